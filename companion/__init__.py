@@ -1,0 +1,3 @@
+"""The GRIMOIRE companion."""
+
+__version__ = "1.0.0"

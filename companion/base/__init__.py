@@ -1,0 +1,1 @@
+"""What every package above needs: errors, folders, files, settings and the player's text."""

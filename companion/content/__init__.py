@@ -1,0 +1,1 @@
+"""Prompt packs, rulesets, books and words of power."""

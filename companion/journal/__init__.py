@@ -1,0 +1,1 @@
+"""What is stored: the log, the Markdown pages, drafts, the lock and the search index."""

@@ -1,0 +1,1 @@
+"""The AI that asks, remembers and suggests."""

@@ -1,0 +1,1 @@
+"""Rivals, and the simulator's players. They see only a view."""

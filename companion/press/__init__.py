@@ -1,0 +1,1 @@
+"""Glyphs, and the book in PDF, EPUB, HTML and Markdown."""

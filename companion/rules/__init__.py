@@ -1,0 +1,1 @@
+"""The three games. Pure: the standard library only, and no I/O."""

@@ -1,0 +1,67 @@
+"""The one protocol of all three games: decisions go out, answers come in, events explain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from companion.rules.spell import Spell
+
+# Stands in a prompt where the player's own words are quoted, so that no state or log holds them.
+QUOTE = "⟦quote⟧"
+
+
+class Refusal(Exception):
+    """An answer that is not taken. Nothing has changed, and the message says why."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """One answer to a pick. The note gives its cost and risk, or the reason it is disabled."""
+
+    id: str
+    label: str
+    enabled: bool = True
+    note: str = ""
+    warning: bool = False  # the front ends for people ask before they send it
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What the game needs to know next."""
+
+    id: str
+    kind: Literal["pick", "text", "card"]
+    prompt: str
+    default: str | None = None
+    options: tuple[Option, ...] = ()
+    title: str = ""
+    note: str = ""
+    prose: bool = False  # the answer is writing: it goes on the page, and never in the log
+    optional: bool = False  # prose that is skipped, rather than left for later, when empty
+    passable: bool = False  # the prompt may be passed, for a neutral one
+    rival: bool = False  # a rival's move, which the sitting makes and no front end sees
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Everything about a journal entry but its prose."""
+
+    kind: str
+    heading: str
+    turn: int = 0
+    prompt: str = ""  # empty when the entry only records what happened
+    notes: tuple[str, ...] = ()  # the mechanics, as sentences
+    card: str = ""
+    spell: int = 0  # the number of the spell it concerns
+    optional: bool = False
+    sketch: Spell | None = None  # a glyph that has changed since the last entry
+
+
+@dataclass(frozen=True)
+class Event:
+    """One change, as data and as a sentence. An event of type `entry` adds to the page."""
+
+    type: str
+    text: str = ""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    entry: Entry | None = None

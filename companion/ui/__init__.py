@@ -1,0 +1,1 @@
+"""The front ends. They show a decision and send an answer, and hold no rules."""
