@@ -1,0 +1,1 @@
+"""A spell's glyph: one geometry, drawn as SVG and in the terminal."""

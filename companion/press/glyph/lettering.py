@@ -1,0 +1,104 @@
+"""Words bent round a glyph's band, as outlines, so that they look the same on every machine."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from math import tau
+
+from fontTools.pens.basePen import BasePen
+
+from companion.press.fonts import ITALIC, ROMAN, face
+from companion.press.glyph import pen
+from companion.press.glyph.pen import UP, Mark, turn
+
+_TRACKING = 110  # thousandths of the size
+_SMALLEST = 26
+
+
+@dataclass(frozen=True)
+class Stray:
+    """A letter that the bundled type lacks, left to the fonts of whatever shows the glyph."""
+
+    letter: str
+    at: complex
+    way: complex
+    size: float
+
+
+@dataclass(frozen=True)
+class Inscription:
+    marks: list[Mark]
+    strays: list[Stray]
+    sweep: float  # the fraction of the circle that it takes
+
+
+class _Tracer(BasePen):  # type: ignore[misc]
+    text = ""
+
+    def _add(self, verb: str, *points: tuple[float, float]) -> None:
+        self.text += f" {verb} " + " ".join(f"{x},{-y}" for x, y in points)
+
+    def _moveTo(self, point: tuple[float, float]) -> None:
+        self._add("M", point)
+
+    def _lineTo(self, point: tuple[float, float]) -> None:
+        self._add("L", point)
+
+    def _curveToOne(self, *points: tuple[float, float]) -> None:
+        self._add("C", *points)
+
+
+@cache
+def _letter(letter: str, style: str) -> tuple[Mark | None, float]:
+    """A letter's outline and its width, at size 1000. No outline means that the type lacks it."""
+    name = face(style).getBestCmap().get(ord(letter[0]))
+    if name is None or len(letter) > 1:
+        return None, 1000 if unicodedata.east_asian_width(letter[0]) in "WF" else 620
+    shapes = face(style).getGlyphSet()
+    tracer = _Tracer(shapes)
+    shapes[name].draw(tracer)
+    shape = pen.path(tracer.text)
+    return Mark(tuple(c for c in shape.contours if c), manner="fill"), shapes[name].width
+
+
+def _letters(text: str) -> list[str]:
+    """Letters, each with its accents, in the order that they are seen."""
+    letters: list[str] = []
+    for char in unicodedata.normalize("NFC", " ".join(text.split())[:400]):
+        kind = unicodedata.category(char)[0]
+        if kind == "M" and letters:
+            letters[-1] += char
+        elif kind != "C":
+            letters.append(char)
+    ways = [unicodedata.bidirectional(letter[0]) for letter in letters]
+    return letters[::-1] if "L" not in ways and {"R", "AL"} & set(ways) else letters
+
+
+def inscribe(text: str, radius: float, size: float, room: float, *, top: bool) -> Inscription:
+    """Capitals along the top or italics along the bottom, in at most `room` of the circle."""
+    style, tracking = (ROMAN, _TRACKING) if top else (ITALIC, _TRACKING / 2)
+    letters = _letters(text.upper() if top else text)
+
+    def length() -> float:
+        return sum(_letter(letter, style)[1] + tracking for letter in letters) / 1000
+
+    while length() * _SMALLEST > room * tau * radius:
+        letters[-2:] = ["…"]
+    if not letters:
+        return Inscription([], [], 0)
+    size = min(size, room * tau * radius / length())
+    sweep = length() * size / (tau * radius)
+    side = 1 if top else -1
+    base = radius - side * size * (0.325 if top else 0.22)
+    marks, strays, along = [], [], -sweep / 2
+    for letter in letters:
+        shape, width = _letter(letter, style)
+        step = (width + tracking) / 1000 * size / (tau * radius)
+        way = turn(side * (along + step / 2))
+        along += step
+        at = base * UP * side * way
+        if shape is None:
+            strays.append(Stray(letter, at, way, size * 0.85))
+        elif shape.contours:
+            marks += pen.place([shape], at - way * width * size / 2000, way * size / 1000)
+    return Inscription(marks, strays, sweep)
