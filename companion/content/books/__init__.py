@@ -1,0 +1,1 @@
+"""Books, and the words of power drawn from them."""

@@ -1,0 +1,112 @@
+"""Which books there are: those that come with the program, and the player's own.
+
+An added book is kept in the data folder as `<id>.txt`, its clean text, and `<id>.json`, which is
+written last. The player's file is never needed again.
+"""
+
+import hashlib
+import json
+import time
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from companion.base import places
+from companion.base.errors import Trouble
+from companion.base.files import decode, slug, write_whole
+
+
+@dataclass(frozen=True)
+class Book:
+    id: str
+    title: str
+    author: str
+    path: Path  # its clean text
+    bundled: bool = False
+    source: str = ""  # the file that it was made from
+    added: float = 0
+    kept_digest: str = ""
+
+    def text(self) -> str:
+        return decode(self.path.read_bytes())
+
+    def digest(self) -> str:
+        return self.kept_digest or digest_of(self.path.read_bytes())
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+@cache
+def bundled() -> tuple[Book, ...]:
+    folder = places.bundled("corpora")
+    catalogue = tomllib.loads((folder / "catalogue.toml").read_text(encoding="utf-8"))
+    return tuple(
+        Book(book["id"], book["title"], book["author"], folder / f"{book['id']}.txt", bundled=True)
+        for book in catalogue["book"]
+    )
+
+
+def added() -> list[Book]:
+    """The player's books, newest first."""
+    books = filter(None, map(_load, _folder().glob("*.json")))
+    return sorted(books, key=lambda book: -book.added)
+
+
+def get(book_id: str) -> Book | None:
+    for book in bundled():
+        if book.id == book_id:
+            return book
+    return next((book for book in added() if book.id == book_id), None)
+
+
+def made_from(fingerprint: str) -> Book | None:
+    return next(filter(None, map(_load, _folder().glob(f"*-{fingerprint[:10]}.json"))), None)
+
+
+def keep(fingerprint: str, title: str, author: str, text: str, source: str = "") -> Book:
+    """Put a clean text on the shelf. The same content gets the same id on every machine."""
+    book_id = f"{slug(title, 'book')[:30].rstrip('-')}-{fingerprint[:10]}"
+    path = _folder() / f"{book_id}.txt"
+    data = text.encode()
+    book = Book(book_id, title, author, path, False, source, time.time(), digest_of(data))
+    card = {"v": 1, "id": book_id, "title": title, "author": author, "source": source}
+    card |= {"added": book.added, "digest": book.kept_digest}
+    try:
+        write_whole(path, data, private=True)
+        write_whole(path.with_suffix(".json"), json.dumps(card).encode(), private=True)
+    except OSError as error:
+        raise Trouble(
+            f"The book cannot be kept in {_folder()} ({error.strerror}). "
+            "Free some space there, or check the folder's permissions."
+        ) from error
+    return book
+
+
+def discard(book: Book) -> None:
+    try:
+        book.path.with_suffix(".json").unlink(missing_ok=True)
+        book.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise Trouble(
+            f"{book.path} cannot be removed ({error.strerror}). Check its permissions."
+        ) from error
+
+
+def _folder() -> Path:
+    return places.data_dir() / "books"
+
+
+def _load(path: Path) -> Book | None:
+    """None for a book whose files are damaged: adding it again mends them."""
+    text = path.with_suffix(".txt")
+    try:
+        card = json.loads(path.read_bytes())
+        book_id, title, author, source = (str(card[k]) for k in ("id", "title", "author", "source"))
+        digest = bytes.fromhex(card["digest"]).hex()
+        book = Book(book_id, title, author, text, False, source, float(card["added"]), digest)
+        return book if text.stat().st_size else None
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

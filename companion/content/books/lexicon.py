@@ -1,0 +1,66 @@
+"""What is known of a word before any book is read: its part in a phrase, and its colour."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+_PARTS = ("article", "preposition", "conjunction", "pronoun", "helper")
+_ELIDED = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu)'")
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    parts: dict[str, str]  # the small words, each with one of _PARTS
+    dull: frozenset[str]
+    vivid: frozenset[str]
+    endings: tuple[str, ...]  # what inflection may add to a dull or vivid word
+    abstract: tuple[str, ...]
+    barred: re.Pattern[str]
+    elides: bool
+    capital_nouns: bool
+
+    def bare(self, word: str) -> str:
+        """`l'ombre` as `ombre`."""
+        return _ELIDED.sub("", word) if self.elides else word
+
+    def part(self, word: str) -> str:
+        """One of _PARTS, or "" for a word with a meaning of its own."""
+        word = self.bare(word)
+        head, _, tail = word.replace("-", "'").partition("'")
+        contracted = head in self.parts and (len(tail) <= 2 or tail in self.parts)
+        return self.parts.get(word) or ("helper" if contracted or word.endswith("n't") else "")
+
+    def stems(self, word: str) -> set[str]:
+        cut = {word[: -len(ending)] for ending in self.endings if word.endswith(ending)}
+        cut = {stem for stem in cut if len(stem) > 2}
+        return {word, *cut, *(stem + "e" for stem in cut if len(stem) > 3)}
+
+
+@cache
+def languages() -> tuple[Language, ...]:
+    """English first, and last the stand-in for a language that has no table."""
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    everywhere = tables.pop("barred")
+    return tuple(
+        Language(
+            parts={word: part for part in _PARTS for word in table.get(part, "").split()},
+            dull=frozenset(table.get("dull", "").split()),
+            vivid=frozenset(table.get("vivid", "").split()),
+            endings=tuple(table.get("endings", "").split()),
+            abstract=tuple(table.get("abstract", "").split()),
+            barred=re.compile("|".join(f"{everywhere} {table.get('barred', '')}".split())),
+            elides=table.get("elides", False),
+            capital_nouns=table.get("capital_nouns", False),
+        )
+        for table in tables.values()
+    )
+
+
+def language_of(keys: list[str]) -> Language:
+    """The language whose small words a page uses most."""
+    used = set(keys)
+    best = max(languages(), key=lambda language: len(language.parts.keys() & used))
+    known = len(best.parts.keys() & used)
+    return best if known * 14 >= len(used) or len(used) < 30 else languages()[-1]

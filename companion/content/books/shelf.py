@@ -1,0 +1,153 @@
+"""The shelf: finding a book, adding one, and opening one at a page.
+
+NLTK, and the readers of files, are imported only when a book has to be read.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from companion.base.errors import Trouble
+from companion.base.files import slug
+from companion.content.books import cache, catalogue
+from companion.content.books.cache import Pages, Progress
+from companion.content.books.catalogue import Book
+from companion.content.books.page import Page
+from companion.content.books.words import split_words
+from companion.rules.chance import Chance
+
+__all__ = [
+    *("Book", "Page", "Progress", "add_text", "books", "find", "length", "open_page", "page"),
+    *("remove", "resolve", "split_words"),
+]
+
+_TRIES = 25  # pages looked at for a run without a flaw
+
+
+def books() -> list[Book]:
+    return [*catalogue.bundled(), *catalogue.added()]
+
+
+def find(name: str) -> Book:
+    """The book on the shelf with this id or title, or with these words in its title or author."""
+    shelf = books()
+    wanted = _plain(name)
+    source = str(_path(name).absolute())
+    for matches in (
+        [book for book in shelf if name == book.id],
+        [book for book in shelf if wanted and wanted in (_plain(book.id), _plain(book.title))],
+        [book for book in shelf if source == book.source],
+        [book for book in shelf if book.source and name in _file_names(book)],
+    ):
+        if matches:
+            return matches[0]
+    close = [b for b in shelf if wanted and f" {wanted}" in f" {_plain(f'{b.title} {b.author}')}"]
+    if len({book.title for book in close}) == 1:
+        return close[0]
+    if close:
+        names = ", ".join(book.id for book in close)
+        raise Trouble(f"“{name}” could be any of these books: {names}. Name one of them.")
+    raise Trouble(
+        f"There is no book or file called “{name}”. Check the name; "
+        "`grimoire books` lists the shelf."
+    )
+
+
+def resolve(name_or_file: str, progress: Progress | None = None) -> str:
+    """The id of a book on the shelf, or of a file, which is read and kept. "" stays ""."""
+    if not name_or_file:
+        return ""
+    path = _path(name_or_file)
+    if os.path.isdir(path):  # noqa: PTH112 (Path's own raises for a name that is too long)
+        with suppress(Trouble):
+            return find(name_or_file).id
+    elif not os.path.exists(path):  # noqa: PTH110
+        return find(name_or_file).id
+
+    from companion.content.books import sources
+
+    fingerprint = sources.fingerprint(path)
+    book = catalogue.made_from(fingerprint)
+    if book is None:
+        if progress:
+            progress(f"Opening {path.name}", 0.0)
+        read = sources.read(path)
+        book = catalogue.keep(fingerprint, read.title, read.author, read.text, str(path.absolute()))
+        length(book, progress)
+    return book.id
+
+
+def add_text(title: str, text: str, progress: Progress | None = None) -> str:
+    """Keep a player's own Markdown as a book. A form feed in it marks where text was left out."""
+    from companion.content.books import sources
+
+    clean = sources.own_writing(title, text)
+    fingerprint = catalogue.digest_of(f"{title}\n{clean}".encode())
+    book = catalogue.made_from(fingerprint) or catalogue.keep(fingerprint, title, "", clean)
+    length(book, progress)
+    return book.id
+
+
+def remove(name: str) -> Book:
+    book = find(name)
+    if book.bundled:
+        raise Trouble(f"{book.title} comes with the program. Only books you added can be removed.")
+    catalogue.discard(book)
+    with suppress(OSError):
+        cache.path_of(book).unlink()
+    return book
+
+
+def length(book: Book, progress: Progress | None = None) -> int:
+    """How many pages a book has."""
+    return cache.consult(book, len, progress)
+
+
+def open_page(book: str, lot: int, count: int, progress: Progress | None = None) -> Page:
+    """The page that a lot falls on. It always has a suggestion of `count` words.
+
+    With no book, a book that is gone, or one with no such run, the lot picks a bundled book too.
+    """
+    chosen = catalogue.get(book) if book else None
+    if chosen:
+        with suppress(OSError):
+            if found := cache.consult(chosen, lambda pages: _lucky(pages, lot, count), progress):
+                return found
+    stand_in = Chance(f"book:{lot}").choice(catalogue.bundled())
+    if found := cache.consult(stand_in, lambda pages: _lucky(pages, lot, count), progress):
+        return found
+    raise Trouble(f"No page has a run of {count} words. Ask for fewer.")
+
+
+def page(book: str, number: int) -> Page | None:
+    def turn_to(pages: Pages) -> Page | None:
+        return pages.page(number) if 1 <= number <= len(pages) else None
+
+    with suppress(OSError):
+        if chosen := catalogue.get(book):
+            return cache.consult(chosen, turn_to)
+    return None
+
+
+def _lucky(pages: Pages, lot: int, count: int) -> Page | None:
+    start = Chance(f"page:{lot}").die(len(pages) or 1)
+    fallback = None
+    for number in pages.allowing(count, start, _TRIES):
+        opened = pages.page(number)
+        if runs := opened.ranked(count):
+            if not runs[0].flawed:
+                return opened
+            fallback = fallback or opened
+    return fallback
+
+
+def _path(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
+def _plain(name: str) -> str:
+    return " ".join(filter(None, (slug(word, "").replace("-", " ") for word in name.split())))
+
+
+def _file_names(book: Book) -> tuple[str, str]:
+    return Path(book.source).name, Path(book.source).stem
