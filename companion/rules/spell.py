@@ -66,3 +66,8 @@ class Spell:
     @property
     def needs(self) -> int:
         return self.target - self.total
+
+    def finishers(self, pile: tuple[Card, ...]) -> tuple[Card, ...]:
+        """The cards of a pile that would bring it to its exact total."""
+        needs = self.needs
+        return tuple(card for card in pile if rank(card) == needs)

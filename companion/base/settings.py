@@ -1,0 +1,168 @@
+"""The player's settings: one TOML file, which `GRIMOIRE_*` variables override."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import time
+from pathlib import Path
+from typing import Any
+
+from companion.base import places
+from companion.base.errors import Trouble
+from companion.base.files import read_text, write_whole
+
+THEMES = (
+    *("death", "body-horror", "children", "animals", "violence"),
+    *("illness", "confinement", "madness", "drink"),
+)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("it should be text, between quotes")
+    return value.strip()
+
+
+def _yes_or_no(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
+        raise ValueError("it should be on or off")
+    return word in ("true", "on", "yes", "1")
+
+
+def _clock(value: object) -> time:
+    match = re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d)(?::\d\d)?)?", str(value).strip())
+    if not match:
+        raise ValueError("it should be a time of day, such as 04:00")
+    return time(int(match[1]), int(match[2] or 0))
+
+
+def theme_name(typed: str) -> str:
+    """`Body horror` and `body-horror` are one theme."""
+    return "-".join(typed.lower().replace("_", " ").split())
+
+
+def _themes(value: object) -> tuple[str, ...]:
+    typed = value if isinstance(value, list) else re.split("[,;]", _text(value))
+    return tuple(name for item in typed if (name := theme_name(_text(item))) not in ("", "none"))
+
+
+def _one_of(*words: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if (word := _text(value).lower()) not in words:
+            raise ValueError(f"it should be {' or '.join(words)}")
+        return word
+
+    return read
+
+
+def _about(help: str, read: Callable[[object], object] = _text) -> dict[str, Any]:
+    return {"help": help, "read": read}
+
+
+@dataclass(frozen=True)
+class Settings:
+    journals: str = field(default="", metadata=_about("The folder that holds your journals."))
+    editor: str = field(default="", metadata=_about("Your editor, if not VISUAL or EDITOR."))
+    night_turns: time = field(
+        default=time(4), metadata=_about("The hour at which a new night's page begins.", _clock)
+    )
+    veils: tuple[str, ...] = field(
+        default=(), metadata=_about(f"Themes to keep out of sight: {', '.join(THEMES)}.", _themes)
+    )
+    theme: str = field(
+        default="dark", metadata=_about("The screen: dark or light.", _one_of("dark", "light"))
+    )
+    rules: str = field(default="standard", metadata=_about("The ruleset of a new game."))
+    book: str = field(default="", metadata=_about("The book of a new game, if not all seven."))
+    muse: bool = field(default=True, metadata=_about("Off hides the muse altogether.", _yes_or_no))
+    muse_url: str = field(
+        default="", metadata=_about("An OpenAI-compatible server for the muse, ending in /v1.")
+    )
+    muse_model: str = field(
+        default="", metadata=_about("The muse's model: a name, a repository or a GGUF file.")
+    )
+    muse_key: str = field(default="", repr=False, metadata=_about("That server's key."))
+
+    def shown(self) -> dict[str, str]:
+        """Each setting as a player would type it, with the key hidden."""
+        shown = {name: _typed(getattr(self, name)) for name in HELP}
+        return shown | {"muse_key": "(set)" if self.muse_key else ""}
+
+
+HELP: Mapping[str, str] = {f.name: f.metadata["help"] for f in fields(Settings)}
+_READERS = {f.name: f.metadata["read"] for f in fields(Settings)}
+
+
+def settings_file() -> Path:
+    return places.config_dir() / "settings.toml"
+
+
+def variable(name: str) -> str:
+    """The environment variable that overrides a setting."""
+    return f"GRIMOIRE_{name.upper()}"
+
+
+def setting_name(typed: str, where: str = "") -> str:
+    name = typed.strip().lower().replace("-", "_").replace(".", "_")
+    if name not in HELP:
+        from companion.base.toml import suggest
+
+        raise Trouble(f"There is no setting called {typed!r}{where}. {suggest(name, HELP)}")
+    return name
+
+
+def load() -> Settings:
+    path, values = settings_file(), {}
+    if path.exists():
+        from companion.base.toml import read_toml
+
+        for key, value in read_toml(path).items():
+            name = setting_name(key, f" (in {path})")
+            values[name] = _read(name, value, f"`{key}` in {path}")
+    for name in HELP:
+        if typed := os.environ.get(variable(name)):
+            values[name] = _read(name, typed, variable(name))
+    return Settings(**values)
+
+
+def change(typed_name: str, typed: str | None) -> None:
+    """Store one setting, or forget it if `typed` is None. The rest of the file stays as it is."""
+    import tomlkit
+
+    from companion.base.toml import SIZE_LIMIT, read_toml
+
+    name, path = setting_name(typed_name), settings_file()
+    document = tomlkit.document()
+    if path.exists():
+        read_toml(path)
+        document = tomlkit.parse(read_text(path, SIZE_LIMIT))
+    if typed is None:
+        document.pop(name, None)
+    else:
+        value = _read(name, typed, f"`{name}`")
+        if name == "journals" and value:
+            value = str(Path(value).expanduser().resolve())
+        document[name] = _typed(value) if isinstance(value, time) else value
+    try:
+        write_whole(path, tomlkit.dumps(document).encode(), private=True)
+    except OSError as error:
+        raise Trouble(
+            f"{path} cannot be written ({error.strerror}). Check its permissions."
+        ) from error
+
+
+def _read(name: str, value: object, where: str) -> Any:
+    try:
+        return _READERS[name](value)
+    except ValueError as error:
+        raise Trouble(f"{where} is not right: {error}.") from error
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, time):
+        return f"{value:%H:%M}"
+    return ", ".join(value) if isinstance(value, tuple) else str(value)

@@ -1,0 +1,52 @@
+"""Reading the TOML that players type: settings, rulesets and packs."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from companion.base.errors import Trouble
+from companion.base.files import read_text
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+SIZE_LIMIT = 2_000_000
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, SIZE_LIMIT)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        curly = any(mark in text for mark in ("= “", "=“", "= ‘", "= „"))
+        remedy = 'Put text between straight quotes, "like this".' if curly else "Mend that line."
+        raise Trouble(f"{path} is not valid TOML: {error}. {remedy}") from error
+    except RecursionError as error:
+        raise Trouble(f"{path} has brackets nested too deeply. Flatten them.") from error
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The remedy for an unknown name."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    close = get_close_matches(typed.lower(), names, n=1)
+    return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(names)}."
+
+
+def faults(error: "ValidationError", keys: Iterable[str]) -> list[str]:
+    """What pydantic found, as sentences."""
+    found = []
+    for fault in error.errors():
+        key = next((str(part) for part in reversed(fault["loc"]) if isinstance(part, str)), "")
+        if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+            found.append(f"`{key}` is an unknown key. {suggest(key, keys)}")
+        elif fault["type"] == "missing":
+            found.append(f"`{key}` is missing. Add it.")
+        else:
+            message = (
+                fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            )
+            found.append(f"`{key}` is not right: {message}." if key else f"{message}.")
+    return found

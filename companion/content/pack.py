@@ -1,0 +1,68 @@
+"""What the rules are handed: a pack's prompts, the player's veils, and the wizard's book."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from companion.base.errors import Trouble
+from companion.content import wording
+from companion.content.books import shelf
+from companion.content.tables import PackFolder, Table
+from companion.rules.cards import FACES
+from companion.rules.pack import Facts, Leaf, Prompt, QuickStart
+
+
+class OpenPack:
+    """A `rules.pack.Pack`. Each table is read when it is first needed."""
+
+    def __init__(
+        self,
+        folder: Path | None = None,
+        *,
+        book: str = "",
+        veils: Collection[str] = (),
+        familiar: Collection[str] = (),
+        progress: Callable[[str, float], None] | None = None,
+    ) -> None:
+        self.folder = PackFolder.open(folder)
+        self.book = book
+        self.veils = frozenset(veils)
+        self.progress = progress
+        self._familiar = frozenset(familiar)
+        self._tables: dict[str, Table] = {}
+
+    @cached_property
+    def quick_start(self) -> QuickStart:
+        return self.folder.quick_start()
+
+    def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
+        name = "quest-faces" if table == "quest" and key in FACES else table
+        if name not in self._tables:
+            self._tables[name] = self.folder.table(name)
+        return self._tables[name][key]
+
+    def render(self, text: str, facts: Facts) -> str:
+        try:
+            return wording.render(text, facts)
+        except wording.BadTemplate as error:
+            raise Trouble(
+                f"A prompt of the pack in {self.folder.path} cannot be filled in: {error}. "
+                "`grimoire packs check` names it; mend it, and play on."
+            ) from error
+
+    def veiled(self, prompt: Prompt) -> bool:
+        return not self.veils.isdisjoint(prompt.themes)
+
+    def familiar(self, prompt: Prompt) -> bool:
+        return prompt.id in self._familiar
+
+    def open_book(self, lot: int, count: int) -> Leaf:
+        page = shelf.open_page(self.book, lot, count, self.progress)
+        return Leaf(page.book, page.title, page.number, page.run(page.suggestions(count)[0], count))
+
+    def split_words(self, text: str) -> tuple[str, ...]:
+        return shelf.split_words(text)
+
+    def on_page(self, leaf: Leaf, words: Sequence[str]) -> bool:
+        page = shelf.page(leaf.book, leaf.page)
+        return page is not None and page.find(words) is not None

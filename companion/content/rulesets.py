@@ -1,0 +1,59 @@
+"""Rulesets: the four bundled ones, and a player's own file laid over one of them."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from companion.base import places
+from companion.base.errors import Trouble
+from companion.base.toml import faults, read_toml, suggest
+from companion.rules.ruleset import Ruleset
+
+BUNDLED = ("standard", "gentle", "long-study", "harsh")
+
+_KEYS = [field.name for field in fields(Ruleset)]
+_RANGES = {
+    "coin": (0, 99),
+    "wound_limit": (1, 99),
+    "corruption_limit": (1, 99),
+    "last_omen": (1, 99),
+    "open_spells": (1, 12),
+}
+
+
+def load_ruleset(name_or_file: str) -> Ruleset:
+    """A file need hold only what differs from its `base`, which is `standard` unless it says."""
+    if name_or_file.lower() in BUNDLED:
+        return _checked(_bundled(name_or_file.lower()), name_or_file)
+    path = Path(name_or_file).expanduser()
+    if not path.is_file():
+        raise Trouble(
+            f"There is no ruleset or file called {name_or_file!r}. {suggest(name_or_file, BUNDLED)}"
+        )
+    own = read_toml(path)
+    base = str(own.pop("base", "standard"))
+    if base not in BUNDLED:
+        raise Trouble(f"{path}: there is no ruleset {base!r} to build on. {suggest(base, BUNDLED)}")
+    return _checked(_bundled(base) | {"name": path.stem, "description": ""} | own, str(path))
+
+
+def _bundled(name: str) -> dict[str, Any]:
+    return read_toml(places.bundled("prompts") / "rulesets" / f"{name}.toml")
+
+
+def _checked(data: dict[str, Any], where: str) -> Ruleset:
+    for key in data:
+        if key not in _KEYS:
+            raise Trouble(f"{where}: `{key}` is an unknown key. {suggest(key, _KEYS)}")
+    try:
+        ruleset = TypeAdapter(Ruleset).validate_python(data)
+    except ValidationError as error:
+        raise Trouble(f"{where}: {' '.join(faults(error, _KEYS))}") from error
+    for key, (least, most) in _RANGES.items():
+        if not least <= getattr(ruleset, key) <= most:
+            raise Trouble(
+                f"{where}: `{key}` is out of range. Give a number from {least} to {most}."
+            )
+    return ruleset

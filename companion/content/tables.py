@@ -1,0 +1,212 @@
+"""The files of a pack: which tables there are, and how one is read and laid over ours."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from companion.base import places
+from companion.base.errors import Trouble
+from companion.base.settings import theme_name
+from companion.base.toml import faults, read_toml, suggest
+from companion.content.wording import TEXT_LIMIT
+from companion.rules import cards
+from companion.rules.pack import Consequence, Prompt, QuickStart
+from companion.rules.state import Ending
+from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, Person
+
+_ANY = ("",)
+CARD_TABLES = ("research", "quest", "quest-faces", "consort")
+
+# Each table, and the cards or occasions for which it must hold a prompt.
+TABLES: dict[str, tuple[str, ...]] = {
+    "research": cards.NUMBERS,
+    "quest": cards.NUMBERS,
+    "quest-faces": cards.FACES,
+    "consort": cards.NUMBERS,
+    **dict.fromkeys(("perform", "discover", "heal", "omen", "failure", "progress"), _ANY),
+    **dict.fromkeys(("stranger", "neutral", "inheritance", "first-words"), _ANY),
+    "echo": ("friend", "foe", "omen"),
+    "ending": get_args(Ending),
+    "farewell": ("friend", "foe"),
+    "brunch": ("won", "lost", "interrupted"),
+    "duel": ("won", "lost"),
+}
+
+Table = dict[str, list[Prompt]]
+_Change = Annotated[int, Field(ge=-99, le=99)]
+_Name = Annotated[str, Field(min_length=1, max_length=NAME_LIMIT)]
+_Line = Annotated[str, Field(min_length=1, max_length=LINE_LIMIT)]
+
+
+class PackFaults(Trouble):
+    """All that is wrong with some files of a pack. Each fault names its file and prompt."""
+
+    def __init__(self, found: list[str]) -> None:
+        more = f" `grimoire packs check` lists {len(found) - 1} more." if found[1:] else ""
+        super().__init__(found[0] + more)
+        self.found = found
+
+
+class _Form(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, defer_build=True)
+
+
+class _Consequence(_Form):
+    label: str = Field("", max_length=TEXT_LIMIT)
+    coin: _Change = 0
+    wounds: _Change = 0
+    corruption: _Change = 0
+    lose: Literal["", "friend", "foe"] = ""
+    quest: Literal["", "longer", "shorter"] = ""
+
+
+class _Prompt(_Form):
+    id: _Name
+    text: str = Field(min_length=1, max_length=TEXT_LIMIT)
+    card: str = ""
+    when: str = ""
+    themes: list[str] = []
+    stranger: bool = False
+    duel: bool = False
+    effect: _Consequence | None = None
+    choice: list[_Consequence] | None = Field(None, min_length=2, max_length=9)
+
+    @field_validator("card")
+    @classmethod
+    def _one_spelling(cls, typed: str) -> str:
+        if (card := cards.parse(typed)) is None:
+            raise ValueError(f"{typed!r} is no card; write it as 7H or seven of hearts")
+        return card
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        if self.effect and self.choice:
+            raise ValueError("it has both `effect` and `choice`. Keep one")
+        if self.choice and all(option.coin < 0 for option in self.choice):
+            raise ValueError("its choice has no free option. Add one that costs no Coin")
+        return self
+
+    def prompt(self) -> Prompt:
+        options = self.choice or ([self.effect] if self.effect else [])
+        consequences = tuple(Consequence(**option.model_dump()) for option in options)
+        themes = tuple(map(theme_name, self.themes))
+        return Prompt(self.id, self.text, consequences, themes, self.stranger, self.duel)
+
+
+class _Person(_Form):
+    name: _Name
+    pronouns: _Name = "they/them"
+    fragment: str = Field("", max_length=LINE_LIMIT)
+
+
+class _QuickStart(_Form):
+    wizards: list[_Person] = Field(min_length=1)
+    friends: list[_Person] = Field(min_length=2)
+    foes: list[_Person] = Field(min_length=2)
+    goals: list[_Line] = Field(min_length=1)
+    prefixes: list[_Name] = Field(min_length=1)
+
+
+class _Manifest(_Form):
+    name: str = ""
+    description: str = ""
+    overlay: bool = True
+
+
+@dataclass(frozen=True)
+class PackFolder:
+    """A pack on disk. An overlay adds to our pack, and replaces the prompts whose ids it shares."""
+
+    path: Path
+    name: str
+    description: str
+    overlay: bool
+
+    @classmethod
+    def open(cls, path: Path | None = None) -> "PackFolder":
+        """A player's pack, or ours if there is no path."""
+        path = path or places.bundled("prompts")
+        if not path.is_dir():
+            raise Trouble(f"{path} is not a folder. Name the folder that holds the pack's files.")
+        file = path / "pack.toml"
+        try:
+            manifest = _Manifest.model_validate(read_toml(file) if file.exists() else {})
+        except ValidationError as error:
+            raise _faulty(file, error, *_Manifest.model_fields) from error
+        return cls(path, manifest.name or path.name, manifest.description, manifest.overlay)
+
+    def file(self, table: str) -> Path:
+        return self.path / f"{table}.toml"
+
+    def table(self, name: str) -> Table:
+        """A table's prompts by card or occasion. Raises `PackFaults`."""
+        file, found = self.file(name), list[str]()
+        table: Table = {key: [] for key in TABLES[name]}
+        key_name = "card" if name in CARD_TABLES else "when"
+        for label, row in self._rows(name, found).items():
+            try:
+                form = _Prompt.model_validate(row)
+            except ValidationError as error:
+                keys = (*_Prompt.model_fields, *_Consequence.model_fields)
+                found += _faulty(f"{file}, prompt {label}", error, *keys).found
+                continue
+            key = form.card or form.when.lower()
+            if key in table:
+                table[key].append(form.prompt())
+            elif "" in table:
+                found.append(f"{file}, prompt {label}: this table has no cards. Remove {key!r}.")
+            else:
+                wrong = f"{key!r} is not in this table" if key else f"`{key_name}` is missing"
+                found.append(f"{file}, prompt {label}: {wrong}. Use one of: {' '.join(table)}.")
+        if missing := [key for key, prompts in table.items() if not prompts]:
+            what = "prompt" if missing == [""] else f"prompt for {' '.join(missing)}"
+            found.append(f"{file}: there is no usable {what}. Write at least one.")
+        if found:
+            raise PackFaults(found)
+        return table
+
+    def quick_start(self) -> QuickStart:
+        file = self.file("quick-start")
+        lists = read_toml(PackFolder.open().file("quick-start")) if self.overlay else {}
+        if file.exists() or not self.overlay:
+            lists |= read_toml(file)
+        try:
+            form = _QuickStart.model_validate(lists)
+        except ValidationError as error:
+            raise _faulty(file, error, *_QuickStart.model_fields, *_Person.model_fields) from error
+        wizards, friends, foes = (
+            tuple(Person(**person.model_dump()) for person in people)
+            for people in (form.wizards, form.friends, form.foes)
+        )
+        return QuickStart(wizards, friends, foes, tuple(form.goals), tuple(form.prefixes))
+
+    def _rows(self, name: str, found: list[str]) -> dict[str, dict[str, Any]]:
+        """A table's prompts as written, by id, over ours if this is an overlay."""
+        file = self.file(name)
+        data = read_toml(file) if file.exists() or not self.overlay else {}
+        replaces = data.pop("replace", False) or not self.overlay
+        rows = {} if replaces else PackFolder.open()._rows(name, found)
+        own = data.pop("prompt", [])
+        for key in data:
+            found.append(
+                f"{file}: `{key}` is an unknown key. {suggest(key, ['prompt', 'replace'])}"
+            )
+        if not isinstance(own, list) or not all(isinstance(row, dict) for row in own):
+            raise PackFaults([f"{file}: begin each prompt with [[prompt]], in double brackets."])
+        seen = set()
+        for number, row in enumerate(own, 1):
+            label = str(row.get("id", f"number {number}"))
+            if label in seen:
+                found.append(f"{file}, prompt {label}: this id is repeated. Give each its own.")
+            seen.add(label)
+            ours = rows.get(label, {})
+            if "effect" in row or "choice" in row:
+                ours = {key: ours[key] for key in ours if key not in ("effect", "choice")}
+            rows[label] = ours | row
+        return rows
+
+
+def _faulty(where: Path | str, error: ValidationError, *keys: str) -> PackFaults:
+    return PackFaults([f"{where}: {fault}" for fault in faults(error, keys)])

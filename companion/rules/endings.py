@@ -1,0 +1,57 @@
+"""The end of a turn, and the ends of the game."""
+
+from companion.rules.cards import SUITS
+from companion.rules.move import Move, Steps
+from companion.rules.protocol import Entry
+from companion.rules.state import Ending, Step
+from companion.rules.wizard import role
+
+# Each ending's heading, and the sentence that announces it.
+ENDINGS: dict[Ending, tuple[str, str]] = {
+    "win": ("The goal achieved", "Three faces of one suit: the goal is achieved."),
+    "wounds": ("One wound too many", "Your Wounds have reached their limit."),
+    "corruption": ("Lost to Corruption", "Your Corruption has reached its limit."),
+    "omens": ("The last omen", "That was the last omen."),
+    "duel": ("The last duel", "You have fallen in a duel to the death."),
+    "retired": ("The pen laid down", "You lay down your pen."),
+}
+
+
+def end_game(move: Move, ending: Ending, *, spell: int = 0, suit: str = "") -> None:
+    """Drop all that was planned, and ask the closing prompts."""
+    move.discard(*move.state.hand, source="hand")
+    heading, sentence = ENDINGS[ending]
+    farewells = [
+        Step("prompt", suit=s, table="farewell", when=role(s), text=f"Farewell · {person.name}")
+        for s in SUITS
+        if (person := move.state.slots[s])
+    ]
+    closing = Step("prompt", spell=spell, suit=suit, table="ending", when=ending, text=heading)
+    move.set(ending=ending, agenda=(closing, *farewells, Step("first-words")))
+    move.note("ended", sentence, ending=ending)
+
+
+def check_limits(move: Move) -> bool:
+    """End the game if a limit is reached. A win has already ended it, and so counts first."""
+    state = move.state
+    if state.wounds >= state.rules.wound_limit:
+        end_game(move, "wounds")
+    elif state.corruption >= state.rules.corruption_limit:
+        end_game(move, "corruption")
+    return move.state.ending is not None
+
+
+def _end_turn(move: Move, step: Step) -> None:
+    if move.state.notes:
+        move.enter(Entry("record", move.heading(step.text)))
+    if not check_limits(move):
+        move.set(turn=move.state.turn + 1)
+        move.tell("turn", turn=move.state.turn)
+
+
+def _first_words(move: Move, step: Step) -> None:
+    if move.state.written:
+        move.then(Step("prompt", table="first-words", text="The first page again"))
+
+
+STEPS: Steps = {"turn.end": _end_turn, "first-words": _first_words}

@@ -1,0 +1,96 @@
+"""GRIMOIRE itself, on the protocol.
+
+A state holds an agenda of steps. An answer settles the first, and those after it then happen by
+themselves until one needs the player again. Each module brings the steps of its own rules.
+"""
+
+from companion.rules import (
+    actions,
+    cast,
+    completion,
+    deck,
+    endings,
+    prompting,
+    quest,
+    spellcraft,
+    turn,
+)
+from companion.rules.cards import FACES, JOKER, NUMBERS
+from companion.rules.move import Move, Question, Steps
+from companion.rules.pack import Pack
+from companion.rules.picks import picked
+from companion.rules.protocol import Decision, Event, Refusal
+from companion.rules.state import State, Step
+
+_STEPS: Steps = {
+    do: step
+    for part in (actions, cast, completion, deck, endings, prompting, quest, spellcraft, turn)
+    for do, step in part.STEPS.items()
+}
+_PAPER_SETUP = (
+    "Shuffle the twelve face cards into a face deck, and the rest, with both jokers, into the deck."
+)
+
+
+def begin(state: State, pack: Pack) -> tuple[State, list[Event]]:
+    """Shuffle both decks for a state that holds only a wizard, and open the first spell."""
+    move = Move(state, pack)
+    move.set(coin=state.rules.coin, faces=move.shuffled(FACES))
+    move.set(deck=move.shuffled((*NUMBERS, JOKER, JOKER)), agenda=(turn.ACTION,))
+    if state.ancestor:
+        move.then(Step("prompt", table="inheritance", text="The inheritance"))
+    move.then(Step("draw", table="faces", text=_PAPER_SETUP))
+    return _play_on(move)
+
+
+def pending(state: State) -> Decision | None:
+    return _question(state).put(state, state.agenda[0]) if state.agenda else None
+
+
+def apply(state: State, answer: str, pack: Pack) -> tuple[State, list[Event]]:
+    decision = pending(state)
+    if decision is None:
+        raise Refusal("This game has ended. Begin another with `grimoire new`.")
+    if decision.kind == "pick":
+        answer = picked(decision, answer).id
+    move = Move(state, pack)
+    move.set(agenda=state.agenda[1:])
+    _question(state).take(move, state.agenda[0], answer)
+    return _play_on(move)
+
+
+def pass_prompt(state: State, pack: Pack) -> tuple[State, list[Event]]:
+    """Swap the prompt being asked for a neutral one. Its consequence stands."""
+    if state.asking is None or state.asking.neutral:
+        raise Refusal("There is no prompt to pass just now. Answer the decision as it stands.")
+    move = Move(state, pack)
+    prompting.make_neutral(move)
+    move.tell("passed", "You pass that prompt, and another takes its place.")
+    return move.state, move.events
+
+
+def turn_page(state: State, pack: Pack) -> tuple[State, list[Event]]:
+    """Open the book at another page, while words of power are being chosen."""
+    if state.leaf is None:
+        raise Refusal("The book is not open just now. Answer the decision as it stands.")
+    move = Move(state, pack)
+    spellcraft.open_book(move, state.agenda[0].card)
+    move.tell("page.turned", "You turn to another page.")
+    return move.state, move.events
+
+
+def _question(state: State) -> Question:
+    question = _STEPS[state.agenda[0].do]
+    assert isinstance(question, Question)
+    return question
+
+
+def _play_on(move: Move) -> tuple[State, list[Event]]:
+    while move.state.agenda:
+        step = move.state.agenda[0]
+        happen = _STEPS[step.do]
+        if isinstance(happen, Question):
+            break
+        move.set(agenda=move.state.agenda[1:])
+        happen(move, step)
+    return move.state, move.events

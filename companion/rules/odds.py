@@ -1,0 +1,73 @@
+"""Exact odds, from what a player could count and never from the order of the deck."""
+
+from collections.abc import Collection
+from fractions import Fraction
+from functools import lru_cache
+from math import comb
+
+from companion.rules.cards import NUMBERS, Card, rank, suit
+from companion.rules.state import State
+
+JOKERS = 2
+
+
+def joker(state: State, draws: int = 1) -> Fraction:
+    """The chance that a joker comes up while this many cards are drawn."""
+    return _joker(len(state.deck), draws)
+
+
+def of_drawing(state: State, wanted: Collection[Card], draws: int = 1) -> Fraction:
+    """The chance of turning up a wanted card, through any jokers and the shuffles they bring."""
+    in_deck = sum(card in wanted for card in state.deck)
+    in_pile = sum(card in wanted for card in state.discard)
+    others = len(state.deck) - JOKERS - in_deck
+    omens_left = state.rules.last_omen - state.omens
+    return _drawing(in_deck, others, in_pile, len(state.discard) - in_pile, draws, omens_left)
+
+
+def research_finishes(state: State) -> Fraction:
+    needs = {spell.needs for spell in state.spells}
+    fits = {c for c in NUMBERS if rank(c) in needs and not state.is_spent("research", c)}
+    return of_drawing(state, fits)
+
+
+def perform_takes(state: State) -> Fraction:
+    newest = {suit(spell.cards[-1]) for spell in state.spells if spell.cards}
+    return of_drawing(state, {card for card in NUMBERS if suit(card) in newest})
+
+
+def quest_finds(state: State, needs: int) -> Fraction:
+    """The chance that the three cards of a Quest turn up one of exactly this rank."""
+    return of_drawing(state, {card for card in NUMBERS if rank(card) == needs}, 3)
+
+
+def percent(chance: Fraction) -> str:
+    """A chance in whole percent. Only the impossible is 0%, and only the certain is 100%."""
+    rounded = (200 * chance.numerator + chance.denominator) // (2 * chance.denominator)
+    if rounded == 0 and chance.numerator:
+        return "under 1%"
+    if rounded == 100 and chance.denominator != 1:
+        return "over 99%"
+    return f"{rounded}%"
+
+
+@lru_cache(maxsize=256)
+def _joker(deck: int, draws: int) -> Fraction:
+    if deck - JOKERS < draws:
+        return Fraction(1)
+    return 1 - Fraction(comb(deck - JOKERS, draws), comb(deck, draws))
+
+
+@lru_cache(maxsize=65536)
+def _drawing(
+    wanted: int, others: int, pile_wanted: int, pile_others: int, draws: int, omens_left: int
+) -> Fraction:
+    if not draws or omens_left <= 0 or not wanted + pile_wanted:
+        return Fraction(0)
+    shuffled = _drawing(wanted + pile_wanted, others + pile_others, 0, 0, draws, omens_left - 1)
+    ways = wanted + JOKERS * shuffled
+    if others:
+        ways += others * _drawing(
+            wanted, others - 1, pile_wanted, pile_others, draws - 1, omens_left
+        )
+    return ways / (wanted + others + JOKERS)

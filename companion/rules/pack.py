@@ -1,0 +1,85 @@
+"""What the rules need from a prompt pack and from the wizard's book."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from companion.rules.wizard import Person, Wizard
+
+
+@dataclass(frozen=True)
+class Consequence:
+    label: str = ""
+    coin: int = 0
+    wounds: int = 0
+    corruption: int = 0
+    lose: Literal["", "friend", "foe"] = ""
+    quest: Literal["", "longer", "shorter"] = ""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    id: str
+    text: str
+    consequences: tuple[Consequence, ...] = ()  # none, one, or a choice
+    themes: tuple[str, ...] = ()
+    stranger: bool = False
+    duel: bool = False
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a prompt may mention."""
+
+    wizard: Wizard
+    value: str
+    friend: Person | None = None
+    foe: Person | None = None
+    word: str = ""
+    spell: str = ""
+    ancestor: str = ""
+
+
+@dataclass(frozen=True)
+class QuickStart:
+    wizards: tuple[Person, ...]
+    friends: tuple[Person, ...]
+    foes: tuple[Person, ...]
+    goals: tuple[str, ...]
+    prefixes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """The page at which the book lies open."""
+
+    book: str
+    title: str
+    page: int
+    best: tuple[str, ...]  # the best run on it
+
+
+class Pack(Protocol):
+    @property
+    def quick_start(self) -> QuickStart: ...
+
+    def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
+        """The prompts of a table, for one card or occasion."""
+
+    def render(self, text: str, facts: Facts) -> str:
+        """A prompt's text, or the label of a choice, with the facts filled in."""
+
+    def veiled(self, prompt: Prompt) -> bool:
+        """Whether the player has asked not to see this prompt's themes."""
+
+    def familiar(self, prompt: Prompt) -> bool:
+        """Whether an earlier game asked this prompt."""
+
+    def open_book(self, lot: int, count: int) -> Leaf:
+        """The page that a lot falls on, with its best run of `count` words."""
+
+    def split_words(self, text: str) -> tuple[str, ...]:
+        """The words in what a player typed."""
+
+    def on_page(self, leaf: Leaf, words: Sequence[str]) -> bool:
+        """Whether the words are a run on that page."""

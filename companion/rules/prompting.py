@@ -1,0 +1,253 @@
+"""Prompts: which one is asked, the choice it offers, and what follows from answering it."""
+
+from dataclasses import replace
+
+from companion.rules import cards
+from companion.rules.cards import FACES, RED, SUITS, Card
+from companion.rules.cast import lose_person
+from companion.rules.chance import Chance
+from companion.rules.move import COUNTERS, Move, Question, Steps, amount, without
+from companion.rules.pack import Consequence, Facts, Prompt
+from companion.rules.protocol import Decision, Entry, Option
+from companion.rules.state import Asking, State, Step
+
+BLACK = SUITS[2:]
+LAST_STOP = "This is the last stop: say where you end up, and what there helps with the spell."
+
+_OPTIONAL = ("discover", "perform", "heal", "farewell", "first-words")
+
+
+def unasked(move: Move, table: str, key: str) -> list[Prompt]:
+    asked = move.state.asked
+    return [prompt for prompt in move.pack.prompts(table, key) if prompt.id not in asked]
+
+
+def ask(move: Move, step: Step) -> None:
+    """Take a prompt from `step.table` and put it to the player under the heading `step.text`.
+
+    It is one for `step.card`, or else for the occasion `step.when`. A card's prompts are asked
+    once each, so the caller sees first that one is left; other tables start over when used up.
+    """
+    key = step.card or step.when
+    left = unasked(move, step.table, key)
+    pool = left or list(move.pack.prompts(step.table, key))
+    pool = [prompt for prompt in pool if not move.pack.familiar(prompt)] or pool
+    prompt = pool[0] if step.card in FACES else move.choose(pool)
+    if left:
+        move.set(asked=(*move.state.asked, prompt.id))
+    if step.card and len(left) == 1:
+        move.set(spent=(*move.state.spent, f"{step.table}:{step.card}"))
+
+    friend, foe = _someone(move, RED, step.suit), _someone(move, BLACK, step.suit)
+    facts = _facts(move, step, friend, foe)
+    asking = Asking(
+        id=prompt.id,
+        table=step.table,
+        heading=step.text,
+        text=move.pack.render(prompt.text, facts),
+        card=step.card,
+        spell=step.spell,
+        consequences=tuple(_as_things_stand(move, c, step, facts) for c in prompt.consequences),
+        friend=friend,
+        foe=foe,
+        optional=step.table in _OPTIONAL,
+        stranger=prompt.stranger,
+        duel=prompt.duel,
+    )
+    move.set(asking=asking)
+    if move.pack.veiled(prompt):
+        make_neutral(move)
+    move.then(*[Step("consequence")] * (len(prompt.consequences) > 1), Step("entry"))
+
+
+def make_neutral(move: Move) -> None:
+    """Put a neutral prompt in the place of the one being asked. Its costs stand, bare."""
+    state, asking = move.state, _asking(move.state)
+    chance = Chance(f"{state.seed}:neutral:{state.turn}:{asking.id}")
+    neutral = chance.choice(move.pack.prompts("neutral"))
+    facts = Facts(state.wizard, state.wizard.values[chance.choice(SUITS)])
+    bare = tuple(replace(consequence, label="") for consequence in asking.consequences)
+    text = move.pack.render(neutral.text, facts)
+    move.set(
+        asking=replace(
+            asking, text=text, consequences=bare, neutral=True, stranger=False, duel=False
+        )
+    )
+
+
+def stops_ahead(state: State) -> list[Step]:
+    """The stops that a Quest has still to make."""
+    return [step for step in state.agenda if step.do == "stop"]
+
+
+def _someone(move: Move, suits: tuple[str, ...], met: str) -> str:
+    if met in suits:
+        return met
+    filled = [suit for suit in suits if move.state.slots[suit]]
+    return move.choose(filled) if filled else ""
+
+
+def _facts(move: Move, step: Step, friend: str, foe: str) -> Facts:
+    state = move.state
+    suit = cards.suit(step.card) if step.card else step.suit or move.choose(SUITS)
+    at_hand = (state.spell(step.spell),) if step.spell else state.spells
+    words = sorted((word for spell in at_hand for word in spell.words), key=len)[-2:]
+    names = [spell.name for spell in state.finished if spell.fate == "complete"]
+    if step.spell and at_hand[0].name:
+        names = [at_hand[0].name]
+    return Facts(
+        wizard=state.wizard,
+        value=state.wizard.values[suit],
+        friend=state.slots.get(friend),
+        foe=step.person or state.slots.get(foe),
+        word=move.choose(words) if words else "",
+        spell=move.choose(names) if names else "",
+        ancestor=state.ancestor,
+    )
+
+
+def _as_things_stand(move: Move, consequence: Consequence, step: Step, facts: Facts) -> Consequence:
+    """A consequence with its label filled in, and without the parts that cannot happen."""
+    quest, lose = consequence.quest, consequence.lose
+    if quest and step.table != "quest":
+        quest = ""
+    if quest == "longer" and not unasked(move, "quest", move.state.spell(step.spell).face):
+        quest = ""
+    if quest == "shorter" and not stops_ahead(move.state):
+        quest = ""
+    if lose and not (facts.friend if lose == "friend" else facts.foe):
+        lose = ""
+    label = move.pack.render(consequence.label, facts) if consequence.label else ""
+    return replace(consequence, label=label, quest=quest, lose=lose)
+
+
+def _asking(state: State) -> Asking:
+    assert state.asking is not None
+    return state.asking
+
+
+def _slot_lost(asking: Asking, consequence: Consequence) -> str:
+    return asking.friend if consequence.lose == "friend" else asking.foe
+
+
+def _costs(state: State, consequence: Consequence) -> str:
+    parts = [amount(c, getattr(consequence, c)) for c in COUNTERS if getattr(consequence, c)]
+    if consequence.lose and (person := state.slots[_slot_lost(_asking(state), consequence)]):
+        parts.append(f"you lose your {consequence.lose} {person.name}")
+    if consequence.quest:
+        parts.append(f"the Quest is one stop {consequence.quest}")
+    return ", ".join(parts)
+
+
+def _at_limit(state: State, consequence: Consequence) -> bool:
+    return (
+        consequence.wounds > 0 and state.wounds + consequence.wounds >= state.rules.wound_limit
+    ) or (
+        consequence.corruption > 0
+        and state.corruption + consequence.corruption >= state.rules.corruption_limit
+    )
+
+
+def _put_consequence(state: State, step: Step) -> Decision:
+    asking = _asking(state)
+    options = []
+    for number, consequence in enumerate(asking.consequences, 1):
+        costs = _costs(state, consequence) or "no cost"
+        label = consequence.label or costs[0].upper() + costs[1:]
+        note = costs if consequence.label else ""
+        if state.coin + consequence.coin < 0:
+            options.append(Option(str(number), label, False, f"{costs}: you have {state.coin}"))
+        elif _at_limit(state, consequence):
+            note = f"{costs}: this reaches the limit"
+            options.append(Option(str(number), label, note=note, warning=True))
+        else:
+            options.append(Option(str(number), label, note=note))
+    default = min((o for o in options if o.enabled), key=lambda option: option.warning).id
+    return Decision(
+        "consequence",
+        "pick",
+        asking.text,
+        default,
+        tuple(options),
+        title=asking.heading,
+        passable=not asking.neutral,
+    )
+
+
+def _take_consequence(move: Move, step: Step, answer: str) -> None:
+    asking = _asking(move.state)
+    move.set(asking=replace(asking, consequences=(asking.consequences[int(answer) - 1],)))
+
+
+def _is_last_stop(state: State, asking: Asking) -> bool:
+    change = asking.consequences[0].quest if asking.consequences else ""
+    ahead: list[Card] = [step.card for step in stops_ahead(state)][change == "shorter" :]
+    return change != "longer" and all(state.is_spent("quest", card) for card in ahead)
+
+
+def _text(state: State, asking: Asking) -> str:
+    last = asking.table == "quest" and _is_last_stop(state, asking)
+    return f"{asking.text}\n\n{LAST_STOP}" if last else asking.text
+
+
+def _put_entry(state: State, step: Step) -> Decision:
+    asking = _asking(state)
+    note = ""
+    for consequence in asking.consequences:
+        note = ": ".join(filter(None, (consequence.label, _costs(state, consequence))))
+    return Decision(
+        "entry",
+        "text",
+        _text(state, asking),
+        "",
+        title=asking.heading,
+        note=note,
+        prose=True,
+        optional=asking.optional,
+        passable=not asking.neutral,
+    )
+
+
+def _take_entry(move: Move, step: Step, answer: str) -> None:
+    """[House] A consequence applies when its prompt is answered or left for later."""
+    asking = _asking(move.state)
+    text = _text(move.state, asking)
+    for consequence in asking.consequences:
+        _suffer(move, asking, consequence)
+    move.enter(
+        Entry(
+            asking.table,
+            asking.heading,
+            prompt=text,
+            card=asking.card,
+            spell=asking.spell,
+            optional=asking.optional,
+        )
+    )
+    move.set(asking=None, written=move.state.written or bool(answer.strip()))
+    if asking.stranger:
+        move.then(Step("stranger"))
+
+
+def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
+    if consequence.label:
+        move.note("chose", f"You choose: {consequence.label.rstrip('.')}.")
+    for counter in COUNTERS:
+        move.count(counter, getattr(consequence, counter))
+    if consequence.lose:
+        lose_person(move, _slot_lost(asking, consequence))
+    if consequence.quest == "longer":
+        move.note("quest.longer", "The Quest grows longer by one stop.")
+        move.then(Step("stop", move.state.spell(asking.spell).face, asking.spell))
+    elif consequence.quest == "shorter":
+        skipped = stops_ahead(move.state)[0]
+        move.set(agenda=without(move.state.agenda, skipped))
+        text = f"The Quest passes by the {cards.sign(skipped.card)}."
+        move.note("quest.shorter", text, card=skipped.card)
+
+
+STEPS: Steps = {
+    "prompt": ask,
+    "consequence": Question(_put_consequence, _take_consequence),
+    "entry": Question(_put_entry, _take_entry),
+}

@@ -1,0 +1,105 @@
+"""The whole state of a game of GRIMOIRE. Its fields are the stored format: only add to them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.rules.cards import Card
+from companion.rules.pack import Consequence, Leaf
+from companion.rules.ruleset import Ruleset
+from companion.rules.spell import Spell
+from companion.rules.wizard import Person, Wizard
+
+Ending = Literal["win", "wounds", "corruption", "omens", "duel", "retired"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something still to happen. The first step of a stored state is always a decision."""
+
+    do: str
+    card: Card = ""
+    spell: int = 0
+    suit: str = ""
+    table: str = ""
+    when: str = ""
+    text: str = ""
+    person: Person | None = None
+
+
+@dataclass(frozen=True)
+class Asking:
+    """The prompt being answered, copied here so that an edit to the pack cannot change it."""
+
+    id: str
+    table: str
+    heading: str
+    text: str
+    card: Card = ""
+    spell: int = 0
+    consequences: tuple[Consequence, ...] = ()  # one is left once the player has chosen
+    friend: str = ""  # the suits of the slots whose people the prompt means
+    foe: str = ""
+    optional: bool = False
+    stranger: bool = False
+    duel: bool = False
+    neutral: bool = False
+
+
+@dataclass(frozen=True)
+class State:
+    rules: Ruleset
+    wizard: Wizard
+    slots: Mapping[str, Person | None]  # by suit
+    seed: int
+    kind: Literal["grimoire"] = "grimoire"
+    paper: bool = False
+    pack: str = ""  # the folder of the player's own pack
+    book: str = ""  # empty for any of the bundled books
+    ancestor: str = ""  # the wizard whose journal is the book
+
+    # Shuffles are counted apart, so that no choice in the story can change the next card.
+    shuffles: int = 0
+    rolls: int = 0
+
+    turn: int = 1
+    coin: int = 0
+    wounds: int = 0
+    corruption: int = 0
+    omens: int = 0
+    ending: Ending | None = None
+
+    deck: tuple[Card, ...] = ()  # top first; in paper play the order means nothing
+    faces: tuple[Card, ...] = ()
+    under: tuple[Card, ...] = ()  # failed faces, put under the face deck in this order
+    hand: tuple[Card, ...] = ()
+    discard: tuple[Card, ...] = ()
+    removed: tuple[Card, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    finished: tuple[Spell, ...] = ()  # complete or failed
+    departed: tuple[Person, ...] = ()
+
+    asked: tuple[str, ...] = ()
+    spent: tuple[str, ...] = ()  # as `quest:7H`: the card has no prompt left in that table
+    agenda: tuple[Step, ...] = ()
+    asking: Asking | None = None
+    leaf: Leaf | None = None
+
+    notes: tuple[str, ...] = ()  # what has happened since the last entry
+    sketch: Spell | None = None
+    introduced: bool = False  # whether the wizard's own record is in the journal
+    written: bool = False  # whether the player has written anything
+
+    @property
+    def goal(self) -> tuple[Card, ...]:
+        """The goal set."""
+        return tuple(spell.face for spell in self.finished if spell.fate == "complete")
+
+    def spell(self, number: int) -> Spell:
+        return next(s for s in self.spells + self.finished if s.number == number)
+
+    def spell_of(self, face: Card) -> Spell:
+        return next(s for s in self.spells if s.face == face)
+
+    def is_spent(self, table: str, card: Card) -> bool:
+        return f"{table}:{card}" in self.spent

@@ -1,0 +1,116 @@
+"""The choice that opens a turn: each action with its cost and risk, or why it cannot be taken."""
+
+from companion.rules import cards, odds
+from companion.rules.cast import empty_slots
+from companion.rules.deck import DRAW, DRAW_FACE
+from companion.rules.endings import end_game
+from companion.rules.move import Move, Question, Steps
+from companion.rules.protocol import Decision, Option
+from companion.rules.quest import ripe
+from companion.rules.state import State, Step
+
+ACTION = Step("action")
+
+# The six actions that take a turn: the cost in Coin, and the steps that follow.
+ACTIONS: dict[str, tuple[int, tuple[Step, ...]]] = {
+    "discover": (2, (DRAW_FACE, Step("discover"))),
+    "research": (0, (DRAW, Step("research"))),
+    "quest": (1, (Step("quest.spell"),)),
+    "consort": (0, (DRAW, Step("consort"))),
+    "perform": (0, (DRAW, Step("perform"))),
+    "heal": (1, (Step("heal"),)),
+}
+
+
+def _option(state: State, action: str, note: str, barred: str = "") -> Option:
+    cost = ACTIONS[action][0]
+    if not barred and state.coin < cost:
+        barred = f"costs {cost} Coin, and you have {state.coin}"
+    if barred:
+        return Option(action, action.title(), False, barred)
+    return Option(action, action.title(), note=f"{cost} Coin · {note}" if cost else note)
+
+
+def _discover(state: State) -> Option:
+    barred = ""
+    if not state.faces and not state.under:
+        barred = "the face deck is empty"
+    elif len(state.spells) >= state.rules.open_spells:
+        barred = f"these rules allow {state.rules.open_spells} open spells"
+    return _option(state, "discover", "open a new spell", barred)
+
+
+def _research(state: State, joker: str) -> Option:
+    if not state.spells:
+        note = f"no spell is open, so the card must be refused: +1 Corruption · {joker}"
+        return Option("research", "Research", note=note, warning=True)
+    note = "draw a card for a spell"
+    if finishes := odds.research_finishes(state):
+        note = f"draw a card: {odds.percent(finishes)} to finish a spell"
+    return _option(state, "research", f"{note} · {joker}")
+
+
+def _quest(state: State) -> Option:
+    note = "pick a card, and travel for it"
+    if spell := next((spell for spell in state.spells if ripe(state, spell)), None):
+        card = next(c for c in spell.finishers(state.discard) if not state.is_spent("quest", c))
+        note = f"the discarded {cards.sign(card)} would finish the {cards.sign(spell.face)}"
+    return _option(state, "quest", note, "" if state.spells else "no spell is open")
+
+
+def _perform(state: State, joker: str) -> Option:
+    takes = odds.perform_takes(state)
+    risk = f"{odds.percent(takes)} to lose a spell's card" if takes else "no card at risk"
+    return _option(state, "perform", f"+1 Coin · {risk} · {joker}")
+
+
+def _sensible(state: State, enabled: set[str]) -> str:
+    if "heal" in enabled and state.wounds + 2 >= state.rules.wound_limit:
+        return "heal"
+    if not state.spells:
+        return "discover" if "discover" in enabled else "perform"
+    if "quest" in enabled and any(ripe(state, spell) for spell in state.spells):
+        return "quest"
+    return "research"
+
+
+def _put_action(state: State, step: Step) -> Decision:
+    joker = f"joker {odds.JOKERS} in {len(state.deck)}"
+    options = [
+        _discover(state),
+        _research(state, joker),
+        _quest(state),
+        _option(state, "consort", f"meet a friend or a foe · {joker}"),
+        _perform(state, joker),
+        _option(state, "heal", "−1 Wound", "" if state.wounds else "you have no Wound"),
+    ]
+    if empty_slots(state):
+        options.append(Option("meet", "Meet", note="free · give someone an empty slot"))
+    else:
+        options.append(Option("meet", "Meet", False, "no slot is empty"))
+    options.append(Option("retire", "Retire", note="ends the game", warning=True))
+    last = state.omens + 1 >= state.rules.last_omen
+    return Decision(
+        "action",
+        "pick",
+        "What do you do?",
+        _sensible(state, {option.id for option in options if option.enabled}),
+        tuple(options),
+        title=f"Turn {state.turn}",
+        note="The next joker is the last omen, and ends the game." if last else "",
+    )
+
+
+def _take_action(move: Move, step: Step, action: str) -> None:
+    move.tell("action", action=action)
+    if action == "retire":
+        end_game(move, "retired")
+    elif action == "meet":
+        move.then(Step("slot.choose"), ACTION)
+    else:
+        cost, steps = ACTIONS[action]
+        move.count("coin", -cost, action.title())
+        move.then(*steps, Step("turn.end", text=action.title()), ACTION)
+
+
+STEPS: Steps = {"action": Question(_put_action, _take_action)}

@@ -1,0 +1,80 @@
+"""What a player at the table can see or count. It holds no order of any deck."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from companion.rules.cards import Card
+from companion.rules.pack import Consequence
+from companion.rules.ruleset import Ruleset
+from companion.rules.spell import Spell
+from companion.rules.state import Ending, State
+from companion.rules.wizard import Person, Wizard
+
+
+@dataclass(frozen=True)
+class View:
+    rules: Ruleset
+    wizard: Wizard
+    slots: Mapping[str, Person | None]
+    departed: tuple[Person, ...]
+    paper: bool
+    turn: int
+    coin: int
+    wounds: int
+    corruption: int
+    omens: int
+    ending: Ending | None
+    unseen: tuple[Card, ...]  # what the deck holds, sorted
+    unseen_faces: tuple[Card, ...]  # the face deck, sorted, but for those known to lie under it
+    under: tuple[Card, ...]
+    hand: tuple[Card, ...]
+    discard: tuple[Card, ...]
+    removed: tuple[Card, ...]
+    spells: tuple[Spell, ...]
+    finished: tuple[Spell, ...]
+    goal: tuple[Card, ...]
+    spent: tuple[str, ...]
+    spell: Spell | None  # the spell that the pending decision is about
+    card: Card  # and the card
+    table: str  # the table of the prompt being answered
+    consequences: tuple[Consequence, ...]  # its consequence, or those to choose from
+
+    def finishers(self, spell: Spell) -> tuple[Card, ...]:
+        """The cards in the discard pile that would finish a spell."""
+        return spell.finishers(self.discard)
+
+    @property
+    def stops(self) -> tuple[Card, ...]:
+        """The stops of the Quest under way, among which `card` is the present one."""
+        return (self.spell.face, *self.spell.cards) if self.spell and self.table == "quest" else ()
+
+
+def view(state: State) -> View:
+    at_hand = state.asking or (state.agenda[0] if state.agenda else None)
+    return View(
+        rules=state.rules,
+        wizard=state.wizard,
+        slots=state.slots,
+        departed=state.departed,
+        paper=state.paper,
+        turn=state.turn,
+        coin=state.coin,
+        wounds=state.wounds,
+        corruption=state.corruption,
+        omens=state.omens,
+        ending=state.ending,
+        unseen=tuple(sorted(state.deck)),
+        unseen_faces=tuple(sorted(state.faces)),
+        under=state.under,
+        hand=state.hand,
+        discard=state.discard,
+        removed=state.removed,
+        spells=state.spells,
+        finished=state.finished,
+        goal=state.goal,
+        spent=state.spent,
+        spell=state.spell(at_hand.spell) if at_hand and at_hand.spell else None,
+        card=at_hand.card if at_hand else "",
+        table=state.asking.table if state.asking else "",
+        consequences=state.asking.consequences if state.asking else (),
+    )
