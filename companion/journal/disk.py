@@ -1,0 +1,117 @@
+"""Appending so that it lasts, the lock, and this machine's name."""
+
+import errno
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from companion.base import places
+from companion.base.errors import Trouble
+from companion.base.files import write_whole
+
+LOCK_SECONDS = 10
+Stamp = tuple[int, int, int]
+
+
+def stamp(status: os.stat_result) -> Stamp:
+    """What changes whenever a file does, even under a tool that keeps its date."""
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def stamp_of(path: Path | str) -> Stamp | None:
+    """The stamp of a file or folder, or None if it is gone."""
+    try:
+        return stamp(os.stat(path))  # noqa: PTH116
+    except OSError:
+        return None
+
+
+def flush_folder(folder: Path) -> None:
+    """Make a new name in this folder last, on the systems that can."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+@contextmanager
+def appended(path: Path, data: bytes) -> Iterator[None]:
+    """Add to a file and flush it to disk. If that or the body fails, take the addition back."""
+    new = not path.exists()
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+    handle = os.open(path, flags, 0o666)
+    start = os.fstat(handle).st_size
+    try:
+        try:
+            done = 0
+            while done < len(data):
+                done += os.write(handle, data[done:])
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+        if new:
+            flush_folder(path.parent)
+        yield
+    except (OSError, Trouble):
+        with suppress(OSError):
+            # Only ever our own bytes: if anything else has written since, all of it stays.
+            if data.startswith(path.read_bytes()[start:]) and path.stat().st_size >= start:
+                os.truncate(path, start)
+                if new and not start:
+                    path.unlink()
+        raise
+
+
+def append(path: Path, data: bytes) -> None:
+    """Add all of this to a file, or none of it."""
+    with appended(path, data):
+        pass
+
+
+def cause(error: OSError, place: Path) -> str:
+    """Why writing failed and what to do about it, as sentences for the player."""
+    where = error.filename or place
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"The disk that holds {where} is full. Free some space and try again."
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return f"{where} is read-only or held by another program. Make it writable and try again."
+    if error.errno in (errno.ENOENT, errno.ENOTDIR):
+        return f"{where} has been moved or renamed. Put it back, or use --journals to say where."
+    return f"{where} cannot be written ({error.strerror}). Check the disk and try again."
+
+
+@contextmanager
+def locked(game: str) -> Iterator[None]:
+    """Keep this machine's other terminals from saving the same game meanwhile."""
+    from filelock import FileLock, Timeout
+
+    folder = places.data_dir() / "locks"
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / f"{game}.lock", timeout=LOCK_SECONDS):
+            yield
+    except Timeout as error:
+        raise Trouble(
+            "Another terminal is stuck in the middle of saving this game. Close it and try again."
+        ) from error
+
+
+def machine() -> str:
+    """A random name for this machine, made once. It names the only log that it writes."""
+    path = places.data_dir() / "machine"
+    with suppress(FileNotFoundError):
+        name = path.read_bytes().decode("ascii", "replace").strip()
+        if re.fullmatch("[0-9a-f]{8}", name):
+            return name
+    name = token()
+    write_whole(path, f"{name}\n".encode())
+    return name
+
+
+def token() -> str:
+    """Eight random hexadecimal digits."""
+    return os.urandom(4).hex()

@@ -1,0 +1,186 @@
+"""Text that is not yet safe on a page, and a copy of what lately was. All of it is private.
+
+A game's drafts lie in one folder outside the journals, so they outlive its renaming:
+
+    KEY.TOKEN.md      text being typed; each terminal has its own
+    KEY.ID.saving     a save that has begun
+    KEY.ID.saved      a save that reached its page
+
+KEY stands for the state in which the text was written, so the text comes back with that state.
+"""
+
+import json
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from companion.base import places
+from companion.base.files import write_whole
+from companion.journal import disk, markup, scan
+from companion.journal.blocks import Block
+from companion.journal.lines import Record, record_of
+
+KEEP_DAYS = 30
+FREE = "free"  # the key of text that answers no decision
+
+
+def key_of(state: dict[str, Any]) -> str:
+    """The same for the same state, however it was reached."""
+    from hashlib import sha256
+
+    return sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """All that one save puts on a page."""
+
+    title: str
+    blocks: tuple[tuple[Record, Block], ...]
+
+    def encode(self) -> bytes:
+        """As JSON that a person could read in an emergency."""
+        blocks = [
+            vars(block)
+            | {"record": record.as_json(), "about": {}}
+            | {"glyph": block.glyph.decode("latin-1") if block.glyph else None}
+            for record, block in self.blocks
+        ]
+        text = json.dumps({"title": self.title, "blocks": blocks}, ensure_ascii=False, indent=1)
+        return text.encode(errors="backslashreplace")
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Parcel":
+        """A parcel read back."""
+        found, blocks = json.loads(data), []
+        for each in found["blocks"]:
+            record = record_of(each.pop("record"))
+            glyph = each["glyph"].encode("latin-1") if each["glyph"] else None
+            blocks.append((record, Block(**each | {"notes": tuple(each["notes"]), "glyph": glyph})))
+        return cls(found["title"], tuple(blocks))
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One file among the drafts."""
+
+    path: Path
+    key: str
+    id: str
+    stage: str  # md, saving or saved
+
+    @property
+    def time(self) -> float:
+        """When it was last written."""
+        return (disk.stamp_of(self.path) or (0, 0, 0))[1] / 1e9
+
+    @property
+    def expired(self) -> bool:
+        """Whether it is old enough to go, once its entry is known to be on a page."""
+        return time.time() - self.time > KEEP_DAYS * 86_400
+
+    def parcel(self) -> Parcel | None:
+        """The save that it holds, if it is one."""
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            return Parcel.decode(self.path.read_bytes()) if self.stage != "md" else None
+        return None
+
+    def text(self) -> str:
+        """The player's words in it."""
+        if parcel := self.parcel():
+            return "\n\n".join(block.prose for _, block in parcel.blocks if block.prose)
+        try:
+            return scan.text_of(self.path.read_bytes())
+        except OSError:
+            return ""
+
+    def remove(self) -> None:
+        """Delete it."""
+        with suppress(OSError):
+            self.path.unlink()
+
+
+class Drafts:
+    """One game's drafts, as one terminal sees them."""
+
+    def __init__(self, game: str) -> None:
+        self.folder = places.data_dir() / "drafts" / game
+        self._token = disk.token()
+        self._seen: dict[Path, str] = {}  # text that this terminal typed, or showed the player
+        self._offered: Draft | None = None
+
+    def all(self, *stages: str) -> list[Draft]:
+        """The drafts at these stages."""
+        try:
+            paths = list(self.folder.iterdir())
+        except OSError:
+            return []
+        named = ((path, path.name.split(".")) for path in paths)
+        return [Draft(path, *name) for path, name in named if len(name) == 3 and name[2] in stages]
+
+    def own(self, key: str) -> Draft:
+        """This terminal's file for typing in."""
+        return Draft(self.folder / f"{key}.{self._token}.md", key, self._token, "md")
+
+    def offer(self, draft: Draft) -> str:
+        """A draft's text, for the player to go on with. What they make of it will replace it."""
+        self._offered = draft
+        self._seen[draft.path] = text = draft.text()
+        return text
+
+    def type(self, key: str, text: str) -> Path:
+        """Keep the text being typed. Text that this terminal has not shown is never replaced."""
+        own = self.own(key)
+        if own.path.exists() and not self._is_seen(own) and own.text().strip() not in text:
+            self._token = disk.token()
+            own = self.own(key)
+        stored = markup.storable(text)
+        if self._seen.get(own.path) != stored or not own.path.exists():
+            self._write(own.path, stored.encode())
+            self._seen[own.path] = stored
+        offered, self._offered = self._offered, None
+        if offered and offered != own and offered.key == key and self._is_seen(offered):
+            offered.remove()
+        return own.path
+
+    def lend(self, key: str, text: str) -> Path:
+        """The draft as a file for an editor. From now on, only a save of its words removes it."""
+        path = self.type(key, text)
+        self._seen.pop(path, None)
+        return path
+
+    def begin(self, key: str, name: str, parcel: Parcel) -> Draft:
+        """The first step of a save."""
+        draft = Draft(self.folder / f"{key}.{name}.saving", key, name, "saving")
+        self._write(draft.path, parcel.encode())
+        return draft
+
+    def finish(self, draft: Draft, spare: list[Draft]) -> None:
+        """The last step of a save: drop those spare drafts that led up to it, and keep a copy."""
+        saved = " ".join(draft.text().split())
+        for other in spare:
+            typed = saved and other == self.own(draft.key) and self._is_seen(other)
+            if other != draft and (typed or " ".join(other.text().split()) in saved):
+                other.remove()
+        with suppress(OSError):
+            draft.path.replace(draft.path.with_suffix(".saved"))
+
+    def carry(self, drafts: list[Draft], key: str) -> None:
+        """Let drafts follow the game to its next state."""
+        for draft in drafts:
+            with suppress(OSError):
+                moved = draft.path.replace(self.folder / f"{key}.{draft.id}.{draft.stage}")
+                if draft.path in self._seen:
+                    self._seen[moved] = self._seen.pop(draft.path)
+
+    def _is_seen(self, draft: Draft) -> bool:
+        return self._seen.get(draft.path) == draft.text()
+
+    def _write(self, path: Path, data: bytes) -> None:
+        if not self.folder.is_dir():
+            self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+        write_whole(path, data, private=True)
+        disk.flush_folder(self.folder)

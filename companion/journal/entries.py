@@ -1,0 +1,245 @@
+"""A game's entries, gathered from its pages as they stand now."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from companion.base.errors import Trouble
+from companion.journal import markup, scan
+from companion.journal.catalogue import TAG, Catalogue, unreadable
+from companion.journal.disk import Stamp, stamp_of
+from companion.journal.lines import Line, Record
+from companion.journal.log import Log
+from companion.journal.merge import join, merge
+from companion.journal.scan import Parts, Piece
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An entry as it stands on the page. Its prose is raw: private text is still in it."""
+
+    id: str
+    night: date
+    path: Path
+    heading: str = ""
+    prompt: str = ""
+    notes: tuple[str, ...] = ()
+    prose: str = ""
+    about: Mapping[str, Any] = field(default_factory=dict)
+    undone: bool = False  # its move was taken back, or is on a branch that was not chosen
+    waiting: bool = False  # left for later, and still unanswered
+    loose: bool = False  # the player's own text, outside any entry
+    glyph: str = ""  # the picture's link, as the page has it
+    earlier: tuple[str, ...] = ()  # wordings that a later one has replaced
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One place where a block stands."""
+
+    page: str
+    piece: Piece
+    parts: Parts
+
+
+@dataclass
+class Page:
+    """One page, read."""
+
+    stamp: Stamp | None
+    scan: scan.Scan
+    parts: list[Parts]
+
+
+@dataclass
+class Reading:
+    """What a game's pages hold."""
+
+    pages: dict[str, Page]
+    unread: dict[str, str]  # page: why not
+    copies: dict[str, list[Copy]] = field(default_factory=dict)  # by the block's id
+    entries: list[Entry] = field(default_factory=list)
+
+    def prose(self, block: str) -> str:
+        """One block's own prose, from every copy of it."""
+        copies = self.copies.get(block, [])
+        whole = [copy for copy in copies if copy.piece.head is not None]
+        heads = {line for copy in whole for line in copy.piece.head or ()}
+        prose = ""
+        for copy in copies:
+            text = copy.parts.prose
+            if whole and copy.piece.head is None:
+                text = markup.trim([r for r in text.split("\n") if not r or r not in heads])
+            prose = merge(prose, text)
+        return prose
+
+
+class Reader:
+    """Reads one game's pages, and each again only when it has changed."""
+
+    def __init__(self, catalogue: Catalogue, log: Log, tag: str) -> None:
+        self.catalogue, self.log, self.tag = catalogue, log, tag
+        self.root = catalogue.root
+        self._pages: dict[str, Page] = {}
+        self._last: tuple[object, Reading] | None = None
+
+    def read(self, head: Line) -> Reading:
+        """The pages as they stand, with entries in the order of play."""
+        self.catalogue.look()
+        pages, unread, changed = self._open()
+        if changed and self._lost_some(pages):
+            self.catalogue.look(thoroughly=True)  # cut from one page, and pasted into another?
+            pages, unread, _ = self._open()
+        key = (head.id, len(self.log.records), unread, [(n, p.stamp) for n, p in pages.items()])
+        if not self._last or self._last[0] != key:
+            reading = Reading(pages, unread)
+            order = self._sort(reading)
+            reading.entries = self._fold(reading, order, head)
+            self._last = (key, reading)
+        self._pages = pages
+        return self._last[1]
+
+    def _lost_some(self, pages: dict[str, Page]) -> bool:
+        def ids(some: dict[str, Page]) -> set[str]:
+            return {piece.id for page in some.values() for piece in page.scan.pieces}
+
+        return bool(ids(self._pages) - ids(pages))
+
+    def _open(self) -> tuple[dict[str, Page], dict[str, str], bool]:
+        hints = dict.fromkeys(record.page for record in self.log.records.values())
+        # A page that has lost every marker is still known by the name that it was given.
+        names = [n for n in hints if self.catalogue.tags(n) == []]
+        names += self.catalogue.pages(self.tag)
+        names.sort(key=lambda name: (name not in hints, len(name), name))
+        pages, unread, changed = {}, {}, False
+        for name in names:
+            path = self.root / name
+            page, now = self._pages.get(name), stamp_of(path)
+            if not page or page.stamp != now:
+                changed = True
+                try:
+                    found = scan.scan(scan.text_of(scan.read(path)))
+                except FileNotFoundError:
+                    continue
+                except (OSError, Trouble) as error:
+                    why = unreadable(path, error) if isinstance(error, OSError) else str(error)
+                    unread[name] = why
+                    continue
+                page = Page(now, found, [scan.parts(piece) for piece in found.pieces])
+            pages[name] = page
+        return pages, unread, changed
+
+    def _sort(self, reading: Reading) -> list[str]:
+        """File each piece under its block, and give the blocks' order."""
+        records = self.log.records
+        ranks: dict[str, tuple[float, int]] = {name: (i, 0) for i, name in enumerate(records)}
+        marked = {piece.id for page in reading.pages.values() for piece in page.scan.pieces}
+        lost = [record for record in records.values() if record.id not in marked]
+        titles = {record.title for record in records.values()}
+        for name, page in reading.pages.items():
+            ours, last = True, ""
+            named: list[tuple[str, Piece, Parts]] = []
+            for piece, parts in zip(page.scan.pieces, page.parts, strict=True):
+                if piece.id:
+                    ours = piece.id in records or piece.id[:TAG] == self.tag
+                    block = piece.id
+                elif piece.head is None:
+                    ours, block = True, ""
+                    parts = replace(parts, prose=_untitled(parts.prose, titles))
+                else:
+                    block = self._recognise(piece, name, lost, last) if ours else ""
+                if ours:
+                    named.append((block, piece, parts))
+                    last = block
+            first = next((block for block, _, _ in named if block), "")
+            opener = next((piece.id for piece in page.scan.pieces if piece.id), "")
+            known = next((block for block, _, _ in named if block in records), "")
+            night = self._night(name)
+            rank = sum(record.night <= night for record in records.values()) if not known else 0
+            place = (ranks[known][0] - 0.5 if known else rank - 0.75, 0)
+            for block, piece, parts in named:
+                if not block and opener and opener[:TAG] != self.tag and opener not in records:
+                    continue  # the page opens with another game's entry
+                block = block or f"loose-{first or markup.fingerprint(name)}"
+                place = ranks.setdefault(block, (place[0], len(ranks)))
+                reading.copies.setdefault(block, []).append(Copy(name, piece, parts))
+        return sorted(reading.copies, key=ranks.__getitem__)
+
+    def _recognise(self, piece: Piece, page: str, lost: list[Record], last: str) -> str:
+        """The id of an entry whose marker is gone: the next in the log with that heading."""
+        mark = markup.fingerprint(piece.heading_line)
+        order = list(self.log.records)
+        after = order.index(last) if last in self.log.records else -1
+        for among in (lost, list(self.log.records.values())):
+            like = [record for record in among if record.heading == mark]
+            like.sort(key=lambda r: (order.index(r.id) <= after, r.page != page))
+            if like and (among is lost or order.index(like[0].id) == after + 1):
+                if among is lost:
+                    lost.remove(like[0])
+                return like[0].id
+        return f"loose-{last}-{mark}"
+
+    def _fold(self, reading: Reading, order: list[str], head: Line) -> list[Entry]:
+        """Entries from blocks: amendments go into the entries that they name."""
+        in_force = {line.id for line in self.log.lineage(head)}
+        entries: dict[str, Entry] = {}
+        for block in order:
+            copies, record = reading.copies[block], self.log.records.get(block)
+            best = next((copy for copy in copies if copy.piece.head), copies[0])
+            parts, prose = best.parts, reading.prose(block)
+            path = self.root / best.page
+            night = record.night if record else self._night(best.page, reading)
+            if (record and record.remark) or (block.startswith("loose") and not parts.heading):
+                if prose:
+                    entries[block] = Entry(block, night, path, prose=prose, loose=True)
+            elif record and (old := entries.get(record.amends)):
+                if record.replaces and prose:
+                    old = replace(old, prose="", earlier=(*old.earlier, old.prose))
+                prose = join(old.prose, prose)
+                entries[old.id] = replace(old, prose=prose, waiting=old.waiting and not prose)
+            else:
+                move = self.log.made_by.get(block)
+                undone = move is not None and move not in in_force
+                entries[block] = Entry(
+                    block,
+                    night,
+                    path,
+                    parts.heading,
+                    parts.prompt,
+                    parts.notes,
+                    prose,
+                    record.about if record else {},
+                    undone=undone,
+                    waiting=bool(record and record.wanted and not record.words)
+                    and not (prose or undone),
+                    loose=block.startswith("loose"),
+                    glyph=parts.glyph,
+                )
+        return list(entries.values())
+
+    def _night(self, name: str, reading: Reading | None = None) -> date:
+        """The night of a page, for text on it that the log knows nothing of."""
+        for piece in reading.pages[name].scan.pieces if reading else ():
+            if record := self.log.records.get(piece.id):
+                return record.night
+        return night_by_name(self.root / name)
+
+
+def night_by_name(path: Path) -> date:
+    """The date in a file's name, or else the day on which it was last changed."""
+    if found := re.search(r"\d{4}-\d\d-\d\d", path.name):
+        with suppress(ValueError):
+            return date.fromisoformat(found[0])
+    with suppress(OSError, ValueError, OverflowError):
+        return date.fromtimestamp(path.stat().st_mtime)
+    return date.today()
+
+
+def _untitled(text: str, titles: set[str]) -> str:
+    lines = text.split("\n")
+    kept = [r for r in lines if not (r.startswith("#") and markup.fingerprint(r) in titles)]
+    return text if kept == lines else re.sub(r"\n{3,}", "\n\n", markup.trim(kept))

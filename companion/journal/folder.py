@@ -1,0 +1,122 @@
+"""A journals folder: pages at the top, and a folder of logs for each game under games/."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from companion.base.errors import Trouble
+from companion.base.files import slug, write_whole
+from companion.journal import disk
+from companion.journal.catalogue import TAG, Catalogue
+from companion.journal.journal import Journal
+from companion.journal.lines import Line, encode, last_move
+from companion.journal.log import Log, is_log
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A game as it was last played."""
+
+    id: str
+    time: datetime
+    state: dict[str, Any]
+
+
+class Folder:
+    """All the games in one journals folder."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.catalogue = Catalogue(self.path)
+
+    def ids(self) -> list[str]:
+        """The name of every game, whether or not it can be read."""
+        try:
+            with os.scandir(self.path / "games") as listing:
+                return sorted(e.name for e in listing if e.is_dir() and not e.name.startswith("."))
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise Trouble(
+                f"{self.path} cannot be read as a journals folder ({error.strerror}). "
+                "Check its name and permissions."
+            ) from error
+
+    def games(self) -> list[Summary]:
+        """The games that can be read, latest played first. Only the ends of logs are read."""
+        found = (self._summary(game) for game in self.ids())
+        return sorted(filter(None, found), key=lambda game: game.time, reverse=True)
+
+    def latest(self) -> str | None:
+        """The game last played. One that cannot be read counts too, so that opening it says why."""
+        times = {}
+        for game in self.ids():
+            if summary := self._summary(game):
+                times[game] = summary.time.timestamp()
+            elif stamps := [stamp for log in self._logs(game) if (stamp := disk.stamp_of(log))]:
+                times[game] = max(stamp[1] for stamp in stamps) / 1e9
+        return max(times, key=times.__getitem__, default=None)
+
+    def open(self, game_id: str, branch: str | None = None) -> Journal:
+        """A game, at its head. After a Fork, `branch` names the head to go on from."""
+        log = self.log(game_id)
+        if branch is None:
+            journal = Journal(self.catalogue, log, log.head())
+        else:
+            chosen = [head for head in log.heads if head.id == branch]
+            if not chosen:
+                heads = " or ".join(head.id for head in log.heads) or log.head().id
+                raise Trouble(f"{game_id} has no branch {branch}. Choose {heads}.")
+            journal = Journal(self.catalogue, log, chosen[0])
+            if others := [head.id for head in log.heads if head.id != branch] + log.missing():
+                journal.choose(others)
+        journal.finish()
+        return journal
+
+    def log(self, game_id: str) -> Log:
+        """A game's log, read, even if it has no single head."""
+        path = self.path / "games" / game_id
+        if Path(game_id).name != game_id or game_id in ("", "..") or not os.path.isdir(path):  # noqa: PTH112
+            raise Trouble(f"There is no game {game_id} in {self.path}. See `grimoire games`.")
+        log = Log(path)
+        log.read()
+        return log
+
+    def create(
+        self, name: str, answer: dict[str, Any], events: list[dict[str, Any]], state: dict[str, Any]
+    ) -> Journal:
+        """Begin a game with its root line. No page is written."""
+        taken = {game[-TAG:] for game in self.ids()}
+        root = disk.token()
+        while root[:TAG] in taken:
+            root = disk.token()
+        path = self.path / "games" / f"{slug(name)}-{root[:TAG]}"
+        line = Line(root, None, datetime.now().astimezone(), answer, events, state, n=1)
+        try:
+            write_whole(path / f"{disk.machine()}.jsonl", encode(line))
+        except OSError as error:
+            with suppress(OSError):
+                path.rmdir()
+            raise Trouble(disk.cause(error, self.path)) from error
+        for folder in (path, path.parent, self.path):
+            disk.flush_folder(folder)
+        return self.open(path.name)
+
+    def _logs(self, game: str) -> list[str]:
+        try:
+            with os.scandir(f"{self.path}/games/{game}") as listing:
+                return [item.path for item in listing if is_log(item.name)]
+        except OSError:
+            return []
+
+    def _summary(self, game: str) -> Summary | None:
+        try:
+            moves = [move for log in self._logs(game) if (move := last_move(log))]
+            moves = moves or self.log(game).heads
+        except (OSError, Trouble):
+            return None
+        last = max(moves, key=lambda move: (move.n, move.time), default=None)
+        return Summary(game, last.time, last.state) if last else None

@@ -1,0 +1,333 @@
+"""One game on disk. A save goes draft, log, page, note; each is flushed before the next."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from companion.base.errors import Trouble
+from companion.journal import disk, markup
+from companion.journal.blocks import Block, heading_of, title_of
+from companion.journal.catalogue import TAG, Catalogue
+from companion.journal.drafts import FREE, Draft, Drafts, Parcel, key_of
+from companion.journal.entries import Entry, Reader, Reading
+from companion.journal.lines import Line, Note, Record
+from companion.journal.log import Log
+from companion.journal.pages import Pages
+
+__all__ = ["ENTRY_LIMIT", "Block", "Entry", "Journal", "Line", "Moved"]
+
+ENTRY_LIMIT = 1_000_000  # bytes
+
+
+class Moved(Trouble):
+    """The game was played on elsewhere. The journal's head is now the new one."""
+
+
+class Journal:
+    """The moves, entries and drafts of one game."""
+
+    def __init__(self, catalogue: Catalogue, log: Log, head: Line) -> None:
+        self.id = log.folder.name
+        self.root = catalogue.root
+        self.head = head
+        self.log = log
+        self.tag = tag_of(log)
+        self.drafts = Drafts(self.id)
+        self._pages = Pages(catalogue, log, self.tag)
+        self._reader = Reader(catalogue, log, self.tag)
+        self._unfinished: list[str] = []
+        self._pruned = False
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the player should be told on opening the game."""
+        return [*map(str, self.log.damage()[:3]), *self._unfinished]
+
+    def refresh(self) -> None:
+        """Read the log again."""
+        self.log.read()
+        self.head = self.log.head()
+
+    def lineage(self) -> list[Line]:
+        """The moves in force, root first."""
+        return self.log.lineage(self.head)
+
+    def reading(self) -> Reading:
+        """Everything found on the game's pages."""
+        return self._reader.read(self.head)
+
+    def entries(self) -> list[Entry]:
+        """The entries as last edited, in the order of play."""
+        return list(self.reading().entries)
+
+    def tonight(self, night: date) -> Path | None:
+        """A night's page, if it has one."""
+        try:
+            name = self._pages.of_night(night)
+        except OSError as error:
+            raise Trouble(disk.cause(error, self.root)) from error
+        return self.root / name if name else None
+
+    def save(
+        self,
+        answer: dict[str, Any],
+        events: list[dict[str, Any]],
+        state: dict[str, Any],
+        blocks: Sequence[Block],
+        *,
+        night: date,
+        title: str,
+    ) -> Line:
+        """Make a move. After Trouble the move is not made, and its prose waits as a draft."""
+        key = key_of(self.head.state)
+        line = self._line(answer, events, state)
+        self._commit(line, key, [(self._record(night), block) for block in blocks], title)
+        if not any(block.asked for block in blocks):  # a prompt was passed, or a name corrected
+            self.drafts.carry(self.spare(key), key_of(state))
+        return self.head
+
+    def undo(self, events: list[dict[str, Any]], *, night: date, title: str) -> Line:
+        """Take back the last move in force. Its entries stay, and a note on the page says so."""
+        lineage = self.lineage()
+        if len(lineage) < 2:
+            raise Trouble("There is no move to take back.")
+        back, undone = lineage[-2:]
+        line = replace(self._line({"undo": True}, events, back.state), restores=back.id)
+        parcel = []
+        if ids := [record.id for record in undone.entries if not record.remark]:
+            gone = [entry for entry in self.entries() if entry.id in ids]
+            names = " and ".join(dict.fromkeys(f"“{e.heading}”" for e in gone if e.heading))
+            stays = " What was written there stays." if any(e.prose for e in gone) else ""
+            note = Block("", notes=(f"Undone: {names or 'the last move'}.{stays}",))
+            parcel = [(replace(self._record(night), amends=ids[0], remark=True), note)]
+        self._commit(line, FREE, parcel, title)
+        return self.head
+
+    def add(
+        self,
+        block: Block,
+        *,
+        night: date,
+        title: str,
+        amends: str | None = None,
+        rewords: bool | None = None,
+    ) -> str:
+        """Write a free entry, a late answer or a rewording, and give its id. No move is made.
+
+        Unless `rewords` says otherwise, an amendment replaces prose that is already there.
+        """
+        if amends and rewords is None:
+            rewords = any(entry.id == amends and entry.prose for entry in self.entries())
+        record = replace(self._record(night), amends=amends or "", replaces=bool(rewords))
+        self._commit(Note("added", (record.id,)), FREE, [(record, block)], title)
+        return record.id
+
+    def draft(self, prompt: str = "") -> str:
+        """The text that waits for the decision at this head: typed, refused, crashed or undone.
+
+        Given the prompt, it also finds undone prose that was reached by other moves.
+        """
+        key = key_of(self.head.state)
+        own, spare = self.drafts.own(key), self.spare(key)
+        for draft in sorted(spare, key=lambda each: (each.time, each == own), reverse=True):
+            if draft == own or draft.text().strip():
+                return self.drafts.offer(draft)
+        return self._undone(key, prompt)
+
+    def keep_draft(self, text: str, *, free: bool = False) -> None:
+        """Keep what is being typed: for the decision at this head, or else for a free entry."""
+        with self._drafting():
+            self.drafts.type(FREE if free else key_of(self.head.state), text)
+
+    def draft_file(self, text: str | None = None, *, free: bool = False) -> Path:
+        """The draft, or this text in its place, as a file for an editor."""
+        with self._drafting():
+            if text is None:
+                text = "" if free else self.draft()
+            return self.drafts.lend(FREE if free else key_of(self.head.state), text)
+
+    def spare(self, key: str | None = None) -> list[Draft]:
+        """The drafts that no save has taken: all, or those for one state."""
+        found = self.drafts.all("md", "saving")
+        return [each for each in found if key in (None, each.key) and not self.logged(each)]
+
+    def logged(self, draft: Draft) -> bool:
+        """Whether a save got as far as the log."""
+        return draft.id in self.log.moves or draft.id in self.log.records
+
+    def finish(self) -> None:
+        """Finish this machine's saves that a crash interrupted after the log."""
+        self._unfinished = []
+        if any(self.logged(draft) for draft in self.drafts.all("saving")):
+            try:
+                with self.writing():
+                    self._finish()
+            except Trouble as error:
+                self._unfinished = [f"An entry still waits to go on its page. {error}"]
+
+    def restore(self, title: str, parcel: Sequence[tuple[Record, Block]]) -> Path:
+        """Put blocks on their night's page again, under their own ids. Call it while writing."""
+        name = self._pages.choose(parcel[0][0].night, title)
+        self._pages.write(name, title, parcel)
+        return self.root / name
+
+    def choose(self, others: Sequence[str]) -> None:
+        """Record that the game goes on from this head, and not from the others."""
+        with self.writing():
+            line = self._line({"branch": self.head.id}, [], self.head.state)
+            restores = self.log.in_force(self.head).id
+            self.log.add(replace(line, n=self.log.count + 1, restores=restores, closes=(*others,)))
+        self.refresh()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the lock over a log that is up to date, and word any failure for the player."""
+        try:
+            with disk.locked(self.id):
+                self.log.read()
+                yield
+        except OSError as error:
+            raise Trouble(disk.cause(error, self.root)) from error
+
+    @contextmanager
+    def _drafting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            why = disk.cause(error, self.drafts.folder)
+            raise Trouble(f"No draft could be kept, so copy your text somewhere. {why}") from error
+
+    def _line(self, answer: dict[str, Any], events: list[Any], state: dict[str, Any]) -> Line:
+        now, elsewhere = datetime.now().astimezone(), not self.log.is_own(self.head.id)
+        return Line(disk.token(), self.head.id, now, answer, events, state, elsewhere=elsewhere)
+
+    def _record(self, night: date) -> Record:
+        return Record(self.tag + disk.token(), night, "")
+
+    def _commit(
+        self, line: Line | Note, key: str, parcel: list[tuple[Record, Block]], title: str
+    ) -> None:
+        parcel = [(record, replace(b, prose=markup.clean(b.prose))) for record, b in parcel]
+        name = line.id if isinstance(line, Line) else line.of[0]
+        draft = None
+        if parcel:
+            with self._drafting():
+                draft = self.drafts.begin(key, name, Parcel(title, tuple(parcel)))
+        try:
+            if any(len(block.prose.encode()) > ENTRY_LIMIT for _, block in parcel):
+                raise Trouble("An entry can hold 1 MB at most. Split this one into several.")
+            with self.writing():
+                self._write(line, parcel, title)
+                if draft:
+                    self._close(draft)
+        except Trouble as error:
+            if not (draft and any(block.prose for _, block in parcel)):
+                if draft and not self.logged(draft):
+                    draft.remove()
+                raise
+            kept = f"{error} Your text is kept as a draft: `grimoire recover` shows it."
+            error.args = (kept,)
+            raise
+        if isinstance(line, Line):
+            self.head = self.log.moves[line.id]
+        if draft and not self._pruned:
+            self.prune()
+
+    def _write(self, line: Line | Note, parcel: list[tuple[Record, Block]], title: str) -> None:
+        if isinstance(line, Line) and self.log.head().id != line.parent:
+            self.head = self.log.head()
+            raise Moved(
+                "This game was played on in another terminal or on another machine meanwhile, "
+                "so this move is refused. Go on from where the game now stands."
+            )
+        self._finish()
+        if not parcel:
+            self.log.add(replace(line, n=self.log.count + 1))
+            return
+        night = parcel[0][0].night
+        page = self._pages.choose(night, title)
+        described = [
+            replace(
+                record,
+                page=page,
+                heading=markup.fingerprint(heading_of(block)),
+                title=markup.fingerprint(title_of(title, night)),
+                about=block.about,
+                wanted=block.asked and not block.optional,
+                words=bool(block.prose),
+            )
+            for record, block in parcel
+        ]
+        with self.log.adding(replace(line, n=self.log.count + 1, entries=tuple(described))):
+            self._pages.write(page, title, parcel)
+
+    def _close(self, draft: Draft) -> None:
+        with suppress(OSError, Trouble):  # the page has it; without the note, we only look again
+            if draft.id not in self.log.noted("written"):
+                self.log.add(Note("written", (draft.id,)))
+            self.drafts.finish(draft, self.spare(draft.key))
+
+    def _finish(self) -> None:
+        for draft in sorted(self.drafts.all("saving"), key=lambda each: each.time):
+            if not self.logged(draft) or not (parcel := draft.parcel()):
+                continue
+            if draft.id not in self.log.noted("written"):
+                blocks = [(self.log.records.get(r.id, r), block) for r, block in parcel.blocks]
+                if not self._pages.complete(parcel.title, blocks):
+                    reading = self.reading()
+                    lacking = [
+                        (record, block)
+                        for record, block in blocks
+                        if record.id not in reading.copies
+                        or block.prose not in reading.prose(record.id)
+                    ]
+                    if lacking:
+                        self.restore(parcel.title, lacking)
+            self._close(draft)
+
+    def _undone(self, key: str, prompt: str) -> str:
+        """The prose last written at this state, or for this prompt, and then taken back."""
+        in_force = {line.id for line in self.lineage()}
+        undone = [
+            line
+            for line in self.log.moves.values()
+            if line.id not in in_force and any(r.words or r.wanted for r in line.entries)
+        ]
+        here = {
+            record.id
+            for line in undone
+            if (before := self.log.before(line)) and before.state == self.head.state
+            for record in line.entries
+        }
+        # A log that was cut short has forgotten a move whose entry is still on the page.
+        for draft in self.drafts.all("saved"):
+            if draft.key == key and not self.logged(draft) and (parcel := draft.parcel()):
+                here.update(record.id for record, _ in parcel.blocks)
+        if not here and not (undone and prompt):
+            return ""
+        written = [entry for entry in self.entries() if entry.prose]
+        same = [entry for entry in written if prompt and entry.prompt.split() == prompt.split()]
+        found = [entry for entry in written if entry.id in here]
+        found = found or [entry for entry in same[-1:] if entry.undone]
+        return found[-1].prose if found else ""
+
+    def prune(self) -> None:
+        """Drop the copies of old saves, but only of those that are still on a page."""
+        self._pruned = True
+        for draft in self.drafts.all("saved"):
+            if draft.expired and (parcel := draft.parcel()):
+                reading = self.reading()
+                if all(
+                    record.id in reading.copies and (reading.prose(record.id) or not block.prose)
+                    for record, block in parcel.blocks
+                ):
+                    draft.remove()
+
+
+def tag_of(log: Log) -> str:
+    """The digits that begin the id of each of a game's entries, and end its folder's name."""
+    first = next(iter(log.records), None) or min(log.moves.values(), key=lambda m: m.n).id
+    return first[:TAG]
