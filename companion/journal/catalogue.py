@@ -1,55 +1,17 @@
-"""The Markdown files of a journals folder, and which games have entries in each.
+"""Which games have entries on each page of a journals folder.
 
 An entry's id begins with its game's tag, so a page says whose it is wherever it is moved.
 What was learned of each file is cached outside the folder, and can be deleted at any time.
 """
 
 import json
-import os
-import re
-import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from companion.base import places
 from companion.base.errors import Trouble
 from companion.base.files import write_whole
 from companion.journal import scan
-from companion.journal.disk import Stamp, stamp, stamp_of
-
-TAG = 4  # digits
-_APART = ("example", "exports", "glyphs")
-_GAME = re.compile(r"games/[^/]+-[0-9a-f]{4}")
-
-
-def cache_file(root: Path, suffix: str) -> Path:
-    """Where something learned about this folder is cached."""
-    name = f"{zlib.crc32(os.fsencode(root.resolve())):08x}"
-    return places.cache_dir() / "journals" / f"{name}{suffix}"
-
-
-def walk(root: Path) -> tuple[dict[str, Stamp], dict[str, Stamp | None]]:
-    """Each Markdown file and each folder looked in, by its name from the root, with its stamp."""
-    pages: dict[str, Stamp] = {}
-    folders: dict[str, Stamp | None] = {}
-    waiting = [""]
-    while waiting:
-        prefix = waiting.pop()
-        folders[prefix] = stamp_of(root / prefix)
-        with suppress(OSError), os.scandir(root / prefix) as listing:
-            for item in listing:
-                if item.name.startswith("."):
-                    continue
-                name = prefix + item.name
-                try:
-                    if item.is_dir(follow_symlinks=False):
-                        if name not in _APART and not _GAME.fullmatch(name):
-                            waiting.append(f"{name}/")
-                    elif name.lower().endswith((".md", ".markdown")) and item.is_file():
-                        pages[name] = stamp(item.stat())
-                except OSError:
-                    continue  # gone since the folder was listed
-    return pages, folders
+from companion.journal.tree import TAG, cache_file, stamp_of, walk
 
 
 class Catalogue:
@@ -58,7 +20,7 @@ class Catalogue:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._known: dict[str, tuple[str, str]] | None = None  # name: (stamp, tags)
-        self._folders: dict[str, Stamp | None] = {}
+        self._folders: dict[str, str] = {}
         self._by_tag: dict[str, list[str]] = {}
         self.unread: dict[str, str] = {}  # name: why not
 
@@ -84,8 +46,7 @@ class Catalogue:
         old = self._load() if self._known is None else self._known
         self._known, self._by_tag, self.unread = {}, {}, {}
         changed = 0
-        for name, (size, modified, touched) in pages.items():
-            now = f"{size} {modified} {touched}"
+        for name, now in pages.items():
             known = old.get(name)
             if not known or known[0] != now:
                 known = self._read(name, now)

@@ -12,20 +12,6 @@ from companion.base.errors import Trouble
 from companion.base.files import write_whole
 
 LOCK_SECONDS = 10
-Stamp = tuple[int, int, int]
-
-
-def stamp(status: os.stat_result) -> Stamp:
-    """What changes whenever a file does, even under a tool that keeps its date."""
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def stamp_of(path: Path | str) -> Stamp | None:
-    """The stamp of a file or folder, or None if it is gone."""
-    try:
-        return stamp(os.stat(path))  # noqa: PTH116
-    except OSError:
-        return None
 
 
 def flush_folder(folder: Path) -> None:

@@ -5,11 +5,13 @@ A game's drafts lie in one folder outside the journals, so they outlive its rena
     KEY.TOKEN.md      text being typed; each terminal has its own
     KEY.ID.saving     a save that has begun
     KEY.ID.saved      a save that reached its page
+    home              the journals folder in which the game began to be written
 
 KEY stands for the state in which the text was written, so the text comes back with that state.
 """
 
 import json
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +23,7 @@ from companion.base.files import write_whole
 from companion.journal import disk, markup, scan
 from companion.journal.blocks import Block
 from companion.journal.lines import Record, record_of
+from companion.journal.tree import modified
 
 KEEP_DAYS = 30
 FREE = "free"  # the key of text that answers no decision
@@ -72,9 +75,14 @@ class Draft:
     stage: str  # md, saving or saved
 
     @property
+    def name(self) -> str:
+        """What the player calls it by."""
+        return f"{self.key[:4]}{self.id}"
+
+    @property
     def time(self) -> float:
         """When it was last written."""
-        return (disk.stamp_of(self.path) or (0, 0, 0))[1] / 1e9
+        return modified(self.path)
 
     @property
     def expired(self) -> bool:
@@ -105,7 +113,8 @@ class Draft:
 class Drafts:
     """One game's drafts, as one terminal sees them."""
 
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: str, root: Path | None = None) -> None:
+        self._root = root
         self.folder = places.data_dir() / "drafts" / game
         self._token = disk.token()
         self._seen: dict[Path, str] = {}  # text that this terminal typed, or showed the player
@@ -182,5 +191,15 @@ class Drafts:
         if not self.folder.is_dir():
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)
+            write_whole(self.folder / "home", os.fsencode(self._root or ""), private=True)
         write_whole(path, data, private=True)
         disk.flush_folder(self.folder)
+
+
+def homes() -> list[tuple[str, Path]]:
+    """Each game that has drafts on this machine, and the journals folder that it was in."""
+    found = []
+    for path in sorted((places.data_dir() / "drafts").glob("*/home")):
+        with suppress(OSError):
+            found.append((path.parent.name, Path(os.fsdecode(path.read_bytes()))))
+    return found

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import Any
 
 from companion.base.errors import Trouble
 from companion.journal import markup, scan
-from companion.journal.catalogue import TAG, Catalogue, unreadable
-from companion.journal.disk import Stamp, stamp_of
+from companion.journal.catalogue import Catalogue, unreadable
 from companion.journal.lines import Line, Record
 from companion.journal.log import Log
 from companion.journal.merge import join, merge
+from companion.journal.night import night_of_file
 from companion.journal.scan import Parts, Piece
+from companion.journal.tree import TAG, stamp_of
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Copy:
 class Page:
     """One page, read."""
 
-    stamp: Stamp | None
+    stamp: str
     scan: scan.Scan
     parts: list[Parts]
 
@@ -81,8 +81,8 @@ class Reading:
 class Reader:
     """Reads one game's pages, and each again only when it has changed."""
 
-    def __init__(self, catalogue: Catalogue, log: Log, tag: str) -> None:
-        self.catalogue, self.log, self.tag = catalogue, log, tag
+    def __init__(self, catalogue: Catalogue, log: Log) -> None:
+        self.catalogue, self.log, self.tag = catalogue, log, log.tag
         self.root = catalogue.root
         self._pages: dict[str, Page] = {}
         self._last: tuple[object, Reading] | None = None
@@ -139,9 +139,11 @@ class Reader:
         ranks: dict[str, tuple[float, int]] = {name: (i, 0) for i, name in enumerate(records)}
         marked = {piece.id for page in reading.pages.values() for piece in page.scan.pieces}
         lost = [record for record in records.values() if record.id not in marked]
-        titles = {record.title for record in records.values()}
         for name, page in reading.pages.items():
             ours, last = True, ""
+            titles = {record.title for record in records.values() if record.page == name} | {
+                records[piece.id].title for piece in page.scan.pieces if piece.id in records
+            }
             named: list[tuple[str, Piece, Parts]] = []
             for piece, parts in zip(page.scan.pieces, page.parts, strict=True):
                 if piece.id:
@@ -226,20 +228,17 @@ class Reader:
         for piece in reading.pages[name].scan.pieces if reading else ():
             if record := self.log.records.get(piece.id):
                 return record.night
-        return night_by_name(self.root / name)
-
-
-def night_by_name(path: Path) -> date:
-    """The date in a file's name, or else the day on which it was last changed."""
-    if found := re.search(r"\d{4}-\d\d-\d\d", path.name):
-        with suppress(ValueError):
-            return date.fromisoformat(found[0])
-    with suppress(OSError, ValueError, OverflowError):
-        return date.fromtimestamp(path.stat().st_mtime)
-    return date.today()
+        return night_of_file(self.root / name)
 
 
 def _untitled(text: str, titles: set[str]) -> str:
+    """The text above a page's first entry, less the title that the page was given."""
+
+    def given(line: str) -> bool:
+        if not titles:  # the page has synced, and its log has not
+            return bool(scan.TITLE.fullmatch(line))
+        return line.startswith("#") and markup.fingerprint(line) in titles
+
     lines = text.split("\n")
-    kept = [r for r in lines if not (r.startswith("#") and markup.fingerprint(r) in titles)]
+    kept = [line for line in lines if not given(line)]
     return text if kept == lines else re.sub(r"\n{3,}", "\n\n", markup.trim(kept))

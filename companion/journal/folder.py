@@ -10,10 +10,11 @@ from typing import Any
 from companion.base.errors import Trouble
 from companion.base.files import slug, write_whole
 from companion.journal import disk
-from companion.journal.catalogue import TAG, Catalogue
+from companion.journal.catalogue import Catalogue
 from companion.journal.journal import Journal
 from companion.journal.lines import Line, encode, last_move
 from companion.journal.log import Log, is_log
+from companion.journal.tree import TAG, modified
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ class Folder:
         for game in self.ids():
             if summary := self._summary(game):
                 times[game] = summary.time.timestamp()
-            elif stamps := [stamp for log in self._logs(game) if (stamp := disk.stamp_of(log))]:
-                times[game] = max(stamp[1] for stamp in stamps) / 1e9
+            elif logs := self._logs(game):
+                times[game] = max(modified(Path(log)) for log in logs)
         return max(times, key=times.__getitem__, default=None)
 
     def open(self, game_id: str, branch: str | None = None) -> Journal:

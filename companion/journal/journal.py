@@ -10,7 +10,7 @@ from typing import Any
 from companion.base.errors import Trouble
 from companion.journal import disk, markup
 from companion.journal.blocks import Block, heading_of, title_of
-from companion.journal.catalogue import TAG, Catalogue
+from companion.journal.catalogue import Catalogue
 from companion.journal.drafts import FREE, Draft, Drafts, Parcel, key_of
 from companion.journal.entries import Entry, Reader, Reading
 from companion.journal.lines import Line, Note, Record
@@ -34,10 +34,10 @@ class Journal:
         self.root = catalogue.root
         self.head = head
         self.log = log
-        self.tag = tag_of(log)
-        self.drafts = Drafts(self.id)
-        self._pages = Pages(catalogue, log, self.tag)
-        self._reader = Reader(catalogue, log, self.tag)
+        self.catalogue = catalogue
+        self.drafts = Drafts(self.id, self.root)
+        self._pages = Pages(catalogue, log)
+        self._reader = Reader(catalogue, log)
         self._unfinished: list[str] = []
         self._pruned = False
 
@@ -62,6 +62,21 @@ class Journal:
     def entries(self) -> list[Entry]:
         """The entries as last edited, in the order of play."""
         return list(self.reading().entries)
+
+    def strays(self) -> list[str]:
+        """The entries on the pages that the log knows nothing of."""
+        known = self.log.records.keys() | self.log.noted("ahead")
+        return [b for b in self.reading().copies if b not in known and not b.startswith("loose")]
+
+    def ahead(self) -> str:
+        """A warning to give before play, if the pages have gone further than the log."""
+        if not (strays := self.strays()):
+            return ""
+        return (
+            f"{self.reading().copies[strays[0]][0].page} holds writing that is not in the log in "
+            f"{self.log.folder}. If you played on another machine, wait for its log to sync "
+            "before you play on. If not, run `grimoire recover` to accept this; the writing stays."
+        )
 
     def tonight(self, night: date) -> Path | None:
         """A night's page, if it has one."""
@@ -205,7 +220,7 @@ class Journal:
         return Line(disk.token(), self.head.id, now, answer, events, state, elsewhere=elsewhere)
 
     def _record(self, night: date) -> Record:
-        return Record(self.tag + disk.token(), night, "")
+        return Record(self.log.tag + disk.token(), night, "")
 
     def _commit(
         self, line: Line | Note, key: str, parcel: list[tuple[Record, Block]], title: str
@@ -325,9 +340,3 @@ class Journal:
                     for record, block in parcel.blocks
                 ):
                     draft.remove()
-
-
-def tag_of(log: Log) -> str:
-    """The digits that begin the id of each of a game's entries, and end its folder's name."""
-    first = next(iter(log.records), None) or min(log.moves.values(), key=lambda m: m.n).id
-    return first[:TAG]

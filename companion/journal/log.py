@@ -12,6 +12,7 @@ from companion.base import files
 from companion.base.errors import Trouble
 from companion.journal import disk
 from companion.journal.lines import Line, Newer, Note, Record, decode, encode
+from companion.journal.tree import TAG
 
 __all__ = ["Branch", "Damage", "Fork", "Line", "Log", "Unsynced"]
 
@@ -214,6 +215,12 @@ class Log:
     def missing(self) -> list[str]:
         """The moves that have not synced."""
         return [line.parent for line in self._orphans if line.parent]
+
+    @property
+    def tag(self) -> str:
+        """The digits that begin the id of each of the game's entries."""
+        root = next((line.id for line in self.moves.values() if line.parent is None), None)
+        return (root or next(iter(self.records), None) or self.folder.name[-TAG:])[:TAG]
 
     def in_force(self, line: Line) -> Line:
         """The move that a line stands for: itself, unless it is an undo or a choice."""

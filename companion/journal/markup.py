@@ -3,6 +3,11 @@
 import re
 import zlib
 from collections import Counter
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 PROSE = "<!-- prose -->"
 CLOSED = "<!-- closed -->"  # follows the lines that close a fence or a `%%` left open
@@ -80,10 +85,7 @@ def closers(text: str) -> str:
     """The lines that end whatever this Markdown leaves open, so that it ends with its entry."""
     lines, marks = [], text.count("%%")
     if "```" in text or "~~~" in text:
-        from markdown_it import MarkdownIt
-
-        parser = MarkdownIt("commonmark", {"html": False}).disable("inline")
-        tokens = parser.parse(f"{text}\n\n{CLOSED}\n")
+        tokens = _parser(inline=False).parse(f"{text}\n\n{CLOSED}\n")
         marks -= sum(token.content.count("%%") for token in tokens if token.type == "fence")
         if tokens[-1].type == "fence":
             lines.append(tokens[-1].markup)
@@ -117,12 +119,18 @@ def plain(markdown: str) -> str:
     """The text of one line of Markdown."""
     if not re.search(r"[\\`*_\[&]", markdown):
         return markdown
-    from markdown_it import MarkdownIt
-
-    tokens = MarkdownIt("commonmark", {"html": False}).parseInline(markdown)
+    tokens = _parser(inline=True).parseInline(markdown)
     return "".join(child.content for token in tokens for child in token.children or ())
 
 
 def fingerprint(line: str) -> str:
     """Recognises a generated line, even after a save in an encoding that lost its accents."""
     return f"{zlib.crc32(re.sub('[^A-Za-z0-9#]', '', line).encode()):08x}"
+
+
+@cache
+def _parser(*, inline: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False})
+    return parser if inline else parser.disable("inline")

@@ -9,16 +9,17 @@ from pathlib import Path
 from companion.base.files import slug, write_whole
 from companion.journal import blocks, disk, markup, scan
 from companion.journal.blocks import Block
-from companion.journal.catalogue import TAG, Catalogue
+from companion.journal.catalogue import Catalogue
 from companion.journal.lines import Record
 from companion.journal.log import Log
+from companion.journal.tree import TAG
 
 
 class Pages:
     """One game's pages, for writing."""
 
-    def __init__(self, catalogue: Catalogue, log: Log, tag: str) -> None:
-        self.catalogue, self.log, self.tag = catalogue, log, tag
+    def __init__(self, catalogue: Catalogue, log: Log) -> None:
+        self.catalogue, self.log, self.tag = catalogue, log, log.tag
         self.root = catalogue.root
 
     def of_night(self, night: date, *, writable: bool = False) -> str | None:
@@ -41,7 +42,7 @@ class Pages:
         return name if not writable or _appendable(self._bytes(name)) else None
 
     def choose(self, night: date, title: str) -> str:
-        """The page to add to: the night's own, or a new one if that is not in UTF-8."""
+        """The page to add to: the night's own, or a new one if that is full or not UTF-8."""
         if own := self.of_night(night, writable=True):
             return own
         for number in count(1):
@@ -110,7 +111,8 @@ def _appendable(data: bytes) -> bool:
         data.decode()
     except UnicodeDecodeError:
         return False
-    return b"<\0!\0-\0-" not in data
+    room = len(data) < scan.PAGE_LIMIT * 0.9  # for the longest entry, however it is escaped
+    return room and b"<\0!\0-\0-" not in data
 
 
 def _in_line_ends_of(old: bytes, text: str) -> bytes:

@@ -15,6 +15,7 @@ from companion.journal import markup
 
 PAGE_LIMIT = 50_000_000
 MARKER = re.compile(r"^[ \t]*<!-- ?entry ([0-9a-f]{8,32})(?: amends [0-9a-f]+)? ?-->", re.MULTILINE)
+TITLE = re.compile(r"# (.+) · \d\d? \w+ \d{4}")
 _PROSE = re.compile(r"[ \t]*<!-- ?prose ?-->")
 _FRONT = re.compile(
     r"\s*---[ \t]*\n((?:(?:[^\s:#][^\n:]{0,60}:(?: .*)?|[ \t#-].*|)\n)*?)---[ \t]*$", re.M
@@ -156,7 +157,7 @@ def _sides(lines: list[tuple[int, str]]) -> tuple[list[list[tuple[int, str]]], i
 
 
 def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piece]:
-    name, start = "", 1
+    name, start = "", lines[0][0] if lines else 1
     head: tuple[str, ...] | None = None
     body: list[str] = []
     for number, line in lines:
