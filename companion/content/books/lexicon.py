@@ -13,6 +13,7 @@ _ELIDED = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu)'")
 @dataclass(frozen=True, eq=False)
 class Language:
     parts: dict[str, str]  # the small words, each with one of _PARTS
+    said: frozenset[str]
     dull: frozenset[str]
     vivid: frozenset[str]
     endings: tuple[str, ...]  # what inflection may add to a dull or vivid word
@@ -46,6 +47,7 @@ def languages() -> tuple[Language, ...]:
     return tuple(
         Language(
             parts={word: part for part in _PARTS for word in table.get(part, "").split()},
+            said=frozenset(table.get("said", "").split()),
             dull=frozenset(table.get("dull", "").split()),
             vivid=frozenset(table.get("vivid", "").split()),
             endings=tuple(table.get("endings", "").split()),

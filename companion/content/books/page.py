@@ -63,8 +63,11 @@ class Page:
             # A word that is said twice counts once.
             worth = sum(dict(zip(keys[start : start + count], worths, strict=True)).values())
             edges = marks[0].opening + marks[-1].closing
-            # The longer the run, the more it matters that it is a whole phrase; to one word, little.
-            score = 4 * (worth + sum(joins)) + edges * (1 if count == 1 else min(count + 2, 8))
+            # A pause near either end strands a word or two of another phrase.
+            stranded = sum(joins[:1] + joins[:2] + joins[-2:] + joins[-1:])
+            # The longer the run, the more it matters that it is a whole phrase.
+            wholeness = edges * (1 if count == 1 else min(count + 2, 9))
+            score = 4 * (worth + sum(joins)) + 3 * stranded + wholeness
             runs.append(Run(start, score, min([marks[-1].closing, *joins]) <= FLAW))
         return sorted(runs, key=lambda run: (run.flawed, -run.score))
 

@@ -30,8 +30,8 @@ _SIGNS = re.compile(r"[&@/\\|=+<>#%$£€§©{}\ufffd]")
 
 # What lies between a word and the next.
 SPACE, LINE, COMMA, CLAUSE, SENTENCE, PARAGRAPH, GAP = range(7)
-_JOIN = (0, -5, -9, -26, -70, FLAW, NEVER)
-_OPENING = (0, 5, 9, 11, 12, 12, 12)
+_JOIN = (0, -9, -8, -24, -70, FLAW, NEVER)
+_OPENING = (0, 7, 9, 11, 12, 12, 12)
 _CLOSING = (0, 4, 13, 16, 17, 17, 17)
 # Inside a clause: opening on a kind of word, and opening after one.
 _OPEN_ON = {"article": 5, "preposition": 0, "conjunction": -8, "pronoun": -14, "helper": -10}
@@ -126,17 +126,20 @@ class _Reader:
         word = language.bare(word)
         stems = language.stems(word)
         vivid = stems.union(*map(language.stems, pieces)) if len(pieces) > 1 else stems
+        if word in language.said:
+            return Sense("", -25)
         if word in language.dull or (stems & language.dull and not stems & language.vivid):
             return Sense("", 3)
         # From 8 for a word that the book uses all the time to 22 for one that it uses once.
         rarity = 1 - math.log(count) / math.log(max(self.total / 100, 20))
         worth = 8 + round(14 * max(rarity, 0))
-        if vivid & language.vivid:
+        named = spelling[0].isupper() and not lower and not language.capital_nouns
+        if named and (count > 7 or not vivid & language.vivid):
+            worth //= 2 if count == 1 else 4
+        elif vivid & language.vivid:
             worth += 18
         elif word.endswith(language.abstract) and len(word) > 5:
             worth -= 9
-        elif spelling[0].isupper() and not lower and not language.capital_nouns:
-            worth = worth // 3  # a name
         elif len(word) < 4 and not unspaced:
             worth -= 5
         if spelling.isupper():
@@ -178,6 +181,8 @@ class _Reader:
                 worth = 1  # nor is the rest of the insult wanted
             opening = _opening(sense, last, before) - 14 * tied
             closing = _closing(sense, following, after) - 14 * bound
+            if after <= LINE and keys[at].endswith("'s") and not final:
+                closing = FLAW
             marks.extend((worth, opening, closing, _JOIN[after] + 2 * bound))
             stretch = 0 if worth == NEVER else 1 if before == GAP else stretch + 1
             reach = max(reach, stretch)

@@ -12,7 +12,7 @@ from companion.base.files import slug
 from companion.content.books import cache, catalogue
 from companion.content.books.cache import Pages, Progress
 from companion.content.books.catalogue import Book
-from companion.content.books.page import Page
+from companion.content.books.page import Page, Run
 from companion.content.books.words import split_words
 from companion.rules.chance import Chance
 
@@ -22,6 +22,7 @@ __all__ = [
 ]
 
 _TRIES = 25  # pages looked at for a run without a flaw
+_SHORT = 30  # pages
 
 
 def books() -> list[Book]:
@@ -130,14 +131,21 @@ def page(book: str, number: int) -> Page | None:
 
 
 def _lucky(pages: Pages, lot: int, count: int) -> Page | None:
-    start = Chance(f"page:{lot}").die(len(pages) or 1)
+    """The better of two random pages. A short book needs all the variety it has, and gets one."""
+    chance, size = Chance(f"page:{lot}"), len(pages)
+    tried = [_next_good(pages, chance.die(size or 1), count) for _ in range(1 + (size > _SHORT))]
+    found = [each for each in tried if each]
+    return max(found, key=lambda each: (not each[1].flawed, each[1].score))[0] if found else None
+
+
+def _next_good(pages: Pages, start: int, count: int) -> tuple[Page, Run] | None:
     fallback = None
     for number in pages.allowing(count, start, _TRIES):
         opened = pages.page(number)
         if runs := opened.ranked(count):
             if not runs[0].flawed:
-                return opened
-            fallback = fallback or opened
+                return opened, runs[0]
+            fallback = fallback or (opened, runs[0])
     return fallback
 
 

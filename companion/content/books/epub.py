@@ -1,0 +1,127 @@
+"""EPUB 2 and 3: the documents of the spine, in order."""
+
+import hashlib
+import posixpath
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from companion.base.errors import Trouble
+from companion.base.files import decode
+from companion.content.books.markup import from_html
+from companion.content.books.sources import LIMIT, Source, too_long
+
+_CONTAINER = "META-INF/container.xml"
+_PACKAGE_LIMIT = 5_000_000
+# Documents that are apparatus from end to end, by their file's name or their type in the guide.
+_APPARATUS = re.compile(
+    r"(?:\d*[-_]?)(?:cover|(?:half-?)?title[-_]?page|toc|contents|nav|imprint|colophon|loi|lot"
+    r"|(?:un)?copyright(?:[-_]?page)?|licen[cs]e|(?:end|foot)?notes|acknowledge?ments)",
+    re.IGNORECASE,
+)
+
+
+def fingerprint(path: Path) -> str:
+    """From the archive's own checksums, so that a book full of pictures is known at once."""
+    with _archive(path) as archive:
+        members = sorted((m.filename, m.CRC, m.file_size) for m in archive.infolist())
+    return hashlib.sha256(ascii(members).encode()).hexdigest()
+
+
+def read(path: Path) -> Source:
+    with _archive(path) as archive:
+        if _CONTAINER not in archive.namelist():
+            office = {"word/document.xml", "content.xml"} & set(archive.namelist())
+            what = "a word processor's document" if office else "a zip archive and not an EPUB"
+            remedy = "Save it as plain text" if office else "Unpack it"
+            raise Trouble(f"{path.name} is {what}. {remedy}, and use that.")
+        rootfile = _xml(archive, _CONTAINER, path).findall(".//{*}rootfile")[0].attrib["full-path"]
+        package = _xml(archive, rootfile, path)
+        spine = _spine(package, posixpath.dirname(rootfile))
+        members = {member.filename.lower(): member for member in archive.infolist()}
+        documents = [members[name.lower()] for name in spine]
+        if sum(document.file_size for document in documents) > LIMIT:
+            raise too_long(path)
+        if _locked(archive, documents, path):
+            raise Trouble(
+                f"{path.name} is locked with DRM, so its words cannot be read. "
+                "Use a copy without DRM."
+            )
+        texts = [from_html(decode(_unpack(archive, document))) for document in documents]
+    title, author = (package.findtext(f".//{{*}}{tag}") or "" for tag in ("title", "creator"))
+    return Source(title, author, "\n\n\f\n\n".join(texts))
+
+
+@contextmanager
+def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except (
+        *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError),
+        *(EOFError, LookupError, ValueError, RuntimeError),
+    ) as error:
+        raise Trouble(
+            f"{path.name} is a damaged EPUB, or not all of it is there. Download or copy it again."
+        ) from error
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)  # never much more than was declared
+
+
+def _xml(archive: zipfile.ZipFile, name: str, path: Path) -> ElementTree.Element:
+    member = archive.getinfo(name)
+    if member.flag_bits & 1:
+        raise Trouble(f"{path.name} is locked with a password or DRM. Use an unlocked copy.")
+    if member.file_size > LIMIT:
+        raise too_long(path)
+    if member.file_size > _PACKAGE_LIMIT:
+        raise ValueError(f"{name} is too long")
+    return ElementTree.fromstring(decode(_unpack(archive, member)).strip())
+
+
+def _spine(package: ElementTree.Element, folder: str) -> list[str]:
+    def located(href: str) -> str:
+        return posixpath.normpath(posixpath.join(folder, unquote(href.partition("#")[0])))
+
+    items = {item.get("id"): item for item in package.findall(".//{*}item")}
+    guided = {
+        located(reference.get("href", ""))
+        for reference in package.findall(".//{*}reference")
+        if _APPARATUS.fullmatch(reference.get("type", "")) and "#" not in reference.get("href", "")
+    }
+    everything, story = [], []
+    for reference in package.findall(".//{*}itemref"):
+        item = items.get(reference.get("idref"))
+        if item is None or item.get("media-type", "").startswith("image/"):
+            continue
+        name = located(item.attrib["href"])
+        everything.append(name)
+        if not (
+            reference.get("linear") == "no"
+            or "nav" in item.get("properties", "").split()
+            or name in guided
+            or _APPARATUS.fullmatch(posixpath.basename(name).partition(".")[0])
+        ):
+            story.append(name)
+    return list(dict.fromkeys(story or everything))
+
+
+def _locked(archive: zipfile.ZipFile, documents: list[zipfile.ZipInfo], path: Path) -> bool:
+    """Free books list their scrambled fonts in encryption.xml too; only the text matters."""
+    names = set(archive.namelist())
+    encrypted = set()
+    if "META-INF/encryption.xml" in names:
+        listed = _xml(archive, "META-INF/encryption.xml", path).findall(".//{*}CipherReference")
+        encrypted = {unquote(cipher.get("URI", "")).lstrip("/") for cipher in listed}
+    if any(member.filename in encrypted or member.flag_bits & 1 for member in documents):
+        return True
+    licensed = names & {"rights.xml", "META-INF/rights.xml", "META-INF/sinf.xml"}
+    return bool(licensed) and any("</" not in decode(_unpack(archive, d)) for d in documents[:3])

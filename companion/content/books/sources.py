@@ -1,0 +1,151 @@
+"""A player's file, as a title and a clean text; or a sentence saying why it cannot be a book.
+
+A clean text has a line for each paragraph or line of verse, a blank line between paragraphs, and
+two blank lines wherever something was left out. No run crosses those.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.base.errors import Trouble
+from companion.base.files import decode
+from companion.content.books.words import WORD, tidy
+
+LIMIT = 50_000_000  # bytes of text, unpacked
+FEWEST = 10  # words: the longest run that a card asks for
+
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
+_HTML = (".html", ".htm", ".xhtml")
+_SAVE_AS = "Save or convert it as plain text, Markdown or EPUB, and use that."
+_PHOTO = "Words cannot be read from a picture; use a book in plain text, Markdown or EPUB."
+_NOT_BOOKS = (
+    (rb"\s{0,9}%PDF-", "a PDF", _SAVE_AS),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*", "an image", _PHOTO),
+    (rb"BM....\x00\x00\x00\x00|....ftyp(?:hei[cx]|avif|mif1)", "an image", _PHOTO),
+    (rb"(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE svg|<svg)", "an image", _PHOTO),
+    (rb"\{\\rtf|\xd0\xcf\x11\xe0", "a word processor's document", _SAVE_AS),
+    (rb".{60}BOOKMOBI", "a Kindle book", _SAVE_AS),
+    (rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a", "an archive", "Unpack it first."),
+)
+_BINARY = re.compile("[\x00-\x08\x0e-\x19\ue000-\uf8ff\ufffd]")
+
+
+class Source(NamedTuple):
+    title: str
+    author: str
+    text: str
+
+
+def fingerprint(path: Path) -> str:
+    """A hash of the file's content. What is plainly no book is refused here, before it is read."""
+    with _opening(path):
+        kind = _kind(path)
+        if kind == "epub":
+            from companion.content.books import epub
+
+            return epub.fingerprint(path)
+        if path.stat().st_size > LIMIT:
+            raise too_long(path)
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, lambda: hashlib.sha256(kind.encode())).hexdigest()
+
+
+def read(path: Path) -> Source:
+    from companion.content.books import apparatus, epub, markup, wrappers
+
+    with _opening(path):
+        kind = _kind(path)
+        if kind == "epub":
+            title, author, text = epub.read(path)
+        else:
+            title, author, text = "", "", _text_of(path)
+    if kind == "markdown":
+        title, author, text = markup.from_markdown_file(text)
+    elif kind == "html":
+        text = markup.from_html(text)
+    text = tidy(re.sub("\xad[ \t]*\n[ \t]*", "", text))
+    named, credited = wrappers.credits(text)
+    body = wrappers.unwrap(text)
+    clean = apparatus.remove(body, title or named, wrapped=kind in ("text", "markdown"))
+    if _too_short(clean):
+        aside = "" if _too_short(text) else ", once its licence, headings and notes are set aside"
+        raise Trouble(f"{path.name} has fewer than ten words{aside}. Use a longer book.")
+    stem = " ".join(re.split(r"[\s_-]+", path.stem))
+    title = _label(title or named) or _label(stem[:1].upper() + stem[1:]) or "Untitled"
+    return Source(title, _label(author or credited), clean)
+
+
+def own_writing(title: str, markdown: str) -> str:
+    """A journal has no apparatus but its Markdown, so every word of its prose stays."""
+    from companion.content.books import lines, markup
+
+    parts = (tidy(markup.from_markdown(part)) for part in markdown.split("\f"))
+    text = re.sub(r"(?m)^# .*", "\f", "\f".join(parts))
+    clean = lines.assemble(text.split("\n\n"), wrapped=True)
+    if _too_short(clean):
+        raise Trouble(
+            f"{title} has fewer than ten words that are not private, too few for a book. "
+            "Write more in it, or choose another."
+        )
+    return clean
+
+
+def too_long(path: Path) -> Trouble:
+    return Trouble(
+        f"{path.name} holds more than {LIMIT // 1_000_000} MB of text, which is the limit for a "
+        "book. Use a part of it."
+    )
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Trouble(
+            f"{path} cannot be read ({error.strerror}). Check its name and permissions."
+        ) from error
+
+
+def _kind(path: Path) -> str:
+    if not path.is_file():
+        what = "a folder" if path.is_dir() else "not an ordinary file"
+        raise Trouble(f"{path} is {what}. Name a plain text, Markdown or EPUB file.")
+    with path.open("rb") as file:
+        head = file.read(512)
+    if not head:
+        raise Trouble(f"{path.name} is empty. Use a book of at least ten words.")
+    for signature, what, remedy in _NOT_BOOKS:
+        if re.match(signature, head, re.DOTALL):
+            raise Trouble(f"{path.name} is {what}. {remedy}")
+    suffix = path.suffix.lower()
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or suffix == ".epub":
+        return "epub"
+    if suffix in _HTML or re.match(rb"(?i)\W{0,9}<(?:!doctype html|html)", head):
+        return "html"
+    return "markdown" if suffix in _MARKDOWN else "text"
+
+
+def _text_of(path: Path) -> str:
+    data = path.read_bytes()
+    text = decode(data.replace(b"\r\r\n", b"\n"))
+    sample = text[:20_000].rstrip("\x00")
+    if len(_BINARY.findall(sample)) > 2 + len(sample) / 25:
+        raise Trouble(f"{path.name} is not text. Use a plain text, Markdown or EPUB file.")
+    if not text.strip():
+        raise Trouble(f"{path.name} is empty. Use a book of at least ten words.")
+    return re.sub("[\v\f\x85\u2028]", "\n", text).replace("\u2029", "\n\n")
+
+
+def _too_short(text: str) -> bool:
+    words = (word for word in WORD.finditer(text) if not word[0].isdigit())
+    return len(list(islice(words, FEWEST))) < FEWEST
+
+
+def _label(text: str) -> str:
+    return " ".join(tidy(text).split())[:100].strip("_* ")

@@ -1,0 +1,71 @@
+"""The wrappers that Project Gutenberg, and Aozora Bunko, have put round their books."""
+
+import re
+
+_LINE = r"(?im)^[ \t\xa0*#_\f]{0,40}"
+_START = re.compile(
+    _LINE + r"START OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+    r"(?:[^*\n]*\n[^*\n]{0,100}\*{3}.*|.*)"  # a long title runs on to a second line
+)
+_END = re.compile(
+    _LINE + r"(?:(?:THE )?END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT\s+GUTENBERG"
+    r"|END OF (?:TH(?:E|IS) )?E-?TEXT|ENDE DIESES PROJE[CK]T GUTENBERG"
+    r"|FIN D[EU] (?:CE |L'E\w+ DU )?PROJE(?:C)?T GUTENBERG"
+    r"|START: FULL LICENSE|THE FULL PROJECT GUTENBERG\S* LICENSE|底本[：:])"
+)
+_SMALL_PRINT_START = re.compile(
+    _LINE + r"(?:START\W{0,4}THE SMALL PRINT|The Legal Small Print|Information prepared by the "
+    r"Project Gutenberg legal|More information about this book is at the top)"
+)
+_SMALL_PRINT_END = re.compile(_LINE + r"END\W{0,4}THE SMALL PRINT.*")
+_FIELD = re.compile(
+    _LINE + r"(?:Title|Author|Language|Release Date|Posting Date|Character set encoding|Edition"
+    r"|Credits|Translator|Editor|Illustrator|Original publication)[*_]*:.*(?:\n[ \t]+\S.*)*"
+)
+_AOZORA_KEY = re.compile(r"\A.{0,300}?\n-{20,}\n.{0,2000}?\n-{20,}\n", re.DOTALL)
+_RUBY = re.compile(r"《[\u3041-\u30ff]+》|｜|※?［＃[^］\n]{0,200}］")
+_HEAD = 30_000  # no header is longer
+
+
+def credits(text: str) -> tuple[str, str]:
+    """The title and the author, where a header gives them."""
+    head = text[:_HEAD]
+    title, author = (
+        re.search(rf"(?m)^[ *]*{field}\**: *(\S.*)", head) for field in ("Title", "Author")
+    )
+    banner = re.search(
+        r"(?i)Project Gutenberg(?:'s)? E-?(?:text|book)(?: of|,) ([^*\n]+?)(?:,? by ([^*\n]*))?\**$",
+        next((line for line in _edge_lines(text) if "gutenberg" in line.lower()), "").rstrip(),
+    )
+    return (
+        title[1] if title else banner[1] if banner else "",
+        author[1] if author else banner[2] or "" if banner else "",
+    )
+
+
+def _edge_lines(text: str) -> list[str]:
+    return [*text[:500].split("\n"), *text[-500:].split("\n")]
+
+
+def unwrap(text: str) -> str:
+    """What lies inside the wrapper; of several books in one file, each in turn."""
+    if "［＃" in text or _RUBY.search(text, 0, _HEAD):
+        text = _RUBY.sub("", _AOZORA_KEY.sub("", text))
+    _, *books = parts = _START.split(text)
+    return "\n\n\f\n\n".join(_body(book, marked=bool(books)) for book in books or parts)
+
+
+def _body(text: str, marked: bool) -> str:
+    opening, closing = _SMALL_PRINT_START.search(text), _SMALL_PRINT_END.search(text)
+    end = _END.search(text)
+    if closing and closing.start() < _HEAD and not (end and end.start() < closing.start()):
+        # In a short book the small print is near both ends. It is the foot if nothing follows.
+        after = text[closing.end() : end.start() if end else closing.end() + _HEAD]
+        if len(after.split()) >= 10:
+            text = text[closing.end() :]
+            opening, end = _SMALL_PRINT_START.search(text), _END.search(text)
+    text = text[: min((found.start() for found in (opening, end) if found), default=len(text))]
+    if not marked and "gutenberg" in text[:1000].lower():
+        fields = list(_FIELD.finditer(text, 0, 4000))
+        text = text[fields[-1].end() :] if fields else text
+    return text
