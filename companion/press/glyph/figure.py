@@ -63,6 +63,10 @@ def sides(spell: Spell, boss: float, plain: bool = False) -> list[Mark]:
     return clear + [mark for mark in marks if mark.manner == "fill"]
 
 
+def band_rules() -> list[Mark]:
+    return [circle(0, FIELD), circle(0, RIM - 13, HAIR), circle(0, RIM - 2, BOLD * 0.9)]
+
+
 def _roundels(spell: Spell) -> list[Mark]:
     marks = [circle(0, BOSS, BOLD * 0.7)]
     if spell.cards:
@@ -136,8 +140,7 @@ def figure(spell: Spell, lettering: Sequence[Mark] = ()) -> Figure:
     """A glyph in full, with `lettering` in its band."""
     depth = (70, 70, 64, 56, 50, 46)[min(max(len(spell.ornaments), 1), 6) - 1]
     radius = RIM + 6 + depth * len(spell.ornaments)
-    band = [circle(0, FIELD), circle(0, RIM - 13, HAIR), circle(0, RIM - 2, BOLD * 0.9)]
-    marks = [*band, *sides(spell, BOSS), *_centre(spell)]
+    marks = [*band_rules(), *sides(spell, BOSS), *_centre(spell)]
     marks = scarred(marks, spell, FIELD - 58)
     marks += [*_roundels(spell), *lettering, *circlets(spell, RIM + 2, depth)]
     if spell.fate == "failed":

@@ -102,3 +102,13 @@ def inscribe(text: str, radius: float, size: float, room: float, *, top: bool) -
         elif shape.contours:
             marks += pen.place([shape], at - way * width * size / 2000, way * size / 1000)
     return Inscription(marks, strays, sweep)
+
+
+def initial(name: str, size: float) -> Inscription:
+    """A name's first letter, as a capital about the origin."""
+    letter = next((letter for letter in _letters(name.upper()) if letter[0].isalnum()), "*")
+    shape, width = _letter(letter, ROMAN)
+    if shape is None:
+        return Inscription([], [Stray(letter, size * 0.22j, 1, size * 0.6)], 0)
+    scale = size / max(1000, width * 1.2)
+    return Inscription(pen.place([shape], complex(-width / 2, 325) * scale, scale), [], 0)

@@ -33,7 +33,7 @@ def draw(spell: Spell, picture: bytes | None = None, *, paper: bool = True) -> s
     """
     name = one_line(public(spell.name))
     words = one_line(public(" ".join(spell.kept or spell.words)))
-    lettering, strays = band(name, words, cards.suit(spell.face), is_red(spell.face))
+    lettering, strays = band(name, words, PIPS[cards.suit(spell.face)], is_red(spell.face))
     drawn = figure(spell, lettering)
     under = ""
     if spell.centre == PICTURE and picture and (kind := pictures.kind_of(picture)):
@@ -48,13 +48,13 @@ def draw(spell: Spell, picture: bytes | None = None, *, paper: bool = True) -> s
     return document(drawn.marks, drawn.radius, title, strays=strays, paper=paper, under=under)
 
 
-def band(above: str, below: str, suit: str, red: bool) -> tuple[list[Mark], list[Stray]]:
+def band(above: str, below: str, pip: Mark, red: bool) -> tuple[list[Mark], list[Stray]]:
     """What a band holds: capitals above, italics below, and a pip in each gap between them."""
     top = inscribe(above, BAND, 66, 0.56 if below else 0.8, top=True)
     bottom = inscribe(below, BAND, 58, min(0.88 - top.sweep, 0.6), top=False)
     gap = (1 - top.sweep - bottom.sweep) / 2
     ways = [turn(side * (top.sweep + gap) / 2) for side in (-1, 1)]
-    pips = [mark for way in ways for mark in place([PIPS[suit]], BAND * UP * way, way * 0.46)]
+    pips = [mark for way in ways for mark in place([pip], BAND * UP * way, way * 0.46)]
     marks = [*pen.inked(top.marks, True), *bottom.marks, *pen.inked(pips, red)]
     return marks, top.strays + bottom.strays
 

@@ -1,0 +1,68 @@
+"""The only way into the book for a player's text and pictures, so nothing private gets past."""
+
+from pathlib import Path
+
+from companion.base.prose import public
+from companion.press import markup
+from companion.press.markup import Node, Nodes
+from companion.press.pictures import Album, Unusable, file_name, kind_of
+from companion.press.text import curled, one_line
+
+
+class Compositor:
+    def __init__(self, folder: Path, curl: bool) -> None:
+        self.files: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+        self._album, self._curl = Album(folder), curl
+        self._before = " "
+
+    def line(self, text: str) -> str:
+        """A name, a prompt or a note."""
+        text = one_line(public(text))
+        return curled(text) if self._curl else text
+
+    def prose(self, text: str, page: Path | None) -> Nodes:
+        """Markdown, in which each picture has become the name of one of `files`."""
+        return self._set(markup.parse(public(text)), page, linked=False)
+
+    def keep(self, stem: str, data: bytes, kind: str) -> str:
+        name = file_name(stem, data, kind)
+        self.files[name] = data
+        return name
+
+    def picture(self, address: str, page: Path | None) -> bytes | None:
+        """A picture from the journals folder, or None and a warning."""
+        try:
+            if markup.web_address(address):
+                raise Unusable("is on the web. Save a copy in the journals folder to print it")
+            return self._album.read(address, page.resolve().parent if page else None)
+        except Unusable as why:
+            where = f" in {page.name}" if page else ""
+            warning = f"The picture “{one_line(address)[:200]}”{where} is left out: it {why}."
+            if warning not in self.warnings:
+                self.warnings.append(warning)
+            return None
+
+    def _set(self, nodes: Nodes, page: Path | None, linked: bool) -> Nodes:
+        done: list[Node | str] = []
+        for node in nodes:
+            if isinstance(node, str):
+                done.append(curled(node, self._before) if self._curl else node)
+                self._before = node[-1:] or self._before
+                continue
+            if node.kind in ("p", "h", "br", "th", "td", "image"):
+                self._before = " "
+            elif node.kind == "code":
+                self._before = "x"
+            children = self._set(node.children, page, linked or node.kind == "link")
+            node = node._replace(children=children)
+            node = self._image(node, page) if node.kind == "image" else node
+            done += node.children if linked and node.kind == "link" else [node]
+        return tuple(done)
+
+    def _image(self, node: Node, page: Path | None) -> Node:
+        if data := self.picture(node.arg, page):
+            return node._replace(arg=self.keep("picture", data, kind_of(data)))
+        name = markup.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]
+        web = markup.web_address(node.arg)
+        return Node("link" if web else "em", (f"[Picture: {name}]",), web)

@@ -1,0 +1,71 @@
+"""The book as EPUB 3."""
+
+import io
+import uuid
+import zipfile
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from companion.press import fonts, pdf, web
+from companion.press.book import Book, Chapter
+
+_CONTAINER = """<?xml version="1.0" encoding="utf-8"?>
+<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container">
+<rootfiles><rootfile full-path="book/package.opf" media-type="application/oebps-package+xml"/>
+</rootfiles></container>
+"""
+_MEDIA = web.MEDIA | {"xhtml": "application/xhtml+xml", "css": "text/css", "txt": "text/plain"}
+
+
+@dataclass(frozen=True)
+class _Leaf:
+    """One file of the reading order. A reader is slow to open a long one."""
+
+    name: str
+    title: str
+    chapter: Chapter | None = None
+    opens: bool = True
+
+
+def _leaves(book: Book) -> list[_Leaf]:
+    leaves = [_Leaf("title", book.title), _Leaf("contents", "Contents")]
+    for chapter in book.chapters:
+        if chapter.id not in ("journal", "spells"):
+            leaves.append(_Leaf(chapter.id, chapter.title, chapter))
+            continue
+        for i, section in enumerate(chapter.sections):
+            part = replace(chapter, sections=(section,))
+            leaves.append(_Leaf(section.id, section.title, part, opens=not i))
+    return [*leaves, _Leaf("colophon", "Colophon")]
+
+
+def render(book: Book) -> bytes:
+    leaves = _leaves(book)
+    homes = {"colophon": "colophon"}
+    for leaf in reversed(leaves):
+        if leaf.chapter:
+            homes |= {part.id: leaf.name for part in (leaf.chapter, *leaf.chapter.sections)}
+
+    def fill(template: str, **facts: object) -> bytes:
+        facts |= {"source": str, "to": lambda id: f"{homes[id]}.xhtml#{id}"}
+        return web.templates().get_template(template).render(book=book, **facts).encode()
+
+    type = {style: fonts.file(style).name for style in fonts.STYLES} | {web.PIPS: "pips.ttf"}
+    files = {f"{leaf.name}.xhtml": fill("leaf.xhtml", leaf=leaf) for leaf in leaves}
+    files |= {type[style]: fonts.file(style).read_bytes() for style in fonts.STYLES}
+    files |= {"pips.ttf": fonts.pips(), "OFL.txt": (fonts.FOLDER / "OFL.txt").read_bytes()}
+    files |= {"book.css": fill("book.css", type=type), "cover.png": pdf.cover(book), **book.files}
+    package = fill(
+        "package.opf",
+        leaves=leaves,
+        files={name: _MEDIA[name.rpartition(".")[2]] for name in files},
+        id=uuid.uuid5(uuid.NAMESPACE_OID, f"grimoire {book.id} {book.title}"),
+        now=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+    )
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/epub+zip", zipfile.ZIP_STORED)
+        archive.writestr("META-INF/container.xml", _CONTAINER)
+        for name, data in {"package.opf": package, **files}.items():
+            archive.writestr(f"book/{name}", data)
+    return out.getvalue()

@@ -1,0 +1,61 @@
+"""What the press is handed: a game's facts and its entries, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from companion.rules.spell import Spell
+
+PAPERS = ("a5", "a4", "letter")
+
+
+@dataclass(frozen=True)
+class Entry:
+    night: date
+    kind: str  # as the rules name it: research, spell, naming, ending...
+    heading: str = ""
+    prompt: str = ""
+    notes: tuple[str, ...] = ()
+    prose: str = ""  # Markdown, private text and all
+    spell: int = 0
+    glyph: Spell | None = None  # the spell as it stood, if the entry shows its glyph
+    page: Path | None = None
+    retitled: bool = False  # the heading is the player's own
+    undone: bool = False
+    waiting: bool = False
+    loose: bool = False
+
+
+@dataclass(frozen=True)
+class Member:
+    """One of the cast."""
+
+    name: str
+    role: str
+    fragment: str = ""
+    suit: str = ""  # empty for one who has left the story
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    id: str
+    folder: Path  # the journals folder: no file outside it is read
+    wizard: str
+    goal: str
+    values: Mapping[str, str]  # by suit
+    pronouns: str = ""
+    cast: tuple[Member, ...] = ()
+    reputation: str = ""
+    ending: str = ""  # its title; empty while the game goes on
+    record: Mapping[str, str] = field(default_factory=dict)  # the ruleset, turns, counters
+    spells: tuple[Spell, ...] = ()
+    entries: tuple[Entry, ...] = ()
+
+
+@dataclass(frozen=True)
+class Options:
+    spells_only: bool = False
+    prompts: bool = True
+    mechanics: bool = True
+    paper: str = "a5"

@@ -1,0 +1,167 @@
+"""The book as Markdown, written from the model so that what is plain text there is plain here."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from companion.press.book import Book, Fact, Passage, Section
+from companion.press.markup import Node, Nodes, plain
+
+_FRONT_MATTER = "---\ngrimoire-export: true\n---"
+_WRAPS = {"em": "*", "strong": "**", "strike": "~~", "mark": "=="}
+_SPECIAL = re.compile(
+    r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~|$)|(?<=~)~|=(?==)|(?<==)=|(?<=%)%|!$"
+    r"|\$(?=\S[^$]*(?<=\S)\$(?!\d)|\$)"  # Obsidian's mathematics
+)
+_OPENS_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>+=|~:-]|#{1,6}(?: |$)))", re.MULTILINE)
+_ALIGNMENTS = {"": "---", "left": ":--", "center": ":-:", "right": "--:"}
+
+
+def render(book: Book, folder: str) -> bytes:
+    """`folder` is the name of the folder beside it that holds the book's files."""
+    return ("\n\n".join(filter(None, _Writer(folder).book(book))) + "\n").encode()
+
+
+def prose(nodes: Nodes, folder: str = "") -> str:
+    return _Writer(folder).blocks(nodes)
+
+
+def _text(text: str) -> str:
+    text = re.sub(r"&(?=#?\w+;)", "&amp;", _SPECIAL.sub(r"\\\g<0>", text))
+    return re.sub(r"<(?! )", "&lt;", text)
+
+
+def _line(text: str) -> str:
+    return _OPENS_BLOCK.sub(r"\1\\", _text(text))
+
+
+def _heading(level: int, text: str) -> str:
+    return f"{'#' * level} " + re.sub("#$", r"\\#", text) if text else ""
+
+
+def _indented(text: str, first: str, rest: str) -> str:
+    lines = text.split("\n")
+    return "\n".join(
+        (rest if i else first) + line if line else (rest if i else first).rstrip()
+        for i, line in enumerate(lines)
+    )
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+class _Writer:
+    def __init__(self, folder: str) -> None:
+        self.folder = quote(folder)
+
+    def book(self, book: Book) -> Iterator[str]:
+        yield _FRONT_MATTER
+        yield _heading(1, _text(book.title))
+        yield self.picture(book.seal, "The wizard's seal")
+        yield book.goal and f"**The goal:** {_text(book.goal)}"
+        yield book.reputation and f"**By reputation:** {_text(book.reputation)}"
+        yield book.dates
+        for chapter in book.chapters:
+            yield _heading(2, chapter.title)
+            yield chapter.subtitle and f"*{_text(chapter.subtitle)}*"
+            for section in chapter.sections:
+                yield from self.section(section)
+        yield _heading(2, "Colophon")
+        yield self.blocks(book.colophon)
+
+    def section(self, section: Section) -> Iterator[str]:
+        yield _heading(3, _text(section.title))
+        yield section.subtitle and f"*{_text(section.subtitle)}*"
+        if plate := section.plate:
+            yield self.picture(plate.glyph, "The glyph")
+            yield " ".join(plate.cards)
+            yield plate.incantation and f"> *{_text(plate.incantation)}*"
+        for passage in section.passages:
+            yield from self.passage(passage)
+        if section.facts and section.passages:
+            yield "---"
+        yield "\n".join(map(self.fact, section.facts))
+
+    def fact(self, fact: Fact) -> str:
+        parts = (
+            "-",
+            fact.suit,
+            f"**{_text(fact.name)}**",
+            fact.text and "·",
+            self.inline(fact.text),
+        )
+        return " ".join(part for part in parts if isinstance(part, str) and part)
+
+    def passage(self, passage: Passage) -> Iterator[str]:
+        yield _heading(4, _text(passage.title or passage.label))
+        quoted = [_line(passage.prompt), *(f"*{_text(note)}*" for note in passage.notes)]
+        quoted += ["*Unanswered.*"] * passage.waiting
+        yield "\n>\n".join(f"> {part}" for part in quoted if part)
+        yield passage.glyph and self.picture(passage.glyph, "The glyph")
+        if (
+            any(quoted)
+            and not passage.glyph
+            and passage.prose[:1]
+            and passage.prose[0][0] == "quote"
+        ):
+            yield "&nbsp;"
+        yield self.blocks(passage.prose)
+
+    def picture(self, name: str, caption: str) -> str:
+        return f"![{_text(caption)}]({self.folder}/{name})"
+
+    def blocks(self, nodes: Nodes) -> str:
+        # Two lists in a row would become one, but for their different markers.
+        return "\n\n".join(self.block(n, i % 2) for i, n in enumerate(nodes) if isinstance(n, Node))
+
+    def block(self, node: Node, odd: int) -> str:
+        children = [child for child in node.children if isinstance(child, Node)]
+        match node.kind:
+            case "h":
+                words = self.inline(node.children).replace("  \n", " ")
+                return _heading(5 if int(node.arg) < 3 else 6, words)
+            case "rule":
+                return "___"
+            case "pre":
+                return f"{_fence(node.arg, 3)}\n{node.arg}\n{_fence(node.arg, 3)}"
+            case "quote":
+                return _indented(self.blocks(node.children), "> ", "> ")
+            case "ul" | "ol":
+                items = []
+                for number, item in enumerate(children, int(node.arg or 0)):
+                    marker = f"{number}{'.)'[odd]} " if node.arg else f"{'-+'[odd]} "
+                    items.append(_indented(self.blocks(item.children), marker, " " * len(marker)))
+                return "\n".join(items)
+            case "table":
+                rows = [[c for c in row.children if isinstance(c, Node)] for row in children]
+                cells = [[self.inline(c.children).replace("|", "\\|") for c in row] for row in rows]
+                cells.insert(1, [_ALIGNMENTS[cell.arg] for cell in rows[0]])
+                return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+        text = self.inline(node.children)
+        return _OPENS_BLOCK.sub(lambda m: m[0] + "\\" * (not _WRAPPED.match(text, m.end())), text)
+
+    def inline(self, nodes: Nodes) -> str:
+        return "".join(_text(node) if isinstance(node, str) else self.span(node) for node in nodes)
+
+    def span(self, node: Node) -> str:
+        inner = self.inline(node.children)
+        match node.kind:
+            case "br":
+                return "  \n"
+            case "code":
+                pad = " " * (node.arg[:1] in "` " or node.arg[-1:] in "` ") * bool(node.arg.strip())
+                return f"{_fence(node.arg, 1)}{pad}{node.arg}{pad}{_fence(node.arg, 1)}"
+            case "link":
+                return f"[{inner}]({node.arg})"
+            case "image":
+                return self.picture(node.arg, plain(node.children))
+            case "wiki":
+                label = plain(node.children)
+                if _text(node.arg + label + " ") != node.arg + label + " ":
+                    return inner
+                return f"[[{node.arg}]]" if label == node.arg else f"[[{node.arg}|{label}]]"
+        return f"{_WRAPS[node.kind]}{inner}{_WRAPS[node.kind]}"
+
+
+_WRAPPED = re.compile("==|~~")  # unescaped, these can only be the start of a mark or a strike

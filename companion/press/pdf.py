@@ -1,0 +1,86 @@
+"""The book as a PDF. Typst gets it as JSON, and sees no folder but a new one of its own."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import typst
+
+from companion.base.errors import Trouble
+from companion.press import fonts
+from companion.press.book import Book
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+@dataclass(frozen=True)
+class Forme:
+    """A book locked up for the press: all that is left is Typst's own work."""
+
+    root: Path
+    inputs: dict[str, str]
+    type: typst.Fonts
+    warnings: tuple[str, ...]
+
+    def pull(self, template: str = "book.typ", ppi: int | None = None) -> bytes:
+        """A PDF, or with `ppi` a PNG."""
+        try:
+            compiler = typst.Compiler(
+                self.root / template, self.root, self.type, False, self.inputs
+            )
+            done = compiler.compile(format="png" if ppi else "pdf", ppi=ppi)
+        except RuntimeError as error:
+            raise Trouble(
+                f"The pages could not be set ({str(error).partition(chr(10))[0]}). "
+                "Nothing is lost; `--format html` makes a book that also prints."
+            ) from error
+        assert done is not None
+        return done if isinstance(done, bytes) else done[0]
+
+
+def render(book: Book, paper: str) -> tuple[bytes, tuple[str, ...]]:
+    """The PDF, and a warning if some characters could not be printed."""
+    with forme(book, paper) as locked:
+        return locked.pull(), locked.warnings
+
+
+def cover(book: Book) -> bytes:
+    """The title page as a PNG."""
+    bare = replace(book, chapters=(), colophon=(), files={book.seal: book.files[book.seal]})
+    with forme(bare, "a5") as locked:
+        return locked.pull("cover.typ", ppi=200)
+
+
+@contextmanager
+def forme(book: Book, paper: str) -> Iterator[Forme]:
+    data = json.dumps(replace(book, files={}, warnings=()), default=vars, ensure_ascii=False)
+    with tempfile.TemporaryDirectory(prefix="grimoire-") as name:
+        root = Path(name)
+        templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
+        for file, content in {**book.files, **templates, "pips.ttf": fonts.pips()}.items():
+            (root / file).write_bytes(content)
+        missing = fonts.foreign(data + data.upper())
+        # The system's fonts are slow to list, so they are asked only when they are needed.
+        type = typst.Fonts(bool(missing), True, [fonts.FOLDER, root])
+        files = [(f.path, f.index) for f in type.fonts() if f.path and "LastResort" not in f.path]
+        missing = fonts.lacking(missing & set(data), files)
+        data = data.translate({ord(char): f"[{_code(char)}]" for char in missing})
+        yield Forme(root, {"book": data, "paper": paper}, type, _report(sorted(missing)))
+
+
+def _code(char: str) -> str:
+    return f"U+{ord(char):04X}"
+
+
+def _report(missing: list[str]) -> tuple[str, ...]:
+    if not missing:
+        return ()
+    listed = ", ".join(f"{char} ({_code(char)})" for char in missing[:12])
+    more = f" and {len(missing) - 12} more" if len(missing) > 12 else ""
+    return (
+        f"No font on this computer has {listed}{more}, so the PDF prints the code in brackets. "
+        "Install a font that has them, such as one of the Noto fonts, and export again.",
+    )

@@ -1,0 +1,308 @@
+// The pages of the book. See book.py for the data, and style.typ for the prose.
+
+#import "style.typ": *
+
+#let running = state("running", none)
+#let is-recto() = calc.odd(here().page())
+#let bare-page() = [#metadata(none)<bare>]
+
+// The head is set from the foot, where the page's own last night or spell is known.
+#let furniture = context {
+  let bare = query(<bare>).any(mark => mark.location().page() == here().page())
+  place(top + center, dy: 10 * u, text(size: 9.5 * u, fill: faint, counter(page).display()))
+  if not bare {
+    let words = if is-recto() { running.get() } else { book.title }
+    if words != none and words.len() > 70 { words = words.clusters().slice(0, count: calc.min(48, words.clusters().len())).join() + "…" }
+    let up = page.height - sheet.bottom - sheet.top + 25 * u
+    place(top + center, dy: -up, caps(size: 9, fill: faint, track: 0.14em, [#words]))
+  }
+}
+
+#set document(title: book.title, author: book.wizard, date: none)
+#set page(paper: sheet.paper, margin: wide, footer: furniture, footer-descent: 0pt)
+#show: basics
+#show heading: set text(size: 11 * u, weight: "regular")
+#show heading: it => block(width: 100%, sticky: true, it.body)
+#show raw: set text(size: 8.2 * u)
+
+// Turn to a right-hand or a left-hand page, leaving any page between quite blank.
+#let turn(to) = {
+  set page(footer: none)
+  pagebreak(weak: true, to: to)
+}
+
+#let named(level, id, title, style) = {
+  show heading: it => block(width: 100%, sticky: true, style(it.body))
+  [#heading(level: level, said(title))#label(id)]
+  running.update(title)
+}
+
+#let opening(id, title, subtitle, sink: 46) = centred({
+  bare-page()
+  v(sink * u)
+  named(1, id, title, body => text(size: 19 * u, tracking: 0.14em, upper(body)))
+  block(above: 12 * u, sticky: true, swelled(84 * u))
+  if subtitle != "" {
+    block(above: 11 * u, sticky: true, text(size: 12.5 * u, style: "italic", said(subtitle)))
+  }
+  v(lead * 1.6, weak: true)
+})
+
+#let subhead(section) = if section.title != "" {
+  block(width: 100%, above: lead * 2.3, below: lead * 1.15, sticky: true, breakable: false, centred({
+    named(2, section.id, section.title, caps.with(size: 13, fill: rubric, track: 0.13em))
+    if section.subtitle != "" {
+      block(above: 4 * u, text(size: 9.5 * u, style: "italic", fill: faint, section.subtitle))
+    }
+  }))
+}
+
+// The journal
+
+#let gloss-width = sheet.outside - 12mm * sheet.scale
+#let gloss-gap = 4.2mm * sheet.scale
+#let small(body, size: 7.6) = {
+  set text(size: size * u, fill: faint, hyphenate: false)
+  set par(justify: false, first-line-indent: 0pt, leading: 0.3em, spacing: 0.62em)
+  body
+}
+
+#let gloss(passage, glyph) = block(width: gloss-width, small({
+  let parts = passage.label.split(" · ")
+  if passage.label != "" {
+    par(caps(size: 8.2, track: 0.05em, said(parts.first())) + if parts.len() > 1 {
+      linebreak() + caps(size: 8.2, track: 0.05em, fill: rubric, said(parts.slice(1).join(" ")))
+    })
+  }
+  if passage.notes != () { par(said(passage.notes.join(" "))) }
+  if glyph { block(above: 5 * u, image(passage.glyph, width: 50 * u, alt: "The glyph so far")) }
+}))
+
+// Notes that have no prose to stand beside, or that are too long for the margin.
+#let aside(passage) = block(width: 100%, above: lead * 0.9, below: lead * 0.9, inset: (x: 1.6em), {
+  centred(small(size: 8.2, {
+    if passage.label != "" { caps(size: 8.6, track: 0.05em, said(passage.label)) + h(0.8em) }
+    said(passage.notes.join(" "))
+  }))
+})
+
+#let announcement(passage) = block(width: 100%, above: lead * 1.2, below: lead * 1.1, breakable: false, {
+  centred(link(label(passage.spell), {
+    block(image(passage.glyph, width: 96 * u, alt: passage.title))
+    block(above: 8 * u, caps(size: 11.5, said(passage.title)))
+    block(above: 3 * u, context text(size: 8.6 * u, style: "italic", fill: faint, {
+      "is set down on page " + str(counter(page).at(label(passage.spell)).first())
+    }))
+  }))
+})
+
+#let writing(passage) = {
+  if passage.title != "" and passage.spell == "" {
+    block(below: 7 * u, sticky: true, caps(size: 11, said(passage.title)))
+  }
+  if passage.prompt != "" {
+    block(width: 100%, below: 7.5 * u, sticky: passage.prose != (), inset: (x: 1.2em), {
+      set text(size: 9.3 * u, style: "italic", fill: faint, hyphenate: false)
+      set par(justify: false, leading: 0.36em)
+      said(passage.prompt)
+      if passage.waiting { h(0.6em) + box(text(style: "normal", caps(size: 8, fill: rubric, "Unanswered"))) }
+    })
+  }
+  if passage.opens { opened(passage.prose) } else { prose(passage.prose) }
+}
+
+#let entry(passage) = {
+  let written = passage.prose != () or passage.prompt != "" or (passage.title != "" and passage.spell == "")
+  let noted = passage.label != "" or passage.notes != ()
+  let fits = (passage.label, ..passage.notes).join().len() < 520
+  let glyph = passage.glyph != "" and passage.spell == ""
+  if passage.spell != "" { announcement(passage) }
+  if noted and not (written and fits) { aside(passage) }
+  if not written { return }
+  block(width: 100%, above: lead * 1.2, below: lead * 1.2, if fits and (noted or glyph) {
+    // The second column has no width: it only makes the entry as tall as its gloss.
+    grid(columns: (100%, 0pt), writing(passage), context {
+      let note = gloss(passage, glyph)
+      block(height: measure(note).height, breakable: false, context {
+        let measure = page.width - sheet.inside - sheet.outside
+        let dx = if is-recto() { gloss-gap } else { -measure - gloss-gap - gloss-width }
+        place(dx: dx, dy: 1 * u, align(if is-recto() { left } else { right }, note))
+      })
+    })
+  } else { writing(passage) })
+}
+
+#let facts(list) = if list != () {
+  set text(size: 9.5 * u, hyphenate: false)
+  set par(justify: false)
+  grid(
+    columns: (auto, 1fr), column-gutter: 9 * u, row-gutter: 6 * u, align: (right, left),
+    ..list.map(fact => (caps(size: 9.5, fill: rubric, fact.name), prose(fact.text))).flatten(),
+  )
+}
+
+#let journal(chapter) = {
+  set page(margin: (..wide, inside: sheet.inside, outside: sheet.outside))
+  opening(chapter.id, chapter.title, chapter.subtitle)
+  for section in chapter.sections {
+    subhead(section)
+    for passage in section.passages { entry(passage) }
+    if section.facts != () {
+      block(width: 100%, above: lead * 2, breakable: false, centred({
+        fleuron()
+        v(lead * 0.6)
+        small(size: 9, section.facts.map(fact => box(caps(size: 9, fill: faint, fact.name) + " " + prose(fact.text))).join(h(1.3em, weak: true)))
+      }))
+    }
+  }
+}
+
+// The wizard
+
+#let wizard(chapter) = {
+  opening(chapter.id, chapter.title, chapter.subtitle, sink: 14)
+  for section in chapter.sections {
+    subhead(section)
+    if section.id == "values" {
+      centred(grid(columns: (1fr,) * 4, column-gutter: 4 * u, row-gutter: 6 * u,
+        ..section.facts.map(fact => text(size: 17 * u, fact.suit)),
+        ..section.facts.map(fact => text(hyphenate: true, said(fact.name))),
+      ))
+    } else {
+      for fact in section.facts {
+        block(width: 100%, below: lead * 0.85, breakable: false, inset: (x: 1.5em), centred({
+          block(below: 4 * u, fact.suit + h(0.4em, weak: true) + caps(size: 12, said(fact.name)))
+          text(size: 10.3 * u, prose(fact.text))
+        }))
+      }
+    }
+    for passage in section.passages { entry(passage) }
+  }
+}
+
+// The spells
+
+#let hand(cards, size: 1) = for (i, card) in cards.enumerate() {
+  let (rank, suit) = (card.clusters().slice(0, -1).join(), card.last())
+  box(
+    width: 21 * u * size, height: 30 * u * size, radius: 2 * u, stroke: if i == 0 { 0.8pt + ink } else { hair },
+    align(center + horizon, text(
+      size: 11 * u * size, number-type: "lining", fill: if suit in "♥♦" { rubric } else { ink },
+      stack(spacing: 1 * u, rank, suit),
+    )),
+  )
+  h(if i == 0 { 9 * u } else { 3.5 * u } * size, weak: true)
+}
+
+#let spread(section) = {
+  turn("even")
+  bare-page()
+  centred({
+    v(1fr)
+    pad(x: -7mm * sheet.scale, image(section.plate.glyph, width: 100%, alt: "The glyph of " + section.title))
+    v(26 * u)
+    hand(section.plate.cards)
+    v(1fr)
+  })
+  pagebreak()
+  bare-page()
+  centred({
+    v(36 * u)
+    named(2, section.id, section.title, body => text(size: 21 * u, fill: rubric, body))
+    block(above: 10 * u, caps(fill: faint, said(section.subtitle)))
+    block(above: 17 * u, swelled(84 * u))
+    block(above: 17 * u, below: 22 * u, width: 88%, text(size: 15 * u, style: "italic", said(section.plate.incantation)))
+  })
+  for passage in section.passages { entry(passage) }
+  v(lead * 1.5)
+  v(1fr)
+  block(width: 100%, breakable: false, stroke: (top: hair), inset: (top: 9 * u), facts(section.facts))
+}
+
+#let spells(chapter) = {
+  let count = calc.min(chapter.sections.len(), 12)
+  let across = if count == 1 { 1 } else if count < 5 { 2 } else { 3 }
+  opening(chapter.id, chapter.title, chapter.subtitle, sink: if count > 9 { 0 } else { 46 })
+  v(1fr)
+  for row in chapter.sections.chunks(across) {
+    block(width: 100%, below: 8 * u, centred(row.map(section => {
+      let width = if count > 9 { 29% } else { calc.min(60%, 92% / across) }
+      link(label(section.id), box(width: width, image(section.plate.glyph, width: 100%, alt: section.title)))
+    }).join(h(3%))))
+  }
+  v(1.6fr)
+  for section in chapter.sections { spread(section) }
+}
+
+#let remnants(chapter) = {
+  opening(chapter.id, chapter.title, chapter.subtitle, sink: 14)
+  for section in chapter.sections {
+    block(above: lead * 1.5, breakable: false, grid(
+      columns: (44%, 1fr), column-gutter: 14 * u, align: horizon,
+      image(section.plate.glyph, width: 100%, alt: "The glyph of " + section.title),
+      {
+        set par(justify: false, first-line-indent: 0pt)
+        named(2, section.id, section.title, body => text(size: 13.5 * u, body))
+        running.update(chapter.title)
+        block(above: 5 * u, text(size: 9.5 * u, style: "italic", fill: faint, section.subtitle))
+        block(above: 8 * u, below: 9 * u, hand(section.plate.cards, size: 0.66))
+        facts(section.facts)
+      },
+    ))
+    for passage in section.passages { entry(passage) }
+  }
+}
+
+// The book
+
+#let contents() = {
+  let row(id, body, above) = block(above: above, link(label(id), grid(
+    columns: (1fr, 22 * u), align: (left, right + bottom), body,
+    context str(counter(page).at(label(id)).first()),
+  )))
+  set par(justify: false, first-line-indent: 0pt)
+  bare-page()
+  running.update("Contents")
+  centred({
+    v(14 * u)
+    text(size: 19 * u, tracking: 0.14em, "CONTENTS")
+    block(above: 12 * u, below: lead * 1.6, swelled(84 * u))
+  })
+  pad(x: 16 * u, {
+    for chapter in book.chapters {
+      row(chapter.id, caps(size: 11.5, fill: rubric, chapter.title), 10 * u)
+      if chapter.id in ("journal", "spells") {
+        set text(size: 10 * u)
+        for section in chapter.sections {
+          let date = if chapter.id == "journal" { section.subtitle.split(" ").slice(1, 3).join(" ") }
+          let words = said(section.title) + h(0.7em) + text(size: 9 * u, style: "italic", fill: faint, [#date])
+          row(section.id, pad(left: 1.2em, words), 4.2 * u)
+        }
+      }
+    }
+    row("colophon", caps(size: 11.5, fill: rubric, "Colophon"), 10 * u)
+  })
+}
+
+#title-page()
+#turn("odd")
+#contents()
+#for chapter in book.chapters {
+  if chapter.id in ("unfinished", "failed", "appendix") { pagebreak(weak: true) } else { turn("odd") }
+  let setter = (wizard: wizard, spells: spells, unfinished: remnants, failed: remnants)
+  setter.at(chapter.id, default: journal)(chapter)
+}
+#turn("even")
+#page(footer: none, centred({
+  v(1fr)
+  named(1, "colophon", "Colophon", caps.with(size: 13, fill: rubric, track: 0.13em))
+  v(lead * 0.6)
+  set par(spacing: 1.1em)
+  block(width: 84%, {
+    prose(book.colophon.slice(0, 1))
+    text(size: 9 * u, fill: faint, prose(book.colophon.slice(1)))
+  })
+  v(lead)
+  fleuron(size: 16)
+  v(1.3fr)
+}))

@@ -1,0 +1,156 @@
+// The measures, the inks and the player's prose. Every string of the book is data: none is evaluated.
+
+#let book = json(bytes(sys.inputs.book))
+#let sheet = (
+  a5: (paper: "a5", scale: 1, inside: 19mm, outside: 35mm, top: 22mm, bottom: 25mm),
+  a4: (paper: "a4", scale: 1.2, inside: 30mm, outside: 56mm, top: 32mm, bottom: 38mm),
+  letter: (paper: "us-letter", scale: 1.2, inside: 32mm, outside: 59mm, top: 29mm, bottom: 34mm),
+).at(sys.inputs.paper)
+#let u = sheet.scale * 1pt
+#let lead = 14.4 * u
+#let (ink, rubric, faint) = (rgb("#211b17"), rgb("#9b2318"), rgb("#62574e"))
+#let hair = 0.4pt + faint
+// Pages with no notes in their margin.
+#let wide = (
+  inside: sheet.inside + 3mm,
+  outside: sheet.inside + 3mm,
+  top: sheet.top,
+  bottom: sheet.bottom,
+)
+
+#let caps(body, size: 10, fill: ink, track: 0.09em) = text(
+  size: size * u, fill: fill, tracking: track, hyphenate: false, smallcaps(all: true, body),
+)
+#let fleuron(size: 13) = text(size: size * u, fill: rubric, "❦")
+#let lozenge = box(baseline: -0.1 * u, rotate(45deg, square(size: 3 * u, fill: rubric)))
+#let swelled(width) = box(grid(
+  columns: (width / 2, auto, width / 2), column-gutter: 6 * u, align: horizon,
+  line(length: 100%, stroke: hair), lozenge, line(length: 100%, stroke: hair),
+))
+#let centred(body) = {
+  set par(justify: false, first-line-indent: 0pt)
+  set text(hyphenate: false)
+  align(center, body)
+}
+
+#let basics(body) = {
+  set text(
+    font: ("EB Garamond", "Grimoire Pips"), size: 11 * u, fill: ink, lang: book.language,
+    number-type: "old-style", top-edge: 0.7em, bottom-edge: -0.2em, costs: (hyphenation: 160%),
+  )
+  set smartquote(enabled: false)
+  set par(justify: true, leading: 0.41em, spacing: 0.41em, first-line-indent: 1.2em)
+  show regex("[♥♦]"): set text(fill: rubric)
+  body
+}
+
+// A word too long for any line may break anywhere.
+#let said(words) = if words.len() < 36 { words } else {
+  words.replace(regex("[\\S--\\p{Han}]{36,}"), run => run.text.clusters().join("\u{200b}"))
+}
+
+#let picture(file, caption) = block(width: 100%, above: lead, below: lead, breakable: false, centred({
+  layout(room => {
+    let natural = measure(image(file))
+    let by = calc.min(1, room.width / natural.width, 330 * u / natural.height)
+    image(file, width: natural.width * by, alt: caption)
+  })
+  if caption != none { block(above: 6 * u, text(size: 9 * u, style: "italic", said(caption))) }
+}))
+
+#let prose(nodes) = for node in nodes {
+  if type(node) == str {
+    said(node)
+    continue
+  }
+  let (kind, children, arg) = node
+  let apart = block.with(width: 100%, above: lead * 0.75, below: lead * 0.75)
+  if kind == "p" { prose(children) + parbreak() }
+  else if kind == "br" { linebreak() }
+  else if kind == "em" { emph(prose(children)) }
+  else if kind == "strong" { strong(prose(children)) }
+  else if kind == "strike" { strike(stroke: 0.6pt + rubric, prose(children)) }
+  else if kind == "mark" { highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, prose(children)) }
+  else if kind == "wiki" { smallcaps(text(tracking: 0.02em, prose(children))) }
+  else if kind == "link" { link(arg, underline(stroke: hair, offset: 0.17em, prose(children))) }
+  else if kind == "code" { text(font: "DejaVu Sans Mono", size: 0.76em, hyphenate: false, said(arg)) }
+  else if kind == "image" { picture(arg, children.at(0, default: none)) }
+  else if kind == "rule" { apart(centred(text(fill: rubric, tracking: 0.9em, "***"))) }
+  else if kind == "pre" {
+    apart(inset: (left: 1.2em), par(justify: false, raw(said(arg))))
+  } else if kind == "h" {
+    let style = if int(arg) < 3 { text.with(size: 12.5 * u) } else { emph }
+    show heading: it => apart(above: lead * 1.1, below: lead * 0.5, sticky: true, it.body)
+    show heading: set text(size: 11 * u, weight: "regular")
+    show heading: set par(justify: false)
+    heading(level: 3, outlined: false, bookmarked: false, style([#prose(children)]))
+  } else if kind == "quote" {
+    apart(inset: (x: 1.5em), text(size: 10.3 * u, [#prose(children)]))
+  } else if kind in ("ul", "ol") {
+    let items = children.map(item => [#prose(item.at(1))])
+    apart(above: lead * 0.5, below: lead * 0.5, if kind == "ul" {
+      list(indent: 0.4em, marker: text(fill: rubric, "•"), ..items)
+    } else { enum(indent: 0.4em, start: int(arg), ..items) })
+  } else if kind == "table" {
+    let rows = children.map(row => row.at(1))
+    let cells(row) = row.map(cell => [#prose(cell.at(1))])
+    let sides = (center: center, right: right)
+    let count = rows.first().len()
+    set par(justify: false)
+    set text(size: calc.max(5, calc.min(9.5, 52 / count)) * u, hyphenate: count > 3)
+    apart(align(center, table(
+      columns: count, stroke: none, inset: (x: 0.55em, y: 0.4em),
+      align: rows.first().map(cell => sides.at(cell.at(2), default: left)),
+      table.hline(stroke: 0.6pt + ink),
+      table.header(..cells(rows.first()).map(smallcaps), table.hline(stroke: hair)),
+      ..rows.slice(1).map(cells).flatten(),
+      table.hline(stroke: 0.6pt + ink),
+    )))
+  }
+}
+
+// Prose whose first letter is raised and red.
+#let opened(nodes) = {
+  let (_, children, _) = nodes.first()
+  let letter = children.first().first()
+  text(size: 1.9em, fill: rubric, top-edge: 0.55em, bottom-edge: -0.1em, letter)
+  prose((children.first().slice(letter.len()), ..children.slice(1)))
+  parbreak()
+  prose(nodes.slice(1))
+}
+
+#let title-page(fill: none) = page(
+  margin: 21mm * sheet.scale, header: none, footer: none, fill: fill,
+  background: pad(11mm * sheet.scale, rect(
+    width: 100%, height: 100%, stroke: 1.1pt + ink, inset: 3 * u,
+    rect(width: 100%, height: 100%, stroke: 0.4pt + rubric),
+  )),
+  centred({
+    let letters = book.wizard.clusters().len()
+    let size = if letters < 13 { 31 } else if letters < 36 { 23 } else { 14 }
+    v(1fr)
+    caps(size: 15, track: 0.2em, book.title.slice(0, book.title.position(" of ") + 3))
+    v(10 * u)
+    block(text(size: size * u, fill: rubric, tracking: 0.08em, number-type: "lining", upper(said(book.wizard))))
+    v(1.2fr)
+    image(book.seal, width: if book.goal.len() > 200 { 55% } else { 76% }, alt: "The wizard’s seal")
+    v(1.2fr)
+    if book.goal != "" {
+      caps(fill: faint, track: 0.16em, "The goal")
+      v(3 * u)
+      let size = if book.goal.len() > 200 { 10 } else { 13.5 }
+      block(width: 86%, text(size: size * u, style: "italic", said(book.goal)))
+    }
+    if book.reputation != "" {
+      v(11 * u)
+      caps(fill: faint, track: 0.16em, "By reputation")
+      v(3 * u)
+      block(width: 86%, emph(book.reputation))
+    }
+    v(1.1fr)
+    swelled(64 * u)
+    v(7 * u)
+    block(caps(track: 0.16em, book.dates))
+    v(0.2fr)
+  }),
+)

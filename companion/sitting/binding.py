@@ -1,0 +1,204 @@
+"""A game handed to the press, and the book that comes back put safely on the disk."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from companion.base.errors import Trouble
+from companion.base.files import slug, write_whole
+from companion.base.prose import public
+from companion.journal.entries import Entry as PageEntry
+from companion.press.manuscript import PAPERS, Entry, Manuscript, Member, Options
+from companion.rules.cards import SUITS
+from companion.rules.endings import ENDINGS
+from companion.rules.spell import Spell
+from companion.rules.state import State
+from companion.rules.wizard import Person, role
+from companion.sitting import saves
+from companion.sitting.sitting import Sitting
+
+FORMATS = ("pdf", "epub", "html", "md")
+
+_FREE_HEADING = "Between turns"
+
+
+class Exists(Trouble):
+    """There is a file at the path already, and `replace` was not given."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is there already. Replace it with --force, or name another with -o."
+        )
+        self.path = path
+
+
+@dataclass(frozen=True)
+class Bound:
+    path: Path
+    format: str
+    warnings: tuple[str, ...]  # sentences for the player, such as that a picture is missing
+
+
+def export(
+    sitting: Sitting,
+    format: str = "pdf",
+    path: Path | None = None,
+    *,
+    options: Options | None = None,
+    replace: bool = False,
+) -> Bound:
+    """Make the book, from the pages as they stand. `path` is a file, or a folder to put it in."""
+    from companion.press.edition import print_book
+
+    options = options or Options()
+    if format not in FORMATS or options.paper not in PAPERS:
+        raise Trouble(
+            f"Choose a format from {', '.join(FORMATS)}, and a paper from {', '.join(PAPERS)}."
+        )
+    try:
+        path = _destination(sitting, format, path, options, replace)
+        folder = path.with_name(f"{slug(path.stem, 'grimoire')}-files")
+        edition = print_book(manuscript(sitting), format, options, folder.name)
+        for name, data in edition.files.items():
+            write_whole(folder / name, data)
+        write_whole(path, edition.data)
+    except OSError as error:
+        raise Trouble(
+            f"The book cannot be written to {path or sitting.folder.path} ({error.strerror}). "
+            "Close any program that has it open, or name another place with -o."
+        ) from error
+    unread = sitting.journal.reading().unread
+    short = tuple(f"{page} is not in the book. {why}" for page, why in unread.items())
+    return Bound(path, format, short + edition.warnings)
+
+
+def file_name(sitting: Sitting, format: str, options: Options) -> str:
+    stem = slug(public(sitting.table.wizard.name))
+    if sitting.journal.id.startswith(stem):
+        stem = sitting.journal.id  # two wizards of one name must not share a file
+    return f"{stem}{'-spells' * options.spells_only}.{format}"
+
+
+def _destination(
+    sitting: Sitting, format: str, path: Path | None, options: Options, replace: bool
+) -> Path:
+    journals = sitting.folder.path
+    name = file_name(sitting, format, options)
+    path = (path or journals / "exports" / name).expanduser().absolute()
+    if path.is_dir():
+        path /= name
+    if not path.exists():
+        return path
+    if not path.is_file():
+        raise Trouble(f"{path} is not an ordinary file. Name a file with -o.")
+    if _is_original(path, journals):
+        raise Trouble(
+            f"{path} is part of your journals, and is never replaced. Name another with -o."
+        )
+    if not replace:
+        raise Exists(path)
+    return path.resolve()
+
+
+def _is_original(path: Path, journals: Path) -> bool:
+    """Whether this is a page, wherever it lies, or any other file of the journals but a book."""
+    with path.open("rb") as file:
+        start = file.read(65536)
+    if start.startswith((b"%PDF", b"PK", b"<!DOCTYPE html>")) or b"grimoire-export:" in start[:200]:
+        return False
+    inside, exports = path.resolve().is_relative_to, journals.resolve() / "exports"
+    return b"<!-- entry " in start or (inside(journals.resolve()) and not inside(exports))
+
+
+def manuscript(sitting: Sitting) -> Manuscript:
+    table = sitting.table
+    entries = tuple(_entries(sitting))
+    # A spell whose heading was changed on the page goes by its new name.
+    names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
+    spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
+    cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
+    record = {
+        "Rules": table.rules.name,
+        "Turns": table.turn,
+        "Coin": table.coin,
+        "Wounds": table.wounds,
+        "Corruption": table.corruption,
+        "Omens": table.omens,
+    }
+    return Manuscript(
+        id=sitting.journal.id,
+        folder=sitting.folder.path,
+        wizard=table.wizard.name,
+        pronouns=table.wizard.pronouns,
+        goal=table.wizard.goal,
+        values=table.wizard.values,
+        cast=(*cast, *(_member(person, "Gone from the story") for person in table.departed)),
+        ending=ENDINGS[table.ending][0] if table.ending else "",
+        record={name: str(figure) for name, figure in record.items()},
+        spells=tuple(spells),
+        entries=entries,
+    )
+
+
+def _member(person: Person, part: str, suit: str = "") -> Member:
+    return Member(person.name, f"{part} ({person.pronouns})", person.fragment, suit)
+
+
+def _entries(sitting: Sitting) -> Iterator[Entry]:
+    lineage = sitting.journal.lineage()
+    headings = {_FREE_HEADING, *(e.get("heading", "") for line in lineage for e in line.events)}
+    written = {_letters(heading) for heading in headings}
+    moves = {record.id: i for i, line in enumerate(lineage) for record in line.entries}
+    sketches = list(_sketches(sitting))
+
+    def state(move: int) -> State:
+        loaded = saves.load_state(lineage[move].state, sitting.journal.id)
+        assert isinstance(loaded, State)
+        return loaded
+
+    for entry in sitting.entries():
+        kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
+        glyph: Spell | None = None
+        if entry.glyph and sketches[move]:
+            glyph = state(move).spell(sketches[move])
+        yield Entry(
+            entry.night,
+            kind,
+            entry.heading,
+            entry.prompt,
+            _edited(entry, state(max(move - 1, 0))) if kind == "wizard" else entry.notes,
+            entry.prose,
+            spell=entry.about.get("spell", 0),
+            glyph=glyph,
+            page=entry.path,
+            retitled=not entry.undone and _letters(entry.heading) not in written,
+            undone=entry.undone,
+            waiting=entry.waiting,
+            loose=entry.loose,
+        )
+
+
+def _letters(heading: str) -> str:
+    """A heading as it is known again, even after an editor has turned its suits into `?`."""
+    return re.sub(r"[\W_]", "", public(heading))
+
+
+def _sketches(sitting: Sitting) -> Iterator[int]:
+    """For each move, the number of the spell that was last changed: the one its glyph shows."""
+    known: dict[int, object] = {}
+    latest = 0
+    for line in sitting.journal.lineage():
+        for spell in (*line.state["spells"], *line.state["finished"]):
+            drawn = [spell[part] for part in ("cards", "ornaments", "fate")]
+            if known.setdefault(spell["number"], drawn) != drawn:
+                known[spell["number"]], latest = drawn, spell["number"]
+        yield latest
+
+
+def _edited(opening: PageEntry, state: State) -> tuple[str, ...]:
+    """The lines of the opening record that the player has rewritten. The book lists the rest."""
+    wizard = state.wizard
+    endings = [wizard.goal, *(f"{value}." for value in wizard.values.values())]
+    endings += [p.fragment or f"({p.pronouns})." for p in state.slots.values() if p]
+    return tuple(note for note in opening.notes if not note.endswith(tuple(endings)))

@@ -1,0 +1,100 @@
+"""`grimoire export`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.base.prose import printable
+from companion.ui import terminal
+from companion.ui.cli import shared
+
+
+class Format(StrEnum):
+    PDF = "pdf"
+    EPUB = "epub"
+    HTML = "html"
+    MD = "md"
+
+
+class Paper(StrEnum):
+    A5 = "a5"
+    A4 = "a4"
+    LETTER = "letter"
+
+
+_SUFFIXES = {f".{format}": format for format in Format} | {
+    ".htm": Format.HTML,
+    ".markdown": Format.MD,
+}
+
+
+def export(
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format", "-f", case_sensitive=False, help="By default, as -o ends, or else PDF."
+        ),
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="A file or folder. By default, journals/exports."
+        ),
+    ] = None,
+    paper: Annotated[Paper, typer.Option(case_sensitive=False, help="A PDF's page.")] = Paper.A5,
+    spells_only: Annotated[
+        bool, typer.Option("--spells-only", help="A book of the spells alone.")
+    ] = False,
+    prompts: Annotated[bool, typer.Option(help="Print the prompts.")] = True,
+    mechanics: Annotated[bool, typer.Option(help="Print turns, cards and costs.")] = True,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    journals: shared.Journals = None,
+    game: shared.Game = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Make your grimoire into a book: PDF, EPUB, HTML or Markdown."""
+    from companion.press.manuscript import Options
+    from companion.sitting import binding
+
+    path = Path(output) if output else None
+    implied = _SUFFIXES.get(path.suffix.lower()) if path else None
+    if format and implied and format != implied:
+        raise typer.BadParameter(f"-o names a file of another kind. End it with .{format}.")
+    chosen = format or implied or Format.PDF
+    options = Options(spells_only, prompts, mechanics, paper.value)
+    sitting = shared.open_sitting(journals, game)
+    if path and output and output.endswith(("/", "\\")):
+        path /= binding.file_name(sitting, chosen, options)
+    attended = terminal.interactive() and not as_json
+
+    def bind(replace: bool) -> binding.Bound:
+        if not attended:
+            return binding.export(sitting, chosen.value, path, options=options, replace=replace)
+        from rich.console import Console
+
+        with Console(stderr=True).status("Setting the pages…"):
+            return binding.export(sitting, chosen.value, path, options=options, replace=replace)
+
+    try:
+        bound = bind(force)
+    except binding.Exists as exists:
+        if not attended:
+            raise
+        with shared.asking("Use --force to replace it."):
+            agreed = terminal.confirm(f"{exists.path} is there already, and will be replaced.")
+        if not agreed:
+            print("It is left as it was. To keep both, name another file with -o.")
+            return
+        bound = bind(True)
+    for warning in bound.warnings:
+        terminal.complain(warning)
+    if as_json:
+        shared.print_json({**vars(bound), "path": str(bound.path)})
+    else:
+        print(printable(f"Your grimoire is bound: {bound.path}"))
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
