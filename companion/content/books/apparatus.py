@@ -28,8 +28,8 @@ _LONG_NOTE = re.compile(
 # An exit is often opened with a bracket that is never closed.
 _BRACKETS = re.compile(r"\[[^\[\]]{0,1500}\]|\[_[^_\[]{0,400}_(?!\w)[^\n\[]*|\[[^\n\[]*|<<[^>]*>>")
 _HEADWORD = re.compile(
-    r"^[A-Z][A-Z',() -]{1,40}(?:or [A-Z,() -]{1,30})?[,. ] *_?(?:[anvx]|adj|adv|pron?|pp?|interj)\."
-    r"(?: ?[a-z]{1,2}\.)?_?"
+    r"^[A-Z][A-Z',() -]{1,40}(?:or [A-Z,() -]{1,30})?[,. ] *_?"
+    r"(?:[anvx]|adj|adv|pron?|pp?|interj)\.(?: ?[a-z]{1,2}\.)?_?"
 )
 _LICENCE = re.compile(
     r"gutenberg|\be-?(?:text|book)s?\b|https?://|\bwww\.|\w@\w[\w-]*\.\w|all rights reserved|©"
@@ -52,7 +52,8 @@ _DIVISION = re.compile(
     r"|psalm|chapitre|livre|partie|acte|scène|chant|kapitel|buch|teil|akt|szene|глава|часть|книга"
     rf"|действие|явление)\s+(?:{_NUMBER}\b|(?i:(?:the )?\w+[.:]?)\s*$)"
     r"|\w+e[rs]? (?:Kapitel|Buch|Teil|Akt|Aufzug|Auftritt|Szene|Gesang)[.:]?\s*$"
-    rf"|{_NUMBER}[\W_]*$|[IVXL]+\.\s|(?i:the end|finis|fin|ende|конец|[eé]pilogue?|prologue?)[\W_]*$|SCENE\b"
+    rf"|{_NUMBER}[\W_]*$|[IVXL]+\.\s|SCENE\b"
+    r"|(?i:the end|finis|fin|ende|конец|[eé]pilogue?|prologue?)[\W_]*$"
     r"|第[\d〇○零一二三四五六七八九十百千]+[回章節节卷幕部話](?:\s|$))"
 )
 # Headings of sections that are apparatus all through.

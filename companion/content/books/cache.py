@@ -40,6 +40,10 @@ class Pages:
                 numbers += [row[0] for row in self.database.execute(query.format(side), facts)]
         return numbers
 
+    def verify(self) -> None:
+        for number in range(1, len(self) + 1):
+            self.page(number)
+
     def page(self, number: int) -> Page:
         row = self.database.execute("SELECT * FROM leaf WHERE number = ?", (number,)).fetchone()
         if row is None or zlib.crc32(row[2], zlib.crc32(row[1].encode())) != row[3]:

@@ -72,17 +72,26 @@ def keep(fingerprint: str, title: str, author: str, text: str, source: str = "")
     path = _folder() / f"{book_id}.txt"
     data = text.encode()
     book = Book(book_id, title, author, path, False, source, time.time(), digest_of(data))
-    card = {"v": 1, "id": book_id, "title": title, "author": author, "source": source}
-    card |= {"added": book.added, "digest": book.kept_digest}
+    _write(path, data)
+    return describe(book)
+
+
+def describe(book: Book) -> Book:
+    """Write down an added book's title and the rest."""
+    card = {"v": 1, "id": book.id, "title": book.title, "author": book.author}
+    card |= {"source": book.source, "added": book.added, "digest": book.kept_digest}
+    _write(book.path.with_suffix(".json"), json.dumps(card).encode())
+    return book
+
+
+def _write(path: Path, data: bytes) -> None:
     try:
         write_whole(path, data, private=True)
-        write_whole(path.with_suffix(".json"), json.dumps(card).encode(), private=True)
     except OSError as error:
         raise Trouble(
             f"The book cannot be kept in {_folder()} ({error.strerror}). "
             "Free some space there, or check the folder's permissions."
         ) from error
-    return book
 
 
 def discard(book: Book) -> None:

@@ -13,6 +13,8 @@ _ELIDED = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu)'")
 @dataclass(frozen=True, eq=False)
 class Language:
     parts: dict[str, str]  # the small words, each with one of _PARTS
+    links: frozenset[str]
+    leaning: tuple[str, ...]
     said: frozenset[str]
     dull: frozenset[str]
     vivid: frozenset[str]
@@ -47,6 +49,8 @@ def languages() -> tuple[Language, ...]:
     return tuple(
         Language(
             parts={word: part for part in _PARTS for word in table.get(part, "").split()},
+            links=frozenset(table.get("links", "").split()),
+            leaning=tuple(table.get("leaning", "").split()),
             said=frozenset(table.get("said", "").split()),
             dull=frozenset(table.get("dull", "").split()),
             vivid=frozenset(table.get("vivid", "").split()),

@@ -179,9 +179,9 @@ class _Reader:
             worth = sense.worth
             if slurs and worth > 0 and any(abs(at - slur) <= 6 for slur in slurs):
                 worth = 1  # nor is the rest of the insult wanted
-            opening = _opening(sense, last, before) - 14 * tied
+            opening = _opening(sense, last, before) - 14 * (tied or keys[at] in language.links)
             closing = _closing(sense, following, after) - 14 * bound
-            if after <= LINE and keys[at].endswith("'s") and not final:
+            if after <= LINE and keys[at].endswith(language.leaning) and not final:
                 closing = FLAW
             marks.extend((worth, opening, closing, _JOIN[after] + 2 * bound))
             stretch = 0 if worth == NEVER else 1 if before == GAP else stretch + 1

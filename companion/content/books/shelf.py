@@ -5,21 +5,23 @@ NLTK, and the readers of files, are imported only when a book has to be read.
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion.base.errors import Trouble
 from companion.base.files import slug
 from companion.content.books import cache, catalogue
-from companion.content.books.cache import Pages, Progress
-from companion.content.books.catalogue import Book
-from companion.content.books.page import Page, Run
-from companion.content.books.words import split_words
+from companion.content.books.cache import Pages
+from companion.content.books.cache import Progress as Progress
+from companion.content.books.catalogue import Book as Book
+from companion.content.books.page import Page as Page
+from companion.content.books.page import Run
+from companion.content.books.words import split_words as split_words
 from companion.rules.chance import Chance
 
-__all__ = [
-    *("Book", "Page", "Progress", "add_text", "books", "find", "length", "open_page", "page"),
-    *("remove", "resolve", "split_words"),
-]
+if TYPE_CHECKING:
+    from companion.content.books.sources import Source
 
 _TRIES = 25  # pages looked at for a run without a flaw
 _SHORT = 30  # pages
@@ -33,7 +35,7 @@ def find(name: str) -> Book:
     """The book on the shelf with this id or title, or with these words in its title or author."""
     shelf = books()
     wanted = _plain(name)
-    source = str(_path(name).absolute())
+    source = str(path_of(name).absolute())
     for matches in (
         [book for book in shelf if name == book.id],
         [book for book in shelf if wanted and wanted in (_plain(book.id), _plain(book.title))],
@@ -58,24 +60,45 @@ def resolve(name_or_file: str, progress: Progress | None = None) -> str:
     """The id of a book on the shelf, or of a file, which is read and kept. "" stays ""."""
     if not name_or_file:
         return ""
-    path = _path(name_or_file)
-    if os.path.isdir(path):  # noqa: PTH112 (Path's own raises for a name that is too long)
-        with suppress(Trouble):
-            return find(name_or_file).id
-    elif not os.path.exists(path):  # noqa: PTH110
-        return find(name_or_file).id
+    named = _locate(name_or_file)
+    return named.id if isinstance(named, Book) else add(named, progress).id
 
+
+def add(path: Path, progress: Progress | None = None, title: str = "") -> Book:
+    """Read a file and keep it, unless its content is on the shelf already."""
     from companion.content.books import sources
 
     fingerprint = sources.fingerprint(path)
-    book = catalogue.made_from(fingerprint)
-    if book is None:
-        if progress:
-            progress(f"Opening {path.name}", 0.0)
-        read = sources.read(path)
-        book = catalogue.keep(fingerprint, read.title, read.author, read.text, str(path.absolute()))
-        length(book, progress)
-    return book.id
+    title = sources.label(title)
+    if book := catalogue.made_from(fingerprint):
+        return catalogue.describe(replace(book, title=title)) if title else book
+    if progress:
+        progress(f"Opening {path.name}", 0.0)
+    read = sources.read(path)
+    book = catalogue.keep(
+        fingerprint, title or read.title, read.author, read.text, str(path.absolute())
+    )
+    del read
+    length(book, progress)
+    return book
+
+
+def examine(name_or_file: str, progress: Progress | None = None) -> "Source":
+    """The clean text of a book on the shelf, which is checked; or of a file, which is not kept."""
+    from companion.content.books import sources
+
+    named = _locate(name_or_file)
+    if isinstance(named, Path):
+        sources.fingerprint(named)
+        return sources.read(named)
+    with suppress(OSError):
+        if catalogue.digest_of(named.path.read_bytes()) == named.digest():
+            cache.consult(named, Pages.verify, progress)
+            return sources.Source(named.title, named.author, named.text())
+    raise Trouble(
+        f"The shelf's copy of {named.title} is damaged. "
+        f"Run `grimoire books remove {named.id}`, and add the book again."
+    )
 
 
 def add_text(title: str, text: str, progress: Progress | None = None) -> str:
@@ -149,7 +172,18 @@ def _next_good(pages: Pages, start: int, count: int) -> tuple[Page, Run] | None:
     return fallback
 
 
-def _path(name: str) -> Path:
+def _locate(name: str) -> Book | Path:
+    """A file comes before a book of the same name, and a book before a folder."""
+    path = path_of(name)
+    if not os.path.exists(path):  # noqa: PTH110 (Path's own raises for a name that is too long)
+        return find(name)
+    if path.is_dir():
+        with suppress(Trouble):
+            return find(name)
+    return path
+
+
+def path_of(name: str) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 

@@ -6,6 +6,7 @@ two blank lines wherever something was left out. No run crosses those.
 
 import hashlib
 import re
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -76,8 +77,8 @@ def read(path: Path) -> Source:
         aside = "" if _too_short(text) else ", once its licence, headings and notes are set aside"
         raise Trouble(f"{path.name} has fewer than ten words{aside}. Use a longer book.")
     stem = " ".join(re.split(r"[\s_-]+", path.stem))
-    title = _label(title or named) or _label(stem[:1].upper() + stem[1:]) or "Untitled"
-    return Source(title, _label(author or credited), clean)
+    title = label(title or named) or label(stem[:1].upper() + stem[1:]) or "Untitled"
+    return Source(title, label(author or credited), clean)
 
 
 def own_writing(title: str, markdown: str) -> str:
@@ -113,7 +114,7 @@ def _opening(path: Path) -> Iterator[None]:
 
 
 def _kind(path: Path) -> str:
-    if not path.is_file():
+    if not stat.S_ISREG(path.stat().st_mode):
         what = "a folder" if path.is_dir() else "not an ordinary file"
         raise Trouble(f"{path} is {what}. Name a plain text, Markdown or EPUB file.")
     with path.open("rb") as file:
@@ -147,5 +148,6 @@ def _too_short(text: str) -> bool:
     return len(list(islice(words, FEWEST))) < FEWEST
 
 
-def _label(text: str) -> str:
+def label(text: str) -> str:
+    """A title or an author's name, on one short line."""
     return " ".join(tidy(text).split())[:100].strip("_* ")

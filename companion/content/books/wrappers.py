@@ -34,7 +34,8 @@ def credits(text: str) -> tuple[str, str]:
         re.search(rf"(?m)^[ *]*{field}\**: *(\S.*)", head) for field in ("Title", "Author")
     )
     banner = re.search(
-        r"(?i)Project Gutenberg(?:'s)? E-?(?:text|book)(?: of|,) ([^*\n]+?)(?:,? by ([^*\n]*))?\**$",
+        r"(?i)Project Gutenberg(?:'s)? E-?(?:text|book)(?: of|,) "
+        r"([^*\n]+?)(?:,? by ([^*\n]*))?\**$",
         next((line for line in _edge_lines(text) if "gutenberg" in line.lower()), "").rstrip(),
     )
     return (
