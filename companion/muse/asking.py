@@ -1,0 +1,104 @@
+"""Ask: one question on a detail of what was just written, or a way into a blank page."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.base.errors import Trouble
+from companion.muse import wording, words
+from companion.muse.calls import Call
+from companion.muse.chat import Model, Request
+from companion.muse.wording import cut
+
+TRIES = 2
+_NAMEABLE = re.compile(r"[\w'’ -]+")  # means itself in a pattern
+_ANY_TOPIC = "[A-Z][A-Za-z' -]{2,40}"
+_PRAISE = re.compile(
+    r"\b(great|wonderful|beautiful|lovely|vivid|excellent) (entry|writing|prose|story)\b", re.I
+)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What the muse may know of the game."""
+
+    prompt: str = ""
+    draft: str = ""
+    goal: str = ""
+    friends: tuple[str, ...] = ()
+    foes: tuple[str, ...] = ()
+    earlier: tuple[str, ...] = ()  # recalled passages, best first
+
+
+def ask(model: Model, scene: Scene, call: Call, asked: Sequence[str] = ()) -> str:
+    """A question that is not among those already `asked` of this scene."""
+    for attempt in range(TRIES):
+        reply = model.complete(request(scene, len(asked) + attempt), call)
+        question = (wording.read(reply, ["question"]) or [""])[0]
+        if well_formed(question) and question not in asked:
+            return question
+    raise Trouble(f"{model.name} gave no question that makes sense. Ask again.")
+
+
+def well_formed(question: str) -> bool:
+    """One question, and nothing before or after it."""
+    body = re.sub(r"\b(Mrs?|Ms|Dr|St)\.", "", question[:-1])
+    return (
+        question.endswith(("?", "？"))
+        and 8 <= len(question) <= 240
+        and not re.search(r"[.!?]\s", body)
+        and not _PRAISE.search(question)
+    )
+
+
+def request(scene: Scene, again: int = 0) -> Request:
+    """What changes least comes first, so that a model can read it while the player writes."""
+    prompt, draft = cut(scene.prompt, 130), cut(scene.draft, 420, keep_end=True)
+    subjects = _subjects(scene)
+    lot = zlib.crc32(f"{prompt}\n{draft}".encode()) + again
+    detail = cut(subjects[again % len(subjects)], 30) if subjects else ""
+    messages = wording.conversation(
+        "ask",
+        goal=cut(scene.goal, 50),
+        friends=[cut(name, 15) for name in scene.friends[:2]],
+        foes=[cut(name, 15) for name in scene.foes[:2]],
+        earlier=[cut(passage, 60) for passage in scene.earlier[:2]],
+        prompt=prompt,
+        entry=draft,
+        detail=detail,
+    )
+    # Made to name the detail first, a small model stays on it; left free, it wanders.
+    topic = detail[:1].upper() + detail[1:] if _NAMEABLE.fullmatch(detail) else _ANY_TOPIC
+    form = rf'^{topic}: (who|what|why|how|where|when|which) [^"?.!\\\n]{{8,120}}\?$'
+    fields = {"question": {"type": "string", "pattern": form}}
+    return Request("ask", messages, fields, tokens=64, temperature=0.4, seed=lot % 2**31)
+
+
+def written(scene: Scene, asked: Sequence[str] = ()) -> str:
+    """A question from our own list, for when no model is in use."""
+    lines = wording.table("questions")
+    draft = cut(scene.draft, 420, keep_end=True)
+    lot = zlib.crc32(f"{cut(scene.prompt, 130)}\n{draft}".encode()) + len(asked)
+    cast = [cut(name, 30) for name in (*scene.friends, *scene.foes)]
+    named = [name for name in cast if words.shared(draft, words.split(name)[:1])]
+    details = words.details(draft, scene.prompt)
+    if not draft:
+        kind, about = "blank", ""
+    elif named and (not details or lot % 3 == 0):
+        kind, about = "person", named[lot % len(named)]
+    elif details and len(asked) < 2 * len(details):
+        kind, about = "detail", details[len(asked) % len(details)]
+    else:
+        kind, about = "any", ""
+    return wording.fill(lines[kind][lot % len(lines[kind])], it=about)
+
+
+def _subjects(scene: Scene) -> list[str]:
+    """A small model asks better when the detail is chosen for it."""
+    prompt, draft = cut(scene.prompt, 130), cut(scene.draft, 420, keep_end=True)
+    if not draft:
+        return words.details(prompt)
+    cast = (*scene.friends, *scene.foes)
+    named = [name for name in cast if words.shared(draft, words.split(name)[:1])]
+    return [*words.details(draft, prompt), *named]

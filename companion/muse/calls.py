@@ -1,0 +1,96 @@
+"""What every slow call shares: a way to be cancelled, to show progress, and to ask first."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from companion.base.errors import Trouble
+
+Progress = Callable[[str, float], None]  # what is being done, and the fraction done
+T = TypeVar("T")
+GLANCE = 0.05  # seconds between looks at whether a call is cancelled
+
+
+class Cancelled(Exception):
+    """The player stopped the call. Nothing needs to be said."""
+
+
+@dataclass(frozen=True)
+class Consent:
+    """Something that the player must agree to before it is done."""
+
+    kind: Literal["download", "send"]
+    subject: str  # the models to be fetched, or the address that text would go to
+    text: str  # what would happen, in a few sentences
+    question: str  # to be answered with yes or no
+    sample: str = ""  # for `send`: the very text that would go
+
+
+class NeedsConsent(Trouble):
+    """The call stopped before it reached anything outside this machine."""
+
+    def __init__(self, consent: Consent) -> None:
+        super().__init__(f"{consent.text} To agree, run `grimoire muse setup`.")
+        self.consent = consent
+
+
+class Call:
+    """One piece of work, which another thread may cancel."""
+
+    def __init__(self, progress: Progress | None = None) -> None:
+        self._progress = progress
+        self._stopped = threading.Event()
+
+    def cancel(self) -> None:
+        self._stopped.set()
+
+    def check(self) -> None:
+        if self._stopped.is_set():
+            raise Cancelled
+
+    def report(self, doing: str, done: float) -> None:
+        self.check()
+        if self._progress:
+            self._progress(doing, done)
+
+    def apart(self, work: Callable[[], T], patience: float = math.inf) -> T:
+        """Do work that may block in another thread, so that this one can give up at any moment.
+
+        Raises what the work raises, Cancelled, or TimeoutError after `patience` seconds.
+        """
+        future: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(work())
+            except BaseException as error:
+                future.set_exception(error)
+
+        self.check()
+        deadline = time.monotonic() + patience
+        threading.Thread(target=run, daemon=True).start()
+        try:
+            while not wait([future], GLANCE).done:
+                self.check()
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        except KeyboardInterrupt:
+            self.cancel()
+            raise
+        self.check()
+        return future.result()
+
+    @contextmanager
+    def holding(self, lock: threading.Lock) -> Iterator[None]:
+        """Take a lock, unless the call is cancelled first."""
+        while not lock.acquire(timeout=GLANCE):
+            self.check()
+        try:
+            yield
+        finally:
+            lock.release()

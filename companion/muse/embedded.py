@@ -1,0 +1,112 @@
+"""The embedded back end: llama.cpp in a child process, reached on loopback with a random key."""
+
+import contextlib
+import os
+import secrets
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from companion.base.errors import Trouble
+from companion.muse.calls import GLANCE, Call
+from companion.muse.chat import Endpoint, Request
+
+SLOTS = {"ask": 0, "spell": 1}
+
+
+def spare_cores() -> int:
+    """All but one: with none to spare, llama.cpp's threads wait on each other and crawl."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min((cores or 2) - 1, 8))
+
+
+class _Engine:
+    """One run of the child process."""
+
+    def __init__(self, path: Path) -> None:
+        key = secrets.token_urlsafe(24)
+        self.endpoint: Endpoint | None = None
+        self.settled = threading.Event()
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", Path(__file__).with_name("engine.py"), path, str(spare_cores())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={k: v for k, v in os.environ.items() if not k.startswith(("GRIMOIRE_", "LLAMA_"))},
+            # Ctrl-C is for the question at hand, and must not unload the model.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        threading.Thread(target=self._greet, args=(key,), daemon=True).start()
+
+    def _greet(self, key: str) -> None:
+        assert self.process.stdin and self.process.stdout
+        with contextlib.suppress(OSError, ValueError, Trouble), self.process.stdout as report:
+            self.process.stdin.write(key.encode() + b"\n")
+            self.process.stdin.flush()
+            self.endpoint = Endpoint(report.readline().decode(), key, called="The model")
+        self.settled.set()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        assert self.process.stdin
+        with contextlib.suppress(OSError):
+            self.process.stdin.close()
+
+
+class Embedded:
+    """A GGUF file, loaded at first need and kept until `close`."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self.path, self.name = path, name
+        self._engine: _Engine | None = None
+        self._lock = threading.Lock()
+
+    def complete(self, request: Request, call: Call) -> str:
+        endpoint = self._ready(call)
+        call.report("Thinking", 0)
+        try:
+            return endpoint.complete(self._body(request), call)
+        except Trouble:
+            if self._engine and self._engine.process.poll() is not None:
+                raise Trouble(
+                    "The model stopped, perhaps for want of memory. Ask again to restart it."
+                ) from None
+            raise
+
+    def warm(self, request: Request, call: Call) -> None:
+        self._ready(call).complete(self._body(request) | {"max_tokens": 1}, call)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._engine:
+                self._engine.stop()
+            self._engine = None
+
+    def _body(self, request: Request) -> dict[str, Any]:
+        return request.body() | request.options() | {"id_slot": SLOTS[request.task]}
+
+    def _ready(self, call: Call) -> Endpoint:
+        with self._lock:
+            call.check()
+            if self._engine and self._engine.process.poll() is not None:
+                self._engine.stop()
+                self._engine = None
+            try:
+                engine = self._engine = self._engine or _Engine(self.path)
+            except OSError as error:
+                raise Trouble(
+                    f"The model cannot be started ({error.strerror}). Close other programs."
+                ) from error
+        while not engine.settled.wait(GLANCE):
+            call.report("Waking the muse", 0)
+        call.check()
+        if engine.endpoint is None:
+            raise Trouble(
+                f"{self.path} could not be loaded: it is damaged, or too much for this machine. "
+                "Download it again, or set muse_model to another."
+            )
+        return engine.endpoint

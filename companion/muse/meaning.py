@@ -1,0 +1,108 @@
+"""What passages mean, as MiniLM's vectors. They are cached by a digest of the text, so an edited
+passage is read again and the cache holds no word of any."""
+
+import contextlib
+import hashlib
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+# The library would otherwise report on its use to its makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from companion.base.errors import Trouble
+from companion.muse.calls import Call
+
+WIDTH = 384
+TOKENS = 256  # what the model was made for; its tokenizer's file says 128
+_ALL = "SELECT key, vector FROM vectors"
+_BATCH = 100  # vectors between writes, which is the most that a cancelled call loses
+
+
+class Meanings:
+    """Compares a query with passages. Not for two threads at once."""
+
+    def __init__(self, model: Path, cache: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._tokenizer = Tokenizer.from_str((model / "tokenizer.json").read_text("utf-8"))
+            self._session = onnxruntime.InferenceSession(
+                model / "model_quantized.onnx", options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # both libraries raise the bare class
+            raise Trouble(
+                f"The model in {model} is damaged. Delete that folder and run "
+                "`grimoire muse setup`."
+            ) from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(TOKENS)
+        self._cache = cache
+        self._vectors: dict[str, bytes] = {}
+        self._texts: Sequence[str] = ()
+        self._matrix: Any = np.zeros((0, WIDTH), np.float32)
+
+    def likeness(self, query: str, texts: Sequence[str], call: Call) -> list[float]:
+        """The cosine of the query with each text."""
+        self.learn(texts, call)
+        return list((self._matrix @ self._embed(query)).tolist())
+
+    def learn(self, texts: Sequence[str], call: Call) -> None:
+        if texts == self._texts:
+            return
+        new = {_digest(text): text for text in texts if text not in self._vectors}
+        look_up = len(new) > 10 or (new and not self._vectors)
+        for key, vector in self._in_cache(lambda db: db.execute(_ALL)) if look_up else ():
+            if key in new and isinstance(vector, bytes) and len(vector) == WIDTH * 4:
+                self._vectors[new.pop(key)] = vector
+        rows = []
+        try:
+            for done, (key, text) in enumerate(new.items()):
+                call.report("Reading the journal", done / len(new))
+                self._vectors[text] = self._embed(text).tobytes()
+                rows.append((key, self._vectors[text]))
+                if len(rows) == _BATCH:
+                    self._store(rows)
+                    rows = []
+        finally:
+            self._store(rows)
+        joined = b"".join(self._vectors[text] for text in texts)
+        self._texts, self._matrix = texts, np.frombuffer(joined, np.float32).reshape(-1, WIDTH)
+
+    def _embed(self, text: str) -> Any:
+        """One text at a time: in a batch, a quantized model's vectors depend on their company."""
+        ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], "i8")
+        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        vector = self._session.run(None, feed)[0][0].mean(axis=0)
+        return (vector / np.linalg.norm(vector)).astype(np.float32)
+
+    def _store(self, rows: list[tuple[bytes, bytes]]) -> None:
+        if rows:
+            self._in_cache(lambda db: db.executemany("REPLACE INTO vectors VALUES (?, ?)", rows))
+
+    def _in_cache(self, do: Callable[[sqlite3.Connection], sqlite3.Cursor]) -> list[Any]:
+        """A cache that cannot be used only costs time, and a damaged one is begun again."""
+        try:
+            self._cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with contextlib.closing(sqlite3.connect(self._cache, timeout=1)) as db, db:
+                db.execute("PRAGMA synchronous = OFF")
+                db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+                return do(db).fetchall()
+        except (OSError, sqlite3.OperationalError):
+            return []
+        except sqlite3.DatabaseError:
+            with contextlib.suppress(OSError):
+                self._cache.unlink()
+            return []
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest()

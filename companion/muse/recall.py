@@ -1,0 +1,133 @@
+"""Recall: the earlier passages that bear most on a prompt or a question."""
+
+import heapq
+import math
+import re
+import textwrap
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Protocol
+
+from companion.base.prose import public, sentences
+from companion.muse import words
+from companion.muse.calls import Call
+
+COUNT = 3
+PASSAGE = 360  # characters
+KEYWORDS = 16
+KEYWORD_WEIGHT = 0.3  # of holding all the query's words, beside a cosine
+FAINT = 0.15  # a score below this is no memory at all
+_WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
+_MEETING = "see saw seen meet met speak spoke talk talked hear heard mention write wrote time"
+
+# For each word, the ids of the entries that hold it.
+Index = Callable[[Sequence[str]], Mapping[str, Collection[str]]]
+
+
+class Likeness(Protocol):
+    def likeness(self, query: str, texts: Sequence[str], call: Call) -> list[float]: ...
+
+
+@dataclass(frozen=True)
+class Written:
+    """An entry, as much of it as may be quoted."""
+
+    entry: str
+    night: date
+    heading: str
+    prompt: str
+    passages: tuple[str, ...]
+    whole: bool = True  # nothing was left out of it, so the index may be taken at its word
+
+
+@dataclass(frozen=True)
+class Passage:
+    entry: str
+    night: date
+    heading: str
+    text: str
+    score: float
+
+
+def passages(prose: str) -> tuple[str, ...]:
+    """Public prose in runs of whole sentences, each short enough to quote."""
+    runs: list[str] = []
+    for paragraph in re.split(r"\n\s*\n", public(prose)):
+        run = ""
+        for sentence in sentences(paragraph):
+            parts = textwrap.wrap(sentence, PASSAGE) if len(sentence) > PASSAGE else [sentence]
+            for part in parts:
+                if run and len(run) + len(part) >= PASSAGE:
+                    runs.append(run)
+                    run = ""
+                run = f"{run} {part}".lstrip()
+        runs.append(run)
+    return tuple(run for run in runs if any(c.isalnum() for c in run))
+
+
+class Memory:
+    """A game's entries, oldest first."""
+
+    def __init__(self, written: Sequence[Written]) -> None:
+        self.written = [each for each in written if each.passages]
+        self.texts = [text for each in self.written for text in each.passages]
+        self._owners = [n for n, each in enumerate(self.written) for _ in each.passages]
+        self._places = {each.entry: n for n, each in enumerate(self.written)}
+
+    def recall(
+        self, query: str, index: Index, meanings: Likeness | None, call: Call, skip: str = ""
+    ) -> list[Passage]:
+        """The best passage of each of the best entries, other than the entry `skip`."""
+        query = " ".join(public(query).split())[:1000]
+        when = _WHEN.search(query)
+        keys = [k for k in words.telling(query) if not (when and k in _MEETING.split())][:KEYWORDS]
+        if not (self.written and words.split(query)):
+            return []
+        holders = self._holders(keys, index)
+        scores = self._by_keywords(holders)
+        best: dict[int, tuple[float, str]] = {}
+        if meanings:
+            cosines = meanings.likeness(query, self.texts, call)
+            for owner, cosine, text in zip(self._owners, cosines, self.texts, strict=True):
+                if owner not in best or cosine > best[owner][0]:
+                    best[owner] = (cosine, text)
+            joined = ((n, c + KEYWORD_WEIGHT * scores.get(n, 0)) for n, (c, _) in best.items())
+            scores = {n: score for n, score in joined if score >= FAINT}
+        order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
+        if when and holders and (every := set.intersection(*holders)):
+            order = sorted(every, reverse="last" in when[0].lower())
+        found = []
+        for n in [n for n in order if self.written[n].entry != skip][:COUNT]:
+            each = self.written[n]
+            nearest = best.get(n, (0, ""))[1]
+            text = max(each.passages, key=lambda t: words.shared(t, keys) + 0.9 * (t == nearest))
+            found.append(Passage(each.entry, each.night, each.heading, text, scores.get(n, 0)))
+        return found
+
+    def _holders(self, keys: list[str], index: Index) -> list[set[int]]:
+        """The index knows private text too, so a match in an entry that has some is checked."""
+        held = index(keys) if keys else {}
+        return [
+            {
+                n
+                for entry in held.get(key, ())
+                if (n := self._places.get(entry)) is not None
+                and ((each := self.written[n]).whole or _holds(each, key))
+            }
+            for key in keys
+        ]
+
+    def _by_keywords(self, holders: list[set[int]]) -> dict[int, float]:
+        """The share of the query's words that each entry holds, the rarer counting for more."""
+        rarities = [math.log(1 + len(self.written) / max(len(held), 1)) for held in holders]
+        total, scores = sum(rarities), dict[int, float]()
+        for rarity, held in zip(rarities, holders, strict=True):
+            for n in held:
+                scores[n] = scores.get(n, 0) + rarity / total
+        return scores
+
+
+def _holds(written: Written, key: str) -> bool:
+    text = " ".join((written.prompt, *written.passages))
+    return words.stem(key)[:3] in text.lower() and bool(words.shared(text, [key]))
