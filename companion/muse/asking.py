@@ -70,7 +70,9 @@ def request(scene: Scene, again: int = 0) -> Request:
     )
     # Made to name the detail first, a small model stays on it; left free, it wanders.
     topic = detail[:1].upper() + detail[1:] if _NAMEABLE.fullmatch(detail) else _ANY_TOPIC
-    form = rf'^{topic}: (who|what|why|how|where|when|which) [^"?.!\\\n]{{8,120}}\?$'
+    # It also begins every question with "what", if it may.
+    opening = "who|why|where|when|how did" + "|what|which" * (again % 2 or not draft)
+    form = rf'^{topic}: ({opening}) [^"?.!\\\n]{{8,120}}\?$'
     fields = {"question": {"type": "string", "pattern": form}}
     return Request("ask", messages, fields, tokens=64, temperature=0.4, seed=lot % 2**31)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
-_POINTERS = "a an the my her his their its our your two three four five six seven nine"
+_POINTERS = "a an the my her his their its our your one two three four five six seven nine"
 POINTERS = frozenset(_POINTERS.split())
 _SMALL = """
 about above across after afterwards again against ago all almost alone along already also although

@@ -28,6 +28,7 @@ from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progres
 from companion.muse.ideas import Idea
 from companion.muse.minds import Minds
 from companion.muse.recall import Passage
+from companion.rules import cards
 from companion.rules.view import View
 from companion.rules.wizard import role
 from companion.sitting.muse_mark import marked, own
@@ -37,8 +38,8 @@ if TYPE_CHECKING:
     from companion.muse.meaning import Meanings
 
 __all__ = [
-    *("Cancelled", "Consent", "Idea", "Ideas", "Muse", "NeedsConsent"),
-    *("Passage", "Question", "Recalled", "marked"),
+    *("Call", "Cancelled", "Consent", "Idea", "Ideas", "Minds", "Muse", "NeedsConsent"),
+    *("Passage", "Question", "Ready", "Recalled", "marked", "set_up", "suggest"),
 ]
 
 STRONG = 0.4  # a passage that scores less would only lead a small model astray
@@ -62,6 +63,13 @@ class Ideas:
 class Recalled:
     passages: tuple[Passage, ...]
     model: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Ready:
+    model: str
+    recall_model: str
     note: str
 
 
@@ -115,6 +123,17 @@ class Muse:
         spell = view.spell if isinstance(view, View) else None
         return (spell.kept, spell.lens) if spell and spell.lens and spell.fate == "open" else None
 
+    def likeliest_spell(self) -> tuple[tuple[str, ...], str]:
+        """That spell; or the one nearest its total, through its newest card; or the last made."""
+        view = self.sitting.table
+        worded = sorted((spell for spell in view.spells if spell.words), key=lambda s: s.needs)
+        made = [spell for spell in view.finished if spell.fate == "complete"]
+        if at_hand := self.spell_at_hand():
+            return at_hand
+        if worded:
+            return worded[0].words, view.wizard.values[cards.suit(worded[0].cards[-1])]
+        return (made[-1].kept, made[-1].lens) if made else ((), view.wizard.values["H"])
+
     def spell(
         self,
         words: Sequence[str],
@@ -122,7 +141,7 @@ class Muse:
         progress: Progress | None = None,
         each: Callable[[Idea], None] | None = None,
     ) -> Ideas:
-        """Three ideas, and three more when asked again. `each` hears of one as soon as it is made."""
+        """Three ideas, and more when asked again. `each` hears of one as soon as it is made."""
         with self._call(progress) as call:
             key = (*words, lens)
             found = suggest(self._minds, words, lens, call, self._rounds.get(key, 0), each)
@@ -268,6 +287,21 @@ def suggest(
         if each:
             each(idea)
     return Ideas(tuple(found), model.name if model else "", note)
+
+
+def set_up(minds: Minds, progress: Progress | None = None) -> Ready:
+    """Download what is needed, and try the model on a question that holds nothing of a game."""
+    minds.check_wanted()
+    call = Call(progress)
+    model, note = minds.model(call)
+    recall_model, recall_note = minds.embedder(call)
+    if model:
+        scene = asking.Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
+        model.complete(asking.request(scene), call)
+    # Each note ends with its remedy, after a sentence on what is shown without the model.
+    return Ready(
+        model.name if model else "", recall_model, (note or recall_note).partition(". ")[2]
+    )
 
 
 def _read(entry: Entry) -> tuple[Entry, recall.Written]:
