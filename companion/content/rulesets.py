@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from companion.base import places
 from companion.base.errors import Trouble
+from companion.base.files import slug
 from companion.base.toml import faults, read_toml, suggest
 from companion.rules.ruleset import Ruleset
 
@@ -25,15 +26,15 @@ _RANGES = {
 
 def load_ruleset(name_or_file: str) -> Ruleset:
     """A file need hold only what differs from its `base`, which is `standard` unless it says."""
-    if name_or_file.lower() in BUNDLED:
-        return _checked(_bundled(name_or_file.lower()), name_or_file)
+    if (name := slug(name_or_file)) in BUNDLED and not set("./\\~") & set(name_or_file):
+        return _checked(_bundled(name), name)
     path = Path(name_or_file).expanduser()
     if not path.is_file():
         raise Trouble(
             f"There is no ruleset or file called {name_or_file!r}. {suggest(name_or_file, BUNDLED)}"
         )
     own = read_toml(path)
-    base = str(own.pop("base", "standard"))
+    base = slug(str(own.pop("base", "standard")), "")
     if base not in BUNDLED:
         raise Trouble(f"{path}: there is no ruleset {base!r} to build on. {suggest(base, BUNDLED)}")
     return _checked(_bundled(base) | {"name": path.stem, "description": ""} | own, str(path))
@@ -46,7 +47,9 @@ def _bundled(name: str) -> dict[str, Any]:
 def _checked(data: dict[str, Any], where: str) -> Ruleset:
     for key in data:
         if key not in _KEYS:
-            raise Trouble(f"{where}: `{key}` is an unknown key. {suggest(key, _KEYS)}")
+            raise Trouble(f"{where}: `{key}` is an unknown key. {suggest(key, [*_KEYS, 'base'])}")
+        if key in _RANGES and isinstance(data[key], bool):
+            raise Trouble(f"{where}: `{key}` is not right: it should be a whole number.")
     try:
         ruleset = TypeAdapter(Ruleset).validate_python(data)
     except ValidationError as error:

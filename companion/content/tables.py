@@ -1,10 +1,19 @@
 """The files of a pack: which tables there are, and how one is read and laid over ours."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from companion.base import places
 from companion.base.errors import Trouble
@@ -34,8 +43,21 @@ TABLES: dict[str, tuple[str, ...]] = {
     "duel": ("won", "lost"),
 }
 
+FILES = (*TABLES, "quick-start", "pack")
+
 Table = dict[str, list[Prompt]]
-_Change = Annotated[int, Field(ge=-99, le=99)]
+
+
+def _whole_number(typed: object) -> object:
+    """A number as a person may type it. `true` is none, though Python would count it as 1."""
+    if isinstance(typed, bool):
+        raise ValueError("it should be a whole number")
+    return typed.replace("−", "-") if isinstance(typed, str) else typed
+
+
+_Word = BeforeValidator(lambda typed: typed.strip().lower() if isinstance(typed, str) else typed)
+_Listed = BeforeValidator(lambda typed: typed.split(",") if isinstance(typed, str) else typed)
+_Change = Annotated[int, Field(ge=-99, le=99), BeforeValidator(_whole_number)]
 _Name = Annotated[str, Field(min_length=1, max_length=NAME_LIMIT)]
 _Line = Annotated[str, Field(min_length=1, max_length=LINE_LIMIT)]
 
@@ -50,7 +72,9 @@ class PackFaults(Trouble):
 
 
 class _Form(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True, defer_build=True
+    )
 
 
 class _Consequence(_Form):
@@ -58,8 +82,8 @@ class _Consequence(_Form):
     coin: _Change = 0
     wounds: _Change = 0
     corruption: _Change = 0
-    lose: Literal["", "friend", "foe"] = ""
-    quest: Literal["", "longer", "shorter"] = ""
+    lose: Annotated[Literal["", "friend", "foe"], _Word] = ""
+    quest: Annotated[Literal["", "longer", "shorter"], _Word] = ""
 
 
 class _Prompt(_Form):
@@ -67,11 +91,21 @@ class _Prompt(_Form):
     text: str = Field(min_length=1, max_length=TEXT_LIMIT)
     card: str = ""
     when: str = ""
-    themes: list[str] = []
+    themes: Annotated[list[str], _Listed] = []
     stranger: bool = False
     duel: bool = False
     effect: _Consequence | None = None
     choice: list[_Consequence] | None = Field(None, min_length=2, max_length=9)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_their_places(cls, row: dict[str, Any]) -> dict[str, Any]:
+        for key in row:
+            if key in _Consequence.model_fields:
+                raise ValueError(f"`{key}` belongs inside `effect = {{ ... }}` or a `choice`")
+            if key == "replace":
+                raise ValueError("`replace` belongs at the top of the file, above every prompt")
+        return row
 
     @field_validator("card")
     @classmethod
@@ -82,6 +116,8 @@ class _Prompt(_Form):
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
+        if self.card and self.when:
+            raise ValueError("it has both `card` and `when`. Keep the one that this table uses")
         if self.effect and self.choice:
             raise ValueError("it has both `effect` and `choice`. Keep one")
         if self.choice and all(option.coin < 0 for option in self.choice):
@@ -91,7 +127,7 @@ class _Prompt(_Form):
     def prompt(self) -> Prompt:
         options = self.choice or ([self.effect] if self.effect else [])
         consequences = tuple(Consequence(**option.model_dump()) for option in options)
-        themes = tuple(map(theme_name, self.themes))
+        themes = tuple(filter(None, map(theme_name, self.themes)))
         return Prompt(self.id, self.text, consequences, themes, self.stranger, self.duel)
 
 
@@ -130,7 +166,7 @@ class PackFolder:
         path = path or places.bundled("prompts")
         if not path.is_dir():
             raise Trouble(f"{path} is not a folder. Name the folder that holds the pack's files.")
-        file = path / "pack.toml"
+        file = _file(path, "pack")
         try:
             manifest = _Manifest.model_validate(read_toml(file) if file.exists() else {})
         except ValidationError as error:
@@ -138,10 +174,17 @@ class PackFolder:
         return cls(path, manifest.name or path.name, manifest.description, manifest.overlay)
 
     def file(self, table: str) -> Path:
-        return self.path / f"{table}.toml"
+        return _file(self.path, table)
 
     def table(self, name: str) -> Table:
         """A table's prompts by card or occasion. Raises `PackFaults`."""
+        table, found = self.read(name)
+        if found:
+            raise PackFaults(found)
+        return table
+
+    def read(self, name: str) -> tuple[Table, list[str]]:
+        """The sound prompts of a table, and what is wrong with the rest."""
         file, found = self.file(name), list[str]()
         table: Table = {key: [] for key in TABLES[name]}
         key_name = "card" if name in CARD_TABLES else "when"
@@ -149,7 +192,8 @@ class PackFolder:
             try:
                 form = _Prompt.model_validate(row)
             except ValidationError as error:
-                keys = (*_Prompt.model_fields, *_Consequence.model_fields)
+                inner = any(len(fault["loc"]) > 1 for fault in error.errors())
+                keys = (_Consequence if inner else _Prompt).model_fields
                 found += _faulty(f"{file}, prompt {label}", error, *keys).found
                 continue
             key = form.card or form.when.lower()
@@ -163,15 +207,12 @@ class PackFolder:
         if missing := [key for key, prompts in table.items() if not prompts]:
             what = "prompt" if missing == [""] else f"prompt for {' '.join(missing)}"
             found.append(f"{file}: there is no usable {what}. Write at least one.")
-        if found:
-            raise PackFaults(found)
-        return table
+        return table, found
 
     def quick_start(self) -> QuickStart:
         file = self.file("quick-start")
         lists = read_toml(PackFolder.open().file("quick-start")) if self.overlay else {}
-        if file.exists() or not self.overlay:
-            lists |= read_toml(file)
+        lists |= self._data("quick-start")
         try:
             form = _QuickStart.model_validate(lists)
         except ValidationError as error:
@@ -182,30 +223,56 @@ class PackFolder:
         )
         return QuickStart(wizards, friends, foes, tuple(form.goals), tuple(form.prefixes))
 
+    def _data(self, name: str) -> dict[str, Any]:
+        file = self.file(name)
+        if not file.exists() and not self.overlay:
+            raise Trouble(
+                f"{file} is missing. Write it, or put `overlay = true` in pack.toml to use ours."
+            )
+        return read_toml(file) if file.exists() else {}
+
     def _rows(self, name: str, found: list[str]) -> dict[str, dict[str, Any]]:
         """A table's prompts as written, by id, over ours if this is an overlay."""
-        file = self.file(name)
-        data = read_toml(file) if file.exists() or not self.overlay else {}
-        replaces = data.pop("replace", False) or not self.overlay
-        rows = {} if replaces else PackFolder.open()._rows(name, found)
-        own = data.pop("prompt", [])
-        for key in data:
-            found.append(
-                f"{file}: `{key}` is an unknown key. {suggest(key, ['prompt', 'replace'])}"
-            )
+        file, data = self.file(name), self._data(name)
+        replaces, own = data.pop("replace", False), data.pop("prompt", [])
+        if not isinstance(replaces, bool):
+            raise PackFaults([f"{file}: `replace` should be true or false, without quotes."])
         if not isinstance(own, list) or not all(isinstance(row, dict) for row in own):
             raise PackFaults([f"{file}: begin each prompt with [[prompt]], in double brackets."])
+        for key in data:
+            remedy = suggest(key, ["prompt", "replace"])
+            if key in _Prompt.model_fields:
+                remedy = "Put a line [[prompt]] above it."
+            found.append(f"{file}: `{key}` is an unknown key. {remedy}")
+        rows = PackFolder.open()._rows(name, found) if self.overlay and not replaces else {}
         seen = set()
         for number, row in enumerate(own, 1):
-            label = str(row.get("id", f"number {number}"))
+            label = str(row.get("id", "")).strip() or f"number {number}"
             if label in seen:
                 found.append(f"{file}, prompt {label}: this id is repeated. Give each its own.")
+                continue
             seen.add(label)
-            ours = rows.get(label, {})
-            if "effect" in row or "choice" in row:
-                ours = {key: ours[key] for key in ours if key not in ("effect", "choice")}
-            rows[label] = ours | row
+            rows[label] = _laid_over(rows.get(label, {}), row)
         return rows
+
+
+def _laid_over(ours: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """A prompt of ours with the player's keys. A choice of bare labels keeps our costs."""
+    if "effect" not in own and "choice" not in own:
+        return ours | own
+    with suppress(KeyError, TypeError, ValueError):
+        pairs = list(zip(ours["choice"], own["choice"], strict=True))
+        if all(list(new) == ["label"] for _, new in pairs):
+            own = own | {"choice": [old | new for old, new in pairs]}
+    return {key: ours[key] for key in ours if key not in ("effect", "choice")} | own
+
+
+def _file(folder: Path, name: str) -> Path:
+    """A file of a pack, whatever its capitals, so that a pack reads alike on every system."""
+    file = folder / f"{name}.toml"
+    if file.exists():
+        return file
+    return next((other for other in folder.glob("*") if other.name.lower() == file.name), file)
 
 
 def _faulty(where: Path | str, error: ValidationError, *keys: str) -> PackFaults:

@@ -2,13 +2,17 @@
 
 from collections import Counter
 
-from companion.players.habits import default, enabled, fitting, least_harm, ripe, room
-from companion.rules.cards import JOKER, Card, rank, suit
+from companion.players.habits import TOO_NEAR, default, enabled, fitting, least_harm, ripe, room
+from companion.rules.cards import JOKER, SUITS, Card, rank, suit
 from companion.rules.chance import Chance
 from companion.rules.completion import FACES_TO_WIN
 from companion.rules.protocol import Decision
 from companion.rules.spell import Spell
 from companion.rules.view import View
+
+_SURE = 4  # a card in the discard pile is worth this many in the deck
+_PURSE = 3  # the Coin of one Quest and one Discover
+_BAD_ODDS = 0.3  # of having to refuse a card
 
 
 def answer(view: View, decision: Decision, chance: Chance) -> str:
@@ -19,23 +23,52 @@ def answer(view: View, decision: Decision, chance: Chance) -> str:
     if decision.id == "quest.spell":
         return min(_ripe(view), key=lambda spell: len(spell.cards)).face
     if decision.id == "perform.spell":
-        wanted = {spell.face for spell in _wanted(view)}
-        return next((face for face in enabled(decision) if face not in wanted), default(decision))
+        return next(
+            (s.face for s in _spare(view) if s.face in enabled(decision)), default(decision)
+        )
     if decision.id == "consequence":
         return least_harm(view, decision)
     return default(decision)  # in a Quest, this leads to the exact fit
 
 
+def _seen(view: View) -> Counter[str]:
+    """How many faces of each suit are open or in the goal set."""
+    return Counter(map(suit, (*view.goal, *(spell.face for spell in view.spells))))
+
+
 def _whole_suits(view: View) -> list[str]:
-    """The suits whose three faces are all open or in the goal set."""
-    seen = Counter(map(suit, (*view.goal, *(spell.face for spell in view.spells))))
-    return [s for s, count in seen.items() if count >= FACES_TO_WIN]
+    return [s for s, count in _seen(view).items() if count >= FACES_TO_WIN]
+
+
+def _spare(view: View) -> list[Spell]:
+    """The spells not worth finishing: another suit is whole, or theirs has a face buried."""
+    if whole := _whole_suits(view):
+        return [spell for spell in view.spells if suit(spell.face) not in whole]
+    buried = set(map(suit, view.under))
+    hopeless = buried if len(buried) < len(SUITS) else ()
+    return [spell for spell in view.spells if suit(spell.face) in hopeless]
 
 
 def _wanted(view: View) -> list[Spell]:
-    """The spells worth finishing: those of a whole suit, or all of them until one shows."""
-    whole = _whole_suits(view)
-    return [spell for spell in view.spells if not whole or suit(spell.face) in whole]
+    spare = _spare(view)
+    return [spell for spell in view.spells if spell not in spare]
+
+
+def _ranks(view: View) -> list[int]:
+    return [rank(card) for card in view.unseen if card != JOKER]
+
+
+def _outs(view: View, needs: int) -> int:
+    """How readily a spell that needs this much can be finished."""
+    return _ranks(view).count(needs) + _SURE * any(rank(card) == needs for card in view.discard)
+
+
+def _homeless(view: View) -> float:
+    """The share of the deck that no spell could take."""
+    if _spare(view):
+        return 0
+    most, ranks = max((spell.needs for spell in view.spells), default=0), _ranks(view)
+    return sum(points > most for points in ranks) / max(len(ranks), 1)
 
 
 def _ripe(view: View) -> list[Spell]:
@@ -44,7 +77,7 @@ def _ripe(view: View) -> list[Spell]:
 
 def _action(view: View, legal: list[str]) -> str:
     wounds, corruption = room(view)
-    if view.wounds and wounds <= 2:
+    if view.wounds and wounds <= TOO_NEAR:
         return "heal" if "heal" in legal else "perform"
     if view.corruption and corruption <= 1:
         return "consort"
@@ -52,28 +85,27 @@ def _action(view: View, legal: list[str]) -> str:
         return "quest" if "quest" in legal else "perform"
     if not _whole_suits(view) and len(view.spells) < view.rules.open_spells:
         return "discover" if "discover" in legal else "perform"
+    if view.coin < _PURSE and not any(spell.cards for spell in view.spells):
+        return "perform"  # while it can take no card
+    if _homeless(view) > _BAD_ODDS:
+        return "perform"  # it too may bring a finishing card to the pile, and for no Corruption
     return "research"
 
 
-def _outs(view: View, needs: int) -> int:
-    """How readily a spell that needs this much is finished. A card in the pile is a sure thing."""
-    in_deck = sum(card != JOKER and rank(card) == needs for card in view.unseen)
-    return in_deck + 4 * any(rank(card) == needs for card in view.discard)
-
-
 def _place(view: View, card: Card) -> str:
-    wanted, spells = _wanted(view), fitting(view, card)
+    spare, spells = _spare(view), fitting(view, card)
 
     def gain(spell: Spell) -> int:
-        if spell not in wanted:
+        if spell in spare:
             return 0
         left = spell.needs - rank(card)
         return _outs(view, left) - _outs(view, spell.needs) if left else 100
 
     if spells:
         return max(spells, key=gain).face
-    if spare := [spell for spell in view.spells if spell not in wanted]:
+    if spare:
         return spare[0].face
-    if view.spells and room(view)[1] <= 1:
-        return min(view.spells, key=lambda spell: _outs(view, spell.needs)).face
+    if view.spells and room(view)[1] <= TOO_NEAR:
+        seen = _seen(view)  # better to fail the spell that matters least
+        return min(view.spells, key=lambda spell: seen[suit(spell.face)]).face
     return "refuse"

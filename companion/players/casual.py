@@ -3,14 +3,13 @@
 It pays no heed to suits, and counts no cards.
 """
 
-from companion.players.habits import default, enabled, fitting, least_harm, ripe, room
+from companion.players.habits import TOO_NEAR, default, enabled, fitting, least_harm, ripe, room
 from companion.rules.cards import rank
 from companion.rules.chance import Chance
 from companion.rules.protocol import Decision
 from companion.rules.view import View
 
 SPELLS_KEPT = 2
-TOO_NEAR = 2
 
 
 def answer(view: View, decision: Decision, chance: Chance) -> str:
@@ -25,22 +24,20 @@ def answer(view: View, decision: Decision, chance: Chance) -> str:
 
 def _action(view: View, legal: list[str]) -> str:
     wounds, corruption = room(view)
-    hurt = view.wounds > 0 and wounds <= TOO_NEAR
-    if hurt and "heal" in legal:
-        return "heal"
-    if hurt or (view.corruption > 0 and corruption <= TOO_NEAR):
+    if view.wounds and wounds <= TOO_NEAR:
+        return "heal" if "heal" in legal else "perform"
+    if view.corruption and corruption <= TOO_NEAR:
         return "consort"
     if any(ripe(view, spell) for spell in view.spells):
         return "quest" if "quest" in legal else "perform"
-    if len(view.spells) < SPELLS_KEPT and "discover" in legal:
-        return "discover"
-    short = len(view.spells) < min(SPELLS_KEPT, view.rules.open_spells)
-    return "perform" if short and (view.unseen_faces or view.under) else "research"
+    if len(view.spells) < min(SPELLS_KEPT, view.rules.open_spells):
+        return "discover" if "discover" in legal else "perform"
+    return "research"
 
 
 def _place(view: View, decision: Decision) -> str:
-    """The spell that the card brings nearest to its total."""
+    """A spell that the card finishes, or else the one with most room."""
     spells = fitting(view, view.card)
     if not spells:
         return default(decision)
-    return min(spells, key=lambda spell: spell.needs - rank(view.card)).face
+    return max(spells, key=lambda spell: (spell.needs == rank(view.card), spell.needs)).face

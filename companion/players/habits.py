@@ -8,6 +8,7 @@ from companion.rules.spell import Spell
 from companion.rules.view import View
 
 ACTIONS = ("discover", "research", "quest", "consort", "perform", "heal")
+TOO_NEAR = 2  # to the limit of Wounds or Corruption
 
 # The picks that bear on winning. Any other decision is given its default.
 PICKS = frozenset(

@@ -115,7 +115,7 @@ class Simulation:
                 answer = habits.default(decision)
             if decision.id == "action":
                 actions[answer] += 1
-            state, _ = grimoire.apply(state, answer, self.pack)
+            state, _ = grimoire.settle(state, decision, answer, self.pack)
         return state, actions
 
     def batch(self, numbers: range) -> Tally:
