@@ -58,8 +58,8 @@ def cut(text: str, room: int, *, keep_end: bool = False) -> str:
     Tokens are overcounted, since each model has its own: three letters, or one byte of the rest.
     """
     line = " ".join(_CHAT_MARKS.sub(" ", printable(public(text))).split())
-    used, kept = 0.0, 0
-    for character in reversed(line) if keep_end else line:
+    used = 0.0
+    for kept, character in enumerate(reversed(line) if keep_end else line):
         if character.isascii() and (character.isalpha() or character == " "):
             used += 1 / 3
         else:
@@ -72,7 +72,6 @@ def cut(text: str, room: int, *, keep_end: bool = False) -> str:
                 part = line[math.ceil((len(line) - kept) / stride) * stride :]
                 return "…" + (part.partition(" ")[2] if " " in part[:30] else part)
             return (part.rpartition(" ")[0] if " " in part[-30:] else part) + "…"
-        kept += 1
     return line
 
 

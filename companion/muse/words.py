@@ -28,8 +28,9 @@ drew drove fell felt flew found gave gets goes gone got grew heard held hid hit 
 knows laid lay left lies lit lives looks lost made makes means meant met needs paid put ran rang
 read said sang sank sat saw says seems sent set shook shut sits slept smells smelt sold spent spoke
 stands stole stood swore takes taught tells thinks thought threw told took tore wants went wept
-woke won wore wrote appears arrives burns calls closes died dies ends falls fed grows holds led moves
-opens rises runs sends sings sleeps speaks starts stays stops tried turns used waits walks works
+woke won wore wrote appears arrives burns calls closes died dies ends falls fed grows holds led
+moves opens rises runs sends sings sleeps speaks starts stays stops tried turns used waits walks
+works
 """
 _VAGUE = """
 bit day days end evening fact half hour hours idea kind lot matter minute minutes moment month

@@ -23,11 +23,11 @@ from companion.journal import index
 from companion.journal.entries import Entry
 from companion.journal.folder import Folder
 from companion.journal.journal import Journal
-from companion.muse import asking, ideas, recall
+from companion.muse import asking, ideas
 from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
 from companion.muse.ideas import Idea
 from companion.muse.minds import Minds
-from companion.muse.recall import Passage
+from companion.muse.recall import Memory, Passage, Written, passages
 from companion.rules import cards
 from companion.rules.view import View
 from companion.rules.wizard import role
@@ -38,8 +38,21 @@ if TYPE_CHECKING:
     from companion.muse.meaning import Meanings
 
 __all__ = [
-    *("Call", "Cancelled", "Consent", "Idea", "Ideas", "Minds", "Muse", "NeedsConsent"),
-    *("Passage", "Question", "Ready", "Recalled", "marked", "set_up", "suggest"),
+    "Call",
+    "Cancelled",
+    "Consent",
+    "Idea",
+    "Ideas",
+    "Minds",
+    "Muse",
+    "NeedsConsent",
+    "Passage",
+    "Question",
+    "Ready",
+    "Recalled",
+    "marked",
+    "set_up",
+    "suggest",
 ]
 
 STRONG = 0.4  # a passage that scores less would only lead a small model astray
@@ -78,15 +91,15 @@ class Muse:
 
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
-        self.name_idea = ""  # the name that came with an accepted spell, to offer when it is named
+        self._names: dict[object, str] = {}
         self._minds = Minds(lambda: sitting.settings)
         self._calls: set[Call] = set()
         self._asked: tuple[object, list[str]] = (None, [])
         self._rounds: dict[object, int] = {}
         self._reading = threading.Lock()  # guards the four below
         self._journal: Journal | None = None
-        self._written: dict[str, tuple[Entry, recall.Written]] = {}
-        self._memory: tuple[list[Entry], recall.Memory] = ([], recall.Memory([]))
+        self._written: dict[str, tuple[Entry, Written]] = {}
+        self._memory: tuple[list[Entry], Memory] = ([], Memory([]))
         self._meanings: Meanings | None = None
         self._warming = threading.Lock()  # guards the two below
         self._next_warm: tuple[str, str] | None = None
@@ -122,6 +135,15 @@ class Muse:
         view = self.sitting.view
         spell = view.spell if isinstance(view, View) else None
         return (spell.kept, spell.lens) if spell and spell.lens and spell.fate == "open" else None
+
+    @property
+    def name_idea(self) -> str:
+        """The name of the idea accepted for the spell at hand, to offer when it is named."""
+        return self._names.get(self.spell_at_hand(), "")
+
+    @name_idea.setter
+    def name_idea(self, name: str) -> None:
+        self._names[self.spell_at_hand()] = name
 
     def likeliest_spell(self) -> tuple[tuple[str, ...], str]:
         """That spell; or the one nearest its total, through its newest card; or the last made."""
@@ -248,7 +270,7 @@ class Muse:
                 query, lambda words: index.holding(folder, words, game=game), meanings, call, skip
             )
 
-    def _remember(self) -> recall.Memory:
+    def _remember(self) -> Memory:
         """The pages as they stand, through a reader of our own: the sitting's is for its thread."""
         if self._journal is None:
             self._journal = Folder(self.sitting.folder.path).open(self.sitting.journal.id)
@@ -261,7 +283,7 @@ class Muse:
                 for entry in entries
                 if not entry.undone
             }
-            self._memory = (entries, recall.Memory([each for _, each in self._written.values()]))
+            self._memory = (entries, Memory([each for _, each in self._written.values()]))
         return self._memory[1]
 
 
@@ -304,9 +326,8 @@ def set_up(minds: Minds, progress: Progress | None = None) -> Ready:
     )
 
 
-def _read(entry: Entry) -> tuple[Entry, recall.Written]:
+def _read(entry: Entry) -> tuple[Entry, Written]:
     prose = own(public(entry.prose))
     whole = prose == entry.prose and not entry.earlier and "%%" not in entry.prompt
-    passages = recall.passages(prose)
     prompt = public(entry.prompt)
-    return entry, recall.Written(entry.id, entry.night, entry.heading, prompt, passages, whole)
+    return entry, Written(entry.id, entry.night, entry.heading, prompt, passages(prose), whole)

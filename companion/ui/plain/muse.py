@@ -1,10 +1,12 @@
 """The muse and the recap, line by line. The recap imports none of the muse."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING, TypeVar
 
+from companion.base import places
 from companion.base.errors import Trouble
 from companion.sitting.muse_mark import marked
 from companion.sitting.sitting import Progress, Sitting
@@ -40,6 +42,24 @@ def consult(sitting: Sitting, what: str, prompt: str, draft: str) -> str:
     except Trouble as trouble:
         terminal.complain(str(trouble))
     return accepted
+
+
+def warm(sitting: Sitting, prompt: str, draft: str) -> None:
+    """Let a downloaded model read along while the player writes. Without one, this is free."""
+    if (
+        sitting.settings.muse
+        and terminal.interactive()
+        and (places.cache_dir() / "models").exists()
+    ):
+        from companion.sitting.musing import Muse
+
+        Muse.of(sitting).warm(prompt, draft)
+
+
+def name_idea(sitting: Sitting) -> str:
+    """The name of the idea that the player took for the spell at hand, if they took one."""
+    musing = sys.modules.get("companion.sitting.musing")
+    return str(musing.Muse.of(sitting).name_idea) if musing else ""
 
 
 def with_consent(
