@@ -18,7 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SAMPLE = 65_536
-_OTHERS = ("cp1251", "koi8_r", "cp866", "cp1253", "gb18030", "big5", "cp932", "euc_jp", "cp949")
+_OTHERS = ("cp1251", "koi8_r", "cp866", "cp1253", "gb18030", "big5", "cp932", "euc_jp", "euc_kr")
 _CONTROL = re.compile(rb"[\x00-\x06]")
 _WIDE_STOP = re.compile("[。，、！？]")
 # Not the phonetic signs and rare scripts that pairs of Latin-1 letters spell by accident.

@@ -26,7 +26,9 @@ _LONG_NOTE = re.compile(
     re.IGNORECASE,
 )
 # An exit is often opened with a bracket that is never closed.
-_BRACKETS = re.compile(r"\[[^\[\]]{0,1500}\]|\[_[^_\[]{0,400}_(?!\w)[^\n\[]*|\[[^\n\[]*|<<[^>]*>>")
+_BRACKETS = re.compile(
+    r"\[[^\[\]]{0,1500}\]|\[_[^_\[]{0,400}_(?!\w)[^\n\[]*|\[[^\n\[]*|<<[^<>]{0,900}>>"
+)
 _HEADWORD = re.compile(
     r"^[A-Z][A-Z',() -]{1,40}(?:or [A-Z,() -]{1,30})?[,. ] *_?"
     r"(?:[anvx]|adj|adv|pron?|pp?|interj)\.(?: ?[a-z]{1,2}\.)?_?"
@@ -64,7 +66,8 @@ _LISTS = re.compile(
     re.IGNORECASE,
 )
 _NOTES = re.compile(
-    r"[\W_]*(?:(?:foot|end|line|textual |critical |explanatory )?notes(?::.{0,20}|\.[\s\dIVX,.]{0,12})?"
+    r"[\W_]*(?:(?:foot|end|line|textual |critical |explanatory )?notes"
+    r"(?::.{0,20}|\.[\s\dIVX,.]{0,12})?"
     r"|notes (?:to|on) (?:act|chapter|book|the text).{0,20}|(?:foot)?note(?: [IVXL\d]+)?|index"
     r"|transcriber.{0,20}|errata|errors and .{0,30}|sources|glossary|bibliography|colophon|imprint"
     r"|(?:un)?copyright|licen[cs]e|about the (?:author|publisher)|acknowledge?ments|also by .{1,40}"
@@ -197,7 +200,7 @@ def _is_note(text: str) -> bool:
 def _is_title_page(text: str) -> bool:
     if text.strip().lower() in ("of", "by", "or", "and", "to"):
         return True
-    words = _LONG_WORD.findall(text)
+    words = _LONG_WORD.findall(text[:600])
     capitals = sum(word[0].isupper() for word in words)
     byline = len(text) < 80 and _BYLINE.match(text) and capitals * 2 > len(words)
     return bool(byline) or (len(words) > 2 and capitals >= 0.7 * len(words))

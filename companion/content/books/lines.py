@@ -7,6 +7,7 @@ from companion.content.books.words import UNSPACED, in_portions
 
 _EMPHASIS = re.compile(r"[_*]+|==")
 _DASH = re.compile(r" ?-{2,} ?")
+_SPACES = re.compile(r"\s\s+|[^\S ]")
 _LETTER = re.compile(r"[^\W\d_]")
 _BROKEN_END = re.compile(r"[^\W\d_][-‐¬]$")
 _BROKEN = re.compile(r"\b([^\W\d_]{1,40})[-‐¬]\n([^\W\d_]{1,40})")
@@ -55,7 +56,7 @@ def is_verse(lines: list[str]) -> bool:
 
 def _set(piece: str, wrapped: bool) -> Iterator[str]:
     plain = (_DASH.sub("—", _EMPHASIS.sub("", line)) for line in piece.split("\n"))
-    lines = [" ".join(words) for line in plain if (words := line.split())]
+    lines = [_SPACES.sub(" ", line) for line in map(str.strip, plain) if line]
     keep = not wrapped or is_verse(lines)
     for line in lines:
         yield line

@@ -103,11 +103,11 @@ def from_html(html: str, keep_lines: bool = False) -> str:
     return re.sub(r"\n(?: *\n)+ ?", "\n\n", "".join(flattener.parts))
 
 
-def from_markdown(text: str) -> str:
+def from_markdown(text: str, *, html: bool = True) -> str:
     from markdown_it import MarkdownIt
 
     # An indented passage is verse far more often than it is code.
-    parser = MarkdownIt("commonmark", {"html": True}).enable("strikethrough").disable("code")
+    parser = MarkdownIt("commonmark", {"html": html}).enable("strikethrough").disable("code")
     text = re.sub(r"!\[\[[^\]\n]{0,300}\]\]|(?m:^\[\^[^\]\n]{1,40}\]:.*)", "<hr>", text)
     text = re.sub(r"\[\[(?:[^\]|\n]{0,200}\|)?([^\]\n]{1,200})\]\]", r"\1", text)
     text = re.sub(r"\[\^[^\]\n]{1,40}\]|\[![a-z]{1,20}\]", "", text)

@@ -44,7 +44,7 @@ def find(name: str) -> Book:
     ):
         if matches:
             return matches[0]
-    close = [b for b in shelf if wanted and f" {wanted}" in f" {_plain(f'{b.title} {b.author}')}"]
+    close = [book for book in shelf if wanted and _is_called(book, wanted.split())]
     if len({book.title for book in close}) == 1:
         return close[0]
     if close:
@@ -189,6 +189,11 @@ def path_of(name: str) -> Path:
 
 def _plain(name: str) -> str:
     return " ".join(filter(None, (slug(word, "").replace("-", " ") for word in name.split())))
+
+
+def _is_called(book: Book, words: list[str]) -> bool:
+    known = f" {_plain(book.title)} {_plain(book.author)}"
+    return all(f" {word}" in known for word in words)
 
 
 def _file_names(book: Book) -> tuple[str, str]:

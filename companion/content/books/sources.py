@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.base.errors import Trouble
-from companion.base.files import decode
+from companion.base.files import encoding_of
 from companion.content.books.words import WORD, tidy
 
 LIMIT = 50_000_000  # bytes of text, unpacked
@@ -77,7 +77,7 @@ def read(path: Path) -> Source:
         aside = "" if _too_short(text) else ", once its licence, headings and notes are set aside"
         raise Trouble(f"{path.name} has fewer than ten words{aside}. Use a longer book.")
     stem = " ".join(re.split(r"[\s_-]+", path.stem))
-    title = label(title or named) or label(stem[:1].upper() + stem[1:]) or "Untitled"
+    title = label((title or named).strip("_* ")) or label(stem[:1].upper() + stem[1:]) or "Untitled"
     return Source(title, label(author or credited), clean)
 
 
@@ -85,7 +85,8 @@ def own_writing(title: str, markdown: str) -> str:
     """A journal has no apparatus but its Markdown, so every word of its prose stays."""
     from companion.content.books import lines, markup
 
-    parts = (tidy(markup.from_markdown(part)) for part in markdown.split("\f"))
+    markdown = re.sub(r"(?s)<!--.{0,2000}?-->", "\f", markdown)
+    parts = (tidy(markup.from_markdown(part, html=False)) for part in markdown.split("\f"))
     text = re.sub(r"(?m)^# .*", "\f", "\f".join(parts))
     clean = lines.assemble(text.split("\n\n"), wrapped=True)
     if _too_short(clean):
@@ -134,7 +135,7 @@ def _kind(path: Path) -> str:
 
 def _text_of(path: Path) -> str:
     data = path.read_bytes()
-    text = decode(data.replace(b"\r\r\n", b"\n"))
+    text = re.sub("\r{1,2}\n|\r", "\n", data.decode(encoding_of(data), errors="replace"))
     sample = text[:20_000].rstrip("\x00")
     if len(_BINARY.findall(sample)) > 2 + len(sample) / 25:
         raise Trouble(f"{path.name} is not text. Use a plain text, Markdown or EPUB file.")
@@ -150,4 +151,4 @@ def _too_short(text: str) -> bool:
 
 def label(text: str) -> str:
     """A title or an author's name, on one short line."""
-    return " ".join(tidy(text).split())[:100].strip("_* ")
+    return " ".join(tidy(text).split())[:100]

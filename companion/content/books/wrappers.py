@@ -11,7 +11,8 @@ _END = re.compile(
     _LINE + r"(?:(?:THE )?END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT\s+GUTENBERG"
     r"|END OF (?:TH(?:E|IS) )?E-?TEXT|ENDE DIESES PROJE[CK]T GUTENBERG"
     r"|FIN D[EU] (?:CE |L'E\w+ DU )?PROJE(?:C)?T GUTENBERG"
-    r"|START: FULL LICENSE|THE FULL PROJECT GUTENBERG\S* LICENSE|底本[：:])"
+    r"|START: FULL LICENSE|THE FULL PROJECT GUTENBERG\S* LICENSE|底本[：:]"
+    r"|This file should be named|Updated editions will replace the previous)"
 )
 _SMALL_PRINT_START = re.compile(
     _LINE + r"(?:START\W{0,4}THE SMALL PRINT|The Legal Small Print|Information prepared by the "
@@ -22,6 +23,11 @@ _FIELD = re.compile(
     _LINE + r"(?:Title|Author|Language|Release Date|Posting Date|Character set encoding|Edition"
     r"|Credits|Translator|Editor|Illustrator|Original publication)[*_]*:.*(?:\n[ \t]+\S.*)*"
 )
+_LEGAL = re.compile(
+    r"(?i)gutenberg|\be-?(?:text|book)|copyright|licen[cs]e|royalt|warrant[yi]|donation|header"
+    r"|you may (?:copy|use|distribute)|th(?:is|ese) files?\b|public domain|volunteers"
+)
+_PARAGRAPH = re.compile(r"(?:[ \t]{0,80}\S.*\n?){1,30}")
 _AOZORA_KEY = re.compile(r"\A.{0,300}?\n-{20,}\n.{0,2000}?\n-{20,}\n", re.DOTALL)
 _RUBY = re.compile(r"《[\u3041-\u30ff]+》|｜|※?［＃[^］\n]{0,200}］")
 _HEAD = 30_000  # no header is longer
@@ -67,6 +73,16 @@ def _body(text: str, marked: bool) -> str:
             opening, end = _SMALL_PRINT_START.search(text), _END.search(text)
     text = text[: min((found.start() for found in (opening, end) if found), default=len(text))]
     if not marked and "gutenberg" in text[:1000].lower():
-        fields = list(_FIELD.finditer(text, 0, 4000))
-        text = text[fields[-1].end() :] if fields else text
+        text = text[_header_end(text) :]
     return text
+
+
+def _header_end(text: str) -> int:
+    """A header with no marks runs for as long as its paragraphs sound like one."""
+    end = story = 0
+    for paragraph in _PARAGRAPH.finditer(text, 0, _HEAD):
+        if _FIELD.match(paragraph[0]) or _LEGAL.search(paragraph[0]):
+            end, story = paragraph.end(), 0
+        elif (story := story + len(paragraph[0])) > 250:
+            break
+    return end if text[end : end + 1000].strip() else 0

@@ -25,6 +25,8 @@ class Form(StrEnum):
     json = "json"
 
 
+_PANEL = "Without a game"
+
 BookName = Annotated[
     str | None,
     typer.Option(metavar="NAME_OR_FILE", help="A book on the shelf, or a text, Markdown or EPUB."),
@@ -150,14 +152,14 @@ def remove(name: Annotated[str, typer.Argument(help="Its id or title.")]) -> Non
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(words)
-    app.command()(spell)
+    app.command(rich_help_panel=_PANEL)(words)
+    app.command(rich_help_panel=_PANEL)(spell)
     books = typer.Typer(help="List, add and check the books that words are drawn from.")
     books.callback(invoke_without_command=True)(_books)
     books.command("list")(list_books)
     for command in (add, check, remove):
         books.command()(command)
-    app.add_typer(books, name="books")
+    app.add_typer(books, name="books", rich_help_panel=_PANEL)
 
 
 def _books(context: typer.Context, as_json: shared.Json = False) -> None:
