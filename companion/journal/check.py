@@ -1,13 +1,14 @@
 """Finding what is amiss in a journals folder. Nothing here writes to it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from companion.base.errors import Trouble
 from companion.journal import drafts, markup
 from companion.journal.drafts import Draft, Drafts, Parcel, key_of
-from companion.journal.entries import Reading
+from companion.journal.entries import Entry, Reading
 from companion.journal.folder import Folder
 from companion.journal.journal import Journal
 from companion.journal.lines import Record
@@ -15,21 +16,25 @@ from companion.journal.log import Fork, Unsynced
 
 # These need no action: they are reported, and do not make the check fail.
 NOTICES = ("waiting", "deleted")
-# `recover` can set these right, or note that the player knows.
-MENDABLE = ("missing", "draft", "unfinished", "damage", "ahead", "deleted")
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that is amiss, in a sentence that says what to do."""
+    """One thing that is amiss."""
 
     kind: str
-    message: str
+    what: str
+    remedy: str
     game: str | None = None
     path: Path | None = None
     line: int | None = None
     id: str | None = None  # names it to `recover`
     text: str = ""  # the writing at stake
+
+    @property
+    def message(self) -> str:
+        """What is amiss, and what to do."""
+        return f"{self.what} {self.remedy}".strip()
 
 
 def survey(folder: Folder, only: str | None = None) -> list[Finding]:
@@ -45,32 +50,58 @@ def survey(folder: Folder, only: str | None = None) -> list[Finding]:
                 head = log.head()
             except (Fork, Unsynced) as error:
                 kind = "fork" if isinstance(error, Fork) else "unsynced"
-                found.append(Finding(kind, str(error), game, log.folder))
+                found.append(told(kind, error, game, log.folder))
                 head = log.heads[0]
         except Trouble as error:
-            found.append(Finding("unreadable", str(error), game, folder.path / "games" / game))
+            found += [told("unreadable", error, game, folder.path / "games" / game)]
             found += _homeless(game)
             continue
         for each in log.damage():
             kind = "newer" if each.kind == "newer" else "damage"
-            found.append(Finding(kind, str(each), game, each.path, each.number, each.mark))
+            found += [replace(told(kind, each, game, each.path), line=each.number, id=each.mark)]
         journal = Journal(folder.catalogue, log, head)
         reading = journal.reading()
         found += [*_marks(journal, reading), *_absent(journal, reading), *_drafts(journal)]
-    return found if only else [*found, *_folder(folder, tags)]
-
-
-def _folder(folder: Folder, tags: set[str]) -> Iterator[Finding]:
     for name, why in folder.catalogue.unread.items():
-        yield Finding("unreadable", why, path=folder.path / name)
+        found.append(told("unreadable", why, None, folder.path / name))
+    return found if only else [*found, *_gameless(folder, tags)]
+
+
+def told(kind: str, trouble: object, game: str | None, path: Path) -> Finding:
+    """A finding from a message whose first sentence is the cause, and the rest the remedy."""
+    what, *remedy = re.split(r"(?<=\.) (?=[A-Z])", str(trouble), maxsplit=1)
+    return Finding(kind, what, "".join(remedy), game, path)
+
+
+def saved_blocks(journal: Journal) -> dict[str, tuple[Draft, Parcel]]:
+    """This machine's copies of the blocks that it saved, each as a parcel of one."""
+    return {
+        record.id: (draft, Parcel(parcel.title, ((record, block),)))
+        for draft in journal.drafts.all("saved", "saving")
+        if (parcel := draft.parcel())
+        for record, block in parcel.blocks
+    }
+
+
+def answer_in(text: str, entries: Sequence[Entry]) -> tuple[Entry | None, str]:
+    """If a draft opens by quoting a prompt: whose it is, and the text below it."""
+    for entry in reversed(entries):
+        if (answer := drafts.below(entry.prompt, text)) != text:
+            return entry, answer
+    return None, text
+
+
+def _gameless(folder: Folder, tags: set[str]) -> Iterator[Finding]:
+    """Pages and drafts whose game is not here."""
     for tag in sorted(set(folder.catalogue.all_tags()) - tags):
         name, *more = sorted(folder.catalogue.pages(tag))
         others = f" (and {len(more)} more)" if more else ""
-        message = (
-            f"{name}{others} holds entries of a game whose log is not in {folder.path / 'games'}. "
-            "Wait for it to sync, or copy it there. Search finds the writing meanwhile."
+        yield Finding(
+            "no-log",
+            f"{name}{others} holds entries of a game that has no log in {folder.path / 'games'}.",
+            "Wait for it to sync, or copy it there. Search finds the writing meanwhile.",
+            path=folder.path / name,
         )
-        yield Finding("no-log", message, path=folder.path / name)
     games = folder.ids()
     for game, root in drafts.homes():
         if game not in games and (root == folder.path or not (games or root.exists())):
@@ -78,64 +109,58 @@ def _folder(folder: Folder, tags: set[str]) -> Iterator[Finding]:
 
 
 def _homeless(game: str) -> Iterator[Finding]:
-    for draft in Drafts(game).all("md", "saving"):
-        if text := draft.text().strip():
-            message = (
-                f"A draft waits for {game}, which cannot be opened here. If its journals folder "
-                "has moved, put it back or name it with --journals."
-            )
-            yield Finding("homeless", message, game, draft.path, id=draft.name, text=text)
+    texts = {markup.clean(draft.text()): draft for draft in Drafts(game).all("md", "saving")}
+    for text, draft in texts.items():
+        what = f"Draft {draft.name} waits for {game}, which cannot be opened here."
+        remedy = "If its journals folder has moved, put it back or name it with --journals."
+        if text:
+            yield Finding("homeless", what, remedy, game, draft.path, None, draft.name, text)
 
 
 def _marks(journal: Journal, reading: Reading) -> Iterator[Finding]:
     """Markers that are gone or doubled, and copies of pages."""
 
-    def at(kind: str, page: str, line: int, what: str) -> Finding:
-        return Finding(kind, f"{page}, line {line}: {what}", journal.id, journal.root / page, line)
+    def at(kind: str, page: str, line: int, what: str, remedy: str) -> Finding:
+        path = journal.root / page
+        return Finding(kind, f"{page}, line {line}: {what}", remedy, journal.id, path, line)
 
     for name, page in reading.pages.items():
         if page.scan.conflict:
-            what = (
-                "git has left conflict marks. Both sides are read; delete the marks when you can."
-            )
-            yield at("conflict", name, page.scan.conflict, what)
+            remedy = "Both sides are read. Delete the marks when you can."
+            yield at("conflict", name, page.scan.conflict, "git has left conflict marks.", remedy)
         for piece in {piece.line: piece for piece in page.scan.doubled}.values():
-            what = f"the marker of entry {piece.id} is doubled. Its text is shown once."
-            yield at("doubled", name, piece.line, what)
+            what = f"the marker of entry {piece.id} is doubled."
+            yield at("doubled", name, piece.line, what, "Its text is shown once. Delete the spare.")
     pairs: dict[tuple[str, str], int] = {}
-    for block, copies in reading.copies.items():
-        first = copies[0]
+    for block, (first, *others) in reading.copies.items():
         if block.startswith("loose") and first.piece.head is None:
             continue
-        for copy in copies:
+        for copy in others:
             if copy.page != first.page:
                 pairs.setdefault((first.page, copy.page), copy.piece.line)
-        if not any(copy.piece.id for copy in copies):
-            what = f"the marker above “{first.parts.heading}” is gone. Its text is still read."
+        if not any(copy.piece.id for copy in (first, *others)):
+            what = f"the marker above “{first.parts.heading or 'Undone'}” is gone."
+            remedy = "Its text is still read."
             if block in journal.log.records:
-                what += f" To mend it, put this line above it: <!-- entry {block} -->"
-            yield at("marker", first.page, first.piece.line, what)
-        elif all(copy.piece.head is None for copy in copies):
-            what = (
-                f"entry {block} has lost its prose mark, so its heading and prompt count as your "
-                f"writing. To mend it, put this line above your words: {markup.PROSE}"
-            )
-            yield at("marker", first.page, first.piece.line, what)
-    for (first_page, other), line in pairs.items():
-        what = (
-            f"this page repeats entries of {first_page}, as a conflicted copy does. Both are read, "
-            "and nothing is shown twice. Move what you want into one, then delete the other."
-        )
-        yield at("copy", other, line, what)
+                remedy += f" To mend it, put this line above it: <!-- entry {block} -->"
+            yield at("marker", first.page, first.piece.line, what, remedy)
+        elif all(copy.piece.head is None for copy in (first, *others)):
+            what = f"entry {block} has lost its prose marker, so its prompt counts as your writing."
+            remedy = f"To mend it, put this line above your words: {markup.PROSE}"
+            yield at("marker", first.page, first.piece.line, what, remedy)
+    for (original, other), line in pairs.items():
+        what = f"this page repeats entries of {original}, as a conflicted copy does."
+        remedy = "Both are read, and nothing is shown twice. Join them into one when you can."
+        yield at("copy", other, line, what, remedy)
     if strays := journal.strays():
         copy = reading.copies[strays[0]][0]
-        path = journal.root / copy.page
-        yield Finding("ahead", journal.ahead(), journal.id, path, copy.piece.line, strays[0])
+        finding = told("ahead", journal.ahead(), journal.id, journal.root / copy.page)
+        yield replace(finding, line=copy.piece.line, id=strays[0])
 
 
 def _absent(journal: Journal, reading: Reading) -> Iterator[Finding]:
     """Entries that the log knows of, and the pages do not."""
-    forgotten = journal.log.noted("forgotten")
+    forgotten, game = journal.log.noted("forgotten"), journal.id
     absent = [
         record
         for record in journal.log.records.values()
@@ -149,71 +174,65 @@ def _absent(journal: Journal, reading: Reading) -> Iterator[Finding]:
         draft, parcel = kept.get(record.id, (None, None))
         block = parcel.blocks[0][1] if parcel else None
         name = f"“{block.heading}”" if block and block.heading else f"Entry {record.id}"
-        if draft and draft.stage == "saving":
+        forget = f"If you deleted it yourself, run `grimoire recover --forget {record.id}`."
+        if draft and draft.stage == "saving" and draft.id not in journal.log.noted("written"):
             continue
         if (host := _host(reading, record, block.prose if block else "")) is not None:
-            message = (
-                f"{host}: {name} has lost its markers, so it is read as part of the text above "
-                f"it. To mend it, put this line above its heading: <!-- entry {record.id} -->"
-            )
-            yield Finding("marker", message, journal.id, journal.root / host)
+            what = f"{host}: {name} has lost its marker, so it is read as part of another entry."
+            remedy = f"To mend it, put this line above its heading: <!-- entry {record.id} -->"
+            yield Finding("marker", what, remedy, game, journal.root / host)
         elif block:
-            message = (
-                f"{name} is missing from {record.page}: an editor may have saved an old copy over "
-                f"it. `grimoire recover` brings it back. If you deleted it yourself, run "
-                f"`grimoire recover --forget {record.id}`."
-            )
-            yield Finding("missing", message, journal.id, path, None, record.id, block.prose)
+            what = f"{name} is missing from {record.page}; an editor may have saved an old copy."
+            remedy = f"`grimoire recover` brings it back. {forget}"
+            yield Finding("missing", what, remedy, game, path, None, record.id, block.prose)
         elif record.words:
-            message = (
-                f"{name} is not on {record.page}, and this machine has no copy of it. Unless you "
-                "deleted it, wait for it to sync, or run `grimoire recover` where you wrote it."
-            )
-            yield Finding("deleted", message, journal.id, path, None, record.id)
-
-
-def saved_blocks(journal: Journal) -> dict[str, tuple[Draft, Parcel]]:
-    """This machine's copies of the blocks that it saved, each as a parcel of one."""
-    return {
-        record.id: (draft, Parcel(parcel.title, ((record, block),)))
-        for draft in journal.drafts.all("saved", "saving")
-        if (parcel := draft.parcel())
-        for record, block in parcel.blocks
-    }
+            what = f"{name} is missing from {record.page}, and this machine has no copy of it."
+            remedy = f"Wait for it to sync, or run `grimoire recover` where you wrote it. {forget}"
+            yield Finding("deleted", what, remedy, game, path, None, record.id)
 
 
 def _host(reading: Reading, record: Record, prose: str) -> str | None:
     """The page on which an entry stands, unmarked, inside other text."""
     words = " ".join(prose.split())
     for entry in reading.entries:
-        headings = (line for line in entry.prose.split("\n") if line.startswith("## "))
-        headed = any(markup.fingerprint(line) == record.heading for line in headings)
-        if headed and entry.night == record.night and words in " ".join(entry.prose.split()):
-            return reading.copies[entry.id][0].page
+        if entry.night == record.night or record.id in reading.copies:
+            headings = (line for line in entry.prose.split("\n") if line.startswith("## "))
+            headed = any(markup.fingerprint(line) == record.heading for line in headings)
+            # The same words under another prompt are no reason not to bring an entry back.
+            sure = headed or (words and record.id in reading.copies)
+            if sure and words in " ".join(entry.prose.split()):
+                return reading.copies[entry.id][0].page
     return None
 
 
 def _drafts(journal: Journal) -> Iterator[Finding]:
     """Text that is on no page."""
+    game, said = journal.id, []
     for draft in journal.drafts.all("saving"):
         if journal.logged(draft) and draft.id not in journal.log.noted("written"):
-            message = "A save was interrupted. `grimoire recover`, or playing on, finishes it."
-            yield Finding(
-                "unfinished", message, journal.id, draft.path, None, draft.id, draft.text()
+            what, text = f"A save of {game} was interrupted.", draft.text()
+            remedy = "`grimoire recover`, or playing on, finishes it."
+            said.append(" ".join(text.split()))
+            yield Finding("unfinished", what, remedy, game, draft.path, None, draft.id, text)
+    spare = sorted(journal.spare(), key=lambda draft: draft.time, reverse=True)
+    if not spare:
+        return
+    key, entries = key_of(journal.head.state), journal.entries()
+    said += [" ".join(text.split()) for e in entries for text in (e.prose, *e.earlier)]
+    for draft in spare:
+        text = markup.clean(draft.text())
+        words = " ".join(answer_in(text, entries)[1].split())
+        known = any(each.startswith(words) or (len(words) > 40 and words in each) for each in said)
+        if words and draft.key == key:
+            kind, key, remedy = "waiting", "", "Play on, and it is offered back."
+            what = f"Draft {draft.name} waits at the prompt where {game} stopped."
+        elif words and not known:
+            kind, what = "draft", f"Draft {draft.name} of {game} never reached a page."
+            remedy = (
+                "`grimoire recover` puts it on tonight's; "
+                f"`grimoire recover --forget {draft.name}` throws it away."
             )
-    spare = [(draft, markup.clean(draft.text())) for draft in journal.spare()]
-    spare = sorted((each for each in spare if each[1]), key=lambda each: -each[0].time)
-    key = key_of(journal.head.state) if spare else ""
-    said = [" ".join(text.split()) for e in journal.entries() for text in (e.prose, *e.earlier)]
-    for draft, text in spare:
-        words = " ".join(text.split())
-        if draft.key == key:
-            kind, key = "waiting", ""
-            message = "A draft waits at the prompt where you stopped. Play on, and it is offered."
-        elif any(other.startswith(words) or (len(words) > 40 and words in other) for other in said):
-            continue
         else:
-            kind = "draft"
-            message = "A draft never reached a page. `grimoire recover` puts it on tonight's."
+            continue
         said.append(words)
-        yield Finding(kind, message, journal.id, draft.path, None, draft.name, text)
+        yield Finding(kind, what, remedy, game, draft.path, None, draft.name, text)

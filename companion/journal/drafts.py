@@ -26,6 +26,7 @@ from companion.journal.lines import Record, record_of
 from companion.journal.tree import modified
 
 KEEP_DAYS = 30
+_SLIP = 8  # characters; text shorter than this may be typed over
 FREE = "free"  # the key of text that answers no decision
 
 
@@ -140,17 +141,16 @@ class Drafts:
         return text
 
     def type(self, key: str, text: str) -> Path:
-        """Keep the text being typed. Text that this terminal has not shown is never replaced."""
-        own = self.own(key)
-        if own.path.exists() and not self._is_seen(own) and own.text().strip() not in text:
+        """Keep the text being typed, in place of its earlier form. Other text is left alone."""
+        own, text = self.own(key), markup.storable(text)
+        if own.path.exists() and not self._gives_way(own, text):
             self._token = disk.token()
             own = self.own(key)
-        stored = markup.storable(text)
-        if self._seen.get(own.path) != stored or not own.path.exists():
-            self._write(own.path, stored.encode())
-            self._seen[own.path] = stored
+        if not own.path.exists() or own.text() != text:
+            self._write(own.path, text.encode())
+        self._seen[own.path] = text
         offered, self._offered = self._offered, None
-        if offered and offered != own and offered.key == key and self._is_seen(offered):
+        if offered and offered != own and offered.key == key and self._gives_way(offered, text):
             offered.remove()
         return own.path
 
@@ -168,10 +168,11 @@ class Drafts:
 
     def finish(self, draft: Draft, spare: list[Draft]) -> None:
         """The last step of a save: drop those spare drafts that led up to it, and keep a copy."""
-        saved = " ".join(draft.text().split())
+        saved, parcel = draft.text(), draft.parcel()
+        prompt = parcel.blocks[0][1].prompt if parcel else ""
         for other in spare:
-            typed = saved and other == self.own(draft.key) and self._is_seen(other)
-            if other != draft and (typed or " ".join(other.text().split()) in saved):
+            said = below(prompt, other.text()).strip() in saved
+            if other != draft and (said or (saved and self._gives_way(other, saved))):
                 other.remove()
         with suppress(OSError):
             draft.path.replace(draft.path.with_suffix(".saved"))
@@ -184,8 +185,18 @@ class Drafts:
                 if draft.path in self._seen:
                     self._seen[moved] = self._seen.pop(draft.path)
 
-    def _is_seen(self, draft: Draft) -> bool:
-        return self._seen.get(draft.path) == draft.text()
+    def _gives_way(self, draft: Draft, text: str) -> bool:
+        """Whether this text holds all of a draft, or is what the player has made of it."""
+        old = draft.text()
+        if " ".join(old.split()) in " ".join(text.split()):
+            return True
+        if self._seen.get(draft.path) != old:
+            return False
+        if len(old) < _SLIP or old.startswith(text):
+            return True
+        # Compared by runs of letters, since not every script has spaces.
+        runs = {old[at : at + 4] for at in range(0, len(old) - 3, 1 + len(old) // 400)}
+        return sum(run in text for run in runs) > len(runs) * 0.6
 
     def _write(self, path: Path, data: bytes) -> None:
         if not self.folder.is_dir():
@@ -194,6 +205,12 @@ class Drafts:
             write_whole(self.folder / "home", os.fsencode(self._root or ""), private=True)
         write_whole(path, data, private=True)
         disk.flush_folder(self.folder)
+
+
+def below(prompt: str, text: str) -> str:
+    """A draft without the prompt that was quoted above it for the editor."""
+    quoted = "\n".join(f"> {line}".rstrip() for line in prompt.split("\n"))
+    return text.removeprefix(quoted).strip("\n") if prompt and text.startswith(quoted) else text
 
 
 def homes() -> list[tuple[str, Path]]:

@@ -64,18 +64,32 @@ class Reading:
     copies: dict[str, list[Copy]] = field(default_factory=dict)  # by the block's id
     entries: list[Entry] = field(default_factory=list)
 
-    def prose(self, block: str) -> str:
-        """One block's own prose, from every copy of it."""
+    def parts(self, block: str) -> Parts:
+        """What one block says, from every copy of it."""
         copies = self.copies.get(block, [])
-        whole = [copy for copy in copies if copy.piece.head is not None]
-        heads = {line for copy in whole for line in copy.piece.head or ()}
-        prose = ""
+        if len(copies) == 1:
+            return copies[0].parts
+        heads = {line for copy in copies for line in copy.piece.head or () if line}
+        found = Parts()
         for copy in copies:
-            text = copy.parts.prose
-            if whole and copy.piece.head is None:
-                text = markup.trim([r for r in text.split("\n") if not r or r not in heads])
-            prose = merge(prose, text)
-        return prose
+            other = copy.parts
+            prose = other.prose
+            if copy.piece.head is None:  # its prose mark is gone, or a crash cut it short
+                prose = markup.trim([line for line in prose.split("\n") if line not in heads])
+            if found.heading and other.heading not in found.heading:
+                prose = join(f"## {other.heading}", prose)
+            found = Parts(
+                found.heading or other.heading,
+                merge(found.prompt, other.prompt),
+                tuple(dict.fromkeys((*found.notes, *other.notes))),
+                merge(found.prose, prose),
+                found.glyph or other.glyph,
+            )
+        return found
+
+    def prose(self, block: str) -> str:
+        """One block's own prose."""
+        return self.parts(block).prose
 
 
 class Reader:
@@ -138,9 +152,9 @@ class Reader:
         records = self.log.records
         ranks: dict[str, tuple[float, int]] = {name: (i, 0) for i, name in enumerate(records)}
         marked = {piece.id for page in reading.pages.values() for piece in page.scan.pieces}
-        lost = [record for record in records.values() if record.id not in marked]
+        unmarked = [record for record in records.values() if record.id not in marked]
         for name, page in reading.pages.items():
-            ours, last = True, ""
+            ours, last, lost = True, "", unmarked
             titles = {record.title for record in records.values() if record.page == name} | {
                 records[piece.id].title for piece in page.scan.pieces if piece.id in records
             }
@@ -150,7 +164,7 @@ class Reader:
                     ours = piece.id in records or piece.id[:TAG] == self.tag
                     block = piece.id
                 elif piece.head is None:
-                    ours, block = True, ""
+                    ours, block, lost = True, "", list(unmarked)
                     parts = replace(parts, prose=_untitled(parts.prose, titles))
                 else:
                     block = self._recognise(piece, name, lost, last) if ours else ""
@@ -192,10 +206,12 @@ class Reader:
         for block in order:
             copies, record = reading.copies[block], self.log.records.get(block)
             best = next((copy for copy in copies if copy.piece.head), copies[0])
-            parts, prose = best.parts, reading.prose(block)
-            path = self.root / best.page
+            parts, path = reading.parts(block), self.root / best.page
+            prose = parts.prose
+            if record and (record.remark or record.amends in entries):
+                prose = join(_added_to_head(parts, record, entries.get(record.amends)), prose)
             night = record.night if record else self._night(best.page, reading)
-            if (record and record.remark) or (block.startswith("loose") and not parts.heading):
+            if (record and record.remark) or (block.startswith("loose") and not best.piece.head):
                 if prose:
                     entries[block] = Entry(block, night, path, prose=prose, loose=True)
             elif record and (old := entries.get(record.amends)):
@@ -229,6 +245,16 @@ class Reader:
             if record := self.log.records.get(piece.id):
                 return record.night
         return night_of_file(self.root / name)
+
+
+def _added_to_head(parts: Parts, record: Record, amended: Entry | None) -> str:
+    """What the player has written above the prose mark of a block that is folded away."""
+    given = markup.fingerprint(f"## {parts.heading}") == record.heading or not parts.heading
+    lines = [] if given else [f"## {parts.heading}"]
+    if markup.fingerprint(parts.prompt) != (record.prompt or markup.fingerprint("")):
+        asked = amended.prompt if amended else ""
+        lines += [f"> {line}" for line in parts.prompt.split("\n") if line not in asked]
+    return "\n".join(lines)
 
 
 def _untitled(text: str, titles: set[str]) -> str:

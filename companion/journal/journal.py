@@ -38,13 +38,13 @@ class Journal:
         self.drafts = Drafts(self.id, self.root)
         self._pages = Pages(catalogue, log)
         self._reader = Reader(catalogue, log)
-        self._unfinished: list[str] = []
+        self.unfinished = ""  # why an interrupted save could not be finished
         self._pruned = False
 
     @property
     def warnings(self) -> list[str]:
         """What the player should be told on opening the game."""
-        return [*map(str, self.log.damage()[:3]), *self._unfinished]
+        return [*map(str, self.log.damage()[:3]), *filter(None, [self.unfinished])]
 
     def refresh(self) -> None:
         """Read the log again."""
@@ -175,13 +175,13 @@ class Journal:
 
     def finish(self) -> None:
         """Finish this machine's saves that a crash interrupted after the log."""
-        self._unfinished = []
+        self.unfinished = ""
         if any(self.logged(draft) for draft in self.drafts.all("saving")):
             try:
                 with self.writing():
                     self._finish()
             except Trouble as error:
-                self._unfinished = [f"An entry still waits to go on its page. {error}"]
+                self.unfinished = f"An entry still waits to go on its page. {error}"
 
     def restore(self, title: str, parcel: Sequence[tuple[Record, Block]]) -> Path:
         """Put blocks on their night's page again, under their own ids. Call it while writing."""
@@ -269,6 +269,7 @@ class Journal:
                 record,
                 page=page,
                 heading=markup.fingerprint(heading_of(block)),
+                prompt=markup.fingerprint(block.prompt) if record.amends and block.prompt else "",
                 title=markup.fingerprint(title_of(title, night)),
                 about=block.about,
                 wanted=block.asked and not block.optional,
@@ -331,12 +332,13 @@ class Journal:
 
     def prune(self) -> None:
         """Drop the copies of old saves, but only of those that are still on a page."""
-        self._pruned = True
+        self._pruned, forgotten = True, self.log.noted("forgotten")
         for draft in self.drafts.all("saved"):
-            if draft.expired and (parcel := draft.parcel()):
-                reading = self.reading()
-                if all(
-                    record.id in reading.copies and (reading.prose(record.id) or not block.prose)
-                    for record, block in parcel.blocks
-                ):
+            if (forgotten or draft.expired) and (parcel := draft.parcel()):
+                left = [(r.id, block) for r, block in parcel.blocks if r.id not in forgotten]
+                if (draft.expired or not left) and all(self._stands(*each) for each in left):
                     draft.remove()
+
+    def _stands(self, name: str, block: Block) -> bool:
+        reading = self.reading()
+        return name in reading.copies and bool(reading.prose(name) or not block.prose)

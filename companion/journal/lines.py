@@ -25,6 +25,7 @@ class Record:
     night: date
     page: str  # where it was written, from the journals folder; only ever a hint
     heading: str = ""  # a fingerprint, to know the entry again if its marker is deleted
+    prompt: str = ""  # a fingerprint, for an amendment that repeats a prompt
     title: str = ""  # a fingerprint of the title that a page begun by this block has
     about: Mapping[str, Any] = field(default_factory=dict)
     wanted: bool = False  # prose was asked for, and not optional
@@ -115,6 +116,7 @@ def record_of(data: Mapping[str, Any]) -> Record:
         date.fromisoformat(data["night"]),
         _checked(data.get("page", ""), str),
         _checked(data.get("heading", ""), str),
+        _checked(data.get("prompt", ""), str),
         _checked(data.get("title", ""), str),
         _checked(data.get("about", {}), dict),
         bool(data.get("wanted")),
