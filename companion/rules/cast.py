@@ -17,6 +17,8 @@ def lose_person(move: Move, suit: str) -> None:
     state = move.state
     if person := state.slots[suit]:
         move.set(slots={**state.slots, suit: None}, departed=(*state.departed, person))
+        duelled = tuple(other for other in state.duelled if other != suit)
+        move.set(vacated=(*state.vacated, suit), duelled=duelled)
         text = f"{person.name} is your {role(suit)} no longer: {SUIT_NAMES[suit]} stands empty."
         move.note("slot.emptied", text, suit=suit, name=person.name)
 

@@ -3,27 +3,50 @@
 from collections.abc import Iterable
 
 from companion.rules import grimoire
-from companion.rules import view as grimoire_view
+from companion.rules import view as views
+from companion.rules.bluff import game as bluff
+from companion.rules.bluff.state import BluffState
+from companion.rules.bluff.view import BluffView
+from companion.rules.duel import game as duel
+from companion.rules.duel.state import DuelState
+from companion.rules.duel.view import DuelView
 from companion.rules.pack import Pack
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.state import State
 
-AnyState = State
-AnyView = grimoire_view.View
+AnyState = State | BluffState | DuelState
+AnyView = views.View | BluffView | DuelView
+
+# The events after which a move must stand, and why.
+_SECRETS_SHOWN = {
+    "bluff.shown": "The dice have been shown",
+    "bluff.rolled": "The hidden dice have been looked at",
+    "duel.shown": "The secret spells have been shown",
+    "duel.fixed": "The secret spells have been shown",
+}
 
 
 def pending(state: AnyState) -> Decision | None:
     """The decision that the game waits on, or None once it is over."""
+    if state.kind == "bluff":
+        return bluff.pending(state)
+    if state.kind == "duel":
+        return duel.pending(state)
     return grimoire.pending(state)
 
 
 def apply(state: AnyState, answer: str, pack: Pack) -> tuple[AnyState, list[Event]]:
     """The state after an answer, and the events that explain it. Raises `Refusal`."""
+    if state.kind == "bluff":
+        return bluff.apply(state, answer, pack)
+    if state.kind == "duel":
+        return duel.apply(state, answer, pack)
     return grimoire.apply(state, answer, pack)
 
 
-def view(state: AnyState) -> AnyView:
-    return grimoire_view.view(state)
+def view(state: AnyState, alone: str = "") -> AnyView:
+    """What the player sees. At a shared keyboard it holds no secret but those of `alone`."""
+    return views.view(state) if state.kind == "grimoire" else views.interlude_view(state, alone)
 
 
 def undo_warning(state: AnyState, events: Iterable[str]) -> str:
@@ -31,7 +54,11 @@ def undo_warning(state: AnyState, events: Iterable[str]) -> str:
 
     Raises `Refusal` if the move must stand.
     """
-    if "drew" not in events:
+    types = set(events)
+    for event, why in _SECRETS_SHOWN.items():
+        if event in types:
+            raise Refusal(f"{why}, so that move cannot be taken back. Play on from here.")
+    if state.kind != "grimoire" or "drew" not in types:
         return ""
     if not state.rules.undo_draws:
         raise Refusal(

@@ -10,6 +10,7 @@ from companion.rules import (
     completion,
     deck,
     endings,
+    interludes,
     prompting,
     quest,
     spellcraft,
@@ -22,11 +23,8 @@ from companion.rules.picks import picked
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.state import State, Step
 
-_STEPS: Steps = {
-    do: step
-    for part in (actions, cast, completion, deck, endings, prompting, quest, spellcraft, turn)
-    for do, step in part.STEPS.items()
-}
+_PARTS = actions, cast, completion, deck, endings, interludes, prompting, quest, spellcraft, turn
+_STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}
 _PAPER_SETUP = (
     "Shuffle the twelve face cards into a face deck, and the rest, with both jokers, into the deck."
 )
@@ -51,6 +49,11 @@ def apply(state: State, answer: str, pack: Pack) -> tuple[State, list[Event]]:
     decision = pending(state)
     if decision is None:
         raise Refusal("This game has ended. Begin another with `grimoire new`.")
+    return settle(state, decision, answer, pack)
+
+
+def settle(state: State, decision: Decision, answer: str, pack: Pack) -> tuple[State, list[Event]]:
+    """`apply`, for a caller that already holds `pending(state)`."""
     if decision.kind == "pick":
         answer = picked(decision, answer).id
     move = Move(state, pack)

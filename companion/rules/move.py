@@ -37,7 +37,11 @@ class Move:
         self.events: list[Event] = []
 
     def set(self, **changes: Any) -> None:
-        self.state = replace(self.state, **changes)
+        """As `dataclasses.replace`, which would take half of the simulator's time."""
+        fields = vars(self.state) | changes
+        assert len(fields) == len(vars(self.state)), changes
+        self.state = object.__new__(State)
+        object.__setattr__(self.state, "__dict__", fields)
 
     def then(self, *steps: Step) -> None:
         """Do these steps next, before those already planned."""

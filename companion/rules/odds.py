@@ -17,7 +17,7 @@ def joker(state: State, draws: int = 1) -> Fraction:
 
 
 def of_drawing(state: State, wanted: Collection[Card], draws: int = 1) -> Fraction:
-    """The chance of turning up a wanted card, through any jokers and the shuffles they bring."""
+    """The chance of ending up with a wanted card, through any jokers and their shuffles."""
     in_deck = sum(card in wanted for card in state.deck)
     in_pile = sum(card in wanted for card in state.discard)
     others = len(state.deck) - JOKERS - in_deck
@@ -64,10 +64,25 @@ def _drawing(
 ) -> Fraction:
     if not draws or omens_left <= 0 or not wanted + pile_wanted:
         return Fraction(0)
-    shuffled = _drawing(wanted + pile_wanted, others + pile_others, 0, 0, draws, omens_left - 1)
-    ways = wanted + JOKERS * shuffled
+    ways = JOKERS * _drawing(
+        wanted + pile_wanted, others + pile_others, 0, 0, draws, omens_left - 1
+    )
+    if wanted:
+        pile = pile_wanted + pile_others
+        ways += wanted * _surviving(wanted + others - 1, pile, draws - 1, omens_left)
     if others:
         ways += others * _drawing(
             wanted, others - 1, pile_wanted, pile_others, draws - 1, omens_left
         )
     return ways / (wanted + others + JOKERS)
+
+
+@lru_cache(maxsize=65536)
+def _surviving(numbers: int, pile: int, draws: int, omens_left: int) -> Fraction:
+    """The chance of drawing the rest of a hand before the last omen ends the game."""
+    if omens_left <= 0 or not draws:
+        return Fraction(omens_left > 0)
+    ways = JOKERS * _surviving(numbers + pile, 0, draws, omens_left - 1)
+    if numbers:
+        ways += numbers * _surviving(numbers - 1, pile, draws - 1, omens_left)
+    return ways / (numbers + JOKERS)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from companion.rules.stock import Stock
 from companion.rules.wizard import Person, Wizard
 
 
@@ -62,6 +63,10 @@ class Leaf:
 class Pack(Protocol):
     @property
     def quick_start(self) -> QuickStart: ...
+
+    @property
+    def stock(self) -> Stock:
+        """What the interludes need. It is read only when one is played."""
 
     def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
         """The prompts of a table, for one card or occasion."""

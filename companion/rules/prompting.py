@@ -225,6 +225,8 @@ def _take_entry(move: Move, step: Step, answer: str) -> None:
         )
     )
     move.set(asking=None, written=move.state.written or bool(answer.strip()))
+    if asking.duel:
+        move.then(Step("duel.offered", suit=asking.foe))
     if asking.stranger:
         move.then(Step("stranger"))
 

@@ -40,6 +40,7 @@ class Decision:
     optional: bool = False  # prose that is skipped, rather than left for later, when empty
     passable: bool = False  # the prompt may be passed, for a neutral one
     rival: bool = False  # a rival's move, which the sitting makes and no front end sees
+    alone: str = ""  # at a shared keyboard, the only one who may see this decision and its answer
 
 
 @dataclass(frozen=True)

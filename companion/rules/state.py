@@ -1,11 +1,14 @@
 """The whole state of a game of GRIMOIRE. Its fields are the stored format: only add to them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.cards import Card
+from companion.rules.duel.state import DuelState
 from companion.rules.pack import Consequence, Leaf
+from companion.rules.protocol import Option
 from companion.rules.ruleset import Ruleset
 from companion.rules.spell import Spell
 from companion.rules.wizard import Person, Wizard
@@ -25,6 +28,7 @@ class Step:
     when: str = ""
     text: str = ""
     person: Person | None = None
+    options: tuple[Option, ...] = ()  # of a pick whose choices come from the pack
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,15 @@ class State:
     agenda: tuple[Step, ...] = ()
     asking: Asking | None = None
     leaf: Leaf | None = None
+
+    interlude: BluffState | DuelState | None = None
+    interludes: int = 0  # how many have been begun
+    brunched: int = -1  # how many spells were finished at the last brunch
+    school: str = ""  # the wizard's, as told at the first brunch
+    reputation: Reputation = field(default_factory=Reputation)
+    duelled: tuple[str, ...] = ()  # the suits of the present foes that have been called out
+    habits: tuple[str, ...] = ()  # the schools that the wizard has lately cast in duels
+    vacated: tuple[str, ...] = ()  # the suit of each of the departed
 
     notes: tuple[str, ...] = ()  # what has happened since the last entry
     sketch: Spell | None = None

@@ -1,6 +1,6 @@
 """The choice that opens a turn: each action with its cost and risk, or why it cannot be taken."""
 
-from companion.rules import cards, odds
+from companion.rules import cards, interludes, odds
 from companion.rules.cast import empty_slots
 from companion.rules.deck import DRAW, DRAW_FACE
 from companion.rules.endings import end_game
@@ -83,6 +83,7 @@ def _put_action(state: State, step: Step) -> Decision:
         _option(state, "consort", f"meet a friend or a foe · {joker}"),
         _perform(state, joker),
         _option(state, "heal", "−1 Wound", "" if state.wounds else "you have no Wound"),
+        *interludes.options(state),
     ]
     if empty_slots(state):
         options.append(Option("meet", "Meet", note="free · give someone an empty slot"))
@@ -107,6 +108,8 @@ def _take_action(move: Move, step: Step, action: str) -> None:
         end_game(move, "retired")
     elif action == "meet":
         move.then(Step("slot.choose"), ACTION)
+    elif action in interludes.FIRST_STEPS:
+        move.then(interludes.FIRST_STEPS[action], ACTION)
     else:
         cost, steps = ACTIONS[action]
         move.count("coin", -cost, action.title())

@@ -2,8 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
+from companion.rules import seats
+from companion.rules.bluff import view as bluff
+from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.cards import Card
+from companion.rules.duel import view as duel
+from companion.rules.duel.state import DuelState
 from companion.rules.pack import Consequence
 from companion.rules.ruleset import Ruleset
 from companion.rules.spell import Spell
@@ -38,6 +44,9 @@ class View:
     card: Card  # and the card
     table: str  # the table of the prompt being answered
     consequences: tuple[Consequence, ...]  # its consequence, or those to choose from
+    reputation: Reputation
+    interlude: bluff.BluffView | duel.DuelView | None
+    kind: Literal["grimoire"] = "grimoire"
 
     def finishers(self, spell: Spell) -> tuple[Card, ...]:
         """The cards in the discard pile that would finish a spell."""
@@ -47,6 +56,13 @@ class View:
     def stops(self) -> tuple[Card, ...]:
         """The stops of the Quest under way, among which `card` is the present one."""
         return (self.spell.face, *self.spell.cards) if self.spell and self.table == "quest" else ()
+
+
+def interlude_view(
+    state: BluffState | DuelState, alone: str = ""
+) -> bluff.BluffView | duel.DuelView:
+    me = seats.onlooker(state.seats, alone)
+    return bluff.view(state, me) if state.kind == "bluff" else duel.view(state, me)
 
 
 def view(state: State) -> View:
@@ -77,4 +93,6 @@ def view(state: State) -> View:
         card=at_hand.card if at_hand else "",
         table=state.asking.table if state.asking else "",
         consequences=state.asking.consequences if state.asking else (),
+        reputation=state.reputation,
+        interlude=interlude_view(state.interlude) if state.interlude else None,
     )

@@ -1,0 +1,1 @@
+"""Brunch at the Greasy Grimoire: the bluffing game."""

@@ -1,0 +1,199 @@
+"""The bluffing game, on the protocol."""
+
+from dataclasses import replace
+
+from companion.rules import seats
+from companion.rules.bluff import boasts, scene
+from companion.rules.bluff.boasts import CHALLENGE
+from companion.rules.bluff.scene import Brunch
+from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation, Said
+from companion.rules.chance import Chance
+from companion.rules.odds import percent
+from companion.rules.pack import Pack
+from companion.rules.picks import picked
+from companion.rules.protocol import Decision, Entry, Event, Option, Refusal
+from companion.rules.telling import closing_decision, in_words, opening
+from companion.rules.wizard import LINE_LIMIT, one_line
+
+TITLE = "Brunch at the Greasy Grimoire"
+AFTER = "After brunch"
+
+_CHALLENGES = (CHALLENGE, "c", "i challenge", "call", "liar", "doubt")
+
+
+def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
+    """Seat the wizards, and give a school to each who has none."""
+    if not FEWEST <= len(state.seats) <= MOST:
+        raise Refusal(
+            f"Brunch is for {FEWEST} to {MOST} wizards, and this makes {len(state.seats)}. "
+            "Change the seats."
+        )
+    brunch = Brunch(state, pack)
+    seated = [replace(s, school=s.school or brunch.say("bluff.schools")) for s in state.seats]
+    brunch.set(seats=tuple(seated))
+    brunch.tell("bluff.began", f"{TITLE}.", seats=[seat.name for seat in seated])
+    return brunch.state, brunch.events
+
+
+def pending(state: BluffState) -> Decision | None:
+    if state.ending:
+        return closing_decision(state, AFTER)
+    return _put_youngest(state) if state.turn is None else _put_move(state, state.turn)
+
+
+def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[Event]]:
+    brunch = Brunch(state, pack)
+    if state.closing:
+        brunch.take_closing("brunch", AFTER)
+    elif state.ending:
+        raise Refusal("This brunch is over. Begin another with `grimoire bluff`.")
+    elif state.turn is None:
+        youngest = int(picked(_put_youngest(state), answer).id) - 1
+        arrival = scene.arrival(brunch, state.seats[youngest])
+        brunch.set(opening=arrival)
+        brunch.tell("bluff.seated", arrival, youngest=youngest)
+        _roll(brunch, youngest)
+    else:
+        _take_move(brunch, state.turn, answer)
+    return brunch.state, brunch.events
+
+
+def _put_youngest(state: BluffState) -> Decision:
+    options = tuple(
+        Option(str(number), seat.name, note=f"{seat.pronouns}, of {seat.school}")
+        for number, seat in enumerate(state.seats, 1)
+    )
+    default = Chance(f"{state.seed}:youngest").choice(options).id
+    prompt = "The youngest boasts first. Who is that?"
+    return Decision("bluff.youngest", "pick", prompt, default, options, title=TITLE)
+
+
+def _put_move(state: BluffState, turn: int) -> Decision:
+    seat, dice, standing = state.seats[turn], state.hands[turn], state.standing
+    note = f"Your dice: {boasts.hand(dice)}."
+    if standing is None:
+        prompt = f"{seat.name}, open with a boast, such as `2 goblins`, or type `interrupt`."
+    else:
+        higher = boasts.raises(standing, state.in_play)
+        raising = f"raise to {higher[0]} or more, or type" if higher else "type"
+        prompt = (
+            f"{state.seats[state.boasts[-1].seat].name} boasts of {standing}. "
+            f"{seat.name}, {raising} `challenge`, `odds` or `interrupt`."
+        )
+        if state.odds_asked:
+            chance = boasts.odds(standing, dice, state.in_play)
+            note += f" The odds of {standing}: {percent(chance)}, or exactly {chance}."
+    return Decision(
+        "bluff.move",
+        "text",
+        prompt,
+        boasts.by_the_odds(standing, dice, state.in_play),
+        title=f"Brunch · Round {len(state.reckonings) + 1} · {state.in_play} dice in play",
+        note=note,
+        rival=seat.rival is not None,
+        alone=seats.alone(state.seats, turn),
+    )
+
+
+def _take_move(brunch: Brunch, turn: int, answer: str) -> None:
+    state = brunch.state
+    line = one_line(answer, "A boast", LINE_LIMIT)
+    word = line.casefold().strip("`.!? ")
+    if word in (*_CHALLENGES, "odds") and not state.boasts:
+        raise Refusal("Nobody has boasted yet. Open with a boast, such as `2 goblins`.")
+    if word == "odds":
+        brunch.set(odds_asked=True)
+        brunch.tell("bluff.odds", seat=turn)
+        return
+    if word == "interrupt":
+        brunch.set(ending="interrupted")
+        _end(brunch, brunch.say("bluff.interrupted", speaker=state.seats[turn]))
+    elif word in _CHALLENGES:
+        _challenge(brunch, turn)
+    else:
+        _boast(brunch, turn, boasts.read(line, state.standing, state.in_play))
+    brunch.set(odds_asked=False, moves=state.moves + 1)
+
+
+def _watched(state: BluffState) -> bool:
+    """Whether a person still has dice. Once none has, the rivals' rounds are told briefly."""
+    return any(state.seats[at].dice for at in seats.people(state.seats))
+
+
+def _boast(brunch: Brunch, turn: int, boast: boasts.Boast) -> None:
+    state, seat = brunch.state, brunch.state.seats[turn]
+    words = scene.boasting(brunch, seat, boast)
+    brunch.set(boasts=(*state.boasts, Said(turn, boast, words)), turn=_next(state, turn + 1))
+    text = f"{seat.name}: “{words}”" if _watched(state) else ""
+    brunch.tell("bluff.boast", text, seat=turn, count=boast.count, face=boast.face)
+
+
+def _challenge(brunch: Brunch, turn: int) -> None:
+    state, said = brunch.state, brunch.state.boasts[-1]
+    found = sum(hand.count(said.boast.face) for hand in state.hands)
+    reckoning = Reckoning(said.seat, turn, said.boast, found)
+    reckoning = replace(reckoning, out=state.seats[reckoning.loser].dice == 1)
+    claim, retort = scene.claim(brunch, said), scene.retort(brunch, said, state.seats[turn])
+    showing = scene.showing(brunch, reckoning)
+    brunch.set(
+        reckonings=(*state.reckonings, replace(reckoning, told=f"{claim} {retort} {showing}")),
+        shown=state.hands,
+    )
+    score = _score(brunch, reckoning)
+    if not _watched(state):
+        retort, showing = "", ""
+        finds = f"finds {in_words(found) if found else 'none'}"
+        score = f"{state.seats[turn].name} challenges {said.boast}, and {finds}. {score}"
+    brunch.tell("bluff.challenge", retort, seat=turn)
+    hands = [list(hand) for hand in state.hands]
+    brunch.tell("bluff.shown", showing, hands=hands, found=found, true=reckoning.true)
+    brunch.tell("bluff.scored", score, boaster=said.seat, challenger=turn, loser=reckoning.loser)
+
+    left = [at for at, seat in enumerate(brunch.state.seats) if seat.dice]
+    if left[1:]:
+        _roll(brunch, _next(brunch.state, reckoning.loser))
+    else:
+        brunch.set(ending="won", winner=left[0])
+        _end(brunch, brunch.say("bluff.won", speaker=state.seats[left[0]]))
+
+
+def _score(brunch: Brunch, reckoning: Reckoning) -> str:
+    table = list(brunch.state.seats)
+    kinds = ("adept", "mundane") if reckoning.true else ("charlatan", "arcane")
+    gains = []
+    for at, kind in zip((reckoning.boaster, reckoning.challenger), kinds, strict=True):
+        seat, lost = table[at], at == reckoning.loser
+        table[at] = replace(
+            seat, dice=seat.dice - lost, points=seat.points + Reputation(**{kind: 1})
+        )
+        gains.append(f"{seat.name}: +1 {opening(kind)}{', −1 die' * lost}.")
+    brunch.set(seats=tuple(table))
+    return " ".join(gains)
+
+
+def _next(state: BluffState, start: int) -> int:
+    """The first wizard with dice, going round the table from a seat."""
+    count = len(state.seats)
+    return next(at % count for at in range(start, start + count) if state.seats[at % count].dice)
+
+
+def _roll(brunch: Brunch, opener: int) -> None:
+    state = brunch.state
+    number = len(state.reckonings) + 1
+    chance = Chance(f"{state.seed}:dice:{number}")
+    hands = tuple(tuple(sorted(chance.die() for _ in range(seat.dice))) for seat in state.seats)
+    brunch.set(hands=hands, boasts=(), turn=opener)
+    text = f"Round {number}: {state.in_play} dice are rolled." if _watched(state) else ""
+    brunch.tell("bluff.rolled", text, round=number, opener=opener)
+
+
+def _end(brunch: Brunch, end: str) -> None:
+    """[House] An interrupted game is scored as it stands."""
+    brunch.set(turn=None, hands=(), boasts=())
+    state = brunch.state
+    text = f"{end} {scene.standings(state)}"
+    brunch.tell("bluff.ended", text, ending=state.ending, winner=state.winner)
+    brunch.enter(Entry("brunch", TITLE, notes=scene.scene(brunch, end)))
+    if people := seats.people(state.seats):
+        writer = max(people, key=lambda at: state.seats[at].dice)
+        brunch.ask_closing("brunch", state.outcome(writer), state.seats[writer])

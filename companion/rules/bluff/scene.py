@@ -1,0 +1,103 @@
+"""Brunch in words: each boast and challenge as it comes, and the scene that the journal keeps."""
+
+from companion.rules.bluff.boasts import Boast
+from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
+from companion.rules.chance import Chance
+from companion.rules.telling import Telling, in_words, listed
+from companion.rules.wizard import Person
+
+ROUNDS_TOLD = 5
+
+Brunch = Telling[BluffState]
+
+
+def arrival(brunch: Brunch, youngest: Boaster) -> str:
+    company = listed([f"{seat.name} of {seat.school}" for seat in brunch.state.seats])
+    return (
+        f"{brunch.say('bluff.setting')} At the table are {company}. "
+        f"{brunch.say('bluff.youngest', speaker=youngest)}"
+    )
+
+
+def boasting(brunch: Brunch, speaker: Boaster, boast: Boast) -> str:
+    """A boast as a sentence. Where a wizard has real spells, the talk is of those."""
+    state = brunch.state
+    chance = Chance(f"{state.seed}:talk:{state.moves}")
+    names: dict[str, Person | Boaster] = {"victims": _victims(boast), "speaker": speaker}
+    owner = next((seat for seat in state.seats if seat.spells), None)
+    if speaker.spells:
+        return brunch.say("bluff.own-spell", spell=chance.choice(speaker.spells), **names)
+    if owner and not chance.below(4):
+        spell = chance.choice(owner.spells)
+        return brunch.say("bluff.their-spell", spell=spell, other=owner, **names)
+    if not chance.below(6):
+        return brunch.say("bluff.school-boast", school=speaker.school, **names)
+    return brunch.say("bluff.boast", **names)
+
+
+def retort(brunch: Brunch, said: Said, challenger: Boaster) -> str:
+    boaster = brunch.state.seats[said.seat]
+    words = brunch.say(
+        "bluff.retort", speaker=challenger, other=boaster, victims=_victims(said.boast)
+    )
+    return f"{brunch.say('bluff.doubt', speaker=challenger)} “{words}”"
+
+
+def showing(brunch: Brunch, reckoning: Reckoning) -> str:
+    """The dice come out, and somebody pays."""
+    seats = brunch.state.seats
+    found = _victims(Boast(reckoning.found, reckoning.boast.face))
+    names = {"speaker": seats[reckoning.boaster], "other": seats[reckoning.challenger]}
+    parts = [
+        brunch.say("bluff.show", victims=found),
+        brunch.say("bluff.true" if reckoning.true else "bluff.false", **names),
+    ]
+    if reckoning.out:
+        parts.append(brunch.say("bluff.out", speaker=seats[reckoning.loser]))
+    return " ".join(parts)
+
+
+def claim(brunch: Brunch, said: Said) -> str:
+    return f"{brunch.say('bluff.claim', speaker=brunch.state.seats[said.seat])} “{said.words}”"
+
+
+def standings(state: BluffState) -> str:
+    """Everyone's reputation."""
+    names = [
+        f"{seat.name} as {str(seat.points).replace(', ', ' and ') or 'nobody in particular'}"
+        for seat in state.seats
+    ]
+    return f"They go out into the street: {'; '.join(names)}."
+
+
+def scene(brunch: Brunch, end: str) -> tuple[str, ...]:
+    """The paragraphs of the journal's entry: the best few rounds, with the rest passed over."""
+    state = brunch.state
+    paragraphs, last = [state.opening], -1
+    for at in (*_worth_telling(state), len(state.reckonings)):
+        if skipped := state.reckonings[last + 1 : at]:
+            paragraphs.append(_meanwhile(brunch, skipped))
+        paragraphs += [reckoning.told for reckoning in state.reckonings[at : at + 1]]
+        last = at
+    return (*paragraphs, f"{end} {standings(state)}")
+
+
+def _worth_telling(state: BluffState) -> list[int]:
+    def interest(at: int) -> tuple[bool, int, int]:
+        reckoning = state.reckonings[at]
+        ours = any(state.seats[s].rival is None for s in (reckoning.boaster, reckoning.challenger))
+        drama = reckoning.boast.count if reckoning.true else reckoning.boast.count - reckoning.found
+        return at in (0, len(state.reckonings) - 1), ours * (1 + reckoning.out), drama
+
+    return sorted(sorted(range(len(state.reckonings)), key=interest)[-ROUNDS_TOLD:])
+
+
+def _meanwhile(brunch: Brunch, skipped: tuple[Reckoning, ...]) -> str:
+    dice = f"{in_words(len(skipped))} more {'dice' if skipped[1:] else 'die'}"
+    gone = [brunch.state.seats[reckoning.loser].name for reckoning in skipped if reckoning.out]
+    text = brunch.say("bluff.meanwhile", dice=dice)
+    return f"{text} {listed(gone)} {'are' if gone[1:] else 'is'} out." if gone else text
+
+
+def _victims(boast: Boast) -> Person:
+    return Person(str(boast), "it/its" if boast.count == 1 else "they/them")

@@ -1,0 +1,193 @@
+"""The first half of a round: both choose in secret, and then earn what dice they can by writing.
+
+Rivals choose before people, and nobody writes until both schools are fixed. No choice can
+therefore depend on the other's, and the writing, which goes on the page, need not be secret.
+"""
+
+from dataclasses import replace
+
+from companion.rules import seats
+from companion.rules.chance import Chance
+from companion.rules.duel import throws
+from companion.rules.duel.field import ORDINALS, Beats, Field, Question
+from companion.rules.duel.state import Beat, Cast, DuelState, folded
+from companion.rules.protocol import Decision, Option, Refusal
+from companion.rules.telling import listed
+from companion.rules.wizard import one_line
+
+
+def round_title(state: DuelState, thrown: bool = False) -> str:
+    return f"Duel · Round {len(state.exchanges) + (not thrown)}"
+
+
+def _round(field: Field, at: int) -> None:
+    table = field.state.seats
+    order = sorted(range(len(table)), key=lambda at: table[at].rival is None)
+    beats = []
+    for at in order:
+        beats += [Beat("school", at)] * bool(table[at].schools)
+        beats += [Beat("flourish", at)] * bool(table[at].rival)
+    beats.append(Beat("fixed"))
+    for at in seats.people(table):
+        beats += [Beat("embellish", at)] * bool(table[at].schools) + [Beat("roleplay", at)]
+    field.then(*beats, Beat("throw"))
+
+
+def _put_school(state: DuelState, at: int) -> Decision:
+    seat = state.seats[at]
+    options = []
+    for school in map(state.school, seat.schools):
+        beaten = [other.name for other in state.schools if other.id in school.beats]
+        note = f"beats {listed(beaten)}" if beaten else "no advantage, for either side"
+        if school.id == seat.speciality:
+            note += f" · starts at {throws.written(seat.pool(Cast(school.id)))}"
+        options.append(Option(school.id, school.name, note=f"{school.spell} · {note}"))
+    default = Chance(f"{state.seed}:default:{at}:{len(state.exchanges)}").choice(seat.schools)
+    return Decision(
+        "duel.school",
+        "pick",
+        f"{seat.name}, choose a school in secret.",
+        default,
+        tuple(options),
+        title=round_title(state),
+        rival=seat.rival is not None,
+        alone=seats.alone(state.seats, at),
+    )
+
+
+def _take_school(field: Field, at: int, school: str) -> None:
+    field.state = field.state.with_cast(at, Cast(school))
+    field.tell("duel.chosen", f"{field.state.seats[at].name} has chosen.", seat=at)
+
+
+def _put_flourish(state: DuelState, at: int) -> Decision:
+    casts = bool(state.casts[at].school)
+    options = (
+        Option("none", "Neither"),
+        Option("roleplay", "Role-play"),
+        Option("spell", "A new spell", casts, "" if casts else "you cast nothing"),
+        Option("both", "Both", casts, "" if casts else "you cast nothing"),
+    )
+    prompt = "Which bonus dice does the rival earn?"
+    return Decision("duel.flourish", "pick", prompt, "roleplay", options, rival=True)
+
+
+def _take_flourish(field: Field, at: int, answer: str) -> None:
+    new, roleplay = answer in ("spell", "both"), answer in ("roleplay", "both")
+    _change(field, at, new=new, roleplay=roleplay)
+
+
+def _fixed(field: Field, at: int) -> None:
+    if len(seats.people(field.state.seats)) > 1:
+        field.tell("duel.fixed", "Both choices are made. Everyone may look.")
+
+
+def _change(field: Field, at: int, **changes: bool | str) -> None:
+    cast = replace(field.state.casts[at], **changes)  # type: ignore[arg-type]
+    field.state = field.state.with_cast(at, cast)
+
+
+def _own_spells(state: DuelState, at: int) -> dict[str, str]:
+    """[House] Each completed spell can serve as the new spell, once a duel."""
+    spells = enumerate(state.seats[at].spells, 1)
+    return {str(number): name for number, name in spells if not state.is_used(name)}
+
+
+def _embellish(field: Field, at: int) -> None:
+    field.then(Beat("spell" if _own_spells(field.state, at) else "name", at))
+
+
+def _bonus(state: DuelState, at: int) -> str:
+    return f"+1d{state.seats[at].die}"
+
+
+def _put_spell(state: DuelState, at: int) -> Decision:
+    bonus, school = _bonus(state, at), state.school(state.casts[at].school)
+    options = (
+        *(
+            Option(number, name, note=f"{bonus} · from your grimoire, once a duel")
+            for number, name in _own_spells(state, at).items()
+        ),
+        Option("new", "A new spell", note=f"{bonus} · name it and describe it"),
+        Option("plain", school.spell, note="no bonus"),
+    )
+    prompt = f"Which spell of {school.name} do you cast?"
+    return Decision("duel.spell", "pick", prompt, options[0].id, options, title=round_title(state))
+
+
+def _take_spell(field: Field, at: int, answer: str) -> None:
+    if answer == "new":
+        field.then(Beat("name", at))
+    elif answer != "plain":
+        _change(field, at, name=_own_spells(field.state, at)[answer], new=True)
+
+
+def _put_name(state: DuelState, at: int) -> Decision:
+    school = state.school(state.casts[at].school)
+    prompt = f"{state.seats[at].name}, name a new spell of {school.name}."
+    note = f"Named and described, it earns {_bonus(state, at)}. Give no name for {school.spell}."
+    return Decision("duel.name", "text", prompt, "", title=round_title(state), note=note)
+
+
+def _take_name(field: Field, at: int, answer: str) -> None:
+    if not answer.strip():
+        return
+    name = one_line(answer, "A spell's name")
+    if field.state.is_used(name):
+        raise Refusal(f"“{name}” is not new to this duel. Think of another name, or give none.")
+    own = [s for s in _own_spells(field.state, at).values() if folded(s) == folded(name)]
+    _change(field, at, name=own[0] if own else name, new=bool(own))
+    if not own:
+        field.then(Beat("describe", at))
+
+
+def _put_describe(state: DuelState, at: int) -> Decision:
+    cast = state.casts[at]
+    prompt = (
+        f"{state.seats[at].name} reaches for {state.school(cast.school).name}, "
+        f"and for a spell that nobody has seen: {cast.name}. What is it like?"
+    )
+    return _writing(state, at, "duel.describe", prompt)
+
+
+def _take_describe(field: Field, at: int, answer: str) -> None:
+    if answer.strip():
+        field.write(field.state.casts[at].name, _put_describe(field.state, at).prompt)
+        _change(field, at, new=True)
+    else:
+        _change(field, at, name="")
+
+
+def _put_roleplay(state: DuelState, at: int) -> Decision:
+    seat = state.seats[at]
+    usual = "What does {name} do or say before the cast?"
+    question = next((variant.roleplay for variant in seat.variants if variant.roleplay), usual)
+    return _writing(state, at, "duel.roleplay", question.replace("{name}", seat.name))
+
+
+def _take_roleplay(field: Field, at: int, answer: str) -> None:
+    if answer.strip():
+        heading = f"Before the {ORDINALS[len(field.state.exchanges)]} exchange"
+        field.write(heading, _put_roleplay(field.state, at).prompt)
+        _change(field, at, roleplay=True)
+
+
+def _writing(state: DuelState, at: int, decision: str, prompt: str) -> Decision:
+    pool = throws.written(state.seats[at].pool(state.casts[at]))
+    note = f"Write for {_bonus(state, at)}. So far you throw {pool}."
+    return Decision(
+        decision, "text", prompt, "", title=round_title(state), note=note, prose=True, optional=True
+    )
+
+
+BEATS: Beats = {
+    "round": _round,
+    "school": Question(_put_school, _take_school),
+    "flourish": Question(_put_flourish, _take_flourish),
+    "fixed": _fixed,
+    "embellish": _embellish,
+    "spell": Question(_put_spell, _take_spell),
+    "name": Question(_put_name, _take_name),
+    "describe": Question(_put_describe, _take_describe),
+    "roleplay": Question(_put_roleplay, _take_roleplay),
+}

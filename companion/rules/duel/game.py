@@ -1,0 +1,61 @@
+"""The duel, on the protocol. Like GRIMOIRE itself, it works through an agenda."""
+
+from companion.rules.duel import casting, exchange, terms
+from companion.rules.duel.field import Beats, Field, Question, title
+from companion.rules.duel.state import Beat, DuelState
+from companion.rules.pack import Pack
+from companion.rules.picks import picked
+from companion.rules.protocol import Decision, Event, Refusal
+from companion.rules.telling import closing_decision
+
+AFTER = "After the duel"
+
+_BEATS: Beats = terms.BEATS | casting.BEATS | exchange.BEATS
+
+
+def begin(state: DuelState, pack: Pack, whims: str = "") -> tuple[DuelState, list[Event]]:
+    """Open a duel between two seats. A foe met again is given the same `whims`, and so keeps
+    its favourite schools."""
+    field = Field(state, pack)
+    field.tell("duel.began", f"{title(state)}.", seats=[seat.name for seat in state.seats])
+    terms.arm(field, whims or str(state.seed))
+    opening = (Beat("meet"), Beat("death", 0), Beat("death", 1), Beat("agree"), Beat("round"))
+    field.set(agenda=field.state.agenda + opening)
+    return _play_on(field)
+
+
+def pending(state: DuelState) -> Decision | None:
+    if not state.agenda:
+        return closing_decision(state, AFTER)
+    return _question(state).put(state, state.agenda[0].seat)
+
+
+def apply(state: DuelState, answer: str, pack: Pack) -> tuple[DuelState, list[Event]]:
+    decision, field = pending(state), Field(state, pack)
+    if decision is None:
+        raise Refusal("This duel is over. Begin another with `grimoire duel`.")
+    if not state.agenda:
+        field.take_closing("duel", AFTER)
+        return field.state, field.events
+    if decision.kind == "pick":
+        answer = picked(decision, answer).id
+    field.set(agenda=state.agenda[1:], moves=state.moves + decision.rival)
+    _question(state).take(field, state.agenda[0].seat, answer)
+    return _play_on(field)
+
+
+def _question(state: DuelState) -> Question:
+    question = _BEATS[state.agenda[0].do]
+    assert isinstance(question, Question)
+    return question
+
+
+def _play_on(field: Field) -> tuple[DuelState, list[Event]]:
+    while field.state.agenda:
+        beat = field.state.agenda[0]
+        happen = _BEATS[beat.do]
+        if isinstance(happen, Question):
+            break
+        field.set(agenda=field.state.agenda[1:])
+        happen(field, beat.seat)
+    return field.state, field.events

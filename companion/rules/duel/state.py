@@ -1,0 +1,115 @@
+"""The whole state of a duel. Its fields are the stored format: only add to them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from companion.rules.ruleset import Throw
+from companion.rules.seats import Seat
+from companion.rules.stock import School, Variant
+from companion.rules.telling import Interlude
+
+INJURIES = 3
+SIDES = 6
+
+
+@dataclass(frozen=True)
+class Cast:
+    """What one duellist brings to a round."""
+
+    school: str = ""  # empty for one who casts nothing
+    name: str = ""  # of a new spell
+    new: bool = False  # the die for a new spell is earned
+    roleplay: bool = False  # and the one for role-playing
+
+
+@dataclass(frozen=True)
+class Duellist(Seat):
+    variants: tuple[Variant, ...] = ()
+    schools: tuple[str, ...] = ()  # those that can be cast now
+    speciality: str = ""
+    injuries: int = 0
+    habits: tuple[str, ...] = ()  # the schools cast in earlier duels
+    deadly: bool | None = None  # what they said to a duel to the death
+
+    @property
+    def arms(self) -> Variant | None:
+        """The variant under which this duellist casts nothing, if there is one."""
+        return next((variant for variant in self.variants if variant.weapon), None)
+
+    @property
+    def die(self) -> int:
+        return next((variant.die for variant in self.variants if variant.die), SIDES)
+
+    def pool(self, cast: Cast, advantage: bool = False) -> tuple[int, ...]:
+        """The sides of the dice that a cast throws."""
+        dice = [self.die] * (1 + cast.new + cast.roleplay + advantage)
+        for variant in self.variants:
+            dice[0] = variant.first_die or dice[0]
+            dice += variant.extra
+            if cast.school and cast.school == self.speciality:
+                dice += variant.speciality
+        return tuple(dice)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A round that has been thrown. Each pair is by seat."""
+
+    casts: tuple[Cast, ...]
+    spells: tuple[str, ...]  # what each was called
+    advantage: int | None
+    pools: tuple[tuple[int, ...], ...]
+    dice: tuple[tuple[int, ...], ...]
+    ties: int
+    winner: int
+
+
+@dataclass(frozen=True)
+class Beat:
+    """Something still to happen. The first beat of a stored state is always a decision."""
+
+    do: str
+    seat: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class DuelState(Interlude):
+    kind: Literal["duel"] = "duel"
+    seats: tuple[Duellist, ...]
+    throw: Throw = "highest"
+    schools: tuple[School, ...] = ()  # copied here, so that an edit to the pack changes no duel
+    favourites: tuple[tuple[str, ...], ...] = ((), ())  # secret
+    casts: tuple[Cast, ...] = (Cast(), Cast())  # secret until the throw
+    exchanges: tuple[Exchange, ...] = ()
+    agenda: tuple[Beat, ...] = ()
+    scene: tuple[str, ...] = ()  # the paragraphs told since the last entry
+    entered: bool = False  # whether the journal has an entry of this duel
+    winner: int | None = None
+
+    @property
+    def deadly(self) -> bool:
+        """[House] It is to the death only if both agree."""
+        return all(seat.deadly for seat in self.seats)
+
+    def school(self, school: str) -> School:
+        return next(known for known in self.schools if known.id == school)
+
+    def is_used(self, name: str) -> bool:
+        """[House] A new spell needs a name that this duel has not heard."""
+        used = [school.spell for school in self.schools] + [cast.name for cast in self.casts]
+        used += [spell for exchange in self.exchanges for spell in exchange.spells]
+        return folded(name) in map(folded, used)
+
+    def with_seat(self, at: int, **changes: object) -> "DuelState":
+        seats = list(self.seats)
+        seats[at] = replace(seats[at], **changes)  # type: ignore[arg-type]
+        return replace(self, seats=tuple(seats))
+
+    def with_cast(self, at: int, cast: Cast) -> "DuelState":
+        return replace(self, casts=(*self.casts[:at], cast, *self.casts[at + 1 :]))
+
+
+def folded(name: str) -> str:
+    """A spell's name without what does not make it another name."""
+    plain = name.casefold().removeprefix("the ")
+    return "".join(filter(str.isalnum, plain)) or plain

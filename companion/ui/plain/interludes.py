@@ -1,0 +1,38 @@
+"""The table of a brunch or a duel, as lines of text. A player's own dice are in the decision."""
+
+from companion.rules.bluff.view import BluffView
+from companion.rules.duel.state import INJURIES
+from companion.rules.duel.view import DuelView
+from companion.rules.seats import Seat
+
+
+def lines(view: BluffView | DuelView) -> list[str]:
+    about = _bluff(view) if view.kind == "bluff" else _duel(view)
+    column = min(24, max(len(seat.name) for seat in view.seats))
+    return [
+        f"  {seat.name:<{column}}  {' · '.join(filter(None, (*parts, _nature(seat))))}"
+        for seat, parts in zip(view.seats, about, strict=True)
+    ]
+
+
+def _nature(seat: Seat) -> str:
+    return f"{seat.rival.temper}, {seat.rival.strength}" if seat.rival else ""
+
+
+def _bluff(view: BluffView) -> list[list[str]]:
+    return [
+        [{0: "out", 1: "1 die"}.get(seat.dice, f"{seat.dice} dice"), str(seat.points)]
+        for seat in view.seats
+    ]
+
+
+def _duel(view: DuelView) -> list[list[str]]:
+    about = []
+    for at, seat in enumerate(view.seats):
+        parts = [f"{seat.injuries} of {INJURIES} injuries", *(v.name for v in seat.variants)]
+        if seat.schools and len(seat.schools) < sum(school.usual for school in view.schools):
+            parts.append(f"knows {', '.join(view.school(s).name for s in seat.schools)}")
+        if cast := [view.school(s).name for e in view.exchanges if (s := e.casts[at].school)]:
+            parts.append(f"has cast {', '.join(cast)}")
+        about.append(parts)
+    return about
