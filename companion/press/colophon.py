@@ -9,7 +9,9 @@ from companion.press.text import day
 _LICENCE = "https://creativecommons.org/licenses/by/4.0/"
 
 
-def write(wizard: str, nights: Sequence[date], books: Sequence[str], *, finished: bool) -> Nodes:
+def write(
+    wizard: str, nights: Sequence[date], books: Sequence[str], record: str, *, finished: bool
+) -> Nodes:
     story = f"Here {'ends' if finished else 'rests, for now,'} the grimoire of {wizard}"
     if len(nights) > 1:
         first, last = (day(night).partition(", ")[2] for night in (nights[0], nights[-1]))
@@ -17,6 +19,8 @@ def write(wizard: str, nights: Sequence[date], books: Sequence[str], *, finished
     elif nights:
         story += f", written on the night of {day(nights[0])}"
     paragraphs: list[Nodes] = [(f"{story}.",)]
+    if record:
+        paragraphs.append((record,))
     if books:
         titles = [part for book in books for part in ("; ", Node("em", (book,)))][1:]
         paragraphs.append(("Its words of power were taken from ", *titles, "."))

@@ -1,6 +1,6 @@
 """From a manuscript to the model of the book: what goes where, and what is left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import groupby
@@ -51,6 +51,7 @@ class _Composer:
         values = {suit: line(value) for suit, value in script.values.items()}
         nights = sorted({entry.night for entry in self.told})
         sources = sorted({line(spell.book) for spell in script.spells if spell.book})
+        record = line(script.record) if self.options.mechanics else ""
         return Book(
             id=script.id,
             title=f"The {'Spells' if self.options.spells_only else 'Grimoire'} of {name}",
@@ -61,7 +62,7 @@ class _Composer:
             language=language_of("".join(entry.prose[:400] for entry in self.told)),
             seal=self.hand.keep("seal", seal.draw(name, values, paper=self.discs).encode(), "svg"),
             chapters=tuple(chapters),
-            colophon=colophon.write(name, nights, sources, finished=bool(script.ending)),
+            colophon=colophon.write(name, nights, sources, record, finished=bool(script.ending)),
             files=self.hand.files,
             warnings=tuple(self.hand.warnings),
         )
@@ -136,13 +137,22 @@ class _Composer:
         return Chapter("journal", "The Journal", "", tuple(sections))
 
     def _spell_chapters(self) -> list[Chapter]:
-        def sections(fate: str) -> tuple[Section, ...]:
-            return tuple(self._spell(spell) for spell in self.script.spells if spell.fate == fate)
+        def sections(spells: Iterable[Spell], fate: str) -> tuple[Section, ...]:
+            return tuple(self._spell(spell) for spell in spells if spell.fate == fate)
 
+        spells = self.script.spells
+        # A face with nothing on it yet is only named, unless there is no other spell to show.
+        begun = [s for s in spells if s.cards or s.scars or s.fate != "open"] or spells
+        bare = cards.signs(tuple(spell.face for spell in spells if spell not in begun))
         return [
-            Chapter("spells", "The Spells", "", sections("complete")),
-            Chapter("unfinished", "Unfinished Spells", "", sections("open")),
-            Chapter("failed", "Failed Spells", "", sections("failed")),
+            Chapter("spells", "The Spells", "", sections(spells, "complete")),
+            Chapter(
+                "unfinished",
+                "Unfinished Spells",
+                bare and f"Not begun: {bare}",
+                sections(begun, "open"),
+            ),
+            Chapter("failed", "Failed Spells", "", sections(spells, "failed")),
         ]
 
     def _name(self, spell: Spell) -> str:
@@ -200,10 +210,8 @@ class _Composer:
         return self.hand.keep("glyph", svg.draw(spell, picture, paper=self.discs).encode(), "svg")
 
     def _ending(self) -> Chapter:
-        passages = self._passages([e for e in self.told if e.kind in _CLOSING])
-        record = self.script.record.items() if self.script.ending and self.options.mechanics else ()
-        facts = tuple(Fact(name, (self.line(text),)) for name, text in record)
-        sections = (Section("last", passages=passages), Section("reckoning", facts=facts))
+        entries = [e for e in self.told if e.kind in _CLOSING]
+        sections = (Section("last", passages=self._passages(entries)),)
         return Chapter("ending", "The Ending", self.line(self.script.ending), _filled(sections))
 
     def _appendix(self) -> Chapter:

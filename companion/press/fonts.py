@@ -2,7 +2,6 @@
 
 import io
 import unicodedata
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -24,16 +23,10 @@ def face(style: str) -> TTFont:
     return TTFont(io.BytesIO(file(style).read_bytes()), lazy=True)
 
 
-def subset(style: str, text: str) -> bytes:
-    """As much of a style as `text` needs, as WOFF."""
-    from fontTools import subset
-
-    options = subset.Options(hinting=False, name_IDs=["*"])
-    options.layout_features = ["kern", "liga", "mark", "mkmk", "ccmp", "smcp", "c2sc", "onum"]
-    font = TTFont(io.BytesIO(file(style).read_bytes()), recalcTimestamp=False)
-    cutter = subset.Subsetter(options)
-    cutter.populate(text=text + text.upper() + text.lower())
-    cutter.subset(font)
+@cache
+def woff(style: str) -> bytes:
+    """A style, compressed for the web. Cutting it down to the letters used takes seconds."""
+    font = TTFont(io.BytesIO(file(style).read_bytes()), recalcBBoxes=False, recalcTimestamp=False)
     font.flavor = "woff"
     return _saved(font)
 
@@ -90,17 +83,3 @@ def foreign(text: str) -> set[str]:
 def _unseen(char: str) -> bool:
     selector = unicodedata.name(char, "").startswith("VARIATION SELECTOR")
     return selector or char.isspace() or unicodedata.category(char) == "Cf"
-
-
-def lacking(characters: set[str], fonts: Iterable[tuple[str, int]]) -> set[str]:
-    """Those that none of these fonts has. A font is a path, and its index in that file."""
-    for path, index in fonts:
-        if not characters:
-            break
-        try:
-            with Path(path).open("rb") as stream:
-                known = TTFont(stream, fontNumber=index, lazy=True).getBestCmap() or {}
-        except Exception:  # a system's fonts are damaged in more ways than fontTools has errors
-            continue
-        characters = {char for char in characters if ord(char) not in known}
-    return characters

@@ -1,7 +1,7 @@
 """What the press is handed: a game's facts and its entries, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
@@ -48,7 +48,7 @@ class Manuscript:
     cast: tuple[Member, ...] = ()
     reputation: str = ""
     ending: str = ""  # its title; empty while the game goes on
-    record: Mapping[str, str] = field(default_factory=dict)  # the ruleset, turns, counters
+    record: str = ""  # a sentence on the rules, the turns and the counters
     spells: tuple[Spell, ...] = ()
     entries: tuple[Entry, ...] = ()
 

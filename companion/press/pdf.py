@@ -1,6 +1,7 @@
 """The book as a PDF. Typst gets it as JSON, and sees no folder but a new one of its own."""
 
 import json
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,10 +66,20 @@ def forme(book: Book, paper: str) -> Iterator[Forme]:
         missing = fonts.foreign(data + data.upper())
         # The system's fonts are slow to list, so they are asked only when they are needed.
         type = typst.Fonts(bool(missing), True, [fonts.FOLDER, root])
-        files = [(f.path, f.index) for f in type.fonts() if f.path and "LastResort" not in f.path]
-        missing = fonts.lacking(missing & set(data), files)
+        missing = _lacking(sorted(missing & set(data)), root, type)
         data = data.translate({ord(char): f"[{_code(char)}]" for char in missing})
-        yield Forme(root, {"book": data, "paper": paper}, type, _report(sorted(missing)))
+        yield Forme(root, {"book": data, "paper": paper}, type, _report(missing))
+
+
+def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:
+    """Those that Typst would print as a box. It gives no warning, so each is tried and looked at."""
+    if not characters:
+        return []
+    inputs = {"characters": "".join(characters)}
+    pages = typst.Compiler(root / "proof.typ", root, type, False, inputs).compile(format="svg")
+    assert isinstance(pages, list)
+    (box,) = re.findall(rb'href="#\w+"', pages[0])
+    return [char for char, page in zip(characters, pages[1:], strict=True) if box in page]
 
 
 def _code(char: str) -> str:

@@ -39,9 +39,8 @@ def render(book: Book) -> bytes:
 
     template = templates().get_template("book.html")
     body = templates().get_template("body.html").render(book=book, source=source, to="#{}".format)
-    text = "".join(set(body + book.title)) + "0123456789"
     used = [fonts.ROMAN, fonts.ITALIC, *[fonts.BOLD, fonts.BOLD_ITALIC] * ("<strong>" in body)]
-    type = {style: _inline(fonts.subset(style, text), "woff") for style in used}
+    type = {style: _inline(fonts.woff(style), "woff") for style in used}
     type[PIPS] = _inline(fonts.pips(), "ttf")
     return template.render(book=book, body=Markup(body), type=type).encode()
 

@@ -118,14 +118,10 @@ def manuscript(sitting: Sitting) -> Manuscript:
     names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
     spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
     cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
-    record = {
-        "Rules": table.rules.name,
-        "Turns": table.turn,
-        "Coin": table.coin,
-        "Wounds": table.wounds,
-        "Corruption": table.corruption,
-        "Omens": table.omens,
-    }
+    record = (
+        f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
+        f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
+    )
     return Manuscript(
         id=sitting.journal.id,
         folder=sitting.folder.path,
@@ -135,7 +131,7 @@ def manuscript(sitting: Sitting) -> Manuscript:
         values=table.wizard.values,
         cast=(*cast, *(_member(person, "Gone from the story") for person in table.departed)),
         ending=ENDINGS[table.ending][0] if table.ending else "",
-        record={name: str(figure) for name, figure in record.items()},
+        record=record,
         spells=tuple(spells),
         entries=entries,
     )

@@ -17,7 +17,7 @@ def begin(journals, seed=1, rules=""):
     return beginning.begin(beginning.roll(), FIRST_NIGHT)
 
 
-def play(sitting, write, turns=99, answers=None):
+def play(sitting, write, turns=99, answers=None, player=careful):
     """Play on, three turns a night. `write(decision)` gives the prose of each entry."""
     chance = Chance(1)
     while (decision := sitting.decision) and sitting.table.turn <= turns:
@@ -29,7 +29,7 @@ def play(sitting, write, turns=99, answers=None):
         elif decision.prose:
             answer = write(decision)
         elif decision.id in habits.PICKS:
-            answer = careful.answer(sitting.view, decision, chance)
+            answer = player.answer(sitting.view, decision, chance)
         else:
             answer = habits.default(decision)
         sitting.answer(answer)

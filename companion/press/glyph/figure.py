@@ -55,7 +55,7 @@ def sides(spell: Spell, boss: float, plain: bool = False) -> list[Mark]:
         if len(spell.cards) < 2 or plain:
             side = [line(-half, half, width=BOLD * 0.8)]
         else:
-            stalk = (FIELD - abs(middle)) * 0.56 - 14
+            stalk = (FIELD - abs(middle)) * 0.56 - 24
             side = pen.inked(join(spell.cards[1], half, stalk), is_red(spell.cards[1]))
         marks += place(side, middle, (b - a) / abs(b - a))
     lines = [mark for mark in marks if mark.manner != "fill"]
@@ -65,6 +65,16 @@ def sides(spell: Spell, boss: float, plain: bool = False) -> list[Mark]:
 
 def band_rules() -> list[Mark]:
     return [circle(0, FIELD), circle(0, RIM - 13, HAIR), circle(0, RIM - 2, BOLD * 0.9)]
+
+
+def _limb(spell: Spell) -> list[Mark]:
+    """A scale like an astrolabe's, round the inside of the band."""
+    spots = [ORBIT * way for way in corners(spell.face)]
+    count = spell.target * len(spots) * 2
+    ticks = (UP * turn(i / count) for i in range(count))
+    marks = [line(way * (FIELD - 15), way * FIELD, width=HAIR) for way in ticks]
+    marks.append(circle(0, FIELD - 15, HAIR * 0.8))
+    return pen.within(marks, lambda point: all(abs(point - spot) >= BOSS for spot in spots))
 
 
 def _roundels(spell: Spell) -> list[Mark]:
@@ -125,22 +135,29 @@ def broken(marks: list[Mark], spell: Spell, radius: float, gap: float = 24) -> l
         i, part = int(along), along % 1
         return point.real - jags[i] * (1 - part) - jags[i + 1] * part
 
-    halves: list[Mark] = []
-    for side in (-1, 1):
-
-        def region(point: complex, side: int = side) -> bool:
+    def half(side: int) -> list[Mark]:
+        def inside(point: complex) -> bool:
             return side * beyond(point) > 0
 
-        half = pen.within(marks, region) + place([line(*crack, width=THIN * 1.3)], 0, lean)
-        halves += place(half, side * complex(gap, gap * 0.4) * lean, turn(side * 0.0022))
-    return halves
+        def held(point: complex) -> complex:
+            return point if inside(point) else point - beyond(point) * lean
+
+        kept = pen.within([mark for mark in marks if mark.manner != "fill"], inside)
+        for shape in (mark for mark in marks if mark.manner == "fill"):
+            found = {inside(curve[0]) for contour in shape.contours for curve in contour}
+            if True in found:
+                kept.append(pen.bend(pen.faceted(shape), held) if False in found else shape)
+        kept += place([line(*crack, width=THIN * 1.3)], 0, lean)
+        return place(kept, side * complex(gap, gap * 0.15) * lean, turn(side * 0.0016))
+
+    return half(-1) + half(1)
 
 
 def figure(spell: Spell, lettering: Sequence[Mark] = ()) -> Figure:
     """A glyph in full, with `lettering` in its band."""
     depth = (70, 70, 64, 56, 50, 46)[min(max(len(spell.ornaments), 1), 6) - 1]
     radius = RIM + 6 + depth * len(spell.ornaments)
-    marks = [*band_rules(), *sides(spell, BOSS), *_centre(spell)]
+    marks = [*band_rules(), *_limb(spell), *sides(spell, BOSS), *_centre(spell)]
     marks = scarred(marks, spell, FIELD - 58)
     marks += [*_roundels(spell), *lettering, *circlets(spell, RIM + 2, depth)]
     if spell.fate == "failed":

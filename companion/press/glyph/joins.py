@@ -57,7 +57,7 @@ def _battlement(half: float) -> list[Mark]:
     return [line(*corners, width=BOLD * 0.85), *_rails(half, 26)]
 
 
-def _web(half: float) -> list[Mark]:
+def _loom(half: float) -> list[Mark]:
     swags = [
         path(f"M {-half - 9},{y / 4} Q 0,{y} {half + 9},{y / 4}", HAIR * 1.3)
         for y in (-84, -42, 42, 84)
@@ -121,7 +121,7 @@ JOINS = (
     Join("The Ladder", _ladder, 19),
     Join("The Bow", _bow, 56),
     Join("The Battlement", _battlement, 22),
-    Join("The Web", _web, 52),
+    Join("The Loom", _loom, 52),
     Join("The Serpent", _serpent, 30),
     Join("The Saw", _saw, 20),
     Join("The Braid", _braid, 22),

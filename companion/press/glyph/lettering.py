@@ -112,3 +112,13 @@ def initial(name: str, size: float) -> Inscription:
         return Inscription([], [Stray(letter, size * 0.22j, 1, size * 0.6)], 0)
     scale = size / max(1000, width * 1.2)
     return Inscription(pen.place([shape], complex(-width / 2, 325) * scale, scale), [], 0)
+
+
+def straight(text: str, size: float) -> list[Mark]:
+    """A caption in the bundled italic, centred on the origin."""
+    marks, along = [], 0.0
+    for letter in text:
+        shape, width = _letter(letter, ITALIC)
+        marks += pen.place([shape] if shape and shape.contours else [], along)
+        along += width
+    return pen.place(marks, -along * size / 2000, size / 1000)

@@ -70,15 +70,10 @@ def _stars(c: _Circlet) -> list[Mark]:
 
 
 def _thorns(c: _Circlet) -> list[Mark]:
-    out = solid(path("M -13,-35 Q 2,-44 10,-63 Q 7,-46 13,-35 Z"))
-    down = solid(path("M -13,-25 Q -7,-18 -10,-2 Q -2,-16 13,-25 Z"))
+    out = solid(path("M -13,-37 Q 2,-44 10,-64 Q 7,-46 13,-37 Z"))
+    down = solid(path("M -13,-23 Q -7,-18 -10,0 Q -2,-16 13,-23 Z"))
     stems = [c.wave(150, 9, BOLD * 0.8), c.wave(150, -9, THIN)]
-    count = c.count(150)
-    barbs = (c.repeat([barb], 150, k / 2) for barb in (out, down) for k in (0, 1))
-    spread = place(next(barbs) + next(barbs)) + place(
-        next(barbs) + next(barbs), 0, turn(0.25 / count)
-    )
-    return [*stems, *spread]
+    return stems + [mark for k in (0, 0.5) for mark in c.repeat([out, down], 150, k)]
 
 
 def _moons(c: _Circlet) -> list[Mark]:

@@ -149,6 +149,11 @@ def points(contour: Contour, apart: float) -> Iterator[complex]:
         yield from (_at(curve, i / steps) for i in range(1, steps + 1))
 
 
+def faceted(mark: Mark) -> Mark:
+    """A mark in short straight pieces, which stay true however they are bent."""
+    return replace(mark, contours=tuple(line(*points(c, 5)).contours[0] for c in mark.contours))
+
+
 def _stretches(curve: Curve, region: Region) -> Iterator[tuple[float, float]]:
     steps = _steps(curve, 7)
     start, inside = 0.0, region(curve[0])

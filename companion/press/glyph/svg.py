@@ -54,7 +54,7 @@ def band(above: str, below: str, pip: Mark, red: bool) -> tuple[list[Mark], list
     bottom = inscribe(below, BAND, 58, min(0.88 - top.sweep, 0.6), top=False)
     gap = (1 - top.sweep - bottom.sweep) / 2
     ways = [turn(side * (top.sweep + gap) / 2) for side in (-1, 1)]
-    pips = [mark for way in ways for mark in place([pip], BAND * UP * way, way * 0.46)]
+    pips = [mark for way in ways for mark in place([pip], BAND * UP * way, 0.46)]
     marks = [*pen.inked(top.marks, True), *bottom.marks, *pen.inked(pips, red)]
     return marks, top.strays + bottom.strays
 
@@ -106,20 +106,26 @@ def _unsquashed(point: complex) -> complex:
 
 
 def _data(mark: Mark) -> str:
-    def pair(point: complex) -> str:
-        return f"{round(point.real, 1) + 0:g} {round(point.imag, 1) + 0:g}"
+    """Path data. Steps are shorter to write than places; rounding comes first, so none drifts."""
+
+    def tenths(point: complex) -> complex:
+        return complex(round(point.real * 10), round(point.imag * 10))
+
+    def steps(verb: str, start: complex, *points: complex) -> str:
+        moves = (tenths(point) - tenths(start) for point in points)
+        return verb + " ".join(f"{move.real / 10:g} {move.imag / 10:g}" for move in moves)
 
     parts = []
     for contour in mark.contours:
-        parts.append(f"M{pair(contour[0][0])}")
+        parts.append(steps("M", 0, contour[0][0]))
         for a, b, c, d in contour:
             if abs(a - 3 * b + 3 * c - d) > 0.01:
-                parts.append(f"C{pair(b)} {pair(c)} {pair(d)}")
+                parts.append(steps("c", a, b, c, d))
             elif abs(a - 2 * b + c) > 0.01:
-                parts.append(f"Q{pair((3 * b - a) / 2)} {pair(d)}")
+                parts.append(steps("q", a, (3 * b - a) / 2, d))
             else:
-                parts.append(f"L{pair(d)}")
-    return "".join(parts)
+                parts.append(steps("l", a, d))
+    return "".join(parts).replace(" -", "-")
 
 
 def _stray(stray: Stray) -> str:

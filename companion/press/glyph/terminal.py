@@ -9,10 +9,13 @@ from companion.press.glyph import figure, pen
 from companion.press.glyph.figure import ORBIT
 from companion.press.glyph.pen import Mark, circle, place
 from companion.press.glyph.sigils import sigil
+from companion.rules.cards import rank
 from companion.rules.spell import Spell
 
 _BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+_ASCII_SIGILS = "OHYTCAU8MW"  # the letter most like each sigil
 
+Cells = dict[tuple[int, int], str]
 Dots = dict[tuple[int, int], complex]  # each inked dot, and which way the pen was going
 
 
@@ -26,36 +29,86 @@ def _drawn(spell: Spell, columns: int, rows: int, ascii: bool) -> tuple[str, ...
     across = min(columns * 2, rows * 4)
     if across < 4:
         return (" " * columns,) * rows
-    marks, radius = _simplified(spell, across // 2 if ascii else across)
-    scale = (across - 2) / (2 * radius)
     middle = complex(columns, rows * 2)
+    fine = across // 2 if ascii else across
+    if ascii and fine < 48:
+        return _rows(_typed(spell, middle, across), columns, rows)
+    marks, radius = _token(spell) if fine < 48 else _simplified(spell, fine)
+    if spell.fate == "failed":
+        gap = 3.6 * radius / fine
+        marks, radius = figure.broken(marks, spell, radius, gap), radius + gap
+    scale = (across - 1.1) / (2 * radius)
     dots: Dots = {}
     for mark in place(marks, middle + 0.01, scale):
         _ink(mark, dots)
-    cells = _letters(dots) if ascii else _braille(dots)
+    return _rows(_letters(dots) if ascii else _braille(dots), columns, rows)
+
+
+def _rows(cells: Cells, columns: int, rows: int) -> tuple[str, ...]:
     return tuple("".join(cells.get((x, y), " ") for x in range(columns)) for y in range(rows))
+
+
+def _spots(spell: Spell) -> list[complex]:
+    """The corners of the bare shape, as large as fits in a square of side 1000."""
+    ways = figure.corners(spell.face)
+    size = 470 / max(way.real for way in ways)
+    drop = (1 - max(way.imag for way in ways)) / 2
+    return [(way + drop * 1j) * size for way in ways]
+
+
+def _typed(spell: Spell, middle: complex, across: int) -> Cells:
+    """The shape as a typewriter would make it, with a letter for each sigil."""
+    spots = [middle - 0.01 + spot * (across - 2) / 1000 for spot in _spots(spell)]
+    corners = [(int(spot.real // 2), int(spot.imag // 4)) for spot in spots]
+    cells: Cells = {}
+    for (x, y), (to_x, to_y) in pairwise([*corners, corners[0]]):
+        steps = abs(to_y - y) or abs(to_x - x)
+        stroke = "-" if y == to_y else "\\" if (to_x - x) * (to_y - y) > 0 else "/"
+        for i in range(1, steps):
+            joined = len(spell.cards) > 1 and abs(2 * i - steps) <= 1
+            at = (round(x + (to_x - x) * i / steps), round(y + (to_y - y) * i / steps))
+            cells[at] = "*" if joined else stroke
+    top_x, top_y = corners[0]
+    if spell.fate == "failed":
+        for y in range(top_y + 1, max(y for _, y in corners) + 1):
+            cells[top_x, y] = "<>"[y % 2]
+    letter = _ASCII_SIGILS[rank(spell.cards[0]) - 1] if spell.cards else "."
+    return cells | dict.fromkeys(corners, letter)
+
+
+def _token(spell: Spell) -> tuple[list[Mark], float]:
+    """Where sigils at the corners would be smudges: the shape, and its sigil once, inside it."""
+    spots = _spots(spell)
+    middle = sum(spots) / len(spots)
+    inside = abs((spots[0] + spots[1]) / 2 - middle)
+    marks = [pen.line(*spots, spots[0])]
+    if spell.cards and spell.fate != "failed":
+        marks += place(sigil(spell.cards[0], finials=False), middle, inside / 62)
+    if len(spell.cards) > 1:
+        for a, b in pairwise([*spots, spots[0]]):
+            out = (a + b) / 2 - middle
+            marks.append(pen.line(middle + out, middle + out * min(1 + 95 / inside, 1.35)))
+    return marks, 500
 
 
 def _simplified(spell: Spell, across: int) -> tuple[list[Mark], float]:
     """The marks that so many dots can show, and their radius."""
-    boss = 150 if across < 56 else 128 if across < 96 else 108
-    radius = ORBIT + boss - 10.0
-    marks = figure.sides(spell, boss if spell.cards else 0, plain=across < 56)
+    boss = 128 if across < 96 else 108
+    radius = ORBIT + boss + 26.0
+    marks = figure.sides(spell, boss if spell.cards else 0, plain=across < 72)
     for way in figure.corners(spell.face) if spell.cards else ():
         marks += place(sigil(spell.cards[0], finials=across >= 96), ORBIT * way, boss / 56)
     if across >= 72:
         marks += figure.emblem(spell)
-    if across >= 56:
-        radius += 36
-        marks.append(circle(0, radius))
-    marks = figure.scarred(marks, spell, radius - 110, 1.2)
-    if across >= 72 and spell.ornaments:
-        depth = min(7500 / across, 220 / len(spell.ornaments))
+    marks = figure.scarred([*marks, circle(0, radius)], spell, radius - 110, 1.2)
+    if across < 80:
+        for _ in spell.ornaments[:2]:
+            radius += 2200 / across
+            marks.append(pen.dotted(circle(0, radius)))
+    elif spell.ornaments:
+        depth = min(6500 / across, 200 / len(spell.ornaments))
         marks += figure.circlets(spell, radius, depth)
         radius += depth * len(spell.ornaments)
-    if spell.fate == "failed":
-        gap = 1.8 * 2 * radius / across
-        return figure.broken(marks, spell, radius, gap), radius + gap
     return marks, radius
 
 
@@ -90,14 +143,14 @@ def _flood(outline: list[complex], dots: Dots) -> None:
                 dots[x, y] = 0
 
 
-def _braille(dots: Dots) -> dict[tuple[int, int], str]:
+def _braille(dots: Dots) -> Cells:
     cells: Counter[tuple[int, int]] = Counter()
     for x, y in dots:
         cells[x // 2, y // 4] += _BRAILLE[y % 4][x % 2]
     return {cell: chr(0x2800 + bits) for cell, bits in cells.items()}
 
 
-def _letters(dots: Dots) -> dict[tuple[int, int], str]:
+def _letters(dots: Dots) -> Cells:
     cells = defaultdict(list)
     for (x, y), way in dots.items():
         cells[x // 2, y // 4].append((y % 4, way))

@@ -2,21 +2,28 @@
 
 #import "style.typ": *
 
-#let running = state("running", none)
 #let is-recto() = calc.odd(here().page())
 #let bare-page() = [#metadata(none)<bare>]
 
+#let shortened(words) = {
+  let letters = words.clusters()
+  if letters.len() > 52 { letters.slice(0, 48).join() + "…" } else { words }
+}
+
 // The head is set from the foot, where the page's own last night or spell is known.
 #let furniture = context {
-  let bare = query(<bare>).any(mark => mark.location().page() == here().page())
-  place(top + center, dy: 10 * u, text(size: 9.5 * u, fill: faint, counter(page).display()))
-  if not bare {
-    let words = if is-recto() { running.get() } else { book.title }
-    if words != none and words.len() > 70 { words = words.clusters().slice(0, count: calc.min(48, words.clusters().len())).join() + "…" }
-    let up = page.height - sheet.bottom - sheet.top + 25 * u
-    place(top + center, dy: -up, caps(size: 9, fill: faint, track: 0.14em, [#words]))
+  place(top + center, dy: 20 * u, text(size: 9.5 * u, fill: faint, counter(page).display()))
+  let last(kind) = query(selector(kind).before(here())).last()
+  let (bare, head) = (last(<bare>), last(<head>))
+  let at = head.location().position()
+  let tops-page = head.value.shown and at.page == here().page() and at.y < sheet.top + 2 * lead
+  if bare.location().page() != here().page() and not tops-page {
+    let words = shortened(if is-recto() { head.value.words } else { book.title })
+    let up = page.height - sheet.bottom - sheet.top + 27 * u
+    place(top + center, dy: -up, caps(size: 9, fill: faint, track: 0.14em, words))
   }
 }
+#let running-head(words, shown: true) = [#metadata((words: words, shown: shown))<head>]
 
 #set document(title: book.title, author: book.wizard, date: none)
 #set page(paper: sheet.paper, margin: wide, footer: furniture, footer-descent: 0pt)
@@ -34,7 +41,7 @@
 #let named(level, id, title, style) = {
   show heading: it => block(width: 100%, sticky: true, style(it.body))
   [#heading(level: level, said(title))#label(id)]
-  running.update(title)
+  running-head(title)
 }
 
 #let opening(id, title, subtitle, sink: 46) = centred({
@@ -59,32 +66,50 @@
 
 // The journal
 
-#let gloss-width = sheet.outside - 12mm * sheet.scale
-#let gloss-gap = 4.2mm * sheet.scale
+#let gloss-width = sheet.outside - 12.5mm * sheet.scale
+#let gloss-gap = 4.8mm * sheet.scale
 #let small(body, size: 7.6) = {
-  set text(size: size * u, fill: faint, hyphenate: false)
-  set par(justify: false, first-line-indent: 0pt, leading: 0.3em, spacing: 0.62em)
+  set text(size: size * u, fill: faint, hyphenate: false, number-type: "lining")
+  set par(justify: false, first-line-indent: 0pt, leading: 0.3em, spacing: 0.55em)
   body
 }
+#let told(notes) = said(notes.join(" ", default: "").replace(regex("[+−]\\d+ "), sum => sum.text.trim() + "\u{a0}"))
 
-#let gloss(passage, glyph) = block(width: gloss-width, small({
-  let parts = passage.label.split(" · ")
+#let gloss(passage) = block(width: gloss-width, small({
   if passage.label != "" {
-    par(caps(size: 8.2, track: 0.05em, said(parts.first())) + if parts.len() > 1 {
-      linebreak() + caps(size: 8.2, track: 0.05em, fill: rubric, said(parts.slice(1).join(" ")))
-    })
+    let (turn, ..what) = passage.label.split(" · ").map(said)
+    let line = caps.with(size: 8.2, track: 0.05em)
+    par(line(fill: rubric, turn) + if what != () { linebreak() + line(what.join(" ")) })
   }
-  if passage.notes != () { par(said(passage.notes.join(" "))) }
-  if glyph { block(above: 5 * u, image(passage.glyph, width: 50 * u, alt: "The glyph so far")) }
+  if passage.notes != () { par(told(passage.notes)) }
+  if passage.glyph != "" and passage.spell == "" {
+    block(above: 5 * u, image(passage.glyph, width: 46 * u, alt: "The glyph so far"))
+  }
 }))
 
-// Notes that have no prose to stand beside, or that are too long for the margin.
-#let aside(passage) = block(width: 100%, above: lead * 0.9, below: lead * 0.9, inset: (x: 1.6em), {
-  centred(small(size: 8.2, {
-    if passage.label != "" { caps(size: 8.6, track: 0.05em, said(passage.label)) + h(0.8em) }
-    said(passage.notes.join(" "))
-  }))
-})
+// Notes that have no prose to stand beside, or that would leave a hole beneath it.
+#let aside(passage) = block(
+  width: 100%, above: lead * 1.1, below: lead * 0.9, inset: (x: 1.2em), breakable: passage.notes.len() > 20,
+  grid(
+    columns: (1fr, auto), align: horizon,
+    centred(small(size: 8, {
+      if passage.label != "" {
+        caps(size: 8.6, track: 0.05em, fill: rubric, said(passage.label)) + h(0.8em)
+      }
+      told(passage.notes)
+    })),
+    if passage.glyph != "" and passage.spell == "" {
+      pad(left: 8 * u, image(passage.glyph, width: 46 * u, alt: "The glyph so far"))
+    },
+  ),
+)
+
+// Whether the notes would end near the end of the prose, by a rough count of both in points.
+#let fits-margin(passage) = {
+  let notes = passage.notes.join(default: "").len() * 0.52 + if passage.glyph == "" { 20 } else { 70 }
+  let text = passage.prompt.len() * 0.2 + json.encode(passage.prose, pretty: false).len() * 0.25
+  notes < calc.min(text + 100, 330)
+}
 
 #let announcement(passage) = block(width: 100%, above: lead * 1.2, below: lead * 1.1, breakable: false, {
   centred(link(label(passage.spell), {
@@ -94,6 +119,7 @@
       "is set down on page " + str(counter(page).at(label(passage.spell)).first())
     }))
   }))
+  block(above: 4 * u, width: 100%, centred(small(size: 8, told(passage.notes))))
 })
 
 #let writing(passage) = {
@@ -114,19 +140,21 @@
 #let entry(passage) = {
   let written = passage.prose != () or passage.prompt != "" or (passage.title != "" and passage.spell == "")
   let noted = passage.label != "" or passage.notes != ()
-  let fits = (passage.label, ..passage.notes).join().len() < 520
-  let glyph = passage.glyph != "" and passage.spell == ""
-  if passage.spell != "" { announcement(passage) }
+  let fits = fits-margin(passage)
+  if passage.spell != "" {
+    announcement(passage)
+    noted = false
+  }
   if noted and not (written and fits) { aside(passage) }
   if not written { return }
-  block(width: 100%, above: lead * 1.2, below: lead * 1.2, if fits and (noted or glyph) {
+  block(width: 100%, above: lead * 1.2, below: lead * 1.2, if fits and noted {
     // The second column has no width: it only makes the entry as tall as its gloss.
     grid(columns: (100%, 0pt), writing(passage), context {
-      let note = gloss(passage, glyph)
+      let note = gloss(passage)
       block(height: measure(note).height, breakable: false, context {
         let measure = page.width - sheet.inside - sheet.outside
         let dx = if is-recto() { gloss-gap } else { -measure - gloss-gap - gloss-width }
-        place(dx: dx, dy: 1 * u, align(if is-recto() { left } else { right }, note))
+        place(top + left, dx: dx, box(width: gloss-width, align(if is-recto() { left } else { right }, note)))
       })
     })
   } else { writing(passage) })
@@ -136,7 +164,7 @@
   set text(size: 9.5 * u, hyphenate: false)
   set par(justify: false)
   grid(
-    columns: (auto, 1fr), column-gutter: 9 * u, row-gutter: 6 * u, align: (right, left),
+    columns: (auto, 1fr), column-gutter: 9 * u, row-gutter: 6 * u, align: (top + right, top + left),
     ..list.map(fact => (caps(size: 9.5, fill: rubric, fact.name), prose(fact.text))).flatten(),
   )
 }
@@ -147,13 +175,6 @@
   for section in chapter.sections {
     subhead(section)
     for passage in section.passages { entry(passage) }
-    if section.facts != () {
-      block(width: 100%, above: lead * 2, breakable: false, centred({
-        fleuron()
-        v(lead * 0.6)
-        small(size: 9, section.facts.map(fact => box(caps(size: 9, fill: faint, fact.name) + " " + prose(fact.text))).join(h(1.3em, weak: true)))
-      }))
-    }
   }
 }
 
@@ -170,9 +191,9 @@
       ))
     } else {
       for fact in section.facts {
-        block(width: 100%, below: lead * 0.85, breakable: false, inset: (x: 1.5em), centred({
+        block(width: 100%, below: lead, breakable: false, centred({
           block(below: 4 * u, fact.suit + h(0.4em, weak: true) + caps(size: 12, said(fact.name)))
-          text(size: 10.3 * u, prose(fact.text))
+          balanced(text(size: 10.3 * u, prose(fact.text)))
         }))
       }
     }
@@ -208,10 +229,10 @@
   bare-page()
   centred({
     v(36 * u)
-    named(2, section.id, section.title, body => text(size: 21 * u, fill: rubric, body))
+    named(2, section.id, section.title, body => balanced(text(size: 21 * u, fill: rubric, body)))
     block(above: 10 * u, caps(fill: faint, said(section.subtitle)))
     block(above: 17 * u, swelled(84 * u))
-    block(above: 17 * u, below: 22 * u, width: 88%, text(size: 15 * u, style: "italic", said(section.plate.incantation)))
+    block(above: 17 * u, below: 22 * u, balanced(text(size: 15 * u, style: "italic", said(section.plate.incantation))))
   })
   for passage in section.passages { entry(passage) }
   v(lead * 1.5)
@@ -238,12 +259,12 @@
   opening(chapter.id, chapter.title, chapter.subtitle, sink: 14)
   for section in chapter.sections {
     block(above: lead * 1.5, breakable: false, grid(
-      columns: (44%, 1fr), column-gutter: 14 * u, align: horizon,
+      columns: (40%, 1fr), column-gutter: 14 * u, align: horizon,
       image(section.plate.glyph, width: 100%, alt: "The glyph of " + section.title),
       {
         set par(justify: false, first-line-indent: 0pt)
         named(2, section.id, section.title, body => text(size: 13.5 * u, body))
-        running.update(chapter.title)
+        running-head(chapter.title, shown: false)
         block(above: 5 * u, text(size: 9.5 * u, style: "italic", fill: faint, section.subtitle))
         block(above: 8 * u, below: 9 * u, hand(section.plate.cards, size: 0.66))
         facts(section.facts)
@@ -262,7 +283,7 @@
   )))
   set par(justify: false, first-line-indent: 0pt)
   bare-page()
-  running.update("Contents")
+  running-head("Contents")
   centred({
     v(14 * u)
     text(size: 19 * u, tracking: 0.14em, "CONTENTS")
@@ -288,7 +309,7 @@
 #turn("odd")
 #contents()
 #for chapter in book.chapters {
-  if chapter.id in ("unfinished", "failed", "appendix") { pagebreak(weak: true) } else { turn("odd") }
+  if chapter.id in ("wizard", "unfinished", "failed", "appendix") { pagebreak(weak: true) } else { turn("odd") }
   let setter = (wizard: wizard, spells: spells, unfinished: remnants, failed: remnants)
   setter.at(chapter.id, default: journal)(chapter)
 }
@@ -299,8 +320,10 @@
   v(lead * 0.6)
   set par(spacing: 1.1em)
   block(width: 84%, {
-    prose(book.colophon.slice(0, 1))
-    text(size: 9 * u, fill: faint, prose(book.colophon.slice(1)))
+    for (i, paragraph) in book.colophon.enumerate() {
+      set text(size: 9 * u, fill: faint) if i > 0
+      balanced(prose(paragraph.at(1)))
+    }
   })
   v(lead)
   fleuron(size: 16)

@@ -8,7 +8,7 @@
 ).at(sys.inputs.paper)
 #let u = sheet.scale * 1pt
 #let lead = 14.4 * u
-#let (ink, rubric, faint) = (rgb("#211b17"), rgb("#9b2318"), rgb("#62574e"))
+#let (ink, rubric, faint) = (rgb("#211b17"), rgb("#9b2318"), rgb("#51473f"))
 #let hair = 0.4pt + faint
 // Pages with no notes in their margin.
 #let wide = (
@@ -32,6 +32,15 @@
   set text(hyphenate: false)
   align(center, body)
 }
+
+// Centred lines of about one length, so that no word is left alone on the last.
+#let balanced(body, width: 1) = layout(room => {
+  let most = room.width * width
+  let tall = measure(body, width: most).height
+  let narrower = range(11, 20).map(n => most * n / 20)
+  let least = narrower.find(w => measure(body, width: w).height <= tall and w > 120 * u)
+  block(width: if least == none { most } else { least }, body)
+})
 
 #let basics(body) = {
   set text(
@@ -113,7 +122,7 @@
 #let opened(nodes) = {
   let (_, children, _) = nodes.first()
   let letter = children.first().first()
-  text(size: 1.9em, fill: rubric, top-edge: 0.55em, bottom-edge: -0.1em, letter)
+  text(size: 1.9em, fill: rubric, top-edge: 0.66em, bottom-edge: -0.1em, letter)
   prose((children.first().slice(letter.len()), ..children.slice(1)))
   parbreak()
   prose(nodes.slice(1))
@@ -139,7 +148,7 @@
       caps(fill: faint, track: 0.16em, "The goal")
       v(3 * u)
       let size = if book.goal.len() > 200 { 10 } else { 13.5 }
-      block(width: 86%, text(size: size * u, style: "italic", said(book.goal)))
+      balanced(width: 0.9, text(size: size * u, style: "italic", said(book.goal)))
     }
     if book.reputation != "" {
       v(11 * u)
