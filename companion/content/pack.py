@@ -10,6 +10,7 @@ from companion.content.books import shelf
 from companion.content.tables import PackFolder, Table
 from companion.rules.cards import FACES
 from companion.rules.pack import Facts, Leaf, Prompt, QuickStart
+from companion.rules.stock import Stock
 
 
 class OpenPack:
@@ -34,6 +35,12 @@ class OpenPack:
     @cached_property
     def quick_start(self) -> QuickStart:
         return self.folder.quick_start()
+
+    @cached_property
+    def stock(self) -> Stock:
+        from companion.content.interludes import OpenStock
+
+        return OpenStock(self.folder.path)
 
     def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
         name = "quest-faces" if table == "quest" and key in FACES else table

@@ -1,0 +1,49 @@
+# `make play` is all that a player needs. Each target first sets up what it uses, in .venv.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: play test test-all lint bench pictures
+
+play: $(VENV)/.muse
+	@$(BIN)/grimoire $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest -q -n auto
+
+test-all: test $(VENV)/.checks
+	$(BIN)/python -m pytest -q -m heavy
+
+lint: $(VENV)/.checks
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.checks
+	$(BIN)/python -m benchmarks
+
+pictures: $(VENV)/.checks
+	$(BIN)/python docs/pictures/glyph_tables.py
+	$(BIN)/python docs/pictures/example.py
+
+$(VENV)/.game: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "GRIMOIRE needs Python 3.11 or later. Name one, as in: make play PYTHON=python3.12")'
+	@echo "Setting up in $(VENV). This happens once, and takes a minute or two."
+	@$(PYTHON) -m venv $(VENV)
+	@$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.muse: $(VENV)/.game
+	@$(INSTALL) --only-binary :all: -e '.[muse]' 2>$(VENV)/muse.log || echo "The muse's own model cannot be installed here ($(VENV)/muse.log says why). The whole game works without it."
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.game
+	@$(INSTALL) -e '.[dev]'
+	@touch $@
+
+$(VENV)/.checks: $(VENV)/.dev
+	@$(INSTALL) -e '.[muse,checks]'
+	@touch $@

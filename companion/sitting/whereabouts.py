@@ -1,0 +1,119 @@
+"""Which journals folder is meant, and which game in it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from companion.base import places
+from companion.base.errors import Trouble
+from companion.base.files import slug, write_whole
+from companion.base.settings import Settings
+from companion.journal.folder import Folder, Summary
+from companion.rules.state import Ending
+
+
+class NoGame(Trouble):
+    """The folder holds no game yet."""
+
+
+def find_folder(given: Path | None, settings: Settings) -> Folder:
+    if given or settings.journals:
+        path = Path(given or settings.journals).expanduser()
+    elif Path("journals").is_dir():
+        path = Path("journals")
+    else:
+        path = places.documents_dir() / "grimoire" / "journals"
+    if path.exists() and not path.is_dir():
+        raise Trouble(f"{path} is a file. Name a folder for the journals.")
+    return Folder(path.absolute())
+
+
+def games_of(folder: Folder, kind: str = "grimoire") -> list[Summary]:
+    """The games of one kind, the latest played first."""
+    return [game for game in folder.games() if game.state.get("kind") == kind]
+
+
+def wizard_name(game: Summary) -> str:
+    return str(game.state.get("wizard", {}).get("name", game.id))
+
+
+def find_game(folder: Folder, name: str | None) -> str:
+    """The id of the latest game, or of the one with this id, wizard or beginning of an id."""
+    if not name:
+        games = folder.games()
+        latest = folder.latest() if len(games) < len(folder.ids()) else None
+        if latest and latest not in (game.id for game in games):
+            return latest  # it cannot be read, and opening it will say why
+        if played := [game for game in games if game.state.get("kind") == "grimoire"]:
+            return played[0].id
+        raise NoGame(
+            f"There is no game in {folder.path} yet. "
+            f"{elsewhere(folder) or 'Begin one with `grimoire`.'}"
+        )
+    if name in folder.ids():
+        return name
+    games, wanted = folder.games(), slug(name, "")
+    named = [game for game in games if wizard_name(game).casefold() == name.casefold()]
+    named = named or [game for game in games if wanted and game.id.startswith(wanted)]
+    if len(named) == 1:
+        return named[0].id
+    if named:
+        ids = ", ".join(game.id for game in named)
+        raise Trouble(f"{name!r} could be any of {ids}. Name one of them.")
+    raise Trouble(
+        f"There is no game called {name!r} in {folder.path}. `grimoire games` lists them."
+    )
+
+
+def _last_folder_file() -> Path:
+    return places.data_dir() / "last-journals.txt"
+
+
+def _last_folder() -> Path | None:
+    with suppress(OSError, ValueError):
+        return Path(_last_folder_file().read_text(encoding="utf-8"))
+    return None
+
+
+def remember(folder: Folder) -> None:
+    """Note where the player has played, for when they start somewhere else."""
+    if _last_folder() != folder.path:
+        with suppress(OSError, ValueError):
+            write_whole(_last_folder_file(), str(folder.path).encode())
+
+
+def elsewhere(folder: Folder) -> str:
+    """A sentence on where the last game lies, if that is not in this folder."""
+    last = _last_folder()
+    if last is None or last == folder.path or not (last / "games").is_dir():
+        return ""
+    return f'Your last game lies in {last}: go on with `grimoire --journals "{last}"`.'
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A game as a list shows it."""
+
+    id: str
+    kind: str
+    wizard: str
+    turn: int
+    spells: int
+    ending: Ending | None
+    played: datetime
+
+
+def listing(folder: Folder) -> list[Listed]:
+    return [
+        Listed(
+            game.id,
+            game.state.get("kind", ""),
+            wizard_name(game),
+            game.state.get("turn", 0),
+            sum(spell.get("fate") == "complete" for spell in game.state.get("finished", ())),
+            game.state.get("ending"),
+            game.time,
+        )
+        for game in folder.games()
+    ]

@@ -1,0 +1,137 @@
+"""Putting one decision to the player, line by line. Each gives back an answer or a command."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from companion.rules import cards
+from companion.rules.picks import picked
+from companion.rules.protocol import Decision, Option
+from companion.rules.view import View
+from companion.sitting import memory
+from companion.sitting.quoting import excerpt
+from companion.sitting.sitting import Sitting
+from companion.ui import terminal
+from companion.ui.plain import muse
+from companion.ui.plain.writing import HOW_TO_END, Writing
+from companion.ui.terminal import say
+
+_BARE = ("undo", "quit", "help", "table", "rules", "recap")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+
+
+def show(sitting: Sitting, decision: Decision) -> None:
+    """The decision, with all that is needed to answer it."""
+    _show_journey(sitting)
+    say(decision.prompt, "prompt" if decision.prose or decision.passable else "", first="  ")
+    if decision.note:
+        say(decision.note, "dim", first="  ")
+    if decision.kind == "pick":
+        _show_options(decision)
+    elif decision.id == "words":
+        _show_page(sitting)
+    elif decision.prose:
+        _show_how_to_write(sitting, decision)
+
+
+def ask(sitting: Sitting, decision: Decision, commands: Collection[str]) -> str | Command | None:
+    """An answer, a command, or None if the player thought better of it."""
+    if decision.prose:
+        return _ask_prose(sitting, decision, commands)
+    typed = terminal.read_line(f"[{_default(decision)}] › " if decision.default else "› ").strip()
+    word = typed.lower()
+    if word in commands:
+        return Command(word)
+    if word == "?" or (decision.kind != "text" and word in _BARE):
+        return Command("/help" if word == "?" else f"/{word}")
+    if word.startswith("/") and word[1:].isalpha():
+        terminal.complain(f"There is no {word} here. /help lists what there is.")
+        return None
+    if not typed:
+        typed = decision.default or ""
+    elif decision.id == "words" and typed in (runs := _suggestions(sitting)):
+        typed = runs[typed]
+    if decision.kind != "pick":
+        return typed
+    option = picked(decision, _meant(decision, typed))
+    if option.warning and not terminal.confirm(f"{option.label}: {option.note}."):
+        return None
+    return option.id
+
+
+def _default(decision: Decision) -> str:
+    labels = {option.id: option.label for option in decision.options}
+    return labels.get(decision.default or "", decision.default or "")
+
+
+def _meant(decision: Decision, typed: str) -> str:
+    """The id of the option with this number, or the only one whose label begins so."""
+    numbered = {str(number): option for number, option in enumerate(decision.options, 1)}
+    if typed in numbered:
+        return numbered[typed].id
+    begun = [o for o in decision.options if o.label.lower().startswith(typed.lower())]
+    begun = [option for option in begun if not option.warning] or begun
+    return begun[0].id if len(begun) == 1 else typed
+
+
+def _show_options(decision: Decision) -> None:
+    column = min(24, max(len(option.label) for option in decision.options))
+    for number, option in enumerate(decision.options, 1):
+        style: terminal.Style = "" if option.enabled else "dim"
+        if len(option.label) <= column:
+            say(_remark(option), style, first=f"  {number:>2}  {option.label:<{column}}  ")
+        else:
+            remark = f" · {_remark(option)}" if option.note else ""
+            say(option.label + remark, style, first=f"  {number:>2}  ")
+
+
+def _remark(option: Option) -> str:
+    return option.note if option.enabled else f"(not now: {option.note})"
+
+
+def _suggestions(sitting: Sitting) -> dict[str, str]:
+    page, count = sitting.page, sitting.words_wanted
+    starts = enumerate(page.suggestions(count), 1) if page else ()
+    return {str(number): " ".join(page.run(start, count)) for number, start in starts if page}
+
+
+def _show_page(sitting: Sitting) -> None:
+    if page := sitting.page:
+        say()
+        say(page.text, first="    ")
+        say()
+    for number, run in _suggestions(sitting).items():
+        say(run, first=f"  {number:>2}  ")
+    say("Type a number, or your own choice of words. /turn opens another page.", "dim")
+
+
+def _show_journey(sitting: Sitting) -> None:
+    view = sitting.view
+    if isinstance(view, View) and view.stops:
+        stops = (f"[{cards.sign(c)}]" if c == view.card else cards.sign(c) for c in view.stops)
+        say(" › ".join(stops), "dim", first="  Stops: ")
+        for entry in memory.earlier_stops(sitting)[-4:]:
+            say(excerpt(entry, 160), "dim", first=f"  {cards.sign(entry.about['card'])}  ")
+        say()
+
+
+def _show_how_to_write(sitting: Sitting, decision: Decision) -> None:
+    offers = ["/edit"] + ["/pass"] * decision.passable + ["/muse"] * sitting.settings.muse
+    empty = "skips it" if decision.optional else "leaves it for later"
+    say()
+    say(f"Write. {HOW_TO_END} Enter alone {empty}. {' '.join(offers)} /help", "dim")
+
+
+def _ask_prose(sitting: Sitting, decision: Decision, commands: Collection[str]) -> str | Command:
+    writing = Writing(sitting, sitting.draft())
+    if writing.lines:
+        writing.show("Your draft:")
+    command = writing.type(
+        {*commands, "/later"}, lambda text: muse.warm(sitting, decision.prompt, text)
+    )
+    if command is None or command == "/later":
+        return writing.text
+    return Command(command)

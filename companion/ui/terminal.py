@@ -1,0 +1,169 @@
+"""Lines in and lines out, whatever the terminal's encoding. Text is shown, and never obeyed."""
+
+import codecs
+import io
+import locale
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal, TextIO
+
+from companion.base.files import encoding_of
+from companion.base.prose import printable
+
+Style = Literal["", "title", "dim", "prompt", "warning"]
+
+MEASURE = 88  # the longest line that is still pleasant to read
+_CODES = {"title": "1;33", "dim": "2", "prompt": "3", "warning": "1;31"}
+_PLAIN = {"♥": "H", "♦": "D", "♣": "C", "♠": "S", "−": "-", "·": "|", "─": "-", "›": ">"}
+_NEAREST = _PLAIN | {"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "—": "--", "–": "-"}
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_NEAREST.get(c, "?") for c in error.object[error.start : error.end]), error.end
+
+
+def prepare() -> None:
+    """Make printing safe on a terminal that lacks a character, and reading safe on any bytes."""
+    codecs.register_error("nearest", _nearest)
+    for stream, errors in (
+        (sys.stdout, "nearest"),
+        (sys.stderr, "nearest"),
+        (sys.stdin, "surrogateescape"),
+    ):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors=errors)
+
+
+def has_unicode() -> bool:
+    """Whether suits and braille can be expected to show."""
+    chosen = os.environ.get("LC_ALL") or os.environ.get("LC_CTYPE") or os.environ.get("LANG")
+    return chosen not in ("C", "POSIX") and "utf" in (sys.stdout.encoding or "utf").lower()
+
+
+def interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def width() -> int:
+    return max(30, min(MEASURE, shutil.get_terminal_size().columns - 1))
+
+
+def say(
+    text: str = "",
+    style: Style = "",
+    *,
+    first: str = "",
+    indent: str | None = None,
+    to: TextIO | None = None,
+) -> None:
+    """Print text, wrapped on a terminal. `first` leads it, and `indent` each later line."""
+    stream = to or sys.stdout
+    indent = " " * len(first) if indent is None else indent
+    lines: list[str] = []
+    for line in printable(text).split("\n"):
+        lead = indent if lines else printable(first)
+        if stream.isatty() and len(lead + line) > width():
+            lines += textwrap.wrap(
+                line,
+                width(),
+                initial_indent=lead,
+                subsequent_indent=indent,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        else:
+            lines.append((lead + line).rstrip())
+    shown = _for_terminal("\n".join(lines))
+    if style and _has_colour(stream):
+        shown = f"\x1b[{_CODES[style]}m{shown}\x1b[0m"
+    print(shown, file=stream, flush=True)
+
+
+def complain(text: str) -> None:
+    say(text, "warning", to=sys.stderr)
+
+
+def clear() -> None:
+    """Wipe the screen and what has scrolled off it."""
+    if sys.stdout.isatty():
+        print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
+
+
+def read_line(prompt: str = "") -> str:
+    """One typed line. Raises `EOFError` when the input ends."""
+    prompt = _for_terminal(printable(prompt))
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401 (gives `input` line editing, and lines of any length)
+        return mended(input(prompt), sys.stdin.encoding)
+    print(prompt, end="", flush=True)
+    line = sys.stdin.buffer.readline()
+    if prompt:
+        print()
+    if not line:
+        raise EOFError
+    return decoded(line).removesuffix("\n").removesuffix("\r")
+
+
+def confirm(question: str) -> bool:
+    say(question, "warning")
+    return read_line("Go ahead? [y/N] ").strip().lower() in ("y", "yes")
+
+
+def decoded(data: bytes) -> str:
+    """Piped text: UTF-8 if it can be, or else in the code page of the system."""
+    for encoding in ("utf-8-sig", sys.stdin.encoding, locale.getencoding()):
+        with suppress(UnicodeError, LookupError):
+            return data.decode(encoding)
+    return data.decode(encoding_of(data), errors="replace")
+
+
+def mended(text: str, encoding: str = "") -> str:
+    """An argument or a typed line as it was meant, where the locale could not decode it."""
+    if any("\udc80" <= c <= "\udcff" for c in text):
+        with suppress(UnicodeError):
+            return decoded(text.encode(encoding or sys.getfilesystemencoding(), "surrogateescape"))
+    return text
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, float], None]]:
+    """A callback that shows long work as a bar. Nothing is shown or imported until it is used."""
+    bar = task = None
+
+    def report(what: str, done: float) -> None:
+        nonlocal bar, task
+        if not sys.stderr.isatty():
+            return
+        if bar is None or task is None:
+            from rich.console import Console
+            from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+            columns = TextColumn("{task.description}", markup=False), BarColumn()
+            bar = Progress(
+                *columns, TaskProgressColumn(), console=Console(stderr=True), transient=True
+            )
+            bar.start()
+            task = bar.add_task("", total=1)
+        bar.update(task, description=printable(what), completed=done)
+
+    try:
+        yield report
+    finally:
+        if bar is not None:
+            bar.stop()
+
+
+def _for_terminal(text: str) -> str:
+    return text if has_unicode() else text.translate(str.maketrans(_PLAIN))
+
+
+def _has_colour(stream: TextIO) -> bool:
+    understood = os.environ.get("TERM", "") not in ("", "dumb") or "WT_SESSION" in os.environ
+    return stream.isatty() and understood and not os.environ.get("NO_COLOR")

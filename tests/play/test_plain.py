@@ -1,0 +1,108 @@
+import sys
+
+import pytest
+
+from tests.support import Player, grimoire, pages
+
+
+def plain(*lines):
+    return grimoire("play", "--plain", input="".join(f"{line}\n" for line in lines))
+
+
+def at_a_prompt():
+    player = Player.begin()
+    player.play(until="entry")
+    return player
+
+
+def test_a_newcomer_may_roll_again_and_edit_before_accepting_a_wizard():
+    result = plain("r", "1", "Ysolde", "4", "77", "4", "Spite", "")
+    assert "not a d66 roll" in result.err and "What do you do?" in result.out
+    table = grimoire("status", "--json").json
+    assert (table["wizard"]["name"], table["values"]["H"]) == ("Ysolde", "Spite")
+
+
+def test_enter_alone_plays_a_game_to_its_end_but_for_what_must_be_confirmed():
+    Player.begin(seed=3)
+    for _ in range(5):
+        out = plain(*[""] * 200).out
+        if "Go ahead?" in out[-200:]:
+            plain("", "y")
+    assert "grimoire export" in out
+    assert grimoire("status", "--json").json["ending"]
+
+
+def test_costs_needs_and_odds_are_shown_before_the_choice():
+    Player.begin()
+    out = plain().out
+    assert all(part in out for part in ("2 Coin", "0 of 1", "needs 1", "joker 2 in 42"))
+
+
+def test_writing_takes_many_lines_just_as_they_are_typed(journals):
+    at_a_prompt()
+    prose = ["First line.", "", "", "  /not a command", "undo", "Last line."]
+    plain(*prose, ".")
+    assert "\n".join(prose) in pages(journals)
+
+
+def test_quitting_in_mid_entry_offers_the_draft_back(journals):
+    at_a_prompt()
+    plain("Half a thought", "/quit")
+    assert "Half a thought" not in pages(journals)
+    assert "Half a thought" in plain("and the rest.", ".").out
+    assert "Half a thought\nand the rest." in pages(journals)
+
+
+def test_the_editor_can_write_the_entry(journals, tmp_path, monkeypatch):
+    at_a_prompt()
+    (tmp_path / "ed.py").write_text("import sys; open(sys.argv[1], 'a').write(' Edited.')")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" ed.py')
+    plain("Typed.", "/edit", ".")
+    assert "Typed. Edited." in pages(journals)
+
+
+def test_a_prompt_left_for_later_is_mentioned_and_can_be_answered(journals):
+    at_a_prompt()
+    plain("")
+    assert "1 prompt for later" in plain("/waiting", "", "At last.", ".").out
+    assert "At last." in pages(journals) and grimoire("edit", "--json").json == []
+
+
+def test_play_opens_on_the_last_paragraph_written():
+    at_a_prompt().send("An early paragraph.\n\nWhere I left off. %%Unseen.%%")
+    out = plain().out
+    assert "Where I left off." in out and "An early" not in out and "Unseen" not in out
+
+
+@pytest.mark.parametrize("typed", ["99", "dance", "heal", "/nonsense", "retire\nn"])
+def test_a_wrong_key_costs_nothing(typed):
+    player = Player.begin()
+    before = player.send()
+    plain(typed)
+    assert player.send() == before
+
+
+def test_going_back_past_a_draw_asks_first():
+    player = Player.begin()
+    assert "seen the card" in plain("res", "undo", "n").out
+    assert player.send()["decision"]["id"] == "research.place"
+    plain("/undo", "y")
+    assert player.send()["decision"]["id"] == "action"
+
+
+def test_a_suggested_run_is_chosen_by_its_number():
+    player = Player.begin()
+    runs = player.play(until="words")[-1]["decision"]["page"]["suggestions"]
+    plain("2")
+    assert player.send()["table"]["spells"][0]["words"] == runs[1]
+
+
+def test_a_quest_shows_what_was_written_for_the_same_spell():
+    Player.begin("--cards", "paper").send("QD", "research", "AH", "QD", "moon")
+    player = Player()
+    player.play(until="entry")
+    player.send("The ink smelled of pears.")
+    player.play(until="action")
+    player.send("quest", "QD", "draw", "2H", "3H", "4H", "2H", "add")
+    out = plain().out
+    assert "Stops: [Q♦] › A♥ › 2♥" in out and "A♥  The ink smelled of pears." in out
