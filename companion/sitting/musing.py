@@ -260,15 +260,18 @@ class Muse:
 
     def _recall(self, query: str, call: Call, skip: str = "") -> list[Passage]:
         folder, game = self.sitting.folder.path, self.sitting.journal.id
+
+        def holding(words: Sequence[str]) -> dict[str, set[str]]:
+            hits = {word: index.search(folder, word, game=game, limit=200) for word in words}
+            return {word: {hit.entry or "" for hit in hits[word]} for word in words}
+
         with call.holding(self._reading):
             memory = self._remember()
             meanings = None
             if memory.written and self._minds.can_recall():
                 cache = places.cache_dir() / "recall" / f"{slug(game[-40:])}.1.sqlite"
                 meanings = self._meanings = self._meanings or self._minds.meanings(cache)
-            return memory.recall(
-                query, lambda words: index.holding(folder, words, game=game), meanings, call, skip
-            )
+            return memory.recall(query, holding, meanings, call, skip)
 
     def _remember(self) -> Memory:
         """The pages as they stand, through a reader of our own: the sitting's is for its thread."""
