@@ -1,0 +1,198 @@
+"""Real models, downloaded into a temporary folder; and downloads from a hub on loopback."""
+
+import hashlib
+import json
+import os
+import shutil
+from http.server import BaseHTTPRequestHandler
+
+import pytest
+
+from companion.base import settings
+from companion.journal.folder import Folder
+from companion.muse import asking, chat, store
+from companion.muse.calls import Call
+from companion.muse.embedded import Embedded
+from companion.sitting.musing import Cancelled, Muse
+from companion.sitting.sitting import Sitting
+from tests.support import grimoire, grimoire_apart
+
+pytestmark = pytest.mark.heavy
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(scope="module")
+def downloaded(tmp_path_factory):
+    home = tmp_path_factory.mktemp("models")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("GRIMOIRE_MUSE", "GRIMOIRE_MUSE_URL"):
+            patch.delenv(name, raising=False)
+        patch.setenv("GRIMOIRE_HOME", str(home))
+        patch.setenv("HF_HOME", str(home / "hub"))
+        patch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
+        ready = grimoire("muse", "setup", "--yes", "--json").json
+        assert ready == {"model": SMALL, "recall_model": store.EMBEDDER, "note": ""}
+        return store.models_dir()
+
+
+@pytest.fixture
+def models(downloaded, home, monkeypatch, player):
+    shutil.copytree(downloaded, store.models_dir(), copy_function=os.link)
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
+
+
+def recalled(query):
+    found = grimoire("muse", "recall", query, "--json").json
+    assert found["model"] == store.EMBEDDER
+    return [passage["text"] for passage in found["passages"]]
+
+
+def test_the_embedded_model_asks_and_is_quiet_otherwise(models):
+    grimoire("write", "I packed the jar of teeth.")
+    result = grimoire_apart("muse", "ask", "--json")
+    assert result.json["model"] == SMALL and result.err == ""
+    question = result.json["question"]
+    assert question.startswith("The jar of teeth: ") and asking.well_formed(question)
+
+
+def test_the_embedded_model_suggests_spells(models):
+    found = grimoire("muse", "spell", "lantern", "--lens", "Wealth", "--json").json
+    assert found["model"] == SMALL and found["ideas"]
+    assert all("lantern" in str(idea).lower() for idea in found["ideas"])
+
+
+def test_the_converted_model_knows_what_the_original_does_and_wants_its_key(models):
+    model = Embedded(store.source_of(SMALL).path, SMALL)
+    try:
+        endpoint = model._ready(Call())
+        asked = {"messages": [{"role": "user", "content": "What is the capital of France?"}]}
+        asked |= {"temperature": 0, "max_tokens": 12}
+        assert "Paris" in endpoint.complete(asked, Call())
+        assert endpoint.local
+        with pytest.raises(chat.Refused, match="refused the key"):
+            chat.Endpoint(endpoint.url).complete(asked, Call())
+    finally:
+        model.close()
+
+
+def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journals):
+    muse = Muse.of(Sitting.open(Folder(journals), None, settings.load()))
+    muse.warm("Who is there?")
+    with pytest.raises(Cancelled):
+        muse.ask("Who is there?", "A pedlar.", lambda *_: muse.cancel())
+    assert muse.ask("Who is there?", "A pedlar.").text.startswith("The pedlar: ")
+    model = muse._minds.embedded()
+    model._engine.process.kill()
+    model._engine.process.wait()
+    assert muse.ask("Who is there?", "A tinker.").text.startswith("The tinker: ")
+    model._engine.process.stdin.close()
+    assert model._engine.process.wait(60) == 0
+
+
+def test_the_longest_request_fits_the_context(models, journals):
+    long = "9☃ " * 3000
+    scene = asking.Scene(long, long, long, (long, long), (long, long), (long, long))
+    model = Embedded(store.source_of(SMALL).path, SMALL)
+    try:
+        assert model.complete(asking.request(scene), Call()).startswith("{")
+    finally:
+        model.close()
+
+
+def test_a_damaged_model(player, tmp_path, monkeypatch):
+    (tmp_path / "cut.gguf").write_bytes(b"GGUF" + bytes(100))
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "cut.gguf")
+    assert "could not be loaded" in grimoire("muse", "ask").err
+
+
+def test_recall_by_meaning_follows_edits_and_keeps_secrets(models, journals, home):
+    for text in ("Flames took my notebook.", "A goose bit me.", "Sums. %%My sister wrote.%%"):
+        grimoire("write", text)
+    assert recalled("Something is on fire")[0] == "Flames took my notebook."
+    assert recalled("sister") == []
+    page = next(journals.glob("*.md"))
+    page.write_bytes(page.read_bytes().replace(b"A goose bit me.", b"The ferry sank under me."))
+    assert recalled("a shipwreck")[0] == "The ferry sank under me."
+    (cache,) = (home / "cache" / "recall").iterdir()
+    assert b"ferry" not in cache.read_bytes()
+    cache.write_bytes(b"damaged" * 1000)
+    assert recalled("a shipwreck")[0] == "The ferry sank under me."
+
+
+def test_a_passage_is_embedded_only_once(models, monkeypatch):
+    from companion.muse.meaning import Meanings
+
+    grimoire("write", "Flames took my notebook.")
+    recalled("fire")
+    embed, seen = Meanings._embed, []
+    monkeypatch.setattr(Meanings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
+    assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze"]
+
+
+DATA = b"GGUF" + bytes(range(256)) * 2000
+
+
+class Hub(BaseHTTPRequestHandler):
+    """Serves one repository, a/b-GGUF. Its first download breaks off half way."""
+
+    def do_HEAD(self):
+        self.head(200, len(DATA))
+
+    def do_GET(self):
+        if self.path.startswith("/api/"):
+            names = ["b-f16.gguf", "b-Q4_K_M.gguf"] * ("/a/b-GGUF/" in self.path)
+            files = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in names]
+            body = json.dumps(files).encode()
+            self.head(200 if names else 404, len(body))
+            self.wfile.write(body)
+            return
+        self.server.asked.append((self.path.rpartition("/")[2], self.headers["Range"]))
+        start = int((self.headers["Range"] or "bytes=0-")[6:-1]) * self.server.resumes
+        self.head(206 if start else 200, len(DATA) - start)
+        end = len(DATA) // 2 if len(self.server.asked) == 1 else None
+        self.wfile.write(self.server.data[start:end])
+
+    def head(self, status, length):
+        self.send_response(status)
+        self.send_header("Content-Length", length)
+        self.send_header("ETag", hashlib.sha256(DATA).hexdigest())
+        self.send_header("X-Repo-Commit", "0" * 40)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(serve, monkeypatch):
+    from huggingface_hub import constants
+
+    server = serve(Hub)
+    server.asked, server.resumes, server.data = [], True, DATA
+    monkeypatch.setattr(constants, "ENDPOINT", server.url)
+    monkeypatch.setattr(store, "can_embed", lambda: False)
+    monkeypatch.setattr(Embedded, "complete", lambda *_: "")
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "a/b")
+    return server
+
+
+@pytest.mark.parametrize("resumes", [True, False])
+def test_the_publishers_gguf_is_preferred_and_a_broken_download_resumes(hub, resumes):
+    hub.resumes = resumes
+    broken = grimoire("muse", "setup", "--yes")
+    assert broken.code == 1 and "goes on from where it stopped" in broken.err
+    assert grimoire("muse", "setup", "--yes").code == 0
+    assert hub.asked == [("b-Q4_K_M.gguf", None), ("b-Q4_K_M.gguf", f"bytes={len(DATA) // 2}-")]
+    assert store.source_of("a/b").path.read_bytes() == DATA
+
+
+def test_a_damaged_download_is_not_kept(hub):
+    hub.data = DATA[::-1]
+    grimoire("muse", "setup", "--yes")
+    assert "arrived damaged" in grimoire("muse", "setup", "--yes").err
+    assert not list(store.models_dir().glob("*.gguf*"))
+
+
+def test_an_unknown_repository(hub, monkeypatch):
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "no/such")
+    assert "serves no model" in grimoire("muse", "setup", "--yes").err
