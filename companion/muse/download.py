@@ -13,6 +13,7 @@ from pathlib import Path
 
 import filelock
 import huggingface_hub as hub
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined,unused-ignore]
 
 from companion.base.errors import Trouble
 from companion.muse import store
@@ -143,7 +144,7 @@ def fetch(repository: str, name: str, target: Path, call: Call) -> None:
 
 
 def _stream(url: str, part: Path, have: int, size: int, doing: str, call: Call) -> None:
-    headers = hub.utils.build_hf_headers() | {"Accept-Encoding": "identity"}
+    headers = build_hf_headers() | {"Accept-Encoding": "identity"}
     if have:
         headers["Range"] = f"bytes={have}-"
     patience = max(30, hub.constants.HF_HUB_DOWNLOAD_TIMEOUT)

@@ -36,7 +36,7 @@ class _Engine:
             stderr=subprocess.DEVNULL,
             env={k: v for k, v in os.environ.items() if not k.startswith(("GRIMOIRE_", "LLAMA_"))},
             # Ctrl-C is for the question at hand, and must not unload the model.
-            start_new_session=True,
+            process_group=None if sys.platform == "win32" else 0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         threading.Thread(target=self._greet, args=(key,), daemon=True).start()
