@@ -82,8 +82,8 @@ def test_line_ends_and_encodings_change_nothing(ends, encoding):
 def test_words_cut_at_a_line_end_are_mended():
     text = (
         "The wizard's self-\nsame shadow crossed the moon-\nlit orchard, and a sala-\nmander slept"
-        " in the ash-\npit. No ash-pit is so cold, nor so moonlit. A whis\xad\npered\u2060 cur\xadse"
-        " fell on the \ufb01re."
+        " in the ash-\npit. No ash-pit is so cold, nor so moonlit. A whis\xad\npered\u2060"
+        " cur\xadse fell on the \ufb01re."
     )
     assert words_of(added(text)) == (
         "The wizard's self-same shadow crossed the moonlit orchard and a salamander slept in the "
@@ -91,10 +91,10 @@ def test_words_cut_at_a_line_end_are_mended():
     )
 
 
-VERSE = (
-    "Bring me the lantern and the bitter salt,\nFor heav'n's black hounds are loose upon the moor."
-)
-REPLY = "The salt is spent, the lantern drowned in dew,\nAnd every hound has learned to speak your name."
+VERSE = """Bring me the lantern and the bitter salt,
+For heav'n's black hounds are loose upon the moor."""
+REPLY = """The salt is spent, the lantern drowned in dew,
+And every hound has learned to speak your name."""
 PLAYS = {
     "capitals above": "{NAME}.\n{speech}",
     "capitals, no stop": "{NAME}\n{speech}",
@@ -158,6 +158,16 @@ def test_apparatus_between_paragraphs_is_left_out_and_not_crossed(apparatus):
     assert "strange When" not in runs_of(book, 2)
 
 
+def test_a_chapter_title_that_is_a_sentence_is_left_out():
+    story = STORY.replace("\n\n", "\n")
+    text = "CHAPTER II\n\nIn which a jar changes hands, and the eels are at last left in peace.\n\n"
+    assert words_of(added(text + story)) == plain(STORY)
+
+
+def test_private_text_is_left_out_of_a_plain_text_too():
+    assert words_of(added(STORY.replace("widow,", "widow, %%my aunt%%"))) == plain(STORY)
+
+
 def test_marks_in_the_margin_do_not_break_a_run():
     book = added(STORY.replace("green", "green[1]").replace("jar to", "jar [Pg 4] to"))
     assert words_of(book) == plain(STORY)
@@ -193,7 +203,7 @@ def test_markdown_gives_its_prose_and_nothing_private():
     first = first.replace("green lightning", "*green* [lightning](https://example.org/x)")
     second = second.replace("a widow,", "a widow,[^1] %%my own aunt%%")
     text = (
-        f"---\ntitle: The Jar\ntags: [eels]\n---\n# One\n\n{first}\n\n![An eel](eel.png)\n\n"
+        f"--- \ntitle: The Jar \ntags: [eels]\n--- \n# One\n\n{first}\n\n![An eel](eel.png)\n\n"
         f"```\nprint(eels)\n```\n\n<!-- a reminder -->\n\n> {second}\n[^1]: She was rich.\n"
     )
     book = added(text, "notes.md")

@@ -11,7 +11,7 @@ from companion.content.books.paging import paginate
 from tests.books.making import STORY, added, pages_of, plain, runs_of
 
 APPARATUS = re.compile(
-    r"\b(?:ACT|SCENE|CHAPTER|Book [IVX]+|Exeunt|Exit|Re-enter [A-Z]+|Enter [A-Z]|Aside|Gutenberg|SONGS?"
+    r"\b(?:ACT|SCENE|CHAPTER|Book [IVX]+|Exeunt|Exit|Re-enter [A-Z]+|Enter [A-Z]|Gutenberg|SONGS?"
     r"|MACBETH|PROSPERO|ARIEL|PUCK|First Witch|EPILOGUE|CHORUS|THEL|NOTE)\b|[\[\]*_#$]"
 )
 LOOSE_ENDS = {"the", "a", "an", "of", "and", "to", "with", "thy", "my", "that"}

@@ -17,7 +17,7 @@ GAP = "\f"
 _MARGINAL = re.compile(
     r"\[(?:\d{1,4}|[A-Za-z*†]|(?:Pg|Page|p\.) ?\w{1,6})\]|\{\d{1,4}\}|[¹²³⁰⁴-⁹]+"  # to notes, pages
     r"|(?<=\S)(?:[ \xa0]{2,}|\t+)\d{1,5}[ \t]*$"  # line numbers on the right
-    r"|^[ \t]*(?:\d{1,5}(?:  |\t)|\d{1,3}:\d{1,3}(?::\d+)? )",  # and on the left
+    r"|^[ \t]*(?:\d{1,5}(?:  |\t)|FTLN \d+|\d{1,3}:\d{1,3}(?::\d+)? )",  # and on the left
     re.MULTILINE,
 )
 _LONG_NOTE = re.compile(
@@ -58,6 +58,7 @@ _DIVISION = re.compile(
     r"|(?i:the end|finis|fin|ende|конец|[eé]pilogue?|prologue?)[\W_]*$"
     r"|第[\d〇○零一二三四五六七八九十百千]+[回章節节卷幕部話](?:\s|$))"
 )
+_BARE_CHAPTER = re.compile(r"(?i)\s*(?:chapter|chapitre|kapitel|глава) \w+\.?")
 # Headings of sections that are apparatus all through.
 _LISTS = re.compile(
     r"[\W_]*(?:(?:table of )?contents|(?:list of )?illustrations|dramatis person\w+|characters"
@@ -222,10 +223,17 @@ def _is_heading(blocks: list[Block], at: int) -> bool:
     words = _LONG_WORD.findall(text[:400])
     if words and sum(word[0].isupper() for word in words) >= 0.85 * len(words):
         return True  # a title, a signature or a list of them
+    following = blocks[at + 1].text if at + 1 < len(blocks) else ""
+    if (
+        at
+        and len(text) < 150
+        and len(following) > 250
+        and _BARE_CHAPTER.fullmatch(blocks[at - 1].text)
+    ):
+        return True  # "In which the ferryman sells his jar."
     if len(lines) > 1 or len(text.split()) > 7 or not text.strip("_*")[-1:].isalnum():
         return False
     # A short line with no stop, above a paragraph; in a poem the next would be short too.
-    following = blocks[at + 1].text if at + 1 < len(blocks) else ""
     return not text[0].islower() and (len(following) > 90 or "\n" in following)
 
 

@@ -44,7 +44,9 @@ def read(path: Path) -> Source:
         package = _xml(archive, rootfile, path)
         spine = _spine(package, posixpath.dirname(rootfile))
         members = {member.filename.lower(): member for member in archive.infolist()}
-        documents = [members[name.lower()] for name in spine]
+        documents = [members[name.lower()] for name in spine if name.lower() in members]
+        if not documents:
+            raise LookupError("the spine names no document that is there")
         if sum(document.file_size for document in documents) > LIMIT:
             raise too_long(path)
         if _locked(archive, documents, path):

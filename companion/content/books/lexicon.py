@@ -18,7 +18,7 @@ class Language:
     said: frozenset[str]
     dull: frozenset[str]
     vivid: frozenset[str]
-    endings: tuple[str, ...]  # what inflection may add to a dull or vivid word
+    endings: frozenset[str]  # what inflection may add to a dull or vivid word
     abstract: tuple[str, ...]
     barred: re.Pattern[str]
     elides: bool
@@ -36,8 +36,7 @@ class Language:
         return self.parts.get(word) or ("helper" if contracted or word.endswith("n't") else "")
 
     def stems(self, word: str) -> set[str]:
-        cut = {word[: -len(ending)] for ending in self.endings if word.endswith(ending)}
-        cut = {stem for stem in cut if len(stem) > 2}
+        cut = {word[:-n] for n in range(1, min(5, len(word) - 2)) if word[-n:] in self.endings}
         return {word, *cut, *(stem + "e" for stem in cut if len(stem) > 3)}
 
 
@@ -54,7 +53,7 @@ def languages() -> tuple[Language, ...]:
             said=frozenset(table.get("said", "").split()),
             dull=frozenset(table.get("dull", "").split()),
             vivid=frozenset(table.get("vivid", "").split()),
-            endings=tuple(table.get("endings", "").split()),
+            endings=frozenset(table.get("endings", "").split()),
             abstract=tuple(table.get("abstract", "").split()),
             barred=re.compile("|".join(f"{everywhere} {table.get('barred', '')}".split())),
             elides=table.get("elides", False),

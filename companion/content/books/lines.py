@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from companion.content.books.words import UNSPACED, in_portions
 
-_EMPHASIS = re.compile(r"[_*]+|==")
 _DASH = re.compile(r" ?-{2,} ?")
 _SPACES = re.compile(r"\s\s+|[^\S ]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -55,8 +54,14 @@ def is_verse(lines: list[str]) -> bool:
 
 
 def _set(piece: str, wrapped: bool) -> Iterator[str]:
-    plain = (_DASH.sub("—", _EMPHASIS.sub("", line)) for line in piece.split("\n"))
-    lines = [_SPACES.sub(" ", line) for line in map(str.strip, plain) if line]
+    piece = piece.replace("_", "").replace("*", "").replace("==", "")
+    if "--" in piece:
+        piece = _DASH.sub("—", piece)
+    lines = [
+        line if line.isprintable() and "  " not in line else _SPACES.sub(" ", line)
+        for line in map(str.strip, piece.split("\n"))
+        if line
+    ]
     keep = not wrapped or is_verse(lines)
     for line in lines:
         yield line
@@ -68,6 +73,8 @@ def _set(piece: str, wrapped: bool) -> Iterator[str]:
 
 def _mend(text: str) -> str:
     """Join words cut at a line's end. The book's other spellings say if the hyphen is its own."""
+    if not any(f"{hyphen}\n" in text for hyphen in "-‐¬"):
+        return text
     cuts = [(cut[1].lower(), cut[2].lower()) for cut in _BROKEN.finditer(text) if cut[2].islower()]
     if not cuts:
         return text

@@ -33,7 +33,8 @@ _APART_KINDS = {
     *("dramatis-personae", "pg-boilerplate", "transnote", "tnote", "signature"),
     *("chapter-title", "chaptertitle", "chapter-heading", "chapter-number"),
 }
-_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*--- *\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
+_GAP = "\ufdd0"  # no character at all; the Markdown parser would strip a form feed
 _ENTRY = re.compile(r"(?m)^(?=<!-- entry )")
 
 
@@ -108,20 +109,20 @@ def from_markdown(text: str, *, html: bool = True) -> str:
 
     # An indented passage is verse far more often than it is code.
     parser = MarkdownIt("commonmark", {"html": html}).enable("strikethrough").disable("code")
-    text = re.sub(r"!\[\[[^\]\n]{0,300}\]\]|(?m:^\[\^[^\]\n]{1,40}\]:.*)", "<hr>", text)
+    text = re.sub(r"!\[\[[^\]\n]{0,300}\]\]|(?m:^\[\^[^\]\n]{1,40}\]:.*)", _GAP, text)
     text = re.sub(r"\[\[(?:[^\]|\n]{0,200}\|)?([^\]\n]{1,200})\]\]", r"\1", text)
     text = re.sub(r"\[\^[^\]\n]{1,40}\]|\[![a-z]{1,20}\]", "", text)
     pages = (parser.render(part).replace("<br />\n", "<br />") for part in _parts(text))
-    return "".join(from_html(page, keep_lines=True) for page in pages)
+    return "".join(from_html(page, keep_lines=True) for page in pages).replace(_GAP, "\f")
 
 
 def from_markdown_file(text: str) -> Source:
     """Without its front matter, and without private text: it may be a page of a journal."""
     facts = {}
     if front := _FRONT_MATTER.match(text):
-        facts = dict(re.findall(r"(?m)^(title|author): *[\"']?(.*?)[\"']?$", front[1]))
+        facts = dict(re.findall(r"(?m)^(title|author): *[\"']?(.*?)[\"']? *$", front[1]))
         text = text[front.end() :]
-    entries = (public(entry.replace("%%", "<hr>%%")) for entry in _ENTRY.split(text))
+    entries = (public(entry.replace("%%", f"{_GAP}%%")) for entry in _ENTRY.split(text))
     plain = from_markdown("\n\n".join(entries))
     heading = re.match(r"\s*# (.*)", plain)
     title = facts.get("title") or (heading[1] if heading else "")

@@ -7,9 +7,11 @@ which a page ranks runs of any length.
 import math
 import re
 from array import array
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
@@ -25,6 +27,7 @@ QUIRE = 600  # collocations are found in this many pages at a time, which bounds
 _ABBREVIATIONS = "mr mrs ms dr st prof capt col gen lieut rev messrs mme mlle m hr viz vs т г"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]")
+_PIECES = re.compile("['-]")
 _NO_WORD = re.compile(r"\d|[^'-]{31}|.{46}|^(?=[ivx]{2})x{0,3}(?:ix|iv|v?i{0,3})$")
 _SIGNS = re.compile(r"[&@/\\|=+<>#%$£€§©{}\ufffd]")
 
@@ -34,7 +37,7 @@ _JOIN = (0, -9, -8, -24, -70, FLAW, NEVER)
 _OPENING = (0, 7, 9, 11, 12, 12, 12)
 _CLOSING = (0, 4, 13, 16, 17, 17, 17)
 # Inside a clause: opening on a kind of word, and opening after one.
-_OPEN_ON = {"article": 5, "preposition": 0, "conjunction": -8, "pronoun": -14, "helper": -10}
+_OPEN_ON = {"article": 2, "preposition": -4, "conjunction": -11, "pronoun": -17, "helper": -13}
 _OPEN_AFTER = {"article": -3, "preposition": 2, "conjunction": 3, "pronoun": -6, "helper": -4}
 _CLOSE_BEFORE = {"article": -16, "preposition": -2, "conjunction": 2, "pronoun": -14, "helper": -4}
 
@@ -42,7 +45,11 @@ _CLOSE_BEFORE = {"article": -16, "preposition": -2, "conjunction": 2, "pronoun":
 class Sense(NamedTuple):
     part: str  # as Language.part
     worth: int
-    slur: bool = False
+    link: bool = False  # it ties its phrase to the one before
+    leaning: bool = False  # it needs the next word
+
+
+_SLUR = Sense("", NEVER)
 
 
 class Scored(NamedTuple):
@@ -53,11 +60,11 @@ class Scored(NamedTuple):
 
 
 def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[Scored]:
-    spellings = FreqDist()
+    spellings: Counter[str] = Counter()  # which counts many times faster than a FreqDist
     for done, page in enumerate(pages):
         spellings.update(WORD.findall(page))
         progress(0.2 * done / len(pages))
-    reader = _Reader(spellings)
+    reader = _Reader(FreqDist(spellings))
     for first in range(0, len(pages), QUIRE):
         quire = pages[first : first + QUIRE]
         keys = [list(map(reader.key, WORD.findall(page))) for page in quire]
@@ -69,10 +76,8 @@ def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[S
 
 def _collocations(pages: list[list[str]]) -> set[tuple[str, str]]:
     """Pairs that the book keeps together, such as `Mock Turtle`. A run should not cut them."""
-    words, pairs = FreqDist(), FreqDist()
-    for keys in pages:
-        words.update(keys)
-        pairs.update(pairwise(keys))
+    words = FreqDist(Counter(chain.from_iterable(pages)))
+    pairs = Counter(chain.from_iterable(map(pairwise, pages)))
     finder = BigramCollocationFinder(words, FreqDist({p: n for p, n in pairs.items() if n > 2}))
     return set(finder.above_score(BigramAssocMeasures.pmi, 5))
 
@@ -105,103 +110,104 @@ class _Reader:
 
     def _sense(self, spelling: str, language: Language) -> Sense:
         word = key(spelling)
-        pieces = re.split("['-]", word)
-        if any(language.barred.fullmatch(piece) for piece in (word, *pieces)):
-            return Sense("", NEVER, slur=True)
+        if any(map(language.barred.fullmatch, {word, *_PIECES.split(word)})):
+            return _SLUR
         if _NO_WORD.search(word):
             return Sense("", NEVER)
         lower = self.spellings[spelling.lower()]
-        capital = self.spellings[spelling.capitalize()]
-        count = max(self.spellings[spelling], lower + capital if spelling.isascii() else lower)
-        unspaced = bool(_UNSPACED.match(word))
-        if part := language.part(word):
-            return Sense(part, 0)
-        if _HIRAGANA.match(word):
-            return Sense("pronoun", 0)
-        if len(word) == 1 and not unspaced:
-            return Sense("helper", 0)
-        if language is languages()[-1] and len(word) < 5 and count > 2 + self.total / 500:
-            return Sense("helper", 0)
-
-        word = language.bare(word)
-        stems = language.stems(word)
-        vivid = stems.union(*map(language.stems, pieces)) if len(pieces) > 1 else stems
-        if word in language.said:
-            return Sense("", -25)
-        if word in language.dull or (stems & language.dull and not stems & language.vivid):
-            return Sense("", 3)
-        # From 8 for a word that the book uses all the time to 22 for one that it uses once.
-        rarity = 1 - math.log(count) / math.log(max(self.total / 100, 20))
-        worth = 8 + round(14 * max(rarity, 0))
+        count = max(self.spellings[spelling], lower + self.spellings[spelling.capitalize()])
+        if part := language.part(word) or self._small(word, count, language):
+            return Sense(part, 0, link=word in language.links)
         named = spelling[0].isupper() and not lower and not language.capital_nouns
-        if named and (count > 7 or not vivid & language.vivid):
-            worth //= 2 if count == 1 else 4
-        elif vivid & language.vivid:
-            worth += 18
-        elif word.endswith(language.abstract) and len(word) > 5:
-            worth -= 9
-        elif len(word) < 4 and not unspaced:
-            worth -= 5
-        if spelling.isupper():
-            worth //= 2
-        return Sense("", max(worth, 2))
+        worth = self._worth(language.bare(word), count, named, language)
+        worth = max(worth // 2, 1) if spelling.isupper() else worth
+        return Sense("", worth, leaning=word.endswith(language.leaning))
 
-    def _pauses(self, page: str, spans: list[tuple[int, int]]) -> list[int]:
-        """What follows each word."""
-        stops = [end for _, end in self.punkt.span_tokenize(page)] if "." in page else []
-        pauses = []
-        for (_, end), (start, _) in pairwise([*spans, (len(page), 0)]):
-            between = page[end:start]
-            pause = SPACE if between == " " else _pause(between)
-            if "." in between and any(end < stop <= start for stop in stops):
-                pause = max(pause, SENTENCE)
-            pauses.append(pause)
+    def _small(self, word: str, count: int, language: Language) -> str:
+        """The part of a small word that no list holds."""
+        if _UNSPACED.match(word):
+            return "pronoun" if _HIRAGANA.match(word) else ""
+        frequent = language is languages()[-1] and len(word) < 5 and count > 2 + self.total / 500
+        return "helper" if frequent or len(word) == 1 else ""
+
+    def _worth(self, word: str, count: int, named: bool, language: Language) -> int:
+        if word in language.said:
+            return -25
+        stems = language.stems(word)
+        if word in language.dull or (stems & language.dull and not stems & language.vivid):
+            return 3
+        if "-" in word:
+            stems = stems.union(*map(language.stems, word.split("-")))
+        vivid = not stems.isdisjoint(language.vivid)
+        # From 8 for a word that the book uses all the time to 22 for one that it uses once.
+        rarity = 1 - math.log(count or 1) / math.log(max(self.total / 100, 20))
+        worth = 8 + round(14 * max(rarity, 0))
+        if named and (count > 7 or not vivid):
+            return worth // (2 if count == 1 else 4)
+        if vivid:
+            return worth + 18
+        if word.endswith(language.abstract) and len(word) > 5:
+            return max(worth - 9, 2)
+        return worth - 5 if len(word) < 4 and not _UNSPACED.match(word) else worth
+
+    def _pauses(self, page: str, found: list[re.Match[str]]) -> list[int]:
+        """What follows each word. Punkt says which full stops end a sentence."""
+        ends = [word.end() for word in found]
+        starts = [*(word.start() for word in found[1:]), len(page)]
+        pauses = [_pause(page[end:start]) for end, start in zip(ends, starts, strict=False)]
+        for _, stop in self.punkt.span_tokenize(page) if "." in page else ():
+            at = bisect_left(ends, stop) - 1
+            if at >= 0 and stop <= starts[at]:
+                pauses[at] = max(pauses[at], SENTENCE)
         return pauses
 
     def mark(self, page: str, keys: list[str], bonds: set[tuple[str, str]]) -> Scored:
         found = list(WORD.finditer(page))
         language = language_of(keys)
         senses = [self.sense(word[0], language) for word in found]
-        pauses = self._pauses(page, [word.span() for word in found])
-        slurs = [at for at, sense in enumerate(senses) if sense.slur]
+        slurs = [at for at, sense in enumerate(senses) if sense is _SLUR]
+        for slur in slurs:  # nor is the rest of the insult wanted
+            for at in range(max(slur - 6, 0), min(slur + 7, len(senses))):
+                senses[at] = senses[at]._replace(worth=min(senses[at].worth, 1))
+        parts = [sense.part for sense in senses]
+        after = self._pauses(page, found)
+        before = [SENTENCE, *after]
+        bound = [pair in bonds for pair in pairwise(keys)]
+        neighbours = (["", *parts], [*parts[1:], ""], [False, *bound], [*bound, False])
+        marks = b"".join(map(_marks, senses, before, after, *neighbours))
 
-        marks = array("b")
         reach = stretch = 0
-        before, last, tied = SENTENCE, Sense("", 0), False
-        for at, (sense, after) in enumerate(zip(senses, pauses, strict=True)):
-            final = at + 1 == len(senses)
-            following = sense if final else senses[at + 1]
-            bound = (
-                after == SPACE
-                and not (final or sense.part or following.part)
-                and (keys[at], keys[at + 1]) in bonds
-            )
-            worth = sense.worth
-            if slurs and worth > 0 and any(abs(at - slur) <= 6 for slur in slurs):
-                worth = 1  # nor is the rest of the insult wanted
-            opening = _opening(sense, last, before) - 14 * (tied or keys[at] in language.links)
-            closing = _closing(sense, following, after) - 14 * bound
-            if after <= LINE and keys[at].endswith(language.leaning) and not final:
-                closing = FLAW
-            marks.extend((worth, opening, closing, _JOIN[after] + 2 * bound))
-            stretch = 0 if worth == NEVER else 1 if before == GAP else stretch + 1
-            reach = max(reach, stretch)
-            before, last, tied = after, sense, bound
-        return Scored(page.replace("\n\n\n", "\n\n"), marks.tobytes(), reach, bool(slurs))
+        for sense, pause in zip(senses, before, strict=False):
+            stretch = 0 if sense.worth == NEVER else 1 if pause == GAP else stretch + 1
+            if stretch > reach:
+                reach = stretch
+        return Scored(page.replace("\n\n\n", "\n\n"), marks, reach, bool(slurs))
 
 
-def _opening(sense: Sense, last: Sense, pause: int) -> int:
+@lru_cache(maxsize=50_000)
+def _marks(
+    sense: Sense, before: int, after: int, last: str, following: str, tied: bool, bound: bool
+) -> bytes:
+    """A word's `Marks`, from the pause, the part and any collocation on each side of it."""
+    tied = tied and before == SPACE and not (last or sense.part)
+    bound = bound and after == SPACE and not (sense.part or following)
+    opening = _opening(sense, last, before) - 14 * (tied or sense.link)
+    closing = _closing(sense, following, after) - 14 * bound
+    return array("b", (sense.worth, opening, closing, _JOIN[after] + 2 * bound)).tobytes()
+
+
+def _opening(sense: Sense, last: str, pause: int) -> int:
     if pause > SPACE:
         return _OPENING[pause] + (-5 if sense.part in ("conjunction", "pronoun") else 0)
-    if sense.part:
-        return _OPEN_ON[sense.part] - 3
-    return _OPEN_AFTER.get(last.part, -12)
+    return _OPEN_ON[sense.part] if sense.part else _OPEN_AFTER.get(last, -12)
 
 
-def _closing(sense: Sense, following: Sense, pause: int) -> int:
+def _closing(sense: Sense, following: str, pause: int) -> int:
     if sense.part:
         return FLAW if sense.part != "pronoun" or pause < COMMA else -4
+    if sense.leaning and pause <= LINE:
+        return FLAW
     weak = -8 if sense.worth <= 7 else 0
     if pause > LINE:
         return _CLOSING[pause] + weak
-    return _CLOSING[pause] * 2 + _CLOSE_BEFORE.get(following.part, -18) + weak
+    return _CLOSING[pause] * 2 + _CLOSE_BEFORE.get(following, -18) + weak

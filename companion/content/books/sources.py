@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from companion.base.errors import Trouble
 from companion.base.files import encoding_of
+from companion.base.prose import public
 from companion.content.books.words import WORD, tidy
 
 LIMIT = 50_000_000  # bytes of text, unpacked
@@ -69,6 +70,8 @@ def read(path: Path) -> Source:
         title, author, text = markup.from_markdown_file(text)
     elif kind == "html":
         text = markup.from_html(text)
+    elif kind == "text" and text.count("%%") > 1:  # one stray mark should not hide a whole book
+        text = public(text.replace("%%", "\f%%"))
     text = tidy(re.sub("\xad[ \t]*\n[ \t]*", "", text))
     named, credited = wrappers.credits(text)
     body = wrappers.unwrap(text)
@@ -141,6 +144,7 @@ def _text_of(path: Path) -> str:
         raise Trouble(f"{path.name} is not text. Use a plain text, Markdown or EPUB file.")
     if not text.strip():
         raise Trouble(f"{path.name} is empty. Use a book of at least ten words.")
+    text = re.sub(r"\x00+|\x1b\[[\d;]*m", "", text)  # padding, and a terminal's colours
     return re.sub("[\v\f\x85\u2028]", "\n", text).replace("\u2029", "\n\n")
 
 
