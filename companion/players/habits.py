@@ -66,7 +66,7 @@ def least_harm(view: View, decision: Decision) -> str:
     def weigh(change: int, now: int, left: int) -> float:
         if change >= left:
             return 100
-        return max(change, -now) * (1 + 2 / max(left - max(change, 0), 1))
+        return max(change, -now) * (1 + 3 / max(left - max(change, 0), 1))
 
     def harm(consequence: Consequence) -> float:
         return (
