@@ -50,7 +50,7 @@ def heading_of(block: Block) -> str:
 
 def markdown(block: Block, record: Record, page: Path, glyph: Path | None) -> str:
     """A whole entry, from its marker on. The markers come from here, not from the template."""
-    link = quote(Path(os.path.relpath(glyph, page.parent)).as_posix()) if glyph else ""
+    link = quote(os.fsencode(Path(os.path.relpath(glyph, page.parent)).as_posix())) if glyph else ""
     names = f" amends {record.amends}" if record.amends else ""
     prose = markup.protect(block.prose)
     body = f"{prose}\n{markup.closers(prose)}" if prose else ""

@@ -14,7 +14,7 @@ from companion.journal.catalogue import Catalogue
 from companion.journal.journal import Journal
 from companion.journal.lines import Line, encode, last_move
 from companion.journal.log import Log, is_log
-from companion.journal.tree import TAG, modified
+from companion.journal.tree import TAG, modified, native
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Folder:
         root = disk.token()
         while root[:TAG] in taken:
             root = disk.token()
-        path = self.path / "games" / f"{slug(name)}-{root[:TAG]}"
+        path = self.path / "games" / f"{native(slug(name))}-{root[:TAG]}"
         line = Line(root, None, datetime.now().astimezone(), answer, events, state, n=1)
         try:
             write_whole(path / f"{disk.machine()}.jsonl", encode(line))

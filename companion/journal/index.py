@@ -4,14 +4,18 @@ import os
 import re
 import sqlite3
 import unicodedata
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from companion.base.errors import Trouble
 from companion.journal import folding
 from companion.journal.tree import TAG, cache_file, walk
+
+T = TypeVar("T")
 
 QUERY_LIMIT = 1000  # characters
 _EXCERPT = 200  # characters
@@ -28,6 +32,10 @@ _FILTER = "night BETWEEN :since AND :until AND :tag IN ('', tag)"
 _BY_WORDS = f"""
 SELECT id, file, entry, tag, night, line FROM words JOIN passages ON id = words.rowid
 WHERE words MATCH :query AND {_FILTER} ORDER BY bm25(words, 0.25, 1.0), night DESC
+"""
+_HOLDING = """
+SELECT entry FROM words JOIN passages ON id = words.rowid
+WHERE words MATCH ? AND tag = ? AND entry != ''
 """
 _BY_SIGNS = f"""
 SELECT id, file, entry, tag, night, line FROM passages JOIN texts USING (id)
@@ -49,6 +57,13 @@ class Hit:
     spans: tuple[tuple[int, int], ...]  # where the matches lie in the excerpt
 
 
+class _Index(NamedTuple):
+    db: sqlite3.Connection
+    root: Path
+    games: dict[str, str]  # by tag
+    tag: str  # of the one game asked about, or empty
+
+
 def search(
     folder: Path,
     query: str,
@@ -64,18 +79,31 @@ def search(
         raise Trouble("There is nothing to search for. Give a word or two.")
     if len(query) > QUERY_LIMIT:
         raise Trouble(f"A search can be {QUERY_LIMIT} characters at most. Give fewer words.")
-    if not folder.is_dir():
-        return []
+    facts = {"since": str(since or date.min), "until": str(until or date.max)}
+    return _consult(folder, game, lambda index: _find(index, query, facts, limit))
+
+
+def holding(folder: Path, words: Sequence[str], *, game: str) -> dict[str, set[str]]:
+    """For each word, the ids of a game's entries whose prompt or prose holds it in any form."""
+
+    def entries(index: _Index, word: str) -> set[str]:
+        phrase = " ".join(folding.words(word))
+        return {row[0] for row in index.db.execute(_HOLDING, (f'"{phrase}"', index.tag))}
+
+    return _consult(folder, game, lambda index: {word: entries(index, word) for word in words})
+
+
+def _consult(folder: Path, game: str | None, ask: Callable[[_Index], T]) -> T:
+    """Ask an index that is up to date. One that is spoilt is made again, in memory if need be."""
     root = folder.absolute()
     games = _games(root)
     tag = next((tag for tag, name in games.items() if name == game), "-") if game else ""
-    facts = {"tag": tag, "since": str(since or date.min), "until": str(until or date.max)}
-    cache = cache_file(root, ".1.sqlite")
+    cache = cache_file(root, ".1.sqlite") if root.is_dir() else None
     for place in (cache, cache, None):
         try:
             with closing(_connect(place)) as db:
                 _update(db, root, games)
-                return _find(db, root, games, query, facts, limit)
+                return ask(_Index(db, root, games, tag))
         except (sqlite3.Error, OSError) as error:
             failure = error
             if place and "locked" not in str(error):
@@ -137,14 +165,9 @@ def _update(db: sqlite3.Connection, root: Path, games: dict[str, str]) -> None:
                 )
 
 
-def _find(
-    db: sqlite3.Connection,
-    root: Path,
-    games: dict[str, str],
-    query: str,
-    facts: dict[str, str],
-    limit: int,
-) -> list[Hit]:
+def _find(index: _Index, query: str, nights: dict[str, str], limit: int) -> list[Hit]:
+    db, root, games, tag = index
+    facts = nights | {"tag": tag}
     hits: dict[object, Hit] = {}
     for sql, asked in _attempts(query):
         for row, file, entry, tag, night, line in db.execute(sql, facts | {"query": asked}):

@@ -327,6 +327,8 @@ class Journal:
         written = [entry for entry in self.entries() if entry.prose]
         same = [entry for entry in written if prompt and entry.prompt.split() == prompt.split()]
         found = [entry for entry in written if entry.id in here]
+        last = self.log.before(self.head)  # of several, the one just taken back
+        found.sort(key=lambda e: last is not None and self.log.made_by.get(e.id) == last.id)
         found = found or [entry for entry in same[-1:] if entry.undone]
         return found[-1].prose if found else ""
 

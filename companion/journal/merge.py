@@ -1,5 +1,6 @@
 """Joining copies of one text, so that nothing is lost and nothing is said twice."""
 
+from companion.base.prose import public
 from companion.journal import markup
 
 # Above this, lines are compared whole: looking inside every pair would take too long.
@@ -28,6 +29,9 @@ def merge(first: str, second: str) -> str:
             index = _kin(ours, bare)
             if index is not None and ours[index].strip() in bare:
                 ours[index] = passage
+            elif index is None and (index := _same_but_for_secrets(ours, bare)) is not None:
+                secrets = [each for each in markup.PRIVATE.findall(bare) if each not in ours[index]]
+                ours[index] = " ".join([shut(ours[index]), *secrets])
         if index is None:
             waiting += ["", passage] if gap or not waiting else [passage]
         else:
@@ -60,6 +64,11 @@ def _kin(ours: list[str], bare: str) -> int | None:
         if short and (long.startswith(short) or (len(short) >= 12 and short in long)):
             return index
     return None
+
+
+def _same_but_for_secrets(ours: list[str], bare: str) -> int | None:
+    shown = public(bare).split() if "%%" in bare else None
+    return next((i for i, each in enumerate(ours) if shown and public(each).split() == shown), None)
 
 
 def _passages(text: str) -> list[str]:

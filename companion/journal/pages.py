@@ -12,7 +12,7 @@ from companion.journal.blocks import Block
 from companion.journal.catalogue import Catalogue
 from companion.journal.lines import Record
 from companion.journal.log import Log
-from companion.journal.tree import TAG
+from companion.journal.tree import TAG, native
 
 
 class Pages:
@@ -46,7 +46,7 @@ class Pages:
         if own := self.of_night(night, writable=True):
             return own
         for number in count(1):
-            name = f"{night}-{slug(title)}{f'-{number}' if number > 1 else ''}.md"
+            name = f"{night}-{native(slug(title))}{f'-{number}' if number > 1 else ''}.md"
             if not (self.root / name).exists():
                 break
             data = self._bytes(name)

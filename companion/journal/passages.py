@@ -19,7 +19,7 @@ from companion.journal.tree import TAG
 class Passage:
     """An entry, or text outside any."""
 
-    entry: str
+    entry: str  # of an amendment, the entry that it amends
     tag: str
     night: date
     line: int
@@ -58,7 +58,13 @@ class Passages:
             if parts.heading or prompt.strip() or prose:
                 night = named or self._night(last) or night_of_file(path)
                 yield Passage(
-                    piece.id, last[:TAG], night, line, parts.heading, prompt.strip(), prose
+                    piece.amends or piece.id,
+                    last[:TAG],
+                    night,
+                    line,
+                    parts.heading,
+                    prompt.strip(),
+                    prose,
                 )
 
     def _is_title(self, line: str, entry: str, name: str) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from companion.base import files
 from companion.base.errors import Trouble
+from companion.base.prose import public
 from companion.journal import markup
 
 PAGE_LIMIT = 50_000_000
@@ -24,7 +25,6 @@ _EXPORT = re.compile(r"^grimoire-export: *[\"']?true", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} ")
 _GLYPH = re.compile(r"!\[[^\]]*\]\(([^()]*\.svg)\)|!\[\[([^\]]*\.svg)\]\]")
 _NOTE = re.compile(r"([*_])(?![*_\s])(.+)\1")
-_PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Piece:
     line: int
     head: tuple[str, ...] | None  # the lines above the prose mark; None where that is gone
     body: tuple[str, ...]
+    amends: str = ""  # as its marker has it; the log has the last word
 
     @property
     def heading_line(self) -> str:
@@ -157,7 +158,7 @@ def _sides(lines: list[tuple[int, str]]) -> tuple[list[list[tuple[int, str]]], i
 
 
 def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piece]:
-    name, start = "", lines[0][0] if lines else 1
+    name, amends, start = "", "", lines[0][0] if lines else 1
     head: tuple[str, ...] | None = None
     body: list[str] = []
     for number, line in lines:
@@ -169,17 +170,19 @@ def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piec
             if marker[1] == name and head is None:
                 doubled.append(Piece(name, number, None, ()))
             else:
-                yield Piece(name, start, head, tuple(body))
+                yield Piece(name, start, head, tuple(body), amends)
                 name, start, head, body = marker[1], number, None, []
+                amends = marker[0].partition(" amends ")[2].rstrip(" ->")
         elif mark := _PROSE.match(line):
             line = line[mark.end() :].lstrip()
             if name and head is None:
                 head, body = tuple(body), []
             elif (cut := _lost_head(body)) is not None:
-                yield Piece(name, start, head, tuple(body[:cut]))
+                yield Piece(name, start, head, tuple(body[:cut]), amends)
+                amends = ""
                 name, start, head, body = "", number - len(body) + cut, tuple(body[cut:]), []
         body += [line] if line else []
-    yield Piece(name, start, head, tuple(body))
+    yield Piece(name, start, head, tuple(body), amends)
 
 
 def _lost_head(lines: list[str]) -> int | None:
@@ -202,9 +205,9 @@ def parts(piece: Piece) -> Parts:
     if not piece.head:
         return Parts(prose=prose)
     head = "\n".join(piece.head)
-    private = _PRIVATE.findall(head)
+    private = markup.PRIVATE.findall(head)
     found, prompt, notes, other = Parts(), [], [], []
-    for line in _PRIVATE.sub("", head).split("\n"):
+    for line in public(head).split("\n"):
         if _HEADING.match(line) and not found.heading:
             found = replace(found, heading=markup.plain(line.lstrip("#").strip()))
         elif line.startswith(">"):

@@ -34,6 +34,11 @@ def modified(path: Path) -> float:
         return 0
 
 
+def native(name: str) -> str:
+    """A new file's name, in UTF-8 on the disk even if the locale lacks its letters."""
+    return os.fsdecode(name.encode())
+
+
 def cache_file(root: Path, suffix: str) -> Path:
     """Where something learned about this folder is cached."""
     name = f"{zlib.crc32(os.fsencode(root.resolve())):08x}"

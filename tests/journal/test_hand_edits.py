@@ -74,4 +74,7 @@ def test_random_hand_edits_lose_no_line(tmp_path, seeds):
         # A copy whose markers were then changed is, rightly, read as different text.
         if "copy" not in kinds or not {"unmark", "double", "junk"} & set(kinds):
             assert len(shown) == len(there), (seed, kinds)
-        assert not [f for f in survey(Folder(root)) if f.kind == "missing" and f.text], (seed, kinds)
+        assert not [f for f in survey(Folder(root)) if f.kind == "missing" and f.text], (
+            seed,
+            kinds,
+        )

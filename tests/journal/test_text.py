@@ -21,7 +21,17 @@ SCRAPS = [
     *("```", "````", "~~~", "- ", "> ", "1. ", "# Omen", "## Turn 1", "---", "*", "_", "[x](y)"),
     *("<!--", "-->", "<!-- prose -->", "<!-- closed -->", "<!-- entry 0123456789ab -->", "&amp;"),
     *("<<<<<<< HEAD", "=======", ">>>>>>> theirs", "<details>", "<script>", "<pre", "<?", "<b>"),
-    *("{{ x }}", "{% raw %}", "[bold]", "\x1b[2J", "\x00", "\u2028", "\x85", "\ufeff", "![a](b.svg)"),
+    *(
+        "{{ x }}",
+        "{% raw %}",
+        "[bold]",
+        "\x1b[2J",
+        "\x00",
+        "\u2028",
+        "\x85",
+        "\ufeff",
+        "![a](b.svg)",
+    ),
 ]
 hostile = st.lists(st.sampled_from(SCRAPS), max_size=14).map("".join)
 
