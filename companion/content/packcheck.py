@@ -8,6 +8,7 @@ from pathlib import Path
 from companion.base.errors import Trouble
 from companion.base.files import slug
 from companion.base.toml import read_toml, suggest
+from companion.content import interludes
 from companion.content.tables import CARD_TABLES, FILES, TABLES, PackFaults, PackFolder
 from companion.content.wording import BadTemplate, render
 from companion.rules import cards
@@ -60,7 +61,7 @@ def check(folder: Path) -> list[str]:
         pack.quick_start()
     except Trouble as error:
         found += _listed(error)
-    return found
+    return found + interludes.check(pack.path)
 
 
 def count_prompts(pack: PackFolder) -> int:
@@ -89,7 +90,7 @@ def _misnamed(pack: PackFolder) -> Iterator[str]:
         elif get_close_matches(stem, FILES, cutoff=0.8) or _holds_prompts(file):
             remedy = suggest(stem, [f"{name}.toml" for name in FILES])
             yield f"{file}: no table has this name, so it is not read. {remedy}"
-    if not read:
+    if not read and not (pack.path / interludes.FOLDER).is_dir():
         yield (
             f"{pack.path} holds no file of a pack, such as research.toml. "
             "Name the folder that does, or begin one with `grimoire packs new`."

@@ -1,13 +1,14 @@
 """A player's own packs: beginning one, and keeping one where `--pack NAME` finds it."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 from companion.base import places
 from companion.base.errors import Trouble
 from companion.base.files import slug
 from companion.base.toml import suggest
+from companion.content import interludes
 from companion.content.packcheck import check
 from companion.content.tables import FILES, PackFaults, PackFolder
 
@@ -40,15 +41,15 @@ def sound(name_or_folder: Path) -> Path:
     return folder
 
 
-def begin(folder: Path, *, copy: bool = False) -> list[Path]:
+def begin(folder: Path, *, copy: bool = False) -> list[str]:
     """Write a starter, or a copy of all our prompts to translate. It replaces no file."""
     sources = {file.name: file for file in sorted(_STARTER.glob("*.toml"))}
     if copy:
-        ours = PackFolder.open()
-        sources |= {f"{name}.toml": ours.file(name) for name in FILES if name != "pack"}
+        sources |= _files(PackFolder.open()) | {"pack.toml": sources["pack.toml"]}
     if taken := [name for name in sources if (folder / name).exists()]:
         raise Trouble(f"{folder} already holds {taken[0]}, which is left alone. Name a new folder.")
-    return _copy(sources.values(), folder)
+    _copy(sources, folder)
+    return list(sources)
 
 
 def add(source: Path, name: str = "", *, replace: bool = False) -> Path:
@@ -62,11 +63,10 @@ def add(source: Path, name: str = "", *, replace: bool = False) -> Path:
             f"A pack called {folder.name} is already kept in {folder}. "
             "Give --replace to write over it, or another --name."
         )
-    files = [file for table in FILES if (file := pack.file(table)).exists()]
-    written = _copy(files, folder)
-    for table in FILES:
-        if (stale := folder / f"{table}.toml") not in written:
-            stale.unlink(missing_ok=True)
+    files = _files(pack)
+    _copy(files, folder)
+    for stale in _files(PackFolder(folder, folder.name, "", pack.overlay)).keys() - files.keys():
+        (folder / stale).unlink(missing_ok=True)
     return folder
 
 
@@ -74,10 +74,19 @@ def _shelf() -> Path:
     return places.data_dir() / "packs"
 
 
-def _copy(files: Iterable[Path], folder: Path) -> list[Path]:
+def _files(pack: PackFolder) -> dict[str, Path]:
+    """The files that a game reads, by their usual names."""
+    tables = {f"{name}.toml": pack.file(name) for name in FILES}
+    stock = sorted((pack.path / interludes.FOLDER).glob("*.toml"))
+    files = tables | {f"{interludes.FOLDER}/{file.name}": file for file in stock}
+    return {name: file for name, file in files.items() if file.exists()}
+
+
+def _copy(files: Mapping[str, Path], folder: Path) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return [shutil.copyfile(file, folder / file.name.lower()) for file in files]
+        for name, file in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / name)
     except OSError as error:
         raise Trouble(
             f"{folder} cannot be written ({error.strerror}). Check its name and permissions."

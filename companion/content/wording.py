@@ -5,6 +5,7 @@ anything but `verb`, so its work is bounded by its length and it cannot run away
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -18,8 +19,6 @@ from companion.rules.wizard import Person
 
 TEXT_LIMIT = 4000
 
-_PEOPLE = ("wizard", "friend", "foe")
-_FACTS = (*_PEOPLE, "goal", "value", "word", "spell", "ancestor", "quote")
 _PRONOUNS = ("they", "them", "their", "theirs", "themself")
 _TESTS = ("defined", "undefined", "none", "string", "in")
 _FILTERS = ("capitalize", "lower", "upper", "title", "trim", "default", "first", "last", "length")
@@ -91,8 +90,6 @@ def someone(name: str, pronouns: str) -> Someone:
 
 def render(text: str, facts: Facts) -> str:
     """Raises `BadTemplate`."""
-    if "{" not in text:
-        return text.strip()
     names = {
         "wizard": someone(facts.wizard.name, facts.wizard.pronouns),
         "friend": _cast(facts.friend, "friend"),
@@ -104,13 +101,21 @@ def render(text: str, facts: Facts) -> str:
         "ancestor": facts.ancestor,
         "quote": QUOTE,
     }
+    filled = fill(text, names)
+    return _OPENING_STAND_IN.sub(lambda match: match[1] + match[2].capitalize(), filled)
+
+
+def fill(text: str, names: Mapping[str, object]) -> str:
+    """A template with the given names filled in. Raises `BadTemplate`."""
+    if "{" not in text:
+        return text.strip()
+    people = tuple(name for name, fact in names.items() if isinstance(fact, Someone))
     try:
-        filled = _template(text).render(names).strip()
+        return _template(text, tuple(names), people).render(names).strip()
     except (RecursionError, SyntaxError, MemoryError) as error:
         raise BadTemplate("it is nested too deeply") from error
     except (TemplateError, TypeError, ValueError) as error:
         raise BadTemplate(str(error).rstrip(".")) from error
-    return _OPENING_STAND_IN.sub(lambda match: match[1] + match[2].capitalize(), filled)
 
 
 def _cast(person: Person | None, role: str) -> Someone:
@@ -120,18 +125,19 @@ def _cast(person: Person | None, role: str) -> Someone:
 
 
 @lru_cache(maxsize=2048)
-def _template(text: str) -> Template:
+def _template(text: str, facts: tuple[str, ...], people: tuple[str, ...]) -> Template:
     tree = _SANDBOX.parse(text)
-    _inspect(tree)
+    _inspect(tree, facts, people)
     return _SANDBOX.from_string(tree)
 
 
-def _inspect(parent: nodes.Node) -> None:
+def _inspect(parent: nodes.Node, facts: tuple[str, ...], people: tuple[str, ...]) -> None:
     """Refuse all that a prompt may not do, in branches that are seldom taken too."""
     for node in parent.iter_child_nodes():
         match node:
-            case nodes.Name(name=name) if name not in _FACTS:
-                raise BadTemplate(f"`{name}` is not a fact. {suggest(name, _FACTS)}".rstrip("."))
+            case nodes.Name(name=name) if name not in facts:
+                remedy = suggest(name, facts).rstrip(".") if facts else "Remove it"
+                raise BadTemplate(f"`{name}` is not a fact. {remedy}")
             case nodes.Filter(name=name) if name not in _FILTERS:
                 raise BadTemplate(f"the filter `{name}` is not one of {', '.join(_FILTERS)}")
             case nodes.Test(name=name) if name not in _TESTS:
@@ -140,16 +146,16 @@ def _inspect(parent: nodes.Node) -> None:
                 pass
             case nodes.Call():
                 raise BadTemplate("only `verb` may be called, as in friend.verb('is', 'are')")
-            case nodes.Getattr(node=nodes.Name(name=name), attr=form) if name in _PEOPLE:
+            case nodes.Getattr(node=nodes.Name(name=name), attr=form) if name in people:
                 called = isinstance(parent, nodes.Call) and parent.node is node
                 if form not in ("name", *_PRONOUNS) and not called:
                     forms = ", ".join(("name", *_PRONOUNS, "verb('is', 'are')"))
                     raise BadTemplate(f"`{name}.{form}` is not known. Use one of {forms}")
             case nodes.Getattr(attr=form):
-                raise BadTemplate(f"`.{form}` may only follow {', '.join(_PEOPLE)}")
+                raise BadTemplate(f"`.{form}` may only follow a person")
             case _ if not isinstance(node, _ALLOWED):
                 raise BadTemplate(
                     "a prompt may print facts and use `if`, but loops, sums and the like could run "
                     f"away, and are stopped (this has a `{type(node).__name__.lower()}`)"
                 )
-        _inspect(node)
+        _inspect(node, facts, people)

@@ -64,11 +64,12 @@ def new(
     """Write a starter pack to edit."""
     from companion.content import packshelf
 
-    files = [file.name for file in packshelf.begin(folder.expanduser(), copy=copy)]
+    files = packshelf.begin(folder.expanduser(), copy=copy)
     if as_json:
         shared.print_json({"path": str(folder.expanduser().absolute()), "files": files})
         return
-    terminal.say(f"{folder} now holds {', '.join(files)}. Edit them in any text editor. Then:")
+    held = "a copy of our prompts" if copy else ", ".join(files)
+    terminal.say(f"{folder} now holds {held}. Edit them in any text editor. Then:")
     terminal.say(f"grimoire packs check {_typed(folder)}", first="  ")
     terminal.say(f"grimoire new --pack {_typed(folder)}", first="  ")
 
