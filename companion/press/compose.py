@@ -7,7 +7,7 @@ from itertools import groupby
 
 from companion.press import colophon
 from companion.press.book import Book, Chapter, Fact, Passage, Plate, Section
-from companion.press.compositor import Compositor
+from companion.press.compositor import Compositor, Secrets
 from companion.press.glyph import seal, svg
 from companion.press.glyph.joins import JOINS
 from companion.press.glyph.sigils import FINIALS, SIGILS
@@ -31,6 +31,7 @@ class _Composer:
     def __init__(self, manuscript: Manuscript, options: Options, curl: bool, discs: bool) -> None:
         self.script, self.options, self.discs = manuscript, options, discs
         self.hand = Compositor(manuscript.folder, curl)
+        self.secrets = Secrets([entry.prose for entry in manuscript.entries])
         self.line = self.hand.line
         self.spells = {spell.number: spell for spell in manuscript.spells}
         self.told = [e for e in manuscript.entries if not e.undone and not e.loose]
@@ -75,7 +76,7 @@ class _Composer:
         passage = Passage(
             title=heading if entry.retitled or (titled and (prose or asked)) else "",
             label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
-            prompt=self.line(entry.prompt) if asked else "",
+            prompt=self.line(self.secrets.hidden_in(entry.prompt)) if asked else "",
             notes=tuple(filter(None, map(self.line, entry.notes))) if mechanics else (),
             prose=prose,
             waiting=asked and not prose,
@@ -108,11 +109,7 @@ class _Composer:
             )
             for member in script.cast
         ]
-        added = [
-            replace(e, notes=(), prompt="", prose="\n\n".join((e.prompt, *e.notes, e.prose)))
-            for e in self.told
-            if e.kind == "wizard"
-        ]
+        added = [_all_prose(e) for e in self.told if e.kind == "wizard"]
         sections = (
             Section("values", "The Values", facts=tuple(values)),
             Section("cast", "The Cast", facts=tuple(cast)),
@@ -220,7 +217,7 @@ class _Composer:
             return Section(id, title, subtitle, self._passages(bare, initial=False))
 
         undone = [e for e in self.script.entries if e.undone]
-        loose = [e for e in self.script.entries if e.loose and not e.undone]
+        loose = [_all_prose(e) for e in self.script.entries if e.loose and not e.undone]
         sections = (
             section("undone", "Roads Not Taken", "Written for moves that were undone", undone),
             section("loose", "Loose Leaves", "Found on the pages, outside any entry", loose),
@@ -230,6 +227,12 @@ class _Composer:
 
 def _night(entry: Entry) -> date:
     return entry.night
+
+
+def _all_prose(entry: Entry) -> Entry:
+    """An entry in which what looks like a prompt or a note is the player's own text."""
+    prose = "\n\n".join((entry.prompt, *entry.notes, entry.prose))
+    return replace(entry, prompt="", notes=(), prose=prose)
 
 
 def _id(spell: Spell) -> str:

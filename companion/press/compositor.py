@@ -1,5 +1,7 @@
 """The only way into the book for a player's text and pictures, so nothing private gets past."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from companion.base.prose import public
@@ -7,6 +9,30 @@ from companion.press import markup
 from companion.press.markup import Node, Nodes
 from companion.press.pictures import Album, Unusable, file_name, kind_of
 from companion.press.text import curled, one_line
+
+
+class Secrets:
+    """A prompt may quote a sentence that the player has made private since."""
+
+    def __init__(self, proses: Sequence[str]) -> None:
+        guarded = [prose for prose in proses if "%%" in prose]
+        self._whole = " ".join(map(_letters, guarded))
+        self._public = " ".join(_letters(public(prose)) for prose in guarded)
+
+    def hidden_in(self, prompt: str) -> str:
+        """The prompt, with an ellipsis for such a quotation."""
+        start = 0
+        while self._whole and (start := prompt.find("“", start) + 1):
+            end = len(prompt)
+            while (end := prompt.rfind("”", start, end)) > 0:
+                quoted = _letters(prompt[start:end])
+                if len(quoted) > 7 and quoted in self._whole and quoted not in self._public:
+                    return f"{prompt[:start]}…{prompt[end:]}"
+        return prompt
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text)
 
 
 class Compositor:

@@ -44,7 +44,8 @@ def render(book: Book) -> bytes:
     homes = {"colophon": "colophon"}
     for leaf in reversed(leaves):
         if leaf.chapter:
-            homes |= {part.id: leaf.name for part in (leaf.chapter, *leaf.chapter.sections)}
+            homes |= {section.id: leaf.name for section in leaf.chapter.sections}
+            homes[leaf.chapter.id] = leaf.name
 
     def fill(template: str, **facts: object) -> bytes:
         facts |= {"source": str, "to": lambda id: f"{homes[id]}.xhtml#{id}"}

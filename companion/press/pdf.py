@@ -63,16 +63,16 @@ def forme(book: Book, paper: str) -> Iterator[Forme]:
         templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
         for file, content in {**book.files, **templates, "pips.ttf": fonts.pips()}.items():
             (root / file).write_bytes(content)
-        missing = fonts.foreign(data + data.upper())
+        foreign = fonts.foreign(data + data.upper())
         # The system's fonts are slow to list, so they are asked only when they are needed.
-        type = typst.Fonts(bool(missing), True, [fonts.FOLDER, root])
-        missing = _lacking(sorted(missing & set(data)), root, type)
+        type = typst.Fonts(bool(foreign), True, [fonts.FOLDER, root])
+        missing = _lacking(sorted(foreign & set(data)), root, type)
         data = data.translate({ord(char): f"[{_code(char)}]" for char in missing})
         yield Forme(root, {"book": data, "paper": paper}, type, _report(missing))
 
 
 def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:
-    """Those that Typst would print as a box. It gives no warning, so each is tried and looked at."""
+    """Those that Typst would print as a box. It gives no warning, so each is tried."""
     if not characters:
         return []
     inputs = {"characters": "".join(characters)}

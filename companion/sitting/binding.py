@@ -130,6 +130,7 @@ def manuscript(sitting: Sitting) -> Manuscript:
         goal=table.wizard.goal,
         values=table.wizard.values,
         cast=(*cast, *(_member(person, "Gone from the story") for person in table.departed)),
+        reputation=str(table.reputation),
         ending=ENDINGS[table.ending][0] if table.ending else "",
         record=record,
         spells=tuple(spells),

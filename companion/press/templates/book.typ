@@ -7,7 +7,7 @@
 
 #let shortened(words) = {
   let letters = words.clusters()
-  if letters.len() > 52 { letters.slice(0, 48).join() + "…" } else { words }
+  if letters.len() > 46 { letters.slice(0, 44).join() + "…" } else { words }
 }
 
 // The head is set from the foot, where the page's own last night or spell is known.

@@ -97,4 +97,4 @@ def export(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(export)
+    app.command(rich_help_panel="Your journal")(export)

@@ -1,0 +1,106 @@
+"""A long PDF beside Typst's own compile of it: `python -m benchmarks.press`.
+
+The prose is paragraphs drawn at random from a bundled book, with the usual
+prompts, notes and glyphs. Each figure is the least of its rounds, each round a new process, since
+Typst remembers its work. The whole export runs from opening the game to the file on disk.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+from companion.base.settings import Settings
+from companion.content.books import catalogue
+from companion.journal.folder import Folder
+from companion.players import casual, habits
+from companion.press import pdf
+from companion.press.compose import compose
+from companion.press.manuscript import Options
+from companion.rules.chance import Chance
+from companion.sitting import binding
+from companion.sitting.beginning import Beginning, Plan
+from companion.sitting.sitting import Sitting
+
+WORDS = 88_000  # about 300 pages
+ROUNDS = 2
+
+
+def play(journals: Path, words: int) -> None:
+    """The same game each time, with so many words spread over its entries."""
+    beginning = Beginning(Folder(journals), Settings(), Plan(seed=8))
+    sitting, chance = beginning.begin(beginning.roll()), Chance(1)
+    while decision := sitting.decision:
+        night = date(2026, 1, 1) + timedelta(days=sitting.table.turn)
+        if night != sitting.night:
+            sitting = Sitting(sitting.folder, sitting.journal, sitting.settings, night)
+        if decision.prose:
+            sitting.answer("PROSE")
+        elif decision.id in habits.PICKS:
+            sitting.answer(casual.answer(sitting.table, decision, chance))
+        else:
+            sitting.answer(habits.default(decision))
+    source = max((book.text() for book in catalogue.bundled()), key=len).split()
+    pages = {page: page.read_text("utf-8").split("\nPROSE\n") for page in journals.glob("*.md")}
+    each, lot = words // sum(len(parts) - 1 for parts in pages.values()), random.Random(1)
+
+    def prose() -> str:
+        starts = (lot.randrange(len(source) - 70) for _ in range(0, each, 70))
+        drawn = [word for start in starts for word in source[start : start + 70]][:each]
+        return "\n\n".join(" ".join(drawn[at : at + 70]) for at in range(0, each, 70))
+
+    for page, parts in sorted(pages.items()):
+        page.write_text(parts[0] + "".join(f"\n{prose()}\n{part}" for part in parts[1:]), "utf-8")
+
+
+def once(what: str, journals: Path) -> None:
+    began = time.perf_counter()
+    sitting = Sitting.open(Folder(journals), None, Settings())
+    if what == "export":
+        binding.export(sitting, "pdf", journals / "book.pdf", replace=True)
+    else:
+        book = compose(binding.manuscript(sitting), Options(), curl=True, discs=False)
+        with pdf.forme(book, "a5") as forme:
+            began = time.perf_counter()
+            forme.pull()
+    seconds, peak = time.perf_counter() - began, float("nan")
+    if sys.platform != "win32":
+        import resource
+
+        usage = resource.getrusage(resource.RUSAGE_SELF)
+        peak = usage.ru_maxrss / 1e6 * (1 if sys.platform == "darwin" else 1024)
+    print(json.dumps([seconds, peak]))
+
+
+def measure(what: str, journals: Path) -> tuple[float, float]:
+    command = [sys.executable, "-m", "benchmarks.press", what, str(journals)]
+    rounds = [json.loads(subprocess.check_output(command)) for _ in range(ROUNDS)]
+    return min(seconds for seconds, _ in rounds), max(peak for _, peak in rounds)
+
+
+def main() -> None:
+    from pypdf import PdfReader
+
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["GRIMOIRE_HOME"] = name
+        long, short = Path(name, "long"), Path(name, "short")
+        play(long, WORDS)
+        play(short, WORDS // 10)
+        (whole, peak), (own, _) = measure("export", long), measure("typst", long)
+        tenth, _ = measure("export", short)
+        pages = len(PdfReader(long / "book.pdf").pages)
+    print(f"A PDF of {pages} pages: {whole:.2f} s, and Typst's own compile {own:.2f} s")
+    print(f"  against Typst's own: {whole / own:.2f} times (target: at most 2)")
+    print(f"  peak memory: {peak:.0f} MB (target: under 600)")
+    print(
+        f"  against a tenth of the text ({tenth:.2f} s): {whole / tenth:.1f} times (target: at most 12)"
+    )
+
+
+if __name__ == "__main__":
+    once(sys.argv[1], Path(sys.argv[2])) if sys.argv[1:] else main()
