@@ -17,6 +17,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from companion.base.errors import Trouble
+from companion.base.prose import sentences
+from companion.muse import words
 from companion.muse.calls import Call
 
 WIDTH = 384
@@ -53,7 +55,9 @@ class Meanings:
     def likeness(self, query: str, texts: Sequence[str], call: Call) -> list[float]:
         """The cosine of the query with each text."""
         self.learn(texts, call)
-        return list((self._matrix @ self._embed(query)).tolist())
+        # A prompt's closing question says less of what it is about than the event before it.
+        event = " ".join(line for line in sentences(query) if not line.endswith("?"))
+        return list((self._matrix @ self._vector(event or query, query)).tolist())
 
     def learn(self, texts: Sequence[str], call: Call) -> None:
         if texts == self._texts:
@@ -67,7 +71,7 @@ class Meanings:
         try:
             for done, (key, text) in enumerate(new.items()):
                 call.report("Reading the journal", done / len(new))
-                self._vectors[text] = self._embed(text).tobytes()
+                self._vectors[text] = self._vector(text, text).tobytes()
                 rows.append((key, self._vectors[text]))
                 if len(rows) == _BATCH:
                     self._store(rows)
@@ -76,6 +80,12 @@ class Meanings:
             self._store(rows)
         joined = b"".join(self._vectors[text] for text in texts)
         self._texts, self._matrix = texts, np.frombuffer(joined, np.float32).reshape(-1, WIDTH)
+
+    def _vector(self, text: str, source: str) -> Any:
+        """Half the text as written, half the telling words alone: these carry no tone or person,
+        which every entry of a journal has in common."""
+        vector = self._embed(text) + self._embed(" ".join(words.telling(source)) or text)
+        return vector / np.linalg.norm(vector)
 
     def _embed(self, text: str) -> Any:
         """One text at a time: in a batch, a quantized model's vectors depend on their company."""

@@ -17,7 +17,7 @@ COUNT = 3
 PASSAGE = 360  # characters
 KEYWORDS = 16
 KEYWORD_WEIGHT = 0.3  # of holding all the query's words, beside a cosine
-FAINT = 0.15  # a score below this is no memory at all
+FAINT = 0.2  # a score below this is no memory at all
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
 _MEETING = "see saw seen meet met speak spoke talk talked hear heard mention write wrote time"
 

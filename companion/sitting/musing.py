@@ -13,6 +13,7 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from companion.base import places
@@ -55,7 +56,7 @@ __all__ = [
     "suggest",
 ]
 
-STRONG = 0.4  # a passage that scores less would only lead a small model astray
+STRONG = 0.45  # a passage that scores less would only lead a small model astray
 
 
 @dataclass(frozen=True)
@@ -259,12 +260,8 @@ class Muse:
                     self._recall(wanted[0], call)
 
     def _recall(self, query: str, call: Call, skip: str = "") -> list[Passage]:
-        folder, game = self.sitting.folder.path, self.sitting.journal.id
-
-        def holding(words: Sequence[str]) -> dict[str, set[str]]:
-            hits = {word: index.search(folder, word, game=game, limit=200) for word in words}
-            return {word: {hit.entry or "" for hit in hits[word]} for word in words}
-
+        game = self.sitting.journal.id
+        holding = partial(index.holding, self.sitting.folder.path, game=game)
         with call.holding(self._reading):
             memory = self._remember()
             meanings = None

@@ -126,7 +126,7 @@ def test_a_passage_is_embedded_only_once(models, monkeypatch):
     recalled("fire")
     embed, seen = Meanings._embed, []
     monkeypatch.setattr(Meanings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
-    assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze"]
+    assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze", "blaze"]
 
 
 DATA = b"GGUF" + bytes(range(256)) * 2000

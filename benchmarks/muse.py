@@ -1,0 +1,156 @@
+"""How fast the muse is: `python -m benchmarks.muse`.
+
+It plays in a temporary home, and borrows the models that `grimoire muse setup` has downloaded
+into your own (or into GRIMOIRE_HOME). Without the language model, that part is not measured.
+"""
+
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Any
+
+from companion.base.prose import sentences
+from companion.base.settings import Settings
+from companion.journal.folder import Folder
+from companion.journal.journal import Block
+from companion.muse import store
+from companion.muse.calls import Call
+from companion.sitting.beginning import Beginning, Plan
+from companion.sitting.musing import Muse
+from companion.sitting.sitting import Sitting
+
+CASES = Path(__file__).with_name("muse_cases")
+FIRST_NIGHT = date(2026, 1, 1)
+
+
+def cases(name: str) -> dict[str, Any]:
+    return tomllib.loads((CASES / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@contextmanager
+def borrowed_models() -> Iterator[Settings]:
+    """A temporary home with recall's model in it, and settings that name the language model."""
+    if not (store.can_run() and store.can_embed()):
+        raise SystemExit("This needs the muse extra: pip install -e '.[muse]'")
+    model, embedder = store.source_of("").path, store.embedder_dir()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["GRIMOIRE_HOME"] = home
+        if embedder.is_dir():
+            shutil.copytree(embedder, store.embedder_dir())
+        if not store.has_embedder():
+            from companion.muse import download
+
+            download.get_embedder(Call())
+        yield Settings(muse_model=str(model) if model.is_file() else "")
+
+
+def game(settings: Settings, nights: list[list[str]]) -> Sitting:
+    """The held-out cases' wizard, with a page of these entries for each night."""
+    about = cases("held-out")
+    folder = Folder(Path(tempfile.mkdtemp(dir=os.environ["GRIMOIRE_HOME"])))
+    beginning = Beginning(folder, settings, Plan(seed=1))
+    sheet = beginning.roll().edited("goal", about["goal"])
+    suits = ("hearts", "diamonds", "spades", "clubs")
+    for suit, name in zip(suits, about["friends"] + about["foes"], strict=True):
+        sheet = sheet.edited(f"{suit}.name", name)
+    sitting = beginning.begin(sheet)
+    journal = sitting.journal
+    for number, texts in enumerate(nights):
+        blocks = [Block("Between turns", prose=text, asked=True) for text in texts]
+        night = FIRST_NIGHT + timedelta(number)
+        journal.save({}, [], journal.head.state, blocks, night=night, title=sitting.title)
+    sitting.refresh()
+    return sitting
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+def warmed(muse: Muse, prompt: str, draft: str = "") -> None:
+    muse.warm(prompt, draft)
+    while muse.warming:
+        time.sleep(0.02)
+
+
+def spread(times: list[float]) -> str:
+    return f"{statistics.median(times):.2f} s, slowest of {len(times)} {max(times):.2f} s"
+
+
+def questions(settings: Settings) -> None:
+    with closing(Muse(game(settings, [list(cases("recall")["entries"].values())]))) as muse:
+        asks = cases("held-out")["ask"]
+        print(f"warming, as the game waits for it     {seconds(muse.warm) * 1000:.1f} ms")
+        print(f"loading and reading the examples      {seconds(warmed, muse, ''):.0f} s, unseen")
+        for label, some, ahead in (("prompt", asks[:3], False), ("draft", asks[3:6], True)):
+            times = []
+            for case in some:
+                warmed(muse, case["prompt"], case["entry"] if ahead else "")
+                times.append(seconds(muse.ask, case["prompt"], case["entry"]))
+            print(f"question, {label + ' read ahead':<27} {spread(times)} (target: 5 s)")
+    if sys.platform != "win32":
+        import resource
+
+        whose = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+        peak = sum(resource.getrusage(who).ru_maxrss for who in whose)
+        peak *= 1 if sys.platform == "darwin" else 1024
+        print(f"memory, game and model together       {peak / 1e9:.2f} GB (target: under 3)")
+
+
+def recall(settings: Settings) -> None:
+    """10,000 entries on 500 pages. They have 1,000 wordings, to keep the first reading short."""
+    chance, about = random.Random(1), cases("recall")
+    pool = [line for text in about["entries"].values() for line in sentences(text)]
+    texts = [" ".join(chance.sample(pool, 4)) for _ in range(1000)]
+    sitting = game(settings, [chance.choices(texts, k=20) for _ in range(500)])
+    with closing(Muse(sitting)) as muse:
+        print(f"first recall: indexing, 1,000 vectors {seconds(muse.recall, 'a lantern'):.0f} s")
+        times = [seconds(muse.recall, case["query"]) for case in about["held_out"]]
+        print(f"recall over 10,000 entries            {spread(times)} (target: 0.2 s)")
+        times = []
+        for case in about["tuning"][:5]:
+            sitting.write(f"Tonight I wondered. {case['query']}")
+            times.append(seconds(muse.recall, case["query"]))
+        print(f"  just after a new entry, not warmed  {spread(times)}")
+
+
+def imports(settings: Settings) -> None:
+    folder, found = game(settings, [["A line."]]).folder.path, set()
+    for command in ("status", "recap", "words"):
+        done = subprocess.run(
+            [sys.executable, "-X", "importtime", "-m", "companion", "--journals", folder, command],
+            capture_output=True,
+            check=True,
+            encoding="utf-8",
+        )
+        found |= {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    ours = ("companion.muse", "xllamacpp", "onnxruntime", "huggingface_hub", "tokenizers", "gguf")
+    count = sum(name.startswith(ours) for name in found)
+    print(f"its modules in status, recap, words   {count} (target: 0)")
+
+
+def main() -> None:
+    with borrowed_models() as settings:
+        if settings.muse_model:
+            questions(settings)
+        else:
+            print("questions                             not measured: run `grimoire muse setup`")
+        recall(replace(settings, muse_model=""))
+        imports(settings)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""How good the muse is: `python -m benchmarks.muse_quality`.
+
+Recall is measured afresh. Questions and spell ideas have to be judged, so their figures are counted
+from muse_cases/labelled.toml. `python -m benchmarks.muse_quality ask` (or `spell`) prints new
+replies of the default model in that file's form, to be labelled; it takes several minutes.
+"""
+
+import json
+import sys
+from contextlib import closing
+from dataclasses import replace
+
+from benchmarks.muse import FIRST_NIGHT, borrowed_models, cases, game
+from companion.base.errors import Trouble
+from companion.base.settings import Settings
+from companion.sitting.musing import Muse
+
+
+def share(label: str, results: list[bool], aim: str = "") -> None:
+    good, count = sum(results), len(results)
+    print(f"{label:<46}{good:>3} of {count:<3} {good / count:4.0%}" + (aim and f" (aim: {aim})"))
+
+
+def journal(settings: Settings) -> Muse:
+    return Muse(game(settings, [[text] for text in cases("recall")["entries"].values()]))
+
+
+def recall(settings: Settings, which: str = "held_out") -> None:
+    about = cases("recall")
+    names = list(about["entries"])
+    for label, model, aim in (("recall", "", "85%"), ("keywords alone", "none", "")):
+        with closing(journal(replace(settings, muse_model=model))) as muse:
+            results = []
+            for case in about[which]:
+                found = muse.recall(case["query"]).passages
+                right = case["entry"] in [names[(p.night - FIRST_NIGHT).days] for p in found]
+                results.append((case.get("kind"), right))
+        share(f"{label}: the right entry in the top three", [right for _, right in results], aim)
+        for kind in ("prompt", "question"):
+            if some := [right for each, right in results if each == kind]:
+                share(f"  for a {kind}", some)
+
+
+def labelled() -> None:
+    about = cases("labelled")
+    written = [reply["label"] for reply in about["ask"] if not reply.get("blank")]
+    blank = [reply["label"] for reply in about["ask"] if reply.get("blank")]
+    share("questions well formed and tied to the entry", [x != "bad" for x in written], "80%")
+    share("  and worth answering", [x == "worth" for x in written])
+    share("blank page: well formed and tied to the prompt", [x != "bad" for x in blank])
+    share("  and worth answering", [x == "worth" for x in blank])
+    good = [(reply["case"], reply["label"] == "both") for reply in about["spell"]]
+    share("spell ideas that use both words and lens", [both for _, both in good], "70%")
+    spells = range(1, len(cases("held-out")["spell"]) + 1)
+    share("  spells with at least one such idea", [(case, True) in good for case in spells])
+
+
+def replies(settings: Settings, task: str) -> None:
+    if not settings.muse_model:
+        raise SystemExit("The default model is not here. Run `grimoire muse setup` first.")
+    with closing(journal(settings)) as muse:
+        for number, case in enumerate(cases("held-out")[task], 1):
+            try:
+                if task == "ask":
+                    texts = [muse.ask(case["prompt"], case["entry"]).text]
+                else:
+                    ideas = muse.spell(case["words"].split(), case["lens"]).ideas
+                    texts = [f"{idea.name}. {idea.effect}" for idea in ideas]
+            except Trouble:
+                texts = [""]
+            for text in texts:
+                blank = ", blank = true" * (case.get("entry") == "")
+                reply = json.dumps(text, ensure_ascii=False)
+                print(f'  {{ case = {number}{blank}, label = "", reply = {reply} }},', flush=True)
+
+
+def main() -> None:
+    with borrowed_models() as settings:
+        if sys.argv[1:] in (["ask"], ["spell"]):
+            replies(settings, sys.argv[1])
+        else:
+            recall(settings)
+            labelled()
+
+
+if __name__ == "__main__":
+    main()
