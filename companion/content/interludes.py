@@ -1,6 +1,6 @@
 """The stock of the interludes: the files in a pack's `interludes` folder, laid over ours."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,8 +17,29 @@ from companion.rules.wizard import Person
 T = TypeVar("T", School, Variant)
 
 FOLDER = "interludes"
+_FILES = ("bluff.toml", "duel.toml", "inventions.toml", "schools.toml", "variants.toml")
 _MOST_DICE, _MOST_SIDES = 10, 100
 _COMMON = "common"  # the lines of a school or voice that has none of its own
+
+_PEOPLE = ("speaker", "other", "victims")
+
+# The names that a topic's lines may use, where they are not `speaker` and `other`.
+_NAMES = {
+    **dict.fromkeys(("bluff.schools", "bluff.setting", "duel.tie"), ""),
+    **dict.fromkeys(("bluff.youngest", "bluff.claim", "bluff.doubt", "bluff.out"), "speaker"),
+    **dict.fromkeys(("bluff.won", "bluff.interrupted"), "speaker"),
+    **dict.fromkeys(("duel.advantage", "duel.upset"), "school counter"),
+    "bluff.boast": "speaker victims",
+    "bluff.school-boast": "speaker victims school",
+    "bluff.own-spell": "speaker victims spell",
+    "bluff.their-spell": "speaker other victims spell",
+    "bluff.retort": "speaker other victims",
+    "bluff.show": "victims",
+    "bluff.meanwhile": "dice",
+    "duel.unveil": "speaker other spell",
+    "duel.meeting": "spell counter",
+    "duel.stripped": "speaker other school",
+}
 
 
 class OpenStock:
@@ -77,6 +98,14 @@ class OpenStock:
                 f"It may use: {', '.join(names) or 'no names'}. Mend it, and play on."
             ) from error
 
+    def templates(self) -> Iterator[tuple[str, str]]:
+        """Every line, with its topic."""
+        for game in ("bluff", "duel"):
+            for topic, lines in self._lines_of(game).items():
+                yield from ((f"{game}.{topic}", line) for line in lines)
+        for spells in self._inventions.values():
+            yield from (("inventions", text) for text in spells.values())
+
     @cached_property
     def _inventions(self) -> dict[str, dict[str, str]]:
         inventions = dict(self._rows("inventions"))
@@ -134,6 +163,29 @@ class OpenStock:
 
 
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (School, Variant)}
+
+
+def check(pack: Path) -> list[str]:
+    """A sentence for each fault in a pack's own stock."""
+    folder, found = pack / FOLDER, list[str]()
+    if not folder.is_dir():
+        return found
+    for file in sorted(folder.glob("*.toml")):
+        if file.name not in _FILES:
+            found.append(f"{file}: it is not read under this name. {suggest(file.name, _FILES)}")
+    stock = OpenStock(pack)
+    try:
+        _ = stock.variants
+        templates = list(stock.templates())
+    except Trouble as error:
+        return [*found, str(error)]
+    for topic, line in templates:
+        names = _NAMES.get(topic, "speaker other").split()
+        try:
+            stock.fill(line, {name: Person("Ash") if name in _PEOPLE else name for name in names})
+        except Trouble as error:
+            found.append(str(error))
+    return found
 
 
 def _flat(data: Mapping[str, Any]) -> dict[str, Any]:

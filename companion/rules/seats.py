@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from companion.rules.protocol import Refusal
-
 Strength = Literal["novice", "ordinary", "master"]
 Temper = Literal["timid", "brazen", "suspicious"]
 STRENGTHS: tuple[Strength, ...] = get_args(Strength)
@@ -42,10 +40,3 @@ def onlooker(seats: Sequence[Seat], name: str) -> int | None:
     if len(at_keyboard) == 1:
         return at_keyboard[0]
     return next((at for at in at_keyboard if seats[at].name == name), None)
-
-
-def check_names(seats: Sequence[Seat]) -> None:
-    names = [seat.name.casefold() for seat in seats]
-    for seat in seats:
-        if names.count(seat.name.casefold()) > 1:
-            raise Refusal(f"Two wizards are called {seat.name}. Give each a name of their own.")

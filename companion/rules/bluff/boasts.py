@@ -41,7 +41,7 @@ class Boast:
 def raises(standing: Boast | None, in_play: int) -> list[Boast]:
     """Every boast that may come next, lowest first."""
     every = _boasts(in_play)
-    return list(every[every.index(standing) + 1 :] if standing else every)
+    return list(every[(standing.count - 1) * len(VICTIMS) + standing.face if standing else 0 :])
 
 
 def read(text: str, standing: Boast | None, in_play: int) -> Boast:

@@ -19,7 +19,7 @@ def begin(state: DuelState, pack: Pack, whims: str = "") -> tuple[DuelState, lis
     field = Field(state, pack)
     field.tell("duel.began", f"{title(state)}.", seats=[seat.name for seat in state.seats])
     terms.arm(field, whims or str(state.seed))
-    opening = (Beat("meet"), Beat("death", 0), Beat("death", 1), Beat("agree"), Beat("round"))
+    opening = (Beat("death", 0), Beat("death", 1), Beat("meet"), Beat("agree"), Beat("round"))
     field.set(agenda=field.state.agenda + opening)
     return _play_on(field)
 

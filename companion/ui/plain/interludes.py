@@ -9,14 +9,15 @@ from companion.rules.seats import Seat
 def lines(view: BluffView | DuelView) -> list[str]:
     about = _bluff(view) if view.kind == "bluff" else _duel(view)
     column = min(24, max(len(seat.name) for seat in view.seats))
-    return [
-        f"  {seat.name:<{column}}  {' · '.join(filter(None, (*parts, _nature(seat))))}"
-        for seat, parts in zip(view.seats, about, strict=True)
-    ]
+    shown = []
+    for at, seat in enumerate(view.seats):
+        parts = filter(None, (*about[at], _nature(seat, at == view.me)))
+        shown.append(f"  {seat.name:<{column}}  {' · '.join(parts)}")
+    return shown
 
 
-def _nature(seat: Seat) -> str:
-    return f"{seat.rival.temper}, {seat.rival.strength}" if seat.rival else ""
+def _nature(seat: Seat, mine: bool) -> str:
+    return f"{seat.rival.temper}, {seat.rival.strength}" if seat.rival else "you" * mine
 
 
 def _bluff(view: BluffView) -> list[list[str]]:

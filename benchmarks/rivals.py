@@ -1,0 +1,122 @@
+"""How well the rivals play, and how fast. Run as `python -m benchmarks.rivals`."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+
+from companion.content.interludes import OpenStock
+from companion.content.pack import OpenPack
+from companion.players import rivals
+from companion.rules import games
+from companion.rules.bluff import game as bluff
+from companion.rules.bluff.state import BluffState, Boaster
+from companion.rules.duel import game as duel
+from companion.rules.duel.state import Duellist, DuelState
+from companion.rules.protocol import Decision
+from companion.rules.seats import TEMPERS, Rival, Strength
+
+GAMES = 2000
+PLAIN = None  # the player who only follows the plain odds, which is what the default answer does
+
+
+class _Mute(OpenStock):
+    """Filling in the talk would take most of the time, and changes no move."""
+
+    def fill(self, line: str, names: Mapping[str, object]) -> str:
+        return ""
+
+
+@cache
+def _pack() -> OpenPack:
+    pack = OpenPack()
+    pack.stock = _Mute()
+    return pack
+
+
+def _default(state: games.AnyState, decision: Decision) -> str:
+    return decision.default or ""
+
+
+def _play(
+    state: BluffState | DuelState,
+    person: Callable[[games.AnyState, Decision], str] = _default,
+    times: list[float] | None = None,
+) -> int | None:
+    """The seat that wins."""
+    game = bluff if state.kind == "bluff" else duel
+    state = game.begin(state, _pack())[0]
+    while decision := games.pending(state):
+        began = time.perf_counter()
+        answer = rivals.answer(state, decision) if decision.rival else person(state, decision)
+        if times is not None:
+            times.append(time.perf_counter() - began)
+        state = game.apply(state, answer, _pack())[0]
+    return state.winner
+
+
+def _brunch(seed: int, strengths: Sequence[Strength | None], tempers: int = 0) -> BluffState:
+    seats = tuple(
+        Boaster(f"Wizard {at}", rival=strength and Rival(strength, TEMPERS[tempers // 3**at % 3]))
+        for at, strength in enumerate(strengths)
+    )
+    return BluffState(seed=seed, inside=True, seats=seats)
+
+
+def bluff_won(first: Strength, second: Strength | None, game: int) -> bool:
+    """Each deal is played twice, with the seats swapped. The tempers take turns."""
+    deal, swapped = divmod(game, 2)
+    strengths = (second, first) if swapped else (first, second)
+    return _play(_brunch(deal, strengths, deal)) == swapped
+
+
+def duel_won(foe: Strength, writes: bool, school: str, game: int) -> bool:
+    def person(state: DuelState, decision: Decision) -> str:
+        if writes and (decision.prose or decision.id == "duel.name"):
+            return f"Words of round {len(state.exchanges)}"
+        return (school if decision.id == "duel.school" else "") or decision.default or ""
+
+    seats = Duellist("Player"), Duellist("Foe", rival=Rival(foe, TEMPERS[game % 3]))
+    return _play(DuelState(seed=game, inside=True, seats=seats), person) == 0
+
+
+def slowest_move() -> float:
+    """In seconds, at the fullest table and at the emptiest, from cold caches."""
+    times: list[float] = []
+    for seed in range(5):
+        for seats in (6, 2):
+            _play(_brunch(seed, ["master"] * seats, seed), times=times)
+    return max(times)
+
+
+def main() -> None:
+    print(f"{'A master’s slowest move':<58}{slowest_move():.3f} s   target: under 0.1 s")
+    matches = [
+        ("Bluff: master beats the plain odds", partial(bluff_won, "master", PLAIN), "60% or more"),
+        ("Bluff: master beats ordinary", partial(bluff_won, "master", "ordinary"), "over 50%"),
+        ("Bluff: ordinary beats novice", partial(bluff_won, "ordinary", "novice"), "over 50%"),
+        ("Duel: a writer beats a novice", partial(duel_won, "novice", True, ""), ""),
+        ("Duel: a writer beats an ordinary foe", partial(duel_won, "ordinary", True, ""), "55–75%"),
+        ("Duel: a writer beats a master", partial(duel_won, "master", True, ""), ""),
+        (
+            "Duel: a writer who always casts Fire, against ordinary",
+            partial(duel_won, "ordinary", True, "fire"),
+            "",
+        ),
+        (
+            "Duel: one who never writes, against ordinary",
+            partial(duel_won, "ordinary", False, ""),
+            "",
+        ),
+    ]
+    with ProcessPoolExecutor() as pool:
+        for name, won, target in matches:
+            rate = sum(pool.map(won, range(GAMES), chunksize=100)) / GAMES
+            print(
+                f"{name:<58}{rate:<10.1%}{'target: ' * bool(target)}{target}".rstrip(), flush=True
+            )
+    print(f"Each rate is of {GAMES:,} games, and so is good to about 2 points either way.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+"""`bluff` and `duel`: an interlude played by itself."""
+
+from collections.abc import Callable
+from datetime import date
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.base import settings
+from companion.base.errors import Trouble
+from companion.ui import terminal
+from companion.ui.cli import shared
+from companion.ui.cli.shared import Journals, Json, Night, Plain, Seed
+
+if TYPE_CHECKING:
+    from companion.journal.folder import Folder
+    from companion.sitting.sitting import Sitting
+
+
+class Strength(StrEnum):
+    novice = "novice"
+    ordinary = "ordinary"
+    master = "master"
+
+
+Wizards = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--wizard",
+        "--name",
+        metavar="WHO",
+        help='A person at the keyboard, as "Ash, ve/ver". Repeat it to share the keyboard.',
+    ),
+]
+Strengths = Annotated[
+    Strength | None,
+    typer.Option(case_sensitive=False, help="How well rivals play. By default, ordinary."),
+]
+New = Annotated[bool, typer.Option("--new", help="Begin afresh, though the last is unfinished.")]
+Pack = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts and lines.")]
+Earlier = Annotated[
+    str | None, typer.Option("--game", metavar="ID", help="Go on with an earlier one.")
+]
+
+
+def bluff(
+    wizards: Wizards = None,
+    rival: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHO",
+            help='A rival, as "Corvin, he/him, the Tidal Academy, master, brazen". Repeat it.',
+        ),
+    ] = None,
+    rivals: Annotated[
+        int | None, typer.Option(min=0, max=5, metavar="N", help="How many rivals in all.")
+    ] = None,
+    strength: Strengths = None,
+    short: Annotated[bool, typer.Option("--short", help="Three dice each, not five.")] = False,
+    seed: Seed = None,
+    pack: Pack = None,
+    new: New = False,
+    plain: Plain = False,
+    as_json: Json = False,
+    night: Night = None,
+    journals: Journals = None,
+    game: Earlier = None,
+) -> None:
+    """Bluff over brunch at the Greasy Grimoire. With no seats or seed, go on with the last."""
+    from companion.sitting.interludes import Plan, begin_bluff
+
+    plan = Plan(wizards or (), rival or (), strength.value if strength else None, seed, pack)
+
+    def begin(folder: "Folder", night: date | None) -> "Sitting":
+        return begin_bluff(folder, settings.load(), plan, night, rivals=rivals, short=short)
+
+    afresh = new or short or rivals is not None or plan != Plan()
+    _play("bluff", begin, afresh, plain, as_json, night, journals, game)
+
+
+def duel(
+    wizards: Wizards = None,
+    foe: Annotated[
+        str | None,
+        typer.Option(
+            "--foe", "--rival", metavar="WHO", help='Your foe, as "Corvin, he/him, master, timid".'
+        ),
+    ] = None,
+    strength: Strengths = None,
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="For you: five-schools, apprentice, eighth-school, specialist, boon, burden, "
+            "hunter or barbarian. Repeat it for several.",
+        ),
+    ] = None,
+    foe_variant: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="The same, for your foe.")
+    ] = None,
+    rules: Annotated[
+        str, typer.Option(metavar="NAME_OR_FILE", help="The ruleset, for its duel_throw.")
+    ] = "",
+    seed: Seed = None,
+    pack: Pack = None,
+    new: New = False,
+    plain: Plain = False,
+    as_json: Json = False,
+    night: Night = None,
+    journals: Journals = None,
+    game: Earlier = None,
+) -> None:
+    """Fight a wizards' duel. With no seats, variants or seed, go on with the last."""
+    from companion.sitting.interludes import Plan, begin_duel
+
+    foes = () if foe is None else (foe,)
+    plan = Plan(wizards or (), foes, strength.value if strength else None, seed, pack)
+    ours, theirs = variant or (), foe_variant or ()
+
+    def begin(folder: "Folder", night: date | None) -> "Sitting":
+        return begin_duel(
+            folder, settings.load(), plan, night, variants=ours, foe_variants=theirs, rules=rules
+        )
+
+    afresh = any((new, ours, theirs, rules, plan != Plan()))
+    _play("duel", begin, afresh, plain, as_json, night, journals, game)
+
+
+def _play(
+    kind: str,
+    begin: Callable[["Folder", date | None], "Sitting"],
+    afresh: bool,
+    plain: bool,
+    as_json: bool,
+    night: date | None,
+    journals: Path | None,
+    game: str | None,
+) -> None:
+    from companion.sitting.interludes import unfinished
+
+    full_screen = shared.full_screen(plain, as_json)
+    folder, night = shared.open_folder(journals), night or shared.leading.night
+    if game or shared.leading.game:
+        if afresh:
+            raise typer.BadParameter(
+                f"--game goes on with a {kind} as it was set up. Give it alone."
+            )
+        sitting = shared.open_sitting(journals, game, night)
+        if sitting.state.kind != kind:
+            raise Trouble(f"{sitting.journal.id} is not a {kind}. `grimoire games` lists them all.")
+    elif not afresh and (last := unfinished(folder, settings.load(), kind, night)):
+        sitting = last
+        for notice in sitting.notices():
+            terminal.complain(notice)
+        if not as_json and not full_screen:
+            terminal.say(
+                f"Going on where you left off. `grimoire {kind} --new` begins afresh.", "dim"
+            )
+    else:
+        sitting = begin(folder, night)
+    shared.sit(sitting, plain, as_json)
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="Playing")(bluff)
+    app.command(rich_help_panel="Playing")(duel)
