@@ -1,0 +1,117 @@
+"""The application: it starts the desk, hands it every key in order, and leaves the terminal tidy."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+
+from textual import events
+from textual.app import App
+
+from companion.base.errors import Trouble
+from companion.base.prose import printable
+from companion.base.settings import Settings
+from companion.journal.folder import Folder
+from companion.sitting.sitting import Sitting
+from companion.ui import terminal
+from companion.ui.screen import themes
+from companion.ui.screen.desk import Desk
+
+
+class Grimoire(App[None], inherit_bindings=False):
+    TITLE = "GRIMOIRE"
+    CSS_PATH = "desk.tcss"
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(
+        self,
+        folder: Folder,
+        settings: Settings,
+        sitting: Sitting | None = None,
+        night: date | None = None,
+    ) -> None:
+        super().__init__()
+        self.failure: Exception | None = None
+        self._beginning = folder, settings, sitting, night
+        self.desk: Desk
+        for theme in themes.textual_themes():
+            self.register_theme(theme)
+        self.theme = themes.PLAIN if self.no_color else settings.theme
+
+    def get_default_screen(self) -> Desk:
+        self.desk = Desk(*self._beginning)
+        return self.desk
+
+    def on_mount(self) -> None:
+        if sys.platform != "win32" and not self.is_headless:
+            for closing in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(closing, self._hang_up)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
+            self.app_focus = True
+            character = event.character if event.is_printable else None
+            await self.desk.press(event.key, character, event.time)
+        elif isinstance(event, events.Paste):
+            self.desk.paste(event.text)
+        else:
+            await super().on_event(event)
+
+    @contextmanager
+    def suspend(self) -> Iterator[None]:
+        """Textual would stay suspended after an error, so that is held until it has resumed."""
+        failure = None
+        with super().suspend():
+            try:
+                yield
+            except Exception as error:
+                failure = error
+        if failure:
+            raise failure
+
+    def put_away(self) -> None:
+        """Keep the drafts and stop the muse, however the night has ended."""
+        if hasattr(self, "desk"):
+            self.desk.dismiss_muse()
+            self.desk.keep()
+
+    def _hang_up(self) -> None:
+        with suppress(Trouble):
+            self.put_away()
+        self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.failure = self.failure or getattr(error, "error", error)  # a worker's is wrapped
+        with suppress(Exception):
+            self.put_away()
+        super()._handle_exception(error)
+
+    def _print_error_renderables(self) -> None:
+        """Textual would print a traceback with the player's writing in it. `run` raises instead."""
+        self._exit_renderables.clear()
+
+
+def run(
+    folder: Folder,
+    settings: Settings,
+    *,
+    sitting: Sitting | None = None,
+    night: date | None = None,
+) -> None:
+    """Play until the player leaves. With no sitting, begin by making a wizard."""
+    app = Grimoire(folder, settings, sitting, night)
+    app.run()
+    if app.failure:
+        raise app.failure
+    try:
+        app.put_away()
+    except Trouble:
+        for panel in app.desk.panels:
+            if panel.slip and panel.slip.text.strip():
+                print(printable(panel.slip.text), end="\n\n")
+        raise
+    if app.desk.play:
+        with suppress(OSError):  # the terminal may be gone
+            terminal.say(f"Everything is saved in {folder.path}. Good night.", "dim")

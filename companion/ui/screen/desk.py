@@ -1,0 +1,263 @@
+"""The one screen: a header, the page between its rails, and a footer of keys.
+
+Panels lie on the page in a pile, and the top one is shown. Every key is dealt with in full before
+the next is looked at, so none can reach a panel that it was not typed for, or overtake another.
+"""
+
+from collections.abc import Callable
+from datetime import date
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.widget import Widget
+
+from companion.base.errors import Trouble
+from companion.base.settings import Settings
+from companion.journal.folder import Folder
+from companion.rules.protocol import Refusal
+from companion.sitting.sitting import Sitting
+from companion.ui.screen import commands, surround, themes
+from companion.ui.screen.haste import Haste
+from companion.ui.screen.layout import SMALLEST, Layout, arrange
+from companion.ui.screen.muse import MusePanel
+from companion.ui.screen.paint.ink import Lines, at_most, ink, wrap
+from companion.ui.screen.panel import Key, Leaf, Panel
+from companion.ui.screen.play import Play
+from companion.ui.screen.rooms.wizard import NewWizard
+from companion.ui.screen.widgets import Painted, Quill
+
+KEEP_EVERY = 0.5  # seconds
+_PARTS = ("header", "left", "board", "above", "below", "right", "notice", "footer")
+
+
+class Desk(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS: ClassVar[str | None] = ""
+
+    def __init__(
+        self, folder: Folder, settings: Settings, sitting: Sitting | None, night: date | None
+    ) -> None:
+        super().__init__()
+        self.folder, self.settings, self.night = folder, settings, night
+        self.play: Play | None = None
+        self.muse: MusePanel | None = None
+        self.name_idea = ""  # of the muse's spell that was taken, until the spell is named
+        self.panels: list[Panel] = []
+        self.haste = Haste()
+        self.quill = Quill()
+        self.parts = {name: Painted(name) for name in _PARTS}
+        self._page = Vertical(self.parts["above"], self.quill, self.parts["below"], id="page")
+        self._centre = Vertical(self.parts["board"], self._page, id="centre")
+        self._first = sitting
+        self._notice = Text()
+        self._surround = surround.Surround()
+
+    def compose(self) -> ComposeResult:
+        yield self.parts["header"]
+        yield Horizontal(self.parts["left"], self._centre, self.parts["right"], id="middle")
+        yield self.parts["notice"]
+        yield self.parts["footer"]
+
+    def on_mount(self) -> None:
+        if self._first:
+            self.sit(self._first)
+        else:
+            self.lay(NewWizard(self))
+        self.haste.calm()
+        self.redraw()
+        self.set_interval(KEEP_EVERY, self._keep_in_time)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    # What lies on the desk
+
+    @property
+    def top(self) -> Panel:
+        return self.panels[-1]
+
+    def lay(self, panel: Panel) -> None:
+        """Clear the desk for a panel."""
+        self.panels = [panel]
+
+    def open(self, panel: Panel) -> None:
+        self.panels.append(panel)
+
+    def remove(self, panel: Panel) -> None:
+        if panel in self.panels[1:]:
+            panel.keep()
+            self.panels.remove(panel)
+
+    def back(self) -> None:
+        self.remove(self.top)
+
+    def sit(self, sitting: Sitting) -> None:
+        """Take up a game, in place of any other."""
+        self.keep()
+        self.dismiss_muse()
+        self.play = Play(self, sitting)
+        self.play.begin()
+
+    def use(self, settings: Settings) -> None:
+        self.settings = settings
+        self.app.theme = themes.PLAIN if self.app.no_color else settings.theme
+        self.dismiss_muse()
+        if self.play:
+            self.play.sitting.use(settings)
+
+    def dismiss_muse(self) -> None:
+        if self.muse:
+            self.muse.leave()
+        self.muse = None
+
+    def say(self, text: str) -> None:
+        """A sentence above the footer, until the next key."""
+        self._notice = ink(text, style="gold")
+
+    def warn(self, text: str) -> None:
+        self._notice = ink(text, style="warning")
+
+    def keep(self) -> None:
+        """Put every draft on the disk. Raises `Trouble`."""
+        for panel in self.panels:
+            panel.keep()
+
+    def _keep_in_time(self) -> None:
+        try:
+            self.keep()
+        except Trouble as trouble:
+            self.warn(str(trouble))
+            self.redraw()
+        if self.panels:
+            self._label_quill()
+
+    # Keys
+
+    def attempt(self, do: Callable[[], object]) -> None:
+        """Do something that the game may refuse, and show how things then stand."""
+        try:
+            do()
+        except (Refusal, Trouble) as refusal:
+            self.warn(str(refusal))
+        self.redraw()
+
+    def keys(self) -> list[Key]:
+        if self.muse and self.muse.focused:
+            return [*self.muse.keys(), *commands.leaving(self)]
+        return [*self.top.keys(), *commands.usual(self)]
+
+    async def press(self, key: str, character: str | None, time: float) -> None:
+        noticed, self._notice = bool(self._notice), Text()
+        if self.muse and self.muse.claims(key):
+            muse = self.muse
+            self.attempt(lambda: muse.press(key))
+            return
+        key = character if character and character != " " else key.removesuffix(":above")
+        if self._writing and character:
+            await self._type(key, character, noticed)
+        elif bound := next((k for k in self.keys() if k.do and key in k.keys.split()), None):
+            self._act(key, time, bound.do)
+        elif not self._writing:
+            self._act(key, time, lambda: self._offer(key, character, time))
+        elif self.top.press(key):
+            self.redraw()
+        else:
+            await self._type(key, None, noticed)
+
+    def paste(self, text: str) -> None:
+        if self._writing:
+            self.quill.write(text)
+            self.top.written()
+            self.haste.calm()
+        else:
+            self.say("There is nowhere to paste that just now.")
+        self.redraw()
+
+    @property
+    def _writing(self) -> bool:
+        return self.top.slip is not None and not (self.muse and self.muse.focused)
+
+    def _act(self, key: str, time: float, do: Callable[[], object] | None) -> None:
+        if self.haste.too_soon(key, time):
+            self.attempt(
+                lambda: self.say("That came quickly, so nothing was done. Look, then choose.")
+            )
+        elif do:
+            self.attempt(do)
+
+    def _offer(self, key: str, character: str | None, time: float) -> None:
+        if self.muse and self.muse.focused:
+            return
+        if not self.top.press(key) and character:
+            self.haste.stray(time)
+
+    async def _type(self, key: str, character: str | None, noticed: bool) -> None:
+        slip = self.top.slip
+        assert slip is not None
+        before = slip.text
+        await self.quill.press(key, character)
+        if slip.text != before:
+            self.haste.calm()
+            self.top.written()
+        if noticed or slip.one_line or not (before and slip.text):
+            self.redraw()
+        else:
+            self._label_quill()
+
+    # Drawing
+
+    def redraw(self) -> None:
+        if not self.panels:
+            return
+        width, height = self.app.size
+        width, height = max(width, SMALLEST[0]), max(height, SMALLEST[1])
+        panel = self.top
+        view = self.play.view if self.play and all(p.with_game for p in self.panels) else None
+        muse = self.muse if self.muse and self.muse.beside is panel else None
+        layout = arrange(width, height, rails=surround.has_rails(view), muse=muse is not None)
+        notice = at_most(wrap(self._notice, width - 2), 5, width - 2) if self._notice else []
+        room = height - 2 - len(notice)
+        around = self._surround.paint(view, panel.table, layout, width, height - 2)
+        room -= len(around.board) + layout.headroom
+        leaf = panel.paint(layout.page - 2 * layout.margin, room)
+        right = muse.paint(layout.right - 3, height - 2 - layout.headroom) if muse else around.right
+        self._place(layout, leaf, around.board, notice)
+        for name, lines in {
+            "header": [around.header],
+            "left": around.left,
+            "board": around.board,
+            "above": leaf.above,
+            "below": leaf.below,
+            "right": right,
+            "notice": notice,
+            "footer": [surround.footer(self.keys(), width - 2)],
+        }.items():
+            self.parts[name].show(lines)
+        self.quill.hold(panel.slip)
+        self._label_quill()
+        self.set_focus(self.quill if self._writing else None, scroll_visible=False)
+
+    def _place(self, layout: Layout, leaf: Leaf, board: Lines, notice: Lines) -> None:
+        parts = self.parts
+        sizes: dict[Widget, tuple[str, int]] = {
+            parts["left"]: ("width", layout.left),
+            parts["right"]: ("width", layout.right),
+            self._centre: ("width", layout.page),
+            parts["board"]: ("height", len(board)),
+            parts["above"]: ("height", len(leaf.above)),
+            self.quill: ("height", leaf.quill),
+            parts["notice"]: ("height", len(notice)),
+        }
+        for widget, (side, size) in sizes.items():
+            widget.display = size > 0
+            if size:
+                setattr(widget.styles, side, size)
+        self._page.styles.padding = (layout.headroom, layout.margin, 0, layout.margin)
+        parts["left"].styles.padding = (layout.headroom, 2, 0, 1)
+        parts["right"].styles.padding = (layout.headroom, 1, 0, 2)
+
+    def _label_quill(self) -> None:
+        if (status := self.top.status()) != (self.quill.border_subtitle or ""):
+            self.quill.border_subtitle = status

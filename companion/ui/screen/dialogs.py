@@ -1,0 +1,174 @@
+"""Small panels that many others put up: a question, a line to type, a list, something to read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.ui.screen.chooser import KEYS, Choice, Chooser
+from companion.ui.screen.paint.ink import (
+    BLANK,
+    Lines,
+    boxed,
+    centred,
+    ink,
+    padded,
+    rule,
+    stacked,
+    suited,
+    wrap,
+)
+from companion.ui.screen.panel import Key, Leaf, Panel, Window
+from companion.ui.screen.widgets import Slip
+
+if TYPE_CHECKING:
+    from companion.ui.screen.desk import Desk
+
+
+def quill_rows(slip: Slip, width: int) -> int:
+    """How high the editor must be, with its frame, for a short answer."""
+    return 2 + min(6, len(wrap(ink(slip.text + "_"), width - 6)))
+
+
+class Confirm(Panel):
+    """Yes or no. Enter alone means no."""
+
+    table = "glance"
+
+    def __init__(
+        self, desk: "Desk", title: str, text: str, yes: str, do: Callable[[], object]
+    ) -> None:
+        super().__init__(desk)
+        self._title, self._text, self._do, self._window = title, text, do, Window()
+        self._chooser = Chooser(
+            [Choice(yes, "", self._agree, "y"), Choice("No, go back", "", desk.back, "n")], 1
+        )
+        desk.haste.beware()
+
+    def _agree(self) -> None:
+        self.desk.back()
+        self._do()
+
+    def paint(self, width: int, height: int) -> Leaf:
+        frame = min(width, 68)
+        text = self._window.cut(wrap(suited(self._text), frame - 4), frame - 4, height - 8)
+        title = wrap(suited(self._title, "title"), frame - 4)
+        box = boxed(stacked((title, text, self._chooser.paint(frame - 4, 2))), frame, "gold")
+        return Leaf(padded(centred(box, width), height, middle=True))
+
+    def keys(self) -> list[Key]:
+        return [Key("y", "Yes", self._agree), Key("n", "No", self.desk.back)]
+
+    def press(self, key: str) -> bool:
+        return self._window.press(key) or self._chooser.press(key)
+
+
+class AskLine(Panel):
+    """One line. If `take` refuses it, the line stays to be mended."""
+
+    def __init__(
+        self,
+        desk: "Desk",
+        title: str,
+        about: str,
+        text: str,
+        take: Callable[[str], object],
+        verb: str = "Done",
+    ) -> None:
+        super().__init__(desk)
+        self._verb = verb
+        self._title, self._about, self._take = title, about, take
+        self.slip: Slip = Slip(text, one_line=True, suggested=True)
+
+    def paint(self, width: int, height: int) -> Leaf:
+        about = wrap(ink(self._about, style="soft"), width) if self._about else []
+        return Leaf(
+            stacked(([rule(self._title, width)], about)) + [BLANK], quill_rows(self.slip, width)
+        )
+
+    def keys(self) -> list[Key]:
+        return [Key("enter ctrl+s", self._verb, self._done)]
+
+    def _done(self) -> None:
+        self._take(self.slip.text)
+        self.desk.remove(self)
+
+
+class Listing(Panel):
+    """A titled list, made afresh each time that it is painted, so that it is never stale."""
+
+    title = ""
+    about = ""
+    verb = "Choose"
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self.chooser = Chooser([])
+
+    def choices(self) -> Sequence[Choice]:
+        raise NotImplementedError
+
+    def paint(self, width: int, height: int) -> Leaf:
+        self.chooser.choices = self.choices()
+        self.chooser.at = max(0, min(self.chooser.at, len(self.chooser.choices) - 1))
+        head: Lines = [rule(self.title, width)]
+        head += wrap(ink(self.about, style="soft"), width) if self.about else []
+        return Leaf([*head, BLANK, *self.chooser.paint(width, height - len(head) - 1)])
+
+    def keys(self) -> list[Key]:
+        return [Key("↑↓", "Move", None), Key("enter", self.verb, lambda: self.press("enter"))]
+
+    def press(self, key: str) -> bool:
+        return self.chooser.press(key)
+
+
+class Options(Listing):
+    """A fixed list, which closes when one is chosen."""
+
+    def __init__(
+        self, desk: "Desk", title: str, choices: Sequence[Choice], about: str = ""
+    ) -> None:
+        super().__init__(desk)
+        self.title, self.about = title, about
+        self._choices = [
+            replace(choice, key=KEYS[at : at + 1], do=partial(self._chosen, choice))
+            for at, choice in enumerate(choices)
+        ]
+
+    def choices(self) -> Sequence[Choice]:
+        return self._choices
+
+    def _chosen(self, choice: Choice) -> None:
+        self.desk.remove(self)
+        choice.do()
+
+
+class Reading(Panel):
+    """Something longer than the screen."""
+
+    title = ""
+    aside = ""
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self.window = Window()
+        self._set: tuple[int, Lines] | None = None
+
+    def lines(self, width: int) -> Lines:
+        raise NotImplementedError
+
+    def turn_over(self) -> None:
+        """Start again from the top, with new lines."""
+        self.window, self._set = Window(), None
+
+    def paint(self, width: int, height: int) -> Leaf:
+        if self._set is None or self._set[0] != width:
+            self._set = width, self.lines(width)
+        head = [rule(self.title, width, self.aside), BLANK] if self.title else []
+        return Leaf(head + self.window.cut(self._set[1], width, height - len(head)))
+
+    def keys(self) -> list[Key]:
+        return [Key("↑↓", "Scroll", None)]
+
+    def press(self, key: str) -> bool:
+        return self.window.press(key, arrows=True)

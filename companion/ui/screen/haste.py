@@ -1,0 +1,37 @@
+"""Keys that came too soon to be meant for what is now on the screen."""
+
+from textual.message import Message
+
+_GLANCE = 0.15  # seconds; nobody has read a new decision sooner
+_RUN_ON = 0.4  # and a sentence may run on this long past the key that ended the entry
+_REPEAT = 0.2
+_TYPING = 0.6
+
+_HARMLESS = ("up", "down", "left", "right", "pageup", "pagedown", "escape", "ctrl+q", "ctrl+c")
+
+
+class Haste:
+    """A key held down, typed ahead, or part of a sentence must not answer a decision."""
+
+    def __init__(self) -> None:
+        self._calm_at = 0.0
+
+    def beware(self, *, after_writing: bool = False) -> None:
+        """Something new has been put before the player."""
+        self._calm_at = Message().time + (_RUN_ON if after_writing else _GLANCE)
+
+    def calm(self) -> None:
+        self._calm_at = 0.0
+
+    def stray(self, time: float) -> None:
+        """A letter that means nothing here: the player may think that they are writing."""
+        self._calm_at = time + _TYPING
+
+    def too_soon(self, key: str, time: float) -> bool:
+        if key in _HARMLESS:
+            self.calm()
+        if time >= self._calm_at:
+            return False
+        typing = len(key) == 1 or key == "space"
+        self._calm_at = max(self._calm_at, time + (_RUN_ON if typing else _REPEAT))
+        return True

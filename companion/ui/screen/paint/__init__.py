@@ -1,0 +1,1 @@
+"""Views turned into lines of styled text. Nothing here knows of keys, or of Textual."""

@@ -1,0 +1,102 @@
+"""The open spells, as grandly as the room allows: from a great glyph down to one line each."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+
+from companion.rules import cards
+from companion.rules.spell import Spell
+from companion.rules.view import View
+from companion.ui import wording
+from companion.ui.screen.paint import art
+from companion.ui.screen.paint.ink import (
+    BLANK,
+    Lines,
+    at_most,
+    beside,
+    centred,
+    grid,
+    ink,
+    suited,
+    wrap,
+)
+
+_GAP = 2
+
+
+def spells(view: View, width: int, height: int) -> Lines:
+    if not view.spells:
+        return wrap(ink("No spell is open. Discover opens one.", style="quote"), width)
+    count = len(view.spells)
+
+    def laid(narrowest: int, rows: int, block: Callable[[Spell, int], Lines]) -> Lines:
+        across = max(1, min(count, (width + _GAP) // (narrowest + _GAP)))
+        down, leading = -(-count // across), int(rows > 1)
+        if width < narrowest or down * (rows + leading) - leading > height:
+            return []
+        each = min(48, (width + _GAP) // across - _GAP)
+        return grid([block(spell, each) for spell in view.spells], across, each, _GAP, leading)
+
+    return (
+        laid(36, 24, lambda spell, w: _grand(view, spell, w, 18))
+        or laid(32, 20, lambda spell, w: _grand(view, spell, w, 14))
+        or laid(32, 14, lambda spell, w: _grand(view, spell, w, 8))
+        or laid(38, 7, lambda spell, w: _with_glyph(view, spell, w, 7))
+        or laid(34, 5, lambda spell, w: _with_glyph(view, spell, w, 5))
+        or laid(32, 4, lambda spell, w: _with_glyph(view, spell, w, 4))
+        or laid(24, 3, lambda spell, w: _with_card(view, spell, w, 3))
+        or laid(32, 2, lambda spell, w: [line(view, spell), ink("   ", _bar(spell))])
+        or laid(24, 1, lambda spell, w: [line(view, spell)])
+        or at_most(wrap(Text("  ").join(map(brief, view.spells)), width), height, width)
+    )
+
+
+def line(view: View, spell: Spell) -> Text:
+    """`Q♦ 9 of 12, needs 3`, with a star if a discard would finish it."""
+    star = (" ✦" if view.finishers(spell) else "", "good")
+    return ink(art.chip(spell.face), " ", _standing(view, spell), star)
+
+
+def brief(spell: Spell) -> Text:
+    return ink(art.chip(spell.face), f"\u00a0{spell.total}/{spell.target}")
+
+
+def _standing(view: View, spell: Spell) -> Text:
+    at_hand = view.spell is not None and view.spell.number == spell.number
+    return ink(wording.standing(spell), style="title" if at_hand else "ink")
+
+
+def _bar(spell: Spell) -> Text:
+    return ink(("■" * spell.total, "gold"), ("·" * spell.needs, "soft"))
+
+
+def _facts(view: View, spell: Spell, width: int, rows: int) -> Lines:
+    held = suited(cards.signs(spell.cards)) if spell.cards else ink(("no card yet", "soft"))
+    lines = [_standing(view, spell), _bar(spell), held]
+    if fitting := view.finishers(spell):
+        ways = [f"✦ the discarded {cards.signs(fitting)} would finish it"]
+        ways += [f"✦ {cards.signs(fitting)} would finish it", f"✦ {cards.signs(fitting)} fits"]
+        lines.append(ink(next((way for way in ways if len(way) <= width), ways[-1]), style="good"))
+    if len(lines) > rows:
+        del lines[1]
+    if spell.words:
+        words = wrap(ink(f"“{' '.join(spell.words)}”", style="quote"), width)
+        lines += at_most(words, rows - len(lines), width)
+    return lines
+
+
+def _with_card(view: View, spell: Spell, width: int, rows: int) -> Lines:
+    facts = _facts(view, spell, width - 6, rows)
+    return beside((art.card(spell.face), 5), (facts, width - 6))
+
+
+def _with_glyph(view: View, spell: Spell, width: int, rows: int) -> Lines:
+    left = width - rows * 2 - 1
+    return beside((_with_card(view, spell, left, rows), left), (art.glyph(spell, rows), rows * 2))
+
+
+def _grand(view: View, spell: Spell, width: int, rows: int) -> Lines:
+    head = beside(
+        (art.card(spell.face, 5), 7), (_facts(view, spell, width - 9, 6), width - 9), gap=2
+    )
+    return [*head, *[BLANK] * (6 - len(head)), *centred(art.glyph(spell, rows), width)]

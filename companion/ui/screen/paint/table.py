@@ -1,0 +1,189 @@
+"""The table of a game of GRIMOIRE: in rails beside the page, or in a strip above it."""
+
+from rich.text import Text
+
+from companion.rules import cards
+from companion.rules.cards import FACES, SUIT_SIGNS, SUITS, Card
+from companion.rules.completion import FACES_TO_WIN
+from companion.rules.view import View
+from companion.rules.wizard import role
+from companion.ui import wording
+from companion.ui.screen.paint import art, spells
+from companion.ui.screen.paint.ink import (
+    BLANK,
+    Lines,
+    at_most,
+    beside,
+    fit,
+    flow,
+    grid,
+    ink,
+    rule,
+    spread,
+    stacked,
+    suited,
+    wrap,
+)
+
+
+def header(view: View, width: int) -> Text:
+    rules, gap = view.rules, "   " if width >= 100 else "  "
+    counters = ink(("Coin ", "soft"), (str(view.coin), "title"))
+    for name, count, limit in (
+        ("Wounds", view.wounds, rules.wound_limit),
+        ("Corruption", view.corruption, rules.corruption_limit),
+        ("Omens", view.omens, rules.last_omen),
+    ):
+        near = "warning" if count and count + 1 >= limit else "soft"
+        counters += ink(gap, (f"{name} ", near), art.pips(count, limit))
+    turn = ink((f" · turn {view.turn}", "soft"))
+    name = ink(("✦ ", "gold"), (view.wizard.name, "title"))
+    name = fit(name, min(name.cell_len, width - counters.cell_len - turn.cell_len - 2))
+    return spread(name + turn, counters, width)
+
+
+def glance(view: View, width: int) -> Lines:
+    """One line, for when the page needs the room."""
+    shown = [view.spell] if view.spell in view.spells and view.spell else []
+    shown += [spell for spell in view.spells if spell not in shown]
+    lines = flow((spells.line(view, spell) for spell in shown), width, "   ")
+    return at_most(
+        lines if len(lines) < 2 else flow(map(spells.brief, shown), width, "  "), 1, width
+    )
+
+
+def strip(view: View, width: int, height: int) -> Lines:
+    """The spells, the goal set, the cast and the discards, in few rows."""
+    deck = ink(("Deck ", "soft"), str(len(view.unseen)))
+    goal = Text("   ").join(_suit_of_goal(view, suit) for suit in SUITS)
+    each = (width - 9) // 4
+    cast = beside(*(([_who(view, suit)], each - 1) for suit in SUITS))[0]
+    pile = flow(_discards(view), width - 9) or [ink(("none", "soft"))]
+    if len(pile) > 2:
+        pile = flow(_discards(view, fitting_first=True), width - 9)
+    facts = [
+        spread(ink(("Goal set ", "soft"), goal), deck, width),
+        ink(("Cast     ", "soft"), cast),
+        *beside(([ink(("Discards", "soft"))], 8), (at_most(pile, 2, width - 9), width - 9)),
+    ]
+    return spells.spells(view, width, height - len(facts)) + facts
+
+
+def wizard_rail(view: View, width: int, height: int) -> Lines:
+    """The goal, the cast and the piles. How each friendship began is told if there is room."""
+    lines: Lines = []
+    for fragments in (3, 1, 0):
+        lines = stacked(
+            (_goal(view, width, 4), _goal_set(view, width), _cast(view, width, fragments)),
+        )
+        lines = stacked((lines, _piles(view, width, drawn=bool(fragments))))
+        if len(lines) <= height:
+            break
+    return lines
+
+
+def spell_rail(view: View, width: int, height: int) -> Lines:
+    return [rule("Spells", width), BLANK, *spells.spells(view, width, height - 2)]
+
+
+def only_rail(view: View, width: int, height: int) -> Lines:
+    """Everything, where there is room for one rail."""
+    rest = [
+        rule("Goal set", width),
+        *grid([[_suit_of_goal(view, suit)] for suit in SUITS], 2, 12),
+        rule("Cast", width),
+        *(_who(view, suit, roles=True) for suit in SUITS),
+        *_piles(view, width, drawn=False),
+    ]
+    return stacked((spell_rail(view, width, height - len(rest) - 1), rest))
+
+
+def whole(view: View, width: int) -> Lines:
+    """All of the table, at whatever length it takes."""
+    open_spells = spells.spells(view, width, max(14, 8 * len(view.spells)))
+    gone = suited(f"Out of the game: {cards.signs(view.removed)}", "soft")
+    return stacked(
+        (
+            _goal(view, width, 99),
+            [rule("Spells", width), *open_spells],
+            _goal_set(view, width),
+            _cast(view, width, 99),
+            _piles(view, width, drawn=True),
+            wrap(gone, width) if view.removed else [],
+        )
+    )
+
+
+def _goal(view: View, width: int, rows: int) -> Lines:
+    lines = at_most(wrap(ink(view.wizard.goal, style="prompt"), width), rows, width)
+    if reputation := str(view.reputation):
+        lines += wrap(ink(f"Reputation: {reputation}", style="soft"), width)
+    return [rule("Goal", width), *lines]
+
+
+def _suit_of_goal(view: View, suit: str) -> Text:
+    """Three places: a face that is won is a card, one being worked on its letter, the rest dots."""
+    places = []
+    for face in (face for face in FACES if cards.suit(face) == suit):
+        if face in view.goal:
+            places.append(art.chip(face))
+        else:
+            is_open = any(spell.face == face for spell in view.spells)
+            places.append(ink((f"{face[0] if is_open else '·'} ", "soft")))
+    return ink(suited(SUIT_SIGNS[suit]), " ", Text(" ").join(places))
+
+
+def _goal_set(view: View, width: int) -> Lines:
+    lines = [rule("Goal set", width, f"{FACES_TO_WIN} of a suit win")]
+    for suit in SUITS:
+        won = [s for s in view.finished if s.fate == "complete" and cards.suit(s.face) == suit]
+        count = ink((f"{len(won)} of {FACES_TO_WIN}", "gold" if won else "soft"))
+        lines.append(spread(_suit_of_goal(view, suit), count, width))
+        lines += [fit(ink(f"  {spell.name}", style="quote"), width) for spell in won]
+    return lines
+
+
+def _who(view: View, suit: str, roles: bool = False) -> Text:
+    person = view.slots[suit]
+    name = ink(person.name) if person else ink((f"no {role(suit)}", "quote"))
+    about = f" · {role(suit)}" if roles and person else ""
+    return ink(suited(SUIT_SIGNS[suit]), " ", name, (about, "soft"))
+
+
+def _cast(view: View, width: int, fragments: int) -> Lines:
+    lines = [rule("Cast and values", width)]
+    for suit in SUITS:
+        person, value = view.slots[suit], view.wizard.values[suit]
+        about = f"{role(suit)} · {value}" if person else value
+        lines += [fit(_who(view, suit), width), fit(ink((f"  {about}", "soft")), width)]
+        if person and fragments > 1:
+            lines += at_most(
+                wrap(ink(person.fragment, style="quote"), width, "  "), fragments, width
+            )
+    return lines
+
+
+def _discards(view: View, fitting_first: bool = False) -> list[Text]:
+    fitting = {card for spell in view.spells for card in view.finishers(spell)}
+
+    def order(card: Card) -> tuple[bool, int]:
+        return fitting_first and card not in fitting, cards.rank(card)
+
+    return [
+        ink(("✦", "good"), art.chip(card)) if card in fitting else suited(cards.sign(card))
+        for card in sorted(view.discard, key=order)
+    ]
+
+
+def _piles(view: View, width: int, *, drawn: bool) -> Lines:
+    pile = flow(_discards(view), width) or [ink(("none", "soft"))]
+    if not drawn:
+        return [rule("Discards", width, f"deck {len(view.unseen)}"), *pile]
+    counts = [
+        ink(wording.counted(len(view.unseen), "card")),
+        ink((wording.counted(len(view.unseen_faces) + len(view.under), "face"), "soft")),
+    ]
+    top = art.card(view.discard[-1]) if view.discard else []
+    thrown = [ink(f"{len(view.discard)} lying"), ink(("face up", "soft"))] if top else []
+    heaps = beside((art.card_back(), 5), (counts, 9), (top, 5), (thrown, 9))
+    return [rule("Deck and discards", width), *heaps, *([BLANK, *pile] if top else [])]
