@@ -2,13 +2,20 @@
 
 from companion.base.prose import public
 from companion.content.books import shelf
+from companion.sitting.muse_mark import marked, own
 from companion.sitting.quoting import told
 from companion.sitting.sitting import Sitting
 
 
 def inherit(earlier: Sitting, progress: shelf.Progress | None = None) -> str:
-    """The id of a book made of that game's public prose, as its pages now stand."""
-    # A form feed is left where private text was, so that no run joins the words on either side.
-    prose = (public(entry.prose.replace("%%", "\f%%")) for entry in told(earlier.entries()))
+    """The id of a book made of the player's own public prose, as that game's pages now stand."""
+    prose = "\n\n".join(_with_gaps(entry.prose) for entry in told(earlier.entries()))
     title = f"The Journal of {public(earlier.table.wizard.name).strip()}"
-    return shelf.add_text(title, "\n\n".join(prose), progress)
+    return shelf.add_text(title, prose, progress)
+
+
+def _with_gaps(prose: str) -> str:
+    """A form feed stays where text is taken out, so that no run joins the words on either side."""
+    for opener in ("%%", marked("").removesuffix("*")):
+        prose = prose.replace(opener, f"\f{opener}")
+    return own(public(prose))

@@ -16,7 +16,7 @@ def test_the_heir_draws_from_the_public_prose_and_first_tells_how_it_was_found(j
     journal_of(
         first.replace("green lightning", "==green== %%secret\n\nemerald%% *lightning*"),
         f"{second} %%an unclosed mark hides the serpent",
-        "I saw <three owls> & a [moon].",
+        "I saw *Muse: What did you see?* <three owls> & a [moon].",
     )
     heir = Player.begin("--inherit", "Ysolde", "--name", "Wren", seed=2)
     opening = heir.send()["decision"]

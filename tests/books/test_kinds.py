@@ -38,6 +38,10 @@ WRAPPED = {
     "a mark on two lines": HEADER + START.replace("THE JAR", "THE JAR, or\nthe eel's tale") + STORY,
     "no blank lines": HEADER + START.strip() + "\n" + STORY.strip() + END,
     "small print at the head": f"Etext of The Jar\n\n{LICENCE}\n{SMALL_PRINT}{STORY}",
+    "a file's name above the small print": (
+        f"Project Gutenberg Etext of The Jar\n\n{STORY}\n"
+        f"*****This file should be named jar10.txt or jar10.zip*****\n\n{SMALL_PRINT}{STORY}"
+    ),
     "small print at the foot": f"{HEADER}{STORY}\n{SMALL_PRINT}",
     "small print after the end": f"{HEADER}{START}{STORY}{END}\n{SMALL_PRINT}",
     "no marks": f"{HEADER}{STORY}\nEnd of Project Gutenberg's The Jar, by Anon\n\n{LICENCE}",
@@ -62,6 +66,12 @@ def test_gutenberg_wrappers_come_off_inside_an_epub(kind):
     if kind == "no blank lines":
         book = epub({"all.html": f"<pre>{WRAPPED[kind]}</pre>"})
     assert words_of(added(None, book)) == plain(STORY)
+
+
+def test_a_whole_header_at_the_foot_comes_off():
+    story = f"{STORY}\n" * 6
+    text = f"{story}The Project Gutenberg Etext of The Jar\n\n{LICENCE}\n{SMALL_PRINT}{LICENCE}"
+    assert words_of(added(text)) == plain(story)
 
 
 def test_the_header_names_the_book():

@@ -14,7 +14,7 @@ from companion.content.books.catalogue import Book
 from companion.content.books.page import Marks, Page
 from companion.content.books.words import WORD
 
-VERSION = 2  # raise it when paging, scoring, the lexicon or the rule for words changes
+VERSION = 3  # raise it when paging, scoring, the lexicon or the rule for words changes
 
 Progress = Callable[[str, float], None]  # what is being done, and the fraction done
 T = TypeVar("T")

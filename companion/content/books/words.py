@@ -17,7 +17,10 @@ _MARKS = (
 _LETTERS = rf"[^\W_{UNSPACED}]++"
 _PART = rf"{_LETTERS}(?:[{_MARKS}]++(?:{_LETTERS})?+)*+"
 # An apostrophe at a word's edge is taken for a quotation mark, but for these elisions.
-_CLIPPED_HEAD = r"['’](?i:t(?:is|was|were|will|would|wixt|ween)|gainst|em|gins?|scaped?)(?![\w-])"
+_CLIPPED_HEAD = (
+    r"['’](?i:t(?:is|was|were|will|would|wixt|ween)"
+    r"|gainst|bove|mongst|midst|neath|em|gins?|scaped?)(?![\w-])"
+)
 _CLIPPED_TAIL = r"(?:[Tt]h|wi|[oit])['’](?= )"
 
 WORD = re.compile(

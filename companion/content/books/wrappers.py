@@ -11,8 +11,11 @@ _END = re.compile(
     _LINE + r"(?:(?:THE )?END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT\s+GUTENBERG"
     r"|END OF (?:TH(?:E|IS) )?E-?TEXT|ENDE DIESES PROJE[CK]T GUTENBERG"
     r"|FIN D[EU] (?:CE |L'E\w+ DU )?PROJE(?:C)?T GUTENBERG"
-    r"|START: FULL LICENSE|THE FULL PROJECT GUTENBERG\S* LICENSE|底本[：:]"
-    r"|This file should be named|Updated editions will replace the previous)"
+    r"|START: FULL LICENSE|THE FULL PROJECT GUTENBERG\S* LICENSE|底本[：:])"
+)
+_FOOT = re.compile(
+    _LINE + r"(?:This file should be named|Updated editions will replace the previous"
+    r"|Copyright laws are changing all over|The Project Gutenberg E-?text of)"
 )
 _SMALL_PRINT_START = re.compile(
     _LINE + r"(?:START\W{0,4}THE SMALL PRINT|The Legal Small Print|Information prepared by the "
@@ -26,11 +29,12 @@ _FIELD = re.compile(
 _LEGAL = re.compile(
     r"(?i)gutenberg|\be-?(?:text|book)|copyright|licen[cs]e|royalt|warrant[yi]|donation|header"
     r"|you may (?:copy|use|distribute)|th(?:is|ese) files?\b|public domain|volunteers"
+    r"|small print|legal|liab(?:le|ility)|refund|damages|indemni|ascii|electronic"
 )
 _PARAGRAPH = re.compile(r"(?:[ \t]{0,80}\S.*\n?){1,30}")
 _AOZORA_KEY = re.compile(r"\A.{0,300}?\n-{20,}\n.{0,2000}?\n-{20,}\n", re.DOTALL)
 _RUBY = re.compile(r"《[\u3041-\u30ff]+》|｜|※?［＃[^］\n]{0,200}］")
-_HEAD = 30_000  # no header is longer
+_HEAD = 30_000  # no header or footer is longer
 
 
 def credits(text: str) -> tuple[str, str]:
@@ -63,18 +67,27 @@ def unwrap(text: str) -> str:
 
 
 def _body(text: str, marked: bool) -> str:
-    opening, closing = _SMALL_PRINT_START.search(text), _SMALL_PRINT_END.search(text)
-    end = _END.search(text)
+    closing, end = _SMALL_PRINT_END.search(text), _END.search(text)
     if closing and closing.start() < _HEAD and not (end and end.start() < closing.start()):
-        # In a short book the small print is near both ends. It is the foot if nothing follows.
+        # In a short book the small print is near both ends. It is the foot if little follows.
         after = text[closing.end() : end.start() if end else closing.end() + _HEAD]
-        if len(after.split()) >= 10:
+        before = _PARAGRAPH.findall(text, 0, closing.start())
+        story = sum(len(paragraph) for paragraph in before if not _LEGAL.search(paragraph))
+        if len(after.split()) >= 10 and (story < 1500 or len(after) > 500):
             text = text[closing.end() :]
-            opening, end = _SMALL_PRINT_START.search(text), _END.search(text)
-    text = text[: min((found.start() for found in (opening, end) if found), default=len(text))]
+    if end := _END.search(text):
+        text = text[: end.start()]
+    if _SMALL_PRINT_END.search(text):
+        text = _above(_SMALL_PRINT_START, text)
     if not marked and "gutenberg" in text[:1000].lower():
         text = text[_header_end(text) :]
-    return text
+    return _above(_FOOT, _above(_SMALL_PRINT_START, text), 1500)
+
+
+def _above(foot: re.Pattern[str], text: str, story: int = 50) -> str:
+    """These lines are found in headers too, so one is believed only near the end, after a story."""
+    found = foot.search(text, max(len(text) - _HEAD, story))
+    return text[: found.start()] if found else text
 
 
 def _header_end(text: str) -> int:
