@@ -125,19 +125,19 @@ class Rounds:
         return self.tally
 
 
-def run(kills: int, seed: int = 0) -> Tally:
-    """Kill the program this many times."""
-    with tempfile.TemporaryDirectory() as place:
-        rounds = Rounds(Path(place), seed)
-        while rounds.tally.kills < kills:
-            rounds.round()
-        return rounds.count()
+def run(place: Path, kills: int, seed: int = 0) -> Tally:
+    """Kill the program this many times, with its home and journals in this place."""
+    rounds = Rounds(place, seed)
+    while rounds.tally.kills < kills:
+        rounds.round()
+    return rounds.count()
 
 
 def main() -> None:
     """Print the counts, and fail if anything was lost."""
     began = time.monotonic()
-    tally = run(KILLS)
+    with tempfile.TemporaryDirectory() as place:
+        tally = run(Path(place), KILLS)
     print(f"{tally.kills} kills, {tally.acknowledged} entries, {time.monotonic() - began:.0f} s")
     print(f"acknowledged entries lost   {tally.lost:4}   target 0")
     print(f"entries written twice       {tally.doubled:4}   target 0")

@@ -67,6 +67,14 @@ def survey(folder: Folder, only: str | None = None) -> list[Finding]:
     return found if only else [*found, *_gameless(folder, tags)]
 
 
+def reminders(journal: Journal) -> list[str]:
+    """What a player should hear before playing on: that writing is astray, or a log is behind."""
+    found = [*_absent(journal, journal.reading()), *_drafts(journal)]
+    astray = [each for each in found if each.kind in ("missing", "draft") and each.text]
+    offer = "Some of your writing is on no page. `grimoire recover` brings it back."
+    return [each for each in (journal.ahead(), offer if astray else "") if each]
+
+
 def told(kind: str, trouble: object, game: str | None, path: Path) -> Finding:
     """A finding from a message whose first sentence is the cause, and the rest the remedy."""
     what, *remedy = re.split(r"(?<=\.) (?=[A-Z])", str(trouble), maxsplit=1)

@@ -185,6 +185,13 @@ class Drafts:
                 if draft.path in self._seen:
                     self._seen[moved] = self._seen.pop(draft.path)
 
+    def sweep(self) -> None:
+        """Drop old files that hold no words, and those that a crash left half written."""
+        halves = [Draft(path, "", "", "part") for path in self.folder.glob("*.part")]
+        for draft in (*halves, *self.all("md")):
+            if draft.expired and (draft.stage == "part" or not draft.text().strip()):
+                draft.remove()
+
     def _gives_way(self, draft: Draft, text: str) -> bool:
         """Whether this text holds all of a draft, or is what the player has made of it."""
         old = draft.text()

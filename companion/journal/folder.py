@@ -37,7 +37,7 @@ class Folder:
         """The name of every game, whether or not it can be read."""
         try:
             with os.scandir(self.path / "games") as listing:
-                return sorted(e.name for e in listing if e.is_dir() and not e.name.startswith("."))
+                names = [e.name for e in listing if e.is_dir() and not e.name.startswith(".")]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -45,6 +45,7 @@ class Folder:
                 f"{self.path} cannot be read as a journals folder ({error.strerror}). "
                 "Check its name and permissions."
             ) from error
+        return sorted(name for name in names if self._logs(name) != [])
 
     def games(self) -> list[Summary]:
         """The games that can be read, latest played first. Only the ends of logs are read."""
@@ -106,16 +107,17 @@ class Folder:
             disk.flush_folder(folder)
         return self.open(path.name)
 
-    def _logs(self, game: str) -> list[str]:
+    def _logs(self, game: str) -> list[str] | None:
+        """A game's logs, or None if its folder cannot be listed."""
         try:
             with os.scandir(f"{self.path}/games/{game}") as listing:
                 return [item.path for item in listing if is_log(item.name)]
         except OSError:
-            return []
+            return None
 
     def _summary(self, game: str) -> Summary | None:
         try:
-            moves = [move for log in self._logs(game) if (move := last_move(log))]
+            moves = [move for log in self._logs(game) or () if (move := last_move(log))]
             moves = moves or self.log(game).heads
         except (OSError, Trouble):
             return None

@@ -16,6 +16,7 @@ from companion.journal import folding
 from companion.journal.tree import TAG, cache_file, walk
 
 T = TypeVar("T")
+Progress = Callable[[str, float], None]
 
 QUERY_LIMIT = 1000  # characters
 _EXCERPT = 200  # characters
@@ -72,6 +73,7 @@ def search(
     since: date | None = None,
     until: date | None = None,
     limit: int = 20,
+    progress: Progress | None = None,
 ) -> list[Hit]:
     """The passages that hold every word of the query, best first."""
     query = query.encode(errors="replace").decode().strip()
@@ -80,7 +82,7 @@ def search(
     if len(query) > QUERY_LIMIT:
         raise Trouble(f"A search can be {QUERY_LIMIT} characters at most. Give fewer words.")
     facts = {"since": str(since or date.min), "until": str(until or date.max)}
-    return _consult(folder, game, lambda index: _find(index, query, facts, limit))
+    return _consult(folder, game, lambda index: _find(index, query, facts, limit), progress)
 
 
 def holding(folder: Path, words: Sequence[str], *, game: str) -> dict[str, set[str]]:
@@ -93,7 +95,9 @@ def holding(folder: Path, words: Sequence[str], *, game: str) -> dict[str, set[s
     return _consult(folder, game, lambda index: {word: entries(index, word) for word in words})
 
 
-def _consult(folder: Path, game: str | None, ask: Callable[[_Index], T]) -> T:
+def _consult(
+    folder: Path, game: str | None, ask: Callable[[_Index], T], progress: Progress | None = None
+) -> T:
     """Ask an index that is up to date. One that is spoilt is made again, in memory if need be."""
     root = folder.absolute()
     games = _games(root)
@@ -102,7 +106,7 @@ def _consult(folder: Path, game: str | None, ask: Callable[[_Index], T]) -> T:
     for place in (cache, cache, None):
         try:
             with closing(_connect(place)) as db:
-                _update(db, root, games)
+                _update(db, root, games, progress)
                 return ask(_Index(db, root, games, tag))
         except (sqlite3.Error, OSError) as error:
             failure = error
@@ -134,7 +138,9 @@ def _games(root: Path) -> dict[str, str]:
     return games
 
 
-def _update(db: sqlite3.Connection, root: Path, games: dict[str, str]) -> None:
+def _update(
+    db: sqlite3.Connection, root: Path, games: dict[str, str], progress: Progress | None
+) -> None:
     """Index again whatever has changed."""
     db.executescript(_SCHEMA)
     now = {os.fsencode(name): stamp for name, stamp in walk(root)[0].items()}
@@ -151,7 +157,10 @@ def _update(db: sqlite3.Connection, root: Path, games: dict[str, str]) -> None:
             for table in ("words", "texts", "passages"):
                 db.executemany(f"DELETE FROM {table} WHERE rowid = ?", ids)
             db.execute("DELETE FROM files WHERE name = ?", (name,))
-        for name in [name for name in now if now[name] != then.get(name)]:
+        changed = [name for name in now if now[name] != then.get(name)]
+        for number, name in enumerate(changed, 1):
+            if progress and number % 200 == 0:
+                progress("Reading your pages", number / len(changed))
             db.execute("INSERT INTO files VALUES (?, ?)", (name, now[name]))
             for each in source.of(os.fsdecode(name)):
                 place = (name, each.entry, each.tag, str(each.night), each.line)

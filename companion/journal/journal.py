@@ -335,6 +335,7 @@ class Journal:
     def prune(self) -> None:
         """Drop the copies of old saves, but only of those that are still on a page."""
         self._pruned, forgotten = True, self.log.noted("forgotten")
+        self.drafts.sweep()
         for draft in self.drafts.all("saved"):
             if (forgotten or draft.expired) and (parcel := draft.parcel()):
                 left = [(r.id, block) for r, block in parcel.blocks if r.id not in forgotten]

@@ -19,7 +19,7 @@ MARKER = re.compile(r"^[ \t]*<!-- ?entry ([0-9a-f]{8,32})(?: amends [0-9a-f]+)? 
 TITLE = re.compile(r"# (.+) · \d\d? \w+ \d{4}")
 _PROSE = re.compile(r"[ \t]*<!-- ?prose ?-->")
 _FRONT = re.compile(
-    r"\s*---[ \t]*\n((?:(?:[^\s:#][^\n:]{0,60}:(?: .*)?|[ \t#-].*|)\n)*?)---[ \t]*$", re.M
+    r"\s*---[ \t]*\n((?:(?:[^\s:#-][^\n:]{0,60}:(?: .*)?|[ \t#-].*|)\n)*?)---[ \t]*$", re.M
 )
 _EXPORT = re.compile(r"^grimoire-export: *[\"']?true", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} ")

@@ -5,14 +5,18 @@ import json
 import os
 import shutil
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from unittest.mock import patch
 
 from companion.journal.folder import Folder
+from companion.journal.night import night_of
 from tests import support
 from tests.support import Player, grimoire
 
 FIRST, SECOND, THIRD = "The ink forgot my sister.", "A heron owed me money.", "Salt on the stairs."
+
+_played = {}
 
 
 def at_prompt(shown):
@@ -31,7 +35,23 @@ def write(player, *texts):
 
 
 def a_game(*texts):
-    return write(Player.begin("--name", "Yen"), *texts)
+    """A game with these entries, waiting at the next prompt. Each is played once, then copied."""
+    places = (here(), Path(os.environ["GRIMOIRE_HOME"]) / "data")
+    player, key = Player(), (texts, night_of(datetime.now()))
+    if key not in _played or here().exists():
+        fresh = not here().exists()
+        write(Player.begin("--name", "Yen"), *texts)
+        if fresh:
+            _played[key] = [
+                {p.relative_to(top): d for p, d in files(top).items()} for top in places
+            ]
+    else:
+        for top, saved in zip(places, _played[key], strict=True):
+            for name, data in saved.items():
+                (top / name).parent.mkdir(parents=True, exist_ok=True)
+                (top / name).write_bytes(os.fsencode(here()) if name.name == "home" else data)
+    player.send()
+    return player
 
 
 def here():
@@ -92,6 +112,8 @@ def on_another_machine(place):
     """A machine with a home of its own, to which the journals have been copied."""
     if not place.exists():
         shutil.copytree(here(), place / "journals", ignore=shutil.ignore_patterns(".*"))
+        books = Path(os.environ["GRIMOIRE_HOME"]) / "cache" / "books"
+        shutil.copytree(books, place / "home" / "cache" / "books", copy_function=os.link)
     moved = {"GRIMOIRE_HOME": str(place / "home"), "GRIMOIRE_JOURNALS": str(place / "journals")}
     with patch.dict(os.environ, moved):
         yield place / "journals"

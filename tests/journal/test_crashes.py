@@ -68,11 +68,11 @@ def interrupted(step, error, share=0.5):
 
 def each_start(tmp_path, home):
     """The journals and the home as they are now, again and again."""
-    for folder in (here(), home):
+    for folder in (here(), home / "data"):
         shutil.copytree(folder, tmp_path / "start" / folder.name)
     for step in count():
         yield step
-        for folder in (here(), home):
+        for folder in (here(), home / "data"):
             shutil.rmtree(folder)
             shutil.copytree(tmp_path / "start" / folder.name, folder)
 
@@ -151,8 +151,8 @@ def test_a_torn_entry_that_was_then_edited_is_finished_and_shown_once(tmp_path, 
     assert torn
 
 
-def test_real_kills_lose_no_acknowledged_entry():
-    tally = kills.run(4, seed=1)
+def test_real_kills_lose_no_acknowledged_entry(tmp_path):
+    tally = kills.run(tmp_path, 4, seed=1)
     assert tally.kills == 4 and tally.acknowledged > 0
     assert (tally.lost, tally.doubled, tally.wrong) == (0, 0, 0)
 
@@ -218,7 +218,7 @@ def test_a_draft_follows_a_passed_prompt_and_a_corrected_name():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows guards the user's folders itself")
 def test_drafts_and_the_index_are_readable_only_by_their_owner(home):
-    a_game(FIRST)
+    write(Player.begin(), FIRST)
     grimoire("play", "--plain", input=f"{SECOND}\n/quit\n")
     grimoire("search", "ink")
     holding = [

@@ -202,6 +202,7 @@ def test_a_stale_copy_is_noticed_and_recover_brings_the_entry_back():
     the_page().write_bytes(stale + b"\nAdded in the editor.\n")
     write(player, THIRD)
     assert SECOND not in book(), "nothing is restored unasked"
+    assert "grimoire recover" in grimoire("play", "--json").err
     assert [f["text"] for f in findings() if f["kind"] == "missing" and f["text"]] == [SECOND]
     assert SECOND in grimoire("check").out
     assert SECOND in grimoire("recover", "--list").out and SECOND not in book()

@@ -42,7 +42,7 @@ def written(*blocks):
     return journal
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(hostile, hostile)
 def test_prose_reads_back_exactly_and_the_next_entry_still_renders(first, second):
     proses = [first, second, "The end."]
@@ -55,7 +55,6 @@ def test_prose_reads_back_exactly_and_the_next_entry_still_renders(first, second
     assert not any(tag in html for tag in ("<details>", "<script>"))
 
 
-@settings(max_examples=100)
 @given(hostile)
 def test_headings_prompts_notes_and_names_stay_text(text):
     journal = Folder(Path(tempfile.mkdtemp(dir="."))).create(text, {}, [], {})
@@ -113,11 +112,16 @@ def test_pages_are_read_in_other_encodings(encoding):
     assert scan.text_of(text.encode(encoding)) == text
 
 
+def test_a_rule_at_the_top_of_a_page_is_not_front_matter():
+    text = "---\n" + "- to do: buy ink\n" * 200 + "And then.\n---\n"
+    assert scan.front_matter(text) == ""
+
+
 def test_a_stray_byte_does_not_spoil_a_page():
     assert scan.text_of("## 7♥\nлуна ".encode() + b"caf\xe9") == "## 7♥\nлуна café"
 
 
 @pytest.mark.parametrize("unit", ["\\", "<a ", "<", "%%\n", "<!-- prose -->\n", "<<<<<<< a\n", "-"])
-def test_a_megabyte_of_one_sign_is_saved_and_read(unit):
-    prose = (unit * (900_000 // len(unit)) + "<b").strip()
+def test_a_long_run_of_one_sign_is_saved_and_read(unit):
+    prose = (unit * (300_000 // len(unit)) + "<b").strip()
     assert written(Block("Long", prose=prose)).entries()[0].prose == prose

@@ -54,9 +54,16 @@ def search(
         raise typer.BadParameter("--since is later than --until. Swap them.")
     folder = shared.open_folder(journals)
     only = _game(folder, game)
-    hits = index.search(
-        folder.path, " ".join(text), game=only, since=since, until=until, limit=limit
-    )
+    with terminal.progress() as progress:
+        hits = index.search(
+            folder.path,
+            " ".join(text),
+            game=only,
+            since=since,
+            until=until,
+            limit=limit,
+            progress=progress,
+        )
     if as_json:
         shared.print_json([vars(h) | {"path": str(h.path), "night": str(h.night)} for h in hits])
         return
