@@ -23,6 +23,7 @@ lint: $(VENV)/.checks
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.checks
+	$(BIN)/python -m compileall -q companion
 	$(BIN)/python -m benchmarks
 
 pictures: $(VENV)/.checks
@@ -34,6 +35,7 @@ $(VENV)/.game: pyproject.toml constraints.txt
 	@echo "Setting up in $(VENV). This happens once, and takes a minute or two."
 	@$(PYTHON) -m venv $(VENV)
 	@$(INSTALL) -e .
+	@$(BIN)/python -m compileall -q companion
 	@touch $@
 
 $(VENV)/.muse: $(VENV)/.game

@@ -48,7 +48,8 @@ def play_at_random(state, pack, seed, *, check=None, hide=None, answer=random_an
         assert loaded == state, "apply changed the state that it was given"
         assert PROSE not in json.dumps([saves.dump_event(event) for event in events])
         asked = [event for event in events if event.entry and event.entry.prompt]
-        assert len(asked) == decision.prose, "prose has exactly one entry to go under"
+        skipped = decision.optional and not reply and not asked
+        assert len(asked) == decision.prose or skipped, "prose has exactly one entry to go under"
         if step % 5 == 0:
             assert games.apply(loaded, reply, pack) == (after, events)
         if check:

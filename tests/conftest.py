@@ -1,13 +1,18 @@
 import os
 import shutil
+from functools import cache
 
 import pytest
+import typer
 from hypothesis import settings
 
 from companion.content.books import shelf
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+# Typer builds every command anew for each call, which would be a third of the tests' time.
+typer.main.get_command = cache(typer.main.get_command)
 
 
 @pytest.fixture(scope="session")

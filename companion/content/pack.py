@@ -3,18 +3,20 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion.base.errors import Trouble
-from companion.content import wording
 from companion.content.books import shelf
-from companion.content.tables import PackFolder, Table
 from companion.rules.cards import FACES
 from companion.rules.pack import Facts, Leaf, Prompt, QuickStart
 from companion.rules.stock import Stock
 
+if TYPE_CHECKING:
+    from companion.content.tables import PackFolder, Table
+
 
 class OpenPack:
-    """A `rules.pack.Pack`. Each table is read when it is first needed."""
+    """A `rules.pack.Pack`. Each table, and the libraries that read it, load when first needed."""
 
     def __init__(
         self,
@@ -25,12 +27,18 @@ class OpenPack:
         familiar: Collection[str] = (),
         progress: Callable[[str, float], None] | None = None,
     ) -> None:
-        self.folder = PackFolder.open(folder)
+        self._path = folder
         self.book = book
         self.veils = frozenset(veils)
         self.progress = progress
         self._familiar = frozenset(familiar)
         self._tables: dict[str, Table] = {}
+
+    @cached_property
+    def folder(self) -> "PackFolder":
+        from companion.content.tables import PackFolder
+
+        return PackFolder.open(self._path)
 
     @cached_property
     def quick_start(self) -> QuickStart:
@@ -49,6 +57,8 @@ class OpenPack:
         return self._tables[name][key]
 
     def render(self, text: str, facts: Facts) -> str:
+        from companion.content import wording
+
         try:
             return wording.render(text, facts)
         except wording.BadTemplate as error:

@@ -204,7 +204,11 @@ class Sitting:
             about = {"kind": "free", "turn": turn}
             block = Block("Between turns", prose=prose, asked=True, about=about)
         self.journal.add(
-            block, night=self.night, title=self.title, amends=amends.id if amends else None
+            block,
+            night=self.night,
+            title=self.title,
+            amends=amends.id if amends else None,
+            rewords=bool(amends and amends.prose),
         )
 
     def keep_stray(self, text: str, head: str) -> None:
@@ -215,7 +219,7 @@ class Sitting:
             self.journal.keep_draft(text, free=meant != games.pending(self.state))
 
     def _own_pack(self) -> Path | None:
-        return Path(self.state.pack) if isinstance(self.state, State) and self.state.pack else None
+        return Path(self.state.pack) if self.state.pack else None
 
     def _game(self) -> State:
         if not isinstance(self.state, State):

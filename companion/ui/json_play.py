@@ -88,6 +88,8 @@ def _decision(sitting: Sitting, decision: Decision) -> dict[str, Any]:
         for o in decision.options
     ]
     shown |= {"title": decision.title, "note": decision.note, "passable": decision.passable}
+    if decision.alone:
+        shown["alone"] = decision.alone
     if decision.prose:
         shown["draft"] = sitting.draft()
     if page := sitting.page:

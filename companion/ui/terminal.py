@@ -150,8 +150,8 @@ def progress() -> Iterator[Callable[[str, float], None]]:
                 *columns, TaskProgressColumn(), console=Console(stderr=True), transient=True
             )
             bar.start()
-            task = bar.add_task("", total=1)
-        bar.update(task, description=printable(what), completed=done)
+            task = bar.add_task("", total=None)
+        bar.update(task, description=printable(what), completed=done, total=1 if done else None)
 
     try:
         yield report

@@ -31,7 +31,7 @@ def goal_set(view: View) -> str:
     """`J♦ K♦ (2 of 3) · Q♠ (1 of 3)`"""
     suits = [tuple(face for face in view.goal if cards.suit(face) == s) for s in cards.SUITS]
     held = [f"{cards.signs(faces)} ({len(faces)} of {FACES_TO_WIN})" for faces in suits if faces]
-    return " · ".join(held) or "empty: three faces of one suit win"
+    return " · ".join(held) or "empty (three faces of one suit win)"
 
 
 def outcome(view: View) -> str:

@@ -26,7 +26,7 @@ def test_enter_alone_plays_a_game_to_its_end_but_for_what_must_be_confirmed():
     Player.begin(seed=3)
     for _ in range(5):
         out = plain(*[""] * 200).out
-        if "Go ahead?" in out[-200:]:
+        if "Go ahead?" in out:
             plain("", "y")
     assert "grimoire export" in out
     assert grimoire("status", "--json").json["ending"]

@@ -14,6 +14,7 @@ from companion.ui import terminal
 from companion.ui.cli import (
     export,
     game,
+    interludes,
     muse,
     packs,
     play,
@@ -27,7 +28,7 @@ from companion.ui.cli import (
 app = typer.Typer(
     pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
-for _group in (play, game, writing, export, muse, words, packs, upkeep, preferences):
+for _group in (play, game, interludes, writing, export, muse, words, packs, upkeep, preferences):
     _group.register(app)
 
 

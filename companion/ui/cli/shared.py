@@ -81,6 +81,8 @@ def full_screen(plain: bool, as_json: bool) -> bool:
 
 def sit(sitting: "Sitting", plain: bool, as_json: bool) -> None:
     """Play a game of any kind through the front end that was asked for."""
+    if ahead := sitting.journal.ahead():
+        terminal.complain(ahead)
     if full_screen(plain, as_json):
         from companion.ui.screen.app import run
 

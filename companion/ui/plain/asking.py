@@ -78,10 +78,10 @@ def _meant(decision: Decision, typed: str) -> str:
 
 
 def _show_options(decision: Decision) -> None:
-    column = min(24, max(len(option.label) for option in decision.options))
+    column = max(len(option.label) for option in decision.options)
     for number, option in enumerate(decision.options, 1):
         style: terminal.Style = "" if option.enabled else "dim"
-        if len(option.label) <= column:
+        if column <= terminal.width() // 2:
             say(_remark(option), style, first=f"  {number:>2}  {option.label:<{column}}  ")
         else:
             remark = f" · {_remark(option)}" if option.note else ""

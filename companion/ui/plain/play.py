@@ -19,6 +19,8 @@ def play(sitting: Sitting) -> None:
         night.welcome()
         night.play()
     except (EOFError, KeyboardInterrupt) as leaving:
+        if night.alone:
+            terminal.clear()
         say()
         say(f"Everything is saved in {sitting.folder.path}. Good night.", "dim")
         if isinstance(leaving, KeyboardInterrupt):
@@ -100,6 +102,8 @@ class _Night:
 
     def _hand_over(self, alone: str) -> None:
         """Where people share a keyboard, clear one's secrets before the next one sits down."""
+        if self.alone and alone != self.alone:
+            terminal.clear()
         if alone and alone != self.alone:
             terminal.read_line(f"Pass the keyboard to {alone}, then press Enter. ")
         self.alone = alone
