@@ -97,9 +97,7 @@ def main() -> None:
     print(f"A PDF of {pages} pages: {whole:.2f} s, and Typst's own compile {own:.2f} s")
     print(f"  against Typst's own: {whole / own:.2f} times (target: at most 2)")
     print(f"  peak memory: {peak:.0f} MB (target: under 600)")
-    print(
-        f"  against a tenth of the text ({tenth:.2f} s): {whole / tenth:.1f} times (target: at most 12)"
-    )
+    print(f"  against a tenth of the text: {whole / tenth:.1f} times (target: at most 12)")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ class Passage:
 
     title: str = ""  # a heading that belongs to the story
     label: str = ""  # one that belongs to the mechanics
+    scene: tuple[str, ...] = ()  # the paragraphs in which the game tells of a brunch or a duel
     prompt: str = ""
     notes: tuple[str, ...] = ()
     prose: Nodes = ()
@@ -22,6 +23,11 @@ class Passage:
     spell: str = ""  # the id of the spell that it announces
     waiting: bool = False
     opens: bool = False  # it holds a section's first prose
+
+    @property
+    def written(self) -> bool:
+        """Whether it has text for notes to stand beside."""
+        return bool(self.prose or self.prompt or self.scene or (self.title and not self.spell))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,10 @@ def write(
 ) -> Nodes:
     story = f"Here {'ends' if finished else 'rests, for now,'} the grimoire of {wizard}"
     if len(nights) > 1:
-        first, last = (day(night).partition(", ")[2] for night in (nights[0], nights[-1]))
+        first, last = (
+            day(night).partition(", ")[2].replace(" ", "\xa0", 1)
+            for night in (nights[0], nights[-1])
+        )
         story += f", written over {len(nights)} nights between {first} and {last}"
     elif nights:
         story += f", written on the night of {day(nights[0])}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
+from companion.base.prose import public
 from companion.press import colophon
 from companion.press.book import Book, Chapter, Fact, Passage, Plate, Section
 from companion.press.compositor import Compositor, Secrets
@@ -19,6 +20,7 @@ from companion.rules.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell
 
 _CLOSING = ("ending", "farewell", "first-words")
 _TITLED = ("farewell", "first-words")  # whose headings are part of the story
+_INTERLUDES = ("brunch", "duel")
 _UNLABELLED = ("naming", "ending", "wizard")
 
 
@@ -71,11 +73,19 @@ class _Composer:
     def _passage(self, entry: Entry) -> Passage:
         prose = self.hand.prose(entry.prose, entry.page)
         heading, mechanics = self.line(entry.heading), self.options.mechanics
-        titled = entry.kind in _TITLED or entry.retitled
+        scene: Sequence[str] = ()
+        always_titled = entry.retitled
+        if entry.kind in _INTERLUDES and entry.prompt:
+            *scene, question = entry.prompt.split("\n\n")
+            entry = replace(entry, prompt=question)
+        elif entry.kind in _INTERLUDES:
+            scene, entry, always_titled = entry.notes, replace(entry, notes=()), True
+        titled = entry.kind in _TITLED or always_titled
         asked = self.options.prompts and bool(prose or entry.waiting)
         passage = Passage(
-            title=heading if entry.retitled or (titled and (prose or asked)) else "",
+            title=heading if always_titled or (titled and (prose or asked)) else "",
             label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
+            scene=tuple(filter(None, map(self.line, scene))),
             prompt=self.line(self.secrets.hidden_in(entry.prompt)) if asked else "",
             notes=tuple(filter(None, map(self.line, entry.notes))) if mechanics else (),
             prose=prose,
@@ -94,7 +104,7 @@ class _Composer:
         for passage in map(self._passage, entries):
             if passage.prose and initial:
                 passage, initial = replace(passage, opens=_takes_initial(passage.prose)), False
-            if passage.prose or passage.prompt or passage.notes or passage.title:
+            if passage.written or passage.notes or passage.spell:
                 passages.append(passage)
         return tuple(passages)
 
@@ -216,7 +226,7 @@ class _Composer:
             bare = [replace(e, notes=(), glyph=None, waiting=False) for e in entries]
             return Section(id, title, subtitle, self._passages(bare, initial=False))
 
-        undone = [e for e in self.script.entries if e.undone]
+        undone = [e for e in self.script.entries if e.undone and public(e.prose).strip()]
         loose = [_all_prose(e) for e in self.script.entries if e.loose and not e.undone]
         sections = (
             section("undone", "Roads Not Taken", "Written for moves that were undone", undone),

@@ -95,7 +95,10 @@ class _Writer:
 
     def passage(self, passage: Passage) -> Iterator[str]:
         yield _heading(4, _text(passage.title or passage.label))
-        quoted = [_line(passage.prompt), *(f"*{_text(note)}*" for note in passage.notes)]
+        quoted = [
+            *map(_line, (*passage.scene, passage.prompt)),
+            *(f"*{_text(note)}*" for note in passage.notes),
+        ]
         quoted += ["*Unanswered.*"] * passage.waiting
         yield "\n>\n".join(f"> {part}" for part in quoted if part)
         yield passage.glyph and self.picture(passage.glyph, "The glyph")
@@ -130,7 +133,7 @@ class _Writer:
             case "ul" | "ol":
                 items = []
                 for number, item in enumerate(children, int(node.arg or 0)):
-                    marker = f"{number}{'.)'[odd]} " if node.arg else f"{'-+'[odd]} "
+                    marker = f"{number % 10**9}{'.)'[odd]} " if node.arg else f"{'-+'[odd]} "
                     items.append(_indented(self.blocks(item.children), marker, " " * len(marker)))
                 return "\n".join(items)
             case "table":

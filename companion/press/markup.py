@@ -234,7 +234,7 @@ def _node(tree: SyntaxTreeNode, wrapped: bool) -> Nodes:
     if kind in ("link", "image"):
         return _linked(tree, children)
     if kind == "heading":
-        return (Node("h", children, tree.tag[1]),)
+        return (Node("h", children, tree.tag[1]) if children else Node("p", (tree.markup,)),)
     if kind == "ordered_list":
         return (Node("ol", children, str(tree.attrs.get("start", 1))),)
     return (Node(kind, children, str(tree.attrs.get("style", "")).partition(":")[2]),)

@@ -33,7 +33,9 @@ class Forme:
                 self.root / template, self.root, self.type, False, self.inputs
             )
             done = compiler.compile(format="png" if ppi else "pdf", ppi=ppi)
-        except RuntimeError as error:
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in Typst is no Exception
             raise Trouble(
                 f"The pages could not be set ({str(error).partition(chr(10))[0]}). "
                 "Nothing is lost; `--format html` makes a book that also prints."

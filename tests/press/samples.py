@@ -33,6 +33,8 @@ RICH = (
 
 [The almanac](<https://example.org/a b?c=é|d#e#f>) and <pell@example.org>.
 
+*[In a link: ![It](moth.png) and after](https://example.org/far.png)*
+
 ![A moth](moth.png) ![[moth.png|200]] ![Afar](https://example.org/far.png)
 
 ---
@@ -82,6 +84,8 @@ def manuscript(folder):
             Entry(NIGHT, "spell", "Turn 4", "What?", prose="It lights the stair.", spell=1),
             Entry(NIGHT, "naming", done.name, notes=("It joins the goal set.",), spell=1),
             Entry(NIGHT, "failure", "Turn 5", "Why?", prose="It went to smoke.", spell=2),
+            Entry(NIGHT, "brunch", "At brunch", notes=("It is market day.", "Pell boasts.")),
+            Entry(NIGHT, "duel", "The first exchange", "Ice meets fire.\n\nWhat do you say?"),
             Entry(NIGHT, "free", prose="Shown %%hush one%% shown again. %%hush two\n\nhush three"),
             Entry(NIGHT, "omen", "Turn 6", "Gone?", prose="An undone thought.", undone=True),
             Entry(NIGHT, "", prose="A loose thought.", loose=True),

@@ -126,6 +126,13 @@ def test_a_character_that_no_font_has_is_reported_and_named(tmp_path):
     assert squeezed("Before [U+10AAAA] after, Жук.") in text_of(tmp_path / "a.pdf")
 
 
+def test_the_scene_of_an_interlude_is_story_and_not_mechanics(tmp_path, texts):
+    written(manuscript(tmp_path), "md", tmp_path / "a.md", prompts=False, mechanics=False)
+    for text in (text_of(tmp_path / "a.md"), *texts.values()):
+        assert squeezed("At brunch It is market day. Pell boasts.") in text
+        assert squeezed("Ice meets fire.") in text
+
+
 def test_a_prompt_does_not_give_away_what_has_since_been_made_private(tmp_path):
     entries = (
         Entry(NIGHT, "free", prose="%%I ==buried the “key”.==%% The rain kept on."),

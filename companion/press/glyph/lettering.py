@@ -1,8 +1,10 @@
 """Words bent round a glyph's band, as outlines, so that they look the same on every machine."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from math import tau
 
 from fontTools.pens.basePen import BasePen
@@ -13,6 +15,9 @@ from companion.press.glyph.pen import UP, Mark, turn
 
 _TRACKING = 110  # thousandths of the size
 _SMALLEST = 26
+# Capitals that lean away from each other, and would leave a hole in a word.
+_KERNED = re.compile("[AL][TVWY]|[FPTVWY]A|R[VY]")
+_KERN = 100
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,11 @@ def inscribe(text: str, radius: float, size: float, room: float, *, top: bool) -
     style, tracking = (ROMAN, _TRACKING) if top else (ITALIC, _TRACKING / 2)
     letters = _letters(text.upper() if top else text)
 
+    def kerns() -> list[int]:
+        return [_KERN * bool(_KERNED.fullmatch(a + b)) for a, b in pairwise(["", *letters])]
+
     def length() -> float:
-        return sum(_letter(letter, style)[1] + tracking for letter in letters) / 1000
+        return (sum(_letter(c, style)[1] + tracking for c in letters) - sum(kerns())) / 1000
 
     while length() * _SMALLEST > room * tau * radius:
         letters[-2:] = ["…"]
@@ -91,7 +99,8 @@ def inscribe(text: str, radius: float, size: float, room: float, *, top: bool) -
     side = 1 if top else -1
     base = radius - side * size * (0.325 if top else 0.22)
     marks, strays, along = [], [], -sweep / 2
-    for letter in letters:
+    for letter, kern in zip(letters, kerns(), strict=True):
+        along -= kern / 1000 * size / (tau * radius)
         shape, width = _letter(letter, style)
         step = (width + tracking) / 1000 * size / (tau * radius)
         way = turn(side * (along + step / 2))

@@ -89,7 +89,8 @@
 
 // Notes that have no prose to stand beside, or that would leave a hole beneath it.
 #let aside(passage) = block(
-  width: 100%, above: lead * 1.1, below: lead * 0.9, inset: (x: 1.2em), breakable: passage.notes.len() > 20,
+  width: 100%, above: lead * 1.1, below: lead * 0.9, inset: (x: 1.2em),
+  breakable: told(passage.notes).len() > 600,
   grid(
     columns: (1fr, auto), align: horizon,
     centred(small(size: 8, {
@@ -107,7 +108,7 @@
 // Whether the notes would end near the end of the prose, by a rough count of both in points.
 #let fits-margin(passage) = {
   let notes = passage.notes.join(default: "").len() * 0.52 + if passage.glyph == "" { 20 } else { 70 }
-  let text = passage.prompt.len() * 0.2 + json.encode(passage.prose, pretty: false).len() * 0.25
+  let text = (passage.prompt, ..passage.scene).join().len() * 0.2 + json.encode(passage.prose, pretty: false).len() * 0.25
   notes < calc.min(text + 100, 330)
 }
 
@@ -124,12 +125,19 @@
 
 #let writing(passage) = {
   if passage.title != "" and passage.spell == "" {
-    block(below: 7 * u, sticky: true, caps(size: 11, said(passage.title)))
+    block(below: 7 * u, sticky: true, par(justify: false, caps(size: 11, said(passage.title))))
+  }
+  if passage.scene != () {
+    block(width: 100%, below: 7.5 * u, inset: (x: 1.2em), {
+      set text(size: 9.8 * u)
+      for paragraph in passage.scene { said(paragraph) + parbreak() }
+    })
   }
   if passage.prompt != "" {
     block(width: 100%, below: 7.5 * u, sticky: passage.prose != (), inset: (x: 1.2em), {
       set text(size: 9.3 * u, style: "italic", fill: faint, hyphenate: false)
-      set par(justify: false, leading: 0.36em)
+      set par(justify: false, leading: 0.36em, linebreaks: "optimized")
+      set text(costs: (runt: 400%))
       said(passage.prompt)
       if passage.waiting { h(0.6em) + box(text(style: "normal", caps(size: 8, fill: rubric, "Unanswered"))) }
     })
@@ -138,7 +146,8 @@
 }
 
 #let entry(passage) = {
-  let written = passage.prose != () or passage.prompt != "" or (passage.title != "" and passage.spell == "")
+  let titled = passage.title != "" and passage.spell == ""
+  let written = titled or passage.prose != () or passage.prompt != "" or passage.scene != ()
   let noted = passage.label != "" or passage.notes != ()
   let fits = fits-margin(passage)
   if passage.spell != "" {
@@ -147,7 +156,8 @@
   }
   if noted and not (written and fits) { aside(passage) }
   if not written { return }
-  block(width: 100%, above: lead * 1.2, below: lead * 1.2, if fits and noted {
+  let above = lead * if titled { 1.7 } else { 1.2 }
+  block(width: 100%, above: above, below: lead * 1.2, if fits and noted {
     // The second column has no width: it only makes the entry as tall as its gloss.
     grid(columns: (100%, 0pt), writing(passage), context {
       let note = gloss(passage)

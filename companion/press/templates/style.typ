@@ -67,23 +67,28 @@
   if caption != none { block(above: 6 * u, text(size: 9 * u, style: "italic", said(caption))) }
 }))
 
-#let prose(nodes) = for node in nodes {
+// Typst cannot tag a block inside a link or an emphasis, so a picture there is boxed.
+#let prose(nodes, spanned: false) = for node in nodes {
   if type(node) == str {
     said(node)
     continue
   }
   let (kind, children, arg) = node
+  let span = prose.with(spanned: true)
   let apart = block.with(width: 100%, above: lead * 0.75, below: lead * 0.75)
   if kind == "p" { prose(children) + parbreak() }
   else if kind == "br" { linebreak() }
-  else if kind == "em" { emph(prose(children)) }
-  else if kind == "strong" { strong(prose(children)) }
-  else if kind == "strike" { strike(stroke: 0.6pt + rubric, prose(children)) }
-  else if kind == "mark" { highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, prose(children)) }
-  else if kind == "wiki" { smallcaps(text(tracking: 0.02em, prose(children))) }
-  else if kind == "link" { link(arg, underline(stroke: hair, offset: 0.17em, prose(children))) }
+  else if kind == "em" { emph(span(children)) }
+  else if kind == "strong" { strong(span(children)) }
+  else if kind == "strike" { strike(stroke: 0.6pt + rubric, span(children)) }
+  else if kind == "mark" { highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, span(children)) }
+  else if kind == "wiki" { smallcaps(text(tracking: 0.02em, span(children))) }
+  else if kind == "link" { link(arg, underline(stroke: hair, offset: 0.17em, span(children))) }
   else if kind == "code" { text(font: "DejaVu Sans Mono", size: 0.76em, hyphenate: false, said(arg)) }
-  else if kind == "image" { picture(arg, children.at(0, default: none)) }
+  else if kind == "image" {
+    let shown = picture(arg, children.at(0, default: none))
+    if spanned { box(width: 100%, inset: (y: lead / 2), shown) } else { shown }
+  }
   else if kind == "rule" { apart(centred(text(fill: rubric, tracking: 0.9em, "***"))) }
   else if kind == "pre" {
     apart(inset: (left: 1.2em), par(justify: false, raw(said(arg))))
@@ -154,7 +159,7 @@
       v(11 * u)
       caps(fill: faint, track: 0.16em, "By reputation")
       v(3 * u)
-      block(width: 86%, emph(book.reputation))
+      block(width: 86%, text(style: "italic", number-type: "lining", book.reputation))
     }
     v(1.1fr)
     swelled(64 * u)
