@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from companion.base.errors import Trouble
 from companion.base.files import slug
 from companion.base.toml import read_toml, suggest
 from companion.content import interludes
-from companion.content.tables import CARD_TABLES, FILES, TABLES, PackFaults, PackFolder
+from companion.content.tables import CARD_TABLES, FILES, TABLES, PackFaults, PackFolder, Table
 from companion.content.wording import BadTemplate, render
 from companion.rules import cards
 from companion.rules.pack import Facts, Prompt
@@ -106,8 +107,9 @@ def _holds_prompts(file: Path) -> bool:
 
 def _table(pack: PackFolder, name: str, homes: dict[str, str]) -> list[str]:
     """`homes` gathers the table of each id."""
-    table, found = pack.read(name)
-    sound = _ours(name) if pack.overlay else set()
+    ours = _ours(name) if pack.overlay else {}
+    sound = {prompt for prompts in ours.values() for prompt in prompts}  # needing no second look
+    table, found = (ours, []) if ours and not pack.file(name).exists() else pack.read(name)
     for key, prompts in table.items():
         for prompt in prompts:
             where = f"{pack.file(name)}, prompt {prompt.id}"
@@ -123,10 +125,9 @@ def _table(pack: PackFolder, name: str, homes: dict[str, str]) -> list[str]:
     return found
 
 
-def _ours(name: str) -> set[Prompt]:
-    """The prompts that an overlay takes from us unchanged need no second look."""
-    table = PackFolder.open().table(name)
-    return {prompt for prompts in table.values() for prompt in prompts}
+@cache
+def _ours(name: str) -> Table:
+    return PackFolder.open().table(name)
 
 
 def _out_of_place(table: str, key: str, prompt: Prompt) -> Iterator[str]:

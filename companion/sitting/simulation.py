@@ -3,13 +3,13 @@
 import multiprocessing
 import os
 import signal
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from math import sqrt
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, get_args
 
@@ -156,40 +156,52 @@ def _cores() -> int:
 
 
 def _share(simulation: Simulation, batches: Iterator[range], workers: int) -> Iterator[Tally]:
-    """Play the batches in other processes, with only a few waiting at a time."""
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (simulation,))
-    waiting: set[Future[Tally]] = set()
+    """Play the batches in other processes, handing out one at a time.
+
+    The standard pools would make Ctrl-C wait for the games under way, or hang if a worker died.
+    """
+    context, processes = multiprocessing.get_context("spawn"), []
+    busy: list[Any] = []  # the pipes to the workers
     try:
-        for batch in batches:
-            waiting.add(pool.submit(_work, batch))
-            if len(waiting) >= 2 * workers:
-                done, waiting = wait(waiting, return_when=FIRST_COMPLETED)
-                yield from (future.result() for future in done)
-        yield from (future.result() for future in waiting)
-    except BrokenProcessPool as error:
+        for batch in islice(batches, workers):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_work, args=(simulation, theirs), daemon=True)
+            with _uninterrupted():
+                process.start()
+                processes.append(process)
+            theirs.close()
+            ours.send(batch)
+            busy.append(ours)
+        while busy:
+            ready: list[Any] = wait(busy)
+            for pipe in ready:
+                yield pipe.recv()
+                if following := next(batches, None):
+                    pipe.send(following)
+                else:
+                    busy.remove(pipe)
+    except (EOFError, OSError) as error:
         raise Trouble(
-            "A process that was playing games was stopped. Try again with `--workers 1`."
+            "A process that plays the games stopped, or could not start. Try `--workers 1`."
         ) from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        for process in processes:
+            process.terminate()
+            process.join()
 
 
-_simulation: Simulation  # in a worker, the one that it plays
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C is for the parent to answer. A process started in here ignores it from birth."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
-def _start(simulation: Simulation) -> None:
-    global _simulation
-    _simulation = simulation
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
-    threading.Thread(target=_follow_parent, daemon=True).start()
-
-
-def _follow_parent() -> None:
-    """A worker whose parent was killed would otherwise wait for ever."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _work(numbers: range) -> Tally:
-    return _simulation.batch(numbers)
+def _work(simulation: Simulation, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not hand this down
+    with suppress(EOFError, ConnectionError):  # until the parent has gone
+        while True:
+            pipe.send(simulation.batch(pipe.recv()))
