@@ -23,6 +23,7 @@ from companion.content.books.page import FLAW, NEVER
 from companion.content.books.words import HIRAGANA, UNSPACED, WORD, key
 
 QUIRE = 600  # collocations are found in this many pages at a time, which bounds the memory
+VOCABULARY = 300_000  # past so many spellings, those seen once are forgotten, and count as rare
 
 _ABBREVIATIONS = "mr mrs ms dr st prof capt col gen lieut rev messrs mme mlle m hr viz vs т г"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -63,6 +64,8 @@ def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[S
     spellings: Counter[str] = Counter()  # which counts many times faster than a FreqDist
     for done, page in enumerate(pages):
         spellings.update(WORD.findall(page))
+        if done % QUIRE == 0 and len(spellings) > VOCABULARY:
+            spellings = Counter({word: count for word, count in spellings.items() if count > 1})
         progress(0.2 * done / len(pages))
     reader = _Reader(FreqDist(spellings))
     for first in range(0, len(pages), QUIRE):
@@ -143,7 +146,7 @@ class _Reader:
         rarity = 1 - math.log(count or 1) / math.log(max(self.total / 100, 20))
         worth = 8 + round(14 * max(rarity, 0))
         if named and (count > 7 or not vivid):
-            return worth // (2 if count == 1 else 4)
+            return worth // (2 if count <= 1 else 4)
         if vivid:
             return worth + 18
         if word.endswith(language.abstract) and len(word) > 5:
