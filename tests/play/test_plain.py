@@ -24,10 +24,8 @@ def test_a_newcomer_may_roll_again_and_edit_before_accepting_a_wizard():
 
 def test_enter_alone_plays_a_game_to_its_end_but_for_what_must_be_confirmed():
     Player.begin(seed=3)
-    for _ in range(5):
-        out = plain(*[""] * 200).out
-        if "Go ahead?" in out:
-            plain("", "y")
+    for _ in range(30):
+        out = plain(*[""] * 20, "y", "", "y").out
     assert "grimoire export" in out
     assert grimoire("status", "--json").json["ending"]
 
