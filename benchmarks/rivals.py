@@ -3,12 +3,15 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from fractions import Fraction
 from functools import cache, partial
+from typing import Any
 
 from companion.content.interludes import OpenStock
 from companion.content.pack import OpenPack
 from companion.players import rivals
 from companion.rules import games
+from companion.rules.bluff import boasts
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import BluffState, Boaster
 from companion.rules.duel import game as duel
@@ -17,7 +20,6 @@ from companion.rules.protocol import Decision
 from companion.rules.seats import TEMPERS, Rival, Strength
 
 GAMES = 2000
-PLAIN = None  # the player who only follows the plain odds, which is what the default answer does
 
 
 class _Mute(OpenStock):
@@ -34,23 +36,36 @@ def _pack() -> OpenPack:
     return pack
 
 
-def _default(state: games.AnyState, decision: Decision) -> str:
-    return decision.default or ""
+def plain_odds(state: BluffState, decision: Decision, ties: int = 1) -> str:
+    """Challenge a boast that is under even odds, or else make the likeliest raise.
+
+    Of equally likely raises it makes the lowest, or with `ties=-1` the highest.
+    """
+    if state.turn is None:
+        return decision.default or ""
+
+    def odds(boast: boasts.Boast) -> Fraction:
+        return boasts.odds(boast, state.hands[state.turn], state.in_play)
+
+    higher = boasts.raises(state.standing, state.in_play)
+    if state.standing and (not higher or odds(state.standing) < 0.5):
+        return boasts.CHALLENGE
+    return str(max(higher[::ties], key=odds))
 
 
 def _play(
     state: BluffState | DuelState,
-    person: Callable[[games.AnyState, Decision], str] = _default,
+    person: Callable[[Any, Decision], str] = plain_odds,
     times: list[float] | None = None,
 ) -> int | None:
     """The seat that wins."""
     game = bluff if state.kind == "bluff" else duel
     state = game.begin(state, _pack())[0]
     while decision := games.pending(state):
-        began = time.perf_counter()
+        began = time.process_time()
         answer = rivals.answer(state, decision) if decision.rival else person(state, decision)
         if times is not None:
-            times.append(time.perf_counter() - began)
+            times.append(time.process_time() - began)
         state = game.apply(state, answer, _pack())[0]
     return state.winner
 
@@ -63,11 +78,11 @@ def _brunch(seed: int, strengths: Sequence[Strength | None], tempers: int = 0) -
     return BluffState(seed=seed, inside=True, seats=seats)
 
 
-def bluff_won(first: Strength, second: Strength | None, game: int) -> bool:
-    """Each deal is played twice, with the seats swapped. The tempers take turns."""
+def bluff_won(first: Strength, second: Strength | None, game: int, ties: int = 1) -> bool:
+    """Each deal is played twice, with the seats swapped. None follows the plain odds."""
     deal, swapped = divmod(game, 2)
     strengths = (second, first) if swapped else (first, second)
-    return _play(_brunch(deal, strengths, deal)) == swapped
+    return _play(_brunch(deal, strengths, deal), partial(plain_odds, ties=ties)) == swapped
 
 
 def duel_won(foe: Strength, writes: bool, school: str, game: int) -> bool:
@@ -81,7 +96,7 @@ def duel_won(foe: Strength, writes: bool, school: str, game: int) -> bool:
 
 
 def slowest_move() -> float:
-    """In seconds, at the fullest table and at the emptiest, from cold caches."""
+    """In seconds of processor time, at the fullest table and at the emptiest, from cold caches."""
     times: list[float] = []
     for seed in range(5):
         for seats in (6, 2):
@@ -92,7 +107,12 @@ def slowest_move() -> float:
 def main() -> None:
     print(f"{'A master’s slowest move':<58}{slowest_move():.3f} s   target: under 0.1 s")
     matches = [
-        ("Bluff: master beats the plain odds", partial(bluff_won, "master", PLAIN), "60% or more"),
+        ("Bluff: master beats the plain odds", partial(bluff_won, "master", None), "60% or more"),
+        (
+            "Bluff: the same, where ties go to the highest raise",
+            partial(bluff_won, "master", None, ties=-1),
+            "60% or more",
+        ),
         ("Bluff: master beats ordinary", partial(bluff_won, "master", "ordinary"), "over 50%"),
         ("Bluff: ordinary beats novice", partial(bluff_won, "ordinary", "novice"), "over 50%"),
         ("Duel: a writer beats a novice", partial(duel_won, "novice", True, ""), ""),

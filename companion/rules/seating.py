@@ -43,7 +43,7 @@ def seated(
     chance = Chance(f"{seed}:seats")
     table = [_read(text) for text in (*wizards, *rivals)]
     names = [sitter.name.casefold() for sitter in table]
-    everyone = (*chance.shuffled(quick.wizards), *quick.foes, *quick.friends)
+    everyone = (*chance.shuffled((*quick.foes, *quick.friends)), *quick.wizards)
     spare = list({p.name: p for p in everyone if p.name.casefold() not in names}.values())
     tempers = chance.shuffled(TEMPERS)
     for at, sitter in enumerate(table):

@@ -96,8 +96,8 @@ class Telling(Generic[S]):
         facts = Facts(wizard, values[SUITS[0]], foe=Person(foe.name, foe.pronouns) if foe else None)
         self.set(closing=pack.render(prompt.text, facts))
 
-    def take_closing(self, kind: str, heading: str) -> None:
-        self.enter(Entry(kind, heading, prompt=self.state.closing, optional=True))
+    def take_closing(self, kind: str, heading: str, *notes: str) -> None:
+        self.enter(Entry(kind, heading, prompt=self.state.closing, notes=notes, optional=True))
         self.set(closing="")
 
 

@@ -11,6 +11,7 @@ from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import Reputation
 from companion.rules.protocol import Refusal
 from companion.rules.seats import STRENGTHS, TEMPERS, Rival
+from companion.rules.telling import Telling
 from tests.conformance import play_at_random, random_answer
 from tests.interludes.tables import PACK, Table, brunch, new_brunch
 
@@ -119,6 +120,12 @@ def test_a_false_boast_costs_the_boaster_and_no_face_is_wild():
     assert ([seat.dice for seat in state.seats], state.turn) == ([4, 5], 0)
 
 
+def test_a_challenge_shows_every_hand():
+    (shown,) = brunch("113", "26").answer("2 dragons", "c").told("bluff.shown")
+    assert "Ash has two goblins and one orc." in shown.text
+    assert "Bram has one human and one dragon." in shown.text
+
+
 def test_a_wizard_who_is_out_is_passed_over():
     table = brunch("11", "2", "33").answer("2 goblins", "challenge")
     assert table.state.turn == 2
@@ -138,7 +145,8 @@ def test_the_last_with_dice_wins():
 def test_an_interrupted_game_is_scored_as_it_stands():
     table = brunch("11356", "12344").answer("3 goblins", "challenge", "interrupt")
     assert (table.state.ending, table.state.winner) == ("interrupted", None)
-    assert "Ash as Adept 1; Bram as Mundane 1" in table.entries[0].notes[-1]
+    assert "Ash is rather Adept; Bram is a little Mundane" in table.entries[0].notes[-1]
+    assert "Ash: Adept 1. Bram: Mundane 1." in table.answer("").entries[1].notes[0]
 
 
 def test_opposite_points_cancel():
@@ -164,14 +172,13 @@ def test_a_long_brunch_leaves_a_short_scene():
     table = Table(new_brunch([None, *[Rival()] * 5])).finish()
     scene = table.entries[0].notes
     assert len(table.state.reckonings) >= 25
-    assert sum("“" in paragraph for paragraph in scene) == 5
-    assert table.state.reckonings[-1].told == scene[-2]
+    assert sum("“" in paragraph for paragraph in scene) == 8
+    assert table.state.reckonings[-1].told == scene[-5:-2]
 
 
-def test_no_boast_is_worded_twice_until_the_stock_is_spent():
-    table = brunch("11356", "12344").answer(*map(str, boasts.raises(None, 10)[:24]))
-    worded = {said.words.lower().replace(str(said.boast), "") for said in table.state.boasts}
-    assert len(worded) == 24
+def test_no_line_comes_again_until_its_topic_is_spent():
+    telling, lines = Telling(new_brunch(), PACK), PACK.stock.lines("bluff.setting")
+    assert sorted(telling.say("bluff.setting") for _ in lines) == sorted(lines)
 
 
 def with_other_dice(state, luck):

@@ -179,10 +179,13 @@ def test_a_foe_has_chosen_before_the_player_is_asked():
 
 
 def test_a_foe_writes_for_the_dice_that_it_earns():
-    table = Table(new_duel(foe=Rival("master"))).finish()
-    new = [e.spells[1] for e in table.state.exchanges if e.casts[1].new]
-    assert len(set(new)) == len(new) > 1
-    assert all(name in " ".join(table.entries[0].notes) for name in new)
+    state = at_first_round(foe=Rival()).state.with_cast(1, Cast("fire", new=True, roleplay=True))
+    table = Table(state)
+    exchange = first_exchange(table, "fire")
+    inventions = [invention.name for invention in PACK.stock.inventions("fire")]
+    assert exchange.pools[1] == (6, 6, 6) and exchange.spells[1] in inventions
+    assert exchange.spells[1] in table.told("duel.shown")[0].text
+    assert table.state.said["duel.roleplay.suspicious"] == 1
 
 
 def test_skipped_writing_leaves_one_scene_and_no_empty_questions():
@@ -190,6 +193,14 @@ def test_skipped_writing_leaves_one_scene_and_no_empty_questions():
     (scene,) = table.entries
     assert (scene.heading, scene.prompt) == ("A duel with Bram", "")
     assert len(scene.notes) == len(table.state.exchanges) + 2
+
+
+def test_what_is_left_of_a_round_is_not_put_under_the_next_rounds_heading():
+    table = Table(new_duel(foe=Rival())).finish("entry", {"duel.roleplay": "I bow."})
+    before = [entry for entry in table.entries if entry.heading.startswith("Before the")]
+    assert {entry.prompt for entry in before} == {"What does Ash do or say before the cast?"}
+    scene = " ".join(note for entry in table.entries for note in entry.notes)
+    assert all(event.text in scene for event in table.told("duel.shown"))
 
 
 def with_other_secrets(state, luck):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.rivals import PLAIN, bluff_won, duel_won
+from benchmarks.rivals import bluff_won, duel_won
 from companion.players import reading, rivals
 from companion.rules import games
 from companion.rules.bluff import boasts, view
@@ -80,7 +80,7 @@ def test_tempers_show_and_a_master_bluffs():
 
 @pytest.mark.parametrize(
     ("better", "worse", "least"),
-    [("master", PLAIN, 0.6), ("master", "ordinary", 0.5), ("ordinary", "novice", 0.5)],
+    [("master", None, 0.6), ("master", "ordinary", 0.5), ("ordinary", "novice", 0.5)],
 )
 def test_each_strength_beats_the_one_below(better, worse, least):
     assert sum(bluff_won(better, worse, game) for game in range(100)) / 100 > least

@@ -71,12 +71,17 @@ def odds(boast: Boast, dice: Sequence[int], in_play: int) -> Fraction:
     return at_least(boast.count - dice.count(boast.face), in_play - len(dice))
 
 
-def by_the_odds(standing: Boast | None, dice: Sequence[int], in_play: int) -> str:
-    """Challenge a boast that is under even odds, or else make the likeliest raise."""
+def sensible(standing: Boast | None, dice: Sequence[int], in_play: int) -> str:
+    """The likeliest raise, or a challenge if that is the better risk.
+
+    It takes the last boaster to hold one die of what they boast of.
+    """
     higher = raises(standing, in_play)[: len(VICTIMS)]
-    if standing and (not higher or odds(standing, dice, in_play) < Fraction(1, 2)):
+    if not higher:
         return CHALLENGE
-    return str(max(higher, key=lambda boast: odds(boast, dice, in_play)))
+    best = max(reversed(higher), key=lambda b: (odds(b, dice, in_play), dice.count(b.face)))
+    false = 1 - odds(standing, (*dice, standing.face), in_play) if standing else 0
+    return CHALLENGE if false > odds(best, dice, in_play) else str(best)
 
 
 def hand(dice: Sequence[int]) -> str:

@@ -31,7 +31,7 @@ def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
     brunch = Brunch(state, pack)
     seated = [replace(s, school=s.school or brunch.say("bluff.schools")) for s in state.seats]
     brunch.set(seats=tuple(seated))
-    brunch.tell("bluff.began", f"{TITLE}.", seats=[seat.name for seat in seated])
+    brunch.tell("bluff.began", seats=[seat.name for seat in seated])
     return brunch.state, brunch.events
 
 
@@ -44,7 +44,7 @@ def pending(state: BluffState) -> Decision | None:
 def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[Event]]:
     brunch = Brunch(state, pack)
     if state.closing:
-        brunch.take_closing("brunch", AFTER)
+        brunch.take_closing("brunch", AFTER, scene.standings(state))
     elif state.ending:
         raise Refusal("This brunch is over. Begin another with `grimoire bluff`.")
     elif state.turn is None:
@@ -72,13 +72,13 @@ def _put_move(state: BluffState, turn: int) -> Decision:
     seat, dice, standing = state.seats[turn], state.hands[turn], state.standing
     note = f"Your dice: {boasts.hand(dice)}."
     if standing is None:
-        prompt = f"{seat.name}, open with a boast, such as `2 goblins`, or type `interrupt`."
+        prompt = f"{seat.name}, open with a boast, such as “2 goblins”, or type interrupt."
     else:
         higher = boasts.raises(standing, state.in_play)
         raising = f"raise to {higher[0]} or more, or type" if higher else "type"
         prompt = (
             f"{state.seats[state.boasts[-1].seat].name} boasts of {standing}. "
-            f"{seat.name}, {raising} `challenge`, `odds` or `interrupt`."
+            f"{seat.name}, {raising} challenge, odds or interrupt."
         )
         if state.odds_asked:
             chance = boasts.odds(standing, dice, state.in_play)
@@ -87,7 +87,7 @@ def _put_move(state: BluffState, turn: int) -> Decision:
         "bluff.move",
         "text",
         prompt,
-        boasts.by_the_odds(standing, dice, state.in_play),
+        boasts.sensible(standing, dice, state.in_play),
         title=f"Brunch · Round {len(state.reckonings) + 1} · {state.in_play} dice in play",
         note=note,
         rival=seat.rival is not None,
@@ -136,10 +136,11 @@ def _challenge(brunch: Brunch, turn: int) -> None:
     claim, retort = scene.claim(brunch, said), scene.retort(brunch, said, state.seats[turn])
     showing = scene.showing(brunch, reckoning)
     brunch.set(
-        reckonings=(*state.reckonings, replace(reckoning, told=f"{claim} {retort} {showing}")),
+        reckonings=(*state.reckonings, replace(reckoning, told=(claim, retort, showing))),
         shown=state.hands,
     )
     score = _score(brunch, reckoning)
+    showing = "\n".join((*_hands(state), showing))
     if not _watched(state):
         retort, showing = "", ""
         finds = f"finds {in_words(found) if found else 'none'}"
@@ -155,6 +156,11 @@ def _challenge(brunch: Brunch, turn: int) -> None:
     else:
         brunch.set(ending="won", winner=left[0])
         _end(brunch, brunch.say("bluff.won", speaker=state.seats[left[0]]))
+
+
+def _hands(state: BluffState) -> list[str]:
+    held = zip(state.seats, state.hands, strict=True)
+    return [f"  {seat.name} has {boasts.hand(dice)}." for seat, dice in held if dice]
 
 
 def _score(brunch: Brunch, reckoning: Reckoning) -> str:
@@ -191,7 +197,7 @@ def _end(brunch: Brunch, end: str) -> None:
     """[House] An interrupted game is scored as it stands."""
     brunch.set(turn=None, hands=(), boasts=())
     state = brunch.state
-    text = f"{end} {scene.standings(state)}"
+    text = f"{end}\n{scene.standings(state)}"
     brunch.tell("bluff.ended", text, ending=state.ending, winner=state.winner)
     brunch.enter(Entry("brunch", TITLE, notes=scene.scene(brunch, end)))
     if people := seats.people(state.seats):

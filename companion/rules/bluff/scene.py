@@ -6,7 +6,15 @@ from companion.rules.chance import Chance
 from companion.rules.telling import Telling, in_words, listed
 from companion.rules.wizard import Person
 
-ROUNDS_TOLD = 5
+ROUNDS_TOLD = 4
+
+# What the town says of one point, of two, and of more.
+_REPUTES = {
+    "adept": ("rather Adept", "a known Adept", "an Adept of the first water"),
+    "charlatan": ("something of a Charlatan", "a known Charlatan", "a thundering Charlatan"),
+    "arcane": ("a little Arcane", "decidedly Arcane", "too Arcane to sit next to"),
+    "mundane": ("a little Mundane", "decidedly Mundane", "as Mundane as a turnip"),
+}
 
 Brunch = Telling[BluffState]
 
@@ -27,7 +35,7 @@ def boasting(brunch: Brunch, speaker: Boaster, boast: Boast) -> str:
     owner = next((seat for seat in state.seats if seat.spells), None)
     if speaker.spells:
         return brunch.say("bluff.own-spell", spell=chance.choice(speaker.spells), **names)
-    if owner and not chance.below(4):
+    if owner and not chance.below(7):
         spell = chance.choice(owner.spells)
         return brunch.say("bluff.their-spell", spell=spell, other=owner, **names)
     if not chance.below(6):
@@ -62,12 +70,15 @@ def claim(brunch: Brunch, said: Said) -> str:
 
 
 def standings(state: BluffState) -> str:
-    """Everyone's reputation."""
-    names = [
-        f"{seat.name} as {str(seat.points).replace(', ', ' and ') or 'nobody in particular'}"
-        for seat in state.seats
-    ]
-    return f"They go out into the street: {'; '.join(names)}."
+    """Everyone's reputation, in figures."""
+    names = [f"{seat.name}: {str(seat.points) or 'none'}." for seat in state.seats]
+    return f"Reputations. {' '.join(names)}"
+
+
+def _repute(seat: Boaster) -> str:
+    points = vars(seat.points.net).items()
+    said = [_REPUTES[kind][min(count, 3) - 1] for kind, count in points if count]
+    return f"{seat.name} is {listed(said) or 'not talked about'}"
 
 
 def scene(brunch: Brunch, end: str) -> tuple[str, ...]:
@@ -77,9 +88,12 @@ def scene(brunch: Brunch, end: str) -> tuple[str, ...]:
     for at in (*_worth_telling(state), len(state.reckonings)):
         if skipped := state.reckonings[last + 1 : at]:
             paragraphs.append(_meanwhile(brunch, skipped))
-        paragraphs += [reckoning.told for reckoning in state.reckonings[at : at + 1]]
+        paragraphs += [
+            text for reckoning in state.reckonings[at : at + 1] for text in reckoning.told
+        ]
         last = at
-    return (*paragraphs, f"{end} {standings(state)}")
+    gossip = "; ".join(map(_repute, state.seats))
+    return (*paragraphs, end, f"By evening it is all over town. {gossip}.")
 
 
 def _worth_telling(state: BluffState) -> list[int]:

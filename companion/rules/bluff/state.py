@@ -54,7 +54,7 @@ class Reckoning:
     challenger: int
     boast: Boast
     found: int
-    told: str = ""  # as a paragraph of the scene
+    told: tuple[str, ...] = ()  # as paragraphs of the scene
     out: bool = False  # whether it cost the loser's last die
 
     @property

@@ -152,6 +152,7 @@ def _put_describe(state: DuelState, at: int) -> Decision:
 
 def _take_describe(field: Field, at: int, answer: str) -> None:
     if answer.strip():
+        field.catch_up()
         field.write(field.state.casts[at].name, _put_describe(field.state, at).prompt)
         _change(field, at, new=True)
     else:
@@ -168,6 +169,7 @@ def _put_roleplay(state: DuelState, at: int) -> Decision:
 def _take_roleplay(field: Field, at: int, answer: str) -> None:
     if answer.strip():
         heading = f"Before the {ORDINALS[len(field.state.exchanges)]} exchange"
+        field.catch_up()
         field.write(heading, _put_roleplay(field.state, at).prompt)
         _change(field, at, roleplay=True)
 

@@ -6,7 +6,7 @@ from companion.rules import seats
 from companion.rules.chance import Chance
 from companion.rules.duel import throws
 from companion.rules.duel.casting import round_title
-from companion.rules.duel.field import ORDINALS, Beats, Field, Question
+from companion.rules.duel.field import ORDINALS, Beats, Field, Question, nth_injury
 from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
 from companion.rules.protocol import Decision
 
@@ -83,12 +83,12 @@ def _meeting(field: Field, exchange: Exchange) -> str:
     state, winner = field.state, exchange.winner
     ours, theirs = (f"{state.seats[at].name}'s {_bare(exchange.spells[at])}" for at in (0, 1))
     parts = [field.say("duel.meeting", spell=ours, counter=theirs)]
+    if exchange.ties:
+        parts.append(field.say("duel.tie"))
     if (at := exchange.advantage) is not None:
         strong, weak = (state.school(exchange.casts[s].school).name for s in (at, 1 - at))
         topic = "duel.advantage" if at == winner else "duel.upset"
         parts.append(field.say(topic, school=strong, counter=weak))
-    if exchange.ties:
-        parts.append(field.say("duel.tie"))
     return " ".join(parts)
 
 
@@ -143,18 +143,15 @@ def _take_account(field: Field, at: int, answer: str) -> None:
 
 
 def _put_injury(state: DuelState, at: int) -> Decision:
-    seat = state.seats[at]
-    prompt = f"It is {seat.name}'s {ORDINALS[seat.injuries - 1]} injury. What is it?"
-    return _writing(state, "duel.injury", prompt)
+    return _writing(state, "duel.injury", f"What is {nth_injury(state.seats[at])}?")
 
 
 def _take_injury(field: Field, at: int, answer: str) -> None:
-    state, seat = field.state, field.state.seats[at]
-    ordinal = ORDINALS[seat.injuries - 1]
+    injury = nth_injury(field.state.seats[at])
     if answer.strip():
-        field.write(f"{seat.name}'s {ordinal} injury", _put_injury(state, at).prompt)
+        field.write(injury, _put_injury(field.state, at).prompt)
     else:
-        field.keep(f"It is {seat.name}'s {ordinal} injury.")
+        field.keep(f"It is {injury}.")
 
 
 def _writing(state: DuelState, decision: str, prompt: str) -> Decision:

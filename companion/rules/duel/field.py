@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from companion.rules.duel.state import Beat, DuelState
+from companion.rules.duel.state import Beat, Duellist, DuelState
 from companion.rules.protocol import Decision, Entry
 from companion.rules.seats import people
 from companion.rules.telling import Telling
@@ -16,6 +16,10 @@ def title(state: DuelState) -> str:
     if people(state.seats) == [0]:
         return f"A duel with {second.name}"
     return f"A duel between {first.name} and {second.name}"
+
+
+def nth_injury(seat: Duellist) -> str:
+    return f"{seat.name}'s {ORDINALS[seat.injuries - 1]} injury"
 
 
 class Field(Telling[DuelState]):
@@ -35,13 +39,23 @@ class Field(Telling[DuelState]):
     def write(self, heading: str, question: str = "") -> None:
         """Enter the scene so far. With a question, it leads up to what the player has written."""
         state = self.state
-        heading = heading if state.entered else title(state)
+        heading = title(state) if state.entered is None else heading
         if question:
             prompt = "\n\n".join((*state.scene, question))
             self.enter(Entry("duel", heading, prompt=prompt, optional=True))
         else:
             self.enter(Entry("duel", heading, notes=state.scene))
-        self.set(scene=(), entered=True)
+        self.set(scene=(), entered=len(state.exchanges))
+
+    def catch_up(self) -> None:
+        """Enter what is left of earlier rounds, so that it is not under the next one's heading."""
+        state = self.state
+        if not state.scene or not state.exchanges:
+            return
+        if state.entered == len(state.exchanges):
+            self.write(nth_injury(state.seats[1 - state.exchanges[-1].winner]))
+        else:
+            self.write("The duel goes on")
 
 
 @dataclass(frozen=True)

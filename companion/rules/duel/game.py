@@ -1,7 +1,7 @@
 """The duel, on the protocol. Like GRIMOIRE itself, it works through an agenda."""
 
 from companion.rules.duel import casting, exchange, terms
-from companion.rules.duel.field import Beats, Field, Question, title
+from companion.rules.duel.field import Beats, Field, Question
 from companion.rules.duel.state import Beat, DuelState
 from companion.rules.pack import Pack
 from companion.rules.picks import picked
@@ -17,7 +17,7 @@ def begin(state: DuelState, pack: Pack, whims: str = "") -> tuple[DuelState, lis
     """Open a duel between two seats. A foe met again is given the same `whims`, and so keeps
     its favourite schools."""
     field = Field(state, pack)
-    field.tell("duel.began", f"{title(state)}.", seats=[seat.name for seat in state.seats])
+    field.tell("duel.began", seats=[seat.name for seat in state.seats])
     terms.arm(field, whims or str(state.seed))
     opening = (Beat("death", 0), Beat("death", 1), Beat("meet"), Beat("agree"), Beat("round"))
     field.set(agenda=field.state.agenda + opening)

@@ -83,7 +83,7 @@ class DuelState(Interlude):
     exchanges: tuple[Exchange, ...] = ()
     agenda: tuple[Beat, ...] = ()
     scene: tuple[str, ...] = ()  # the paragraphs told since the last entry
-    entered: bool = False  # whether the journal has an entry of this duel
+    entered: int | None = None  # how many rounds had been thrown at the duel's last entry
     winner: int | None = None
 
     @property

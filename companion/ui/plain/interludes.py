@@ -28,12 +28,18 @@ def _bluff(view: BluffView) -> list[list[str]]:
 
 
 def _duel(view: DuelView) -> list[list[str]]:
-    about = []
-    for at, seat in enumerate(view.seats):
-        parts = [f"{seat.injuries} of {INJURIES} injuries", *(v.name for v in seat.variants)]
-        if seat.schools and len(seat.schools) < sum(school.usual for school in view.schools):
-            parts.append(f"knows {', '.join(view.school(s).name for s in seat.schools)}")
-        if cast := [view.school(s).name for e in view.exchanges if (s := e.casts[at].school)]:
-            parts.append(f"has cast {', '.join(cast)}")
-        about.append(parts)
-    return about
+    return [
+        [f"{seat.injuries} of {INJURIES} injuries", *(variant.name for variant in seat.variants)]
+        + ([] if at == view.me else _form(view, at))
+        for at, seat in enumerate(view.seats)
+    ]
+
+
+def _form(view: DuelView, at: int) -> list[str]:
+    """What is worth knowing of an opponent."""
+    known, parts = view.seats[at].schools, []
+    if 0 < len(known) < sum(school.usual for school in view.schools):
+        parts.append(f"knows {', '.join(view.school(school).name for school in known)}")
+    if cast := [view.school(s).name for e in view.exchanges if (s := e.casts[at].school)]:
+        parts.append(f"has cast {', '.join(cast)}")
+    return parts
