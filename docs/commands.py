@@ -12,10 +12,10 @@ COMMON = ("--game", "--journals", "--json", "--night", "--plain")
 OPENING = """\
 # Commands
 
-`grimoire` alone plays. Errors go to standard error as a sentence, with exit status 1, or 2 for wrong
-usage. `NO_COLOR`, `VISUAL` and `EDITOR` are honoured, and `grimoire --install-completion` sets up your
-shell. `grimoire --version` gives the version. [The JSON protocol](json.md) has a page of its own.
-`python docs/commands.py` writes this page from the program.
+`grimoire` alone plays. Errors go to standard error as a sentence, with exit status 1, or 2 for
+wrong usage. `NO_COLOR`, `VISUAL` and `EDITOR` are honoured. `grimoire --install-completion` sets up
+your shell, and `grimoire --version` gives the version. [The JSON protocol](json.md) has its own
+page. `python docs/commands.py` writes this page from the program.
 
 | Common option | Meaning |
 |---|---|

@@ -81,8 +81,10 @@ def full_screen(plain: bool, as_json: bool) -> bool:
 
 def sit(sitting: "Sitting", plain: bool, as_json: bool) -> None:
     """Play a game of any kind through the front end that was asked for."""
-    if ahead := sitting.journal.ahead():
-        terminal.complain(ahead)
+    from companion.journal.check import reminders
+
+    for reminder in reminders(sitting.journal):
+        terminal.complain(reminder)
     if full_screen(plain, as_json):
         from companion.ui.screen.app import run
 
