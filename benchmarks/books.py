@@ -8,17 +8,14 @@ import os
 import random
 import re
 import statistics
-import subprocess
-import sys
 import tempfile
 import textwrap
-import time
 import zipfile
 from pathlib import Path
 
+from benchmarks.measure import GRIMOIRE, Cost, cost
 from companion.content.books import catalogue
 
-COMMAND = [sys.executable, "-m", "companion"]
 ROUNDS = 9
 
 
@@ -36,18 +33,8 @@ def long_book(path: Path, size: int) -> Path:
     return path
 
 
-def run(*arguments: object, status: int = 0) -> tuple[float, float]:
-    """Seconds, and the peak of memory in MB where the system tells it."""
-    began, peak = time.perf_counter(), float("nan")
-    quiet = subprocess.DEVNULL
-    child = subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=quiet, stderr=quiet)
-    if sys.platform != "win32":
-        _, ended, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(ended)
-        peak = usage.ru_maxrss / 1e6 * (1 if sys.platform == "darwin" else 1024)
-    if child.wait() != status:
-        raise SystemExit(f"grimoire {arguments} ended with status {child.returncode}")
-    return time.perf_counter() - began, peak
+def run(*arguments: object, status: int = 0) -> Cost:
+    return cost([*GRIMOIRE, *arguments], status=status)
 
 
 def first_readings(small: Path, large: Path) -> None:
