@@ -1,4 +1,4 @@
-"""The application: it starts the desk, hands it every key in order, and leaves the terminal tidy."""
+"""The application: it starts the desk, hands it each key in order, and leaves things tidy."""
 
 import asyncio
 import signal

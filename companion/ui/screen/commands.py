@@ -89,7 +89,8 @@ class Menu(Listing):
     def choices(self) -> Sequence[Choice]:
         desk, play = self.desk, self.desk.play
         own = [key for key in self._under.keys() if key.about]  # noqa: SIM118
-        choices = [self._choice(key.about, key.do, note=key.shown) for key in own]
+        choices = [self._choice("Go back", None, note="Esc")]
+        choices += [self._choice(key.about, key.do, note=key.shown) for key in own]
         for key in _places(desk):
             last = key.keys.split()[-1]
             note = Key(last, "", None).shown if last != key.first else ""

@@ -5,6 +5,7 @@ the next is looked at, so none can reach a panel that it was not typed for, or o
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from typing import ClassVar
 
@@ -85,13 +86,13 @@ class Desk(Screen[None], inherit_bindings=False):
     def open(self, panel: Panel) -> None:
         self.panels.append(panel)
 
-    def remove(self, panel: Panel) -> None:
+    def close(self, panel: Panel) -> None:
         if panel in self.panels[1:]:
             panel.keep()
             self.panels.remove(panel)
 
     def back(self) -> None:
-        self.remove(self.top)
+        self.close(self.top)
 
     def sit(self, sitting: Sitting) -> None:
         """Take up a game, in place of any other."""
@@ -145,31 +146,38 @@ class Desk(Screen[None], inherit_bindings=False):
 
     def keys(self) -> list[Key]:
         if self.muse and self.muse.focused:
-            return [*self.muse.keys(), *commands.leaving(self)]
+            page = [replace(key, label="") for key in self.top.keys() if "ctrl+" in key.first]  # noqa: SIM118
+            return [*self.muse.keys(), *page, *commands.leaving(self)]
         return [*self.top.keys(), *commands.usual(self)]
 
     async def press(self, key: str, character: str | None, time: float) -> None:
-        noticed, self._notice = bool(self._notice), Text()
-        if self.muse and self.muse.claims(key):
-            muse = self.muse
+        """`character` is what the key would write, if anything."""
+        stale, self._notice = bool(self._notice), Text()
+        if (muse := self.muse) and muse.claims(key):
             self.attempt(lambda: muse.press(key))
             return
-        key = character if character and character != " " else key.removesuffix(":above")
+        key = character if character and character != " " else key
+        key = key.removesuffix(":above").removesuffix(":below")
+        bound = next((k.do for k in self.keys() if k.do and key in k.keys.split()), None)
+        if muse and muse.focused and not bound:  # so the player is writing again
+            muse.press("tab")
+            stale = True
         if self._writing and character:
-            await self._type(key, character, noticed)
-        elif bound := next((k for k in self.keys() if k.do and key in k.keys.split()), None):
-            self._act(key, time, bound.do)
+            await self._type(key, character, stale)
+        elif bound:
+            self._act(key, time, bound)
         elif not self._writing:
             self._act(key, time, lambda: self._offer(key, character, time))
         elif self.top.press(key):
             self.redraw()
         else:
-            await self._type(key, None, noticed)
+            await self._type(key, None, stale)
 
     def paste(self, text: str) -> None:
+        if self.muse and self.muse.focused:
+            self.muse.press("tab")
         if self._writing:
             self.quill.write(text)
-            self.top.written()
             self.haste.calm()
         else:
             self.say("There is nowhere to paste that just now.")
@@ -179,29 +187,28 @@ class Desk(Screen[None], inherit_bindings=False):
     def _writing(self) -> bool:
         return self.top.slip is not None and not (self.muse and self.muse.focused)
 
-    def _act(self, key: str, time: float, do: Callable[[], object] | None) -> None:
+    def _act(self, key: str, time: float, do: Callable[[], object]) -> None:
         if self.haste.too_soon(key, time):
-            self.attempt(
-                lambda: self.say("That came quickly, so nothing was done. Look, then choose.")
+            self.say(
+                "That key came very fast, so nothing was done. Press it again if you meant it."
             )
-        elif do:
+            self.redraw()
+        else:
             self.attempt(do)
 
     def _offer(self, key: str, character: str | None, time: float) -> None:
-        if self.muse and self.muse.focused:
-            return
         if not self.top.press(key) and character:
             self.haste.stray(time)
 
-    async def _type(self, key: str, character: str | None, noticed: bool) -> None:
+    async def _type(self, key: str, character: str | None, stale: bool) -> None:
+        """Only the editor is drawn again, unless the rest is `stale` or depends on the text."""
         slip = self.top.slip
         assert slip is not None
         before = slip.text
         await self.quill.press(key, character)
         if slip.text != before:
             self.haste.calm()
-            self.top.written()
-        if noticed or slip.one_line or not (before and slip.text):
+        if stale or slip.one_line or self.focused is None:
             self.redraw()
         else:
             self._label_quill()

@@ -83,7 +83,7 @@ class AskLine(Panel):
     def paint(self, width: int, height: int) -> Leaf:
         about = wrap(ink(self._about, style="soft"), width) if self._about else []
         return Leaf(
-            stacked(([rule(self._title, width)], about)) + [BLANK], quill_rows(self.slip, width)
+            [*stacked(([rule(self._title, width)], about)), BLANK], quill_rows(self.slip, width)
         )
 
     def keys(self) -> list[Key]:
@@ -91,7 +91,7 @@ class AskLine(Panel):
 
     def _done(self) -> None:
         self._take(self.slip.text)
-        self.desk.remove(self)
+        self.desk.close(self)
 
 
 class Listing(Panel):
@@ -139,7 +139,7 @@ class Options(Listing):
         return self._choices
 
     def _chosen(self, choice: Choice) -> None:
-        self.desk.remove(self)
+        self.desk.close(self)
         choice.do()
 
 

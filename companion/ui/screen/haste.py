@@ -28,6 +28,8 @@ class Haste:
         self._calm_at = time + _TYPING
 
     def too_soon(self, key: str, time: float) -> bool:
+        if key.startswith("wheel"):
+            return False
         if key in _HARMLESS:
             self.calm()
         if time >= self._calm_at:

@@ -149,7 +149,6 @@ class MusePanel:
         gap = "" if not draft.strip() else "\n" * (2 - min(2, len(draft) - len(draft.rstrip("\n"))))
         taken = marked(f"{offer.title}. {offer.text}" if offer.title else offer.text)
         self._desk.quill.rewrite(f"{draft}{gap}{taken}\n\n")
-        self.beside.written()
         self._desk.dismiss_muse()
 
     def keys(self) -> list[Key]:

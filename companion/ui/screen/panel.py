@@ -1,4 +1,4 @@
-"""What can be laid on the desk. A panel paints itself into the room it is given, and names its keys."""
+"""What can be laid on the desk. A panel paints itself to a given size, and names its keys."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from companion.ui.screen.widgets import Slip
 
 if TYPE_CHECKING:
     from companion.ui.screen.desk import Desk
+
+Showing = Literal["all", "glance", "none"]
 
 _NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "space": "Space", "f1": "F1"}
 
@@ -46,7 +48,7 @@ class Leaf:
 
 class Panel:
     # How much of the table it wants above it, where there is no room for the table beside it.
-    table: Literal["all", "glance", "none"] = "none"
+    table: Showing = "none"
     with_game = True  # False puts the game's table out of sight, for it and all that lies on it
     slip: Slip | None = None  # what is being written on it
 
@@ -62,9 +64,6 @@ class Panel:
     def press(self, key: str) -> bool:
         """Take a key that is not among `keys`, or say that it means nothing here."""
         return False
-
-    def written(self) -> None:
-        """The text on its slip has changed."""
 
     def status(self) -> str:
         """A few words for the frame of the editor."""

@@ -40,8 +40,9 @@ class Play:
     def begin(self) -> None:
         self.read_story()
         self._show()
-        notices = self.sitting.notices()
-        if self.table and self.sitting.decision and self.story:
+        sitting = self.sitting
+        notices = list(dict.fromkeys(filter(None, (*sitting.notices(), sitting.journal.ahead()))))
+        if self.table and sitting.decision and (self.story or sitting.journal.lineage()[1:]):
             self.desk.open(Welcome(self.desk, self, notices))
         elif notices:
             self.desk.warn(" ".join(notices))
@@ -73,7 +74,8 @@ class Play:
     def move(self, make: Callable[[], Sequence[Event]], *, aside: bool = False) -> None:
         """Make a move. One made `aside` leaves open whatever lies over the decision."""
         self.desk.keep()
-        head, over, events = self.sitting.head, self.desk.panels[1:], ()
+        head, over = self.sitting.head, self.desk.panels[1:]
+        events: Sequence[Event] = ()
         try:
             events = make()
         finally:  # even a refused move may have shown that the game was played on elsewhere

@@ -13,7 +13,7 @@ from companion.ui.screen.paint.ink import BLANK, Lines, clickable, fit, ink, spr
 from companion.ui.screen.panel import Key
 
 _ALONE = {"bluff": "The Greasy Grimoire", "duel": "A duel of wizards"}
-_PAGE_ROWS = 13  # what a strip leaves to the page
+_PAGE_ROWS = 12  # what a strip leaves to the page
 _KEPT = ("escape", "?", "ctrl+g")  # stay at the footer's right, however narrow it is
 
 
@@ -49,7 +49,8 @@ def _around(view: AnyView | None, wanted: str, layout: Layout, width: int, heigh
     board: Lines = []
     if interlude and wanted != "none":
         roomy = height >= 38
-        board = [BLANK] * roomy + boards.board(interlude, layout.page - 2, roomy)
+        board = boards.board(interlude, layout.page - 2, roomy)
+        board = [BLANK] * (roomy or len(board) < 5) + board
     if not isinstance(view, View):
         name = _ALONE[view.kind] if view else "GRIMOIRE"
         return Around(fit(ink(("✦ ", "gold"), (name, "title")), width - 2), [], board, [])
@@ -62,7 +63,7 @@ def _around(view: AnyView | None, wanted: str, layout: Layout, width: int, heigh
     elif layout.right:
         right = table.only_rail(view, layout.right - 3, rows)
     elif wanted == "all" and not interlude and height > _PAGE_ROWS + 5:
-        board = table.strip(view, layout.page - 2, min(height - _PAGE_ROWS - 1, 12))
+        board = table.strip(view, layout.page - 2, min(height - _PAGE_ROWS, 12))
     elif wanted != "none" and not interlude:
         board = table.glance(view, layout.page - 2)
     return Around(table.header(view, width - 2), left, board, right)

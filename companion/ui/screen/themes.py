@@ -72,10 +72,7 @@ def _styles(p: Palette) -> dict[str, str]:
 @cache
 def console(theme: str) -> Console:
     """What turns the names of styles into this theme's colours."""
-    if theme == PLAIN:
-        styles = _WITHOUT_COLOUR
-    else:
-        styles = _styles(PALETTES[theme])
+    styles = _WITHOUT_COLOUR if theme == PLAIN else _styles(PALETTES[theme])
     return Console(theme=Styles(styles), color_system="truecolor", legacy_windows=False)
 
 

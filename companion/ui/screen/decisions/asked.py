@@ -26,24 +26,33 @@ from companion.ui.screen.paint.ink import (
     suited,
     wrap,
 )
-from companion.ui.screen.panel import Key, Panel, Window
+from companion.ui.screen.panel import Key, Panel, Showing, Window
 
 if TYPE_CHECKING:
     from companion.ui.screen.play import Play
 
 ROOMY = 28  # rows, from which cards are drawn large and lines are spaced out
-_UNDER_STORY = 34  # rows that the story always leaves to the decision
+_STRESS = {
+    **dict.fromkeys(("omen", "spell.failed", "card.lost", "slot.emptied"), "red"),
+    **dict.fromkeys(("ended", "spell.exact", "spell.completed", "bluff.scored"), "gold"),
+    "written": "good",
+}
+_UNDER_STORY = 30  # rows that the story always leaves to the decision
 _QUOTED = 1500  # characters from the end of an entry: more than the story has room for
 
 
 def happenings(events: Sequence[Event], width: int, *, apart: bool = False) -> Lines:
-    """What a move brought about. Talk is set `apart`, a line to each speaker."""
-    said = [event.text for event in events if event.text]
-    return wrap(suited(("\n" if apart else " ").join(said), "soft"), width) if said else []
+    """What a move brought about. Talk is set `apart`, a paragraph to each speaker."""
+    said = [suited(e.text, _STRESS.get(e.type, "soft")) for e in events if e.text]
+    if not apart:
+        return wrap(Text(" ").join(said), width) if said else []
+    for text in said:
+        text.highlight_regex("“[^”]*”", "ink")
+    return [line for text in said for line in wrap(text, width)]
 
 
 class Asked(Panel):
-    table = "glance"
+    table: Showing = "glance"
 
     def __init__(self, play: "Play", decision: Decision) -> None:
         super().__init__(play.desk)
@@ -64,20 +73,22 @@ class Asked(Panel):
     def press(self, key: str) -> bool:
         return self.window.press(key)
 
-    def head(self, width: int, height: int, spare: int) -> Lines:
+    def head(self, width: int, height: int, spare: int, *, gap: bool = True) -> Lines:
         """All that stands above the answer, leaving it at least `spare` rows."""
-        story = self.story(width, height - max(_UNDER_STORY, spare + 12))
         roomy = height >= ROOMY
+        body, stops = self.body(width, roomy), self._stops(width)
+        wanted = len(body) + len(stops) + spare + 4
+        story = self.story(width, height - max(_UNDER_STORY, wanted))
         title = [rule(self.decision.title, width, self.aside()), *[BLANK] * roomy]
-        title += self._stops(width) + [BLANK] * (roomy and bool(self._stops(width)))
+        title += stops + [BLANK] * (roomy and bool(stops))
         rows = height - spare - len(story) - len(title)
-        body = self.body(width, roomy)
         if not story:
             earlier = self._earlier_in_brief(width)
             fitting = rows - len(body) - 1
             body = stacked((earlier[-fitting:] if fitting > 0 else [], body))
-        gap = [BLANK] * (0 < len(body) < rows)
-        return story + title + self.window.cut(body, width, rows) + gap
+        after = [BLANK] * (gap and 0 < len(body) < rows)
+        before = [BLANK] * (not roomy and not stops and len(body) + len(after) < rows)
+        return story + title + before + self.window.cut(body, width, rows) + after
 
     def aside(self) -> str:
         return ""
@@ -106,19 +117,24 @@ class Asked(Panel):
         """The end of what has been written, where there is room to keep it in sight."""
         if rows < 6 or not self.at_cards:
             return []
-        told = [(entry.heading, excerpt(entry, _QUOTED)) for entry in self._earlier]
         lines: Lines = []
-        for heading, prose in reversed(told or self.play.story):
-            entry = [suited(heading, "quote"), *wrap(ink(prose[-_QUOTED:], style="soft"), width)]
-            if lines and len(lines) + len(entry) >= rows - 1 and not told:
-                break
-            lines = stacked(
-                (at_most(entry, max(3, rows // len(told) - 1), width) if told else entry, lines)
-            )
-        if not lines:
-            return padded(self._title_page(width), rows, middle=True)
-        lines = lines[1 - rows :]
-        return [*[BLANK] * (rows - 1 - len(lines)), *lines, BLANK]
+        for entry in self._earlier:
+            prose = wrap(ink(excerpt(entry, _QUOTED), style="soft"), width)
+            share = max(2, rows // len(self._earlier) - 2)
+            told = [suited(entry.heading, "quote"), *at_most(prose, share, width)]
+            lines = stacked((lines, told))
+        for heading, text in () if self._earlier else reversed(self.play.story):
+            if len(lines) < rows:
+                prose = wrap(ink(text[-_QUOTED:], style="soft"), width)
+                lines = stacked(([suited(heading, "quote"), *prose], lines))
+        if len(lines) + 9 <= rows:
+            lines = padded(self._title_page(width), rows - len(lines) - 1, middle=True) + lines
+        elif not lines:
+            return []
+        shown = lines[1 - rows :]
+        if len(shown) < len(lines):  # the oldest lines pass out of the light
+            shown[:2] = [ink(shown[0].plain, style="faint"), ink(shown[1].plain, style="off")]
+        return [*[BLANK] * (rows - 1 - len(shown)), *shown, BLANK]
 
     def _title_page(self, width: int) -> Lines:
         assert self.at_cards is not None

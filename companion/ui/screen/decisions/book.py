@@ -1,5 +1,6 @@
 """The open book, over which the player slides a window of so many words."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -36,7 +37,8 @@ class Book(Asked):
     table = "none"
 
     def __init__(self, play: "Play", decision: Decision, page: "Page") -> None:
-        super().__init__(play, decision)
+        super().__init__(play, replace(decision, note=""))
+        self._source = decision.note
         self._page, self._count = page, play.sitting.words_wanted
         self._suggested = page.suggestions(self._count)
         self._start = self._suggested[0] if self._suggested else 0
@@ -49,12 +51,13 @@ class Book(Asked):
 
     def paint(self, width: int, height: int) -> Leaf:
         roomy = height >= ROOMY
-        head = [rule(self.decision.title, width, self.decision.note)]
+        head = [rule(self.decision.title, width, self._source)]
         if roomy:
             head += [BLANK, *self.body(width, roomy), BLANK]
         else:
             card = cards.sign(self.at_cards.card) if self.at_cards else "card"
-            gives = f"The {card} gives {wording.counted(self._count, 'word')}. Slide to the ones you want."
+            words = wording.counted(self._count, "word")
+            gives = f"The {card} gives {words} of power. Slide along the page to choose."
             head += at_most(happenings(self.play.events, width), 1, width)
             head += wrap(suited(gives, "strong"), width)
         runs = [
@@ -65,9 +68,9 @@ class Book(Asked):
             for n, start in enumerate(self._suggested, 1)
         ]
         foot = centred(wrap(ink(f"“{self._run}”", style="title"), width), width)
-        foot += [BLANK] * roomy + centred(flow(runs, width, "   "), width) * (
-            roomy or self._count < 4
-        )
+        listed = [fit(run, min(width, max(r.cell_len for r in runs))) for run in runs]
+        if roomy or self._count < 4:
+            foot += centred([BLANK, *listed] if roomy else flow(runs, width, "   "), width)
         rows = height - len(head) - len(foot) - 2 - roomy
         return Leaf([*head, *self._open_page(width, rows), *[BLANK] * roomy, *foot])
 

@@ -53,7 +53,7 @@ def _lens(spell: Spell, width: int) -> Lines:
 def _altar(panel: Asked, under: Lines, width: int, height: int) -> Lines:
     """The title, the glyph as large as there is room for, and whatever stands under it."""
     head = [rule(panel.decision.title, width, cards.name(_spell_of(panel).face))]
-    rows = min(22, height - len(head) - len(under) - 1)
+    rows = min(26, height - len(head) - len(under) - 2)
     glyph = art.glyph(_spell_of(panel), rows) if rows > 3 else []
     return head + [BLANK] * (height >= ROOMY) + centred(stacked((glyph, under)), width)
 
@@ -123,7 +123,23 @@ class Effect(Writing):
     table = "none"
 
     def picture(self, roomy: bool) -> Lines:
-        return art.glyph(_spell_of(self), 10 if roomy else 7)
+        return art.glyph(_spell_of(self), 14 if roomy else 8)
+
+    def story(self, width: int, rows: int) -> Lines:
+        return []
+
+    def question(self, width: int) -> Lines:
+        spell = _spell_of(self)
+        words = wrap(ink(f"“{' '.join(spell.kept)}”", style="strong"), width)
+        asked = wrap(ink("What does the spell do?", style="prompt"), width)
+        return [*words, *_lens(spell, width), BLANK, *asked]
+
+    def body(self, width: int, roomy: bool) -> Lines:
+        glyph = self.picture(roomy)
+        taken = glyph[0].cell_len
+        asked = self.question(width - taken - 3)
+        asked = padded(asked, max(len(asked), len(glyph)), middle=True)
+        return beside((glyph, taken), (asked, width - taken - 3), gap=3)
 
 
 class Naming(Line):
@@ -148,9 +164,9 @@ class Adorn(Pick):
     def paint(self, width: int, height: int) -> Leaf:
         head = [rule(self.decision.title, width), *[BLANK] * (height >= ROOMY)]
         head += at_most(happenings(self.play.events, width), 1, width)
-        head += [*self.question(width), BLANK]
+        head += [*self.question(width), *[BLANK] * (height >= ROOMY or len(head) < 2)]
         left = 32
-        rows = min(height - len(head), (width - left - 2) // 2)
+        rows = min(height - len(head) - 1, (width - left - 2) // 2)
         choices = self.chooser.paint(left, min(height - len(head), 24))
         return Leaf(
             head + beside((choices, left), (art.glyph(self._tried(), rows), rows * 2), gap=2)
@@ -190,7 +206,7 @@ class Sealed(Panel):
         name = wrap(ink(spell.name, style="title"), width)
         under = wrap(ink(f"“{' '.join(spell.kept)}”", style="prompt"), width)
         under += happenings(self._events, width)
-        rows = min(30, width // 2, height - len(name) - len(under))
+        rows = min(30, width // 2, height - len(name) - len(under) - 1)
         gap = int(height > rows + len(name) + len(under) + 2)
         lines = stacked((name, art.glyph(spell, rows, self._drawn), under), gap)
         return Leaf(padded(centred(lines, width), height, middle=True))

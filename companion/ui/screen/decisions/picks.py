@@ -37,6 +37,7 @@ _TURNS = {
     "perform": "p",
     "heal": "h",
 }
+_LETTERS = "abcdefghikmnopqrsvxyz"  # all but those of the journal, the table and so on
 _FREE = {"bluff": "b", "duel": "x", "meet": "m", "retire": "e"}
 
 
@@ -87,6 +88,8 @@ class OnTheTable(Pick):
 class Action(OnTheTable):
     """The six actions that take a turn, and under them those that are free."""
 
+    _tiled = False
+
     def key(self, at: int, option: Option) -> str:
         return (_TURNS | _FREE).get(option.id, KEYS[at % 10])
 
@@ -120,8 +123,6 @@ class Action(OnTheTable):
         head = self.head(width, height, len(lines))
         return Leaf(head + lines)
 
-    _tiled = False
-
     def _tile(self, at: int, width: int) -> Lines:
         chooser, choice = self.chooser, self.chooser.choices[at]
         here = at == chooser.at
@@ -145,7 +146,12 @@ class Action(OnTheTable):
 
 
 class CardPick(Pick):
-    """Options that are cards, laid out as cards."""
+    """Options that are cards, laid out as cards. Their keys are letters: a 7 would mislead."""
+
+    _across = 1
+
+    def key(self, at: int, option: Option) -> str:
+        return _LETTERS[at : at + 1]
 
     def picture(self, roomy: bool) -> Lines:
         return []
@@ -163,8 +169,6 @@ class CardPick(Pick):
         if each <= 9:
             lines = stacked((lines, chooser.row(chooser.at, width, width)))
         return Leaf(self.head(width, height, len(lines)) + lines)
-
-    _across = 1
 
     def _card_block(self, at: int, rows: int, width: int) -> Lines:
         option, here = self.decision.options[at], at == self.chooser.at

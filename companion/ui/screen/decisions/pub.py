@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, raises
 from companion.rules.bluff.view import BluffView
-from companion.rules.protocol import Decision
 from companion.rules.odds import percent
+from companion.rules.protocol import Decision
 from companion.ui.screen.decisions.asked import Asked
 from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.paint import art
@@ -15,7 +15,7 @@ from companion.ui.screen.paint.ink import (
     beside,
     centred,
     clickable,
-    flow,
+    grid,
     ink,
     stacked,
     wrap,
@@ -53,7 +53,8 @@ class Boasting(Asked):
             lines = stacked((dice, self._dial(width)), int(height >= 24))
         else:
             lines = beside((dice, taken), (self._dial(width - taken - 2), width - taken - 2), gap=2)
-        return Leaf(self.head(width, height, len(lines)) + lines)
+        lines = [BLANK, *lines]
+        return Leaf(self.head(width, height, len(lines), gap=False) + lines)
 
     def _dial(self, width: int) -> Lines:
         boast, standing = self._boast, self._view.standing
@@ -71,7 +72,7 @@ class Boasting(Asked):
             )
             said = clickable(ink((f" {boast} ", "chosen")), "enter")
             lines += [ink("Raise to" if standing else "Boast of", fewer, said, more)]
-            lines += flow(victims, width, "  ")
+            lines += grid([[victim] for victim in victims], 3 if width < 66 else 6, 10)
         if standing:
             lines.append(
                 clickable(ink("or " * bool(boast), ("c", "key"), f" challenge {standing}"), "c")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from companion.ui.screen.play import Play
 
 _DRAFT_LIMIT = 50_000_000
+_QUICKLY_COUNTED = 20_000  # characters; more are counted only when the draft is kept
 _PAUSE = 2.0  # seconds without typing, after which the muse reads along
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese are counted by the character
 _WORD = re.compile(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
@@ -37,6 +38,7 @@ class Pen:
         self._panel, self._sitting, self.slip = panel, sitting, slip
         self._prompt, self._free = prompt, free
         self._kept = slip.text
+        self._counted, self._count = "", 0
         self._idle_since: float | None = time.monotonic() - _PAUSE + 0.5
 
     @property
@@ -55,7 +57,9 @@ class Pen:
         if not self.text:
             return ""
         kept = " · draft kept" if self.slip.text == self._kept else ""
-        return f"{wording.counted(count_words(self.text), 'word')}{kept}"
+        if len(self.slip.text) < _QUICKLY_COUNTED or (kept and self._counted is not self._kept):
+            self._counted, self._count = self._kept, count_words(self.slip.text)
+        return f"{wording.counted(self._count, 'word')}{kept}"
 
     def keys(self, *, spell: bool = False) -> list[Key]:
         keys = [Key("ctrl+o", "Editor", self._edit_outside, "Go on in your own editor")]
@@ -86,9 +90,8 @@ class Pen:
 class Writing(Asked):
     def __init__(self, play: "Play", decision: Decision) -> None:
         super().__init__(play, decision)
-        hint = (
-            "Write here, if you like." if decision.optional else "Write here. A sentence is enough."
-        )
+        hint = "Write here, if you like." if decision.optional else "A sentence is enough."
+        hint += " Ctrl+S when you are done."
         self._offered = play.sitting.draft()
         self.slip: Slip = Slip(self._offered, hint)
         self._pen = Pen(self, play.sitting, self.slip, decision.prompt)

@@ -25,7 +25,7 @@ _PIPS = {
     9: "x.x x.x .x. x.x x.x",
     10: "x.x x.x x.x x.x x.x",
 }
-_COURT = {"J": "♞", "Q": "♛", "K": "♚"}
+_COURT = {"J": "♞", "Q": "♛", "K": "♚", "Joker": "☾"}
 _DIE = {
     1: "... .x. ...",
     2: "..x ... x..",
@@ -47,21 +47,19 @@ def _spots(row: str, sign: str) -> str:
 def card(which: Card, rows: int = 3) -> Lines:
     """A card face up, 3, 5 or 7 rows high."""
     width = CARD_WIDTHS[rows]
-    rank, sign = ("J", "✶") if which == JOKER else (which[:-1], cards.sign(which)[-1])
+    rank, sign = ("Joker", "✶") if which == JOKER else (which[:-1], cards.sign(which)[-1])
     inner = [""] * (rows - 2)
     inner[len(inner) // 2] = sign
-    if which == JOKER:
-        rank = "Joker" if rows > 3 else "Jkr"
-    elif rows > 3 and rank in _COURT:
-        rank, inner[len(inner) // 2] = rank + sign, _COURT[rank]
+    if rows == 5 and rank in _COURT:
+        inner = ["╭───╮", f"│ {sign} │", "╰───╯"]
+    elif rows == 7 and rank in _COURT:
+        figure = f"│  {_COURT[rank]}  │"
+        inner = ["╭─────╮", figure, f"│ {sign} {sign} │", figure, "╰─────╯"]
     elif rows == 7:
         inner = [_spots(row, sign) for row in _PIPS[cards.rank(which)].split()]
     edge = " " * (rows == 7)
-    face = [
-        (edge + rank).ljust(width),
-        *(r.center(width) for r in inner),
-        (rank + edge).rjust(width),
-    ]
+    top, bottom = (edge + rank).ljust(width), (rank + edge).rjust(width)
+    face = [top, *(row.center(width) for row in inner), bottom]
     return [ink((row, _stock(which))) for row in face]
 
 
@@ -81,8 +79,8 @@ def die(face: int) -> Lines:
     return [ink((f" {_spots(row, '●')} ", "card.black")) for row in _DIE[face].split()]
 
 
-def small_die(face: int, marked: bool = False) -> Text:
-    return ink((f"[{face}]", "chosen") if marked else (f" {face} ", "card.black"))
+def small_die(face: int) -> Text:
+    return ink((f" {face} ", "card.black"))
 
 
 def pips(count: int, limit: int, style: str = "red") -> Text:

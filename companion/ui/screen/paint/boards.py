@@ -15,18 +15,20 @@ def board(view: BluffView | DuelView, width: int, roomy: bool) -> Lines:
 
 def _pub(view: BluffView, width: int, roomy: bool) -> Lines:
     """A row for each wizard: their dice, their boast, and their hand at the last challenge."""
-    names = min(20, max(ink(seat.name).cell_len for seat in view.seats)) + 2
+    names = min(width // 5 + 2, max(ink(seat.name).cell_len for seat in view.seats)) + 3
     last = view.reckonings[-1] if view.reckonings and view.shown else None
-    widths = (names, 9, 18, 19)
+    widths: tuple[int, ...] = (names, 10, 17, 11)
     widths += (width - sum(widths) - len(widths),)
-    shown = f"{last.found} of {last.boast.count} found" if last else ""
-    headings = ("", "dice", "boast", f"shown: {shown}" if last else "", "reputation")
+    headings = ("", "dice", "boast", *(("last shown", "reputation") if last else ("", "")))
     rows = [[ink((heading, "quote")) for heading in headings]]
     for at, seat in enumerate(view.seats):
         said = next((said for said in reversed(view.boasts) if said.seat == at), None)
         stands = "title" if said and said.boast == view.standing else "soft"
         marker = "✦ " if at == view.winner else "▸ " if at == view.turn else "  "
-        hand = [art.small_die(d, d == last.boast.face) for d in view.shown[at]] if last else []
+        hand = [
+            ink((str(face), "hinted" if last and face == last.boast.face else "soft"))
+            for face in (view.shown[at] if last else ())
+        ]
         rows.append(
             [
                 ink((marker, "gold"), (seat.name, "ink" if seat.dice else "off")),
@@ -44,10 +46,10 @@ def _pub(view: BluffView, width: int, roomy: bool) -> Lines:
 
 
 def _short(reputation: str, width: int) -> str:
-    """`Adept 2, Mundane 1`, or `Ad 2 Mu 1` where that is too long."""
+    """`Adept 2, Mundane 1`, or `Adep 2, Mund 1` where that is too long."""
     if len(reputation) <= width:
         return reputation
-    return " ".join(f"{part[:2]} {part.split()[-1]}" for part in reputation.split(", "))
+    return ", ".join(f"{part[:4]} {part.split()[-1]}" for part in reputation.split(", "))
 
 
 def _ground(view: DuelView, width: int, roomy: bool) -> Lines:
@@ -70,9 +72,9 @@ def _duellist(view: DuelView, at: int, roomy: bool) -> Lines:
         return lines
     last = view.exchanges[-1]
     won, dice, school = last.winner == at, last.dice[at], last.casts[at].school
-    spell = ink((last.spells[at], "title" if won else "soft"))
+    spell = ink((last.spells[at], "title" if won else "ink"))
     lines += [BLANK] * roomy + [
-        spell + ink((f" · {view.school(school).name}" if school else "", "soft"))
+        ink((f"{view.school(school).name}: " if school else "", "soft"), spell)
     ]
     verdict = " · ".join(["advantage"] * (last.advantage == at) + ["wins"] * won)
     if roomy and len(dice) <= 4 and max(last.pools[at]) <= 6:

@@ -34,16 +34,18 @@ def spells(view: View, width: int, height: int) -> Lines:
         down, leading = -(-count // across), int(rows > 1)
         if width < narrowest or down * (rows + leading) - leading > height:
             return []
-        each = min(48, (width + _GAP) // across - _GAP)
+        each = min(60, (width + _GAP) // across - _GAP)
         return grid([block(spell, each) for spell in view.spells], across, each, _GAP, leading)
 
     return (
         laid(36, 24, lambda spell, w: _grand(view, spell, w, 18))
         or laid(32, 20, lambda spell, w: _grand(view, spell, w, 14))
         or laid(32, 14, lambda spell, w: _grand(view, spell, w, 8))
+        or laid(60, 8, lambda spell, w: _with_glyph(view, spell, w, 8))
         or laid(38, 7, lambda spell, w: _with_glyph(view, spell, w, 7))
         or laid(34, 5, lambda spell, w: _with_glyph(view, spell, w, 5))
         or laid(32, 4, lambda spell, w: _with_glyph(view, spell, w, 4))
+        or laid(24, 5, lambda spell, w: _narrow(view, spell, w))
         or laid(24, 3, lambda spell, w: _with_card(view, spell, w, 3))
         or laid(32, 2, lambda spell, w: [line(view, spell), ink("   ", _bar(spell))])
         or laid(24, 1, lambda spell, w: [line(view, spell)])
@@ -74,8 +76,9 @@ def _facts(view: View, spell: Spell, width: int, rows: int) -> Lines:
     held = suited(cards.signs(spell.cards)) if spell.cards else ink(("no card yet", "soft"))
     lines = [_standing(view, spell), _bar(spell), held]
     if fitting := view.finishers(spell):
-        ways = [f"✦ the discarded {cards.signs(fitting)} would finish it"]
-        ways += [f"✦ {cards.signs(fitting)} would finish it", f"✦ {cards.signs(fitting)} fits"]
+        either = " or ".join(map(cards.sign, fitting))
+        ways = [f"✦ the discarded {either} would finish it", f"✦ {either} would finish it"]
+        ways += [f"✦ {either} fits", f"✦ {cards.signs(fitting)}"]
         lines.append(ink(next((way for way in ways if len(way) <= width), ways[-1]), style="good"))
     if len(lines) > rows:
         del lines[1]
@@ -93,6 +96,11 @@ def _with_card(view: View, spell: Spell, width: int, rows: int) -> Lines:
 def _with_glyph(view: View, spell: Spell, width: int, rows: int) -> Lines:
     left = width - rows * 2 - 1
     return beside((_with_card(view, spell, left, rows), left), (art.glyph(spell, rows), rows * 2))
+
+
+def _narrow(view: View, spell: Spell, width: int) -> Lines:
+    facts = _facts(view, spell, width - 9, 5)[1:]
+    return [line(view, spell), *beside((facts, width - 9), (art.glyph(spell, 4), 8))]
 
 
 def _grand(view: View, spell: Spell, width: int, rows: int) -> Lines:

@@ -29,13 +29,13 @@ from companion.ui.screen.paint.ink import (
 def header(view: View, width: int) -> Text:
     rules, gap = view.rules, "   " if width >= 100 else "  "
     counters = ink(("Coin ", "soft"), (str(view.coin), "title"))
-    for name, count, limit in (
+    for label, count, limit in (
         ("Wounds", view.wounds, rules.wound_limit),
         ("Corruption", view.corruption, rules.corruption_limit),
         ("Omens", view.omens, rules.last_omen),
     ):
         near = "warning" if count and count + 1 >= limit else "soft"
-        counters += ink(gap, (f"{name} ", near), art.pips(count, limit))
+        counters += ink(gap, (f"{label} ", near), art.pips(count, limit))
     turn = ink((f" · turn {view.turn}", "soft"))
     name = ink(("✦ ", "gold"), (view.wizard.name, "title"))
     name = fit(name, min(name.cell_len, width - counters.cell_len - turn.cell_len - 2))
@@ -66,7 +66,9 @@ def strip(view: View, width: int, height: int) -> Lines:
         ink(("Cast     ", "soft"), cast),
         *beside(([ink(("Discards", "soft"))], 8), (at_most(pile, 2, width - 9), width - 9)),
     ]
-    return spells.spells(view, width, height - len(facts)) + facts
+    shown = spells.spells(view, width, min(height - len(facts), 5 if len(view.spells) < 4 else 7))
+    spare = height - len(facts) - len(shown)
+    return [*[BLANK] * (spare > 0), *shown, *[BLANK] * (spare > 1), *facts]
 
 
 def wizard_rail(view: View, width: int, height: int) -> Lines:
@@ -100,16 +102,17 @@ def only_rail(view: View, width: int, height: int) -> Lines:
 
 def whole(view: View, width: int) -> Lines:
     """All of the table, at whatever length it takes."""
-    open_spells = spells.spells(view, width, max(14, 8 * len(view.spells)))
+    across = 2 if width >= 70 else 1
+    each = (width + 4) // across - 4
+    open_spells = spells.spells(view, width, 6 * -(-len(view.spells) // across))
     gone = suited(f"Out of the game: {cards.signs(view.removed)}", "soft")
+    piles = _piles(view, each, drawn=True) + (wrap(gone, each) if view.removed else [])
     return stacked(
         (
-            _goal(view, width, 99),
             [rule("Spells", width), *open_spells],
-            _goal_set(view, width),
+            grid([_goal_set(view, each), piles], across, each, 4, 1),
+            _goal(view, width, 99),
             _cast(view, width, 99),
-            _piles(view, width, drawn=True),
-            wrap(gone, width) if view.removed else [],
         )
     )
 
@@ -184,6 +187,8 @@ def _piles(view: View, width: int, *, drawn: bool) -> Lines:
         ink((wording.counted(len(view.unseen_faces) + len(view.under), "face"), "soft")),
     ]
     top = art.card(view.discard[-1]) if view.discard else []
-    thrown = [ink(f"{len(view.discard)} lying"), ink(("face up", "soft"))] if top else []
+    thrown = (
+        [ink(wording.counted(len(view.discard), "card")), ink(("discarded", "soft"))] if top else []
+    )
     heaps = beside((art.card_back(), 5), (counts, 9), (top, 5), (thrown, 9))
     return [rule("Deck and discards", width), *heaps, *([BLANK, *pile] if top else [])]

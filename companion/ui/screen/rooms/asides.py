@@ -46,7 +46,9 @@ class Aside(Panel):
         super().__init__(play.desk)
         self._play, self._key, self._title, self._prompt = play, key, title, prompt
         self._save, self._window = save, Window()
-        self.slip: Slip = Slip(play.set_aside.pop(key, text), "Write here.")
+        self.slip: Slip = Slip(
+            play.set_aside.pop(key, text), "Write what you like. Ctrl+S when you are done."
+        )
         self._pen = Pen(self, play.sitting, self.slip, prompt, free=True)
         self._first = text if key else ""
         for draft in _drafts(play):
@@ -79,7 +81,7 @@ class Aside(Panel):
         self.keep()
         said = self._save(self._pen.text)
         self._play.read_story()
-        self.desk.remove(self)
+        self.desk.close(self)
         self.desk.say(said if isinstance(said, str) else "Written in your journal.")
         self.desk.haste.beware(after_writing=True)
 
@@ -88,7 +90,7 @@ class Aside(Panel):
             self._play.sitting.journal.draft_file(self.slip.text, free=True)
             self._play.set_aside[self._key] = self.slip.text
             self.desk.say("Not in the journal yet: it is kept as a draft.")
-        self.desk.remove(self)
+        self.desk.close(self)
 
 
 def free_entry(play: "Play") -> Aside:

@@ -70,10 +70,9 @@ class Ending(Panel):
         room = height - len(choices) - 1
         if view and view.ending:
             heading, sentence = ENDINGS[view.ending]
-            left = (
-                f"{sentence} {view.wizard.name} leaves a grimoire of "
-                f"{wording.counted(len(view.goal), 'spell')}, after {wording.counted(view.turn, 'turn')}."
-            )
+            spells = wording.counted(len(view.goal), "spell")
+            turns = wording.counted(view.turn, "turn")
+            left = f"{sentence} {view.wizard.name} leaves a grimoire of {spells}, after {turns}."
             lines = [
                 ink((heading, "title")),
                 flourish(width),

@@ -19,10 +19,10 @@ _IN_SHORT = (
     "or leave it for later."
 )
 _KEYS = {
-    "Anywhere": (
+    "Anywhere (^ means hold Ctrl)": (
         ("Esc", "The menu, which has everything; or back"),
         ("^R", "Take back the last answer. What you wrote stays"),
-        ("^T  ^F", "The whole table; the journal. ^ means hold Ctrl"),
+        ("^T  ^F", "The whole table; the journal"),
         ("^Q", "Stop for tonight. All is saved, your draft too"),
     ),
     "Choosing": (
@@ -36,7 +36,7 @@ _KEYS = {
         ("^N", "Ask the muse. Tab goes to its panel, and back"),
         ("^O", "Go on in your own editor"),
         ("^Z  ^Y", "Undo and redo your typing"),
-        ("%%…%%", "Private: never quoted, exported or shown to the muse"),
+        ("%%…%%", "Private: never quoted, exported or sent anywhere"),
         ("==…==", "A sentence that should come back in a later prompt"),
     ),
 }
@@ -65,12 +65,7 @@ class Manual(Reading):
             block = [rule(title, width)]
             for key, does in keys:
                 if self.desk.settings.muse or key != "^N":
-                    said = (
-                        does
-                        if self.desk.settings.muse
-                        else does.replace(", exported or shown to the muse", " or exported")
-                    )
-                    block += wrap(ink(said), width, fit(ink((key, "key")), 9))
+                    block += wrap(ink(does), width, fit(ink((key, "key")), 9))
             blocks.append(block)
         return stacked(blocks)
 

@@ -7,11 +7,15 @@ from functools import partial
 from companion.base import settings
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Listing
-from companion.ui.screen.paint.ink import ink, padded, wrap
+from companion.ui.screen.paint.ink import ink, stacked, wrap
 from companion.ui.screen.panel import Leaf
 
 _OPPOSITE = {"dark": "light", "light": "dark", "on": "off", "off": "on"}
 _FIRST = ("theme", "veils", "muse")
+_USUAL = {
+    **dict.fromkeys(("journals", "editor", "muse_model"), "the usual"),
+    "book": "any of the seven",
+}
 _LABELS = {"muse_url": "Muse server", "night_turns": "Night turns at"}
 
 
@@ -30,13 +34,15 @@ class Preferences(Listing):
 
     def choices(self) -> Sequence[Choice]:
         shown = self.desk.settings.shown()
-        return [Choice(_label(n), shown[n] or "—", partial(self._ask, n)) for n in self._names]
+        return [
+            Choice(_label(n), shown[n] or _USUAL.get(n, "none"), partial(self._ask, n))
+            for n in self._names
+        ]
 
     def paint(self, width: int, height: int) -> Leaf:
-        rows = min(height - 4, 36)
-        listed = padded(super().paint(width, rows).above, min(rows, len(self._names) * 2 + 2) + 1)
+        listed = super().paint(width, height - 4).above
         about = settings.HELP[self._names[self.chooser.at]]
-        return Leaf(listed + wrap(ink(about, style="quote"), width))
+        return Leaf(stacked((listed, wrap(ink(about, style="quote"), width))))
 
     def _ask(self, name: str) -> None:
         desk = self.desk

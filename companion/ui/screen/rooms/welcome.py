@@ -12,6 +12,7 @@ from companion.ui.screen.paint.ink import (
     Lines,
     at_most,
     centred,
+    clickable,
     flourish,
     ink,
     padded,
@@ -68,12 +69,14 @@ class Welcome(Panel):
             last = [ink((f"You last wrote, on {wording.day(entry.night)}:", "soft"))]
             last += words if roomy else [ink(("│ ", "gold"), line) for line in words]
             last[1:1] = [BLANK] * roomy
+        go_on = [clickable(ink(("Enter", "key"), " takes up the pen"), "enter")]
         if roomy:
             title = [ink(("Welcome back", "title")), flourish(width)]
-            go_on = [ink(("Enter", "key"), (" takes up the pen", "soft"))]
             lines = centred(stacked((title, notices, last, facts, go_on, where), 2), width)
             return Leaf(padded(self._window.cut(lines, width, height), height, middle=True))
         lines = stacked((notices, last, facts + where))
+        if len(lines) + 4 <= height:
+            lines = [BLANK, *lines, BLANK, *go_on]
         return Leaf([rule("Welcome back", width), *self._window.cut(lines, width, height - 1)])
 
     def keys(self) -> list[Key]:

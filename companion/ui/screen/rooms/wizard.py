@@ -90,7 +90,7 @@ class NewWizard(Panel):
         said = wrap(ink((self._elsewhere, "gold") if self._elsewhere else (where, "soft")), width)
         blocks = [centred(banner, width), centred(who, width), grid(suits, 2, each, 2, 1)]
         foot = centred(foot + [BLANK] * roomy + said, width)
-        if len(stacked((*blocks, foot))) > height:
+        if len(stacked((*blocks, foot), 1 + roomy)) > height:
             del blocks[0]
         lines = self._window.cut(stacked(blocks, 1 + roomy), width, height - len(foot) - 1)
         return Leaf(padded(stacked((lines, foot), 1 + roomy), height, middle=True))
@@ -101,16 +101,16 @@ class NewWizard(Panel):
         lines = [ink(("You value ", "soft"), (self.sheet.wizard.values[suit], "gold"))]
         if person:
             lines.append(ink((person.name, "strong"), (f", a {role(suit)}", "soft")))
-            lines += at_most(wrap(ink(person.fragment, style="quote"), room), rows - 1, room)
+            lines += at_most(wrap(ink(person.fragment, style="quote"), room), 3, room)
         return beside((card, card[0].cell_len), (lines, room), gap=2)
 
     def keys(self) -> list[Key]:
         desk = self.desk
         return [
-            Key("enter", "Begin", self._begin, "Begin"),
-            Key("r", "Roll again", self._roll_again, "Roll another"),
-            Key("e", "Edit", lambda: desk.open(_Edit(self)), "Make it your own"),
-            Key("o", "Options", lambda: desk.open(_Terms(self)), "Rules and book"),
+            Key("enter", "", self._begin, "Begin"),
+            Key("r", "", self._roll_again, "Roll again"),
+            Key("e", "", lambda: desk.open(_Edit(self)), "Edit"),
+            Key("o", "", lambda: desk.open(_Terms(self)), "Rules, cards and book"),
         ]
 
     def press(self, key: str) -> bool:
@@ -147,7 +147,7 @@ class _Edit(Details):
 
 
 class _Terms(Listing):
-    title = "Rules and book"
+    title = "Rules, cards and book"
     verb = "Change"
     with_game = False
 

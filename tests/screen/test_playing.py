@@ -1,0 +1,218 @@
+"""Games played through the full-screen app, by keys and clicks."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.base import settings
+from companion.rules import cards
+from companion.rules.protocol import Decision, Option
+from companion.sitting import interludes
+from companion.sitting.sitting import Sitting
+from tests.screen.driving import NIGHT, at_desk, folder, new_game, play_until, playing
+from tests.support import pages
+
+
+@playing
+async def test_a_whole_game_ends_with_every_entry_on_the_page_and_the_book_one_key_away(journals):
+    written = []
+    async with at_desk(new_game(3)) as hands:
+        while hands.asked:
+            if hands.sitting.decision.prose and len(hands.desk.panels) == 1:
+                written.append(f"Entry number {len(written)} of mine.")
+            await hands.usual(written[-1] if written else "")
+        table = hands.sitting.table
+        assert table.ending and table.goal
+        assert f"leaves a grimoire of {len(table.goal)} spell" in await hands.reads()
+        await hands.press("e")
+        await hands.wait()
+        assert "Your book is ready" in await hands.reads()
+    assert [entry.prose for entry in hands.sitting.entries() if entry.prose] == written
+    (book,) = (journals / "exports").iterdir()
+    assert book.read_bytes().startswith(b"%PDF")
+
+
+@playing
+async def test_a_wizard_is_edited_and_not_rolled_away_by_one_key():
+    async with at_desk() as hands:
+        await hands.press("e", "enter")
+        await hands.type("[bold]Ysolde\n")
+        await hands.press("down", "enter", "backspace", "enter")
+        assert "cannot be empty" in await hands.reads()
+        await hands.type("ve/ver\n")
+        await hands.press("escape", "r", "enter")
+        assert "[bold]Ysolde (ve/ver)" in await hands.reads()
+        await hands.press("o", "r", "2")
+        await hands.wait()
+        await hands.press("escape", "enter")
+        table = hands.sitting.table
+        assert (table.wizard.name, table.rules.name) == ("[bold]Ysolde", "gentle")
+        assert hands.sitting.night == NIGHT
+
+
+@playing
+async def test_a_first_screen_says_where_the_last_game_lies(monkeypatch, tmp_path):
+    new_game()
+    monkeypatch.setenv("GRIMOIRE_JOURNALS", str(tmp_path / "other"))
+    async with at_desk() as hands:
+        assert "Your last game lies in" in await hands.reads()
+
+
+@playing
+async def test_an_action_shows_its_cost_and_is_one_click():
+    async with at_desk(new_game()) as hands:
+        screen = await hands.reads()
+        assert all(option.note in screen for option in hands.sitting.decision.options[:6])
+        await hands.press("h")
+        assert "Heal is not possible: you have no Wound" in await hands.reads()
+        await hands.click("Discover")
+        assert (hands.sitting.table.coin, len(hands.sitting.table.spells)) == (0, 2)
+
+
+@playing
+async def test_a_warning_and_an_undo_past_a_draw_ask_first():
+    async with at_desk(new_game()) as hands:
+        await hands.press("e", "enter")
+        assert hands.sitting.table.ending is None
+        await hands.press("r", "u")
+        assert "You have seen the card" in await hands.reads()
+        await hands.press("n")
+        assert hands.asked == "research.place"
+        await hands.press("u", "y", "e", "y")
+        assert hands.sitting.table.ending == "retired"
+
+
+@playing
+async def test_keys_that_run_on_or_repeat_cost_no_turn():
+    sitting = new_game()
+    sitting.answer("perform")
+    async with at_desk(sitting) as hands:
+        await hands.type("The crowd was thin")
+        await hands.burst("ctrl+s", *"drop", "space", *"reach", "enter", "enter")
+        assert (hands.asked, sitting.table.turn, hands.desk.panels[1:]) == ("action", 2, [])
+        await hands.burst(*["enter"] * 6)
+        assert sitting.journal.head.answer["decision"] == "action"
+
+
+@playing
+async def test_the_window_slides_over_the_book_and_takes_the_words_under_it():
+    sitting = play_until(new_game(3), "words")
+    first = sitting.page
+    async with at_desk(sitting) as hands:
+        await hands.press("n")
+        page, count = sitting.page, sitting.words_wanted
+        assert page != first
+        await hands.press("home", "left", "down", "up", "home", "right", "right")
+        assert f"“{' '.join(page.run(2, count))}”" in await hands.reads()
+        await hands.press("tab", "enter")
+        assert sitting.table.spells[0].words == page.run(page.suggestions(count)[0], count)
+        await hands.press("ctrl+r", "o")
+        await hands.type("too few\n")
+        assert f"Choose exactly {count}" in await hands.reads()
+        await hands.type(" more" * (count - 2) + "\n")
+        assert sitting.table.spells[0].words[:3] == ("too", "few", "more")
+
+
+@playing
+async def test_the_ceremony_arranges_names_and_seals_a_spell():
+    sitting = play_until(new_game(3), "spell.words")
+    spell = sitting.table.spell
+    async with at_desk(sitting) as hands:
+        assert spell.lens in await hands.reads()
+        await hands.press(">", "right", "space", "enter")
+        await hands.type("It opens doors.")
+        await hands.press("ctrl+s")
+        await hands.type("The Latch\n")
+        await hands.press("4")
+        assert "The Latch" in await hands.reads() and "joins the goal set" in await hands.reads()
+    made = sitting.table.finished[0]
+    assert made.kept == (spell.words[1], spell.words[0], *spell.words[3:])
+    assert (made.name, made.centre) == ("The Latch", "key")
+
+
+@playing
+async def test_a_quest_shows_its_stops_and_what_was_written_at_the_last():
+    def under_way(sitting):
+        view = sitting.table
+        return view.stops and view.card != view.stops[0] and sitting.decision.prose
+
+    sitting = new_game(3)
+    for answer in ("quest", sitting.table.spells[0].face, "draw"):
+        sitting.answer(answer)
+    play_until(sitting, under_way, prose="A ferry of bones.")
+    async with at_desk(sitting) as hands:
+        screen = await hands.reads()
+        assert f"Stops {cards.sign(sitting.table.stops[0])}" in screen
+        assert "A ferry of bones." in screen
+
+
+@playing
+async def test_paper_play_takes_a_typed_card_and_keeps_a_wrong_one_to_mend():
+    async with at_desk(new_game(paper=True)) as hands:
+        await hands.type("7h\n")
+        assert "holds only faces" in await hands.reads()
+        await hands.press("backspace", "backspace")
+        await hands.type("queen of hearts\n")
+        assert hands.sitting.table.spells[0].face == "QH"
+
+
+@playing
+async def test_brunch_and_a_duel_inside_a_game(journals):
+    async with at_desk(new_game(3)) as hands:
+        sitting = hands.sitting
+        await hands.press("b")
+        while not (hands.asked == "bluff.move" and sitting.table.interlude.standing):
+            await hands.usual()
+        await hands.press("o")
+        assert "The odds of" in await hands.reads()
+        await hands.press("6", "up", "enter")
+        boast = next(e for e in sitting.journal.head.events if e["type"] == "bluff.boast")
+        assert (boast["seat"], boast["face"]) == (0, 6)
+        while hands.asked != "action":
+            await hands.usual("The eggs were cold.")
+        await hands.press("x")
+        while not (sitting.table.interlude and sitting.table.interlude.exchanges):
+            await hands.usual("I raise my hat.")
+        assert "Injuries ●○○" in await hands.reads()
+        while hands.asked != "action":
+            await hands.usual("I raise my hat.")
+    assert "The eggs were cold." in pages(journals) and "I raise my hat." in pages(journals)
+
+
+@playing
+async def test_at_a_shared_keyboard_dice_stay_behind_a_curtain():
+    plan = interludes.Plan(wizards=["Ada", "Bo"], seed=1)
+    sitting = interludes.begin_bluff(folder(), settings.load(), plan)
+    async with at_desk(sitting) as hands:
+        await hands.press("1")
+        assert "Pass the keyboard to Ada" in await hands.reads()
+        assert "●" not in await hands.reads()
+        await hands.press("enter")
+        assert "●" in await hands.reads()
+        await hands.burst("enter", "enter")
+        assert "Pass the keyboard to Bo" in await hands.reads()
+        assert "●" not in await hands.reads()
+        await hands.press("enter", "i", "y", "ctrl+l")
+        assert hands.asked is None and "That is the end of it" in await hands.reads()
+
+
+@pytest.mark.parametrize(
+    ("decision", "keys", "answer"),
+    [
+        (Decision("new", "pick", "Tea?", "y", (Option("y", "Do"), Option("n", "No"))), ["2"], "n"),
+        (Decision("new", "text", "Tea?", "weak"), ["enter"], "weak"),
+        (Decision("new", "text", "Tea?", "", prose=True), ["a", "enter", "b", "ctrl+s"], "a\nb"),
+        (Decision("new", "card", "Tea?"), ["7", "h", "enter"], "7h"),
+    ],
+)
+@playing
+async def test_a_decision_never_seen_before_is_put_and_answered(
+    monkeypatch, decision, keys, answer
+):
+    sitting, given = new_game(), []
+    monkeypatch.setattr(Sitting, "decision", replace(decision, title="News"))
+    monkeypatch.setattr(sitting, "answer", lambda text: given.append(text) or [])
+    async with at_desk(sitting) as hands:
+        assert "Tea?" in await hands.reads()
+        await hands.press(*keys)
+    assert given == [answer]

@@ -1,0 +1,96 @@
+"""`grimoire` itself, on a real pseudo-terminal."""
+
+import os
+import select
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+from companion.base import places, settings
+from companion.sitting.sitting import Sitting
+from tests.screen.driving import folder, new_game, play_until
+from tests.support import COMMAND
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
+
+_BROKEN = """
+from companion.ui.screen.rooms import manual
+manual.Manual.lines = lambda *_: 1 / 0
+from companion.ui.cli import main
+main([])
+"""
+
+
+class Terminal:
+    def __init__(self, command):
+        import fcntl
+        import termios
+
+        self.end, theirs = os.openpty()
+        self.shown = b""
+        self.process = subprocess.Popen(
+            command,
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env=os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"},
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+        os.close(theirs)
+
+    def sees(self, text):
+        with suppress(OSError):
+            while text.encode() not in self.shown and select.select([self.end], [], [], 60)[0]:
+                self.shown += (more := os.read(self.end, 65536))
+                if not more:
+                    break
+        assert text.encode() in self.shown, self.shown[-2000:]
+
+    def types(self, keys, until):
+        os.write(self.end, keys.encode())
+        self.sees(until)
+
+
+@pytest.fixture
+def writing():
+    """Starts a command, and types into the prompt at which the game stands."""
+    started = []
+
+    def start(command):
+        play_until(new_game(3), "entry")
+        started.append(terminal := Terminal(command))
+        terminal.sees("Welcome back")
+        terminal.types("\r", until="sentence is enough")
+        terminal.types("The last words", until="3 words")
+        return terminal
+
+    yield start
+    for terminal in started:
+        terminal.process.kill()
+        terminal.process.wait()
+
+
+def draft():
+    return Sitting.open(folder(), None, settings.load()).draft()
+
+
+def test_closing_the_terminal_keeps_the_draft_and_ends_the_program(writing):
+    terminal = writing(COMMAND)
+    os.close(terminal.end)
+    terminal.process.wait(60)
+    assert draft() == "The last words"
+
+
+def test_an_unexpected_error_restores_the_terminal_and_names_the_report(writing):
+    terminal = writing([sys.executable, "-c", _BROKEN])
+    terminal.types("\x07", until="project.")
+    assert terminal.process.wait(60) == 1
+    os.close(terminal.end)
+    (report,) = (places.data_dir() / "reports").iterdir()
+    after = terminal.shown.rpartition(b"\x1b[?1049l")[2].decode()
+    assert "Something unexpected" in after and report.name in after
+    assert b"\x1b[?1049l" in terminal.shown and b"Traceback" not in terminal.shown
+    assert draft() == "The last words"
