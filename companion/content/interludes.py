@@ -18,7 +18,7 @@ T = TypeVar("T", School, Variant)
 
 FOLDER = "interludes"
 _FILES = ("bluff.toml", "duel.toml", "inventions.toml", "schools.toml", "variants.toml")
-_MOST_DICE, _MOST_SIDES = 10, 100
+_MOST_DICE, _SIDES = 10, range(4, 101)  # many smaller dice would tie almost for ever
 _COMMON = "common"  # the lines of a school or voice that has none of its own
 
 _PEOPLE = ("speaker", "other", "victims")
@@ -69,11 +69,11 @@ class OpenStock:
             variant = variants[id] = self._made(Variant, "variants", id, row)
             self._known((*variant.only, *variant.adds), self.schools, "variants", id)
             dice = (*variant.extra, *variant.speciality, variant.die or 6, variant.first_die or 6)
-            if len(dice) > _MOST_DICE or not all(2 <= sides <= _MOST_SIDES for sides in dice):
-                fault = f"give it at most {_MOST_DICE} dice, of 2 to {_MOST_SIDES} sides."
+            if len(dice) > _MOST_DICE or not all(sides in _SIDES for sides in dice):
+                fault = f"give it at most {_MOST_DICE} dice, of {_SIDES[0]} to {_SIDES[-1]} sides."
                 raise self._fault("variants", id, fault)
-            if variant.knows < 0:
-                raise self._fault("variants", id, "`knows` is below 0. Give a number of schools.")
+            if variant.knows < bool(variant.speciality):
+                raise self._fault("variants", id, "`knows` is too low. Give a number of schools.")
         return variants
 
     def inventions(self, school: str) -> Sequence[Invention]:

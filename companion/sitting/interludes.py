@@ -119,12 +119,9 @@ def unfinished(
 
 def _luck_and_pack(plan: Plan) -> tuple[int, str, "OpenPack"]:
     """The seed, the folder of the player's own pack if there is one, and the pack."""
+    from companion.content import packshelf
     from companion.content.pack import OpenPack
-    from companion.content.packcheck import check
-    from companion.content.tables import PackFaults
     from companion.sitting.beginning import new_seed
 
-    own = plan.pack.expanduser().absolute() if plan.pack else None
-    if own and (found := check(own)):
-        raise PackFaults(found)
+    own = packshelf.sound(plan.pack) if plan.pack else None
     return new_seed() if plan.seed is None else plan.seed, str(own or ""), OpenPack(own)

@@ -79,7 +79,7 @@ def test_seats_are_as_typed_and_the_rest_is_rolled():
         (("duel", "--foe", "Corvin, grandmaster"), "a strength (novice"),
         (("duel", "--variant", "ninja"), "Choose from: five-schools"),
         (("duel", "--rules", "nothing"), "no ruleset"),
-        (("duel", "--pack", "nowhere"), "not a folder"),
+        (("duel", "--pack", "nowhere"), "no folder or pack"),
     ],
 )
 def test_a_bad_table_is_refused_and_nothing_is_stored(arguments, why, journals):
@@ -176,8 +176,9 @@ def test_a_players_own_school_can_be_played(tmp_path):
         ("schools.toml", '[fire]\nbeats = ["earth"]', "beat each other"),
         ("schools.toml", '[fire]\nbeats = ["tea"]', "`tea` is no school"),
         ("schools.toml", '[tea]\nname = "Tea"', "`spell` is missing"),
-        ("variants.toml", "[boon]\nextra = [1]", "of 2 to 100 sides"),
+        ("variants.toml", "[boon]\nextra = [1]", "of 4 to 100 sides"),
         ("variants.toml", "[boon]\nextras = [4]", "Did you mean `extra`?"),
+        ("variants.toml", "[boon]\nspeciality = [4]", "`knows` is too low"),
         ("inventions.toml", "[fire]\nSpark = 3", "write each spell as"),
     ],
 )
