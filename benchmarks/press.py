@@ -2,10 +2,9 @@
 
 The prose is paragraphs drawn at random from a bundled book, with the usual
 prompts, notes and glyphs. Each figure is the least of its rounds, each round a new process, since
-Typst remembers its work. The whole export runs from opening the game to the file on disk.
+Typst remembers its work. The export is the whole command, start-up and all.
 """
 
-import json
 import os
 import random
 import subprocess
@@ -15,6 +14,7 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
+from benchmarks.measure import GRIMOIRE, Cost, cost
 from companion.base.settings import Settings
 from companion.content.books import catalogue
 from companion.journal.folder import Folder
@@ -58,29 +58,23 @@ def play(journals: Path, words: int) -> None:
         page.write_text(parts[0] + "".join(f"\n{prose()}\n{part}" for part in parts[1:]), "utf-8")
 
 
-def once(what: str, journals: Path) -> None:
-    began = time.perf_counter()
+def compile_alone(journals: Path) -> None:
     sitting = Sitting.open(Folder(journals), None, Settings())
-    if what == "export":
-        binding.export(sitting, "pdf", journals / "book.pdf", replace=True)
-    else:
-        book = compose(binding.manuscript(sitting), Options(), curl=True, discs=False)
-        with pdf.forme(book, "a5") as forme:
-            began = time.perf_counter()
-            forme.pull()
-    seconds, peak = time.perf_counter() - began, float("nan")
-    if sys.platform != "win32":
-        import resource
-
-        usage = resource.getrusage(resource.RUSAGE_SELF)
-        peak = usage.ru_maxrss / 1e6 * (1 if sys.platform == "darwin" else 1024)
-    print(json.dumps([seconds, peak]))
+    book = compose(binding.manuscript(sitting), Options(), curl=True, discs=False)
+    with pdf.forme(book, "a5") as forme:
+        began = time.perf_counter()
+        forme.pull()
+    print(time.perf_counter() - began)
 
 
-def measure(what: str, journals: Path) -> tuple[float, float]:
-    command = [sys.executable, "-m", "benchmarks.press", what, str(journals)]
-    rounds = [json.loads(subprocess.check_output(command)) for _ in range(ROUNDS)]
-    return min(seconds for seconds, _ in rounds), max(peak for _, peak in rounds)
+def typst(journals: Path) -> float:
+    command = [sys.executable, "-m", "benchmarks.press", str(journals)]
+    return min(float(subprocess.check_output(command)) for _ in range(ROUNDS))
+
+
+def export(journals: Path) -> Cost:
+    command = [*GRIMOIRE, "export", "--journals", journals, "-o", journals / "book.pdf", "--force"]
+    return min(cost(command) for _ in range(ROUNDS))
 
 
 def main() -> None:
@@ -91,8 +85,7 @@ def main() -> None:
         long, short = Path(name, "long"), Path(name, "short")
         play(long, WORDS)
         play(short, WORDS // 10)
-        (whole, peak), (own, _) = measure("export", long), measure("typst", long)
-        tenth, _ = measure("export", short)
+        (whole, peak), own, tenth = export(long), typst(long), export(short).seconds
         pages = len(PdfReader(long / "book.pdf").pages)
     print(f"A PDF of {pages} pages: {whole:.2f} s, and Typst's own compile {own:.2f} s")
     print(f"  against Typst's own: {whole / own:.2f} times (target: at most 2)")
@@ -101,4 +94,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    once(sys.argv[1], Path(sys.argv[2])) if sys.argv[1:] else main()
+    compile_alone(Path(sys.argv[1])) if sys.argv[1:] else main()
