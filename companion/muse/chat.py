@@ -108,7 +108,7 @@ class Endpoint:
             return self._host == "localhost"
 
     def complete(self, body: dict[str, Any], call: Call) -> str:
-        reply = self.send("/chat/completions", body, call)
+        reply = self.send("chat/completions", body, call)
         try:
             text = reply["choices"][0]["message"]["content"] or ""
         except (LookupError, TypeError):
@@ -118,7 +118,11 @@ class Endpoint:
         return text
 
     def send(self, path: str, body: dict[str, Any] | None, call: Call) -> Any:
-        """POST a body, or GET if there is none, and read the JSON that comes back."""
+        """POST a body, or GET if there is none, and read the JSON that comes back.
+
+        The path is taken from the base address, unless it begins with a slash.
+        """
+        path = path if path.startswith("/") else f"{self._path}/{path}"
         status, data = self._exchange(path, body, call)
         if status != 200:
             # What a server says of an error is never shown: some repeat the key in it.
@@ -150,7 +154,7 @@ class Endpoint:
                 sockets.append(connection.sock)
                 call.check()
                 data = None if body is None else json.dumps(body).encode()
-                connection.request("POST" if data else "GET", self._path + path, data, headers)
+                connection.request("POST" if data else "GET", path, data, headers)
                 with connection.getresponse() as response:
                     return response.status, response.read(LONGEST_REPLY)
 

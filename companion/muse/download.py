@@ -21,6 +21,7 @@ from companion.muse.calls import Call, Cancelled
 
 _QUANTS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_GATED = "If its page asks you to accept terms, do so and set HF_TOKEN; or choose another model."
 _RESUMES = "Ask again, or run `grimoire muse setup`: it goes on from where it stopped."
 
 
@@ -60,7 +61,8 @@ def _guarded(name: str, work: Callable[[], None], call: Call) -> None:
             cause = error.strerror
         else:
             cause = f"status {_status(error)}" if _status(error) else "no connection, or it broke"
-        raise Trouble(f"{name} could not be downloaded ({cause}). {_RESUMES}") from error
+        remedy = _GATED if _status(error) in (401, 403) else _RESUMES
+        raise Trouble(f"{name} could not be downloaded ({cause}). {remedy}") from error
 
 
 def _status(error: Exception) -> int:
@@ -118,7 +120,7 @@ def fetch(repository: str, name: str, target: Path, call: Call) -> None:
     """One file, taken up where an earlier try stopped, and checked before it gets its name."""
     if target.is_file():
         return
-    url = hub.hf_hub_url(repository, name, endpoint=hub.constants.ENDPOINT)
+    url = hub.hf_hub_url(repository, name)
     about = hub.get_hf_file_metadata(url)
     size, version = about.size or 0, re.sub(r"\W", "", about.etag or "")
     part = target.with_name(f"{target.name}.{version[:12]}.part")

@@ -1,17 +1,20 @@
 """The embedded back end: llama.cpp in a child process, reached on loopback with a random key."""
 
 import contextlib
+import hashlib
 import os
 import secrets
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from companion.base import places
 from companion.base.errors import Trouble
 from companion.muse.calls import GLANCE, Call
-from companion.muse.chat import Endpoint, Request
+from companion.muse.chat import Endpoint, Refused, Request
 
 SLOTS = {"ask": 0, "spell": 1}
 
@@ -22,6 +25,11 @@ def spare_cores() -> int:
     return max(1, min((cores or 2) - 1, 8))
 
 
+def _primers() -> Path:
+    """Where a model's state after reading our examples is kept. No player's text is in it."""
+    return places.cache_dir() / "primers"
+
+
 class _Engine:
     """One run of the child process."""
 
@@ -29,8 +37,11 @@ class _Engine:
         key = secrets.token_urlsafe(24)
         self.endpoint: Endpoint | None = None
         self.settled = threading.Event()
+        self.priming = threading.Lock()
+        self.primed: set[str] = set()
+        script = Path(__file__).with_name("engine.py")
         self.process = subprocess.Popen(
-            [sys.executable, "-P", Path(__file__).with_name("engine.py"), path, str(spare_cores())],
+            [sys.executable, "-P", script, path, str(spare_cores()), _primers()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -66,19 +77,19 @@ class Embedded:
         self._lock = threading.Lock()
 
     def complete(self, request: Request, call: Call) -> str:
-        endpoint = self._ready(call)
-        call.report("Thinking", 0)
         try:
+            endpoint = self._primed(request, call)
+            call.report("Thinking", 0)
             return endpoint.complete(self._body(request), call)
         except Trouble:
-            if self._engine and self._engine.process.poll() is not None:
+            if (engine := self._engine) and engine.endpoint and engine.process.poll() is not None:
                 raise Trouble(
                     "The model stopped, perhaps for want of memory. Ask again to restart it."
                 ) from None
             raise
 
     def warm(self, request: Request, call: Call) -> None:
-        self._ready(call).complete(self._body(request) | {"max_tokens": 1}, call)
+        self._primed(request, call).complete(self._body(request) | {"max_tokens": 1}, call)
 
     def close(self) -> None:
         with self._lock:
@@ -89,7 +100,35 @@ class Embedded:
     def _body(self, request: Request) -> dict[str, Any]:
         return request.body() | request.options() | {"id_slot": SLOTS[request.task]}
 
-    def _ready(self, call: Call) -> Endpoint:
+    def _primed(self, request: Request, call: Call) -> Endpoint:
+        """The model with the task's examples read. That is most of the work of a first answer,
+        so it is done once, and the result kept for later runs."""
+        engine, endpoint = self._ready(call)
+        with call.holding(engine.priming):
+            if request.task not in engine.primed:
+                examples = replace(request, messages=(*request.messages[:-1], ("user", "")))
+                slot, name = f"/slots/{SLOTS[request.task]}?action=", self._primer(examples)
+                try:
+                    endpoint.send(slot + "restore", {"filename": name}, call)
+                except Refused:
+                    call.report("Reading its examples, which it does only once", 0)
+                    endpoint.complete(self._body(examples) | {"max_tokens": 1}, call)
+                    with contextlib.suppress(OSError, Refused):
+                        _primers().mkdir(parents=True, exist_ok=True)
+                        for stale in _primers().glob(f"{request.task}-*"):
+                            stale.unlink()
+                        endpoint.send(slot + "save", {"filename": name}, call)
+                engine.primed.add(request.task)
+        return endpoint
+
+    def _primer(self, examples: Request) -> str:
+        facts: list[object] = [examples.messages, self.path]
+        with contextlib.suppress(OSError):
+            facts += [self.path.stat().st_mtime_ns, self.path.stat().st_size]
+        digest = hashlib.blake2b(ascii(facts).encode(), digest_size=8).hexdigest()
+        return f"{examples.task}-{digest}.bin"
+
+    def _ready(self, call: Call) -> tuple[_Engine, Endpoint]:
         with self._lock:
             call.check()
             if self._engine and self._engine.process.poll() is not None:
@@ -109,4 +148,4 @@ class Embedded:
                 f"{self.path} could not be loaded: it is damaged, or too much for this machine. "
                 "Download it again, or set muse_model to another."
             )
-        return engine.endpoint
+        return engine, engine.endpoint

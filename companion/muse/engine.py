@@ -1,4 +1,4 @@
-"""The process that holds the embedded model: `python engine.py FILE THREADS`.
+"""The process that holds the embedded model: `python engine.py FILE THREADS FOLDER`.
 
 It reads a key on standard input, prints its loopback address when the model is loaded, and ends
 when its input does, so it never outlives the game. Being a process of its own, it can be stopped
@@ -35,6 +35,7 @@ def main() -> None:
     params.api_keys = [key]
     params.ui = False
     params.endpoint_slots = False
+    params.slot_save_path = sys.argv[3] + os.sep
     params.n_parallel = 2
     params.kv_unified = False
     params.n_ctx = 2 * CONTEXT

@@ -39,6 +39,7 @@ class Written:
     prompt: str
     passages: tuple[str, ...]
     whole: bool = True  # nothing was left out of it, so the index may be taken at its word
+    loose: bool = False  # text outside any entry, for which the index has no id
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Memory:
         self.written = [each for each in written if each.passages]
         self.texts = [text for each in self.written for text in each.passages]
         self._owners = [n for n, each in enumerate(self.written) for _ in each.passages]
+        self._loose = [n for n, each in enumerate(self.written) if each.loose]
         self._places = {each.entry: n for n, each in enumerate(self.written)}
 
     def recall(
@@ -115,6 +117,7 @@ class Memory:
                 if (n := self._places.get(entry)) is not None
                 and ((each := self.written[n]).whole or _holds(each, key))
             }
+            | {n for n in self._loose if _holds(self.written[n], key)}
             for key in keys
         ]
 

@@ -94,7 +94,7 @@ class Server:
     def _only_model(self, call: Call) -> str:
         """With no model named, the one that the server has."""
         try:
-            listed: Any = self._endpoint.send("/models", None, call)
+            listed: Any = self._endpoint.send("models", None, call)
             names = [" ".join(printable(each["id"]).split()) for each in listed["data"]]
         except Refused as refusal:
             if refusal.status not in (404, 405, 501):

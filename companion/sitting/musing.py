@@ -330,4 +330,7 @@ def _read(entry: Entry) -> tuple[Entry, Written]:
     prose = own(public(entry.prose))
     whole = prose == entry.prose and not entry.earlier and "%%" not in entry.prompt
     prompt = public(entry.prompt)
-    return entry, Written(entry.id, entry.night, entry.heading, prompt, passages(prose), whole)
+    quotable = passages(prose)
+    return entry, Written(
+        entry.id, entry.night, entry.heading, prompt, quotable, whole, entry.loose
+    )

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -64,7 +65,7 @@ def test_the_embedded_model_suggests_spells(models):
 def test_the_converted_model_knows_what_the_original_does_and_wants_its_key(models):
     model = Embedded(store.source_of(SMALL).path, SMALL)
     try:
-        endpoint = model._ready(Call())
+        _, endpoint = model._ready(Call())
         asked = {"messages": [{"role": "user", "content": "What is the capital of France?"}]}
         asked |= {"temperature": 0, "max_tokens": 12}
         assert "Paris" in endpoint.complete(asked, Call())
@@ -99,6 +100,21 @@ def test_the_longest_request_fits_the_context(models, journals):
         model.close()
 
 
+def test_the_examples_are_read_once_and_kept_without_the_players_text(models, journals, home):
+    def reads_them(draft):
+        muse, doings = Muse(Sitting.open(Folder(journals), None, settings.load())), []
+        with closing(muse):
+            muse.ask("Who is there?", draft, lambda doing, _: doings.append(doing))
+        return any("examples" in doing for doing in doings)
+
+    assert reads_them("A pedlar.") and not reads_them("A tinker.")
+    (primer,) = (home / "cache" / "primers").iterdir()
+    kept = primer.read_bytes()
+    primer.write_bytes(kept[: len(kept) // 2])
+    assert reads_them("A much longer draft, about a tinker and a tray of glass eyes.")
+    assert primer.stat().st_size == len(kept)
+
+
 def test_a_damaged_model(player, tmp_path, monkeypatch):
     (tmp_path / "cut.gguf").write_bytes(b"GGUF" + bytes(100))
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "cut.gguf")
@@ -106,11 +122,15 @@ def test_a_damaged_model(player, tmp_path, monkeypatch):
 
 
 def test_recall_by_meaning_follows_edits_and_keeps_secrets(models, journals, home):
+    def scored(query):
+        return Muse(Sitting.open(Folder(journals), None, settings.load())).recall(query).passages
+
     for text in ("Flames took my notebook.", "A goose bit me.", "Sums. %%My sister wrote.%%"):
         grimoire("write", text)
     assert recalled("Something is on fire")[0] == "Flames took my notebook."
-    assert recalled("sister") == []
-    page = next(journals.glob("*.md"))
+    page, with_secret = next(journals.glob("*.md")), scored("My sister wrote")
+    page.write_bytes(page.read_bytes().replace(b" %%My sister wrote.%%", b""))
+    assert scored("My sister wrote") == with_secret
     page.write_bytes(page.read_bytes().replace(b"A goose bit me.", b"The ferry sank under me."))
     assert recalled("a shipwreck")[0] == "The ferry sank under me."
     (cache,) = (home / "cache" / "recall").iterdir()
@@ -142,7 +162,7 @@ class Hub(BaseHTTPRequestHandler):
         if self.path.startswith("/api/"):
             names = ["b-f16.gguf", "b-Q4_K_M.gguf"] * ("/a/b-GGUF/" in self.path)
             files = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in names]
-            body = json.dumps(files).encode()
+            body = json.dumps(files or {"error": "Not found"}).encode()
             self.head(200 if names else 404, len(body))
             self.wfile.write(body)
             return
@@ -165,11 +185,14 @@ class Hub(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def hub(serve, monkeypatch):
-    from huggingface_hub import constants
+    from huggingface_hub import HfApi, constants, hf_hub_url
 
     server = serve(Hub)
     server.asked, server.resumes, server.data = [], True, DATA
+    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
     monkeypatch.setattr(constants, "ENDPOINT", server.url)
+    assert HfApi().endpoint == server.url and hf_hub_url("a/b", "c").startswith(server.url)
     monkeypatch.setattr(store, "can_embed", lambda: False)
     monkeypatch.setattr(Embedded, "complete", lambda *_: "")
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "a/b")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from companion.muse import asking, ideas, recall, store, wording, words
 from companion.rules.wizard import VALUES
 from companion.sitting.muse_mark import marked, own
-from tests.support import grimoire, pages
+from tests.support import grimoire, grimoire_apart, pages
 
 
 def recalled(*query):
@@ -67,8 +67,9 @@ def test_ways_to_name_a_repository(typed, wanted):
 
 
 def test_turned_off_it_is_hidden(player, monkeypatch):
+    assert "An AI that asks" in grimoire("--help").out
     monkeypatch.setenv("GRIMOIRE_MUSE", "off")
-    monkeypatch.setattr(sys, "argv", ["grimoire", "--help"])
+    assert "An AI that asks" not in grimoire_apart("--help").out
     for command in (["ask"], ["setup"], ["recall", "x"], ["spell", "x", "--lens", "Love"]):
         assert "turned off" in grimoire("muse", *command).err
     assert grimoire("recap").code == 0
@@ -133,6 +134,14 @@ class TestWithNone:
         assert recalled("heron")
         player.send({"undo": True})
         assert recalled("heron") == []
+
+    def test_recall_finds_late_answers_and_text_outside_any_entry(self, player, journals):
+        player.play(until="entry")
+        player.send("")
+        grimoire("play", "--plain", input="/waiting\n1\nA heron stood there.\n.\n")
+        page = next(journals.glob("*.md"))
+        page.write_bytes(page.read_bytes().replace(b"<!-- entry", b"A stork.\n\n<!-- entry", 1))
+        assert (recalled("heron"), recalled("stork")) == (["A heron stood there."], ["A stork."])
 
     def test_a_query_is_only_text(self):
         grimoire("write", "A heron stood there.")

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def consult(sitting: Sitting, what: str, prompt: str, draft: str) -> str:
+def consult(sitting: Sitting, what: str, prompt: str, draft: str, *, free: bool = False) -> str:
     """Ask the muse for a question (`ask`), ideas (`spell`) or passages (`recall`).
 
     Gives the text that the player accepted, marked as the muse's, or "". A fault costs one line,
-    and Ctrl-C only the question.
+    and Ctrl-C only the question. `free` is for writing that answers no pending decision.
     """
     from companion.sitting.musing import Cancelled, Muse
 
@@ -34,7 +34,8 @@ def consult(sitting: Sitting, what: str, prompt: str, draft: str) -> str:
         elif what == "spell" and (spell := muse.spell_at_hand()):
             accepted = _spell(muse, *spell)
         else:
-            accepted = _ask(muse, prompt, draft)
+            decision = sitting.decision
+            accepted = _ask(muse, prompt, draft, free or bool(decision and decision.prose))
     except (KeyboardInterrupt, Cancelled):
         muse.cancel()
         say()
@@ -134,9 +135,7 @@ def _show_quote(night: date, heading: str, text: str) -> None:
     say(f"“{text}”", "prompt", first="    ")
 
 
-def _ask(muse: "Muse", prompt: str, draft: str) -> str:
-    decision = muse.sitting.decision
-    writing = bool(decision and decision.prose)
+def _ask(muse: "Muse", prompt: str, draft: str, writing: bool) -> str:
     while True:
         question = with_consent(
             lambda told: muse.ask(prompt, draft, told) if writing else muse.ask_of_latest(told),
