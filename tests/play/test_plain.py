@@ -104,3 +104,10 @@ def test_a_quest_shows_what_was_written_for_the_same_spell():
     player.send("quest", "QD", "draw", "2H", "3H", "4H", "2H", "add")
     out = plain().out
     assert "Stops: [Q♦] › A♥ › 2♥" in out and "A♥  The ink smelled of pears." in out
+
+
+def test_a_free_entry_may_call_the_muse_and_is_saved_on_quitting(journals):
+    Player.begin()
+    out = plain("/write", "The stove went out.", "/muse", "n", "", "/quit").out
+    assert "Muse:" in out and "The stove went out." in pages(journals)
+    assert "/quit" not in pages(journals)

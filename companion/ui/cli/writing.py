@@ -1,6 +1,7 @@
 """`write`, `edit` and `amend`: the player's words, outside a turn."""
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,7 +35,7 @@ def write(
     elif text:
         writing.save(sitting, prose)
     elif sys.stdin.isatty():
-        with shared.asking("Give the entry after `grimoire write`."):
+        with suppress(EOFError):
             writing.write_freely(sitting)
     else:
         writing.save(sitting, decode(sys.stdin.buffer.read()).strip("\n"))

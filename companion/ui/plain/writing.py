@@ -8,6 +8,7 @@ from companion.journal.entries import Entry
 from companion.sitting.sitting import Sitting
 from companion.ui import terminal
 from companion.ui.editor import edit_file
+from companion.ui.plain import muse
 from companion.ui.terminal import say
 
 DRAFT_LIMIT = 50_000_000
@@ -101,8 +102,14 @@ def write_freely(sitting: Sitting, amends: Entry | None = None) -> None:
         say(amends.prompt, "prompt", first="  ")
     say(f"Write what you like. {HOW_TO_END} /edit opens your editor.", "dim")
     writing = Writing(sitting, free=True)
-    writing.type()
+    commands = ("/quit", "/muse") if sitting.settings.muse else ("/quit",)
+    while (command := writing.type(commands)) == "/muse":
+        prompt = amends.prompt if amends else ""
+        if accepted := muse.consult(sitting, "ask", prompt, writing.text, free=True):
+            writing.add(f"\n{accepted}\n")
     save(sitting, writing.text, amends)
+    if command == "/quit":
+        raise EOFError
 
 
 def save(sitting: Sitting, text: str, amends: Entry | None = None) -> None:
