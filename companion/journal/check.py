@@ -34,7 +34,7 @@ class Finding:
     @property
     def message(self) -> str:
         """What is amiss, and what to do."""
-        return f"{self.what} {self.remedy}".strip()
+        return f"{self.what} {self.remedy}".replace("\n", " ").strip()
 
 
 def survey(folder: Folder, only: str | None = None) -> list[Finding]:
@@ -150,11 +150,11 @@ def _marks(journal: Journal, reading: Reading) -> Iterator[Finding]:
             what = f"the marker above “{first.parts.heading or 'Undone'}” is gone."
             remedy = "Its text is still read."
             if block in journal.log.records:
-                remedy += f" To mend it, put this line above it: <!-- entry {block} -->"
+                remedy += f" To mend it, put this line above it:\n<!-- entry {block} -->"
             yield at("marker", first.page, first.piece.line, what, remedy)
         elif all(copy.piece.head is None for copy in (first, *others)):
             what = f"entry {block} has lost its prose marker, so its prompt counts as your writing."
-            remedy = f"To mend it, put this line above your words: {markup.PROSE}"
+            remedy = f"To mend it, put this line above your words:\n{markup.PROSE}"
             yield at("marker", first.page, first.piece.line, what, remedy)
     for (original, other), line in pairs.items():
         what = f"this page repeats entries of {original}, as a conflicted copy does."
@@ -187,7 +187,7 @@ def _absent(journal: Journal, reading: Reading) -> Iterator[Finding]:
             continue
         if (host := _host(reading, record, block.prose if block else "")) is not None:
             what = f"{host}: {name} has lost its marker, so it is read as part of another entry."
-            remedy = f"To mend it, put this line above its heading: <!-- entry {record.id} -->"
+            remedy = f"To mend it, put this line above its heading:\n<!-- entry {record.id} -->"
             yield Finding("marker", what, remedy, game, journal.root / host)
         elif block:
             what = f"{name} is missing from {record.page}; an editor may have saved an old copy."

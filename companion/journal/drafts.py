@@ -124,11 +124,11 @@ class Drafts:
     def all(self, *stages: str) -> list[Draft]:
         """The drafts at these stages."""
         try:
-            paths = list(self.folder.iterdir())
+            names = [name.split(".") for name in os.listdir(self.folder)]  # noqa: PTH208
         except OSError:
             return []
-        named = ((path, path.name.split(".")) for path in paths)
-        return [Draft(path, *name) for path, name in named if len(name) == 3 and name[2] in stages]
+        wanted = (name for name in names if len(name) == 3 and name[2] in stages)
+        return [Draft(self.folder / ".".join(name), *name) for name in wanted]
 
     def own(self, key: str) -> Draft:
         """This terminal's file for typing in."""

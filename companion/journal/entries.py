@@ -99,11 +99,17 @@ class Reader:
         self.catalogue, self.log, self.tag = catalogue, log, log.tag
         self.root = catalogue.root
         self._pages: dict[str, Page] = {}
+        self._named: set[str] = set()
         self._last: tuple[object, Reading] | None = None
 
     def read(self, head: Line) -> Reading:
         """The pages as they stand, with entries in the order of play."""
+        # Some disks do not date a folder finely enough to show that we have begun a page in it.
+        named = {record.page for record in self.log.records.values()} - self._named
+        self._named |= named
         self.catalogue.look()
+        if any(self.catalogue.tags(n) is None and stamp_of(self.root / n) for n in named):
+            self.catalogue.look(thoroughly=True)
         pages, unread, changed = self._open()
         if changed and self._lost_some(pages):
             self.catalogue.look(thoroughly=True)  # cut from one page, and pasted into another?
@@ -153,11 +159,11 @@ class Reader:
         ranks: dict[str, tuple[float, int]] = {name: (i, 0) for i, name in enumerate(records)}
         marked = {piece.id for page in reading.pages.values() for piece in page.scan.pieces}
         unmarked = [record for record in records.values() if record.id not in marked]
+        given = {record.page: record.title for record in reversed(records.values())}
         for name, page in reading.pages.items():
             ours, last, lost = True, "", unmarked
-            titles = {record.title for record in records.values() if record.page == name} | {
-                records[piece.id].title for piece in page.scan.pieces if piece.id in records
-            }
+            titles = {records[piece.id].title for piece in page.scan.pieces if piece.id in records}
+            titles.update([given[name]] if name in given else [])
             named: list[tuple[str, Piece, Parts]] = []
             for piece, parts in zip(page.scan.pieces, page.parts, strict=True):
                 if piece.id:
@@ -174,9 +180,11 @@ class Reader:
             first = next((block for block, _, _ in named if block), "")
             opener = next((piece.id for piece in page.scan.pieces if piece.id), "")
             known = next((block for block, _, _ in named if block in records), "")
-            night = self._night(name)
-            rank = sum(record.night <= night for record in records.values()) if not known else 0
-            place = (ranks[known][0] - 0.5 if known else rank - 0.75, 0)
+            if known:
+                place = (ranks[known][0] - 0.5, 0)
+            else:
+                night = self._night(name)
+                place = (sum(record.night <= night for record in records.values()) - 0.75, 0)
             for block, piece, parts in named:
                 if not block and opener and opener[:TAG] != self.tag and opener not in records:
                     continue  # the page opens with another game's entry

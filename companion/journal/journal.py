@@ -213,7 +213,9 @@ class Journal:
             yield
         except OSError as error:
             why = disk.cause(error, self.drafts.folder)
-            raise Trouble(f"No draft could be kept, so copy your text somewhere. {why}") from error
+            raise Trouble(
+                f"The draft cannot be written, so copy your text somewhere. {why}"
+            ) from error
 
     def _line(self, answer: dict[str, Any], events: list[Any], state: dict[str, Any]) -> Line:
         now, elsewhere = datetime.now().astimezone(), not self.log.is_own(self.head.id)

@@ -22,7 +22,7 @@ _NEVER_CLOSED = {"br", "hr", "img", "wbr"}
 _NEVER_LIVE = {"script", "style", "iframe", "object", "embed", "plaintext", "textarea"}
 _CLOSER = re.compile(r"`{3,}|~{3,}|%%")
 _SPECIAL = re.compile(r"[\\`*_\[\]<~$]|&(?=[#\w]+;)|(?<=%)%|(?<==)=|(?<!\w)#|(?<=\{)[{%]")
-_LIST = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>+=|-]))")
+_LIST = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>=|]|[+-](?:[ -]|$)))")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 

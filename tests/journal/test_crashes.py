@@ -153,8 +153,8 @@ def test_a_torn_entry_that_was_then_edited_is_finished_and_shown_once(tmp_path, 
 
 def test_real_kills_lose_no_acknowledged_entry(tmp_path):
     tally = kills.run(tmp_path, 4, seed=1)
-    assert tally.kills == 4 and tally.acknowledged > 0
-    assert (tally.lost, tally.doubled, tally.wrong) == (0, 0, 0)
+    assert tally["kills"] == 4 and tally["entries"] >= 4
+    assert [tally[fault] for fault in kills.FAULTS] == [0, 0, 0]
 
 
 def test_a_folder_renamed_at_the_moment_of_saving(journals):

@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from datetime import date
 from unittest.mock import patch
 
 import pytest
 
-from companion.journal import catalogue, index, scan
+from companion.journal import catalogue, index, scan, tree
+from companion.journal.folder import Folder
+from companion.journal.journal import Block
 from tests.journal.table import (
     FIRST,
     SECOND,
@@ -183,6 +186,18 @@ def test_other_pages_are_not_read_again_nor_the_folder_walked_at_each_save(notes
         assert len(found("note", "--limit", "99")) >= 30
     assert {call.args[0] for call in read.call_args_list} == {the_page()}
     assert walk.call_count <= 1
+
+
+def test_a_new_page_is_found_on_a_disk_that_does_not_date_its_folders(journals, monkeypatch):
+    a_game(FIRST)
+    folder = Folder(journals)
+    journal = folder.open(folder.latest())
+    real = tree.stamp_of
+    for module in (tree, catalogue):
+        monkeypatch.setattr(module, "stamp_of", lambda path: "" if path.is_dir() else real(path))
+    assert journal.entries()[-1].prose == FIRST
+    journal.add(Block("Later", prose=SECOND), night=date(2030, 1, 1), title="Yen")
+    assert journal.entries()[-1].prose == SECOND
 
 
 def test_status_imports_no_template_engine_and_no_markdown_parser():
