@@ -1,6 +1,6 @@
 """Making a wizard, and correcting what was written about them, their cast and their spells."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from companion.rules import cards
@@ -91,12 +91,16 @@ def amendable(state: State) -> list[Detail]:
     ]
 
 
+def detail_named(details: Sequence[Detail], key: str) -> Detail:
+    for detail in details:
+        if detail.key.lower() == key.lower():
+            return detail
+    keys = ", ".join(detail.key for detail in details)
+    raise Refusal(f"{key[:40]!r} is not something that can be amended. Choose from: {keys}.")
+
+
 def amend(state: State, key: str, text: str) -> tuple[State, list[Event]]:
-    details = amendable(state)
-    before = next((detail for detail in details if detail.key.lower() == key.lower()), None)
-    if before is None:
-        keys = ", ".join(detail.key for detail in details)
-        raise Refusal(f"{key[:40]!r} is not something that can be amended. Choose from: {keys}.")
+    before = detail_named(amendable(state), key)
     if (face := before.key.partition(".")[0]) in cards.FACES:
         name = one_line(text, "A spell's name")
         finished = tuple(

@@ -1,10 +1,7 @@
 """Corrections. Most change the state; a spell's effect is prose, and is reworded on the page."""
 
-from collections.abc import Sequence
-
 from companion.rules import cards
 from companion.rules.character import Detail
-from companion.rules.protocol import Refusal
 from companion.sitting import memory
 from companion.sitting.sitting import Sitting
 
@@ -15,14 +12,6 @@ def details(sitting: Sitting) -> list[Detail]:
         for spell in sitting.table.finished
         if (effect := memory.effect_of(sitting, spell.number))
     ]
-
-
-def find(among: Sequence[Detail], key: str) -> Detail:
-    for detail in among:
-        if detail.key.lower() == key.lower():
-            return detail
-    keys = ", ".join(detail.key for detail in among)
-    raise Refusal(f"{key[:40]!r} is not something that can be amended. Choose from: {keys}.")
 
 
 def amend(sitting: Sitting, detail: Detail, text: str) -> str:

@@ -90,7 +90,9 @@ def complain(text: str) -> None:
 
 
 def clear() -> None:
-    """Wipe the screen and what has scrolled off it."""
+    """Wipe the screen, what has scrolled off it, and the lines that the Up key would recall."""
+    with suppress(KeyError, AttributeError):
+        sys.modules["readline"].clear_history()
     if sys.stdout.isatty():
         print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
 

@@ -116,6 +116,7 @@ def amend(
     as_json: Json = False,
 ) -> None:
     """Correct a name, pronouns, the goal or a spell's wording. Alone, it lists them."""
+    from companion.rules.character import detail_named
     from companion.sitting import amending
     from companion.ui.plain import wizard, writing
 
@@ -129,7 +130,7 @@ def amend(
             say(detail.text, first=f"  {detail.key:<19}")
         say('Change one like this: grimoire amend name "Ysolde Ash"', "dim")
         return
-    detail, wording = amending.find(details, what), " ".join(text or ())
+    detail, wording = detail_named(details, what), " ".join(text or ())
     if not text and detail.key.endswith(".effect"):
         wording = writing.in_editor(sitting, detail.text, free=True)
     elif not text:
