@@ -79,7 +79,7 @@ def _take_effect(move: Move, step: Step, answer: str) -> None:
 
 
 def _put_name(state: State, step: Step) -> Decision:
-    word = max(state.spell(step.spell).kept, key=len)
+    word = max(state.spell(step.spell).kept, key=lambda word: (word.isalpha(), len(word)))
     default = f"{step.text} {word[0].upper()}{word[1:]}"[:NAME_LIMIT]
     return Decision("spell.name", "text", "What is the spell called?", default, title=_TITLE)
 

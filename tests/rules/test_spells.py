@@ -97,3 +97,9 @@ def test_from_the_third_card_on_the_player_adds_an_ornament_or_describes_one():
     game.answer("research", "KD", "own", "a sleeping cat").finish()
     ornaments = [(o.card, o.kind, o.description) for o in game.state.spells[0].ornaments]
     assert ornaments == [("3H", "thorns", ""), ("4H", "own", "a sleeping cat")]
+
+
+def test_the_name_offered_takes_a_word_that_can_stand_alone():
+    game = Rigged(top="3H 9C").answer("research", "QD", "usurper's cursed head", "")
+    game.answer("research", "QD").finish(until="spell.name")
+    assert game.decision.default == "Rite of Cursed"
