@@ -63,6 +63,8 @@ async def drawn(app: Grimoire, event: events.Event) -> float:
     began = time.perf_counter()
     app.post_message(event)
     while Recording.written < began or time.perf_counter() - Recording.written < QUIET:
+        if time.perf_counter() - began > 20:
+            raise SystemExit(f"Nothing was drawn for {event}.")
         await asyncio.sleep(QUIET / 2)
     return (Recording.written - began) * 1000
 

@@ -1,4 +1,4 @@
-"""What fits, and how it looks. `SNAPSHOTS=update pytest tests/screen` writes the snapshots again."""
+"""What fits, and how it looks. `SNAPSHOTS=update pytest tests/screen` renews the snapshots."""
 
 import os
 from dataclasses import replace

@@ -9,6 +9,7 @@ from companion.rules import cards
 from companion.rules.protocol import Decision, Option
 from companion.sitting import interludes
 from companion.sitting.sitting import Sitting
+from companion.ui.screen import warming
 from tests.screen.driving import NIGHT, at_desk, folder, new_game, play_until, playing
 from tests.support import pages
 
@@ -216,3 +217,11 @@ async def test_a_decision_never_seen_before_is_put_and_answered(
         assert "Tea?" in await hands.reads()
         await hands.press(*keys)
     assert given == [answer]
+
+
+def test_all_that_is_read_ahead_can_be_read_and_changes_no_game():
+    duel = interludes.begin_duel(folder(), settings.load(), interludes.Plan(seed=1))
+    for sitting in (new_game(), duel):
+        before = sitting.state
+        assert all(step() for step in warming.for_game(sitting))
+        assert sitting.state == before

@@ -1,6 +1,7 @@
 """The application: it starts the desk, hands it each key in order, and leaves things tidy."""
 
 import asyncio
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -32,7 +33,9 @@ class Grimoire(App[None], inherit_bindings=False):
         sitting: Sitting | None = None,
         night: date | None = None,
     ) -> None:
-        super().__init__()
+        if not os.environ.get("NO_COLOR"):
+            os.environ.pop("NO_COLOR", None)  # empty means unset, though not to Textual
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self.failure: Exception | None = None
         self._beginning = folder, settings, sitting, night
         self.desk: Desk

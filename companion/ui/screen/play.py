@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from companion.base.prose import public
+from companion.journal.check import reminders
 from companion.rules import games
 from companion.rules.protocol import Event
 from companion.rules.view import View
@@ -41,12 +42,12 @@ class Play:
         self.read_story()
         self._show()
         sitting = self.sitting
-        notices = list(dict.fromkeys(filter(None, (*sitting.notices(), sitting.journal.ahead()))))
+        notices = list(dict.fromkeys((*sitting.notices(), *reminders(sitting.journal))))
         if self.table and sitting.decision and (self.story or sitting.journal.lineage()[1:]):
             self.desk.open(Welcome(self.desk, self, notices))
         elif notices:
             self.desk.warn(" ".join(notices))
-        warming.warm(self.desk, self.sitting)
+        warming.warm(self.desk, warming.for_game(sitting))
 
     def read_story(self) -> None:
         written = [entry for entry in told(self.sitting.entries()) if not entry.loose]

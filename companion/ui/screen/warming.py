@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from textual.worker import get_current_worker
 
-from companion.base.errors import Trouble
+from companion.rules.pack import Facts
 from companion.rules.spell import Spell
 from companion.rules.state import State
 from companion.sitting.sitting import Sitting
@@ -16,21 +16,19 @@ from companion.sitting.sitting import Sitting
 if TYPE_CHECKING:
     from companion.ui.screen.desk import Desk
 
-_TABLES = ("research", "quest", "consort", "perform", "discover", "omen")
+Steps = Iterator[Callable[[], object]]
+
+_MODULES = ("sitting.interludes", "players.rivals")
+_TABLES = (
+    *(("research", "2H"), ("consort", "2H"), ("quest", "2H"), ("quest", "QH")),
+    *(("perform", ""), ("discover", ""), ("omen", "")),
+)
 
 
-def warm(desk: "Desk", sitting: Sitting) -> None:
-    _in_background(desk, _steps(sitting))
-
-
-def warm_books(desk: "Desk") -> None:
-    _in_background(desk, _books(""))
-
-
-def _in_background(desk: "Desk", steps: Iterator[Callable[[], object]]) -> None:
+def warm(desk: "Desk", steps: Steps) -> None:
     def work() -> None:
         worker = get_current_worker()
-        with suppress(Trouble):  # it is met again, and told, by the move that needs the thing
+        with suppress(Exception):  # it is met again, and told, by the move that needs the thing
             for step in steps:
                 if worker.is_cancelled:
                     return
@@ -40,21 +38,21 @@ def _in_background(desk: "Desk", steps: Iterator[Callable[[], object]]) -> None:
         desk.call_after_refresh(desk.run_worker, work, group="warming", thread=True, exclusive=True)
 
 
-def _steps(sitting: Sitting) -> Iterator[Callable[[], object]]:
-    state = sitting.state
-    yield partial(import_module, "companion.sitting.interludes")
-    yield lambda: sitting.pack
+def for_game(sitting: Sitting) -> Steps:
+    state, pack = sitting.state, sitting.pack
+    yield from (partial(import_module, f"companion.{module}") for module in _MODULES)
     if isinstance(state, State):
         from companion.sitting.sketches import sketch
 
-        yield from (partial(sitting.pack.prompts, table) for table in _TABLES)
-        yield partial(sitting.pack.prompts, "quest", "QH")
+        yield from (partial(pack.prompts, table, key) for table, key in _TABLES)
+        yield partial(pack.render, "{{ value }}", Facts(state.wizard, "Beauty"))
         yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), sitting.folder.path)
-        yield from _books(state.book)
-    yield lambda: sitting.pack.stock.variants
+        yield lambda: pack.quick_start
+        yield from for_books(state.book)
+    yield lambda: pack.stock.variants
 
 
-def _books(chosen: str) -> Iterator[Callable[[], object]]:
+def for_books(chosen: str = "") -> Steps:
     from companion.content.books import shelf
 
     for book in shelf.books():

@@ -34,7 +34,7 @@ def spells(view: View, width: int, height: int) -> Lines:
         down, leading = -(-count // across), int(rows > 1)
         if width < narrowest or down * (rows + leading) - leading > height:
             return []
-        each = min(60, (width + _GAP) // across - _GAP)
+        each = min(narrowest + 14, (width + _GAP) // across - _GAP)
         return grid([block(spell, each) for spell in view.spells], across, each, _GAP, leading)
 
     return (

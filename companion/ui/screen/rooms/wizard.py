@@ -60,7 +60,7 @@ class NewWizard(Panel):
         self._elsewhere = "" if desk.play else whereabouts.elsewhere(desk.folder)
         if inherit or desk.settings.book:
             self.choose(replace(self.plan, inherit=inherit))
-        warming.warm_books(desk)
+        warming.warm(desk, warming.for_books())
 
     def choose(self, plan: "Plan") -> None:
         """Check a plan, which may mean reading a book, and keep it if it is sound."""
