@@ -4,11 +4,13 @@ import io
 import unicodedata
 from functools import cache
 from pathlib import Path
-
-from fontTools.ttLib import TTFont
+from typing import TYPE_CHECKING
 
 from companion.press.glyph.sigils import PIPS
 from companion.rules.cards import SUIT_SIGNS
+
+if TYPE_CHECKING:
+    from fontTools.ttLib import TTFont
 
 FOLDER = Path(__file__).parent / "typefaces"
 ROMAN, ITALIC, BOLD, BOLD_ITALIC = STYLES = "Regular", "Italic", "Bold", "BoldItalic"
@@ -19,13 +21,17 @@ def file(style: str) -> Path:
 
 
 @cache
-def face(style: str) -> TTFont:
+def face(style: str) -> "TTFont":
+    from fontTools.ttLib import TTFont
+
     return TTFont(io.BytesIO(file(style).read_bytes()), lazy=True)
 
 
 @cache
 def woff(style: str) -> bytes:
     """A style, compressed for the web. Cutting it down to the letters used takes seconds."""
+    from fontTools.ttLib import TTFont
+
     font = TTFont(io.BytesIO(file(style).read_bytes()), recalcBBoxes=False, recalcTimestamp=False)
     font.flavor = "woff"
     return _saved(font)
@@ -64,7 +70,7 @@ def pips() -> bytes:
     return _saved(builder.font)
 
 
-def _saved(font: TTFont) -> bytes:
+def _saved(font: "TTFont") -> bytes:
     out = io.BytesIO()
     font.save(out)
     return out.getvalue()

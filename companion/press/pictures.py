@@ -3,12 +3,10 @@
 import hashlib
 import os
 import re
-import tempfile
 import unicodedata
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
-from xml.parsers import expat
 
 MEDIA = {"png": "image/png", "jpg": "image/jpeg", "gif": "image/gif", "webp": "image/webp"}
 LIMIT = 25_000_000
@@ -86,6 +84,8 @@ def _folded(name: str) -> str:
 
 def _proved(data: bytes) -> bytes:
     """A picture that Typst has decoded. An SVG comes back as a PNG, which can hold no script."""
+    import tempfile
+
     import typst
 
     kind = kind_of(data) or _self_contained_svg(data)
@@ -103,6 +103,8 @@ def _proved(data: bytes) -> bytes:
 
 
 def _self_contained_svg(data: bytes) -> str:
+    from xml.parsers import expat
+
     tags: list[str] = []
 
     def refuse(*_: object) -> None:

@@ -1,4 +1,6 @@
 import runpy
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -7,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.press.glyph import figure, pen, sigils, svg, terminal
+from companion.press.glyph import figure, outlines, pen, sigils, svg, terminal
 from companion.rules.cards import FACES, NUMBERS
 from companion.rules.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
 from tests.press.reading import png
@@ -108,3 +110,16 @@ def test_the_manuals_tables_are_up_to_date():
 
     for name, picture in runpy.run_path(str(PICTURES / "glyph_tables.py"))["pictures"]():
         assert elements((PICTURES / f"glyph-{name}.svg").read_bytes()) == elements(picture)
+
+
+def test_the_letters_traced_beforehand_are_the_fonts_own():
+    assert outlines.TRACED.read_text(encoding="utf-8") == outlines.table()
+
+
+def test_a_glyph_with_common_letters_opens_no_font():
+    script = (
+        "import sys; from companion.press.glyph import svg; from companion.rules.spell import Spell"
+        "\nsvg.draw(Spell('QD', cards=('2H',), name='Salt', words=('self-same', 'heav\\u2019n')))"
+        "\nsys.exit('fontTools' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from companion.press.glyph import pen
@@ -59,7 +60,7 @@ def sides(spell: Spell, boss: float, plain: bool = False) -> list[Mark]:
             side = pen.inked(join(spell.cards[1], half, stalk), is_red(spell.cards[1]))
         marks += place(side, middle, (b - a) / abs(b - a))
     lines = [mark for mark in marks if mark.manner != "fill"]
-    clear = pen.within(lines, lambda point: all(abs(point - spot) >= boss for spot in spots))
+    clear = pen.clear_of(lines, spots, boss)
     return clear + [mark for mark in marks if mark.manner == "fill"]
 
 
@@ -67,14 +68,15 @@ def band_rules() -> list[Mark]:
     return [circle(0, FIELD), circle(0, RIM - 13, HAIR), circle(0, RIM - 2, BOLD * 0.9)]
 
 
-def _limb(spell: Spell) -> list[Mark]:
+@cache
+def _limb(face: Card) -> list[Mark]:
     """A scale like an astrolabe's, round the inside of the band."""
-    spots = [ORBIT * way for way in corners(spell.face)]
-    count = spell.target * len(spots) * 2
+    spots = [ORBIT * way for way in corners(face)]
+    count = rank(face) * len(spots) * 2
     ticks = (UP * turn(i / count) for i in range(count))
     marks = [line(way * (FIELD - 15), way * FIELD, width=HAIR) for way in ticks]
     marks.append(circle(0, FIELD - 15, HAIR * 0.8))
-    return pen.within(marks, lambda point: all(abs(point - spot) >= BOSS for spot in spots))
+    return pen.clear_of(marks, spots, BOSS)
 
 
 def _roundels(spell: Spell) -> list[Mark]:
@@ -157,7 +159,7 @@ def figure(spell: Spell, lettering: Sequence[Mark] = ()) -> Figure:
     """A glyph in full, with `lettering` in its band."""
     depth = (70, 70, 64, 56, 50, 46)[min(max(len(spell.ornaments), 1), 6) - 1]
     radius = RIM + 6 + depth * len(spell.ornaments)
-    marks = [*band_rules(), *_limb(spell), *sides(spell, BOSS), *_centre(spell)]
+    marks = [*band_rules(), *_limb(spell.face), *sides(spell, BOSS), *_centre(spell)]
     marks = scarred(marks, spell, FIELD - 58)
     marks += [*_roundels(spell), *lettering, *circlets(spell, RIM + 2, depth)]
     if spell.fate == "failed":

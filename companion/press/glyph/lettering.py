@@ -7,10 +7,9 @@ from functools import cache
 from itertools import pairwise
 from math import tau
 
-from fontTools.pens.basePen import BasePen
-
-from companion.press.fonts import ITALIC, ROMAN, face
+from companion.press.fonts import ITALIC, ROMAN
 from companion.press.glyph import pen
+from companion.press.glyph.outlines import outline
 from companion.press.glyph.pen import UP, Mark, turn
 
 _TRACKING = 110  # thousandths of the size
@@ -37,33 +36,14 @@ class Inscription:
     sweep: float  # the fraction of the circle that it takes
 
 
-class _Tracer(BasePen):  # type: ignore[misc]
-    text = ""
-
-    def _add(self, verb: str, *points: tuple[float, float]) -> None:
-        self.text += f" {verb} " + " ".join(f"{x},{-y}" for x, y in points)
-
-    def _moveTo(self, point: tuple[float, float]) -> None:
-        self._add("M", point)
-
-    def _lineTo(self, point: tuple[float, float]) -> None:
-        self._add("L", point)
-
-    def _curveToOne(self, *points: tuple[float, float]) -> None:
-        self._add("C", *points)
-
-
 @cache
 def _letter(letter: str, style: str) -> tuple[Mark | None, float]:
     """A letter's outline and its width, at size 1000. No outline means that the type lacks it."""
-    name = face(style).getBestCmap().get(ord(letter[0]))
-    if name is None or len(letter) > 1:
+    found = outline(letter, style) if len(letter) == 1 else None
+    if found is None:
         return None, 1000 if unicodedata.east_asian_width(letter[0]) in "WF" else 620
-    shapes = face(style).getGlyphSet()
-    tracer = _Tracer(shapes)
-    shapes[name].draw(tracer)
-    shape = pen.path(tracer.text)
-    return Mark(tuple(c for c in shape.contours if c), manner="fill"), shapes[name].width
+    path, width = found
+    return Mark(tuple(filter(None, pen.path(path).contours)), manner="fill"), width
 
 
 def _letters(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
@@ -103,7 +104,7 @@ def path(text: str, width: float = THIN) -> Mark:
 
 
 def bend(mark: Mark, to: Callable[[complex], complex]) -> Mark:
-    contours = (tuple((to(a), to(b), to(c), to(d)) for a, b, c, d in k) for k in mark.contours)
+    contours = [tuple([(to(a), to(b), to(c), to(d)) for a, b, c, d in k]) for k in mark.contours]
     return Mark(tuple(contours), mark.width, mark.manner, mark.red)
 
 
@@ -117,7 +118,7 @@ def mirrored(mark: Mark) -> Mark:
 
 
 def inked(marks: Iterable[Mark], red: bool) -> list[Mark]:
-    return [replace(mark, red=red) for mark in marks]
+    return [Mark(mark.contours, mark.width, mark.manner, red) for mark in marks]
 
 
 def _at(curve: Curve, t: float) -> complex:
@@ -169,6 +170,23 @@ def _stretches(curve: Curve, region: Region) -> Iterator[tuple[float, float]]:
         start, inside = high, not inside
     if inside and start < 1:
         yield start, 1
+
+
+def clear_of(marks: Sequence[Mark], centres: Sequence[complex], radius: float) -> list[Mark]:
+    """What lies outside some circles."""
+    kept = []
+    for mark in marks:
+        # A curve never leaves the hull of its points, and most marks are near no circle at all.
+        hull = [point for contour in mark.contours for curve in contour for point in curve]
+        middle = sum(hull) / len(hull)
+        reach = radius + max([abs(point - middle) for point in hull])
+        near = [centre for centre in centres if abs(centre - middle) <= reach]
+        kept += within([mark], partial(_outside, near, radius)) if near else [mark]
+    return kept
+
+
+def _outside(centres: Sequence[complex], radius: float, point: complex) -> bool:
+    return min([abs(point - centre) for centre in centres]) >= radius
 
 
 def within(marks: Sequence[Mark], region: Region) -> list[Mark]:

@@ -5,6 +5,7 @@ import cmath
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from html import escape
 
 from companion.base.prose import public
@@ -107,25 +108,28 @@ def _unsquashed(point: complex) -> complex:
 
 def _data(mark: Mark) -> str:
     """Path data. Steps are shorter to write than places; rounding comes first, so none drifts."""
-
-    def tenths(point: complex) -> complex:
-        return complex(round(point.real * 10), round(point.imag * 10))
-
-    def steps(verb: str, start: complex, *points: complex) -> str:
-        moves = (tenths(point) - tenths(start) for point in points)
-        return verb + " ".join(f"{move.real / 10:g} {move.imag / 10:g}" for move in moves)
-
     parts = []
     for contour in mark.contours:
-        parts.append(steps("M", 0, contour[0][0]))
+        x, y = round(contour[0][0].real * 10), round(contour[0][0].imag * 10)
+        parts.append(f"M{_tenths(x)} {_tenths(y)}")
         for a, b, c, d in contour:
             if abs(a - 3 * b + 3 * c - d) > 0.01:
-                parts.append(steps("c", a, b, c, d))
+                verb, points = "c", [b, c, d]
             elif abs(a - 2 * b + c) > 0.01:
-                parts.append(steps("q", a, (3 * b - a) / 2, d))
+                verb, points = "q", [(3 * b - a) / 2, d]
             else:
-                parts.append(steps("l", a, d))
+                verb, points = "l", [d]
+            from_x, from_y = x, y
+            for point in points:
+                x, y = round(point.real * 10), round(point.imag * 10)
+                parts.append(f"{verb}{_tenths(x - from_x)} {_tenths(y - from_y)}")
+                verb = " "
     return "".join(parts).replace(" -", "-")
+
+
+@cache
+def _tenths(number: int) -> str:
+    return f"{number / 10:g}"
 
 
 def _stray(stray: Stray) -> str:
