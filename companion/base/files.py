@@ -3,8 +3,12 @@
 import codecs
 import os
 import re
-import tempfile
+import stat
+import sys
+import time
 import unicodedata
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -89,6 +93,10 @@ def _legacy(sample: bytes, data: bytes) -> str:
     lower = len(re.findall("[а-я]", russian))
     if common > 0.45 * in_words and lower > in_words / 2 and odd_capitals <= in_words / 50:
         return "cp1251"
+    for encoding in ("cp932", "euc_jp"):  # a short text in these passes for Chinese
+        text = sample.decode(encoding, errors="replace")
+        if text.count("\ufffd") <= 1 and len(re.findall("[ぁ-ん]", text)) > in_words / 8:
+            return encoding
 
     from charset_normalizer import from_bytes
 
@@ -124,19 +132,30 @@ def read_text(path: Path, limit: int) -> str:
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=path.name[:40], suffix=".part")
-    part = Path(name)
+    part = path.with_name(f"{path.name[:40]}{os.urandom(6).hex()}.part")
     try:
-        with os.fdopen(handle, "wb") as file:
+        opener = partial(os.open, mode=0o600 if private else 0o666)
+        with open(part, "xb", opener=opener) as file:
+            if not private:
+                with suppress(OSError):  # a file that was closed to others stays so
+                    part.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if not private:
-            part.chmod(0o644)
-        part.replace(path)
+        _replace(part, path)
     except BaseException:
         part.unlink(missing_ok=True)
         raise
+
+
+def _replace(part: Path, path: Path) -> None:
+    """Windows refuses for as long as a virus scanner or a sync tool has either file open."""
+    for pause in (0.02, 0.1, 0.4) if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            part.replace(path)
+            return
+        time.sleep(pause)
+    part.replace(path)
 
 
 def slug(name: str, fallback: str = "wizard") -> str:

@@ -9,13 +9,13 @@ from companion.sitting.sitting import Sitting
 
 def inherit(earlier: Sitting, progress: shelf.Progress | None = None) -> str:
     """The id of a book made of the player's own public prose, as that game's pages now stand."""
-    prose = "\n\n".join(_with_gaps(entry.prose) for entry in told(earlier.entries()))
+    prose = "\f".join(_with_gaps(entry.prose) for entry in told(earlier.entries()))
     title = f"The Journal of {public(earlier.table.wizard.name).strip()}"
     return shelf.add_text(title, prose, progress)
 
 
 def _with_gaps(prose: str) -> str:
-    """A form feed stays where text is taken out, so that no run joins the words on either side."""
+    """A form feed stays where text is taken out, and between entries, so no run crosses it."""
     for opener in ("%%", marked("").removesuffix("*")):
         prose = prose.replace(opener, f"\f{opener}")
     return own(public(prose))

@@ -36,3 +36,9 @@ def test_a_journal_with_too_little_public_prose_is_refused():
     result = grimoire("new", "--quick", "--inherit", "Ysolde")
     assert (result.code, "fewer than ten words" in result.err) == (1, True)
     assert len(grimoire("games", "--json").json) == 1
+
+
+def test_what_one_entry_leaves_open_does_not_swallow_the_next():
+    journal_of("```\nan unclosed fence", STORY)
+    Player.begin("--inherit", "Ysolde", seed=2)
+    assert words_of(shelf.find("The Journal of Ysolde").id) == plain(STORY)

@@ -47,6 +47,17 @@ _CREDIT = re.compile(
     r"|this is a work of fiction|produit par|traduit (?:de|par)|übersetzt von|перевод\b|ocr\b)",
     re.IGNORECASE,
 )
+# Talk of making the edition, which is believed only at either end of a book.
+_MAKING = re.compile(
+    r"html version|generously made|scanned (?:with|by|from|and)|scanning and|spell-?check"
+    r"|(?:typographical|printer'?s'?|obvious) errors|(?:original|archaic|inconsistent) spelling"
+    r"|(?:electronic|digital) (?:edition|text|version)|trans[ck]ription|\w\.(?:com|org|net|ru)\b"
+    r"|^au lecteur$|(?:version|édition|livre) (?:électronique|numéri)|numérisé|typographe"
+    r"|orthographe d.origine|la ponctuation|imprimerie|achevé d.imprimer|dépôt légal"
+    r"|gescannt|druckfehler|schreibweise|^druck (?:von|der|und)|buchdruckerei"
+    r"|электронн\w+ (?:библиотек|верси|книг|издани)|оригинал этого текста|вычитка|сканирование"
+    r"|青空文庫|初版|無断(?:転載|複製)"
+)
 _BYLINE = re.compile(r"[\W_]*(?i:by|par|von|to|for|with illustrations by)\s+[^a-zа-я]")
 _NUMBER = r"(?:\d+|[IVXLC]+)"
 _DIVISION = re.compile(
@@ -72,10 +83,13 @@ _NOTES = re.compile(
     r"|notes (?:to|on) (?:act|chapter|book|the text).{0,20}|(?:foot)?note(?: [IVXL\d]+)?|index"
     r"|transcriber.{0,20}|errata|errors and .{0,30}|sources|glossary|bibliography|colophon|imprint"
     r"|(?:un)?copyright|licen[cs]e|about the (?:author|publisher)|acknowledge?ments|also by .{1,40}"
-    r"|anmerkungen.{0,25}|fußnoten|примечани[яе]|комментарии|сноски)[\W_]*$",
+    r"|notes? (?:sur la transcription|du transcripteur)|mentions légales|remerciements"
+    r"|anmerkungen.{0,25}|fußnoten|impressum|danksagung|über (?:den autor|die autorin)"
+    r"|примечани[яе]|комментарии|сноски|выходные данные|об авторе|奥付)[\W_]*$",
     re.IGNORECASE,
 )
 _NOTE_NUMBER = re.compile(r"(?m)^[ \t]*\[(?:\d{1,4}|[A-Z*])\] (?=\S)")
+_PAGE_IN_A_WORD = re.compile(r"-\n\s{0,20}\d{1,4} *\n\s{0,20}(?=[a-zß-ÿа-я])")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){4,}\s*\d+\s*$")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
@@ -105,7 +119,7 @@ def remove(text: str, title: str, *, wrapped: bool) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    text = _LONG_NOTE.sub(GAP, text)
+    text = _LONG_NOTE.sub(GAP, _PAGE_IN_A_WORD.sub("-\n", text))
     text = _NOTE_NUMBER.sub("] ", text)  # which leaves it a note, and no mere reference to one
     lines = []
     for line in _MARGINAL.sub("", text).split("\n"):
@@ -144,7 +158,7 @@ def _story(blocks: list[Block], stage: drama.Stage, title: str) -> Iterator[str]
             continue
         text = block.text
         spoken = block.first in stage.tags and not _DIVISION.match(text)
-        cued = len(blocks[at - 1].lines) == 1 and blocks[at - 1].first in stage.tags
+        cued = _is_cue(blocks[at - 1], stage)
         at_edge = at < 30 or at >= len(blocks) - 10
         if skip_to := _section_end(blocks, headings, at):
             setting = 4
@@ -162,11 +176,21 @@ def _story(blocks: list[Block], stage: drama.Stage, title: str) -> Iterator[str]
             setting = 0 if tagged or not play else max(setting - 1, 0)
             poem = len(block.lines) > 3 and is_verse(block.lines)
             aside = stage.whole and len(block.lines) < 3 and len(text) < 160 and not cued
+            aside = aside or (play and not cued and drama.is_movement(text))
             if not (tagged or poem) and (setting or aside):
                 yield GAP
                 continue
             begun = begun or len(text) > 150
             yield _speech(block, stage, play)
+
+
+def _is_cue(block: Block, stage: drama.Stage) -> bool:
+    """A speaker's name with no speech, which is then the next block."""
+    tag = stage.tags.get(block.first)
+    if tag is None or len(block.lines) > 1:
+        return False
+    said = drama.without_directions(_BRACKETS.sub("", block.text[tag.end :]))
+    return not any(map(str.isalpha, said))
 
 
 def _speech(block: Block, stage: drama.Stage, play: bool) -> str:
@@ -187,9 +211,12 @@ def _in_capitals(text: str) -> bool:
 
 
 def _is_credit(text: str, at_edge: bool) -> bool:
-    return len(text) < 5000 and bool(
-        _LICENCE.search(text.lower()) or (at_edge and _CREDIT.match(text))
-    )
+    if len(text) >= 5000:
+        return False
+    lower = text.lower()
+    if _LICENCE.search(lower):
+        return True
+    return at_edge and bool(_CREDIT.match(text) or _MAKING.search(" ".join(lower.split())))
 
 
 def _is_note(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from companion.content.books.lexicon import languages
+from companion.content.books.words import UNSPACED
 
 _WORD = r"[^\W\d_]{1,20}"
 _ASIDE = r"(?:,? ?\f| ?_?\([^)\n]{0,200}\)_?)?"
@@ -18,12 +19,18 @@ _PLAIN = re.compile(
     rf"\s*((?:\d\.? )?{_WORD}(?:(?:[ '’-]| & ){_WORD}){{0,3}}(?: \d)?){_ASIDE}"
     r"(?:( ?[.:](?:\s+|$|(?=[-—])))|\t|  +|\s*$|(, [^.!?]{1,60}[.:]\s*$| (?=\([^)]*$)))"
 )
+# Japanese sets an ideographic space after the name.
+_WIDE = re.compile(rf"([{UNSPACED}]{{1,8}})\u3000+(?=\S)")
+_MOVEMENT = re.compile(
+    r"(?i)\b(?:entre(?:nt)?|sort(?:ent)?|rideau|(?:tritt|treten) (?:auf|ein)|ab|vorhang"
+    r"|(?:в|у|вы)ход[ия]т|занавес)\b|[登退]場"
+)
 _ENTRANCE = re.compile(
     r"[\s_]*(?:(?:Exeunt|Manet|Manent|Alarums?|Flourish|Sennet|Curtain)(?:[._]|\s*$)|Exeunt"
     r"|(?:Enter|Re-enter|Exit)(?:[._]|\s*$| _?(?:(?:a|an|the|two|three|several) )?[A-Z]))"
 )
 _EXIT = re.compile(r"(?<=[.!?\s])\s_?(?:Exit|Exeunt)\b[^\n]{0,50}$")
-_BRACKETED = re.compile(r"\([^()]*\)?|\A[^()]*\)")
+_BRACKETED = re.compile(r"（[^（）]*）|\([^()]*\)?|\A[^()]*\)")
 _AFTER_DIRECTION = re.compile(r"(?<=\n)[ \t]*\f[ \t]*\n[^\n]*\Z")
 _ITALIC = re.compile(r"(?<!\w)_[^_\s]+\s[^_]{1,300}_")
 _TITLES = {"mr", "mrs", "ms", "dr", "st", "mme", "mlle", "etc"}
@@ -66,6 +73,8 @@ def _tag(line: str) -> Tag | None:
     if found := _SET_OFF.match(line):
         name = found[2] or found[3]
         return Tag(name, found.end(), True) if len(name.split()) <= 4 else None
+    if found := _WIDE.match(line):
+        return Tag(found[1], found.end(), False)
     found = _PLAIN.match(line)
     if not found or found[1].lower() in _TITLES or len(found[1]) < 2:
         return None
@@ -94,6 +103,11 @@ def is_direction(paragraph: str) -> bool:
     return (
         text[:1] == "_" and text.rstrip(".").endswith("_") and not re.match(r"[^_]*[.:]_ ", inner)
     )
+
+
+def is_movement(paragraph: str) -> bool:
+    """Whether a paragraph that no one speaks tells of an entrance, an exit or the curtain."""
+    return len(paragraph) < 160 and bool(_MOVEMENT.search(paragraph))
 
 
 def without_directions(speech: str) -> str:

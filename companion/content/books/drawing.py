@@ -26,7 +26,7 @@ class Drawing:
         self._chance = Chance(f"words:{seed}")
         self._progress = progress
         self._seen: set[tuple[str, ...]] = set()
-        self._spent: set[int] = set()  # lengths of which no fresh run is to be found
+        self._spent: set[int] = set()  # lengths for which the pages' best runs are used up
 
     def draw(self, count: int) -> Drawn:
         for _ in range(1 if count in self._spent else _TRIES):
@@ -41,6 +41,8 @@ class Drawing:
                 break
         else:
             self._spent.add(count)
+            sound = (run.start for run in page.ranked(count) if not run.flawed)
+            fresh = [start for start in sound if page.run(start, count) not in self._seen]
         start = (fresh or starts)[0]
         words = page.run(start, count)
         self._seen.add(words)

@@ -24,7 +24,7 @@ _MARGINAL_KINDS = {
     *("pagenum", "pageno", "pagebreak", "page-number", "linenum", "lineno", "line-number", "lnum"),
     *("noteref", "fnanchor", "sidenote"),
 }
-_APART = {"nav", "aside", "figcaption", "caption", "hgroup", "footer", "code"}
+_APART = {"nav", "aside", "figcaption", "caption", "hgroup", "footer", "code", "thead"}
 _APART_KINDS = {
     *("titlepage", "halftitlepage", "imprint", "colophon", "copyright-page", "copyright", "toc"),
     *("cover", "landmarks", "loi", "dedication", "acknowledgments", "bibliography", "index"),
@@ -33,7 +33,9 @@ _APART_KINDS = {
     *("dramatis-personae", "pg-boilerplate", "transnote", "tnote", "signature"),
     *("chapter-title", "chaptertitle", "chapter-heading", "chapter-number"),
 }
-_FRONT_MATTER = re.compile(r"\s*--- *\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(?s)\s*(?:---|\+{3}) *\n(?=[\w-]+ ?[:=])(.*?)\n[-.+]{3} *\n")
+# Obsidian's embedded files, footnotes and rows of tags.
+_NOT_PROSE = re.compile(r"(?m)!\[\[[^\]\n]{0,300}\]\]|^\[\^[^\]\n]{1,40}\]:.*|^(?:#[\w/-]++ *+)++$")
 _GAP = "\ufdd0"  # no character at all; the Markdown parser would strip a form feed
 _ENTRY = re.compile(r"(?m)^(?=<!-- entry )")
 
@@ -69,7 +71,7 @@ class _Flattener(HTMLParser):
         elif tag in _BLOCKS:
             self.heading = tag in _HEADINGS
             self.preformatted += tag == "pre"
-            self.parts.append("\n\n# " if self.heading else "\n\n")
+            self.parts.append("\n\n# " if self.heading else "\n\n" + "\f" * (tag == "td"))
         else:
             self.parts.append(_EMPHASIS.get(tag, ""))
 
@@ -108,10 +110,11 @@ def from_markdown(text: str, *, html: bool = True) -> str:
     from markdown_it import MarkdownIt
 
     # An indented passage is verse far more often than it is code.
-    parser = MarkdownIt("commonmark", {"html": html}).enable("strikethrough").disable("code")
-    text = re.sub(r"!\[\[[^\]\n]{0,300}\]\]|(?m:^\[\^[^\]\n]{1,40}\]:.*)", _GAP, text)
+    parser = MarkdownIt("commonmark", {"html": html}).disable("code")
+    parser.enable(["strikethrough", "table"])
+    text = _NOT_PROSE.sub(_GAP, text)
     text = re.sub(r"\[\[(?:[^\]|\n]{0,200}\|)?([^\]\n]{1,200})\]\]", r"\1", text)
-    text = re.sub(r"\[\^[^\]\n]{1,40}\]|\[![a-z]{1,20}\]", "", text)
+    text = re.sub(r"\[\^[^\]\n]{1,40}\]|\[![a-z]{1,20}\]|(?<=[-*+] )\[[ xX]\] ", "", text)
     pages = (parser.render(part).replace("<br />\n", "<br />") for part in _parts(text))
     return "".join(from_html(page, keep_lines=True) for page in pages).replace(_GAP, "\f")
 
@@ -120,7 +123,7 @@ def from_markdown_file(text: str) -> Source:
     """Without its front matter, and without private text: it may be a page of a journal."""
     facts = {}
     if front := _FRONT_MATTER.match(text):
-        facts = dict(re.findall(r"(?m)^(title|author): *[\"']?(.*?)[\"']? *$", front[1]))
+        facts = dict(re.findall(r"(?m)^(title|author) ?[:=] *[\"']?(.*?)[\"']? *$", front[1]))
         text = text[front.end() :]
     entries = (public(entry.replace("%%", f"{_GAP}%%")) for entry in _ENTRY.split(text))
     plain = from_markdown("\n\n".join(entries))

@@ -66,6 +66,7 @@ def read(path: Path) -> Source:
             title, author, text = epub.read(path)
         else:
             title, author, text = "", "", _text_of(path)
+    private = "%%" in text
     if kind == "markdown":
         title, author, text = markup.from_markdown_file(text)
     elif kind == "html":
@@ -78,6 +79,7 @@ def read(path: Path) -> Source:
     clean = apparatus.remove(body, title or named, wrapped=kind in ("text", "markdown"))
     if _too_short(clean):
         aside = "" if _too_short(text) else ", once its licence, headings and notes are set aside"
+        aside = aside or " outside its %% marks" * private
         raise Trouble(f"{path.name} has fewer than ten words{aside}. Use a longer book.")
     stem = " ".join(re.split(r"[\s_-]+", path.stem))
     title = label((title or named).strip("_* ")) or label(stem[:1].upper() + stem[1:]) or "Untitled"
@@ -138,7 +140,9 @@ def _kind(path: Path) -> str:
 
 def _text_of(path: Path) -> str:
     data = path.read_bytes()
-    text = re.sub("\r{1,2}\n|\r", "\n", data.decode(encoding_of(data), errors="replace"))
+    jis = b"\x1b$B" in data and data.isascii()  # valid UTF-8 too, and so never guessed
+    text = data.decode("iso2022_jp" if jis else encoding_of(data), errors="replace")
+    text = re.sub("\r{1,2}\n|\r", "\n", text)
     sample = text[:20_000].rstrip("\x00")
     if len(_BINARY.findall(sample)) > 2 + len(sample) / 25:
         raise Trouble(f"{path.name} is not text. Use a plain text, Markdown or EPUB file.")

@@ -2,10 +2,10 @@
 
 import re
 
-_LINE = r"(?im)^[ \t\xa0*#_\f]{0,40}"
+_LINE = r"(?im)^[ \t\xa0*#_\f]{0,80}"
 _START = re.compile(
-    _LINE + r"START OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
-    r"(?:[^*\n]*\n[^*\n]{0,100}\*{3}.*|.*)"  # a long title runs on to a second line
+    _LINE + r"START OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT\s+GUTENBERG"
+    r"(?:[^*\n]*\n(?:[^*\n]{1,100}\n){0,2}[^*\n]{0,100}\*{3}.*|.*)"  # a long title runs on
 )
 _END = re.compile(
     _LINE + r"(?:(?:THE )?END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT\s+GUTENBERG"
