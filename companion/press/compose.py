@@ -22,6 +22,10 @@ _CLOSING = ("ending", "farewell", "first-words")
 _TITLED = ("farewell", "first-words")  # whose headings are part of the story
 _INTERLUDES = ("brunch", "duel")
 _UNLABELLED = ("naming", "ending", "wizard")
+_UNCLOSED = (
+    "A %% mark in {} is not closed within its entry. It hides the rest of that entry, and nothing "
+    "of the next. Check the page before you share the book."
+)
 
 
 def compose(manuscript: Manuscript, options: Options, *, curl: bool, discs: bool) -> Book:
@@ -33,7 +37,7 @@ class _Composer:
     def __init__(self, manuscript: Manuscript, options: Options, curl: bool, discs: bool) -> None:
         self.script, self.options, self.discs = manuscript, options, discs
         self.hand = Compositor(manuscript.folder, curl)
-        self.secrets = Secrets([entry.prose for entry in manuscript.entries])
+        self.secrets = Secrets([text for e in manuscript.entries for text in (*e.earlier, e.prose)])
         self.line = self.hand.line
         self.spells = {spell.number: spell for spell in manuscript.spells}
         self.told = [e for e in manuscript.entries if not e.undone and not e.loose]
@@ -55,6 +59,7 @@ class _Composer:
         nights = sorted({entry.night for entry in self.told})
         sources = sorted({line(spell.book) for spell in script.spells if spell.book})
         record = line(script.record) if self.options.mechanics else ""
+        unclosed = {e.page.name for e in script.entries if e.page and e.prose.count("%%") % 2}
         return Book(
             id=script.id,
             title=f"The {'Spells' if self.options.spells_only else 'Grimoire'} of {name}",
@@ -67,7 +72,7 @@ class _Composer:
             chapters=tuple(chapters),
             colophon=colophon.write(name, nights, sources, record, finished=bool(script.ending)),
             files=self.hand.files,
-            warnings=tuple(self.hand.warnings),
+            warnings=(*map(_UNCLOSED.format, sorted(unclosed)), *self.hand.warnings),
         )
 
     def _passage(self, entry: Entry) -> Passage:
@@ -228,11 +233,21 @@ class _Composer:
 
         undone = [e for e in self.script.entries if e.undone and public(e.prose).strip()]
         loose = [_all_prose(e) for e in self.script.entries if e.loose and not e.undone]
+        earlier = [replace(e, prose=text) for e in self.script.entries for text in _earlier(e)]
         sections = (
             section("undone", "Roads Not Taken", "Written for moves that were undone", undone),
+            section("earlier", "Earlier Wordings", "Since put another way", earlier),
             section("loose", "Loose Leaves", "Found on the pages, outside any entry", loose),
         )
         return Chapter("appendix", "Appendix", "", _filled(sections))
+
+
+def _earlier(entry: Entry) -> list[str]:
+    """An entry may have been reworded so as to hide something, which older wordings then show."""
+    shown: list[str] = []
+    for text in (*entry.earlier, entry.prose):
+        shown = [text] if "%%" in text else [*shown, text]
+    return [text for text in shown[:-1] if public(text).strip()]
 
 
 def _night(entry: Entry) -> date:

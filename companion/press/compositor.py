@@ -20,14 +20,15 @@ class Secrets:
         self._public = " ".join(_letters(public(prose)) for prose in guarded)
 
     def hidden_in(self, prompt: str) -> str:
-        """The prompt, with an ellipsis for such a quotation."""
+        """The prompt, with an ellipsis for each such quotation."""
         start = 0
         while self._whole and (start := prompt.find("“", start) + 1):
             end = len(prompt)
             while (end := prompt.rfind("”", start, end)) > 0:
                 quoted = _letters(prompt[start:end])
                 if len(quoted) > 7 and quoted in self._whole and quoted not in self._public:
-                    return f"{prompt[:start]}…{prompt[end:]}"
+                    prompt = f"{prompt[:start]}…{prompt[end:]}"
+                    break
         return prompt
 
 

@@ -25,6 +25,7 @@ class Entry:
     undone: bool = False
     waiting: bool = False
     loose: bool = False
+    earlier: tuple[str, ...] = ()  # wordings that `prose` has replaced
 
 
 @dataclass(frozen=True)

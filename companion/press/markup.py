@@ -52,6 +52,8 @@ _SIZE = re.compile(r"(^|\|)\d+(x\d+)?$")  # Obsidian's ![[moth.png|200]]
 _SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
 _HOST = re.compile(r"[a-z0-9][a-z0-9.-]*(:\d+)?")
+_SENTENCE = re.compile(r"[^\W\d_][,.!?…][\"'”’»*_]*(?:\s|$)|[。！？]")
+_CODE = re.compile(r"\w\(|[{}|\\]| = |\w {3,}\w")  # or a drawing, or columns
 _DEEPEST = 12
 
 
@@ -224,6 +226,8 @@ def _node(tree: SyntaxTreeNode, wrapped: bool) -> Nodes:
         return (_wiki(tree.content, embedded=bool(tree.markup)),)
     if kind == "code_inline":
         return (Node("code", arg=tree.content),)
+    if kind == "code_block" and _SENTENCE.search(tree.content) and not _CODE.search(tree.content):
+        return parse(re.sub(r"(?m)^[ \t]+", "", tree.content))  # a writer indents paragraphs
     if kind in ("fence", "code_block"):
         # After ``` one word names a language. More than that is the player's text.
         said = tree.info.strip() + "\n" if " " in tree.info.strip() else ""

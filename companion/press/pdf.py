@@ -60,7 +60,8 @@ def cover(book: Book) -> bytes:
 @contextmanager
 def forme(book: Book, paper: str) -> Iterator[Forme]:
     data = json.dumps(replace(book, files={}, warnings=()), default=vars, ensure_ascii=False)
-    with tempfile.TemporaryDirectory(prefix="grimoire-") as name:
+    # Windows cannot delete a font that Typst still has open.
+    with tempfile.TemporaryDirectory(prefix="grimoire-", ignore_cleanup_errors=True) as name:
         root = Path(name)
         templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
         for file, content in {**book.files, **templates, "pips.ttf": fonts.pips()}.items():

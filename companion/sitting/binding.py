@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -74,9 +75,8 @@ def export(
 
 
 def file_name(sitting: Sitting, format: str, options: Options) -> str:
-    stem = slug(public(sitting.table.wizard.name))
-    if sitting.journal.id.startswith(stem):
-        stem = sitting.journal.id  # two wizards of one name must not share a file
+    """With the game's tag, since two wizards of one name must not share a file."""
+    stem = f"{slug(public(sitting.table.wizard.name))}-{sitting.journal.id.rpartition('-')[2]}"
     return f"{stem}{'-spells' * options.spells_only}.{format}"
 
 
@@ -85,7 +85,10 @@ def _destination(
 ) -> Path:
     journals = sitting.folder.path
     name = file_name(sitting, format, options)
-    path = (path or journals / "exports" / name).expanduser().absolute()
+    path = path or journals / "exports" / name
+    with suppress(RuntimeError):  # `~draft.pdf` names no one's home
+        path = path.expanduser()
+    path = path.absolute()
     if path.is_dir():
         path /= name
     if not path.exists():
@@ -105,7 +108,10 @@ def _is_original(path: Path, journals: Path) -> bool:
     """Whether this is a page, wherever it lies, or any other file of the journals but a book."""
     with path.open("rb") as file:
         start = file.read(65536)
-    if start.startswith((b"%PDF", b"PK", b"<!DOCTYPE html>")) or b"grimoire-export:" in start[:200]:
+    if (
+        start.startswith((b"%PDF", b"PK\3\4", b"<!DOCTYPE html>"))
+        or b"grimoire-export:" in start[:200]
+    ):
         return False
     inside, exports = path.resolve().is_relative_to, journals.resolve() / "exports"
     return b"<!-- entry " in start or (inside(journals.resolve()) and not inside(exports))
@@ -173,6 +179,7 @@ def _entries(sitting: Sitting) -> Iterator[Entry]:
             undone=entry.undone,
             waiting=entry.waiting,
             loose=entry.loose,
+            earlier=entry.earlier,
         )
 
 

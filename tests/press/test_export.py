@@ -174,3 +174,42 @@ def test_where_the_book_goes(written, tmp_path):
 def test_with_no_game_there_is_a_sentence():
     result = grimoire("export")
     assert (result.code, "no game" in result.err) == (1, True)
+
+
+def reword(*wordings):
+    face = grimoire("status", "--json").json["goal"][0]
+    for wording in wordings:
+        assert grimoire("amend", f"{face}.effect", wording).code == 0
+    return export("-f", "md").read_text(encoding="utf-8").partition("## Appendix")
+
+
+def test_earlier_wordings_go_to_the_appendix(written):
+    story, _, appendix = reword("It sours milk.", "It sweetens milk.")
+    assert ("sweetens" in story, "sours" in story) == (True, False)
+    assert ("sweetens" in appendix, "sours" in appendix) == (False, True)
+    assert [sentence for sentence in written if sentence not in story + appendix] == []
+
+
+def test_an_earlier_wording_does_not_give_away_what_a_later_one_hides(written):
+    book = reword("It finds Aunt Rue.", "It finds %%Aunt Rue%%.", "It finds no one.")
+    assert "Aunt Rue" not in "".join(book)
+    assert "It finds" in book[2]
+
+
+def test_private_marks_that_span_two_entries_are_reported(page, written):
+    assert grimoire("export", "-f", "md", "--json").json["warnings"] == []
+    edit(page, written[0], f"%%{written[0]}")
+    edit(page, written[1], f"{written[1]}%%")
+    (warning,) = grimoire("export", "-f", "md", "--json", "--force").json["warnings"]
+    assert ("%%" in warning, page.name in warning) == (True, True)
+
+
+def test_the_books_file_name_holds_nothing_private():
+    Player.begin("--name", "Ysolde %%Aunt Rue%%")
+    name = export("-f", "md").name
+    assert (name.startswith("ysolde-"), "aunt" in name) == (True, False)
+
+
+def test_a_name_of_another_kind_does_not_get_a_pdf(written):
+    assert (grimoire("export", "-o", "book.docx").code, Path("book.docx").exists()) == (2, False)
+    assert export("-o", "~draft.md").name == "~draft.md"

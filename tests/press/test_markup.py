@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.press import markdown
+from companion.press.compositor import Secrets
 from companion.press.markup import Node, parse, plain, walk, web_address
 from companion.press.text import curled, ordinal
 
@@ -88,3 +89,15 @@ def test_a_printers_quotation_marks():
 def test_ordinals():
     said = [ordinal(n) for n in (1, 12, 20, 43, 101, 112)]
     assert said == ["First", "Twelfth", "Twentieth", "Forty-third", "101st", "112th"]
+
+
+def test_an_indented_paragraph_is_prose_and_indented_code_is_code():
+    assert kinds("\tShe came *late*, as ever.\n\n    So did I.") == ["p", "em", "p"]
+    assert kinds("    salt = weigh(moon, sun)") == ["pre"]
+    assert kinds("    N\n    |\n    well, dry.") == ["pre"]
+
+
+def test_every_quotation_made_private_is_hidden_in_a_prompt():
+    secrets = Secrets(["%%I fear the well.%% So. I like pears. So. %%I drowned the key.%%"])
+    prompt = "You wrote “I fear the well”, “I like pears” and “I drowned the key”. Why?"
+    assert secrets.hidden_in(prompt) == "You wrote “…”, “I like pears” and “…”. Why?"

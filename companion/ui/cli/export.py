@@ -28,6 +28,7 @@ _SUFFIXES = {f".{format}": format for format in Format} | {
     ".htm": Format.HTML,
     ".markdown": Format.MD,
 }
+_OTHER_KINDS = (".txt", ".doc", ".docx", ".odt", ".rtf", ".tex", ".mobi", ".azw3", ".png", ".svg")
 
 
 def export(
@@ -62,6 +63,8 @@ def export(
     implied = _SUFFIXES.get(path.suffix.lower()) if path else None
     if format and implied and format != implied:
         raise typer.BadParameter(f"-o names a file of another kind. End it with .{format}.")
+    if path and not format and path.suffix.lower() in _OTHER_KINDS:
+        raise typer.BadParameter(f"There is no {path.suffix} book. Use .pdf, .epub, .html or .md.")
     chosen = format or implied or Format.PDF
     options = Options(spells_only, prompts, mechanics, paper.value)
     sitting = shared.open_sitting(journals, game)
