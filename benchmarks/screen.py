@@ -113,9 +113,7 @@ def main() -> None:
         write_ten_years(old)
         median, later = measure(old)
         print(f"With {NIGHTS} pages in the folder: median {median:.0f} ms")
-        print(
-            f"  99th percentile {later:.0f} ms, {later / worst:.2f} times (target: {GROWTH} at most)"
-        )
+        print(f"  99th percentile {later:.0f} ms, {later / worst:.2f} times (target: {GROWTH})")
 
 
 if __name__ == "__main__":

@@ -121,7 +121,7 @@ class Hands:
         if len(self.desk.panels) == 1 and decision.prose:
             await self.paste(prose)
             await self.press("ctrl+s")
-        elif decision.id == "bluff.move" and decision.default == "challenge" and not decision.alone:
+        elif len(self.desk.panels) == 1 and decision.default == "challenge":
             await self.press("c")
         else:
             over = len(self.desk.panels)

@@ -162,13 +162,16 @@ async def test_brunch_and_a_duel_inside_a_game(journals):
     async with at_desk(new_game(3)) as hands:
         sitting = hands.sitting
         await hands.press("b")
-        while not (hands.asked == "bluff.move" and sitting.table.interlude.standing):
+        while "c challenge" not in await hands.reads():
             await hands.usual()
         await hands.press("o")
         assert "The odds of" in await hands.reads()
         await hands.press("6", "up", "enter")
         boast = next(e for e in sitting.journal.head.events if e["type"] == "bluff.boast")
         assert (boast["seat"], boast["face"]) == (0, 6)
+        while not hands.desk.panels[1:]:
+            await hands.usual()
+        assert "A challenge" in await hands.reads() and "−1 die" in await hands.reads()
         while hands.asked != "action":
             await hands.usual("The eggs were cold.")
         await hands.press("x")

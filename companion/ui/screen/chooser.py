@@ -60,7 +60,7 @@ class Chooser:
         """Spaced out if there is room, and else scrolled so that the cursor's choice is whole."""
         rows = self._rows(width)
         if (needed := sum(map(len, rows))) <= height:
-            airy = [BLANK] * (needed + len(rows) * 2 <= height and len(rows) < 12)
+            airy = [BLANK] * (needed + len(rows) * (2 - (needed > 2 * len(rows))) <= height)
             return [line for row in rows for line in (*row, *airy)]
         room = max(1, height - 1)
         self._top = min(self._top, self.at)

@@ -11,27 +11,27 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.geometry import Region
 from textual.screen import Screen
-from textual.widget import Widget
 
 from companion.base.errors import Trouble
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
 from companion.rules.protocol import Refusal
+from companion.rules.view import View
 from companion.sitting.sitting import Sitting
 from companion.ui.screen import commands, surround, themes
+from companion.ui.screen.canvas import Canvas, Pane
 from companion.ui.screen.haste import Haste
-from companion.ui.screen.layout import SMALLEST, Layout, arrange
+from companion.ui.screen.layout import SMALLEST, arrange
 from companion.ui.screen.muse import MusePanel
-from companion.ui.screen.paint.ink import Lines, at_most, ink, wrap
-from companion.ui.screen.panel import Key, Leaf, Panel
+from companion.ui.screen.paint.ink import BLANK, at_most, ink, wrap
+from companion.ui.screen.panel import Key, Panel
 from companion.ui.screen.play import Play
+from companion.ui.screen.quill import Quill
 from companion.ui.screen.rooms.wizard import NewWizard
-from companion.ui.screen.widgets import Painted, Quill
 
 KEEP_EVERY = 0.5  # seconds
-_PARTS = ("header", "left", "board", "above", "below", "right", "notice", "footer")
 
 
 class Desk(Screen[None], inherit_bindings=False):
@@ -48,18 +48,15 @@ class Desk(Screen[None], inherit_bindings=False):
         self.panels: list[Panel] = []
         self.haste = Haste()
         self.quill = Quill()
-        self.parts = {name: Painted(name) for name in _PARTS}
-        self._page = Vertical(self.parts["above"], self.quill, self.parts["below"], id="page")
-        self._centre = Vertical(self.parts["board"], self._page, id="centre")
+        self._canvas = Canvas()
+        self._quill_at = Region()
         self._first = sitting
         self._notice = Text()
         self._surround = surround.Surround()
 
     def compose(self) -> ComposeResult:
-        yield self.parts["header"]
-        yield Horizontal(self.parts["left"], self._centre, self.parts["right"], id="middle")
-        yield self.parts["notice"]
-        yield self.parts["footer"]
+        yield self._canvas
+        yield self.quill
 
     def on_mount(self) -> None:
         if self._first:
@@ -93,6 +90,11 @@ class Desk(Screen[None], inherit_bindings=False):
 
     def back(self) -> None:
         self.close(self.top)
+
+    def go_on(self) -> None:
+        """Back, to a decision that has not been seen yet."""
+        self.back()
+        self.haste.beware()
 
     def sit(self, sitting: Sitting) -> None:
         """Take up a game, in place of any other."""
@@ -157,7 +159,7 @@ class Desk(Screen[None], inherit_bindings=False):
             self.attempt(lambda: muse.press(key))
             return
         key = character if character and character != " " else key
-        key = key.removesuffix(":above").removesuffix(":below")
+        key = key.removesuffix(":page")
         bound = next((k.do for k in self.keys() if k.do and key in k.keys.split()), None)
         if muse and muse.focused and not bound:  # so the player is writing again
             muse.press("tab")
@@ -218,52 +220,43 @@ class Desk(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         if not self.panels:
             return
-        width, height = self.app.size
-        width, height = max(width, SMALLEST[0]), max(height, SMALLEST[1])
+        width, height = map(max, self.app.size, SMALLEST)
         panel = self.top
         view = self.play.view if self.play and all(p.with_game for p in self.panels) else None
         muse = self.muse if self.muse and self.muse.beside is panel else None
-        layout = arrange(width, height, rails=surround.has_rails(view), muse=muse is not None)
-        notice = at_most(wrap(self._notice, width - 2), 5, width - 2) if self._notice else []
-        room = height - 2 - len(notice)
+        layout = arrange(width, height, rails=isinstance(view, View), muse=muse is not None)
         around = self._surround.paint(view, panel.table, layout, width, height - 2)
-        room -= len(around.board) + layout.headroom
-        leaf = panel.paint(layout.page - 2 * layout.margin, room)
-        right = muse.paint(layout.right - 3, height - 2 - layout.headroom) if muse else around.right
-        self._place(layout, leaf, around.board, notice)
-        for name, lines in {
-            "header": [around.header],
-            "left": around.left,
-            "board": around.board,
-            "above": leaf.above,
-            "below": leaf.below,
-            "right": right,
-            "notice": notice,
-            "footer": [surround.footer(self.keys(), width - 2)],
-        }.items():
-            self.parts[name].show(lines)
+        notice = at_most(wrap(self._notice, width - 2), 5, width - 2) if self._notice else []
+        rows, board, headroom = height - 2 - len(notice), len(around.board), layout.headroom
+        measure, top = layout.page - 2 * layout.margin, [BLANK] * headroom
+        leaf = panel.paint(measure, rows - board - headroom)
+        right = muse.paint(layout.right - 3, rows - headroom) if muse else around.right
+        spare = width - layout.left - layout.page - layout.right
+        x = layout.left + spare // 2
+        page = Region(x, 1 + board, layout.page, rows - board)
+        footer = surround.footer(self.keys(), width - 2)
+        self._canvas.show(
+            [
+                Pane("header", Region(0, 0, width, 1), [around.header]),
+                Pane("left", Region(0, 1, x, rows), top + around.left, 1 + spare // 2),
+                Pane("board", Region(x, 1, layout.page, board), around.board),
+                Pane("page", page, top + leaf.above, layout.margin, "page"),
+                Pane("right", Region(page.right, 1, width - page.right, rows), top + right, 2),
+                Pane("notice", Region(0, 1 + rows, width, len(notice)), notice, 1, "raised"),
+                Pane("footer", Region(0, height - 1, width, 1), [footer]),
+            ]
+        )
+        y = page.y + headroom + len(leaf.above) if leaf.quill else height  # or out of sight
+        self._place_quill(Region(x + layout.margin, y, measure, leaf.quill or 3))
         self.quill.hold(panel.slip)
         self._label_quill()
-        self.set_focus(self.quill if self._writing else None, scroll_visible=False)
+        with_muse = self.muse is not None and self.muse.focused
+        self.set_focus(None if with_muse else self.quill, scroll_visible=False)
 
-    def _place(self, layout: Layout, leaf: Leaf, board: Lines, notice: Lines) -> None:
-        parts = self.parts
-        sizes: dict[Widget, tuple[str, int]] = {
-            parts["left"]: ("width", layout.left),
-            parts["right"]: ("width", layout.right),
-            self._centre: ("width", layout.page),
-            parts["board"]: ("height", len(board)),
-            parts["above"]: ("height", len(leaf.above)),
-            self.quill: ("height", leaf.quill),
-            parts["notice"]: ("height", len(notice)),
-        }
-        for widget, (side, size) in sizes.items():
-            widget.display = size > 0
-            if size:
-                setattr(widget.styles, side, size)
-        self._page.styles.padding = (layout.headroom, layout.margin, 0, layout.margin)
-        parts["left"].styles.padding = (layout.headroom, 2, 0, 1)
-        parts["right"].styles.padding = (layout.headroom, 1, 0, 2)
+    def _place_quill(self, region: Region) -> None:
+        if region != self._quill_at:
+            self._quill_at, styles = region, self.quill.styles
+            styles.offset, styles.width, styles.height = region.offset, region.width, region.height
 
     def _label_quill(self) -> None:
         if (status := self.top.status()) != (self.quill.border_subtitle or ""):

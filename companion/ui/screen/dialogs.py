@@ -19,7 +19,7 @@ from companion.ui.screen.paint.ink import (
     wrap,
 )
 from companion.ui.screen.panel import Key, Leaf, Panel, Window
-from companion.ui.screen.widgets import Slip
+from companion.ui.screen.quill import Slip
 
 if TYPE_CHECKING:
     from companion.ui.screen.desk import Desk

@@ -1,11 +1,11 @@
 """What can be laid on the desk. A panel paints itself to a given size, and names its keys."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from companion.ui.screen.paint.ink import Lines, clickable, fit, ink, padded
-from companion.ui.screen.widgets import Slip
+from companion.ui.screen.quill import Slip
 
 if TYPE_CHECKING:
     from companion.ui.screen.desk import Desk
@@ -39,11 +39,10 @@ class Key:
 
 @dataclass(frozen=True)
 class Leaf:
-    """A panel as painted: some lines, perhaps the editor with its frame, and more lines."""
+    """A panel as painted: some lines, and under them perhaps the editor."""
 
     above: Lines
-    quill: int = 0
-    below: Lines = field(default_factory=list)
+    quill: int = 0  # its rows, with its frame
 
 
 class Panel:

@@ -14,6 +14,7 @@ from companion.ui import wording
 from companion.ui.screen import warming
 from companion.ui.screen.decisions.ceremony import Sealed
 from companion.ui.screen.decisions.dress import Curtain, panel_for
+from companion.ui.screen.decisions.pub import Reckoning
 from companion.ui.screen.decisions.writing import count_words
 from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.rooms.ending import Ending
@@ -68,9 +69,18 @@ class Play:
 
         self.move(move)
         self.desk.haste.beware(after_writing=decision.kind != "pick")
-        finished = any(event.type == "spell.completed" for event in self.events)
-        if finished and self.table:
-            self.desk.open(Sealed(self.desk, self.table.finished[-1], self.events))
+        self._pause()
+
+    def _pause(self) -> None:
+        """Two things deserve a moment before the next decision: a spell made, and dice shown."""
+        events, types = self.events, [event.type for event in self.events]
+        if "spell.completed" in types and self.table:
+            self.desk.open(Sealed(self.desk, self.table.finished[-1], events))
+        elif "bluff.scored" in types:
+            cut = len(types) - types[::-1].index("bluff.scored")
+            self.events = events[cut:]
+            self._show()
+            self.desk.open(Reckoning(self.desk, events[:cut]))
 
     def move(self, make: Callable[[], Sequence[Event]], *, aside: bool = False) -> None:
         """Make a move. One made `aside` leaves open whatever lies over the decision."""

@@ -25,10 +25,6 @@ class Around:
     right: Lines
 
 
-def has_rails(view: AnyView | None) -> bool:
-    return isinstance(view, View)
-
-
 class Surround:
     """Paints again only when the game or the room has changed."""
 

@@ -30,14 +30,15 @@ PALETTES = {
         *("#e8b45a", "#ee8270", "#b4c4da", "#a9c785", "#c5aee6", "#eadfc6"),
     ),
     "light": Palette(
-        *("#e6d9bd", "#f8f1df", "#ecdcb2", "#2b2118", "#66563f", "#b3a17e"),
-        *("#84500a", "#a5261b", "#22334d", "#38601a", "#5d3c8c", "#fffdf6"),
+        *("#dfd0b0", "#f1e7cd", "#e4d09e", "#2b2118", "#5f4f39", "#ab9873"),
+        *("#7a4806", "#9c2218", "#22334d", "#335a16", "#5d3c8c", "#ffffff"),
     ),
 }
 PLAIN = "plain"
 
 _WITHOUT_COLOUR = {
     **dict.fromkeys(("ink", "soft", "red", "black", "gold", "muse", "good"), "none"),
+    **dict.fromkeys(("desk", "page"), "none"),
     **dict.fromkeys(("title", "key", "warning", "raised", "strong"), "bold"),
     **dict.fromkeys(("faint", "off"), "dim"),
     **dict.fromkeys(("prompt", "quote"), "italic"),
@@ -59,6 +60,8 @@ def _styles(p: Palette) -> dict[str, str]:
         "warning": f"bold {p.red}",
         "prompt": f"italic {p.ink}",
         "quote": f"italic {p.soft}",
+        "desk": f"{p.ink} on {p.desk}",
+        "page": f"{p.ink} on {p.page}",
         "raised": f"on {p.raised}",
         "chosen": f"bold {p.page} on {p.gold}",
         "hinted": f"underline {p.gold}",
@@ -77,7 +80,7 @@ def console(theme: str) -> Console:
 
 
 def textual_themes() -> list[Theme]:
-    """The same themes, for what Textual draws itself: backgrounds and the editor."""
+    """The same themes, for what Textual draws itself: the editor."""
     themes = [
         Theme(
             name,

@@ -1,5 +1,6 @@
 """Reading ahead, while the player reads the screen, whatever a first move would wait for."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -33,6 +34,7 @@ def warm(desk: "Desk", steps: Steps) -> None:
                 if worker.is_cancelled:
                     return
                 step()
+        gc.freeze()  # or the collector goes through all of this again, in the middle of a move
 
     if not desk.app.is_headless:  # nobody is reading
         desk.call_after_refresh(desk.run_worker, work, group="warming", thread=True, exclusive=True)

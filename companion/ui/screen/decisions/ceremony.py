@@ -206,10 +206,10 @@ class Sealed(Panel):
         name = wrap(ink(spell.name, style="title"), width)
         under = wrap(ink(f"“{' '.join(spell.kept)}”", style="prompt"), width)
         under += happenings(self._events, width)
-        rows = min(30, width // 2, height - len(name) - len(under) - 1)
+        rows = min(26, width // 2, height - len(name) - len(under) - 1)
         gap = int(height > rows + len(name) + len(under) + 2)
         lines = stacked((name, art.glyph(spell, rows, self._drawn), under), gap)
         return Leaf(padded(centred(lines, width), height, middle=True))
 
     def keys(self) -> list[Key]:
-        return [Key("enter space", "Go on", self.desk.back)]
+        return [Key("enter space", "Go on", self.desk.go_on)]

@@ -9,7 +9,7 @@ from companion.ui.screen.dialogs import quill_rows
 from companion.ui.screen.paint import art
 from companion.ui.screen.paint.ink import Lines
 from companion.ui.screen.panel import Key, Leaf
-from companion.ui.screen.widgets import Slip
+from companion.ui.screen.quill import Slip
 
 if TYPE_CHECKING:
     from companion.ui.screen.play import Play

@@ -1,13 +1,14 @@
 """A move at the Greasy Grimoire: your dice, and a dial that turns only to boasts you may make."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, raises
 from companion.rules.bluff.view import BluffView
 from companion.rules.odds import percent
-from companion.rules.protocol import Decision
-from companion.ui.screen.decisions.asked import Asked
-from companion.ui.screen.dialogs import Confirm
+from companion.rules.protocol import Decision, Event
+from companion.ui.screen.decisions.asked import Asked, happenings
+from companion.ui.screen.dialogs import Confirm, Reading
 from companion.ui.screen.paint import art
 from companion.ui.screen.paint.ink import (
     BLANK,
@@ -20,9 +21,10 @@ from companion.ui.screen.paint.ink import (
     stacked,
     wrap,
 )
-from companion.ui.screen.panel import Key, Leaf
+from companion.ui.screen.panel import Key, Leaf, Window
 
 if TYPE_CHECKING:
+    from companion.ui.screen.desk import Desk
     from companion.ui.screen.play import Play
 
 
@@ -116,3 +118,21 @@ class Boasting(Asked):
 
     def _leave(self) -> None:
         self.play.answer("interrupt")
+
+
+class Reckoning(Reading):
+    """A challenge, and the hands turned up. It stays until the player has taken it in."""
+
+    table = "glance"
+    title = "A challenge"
+
+    def __init__(self, desk: "Desk", events: Sequence[Event]) -> None:
+        super().__init__(desk)
+        self._events = events
+        self.window = Window(from_end=True)
+
+    def lines(self, width: int) -> Lines:
+        return happenings(self._events, width, apart=True)
+
+    def keys(self) -> list[Key]:
+        return [Key("enter", "Go on", self.desk.go_on), *super().keys()]

@@ -13,7 +13,7 @@ from companion.ui.screen import muse
 from companion.ui.screen.decisions.asked import Asked
 from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.panel import Key, Leaf, Panel
-from companion.ui.screen.widgets import Slip
+from companion.ui.screen.quill import Slip
 
 if TYPE_CHECKING:
     from companion.ui.screen.play import Play

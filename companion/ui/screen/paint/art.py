@@ -1,6 +1,8 @@
 """Cards, dice, glyphs and pips. A suit always shows its sign, and never only its colour."""
 
 import math
+from functools import partial
+from itertools import groupby
 
 from rich.text import Text
 
@@ -96,10 +98,13 @@ def glyph(spell: Spell, rows: int, drawn: float = 1.0) -> Lines:
     if drawn >= 1:
         return [ink((line, "gold")) for line in lines]
 
-    def reached(x: int, y: int) -> bool:
+    def reached(y: int, x: int) -> bool:
         return math.atan2(x + 0.5 - rows, rows - 2 * y - 1) % math.tau < drawn * math.tau
 
+    def stretch(y: int, xs: list[int]) -> tuple[str, str]:
+        return lines[y][xs[0] : xs[-1] + 1], "gold" if reached(y, xs[0]) else "faint"
+
     return [
-        ink(*((dots, "gold" if reached(x, y) else "faint") for x, dots in enumerate(line)))
-        for y, line in enumerate(lines)
+        ink(*(stretch(y, list(xs)) for _, xs in groupby(range(rows * 2), partial(reached, y))))
+        for y in range(rows)
     ]

@@ -69,7 +69,7 @@ def _duellist(view: DuelView, at: int, roomy: bool) -> Lines:
         ink(("Injuries ", "soft"), art.pips(seat.injuries, INJURIES)),
     ]
     if not view.exchanges:
-        return lines
+        return lines + [BLANK] * roomy
     last = view.exchanges[-1]
     won, dice, school = last.winner == at, last.dice[at], last.casts[at].school
     spell = ink((last.spells[at], "title" if won else "ink"))

@@ -17,6 +17,7 @@ from companion.ui.screen.paint.ink import (
     centred,
     grid,
     ink,
+    stacked,
     suited,
     wrap,
 )
@@ -38,10 +39,9 @@ def spells(view: View, width: int, height: int) -> Lines:
         return grid([block(spell, each) for spell in view.spells], across, each, _GAP, leading)
 
     return (
-        laid(36, 24, lambda spell, w: _grand(view, spell, w, 18))
-        or laid(32, 20, lambda spell, w: _grand(view, spell, w, 14))
-        or laid(32, 14, lambda spell, w: _grand(view, spell, w, 8))
-        or laid(60, 8, lambda spell, w: _with_glyph(view, spell, w, 8))
+        laid(36, 25, lambda spell, w: _grand(view, spell, w, 18))
+        or laid(32, 21, lambda spell, w: _grand(view, spell, w, 14))
+        or laid(32, 15, lambda spell, w: _grand(view, spell, w, 8))
         or laid(38, 7, lambda spell, w: _with_glyph(view, spell, w, 7))
         or laid(34, 5, lambda spell, w: _with_glyph(view, spell, w, 5))
         or laid(32, 4, lambda spell, w: _with_glyph(view, spell, w, 4))
@@ -51,6 +51,12 @@ def spells(view: View, width: int, height: int) -> Lines:
         or laid(24, 1, lambda spell, w: [line(view, spell)])
         or at_most(wrap(Text("  ").join(map(brief, view.spells)), width), height, width)
     )
+
+
+def in_full(view: View, width: int) -> Lines:
+    """Each with all of its words, however long that makes the list."""
+    blocks = (_with_glyph(view, spell, width, 7) for spell in view.spells)
+    return stacked(blocks) or spells(view, width, 1)
 
 
 def line(view: View, spell: Spell) -> Text:
@@ -107,4 +113,8 @@ def _grand(view: View, spell: Spell, width: int, rows: int) -> Lines:
     head = beside(
         (art.card(spell.face, 5), 7), (_facts(view, spell, width - 9, 6), width - 9), gap=2
     )
-    return [*head, *[BLANK] * (6 - len(head)), *centred(art.glyph(spell, rows), width)]
+    return [
+        *head,
+        *[BLANK] * (7 - len(head)),
+        *centred(art.glyph(spell, rows), width),
+    ]

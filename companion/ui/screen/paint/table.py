@@ -104,7 +104,7 @@ def whole(view: View, width: int) -> Lines:
     """All of the table, at whatever length it takes."""
     across = 2 if width >= 70 else 1
     each = (width + 4) // across - 4
-    open_spells = spells.spells(view, width, 6 * -(-len(view.spells) // across))
+    open_spells = spells.in_full(view, width)
     gone = suited(f"Out of the game: {cards.signs(view.removed)}", "soft")
     piles = _piles(view, each, drawn=True) + (wrap(gone, each) if view.removed else [])
     return stacked(

@@ -12,7 +12,7 @@ from companion.ui.screen.decisions.writing import Pen
 from companion.ui.screen.dialogs import Listing
 from companion.ui.screen.paint.ink import BLANK, rule, suited, wrap
 from companion.ui.screen.panel import Key, Leaf, Panel, Window
-from companion.ui.screen.widgets import Slip
+from companion.ui.screen.quill import Slip
 
 if TYPE_CHECKING:
     from companion.ui.screen.play import Play

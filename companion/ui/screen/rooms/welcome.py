@@ -82,7 +82,7 @@ class Welcome(Panel):
     def keys(self) -> list[Key]:
         desk, play = self.desk, self._play
         return [
-            Key("enter space", "Play on", self._play_on),
+            Key("enter space", "Play on", desk.go_on),
             Key("r", "Story so far", lambda: desk.open(journal.Recap(desk, play.sitting))),
             Key("j", "Journal", lambda: desk.open(journal.Journal(desk, play.sitting))),
             Key("l", "Later", lambda: asides.open_waiting(play)),
@@ -91,10 +91,6 @@ class Welcome(Panel):
 
     def press(self, key: str) -> bool:
         return self._window.press(key, arrows=True)
-
-    def _play_on(self) -> None:
-        self.desk.back()
-        self.desk.haste.beware()
 
 
 class WholeTable(Reading):

@@ -1,62 +1,14 @@
-"""The two widgets of the desk: one shows lines that were painted, and one takes writing."""
+"""The editor, and the pieces of writing that it takes up in turn."""
 
 from dataclasses import dataclass, field
 
 from rich.text import Text
-from textual import events
 from textual.binding import Binding
 from textual.document._history import EditHistory
-from textual.geometry import Region
-from textual.strip import Strip
-from textual.widget import Widget
 from textual.widgets import TextArea
 from textual.widgets.text_area import Selection
 
 from companion.base.prose import printable
-from companion.ui.screen import themes
-from companion.ui.screen.paint.ink import Lines
-
-
-class Painted(Widget):
-    """Lines of text, of which only the changed are drawn again. The mouse becomes keys."""
-
-    ALLOW_SELECT = False
-
-    def __init__(self, id: str) -> None:
-        super().__init__(id=id)
-        self.lines: Lines = []
-        self._strips: dict[int, Strip] = {}
-
-    def show(self, lines: Lines) -> None:
-        before, self.lines = self.lines, lines
-        for y in range(max(len(before), len(lines))):
-            if before[y : y + 1] != lines[y : y + 1]:
-                self._strips.pop(y, None)
-                self.refresh(Region(0, y, self.size.width, 1))
-
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._strips.clear()
-
-    def render_line(self, y: int) -> Strip:
-        base = self.rich_style
-        if y not in self._strips:
-            line = self.lines[y] if y < len(self.lines) else Text()
-            self._strips[y] = Strip(line.render(themes.console(self.app.theme))).apply_style(base)
-        return self._strips[y].adjust_cell_length(self.size.width, base)
-
-    def on_click(self, event: events.Click) -> None:
-        if (key := event.style.meta.get("press")) and event.chain == 1 and event.button == 1:
-            self.app.post_message(events.Key(key, None))
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        self.styles.pointer = "pointer" if "press" in event.style.meta else "default"
-
-    def on_mouse_scroll_up(self) -> None:
-        self.app.post_message(events.Key(f"wheel_up:{self.id}", None))
-
-    def on_mouse_scroll_down(self) -> None:
-        self.app.post_message(events.Key(f"wheel_down:{self.id}", None))
 
 
 @dataclass
@@ -128,6 +80,9 @@ class Quill(TextArea):
         else:
             return False
         return True
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.scroll_cursor_visible)
 
     def get_line(self, line_index: int) -> Text:
         """Control characters stay in the text, and are shown as a sign."""

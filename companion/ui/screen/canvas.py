@@ -1,0 +1,89 @@
+"""The widget that shows all that is painted. Only what has changed is drawn again.
+
+A widget for each part of the desk took twice as long from a key to the screen, most of it in
+laying out and in drawing backgrounds that were then covered.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rich.text import Span, Text
+from textual import events
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from companion.ui.screen import themes
+from companion.ui.screen.paint.ink import BLANK, Lines
+
+
+@dataclass(frozen=True)
+class Pane:
+    """Some lines, and the part of the screen that they have. Panes never overlap."""
+
+    name: str
+    region: Region
+    lines: Lines
+    margin: int = 1
+    ground: str = "desk"
+
+
+@lru_cache(maxsize=2048)
+def _strip(
+    plain: str, spans: tuple[Span, ...], width: int, margin: int, ground: str, theme: str
+) -> Strip:
+    console, line = themes.console(theme), Text(plain, spans=list(spans))
+    line.pad_left(margin)
+    under = console.get_style(ground)
+    return Strip(line.render(console)).apply_style(under).adjust_cell_length(width, under)
+
+
+class Canvas(Widget):
+    """The mouse becomes keys, so that it waits its turn among them."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._panes: Sequence[Pane] = ()
+        self._rows: list[list[Strip]] = []
+
+    def show(self, panes: Sequence[Pane]) -> None:
+        theme, before = self.app.theme, self._rows
+        self._panes = panes
+        self._rows = [[] for _ in range(max(pane.region.bottom for pane in panes))]
+        for pane in sorted(panes, key=lambda pane: pane.region.x):
+            x, top, width, height = pane.region
+            for at in range(height * bool(width)):
+                line, y = pane.lines[at] if at < len(pane.lines) else BLANK, top + at
+                strip = _strip(
+                    line.plain, tuple(line.spans), width, pane.margin, pane.ground, theme
+                )
+                row, old = self._rows[y], before[y] if y < len(before) else []
+                start = sum(earlier.cell_length for earlier in old[: len(row)])
+                if len(old) <= len(row) or old[len(row)] is not strip or start != x:
+                    self.refresh(Region(x, y, width, 1))
+                row.append(strip)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        rows = (self._rows[y] if y < len(self._rows) else [] for y in crop.line_range)
+        return [Strip.join(row).crop_extend(crop.x, crop.right, None) for row in rows]
+
+    def on_click(self, event: events.Click) -> None:
+        if (key := event.style.meta.get("press")) and event.chain == 1 and event.button == 1:
+            self.app.post_message(events.Key(key, None))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self.styles.pointer = "pointer" if "press" in event.style.meta else "default"
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        self._wheel("wheel_up", event)
+
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        self._wheel("wheel_down", event)
+
+    def _wheel(self, way: str, event: events.MouseEvent) -> None:
+        for pane in self._panes:
+            if pane.region.contains(event.x, event.y):
+                self.app.post_message(events.Key(f"{way}:{pane.name}", None))
