@@ -123,7 +123,9 @@ def manuscript(sitting: Sitting) -> Manuscript:
     # A spell whose heading was changed on the page goes by its new name.
     names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
     spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
-    cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
+    hidden = [part for e in entries if e.kind == "wizard" for part in e.prose.split("%%")[1::2]]
+    cast = [_member(p, f"A {role(s)}", hidden, s) for s in SUITS if (p := table.slots[s])]
+    cast += [_member(person, "Gone from the story", hidden) for person in table.departed]
     record = (
         f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
         f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
@@ -133,9 +135,9 @@ def manuscript(sitting: Sitting) -> Manuscript:
         folder=sitting.folder.path,
         wizard=table.wizard.name,
         pronouns=table.wizard.pronouns,
-        goal=table.wizard.goal,
+        goal=_without(hidden, table.wizard.goal),
         values=table.wizard.values,
-        cast=(*cast, *(_member(person, "Gone from the story") for person in table.departed)),
+        cast=tuple(cast),
         reputation=str(table.reputation),
         ending=ENDINGS[table.ending][0] if table.ending else "",
         record=record,
@@ -144,8 +146,21 @@ def manuscript(sitting: Sitting) -> Manuscript:
     )
 
 
-def _member(person: Person, part: str, suit: str = "") -> Member:
-    return Member(person.name, f"{part} ({person.pronouns})", person.fragment, suit)
+def _member(person: Person, part: str, hidden: list[str], suit: str = "") -> Member:
+    fragment = _without(hidden, person.fragment)
+    return Member(person.name, f"{part} ({person.pronouns})", fragment, suit)
+
+
+def _without(hidden: list[str], fact: str) -> str:
+    """A fact comes from the log, but is left out if some of it is private in the opening record."""
+    whole = _spaced(fact)
+    parts = filter(str.strip, map(_spaced, hidden))
+    return "" if any(part in whole or whole in part for part in parts) else fact
+
+
+def _spaced(text: str) -> str:
+    words = re.findall(r"[^\W_]+", text)
+    return f" {' '.join(words)} "
 
 
 def _entries(sitting: Sitting) -> Iterator[Entry]:

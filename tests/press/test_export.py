@@ -213,3 +213,12 @@ def test_the_books_file_name_holds_nothing_private():
 def test_a_name_of_another_kind_does_not_get_a_pdf(written):
     assert (grimoire("export", "-o", "book.docx").code, Path("book.docx").exists()) == (2, False)
     assert export("-o", "~draft.md").name == "~draft.md"
+
+
+@pytest.mark.parametrize("marks", ["%%{head} {last}%%", "{head} %%{last}%%"])
+def test_a_goal_made_private_on_the_page_is_not_on_the_title_page(page, marks):
+    goal = grimoire("status", "--json").json["wizard"]["goal"]
+    assert goal in export("-f", "md").read_text(encoding="utf-8")
+    head, _, last = goal.rpartition(" ")
+    edit(page, goal, marks.format(head=head, last=last))
+    assert goal not in export("-f", "md", "--force").read_text(encoding="utf-8")
