@@ -18,7 +18,7 @@ from benchmarks.measure import GRIMOIRE, Cost, cost
 from companion.base.settings import Settings
 from companion.content.books import catalogue
 from companion.journal.folder import Folder
-from companion.players import casual, habits
+from companion.players import habits
 from companion.press import pdf
 from companion.press.compose import compose
 from companion.press.manuscript import Options
@@ -42,7 +42,7 @@ def play(journals: Path, words: int) -> None:
         if decision.prose:
             sitting.answer("PROSE")
         elif decision.id in habits.PICKS:
-            sitting.answer(casual.answer(sitting.table, decision, chance))
+            sitting.answer(habits.casual(sitting.table, decision, chance))
         else:
             sitting.answer(habits.default(decision))
     source = max((book.text() for book in catalogue.bundled()), key=len).split()
