@@ -126,7 +126,7 @@ async def test_the_ceremony_arranges_names_and_seals_a_spell():
         await hands.type("The Latch\n")
         await hands.press("4")
         assert "The Latch" in await hands.reads() and "joins the goal set" in await hands.reads()
-    made = sitting.table.finished[0]
+    made = sitting.state.spell(spell.number)
     assert made.kept == (spell.words[1], spell.words[0], *spell.words[3:])
     assert (made.name, made.centre) == ("The Latch", "key")
 

@@ -167,3 +167,15 @@ async def test_an_unexpected_error_keeps_the_draft(monkeypatch):
             await hands.burst(*"Last", "ctrl+f")
     assert isinstance(hands.app.failure, ZeroDivisionError)
     assert reopened().draft() == "Last"
+
+
+@playing
+async def test_a_paste_longer_than_the_page_is_undone_and_redone():
+    text = "\n".join(f"Line {number}" for number in range(40))
+    async with at_desk(at_a_prompt()) as hands:
+        await hands.paste(text)
+        assert "Line 39" in await hands.reads()
+        await hands.press("ctrl+z")
+        assert hands.desk.quill.text == ""
+        await hands.press("ctrl+y")
+        assert hands.desk.quill.text == text and "Line 39" in await hands.reads()

@@ -35,9 +35,13 @@ def muse_of(sitting: Sitting) -> "Muse":
     return Muse.of(sitting)
 
 
+def has_model(sitting: Sitting) -> bool:
+    return sitting.settings.muse and (places.cache_dir() / "models").exists()
+
+
 def read_along(sitting: Sitting, prompt: str, draft: str) -> None:
     """Let a downloaded model read ahead of the question. Without one, nothing is loaded."""
-    if sitting.settings.muse and (places.cache_dir() / "models").exists():
+    if has_model(sitting):
         muse_of(sitting).warm(prompt, draft)
 
 

@@ -13,6 +13,7 @@ from companion.rules.pack import Facts
 from companion.rules.spell import Spell
 from companion.rules.state import State
 from companion.sitting.sitting import Sitting
+from companion.ui.screen.muse import has_model
 
 if TYPE_CHECKING:
     from companion.ui.screen.desk import Desk
@@ -43,6 +44,8 @@ def warm(desk: "Desk", steps: Steps) -> None:
 def for_game(sitting: Sitting) -> Steps:
     state, pack = sitting.state, sitting.pack
     yield from (partial(import_module, f"companion.{module}") for module in _MODULES)
+    if has_model(sitting):
+        yield partial(import_module, "companion.sitting.musing")
     if isinstance(state, State):
         from companion.sitting.sketches import sketch
 
