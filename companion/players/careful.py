@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from companion.players.habits import TOO_NEAR, default, enabled, fitting, least_harm, ripe, room
+from companion.players.habits import default, enabled, fitting, ripe, room
+from companion.rules.advice import TOO_NEAR
 from companion.rules.cards import JOKER, SUITS, Card, rank, suit
 from companion.rules.chance import Chance
 from companion.rules.completion import FACES_TO_WIN
@@ -26,8 +27,6 @@ def answer(view: View, decision: Decision, chance: Chance) -> str:
         return next(
             (s.face for s in _spare(view) if s.face in enabled(decision)), default(decision)
         )
-    if decision.id == "consequence":
-        return least_harm(view, decision)
     return default(decision)  # in a Quest, this leads to the exact fit
 
 

@@ -2,13 +2,11 @@
 
 from companion.rules.cards import Card, rank
 from companion.rules.chance import Chance
-from companion.rules.pack import Consequence
 from companion.rules.protocol import Decision
 from companion.rules.spell import Spell
 from companion.rules.view import View
 
 ACTIONS = ("discover", "research", "quest", "consort", "perform", "heal")
-TOO_NEAR = 2  # to the limit of Wounds or Corruption
 
 # The picks that bear on winning. Any other decision is given its default.
 PICKS = frozenset(
@@ -31,6 +29,11 @@ def at_random(view: View, decision: Decision, chance: Chance) -> str:
     """Any legal answer, but for interludes and retiring."""
     legal = enabled(decision)
     return chance.choice([a for a in legal if a in ACTIONS] if decision.id == "action" else legal)
+
+
+def casual(view: View, decision: Decision, chance: Chance) -> str:
+    """Every default: see `rules.advice`. It pays no heed to suits, and counts no cards."""
+    return default(decision)
 
 
 def room(view: View) -> tuple[int, int]:
@@ -57,24 +60,3 @@ def ripe(view: View, spell: Spell) -> bool:
 def fitting(view: View, card: Card) -> list[Spell]:
     """The open spells that can take this card without failing."""
     return [spell for spell in view.spells if spell.needs >= rank(card)]
-
-
-def least_harm(view: View, decision: Decision) -> str:
-    """The consequence that hurts least. A Wound or Corruption weighs more the nearer its limit."""
-    wounds, corruption = room(view)
-
-    def weigh(change: int, now: int, left: int) -> float:
-        if change >= left:
-            return 100
-        return max(change, -now) * (1 + 3 / max(left - max(change, 0), 1))
-
-    def harm(consequence: Consequence) -> float:
-        return (
-            weigh(consequence.wounds, view.wounds, wounds)
-            + weigh(consequence.corruption, view.corruption, corruption)
-            - consequence.coin
-            + {"": 0, "friend": 3, "foe": -1}[consequence.lose]
-            + {"": 0, "longer": 0.5, "shorter": -0.5}[consequence.quest]
-        )
-
-    return min(enabled(decision), key=lambda number: harm(view.consequences[int(number) - 1]))

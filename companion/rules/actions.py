@@ -1,12 +1,12 @@
 """What Discover, Research, Consort, Perform and Heal do once they are paid for."""
 
-from companion.rules import cards
+from companion.rules import advice, cards
 from companion.rules.cards import Card
 from companion.rules.move import Move, Question, Steps
 from companion.rules.prompting import unasked
 from companion.rules.protocol import Decision, Option
 from companion.rules.spell import Spell
-from companion.rules.spellcraft import add_card, fit, lose_card, shortfall
+from companion.rules.spellcraft import add_card, fit, lose_card
 from companion.rules.state import State, Step
 
 
@@ -38,8 +38,7 @@ def _put_place(state: State, step: Step) -> Decision:
         *(fit(state, spell, card, spell.face, cards.name(spell.face)) for spell in state.spells),
         Option("refuse", "Refuse it", note=note, warning=last and bool(state.spells)),
     )
-    best = min(state.spells, key=lambda spell: shortfall(spell, card), default=None)
-    default = best.face if best and (last or best.needs >= cards.rank(card)) else "refuse"
+    default = advice.place(state, card)
     prompt = f"Where does the {cards.sign(card)} go?"
     return Decision("research.place", "pick", prompt, default, options, title="Research")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.rules import cards
+from companion.rules import advice, cards
 from companion.rules.cards import FACES, RED, SUITS, Card
 from companion.rules.cast import lose_person
 from companion.rules.chance import Chance
@@ -162,7 +162,8 @@ def _put_consequence(state: State, step: Step) -> Decision:
             options.append(Option(str(number), label, note=note, warning=True))
         else:
             options.append(Option(str(number), label, note=note))
-    default = min((o for o in options if o.enabled), key=lambda option: option.warning).id
+    possible = (option.id for option in options if option.enabled)
+    default = min(possible, key=lambda id: advice.harm(state, asking.consequences[int(id) - 1]))
     return Decision(
         "consequence",
         "pick",

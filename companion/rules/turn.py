@@ -1,6 +1,6 @@
 """The choice that opens a turn: each action with its cost and risk, or why it cannot be taken."""
 
-from companion.rules import cards, interludes, odds
+from companion.rules import advice, cards, interludes, odds
 from companion.rules.cast import empty_slots
 from companion.rules.deck import DRAW, DRAW_FACE
 from companion.rules.endings import end_game
@@ -64,16 +64,6 @@ def _perform(state: State, joker: str) -> Option:
     return _option(state, "perform", f"+1 Coin · {risk} · {joker}")
 
 
-def _sensible(state: State, enabled: set[str]) -> str:
-    if "heal" in enabled and state.wounds + 2 >= state.rules.wound_limit:
-        return "heal"
-    if not state.spells:
-        return "discover" if "discover" in enabled else "perform"
-    if "quest" in enabled and any(ripe(state, spell) for spell in state.spells):
-        return "quest"
-    return "research"
-
-
 def _put_action(state: State, step: Step) -> Decision:
     joker = f"joker {odds.JOKERS} in {len(state.deck)}"
     options = [
@@ -90,12 +80,13 @@ def _put_action(state: State, step: Step) -> Decision:
     else:
         options.append(Option("meet", "Meet", False, "no slot is empty"))
     options.append(Option("retire", "Retire", note="ends the game", warning=True))
+    legal = {option.id for option in options if option.enabled}
     last = state.omens + 1 >= state.rules.last_omen
     return Decision(
         "action",
         "pick",
         "What do you do?",
-        _sensible(state, {option.id for option in options if option.enabled}),
+        advice.action(state, legal, any(ripe(state, spell) for spell in state.spells)),
         tuple(options),
         title=f"Turn {state.turn}",
         note="The next joker is the last omen, and ends the game." if last else "",

@@ -15,7 +15,7 @@ from typing import Any, get_args
 
 from companion.base.errors import Trouble
 from companion.content.pack import OpenPack
-from companion.players import careful, casual, habits
+from companion.players import careful, habits
 from companion.rules import games, grimoire
 from companion.rules.chance import Chance
 from companion.rules.character import roll_sheet
@@ -27,7 +27,7 @@ from companion.rules.view import View, view
 
 PLAYERS: Mapping[str, Callable[[View, Decision, Chance], str]] = {
     "random": habits.at_random,
-    "casual": casual.answer,
+    "casual": habits.casual,
     "careful": careful.answer,
 }
 EARLY = 15  # a game that ends before this turn has ended early

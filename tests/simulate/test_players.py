@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from companion.content.rulesets import load_ruleset
-from companion.players import careful, casual, habits
+from companion.players import careful, habits
 from companion.rules import grimoire
 from companion.rules.cards import FACES, JOKER, NUMBERS
 from companion.rules.chance import Chance
@@ -44,8 +44,9 @@ def drew(card):
 @pytest.mark.parametrize(
     ("state", "answer"),
     [
-        (table("JH"), "discover"),
-        (table("JH", coin=1), "perform"),
+        (table("JH"), "research"),
+        (table("JH", turn=2), "discover"),
+        (table("JH", turn=2, coin=1), "perform"),
         (table(TWO, coin=9), "research"),
         (table(TWO, discard=("9C",)), "quest"),
         (table(TWO, wounds=1, corruption=1), "research"),
@@ -58,7 +59,7 @@ def drew(card):
     ],
 )
 def test_casual(state, answer):
-    assert move(casual.answer, state) == answer
+    assert move(habits.casual, state) == answer
 
 
 @pytest.mark.parametrize(
@@ -89,4 +90,4 @@ def test_no_one_chooses_to_reach_a_limit(counters, answer):
         "", "quest", "", "", consequences=(Consequence(wounds=1), Consequence(corruption=1))
     )
     state = table(TWO, Step("consequence"), asking=asking, **counters)
-    assert move(casual.answer, state) == move(careful.answer, state) == answer
+    assert move(habits.casual, state) == move(careful.answer, state) == answer
