@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from companion.base.errors import Trouble
+from companion.base.prose import sentences
 from companion.muse import wording, words
 from companion.muse.calls import Call
 from companion.muse.chat import Model, Request
@@ -14,6 +15,7 @@ from companion.muse.wording import cut
 TRIES = 2
 _NAMEABLE = re.compile(r"[\w'’ -]+")  # means itself in a pattern
 _ANY_TOPIC = "[A-Z][A-Za-z' -]{2,40}"
+_WAYS_IN = ("what do you first", "when did you first", "what were you", "what do you remember")
 _PRAISE = re.compile(
     r"\b(great|wonderful|beautiful|lovely|vivid|excellent) (entry|writing|prose|story)\b", re.I
 )
@@ -55,7 +57,9 @@ def well_formed(question: str) -> bool:
 def request(scene: Scene, again: int = 0) -> Request:
     """What changes least comes first, so that a model can read it while the player writes."""
     prompt, draft = cut(scene.prompt, 130), cut(scene.draft, 420, keep_end=True)
-    subjects = _subjects(scene)
+    if not draft:  # shown the prompt's own question, a small model only says it again
+        prompt = " ".join(line for line in sentences(prompt) if line[-1] != "?") or prompt
+    subjects = _subjects(scene) if draft else words.details(prompt)
     lot = zlib.crc32(f"{prompt}\n{draft}".encode()) + again
     detail = cut(subjects[again % len(subjects)], 30) if subjects else ""
     messages = wording.conversation(
@@ -71,7 +75,9 @@ def request(scene: Scene, again: int = 0) -> Request:
     # Made to name the detail first, a small model stays on it; left free, it wanders.
     topic = detail[:1].upper() + detail[1:] if _NAMEABLE.fullmatch(detail) else _ANY_TOPIC
     # It also begins every question with "what", if it may.
-    opening = "who|why|where|when|how did" + "|what|which" * (again % 2 or not draft)
+    opening = "who|why|where|when|how did" + "|what|which" * (again % 2)
+    if not draft:
+        opening = _WAYS_IN[lot % len(_WAYS_IN)]
     form = rf'^{topic}: ({opening}) [^"?.!\\\n]{{8,120}}\?$'
     fields = {"question": {"type": "string", "pattern": form}}
     return Request("ask", messages, fields, tokens=64, temperature=0.4, seed=lot % 2**31)
@@ -99,8 +105,6 @@ def written(scene: Scene, asked: Sequence[str] = ()) -> str:
 def _subjects(scene: Scene) -> list[str]:
     """A small model asks better when the detail is chosen for it."""
     prompt, draft = cut(scene.prompt, 130), cut(scene.draft, 420, keep_end=True)
-    if not draft:
-        return words.details(prompt)
     cast = (*scene.friends, *scene.foes)
     named = [name for name in cast if words.shared(draft, words.split(name)[:1])]
     return [*words.details(draft, prompt), *named]
