@@ -15,6 +15,11 @@ def bundled(name: str) -> Path:
     return installed if installed.is_dir() else package.parent / name
 
 
+def expanded(typed: str | Path) -> Path:
+    """A typed path with `~` as the home folder. Path's own method raises for an unknown user."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
 def _own(kind: str, usual: str) -> Path:
     home = os.environ.get("GRIMOIRE_HOME")
     return Path(home) / kind if home else Path(usual)

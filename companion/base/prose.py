@@ -2,7 +2,7 @@
 
 import re
 
-_PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)
+PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…。！？])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
 
@@ -12,7 +12,7 @@ def public(prose: str) -> str:
 
     Everything that quotes prose goes through here.
     """
-    return _PRIVATE.sub("", prose)
+    return PRIVATE.sub("", prose)
 
 
 def printable(text: str) -> str:

@@ -143,7 +143,7 @@ def change(typed_name: str, typed: str | None) -> None:
     else:
         value = _read(name, typed, f"`{name}`")
         if name == "journals" and value:
-            value = str(Path(value).expanduser().resolve())
+            value = str(places.expanded(value).resolve())
         document[name] = _typed(value) if isinstance(value, time) else value
     try:
         write_whole(path, tomlkit.dumps(document).encode(), private=True)

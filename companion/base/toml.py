@@ -1,5 +1,6 @@
 """Reading the TOML that players type: settings, rulesets and packs."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,14 +14,20 @@ if TYPE_CHECKING:
 
 SIZE_LIMIT = 2_000_000
 
+# What word processors and pasting do to a file, and the remedy for each.
+_SLIPS = (
+    (r"= ?[“‘„]", 'Put text between straight quotes, "like this".'),
+    (r"(?m)^```", "Remove the lines of backticks around it."),
+    ("\xa0=|=\xa0", "It has a no-break space beside a `=`: type an ordinary one."),
+)
+
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, SIZE_LIMIT)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        curly = any(mark in text for mark in ("= “", "=“", "= ‘", "= „"))
-        remedy = 'Put text between straight quotes, "like this".' if curly else "Mend that line."
+        remedy = next((said for slip, said in _SLIPS if re.search(slip, text)), "Mend that line.")
         raise Trouble(f"{path} is not valid TOML: {error}. {remedy}") from error
     except RecursionError as error:
         raise Trouble(f"{path} has brackets nested too deeply. Flatten them.") from error

@@ -21,7 +21,7 @@ def kept() -> list[Path]:
 
 def find(name_or_folder: Path) -> Path:
     """The folder that a player means: one that they name, or else a pack that they have added."""
-    folder = name_or_folder.expanduser().absolute()
+    folder = places.expanded(name_or_folder).absolute()
     if folder.is_dir():
         return folder
     if folder.exists():

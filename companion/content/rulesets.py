@@ -1,7 +1,6 @@
 """Rulesets: the four bundled ones, and a player's own file laid over one of them."""
 
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -28,7 +27,7 @@ def load_ruleset(name_or_file: str) -> Ruleset:
     """A file need hold only what differs from its `base`, which is `standard` unless it says."""
     if (name := slug(name_or_file)) in BUNDLED and not set("./\\~") & set(name_or_file):
         return _checked(_bundled(name), name)
-    path = Path(name_or_file).expanduser()
+    path = places.expanded(name_or_file)
     if not path.is_file():
         raise Trouble(
             f"There is no ruleset or file called {name_or_file!r}. {suggest(name_or_file, BUNDLED)}"

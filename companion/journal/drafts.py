@@ -214,10 +214,15 @@ class Drafts:
         disk.flush_folder(self.folder)
 
 
+def quoted(prompt: str) -> str:
+    """A prompt as it stands above a draft in the editor."""
+    return "\n".join(f"> {line}".rstrip() for line in prompt.split("\n"))
+
+
 def below(prompt: str, text: str) -> str:
     """A draft without the prompt that was quoted above it for the editor."""
-    quoted = "\n".join(f"> {line}".rstrip() for line in prompt.split("\n"))
-    return text.removeprefix(quoted).strip("\n") if prompt and text.startswith(quoted) else text
+    above = quoted(prompt)
+    return text.removeprefix(above).strip("\n") if prompt and text.startswith(above) else text
 
 
 def homes() -> list[tuple[str, Path]]:

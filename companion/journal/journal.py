@@ -118,7 +118,10 @@ class Journal:
             stays = " What was written there stays." if any(e.prose for e in gone) else ""
             note = Block("", notes=(f"Undone: {names or 'the last move'}.{stays}",))
             parcel = [(replace(self._record(night), amends=ids[0], remark=True), note)]
+        key = key_of(self.head.state)
         self._commit(line, FREE, parcel, title)
+        if not undone.entries:
+            self.drafts.carry(self.spare(key), key_of(back.state))
         return self.head
 
     def add(

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 PROSE = "<!-- prose -->"
 CLOSED = "<!-- closed -->"  # follows the lines that close a fence or a `%%` left open
 LATER = "Left for later."
-PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)
 
 _OPENER = re.compile(r"(?<!\\)(\\*)<(?=[!?A-Za-z]|<{6} )")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9-]{0,40})(?=[\s/>])")

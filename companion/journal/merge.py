@@ -1,6 +1,6 @@
 """Joining copies of one text, so that nothing is lost and nothing is said twice."""
 
-from companion.base.prose import public
+from companion.base.prose import PRIVATE, public
 from companion.journal import markup
 
 # Above this, lines are compared whole: looking inside every pair would take too long.
@@ -30,7 +30,7 @@ def merge(first: str, second: str) -> str:
             if index is not None and ours[index].strip() in bare:
                 ours[index] = passage
             elif index is None and (index := _same_but_for_secrets(ours, bare)) is not None:
-                secrets = [each for each in markup.PRIVATE.findall(bare) if each not in ours[index]]
+                secrets = [each for each in PRIVATE.findall(bare) if each not in ours[index]]
                 ours[index] = " ".join([shut(ours[index]), *secrets])
         if index is None:
             waiting += ["", passage] if gap or not waiting else [passage]

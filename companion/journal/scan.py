@@ -11,7 +11,7 @@ from pathlib import Path
 
 from companion.base import files
 from companion.base.errors import Trouble
-from companion.base.prose import public
+from companion.base.prose import PRIVATE, public
 from companion.journal import markup
 
 PAGE_LIMIT = 50_000_000
@@ -205,7 +205,7 @@ def parts(piece: Piece) -> Parts:
     if not piece.head:
         return Parts(prose=prose)
     head = "\n".join(piece.head)
-    private = markup.PRIVATE.findall(head)
+    private = PRIVATE.findall(head)
     found, prompt, notes, other = Parts(), [], [], []
     for line in public(head).split("\n"):
         if _HEADING.match(line) and not found.heading:

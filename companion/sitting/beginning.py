@@ -7,12 +7,14 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from companion.base import places
 from companion.base.errors import Trouble
+from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.content import packshelf
 from companion.content.books import shelf
 from companion.content.pack import OpenPack
-from companion.content.rulesets import load_ruleset
+from companion.content.rulesets import BUNDLED, load_ruleset
 from companion.journal.folder import Folder
 from companion.rules import grimoire
 from companion.rules.character import Sheet, roll_sheet
@@ -39,6 +41,16 @@ class Plan:
 
 def new_seed() -> int:
     return secrets.randbits(48)
+
+
+def usable(setting: str, typed: str) -> str:
+    """A ruleset or a book as the settings should hold it: checked, and found from any folder."""
+    if setting == "book":
+        return shelf.resolve(typed)
+    if setting == "rules" and typed.lower() not in BUNDLED:
+        load_ruleset(typed)
+        return str(places.expanded(typed).resolve())
+    return typed
 
 
 class Beginning:
@@ -101,7 +113,9 @@ def store(
 ) -> Sitting:
     """Keep the first state of a game of any kind. No page is written until the first entry."""
     logged = [saves.dump_event(event) for event in events]
-    journal = folder.create(name, {"new": True} | (answer or {}), logged, saves.dump_state(state))
+    journal = folder.create(
+        public(name), {"new": True} | (answer or {}), logged, saves.dump_state(state)
+    )
     whereabouts.remember(folder)
     return Sitting(folder, journal, settings, night)
 

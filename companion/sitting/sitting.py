@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from companion.base.errors import Trouble
+from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.journal.entries import Entry
 from companion.journal.folder import Folder
@@ -71,7 +72,9 @@ class Sitting:
     @property
     def title(self) -> str:
         state = self.state
-        return state.wizard.name if isinstance(state, State) else state.kind.title()
+        if isinstance(state, State):
+            return public(state.wizard.name).strip() or "A wizard"
+        return state.kind.title()
 
     @property
     def night(self) -> date:
@@ -110,6 +113,8 @@ class Sitting:
     def notices(self) -> list[str]:
         """What a player should be told on sitting down."""
         notices, own = list(self.journal.warnings), self._own_pack()
+        if whereabouts.fell_back(self.folder, self.settings):
+            notices += filter(None, [whereabouts.elsewhere(self.folder)])
         if own and not own.is_dir():
             notices.append(f"The pack {own} is not there, so our own prompts are asked.")
         return notices
@@ -150,7 +155,10 @@ class Sitting:
             from companion.sitting.sketches import adopt_picture
 
             text = adopt_picture(text, self.folder.path)
-        state, events = games.apply(self.state, text, self.pack)
+        state = self.state
+        if isinstance(state, State) and state.ending and not state.written:
+            state = replace(state, written=bool(quoting.told(self.entries())))  # outside any turn
+        state, events = games.apply(state, text, self.pack)
         state, replies = play_rivals(state, self.pack)
         assert decision is not None
         logged = {"decision": decision.id} | ({} if decision.prose else {"answer": text})
@@ -177,7 +185,8 @@ class Sitting:
 
     def undo(self) -> list[Event]:
         self.undo_warning()
-        event = Event("undone", "The last answer is taken back.")
+        last = "correction" if "amend" in self.journal.lineage()[-1].answer else "answer"
+        event = Event("undone", f"The last {last} is taken back.")
         with self._following():
             self.journal.undo([saves.dump_event(event)], night=self.night, title=self.title)
         self._take_up_head()

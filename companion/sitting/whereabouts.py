@@ -19,7 +19,7 @@ class NoGame(Trouble):
 
 def find_folder(given: Path | None, settings: Settings) -> Folder:
     if given or settings.journals:
-        path = Path(given or settings.journals).expanduser()
+        path = places.expanded(given or settings.journals)
     elif Path("journals").is_dir():
         path = Path("journals")
     else:
@@ -27,6 +27,11 @@ def find_folder(given: Path | None, settings: Settings) -> Folder:
     if path.exists() and not path.is_dir():
         raise Trouble(f"{path} is a file. Name a folder for the journals.")
     return Folder(path.absolute())
+
+
+def fell_back(folder: Folder, settings: Settings) -> bool:
+    """Whether this is the folder that we take when the player names none."""
+    return not settings.journals and folder.path == find_folder(None, settings).path
 
 
 def games_of(folder: Folder, kind: str = "grimoire") -> list[Summary]:

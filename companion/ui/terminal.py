@@ -1,9 +1,11 @@
 """Lines in and lines out, whatever the terminal's encoding. Text is shown, and never obeyed."""
 
 import codecs
+import errno
 import io
 import locale
 import os
+import select
 import shutil
 import sys
 import textwrap
@@ -37,7 +39,15 @@ def prepare() -> None:
     ):
         if isinstance(stream, io.TextIOWrapper):
             with suppress(io.UnsupportedOperation):
-                stream.reconfigure(errors=errors)
+                # Windows would write a file or a pipe in its code page, and lose most alphabets.
+                piped = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+                stream.reconfigure(encoding="utf-8" if piped else None, errors=errors)
+
+
+def pipe_closed(error: Exception) -> bool:
+    """Whether an error only means that nobody is reading. Windows calls that a bad argument."""
+    bad_write = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (bad_write and sys.platform == "win32")
 
 
 def has_unicode() -> bool:
@@ -93,7 +103,9 @@ def clear() -> None:
     """Wipe the screen, what has scrolled off it, and the lines that the Up key would recall."""
     with suppress(KeyError, AttributeError):
         sys.modules["readline"].clear_history()
-    if sys.stdout.isatty():
+    if sys.stdout.isatty() and sys.platform == "win32":
+        os.system("cls")
+    elif sys.stdout.isatty():
         print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
 
 
@@ -103,7 +115,9 @@ def read_line(prompt: str = "") -> str:
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 (gives `input` line editing, and lines of any length)
-        return mended(input(prompt), sys.stdin.encoding)
+        if (typed := input(prompt)) == "\x04":  # Ctrl-D, where the system does not act on it
+            raise EOFError
+        return mended(typed, sys.stdin.encoding)
     print(prompt, end="", flush=True)
     line = sys.stdin.buffer.readline()
     if prompt:
@@ -111,6 +125,21 @@ def read_line(prompt: str = "") -> str:
     if not line:
         raise EOFError
     return decoded(line).removesuffix("\n").removesuffix("\r")
+
+
+def pasting() -> bool:
+    """Whether more lines have already arrived from the terminal, as they do in a paste."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        return sys.stdin.isatty() and msvcrt.kbhit()
+    return sys.stdin.isatty() and bool(select.select([sys.stdin], [], [], 0.02)[0])
+
+
+def half_typed() -> str:
+    """After Ctrl-C, what was on the line."""
+    readline = sys.modules.get("readline")
+    return mended(readline.get_line_buffer()) if readline and sys.stdin.isatty() else ""
 
 
 def confirm(question: str) -> bool:

@@ -46,6 +46,10 @@ def test_any_name_works_and_gives_file_names_that_windows_accepts(name, journals
         (["play", "--night", "yesterday"], 2, "not a date"),
         (["play", "--plain", "--json"], 2, "not both"),
         (["settings", "them", "light"], 1, "Did you mean `theme`"),
+        (["settings", "rules", "nope"], 1, "no ruleset"),
+        (["settings", "book", "nope"], 1, "no book"),
+        (["status", "--journals", "~nobody-at-all/x"], 1, "There is no game"),
+        (["write", "--nihgt", "x"], 2, "no option --nihgt"),
         (["settings", "night_turns", "25:00"], 1, "time of day"),
     ],
 )
@@ -154,6 +158,8 @@ def test_settings_change_without_harm_to_the_file_and_hide_the_key(monkeypatch):
         ("theme = “dark”", "straight quotes"),
         ("colour = 1", "no setting"),
         ("muse = 7", "on or off"),
+        ("```toml\nmuse = false\n```", "backticks"),
+        ("muse =\xa0false", "no-break space"),
     ],
 )
 def test_a_faulty_settings_file_is_named_with_its_fault(text, why):
@@ -189,3 +195,38 @@ def test_status_imports_nothing_heavy(monkeypatch):
     assert "companion.sitting.sitting" in imported
     heavy = {"nltk", "textual", "typst", "jinja2", "markdown_it", "companion.muse", "numpy"}
     assert not imported & {*heavy, "xllamacpp", "onnxruntime", "huggingface_hub", "fontTools"}
+
+
+def test_an_entry_may_open_with_a_dash(journals):
+    Player.begin()
+    grimoire("write", "- a list item", "-- and more")
+    assert "- a list item -- and more" in pages(journals)
+
+
+def test_undo_says_when_it_is_a_correction_that_is_taken_back():
+    Player.begin()
+    assert grimoire("amend", "goal", "to sleep", "--json").json["goal"] == "to sleep"
+    assert "your last correction" in grimoire("--plain", input="/undo\nn\n").out
+    assert "correction is taken back" in grimoire("undo").out
+
+
+def test_undo_after_an_interlude_played_alone_leaves_the_wizard_be():
+    player = Player.begin()
+    before = player.send("research")
+    Player("--seed", 1, command="duel").send("no")
+    assert "Duel waits" in grimoire("undo").out
+    assert player.send()["head"] == before["head"]
+
+
+def test_an_older_game_in_the_usual_folder_does_not_hide_the_last_one(tmp_path, monkeypatch):
+    monkeypatch.delenv("GRIMOIRE_JOURNALS")
+    Player.begin()
+    Player.begin("--journals", "recent")
+    assert f"last game lies in {tmp_path / 'recent'}" in grimoire("--plain").err
+
+
+def test_the_private_part_of_a_name_is_in_no_file_name(journals):
+    Player.begin("--name", "Ysolde %%Higgins%%")
+    grimoire("write", "A line.")
+    assert {"ysolde" in p.name for p in journals.glob("*.md")} == {True}
+    assert not [path for path in journals.rglob("*") if "higgins" in path.name]

@@ -16,7 +16,7 @@ def at_a_prompt():
 
 
 def test_a_newcomer_may_roll_again_and_edit_before_accepting_a_wizard():
-    result = plain("r", "1", "Ysolde", "4", "77", "4", "Spite", "")
+    result = plain("1", "Ysolde", "4", "77", "4", "Spite", "r", "")
     assert "not a d66 roll" in result.err and "What do you do?" in result.out
     table = grimoire("status", "--json").json
     assert (table["wizard"]["name"], table["values"]["H"]) == ("Ysolde", "Spite")
@@ -72,7 +72,7 @@ def test_play_opens_on_the_last_paragraph_written():
     assert "Where I left off." in out and "An early" not in out and "Unseen" not in out
 
 
-@pytest.mark.parametrize("typed", ["99", "dance", "heal", "/nonsense", "retire\nn"])
+@pytest.mark.parametrize("typed", ["99", "dance", "heal", "/nonsense", "retire\nn", "q"])
 def test_a_wrong_key_costs_nothing(typed):
     player = Player.begin()
     before = player.send()
@@ -111,3 +111,28 @@ def test_a_free_entry_may_call_the_muse_and_is_saved_on_quitting(journals):
     out = plain("/write", "The stove went out.", "/muse", "n", "", "/quit").out
     assert "Muse:" in out and "The stove went out." in pages(journals)
     assert "/quit" not in pages(journals)
+
+
+def test_writing_that_comes_before_its_choice_is_kept_for_the_prompt(journals):
+    Player.begin().play(until="consequence")
+    assert "A choice comes first" in plain("I could not wait to say this.", "", ".").err
+    assert "I could not wait to say this." in pages(journals)
+
+
+def test_a_draft_follows_a_prompt_that_is_passed_and_taken_back():
+    player = at_a_prompt()
+    plain("Half a thought", "/pass", "/undo", "/quit")
+    assert player.send()["decision"]["draft"] == "Half a thought"
+
+
+def test_a_mistyped_command_is_not_written_down(journals):
+    at_a_prompt()
+    assert "no /qiut" in plain("/clear", "Words.", "/qiut", ".").err
+    assert "Words." in pages(journals) and "/qiut" not in pages(journals)
+    assert "/clear" not in pages(journals)
+
+
+def test_a_card_that_is_not_on_offer_is_not_taken_for_the_start_of_a_label():
+    player = Player.begin("--cards", "paper")
+    player.send("QD", "quest", "QD", "draw", "AH", "3H", "4H")
+    assert "not one of the choices" in plain("ac").err

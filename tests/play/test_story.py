@@ -101,3 +101,11 @@ def test_the_last_prompt_quotes_the_first_entry_without_its_private_text():
     player.send("retire")
     last = player.play()[-2]["decision"]["prompt"]
     assert "“I began with a borrowed pen and no notion of the cost.”" in last
+
+
+def test_the_first_entry_is_quoted_though_it_was_written_outside_any_turn():
+    player = Player.begin()
+    grimoire("write", "Only this.")
+    player.send("retire")
+    last = player.play(answer=lambda line: "")[-2]["decision"]["prompt"]
+    assert "“Only this.”" in last

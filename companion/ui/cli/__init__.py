@@ -62,11 +62,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (Trouble, Refusal) as error:
         terminal.complain(str(error))
         sys.exit(1)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except Exception as error:
-        from companion.ui import crash
+        if terminal.pipe_closed(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            from companion.ui import crash
 
-        terminal.complain(crash.report(error))
+            terminal.complain(crash.report(error))
         sys.exit(1)

@@ -61,11 +61,12 @@ def undo(
     from companion.ui import terminal
     from companion.ui.plain import play
 
-    sitting = shared.open_sitting(journals, game, night)
+    latest = None if shared.leading.game else shared.open_folder(journals).latest()  # of any kind
+    sitting = shared.open_sitting(journals, game or latest, night)
     with shared.asking("`grimoire undo --yes` does not ask."):
         events = play.undo(sitting, sure=yes or not terminal.interactive())
     if events and (decision := sitting.decision):
-        say(f"{events[0].text} The game waits at: {decision.title or decision.prompt}")
+        say(f"{events[0].text} {sitting.title} waits at: {decision.title or decision.prompt}")
 
 
 def rules(topic: Annotated[Topic, typer.Argument(help="Which rules.")] = Topic.grimoire) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from companion.base import settings
+from companion.base import places, settings
 from companion.base.errors import Trouble
 from companion.ui import terminal
 from companion.ui.cli import shared
@@ -64,9 +64,9 @@ def new(
     """Write a starter pack to edit."""
     from companion.content import packshelf
 
-    files = packshelf.begin(folder.expanduser(), copy=copy)
+    files = packshelf.begin(places.expanded(folder), copy=copy)
     if as_json:
-        shared.print_json({"path": str(folder.expanduser().absolute()), "files": files})
+        shared.print_json({"path": str(places.expanded(folder).absolute()), "files": files})
         return
     held = "a copy of our prompts" if copy else ", ".join(files)
     terminal.say(f"{folder} now holds {held}. Edit them in any text editor. Then:")
@@ -86,7 +86,7 @@ def check(
     from companion.content.rulesets import load_ruleset
     from companion.content.tables import FILES, PackFolder
 
-    path = target.expanduser() if target else PackFolder.open().path
+    path = places.expanded(target) if target else PackFolder.open().path
     found, prompts = list[str](), 0
     if path.is_file() and path.stem.lower() not in FILES:
         try:

@@ -19,11 +19,13 @@ def settings(
     as_json: Json = False,
 ) -> None:
     """Show the settings, or change one."""
+    from companion.sitting.beginning import usable
+
     if name is None and reset:
         raise typer.BadParameter("Name the setting to reset.")
     names = [stored.setting_name(name)] if name else list(stored.HELP)
     if value or reset:
-        stored.change(names[0], None if reset else " ".join(value or ()))
+        stored.change(names[0], None if reset else usable(names[0], " ".join(value or ())))
         if os.environ.get(variable := stored.variable(names[0])):
             terminal.complain(f"That is saved, but {variable} is set, and overrides it.")
     now = stored.load()

@@ -1,5 +1,6 @@
 """`write`, `edit` and `amend`: the player's words, outside a turn."""
 
+import re
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
@@ -20,7 +21,7 @@ def write(
     text: Annotated[
         list[str] | None, typer.Argument(help="The entry. Without it, type or pipe it in.")
     ] = None,
-    editor: Annotated[bool, typer.Option("--editor", "-e", help="Write in your editor.")] = False,
+    editor: Annotated[bool, typer.Option("--editor", help="Write in your editor.")] = False,
     night: Night = None,
     journals: Journals = None,
     game: Game = None,
@@ -29,6 +30,8 @@ def write(
     from companion.base.files import decode
     from companion.ui.plain import writing
 
+    if flags := [word for word in text or () if re.fullmatch(r"--[a-z-]+|-h", word)]:
+        raise typer.BadParameter(f"There is no option {flags[0]}. See `grimoire write --help`.")
     sitting, prose = shared.open_sitting(journals, game, night), " ".join(text or ())
     if editor:
         writing.save(sitting, writing.in_editor(sitting, prose, free=True))
@@ -136,9 +139,15 @@ def amend(
     elif not text:
         with shared.asking("Give the new wording after its name."):
             wording = wizard.new_text(detail)
-    say(amending.amend(sitting, detail, wording))
+    done = amending.amend(sitting, detail, wording)
+    if as_json:
+        shared.print_json({each.key: each.text for each in amending.details(sitting)})
+    else:
+        say(done)
 
 
 def register(app: typer.Typer) -> None:
-    for command in (write, edit, amend):
+    dashes_are_text = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+    app.command(rich_help_panel="Your journal", context_settings=dashes_are_text)(write)
+    for command in (edit, amend):
         app.command(rich_help_panel="Your journal")(command)

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 from companion.rules import cards
 from companion.rules.picks import picked
-from companion.rules.protocol import Decision, Option
+from companion.rules.protocol import Decision, Option, Refusal
 from companion.rules.view import View
 from companion.sitting import memory
 from companion.sitting.quoting import excerpt
 from companion.sitting.sitting import Sitting
 from companion.ui import terminal
 from companion.ui.plain import muse
-from companion.ui.plain.writing import HOW_TO_END, Writing
+from companion.ui.plain.writing import HOW_TO_END, Writing, is_command
 from companion.ui.terminal import say
 
+_A_SENTENCE = 4  # words; a wrong answer this long is writing
 _BARE = ("undo", "quit", "help", "table", "rules", "recap")
 
 
@@ -47,7 +48,7 @@ def ask(sitting: Sitting, decision: Decision, commands: Collection[str]) -> str 
         return Command(word)
     if word == "?" or (decision.kind != "text" and word in _BARE):
         return Command("/help" if word == "?" else f"/{word}")
-    if word.startswith("/") and word[1:].isalpha():
+    if is_command(word):
         terminal.complain(f"There is no {word} here. /help lists what there is.")
         return None
     if not typed:
@@ -56,10 +57,25 @@ def ask(sitting: Sitting, decision: Decision, commands: Collection[str]) -> str 
         typed = runs[typed]
     if decision.kind != "pick":
         return typed
-    option = picked(decision, _meant(decision, typed))
+    try:
+        option = picked(decision, _meant(decision, typed))
+    except Refusal:
+        if len(typed.split()) < _A_SENTENCE:
+            raise
+        _keep_early_prose(sitting, typed)
+        return None
     if option.warning and not terminal.confirm(f"{option.label}: {option.note}."):
         return None
     return option.id
+
+
+def _keep_early_prose(sitting: Sitting, line: str) -> None:
+    """Keep writing that came where a choice was due, and let none of a paste play the game."""
+    writing = Writing(sitting, sitting.journal.draft())
+    writing.add(line)
+    while terminal.pasting():
+        writing.add(terminal.read_line())
+    terminal.complain("A choice comes first. What you wrote is kept, for the next prompt.")
 
 
 def _default(decision: Decision) -> str:
@@ -72,6 +88,10 @@ def _meant(decision: Decision, typed: str) -> str:
     numbered = {str(number): option for number, option in enumerate(decision.options, 1)}
     if typed in numbered:
         return numbered[typed].id
+    if cards.parse(typed):
+        return typed
+    if typed.lower() == "q":
+        raise Refusal("Type /quit to stop for tonight, or more than q to make a choice.")
     begun = [o for o in decision.options if o.label.lower().startswith(typed.lower())]
     begun = [option for option in begun if not option.warning] or begun
     return begun[0].id if len(begun) == 1 else typed
@@ -129,9 +149,5 @@ def _ask_prose(sitting: Sitting, decision: Decision, commands: Collection[str]) 
     writing = Writing(sitting, sitting.draft())
     if writing.lines:
         writing.show("Your draft:")
-    command = writing.type(
-        {*commands, "/later"}, lambda text: muse.warm(sitting, decision.prompt, text)
-    )
-    if command is None or command == "/later":
-        return writing.text
-    return Command(command)
+    command = writing.type(commands, lambda text: muse.warm(sitting, decision.prompt, text))
+    return writing.text if command is None else Command(command)

@@ -132,8 +132,9 @@ class _Night:
             table.show_play(view)
             return
         spells = wording.counted(len(view.goal), "spell")
+        turns = wording.counted(view.turn, "turn")
         say(f"── The end: {wording.outcome(view)}", "title")
-        say(f"{view.wizard.name} leaves a grimoire of {spells}, after {view.turn} turns.")
+        say(f"{view.wizard.name} leaves a grimoire of {spells}, after {turns}.")
         say(f"`grimoire export --game {self.sitting.journal.id}` makes it a book.")
         say("`grimoire new` begins another life.")
 
@@ -166,12 +167,15 @@ class _Night:
     def _rules(self) -> None:
         from companion.ui import rulebook
 
-        rulebook.show()
+        view = self.sitting.view
+        at_cards = isinstance(view, View) and not view.interlude
+        rulebook.show("grimoire" if at_cards else "interludes")
 
     def _help(self) -> None:
         for name, (does, _) in self.commands.items():
             say(does, first=f"  {name:<10}")
         say("while writing: go on in your own editor", first=f"  {'/edit':<10}")
+        say("while writing: start the entry again", first=f"  {'/clear':<10}")
         say("Answer a choice with its number or its first letters.", "dim")
 
     def _quit(self) -> None:

@@ -1,6 +1,7 @@
 """Making a wizard, line by line: a ready-rolled one to accept, roll again or edit."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from companion.rules.character import Detail, Sheet
 from companion.rules.protocol import Refusal
@@ -11,7 +12,7 @@ from companion.ui.terminal import say
 
 def make_wizard(beginning: Beginning, name: str | None = None) -> Sheet:
     say("A new wizard", "title")
-    sheet = beginning.roll(name)
+    sheet, own = beginning.roll(name), dict[str, str]()
     while True:
         details = sheet.details()
         show_details(details)
@@ -21,15 +22,27 @@ def make_wizard(beginning: Beginning, name: str | None = None) -> Sheet:
             say()
             return sheet
         if typed in ("r", "roll", "re-roll", "reroll"):
-            sheet = beginning.roll(name)
+            sheet = _rolled_again(beginning, name, own)
             continue
         try:
             detail = chosen_detail(details, typed)
             if detail.key.endswith(".value"):
                 say("A word of your own, or a d66 roll such as 21.", "dim")
-            sheet = sheet.edited(detail.key, new_text(detail))
+            text = new_text(detail)
+            sheet = sheet.edited(detail.key, text)
+            own |= {detail.key: text} if text != detail.text else {}
         except Refusal as refusal:
             terminal.complain(str(refusal))
+
+
+def _rolled_again(beginning: Beginning, name: str | None, own: dict[str, str]) -> Sheet:
+    """Another wizard, with the lines that the player typed left as they are."""
+    while True:
+        with suppress(Refusal):  # the roll took a value that the player gave to another suit
+            sheet = beginning.roll(name)
+            for key, text in own.items():
+                sheet = sheet.edited(key, text)
+            return sheet
 
 
 def show_details(details: Sequence[Detail]) -> None:

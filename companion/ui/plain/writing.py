@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from companion.base.errors import Trouble
 from companion.base.files import read_text
+from companion.journal.drafts import below, quoted
 from companion.journal.entries import Entry
 from companion.sitting.sitting import Sitting
 from companion.ui import terminal
@@ -15,6 +16,11 @@ DRAFT_LIMIT = 50_000_000
 HOW_TO_END = "End with a full stop on a line of its own."
 
 
+def is_command(word: str) -> bool:
+    """Whether a line is meant as a command, such as `/undo` or a slip for it."""
+    return word.startswith("/") and word[1:].isalpha()
+
+
 def in_editor(sitting: Sitting, text: str, *, free: bool) -> str:
     """Text after a visit to the editor. On `Trouble`, whatever was saved there is a draft."""
     path = sitting.journal.draft_file(text, free=free)
@@ -24,8 +30,7 @@ def in_editor(sitting: Sitting, text: str, *, free: bool) -> str:
 
 def under_prompt(sitting: Sitting, entry: Entry) -> str:
     """An answer written in the editor, with its prompt in sight above it."""
-    quoted = "\n".join(f"> {line}".rstrip() for line in entry.prompt.split("\n"))
-    return in_editor(sitting, f"{quoted}\n\n", free=True).replace(quoted, "", 1).strip("\n")
+    return below(entry.prompt, in_editor(sitting, f"{quoted(entry.prompt)}\n\n", free=True))
 
 
 class Writing:
@@ -59,15 +64,26 @@ class Writing:
                 if typed:
                     return None
                 raise
+            except KeyboardInterrupt:
+                if line := terminal.half_typed():
+                    self.add(line)
+                if self._free and self.text:
+                    say("\nThat is kept as a draft: `grimoire recover` files it.", "dim")
+                raise
             word = line.strip().lower()
-            if word == "." or (not word and not self.lines):
+            if word == "." or not (word or self.lines or terminal.pasting()):
                 return None
             if word == "/edit":
                 self._edit()
-            elif word == "/clear" and self.lines:
+            elif word == "/clear":
                 self._clear()
             elif word in commands:
                 return word
+            elif is_command(word) and not terminal.pasting():
+                known = " ".join(sorted({*commands, "/edit", "/clear"}))
+                terminal.complain(
+                    f"There is no {word} here, and it is not written down. Try: {known}"
+                )
             else:
                 self.add(line)
                 typed = True
@@ -78,19 +94,21 @@ class Writing:
         say(f"Write on, or /edit it, or /clear it. {HOW_TO_END}", "dim")
 
     def _edit(self) -> None:
+        path = self._sitting.journal.draft_file(self.text, free=self._free)
         try:
-            self.lines = in_editor(self._sitting, self.text, free=self._free).split("\n")
+            edit_file(path, self._sitting.settings.editor)
         except Trouble as trouble:
             terminal.complain(str(trouble))
-            if not self._free:
-                self.lines = self._sitting.draft().split("\n")
+        self.lines = read_text(path, DRAFT_LIMIT).strip("\n").split("\n")
         if self.text.strip():
             self.show("So far:")
         else:
             self.lines = []
 
     def _clear(self) -> None:
-        if terminal.confirm("That throws away what you have written for this prompt."):
+        if self.lines and terminal.confirm(
+            "That throws away what you have written for this prompt."
+        ):
             self.lines = []
             self._sitting.journal.keep_draft("", free=self._free)
 
