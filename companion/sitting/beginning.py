@@ -113,7 +113,8 @@ def store(
 ) -> Sitting:
     """Keep the first state of a game of any kind. No page is written until the first entry."""
     logged = [saves.dump_event(event) for event in events]
-    journal = folder.create(
+    root = {"new": True} | (answer or {})
+    journal = folder.create(public(name), root, logged, saves.dump_state(state))
         public(name), {"new": True} | (answer or {}), logged, saves.dump_state(state)
     )
     whereabouts.remember(folder)
