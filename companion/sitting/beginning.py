@@ -115,8 +115,6 @@ def store(
     logged = [saves.dump_event(event) for event in events]
     root = {"new": True} | (answer or {})
     journal = folder.create(public(name), root, logged, saves.dump_state(state))
-        public(name), {"new": True} | (answer or {}), logged, saves.dump_state(state)
-    )
     whereabouts.remember(folder)
     return Sitting(folder, journal, settings, night)
 
