@@ -77,6 +77,8 @@ class Embedded:
         self._lock = threading.Lock()
 
     def complete(self, request: Request, call: Call) -> str:
+        if not (self._engine and request.task in self._engine.primed):
+            call.report("Waking the muse", 0)
         try:
             endpoint = self._primed(request, call)
             call.report("Thinking", 0)
@@ -141,7 +143,7 @@ class Embedded:
                     f"The model cannot be started ({error.strerror}). Close other programs."
                 ) from error
         while not engine.settled.wait(GLANCE):
-            call.report("Waking the muse", 0)
+            call.check()
         call.check()
         if engine.endpoint is None:
             raise Trouble(

@@ -53,13 +53,13 @@ def has_embedder() -> bool:
 def source_of(setting: str) -> Source:
     typed = setting.strip().strip("\"'") or DEFAULT
     try:
-        path = Path(typed).expanduser()
+        path = places.expanded(Path(typed))
         if path.is_file():
             with path.open("rb") as file:
                 if file.read(4) != b"GGUF":
                     raise Trouble(f"{path} is not a GGUF model. Set muse_model to one that is.")
             return Source(path.name, path.absolute())
-    except (OSError, RuntimeError) as error:
+    except OSError as error:
         raise Trouble(f"{typed} cannot be read. Check muse_model and the file.") from error
     match = _REPOSITORY.fullmatch(_PASTED.sub("", typed))
     if not match or match[1].lower().endswith(".gguf"):

@@ -122,14 +122,16 @@ class Muse:
         return self._ask(prompt, draft, "", progress)
 
     def ask_of_latest(self, progress: Progress | None = None) -> Question:
-        """One question on the latest entry that has prose; before there is one, a way in."""
+        """One question on the latest entry that has prose; before there is one, on the draft."""
         with self._call(progress) as call, call.holding(self._reading):
             written = self._remember().written
             latest = self._written[written[-1].entry][0] if written else None
         if latest:
             return self._ask(latest.prompt, latest.prose, latest.id, progress)
         decision = self.sitting.decision
-        return self._ask(decision.prompt if decision and decision.prose else "", "", "", progress)
+        if decision and decision.prose:
+            return self.ask(decision.prompt, self.sitting.draft(), progress)
+        return self.ask("", "", progress)
 
     def spell_at_hand(self) -> tuple[tuple[str, ...], str] | None:
         """The words and lens of the spell being completed now, if one is."""
