@@ -5,10 +5,12 @@ clock runs from the key to the last byte that the app writes to the terminal for
 """
 
 import asyncio
+import multiprocessing
 import os
 import statistics
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from pathlib import Path
 from unittest.mock import patch
@@ -95,23 +97,29 @@ def play(folder: Folder, seed: int, times: list[float]) -> None:
         raise app.failure
 
 
-def measure(folder: Folder) -> tuple[float, float]:
+def measure(path: Path) -> tuple[float, float]:
     times: list[float] = []
     seed = 0
     while len(times) < KEYS:
-        play(folder, seed := seed + 1, times)
+        play(Folder(path), seed := seed + 1, times)
     return statistics.median(times), statistics.quantiles(times, n=100, method="inclusive")[-1]
+
+
+def afresh(path: Path) -> tuple[float, float]:
+    """In a process of its own, so that the second measurement finds nothing already drawn."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure, path).result()
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as root:
         os.environ["GRIMOIRE_HOME"] = str(Path(root, "home"))
-        median, worst = measure(Folder(Path(root, "empty")))
+        median, worst = afresh(Path(root, "empty"))
         print(f"Key to next decision, {KEYS} keys: median {median:.0f} ms")
         print(f"  99th percentile {worst:.0f} ms (target: under {TARGET} ms)")
         old = Folder(Path(root, "old"))
         write_ten_years(old)
-        median, later = measure(old)
+        median, later = afresh(old.path)
         print(f"With {NIGHTS} pages in the folder: median {median:.0f} ms")
         print(f"  99th percentile {later:.0f} ms, {later / worst:.2f} times (target: {GROWTH})")
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
 
+import textual.screen
 from textual import events
 from textual.app import App
 
@@ -19,6 +20,9 @@ from companion.sitting.sitting import Sitting
 from companion.ui import terminal
 from companion.ui.screen import themes
 from companion.ui.screen.desk import Desk
+
+# Placing the editor takes Textual three frames. At its usual 60 a second, the wait can be felt.
+textual.screen.UPDATE_PERIOD = 1 / 240  # type: ignore[misc]
 
 
 class Grimoire(App[None], inherit_bindings=False):

@@ -247,7 +247,8 @@ class Desk(Screen[None], inherit_bindings=False):
             ]
         )
         y = page.y + headroom + len(leaf.above) if leaf.quill else height  # or out of sight
-        self._place_quill(Region(x + layout.margin, y, measure, leaf.quill or 3))
+        tall = leaf.quill or self._quill_at.height or 3
+        self._place_quill(Region(x + layout.margin, y, measure, tall))
         self.quill.hold(panel.slip)
         self._label_quill()
         with_muse = self.muse is not None and self.muse.focused

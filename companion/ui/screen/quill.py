@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from rich.text import Text
 from textual.binding import Binding
 from textual.document._history import EditHistory
+from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Selection
 
@@ -83,6 +84,11 @@ class Quill(TextArea):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.scroll_cursor_visible)
+
+    def render_line(self, y: int) -> Strip:
+        if y > 1 and not self.text:  # or the hint is folded afresh for every empty row
+            return Strip.blank(self.size.width, self.visual_style.rich_style)
+        return super().render_line(y)
 
     def get_line(self, line_index: int) -> Text:
         """Control characters stay in the text, and are shown as a sign."""

@@ -7,7 +7,7 @@ from typing import Literal
 
 from rich.console import Console
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
 from companion.base.prose import printable
 
@@ -65,11 +65,17 @@ def wrap(text: Text, width: int, lead: Part = "") -> Lines:
     room = max(4, width - first.cell_len)
     if "\n" not in text.plain and text.cell_len <= room:
         return [first + text]
-    lines = list(text.wrap(_MEASURER, room))
-    for line in lines:
-        line.rstrip()
+    lines = _folded(text.plain, tuple(text.spans), room)
     hanging = Text(" " * first.cell_len)
     return [(hanging if at else first) + line for at, line in enumerate(lines)]
+
+
+@lru_cache(maxsize=512)
+def _folded(plain: str, spans: tuple[Span, ...], width: int) -> tuple[Text, ...]:
+    lines = tuple(Text(plain, spans=list(spans)).wrap(_MEASURER, width))
+    for line in lines:
+        line.rstrip()
+    return lines
 
 
 def fit(line: Text, width: int, align: Align = "left") -> Text:
