@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from companion.base import places
 from companion.base.errors import Trouble
 from companion.base.files import slug, write_whole
 from companion.base.prose import public
@@ -85,10 +85,7 @@ def _destination(
 ) -> Path:
     journals = sitting.folder.path
     name = file_name(sitting, format, options)
-    path = path or journals / "exports" / name
-    with suppress(RuntimeError):  # `~draft.pdf` names no one's home
-        path = path.expanduser()
-    path = path.absolute()
+    path = places.expanded(path or journals / "exports" / name).absolute()
     if path.is_dir():
         path /= name
     if not path.exists():

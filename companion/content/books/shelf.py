@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from companion.base import places
 from companion.base.errors import Trouble
 from companion.base.files import slug
 from companion.content.books import cache, catalogue
@@ -35,7 +36,7 @@ def find(name: str) -> Book:
     """The book on the shelf with this id or title, or with these words in its title or author."""
     shelf = books()
     wanted = _plain(name)
-    source = str(path_of(name).absolute())
+    source = str(places.expanded(name).absolute())
     for matches in (
         [book for book in shelf if name == book.id],
         [book for book in shelf if wanted and wanted in (_plain(book.id), _plain(book.title))],
@@ -174,17 +175,13 @@ def _next_good(pages: Pages, start: int, count: int) -> tuple[Page, Run] | None:
 
 def _locate(name: str) -> Book | Path:
     """A file comes before a book of the same name, and a book before a folder."""
-    path = path_of(name)
+    path = places.expanded(name)
     if not os.path.exists(path):  # noqa: PTH110 (Path's own raises for a name that is too long)
         return find(name)
     if path.is_dir():
         with suppress(Trouble):
             return find(name)
     return path
-
-
-def path_of(name: str) -> Path:
-    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def _plain(name: str) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.base import settings
+from companion.base import places, settings
 from companion.base.errors import Trouble
 from companion.ui import terminal
 from companion.ui.cli import shared
@@ -111,7 +111,7 @@ def add(
         raise typer.BadParameter("Give --title for one book at a time.")
 
     def add_one(file: str, progress: shelf.Progress) -> tuple[dict[str, object], str]:
-        book = shelf.add(shelf.path_of(file), progress, title)
+        book = shelf.add(places.expanded(file), progress, title)
         pages = shelf.length(book, progress)
         told = f"{book.title} is on the shelf, with {_many(pages, 'page')}."
         told += f"\nTry it: grimoire words --book {book.id}"
