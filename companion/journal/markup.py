@@ -95,17 +95,28 @@ def closers(text: str) -> str:
 
 
 def without_closers(lines: list[str]) -> list[str]:
-    """An entry's lines, less those that `closers` added."""
+    """An entry's lines, less those that `closers` added.
+
+    Where the player has written on below them, what is open stays closed, as their editor shows
+    it. Otherwise their next `%%` would end private text instead of beginning it.
+    """
     kept: list[str] = []
+    gap = None  # where closers stood, while no text has followed
     for line in lines:
         if line.strip() != CLOSED:
+            if gap is not None and line.strip():
+                above = "\n".join(kept[:gap])
+                fences = [each for each in closers(above).split("\n")[:-2] if each != "%%"]
+                kept[gap:gap], gap = [*fences, *["%%"] * (above.count("%%") % 2)], None
             kept.append(line)
-        elif kept and _CLOSER.fullmatch(kept[-1]) and kept.pop() == "%%" and kept:
+            continue
+        if kept and _CLOSER.fullmatch(kept[-1]) and kept.pop() == "%%" and kept:
             # A fence before it is ours only if it was needed; else it is the player's own.
             fence = kept[-1]
             ours = _CLOSER.fullmatch(fence) and fence != "%%"
             if ours and closers("\n".join(kept[:-1])) == f"{fence}\n%%\n{CLOSED}\n":
                 kept.pop()
+        gap = len(kept)
     return kept
 
 

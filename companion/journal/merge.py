@@ -1,5 +1,7 @@
 """Joining copies of one text, so that nothing is lost and nothing is said twice."""
 
+from itertools import groupby
+
 from companion.base.prose import PRIVATE, public
 from companion.journal import markup
 
@@ -15,18 +17,23 @@ def merge(first: str, second: str) -> str:
         return second
     ours, theirs = _passages(first), _passages(second)
     careful = len(first) + len(second) < _CAREFUL and len(ours) * len(theirs) < _CAREFUL
-    places = {passage.strip(): index for index, passage in enumerate(ours)}
+    if careful:
+        _share_secrets(ours, theirs)
+        _share_secrets(theirs, ours)
+    twins = _twins(ours, theirs)
+    taken = set(twins.values())
+    free = [index for index in range(len(ours)) if index not in taken]
     added: dict[int, list[str]] = {}
     waiting: list[str] = []
     at, gap = -1, False
-    for passage in theirs:
+    for number, passage in enumerate(theirs):
         bare = passage.strip()
         if not bare:
             gap = True
             continue
-        index = places.get(bare)
+        index = twins.get(number)
         if index is None and careful:
-            index = _kin(ours, bare)
+            index = _kin(ours, free, bare)
             if index is not None and ours[index].strip() in bare:
                 ours[index] = passage
             elif index is None and (index := _same_but_for_secrets(ours, bare)) is not None:
@@ -57,10 +64,59 @@ def shut(prose: str) -> str:
     return f"{prose} %%" if prose.count("%%") % 2 else prose
 
 
-def _kin(ours: list[str], bare: str) -> int | None:
-    """The line that is this one cut short or carried on, or made private."""
-    for index, passage in enumerate(ours):
-        short, long = sorted((passage.strip(), bare), key=len)
+def _twins(ours: list[str], theirs: list[str]) -> dict[int, int]:
+    """For each of their lines, the same line of ours. Each is used once, so a refrain stays."""
+    places: dict[str, list[int]] = {}
+    for index in reversed(range(len(ours))):
+        places.setdefault(ours[index].strip(), []).append(index)
+    left = (places.get(passage.strip()) for passage in theirs)
+    return {number: same.pop() for number, same in enumerate(left) if same}
+
+
+def _share_secrets(marked: list[str], other: list[str]) -> None:
+    """Where two copies differ only in their `%%` marks, hide in both what either hides."""
+    letters = [_letters(passage) for passage in other]
+    for index, passage in enumerate(marked):
+        if "%%" not in passage or passage in other or not (wanted := _letters(passage)):
+            continue
+        for start in range(len(other)):
+            end, found = start, ""
+            while end < len(other) and found != wanted and wanted.startswith(found + letters[end]):
+                end, found = end + 1, found + letters[end]
+            if letters[start] and found == wanted and not set(other[start:end]) & {*marked} - {""}:
+                marked[index] = _hiding_both(passage, "\n".join(other[start:end]))
+                other[start:end], letters[start:end] = [marked[index]], [wanted]
+                break
+
+
+def _letters(text: str) -> str:
+    return "".join(text.replace("%%", "").split())
+
+
+def _hiding_both(text: str, same: str) -> str:
+    """A text, with whatever is private in another marking of it made private too."""
+
+    def signs(marked: str) -> list[tuple[str, bool]]:
+        return [(sign, n % 2 == 1) for n, part in enumerate(marked.split("%%")) for sign in part]
+
+    theirs = [hidden for sign, hidden in signs(same) if not sign.isspace()]
+    both, at = [], 0
+    for sign, hidden in signs(text):
+        if sign.isspace():
+            also = 0 < at < len(theirs) and theirs[at - 1] and theirs[at]
+        else:
+            also, at = theirs[at], at + 1
+        both.append((sign, hidden or also))
+    if both == signs(text):
+        return text
+    runs = ((hidden, "".join(s for s, _ in run)) for hidden, run in groupby(both, lambda s: s[1]))
+    return "".join(f"%%{run}%%" if hidden else run for hidden, run in runs)
+
+
+def _kin(ours: list[str], free: list[int], bare: str) -> int | None:
+    """Of the lines with no twin, the one that is this one cut short, carried on or made private."""
+    for index in free:
+        short, long = sorted((ours[index].strip(), bare), key=len)
         if short and (long.startswith(short) or (len(short) >= 12 and short in long)):
             return index
     return None

@@ -331,8 +331,5 @@ def set_up(minds: Minds, progress: Progress | None = None) -> Ready:
 def _read(entry: Entry) -> tuple[Entry, Written]:
     prose = own(public(entry.prose))
     whole = prose == entry.prose and not entry.earlier and "%%" not in entry.prompt
-    prompt = public(entry.prompt)
-    quotable = passages(prose)
-    return entry, Written(
-        entry.id, entry.night, entry.heading, prompt, quotable, whole, entry.loose
-    )
+    heading, prompt, quotable = public(entry.heading), public(entry.prompt), passages(prose)
+    return entry, Written(entry.id, entry.night, heading, prompt, quotable, whole, entry.loose)

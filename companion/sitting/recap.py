@@ -68,10 +68,11 @@ def recap(sitting: Sitting) -> Recap:
     waiting = [entry for entry in entries if entry.waiting]
     for entry in waiting[-_OF_A_KIND:]:
         prompt = _short(" ".join(public(entry.prompt).split()))
-        threads.append(Thread("waiting", f"Left for later ({entry.heading}): {prompt}"))
+        threads.append(Thread("waiting", f"Left for later ({public(entry.heading)}): {prompt}"))
     if (more := len(waiting) - _OF_A_KIND) > 0:
         threads.append(Thread("waiting", f"And {more} more left for later."))
-    return Recap(view.wizard.name, view.wizard.goal, _facts(view), _story(view, told), (*threads,))
+    name, goal = public(view.wizard.name).strip(), public(view.wizard.goal).strip()
+    return Recap(name, goal, _facts(view), _story(view, told), (*threads,))
 
 
 def _facts(view: View) -> tuple[str, ...]:
@@ -82,9 +83,10 @@ def _facts(view: View) -> tuple[str, ...]:
         f"{now}. Coin {view.coin}, Wounds {view.wounds}, Corruption {view.corruption}, "
         f"omens {view.omens}."
     ]
-    made = [f"{s.name} ({cards.sign(s.face)})" for s in view.finished if s.fate == "complete"]
+    complete = [spell for spell in view.finished if spell.fate == "complete"]
+    made = [f"{public(spell.name)} ({cards.sign(spell.face)})" for spell in complete]
     failed = [cards.sign(s.face) for s in view.finished if s.fate == "failed"]
-    gone = [person.name for person in view.departed]
+    gone = [public(person.name) for person in view.departed]
     for label, names in (("Spells made", made), ("Spells failed", failed), ("Gone", gone)):
         if names:
             facts.append(f"{label}: {', '.join(names)}.")
@@ -109,7 +111,7 @@ def _story(view: View, told: _Told) -> tuple[Quote, ...]:
     story = []
     for entry, text in chosen:
         name = names.get(entry.about.get("spell", 0)) if entry.about.get("kind") == "spell" else ""
-        story.append(replace(_quote(entry, _gist(text)), heading=name or entry.heading))
+        story.append(replace(_quote(entry, _gist(text)), heading=public(name or entry.heading)))
     return tuple(story)
 
 
@@ -129,8 +131,9 @@ def _cast(view: View, told: _Told) -> list[Thread]:
     for suit, person in view.slots.items():
         if person:
             side: Literal["friend", "foe"] = "friend" if role(suit) == "friend" else "foe"
-            fact = f"{person.name}, a {side}" + (f": {person.fragment}" if person.fragment else "")
-            threads.append(Thread(side, fact, _last_mention(person.name, told)))
+            name, fragment = public(person.name).strip(), public(person.fragment).strip()
+            fact = f"{name}, a {side}" + (f": {fragment}" if fragment else "")
+            threads.append(Thread(side, fact, _last_mention(name, told) if name else None))
     return threads
 
 
@@ -172,7 +175,7 @@ def _gist(text: str) -> str:
 
 
 def _quote(entry: Entry, text: str) -> Quote:
-    return Quote(entry.night, entry.heading, _short(text), entry.id)
+    return Quote(entry.night, public(entry.heading), _short(text), entry.id)
 
 
 def _short(text: str) -> str:
