@@ -35,7 +35,9 @@ def warm(desk: "Desk", steps: Steps) -> None:
                 if worker.is_cancelled:
                     return
                 step()
-        gc.freeze()  # or the collector goes through all of this again, in the middle of a move
+        # A full collection stalls a move for 50 ms: spare it all of this, and make it rare.
+        gc.freeze()
+        gc.set_threshold(2000, 10, 1000)
 
     if not desk.app.is_headless:  # nobody is reading
         desk.call_after_refresh(desk.run_worker, work, group="warming", thread=True, exclusive=True)
