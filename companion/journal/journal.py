@@ -17,7 +17,7 @@ from companion.journal.lines import Line, Note, Record
 from companion.journal.log import Log
 from companion.journal.pages import Pages
 
-__all__ = ["ENTRY_LIMIT", "Block", "Entry", "Journal", "Line", "Moved"]
+__all__ = ["ENTRY_LIMIT", "Block", "Journal", "Moved"]
 
 ENTRY_LIMIT = 1_000_000  # bytes
 

@@ -14,22 +14,15 @@ from companion.journal import disk
 from companion.journal.lines import Line, Newer, Note, Record, decode, encode
 from companion.journal.tree import TAG
 
-__all__ = ["Branch", "Damage", "Fork", "Line", "Log", "Unsynced"]
-
 
 @dataclass(frozen=True)
 class Branch:
     """One place from which a game could go on."""
 
-    id: str
+    id: str  # of its last move
     time: datetime
     state: dict[str, Any]
     here: bool  # it was played on this machine
-
-    @property
-    def head(self) -> str:
-        """The id of the branch's last move."""
-        return self.id
 
 
 class Fork(Trouble):

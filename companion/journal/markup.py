@@ -103,7 +103,7 @@ def without_closers(lines: list[str]) -> list[str]:
     kept: list[str] = []
     gap = None  # where closers stood, while no text has followed
     for line in lines:
-        if line.strip() != CLOSED:
+        if "<!--" not in line or " ".join(line.split()) != CLOSED:
             if gap is not None and line.strip():
                 above = "\n".join(kept[:gap])
                 fences = [each for each in closers(above).split("\n")[:-2] if each != "%%"]

@@ -15,14 +15,17 @@ from companion.base.prose import PRIVATE, public
 from companion.journal import markup
 
 PAGE_LIMIT = 50_000_000
-MARKER = re.compile(r"^[ \t]*<!-- ?entry ([0-9a-f]{8,32})(?: amends [0-9a-f]+)? ?-->", re.MULTILINE)
+_S = r"[^\S\n]"  # any space: editors put in no-break ones
+MARKER = re.compile(
+    rf"^{_S}*<!--{_S}*entry{_S}+([0-9a-f]{{8,32}})(?:{_S}+amends{_S}+[0-9a-f]+)?{_S}*-->", re.M
+)
 TITLE = re.compile(r"# (.+) · \d\d? \w+ \d{4}")
-_PROSE = re.compile(r"[ \t]*<!-- ?prose ?-->")
+_PROSE = re.compile(r"\s*<!--\s*prose\s*-->")
 _FRONT = re.compile(
     r"\s*---[ \t]*\n((?:(?:[^\s:#-][^\n:]{0,60}:(?: .*)?|[ \t#-].*|)\n)*?)---[ \t]*$", re.M
 )
 _EXPORT = re.compile(r"^grimoire-export: *[\"']?true", re.MULTILINE)
-_HEADING = re.compile(r"#{1,6} ")
+_HEADING = re.compile(r"#{1,6}\s")
 _GLYPH = re.compile(r"!\[[^\]]*\]\(([^()]*\.svg)\)|!\[\[([^\]]*\.svg)\]\]")
 _NOTE = re.compile(r"([*_])(?![*_\s])(.+)\1")
 
@@ -172,7 +175,7 @@ def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piec
             else:
                 yield Piece(name, start, head, tuple(body), amends)
                 name, start, head, body = marker[1], number, None, []
-                amends = marker[0].partition(" amends ")[2].rstrip(" ->")
+                amends = marker[0].partition("amends")[2].removesuffix("-->").strip()
         elif mark := _PROSE.match(line):
             line = line[mark.end() :].lstrip()
             if name and head is None:

@@ -7,7 +7,7 @@ import pytest
 
 from companion.base.prose import public
 from companion.journal.merge import merge
-from tests.journal.table import a_game, book, change, marker_of, proses, the_page
+from tests.journal.table import a_game, book, change, kinds, marker_of, proses, the_page
 from tests.support import grimoire
 
 
@@ -83,3 +83,13 @@ def test_private_text_in_a_goal_or_a_name_is_in_no_recap_or_book():
         assert grimoire("amend", field, "Ash %%SECRET%%").code == 0
     assert "SECRET" not in grimoire("recap").out
     assert "SECRET" not in book()
+
+
+@pytest.mark.parametrize("space", ["\N{NO-BREAK SPACE}", "  ", "\t"])
+def test_markers_are_read_whatever_spaces_an_editor_puts_in_them(space):
+    a_game("One. %%SECRET", "Two.")
+    lines = the_page().read_text(encoding="utf-8").split("\n")
+    spaced = [line.replace(" ", space) if line.startswith("<!--") else line for line in lines]
+    the_page().write_text("\n".join(spaced), encoding="utf-8")
+    assert proses() == ["One. %%SECRET", "Two."]
+    assert kinds() == []
