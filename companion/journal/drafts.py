@@ -160,6 +160,16 @@ class Drafts:
         self._seen.pop(path, None)
         return path
 
+    def type_line(self, key: str, text: str) -> None:
+        """Keep a one-line answer as it is typed. It is no prose, so only the latest is kept."""
+        self._write(self.folder / "line", f"{key}\n{markup.storable(text)}".encode())
+
+    def line(self, key: str) -> str:
+        with suppress(OSError, ValueError):
+            meant, _, text = (self.folder / "line").read_text(encoding="utf-8").partition("\n")
+            return text if meant == key else ""
+        return ""
+
     def begin(self, key: str, name: str, parcel: Parcel) -> Draft:
         """The first step of a save."""
         draft = Draft(self.folder / f"{key}.{name}.saving", key, name, "saving")

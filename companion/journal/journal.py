@@ -160,6 +160,14 @@ class Journal:
         with self._drafting():
             self.drafts.type(FREE if free else key_of(self.head.state), text)
 
+    def line_draft(self) -> str:
+        """A one-line answer, such as a name, that was being typed at this head."""
+        return self.drafts.line(key_of(self.head.state))
+
+    def keep_line(self, text: str) -> None:
+        with self._drafting():
+            self.drafts.type_line(key_of(self.head.state), text)
+
     def draft_file(self, text: str | None = None, *, free: bool = False) -> Path:
         """The draft, or this text in its place, as a file for an editor."""
         with self._drafting():

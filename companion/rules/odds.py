@@ -58,7 +58,7 @@ def _joker(deck: int, draws: int) -> Fraction:
     return 1 - Fraction(comb(deck - JOKERS, draws), comb(deck, draws))
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
 def _drawing(
     wanted: int, others: int, pile_wanted: int, pile_others: int, draws: int, omens_left: int
 ) -> Fraction:
@@ -77,7 +77,7 @@ def _drawing(
     return ways / (wanted + others + JOKERS)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
 def _surviving(numbers: int, pile: int, draws: int, omens_left: int) -> Fraction:
     """The chance of drawing the rest of a hand before the last omen ends the game."""
     if omens_left <= 0 or not draws:

@@ -179,3 +179,16 @@ async def test_a_paste_longer_than_the_page_is_undone_and_redone():
         assert hands.desk.quill.text == ""
         await hands.press("ctrl+y")
         assert hands.desk.quill.text == text and "Line 39" in await hands.reads()
+
+
+@playing
+async def test_a_half_typed_name_comes_back_and_goes_no_further():
+    sitting = play_until(new_game(3), "spell.name")
+    async with at_desk(sitting) as hands:
+        await hands.burst(*"Rite")
+        hands.app.put_away()
+    sitting = reopened()
+    async with at_desk(sitting) as hands:
+        await hands.press("enter")
+    assert sitting.table.spell.name == "Rite"
+    assert play_until(sitting, "entry").draft() == ""

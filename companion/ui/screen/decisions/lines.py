@@ -18,7 +18,14 @@ if TYPE_CHECKING:
 class Line(Asked):
     def __init__(self, play: "Play", decision: Decision) -> None:
         super().__init__(play, decision)
-        self.slip: Slip = Slip(decision.default or "", one_line=True, suggested=True)
+        typed = play.sitting.journal.line_draft()
+        self._kept = typed or decision.default or ""
+        self.slip: Slip = Slip(self._kept, one_line=True, suggested=not typed)
+
+    def keep(self) -> None:
+        if self.slip.text != self._kept:
+            self.play.sitting.journal.keep_line(self.slip.text)
+            self._kept = self.slip.text
 
     def paint(self, width: int, height: int) -> Leaf:
         rows = quill_rows(self.slip, width)
