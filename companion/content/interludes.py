@@ -11,6 +11,7 @@ from companion.base import places
 from companion.base.errors import Trouble
 from companion.base.toml import faults, read_toml, suggest
 from companion.content import wording
+from companion.rules.seats import TEMPERS
 from companion.rules.stock import Invention, School, Variant
 from companion.rules.wizard import Person
 
@@ -179,6 +180,12 @@ def check(pack: Path) -> list[str]:
         templates = list(stock.templates())
     except Trouble as error:
         return [*found, str(error)]
+    voices = [_COMMON, *TEMPERS, *stock.schools, *(v.voice for v in stock.variants.values())]
+    for topic in dict.fromkeys(topic for topic, _ in templates if topic.count(".") == 2):
+        game, table, voice = topic.split(".")
+        if voice not in voices:
+            remedy = suggest(voice, filter(None, voices))
+            found.append(f"{folder / game}.toml, {table}: `{voice}` is an unknown key. {remedy}")
     for topic, line in templates:
         names = _NAMES.get(topic, "speaker other").split()
         try:

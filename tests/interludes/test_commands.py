@@ -192,3 +192,10 @@ def test_our_own_stock_is_sound_and_wide():
     assert interludes.check(places.bundled("prompts")) == []
     assert all("victims" in line for topic, line in stock.templates() if topic == "bluff.boast")
     assert all(len(stock.inventions(school)) >= 5 for school in stock.schools)
+
+
+def test_a_misspelt_school_among_a_packs_injuries_is_named(tmp_path):
+    (tmp_path / "mine" / "interludes").mkdir(parents=True)
+    (tmp_path / "mine/interludes/duel.toml").write_text('[injury]\nfier = ["Singed."]\n')
+    result = grimoire("packs", "check", tmp_path / "mine")
+    assert result.code == 1 and "Did you mean `fire`" in result.out + result.err
