@@ -10,7 +10,7 @@ from companion.ui.screen.quill import Slip
 if TYPE_CHECKING:
     from companion.ui.screen.desk import Desk
 
-Showing = Literal["all", "glance", "none"]
+Showing = Literal["all", "glance", "challenge", "none"]  # "challenge": brunch, at the last one
 
 _NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "space": "Space", "f1": "F1"}
 

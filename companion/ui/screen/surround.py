@@ -45,7 +45,7 @@ def _around(view: AnyView | None, wanted: str, layout: Layout, width: int, heigh
     board: Lines = []
     if interlude and wanted != "none":
         roomy = height >= 38
-        board = boards.board(interlude, layout.page - 2, roomy)
+        board = boards.board(interlude, layout.page - 2, roomy, challenge=wanted == "challenge")
         board = [BLANK] * (roomy or len(board) < 5) + board
     if not isinstance(view, View):
         name = _ALONE[view.kind] if view else "GRIMOIRE"

@@ -123,7 +123,7 @@ class Boasting(Asked):
 class Reckoning(Reading):
     """A challenge, and the hands turned up. It stays until the player has taken it in."""
 
-    table = "glance"
+    table = "challenge"
     title = "A challenge"
 
     def __init__(self, desk: "Desk", events: Sequence[Event]) -> None:

@@ -9,11 +9,14 @@ from companion.ui.screen.paint import art
 from companion.ui.screen.paint.ink import BLANK, Lines, beside, centred, fit, ink
 
 
-def board(view: BluffView | DuelView, width: int, roomy: bool) -> Lines:
-    return _pub(view, width, roomy) if isinstance(view, BluffView) else _ground(view, width, roomy)
+def board(view: BluffView | DuelView, width: int, roomy: bool, *, challenge: bool) -> Lines:
+    """At a `challenge` the pub shows that, and nothing of the round that has since begun."""
+    if isinstance(view, BluffView):
+        return _pub(view, width, roomy, challenge)
+    return _ground(view, width, roomy)
 
 
-def _pub(view: BluffView, width: int, roomy: bool) -> Lines:
+def _pub(view: BluffView, width: int, roomy: bool, challenge: bool) -> Lines:
     """A row for each wizard: their dice, their boast, and their hand at the last challenge."""
     names = min(width // 5 + 2, max(ink(seat.name).cell_len for seat in view.seats)) + 3
     last = view.reckonings[-1] if view.reckonings and view.shown else None
@@ -22,9 +25,8 @@ def _pub(view: BluffView, width: int, roomy: bool) -> Lines:
     headings = ("", "dice", "boast", *(("last shown", "reputation") if last else ("", "")))
     rows = [[ink((heading, "quote")) for heading in headings]]
     for at, seat in enumerate(view.seats):
-        said = next((said for said in reversed(view.boasts) if said.seat == at), None)
-        stands = "title" if said and said.boast == view.standing else "soft"
-        marker = "✦ " if at == view.winner else "▸ " if at == view.turn else "  "
+        to_play = at == view.turn and not challenge
+        marker = "✦ " if at == view.winner else "▸ " if to_play else "  "
         hand = [
             ink((str(face), "hinted" if last and face == last.boast.face else "soft"))
             for face in (view.shown[at] if last else ())
@@ -33,7 +35,7 @@ def _pub(view: BluffView, width: int, roomy: bool) -> Lines:
             [
                 ink((marker, "gold"), (seat.name, "ink" if seat.dice else "off")),
                 ink((" ".join("■" * seat.dice), "gold") if seat.dice else ("out", "off")),
-                ink((str(said.boast) if said else "", stands)),
+                _challenged(view, at) if challenge else _boast(view, at),
                 Text(" ").join(hand),
                 ink((_short(str(seat.points), widths[-1]), "soft")),
             ]
@@ -43,6 +45,20 @@ def _pub(view: BluffView, width: int, roomy: bool) -> Lines:
         lines += beside(*(([cell], w) for cell, w in zip(row, widths, strict=True)))
         lines += [BLANK] * roomy
     return lines
+
+
+def _boast(view: BluffView, at: int) -> Text:
+    boast = next((said.boast for said in reversed(view.boasts) if said.seat == at), None)
+    return ink((str(boast) if boast else "", "title" if boast == view.standing else "soft"))
+
+
+def _challenged(view: BluffView, at: int) -> Text:
+    for last in view.reckonings[-1:]:
+        if at == last.boaster:
+            return ink((str(last.boast), "title"))
+        if at == last.challenger:
+            return ink(("challenges", "soft"))
+    return BLANK
 
 
 def _short(reputation: str, width: int) -> str:
