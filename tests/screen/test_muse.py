@@ -1,10 +1,11 @@
 """The muse beside the page."""
 
+import asyncio
 import threading
 
 import pytest
 
-from companion.sitting.musing import Consent, Muse, NeedsConsent, Question
+from companion.sitting.musing import Cancelled, Consent, Muse, NeedsConsent, Question
 from tests.screen.driving import at_desk, new_game, play_until, playing
 
 
@@ -83,3 +84,21 @@ async def test_a_muse_that_is_off_is_nowhere(monkeypatch):
         for keys in (["ctrl+n"], ["escape"], ["h", "end"]):
             await hands.press(*keys)
             assert "muse" not in (await hands.reads()).lower()
+
+
+@playing
+async def test_stopping_for_the_night_does_not_wait_for_the_muse(monkeypatch):
+    thinking, stopped = threading.Event(), threading.Event()
+
+    def ask(self, prompt, draft, progress):
+        thinking.set()
+        stopped.wait(5)
+        raise Cancelled
+
+    monkeypatch.setattr(Muse, "ask", ask)
+    monkeypatch.setattr(Muse, "cancel", lambda self: stopped.set())
+    async with at_desk(play_until(new_game(3), "entry")) as hands:
+        await hands.press("ctrl+n")
+        await asyncio.to_thread(thinking.wait, 30)
+        await hands.press("ctrl+q")
+        assert stopped.is_set()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from textual import events
 
 from companion.base import settings
 from companion.rules import cards
@@ -10,6 +11,7 @@ from companion.rules.protocol import Decision, Option
 from companion.sitting import interludes
 from companion.sitting.sitting import Sitting
 from companion.ui.screen import warming
+from companion.ui.screen.app import Grimoire
 from tests.screen.driving import NIGHT, at_desk, folder, new_game, play_until, playing
 from tests.support import pages
 
@@ -181,6 +183,34 @@ async def test_brunch_and_a_duel_inside_a_game(journals):
         while hands.asked != "action":
             await hands.usual("I raise my hat.")
     assert "The eggs were cold." in pages(journals) and "I raise my hat." in pages(journals)
+
+
+@playing
+async def test_the_board_at_a_challenge_shows_nothing_of_the_next_round():
+    async with at_desk(new_game(3)) as hands:
+        await hands.press("b")
+        while not (hands.desk.panels[1:] and hands.sitting.table.interlude.boasts):
+            await hands.usual()
+        view = hands.sitting.table.interlude
+        challenged, next_round = str(view.reckonings[-1].boast), str(view.standing)
+        board = (await hands.reads()).partition("A challenge")[0]
+        assert challenged in board and "challenges" in board
+        assert next_round not in board and "▸" not in board
+        await hands.press("enter")
+        assert next_round in "".join((await hands.screen()).split("\n")[:8])
+
+
+@playing
+async def test_keys_pressed_while_the_program_starts_do_nothing():
+    sitting = new_game(3)
+    head, late = sitting.head, events.Key("enter", None)
+    app = Grimoire(folder(), settings.load(), sitting)
+    for early in (events.Key("enter", None), events.Paste("r")):
+        await app.on_event(early)
+    async with app.run_test() as pilot:
+        app.post_message(late)
+        await pilot.pause()
+    assert sitting.head == head
 
 
 @playing

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
+from typing import Any
 
 import textual.screen
 from textual import events
@@ -56,7 +57,13 @@ class Grimoire(App[None], inherit_bindings=False):
             for closing in (signal.SIGHUP, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(closing, self._hang_up)
 
+    @property
+    def _laid(self) -> bool:
+        return hasattr(self, "desk") and bool(self.desk.panels)
+
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not self._laid:
+            return  # typed while the program was starting, so not meant for anything on the desk
         if isinstance(event, events.Key):
             self.app_focus = True
             character = event.character if event.is_printable else None
@@ -78,9 +85,15 @@ class Grimoire(App[None], inherit_bindings=False):
         if failure:
             raise failure
 
+    def exit(self, *arguments: Any, **named: Any) -> None:
+        """Textual waits for its threads, so the muse's is told to stop first."""
+        if self._laid:
+            self.desk.dismiss_muse()
+        super().exit(*arguments, **named)
+
     def put_away(self) -> None:
         """Keep the drafts and stop the muse, however the night has ended."""
-        if hasattr(self, "desk"):
+        if self._laid:
             self.desk.dismiss_muse()
             self.desk.keep()
 

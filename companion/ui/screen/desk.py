@@ -63,7 +63,7 @@ class Desk(Screen[None], inherit_bindings=False):
             self.sit(self._first)
         else:
             self.lay(NewWizard(self))
-        self.haste.calm()
+        self.haste.begin()
         self.redraw()
         self.set_interval(KEEP_EVERY, self._keep_in_time)
 

@@ -16,6 +16,10 @@ class Haste:
     def __init__(self) -> None:
         self._calm_at = 0.0
 
+    def begin(self) -> None:
+        """Only a key that was pressed before the first screen is too soon for it."""
+        self._calm_at = Message().time
+
     def beware(self, *, after_writing: bool = False) -> None:
         """Something new has been put before the player."""
         self._calm_at = Message().time + (_RUN_ON if after_writing else _GLANCE)
