@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from companion.base import settings
 from companion.sitting.sitting import Sitting
 from tests.screen.driving import at_desk, folder, new_game, play_until, playing
@@ -98,3 +100,17 @@ async def test_a_book_that_is_there_already_is_replaced_only_when_asked(journals
             await hands.press(answer)
             await hands.wait()
             assert ("My note." in book.read_text(encoding="utf-8")) == stays
+
+
+@pytest.mark.parametrize("key", ["escape", "ctrl+q"])
+@playing
+async def test_leaving_a_new_wizard_asks_first_once_it_has_been_edited(key):
+    async with at_desk(new_game()) as hands:
+        await hands.press("escape", "g", "n", "e", "enter")
+        await hands.type("Morwen\n")
+        await hands.press("escape", key)
+        assert "changes to this wizard would be lost" in await hands.reads()
+        await hands.press("enter")
+        assert "Morwen" in await hands.reads()
+        await hands.press("escape", "y")
+        assert "Games" in await hands.reads() and "Morwen" not in await hands.reads()

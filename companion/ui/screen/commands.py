@@ -30,7 +30,7 @@ def usual(desk: "Desk") -> list[Key]:
     if at_bottom:
         keys.append(Key("escape", "Menu", lambda: desk.open(Menu(desk))))
     else:
-        keys.append(Key("escape", "Back", desk.back))
+        keys.append(Key("escape", "Back", lambda: _unless_lost(desk, [desk.top], desk.back)))
     return keys + leaving(desk)
 
 
@@ -46,7 +46,15 @@ def leave(desk: "Desk") -> None:
         text = f"{trouble} If you leave, it will be printed in the terminal."
         desk.open(Confirm(desk, "Your draft is not saved", text, "Leave anyway", desk.app.exit))
     else:
-        desk.app.exit()
+        _unless_lost(desk, desk.panels, desk.app.exit)
+
+
+def _unless_lost(desk: "Desk", panels: Sequence[Panel], go: Callable[[], object]) -> None:
+    """Leave some panels, asking first if that would lose anything."""
+    if text := " ".join(filter(None, (panel.at_stake() for panel in panels))):
+        desk.open(Confirm(desk, "Leave without saving?", text, "Yes, leave", go))
+    else:
+        go()
 
 
 def _opens(desk: "Desk", panel: Callable[[], Panel]) -> Callable[[], None]:

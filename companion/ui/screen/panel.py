@@ -68,6 +68,10 @@ class Panel:
         """A few words for the frame of the editor."""
         return ""
 
+    def at_stake(self) -> str:
+        """A sentence on what leaving would lose, if it holds something that no draft keeps."""
+        return ""
+
     def keep(self) -> None:
         """Put on the disk whatever would be lost if the terminal closed now."""
 

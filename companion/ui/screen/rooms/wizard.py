@@ -116,6 +116,9 @@ class NewWizard(Panel):
     def press(self, key: str) -> bool:
         return self._window.press(key, arrows=True)
 
+    def at_stake(self) -> str:
+        return "" if self.sheet == self._rolled else "Your changes to this wizard would be lost."
+
     def _begin(self) -> None:
         if not self.errand.busy:
             self.desk.sit(self._beginning.begin(self.sheet, self.desk.night))
@@ -124,11 +127,10 @@ class NewWizard(Panel):
         def roll() -> None:
             self.sheet = self._rolled = self._beginning.roll()
 
-        if self.sheet == self._rolled:
-            roll()
-        else:
-            text = "The changes that you made to this one would be lost."
+        if text := self.at_stake():
             self.desk.open(Confirm(self.desk, "Roll another wizard?", text, "Yes, roll", roll))
+        else:
+            roll()
 
 
 class _Edit(Details):
