@@ -22,6 +22,18 @@ from companion.ui.cli import main
 main([])
 """
 
+_STILL_DRAWING = """
+from companion.ui.screen.app import Grimoire
+put_away = Grimoire.put_away
+def after_many_frames(app):
+    for _ in range(100 if app.is_running else 0):
+        app._driver.write("a line of a frame\\n")
+    put_away(app)
+Grimoire.put_away = after_many_frames
+from companion.ui.cli import main
+main([])
+"""
+
 
 class Terminal:
     def __init__(self, command):
@@ -77,8 +89,11 @@ def draft():
     return Sitting.open(folder(), None, settings.load()).draft()
 
 
-def test_closing_the_terminal_keeps_the_draft_and_ends_the_program(writing):
-    terminal = writing(COMMAND)
+@pytest.mark.parametrize(
+    "command", [COMMAND, [sys.executable, "-c", _STILL_DRAWING]], ids=["idle", "drawing"]
+)
+def test_closing_the_terminal_keeps_the_draft_and_ends_the_program(writing, command):
+    terminal = writing(command)
     os.close(terminal.end)
     terminal.process.wait(60)
     assert draft() == "The last words"

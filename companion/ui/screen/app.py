@@ -7,11 +7,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
-from typing import Any
+from typing import Any, TextIO
 
 import textual.screen
 from textual import events
 from textual.app import App
+from textual.driver import Driver
 
 from companion.base.errors import Trouble
 from companion.base.prose import printable
@@ -24,6 +25,26 @@ from companion.ui.screen.desk import Desk
 
 # Placing the editor takes Textual three frames. At its usual 60 a second, the wait can be felt.
 textual.screen.UPDATE_PERIOD = 1 / 240  # type: ignore[misc]
+
+
+class _Outlet:
+    """The terminal, for writing to even when it has been closed.
+
+    An error would kill the thread in which Textual writes. Its queue would then fill, and the
+    program would stand still for ever, with the last words not kept.
+    """
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+        self.fileno = file.fileno
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            self._file.write(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            self._file.flush()
 
 
 class Grimoire(App[None], inherit_bindings=False):
@@ -51,6 +72,12 @@ class Grimoire(App[None], inherit_bindings=False):
     def get_default_screen(self) -> Desk:
         self.desk = Desk(*self._beginning)
         return self.desk
+
+    def _build_driver(self, *arguments: Any, **named: Any) -> Driver:
+        driver = super()._build_driver(*arguments, **named)
+        if file := vars(driver).get("_file"):  # a headless one has none
+            vars(driver)["_file"] = _Outlet(file)
+        return driver
 
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
