@@ -192,13 +192,10 @@ class Sitting:
         self._take_up_head()
         return [event]
 
-    def refresh(self) -> bool:
-        """Take up moves made elsewhere. Says whether there were any."""
+    def refresh(self) -> None:
+        """Take up moves made elsewhere."""
         self.journal.refresh()
-        moved = self.head != self._at
-        if moved:
-            self._take_up_head()
-        return moved
+        self._take_up_head()
 
     # Writing that is no move
 
@@ -255,7 +252,6 @@ class Sitting:
 
     def _take_up(self, state: AnyState) -> None:
         self.state = state
-        self._at = self.head
         self._decision = self._echo = None
 
     def _save(
