@@ -81,6 +81,12 @@ class _Replies(io.BytesIO):
         return b"" if reply is None else json.dumps(reply).encode() + b"\n"
 
 
+def converse(arguments, reply):
+    """Run a `--json` game, sending `reply(line)` to each line until it gives None."""
+    out = io.BytesIO()
+    return _run(arguments, _Replies(out, reply), out).lines
+
+
 def usual_answer(shown):
     """The default, or a sentence where there is writing to do."""
     decision = shown["decision"]
@@ -118,8 +124,7 @@ class Player:
                 return None
             return {"answer": answer(shown)}
 
-        out = io.BytesIO()
-        lines = _run(self.arguments, _Replies(out, reply), out).lines
+        lines = converse(self.arguments, reply)
         self.last = lines[-1]
         return lines
 
