@@ -20,15 +20,16 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
+from companion.app.muse import Muse
+from companion.app.new_game import NewGame
+from companion.app.plans import GamePlan
+from companion.app.session import Session
 from companion.base.prose import sentences
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
-from companion.muse import store
+from companion.muse import model_store
 from companion.muse.calls import Call
-from companion.sitting.beginning import Beginning, Plan
-from companion.sitting.musing import Muse
-from companion.sitting.sitting import Sitting
 
 CASES = Path(__file__).with_name("muse_cases")
 FIRST_NIGHT = date(2026, 1, 1)
@@ -41,37 +42,37 @@ def cases(name: str) -> dict[str, Any]:
 @contextmanager
 def borrowed_models() -> Iterator[Settings]:
     """A temporary home with recall's model in it, and settings that name the language model."""
-    if not (store.can_run() and store.can_embed()):
+    if not (model_store.can_run() and model_store.can_embed()):
         raise SystemExit("This needs the muse extra: pip install -e '.[muse]'")
-    model, embedder = store.source_of("").path, store.embedder_dir()
+    model, embedder = model_store.source_of("").path, model_store.embedder_dir()
     with tempfile.TemporaryDirectory() as home:
         os.environ["GRIMOIRE_HOME"] = home
         if embedder.is_dir():
-            shutil.copytree(embedder, store.embedder_dir())
-        if not store.has_embedder():
+            shutil.copytree(embedder, model_store.embedder_dir())
+        if not model_store.has_embedder():
             from companion.muse import download
 
             download.get_embedder(Call())
         yield Settings(muse_model=str(model) if model.is_file() else "")
 
 
-def game(settings: Settings, nights: list[list[str]]) -> Sitting:
+def game(settings: Settings, nights: list[list[str]]) -> Session:
     """The held-out cases' wizard, with a page of these entries for each night."""
     about = cases("held-out")
     folder = Folder(Path(tempfile.mkdtemp(dir=os.environ["GRIMOIRE_HOME"])))
-    beginning = Beginning(folder, settings, Plan(seed=1))
+    beginning = NewGame(folder, settings, GamePlan(seed=1))
     sheet = beginning.roll().edited("goal", about["goal"])
     suits = ("hearts", "diamonds", "spades", "clubs")
     for suit, name in zip(suits, about["friends"] + about["foes"], strict=True):
         sheet = sheet.edited(f"{suit}.name", name)
-    sitting = beginning.begin(sheet)
-    journal = sitting.journal
+    session = beginning.begin(sheet)
+    journal = session.journal
     for number, texts in enumerate(nights):
         blocks = [Block("Between turns", prose=text, asked=True) for text in texts]
         night = FIRST_NIGHT + timedelta(number)
-        journal.save({}, [], journal.head.state, blocks, night=night, title=sitting.title)
-    sitting.refresh()
-    return sitting
+        journal.save({}, [], journal.head.state, blocks, night=night, title=session.title)
+    session.refresh()
+    return session
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -115,14 +116,14 @@ def recall(settings: Settings) -> None:
     chance, about = random.Random(1), cases("recall")
     pool = [line for text in about["entries"].values() for line in sentences(text)]
     texts = [" ".join(chance.sample(pool, 4)) for _ in range(1000)]
-    sitting = game(settings, [chance.choices(texts, k=20) for _ in range(500)])
-    with closing(Muse(sitting)) as muse:
+    session = game(settings, [chance.choices(texts, k=20) for _ in range(500)])
+    with closing(Muse(session)) as muse:
         print(f"first recall: indexing, 1,000 vectors {seconds(muse.recall, 'a lantern'):.0f} s")
         times = [seconds(muse.recall, case["query"]) for case in about["held_out"]]
         print(f"recall over 10,000 entries            {spread(times)} (target: 0.2 s)")
         times = []
         for case in about["tuning"][:5]:
-            sitting.write(f"Tonight I wondered. {case['query']}")
+            session.write(f"Tonight I wondered. {case['query']}")
             times.append(seconds(muse.recall, case["query"]))
         print(f"  just after a new entry, not warmed  {spread(times)}")
 

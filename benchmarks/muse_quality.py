@@ -11,9 +11,9 @@ from contextlib import closing
 from dataclasses import replace
 
 from benchmarks.muse import FIRST_NIGHT, borrowed_models, cases, game
-from companion.base.errors import Trouble
+from companion.app.muse import Muse
+from companion.base.errors import UserError
 from companion.base.settings import Settings
-from companion.sitting.musing import Muse
 
 
 def share(label: str, results: list[bool], aim: str = "") -> None:
@@ -66,7 +66,7 @@ def replies(settings: Settings, task: str) -> None:
                 else:
                     ideas = muse.spell(case["words"].split(), case["lens"]).ideas
                     texts = [f"{idea.name}. {idea.effect}" for idea in ideas]
-            except Trouble:
+            except UserError:
                 texts = [""]
             for text in texts:
                 blank = ", blank = true" * (case.get("entry") == "")

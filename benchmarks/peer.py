@@ -17,11 +17,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.measure import GRIMOIRE, Cost, cost
+from companion.app.new_game import NewGame
+from companion.app.plans import GamePlan
+from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.content.books import catalogue
 from companion.journal.folder import Folder
-from companion.sitting.beginning import Beginning, Plan
-from companion.sitting.sitting import Sitting
 
 JRNL = "4.6"
 ROUNDS = 15
@@ -50,30 +51,30 @@ class Years:
         start = self._chance.randrange(len(self._words) - WORDS)
         return " ".join(self._words[start : start + WORDS])
 
-    def at_a_prompt(self) -> Sitting:
+    def at_a_prompt(self) -> Session:
         """The game, played on until there is something to write."""
-        sitting = self._game and Sitting.open(self.folder, self._game, Settings(), self.night)
-        return self._play_on(sitting or None)
+        session = self._game and Session.open(self.folder, self._game, Settings(), self.night)
+        return self._play_on(session or None)
 
     def write(self, until: int) -> None:
         with patch("os.fsync"), self.peer.open("a", encoding="utf-8") as peer:
             while self.count < until:
-                sitting = self.at_a_prompt()
+                session = self.at_a_prompt()
                 for _ in range(A_NIGHT):
-                    sitting, text = self._play_on(sitting), self.entry()
-                    sitting.answer(text)
+                    session, text = self._play_on(session), self.entry()
+                    session.answer(text)
                     peer.write(f"[{self.night} 21:{self.count % A_NIGHT:02}] {text}\n\n")
                     self.count += 1
 
-    def _play_on(self, sitting: Sitting | None) -> Sitting:
-        while not (sitting and sitting.decision and sitting.decision.prose):
-            if sitting and sitting.decision:
-                sitting.answer(sitting.decision.default or "")
+    def _play_on(self, session: Session | None) -> Session:
+        while not (session and session.decision and session.decision.prose):
+            if session and session.decision:
+                session.answer(session.decision.default or "")
             else:
-                beginning = Beginning(self.folder, Settings(), Plan(seed=self.count))
-                sitting = beginning.begin(beginning.roll(), self.night)
-                self._game = sitting.journal.id
-        return sitting
+                beginning = NewGame(self.folder, Settings(), GamePlan(seed=self.count))
+                session = beginning.begin(beginning.roll(), self.night)
+                self._game = session.journal.id
+        return session
 
 
 def install_jrnl(root: Path, journal: Path) -> list[object]:

@@ -15,17 +15,18 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from benchmarks.measure import GRIMOIRE, Cost, cost
+from companion.app.export import manuscript
+from companion.app.new_game import NewGame
+from companion.app.plans import GamePlan
+from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.content.books import catalogue
 from companion.journal.folder import Folder
-from companion.players import habits
+from companion.players import policies
 from companion.press import pdf
 from companion.press.compose import compose
-from companion.press.manuscript import Options
+from companion.press.manuscript import ExportOptions
 from companion.rules.chance import Chance
-from companion.sitting import binding
-from companion.sitting.beginning import Beginning, Plan
-from companion.sitting.sitting import Sitting
 
 WORDS = 88_000  # about 300 pages
 ROUNDS = 2
@@ -33,18 +34,18 @@ ROUNDS = 2
 
 def play(journals: Path, words: int) -> None:
     """The same game each time, with so many words spread over its entries."""
-    beginning = Beginning(Folder(journals), Settings(), Plan(seed=8))
-    sitting, chance = beginning.begin(beginning.roll()), Chance(1)
-    while decision := sitting.decision:
-        night = date(2026, 1, 1) + timedelta(days=sitting.table.turn)
-        if night != sitting.night:
-            sitting = Sitting(sitting.folder, sitting.journal, sitting.settings, night)
+    beginning = NewGame(Folder(journals), Settings(), GamePlan(seed=8))
+    session, chance = beginning.begin(beginning.roll()), Chance(1)
+    while decision := session.decision:
+        night = date(2026, 1, 1) + timedelta(days=session.table.turn)
+        if night != session.night:
+            session = Session(session.folder, session.journal, session.settings, night)
         if decision.prose:
-            sitting.answer("PROSE")
-        elif decision.id in habits.PICKS:
-            sitting.answer(habits.casual(sitting.table, decision, chance))
+            session.answer("PROSE")
+        elif decision.id in policies.PICKS:
+            session.answer(policies.casual(session.table, decision, chance))
         else:
-            sitting.answer(habits.default(decision))
+            session.answer(policies.default(decision))
     source = max((book.text() for book in catalogue.bundled()), key=len).split()
     pages = {page: page.read_text("utf-8").split("\nPROSE\n") for page in journals.glob("*.md")}
     each, lot = words // sum(len(parts) - 1 for parts in pages.values()), random.Random(1)
@@ -59,8 +60,8 @@ def play(journals: Path, words: int) -> None:
 
 
 def compile_alone(journals: Path) -> None:
-    sitting = Sitting.open(Folder(journals), None, Settings())
-    book = compose(binding.manuscript(sitting), Options(), curl=True, discs=False)
+    session = Session.open(Folder(journals), None, Settings())
+    book = compose(manuscript(session), ExportOptions(), curl=True, discs=False)
     with pdf.forme(book, "a5") as forme:
         began = time.perf_counter()
         forme.pull()

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
-from companion.content.interludes import OpenStock
-from companion.content.pack import OpenPack
+from companion.content.interlude_stock import LoadedStock
+from companion.content.pack_loader import LoadedPack
 from companion.players import rivals
 from companion.rules import games
 from companion.rules.bluff import boasts
@@ -22,7 +22,7 @@ from companion.rules.seats import TEMPERS, Rival, Strength
 GAMES = 2000
 
 
-class _Mute(OpenStock):
+class _Mute(LoadedStock):
     """Filling in the talk would take most of the time, and changes no move."""
 
     def fill(self, line: str, names: Mapping[str, object]) -> str:
@@ -30,8 +30,8 @@ class _Mute(OpenStock):
 
 
 @cache
-def _pack() -> OpenPack:
-    pack = OpenPack()
+def _pack() -> LoadedPack:
+    pack = LoadedPack()
     pack.stock = _Mute()
     return pack
 

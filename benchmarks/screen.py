@@ -19,11 +19,14 @@ from textual import events
 from textual.drivers.headless_driver import HeadlessDriver
 from textual.pilot import Pilot
 
+from companion import Library
+from companion.__main__ import tune_garbage_collector
+from companion.app.new_game import NewGame
+from companion.app.plans import GamePlan
+from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
-from companion.sitting.beginning import Beginning, Plan
-from companion.sitting.sitting import Sitting
-from companion.ui.screen.app import Grimoire
+from companion.ui.screen.app import ScreenApp
 
 KEYS = 300
 NIGHTS, NIGHTS_A_GAME = 3650, 73
@@ -45,8 +48,8 @@ class Recording(HeadlessDriver):
         Recording.written = time.perf_counter()
 
 
-def begin(folder: Folder, seed: int, night: date | None = None) -> Sitting:
-    beginning = Beginning(folder, Settings(), Plan(seed))
+def begin(folder: Folder, seed: int, night: date | None = None) -> Session:
+    beginning = NewGame(folder, Settings(), GamePlan(seed))
     return beginning.begin(beginning.roll(), night)
 
 
@@ -56,12 +59,12 @@ def write_ten_years(folder: Folder) -> None:
             day = date(2016, 1, 1) + timedelta(night)
             if night % NIGHTS_A_GAME == 0:
                 journal = begin(folder, 1000 + night, day).journal
-            Sitting(folder, journal, Settings(), day).write(PROSE)
+            Session(folder, journal, Settings(), day).write(PROSE)
 
 
-async def drawn(app: Grimoire, event: events.Event) -> float:
+async def drawn(app: ScreenApp, event: events.Event) -> float:
     """Milliseconds until the screen has been drawn for an event."""
-    app.desk.haste.calm()
+    app.main_screen.key_guard.disarm()
     began = time.perf_counter()
     app.post_message(event)
     while Recording.written < began or time.perf_counter() - Recording.written < QUIET:
@@ -72,8 +75,8 @@ async def drawn(app: Grimoire, event: events.Event) -> float:
 
 
 def play(folder: Folder, seed: int, times: list[float]) -> None:
-    sitting = begin(folder, seed)
-    app = Grimoire(folder, Settings(), sitting)
+    session = begin(folder, seed)
+    app = ScreenApp(Library(folder.path, settings=Settings()), session)
     app.driver_class = Recording
 
     async def player(pilot: Pilot[object]) -> None:
@@ -81,15 +84,15 @@ def play(folder: Folder, seed: int, times: list[float]) -> None:
         await app.workers.wait_for_complete()  # what is read ahead while a person reads the screen
         app.animation_level = "none"
         key = "enter"
-        while (decision := sitting.decision) and len(times) < KEYS:
-            if decision.prose and len(app.desk.panels) == 1:
+        while (decision := session.decision) and len(times) < KEYS:
+            if decision.prose and len(app.main_screen.panels) == 1:
                 await drawn(app, events.Paste(PROSE))
                 key = "ctrl+s"
-            head, panels = sitting.head, len(app.desk.panels)
+            head, panels = session.head, len(app.main_screen.panels)
             taken = await drawn(app, events.Key(key, None))
-            if sitting.head != head:
+            if session.head != head:
                 times.append(taken)
-            key = "y" if sitting.head == head and len(app.desk.panels) > panels else "enter"
+            key = "y" if session.head == head and len(app.main_screen.panels) > panels else "enter"
         app.exit()
 
     app.run(size=(160, 50), auto_pilot=player)
@@ -98,6 +101,7 @@ def play(folder: Folder, seed: int, times: list[float]) -> None:
 
 
 def measure(path: Path) -> tuple[float, float]:
+    tune_garbage_collector()
     times: list[float] = []
     seed = 0
     while len(times) < KEYS:

@@ -1,13 +1,20 @@
-"""Starting the `grimoire` command, which `python -m companion` also does."""
+"""Start the `grimoire` command, as `python -m companion` also does."""
 
 import atexit
 import gc
 
 
-def start() -> None:
-    # A command is mostly imports, which make no garbage: looking for it takes a fifth of the time.
+def tune_garbage_collector() -> None:
+    """A command is mostly imports, which make no garbage: looking for it took a fifth of the time.
+
+    On the screen, a full collection would stall a move for 50 ms. This makes those rare too.
+    """
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+
+
+def start() -> None:
+    tune_garbage_collector()
     from companion.ui.cli import main
 
     main()

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
+from companion.app import saves
 from companion.rules import games
 from companion.rules.protocol import Refusal
-from companion.sitting import saves
 
 PROSE = "A sentence that only the page may hold."
 

@@ -46,9 +46,9 @@ def _run(arguments, typed, out):
 
 
 def _report():
-    from companion.base import places
+    from companion.base import paths
 
-    return max((places.data_dir() / "reports").iterdir()).read_text(encoding="utf-8")
+    return max((paths.data_dir() / "reports").iterdir()).read_text(encoding="utf-8")
 
 
 def grimoire(*arguments, input=""):
@@ -96,7 +96,7 @@ def usual_answer(shown):
 
 
 class Player:
-    """Plays through `play --json`. Each call is a new sitting; `last` is the last line printed."""
+    """Plays through `play --json`. Each call is a new session; `last` is the last line printed."""
 
     def __init__(self, *options, command="play"):
         self.arguments = (command, "--json", *options)

@@ -1,1 +1,1 @@
-"""What every package above needs: errors, folders, files, settings and the player's text."""
+"""Small things that every package needs: errors, paths, files, settings and prose."""

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -121,10 +121,10 @@ def read_text(path: Path, limit: int) -> str:
     """A player's text file, refused before it is read if it is over `limit` bytes."""
     try:
         if path.stat().st_size > limit:
-            raise Trouble(f"{path} is over the limit of {limit / 1e6:g} MB. Use a smaller file.")
+            raise UserError(f"{path} is over the limit of {limit / 1e6:g} MB. Use a smaller file.")
         return decode(path.read_bytes())
     except OSError as error:
-        raise Trouble(
+        raise UserError(
             f"{path} cannot be read ({error.strerror}). Check its name and permissions."
         ) from error
 

@@ -8,8 +8,8 @@ from datetime import time
 from pathlib import Path
 from typing import Any
 
-from companion.base import places
-from companion.base.errors import Trouble
+from companion.base import paths
+from companion.base.errors import UserError
 from companion.base.files import read_text, write_whole
 
 THEMES = (
@@ -96,7 +96,7 @@ _READERS = {f.name: f.metadata["read"] for f in fields(Settings)}
 
 
 def settings_file() -> Path:
-    return places.config_dir() / "settings.toml"
+    return paths.config_dir() / "settings.toml"
 
 
 def variable(name: str) -> str:
@@ -109,7 +109,7 @@ def setting_name(typed: str, where: str = "") -> str:
     if name not in HELP:
         from companion.base.toml import suggest
 
-        raise Trouble(f"There is no setting called {typed!r}{where}. {suggest(name, HELP)}")
+        raise UserError(f"There is no setting called {typed!r}{where}. {suggest(name, HELP)}")
     return name
 
 
@@ -143,12 +143,12 @@ def change(typed_name: str, typed: str | None) -> None:
     else:
         value = _read(name, typed, f"`{name}`")
         if name == "journals" and value:
-            value = str(places.expanded(value).resolve())
+            value = str(paths.expanded(value).resolve())
         document[name] = _typed(value) if isinstance(value, time) else value
     try:
         write_whole(path, tomlkit.dumps(document).encode(), private=True)
     except OSError as error:
-        raise Trouble(
+        raise UserError(
             f"{path} cannot be written ({error.strerror}). Check its permissions."
         ) from error
 
@@ -157,7 +157,7 @@ def _read(name: str, value: object, where: str) -> Any:
     try:
         return _READERS[name](value)
     except ValueError as error:
-        raise Trouble(f"{where} is not right: {error}.") from error
+        raise UserError(f"{where} is not right: {error}.") from error
 
 
 def _typed(value: object) -> str:

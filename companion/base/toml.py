@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
 from companion.base.files import read_text
 
 if TYPE_CHECKING:
@@ -28,9 +28,9 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         remedy = next((said for slip, said in _SLIPS if re.search(slip, text)), "Mend that line.")
-        raise Trouble(f"{path} is not valid TOML: {error}. {remedy}") from error
+        raise UserError(f"{path} is not valid TOML: {error}. {remedy}") from error
     except RecursionError as error:
-        raise Trouble(f"{path} has brackets nested too deeply. Flatten them.") from error
+        raise UserError(f"{path} has brackets nested too deeply. Flatten them.") from error
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:

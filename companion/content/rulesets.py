@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from companion.base import places
-from companion.base.errors import Trouble
+from companion.base import paths
+from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.toml import faults, read_toml, suggest
 from companion.rules.ruleset import Ruleset
@@ -20,6 +20,7 @@ _RANGES = {
     "corruption_limit": (1, 99),
     "last_omen": (1, 99),
     "open_spells": (1, 12),
+    **{key: (0, 99) for key in _KEYS if key.endswith("_cost")},
 }
 
 
@@ -27,35 +28,37 @@ def load_ruleset(name_or_file: str) -> Ruleset:
     """A file need hold only what differs from its `base`, which is `standard` unless it says."""
     if (name := slug(name_or_file)) in BUNDLED and not set("./\\~") & set(name_or_file):
         return _checked(_bundled(name), name)
-    path = places.expanded(name_or_file)
+    path = paths.expanded(name_or_file)
     if not path.is_file():
-        raise Trouble(
+        raise UserError(
             f"There is no ruleset or file called {name_or_file!r}. {suggest(name_or_file, BUNDLED)}"
         )
     own = read_toml(path)
     base = slug(str(own.pop("base", "standard")), "")
     if base not in BUNDLED:
-        raise Trouble(f"{path}: there is no ruleset {base!r} to build on. {suggest(base, BUNDLED)}")
+        raise UserError(
+            f"{path}: there is no ruleset {base!r} to build on. {suggest(base, BUNDLED)}"
+        )
     return _checked(_bundled(base) | {"name": path.stem, "description": ""} | own, str(path))
 
 
 def _bundled(name: str) -> dict[str, Any]:
-    return read_toml(places.bundled("prompts") / "rulesets" / f"{name}.toml")
+    return read_toml(paths.bundled("prompts") / "rulesets" / f"{name}.toml")
 
 
 def _checked(data: dict[str, Any], where: str) -> Ruleset:
     for key in data:
         if key not in _KEYS:
-            raise Trouble(f"{where}: `{key}` is an unknown key. {suggest(key, [*_KEYS, 'base'])}")
+            raise UserError(f"{where}: `{key}` is an unknown key. {suggest(key, [*_KEYS, 'base'])}")
         if key in _RANGES and isinstance(data[key], bool):
-            raise Trouble(f"{where}: `{key}` is not right: it should be a whole number.")
+            raise UserError(f"{where}: `{key}` is not right: it should be a whole number.")
     try:
         ruleset = TypeAdapter(Ruleset).validate_python(data)
     except ValidationError as error:
-        raise Trouble(f"{where}: {' '.join(faults(error, _KEYS))}") from error
+        raise UserError(f"{where}: {' '.join(faults(error, _KEYS))}") from error
     for key, (least, most) in _RANGES.items():
         if not least <= getattr(ruleset, key) <= most:
-            raise Trouble(
+            raise UserError(
                 f"{where}: `{key}` is out of range. Give a number from {least} to {most}."
             )
     return ruleset

@@ -1,4 +1,4 @@
-"""Appending so that it lasts, the lock, and this machine's name."""
+"""Append to files durably, lock a game, and name this machine."""
 
 import errno
 import os
@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from companion.base import places
-from companion.base.errors import Trouble
+from companion.base import paths
+from companion.base.errors import UserError
 from companion.base.files import write_whole
+from companion.base.messages import joined, remedy
 
 LOCK_SECONDS = 10
 
@@ -42,7 +43,7 @@ def appended(path: Path, data: bytes) -> Iterator[None]:
         if new:
             flush_folder(path.parent)
         yield
-    except (OSError, Trouble):
+    except (OSError, UserError):
         with suppress(OSError):
             # Only ever our own bytes: if anything else has written since, all of it stays.
             if data.startswith(path.read_bytes()[start:]) and path.stat().st_size >= start:
@@ -66,29 +67,27 @@ def cause(error: OSError, place: Path) -> str:
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return f"{where} is read-only or held by another program. Make it writable and try again."
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
-        return f"{where} has been moved or renamed. Put it back, or use --journals to say where."
+        return joined(f"{where} has been moved or renamed.", remedy("folder-moved"))
     return f"{where} cannot be written ({error.strerror}). Check the disk and try again."
 
 
 @contextmanager
 def locked(game: str) -> Iterator[None]:
-    """Keep this machine's other terminals from saving the same game meanwhile."""
+    """Keep this machine's other sessions from saving the same game meanwhile."""
     from filelock import FileLock, Timeout
 
-    folder = places.data_dir() / "locks"
+    folder = paths.data_dir() / "locks"
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(folder / f"{game}.lock", timeout=LOCK_SECONDS):
             yield
     except Timeout as error:
-        raise Trouble(
-            "Another terminal is stuck in the middle of saving this game. Close it and try again."
-        ) from error
+        raise UserError(remedy("close-other")) from error
 
 
 def machine() -> str:
     """A random name for this machine, made once. It names the only log that it writes."""
-    path = places.data_dir() / "machine"
+    path = paths.data_dir() / "machine"
     with suppress(FileNotFoundError):
         name = path.read_bytes().decode("ascii", "replace").strip()
         if re.fullmatch("[0-9a-f]{8}", name):

@@ -1,8 +1,8 @@
-"""Text that is not yet safe on a page, and a copy of what lately was. All of it is private.
+"""Store drafts, and copies of recent saves, outside the journals. All of it is private.
 
 A game's drafts lie in one folder outside the journals, so they outlive its renaming:
 
-    KEY.TOKEN.md      text being typed; each terminal has its own
+    KEY.TOKEN.md      text being typed; each session has its own
     KEY.ID.saving     a save that has begun
     KEY.ID.saved      a save that reached its page
     home              the journals folder in which the game began to be written
@@ -18,12 +18,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from companion.base import places
+from companion.base import paths
 from companion.base.files import write_whole
-from companion.journal import disk, markup, scan
-from companion.journal.blocks import Block
-from companion.journal.lines import Record, record_of
-from companion.journal.tree import modified
+from companion.journal import disk, escaping, page_parser
+from companion.journal.entry_format import Block
+from companion.journal.log_lines import Record, record_of
+from companion.journal.page_files import modified
 
 KEEP_DAYS = 30
 _SLIP = 8  # characters; text shorter than this may be typed over
@@ -38,7 +38,7 @@ def key_of(state: dict[str, Any]) -> str:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PendingSave:
     """All that one save puts on a page."""
 
     title: str
@@ -56,7 +56,7 @@ class Parcel:
         return text.encode(errors="backslashreplace")
 
     @classmethod
-    def decode(cls, data: bytes) -> "Parcel":
+    def decode(cls, data: bytes) -> "PendingSave":
         """A parcel read back."""
         found, blocks = json.loads(data), []
         for each in found["blocks"]:
@@ -90,10 +90,10 @@ class Draft:
         """Whether it is old enough to go, once its entry is known to be on a page."""
         return time.time() - self.time > KEEP_DAYS * 86_400
 
-    def parcel(self) -> Parcel | None:
+    def parcel(self) -> PendingSave | None:
         """The save that it holds, if it is one."""
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            return Parcel.decode(self.path.read_bytes()) if self.stage != "md" else None
+            return PendingSave.decode(self.path.read_bytes()) if self.stage != "md" else None
         return None
 
     def text(self) -> str:
@@ -101,7 +101,7 @@ class Draft:
         if parcel := self.parcel():
             return "\n\n".join(block.prose for _, block in parcel.blocks if block.prose)
         try:
-            return scan.text_of(self.path.read_bytes())
+            return page_parser.text_of(self.path.read_bytes())
         except OSError:
             return ""
 
@@ -112,13 +112,13 @@ class Draft:
 
 
 class Drafts:
-    """One game's drafts, as one terminal sees them."""
+    """One game's drafts, as one session sees them."""
 
     def __init__(self, game: str, root: Path | None = None) -> None:
         self._root = root
-        self.folder = places.data_dir() / "drafts" / game
+        self.folder = paths.data_dir() / "drafts" / game
         self._token = disk.token()
-        self._seen: dict[Path, str] = {}  # text that this terminal typed, or showed the player
+        self._seen: dict[Path, str] = {}  # text that this session typed, or showed the player
         self._offered: Draft | None = None
 
     def all(self, *stages: str) -> list[Draft]:
@@ -131,7 +131,7 @@ class Drafts:
         return [Draft(self.folder / ".".join(name), *name) for name in wanted]
 
     def own(self, key: str) -> Draft:
-        """This terminal's file for typing in."""
+        """This session's file for typing in."""
         return Draft(self.folder / f"{key}.{self._token}.md", key, self._token, "md")
 
     def offer(self, draft: Draft) -> str:
@@ -142,7 +142,7 @@ class Drafts:
 
     def type(self, key: str, text: str) -> Path:
         """Keep the text being typed, in place of its earlier form. Other text is left alone."""
-        own, text = self.own(key), markup.storable(text)
+        own, text = self.own(key), escaping.storable(text)
         if own.path.exists() and not self._gives_way(own, text):
             self._token = disk.token()
             own = self.own(key)
@@ -162,7 +162,7 @@ class Drafts:
 
     def type_line(self, key: str, text: str) -> None:
         """Keep a one-line answer as it is typed. It is no prose, so only the latest is kept."""
-        self._write(self.folder / "line", f"{key}\n{markup.storable(text)}".encode())
+        self._write(self.folder / "line", f"{key}\n{escaping.storable(text)}".encode())
 
     def line(self, key: str) -> str:
         with suppress(OSError, ValueError):
@@ -170,7 +170,7 @@ class Drafts:
             return text if meant == key else ""
         return ""
 
-    def begin(self, key: str, name: str, parcel: Parcel) -> Draft:
+    def begin(self, key: str, name: str, parcel: PendingSave) -> Draft:
         """The first step of a save."""
         draft = Draft(self.folder / f"{key}.{name}.saving", key, name, "saving")
         self._write(draft.path, parcel.encode())
@@ -238,7 +238,7 @@ def below(prompt: str, text: str) -> str:
 def homes() -> list[tuple[str, Path]]:
     """Each game that has drafts on this machine, and the journals folder that it was in."""
     found = []
-    for path in sorted((places.data_dir() / "drafts").glob("*/home")):
+    for path in sorted((paths.data_dir() / "drafts").glob("*/home")):
         with suppress(OSError):
             found.append((path.parent.name, Path(os.fsdecode(path.read_bytes()))))
     return found

@@ -1,4 +1,4 @@
-"""A game's entries, gathered from its pages as they stand now."""
+"""Gather a game's entries from its pages, as they stand now."""
 
 import re
 from collections.abc import Mapping
@@ -7,15 +7,15 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from companion.base.errors import Trouble
-from companion.journal import markup, scan
-from companion.journal.catalogue import Catalogue, unreadable
-from companion.journal.lines import Line, Record
+from companion.base.errors import UserError
+from companion.journal import escaping, page_parser
 from companion.journal.log import Log
+from companion.journal.log_lines import MoveLine, Record
 from companion.journal.merge import join, merge
 from companion.journal.night import night_of_file
-from companion.journal.scan import Parts, Piece
-from companion.journal.tree import TAG, stamp_of
+from companion.journal.page_catalogue import Catalogue, unreadable
+from companion.journal.page_files import TAG, stamp_of
+from companion.journal.page_parser import Parts, Piece
 
 
 @dataclass(frozen=True)
@@ -47,19 +47,19 @@ class Copy:
 
 
 @dataclass
-class Page:
+class ParsedPage:
     """One page, read."""
 
     stamp: str
-    scan: scan.Scan
+    scan: page_parser.SplitPage
     parts: list[Parts]
 
 
 @dataclass
-class Reading:
+class PageContents:
     """What a game's pages hold."""
 
-    pages: dict[str, Page]
+    pages: dict[str, ParsedPage]
     unread: dict[str, str]  # page: why not
     copies: dict[str, list[Copy]] = field(default_factory=dict)  # by the block's id
     entries: list[Entry] = field(default_factory=list)
@@ -75,7 +75,7 @@ class Reading:
             other = copy.parts
             prose = other.prose
             if copy.piece.head is None:  # its prose mark is gone, or a crash cut it short
-                prose = markup.trim([line for line in prose.split("\n") if line not in heads])
+                prose = escaping.trim([line for line in prose.split("\n") if line not in heads])
             if found.heading and other.heading not in found.heading:
                 prose = join(f"## {other.heading}", prose)
             found = Parts(
@@ -92,17 +92,17 @@ class Reading:
         return self.parts(block).prose
 
 
-class Reader:
+class EntryReader:
     """Reads one game's pages, and each again only when it has changed."""
 
     def __init__(self, catalogue: Catalogue, log: Log) -> None:
         self.catalogue, self.log, self.tag = catalogue, log, log.tag
         self.root = catalogue.root
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, ParsedPage] = {}
         self._named: set[str] = set()
-        self._last: tuple[object, Reading] | None = None
+        self._last: tuple[object, PageContents] | None = None
 
-    def read(self, head: Line) -> Reading:
+    def read(self, head: MoveLine) -> PageContents:
         """The pages as they stand, with entries in the order of play."""
         # Some disks do not date a folder finely enough to show that we have begun a page in it.
         named = {record.page for record in self.log.records.values()} - self._named
@@ -116,20 +116,20 @@ class Reader:
             pages, unread, _ = self._open()
         key = (head.id, len(self.log.records), unread, [(n, p.stamp) for n, p in pages.items()])
         if not self._last or self._last[0] != key:
-            reading = Reading(pages, unread)
+            reading = PageContents(pages, unread)
             order = self._sort(reading)
             reading.entries = self._fold(reading, order, head)
             self._last = (key, reading)
         self._pages = pages
         return self._last[1]
 
-    def _lost_some(self, pages: dict[str, Page]) -> bool:
-        def ids(some: dict[str, Page]) -> set[str]:
+    def _lost_some(self, pages: dict[str, ParsedPage]) -> bool:
+        def ids(some: dict[str, ParsedPage]) -> set[str]:
             return {piece.id for page in some.values() for piece in page.scan.pieces}
 
         return bool(ids(self._pages) - ids(pages))
 
-    def _open(self) -> tuple[dict[str, Page], dict[str, str], bool]:
+    def _open(self) -> tuple[dict[str, ParsedPage], dict[str, str], bool]:
         hints = dict.fromkeys(record.page for record in self.log.records.values())
         # A page that has lost every marker is still known by the name that it was given.
         names = [n for n in hints if self.catalogue.tags(n) == []]
@@ -142,18 +142,18 @@ class Reader:
             if not page or page.stamp != now:
                 changed = True
                 try:
-                    found = scan.scan(scan.text_of(scan.read(path)))
+                    found = page_parser.scan(page_parser.text_of(page_parser.read(path)))
                 except FileNotFoundError:
                     continue
-                except (OSError, Trouble) as error:
-                    why = unreadable(path, error) if isinstance(error, OSError) else str(error)
+                except (OSError, UserError) as error:
+                    why = unreadable(path, error) if isinstance(error, OSError) else error.message
                     unread[name] = why
                     continue
-                page = Page(now, found, [scan.parts(piece) for piece in found.pieces])
+                page = ParsedPage(now, found, [page_parser.parts(piece) for piece in found.pieces])
             pages[name] = page
         return pages, unread, changed
 
-    def _sort(self, reading: Reading) -> list[str]:
+    def _sort(self, reading: PageContents) -> list[str]:
         """File each piece under its block, and give the blocks' order."""
         records = self.log.records
         ranks: dict[str, tuple[float, int]] = {name: (i, 0) for i, name in enumerate(records)}
@@ -188,14 +188,14 @@ class Reader:
             for block, piece, parts in named:
                 if not block and opener and opener[:TAG] != self.tag and opener not in records:
                     continue  # the page opens with another game's entry
-                block = block or f"loose-{first or markup.fingerprint(name)}"
+                block = block or f"loose-{first or escaping.fingerprint(name)}"
                 place = ranks.setdefault(block, (place[0], len(ranks)))
                 reading.copies.setdefault(block, []).append(Copy(name, piece, parts))
         return sorted(reading.copies, key=ranks.__getitem__)
 
     def _recognise(self, piece: Piece, page: str, lost: list[Record], last: str) -> str:
         """The id of an entry whose marker is gone: the next in the log with that heading."""
-        mark = markup.fingerprint(piece.heading_line)
+        mark = escaping.fingerprint(piece.heading_line)
         order = list(self.log.records)
         after = order.index(last) if last in self.log.records else -1
         for among in (lost, list(self.log.records.values())):
@@ -207,7 +207,7 @@ class Reader:
                 return like[0].id
         return f"loose-{last}-{mark}"
 
-    def _fold(self, reading: Reading, order: list[str], head: Line) -> list[Entry]:
+    def _fold(self, reading: PageContents, order: list[str], head: MoveLine) -> list[Entry]:
         """Entries from blocks: amendments go into the entries that they name."""
         in_force = {line.id for line in self.log.lineage(head)}
         entries: dict[str, Entry] = {}
@@ -247,7 +247,7 @@ class Reader:
                 )
         return list(entries.values())
 
-    def _night(self, name: str, reading: Reading | None = None) -> date:
+    def _night(self, name: str, reading: PageContents | None = None) -> date:
         """The night of a page, for text on it that the log knows nothing of."""
         for piece in reading.pages[name].scan.pieces if reading else ():
             if record := self.log.records.get(piece.id):
@@ -257,9 +257,9 @@ class Reader:
 
 def _added_to_head(parts: Parts, record: Record, amended: Entry | None) -> str:
     """What the player has written above the prose mark of a block that is folded away."""
-    given = markup.fingerprint(f"## {parts.heading}") == record.heading or not parts.heading
+    given = escaping.fingerprint(f"## {parts.heading}") == record.heading or not parts.heading
     lines = [] if given else [f"## {parts.heading}"]
-    if markup.fingerprint(parts.prompt) != (record.prompt or markup.fingerprint("")):
+    if escaping.fingerprint(parts.prompt) != (record.prompt or escaping.fingerprint("")):
         asked = amended.prompt if amended else ""
         lines += [f"> {line}" for line in parts.prompt.split("\n") if line not in asked]
     return "\n".join(lines)
@@ -270,9 +270,9 @@ def _untitled(text: str, titles: set[str]) -> str:
 
     def given(line: str) -> bool:
         if not titles:  # the page has synced, and its log has not
-            return bool(scan.TITLE.fullmatch(line))
-        return line.startswith("#") and markup.fingerprint(line) in titles
+            return bool(page_parser.TITLE.fullmatch(line))
+        return line.startswith("#") and escaping.fingerprint(line) in titles
 
     lines = text.split("\n")
     kept = [line for line in lines if not given(line)]
-    return text if kept == lines else re.sub(r"\n{3,}", "\n\n", markup.trim(kept))
+    return text if kept == lines else re.sub(r"\n{3,}", "\n\n", escaping.trim(kept))

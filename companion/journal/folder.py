@@ -7,14 +7,15 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
+from companion.base.messages import remedy
 from companion.journal import disk
-from companion.journal.catalogue import Catalogue
 from companion.journal.journal import Journal
-from companion.journal.lines import Line, encode, last_move
 from companion.journal.log import Log, is_log
-from companion.journal.tree import TAG, modified, native
+from companion.journal.log_lines import MoveLine, encode, last_move
+from companion.journal.page_catalogue import Catalogue
+from companion.journal.page_files import TAG, modified, native
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Folder:
         except FileNotFoundError:
             return []
         except OSError as error:
-            raise Trouble(
+            raise UserError(
                 f"{self.path} cannot be read as a journals folder ({error.strerror}). "
                 "Check its name and permissions."
             ) from error
@@ -71,7 +72,7 @@ class Folder:
             chosen = [head for head in log.heads if head.id == branch]
             if not chosen:
                 heads = " or ".join(head.id for head in log.heads) or log.head().id
-                raise Trouble(f"{game_id} has no branch {branch}. Choose {heads}.")
+                raise UserError(f"{game_id} has no branch {branch}. Choose {heads}.")
             journal = Journal(self.catalogue, log, chosen[0])
             if others := [head.id for head in log.heads if head.id != branch] + log.missing():
                 journal.choose(others)
@@ -82,7 +83,7 @@ class Folder:
         """A game's log, read, even if it has no single head."""
         path = self.path / "games" / game_id
         if Path(game_id).name != game_id or game_id in ("", "..") or not os.path.isdir(path):  # noqa: PTH112
-            raise Trouble(f"There is no game {game_id} in {self.path}. See `grimoire games`.")
+            raise UserError(f"There is no game {game_id} in {self.path}.", remedy("see-games"))
         log = Log(path)
         log.read()
         return log
@@ -96,13 +97,13 @@ class Folder:
         while root[:TAG] in taken:
             root = disk.token()
         path = self.path / "games" / f"{native(slug(name))}-{root[:TAG]}"
-        line = Line(root, None, datetime.now().astimezone(), answer, events, state, n=1)
+        line = MoveLine(root, None, datetime.now().astimezone(), answer, events, state, n=1)
         try:
             write_whole(path / f"{disk.machine()}.jsonl", encode(line))
         except OSError as error:
             with suppress(OSError):
                 path.rmdir()
-            raise Trouble(disk.cause(error, self.path)) from error
+            raise UserError(disk.cause(error, self.path)) from error
         for folder in (path, path.parent, self.path):
             disk.flush_folder(folder)
         return self.open(path.name)
@@ -119,7 +120,7 @@ class Folder:
         try:
             moves = [move for log in self._logs(game) or () if (move := last_move(log))]
             moves = moves or self.log(game).heads
-        except (OSError, Trouble):
+        except (OSError, UserError):
             return None
         last = max(moves, key=lambda move: (move.n, move.time), default=None)
         return Summary(game, last.time, last.state) if last else None

@@ -1,4 +1,4 @@
-"""One game on disk. A save goes draft, log, page, note; each is flushed before the next."""
+"""Save one game's moves and entries: draft, log, page, note, each flushed before the next."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -7,55 +7,56 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from companion.base.errors import Trouble
-from companion.journal import disk, markup
-from companion.journal.blocks import Block, heading_of, title_of
-from companion.journal.catalogue import Catalogue
-from companion.journal.drafts import FREE, Draft, Drafts, Parcel, key_of
-from companion.journal.entries import Entry, Reader, Reading
-from companion.journal.lines import Line, Note, Record
+from companion.base.errors import UserError
+from companion.base.messages import joined, remedy
+from companion.journal import disk, escaping
+from companion.journal.drafts import FREE, Draft, Drafts, PendingSave, key_of
+from companion.journal.entries import Entry, EntryReader, PageContents
+from companion.journal.entry_format import Block, heading_of, title_of
 from companion.journal.log import Log
-from companion.journal.pages import Pages
+from companion.journal.log_lines import MoveLine, NoteLine, Record
+from companion.journal.page_catalogue import Catalogue
+from companion.journal.page_writer import PageWriter
 
-__all__ = ["ENTRY_LIMIT", "Block", "Journal", "Moved"]
+__all__ = ["ENTRY_LIMIT", "Block", "HeadMoved", "Journal"]
 
 ENTRY_LIMIT = 1_000_000  # bytes
 
 
-class Moved(Trouble):
+class HeadMoved(UserError):
     """The game was played on elsewhere. The journal's head is now the new one."""
 
 
 class Journal:
     """The moves, entries and drafts of one game."""
 
-    def __init__(self, catalogue: Catalogue, log: Log, head: Line) -> None:
+    def __init__(self, catalogue: Catalogue, log: Log, head: MoveLine) -> None:
         self.id = log.folder.name
         self.root = catalogue.root
         self.head = head
         self.log = log
         self.catalogue = catalogue
         self.drafts = Drafts(self.id, self.root)
-        self._pages = Pages(catalogue, log)
-        self._reader = Reader(catalogue, log)
+        self._pages = PageWriter(catalogue, log)
+        self._reader = EntryReader(catalogue, log)
         self.unfinished = ""  # why an interrupted save could not be finished
         self._pruned = False
 
     @property
     def warnings(self) -> list[str]:
         """What the player should be told on opening the game."""
-        return [*map(str, self.log.damage()[:3]), *filter(None, [self.unfinished])]
+        return [*map(joined, self.log.damage()[:3]), *filter(None, [self.unfinished])]
 
     def refresh(self) -> None:
         """Read the log again."""
         self.log.read()
         self.head = self.log.head()
 
-    def lineage(self) -> list[Line]:
+    def lineage(self) -> list[MoveLine]:
         """The moves in force, root first."""
         return self.log.lineage(self.head)
 
-    def reading(self) -> Reading:
+    def reading(self) -> PageContents:
         """Everything found on the game's pages."""
         return self._reader.read(self.head)
 
@@ -72,10 +73,11 @@ class Journal:
         """A warning to give before play, if the pages have gone further than the log."""
         if not (strays := self.strays()):
             return ""
-        return (
+        return joined(
             f"{self.reading().copies[strays[0]][0].page} holds writing that is not in the log in "
             f"{self.log.folder}. If you played on another machine, wait for its log to sync "
-            "before you play on. If not, run `grimoire recover` to accept this; the writing stays."
+            "before you play on.",
+            remedy("accept-ahead"),
         )
 
     def tonight(self, night: date) -> Path | None:
@@ -83,7 +85,7 @@ class Journal:
         try:
             name = self._pages.of_night(night)
         except OSError as error:
-            raise Trouble(disk.cause(error, self.root)) from error
+            raise UserError(disk.cause(error, self.root)) from error
         return self.root / name if name else None
 
     def save(
@@ -95,7 +97,7 @@ class Journal:
         *,
         night: date,
         title: str,
-    ) -> Line:
+    ) -> MoveLine:
         """Make a move. After Trouble the move is not made, and its prose waits as a draft."""
         key = key_of(self.head.state)
         line = self._line(answer, events, state)
@@ -104,11 +106,11 @@ class Journal:
             self.drafts.carry(self.spare(key), key_of(state))
         return self.head
 
-    def undo(self, events: list[dict[str, Any]], *, night: date, title: str) -> Line:
+    def undo(self, events: list[dict[str, Any]], *, night: date, title: str) -> MoveLine:
         """Take back the last move in force. Its entries stay, and a note on the page says so."""
         lineage = self.lineage()
         if len(lineage) < 2:
-            raise Trouble("There is no move to take back.")
+            raise UserError("There is no move to take back.")
         back, undone = lineage[-2:]
         line = replace(self._line({"undo": True}, events, back.state), restores=back.id)
         parcel = []
@@ -140,7 +142,7 @@ class Journal:
         if amends and rewords is None:
             rewords = any(entry.id == amends and entry.prose for entry in self.entries())
         record = replace(self._record(night), amends=amends or "", replaces=bool(rewords))
-        self._commit(Note("added", (record.id,)), FREE, [(record, block)], title)
+        self._commit(NoteLine("added", (record.id,)), FREE, [(record, block)], title)
         return record.id
 
     def draft(self, prompt: str = "") -> str:
@@ -191,8 +193,8 @@ class Journal:
             try:
                 with self.writing():
                     self._finish()
-            except Trouble as error:
-                self.unfinished = f"An entry still waits to go on its page. {error}"
+            except UserError as error:
+                self.unfinished = joined("An entry still waits to go on its page.", error)
 
     def restore(self, title: str, parcel: Sequence[tuple[Record, Block]]) -> Path:
         """Put blocks on their night's page again, under their own ids. Call it while writing."""
@@ -216,7 +218,7 @@ class Journal:
                 self.log.read()
                 yield
         except OSError as error:
-            raise Trouble(disk.cause(error, self.root)) from error
+            raise UserError(disk.cause(error, self.root)) from error
 
     @contextmanager
     def _drafting(self) -> Iterator[None]:
@@ -224,53 +226,51 @@ class Journal:
             yield
         except OSError as error:
             why = disk.cause(error, self.drafts.folder)
-            raise Trouble(
-                f"The draft cannot be written, so copy your text somewhere. {why}"
+            raise UserError(
+                "The draft cannot be written, so copy your text somewhere.", why
             ) from error
 
-    def _line(self, answer: dict[str, Any], events: list[Any], state: dict[str, Any]) -> Line:
+    def _line(self, answer: dict[str, Any], events: list[Any], state: dict[str, Any]) -> MoveLine:
         now, elsewhere = datetime.now().astimezone(), not self.log.is_own(self.head.id)
-        return Line(disk.token(), self.head.id, now, answer, events, state, elsewhere=elsewhere)
+        return MoveLine(disk.token(), self.head.id, now, answer, events, state, elsewhere=elsewhere)
 
     def _record(self, night: date) -> Record:
         return Record(self.log.tag + disk.token(), night, "")
 
     def _commit(
-        self, line: Line | Note, key: str, parcel: list[tuple[Record, Block]], title: str
+        self, line: MoveLine | NoteLine, key: str, parcel: list[tuple[Record, Block]], title: str
     ) -> None:
-        parcel = [(record, replace(b, prose=markup.clean(b.prose))) for record, b in parcel]
-        name = line.id if isinstance(line, Line) else line.of[0]
+        parcel = [(record, replace(b, prose=escaping.clean(b.prose))) for record, b in parcel]
+        name = line.id if isinstance(line, MoveLine) else line.of[0]
         draft = None
         if parcel:
             with self._drafting():
-                draft = self.drafts.begin(key, name, Parcel(title, tuple(parcel)))
+                draft = self.drafts.begin(key, name, PendingSave(title, tuple(parcel)))
         try:
             if any(len(block.prose.encode()) > ENTRY_LIMIT for _, block in parcel):
-                raise Trouble("An entry can hold 1 MB at most. Split this one into several.")
+                raise UserError("An entry can hold 1 MB at most. Split this one into several.")
             with self.writing():
                 self._write(line, parcel, title)
                 if draft:
                     self._close(draft)
-        except Trouble as error:
+        except UserError as error:
             if not (draft and any(block.prose for _, block in parcel)):
                 if draft and not self.logged(draft):
                     draft.remove()
                 raise
-            kept = f"{error} Your text is kept as a draft: `grimoire recover` shows it."
-            error.args = (kept,)
+            error.args = (joined(error, remedy("draft-kept")),)
             raise
-        if isinstance(line, Line):
+        if isinstance(line, MoveLine):
             self.head = self.log.moves[line.id]
         if draft and not self._pruned:
             self.prune()
 
-    def _write(self, line: Line | Note, parcel: list[tuple[Record, Block]], title: str) -> None:
-        if isinstance(line, Line) and self.log.head().id != line.parent:
+    def _write(
+        self, line: MoveLine | NoteLine, parcel: list[tuple[Record, Block]], title: str
+    ) -> None:
+        if isinstance(line, MoveLine) and self.log.head().id != line.parent:
             self.head = self.log.head()
-            raise Moved(
-                "This game was played on in another terminal or on another machine meanwhile, "
-                "so this move is refused. Go on from where the game now stands."
-            )
+            raise HeadMoved(remedy("head-moved"), "Go on from where the game now stands.")
         self._finish()
         if not parcel:
             self.log.add(replace(line, n=self.log.count + 1))
@@ -281,9 +281,9 @@ class Journal:
             replace(
                 record,
                 page=page,
-                heading=markup.fingerprint(heading_of(block)),
-                prompt=markup.fingerprint(block.prompt) if record.amends and block.prompt else "",
-                title=markup.fingerprint(title_of(title, night)),
+                heading=escaping.fingerprint(heading_of(block)),
+                prompt=escaping.fingerprint(block.prompt) if record.amends and block.prompt else "",
+                title=escaping.fingerprint(title_of(title, night)),
                 about=block.about,
                 wanted=block.asked and not block.optional,
                 words=bool(block.prose),
@@ -294,9 +294,9 @@ class Journal:
             self._pages.write(page, title, parcel)
 
     def _close(self, draft: Draft) -> None:
-        with suppress(OSError, Trouble):  # the page has it; without the note, we only look again
+        with suppress(OSError, UserError):  # the page has it; without the note, we only look again
             if draft.id not in self.log.noted("written"):
-                self.log.add(Note("written", (draft.id,)))
+                self.log.add(NoteLine("written", (draft.id,)))
             self.drafts.finish(draft, self.spare(draft.key))
 
     def _finish(self) -> None:

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from companion.base import files
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
+from companion.base.messages import joined, remedy
 from companion.journal import disk
-from companion.journal.lines import Line, Newer, Note, Record, decode, encode
-from companion.journal.tree import TAG
+from companion.journal.log_lines import MoveLine, NewerFormat, NoteLine, Record, decode, encode
+from companion.journal.page_files import TAG
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Branch:
     here: bool  # it was played on this machine
 
 
-class Fork(Trouble):
+class Fork(UserError):
     """The game has more than one head, and the player must choose."""
 
     def __init__(self, message: str, game: str, branches: list[Branch]) -> None:
@@ -34,7 +35,7 @@ class Fork(Trouble):
         self.branches = branches  # latest first
 
 
-class Unsynced(Trouble):
+class Unsynced(UserError):
     """Some moves follow one that has not arrived."""
 
     def __init__(self, message: str, game: str, branches: list[Branch]) -> None:
@@ -53,6 +54,10 @@ class Damage:
     mark: str  # names it in the note that says the player knows
 
     def __str__(self) -> str:
+        return self.message
+
+    @property
+    def message(self) -> str:
         where = f"Line {self.number} of {self.path}"
         if self.kind == "newer":
             return f"{where} is from a newer version of grimoire. Upgrade to play this game on."
@@ -61,9 +66,10 @@ class Damage:
             "damaged": "is damaged",
             "lost": "follows a move that is gone",
         }[self.kind]
-        return (
-            f"{where} {what}. The game opens at its last whole move, and the line is left as it "
-            "is. Restore the file from a backup, or run `grimoire recover` to accept this."
+        return joined(
+            f"{where} {what}.",
+            "The game opens at its last whole move, and the line is left as it is.",
+            remedy("accept-damage"),
         )
 
 
@@ -71,7 +77,7 @@ class Damage:
 class _File:
     path: Path
     data: bytes = b""
-    lines: dict[int, Line | Note] = field(default_factory=dict)
+    lines: dict[int, MoveLine | NoteLine] = field(default_factory=dict)
     damage: list[Damage] = field(default_factory=list)
 
     def read(self) -> bool:
@@ -92,7 +98,7 @@ class _File:
                 self.lines[number] = decode(raw)
             except ValueError as error:
                 kind = "torn" if number == first + len(rows) - 1 else "damaged"
-                kind = "newer" if isinstance(error, Newer) else kind
+                kind = "newer" if isinstance(error, NewerFormat) else kind
                 mark = f"{zlib.crc32(raw.strip()):08x}"
                 self.damage.append(Damage(self.path, number, kind, mark))
         self.data = data
@@ -115,23 +121,23 @@ class Log:
             self._files = {path: self._files.get(path) or _File(path) for path in paths}
             changed |= any([file.read() for file in self._files.values()])  # noqa: C419
         except (FileNotFoundError, NotADirectoryError) as error:
-            raise Trouble(disk.cause(error, self.folder)) from error
+            raise UserError(disk.cause(error, self.folder)) from error
         except OSError as error:
-            raise Trouble(
+            raise UserError(
                 f"{error.filename} cannot be read ({error.strerror}). Check its permissions."
             ) from error
         if changed:
             self._gather()
 
     def _gather(self) -> None:
-        self.moves: dict[str, Line] = {}
+        self.moves: dict[str, MoveLine] = {}
         self._homes: dict[str, tuple[Path, int]] = {}
         self._noted: dict[str, set[str]] = {}
-        lines: list[Line | Note] = []
+        lines: list[MoveLine | NoteLine] = []
         for file in self._files.values():
             for number, line in file.lines.items():
                 lines.append(line)
-                if isinstance(line, Note):
+                if isinstance(line, NoteLine):
                     self._noted.setdefault(line.kind, set()).update(line.of)
                 elif line.id not in self.moves:
                     self.moves[line.id] = line
@@ -147,7 +153,7 @@ class Log:
         """Find each move's parent, bridging damage, and from that the heads."""
         closed = {each for line in self.moves.values() for each in line.closes}
         self._parents: dict[str, str | None] = {}
-        self._orphans: list[Line] = []
+        self._orphans: list[MoveLine] = []
         ordered = sorted(self.moves.values(), key=lambda line: (line.n, line.time))
         for index, line in enumerate(ordered):
             parent = line.parent
@@ -167,21 +173,23 @@ class Log:
         passed = closed | set(self._parents.values())
         self.heads = [line for line in reversed(ordered) if line.id not in passed]
 
-    def head(self) -> Line:
+    def head(self) -> MoveLine:
         """The one move that nothing follows. Raises Trouble if there is not exactly one."""
         game = self.folder.name
         if not self.heads:
             if self.newer:
-                raise Trouble(str(self.newer))
-            raise Trouble(
+                raise UserError(str(self.newer))
+            raise UserError(
                 f"{next(iter(self._files), self.folder)} holds no whole move. If it is still "
                 "syncing, wait; otherwise restore it from a backup. The pages are untouched."
             )
         if self._orphans:
             raise Unsynced(
-                f"{self._homes[self._orphans[0].id][0]} follows a move from another machine's "
-                "log, which has not synced yet. Wait for the sync to finish. If that log is lost "
-                f"for good, run `grimoire recover --game {game} --branch {self.heads[0].id}`.",
+                joined(
+                    f"{self._homes[self._orphans[0].id][0]} follows a move from another machine's "
+                    "log, which has not synced yet. Wait for the sync to finish.",
+                    remedy("accept-lost-log", game=game, branch=self.heads[0].id),
+                ),
                 game,
                 self.branches(),
             )
@@ -192,9 +200,11 @@ class Log:
                 for each in self.branches()
             )
             raise Fork(
-                f"Two machines played {game} on from the same move. Choose a branch with "
-                f"`grimoire recover --game {game} --branch ID`, where ID is {ways}. "
-                "The writing of both is kept.",
+                joined(
+                    f"Two machines played {game} on from the same move.",
+                    remedy("choose-branch", game=game, ways=ways),
+                    "The writing of both is kept.",
+                ),
                 game,
                 self.branches(),
             )
@@ -215,19 +225,19 @@ class Log:
         root = next((line.id for line in self.moves.values() if line.parent is None), None)
         return (root or next(iter(self.records), None) or self.folder.name[-TAG:])[:TAG]
 
-    def in_force(self, line: Line) -> Line:
+    def in_force(self, line: MoveLine) -> MoveLine:
         """The move that a line stands for: itself, unless it is an undo or a choice."""
         return self.moves.get(line.restores, line)
 
-    def before(self, line: Line) -> Line | None:
+    def before(self, line: MoveLine) -> MoveLine | None:
         """The move that was in force when this one was made."""
         parent = self._parents.get(line.id)
         return self.in_force(self.moves[parent]) if parent else None
 
-    def lineage(self, head: Line) -> list[Line]:
+    def lineage(self, head: MoveLine) -> list[MoveLine]:
         """The moves in force at a head, root first."""
-        found: dict[str, Line] = {}
-        line: Line | None = self.in_force(head)
+        found: dict[str, MoveLine] = {}
+        line: MoveLine | None = self.in_force(head)
         while line and line.id not in found:
             found[line.id] = line
             line = self.before(line)
@@ -256,16 +266,16 @@ class Log:
             return False
 
     @contextmanager
-    def adding(self, line: Line | Note) -> Iterator[None]:
+    def adding(self, line: MoveLine | NoteLine) -> Iterator[None]:
         """Add a line to this machine's log, and take it back if the body cannot be written."""
         if self.newer:
-            raise Trouble(str(self.newer))
+            raise UserError(str(self.newer))
         path = self.folder / f"{disk.machine()}.jsonl"
         data = encode(line)
         file = self._files.get(path)
         if file and file.data and not file.data.endswith(b"\n"):
             torn = tuple(each.mark for each in file.damage if each.kind == "torn")
-            data = b"\n" + (encode(Note("damage", torn)) if torn else b"") + data
+            data = b"\n" + (encode(NoteLine("damage", torn)) if torn else b"") + data
         if file:
             with path.open("rb") as old:
                 wide = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(old.read(2))
@@ -274,7 +284,7 @@ class Log:
             yield
         self.read()
 
-    def add(self, line: Line | Note) -> None:
+    def add(self, line: MoveLine | NoteLine) -> None:
         """Add a line to this machine's log."""
         with self.adding(line):
             pass

@@ -1,9 +1,9 @@
-"""Joining copies of one text, so that nothing is lost and nothing is said twice."""
+"""Merge copies of one text, so that nothing is lost and nothing is said twice."""
 
 from itertools import groupby
 
 from companion.base.prose import PRIVATE, public
-from companion.journal import markup
+from companion.journal import escaping
 
 # Above this, lines are compared whole: looking inside every pair would take too long.
 _CAREFUL = 200_000
@@ -51,7 +51,7 @@ def merge(first: str, second: str) -> str:
     for index, passage in enumerate(ours):
         more = added.get(index, [])
         lines += [passage, *(more if passage.strip() else more[1:])]
-    return markup.trim([*map(shut, lines[:-1]), lines[-1]])
+    return escaping.trim([*map(shut, lines[:-1]), lines[-1]])
 
 
 def join(first: str, second: str) -> str:

@@ -1,4 +1,4 @@
-"""What every slow call shares: a way to be cancelled, to show progress, and to ask first."""
+"""Let a slow call be cancelled, report its progress, and stop to ask for consent."""
 
 import math
 import threading
@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
+from companion.base.messages import remedy
+from companion.base.progress import Progress as Progress
 
-Progress = Callable[[str, float], None]  # what is being done, and the fraction done
 T = TypeVar("T")
 GLANCE = 0.05  # seconds between looks at whether a call is cancelled
 
@@ -31,11 +32,11 @@ class Consent:
     sample: str = ""  # for `send`: the very text that would go
 
 
-class NeedsConsent(Trouble):
+class NeedsConsent(UserError):
     """The call stopped before it reached anything outside this machine."""
 
     def __init__(self, consent: Consent) -> None:
-        super().__init__(f"{consent.text} To agree, run `grimoire muse setup`.")
+        super().__init__(consent.text, remedy("muse-consent"))
         self.consent = consent
 
 

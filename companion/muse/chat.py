@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
 from companion.muse.calls import Call
 
 PATIENCE = 90.0  # seconds for one answer; a server may have to load its model first
@@ -65,7 +65,7 @@ class Model(Protocol):
     def close(self) -> None: ...
 
 
-class Refused(Trouble):
+class ServerError(UserError):
     """The server answered with an error status."""
 
     def __init__(self, message: str, status: int) -> None:
@@ -87,13 +87,13 @@ class Endpoint:
         except ValueError:
             valid = False
         if not valid or any(not "!" <= c <= "~" for c in parts.path + self._host):
-            raise Trouble(
+            raise UserError(
                 "muse_url is not a base address. Set it to one like http://localhost:11434/v1, "
                 "and put any key in muse_key."
             )
         self._key = key.strip()
         if any(not " " <= c <= "~" for c in self._key):
-            raise Trouble("muse_key holds a character that no key has. Copy it in again.")
+            raise UserError("muse_key holds a character that no key has. Copy it in again.")
         self._path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self.secure = parts.scheme == "https"
         self.url = f"{parts.scheme}://{parts.netloc.lower()}{self._path}"
@@ -126,7 +126,7 @@ class Endpoint:
         status, data = self._exchange(path, body, call)
         if status != 200:
             # What a server says of an error is never shown: some repeat the key in it.
-            raise Refused(f"{self.called} {_explain(status)}", status)
+            raise ServerError(f"{self.called} {_explain(status)}", status)
         try:
             reply = json.loads(data)
             if self._key:
@@ -137,8 +137,8 @@ class Endpoint:
             raise self._nonsense() from None
         return reply
 
-    def _nonsense(self) -> Trouble:
-        return Trouble(f"{self.called} did not answer as a model does. Check muse_url.")
+    def _nonsense(self) -> UserError:
+        return UserError(f"{self.called} did not answer as a model does. Check muse_url.")
 
     def _exchange(self, path: str, body: dict[str, Any] | None, call: Call) -> tuple[int, bytes]:
         kind = http.client.HTTPSConnection if self.secure else http.client.HTTPConnection
@@ -161,13 +161,13 @@ class Endpoint:
         try:
             return call.apart(talk, PATIENCE)
         except TimeoutError:
-            raise Trouble(
+            raise UserError(
                 f"{self.called} took more than {PATIENCE:g} seconds. "
                 "Try again, or choose a smaller model."
             ) from None
         except (OSError, ValueError, http.client.HTTPException) as error:
             cause = getattr(error, "strerror", None) or "the connection broke"
-            raise Trouble(
+            raise UserError(
                 f"{self.called} cannot be reached ({cause}). Check that it is running."
             ) from None
         finally:

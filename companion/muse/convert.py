@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import gguf
 import numpy as np
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
 from companion.muse.calls import Call
 
 Kind = gguf.GGMLQuantizationType
@@ -25,7 +25,7 @@ def check(folder: Path, name: str) -> None:
         or [step.get("type") for step in steps] != ["Digits", "ByteLevel"]
         or "chat_template" not in _json(folder / "tokenizer_config.json")
     ):
-        raise Trouble(
+        raise UserError(
             f"{name} has no GGUF file, and only SmolLM2's instruct models can be converted. "
             "Set muse_model to a repository that holds a GGUF file."
         )

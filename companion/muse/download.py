@@ -15,34 +15,35 @@ import filelock
 import huggingface_hub as hub
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined,unused-ignore]
 
-from companion.base.errors import Trouble
-from companion.muse import store
+from companion.base.errors import UserError
+from companion.base.messages import remedy
+from companion.muse import model_store
 from companion.muse.calls import Call, Cancelled
 
 _QUANTS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
 _GATED = "If its page asks you to accept terms, do so and set HF_TOKEN; or choose another model."
-_RESUMES = "Ask again, or run `grimoire muse setup`: it goes on from where it stopped."
+_RESUMES = remedy("muse-resume")
 
 
-def get_model(source: store.Source, call: Call) -> None:
+def get_model(source: model_store.ModelSource, call: Call) -> None:
     _guarded(source.name, lambda: _get_model(source, call), call)
 
 
 def get_embedder(call: Call) -> None:
     def get() -> None:
-        for name in store.EMBEDDER_FILES:
-            fetch(store.EMBEDDER, name, store.embedder_dir() / Path(name).name, call)
+        for name in model_store.EMBEDDER_FILES:
+            fetch(model_store.EMBEDDER, name, model_store.embedder_dir() / Path(name).name, call)
 
-    _guarded(store.EMBEDDER, get, call)
+    _guarded(model_store.EMBEDDER, get, call)
 
 
 def _guarded(name: str, work: Callable[[], None], call: Call) -> None:
     """One download at a time, cancellable even when it stalls, with any fault as a sentence."""
 
     def alone() -> None:
-        store.models_dir().mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(store.models_dir() / "download.lock")
+        model_store.models_dir().mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(model_store.models_dir() / "download.lock")
         while True:
             try:
                 with lock.acquire(timeout=0.5):
@@ -54,15 +55,15 @@ def _guarded(name: str, work: Callable[[], None], call: Call) -> None:
     call.report(f"Looking for {name}", 0)
     try:
         call.apart(alone)
-    except (Trouble, Cancelled):
+    except (UserError, Cancelled):
         raise
     except Exception as error:  # the hub's HTTP library differs from one version to the next
         if isinstance(error, OSError) and error.strerror:
             cause = error.strerror
         else:
             cause = f"status {_status(error)}" if _status(error) else "no connection, or it broke"
-        remedy = _GATED if _status(error) in (401, 403) else _RESUMES
-        raise Trouble(f"{name} could not be downloaded ({cause}). {remedy}") from error
+        advice = _GATED if _status(error) in (401, 403) else _RESUMES
+        raise UserError(f"{name} could not be downloaded ({cause}).", advice) from error
 
 
 def _status(error: Exception) -> int:
@@ -79,7 +80,7 @@ def _files(repository: str) -> list[str]:
         raise
 
 
-def _get_model(source: store.Source, call: Call) -> None:
+def _get_model(source: model_store.ModelSource, call: Call) -> None:
     if source.path.is_file():
         return
     own, sibling = _files(source.repository), f"{source.repository}-GGUF"
@@ -88,7 +89,7 @@ def _get_model(source: store.Source, call: Call) -> None:
     if name := choose(_files(sibling), source.wanted):
         return fetch(sibling, name, source.path, call)
     if source.wanted or not {*_TO_CONVERT, "model.safetensors"} <= set(own):
-        raise Trouble(
+        raise UserError(
             f"huggingface.co serves no model in one GGUF file under the name {source.name}. "
             "Check muse_model."
         )
@@ -130,18 +131,18 @@ def fetch(repository: str, name: str, target: Path, call: Call) -> None:
             stale.unlink()
     have = part.stat().st_size if part.exists() else 0
     if shutil.disk_usage(target.parent).free < size - have:
-        raise Trouble(f"{name} needs {_amount(size)} in {target.parent}. Make room there.")
+        raise UserError(f"{name} needs {_amount(size)} in {target.parent}. Make room there.")
     if have < size or not size:
         _stream(url, part, have, size, f"Downloading {repository} ({_amount(size)})", call)
     if part.stat().st_size < size:
-        raise Trouble(f"The download of {repository} broke off. {_RESUMES}")
+        raise UserError(f"The download of {repository} broke off.", _RESUMES)
     if len(version) == 64:  # a large file's version is its SHA-256
         call.report(f"Checking {repository}", 0)
         with part.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         if digest != version:
             part.unlink()
-            raise Trouble(f"{repository} arrived damaged. Run `grimoire muse setup` again.")
+            raise UserError(f"{repository} arrived damaged.", remedy("muse-setup-again"))
     part.replace(target)
 
 

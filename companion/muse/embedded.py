@@ -11,10 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from companion.base import places
-from companion.base.errors import Trouble
+from companion.base import paths
+from companion.base.errors import UserError
 from companion.muse.calls import GLANCE, Call
-from companion.muse.chat import Endpoint, Refused, Request
+from companion.muse.chat import Endpoint, Request, ServerError
 
 SLOTS = {"ask": 0, "spell": 1}
 
@@ -27,7 +27,7 @@ def spare_cores() -> int:
 
 def _primers() -> Path:
     """Where a model's state after reading our examples is kept. No player's text is in it."""
-    return places.cache_dir() / "primers"
+    return paths.cache_dir() / "primers"
 
 
 class _Engine:
@@ -54,7 +54,7 @@ class _Engine:
 
     def _greet(self, key: str) -> None:
         assert self.process.stdin and self.process.stdout
-        with contextlib.suppress(OSError, ValueError, Trouble), self.process.stdout as report:
+        with contextlib.suppress(OSError, ValueError, UserError), self.process.stdout as report:
             self.process.stdin.write(key.encode() + b"\n")
             self.process.stdin.flush()
             self.endpoint = Endpoint(report.readline().decode(), key, called="The model")
@@ -83,9 +83,9 @@ class Embedded:
             endpoint = self._primed(request, call)
             call.report("Thinking", 0)
             return endpoint.complete(self._body(request), call)
-        except Trouble:
+        except UserError:
             if (engine := self._engine) and engine.endpoint and engine.process.poll() is not None:
-                raise Trouble(
+                raise UserError(
                     "The model stopped, perhaps for want of memory. Ask again to restart it."
                 ) from None
             raise
@@ -112,10 +112,10 @@ class Embedded:
                 slot, name = f"/slots/{SLOTS[request.task]}?action=", self._primer(examples)
                 try:
                     endpoint.send(slot + "restore", {"filename": name}, call)
-                except Refused:
+                except ServerError:
                     call.report("Reading its examples, which it does only once", 0)
                     endpoint.complete(self._body(examples) | {"max_tokens": 1}, call)
-                    with contextlib.suppress(OSError, Refused):
+                    with contextlib.suppress(OSError, ServerError):
                         _primers().mkdir(parents=True, exist_ok=True)
                         for stale in _primers().glob(f"{request.task}-*"):
                             stale.unlink()
@@ -139,14 +139,14 @@ class Embedded:
             try:
                 engine = self._engine = self._engine or _Engine(self.path)
             except OSError as error:
-                raise Trouble(
+                raise UserError(
                     f"The model cannot be started ({error.strerror}). Close other programs."
                 ) from error
         while not engine.settled.wait(GLANCE):
             call.check()
         call.check()
         if engine.endpoint is None:
-            raise Trouble(
+            raise UserError(
                 f"{self.path} could not be loaded: it is damaged, or too much for this machine. "
                 "Download it again, or set muse_model to another."
             )

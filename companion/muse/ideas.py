@@ -4,11 +4,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.base.errors import Trouble
-from companion.muse import wording, words
+from companion.base.errors import UserError
+from companion.muse import keywords, model_prompts
 from companion.muse.calls import Call
 from companion.muse.chat import Model, Request
-from companion.muse.wording import cut
+from companion.muse.model_prompts import cut
 
 COUNT = 3
 SPARE_TRIES = 2
@@ -31,22 +31,22 @@ def suggest(
     names: set[str] = set()
     for attempt in range(COUNT + SPARE_TRIES):
         reply = model.complete(request(power, lens, again * (COUNT + SPARE_TRIES) + attempt), call)
-        name, effect = wording.read(reply, list(FIELDS)) or ("", "")
+        name, effect = model_prompts.read(reply, list(FIELDS)) or ("", "")
         fits = 0 < len(name) <= 80 and 10 < len(effect) <= 400
-        keys = words.telling(_run(power))
-        if fits and effect not in names and (not keys or words.shared(f"{name} {effect}", keys)):
+        keys = keywords.telling(_run(power))
+        if fits and effect not in names and (not keys or keywords.shared(f"{name} {effect}", keys)):
             names.add(effect)
             yield Idea(name, effect)
         if len(names) == COUNT:
             return
     if not names:
-        raise Trouble(f"{model.name} gave no spell that makes sense. Ask again.")
+        raise UserError(f"{model.name} gave no spell that makes sense. Ask again.")
 
 
 def request(power: Sequence[str], lens: str, number: int = 0) -> Request:
     """One idea. A small model loses the lens unless it has two words and one purpose at a time."""
     pair, purpose = _angle(power, lens, number)
-    messages = wording.conversation("spell", words=pair, lens=cut(lens, 30), purpose=purpose)
+    messages = model_prompts.conversation("spell", words=pair, lens=cut(lens, 30), purpose=purpose)
     seed = (zlib.crc32(messages[-1][1].encode()) + number) % 2**31
     return Request("spell", messages, FIELDS, tokens=96, temperature=0.6, seed=seed)
 
@@ -54,10 +54,12 @@ def request(power: Sequence[str], lens: str, number: int = 0) -> Request:
 def written(power: Sequence[str], lens: str, again: int = 0) -> list[Idea]:
     """Starting points from the glosses alone, for when no model is in use."""
     ideas = []
-    lines = wording.table("questions")["spell"]
+    lines = model_prompts.table("questions")["spell"]
     for number in range(again * COUNT, (again + 1) * COUNT):
         pair, purpose = _angle(power, lens, number)
-        effect = wording.fill(lines[(number + again) % len(lines)], words=pair, purpose=purpose)
+        effect = model_prompts.fill(
+            lines[(number + again) % len(lines)], words=pair, purpose=purpose
+        )
         ideas.append(Idea(" ".join(word.capitalize() for word in pair), effect))
     return ideas
 
@@ -67,12 +69,12 @@ def _run(power: Sequence[str]) -> str:
 
 
 def _angle(power: Sequence[str], lens: str, number: int) -> tuple[list[str], str]:
-    keys = words.telling(_run(power)) or _run(power).lower().split()
-    solid = [word for word in keys if word not in words.VAGUE and not word.endswith("ly")]
+    keys = keywords.telling(_run(power)) or _run(power).lower().split()
+    solid = [word for word in keys if word not in keywords.VAGUE and not word.endswith("ly")]
     keys = solid if len(solid) > 1 else keys
     start = number * 2 if len(keys) > 4 else number
     pair = [keys[(start + step) % len(keys)] for step in range(min(2, len(keys)))]
-    glosses = wording.table("values")
+    glosses = model_prompts.table("values")
     value = lens.strip().lower().replace("humor", "humour")
     purposes = glosses.get(value) or glosses.get(value + "s") or glosses["other"]
-    return pair, wording.fill(purposes[number % len(purposes)], value=cut(lens, 30))
+    return pair, model_prompts.fill(purposes[number % len(purposes)], value=cut(lens, 30))

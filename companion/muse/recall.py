@@ -10,7 +10,7 @@ from datetime import date
 from typing import Protocol
 
 from companion.base.prose import public, sentences
-from companion.muse import words
+from companion.muse import keywords
 from companion.muse.calls import Call
 
 COUNT = 3
@@ -30,7 +30,7 @@ class Likeness(Protocol):
 
 
 @dataclass(frozen=True)
-class Written:
+class QuotableEntry:
     """An entry, as much of it as may be quoted."""
 
     entry: str
@@ -67,10 +67,10 @@ def passages(prose: str) -> tuple[str, ...]:
     return tuple(run for run in runs if any(c.isalnum() for c in run))
 
 
-class Memory:
+class RecallIndex:
     """A game's entries, oldest first."""
 
-    def __init__(self, written: Sequence[Written]) -> None:
+    def __init__(self, written: Sequence[QuotableEntry]) -> None:
         self.written = [each for each in written if each.passages]
         self.texts = [text for each in self.written for text in each.passages]
         self._owners = [n for n, each in enumerate(self.written) for _ in each.passages]
@@ -83,8 +83,10 @@ class Memory:
         """The best passage of each of the best entries, other than the entry `skip`."""
         query = " ".join(public(query).split())[:1000]
         when = _WHEN.search(query)
-        keys = [k for k in words.telling(query) if not (when and k in _MEETING.split())][:KEYWORDS]
-        if not (self.written and words.split(query)):
+        keys = [k for k in keywords.telling(query) if not (when and k in _MEETING.split())][
+            :KEYWORDS
+        ]
+        if not (self.written and keywords.split(query)):
             return []
         holders = self._holders(keys, index)
         scores = self._by_keywords(holders)
@@ -103,7 +105,7 @@ class Memory:
         for n in [n for n in order if self.written[n].entry != skip][:COUNT]:
             each = self.written[n]
             nearest = best.get(n, (0, ""))[1]
-            text = max(each.passages, key=lambda t: words.shared(t, keys) + 0.9 * (t == nearest))
+            text = max(each.passages, key=lambda t: keywords.shared(t, keys) + 0.9 * (t == nearest))
             found.append(Passage(each.entry, each.night, each.heading, text, scores.get(n, 0)))
         return found
 
@@ -131,6 +133,6 @@ class Memory:
         return scores
 
 
-def _holds(written: Written, key: str) -> bool:
+def _holds(written: QuotableEntry, key: str) -> bool:
     text = " ".join((written.prompt, *written.passages))
-    return words.stem(key)[:3] in text.lower() and bool(words.shared(text, [key]))
+    return keywords.stem(key)[:3] in text.lower() and bool(keywords.shared(text, [key]))

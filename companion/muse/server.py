@@ -4,17 +4,17 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from companion.base import places
-from companion.base.errors import Trouble
+from companion.base import paths
+from companion.base.errors import UserError
 from companion.base.files import decode, write_whole
 from companion.base.prose import printable
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.chat import Endpoint, Refused, Request
+from companion.muse.chat import Endpoint, Request, ServerError
 
 
 def agreements_file() -> Path:
     """The places that the player has agreed to send text to, one a line."""
-    return places.config_dir() / "muse-may-send.txt"
+    return paths.config_dir() / "muse-may-send.txt"
 
 
 def agree(subject: str) -> None:
@@ -22,7 +22,7 @@ def agree(subject: str) -> None:
     try:
         write_whole(path, "".join(f"{s}\n" for s in sorted({*_agreed(), subject})).encode())
     except OSError as error:
-        raise Trouble(
+        raise UserError(
             f"{path} cannot be written ({error.strerror}). Check its permissions."
         ) from error
 
@@ -77,7 +77,7 @@ class Server:
             try:
                 if reply := self._endpoint.complete(body | request.options(), call):
                     return reply
-            except Refused as refusal:
+            except ServerError as refusal:
                 if refusal.status not in (400, 422):
                     raise
         # Some servers know no schemas, and a model that reasons spends a short allowance on that.
@@ -96,7 +96,7 @@ class Server:
         try:
             listed: Any = self._endpoint.send("models", None, call)
             names = [" ".join(printable(each["id"]).split()) for each in listed["data"]]
-        except Refused as refusal:
+        except ServerError as refusal:
             if refusal.status not in (404, 405, 501):
                 raise
             return ""
@@ -104,7 +104,7 @@ class Server:
             return ""
         names = [name for name in names if "embed" not in name and not _relayed(name)]
         if len(names) > 1:
-            raise Trouble(
+            raise UserError(
                 f"{self._endpoint.called} has several models ({', '.join(names[:5])}). "
                 "Set muse_model to one of them."
             )

@@ -1,1 +1,1 @@
-"""Glyphs, and the book in PDF, EPUB, HTML and Markdown."""
+"""Make the exported book, as PDF, EPUB, HTML or Markdown."""

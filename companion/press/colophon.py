@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from companion.press.markup import Node, Nodes
-from companion.press.text import day
+from companion.press.prose_tree import Node, Nodes
+from companion.press.typography import day
 
 _LICENCE = "https://creativecommons.org/licenses/by/4.0/"
 

@@ -6,15 +6,15 @@ from datetime import date
 from itertools import groupby
 
 from companion.base.prose import public
+from companion.glyph import seal, svg
+from companion.glyph.joins import JOINS
+from companion.glyph.sigils import FINIALS, SIGILS
 from companion.press import colophon
-from companion.press.book import Book, Chapter, Fact, Passage, Plate, Section
-from companion.press.compositor import Compositor, Secrets
-from companion.press.glyph import seal, svg
-from companion.press.glyph.joins import JOINS
-from companion.press.glyph.sigils import FINIALS, SIGILS
-from companion.press.manuscript import Entry, Manuscript, Options
-from companion.press.markup import Node, Nodes
-from companion.press.text import day, language_of, ordinal, span
+from companion.press.book_model import BookModel, Chapter, Fact, Plate, PrintedEntry, Section
+from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry
+from companion.press.privacy_filter import PrivacyFilter, Secrets
+from companion.press.prose_tree import Node, Nodes
+from companion.press.typography import day, language_of, ordinal, span
 from companion.rules import cards
 from companion.rules.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell
 
@@ -28,21 +28,25 @@ _UNCLOSED = (
 )
 
 
-def compose(manuscript: Manuscript, options: Options, *, curl: bool, discs: bool) -> Book:
+def compose(
+    manuscript: Manuscript, options: ExportOptions, *, curl: bool, discs: bool
+) -> BookModel:
     """`curl` gives a printer's quotation marks; `discs` lays each glyph on its own paper."""
     return _Composer(manuscript, options, curl, discs).book()
 
 
 class _Composer:
-    def __init__(self, manuscript: Manuscript, options: Options, curl: bool, discs: bool) -> None:
+    def __init__(
+        self, manuscript: Manuscript, options: ExportOptions, curl: bool, discs: bool
+    ) -> None:
         self.script, self.options, self.discs = manuscript, options, discs
-        self.hand = Compositor(manuscript.folder, curl)
+        self.hand = PrivacyFilter(manuscript.folder, curl)
         self.secrets = Secrets([text for e in manuscript.entries for text in (*e.earlier, e.prose)])
         self.line = self.hand.line
         self.spells = {spell.number: spell for spell in manuscript.spells}
         self.told = [e for e in manuscript.entries if not e.undone and not e.loose]
 
-    def book(self) -> Book:
+    def book(self) -> BookModel:
         script, line = self.script, self.line
         chapters = self._spell_chapters()
         if not self.options.spells_only:
@@ -60,7 +64,7 @@ class _Composer:
         sources = sorted({line(spell.book) for spell in script.spells if spell.book})
         record = line(script.record) if self.options.mechanics else ""
         unclosed = {e.page.name for e in script.entries if e.page and e.prose.count("%%") % 2}
-        return Book(
+        return BookModel(
             id=script.id,
             title=f"The {'Spells' if self.options.spells_only else 'Grimoire'} of {name}",
             wizard=name,
@@ -75,7 +79,7 @@ class _Composer:
             warnings=(*map(_UNCLOSED.format, sorted(unclosed)), *self.hand.warnings),
         )
 
-    def _passage(self, entry: Entry) -> Passage:
+    def _passage(self, entry: ManuscriptEntry) -> PrintedEntry:
         prose = self.hand.prose(entry.prose, entry.page)
         heading, mechanics = self.line(entry.heading), self.options.mechanics
         scene: Sequence[str] = ()
@@ -87,7 +91,7 @@ class _Composer:
             scene, entry, always_titled = entry.notes, replace(entry, notes=()), True
         titled = entry.kind in _TITLED or always_titled
         asked = self.options.prompts and bool(prose or entry.waiting)
-        passage = Passage(
+        passage = PrintedEntry(
             title=heading if always_titled or (titled and (prose or asked)) else "",
             label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
             scene=tuple(filter(None, map(self.line, scene))),
@@ -104,7 +108,9 @@ class _Composer:
             return replace(passage, glyph=self._glyph(entry.glyph, small=True))
         return passage
 
-    def _passages(self, entries: Sequence[Entry], *, initial: bool = True) -> tuple[Passage, ...]:
+    def _passages(
+        self, entries: Sequence[ManuscriptEntry], *, initial: bool = True
+    ) -> tuple[PrintedEntry, ...]:
         passages = []
         for passage in map(self._passage, entries):
             if passage.prose and initial:
@@ -134,7 +140,7 @@ class _Composer:
         return Chapter("wizard", "The Wizard", subtitle, _filled(sections))
 
     def _journal(self) -> Chapter:
-        def shown(entry: Entry) -> Entry:
+        def shown(entry: ManuscriptEntry) -> ManuscriptEntry:
             """A spell's effect is set beside its glyph; the journal keeps only the notes."""
             moved = entry.kind == "spell" and entry.spell in self.spells
             return replace(entry, prose="", prompt="", waiting=False) if moved else entry
@@ -173,7 +179,7 @@ class _Composer:
     def _spell(self, spell: Spell) -> Section:
         kinds = ("spell", "naming", "failure") if self.options.spells_only else ("spell",)
         entries = [
-            Entry(e.night, "spell", prose=e.prose, page=e.page)
+            ManuscriptEntry(e.night, "spell", prose=e.prose, page=e.page)
             for e in self.told
             if e.spell == spell.number and e.kind in kinds
         ]
@@ -227,7 +233,7 @@ class _Composer:
         return Chapter("ending", "The Ending", self.line(self.script.ending), _filled(sections))
 
     def _appendix(self) -> Chapter:
-        def section(id: str, title: str, subtitle: str, entries: list[Entry]) -> Section:
+        def section(id: str, title: str, subtitle: str, entries: list[ManuscriptEntry]) -> Section:
             bare = [replace(e, notes=(), glyph=None, waiting=False) for e in entries]
             return Section(id, title, subtitle, self._passages(bare, initial=False))
 
@@ -242,7 +248,7 @@ class _Composer:
         return Chapter("appendix", "Appendix", "", _filled(sections))
 
 
-def _earlier(entry: Entry) -> list[str]:
+def _earlier(entry: ManuscriptEntry) -> list[str]:
     """An entry may have been reworded so as to hide something, which older wordings then show."""
     shown: list[str] = []
     for text in (*entry.earlier, entry.prose):
@@ -250,11 +256,11 @@ def _earlier(entry: Entry) -> list[str]:
     return [text for text in shown[:-1] if public(text).strip()]
 
 
-def _night(entry: Entry) -> date:
+def _night(entry: ManuscriptEntry) -> date:
     return entry.night
 
 
-def _all_prose(entry: Entry) -> Entry:
+def _all_prose(entry: ManuscriptEntry) -> ManuscriptEntry:
     """An entry in which what looks like a prompt or a note is the player's own text."""
     prose = "\n\n".join((entry.prompt, *entry.notes, entry.prose))
     return replace(entry, prompt="", notes=(), prose=prose)

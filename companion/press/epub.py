@@ -6,15 +6,20 @@ import zipfile
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from companion.press import fonts, pdf, web
-from companion.press.book import Book, Chapter
+from companion.glyph import typeface
+from companion.press import fonts, html_book, pdf
+from companion.press.book_model import BookModel, Chapter
 
 _CONTAINER = """<?xml version="1.0" encoding="utf-8"?>
 <container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container">
 <rootfiles><rootfile full-path="book/package.opf" media-type="application/oebps-package+xml"/>
 </rootfiles></container>
 """
-_MEDIA = web.MEDIA | {"xhtml": "application/xhtml+xml", "css": "text/css", "txt": "text/plain"}
+_MEDIA = html_book.MEDIA | {
+    "xhtml": "application/xhtml+xml",
+    "css": "text/css",
+    "txt": "text/plain",
+}
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class _Leaf:
     opens: bool = True
 
 
-def _leaves(book: Book) -> list[_Leaf]:
+def _leaves(book: BookModel) -> list[_Leaf]:
     leaves = [_Leaf("title", book.title), _Leaf("contents", "Contents")]
     for chapter in book.chapters:
         if chapter.id not in ("journal", "spells"):
@@ -39,7 +44,7 @@ def _leaves(book: Book) -> list[_Leaf]:
     return [*leaves, _Leaf("colophon", "Colophon")]
 
 
-def render(book: Book) -> bytes:
+def render(book: BookModel) -> bytes:
     leaves = _leaves(book)
     homes = {"colophon": "colophon"}
     for leaf in reversed(leaves):
@@ -49,12 +54,14 @@ def render(book: Book) -> bytes:
 
     def fill(template: str, **facts: object) -> bytes:
         facts |= {"source": str, "to": lambda id: f"{homes[id]}.xhtml#{id}"}
-        return web.templates().get_template(template).render(book=book, **facts).encode()
+        return html_book.templates().get_template(template).render(book=book, **facts).encode()
 
-    type = {style: fonts.file(style).name for style in fonts.STYLES} | {web.PIPS: "pips.ttf"}
+    type = {style: typeface.file(style).name for style in typeface.STYLES} | {
+        html_book.PIPS: "pips.ttf"
+    }
     files = {f"{leaf.name}.xhtml": fill("leaf.xhtml", leaf=leaf) for leaf in leaves}
-    files |= {type[style]: fonts.file(style).read_bytes() for style in fonts.STYLES}
-    files |= {"pips.ttf": fonts.pips(), "OFL.txt": (fonts.FOLDER / "OFL.txt").read_bytes()}
+    files |= {type[style]: typeface.file(style).read_bytes() for style in typeface.STYLES}
+    files |= {"pips.ttf": fonts.pips(), "OFL.txt": (typeface.FOLDER / "OFL.txt").read_bytes()}
     files |= {"book.css": fill("book.css", type=type), "cover.png": pdf.cover(book), **book.files}
     package = fill(
         "package.opf",

@@ -3,28 +3,14 @@
 import io
 import unicodedata
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.press.glyph.sigils import PIPS
+from companion.glyph.sigils import PIPS
+from companion.glyph.typeface import ITALIC, ROMAN, face, file
 from companion.rules.cards import SUIT_SIGNS
 
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
-
-FOLDER = Path(__file__).parent / "typefaces"
-ROMAN, ITALIC, BOLD, BOLD_ITALIC = STYLES = "Regular", "Italic", "Bold", "BoldItalic"
-
-
-def file(style: str) -> Path:
-    return FOLDER / f"EBGaramond-{style}.ttf"
-
-
-@cache
-def face(style: str) -> "TTFont":
-    from fontTools.ttLib import TTFont
-
-    return TTFont(io.BytesIO(file(style).read_bytes()), lazy=True)
 
 
 @cache

@@ -11,7 +11,7 @@ PAPERS = ("a5", "a4", "letter")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ManuscriptEntry:
     night: date
     kind: str  # as the rules name it: research, spell, naming, ending...
     heading: str = ""
@@ -29,7 +29,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Member:
+class CastMember:
     """One of the cast."""
 
     name: str
@@ -46,16 +46,16 @@ class Manuscript:
     goal: str
     values: Mapping[str, str]  # by suit
     pronouns: str = ""
-    cast: tuple[Member, ...] = ()
+    cast: tuple[CastMember, ...] = ()
     reputation: str = ""
     ending: str = ""  # its title; empty while the game goes on
     record: str = ""  # a sentence on the rules, the turns and the counters
     spells: tuple[Spell, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[ManuscriptEntry, ...] = ()
 
 
 @dataclass(frozen=True)
-class Options:
+class ExportOptions:
     spells_only: bool = False
     prompts: bool = True
     mechanics: bool = True

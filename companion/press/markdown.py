@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from companion.press.book import Book, Fact, Passage, Section
-from companion.press.markup import Node, Nodes, plain
+from companion.press.book_model import BookModel, Fact, PrintedEntry, Section
+from companion.press.prose_tree import Node, Nodes, plain
 
 _FRONT_MATTER = "---\ngrimoire-export: true\n---"
 _WRAPS = {"em": "*", "strong": "**", "strike": "~~", "mark": "=="}
@@ -17,7 +17,7 @@ _OPENS_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>+=|~:-]|#{1,6}(?: |$))
 _ALIGNMENTS = {"": "---", "left": ":--", "center": ":-:", "right": "--:"}
 
 
-def render(book: Book, folder: str) -> bytes:
+def render(book: BookModel, folder: str) -> bytes:
     """`folder` is the name of the folder beside it that holds the book's files."""
     return ("\n\n".join(filter(None, _Writer(folder).book(book))) + "\n").encode()
 
@@ -55,7 +55,7 @@ class _Writer:
     def __init__(self, folder: str) -> None:
         self.folder = quote(folder)
 
-    def book(self, book: Book) -> Iterator[str]:
+    def book(self, book: BookModel) -> Iterator[str]:
         yield _FRONT_MATTER
         yield _heading(1, _text(book.title))
         yield self.picture(book.seal, "The wizard's seal")
@@ -93,7 +93,7 @@ class _Writer:
         )
         return " ".join(part for part in parts if isinstance(part, str) and part)
 
-    def passage(self, passage: Passage) -> Iterator[str]:
+    def passage(self, passage: PrintedEntry) -> Iterator[str]:
         yield _heading(4, _text(passage.title or passage.label))
         quoted = [
             *map(_line, (*passage.scene, passage.prompt)),

@@ -10,15 +10,17 @@ from pathlib import Path
 
 import typst
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
+from companion.base.messages import remedy
+from companion.glyph import typeface
 from companion.press import fonts
-from companion.press.book import Book
+from companion.press.book_model import BookModel
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
 @dataclass(frozen=True)
-class Forme:
+class TypstProject:
     """A book locked up for the press: all that is left is Typst's own work."""
 
     root: Path
@@ -36,21 +38,21 @@ class Forme:
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # a panic in Typst is no Exception
-            raise Trouble(
-                f"The pages could not be set ({str(error).partition(chr(10))[0]}). "
-                "Nothing is lost; `--format html` makes a book that also prints."
+            raise UserError(
+                f"The pages could not be set ({str(error).partition(chr(10))[0]}).",
+                remedy("export-html"),
             ) from error
         assert done is not None
         return done if isinstance(done, bytes) else done[0]
 
 
-def render(book: Book, paper: str) -> tuple[bytes, tuple[str, ...]]:
+def render(book: BookModel, paper: str) -> tuple[bytes, tuple[str, ...]]:
     """The PDF, and a warning if some characters could not be printed."""
     with forme(book, paper) as locked:
         return locked.pull(), locked.warnings
 
 
-def cover(book: Book) -> bytes:
+def cover(book: BookModel) -> bytes:
     """The title page as a PNG."""
     bare = replace(book, chapters=(), colophon=(), files={book.seal: book.files[book.seal]})
     with forme(bare, "a5") as locked:
@@ -58,7 +60,7 @@ def cover(book: Book) -> bytes:
 
 
 @contextmanager
-def forme(book: Book, paper: str) -> Iterator[Forme]:
+def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
     data = json.dumps(replace(book, files={}, warnings=()), default=vars, ensure_ascii=False)
     # Windows cannot delete a font that Typst still has open.
     with tempfile.TemporaryDirectory(prefix="grimoire-", ignore_cleanup_errors=True) as name:
@@ -68,10 +70,10 @@ def forme(book: Book, paper: str) -> Iterator[Forme]:
             (root / file).write_bytes(content)
         foreign = fonts.foreign(data + data.upper())
         # The system's fonts are slow to list, so they are asked only when they are needed.
-        type = typst.Fonts(bool(foreign), True, [fonts.FOLDER, root])
+        type = typst.Fonts(bool(foreign), True, [typeface.FOLDER, root])
         missing = _lacking(sorted(foreign & set(data)), root, type)
         data = data.translate({ord(char): f"[{_code(char)}]" for char in missing})
-        yield Forme(root, {"book": data, "paper": paper}, type, _report(missing))
+        yield TypstProject(root, {"book": data, "paper": paper}, type, _report(missing))
 
 
 def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:

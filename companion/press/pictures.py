@@ -8,23 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
-MEDIA = {"png": "image/png", "jpg": "image/jpeg", "gif": "image/gif", "webp": "image/webp"}
+from companion.base.image_types import kind_of
+
 LIMIT = 25_000_000
 
 _EMBEDDED = re.compile(r"#|data:image/(png|jpeg|gif|webp);base64,(iVBOR|/9j/|R0lG|UklG)")
 _PROOF = '#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#image("{}", width: {}pt)'
 
 
-class Unusable(Exception):
+class UnusablePicture(Exception):
     """Why a picture is left out, as the end of a sentence that begins with its name."""
-
-
-def kind_of(data: bytes) -> str:
-    """A key of MEDIA, by what the bytes say and not by the file's name, or the empty string."""
-    for start, kind in ((b"\x89PNG\r\n\x1a\n", "png"), (b"\xff\xd8\xff", "jpg"), (b"GIF8", "gif")):
-        if data.startswith(start):
-            return kind
-    return "webp" if data[:4] == b"RIFF" and data[8:12] == b"WEBP" else ""
 
 
 def file_name(stem: str, data: bytes, kind: str) -> str:
@@ -32,7 +25,7 @@ def file_name(stem: str, data: bytes, kind: str) -> str:
     return f"{stem}-{hashlib.sha256(data).hexdigest()[:10]}.{kind}"
 
 
-class Album:
+class PictureStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self._read: dict[Path, bytes] = {}
@@ -43,10 +36,10 @@ class Album:
             path = self._find(address, beside)
             if path not in self._read:
                 if path.stat().st_size > LIMIT:
-                    raise Unusable(f"is over {LIMIT // 10**6} MB. Save a smaller copy")
+                    raise UnusablePicture(f"is over {LIMIT // 10**6} MB. Save a smaller copy")
                 self._read[path] = _proved(path.read_bytes())
         except (OSError, ValueError, RuntimeError) as error:
-            raise Unusable("cannot be read. Check its name and permissions") from error
+            raise UnusablePicture("cannot be read. Check its name and permissions") from error
         return self._read[path]
 
     def _find(self, address: str, beside: Path | None) -> Path:
@@ -65,8 +58,8 @@ class Album:
                 elif path.is_file():
                     return path
         if outside:
-            raise Unusable("lies outside the journals folder. Copy it into that folder")
-        raise Unusable("is not in the journals folder. Put it there, or correct its name")
+            raise UnusablePicture("lies outside the journals folder. Copy it into that folder")
+        raise UnusablePicture("is not in the journals folder. Put it there, or correct its name")
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
@@ -98,7 +91,7 @@ def _proved(data: bytes) -> bytes:
                 root / "p.typ", root=root, format="png", ppi=72, ignore_system_fonts=kind != "svg"
             )
         except RuntimeError as error:
-            raise Unusable("is damaged. Save it again as PNG or JPEG") from error
+            raise UnusablePicture("is damaged. Save it again as PNG or JPEG") from error
     return proof if kind == "svg" and isinstance(proof, bytes) else data
 
 
@@ -108,7 +101,7 @@ def _self_contained_svg(data: bytes) -> str:
     tags: list[str] = []
 
     def refuse(*_: object) -> None:
-        raise Unusable("draws on other files. Save it again as PNG")
+        raise UnusablePicture("draws on other files. Save it again as PNG")
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         tags.append(tag.rpartition(":")[2])
@@ -123,5 +116,7 @@ def _self_contained_svg(data: bytes) -> str:
     except expat.ExpatError:
         tags.clear()
     if tags[:1] != ["svg"]:
-        raise Unusable("is not a PNG, JPEG, GIF, WebP or SVG picture. Save it as one of those")
+        raise UnusablePicture(
+            "is not a PNG, JPEG, GIF, WebP or SVG picture. Save it as one of those"
+        )
     return "svg"

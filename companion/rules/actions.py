@@ -1,12 +1,12 @@
 """What Discover, Research, Consort, Perform and Heal do once they are paid for."""
 
-from companion.rules import advice, cards
+from companion.rules import cards, default_choices
 from companion.rules.cards import Card
-from companion.rules.move import Move, Question, Steps
+from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.open_spells import add_card, fit, lose_card
 from companion.rules.prompting import unasked
 from companion.rules.protocol import Decision, Option
 from companion.rules.spell import Spell
-from companion.rules.spellcraft import add_card, fit, lose_card
 from companion.rules.state import State, Step
 
 
@@ -38,7 +38,7 @@ def _put_place(state: State, step: Step) -> Decision:
         *(fit(state, spell, card, spell.face, cards.name(spell.face)) for spell in state.spells),
         Option("refuse", "Refuse it", note=note, warning=last and bool(state.spells)),
     )
-    default = advice.place(state, card)
+    default = default_choices.place(state, card)
     prompt = f"Where does the {cards.sign(card)} go?"
     return Decision("research.place", "pick", prompt, default, options, title="Research")
 
@@ -126,10 +126,10 @@ def _heal(move: Move, step: Step) -> None:
 STEPS: Steps = {
     "discover": _discover,
     "research": _research,
-    "research.place": Question(_put_place, _take_place),
+    "research.place": DecisionStep(_put_place, _take_place),
     "consort": _consort,
     "perform": _perform,
-    "perform.spell": Question(_put_loser, _take_loser),
+    "perform.spell": DecisionStep(_put_loser, _take_loser),
     "perform.pay": _pay_performer,
     "heal": _heal,
 }

@@ -1,10 +1,10 @@
-"""The four slots: friends and foes lost, and strangers met."""
+"""Lose friends and foes from the four slots, and meet strangers to fill them."""
 
 from dataclasses import replace
 
 from companion.rules.cards import SUIT_NAMES, SUITS
-from companion.rules.move import Move, Question, Steps
-from companion.rules.protocol import Decision, Entry, Option
+from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.protocol import Decision, EntryHead, Option
 from companion.rules.state import State, Step
 from companion.rules.wizard import LINE_LIMIT, Person, one_line, role
 
@@ -87,13 +87,13 @@ def _take_fragment(move: Move, step: Step, answer: str) -> None:
         f"in {SUIT_NAMES[step.suit]}. {person.fragment}"
     )
     move.note("slot.filled", text, suit=step.suit, name=person.name)
-    move.enter(Entry("meeting", move.heading("A meeting", person.name)))
+    move.enter(EntryHead("meeting", move.heading("A meeting", person.name)))
 
 
 STEPS: Steps = {
     "stranger": _stranger,
-    "slot.choose": Question(_put_slot, _take_slot),
-    "slot.name": Question(_put_name, _take_name),
-    "slot.pronouns": Question(_put_pronouns, _take_pronouns),
-    "slot.fragment": Question(_put_fragment, _take_fragment),
+    "slot.choose": DecisionStep(_put_slot, _take_slot),
+    "slot.name": DecisionStep(_put_name, _take_name),
+    "slot.pronouns": DecisionStep(_put_pronouns, _take_pronouns),
+    "slot.fragment": DecisionStep(_put_fragment, _take_fragment),
 }

@@ -3,9 +3,9 @@
 from companion.rules import cards
 from companion.rules.cards import FACES, JOKER, Card
 from companion.rules.endings import end_game
-from companion.rules.move import Move, Question, Steps, without
+from companion.rules.move import DecisionStep, Move, Steps, without
+from companion.rules.open_spells import open_spell
 from companion.rules.protocol import Decision, Refusal
-from companion.rules.spellcraft import open_spell
 from companion.rules.state import State, Step
 
 DRAW = Step("draw", table="deck")
@@ -94,4 +94,4 @@ def _whereabouts(state: State, card: Card, pile: str) -> str:
     return "it is in an open spell"
 
 
-STEPS: Steps = {"draw": _draw, "shuffle": _shuffle, "card": Question(_put_card, _take_card)}
+STEPS: Steps = {"draw": _draw, "shuffle": _shuffle, "card": DecisionStep(_put_card, _take_card)}

@@ -2,7 +2,7 @@
 
 from companion.rules.cards import SUITS
 from companion.rules.move import Move, Steps
-from companion.rules.protocol import Entry
+from companion.rules.protocol import EntryHead
 from companion.rules.state import Ending, Step
 from companion.rules.wizard import role
 
@@ -43,7 +43,7 @@ def check_limits(move: Move) -> bool:
 
 def _end_turn(move: Move, step: Step) -> None:
     if move.state.notes:
-        move.enter(Entry("record", move.heading(step.text)))
+        move.enter(EntryHead("record", move.heading(step.text)))
     if not check_limits(move):
         move.set(turn=move.state.turn + 1)
         move.tell("turn", turn=move.state.turn)

@@ -49,6 +49,14 @@ def view(state: AnyState, alone: str = "") -> AnyView:
     return views.view(state) if state.kind == "grimoire" else views.interlude_view(state, alone)
 
 
+def unknown_step(state: AnyState) -> str:
+    """The name of a step that a stored state plans and these rules do not have, if there is one."""
+    if state.kind == "grimoire":
+        inner = unknown_step(state.interlude) if state.interlude else ""
+        return grimoire.unknown_step(state) or inner
+    return duel.unknown_step(state) if state.kind == "duel" else ""
+
+
 def undo_warning(state: AnyState, events: Iterable[str]) -> str:
     """What a player should know before taking back a move with these types of event.
 

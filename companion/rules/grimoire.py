@@ -1,29 +1,41 @@
-"""GRIMOIRE itself, on the protocol.
+"""Run the agenda of GRIMOIRE itself: `begin`, `pending` and `apply`.
 
 A state holds an agenda of steps. An answer settles the first, and those after it then happen by
 themselves until one needs the player again. Each module brings the steps of its own rules.
 """
 
+from companion.base.messages import remedy
 from companion.rules import (
     actions,
     cast,
-    completion,
     deck,
     endings,
     interludes,
+    open_spells,
     prompting,
     quest,
-    spellcraft,
+    spell_completion,
     turn,
 )
 from companion.rules.cards import FACES, JOKER, NUMBERS
-from companion.rules.move import Move, Question, Steps
+from companion.rules.move import DecisionStep, Move, Steps
 from companion.rules.pack import Pack
 from companion.rules.picks import picked
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.state import State, Step
 
-_PARTS = actions, cast, completion, deck, endings, interludes, prompting, quest, spellcraft, turn
+_PARTS = (
+    actions,
+    cast,
+    spell_completion,
+    deck,
+    endings,
+    interludes,
+    prompting,
+    quest,
+    open_spells,
+    turn,
+)
 _STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}
 _PAPER_SETUP = (
     "Shuffle the twelve face cards into a face deck, and the rest, with both jokers, into the deck."
@@ -48,7 +60,7 @@ def pending(state: State) -> Decision | None:
 def apply(state: State, answer: str, pack: Pack) -> tuple[State, list[Event]]:
     decision = pending(state)
     if decision is None:
-        raise Refusal("This game has ended. Begin another with `grimoire new`.")
+        raise Refusal("This game has ended.", remedy("game-over"))
     return settle(state, decision, answer, pack)
 
 
@@ -77,14 +89,21 @@ def turn_page(state: State, pack: Pack) -> tuple[State, list[Event]]:
     if state.leaf is None:
         raise Refusal("The book is not open just now. Answer the decision as it stands.")
     move = Move(state, pack)
-    spellcraft.open_book(move, state.agenda[0].card)
+    open_spells.open_book(move, state.agenda[0].card)
     move.tell("page.turned", "You turn to another page.")
     return move.state, move.events
 
 
-def _question(state: State) -> Question:
+def unknown_step(state: State) -> str:
+    """The first step of an agenda that these rules cannot take where it stands, if any."""
+    if state.agenda and not isinstance(_STEPS.get(state.agenda[0].do), DecisionStep):
+        return state.agenda[0].do
+    return next((step.do for step in state.agenda if step.do not in _STEPS), "")
+
+
+def _question(state: State) -> DecisionStep:
     question = _STEPS[state.agenda[0].do]
-    assert isinstance(question, Question)
+    assert isinstance(question, DecisionStep)
     return question
 
 
@@ -92,7 +111,7 @@ def _play_on(move: Move) -> tuple[State, list[Event]]:
     while move.state.agenda:
         step = move.state.agenda[0]
         happen = _STEPS[step.do]
-        if isinstance(happen, Question):
+        if isinstance(happen, DecisionStep):
             break
         move.set(agenda=move.state.agenda[1:])
         happen(move, step)

@@ -9,11 +9,11 @@ from companion.rules.cards import SUIT_NAMES, SUITS
 from companion.rules.cast import lose_person
 from companion.rules.chance import Chance
 from companion.rules.duel import game as duel
-from companion.rules.duel import terms
+from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
 from companion.rules.endings import check_limits, end_game
-from companion.rules.move import Move, Question, Steps
-from companion.rules.protocol import Decision, Entry, Event, Option
+from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.protocol import Decision, EntryHead, Event, Option
 from companion.rules.seats import STRENGTHS, TEMPERS, Rival
 from companion.rules.state import State, Step
 from companion.rules.wizard import Person, one_line, role
@@ -81,7 +81,7 @@ def _carry(move: Move, interlude: BluffState | DuelState, events: list[Event]) -
             move.events.append(event)
             continue
         if move.state.notes:
-            move.enter(Entry("record", move.heading()))
+            move.enter(EntryHead("record", move.heading()))
         move.set(notes=event.entry.notes)
         move.enter(event.entry)
     if _pending(interlude):
@@ -261,7 +261,7 @@ def _take_variant(move: Move, step: Step, variant: str) -> None:
 
 def _fight(move: Move, suit: str, *chosen: str) -> None:
     state, foe = move.state, _foes(move.state)[suit]
-    ours, theirs = (terms.variants(move.pack.stock, {name} - {"", "none"}) for name in chosen)
+    ours, theirs = (setup.variants(move.pack.stock, {name} - {"", "none"}) for name in chosen)
     wizard, rival = state.wizard, _rival(state, suit, at_brunch=False)
     seats = (
         Duellist(wizard.name, wizard.pronouns, None, _completed(state), ours, habits=state.habits),
@@ -313,17 +313,17 @@ def _take_mercy(move: Move, step: Step, answer: str) -> None:
 
 
 STEPS: Steps = {
-    "interlude": Question(_put_interlude, _take_interlude),
+    "interlude": DecisionStep(_put_interlude, _take_interlude),
     "interlude.limits": _limits,
-    "bluff.length": Question(_put_length, _take_length),
-    "bluff.school": Question(_put_school, _take_school),
-    "bluff.stake": Question(_put_stake, _take_stake),
+    "bluff.length": DecisionStep(_put_length, _take_length),
+    "bluff.school": DecisionStep(_put_school, _take_school),
+    "bluff.stake": DecisionStep(_put_stake, _take_stake),
     "bluff.over": _brunch_over,
-    "duel.foe": Question(_put_foe, _take_foe),
+    "duel.foe": DecisionStep(_put_foe, _take_foe),
     "duel.offered": _offered,
-    "duel.offer": Question(_put_offer, _take_offer),
-    "duel.rules": Question(_put_rules, _take_rules),
-    "duel.variant": Question(_put_variant, _take_variant),
+    "duel.offer": DecisionStep(_put_offer, _take_offer),
+    "duel.rules": DecisionStep(_put_rules, _take_rules),
+    "duel.variant": DecisionStep(_put_variant, _take_variant),
     "duel.over": _duel_over,
-    "duel.mercy": Question(_put_mercy, _take_mercy),
+    "duel.mercy": DecisionStep(_put_mercy, _take_mercy),
 }

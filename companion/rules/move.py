@@ -1,4 +1,4 @@
-"""One answer being worked through: the state so far, and the events that explain it."""
+"""Work through one answer: the state so far, and the events that explain it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from companion.rules import cards
 from companion.rules.cards import Card
 from companion.rules.chance import Chance
 from companion.rules.pack import Pack
-from companion.rules.protocol import Decision, Entry, Event
+from companion.rules.protocol import Decision, EntryHead, Event
 from companion.rules.spell import Spell
 from companion.rules.state import State, Step
 from companion.rules.wizard import role
@@ -95,7 +95,7 @@ class Move:
     def heading(self, *parts: str) -> str:
         return " · ".join((f"Turn {self.state.turn}", *filter(None, parts)))
 
-    def enter(self, entry: Entry) -> None:
+    def enter(self, entry: EntryHead) -> None:
         """Add an entry to the journal, with all that has happened since the last."""
         state = self.state
         if not state.introduced:
@@ -105,7 +105,7 @@ class Move:
         self.set(notes=(), sketch=None, introduced=True)
 
 
-def _introduction(state: State) -> Entry:
+def _introduction(state: State) -> EntryHead:
     wizard = state.wizard
     notes = [f"{wizard.name} ({wizard.pronouns}). The goal: {wizard.goal}"]
     for suit in cards.SUITS:
@@ -113,11 +113,11 @@ def _introduction(state: State) -> Entry:
         if person := state.slots[suit]:
             line += f" A {role(suit)}, {person.name} ({person.pronouns}). {person.fragment}"
         notes.append(line.strip())
-    return Entry("wizard", "The wizard", state.turn, notes=tuple(notes))
+    return EntryHead("wizard", "The wizard", state.turn, notes=tuple(notes))
 
 
 @dataclass(frozen=True)
-class Question:
+class DecisionStep:
     """A step that waits for the player: how it is put, and what its answer does."""
 
     put: Callable[[State, Step], Decision]
@@ -125,4 +125,4 @@ class Question:
 
 
 # What a step does: it asks a question, or happens by itself.
-Steps = dict[str, Question | Callable[[Move, Step], None]]
+Steps = dict[str, DecisionStep | Callable[[Move, Step], None]]

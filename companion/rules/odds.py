@@ -41,16 +41,6 @@ def quest_finds(state: State, needs: int) -> Fraction:
     return of_drawing(state, {card for card in NUMBERS if rank(card) == needs}, 3)
 
 
-def percent(chance: Fraction) -> str:
-    """A chance in whole percent. Only the impossible is 0%, and only the certain is 100%."""
-    rounded = (200 * chance.numerator + chance.denominator) // (2 * chance.denominator)
-    if rounded == 0 and chance.numerator:
-        return "under 1%"
-    if rounded == 100 and chance.denominator != 1:
-        return "over 99%"
-    return f"{rounded}%"
-
-
 @lru_cache(maxsize=256)
 def _joker(deck: int, draws: int) -> Fraction:
     if deck - JOKERS < draws:

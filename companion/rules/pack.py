@@ -51,7 +51,7 @@ class QuickStart:
 
 
 @dataclass(frozen=True)
-class Leaf:
+class OpenPage:
     """The page at which the book lies open."""
 
     book: str
@@ -80,11 +80,11 @@ class Pack(Protocol):
     def familiar(self, prompt: Prompt) -> bool:
         """Whether an earlier game asked this prompt."""
 
-    def open_book(self, lot: int, count: int) -> Leaf:
+    def open_book(self, lot: int, count: int) -> OpenPage:
         """The page that a lot falls on, with its best run of `count` words."""
 
     def split_words(self, text: str) -> tuple[str, ...]:
         """The words in what a player typed."""
 
-    def on_page(self, leaf: Leaf, words: Sequence[str]) -> bool:
+    def on_page(self, leaf: OpenPage, words: Sequence[str]) -> bool:
         """Whether the words are a run on that page."""

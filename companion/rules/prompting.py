@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from companion.rules import advice, cards
+from companion.rules import cards, default_choices
 from companion.rules.cards import FACES, RED, SUITS, Card
 from companion.rules.cast import lose_person
 from companion.rules.chance import Chance
-from companion.rules.move import COUNTERS, Move, Question, Steps, amount, without
+from companion.rules.move import COUNTERS, DecisionStep, Move, Steps, amount, without
 from companion.rules.pack import Consequence, Facts, Prompt
-from companion.rules.protocol import Decision, Entry, Option
+from companion.rules.protocol import Decision, EntryHead, Option
 from companion.rules.state import Asking, State, Step
 
 BLACK = SUITS[2:]
@@ -163,7 +163,9 @@ def _put_consequence(state: State, step: Step) -> Decision:
         else:
             options.append(Option(str(number), label, note=note))
     possible = (option.id for option in options if option.enabled)
-    default = min(possible, key=lambda id: advice.harm(state, asking.consequences[int(id) - 1]))
+    default = min(
+        possible, key=lambda id: default_choices.harm(state, asking.consequences[int(id) - 1])
+    )
     return Decision(
         "consequence",
         "pick",
@@ -216,7 +218,7 @@ def _take_entry(move: Move, step: Step, answer: str) -> None:
     for consequence in asking.consequences:
         _suffer(move, asking, consequence)
     move.enter(
-        Entry(
+        EntryHead(
             asking.table,
             asking.heading,
             prompt=text,
@@ -251,6 +253,6 @@ def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
 
 STEPS: Steps = {
     "prompt": ask,
-    "consequence": Question(_put_consequence, _take_consequence),
-    "entry": Question(_put_entry, _take_entry),
+    "consequence": DecisionStep(_put_consequence, _take_consequence),
+    "entry": DecisionStep(_put_entry, _take_entry),
 }

@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from companion.base.errors import CompanionError
 from companion.rules.spell import Spell
 
 # Stands in a prompt where the player's own words are quoted, so that no state or log holds them.
 QUOTE = "⟦quote⟧"
 
 
-class Refusal(Exception):
+class Refusal(CompanionError):
     """An answer that is not taken. Nothing has changed, and the message says why."""
+
+    general_code = "refused"
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,13 @@ class Decision:
     prose: bool = False  # the answer is writing: it goes on the page, and never in the log
     optional: bool = False  # prose that is skipped, rather than left for later, when empty
     passable: bool = False  # the prompt may be passed, for a neutral one
-    rival: bool = False  # a rival's move, which the sitting makes and no front end sees
+    rival: bool = False  # a rival's move, which the session makes and no front end sees
     alone: str = ""  # at a shared keyboard, the only one who may see this decision and its answer
+    upload: bool = False  # the answer is a file: the rules get the name under which it is kept
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryHead:
     """Everything about a journal entry but its prose."""
 
     kind: str
@@ -65,4 +69,4 @@ class Event:
     type: str
     text: str = ""
     data: Mapping[str, Any] = field(default_factory=dict)
-    entry: Entry | None = None
+    entry: EntryHead | None = None

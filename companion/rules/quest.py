@@ -5,11 +5,12 @@ from dataclasses import replace
 from companion.rules import cards, odds
 from companion.rules.cards import Card
 from companion.rules.deck import DRAW
-from companion.rules.move import Move, Question, Steps, without
+from companion.rules.move import DecisionStep, Move, Steps, without
+from companion.rules.open_spells import add_card, fail, fit, lose_card, shortfall
+from companion.rules.percent import percent
 from companion.rules.prompting import unasked
 from companion.rules.protocol import Decision, Option
 from companion.rules.spell import Spell
-from companion.rules.spellcraft import add_card, fail, fit, lose_card, shortfall
 from companion.rules.state import State, Step
 
 CARDS_DRAWN = 3
@@ -60,8 +61,8 @@ def _put_source(state: State, step: Step) -> Decision:
         )
     taken = " · ".join(notes) if state.discard else "the discard pile is empty"
     drawn = (
-        f"{odds.percent(odds.quest_finds(state, spell.needs))} to find an exact fit · "
-        f"{odds.percent(odds.joker(state, CARDS_DRAWN))} to meet a joker"
+        f"{percent(odds.quest_finds(state, spell.needs))} to find an exact fit · "
+        f"{percent(odds.joker(state, CARDS_DRAWN))} to meet a joker"
     )
     options = (
         Option("discard", "Take a card from the discard pile", bool(state.discard), taken),
@@ -150,9 +151,9 @@ def _stop(move: Move, step: Step) -> None:
 
 
 STEPS: Steps = {
-    "quest.spell": Question(_put_spell, _take_spell),
-    "quest.source": Question(_put_source, _take_source),
-    "quest.card": Question(_put_card, _take_card),
-    "quest.add": Question(_put_add, _take_add),
+    "quest.spell": DecisionStep(_put_spell, _take_spell),
+    "quest.source": DecisionStep(_put_source, _take_source),
+    "quest.card": DecisionStep(_put_card, _take_card),
+    "quest.add": DecisionStep(_put_add, _take_add),
     "stop": _stop,
 }

@@ -1,7 +1,9 @@
 """The house numbers. Every one of them can be changed in a ruleset file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from companion.rules.stored import ADDED
 
 Throw = Literal["highest", "sum"]
 
@@ -17,3 +19,13 @@ class Ruleset:
     open_spells: int = 12  # there are twelve faces, so this is any number
     undo_draws: bool = True  # whether undo may go back past a card that has been seen
     duel_throw: Throw = "highest"  # what a throw in a duel is worth: its highest die, or its sum
+
+    # Each action's price in Coin. Perform is always free, so that some action is always possible.
+    discover_cost: int = field(default=2, metadata=ADDED)
+    research_cost: int = field(default=0, metadata=ADDED)
+    quest_cost: int = field(default=1, metadata=ADDED)
+    consort_cost: int = field(default=0, metadata=ADDED)
+    heal_cost: int = field(default=1, metadata=ADDED)
+
+    def cost(self, action: str) -> int:
+        return 0 if action == "perform" else int(getattr(self, f"{action}_cost"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from companion.rules.bluff.state import Boaster
 from companion.rules.chance import Chance
-from companion.rules.duel import terms
+from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist
 from companion.rules.pack import QuickStart
 from companion.rules.protocol import Refusal
@@ -17,7 +17,7 @@ _BARE_PRONOUNS = ("he", "she", "they", "it", "ve", "xe", "ze", "fae", "ey", "any
 
 
 @dataclass(frozen=True)
-class Sitter:
+class SeatRequest:
     name: str = ""
     pronouns: str = ""
     school: str = ""
@@ -35,7 +35,7 @@ def seated(
     strength: Strength | None,
     quick: QuickStart,
     seed: int,
-) -> list[Sitter]:
+) -> list[SeatRequest]:
     """People first, and then rivals, each typed like `Corvin, he/him, master, brazen`.
 
     Whatever was left out is rolled.
@@ -63,22 +63,22 @@ def seated(
     return table
 
 
-def boaster(sitter: Sitter, dice: int) -> Boaster:
+def boaster(sitter: SeatRequest, dice: int) -> Boaster:
     return Boaster(sitter.name, sitter.pronouns, sitter.rival, school=sitter.school, dice=dice)
 
 
-def duellist(sitter: Sitter, stock: Stock, variants: Iterable[str]) -> Duellist:
+def duellist(sitter: SeatRequest, stock: Stock, variants: Iterable[str]) -> Duellist:
     if sitter.school:
         raise Refusal(
             f"“{sitter.school}” is not pronouns (she/her), a strength ({', '.join(STRENGTHS)}) "
             f"or a temper ({', '.join(TEMPERS)}). Mend it, or leave it out."
         )
     named = [name.strip() for typed in variants for name in typed.split(",") if name.strip()]
-    chosen = terms.variants(stock, named)
+    chosen = setup.variants(stock, named)
     return Duellist(sitter.name, sitter.pronouns, sitter.rival, variants=chosen)
 
 
-def _read(text: str) -> Sitter:
+def _read(text: str) -> SeatRequest:
     """Each part after the name is known by its look, so they may come in any order."""
     found: dict[str, str] = {}
     for at, typed in enumerate(text.split(",")):
@@ -95,4 +95,4 @@ def _read(text: str) -> Sitter:
         if key in found:
             raise Refusal(f"“{found[key]}” and “{part}” are both read as the {key}. Keep one.")
         found[key] = part
-    return Sitter(**found)  # type: ignore[arg-type]
+    return SeatRequest(**found)  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ from typing import Literal
 from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.cards import Card
 from companion.rules.duel.state import DuelState
-from companion.rules.pack import Consequence, Leaf
+from companion.rules.pack import Consequence, OpenPage
 from companion.rules.protocol import Option
 from companion.rules.ruleset import Ruleset
 from companion.rules.spell import Spell
@@ -87,7 +87,7 @@ class State:
     spent: tuple[str, ...] = ()  # as `quest:7H`: the card has no prompt left in that table
     agenda: tuple[Step, ...] = ()
     asking: Asking | None = None
-    leaf: Leaf | None = None
+    leaf: OpenPage | None = None
 
     interlude: BluffState | DuelState | None = None
     interludes: int = 0  # how many have been begun

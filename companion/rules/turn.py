@@ -1,29 +1,32 @@
 """The choice that opens a turn: each action with its cost and risk, or why it cannot be taken."""
 
-from companion.rules import advice, cards, interludes, odds
+from dataclasses import replace
+
+from companion.rules import cards, default_choices, interludes, odds
 from companion.rules.cast import empty_slots
 from companion.rules.deck import DRAW, DRAW_FACE
 from companion.rules.endings import end_game
-from companion.rules.move import Move, Question, Steps
+from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.percent import percent
 from companion.rules.protocol import Decision, Option
 from companion.rules.quest import ripe
 from companion.rules.state import State, Step
 
 ACTION = Step("action")
 
-# The six actions that take a turn: the cost in Coin, and the steps that follow.
-ACTIONS: dict[str, tuple[int, tuple[Step, ...]]] = {
-    "discover": (2, (DRAW_FACE, Step("discover"))),
-    "research": (0, (DRAW, Step("research"))),
-    "quest": (1, (Step("quest.spell"),)),
-    "consort": (0, (DRAW, Step("consort"))),
-    "perform": (0, (DRAW, Step("perform"))),
-    "heal": (1, (Step("heal"),)),
+# The six actions that take a turn, and the steps that follow once each is paid for.
+ACTION_STEPS: dict[str, tuple[Step, ...]] = {
+    "discover": (DRAW_FACE, Step("discover")),
+    "research": (DRAW, Step("research")),
+    "quest": (Step("quest.spell"),),
+    "consort": (DRAW, Step("consort")),
+    "perform": (DRAW, Step("perform")),
+    "heal": (Step("heal"),),
 }
 
 
 def _option(state: State, action: str, note: str, barred: str = "") -> Option:
-    cost = ACTIONS[action][0]
+    cost = state.rules.cost(action)
     if not barred and state.coin < cost:
         barred = f"costs {cost} Coin, and you have {state.coin}"
     if barred:
@@ -43,10 +46,11 @@ def _discover(state: State) -> Option:
 def _research(state: State, joker: str) -> Option:
     if not state.spells:
         note = f"no spell is open, so the card must be refused: +1 Corruption · {joker}"
-        return Option("research", "Research", note=note, warning=True)
+        option = _option(state, "research", note)
+        return replace(option, warning=option.enabled)
     note = "draw a card for a spell"
     if finishes := odds.research_finishes(state):
-        note = f"draw a card: {odds.percent(finishes)} to finish a spell"
+        note = f"draw a card: {percent(finishes)} to finish a spell"
     return _option(state, "research", f"{note} · {joker}")
 
 
@@ -60,7 +64,7 @@ def _quest(state: State) -> Option:
 
 def _perform(state: State, joker: str) -> Option:
     takes = odds.perform_takes(state)
-    risk = f"{odds.percent(takes)} to lose a spell's card" if takes else "no card at risk"
+    risk = f"{percent(takes)} to lose a spell's card" if takes else "no card at risk"
     return _option(state, "perform", f"+1 Coin · {risk} · {joker}")
 
 
@@ -86,7 +90,7 @@ def _put_action(state: State, step: Step) -> Decision:
         "action",
         "pick",
         "What do you do?",
-        advice.action(state, legal, any(ripe(state, spell) for spell in state.spells)),
+        default_choices.action(state, legal, any(ripe(state, spell) for spell in state.spells)),
         tuple(options),
         title=f"Turn {state.turn}",
         note="The next joker is the last omen, and ends the game." if last else "",
@@ -102,9 +106,8 @@ def _take_action(move: Move, step: Step, action: str) -> None:
     elif action in interludes.FIRST_STEPS:
         move.then(interludes.FIRST_STEPS[action], ACTION)
     else:
-        cost, steps = ACTIONS[action]
-        move.count("coin", -cost, action.title())
-        move.then(*steps, Step("turn.end", text=action.title()), ACTION)
+        move.count("coin", -move.state.rules.cost(action), action.title())
+        move.then(*ACTION_STEPS[action], Step("turn.end", text=action.title()), ACTION)
 
 
-STEPS: Steps = {"action": Question(_put_action, _take_action)}
+STEPS: Steps = {"action": DecisionStep(_put_action, _take_action)}

@@ -2,14 +2,14 @@
 
 import sys
 
-from companion.base import places
+from companion.base import paths
 
 PAGES = {"grimoire": "rules.md", "interludes": "interludes.md"}
 
 
 def text(topic: str = "grimoire") -> str:
     """A page of the rules as Markdown, up to the part that is only for programmers."""
-    page = (places.bundled("docs") / PAGES[topic]).read_text(encoding="utf-8")
+    page = (paths.bundled("docs") / PAGES[topic]).read_text(encoding="utf-8")
     return page.partition("\n## For scripts")[0]
 
 

@@ -1,4 +1,4 @@
-"""Lines in and lines out, whatever the terminal's encoding. Text is shown, and never obeyed."""
+"""Print and read lines, whatever the terminal's encoding. Text is shown, and never obeyed."""
 
 import codecs
 import errno
@@ -10,11 +10,13 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Literal, TextIO
 
+from companion.base.errors import CompanionError
 from companion.base.files import encoding_of
 from companion.base.prose import printable
+from companion.ui.remedies import worded
 
 Style = Literal["", "title", "dim", "prompt", "warning"]
 
@@ -76,7 +78,7 @@ def say(
     stream = to or sys.stdout
     indent = " " * len(first) if indent is None else indent
     lines: list[str] = []
-    for line in printable(text).split("\n"):
+    for line in printable(worded(text)).split("\n"):
         lead = indent if lines else printable(first)
         if stream.isatty() and len(lead + line) > width():
             lines += textwrap.wrap(
@@ -95,8 +97,8 @@ def say(
     print(shown, file=stream, flush=True)
 
 
-def complain(text: str) -> None:
-    say(text, "warning", to=sys.stderr)
+def complain(problem: str | CompanionError) -> None:
+    say(worded(problem), "warning", to=sys.stderr)
 
 
 def clear() -> None:
@@ -189,6 +191,13 @@ def progress() -> Iterator[Callable[[str, float], None]]:
     finally:
         if bar is not None:
             bar.stop()
+
+
+def spinner(doing: str) -> AbstractContextManager[object]:
+    """Shows that work of unknown length is going on."""
+    from rich.console import Console
+
+    return Console(stderr=True).status(doing)
 
 
 def _for_terminal(text: str) -> str:

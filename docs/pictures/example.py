@@ -13,11 +13,12 @@ from pathlib import Path
 
 from pypdf import PdfReader
 
+from companion import Library
+from companion.app.export import export
+from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
-from companion.sitting.binding import export
-from companion.sitting.sitting import Sitting
-from companion.ui.screen.app import Grimoire
+from companion.ui.screen.app import ScreenApp
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "journals" / "example"
@@ -43,8 +44,8 @@ def photograph(work: Path, name: str, body: str, width: int, height: int) -> Non
     )
 
 
-def spread(sitting: Sitting, work: Path) -> None:
-    book = export(sitting, "pdf", work / "book.pdf").path
+def spread(session: Session, work: Path) -> None:
+    book = export(session, "pdf", work / "book.pdf").path
     texts = [" ".join(page.extract_text().split()) for page in PdfReader(book).pages]
     right = next(number for number, text in enumerate(texts, 1) if SPELL in text)
     pages = ["-f", str(right - 1), "-l", str(right)]
@@ -55,19 +56,19 @@ def spread(sitting: Sitting, work: Path) -> None:
     photograph(work, "spread", f"<style>html {{background: #bbb}}</style>{leaves}", 1184, 840)
 
 
-async def screen(sitting: Sitting) -> str:
-    app = Grimoire(sitting.folder, sitting.settings, sitting)
+async def screen(session: Session) -> str:
+    app = ScreenApp(Library(session.journals, settings=session.settings), session)
     async with app.run_test(size=(150, 42)) as pilot:
         await pilot.press("enter")
         await pilot.pause(1)
         return app.export_screenshot(title="grimoire")
 
 
-def table(sitting: Sitting, work: Path) -> None:
+def table(session: Session, work: Path) -> None:
     """Undo goes back to the prompt, and offers again what was written for it."""
-    while not (sitting.decision and sitting.decision.title == PROMPT):
-        sitting.undo()
-    svg = re.sub(r"@font-face\s*\{.*?\}", "", asyncio.run(screen(sitting)), flags=re.DOTALL)
+    while not (session.decision and session.decision.title == PROMPT):
+        session.undo()
+    svg = re.sub(r"@font-face\s*\{.*?\}", "", asyncio.run(screen(session)), flags=re.DOTALL)
     photograph(work, "table", svg.replace("Fira Code", "DejaVu Sans Mono"), 1560, 908)
 
 
@@ -76,11 +77,11 @@ def main() -> None:
         os.environ["GRIMOIRE_HOME"] = home
         os.environ.pop("NO_COLOR", None)
         work = Path(home)
-        sitting = Sitting.open(
+        session = Session.open(
             Folder(shutil.copytree(EXAMPLE, work / "journals")), None, Settings()
         )
-        spread(sitting, work)
-        table(sitting, work)
+        spread(session, work)
+        table(session, work)
 
 
 if __name__ == "__main__":

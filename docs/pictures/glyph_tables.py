@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from companion.press.glyph import figure, lettering, pen, svg
-from companion.press.glyph.joins import JOINS
-from companion.press.glyph.pen import HAIR, Mark, circle, place
-from companion.press.glyph.sigils import PIPS, SIGILS, sigil
+from companion.glyph import geometry, lettering, strokes, svg
+from companion.glyph.joins import JOINS
+from companion.glyph.sigils import PIPS, SIGILS, sigil
+from companion.glyph.strokes import HAIR, Mark, circle, place
 from companion.rules import cards
 from companion.rules.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
 
@@ -31,10 +31,10 @@ def sigils() -> str:
     for number, card in enumerate(cards.NUMBERS):
         row, column = divmod(number, 10)
         at = complex(280 + column * 240, 290 + row * 220)
-        marks += [circle(at, figure.BOSS), circle(at, figure.BOSS - 9, HAIR * 0.8)]
-        marks += pen.inked(place(sigil(card), at, 1.46), figure.is_red(card))
+        marks += [circle(at, geometry.BOSS), circle(at, geometry.BOSS - 9, HAIR * 0.8)]
+        marks += strokes.inked(place(sigil(card), at, 1.46), geometry.is_red(card))
         if not column:
-            marks += pen.inked(place([PIPS[card[-1]]], at - 185, 0.6), figure.is_red(card))
+            marks += strokes.inked(place([PIPS[card[-1]]], at - 185, 0.6), geometry.is_red(card))
         if not row:
             marks += label(card[:-1], at - 195j, 60)
             marks += label(SIGILS[column].name.removeprefix("The "), at - 130j, 48)
@@ -46,12 +46,12 @@ def joins() -> str:
     for number, card in enumerate(cards.NUMBERS):
         column, row = divmod(number, 10)
         at = complex(690 + column * 520, 170 + row * 175)
-        join = pen.within(figure.join(card, 180, 50), lambda point: abs(point.real) <= 181)
-        marks += pen.inked(place(join, at), figure.is_red(card))
+        join = strokes.within(geometry.join(card, 180, 50), lambda point: abs(point.real) <= 181)
+        marks += strokes.inked(place(join, at), geometry.is_red(card))
         marks += [circle(at + end, 22) for end in (-202, 202)]
-        marks += pen.inked(
+        marks += strokes.inked(
             [m for e in (-202, 202) for m in place([PIPS[card[-1]]], at + e, 0.26)],
-            figure.is_red(card),
+            geometry.is_red(card),
         )
         if not column:
             marks += label(card[:-1], at - 600 + 16j, 60)

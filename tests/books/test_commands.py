@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from companion.base import places
+from companion.base import paths
 from companion.content.books import shelf
 from companion.rules import cards
 from companion.rules.chance import Chance
-from companion.rules.dealing import deal
+from companion.rules.random_spell import deal
 from companion.rules.wizard import VALUES
 from tests.books.making import STORY, added, plain, words_of
 from tests.support import Player, grimoire, pages
@@ -117,19 +117,19 @@ def test_check_keeps_nothing_and_finds_a_damaged_copy():
 
 @pytest.mark.parametrize("harm", ["deleted", "cut short", "altered", "not writable"])
 def test_the_cache_and_the_file_can_both_be_lost(harm):
-    shutil.rmtree(places.cache_dir())
+    shutil.rmtree(paths.cache_dir())
     book = added(STORY)
     before = grimoire("words", "--book", book, "--seed", 1).out
     Path("book.txt").unlink()
-    (file,) = (places.cache_dir() / "books").iterdir()
+    (file,) = (paths.cache_dir() / "books").iterdir()
     if harm == "cut short":
         file.write_bytes(file.read_bytes()[:5000])
     elif harm == "altered":
         file.write_bytes(file.read_bytes().replace(b"lightning", b"lampshade"))
     else:
-        shutil.rmtree(places.cache_dir())
+        shutil.rmtree(paths.cache_dir())
     if harm == "not writable":
-        places.cache_dir().write_text("a file in the folder's place")
+        paths.cache_dir().write_text("a file in the folder's place")
     assert grimoire("words", "--book", "book.txt", "--seed", 1).out == before != ""
 
 
@@ -154,7 +154,7 @@ def test_a_game_outlives_its_file_and_the_cache_and_notes_book_and_page(journals
     Path("The Jar.txt").write_text(STORY)
     player = Player.begin("--book", "The Jar.txt")
     Path("The Jar.txt").unlink()
-    shutil.rmtree(places.cache_dir())
+    shutil.rmtree(paths.cache_dir())
     assert first_words(player) in plain(STORY)
     assert "The Jar, page 1" in pages(journals).replace("*", "")
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.base import places
+from companion.base import paths
 from companion.content.books import catalogue, shelf
 from companion.content.books.lexicon import languages
-from companion.content.books.paging import paginate
+from companion.content.books.pagination import paginate
 from tests.books.making import STORY, added, pages_of, plain, runs_of
 
 APPARATUS = re.compile(
@@ -19,7 +19,7 @@ LOOSE_ENDS = {"the", "a", "an", "of", "and", "to", "with", "thy", "my", "that"}
 
 @pytest.mark.parametrize("book", catalogue.bundled(), ids=lambda book: book.id)
 def test_a_thousand_suggestions_are_in_the_book_and_hold_no_apparatus(book):
-    text = (places.bundled("corpora") / f"{book.id}.txt").read_text(encoding="utf-8")
+    text = (paths.bundled("corpora") / f"{book.id}.txt").read_text(encoding="utf-8")
     assert not APPARATUS.search(text)
     passages = "|".join(" ".join(passage.split()) for passage in text.split("\n\n\n"))
     pages = list(pages_of(book.id))

@@ -148,7 +148,7 @@ def api():
     root, found = Path(companion.__file__).parent, {}
     for path in sorted(root.rglob("*.py")):
         parts = path.relative_to(root).with_suffix("").parts
-        if parts[0] in ("ui", "__main__"):
+        if parts[0] in ("ui", "compat", "__main__"):
             continue
         name = ".".join(("companion", *parts)).removesuffix(".__init__")
         module, names = __import__(name, fromlist=["_"]), {}

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from companion.app.saves import load_state
 from companion.base.prose import public
 from companion.journal.folder import Folder
 from companion.rules import games
-from companion.sitting.saves import load_state
 from tests.support import Player, grimoire
 
 HERE = Path(__file__).parent

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from companion.content.pack import OpenPack
+from companion.app.rival_moves import play_rivals
+from companion.content.pack_loader import LoadedPack
 from companion.rules import games
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import BluffState, Boaster
 from companion.rules.duel import game as duel
-from companion.rules.duel import terms
+from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
-from companion.sitting.interludes import play_rivals
 
-PACK = OpenPack()
+PACK = LoadedPack()
 NAMES = ("Ash", "Bram", "Cato", "Dov", "Eda", "Fen")
 
 
@@ -62,7 +62,7 @@ def brunch(*hands):
 
 def new_duel(ours="", theirs="", foe=None, seed=1, spells=(), throw="highest"):
     seats = (
-        Duellist("Ash", spells=spells, variants=terms.variants(PACK.stock, ours.split())),
-        Duellist("Bram", rival=foe, variants=terms.variants(PACK.stock, theirs.split())),
+        Duellist("Ash", spells=spells, variants=setup.variants(PACK.stock, ours.split())),
+        Duellist("Bram", rival=foe, variants=setup.variants(PACK.stock, theirs.split())),
     )
     return duel.begin(DuelState(seed=seed, seats=seats, throw=throw), PACK)[0]

@@ -9,9 +9,9 @@ from companion.rules import games
 from companion.rules.bluff import boasts
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import Reputation
+from companion.rules.interlude_move import InterludeMove
 from companion.rules.protocol import Refusal
 from companion.rules.seats import STRENGTHS, TEMPERS, Rival
-from companion.rules.telling import Telling
 from tests.conformance import play_at_random, random_answer
 from tests.interludes.tables import PACK, Table, brunch, new_brunch
 
@@ -177,7 +177,7 @@ def test_a_long_brunch_leaves_a_short_scene():
 
 
 def test_no_line_comes_again_until_its_topic_is_spent():
-    telling, lines = Telling(new_brunch(), PACK), PACK.stock.lines("bluff.setting")
+    telling, lines = InterludeMove(new_brunch(), PACK), PACK.stock.lines("bluff.setting")
     assert sorted(telling.say("bluff.setting") for _ in lines) == sorted(lines)
 
 

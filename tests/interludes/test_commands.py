@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from companion.base import places
-from companion.content import interludes
+from companion.base import paths
+from companion.content import interlude_stock
 from tests.support import Player, grimoire, pages, usual_answer
 
 TWO_PEOPLE = ("--wizard", "Ash, ve/ver", "--wizard", "Pell, he/him")
@@ -188,8 +188,8 @@ def test_a_fault_in_a_players_stock_is_named_before_play(tmp_path, name, text, w
 
 
 def test_our_own_stock_is_sound_and_wide():
-    stock = interludes.OpenStock()
-    assert interludes.check(places.bundled("prompts")) == []
+    stock = interlude_stock.LoadedStock()
+    assert interlude_stock.check(paths.bundled("prompts")) == []
     assert all("victims" in line for topic, line in stock.templates() if topic == "bluff.boast")
     assert all(len(stock.inventions(school)) >= 5 for school in stock.schools)
 

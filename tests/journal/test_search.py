@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
-from companion.journal import catalogue, index, scan, tree
+from companion.journal import page_catalogue, page_files, page_parser, search_index
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
 from tests.journal.table import (
@@ -168,7 +168,7 @@ def test_postings_name_the_entry_that_a_late_answer_amends(journals):
     a_game(FIRST).send("")
     grimoire("play", "--plain", input=f"/waiting\n1\n{SECOND}\n.\n/quit\n")
     game = grimoire("games", "--json").json[0]["id"]
-    held = index.holding(journals, ["herons", "albatross", '"'], game=game)
+    held = search_index.holding(journals, ["herons", "albatross", '"'], game=game)
     assert held == {"herons": {entries()[-1].id}, "albatross": set(), '"': set()}
     assert entries()[-1].prose == SECOND
 
@@ -179,8 +179,8 @@ def test_other_pages_are_not_read_again_nor_the_folder_walked_at_each_save(notes
     grimoire("search", "note")
     grimoire("recap")
     with (
-        patch.object(scan, "read", wraps=scan.read) as read,
-        patch.object(catalogue, "walk", wraps=catalogue.walk) as walk,
+        patch.object(page_parser, "read", wraps=page_parser.read) as read,
+        patch.object(page_catalogue, "walk", wraps=page_catalogue.walk) as walk,
     ):
         write(player, SECOND, THIRD, "Four.", "Five.", "Six.")
         assert len(found("note", "--limit", "99")) >= 30
@@ -192,8 +192,8 @@ def test_a_new_page_is_found_on_a_disk_that_does_not_date_its_folders(journals, 
     a_game(FIRST)
     folder = Folder(journals)
     journal = folder.open(folder.latest())
-    real = tree.stamp_of
-    for module in (tree, catalogue):
+    real = page_files.stamp_of
+    for module in (page_files, page_catalogue):
         monkeypatch.setattr(module, "stamp_of", lambda path: "" if path.is_dir() else real(path))
     assert journal.entries()[-1].prose == FIRST
     journal.add(Block("Later", prose=SECOND), night=date(2030, 1, 1), title="Yen")

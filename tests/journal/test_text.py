@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from companion.base.prose import public
-from companion.journal import markup, scan
+from companion.journal import escaping, page_parser
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
 from companion.journal.merge import merge
@@ -47,7 +47,7 @@ def written(*blocks):
 def test_prose_reads_back_exactly_and_the_next_entry_still_renders(first, second):
     proses = [first, second, "The end."]
     journal = written(*(Block(f"Stop {n}", "Why?", prose=p) for n, p in enumerate(proses)))
-    assert [entry.prose for entry in journal.entries()] == [markup.clean(p) for p in proses]
+    assert [entry.prose for entry in journal.entries()] == [escaping.clean(p) for p in proses]
     page = journal.tonight(TONIGHT["night"]).read_bytes().decode()
     html = MarkdownIt("commonmark").render(page)
     assert all(f"<h2>Stop {n}</h2>" in html for n in range(3))
@@ -109,16 +109,16 @@ def test_merging_keeps_order_and_takes_the_longer_of_one_line():
 def test_pages_are_read_in_other_encodings(encoding):
     words = "Луна вышла из-за башни, и чернила замолчали. " if "1251" in encoding else "Zoë’s 5€. "
     text = f"# Yen · 25 December 2026\n\n<!-- entry 0123456789ab -->\n{words * 5}\n"
-    assert scan.text_of(text.encode(encoding)) == text
+    assert page_parser.text_of(text.encode(encoding)) == text
 
 
 def test_a_rule_at_the_top_of_a_page_is_not_front_matter():
     text = "---\n" + "- to do: buy ink\n" * 200 + "And then.\n---\n"
-    assert scan.front_matter(text) == ""
+    assert page_parser.front_matter(text) == ""
 
 
 def test_a_stray_byte_does_not_spoil_a_page():
-    assert scan.text_of("## 7♥\nлуна ".encode() + b"caf\xe9") == "## 7♥\nлуна café"
+    assert page_parser.text_of("## 7♥\nлуна ".encode() + b"caf\xe9") == "## 7♥\nлуна café"
 
 
 @pytest.mark.parametrize("unit", ["\\", "<a ", "<", "%%\n", "<!-- prose -->\n", "<<<<<<< a\n", "-"])

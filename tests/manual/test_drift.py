@@ -9,7 +9,7 @@ import pytest
 
 from companion.base import settings
 from companion.rules import grimoire as rules
-from companion.rules.move import Question
+from companion.rules.move import DecisionStep
 from companion.rules.wizard import VALUES
 from docs import commands
 from tests.support import Player, grimoire
@@ -33,7 +33,7 @@ def test_the_page_of_commands_is_what_the_program_says():
 def test_every_decision_event_and_field_of_the_protocol_is_in_the_manual():
     source = "".join(p.read_text("utf-8") for p in ROOT.glob("companion/rules/**/*.py"))
     events = set(re.findall(r'\.(?:tell|note)\(\s*"([a-z._]+)"', source))
-    decisions = {do for do, step in rules._STEPS.items() if isinstance(step, Question)}
+    decisions = {do for do, step in rules._STEPS.items() if isinstance(step, DecisionStep)}
     fields = set()
     for line in Player.begin(seed=3).play(until="spell.name"):
         fields |= {*line["table"], *line["decision"]}

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from companion.sitting.musing import Muse
+from companion.muse.backends import SHARED_MODEL
 from tests.support import Player
 
 
@@ -78,6 +78,4 @@ def player():
 @pytest.fixture(autouse=True)
 def no_model_left_running():
     yield
-    if Muse._present:
-        Muse._present.close()
-        Muse._present = None
+    SHARED_MODEL.unload()

@@ -9,13 +9,13 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
+from companion.app.muse import Cancelled, Muse
+from companion.app.session import Session
 from companion.base import settings
 from companion.journal.folder import Folder
-from companion.muse import asking, chat, store
+from companion.muse import chat, model_store, questions
 from companion.muse.calls import Call
 from companion.muse.embedded import Embedded
-from companion.sitting.musing import Cancelled, Muse
-from companion.sitting.sitting import Sitting
 from tests.support import grimoire, grimoire_apart
 
 pytestmark = pytest.mark.heavy
@@ -32,19 +32,19 @@ def downloaded(tmp_path_factory):
         patch.setenv("HF_HOME", str(home / "hub"))
         patch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
         ready = grimoire("muse", "setup", "--yes", "--json").json
-        assert ready == {"model": SMALL, "recall_model": store.EMBEDDER, "note": ""}
-        return store.models_dir()
+        assert ready == {"model": SMALL, "recall_model": model_store.EMBEDDER, "note": ""}
+        return model_store.models_dir()
 
 
 @pytest.fixture
 def models(downloaded, home, monkeypatch, player):
-    shutil.copytree(downloaded, store.models_dir(), copy_function=os.link)
+    shutil.copytree(downloaded, model_store.models_dir(), copy_function=os.link)
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
 
 
 def recalled(query):
     found = grimoire("muse", "recall", query, "--json").json
-    assert found["model"] == store.EMBEDDER
+    assert found["model"] == model_store.EMBEDDER
     return [passage["text"] for passage in found["passages"]]
 
 
@@ -53,7 +53,7 @@ def test_the_embedded_model_asks_and_is_quiet_otherwise(models):
     result = grimoire_apart("muse", "ask", "--json")
     assert result.json["model"] == SMALL and result.err == ""
     question = result.json["question"]
-    assert question.startswith("The jar of teeth: ") and asking.well_formed(question)
+    assert question.startswith("The jar of teeth: ") and questions.well_formed(question)
 
 
 def test_the_embedded_model_suggests_spells(models):
@@ -63,26 +63,26 @@ def test_the_embedded_model_suggests_spells(models):
 
 
 def test_the_converted_model_knows_what_the_original_does_and_wants_its_key(models):
-    model = Embedded(store.source_of(SMALL).path, SMALL)
+    model = Embedded(model_store.source_of(SMALL).path, SMALL)
     try:
         _, endpoint = model._ready(Call())
         asked = {"messages": [{"role": "user", "content": "What is the capital of France?"}]}
         asked |= {"temperature": 0, "max_tokens": 12}
         assert "Paris" in endpoint.complete(asked, Call())
         assert endpoint.local
-        with pytest.raises(chat.Refused, match="refused the key"):
+        with pytest.raises(chat.ServerError, match="refused the key"):
             chat.Endpoint(endpoint.url).complete(asked, Call())
     finally:
         model.close()
 
 
 def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journals):
-    muse = Muse.of(Sitting.open(Folder(journals), None, settings.load()))
+    muse = Muse(Session.open(Folder(journals), None, settings.load()))
     muse.warm("Who is there?")
     with pytest.raises(Cancelled):
         muse.ask("Who is there?", "A pedlar.", lambda *_: muse.cancel())
     assert muse.ask("Who is there?", "A pedlar.").text.startswith("The pedlar: ")
-    model = muse._minds.embedded()
+    model = muse._backends.embedded()
     model._engine.process.kill()
     model._engine.process.wait()
     assert muse.ask("Who is there?", "A tinker.").text.startswith("The tinker: ")
@@ -92,17 +92,17 @@ def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journa
 
 def test_the_longest_request_fits_the_context(models, journals):
     long = "9☃ " * 3000
-    scene = asking.Scene(long, long, long, (long, long), (long, long), (long, long))
-    model = Embedded(store.source_of(SMALL).path, SMALL)
+    scene = questions.Scene(long, long, long, (long, long), (long, long), (long, long))
+    model = Embedded(model_store.source_of(SMALL).path, SMALL)
     try:
-        assert model.complete(asking.request(scene), Call()).startswith("{")
+        assert model.complete(questions.request(scene), Call()).startswith("{")
     finally:
         model.close()
 
 
 def test_the_examples_are_read_once_and_kept_without_the_players_text(models, journals, home):
     def reads_them(draft):
-        muse, doings = Muse(Sitting.open(Folder(journals), None, settings.load())), []
+        muse, doings = Muse(Session.open(Folder(journals), None, settings.load())), []
         with closing(muse):
             muse.ask("Who is there?", draft, lambda doing, _: doings.append(doing))
         return any("examples" in doing for doing in doings)
@@ -123,7 +123,7 @@ def test_a_damaged_model(player, tmp_path, monkeypatch):
 
 def test_recall_by_meaning_follows_edits_and_keeps_secrets(models, journals, home):
     def scored(query):
-        return Muse(Sitting.open(Folder(journals), None, settings.load())).recall(query).passages
+        return Muse(Session.open(Folder(journals), None, settings.load())).recall(query).passages
 
     for text in ("Flames took my notebook.", "A goose bit me.", "Sums. %%My sister wrote.%%"):
         grimoire("write", text)
@@ -140,12 +140,12 @@ def test_recall_by_meaning_follows_edits_and_keeps_secrets(models, journals, hom
 
 
 def test_a_passage_is_embedded_only_once(models, monkeypatch):
-    from companion.muse.meaning import Meanings
+    from companion.muse.embeddings import Embeddings
 
     grimoire("write", "Flames took my notebook.")
     recalled("fire")
-    embed, seen = Meanings._embed, []
-    monkeypatch.setattr(Meanings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
+    embed, seen = Embeddings._embed, []
+    monkeypatch.setattr(Embeddings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
     assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze", "blaze"]
 
 
@@ -193,7 +193,7 @@ def hub(serve, monkeypatch):
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
     monkeypatch.setattr(constants, "ENDPOINT", server.url)
     assert HfApi().endpoint == server.url and hf_hub_url("a/b", "c").startswith(server.url)
-    monkeypatch.setattr(store, "can_embed", lambda: False)
+    monkeypatch.setattr(model_store, "can_embed", lambda: False)
     monkeypatch.setattr(Embedded, "complete", lambda *_: "")
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "a/b")
     return server
@@ -206,14 +206,14 @@ def test_the_publishers_gguf_is_preferred_and_a_broken_download_resumes(hub, res
     assert broken.code == 1 and "goes on from where it stopped" in broken.err
     assert grimoire("muse", "setup", "--yes").code == 0
     assert hub.asked == [("b-Q4_K_M.gguf", None), ("b-Q4_K_M.gguf", f"bytes={len(DATA) // 2}-")]
-    assert store.source_of("a/b").path.read_bytes() == DATA
+    assert model_store.source_of("a/b").path.read_bytes() == DATA
 
 
 def test_a_damaged_download_is_not_kept(hub):
     hub.data = DATA[::-1]
     grimoire("muse", "setup", "--yes")
     assert "arrived damaged" in grimoire("muse", "setup", "--yes").err
-    assert not list(store.models_dir().glob("*.gguf*"))
+    assert not list(model_store.models_dir().glob("*.gguf*"))
 
 
 def test_an_unknown_repository(hub, monkeypatch):

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.muse import asking, ideas, recall, store, wording, words
+from companion.app.muse_mark import marked, own
+from companion.muse import ideas, keywords, model_prompts, model_store, questions, recall
 from companion.rules.wizard import VALUES
-from companion.sitting.muse_mark import marked, own
 from tests.support import grimoire, grimoire_apart, pages
 
 
@@ -20,7 +20,7 @@ def recalled(*query):
 @pytest.mark.parametrize("why", ["no extra", "not downloaded", "set to none"])
 def test_ask_draws_on_written_questions_and_says_so(player, monkeypatch, why):
     for name in ("can_run", "can_embed"):
-        monkeypatch.setattr(store, name, lambda: why != "no extra")
+        monkeypatch.setattr(model_store, name, lambda: why != "no extra")
     if why == "set to none":
         monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "none")
     grimoire("write", "I packed the jar of teeth.")
@@ -28,17 +28,19 @@ def test_ask_draws_on_written_questions_and_says_so(player, monkeypatch, why):
     assert "the jar of teeth" in answer["question"] and answer["model"] == ""
     assert answer["note"].startswith("No model is in use")
     assert recalled("teeth") == ["I packed the jar of teeth."]
-    assert not store.models_dir().exists()
+    assert not model_store.models_dir().exists()
 
 
 def test_setup_says_what_it_would_download_and_takes_no_for_an_answer(monkeypatch):
     for name in ("can_run", "can_embed"):
-        monkeypatch.setattr(store, name, lambda: True)
+        monkeypatch.setattr(model_store, name, lambda: True)
     result = grimoire("muse", "setup", input="n\n")
-    assert all(part in result.out for part in (store.DEFAULT, store.EMBEDDER, "GB", "no model"))
+    assert all(
+        part in result.out for part in (model_store.DEFAULT, model_store.EMBEDDER, "GB", "no model")
+    )
     assert result.out.count("[y/N]") == 1
     assert "--yes" in grimoire("muse", "setup").err
-    assert not store.models_dir().exists()
+    assert not model_store.models_dir().exists()
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,7 @@ def test_setup_says_what_it_would_download_and_takes_no_for_an_answer(monkeypatc
     [("gone.gguf", "no model file"), ("x/gone.gguf", "no model file"), ("a.txt", "not a GGUF")],
 )
 def test_a_bad_model_setting(monkeypatch, tmp_path, model, said):
-    monkeypatch.setattr(store, "can_run", lambda: True)
+    monkeypatch.setattr(model_store, "can_run", lambda: True)
     (tmp_path / "a.txt").write_text("words")
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", model)
     assert said in grimoire("muse", "setup").err
@@ -62,7 +64,7 @@ def test_a_bad_model_setting(monkeypatch, tmp_path, model, said):
     ],
 )
 def test_ways_to_name_a_repository(typed, wanted):
-    source = store.source_of(typed)
+    source = model_store.source_of(typed)
     assert (source.repository, source.wanted) == ("a/b-GGUF", wanted)
 
 
@@ -149,16 +151,16 @@ class TestWithNone:
 
 
 def test_every_value_has_three_purposes():
-    glosses = wording.table("values")
+    glosses = model_prompts.table("values")
     assert all(len(set(glosses[value.lower()])) == 3 for value in VALUES)
     assert ideas.request(["salt"], "Spite").messages[-1][1].endswith("to bring about spite")
 
 
 def test_every_written_question_is_well_formed():
-    lines = wording.table("questions")
+    lines = model_prompts.table("questions")
     for kind in ("blank", "detail", "person", "any"):
         for line in lines[kind]:
-            assert wording.fill(line, it="the cat").endswith("?")
+            assert model_prompts.fill(line, it="the cat").endswith("?")
 
 
 @pytest.mark.parametrize(
@@ -171,14 +173,14 @@ def test_every_written_question_is_well_formed():
     ],
 )
 def test_details(text, first):
-    assert words.details(text)[0] == first
+    assert keywords.details(text)[0] == first
 
 
 @given(st.text(), st.text(), st.text())
 def test_no_request_or_passage_holds_private_text(before, after, name):
     text = f"{before.replace('%', '')}%%xyzzy%%{after.replace('%', '')}"
-    scene = asking.Scene(text, text, text, (name,), (text,), (text,))
-    sent = (asking.request(scene), ideas.request(text.split(), text), asking.written(scene))
+    scene = questions.Scene(text, text, text, (name,), (text,), (text,))
+    sent = (questions.request(scene), ideas.request(text.split(), text), questions.written(scene))
     assert "xyzzy" not in repr((sent, recall.passages(text), ideas.written(text.split(), text)))
 
 

@@ -6,11 +6,11 @@ import threading
 
 import pytest
 
+from companion.app.muse import Cancelled, Muse
+from companion.app.session import Session
 from companion.base import settings
 from companion.journal.folder import Folder
 from companion.muse import chat
-from companion.sitting.musing import Cancelled, Muse
-from companion.sitting.sitting import Sitting
 from tests.support import grimoire, pages
 
 KEY = "sk-very-secret-0123456789"
@@ -108,7 +108,7 @@ def test_a_slow_server(mock, player, monkeypatch):
 
 
 def test_cancelling_hangs_up_and_the_next_call_works(mock, player, journals):
-    muse = Muse.of(Sitting.open(Folder(journals), None, settings.load()))
+    muse = Muse(Session.open(Folder(journals), None, settings.load()))
     hung_up = threading.Event()
 
     def cancel_and_wait(handler):
@@ -124,7 +124,7 @@ def test_cancelling_hangs_up_and_the_next_call_works(mock, player, journals):
 
 
 def test_warming_sends_nothing(mock, written, journals):
-    muse = Muse.of(Sitting.open(Folder(journals), None, settings.load()))
+    muse = Muse(Session.open(Folder(journals), None, settings.load()))
     muse.warm("Who?", "A lantern.")
     while muse.warming:
         threading.Event().wait(0.01)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from companion.base import places
+from companion.base import paths
 
 
 @pytest.fixture
@@ -22,4 +22,4 @@ def pack(tmp_path):
 @pytest.fixture
 def whole(tmp_path):
     """A copy of our pack, which stands alone."""
-    return shutil.copytree(places.bundled("prompts"), tmp_path / "whole")
+    return shutil.copytree(paths.bundled("prompts"), tmp_path / "whole")

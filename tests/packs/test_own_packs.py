@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from companion.content.tables import TABLES, PackFolder
+from companion.content.pack_files import TABLES, PackFolder
 from companion.rules.cards import NUMBERS
 from companion.rules.pack import Consequence
 from tests.support import Player, grimoire

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.content.wording import BadTemplate, render
+from companion.content.templating import BadTemplate, render
 from companion.rules.pack import Facts
 from companion.rules.wizard import Person, Wizard
 

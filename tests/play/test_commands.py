@@ -172,7 +172,7 @@ def test_a_faulty_settings_file_is_named_with_its_fault(text, why):
 def test_an_unforeseen_error_leaves_a_report_and_no_traceback(home, monkeypatch, capsys):
     from companion.ui.cli import main
 
-    monkeypatch.setattr("companion.sitting.whereabouts.listing", lambda folder: 1 / 0)
+    monkeypatch.setattr("companion.app.game_finder.listing", lambda folder: 1 / 0)
     with pytest.raises(SystemExit, match="1"):
         main(["games"])
     (report,) = (home / "data" / "reports").iterdir()
@@ -192,7 +192,7 @@ def test_status_imports_nothing_heavy(monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     lines = grimoire_apart("status").err.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
-    assert "companion.sitting.sitting" in imported
+    assert "companion.app.session" in imported
     heavy = {"nltk", "textual", "typst", "jinja2", "markdown_it", "companion.muse", "numpy"}
     assert not imported & {*heavy, "xllamacpp", "onnxruntime", "huggingface_hub", "fontTools"}
 

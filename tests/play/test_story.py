@@ -3,7 +3,7 @@
 import json
 
 from companion.base.settings import THEMES
-from companion.content.pack import OpenPack
+from companion.content.pack_loader import LoadedPack
 from companion.rules.cards import NUMBERS
 from tests.support import Player, grimoire, pages
 
@@ -38,7 +38,7 @@ def until_turn(turn):
 
 
 def test_a_new_game_prefers_prompts_that_earlier_games_have_not_asked(journals, monkeypatch):
-    monkeypatch.setattr("companion.sitting.beginning.new_seed", lambda: 5)
+    monkeypatch.setattr("companion.app.new_game.new_seed", lambda: 5)
     meet_the_four_of_hearts()
     first = asked(journals)
     meet_the_four_of_hearts("--seed", 5)
@@ -66,7 +66,7 @@ def test_an_echo_changes_no_odds():
 
 
 def test_a_veiled_theme_is_never_shown_and_its_costs_stand(journals):
-    pack = OpenPack()
+    pack = LoadedPack()
     card = next(c for c in NUMBERS if all(p.themes for p in pack.prompts("research", c)))
 
     def research():

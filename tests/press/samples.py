@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from companion.press.manuscript import Entry, Manuscript, Member
+from companion.press.manuscript import CastMember, Manuscript, ManuscriptEntry
 from companion.rules.spell import Ornament, Spell
 from tests.press.reading import png
 
@@ -73,22 +73,36 @@ def manuscript(folder):
         wizard=f"Ysolde {HOSTILE}",
         goal=f"Goal {HOSTILE}",
         values={"H": "Beauty", "D": "Fame", "C": "<b>Duty</b>", "S": "Wisdom"},
-        cast=(Member(f"Pell {HOSTILE}", "A friend", f"Fragment {HOSTILE}", "H"),),
+        cast=(CastMember(f"Pell {HOSTILE}", "A friend", f"Fragment {HOSTILE}", "H"),),
         reputation="Adept 2",
         ending="The last omen",
         spells=(done, failed, Spell("KC", 3, ("AH",), ("ash",))),
         entries=(
-            Entry(NIGHT, "research", "Turn 1", f"Prompt {HOSTILE}", notes, "\n\n".join(PLAIN)),
-            Entry(NIGHT, "quest", "Turn 2", "Where?", ("A card.",), RICH, glyph=failed),
-            Entry(NIGHT, "consort", "Turn 3", "Who waits?", waiting=True),
-            Entry(NIGHT, "spell", "Turn 4", "What?", prose="It lights the stair.", spell=1),
-            Entry(NIGHT, "naming", done.name, notes=("It joins the goal set.",), spell=1),
-            Entry(NIGHT, "failure", "Turn 5", "Why?", prose="It went to smoke.", spell=2),
-            Entry(NIGHT, "brunch", "At brunch", notes=("It is market day.", "Pell boasts.")),
-            Entry(NIGHT, "duel", "The first exchange", "Ice meets fire.\n\nWhat do you say?"),
-            Entry(NIGHT, "free", prose="Shown %%hush one%% shown again. %%hush two\n\nhush three"),
-            Entry(NIGHT, "omen", "Turn 6", "Gone?", prose="An undone thought.", undone=True),
-            Entry(NIGHT, "", prose="A loose thought.", loose=True),
-            Entry(NIGHT, "ending", "The last omen", "And then?", prose="The lamp went out."),
+            ManuscriptEntry(
+                NIGHT, "research", "Turn 1", f"Prompt {HOSTILE}", notes, "\n\n".join(PLAIN)
+            ),
+            ManuscriptEntry(NIGHT, "quest", "Turn 2", "Where?", ("A card.",), RICH, glyph=failed),
+            ManuscriptEntry(NIGHT, "consort", "Turn 3", "Who waits?", waiting=True),
+            ManuscriptEntry(
+                NIGHT, "spell", "Turn 4", "What?", prose="It lights the stair.", spell=1
+            ),
+            ManuscriptEntry(NIGHT, "naming", done.name, notes=("It joins the goal set.",), spell=1),
+            ManuscriptEntry(NIGHT, "failure", "Turn 5", "Why?", prose="It went to smoke.", spell=2),
+            ManuscriptEntry(
+                NIGHT, "brunch", "At brunch", notes=("It is market day.", "Pell boasts.")
+            ),
+            ManuscriptEntry(
+                NIGHT, "duel", "The first exchange", "Ice meets fire.\n\nWhat do you say?"
+            ),
+            ManuscriptEntry(
+                NIGHT, "free", prose="Shown %%hush one%% shown again. %%hush two\n\nhush three"
+            ),
+            ManuscriptEntry(
+                NIGHT, "omen", "Turn 6", "Gone?", prose="An undone thought.", undone=True
+            ),
+            ManuscriptEntry(NIGHT, "", prose="A loose thought.", loose=True),
+            ManuscriptEntry(
+                NIGHT, "ending", "The last omen", "And then?", prose="The lamp went out."
+            ),
         ),
     )

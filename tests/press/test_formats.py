@@ -12,14 +12,14 @@ from xml.etree import ElementTree
 import pytest
 from pypdf import PdfReader
 
-from companion.press.edition import print_book
-from companion.press.manuscript import Entry, Options
+from companion.press.formats import print_book
+from companion.press.manuscript import ExportOptions, ManuscriptEntry
 from tests.press.reading import FORMATS, Page, markup_of, squeezed, text_of
 from tests.press.samples import HOSTILE, NIGHT, PLAIN, manuscript
 
 
 def written(script, format, path, **options):
-    edition = print_book(script, format, Options(**options), "files")
+    edition = print_book(script, format, ExportOptions(**options), "files")
     path.write_bytes(edition.data)
     return edition
 
@@ -118,7 +118,7 @@ def test_other_papers(tmp_path, paper, width):
 
 
 def test_a_character_that_no_font_has_is_reported_and_named(tmp_path):
-    entry = Entry(NIGHT, "free", prose="Before \U0010aaaa after, Жук.")
+    entry = ManuscriptEntry(NIGHT, "free", prose="Before \U0010aaaa after, Жук.")
     script = replace(manuscript(tmp_path), spells=(), entries=(entry,))
     (warning,) = written(script, "pdf", tmp_path / "a.pdf").warnings
     assert "U+10AAAA" in warning
@@ -135,9 +135,11 @@ def test_the_scene_of_an_interlude_is_story_and_not_mechanics(tmp_path, texts):
 
 def test_a_prompt_does_not_give_away_what_has_since_been_made_private(tmp_path):
     entries = (
-        Entry(NIGHT, "free", prose="%%I ==buried the “key”.==%% The rain kept on."),
-        Entry(NIGHT, "omen", prompt="A crow says “caw”, then “buried the “key”.”", prose="Oh."),
-        Entry(NIGHT, "omen", prompt="A wall says “The rain kept on.”", prose="Ah."),
+        ManuscriptEntry(NIGHT, "free", prose="%%I ==buried the “key”.==%% The rain kept on."),
+        ManuscriptEntry(
+            NIGHT, "omen", prompt="A crow says “caw”, then “buried the “key”.”", prose="Oh."
+        ),
+        ManuscriptEntry(NIGHT, "omen", prompt="A wall says “The rain kept on.”", prose="Ah."),
     )
     edition = written(replace(manuscript(tmp_path), entries=entries), "md", tmp_path / "a.md")
     assert "A crow says “caw”, then “…”" in edition.data.decode()

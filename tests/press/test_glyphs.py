@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.press.glyph import figure, outlines, pen, sigils, svg, terminal
+from companion.glyph import geometry, letter_outlines, sigils, strokes, svg, text_art
 from companion.rules.cards import FACES, NUMBERS
 from companion.rules.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
 from tests.press.reading import png
@@ -33,16 +33,16 @@ def spells(draw):
 
 def shape(marks):
     """Marks without their colour, as a printer with only black ink has them."""
-    return tuple(pen.inked(marks, False))
+    return tuple(strokes.inked(marks, False))
 
 
 def test_forty_sigils_and_forty_joins_differ_in_black_and_white():
     assert len({shape(sigils.sigil(card)) for card in NUMBERS}) == 40
-    assert len({shape(figure.join(card, 150, 60)) for card in NUMBERS}) == 40
+    assert len({shape(geometry.join(card, 150, 60)) for card in NUMBERS}) == 40
 
 
 def test_the_face_gives_the_shape():
-    assert [len(figure.corners(face)) for face in ("JH", "QH", "KH")] == [3, 4, 5]
+    assert [len(geometry.corners(face)) for face in ("JH", "QH", "KH")] == [3, 4, 5]
 
 
 def test_every_choice_shows():
@@ -53,16 +53,16 @@ def test_every_choice_shows():
         *(replace(SPELL, scars=NUMBERS[:count]) for count in (1, 2, 9)),
         replace(SPELL, fate="failed"),
     ]
-    assert len({shape(figure.figure(spell).marks) for spell in variants}) == len(variants)
+    assert len({shape(geometry.figure(spell).marks) for spell in variants}) == len(variants)
 
 
 @settings(max_examples=12)
 @given(spells())
 def test_a_glyph_keeps_within_its_bounds_and_leaves_its_centre_free(spell):
-    drawn = figure.figure(spell)
+    drawn = geometry.figure(spell)
     reach = [abs(curve[0]) for mark in drawn.marks for c in mark.contours for curve in c]
     assert max(reach) <= drawn.radius + 4
-    assert spell.fate == "failed" or min(reach) >= figure.centre_radius(spell.face) - 1
+    assert spell.fate == "failed" or min(reach) >= geometry.centre_radius(spell.face) - 1
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_glyph_brings_its_own_paper_and_picture():
 @settings(max_examples=40)
 @given(spells(), st.integers(0, 70), st.integers(0, 32), st.booleans())
 def test_the_terminal_glyph_fills_its_box_exactly(spell, columns, rows, ascii):
-    lines = terminal.draw(spell, columns, rows, ascii)
+    lines = text_art.draw(spell, columns, rows, ascii)
     assert [len(line) for line in lines] == [columns] * rows
     ink = set("".join(lines)) - {" "}
     assert all(c.isascii() if ascii else "\u2800" <= c <= "\u28ff" for c in ink)
@@ -100,7 +100,7 @@ def test_the_terminal_glyph_fills_its_box_exactly(spell, columns, rows, ascii):
 @pytest.mark.parametrize("ascii", [False, True])
 def test_shapes_and_sigils_differ_even_when_small(ascii):
     small = [Spell(face, cards=(card,)) for face in FACES[:3] for card in NUMBERS[:10]]
-    assert len({tuple(terminal.draw(spell, 16, 8, ascii)) for spell in small}) == 30
+    assert len({tuple(text_art.draw(spell, 16, 8, ascii)) for spell in small}) == 30
 
 
 def test_the_manuals_tables_are_up_to_date():
@@ -113,7 +113,7 @@ def test_the_manuals_tables_are_up_to_date():
 
 
 def test_the_letters_traced_beforehand_are_the_fonts_own():
-    assert outlines.TRACED.read_text(encoding="utf-8") == outlines.table()
+    assert letter_outlines.TRACED.read_text(encoding="utf-8") == letter_outlines.table()
 
 
 def test_a_glyph_with_common_letters_opens_no_font():

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.press import markdown
-from companion.press.compositor import Secrets
-from companion.press.markup import Node, parse, plain, walk, web_address
-from companion.press.text import curled, ordinal
+from companion.press.privacy_filter import Secrets
+from companion.press.prose_tree import Node, parse, plain, walk, web_address
+from companion.press.typography import curled, ordinal
 
 
 def kinds(text):

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from companion.base.image_types import kind_of
 from companion.press import pictures
-from companion.press.edition import print_book
-from companion.press.manuscript import Entry, Manuscript, Options
+from companion.press.formats import print_book
+from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry
 from companion.rules.spell import Spell
 from tests.press.reading import png
 from tests.press.samples import NIGHT
@@ -23,8 +24,10 @@ def printed(journals, tmp_path):
     script = Manuscript("id", journals, "Pell", "", dict.fromkeys("HDCS", "Fame"))
 
     def printed(prose, spells=()):
-        entry = Entry(NIGHT, "free", prose=prose, page=journals / "night.md")
-        edition = print_book(replace(script, entries=(entry,), spells=spells), "md", Options(), "f")
+        entry = ManuscriptEntry(NIGHT, "free", prose=prose, page=journals / "night.md")
+        edition = print_book(
+            replace(script, entries=(entry,), spells=spells), "md", ExportOptions(), "f"
+        )
         return [data for name, data in edition.files.items() if "picture" in name], edition
 
     return printed
@@ -89,7 +92,7 @@ def test_a_bad_picture_is_a_warning(printed, journals, monkeypatch, data, why):
 def test_a_drawing_loses_its_script(printed, journals):
     (journals / "a.svg").write_text(SVG.format('<script>alert(1)</script><circle r="4"/>'))
     (found,), _ = printed("![](a.svg)")
-    assert pictures.kind_of(found) == "png"
+    assert kind_of(found) == "png"
 
 
 def test_a_private_picture_stays_out(printed):

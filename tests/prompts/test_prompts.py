@@ -8,8 +8,8 @@ from itertools import combinations
 import pytest
 
 from companion.base.settings import THEMES
-from companion.content.tables import CARD_TABLES, TABLES, PackFolder
-from companion.content.wording import render
+from companion.content.pack_files import CARD_TABLES, TABLES, PackFolder
+from companion.content.templating import render
 from companion.rules.cards import RED, suit
 from companion.rules.pack import Facts, Prompt
 from companion.rules.protocol import QUOTE

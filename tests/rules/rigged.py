@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.rules import games
 from companion.rules.cards import FACES, JOKER, NUMBERS
-from companion.rules.pack import Leaf, Prompt, QuickStart
+from companion.rules.pack import OpenPage, Prompt, QuickStart
 from companion.rules.ruleset import Ruleset
 from companion.rules.spell import Spell
 from companion.rules.state import State, Step
@@ -39,7 +39,7 @@ class PlainPack:
         return False
 
     def open_book(self, lot, count):
-        return Leaf("book", "The Book", 1 + lot % 99, PAGE[:count])
+        return OpenPage("book", "The Book", 1 + lot % 99, PAGE[:count])
 
     def split_words(self, text):
         return tuple(text.split())

@@ -7,6 +7,7 @@ import pytest
 
 from companion.rules import games, odds
 from companion.rules.cards import NUMBERS
+from companion.rules.percent import percent
 from tests.rules.rigged import Rigged
 
 
@@ -47,7 +48,7 @@ def test_the_chance_that_perform_takes_a_card(rigging):
     game = small_game(*rigging)
     shown, note = odds.perform_takes(game.state), game.option("perform").note
     assert shown == counted(game, ["perform"], told("card.lost"))
-    assert (f"{odds.percent(shown)} to lose" if shown else "no card at risk") in note
+    assert (f"{percent(shown)} to lose" if shown else "no card at risk") in note
 
 
 @pytest.mark.parametrize("rigging", DECKS)
@@ -58,7 +59,7 @@ def test_the_chance_that_research_finishes_a_spell(rigging):
     game = small_game(*rigging)
     shown, note = odds.research_finishes(game.state), game.option("research").note
     assert shown == counted(game, ["research"], fits)
-    assert f"{odds.percent(shown)} to finish" in note
+    assert f"{percent(shown)} to finish" in note
 
 
 @pytest.mark.parametrize("rigging", DECKS)
@@ -69,7 +70,7 @@ def test_the_chance_that_three_cards_turn_up_an_exact_fit(rigging):
     game = small_game(*rigging).answer("quest", "QD")
     shown, note = odds.quest_finds(game.state, 3), game.option("draw").note
     assert shown == counted(game, ["draw"], fits)
-    assert f"{odds.percent(shown)} to find" in note
+    assert f"{percent(shown)} to find" in note
 
 
 @pytest.mark.parametrize("rigging", DECKS)
@@ -81,5 +82,5 @@ def test_the_chance_of_a_joker(rigging, draws, answers):
 
 def test_only_the_impossible_is_0_percent_and_only_the_certain_100():
     chances = [0, Fraction(1, 999), Fraction(1, 8), Fraction(998, 999), 1]
-    shown = [odds.percent(Fraction(chance)) for chance in chances]
+    shown = [percent(Fraction(chance)) for chance in chances]
     assert shown == ["0%", "under 1%", "13%", "over 99%", "100%"]

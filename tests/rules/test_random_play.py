@@ -2,16 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from companion.content.pack import OpenPack
+from companion.content.pack_loader import LoadedPack
 from companion.content.rulesets import BUNDLED, load_ruleset
 from companion.rules import grimoire
 from companion.rules.cards import FACES, NUMBERS
-from companion.rules.character import roll_sheet
 from companion.rules.deck import drawable
 from companion.rules.state import State
+from companion.rules.wizard_sheet import roll_sheet
 from tests.conformance import play_at_random, random_answer
 
-PACK = OpenPack()
+PACK = LoadedPack()
 
 
 def cards_are_conserved(before, events, state):

@@ -1,18 +1,18 @@
 import pytest
 
-from companion.content.pack import OpenPack
+from companion.content.pack_loader import LoadedPack
 from companion.content.rulesets import load_ruleset
 from companion.rules import cards, grimoire
 from companion.rules.chance import Chance
-from companion.rules.character import roll_sheet
 from companion.rules.protocol import Refusal
 from companion.rules.state import State
 from companion.rules.wizard import VALUES, d66, read_value, roll_values
+from companion.rules.wizard_sheet import roll_sheet
 from tests.rules.rigged import Rigged
 
 
 def test_the_top_face_opens_the_first_spell_and_the_rest_make_two_decks():
-    pack = OpenPack()
+    pack = LoadedPack()
     sheet = roll_sheet(pack.quick_start, 5)
     state, _ = grimoire.begin(State(load_ruleset("standard"), sheet.wizard, sheet.slots, 5), pack)
     assert sorted((*state.faces, state.spells[0].face)) == sorted(cards.FACES)

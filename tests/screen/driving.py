@@ -9,10 +9,12 @@ from pathlib import Path
 
 from textual import events
 
+from companion import Library
+from companion.app.new_game import NewGame
+from companion.app.plans import GamePlan
 from companion.base import settings
 from companion.journal.folder import Folder
-from companion.sitting.beginning import Beginning, Plan
-from companion.ui.screen.app import Grimoire
+from companion.ui.screen.app import ScreenApp
 
 SMALL, LARGE = (80, 24), (160, 50)
 NIGHT = date(2026, 3, 14)
@@ -23,18 +25,18 @@ def folder():
 
 
 def new_game(seed=1, **plan):
-    beginning = Beginning(folder(), settings.load(), Plan(seed, **plan))
+    beginning = NewGame(folder(), settings.load(), GamePlan(seed, **plan))
     return beginning.begin(beginning.roll(), NIGHT)
 
 
-def play_until(sitting, wanted, prose="I wrote of {title}."):
-    """Take the defaults, without the app, until a decision with this id, or `wanted(sitting)`."""
-    while sitting.decision and not (
-        wanted(sitting) if callable(wanted) else sitting.decision.id == wanted
+def play_until(session, wanted, prose="I wrote of {title}."):
+    """Take the defaults, without the app, until a decision with this id, or `wanted(session)`."""
+    while session.decision and not (
+        wanted(session) if callable(wanted) else session.decision.id == wanted
     ):
-        decision = sitting.decision
-        sitting.answer(prose.format(title=decision.title) if decision.prose else decision.default)
-    return sitting
+        decision = session.decision
+        session.answer(prose.format(title=decision.title) if decision.prose else decision.default)
+    return session
 
 
 def playing(test):
@@ -49,16 +51,16 @@ def playing(test):
 
 class Hands:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.desk = app, pilot, app.desk
+        self.app, self.pilot, self.main_screen = app, pilot, app.main_screen
         self._delay = 0
 
     @property
-    def sitting(self):
-        return self.desk.play.sitting
+    def session(self):
+        return self.main_screen.game.session
 
     @property
     def asked(self):
-        decision = self.sitting.decision
+        decision = self.session.decision
         return decision and decision.id
 
     def _post(self, key, calmly):
@@ -101,7 +103,7 @@ class Hands:
         """What is on the screen, as text."""
         await self.pilot.pause(0)
         await self.pilot.pause(0)
-        strips = self.desk._compositor.render_strips()
+        strips = self.main_screen._compositor.render_strips()
         return "\n".join(strip.text.rstrip() for strip in strips)
 
     async def reads(self):
@@ -111,30 +113,30 @@ class Hands:
     async def click(self, text):
         lines = (await self.screen()).split("\n")
         y = next(y for y, line in enumerate(lines) if text in line)
-        self.desk.haste.calm()
+        self.main_screen.key_guard.disarm()
         await self.pilot.click(offset=(lines[y].index(text), y))
         await self.handled()
 
     async def usual(self, prose="A line of my own."):
-        """Answer whatever is on the desk in the most obvious way."""
-        decision, head = self.sitting.decision, self.sitting.head
-        if len(self.desk.panels) == 1 and decision.prose:
+        """Answer whatever is on the screen in the most obvious way."""
+        decision, head = self.session.decision, self.session.head
+        if len(self.main_screen.panels) == 1 and decision.prose:
             await self.paste(prose)
             await self.press("ctrl+s")
-        elif len(self.desk.panels) == 1 and decision.default == "challenge":
+        elif len(self.main_screen.panels) == 1 and decision.default == "challenge":
             await self.press("c")
         else:
-            over = len(self.desk.panels)
+            over = len(self.main_screen.panels)
             await self.press("enter")
-            if self.sitting.head == head and len(self.desk.panels) > over:
+            if self.session.head == head and len(self.main_screen.panels) > over:
                 await self.press("y")
 
 
 @asynccontextmanager
-async def at_desk(sitting=None, size=SMALL, *, welcomed=True):
-    app = Grimoire(folder(), settings.load(), sitting, NIGHT)
+async def on_screen(session=None, size=SMALL, *, welcomed=True):
+    app = ScreenApp(Library(night=NIGHT), session)
     async with app.run_test(size=size) as pilot:
         hands = Hands(app, pilot)
-        if sitting and welcomed and hands.desk.panels[1:]:
+        if session and welcomed and hands.main_screen.panels[1:]:
             await hands.press("enter")
         yield hands

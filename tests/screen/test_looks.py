@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
+from companion.app.new_game import store
 from companion.base import settings
 from companion.rules import cards
 from companion.rules.spell import Spell
 from companion.rules.wizard import Person, Wizard
-from companion.sitting.beginning import store
-from companion.ui import wording
+from companion.ui import phrases
 from companion.ui.screen.themes import PALETTES
-from tests.screen.driving import LARGE, NIGHT, SMALL, at_desk, folder, new_game, playing
+from tests.screen.driving import LARGE, NIGHT, SMALL, folder, new_game, on_screen, playing
 
 VALUES = dict(zip("HDCS", ("Beauty", "Curiosity", "Fame", "Security"), strict=True))
 CAST = {
@@ -66,7 +66,7 @@ def assert_as_before(name, screen):
 @pytest.mark.parametrize("size", [SMALL, LARGE])
 @playing
 async def test_the_table_shows_each_need_and_marks_the_discard_that_fits(size):
-    async with at_desk(midgame(), size) as hands:
+    async with on_screen(midgame(), size) as hands:
         screen = await hands.screen()
     assert "9 of 12, needs 3" in screen and "0 of 11, needs 11" in screen
     assert "✦3♣" in screen and "✦9♦" not in screen
@@ -77,12 +77,12 @@ async def test_the_table_shows_each_need_and_marks_the_discard_that_fits(size):
 @pytest.mark.parametrize("count", [3, 5, 12])
 @playing
 async def test_many_spells_and_wide_names_fit_at_every_size(count):
-    sitting = crowded(count)
-    async with at_desk(sitting) as hands:
+    session = crowded(count)
+    async with on_screen(session) as hands:
         for width, height in ((120, 30), LARGE, SMALL):
             await hands.pilot.resize_terminal(width, height)
             screen = await hands.screen()
-            assert all(wording.standing(spell) in screen for spell in sitting.table.spells), screen
+            assert all(phrases.standing(spell) in screen for spell in session.table.spells), screen
             assert all(word in screen for word in ("Coin 12", "Omens", "Heal", "Retire", "Esc"))
             assert max(map(cell_len, screen.split("\n"))) <= width
         if count == 12:
@@ -98,30 +98,30 @@ async def test_many_spells_and_wide_names_fit_at_every_size(count):
 
 @playing
 async def test_every_card_of_a_large_discard_pile_can_be_seen_and_taken():
-    sitting = crowded(1)
+    session = crowded(1)
     for answer in ("quest", "JH", "discard"):
-        sitting.answer(answer)
-    async with at_desk(sitting) as hands:
+        session.answer(answer)
+    async with on_screen(session) as hands:
         screen = await hands.screen()
-        options = sitting.decision.options
+        options = session.decision.options
         assert all(
             screen.count(s) >= sum(o.id[-1] == k for o in options)
             for k, s in cards.SUIT_SIGNS.items()
         )
         await hands.press("end", "enter")
-        assert sitting.table.hand == (options[-1].id,)
+        assert session.table.hand == (options[-1].id,)
 
 
 @playing
 async def test_no_color_sends_no_colour(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with at_desk(midgame()) as hands:
+    async with on_screen(midgame()) as hands:
         for keys in ([], ["w", "a"]):
             await hands.press(*keys)
             await hands.screen()
             styles = [
                 s.style
-                for strip in hands.desk._compositor.render_strips()
+                for strip in hands.main_screen._compositor.render_strips()
                 for s in strip
                 if s.style
             ]
@@ -139,6 +139,6 @@ def luminance(colour):
 @pytest.mark.parametrize("palette", PALETTES.values(), ids=PALETTES)
 def test_every_ink_has_the_contrast_that_wcag_asks(palette):
     for ink in ("ink", "soft", "gold", "red", "black", "good", "muse"):
-        for ground in ("desk", "page", "raised"):
+        for ground in ("ground", "page", "raised"):
             low, high = sorted(luminance(getattr(palette, name)) for name in (ink, ground))
             assert high / low >= 4.5, (ink, ground)

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from companion.sitting.musing import Cancelled, Consent, Muse, NeedsConsent, Question
-from tests.screen.driving import at_desk, new_game, play_until, playing
+from companion.app.muse import Cancelled, Consent, Muse, MuseQuestion, NeedsConsent
+from tests.screen.driving import new_game, on_screen, play_until, playing
 
 
 @pytest.fixture(autouse=True)
@@ -20,11 +20,11 @@ async def test_typing_goes_on_while_the_muse_thinks_and_what_is_taken_is_marked(
 
     def ask(self, prompt, draft, progress):
         thought.wait(30)
-        return Question(f"Why [b]{draft}[/b]?", "a model", "")
+        return MuseQuestion(f"Why [b]{draft}[/b]?", "a model", "")
 
     monkeypatch.setattr(Muse, "ask", ask)
-    sitting = play_until(new_game(3), "entry")
-    async with at_desk(sitting) as hands:
+    session = play_until(new_game(3), "entry")
+    async with on_screen(session) as hands:
         await hands.type("ink")
         await hands.press("ctrl+n")
         await hands.type(" 1 more")
@@ -33,9 +33,9 @@ async def test_typing_goes_on_while_the_muse_thinks_and_what_is_taken_is_marked(
         assert "ink 1 more" in screen and "thinking" in screen
         await hands.wait()
         assert "Why [b]ink[/b]?" in await hands.reads()
-        assert hands.desk.quill.text == "ink 1 more"
+        assert hands.main_screen.editor.text == "ink 1 more"
         await hands.press("tab", "1", "ctrl+s")
-    assert sitting.entries()[-1].prose == "ink 1 more\n\n*Muse: Why [b]ink[/b]?*"
+    assert session.entries()[-1].prose == "ink 1 more\n\n*Muse: Why [b]ink[/b]?*"
 
 
 @pytest.mark.parametrize(("key", "agreed"), [("y", True), ("n", False)])
@@ -46,16 +46,16 @@ async def test_consent_is_asked_and_no_typed_letter_gives_it(monkeypatch, key, a
     def ask(self, prompt, draft, progress):
         if not decided:
             raise NeedsConsent(Consent("send", "there", "Text would go.", "Send it?", draft))
-        return Question("And then?", "", "")
+        return MuseQuestion("And then?", "", "")
 
     monkeypatch.setattr(Muse, "ask", ask)
     monkeypatch.setattr(Muse, "decide", lambda self, consent, yes: decided.append(yes))
-    async with at_desk(play_until(new_game(3), "entry")) as hands:
+    async with on_screen(play_until(new_game(3), "entry")) as hands:
         await hands.press("ctrl+n")
         await hands.wait()
         assert "Send it?" in await hands.reads()
         await hands.press("y", "tab", "e", "s")
-        assert (decided, hands.desk.quill.text) == ([], "yes")
+        assert (decided, hands.main_screen.editor.text) == ([], "yes")
         await hands.press("tab", key)
         await hands.wait()
         assert decided == [agreed] and "And then?" in await hands.reads()
@@ -63,8 +63,8 @@ async def test_consent_is_asked_and_no_typed_letter_gives_it(monkeypatch, key, a
 
 @playing
 async def test_an_idea_for_a_spell_offers_its_name_and_recall_finds_a_passage():
-    sitting = play_until(new_game(3), "spell.effect", prose="No spell will mend the weir.")
-    async with at_desk(sitting, (120, 40)) as hands:
+    session = play_until(new_game(3), "spell.effect", prose="No spell will mend the weir.")
+    async with on_screen(session, (120, 40)) as hands:
         await hands.press("ctrl+n")
         await hands.wait()
         await hands.press("tab", "r")
@@ -73,14 +73,14 @@ async def test_an_idea_for_a_spell_offers_its_name_and_recall_finds_a_passage():
         await hands.press("a")
         await hands.wait()
         await hands.press("2", "ctrl+s", "enter")
-    name = sitting.table.spell.name
-    assert sitting.entries()[-1].prose.startswith(f"*Muse: {name}. ")
+    name = session.table.spell.name
+    assert session.entries()[-1].prose.startswith(f"*Muse: {name}. ")
 
 
 @playing
 async def test_a_muse_that_is_off_is_nowhere(monkeypatch):
     monkeypatch.setenv("GRIMOIRE_MUSE", "off")
-    async with at_desk(play_until(new_game(3), "entry")) as hands:
+    async with on_screen(play_until(new_game(3), "entry")) as hands:
         for keys in (["ctrl+n"], ["escape"], ["h", "end"]):
             await hands.press(*keys)
             assert "muse" not in (await hands.reads()).lower()
@@ -97,7 +97,7 @@ async def test_stopping_for_the_night_does_not_wait_for_the_muse(monkeypatch):
 
     monkeypatch.setattr(Muse, "ask", ask)
     monkeypatch.setattr(Muse, "cancel", lambda self: stopped.set())
-    async with at_desk(play_until(new_game(3), "entry")) as hands:
+    async with on_screen(play_until(new_game(3), "entry")) as hands:
         await hands.press("ctrl+n")
         await asyncio.to_thread(thinking.wait, 30)
         await hands.press("ctrl+q")

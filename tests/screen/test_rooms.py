@@ -4,23 +4,23 @@ import shutil
 
 import pytest
 
+from companion.app.session import Session
 from companion.base import settings
-from companion.sitting.sitting import Sitting
-from tests.screen.driving import at_desk, folder, new_game, play_until, playing
+from tests.screen.driving import folder, new_game, on_screen, play_until, playing
 
 
 def at_turn(turn, prose):
-    def there(sitting):
-        return sitting.table.turn == turn and sitting.decision.id == "action"
+    def there(session):
+        return session.table.turn == turn and session.decision.id == "action"
 
     return play_until(new_game(3), there, prose)
 
 
 @playing
 async def test_the_welcome_has_the_last_paragraph_the_goal_and_the_cast_but_nothing_private():
-    sitting = at_turn(3, "At first, this.\n\nAt last, the weir. %%My secret.%%")
-    async with at_desk(sitting, welcomed=False) as hands:
-        screen, table = await hands.reads(), sitting.table
+    session = at_turn(3, "At first, this.\n\nAt last, the weir. %%My secret.%%")
+    async with on_screen(session, welcomed=False) as hands:
+        screen, table = await hands.reads(), session.table
         assert "At last, the weir." in screen
         assert "At first" not in screen and "secret" not in screen
         assert table.wizard.goal in screen and table.slots["H"].name in screen
@@ -32,16 +32,16 @@ async def test_the_welcome_has_the_last_paragraph_the_goal_and_the_cast_but_noth
 @playing
 async def test_the_journal_is_read_and_searched_across_games():
     at_turn(2, "The heron again.")
-    sitting = play_until(new_game(4), "entry")
-    sitting.answer("Only rain.")
-    async with at_desk(sitting) as hands:
+    session = play_until(new_game(4), "entry")
+    session.answer("Only rain.")
+    async with on_screen(session) as hands:
         await hands.press("ctrl+f")
         assert "Only rain." in await hands.reads()
         await hands.type("/heron\n")
         await hands.wait()
         await hands.press("enter")
         assert "The heron again." in await hands.reads() and "night 1 of 1" in await hands.reads()
-        assert hands.sitting is sitting
+        assert hands.session is session
 
 
 @playing
@@ -54,23 +54,23 @@ async def test_another_game_is_taken_up_and_a_fork_is_put_to_the_player(
     with monkeypatch.context() as laptop:
         laptop.setenv("GRIMOIRE_HOME", str(tmp_path / "laptop-home"))
         laptop.setenv("GRIMOIRE_JOURNALS", str(tmp_path / "laptop"))
-        Sitting.open(folder(), None, settings.load()).answer("discover")
+        Session.open(folder(), None, settings.load()).answer("discover")
     for log in (tmp_path / "laptop").rglob("*.jsonl"):
         if not (here := journals / log.relative_to(tmp_path / "laptop")).exists():
             shutil.copy(log, here)
-    async with at_desk(new_game(4)) as hands:
+    async with on_screen(new_game(4)) as hands:
         await hands.press("escape", "g", "2")
         await hands.click("Another machine")
-        assert hands.sitting.journal.id == first.journal.id
-        assert len(hands.sitting.table.spells) == 2
+        assert hands.session.journal.id == first.journal.id
+        assert len(hands.session.table.spells) == 2
 
 
 @playing
 async def test_settings_take_effect_at_once_and_a_bad_one_is_refused():
-    async with at_desk(new_game()) as hands:
+    async with on_screen(new_game()) as hands:
         await hands.press("escape", "s", "enter", "down", "enter", "enter", "escape")
         assert hands.app.theme == settings.load().theme == "light"
-        assert hands.sitting.pack.veils == {"death"}
+        assert hands.session.pack.veils == {"death"}
         await hands.click("Night turns")
         await hands.type("teatime\n")
         assert "should be a time of day" in await hands.reads()
@@ -78,7 +78,7 @@ async def test_settings_take_effect_at_once_and_a_bad_one_is_refused():
 
 @playing
 async def test_help_leads_to_the_rules_with_the_house_marks():
-    async with at_desk(new_game()) as hands:
+    async with on_screen(new_game()) as hands:
         await hands.press("?")
         assert "A spell is a face card" in await hands.reads()
         await hands.press("right")
@@ -89,7 +89,7 @@ async def test_help_leads_to_the_rules_with_the_house_marks():
 
 @playing
 async def test_a_book_that_is_there_already_is_replaced_only_when_asked(journals):
-    async with at_desk(at_turn(2, "The heron.")) as hands:
+    async with on_screen(at_turn(2, "The heron.")) as hands:
         await hands.press("escape", "e", "4")
         await hands.wait()
         (book,) = (journals / "exports").glob("*.md")
@@ -105,7 +105,7 @@ async def test_a_book_that_is_there_already_is_replaced_only_when_asked(journals
 @pytest.mark.parametrize("key", ["escape", "ctrl+q"])
 @playing
 async def test_leaving_a_new_wizard_asks_first_once_it_has_been_edited(key):
-    async with at_desk(new_game()) as hands:
+    async with on_screen(new_game()) as hands:
         await hands.press("escape", "g", "n", "e", "enter")
         await hands.type("Morwen\n")
         await hands.press("escape", key)

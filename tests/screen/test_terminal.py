@@ -8,28 +8,28 @@ from contextlib import suppress
 
 import pytest
 
-from companion.base import places, settings
-from companion.sitting.sitting import Sitting
+from companion.app.session import Session
+from companion.base import paths, settings
 from tests.screen.driving import folder, new_game, play_until
 from tests.support import COMMAND
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
 
 _BROKEN = """
-from companion.ui.screen.rooms import manual
-manual.Manual.lines = lambda *_: 1 / 0
+from companion.ui.screen.views import help as manual
+manual.HelpView.lines = lambda *_: 1 / 0
 from companion.ui.cli import main
 main([])
 """
 
 _STILL_DRAWING = """
-from companion.ui.screen.app import Grimoire
-put_away = Grimoire.put_away
+from companion.ui.screen.app import ScreenApp
+put_away = ScreenApp.put_away
 def after_many_frames(app):
     for _ in range(100 if app.is_running else 0):
         app._driver.write("a line of a frame\\n")
     put_away(app)
-Grimoire.put_away = after_many_frames
+ScreenApp.put_away = after_many_frames
 from companion.ui.cli import main
 main([])
 """
@@ -86,7 +86,7 @@ def writing():
 
 
 def draft():
-    return Sitting.open(folder(), None, settings.load()).draft()
+    return Session.open(folder(), None, settings.load()).draft()
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_an_unexpected_error_restores_the_terminal_and_names_the_report(writing)
     terminal.types("\x07", until="project.")
     assert terminal.process.wait(60) == 1
     os.close(terminal.end)
-    (report,) = (places.data_dir() / "reports").iterdir()
+    (report,) = (paths.data_dir() / "reports").iterdir()
     after = terminal.shown.rpartition(b"\x1b[?1049l")[2].decode()
     assert "Something unexpected" in after and report.name in after
     assert b"\x1b[?1049l" in terminal.shown and b"Traceback" not in terminal.shown

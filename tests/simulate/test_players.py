@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 
 from companion.content.rulesets import load_ruleset
-from companion.players import careful, habits
+from companion.players import careful_policy, policies
 from companion.rules import grimoire
 from companion.rules.cards import FACES, JOKER, NUMBERS
 from companion.rules.chance import Chance
-from companion.rules.character import roll_sheet
 from companion.rules.pack import Consequence
 from companion.rules.spell import Spell
 from companion.rules.state import Asking, State, Step
 from companion.rules.view import view
-from companion.sitting.simulation import UnreadPack
+from companion.rules.wizard_sheet import roll_sheet
+from companion.tools.simulator import UnreadPack
 
 SHEET = roll_sheet(UnreadPack().quick_start, 1)
 TWO = "JH 2H, QS 3S"
@@ -59,7 +59,7 @@ def drew(card):
     ],
 )
 def test_casual(state, answer):
-    assert move(habits.casual, state) == answer
+    assert move(policies.casual, state) == answer
 
 
 @pytest.mark.parametrize(
@@ -76,12 +76,12 @@ def test_casual(state, answer):
     ],
 )
 def test_careful(state, answer):
-    assert move(careful.answer, state) == answer
+    assert move(careful_policy.answer, state) == answer
 
 
 def test_random_takes_every_legal_action_and_no_other():
-    taken = {move(habits.at_random, table(TWO), luck) for luck in range(60)}
-    assert taken == set(habits.ACTIONS) - {"heal"}
+    taken = {move(policies.at_random, table(TWO), luck) for luck in range(60)}
+    assert taken == set(policies.ACTIONS) - {"heal"}
 
 
 @pytest.mark.parametrize(("counters", "answer"), [({"wounds": 3}, "2"), ({"corruption": 3}, "1")])
@@ -90,4 +90,4 @@ def test_no_one_chooses_to_reach_a_limit(counters, answer):
         "", "quest", "", "", consequences=(Consequence(wounds=1), Consequence(corruption=1))
     )
     state = table(TWO, Step("consequence"), asking=asking, **counters)
-    assert move(habits.casual, state) == move(careful.answer, state) == answer
+    assert move(policies.casual, state) == move(careful_policy.answer, state) == answer

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from companion.content.pack import OpenPack
+from companion.content.pack_loader import LoadedPack
 from companion.content.rulesets import load_ruleset
-from companion.sitting.simulation import PLAYERS, Simulation, Tally, UnreadPack, wilson
+from companion.tools.simulator import PLAYERS, Simulation, Tally, UnreadPack, wilson
 from tests.support import grimoire, grimoire_apart
 
 
@@ -47,7 +47,7 @@ def test_a_game_with_its_prompts_filled_in_and_its_book_open_comes_out_the_same(
         wordless = replace(state, spells=(), finished=(), notes=(), asking=None, sketch=None)
         return wordless, spells, actions
 
-    full, unread = OpenPack(book="blake"), UnreadPack()
+    full, unread = LoadedPack(book="blake"), UnreadPack()
     for number in range(3):
         assert mechanics(full, number) == mechanics(unread, number)
 

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion.base.files import write_whole
-from companion.base.places import cache_dir
+from companion.base.paths import cache_dir
+from companion.base.progress import Progress as Progress
 from companion.content.books.catalogue import Book
-from companion.content.books.page import Marks, Page
+from companion.content.books.page import BookPage, Marks
 from companion.content.books.words import WORD
 
 VERSION = 3  # raise it when paging, scoring, the lexicon or the rule for words changes
 
-Progress = Callable[[str, float], None]  # what is being done, and the fraction done
 T = TypeVar("T")
 
 
-class Pages:
+class PageCache:
     """An open book."""
 
     def __init__(self, book: Book, database: sqlite3.Connection) -> None:
@@ -44,7 +44,7 @@ class Pages:
         for number in range(1, len(self) + 1):
             self.page(number)
 
-    def page(self, number: int) -> Page:
+    def page(self, number: int) -> BookPage:
         row = self.database.execute("SELECT * FROM leaf WHERE number = ?", (number,)).fetchone()
         if row is None or zlib.crc32(row[2], zlib.crc32(row[1].encode())) != row[3]:
             raise sqlite3.DatabaseError(f"page {number} is damaged")
@@ -52,7 +52,7 @@ class Pages:
         found = list(WORD.finditer(text))
         if len(numbers) != 4 * len(found):
             raise sqlite3.DatabaseError(f"page {number} was read by another rule for words")
-        return Page(
+        return BookPage(
             book=self.book.id,
             title=self.book.title,
             number=number,
@@ -67,23 +67,23 @@ def path_of(book: Book) -> Path:
     return cache_dir() / "books" / f"{book.digest()}-{VERSION}.sqlite"
 
 
-def consult(book: Book, ask: Callable[[Pages], T], progress: Progress | None = None) -> T:
+def consult(book: Book, ask: Callable[[PageCache], T], progress: Progress | None = None) -> T:
     """Ask something of a book's pages, reading the book first if the cache is gone or damaged."""
     path = path_of(book)
     address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
-        return ask(Pages(book, database))
+        return ask(PageCache(book, database))
     with closing(sqlite3.connect(":memory:")) as database:
         _read(book, database, progress or (lambda doing, done: None))
         with suppress(OSError):  # a full or read-only disk only makes the next draw slow
             write_whole(path, database.serialize())
-        return ask(Pages(book, database))
+        return ask(PageCache(book, database))
 
 
 def _read(book: Book, database: sqlite3.Connection, progress: Progress) -> None:
     doing = f"Reading {book.title}"
     progress(doing, 0.0)
-    from companion.content.books.paging import paginate
+    from companion.content.books.pagination import paginate
     from companion.content.books.scoring import score
 
     database.executescript(

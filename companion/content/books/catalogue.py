@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from companion.base import places
-from companion.base.errors import Trouble
+from companion.base import paths
+from companion.base.errors import UserError
 from companion.base.files import decode, slug, write_whole
 
 
@@ -41,7 +41,7 @@ def digest_of(data: bytes) -> str:
 
 @cache
 def bundled() -> tuple[Book, ...]:
-    folder = places.bundled("corpora")
+    folder = paths.bundled("corpora")
     catalogue = tomllib.loads((folder / "catalogue.toml").read_text(encoding="utf-8"))
     return tuple(
         Book(book["id"], book["title"], book["author"], folder / f"{book['id']}.txt", bundled=True)
@@ -88,7 +88,7 @@ def _write(path: Path, data: bytes) -> None:
     try:
         write_whole(path, data, private=True)
     except OSError as error:
-        raise Trouble(
+        raise UserError(
             f"The book cannot be kept in {_folder()} ({error.strerror}). "
             "Free some space there, or check the folder's permissions."
         ) from error
@@ -99,13 +99,13 @@ def discard(book: Book) -> None:
         book.path.with_suffix(".json").unlink(missing_ok=True)
         book.path.unlink(missing_ok=True)
     except OSError as error:
-        raise Trouble(
+        raise UserError(
             f"{book.path} cannot be removed ({error.strerror}). Check its permissions."
         ) from error
 
 
 def _folder() -> Path:
-    return places.data_dir() / "books"
+    return paths.data_dir() / "books"
 
 
 def _load(path: Path) -> Book | None:

@@ -11,10 +11,10 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from companion.base.errors import Trouble
+from companion.base.errors import UserError
 from companion.base.files import decode
-from companion.content.books.markup import from_html
-from companion.content.books.sources import LIMIT, Source, too_long
+from companion.content.books.book_text import LIMIT, BookText, too_long
+from companion.content.books.html_to_text import from_html
 
 _CONTAINER = "META-INF/container.xml"
 _PACKAGE_LIMIT = 5_000_000
@@ -33,13 +33,13 @@ def fingerprint(path: Path) -> str:
     return hashlib.sha256(ascii(members).encode()).hexdigest()
 
 
-def read(path: Path) -> Source:
+def read(path: Path) -> BookText:
     with _archive(path) as archive:
         if _CONTAINER not in archive.namelist():
             office = {"word/document.xml", "content.xml"} & set(archive.namelist())
             what = "a word processor's document" if office else "a zip archive and not an EPUB"
             remedy = "Save it as plain text" if office else "Unpack it"
-            raise Trouble(f"{path.name} is {what}. {remedy}, and use that.")
+            raise UserError(f"{path.name} is {what}. {remedy}, and use that.")
         rootfile = _xml(archive, _CONTAINER, path).findall(".//{*}rootfile")[0].attrib["full-path"]
         package = _xml(archive, rootfile, path)
         spine = _spine(package, posixpath.dirname(rootfile))
@@ -50,13 +50,13 @@ def read(path: Path) -> Source:
         if sum(document.file_size for document in documents) > LIMIT:
             raise too_long(path)
         if _locked(archive, documents, path):
-            raise Trouble(
+            raise UserError(
                 f"{path.name} is locked with DRM, so its words cannot be read. "
                 "Use a copy without DRM."
             )
         texts = [from_html(decode(_unpack(archive, document))) for document in documents]
     title, author = (package.findtext(f".//{{*}}{tag}") or "" for tag in ("title", "creator"))
-    return Source(title, author, "\n\n\f\n\n".join(texts))
+    return BookText(title, author, "\n\n\f\n\n".join(texts))
 
 
 @contextmanager
@@ -68,7 +68,7 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
         *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError),
         *(EOFError, LookupError, ValueError, RuntimeError),
     ) as error:
-        raise Trouble(
+        raise UserError(
             f"{path.name} is a damaged EPUB, or not all of it is there. Download or copy it again."
         ) from error
 
@@ -81,7 +81,7 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 def _xml(archive: zipfile.ZipFile, name: str, path: Path) -> ElementTree.Element:
     member = archive.getinfo(name)
     if member.flag_bits & 1:
-        raise Trouble(f"{path.name} is locked with a password or DRM. Use an unlocked copy.")
+        raise UserError(f"{path.name} is locked with a password or DRM. Use an unlocked copy.")
     if member.file_size > LIMIT:
         raise too_long(path)
     if member.file_size > _PACKAGE_LIMIT:

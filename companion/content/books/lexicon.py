@@ -1,4 +1,4 @@
-"""What is known of a word before any book is read: its part in a phrase, and its colour."""
+"""Load what is known of common words: their part in a phrase, and how vivid they are."""
 
 import re
 import tomllib

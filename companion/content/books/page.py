@@ -26,7 +26,7 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Page:
+class BookPage:
     book: str
     title: str
     number: int

@@ -1,4 +1,4 @@
-"""The one reading of a book: NLTK finds its sentences, frequencies and collocations.
+"""Score a book's words for suggestion, by NLTK's sentences, frequencies and collocations.
 
 None of NLTK's downloadable data is used. The result is four small numbers a word (`Marks`), from
 which a page ranks runs of any length.

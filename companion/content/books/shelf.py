@@ -7,22 +7,20 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from companion.base import places
-from companion.base.errors import Trouble
+from companion.base import paths
+from companion.base.errors import UserError
 from companion.base.files import slug
+from companion.base.messages import remedy
 from companion.content.books import cache, catalogue
-from companion.content.books.cache import Pages
+from companion.content.books.book_text import BookText
+from companion.content.books.cache import PageCache
 from companion.content.books.cache import Progress as Progress
 from companion.content.books.catalogue import Book as Book
-from companion.content.books.page import Page as Page
+from companion.content.books.page import BookPage as BookPage
 from companion.content.books.page import Run
 from companion.content.books.words import split_words as split_words
 from companion.rules.chance import Chance
-
-if TYPE_CHECKING:
-    from companion.content.books.sources import Source
 
 _TRIES = 25  # pages looked at for a run without a flaw
 _SHORT = 30  # pages
@@ -36,7 +34,7 @@ def find(name: str) -> Book:
     """The book on the shelf with this id or title, or with these words in its title or author."""
     shelf = books()
     wanted = _plain(name)
-    source = str(places.expanded(name).absolute())
+    source = str(paths.expanded(name).absolute())
     for matches in (
         [book for book in shelf if name == book.id],
         [book for book in shelf if wanted and wanted in (_plain(book.id), _plain(book.title))],
@@ -50,11 +48,8 @@ def find(name: str) -> Book:
         return close[0]
     if close:
         names = ", ".join(book.id for book in close)
-        raise Trouble(f"“{name}” could be any of these books: {names}. Name one of them.")
-    raise Trouble(
-        f"There is no book or file called “{name}”. Check the name; "
-        "`grimoire books` lists the shelf."
-    )
+        raise UserError(f"“{name}” could be any of these books: {names}. Name one of them.")
+    raise UserError(f"There is no book or file called “{name}”.", remedy("list-books"))
 
 
 def resolve(name_or_file: str, progress: Progress | None = None) -> str:
@@ -67,15 +62,15 @@ def resolve(name_or_file: str, progress: Progress | None = None) -> str:
 
 def add(path: Path, progress: Progress | None = None, title: str = "") -> Book:
     """Read a file and keep it, unless its content is on the shelf already."""
-    from companion.content.books import sources
+    from companion.content.books import file_reader
 
-    fingerprint = sources.fingerprint(path)
-    title = sources.label(title)
+    fingerprint = file_reader.fingerprint(path)
+    title = file_reader.label(title)
     if book := catalogue.made_from(fingerprint):
         return catalogue.describe(replace(book, title=title)) if title else book
     if progress:
         progress(f"Opening {path.name}", 0.0)
-    read = sources.read(path)
+    read = file_reader.read(path)
     book = catalogue.keep(
         fingerprint, title or read.title, read.author, read.text, str(path.absolute())
     )
@@ -84,29 +79,28 @@ def add(path: Path, progress: Progress | None = None, title: str = "") -> Book:
     return book
 
 
-def examine(name_or_file: str, progress: Progress | None = None) -> "Source":
+def examine(name_or_file: str, progress: Progress | None = None) -> "BookText":
     """The clean text of a book on the shelf, which is checked; or of a file, which is not kept."""
-    from companion.content.books import sources
+    from companion.content.books import file_reader
 
     named = _locate(name_or_file)
     if isinstance(named, Path):
-        sources.fingerprint(named)
-        return sources.read(named)
+        file_reader.fingerprint(named)
+        return file_reader.read(named)
     with suppress(OSError):
         if catalogue.digest_of(named.path.read_bytes()) == named.digest():
-            cache.consult(named, Pages.verify, progress)
-            return sources.Source(named.title, named.author, named.text())
-    raise Trouble(
-        f"The shelf's copy of {named.title} is damaged. "
-        f"Run `grimoire books remove {named.id}`, and add the book again."
+            cache.consult(named, PageCache.verify, progress)
+            return BookText(named.title, named.author, named.text())
+    raise UserError(
+        f"The shelf's copy of {named.title} is damaged.", remedy("add-book-again", book=named.id)
     )
 
 
 def add_text(title: str, text: str, progress: Progress | None = None) -> str:
     """Keep a player's own Markdown as a book. A form feed in it marks where text was left out."""
-    from companion.content.books import sources
+    from companion.content.books import file_reader
 
-    clean = sources.own_writing(title, text)
+    clean = file_reader.own_writing(title, text)
     fingerprint = catalogue.digest_of(f"{title}\n{clean}".encode())
     book = catalogue.made_from(fingerprint) or catalogue.keep(fingerprint, title, "", clean)
     length(book, progress)
@@ -116,7 +110,9 @@ def add_text(title: str, text: str, progress: Progress | None = None) -> str:
 def remove(name: str) -> Book:
     book = find(name)
     if book.bundled:
-        raise Trouble(f"{book.title} comes with the program. Only books you added can be removed.")
+        raise UserError(
+            f"{book.title} comes with the program. Only books you added can be removed."
+        )
     catalogue.discard(book)
     with suppress(OSError):
         cache.path_of(book).unlink()
@@ -128,7 +124,7 @@ def length(book: Book, progress: Progress | None = None) -> int:
     return cache.consult(book, len, progress)
 
 
-def open_page(book: str, lot: int, count: int, progress: Progress | None = None) -> Page:
+def open_page(book: str, lot: int, count: int, progress: Progress | None = None) -> BookPage:
     """The page that a lot falls on. It always has a suggestion of `count` words.
 
     With no book, a book that is gone, or one with no such run, the lot picks a bundled book too.
@@ -141,11 +137,11 @@ def open_page(book: str, lot: int, count: int, progress: Progress | None = None)
     stand_in = Chance(f"book:{lot}").choice(catalogue.bundled())
     if found := cache.consult(stand_in, lambda pages: _lucky(pages, lot, count), progress):
         return found
-    raise Trouble(f"No page has a run of {count} words. Ask for fewer.")
+    raise UserError(f"No page has a run of {count} words. Ask for fewer.")
 
 
-def page(book: str, number: int) -> Page | None:
-    def turn_to(pages: Pages) -> Page | None:
+def page(book: str, number: int) -> BookPage | None:
+    def turn_to(pages: PageCache) -> BookPage | None:
         return pages.page(number) if 1 <= number <= len(pages) else None
 
     with suppress(OSError):
@@ -154,7 +150,7 @@ def page(book: str, number: int) -> Page | None:
     return None
 
 
-def _lucky(pages: Pages, lot: int, count: int) -> Page | None:
+def _lucky(pages: PageCache, lot: int, count: int) -> BookPage | None:
     """The better of two random pages. A short book needs all the variety it has, and gets one."""
     chance, size = Chance(f"page:{lot}"), len(pages)
     tried = [_next_good(pages, chance.die(size or 1), count) for _ in range(1 + (size > _SHORT))]
@@ -162,7 +158,7 @@ def _lucky(pages: Pages, lot: int, count: int) -> Page | None:
     return max(found, key=lambda each: (not each[1].flawed, each[1].score))[0] if found else None
 
 
-def _next_good(pages: Pages, start: int, count: int) -> tuple[Page, Run] | None:
+def _next_good(pages: PageCache, start: int, count: int) -> tuple[BookPage, Run] | None:
     fallback = None
     for number in pages.allowing(count, start, _TRIES):
         opened = pages.page(number)
@@ -175,11 +171,11 @@ def _next_good(pages: Pages, start: int, count: int) -> tuple[Page, Run] | None:
 
 def _locate(name: str) -> Book | Path:
     """A file comes before a book of the same name, and a book before a folder."""
-    path = places.expanded(name)
+    path = paths.expanded(name)
     if not os.path.exists(path):  # noqa: PTH110 (Path's own raises for a name that is too long)
         return find(name)
     if path.is_dir():
-        with suppress(Trouble):
+        with suppress(UserError):
             return find(name)
     return path
 

@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
+from companion.base.messages import remedy
 from companion.rules import seats
 from companion.rules.bluff import boasts, scene
 from companion.rules.bluff.boasts import CHALLENGE
 from companion.rules.bluff.scene import Brunch
 from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation, Said
 from companion.rules.chance import Chance
-from companion.rules.odds import percent
+from companion.rules.interlude_move import closing_decision, in_words, opening
 from companion.rules.pack import Pack
+from companion.rules.percent import percent
 from companion.rules.picks import picked
-from companion.rules.protocol import Decision, Entry, Event, Option, Refusal
-from companion.rules.telling import closing_decision, in_words, opening
+from companion.rules.protocol import Decision, EntryHead, Event, Option, Refusal
 from companion.rules.wizard import LINE_LIMIT, one_line
 
 TITLE = "Brunch at the Greasy Grimoire"
@@ -46,7 +47,7 @@ def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[
     if state.closing:
         brunch.take_closing("brunch", AFTER, scene.standings(state))
     elif state.ending:
-        raise Refusal("This brunch is over. Begin another with `grimoire bluff`.")
+        raise Refusal("This brunch is over.", remedy("interlude-over", kind="bluff"))
     elif state.turn is None:
         youngest = int(picked(_put_youngest(state), answer).id) - 1
         arrival = scene.arrival(brunch, state.seats[youngest])
@@ -199,7 +200,7 @@ def _end(brunch: Brunch, end: str) -> None:
     state = brunch.state
     text = f"{end}\n{scene.standings(state)}"
     brunch.tell("bluff.ended", text, ending=state.ending, winner=state.winner)
-    brunch.enter(Entry("brunch", TITLE, notes=scene.scene(brunch, end)))
+    brunch.enter(EntryHead("brunch", TITLE, notes=scene.scene(brunch, end)))
     if people := seats.people(state.seats):
         writer = max(people, key=lambda at: state.seats[at].dice)
         brunch.ask_closing("brunch", state.outcome(writer), state.seats[writer])

@@ -3,7 +3,7 @@
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
 from companion.rules.chance import Chance
-from companion.rules.telling import Telling, in_words, listed
+from companion.rules.interlude_move import InterludeMove, in_words, listed
 from companion.rules.wizard import Person
 
 ROUNDS_TOLD = 4
@@ -16,7 +16,7 @@ _REPUTES = {
     "mundane": ("a little Mundane", "decidedly Mundane", "as Mundane as a turnip"),
 }
 
-Brunch = Telling[BluffState]
+Brunch = InterludeMove[BluffState]
 
 
 def arrival(brunch: Brunch, youngest: Boaster) -> str:

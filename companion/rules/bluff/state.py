@@ -4,8 +4,8 @@ from dataclasses import asdict, astuple, dataclass
 from typing import Literal
 
 from companion.rules.bluff.boasts import Boast
+from companion.rules.interlude_move import Interlude
 from companion.rules.seats import Seat
-from companion.rules.telling import Interlude
 
 FULL, SHORT = 5, 3
 FEWEST, MOST = 2, 6

@@ -9,10 +9,10 @@ from dataclasses import replace
 from companion.rules import seats
 from companion.rules.chance import Chance
 from companion.rules.duel import throws
-from companion.rules.duel.field import ORDINALS, Beats, Field, Question
+from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove
 from companion.rules.duel.state import Beat, Cast, DuelState, folded
+from companion.rules.interlude_move import listed
 from companion.rules.protocol import Decision, Option, Refusal
-from companion.rules.telling import listed
 from companion.rules.wizard import one_line
 
 
@@ -20,7 +20,7 @@ def round_title(state: DuelState, thrown: bool = False) -> str:
     return f"Duel · Round {len(state.exchanges) + (not thrown)}"
 
 
-def _round(field: Field, at: int) -> None:
+def _round(field: DuelMove, at: int) -> None:
     table = field.state.seats
     order = sorted(range(len(table)), key=lambda at: table[at].rival is None)
     beats = []
@@ -55,7 +55,7 @@ def _put_school(state: DuelState, at: int) -> Decision:
     )
 
 
-def _take_school(field: Field, at: int, school: str) -> None:
+def _take_school(field: DuelMove, at: int, school: str) -> None:
     field.state = field.state.with_cast(at, Cast(school))
     field.tell("duel.chosen", f"{field.state.seats[at].name} has chosen.", seat=at)
 
@@ -72,17 +72,17 @@ def _put_flourish(state: DuelState, at: int) -> Decision:
     return Decision("duel.flourish", "pick", prompt, "roleplay", options, rival=True)
 
 
-def _take_flourish(field: Field, at: int, answer: str) -> None:
+def _take_flourish(field: DuelMove, at: int, answer: str) -> None:
     new, roleplay = answer in ("spell", "both"), answer in ("roleplay", "both")
     _change(field, at, new=new, roleplay=roleplay)
 
 
-def _fixed(field: Field, at: int) -> None:
+def _fixed(field: DuelMove, at: int) -> None:
     if len(seats.people(field.state.seats)) > 1:
         field.tell("duel.fixed", "Both choices are made. Everyone may look.")
 
 
-def _change(field: Field, at: int, **changes: bool | str) -> None:
+def _change(field: DuelMove, at: int, **changes: bool | str) -> None:
     cast = replace(field.state.casts[at], **changes)  # type: ignore[arg-type]
     field.state = field.state.with_cast(at, cast)
 
@@ -93,7 +93,7 @@ def _own_spells(state: DuelState, at: int) -> dict[str, str]:
     return {str(number): name for number, name in spells if not state.is_used(name)}
 
 
-def _embellish(field: Field, at: int) -> None:
+def _embellish(field: DuelMove, at: int) -> None:
     field.then(Beat("spell" if _own_spells(field.state, at) else "name", at))
 
 
@@ -115,7 +115,7 @@ def _put_spell(state: DuelState, at: int) -> Decision:
     return Decision("duel.spell", "pick", prompt, options[0].id, options, title=round_title(state))
 
 
-def _take_spell(field: Field, at: int, answer: str) -> None:
+def _take_spell(field: DuelMove, at: int, answer: str) -> None:
     if answer == "new":
         field.then(Beat("name", at))
     elif answer != "plain":
@@ -129,7 +129,7 @@ def _put_name(state: DuelState, at: int) -> Decision:
     return Decision("duel.name", "text", prompt, "", title=round_title(state), note=note)
 
 
-def _take_name(field: Field, at: int, answer: str) -> None:
+def _take_name(field: DuelMove, at: int, answer: str) -> None:
     if not answer.strip():
         return
     name = one_line(answer, "A spell's name")
@@ -150,7 +150,7 @@ def _put_describe(state: DuelState, at: int) -> Decision:
     return _writing(state, at, "duel.describe", prompt)
 
 
-def _take_describe(field: Field, at: int, answer: str) -> None:
+def _take_describe(field: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         field.catch_up()
         field.write(field.state.casts[at].name, _put_describe(field.state, at).prompt)
@@ -166,7 +166,7 @@ def _put_roleplay(state: DuelState, at: int) -> Decision:
     return _writing(state, at, "duel.roleplay", question.replace("{name}", seat.name))
 
 
-def _take_roleplay(field: Field, at: int, answer: str) -> None:
+def _take_roleplay(field: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         heading = f"Before the {ORDINALS[len(field.state.exchanges)]} exchange"
         field.catch_up()
@@ -184,12 +184,12 @@ def _writing(state: DuelState, at: int, decision: str, prompt: str) -> Decision:
 
 BEATS: Beats = {
     "round": _round,
-    "school": Question(_put_school, _take_school),
-    "flourish": Question(_put_flourish, _take_flourish),
+    "school": DecisionBeat(_put_school, _take_school),
+    "flourish": DecisionBeat(_put_flourish, _take_flourish),
     "fixed": _fixed,
     "embellish": _embellish,
-    "spell": Question(_put_spell, _take_spell),
-    "name": Question(_put_name, _take_name),
-    "describe": Question(_put_describe, _take_describe),
-    "roleplay": Question(_put_roleplay, _take_roleplay),
+    "spell": DecisionBeat(_put_spell, _take_spell),
+    "name": DecisionBeat(_put_name, _take_name),
+    "describe": DecisionBeat(_put_describe, _take_describe),
+    "roleplay": DecisionBeat(_put_roleplay, _take_roleplay),
 }

@@ -6,12 +6,12 @@ from companion.rules import seats
 from companion.rules.chance import Chance
 from companion.rules.duel import throws
 from companion.rules.duel.casting import round_title
-from companion.rules.duel.field import ORDINALS, Beats, Field, Question, nth_injury
+from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove, nth_injury
 from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
 from companion.rules.protocol import Decision
 
 
-def _throw(field: Field, at: int) -> None:
+def _throw(field: DuelMove, at: int) -> None:
     told = [text for at in (0, 1) for text in _flourishes(field, at)]
     state = field.state
     exchange = _thrown(state)
@@ -36,7 +36,7 @@ def _throw(field: Field, at: int) -> None:
     )
 
 
-def _flourishes(field: Field, at: int) -> list[str]:
+def _flourishes(field: DuelMove, at: int) -> list[str]:
     """What a rival says and invents for its bonus dice."""
     state = field.state
     seat, cast = state.seats[at], state.casts[at]
@@ -79,7 +79,7 @@ def _thrown(state: DuelState) -> Exchange:
         ties += 1
 
 
-def _meeting(field: Field, exchange: Exchange) -> str:
+def _meeting(field: DuelMove, exchange: Exchange) -> str:
     state, winner = field.state, exchange.winner
     ours, theirs = (f"{state.seats[at].name}'s {_bare(exchange.spells[at])}" for at in (0, 1))
     parts = [field.say("duel.meeting", spell=ours, counter=theirs)]
@@ -116,12 +116,12 @@ def _winning_voice(state: DuelState) -> str:
     return arms.voice if arms else exchange.casts[exchange.winner].school
 
 
-def _stock_account(field: Field, at: int) -> None:
+def _stock_account(field: DuelMove, at: int) -> None:
     table, topic = field.state.seats, f"duel.account.{_winning_voice(field.state)}"
     field.narrate("duel.account", field.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
 
-def _stock_injury(field: Field, at: int) -> None:
+def _stock_injury(field: DuelMove, at: int) -> None:
     table, topic = field.state.seats, f"duel.injury.{_winning_voice(field.state)}"
     field.narrate("duel.injury", field.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
@@ -133,7 +133,7 @@ def _put_account(state: DuelState, at: int) -> Decision:
     )
 
 
-def _take_account(field: Field, at: int, answer: str) -> None:
+def _take_account(field: DuelMove, at: int, answer: str) -> None:
     state = field.state
     if answer.strip():
         heading = f"The {ORDINALS[len(state.exchanges) - 1]} exchange"
@@ -146,7 +146,7 @@ def _put_injury(state: DuelState, at: int) -> Decision:
     return _writing(state, "duel.injury", f"What is {nth_injury(state.seats[at])}?")
 
 
-def _take_injury(field: Field, at: int, answer: str) -> None:
+def _take_injury(field: DuelMove, at: int, answer: str) -> None:
     injury = nth_injury(field.state.seats[at])
     if answer.strip():
         field.write(injury, _put_injury(field.state, at).prompt)
@@ -159,7 +159,7 @@ def _writing(state: DuelState, decision: str, prompt: str) -> Decision:
     return Decision(decision, "text", prompt, "", title=title, prose=True, optional=True)
 
 
-def _after(field: Field, at: int) -> None:
+def _after(field: DuelMove, at: int) -> None:
     state, exchange = field.state, field.state.exchanges[-1]
     at = 1 - exchange.winner
     winner, loser = state.seats[exchange.winner], state.seats[at]
@@ -174,7 +174,7 @@ def _after(field: Field, at: int) -> None:
     field.then(Beat("round"))
 
 
-def _end(field: Field, at: int) -> None:
+def _end(field: DuelMove, at: int) -> None:
     field.set(winner=at)
     state = field.state
     winner, loser = state.seats[at], state.seats[1 - at]
@@ -192,7 +192,7 @@ BEATS: Beats = {
     "throw": _throw,
     "stock-account": _stock_account,
     "stock-injury": _stock_injury,
-    "account": Question(_put_account, _take_account),
-    "injury": Question(_put_injury, _take_injury),
+    "account": DecisionBeat(_put_account, _take_account),
+    "injury": DecisionBeat(_put_injury, _take_injury),
     "after": _after,
 }

@@ -1,24 +1,25 @@
 """The duel, on the protocol. Like GRIMOIRE itself, it works through an agenda."""
 
-from companion.rules.duel import casting, exchange, terms
-from companion.rules.duel.field import Beats, Field, Question
+from companion.base.messages import remedy
+from companion.rules.duel import casting, exchange, setup
+from companion.rules.duel.move import Beats, DecisionBeat, DuelMove
 from companion.rules.duel.state import Beat, DuelState
+from companion.rules.interlude_move import closing_decision
 from companion.rules.pack import Pack
 from companion.rules.picks import picked
 from companion.rules.protocol import Decision, Event, Refusal
-from companion.rules.telling import closing_decision
 
 AFTER = "After the duel"
 
-_BEATS: Beats = terms.BEATS | casting.BEATS | exchange.BEATS
+_BEATS: Beats = setup.BEATS | casting.BEATS | exchange.BEATS
 
 
 def begin(state: DuelState, pack: Pack, whims: str = "") -> tuple[DuelState, list[Event]]:
     """Open a duel between two seats. A foe met again is given the same `whims`, and so keeps
     its favourite schools."""
-    field = Field(state, pack)
+    field = DuelMove(state, pack)
     field.tell("duel.began", seats=[seat.name for seat in state.seats])
-    terms.arm(field, whims or str(state.seed))
+    setup.arm(field, whims or str(state.seed))
     opening = (Beat("death", 0), Beat("death", 1), Beat("meet"), Beat("agree"), Beat("round"))
     field.set(agenda=field.state.agenda + opening)
     return _play_on(field)
@@ -31,9 +32,9 @@ def pending(state: DuelState) -> Decision | None:
 
 
 def apply(state: DuelState, answer: str, pack: Pack) -> tuple[DuelState, list[Event]]:
-    decision, field = pending(state), Field(state, pack)
+    decision, field = pending(state), DuelMove(state, pack)
     if decision is None:
-        raise Refusal("This duel is over. Begin another with `grimoire duel`.")
+        raise Refusal("This duel is over.", remedy("interlude-over", kind="duel"))
     if not state.agenda:
         field.take_closing("duel", AFTER)
         return field.state, field.events
@@ -44,17 +45,24 @@ def apply(state: DuelState, answer: str, pack: Pack) -> tuple[DuelState, list[Ev
     return _play_on(field)
 
 
-def _question(state: DuelState) -> Question:
+def unknown_step(state: DuelState) -> str:
+    """The first beat of an agenda that these rules cannot take where it stands, if any."""
+    if state.agenda and not isinstance(_BEATS.get(state.agenda[0].do), DecisionBeat):
+        return state.agenda[0].do
+    return next((beat.do for beat in state.agenda if beat.do not in _BEATS), "")
+
+
+def _question(state: DuelState) -> DecisionBeat:
     question = _BEATS[state.agenda[0].do]
-    assert isinstance(question, Question)
+    assert isinstance(question, DecisionBeat)
     return question
 
 
-def _play_on(field: Field) -> tuple[DuelState, list[Event]]:
+def _play_on(field: DuelMove) -> tuple[DuelState, list[Event]]:
     while field.state.agenda:
         beat = field.state.agenda[0]
         happen = _BEATS[beat.do]
-        if isinstance(happen, Question):
+        if isinstance(happen, DecisionBeat):
             break
         field.set(agenda=field.state.agenda[1:])
         happen(field, beat.seat)

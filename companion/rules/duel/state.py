@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from companion.rules.interlude_move import Interlude
 from companion.rules.ruleset import Throw
 from companion.rules.seats import Seat
 from companion.rules.stock import School, Variant
-from companion.rules.telling import Interlude
 
 INJURIES = 3
 SIDES = 6

@@ -1,54 +1,91 @@
-"""The `grimoire` command. Each module brings a group of commands, and imports little until run."""
+"""The `grimoire` command. `COMMANDS` names the module of each, which loads only when it is run."""
 
 import os
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from companion import __version__
-from companion.base.errors import Trouble
-from companion.rules.protocol import Refusal
-from companion.ui import terminal
-from companion.ui.cli import (
-    export,
-    game,
-    interludes,
-    muse,
-    packs,
-    play,
-    preferences,
-    shared,
-    upkeep,
-    words,
-    writing,
-)
+from companion.base.errors import CompanionError
+from companion.ui import crash_report, terminal
+from companion.ui.cli import options
+
+# In the order of the help. Each module has a `typer.Typer` called `commands`.
+COMMANDS = {
+    "play": "play",
+    "new": "new_game",
+    **dict.fromkeys(("status", "games"), "status"),
+    "undo": "undo",
+    "rules": "rules",
+    **dict.fromkeys(("bluff", "duel"), "interludes"),
+    **dict.fromkeys(("write", "edit", "amend"), "writing"),
+    "export": "export",
+    "recap": "recap",
+    **dict.fromkeys(("words", "spell"), "generators"),
+    "simulate": "simulate",
+    "search": "search",
+    **dict.fromkeys(("check", "recover"), "repair"),
+    "settings": "settings",
+    "muse": "muse",
+    "books": "books",
+    "packs": "packs",
+}
+
+
+class _LazyCommands(Mapping[str, Any]):
+    def __init__(self) -> None:
+        self._loaded: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._loaded:
+            module = import_module(f"{__name__}.{COMMANDS[name]}")
+            self._loaded |= typer.main.get_group(module.commands).commands
+        return self._loaded[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **named: Any) -> None:
+        named["commands"] = _LazyCommands()
+        super().__init__(**named)
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
 
 app = typer.Typer(
-    pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_LazyGroup,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _group in (play, game, interludes, writing, export, muse, words, packs, upkeep, preferences):
-    _group.register(app)
 
 
 @app.callback(invoke_without_command=True)
 def grimoire(
     context: typer.Context,
-    plain: shared.Plain = False,
-    as_json: shared.Json = False,
-    night: shared.Night = None,
-    journals: shared.Journals = None,
-    game: shared.Game = None,
+    plain: options.Plain = False,
+    as_json: options.Json = False,
+    night: options.Night = None,
+    journals: options.Journals = None,
+    game: options.Game = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     """A companion for GRIMOIRE, the solo journaling game. With no command, it plays."""
-    shared.leading = shared.Leading(journals, game, night)
+    options.leading = options.Leading(journals, game, night)
     if version:
         print(f"grimoire {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        play.play(plain, as_json)
+        import_module(f"{__name__}.play").play(plain, as_json)
     elif plain or as_json:
         raise typer.BadParameter("Put --plain or --json after the command's name.")
 
@@ -59,14 +96,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     words = [terminal.mended(word) for word in (sys.argv[1:] if arguments is None else arguments)]
     try:
         app(words, prog_name="grimoire")
-    except (Trouble, Refusal) as error:
-        terminal.complain(str(error))
+    except CompanionError as error:
+        terminal.complain(error)
         sys.exit(1)
     except Exception as error:
         if terminal.pipe_closed(error):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         else:
-            from companion.ui import crash
-
-            terminal.complain(crash.report(error))
+            terminal.complain(crash_report.report(error))
         sys.exit(1)

@@ -1,14 +1,17 @@
-"""`grimoire export`"""
+"""`grimoire export`: make the book."""
 
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from companion.app.export import ExportExists, ExportOptions, ExportResult, file_name
 from companion.base.prose import printable
 from companion.ui import terminal
-from companion.ui.cli import shared
+from companion.ui.cli import options
+from companion.ui.json.output import print_json
 
 
 class Format(StrEnum):
@@ -51,13 +54,11 @@ def export(
     prompts: Annotated[bool, typer.Option(help="Print the prompts.")] = True,
     mechanics: Annotated[bool, typer.Option(help="Print turns, cards and costs.")] = True,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
-    journals: shared.Journals = None,
-    game: shared.Game = None,
-    as_json: shared.Json = False,
+    journals: options.Journals = None,
+    game: options.Game = None,
+    as_json: options.Json = False,
 ) -> None:
     """Make your grimoire into a book: PDF, EPUB, HTML or Markdown."""
-    from companion.press.manuscript import Options
-    from companion.sitting import binding
 
     path = Path(output) if output else None
     implied = _SUFFIXES.get(path.suffix.lower()) if path else None
@@ -66,38 +67,34 @@ def export(
     if path and not format and path.suffix.lower() in _OTHER_KINDS:
         raise typer.BadParameter(f"There is no {path.suffix} book. Use .pdf, .epub, .html or .md.")
     chosen = format or implied or Format.PDF
-    options = Options(spells_only, prompts, mechanics, paper.value)
-    sitting = shared.open_sitting(journals, game)
+    wanted = ExportOptions(spells_only, prompts, mechanics, paper.value)
+    session = options.open_session(journals, game)
     if path and output and output.endswith(("/", "\\")):
-        path /= binding.file_name(sitting, chosen, options)
+        path /= file_name(session, chosen, wanted)
     attended = terminal.interactive() and not as_json
 
-    def bind(replace: bool) -> binding.Bound:
-        if not attended:
-            return binding.export(sitting, chosen.value, path, options=options, replace=replace)
-        from rich.console import Console
-
-        with Console(stderr=True).status("Setting the pages…"):
-            return binding.export(sitting, chosen.value, path, options=options, replace=replace)
+    def make(replace: bool) -> ExportResult:
+        with terminal.spinner("Setting the pages…") if attended else nullcontext():
+            return session.export(chosen.value, path, options=wanted, replace=replace)
 
     try:
-        bound = bind(force)
-    except binding.Exists as exists:
+        made = make(force)
+    except ExportExists as exists:
         if not attended:
             raise
-        with shared.asking("Use --force to replace it."):
+        with options.asking("Use --force to replace it."):
             agreed = terminal.confirm(f"{exists.path} is there already, and will be replaced.")
         if not agreed:
             print("It is left as it was. To keep both, name another file with -o.")
             return
-        bound = bind(True)
-    for warning in bound.warnings:
+        made = make(True)
+    for warning in made.warnings:
         terminal.complain(warning)
     if as_json:
-        shared.print_json({**vars(bound), "path": str(bound.path)})
+        print_json(vars(made))
     else:
-        print(printable(f"Your grimoire is bound: {bound.path}"))
+        print(printable(f"Your grimoire is bound: {made.path}"))
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Your journal")(export)
+commands = typer.Typer()
+commands.command(rich_help_panel="Your journal")(export)

@@ -1,25 +1,23 @@
-"""`bluff` and `duel`: an interlude played by itself."""
+"""`grimoire bluff` and `grimoire duel`: play an interlude by itself."""
 
 from collections.abc import Callable
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from companion.base import settings
-from companion.base.errors import Trouble
+from companion.app.library import Library
+from companion.app.plans import InterludePlan
+from companion.app.session import Session
+from companion.base.errors import UserError
 from companion.ui import terminal
-from companion.ui.cli import shared
-from companion.ui.cli.shared import Journals, Json, Night, Plain, Seed
-
-if TYPE_CHECKING:
-    from companion.journal.folder import Folder
-    from companion.sitting.sitting import Sitting
+from companion.ui.cli import front_ends, options
+from companion.ui.cli.options import Journals, Json, Night, Plain, Seed
 
 
-class Strength(StrEnum):
+class StrengthOption(StrEnum):
     novice = "novice"
     ordinary = "ordinary"
     master = "master"
@@ -35,7 +33,7 @@ Wizards = Annotated[
     ),
 ]
 Strengths = Annotated[
-    Strength | None,
+    StrengthOption | None,
     typer.Option(case_sensitive=False, help="How well rivals play. By default, ordinary."),
 ]
 New = Annotated[bool, typer.Option("--new", help="Begin afresh, though the last is unfinished.")]
@@ -69,14 +67,15 @@ def bluff(
     game: Earlier = None,
 ) -> None:
     """Bluff over brunch at the Greasy Grimoire. With no seats or seed, go on with the last."""
-    from companion.sitting.interludes import Plan, begin_bluff
 
-    plan = Plan(wizards or (), rival or (), strength.value if strength else None, seed, pack)
+    plan = InterludePlan(
+        wizards or (), rival or (), strength.value if strength else None, seed, pack
+    )
 
-    def begin(folder: "Folder", night: date | None) -> "Sitting":
-        return begin_bluff(folder, settings.load(), plan, night, rivals=rivals, short=short)
+    def begin(library: Library) -> Session:
+        return library.new_bluff(plan, rivals=rivals, short=short)
 
-    afresh = new or short or rivals is not None or plan != Plan()
+    afresh = new or short or rivals is not None or plan != InterludePlan()
     _play("bluff", begin, afresh, plain, as_json, night, journals, game)
 
 
@@ -113,24 +112,21 @@ def duel(
     game: Earlier = None,
 ) -> None:
     """Fight a wizards' duel. With no seats, variants or seed, go on with the last."""
-    from companion.sitting.interludes import Plan, begin_duel
 
     foes = () if foe is None else (foe,)
-    plan = Plan(wizards or (), foes, strength.value if strength else None, seed, pack)
+    plan = InterludePlan(wizards or (), foes, strength.value if strength else None, seed, pack)
     ours, theirs = variant or (), foe_variant or ()
 
-    def begin(folder: "Folder", night: date | None) -> "Sitting":
-        return begin_duel(
-            folder, settings.load(), plan, night, variants=ours, foe_variants=theirs, rules=rules
-        )
+    def begin(library: Library) -> Session:
+        return library.new_duel(plan, variants=ours, foe_variants=theirs, rules=rules)
 
-    afresh = any((new, ours, theirs, rules, plan != Plan()))
+    afresh = any((new, ours, theirs, rules, plan != InterludePlan()))
     _play("duel", begin, afresh, plain, as_json, night, journals, game)
 
 
 def _play(
     kind: str,
-    begin: Callable[["Folder", date | None], "Sitting"],
+    begin: Callable[[Library], Session],
     afresh: bool,
     plain: bool,
     as_json: bool,
@@ -138,31 +134,28 @@ def _play(
     journals: Path | None,
     game: str | None,
 ) -> None:
-    from companion.sitting.interludes import unfinished
 
-    full_screen = shared.full_screen(plain, as_json)
-    folder, night = shared.open_folder(journals), night or shared.leading.night
-    if game or shared.leading.game:
+    full_screen = front_ends.full_screen(plain, as_json)
+    library = options.open_library(journals, night)
+    if game or options.leading.game:
         if afresh:
             raise typer.BadParameter(
                 f"--game goes on with a {kind} as it was set up. Give it alone."
             )
-        sitting = shared.open_sitting(journals, game, night)
-        if sitting.state.kind != kind:
-            raise Trouble(f"{sitting.journal.id} is not a {kind}. `grimoire games` lists them all.")
-    elif not afresh and (last := unfinished(folder, settings.load(), kind, night)):
-        sitting = last
-        for notice in sitting.notices():
-            terminal.complain(notice)
+        session = options.open_session(journals, game, night)
+        if session.view.kind != kind:
+            raise UserError(f"{session.id} is not a {kind}. `grimoire games` lists them all.")
+    elif not afresh and (last := library.unfinished(kind)):
+        session = options.announced(last)
         if not as_json and not full_screen:
             terminal.say(
                 f"Going on where you left off. `grimoire {kind} --new` begins afresh.", "dim"
             )
     else:
-        sitting = begin(folder, night)
-    shared.sit(sitting, plain, as_json)
+        session = begin(library)
+    front_ends.start(library, session, plain, as_json)
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Playing")(bluff)
-    app.command(rich_help_panel="Playing")(duel)
+commands = typer.Typer()
+commands.command(rich_help_panel="Playing")(bluff)
+commands.command(rich_help_panel="Playing")(duel)

@@ -1,20 +1,23 @@
-"""`write`, `edit` and `amend`: the player's words, outside a turn."""
+"""`grimoire write`, `edit` and `amend`: write and correct outside a turn."""
 
 import re
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from companion.base.errors import Trouble
-from companion.ui.cli import shared
-from companion.ui.cli.shared import Game, Journals, Json, Night
+from companion.app.session import Session
+from companion.app.snapshot import Entry
+from companion.base.errors import UserError
+from companion.base.files import decode
+from companion.rules.wizard_sheet import detail_named
+from companion.ui.cli import options
+from companion.ui.cli.options import Game, Journals, Json, Night
+from companion.ui.external_editor import edit_file
+from companion.ui.json.output import print_json
+from companion.ui.plain import wizard, writing
 from companion.ui.terminal import say
-
-if TYPE_CHECKING:
-    from companion.journal.entries import Entry
-    from companion.sitting.sitting import Sitting
 
 
 def write(
@@ -27,21 +30,19 @@ def write(
     game: Game = None,
 ) -> None:
     """Write a free entry, which uses no turn."""
-    from companion.base.files import decode
-    from companion.ui.plain import writing
 
     if flags := [word for word in text or () if re.fullmatch(r"--[a-z-]+|-h", word)]:
         raise typer.BadParameter(f"There is no option {flags[0]}. See `grimoire write --help`.")
-    sitting, prose = shared.open_sitting(journals, game, night), " ".join(text or ())
+    session, prose = options.open_session(journals, game, night), " ".join(text or ())
     if editor:
-        writing.save(sitting, writing.in_editor(sitting, prose, free=True))
+        writing.save(session, writing.in_editor(session, prose))
     elif text:
-        writing.save(sitting, prose)
+        writing.save(session, prose)
     elif sys.stdin.isatty():
         with suppress(EOFError):
-            writing.write_freely(sitting)
+            writing.write_freely(session)
     else:
-        writing.save(sitting, decode(sys.stdin.buffer.read()).strip("\n"))
+        writing.save(session, decode(sys.stdin.buffer.read()).strip("\n"))
 
 
 def edit(
@@ -57,29 +58,27 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Open tonight's page, or a prompt left for later, in your editor."""
-    from companion.sitting import memory
-    from companion.ui.plain import writing
 
-    sitting = shared.open_sitting(journals, game, night)
-    waiting = memory.waiting(sitting)
+    session = options.open_session(journals, game, night)
+    waiting = session.waiting()
     if listed or as_json:
         _list(waiting, as_json)
     elif number is None:
-        _edit_page(sitting)
+        _edit_page(session)
         if waiting:
             say("Some prompts are still unanswered: `grimoire edit --list` shows them.", "dim")
     elif number <= len(waiting):
         entry = waiting[number - 1]
         say(entry.prompt, "prompt")
-        writing.save(sitting, writing.under_prompt(sitting, entry), entry)
+        writing.save(session, writing.under_prompt(session, entry), entry)
     else:
-        raise Trouble(f"There is no waiting prompt {number}. `grimoire edit --list` shows them.")
+        raise UserError(f"There is no waiting prompt {number}. `grimoire edit --list` shows them.")
 
 
-def _list(waiting: "list[Entry]", as_json: bool) -> None:
+def _list(waiting: list[Entry], as_json: bool) -> None:
     numbered = list(enumerate(waiting, 1))
     if as_json:
-        shared.print_json(
+        print_json(
             [
                 {
                     "number": n,
@@ -96,15 +95,11 @@ def _list(waiting: "list[Entry]", as_json: bool) -> None:
     say("`grimoire edit 1` answers the first." if waiting else "No prompt is waiting.", "dim")
 
 
-def _edit_page(sitting: "Sitting") -> None:
-    from companion.ui.editor import edit_file
+def _edit_page(session: Session) -> None:
 
-    page = sitting.journal.tonight(sitting.night)
-    if page is None and (entries := sitting.entries()):
-        page = sitting.folder.path / entries[-1].path
-    if page is None:
-        raise Trouble("This game has no page yet. Play a turn, or use `grimoire write --editor`.")
-    edit_file(page, sitting.settings.editor)
+    if (page := session.page_file()) is None:
+        raise UserError("This game has no page yet. Play a turn, or use `grimoire write --editor`.")
+    edit_file(page, session.settings.editor)
 
 
 def amend(
@@ -119,15 +114,12 @@ def amend(
     as_json: Json = False,
 ) -> None:
     """Correct a name, pronouns, the goal or a spell's wording. Alone, it lists them."""
-    from companion.rules.character import detail_named
-    from companion.sitting import amending
-    from companion.ui.plain import wizard, writing
 
-    sitting = shared.open_sitting(journals, game, night)
-    details = amending.details(sitting)
+    session = options.open_session(journals, game, night)
+    details = session.details()
     if what is None:
         if as_json:
-            shared.print_json({detail.key: detail.text for detail in details})
+            print_json({detail.key: detail.text for detail in details})
             return
         for detail in details:
             say(detail.text, first=f"  {detail.key:<19}")
@@ -135,19 +127,21 @@ def amend(
         return
     detail, wording = detail_named(details, what), " ".join(text or ())
     if not text and detail.key.endswith(".effect"):
-        wording = writing.in_editor(sitting, detail.text, free=True)
+        wording = writing.in_editor(session, detail.text)
     elif not text:
-        with shared.asking("Give the new wording after its name."):
+        with options.asking("Give the new wording after its name."):
             wording = wizard.new_text(detail)
-    done = amending.amend(sitting, detail, wording)
+    done = session.correct(detail, wording)
     if as_json:
-        shared.print_json({each.key: each.text for each in amending.details(sitting)})
+        print_json({each.key: each.text for each in session.details()})
     else:
         say(done)
 
 
-def register(app: typer.Typer) -> None:
-    dashes_are_text = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-    app.command(rich_help_panel="Your journal", context_settings=dashes_are_text)(write)
-    for command in (edit, amend):
-        app.command(rich_help_panel="Your journal")(command)
+commands = typer.Typer()
+commands.command(
+    rich_help_panel="Your journal",
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+)(write)
+commands.command(rich_help_panel="Your journal")(edit)
+commands.command(rich_help_panel="Your journal")(amend)

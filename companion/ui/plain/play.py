@@ -1,28 +1,30 @@
-"""A night of play, line by line."""
+"""Run the line-by-line play loop, with its /commands."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-from companion.base.errors import Trouble
+from companion.app.muse_mark import appended
+from companion.app.session import Session
+from companion.app.snapshot import Snapshot
+from companion.base.errors import CompanionError
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.view import View
-from companion.sitting import memory
-from companion.sitting.sitting import Sitting
-from companion.ui import terminal, wording
-from companion.ui.plain import asking, muse, table, writing
+from companion.ui import phrases, rulebook, terminal
+from companion.ui.picture_path import send_typed
+from companion.ui.plain import decisions, table, writing
+from companion.ui.plain.recap import show_recap
 from companion.ui.terminal import say
 
 
-def play(sitting: Sitting) -> None:
-    night = _Night(sitting)
+def play(session: Session) -> None:
+    loop = _PlayLoop(session)
     try:
-        night.welcome()
-        night.play()
+        loop.welcome()
+        loop.play()
     except (EOFError, KeyboardInterrupt) as leaving:
-        if night.alone:
+        if loop.secrets_shown:
             terminal.clear()
         say()
-        say(f"Everything is saved in {sitting.folder.path}. Good night.", "dim")
+        say(f"Everything is saved in {session.journals}. Good night.", "dim")
         if isinstance(leaving, KeyboardInterrupt):
             raise
 
@@ -33,117 +35,110 @@ def tell(events: Sequence[Event]) -> None:
             say(event.text, first="  ")
 
 
-def undo(sitting: Sitting, *, sure: bool = False) -> list[Event]:
+def undo(session: Session, *, sure: bool = False) -> list[Event]:
     """Take back one answer, asking first if a card has been seen since."""
-    warning = sitting.undo_warning()
-    return sitting.undo() if sure or not warning or terminal.confirm(warning) else []
+    warning = session.undo_warning()
+    return session.undo() if sure or not warning or terminal.confirm(warning) else []
 
 
-class _Night:
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
+class _PlayLoop:
+    def __init__(self, session: Session) -> None:
+        self.session = session
         self.shown = ""  # the head whose decision is on the screen
-        self.alone = ""  # who last had the keyboard to themselves
+        self.secrets_shown = False  # of one of those who share the keyboard
         self.commands: dict[str, tuple[str, Callable[[], Sequence[Event] | None]]] = {
-            "/undo": ("take back the last answer; what you wrote stays", lambda: undo(sitting)),
-            "/pass": ("swap this prompt for a neutral one; its cost stands", sitting.pass_prompt),
-            "/turn": ("open the book at another page", sitting.turn_page),
-            "/table": ("show the whole table", lambda: table.show(sitting.view)),
+            "/undo": ("take back the last answer; what you wrote stays", lambda: undo(session)),
+            "/pass": ("swap this prompt for a neutral one; its cost stands", session.pass_prompt),
+            "/turn": ("open the book at another page", session.turn_page),
+            "/table": ("show the whole table", lambda: table.show(session.view)),
             "/write": ("write a free entry, which uses no turn", self._write),
             "/waiting": ("answer a prompt that you left for later", self._answer_late),
-            "/recap": ("the story so far, in your own words", lambda: muse.show_recap(sitting)),
+            "/recap": ("the story so far, in your own words", lambda: show_recap(session.recap())),
             "/muse": ("ask for a question, or for ideas for a spell", lambda: self._muse("ask")),
             "/recall": ("earlier passages that bear on this", lambda: self._muse("recall")),
             "/rules": ("the rules", self._rules),
             "/help": ("this list", self._help),
             "/quit": ("stop for tonight; all is saved, your draft too", self._quit),
         }
-        if not sitting.settings.muse:
+        if not session.settings.muse:
             del self.commands["/muse"], self.commands["/recall"]
 
     def welcome(self) -> None:
-        sitting = self.sitting
-        if isinstance(sitting.view, View):
-            table.show_wizard(sitting.view)
-            if last := memory.last_written(sitting):
+        session = self.session
+        if isinstance(session.view, View):
+            table.show_wizard(session.view)
+            welcome = session.welcome()
+            if last := welcome.last:
                 say()
-                say(f"You last wrote, on {wording.day(last[0].night)}:", "dim")
-                say(last[1], "prompt", first="  ")
-            if waiting := memory.waiting(sitting):
-                left = wording.counted(len(waiting), "prompt")
+                say(f"You last wrote, on {phrases.day(last.night)}:", "dim")
+                say(last.text, "prompt", first="  ")
+            if welcome.waiting:
+                left = phrases.counted(welcome.waiting, "prompt")
                 say(f"You have left {left} for later: /waiting takes one up.", "dim")
-        say(f"Your journal is in {sitting.folder.path}", "dim")
+        say(f"Your journal is in {session.journals}", "dim")
         say("Enter takes the answer in [brackets]. /help lists what else you can type.", "dim")
 
     def play(self) -> None:
-        while decision := self.sitting.decision:
-            if decision.id == "spell.name" and (idea := muse.name_idea(self.sitting)):
-                decision = replace(decision, default=idea)
-            if self.shown != self.sitting.head:
-                self._show(decision)
+        while decision := (now := self.session.snapshot()).decision:
+            if self.secrets_shown and not now.at_keyboard:
+                terminal.clear()
+            self.secrets_shown = bool(now.at_keyboard)
+            if now.pass_to:
+                terminal.read_line(f"Pass the keyboard to {now.pass_to}, then press Enter. ")
+                self.session.take_keyboard()
+                continue
+            if self.shown != now.head:
+                self._show(now, decision)
             try:
-                self._take(decision)
-            except (Refusal, Trouble) as refusal:
-                terminal.complain(str(refusal))
+                self._take(now, decision)
+            except CompanionError as refusal:
+                terminal.complain(refusal)
         self._close()
 
-    def _show(self, decision: Decision) -> None:
-        view = self.sitting.view
-        self._hand_over(decision.alone)
+    def _show(self, now: Snapshot, decision: Decision) -> None:
         say()
         if decision.title:
             say(f"── {decision.title}", "title")
-        at_cards = isinstance(view, View) and not view.interlude
+        at_cards = isinstance(now.view, View) and not now.view.interlude
         if not self.shown or decision.id == "action" or not (at_cards or decision.prose):
-            table.show_play(view)
+            table.show_play(now.view)
             say()
-        asking.show(self.sitting, decision)
-        self.shown = self.sitting.head
+        decisions.show(now, decision, muse=self.session.settings.muse)
+        self.shown = now.head
 
-    def _hand_over(self, alone: str) -> None:
-        """Where people share a keyboard, clear one's secrets before the next one sits down."""
-        if self.alone and alone != self.alone:
-            terminal.clear()
-        if alone and alone != self.alone:
-            terminal.read_line(f"Pass the keyboard to {alone}, then press Enter. ")
-        self.alone = alone
-
-    def _take(self, decision: Decision) -> None:
-        reply = asking.ask(self.sitting, decision, self.commands)
-        if isinstance(reply, asking.Command):
+    def _take(self, now: Snapshot, decision: Decision) -> None:
+        reply = decisions.ask(self.session, now, decision, self.commands)
+        if isinstance(reply, decisions.Command):
             tell(self.commands[reply.name][1]() or ())
         elif reply is not None:
-            with terminal.progress() as self.sitting.progress:
-                events = self.sitting.answer(reply)
-            if self.alone:
+            with terminal.progress() as self.session.progress:
+                events = send_typed(self.session, reply)
+            if self.secrets_shown:
                 terminal.clear()
-                self.alone = self.alone if self._same_seat() else ""
+                self.secrets_shown = False
             if decision.id in ("entry", "spell.effect") and not (reply or decision.optional):
                 say("Left for later: /waiting takes it up again.", "dim")
             tell(events)
 
-    def _same_seat(self) -> bool:
-        return bool(self.sitting.decision and self.sitting.decision.alone == self.alone)
-
     def _close(self) -> None:
-        view = self.sitting.view
+        view = self.session.view
         say()
         if not isinstance(view, View):
             table.show_play(view)
             return
-        spells = wording.counted(len(view.goal), "spell")
-        turns = wording.counted(view.turn, "turn")
-        say(f"── The end: {wording.outcome(view)}", "title")
+        spells = phrases.counted(len(view.goal), "spell")
+        turns = phrases.counted(view.turn, "turn")
+        say(f"── The end: {phrases.outcome(view)}", "title")
         say(f"{view.wizard.name} leaves a grimoire of {spells}, after {turns}.")
-        say(f"`grimoire export --game {self.sitting.journal.id}` makes it a book.")
+        say(f"`grimoire export --game {self.session.id}` makes it a book.")
         say("`grimoire new` begins another life.")
 
     def _write(self) -> None:
-        writing.write_freely(self.sitting)
+        writing.write_freely(self.session)
         self.shown = ""
 
     def _answer_late(self) -> None:
-        waiting = memory.waiting(self.sitting)
+        waiting = self.session.waiting()
         if not waiting:
             raise Refusal("No prompt is waiting. Play on.")
         numbered = dict(enumerate(waiting, 1))
@@ -152,22 +147,21 @@ class _Night:
         typed = terminal.read_line("Which one? [1] › ").strip() or "1"
         if not typed.isdecimal() or int(typed) not in numbered:
             raise Refusal(f"No waiting prompt has that number. They run from 1 to {len(waiting)}.")
-        writing.write_freely(self.sitting, numbered[int(typed)])
+        writing.write_freely(self.session, numbered[int(typed)])
         self.shown = ""
 
     def _muse(self, what: str) -> None:
-        decision, draft = self.sitting.decision, self.sitting.draft()
+        decision, draft = self.session.decision, self.session.draft()
         assert decision is not None
         if what == "ask" and decision.id.startswith("spell."):
             what = "spell"
-        accepted = muse.consult(self.sitting, what, decision.prompt, draft)
+        accepted = writing.consult_muse(self.session, what, decision.prompt, draft)
         if accepted and decision.prose:
-            self.sitting.journal.keep_draft(f"{draft}\n\n{accepted}\n".lstrip("\n"))
+            self.session.drafts.keep(appended(draft, accepted).removesuffix("\n"))
 
     def _rules(self) -> None:
-        from companion.ui import rulebook
 
-        view = self.sitting.view
+        view = self.session.view
         at_cards = isinstance(view, View) and not view.interlude
         rulebook.show("grimoire" if at_cards else "interludes")
 

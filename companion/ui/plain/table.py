@@ -4,7 +4,7 @@ from companion.rules import cards
 from companion.rules.games import AnyView
 from companion.rules.view import View
 from companion.rules.wizard import role
-from companion.ui import wording
+from companion.ui import phrases
 from companion.ui.plain import interludes
 from companion.ui.terminal import say
 
@@ -18,7 +18,7 @@ def show(view: AnyView) -> None:
 
 def show_wizard(view: View) -> None:
     wizard = view.wizard
-    about = f"{wizard.name} ({wizard.pronouns}) · {wording.outcome(view)}"
+    about = f"{wizard.name} ({wizard.pronouns}) · {phrases.outcome(view)}"
     say(f"{about} · {view.rules.name} rules", "title")
     say(wizard.goal, first="Goal: ")
     for suit, person in view.slots.items():
@@ -49,7 +49,7 @@ def _show_cards(view: View) -> None:
         f"Omens {view.omens} of {rules.last_omen}"
     )
     for spell in view.spells:
-        parts = [f"{wording.standing(spell)}"]
+        parts = [f"{phrases.standing(spell)}"]
         if spell.cards:
             parts.append(cards.signs(spell.cards))
         if spell.words:
@@ -59,6 +59,6 @@ def _show_cards(view: View) -> None:
         say(" · ".join(parts), first=f"Spell {cards.sign(spell.face)}: ")
     if not view.spells:
         say("No spell is open.")
-    say(wording.goal_set(view), first="Goal set: ")
+    say(phrases.goal_set(view), first="Goal set: ")
     pile = cards.signs(tuple(sorted(view.discard, key=cards.rank))) or "empty"
     say(f"Deck {len(view.unseen)} · Discard pile: {pile}", indent="  ")

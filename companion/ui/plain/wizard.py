@@ -1,48 +1,46 @@
 """Making a wizard, line by line: a ready-rolled one to accept, roll again or edit."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from companion.rules.character import Detail, Sheet
+from companion.app.library import Library
+from companion.app.plans import GamePlan
+from companion.app.session import Session
+from companion.app.wizard_maker import WizardMaker
 from companion.rules.protocol import Refusal
-from companion.sitting.beginning import Beginning
+from companion.rules.wizard_sheet import Detail
 from companion.ui import terminal
 from companion.ui.terminal import say
 
 
-def make_wizard(beginning: Beginning, name: str | None = None) -> Sheet:
+def begin_game(library: Library, plan: GamePlan, name: str | None, *, quick: bool) -> Session:
+    with terminal.progress() as progress:
+        new_game = library.new_game(plan, progress)
+    wizard = new_game.wizard(name)
+    if not quick:
+        _make(wizard)
+    return new_game.begin(wizard.sheet)
+
+
+def _make(wizard: WizardMaker) -> None:
     say("A new wizard", "title")
-    sheet, own = beginning.roll(name), dict[str, str]()
     while True:
-        details = sheet.details()
+        details = wizard.sheet.details()
         show_details(details)
         say("Enter accepts. Type r to roll again, or a number to change that line.", "dim")
         typed = terminal.read_line("[accept] › ").strip().lower()
         if typed in ("", "a", "accept", "y", "yes"):
             say()
-            return sheet
+            return
         if typed in ("r", "roll", "re-roll", "reroll"):
-            sheet = _rolled_again(beginning, name, own)
+            wizard.roll_again()
             continue
         try:
             detail = chosen_detail(details, typed)
             if detail.key.endswith(".value"):
                 say("A word of your own, or a d66 roll such as 21.", "dim")
-            text = new_text(detail)
-            sheet = sheet.edited(detail.key, text)
-            own |= {detail.key: text} if text != detail.text else {}
+            wizard.edit(detail.key, new_text(detail))
         except Refusal as refusal:
-            terminal.complain(str(refusal))
-
-
-def _rolled_again(beginning: Beginning, name: str | None, own: dict[str, str]) -> Sheet:
-    """Another wizard, with the lines that the player typed left as they are."""
-    while True:
-        with suppress(Refusal):  # the roll took a value that the player gave to another suit
-            sheet = beginning.roll(name)
-            for key, text in own.items():
-                sheet = sheet.edited(key, text)
-            return sheet
+            terminal.complain(refusal)
 
 
 def show_details(details: Sequence[Detail]) -> None:

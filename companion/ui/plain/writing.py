@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Collection
 
-from companion.base.errors import Trouble
-from companion.base.files import read_text
-from companion.journal.drafts import below, quoted
-from companion.journal.entries import Entry
-from companion.sitting.sitting import Sitting
+from companion.app.drafts import with_prompt_above, without_prompt_above
+from companion.app.session import Session
+from companion.app.snapshot import Entry
+from companion.base.errors import UserError
 from companion.ui import terminal
-from companion.ui.editor import edit_file
-from companion.ui.plain import muse
+from companion.ui.external_editor import edit_draft
 from companion.ui.terminal import say
 
-DRAFT_LIMIT = 50_000_000
 HOW_TO_END = "End with a full stop on a line of its own."
 
 
@@ -21,23 +18,33 @@ def is_command(word: str) -> bool:
     return word.startswith("/") and word[1:].isalpha()
 
 
-def in_editor(sitting: Sitting, text: str, *, free: bool) -> str:
-    """Text after a visit to the editor. On `Trouble`, whatever was saved there is a draft."""
-    path = sitting.journal.draft_file(text, free=free)
-    edit_file(path, sitting.settings.editor)
-    return read_text(path, DRAFT_LIMIT).strip("\n")
+def consult_muse(
+    session: Session, what: str, prompt: str, draft: str, *, free: bool = False
+) -> str:
+    """As `muse.consult`. The muse is loaded only for a player who calls it."""
+    from companion.ui.plain import muse
+
+    return muse.consult(session, what, prompt, draft, free=free)
 
 
-def under_prompt(sitting: Sitting, entry: Entry) -> str:
+def in_editor(session: Session, text: str) -> str:
+    """Free text after a visit to the editor. On `UserError`, what was saved there is a draft."""
+    edited, failure = edit_draft(session, text, free=True)
+    if failure:
+        raise failure
+    return edited
+
+
+def under_prompt(session: Session, entry: Entry) -> str:
     """An answer written in the editor, with its prompt in sight above it."""
-    return below(entry.prompt, in_editor(sitting, f"{quoted(entry.prompt)}\n\n", free=True))
+    return without_prompt_above(entry.prompt, in_editor(session, with_prompt_above(entry.prompt)))
 
 
-class Writing:
+class ProseInput:
     """One piece of prose being typed."""
 
-    def __init__(self, sitting: Sitting, text: str = "", *, free: bool = False) -> None:
-        self._sitting, self._free = sitting, free
+    def __init__(self, session: Session, text: str = "", *, free: bool = False) -> None:
+        self._session, self._free = session, free
         self.lines = text.split("\n") if text.strip() else []
 
     @property
@@ -47,17 +54,18 @@ class Writing:
     def add(self, text: str) -> None:
         self.lines.append(text)
         try:
-            self._sitting.journal.keep_draft(self.text, free=self._free)
-        except Trouble as trouble:
-            terminal.complain(str(trouble))
+            self._session.drafts.keep(self.text, free=self._free)
+        except UserError as error:
+            terminal.complain(error)
 
     def type(
-        self, commands: Collection[str] = (), watch: Callable[[str], None] = lambda text: None
+        self, commands: Collection[str] = (), watch: Callable[[str], None] | None = None
     ) -> str | None:
         """Read until the prose is finished, or until one of the commands, which is returned."""
         typed = False
         while True:
-            watch(self.text)
+            if watch:
+                watch(self.text)
             try:
                 line = terminal.read_line("› " if terminal.interactive() else "")
             except EOFError:
@@ -94,12 +102,10 @@ class Writing:
         say(f"Write on, or /edit it, or /clear it. {HOW_TO_END}", "dim")
 
     def _edit(self) -> None:
-        path = self._sitting.journal.draft_file(self.text, free=self._free)
-        try:
-            edit_file(path, self._sitting.settings.editor)
-        except Trouble as trouble:
-            terminal.complain(str(trouble))
-        self.lines = read_text(path, DRAFT_LIMIT).strip("\n").split("\n")
+        edited, failure = edit_draft(self._session, self.text, free=self._free)
+        if failure:
+            terminal.complain(failure)
+        self.lines = edited.split("\n")
         if self.text.strip():
             self.show("So far:")
         else:
@@ -110,29 +116,29 @@ class Writing:
             "That throws away what you have written for this prompt."
         ):
             self.lines = []
-            self._sitting.journal.keep_draft("", free=self._free)
+            self._session.drafts.keep("", free=self._free)
 
 
-def write_freely(sitting: Sitting, amends: Entry | None = None) -> None:
+def write_freely(session: Session, amends: Entry | None = None) -> None:
     """Take a free entry, or a late answer, and save it."""
     if amends:
         say(amends.heading, "title")
         say(amends.prompt, "prompt", first="  ")
     say(f"Write what you like. {HOW_TO_END} /edit opens your editor.", "dim")
-    writing = Writing(sitting, free=True)
-    commands = ("/quit", "/muse") if sitting.settings.muse else ("/quit",)
+    writing = ProseInput(session, free=True)
+    commands = ("/quit", "/muse") if session.settings.muse else ("/quit",)
     while (command := writing.type(commands)) == "/muse":
         prompt = amends.prompt if amends else ""
-        if accepted := muse.consult(sitting, "ask", prompt, writing.text, free=True):
+        if accepted := consult_muse(session, "ask", prompt, writing.text, free=True):
             writing.add(f"\n{accepted}\n")
-    save(sitting, writing.text, amends)
+    save(session, writing.text, amends)
     if command == "/quit":
         raise EOFError
 
 
-def save(sitting: Sitting, text: str, amends: Entry | None = None) -> None:
+def save(session: Session, text: str, amends: Entry | None = None) -> None:
     if text.strip():
-        sitting.write(text, amends)
-        say(f"Written in {sitting.journal.tonight(sitting.night)}")
+        session.write(text, amends)
+        say(f"Written in {session.page_file()}")
     else:
         say("Nothing was written.")

@@ -1,1 +1,1 @@
-"""The full-screen table: one desk, on which one panel at a time is laid."""
+"""The full-screen front end: one main screen, which shows one panel at a time."""

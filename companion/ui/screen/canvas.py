@@ -1,6 +1,6 @@
 """The widget that shows all that is painted. Only what has changed is drawn again.
 
-A widget for each part of the desk took twice as long from a key to the screen, most of it in
+A widget for each part of the screen took twice as long from a key to the screen, most of it in
 laying out and in drawing backgrounds that were then covered.
 """
 
@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from companion.ui.screen import themes
-from companion.ui.screen.paint.ink import BLANK, Lines
+from companion.ui.screen.paint.text import BLANK, Lines
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Pane:
     region: Region
     lines: Lines
     margin: int = 1
-    ground: str = "desk"
+    ground: str = "ground"
 
 
 @lru_cache(maxsize=2048)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from companion.ui.screen.paint.ink import (
+from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     at_most,
@@ -89,7 +89,7 @@ class Chooser:
         else:
             body = wrap(label, room) + (at_most(wrap(note, room), 3, room) if note else [])
         return [
-            self.dressed(at, fit(line, width))
+            self.highlighted(at, fit(line, width))
             for line in beside(([self.lead(at)], 4), (body, room))
         ]
 
@@ -113,6 +113,6 @@ class Chooser:
             note.stylize("hinted", *span)
         return note
 
-    def dressed(self, at: int, line: Text) -> Text:
+    def highlighted(self, at: int, line: Text) -> Text:
         """Some of a choice's text, made to answer a click, and lit if the cursor is on it."""
         return clickable(styled(line, "raised") if at == self.at else line, f"choose:{at}")

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from companion.ui.screen.chooser import KEYS, Choice, Chooser
-from companion.ui.screen.paint.ink import (
+from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     boxed,
@@ -18,16 +17,13 @@ from companion.ui.screen.paint.ink import (
     suited,
     wrap,
 )
-from companion.ui.screen.panel import Key, Leaf, Panel, Window
-from companion.ui.screen.quill import Slip
-
-if TYPE_CHECKING:
-    from companion.ui.screen.desk import Desk
+from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.text_editor import TextBuffer
 
 
-def quill_rows(slip: Slip, width: int) -> int:
+def editor_rows(buffer: TextBuffer, width: int) -> int:
     """How high the editor must be, with its frame, for a short answer."""
-    return 2 + min(6, len(wrap(ink(slip.text + "_"), width - 6)))
+    return 2 + min(6, len(wrap(ink(buffer.text + "_"), width - 6)))
 
 
 class Confirm(Panel):
@@ -36,28 +32,28 @@ class Confirm(Panel):
     table = "glance"
 
     def __init__(
-        self, desk: "Desk", title: str, text: str, yes: str, do: Callable[[], object]
+        self, host: Host, title: str, text: str, yes: str, do: Callable[[], object]
     ) -> None:
-        super().__init__(desk)
-        self._title, self._text, self._do, self._window = title, text, do, Window()
+        super().__init__(host)
+        self._title, self._text, self._do, self._window = title, text, do, ScrollWindow()
         self._chooser = Chooser(
-            [Choice(yes, "", self._agree, "y"), Choice("No, go back", "", desk.back, "n")], 1
+            [Choice(yes, "", self._agree, "y"), Choice("No, go back", "", host.back, "n")], 1
         )
-        desk.haste.beware()
+        host.key_guard.arm()
 
     def _agree(self) -> None:
-        self.desk.back()
+        self.host.back()
         self._do()
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         frame = min(width, 68)
         text = self._window.cut(wrap(suited(self._text), frame - 4), frame - 4, height - 8)
         title = wrap(suited(self._title, "title"), frame - 4)
         box = boxed(stacked((title, text, self._chooser.paint(frame - 4, 2))), frame, "gold")
-        return Leaf(padded(centred(box, width), height, middle=True))
+        return Painted(padded(centred(box, width), height, middle=True))
 
     def keys(self) -> list[Key]:
-        return [Key("y", "Yes", self._agree), Key("n", "No", self.desk.back)]
+        return [Key("y", "Yes", self._agree), Key("n", "No", self.host.back)]
 
     def press(self, key: str) -> bool:
         return self._window.press(key) or self._chooser.press(key)
@@ -68,30 +64,30 @@ class AskLine(Panel):
 
     def __init__(
         self,
-        desk: "Desk",
+        host: Host,
         title: str,
         about: str,
         text: str,
         take: Callable[[str], object],
         verb: str = "Done",
     ) -> None:
-        super().__init__(desk)
+        super().__init__(host)
         self._verb = verb
         self._title, self._about, self._take = title, about, take
-        self.slip: Slip = Slip(text, one_line=True, suggested=True)
+        self.buffer: TextBuffer = TextBuffer(text, one_line=True, suggested=True)
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         about = wrap(ink(self._about, style="soft"), width) if self._about else []
-        return Leaf(
-            [*stacked(([rule(self._title, width)], about)), BLANK], quill_rows(self.slip, width)
+        return Painted(
+            [*stacked(([rule(self._title, width)], about)), BLANK], editor_rows(self.buffer, width)
         )
 
     def keys(self) -> list[Key]:
         return [Key("enter ctrl+s", self._verb, self._done)]
 
     def _done(self) -> None:
-        self._take(self.slip.text)
-        self.desk.close(self)
+        self._take(self.buffer.text)
+        self.host.close(self)
 
 
 class Listing(Panel):
@@ -101,19 +97,19 @@ class Listing(Panel):
     about = ""
     verb = "Choose"
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.chooser = Chooser([])
 
     def choices(self) -> Sequence[Choice]:
         raise NotImplementedError
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         self.chooser.choices = self.choices()
         self.chooser.at = max(0, min(self.chooser.at, len(self.chooser.choices) - 1))
         head: Lines = [rule(self.title, width)]
         head += wrap(ink(self.about, style="soft"), width) if self.about else []
-        return Leaf([*head, BLANK, *self.chooser.paint(width, height - len(head) - 1)])
+        return Painted([*head, BLANK, *self.chooser.paint(width, height - len(head) - 1)])
 
     def keys(self) -> list[Key]:
         return [Key("↑↓", "Move", None), Key("enter", self.verb, lambda: self.press("enter"))]
@@ -122,13 +118,11 @@ class Listing(Panel):
         return self.chooser.press(key)
 
 
-class Options(Listing):
+class OptionList(Listing):
     """A fixed list, which closes when one is chosen."""
 
-    def __init__(
-        self, desk: "Desk", title: str, choices: Sequence[Choice], about: str = ""
-    ) -> None:
-        super().__init__(desk)
+    def __init__(self, host: Host, title: str, choices: Sequence[Choice], about: str = "") -> None:
+        super().__init__(host)
         self.title, self.about = title, about
         self._choices = [
             replace(choice, key=KEYS[at : at + 1], do=partial(self._chosen, choice))
@@ -139,19 +133,19 @@ class Options(Listing):
         return self._choices
 
     def _chosen(self, choice: Choice) -> None:
-        self.desk.close(self)
+        self.host.close(self)
         choice.do()
 
 
-class Reading(Panel):
+class TextView(Panel):
     """Something longer than the screen."""
 
     title = ""
     aside = ""
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
-        self.window = Window()
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.window = ScrollWindow()
         self._set: tuple[int, Lines] | None = None
 
     def lines(self, width: int) -> Lines:
@@ -159,13 +153,13 @@ class Reading(Panel):
 
     def turn_over(self) -> None:
         """Start again from the top, with new lines."""
-        self.window, self._set = Window(), None
+        self.window, self._set = ScrollWindow(), None
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         if self._set is None or self._set[0] != width:
             self._set = width, self.lines(width)
         head = [rule(self.title, width, self.aside), BLANK] if self.title else []
-        return Leaf(head + self.window.cut(self._set[1], width, height - len(head)))
+        return Painted(head + self.window.cut(self._set[1], width, height - len(head)))
 
     def keys(self) -> list[Key]:
         return [Key("↑↓", "Scroll", None)]

@@ -1,14 +1,18 @@
-"""What can be laid on the desk. A panel paints itself to a given size, and names its keys."""
+"""Define a panel, which paints itself to a given size and names its keys, and its host."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal, Protocol
 
-from companion.ui.screen.paint.ink import Lines, clickable, fit, ink, padded
-from companion.ui.screen.quill import Slip
+from textual.app import App
 
-if TYPE_CHECKING:
-    from companion.ui.screen.desk import Desk
+from companion.app.library import Library
+from companion.app.session import Session
+from companion.base.errors import CompanionError
+from companion.base.settings import Settings
+from companion.ui.screen.key_guard import KeyGuard
+from companion.ui.screen.paint.text import Lines, clickable, fit, ink, padded
+from companion.ui.screen.text_editor import TextBuffer, TextEditor
 
 Showing = Literal["all", "glance", "challenge", "none"]  # "challenge": brunch, at the last one
 
@@ -38,23 +42,23 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Leaf:
+class Painted:
     """A panel as painted: some lines, and under them perhaps the editor."""
 
     above: Lines
-    quill: int = 0  # its rows, with its frame
+    editor: int = 0  # its rows, with its frame
 
 
 class Panel:
     # How much of the table it wants above it, where there is no room for the table beside it.
     table: Showing = "none"
     with_game = True  # False puts the game's table out of sight, for it and all that lies on it
-    slip: Slip | None = None  # what is being written on it
+    buffer: TextBuffer | None = None  # what is being written on it
 
-    def __init__(self, desk: "Desk") -> None:
-        self.desk = desk
+    def __init__(self, host: "Host") -> None:
+        self.host = host
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         raise NotImplementedError
 
     def keys(self) -> list[Key]:
@@ -76,7 +80,41 @@ class Panel:
         """Put on the disk whatever would be lost if the terminal closed now."""
 
 
-class Window:
+class Host(Protocol):
+    """What a panel may ask of the main screen, on which panels lie in a pile."""
+
+    library: Library
+    panels: list[Panel]
+    key_guard: KeyGuard
+    editor: TextEditor
+
+    @property
+    def app(self) -> App[Any]: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def session(self) -> Session | None: ...
+    @property
+    def top(self) -> Panel: ...
+
+    def lay(self, panel: Panel) -> None: ...
+    def open(self, panel: Panel) -> None: ...
+    def close(self, panel: Panel) -> None: ...
+    def back(self) -> None: ...
+    def go_on(self) -> None: ...
+    def take_up(self, session: Session) -> None: ...
+    def change_setting(self, name: str, typed: str) -> None: ...
+    def pages_changed(self) -> None: ...
+    def call_muse(self, beside: Panel, prompt: str, *, spell: bool) -> None: ...
+    def dismiss_muse(self) -> None: ...
+    def say(self, text: str) -> None: ...
+    def warn(self, problem: str | CompanionError) -> None: ...
+    def keep(self) -> None: ...
+    def attempt(self, do: Callable[[], object]) -> None: ...
+    def redraw(self) -> None: ...
+
+
+class ScrollWindow:
     """The part of some lines that there is room for, with a sign where there is more."""
 
     def __init__(self, *, from_end: bool = False) -> None:

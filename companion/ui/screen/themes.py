@@ -1,4 +1,4 @@
-"""Candlelight, daylight, and no colour at all. Painters name a style, and the theme gives it."""
+"""Define the colours of the dark, light and colourless themes. Painters name a style."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +10,7 @@ from textual.theme import Theme
 
 @dataclass(frozen=True)
 class Palette:
-    desk: str
+    ground: str
     page: str
     raised: str  # the line under the cursor
     ink: str
@@ -18,7 +18,7 @@ class Palette:
     faint: str  # lines and empty pips: never words that must be read
     gold: str
     red: str
-    black: str  # the black suits, which on a dark desk are pale
+    black: str  # the black suits, which on a dark ground are pale
     good: str
     muse: str
     card: str
@@ -38,7 +38,7 @@ PLAIN = "plain"
 
 _WITHOUT_COLOUR = {
     **dict.fromkeys(("ink", "soft", "red", "black", "gold", "muse", "good"), "none"),
-    **dict.fromkeys(("desk", "page"), "none"),
+    **dict.fromkeys(("ground", "page"), "none"),
     **dict.fromkeys(("title", "key", "warning", "raised", "strong"), "bold"),
     **dict.fromkeys(("faint", "off"), "dim"),
     **dict.fromkeys(("prompt", "quote"), "italic"),
@@ -60,7 +60,7 @@ def _styles(p: Palette) -> dict[str, str]:
         "warning": f"bold {p.red}",
         "prompt": f"italic {p.ink}",
         "quote": f"italic {p.soft}",
-        "desk": f"{p.ink} on {p.desk}",
+        "ground": f"{p.ink} on {p.ground}",
         "page": f"{p.ink} on {p.page}",
         "raised": f"on {p.raised}",
         "chosen": f"bold {p.page} on {p.gold}",
@@ -86,7 +86,7 @@ def textual_themes() -> list[Theme]:
             name,
             primary=p.gold,
             foreground=p.ink,
-            background=p.desk,
+            background=p.ground,
             surface=p.page,
             dark=name == "dark",
             variables={"soft": p.soft, "faint": p.faint, "raised": p.raised},

@@ -1,14 +1,14 @@
 """Picks: any list of options, the actions of a turn, and cards to choose among."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from companion.rules.protocol import Decision, Option
 from companion.ui.screen.chooser import KEYS, Choice, Chooser
-from companion.ui.screen.decisions.asked import ROOMY, Asked
+from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
 from companion.ui.screen.dialogs import Confirm
-from companion.ui.screen.paint import art
-from companion.ui.screen.paint.ink import (
+from companion.ui.screen.game_controller import GameController
+from companion.ui.screen.paint import cards_and_dice
+from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     at_most,
@@ -24,10 +24,7 @@ from companion.ui.screen.paint.ink import (
     suited,
     wrap,
 )
-from companion.ui.screen.panel import Key, Leaf
-
-if TYPE_CHECKING:
-    from companion.ui.screen.play import Play
+from companion.ui.screen.panel import Key, Painted
 
 _TURNS = {
     "discover": "d",
@@ -41,9 +38,9 @@ _LETTERS = "abcdefghikmnopqrsvxyz"  # all but those of the journal, the table an
 _FREE = {"bluff": "b", "duel": "x", "meet": "m", "retire": "e"}
 
 
-class Pick(Asked):
-    def __init__(self, play: "Play", decision: Decision) -> None:
-        super().__init__(play, decision)
+class Pick(DecisionPanel):
+    def __init__(self, game: GameController, decision: Decision) -> None:
+        super().__init__(game, decision)
         choices = [
             Choice(o.label, o.note, partial(self._choose, o), self.key(at, o), o.enabled, o.warning)
             for at, o in enumerate(decision.options)
@@ -57,19 +54,19 @@ class Pick(Asked):
         return KEYS[at : at + 1]
 
     def _choose(self, option: Option) -> None:
-        answer = partial(self.play.answer, option.id)
+        answer = partial(self.game.answer, option.id)
         if not option.enabled:
-            self.desk.warn(f"{option.label} is not possible: {option.note}.")
+            self.host.warn(f"{option.label} is not possible: {option.note}.")
         elif option.warning:
             text = f"{option.note[:1].upper()}{option.note[1:]}."
-            self.desk.open(Confirm(self.desk, option.label, text, "Yes, go ahead", answer))
+            self.host.open(Confirm(self.host, option.label, text, "Yes, go ahead", answer))
         else:
             answer()
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         least = min(self.chooser.least(width), max(4, height - len(self.question(width)) - 3))
         head = self.head(width, height, least)
-        return Leaf(head + self.chooser.paint(width, height - len(head)))
+        return Painted(head + self.chooser.paint(width, height - len(head)))
 
     def keys(self) -> list[Key]:
         choose = Key("enter", "Choose", lambda: self.chooser.press("enter"))
@@ -102,7 +99,7 @@ class Action(OnTheTable):
     def question(self, width: int) -> Lines:
         return wrap(ink(self.decision.note, style="warning"), width) if self.decision.note else []
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         options, chooser = self.decision.options, self.chooser
         turns = [at for at, option in enumerate(options) if option.id in _TURNS]
         free = [at for at in range(len(options)) if at not in turns]
@@ -114,14 +111,14 @@ class Action(OnTheTable):
         else:
             lines = [line for at in turns for line in chooser.row(at, width, 8)]
             names = (
-                chooser.dressed(at, ink(chooser.lead(at), " ", chooser.label(at), " "))
+                chooser.highlighted(at, ink(chooser.lead(at), " ", chooser.label(at), " "))
                 for at in free
             )
             lines += flow(names, width, "")
             note = ink("     ", chooser.note(chooser.at)) if chooser.at in free else BLANK
             lines.append(fit(note, width))
         head = self.head(width, height, len(lines))
-        return Leaf(head + lines)
+        return Painted(head + lines)
 
     def _tile(self, at: int, width: int) -> Lines:
         chooser, choice = self.chooser, self.chooser.choices[at]
@@ -156,7 +153,7 @@ class CardPick(Pick):
     def picture(self, roomy: bool) -> Lines:
         return []
 
-    def paint(self, width: int, height: int) -> Leaf:
+    def paint(self, width: int, height: int) -> Painted:
         options, chooser = self.decision.options, self.chooser
         room = min(height - 7, 26)
         for rows, each in ((7, 25), (5, 25), (5, 9), (3, 6), (1, 4)):
@@ -168,7 +165,7 @@ class CardPick(Pick):
         lines = grid(blocks, across, each, leading=int(rows > 1))
         if each <= 9:
             lines = stacked((lines, chooser.row(chooser.at, width, width)))
-        return Leaf(self.head(width, height, len(lines)) + lines)
+        return Painted(self.head(width, height, len(lines)) + lines)
 
     def _card_block(self, at: int, rows: int, width: int) -> Lines:
         option, here = self.decision.options[at], at == self.chooser.at
@@ -177,7 +174,14 @@ class CardPick(Pick):
         view = self.at_cards
         if view and view.spell and option.id in view.finishers(view.spell) and width <= 9:
             mark += ink(("✦", "good"))
-        lines = [*(art.card(option.id, rows) if rows > 1 else [art.chip(option.id)]), mark]
+        lines = [
+            *(
+                cards_and_dice.card(option.id, rows)
+                if rows > 1
+                else [cards_and_dice.chip(option.id)]
+            ),
+            mark,
+        ]
         if width > 9:
             lines += at_most(
                 wrap(suited(option.note, "ink" if here else "soft"), width - 2), 3, width

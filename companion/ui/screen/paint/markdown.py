@@ -1,4 +1,4 @@
-"""The manual's own Markdown, set in the styles of the desk."""
+"""Paint the manual's own Markdown in the screen's styles."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from rich.text import Text
 
-from companion.ui.screen.paint.ink import Lines, beside, ink, rule, stacked, wrap
+from companion.ui.screen.paint.text import Lines, beside, ink, rule, stacked, wrap
 
 _INLINE = {"strong": "title", "em": "prompt", "code_inline": "gold"}
 

@@ -1,4 +1,4 @@
-"""The open spells, as grandly as the room allows: from a great glyph down to one line each."""
+"""Paint the open spells as large as there is room for, down to one line each."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,9 @@ from rich.text import Text
 from companion.rules import cards
 from companion.rules.spell import Spell
 from companion.rules.view import View
-from companion.ui import wording
-from companion.ui.screen.paint import art
-from companion.ui.screen.paint.ink import (
+from companion.ui import phrases
+from companion.ui.screen.paint import cards_and_dice
+from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     at_most,
@@ -62,16 +62,16 @@ def in_full(view: View, width: int) -> Lines:
 def line(view: View, spell: Spell) -> Text:
     """`Q♦ 9 of 12, needs 3`, with a star if a discard would finish it."""
     star = (" ✦" if view.finishers(spell) else "", "good")
-    return ink(art.chip(spell.face), " ", _standing(view, spell), star)
+    return ink(cards_and_dice.chip(spell.face), " ", _standing(view, spell), star)
 
 
 def brief(spell: Spell) -> Text:
-    return ink(art.chip(spell.face), f"\u00a0{spell.total}/{spell.target}")
+    return ink(cards_and_dice.chip(spell.face), f"\u00a0{spell.total}/{spell.target}")
 
 
 def _standing(view: View, spell: Spell) -> Text:
     at_hand = view.spell is not None and view.spell.number == spell.number
-    return ink(wording.standing(spell), style="title" if at_hand else "ink")
+    return ink(phrases.standing(spell), style="title" if at_hand else "ink")
 
 
 def _bar(spell: Spell) -> Text:
@@ -96,25 +96,29 @@ def _facts(view: View, spell: Spell, width: int, rows: int) -> Lines:
 
 def _with_card(view: View, spell: Spell, width: int, rows: int) -> Lines:
     facts = _facts(view, spell, width - 6, rows)
-    return beside((art.card(spell.face), 5), (facts, width - 6))
+    return beside((cards_and_dice.card(spell.face), 5), (facts, width - 6))
 
 
 def _with_glyph(view: View, spell: Spell, width: int, rows: int) -> Lines:
     left = width - rows * 2 - 1
-    return beside((_with_card(view, spell, left, rows), left), (art.glyph(spell, rows), rows * 2))
+    return beside(
+        (_with_card(view, spell, left, rows), left), (cards_and_dice.glyph(spell, rows), rows * 2)
+    )
 
 
 def _narrow(view: View, spell: Spell, width: int) -> Lines:
     facts = _facts(view, spell, width - 9, 5)[1:]
-    return [line(view, spell), *beside((facts, width - 9), (art.glyph(spell, 4), 8))]
+    return [line(view, spell), *beside((facts, width - 9), (cards_and_dice.glyph(spell, 4), 8))]
 
 
 def _grand(view: View, spell: Spell, width: int, rows: int) -> Lines:
     head = beside(
-        (art.card(spell.face, 5), 7), (_facts(view, spell, width - 9, 6), width - 9), gap=2
+        (cards_and_dice.card(spell.face, 5), 7),
+        (_facts(view, spell, width - 9, 6), width - 9),
+        gap=2,
     )
     return [
         *head,
         *[BLANK] * (7 - len(head)),
-        *centred(art.glyph(spell, rows), width),
+        *centred(cards_and_dice.glyph(spell, rows), width),
     ]

@@ -4,12 +4,12 @@ from rich.text import Text
 
 from companion.rules import cards
 from companion.rules.cards import FACES, SUIT_SIGNS, SUITS, Card
-from companion.rules.completion import FACES_TO_WIN
+from companion.rules.spell_completion import FACES_TO_WIN
 from companion.rules.view import View
 from companion.rules.wizard import role
-from companion.ui import wording
-from companion.ui.screen.paint import art, spells
-from companion.ui.screen.paint.ink import (
+from companion.ui import phrases
+from companion.ui.screen.paint import cards_and_dice, spells
+from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     at_most,
@@ -35,7 +35,7 @@ def header(view: View, width: int) -> Text:
         ("Omens", view.omens, rules.last_omen),
     ):
         near = "warning" if count and count + 1 >= limit else "soft"
-        counters += ink(gap, (f"{label} ", near), art.pips(count, limit))
+        counters += ink(gap, (f"{label} ", near), cards_and_dice.pips(count, limit))
     turn = ink((f" · turn {view.turn}", "soft"))
     name = ink(("✦ ", "gold"), (view.wizard.name, "title"))
     name = fit(name, min(name.cell_len, width - counters.cell_len - turn.cell_len - 2))
@@ -129,7 +129,7 @@ def _suit_of_goal(view: View, suit: str) -> Text:
     places = []
     for face in (face for face in FACES if cards.suit(face) == suit):
         if face in view.goal:
-            places.append(art.chip(face))
+            places.append(cards_and_dice.chip(face))
         else:
             is_open = any(spell.face == face for spell in view.spells)
             places.append(ink((f"{face[0] if is_open else '·'} ", "soft")))
@@ -173,7 +173,9 @@ def _discards(view: View, fitting_first: bool = False) -> list[Text]:
         return fitting_first and card not in fitting, cards.rank(card)
 
     return [
-        ink(("✦", "good"), art.chip(card)) if card in fitting else suited(cards.sign(card))
+        ink(("✦", "good"), cards_and_dice.chip(card))
+        if card in fitting
+        else suited(cards.sign(card))
         for card in sorted(view.discard, key=order)
     ]
 
@@ -183,12 +185,12 @@ def _piles(view: View, width: int, *, drawn: bool) -> Lines:
     if not drawn:
         return [rule("Discards", width, f"deck {len(view.unseen)}"), *pile]
     counts = [
-        ink(wording.counted(len(view.unseen), "card")),
-        ink((wording.counted(len(view.unseen_faces) + len(view.under), "face"), "soft")),
+        ink(phrases.counted(len(view.unseen), "card")),
+        ink((phrases.counted(len(view.unseen_faces) + len(view.under), "face"), "soft")),
     ]
-    top = art.card(view.discard[-1]) if view.discard else []
+    top = cards_and_dice.card(view.discard[-1]) if view.discard else []
     thrown = (
-        [ink(wording.counted(len(view.discard), "card")), ink(("discarded", "soft"))] if top else []
+        [ink(phrases.counted(len(view.discard), "card")), ink(("discarded", "soft"))] if top else []
     )
-    heaps = beside((art.card_back(), 5), (counts, 9), (top, 5), (thrown, 9))
+    heaps = beside((cards_and_dice.card_back(), 5), (counts, 9), (top, 5), (thrown, 9))
     return [rule("Deck and discards", width), *heaps, *([BLANK, *pile] if top else [])]

@@ -1,0 +1,1 @@
+"""The application layer: `Library` and `Session`, through which every front end works."""

@@ -1,0 +1,39 @@
+"""Keep a player's picture in the journals folder, under a name made from its content."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from companion.base.errors import UserError
+from companion.base.files import slug, write_whole
+from companion.base.image_types import kind_of
+
+PICTURE_LIMIT = 10_000_000
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file as a front end hands it over."""
+
+    name: str  # what the player calls it; it is never opened
+    data: bytes
+
+
+def store_picture(picture: Attachment, folder: Path) -> str:
+    """Gives its path inside the folder, which is all that a state holds of it."""
+
+    if len(picture.data) > PICTURE_LIMIT:
+        raise UserError(
+            f"{picture.name} is over {PICTURE_LIMIT // 10**6} MB. Use a smaller picture."
+        )
+    if not (kind := kind_of(picture.data)):
+        raise UserError(f"{picture.name} is not a PNG, JPEG, GIF or WebP picture. Save it as one.")
+    digest = hashlib.blake2b(picture.data, digest_size=4).hexdigest()
+    kept = f"pictures/{slug(PurePath(picture.name).stem, 'picture')}-{digest}.{kind}"
+    try:
+        write_whole(folder / kept, picture.data)
+    except OSError as error:
+        raise UserError(
+            f"The picture cannot be copied into {folder} ({error.strerror}). Check its permissions."
+        ) from error
+    return kept

@@ -1,0 +1,26 @@
+"""List what a player may correct: names, the goal, and the wording of spells."""
+
+from companion.app import entry_queries
+from companion.app.game_reader import GameReader
+from companion.rules import cards
+from companion.rules.spell import Spell
+from companion.rules.state import State
+from companion.rules.wizard_sheet import Detail, amendable
+
+
+def details(session: GameReader) -> list[Detail]:
+    """Everything that may be corrected."""
+    finished = session.table.finished
+    assert isinstance(session.state, State)
+    return amendable(session.state) + [
+        Detail(f"{spell.face}.effect", f"{cards.sign(spell.face)} Effect", effect.prose)
+        for spell in finished
+        if (effect := entry_queries.effect_of(session, spell.number))
+    ]
+
+
+def spell_reworded(session: GameReader, detail: Detail) -> Spell | None:
+    """The spell whose effect a detail is, if it is one."""
+    face, _, field = detail.key.partition(".")
+    made = (s for s in session.table.finished if (s.face, s.fate) == (face, "complete"))
+    return next(made) if field == "effect" else None

@@ -1,0 +1,74 @@
+"""Keep what a player is typing, and offer it back: for a decision, or for free writing."""
+
+from pathlib import Path
+
+from companion.app.game_reader import GameReader
+from companion.base.files import read_text
+from companion.journal.drafts import FREE, Draft, below, quoted
+
+_FILE_LIMIT = 50_000_000
+
+
+class SessionDrafts:
+    """`free` text answers no decision: it is a free entry, a late answer or a rewording."""
+
+    def __init__(self, game: GameReader) -> None:
+        self._game = game
+        self._set_aside: dict[str, str] = {}  # free text, by what it is for
+
+    def keep(self, text: str, *, free: bool = False) -> None:
+        """Put the text on the disk, in place of its earlier form."""
+        with self._game.lock:
+            self._game.journal.keep_draft(text, free=free)
+
+    def keep_line(self, text: str) -> None:
+        """The same for a one-line answer, such as a name."""
+        with self._game.lock:
+            self._game.journal.keep_line(text)
+
+    def held(self) -> str:
+        """The text kept at this decision, even if it takes none. It goes on to the next prompt."""
+        with self._game.lock:
+            return self._game.journal.draft()
+
+    def as_file(self, text: str, *, free: bool) -> Path:
+        """Keep the text in a file that an editor may change. `from_file` reads it back."""
+        with self._game.lock:
+            return self._game.journal.draft_file(text, free=free)
+
+    def from_file(self, path: Path) -> str | None:
+        """What was saved in the editor, unless the file has gone."""
+        return read_text(path, _FILE_LIMIT).strip("\n") if path.is_file() else None
+
+    def unfinished_entry(self) -> str:
+        """The latest free text that is in no entry, and was not set aside tonight for one."""
+        texts = (draft.text() for draft in self._free())
+        return next((text for text in texts if text not in self._set_aside.values()), "")
+
+    def take_up(self, purpose: str, text: str) -> str:
+        """The free text to go on with: what was set aside for this purpose, or else `text`."""
+        with self._game.lock:
+            text = self._set_aside.pop(purpose, text)
+            for draft in self._free():
+                if draft.text() == text:  # so that what is made of it takes its place
+                    self._game.journal.drafts.offer(draft)
+            return text
+
+    def set_aside(self, purpose: str, text: str) -> None:
+        """Keep free text that is left unsaved, where no other free writing will replace it."""
+        self.as_file(text, free=True)
+        self._set_aside[purpose] = text
+
+    def _free(self) -> list[Draft]:
+        with self._game.lock:
+            drafts = [draft for draft in self._game.journal.spare(FREE) if draft.text().strip()]
+        return sorted(drafts, key=lambda draft: draft.time, reverse=True)
+
+
+def with_prompt_above(prompt: str) -> str:
+    """An empty draft for an editor, which keeps its prompt in sight."""
+    return f"{quoted(prompt)}\n\n"
+
+
+def without_prompt_above(prompt: str, text: str) -> str:
+    return below(prompt, text)

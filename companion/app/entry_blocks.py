@@ -1,0 +1,33 @@
+"""Turn the entries that a move makes into blocks for the page, with their prose and glyphs."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from companion.journal.entry_format import Block
+from companion.rules.protocol import EntryHead
+from companion.rules.spell import Spell
+
+
+def block_of(entry: EntryHead, prose: str, folder: Path) -> Block:
+    """Of the entries of one move, the one with a prompt gets the prose."""
+    about = {"kind": entry.kind, "turn": entry.turn, "card": entry.card, "spell": entry.spell}
+    block = Block(entry.heading, notes=entry.notes, about=about)
+    if entry.sketch:
+        block = replace(block, glyph=sketch(entry.sketch, folder))
+    if entry.prompt:
+        block = replace(
+            block, prompt=entry.prompt, prose=prose, asked=True, optional=entry.optional
+        )
+    return block
+
+
+def sketch(spell: Spell, folder: Path) -> bytes:
+    """A glyph as SVG, with the player's picture at its centre if it has one."""
+    from companion.glyph import svg
+
+    picture = None
+    if spell.picture:
+        path = (folder / spell.picture).resolve()
+        if path.is_relative_to(folder.resolve()) and path.is_file():
+            picture = path.read_bytes()
+    return svg.draw(spell, picture).encode()

@@ -1,0 +1,177 @@
+"""Read an open game: its state, its decision and its entries. Nothing here changes it."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from companion.app import quoting, saves
+from companion.base.errors import UserError
+from companion.base.messages import remedy
+from companion.base.progress import Progress
+from companion.base.prose import public
+from companion.base.settings import Settings
+from companion.content.books.page import BookPage
+from companion.journal.entries import Entry
+from companion.journal.folder import Folder
+from companion.journal.journal import Journal
+from companion.journal.night import night_of
+from companion.rules import games
+from companion.rules.games import AnyState, AnyView
+from companion.rules.protocol import QUOTE, Decision
+from companion.rules.state import State
+from companion.rules.view import View
+
+if TYPE_CHECKING:
+    from companion.content.pack_loader import LoadedPack
+
+G = TypeVar("G", bound="GameReader")
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def locked(method: Callable[Concatenate[G, P], T]) -> Callable[Concatenate[G, P], T]:
+    """Make a method hold its game's lock, so that any thread may call it."""
+
+    @wraps(method)
+    def holding(game: G, /, *arguments: P.args, **named: P.kwargs) -> T:
+        with game.lock:
+            return method(game, *arguments, **named)
+
+    return holding
+
+
+class GameReader:
+    """The half of a `Session` that the book, the recap and the muse are given.
+
+    `folder`, `journal`, `state` and `pack` are for this package, and not for front ends.
+    """
+
+    def __init__(
+        self, folder: Folder, journal: Journal, settings: Settings, night: date | None = None
+    ) -> None:
+        self.folder = folder
+        self.journal = journal
+        self.settings = settings
+        self.lock = threading.RLock()
+        self.progress: Progress | None = None  # told when a book is read for the first time
+        self.name_ideas: dict[int, str] = {}  # taken from the muse, by the spell's number
+        self._night = night
+        self._decision: Decision | None = None
+        self._echo: quoting.Echo | None = None
+        self._take_up_head()
+
+    @property
+    def id(self) -> str:
+        return self.journal.id
+
+    @property
+    def journals(self) -> Path:
+        """The journals folder."""
+        return self.folder.path
+
+    @property
+    def head(self) -> str:
+        """The id of the last move."""
+        return self.journal.head.id
+
+    @property
+    def view(self) -> AnyView:
+        return games.view(self.state)
+
+    @property
+    def table(self) -> View:
+        """The view of a game of GRIMOIRE, for what an interlude played alone does not have."""
+        view = self.view
+        if not isinstance(view, View):
+            raise self._no_wizard()
+        return view
+
+    @property
+    def title(self) -> str:
+        state = self.state
+        if isinstance(state, State):
+            return public(state.wizard.name).strip() or "A wizard"
+        return state.kind.title()
+
+    @property
+    def night(self) -> date:
+        """The night under which entries are filed."""
+        return self._night or night_of(datetime.now(), self.settings.night_turns)
+
+    @property
+    @locked
+    def decision(self) -> Decision | None:
+        """The pending decision, with the player's own words filled into its prompt."""
+        if self._decision is None and (decision := games.pending(self.state)):
+            prompt = decision.prompt
+            if QUOTE in prompt:
+                prompt = prompt.replace(QUOTE, quoting.opening_words(self.entries()))
+            if decision.id == "entry" and isinstance(self.state, State):
+                self._echo = quoting.echo(self.state, self.pack, self.entries)
+            prompt += f"\n\n{self._echo.text}" if self._echo else ""
+            self._decision = replace(decision, prompt=prompt)
+        return self._decision
+
+    @property
+    def page(self) -> BookPage | None:
+        """The page at which the book is open, unless the book has since been removed."""
+        if not isinstance(self.state, State) or not (leaf := self.state.leaf):
+            return None
+        from companion.content.books import shelf
+
+        return shelf.page(leaf.book, leaf.page)
+
+    @property
+    def words_wanted(self) -> int:
+        """How many words of power are being chosen."""
+        leaf = self._main_game().leaf
+        return len(leaf.best) if leaf else 0
+
+    @locked
+    def entries(self) -> list[Entry]:
+        """The entries as their pages now stand. Private text is still in them."""
+        return self.journal.entries()
+
+    @locked
+    def draft(self) -> str:
+        """Writing that waits for the pending decision: half typed, refused, or undone."""
+        decision = self.decision
+        return self.journal.draft(decision.prompt) if decision and decision.prose else ""
+
+    @cached_property
+    def pack(self) -> "LoadedPack":
+        from companion.content.pack_loader import LoadedPack
+
+        own = self._own_pack()
+        return LoadedPack(
+            own if own and own.is_dir() else None,
+            book=self.state.book if isinstance(self.state, State) else "",
+            veils=self.settings.veils,
+            familiar=self.journal.lineage()[0].answer.get("familiar", ()),
+            progress=lambda what, done: self.progress(what, done) if self.progress else None,
+        )
+
+    def _own_pack(self) -> Path | None:
+        return Path(self.state.pack) if self.state.pack else None
+
+    def _main_game(self) -> State:
+        if not isinstance(self.state, State):
+            raise self._no_wizard()
+        return self.state
+
+    def _no_wizard(self) -> UserError:
+        return UserError(
+            f"{self.id} is an interlude played alone, and this is for a game of GRIMOIRE.",
+            remedy("list-main-games"),
+        )
+
+    def _take_up_head(self) -> None:
+        self._take_up(saves.load_state(self.journal.head.state, self.id))
+
+    def _take_up(self, state: AnyState) -> None:
+        self.state = state
+        self._decision = self._echo = None

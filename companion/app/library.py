@@ -1,0 +1,190 @@
+"""Open a journals folder: its games, new games, search, repair, books, packs and settings.
+
+Every command loads this, so the parts that few of them need are imported where they are used.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from companion.app import game_finder
+from companion.app import settings as checked_settings
+from companion.app.game_finder import BranchSummary, GameSummary
+from companion.app.plans import GamePlan, InterludePlan
+from companion.app.session import Session
+from companion.base import settings as saved_settings
+from companion.base.progress import Progress
+from companion.base.settings import Settings
+from companion.journal.folder import Folder
+from companion.journal.night import night_of
+
+if TYPE_CHECKING:
+    from companion.app.books import Bookshelf
+    from companion.app.muse import GamelessMuse
+    from companion.app.new_game import NewGame
+    from companion.app.packs import PackShelf
+    from companion.app.repair import Repair
+    from companion.app.search import Hit
+
+
+class Library:
+    """With no folder, it is the one that the settings name. `night` dates all that is written."""
+
+    def __init__(
+        self,
+        folder: Path | str | None = None,
+        *,
+        night: date | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self._given, self._night, self._settings = folder, night, settings
+
+    @cached_property
+    def path(self) -> Path:
+        given = Path(self._given) if self._given else None
+        return game_finder.find_folder(given, self.settings).path
+
+    # Games
+
+    def games(self) -> list[GameSummary]:
+        """The games that can be read, the latest played first."""
+        return game_finder.listing(self._folder())
+
+    def game_ids(self) -> list[str]:
+        """The id of every game, whether or not it can be read."""
+        return self._folder().ids()
+
+    def latest_id(self) -> str | None:
+        """The game last played, even if it was a brunch or a duel."""
+        return self._folder().latest()
+
+    def find(self, name: str) -> str:
+        """The id of the game with this id or wizard."""
+        return game_finder.find_game(self._folder(), name)
+
+    def elsewhere(self) -> str:
+        """A sentence on where the last game lies, if that is not in this folder."""
+        return game_finder.elsewhere(self._folder())
+
+    def open(self, game: str | None = None, *, branch: str | None = None) -> Session:
+        """The named game, or the latest. After `Fork`, give one of its `branches` to go on from."""
+        folder = self._folder()
+        journal = folder.open(game_finder.find_game(folder, game), branch)
+        return Session(folder, journal, self.settings, self._night)
+
+    def branches(self, game: str) -> list[BranchSummary]:
+        return game_finder.branches(self._folder(), game)
+
+    def new_game(
+        self,
+        plan: GamePlan | None = None,
+        progress: Progress | None = None,
+        *,
+        usual_book: bool = True,
+    ) -> "NewGame":
+        """A game about to begin. Without the `usual_book`, the one in the settings is not read."""
+        from companion.app.new_game import NewGame
+
+        settings = self.settings if usual_book else replace(self.settings, book="")
+        return NewGame(self._folder(), settings, plan or GamePlan(), progress, self._night)
+
+    def new_bluff(
+        self, plan: InterludePlan, *, rivals: int | None = None, short: bool = False
+    ) -> Session:
+        """`rivals` is how many there are in all. By default a lone player has two."""
+        from companion.app.new_interlude import begin_bluff
+
+        folder = self._folder()
+        return begin_bluff(folder, self.settings, plan, self._night, rivals=rivals, short=short)
+
+    def new_duel(
+        self,
+        plan: InterludePlan,
+        *,
+        variants: Sequence[str] = (),
+        foe_variants: Sequence[str] = (),
+        rules: str = "",
+    ) -> Session:
+        from companion.app.new_interlude import begin_duel
+
+        return begin_duel(
+            self._folder(),
+            self.settings,
+            plan,
+            self._night,
+            variants=variants,
+            foe_variants=foe_variants,
+            rules=rules,
+        )
+
+    def unfinished(self, kind: str) -> Session | None:
+        """The latest `bluff` or `duel` that was played by itself, if it is not over."""
+        for game in game_finder.games_of(self._folder(), kind)[:1]:
+            session = self.open(game.id)
+            if session.decision:
+                return session
+        return None
+
+    # The writing in them
+
+    def search(
+        self,
+        query: str,
+        *,
+        game: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        limit: int = 20,
+        progress: Progress | None = None,
+    ) -> "list[Hit]":
+        """The passages that hold every word of the query, best first. Private text is found too."""
+        from companion.app.search import search
+
+        only = self.find(game) if game else None
+        return search(
+            self.path, query, game=only, since=since, until=until, limit=limit, progress=progress
+        )
+
+    def repair(self, game: str | None = None) -> "Repair":
+        """For finding and mending what is amiss with one game, or with all."""
+        from companion.app.repair import Repair
+
+        night = self._night or night_of(datetime.now(), self.settings.night_turns)
+        return Repair(self._folder(), self.find(game) if game else None, night)
+
+    # What belongs to the player, and to no folder
+
+    @property
+    def settings(self) -> Settings:
+        self._settings = self._settings or saved_settings.load()
+        return self._settings
+
+    def change_setting(self, name: str, typed: str | None) -> None:
+        """Check and save a setting; nothing means its default. An open session must `use` it."""
+        checked_settings.change(name, typed)
+        self._settings = None
+
+    @cached_property
+    def books(self) -> "Bookshelf":
+        from companion.app.books import Bookshelf
+
+        return Bookshelf()
+
+    @cached_property
+    def packs(self) -> "PackShelf":
+        from companion.app.packs import PackShelf
+
+        return PackShelf()
+
+    @cached_property
+    def muse(self) -> "GamelessMuse":
+        from companion.app.muse import GamelessMuse
+
+        return GamelessMuse(lambda: self.settings)
+
+    def _folder(self) -> Folder:
+        """A new one each time: sessions in different threads must not share what it has read."""
+        return Folder(self.path)

@@ -1,0 +1,76 @@
+"""Begin a brunch or a duel that is played by itself."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from companion.app.new_game import new_seed, store
+from companion.app.plans import InterludePlan
+from companion.app.session import Session
+from companion.base.errors import UserError
+from companion.base.settings import Settings
+from companion.content import pack_store
+from companion.content.pack_loader import LoadedPack
+from companion.content.rulesets import load_ruleset
+from companion.journal.folder import Folder
+from companion.rules import seating
+from companion.rules.bluff import game as bluff
+from companion.rules.bluff.state import FULL, SHORT, BluffState
+from companion.rules.duel import game as duel
+from companion.rules.duel.state import DuelState
+
+
+def begin_bluff(
+    folder: Folder,
+    settings: Settings,
+    plan: InterludePlan,
+    night: date | None = None,
+    *,
+    rivals: int | None = None,
+    short: bool = False,
+) -> Session:
+    """`rivals` is how many there are in all. By default a lone player has two."""
+
+    seed, own, pack = _luck_and_pack(plan)
+    if rivals is None:
+        rivals = len(plan.rivals) or 2 * (len(plan.wizards) < 2)
+    if rivals < len(plan.rivals):
+        raise UserError(f"You name {len(plan.rivals)} rivals, but ask for {rivals}. Change either.")
+    named = [*plan.rivals, *[""] * (rivals - len(plan.rivals))]
+    table = seating.seated(plan.wizards or [""], named, plan.strength, pack.quick_start, seed)
+    seats = tuple(seating.boaster(sitter, SHORT if short else FULL) for sitter in table)
+    state, events = bluff.begin(BluffState(seed=seed, pack=own, seats=seats), pack)
+    return store(folder, settings, "bluff", state, events, night)
+
+
+def begin_duel(
+    folder: Folder,
+    settings: Settings,
+    plan: InterludePlan,
+    night: date | None = None,
+    *,
+    variants: Sequence[str] = (),
+    foe_variants: Sequence[str] = (),
+    rules: str = "",
+) -> Session:
+    """The second seat is the foe's, whether a rival sits there or a person."""
+
+    seed, own, pack = _luck_and_pack(plan)
+    wizards = plan.wizards or [""]
+    foes = plan.rivals or [""] * (len(wizards) < 2)
+    if (count := len(wizards) + len(foes)) != 2:
+        raise UserError(f"A duel is between two, and this makes {count}. Name fewer.")
+    table = seating.seated(wizards, foes, plan.strength, pack.quick_start, seed)
+    seats = tuple(
+        seating.duellist(sitter, pack.stock, chosen)
+        for sitter, chosen in zip(table, (variants, foe_variants), strict=True)
+    )
+    throw = load_ruleset(rules or settings.rules).duel_throw
+    state, events = duel.begin(DuelState(seed=seed, pack=own, seats=seats, throw=throw), pack)
+    return store(folder, settings, "duel", state, events, night)
+
+
+def _luck_and_pack(plan: InterludePlan) -> tuple[int, str, LoadedPack]:
+    """The seed, the folder of the player's own pack if there is one, and the pack."""
+
+    own = pack_store.sound(plan.pack) if plan.pack else None
+    return new_seed() if plan.seed is None else plan.seed, str(own or ""), LoadedPack(own)

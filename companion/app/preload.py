@@ -1,0 +1,39 @@
+"""List what a first move would wait for, so that a front end can load it in the background."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+
+from companion.app.entry_blocks import sketch
+from companion.app.session import Session
+from companion.content.books import shelf
+from companion.rules.pack import Facts
+from companion.rules.spell import Spell
+from companion.rules.state import State
+
+Loads = Iterator[Callable[[], object]]
+
+_TABLES = (
+    *(("research", "2H"), ("consort", "2H"), ("quest", "2H"), ("quest", "QH")),
+    *(("perform", ""), ("discover", ""), ("omen", "")),
+)
+
+
+def for_game(session: Session) -> Loads:
+    state, pack = session.state, session.pack
+    yield partial(import_module, "companion.players.rivals")
+    if session.has_local_model:
+        yield lambda: session.muse
+    if isinstance(state, State):
+        yield from (partial(pack.prompts, table, key) for table, key in _TABLES)
+        yield partial(pack.render, "{{ value }}", Facts(state.wizard, "Beauty"))
+        yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), session.journals)
+        yield lambda: pack.quick_start
+        yield from for_books(state.book)
+    yield lambda: pack.stock.variants
+
+
+def for_books(chosen: str = "") -> Loads:
+    for book in shelf.books():
+        if book.id == chosen or (book.bundled and not chosen):
+            yield partial(shelf.length, book)

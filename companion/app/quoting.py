@@ -1,0 +1,81 @@
+"""Quote the player's own sentences in a prompt: echoes, and the first entry at the end."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from companion.app.muse_mark import own
+from companion.base.prose import public, sentences, shortened
+from companion.journal.entries import Entry
+from companion.rules import cards
+from companion.rules.chance import Chance
+from companion.rules.pack import Facts, Pack
+from companion.rules.protocol import QUOTE
+from companion.rules.state import State
+from companion.rules.wizard import role
+
+_MARKED = re.compile(r"(?<!=)==(?![\s=])((?:(?!\n\s*\n).){1,600}?)(?<![\s=])==", re.DOTALL)
+_OPENING_LIMIT = 300
+
+
+@dataclass(frozen=True)
+class Echo:
+    text: str
+    mark: str  # a digest of the sentence, which is all that the log holds of it
+
+
+def quotable(entry: Entry) -> str:
+    """The player's own words in an entry: neither the private ones, nor the muse's."""
+    return own(public(entry.prose)).strip()
+
+
+def told(entries: Sequence[Entry]) -> list[Entry]:
+    """The entries that are part of the story, and have something that may be quoted."""
+    return [entry for entry in entries if not entry.undone and quotable(entry)]
+
+
+def opening_words(entries: Sequence[Entry]) -> str:
+    """The first sentence or two that the player wrote in this game."""
+    first = next((entry for entry in told(entries) if not entry.loose), None)
+    if first is None:
+        return "…"
+    opening, *rest = sentences(quotable(first))
+    if rest and len(opening) < 40:
+        opening += f" {rest[0]}"
+    return shortened(opening, _OPENING_LIMIT)
+
+
+def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Echo | None:
+    """A coda for the prompt being asked, with the oldest marked sentence not yet heard again.
+
+    It is chosen outside the rules and from no stream of theirs, so it changes no odds.
+    """
+    asking = state.asking
+    if asking is None or asking.table not in ("consort", "omen") or asking.neutral:
+        return None
+    written = entries()
+    heard = {entry.about.get("echo") for entry in written if not entry.undone}
+    for entry in told(written):
+        for match in _MARKED.finditer(quotable(entry)):
+            sentence = " ".join(match[1].splitlines())
+            mark = hashlib.blake2b(f"{state.seed}:{sentence}".encode(), digest_size=6).hexdigest()
+            if mark not in heard:
+                coda = _coda(state, pack, asking.card, len(heard - {None}))
+                return Echo(coda.replace(QUOTE, sentence), mark) if coda else None
+    return None
+
+
+def _coda(state: State, pack: Pack, card: str, earlier: int) -> str:
+    suit = cards.suit(card) if card else cards.SUITS[0]
+    codas = [p for p in pack.prompts("echo", role(suit) if card else "omen") if not pack.veiled(p)]
+    if not codas:
+        return ""
+    coda = Chance(f"{state.seed}:echo").shuffled(codas)[earlier % len(codas)]
+    person = state.slots[suit] if card else None
+    return pack.render(coda.text, Facts(state.wizard, state.wizard.values[suit], person, person))
+
+
+def excerpt(entry: Entry, limit: int) -> str:
+    """The beginning of what may be quoted of an entry, on one line."""
+    return shortened(" ".join(quotable(entry).split()), limit)

@@ -1,0 +1,161 @@
+"""Store states and events as JSON, and upgrade the states of earlier versions.
+
+No other module looks inside a stored state. Every command reads one, and importing pydantic to do
+it would double the time that a command takes to start, so the few shapes are checked here.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, Field, fields, is_dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, Union, cast, get_args, get_origin, get_type_hints
+
+from companion.base.errors import UserError
+from companion.rules import games
+from companion.rules.games import AnyState
+from companion.rules.protocol import Event
+from companion.rules.spell import Spell
+from companion.rules.state import Ending
+
+Stored = Mapping[str, Any]
+
+# In order: the first takes a state of version 1 to version 2. A state with no `version` is of 1.
+# Renaming a field or a step needs one. Adding a field does not: see `rules/stored.py`.
+MIGRATIONS: list[Callable[[Stored], Stored]] = []
+
+_PLAIN = (str, int, bool, NoneType)
+_NEVER = object()  # equal to no value
+
+
+class StateOutline(NamedTuple):
+    """What a list says of a stored state. It can be had even of one that the rules cannot load."""
+
+    kind: str
+    wizard: str  # empty for an interlude
+    turn: int
+    spells: int  # completed
+    ending: Ending | None
+    asked: tuple[str, ...]
+
+
+def upgrade(data: Stored) -> Stored:
+    """A stored state as this version would store it. One from a later version is left alone."""
+    version = data.get("version", 1)
+    while type(version) is int and 1 <= version <= len(MIGRATIONS):
+        data = {**MIGRATIONS[version - 1](data), "version": version + 1}
+        version += 1
+    return data
+
+
+def dump_state(state: AnyState) -> dict[str, Any]:
+    """Raises `TypeError` for a value that could not be read back."""
+    version = {"version": len(MIGRATIONS) + 1} if MIGRATIONS else {}
+    return cast(dict[str, Any], _dumped(state)) | version
+
+
+def load_state(data: Stored, game: str = "this game") -> AnyState:
+    """A stored state. A field added since it was stored takes its default."""
+    known = dict(upgrade(data))
+    if known.pop("version", 1) != len(MIGRATIONS) + 1:
+        raise _unreadable(game, "a state")
+    try:
+        state = cast(AnyState, _loaded(AnyState, known))
+    except TypeError as error:
+        raise _unreadable(game, "a state") from error
+    if step := games.unknown_step(state):
+        raise _unreadable(game, f"a step, “{step[:40]}”,")
+    return state
+
+
+def load_spells(data: Stored) -> tuple[Spell, ...]:
+    """Only the spells of a state, open and finished, which is much quicker than all of it."""
+    data = upgrade(data)
+    return tuple(_loaded(Spell, spell) for spell in (*data["spells"], *data["finished"]))
+
+
+def outline(data: Stored) -> StateOutline:
+    data = upgrade(data)
+    return StateOutline(
+        str(data.get("kind", "")),
+        str(data.get("wizard", {}).get("name", "")),
+        data.get("turn", 0),
+        sum(spell.get("fate") == "complete" for spell in data.get("finished", ())),
+        data.get("ending"),
+        tuple(data.get("asked", ())),
+    )
+
+
+def dump_event(event: Event) -> dict[str, Any]:
+    """An event without its prompt, which may quote the player and belongs only on the page."""
+    data = {"type": event.type, **event.data}
+    if event.text:
+        data["text"] = event.text
+    if event.entry:
+        data |= {"kind": event.entry.kind, "heading": event.entry.heading}
+    return data
+
+
+def _unreadable(game: str, what: str) -> UserError:
+    return UserError(
+        f"The log of {game} holds {what} that this version cannot read. Nothing has been "
+        "changed: update the companion, or bring the log back from a backup."
+    )
+
+
+@cache
+def _fields(shape: type) -> dict[str, Any]:
+    return get_type_hints(shape)
+
+
+@cache
+def _unstored(shape: type) -> dict[str, object]:
+    """For each field of a class, the value at which it is left out."""
+    if not is_dataclass(shape):
+        raise TypeError(f"a {shape.__name__} cannot be stored in a state")
+    return {f.name: _default(f) if f.metadata.get("added") else _NEVER for f in fields(shape)}
+
+
+def _default(field: Field[Any]) -> object:
+    return field.default if field.default_factory is MISSING else field.default_factory()
+
+
+def _dumped(value: Any) -> Any:
+    if isinstance(value, _PLAIN) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    if isinstance(value, tuple):
+        return [_dumped(item) for item in value]
+    if isinstance(value, Mapping):
+        if not all(isinstance(key, str) for key in value):
+            raise TypeError("only text can be a key in a state")
+        return {key: _dumped(item) for key, item in value.items()}
+    shape: type = type(value)
+    held = ((name, getattr(value, name), usual) for name, usual in _unstored(shape).items())
+    return {name: _dumped(item) for name, item, usual in held if item != usual}
+
+
+def _loaded(shape: Any, value: Any) -> Any:
+    """A value in the shape of a type hint. Raises `TypeError` if it does not fit."""
+    if type(value) is shape:
+        return value
+    origin, parts = get_origin(shape), get_args(shape)
+    if origin is tuple and isinstance(value, list):
+        return tuple(_loaded(parts[0], item) for item in value)
+    if origin is Mapping and isinstance(value, dict):
+        return {key: _loaded(parts[1], item) for key, item in value.items()}
+    if origin is Literal and value in parts:
+        return value
+    if origin in (Union, UnionType):
+        return _loaded(_member(parts, value), value)
+    if isinstance(shape, type) and is_dataclass(shape) and isinstance(value, dict):
+        known = _fields(shape)
+        return shape(**{key: _loaded(known.get(key), item) for key, item in value.items()})
+    raise TypeError(f"{value!r} is no {shape}")
+
+
+def _member(union: tuple[Any, ...], value: Any) -> Any:
+    """The member of a union that a value is meant as. States are told apart by their `kind`."""
+    if type(value) in union:
+        return type(value)
+    kind = value.get("kind") if isinstance(value, dict) else None
+    return next((shape for shape in union if kind == getattr(shape, "kind", "")), union[0])

@@ -1,0 +1,326 @@
+"""Play one game. Every change to a game, from any front end, is made by a `Session`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from companion.app import corrections, entry_queries, game_finder, quoting, saves
+from companion.app.attachments import Attachment, store_picture
+from companion.app.drafts import SessionDrafts
+from companion.app.entry_blocks import block_of
+from companion.app.game_reader import GameReader, locked
+from companion.app.rival_moves import play_rivals
+from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
+from companion.app.welcome import Welcome, welcome
+from companion.base import paths
+from companion.base.prose import public
+from companion.base.settings import Settings
+from companion.journal.entries import Entry
+from companion.journal.folder import Folder
+from companion.journal.journal import Block, HeadMoved, Journal
+from companion.rules import games, grimoire, wizard_sheet
+from companion.rules.games import AnyState
+from companion.rules.protocol import QUOTE, EntryHead, Event, Refusal
+from companion.rules.state import State
+from companion.rules.wizard_sheet import Detail
+
+if TYPE_CHECKING:  # each is slow to load, and few commands need it
+    from companion.app.export import ExportOptions, ExportResult
+    from companion.app.muse import Muse
+    from companion.app.recap import Recap
+
+
+class StaleHead(Refusal):
+    """A move was meant for an earlier decision. Any prose that came with it is kept as a draft."""
+
+    general_code = "stale"
+
+
+class Session(GameReader):
+    """Any thread may call it. After `Refusal` or `UserError`, the game is as it was.
+
+    A move may be given the `head` of the snapshot that it answers.
+    """
+
+    def __init__(
+        self, folder: Folder, journal: Journal, settings: Settings, night: date | None = None
+    ) -> None:
+        self._at_keyboard = ""
+        self._muse: Muse | None = None
+        super().__init__(folder, journal, settings, night)
+        self.drafts = SessionDrafts(self)
+
+    @classmethod
+    def open(
+        cls, folder: Folder, game: str | None, settings: Settings, night: date | None = None
+    ) -> Self:
+        """The named game, or the latest."""
+        return cls(folder, folder.open(game_finder.find_game(folder, game)), settings, night)
+
+    # What there is to see
+
+    @locked
+    def snapshot(self) -> Snapshot:
+        return take_snapshot(self, self._at_keyboard)
+
+    @locked
+    def welcome(self) -> Welcome:
+        return welcome(self, self.drafts)
+
+    @property
+    @locked
+    def begun(self) -> bool:
+        """Whether any move stands."""
+        return len(self.journal.lineage()) > 1
+
+    @locked
+    def latest_writing(self, count: int) -> list[Excerpt]:
+        """The public prose of the last few entries, oldest first."""
+        written = [entry for entry in quoting.told(self.entries()) if not entry.loose]
+        return [Excerpt(e.night, e.heading, public(e.prose).strip()) for e in written[-count:]]
+
+    def waiting(self) -> list[Entry]:
+        """The prompts that were left for later, oldest first."""
+        return entry_queries.waiting(self)
+
+    @locked
+    def page_file(self, night: date | None = None) -> Path | None:
+        """The file that holds a night's latest entry. By default tonight's, or else the last."""
+        page = self.journal.tonight(night or self.night)
+        if page is None:
+            entries = [entry for entry in self.entries() if night in (None, entry.night)]
+            page = self.journals / entries[-1].path if entries else None
+        return page
+
+    @locked
+    def notices(self) -> list[str]:
+        """What a player should be told on opening the game."""
+        notices, own = list(self.journal.warnings), self._own_pack()
+        if game_finder.fell_back(self.folder, self.settings):
+            notices += filter(None, [game_finder.elsewhere(self.folder)])
+        if own and not own.is_dir():
+            notices.append(f"The pack {own} is not there, so our own prompts are asked.")
+        return notices
+
+    @locked
+    def reminders(self) -> list[str]:
+        """What more they should hear before playing on. This reads the game's pages."""
+        from companion.journal.check import reminders
+
+        return reminders(self.journal)
+
+    @locked
+    def recap(self) -> "Recap":
+        from companion.app.recap import recap
+
+        return recap(self)
+
+    def export(
+        self,
+        format: str = "pdf",
+        path: Path | None = None,
+        *,
+        options: "ExportOptions | None" = None,
+        replace: bool = False,
+    ) -> "ExportResult":
+        """Make the book, as a file or in a folder. Play can go on meanwhile."""
+        from companion.app.export import export
+
+        return export(self, format, path, options=options, replace=replace)
+
+    # The muse
+
+    @property
+    def muse(self) -> "Muse":
+        from companion.app.muse import Muse
+
+        with self.lock:
+            self._muse = self._muse or Muse(self)
+            return self._muse
+
+    @property
+    def has_local_model(self) -> bool:
+        """Whether the muse may have a model to load. Asking loads nothing."""
+        return self.settings.muse and (paths.cache_dir() / "models").exists()
+
+    def warm_muse(self, prompt: str, draft: str) -> None:
+        """Let a downloaded model read along while the player writes. Without one, this is free."""
+        if self.has_local_model:
+            self.muse.warm(prompt, draft)
+
+    # Moves
+
+    @locked
+    def answer(self, text: str, *, head: str | None = None) -> list[Event]:
+        self._check_head(head, text)
+        decision = self.decision
+        if decision and decision.upload and text.strip():
+            raise Refusal("This takes a picture itself, not its name. Attach one, or give nothing.")
+        return self._answer(text)
+
+    @locked
+    def attach(self, picture: Attachment, *, head: str | None = None) -> list[Event]:
+        """Answer a decision that asks for a file."""
+        self._check_head(head)
+        if not (self.decision and self.decision.upload):
+            raise Refusal("No picture is asked for just now. Answer the decision as it stands.")
+        return self._answer(store_picture(picture, self.journals))
+
+    @locked
+    def pass_prompt(self, *, head: str | None = None) -> list[Event]:
+        self._check_head(head)
+        return self._save({"pass": True}, *grimoire.pass_prompt(self._main_game(), self.pack))
+
+    @locked
+    def turn_page(self, *, head: str | None = None) -> list[Event]:
+        self._check_head(head)
+        return self._save({"turn_page": True}, *grimoire.turn_page(self._main_game(), self.pack))
+
+    @locked
+    def undo_warning(self) -> str:
+        """What to ask a person before an undo, if anything. Raises `Refusal` if there is none."""
+        moves = self.journal.lineage()
+        if len(moves) < 2:
+            raise Refusal("There is no move to take back. Play on from here.")
+        return games.undo_warning(self.state, [event["type"] for event in moves[-1].events])
+
+    @locked
+    def undo(self, *, head: str | None = None) -> list[Event]:
+        self._check_head(head)
+        self.undo_warning()
+        last = "correction" if "amend" in self.journal.lineage()[-1].answer else "answer"
+        event = Event("undone", f"The last {last} is taken back.")
+        with self._following():
+            self.journal.undo([saves.dump_event(event)], night=self.night, title=self.title)
+        self._take_up_head()
+        return [event]
+
+    @locked
+    def take_keyboard(self) -> None:
+        """Say that the one whom the snapshot's `pass_to` names is now alone at the keyboard."""
+        self._at_keyboard = self.decision.alone if self.decision else ""
+
+    @locked
+    def refresh(self) -> None:
+        """Take up moves made elsewhere."""
+        self.journal.refresh()
+        self._take_up_head()
+
+    @locked
+    def use(self, settings: Settings) -> None:
+        """Go on under changed settings."""
+        self.settings = settings
+        self.pack.veils = frozenset(settings.veils)
+
+    # Corrections, and writing that is no move
+
+    @locked
+    def details(self) -> list[Detail]:
+        """Everything that `correct` can change."""
+        return corrections.details(self)
+
+    @locked
+    def correct(self, detail: Detail, text: str) -> str:
+        """Make a correction, and say what was done."""
+        if text == detail.text:
+            return "Nothing was changed."
+        if spell := corrections.spell_reworded(self, detail):
+            self.write(text, entry_queries.effect_of(self, spell.number))
+            return f"{spell.name} is reworded. The earlier wording stays on its page."
+        return self.amend(detail.key, text)[0].text
+
+    @locked
+    def amend(self, key: str, text: str) -> list[Event]:
+        """Correct a detail that the state holds, such as a name."""
+        return self._save({"amend": key}, *wizard_sheet.amend(self._main_game(), key, text))
+
+    @locked
+    def write(self, prose: str, amends: Entry | None = None) -> None:
+        """A free entry; or a late answer to, or new wording of, the entry that it amends."""
+        if not prose.strip():
+            raise Refusal("There is nothing to write. Give at least a word.")
+        if amends:
+            block = Block(amends.heading, amends.prompt, prose=prose, asked=True)
+        else:
+            turn = self.state.turn if isinstance(self.state, State) else 0
+            about = {"kind": "free", "turn": turn}
+            block = Block("Between turns", prose=prose, asked=True, about=about)
+        self.journal.add(
+            block,
+            night=self.night,
+            title=self.title,
+            amends=amends.id if amends else None,
+            rewords=bool(amends and amends.prose),
+        )
+
+    @locked
+    def keep_stray(self, text: str, head: str) -> None:
+        """Keep an answer meant for an earlier head, if it is prose that no page holds."""
+        line = self.journal.log.moves.get(head)
+        meant = games.pending(saves.load_state(line.state)) if line else self.decision
+        if meant and meant.prose and all(text.strip() != e.prose.strip() for e in self.entries()):
+            self.journal.keep_draft(text, free=meant != games.pending(self.state))
+
+    def _check_head(self, head: str | None, text: str = "") -> None:
+        if head is None or head == self.head:
+            return
+        if text.strip():
+            self.keep_stray(text, head)
+        raise StaleHead(
+            f"That reply is stale: the game has moved on, and its head is now {self.head}. "
+            "Answer the decision as it stands."
+        )
+
+    def _answer(self, text: str) -> list[Event]:
+        decision = self.decision
+        prose = text if decision and decision.prose else ""
+        if prose.strip():
+            self.journal.keep_draft(prose)
+        state = self.state
+        if isinstance(state, State) and state.ending and not state.written:
+            state = replace(state, written=bool(quoting.told(self.entries())))  # outside any turn
+        state, events = games.apply(state, text, self.pack)
+        state, replies = play_rivals(state, self.pack)
+        assert decision is not None
+        logged = {"decision": decision.id} | ({} if decision.prose else {"answer": text})
+        return self._save(logged, state, events + replies, prose)
+
+    @contextmanager
+    def _following(self) -> Iterator[None]:
+        """If the game was played on elsewhere, the move is refused and we go on from there."""
+        try:
+            yield
+        except HeadMoved:
+            self._take_up_head()
+            raise
+
+    def _take_up(self, state: AnyState) -> None:
+        super()._take_up(state)
+        if self._at_keyboard:
+            decision = games.pending(state)
+            if not decision or decision.alone != self._at_keyboard:
+                self._at_keyboard = ""
+
+    def _save(
+        self, answer: dict[str, Any], state: AnyState, events: list[Event], prose: str = ""
+    ) -> list[Event]:
+        blocks = [self._block(event.entry, prose) for event in events if event.entry]
+        logged = [saves.dump_event(event) for event in events]
+        with self._following():
+            self.journal.save(
+                answer, logged, saves.dump_state(state), blocks, night=self.night, title=self.title
+            )
+        self._take_up(state)
+        game_finder.remember(self.folder)
+        return events
+
+    def _block(self, entry: EntryHead, prose: str) -> Block:
+        """An entry as the page will hold it: with its prompt as the player saw it."""
+        block = block_of(entry, prose, self.journals)
+        if entry.prompt and self._decision and (self._echo or QUOTE in entry.prompt):
+            echo = {"echo": self._echo.mark} if self._echo else {}
+            return replace(block, prompt=self._decision.prompt, about={**block.about, **echo})
+        return block

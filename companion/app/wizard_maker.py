@@ -1,0 +1,35 @@
+"""Make a new wizard: roll one, edit its lines, and roll again without losing the edits."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from companion.rules.protocol import Refusal
+from companion.rules.wizard_sheet import Sheet, detail_named
+
+
+class WizardMaker:
+    def __init__(self, roll: Callable[[], Sheet]) -> None:
+        self._roll = roll
+        self._typed: dict[str, str] = {}
+        self.sheet = roll()
+
+    @property
+    def edited(self) -> bool:
+        return bool(self._typed)
+
+    def edit(self, key: str, text: str) -> None:
+        """Change one of the sheet's `details`. Raises `Refusal`."""
+        before = detail_named(self.sheet.details(), key)
+        self.sheet = self.sheet.edited(before.key, text)
+        if text != before.text:
+            self._typed[before.key] = text
+
+    def roll_again(self) -> None:
+        """Another wizard, with the lines that the player typed left as they are."""
+        while True:
+            with suppress(Refusal):  # the roll took a value that the player gave to another suit
+                sheet = self._roll()
+                for key, text in self._typed.items():
+                    sheet = sheet.edited(key, text)
+                self.sheet = sheet
+                return

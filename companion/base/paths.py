@@ -1,0 +1,45 @@
+"""Find the folders in which things are kept: the bundled data, and the platform's own."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+APP = "grimoire"
+
+
+def bundled(name: str) -> Path:
+    """A folder that ships with the program: inside the wheel, or else in the checkout."""
+    package = Path(__file__).resolve().parent.parent
+    installed = package / "_data" / name
+    return installed if installed.is_dir() else package.parent / name
+
+
+def expanded(typed: str | Path) -> Path:
+    """A typed path with `~` as the home folder. Path's own method raises for an unknown user."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
+def _own(kind: str, usual: str) -> Path:
+    home = os.environ.get("GRIMOIRE_HOME")
+    return Path(home) / kind if home else Path(usual)
+
+
+def config_dir() -> Path:
+    """Settings."""
+    return _own("config", platformdirs.user_config_dir(APP, appauthor=False))
+
+
+def data_dir() -> Path:
+    """What must be kept: drafts, added books, the machine's id."""
+    return _own("data", platformdirs.user_data_dir(APP, appauthor=False))
+
+
+def cache_dir() -> Path:
+    """What can be deleted at any time and made again."""
+    return _own("cache", platformdirs.user_cache_dir(APP, appauthor=False))
+
+
+def documents_dir() -> Path:
+    """The user's documents."""
+    return _own("documents", platformdirs.user_documents_dir())

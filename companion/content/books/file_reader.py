@@ -1,0 +1,148 @@
+"""Read a player's file as a title and a clean text, or say why it cannot be a book.
+
+A clean text has a line for each paragraph or line of verse, a blank line between paragraphs, and
+two blank lines wherever something was left out. No run crosses those.
+"""
+
+import hashlib
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from companion.base.errors import UserError
+from companion.base.files import encoding_of
+from companion.base.prose import public
+from companion.content.books.book_text import LIMIT, BookText, too_long
+from companion.content.books.words import WORD, tidy
+
+FEWEST = 10  # words: the longest run that a card asks for
+
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
+_HTML = (".html", ".htm", ".xhtml")
+_SAVE_AS = "Save or convert it as plain text, Markdown or EPUB, and use that."
+_PHOTO = "Words cannot be read from a picture; use a book in plain text, Markdown or EPUB."
+_NOT_BOOKS = (
+    (rb"\s{0,9}%PDF-", "a PDF", _SAVE_AS),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*", "an image", _PHOTO),
+    (rb"BM....\x00\x00\x00\x00|....ftyp(?:hei[cx]|avif|mif1)", "an image", _PHOTO),
+    (rb"(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE svg|<svg)", "an image", _PHOTO),
+    (rb"\{\\rtf|\xd0\xcf\x11\xe0", "a word processor's document", _SAVE_AS),
+    (rb".{60}BOOKMOBI", "a Kindle book", _SAVE_AS),
+    (rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a", "an archive", "Unpack it first."),
+)
+_BINARY = re.compile("[\x00-\x08\x0e-\x19\ue000-\uf8ff\ufffd]")
+
+
+def fingerprint(path: Path) -> str:
+    """A hash of the file's content. What is plainly no book is refused here, before it is read."""
+    with _opening(path):
+        kind = _kind(path)
+        if kind == "epub":
+            from companion.content.books import epub
+
+            return epub.fingerprint(path)
+        if path.stat().st_size > LIMIT:
+            raise too_long(path)
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, lambda: hashlib.sha256(kind.encode())).hexdigest()
+
+
+def read(path: Path) -> BookText:
+    from companion.content.books import boilerplate, cleanup, epub, html_to_text
+
+    with _opening(path):
+        kind = _kind(path)
+        if kind == "epub":
+            title, author, text = epub.read(path)
+        else:
+            title, author, text = "", "", _text_of(path)
+    private = "%%" in text
+    if kind == "markdown":
+        title, author, text = html_to_text.from_markdown_file(text)
+    elif kind == "html":
+        text = html_to_text.from_html(text)
+    elif kind == "text" and text.count("%%") > 1:  # one stray mark should not hide a whole book
+        text = public(text.replace("%%", "\f%%"))
+    text = tidy(re.sub("\xad[ \t]*\n[ \t]*", "", text))
+    named, credited = boilerplate.credits(text)
+    body = boilerplate.unwrap(text)
+    clean = cleanup.remove(body, title or named, wrapped=kind in ("text", "markdown"))
+    if _too_short(clean):
+        aside = "" if _too_short(text) else ", once its licence, headings and notes are set aside"
+        aside = aside or " outside its %% marks" * private
+        raise UserError(f"{path.name} has fewer than ten words{aside}. Use a longer book.")
+    stem = " ".join(re.split(r"[\s_-]+", path.stem))
+    title = label((title or named).strip("_* ")) or label(stem[:1].upper() + stem[1:]) or "Untitled"
+    return BookText(title, label(author or credited), clean)
+
+
+def own_writing(title: str, markdown: str) -> str:
+    """A journal has no apparatus but its Markdown, so every word of its prose stays."""
+    from companion.content.books import html_to_text, line_joining
+
+    markdown = re.sub(r"(?s)<!--.{0,2000}?-->", "\f", markdown)
+    parts = (tidy(html_to_text.from_markdown(part, html=False)) for part in markdown.split("\f"))
+    text = re.sub(r"(?m)^# .*", "\f", "\f".join(parts))
+    clean = line_joining.assemble(text.split("\n\n"), wrapped=True)
+    if _too_short(clean):
+        raise UserError(
+            f"{title} has fewer than ten words that are not private, too few for a book. "
+            "Write more in it, or choose another."
+        )
+    return clean
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(
+            f"{path} cannot be read ({error.strerror}). Check its name and permissions."
+        ) from error
+
+
+def _kind(path: Path) -> str:
+    if not stat.S_ISREG(path.stat().st_mode):
+        what = "a folder" if path.is_dir() else "not an ordinary file"
+        raise UserError(f"{path} is {what}. Name a plain text, Markdown or EPUB file.")
+    with path.open("rb") as file:
+        head = file.read(512)
+    if not head:
+        raise UserError(f"{path.name} is empty. Use a book of at least ten words.")
+    for signature, what, remedy in _NOT_BOOKS:
+        if re.match(signature, head, re.DOTALL):
+            raise UserError(f"{path.name} is {what}. {remedy}")
+    suffix = path.suffix.lower()
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or suffix == ".epub":
+        return "epub"
+    if suffix in _HTML or re.match(rb"(?i)\W{0,9}<(?:!doctype html|html)", head):
+        return "html"
+    return "markdown" if suffix in _MARKDOWN else "text"
+
+
+def _text_of(path: Path) -> str:
+    data = path.read_bytes()
+    jis = b"\x1b$B" in data and data.isascii()  # valid UTF-8 too, and so never guessed
+    text = data.decode("iso2022_jp" if jis else encoding_of(data), errors="replace")
+    text = re.sub("\r{1,2}\n|\r", "\n", text)
+    sample = text[:20_000].rstrip("\x00")
+    if len(_BINARY.findall(sample)) > 2 + len(sample) / 25:
+        raise UserError(f"{path.name} is not text. Use a plain text, Markdown or EPUB file.")
+    if not text.strip():
+        raise UserError(f"{path.name} is empty. Use a book of at least ten words.")
+    text = re.sub(r"\x00+|\x1b\[[\d;]*m", "", text)  # padding, and a terminal's colours
+    return re.sub("[\v\f\x85\u2028]", "\n", text).replace("\u2029", "\n\n")
+
+
+def _too_short(text: str) -> bool:
+    words = (word for word in WORD.finditer(text) if not word[0].isdigit())
+    return len(list(islice(words, FEWEST))) < FEWEST
+
+
+def label(text: str) -> str:
+    """A title or an author's name, on one short line."""
+    return " ".join(tidy(text).split())[:100]

@@ -1,0 +1,98 @@
+"""Join hard-wrapped lines into paragraphs, keep verse in lines, mend broken words."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from companion.content.books.words import UNSPACED, in_portions
+
+_DASH = re.compile(r" ?-{2,} ?")
+_SPACES = re.compile(r"\s\s+|[^\S ]")
+_LETTER = re.compile(r"[^\W\d_]")
+_BROKEN_END = re.compile(r"[^\W\d_][-‐¬]$")
+_BROKEN = re.compile(r"\b([^\W\d_]{1,40})[-‐¬]\n([^\W\d_]{1,40})")
+_WIDE = re.compile(f"[{UNSPACED}\u3000-\u303f\ufe30-\ufe6f\uff00-\uffef]")
+_CLOSED = re.compile(r"[.!?…:。！？：\"'”’»)」』—]$")
+_HYPHENATED_HEADS = {"self", "half", "well", "ill", "twenty", "thirty", "forty", "fifty", "sixty"}
+_AFTER_A_HANGING_HYPHEN = {"and", "or", "und", "oder", "et", "ou", "и", "или"}
+
+
+def assemble(blocks: Iterable[str], *, wrapped: bool) -> str:
+    """Join paragraphs into a clean text. A form feed in them is a gap.
+
+    `wrapped` says that a line may end only because the margin came.
+    """
+    parts: list[str] = []
+    gap = False
+    for block in blocks:
+        for at, piece in enumerate(block.split("\f")):
+            gap = gap or at > 0
+            paragraph = "".join(_set(piece, wrapped)).strip()
+            if not _LETTER.search(paragraph):
+                gap = gap or bool(piece.strip())
+                continue
+            if parts:
+                # Some books make a paragraph of every line.
+                runs_on = len(parts[-1]) < 90 and not _CLOSED.search(parts[-1])
+                parts.append("\n\n\n" if gap else "\n" if runs_on else "\n\n")
+            parts.append(paragraph.lstrip(".,;: "))
+            gap = False
+    return _mend("".join(parts)) + "\n"
+
+
+def is_verse(lines: list[str]) -> bool:
+    """Verse starts its lines with capitals, or ends them well short of any margin."""
+    if len(lines) < 2:
+        return False
+    if _WIDE.search(lines[0]):
+        return all(_CLOSED.search(line) or line[-1] in "，、；﹔" for line in lines)
+    initials = [letter[0] for line in lines[1:] if (letter := _LETTER.search(line))]
+    capitals = sum(map(str.isupper, initials))
+    longest = max(map(len, lines))
+    if len(lines) == 2:
+        return longest < 42 or (capitals == 1 and longest < 62)
+    return longest < 36 or capitals >= 0.75 * len(initials)
+
+
+def _set(piece: str, wrapped: bool) -> Iterator[str]:
+    piece = piece.replace("_", "").replace("*", "").replace("==", "")
+    if "--" in piece:
+        piece = _DASH.sub("—", piece)
+    lines = [
+        line if line.isprintable() and "  " not in line else _SPACES.sub(" ", line)
+        for line in map(str.strip, piece.split("\n"))
+        if line
+    ]
+    keep = not wrapped or is_verse(lines)
+    for line in lines:
+        yield line
+        if keep or _BROKEN_END.search(line[-2:]):
+            yield "\n"
+        elif not _WIDE.match(line[-1]):
+            yield " "
+
+
+def _mend(text: str) -> str:
+    """Join words cut at a line's end. The book's other spellings say if the hyphen is its own."""
+    if not any(f"{hyphen}\n" in text for hyphen in "-‐¬"):
+        return text
+    cuts = [(cut[1].lower(), cut[2].lower()) for cut in _BROKEN.finditer(text) if cut[2].islower()]
+    if not cuts:
+        return text
+    wanted = {form for a, b in cuts for form in (a, b, a + b, f"{a}-{b}")}
+    known: set[str] = set()
+    for portion in in_portions(_BROKEN.sub(" ", text)):
+        known |= wanted.intersection(re.findall(r"\w+(?:-\w+)*", portion.lower()))
+    # A book that hardly ever ends a line on a hyphen does not cut words at all.
+    seldom = 2 < len(cuts) < len(text) / 10_000 and not any(a + b in known for a, b in cuts)
+
+    def mended(cut: re.Match[str]) -> str:
+        head, tail = cut[1].lower(), cut[2].lower()
+        if not cut[2].islower() or (tail in _AFTER_A_HANGING_HYPHEN and head + tail not in known):
+            return cut[0]
+        compound = head in _HYPHENATED_HEADS or (
+            min(len(head), len(tail)) > 2 and {head, tail} <= known
+        )
+        own = f"{head}-{tail}" in known or (head + tail not in known and (seldom or compound))
+        return cut[1] + "-" * own + cut[2]
+
+    return _BROKEN.sub(mended, text)

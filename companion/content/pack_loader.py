@@ -1,0 +1,88 @@
+"""Load for the rules a pack's prompts, the player's veils, and the wizard's book."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from companion.base.errors import UserError
+from companion.base.messages import remedy
+from companion.content.books import shelf
+from companion.rules.cards import FACES
+from companion.rules.pack import Facts, OpenPage, Prompt, QuickStart
+from companion.rules.stock import Stock
+
+if TYPE_CHECKING:
+    from companion.content.pack_files import PackFolder, Table
+
+
+class LoadedPack:
+    """A `rules.pack.Pack`. Each table, and the libraries that read it, load when first needed."""
+
+    def __init__(
+        self,
+        folder: Path | None = None,
+        *,
+        book: str = "",
+        veils: Collection[str] = (),
+        familiar: Collection[str] = (),
+        progress: Callable[[str, float], None] | None = None,
+    ) -> None:
+        self._path = folder
+        self.book = book
+        self.veils = frozenset(veils)
+        self.progress = progress
+        self._familiar = frozenset(familiar)
+        self._tables: dict[str, Table] = {}
+
+    @cached_property
+    def folder(self) -> "PackFolder":
+        from companion.content.pack_files import PackFolder
+
+        return PackFolder.open(self._path)
+
+    @cached_property
+    def quick_start(self) -> QuickStart:
+        return self.folder.quick_start()
+
+    @cached_property
+    def stock(self) -> Stock:
+        from companion.content.interlude_stock import LoadedStock
+
+        return LoadedStock(self.folder.path)
+
+    def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
+        name = "quest-faces" if table == "quest" and key in FACES else table
+        if name not in self._tables:
+            self._tables[name] = self.folder.table(name)
+        return self._tables[name][key]
+
+    def render(self, text: str, facts: Facts) -> str:
+        from companion.content import templating
+
+        try:
+            return templating.render(text, facts)
+        except templating.BadTemplate as error:
+            raise UserError(
+                f"A prompt of the pack in {self.folder.path} cannot be filled in: {error}.",
+                remedy("check-pack"),
+            ) from error
+
+    def veiled(self, prompt: Prompt) -> bool:
+        return not self.veils.isdisjoint(prompt.themes)
+
+    def familiar(self, prompt: Prompt) -> bool:
+        return prompt.id in self._familiar
+
+    def open_book(self, lot: int, count: int) -> OpenPage:
+        page = shelf.open_page(self.book, lot, count, self.progress)
+        return OpenPage(
+            page.book, page.title, page.number, page.run(page.suggestions(count)[0], count)
+        )
+
+    def split_words(self, text: str) -> tuple[str, ...]:
+        return shelf.split_words(text)
+
+    def on_page(self, leaf: OpenPage, words: Sequence[str]) -> bool:
+        page = shelf.page(leaf.book, leaf.page)
+        return page is not None and page.find(words) is not None

@@ -1,0 +1,95 @@
+"""Begin a player's own pack, and keep copies of packs to be found by name."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from companion.base import paths
+from companion.base.errors import UserError
+from companion.base.files import slug
+from companion.base.messages import remedy
+from companion.base.toml import suggest
+from companion.content import interlude_stock
+from companion.content.pack_check import check
+from companion.content.pack_files import FILES, PackFaults, PackFolder
+
+_STARTER = Path(__file__).with_name("starter")
+
+
+def kept() -> list[Path]:
+    return sorted(folder for folder in _shelf().glob("*") if folder.is_dir())
+
+
+def find(name_or_folder: Path) -> Path:
+    """The folder that a player means: one that they name, or else a pack that they have added."""
+    folder = paths.expanded(name_or_folder).absolute()
+    if folder.is_dir():
+        return folder
+    if folder.exists():
+        raise UserError(f"{folder} is a file. Name the folder that holds the pack's files.")
+    names, name = [pack.name for pack in kept()], slug(str(name_or_folder), "")
+    if name in names:
+        return _shelf() / name
+    advice = suggest(name, names) if names else remedy("new-pack")
+    raise UserError(f"There is no folder or pack called {str(name_or_folder)!r}.", advice)
+
+
+def sound(name_or_folder: Path) -> Path:
+    """As `find`, for a pack that is about to be played. Raises `PackFaults`."""
+    folder = find(name_or_folder)
+    if found := check(folder):
+        raise PackFaults(found)
+    return folder
+
+
+def begin(folder: Path, *, copy: bool = False) -> list[str]:
+    """Write a starter, or a copy of all our prompts to translate. It replaces no file."""
+    sources = {file.name: file for file in sorted(_STARTER.glob("*.toml"))}
+    if copy:
+        sources |= _files(PackFolder.open()) | {"pack.toml": sources["pack.toml"]}
+    if taken := [name for name in sources if (folder / name).exists()]:
+        raise UserError(
+            f"{folder} already holds {taken[0]}, which is left alone. Name a new folder."
+        )
+    _copy(sources, folder)
+    return list(sources)
+
+
+def add(source: Path, name: str = "", *, replace: bool = False) -> Path:
+    """Keep a copy of a sound pack under a name. Gives the copy's folder."""
+    pack = PackFolder.open(sound(source))
+    folder = _shelf() / slug(name or pack.path.resolve().name, "pack")
+    if folder.exists() and folder.samefile(pack.path):
+        return folder
+    if folder.exists() and not replace:
+        raise UserError(
+            f"A pack called {folder.name} is already kept in {folder}.", remedy("replace-pack")
+        )
+    files = _files(pack)
+    _copy(files, folder)
+    for stale in _files(PackFolder(folder, folder.name, "", pack.overlay)).keys() - files.keys():
+        (folder / stale).unlink(missing_ok=True)
+    return folder
+
+
+def _shelf() -> Path:
+    return paths.data_dir() / "packs"
+
+
+def _files(pack: PackFolder) -> dict[str, Path]:
+    """The files that a game reads, by their usual names."""
+    tables = {f"{name}.toml": pack.file(name) for name in FILES}
+    stock = sorted((pack.path / interlude_stock.FOLDER).glob("*.toml"))
+    files = tables | {f"{interlude_stock.FOLDER}/{file.name}": file for file in stock}
+    return {name: file for name, file in files.items() if file.exists()}
+
+
+def _copy(files: Mapping[str, Path], folder: Path) -> None:
+    try:
+        for name, file in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / name)
+    except OSError as error:
+        raise UserError(
+            f"{folder} cannot be written ({error.strerror}). Check its name and permissions."
+        ) from error

@@ -1,0 +1,1 @@
+"""Draw a spell's glyph: one geometry, as SVG and as text."""

@@ -1,0 +1,113 @@
+"""Words bent round a glyph's band, as outlines, so that they look the same on every machine."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from math import tau
+
+from companion.glyph import strokes
+from companion.glyph.letter_outlines import outline
+from companion.glyph.strokes import UP, Mark, turn
+from companion.glyph.typeface import ITALIC, ROMAN
+
+_TRACKING = 110  # thousandths of the size
+_SMALLEST = 26
+# Capitals that lean away from each other, and would leave a hole in a word.
+_KERNED = re.compile("[AL][TVWY]|[FPTVWY]A|R[VY]")
+_KERN = 100
+
+
+@dataclass(frozen=True)
+class FallbackLetter:
+    """A letter that the bundled type lacks, left to the fonts of whatever shows the glyph."""
+
+    letter: str
+    at: complex
+    way: complex
+    size: float
+
+
+@dataclass(frozen=True)
+class Inscription:
+    marks: list[Mark]
+    strays: list[FallbackLetter]
+    sweep: float  # the fraction of the circle that it takes
+
+
+@cache
+def _letter(letter: str, style: str) -> tuple[Mark | None, float]:
+    """A letter's outline and its width, at size 1000. No outline means that the type lacks it."""
+    found = outline(letter, style) if len(letter) == 1 else None
+    if found is None:
+        return None, 1000 if unicodedata.east_asian_width(letter[0]) in "WF" else 620
+    path, width = found
+    return Mark(tuple(filter(None, strokes.path(path).contours)), manner="fill"), width
+
+
+def _letters(text: str) -> list[str]:
+    """Letters, each with its accents, in the order that they are seen."""
+    letters: list[str] = []
+    for char in unicodedata.normalize("NFC", " ".join(text.split())[:400]):
+        kind = unicodedata.category(char)[0]
+        if kind == "M" and letters:
+            letters[-1] += char
+        elif kind != "C":
+            letters.append(char)
+    ways = [unicodedata.bidirectional(letter[0]) for letter in letters]
+    return letters[::-1] if "L" not in ways and {"R", "AL"} & set(ways) else letters
+
+
+def inscribe(text: str, radius: float, size: float, room: float, *, top: bool) -> Inscription:
+    """Capitals along the top or italics along the bottom, in at most `room` of the circle."""
+    style, tracking = (ROMAN, _TRACKING) if top else (ITALIC, _TRACKING / 2)
+    letters = _letters(text.upper() if top else text)
+
+    def kerns() -> list[int]:
+        return [_KERN * bool(_KERNED.fullmatch(a + b)) for a, b in pairwise(["", *letters])]
+
+    def length() -> float:
+        return (sum(_letter(c, style)[1] + tracking for c in letters) - sum(kerns())) / 1000
+
+    while length() * _SMALLEST > room * tau * radius:
+        letters[-2:] = ["…"]
+    if not letters:
+        return Inscription([], [], 0)
+    size = min(size, room * tau * radius / length())
+    sweep = length() * size / (tau * radius)
+    side = 1 if top else -1
+    base = radius - side * size * (0.325 if top else 0.22)
+    marks, strays, along = [], [], -sweep / 2
+    for letter, kern in zip(letters, kerns(), strict=True):
+        along -= kern / 1000 * size / (tau * radius)
+        shape, width = _letter(letter, style)
+        step = (width + tracking) / 1000 * size / (tau * radius)
+        way = turn(side * (along + step / 2))
+        along += step
+        at = base * UP * side * way
+        if shape is None:
+            strays.append(FallbackLetter(letter, at, way, size * 0.85))
+        elif shape.contours:
+            marks += strokes.place([shape], at - way * width * size / 2000, way * size / 1000)
+    return Inscription(marks, strays, sweep)
+
+
+def initial(name: str, size: float) -> Inscription:
+    """A name's first letter, as a capital about the origin."""
+    letter = next((letter for letter in _letters(name.upper()) if letter[0].isalnum()), "*")
+    shape, width = _letter(letter, ROMAN)
+    if shape is None:
+        return Inscription([], [FallbackLetter(letter, size * 0.22j, 1, size * 0.6)], 0)
+    scale = size / max(1000, width * 1.2)
+    return Inscription(strokes.place([shape], complex(-width / 2, 325) * scale, scale), [], 0)
+
+
+def straight(text: str, size: float) -> list[Mark]:
+    """A caption in the bundled italic, centred on the origin."""
+    marks, along = [], 0.0
+    for letter in text:
+        shape, width = _letter(letter, ITALIC)
+        marks += strokes.place([shape] if shape and shape.contours else [], along)
+        along += width
+    return strokes.place(marks, -along * size / 2000, size / 1000)

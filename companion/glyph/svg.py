@@ -1,0 +1,141 @@
+"""A glyph as SVG that needs no other file and no font."""
+
+import base64
+import cmath
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from html import escape
+
+from companion.base.image_types import MEDIA, kind_of
+from companion.base.prose import one_line, public
+from companion.glyph import strokes
+from companion.glyph.geometry import FIELD, RIM, centre_radius, figure, is_red
+from companion.glyph.lettering import FallbackLetter, inscribe
+from companion.glyph.sigils import PIPS
+from companion.glyph.strokes import UP, Mark, place, turn
+from companion.rules import cards
+from companion.rules.spell import PICTURE, Spell
+
+INK, RUBRIC, PAPER = "#211b17", "#9b2318", "#f8f2e4"
+BAND = (FIELD + RIM - 13) / 2
+
+# A broad nib is a round one, squashed and held at a slant.
+_SLANT, _SQUASH = -35, 0.5
+
+
+def draw(spell: Spell, picture: bytes | None = None, *, paper: bool = True) -> str:
+    """The glyph of a spell as it stands.
+
+    `picture` fills the centre of a spell that has one. `paper` lays a pale disc beneath, which
+    keeps the ink visible on a dark page.
+    """
+    name = one_line(public(spell.name))
+    words = one_line(public(" ".join(spell.kept or spell.words)))
+    lettering, strays = band(name, words, PIPS[cards.suit(spell.face)], is_red(spell.face))
+    drawn = figure(spell, lettering)
+    under = ""
+    if spell.centre == PICTURE and picture and (kind := kind_of(picture)):
+        r = centre_radius(spell.face)
+        under = (
+            f'<clipPath id="centre"><circle r="{r:g}"/></clipPath>'
+            f'<image x="{-r:g}" y="{-r:g}" width="{2 * r:g}" height="{2 * r:g}" '
+            'preserveAspectRatio="xMidYMid slice" clip-path="url(#centre)" '
+            f'href="data:{MEDIA[kind]};base64,{base64.b64encode(picture).decode()}"/>'
+        )
+    title = name or cards.name(spell.face)
+    return document(drawn.marks, drawn.radius, title, strays=strays, paper=paper, under=under)
+
+
+def band(above: str, below: str, pip: Mark, red: bool) -> tuple[list[Mark], list[FallbackLetter]]:
+    """What a band holds: capitals above, italics below, and a pip in each gap between them."""
+    top = inscribe(above, BAND, 66, 0.56 if below else 0.8, top=True)
+    bottom = inscribe(below, BAND, 58, min(0.88 - top.sweep, 0.6), top=False)
+    gap = (1 - top.sweep - bottom.sweep) / 2
+    ways = [turn(side * (top.sweep + gap) / 2) for side in (-1, 1)]
+    pips = [mark for way in ways for mark in place([pip], BAND * UP * way, 0.46)]
+    marks = [*strokes.inked(top.marks, True), *bottom.marks, *strokes.inked(pips, red)]
+    return marks, top.strays + bottom.strays
+
+
+def document(
+    marks: Iterable[Mark],
+    radius: float,
+    title: str,
+    *,
+    strays: Sequence[FallbackLetter] = (),
+    paper: bool = True,
+    under: str = "",
+) -> str:
+    r = math.ceil(radius + (22 if paper else 4))
+    disc = f'<circle r="{r}" fill="{PAPER}"/>' if paper else ""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-r} {-r} {2 * r} {2 * r}" '
+        f'width="320" height="320" role="img"><title>{escape(title)}</title>\n'
+        f"{disc}{under}{elements(marks)}{''.join(map(_stray, strays))}</svg>\n"
+    )
+
+
+def elements(marks: Iterable[Mark]) -> str:
+    """Marks as paths, one for each pen."""
+    pens = defaultdict(list)
+    for mark in marks:
+        if mark.manner == "nib":
+            mark = strokes.bend(mark, _unsquashed)
+        width = 0 if mark.manner == "fill" else mark.width
+        pens[mark.manner, width, mark.red].append(_data(mark))
+    paths = []
+    for (manner, width, red), data in pens.items():
+        colour = RUBRIC if red else INK
+        style = f'stroke="{colour}" stroke-width="{width:.3g}"'
+        if manner == "fill":
+            paths += [f'<g fill="{colour}">', *(f'<path d="{d}"/>' for d in data), "</g>\n"]
+            continue
+        if manner == "dots":
+            style += ' stroke-dasharray="0.1 15"'
+        elif manner == "nib":
+            style += f' transform="rotate({_SLANT}) scale(1 {_SQUASH})"'
+        paths.append(f'<path {style} d="{"".join(data)}"/>\n')
+    return f'<g fill="none" stroke-linecap="round" stroke-linejoin="round">\n{"".join(paths)}</g>'
+
+
+def _unsquashed(point: complex) -> complex:
+    point *= turn(-_SLANT / 360)
+    return complex(point.real, point.imag / _SQUASH)
+
+
+def _data(mark: Mark) -> str:
+    """Path data. Steps are shorter to write than places; rounding comes first, so none drifts."""
+    parts = []
+    for contour in mark.contours:
+        x, y = round(contour[0][0].real * 10), round(contour[0][0].imag * 10)
+        parts.append(f"M{_tenths(x)} {_tenths(y)}")
+        for a, b, c, d in contour:
+            if abs(a - 3 * b + 3 * c - d) > 0.01:
+                verb, points = "c", [b, c, d]
+            elif abs(a - 2 * b + c) > 0.01:
+                verb, points = "q", [(3 * b - a) / 2, d]
+            else:
+                verb, points = "l", [d]
+            from_x, from_y = x, y
+            for point in points:
+                x, y = round(point.real * 10), round(point.imag * 10)
+                parts.append(f"{verb}{_tenths(x - from_x)} {_tenths(y - from_y)}")
+                verb = " "
+    return "".join(parts).replace(" -", "-")
+
+
+@cache
+def _tenths(number: int) -> str:
+    return f"{number / 10:g}"
+
+
+def _stray(stray: FallbackLetter) -> str:
+    move = f"translate({stray.at.real:.1f} {stray.at.imag:.1f})"
+    angle = math.degrees(cmath.phase(stray.way))
+    return (
+        f'<text transform="{move} rotate({angle:.1f})" font-size="{stray.size:.0f}" '
+        f'font-family="serif" text-anchor="middle" fill="{RUBRIC if stray.at.imag < 100 else INK}">'
+        f"{escape(stray.letter)}</text>"
+    )

@@ -1,0 +1,172 @@
+"""A glyph in braille dots, or in ASCII. The smaller it is, the more detail is left out."""
+
+import math
+from collections import Counter, defaultdict
+from functools import lru_cache
+from itertools import pairwise
+
+from companion.glyph import geometry, strokes
+from companion.glyph.geometry import ORBIT
+from companion.glyph.sigils import sigil
+from companion.glyph.strokes import Mark, circle, place
+from companion.rules.cards import rank
+from companion.rules.spell import Spell
+
+_BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+_ASCII_SIGILS = "OHYTCAU8MW"  # the letter most like each sigil
+
+Cells = dict[tuple[int, int], str]
+Dots = dict[tuple[int, int], complex]  # each inked dot, and which way the pen was going
+
+
+def draw(spell: Spell, columns: int, rows: int, ascii: bool = False) -> list[str]:
+    """`rows` lines of `columns` characters, with the glyph in their middle."""
+    return list(_drawn(spell, max(columns, 0), max(rows, 0), ascii))
+
+
+@lru_cache(maxsize=128)
+def _drawn(spell: Spell, columns: int, rows: int, ascii: bool) -> tuple[str, ...]:
+    across = min(columns * 2, rows * 4)
+    if across < 4:
+        return (" " * columns,) * rows
+    middle = complex(columns, rows * 2)
+    fine = across // 2 if ascii else across
+    if ascii and fine < 48:
+        return _rows(_typed(spell, middle, across), columns, rows)
+    marks, radius = _token(spell) if fine < 48 else _simplified(spell, fine)
+    if spell.fate == "failed":
+        gap = 3.6 * radius / fine
+        marks, radius = geometry.broken(marks, spell, radius, gap), radius + gap
+    scale = (across - 1.1) / (2 * radius)
+    dots: Dots = {}
+    for mark in place(marks, middle + 0.01, scale):
+        _ink(mark, dots)
+    return _rows(_letters(dots) if ascii else _braille(dots), columns, rows)
+
+
+def _rows(cells: Cells, columns: int, rows: int) -> tuple[str, ...]:
+    return tuple("".join(cells.get((x, y), " ") for x in range(columns)) for y in range(rows))
+
+
+def _spots(spell: Spell) -> list[complex]:
+    """The corners of the bare shape, as large as fits in a square of side 1000."""
+    ways = geometry.corners(spell.face)
+    size = 470 / max(way.real for way in ways)
+    drop = (1 - max(way.imag for way in ways)) / 2
+    return [(way + drop * 1j) * size for way in ways]
+
+
+def _typed(spell: Spell, middle: complex, across: int) -> Cells:
+    """The shape as a typewriter would make it, with a letter for each sigil."""
+    spots = [middle - 0.01 + spot * (across - 2) / 1000 for spot in _spots(spell)]
+    corners = [(int(spot.real // 2), int(spot.imag // 4)) for spot in spots]
+    cells: Cells = {}
+    for (x, y), (to_x, to_y) in pairwise([*corners, corners[0]]):
+        steps = abs(to_y - y) or abs(to_x - x)
+        stroke = "-" if y == to_y else "\\" if (to_x - x) * (to_y - y) > 0 else "/"
+        for i in range(1, steps):
+            joined = len(spell.cards) > 1 and abs(2 * i - steps) <= 1
+            at = (round(x + (to_x - x) * i / steps), round(y + (to_y - y) * i / steps))
+            cells[at] = "*" if joined else stroke
+    top_x, top_y = corners[0]
+    if spell.fate == "failed":
+        for y in range(top_y + 1, max(y for _, y in corners) + 1):
+            cells[top_x, y] = "<>"[y % 2]
+    letter = _ASCII_SIGILS[rank(spell.cards[0]) - 1] if spell.cards else "."
+    return cells | dict.fromkeys(corners, letter)
+
+
+def _token(spell: Spell) -> tuple[list[Mark], float]:
+    """Where sigils at the corners would be smudges: the shape, and its sigil once, inside it."""
+    spots = _spots(spell)
+    middle = sum(spots) / len(spots)
+    inside = abs((spots[0] + spots[1]) / 2 - middle)
+    marks = [strokes.line(*spots, spots[0])]
+    if spell.cards and spell.fate != "failed":
+        marks += place(sigil(spell.cards[0], finials=False), middle, inside / 62)
+    if len(spell.cards) > 1:
+        for a, b in pairwise([*spots, spots[0]]):
+            out = (a + b) / 2 - middle
+            marks.append(strokes.line(middle + out, middle + out * min(1 + 95 / inside, 1.35)))
+    return marks, 500
+
+
+def _simplified(spell: Spell, across: int) -> tuple[list[Mark], float]:
+    """The marks that so many dots can show, and their radius."""
+    boss = 128 if across < 96 else 108
+    radius = ORBIT + boss + 26.0
+    marks = geometry.sides(spell, boss if spell.cards else 0, plain=across < 72)
+    for way in geometry.corners(spell.face) if spell.cards else ():
+        marks += place(sigil(spell.cards[0], finials=across >= 96), ORBIT * way, boss / 56)
+    if across >= 72:
+        marks += geometry.emblem(spell)
+    marks = geometry.scarred([*marks, circle(0, radius)], spell, radius - 110, 1.2)
+    if across < 80:
+        for _ in spell.ornaments[:2]:
+            radius += 2200 / across
+            marks.append(strokes.dotted(circle(0, radius)))
+    elif spell.ornaments:
+        depth = min(6500 / across, 200 / len(spell.ornaments))
+        marks += geometry.circlets(spell, radius, depth)
+        radius += depth * len(spell.ornaments)
+    return marks, radius
+
+
+def _ink(mark: Mark, dots: Dots) -> None:
+    for contour in mark.contours:
+        trail = list(strokes.points(contour, 0.4))
+        if mark.manner == "fill":
+            _flood(trail, dots)
+            continue
+        steps: list[tuple[int, int, complex]] = []
+        for a, b in pairwise(trail):
+            x, y = math.floor(a.real), math.floor(a.imag)
+            if steps and steps[-1][:2] == (x, y):
+                continue
+            if len(steps) > 1 and abs(steps[-2][0] - x) == abs(steps[-2][1] - y) == 1:
+                steps.pop()  # the corner of a stair only thickens the line
+            steps.append((x, y, b - a))
+        for x, y, way in steps[:: 3 if mark.manner == "dots" else 1]:
+            dots[x, y] = way
+
+
+def _flood(outline: list[complex], dots: Dots) -> None:
+    crossings = defaultdict(list)
+    for a, b in pairwise([*outline, outline[0]]):
+        low, high = sorted((a.imag, b.imag))
+        for y in range(math.ceil(low - 0.5), math.ceil(high - 0.5)):
+            crossings[y].append(a.real + (b - a).real * (y + 0.5 - a.imag) / (b - a).imag)
+    for y, xs in crossings.items():
+        xs.sort()
+        for left, right in zip(xs[::2], xs[1::2], strict=False):
+            for x in range(round(left), round(right)) or [math.floor((left + right) / 2)]:
+                dots[x, y] = 0
+
+
+def _braille(dots: Dots) -> Cells:
+    cells: Counter[tuple[int, int]] = Counter()
+    for x, y in dots:
+        cells[x // 2, y // 4] += _BRAILLE[y % 4][x % 2]
+    return {cell: chr(0x2800 + bits) for cell, bits in cells.items()}
+
+
+def _letters(dots: Dots) -> Cells:
+    cells = defaultdict(list)
+    for (x, y), way in dots.items():
+        cells[x // 2, y // 4].append((y % 4, way))
+    return {cell: _letter(inked) for cell, inked in cells.items()}
+
+
+def _letter(inked: list[tuple[int, complex]]) -> str:
+    height = sum(y for y, _ in inked) / len(inked)
+    ways = [(way / abs(way)) ** 2 for _, way in inked if way]  # squared, a line has one direction
+    if len(ways) * 2 < len(inked):
+        return "#" if len(inked) > 3 else "*"
+    lie = sum(ways) / len(ways)
+    if len(inked) == 1:
+        return "'" if height < 1.5 else "."
+    if abs(lie) < 0.45:
+        return "+"
+    if lie.real > 0.5:
+        return "_" if height > 2.4 else "-"
+    return "|" if lie.real < -0.8 else "\\" if lie.imag > 0 else "/"

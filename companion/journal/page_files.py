@@ -1,0 +1,68 @@
+"""List the Markdown files of a journals folder, and notice when they change."""
+
+import os
+import re
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from companion.base import paths
+
+TAG = 4  # the digits that end a game's id, and begin the id of each of its entries
+_APART = ("example", "exports", "glyphs")
+_GAME = re.compile(r"games/[^/]+-[0-9a-f]{4}")
+
+
+def stamp(status: os.stat_result) -> str:
+    """What changes whenever a file does, even under a tool that keeps its date."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def stamp_of(path: Path) -> str:
+    """The stamp of a file or folder, or the empty text if it is gone."""
+    try:
+        return stamp(path.stat())
+    except OSError:
+        return ""
+
+
+def modified(path: Path) -> float:
+    """When a file was last written, or 0 if it is gone."""
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
+
+
+def native(name: str) -> str:
+    """A new file's name, in UTF-8 on the disk even if the locale lacks its letters."""
+    return os.fsdecode(name.encode())
+
+
+def cache_file(root: Path, suffix: str) -> Path:
+    """Where something learned about this folder is cached."""
+    name = f"{zlib.crc32(os.fsencode(root.resolve())):08x}"
+    return paths.cache_dir() / "journals" / f"{name}{suffix}"
+
+
+def walk(root: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """Each Markdown file and each folder looked in, by its name from the root, with its stamp."""
+    pages: dict[str, str] = {}
+    folders: dict[str, str] = {}
+    waiting = [""]
+    while waiting:
+        prefix = waiting.pop()
+        folders[prefix] = stamp_of(root / prefix)
+        with suppress(OSError), os.scandir(root / prefix) as listing:
+            for item in listing:
+                if item.name.startswith("."):
+                    continue
+                name = prefix + item.name
+                try:
+                    if name.lower().endswith((".md", ".markdown")) and item.is_file():
+                        pages[name] = stamp(item.stat())
+                    elif item.is_dir(follow_symlinks=False):
+                        waiting += [] if name in _APART or _GAME.fullmatch(name) else [f"{name}/"]
+                except OSError:
+                    continue  # gone since the folder was listed
+    return pages, folders

@@ -1,0 +1,233 @@
+"""Parse a page, as the player left it, into its entries.
+
+Markers are found line by line, because a Markdown parser loses them after an unclosed fence.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from companion.base import files
+from companion.base.errors import UserError
+from companion.base.prose import PRIVATE, public
+from companion.journal import escaping
+
+PAGE_LIMIT = 50_000_000
+_S = r"[^\S\n]"  # any space: editors put in no-break ones
+MARKER = re.compile(
+    rf"^{_S}*<!--{_S}*entry{_S}+([0-9a-f]{{8,32}})(?:{_S}+amends{_S}+[0-9a-f]+)?{_S}*-->", re.M
+)
+TITLE = re.compile(r"# (.+) · \d\d? \w+ \d{4}")
+_PROSE = re.compile(r"\s*<!--\s*prose\s*-->")
+_FRONT = re.compile(
+    r"\s*---[ \t]*\n((?:(?:[^\s:#-][^\n:]{0,60}:(?: .*)?|[ \t#-].*|)\n)*?)---[ \t]*$", re.M
+)
+_EXPORT = re.compile(r"^grimoire-export: *[\"']?true", re.MULTILINE)
+_HEADING = re.compile(r"#{1,6}\s")
+_GLYPH = re.compile(r"!\[[^\]]*\]\(([^()]*\.svg)\)|!\[\[([^\]]*\.svg)\]\]")
+_NOTE = re.compile(r"([*_])(?![*_\s])(.+)\1")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One stretch of a page: an entry, or the text before the first."""
+
+    id: str  # empty where there is no marker
+    line: int
+    head: tuple[str, ...] | None  # the lines above the prose mark; None where that is gone
+    body: tuple[str, ...]
+    amends: str = ""  # as its marker has it; the log has the last word
+
+    @property
+    def heading_line(self) -> str:
+        """The heading as it stands on the page."""
+        return next((line for line in self.head or () if _HEADING.match(line)), "")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What a piece says."""
+
+    heading: str = ""
+    prompt: str = ""
+    notes: tuple[str, ...] = ()
+    prose: str = ""
+    glyph: str = ""
+
+
+@dataclass
+class SplitPage:
+    """A page cut into pieces. A page with git's conflict marks gives both sides' pieces."""
+
+    pieces: list[Piece] = field(default_factory=list)
+    conflict: int = 0  # the line of the first conflict mark
+    doubled: list[Piece] = field(default_factory=list)
+    export: bool = False
+    front: str = ""
+
+
+def text_of(data: bytes) -> str:
+    """A page's text. A few bad bytes in a UTF-8 page do not spoil the rest of it."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    if not wide and (at := data.find("<!-- entry".encode("utf-16-le")[:-1])) >= 0:
+        text = data.decode("utf-16-be" if at % 2 else "utf-16-le", "replace")
+    elif wide:
+        return files.decode(data)
+    else:
+        text = data.decode("utf-8-sig", "surrogateescape")
+        if re.search("[\udc80-\udcff]", text):
+            if not re.search("[ ]·[ ]|[♠♥♦♣]|[\u2010-\u2027]", text):
+                return _legacy(data)
+            text = re.sub("[\udc80-\udcff]", _stray_byte, text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _legacy(data: bytes) -> str:
+    # Headings hold a middle dot, which makes guessers stray from Windows-1252 on a short page.
+    # Other alphabets show themselves by whole words of high bytes.
+    if re.search(rb"[\xc0-\xff]{4}", data) or b" \xb7 " not in data:
+        return files.decode(data)
+    return data.decode("cp1252", "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _stray_byte(found: re.Match[str]) -> str:
+    return bytes([ord(found[0]) - 0xDC00]).decode("cp1252", "replace")
+
+
+def read(path: Path) -> bytes:
+    """A page's bytes, refused unread if there are too many."""
+    if path.stat().st_size > PAGE_LIMIT:
+        raise UserError(
+            f"{path} is over the limit of {PAGE_LIMIT // 1_000_000} MB for a page, so it is not "
+            "read. Split it into smaller files."
+        )
+    return path.read_bytes()
+
+
+def front_matter(text: str) -> str:
+    """The front matter that a text opens with, or the empty text."""
+    found = _FRONT.match(text[:20_000])
+    return found[0] if found and (":" in found[1] or not found[1].strip()) else ""
+
+
+def is_export(text: str) -> bool:
+    """Whether this Markdown is a book that `export` made."""
+    return bool(_EXPORT.search(front_matter(text)))
+
+
+def scan(text: str) -> SplitPage:
+    """Cut a page into pieces. Every line but the marks and the front matter is in one."""
+    front = front_matter(text)
+    found = SplitPage(export=is_export(text), front=front)
+    lines = list(enumerate(text[len(front) :].split("\n"), front.count("\n") + 1))
+    sides = [lines]
+    if "<<<<<<< " in text:
+        sides, found.conflict = _sides(lines)
+    for side in sides:
+        seen: set[str] = set()
+        for piece in _pieces(side, found.doubled):
+            if piece.id in seen:
+                found.doubled.append(piece)
+            if piece.id:
+                seen.add(piece.id)
+            found.pieces.append(piece)
+    return found
+
+
+def _sides(lines: list[tuple[int, str]]) -> tuple[list[list[tuple[int, str]]], int]:
+    """The page as each side of a git conflict has it, and the line of the first conflict."""
+    sides: list[list[tuple[int, str]]] = [[], [], []]  # ours, theirs, their ancestor
+    held: list[tuple[int, str]] = []
+    first, ancestor = 0, False
+    for number, line in lines:
+        if held and line.startswith(">>>>>>> ") and any(row == "=======" for _, row in held):
+            first, side = first or held[0][0], 0
+            for row in held[1:]:
+                if row[1] == "=======" and side != 1:
+                    side = 1
+                elif row[1].startswith("|||||||") and side == 0:
+                    side, ancestor = 2, True
+                else:
+                    sides[side].append(row)
+            held = []
+        elif held or line.startswith("<<<<<<< "):
+            held.append((number, line))
+        else:
+            for each in sides:
+                each.append((number, line))
+    return [each + held for each in sides[: 3 if ancestor else 2 if first else 1]], first
+
+
+def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piece]:
+    name, amends, start = "", "", lines[0][0] if lines else 1
+    head: tuple[str, ...] | None = None
+    body: list[str] = []
+    for number, line in lines:
+        if "<!--" not in line:
+            body.append(line)
+            continue
+        if marker := MARKER.match(line):
+            line = line[marker.end() :].lstrip()
+            if marker[1] == name and head is None:
+                doubled.append(Piece(name, number, None, ()))
+            else:
+                yield Piece(name, start, head, tuple(body), amends)
+                name, start, head, body = marker[1], number, None, []
+                amends = marker[0].partition("amends")[2].removesuffix("-->").strip()
+        elif mark := _PROSE.match(line):
+            line = line[mark.end() :].lstrip()
+            if name and head is None:
+                head, body = tuple(body), []
+            elif (cut := _lost_head(body)) is not None:
+                yield Piece(name, start, head, tuple(body[:cut]), amends)
+                amends = ""
+                name, start, head, body = "", number - len(body) + cut, tuple(body[cut:]), []
+        body += [line] if line else []
+    yield Piece(name, start, head, tuple(body), amends)
+
+
+def _lost_head(lines: list[str]) -> int | None:
+    """Where the entry begins whose prose mark ends these lines, and whose marker is gone."""
+    for index in reversed(range(len(lines))):
+        line = lines[index].strip()
+        if line.startswith("## "):
+            return index
+        if line.startswith("> *Undone") and not any(row.strip() for row in lines[index + 1 :]):
+            if index == 0 or not lines[index - 1].strip():
+                return index
+        elif line and not line.startswith(">") and not _GLYPH.fullmatch(line):
+            break
+    return None
+
+
+def parts(piece: Piece) -> Parts:
+    """A piece's heading, prompt, notes and prose. Whatever else it holds counts as prose."""
+    prose = escaping.unprotect(escaping.trim(escaping.without_closers(list(piece.body))))
+    if not piece.head:
+        return Parts(prose=prose)
+    head = "\n".join(piece.head)
+    private = PRIVATE.findall(head)
+    found, prompt, notes, other = Parts(), [], [], []
+    for line in public(head).split("\n"):
+        if _HEADING.match(line) and not found.heading:
+            found = replace(found, heading=escaping.plain(line.lstrip("#").strip()))
+        elif line.startswith(">"):
+            quoted = line[1:].strip()
+            note = _NOTE.fullmatch(quoted)
+            if note and not re.search(r"(?<!\\)[*_]", note[2]):
+                notes.append(escaping.plain(note[2]))
+            else:
+                prompt.append(escaping.plain(quoted))
+        elif (glyph := _GLYPH.fullmatch(line.strip())) and not found.glyph:
+            found = replace(found, glyph=glyph[1] or glyph[2])
+        else:
+            other.append(line)
+    above = escaping.unprotect(escaping.trim(other))
+    return replace(
+        found,
+        prompt=escaping.trim(prompt),
+        notes=tuple(note for note in notes if note != escaping.LATER),
+        prose="\n\n".join(part for part in (above, *private, prose) if part),
+    )

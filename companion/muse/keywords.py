@@ -1,0 +1,108 @@
+"""Pick keywords and details out of English text, and see whether a reply used them."""
+
+import re
+from collections.abc import Iterable
+
+_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+_POINTERS = "a an the my her his their its our your one two three four five six seven nine"
+POINTERS = frozenset(_POINTERS.split())
+_SMALL = """
+about above across after afterwards again against ago all almost alone along already also although
+always am among and another any anybody anyone anything anyway are around as at away back be because
+been before behind being below beneath beside between beyond both but by can cannot could did do
+does doing done doth down during each either else enough even ever every everybody everyone
+everything except far few first for from had has hast hath have having he here hers herself him
+himself how i if in inside instead into is it itself just last least less let like many may me might
+mine more most much must myself near nearly neither never next no nobody none nor not nothing now o
+of off often on once one only onto or other others ought out outside over own past perhaps quite
+rather same shall she should since so some somebody someone something soon still such than that thee
+them themselves then there these they thine this those thou though through thus thy till to today
+together tomorrow tonight too toward towards twice under unless until unto up upon us very was we
+well were what when where whether which while who whom whose why will with within without would ye
+yes yesterday yet you yours yourself
+"""
+SMALL = POINTERS | frozenset(_SMALL.split())
+_VERBS = """
+asks ate became began begins bent bit blew bought broke brought built came caught comes cut drank
+drew drove fell felt flew found gave gets goes gone got grew heard held hid hit hung keeps kept knew
+knows laid lay left lies lit lives looks lost made makes means meant met needs paid put ran rang
+read said sang sank sat saw says seems sent set shook shut sits slept smells smelt sold spent spoke
+stands stole stood swore takes taught tells thinks thought threw told took tore wants went wept
+woke won wore wrote appears arrives burns calls closes died dies ends falls fed grows holds led
+moves opens rises runs sends sings sleeps speaks starts stays stops tried turns used waits walks
+works
+"""
+_VAGUE = """
+bit day days end evening fact half hour hours idea kind lot matter minute minutes moment month
+months morning night nights part place reason rest second side sort thing things third time times
+truth way week weeks whole year years
+"""
+VERBS, VAGUE = frozenset(_VERBS.split()), frozenset(_VAGUE.split())
+_OBJECTS = POINTERS | {"me", "you", "him", "it", "us", "them", "no", "up", "out", "down"}
+_OWNERS = {"my": "your", "our": "your", "your": "your", "her": "her", "his": "his"}
+_PLURAL = re.compile("[^siu'’]s$")
+_ABSTRACT = re.compile("...(ty|ness|ion|ence|ance|ment)$")
+
+
+def split(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def telling(text: str) -> list[str]:
+    """The words that carry meaning, in lower case, each once."""
+    lowered = (re.sub("['’].*", "", word.lower().replace("n't", "")) for word in split(text))
+    return list(dict.fromkeys(word for word in lowered if word not in SMALL))
+
+
+def stem(word: str) -> str:
+    short = re.sub(r"(ness|ing|ed|es|ly|s|e|y)$", "", word)
+    return short if len(short) > 2 else word
+
+
+def shared(text: str, words: Iterable[str]) -> int:
+    """How many of the words the text uses, in any form."""
+    used = {stem(word) for word in telling(text.replace("-", " "))}
+    return sum(stem(word) in used for word in telling(" ".join(words).replace("-", " ")))
+
+
+def details(text: str, known: str = "") -> list[str]:
+    """Things named in the text, as "the jar of teeth". The fullest, newest and latest come first;
+    what `known` speaks of already is not new."""
+    scores: dict[str, float] = {}
+    clauses = [split(clause) for clause in re.split(r"[^\w\s'’-]|\n|--", text)]
+    for place, words in enumerate(clauses):
+        for start, pointer in enumerate(word.lower() for word in words):
+            thing = _thing(words[start + 1 : start + 6], pointer) if pointer in POINTERS else []
+            if not thing or thing[-1].lower() in VAGUE:
+                continue
+            rest = words[start + 1 + len(thing) : start + 6 + len(thing)]
+            if rest[:1] == ["of"] and (more := _thing(rest[1:], "of")):
+                thing += ["of", *more]
+            phrase = " ".join([_OWNERS.get(pointer, "the"), *thing])
+            score = min(len(thing), 2) + place / len(clauses)
+            score -= 1.5 * bool(shared(known, thing[-1:]) or _ABSTRACT.search(thing[-1]))
+            if len(phrase) <= 50:
+                scores[phrase] = score
+    return sorted(scores, key=lambda phrase: -scores[phrase])
+
+
+def _thing(words: list[str], pointer: str) -> list[str]:
+    """The noun phrase that these words begin with: it ends at a small word or a likely verb."""
+    taken: list[str] = []
+    for word, following in zip(words[:3], [*words[1:], ""], strict=False):
+        low = word.lower()
+        if low in SMALL or low.endswith(("n't", "n’t")):
+            break
+        if taken and not taken[-1].endswith(("'s", "’s")):
+            takes_object = pointer in ("a", "an") or following.lower() in _OBJECTS
+            if _PLURAL.search(taken[-1]) or _is_verb(low) or (_PLURAL.search(low) and takes_object):
+                break
+        taken.append(word)
+    if taken:
+        taken[-1] = re.sub("['’]s$", "", taken[-1])
+    lone_verb = len(taken) == 1 and _is_verb(taken[0]) and not taken[0].endswith("ing")
+    return [] if lone_verb else taken
+
+
+def _is_verb(word: str) -> bool:
+    return word in VERBS or (len(word) > 5 and word.endswith(("ed", "ing", "ly")))

@@ -1,0 +1,92 @@
+"""Which models the settings mean, and where they are kept. Nothing here touches the network."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from companion.base import paths
+from companion.base.errors import UserError
+from companion.base.files import slug
+from companion.muse.calls import Consent
+
+DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+EMBEDDER_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+NO_MODEL = ("none", "off")
+_REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:[:/](\w[\w./-]*))?", re.ASCII)
+_PASTED = re.compile(r"^(https://)?(huggingface|hf)\.co/|/(blob|resolve|tree)/main|\?.*|/$")
+
+
+@dataclass(frozen=True)
+class ModelSource:
+    """A language model: a file of the player's, or a repository and the file that it becomes."""
+
+    name: str
+    path: Path
+    repository: str = ""
+    wanted: str = ""  # part of the name of one of the repository's files
+
+
+def can_run() -> bool:
+    """Whether the `muse` extra's part for language models is installed."""
+    return all(find_spec(name) for name in ("xllamacpp", "huggingface_hub", "gguf"))
+
+
+def can_embed() -> bool:
+    return all(find_spec(name) for name in ("onnxruntime", "tokenizers", "huggingface_hub"))
+
+
+def models_dir() -> Path:
+    return paths.cache_dir() / "models"
+
+
+def embedder_dir() -> Path:
+    return models_dir() / slug(EMBEDDER)
+
+
+def has_embedder() -> bool:
+    return all((embedder_dir() / Path(name).name).is_file() for name in EMBEDDER_FILES)
+
+
+def source_of(setting: str) -> ModelSource:
+    typed = setting.strip().strip("\"'") or DEFAULT
+    try:
+        path = paths.expanded(Path(typed))
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(4) != b"GGUF":
+                    raise UserError(f"{path} is not a GGUF model. Set muse_model to one that is.")
+            return ModelSource(path.name, path.absolute())
+    except OSError as error:
+        raise UserError(f"{typed} cannot be read. Check muse_model and the file.") from error
+    match = _REPOSITORY.fullmatch(_PASTED.sub("", typed))
+    if not match or match[1].lower().endswith(".gguf"):
+        raise UserError(
+            f"There is no model file at {typed}. Set muse_model to a GGUF file or to a repository "
+            f"such as {DEFAULT}; for a server's model, set muse_url too."
+        )
+    mark = hashlib.blake2b(match[0].lower().encode(), digest_size=3).hexdigest()
+    kept = models_dir() / f"{slug(match[1].partition('/')[2])}-{mark}.gguf"
+    return ModelSource(match[0], kept, match[1], match[2] or "")
+
+
+def download_consent(source: ModelSource | None, embedder: bool) -> Consent:
+    names, parts = [], []
+    if source:
+        names.append(source.name)
+        size = (
+            "1.1 GB, or 3.4 GB if it has to be converted"
+            if source.name == DEFAULT
+            else "its size is shown as it comes, and may be many GB"
+        )
+        parts.append(f"the language model {source.name} ({size})")
+    if embedder:
+        names.append(EMBEDDER)
+        parts.append(f"{EMBEDDER} (24 MB), to recall passages by their meaning")
+    text = (
+        f"The muse would download {' and '.join(parts)}. This is done once, from huggingface.co "
+        f"into {models_dir()}. Nothing that you write leaves this machine."
+    )
+    return Consent("download", " ".join(names), text, "Download now?")

@@ -1,0 +1,62 @@
+"""The random and casual players of the simulator, and what all its players share."""
+
+from companion.rules.cards import Card, rank
+from companion.rules.chance import Chance
+from companion.rules.protocol import Decision
+from companion.rules.spell import Spell
+from companion.rules.view import View
+
+ACTIONS = ("discover", "research", "quest", "consort", "perform", "heal")
+
+# The picks that bear on winning. Any other decision is given its default.
+PICKS = frozenset(
+    (
+        *("action", "research.place", "perform.spell", "consequence"),
+        *("quest.spell", "quest.source", "quest.card", "quest.add"),
+    )
+)
+
+
+def enabled(decision: Decision) -> list[str]:
+    return [option.id for option in decision.options if option.enabled]
+
+
+def default(decision: Decision) -> str:
+    return decision.default or ""
+
+
+def at_random(view: View, decision: Decision, chance: Chance) -> str:
+    """Any legal answer, but for interludes and retiring."""
+    legal = enabled(decision)
+    return chance.choice([a for a in legal if a in ACTIONS] if decision.id == "action" else legal)
+
+
+def casual(view: View, decision: Decision, chance: Chance) -> str:
+    """Every default: see `rules.advice`. It pays no heed to suits, and counts no cards."""
+    return default(decision)
+
+
+def room(view: View) -> tuple[int, int]:
+    """How far Wounds and Corruption stand from their limits."""
+    return view.rules.wound_limit - view.wounds, view.rules.corruption_limit - view.corruption
+
+
+def spent(view: View, card: Card) -> bool:
+    """Whether a Quest would discard this card for want of a prompt."""
+    return f"quest:{card}" in view.spent
+
+
+def can_travel(view: View, spell: Spell) -> bool:
+    """Whether a Quest for this spell would lose none of its cards."""
+    return not any(spent(view, card) for card in (spell.face, *spell.cards))
+
+
+def ripe(view: View, spell: Spell) -> bool:
+    """Whether a Quest to the discard pile would finish this spell."""
+    fresh = any(not spent(view, card) for card in view.finishers(spell))
+    return fresh and can_travel(view, spell)
+
+
+def fitting(view: View, card: Card) -> list[Spell]:
+    """The open spells that can take this card without failing."""
+    return [spell for spell in view.spells if spell.needs >= rank(card)]

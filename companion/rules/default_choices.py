@@ -1,0 +1,57 @@
+"""Choose the default answers. Taken one after another, they play a fair, casual game."""
+
+from collections.abc import Collection
+
+from companion.rules.cards import Card, rank
+from companion.rules.pack import Consequence
+from companion.rules.state import State
+
+TOO_NEAR = 2  # to the limit of Wounds or Corruption
+SPELLS_KEPT = 2
+
+
+def action(state: State, legal: Collection[str], ripe: bool) -> str:
+    """Mend, finish a spell, keep two open, or else Research; and Perform for want of the Coin."""
+    rules = state.rules
+    if state.wounds and rules.wound_limit - state.wounds <= TOO_NEAR:
+        wanted = "heal"
+    elif state.corruption and rules.corruption_limit - state.corruption <= TOO_NEAR:
+        wanted = "consort"
+    elif ripe:
+        wanted = "quest"
+    elif state.turn == 1:
+        wanted = "research"  # a first night should have words of power in it
+    elif len(state.spells) < min(SPELLS_KEPT, rules.open_spells):
+        wanted = "discover"
+    else:
+        wanted = "research"
+    return wanted if wanted in legal else "perform"
+
+
+def place(state: State, card: Card) -> str:
+    """A spell that the card finishes, or else the one with most room.
+
+    A card that fits nowhere is refused, unless that would end the game.
+    """
+    points = rank(card)
+    if fitting := [spell for spell in state.spells if spell.needs >= points]:
+        return max(fitting, key=lambda spell: (spell.needs == points, spell.needs)).face
+    last = state.corruption + 1 >= state.rules.corruption_limit
+    return state.spells[0].face if last and state.spells else "refuse"
+
+
+def harm(state: State, consequence: Consequence) -> float:
+    """How much a consequence hurts. A Wound or Corruption weighs more the nearer its limit."""
+    return (
+        _weight(consequence.wounds, state.wounds, state.rules.wound_limit)
+        + _weight(consequence.corruption, state.corruption, state.rules.corruption_limit)
+        - consequence.coin
+        + {"": 0, "friend": 3, "foe": -1}[consequence.lose]
+        + {"": 0, "longer": 0.5, "shorter": -0.5}[consequence.quest]
+    )
+
+
+def _weight(change: int, now: int, limit: int) -> float:
+    if now + change >= limit:
+        return 100
+    return max(change, -now) * (1 + 3 / max(limit - now - max(change, 0), 1))

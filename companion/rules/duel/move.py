@@ -1,0 +1,69 @@
+"""Work through one answer to a duel, and build the scene that it adds to the journal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.rules.duel.state import Beat, Duellist, DuelState
+from companion.rules.interlude_move import InterludeMove
+from companion.rules.protocol import Decision, EntryHead
+from companion.rules.seats import people
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
+
+
+def title(state: DuelState) -> str:
+    first, second = state.seats
+    if people(state.seats) == [0]:
+        return f"A duel with {second.name}"
+    return f"A duel between {first.name} and {second.name}"
+
+
+def nth_injury(seat: Duellist) -> str:
+    return f"{seat.name}'s {ORDINALS[seat.injuries - 1]} injury"
+
+
+class DuelMove(InterludeMove[DuelState]):
+    def then(self, *beats: Beat) -> None:
+        self.set(agenda=beats + self.state.agenda)
+
+    def narrate(self, event: str, text: str, /, *, fresh: bool = False, **data: object) -> None:
+        """Tell of something, and keep it for the scene: in a `fresh` paragraph, or in the last."""
+        self.tell(event, text, **data)
+        self.keep(text, fresh=fresh)
+
+    def keep(self, text: str, *, fresh: bool = False) -> None:
+        scene = self.state.scene
+        joined = (*scene, text) if fresh or not scene else (*scene[:-1], f"{scene[-1]} {text}")
+        self.set(scene=joined)
+
+    def write(self, heading: str, question: str = "") -> None:
+        """Enter the scene so far. With a question, it leads up to what the player has written."""
+        state = self.state
+        heading = title(state) if state.entered is None else heading
+        if question:
+            prompt = "\n\n".join((*state.scene, question))
+            self.enter(EntryHead("duel", heading, prompt=prompt, optional=True))
+        else:
+            self.enter(EntryHead("duel", heading, notes=state.scene))
+        self.set(scene=(), entered=len(state.exchanges))
+
+    def catch_up(self) -> None:
+        """Enter what is left of earlier rounds, so that it is not under the next one's heading."""
+        state = self.state
+        if not state.scene or not state.exchanges:
+            return
+        if state.entered == len(state.exchanges):
+            self.write(nth_injury(state.seats[1 - state.exchanges[-1].winner]))
+        else:
+            self.write("The duel goes on")
+
+
+@dataclass(frozen=True)
+class DecisionBeat:
+    """A beat that waits for a seat: how it is put, and what its answer does."""
+
+    put: Callable[[DuelState, int], Decision]
+    take: Callable[[DuelMove, int, str], None]
+
+
+Beats = dict[str, DecisionBeat | Callable[[DuelMove, int], None]]

@@ -1,0 +1,156 @@
+"""Before the first round: variants, the schools that each knows, and whether it is to the death."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from companion.rules.chance import Chance
+from companion.rules.duel.move import Beats, DecisionBeat, DuelMove, title
+from companion.rules.duel.state import Beat, Duellist, DuelState
+from companion.rules.interlude_move import in_words, listed
+from companion.rules.protocol import Decision, Option, Refusal
+from companion.rules.stock import Stock, Variant
+from companion.rules.wizard import LINE_LIMIT, one_line
+
+FAVOURITES = 2
+
+
+def variants(stock: Stock, typed: Iterable[str]) -> tuple[Variant, ...]:
+    """The variants that a player has named for one duellist. Raises `Refusal`."""
+    known = {_key(v.name): v for v in stock.variants.values()} | dict(stock.variants)
+    chosen: dict[str, Variant] = {}
+    for name in typed:
+        if (variant := known.get(_key(name))) is None:
+            choices = ", ".join(stock.variants)
+            raise Refusal(f"“{name[:40]}” is not a variant. Choose from: {choices}.")
+        chosen[variant.id] = variant
+    defining = [v.name for v in chosen.values() if v.weapon or v.knows]
+    if any(v.weapon for v in chosen.values()):
+        defining += [v.name for v in chosen.values() if v.adds]
+    if defining[1:]:
+        raise Refusal(f"{listed(defining)} do not go together in one duellist. Keep one.")
+    return tuple(chosen.values())
+
+
+def arm(field: DuelMove, whims: str) -> None:
+    """Settle who knows which schools. A rival's favourites follow from `whims`."""
+    schools = field.pack.stock.schools
+    usual = [school.id for school in schools.values() if school.usual]
+    for seat in field.state.seats:
+        for variant in seat.variants:
+            usual = [school for school in usual if school in (variant.only or usual)] or usual
+    favourites = []
+    for at, seat in enumerate(field.state.seats):
+        known = [] if seat.arms else usual
+        liked = Chance(f"{whims}:favourites:{at}").shuffled([*known, *_added(seat)])
+        field.state = field.state.with_seat(at, schools=(*known, *_added(seat)))
+        favourites.append(liked[:FAVOURITES] if seat.rival else ())
+        if count := _knows(field.state.seats[at]):
+            if seat.rival:
+                _learn(field, at, [school for school in liked if school in known][:count])
+            else:
+                field.set(agenda=(*field.state.agenda, Beat("schools", at)))
+    in_use = {*usual, *(school for seat in field.state.seats for school in seat.schools)}
+    field.set(
+        favourites=tuple(favourites),
+        schools=tuple(school for school in schools.values() if school.id in in_use),
+    )
+
+
+def _key(name: str) -> str:
+    return "-".join(name.casefold().replace("_", " ").split())
+
+
+def _added(seat: Duellist) -> list[str]:
+    return list(dict.fromkeys(school for variant in seat.variants for school in variant.adds))
+
+
+def _offered(seat: Duellist) -> list[str]:
+    return [school for school in seat.schools if school not in _added(seat)]
+
+
+def _knows(seat: Duellist) -> int:
+    return min(max((variant.knows for variant in seat.variants), default=0), len(_offered(seat)))
+
+
+def _specialises(seat: Duellist) -> bool:
+    return any(variant.speciality for variant in seat.variants)
+
+
+def _learn(field: DuelMove, at: int, chosen: Sequence[str]) -> None:
+    seat = field.state.seats[at]
+    schools = tuple(school for school in seat.schools if school in (*chosen, *_added(seat)))
+    speciality = chosen[0] if _specialises(seat) else ""
+    field.state = field.state.with_seat(at, schools=schools, speciality=speciality)
+
+
+def _put_schools(state: DuelState, at: int) -> Decision:
+    seat = state.seats[at]
+    count, names = _knows(seat), [state.school(school).name for school in _offered(seat)]
+    default = Chance(f"{state.seed}:schools:{at}").shuffled(names)[:count]
+    prompt = f"Which {in_words(count)} schools does {seat.name} know?"
+    prompt += " The first is the speciality." * _specialises(seat)
+    note = f"Choose from {listed(names)}."
+    return Decision(
+        "duel.schools", "text", prompt, ", ".join(default), title=title(state), note=note
+    )
+
+
+def _take_schools(field: DuelMove, at: int, answer: str) -> None:
+    state, seat = field.state, field.state.seats[at]
+    offered = {state.school(school).name: school for school in _offered(seat)}
+    known = {name.casefold(): school for name, school in offered.items()}
+    line = one_line(answer, "The schools", LINE_LIMIT).casefold()
+    whole = "".join(rf"{re.escape(name)}\b|" for name in known)
+    words = [word for word in re.findall(rf"{whole}\w+", line) if word != "and"]
+    for word in words:
+        if word not in known:
+            raise Refusal(f"“{word[:40]}” is not a school here. Choose from: {', '.join(offered)}.")
+    chosen = list(dict.fromkeys(known[word] for word in words))
+    if len(chosen) != _knows(seat):
+        raise Refusal(f"Name {_knows(seat)} different schools. That was {len(chosen)}.")
+    _learn(field, at, chosen)
+
+
+def _meet(field: DuelMove, at: int) -> None:
+    state = field.state
+    first, second = state.seats
+    parts = [field.say("duel.setting", speaker=first, other=second)]
+    for seat in state.seats:
+        parts += [f"{seat.name} {variant.tale}" for variant in seat.variants if variant.tale]
+        if any(variant.knows for variant in seat.variants):
+            schools = listed([state.school(school).name for school in seat.schools])
+            best = f", and {state.school(seat.speciality).name} best" if seat.speciality else ""
+            parts.append(f"{seat.name} knows {schools}{best}.")
+    field.narrate("duel.met", " ".join(parts), fresh=True)
+
+
+def _put_death(state: DuelState, at: int) -> Decision:
+    seat = state.seats[at]
+    stakes = "if you lose, the game ends" if state.inside else "the loser dies"
+    options = (
+        Option("no", "Not to the death", note="three injuries defeat a wizard"),
+        Option("yes", "To the death", note=f"only if both agree: {stakes}", warning=state.inside),
+    )
+    prompt = f"{seat.name}, is it to the death?"
+    rival = seat.rival is not None
+    return Decision("duel.death", "pick", prompt, "no", options, title=title(state), rival=rival)
+
+
+def _take_death(field: DuelMove, at: int, answer: str) -> None:
+    field.state = field.state.with_seat(at, deadly=answer == "yes")
+
+
+def _agree(field: DuelMove, at: int) -> None:
+    state = field.state
+    keen, other = sorted(state.seats, key=lambda seat: not seat.deadly)
+    topic = "deadly" if state.deadly else "declined" if keen.deadly else "friendly"
+    text = field.say(f"duel.{topic}", speaker=keen, other=other)
+    field.narrate("duel.terms", text, deadly=state.deadly)
+
+
+BEATS: Beats = {
+    "schools": DecisionBeat(_put_schools, _take_schools),
+    "meet": _meet,
+    "death": DecisionBeat(_put_death, _take_death),
+    "agree": _agree,
+}

@@ -1,0 +1,1 @@
+"""Tools that need no saved game: the simulator and the spell generator."""

@@ -1,0 +1,80 @@
+"""Generate words of power and whole spells, with no game."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from companion.base.errors import UserError
+from companion.base.files import slug, write_whole
+from companion.base.progress import Progress
+from companion.content.books.word_draws import DrawnWords, WordDrawer
+from companion.journal.escaping import literal
+from companion.rules import cards
+from companion.rules.chance import Chance
+from companion.rules.random_spell import deal
+from companion.rules.spell import Spell
+from companion.rules.wizard import roll_values
+
+__all__ = [
+    "DrawnWords",
+    "GeneratedSpell",
+    "deal_spells",
+    "draw_words",
+    "generate_spells",
+    "literal",
+]
+
+
+@dataclass(frozen=True)
+class GeneratedSpell:
+    spell: Spell
+    run: DrawnWords
+    file: Path | None = None  # where its glyph was saved
+
+    def svg(self) -> str:
+        from companion.glyph import svg
+
+        return svg.draw(self.spell)
+
+
+def draw_words(
+    book: str, length: int, count: int, seed: int, progress: Progress | None = None
+) -> list[DrawnWords]:
+    """Runs of words from a book on the shelf, from a file, or with no name from any of ours."""
+    drawer = WordDrawer(book, seed, progress)
+    return [drawer.draw(length) for _ in range(count)]
+
+
+def generate_spells(
+    book: str, count: int, seed: int, glyphs: Path | None = None, progress: Progress | None = None
+) -> list[GeneratedSpell]:
+    """Complete spells, each with its glyph saved in the folder `glyphs` if one is given."""
+    return deal_spells(WordDrawer(book, seed, progress), seed, count, glyphs)
+
+
+def deal_spells(
+    drawing: WordDrawer, seed: int, count: int, glyphs: Path | None = None
+) -> list[GeneratedSpell]:
+    chance = Chance(f"spell:{seed}")
+    seeds = []
+    for _ in range(count):
+        spell = deal(chance, roll_values(chance))
+        run = drawing.draw(cards.rank(spell.cards[0]))
+        spell = replace(spell, words=run.words, kept=run.words, book=run.title, page=run.page)
+        seeds.append(
+            _saved(GeneratedSpell(spell, run), glyphs) if glyphs else GeneratedSpell(spell, run)
+        )
+    return seeds
+
+
+def _saved(seed: GeneratedSpell, folder: Path) -> GeneratedSpell:
+    """The name holds the cards and the words, so a file is only ever replaced by its like."""
+    spell = seed.spell
+    name = "-".join((spell.face, *spell.cards, slug(" ".join(spell.words), "glyph")))
+    file = folder / f"{name}.svg"
+    try:
+        write_whole(file, seed.svg().encode())
+    except OSError as error:
+        raise UserError(
+            f"A glyph cannot be saved in {folder} ({error.strerror}). Name another folder."
+        ) from error
+    return replace(seed, file=file)

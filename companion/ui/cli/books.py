@@ -1,0 +1,125 @@
+"""`grimoire books`: list, add, check and remove the books that give words of power."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.app.books import Book
+from companion.base.errors import UserError
+from companion.base.progress import Progress
+from companion.ui import terminal
+from companion.ui.cli import options
+from companion.ui.json.output import print_json
+from companion.ui.phrases import counted
+
+
+def list_books(as_json: options.Json = False) -> None:
+    """List the books on the shelf."""
+
+    books = options.open_library().books.all()
+    if as_json:
+        print_json([_book_data(book) for book in books])
+        return
+    column = max(len(book.id) for book in books if book.bundled) + 2
+    for book in books:
+        line = " · ".join(filter(None, (book.title, book.author)))
+        if book.bundled:
+            terminal.say(line, first=book.id.ljust(column))
+        else:
+            terminal.say(f"{line} ({book.id})", first="yours".ljust(column))
+    terminal.say("\nUse one with --book NAME, or add your own: grimoire books add FILE", "dim")
+
+
+def add(
+    files: Annotated[list[Path], typer.Argument(help="Plain text, Markdown or EPUB.")],
+    title: Annotated[str, typer.Option(help="Call the book this, whatever its file says.")] = "",
+    as_json: options.Json = False,
+) -> None:
+    """Put your own books on the shelf. A copy is kept, so the files may then be moved."""
+
+    if title and len(files) > 1:
+        raise typer.BadParameter("Give --title for one book at a time.")
+
+    shelf = options.open_library().books
+
+    def add_one(file: str, progress: Progress) -> tuple[dict[str, object], str]:
+        book = shelf.add(file, title, progress)
+        pages = shelf.pages(book, progress)
+        told = f"{book.title} is on the shelf, with {counted(pages, 'page')}."
+        told += f"\nTry it: grimoire words --book {book.id}"
+        return _book_data(book) | {"pages": pages}, told
+
+    _each([str(file) for file in files], add_one, as_json)
+
+
+def check(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Files, or books on the shelf. By default, all.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show how a file would be read, without adding it; or check the books on the shelf."""
+
+    shelf = options.open_library().books
+
+    def check_one(name: str, progress: Progress) -> tuple[dict[str, object], str]:
+        report = shelf.check(name, progress)
+        told = f"{report.title}: {counted(report.words, 'word')}, ready to draw from."
+        if names:
+            told += f"\n  It begins: {report.begins}…\n  It ends: …{report.ends}"
+        return asdict(report), told
+
+    _each(names or [book.id for book in shelf.all()], check_one, as_json)
+
+
+def remove(name: Annotated[str, typer.Argument(help="Its id or title.")]) -> None:
+    """Take a book you added off the shelf. Your own file is not touched."""
+
+    title = options.open_library().books.remove(name).title
+    terminal.say(f"{title} is off the shelf. A game that used it goes on with the bundled books.")
+
+
+def _books(context: typer.Context, as_json: options.Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_books(as_json)
+    elif as_json:
+        raise typer.BadParameter("Put --json after the command's name.")
+
+
+def _each(
+    names: list[str],
+    work: Callable[[str, Progress], tuple[dict[str, object], str]],
+    as_json: bool,
+) -> None:
+    """One bad book does not stop the rest."""
+    done = []
+    for name in names:
+        try:
+            with terminal.progress() as progress:
+                data, told = work(name, progress)
+        except UserError as error:
+            terminal.complain(error)
+        else:
+            done.append(data)
+            if not as_json:
+                terminal.say(told)
+    if as_json and done:
+        print_json(done)
+    if len(done) < len(names):
+        raise typer.Exit(1)
+
+
+def _book_data(book: Book) -> dict[str, object]:
+    return {"id": book.id, "title": book.title, "author": book.author, "bundled": book.bundled}
+
+
+_group = typer.Typer(help="List, add and check the books that words are drawn from.")
+_group.callback(invoke_without_command=True)(_books)
+_group.command("list")(list_books)
+for _command in (add, check, remove):
+    _group.command()(_command)
+commands = typer.Typer()
+commands.add_typer(_group, name="books", rich_help_panel="Without a game")

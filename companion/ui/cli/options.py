@@ -1,0 +1,76 @@
+"""The options that many commands take, and how a command finds its game and its front end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.app.library import Library
+from companion.app.session import Session
+from companion.base.errors import UserError
+from companion.ui import terminal
+
+
+def read_date(typed: str) -> date:
+    try:
+        return date.fromisoformat(typed.strip())
+    except ValueError as error:
+        raise typer.BadParameter(f"{typed!r} is not a date. Write it as 2026-12-25.") from error
+
+
+Journals = Annotated[Path | None, typer.Option(metavar="DIR", help="The journals folder.")]
+Game = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A game's id or wizard. By default, the latest.")
+]
+OneGame = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A game's id or wizard. By default, all.")
+]
+Night = Annotated[
+    date | None,
+    typer.Option(parser=read_date, metavar="DATE", help="File entries under this date."),
+]
+Json = Annotated[bool, typer.Option("--json", help="JSON, for scripts.")]
+Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for screen readers and pipes.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same luck.")]
+
+
+@dataclass
+class Leading:
+    """Options typed before the command's name, as in `grimoire --journals DIR status`."""
+
+    journals: Path | None = None
+    game: str | None = None
+    night: date | None = None
+
+
+leading = Leading()
+
+
+def open_library(journals: Path | None = None, night: date | None = None) -> Library:
+    return Library(journals or leading.journals, night=night or leading.night)
+
+
+def open_session(journals: Path | None, game: str | None, night: date | None = None) -> Session:
+    """The game that a command means."""
+    return announced(open_library(journals, night).open(game or leading.game))
+
+
+def announced(session: Session) -> Session:
+    """What the player should know of a game that has been opened goes to standard error."""
+    for notice in session.notices():
+        terminal.complain(notice)
+    return session
+
+
+@contextmanager
+def asking(instead: str) -> Iterator[None]:
+    """Around questions that need an answer: if the input ends, say what to type instead."""
+
+    try:
+        yield
+    except EOFError as error:
+        raise UserError(f"No answer came, so nothing was changed. {instead}") from error

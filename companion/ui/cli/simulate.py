@@ -1,0 +1,100 @@
+"""`grimoire simulate`: play many games by machine, and report their balance."""
+
+import secrets
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from companion.tools import simulator
+from companion.ui import terminal
+from companion.ui.cli import options
+from companion.ui.json.output import print_json
+from companion.ui.phrases import counted
+
+_ENDINGS = {
+    "win": "Goal achieved",
+    "wounds": "Wounds",
+    "corruption": "Corruption",
+    "omens": "The last omen",
+}
+
+
+class Player(StrEnum):
+    random = "random"
+    casual = "casual"
+    careful = "careful"
+
+
+def simulate(
+    rules: Annotated[
+        str, typer.Option(metavar="NAME_OR_FILE", help="By default, the ruleset of a new game.")
+    ] = "",
+    pack: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts.")] = None,
+    player: Annotated[
+        Player, typer.Option(case_sensitive=False, help="Who plays.")
+    ] = Player.casual,
+    games: Annotated[int, typer.Option(min=1, max=10**7, metavar="N", help="How many.")] = 500,
+    seed: options.Seed = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes. By default, one a core.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play many games by machine, to see how hard a ruleset and a pack are."""
+
+    library = options.open_library()
+    ruleset = library.packs.ruleset(rules or library.settings.rules)
+    with terminal.progress() as report:
+        figures = simulator.simulate(
+            ruleset,
+            library.packs.find(pack) if pack else None,
+            player.value,
+            games,
+            secrets.randbelow(10**6) if seed is None else seed,
+            workers=workers,
+            progress=lambda played: report(f"Playing {games:,} games", played / games),
+        )
+    if as_json:
+        print_json(figures)
+    else:
+        _show(figures, simulator.EARLY)
+
+
+def _show(figures: dict[str, Any], early: int) -> None:
+    played, (low, high) = figures["games"], figures["win_interval"]
+    turns = figures["turn_percentiles"]
+    terminal.say(
+        f"{counted(played, 'game')} · {figures['rules']} rules · {figures['player']} player"
+        f" · seed {figures['seed']}",
+        "title",
+    )
+    if figures["pack"]:
+        terminal.say(f"With the pack in {figures['pack']}", "dim")
+    terminal.say()
+    for name, text in {
+        "Wins": f"{figures['win_rate']:.1%} (95% interval: {low:.1%} to {high:.1%})",
+        "Turns": f"{figures['mean_turns']:.1f} a game (most take {turns['10']} to {turns['90']})",
+        "Early": f"{figures['early_rate']:.1%} end before turn {early}",
+        "Spells": f"{figures['mean_spells']:.1f} completed a game, "
+        f"and {figures['mean_failed_spells']:.1f} failed",
+    }.items():
+        terminal.say(text, first=f"{name:<8}")
+    terminal.say("\nEndings", "title")
+    for ending, name in _ENDINGS.items():
+        share = figures["endings"][ending] / played
+        _bar(name, f"{share:.1%}", share)
+    terminal.say("\nActions a game", "title")
+    for action, mean in figures["mean_actions"].items():
+        _bar(action.title(), f"{mean:.1f}", mean / figures["mean_turns"])
+
+
+def _bar(name: str, figure: str, share: float) -> None:
+    drawn = terminal.interactive() and terminal.has_unicode()
+    bar = "━" * round(share * min(40, terminal.width() - 25)) if drawn else ""
+    terminal.say(f"  {name:<14}{figure:>7}  {bar}")
+
+
+commands = typer.Typer()
+commands.command(rich_help_panel="Without a game")(simulate)

@@ -1,0 +1,98 @@
+"""The JSON front end: print one line, read one line, until the input ends."""
+
+import json
+import sys
+from typing import Any
+
+from companion.app.saves import dump_event
+from companion.app.session import Session
+from companion.app.snapshot import Snapshot
+from companion.base.errors import CompanionError
+from companion.rules.protocol import Decision, Event, Refusal
+from companion.ui import terminal
+from companion.ui.json.table import table
+from companion.ui.picture_path import send_typed
+from companion.ui.remedies import worded
+
+LINE_LIMIT = 16_000_000  # bytes: room for the longest entry, with every character escaped
+
+_REQUESTS = ("answer", "undo", "pass", "turn_page")
+_FORM = 'Send one line such as {"answer": "research"} or {"undo": true}.'
+
+
+def play(session: Session) -> None:
+    events: list[Event] = []
+    error = None
+    while True:
+        print(json.dumps(_report(session.snapshot(), events, error)), flush=True)
+        try:
+            events, error = _carry_out(session, _request()), None
+        except EOFError:
+            return
+        except CompanionError as refusal:
+            events, error = [], worded(refusal)
+
+
+def _request() -> dict[str, Any]:
+    line = sys.stdin.buffer.readline(LINE_LIMIT)
+    if not line:
+        raise EOFError
+    if len(line) == LINE_LIMIT and not line.endswith(b"\n"):
+        while line and not line.endswith(b"\n"):
+            line = sys.stdin.buffer.readline(LINE_LIMIT)
+        raise Refusal(f"That line is over {LINE_LIMIT // 10**6} MB, and was not read. Shorten it.")
+    try:
+        request = json.loads(terminal.decoded(line))
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"That line is not JSON. {_FORM}") from error
+    if not isinstance(request, dict):
+        raise Refusal(f"That line is not a JSON object. {_FORM}")
+    return request
+
+
+def _carry_out(session: Session, request: dict[str, Any]) -> list[Event]:
+    asked = [key for key in _REQUESTS if request.get(key) is not None and request[key] is not False]
+    if len(asked) != 1 or (asked != ["answer"] and request[asked[0]] is not True):
+        raise Refusal(f"A reply holds one of answer, undo, pass and turn_page. {_FORM}")
+    answer = request.get("answer")
+    if asked == ["answer"] and not isinstance(answer, str):
+        raise Refusal(f"An answer is text, between quotes. {_FORM}")
+    head = None if request.get("head") is None else str(request["head"])
+    if isinstance(answer, str):
+        current = head in (None, session.head)
+        return send_typed(session, answer) if current else session.answer(answer, head=head)
+    moves = {"undo": session.undo, "pass": session.pass_prompt, "turn_page": session.turn_page}
+    return moves[asked[0]](head=head)
+
+
+def _report(now: Snapshot, events: list[Event], error: str | None) -> dict[str, Any]:
+    return {
+        "head": now.head,
+        "error": error,
+        "events": [dump_event(event) for event in events],
+        "table": table(now.view),
+        "decision": now.decision and _decision(now, now.decision),
+    }
+
+
+def _decision(now: Snapshot, decision: Decision) -> dict[str, Any]:
+    shown: dict[str, Any] = {"id": decision.id, "kind": decision.kind, "prompt": decision.prompt}
+    if decision.default is not None:
+        shown["default"] = decision.default
+    shown["options"] = [
+        {"id": o.id, "label": o.label, "enabled": o.enabled, "note": o.note, "warning": o.warning}
+        for o in decision.options
+    ]
+    shown |= {"title": decision.title, "note": decision.note, "passable": decision.passable}
+    if decision.alone:
+        shown["alone"] = decision.alone
+    if decision.prose:
+        shown["draft"] = now.draft
+    if words := now.words:
+        shown["page"] = {
+            "book": words.page.title,
+            "page": words.page.number,
+            "text": words.page.text,
+            "suggestions": [list(words.page.run(start, words.count)) for start in words.starts],
+        }
+    return shown

@@ -1,0 +1,49 @@
+"""The `table` of the JSON protocol. Scripts rely on these names: only add to them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from companion.rules.games import AnyView
+from companion.rules.spell import Spell
+from companion.rules.view import View
+from companion.ui.json import interludes
+
+
+def table(view: AnyView) -> dict[str, Any]:
+    if not isinstance(view, View):
+        return interludes.table(view)
+    wizard = view.wizard
+    return {
+        "turn": view.turn,
+        "coin": view.coin,
+        "corruption": view.corruption,
+        "wounds": view.wounds,
+        "omens": view.omens,
+        "deck": len(view.unseen),
+        "faces": len(view.unseen_faces) + len(view.under),
+        "hand": list(view.hand),
+        "discard": list(view.discard),
+        "removed": list(view.removed),
+        "spells": [
+            _spell(spell) | {"needs": spell.needs, "finishers": list(view.finishers(spell))}
+            for spell in view.spells
+        ],
+        "goal": list(view.goal),
+        "ending": view.ending,
+        "wizard": {"name": wizard.name, "pronouns": wizard.pronouns, "goal": wizard.goal},
+        "values": dict(wizard.values),
+        "slots": {suit: person and asdict(person) for suit, person in view.slots.items()},
+        "finished": [
+            _spell(spell)
+            | {"fate": spell.fate, "name": spell.name, "lens": spell.lens, "kept": list(spell.kept)}
+            for spell in view.finished
+        ],
+        "rules": asdict(view.rules),
+        "cards": "paper" if view.paper else "digital",
+        "reputation": asdict(view.reputation),
+        "interlude": view.interlude and interludes.table(view.interlude),
+    }
+
+
+def _spell(spell: Spell) -> dict[str, Any]:
+    return {"face": spell.face, "cards": list(spell.cards), "words": list(spell.words)}

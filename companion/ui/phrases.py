@@ -1,0 +1,55 @@
+"""Phrases about the table that both front ends for people use."""
+
+from datetime import date
+
+from companion.app.game_finder import BranchSummary, GameSummary
+from companion.rules import cards
+from companion.rules.endings import ENDINGS
+from companion.rules.spell import Spell
+from companion.rules.spell_completion import FACES_TO_WIN
+from companion.rules.view import View
+
+
+def counted(count: int, thing: str) -> str:
+    """`1 spell`, `2 spells`"""
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def day(night: date) -> str:
+    """`5 December 2026`"""
+    return f"{night.day} {night:%B %Y}"
+
+
+def standing(spell: Spell) -> str:
+    """`9 of 12, needs 3`"""
+    return (
+        f"{spell.total} of {spell.target}, {f'needs {spell.needs}' if spell.needs else 'complete'}"
+    )
+
+
+def goal_set(view: View) -> str:
+    """`J♦ K♦ (2 of 3) · Q♠ (1 of 3)`"""
+    suits = [tuple(face for face in view.goal if cards.suit(face) == s) for s in cards.SUITS]
+    held = [f"{cards.signs(faces)} ({len(faces)} of {FACES_TO_WIN})" for faces in suits if faces]
+    return " · ".join(held) or "empty (three faces of one suit win)"
+
+
+def outcome(view: View) -> str:
+    """`turn 7`, or how the game ended."""
+    return ENDINGS[view.ending][0].lower() if view.ending else f"turn {view.turn}"
+
+
+def summary(game: GameSummary) -> str:
+    """`Ysolde · turn 7 · 1 spell · 5 December 2026`"""
+    when = day(game.played.date())
+    if game.kind != "grimoire":
+        return f"a {game.kind}, played alone · {when}"
+    how_far = ENDINGS[game.ending][0].lower() if game.ending else f"turn {game.turn}"
+    return f"{game.wizard} · {how_far} · {counted(game.spells, 'spell')} · {when}"
+
+
+def branch(each: BranchSummary) -> tuple[str, str]:
+    """`This machine`, and `turn 7, last played 2026-12-05 21:40`"""
+    turn = f"turn {each.turn}, " if each.turn else ""
+    where = "This machine" if each.here else "Another machine"
+    return where, f"{turn}last played {each.played:%Y-%m-%d %H:%M}"

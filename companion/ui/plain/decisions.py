@@ -1,0 +1,157 @@
+"""Putting one decision to the player, line by line. Each gives back an answer or a command."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+
+from companion.app.session import Session
+from companion.app.snapshot import Snapshot
+from companion.base.prose import shortened
+from companion.rules import cards
+from companion.rules.picks import picked
+from companion.rules.protocol import Decision, Option, Refusal
+from companion.rules.view import View
+from companion.ui import terminal
+from companion.ui.plain.writing import HOW_TO_END, ProseInput, is_command
+from companion.ui.terminal import say
+
+_A_SENTENCE = 4  # words; a wrong answer this long is writing
+_BARE = ("undo", "quit", "help", "table", "rules", "recap")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+
+
+def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
+    """The decision, with all that is needed to answer it."""
+    _show_journey(now)
+    say(decision.prompt, "prompt" if decision.prose or decision.passable else "", first="  ")
+    if decision.note:
+        say(decision.note, "dim", first="  ")
+    if decision.kind == "pick":
+        _show_options(decision)
+    elif decision.id == "words":
+        _show_page(now)
+    elif decision.prose:
+        _show_how_to_write(decision, muse)
+
+
+def ask(
+    session: Session, now: Snapshot, decision: Decision, commands: Collection[str]
+) -> str | Command | None:
+    """An answer, a command, or None if the player thought better of it."""
+    if decision.prose:
+        return _ask_prose(session, decision, now.draft, commands)
+    typed = terminal.read_line(f"[{_default(decision)}] › " if decision.default else "› ").strip()
+    word = typed.lower()
+    if word in commands:
+        return Command(word)
+    if word == "?" or (decision.kind != "text" and word in _BARE):
+        return Command("/help" if word == "?" else f"/{word}")
+    if is_command(word):
+        terminal.complain(f"There is no {word} here. /help lists what there is.")
+        return None
+    if not typed:
+        typed = decision.default or ""
+    elif decision.id == "words" and typed in (runs := _suggestions(now)):
+        typed = runs[typed]
+    if decision.kind != "pick":
+        return typed
+    try:
+        option = picked(decision, _meant(decision, typed))
+    except Refusal:
+        if len(typed.split()) < _A_SENTENCE:
+            raise
+        _keep_early_prose(session, typed)
+        return None
+    if option.warning and not terminal.confirm(f"{option.label}: {option.note}."):
+        return None
+    return option.id
+
+
+def _keep_early_prose(session: Session, line: str) -> None:
+    """Keep writing that came where a choice was due, and let none of a paste play the game."""
+    writing = ProseInput(session, session.drafts.held())
+    writing.add(line)
+    while terminal.pasting():
+        writing.add(terminal.read_line())
+    terminal.complain("A choice comes first. What you wrote is kept, for the next prompt.")
+
+
+def _default(decision: Decision) -> str:
+    labels = {option.id: option.label for option in decision.options}
+    return labels.get(decision.default or "", decision.default or "")
+
+
+def _meant(decision: Decision, typed: str) -> str:
+    """The id of the option with this number, or the only one whose label begins so."""
+    numbered = {str(number): option for number, option in enumerate(decision.options, 1)}
+    if typed in numbered:
+        return numbered[typed].id
+    if cards.parse(typed):
+        return typed
+    if typed.lower() == "q":
+        raise Refusal("Type /quit to stop for tonight, or more than q to make a choice.")
+    begun = [o for o in decision.options if o.label.lower().startswith(typed.lower())]
+    begun = [option for option in begun if not option.warning] or begun
+    return begun[0].id if len(begun) == 1 else typed
+
+
+def _show_options(decision: Decision) -> None:
+    column = max(len(option.label) for option in decision.options)
+    for number, option in enumerate(decision.options, 1):
+        style: terminal.Style = "" if option.enabled else "dim"
+        if column <= terminal.width() // 2:
+            say(_remark(option), style, first=f"  {number:>2}  {option.label:<{column}}  ")
+        else:
+            remark = f" · {_remark(option)}" if option.note else ""
+            say(option.label + remark, style, first=f"  {number:>2}  ")
+
+
+def _remark(option: Option) -> str:
+    return option.note if option.enabled else f"(not now: {option.note})"
+
+
+def _suggestions(now: Snapshot) -> dict[str, str]:
+    runs = now.words.suggestions if now.words else ()
+    return {str(number): run for number, run in enumerate(runs, 1)}
+
+
+def _show_page(now: Snapshot) -> None:
+    if now.words:
+        say()
+        say(now.words.page.text, first="    ")
+        say()
+    for number, run in _suggestions(now).items():
+        say(run, first=f"  {number:>2}  ")
+    say("Type a number, or your own choice of words. /turn opens another page.", "dim")
+
+
+def _show_journey(now: Snapshot) -> None:
+    view = now.view
+    if isinstance(view, View) and view.stops:
+        stops = (f"[{cards.sign(c)}]" if c == view.card else cards.sign(c) for c in view.stops)
+        say(" › ".join(stops), "dim", first="  Stops: ")
+        for stop in now.stops[-4:]:
+            say(shortened(stop.text, 160), "dim", first=f"  {cards.sign(stop.card)}  ")
+        say()
+
+
+def _show_how_to_write(decision: Decision, muse: bool) -> None:
+    offers = ["/edit"] + ["/pass"] * decision.passable + ["/muse"] * muse
+    empty = "skips it" if decision.optional else "leaves it for later"
+    say()
+    say(f"Write. {HOW_TO_END} Enter alone {empty}. {' '.join(offers)} /help", "dim")
+
+
+def _ask_prose(
+    session: Session, decision: Decision, draft: str, commands: Collection[str]
+) -> str | Command:
+    writing = ProseInput(session, draft)
+    if writing.lines:
+        writing.show("Your draft:")
+    read_along = partial(session.warm_muse, decision.prompt) if terminal.interactive() else None
+    command = writing.type(commands, read_along)
+    return writing.text if command is None else Command(command)

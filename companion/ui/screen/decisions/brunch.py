@@ -1,0 +1,138 @@
+"""Show a move at brunch, with your dice and the boasts you may make, and a challenge."""
+
+from collections.abc import Sequence
+
+from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, raises
+from companion.rules.bluff.view import BluffView
+from companion.rules.percent import percent
+from companion.rules.protocol import Decision, Event
+from companion.ui.screen.decisions.decision_panel import DecisionPanel
+from companion.ui.screen.dialogs import Confirm, TextView
+from companion.ui.screen.game_controller import GameController
+from companion.ui.screen.paint import cards_and_dice
+from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.text import (
+    BLANK,
+    Lines,
+    beside,
+    centred,
+    clickable,
+    grid,
+    ink,
+    stacked,
+    wrap,
+)
+from companion.ui.screen.panel import Host, Key, Painted, ScrollWindow
+
+
+class Boasting(DecisionPanel):
+    def __init__(self, game: GameController, decision: Decision, view: BluffView) -> None:
+        super().__init__(game, decision)
+        self._view = view
+        self._raises = raises(view.standing, view.in_play)
+        sensible = (boast for boast in self._raises if str(boast) == decision.default)
+        self._boast = next(sensible, self._raises[0] if self._raises else None)
+
+    def question(self, width: int) -> Lines:
+        view = self._view
+        if view.odds_asked and view.odds is not None:
+            odds = f"The odds of {view.standing}, from your own dice: {percent(view.odds)}."
+            return wrap(ink(odds, style="gold"), width)
+        if self.game.events or not view.boasts:
+            return []
+        said = view.boasts[-1]
+        return wrap(ink(f"{view.seats[said.seat].name}: “{said.words}”", style="soft"), width)
+
+    def paint(self, width: int, height: int) -> Painted:
+        view = self._view
+        cups = [
+            [*cards_and_dice.die(face), *centred([ink((VICTIMS[face], "soft"))], 7)]
+            for face in view.dice
+        ]
+        dice = beside(*((cup, 7) for cup in cups))
+        taken = dice[0].cell_len if dice else 0
+        if height >= 24 or width - taken < 35:
+            lines = stacked((dice, self._dial(width)), int(height >= 24))
+        else:
+            lines = beside((dice, taken), (self._dial(width - taken - 2), width - taken - 2), gap=2)
+        lines = [BLANK, *lines]
+        return Painted(self.head(width, height, len(lines), gap=False) + lines)
+
+    def _dial(self, width: int) -> Lines:
+        boast, standing = self._boast, self._view.standing
+        lines: Lines = []
+        if boast:
+            victims = [
+                clickable(
+                    ink((f"{face} ", "key"), (name, "hinted" if face == boast.face else "soft")),
+                    str(face),
+                )
+                for face, name in VICTIMS.items()
+            ]
+            fewer, more = (
+                clickable(ink((f" {s} ", "key")), k) for s, k in (("▼", "down"), ("▲", "up"))
+            )
+            said = clickable(ink((f" {boast} ", "chosen")), "enter")
+            lines += [ink("Raise to" if standing else "Boast of", fewer, said, more)]
+            lines += grid([[victim] for victim in victims], 3 if width < 66 else 6, 10)
+        if standing:
+            lines.append(
+                clickable(ink("or " * bool(boast), ("c", "key"), f" challenge {standing}"), "c")
+            )
+        return lines or [BLANK]
+
+    def keys(self) -> list[Key]:
+        keys, answer = [], self.game.answer
+        if self._boast:
+            keys += [Key("enter", "Boast", lambda: answer(str(self._boast)))]
+            keys += [Key("↑↓←→", "Change", None)]
+        if self._view.standing:
+            keys += [Key("c", "Challenge", lambda: answer(CHALLENGE))]
+            keys += [Key("o", "Odds", lambda: answer("odds"), "Show the odds of this boast")]
+        return [*keys, Key("i", "Leave", self._interrupt, "Interrupt brunch")]
+
+    def press(self, key: str) -> bool:
+        boast = self._boast
+        if super().press(key) or boast is None:
+            return True
+        if key in ("up", "down", "+", "-"):
+            wanted = Boast(boast.count + (1 if key in ("up", "+") else -1), boast.face)
+            self._boast = wanted if wanted in self._raises else boast
+        elif key in ("left", "right"):
+            self._turn_to((boast.face + (0 if key == "right" else -2)) % len(VICTIMS) + 1)
+        elif key in map(str, VICTIMS):
+            self._turn_to(int(key))
+        else:
+            return False
+        return True
+
+    def _turn_to(self, face: int) -> None:
+        """The least boast of this victim that may be made."""
+        self._boast = next((boast for boast in self._raises if boast.face == face), self._boast)
+
+    def _interrupt(self) -> None:
+        text = "Brunch ends here, and is scored as it stands. Any stake is lost."
+        self.host.open(
+            Confirm(self.host, "Interrupt brunch?", text, "Yes, leave the table", self._leave)
+        )
+
+    def _leave(self) -> None:
+        self.game.answer("interrupt")
+
+
+class ChallengeResult(TextView):
+    """A challenge, and the hands turned up. It stays until the player has taken it in."""
+
+    table = "challenge"
+    title = "A challenge"
+
+    def __init__(self, host: Host, events: Sequence[Event]) -> None:
+        super().__init__(host)
+        self._events = events
+        self.window = ScrollWindow(from_end=True)
+
+    def lines(self, width: int) -> Lines:
+        return happenings(self._events, width, apart=True)
+
+    def keys(self) -> list[Key]:
+        return [Key("enter", "Go on", self.host.go_on), *super().keys()]

@@ -1,0 +1,35 @@
+"""Hide one player's secrets until they alone have the shared keyboard."""
+
+from collections.abc import Callable, Sequence
+
+from companion.rules.protocol import Event
+from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.text import centred, flourish, ink, padded, stacked, wrap
+from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+
+
+class PassKeyboard(Panel):
+    """Where people share a keyboard, it hides each one's secrets until they have sat down."""
+
+    table = "glance"
+
+    def __init__(
+        self, host: Host, name: str, events: Sequence[Event], lift: Callable[[], None]
+    ) -> None:
+        super().__init__(host)
+        self._name, self._events, self._lift = name, events, lift
+        self._window = ScrollWindow(from_end=True)
+
+    def paint(self, width: int, height: int) -> Painted:
+        call = wrap(ink(f"Pass the keyboard to {self._name}", style="title"), width)
+        call += [ink(("Everyone else, look away.", "quote")), flourish(width)]
+        told = self._window.cut(
+            happenings(self._events, width, apart=True), width, height - len(call) - 1
+        )
+        return Painted(padded(stacked((told, centred(call, width))), height, middle=True))
+
+    def keys(self) -> list[Key]:
+        return [Key("enter", "I am alone", self._lift)]
+
+    def press(self, key: str) -> bool:
+        return self._window.press(key, arrows=True)

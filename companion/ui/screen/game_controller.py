@@ -1,0 +1,84 @@
+"""Send the player's moves to the session, and put up the panels for what follows."""
+
+from collections.abc import Callable, Sequence
+
+from companion.app.session import Session
+from companion.base.prose import count_words, public
+from companion.rules.protocol import Event
+from companion.rules.view import View
+from companion.ui import phrases
+from companion.ui.picture_path import send_typed
+from companion.ui.screen.dialogs import Confirm
+from companion.ui.screen.panel import Host, Panel
+
+_STORY = 8  # entries kept in sight above the page
+
+
+class GameController:
+    """`panels_for` gives the pile that shows the game as it stands, the decision at the bottom."""
+
+    def __init__(
+        self, host: Host, session: Session, panels_for: Callable[["GameController"], list[Panel]]
+    ) -> None:
+        self.host, self.session, self._panels_for = host, session, panels_for
+        self.now = session.snapshot()
+        self.events: Sequence[Event] = ()  # of the last move
+        self.story: list[tuple[str, str]] = []  # the latest headings, each with its prose
+        self.read_story()
+
+    @property
+    def table(self) -> View | None:
+        return self.now.view if isinstance(self.now.view, View) else None
+
+    def read_story(self) -> None:
+        self.story = [(each.heading, each.text) for each in self.session.latest_writing(_STORY)]
+
+    def show(self) -> None:
+        self.host.dismiss_muse()
+        self.host.key_guard.arm()
+        self.host.panels = self._panels_for(self)
+
+    def answer(self, text: str) -> None:
+        decision = self.now.decision
+        assert decision is not None
+
+        def move() -> list[Event]:
+            events = send_typed(self.session, text)
+            if not decision.prose or (decision.optional and not text):
+                return events
+            if prose := public(text).strip():
+                self.story = [*self.story[1 - _STORY :], (decision.title, prose)]
+            done = f"Written: {phrases.counted(count_words(text), 'word')}."
+            return [Event("written", done if text else "Left for later."), *events]
+
+        self.move(move)
+        self.host.key_guard.arm(after_writing=decision.kind != "pick")
+
+    def move(self, make: Callable[[], Sequence[Event]], *, aside: bool = False) -> None:
+        """Make a move. One made `aside` leaves open whatever lies over the decision."""
+        self.host.keep()
+        head, over = self.session.head, self.host.panels[1:]
+        events: Sequence[Event] = ()
+        try:
+            events = make()
+        finally:  # even a refused move may have shown that the game was played on elsewhere
+            if self.session.head != head:
+                self.events, self.now = events, self.session.snapshot()
+                self.show()
+                self.host.panels += over if aside else []
+
+    def undo(self) -> None:
+        def take_back() -> None:
+            self.move(self.session.undo)
+            self.read_story()
+
+        if warning := self.session.undo_warning():
+            question = "Take back the last answer?"
+            self.host.open(Confirm(self.host, question, warning, "Yes, take it back", take_back))
+        else:
+            take_back()
+
+    def take_keyboard(self) -> None:
+        self.session.take_keyboard()
+        self.now = self.session.snapshot()
+        self.show()

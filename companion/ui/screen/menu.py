@@ -1,0 +1,145 @@
+"""Bind the keys that work nearly everywhere, and list them in the menu."""
+
+from collections.abc import Callable, Sequence
+
+from companion.base.errors import UserError
+from companion.ui.remedies import worded
+from companion.ui.screen.chooser import Choice
+from companion.ui.screen.dialogs import Confirm, Listing
+from companion.ui.screen.game_controller import GameController
+from companion.ui.screen.panel import Host, Key, Panel
+from companion.ui.screen.views import (
+    corrections,
+    export,
+    free_writing,
+    game_list,
+    help,
+    journal,
+    settings,
+)
+from companion.ui.screen.views.welcome import WholeTable
+
+
+def usual(host: Host, game: GameController | None) -> list[Key]:
+    """Where letters are for writing, each thing has only its control key."""
+    writing, at_bottom = host.top.buffer is not None, len(host.panels) == 1
+    keys = []
+    if at_bottom:
+        keys += [
+            key if not writing else Key(key.keys.split()[-1], "", key.do)
+            for key in _places(host, game)
+            if not writing or "ctrl+" in key.keys
+        ]
+    if not isinstance(host.top, help.HelpView):
+        helping = "ctrl+g f1" if writing else "? ctrl+g f1"
+        keys.append(Key(helping, "Help", lambda: host.open(help.HelpView(host))))
+    if at_bottom:
+        keys.append(Key("escape", "Menu", lambda: host.open(Menu(host, game))))
+    else:
+        keys.append(Key("escape", "Back", lambda: _unless_lost(host, [host.top], host.back)))
+    return keys + leaving(host)
+
+
+def leaving(host: Host) -> list[Key]:
+    copying = host.top.buffer is not None and host.editor.selected_text
+    return [Key("ctrl+q" if copying else "ctrl+q ctrl+c", "Quit", lambda: leave(host))]
+
+
+def leave(host: Host) -> None:
+    try:
+        host.keep()
+    except UserError as error:
+        text = f"{worded(error)} If you leave, it will be printed in the terminal."
+        host.open(Confirm(host, "Your draft is not saved", text, "Leave anyway", host.app.exit))
+    else:
+        _unless_lost(host, host.panels, host.app.exit)
+
+
+def _unless_lost(host: Host, panels: Sequence[Panel], go: Callable[[], object]) -> None:
+    """Leave some panels, asking first if that would lose anything."""
+    if text := " ".join(filter(None, (panel.at_stake() for panel in panels))):
+        host.open(Confirm(host, "Leave without saving?", text, "Yes, leave", go))
+    else:
+        go()
+
+
+def _opens(host: Host, panel: Callable[[], Panel]) -> Callable[[], None]:
+    return lambda: host.open(panel())
+
+
+def _places(host: Host, game: GameController | None) -> list[Key]:
+    if not game:
+        return []
+    keys = [
+        Key("u ctrl+z ctrl+r", "Undo", game.undo, "Take back the last answer"),
+        Key(
+            "j ctrl+f",
+            "Journal",
+            _opens(host, lambda: journal.JournalView(host, game.session)),
+            "Read and search the journal",
+        ),
+    ]
+    if game.table:
+        keys += [
+            Key(
+                "t ctrl+t",
+                "Table",
+                _opens(host, lambda: WholeTable(host, game)),
+                "See the whole table",
+            ),
+            Key(
+                "w",
+                "Write",
+                _opens(host, lambda: free_writing.free_entry(game)),
+                "Write a free entry",
+            ),
+            Key(
+                "l",
+                "Later",
+                lambda: free_writing.open_waiting(game),
+                "Answer a prompt left for later",
+            ),
+        ]
+    return keys
+
+
+class Menu(Listing):
+    title = "Menu"
+
+    def __init__(self, host: Host, game: GameController | None) -> None:
+        super().__init__(host)
+        self._under, self._game = host.top, game
+
+    def choices(self) -> Sequence[Choice]:
+        host, game = self.host, self._game
+        own = [key for key in self._under.keys() if key.about]  # noqa: SIM118
+        choices = [self._choice("Go back", None, note="Esc")]
+        choices += [self._choice(key.about, key.do, note=key.shown) for key in own]
+        for key in _places(host, game):
+            last = key.keys.split()[-1]
+            note = Key(last, "", None).shown if last != key.first else ""
+            choices.append(self._choice(key.about, key.do, key.first, note))
+        views: list[tuple[str, str, Callable[[], Panel]]] = []
+        if game and game.table:
+            views += [
+                ("r", "The story so far", lambda: journal.RecapView(host, game.session)),
+                ("a", "Amend a name or a wording", lambda: corrections.Amend(host, game)),
+                ("e", "Make the book", lambda: export.ExportView(host, game.session)),
+            ]
+        views += [
+            ("g", "Other games, or a new one", lambda: game_list.GameList(host)),
+            ("s", "Settings", lambda: settings.SettingsView(host)),
+            ("h", "Help and the rules", lambda: help.HelpView(host)),
+        ]
+        choices += [self._choice(label, _opens(host, view), key) for key, label, view in views]
+        return [*choices, self._choice("Stop for tonight", lambda: leave(host), "q", "^Q")]
+
+    def _choice(
+        self, label: str, do: Callable[[], object] | None, key: str = "", note: str = ""
+    ) -> Choice:
+        def chosen() -> None:
+            self.host.back()
+            if do:
+                do()
+
+        return Choice(label, note, chosen, key)

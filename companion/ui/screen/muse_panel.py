@@ -1,0 +1,201 @@
+"""The muse, in a panel beside the page. It thinks in a thread, so typing never waits for it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from companion.app.muse_mark import appended, marked
+from companion.app.session import Session
+from companion.base.errors import CompanionError
+from companion.ui import phrases
+from companion.ui.screen.background_task import BackgroundTask
+from companion.ui.screen.paint.text import (
+    BLANK,
+    Lines,
+    clickable,
+    flow,
+    ink,
+    padded,
+    rule,
+    stacked,
+    wrap,
+)
+from companion.ui.screen.panel import Host, Key, Panel, ScrollWindow
+
+if TYPE_CHECKING:
+    from companion.app.muse import Consent, Idea, Muse
+
+
+@dataclass(frozen=True)
+class Offer:
+    text: str
+    title: str = ""
+    takeable: bool = True  # a passage of the player's own is only shown
+
+
+class MusePanel:
+    """The keys stay with the page until Tab hands them over."""
+
+    def __init__(
+        self, host: Host, session: Session, beside: Panel, prompt: str, spell: bool
+    ) -> None:
+        self.beside = beside
+        self._host, self._session, self._prompt, self._spell = host, session, prompt, spell
+        self._focused = False
+        self._task, self._window = BackgroundTask(host), ScrollWindow()
+        self._offers: list[Offer] = []
+        self._note = ""
+        self._consent: Consent | None = None
+        self._again: Callable[[], None] = self.ask
+        self._muse: Muse | None = None
+        self._call = object()
+
+    @property
+    def focused(self) -> bool:
+        return self._focused and self._host.top is self.beside
+
+    def ask(self) -> None:
+        assert self.beside.buffer is not None
+        draft = self.beside.buffer.text
+
+        def work(muse: "Muse", each: Callable[["Idea"], None]) -> tuple[list[Offer], str]:
+            if self._spell and (spell := muse.spell_at_hand()):
+                found = muse.spell(*spell, self._task.progress, each)
+                return [Offer(idea.effect, idea.name) for idea in found.ideas], found.note
+            question = muse.ask(self._prompt, draft, self._task.progress)
+            return [Offer(question.text)], question.note
+
+        self._consult(self.ask, "The muse is thinking", work)
+
+    def recall(self) -> None:
+        assert self.beside.buffer is not None
+        query = self._prompt or self.beside.buffer.text
+
+        def work(muse: "Muse", _: object) -> tuple[list[Offer], str]:
+            found = muse.recall(query, self._task.progress)
+            offers = [
+                Offer(f"“{p.text}”", f"{phrases.day(p.night)} · {p.heading}", takeable=False)
+                for p in found.passages
+            ]
+            return offers, found.note if offers else "Nothing written so far bears on this."
+
+        self._consult(self.recall, "The muse is leafing back", work)
+
+    def leave(self) -> None:
+        self._task.drop()
+        self._call = object()
+        if self._muse:
+            self._muse.cancel()
+
+    def _consult(
+        self,
+        again: Callable[[], None],
+        doing: str,
+        work: Callable[["Muse", Callable[["Idea"], None]], tuple[list[Offer], str]],
+    ) -> None:
+        self.leave()
+        self._again, self._offers, self._note, self._consent = again, [], "", None
+        self._window, call = ScrollWindow(), self._call
+
+        def each(idea: "Idea") -> None:
+            if call is self._call:
+                self._offers = [*self._offers, Offer(idea.effect, idea.name)]
+                self._host.app.call_later(self._host.redraw)
+
+        def away() -> tuple[list[Offer], str]:
+            from companion.app.muse import Cancelled
+
+            self._muse = self._session.muse
+            try:
+                return work(self._muse, each) if call is self._call else ([], "")
+            except Cancelled:
+                return [], ""
+
+        self._task.run(doing, away, self._answered, self._failed)
+
+    def _answered(self, answer: tuple[list[Offer], str]) -> None:
+        self._offers, self._note = answer
+
+    def _failed(self, error: CompanionError) -> None:
+        self._consent = getattr(error, "consent", None)
+        self._note = "" if self._consent else error.message
+
+    def _decide(self, agreed: bool) -> None:
+        assert self._muse is not None and self._consent is not None
+        self._muse.decide(self._consent, agreed)
+        self._focused = False
+        self._again()
+
+    def _take(self, offer: Offer) -> None:
+        assert self.beside.buffer is not None
+        muse = self._session.muse
+        taken = muse.take_idea(offer.title, offer.text) if offer.title else marked(offer.text)
+        self._host.editor.rewrite(appended(self.beside.buffer.text, taken))
+        self._host.dismiss_muse()
+
+    def keys(self) -> list[Key]:
+        if self._consent:
+            keys = [
+                Key("y", "Yes", lambda: self._decide(True)),
+                Key("n", "No", lambda: self._decide(False)),
+            ]
+        else:
+            offers = [offer for offer in self._offers if offer.takeable]
+            keys = [
+                Key(str(n), "Take" if offers[1:] else "Keep it", lambda o=offer: self._take(o))  # type: ignore[misc]
+                for n, offer in enumerate(offers, 1)
+            ]
+            keys += [Key("a ctrl+n", "Ask again", self.ask), Key("r", "Recall", self.recall)]
+        return [*keys, Key("tab", "Write on", None), Key("escape", "Close", None)]
+
+    def claims(self, key: str) -> bool:
+        """Whether a key is the muse's, wherever the cursor is."""
+        mine = key in ("tab", "escape") or key.startswith("muse:") or key.endswith(":right")
+        scrolls = self._focused and key in ("up", "down", "pageup", "pagedown")
+        return self._host.top is self.beside and (mine or scrolls)
+
+    def press(self, key: str) -> None:
+        key = key.removeprefix("muse:").removesuffix(":right")
+        if key == "tab":
+            self._focused = not self._focused
+        elif key == "escape":
+            self._host.dismiss_muse()
+        elif do := next((k.do for k in self.keys() if k.first == key), None):
+            do()
+        else:
+            self._window.press(key, arrows=True)
+
+    def paint(self, width: int, height: int) -> Lines:
+        blocks = []
+        for number, offer in enumerate(self._offers, 1):
+            lead = (f"{number} " if offer.takeable and self._spell else "", "key")
+            title = ink(offer.title, style="strong" if offer.takeable else "soft")
+            block = wrap(title, width, lead) if offer.title else []
+            blocks.append(block + wrap(ink(offer.text, style="muse"), width, " " * len(lead[0])))
+        if consent := self._consent:
+            blocks += [
+                wrap(ink(consent.text), width),
+                wrap(ink(consent.question, style="title"), width),
+            ]
+            if consent.sample:
+                blocks.append(
+                    wrap(ink(("This would go: ", "soft"), (consent.sample, "quote")), width)
+                )
+        if self._task.busy:
+            blocks.append(self._task.paint(width))
+        if self._note:
+            blocks.append(wrap(ink(self._note, style="soft"), width))
+        hints = self._hints(width)
+        room = height - len(hints) - 3
+        body = self._window.cut(stacked(blocks), width, room)
+        title = rule("▸ The muse" if self._focused else "The muse", width)
+        return padded([title, BLANK, *body, BLANK, *hints], height)
+
+    def _hints(self, width: int) -> Lines:
+        lead = [] if self._focused else [clickable(ink(("Tab", "key"), (", then:", "soft")), "tab")]
+        hints = [
+            clickable(ink((key.shown, "key"), (f" {key.label}", "soft")), f"muse:{key.first}")
+            for key in self.keys()
+            if self._focused or key.first != "tab"
+        ]
+        return lead + flow(hints, width, "  ")

@@ -1,0 +1,22 @@
+"""Load in the background, while the player reads the screen, what a first move would wait for."""
+
+from contextlib import suppress
+
+from textual.worker import get_current_worker
+
+from companion.app.preload import Loads
+from companion.ui.screen.panel import Host
+
+
+def start(host: Host, loads: Loads) -> None:
+    def work() -> None:
+        worker = get_current_worker()
+        with suppress(Exception):  # it is met again, and told, by the move that needs the thing
+            for load in loads:
+                if worker.is_cancelled:
+                    return
+                load()
+
+    app = host.app
+    if not app.is_headless:  # nobody is reading
+        app.call_after_refresh(app.run_worker, work, group="preload", thread=True, exclusive=True)

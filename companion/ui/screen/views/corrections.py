@@ -1,0 +1,63 @@
+"""Changing the lines of a sheet: a new wizard's, or those of a game under way."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from companion.rules.protocol import Event
+from companion.rules.wizard_sheet import Detail
+from companion.ui.screen.chooser import Choice
+from companion.ui.screen.dialogs import AskLine, Listing
+from companion.ui.screen.game_controller import GameController
+from companion.ui.screen.panel import Host
+from companion.ui.screen.views.free_writing import FreeWriting
+
+_ABOUT = {
+    "value": "A word of your own, or a d66 roll such as 21.",
+    "pronouns": "Any: she/her, they/them, ve/ver.",
+    "goal": "Something that magic could achieve: to topple, to find, to undo…",
+}
+
+
+class Details(Listing):
+    verb = "Change"
+
+    def details(self) -> Sequence[Detail]:
+        raise NotImplementedError
+
+    def change(self, detail: Detail, text: str) -> object:
+        raise NotImplementedError
+
+    def choices(self) -> Sequence[Choice]:
+        return [Choice(d.label, d.text, partial(self.ask, d)) for d in self.details()]
+
+    def ask(self, detail: Detail) -> None:
+        about, take = _ABOUT.get(detail.key.rpartition(".")[2], ""), partial(self.change, detail)
+        self.host.open(AskLine(self.host, detail.label, about, detail.text, take))
+
+
+class Amend(Details):
+    title = "Amend"
+    about = "Entries that are already written stay as they are."
+
+    def __init__(self, host: Host, game: GameController) -> None:
+        super().__init__(host)
+        self._game = game
+
+    def details(self) -> Sequence[Detail]:
+        return self._game.session.details()
+
+    def ask(self, detail: Detail) -> None:
+        if not detail.key.endswith(".effect"):
+            super().ask(detail)
+            return
+        save = partial(self._game.session.correct, detail)
+        prompt = "What does the spell do?"
+        self.host.open(FreeWriting(self._game, detail.key, detail.label, prompt, save, detail.text))
+
+    def change(self, detail: Detail, text: str) -> None:
+        def amend() -> list[Event]:
+            said = self._game.session.correct(detail, text)
+            self.host.say(said)
+            return [Event("amended", said)]
+
+        self._game.move(amend, aside=True)

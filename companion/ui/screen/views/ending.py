@@ -1,0 +1,114 @@
+"""Show how a game ended, with its spells and the offer of the book."""
+
+from companion.rules.endings import ENDINGS
+from companion.rules.view import View
+from companion.ui import phrases
+from companion.ui.screen.chooser import Choice, Chooser
+from companion.ui.screen.game_controller import GameController
+from companion.ui.screen.paint import cards_and_dice
+from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.text import (
+    Lines,
+    at_most,
+    centred,
+    flourish,
+    grid,
+    ink,
+    padded,
+    stacked,
+    wrap,
+)
+from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.views import free_writing
+from companion.ui.screen.views.export import ExportView
+from companion.ui.screen.views.game_list import GameList
+from companion.ui.screen.views.journal import JournalView
+from companion.ui.screen.views.new_wizard import NewWizard
+
+
+class EndingView(Panel):
+    def __init__(self, host: Host, game: GameController) -> None:
+        super().__init__(host)
+        self._game, self._window, session = game, ScrollWindow(from_end=True), game.session
+        self.table = "none" if game.table else "glance"
+        read = Choice("Read the journal", "", lambda: host.open(JournalView(host, session)), "j")
+        choices = [read, Choice("Other games", "", lambda: host.open(GameList(host)), "g")]
+        if game.table:
+            heir = session.id
+            choices = [
+                Choice("Make the book", "a PDF, or another kind", self._export, "e"),
+                read,
+                Choice("A new wizard", "", lambda: host.open(NewWizard(host)), "n"),
+                Choice(
+                    "An heir",
+                    "who finds this journal",
+                    lambda: host.open(NewWizard(host, heir)),
+                    "h",
+                ),
+            ]
+            if session.waiting():
+                later = Choice(
+                    "Left for later",
+                    "still to answer",
+                    lambda: free_writing.open_waiting(game),
+                    "l",
+                )
+                choices.insert(2, later)
+        self._chooser = Chooser([*choices, Choice("Good night", "", host.app.exit, "q")])
+
+    def _export(self) -> None:
+        export = ExportView(self.host, self._game.session)
+        self.host.open(export)
+        export.make("pdf")
+
+    def paint(self, width: int, height: int) -> Painted:
+        narrow, view = min(width, 52), self._game.table
+        choices = centred(self._chooser.paint(narrow, self._chooser.least(narrow)), width)
+        room = height - len(choices) - 1
+        if view and view.ending:
+            heading, sentence = ENDINGS[view.ending]
+            spells = phrases.counted(len(view.goal), "spell")
+            turns = phrases.counted(view.turn, "turn")
+            left = f"{sentence} {view.wizard.name} leaves a grimoire of {spells}, after {turns}."
+            lines = [
+                ink((heading, "title")),
+                flourish(width),
+                *wrap(ink(left, style="prompt"), width - 8),
+            ]
+            lines = stacked(
+                (lines, self._spells(view, width, room - len(lines) - 1)), 1 + (height > 36)
+            )
+        else:
+            told = self._window.cut(
+                happenings(self._game.events, width, apart=True), width, room - 3
+            )
+            lines = stacked((told, [ink(("That is the end of it.", "title")), flourish(width)]))
+        return Painted(padded(stacked((centred(lines, width), choices)), height, middle=True))
+
+    def _spells(self, view: View, width: int, height: int) -> Lines:
+        spells = [spell for spell in view.finished if spell.fate == "complete"]
+        if not spells:
+            return []
+        across = min(len(spells), 3 if len(spells) in (5, 6, 9) and height > 20 else 4)
+        across = min(len(spells), 6) if height <= 20 else across
+        each, down = min(36, (width + 1) // across - 1), -(-len(spells) // across)
+        rows = min(each // 2, (height - 1) // down - 2 - (down > 1))
+        blocks = [
+            centred(
+                (
+                    cards_and_dice.glyph(spell, rows)
+                    if rows >= 4
+                    else [cards_and_dice.chip(spell.face)]
+                )
+                + at_most(wrap(ink(spell.name, style="gold"), each), 2, each),
+                each,
+            )
+            for spell in spells
+        ]
+        return grid(blocks, across, each, leading=1)[:height]
+
+    def keys(self) -> list[Key]:
+        return [Key("enter", "Choose", lambda: self.press("enter"))]
+
+    def press(self, key: str) -> bool:
+        return self._window.press(key) or self._chooser.press(key)

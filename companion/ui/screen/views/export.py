@@ -1,0 +1,88 @@
+"""Choose the book's format and options, and export it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from companion.app.export import PAPERS, ExportExists, ExportOptions, ExportResult
+from companion.app.session import Session
+from companion.base.errors import CompanionError
+from companion.base.messages import joined
+from companion.ui.screen.background_task import BackgroundTask
+from companion.ui.screen.chooser import Choice
+from companion.ui.screen.dialogs import Confirm, Listing
+from companion.ui.screen.paint.text import Lines, ink, stacked, wrap
+from companion.ui.screen.panel import Host, Key, Painted
+
+_FORMATS = {
+    "pdf": ("PDF", "to print and bind"),
+    "epub": ("EPUB", "for an e-reader"),
+    "html": ("Web page", "one file, for any browser"),
+    "md": ("Markdown", "plain text, to work on"),
+}
+
+
+class ExportView(Listing):
+    title = "Make the book"
+    about = "Private text, between %% marks, is left out."
+
+    def __init__(self, host: Host, session: Session) -> None:
+        super().__init__(host)
+        self._session, self._task = session, BackgroundTask(host)
+        self._options = ExportOptions()
+        self._made: ExportResult | None = None
+
+    def choices(self) -> Sequence[Choice]:
+        now = self._options
+        paper = PAPERS[(PAPERS.index(now.paper) + 1) % len(PAPERS)]
+        changes = (
+            ("c", "Contents", "the spells alone" if now.spells_only else "the whole journal"),
+            ("p", "Prompts", "printed" if now.prompts else "left out"),
+            ("m", "Mechanics", "printed" if now.mechanics else "left out"),
+            ("s", "Paper size", now.paper.title()),
+        )
+        changed = (
+            replace(now, spells_only=not now.spells_only),
+            replace(now, prompts=not now.prompts),
+            replace(now, mechanics=not now.mechanics),
+            replace(now, paper=paper),
+        )
+        return [
+            Choice(name, note, partial(self.make, format), str(number))
+            for number, (format, (name, note)) in enumerate(_FORMATS.items(), 1)
+        ] + [
+            Choice(label, f"‹ {note} ›", partial(setattr, self, "_options", options), key)
+            for (key, label, note), options in zip(changes, changed, strict=True)
+        ]
+
+    def paint(self, width: int, height: int) -> Painted:
+        outcome: Lines = []
+        if self._task.busy:
+            outcome = self._task.paint(width)
+        elif made := self._made:
+            outcome = [ink(("Your book is ready:", "title")), *wrap(ink(str(made.path)), width)]
+            outcome += wrap(ink(joined(*made.warnings), style="red"), width)
+        return Painted(stacked((super().paint(width, height - len(outcome) - 1).above, outcome)))
+
+    def keys(self) -> list[Key]:
+        if self._task.busy:  # the press is reading the game, which must stand still
+            return [Key("escape", "Back", lambda: self.host.say("The book is nearly bound."))]
+        return super().keys()
+
+    def make(self, format: str, *, again: bool = False) -> None:
+        options = self._options
+
+        def work() -> ExportResult:
+
+            return self._session.export(format, options=options, replace=again)
+
+        def failed(error: CompanionError) -> None:
+
+            if not isinstance(error, ExportExists):
+                raise error
+            text, yes = f"{error.path} is there already.", partial(self.make, format, again=True)
+            self.host.open(Confirm(self.host, "Replace the book?", text, "Yes, replace it", yes))
+
+        if not self._task.busy:
+            self._made = None
+            self._task.run("Binding the book", work, partial(setattr, self, "_made"), failed)

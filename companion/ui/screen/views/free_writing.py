@@ -1,0 +1,111 @@
+"""Writing that is no move: a free entry, an answer that was left for later, a rewording."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from companion.app.snapshot import Entry
+from companion.ui.screen.chooser import KEYS, Choice
+from companion.ui.screen.dialogs import Listing
+from companion.ui.screen.game_controller import GameController
+from companion.ui.screen.paint.text import BLANK, rule, suited, wrap
+from companion.ui.screen.panel import Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.prose_tools import ProseTools
+from companion.ui.screen.text_editor import TextBuffer
+
+
+class FreeWriting(Panel):
+    """Going back keeps the text as a draft, and it is there on coming again."""
+
+    table = "glance"
+
+    def __init__(
+        self,
+        game: GameController,
+        key: str,
+        title: str,
+        prompt: str,
+        save: Callable[[str], object],
+        text: str = "",
+    ) -> None:
+        super().__init__(game.host)
+        self._game, self._key, self._title, self._prompt = game, key, title, prompt
+        self._save, self._window = save, ScrollWindow()
+        self.buffer: TextBuffer = TextBuffer(
+            game.session.drafts.take_up(key, text), "Write what you like. Ctrl+S when you are done."
+        )
+        self._tools = ProseTools(self, game.session, self.buffer, prompt, free=True)
+        self._first = text if key else ""
+
+    def paint(self, width: int, height: int) -> Painted:
+        prompt = wrap(suited(self._prompt, "prompt"), width) if self._prompt else []
+        head = [rule(self._title, width, "uses no turn"), *[BLANK] * (height >= 28)]
+        head += self._window.cut(prompt, width, height - 9) + [BLANK] * bool(prompt)
+        return Painted(head, height - len(head))
+
+    def status(self) -> str:
+        return self._tools.status()
+
+    def keep(self) -> None:
+        self._tools.keep()
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("ctrl+s", "Done", self._done),
+            *self._tools.keys(),
+            Key("escape", "Back", self._back),
+        ]
+
+    def press(self, key: str) -> bool:
+        return self._window.press(key)
+
+    def _done(self) -> None:
+        self.keep()
+        said = self._save(self._tools.text)
+        self._game.read_story()
+        self.host.close(self)
+        self.host.say(said if isinstance(said, str) else "Written in your journal.")
+        self.host.key_guard.arm(after_writing=True)
+
+    def _back(self) -> None:
+        if self._tools.text and self.buffer.text != self._first:
+            self._game.session.drafts.set_aside(self._key, self.buffer.text)
+            self.host.say("Not in the journal yet: it is kept as a draft.")
+        self.host.close(self)
+
+
+def free_entry(game: GameController) -> FreeWriting:
+    return FreeWriting(
+        game, "", "Between turns", "", game.session.write, game.session.drafts.unfinished_entry()
+    )
+
+
+def amendment(game: GameController, entry: Entry) -> FreeWriting:
+    save = partial(game.session.write, amends=entry)
+    return FreeWriting(game, entry.id, entry.heading, entry.prompt, save)
+
+
+def open_waiting(game: GameController) -> None:
+    if game.session.waiting():
+        game.host.open(WaitingPrompts(game))
+    else:
+        game.host.say("No prompt is waiting.")
+
+
+class WaitingPrompts(Listing):
+    title = "Left for later"
+    verb = "Answer"
+
+    def __init__(self, game: GameController) -> None:
+        super().__init__(game.host)
+        self._game = game
+
+    def choices(self) -> Sequence[Choice]:
+        waiting = self._game.session.waiting()
+        self.about = "" if waiting else "Every prompt is answered."
+        return [
+            Choice(entry.heading, entry.prompt, partial(self._answer, entry), KEYS[at : at + 1])
+            for at, entry in enumerate(waiting)
+        ]
+
+    def _answer(self, entry: Entry) -> None:
+        self.host.open(amendment(self._game, entry))

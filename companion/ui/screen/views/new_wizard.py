@@ -1,0 +1,208 @@
+"""Making a wizard: a ready-rolled one to accept, roll again or edit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.app.plans import GamePlan
+from companion.app.preload import for_books
+from companion.rules import cards
+from companion.rules.wizard import role
+from companion.rules.wizard_sheet import Detail, Sheet
+from companion.ui.screen import preload
+from companion.ui.screen.background_task import BackgroundTask
+from companion.ui.screen.chooser import Choice
+from companion.ui.screen.dialogs import AskLine, Confirm, Listing, OptionList
+from companion.ui.screen.paint import cards_and_dice
+from companion.ui.screen.paint.text import (
+    BLANK,
+    Lines,
+    at_most,
+    beside,
+    centred,
+    clickable,
+    flourish,
+    flow,
+    grid,
+    ink,
+    padded,
+    stacked,
+    wrap,
+)
+from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.views.corrections import Details
+
+if TYPE_CHECKING:
+    from companion.app.new_game import NewGame
+
+_BANNER = (
+    "╭─╮  ┬─╮  ┬  ╭┬╮  ╭─╮  ┬  ┬─╮  ╭─╮",
+    "│ ┬  ├┬╯  │  │││  │ │  │  ├┬╯  ├┤ ",
+    "╰─╯  ┴╰─  ┴  ┴ ┴  ╰─╯  ┴  ┴╰─  ╰─╯",
+)
+_CANDLE = (("(", "red"), ("(_)", "gold"), ("╷", "soft"), ("▐█▌", "ink"), ("▐█▌", "ink"))
+_PITCH = "Turn cards, take words of power from a book, make spells, and write about it."
+
+
+class NewWizard(Panel):
+    with_game = False
+
+    def __init__(self, host: Host, inherit: str = "") -> None:
+
+        super().__init__(host)
+        self.plan = GamePlan()
+        # The book is left for later: a player's own may be long to read, or gone.
+        self._new_game = host.library.new_game(usual_book=False)
+        self.maker = self._new_game.wizard()
+        self.task, self._window = BackgroundTask(host), ScrollWindow()
+        self._elsewhere = "" if host.session else host.library.elsewhere()
+        if inherit or host.settings.book:
+            self.choose(replace(self.plan, inherit=inherit))
+        preload.start(host, for_books())
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.maker.sheet
+
+    def choose(self, plan: GamePlan) -> None:
+        """Check a plan, which may mean reading a book, and keep it if it is sound."""
+
+        def ready(new_game: "NewGame") -> None:
+            self.plan, self._new_game = plan, new_game
+
+        work = partial(self.host.library.new_game, plan, self.task.progress)
+        self.task.run("Making ready", work, ready)
+
+    def paint(self, width: int, height: int) -> Painted:
+        wizard, roomy = self.sheet.wizard, height >= 36
+        banner = [ink((line, "gold")) for line in _BANNER]
+        if roomy:
+            pitch = wrap(ink(_PITCH, style="quote"), width)
+            banner = stacked(([ink(part) for part in _CANDLE], banner, pitch, [flourish(width)]))
+        who = wrap(ink((wizard.name, "title"), (f" ({wizard.pronouns})", "soft")), width)
+        who += wrap(ink(("whose goal is ", "soft"), (wizard.goal, "prompt")), width)
+        each = (width - 2) // 2
+        suits = [self._suit(suit, each, 5 if roomy else 3) for suit in cards.SUITS]
+        offers = (
+            clickable(ink((key.shown, "key"), f" {key.about}"), key.first) for key in self.keys()
+        )
+        foot = self.task.paint(width) if self.task.busy else flow(offers, width, "    ")
+        where = f"Your journal will be kept in {self.host.library.path}"
+        said = wrap(ink((self._elsewhere, "gold") if self._elsewhere else (where, "soft")), width)
+        blocks = [centred(banner, width), centred(who, width), grid(suits, 2, each, 2, 1)]
+        foot = centred(foot + [BLANK] * roomy + said, width)
+        if len(stacked((*blocks, foot), 1 + roomy)) > height:
+            del blocks[0]
+        lines = self._window.cut(stacked(blocks, 1 + roomy), width, height - len(foot) - 1)
+        return Painted(padded(stacked((lines, foot), 1 + roomy), height, middle=True))
+
+    def _suit(self, suit: str, width: int, rows: int) -> Lines:
+        person, card = self.sheet.slots[suit], cards_and_dice.card(f"A{suit}", rows)
+        room = width - card[0].cell_len - 2
+        lines = [ink(("You value ", "soft"), (self.sheet.wizard.values[suit], "gold"))]
+        if person:
+            lines.append(ink((person.name, "strong"), (f", a {role(suit)}", "soft")))
+            lines += at_most(wrap(ink(person.fragment, style="quote"), room), 3, room)
+        return beside((card, card[0].cell_len), (lines, room), gap=2)
+
+    def keys(self) -> list[Key]:
+        host = self.host
+        return [
+            Key("enter", "", self._begin, "Begin"),
+            Key("r", "", self._roll_again, "Roll again"),
+            Key("e", "", lambda: host.open(_Edit(self)), "Edit"),
+            Key("o", "", lambda: host.open(_Terms(self)), "Rules, cards and book"),
+        ]
+
+    def press(self, key: str) -> bool:
+        return self._window.press(key, arrows=True)
+
+    def at_stake(self) -> str:
+        return "Your changes to this wizard would be lost." if self.maker.edited else ""
+
+    def _begin(self) -> None:
+        if not self.task.busy:
+            self.host.take_up(self._new_game.begin(self.sheet))
+
+    def _roll_again(self) -> None:
+        roll = self.maker.roll_again
+        if self.maker.edited:
+            text = "The lines that you changed stay. All the rest is rolled again."
+            self.host.open(Confirm(self.host, "Roll another wizard?", text, "Yes, roll", roll))
+        else:
+            roll()
+
+
+class _Edit(Details):
+    title = "Make it your own"
+
+    def __init__(self, making: NewWizard) -> None:
+        super().__init__(making.host)
+        self._making = making
+
+    def details(self) -> Sequence[Detail]:
+        return self._making.sheet.details()
+
+    def change(self, detail: Detail, text: str) -> None:
+        self._making.maker.edit(detail.key, text)
+
+
+class _Terms(Listing):
+    title = "Rules, cards and book"
+    verb = "Change"
+    with_game = False
+
+    def __init__(self, making: NewWizard) -> None:
+        super().__init__(making.host)
+        self._making = making
+
+    def paint(self, width: int, height: int) -> Painted:
+        task = self._making.task
+        busy = task.paint(width) if task.busy else []
+        return Painted(stacked((super().paint(width, height - len(busy) - 1).above, busy)))
+
+    def choices(self) -> Sequence[Choice]:
+        plan, settings = self._making.plan, self.host.settings
+        deck = "your own: you type what you draw" if plan.paper else "dealt here"
+        book = plan.book or settings.book or "any of the seven"
+        return [
+            Choice("Rules", plan.rules or settings.rules, self._rules, "r"),
+            Choice("Cards", deck, lambda: self._set(paper=not plan.paper), "c"),
+            Choice(
+                "Book", f"the journal of {plan.inherit}" if plan.inherit else book, self._book, "b"
+            ),
+        ]
+
+    def _set(self, **changes: str | bool) -> None:
+        self._making.choose(replace(self._making.plan, **changes))  # type: ignore[arg-type]
+
+    def _rules(self) -> None:
+
+        choices = [
+            Choice(rules.name, rules.description, partial(self._set, rules=rules.name))
+            for rules in self.host.library.packs.rulesets()
+        ]
+        self.host.open(OptionList(self.host, "Rules", choices))
+
+    def _book(self) -> None:
+
+        def take(book: str) -> None:
+            self._set(book=book, inherit="")
+
+        about = "The path of a text, Markdown or EPUB file."
+        own = AskLine(self.host, "A book of your own", about, "", take)
+        choices = [
+            Choice(b.title, b.author, partial(take, b.id)) for b in self.host.library.books.all()
+        ]
+        if not self.host.settings.book:
+            choices.insert(0, Choice("Any of the seven", "", partial(take, "")))
+        choices.append(Choice("A book of your own", "from a file", partial(self.host.open, own)))
+        choices += [
+            Choice(
+                f"The journal of {g.wizard}", "inherited", partial(self._set, inherit=g.id, book="")
+            )
+            for g in self.host.library.games()
+            if g.kind == "grimoire"
+        ]
+        self.host.open(OptionList(self.host, "The book that gives the words of power", choices))
