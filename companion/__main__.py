@@ -5,11 +5,20 @@ import gc
 
 
 def tune_garbage_collector() -> None:
-    """A command is mostly imports, which make no garbage: looking for it took a fifth of the time.
+    """Starting is mostly imports, which make no garbage: looking for it took a fifth of the time.
 
-    On the screen, a full collection would stall a move for 50 ms. This makes those rare too.
+    So the first collection is put off. After it they are small, and a full one, which would stall
+    a move on the screen for 50 ms, is rare.
     """
+
+    def settle(phase: str, _: object) -> None:
+        if phase == "stop":
+            gc.callbacks.remove(settle)
+            gc.freeze()
+            gc.set_threshold(2000, 10, 1000)
+
     gc.set_threshold(100_000)
+    gc.callbacks.append(settle)
     atexit.register(gc.freeze)
 
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from companion.app import saves
+from companion.app.saves.states import dump_event, dump_state, load_state
 from companion.rules import games
 from companion.rules.protocol import Refusal
 
@@ -38,15 +38,15 @@ def play_at_random(state, pack, seed, *, check=None, hide=None, answer=random_an
             assert games.view(twin) == games.view(state)
             assert games.pending(twin) == decision
 
-        stored = json.dumps(saves.dump_state(state))
-        loaded = saves.load_state(json.loads(stored))
+        stored = json.dumps(dump_state(state))
+        loaded = load_state(json.loads(stored))
         assert loaded == state
         assert PROSE not in stored
 
         reply = answer(state, decision, luck)
         after, events = games.apply(state, reply, pack)
         assert loaded == state, "apply changed the state that it was given"
-        assert PROSE not in json.dumps([saves.dump_event(event) for event in events])
+        assert PROSE not in json.dumps([dump_event(event) for event in events])
         asked = [event for event in events if event.entry and event.entry.prompt]
         skipped = decision.optional and not reply and not asked
         assert len(asked) == decision.prose or skipped, "prose has exactly one entry to go under"

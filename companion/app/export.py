@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from companion.app import saves
 from companion.app.game_reader import GameReader
+from companion.app.saves.states import load_spells, load_state
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
@@ -185,7 +185,7 @@ def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
     sketches = list(_sketches(session))
 
     def state(move: int) -> State:
-        loaded = saves.load_state(lineage[move].state, session.journal.id)
+        loaded = load_state(lineage[move].state, session.journal.id)
         assert isinstance(loaded, State)
         return loaded
 
@@ -222,7 +222,7 @@ def _sketches(session: GameReader) -> Iterator[int]:
     known: dict[int, object] = {}
     latest = 0
     for line in session.journal.lineage():
-        for spell in saves.load_spells(line.state):
+        for spell in load_spells(line.state):
             drawn = (spell.cards, spell.ornaments, spell.fate)
             if known.setdefault(spell.number, drawn) != drawn:
                 known[spell.number], latest = drawn, spell.number

@@ -4,15 +4,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from companion.app import saves
+from companion.app.saves.outline import outline
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
 from companion.base.settings import Settings
 from companion.journal.folder import Folder, Summary
-from companion.rules.state import Ending
+
+if TYPE_CHECKING:
+    from companion.rules.state import Ending
 
 
 class NoGame(UserError):
@@ -38,11 +41,11 @@ def fell_back(folder: Folder, settings: Settings) -> bool:
 
 def games_of(folder: Folder, kind: str = "grimoire") -> list[Summary]:
     """The games of one kind, the latest played first."""
-    return [game for game in folder.games() if saves.outline(game.state).kind == kind]
+    return [game for game in folder.games() if outline(game.state).kind == kind]
 
 
 def wizard_name(game: Summary) -> str:
-    return saves.outline(game.state).wizard or game.id
+    return outline(game.state).wizard or game.id
 
 
 def find_game(folder: Folder, name: str | None) -> str:
@@ -52,7 +55,7 @@ def find_game(folder: Folder, name: str | None) -> str:
         latest = folder.latest() if len(games) < len(folder.ids()) else None
         if latest and latest not in (game.id for game in games):
             return latest  # it cannot be read, and opening it will say why
-        if played := [game for game in games if saves.outline(game.state).kind == "grimoire"]:
+        if played := [game for game in games if outline(game.state).kind == "grimoire"]:
             return played[0].id
         raise NoGame(
             f"There is no game in {folder.path} yet.", elsewhere(folder) or remedy("begin-game")
@@ -104,12 +107,12 @@ class GameSummary:
     wizard: str
     turn: int
     spells: int
-    ending: Ending | None
+    ending: "Ending | None"
     played: datetime
 
 
 def listing(folder: Folder) -> list[GameSummary]:
-    outlines = ((game, saves.outline(game.state)) for game in folder.games())
+    outlines = ((game, outline(game.state)) for game in folder.games())
     return [
         GameSummary(game.id, o.kind, o.wizard or game.id, o.turn, o.spells, o.ending, game.time)
         for game, o in outlines
@@ -129,6 +132,6 @@ class BranchSummary:
 def branches(folder: Folder, game: str) -> list[BranchSummary]:
     """The latest played first."""
     return [
-        BranchSummary(each.id, each.here, saves.outline(each.state).turn, each.time.astimezone())
+        BranchSummary(each.id, each.here, outline(each.state).turn, each.time.astimezone())
         for each in folder.log(game).branches()
     ]

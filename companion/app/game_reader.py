@@ -8,13 +8,13 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-from companion.app import quoting, saves
+from companion.app import quoting
+from companion.app.saves.states import load_state
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.content.books.page import BookPage
 from companion.journal.entries import Entry
 from companion.journal.folder import Folder
 from companion.journal.journal import Journal
@@ -26,6 +26,7 @@ from companion.rules.state import State
 from companion.rules.view import View
 
 if TYPE_CHECKING:
+    from companion.content.books.page import BookPage
     from companion.content.pack_loader import LoadedPack
 
 G = TypeVar("G", bound="GameReader")
@@ -117,7 +118,7 @@ class GameReader:
         return self._decision
 
     @property
-    def page(self) -> BookPage | None:
+    def page(self) -> "BookPage | None":
         """The page at which the book is open, unless the book has since been removed."""
         if not isinstance(self.state, State) or not (leaf := self.state.leaf):
             return None
@@ -170,7 +171,7 @@ class GameReader:
         )
 
     def _take_up_head(self) -> None:
-        self._take_up(saves.load_state(self.journal.head.state, self.id))
+        self._take_up(load_state(self.journal.head.state, self.id))
 
     def _take_up(self, state: AnyState) -> None:
         self.state = state

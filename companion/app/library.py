@@ -14,7 +14,6 @@ from companion.app import game_finder
 from companion.app import settings as checked_settings
 from companion.app.game_finder import BranchSummary, GameSummary
 from companion.app.plans import GamePlan, InterludePlan
-from companion.app.session import Session
 from companion.base import settings as saved_settings
 from companion.base.progress import Progress
 from companion.base.settings import Settings
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from companion.app.packs import PackShelf
     from companion.app.repair import Repair
     from companion.app.search import Hit
+    from companion.app.session import Session
 
 
 class Library:
@@ -69,8 +69,10 @@ class Library:
         """A sentence on where the last game lies, if that is not in this folder."""
         return game_finder.elsewhere(self._folder())
 
-    def open(self, game: str | None = None, *, branch: str | None = None) -> Session:
+    def open(self, game: str | None = None, *, branch: str | None = None) -> "Session":
         """The named game, or the latest. After `Fork`, give one of its `branches` to go on from."""
+        from companion.app.session import Session
+
         folder = self._folder()
         journal = folder.open(game_finder.find_game(folder, game), branch)
         return Session(folder, journal, self.settings, self._night)
@@ -93,7 +95,7 @@ class Library:
 
     def new_bluff(
         self, plan: InterludePlan, *, rivals: int | None = None, short: bool = False
-    ) -> Session:
+    ) -> "Session":
         """`rivals` is how many there are in all. By default a lone player has two."""
         from companion.app.new_interlude import begin_bluff
 
@@ -107,7 +109,7 @@ class Library:
         variants: Sequence[str] = (),
         foe_variants: Sequence[str] = (),
         rules: str = "",
-    ) -> Session:
+    ) -> "Session":
         from companion.app.new_interlude import begin_duel
 
         return begin_duel(
@@ -120,7 +122,7 @@ class Library:
             rules=rules,
         )
 
-    def unfinished(self, kind: str) -> Session | None:
+    def unfinished(self, kind: str) -> "Session | None":
         """The latest `bluff` or `duel` that was played by itself, if it is not over."""
         for game in game_finder.games_of(self._folder(), kind)[:1]:
             session = self.open(game.id)

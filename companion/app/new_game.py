@@ -6,10 +6,12 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from companion.app import game_finder, saves
+from companion.app import game_finder
 from companion.app.game_reader import GameReader
 from companion.app.inheritance import inherit
 from companion.app.plans import GamePlan
+from companion.app.saves.outline import outline
+from companion.app.saves.states import dump_event, dump_state
 from companion.app.session import Session
 from companion.app.wizard_maker import WizardMaker
 from companion.base.errors import UserError
@@ -105,9 +107,9 @@ def store(
     answer: dict[str, Any] | None = None,
 ) -> Session:
     """Keep the first state of a game of any kind. No page is written until the first entry."""
-    logged = [saves.dump_event(event) for event in events]
+    logged = [dump_event(event) for event in events]
     root = {"new": True} | (answer or {})
-    journal = folder.create(public(name), root, logged, saves.dump_state(state))
+    journal = folder.create(public(name), root, logged, dump_state(state))
     game_finder.remember(folder)
     return Session(folder, journal, settings, night)
 
@@ -115,4 +117,4 @@ def store(
 def _familiar(folder: Folder) -> list[str]:
     """The prompts that this folder's latest games have asked."""
     games = game_finder.games_of(folder)[:_GAMES_REMEMBERED]
-    return sorted({prompt for game in games for prompt in saves.outline(game.state).asked})
+    return sorted({prompt for game in games for prompt in outline(game.state).asked})

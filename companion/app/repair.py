@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
-from companion.app import saves
+from companion.app.saves.outline import outline
+from companion.app.saves.states import load_state
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.journal import check
@@ -60,7 +61,7 @@ def survey(folder: Folder, game: str | None = None) -> list[Finding]:
     for summary in folder.games():
         if game in (None, summary.id):
             try:
-                saves.load_state(summary.state, summary.id)
+                load_state(summary.state, summary.id)
             except UserError as error:
                 path = folder.path / "games" / summary.id
                 found.append(check.told("unreadable", error, summary.id, path))
@@ -147,7 +148,7 @@ def _restore(journal: Journal, finding: Finding) -> str:
 
 def _file_draft(journal: Journal, finding: Finding, night: date) -> str:
     """Put a draft on tonight's page: under its prompt, if that is known."""
-    state = saves.outline(journal.head.state)
+    state = outline(journal.head.state)
     title = state.wizard or state.kind.title()
     about = {"kind": "free", "turn": state.turn, "recovered": True}
     block, amends = Block("A recovered draft", asked=True, about=about), None

@@ -7,12 +7,13 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from companion.app import corrections, entry_queries, game_finder, quoting, saves
+from companion.app import corrections, entry_queries, game_finder, quoting
 from companion.app.attachments import Attachment, store_picture
 from companion.app.drafts import SessionDrafts
 from companion.app.entry_blocks import block_of
 from companion.app.game_reader import GameReader, locked
 from companion.app.rival_moves import play_rivals
+from companion.app.saves.states import dump_event, dump_state, load_state
 from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
 from companion.app.welcome import Welcome, welcome
 from companion.base import paths
@@ -194,7 +195,7 @@ class Session(GameReader):
         last = "correction" if "amend" in self.journal.lineage()[-1].answer else "answer"
         event = Event("undone", f"The last {last} is taken back.")
         with self._following():
-            self.journal.undo([saves.dump_event(event)], night=self.night, title=self.title)
+            self.journal.undo([dump_event(event)], night=self.night, title=self.title)
         self._take_up_head()
         return [event]
 
@@ -260,7 +261,7 @@ class Session(GameReader):
     def keep_stray(self, text: str, head: str) -> None:
         """Keep an answer meant for an earlier head, if it is prose that no page holds."""
         line = self.journal.log.moves.get(head)
-        meant = games.pending(saves.load_state(line.state)) if line else self.decision
+        meant = games.pending(load_state(line.state)) if line else self.decision
         if meant and meant.prose and all(text.strip() != e.prose.strip() for e in self.entries()):
             self.journal.keep_draft(text, free=meant != games.pending(self.state))
 
@@ -308,10 +309,10 @@ class Session(GameReader):
         self, answer: dict[str, Any], state: AnyState, events: list[Event], prose: str = ""
     ) -> list[Event]:
         blocks = [self._block(event.entry, prose) for event in events if event.entry]
-        logged = [saves.dump_event(event) for event in events]
+        logged = [dump_event(event) for event in events]
         with self._following():
             self.journal.save(
-                answer, logged, saves.dump_state(state), blocks, night=self.night, title=self.title
+                answer, logged, dump_state(state), blocks, night=self.night, title=self.title
             )
         self._take_up(state)
         game_finder.remember(self.folder)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from companion.app import entry_queries
 from companion.app.game_reader import GameReader
 from companion.app.quoting import excerpt
-from companion.content.books.page import BookPage
 from companion.journal.entries import Entry
 from companion.rules import games
 from companion.rules.games import AnyView
@@ -15,7 +15,10 @@ from companion.rules.protocol import Decision
 from companion.rules.spell import EMBLEMS, FREE, ORNAMENTS, Ornament, Spell
 from companion.rules.view import View
 
-__all__ = ["BookPage", "Entry", "Excerpt", "Snapshot", "WordChoice", "take_snapshot"]
+if TYPE_CHECKING:
+    from companion.content.books.page import BookPage
+
+__all__ = ["Entry", "Excerpt", "Snapshot", "WordChoice", "take_snapshot"]
 
 _QUOTED = 1500  # characters of an earlier stop: more than any front end has room for
 
@@ -34,7 +37,7 @@ class Excerpt:
 class WordChoice:
     """The page from which words of power are being chosen."""
 
-    page: BookPage
+    page: "BookPage"
     count: int
     starts: tuple[int, ...]  # the first word of each suggestion, best first
 

@@ -3,9 +3,6 @@
 import re
 
 PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese are counted by the character
-_WORD = re.compile(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
-_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…。！？])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
 
@@ -30,16 +27,3 @@ def sentences(prose: str) -> list[str]:
 
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + "…"
-
-
-def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
-
-
-def fit(text: str) -> str:
-    """Text without the control characters that XML forbids and no font draws."""
-    return _UNFIT.sub("", re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
-
-
-def one_line(text: str) -> str:
-    return " ".join(fit(text).split())

@@ -11,8 +11,8 @@ from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.toml import faults, read_toml, suggest
 from companion.content import templating
+from companion.rules.interlude_stock import Invention, School, Variant
 from companion.rules.seats import TEMPERS
-from companion.rules.stock import Invention, School, Variant
 from companion.rules.wizard import Person
 
 T = TypeVar("T", School, Variant)

@@ -9,8 +9,8 @@ from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.content.books import shelf
 from companion.rules.cards import FACES
+from companion.rules.interlude_stock import Stock
 from companion.rules.pack import Facts, OpenPage, Prompt, QuickStart
-from companion.rules.stock import Stock
 
 if TYPE_CHECKING:
     from companion.content.pack_files import PackFolder, Table

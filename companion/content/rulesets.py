@@ -43,7 +43,9 @@ def load_ruleset(name_or_file: str) -> Ruleset:
 
 
 def _bundled(name: str) -> dict[str, Any]:
-    return read_toml(paths.bundled("prompts") / "rulesets" / f"{name}.toml")
+    """Each is laid over `standard`."""
+    own = read_toml(paths.bundled("prompts") / "rulesets" / f"{name}.toml")
+    return own if name == "standard" else _bundled("standard") | own
 
 
 def _checked(data: dict[str, Any], where: str) -> Ruleset:

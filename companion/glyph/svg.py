@@ -9,7 +9,8 @@ from functools import cache
 from html import escape
 
 from companion.base.image_types import MEDIA, kind_of
-from companion.base.prose import one_line, public
+from companion.base.printing import one_line
+from companion.base.prose import public
 from companion.glyph import strokes
 from companion.glyph.geometry import FIELD, RIM, centre_radius, figure, is_red
 from companion.glyph.lettering import FallbackLetter, inscribe

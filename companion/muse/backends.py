@@ -12,7 +12,7 @@ from companion.base.settings import Settings
 from companion.muse import model_store, server
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.chat import Model
-from companion.muse.embedded import Embedded
+from companion.muse.local_model import Embedded
 
 if TYPE_CHECKING:
     from companion.muse.embeddings import Embeddings

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from companion.base.image_types import kind_of
-from companion.base.prose import one_line, public
+from companion.base.printing import one_line
+from companion.base.prose import public
 from companion.press import prose_tree
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
 from companion.press.prose_tree import Node, Nodes

@@ -26,7 +26,7 @@ from markdown_it.rules_inline.state_inline import Delimiter
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from companion.base.prose import fit
+from companion.base.printing import fit
 
 
 class Node(NamedTuple):

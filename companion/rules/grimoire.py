@@ -7,9 +7,9 @@ themselves until one needs the player again. Each module brings the steps of its
 from companion.base.messages import remedy
 from companion.rules import (
     actions,
-    cast,
     deck,
     endings,
+    friends_and_foes,
     interludes,
     open_spells,
     prompting,
@@ -26,7 +26,7 @@ from companion.rules.state import State, Step
 
 _PARTS = (
     actions,
-    cast,
+    friends_and_foes,
     spell_completion,
     deck,
     endings,

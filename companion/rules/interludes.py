@@ -6,12 +6,12 @@ from companion.rules import cards
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState, Boaster
 from companion.rules.cards import SUIT_NAMES, SUITS
-from companion.rules.cast import lose_person
 from companion.rules.chance import Chance
 from companion.rules.duel import game as duel
 from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
 from companion.rules.endings import check_limits, end_game
+from companion.rules.friends_and_foes import lose_person
 from companion.rules.move import DecisionStep, Move, Steps
 from companion.rules.protocol import Decision, EntryHead, Event, Option
 from companion.rules.seats import STRENGTHS, TEMPERS, Rival

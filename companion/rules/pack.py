@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from companion.rules.stock import Stock
+from companion.rules.interlude_stock import Stock
 from companion.rules.wizard import Person, Wizard
 
 

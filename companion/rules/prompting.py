@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from companion.rules import cards, default_choices
 from companion.rules.cards import FACES, RED, SUITS, Card
-from companion.rules.cast import lose_person
 from companion.rules.chance import Chance
+from companion.rules.friends_and_foes import lose_person
 from companion.rules.move import COUNTERS, DecisionStep, Move, Steps, amount, without
 from companion.rules.pack import Consequence, Facts, Prompt
 from companion.rules.protocol import Decision, EntryHead, Option

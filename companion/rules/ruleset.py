@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from companion.rules.stored import ADDED
+from companion.rules.added_fields import ADDED
 
 Throw = Literal["highest", "sum"]
 

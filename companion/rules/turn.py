@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from companion.rules import cards, default_choices, interludes, odds
-from companion.rules.cast import empty_slots
 from companion.rules.deck import DRAW, DRAW_FACE
 from companion.rules.endings import end_game
+from companion.rules.friends_and_foes import empty_slots
 from companion.rules.move import DecisionStep, Move, Steps
 from companion.rules.percent import percent
 from companion.rules.protocol import Decision, Option

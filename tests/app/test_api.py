@@ -10,7 +10,7 @@ import pytest
 import companion
 from companion import Attachment, GamePlan, InterludePlan, Library, NoGame, Refusal, StaleHead
 from companion.muse import model_store
-from companion.muse.embedded import Embedded
+from companion.muse.local_model import Embedded
 from tests.formats.freeze import PICTURE
 from tests.screen.driving import play_until
 from tests.support import grimoire

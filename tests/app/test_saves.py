@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import pytest
 
 from companion import GamePlan, Library, UserError
-from companion.app import saves
+from companion.app.saves import migrations
+from companion.app.saves.states import dump_state, load_state
 from tests.support import Player, grimoire
 
 
@@ -48,10 +49,10 @@ def test_migrations_run_in_order_and_the_draft_is_still_there(journals, monkeypa
     player = Player.begin()
     player.play(until="entry")
     log = rewrite(journals, '"omens":', '"jokers":')
-    monkeypatch.setattr(saves, "MIGRATIONS", [renaming("jokers", "portents")])
+    monkeypatch.setattr(migrations, "MIGRATIONS", [renaming("jokers", "portents")])
     with pytest.raises(UserError):
         Library().open()
-    saves.MIGRATIONS.append(renaming("portents", "omens"))
+    migrations.MIGRATIONS.append(renaming("portents", "omens"))
     Library().open().drafts.keep("Half written")
     assert player.send()["decision"]["draft"] == "Half written"
     assert player.send("All written.")["error"] is None
@@ -64,17 +65,17 @@ def renaming(old, new):
 
 
 def test_a_float_is_stored_as_itself():
-    assert saves.dump_state(Holder(0.25)) == {"value": 0.25}
+    assert dump_state(Holder(0.25)) == {"value": 0.25}
 
 
 @pytest.mark.parametrize("value", [{1}, [1], b"x", float("nan"), {1: 2}, object()])
 def test_a_value_that_cannot_be_stored_is_an_error(value):
     with pytest.raises(TypeError):
-        saves.dump_state(Holder(value))
+        dump_state(Holder(value))
 
 
 def test_an_added_field_is_stored_only_when_it_is_used():
     state = Library().new_game(GamePlan(1)).begin().state
-    assert "heal_cost" not in saves.dump_state(state)["rules"]
+    assert "heal_cost" not in dump_state(state)["rules"]
     dearer = replace(state, rules=replace(state.rules, heal_cost=3))
-    assert saves.load_state(saves.dump_state(dearer)) == dearer != state
+    assert load_state(dump_state(dearer)) == dearer != state

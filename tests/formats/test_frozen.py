@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.app.saves import load_state
+from companion.app.saves.states import load_state
 from companion.base.prose import public
 from companion.journal.folder import Folder
 from companion.rules import games

@@ -15,7 +15,7 @@ from companion.base import settings
 from companion.journal.folder import Folder
 from companion.muse import chat, model_store, questions
 from companion.muse.calls import Call
-from companion.muse.embedded import Embedded
+from companion.muse.local_model import Embedded
 from tests.support import grimoire, grimoire_apart
 
 pytestmark = pytest.mark.heavy

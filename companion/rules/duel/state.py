@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from companion.rules.interlude_move import Interlude
+from companion.rules.interlude_stock import School, Variant
 from companion.rules.ruleset import Throw
 from companion.rules.seats import Seat
-from companion.rules.stock import School, Variant
 
 INJURIES = 3
 SIDES = 6

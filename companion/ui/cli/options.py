@@ -5,14 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from companion.app.library import Library
-from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.ui import terminal
+
+if TYPE_CHECKING:
+    from companion.app.session import Session
 
 
 def read_date(typed: str) -> date:
@@ -54,12 +56,12 @@ def open_library(journals: Path | None = None, night: date | None = None) -> Lib
     return Library(journals or leading.journals, night=night or leading.night)
 
 
-def open_session(journals: Path | None, game: str | None, night: date | None = None) -> Session:
+def open_session(journals: Path | None, game: str | None, night: date | None = None) -> "Session":
     """The game that a command means."""
     return announced(open_library(journals, night).open(game or leading.game))
 
 
-def announced(session: Session) -> Session:
+def announced(session: "Session") -> "Session":
     """What the player should know of a game that has been opened goes to standard error."""
     for notice in session.notices():
         terminal.complain(notice)

@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-from companion.app.saves import dump_event
+from companion.app.saves.states import dump_event
 from companion.app.session import Session
 from companion.app.snapshot import Snapshot
 from companion.base.errors import CompanionError

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from companion.app.session import Session
-from companion.base.prose import count_words, public
+from companion.base.prose import public
 from companion.rules.protocol import Event
 from companion.rules.view import View
 from companion.ui import phrases
 from companion.ui.picture_path import send_typed
 from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.panel import Host, Panel
+from companion.ui.word_count import count_words
 
 _STORY = 8  # entries kept in sight above the page
 

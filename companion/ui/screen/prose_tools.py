@@ -3,11 +3,11 @@
 import time
 
 from companion.app.session import Session
-from companion.base.prose import count_words
 from companion.ui import phrases
 from companion.ui.external_editor import edit_draft
 from companion.ui.screen.panel import Key, Panel
 from companion.ui.screen.text_editor import TextBuffer
+from companion.ui.word_count import count_words
 
 _QUICKLY_COUNTED = 20_000  # characters; more are counted only when the draft is kept
 _PAUSE = 2.0  # seconds without typing, after which the muse reads along

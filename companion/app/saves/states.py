@@ -1,63 +1,37 @@
-"""Store states and events as JSON, and upgrade the states of earlier versions.
+"""Store states and events as JSON, and load them again.
 
-No other module looks inside a stored state. Every command reads one, and importing pydantic to do
+Every command reads a state, and importing pydantic to do
 it would double the time that a command takes to start, so the few shapes are checked here.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
+from companion.app.saves.migrations import Stored, latest_version, upgrade
 from companion.base.errors import UserError
 from companion.rules import games
 from companion.rules.games import AnyState
 from companion.rules.protocol import Event
 from companion.rules.spell import Spell
-from companion.rules.state import Ending
-
-Stored = Mapping[str, Any]
-
-# In order: the first takes a state of version 1 to version 2. A state with no `version` is of 1.
-# Renaming a field or a step needs one. Adding a field does not: see `rules/stored.py`.
-MIGRATIONS: list[Callable[[Stored], Stored]] = []
 
 _PLAIN = (str, int, bool, NoneType)
 _NEVER = object()  # equal to no value
 
 
-class StateOutline(NamedTuple):
-    """What a list says of a stored state. It can be had even of one that the rules cannot load."""
-
-    kind: str
-    wizard: str  # empty for an interlude
-    turn: int
-    spells: int  # completed
-    ending: Ending | None
-    asked: tuple[str, ...]
-
-
-def upgrade(data: Stored) -> Stored:
-    """A stored state as this version would store it. One from a later version is left alone."""
-    version = data.get("version", 1)
-    while type(version) is int and 1 <= version <= len(MIGRATIONS):
-        data = {**MIGRATIONS[version - 1](data), "version": version + 1}
-        version += 1
-    return data
-
-
 def dump_state(state: AnyState) -> dict[str, Any]:
     """Raises `TypeError` for a value that could not be read back."""
-    version = {"version": len(MIGRATIONS) + 1} if MIGRATIONS else {}
+    version = {"version": latest_version()} if latest_version() > 1 else {}
     return cast(dict[str, Any], _dumped(state)) | version
 
 
 def load_state(data: Stored, game: str = "this game") -> AnyState:
     """A stored state. A field added since it was stored takes its default."""
     known = dict(upgrade(data))
-    if known.pop("version", 1) != len(MIGRATIONS) + 1:
+    if known.pop("version", 1) != latest_version():
         raise _unreadable(game, "a state")
     try:
         state = cast(AnyState, _loaded(AnyState, known))
@@ -72,18 +46,6 @@ def load_spells(data: Stored) -> tuple[Spell, ...]:
     """Only the spells of a state, open and finished, which is much quicker than all of it."""
     data = upgrade(data)
     return tuple(_loaded(Spell, spell) for spell in (*data["spells"], *data["finished"]))
-
-
-def outline(data: Stored) -> StateOutline:
-    data = upgrade(data)
-    return StateOutline(
-        str(data.get("kind", "")),
-        str(data.get("wizard", {}).get("name", "")),
-        data.get("turn", 0),
-        sum(spell.get("fate") == "complete" for spell in data.get("finished", ())),
-        data.get("ending"),
-        tuple(data.get("asked", ())),
-    )
 
 
 def dump_event(event: Event) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Stored states. No other package looks inside one."""

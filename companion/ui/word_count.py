@@ -1,0 +1,10 @@
+"""Count the words of a draft."""
+
+import re
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese are counted by the character
+_WORD = re.compile(rf"[{_UNSPACED}]|\w[^\s{_UNSPACED}]*")
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
