@@ -1,19 +1,22 @@
 """Find particular entries: the last written, those left for later, a spell's own."""
 
-import re
-
 from companion.app.game_reader import GameReader
+from companion.app.muse_mark import own
 from companion.app.quoting import quotable, told
+from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.rules.view import View
 
 
 def last_written(session: GameReader) -> tuple[Entry, str] | None:
     """The latest entry with prose, and its last paragraph."""
-    written = [entry for entry in told(session.entries()) if not entry.loose]
-    if not written:
-        return None
-    return written[-1], re.split(r"\n\s*\n", quotable(written[-1]))[-1]
+    for entry in reversed(session.public_entries()):
+        if not (entry.undone or entry.loose) and quotable(entry):
+            prose = parse(entry.prose)
+            blocks = (prose.public[b.start : b.end] for b in prose.blocks if b.kind == "paragraph")
+            last = next((text for text in reversed([*blocks]) if parse(text).story), prose.story)
+            return entry, own(last).strip()
+    return None
 
 
 def waiting(session: GameReader) -> list[Entry]:
@@ -26,12 +29,8 @@ def earlier_stops(session: GameReader) -> list[Entry]:
     view = session.view
     if not isinstance(view, View) or not view.stops or view.spell is None:
         return []
-    return [
-        entry
-        for entry in told(session.entries())
-        if entry.about.get("spell") == view.spell.number
-        and entry.about.get("kind") in ("quest", "research")
-    ]
+    about_it = [e for e in session.public_entries() if e.about.get("spell") == view.spell.number]
+    return told([entry for entry in about_it if entry.about.get("kind") in ("quest", "research")])
 
 
 def effect_of(session: GameReader, spell: int) -> Entry | None:

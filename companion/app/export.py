@@ -77,7 +77,7 @@ def export(
         path = _destination(session, format, path, options, replace)
         folder = path.with_name(f"{slug(path.stem, 'grimoire')}-files")
         with session.lock:  # and not while the pages are set, which takes seconds
-            written, unread = manuscript(session), session.journal.reading().unread
+            written = manuscript(session)
         edition = print_book(written, format, options, folder.name)
         for name, data in edition.files.items():
             write_whole(folder / name, data)
@@ -87,13 +87,12 @@ def export(
             f"The book cannot be written to {path or session.folder.path} ({error.strerror}).",
             remedy("export-elsewhere"),
         ) from error
-    short = tuple(joined(f"{page} is not in the book.", why) for page, why in unread.items())
-    return ExportResult(path, format, short + edition.warnings)
+    return ExportResult(path, format, edition.warnings)
 
 
 def file_name(session: GameReader, format: str, options: ExportOptions) -> str:
     """With the game's tag, since two wizards of one name must not share a file."""
-    stem = f"{slug(public(session.table.wizard.name))}-{session.journal.id.rpartition('-')[2]}"
+    stem = f"{slug(session.public_table().wizard.name)}-{session.journal.id.rpartition('-')[2]}"
     return f"{stem}{'-spells' * options.spells_only}.{format}"
 
 
@@ -132,24 +131,25 @@ def _is_original(path: Path, journals: Path) -> bool:
 
 
 def manuscript(session: GameReader) -> Manuscript:
-    table = session.table
+    table = session.public_table()
     entries = tuple(_entries(session))
     # A spell whose heading was changed on the page goes by its new name.
     names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
     spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
-    hidden = [part for e in entries if e.kind == "wizard" for part in e.prose.split("%%")[1::2]]
-    cast = [_member(p, f"A {role(s)}", hidden, s) for s in SUITS if (p := table.slots[s])]
-    cast += [_member(person, "Gone from the story", hidden) for person in table.departed]
+    cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
+    cast += [_member(person, "Gone from the story") for person in table.departed]
     record = (
         f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
         f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
     )
+    pages = session.journal.reading().unread.items()
+    unread = [joined(f"{page} is not in the book.", why) for page, why in pages]
     return Manuscript(
         id=session.journal.id,
         folder=session.folder.path,
         wizard=table.wizard.name,
         pronouns=table.wizard.pronouns,
-        goal=_without(hidden, table.wizard.goal),
+        goal=table.wizard.goal,
         values=table.wizard.values,
         cast=tuple(cast),
         reputation=str(table.reputation),
@@ -157,24 +157,12 @@ def manuscript(session: GameReader) -> Manuscript:
         record=record,
         spells=tuple(spells),
         entries=entries,
+        warnings=(*unread, *session.omissions()),
     )
 
 
-def _member(person: Person, part: str, hidden: list[str], suit: str = "") -> CastMember:
-    fragment = _without(hidden, person.fragment)
-    return CastMember(person.name, f"{part} ({person.pronouns})", fragment, suit)
-
-
-def _without(hidden: list[str], fact: str) -> str:
-    """A fact comes from the log, but is left out if some of it is private in the opening record."""
-    whole = _spaced(fact)
-    parts = filter(str.strip, map(_spaced, hidden))
-    return "" if any(part in whole or whole in part for part in parts) else fact
-
-
-def _spaced(text: str) -> str:
-    words = re.findall(r"[^\W_]+", text)
-    return f" {' '.join(words)} "
+def _member(person: Person, part: str, suit: str = "") -> CastMember:
+    return CastMember(person.name, f"{part} ({person.pronouns})", person.fragment, suit)
 
 
 def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
@@ -189,7 +177,8 @@ def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
         assert isinstance(loaded, State)
         return loaded
 
-    for entry in session.entries():
+    titles = {entry.id: entry.heading for entry in session.entries()}
+    for entry in session.public_entries():
         kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
         glyph: Spell | None = None
         if entry.glyph and sketches[move]:
@@ -204,7 +193,7 @@ def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
             spell=entry.about.get("spell", 0),
             glyph=glyph,
             page=entry.path,
-            retitled=not entry.undone and _letters(entry.heading) not in written,
+            retitled=not entry.undone and _letters(titles.get(entry.id, "")) not in written,
             undone=entry.undone,
             waiting=entry.waiting,
             loose=entry.loose,
@@ -234,4 +223,5 @@ def _edited(opening: Entry, state: State) -> tuple[str, ...]:
     wizard = state.wizard
     endings = [wizard.goal, *(f"{value}." for value in wizard.values.values())]
     endings += [p.fragment or f"({p.pronouns})." for p in state.slots.values() if p]
-    return tuple(note for note in opening.notes if not note.endswith(tuple(endings)))
+    given = tuple(filter(None, (public(each).rstrip() for each in endings)))
+    return tuple(note for note in opening.notes if not note.rstrip().endswith(given))

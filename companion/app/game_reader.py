@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from companion.app import quoting
+from companion.app.privacy import PublicText
 from companion.app.saves.states import load_state
 from companion.base.errors import UserError
 from companion.base.messages import remedy
@@ -48,7 +49,7 @@ def locked(method: Callable[Concatenate[G, P], T]) -> Callable[Concatenate[G, P]
 class GameReader:
     """The half of a `Session` that the book, the recap and the muse are given.
 
-    `folder`, `journal`, `state` and `pack` are for this package, and not for front ends.
+    `folder`, `journal`, `state`, `pack` and `public` are for this package, and not for front ends.
     """
 
     def __init__(
@@ -60,6 +61,7 @@ class GameReader:
         self.lock = threading.RLock()
         self.progress: Progress | None = None  # told when a book is read for the first time
         self.name_ideas: dict[int, str] = {}  # taken from the muse, by the spell's number
+        self.public = PublicText(journal, lambda: self.state)
         self._night = night
         self._decision: Decision | None = None
         self._echo: quoting.Echo | None = None
@@ -110,9 +112,9 @@ class GameReader:
         if self._decision is None and (decision := games.pending(self.state)):
             prompt = decision.prompt
             if QUOTE in prompt:
-                prompt = prompt.replace(QUOTE, quoting.opening_words(self.entries()))
+                prompt = prompt.replace(QUOTE, quoting.opening_words(self.public_entries()))
             if decision.id == "entry" and isinstance(self.state, State):
-                self._echo = quoting.echo(self.state, self.pack, self.entries)
+                self._echo = quoting.echo(self.state, self.pack, self.public_entries)
             prompt += f"\n\n{self._echo.text}" if self._echo else ""
             self._decision = replace(decision, prompt=prompt)
         return self._decision
@@ -138,10 +140,39 @@ class GameReader:
         return self.journal.entries()
 
     @locked
+    def public_entries(self) -> list[Entry]:
+        """The entries, less all that is private in any version or copy, and all that quotes that.
+
+        Whatever quotes, exports or sends the player's text reads it from here.
+        """
+        return self.public.entries()
+
+    @locked
+    def public_table(self) -> View:
+        """The table, less any name or goal that the player has hidden where a page gives it."""
+        return self.public.table(self.table)
+
+    @locked
+    def is_hidden(self, text: str) -> bool:
+        """Whether a name or a sentence now stands only inside private text."""
+        return self.public.is_hidden(text)
+
+    @locked
+    def omissions(self) -> list[str]:
+        """Sentences on what a book or a recap lacks, beyond what is plainly marked private."""
+        return self.public.warnings()
+
+    @locked
     def draft(self) -> str:
         """Writing that waits for the pending decision: half typed, refused, or undone."""
         decision = self.decision
         return self.journal.draft(decision.prompt) if decision and decision.prose else ""
+
+    @locked
+    def refresh(self) -> None:
+        """Take up moves made elsewhere."""
+        self.journal.refresh()
+        self._take_up_head()
 
     @cached_property
     def pack(self) -> "LoadedPack":

@@ -14,20 +14,21 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import is_not
 from typing import TYPE_CHECKING, TypeVar
 
 from companion.app.game_reader import GameReader
-from companion.app.muse_mark import marked, own
+from companion.app.muse_mark import marked
+from companion.app.privacy import hidden_by
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.messages import joined
-from companion.base.prose import public
+from companion.base.prose import parse, public
 from companion.base.settings import Settings
 from companion.journal import search_index
 from companion.journal.entries import Entry
 from companion.journal.folder import Folder
-from companion.journal.journal import Journal
 from companion.muse import ideas, questions
 from companion.muse.backends import Backends
 from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
@@ -100,7 +101,7 @@ class Muse:
         self._asked: tuple[object, list[str]] = (None, [])
         self._rounds: dict[object, int] = {}
         self._reading = threading.Lock()  # guards the four below
-        self._journal: Journal | None = None
+        self._reader: GameReader | None = None
         self._written: dict[str, tuple[Entry, QuotableEntry]] = {}
         self._memory: tuple[list[Entry], RecallIndex] = ([], RecallIndex([]))
         self._meanings: Embeddings | None = None
@@ -140,7 +141,7 @@ class Muse:
 
     def likeliest_spell(self) -> tuple[tuple[str, ...], str]:
         """That spell; or the one nearest its total, through its newest card; or the last made."""
-        view = self.session.table
+        view = self.session.public_table()
         worded = sorted((spell for spell in view.spells if spell.words), key=lambda s: s.needs)
         made = [spell for spell in view.finished if spell.fate == "complete"]
         if at_hand := self.spell_at_hand():
@@ -229,13 +230,19 @@ class Muse:
         self, prompt: str, draft: str, call: Call | None, entry: str = ""
     ) -> questions.Scene:
         """What the muse may know. Given a call, it recalls passages too."""
-        prompt, draft = public(prompt), own(public(draft)).strip()
+        typed, session = draft, self.session
+        with session.lock:
+            if not entry:  # an entry's own have been made public already
+                prompt, draft = session.public.prompt(prompt), session.public.draft(draft)
+            view = session.public_table() if isinstance(session.view, View) else None
+        prompt, draft = hidden_by(typed, prompt), parse(draft).story
         found = self._recall(prompt or draft, call, entry) if call else []
-        earlier = tuple(passage.text for passage in found if passage.score >= STRONG)
-        view = self.session.view
-        if not isinstance(view, View):
+        strong = (hidden_by(typed, passage.text) for passage in found if passage.score >= STRONG)
+        earlier = tuple(filter(str.strip, strong))
+        if view is None:
             return questions.Scene(prompt, draft, earlier=earlier)
         cast = [(role(suit), person.name) for suit, person in view.slots.items() if person]
+        cast = [each for each in cast if each[1]]
         friends, foes = (tuple(name for r, name in cast if r == side) for side in ("friend", "foe"))
         return questions.Scene(prompt, draft, view.wizard.goal, friends, foes, earlier)
 
@@ -270,14 +277,17 @@ class Muse:
 
     def _remember(self) -> RecallIndex:
         """The pages as they stand, through a reader of our own: the session's is for its thread."""
-        if self._journal is None:
-            self._journal = Folder(self.session.folder.path).open(self.session.journal.id)
-        self._journal.refresh()
-        entries = self._journal.entries()
-        if entries != self._memory[0]:
-            known = self._written
+        if self._reader is None:
+            folder = Folder(self.session.folder.path)
+            self._reader = GameReader(folder, folder.open(self.session.id), self.session.settings)
+        self._reader.refresh()
+        entries = self._reader.public_entries()
+        if len(entries) != len(self._memory[0]) or any(map(is_not, entries, self._memory[0])):
+            known, raw = self._written, {entry.id: entry for entry in self._reader.entries()}
             self._written = {
-                entry.id: old if (old := known.get(entry.id)) and old[0] == entry else _read(entry)
+                entry.id: old
+                if (old := known.get(entry.id)) and old[0] is entry
+                else _read(entry, untouched=raw.get(entry.id) is entry)
                 for entry in entries
                 if not entry.undone
             }
@@ -357,10 +367,9 @@ def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
     return MuseStatus(model.name if model else "", recall_model, why.part(why.partition(". ")[2]))
 
 
-def _read(entry: Entry) -> tuple[Entry, QuotableEntry]:
-    prose = own(public(entry.prose))
-    whole = prose == entry.prose and not entry.earlier and "%%" not in entry.prompt
-    heading, prompt, quotable = public(entry.heading), public(entry.prompt), passages(prose)
+def _read(entry: Entry, *, untouched: bool) -> tuple[Entry, QuotableEntry]:
+    story = parse(entry.prose).story
+    whole = untouched and not entry.earlier and story.split() == entry.prose.split()
     return entry, QuotableEntry(
-        entry.id, entry.night, heading, prompt, quotable, whole, entry.loose
+        entry.id, entry.night, entry.heading, entry.prompt, passages(story), whole, entry.loose
     )

@@ -2,17 +2,18 @@
 
 import re
 
-_MARKED = re.compile(r"\*Muse: [^*\n]*\*")
-
 
 def marked(text: str) -> str:
     """Accepted text as it goes into an entry: one line of italics that names the muse."""
-    return f"*Muse: {' '.join(text.replace('*', '').split())}*"
+    bare = text.replace("*", "").replace("\\", "").replace("`", "'")
+    return f"*Muse: {' '.join(re.sub('%+', '%', bare).split())}*"
 
 
 def own(prose: str) -> str:
-    """Prose without the muse's lines. Give it public prose: a line may hold a `%%` mark."""
-    return _MARKED.sub("", prose)
+    """Public prose without the muse's lines."""
+    from companion.base.prose.inline import MUSE
+
+    return re.sub(MUSE, "", prose)
 
 
 def appended(draft: str, accepted: str) -> str:

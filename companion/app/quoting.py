@@ -1,12 +1,13 @@
-"""Quote the player's own sentences in a prompt: echoes, and the first entry at the end."""
+"""Quote the player's own sentences in a prompt: echoes, and the first entry at the end.
+
+Give these functions `GameReader.public_entries`: an entry cannot know what another hides.
+"""
 
 import hashlib
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from companion.app.muse_mark import own
-from companion.base.prose import public, sentences, shortened
+from companion.base.prose import parse, sentences, shortened
 from companion.journal.entries import Entry
 from companion.rules import cards
 from companion.rules.chance import Chance
@@ -15,7 +16,7 @@ from companion.rules.protocol import QUOTE
 from companion.rules.state import State
 from companion.rules.wizard import role
 
-_MARKED = re.compile(r"(?<!=)==(?![\s=])((?:(?!\n\s*\n).){1,600}?)(?<![\s=])==", re.DOTALL)
+_ECHO_LIMIT = 600
 _OPENING_LIMIT = 300
 
 
@@ -26,8 +27,8 @@ class Echo:
 
 
 def quotable(entry: Entry) -> str:
-    """The player's own words in an entry: neither the private ones, nor the muse's."""
-    return own(public(entry.prose)).strip()
+    """The player's own sentences in an entry, as plain text."""
+    return parse(entry.prose).story
 
 
 def told(entries: Sequence[Entry]) -> list[Entry]:
@@ -37,7 +38,7 @@ def told(entries: Sequence[Entry]) -> list[Entry]:
 
 def opening_words(entries: Sequence[Entry]) -> str:
     """The first sentence or two that the player wrote in this game."""
-    first = next((entry for entry in told(entries) if not entry.loose), None)
+    first = next((e for e in entries if not (e.undone or e.loose) and quotable(e)), None)
     if first is None:
         return "…"
     opening, *rest = sentences(quotable(first))
@@ -56,14 +57,21 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
         return None
     written = entries()
     heard = {entry.about.get("echo") for entry in written if not entry.undone}
-    for entry in told(written):
-        for match in _MARKED.finditer(quotable(entry)):
-            sentence = " ".join(match[1].splitlines())
-            mark = hashlib.blake2b(f"{state.seed}:{sentence}".encode(), digest_size=6).hexdigest()
-            if mark not in heard:
+    for entry in (entry for entry in written if "==" in entry.prose and not entry.undone):
+        prose = parse(entry.prose)
+        typed = [" ".join(each[2:-2].splitlines()) for each in prose.written("marked")]
+        for at, sentence in enumerate(prose.marks):
+            # Release 1.0 took the digest of the mark as typed; a formatter changes its italics.
+            forms = (sentence.replace("_", "*"), *typed[at : at + 1])
+            digests = [_digest(f"{state.seed}:{form}") for form in forms]
+            if heard.isdisjoint(digests) and len(sentence) <= _ECHO_LIMIT:
                 coda = _coda(state, pack, asking.card, len(heard - {None}))
-                return Echo(coda.replace(QUOTE, sentence), mark) if coda else None
+                return Echo(coda.replace(QUOTE, sentence), digests[0]) if coda else None
     return None
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
 def _coda(state: State, pack: Pack, card: str, earlier: int) -> str:

@@ -11,8 +11,7 @@ from itertools import pairwise
 from typing import Literal
 
 from companion.app.game_reader import GameReader
-from companion.app.muse_mark import own
-from companion.base.prose import public, sentences
+from companion.base.prose import parse, sentences, shortened
 from companion.journal.entries import Entry
 from companion.rules import cards
 from companion.rules.endings import ENDINGS
@@ -25,7 +24,6 @@ LONGEST = 240  # characters of a quotation
 _OF_A_KIND = 3  # open threads
 # How much an entry of each kind matters to the story. Any other counts for 0.
 _WEIGHTS = {"spell": 4, "ending": 4, "progress": 3, "failure": 2, "omen": 2, "duel": 2}
-_HIGHLIGHT = re.compile(r"==(?![\s=])([^\n]{1,600}?)(?<![\s=])==")
 _TITLES = frozenset(
     ("the", "old", "young", "little", "brother", "sister", "mother", "father", "aunt", "uncle")
 ) | {"lady", "lord", "sir", "master", "mistress", "doctor", "dr", "captain", "widow", "of"}
@@ -55,24 +53,25 @@ class Recap:
     facts: tuple[str, ...]
     story: tuple[Quote, ...]  # oldest first
     threads: tuple[Thread, ...]
+    warnings: tuple[str, ...] = ()  # what it lacks
 
 
 _Told = Sequence[tuple[Entry, str]]  # each entry with the prose of it that may be quoted
 
 
 def recap(session: GameReader) -> Recap:
-    view = session.table
-    entries = [entry for entry in session.entries() if not entry.undone]
-    told = [(entry, text) for entry in entries if _has_words(text := own(public(entry.prose)))]
+    view = session.public_table()
+    entries = [entry for entry in session.public_entries() if not entry.undone]
+    told = [(entry, text) for entry in entries if _has_words(text := parse(entry.prose).story)]
     threads = [] if view.ending else [*_spells(view, told), *_cast(view, told), *_musings(told)]
     waiting = [entry for entry in entries if entry.waiting]
     for entry in waiting[-_OF_A_KIND:]:
-        prompt = _short(" ".join(public(entry.prompt).split()))
-        threads.append(Thread("waiting", f"Left for later ({public(entry.heading)}): {prompt}"))
+        prompt = shortened(" ".join(entry.prompt.split()), LONGEST)
+        threads.append(Thread("waiting", f"Left for later ({entry.heading}): {prompt}"))
     if (more := len(waiting) - _OF_A_KIND) > 0:
         threads.append(Thread("waiting", f"And {more} more left for later."))
-    name, goal = public(view.wizard.name).strip(), public(view.wizard.goal).strip()
-    return Recap(name, goal, _facts(view), _story(view, told), (*threads,))
+    name, goal = view.wizard.name.strip(), view.wizard.goal.strip()
+    return Recap(name, goal, _facts(view), _story(view, told), (*threads,), (*session.omissions(),))
 
 
 def _facts(view: View) -> tuple[str, ...]:
@@ -84,9 +83,9 @@ def _facts(view: View) -> tuple[str, ...]:
         f"omens {view.omens}."
     ]
     complete = [spell for spell in view.finished if spell.fate == "complete"]
-    made = [f"{public(spell.name)} ({cards.sign(spell.face)})" for spell in complete]
+    made = [f"{spell.name} ({cards.sign(spell.face)})" for spell in complete]
     failed = [cards.sign(s.face) for s in view.finished if s.fate == "failed"]
-    gone = [public(person.name) for person in view.departed]
+    gone = [person.name for person in view.departed]
     for label, names in (("Spells made", made), ("Spells failed", failed), ("Gone", gone)):
         if names:
             facts.append(f"{label}: {', '.join(names)}.")
@@ -99,7 +98,7 @@ def _story(view: View, told: _Told) -> tuple[Quote, ...]:
     def weight(pair: tuple[Entry, str]) -> tuple[int, int]:
         entry, text = pair
         kind = _WEIGHTS.get(entry.about.get("kind", ""), 0)
-        return kind + 3 * bool(_HIGHLIGHT.search(text)), len(text)
+        return kind + 3 * bool(parse(entry.prose).marks), len(text)
 
     chosen = list(told)
     if len(told) > MOMENTS:
@@ -111,7 +110,7 @@ def _story(view: View, told: _Told) -> tuple[Quote, ...]:
     story = []
     for entry, text in chosen:
         name = names.get(entry.about.get("spell", 0)) if entry.about.get("kind") == "spell" else ""
-        story.append(replace(_quote(entry, _gist(text)), heading=public(name or entry.heading)))
+        story.append(replace(_quote(entry, _gist(entry, text)), heading=name or entry.heading))
     return tuple(story)
 
 
@@ -121,7 +120,7 @@ def _spells(view: View, told: _Told) -> list[Thread]:
         fact = f"The {cards.name(spell.face)} stands at {spell.total} of {spell.target}"
         fact += f", with the words “{' '.join(spell.words)}”." if spell.words else "."
         about_it = (pair for pair in reversed(told) if pair[0].about.get("spell") == spell.number)
-        quote = next((_quote(entry, _gist(text)) for entry, text in about_it), None)
+        quote = next((_quote(entry, _gist(entry, text)) for entry, text in about_it), None)
         threads.append(Thread("spell", fact, quote))
     return threads
 
@@ -131,7 +130,7 @@ def _cast(view: View, told: _Told) -> list[Thread]:
     for suit, person in view.slots.items():
         if person:
             side: Literal["friend", "foe"] = "friend" if role(suit) == "friend" else "foe"
-            name, fragment = public(person.name).strip(), public(person.fragment).strip()
+            name, fragment = person.name.strip(), person.fragment.strip()
             fact = f"{name}, a {side}" + (f": {fragment}" if fragment else "")
             threads.append(Thread(side, fact, _last_mention(name, told) if name else None))
     return threads
@@ -144,8 +143,8 @@ def _last_mention(name: str, told: _Told) -> Quote | None:
     for entry, text in reversed(told):
         if named.search(text) and (found := [s for s in sentences(text) if named.search(s)]):
             return _quote(entry, found[-1])
-        if entry.about.get("kind") == "consort" and name in entry.prompt:
-            return _quote(entry, _gist(text))
+        if entry.about.get("kind") == "consort" and name in " ".join(entry.prompt.split()):
+            return _quote(entry, _gist(entry, text))
     return None
 
 
@@ -154,7 +153,7 @@ def _musings(told: _Told) -> list[Thread]:
     marked: list[Thread] = []
     asked: list[Thread] = []
     for entry, text in reversed(told):
-        for line in reversed(_HIGHLIGHT.findall(text)) if len(marked) < _OF_A_KIND else ():
+        for line in reversed(parse(entry.prose).marks) if len(marked) < _OF_A_KIND else ():
             marked.append(Thread("marked", "You marked this.", _quote(entry, line)))
         for line in reversed(sentences(text)) if "?" in text and len(asked) < _OF_A_KIND else ():
             if line.endswith("?") and len(line.split()) > 3:
@@ -162,10 +161,10 @@ def _musings(told: _Told) -> list[Thread]:
     return [*reversed(marked[:_OF_A_KIND]), *reversed(asked[:_OF_A_KIND])]
 
 
-def _gist(text: str) -> str:
+def _gist(entry: Entry, text: str) -> str:
     """The line that the player marked, or else the opening: enough of it to stand alone."""
-    if match := _HIGHLIGHT.search(text):
-        return match[1]
+    if marks := parse(entry.prose).marks:
+        return marks[0]
     opening = ""
     for sentence in filter(_has_words, sentences(text)):
         if len(opening) >= 60 or (opening and len(opening + sentence) >= LONGEST):
@@ -175,11 +174,7 @@ def _gist(text: str) -> str:
 
 
 def _quote(entry: Entry, text: str) -> Quote:
-    return Quote(entry.night, public(entry.heading), _short(text), entry.id)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= LONGEST else text[:LONGEST].rsplit(" ", 1)[0] + "…"
+    return Quote(entry.night, entry.heading, shortened(text, LONGEST), entry.id)
 
 
 def _has_words(text: str) -> bool:

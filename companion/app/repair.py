@@ -8,6 +8,7 @@ from companion.app.saves.outline import outline
 from companion.app.saves.states import load_state
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
+from companion.base.prose import parse
 from companion.journal import check
 from companion.journal.check import NOTICES, Finding
 from companion.journal.drafts import Drafts
@@ -173,7 +174,7 @@ def _within_limit(text: str) -> Iterator[str]:
     most = ENTRY_LIMIT // 4 - 8
     while len(text.encode()) > ENTRY_LIMIT:
         cut = text.rfind("\n", 1, most) + 1 or text.rfind(" ", 1, most) + 1 or most
-        private = "%%" * (text.count("%%", 0, cut) % 2)
+        private = "%%" * any(span.start < cut < span.end for span in parse(text).private)
         yield text[:cut]
         text = private + text[cut:]
     yield text

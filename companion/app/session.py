@@ -12,6 +12,7 @@ from companion.app.attachments import Attachment, store_picture
 from companion.app.drafts import SessionDrafts
 from companion.app.entry_blocks import block_of
 from companion.app.game_reader import GameReader, locked
+from companion.app.privacy import quotations_of_the_player
 from companion.app.rival_moves import play_rivals
 from companion.app.saves.states import dump_event, dump_state, load_state
 from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
@@ -65,6 +66,9 @@ class Session(GameReader):
 
     @locked
     def snapshot(self) -> Snapshot:
+        shown = self._decision.prompt if self._decision else ""
+        if "“" in shown and self.public.prompt(shown) != public(shown):
+            self._decision = self._echo = None  # what it quotes has been hidden since
         return take_snapshot(self, self._at_keyboard)
 
     @locked
@@ -80,8 +84,8 @@ class Session(GameReader):
     @locked
     def latest_writing(self, count: int) -> list[Excerpt]:
         """The public prose of the last few entries, oldest first."""
-        written = [entry for entry in quoting.told(self.entries()) if not entry.loose]
-        return [Excerpt(e.night, e.heading, public(e.prose).strip()) for e in written[-count:]]
+        written = [entry for entry in quoting.told(self.public_entries()) if not entry.loose]
+        return [Excerpt(e.night, e.heading, e.prose.strip()) for e in written[-count:]]
 
     def waiting(self) -> list[Entry]:
         """The prompts that were left for later, oldest first."""
@@ -205,12 +209,6 @@ class Session(GameReader):
         self._at_keyboard = self.decision.alone if self.decision else ""
 
     @locked
-    def refresh(self) -> None:
-        """Take up moves made elsewhere."""
-        self.journal.refresh()
-        self._take_up_head()
-
-    @locked
     def use(self, settings: Settings) -> None:
         """Go on under changed settings."""
         self.settings = settings
@@ -282,7 +280,7 @@ class Session(GameReader):
             self.journal.keep_draft(prose)
         state = self.state
         if isinstance(state, State) and state.ending and not state.written:
-            state = replace(state, written=bool(quoting.told(self.entries())))  # outside any turn
+            state = replace(state, written=bool(quoting.told(self.public_entries())))
         state, events = games.apply(state, text, self.pack)
         state, replies = play_rivals(state, self.pack)
         assert decision is not None
@@ -323,5 +321,7 @@ class Session(GameReader):
         block = block_of(entry, prose, self.journals)
         if entry.prompt and self._decision and (self._echo or QUOTE in entry.prompt):
             echo = {"echo": self._echo.mark} if self._echo else {}
-            return replace(block, prompt=self._decision.prompt, about={**block.about, **echo})
+            block = replace(block, prompt=self._decision.prompt, about={**block.about, **echo})
+        if quotes := quotations_of_the_player(block.prompt, self.entries):
+            block = replace(block, about={**block.about, "quotes": quotes})
         return block

@@ -36,7 +36,7 @@ MOVED = {
     "journal.entries:Page": "journal.entries:ParsedPage",
     "journal.entries:Reader": "journal.entries:EntryReader",
     "journal.entries:Reading": "journal.entries:PageContents",
-    "journal.folding": "journal.search_words",
+    "journal.folding": "base.prose.words",
     "journal.index": "journal.search_index",
     "journal.journal:Moved": "journal.journal:HeadMoved",
     "journal.lines": "journal.log_lines",

@@ -1,11 +1,12 @@
 """Gather a game's entries from its pages, as they stand now."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.base.errors import UserError
 from companion.journal import escaping, page_parser
@@ -18,9 +19,19 @@ from companion.journal.page_files import TAG, stamp_of
 from companion.journal.page_parser import Parts, Piece
 
 
+class Origin(NamedTuple):
+    """How an entry was put together, as far as that bears on what of it is private."""
+
+    place: int = 0  # in the order of writing
+    copies: tuple[str, ...] = ()  # the texts with `%%` marks that went into it
+    joined: bool = False  # its prose is made of texts that differ
+    above: tuple[str, ...] = ()  # what is private in its heading, prompt and notes
+    hidden: bool = False  # all of it lies between marks that other entries hold
+
+
 @dataclass(frozen=True)
 class Entry:
-    """An entry as it stands on the page. Its prose is raw: private text is still in it."""
+    """An entry as it stands on the page, with its private text unless it is said to be public."""
 
     id: str
     night: date
@@ -35,6 +46,12 @@ class Entry:
     loose: bool = False  # the player's own text, outside any entry
     glyph: str = ""  # the picture's link, as the page has it
     earlier: tuple[str, ...] = ()  # wordings that a later one has replaced
+    origin: Origin = field(default=Origin(), compare=False, repr=False)
+
+    def marked_texts(self) -> Iterator[str]:
+        """Each text of it, in any version or copy, that has a `%%` mark."""
+        texts = (self.prose, self.heading, self.prompt, *self.notes, *self.earlier)
+        return (text for text in (*texts, *self.origin.copies) if "%%" in text)
 
 
 @dataclass(frozen=True)
@@ -63,6 +80,11 @@ class PageContents:
     unread: dict[str, str]  # page: why not
     copies: dict[str, list[Copy]] = field(default_factory=dict)  # by the block's id
     entries: list[Entry] = field(default_factory=list)
+
+    @cached_property
+    def hides(self) -> bool:
+        """Whether anything in the game is private."""
+        return any(any(entry.marked_texts()) for entry in self.entries)
 
     def parts(self, block: str) -> Parts:
         """What one block says, from every copy of it."""
@@ -211,7 +233,8 @@ class EntryReader:
         """Entries from blocks: amendments go into the entries that they name."""
         in_force = {line.id for line in self.log.lineage(head)}
         entries: dict[str, Entry] = {}
-        for block in order:
+        veiled = {piece.id for page in reading.pages.values() for piece in _veiled(page)}
+        for place, block in enumerate(order):
             copies, record = reading.copies[block], self.log.records.get(block)
             best = next((copy for copy in copies if copy.piece.head), copies[0])
             parts, path = reading.parts(block), self.root / best.page
@@ -219,14 +242,18 @@ class EntryReader:
             if record and (record.remark or record.amends in entries):
                 prose = join(_added_to_head(parts, record, entries.get(record.amends)), prose)
             night = record.night if record else self._night(best.page, reading)
+            origin = _origin(place, copies, hidden=block in veiled)
+            if not record and (old := entries.get(best.piece.amends)):  # its log has yet to sync
+                shared = (*old.origin.copies, *(text for text in (prose,) if "%%" in text))
+                entries[old.id] = replace(old, origin=old.origin._replace(copies=shared))
+                origin = origin._replace(copies=(*origin.copies, *old.marked_texts()))
             if (record and record.remark) or (block.startswith("loose") and not best.piece.head):
                 if prose:
-                    entries[block] = Entry(block, night, path, prose=prose, loose=True)
+                    entries[block] = Entry(
+                        block, night, path, prose=prose, loose=True, origin=origin
+                    )
             elif record and (old := entries.get(record.amends)):
-                if record.replaces and prose:
-                    old = replace(old, prose="", earlier=(*old.earlier, old.prose))
-                prose = join(old.prose, prose)
-                entries[old.id] = replace(old, prose=prose, waiting=old.waiting and not prose)
+                entries[old.id] = _amended(old, prose, origin, rewords=record.replaces)
             else:
                 move = self.log.made_by.get(block)
                 undone = move is not None and move not in in_force
@@ -244,6 +271,7 @@ class EntryReader:
                     and not (prose or undone),
                     loose=block.startswith("loose"),
                     glyph=parts.glyph,
+                    origin=origin,
                 )
         return list(entries.values())
 
@@ -253,6 +281,34 @@ class EntryReader:
             if record := self.log.records.get(piece.id):
                 return record.night
         return night_of_file(self.root / name)
+
+
+def _origin(place: int, copies: list[Copy], *, hidden: bool) -> Origin:
+    proses = list(dict.fromkeys(copy.parts.prose for copy in copies))
+    marked = [text for text in proses if "%%" in text and len(proses) > 1]
+    if hidden:
+        marked += [f"%%{text.replace('%%', '  ')}" for text in proses]
+    above = tuple(text for copy in copies for text in copy.parts.above)
+    return Origin(place, tuple(marked), len(proses) > 1, above, hidden)
+
+
+def _amended(old: Entry, prose: str, added: Origin, *, rewords: bool) -> Entry:
+    copies = (*old.origin.copies, *added.copies)
+    joined = old.origin.joined or added.joined
+    if rewords and prose:
+        old, joined = replace(old, prose="", earlier=(*old.earlier, old.prose)), added.joined
+    elif old.prose and prose:
+        copies, joined = (*copies, *(text for text in (old.prose, prose) if "%%" in text)), True
+    origin = old.origin._replace(copies=copies, joined=joined, above=old.origin.above + added.above)
+    prose = join(old.prose, prose)
+    return replace(old, prose=prose, waiting=old.waiting and not prose, origin=origin)
+
+
+def _veiled(page: ParsedPage) -> Iterator[Piece]:
+    """The entries after one that leaves a mark open, up to the one that closes it."""
+    ends = [at for at, parts in enumerate(page.parts) if parts.unclosed]
+    for start, end in zip(ends[::2], ends[1::2], strict=False):
+        yield from page.scan.pieces[start + 1 : end + 1]
 
 
 def _added_to_head(parts: Parts, record: Record, amended: Entry | None) -> str:

@@ -6,6 +6,8 @@ from collections import Counter
 from functools import cache
 from typing import TYPE_CHECKING
 
+from companion.base.prose import parse
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -83,13 +85,12 @@ def unprotect(text: str) -> str:
 
 def closers(text: str) -> str:
     """The lines that end whatever this Markdown leaves open, so that it ends with its entry."""
-    lines, marks = [], text.count("%%")
+    lines = []
     if "```" in text or "~~~" in text:
         tokens = _parser(inline=False).parse(f"{text}\n\n{CLOSED}\n")
-        marks -= sum(token.content.count("%%") for token in tokens if token.type == "fence")
         if tokens[-1].type == "fence":
             lines.append(tokens[-1].markup)
-    if marks % 2:
+    if "%%" in text and parse(text).unclosed:
         lines.append("%%")
     return "".join(f"{line}\n" for line in [*lines, CLOSED]) if lines else ""
 
@@ -106,8 +107,7 @@ def without_closers(lines: list[str]) -> list[str]:
         if "<!--" not in line or " ".join(line.split()) != CLOSED:
             if gap is not None and line.strip():
                 above = "\n".join(kept[:gap])
-                fences = [each for each in closers(above).split("\n")[:-2] if each != "%%"]
-                kept[gap:gap], gap = [*fences, *["%%"] * (above.count("%%") % 2)], None
+                kept[gap:gap], gap = closers(above).split("\n")[:-2], None
             kept.append(line)
             continue
         if kept and _CLOSER.fullmatch(kept[-1]) and kept.pop() == "%%" and kept:
@@ -144,4 +144,7 @@ def _parser(*, inline: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"html": False})
-    return parser if inline else parser.disable("inline")
+    if not inline:
+        parser.disable("inline")
+    parser.parse("*a*")  # it gathers its rules when first used, which two threads must not do
+    return parser

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from companion.base.prose import PRIVATE, public
+from companion.base.prose import parse, public
 from companion.journal import escaping
 
 # Above this, lines are compared whole: looking inside every pair would take too long.
@@ -37,7 +37,7 @@ def merge(first: str, second: str) -> str:
             if index is not None and ours[index].strip() in bare:
                 ours[index] = passage
             elif index is None and (index := _same_but_for_secrets(ours, bare)) is not None:
-                secrets = [each for each in PRIVATE.findall(bare) if each not in ours[index]]
+                secrets = [each for each in _private(bare) if each not in ours[index]]
                 ours[index] = " ".join([shut(ours[index]), *secrets])
         if index is None:
             waiting += ["", passage] if gap or not waiting else [passage]
@@ -61,7 +61,17 @@ def join(first: str, second: str) -> str:
 
 def shut(prose: str) -> str:
     """Prose whose private text cannot run on into what follows, and turn that inside out."""
-    return f"{prose} %%" if prose.count("%%") % 2 else prose
+    if "%%" not in prose:
+        return prose
+    closers = escaping.closers(prose).split("\n")[:-2]
+    if closers and closers[0] != "%%":  # a fence is open
+        return "\n".join((prose, *closers))
+    fenced = prose.endswith(("```", "~~~"))
+    return prose + ("\n%%" if fenced else " %%") * parse(prose).unclosed
+
+
+def _private(text: str) -> list[str]:
+    return [text[span.start : span.end] for span in parse(text).private]
 
 
 def _twins(ours: list[str], theirs: list[str]) -> dict[int, int]:
@@ -78,6 +88,8 @@ def _share_secrets(marked: list[str], other: list[str]) -> None:
     letters = [_letters(passage) for passage in other]
     for index, passage in enumerate(marked):
         if "%%" not in passage or passage in other or not (wanted := _letters(passage)):
+            continue
+        if public(passage) != "".join(passage.split("%%")[::2]):  # not every `%%` in it is a mark
             continue
         for start in range(len(other)):
             end, found = start, ""
@@ -128,13 +140,16 @@ def _same_but_for_secrets(ours: list[str], bare: str) -> int | None:
 
 
 def _passages(text: str) -> list[str]:
-    """The lines of a text, with each private passage kept as one."""
-    passages: list[list[str]] = []
-    private = False
-    for line in text.split("\n"):
-        if private:
-            passages[-1].append(line)
-        else:
-            passages.append([line])
-        private ^= line.count("%%") % 2 == 1
-    return ["\n".join(lines) for lines in passages]
+    """The lines of a text. Private text is kept as one, and so is code that holds a `%%`."""
+    if "%%" not in text:
+        return text.split("\n")
+    from companion.base.prose.code import fences
+    from companion.base.prose.spans import Span, blanked
+
+    code = (Span("code", fence.start, fence.end) for fence in fences(text))
+    whole = (*parse(text).private, *(each for each in code if "%%" in text[each.start : each.end]))
+    passages, at = [], 0
+    for line in blanked(text, whole).split("\n"):
+        passages.append(text[at : at + len(line)])
+        at += len(line) + 1
+    return passages

@@ -6,28 +6,26 @@ Markers are found line by line, because a Markdown parser loses them after an un
 import codecs
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion.base import files
 from companion.base.errors import UserError
-from companion.base.prose import PRIVATE, public
+from companion.base.prose import parse
 from companion.journal import escaping
 
 PAGE_LIMIT = 50_000_000
+_WRAPPED = 60  # lines, at most, of one note
 _S = r"[^\S\n]"  # any space: editors put in no-break ones
 MARKER = re.compile(
     rf"^{_S}*<!--{_S}*entry{_S}+([0-9a-f]{{8,32}})(?:{_S}+amends{_S}+[0-9a-f]+)?{_S}*-->", re.M
 )
 TITLE = re.compile(r"# (.+) · \d\d? \w+ \d{4}")
 _PROSE = re.compile(r"\s*<!--\s*prose\s*-->")
-_FRONT = re.compile(
-    r"\s*---[ \t]*\n((?:(?:[^\s:#-][^\n:]{0,60}:(?: .*)?|[ \t#-].*|)\n)*?)---[ \t]*$", re.M
-)
-_EXPORT = re.compile(r"^grimoire-export: *[\"']?true", re.MULTILINE)
+_EXPORT = re.compile(r"(?<!\S)grimoire-export:\s*[\"']?true")
 _HEADING = re.compile(r"#{1,6}\s")
 _GLYPH = re.compile(r"!\[[^\]]*\]\(([^()]*\.svg)\)|!\[\[([^\]]*\.svg)\]\]")
-_NOTE = re.compile(r"([*_])(?![*_\s])(.+)\1")
+_NOTE = re.compile(r"\*(?![*\s])((?:\\.|[^*\\])++)\*|_(?![_\s])((?:\\.|[^_\\]|_(?=[^\W_]))++)_")
 
 
 @dataclass(frozen=True)
@@ -55,6 +53,8 @@ class Parts:
     notes: tuple[str, ...] = ()
     prose: str = ""
     glyph: str = ""
+    above: tuple[str, ...] = ()  # the private text above the prose mark, which is in `prose` too
+    unclosed: bool = False  # the page leaves a `%%` mark open here
 
 
 @dataclass
@@ -108,8 +108,11 @@ def read(path: Path) -> bytes:
 
 def front_matter(text: str) -> str:
     """The front matter that a text opens with, or the empty text."""
-    found = _FRONT.match(text[:20_000])
-    return found[0] if found and (":" in found[1] or not found[1].strip()) else ""
+    if text[:20_000].lstrip()[:3] not in ("---", "___"):
+        return ""
+    from companion.base.prose import blocks
+
+    return blocks.front_matter(text)
 
 
 def is_export(text: str) -> bool:
@@ -194,7 +197,9 @@ def _lost_head(lines: list[str]) -> int | None:
         line = lines[index].strip()
         if line.startswith("## "):
             return index
-        if line.startswith("> *Undone") and not any(row.strip() for row in lines[index + 1 :]):
+        if line.startswith(("> *Undone", "> _Undone")) and not any(
+            row.strip() for row in lines[index + 1 :]
+        ):
             if index == 0 or not lines[index - 1].strip():
                 return index
         elif line and not line.startswith(">") and not _GLYPH.fullmatch(line):
@@ -205,29 +210,43 @@ def _lost_head(lines: list[str]) -> int | None:
 def parts(piece: Piece) -> Parts:
     """A piece's heading, prompt, notes and prose. Whatever else it holds counts as prose."""
     prose = escaping.unprotect(escaping.trim(escaping.without_closers(list(piece.body))))
+    head = "\n".join(piece.head or ())
+    unclosed = "%%" in head + prose and parse("\n".join((head, *piece.body))).unclosed
     if not piece.head:
-        return Parts(prose=prose)
-    head = "\n".join(piece.head)
-    private = PRIVATE.findall(head)
-    found, prompt, notes, other = Parts(), [], [], []
-    for line in public(head).split("\n"):
-        if _HEADING.match(line) and not found.heading:
-            found = replace(found, heading=escaping.plain(line.lstrip("#").strip()))
-        elif line.startswith(">"):
-            quoted = line[1:].strip()
-            note = _NOTE.fullmatch(quoted)
-            if note and not re.search(r"(?<!\\)[*_]", note[2]):
-                notes.append(escaping.plain(note[2]))
-            else:
-                prompt.append(escaping.plain(quoted))
-        elif (glyph := _GLYPH.fullmatch(line.strip())) and not found.glyph:
-            found = replace(found, glyph=glyph[1] or glyph[2])
+        return Parts(prose=prose, unclosed=unclosed)
+    private: list[str] = []
+    if "%%" in head:
+        private = [head[span.start : span.end] for span in parse(head).private]
+        head = parse(head).public
+    heading, glyph, quoted, other = "", "", [], []
+    for line in head.split("\n"):
+        if line.startswith(">"):
+            quoted.append(line[1:].strip())
+        elif not heading and _HEADING.match(line):
+            heading = escaping.plain(line.lstrip("#").strip())
+        elif not glyph and (picture := _GLYPH.fullmatch(line.strip())):
+            glyph = picture[1] or picture[2]
         else:
             other.append(line)
+    prompt, notes = _prompt_and_notes(quoted)
     above = escaping.unprotect(escaping.trim(other))
-    return replace(
-        found,
-        prompt=escaping.trim(prompt),
-        notes=tuple(note for note in notes if note != escaping.LATER),
-        prose="\n\n".join(part for part in (above, *private, prose) if part),
-    )
+    prose = "\n\n".join(part for part in (above, *private, prose) if part)
+    return Parts(heading, prompt, notes, prose, glyph, tuple(private), unclosed)
+
+
+def _prompt_and_notes(quoted: list[str]) -> tuple[str, tuple[str, ...]]:
+    """A note is in italics, and a formatter may have wrapped it over several lines."""
+    prompt, notes, at = [], [], 0
+    while at < len(quoted):
+        end, note = at + 1, None
+        if quoted[at].startswith(("*", "_")):
+            while not (note := _NOTE.fullmatch(" ".join(quoted[at:end]))):
+                if end == len(quoted) or not quoted[end] or end - at > _WRAPPED:
+                    break
+                end += 1
+        if note:
+            notes.append(escaping.plain(note[1] or note[2]))
+        else:
+            prompt.append(escaping.plain(quoted[at]))
+        at = end if note else at + 1
+    return escaping.trim(prompt), tuple(note for note in notes if note != escaping.LATER)

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from companion.base.errors import UserError
 from companion.base.progress import Progress as Progress
-from companion.journal import search_words
+from companion.base.prose import words as search_words
 from companion.journal.page_files import TAG, cache_file, walk
 
 T = TypeVar("T")

@@ -22,10 +22,6 @@ _CLOSING = ("ending", "farewell", "first-words")
 _TITLED = ("farewell", "first-words")  # whose headings are part of the story
 _INTERLUDES = ("brunch", "duel")
 _UNLABELLED = ("naming", "ending", "wizard")
-_UNCLOSED = (
-    "A %% mark in {} is not closed within its entry. It hides the rest of that entry, and nothing "
-    "of the next. Check the page before you share the book."
-)
 
 
 def compose(
@@ -63,7 +59,6 @@ class _Composer:
         nights = sorted({entry.night for entry in self.told})
         sources = sorted({line(spell.book) for spell in script.spells if spell.book})
         record = line(script.record) if self.options.mechanics else ""
-        unclosed = {e.page.name for e in script.entries if e.page and e.prose.count("%%") % 2}
         return BookModel(
             id=script.id,
             title=f"The {'Spells' if self.options.spells_only else 'Grimoire'} of {name}",
@@ -76,7 +71,7 @@ class _Composer:
             chapters=tuple(chapters),
             colophon=colophon.write(name, nights, sources, record, finished=bool(script.ending)),
             files=self.hand.files,
-            warnings=(*map(_UNCLOSED.format, sorted(unclosed)), *self.hand.warnings),
+            warnings=(*script.warnings, *self.hand.warnings),
         )
 
     def _passage(self, entry: ManuscriptEntry) -> PrintedEntry:

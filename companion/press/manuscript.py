@@ -17,7 +17,7 @@ class ManuscriptEntry:
     heading: str = ""
     prompt: str = ""
     notes: tuple[str, ...] = ()
-    prose: str = ""  # Markdown, private text and all
+    prose: str = ""  # Markdown; the press leaves out any private text that is still in it
     spell: int = 0
     glyph: Spell | None = None  # the spell as it stood, if the entry shows its glyph
     page: Path | None = None
@@ -52,6 +52,7 @@ class Manuscript:
     record: str = ""  # a sentence on the rules, the turns and the counters
     spells: tuple[Spell, ...] = ()
     entries: tuple[ManuscriptEntry, ...] = ()
+    warnings: tuple[str, ...] = ()  # of what it lacks
 
 
 @dataclass(frozen=True)

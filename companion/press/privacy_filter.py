@@ -1,12 +1,15 @@
 """Take a player's text and pictures into the book, leaving out all that is private."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from companion.base.image_types import kind_of
 from companion.base.printing import one_line
 from companion.base.prose import public
+from companion.base.prose.likeness import located_sentences
+from companion.base.prose.quotations import quotations
+from companion.base.prose.secret_index import SecretIndex, Wording
+from companion.base.prose.spans import without
 from companion.press import prose_tree
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
 from companion.press.prose_tree import Node, Nodes
@@ -14,28 +17,20 @@ from companion.press.typography import curled
 
 
 class Secrets:
-    """A prompt may quote a sentence that the player has made private since."""
+    """For a manuscript that a script has made. A game's own comes with nothing private in it."""
 
     def __init__(self, proses: Sequence[str]) -> None:
-        guarded = [prose for prose in proses if "%%" in prose]
-        self._whole = " ".join(map(_letters, guarded))
-        self._public = " ".join(_letters(public(prose)) for prose in guarded)
+        self._index = SecretIndex()
+        for prose in (prose for prose in proses if "%%" in prose):
+            self._index.add(Wording(prose))
 
     def hidden_in(self, prompt: str) -> str:
-        """The prompt, with an ellipsis for each such quotation."""
-        start = 0
-        while self._whole and (start := prompt.find("“", start) + 1):
-            end = len(prompt)
-            while (end := prompt.rfind("”", start, end)) > 0:
-                quoted = _letters(prompt[start:end])
-                if len(quoted) > 7 and quoted in self._whole and quoted not in self._public:
-                    prompt = f"{prompt[:start]}…{prompt[end:]}"
-                    break
-        return prompt
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text)
+        """The prompt, with an ellipsis for each quotation of private text."""
+        spans = quotations(prompt) if self._index.secrets else ()
+        said = ((span, located_sentences(prompt[span.start : span.end])) for span in spans)
+        return without(
+            prompt, [span for span, each in said if any(map(self._index.like, each))], "…"
+        )
 
 
 class PrivacyFilter:

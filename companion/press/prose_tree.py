@@ -27,6 +27,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from companion.base.printing import fit
+from companion.base.prose.inline import WIKILINK, inline_spans
 
 
 class Node(NamedTuple):
@@ -46,7 +47,7 @@ _KINDS = {
     "s": "strike",
     "hardbreak": "br",
 }
-_WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,300})\]\]")
+_WIKILINK = re.compile(WIKILINK)
 _PICTURE = re.compile(r"\.(png|jpe?g|gif|webp|svg|bmp|avif|heic|tiff?)$", re.IGNORECASE)
 _SIZE = re.compile(r"(^|\|)\d+(x\d+)?$")  # Obsidian's ![[moth.png|200]]
 _SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+:", re.IGNORECASE)
@@ -125,10 +126,11 @@ def _parser(without: tuple[str, ...]) -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False, "store_labels": True, "maxNesting": 40})
     parser.enable(["table", "strikethrough"])
     parser.block.ruler.at("reference", _definition)
-    parser.inline.ruler.before("link", "wikilink", _wikilink)
+    parser.inline.ruler.before("escape", "wikilink", _wikilink)
     parser.inline.ruler.before("emphasis", "mark", _mark)
     parser.inline.ruler2.before("emphasis", "mark", _pair_marks)
-    return parser.disable(list(without))
+    parser.disable(list(without)).parse("*a*")  # two threads must not be the first to use it
+    return parser
 
 
 def _definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -143,20 +145,25 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("wiki", "", 0)
-        token.content, token.markup = match[2], match[1]
+        token.content, token.markup = match[2].replace("\n", " "), match[1]
     state.pos = match.end()
     return True
 
 
 def _mark(state: StateInline, silent: bool) -> bool:
+    """Which signs are marks is the prose reader's to say."""
     if silent or not state.src.startswith("==", state.pos):
         return False
-    run = state.scanDelims(state.pos, True)
-    state.push("text", "", 0).content = "=" * run.length
-    if run.length == 2:
-        at = len(state.tokens) - 1
-        state.delimiters.append(Delimiter(ord("="), 0, at, -1, run.can_open, run.can_close))
-    state.pos += run.length
+    known = state.env.setdefault("marks", {})
+    if state.src not in known:
+        marks = [span for span in inline_spans(state.src) if span.kind == "marked"]
+        known[state.src] = {s.start: True for s in marks} | {s.end - 2: False for s in marks}
+    opens = known[state.src].get(state.pos)
+    if opens is None:
+        return False
+    state.push("text", "", 0).content = "=="
+    state.delimiters.append(Delimiter(ord("="), 0, len(state.tokens) - 1, -1, opens, not opens))
+    state.pos += 2
     return True
 
 

@@ -152,7 +152,7 @@ def test_the_index_follows_edits_and_may_be_deleted_or_spoilt(home, journals):
 
 def test_exports_and_the_example_never_mix_with_the_players_own(journals):
     example = journals / "example"
-    grimoire("new", "--quick", "--name", "Example", "--journals", example)
+    grimoire("new", "--quick", "--seed", 1, "--name", "Example", "--journals", example)
     write(Player("--journals", example), SECOND)
     assert grimoire("games", "--json").json == []
     a_game(FIRST)

@@ -4,7 +4,7 @@ from datetime import date
 
 from companion.app.recap import Recap
 from companion.ui import phrases
-from companion.ui.terminal import say
+from companion.ui.terminal import complain, say
 
 
 def show_recap(told: Recap) -> None:
@@ -24,6 +24,8 @@ def show_recap(told: Recap) -> None:
         say(thread.fact, first="  ", indent="    ")
         if last := thread.quote:
             say(f"“{last.text}” ({phrases.day(last.night)})", "prompt", first="    ")
+    for warning in told.warnings:
+        complain(warning)
 
 
 def show_quote(night: date, heading: str, text: str) -> None:

@@ -9,6 +9,7 @@ from companion.app.session import Session
 from companion.app.snapshot import Entry
 from companion.ui import phrases
 from companion.ui.external_editor import edit_file
+from companion.ui.remedies import worded
 from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Listing, TextView
@@ -165,4 +166,7 @@ class RecapView(TextView):
             )
             for thread in told.threads
         ]
-        return stacked((facts, *story, [rule("Open threads", width)] * bool(threads), *threads))
+        lacking = [wrap(ink((worded(each), "soft")), width) for each in told.warnings]
+        return stacked(
+            (facts, *lacking, *story, [rule("Open threads", width)] * bool(threads), *threads)
+        )

@@ -1,0 +1,144 @@
+"""Read a player's text: the one parser of private text, marks, links and the muse's lines.
+
+The parts of the parser are loaded when a text first needs them, and the usual entry needs none.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from companion.base.prose.inline import Wikilink
+    from companion.base.prose.private import Privacy
+    from companion.base.prose.spans import Span
+
+PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)  # release 1.0's reading, which knows no code
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_SENTENCE_END = re.compile(r"(?<=[.!?…。！？])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
+_MARKUP = r"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)])"
+_REMEMBERED = 8_000  # characters; the parse of a longer text is not kept
+
+
+class Prose:
+    """One entry's Markdown. Each part is worked out when it is first asked for."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @property
+    def private(self) -> "tuple[Span, ...]":
+        """Where the private text lies in `text`, with its marks."""
+        return self._privacy.spans if "%%" in self.text else ()
+
+    @property
+    def unclosed(self) -> bool:
+        """Whether a mark is left open, and so hides the rest."""
+        return "%%" in self.text and self._privacy.unclosed
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether its marks can be read in two ways. What either way would hide is hidden."""
+        return "%%" in self.text and self._privacy.doubtful
+
+    @cached_property
+    def public(self) -> str:
+        """The Markdown less its private text."""
+        if not self.private:
+            return self.text
+        from companion.base.prose.spans import without
+
+        return without(self.text, self.private)
+
+    @cached_property
+    def blocks(self) -> "tuple[Span, ...]":
+        """The blocks of `public`: front matter, code, heading, paragraph, table or markup."""
+        from companion.base.prose.blocks import blocks
+
+        return tuple(blocks(self.public))
+
+    @cached_property
+    def spans(self) -> "tuple[Span, ...]":
+        """The spans of `public`: marked, wikilink, muse, code, picture or comment."""
+        from companion.base.prose.inline import inline_spans
+
+        return tuple(
+            span._replace(start=block.start + span.start, end=block.start + span.end)
+            for block in self.blocks
+            if block.kind in ("paragraph", "heading", "table")
+            for span in inline_spans(self.public[block.start : block.end])
+        )
+
+    @cached_property
+    def story(self) -> str:
+        """The player's own public sentences as plain text, each paragraph on one line.
+
+        Headings count only where there is nothing else.
+        """
+        if not re.search(_MARKUP, self.public):
+            paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", self.public))
+            return "\n\n".join(filter(None, paragraphs))
+        return "\n\n".join(self._said("paragraph")) or "\n\n".join(self._said("heading"))
+
+    @cached_property
+    def marks(self) -> tuple[str, ...]:
+        """The public ==marked== texts, each on one line. Their emphasis stays as it was typed."""
+        if "==" not in self.public:
+            return ()
+        from companion.base.prose.inline import own_words
+
+        return tuple(filter(None, map(own_words, self.written("marked"))))
+
+    @cached_property
+    def wikilinks(self) -> "tuple[Wikilink, ...]":
+        """The public `[[links]]` in the player's own text. An `![[embed]]` is not one."""
+        if "[" not in self.public:
+            return ()
+        from companion.base.prose.inline import wikilink
+
+        return tuple(link for link in map(wikilink, self.written("wikilink")) if link.target)
+
+    def written(self, kind: str) -> list[str]:
+        """The spans of one kind as they were typed, less the signs of a quotation around them."""
+        return [self._inside(span) for span in self.spans if span.kind == kind]
+
+    def _said(self, kind: str) -> Iterator[str]:
+        from companion.base.prose.inline import own_words, plain
+
+        said = (plain(own_words(self._inside(b))) for b in self.blocks if b.kind == kind)
+        return filter(None, said)
+
+    def _inside(self, span: "Span") -> str:
+        return re.sub(r"\\?\n[ \t>]*", "\n", self.public[span.start : span.end])
+
+    @cached_property
+    def _privacy(self) -> "Privacy":
+        from companion.base.prose.private import privacy
+
+        return privacy(self.text)
+
+
+_remembered = lru_cache(maxsize=4096)(Prose)
+
+
+def parse(text: str) -> Prose:
+    return _remembered(text) if len(text) <= _REMEMBERED else Prose(text)
+
+
+def public(prose: str) -> str:
+    """One text less its own private parts. For entries, see `GameReader.public_entries`."""
+    return parse(prose).public if "%%" in prose else prose
+
+
+def printable(text: str) -> str:
+    """Text that a terminal shows and does not obey: each control character becomes a sign."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def sentences(prose: str) -> list[str]:
+    """The sentences of some prose, each on one line."""
+    return [" ".join(part.split()) for part in _SENTENCE_END.split(prose) if part.strip()]
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + "…"

@@ -1,0 +1,88 @@
+"""Find the marks, links, pictures and the muse's lines in one paragraph, and read it as text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from companion.base.prose.code import code_spans
+from companion.base.prose.spans import Span, blanked
+
+# Also as mdformat leaves one: `\[[Pell]\]`, or with every bracket escaped if it wraps the line.
+WIKILINK = r"(!?)(?:\\?\[\[|\\\[\\\[(?=[^\[\]\n]{0,300}\n))([^\[\]]{1,300}?)(?:\]\\?\]|\\\]\\\])"
+_ONE_PARAGRAPH = r"(?!\n[ \t>]*\n)"
+# prettier writes italics with `_`, and may wrap them.
+MUSE = (
+    rf"\*Muse:\s(?:{_ONE_PARAGRAPH}(?:\\.|[^*])){{0,4000}}+\*"
+    rf"|(?<![^\W_])_Muse:\s(?:{_ONE_PARAGRAPH}(?:\\.|[^_]|_(?=[^\W_]))){{0,4000}}+_"
+)
+_ADDRESS = r"\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)"
+_SPANS = (
+    rf"(?P<muse>{MUSE})|(?P<wikilink>{WIKILINK})|(?P<escape>\\[^\w\s])"
+    rf"|(?P<picture>!\[[^\[\]]{{0,1000}}+\](?:{_ADDRESS}|\[[^\[\]]{{0,100}}\])|<img\s[^<>]*+>)"
+    rf"|(?P<address>(?<=\]){_ADDRESS}|https?://[^\s<>]*?(?===(?![\w&=])|[\s<>]|\Z))"
+    r"|(?P<comment><!--(?:(?!<!--)[\s\S]){0,4000}?-->)|(?P<equals>=+)"
+)
+_EMPHASIS = (
+    r"(?<![\\*])(\*{1,3})(?![\s*])(.{1,1000}?)(?<![\s\\*])\1"
+    r"|(?<![\\\w])(_{1,3})(?![\s_])(.{1,1000}?)(?<![\s\\_])\3(?!\w)"
+    r"|(?<![\\~])(~~)(?![\s~])(.{1,1000}?)(?<![\s\\~])~~"
+)
+
+
+class Wikilink(NamedTuple):
+    target: str  # the note's name, without any `#heading`
+    shown: str
+
+
+def inline_spans(text: str) -> list[Span]:
+    """In order of their starts. Only a mark holds other spans."""
+    found = list(code_spans(text, 0, len(text)))
+    rest, opener = blanked(text, found, "."), None
+    for match in re.finditer(_SPANS, rest):
+        kind, (start, end) = match.lastgroup or "", match.span()
+        if kind == "equals" and end - start == 2:
+            if opener is not None and not rest[start - 1].isspace():
+                found.append(Span("marked", opener, end))
+                opener = None
+            elif rest[end : end + 1].strip():
+                opener = start
+        elif kind == "wikilink":
+            found.append(Span("picture" if match[0][0] == "!" else kind, start, end))
+        elif kind in ("muse", "picture", "comment"):
+            found.append(Span(kind, start, end))
+    return sorted(found, key=lambda span: span.start)
+
+
+def wikilink(written: str) -> Wikilink:
+    found = re.fullmatch(WIKILINK, written)
+    inside = " ".join((found[2] if found else written).replace("\\|", "|").split())
+    target, _, shown = (part.strip() for part in inside.partition("|"))
+    name, _, heading = (part.strip() for part in target.partition("#"))
+    return Wikilink(name, shown or name or heading)
+
+
+def own_words(text: str) -> str:
+    """A paragraph less all that is not the player's words. Their emphasis stays."""
+    parts, at = [], 0
+    for span in sorted(_edits(text), key=lambda each: each.start):
+        if span.start >= at:
+            shown = wikilink(text[span.start : span.end]).shown if span.kind == "wikilink" else ""
+            parts += [text[at : span.start], shown]
+            at = span.end
+    return " ".join(("".join(parts) + text[at:]).split())
+
+
+def plain(text: str) -> str:
+    """One line of the player's words, without its emphasis, link addresses or escapes."""
+    text = re.sub(rf"(?<!\\)\[([^\[\]]{{1,1000}}+)\](?=\([^()\s]*[./]){_ADDRESS}", r"\1", text)
+    for _ in range(2):  # bold within italics
+        text = re.sub(_EMPHASIS, lambda found: found[2] or found[4] or found[6], text)
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
+
+
+def _edits(text: str) -> Iterator[Span]:
+    for span in inline_spans(text):
+        if span.kind == "marked":
+            yield from (span._replace(end=span.start + 2), span._replace(start=span.end - 2))
+        else:
+            yield span
