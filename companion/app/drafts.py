@@ -38,7 +38,7 @@ class SessionDrafts:
 
     def from_file(self, path: Path) -> str | None:
         """What was saved in the editor, unless the file has gone."""
-        return read_text(path, _FILE_LIMIT).strip("\n") if path.is_file() else None
+        return read_text(path, _FILE_LIMIT, guess=True).strip("\n") if path.is_file() else None
 
     def unfinished_entry(self) -> str:
         """The latest free text that is in no entry, and was not set aside tonight for one."""

@@ -126,7 +126,7 @@ class GameReader:
             return None
         from companion.content.books import shelf
 
-        return shelf.page(leaf.book, leaf.page)
+        return shelf.page_holding(leaf.book, leaf.page, leaf.best)
 
     @property
     def words_wanted(self) -> int:

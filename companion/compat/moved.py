@@ -5,9 +5,10 @@
 
 MOVED = {
     "base.errors:Trouble": "base.errors:UserError",
+    "base.files:encoding_of": "base.encoding:encoding_of",
     "base.places": "base.paths",
     "content.books.apparatus": "content.books.cleanup",
-    "content.books.apparatus:Block": "content.books.cleanup:TextBlock",
+    "content.books.apparatus:Block": "content.books.text_blocks:TextBlock",
     "content.books.cache:Pages": "content.books.cache:PageCache",
     "content.books.drama": "content.books.play_scripts",
     "content.books.drawing": "content.books.word_draws",

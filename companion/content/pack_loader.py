@@ -84,5 +84,5 @@ class LoadedPack:
         return shelf.split_words(text)
 
     def on_page(self, leaf: OpenPage, words: Sequence[str]) -> bool:
-        page = shelf.page(leaf.book, leaf.page)
+        page = shelf.page_holding(leaf.book, leaf.page, leaf.best)
         return page is not None and page.find(words) is not None

@@ -164,7 +164,7 @@ class EntryReader:
             if not page or page.stamp != now:
                 changed = True
                 try:
-                    found = page_parser.scan(page_parser.text_of(page_parser.read(path)))
+                    found = page_parser.scan(page_parser.text_of(page_parser.read(path), str(path)))
                 except FileNotFoundError:
                     continue
                 except (OSError, UserError) as error:

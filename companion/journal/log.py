@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from companion.base import files
+from companion.base import encoding
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.journal import disk
@@ -84,7 +84,7 @@ class _File:
         """Read what is new, and say whether anything was."""
         data = self.path.read_bytes()
         if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            data = files.decode(data).encode()
+            data = encoding.decode(data).encode()
         if data == self.data:
             return False
         if not (self.data.endswith(b"\n") and data.startswith(self.data)):

@@ -61,7 +61,7 @@ class Catalogue:
 
     def _read(self, name: str, now: str) -> tuple[str, str]:
         try:
-            text = page_parser.text_of(page_parser.read(self.root / name))
+            text = page_parser.text_of(page_parser.read(self.root / name), name)
         except UserError as error:
             self.unread[name] = error.message
             return "", ""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from companion.base import files
+from companion.base.encoding import decode
 from companion.base.errors import UserError
 from companion.base.prose import parse
 from companion.journal import escaping
@@ -68,32 +68,12 @@ class SplitPage:
     front: str = ""
 
 
-def text_of(data: bytes) -> str:
-    """A page's text. A few bad bytes in a UTF-8 page do not spoil the rest of it."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
-    if not wide and (at := data.find("<!-- entry".encode("utf-16-le")[:-1])) >= 0:
-        text = data.decode("utf-16-be" if at % 2 else "utf-16-le", "replace")
-    elif wide:
-        return files.decode(data)
-    else:
-        text = data.decode("utf-8-sig", "surrogateescape")
-        if re.search("[\udc80-\udcff]", text):
-            if not re.search("[ ]·[ ]|[♠♥♦♣]|[\u2010-\u2027]", text):
-                return _legacy(data)
-            text = re.sub("[\udc80-\udcff]", _stray_byte, text)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _legacy(data: bytes) -> str:
-    # Headings hold a middle dot, which makes guessers stray from Windows-1252 on a short page.
-    # Other alphabets show themselves by whole words of high bytes.
-    if re.search(rb"[\xc0-\xff]{4}", data) or b" \xb7 " not in data:
-        return files.decode(data)
-    return data.decode("cp1252", "replace").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _stray_byte(found: re.Match[str]) -> str:
-    return bytes([ord(found[0]) - 0xDC00]).decode("cp1252", "replace")
+def text_of(data: bytes, name: str = "") -> str:
+    """A page's text. Given the page's name, it is refused if its encoding cannot be told."""
+    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    if not marked and (at := data.find("<!-- entry".encode("utf-16-le")[:-1])) >= 0:
+        data = (codecs.BOM_UTF16_BE if at % 2 else codecs.BOM_UTF16_LE) + data
+    return decode(data, name)
 
 
 def read(path: Path) -> bytes:

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from companion.base import paths
+from companion.base.encoding import decode
 from companion.base.errors import UserError
-from companion.base.files import decode, write_whole
+from companion.base.files import write_whole
 from companion.base.prose import printable
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.chat import Endpoint, Request, ServerError

@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Literal, TextIO
 
+from companion.base.encoding import encoding_of
 from companion.base.errors import CompanionError
-from companion.base.files import encoding_of
 from companion.base.prose import printable
 from companion.ui.remedies import worded
 

@@ -28,7 +28,7 @@ def zipped(name):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"%PDF-1.7\n" + STORY.encode(), "is a PDF"),
+        (b"%PDF-1.7\n" + STORY.encode(), "damaged PDF"),
         (b"\x89PNG\r\n\x1a\n" + bytes(99), "is an image"),
         (b"\xff\xd8\xff\xe0" + bytes(99), "is an image"),
         (b"", "is empty"),
@@ -36,12 +36,13 @@ def zipped(name):
         (b"Only nine words are to be found in here.", "fewer than ten words"),
         (b"1 2 3 4 5 6 7 8 9 10 11 12", "fewer than ten words"),
         (Random(1).randbytes(5000), "is not text"),
-        (zipped("word/document.xml"), "word processor"),
+        (zipped("word/document.xml"), "damaged Word document"),
+        (zipped("content.xml"), "word processor"),
         (zipped("story.txt"), "not an EPUB"),
         (zipped("META-INF/container.xml"), "damaged EPUB"),
         (zipped("story.txt")[:60], "damaged EPUB"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_is_no_book_is_named_whatever_its_file_is_called(content, cause):
     Path("book.txt").write_bytes(content)

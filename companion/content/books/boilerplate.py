@@ -2,7 +2,7 @@
 
 import re
 
-_LINE = r"(?im)^[ \t\xa0*#_\f]{0,80}"
+_LINE = r"(?im)^[ \t\xa0*#_\f]{0,80}+"
 _START = re.compile(
     _LINE + r"START OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?PROJECT\s+GUTENBERG"
     r"(?:[^*\n]*\n(?:[^*\n]{1,100}\n){0,2}[^*\n]{0,100}\*{3}.*|.*)"  # a long title runs on
@@ -75,9 +75,10 @@ def _body(text: str, marked: bool) -> str:
         story = sum(len(paragraph) for paragraph in before if not _LEGAL.search(paragraph))
         if len(after.split()) >= 10 and (story < 1500 or len(after) > 500):
             text = text[closing.end() :]
-    if end := _END.search(text):
+            end = _END.search(text)
+    if end:
         text = text[: end.start()]
-    if _SMALL_PRINT_END.search(text):
+    if closing and _SMALL_PRINT_END.search(text):
         text = _above(_SMALL_PRINT_START, text)
     if not marked and "gutenberg" in text[:1000].lower():
         text = text[_header_end(text) :]

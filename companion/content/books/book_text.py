@@ -19,3 +19,9 @@ def too_long(path: Path) -> UserError:
         f"{path.name} holds more than {LIMIT // 1_000_000} MB of text, which is the limit for a "
         "book. Use a part of it."
     )
+
+
+def damaged(path: Path, kind: str) -> UserError:
+    return UserError(
+        f"{path.name} is a damaged {kind}, or not all of it is there. Download or copy it again."
+    )

@@ -13,8 +13,9 @@ from functools import cache
 from pathlib import Path
 
 from companion.base import paths
+from companion.base.encoding import decode
 from companion.base.errors import UserError
-from companion.base.files import decode, slug, write_whole
+from companion.base.files import slug, write_whole
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+from companion.base.encoding import decode
 from companion.base.errors import UserError
-from companion.base.files import decode
-from companion.content.books.book_text import LIMIT, BookText, too_long
+from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
 from companion.content.books.html_to_text import from_html
 
 _CONTAINER = "META-INF/container.xml"
@@ -36,9 +36,9 @@ def fingerprint(path: Path) -> str:
 def read(path: Path) -> BookText:
     with _archive(path) as archive:
         if _CONTAINER not in archive.namelist():
-            office = {"word/document.xml", "content.xml"} & set(archive.namelist())
+            office = {"content.xml", "Index/Document.iwa"} & set(archive.namelist())
             what = "a word processor's document" if office else "a zip archive and not an EPUB"
-            remedy = "Save it as plain text" if office else "Unpack it"
+            remedy = "Save it as Word (.docx) or plain text" if office else "Unpack it"
             raise UserError(f"{path.name} is {what}. {remedy}, and use that.")
         rootfile = _xml(archive, _CONTAINER, path).findall(".//{*}rootfile")[0].attrib["full-path"]
         package = _xml(archive, rootfile, path)
@@ -54,7 +54,7 @@ def read(path: Path) -> BookText:
                 f"{path.name} is locked with DRM, so its words cannot be read. "
                 "Use a copy without DRM."
             )
-        texts = [from_html(decode(_unpack(archive, document))) for document in documents]
+        texts = [from_html(decode(_unpack(archive, each), path.name)) for each in documents]
     title, author = (package.findtext(f".//{{*}}{tag}") or "" for tag in ("title", "creator"))
     return BookText(title, author, "\n\n\f\n\n".join(texts))
 
@@ -68,9 +68,7 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
         *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError),
         *(EOFError, LookupError, ValueError, RuntimeError),
     ) as error:
-        raise UserError(
-            f"{path.name} is a damaged EPUB, or not all of it is there. Download or copy it again."
-        ) from error
+        raise damaged(path, "EPUB") from error
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

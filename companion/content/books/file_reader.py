@@ -12,24 +12,25 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+from companion.base.encoding import decode
 from companion.base.errors import UserError
-from companion.base.files import encoding_of
 from companion.base.prose import public
-from companion.content.books.book_text import LIMIT, BookText, too_long
+from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
 from companion.content.books.words import WORD, tidy
 
 FEWEST = 10  # words: the longest run that a card asks for
 
+_PDF_LIMIT = 500_000_000  # bytes, most of which are pictures
+_KINDS = "plain text, Markdown, EPUB, Word (.docx) or PDF"
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
 _HTML = (".html", ".htm", ".xhtml")
-_SAVE_AS = "Save or convert it as plain text, Markdown or EPUB, and use that."
-_PHOTO = "Words cannot be read from a picture; use a book in plain text, Markdown or EPUB."
+_SAVE_AS = f"Save or convert it as {_KINDS}, and use that."
+_PHOTO = f"Words cannot be read from a picture; use a book in {_KINDS}."
 _NOT_BOOKS = (
-    (rb"\s{0,9}%PDF-", "a PDF", _SAVE_AS),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*", "an image", _PHOTO),
     (rb"BM....\x00\x00\x00\x00|....ftyp(?:hei[cx]|avif|mif1)", "an image", _PHOTO),
     (rb"(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE svg|<svg)", "an image", _PHOTO),
-    (rb"\{\\rtf|\xd0\xcf\x11\xe0", "a word processor's document", _SAVE_AS),
+    (rb"\{\\rtf|\xd0\xcf\x11\xe0", "an old or locked word processor's document", _SAVE_AS),
     (rb".{60}BOOKMOBI", "a Kindle book", _SAVE_AS),
     (rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a", "an archive", "Unpack it first."),
 )
@@ -40,36 +41,38 @@ def fingerprint(path: Path) -> str:
     """A hash of the file's content. What is plainly no book is refused here, before it is read."""
     with _opening(path):
         kind = _kind(path)
-        if kind == "epub":
+        if kind in ("epub", "docx"):
             from companion.content.books import epub
 
             return epub.fingerprint(path)
-        if path.stat().st_size > LIMIT:
+        if kind == "pdf" and path.stat().st_size > _PDF_LIMIT:
+            raise UserError(
+                f"{path.name} is over the limit of {_PDF_LIMIT // 1_000_000} MB for a PDF. "
+                "Use a part of it."
+            )
+        if kind != "pdf" and path.stat().st_size > LIMIT:
             raise too_long(path)
         with path.open("rb") as file:
             return hashlib.file_digest(file, lambda: hashlib.sha256(kind.encode())).hexdigest()
 
 
 def read(path: Path) -> BookText:
-    from companion.content.books import boilerplate, cleanup, epub, html_to_text
+    from companion.content.books import boilerplate, cleanup, html_to_text
 
     with _opening(path):
         kind = _kind(path)
-        if kind == "epub":
-            title, author, text = epub.read(path)
-        else:
-            title, author, text = "", "", _text_of(path)
+        title, author, text = _unpacked(path, kind)
     private = "%%" in text
     if kind == "markdown":
         title, author, text = html_to_text.from_markdown_file(text)
     elif kind == "html":
         text = html_to_text.from_html(text)
-    elif kind == "text" and text.count("%%") > 1:  # one stray mark should not hide a whole book
+    elif kind != "epub" and text.count("%%") > 1:  # one stray mark should not hide a whole book
         text = public(text.replace("%%", "\f%%"))
     text = tidy(re.sub("\xad[ \t]*\n[ \t]*", "", text))
     named, credited = boilerplate.credits(text)
     body = boilerplate.unwrap(text)
-    clean = cleanup.remove(body, title or named, wrapped=kind in ("text", "markdown"))
+    clean = cleanup.remove(body, title or named, wrapped=kind in ("text", "markdown", "pdf"))
     if _too_short(clean):
         aside = "" if _too_short(text) else ", once its licence, headings and notes are set aside"
         aside = aside or " outside its %% marks" * private
@@ -108,7 +111,7 @@ def _opening(path: Path) -> Iterator[None]:
 def _kind(path: Path) -> str:
     if not stat.S_ISREG(path.stat().st_mode):
         what = "a folder" if path.is_dir() else "not an ordinary file"
-        raise UserError(f"{path} is {what}. Name a plain text, Markdown or EPUB file.")
+        raise UserError(f"{path} is {what}. Name a file in {_KINDS}.")
     with path.open("rb") as file:
         head = file.read(512)
     if not head:
@@ -117,24 +120,55 @@ def _kind(path: Path) -> str:
         if re.match(signature, head, re.DOTALL):
             raise UserError(f"{path.name} is {what}. {remedy}")
     suffix = path.suffix.lower()
-    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or suffix == ".epub":
-        return "epub"
+    if re.match(rb"\s{0,9}%PDF-", head):
+        return "pdf"
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or suffix in (".epub", ".docx"):
+        return "docx" if _is_word(path) else "epub"
     if suffix in _HTML or re.match(rb"(?i)\W{0,9}<(?:!doctype html|html)", head):
         return "html"
     return "markdown" if suffix in _MARKDOWN else "text"
 
 
+def _is_word(path: Path) -> bool:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return any(name.startswith("word/") for name in archive.namelist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        if path.suffix.lower() != ".docx":
+            return False
+    raise damaged(path, "Word document")
+
+
+def _unpacked(path: Path, kind: str) -> BookText:
+    """The readers are slow to import, so only the one that is needed is."""
+    if kind == "epub":
+        from companion.content.books import epub
+
+        return epub.read(path)
+    if kind == "docx":
+        from companion.content.books import docx_reader
+
+        return docx_reader.read(path)
+    if kind == "pdf":
+        from companion.content.books import pdf_reader
+
+        return pdf_reader.read(path)
+    return BookText("", "", _text_of(path))
+
+
 def _text_of(path: Path) -> str:
     data = path.read_bytes()
-    jis = b"\x1b$B" in data and data.isascii()  # valid UTF-8 too, and so never guessed
-    text = data.decode("iso2022_jp" if jis else encoding_of(data), errors="replace")
-    text = re.sub("\r{1,2}\n|\r", "\n", text)
-    sample = text[:20_000].rstrip("\x00")
+    sample = decode(data[:40_000]).rstrip("\x00")
     if len(_BINARY.findall(sample)) > 2 + len(sample) / 25:
-        raise UserError(f"{path.name} is not text. Use a plain text, Markdown or EPUB file.")
+        raise UserError(f"{path.name} is not text. Use a book in {_KINDS}.")
+    text = decode(data, path.name)
     if not text.strip():
         raise UserError(f"{path.name} is empty. Use a book of at least ten words.")
-    text = re.sub(r"\x00+|\x1b\[[\d;]*m", "", text)  # padding, and a terminal's colours
+    text = re.sub(
+        r"\x1b\[[\d;]*m", "", text.replace("\x00", "")
+    )  # padding, and a terminal's colours
     return re.sub("[\v\f\x85\u2028]", "\n", text).replace("\u2029", "\n\n")
 
 

@@ -30,6 +30,8 @@ class Language:
 
     def part(self, word: str) -> str:
         """One of _PARTS, or "" for a word with a meaning of its own."""
+        if word.isalpha():
+            return self.parts.get(word, "")
         word = self.bare(word)
         head, _, tail = word.replace("-", "'").partition("'")
         contracted = head in self.parts and (len(tail) <= 2 or tail in self.parts)
@@ -37,7 +39,7 @@ class Language:
 
     def stems(self, word: str) -> set[str]:
         cut = {word[:-n] for n in range(1, min(5, len(word) - 2)) if word[-n:] in self.endings}
-        return {word, *cut, *(stem + "e" for stem in cut if len(stem) > 3)}
+        return {word, *cut, *[stem + "e" for stem in cut if len(stem) > 3]} if cut else {word}
 
 
 @cache
@@ -63,9 +65,14 @@ def languages() -> tuple[Language, ...]:
     )
 
 
+@cache
+def _small_words() -> list[frozenset[str]]:
+    return [frozenset(language.parts) for language in languages()]
+
+
 def language_of(keys: list[str]) -> Language:
     """The language whose small words a page uses most."""
     used = set(keys)
-    best = max(languages(), key=lambda language: len(language.parts.keys() & used))
-    known = len(best.parts.keys() & used)
+    counts = [len(used & small) for small in _small_words()]
+    best = languages()[counts.index(known := max(counts))]
     return best if known * 14 >= len(used) or len(used) < 30 else languages()[-1]

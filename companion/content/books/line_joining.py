@@ -9,7 +9,9 @@ _DASH = re.compile(r" ?-{2,} ?")
 _SPACES = re.compile(r"\s\s+|[^\S ]")
 _LETTER = re.compile(r"[^\W\d_]")
 _BROKEN_END = re.compile(r"[^\W\d_][-‐¬]$")
-_BROKEN = re.compile(r"\b([^\W\d_]{1,40})[-‐¬]\n([^\W\d_]{1,40})")
+_CUT = re.compile(r"([-‐¬]\n)(?=[^\W\d_])")
+_HEAD = re.compile(r"\b[^\W\d_]{1,40}\Z")
+_TAIL = re.compile(r"[^\W\d_]{0,40}")
 _WIDE = re.compile(f"[{UNSPACED}\u3000-\u303f\ufe30-\ufe6f\uff00-\uffef]")
 _CLOSED = re.compile(r"[.!?…:。！？：\"'”’»)」』—]$")
 _HYPHENATED_HEADS = {"self", "half", "well", "ill", "twenty", "thirty", "forty", "fifty", "sixty"}
@@ -73,26 +75,28 @@ def _set(piece: str, wrapped: bool) -> Iterator[str]:
 
 def _mend(text: str) -> str:
     """Join words cut at a line's end. The book's other spellings say if the hyphen is its own."""
-    if not any(f"{hyphen}\n" in text for hyphen in "-‐¬"):
-        return text
-    cuts = [(cut[1].lower(), cut[2].lower()) for cut in _BROKEN.finditer(text) if cut[2].islower()]
+    parts = _CUT.split(text)  # the odd ones are a hyphen and a line's end
+    cuts = {}
+    for at in range(1, len(parts), 2):
+        head, tail = _HEAD.search(parts[at - 1][-41:]), _TAIL.match(parts[at + 1])
+        if head and tail and tail[0].islower():
+            cuts[at] = head[0].lower(), tail[0]
     if not cuts:
         return text
-    wanted = {form for a, b in cuts for form in (a, b, a + b, f"{a}-{b}")}
+    wanted = {form for a, b in cuts.values() for form in (a, b, a + b, f"{a}-{b}")}
     known: set[str] = set()
-    for portion in in_portions(_BROKEN.sub(" ", text)):
-        known |= wanted.intersection(re.findall(r"\w+(?:-\w+)*", portion.lower()))
+    whole = parts.copy()
+    for at, (a, b) in cuts.items():
+        whole[at - 1], whole[at + 1] = whole[at - 1][: -len(a)], whole[at + 1][len(b) :]
+    for portion in in_portions(" ".join(whole)):
+        spellings = " ".join(set(portion.lower().split()))
+        known |= wanted.intersection(re.findall(r"\w+(?:-\w+)*", spellings))
     # A book that hardly ever ends a line on a hyphen does not cut words at all.
-    seldom = 2 < len(cuts) < len(text) / 10_000 and not any(a + b in known for a, b in cuts)
-
-    def mended(cut: re.Match[str]) -> str:
-        head, tail = cut[1].lower(), cut[2].lower()
-        if not cut[2].islower() or (tail in _AFTER_A_HANGING_HYPHEN and head + tail not in known):
-            return cut[0]
-        compound = head in _HYPHENATED_HEADS or (
-            min(len(head), len(tail)) > 2 and {head, tail} <= known
-        )
-        own = f"{head}-{tail}" in known or (head + tail not in known and (seldom or compound))
-        return cut[1] + "-" * own + cut[2]
-
-    return _BROKEN.sub(mended, text)
+    joined = any(a + b in known for a, b in cuts.values())
+    seldom = 2 < len(cuts) < len(text) / 10_000 and not joined
+    for at, (a, b) in cuts.items():
+        if b in _AFTER_A_HANGING_HYPHEN and a + b not in known:
+            continue
+        compound = a in _HYPHENATED_HEADS or (min(len(a), len(b)) > 2 and {a, b} <= known)
+        parts[at] = "-" * (f"{a}-{b}" in known or (a + b not in known and (seldom or compound)))
+    return "".join(parts)

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from companion.content.books.lexicon import languages
+from companion.content.books.text_blocks import is_division
 from companion.content.books.words import UNSPACED
 
 _WORD = r"[^\W\d_]{1,20}"
@@ -33,6 +34,7 @@ _EXIT = re.compile(r"(?<=[.!?\s])\s_?(?:Exit|Exeunt)\b[^\n]{0,50}$")
 _BRACKETED = re.compile(r"（[^（）]*）|\([^()]*\)?|\A[^()]*\)")
 _AFTER_DIRECTION = re.compile(r"(?<=\n)[ \t]*\f[ \t]*\n[^\n]*\Z")
 _ITALIC = re.compile(r"(?<!\w)_[^_\s]+\s[^_]{1,300}_")
+_SENTENCE = re.compile(r"[a-z]|[A-Z][a-z]* [a-z]+ [a-z]")  # how most lines begin, and no name does
 _TITLES = {"mr", "mrs", "ms", "dr", "st", "mme", "mlle", "etc"}
 _NEAR = 80  # lines
 
@@ -51,7 +53,7 @@ class Stage:
             at: tag
             for at, line in enumerate(lines)
             if line and (at == 0 or not lines[at - 1][-1:].islower() or line[:4].isupper())
-            if (tag := _tag(line))
+            if not _SENTENCE.match(line) and (tag := _tag(line)) and not is_division(line)
         }
         spoken = Counter(tag.name for tag in tags.values())
         self.recurring = [at for at, tag in tags.items() if spoken[tag.name] > 1]
@@ -91,7 +93,7 @@ def _tag(line: str) -> Tag | None:
 
 
 def is_direction(paragraph: str) -> bool:
-    """A paragraph that is a stage direction, in a play or out of one."""
+    """Whether a paragraph of a play is a stage direction."""
     text = paragraph.strip()
     if len(text) > 900:
         return False

@@ -10,8 +10,9 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, pairwise
+from functools import lru_cache, partial
+from itertools import accumulate, chain, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
@@ -25,9 +26,17 @@ from companion.content.books.words import HIRAGANA, UNSPACED, WORD, key
 QUIRE = 600  # collocations are found in this many pages at a time, which bounds the memory
 VOCABULARY = 300_000  # past so many spellings, those seen once are forgotten, and count as rare
 
-_ABBREVIATIONS = "mr mrs ms dr st prof capt col gen lieut rev messrs mme mlle m hr viz vs т г"
+_ABBREVIATIONS = frozenset(
+    "mr mrs ms dr st prof capt col gen lieut rev messrs mme mlle m hr viz vs т г".split()  # noqa: SIM905
+)
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]")
+_PARTED = re.compile(f"({WORD.pattern})")  # splits a page into words and what lies between them
+# A full stop that is not simply between a whole word and a space.
+_SHORTENED = "|".join(rf"(?<=(?<![a-z]){word}\.)" for word in sorted(_ABBREVIATIONS))
+_DOUBTFUL_STOP = re.compile(
+    rf"""\.(?i:(?<![^\W\d_]{{2}}\.)|(?!["')]*+(?:\s++[^.]|\s*+$))|{_SHORTENED})"""
+)
 _PIECES = re.compile("['-]")
 _NO_WORD = re.compile(r"\d|[^'-]{31}|.{46}|^(?=[ivx]{2})x{0,3}(?:ix|iv|v?i{0,3})$")
 _SIGNS = re.compile(r"[&@/\\|=+<>#%$£€§©{}\ufffd]")
@@ -67,19 +76,21 @@ def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[S
         if done % QUIRE == 0 and len(spellings) > VOCABULARY:
             spellings = Counter({word: count for word, count in spellings.items() if count > 1})
         progress(0.2 * done / len(pages))
-    reader = _Reader(FreqDist(spellings))
+    reader = _Reader(spellings)
     for first in range(0, len(pages), QUIRE):
         quire = pages[first : first + QUIRE]
-        keys = [list(map(reader.key, WORD.findall(page))) for page in quire]
+        pieces = list(map(_PARTED.split, quire))
+        keys = [list(map(reader.key, each[1::2])) for each in pieces]
         bonds = _collocations(keys)
-        for done, (page, its_keys) in enumerate(zip(quire, keys, strict=True), first):
-            yield reader.mark(page, its_keys, bonds)
+        for done, parted in enumerate(zip(quire, pieces, keys, strict=True), first):
+            yield reader.mark(*parted, bonds)
             progress(0.2 + 0.8 * done / len(pages))
 
 
 def _collocations(pages: list[list[str]]) -> set[tuple[str, str]]:
     """Pairs that the book keeps together, such as `Mock Turtle`. A run should not cut them."""
-    words = FreqDist(Counter(chain.from_iterable(pages)))
+    words = FreqDist()
+    dict.update(words, Counter(chain.from_iterable(pages)))  # its own update goes word by word
     pairs = Counter(chain.from_iterable(map(pairwise, pages)))
     finder = BigramCollocationFinder(words, FreqDist({p: n for p, n in pairs.items() if n > 2}))
     return set(finder.above_score(BigramAssocMeasures.pmi, 5))
@@ -101,24 +112,34 @@ def _pause(between: str) -> int:
     return LINE if "\n" in between else SPACE
 
 
+@lru_cache(maxsize=4096)
+def _pause_of_sentence(between: str) -> int:
+    return max(_pause(between), SENTENCE * ("." in between))
+
+
 class _Reader:
-    def __init__(self, spellings: FreqDist) -> None:
+    def __init__(self, spellings: Counter[str]) -> None:
         self.spellings = spellings
-        self.total = spellings.N()
+        self.total = spellings.total()
         self.key = lru_cache(maxsize=100_000)(key)
-        self.sense = lru_cache(maxsize=100_000)(self._sense)
+        self.senses = {
+            each: lru_cache(maxsize=100_000)(partial(self._sense, language=each))
+            for each in languages()
+        }
         parameters = PunktParameters()
-        parameters.abbrev_types = set(_ABBREVIATIONS.split())
+        parameters.abbrev_types = set(_ABBREVIATIONS)
         self.punkt = PunktSentenceTokenizer(parameters)
 
     def _sense(self, spelling: str, language: Language) -> Sense:
         word = key(spelling)
-        if any(map(language.barred.fullmatch, {word, *_PIECES.split(word)})):
+        simple = word.isalpha()
+        if any(map(language.barred.fullmatch, (word,) if simple else {word, *_PIECES.split(word)})):
             return _SLUR
-        if _NO_WORD.search(word):
+        if (not simple or len(word) > 30 or word[0] in "ivx") and _NO_WORD.search(word):
             return Sense("", NEVER)
-        lower = self.spellings[spelling.lower()]
-        count = max(self.spellings[spelling], lower + self.spellings[spelling.capitalize()])
+        seen = self.spellings.get
+        lower = seen(spelling.lower(), 0)
+        count = max(seen(spelling, 0), lower + seen(spelling.capitalize(), 0))
         if part := language.part(word) or self._small(word, count, language):
             return Sense(part, 0, link=word in language.links)
         named = spelling[0].isupper() and not lower and not language.capital_nouns
@@ -153,38 +174,48 @@ class _Reader:
             return max(worth - 9, 2)
         return worth - 5 if len(word) < 4 and not _UNSPACED.match(word) else worth
 
-    def _pauses(self, page: str, found: list[re.Match[str]]) -> list[int]:
-        """What follows each word. Punkt says which full stops end a sentence."""
-        ends = [word.end() for word in found]
-        starts = [*(word.start() for word in found[1:]), len(page)]
-        pauses = [_pause(page[end:start]) for end, start in zip(ends, starts, strict=False)]
+    def _pauses(self, page: str, pieces: list[str]) -> list[int]:
+        """What follows each word. Where that is in doubt, Punkt says which stops end a sentence."""
+        if "." in page and not _DOUBTFUL_STOP.search(page):
+            pauses = list(map(_pause_of_sentence, pieces[2::2]))
+            if pauses and pieces[-1].strip():
+                pauses[-1] = max(pauses[-1], SENTENCE)
+            return pauses
+        edges = list(accumulate(map(len, pieces)))
+        ends, starts = edges[1::2], edges[2::2]
+        pauses = list(map(_pause, pieces[2::2]))
         for _, stop in self.punkt.span_tokenize(page) if "." in page else ():
             at = bisect_left(ends, stop) - 1
             if at >= 0 and stop <= starts[at]:
                 pauses[at] = max(pauses[at], SENTENCE)
         return pauses
 
-    def mark(self, page: str, keys: list[str], bonds: set[tuple[str, str]]) -> Scored:
-        found = list(WORD.finditer(page))
-        language = language_of(keys)
-        senses = [self.sense(word[0], language) for word in found]
-        slurs = [at for at, sense in enumerate(senses) if sense is _SLUR]
+    def mark(
+        self, page: str, pieces: list[str], keys: list[str], bonds: set[tuple[str, str]]
+    ) -> Scored:
+        """This is done for every word of a book, so the loops are left to `map`."""
+        senses = list(map(self.senses[language_of(keys)], pieces[1::2]))
+        worths = list(map(attrgetter("worth"), senses))
+        unfit = [at for at, worth in enumerate(worths) if worth == NEVER] if NEVER in worths else []
+        slurs = [at for at in unfit if senses[at] is _SLUR]
         for slur in slurs:  # nor is the rest of the insult wanted
             for at in range(max(slur - 6, 0), min(slur + 7, len(senses))):
                 senses[at] = senses[at]._replace(worth=min(senses[at].worth, 1))
-        parts = [sense.part for sense in senses]
-        after = self._pauses(page, found)
-        before = [SENTENCE, *after]
-        bound = [pair in bonds for pair in pairwise(keys)]
+        parts = list(map(attrgetter("part"), senses))
+        after = self._pauses(page, pieces)
+        bound = list(map(bonds.__contains__, pairwise(keys)))
         neighbours = (["", *parts], [*parts[1:], ""], [False, *bound], [*bound, False])
-        marks = b"".join(map(_marks, senses, before, after, *neighbours))
+        marks = b"".join(map(_marks, senses, [SENTENCE, *after], after, *neighbours))
+        return Scored(page.replace("\n\n\n", "\n\n"), marks, _reach(after, unfit), bool(slurs))
 
-        reach = stretch = 0
-        for sense, pause in zip(senses, before, strict=False):
-            stretch = 0 if sense.worth == NEVER else 1 if pause == GAP else stretch + 1
-            if stretch > reach:
-                reach = stretch
-        return Scored(page.replace("\n\n\n", "\n\n"), marks, reach, bool(slurs))
+
+def _reach(after: list[int], unfit: list[int]) -> int:
+    """The most words that stand together with no gap, and with none that no run may hold."""
+    steps = bytearray(after)
+    for at in unfit:
+        steps[at] = 255
+    gap = bytes([GAP])
+    return max(map(len, steps.replace(gap, b"\0\xff").split(b"\xff")))
 
 
 @lru_cache(maxsize=50_000)

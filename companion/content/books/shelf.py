@@ -4,6 +4,7 @@ NLTK, and the readers of files, are imported only when a book has to be read.
 """
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -148,6 +149,24 @@ def page(book: str, number: int) -> BookPage | None:
         if chosen := catalogue.get(book):
             return cache.consult(chosen, turn_to)
     return None
+
+
+def page_holding(book: str, number: int, words: Sequence[str]) -> BookPage | None:
+    """The page at which a game lies open. Its number may be out if the file has since been read
+    again by another version, so the nearest page that holds its words stands in.
+    """
+
+    def turn_to(pages: PageCache) -> BookPage | None:
+        numbers = sorted(range(1, len(pages) + 1), key=lambda each: abs(each - number))
+        return next((p for p in map(pages.page, numbers) if p.find(words) is not None), None)
+
+    found = page(book, number)
+    if not words or (found and found.find(words) is not None):
+        return found
+    with suppress(OSError):
+        if chosen := catalogue.get(book):
+            return cache.consult(chosen, turn_to) or found
+    return found
 
 
 def _lucky(pages: PageCache, lot: int, count: int) -> BookPage | None:

@@ -24,8 +24,9 @@ _CLIPPED_HEAD = (
 _CLIPPED_TAIL = r"(?:[Tt]h|wi|[oit])['’](?= )"
 
 WORD = re.compile(
+    r"(?![ ,.\n])(?:[A-Za-z]++(?=[ ,.\n])|"  # only a short cut, which halves the time
     rf"{_CLIPPED_HEAD}|{_CLIPPED_TAIL}|{_PART}(?:['’‐‑-]{_PART})*+"
-    rf"|[{HAN}]|[{HIRAGANA}]{{1,4}}|[{KATAKANA}]{{1,12}}"
+    rf"|[{HAN}]|[{HIRAGANA}]{{1,4}}|[{KATAKANA}]{{1,12}})"
 )
 
 # Soft hyphens, joiners, direction marks and control characters: none of them parts a word.

@@ -34,7 +34,9 @@ def list_books(as_json: options.Json = False) -> None:
 
 
 def add(
-    files: Annotated[list[Path], typer.Argument(help="Plain text, Markdown or EPUB.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Plain text, Markdown, EPUB, Word (.docx) or PDF.")
+    ],
     title: Annotated[str, typer.Option(help="Call the book this, whatever its file says.")] = "",
     as_json: options.Json = False,
 ) -> None:

@@ -21,7 +21,7 @@ class Form(StrEnum):
 
 BookName = Annotated[
     str | None,
-    typer.Option(metavar="NAME_OR_FILE", help="A book on the shelf, or a text, Markdown or EPUB."),
+    typer.Option(metavar="NAME_OR_FILE", help="A book on the shelf, or a file of your own."),
 ]
 Count = Annotated[int, typer.Option(min=1, max=10_000, metavar="K", help="How many.")]
 Format = Annotated[Form | None, typer.Option("--format", help="How to print them.")]

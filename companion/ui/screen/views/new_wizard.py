@@ -190,7 +190,7 @@ class _Terms(Listing):
         def take(book: str) -> None:
             self._set(book=book, inherit="")
 
-        about = "The path of a text, Markdown or EPUB file."
+        about = "The path of a text, Markdown, EPUB, Word or PDF file."
         own = AskLine(self.host, "A book of your own", about, "", take)
         choices = [
             Choice(b.title, b.author, partial(take, b.id)) for b in self.host.library.books.all()
