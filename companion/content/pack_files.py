@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import (
     BaseModel,
@@ -56,11 +56,11 @@ def _whole_number(typed: object) -> object:
     return typed.replace("−", "-") if isinstance(typed, str) else typed
 
 
-_Word = BeforeValidator(lambda typed: typed.strip().lower() if isinstance(typed, str) else typed)
-_Listed = BeforeValidator(lambda typed: typed.split(",") if isinstance(typed, str) else typed)
+Word = BeforeValidator(lambda typed: typed.strip().lower() if isinstance(typed, str) else typed)
+Listed = BeforeValidator(lambda typed: typed.split(",") if isinstance(typed, str) else typed)
 _Change = Annotated[int, Field(ge=-99, le=99), BeforeValidator(_whole_number)]
-_Name = Annotated[str, Field(min_length=1, max_length=NAME_LIMIT)]
-_Line = Annotated[str, Field(min_length=1, max_length=LINE_LIMIT)]
+NameText = Annotated[str, Field(min_length=1, max_length=NAME_LIMIT)]
+LineText = Annotated[str, Field(min_length=1, max_length=LINE_LIMIT)]
 
 
 class PackFaults(UserError):
@@ -72,37 +72,45 @@ class PackFaults(UserError):
         self.found = found
 
 
-class _Form(BaseModel):
+class PackForm(BaseModel):
     model_config = ConfigDict(
         extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True, defer_build=True
     )
 
 
-class _Consequence(_Form):
+class ConsequenceForm(PackForm):
     label: str = Field("", max_length=TEXT_LIMIT)
     coin: _Change = 0
     wounds: _Change = 0
     corruption: _Change = 0
-    lose: Annotated[Literal["", "friend", "foe"], _Word] = ""
-    quest: Annotated[Literal["", "longer", "shorter"], _Word] = ""
+    lose: Annotated[Literal["", "friend", "foe"], Word] = ""
+    quest: Annotated[Literal["", "longer", "shorter"], Word] = ""
+
+    def consequence(self) -> Consequence:
+        given: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in self}
+        return Consequence(**given)
 
 
-class _Prompt(_Form):
-    id: _Name
+class PromptForm(PackForm):
+    on_credit: ClassVar[bool] = False  # whether a wizard with no Coin can still pay
+
+    id: NameText
     text: str = Field(min_length=1, max_length=TEXT_LIMIT)
     card: str = ""
     when: str = ""
-    themes: Annotated[list[str], _Listed] = []
+    themes: Annotated[list[str], Listed] = []
+    voices: Annotated[list[Annotated[str, Word]], Listed] = []
+    assumes: Annotated[list[Annotated[str, Word]], Listed] = []
     stranger: bool = False
     duel: bool = False
-    effect: _Consequence | None = None
-    choice: list[_Consequence] | None = Field(None, min_length=2, max_length=9)
+    effect: ConsequenceForm | None = None
+    choice: list[ConsequenceForm] | None = Field(None, min_length=2, max_length=9)
 
     @model_validator(mode="before")
     @classmethod
     def _in_their_places(cls, row: dict[str, Any]) -> dict[str, Any]:
         for key in row:
-            if key in _Consequence.model_fields:
+            if key in ConsequenceForm.model_fields:
                 raise ValueError(f"`{key}` belongs inside `effect = {{ ... }}` or a `choice`")
             if key == "replace":
                 raise ValueError("`replace` belongs at the top of the file, above every prompt")
@@ -121,32 +129,41 @@ class _Prompt(_Form):
             raise ValueError("it has both `card` and `when`. Keep the one that this table uses")
         if self.effect and self.choice:
             raise ValueError("it has both `effect` and `choice`. Keep one")
-        if self.choice and all(option.coin < 0 for option in self.choice):
+        if self.choice and not self.on_credit and all(each.coin < 0 for each in self.choice):
             raise ValueError("its choice has no free option. Add one that costs no Coin")
         return self
 
     def prompt(self) -> Prompt:
         options = self.choice or ([self.effect] if self.effect else [])
-        consequences = tuple(Consequence(**option.model_dump()) for option in options)
+        consequences = tuple(option.consequence() for option in options)
         themes = tuple(filter(None, map(theme_name, self.themes)))
-        return Prompt(self.id, self.text, consequences, themes, self.stranger, self.duel)
+        return Prompt(
+            self.id,
+            self.text,
+            consequences,
+            themes,
+            self.stranger,
+            self.duel,
+            tuple(self.voices),
+            tuple(self.assumes),
+        )
 
 
-class _Person(_Form):
-    name: _Name
-    pronouns: _Name = "they/them"
+class PersonForm(PackForm):
+    name: NameText
+    pronouns: NameText = "they/them"
     fragment: str = Field("", max_length=LINE_LIMIT)
 
 
-class _QuickStart(_Form):
-    wizards: list[_Person] = Field(min_length=1)
-    friends: list[_Person] = Field(min_length=2)
-    foes: list[_Person] = Field(min_length=2)
-    goals: list[_Line] = Field(min_length=1)
-    prefixes: list[_Name] = Field(min_length=1)
+class _QuickStart(PackForm):
+    wizards: list[PersonForm] = Field(min_length=1)
+    friends: list[PersonForm] = Field(min_length=2)
+    foes: list[PersonForm] = Field(min_length=2)
+    goals: list[LineText] = Field(min_length=1)
+    prefixes: list[NameText] = Field(min_length=1)
 
 
-class _Manifest(_Form):
+class _Manifest(PackForm):
     name: str = ""
     description: str = ""
     overlay: bool = True
@@ -167,15 +184,15 @@ class PackFolder:
         path = path or paths.bundled("prompts")
         if not path.is_dir():
             raise UserError(f"{path} is not a folder. Name the folder that holds the pack's files.")
-        file = _file(path, "pack")
+        file = file_in(path, "pack")
         try:
             manifest = _Manifest.model_validate(read_toml(file) if file.exists() else {})
         except ValidationError as error:
-            raise _faulty(file, error, *_Manifest.model_fields) from error
+            raise faulty(file, error, *_Manifest.model_fields) from error
         return cls(path, manifest.name or path.name, manifest.description, manifest.overlay)
 
     def file(self, table: str) -> Path:
-        return _file(self.path, table)
+        return file_in(self.path, table)
 
     def table(self, name: str) -> Table:
         """A table's prompts by card or occasion. Raises `PackFaults`."""
@@ -191,11 +208,11 @@ class PackFolder:
         key_name = "card" if name in CARD_TABLES else "when"
         for label, row in self._rows(name, found).items():
             try:
-                form = _Prompt.model_validate(row)
+                form = PromptForm.model_validate(row)
             except ValidationError as error:
                 inner = any(len(fault["loc"]) > 1 for fault in error.errors())
-                keys = (_Consequence if inner else _Prompt).model_fields
-                found += _faulty(f"{file}, prompt {label}", error, *keys).found
+                keys = (ConsequenceForm if inner else PromptForm).model_fields
+                found += faulty(f"{file}, prompt {label}", error, *keys).found
                 continue
             key = form.card or form.when.lower()
             if key in table:
@@ -217,7 +234,9 @@ class PackFolder:
         try:
             form = _QuickStart.model_validate(lists)
         except ValidationError as error:
-            raise _faulty(file, error, *_QuickStart.model_fields, *_Person.model_fields) from error
+            raise faulty(
+                file, error, *_QuickStart.model_fields, *PersonForm.model_fields
+            ) from error
         wizards, friends, foes = (
             tuple(Person(**person.model_dump()) for person in people)
             for people in (form.wizards, form.friends, form.foes)
@@ -242,7 +261,7 @@ class PackFolder:
             raise PackFaults([f"{file}: begin each prompt with [[prompt]], in double brackets."])
         for key in data:
             advice = suggest(key, ["prompt", "replace"])
-            if key in _Prompt.model_fields:
+            if key in PromptForm.model_fields:
                 advice = "Put a line [[prompt]] above it."
             found.append(f"{file}: `{key}` is an unknown key. {advice}")
         rows = PackFolder.open()._rows(name, found) if self.overlay and not replaces else {}
@@ -268,7 +287,7 @@ def _laid_over(ours: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     return {key: ours[key] for key in ours if key not in ("effect", "choice")} | own
 
 
-def _file(folder: Path, name: str) -> Path:
+def file_in(folder: Path, name: str) -> Path:
     """A file of a pack, whatever its capitals, so that a pack reads alike on every system."""
     file = folder / f"{name}.toml"
     if file.exists():
@@ -276,5 +295,5 @@ def _file(folder: Path, name: str) -> Path:
     return next((other for other in folder.glob("*") if other.name.lower() == file.name), file)
 
 
-def _faulty(where: Path | str, error: ValidationError, *keys: str) -> PackFaults:
+def faulty(where: Path | str, error: ValidationError, *keys: str) -> PackFaults:
     return PackFaults([f"{where}: {fault}" for fault in faults(error, keys)])

@@ -5,15 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.content.books import shelf
 from companion.rules.cards import FACES
 from companion.rules.interlude_stock import Stock
-from companion.rules.pack import Facts, OpenPage, Prompt, QuickStart
+from companion.rules.pack import Facts, OpenPage, Prompt, QuickStart, Unrenderable
+from companion.rules.story_state import Setting
 
 if TYPE_CHECKING:
     from companion.content.pack_files import PackFolder, Table
+    from companion.content.storybook import LoadedStorybook
 
 
 class LoadedPack:
@@ -27,12 +28,15 @@ class LoadedPack:
         veils: Collection[str] = (),
         familiar: Collection[str] = (),
         progress: Callable[[str, float], None] | None = None,
+        setting: Setting | None = None,
+        hidden: Callable[[str], bool] | None = None,
     ) -> None:
         self._path = folder
         self.book = book
         self.veils = frozenset(veils)
         self.progress = progress
         self._familiar = frozenset(familiar)
+        self._setting, self._hidden = setting, hidden
         self._tables: dict[str, Table] = {}
 
     @cached_property
@@ -43,7 +47,20 @@ class LoadedPack:
 
     @cached_property
     def quick_start(self) -> QuickStart:
-        return self.folder.quick_start()
+        usual = self.folder.quick_start()
+        location = self.storybook.location if self._setting else None
+        return location.quick_start(usual) if location else usual
+
+    @cached_property
+    def storybook(self) -> "LoadedStorybook":
+        from companion.content import location_files
+        from companion.content.storybook import LoadedStorybook
+
+        location = location_files.of_game(self._setting) if self._setting else None
+        return LoadedStorybook(location, self._path)
+
+    def hidden(self, name: str) -> bool:
+        return self._hidden is not None and self._hidden(name)
 
     @cached_property
     def stock(self) -> Stock:
@@ -63,7 +80,7 @@ class LoadedPack:
         try:
             return templating.render(text, facts)
         except templating.BadTemplate as error:
-            raise UserError(
+            raise Unrenderable(
                 f"A prompt of the pack in {self.folder.path} cannot be filled in: {error}.",
                 remedy("check-pack"),
             ) from error

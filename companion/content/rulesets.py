@@ -11,7 +11,7 @@ from companion.base.files import slug
 from companion.base.toml import faults, read_toml, suggest
 from companion.rules.ruleset import Ruleset
 
-BUNDLED = ("standard", "gentle", "long-study", "harsh")
+BUNDLED = ("standard", "gentle", "long-study", "harsh", "one-evening")
 
 _KEYS = [field.name for field in fields(Ruleset)]
 _RANGES = {
@@ -20,6 +20,8 @@ _RANGES = {
     "corruption_limit": (1, 99),
     "last_omen": (1, 99),
     "open_spells": (1, 12),
+    "story_open_spells": (1, 12),
+    "faces_to_win": (1, 3),
     **{key: (0, 99) for key in _KEYS if key.endswith("_cost")},
 }
 
@@ -34,6 +36,8 @@ def load_ruleset(name_or_file: str) -> Ruleset:
             f"There is no ruleset or file called {name_or_file!r}. {suggest(name_or_file, BUNDLED)}"
         )
     own = read_toml(path)
+    if "open_spells" in own:
+        own.setdefault("story_open_spells", own["open_spells"])
     base = slug(str(own.pop("base", "standard")), "")
     if base not in BUNDLED:
         raise UserError(

@@ -1,12 +1,12 @@
 """Fill in a prompt's template, in a sandbox. A player's text is only ever data.
 
 A template may print facts and choose between wordings. It cannot loop, repeat, assign or call
-anything but `verb`, so its work is bounded by its length and it cannot run away.
+anything but `verb` and `does`, so its work is bounded by its length and it cannot run away.
 """
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from jinja2 import StrictUndefined, Template, TemplateError, nodes
@@ -15,9 +15,11 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from companion.base.toml import suggest
 from companion.rules.pack import Facts
 from companion.rules.protocol import QUOTE
+from companion.rules.storylet import LORE_ROLES
 from companion.rules.wizard import Person
 
 TEXT_LIMIT = 4000
+STORY_FACTS = (*LORE_ROLES, "threat", "location", "began", "who", "outcome", "were", "are")
 
 _PRONOUNS = ("they", "them", "their", "theirs", "themself")
 _TESTS = ("defined", "undefined", "none", "string", "in")
@@ -38,9 +40,16 @@ _FORMS = {
     "fae": ("fae", "faer", "faer", "faers", "faerself"),
     "ey": ("ey", "em", "eir", "eirs", "emself"),
 }
+_GROUP = re.compile(r"\b(group|plural)\b", re.IGNORECASE)
+_PLURAL_NAME = re.compile(r"(?i)the (?:[\w'’-]+ )*?[\w'’-]*[^\Wsiu]s(?: of .+)?|.+ (?:and|&) .+")
+_PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+_THIRD_PERSON = r"(?<=\w[^aeiou])ies$|(?:(?<=ss)|(?<=[cs]h)|(?<=x)|(?<=zz))es$|s$"
 _FILLERS = ("or", "and", "any", "all", "no", "none", "pronouns")
 _STAND_INS = {"friend": "an old friend", "foe": "an old rival"}
 _OPENING_STAND_IN = re.compile(rf"(^|[.!?][”\"]? |“)({'|'.join(_STAND_INS.values())})")
+
+_NAME_SIGN = "\x01"  # no name can hold a control character
+_OPENING_NAME = re.compile(rf"(^|[.!?][”\"]?\s+|“){_NAME_SIGN}(.)")
 
 _SANDBOX = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
 _SANDBOX.globals.clear()
@@ -61,6 +70,7 @@ class TemplatePerson:
     theirs: str
     themself: str
     real: bool = True  # or else a stand-in, for want of anyone in the slots
+    group: bool = False
 
     def __bool__(self) -> bool:
         return self.real
@@ -69,13 +79,30 @@ class TemplatePerson:
         return self.name
 
     def verb(self, singular: str, plural: str) -> str:
+        """A verb to follow `.they`."""
         return plural if self.they == "they" else singular
+
+    def does(self, singular: str) -> str:
+        """A verb to follow the name, which is plural only for a group."""
+        if not self.group:
+            return singular
+        return _PLURALS.get(singular) or re.sub(_THIRD_PERSON, _plain_ending, singular)
+
+
+def _plain_ending(ending: re.Match[str]) -> str:
+    return "y" if ending[0] == "ies" else ""
 
 
 def someone(name: str, pronouns: str) -> TemplatePerson:
-    """Pronouns may be a known set (`she/her`, `he/they`), or up to five forms spelt out."""
+    """Pronouns may be a known set (`she/her`, `he/they`), or up to five forms spelt out.
+
+    A group says so (`they/them, a group`), or has a name like `the Lamplighters` or `Pell and Dov`.
+    """
     forms = re.split(r"[/,\s]+", re.sub(r"\(.*?\)", " ", pronouns.lower()))
     typed = [form for form in forms if form and form not in _FILLERS]
+    only_they = set(typed) <= {*_FORMS["they"], "themselves"}
+    if _GROUP.search(pronouns) or (only_they and _PLURAL_NAME.fullmatch(name)):
+        return TemplatePerson(name, *_FORMS["they"][:4], "themselves", group=True)
     known = _FORMS.get(typed[0]) if typed else None
     if known and (set(typed) <= set(known) or any(f in _FORMS for f in typed if f not in known)):
         return TemplatePerson(name, *known)
@@ -101,8 +128,27 @@ def render(text: str, facts: Facts) -> str:
         "ancestor": facts.ancestor,
         "quote": QUOTE,
     }
+    if facts.story is not None:
+        told = {name: facts.story.get(name, "") for name in STORY_FACTS}
+        return _with_capitals(fill(text, _flagged(names | told)))
     filled = fill(text, names)
     return _OPENING_STAND_IN.sub(lambda match: match[1] + match[2].capitalize(), filled)
+
+
+def _flagged(names: Mapping[str, object]) -> dict[str, object]:
+    """Names such as `the mill`, each behind a sign by which `_with_capitals` knows it."""
+    flagged = dict(names)
+    for key, fact in names.items():
+        if isinstance(fact, TemplatePerson):
+            flagged[key] = replace(fact, name=_NAME_SIGN + fact.name)
+        elif fact and key not in ("word", "goal", "quote", "outcome"):
+            flagged[key] = f"{_NAME_SIGN}{fact}"
+    return flagged
+
+
+def _with_capitals(text: str) -> str:
+    opening = re.sub(_OPENING_NAME, lambda found: found[1] + found[2].upper(), text)
+    return opening.replace(_NAME_SIGN, "")
 
 
 def fill(text: str, names: Mapping[str, object]) -> str:
@@ -144,8 +190,12 @@ def _inspect(parent: nodes.Node, facts: tuple[str, ...], people: tuple[str, ...]
                 raise BadTemplate(f"the test `{name}` is not one of {', '.join(_TESTS)}")
             case nodes.Call(node=nodes.Getattr(attr="verb"), args=[_, _], kwargs=[]):
                 pass
+            case nodes.Call(node=nodes.Getattr(attr="does"), args=[nodes.Const()], kwargs=[]):
+                pass
             case nodes.Call():
-                raise BadTemplate("only `verb` may be called, as in friend.verb('is', 'are')")
+                raise BadTemplate(
+                    "only `verb` may be called, as in friend.verb('is', 'are'), or `does`"
+                )
             case nodes.Getattr(node=nodes.Name(name=name), attr=form) if name in people:
                 called = isinstance(parent, nodes.Call) and parent.node is node
                 if form not in ("name", *_PRONOUNS) and not called:

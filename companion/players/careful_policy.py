@@ -8,7 +8,6 @@ from companion.rules.chance import Chance
 from companion.rules.default_choices import TOO_NEAR
 from companion.rules.protocol import Decision
 from companion.rules.spell import Spell
-from companion.rules.spell_completion import FACES_TO_WIN
 from companion.rules.view import View
 
 _SURE = 4  # a card in the discard pile is worth this many in the deck
@@ -23,6 +22,8 @@ def answer(view: View, decision: Decision, chance: Chance) -> str:
     if decision.id == "research.place":
         return _place(view, view.card)
     if decision.id == "quest.spell":
+        if view.last_turn:
+            return default(decision)
         return min(_ripe(view), key=lambda spell: len(spell.cards)).face
     if decision.id == "perform.spell":
         return next(
@@ -37,7 +38,7 @@ def _seen(view: View) -> Counter[str]:
 
 
 def _whole_suits(view: View) -> list[str]:
-    return [s for s, count in _seen(view).items() if count >= FACES_TO_WIN]
+    return [s for s, count in _seen(view).items() if count >= view.rules.faces_to_win]
 
 
 def _spare(view: View) -> list[Spell]:
@@ -77,6 +78,8 @@ def _ripe(view: View) -> list[Spell]:
 
 def _action(view: View) -> str:
     wounds, corruption = room(view)
+    if view.last_turn:
+        return "quest"
     if view.wounds and wounds <= TOO_NEAR:
         return "heal"
     if view.corruption and corruption <= 1:

@@ -11,7 +11,7 @@ ACTIONS = ("discover", "research", "quest", "consort", "perform", "heal")
 # The picks that bear on winning. Any other decision is given its default.
 PICKS = frozenset(
     (
-        *("action", "research.place", "perform.spell", "consequence"),
+        *("action", "research.place", "perform.spell", "consequence", "trial.spell"),
         *("quest.spell", "quest.source", "quest.card", "quest.add"),
     )
 )

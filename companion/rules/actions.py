@@ -24,7 +24,7 @@ def _spend(move: Move, card: Card) -> None:
 
 def _research(move: Move, step: Step) -> None:
     (card,) = move.state.hand
-    if unasked(move, "research", card):
+    if move.state.story or unasked(move, "research", card):
         move.then(Step("research.place", card))
     else:
         _spend(move, card)
@@ -62,7 +62,7 @@ def _consort(move: Move, step: Step) -> None:
     (card,) = move.state.hand
     suit = cards.suit(card)
     person = move.state.slots[suit]
-    if person and not unasked(move, "consort", card):
+    if person and not move.state.story and not unasked(move, "consort", card):
         _spend(move, card)
         return
     move.discard(card, source="hand")

@@ -46,9 +46,15 @@ def _omen(move: Move) -> None:
     """[House] The joker is counted with the deck throughout, since that is where it returns."""
     omens, last = move.state.omens + 1, move.state.rules.last_omen
     move.tell("drew", card=JOKER)
+    if move.state.calm:
+        move.tell("omen.passed", "A joker, but this is no time for an omen.")
+        move.then(Step("redraw"))
+        return
     move.set(omens=omens)
     move.note("omen", f"A joker: omen {omens} of {last}.", total=omens)
-    if omens >= last:
+    if move.state.story:
+        move.then(Step("story.omen"))
+    elif omens >= last:
         end_game(move, "omens")
     else:
         move.then(Step("prompt", table="omen", text=move.heading("An omen")), Step("shuffle"))
@@ -60,6 +66,15 @@ def _shuffle(move: Move, step: Step) -> None:
     move.tell("shuffled", "The joker and the discard pile are shuffled back into the deck.")
     keep = ", keeping the cards in your hand out" if state.hand else ""
     move.then(Step("draw", table="deck", text=f"{_SHUFFLE}{keep}."))
+
+
+def _redraw(move: Move, step: Step) -> None:
+    """The joker goes back, and the discard pile stays where it is."""
+    move.set(deck=move.shuffled(move.state.deck))
+    if set(move.state.deck) == {JOKER}:
+        move.then(Step("shuffle"))
+    else:
+        move.then(Step("draw", table="deck", text="Shuffle the joker back into the deck."))
 
 
 def _put_card(state: State, step: Step) -> Decision:
@@ -94,4 +109,9 @@ def _whereabouts(state: State, card: Card, pile: str) -> str:
     return "it is in an open spell"
 
 
-STEPS: Steps = {"draw": _draw, "shuffle": _shuffle, "card": DecisionStep(_put_card, _take_card)}
+STEPS: Steps = {
+    "draw": _draw,
+    "shuffle": _shuffle,
+    "redraw": _redraw,
+    "card": DecisionStep(_put_card, _take_card),
+}

@@ -8,12 +8,15 @@ from companion.rules.state import State
 
 TOO_NEAR = 2  # to the limit of Wounds or Corruption
 SPELLS_KEPT = 2
+VISIT_EVERY = 8  # turns, in a located game
 
 
 def action(state: State, legal: Collection[str], ripe: bool) -> str:
     """Mend, finish a spell, keep two open, or else Research; and Perform for want of the Coin."""
     rules = state.rules
-    if state.wounds and rules.wound_limit - state.wounds <= TOO_NEAR:
+    if state.is_last_turn:
+        wanted = "quest"
+    elif state.wounds and rules.wound_limit - state.wounds <= TOO_NEAR:
         wanted = "heal"
     elif state.corruption and rules.corruption_limit - state.corruption <= TOO_NEAR:
         wanted = "consort"
@@ -23,6 +26,8 @@ def action(state: State, legal: Collection[str], ripe: bool) -> str:
         wanted = "research"  # a first night should have words of power in it
     elif len(state.spells) < min(SPELLS_KEPT, rules.open_spells):
         wanted = "discover"
+    elif state.story and state.turn - state.story.consort_turn > VISIT_EVERY and not rules.brief:
+        wanted = "consort"
     else:
         wanted = "research"
     return wanted if wanted in legal else "perform"
@@ -48,6 +53,10 @@ def harm(state: State, consequence: Consequence) -> float:
         - consequence.coin
         + {"": 0, "friend": 3, "foe": -1}[consequence.lose]
         + {"": 0, "longer": 0.5, "shorter": -0.5}[consequence.quest]
+        + (3 if consequence.takes == "treasure" else 1.5 * bool(consequence.takes))
+        - 1.5 * bool(consequence.restores)
+        + 2 * bool(consequence.raises)
+        + 1.5 * consequence.new_value
     )
 
 

@@ -3,6 +3,7 @@
 from companion.rules.cards import SUITS
 from companion.rules.move import Move, Steps
 from companion.rules.protocol import EntryHead
+from companion.rules.ruleset import Ruleset
 from companion.rules.state import Ending, Step
 from companion.rules.wizard import role
 
@@ -17,16 +18,23 @@ ENDINGS: dict[Ending, tuple[str, str]] = {
 }
 
 
+def announcement(ending: Ending, rules: Ruleset) -> str:
+    faces = {1: "One face", 2: "Two faces of one suit"}.get(rules.faces_to_win)
+    return f"{faces}: the goal is achieved." if faces and ending == "win" else ENDINGS[ending][1]
+
+
 def end_game(move: Move, ending: Ending, *, spell: int = 0, suit: str = "") -> None:
     """Drop all that was planned, and ask the closing prompts."""
     move.discard(*move.state.hand, source="hand")
-    heading, sentence = ENDINGS[ending]
+    heading, sentence = ENDINGS[ending][0], announcement(ending, move.state.rules)
     farewells = [
         Step("prompt", suit=s, table="farewell", when=role(s), text=f"Farewell · {person.name}")
         for s in SUITS
         if (person := move.state.slots[s])
     ]
     closing = Step("prompt", spell=spell, suit=suit, table="ending", when=ending, text=heading)
+    if move.state.story:
+        farewells = [Step("story.ending")]
     move.set(ending=ending, agenda=(closing, *farewells, Step("first-words")))
     move.note("ended", sentence, ending=ending)
 
@@ -41,7 +49,7 @@ def check_limits(move: Move) -> bool:
     return move.state.ending is not None
 
 
-def _end_turn(move: Move, step: Step) -> None:
+def end_turn(move: Move, step: Step) -> None:
     if move.state.notes:
         move.enter(EntryHead("record", move.heading(step.text)))
     if not check_limits(move):
@@ -54,4 +62,4 @@ def _first_words(move: Move, step: Step) -> None:
         move.then(Step("prompt", table="first-words", text="The first page again"))
 
 
-STEPS: Steps = {"turn.end": _end_turn, "first-words": _first_words}
+STEPS: Steps = {"turn.end": end_turn, "first-words": _first_words}

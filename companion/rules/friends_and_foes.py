@@ -30,7 +30,7 @@ def _stranger(move: Move, step: Step) -> None:
         move.then(Step("prompt", table="stranger", text=move.heading("A stranger")))
 
 
-def _put_slot(state: State, step: Step) -> Decision:
+def put_slot(state: State, step: Step) -> Decision:
     options = tuple(
         Option(suit, f"A {role(suit)}", note=f"{SUIT_NAMES[suit]}, {state.wizard.values[suit]}")
         for suit in empty_slots(state)
@@ -39,7 +39,7 @@ def _put_slot(state: State, step: Step) -> Decision:
     return Decision("slot.choose", "pick", prompt, options[0].id, options, title="A meeting")
 
 
-def _take_slot(move: Move, step: Step, suit: str) -> None:
+def take_slot(move: Move, step: Step, suit: str) -> None:
     state, quick = move.state, move.pack.quick_start
     known = {person.name for person in (*state.slots.values(), *state.departed) if person}
     people = quick.friends if role(suit) == "friend" else quick.foes
@@ -92,7 +92,7 @@ def _take_fragment(move: Move, step: Step, answer: str) -> None:
 
 STEPS: Steps = {
     "stranger": _stranger,
-    "slot.choose": DecisionStep(_put_slot, _take_slot),
+    "slot.choose": DecisionStep(put_slot, take_slot),
     "slot.name": DecisionStep(_put_name, _take_name),
     "slot.pronouns": DecisionStep(_put_pronouns, _take_pronouns),
     "slot.fragment": DecisionStep(_put_fragment, _take_fragment),

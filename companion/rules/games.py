@@ -66,7 +66,7 @@ def undo_warning(state: AnyState, events: Iterable[str]) -> str:
     for event, why in _SECRETS_SHOWN.items():
         if event in types:
             raise Refusal(f"{why}, so that move cannot be taken back. Play on from here.")
-    if "amended" in types:
+    if "amended" in types or "lore.edited" in types:
         return "That takes back your last correction. You can make it again afterwards."
     if state.kind != "grimoire" or "drew" not in types:
         return ""

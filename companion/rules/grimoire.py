@@ -23,6 +23,7 @@ from companion.rules.pack import Pack
 from companion.rules.picks import picked
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.state import State, Step
+from companion.rules.story import steps as story
 
 _PARTS = (
     actions,
@@ -37,6 +38,7 @@ _PARTS = (
     turn,
 )
 _STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}
+_STORY_STEPS: Steps = _STEPS | story.STEPS
 _PAPER_SETUP = (
     "Shuffle the twelve face cards into a face deck, and the rest, with both jokers, into the deck."
 )
@@ -49,6 +51,8 @@ def begin(state: State, pack: Pack) -> tuple[State, list[Event]]:
     move.set(deck=move.shuffled((*NUMBERS, JOKER, JOKER)), agenda=(turn.ACTION,))
     if state.ancestor:
         move.then(Step("prompt", table="inheritance", text="The inheritance"))
+    if state.story:
+        move.then(Step("story.opening"))
     move.then(Step("draw", table="faces", text=_PAPER_SETUP))
     return _play_on(move)
 
@@ -96,13 +100,18 @@ def turn_page(state: State, pack: Pack) -> tuple[State, list[Event]]:
 
 def unknown_step(state: State) -> str:
     """The first step of an agenda that these rules cannot take where it stands, if any."""
-    if state.agenda and not isinstance(_STEPS.get(state.agenda[0].do), DecisionStep):
+    if state.agenda and not isinstance(_steps(state).get(state.agenda[0].do), DecisionStep):
         return state.agenda[0].do
-    return next((step.do for step in state.agenda if step.do not in _STEPS), "")
+    return next((step.do for step in state.agenda if step.do not in _steps(state)), "")
+
+
+def _steps(state: State) -> Steps:
+    """A located game has more steps, and takes some of the others in its own way."""
+    return _STORY_STEPS if state.story else _STEPS
 
 
 def _question(state: State) -> DecisionStep:
-    question = _STEPS[state.agenda[0].do]
+    question = _steps(state)[state.agenda[0].do]
     assert isinstance(question, DecisionStep)
     return question
 
@@ -110,7 +119,7 @@ def _question(state: State) -> DecisionStep:
 def _play_on(move: Move) -> tuple[State, list[Event]]:
     while move.state.agenda:
         step = move.state.agenda[0]
-        happen = _STEPS[step.do]
+        happen = _steps(move.state)[step.do]
         if isinstance(happen, DecisionStep):
             break
         move.set(agenda=move.state.agenda[1:])

@@ -11,6 +11,7 @@ from companion.rules.pack import Pack
 from companion.rules.protocol import Decision, EntryHead, Event
 from companion.rules.spell import Spell
 from companion.rules.state import State, Step
+from companion.rules.story_state import Story
 from companion.rules.wizard import role
 
 T = TypeVar("T")
@@ -73,11 +74,33 @@ class Move:
     def count(self, counter: str, change: int, why: str = "") -> None:
         """Change Coin, Wounds or Corruption. [House] A counter stops at 0."""
         before = getattr(self.state, counter)
+        if counter == "coin" and self.state.story:
+            change = self._after_debt(change, why)
         after = max(0, before + change)
         if after != before:
             self.set(**{counter: after})
             text = f"{why}{': ' if why else ''}{amount(counter, after - before)}, now {after}."
             self.note(counter, text, change=after - before, total=after)
+
+    def _after_debt(self, change: int, why: str) -> int:
+        """[House] In a located game what cannot be paid is owed, and earnings repay it first."""
+        owed = self.story.debt
+        debt = max(0, owed - self.state.coin - change) if change < 0 or owed else 0
+        if debt != owed:
+            self.retell(debt=debt)
+            what = f"You owe {debt} Coin" if debt else "Your debt is paid"
+            text = f"{why}: {what[0].lower()}{what[1:]}." if why else f"{what}."
+            self.note("debt", text, change=debt - owed, total=debt)
+        return change + debt - owed
+
+    @property
+    def story(self) -> Story:
+        assert self.state.story is not None
+        return self.state.story
+
+    def retell(self, **changes: Any) -> None:
+        """Change the story."""
+        self.set(story=replace(self.story, **changes))
 
     def discard(self, *lost: Card, source: str) -> None:
         """Put cards on the discard pile. They come from the `hand`, or from a `spell`."""
@@ -100,6 +123,8 @@ class Move:
         state = self.state
         if not state.introduced:
             self.events.append(Event("entry", entry=_introduction(self.before)))
+        if state.story:
+            entry = replace(entry, about={"act": state.story.act, **entry.about})
         entry = replace(entry, turn=state.turn, notes=state.notes, sketch=state.sketch)
         self.events.append(Event("entry", entry=entry))
         self.set(notes=(), sketch=None, introduced=True)
@@ -107,7 +132,8 @@ class Move:
 
 def _introduction(state: State) -> EntryHead:
     wizard = state.wizard
-    notes = [f"{wizard.name} ({wizard.pronouns}). The goal: {wizard.goal}"]
+    where = f" · {state.story.setting.name}" if state.story else ""
+    notes = [f"{wizard.name} ({wizard.pronouns}){where}. The goal: {wizard.goal}"]
     for suit in cards.SUITS:
         line = f"{cards.SUIT_SIGNS[suit]} {wizard.values[suit]}."
         if person := state.slots[suit]:

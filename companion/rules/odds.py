@@ -13,7 +13,7 @@ JOKERS = 2
 
 def joker(state: State, draws: int = 1) -> Fraction:
     """The chance that a joker comes up while this many cards are drawn."""
-    return _joker(len(state.deck), draws)
+    return Fraction(0) if state.calm else _joker(len(state.deck), draws)
 
 
 def of_drawing(state: State, wanted: Collection[Card], draws: int = 1) -> Fraction:
@@ -21,8 +21,11 @@ def of_drawing(state: State, wanted: Collection[Card], draws: int = 1) -> Fracti
     in_deck = sum(card in wanted for card in state.deck)
     in_pile = sum(card in wanted for card in state.discard)
     others = len(state.deck) - JOKERS - in_deck
-    omens_left = state.rules.last_omen - state.omens
-    return _drawing(in_deck, others, in_pile, len(state.discard) - in_pile, draws, omens_left)
+    if state.calm and in_deck + others >= draws:
+        return _any_of(in_deck, others, draws)
+    piles = (in_deck, others, in_pile, len(state.discard) - in_pile)
+    omens_left = max(state.rules.last_omen - state.omens, state.calm)
+    return _drawing(*piles, draws, omens_left, bool(state.story))
 
 
 def research_finishes(state: State) -> Fraction:
@@ -50,21 +53,35 @@ def _joker(deck: int, draws: int) -> Fraction:
 
 @lru_cache(maxsize=4096)
 def _drawing(
-    wanted: int, others: int, pile_wanted: int, pile_others: int, draws: int, omens_left: int
+    wanted: int,
+    others: int,
+    pile_wanted: int,
+    pile_others: int,
+    draws: int,
+    omens_left: int,
+    located: bool,
 ) -> Fraction:
-    if not draws or omens_left <= 0 or not wanted + pile_wanted:
+    """In a `located` game the last omen shuffles nothing in, and the draw goes on."""
+    if not draws or not wanted + pile_wanted:
         return Fraction(0)
-    ways = JOKERS * _drawing(
-        wanted + pile_wanted, others + pile_others, 0, 0, draws, omens_left - 1
-    )
+    if omens_left <= 0:
+        return _any_of(wanted, others, draws) if located else Fraction(0)
+    piles = (wanted + pile_wanted, others + pile_others, 0, 0)
+    if located and omens_left == 1 and wanted + others >= draws:
+        piles = (wanted, others, pile_wanted, pile_others)
+    ways = JOKERS * _drawing(*piles, draws, omens_left - 1, located)
     if wanted:
-        pile = pile_wanted + pile_others
-        ways += wanted * _surviving(wanted + others - 1, pile, draws - 1, omens_left)
+        rest = (wanted + others - 1, pile_wanted + pile_others, draws - 1, omens_left)
+        ways += wanted * (1 if located else _surviving(*rest))
     if others:
-        ways += others * _drawing(
-            wanted, others - 1, pile_wanted, pile_others, draws - 1, omens_left
-        )
+        piles = (wanted, others - 1, pile_wanted, pile_others)
+        ways += others * _drawing(*piles, draws - 1, omens_left, located)
     return ways / (wanted + others + JOKERS)
+
+
+def _any_of(wanted: int, others: int, draws: int) -> Fraction:
+    draws = min(draws, wanted + others)
+    return 1 - Fraction(comb(others, draws), comb(wanted + others, draws))
 
 
 @lru_cache(maxsize=4096)

@@ -1,31 +1,20 @@
 """What the rules need from a prompt pack and from the wizard's book."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
+from companion.base.errors import UserError
+from companion.rules.consequence import Consequence, Prompt
 from companion.rules.interlude_stock import Stock
+from companion.rules.storylet import Storybook
 from companion.rules.wizard import Person, Wizard
 
-
-@dataclass(frozen=True)
-class Consequence:
-    label: str = ""
-    coin: int = 0
-    wounds: int = 0
-    corruption: int = 0
-    lose: Literal["", "friend", "foe"] = ""
-    quest: Literal["", "longer", "shorter"] = ""
+__all__ = ["Consequence", "Facts", "OpenPage", "Pack", "Prompt", "QuickStart", "Unrenderable"]
 
 
-@dataclass(frozen=True)
-class Prompt:
-    id: str
-    text: str
-    consequences: tuple[Consequence, ...] = ()  # none, one, or a choice
-    themes: tuple[str, ...] = ()
-    stranger: bool = False
-    duel: bool = False
+class Unrenderable(UserError):
+    """A prompt whose template cannot be filled in."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +28,7 @@ class Facts:
     word: str = ""
     spell: str = ""
     ancestor: str = ""
+    story: Mapping[str, str] | None = None  # in a located game: the roles, the threat and so on
 
 
 @dataclass(frozen=True)
@@ -67,6 +57,13 @@ class Pack(Protocol):
     @property
     def stock(self) -> Stock:
         """What the interludes need. It is read only when one is played."""
+
+    @property
+    def storybook(self) -> Storybook:
+        """What a located game needs."""
+
+    def hidden(self, name: str) -> bool:
+        """Whether the player has made a name private since they gave it."""
 
     def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
         """The prompts of a table, for one card or occasion."""

@@ -1,12 +1,14 @@
 """Prompts: which one is asked, the choice it offers, and what follows from answering it."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from companion.rules import cards, default_choices
 from companion.rules.cards import FACES, RED, SUITS, Card
 from companion.rules.chance import Chance
+from companion.rules.costs import at_limit, costs, slot_lost
 from companion.rules.friends_and_foes import lose_person
-from companion.rules.move import COUNTERS, DecisionStep, Move, Steps, amount, without
+from companion.rules.move import COUNTERS, DecisionStep, Move, Steps, without
 from companion.rules.pack import Consequence, Facts, Prompt
 from companion.rules.protocol import Decision, EntryHead, Option
 from companion.rules.state import Asking, State, Step
@@ -14,7 +16,7 @@ from companion.rules.state import Asking, State, Step
 BLACK = SUITS[2:]
 LAST_STOP = "This is the last stop: say where you end up, and what there helps with the spell."
 
-_OPTIONAL = ("discover", "perform", "heal", "farewell", "first-words")
+OPTIONAL = ("discover", "perform", "heal", "farewell", "first-words")
 
 
 def unasked(move: Move, table: str, key: str) -> list[Prompt]:
@@ -31,15 +33,16 @@ def ask(move: Move, step: Step) -> None:
     key = step.card or step.when
     left = unasked(move, step.table, key)
     pool = left or list(move.pack.prompts(step.table, key))
-    pool = [prompt for prompt in pool if not move.pack.familiar(prompt)] or pool
-    prompt = pool[0] if step.card in FACES else move.choose(pool)
+    if step.card in FACES:
+        prompt = pool[0]  # a face's prompts are a serial, which starts at its beginning
+    else:
+        prompt = move.choose([p for p in pool if not move.pack.familiar(p)] or pool)
     if left:
         move.set(asked=(*move.state.asked, prompt.id))
     if step.card and len(left) == 1:
         move.set(spent=(*move.state.spent, f"{step.table}:{step.card}"))
 
-    friend, foe = _someone(move, RED, step.suit), _someone(move, BLACK, step.suit)
-    facts = _facts(move, step, friend, foe)
+    friend, foe, facts = facts_for(move, step)
     asking = Asking(
         id=prompt.id,
         table=step.table,
@@ -50,7 +53,7 @@ def ask(move: Move, step: Step) -> None:
         consequences=tuple(_as_things_stand(move, c, step, facts) for c in prompt.consequences),
         friend=friend,
         foe=foe,
-        optional=step.table in _OPTIONAL,
+        optional=step.table in OPTIONAL,
         stranger=prompt.stranger,
         duel=prompt.duel,
     )
@@ -66,13 +69,11 @@ def make_neutral(move: Move) -> None:
     chance = Chance(f"{state.seed}:neutral:{state.turn}:{asking.id}")
     neutral = chance.choice(move.pack.prompts("neutral"))
     facts = Facts(state.wizard, state.wizard.values[chance.choice(SUITS)])
-    bare = tuple(replace(consequence, label="") for consequence in asking.consequences)
+    bare = tuple(replace(consequence, label="", then="") for consequence in asking.consequences)
     text = move.pack.render(neutral.text, facts)
-    move.set(
-        asking=replace(
-            asking, text=text, consequences=bare, neutral=True, stranger=False, duel=False
-        )
-    )
+    asking = replace(asking, text=text, consequences=bare, neutral=True, stranger=False, duel=False)
+    gives = asking.gives if asking.table == "discover" else ""
+    move.set(asking=replace(asking, gives=gives, ask="", recalls=(), arrives=False))
 
 
 def stops_ahead(state: State) -> list[Step]:
@@ -87,7 +88,9 @@ def _someone(move: Move, suits: tuple[str, ...], met: str) -> str:
     return move.choose(filled) if filled else ""
 
 
-def _facts(move: Move, step: Step, friend: str, foe: str) -> Facts:
+def facts_for(move: Move, step: Step) -> tuple[str, str, Facts]:
+    """The suits of the friend and the foe whom a prompt means, and all that it may mention."""
+    friend, foe = _someone(move, RED, step.suit), _someone(move, BLACK, step.suit)
     state = move.state
     suit = cards.suit(step.card) if step.card else step.suit or move.choose(SUITS)
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
@@ -95,14 +98,18 @@ def _facts(move: Move, step: Step, friend: str, foe: str) -> Facts:
     names = [spell.name for spell in state.finished if spell.fate == "complete"]
     if step.spell and at_hand[0].name:
         names = [at_hand[0].name]
-    return Facts(
-        wizard=state.wizard,
-        value=state.wizard.values[suit],
-        friend=state.slots.get(friend),
-        foe=step.person or state.slots.get(foe),
-        word=move.choose(words) if words else "",
-        spell=move.choose(names) if names else "",
-        ancestor=state.ancestor,
+    return (
+        friend,
+        foe,
+        Facts(
+            wizard=state.wizard,
+            value=state.wizard.values[suit],
+            friend=state.slots.get(friend),
+            foe=step.person or state.slots.get(foe),
+            word=move.choose(words) if words else "",
+            spell=move.choose(names) if names else "",
+            ancestor=state.ancestor,
+        ),
     )
 
 
@@ -126,39 +133,17 @@ def _asking(state: State) -> Asking:
     return state.asking
 
 
-def _slot_lost(asking: Asking, consequence: Consequence) -> str:
-    return asking.friend if consequence.lose == "friend" else asking.foe
-
-
-def _costs(state: State, consequence: Consequence) -> str:
-    parts = [amount(c, getattr(consequence, c)) for c in COUNTERS if getattr(consequence, c)]
-    if consequence.lose and (person := state.slots[_slot_lost(_asking(state), consequence)]):
-        parts.append(f"you lose your {consequence.lose} {person.name}")
-    if consequence.quest:
-        parts.append(f"the Quest is one stop {consequence.quest}")
-    return ", ".join(parts)
-
-
-def _at_limit(state: State, consequence: Consequence) -> bool:
-    return (
-        consequence.wounds > 0 and state.wounds + consequence.wounds >= state.rules.wound_limit
-    ) or (
-        consequence.corruption > 0
-        and state.corruption + consequence.corruption >= state.rules.corruption_limit
-    )
-
-
-def _put_consequence(state: State, step: Step) -> Decision:
+def put_consequence(state: State, step: Step) -> Decision:
     asking = _asking(state)
     options = []
     for number, consequence in enumerate(asking.consequences, 1):
-        costs = _costs(state, consequence) or "no cost"
-        label = consequence.label or costs[0].upper() + costs[1:]
-        note = costs if consequence.label else ""
-        if state.coin + consequence.coin < 0:
-            options.append(Option(str(number), label, False, f"{costs}: you have {state.coin}"))
-        elif _at_limit(state, consequence):
-            note = f"{costs}: this reaches the limit"
+        cost = costs(state, asking, consequence) or "no cost"
+        label = consequence.label or cost[0].upper() + cost[1:]
+        note = cost if consequence.label else ""
+        if state.coin + consequence.coin < 0 and not state.story:
+            options.append(Option(str(number), label, False, f"{cost}: you have {state.coin}"))
+        elif at_limit(state, consequence):
+            note = f"{cost}: this reaches the limit"
             options.append(Option(str(number), label, note=note, warning=True))
         else:
             options.append(Option(str(number), label, note=note))
@@ -177,7 +162,7 @@ def _put_consequence(state: State, step: Step) -> Decision:
     )
 
 
-def _take_consequence(move: Move, step: Step, answer: str) -> None:
+def take_consequence(move: Move, step: Step, answer: str) -> None:
     asking = _asking(move.state)
     move.set(asking=replace(asking, consequences=(asking.consequences[int(answer) - 1],)))
 
@@ -189,15 +174,16 @@ def _is_last_stop(state: State, asking: Asking) -> bool:
 
 
 def _text(state: State, asking: Asking) -> str:
-    last = asking.table == "quest" and _is_last_stop(state, asking)
-    return f"{asking.text}\n\n{LAST_STOP}" if last else asking.text
+    text = " ".join(filter(None, (asking.text, *(each.then for each in asking.consequences))))
+    last = asking.table == "quest" and _is_last_stop(state, asking) and not asking.arrives
+    return f"{text}\n\n{LAST_STOP}" if last else text
 
 
-def _put_entry(state: State, step: Step) -> Decision:
+def put_entry(state: State, step: Step) -> Decision:
     asking = _asking(state)
     note = ""
     for consequence in asking.consequences:
-        note = ": ".join(filter(None, (consequence.label, _costs(state, consequence))))
+        note = ": ".join(filter(None, (consequence.label, costs(state, asking, consequence))))
     return Decision(
         "entry",
         "text",
@@ -211,12 +197,21 @@ def _put_entry(state: State, step: Step) -> Decision:
     )
 
 
-def _take_entry(move: Move, step: Step, answer: str) -> None:
-    """[House] A consequence applies when its prompt is answered or left for later."""
+def take_entry(
+    move: Move,
+    step: Step,
+    answer: str,
+    also: Callable[[Move, Asking], Mapping[str, str | int]] = lambda move, asking: {},
+) -> None:
+    """[House] A consequence applies when its prompt is answered or left for later.
+
+    `also` does what more follows from the prompt, and gives what the log should keep of it.
+    """
     asking = _asking(move.state)
     text = _text(move.state, asking)
     for consequence in asking.consequences:
         _suffer(move, asking, consequence)
+    about = also(move, asking)
     move.enter(
         EntryHead(
             asking.table,
@@ -225,6 +220,7 @@ def _take_entry(move: Move, step: Step, answer: str) -> None:
             card=asking.card,
             spell=asking.spell,
             optional=asking.optional,
+            about=about,
         )
     )
     move.set(asking=None, written=move.state.written or bool(answer.strip()))
@@ -235,12 +231,15 @@ def _take_entry(move: Move, step: Step, answer: str) -> None:
 
 
 def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
-    if consequence.label:
+    if consequence.casts:
+        name = move.state.spell(consequence.casts).name
+        move.note("spell.cast", f"You cast {name}.", spell=move.state.spell(consequence.casts).face)
+    elif consequence.label:
         move.note("chose", f"You choose: {consequence.label.rstrip('.')}.")
     for counter in COUNTERS:
         move.count(counter, getattr(consequence, counter))
     if consequence.lose:
-        lose_person(move, _slot_lost(asking, consequence))
+        lose_person(move, slot_lost(asking, consequence))
     if consequence.quest == "longer":
         move.note("quest.longer", "The Quest grows longer by one stop.")
         move.then(Step("stop", move.state.spell(asking.spell).face, asking.spell))
@@ -253,6 +252,6 @@ def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
 
 STEPS: Steps = {
     "prompt": ask,
-    "consequence": DecisionStep(_put_consequence, _take_consequence),
-    "entry": DecisionStep(_put_entry, _take_entry),
+    "consequence": DecisionStep(put_consequence, take_consequence),
+    "entry": DecisionStep(put_entry, take_entry),
 }

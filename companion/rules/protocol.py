@@ -9,6 +9,8 @@ from companion.rules.spell import Spell
 
 # Stands in a prompt where the player's own words are quoted, so that no state or log holds them.
 QUOTE = "⟦quote⟧"
+# And in an option's note, where their description of the spell with this number is.
+SPELL_QUOTE = "⟦spell {}⟧"
 
 
 class Refusal(CompanionError):
@@ -60,6 +62,7 @@ class EntryHead:
     spell: int = 0  # the number of the spell it concerns
     optional: bool = False
     sketch: Spell | None = None  # a glyph that has changed since the last entry
+    about: Mapping[str, str | int] = field(default_factory=dict)  # more for the log to keep
 
 
 @dataclass(frozen=True)

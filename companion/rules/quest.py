@@ -28,6 +28,15 @@ def ripe(state: State, spell: Spell) -> bool:
     return fresh and not spent_cards(state, spell)
 
 
+def _winners(state: State) -> list[Spell]:
+    """On the last turn, the spells that would win the game."""
+    suits = [cards.suit(face) for face in state.goal] if state.is_last_turn else []
+    wins = (
+        s for s in state.spells if suits.count(cards.suit(s.face)) + 1 >= state.rules.faces_to_win
+    )
+    return list(wins) if suits else []
+
+
 def _put_spell(state: State, step: Step) -> Decision:
     options = []
     for spell in state.spells:
@@ -41,7 +50,8 @@ def _put_spell(state: State, step: Step) -> Decision:
             note += f" · no prompt is left for {cards.signs(spent)}, which would be discarded"
         options.append(Option(spell.face, cards.name(spell.face), note=note, warning=bool(spent)))
     best = min(
-        state.spells, key=lambda s: (len(spent_cards(state, s)), not ripe(state, s), s.needs)
+        _winners(state) or state.spells,
+        key=lambda s: (len(spent_cards(state, s)), not ripe(state, s), s.needs),
     )
     prompt = "For which spell do you set out?"
     return Decision("quest.spell", "pick", prompt, best.face, tuple(options), title=_TITLE)

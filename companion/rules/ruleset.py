@@ -27,5 +27,10 @@ class Ruleset:
     consort_cost: int = field(default=0, metadata=ADDED)
     heal_cost: int = field(default=1, metadata=ADDED)
 
+    faces_to_win: int = field(default=3, metadata=ADDED)  # of one suit
+    # In a located game:
+    story_open_spells: int = field(default=2, metadata=ADDED)  # in the place of `open_spells`
+    brief: bool = field(default=False, metadata=ADDED)  # fewer stops, visits and farewells
+
     def cost(self, action: str) -> int:
         return 0 if action == "perform" else int(getattr(self, f"{action}_cost"))

@@ -11,7 +11,7 @@ from companion.rules.spell import EMBLEMS, FREE, PICTURE, Spell
 from companion.rules.state import State, Step
 from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, one_line
 
-FACES_TO_WIN = 3
+FACES_TO_WIN = 3  # as published; a ruleset may ask for fewer
 _TITLE = "A spell is complete"
 
 
@@ -122,17 +122,20 @@ def _take_picture(move: Move, step: Step, answer: str) -> None:
 def _close(move: Move, step: Step) -> None:
     spell = replace(move.state.spell(step.spell), fate="complete")
     suit, goal = cards.suit(spell.face), move.state.goal
+    to_win = move.state.rules.faces_to_win
     of_suit = 1 + sum(cards.suit(face) == suit for face in goal)
     text = (
         f"The {cards.sign(spell.face)} joins the goal set: "
-        f"{of_suit} of {FACES_TO_WIN} in {cards.SUIT_NAMES[suit]}."
+        f"{of_suit} of {to_win} in {cards.SUIT_NAMES[suit]}."
     )
     move.note("spell.completed", text, spell=spell.face, name=spell.name)
     close(move, spell)
     move.set(sketch=spell)
     move.enter(EntryHead("naming", spell.name, card=spell.face, spell=spell.number))
-    if of_suit >= FACES_TO_WIN:
+    if of_suit >= to_win:
         move.then(Step("win", spell=spell.number))
+        if move.state.story:
+            return  # its ending asks how this spell helped
     if not goal or of_suit > 1:
         move.tell("progress", "You are nearer to your goal.", spell=spell.face)
         heading = move.heading("Nearer the goal")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from companion.rules.added_fields import ADDED
 from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.cards import Card
 from companion.rules.duel.state import DuelState
@@ -11,6 +12,7 @@ from companion.rules.pack import Consequence, OpenPage
 from companion.rules.protocol import Option
 from companion.rules.ruleset import Ruleset
 from companion.rules.spell import Spell
+from companion.rules.story_state import CALM_TURNS, Lore, Story
 from companion.rules.wizard import Person, Wizard
 
 Ending = Literal["win", "wounds", "corruption", "omens", "duel", "retired"]
@@ -48,6 +50,14 @@ class Asking:
     stranger: bool = False
     duel: bool = False
     neutral: bool = False
+
+    # In a located game
+    roles: Mapping[str, int] = field(default_factory=dict, metadata=ADDED)  # numbers of lore
+    gives: str = field(default="", metadata=ADDED)
+    ask: str = field(default="", metadata=ADDED)
+    suit: str = field(default="", metadata=ADDED)  # of the arc or the value that it is about
+    recalls: tuple[str, ...] = field(default=(), metadata=ADDED)  # `lore:3`, `spell:2`, `cast:H`
+    arrives: bool = field(default=False, metadata=ADDED)  # it is written as a Quest's last stop
 
 
 @dataclass(frozen=True)
@@ -102,6 +112,24 @@ class State:
     sketch: Spell | None = None
     introduced: bool = False  # whether the wizard's own record is in the journal
     written: bool = False  # whether the player has written anything
+
+    story: Story | None = field(default=None, metadata=ADDED)  # None in the classic game
+    lore: tuple[Lore, ...] = field(default=(), metadata=ADDED)
+
+    @property
+    def calm(self) -> bool:
+        """[House] A located game has no omen in its first turns, and none after the last."""
+        return bool(self.story and (self.turn <= CALM_TURNS or self.story.last_turn))
+
+    @property
+    def is_last_turn(self) -> bool:
+        return bool(self.story and self.story.last_turn == self.turn)
+
+    def cost(self, action: str) -> int:
+        return 0 if action == "quest" and self.is_last_turn else self.rules.cost(action)
+
+    def lore_numbered(self, number: int) -> Lore | None:
+        return next((each for each in self.lore if each.number == number), None)
 
     @property
     def goal(self) -> tuple[Card, ...]:

@@ -26,7 +26,7 @@ ACTION_STEPS: dict[str, tuple[Step, ...]] = {
 
 
 def _option(state: State, action: str, note: str, barred: str = "") -> Option:
-    cost = state.rules.cost(action)
+    cost = state.cost(action)
     if not barred and state.coin < cost:
         barred = f"costs {cost} Coin, and you have {state.coin}"
     if barred:
@@ -63,18 +63,29 @@ def _quest(state: State) -> Option:
 
 
 def _perform(state: State, joker: str) -> Option:
+    owed = ", towards your debt" if state.story and state.story.debt else ""
     takes = odds.perform_takes(state)
     risk = f"{percent(takes)} to lose a spell's card" if takes else "no card at risk"
-    return _option(state, "perform", f"+1 Coin · {risk} · {joker}")
+    return _option(state, "perform", f"+1 Coin{owed} · {risk} · {joker}")
+
+
+def _warning(state: State) -> str:
+    if state.is_last_turn:
+        return "This is your last turn. A Quest is free."
+    if state.omens + 1 < state.rules.last_omen:
+        return ""
+    then = "leaves you one last turn" if state.story else "ends the game"
+    return f"The next joker is the last omen, and {then}."
 
 
 def _put_action(state: State, step: Step) -> Decision:
-    joker = f"joker {odds.JOKERS} in {len(state.deck)}"
+    joker = "no omen can come" if state.calm else f"joker {odds.JOKERS} in {len(state.deck)}"
+    eases = " (−1 Corruption)" if state.story and state.corruption else ""
     options = [
         _discover(state),
         _research(state, joker),
         _quest(state),
-        _option(state, "consort", f"meet a friend or a foe · {joker}"),
+        _option(state, "consort", f"meet a friend{eases} or a foe · {joker}"),
         _perform(state, joker),
         _option(state, "heal", "−1 Wound", "" if state.wounds else "you have no Wound"),
         *interludes.options(state),
@@ -85,7 +96,6 @@ def _put_action(state: State, step: Step) -> Decision:
         options.append(Option("meet", "Meet", False, "no slot is empty"))
     options.append(Option("retire", "Retire", note="ends the game", warning=True))
     legal = {option.id for option in options if option.enabled}
-    last = state.omens + 1 >= state.rules.last_omen
     return Decision(
         "action",
         "pick",
@@ -93,7 +103,7 @@ def _put_action(state: State, step: Step) -> Decision:
         default_choices.action(state, legal, any(ripe(state, spell) for spell in state.spells)),
         tuple(options),
         title=f"Turn {state.turn}",
-        note="The next joker is the last omen, and ends the game." if last else "",
+        note=_warning(state),
     )
 
 
@@ -106,7 +116,7 @@ def _take_action(move: Move, step: Step, action: str) -> None:
     elif action in interludes.FIRST_STEPS:
         move.then(interludes.FIRST_STEPS[action], ACTION)
     else:
-        move.count("coin", -move.state.rules.cost(action), action.title())
+        move.count("coin", -move.state.cost(action), action.title())
         move.then(*ACTION_STEPS[action], Step("turn.end", text=action.title()), ACTION)
 
 

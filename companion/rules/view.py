@@ -1,7 +1,7 @@
 """What a player at the table can see or count. It holds no order of any deck."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from companion.rules import seats
@@ -14,6 +14,8 @@ from companion.rules.pack import Consequence
 from companion.rules.ruleset import Ruleset
 from companion.rules.spell import Spell
 from companion.rules.state import Ending, State
+from companion.rules.story.arcs import with_present_name
+from companion.rules.story_state import Arc, Lore, Setting
 from companion.rules.wizard import Person, Wizard
 
 
@@ -47,6 +49,14 @@ class View:
     reputation: Reputation
     interlude: bluff.BluffView | duel.DuelView | None
     kind: Literal["grimoire"] = "grimoire"
+    lore: tuple[Lore, ...] = ()
+    # In a located game:
+    location: Setting | None = None
+    act: int = 0
+    arcs: tuple[Arc, ...] = ()  # those that have begun
+    first_values: Mapping[str, str] = field(default_factory=dict)
+    debt: int = 0
+    last_turn: bool = False
 
     def finishers(self, spell: Spell) -> tuple[Card, ...]:
         """The cards in the discard pile that would finish a spell."""
@@ -67,7 +77,7 @@ def interlude_view(
 
 def view(state: State) -> View:
     at_hand = state.asking or (state.agenda[0] if state.agenda else None)
-    return View(
+    seen = View(
         rules=state.rules,
         wizard=state.wizard,
         slots=state.slots,
@@ -95,4 +105,16 @@ def view(state: State) -> View:
         consequences=state.asking.consequences if state.asking else (),
         reputation=state.reputation,
         interlude=interlude_view(state.interlude) if state.interlude else None,
+        lore=state.lore,
+    )
+    if not (story := state.story):
+        return seen
+    return replace(
+        seen,
+        location=story.setting,
+        act=story.act,
+        arcs=tuple(with_present_name(state, arc) for arc in story.arcs if arc.beats),
+        first_values=story.first_values,
+        debt=story.debt,
+        last_turn=state.is_last_turn,
     )

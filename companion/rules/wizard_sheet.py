@@ -82,9 +82,8 @@ def roll_sheet(quick: QuickStart, seed: int) -> Sheet:
 
 
 def amendable(state: State) -> list[Detail]:
-    """What may be corrected during a game. Values do not change."""
-    details = Sheet(state.wizard, state.slots).details()
-    return [detail for detail in details if not detail.key.endswith(".value")] + [
+    """What may be corrected during a game."""
+    return Sheet(state.wizard, state.slots).details() + [
         Detail(f"{spell.face}.name", f"{cards.sign(spell.face)} Spell", spell.name)
         for spell in state.finished
         if spell.fate == "complete"
@@ -99,6 +98,17 @@ def detail_named(details: Sequence[Detail], key: str) -> Detail:
     raise Refusal(f"{key[:40]!r} is not something that can be amended. Choose from: {keys}.")
 
 
+def _with_sheet(state: State, sheet: Sheet) -> State:
+    """A corrected value was always that, so the story does not count it as changed."""
+    story, was = state.story, state.wizard.values
+    if story:
+        first = {
+            s: sheet.wizard.values[s] if v == was[s] else v for s, v in story.first_values.items()
+        }
+        story = replace(story, first_values=first)
+    return replace(state, wizard=sheet.wizard, slots=sheet.slots, story=story)
+
+
 def amend(state: State, key: str, text: str) -> tuple[State, list[Event]]:
     before = detail_named(amendable(state), key)
     if (face := before.key.partition(".")[0]) in cards.FACES:
@@ -110,6 +120,6 @@ def amend(state: State, key: str, text: str) -> tuple[State, list[Event]]:
         state = replace(state, finished=finished)
     else:
         sheet = Sheet(state.wizard, state.slots).edited(before.key, text)
-        state = replace(state, wizard=sheet.wizard, slots=sheet.slots)
+        state = _with_sheet(state, sheet)
     told = f"Amended: “{before.text}” is now “{' '.join(text.split())}”."
     return state, [Event("amended", told, {"key": before.key})]

@@ -23,8 +23,12 @@ from companion.rules.pack import Facts, OpenPage, Pack
 from companion.rules.protocol import Decision
 from companion.rules.ruleset import Ruleset
 from companion.rules.state import Ending, State
+from companion.rules.story.lore import LIMIT as LORE_LIMIT
+from companion.rules.story.setup import located
+from companion.rules.story_state import Setting
 from companion.rules.view import View, view
 from companion.rules.wizard_sheet import roll_sheet
+from companion.tools.story_measures import GameWatch, StoryTally
 
 PLAYERS: Mapping[str, Callable[[View, Decision, Chance], str]] = {
     "random": policies.at_random,
@@ -57,10 +61,12 @@ class Tally:
     lengths: Counter[int] = field(default_factory=Counter)  # games, by their last turn
     spells: Counter[str] = field(default_factory=Counter)  # by their fate
     actions: Counter[str] = field(default_factory=Counter)
+    story: StoryTally = field(default_factory=StoryTally)  # empty for the classic game
 
     def add(self, other: "Tally") -> None:
-        for name, counter in vars(self).items():
-            counter.update(getattr(other, name))
+        for name in ("endings", "lengths", "spells", "actions"):
+            getattr(self, name).update(getattr(other, name))
+        self.story.add(other.story)
 
     def figures(self) -> dict[str, Any]:
         played, wins = self.endings.total(), self.endings["win"]
@@ -78,6 +84,9 @@ class Tally:
             "mean_failed_spells": self.spells["failed"] / played,
             "endings": {ending: self.endings[ending] for ending in get_args(Ending)},
             "mean_actions": {action: self.actions[action] / played for action in policies.ACTIONS},
+            "grind_rate": (self.actions["perform"] + self.actions["heal"])
+            / max(self.actions.total(), 1),
+            "story": self.story.figures() if self.story.prompts else None,
         }
 
     def _percentile(self, percent: int) -> int:
@@ -102,26 +111,40 @@ class Simulation:
     pack: Pack
     player: str
     seed: int
+    setting: Setting | None = None
 
-    def game(self, number: int) -> tuple[State, Counter[str]]:
-        """One game up to its ending, and how often each action was taken."""
+    def game(self, number: int, watch: GameWatch | None = None) -> tuple[State, Counter[str]]:
+        """One game, and how often each action was taken. A classic one stops at its ending."""
         chance, player = Chance(f"{self.seed}:game:{number}"), PLAYERS[self.player]
         seed, actions = chance.below(2**48), Counter[str]()
         sheet = roll_sheet(self.pack.quick_start, seed)
-        state, _ = grimoire.begin(State(self.rules, sheet.wizard, sheet.slots, seed), self.pack)
-        while state.ending is None and (decision := games.pending(state)):
+        state, watch = State(self.rules, sheet.wizard, sheet.slots, seed), watch or GameWatch()
+        state, events = grimoire.begin(
+            located(state, self.setting) if self.setting else state, self.pack
+        )
+        watch.see(state, None, events)
+        while (self.setting or state.ending is None) and (decision := games.pending(state)):
             if decision.id in policies.PICKS:
                 answer = player(view(state), decision, chance)
+            elif decision.id == "lore.name":
+                answer = f"Name {len(state.lore)}" if len(state.lore) < LORE_LIMIT else ""
             else:
-                answer = policies.default(decision)
+                answer = policies.default(decision) or "Words." * (
+                    decision.prose and bool(self.setting)
+                )
             if decision.id == "action":
                 actions[answer] += 1
-            state, _ = grimoire.settle(state, decision, answer, self.pack)
+            state, events = grimoire.settle(state, decision, answer, self.pack)
+            if self.setting:
+                watch.see(state, decision, events)
         return state, actions
 
     def batch(self, numbers: range) -> Tally:
         tally = Tally()
-        for state, actions in map(self.game, numbers):
+        for number in numbers:
+            state, actions = self.game(number, watch := GameWatch())
+            if self.setting:
+                tally.story.add_game(watch, state)
             tally.endings[str(state.ending)] += 1
             tally.lengths[state.turn] += 1
             tally.spells.update(spell.fate for spell in state.finished)
@@ -136,18 +159,28 @@ def simulate(
     count: int,
     seed: int,
     *,
+    location: Setting | None = None,
     workers: int | None = None,
     progress: Callable[[int], None] = lambda played: None,
 ) -> dict[str, Any]:
     """The figures for `count` games. A seed gives the same ones with any number of workers."""
-    simulation, total = Simulation(rules, UnreadPack(pack), player, seed), Tally()
+    simulation, total = (
+        Simulation(rules, UnreadPack(pack, setting=location), player, seed, location),
+        Tally(),
+    )
     batches = (range(at, min(at + _BATCH, count)) for at in range(0, count, _BATCH))
     workers = min(workers or min(_cores(), count // _WORTH_A_WORKER), _MOST_WORKERS)
     shared = workers > 1
     for tally in _share(simulation, batches, workers) if shared else map(simulation.batch, batches):
         total.add(tally)
         progress(total.endings.total())
-    about = {"rules": rules.name, "pack": pack and str(pack), "player": player, "seed": seed}
+    about: dict[str, Any] = {
+        "rules": rules.name,
+        "pack": pack and str(pack),
+        "player": player,
+        "seed": seed,
+    }
+    about["location"] = location and location.id
     return about | total.figures()
 
 

@@ -1,0 +1,169 @@
+"""Pace a located game: the beats that are due, the prompts that they replace, and the acts."""
+
+from collections import Counter
+from dataclasses import replace
+
+from companion.rules import cards, prompting
+from companion.rules.endings import end_game, end_turn
+from companion.rules.move import Move, Steps
+from companion.rules.state import State, Step
+from companion.rules.story import arcs, trials, values
+from companion.rules.story.dealing import Occasion, ask
+from companion.rules.story_state import DueBeat
+from companion.rules.wizard import role
+
+REPLACEABLE = ("research", "perform", "heal")
+PATIENCE = 2  # turns for which a beat waits for a prompt to replace, before it comes by itself
+FRIEND_CALLS = 5  # turns, after which a friend who has not been seen comes to you
+SECOND_ACT, THIRD_ACT = 0.5, 1.1  # of `_pressure`
+NUMERALS = ("I", "II", "III")
+OPENING = {"home": "Where you live", "why": "Why it matters", "treasure": "What you could lose"}
+
+
+def _opening(move: Move, step: Step) -> None:
+    move.then(*(Step("prompt", table="opening", when=w, text=text) for w, text in OPENING.items()))
+
+
+def _prompt(move: Move, step: Step) -> None:
+    """In the place of `prompting.ask`, to which it falls back."""
+    if step.table in REPLACEABLE and _beat(move, waited=0, instead_of=step.table):
+        return
+    if step.table == "consort" and _consort(move, step):
+        return
+    if step.table == "progress":
+        move.retell(milestones=move.story.milestones + 1)
+        step = replace(step, when=str(move.story.milestones))
+    elif step.table == "duel":
+        _queue(move, DueBeat("foe", move.state.turn, step.suit))
+    elif step.table == "brunch":
+        _queue(move, DueBeat("friend", move.state.turn))
+    occasion = replace(step, when=role(step.suit)) if step.table == "consort" else step
+    if ask(move, Occasion(occasion)):
+        if step.table == "quest" and step.when == "first" and move.state.asking:
+            move.retell(departure=move.state.asking.id)
+    elif step.table not in ("opening", "looking-back"):
+        classic = step.table not in ("quest", "omen", "progress")
+        prompting.ask(move, step if classic else replace(step, when=""))
+        move.set(spent=())
+
+
+def _consort(move: Move, step: Step) -> bool:
+    move.retell(consort_turn=move.state.turn)
+    if role(step.suit) == "friend":
+        move.count("corruption", -1, "You are with a friend")
+    return arcs.next_beat(move, step.suit, step.text, step.card)
+
+
+def _stop(move: Move, step: Step) -> None:
+    """A Quest sets out at its face and arrives at its last card. No card runs out of prompts."""
+    story, state = move.story, move.state
+    ahead = prompting.stops_ahead(state)
+    when = "first" if not story.departure else "middle" if ahead else "last"
+    if when == "first":
+        move.retell(departure="-")
+    if when != "middle" or not state.rules.brief:
+        heading = move.heading("Quest", cards.sign(step.card))
+        move.then(replace(step, do="prompt", table="quest", when=when, text=heading))
+
+
+def _omen(move: Move, step: Step) -> None:
+    """The last omen leaves the discard pile alone, for the sake of the last Quest."""
+    state = move.state
+    _move_act(move)
+    if state.omens < state.rules.last_omen:
+        _queue(move, DueBeat("foe", state.turn + 1))
+        omen = Step("prompt", table="omen", when=str(state.omens), text=move.heading("An omen"))
+        move.then(omen, Step("shuffle"))
+    else:
+        move.retell(last_turn=state.turn + 1)
+        move.note("last.turn", "One last turn is left to you, and a Quest is free.")
+        omen = Step("prompt", table="omen", when="last", text=move.heading("The last omen"))
+        move.then(omen, Step("redraw"))
+
+
+def _end_turn(move: Move, step: Step) -> None:
+    state = move.state
+    if state.is_last_turn:
+        end_game(move, "omens")
+        return
+    move.retell(departure="")
+    _note_what_is_due(move)
+    move.then(replace(step, do="turn.close"))
+    at_limit = state.wounds >= state.rules.wound_limit
+    if not at_limit and state.corruption < state.rules.corruption_limit:
+        _beat(move, waited=PATIENCE)
+
+
+def _close_turn(move: Move, step: Step) -> None:
+    end_turn(move, step)
+    if not move.state.ending:
+        _move_act(move)
+
+
+def _note_what_is_due(move: Move) -> None:
+    state, story = move.state, move.story
+    if len(state.goal) > story.spells_noted:
+        move.retell(spells_noted=len(state.goal))
+        _queue(move, DueBeat("trial", state.turn + 1), DueBeat("foe", state.turn + 1))
+    if suit := values.to_be_tested(move):
+        _queue(move, DueBeat("value", state.turn + 1, suit))
+    seen = max((arc.turn for arc in story.arcs if role(arc.suit) == "friend"), default=-2)
+    if state.turn - seen >= FRIEND_CALLS and not any(due.kind == "friend" for due in story.due):
+        _queue(move, DueBeat("friend", state.turn + 1))
+
+
+def _queue(move: Move, *beats: DueBeat) -> None:
+    move.retell(due=(*move.story.due, *beats))
+
+
+def _beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
+    """Ask a beat that is due, trials first. There is one a turn, and Research keeps every other."""
+    story, turn = move.story, move.state.turn
+    if story.beat_turn == turn:
+        return False
+    for due in sorted(story.due, key=lambda each: (each.kind != "trial", each.turn)):
+        crowded = instead_of == "research" and story.beat_turn == turn - 1
+        only_instead = move.state.rules.brief and not instead_of
+        if turn < due.turn + waited or ((crowded or only_instead) and due.kind != "trial"):
+            continue
+        if _ask_beat(move, due):
+            at = story.due.index(due)
+            move.retell(due=story.due[:at] + story.due[at + 1 :], beat_turn=turn)
+            return True
+    return False
+
+
+def _ask_beat(move: Move, due: DueBeat) -> bool:
+    if due.kind == "trial":
+        return trials.begin(move)
+    if due.kind == "value":
+        return values.test(move, due.suit)
+    suits = [due.suit] if due.suit and move.state.slots[due.suit] else []
+    return any(arcs.next_beat(move, s) for s in suits or arcs.most_to_say(move.state, due.kind))
+
+
+def _pressure(state: State) -> float:
+    """How near the end is, either way: 1 for all the omens, and 1 for a whole suit of faces."""
+    best = max(Counter(map(cards.suit, state.goal)).values(), default=0)
+    others = len(state.goal) - best
+    return state.omens / state.rules.last_omen + (best + others / 3) / state.rules.faces_to_win
+
+
+def _move_act(move: Move) -> None:
+    state, story = move.state, move.story
+    pressure = THIRD_ACT if state.omens + 1 >= state.rules.last_omen > 1 else _pressure(state)
+    act = 1 + (pressure >= SECOND_ACT) + (pressure >= THIRD_ACT)
+    if act > story.act:
+        act = story.act + 1
+        move.retell(act=act)
+        move.note("act", f"Act {NUMERALS[act - 1]}: {story.setting.acts[act - 1]}.", act=act)
+
+
+STEPS: Steps = {
+    "story.opening": _opening,
+    "story.omen": _omen,
+    "prompt": _prompt,
+    "stop": _stop,
+    "turn.end": _end_turn,
+    "turn.close": _close_turn,
+}
