@@ -22,12 +22,15 @@ from companion.journal.night import night_of
 
 if TYPE_CHECKING:
     from companion.app.books import Bookshelf
+    from companion.app.locations import LocationSummary
     from companion.app.muse import GamelessMuse
     from companion.app.new_game import NewGame
+    from companion.app.oracle import OracleAnswer
     from companion.app.packs import PackShelf
     from companion.app.repair import Repair
     from companion.app.search import Hit
     from companion.app.session import Session
+    from companion.rules.story_state import Setting
 
 
 class Library:
@@ -92,6 +95,24 @@ class Library:
 
         settings = self.settings if usual_book else replace(self.settings, book="")
         return NewGame(self._folder(), settings, plan or GamePlan(), progress, self._night)
+
+    def locations(self) -> "list[LocationSummary]":
+        from companion.app import locations
+
+        return locations.listing()
+
+    def offered_location(self) -> str:
+        """The id of the location to offer a person who begins a game, ready-rolled."""
+        from companion.app import locations
+
+        return locations.to_offer(self._folder(), self.settings.veils)
+
+    def setting(self, location: str) -> "Setting | None":
+        """A location as the simulator takes it, or None for the classic game."""
+        from companion.app import locations
+
+        found = locations.chosen(location)
+        return found.setting if found else None
 
     def new_bluff(
         self, plan: InterludePlan, *, rivals: int | None = None, short: bool = False
@@ -168,6 +189,13 @@ class Library:
         """Check and save a setting; nothing means its default. An open session must `use` it."""
         checked_settings.change(name, typed)
         self._settings = None
+
+    def oracle(self, question: str = "even", seed: int | None = None) -> "OracleAnswer":
+        """As `Session.oracle`, with no game."""
+        from companion.app import oracle
+        from companion.content.pack_loader import LoadedPack
+
+        return oracle.consult(LoadedPack(book=self.settings.book), question, seed)
 
     @cached_property
     def books(self) -> "Bookshelf":

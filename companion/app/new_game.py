@@ -1,5 +1,12 @@
 """Begin a game of GRIMOIRE: check its plan, roll its wizard, and store its first state."""
 
+from dataclasses import replace
+from pathlib import Path
+from companion.app.locations import LocationSummary, chosen, summary
+from companion.app.saves.outline import StateOutline
+from companion.content.location_files import Location, is_location
+from companion.rules.story.setup import located, with_suggested_values
+from companion.rules.story_state import LoreKind
 import secrets
 from collections.abc import Sequence
 from datetime import date
@@ -8,7 +15,7 @@ from typing import Any
 
 from companion.app import game_finder
 from companion.app.game_reader import GameReader
-from companion.app.inheritance import inherit
+from companion.app.inheritance import heirlooms, inherit
 from companion.app.plans import GamePlan
 from companion.app.saves.outline import outline
 from companion.app.saves.states import dump_event, dump_state
@@ -52,20 +59,34 @@ class NewGame:
         self._seed = new_seed() if plan.seed is None else plan.seed
         self._rolls, self._night = 0, night
         self._rules = load_ruleset(plan.rules or settings.rules)
-        self._own_pack = pack_store.sound(plan.pack) if plan.pack else None
+        self._own_pack, self._location = _pack_and_location(plan)
+        self._ancestor_game = ""
+        self._heirlooms: list[tuple[str, LoreKind]] = []
         self._ancestor, self._book = self._choose_book(progress)
-        self._familiar = [] if plan.seed is not None else _familiar(folder)
-        self._pack = LoadedPack(self._own_pack, veils=settings.veils, familiar=self._familiar)
+        earlier = [] if plan.seed is not None else _latest_games(folder)
+        self._familiar = sorted({prompt for game in earlier for prompt in game.asked})
+        self._earlier_goals = {game.goal for game in earlier}
+        self._pack = LoadedPack(self._own_pack, veils=settings.veils, familiar=self._familiar, setting=self._location and self._location.setting)
+
+    @property
+    def location(self) -> LocationSummary | None:
+        return summary(self._location) if self._location else None
 
     def roll(self, name: str | None = None) -> Sheet:
         """A ready-rolled wizard, and another each time."""
+        quick = self._pack.quick_start
+        if self._location and not self._rolls:  # the first has a goal that is new, if one is
+            fresh = tuple(goal for goal in quick.goals if goal not in self._earlier_goals)
+            quick = replace(quick, goals=fresh or quick.goals)
+        sheet = roll_sheet(quick, self._seed + self._rolls * 2**48)
         self._rolls += 1
-        sheet = roll_sheet(self._pack.quick_start, self._seed + (self._rolls - 1) * 2**48)
+        if self._location:
+            sheet = with_suggested_values(sheet, self._location.goals)
         return sheet if name is None else sheet.edited("name", name)
 
-    def wizard(self, name: str | None = None) -> WizardMaker:
-        """A ready-rolled wizard for the player to accept, edit or roll again."""
-        return WizardMaker(partial(self.roll, name))
+    def wizard(self, name: str | None = None, after: WizardMaker | None = None) -> WizardMaker:
+        """A ready-rolled wizard to accept, edit or roll again, with the edits made to an earlier."""
+        return WizardMaker(partial(self.roll, name), after)
 
     def begin(self, sheet: Sheet | None = None, night: date | None = None) -> Session:
         """Store the game and open it. With no sheet, a wizard is rolled."""
@@ -80,6 +101,8 @@ class NewGame:
             book=self._book,
             ancestor=self._ancestor,
         )
+        if self._location:
+            state = located(state, self._location.setting, self._ancestor_game, self._heirlooms)
         state, events = grimoire.begin(state, self._pack)
         name, answer = sheet.wizard.name, {"familiar": self._familiar}
         return store(self._folder, self._settings, name, state, events, night, answer)
@@ -88,12 +111,14 @@ class NewGame:
         """The wizard whose journal is inherited, if any, and the id of the book."""
         plan = self._plan
         if not plan.inherit:
-            return "", shelf.resolve(plan.book or self._settings.book, progress)
+            suggested = self._location.book if self._location else ""
+            return "", shelf.resolve(plan.book or self._settings.book or suggested, progress)
         if plan.book:
             raise UserError("An inherited journal is the wizard's book.", remedy("inherit-or-book"))
 
         game = game_finder.find_game(self._folder, plan.inherit)
         earlier = GameReader(self._folder, self._folder.open(game), self._settings)
+        self._ancestor_game, self._heirlooms = game, heirlooms(earlier)
         return earlier.table.wizard.name, inherit(earlier, progress)
 
 
@@ -114,7 +139,16 @@ def store(
     return Session(folder, journal, settings, night)
 
 
-def _familiar(folder: Folder) -> list[str]:
-    """The prompts that this folder's latest games have asked."""
-    games = game_finder.games_of(folder)[:_GAMES_REMEMBERED]
-    return sorted({prompt for game in games for prompt in outline(game.state).asked})
+def _pack_and_location(plan: GamePlan) -> tuple[Path | None, Location | None]:
+    """A location is a pack too, so one that is given as the pack is taken as the location."""
+    pack = pack_store.sound(plan.pack) if plan.pack else None
+    if pack and is_location(pack):
+        if plan.location:
+            raise UserError(f"{pack} is a location, and a game has only one. Choose one of the two.")
+        return None, chosen(str(pack))
+    return pack, chosen(plan.location)
+
+
+def _latest_games(folder: Folder) -> list[StateOutline]:
+    """Those whose prompts and goals a new game avoids."""
+    return [outline(game.state) for game in game_finder.games_of(folder)[:_GAMES_REMEMBERED]]

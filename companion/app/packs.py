@@ -6,8 +6,10 @@ from pathlib import Path
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.content import pack_check, pack_store
+from companion.content.location_files import MANIFEST, bundled_folder
 from companion.content.pack_files import FILES, PackFolder
 from companion.content.rulesets import BUNDLED, load_ruleset
+from companion.content.storylet_files import STORY_TABLES
 from companion.rules.ruleset import Ruleset
 
 
@@ -38,9 +40,9 @@ class PackShelf:
         """The folder of a pack that is about to be played. A faulty one is refused."""
         return pack_store.sound(name_or_folder)
 
-    def begin(self, folder: Path, *, copy: bool = False) -> list[str]:
-        """Write a starter pack, or a copy of ours, and give the names of its files."""
-        return pack_store.begin(paths.expanded(folder), copy=copy)
+    def begin(self, folder: Path, *, copy: bool = False, location: bool = False) -> list[str]:
+        """Write a starter pack or location, or a copy of ours, and give the names of its files."""
+        return pack_store.begin(paths.expanded(folder), copy=copy, location=location)
 
     def add(self, folder: Path, name: str = "", *, replace: bool = False) -> PackSummary:
         """Keep a copy of a pack, to be found by its name from anywhere."""
@@ -49,12 +51,14 @@ class PackShelf:
     def check(self, target: Path | None = None) -> PackReport:
         """Every fault in a pack or a ruleset's file. With no target, in our own pack."""
         path = paths.expanded(target) if target else PackFolder.open().path
-        if path.is_file() and path.stem.lower() not in FILES:
+        if path.is_file() and path.stem.lower() not in (*FILES, *STORY_TABLES, MANIFEST):
             try:
                 load_ruleset(str(path.absolute()))
             except UserError as error:
                 return PackReport(path, 0, [error.message])
             return PackReport(path, 0, [])
+        if target and not path.exists() and (bundled_folder() / target).is_dir():
+            path = bundled_folder() / target
         path = pack_store.find(path.parent if path.is_file() else path)
         found = pack_check.check(path)
         prompts = 0 if found else pack_check.count_prompts(PackFolder.open(path))

@@ -17,6 +17,7 @@ class GamePlan:
     pack: Path | None = None
     paper: bool = False
     inherit: str = ""
+    location: str = ""  # an id or a folder; empty for the classic game
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from companion.rules.wizard_sheet import Sheet, detail_named
 
 
 class WizardMaker:
-    def __init__(self, roll: Callable[[], Sheet]) -> None:
+    def __init__(self, roll: Callable[[], Sheet], after: "WizardMaker | None" = None) -> None:
         self._roll = roll
-        self._typed: dict[str, str] = {}
-        self.sheet = roll()
+        self._typed: dict[str, str] = dict(after._typed) if after else {}
+        self.sheet: Sheet
+        self.roll_again()
 
     @property
     def edited(self) -> bool:

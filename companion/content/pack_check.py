@@ -1,6 +1,5 @@
 """Find everything that is wrong with a pack, before a game meets it."""
 
-import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
@@ -10,17 +9,16 @@ from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.messages import joined, remedy
 from companion.base.toml import read_toml, suggest
-from companion.content import interlude_stock
+from companion.content import interlude_stock, location_files, story_check
 from companion.content.pack_files import CARD_TABLES, FILES, TABLES, PackFaults, PackFolder, Table
-from companion.content.templating import BadTemplate, render
+from companion.content.storybook import SHARED
+from companion.content.templating import unfit
 from companion.rules import cards
 from companion.rules.pack import Facts, Prompt
-from companion.rules.protocol import QUOTE
 from companion.rules.wizard import Person, Wizard
 
 _EVENTFUL = (*CARD_TABLES, "omen", "failure", "progress")  # where a prompt may change the game
 _QUOTING = ("echo", "first-words")
-_HALF_BRACED = re.compile(r"\{\s*(wizard|friend|foe|goal|value|word|spell|ancestor|quote)\b|\}\}")
 
 
 def _situation(pronouns: str, *, cast: bool, magic: bool) -> Facts:
@@ -46,6 +44,8 @@ _SITUATIONS = {
 
 def check(folder: Path) -> list[str]:
     """A sentence for each fault, naming the file, the prompt and the cause."""
+    if location_files.is_location(folder):
+        return story_check.check_location(folder)
     try:
         pack = PackFolder.open(folder)
         found = list(_misnamed(pack))
@@ -63,11 +63,19 @@ def check(folder: Path) -> list[str]:
         pack.quick_start()
     except UserError as error:
         found += _listed(error)
+    if (folder / SHARED).is_dir():
+        found += story_check.check_shared(folder / SHARED)
+    for inner in (
+        sorted((folder / "locations").glob("*")) if folder == PackFolder.open().path else ()
+    ):
+        found += story_check.check_location(inner)
     return found + interlude_stock.check(pack.path)
 
 
 def count_prompts(pack: PackFolder) -> int:
     """How many prompts a pack's own files hold."""
+    if location_files.is_location(pack.path):
+        return story_check.count_prompts(pack.path)
     written = (
         read_toml(file).get("prompt") for name in TABLES if (file := pack.file(name)).exists()
     )
@@ -92,7 +100,9 @@ def _misnamed(pack: PackFolder) -> Iterator[str]:
         elif get_close_matches(stem, FILES, cutoff=0.8) or _holds_prompts(file):
             advice = suggest(stem, [f"{name}.toml" for name in FILES])
             yield f"{file}: no table has this name, so it is not read. {advice}"
-    if not read and not (pack.path / interlude_stock.FOLDER).is_dir():
+    if not read and not any(
+        (pack.path / name).is_dir() for name in (interlude_stock.FOLDER, SHARED)
+    ):
         yield joined(
             f"{pack.path} holds no file of a pack, such as research.toml.",
             remedy("name-pack-folder"),
@@ -149,22 +159,6 @@ def _templates(table: str, prompt: Prompt) -> Iterator[str]:
     labels = (option.label for option in prompt.consequences if option.label)
     for what, text in (("its text", prompt.text), *(("a label", label) for label in labels)):
         for when, facts in _SITUATIONS.items():
-            if cause := _unfit(text, facts, quoting=table in _QUOTING, when=when):
+            if cause := unfit(text, facts, quoting=table in _QUOTING, when=when):
                 yield f"{what} {cause}" + ("" if cause.endswith("?") else ".")
                 break
-
-
-def _unfit(text: str, facts: Facts, *, quoting: bool, when: str) -> str:
-    try:
-        filled = render(text, facts)
-    except BadTemplate as error:
-        return f"is a bad template{when}: {error}"
-    if not filled:
-        return f"comes out empty{when}. Give it an `else`"
-    if _HALF_BRACED.search(filled):
-        return "is a bad template: a fact needs two braces on each side, as in {{ friend }}"
-    if quoting and QUOTE not in filled:
-        return f"leaves out the player's words{when}. Put in {{{{ quote }}}}"
-    if not quoting and QUOTE in filled:
-        return "has `quote`, which is only filled in for echo.toml and first-words.toml. Remove it"
-    return ""

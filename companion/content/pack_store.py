@@ -10,8 +10,11 @@ from companion.base.files import slug
 from companion.base.messages import remedy
 from companion.base.toml import suggest
 from companion.content import interlude_stock
+from companion.content.location_files import MANIFEST, is_location
 from companion.content.pack_check import check
 from companion.content.pack_files import FILES, PackFaults, PackFolder
+from companion.content.storybook import SHARED
+from companion.content.storylet_files import STORY_TABLES
 
 _STARTER = Path(__file__).with_name("starter")
 
@@ -42,11 +45,13 @@ def sound(name_or_folder: Path) -> Path:
     return folder
 
 
-def begin(folder: Path, *, copy: bool = False) -> list[str]:
-    """Write a starter, or a copy of all our prompts to translate. It replaces no file."""
-    sources = {file.name: file for file in sorted(_STARTER.glob("*.toml"))}
-    if copy:
-        sources |= _files(PackFolder.open()) | {"pack.toml": sources["pack.toml"]}
+def begin(folder: Path, *, copy: bool = False, location: bool = False) -> list[str]:
+    """Write a starter pack or location, or a copy of our prompts. It replaces no file."""
+    starter = _STARTER / "location" if location else _STARTER
+    sources = {file.name: file for file in sorted(starter.glob("*.toml"))}
+    if copy and not location:
+        classic = {name: f for name, f in _files(PackFolder.open()).items() if SHARED not in name}
+        sources |= classic | {"pack.toml": sources["pack.toml"]}
     if taken := [name for name in sources if (folder / name).exists()]:
         raise UserError(
             f"{folder} already holds {taken[0]}, which is left alone. Name a new folder."
@@ -78,9 +83,10 @@ def _shelf() -> Path:
 
 def _files(pack: PackFolder) -> dict[str, Path]:
     """The files that a game reads, by their usual names."""
-    tables = {f"{name}.toml": pack.file(name) for name in FILES}
-    stock = sorted((pack.path / interlude_stock.FOLDER).glob("*.toml"))
-    files = tables | {f"{interlude_stock.FOLDER}/{file.name}": file for file in stock}
+    names = (*STORY_TABLES, MANIFEST) if is_location(pack.path) else FILES
+    files = {f"{name}.toml": pack.file(name) for name in names}
+    for inner in (interlude_stock.FOLDER, SHARED):
+        files |= {f"{inner}/{f.name}": f for f in sorted((pack.path / inner).glob("*.toml"))}
     return {name: file for name, file in files.items() if file.exists()}
 
 

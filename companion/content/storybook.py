@@ -77,4 +77,4 @@ class LoadedStorybook:
                     uses = frozenset(
                         fact for fact in ("goal", "spell") if f"{{{{ {fact}" in prompt.text
                     )
-                    yield Storylet(prompt, when, card, needs=needs, uses=uses, classic=True)
+                    yield Storylet(prompt, when, card, needs=needs, uses=uses)

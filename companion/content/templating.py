@@ -48,6 +48,9 @@ _FILLERS = ("or", "and", "any", "all", "no", "none", "pronouns")
 _STAND_INS = {"friend": "an old friend", "foe": "an old rival"}
 _OPENING_STAND_IN = re.compile(rf"(^|[.!?][”\"]? |“)({'|'.join(_STAND_INS.values())})")
 
+_HALF_BRACED = re.compile(
+    r"\{\s*(wizard|friend|foe|goal|value|word|spell|ancestor|quote|threat|place|thing|person)\b|\}\}"
+)
 _NAME_SIGN = "\x01"  # no name can hold a control character
 _OPENING_NAME = re.compile(rf"(^|[.!?][”\"]?\s+|“){_NAME_SIGN}(.)")
 
@@ -209,3 +212,20 @@ def _inspect(parent: nodes.Node, facts: tuple[str, ...], people: tuple[str, ...]
                     f"away, and are stopped (this has a `{type(node).__name__.lower()}`)"
                 )
         _inspect(node, facts, people)
+
+
+def unfit(text: str, facts: Facts, *, quoting: bool, when: str) -> str:
+    """Why a template cannot be used with these facts, as the end of a sentence; or nothing."""
+    try:
+        filled = render(text, facts)
+    except BadTemplate as error:
+        return f"is a bad template{when}: {error}"
+    if not filled:
+        return f"comes out empty{when}. Give it an `else`"
+    if _HALF_BRACED.search(filled):
+        return "is a bad template: a fact needs two braces on each side, as in {{ friend }}"
+    if quoting and QUOTE not in filled:
+        return f"leaves out the player's words{when}. Put in {{{{ quote }}}}"
+    if not quoting and QUOTE in filled:
+        return "has `quote`, which is only filled in for echo.toml and first-words.toml. Remove it"
+    return ""

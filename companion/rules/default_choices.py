@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from companion.rules.cards import Card, rank
+from companion.rules.cards import RED, Card, rank
 from companion.rules.pack import Consequence
 from companion.rules.state import State
 
@@ -18,7 +18,7 @@ def action(state: State, legal: Collection[str], ripe: bool) -> str:
         wanted = "quest"
     elif state.wounds and rules.wound_limit - state.wounds <= TOO_NEAR:
         wanted = "heal"
-    elif state.corruption and rules.corruption_limit - state.corruption <= TOO_NEAR:
+    elif _needs_company(state):
         wanted = "consort"
     elif ripe:
         wanted = "quest"
@@ -30,7 +30,16 @@ def action(state: State, legal: Collection[str], ripe: bool) -> str:
         wanted = "consort"
     else:
         wanted = "research"
+    if wanted == "consort" and state.story and not any(state.slots[suit] for suit in RED):
+        return "meet"
     return wanted if wanted in legal else "perform"
+
+
+def _needs_company(state: State) -> bool:
+    """In a located game it is not sought turn after turn, unless the limit is next."""
+    room = state.rules.corruption_limit - state.corruption
+    lately = state.story is not None and state.turn - state.story.consort_turn <= 2
+    return bool(state.corruption) and room <= TOO_NEAR - lately
 
 
 def place(state: State, card: Card) -> str:

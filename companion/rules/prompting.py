@@ -173,8 +173,17 @@ def _is_last_stop(state: State, asking: Asking) -> bool:
     return change != "longer" and all(state.is_spent("quest", card) for card in ahead)
 
 
+def _as_sentence(label: str) -> str:
+    words, quote = label.removesuffix("”"), "”" * label.endswith("”")
+    return label if words.endswith((".", "?", "!")) else f"{words}.{quote}"
+
+
 def _text(state: State, asking: Asking) -> str:
-    text = " ".join(filter(None, (asking.text, *(each.then for each in asking.consequences))))
+    text = asking.text
+    for each in asking.consequences:
+        chosen = f"You cast {state.spell(each.casts).name}" if each.casts else each.label
+        if each.then:
+            text += f"\n\n{_as_sentence(chosen)} {each.then}" if chosen else f" {each.then}"
     last = asking.table == "quest" and _is_last_stop(state, asking) and not asking.arrives
     return f"{text}\n\n{LAST_STOP}" if last else text
 
@@ -183,7 +192,8 @@ def put_entry(state: State, step: Step) -> Decision:
     asking = _asking(state)
     note = ""
     for consequence in asking.consequences:
-        note = ": ".join(filter(None, (consequence.label, costs(state, asking, consequence))))
+        label = "" if consequence.then else consequence.label  # which the prompt now holds
+        note = ": ".join(filter(None, (label, costs(state, asking, consequence))))
     return Decision(
         "entry",
         "text",
@@ -235,7 +245,8 @@ def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
         name = move.state.spell(consequence.casts).name
         move.note("spell.cast", f"You cast {name}.", spell=move.state.spell(consequence.casts).face)
     elif consequence.label:
-        move.note("chose", f"You choose: {consequence.label.rstrip('.')}.")
+        say = move.tell if consequence.then else move.note
+        say("chose", f"You choose: {consequence.label.rstrip('.')}.")
     for counter in COUNTERS:
         move.count(counter, getattr(consequence, counter))
     if consequence.lose:

@@ -97,4 +97,5 @@ class Story:
     plot_turn: int = 0  # when the goal or the threat was last spoken of
     beat_turn: int = 0
     consort_turn: int = 0
+    stranger_turn: int = 0
     spells_noted: int = 0

@@ -34,7 +34,6 @@ class Storylet:
     ask: str = ""  # the question that names it
     uses: frozenset[str] = frozenset()  # the facts that its templates mention
     own: bool = False  # it is the location's
-    classic: bool = False  # it is borrowed from the classic pack
 
 
 @dataclass(frozen=True)

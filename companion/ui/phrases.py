@@ -1,13 +1,23 @@
 """Phrases about the table that both front ends for people use."""
 
+from companion.rules.story_state import Arc
+from companion.rules.wizard import role
 from datetime import date
+from typing import TYPE_CHECKING
 
 from companion.app.game_finder import BranchSummary, GameSummary
 from companion.rules import cards
 from companion.rules.endings import ENDINGS
+from companion.rules.interlude_move import UNITS, listed
 from companion.rules.spell import Spell
-from companion.rules.spell_completion import FACES_TO_WIN
+from companion.rules.story.pacing import NUMERALS
 from companion.rules.view import View
+
+if TYPE_CHECKING:
+    from companion.app.locations import LocationSummary
+    from companion.app.lore_list import LoreCard
+
+CLASSIC = ("The classic game", "No location: village comedy, a prompt for each card, and no plot.")
 
 
 def counted(count: int, thing: str) -> str:
@@ -30,8 +40,9 @@ def standing(spell: Spell) -> str:
 def goal_set(view: View) -> str:
     """`J♦ K♦ (2 of 3) · Q♠ (1 of 3)`"""
     suits = [tuple(face for face in view.goal if cards.suit(face) == s) for s in cards.SUITS]
-    held = [f"{cards.signs(faces)} ({len(faces)} of {FACES_TO_WIN})" for faces in suits if faces]
-    return " · ".join(held) or "empty (three faces of one suit win)"
+    to_win = view.rules.faces_to_win
+    held = [f"{cards.signs(faces)} ({len(faces)} of {to_win})" for faces in suits if faces]
+    return " · ".join(held) or f"empty ({UNITS[to_win]} faces of one suit win)"
 
 
 def outcome(view: View) -> str:
@@ -53,3 +64,27 @@ def branch(each: BranchSummary) -> tuple[str, str]:
     turn = f"turn {each.turn}, " if each.turn else ""
     where = "This machine" if each.here else "Another machine"
     return where, f"{turn}last played {each.played:%Y-%m-%d %H:%M}"
+
+
+def location(each: "LocationSummary") -> str:
+    """What it is like, and the themes that it leans on."""
+    themes = listed([theme.replace("-", " ") for theme in each.themes])
+    return f"{each.description} It leans on {themes}." if themes else each.description
+
+
+def act(view: View) -> str:
+    """`Act II: The Knock`"""
+    assert view.location is not None
+    return f"Act {NUMERALS[view.act - 1]}: {view.location.acts[view.act - 1]}"
+
+
+def lore(card: "LoreCard") -> str:
+    """`place · your home · watched · lost`"""
+    part = {"home": "your home", "treasure": "what you could not bear to lose"}.get(card.part, "")
+    states = ("inherited", "lost", "pinned", "retired")
+    return " · ".join(filter(None, (card.kind, part, card.mark, *(s * getattr(card, s) for s in states))))
+
+
+def arc(each: Arc) -> str:
+    """`a foe, beat 2 of 5`, or how it closed."""
+    return each.outcome or f"a {role(each.suit)}, beat {each.beats} of {each.length}"

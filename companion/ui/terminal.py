@@ -18,10 +18,10 @@ from companion.base.errors import CompanionError
 from companion.base.prose import printable
 from companion.ui.remedies import worded
 
-Style = Literal["", "title", "dim", "prompt", "warning"]
+Style = Literal["", "title", "dim", "prompt", "warning", "lost"]
 
 MEASURE = 88  # the longest line that is still pleasant to read
-_CODES = {"title": "1;33", "dim": "2", "prompt": "3", "warning": "1;31"}
+_CODES = {"title": "1;33", "dim": "2", "prompt": "3", "warning": "1;31", "lost": "2;9"}
 _PLAIN = {"♥": "H", "♦": "D", "♣": "C", "♠": "S", "−": "-", "·": "|", "─": "-", "›": ">"}
 _NEAREST = _PLAIN | {"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "—": "--", "–": "-"}
 

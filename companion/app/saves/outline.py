@@ -17,6 +17,8 @@ class StateOutline(NamedTuple):
     spells: int  # completed
     ending: "Ending | None"
     asked: tuple[str, ...]
+    location: str  # its id; empty for the classic game
+    goal: str
 
 
 def outline(data: Stored) -> StateOutline:
@@ -28,4 +30,6 @@ def outline(data: Stored) -> StateOutline:
         sum(spell.get("fate") == "complete" for spell in data.get("finished", ())),
         data.get("ending"),
         tuple(data.get("asked", ())),
+        str(data.get("story", {}).get("setting", {}).get("id", "")),
+        str(data.get("wizard", {}).get("goal", "")),
     )

@@ -1,5 +1,6 @@
 """Choose the prompt for an occasion: of those that apply, the most specific."""
 
+from companion.rules.costs import at_limit
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -103,6 +104,8 @@ def _applies(
         return False
     if storylet.card not in ("", step.card) or storylet.goal not in ("", goal):
         return False
+    if occasion.arc and _is_fatal(state, storylet):
+        return False  # an arc can wait
     if storylet.follows:
         earlier = (story.departure,) if step.table == "quest" else state.asked[:-2]
         if storylet.follows not in earlier:
@@ -123,6 +126,7 @@ def _rank(move: Move, candidate: _Candidate, table: str, asked: frozenset[str]) 
     continues = bool(storylet.follows or storylet.requires)
     names = storylet.gives or prompt.stranger
     return (
+        not _is_fatal(state, storylet),
         prompt.id not in asked,
         not move.pack.veiled(prompt),
         table in ORDERED and storylet.own,
@@ -137,8 +141,15 @@ def _rank(move: Move, candidate: _Candidate, table: str, asked: frozenset[str]) 
     )
 
 
+def _is_fatal(state: State, storylet: Storylet) -> bool:
+    """Whether it would end the game whatever the player chose."""
+    options = storylet.prompt.consequences
+    return bool(options) and all(at_limit(state, option) for option in options)
+
+
 def _fills_a_slot(state: State, storylet: Storylet) -> bool:
-    return storylet.prompt.stranger and bool(empty_slots(state))
+    lately = state.story is not None and state.story.stranger_turn == state.turn
+    return storylet.prompt.stranger and not lately and bool(empty_slots(state))
 
 
 def _specificity(state: State, candidate: _Candidate) -> int:
@@ -199,11 +210,12 @@ def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
     story, asked = move.story, move.state.asked
     move.set(asking=asking, asked=asked if prompt.id in asked else (*asked, prompt.id))
     plot = step.table in PLOT or _speaks_of_plot(storylet)
-    own = any(each.origin != "cast" for each in chosen.roles.values())
+    own = bool(occasion.recalls) or any(each.origin != "cast" for each in chosen.roles.values())
     own = own or step.table == "trial" or ("spell" in storylet.uses and bool(facts.spell))
     move.retell(
         dealt=story.dealt + 1,
-        remembering=story.remembering + 1 if own else 0,
+        remembering=story.remembering + 1 if _remembers(chosen) else 0,
+        stranger_turn=move.state.turn if prompt.stranger else story.stranger_turn,
         plot_turn=move.state.turn if plot else story.plot_turn,
     )
     move.tell("dealt", prompt=prompt.id, table=step.table, plot=plot, own=own)

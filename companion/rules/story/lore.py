@@ -168,7 +168,7 @@ def _kind(typed: str) -> LoreKind:
 def _put_name(state: State, step: Step) -> Decision:
     """`step.when` is what the prompt gives, `step.text` its question, and `step.table` its id."""
     prompt = step.text or QUESTIONS[step.when.partition(":")[0]]
-    note = "The story will bring it back. Leave it empty to let it go."
+    note = "The story will bring it back. You need not name it."
     return Decision("lore.name", "text", prompt, "", title="Something to remember", note=note)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Literal
 
 from companion.rules import cards, prompting
 from companion.rules.endings import end_game, end_turn
@@ -12,9 +13,13 @@ from companion.rules.story.dealing import Occasion, ask
 from companion.rules.story_state import DueBeat
 from companion.rules.wizard import role
 
+Side = Literal["friend", "foe"]
+
 REPLACEABLE = ("research", "perform", "heal")
 PATIENCE = 2  # turns for which a beat waits for a prompt to replace, before it comes by itself
-FRIEND_CALLS = 5  # turns, after which a friend who has not been seen comes to you
+# Turns after which a friend or a foe whose arc has stood still comes to you.
+CALLS: dict[Side, int] = {"friend": 5, "foe": 6}
+BRIEF_CALLS: dict[Side, int] = {"foe": 3}
 SECOND_ACT, THIRD_ACT = 0.5, 1.1  # of `_pressure`
 NUMERALS = ("I", "II", "III")
 OPENING = {"home": "Where you live", "why": "Why it matters", "treasure": "What you could lose"}
@@ -48,7 +53,6 @@ def _prompt(move: Move, step: Step) -> None:
 
 
 def _consort(move: Move, step: Step) -> bool:
-    move.retell(consort_turn=move.state.turn)
     if role(step.suit) == "friend":
         move.count("corruption", -1, "You are with a friend")
     return arcs.next_beat(move, step.suit, step.text, step.card)
@@ -86,7 +90,9 @@ def _end_turn(move: Move, step: Step) -> None:
     if state.is_last_turn:
         end_game(move, "omens")
         return
-    move.retell(departure="")
+    move.retell(
+        departure="", consort_turn=state.turn if step.text == "Consort" else move.story.consort_turn
+    )
     _note_what_is_due(move)
     move.then(replace(step, do="turn.close"))
     at_limit = state.wounds >= state.rules.wound_limit
@@ -107,9 +113,11 @@ def _note_what_is_due(move: Move) -> None:
         _queue(move, DueBeat("trial", state.turn + 1), DueBeat("foe", state.turn + 1))
     if suit := values.to_be_tested(move):
         _queue(move, DueBeat("value", state.turn + 1, suit))
-    seen = max((arc.turn for arc in story.arcs if role(arc.suit) == "friend"), default=-2)
-    if state.turn - seen >= FRIEND_CALLS and not any(due.kind == "friend" for due in story.due):
-        _queue(move, DueBeat("friend", state.turn + 1))
+    for side, turns in (BRIEF_CALLS if state.rules.brief else CALLS).items():
+        begun = (arcs.arc_of(state, suit) for suit in arcs.most_to_say(state, side)[:1])
+        seen = max((arc.turn for arc in begun if arc), default=-2 * (side == "friend"))
+        if state.turn - seen >= turns and not any(due.kind == side for due in move.story.due):
+            _queue(move, DueBeat(side, state.turn + 1))
 
 
 def _queue(move: Move, *beats: DueBeat) -> None:

@@ -28,7 +28,7 @@ def new(
     rules: Annotated[
         str,
         typer.Option(
-            metavar="NAME_OR_FILE", help="standard, gentle, long-study, harsh, or a file."
+            metavar="NAME_OR_FILE", help="standard, gentle, long-study, harsh, one-evening, or a file."
         ),
     ] = "",
     pack: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts.")] = None,
@@ -41,12 +41,13 @@ def new(
     inherit: Annotated[
         str, typer.Option(metavar="GAME", help="Take an earlier wizard's journal as the book.")
     ] = "",
+    location: options.LocationName = "",
     journals: Journals = None,
     as_json: Json = False,
 ) -> None:
     """Begin a game."""
 
-    plan = GamePlan(seed, rules, book, pack, cards is Cards.paper, inherit)
+    plan = GamePlan(seed, rules, book, pack, cards is Cards.paper, inherit, location)
     with options.asking("`grimoire new --quick` asks nothing."):
         session = begin_game(options.open_library(journals), plan, name, quick=quick or as_json)
     if as_json:

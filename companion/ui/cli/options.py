@@ -35,6 +35,9 @@ Night = Annotated[
     date | None,
     typer.Option(parser=read_date, metavar="DATE", help="File entries under this date."),
 ]
+LocationName = Annotated[
+    str, typer.Option(metavar="ID", help="A location, a folder that holds one, or classic.")
+]
 Json = Annotated[bool, typer.Option("--json", help="JSON, for scripts.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for screen readers and pipes.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same luck.")]

@@ -51,18 +51,25 @@ def new(
     copy: Annotated[
         bool, typer.Option("--copy", help="Begin from all our prompts, as for a translation.")
     ] = False,
+    location: Annotated[
+        bool, typer.Option("--location", help="Begin a small location instead.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a starter pack to edit."""
 
-    files = options.open_library().packs.begin(folder, copy=copy)
+    if copy and location:
+        raise typer.BadParameter("Give --copy or --location, not both.")
+    files = options.open_library().packs.begin(folder, copy=copy, location=location)
     if as_json:
         print_json({"path": str(paths.expanded(folder).absolute()), "files": files})
         return
     held = "a copy of our prompts" if copy else ", ".join(files)
     terminal.say(f"{folder} now holds {held}. Edit them in any text editor. Then:")
     terminal.say(f"grimoire packs check {_typed(folder)}", first="  ")
-    terminal.say(f"grimoire new --pack {_typed(folder)}", first="  ")
+    terminal.say(
+        f"grimoire new --{'location' if location else 'pack'} {_typed(folder)}", first="  "
+    )
 
 
 def check(

@@ -32,6 +32,7 @@ def simulate(
         str, typer.Option(metavar="NAME_OR_FILE", help="By default, the ruleset of a new game.")
     ] = "",
     pack: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts.")] = None,
+    location: options.LocationName = "",
     player: Annotated[
         Player, typer.Option(case_sensitive=False, help="Who plays.")
     ] = Player.casual,
@@ -53,6 +54,7 @@ def simulate(
             player.value,
             games,
             secrets.randbelow(10**6) if seed is None else seed,
+            location=library.setting(location),
             workers=workers,
             progress=lambda played: report(f"Playing {games:,} games", played / games),
         )
@@ -70,6 +72,8 @@ def _show(figures: dict[str, Any], early: int) -> None:
         f" · seed {figures['seed']}",
         "title",
     )
+    if figures["location"]:
+        terminal.say(f"In the location {figures['location']}", "dim")
     if figures["pack"]:
         terminal.say(f"With the pack in {figures['pack']}", "dim")
     terminal.say()
@@ -88,6 +92,30 @@ def _show(figures: dict[str, Any], early: int) -> None:
     terminal.say("\nActions a game", "title")
     for action, mean in figures["mean_actions"].items():
         _bar(action.title(), f"{mean:.1f}", mean / figures["mean_turns"])
+    if figures["story"]:
+        _show_story(figures["story"], figures["grind_rate"])
+
+
+def _show_story(story: dict[str, Any], grind: float) -> None:
+    terminal.say("\nThe story", "title")
+    for figure, what in (
+        (
+            f"{story['remembering_rate']:.0%}",
+            "of prompts after turn 8 hold the player's own lore, spell or sentence",
+        ),
+        (
+            story["median_longest_silence"],
+            "turns at most go by with no word of the goal or the threat (median)",
+        ),
+        (f"{story['trial_rate']:.0%}", "of finished spells are offered by a later trial"),
+        (story["median_arcs_closed"], "arcs reach their last beat (median)"),
+        (f"{story['refill_rate']:.0%}", "of games fill an empty slot"),
+        (f"{grind:.0%}", "of turns are spent on Perform and Heal"),
+        (story["median_prompts"], "prompts in a game (median)"),
+        (f"{story['local_rate']:.0%}", "of them are the location's own"),
+        (f"{story['naming_rate']:.0%}", "of them ask for a name"),
+    ):
+        terminal.say(what, first=f"  {figure:>5}  ")
 
 
 def _bar(name: str, figure: str, share: float) -> None:

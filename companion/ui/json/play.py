@@ -1,5 +1,6 @@
 """The JSON front end: print one line, read one line, until the input ends."""
 
+from companion.ui.json import story
 import json
 import sys
 from typing import Any
@@ -16,7 +17,8 @@ from companion.ui.remedies import worded
 
 LINE_LIMIT = 16_000_000  # bytes: room for the longest entry, with every character escaped
 
-_REQUESTS = ("answer", "undo", "pass", "turn_page")
+_REQUESTS = ("answer", "undo", "pass", "turn_page", *story.REQUESTS)
+_FLAGS = ("undo", "pass", "turn_page")
 _FORM = 'Send one line such as {"answer": "research"} or {"undo": true}.'
 
 
@@ -52,8 +54,9 @@ def _request() -> dict[str, Any]:
 
 def _carry_out(session: Session, request: dict[str, Any]) -> list[Event]:
     asked = [key for key in _REQUESTS if request.get(key) is not None and request[key] is not False]
-    if len(asked) != 1 or (asked != ["answer"] and request[asked[0]] is not True):
-        raise Refusal(f"A reply holds one of answer, undo, pass and turn_page. {_FORM}")
+    if len(asked) != 1 or (asked[0] in _FLAGS and request[asked[0]] is not True):
+        raise Refusal(f"A reply holds one of answer, undo, pass and turn_page, "
+            f"or of lore, scene and oracle. {_FORM}")
     answer = request.get("answer")
     if asked == ["answer"] and not isinstance(answer, str):
         raise Refusal(f"An answer is text, between quotes. {_FORM}")
@@ -61,6 +64,8 @@ def _carry_out(session: Session, request: dict[str, Any]) -> list[Event]:
     if isinstance(answer, str):
         current = head in (None, session.head)
         return send_typed(session, answer) if current else session.answer(answer, head=head)
+    if asked[0] in story.REQUESTS:
+        return story.carry_out(session, asked[0], request[asked[0]], head)
     moves = {"undo": session.undo, "pass": session.pass_prompt, "turn_page": session.turn_page}
     return moves[asked[0]](head=head)
 

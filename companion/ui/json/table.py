@@ -9,6 +9,10 @@ from companion.rules.view import View
 from companion.ui.json import interludes
 
 
+_LORE = ("name", "kind", "lost", "pinned", "retired", "part", "mark")
+_ARC = ("name", "suit", "beats", "length", "outcome")
+
+
 def table(view: AnyView) -> dict[str, Any]:
     if not isinstance(view, View):
         return interludes.table(view)
@@ -42,6 +46,15 @@ def table(view: AnyView) -> dict[str, Any]:
         "cards": "paper" if view.paper else "digital",
         "reputation": asdict(view.reputation),
         "interlude": view.interlude and interludes.table(view.interlude),
+        "location": view.location and view.location.id,
+        "act": view.act or None,
+        "lore": [
+            {key: getattr(each, key) for key in _LORE} | {"aliases": list(each.aliases)}
+            for each in view.lore
+        ],
+        "arcs": [{key: getattr(arc, key) for key in _ARC} for arc in view.arcs],
+        "debt": view.debt,
+        "last_turn": view.last_turn,
     }
 
 

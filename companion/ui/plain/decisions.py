@@ -16,7 +16,8 @@ from companion.ui.plain.writing import HOW_TO_END, ProseInput, is_command
 from companion.ui.terminal import say
 
 _A_SENTENCE = 4  # words; a wrong answer this long is writing
-_BARE = ("undo", "quit", "help", "table", "rules", "recap")
+_BARE = ("undo", "quit", "help", "table", "rules", "recap", "lore")
+_SKIP = "-"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
         _show_options(decision)
     elif decision.id == "words":
         _show_page(now)
+    elif decision.id == "lore.name" and decision.default:
+        say(f"Enter takes the suggestion, and {_SKIP} lets it go.", "dim", first="  ")
     elif decision.prose:
         _show_how_to_write(decision, muse)
 
@@ -53,6 +56,8 @@ def ask(
     if is_command(word):
         terminal.complain(f"There is no {word} here. /help lists what there is.")
         return None
+    if decision.id == "lore.name" and typed == _SKIP:
+        return ""
     if not typed:
         typed = decision.default or ""
     elif decision.id == "words" and typed in (runs := _suggestions(now)):

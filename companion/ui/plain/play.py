@@ -1,5 +1,6 @@
 """Run the line-by-line play loop, with its /commands."""
 
+from companion.ui.plain import story
 from collections.abc import Callable, Sequence
 
 from companion.app.muse_mark import appended
@@ -53,6 +54,9 @@ class _PlayLoop:
             "/table": ("show the whole table", lambda: table.show(session.view)),
             "/write": ("write a free entry, which uses no turn", self._write),
             "/waiting": ("answer a prompt that you left for later", self._answer_late),
+            "/lore": ("see and edit what the game remembers", lambda: story.edit_lore(session)),
+            "/scene": ("write a scene with anyone, which uses no turn", self._scene),
+            "/oracle": ("ask for a yes or no, two words, or a name", lambda: story.ask_oracle(session)),
             "/recap": ("the story so far, in your own words", lambda: show_recap(session.recap())),
             "/muse": ("ask for a question, or for ideas for a spell", lambda: self._muse("ask")),
             "/recall": ("earlier passages that bear on this", lambda: self._muse("recall")),
@@ -135,6 +139,10 @@ class _PlayLoop:
 
     def _write(self) -> None:
         writing.write_freely(self.session)
+        self.shown = ""
+
+    def _scene(self) -> None:
+        story.write_scene(self.session)
         self.shown = ""
 
     def _answer_late(self) -> None:

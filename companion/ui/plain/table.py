@@ -20,6 +20,8 @@ def show_wizard(view: View) -> None:
     wizard = view.wizard
     about = f"{wizard.name} ({wizard.pronouns}) · {phrases.outcome(view)}"
     say(f"{about} · {view.rules.name} rules", "title")
+    if view.location:
+        say(f"{view.location.name} · {phrases.act(view)}")
     say(wizard.goal, first="Goal: ")
     for suit, person in view.slots.items():
         who = f"{person.name}, {role(suit)}" if person else f"no {role(suit)}"
@@ -44,7 +46,7 @@ def show_play(view: AnyView) -> None:
 def _show_cards(view: View) -> None:
     rules = view.rules
     say(
-        f"Coin {view.coin} · Wounds {view.wounds} of {rules.wound_limit} · "
+        f"Coin {view.coin}{f' (you owe {view.debt})' * bool(view.debt)} · Wounds {view.wounds} of {rules.wound_limit} · "
         f"Corruption {view.corruption} of {rules.corruption_limit} · "
         f"Omens {view.omens} of {rules.last_omen}"
     )

@@ -1,5 +1,8 @@
 """Making a wizard, line by line: a ready-rolled one to accept, roll again or edit."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from companion.ui import phrases
 from collections.abc import Sequence
 
 from companion.app.library import Library
@@ -11,26 +14,51 @@ from companion.rules.wizard_sheet import Detail
 from companion.ui import terminal
 from companion.ui.terminal import say
 
+if TYPE_CHECKING:
+    from companion.app.new_game import NewGame
+
 
 def begin_game(library: Library, plan: GamePlan, name: str | None, *, quick: bool) -> Session:
-    with terminal.progress() as progress:
-        new_game = library.new_game(plan, progress)
-    wizard = new_game.wizard(name)
-    if not quick:
-        _make(wizard)
-    return new_game.begin(wizard.sheet)
+    """A person is offered a location, unless their plan names one, a pack or a seed."""
+    if not (quick or plan.location or plan.pack or plan.seed is not None):
+        plan = replace(plan, location=library.offered_location())
+    wizard = None
+    while True:
+        with terminal.progress() as progress:
+            new_game = library.new_game(plan, progress)
+        wizard = new_game.wizard(name, wizard)
+        if quick or _accepted(new_game, wizard):
+            return new_game.begin(wizard.sheet)
+        plan = replace(plan, location=_location(library))
 
 
-def _make(wizard: WizardMaker) -> None:
+def _location(library: Library) -> str:
+    places = {each.id: (each.name, phrases.location(each)) for each in library.locations()}
+    places["classic"] = phrases.CLASSIC
+    for number, (name, about) in enumerate(places.values(), 1):
+        say(f"{name}. {about}", first=f"  {number:>2}  ")
+    numbered = {str(number): id for number, id in enumerate(places, 1)}
+    while (typed := terminal.read_line("Where? › ").strip().lower()) not in {*numbered, *places}:
+        terminal.complain(f"Type a number from 1 to {len(places)}.")
+    return numbered.get(typed, typed)
+
+
+def _accepted(new_game: "NewGame", wizard: WizardMaker) -> bool:
+    """False if the player wants another location."""
     say("A new wizard", "title")
+    if place := new_game.location:
+        say(f"{place.name}. {phrases.location(place)}", "prompt")
     while True:
         details = wizard.sheet.details()
         show_details(details)
-        say("Enter accepts. Type r to roll again, or a number to change that line.", "dim")
+        say("Enter accepts. Type r to roll again, a number to change that line, "
+"or l for another location.", "dim")
         typed = terminal.read_line("[accept] › ").strip().lower()
         if typed in ("", "a", "accept", "y", "yes"):
             say()
-            return
+            return True
+        if typed in ("l", "location"):
+            return False
         if typed in ("r", "roll", "re-roll", "reroll"):
             wizard.roll_again()
             continue

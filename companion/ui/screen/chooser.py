@@ -30,6 +30,7 @@ class Choice:
     enabled: bool = True
     warning: bool = False
     marks: Sequence[tuple[int, int]] = ()  # the parts of the note that stand out
+    struck: bool = False
 
 
 class Chooser:
@@ -102,6 +103,8 @@ class Chooser:
         choice = self.choices[at]
         if not choice.enabled:
             return ink(choice.label, style="off")
+        if choice.struck:
+            return ink(choice.label, style="dropped")
         return suited(choice.label, "strong" if at == self.at else "ink")
 
     def note(self, at: int) -> Text:

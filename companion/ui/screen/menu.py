@@ -1,5 +1,6 @@
 """Bind the keys that work nearly everywhere, and list them in the menu."""
 
+from companion.ui.screen.views import lore
 from collections.abc import Callable, Sequence
 
 from companion.base.errors import UserError
@@ -123,6 +124,9 @@ class Menu(Listing):
         if game and game.table:
             views += [
                 ("r", "The story so far", lambda: journal.RecapView(host, game.session)),
+                ("k", "Lore: see it and edit it", lambda: lore.LoreView(game)),
+                ("c", "Write a scene with someone", lambda: lore.scene_partners(game)),
+                ("o", "Ask the oracle", lambda: lore.OracleView(game)),
                 ("a", "Amend a name or a wording", lambda: corrections.Amend(host, game)),
                 ("e", "Make the book", lambda: export.ExportView(host, game.session)),
             ]

@@ -29,6 +29,8 @@ class ShortAnswer(DecisionPanel):
 
     def status(self) -> str:
         offered = self.buffer.text and self.buffer.text == self.decision.default
+        if offered and self.decision.id == "lore.name":
+            return "Enter takes this; type your own, or delete it to skip"
         return "Enter takes this, or type your own" if offered else ""
 
     def keys(self) -> list[Key]:

@@ -4,7 +4,6 @@ from rich.text import Text
 
 from companion.rules import cards
 from companion.rules.cards import FACES, SUIT_SIGNS, SUITS, Card
-from companion.rules.spell_completion import FACES_TO_WIN
 from companion.rules.view import View
 from companion.rules.wizard import role
 from companion.ui import phrases
@@ -29,6 +28,8 @@ from companion.ui.screen.paint.text import (
 def header(view: View, width: int) -> Text:
     rules, gap = view.rules, "   " if width >= 100 else "  "
     counters = ink(("Coin ", "soft"), (str(view.coin), "title"))
+    if view.debt:
+        counters = ink(("Debt ", "warning"), (str(view.debt), "title"))
     for label, count, limit in (
         ("Wounds", view.wounds, rules.wound_limit),
         ("Corruption", view.corruption, rules.corruption_limit),
@@ -79,6 +80,8 @@ def wizard_rail(view: View, width: int, height: int) -> Lines:
             (_goal(view, width, 4), _goal_set(view, width), _cast(view, width, fragments)),
         )
         lines = stacked((lines, _piles(view, width, drawn=bool(fragments))))
+        if height - len(lines) > 3:
+            lines = stacked((lines, at_most(_lore(view, width), height - len(lines) - 1, width)))
         if len(lines) <= height:
             break
     return lines
@@ -113,6 +116,7 @@ def whole(view: View, width: int) -> Lines:
             grid([_goal_set(view, each), piles], across, each, 4, 1),
             _goal(view, width, 99),
             _cast(view, width, 99),
+            _lore(view, width),
         )
     )
 
@@ -121,7 +125,14 @@ def _goal(view: View, width: int, rows: int) -> Lines:
     lines = at_most(wrap(ink(view.wizard.goal, style="prompt"), width), rows, width)
     if reputation := str(view.reputation):
         lines += wrap(ink(f"Reputation: {reputation}", style="soft"), width)
+    if view.location:
+        lines = wrap(ink(f"{view.location.name} · {phrases.act(view)}", style="gold"), width) + lines
     return [rule("Goal", width), *lines]
+
+
+def _lore(view: View, width: int) -> Lines:
+    names = [ink(x.name, style="dropped" if x.lost else "ink") for x in view.lore if not x.retired]
+    return [rule("Lore", width), *wrap(Text(" · ").join(names), width)] if names else []
 
 
 def _suit_of_goal(view: View, suit: str) -> Text:
@@ -137,10 +148,10 @@ def _suit_of_goal(view: View, suit: str) -> Text:
 
 
 def _goal_set(view: View, width: int) -> Lines:
-    lines = [rule("Goal set", width, f"{FACES_TO_WIN} of a suit win")]
+    lines = [rule("Goal set", width, f"{view.rules.faces_to_win} of a suit win")]
     for suit in SUITS:
         won = [s for s in view.finished if s.fate == "complete" and cards.suit(s.face) == suit]
-        count = ink((f"{len(won)} of {FACES_TO_WIN}", "gold" if won else "soft"))
+        count = ink((f"{len(won)} of {view.rules.faces_to_win}", "gold" if won else "soft"))
         lines.append(spread(_suit_of_goal(view, suit), count, width))
         lines += [fit(ink(f"  {spell.name}", style="quote"), width) for spell in won]
     return lines

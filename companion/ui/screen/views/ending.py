@@ -1,6 +1,6 @@
 """Show how a game ended, with its spells and the offer of the book."""
 
-from companion.rules.endings import ENDINGS
+from companion.rules.endings import ENDINGS, announcement
 from companion.rules.view import View
 from companion.ui import phrases
 from companion.ui.screen.chooser import Choice, Chooser
@@ -66,7 +66,7 @@ class EndingView(Panel):
         choices = centred(self._chooser.paint(narrow, self._chooser.least(narrow)), width)
         room = height - len(choices) - 1
         if view and view.ending:
-            heading, sentence = ENDINGS[view.ending]
+            heading, sentence = ENDINGS[view.ending][0], announcement(view.ending, view.rules)
             spells = phrases.counted(len(view.goal), "spell")
             turns = phrases.counted(view.turn, "turn")
             left = f"{sentence} {view.wizard.name} leaves a grimoire of {spells}, after {turns}."

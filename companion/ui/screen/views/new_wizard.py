@@ -1,5 +1,6 @@
 """Making a wizard: a ready-rolled one to accept, roll again or edit."""
 
+from companion.ui import phrases
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -51,9 +52,9 @@ class NewWizard(Panel):
     def __init__(self, host: Host, inherit: str = "") -> None:
 
         super().__init__(host)
-        self.plan = GamePlan()
+        self.plan = GamePlan(location=host.library.offered_location())
         # The book is left for later: a player's own may be long to read, or gone.
-        self._new_game = host.library.new_game(usual_book=False)
+        self._new_game = host.library.new_game(self.plan, usual_book=False)
         self.maker = self._new_game.wizard()
         self.task, self._window = BackgroundTask(host), ScrollWindow()
         self._elsewhere = "" if host.session else host.library.elsewhere()
@@ -65,10 +66,16 @@ class NewWizard(Panel):
     def sheet(self) -> Sheet:
         return self.maker.sheet
 
+    @property
+    def suggested_book(self) -> str:
+        return self._new_game.location.book if self._new_game.location else ""
+
     def choose(self, plan: GamePlan) -> None:
         """Check a plan, which may mean reading a book, and keep it if it is sound."""
 
         def ready(new_game: "NewGame") -> None:
+            if plan.location != self.plan.location:
+                self.maker = new_game.wizard(after=self.maker)
             self.plan, self._new_game = plan, new_game
 
         work = partial(self.host.library.new_game, plan, self.task.progress)
@@ -82,14 +89,17 @@ class NewWizard(Panel):
             banner = stacked(([ink(part) for part in _CANDLE], banner, pitch, [flourish(width)]))
         who = wrap(ink((wizard.name, "title"), (f" ({wizard.pronouns})", "soft")), width)
         who += wrap(ink(("whose goal is ", "soft"), (wizard.goal, "prompt")), width)
+        if place := self._new_game.location:
+            where = ink((f"{place.name}. ", "gold"), (phrases.location(place), "soft"))
+            who += [*[BLANK] * roomy, *wrap(where, width)]
         each = (width - 2) // 2
         suits = [self._suit(suit, each, 5 if roomy else 3) for suit in cards.SUITS]
         offers = (
             clickable(ink((key.shown, "key"), f" {key.about}"), key.first) for key in self.keys()
         )
         foot = self.task.paint(width) if self.task.busy else flow(offers, width, "    ")
-        where = f"Your journal will be kept in {self.host.library.path}"
-        said = wrap(ink((self._elsewhere, "gold") if self._elsewhere else (where, "soft")), width)
+        kept = f"Your journal will be kept in {self.host.library.path}"
+        said = wrap(ink((self._elsewhere, "gold") if self._elsewhere else (kept, "soft")), width)
         blocks = [centred(banner, width), centred(who, width), grid(suits, 2, each, 2, 1)]
         foot = centred(foot + [BLANK] * roomy + said, width)
         if len(stacked((*blocks, foot), 1 + roomy)) > height:
@@ -112,6 +122,7 @@ class NewWizard(Panel):
             Key("enter", "", self._begin, "Begin"),
             Key("r", "", self._roll_again, "Roll again"),
             Key("e", "", lambda: host.open(_Edit(self)), "Edit"),
+            Key("l", "", self._choose_location, "Location"),
             Key("o", "", lambda: host.open(_Terms(self)), "Rules, cards and book"),
         ]
 
@@ -120,6 +131,14 @@ class NewWizard(Panel):
 
     def at_stake(self) -> str:
         return "Your changes to this wizard would be lost." if self.maker.edited else ""
+
+    def _choose_location(self) -> None:
+        places = {p.id: (p.name, phrases.location(p)) for p in self.host.library.locations()}
+        choices = [
+            Choice(name, about, partial(self.choose, replace(self.plan, location=id)))
+            for id, (name, about) in (places | {"": phrases.CLASSIC}).items()
+        ]
+        self.host.open(OptionList(self.host, "Where is it set?", choices))
 
     def _begin(self) -> None:
         if not self.task.busy:
@@ -165,7 +184,7 @@ class _Terms(Listing):
     def choices(self) -> Sequence[Choice]:
         plan, settings = self._making.plan, self.host.settings
         deck = "your own: you type what you draw" if plan.paper else "dealt here"
-        book = plan.book or settings.book or "any of the seven"
+        book = plan.book or settings.book or self._making.suggested_book or "any of the seven"
         return [
             Choice("Rules", plan.rules or settings.rules, self._rules, "r"),
             Choice("Cards", deck, lambda: self._set(paper=not plan.paper), "c"),
@@ -196,7 +215,8 @@ class _Terms(Listing):
             Choice(b.title, b.author, partial(take, b.id)) for b in self.host.library.books.all()
         ]
         if not self.host.settings.book:
-            choices.insert(0, Choice("Any of the seven", "", partial(take, "")))
+            usual = "The location's own" if self._making.suggested_book else "Any of the seven"
+            choices.insert(0, Choice(usual, "", partial(take, "")))
         choices.append(Choice("A book of your own", "from a file", partial(self.host.open, own)))
         choices += [
             Choice(

@@ -1,0 +1,87 @@
+"""List a game's lore as it stands: with the wikilinks on its pages, and the player's sentences."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from companion.app.mentions import TITLES, gist, last_about, mentions
+from companion.base.prose import parse
+from companion.journal.entries import Entry
+from companion.rules.state import State
+from companion.rules.story import lore as lore_rules
+from companion.rules.story_state import Lore, LoreKind
+
+_PAGE_NAME = re.compile(r"\d{4}-\d\d-\d\d|\.\w{2,4}$")
+_PLACES = re.compile(
+    r"(?i)\b(street|lane|yard|square|bridge|steps|house|inn|mill|tower|hall|market|quarter|gate|"
+    r"road|river|wood|hill|island|harbour|church|chapel|garden|cellar|farm|well)$"
+)
+
+
+@dataclass(frozen=True)
+class LoreCard:
+    name: str
+    kind: LoreKind
+    sentence: str  # the player's first about it; empty if there is none
+    night: date | None  # of that sentence
+    lost: bool
+    pinned: bool
+    retired: bool
+    part: str  # `home` or `treasure`
+    mark: str
+    aliases: tuple[str, ...]
+    inherited: bool
+
+
+def with_links(state: State, proses: Iterable[str]) -> State:
+    """The state with lore for each `[[wikilink]]` in some public prose."""
+    links: dict[str, LoreKind] = {}
+    for prose in (parse(text) for text in proses if "[" in text):
+        for link in prose.wikilinks:
+            name = link.target.rpartition("/")[2].strip()
+            if not _PAGE_NAME.search(name) and links.get(name, "other") == "other":
+                links[name] = _kind(name, link.shown, prose.story)
+    return lore_rules.with_links(state, links)
+
+
+def _kind(name: str, shown: str, story: str) -> LoreKind:
+    """A guess, made only on a clear sign: a prompt for a person reads badly with a mill in it."""
+    it, words = re.escape(shown), name.split()
+    if _PLACES.search(name) or re.search(rf"(?i)\b(?:in|into|inside|reached) (?:the )?{it}\b", story):
+        return "place"
+    speaks = re.search(rf"{it} (?:said|says|asked|asks|told|laughed|wept|nodded)\b", story)
+    met = re.search(rf"\b(?:met|asked|told|said|with) {it}\b", story) and name[:1].isupper()
+    titled = words[1:] and words[0].lower() in TITLES - {"the", "of"} and words[1][:1].isupper()
+    if speaks or met or titled:
+        return "person"
+    owned = re.search(rf"(?i)\b(?:my|took|held|carried|found)(?: the| an?)? {it}\b", story)
+    return "thing" if owned and name[-1:].islower() and words[-1].islower() else "other"
+
+
+def sentence_about(
+    lore: Lore, entries: Sequence[Entry], *, latest: bool
+) -> tuple[Entry, str] | None:
+    """The player's first or latest sentence on it; or else the entry after which they named it."""
+    in_order = reversed(entries) if latest else entries
+    for entry, found in mentions(lore.names, in_order, person=lore.kind == "person"):
+        return entry, found[-1 if latest else 0]
+    origin = last_about(entries, "prompt", lore.prompt) if lore.prompt else None
+    return (origin, gist(origin)) if origin else None
+
+
+def cards(
+    lore: Iterable[Lore], entries: Sequence[Entry], ancestors: Callable[[], Sequence[Entry]]
+) -> list[LoreCard]:
+    found = []
+    for each in lore:
+        inherited = each.origin == "heir"
+        told = sentence_about(each, ancestors() if inherited else entries, latest=False)
+        sentence, night = (told[1], told[0].night) if told else ("", None)
+        found.append(
+            LoreCard(
+                each.name, each.kind, sentence, night, each.lost, each.pinned, each.retired,
+                each.part, each.mark, each.aliases, inherited,
+            )
+        )
+    return found

@@ -1,0 +1,100 @@
+"""Suggest a name for new lore, from the entry that was just written. No model is needed."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from companion.app.mentions import TITLES
+from companion.base.prose import parse, sentences
+from companion.rules.story.lore import folded
+
+_LONGEST = 60  # characters
+_WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
+_OWNERS = ("the", "a", "an", "my", "our", "her", "his", "their")
+# Words at which a name for a thing has ended, and which are nobody's name.
+_STOPS = frozenset(
+    """a about above across after again against all along also always am among an and any are around as at
+    be because been before behind below beside between but by came can could did do does down each even ever
+    every for from got had has have he her here him his how i if in inside into is it its just lay lies like made
+    may me must my near never no nobody not nothing now of off on once one only onto or our out outside over
+    said says she should since so some still stood than that the their them then there these they this those
+    though through to too under until up upon us very was we went were what when where which while who whom
+    whose why will with without would yes yet you your""".split()  # noqa: SIM905
+)
+_VAGUE = frozenset(
+    """day days night nights morning evening time times way thing things year years week weeks hour hours
+    moment end rest first last same other others kind sort reason truth answer name place price""".split()  # noqa: SIM905
+)
+_PEOPLE = re.compile(
+    r"\b(mother|father|sister|brother|aunt|uncle|son|daughter|wife|husband|cousin|grand\w+|teacher|"
+    r"neighbour|neighbor|friend|boy|girl|child|widow|keeper|clerk|stranger|\w*(?:man|woman))$"
+)
+_PLACES = re.compile(
+    r"(?i)\b(attic|rooms?|house|shop|cellar|loft|yard|street|lane|square|bridge|steps|tower|mill|"
+    r"inn|hall|baths|island|garden|chapel|church|cottage|hut|cave|wood|farm|barge|boat|wagon|\w+ery)$"
+)
+_PROMISE = re.compile(r"(?i)\b(?:promise\w*|sw[eo]a?re?|vow\w*|asks?|asked|wants?)\b[^.?!]*?\b(to [^.,;:?!]+)")
+
+
+def suggest(prose: str, kind: str, known: Collection[str]) -> str:
+    """Words that really stand in some public prose, and are none of the `known` names."""
+    parsed = parse(prose)
+    taken = {folded(name) for name in known}
+    parts = {part for name in known for part in name.split() if part[:1].isupper()}
+    for found in (*(link.target for link in parsed.wikilinks), *_candidates(parsed.story, kind)):
+        if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
+            return found
+    return ""
+
+
+def _candidates(story: str, kind: str) -> Iterator[str]:
+    if kind == "promise":
+        yield from _PROMISE.findall(story)
+        return
+    proper, common = _proper_names(story), _noun_phrases(story)
+    if kind == "person":
+        yield from (name for name in proper if not _PLACES.search(name) and name[:4] != "the ")
+        yield from (phrase for phrase in common if _PEOPLE.search(phrase))
+    elif kind == "place":
+        yield from (name for name in proper if _PLACES.search(name) or name[:4] == "the ")
+        yield from (phrase for phrase in common if _PLACES.search(phrase))
+        yield from (name for name in proper if re.search(rf"\b(?:in|at|to) {re.escape(name)}", story))
+    else:
+        yield from (p for p in common if not (_PEOPLE.search(p) or _PLACES.search(p)))
+
+
+def _proper_names(story: str) -> list[str]:
+    """Runs of capitals, the most used first. A word that opens a sentence counts for less."""
+    found: Counter[str] = Counter()
+    for sentence in sentences(story):
+        run: list[str] = []
+        words = [*re.finditer(rf"{_WORD}|[^\w\s“‘\"']", sentence), None]
+        for at, word in enumerate(words):
+            text = re.sub("['’]s$", "", word[0]) if word else ""
+            if text[:1].isupper() and re.split("['’]", text.lower())[0] not in _STOPS:
+                run.append(text)
+            elif run:
+                start, before = at - len(run), words[at - len(run) - 1]
+                article = "the " * bool(start and before and before[0].lower() == "the")
+                if run[1:] or run[0].lower() not in TITLES:
+                    sure = start or run[1:] or text.endswith("ed") or text in ("was", "is", "said")
+                    found[article + " ".join(run)] += 3 if start or run[1:] else bool(sure)
+                run = []
+    return [name for name, weight in found.most_common() if weight]
+
+
+def _noun_phrases(story: str) -> list[str]:
+    """`a brass key` as `the brass key`, in the order written, but one that is said twice first."""
+    found = []
+    for match in re.finditer(rf"(?i)\b({'|'.join(_OWNERS)})(?=((?: {_WORD}){{1,4}}))", story):
+        words: list[str] = []
+        for word in match[2].split():
+            a_verb = words and (word.endswith(("ed", "ly")) or (words[1:] and word.endswith(("s", "ing"))))
+            if word.lower() in _STOPS or (a_verb and not words[-1].endswith(("'s", "’s"))):
+                break
+            words.append(word)
+        if words and words[-1].lower() not in _VAGUE:
+            owner = match[1].lower() if match[1].lower() in ("my", "our") else "the"
+            found.append(" ".join((owner, *words)))
+    heads = Counter(phrase.rpartition(" ")[2] for phrase in found)
+    return sorted(found, key=lambda phrase: heads[phrase.rpartition(" ")[2]] < 2)

@@ -1,0 +1,62 @@
+"""Find the player's own sentences about someone or something, in the public entries."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from companion.base.prose import parse, sentences, shortened
+from companion.journal.entries import Entry
+
+LONGEST = 240  # characters of a quotation
+TITLES = frozenset(
+    ("the", "old", "young", "little", "brother", "sister", "mother", "father", "aunt", "uncle")
+) | {"lady", "lord", "sir", "master", "mistress", "doctor", "dr", "captain", "widow", "of", "mr", "mrs"}
+
+_ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|to) (?=\S)")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+@lru_cache(maxsize=1024)
+def _pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
+    """A whole name in any case; and for a person any proper part of it, as it is spelt."""
+    forms = []
+    for name in names:
+        bare = re.sub("['’]", "['’]", re.escape(_ARTICLE.sub("", name)))
+        edge = ("", "") if _UNSPACED.search(name) else (r"(?<!\w)", r"(?!\w)")
+        forms.append(f"{edge[0]}(?i:{bare}){edge[1]}")
+        parts = re.findall(r"\w\w+", name) if person else []
+        forms += [rf"(?<!\w){p}(?!\w)" for p in parts if not p.islower() and p.lower() not in TITLES]
+    return re.compile("|".join(forms))
+
+
+def mentions(
+    names: Iterable[str], entries: Iterable[Entry], *, person: bool = False
+) -> Iterator[tuple[Entry, list[str]]]:
+    """Each entry that speaks of it, with the sentences that do."""
+    named = _pattern(tuple(names), person)
+    for entry in entries:
+        prose = parse(entry.prose)
+        aliases = [link.shown for link in prose.wikilinks if named.fullmatch(link.target)]
+        if not entry.undone and (aliases or named.search(prose.story)):
+            said = sentences(prose.story)
+            if found := [s for s in said if named.search(s) or any(a in s for a in aliases)]:
+                yield entry, [shortened(each, LONGEST) for each in found]
+
+
+def gist(entry: Entry) -> str:
+    """The line that the player marked, or else the opening: enough of it to stand alone."""
+    prose = parse(entry.prose)
+    if prose.marks:
+        return shortened(prose.marks[0], LONGEST)
+    opening = ""
+    for sentence in (each for each in sentences(prose.story) if any(map(str.isalnum, each))):
+        if len(opening) >= 60 or (opening and len(opening + sentence) >= LONGEST):
+            break
+        opening = f"{opening} {sentence}".lstrip()
+    return shortened(opening, LONGEST)
+
+
+def last_about(entries: Sequence[Entry], key: str, value: object) -> Entry | None:
+    """The latest entry with prose of which the log says this."""
+    fitting = (e for e in reversed(entries) if e.about.get(key) == value and not e.undone)
+    return next((entry for entry in fitting if gist(entry)), None)

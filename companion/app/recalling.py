@@ -1,0 +1,74 @@
+"""Put the player's own sentences into a located game's decision, as their pages now have them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from companion.app import lore_suggestions
+from companion.app.lore_list import sentence_about
+from companion.app.mentions import gist, last_about
+from companion.journal.entries import Entry
+from companion.rules.protocol import SPELL_QUOTE, Decision, Option
+from companion.rules.state import State
+from companion.rules.story.arcs import arc_of
+
+_AT_MOST = 2  # quotations under one prompt
+_SPELL_QUOTE = re.compile(SPELL_QUOTE.format(r"(\d+)"))
+
+Ancestors = Callable[[], Sequence[Entry]]
+
+
+def with_recalls(
+    decision: Decision, state: State, entries: Sequence[Entry], ancestors: Ancestors
+) -> Decision:
+    """`entries` and the `ancestors`' are public entries."""
+    if decision.id == "lore.name":
+        return replace(decision, default=_suggestion(state, entries))
+    if not state.asking or state.interlude:
+        return decision
+    said = list(dict.fromkeys(_recalled(state, entries, ancestors)))[:_AT_MOST]
+    options = tuple(_described(option, entries) for option in decision.options)
+    return replace(decision, prompt="\n\n".join((decision.prompt, *said)), options=options)
+
+
+def description(spell: int, entries: Sequence[Entry]) -> str:
+    """What the player wrote that a finished spell does."""
+    entry = last_about([e for e in entries if e.about.get("kind") == "spell"], "spell", spell)
+    return gist(entry) if entry else ""
+
+
+def _described(option: Option, entries: Sequence[Entry]) -> Option:
+    def quote(found: re.Match[str]) -> str:
+        text = description(int(found[1]), entries)
+        return f" · “{text}”" if text else ""
+
+    return replace(option, note=_SPELL_QUOTE.sub(quote, option.note))
+
+
+def _recalled(state: State, entries: Sequence[Entry], ancestors: Ancestors) -> Iterator[str]:
+    assert state.asking is not None
+    for what, _, which in (each.partition(":") for each in state.asking.recalls):
+        lead, text = "You wrote", ""
+        if what == "spell":
+            lead, text = state.spell(int(which)).name, description(int(which), entries)
+        elif what == "lore" and (lore := state.lore_numbered(int(which))):
+            inherited = lore.origin == "heir"
+            told = sentence_about(lore, ancestors() if inherited else entries, latest=not inherited)
+            lead, text = f"{state.ancestor} wrote" if inherited else lead, told[1] if told else ""
+        elif what in ("cast", "arc"):
+            arc = arc_of(state, which) if what == "cast" else None
+            entry = last_about(entries, "arc", arc.id if arc else which)
+            lead, text = "Last time, you wrote", gist(entry) if entry else ""
+        if text:
+            yield f"{lead}: “{text}”"
+
+
+def _suggestion(state: State, entries: Sequence[Entry]) -> str:
+    step = state.agenda[0]
+    entry = last_about(entries, "prompt", step.table)
+    if entry is None or entry.about.get("turn") != state.turn:
+        return ""
+    known = [state.wizard.name, *(person.name for person in state.slots.values() if person)]
+    known += [name for each in state.lore if each.origin != "link" for name in each.names]
+    known += [state.story.setting.name, state.story.setting.threat] if state.story else []
+    return lore_suggestions.suggest(entry.prose, step.when.partition(":")[0], known)

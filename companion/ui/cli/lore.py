@@ -1,0 +1,48 @@
+"""`grimoire lore`: list what the game remembers, and edit it."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from companion.rules.story.lore import LORE_EDITS, LoreChange
+from companion.ui.cli import options
+from companion.ui.cli.options import Game, Journals, Json
+from companion.ui.json.output import print_json
+from companion.ui.plain.story import show_lore
+from companion.ui.terminal import say
+
+
+def lore(
+    edit: Annotated[
+        str | None, typer.Argument(help="add, rename, kind, join, pin, unpin, retire or restore.")
+    ] = None,
+    name: Annotated[str | None, typer.Argument(help="Which lore, in quotes if it has spaces.")] = None,
+    to: Annotated[
+        str, typer.Argument(help="Its new name, the lore to join it to, or its kind.")
+    ] = "",
+    kind: Annotated[
+        str, typer.Option(help="For add: person, place, thing, promise, spell or other.")
+    ] = "",
+    journals: Journals = None,
+    game: Game = None,
+    as_json: Json = False,
+) -> None:
+    """List the people, places, things and promises that you have named, or edit one."""
+    session, events = options.open_session(journals, game), []
+    if edit not in (None, "list"):
+        if edit not in LORE_EDITS or name is None:
+            raise typer.BadParameter(f"Give one of {', '.join(LORE_EDITS)}, and then a name.")
+        events = session.change_lore(LoreChange(edit, name, to or kind))
+    if as_json:
+        print_json([asdict(card) for card in session.lore()])
+    elif events:
+        say(events[0].text)
+    else:
+        show_lore(session.lore())
+        say('Change one like this: grimoire lore rename "the mill" "Crake Mill"', "dim")
+
+
+commands = typer.Typer()
+commands.command(rich_help_panel="Your journal")(lore)

@@ -1,0 +1,30 @@
+"""Carry out the JSON protocol's replies that are no answer: `lore`, `scene` and `oracle`."""
+
+from dataclasses import asdict
+from typing import Any
+
+from companion.app.session import Session
+from companion.rules.protocol import Event, Refusal
+from companion.rules.story.lore import LoreChange
+
+_FORMS = {
+    "lore": '{"lore": {"edit": "add", "name": "Old Pell", "to": "person"}}',
+    "scene": '{"scene": {"with": "Old Pell", "text": "We talked."}}',
+    "oracle": '{"oracle": "likely"}',
+}
+REQUESTS = tuple(_FORMS)
+
+
+def carry_out(session: Session, request: str, given: Any, head: str | None) -> list[Event]:
+    texts = isinstance(given, dict) and all(isinstance(value, str) for value in given.values())
+    if request == "oracle" and isinstance(given, str):
+        answer = asdict(session.oracle(given))
+        return [Event("oracle", answer.pop("text"), answer)]
+    if request == "lore" and texts and {"edit", "name"} <= set(given) <= {"edit", "name", "to"}:
+        return session.change_lore(LoreChange(**given), head=head)
+    if request == "scene" and texts and "with" in given:
+        scene = session.scene_with(given["with"])
+        if "text" in given:
+            session.write_scene(scene, given["text"])
+        return [Event("scene", scene.prompt, {"name": scene.who, "written": "text" in given})]
+    raise Refusal(f"That is not a reply of its kind. Send one such as {_FORMS[request]}.")

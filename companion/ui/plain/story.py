@@ -1,0 +1,67 @@
+"""Show and edit the lore, write a scene, and ask the oracle, line by line."""
+
+from collections.abc import Sequence
+
+from companion.app.lore_list import LoreCard
+from companion.app.session import Session
+from companion.rules.protocol import Event, Refusal
+from companion.rules.story.lore import LORE_EDITS, LoreChange
+from companion.rules.story.oracle import ODDS
+from companion.rules.story_state import LORE_KINDS
+from companion.ui import phrases, terminal
+from companion.ui.plain import writing
+from companion.ui.terminal import say
+
+_ASKS = {"rename": "Its new name", "join": "The lore that it is the same as"}
+
+
+def show_lore(lore: Sequence[LoreCard]) -> None:
+    for number, card in enumerate(lore, 1):
+        say(f"{card.name} ({phrases.lore(card)})", "lost" if card.lost else "", first=f"  {number:>2}  ")
+        if card.sentence:
+            say(f"“{card.sentence}”", "prompt", first=" " * 6)
+    if not lore:
+        say("There is no lore yet. Write a name between [[double brackets]] to make some.")
+
+
+def edit_lore(session: Session) -> list[Event]:
+    lore = session.lore()
+    show_lore(lore)
+    say(f"Type one of {', '.join(LORE_EDITS)}, and then a number or a name.", "dim")
+    typed, _, name = terminal.read_line("Enter goes back › ").strip().partition(" ")
+    if not typed:
+        return []
+    if (edit := typed.lower()) not in LORE_EDITS:
+        raise Refusal(f"There is no {typed[:20]!r} here. Type one of {', '.join(LORE_EDITS)}.")
+    names = {str(number): card.name for number, card in enumerate(lore, 1)}
+    name = name.strip() or terminal.read_line("Which? › ").strip()
+    to = ""
+    if edit in ("add", "kind"):
+        to = terminal.read_line(f"Its kind ({', '.join(LORE_KINDS)}) › ").strip()
+    elif edit in _ASKS:
+        to = terminal.read_line(f"{_ASKS[edit]} › ").strip()
+    name = name if edit == "add" else names.get(name, name)
+    return session.change_lore(LoreChange(edit, name, names.get(to, to) if edit == "join" else to))
+
+
+def show_partners(session: Session) -> dict[str, str]:
+    """Whom a scene can be with, by number."""
+    partners = session.scene_partners()
+    for number, (name, kind) in enumerate(partners.items(), 1):
+        say(f"{name} ({kind})", first=f"  {number:>2}  ")
+    return {str(number): name for number, name in enumerate(partners, 1)}
+
+
+def write_scene(session: Session, who: str = "") -> None:
+    if not who:
+        numbered = show_partners(session)
+        if not (typed := terminal.read_line("A scene with whom? Enter goes back › ").strip()):
+            return
+        who = numbered.get(typed, typed)
+    writing.write_freely(session, session.scene_with(who))
+
+
+def ask_oracle(session: Session) -> None:
+    say(f"Think of a question, and type the odds of a yes: {', '.join(ODDS)}.", "dim")
+    typed = terminal.read_line("Or type words, or name. [even] › ").strip().lower()
+    say(session.oracle(typed or "even").text, "title", first="  The oracle: ")
