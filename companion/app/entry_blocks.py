@@ -11,7 +11,7 @@ from companion.rules.spell import Spell
 def block_of(entry: EntryHead, prose: str, folder: Path) -> Block:
     """Of the entries of one move, the one with a prompt gets the prose."""
     about = {"kind": entry.kind, "turn": entry.turn, "card": entry.card, "spell": entry.spell}
-    block = Block(entry.heading, notes=entry.notes, about=about)
+    block = Block(entry.heading, notes=entry.notes, about={**about, **entry.about})
     if entry.sketch:
         block = replace(block, glyph=sketch(entry.sketch, folder))
     if entry.prompt:

@@ -2,13 +2,15 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-from companion.app import quoting
+from companion.app import lore_list, quoting
+from companion.app.lore_list import LoreCard
 from companion.app.privacy import PublicText
 from companion.app.saves.states import load_state
 from companion.base.errors import UserError
@@ -24,6 +26,7 @@ from companion.rules import games
 from companion.rules.games import AnyState, AnyView
 from companion.rules.protocol import QUOTE, Decision
 from companion.rules.state import State
+from companion.rules.story_state import Lore, Setting
 from companion.rules.view import View
 
 if TYPE_CHECKING:
@@ -63,6 +66,7 @@ class GameReader:
         self.name_ideas: dict[int, str] = {}  # taken from the muse, by the spell's number
         self.public = PublicText(journal, lambda: self.state)
         self._night = night
+        self._ancestor: GameReader | None = None
         self._decision: Decision | None = None
         self._echo: quoting.Echo | None = None
         self._take_up_head()
@@ -83,7 +87,29 @@ class GameReader:
 
     @property
     def view(self) -> AnyView:
-        return games.view(self.state)
+        return self.view_for("")
+
+    @locked
+    def view_for(self, alone: str) -> AnyView:
+        """With the secrets of whoever is `alone` at the keyboard, and the lore as it stands."""
+        view = games.view(self.state, alone)
+        if isinstance(view, View) and (view.location or view.lore):
+            return replace(view, lore=self.present_lore())
+        return view
+
+    @locked
+    def present_lore(self) -> tuple[Lore, ...]:
+        """With the wikilinks now on the pages, and without the names that are now private."""
+        return tuple(
+            replace(each, aliases=tuple(a for a in each.aliases if not self.is_hidden(a)))
+            for each in self._with_links().lore
+            if not self._withheld(each.name)
+        )
+
+    @locked
+    def lore(self) -> list[LoreCard]:
+        """What the player has named, each with their first sentence about it."""
+        return lore_list.cards(self.present_lore(), self.public_entries(), self._ancestors_entries)
 
     @property
     def table(self) -> View:
@@ -113,6 +139,9 @@ class GameReader:
             prompt = decision.prompt
             if QUOTE in prompt:
                 prompt = prompt.replace(QUOTE, quoting.opening_words(self.public_entries()))
+            if isinstance(self.state, State) and self.state.story:
+                decision = self._recalling(replace(decision, prompt=prompt), self.state)
+                prompt = decision.prompt
             if decision.id == "entry" and isinstance(self.state, State):
                 self._echo = quoting.echo(self.state, self.pack, self.public_entries)
             prompt += f"\n\n{self._echo.text}" if self._echo else ""
@@ -185,7 +214,41 @@ class GameReader:
             veils=self.settings.veils,
             familiar=self.journal.lineage()[0].answer.get("familiar", ()),
             progress=lambda what, done: self.progress(what, done) if self.progress else None,
+            setting=self._setting(),
+            hidden=self._withheld,
         )
+
+    def _setting(self) -> Setting | None:
+        story = self.state.story if isinstance(self.state, State) else None
+        return story.setting if story else None
+
+    def _with_links(self, *unsaved: str) -> State:
+        written = (entry.prose for entry in self.public_entries() if not entry.undone)
+        return lore_list.with_links(self._main_game(), (*written, *unsaved))
+
+    def _recalling(self, decision: Decision, state: State) -> Decision:
+        from companion.app.recalling import with_recalls
+
+        entries = self.public_entries()
+        return with_recalls(decision, state, entries, self._ancestors_entries, self._withheld)
+
+    def _ancestors_entries(self) -> list[Entry]:
+        """The public entries of the game that this one inherits, if that can still be read."""
+        story = self._main_game().story
+        if self._ancestor is None and story and story.ancestor_game:
+            with suppress(UserError):
+                journal = self.folder.open(story.ancestor_game)
+                self._ancestor = GameReader(self.folder, journal, self.settings)
+        return self._ancestor.public_entries() if self._ancestor else []
+
+    def _withheld(self, name: str) -> bool:
+        """Whether a name of lore is private: here, or in the journal from which it is inherited."""
+        inherited = any(
+            each.origin == "heir" and each.name == name for each in self._main_game().lore
+        )
+        if inherited and self._ancestors_entries() and self._ancestor:
+            return self._ancestor.is_hidden(name) or self.is_hidden(name)
+        return self.is_hidden(name)
 
     def _own_pack(self) -> Path | None:
         return Path(self.state.pack) if self.state.pack else None

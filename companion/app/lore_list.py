@@ -48,7 +48,9 @@ def with_links(state: State, proses: Iterable[str]) -> State:
 def _kind(name: str, shown: str, story: str) -> LoreKind:
     """A guess, made only on a clear sign: a prompt for a person reads badly with a mill in it."""
     it, words = re.escape(shown), name.split()
-    if _PLACES.search(name) or re.search(rf"(?i)\b(?:in|into|inside|reached) (?:the )?{it}\b", story):
+    if _PLACES.search(name) or re.search(
+        rf"(?i)\b(?:in|into|inside|reached) (?:the )?{it}\b", story
+    ):
         return "place"
     speaks = re.search(rf"{it} (?:said|says|asked|asks|told|laughed|wept|nodded)\b", story)
     met = re.search(rf"\b(?:met|asked|told|said|with) {it}\b", story) and name[:1].isupper()
@@ -80,8 +82,17 @@ def cards(
         sentence, night = (told[1], told[0].night) if told else ("", None)
         found.append(
             LoreCard(
-                each.name, each.kind, sentence, night, each.lost, each.pinned, each.retired,
-                each.part, each.mark, each.aliases, inherited,
+                each.name,
+                each.kind,
+                sentence,
+                night,
+                each.lost,
+                each.pinned,
+                each.retired,
+                each.part,
+                each.mark,
+                each.aliases,
+                inherited,
             )
         )
     return found

@@ -6,24 +6,17 @@ from collections.abc import Collection, Iterator
 
 from companion.app.mentions import TITLES
 from companion.base.prose import parse, sentences
+from companion.base.prose.small_words import SMALL
 from companion.rules.story.lore import folded
 
 _LONGEST = 60  # characters
 _WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
 _OWNERS = ("the", "a", "an", "my", "our", "her", "his", "their")
 # Words at which a name for a thing has ended, and which are nobody's name.
-_STOPS = frozenset(
-    """a about above across after again against all along also always am among an and any are around as at
-    be because been before behind below beside between but by came can could did do does down each even ever
-    every for from got had has have he her here him his how i if in inside into is it its just lay lies like made
-    may me must my near never no nobody not nothing now of off on once one only onto or our out outside over
-    said says she should since so some still stood than that the their them then there these they this those
-    though through to too under until up upon us very was we went were what when where which while who whom
-    whose why will with without would yes yet you your""".split()  # noqa: SIM905
-)
-_VAGUE = frozenset(
-    """day days night nights morning evening time times way thing things year years week weeks hour hours
-    moment end rest first last same other others kind sort reason truth answer name place price""".split()  # noqa: SIM905
+_STOPS = SMALL | {"came", "got", "lay", "lies", "made", "said", "says", "stood", "went", "yes"}
+_VAGUE = re.compile(
+    r"(?i)(day|night|morning|evening|time|way|thing|year|week|hour|moment|end|rest|kind|sort|"
+    r"reason|truth|answer|name|place|price)s?"
 )
 _PEOPLE = re.compile(
     r"\b(mother|father|sister|brother|aunt|uncle|son|daughter|wife|husband|cousin|grand\w+|teacher|"
@@ -33,7 +26,9 @@ _PLACES = re.compile(
     r"(?i)\b(attic|rooms?|house|shop|cellar|loft|yard|street|lane|square|bridge|steps|tower|mill|"
     r"inn|hall|baths|island|garden|chapel|church|cottage|hut|cave|wood|farm|barge|boat|wagon|\w+ery)$"
 )
-_PROMISE = re.compile(r"(?i)\b(?:promise\w*|sw[eo]a?re?|vow\w*|asks?|asked|wants?)\b[^.?!]*?\b(to [^.,;:?!]+)")
+_PROMISE = re.compile(
+    r"(?i)\b(?:promise\w*|sw[eo]a?re?|vow\w*|asks?|asked|wants?)\b[^.?!]*?\b(to [^.,;:?!]+)"
+)
 
 
 def suggest(prose: str, kind: str, known: Collection[str]) -> str:
@@ -58,7 +53,9 @@ def _candidates(story: str, kind: str) -> Iterator[str]:
     elif kind == "place":
         yield from (name for name in proper if _PLACES.search(name) or name[:4] == "the ")
         yield from (phrase for phrase in common if _PLACES.search(phrase))
-        yield from (name for name in proper if re.search(rf"\b(?:in|at|to) {re.escape(name)}", story))
+        yield from (
+            name for name in proper if re.search(rf"\b(?:in|at|to) {re.escape(name)}", story)
+        )
     else:
         yield from (p for p in common if not (_PEOPLE.search(p) or _PLACES.search(p)))
 
@@ -89,11 +86,13 @@ def _noun_phrases(story: str) -> list[str]:
     for match in re.finditer(rf"(?i)\b({'|'.join(_OWNERS)})(?=((?: {_WORD}){{1,4}}))", story):
         words: list[str] = []
         for word in match[2].split():
-            a_verb = words and (word.endswith(("ed", "ly")) or (words[1:] and word.endswith(("s", "ing"))))
+            a_verb = words and (
+                word.endswith(("ed", "ly")) or (words[1:] and word.endswith(("s", "ing")))
+            )
             if word.lower() in _STOPS or (a_verb and not words[-1].endswith(("'s", "’s"))):
                 break
             words.append(word)
-        if words and words[-1].lower() not in _VAGUE:
+        if words and not _VAGUE.fullmatch(words[-1]):
             owner = match[1].lower() if match[1].lower() in ("my", "our") else "the"
             found.append(" ".join((owner, *words)))
     heads = Counter(phrase.rpartition(" ")[2] for phrase in found)

@@ -10,7 +10,20 @@ from companion.journal.entries import Entry
 LONGEST = 240  # characters of a quotation
 TITLES = frozenset(
     ("the", "old", "young", "little", "brother", "sister", "mother", "father", "aunt", "uncle")
-) | {"lady", "lord", "sir", "master", "mistress", "doctor", "dr", "captain", "widow", "of", "mr", "mrs"}
+) | {
+    "lady",
+    "lord",
+    "sir",
+    "master",
+    "mistress",
+    "doctor",
+    "dr",
+    "captain",
+    "widow",
+    "of",
+    "mr",
+    "mrs",
+}
 
 _ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|to) (?=\S)")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -25,7 +38,9 @@ def _pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
         edge = ("", "") if _UNSPACED.search(name) else (r"(?<!\w)", r"(?!\w)")
         forms.append(f"{edge[0]}(?i:{bare}){edge[1]}")
         parts = re.findall(r"\w\w+", name) if person else []
-        forms += [rf"(?<!\w){p}(?!\w)" for p in parts if not p.islower() and p.lower() not in TITLES]
+        forms += [
+            rf"(?<!\w){p}(?!\w)" for p in parts if not p.islower() and p.lower() not in TITLES
+        ]
     return re.compile("|".join(forms))
 
 

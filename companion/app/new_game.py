@@ -1,23 +1,19 @@
 """Begin a game of GRIMOIRE: check its plan, roll its wizard, and store its first state."""
 
-from dataclasses import replace
-from pathlib import Path
-from companion.app.locations import LocationSummary, chosen, summary
-from companion.app.saves.outline import StateOutline
-from companion.content.location_files import Location, is_location
-from companion.rules.story.setup import located, with_suggested_values
-from companion.rules.story_state import LoreKind
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from companion.app import game_finder
 from companion.app.game_reader import GameReader
 from companion.app.inheritance import heirlooms, inherit
+from companion.app.locations import LocationSummary, chosen, summary
 from companion.app.plans import GamePlan
-from companion.app.saves.outline import outline
+from companion.app.saves.outline import StateOutline, outline
 from companion.app.saves.states import dump_event, dump_state
 from companion.app.session import Session
 from companion.app.wizard_maker import WizardMaker
@@ -28,6 +24,7 @@ from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.content import pack_store
 from companion.content.books import shelf
+from companion.content.location_files import Location, is_location
 from companion.content.pack_loader import LoadedPack
 from companion.content.rulesets import load_ruleset
 from companion.journal.folder import Folder
@@ -35,6 +32,8 @@ from companion.rules import grimoire
 from companion.rules.games import AnyState
 from companion.rules.protocol import Event
 from companion.rules.state import State
+from companion.rules.story.setup import located, with_suggested_values
+from companion.rules.story_state import LoreKind
 from companion.rules.wizard_sheet import Sheet, roll_sheet
 
 _GAMES_REMEMBERED = 12
@@ -66,7 +65,12 @@ class NewGame:
         earlier = [] if plan.seed is not None else _latest_games(folder)
         self._familiar = sorted({prompt for game in earlier for prompt in game.asked})
         self._earlier_goals = {game.goal for game in earlier}
-        self._pack = LoadedPack(self._own_pack, veils=settings.veils, familiar=self._familiar, setting=self._location and self._location.setting)
+        self._pack = LoadedPack(
+            self._own_pack,
+            veils=settings.veils,
+            familiar=self._familiar,
+            setting=self._location.setting if self._location else None,
+        )
 
     @property
     def location(self) -> LocationSummary | None:
@@ -85,7 +89,7 @@ class NewGame:
         return sheet if name is None else sheet.edited("name", name)
 
     def wizard(self, name: str | None = None, after: WizardMaker | None = None) -> WizardMaker:
-        """A ready-rolled wizard to accept, edit or roll again, with the edits made to an earlier."""
+        """A ready-rolled wizard to accept, edit or roll again. It keeps an earlier one's edits."""
         return WizardMaker(partial(self.roll, name), after)
 
     def begin(self, sheet: Sheet | None = None, night: date | None = None) -> Session:
@@ -144,7 +148,9 @@ def _pack_and_location(plan: GamePlan) -> tuple[Path | None, Location | None]:
     pack = pack_store.sound(plan.pack) if plan.pack else None
     if pack and is_location(pack):
         if plan.location:
-            raise UserError(f"{pack} is a location, and a game has only one. Choose one of the two.")
+            raise UserError(
+                f"{pack} is a location, and a game has only one. Choose one of the two."
+            )
         return None, chosen(str(pack))
     return pack, chosen(plan.location)
 

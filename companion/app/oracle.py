@@ -1,9 +1,9 @@
 """Ask the oracle: yes or no at chosen odds, two words from the book, or a name."""
 
-from companion.content.books import catalogue
 import secrets
 from dataclasses import dataclass
 
+from companion.content.books import catalogue
 from companion.content.books.word_draws import WordDrawer
 from companion.content.pack_loader import LoadedPack
 from companion.rules.chance import Chance
@@ -32,7 +32,9 @@ def consult(pack: LoadedPack, question: str, seed: int | None = None) -> OracleA
     if question == "name":
         location, quick = pack.storybook.location, pack.quick_start
         names = location.names if location else ()
-        name = chance.choice(names or [p.name for p in (*quick.wizards, *quick.friends, *quick.foes)])
+        name = chance.choice(
+            names or [p.name for p in (*quick.wizards, *quick.friends, *quick.foes)]
+        )
         return OracleAnswer("name", name, name)
     yes, twist = yes_or_no(chance, question)
     answer = "yes" if yes else "no"

@@ -90,6 +90,8 @@ class PublicText:
             spells=tuple(map(spell, view.spells)),
             finished=tuple(map(spell, view.finished)),
             spell=view.spell and spell(view.spell),
+            arcs=tuple(replace(arc, name=fact(arc.name)) for arc in view.arcs),
+            first_values={suit: fact(value) for suit, value in view.first_values.items()},
         )
 
     def warnings(self) -> list[str]:

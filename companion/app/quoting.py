@@ -14,8 +14,10 @@ from companion.rules.chance import Chance
 from companion.rules.pack import Facts, Pack
 from companion.rules.protocol import QUOTE
 from companion.rules.state import State
+from companion.rules.story.roles import REST
 from companion.rules.wizard import role
 
+_LOCATED = f"You marked this, once: “{QUOTE}”"
 _ECHO_LIMIT = 600
 _OPENING_LIMIT = 300
 
@@ -53,9 +55,12 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
     It is chosen outside the rules and from no stream of theirs, so it changes no odds.
     """
     asking = state.asking
-    if asking is None or asking.table not in ("consort", "omen") or asking.neutral:
+    if asking is None or asking.table not in ("consort", "omen", "arcs") or asking.neutral:
         return None
     written = entries()
+    echoed = [e.about["turn"] for e in written if "echo" in e.about and not e.undone]
+    if state.story and (asking.roles or state.turn - max(echoed, default=-REST) <= REST):
+        return None
     heard = {entry.about.get("echo") for entry in written if not entry.undone}
     for entry in (entry for entry in written if "==" in entry.prose and not entry.undone):
         prose = parse(entry.prose)
@@ -65,7 +70,11 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
             forms = (sentence.replace("_", "*"), *typed[at : at + 1])
             digests = [_digest(f"{state.seed}:{form}") for form in forms]
             if heard.isdisjoint(digests) and len(sentence) <= _ECHO_LIMIT:
-                coda = _coda(state, pack, asking.card, len(heard - {None}))
+                coda = (
+                    _LOCATED
+                    if state.story
+                    else _coda(state, pack, asking.card, len(heard - {None}))
+                )
                 return Echo(coda.replace(QUOTE, sentence), digests[0]) if coda else None
     return None
 

@@ -19,7 +19,11 @@ Ancestors = Callable[[], Sequence[Entry]]
 
 
 def with_recalls(
-    decision: Decision, state: State, entries: Sequence[Entry], ancestors: Ancestors
+    decision: Decision,
+    state: State,
+    entries: Sequence[Entry],
+    ancestors: Ancestors,
+    hidden: Callable[[str], bool],
 ) -> Decision:
     """`entries` and the `ancestors`' are public entries."""
     if decision.id == "lore.name":
@@ -27,8 +31,20 @@ def with_recalls(
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, entries, ancestors)))[:_AT_MOST]
-    options = tuple(_described(option, entries) for option in decision.options)
-    return replace(decision, prompt="\n\n".join((decision.prompt, *said)), options=options)
+    in_roles = filter(None, map(state.lore_numbered, state.asking.roles.values()))
+    gone = [re.escape(each.addressed) for each in in_roles if hidden(each.name)]
+
+    def shown(text: str) -> str:
+        """A name may have been hidden since the prompt was dealt."""
+        return re.sub("|".join(gone), "…", text, flags=re.IGNORECASE) if gone else text
+
+    options = (_described(option, entries) for option in decision.options)
+    return replace(
+        decision,
+        prompt="\n\n".join((shown(decision.prompt), *said)),
+        note=shown(decision.note),
+        options=tuple(replace(o, label=shown(o.label), note=shown(o.note)) for o in options),
+    )
 
 
 def description(spell: int, entries: Sequence[Entry]) -> str:

@@ -37,11 +37,15 @@ def scene_with(game: GameReader, typed: str) -> ScenePrompt:
         for each in game.pack.storybook.storylets("scene")
         if each.when in ("", known[who]) and not each.needs and not game.pack.veiled(each.prompt)
     ]
-    place = {"threat": view.location.threat, "location": view.location.name} if view.location else {}
+    place = (
+        {"threat": view.location.threat, "location": view.location.name} if view.location else {}
+    )
     facts = Facts(view.wizard, view.wizard.values["H"], story=place | {"who": who})
     for prompt in Chance(f"{game.state.seed}:scene:{who}:{written}").shuffled(fitting):
         try:
-            return ScenePrompt(who, known[who], f"A scene · {who}", game.pack.render(prompt.text, facts))
+            return ScenePrompt(
+                who, known[who], f"A scene · {who}", game.pack.render(prompt.text, facts)
+            )
         except Unrenderable:
             continue
     return ScenePrompt(who, known[who], f"A scene · {who}", f"Write a scene with {who}.")
@@ -53,5 +57,7 @@ def _meant(typed: str, names: Sequence[str]) -> str:
     close = close or [name for name in names if wanted and wanted in folded(name).split()]
     if len(close) != 1:
         choices = ", ".join(close or names[:20]) or "nobody yet"
-        raise Refusal(f"“{typed[:40]}” is not one name from the cast or the lore. Choose from: {choices}.")
+        raise Refusal(
+            f"“{typed[:40]}” is not one name from the cast or the lore. Choose from: {choices}."
+        )
     return close[0]

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from companion.app import corrections, entry_queries, game_finder, quoting
+from companion.app import corrections, entry_queries, game_finder, quoting, scenes
 from companion.app.attachments import Attachment, store_picture
 from companion.app.drafts import SessionDrafts
 from companion.app.entry_blocks import block_of
@@ -15,6 +15,7 @@ from companion.app.game_reader import GameReader, locked
 from companion.app.privacy import quotations_of_the_player
 from companion.app.rival_moves import play_rivals
 from companion.app.saves.states import dump_event, dump_state, load_state
+from companion.app.scenes import ScenePrompt
 from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
 from companion.app.welcome import Welcome, welcome
 from companion.base import paths
@@ -27,11 +28,14 @@ from companion.rules import games, grimoire, wizard_sheet
 from companion.rules.games import AnyState
 from companion.rules.protocol import QUOTE, EntryHead, Event, Refusal
 from companion.rules.state import State
+from companion.rules.story import lore
+from companion.rules.story.lore import LoreChange
 from companion.rules.wizard_sheet import Detail
 
 if TYPE_CHECKING:  # each is slow to load, and few commands need it
     from companion.app.export import ExportOptions, ExportResult
     from companion.app.muse import Muse
+    from companion.app.oracle import OracleAnswer
     from companion.app.recap import Recap
 
 
@@ -67,8 +71,8 @@ class Session(GameReader):
     @locked
     def snapshot(self) -> Snapshot:
         shown = self._decision.prompt if self._decision else ""
-        if "“" in shown and self.public.prompt(shown) != public(shown):
-            self._decision = self._echo = None  # what it quotes has been hidden since
+        if self._setting() or ("“" in shown and self.public.prompt(shown) != public(shown)):
+            self._decision = self._echo = None  # what it quotes may have been changed since
         return take_snapshot(self, self._at_keyboard)
 
     @locked
@@ -108,6 +112,11 @@ class Session(GameReader):
             notices += filter(None, [game_finder.elsewhere(self.folder)])
         if own and not own.is_dir():
             notices.append(f"The pack {own} is not there, so our own prompts are asked.")
+        if (setting := self._setting()) and setting.folder and not self.pack.storybook.location:
+            notices.append(
+                f"The location in {setting.folder} is gone or cannot be read, so the prompts that "
+                "all locations share are asked. Put it back or mend it, and its own will return."
+            )
         return notices
 
     @locked
@@ -196,7 +205,8 @@ class Session(GameReader):
     def undo(self, *, head: str | None = None) -> list[Event]:
         self._check_head(head)
         self.undo_warning()
-        last = "correction" if "amend" in self.journal.lineage()[-1].answer else "answer"
+        corrected = {"amend", "lore"} & self.journal.lineage()[-1].answer.keys()
+        last = "correction" if corrected else "answer"
         event = Event("undone", f"The last {last} is taken back.")
         with self._following():
             self.journal.undo([dump_event(event)], night=self.night, title=self.title)
@@ -213,6 +223,41 @@ class Session(GameReader):
         """Go on under changed settings."""
         self.settings = settings
         self.pack.veils = frozenset(settings.veils)
+
+    # The story
+
+    @locked
+    def change_lore(self, change: LoreChange, *, head: str | None = None) -> list[Event]:
+        """Add, rename, join, pin or retire lore. It uses no turn, and can be undone."""
+        self._check_head(head)
+        self._check_public(change.to if change.edit == "rename" else change.name)
+        return self._save({"lore": change.edit}, *lore.edit(self._with_links(), change))
+
+    @locked
+    def scene_partners(self) -> dict[str, str]:
+        """Everyone and everything that a scene can be with, and the kind of each."""
+        return scenes.partners(self)
+
+    @locked
+    def scene_with(self, who: str) -> ScenePrompt:
+        return scenes.scene_with(self, who)
+
+    @locked
+    def write_scene(self, scene: ScenePrompt, prose: str) -> None:
+        self._add(Block(scene.heading, scene.prompt, about={"kind": "scene"}), prose)
+
+    def oracle(self, question: str = "even", seed: int | None = None) -> "OracleAnswer":
+        """`question` is the odds of a yes, such as `likely`; or `words`, or `name`."""
+        from companion.app import oracle
+
+        return oracle.consult(self.pack, question, seed)
+
+    def _check_public(self, name: str) -> None:
+        if name.strip() and self.is_hidden(name):
+            raise Refusal(
+                "That name stands only in private text, which never becomes lore. "
+                "Take its %% marks off, or choose another."
+            )
 
     # Corrections, and writing that is no move
 
@@ -239,14 +284,20 @@ class Session(GameReader):
     @locked
     def write(self, prose: str, amends: Entry | None = None) -> None:
         """A free entry; or a late answer to, or new wording of, the entry that it amends."""
+        if amends:
+            self._add(Block(amends.heading, amends.prompt), prose, amends)
+        else:
+            self._add(Block("Between turns", about={"kind": "free"}), prose)
+
+    def _add(self, block: Block, prose: str, amends: Entry | None = None) -> None:
         if not prose.strip():
             raise Refusal("There is nothing to write. Give at least a word.")
-        if amends:
-            block = Block(amends.heading, amends.prompt, prose=prose, asked=True)
-        else:
-            turn = self.state.turn if isinstance(self.state, State) else 0
-            about = {"kind": "free", "turn": turn}
-            block = Block("Between turns", prose=prose, asked=True, about=about)
+        about = dict(block.about)
+        if not amends:
+            state = self.state if isinstance(self.state, State) else None
+            about["turn"] = state.turn if state else 0
+            about |= {"act": state.story.act} if state and state.story else {}
+        block = replace(block, prose=prose, asked=True, about=about)
         self.journal.add(
             block,
             night=self.night,
@@ -278,7 +329,9 @@ class Session(GameReader):
         prose = text if decision and decision.prose else ""
         if prose.strip():
             self.journal.keep_draft(prose)
-        state = self.state
+        if decision and decision.id == "lore.name":
+            self._check_public(text)
+        state = self._with_links(self.public.draft(prose)) if self._setting() else self.state
         if isinstance(state, State) and state.ending and not state.written:
             state = replace(state, written=bool(quoting.told(self.public_entries())))
         state, events = games.apply(state, text, self.pack)
@@ -319,7 +372,11 @@ class Session(GameReader):
     def _block(self, entry: EntryHead, prose: str) -> Block:
         """An entry as the page will hold it: with its prompt as the player saw it."""
         block = block_of(entry, prose, self.journals)
-        if entry.prompt and self._decision and (self._echo or QUOTE in entry.prompt):
+        if (
+            entry.prompt
+            and self._decision
+            and (self._echo or QUOTE in entry.prompt or self._setting())
+        ):
             echo = {"echo": self._echo.mark} if self._echo else {}
             block = replace(block, prompt=self._decision.prompt, about={**block.about, **echo})
         if quotes := quotations_of_the_player(block.prompt, self.entries):

@@ -9,7 +9,6 @@ from companion.app import entry_queries
 from companion.app.game_reader import GameReader
 from companion.app.quoting import excerpt
 from companion.journal.entries import Entry
-from companion.rules import games
 from companion.rules.games import AnyView
 from companion.rules.protocol import Decision
 from companion.rules.spell import EMBLEMS, FREE, ORNAMENTS, Ornament, Spell
@@ -67,7 +66,7 @@ class Snapshot:
 
 
 def take_snapshot(game: GameReader, at_keyboard: str) -> Snapshot:
-    view, decision = games.view(game.state, at_keyboard), game.decision
+    view, decision = game.view_for(at_keyboard), game.decision
     if decision is None:
         return Snapshot(game.id, game.head, view, None)
     spell = view.spell if isinstance(view, View) else None

@@ -1,7 +1,5 @@
 """Phrases about the table that both front ends for people use."""
 
-from companion.rules.story_state import Arc
-from companion.rules.wizard import role
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -10,12 +8,12 @@ from companion.rules import cards
 from companion.rules.endings import ENDINGS
 from companion.rules.interlude_move import UNITS, listed
 from companion.rules.spell import Spell
-from companion.rules.story.pacing import NUMERALS
 from companion.rules.view import View
 
 if TYPE_CHECKING:
     from companion.app.locations import LocationSummary
     from companion.app.lore_list import LoreCard
+    from companion.app.recap import ArcTold
 
 CLASSIC = ("The classic game", "No location: village comedy, a prompt for each card, and no plot.")
 
@@ -72,19 +70,15 @@ def location(each: "LocationSummary") -> str:
     return f"{each.description} It leans on {themes}." if themes else each.description
 
 
-def act(view: View) -> str:
-    """`Act II: The Knock`"""
-    assert view.location is not None
-    return f"Act {NUMERALS[view.act - 1]}: {view.location.acts[view.act - 1]}"
-
-
 def lore(card: "LoreCard") -> str:
     """`place · your home · watched · lost`"""
     part = {"home": "your home", "treasure": "what you could not bear to lose"}.get(card.part, "")
     states = ("inherited", "lost", "pinned", "retired")
-    return " · ".join(filter(None, (card.kind, part, card.mark, *(s * getattr(card, s) for s in states))))
+    return " · ".join(
+        filter(None, (card.kind, part, card.mark, *(s * getattr(card, s) for s in states)))
+    )
 
 
-def arc(each: Arc) -> str:
+def arc(each: "ArcTold") -> str:
     """`a foe, beat 2 of 5`, or how it closed."""
-    return each.outcome or f"a {role(each.suit)}, beat {each.beats} of {each.length}"
+    return each.outcome or f"a {each.role}, beat {each.beats} of {each.length}"

@@ -114,7 +114,7 @@ def test_edit_opens_tonights_page_or_a_prompt_left_for_later(journals, tmp_path,
     assert "Answered late." in pages(journals) and pages(journals).endswith("By hand.")
 
 
-def test_amend_corrects_names_the_goal_and_a_spell_but_no_value(journals):
+def test_amend_corrects_names_the_goal_a_spell_and_a_value(journals):
     player = Player.begin(seed=3)
     player.play(until="spell.effect")
     player.send("It mends teh moon.")
@@ -130,7 +130,9 @@ def test_amend_corrects_names_the_goal_and_a_spell_but_no_value(journals):
         assert grimoire("amend", key.lower(), text).code == 0
     assert changes.items() <= grimoire("amend", "--json").json.items()
     assert "teh moon" in pages(journals)
-    assert "Choose from" in grimoire("amend", "hearts.value", "Spite").err
+    assert grimoire("amend", "hearts.value", "Spite", "--json").json["hearts.value"] == "Spite"
+    assert "Another suit" in grimoire("amend", "clubs.value", "spite").err
+    assert "Choose from" in grimoire("amend", "hearts.height", "Tall").err
 
 
 def test_undo_takes_back_a_move():

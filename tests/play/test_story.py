@@ -1,10 +1,14 @@
 """Fresh games, echoes, comfort, and the first entry quoted back."""
 
 import json
+from dataclasses import replace
 
+from companion import Library
 from companion.base.settings import THEMES
 from companion.content.pack_loader import LoadedPack
+from companion.rules import games
 from companion.rules.cards import NUMBERS
+from companion.rules.spell import Spell
 from tests.support import Player, grimoire, pages
 
 MARKED = "I owe the river {{ a }} *name*."
@@ -109,3 +113,11 @@ def test_the_first_entry_is_quoted_though_it_was_written_outside_any_turn():
     player.send("retire")
     last = player.play(answer=lambda line: "")[-2]["decision"]["prompt"]
     assert "“Only this.”" in last
+
+
+def test_a_faces_serial_starts_at_its_beginning_in_every_game():
+    pack = LoadedPack(familiar=["quest-faces-jh-1", "quest-faces-jh-2"])
+    state = replace(Library().new_game().begin().state, spells=(Spell("JH"),), discard=("2C",))
+    for answer in ("quest", "JH", "discard", "2C", "discard"):
+        state, _ = games.apply(state, answer, pack)
+    assert state.asking.id == "quest-faces-jh-1"

@@ -23,10 +23,10 @@ LAST = 'effect = { closes = "left" }'
         (
             "research",
             'goal = "drie"',
-            "never be dealt: there is no goal `drie`. Did you mean `dry`?",
+            "never be dealt: there is no goal `drie`. Choose from: dry.",
         ),
         ("research", 'follows = "nothing"', "never be dealt: it follows `nothing`"),
-        ("omen", 'when = "last"\ncard = "7H"', "never be dealt: this table has no cards"),
+        ("heal", 'card = "7H"', "never be dealt: this table has no cards"),
         ("opening", 'when = "home"\nact = 3', "never be dealt: the opening"),
         ("research", 'needs = ["plaice"]', "Did you mean `place`?"),
         ("research", "act = 4", "`act` is not right"),
@@ -92,7 +92,7 @@ def test_a_packs_own_prompts_are_dealt_in_any_location(tmp_path):
     (tmp_path / "mine").mkdir()
     location(
         "mine/story",
-        research='id = "one"\nact = 1\nsuit = "spades"\ncard = "4S"\ntext = "Mine, under {{ threat }}."',
+        research='id = "one"\nact = 1\ncard = "4S"\ntext = "Mine, under {{ threat }}."',
     )
     (tmp_path / "mine" / "story" / "location.toml").unlink()
     player = Player.begin("--location", "athanasia", "--pack", "mine")

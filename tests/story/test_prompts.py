@@ -57,7 +57,9 @@ def test_every_prompt_renders_cleanly(where, who):
 @each_folder
 def test_a_group_is_never_given_a_singular_verb(where):
     texts = [t for each in storylets(where) for t in readings(each, facts("the Lamplighters"))]
-    singular = r"Lamplighters (?:\w+ly |still |never |now )?(?!(?:as|this|across|perhaps|afterwards|yours|always)\b)\w*[^\Wsu]s\b|\b(?:is|was|has|does) the Lamplighters"
+    adverb = r"(?:\w+ly |still |never |now )?"
+    no_verb = r"(?!(?:as|this|unawares|across|perhaps|afterwards|yours|always)\b)"
+    singular = rf"Lamplighters {adverb}{no_verb}\w*[^\Wsu]s\b|\b(?:is|was|has|does) the Lamp"
     assert [text for text in texts if re.search(singular, text)] == []
 
 
@@ -96,7 +98,8 @@ def test_a_name_that_opens_a_sentence_gets_its_capital_and_keeps_the_rest():
 )
 def test_a_group_takes_plural_verbs(name, pronouns, sentence):
     text = (
-        "{{ foe }} {{ foe.does('is') }} here, {{ foe.does('tries') }} and {{ foe.does('watches') }}."
+        "{{ foe }} {{ foe.does('is') }} here, {{ foe.does('tries') }} "
+        "and {{ foe.does('watches') }}."
         " {{ foe.they|capitalize }} {{ foe.verb('goes', 'go') }}."
     )
     assert render(text, replace(facts(name, pronouns), story=None)) == sentence

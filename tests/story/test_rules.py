@@ -57,7 +57,7 @@ SEEDS = pytest.mark.parametrize("seed", range(12))
 
 @pytest.mark.parametrize("where", BUNDLED)
 @pytest.mark.parametrize(
-    ("seed", "rules"), enumerate(["standard", "harsh", "one-evening", "gentle"])
+    ("seed", "rules"), list(enumerate(["standard", "harsh", "one-evening", "gentle"]))
 )
 def test_random_play_keeps_the_protocols_promises(where, seed, rules):
     def reply(state, decision, luck):

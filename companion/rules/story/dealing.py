@@ -1,10 +1,10 @@
 """Choose the prompt for an occasion: of those that apply, the most specific."""
 
-from companion.rules.costs import at_limit
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from companion.rules import cards
+from companion.rules.costs import at_limit
 from companion.rules.friends_and_foes import empty_slots
 from companion.rules.move import Move
 from companion.rules.pack import Consequence, Facts, Unrenderable

@@ -10,7 +10,7 @@ from companion.rules.move import Move, Steps
 from companion.rules.state import State, Step
 from companion.rules.story import arcs, trials, values
 from companion.rules.story.dealing import Occasion, ask
-from companion.rules.story_state import DueBeat
+from companion.rules.story_state import DueBeat, Setting
 from companion.rules.wizard import role
 
 Side = Literal["friend", "foe"]
@@ -21,8 +21,12 @@ PATIENCE = 2  # turns for which a beat waits for a prompt to replace, before it 
 CALLS: dict[Side, int] = {"friend": 5, "foe": 6}
 BRIEF_CALLS: dict[Side, int] = {"foe": 3}
 SECOND_ACT, THIRD_ACT = 0.5, 1.1  # of `_pressure`
-NUMERALS = ("I", "II", "III")
 OPENING = {"home": "Where you live", "why": "Why it matters", "treasure": "What you could lose"}
+
+
+def act_title(setting: Setting, act: int) -> str:
+    """`Act II: The Knock`"""
+    return f"Act {'I' * act}: {setting.acts[act - 1]}"
 
 
 def _opening(move: Move, step: Step) -> None:
@@ -164,7 +168,7 @@ def _move_act(move: Move) -> None:
     if act > story.act:
         act = story.act + 1
         move.retell(act=act)
-        move.note("act", f"Act {NUMERALS[act - 1]}: {story.setting.acts[act - 1]}.", act=act)
+        move.note("act", f"{act_title(story.setting, act)}.", act=act)
 
 
 STEPS: Steps = {

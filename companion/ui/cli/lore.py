@@ -1,7 +1,6 @@
 """`grimoire lore`: list what the game remembers, and edit it."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -10,7 +9,7 @@ from companion.rules.story.lore import LORE_EDITS, LoreChange
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json
 from companion.ui.json.output import print_json
-from companion.ui.plain.story import show_lore
+from companion.ui.plain.recap import show_lore
 from companion.ui.terminal import say
 
 
@@ -18,7 +17,9 @@ def lore(
     edit: Annotated[
         str | None, typer.Argument(help="add, rename, kind, join, pin, unpin, retire or restore.")
     ] = None,
-    name: Annotated[str | None, typer.Argument(help="Which lore, in quotes if it has spaces.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="Which lore, in quotes if it has spaces.")
+    ] = None,
     to: Annotated[
         str, typer.Argument(help="Its new name, the lore to join it to, or its kind.")
     ] = "",

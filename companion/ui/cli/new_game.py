@@ -28,7 +28,8 @@ def new(
     rules: Annotated[
         str,
         typer.Option(
-            metavar="NAME_OR_FILE", help="standard, gentle, long-study, harsh, one-evening, or a file."
+            metavar="NAME_OR_FILE",
+            help="standard, gentle, long-study, harsh, one-evening, or a file.",
         ),
     ] = "",
     pack: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts.")] = None,

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from companion.app.game_finder import NoGame
+from companion.base.files import decode
 from companion.rules.story.oracle import ODDS
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night
@@ -34,7 +35,9 @@ def scene(
         say("Name one, as in: grimoire scene Pell", "dim")
     elif text or not sys.stdin.isatty():
         chosen = session.scene_with(who)
-        writing.save(session, " ".join(text) if text else writing.piped(session), chosen)
+        writing.save(
+            session, " ".join(text) if text else decode(sys.stdin.buffer.read()).strip("\n"), chosen
+        )
     else:
         with suppress(EOFError):
             story.write_scene(session, who)
@@ -45,7 +48,9 @@ def oracle(
         list[str] | None, typer.Argument(help="A question that yes or no would answer.")
     ] = None,
     odds: Annotated[str, typer.Option(help=f"Of a yes: {', '.join(ODDS)}.")] = "even",
-    words: Annotated[bool, typer.Option("--words", help="Two words from the book instead.")] = False,
+    words: Annotated[
+        bool, typer.Option("--words", help="Two words from the book instead.")
+    ] = False,
     name: Annotated[bool, typer.Option("--name", help="A name instead.")] = False,
     seed: options.Seed = None,
     journals: Journals = None,

@@ -1,6 +1,5 @@
 """The JSON front end: print one line, read one line, until the input ends."""
 
-from companion.ui.json import story
 import json
 import sys
 from typing import Any
@@ -11,6 +10,7 @@ from companion.app.snapshot import Snapshot
 from companion.base.errors import CompanionError
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.ui import terminal
+from companion.ui.json import story
 from companion.ui.json.table import table
 from companion.ui.picture_path import send_typed
 from companion.ui.remedies import worded
@@ -55,8 +55,10 @@ def _request() -> dict[str, Any]:
 def _carry_out(session: Session, request: dict[str, Any]) -> list[Event]:
     asked = [key for key in _REQUESTS if request.get(key) is not None and request[key] is not False]
     if len(asked) != 1 or (asked[0] in _FLAGS and request[asked[0]] is not True):
-        raise Refusal(f"A reply holds one of answer, undo, pass and turn_page, "
-            f"or of lore, scene and oracle. {_FORM}")
+        raise Refusal(
+            f"A reply holds one of answer, undo, pass and turn_page, "
+            f"or of lore, scene and oracle. {_FORM}"
+        )
     answer = request.get("answer")
     if asked == ["answer"] and not isinstance(answer, str):
         raise Refusal(f"An answer is text, between quotes. {_FORM}")

@@ -8,7 +8,6 @@ from companion.rules.spell import Spell
 from companion.rules.view import View
 from companion.ui.json import interludes
 
-
 _LORE = ("name", "kind", "lost", "pinned", "retired", "part", "mark")
 _ARC = ("name", "suit", "beats", "length", "outcome")
 

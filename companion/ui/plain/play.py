@@ -1,6 +1,5 @@
 """Run the line-by-line play loop, with its /commands."""
 
-from companion.ui.plain import story
 from collections.abc import Callable, Sequence
 
 from companion.app.muse_mark import appended
@@ -11,7 +10,7 @@ from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.view import View
 from companion.ui import phrases, rulebook, terminal
 from companion.ui.picture_path import send_typed
-from companion.ui.plain import decisions, table, writing
+from companion.ui.plain import decisions, story, table, writing
 from companion.ui.plain.recap import show_recap
 from companion.ui.terminal import say
 
@@ -56,7 +55,10 @@ class _PlayLoop:
             "/waiting": ("answer a prompt that you left for later", self._answer_late),
             "/lore": ("see and edit what the game remembers", lambda: story.edit_lore(session)),
             "/scene": ("write a scene with anyone, which uses no turn", self._scene),
-            "/oracle": ("ask for a yes or no, two words, or a name", lambda: story.ask_oracle(session)),
+            "/oracle": (
+                "ask for a yes or no, two words, or a name",
+                lambda: story.ask_oracle(session),
+            ),
             "/recap": ("the story so far, in your own words", lambda: show_recap(session.recap())),
             "/muse": ("ask for a question, or for ideas for a spell", lambda: self._muse("ask")),
             "/recall": ("earlier passages that bear on this", lambda: self._muse("recall")),

@@ -1,27 +1,16 @@
 """Show and edit the lore, write a scene, and ask the oracle, line by line."""
 
-from collections.abc import Sequence
-
-from companion.app.lore_list import LoreCard
 from companion.app.session import Session
 from companion.rules.protocol import Event, Refusal
 from companion.rules.story.lore import LORE_EDITS, LoreChange
 from companion.rules.story.oracle import ODDS
 from companion.rules.story_state import LORE_KINDS
-from companion.ui import phrases, terminal
+from companion.ui import terminal
 from companion.ui.plain import writing
+from companion.ui.plain.recap import show_lore
 from companion.ui.terminal import say
 
 _ASKS = {"rename": "Its new name", "join": "The lore that it is the same as"}
-
-
-def show_lore(lore: Sequence[LoreCard]) -> None:
-    for number, card in enumerate(lore, 1):
-        say(f"{card.name} ({phrases.lore(card)})", "lost" if card.lost else "", first=f"  {number:>2}  ")
-        if card.sentence:
-            say(f"“{card.sentence}”", "prompt", first=" " * 6)
-    if not lore:
-        say("There is no lore yet. Write a name between [[double brackets]] to make some.")
 
 
 def edit_lore(session: Session) -> list[Event]:

@@ -2,6 +2,7 @@
 
 from companion.rules import cards
 from companion.rules.games import AnyView
+from companion.rules.story.pacing import act_title
 from companion.rules.view import View
 from companion.rules.wizard import role
 from companion.ui import phrases
@@ -21,7 +22,7 @@ def show_wizard(view: View) -> None:
     about = f"{wizard.name} ({wizard.pronouns}) · {phrases.outcome(view)}"
     say(f"{about} · {view.rules.name} rules", "title")
     if view.location:
-        say(f"{view.location.name} · {phrases.act(view)}")
+        say(f"{view.location.name} · {act_title(view.location, view.act)}")
     say(wizard.goal, first="Goal: ")
     for suit, person in view.slots.items():
         who = f"{person.name}, {role(suit)}" if person else f"no {role(suit)}"
@@ -45,8 +46,9 @@ def show_play(view: AnyView) -> None:
 
 def _show_cards(view: View) -> None:
     rules = view.rules
+    owed = f" (you owe {view.debt})" if view.debt else ""
     say(
-        f"Coin {view.coin}{f' (you owe {view.debt})' * bool(view.debt)} · Wounds {view.wounds} of {rules.wound_limit} · "
+        f"Coin {view.coin}{owed} · Wounds {view.wounds} of {rules.wound_limit} · "
         f"Corruption {view.corruption} of {rules.corruption_limit} · "
         f"Omens {view.omens} of {rules.last_omen}"
     )

@@ -1,9 +1,8 @@
 """Making a wizard, line by line: a ready-rolled one to accept, roll again or edit."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from companion.ui import phrases
-from collections.abc import Sequence
 
 from companion.app.library import Library
 from companion.app.plans import GamePlan
@@ -11,7 +10,7 @@ from companion.app.session import Session
 from companion.app.wizard_maker import WizardMaker
 from companion.rules.protocol import Refusal
 from companion.rules.wizard_sheet import Detail
-from companion.ui import terminal
+from companion.ui import phrases, terminal
 from companion.ui.terminal import say
 
 if TYPE_CHECKING:
@@ -51,8 +50,11 @@ def _accepted(new_game: "NewGame", wizard: WizardMaker) -> bool:
     while True:
         details = wizard.sheet.details()
         show_details(details)
-        say("Enter accepts. Type r to roll again, a number to change that line, "
-"or l for another location.", "dim")
+        say(
+            "Enter accepts. Type r to roll again, a number to change that line, "
+            "or l for another location.",
+            "dim",
+        )
         typed = terminal.read_line("[accept] › ").strip().lower()
         if typed in ("", "a", "accept", "y", "yes"):
             say()

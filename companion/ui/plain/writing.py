@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from companion.app.drafts import with_prompt_above, without_prompt_above
+from companion.app.scenes import ScenePrompt
 from companion.app.session import Session
 from companion.app.snapshot import Entry
 from companion.base.errors import UserError
@@ -119,26 +120,29 @@ class ProseInput:
             self._session.drafts.keep("", free=self._free)
 
 
-def write_freely(session: Session, amends: Entry | None = None) -> None:
-    """Take a free entry, or a late answer, and save it."""
-    if amends:
-        say(amends.heading, "title")
-        say(amends.prompt, "prompt", first="  ")
+def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> None:
+    """Take a free entry, a late answer or a scene, and save it."""
+    if under:
+        say(under.heading, "title")
+        say(under.prompt, "prompt", first="  ")
     say(f"Write what you like. {HOW_TO_END} /edit opens your editor.", "dim")
     writing = ProseInput(session, free=True)
     commands = ("/quit", "/muse") if session.settings.muse else ("/quit",)
     while (command := writing.type(commands)) == "/muse":
-        prompt = amends.prompt if amends else ""
+        prompt = under.prompt if under else ""
         if accepted := consult_muse(session, "ask", prompt, writing.text, free=True):
             writing.add(f"\n{accepted}\n")
-    save(session, writing.text, amends)
+    save(session, writing.text, under)
     if command == "/quit":
         raise EOFError
 
 
-def save(session: Session, text: str, amends: Entry | None = None) -> None:
+def save(session: Session, text: str, under: Entry | ScenePrompt | None = None) -> None:
     if text.strip():
-        session.write(text, amends)
+        if isinstance(under, ScenePrompt):
+            session.write_scene(under, text)
+        else:
+            session.write(text, under)
         say(f"Written in {session.page_file()}")
     else:
         say("Nothing was written.")

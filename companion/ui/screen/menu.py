@@ -1,6 +1,5 @@
 """Bind the keys that work nearly everywhere, and list them in the menu."""
 
-from companion.ui.screen.views import lore
 from collections.abc import Callable, Sequence
 
 from companion.base.errors import UserError
@@ -16,6 +15,7 @@ from companion.ui.screen.views import (
     game_list,
     help,
     journal,
+    lore,
     settings,
 )
 from companion.ui.screen.views.welcome import WholeTable

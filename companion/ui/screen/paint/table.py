@@ -4,6 +4,7 @@ from rich.text import Text
 
 from companion.rules import cards
 from companion.rules.cards import FACES, SUIT_SIGNS, SUITS, Card
+from companion.rules.story.pacing import act_title
 from companion.rules.view import View
 from companion.rules.wizard import role
 from companion.ui import phrases
@@ -126,7 +127,13 @@ def _goal(view: View, width: int, rows: int) -> Lines:
     if reputation := str(view.reputation):
         lines += wrap(ink(f"Reputation: {reputation}", style="soft"), width)
     if view.location:
-        lines = wrap(ink(f"{view.location.name} · {phrases.act(view)}", style="gold"), width) + lines
+        lines = (
+            wrap(
+                ink(f"{view.location.name} · {act_title(view.location, view.act)}", style="gold"),
+                width,
+            )
+            + lines
+        )
     return [rule("Goal", width), *lines]
 
 

@@ -140,6 +140,11 @@ class SearchResults(Listing):
         host.open(JournalView(host, session, hit.entry))
 
 
+def _said(about: str, words: str, width: int) -> Lines:
+    quoted = wrap(ink(f"“{words}”", style="prompt"), width, "  ") if words else []
+    return wrap(suited(about, "gold"), width) + quoted
+
+
 class RecapView(TextView):
     title = "The story so far"
 
@@ -152,11 +157,19 @@ class RecapView(TextView):
         told = self._recap
         facts = wrap(ink(("Goal: ", "soft"), told.goal), width)
         facts += [line for fact in told.facts for line in wrap(suited(fact, "soft"), width)]
-        story = [
-            wrap(suited(f"{phrases.day(quote.night)} · {quote.heading}", "gold"), width)
-            + wrap(ink(f"“{quote.text}”", style="prompt"), width, "  ")
-            for quote in told.story
+        story, act = [], 0
+        for quote in told.story:
+            if quote.act > act and told.acts[quote.act - 1 :]:
+                act = quote.act
+                story.append([rule(told.acts[act - 1], width)])
+            story.append(_said(f"{phrases.day(quote.night)} · {quote.heading}", quote.text, width))
+        story += [[rule("Friends and foes", width)]] * bool(told.arcs)
+        story += [
+            _said(f"{arc.name}: {phrases.arc(arc)}", arc.quote.text if arc.quote else "", width)
+            for arc in told.arcs
         ]
+        story += [[rule("Lore", width)]] * bool(told.lore)
+        story += [_said(f"{c.name} ({phrases.lore(c)})", c.sentence, width) for c in told.lore]
         threads = [
             wrap(suited(thread.fact), width)
             + (

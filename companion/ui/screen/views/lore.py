@@ -65,7 +65,9 @@ class LoreView(Listing):
             Choice("Kind", card.kind, partial(self._choose_kind, "kind", name)),
             Choice("Join", "it is another name for something here", partial(host.open, join)),
             Choice(pin.title(), "pinned lore comes back first", partial(self._change, pin, name)),
-            Choice(retire.title(), "retired lore never comes back", partial(self._change, retire, name)),
+            Choice(
+                retire.title(), "retired lore never comes back", partial(self._change, retire, name)
+            ),
         ]
         host.open(OptionList(host, name, choices, card.sentence and f"“{card.sentence}”"))
 

@@ -1,6 +1,5 @@
 """Making a wizard: a ready-rolled one to accept, roll again or edit."""
 
-from companion.ui import phrases
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,6 +10,7 @@ from companion.app.preload import for_books
 from companion.rules import cards
 from companion.rules.wizard import role
 from companion.rules.wizard_sheet import Detail, Sheet
+from companion.ui import phrases
 from companion.ui.screen import preload
 from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.chooser import Choice

@@ -1,0 +1,45 @@
+"""A located game on the full screen."""
+
+from tests.screen.driving import LARGE, new_game, on_screen, play_until, playing
+
+
+@playing
+async def test_a_location_is_offered_and_the_classic_game_can_be_chosen():
+    async with on_screen() as hands:
+        assert "It leans on" in await hands.reads()
+        await hands.press("l", "end", "enter")
+        await hands.wait()
+        assert "It leans on" not in await hands.reads()
+        await hands.press("enter")
+        assert hands.session.table.location is None
+
+
+@playing
+async def test_a_whole_located_game_is_played_by_its_keys():
+    async with on_screen(new_game(2, location="athanasia", rules="one-evening"), LARGE) as hands:
+        asked = set()
+        while hands.asked:
+            asked.add(hands.asked)
+            await hands.usual(f"I keep the key{len(asked)} in the attic.")
+        assert {"lore.name", "trial.spell"} <= asked
+        await hands.wait()
+        assert "leaves a grimoire" in await hands.reads()
+
+
+@playing
+async def test_lore_is_edited_a_scene_written_and_the_oracle_asked():
+    session = play_until(new_game(1, location="athanasia"), "action", prose="I love [[Ilse]].")
+    async with on_screen(session) as hands:
+        await hands.press("escape", "k")
+        assert "“I love Ilse.”" in await hands.reads()
+        await hands.press("a")
+        await hands.type("the mill\n")
+        await hands.press("2", "end", "enter", "2")
+        await hands.type("Crake Mill\n")
+        assert [(card.name, card.kind) for card in session.lore()][1:] == [("Crake Mill", "place")]
+        await hands.press("end", "enter", "1")
+        await hands.type("We sat.")
+        await hands.press("ctrl+s", "escape", "escape", "o", "3")
+        screen = await hands.reads()
+        assert "Yes" in screen or "No" in screen
+    assert (session.entries()[-1].heading, session.table.turn) == ("A scene · Crake Mill", 1)

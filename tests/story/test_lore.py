@@ -1,0 +1,289 @@
+"""Lore, scenes and the oracle, through the commands that a player types."""
+
+import json
+import shutil
+from itertools import pairwise
+
+import pytest
+
+from companion.app.lore_suggestions import suggest
+from tests.story.telling import location, naming, opened
+from tests.support import Player, grimoire, pages
+
+
+def lore():
+    return {card["name"]: card for card in grimoire("lore", "--json").json}
+
+
+def edit_pages(journals, old, new):
+    for page in journals.glob("*.md"):
+        page.write_text(page.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def prompts(lines):
+    return [line["decision"]["prompt"] for line in lines if line["decision"]]
+
+
+def until_turn(turn):
+    return lambda line: line["table"]["turn"] >= turn
+
+
+def test_only_a_person_who_names_no_seed_is_offered_a_location():
+    for options in (["--quick"], ["--seed", 4], ["--json"], ["--location", "classic"]):
+        assert grimoire("new", *options, input="\n").code == 0
+        assert grimoire("status", "--json").json["location"] is None
+    assert "It leans on" in grimoire("new", input="\n").out
+    table = grimoire("status", "--json").json
+    assert table["location"] and (table["act"], table["lore"]) == (1, [])
+    grimoire("new", input="1\nYsolde\nl\nclassic\n\n")
+    table = grimoire("status", "--json").json
+    assert (table["location"], table["wizard"]["name"]) == (None, "Ysolde")
+    assert "Did you mean `athanasia`?" in grimoire("new", "--location", "athanasi").err
+
+
+def test_a_name_is_suggested_from_the_entry_and_comes_with_its_sentence():
+    player = Player.begin("--location", "athanasia")
+    decision = player.send("It is cold. I sleep in a dry attic over the dyer.")["decision"]
+    assert (decision["id"], decision["kind"], decision["default"]) == (
+        "lore.name",
+        "text",
+        "the dry attic",
+    )
+    (place,) = player.send(decision["default"])["table"]["lore"]
+    assert (place["name"], place["kind"], place["part"]) == ("the dry attic", "place", "home")
+    assert lore()["the dry attic"]["sentence"] == "I sleep in a dry attic over the dyer."
+    assert len(player.send("For nobody.", "")["table"]["lore"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "prose", "name"),
+    [
+        ("person", "They came for Ilse Varga in March. Ilse had done nothing.", "Ilse Varga"),
+        ("person", "Pell said so. It was my sister who paid.", "my sister"),
+        ("person", "I asked [[Old Tam|him]] twice.", "Old Tam"),
+        ("place", "We meet at the Eel Steps, at night.", "the Eel Steps"),
+        ("thing", "It is my father's razor, with the split handle.", "my father's razor"),
+        ("thing", "That morning I bought a brass key from a man.", "the brass key"),
+        ("promise", "I swore to bring her son home, and I will.", "to bring her son home"),
+        ("thing", "Nothing much. %%A brass key.%%", ""),
+    ],
+)
+def test_suggestions(kind, prose, name):
+    assert suggest(prose, kind, ["Pell"]) == name
+
+
+def test_lore_comes_back_with_the_sentence_as_the_page_now_has_it(journals):
+    player = opened()
+    edit_pages(journals, "Under the board lies", "Behind the stove lies")
+    asked = [p for p in prompts(player.play(until=until_turn(25), answer=naming)) if "razor" in p]
+    assert "your father's razor" in asked[0]
+    assert "“Behind the stove lies my father's razor.”" in asked[0]
+    assert "Behind the stove" not in next(journals.glob("games/*/*.jsonl")).read_text("utf-8")
+
+
+def test_a_trial_shows_the_players_own_description_of_each_spell():
+    def describing(shown):
+        effect = shown["decision"]["id"] == "spell.effect"
+        return "It turns any lock to butter." if effect else naming(shown)
+
+    player = opened()
+    options = player.play(until="trial.spell", answer=describing)[-1]["decision"]["options"]
+    assert "“It turns any lock to butter.”" in options[0]["note"] and options[-1]["id"] == "none"
+    assert "⟦" not in json.dumps(options, ensure_ascii=False)
+    assert "any lock to butter" in player.send(options[0]["id"])["decision"]["prompt"]
+
+
+def test_a_wikilink_makes_lore_also_when_typed_later_and_not_when_private(journals):
+    player = opened()
+    grimoire("write", "[[Old Pell]] said no. %%[[The Heron]] knows.%% `[[code]]` ![[map.png]]")
+    edit_pages(journals, "over the dye works", "over [[Crake Yard]]")
+    found = lore()
+    assert set(found) == {"the attic", "Ilse", "my father's razor", "Old Pell", "Crake Yard"}
+    assert (found["Old Pell"]["kind"], found["Crake Yard"]["kind"]) == ("person", "place")
+    assert len(grimoire("status", "--json").json["lore"]) == 5
+    assert any("Crake Yard" in p for p in prompts(player.play(until=until_turn(30), answer=naming)))
+
+
+def test_mending_a_wikilink_leaves_no_twin(journals):
+    player = opened()
+    grimoire("write", "I met [[Old Pel]].")
+    player.send("research")
+    edit_pages(journals, "[[Old Pel]]", "[[Old Pell]]")
+    assert [name for name in lore() if "Pel" in name] == ["Old Pell"]
+
+
+def test_a_name_that_is_hidden_later_stops_coming_back(journals):
+    player = opened()
+    edit_pages(
+        journals,
+        "They took Ilse Varga in March. Ilse never lied.",
+        "%%They took Ilse Varga in March. Ilse never lied.%%",
+    )
+    lines = player.play(answer=naming)
+    outputs = [grimoire(*command).out for command in (["lore"], ["recap"], ["status", "--json"])]
+    assert "Ilse" not in json.dumps(lines) + "".join(outputs)
+    assert "private text" in grimoire("lore", "add", "Ilse").err
+
+
+def test_undo_takes_lore_back_with_its_move():
+    player = opened()
+    assert len(player.send({"undo": True})["table"]["lore"]) == 2
+    player.send("my razor", "research", "", "")
+    player.play(until="entry")
+    assert "Wick" in json.dumps(player.send("I met [[Wick]].")["table"]["lore"])
+    assert "Wick" not in json.dumps(player.send({"undo": True})["table"]["lore"])
+
+
+@pytest.mark.parametrize(
+    "name", ["Кошка", "古い鍵", "مفتاح", "<b>*x*</b> {{ 1 }} | # [y](z)", "🔑"]
+)
+def test_a_name_in_any_script_or_full_of_markup_is_text(name, tmp_path):
+    player = Player.begin("--location", "athanasia")
+    player.send("Home.", "", "Why.", "", "It.", name)
+    assert list(lore()) == [name]
+    assert any(name in prompt for prompt in prompts(player.play()))
+    assert grimoire("export", "-o", tmp_path / "book.html").code == 0
+    assert "<b>" not in (tmp_path / "book.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [
+        ("x" * 121, "120 characters"),
+        ("...", "needs a letter"),
+        ("a %%b%%", "private"),
+        ("a\x07", "control"),
+    ],
+)
+def test_a_bad_name_is_refused_with_a_reason(name, why):
+    player = Player.begin("--location", "athanasia")
+    shown = player.send("Home.", name)
+    assert why in shown["error"] and shown["decision"]["id"] == "lore.name"
+    assert why in grimoire("lore", "add", name).err
+
+
+def test_a_name_in_another_case_is_the_same_lore():
+    player = Player.begin("--location", "athanasia")
+    assert len(player.send("Home.", "the Mill", "Why.", "MILL")["table"]["lore"]) == 1
+    assert "in the lore already" in grimoire("lore", "add", "mill").err
+    assert "cannot be empty" in grimoire("lore", "add", " ").err
+
+
+def test_lore_can_be_added_renamed_joined_pinned_and_retired():
+    player = opened()
+    for words in (
+        ("add", "Varga", "--kind", "person"),
+        ("join", "varga", "Ilse"),
+        ("rename", "attic", "Crake House"),
+        ("pin", "Ilse"),
+        ("retire", "my father's razor"),
+    ):
+        assert grimoire("lore", *words).code == 0
+    found = lore()
+    assert (found["Ilse"]["aliases"], found["Ilse"]["pinned"]) == (["Varga"], True)
+    assert found["Crake House"]["sentence"] == "The attic leaks."
+    assert not any("razor" in p for p in prompts(player.play(answer=naming))[:-1])
+    assert "No lore is called" in grimoire("lore", "pin", "nobody").err
+
+
+def test_lore_scenes_and_the_oracle_in_json_play_use_no_turn(journals):
+    player = opened()
+    before = player.last["decision"]
+    assert player.send({"lore": {"edit": "kind", "name": "Ilse", "to": "other"}})["error"] is None
+    (scene,) = player.send({"scene": {"with": "ilse", "text": "We sat."}})["events"]
+    (oracle,) = player.send({"oracle": "likely"})["events"]
+    assert oracle["answer"] in ("yes", "no") and player.last["decision"] == before
+    assert "## A scene · Ilse" in pages(journals) and scene["text"] in pages(journals)
+    for bad in (
+        {"lore": "x"},
+        {"lore": {"edit": "burn", "name": "Ilse"}},
+        {"scene": {}},
+        {"oracle": "no"},
+    ):
+        assert player.send(bad)["error"]
+
+
+def test_lore_scenes_and_the_oracle_in_plain_play(journals):
+    Player.begin("--location", "athanasia")
+    typed = "In the attic.\n.\n-\nFor [[Ilse]].\n.\n\n/lore\nrename 1\nIlse Varga\n"
+    typed += "/scene\nilse\nWe sat.\n.\n/oracle\nname\n"
+    result = grimoire("--plain", input=typed)
+    assert result.err == "" and "The oracle: " in result.out
+    assert list(lore()) == ["Ilse Varga"] and "A scene · Ilse Varga" in pages(journals)
+
+
+def test_a_scene_can_be_written_in_the_classic_game_too(journals):
+    friend = Player.begin().send()["table"]["slots"]["H"]["name"]
+    assert friend in grimoire("scene").out
+    assert grimoire("scene", friend, input="We sat.").code == 0 and "We sat." in pages(journals)
+    assert "Choose from" in grimoire("scene", "nobody", "Words.").err
+
+
+def test_the_oracle_keeps_its_odds_and_needs_no_game():
+    def yeses(odds):
+        asked = (grimoire("oracle", "--json", "--odds", odds, "--seed", n) for n in range(60))
+        return sum(result.json["answer"] == "yes" for result in asked)
+
+    assert yeses("remote") < 12 and 20 < yeses("even") < 40 and yeses("near-certain") > 48
+    assert len(grimoire("oracle", "--words", "--json").json["answer"].split()) == 2
+    assert grimoire("oracle", "--name", "--json").json["answer"]
+    assert "Choose from" in grimoire("oracle", "--odds", "long").err
+
+
+@pytest.mark.parametrize("harm", ["remove", "manifest", "prompts", "template"])
+def test_a_location_edited_or_removed_in_mid_game_leaves_it_playable(tmp_path, harm):
+    grimoire("packs", "new", "salt", "--location")
+    player = opened("--rules", "one-evening", where="./salt")
+    player.play(until=until_turn(6), answer=naming)
+    if harm == "remove":
+        shutil.rmtree(tmp_path / "salt")
+    for file in (tmp_path / "salt").glob("location.toml" if harm == "manifest" else "[aor]*.toml"):
+        broken = file.read_text("utf-8").replace("{{", "{{ (") if harm == "template" else "[[["
+        file.write_text(broken, encoding="utf-8")
+    assert player.play(answer=naming)[-1]["decision"] is None
+    assert ("is gone or cannot be read" in grimoire("status").err) == (
+        harm in ("remove", "manifest")
+    )
+
+
+def test_an_heir_finds_the_ancestors_lore_and_spells(journals):
+    old = opened("--rules", "one-evening").play(answer=naming)[-1]["table"]
+    heir = Player.begin("--location", location(), "--inherit", old["wizard"]["name"], seed=2)
+    spells = {spell["name"] for spell in old["finished"] if spell["fate"] == "complete"}
+    assert spells and spells | {"the attic", "Ilse"} <= set(lore())
+    asked = " ".join(prompts(heir.play(until=until_turn(20), answer=naming)))
+    assert f"{old['wizard']['name']} wrote: “" in asked and any(name in asked for name in spells)
+    edit_pages(
+        journals,
+        "They took Ilse Varga in March. Ilse never lied.",
+        "%%They took Ilse Varga in March. Ilse never lied.%%",
+    )
+    assert "Ilse" not in lore()
+
+
+def test_an_echo_rests_four_turns():
+    player = opened()
+    grimoire("write", " ".join(f"==Line {n} of mine.==" for n in range(20)))
+    lines = player.play(answer=naming)[:-1]
+    turns = [
+        line["table"]["turn"] for line in lines if "You marked this" in line["decision"]["prompt"]
+    ]
+    assert len(turns) > 1 and all(b - a > 4 for a, b in pairwise(turns))
+
+
+def test_the_recap_tells_of_acts_arcs_and_lore():
+    opened().play(until=lambda line: line["table"]["act"] == 2, answer=naming)
+    recap = grimoire("recap", "--json").json
+    assert recap["acts"] == ["Act I: The Lists", "Act II: The Knock"] and recap["arcs"][0]["quote"]
+    told = grimoire("recap").out
+    assert all(
+        part in told for part in ("Act I: The Lists", "Friends and foes", "The attic leaks.")
+    )
+
+
+def test_the_recap_keeps_a_mothers_death_among_many_entries():
+    player = Player.begin(seed=3)
+    player.play(until=until_turn(8))
+    grimoire("write", "It rained. The post was late again, and wet. My mother died on Tuesday.")
+    player.play(until=until_turn(30))
+    assert "“My mother died on Tuesday.”" in grimoire("recap").out
