@@ -22,8 +22,7 @@ async def test_a_whole_located_game_is_played_by_its_keys():
             asked.add(hands.asked)
             await hands.usual(f"I keep the key{len(asked)} in the attic.")
         assert {"lore.name", "trial.spell"} <= asked
-        await hands.wait()
-        assert "leaves a grimoire" in await hands.reads()
+        assert "The goal achieved" in await hands.reads()
 
 
 @playing

@@ -19,6 +19,7 @@ from companion.rules.wizard import role
 # In these tables a location's own prompt always comes before a shared one.
 ORDERED = ("opening", "omen", "progress", "ending", "arcs")
 PLOT = ("omen", "progress", "ending")
+LAST_ACT = 3
 ONE_IN = 4  # prompts may ask for a name, at most
 LONG_SILENCE = 3  # turns with no word of the goal or the threat
 IN_A_ROW = 2  # prompts that hold the player's own things, after which a plain one is a rest
@@ -142,8 +143,9 @@ def _rank(move: Move, candidate: _Candidate, table: str, asked: frozenset[str]) 
 
 
 def _is_fatal(state: State, storylet: Storylet) -> bool:
-    """Whether it would end the game whatever the player chose."""
-    options = storylet.prompt.consequences
+    """Whether it would end the game whatever the player chose, before the last act."""
+    assert state.story is not None
+    options = storylet.prompt.consequences if state.story.act < LAST_ACT else ()
     return bool(options) and all(at_limit(state, option) for option in options)
 
 
