@@ -28,6 +28,7 @@ from companion.rules.wizard import Person
 
 MANIFEST = "location"
 CLASSIC = "classic"
+SURROUNDINGS = frozenset(("home", "town"))  # which a location has, unless it `lacks` them
 
 
 class _Goal(PackForm):
@@ -52,6 +53,7 @@ class _Location(PackForm):
     book: str = ""
     emblem: Annotated[str, Word] = ""
     voices: Annotated[list[Annotated[str, Word]], Listed] = []
+    lacks: Annotated[list[Annotated[Literal["home", "town"], Word]], Listed] = []
     goal: list[_Goal] = Field(min_length=1)
     friend_arcs: Annotated[list[Annotated[str, Word]], Listed] = []
     foe_arcs: Annotated[list[Annotated[str, Word]], Listed] = []
@@ -76,6 +78,7 @@ class Location:
     book: str  # the bundled book that it suggests
     emblem: str
     voices: tuple[str, ...]  # of the classic prompts that it borrows
+    grants: frozenset[str]  # all that those may assume, which is never a past
     arcs: dict[str, Literal["friend", "foe"]]
     people: QuickStart  # any of its lists may be empty
     names: tuple[str, ...]  # for the oracle
@@ -153,6 +156,7 @@ def read(folder: Path) -> Location:
         form.book,
         form.emblem,
         tuple(form.voices),
+        SURROUNDINGS.difference(form.lacks),
         arcs,
         QuickStart(wizards, friends, foes, tuple(g.text for g in goals), tuple(form.prefixes)),
         tuple(form.names),

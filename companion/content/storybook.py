@@ -8,8 +8,9 @@ from companion.base import paths
 from companion.base.errors import UserError
 from companion.content.location_files import Location
 from companion.content.pack_files import PackFolder
-from companion.content.storylet_files import STORY_TABLES, read_table
+from companion.content.storylet_files import STORY_TABLES, facts_used, read_table
 from companion.rules.cards import suit
+from companion.rules.consequence import Prompt
 from companion.rules.storylet import ArcPlan, Goal, Storylet
 from companion.rules.wizard import role
 
@@ -57,9 +58,8 @@ class LoadedStorybook:
             yield from self._borrowed(table)
 
     def _borrowed(self, table: str) -> Iterator[Storylet]:
-        """Classic prompts in the location's voice that assume nothing, and a player's new ones."""
-        voices = set(self.location.voices if self.location else ())
-        if not (voices or self._own_pack):
+        """Classic prompts that suit the location, and a player's new ones."""
+        if not (self._own_pack or (self.location and self.location.voices)):
             return
         try:
             ours = PackFolder.open().read(table)[0]
@@ -70,11 +70,13 @@ class LoadedStorybook:
         for card, prompts in laid.items():
             when = {"quest": "middle", "consort": card and role(suit(card))}.get(table, "")
             for prompt in prompts:
-                if prompt.id not in known or (voices & set(prompt.voices) and not prompt.assumes):
-                    needs = tuple(
-                        side for side in ("friend", "foe") if f"{{{{ {side}" in prompt.text
-                    )
-                    uses = frozenset(
-                        fact for fact in ("goal", "spell") if f"{{{{ {fact}" in prompt.text
-                    )
+                if prompt.id not in known or self._suits(prompt):
+                    uses = facts_used(prompt)
+                    needs = tuple(side for side in ("friend", "foe") if side in uses)
                     yield Storylet(prompt, when, card, needs=needs, uses=uses)
+
+    def _suits(self, prompt: Prompt) -> bool:
+        location = self.location
+        if location is None or set(location.voices).isdisjoint(prompt.voices):
+            return False
+        return location.grants.issuperset(prompt.assumes)

@@ -11,6 +11,7 @@ from companion.base.toml import read_toml, suggest
 from companion.content.pack_files import ConsequenceForm, Listed, PromptForm, Word, faulty, file_in
 from companion.content.templating import TEXT_LIMIT
 from companion.rules.cards import SUIT_NAMES
+from companion.rules.consequence import Prompt
 from companion.rules.state import Ending
 from companion.rules.story.lore import QUESTIONS
 from companion.rules.story.pacing import OPENING
@@ -103,9 +104,6 @@ class _StoryletForm(PromptForm):
         """Its id, its arc and what it follows get the prefix, so that no two folders clash."""
         self.id = prefix + self.id
         prompt = self.prompt()
-        texts = [self.text, self.ask]
-        texts += [text for c in prompt.consequences for text in (c.label, c.then, c.closes)]
-        code = re.sub(r"'[^']*'|\.\w+", "", " ".join(_TAG.findall(" ".join(texts))))
         return Storylet(
             prompt,
             self.when.lower(),
@@ -120,9 +118,17 @@ class _StoryletForm(PromptForm):
             unless=tuple(self.unless),
             gives=self.gives,
             ask=self.ask,
-            uses=frozenset(re.findall(r"\w+", code)),
+            uses=facts_used(prompt, self.ask),
             own=own,
         )
+
+
+def facts_used(prompt: Prompt, ask: str = "") -> frozenset[str]:
+    """The names in a prompt's templates, its choices among them."""
+    texts = [prompt.text, ask]
+    texts += [text for c in prompt.consequences for text in (c.label, c.then, c.closes)]
+    code = re.sub(r"'[^']*'|\.\w+", "", " ".join(_TAG.findall(" ".join(texts))))
+    return frozenset(re.findall(r"\w+", code))
 
 
 def read_table(
