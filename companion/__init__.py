@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from companion.journal.entries import Entry
     from companion.journal.log import Fork
     from companion.rules.protocol import Decision, Event, Option, Refusal
+    from companion.rules.story.lore import LoreChange
 
 __version__ = "1.0.0"
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "GamePlan",
     "InterludePlan",
     "Library",
+    "LoreChange",
     "NoGame",
     "Option",
     "Refusal",
@@ -51,6 +53,7 @@ _HOMES = {
     "journal.log": ("Fork",),
     "journal.entries": ("Entry",),
     "rules.protocol": ("Decision", "Event", "Option", "Refusal"),
+    "rules.story.lore": ("LoreChange",),
     "base.errors": ("CompanionError", "UserError"),
 }
 

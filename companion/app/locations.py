@@ -9,6 +9,7 @@ from companion.base.errors import UserError
 from companion.content import location_files, story_check
 from companion.content.location_files import CLASSIC, Location
 from companion.content.pack_files import PackFaults
+from companion.glyph import location_emblems
 from companion.journal.folder import Folder
 
 
@@ -21,6 +22,12 @@ class LocationSummary:
     threat: str
     themes: tuple[str, ...]  # that it leans on
     book: str  # the id of the book that it suggests
+    acts: tuple[str, ...]
+    device: str
+
+    def emblem(self, *, paper: bool = True) -> str:
+        """As SVG."""
+        return location_emblems.draw(self.device, self.name, self.acts, paper=paper)
 
 
 def summary(location: Location) -> LocationSummary:
@@ -33,6 +40,8 @@ def summary(location: Location) -> LocationSummary:
         location.threat,
         location.themes,
         location.book,
+        location.acts,
+        location.emblem,
     )
 
 

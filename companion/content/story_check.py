@@ -15,6 +15,7 @@ from companion.content.pack_files import PackFaults, file_in
 from companion.content.storybook import SHARED
 from companion.content.storylet_files import STORY_TABLES, read_table
 from companion.content.templating import STORY_FACTS, unfit
+from companion.glyph.location_emblems import DEVICES
 from companion.rules.pack import Facts
 from companion.rules.story.lore import PARTS
 from companion.rules.story_state import LORE_KINDS
@@ -51,9 +52,10 @@ def check_location(folder: Path) -> list[str]:
         return error.found if isinstance(error, PackFaults) else [error.message]
     tables, found = _read(folder, location)
     books = [book.id for book in catalogue.bundled()]
-    if location.book and location.book not in books:
-        where = file_in(folder, location_files.MANIFEST)
-        found.append(f"{where}: `book` is not one of ours. {suggest(location.book, books)}")
+    where = file_in(folder, location_files.MANIFEST)
+    for key, given, ours in (("book", location.book, books), ("emblem", location.emblem, DEVICES)):
+        if given and given not in ours:
+            found.append(f"{where}: `{key}` is not one of ours. {suggest(given, ours)}")
     return found + list(_missing_beats(folder, tables, location.arcs, location))
 
 

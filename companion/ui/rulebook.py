@@ -4,7 +4,7 @@ import sys
 
 from companion.base import paths
 
-PAGES = {"grimoire": "rules.md", "interludes": "interludes.md"}
+PAGES = {"grimoire": "rules.md", "story": "story.md", "interludes": "interludes.md"}
 
 
 def text(topic: str = "grimoire") -> str:

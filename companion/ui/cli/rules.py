@@ -10,6 +10,7 @@ from companion.ui import rulebook
 
 class Topic(StrEnum):
     grimoire = "grimoire"
+    story = "story"
     interludes = "interludes"
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from companion.app.game_finder import NoGame
-from companion.base.files import decode
+from companion.base.encoding import decode
 from companion.rules.story.oracle import ODDS
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night

@@ -174,6 +174,8 @@ class _PlayLoop:
         view = self.session.view
         at_cards = isinstance(view, View) and not view.interlude
         rulebook.show("grimoire" if at_cards else "interludes")
+        if isinstance(view, View) and view.location and at_cards:
+            rulebook.show("story")
 
     def _help(self) -> None:
         for name, (does, _) in self.commands.items():

@@ -33,9 +33,15 @@ _KEYS = {
         ("^Z  ^Y", "Undo and redo your typing"),
         ("%%…%%", "Private: never quoted, exported or sent anywhere"),
         ("==…==", "A sentence that should come back in a later prompt"),
+        ("[[…]]", "A name for the game to remember as lore"),
     ),
 }
-_TABS = {"help": "Help", "grimoire": "The rules", "interludes": "Brunch and duels"}
+_TABS = {
+    "help": "Help",
+    "grimoire": "The rules",
+    "interludes": "Brunch and duels",
+    "story": "The story",
+}
 
 
 class HelpView(TextView):
@@ -67,7 +73,7 @@ class HelpView(TextView):
     def keys(self) -> list[Key]:
         return [
             *super().keys(),
-            Key("←→", "Help, rules, interludes", None),
+            Key("←→", "Other pages", None),
             Key("? q", "", self.host.back),
         ]
 
@@ -75,7 +81,7 @@ class HelpView(TextView):
         tabs = list(_TABS)
         if key in ("left", "right", "tab"):
             self._tab = tabs[(tabs.index(self._tab) + (-1 if key == "left" else 1)) % len(tabs)]
-        elif key in ("1", "2", "3"):
+        elif key in ("1", "2", "3", "4"):
             self._tab = tabs[int(key) - 1]
         else:
             return super().press(key)

@@ -1,0 +1,59 @@
+"""Games played one after another are dealt new prompts, of more than one form."""
+
+from dataclasses import replace
+from statistics import mean
+from xml.etree import ElementTree
+
+import pytest
+
+from companion import Library
+from companion.content import location_files
+from companion.content.pack_loader import LoadedPack
+from companion.content.rulesets import load_ruleset
+from companion.rules import grimoire
+from companion.rules.state import State
+from companion.rules.story.setup import located
+from companion.rules.wizard_sheet import roll_sheet
+from tests.story.telling import BUNDLED, moves
+
+SEEDS = range(6)
+
+
+def dealt(where, seed, goal=0, familiar=()):
+    """The text of each prompt of a game of defaults, as written on, beside its id."""
+    location = location_files.read(location_files.find(where))
+    pack = LoadedPack(setting=location.setting, familiar=familiar)
+    sheet = roll_sheet(pack.quick_start, seed)
+    wizard = replace(sheet.wizard, goal=location.goals[goal].text)
+    state = State(load_ruleset("standard"), wizard, sheet.slots, seed)
+    state, prompts = grimoire.begin(located(state, location.setting), pack)[0], []
+    for decision, _, after in moves(state, pack):
+        if decision.id == "entry":
+            prompts.append((state.asking.id, decision.prompt))
+        state = after
+    return prompts
+
+
+def repeated(prompts, earlier):
+    return mean(id in earlier for id, _ in prompts)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("where", BUNDLED)
+def test_a_second_game_with_another_goal_repeats_at_most_a_third(where):
+    shares, prompts = [], []
+    for seed in SEEDS:
+        first = dealt(where, seed, seed % 3)
+        seen = dict(first)
+        shares.append(repeated(dealt(where, seed + 100, (seed + 1) % 3, seen), seen))
+        prompts += first
+    assert mean(shares) <= 1 / 3
+    assert mean(id.startswith(f"{where}:") for id, _ in prompts) >= 0.5
+    assert mean(not text.endswith("?") for _, text in prompts) >= 0.3
+
+
+def test_each_location_has_an_emblem_of_its_own(journals):
+    locations = Library(journals).locations()
+    assert len({each.device for each in locations} - {""}) == len(BUNDLED)
+    for each in locations:
+        assert ElementTree.fromstring(each.emblem())[0].text == f"The emblem of {each.name}"
