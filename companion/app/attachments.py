@@ -37,3 +37,9 @@ def store_picture(picture: Attachment, folder: Path) -> str:
             f"The picture cannot be copied into {folder} ({error.strerror}). Check its permissions."
         ) from error
     return kept
+
+
+def with_picture(prose: str, picture: Attachment, folder: Path) -> str:
+    """Keep a picture, and give the prose with a paragraph that shows it and room to write on."""
+    shown = f"![]({store_picture(picture, folder)})"
+    return f"{prose.rstrip()}\n\n{shown}\n\n".lstrip("\n")

@@ -8,8 +8,10 @@ from companion.base.errors import UserError
 from companion.content import pack_check, pack_store
 from companion.content.location_files import MANIFEST, bundled_folder
 from companion.content.pack_files import FILES, PackFolder
+from companion.content.pack_loader import LoadedPack
 from companion.content.rulesets import BUNDLED, load_ruleset
 from companion.content.storylet_files import STORY_TABLES
+from companion.rules.interlude_stock import Variant
 from companion.rules.ruleset import Ruleset
 
 
@@ -34,7 +36,10 @@ class PackReport:
 class PackShelf:
     def all(self) -> list[PackSummary]:
         """Ours, and then those that the player has added."""
-        return [_summary(None), *map(_summary, pack_store.kept())]
+        return [_summary(None), *self.added()]
+
+    def added(self) -> list[PackSummary]:
+        return [_summary(folder) for folder in pack_store.kept()]
 
     def find(self, name_or_folder: Path) -> Path:
         """The folder of a pack that is about to be played. A faulty one is refused."""
@@ -63,6 +68,10 @@ class PackShelf:
         found = pack_check.check(path)
         prompts = 0 if found else pack_check.count_prompts(PackFolder.open(path))
         return PackReport(path, prompts, found)
+
+    def variants(self) -> list[Variant]:
+        """Those of our own duel."""
+        return list(LoadedPack().stock.variants.values())
 
     def rulesets(self) -> list[Ruleset]:
         return [load_ruleset(name) for name in BUNDLED]

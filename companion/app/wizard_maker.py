@@ -1,6 +1,6 @@
 """Make a new wizard: roll one, edit its lines, and roll again without losing the edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from companion.rules.protocol import Refusal
@@ -34,3 +34,18 @@ class WizardMaker:
                     sheet = sheet.edited(key, text)
                 self.sheet = sheet
                 return
+
+
+def filled(sheet: Sheet, typed: Mapping[str, str]) -> tuple[Sheet, dict[str, str]]:
+    """A sheet with many of its lines changed at once, and why any of them was refused."""
+    wanted = {line.key: typed.get(line.key, line.text) for line in sheet.details()}
+    for key in wanted:
+        if key.endswith(".value"):  # so that two suits may swap theirs
+            sheet = sheet.edited(key, key)
+    refused = {}
+    for key, text in wanted.items():
+        try:
+            sheet = sheet.edited(key, text)
+        except Refusal as refusal:
+            refused[key] = str(refusal)
+    return sheet, refused

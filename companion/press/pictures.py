@@ -33,7 +33,7 @@ class PictureStore:
     def read(self, address: str, beside: Path | None = None) -> bytes:
         """A sound picture of a kind in MEDIA, looked for as Obsidian does. Raises Unusable."""
         try:
-            path = self._find(address, beside)
+            path = self.find(address, beside)
             if path not in self._read:
                 if path.stat().st_size > LIMIT:
                     raise UnusablePicture(f"is over {LIMIT // 10**6} MB. Save a smaller copy")
@@ -42,7 +42,7 @@ class PictureStore:
             raise UnusablePicture("cannot be read. Check its name and permissions") from error
         return self._read[path]
 
-    def _find(self, address: str, beside: Path | None) -> Path:
+    def find(self, address: str, beside: Path | None) -> Path:
         outside = False
         for spelling in dict.fromkeys((address, unquote(address))):
             name = spelling.replace("\\", "/")

@@ -17,6 +17,7 @@ from companion.ui.cli import options
 # In the order of the help. Each module has a `typer.Typer` called `commands`.
 COMMANDS = {
     "play": "play",
+    "web": "web",
     "new": "new_game",
     **dict.fromkeys(("status", "games"), "status"),
     "locations": "locations",

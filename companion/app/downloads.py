@@ -1,0 +1,62 @@
+"""Make the files that a player takes away: the book as one file, and all the journals as a zip."""
+
+import os
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from companion.app.export import ExportOptions
+from companion.app.library import Library
+from companion.base.errors import UserError
+from companion.base.progress import Progress
+
+
+@dataclass(frozen=True)
+class Download:
+    path: Path
+    warnings: tuple[str, ...] = ()
+
+
+def book(journals: Path, game: str, format: str, options: ExportOptions, into: Path) -> Download:
+    """The book in an empty folder. One that has pictures beside it is zipped with them."""
+    made = Library(journals).open(game).export(format, into, options=options)
+    if len(files := list(_files(into))) == 1:
+        return Download(made.path, made.warnings)
+    return Download(_zipped(files, into, made.path.with_suffix(".zip")), made.warnings)
+
+
+def whole_journal(journals: Path, into: Path, progress: Progress | None = None) -> Download:
+    """Every page, log, glyph and picture. Unpacked anywhere, it is a journals folder again."""
+    files = list(_files(journals))
+
+    def counted() -> Iterator[Path]:
+        for at, file in enumerate(files):
+            if progress and not at % 100:
+                progress("Gathering the pages", at / len(files))
+            yield file
+
+    path = into / f"grimoire-journals-{date.today()}.zip"
+    return Download(_zipped(counted(), journals, path, "journals/"))
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """All but hidden files, and links, which could lead anywhere."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (path for path in paths if path.is_file() and not path.is_symlink())
+
+
+def _zipped(files: Iterable[Path], root: Path, path: Path, inside: str = "") -> Path:
+    try:
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for file in files:
+                archive.write(file, inside + file.relative_to(root).as_posix())
+    except OSError as error:
+        raise UserError(
+            f"The zip cannot be made ({error.strerror}: {error.filename}). "
+            "Check that file, and that the disk has room."
+        ) from error
+    return path

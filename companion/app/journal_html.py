@@ -1,0 +1,97 @@
+"""Set the journal as HTML for its writer to read, with the same Markdown code as the book."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+
+from markupsafe import Markup
+
+from companion.base.image_types import MEDIA, kind_of
+from companion.base.prose import PRIVATE
+from companion.journal.entries import Entry
+from companion.press import fonts, pictures, prose_tree
+from companion.press.html_book import suited, xhtml
+from companion.press.prose_tree import Node, Nodes
+from companion.press.typography import curled, day, ordinal
+
+__all__ = ["Night", "curled", "day", "nights", "picture", "prose_html", "suit_font", "suited"]
+
+# These stand for the ends of private text while the Markdown is read.
+_OPENS, _CLOSES = "\U0010fff0", "\U0010fff1"
+_ENDS = re.compile(f"([{_OPENS}{_CLOSES}])")
+_BLOCKS = re.compile(r"<(p|ul|ol|blockquote|h\d)\b")
+
+
+@dataclass(frozen=True)
+class Night:
+    date: date
+    title: str
+    entries: tuple[Entry, ...]
+
+
+def nights(entries: Sequence[Entry]) -> list[Night]:
+    """The entries by night, oldest first."""
+    dated: dict[date, list[Entry]] = {}
+    for entry in entries:
+        dated.setdefault(entry.night, []).append(entry)
+    return [
+        Night(night, f"The {ordinal(number)} Night", tuple(dated[night]))
+        for number, night in enumerate(sorted(dated), 1)
+    ]
+
+
+def prose_html(text: str, source: Callable[[str], str], *, private: bool = False) -> Markup:
+    """`source` gives the address of a picture. Unless it is shown, private text leaves a mark."""
+    html = str(xhtml(_tree(text, private), lambda address: Markup.escape(source(address))))
+    html = html.replace("<private></private>", '<span class="veiled">private</span>')
+    html = html.replace("<private>", '<span class="private">').replace("</private>", "</span>")
+    return Markup(_BLOCKS.sub(r'<\1 dir="auto"', re.sub(_ENDS, "", html)))
+
+
+@lru_cache(maxsize=256)
+def _tree(text: str, private: bool) -> Nodes:
+    def marked(span: re.Match[str]) -> str:
+        return _OPENS + span[0][2:].removesuffix("%%") * private + _CLOSES
+
+    hidden, before = False, " "
+
+    def set_nodes(nodes: Nodes) -> Nodes:
+        nonlocal hidden, before
+        done: list[Node | str] = []
+        for node in nodes:
+            if isinstance(node, Node):
+                before = " " if node.kind in ("p", "h", "br", "th", "td") else before
+                if node.kind == "image" and (web := prose_tree.web_address(node.arg)):
+                    node = Node("link", node.children or ("A picture on the web",), web)
+                done.append(node._replace(children=set_nodes(node.children)))
+                continue
+            for part in filter(None, _ENDS.split(node)):
+                if part in (_OPENS, _CLOSES):
+                    hidden = part == _OPENS
+                    done += [Node("private")] * (hidden and not private)
+                else:
+                    words, before = curled(part, before), part[-1]
+                    done.append(Node("private", (words,)) if hidden else words)
+        return tuple(done)
+
+    return set_nodes(prose_tree.parse(PRIVATE.sub(marked, _ENDS.sub("", text))))
+
+
+def picture(journals: Path, address: str, page: Path | None = None) -> tuple[bytes, str] | None:
+    """The bytes and media type of a picture that an entry shows, if it lies in the journals."""
+    try:
+        path = pictures.PictureStore(journals).find(address, page and page.resolve().parent)
+        data = path.read_bytes() if path.stat().st_size <= pictures.LIMIT else b""
+    except (pictures.UnusablePicture, OSError, ValueError, RuntimeError):
+        return None
+    if kind := kind_of(data):
+        return data, MEDIA[kind]
+    return (data, "image/svg+xml") if path.suffix.lower() == ".svg" and b"<svg" in data else None
+
+
+def suit_font() -> bytes:
+    """The four suits as a TrueType font."""
+    return fonts.pips()

@@ -1,0 +1,100 @@
+"""`grimoire web`: play in a browser, on this computer or on a phone."""
+
+import sys
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.base import paths
+from companion.ui import terminal
+from companion.ui.cli import options
+from companion.ui.cli.options import Game, Journals, Night
+from companion.ui.json.output import print_json
+from companion.ui.terminal import say
+
+if TYPE_CHECKING:
+    from companion.ui.web.server import Running
+
+_READABLE = (
+    "This is not encrypted: others on the same Wi-Fi could read what you write as it passes. "
+    "Use a network that you trust, or give --cert and --key."
+)
+
+
+def web(
+    phone: Annotated[
+        bool, typer.Option("--phone", help="Also serve the local network, and show a QR code.")
+    ] = False,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open one.")] = False,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 for any.")
+    ] = None,
+    cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A certificate, to encrypt --phone.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key.")] = None,
+    url: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The outside address of a tunnel or proxy.")
+    ] = "",
+    night: Night = None,
+    journals: Journals = None,
+    game: Game = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the address as JSON.")] = False,
+) -> None:
+    """Play in a browser, or on a phone."""
+    from companion.ui.web.server import ServerOptions, serve
+
+    library = options.open_library(journals, night)
+    named = game or options.leading.game
+    cert, key = (paths.expanded(file) if file else None for file in (cert, key))
+
+    def ready(running: "Running") -> None:
+        pairing = ""
+        if phone or url:
+            pairing = f"{running.addresses.for_devices[0]}/pair?code={running.access.new_code()}"
+        if as_json:
+            print_json({"url": running.url} | ({"pair": pairing} if pairing else {}))
+            if pairing and running.addresses.readable:
+                terminal.complain(_READABLE)
+        else:
+            _announce(running, pairing)
+        sys.stdout.flush()
+        if not no_browser:
+            _open_browser(running)
+
+    chosen = ServerOptions(port, phone, cert, key, url, library.find(named) if named else "")
+    serve(library, chosen, ready)
+
+
+def _announce(running: "Running", pairing: str) -> None:
+    say(f"Your grimoire is {'already ' * running.already}open at:", "title")
+    print(f"\n  {running.url}\n")
+    if pairing:
+        address, _, code = pairing.partition("?code=")
+        if terminal.has_unicode():
+            import segno
+
+            say("Point your phone's camera at this:")
+            segno.make(pairing, micro=False).terminal(compact=True, border=2)
+        say(f"On the phone, you can also open {address} and type {code}.")
+        say("The code pairs one device, within ten minutes. Run this again for another.")
+        if running.addresses.readable:
+            say(_READABLE, "warning")
+        say()
+    if not running.already:
+        say("Leave this running while you play. Ctrl-C stops it.")
+
+
+def _open_browser(running: "Running") -> None:
+    """A browser may not return until it is closed, so a server does not wait for it."""
+    import webbrowser
+
+    opening = threading.Thread(target=webbrowser.open, args=(running.url,), daemon=True)
+    opening.start()
+    opening.join(5 * running.already)
+
+
+commands = typer.Typer()
+commands.command(rich_help_panel="Playing")(web)

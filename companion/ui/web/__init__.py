@@ -1,0 +1,1 @@
+"""Play in a browser: pages and forms over `Library` and `Session`."""

@@ -1,0 +1,32 @@
+"""Put the pages together as one ASGI application, behind the guard."""
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp
+
+from companion.ui import crash_report
+from companion.ui.web import rendering
+from companion.ui.web.guard import Guard
+from companion.ui.web.pages import ROUTES
+from companion.ui.web.site import Site
+
+_NO_PAGE = "There is no such page. It may have been left behind when the companion last stopped."
+
+
+def application(site: Site) -> ASGIApp:
+    app = Starlette(routes=ROUTES, exception_handlers={HTTPException: _refused, Exception: _broken})
+    app.router.redirect_slashes = False
+    app.state.site = site
+    return Guard(app, site)
+
+
+def _refused(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    said = _NO_PAGE if error.status_code in (404, 405) else error.detail
+    return rendering.bare_page(request, "trouble.html", error.status_code, trouble=said)
+
+
+def _broken(request: Request, error: Exception) -> Response:
+    return rendering.bare_page(request, "trouble.html", 500, trouble=crash_report.report(error))

@@ -1,0 +1,57 @@
+"""What every page with an editor shares: its draft, and a picture that is sent with the text."""
+
+import re
+from dataclasses import dataclass
+
+from companion.app.attachments import PICTURE_LIMIT, Attachment, with_picture
+from companion.app.editor_drafts import EditorDrafts, digest
+from companion.base.errors import UserError
+from companion.ui.web.visit import Visit
+
+_PICTURES = re.compile(r"!\[[^\]\n]*\]\((pictures/[^)\s]+)\)")
+
+
+@dataclass(frozen=True)
+class EditorText:
+    place: str  # where the text belongs, as `EditorDrafts` names it
+    text: str
+    saved: bool  # it is a draft on the disk
+
+    @property
+    def replaces(self) -> str:
+        return digest(self.text) if self.saved else ""
+
+    @property
+    def pictures(self) -> list[str]:
+        return _PICTURES.findall(self.text)
+
+
+def editor_at(visit: Visit, place: str, start: str = "") -> EditorText:
+    """The text that was just sent; or else the place's draft; or else the text to `start` from."""
+    draft = EditorDrafts(visit.session).text(place)
+    if visit.form["place"] == place and digest(visit.form["text"]) != digest(draft):
+        return EditorText(place, visit.form["text"], saved=False)
+    return EditorText(place, draft or start, saved=bool(draft))
+
+
+def keep_sent(visit: Visit, text: str | None = None) -> None:
+    """Put the text of a form on the disk as a draft, if the form has an editor."""
+    form = visit.form
+    if form["place"]:
+        text = form["text"] if text is None else text
+        EditorDrafts(visit.session).keep(form["place"], text, form["replaces"])
+
+
+def sent_picture(visit: Visit) -> Attachment | None:
+    if visit.form.too_big:
+        raise UserError(f"That picture is over {PICTURE_LIMIT // 10**6} MB. Choose a smaller one.")
+    return visit.form.files[0] if visit.form.files else None
+
+
+def sent_text(visit: Visit) -> str:
+    """The text of the form's editor, with any picture that came with it."""
+    picture = sent_picture(visit)
+    if picture is None and visit.form["do"] == "picture":
+        raise UserError("No picture came. Choose one, and then add it.")
+    text = visit.form["text"]
+    return with_picture(text, picture, visit.library.path) if picture else text

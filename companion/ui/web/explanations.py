@@ -1,0 +1,43 @@
+"""Say in a line what a thing is, when a first game first meets it."""
+
+from companion.app.last_move import LastMove
+from companion.rules.protocol import Decision
+
+# By decision: what is said the first time, the second time, and so on.
+_OF_DECISIONS = {
+    "action": (
+        "A spell is a face card. Feed it number cards until they add up to exactly its total. "
+        "Research is a good way to begin.",
+        "Each turn is one action, and most give you something to write about. "
+        "Finish three spells of one suit to reach your goal.",
+        "Everything is saved as you go. Close the page whenever you like.",
+    ),
+    "research.place": ("Going over a spell’s total breaks it. Refusing a card corrupts you.",),
+    "words": ("A spell’s first card gives its words. Later, you decide what they do.",),
+    "entry": (
+        "Answer as your wizard. One sentence is enough, and there is no wrong one.",
+        "Mark a sentence ==like this== and it will come back to you. "
+        "Text %%like this%% is private, and never printed.",
+    ),
+    "consequence": ("Choose what it costs you first. Then you write how it went.",),
+    "quest.spell": ("A Quest finds a card for a spell, and asks a prompt for each card in it.",),
+    "glyph.ornament": ("From its third card on, a spell’s glyph takes an ornament each time.",),
+    "spell.words": ("The last card’s suit gives the lens: one of your four values.",),
+    "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
+    "bluff.move": (
+        "A boast claims that so many of all the dice on the table show that victim. "
+        "Raise it, or challenge it. Whoever is wrong loses a die.",
+    ),
+    "duel.school": ("Beating the other’s school earns an extra die. Three injuries lose.",),
+}
+_OF_EVENTS = {
+    "omen": "Jokers are omens. The last omen ends the game, whether you are ready or not.",
+    "wounds": "Wounds end the game at their limit. Heal takes one away.",
+    "corruption": "Corruption ends the game at its limit, and is hard to be rid of.",
+}
+
+
+def explanation(decision: Decision, last: LastMove) -> str:
+    lines, times = _OF_DECISIONS.get(decision.id, ()), last.answered[decision.id]
+    firsts = (e.type for e in last.events if e.type in _OF_EVENTS and e.data.get("total") == 1)
+    return next((_OF_EVENTS[type] for type in firsts), "".join(lines[times : times + 1]))

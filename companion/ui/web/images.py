@@ -1,0 +1,109 @@
+"""Give pages the addresses of glyphs, seals and the player's pictures, and set prose with them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from markupsafe import Markup
+
+from companion.app import journal_html
+from companion.base.prose import public
+from companion.glyph import seal, svg
+from companion.glyph.geometry import figure
+from companion.rules.spell import PICTURE, Spell
+from companion.ui.web.site import Image, Site
+
+SVG = "image/svg+xml"
+_CANDLELIT = "".join(
+    f'[{paint}="{day}"]{{{paint}:{night}}}'
+    for day, night in ((svg.INK, "#e9dabd"), (svg.RUBRIC, "#ec8e6e"))
+    for paint in ("stroke", "fill")
+)
+_INKS = {"day": "", "night": _CANDLELIT, "": f"@media(prefers-color-scheme:dark){{{_CANDLELIT}}}"}
+# Short strokes are done early and the long circles last, as a pen would have it.
+_DRAWING = (
+    ".new path[stroke]:not([stroke-dasharray]){animation:draw 1.3s cubic-bezier(.6,0,.9,.6) both}"
+    ".new g[fill^='#'],.new [stroke-dasharray],.new text{animation:appear .7s .6s both}"
+    "@keyframes draw{0%{stroke-dasharray:0 4000;opacity:0}"
+    "15%{opacity:1}99%{stroke-dasharray:3600 4000}}"
+    "@keyframes appear{0%{opacity:0}}"
+)
+
+
+class Images:
+    def __init__(self, site: Site, theme: str) -> None:
+        self._site, self._theme = site, theme
+
+    def glyph(self, spell: Spell) -> str:
+        return self._address(spell, self._glyph(spell, None))
+
+    def growing(self, spell: Spell, before: Spell | None) -> str:
+        """A glyph that draws the strokes which it did not have `before`; with none, all of them."""
+        return self._address((spell, before), self._glyph(spell, before or spell))
+
+    def seal(self, name: str, values: Mapping[str, str]) -> str:
+        name, lenses = public(name).strip(), tuple((s, public(v)) for s, v in values.items())
+        return self._address((name, lenses), lambda theme: _inked(_seal(name, lenses), theme))
+
+    def prose(self, text: str, page: Path | None = None, private: bool = False) -> Markup:
+        return journal_html.prose_html(text, lambda at: self.picture(at, page), private=private)
+
+    def picture(self, address: str, page: Path | None = None) -> str:
+        def read(theme: str) -> tuple[bytes, str] | None:
+            found = journal_html.picture(self._site.library.path, address, page)
+            if found and found[1] == SVG and "glyphs/" in address:
+                bare = re.sub(
+                    f'<circle r="\\d+" fill="{svg.PAPER}"/>', "", found[0].decode("latin-1")
+                )
+                return _inked(bare, theme, encoding="latin-1")
+            return found
+
+        return self._address((address, page), read)
+
+    def _address(self, what: object, make: Image) -> str:
+        return self._site.image((what, self._theme), make)
+
+    def _glyph(self, spell: Spell, before: Spell | None) -> Image:
+        def draw(theme: str) -> tuple[bytes, str]:
+            centre = None
+            if spell.centre == PICTURE and spell.picture:
+                centre = journal_html.picture(self._site.library.path, spell.picture)
+            drawn = svg.draw(spell, centre[0], paper=False) if centre else _glyph(spell, before)
+            return _inked(drawn, theme, _DRAWING * bool(before))
+
+        return draw
+
+
+def own_seal(theme: str) -> bytes:
+    """The seal of no wizard, for the pages that belong to no game."""
+    lenses = tuple(zip("HDCS", ("Cards", "Words", "Spells", "Ink"), strict=True))
+    return _inked(_seal("Grimoire", lenses), theme)[0]
+
+
+@lru_cache(maxsize=200)
+def _glyph(spell: Spell, before: Spell | None) -> str:
+    whole = svg.draw(spell, paper=False)
+    if before is None:
+        return whole
+    opening, title, strokes = whole.removesuffix("</svg>\n").partition("</title>")
+    if before == spell:
+        return f'{opening}{title}<g class="new">{strokes}</g></svg>'
+    old = set(figure(before).marks)
+    marks = figure(replace(spell, fate="open")).marks
+    kept, new = ([mark for mark in marks if (mark in old) == was] for was in (True, False))
+    words = svg.draw(replace(spell, cards=(), ornaments=(), scars=()), paper=False)
+    lettering = "".join(re.findall(r'<g fill="#\w+">.*?</g>|<text.*?</text>', words))
+    grown = f'{svg.elements(kept)}{lettering}<g class="new">{svg.elements(new)}</g>'
+    return f"{opening}{title}{grown}</svg>"
+
+
+@lru_cache(maxsize=50)
+def _seal(name: str, values: tuple[tuple[str, str], ...]) -> str:
+    return seal.draw(name or "?", dict(values), paper=False)
+
+
+def _inked(drawing: str, theme: str, more: str = "", encoding: str = "utf-8") -> tuple[bytes, str]:
+    styled = drawing.replace("</title>", f"</title><style>{_INKS[theme]}{more}</style>", 1)
+    return styled.encode(encoding), SVG

@@ -1,0 +1,25 @@
+"""The pages. To add some, write a module with its `routes`, and name it here."""
+
+from companion.ui.web.pages import (
+    contents,
+    devices,
+    export,
+    files,
+    games,
+    generator,
+    jobs,
+    journal,
+    muse,
+    play,
+    repair,
+    settings,
+    shelf,
+    table,
+    writing,
+)
+
+_MODULES = (
+    *(play, writing, files, table, journal, muse, export, games),
+    *(contents, generator, shelf, settings, devices, repair, jobs),
+)
+ROUTES = [route for module in _MODULES for route in module.routes.all]

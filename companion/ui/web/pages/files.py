@@ -1,0 +1,48 @@
+"""Serve the styles, scripts and type, and the pictures that pages have named."""
+
+from collections.abc import Callable
+from functools import partial
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from companion.app.journal_html import suit_font
+from companion.glyph import typeface
+from companion.ui.web import images, rendering
+from companion.ui.web.visit import Routes, Visit
+
+routes = Routes()
+
+# Not left to the system, whose table may call a script plain text.
+_MEDIA = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "ttf": "font/ttf"}
+_FILES = {file.name: file for file in (*rendering.STATIC.iterdir(), *typeface.FOLDER.glob("*.ttf"))}
+_MADE: dict[str, Callable[[], bytes]] = {
+    "suits.ttf": suit_font,
+    **{
+        f"seal-{theme or 'auto'}.svg": partial(images.own_seal, theme) for theme in rendering.THEMES
+    },
+}
+# Opened by itself, a picture can neither run a script nor load anything.
+_INERT = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox"
+)
+
+
+@routes.get("/static/{version}/{name}")
+def static(visit: Visit) -> Response:
+    name = visit.part("name")
+    if name not in _MADE and name not in _FILES:
+        raise HTTPException(404)
+    data = _FILES[name].read_bytes() if name in _FILES else _MADE[name]()
+    kept = {"Cache-Control": "max-age=31536000, immutable"}
+    if name.endswith(".svg"):
+        kept["Content-Security-Policy"] = _INERT
+    return Response(data, media_type=_MEDIA.get(name.rpartition(".")[2]), headers=kept)
+
+
+@routes.get("/images/{name}")
+def image(visit: Visit) -> Response:
+    make = visit.site.image_named(visit.part("name"))
+    if not (found := make and make(rendering.theme_of(visit.request))):
+        raise HTTPException(404)
+    return Response(found[0], media_type=found[1], headers={"Content-Security-Policy": _INERT})

@@ -1,0 +1,148 @@
+"""Find the game to go on with, list the others, and begin a game, a brunch or a duel."""
+
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from companion.app.game_finder import NoGame
+from companion.app.plans import GamePlan, InterludePlan
+from companion.app.session import Session
+from companion.app.wizard_maker import filled
+from companion.base.errors import CompanionError, UserError
+from companion.rules.seats import STRENGTHS
+from companion.ui.web.pages.shelf import Offered
+from companion.ui.web.visit import REFUSED, Routes, Visit, game_url
+
+routes = Routes()
+
+_SUITS = ("hearts", "diamonds", "clubs", "spades")
+
+
+@routes.get("/")
+def home(visit: Visit) -> Response:
+    if visit.site.last_game[visit.visitor] in visit.library.game_ids():
+        return visit.go(visit.base)
+    try:
+        return visit.go(game_url(visit.library.find("")))
+    except NoGame:
+        return visit.go("/new", visit.library.elsewhere() if visit.own else "")
+
+
+@routes.get("/games")
+def games(visit: Visit) -> Response:
+    listed = visit.library.games()
+    unread = sorted(set(visit.library.game_ids()) - {game.id for game in listed})
+    return visit.page("games.html", games=listed, unread=unread, game_url=game_url)
+
+
+@routes.get("/new")
+def new_wizard(visit: Visit) -> Response:
+    rolled = _lines(visit, GamePlan())
+    return _wizard_page(visit, rolled, rolled | {"book": visit.query("book")}, {})
+
+
+@routes.post("/new")
+def begin(visit: Visit) -> Response:
+    """The form holds each line as it was rolled too, so rolling again spares what was typed."""
+    form = visit.form
+    rolled = {name[7:]: form[name] for name in form.values if name.startswith("rolled.")}
+    try:
+        plan = _plan(visit)
+        if form["do"] == "roll":
+            again = _lines(visit, GamePlan(pack=plan.pack))
+            new = {key: text for key, text in again.items() if form[key] in ("", rolled.get(key))}
+            return _wizard_page(visit, again, form.typed | new, {})
+        game = visit.library.new_game(plan, usual_book=False)
+        sheet, errors = filled(game.roll(), form.typed)
+        if errors:
+            return _wizard_page(visit, rolled, form.typed, dict(errors))
+        return _opened(visit, game.begin(sheet))
+    except CompanionError as error:
+        return _wizard_page(visit, rolled, form.typed, {"plan": error})
+
+
+@routes.get("/new/{kind}")
+def new_interlude(visit: Visit, **errors: object) -> Response:
+    if (kind := visit.part("kind")) not in ("bluff", "duel"):
+        raise HTTPException(404)
+    library = visit.library
+    return visit.page(
+        "new_interlude.html",
+        REFUSED if errors else 200,
+        errors=errors,
+        kind=kind,
+        ticked=visit.form.values,
+        strengths=STRENGTHS,
+        variants=library.packs.variants() if kind == "duel" else [],
+        packs=Offered(library).packs,
+    )
+
+
+@routes.post("/new/{kind}")
+def begin_interlude(visit: Visit) -> Response:
+    form, library = visit.form, visit.library
+    others = [line for line in form["others"].splitlines() if line.strip()]
+    rivals = [line for line in form["rivals"].splitlines() if line.strip()]
+    strength = next((each for each in STRENGTHS if each == form["strength"]), None)
+    try:
+        you = f"{form['name']}, {form['pronouns']}"
+        plan = InterludePlan([you, *others], rivals, strength, pack=_pack(visit))
+        if visit.part("kind") == "duel":
+            ours, theirs = form.all("variant"), form.all("foe_variant")
+            return _opened(visit, library.new_duel(plan, variants=ours, foe_variants=theirs))
+        count = max(visit.number("count", 0, 5, 2), len(rivals))
+        return _opened(visit, library.new_bluff(plan, rivals=count, short=form["length"] != "full"))
+    except CompanionError as error:
+        return new_interlude(visit, plan=error)
+
+
+def _opened(visit: Visit, session: Session) -> Response:
+    visit.site.opened(session)
+    return visit.go(game_url(session.id))
+
+
+def _lines(visit: Visit, plan: GamePlan) -> dict[str, str]:
+    sheet = visit.library.new_game(plan, usual_book=False).roll()
+    return {line.key: line.text for line in sheet.details()}
+
+
+def _wizard_page(
+    visit: Visit, rolled: dict[str, str], typed: dict[str, str], errors: dict[str, object]
+) -> Response:
+    library = visit.library
+    games = [game for game in library.games() if game.kind == "grimoire"]
+    usual = {"rules": library.settings.rules, "book": typed.get("book") or library.settings.book}
+    return visit.page(
+        "new_game.html",
+        REFUSED if errors else 200,
+        errors=errors,
+        rolled=rolled,
+        typed=typed if visit.form.values else typed | usual,
+        offered=Offered(library),
+        games=games,
+        suits=_SUITS,
+    )
+
+
+def _plan(visit: Visit) -> GamePlan:
+    """Only what the page offers is taken, so that no field can name a file."""
+    form, choices = visit.form, Offered(visit.library)
+    book, heir_of = form["book"], form["book"].removeprefix("heir:")
+    inherit = heir_of if heir_of != book and heir_of in visit.library.game_ids() else ""
+    return GamePlan(
+        rules=choices.checked("rules", form["rules"]),
+        book="" if inherit else choices.checked("book", book),
+        pack=_pack(visit),
+        paper=form["cards"] == "paper",
+        inherit=inherit,
+    )
+
+
+def _pack(visit: Visit) -> Path | None:
+    if not (id := visit.form["pack"]):
+        return None
+    for pack in Offered(visit.library).packs:
+        if pack.id == id:
+            return Path(pack.path)
+    raise UserError("That pack is no longer on the shelf. Choose another.")

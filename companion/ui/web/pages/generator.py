@@ -1,0 +1,36 @@
+"""Deal a whole spell, or draw words of power, with no game."""
+
+import secrets
+
+from starlette.responses import Response
+
+from companion.tools import spell_generator
+from companion.ui.web.pages.shelf import Offered
+from companion.ui.web.visit import Routes, Visit
+
+routes = Routes()
+
+_RUNS = 6
+
+
+@routes.get("/generator")
+def generator(visit: Visit) -> Response:
+    """The luck is in the address, so that Back and a bookmark give the same spell."""
+    offered, again = Offered(visit.library), secrets.randbits(40)
+    if not visit.query("seed"):
+        return visit.go(f"/generator?seed={again}")
+    book, seed = offered.checked("book", visit.query("book")), visit.number("seed", 0, 2**60, 0)
+    length, runs, spell = visit.number("length", 1, 10, 5), [], None
+    if visit.query("make") == "words":
+        runs = spell_generator.draw_words(book, length, _RUNS, seed)
+    else:
+        spell = spell_generator.generate_spells(book, 1, seed)[0].spell
+    return visit.page(
+        "generator.html",
+        offered=offered,
+        typed={"book": book, "length": str(length)},
+        again=again,
+        runs=runs,
+        spell=spell,
+        muse=visit.library.settings.muse,
+    )

@@ -1,0 +1,66 @@
+"""Watch slow work: how far it has got, and then its file, its sentence or its trouble."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response
+
+from companion.app.downloads import Download
+from companion.app.jobs import Job
+from companion.base.errors import CompanionError
+from companion.ui import crash_report
+from companion.ui.web.site import WatchedJob
+from companion.ui.web.visit import Routes, Visit
+
+routes = Routes()
+
+_PATIENCE = 15  # seconds for which a script's request waits for news
+
+
+@dataclass(frozen=True)
+class JobPage:
+    doing: str
+    back: str
+    then: Callable[[Visit, Job], Response] | None = None  # or else the result is a download
+
+
+def start(visit: Visit, work: Callable[[Job], Any], page: JobPage) -> Response:
+    return visit.go(f"/jobs/{visit.site.watch(Job(work), page)}")
+
+
+def watched(visit: Visit, kind: type) -> WatchedJob:
+    """The job that the path names. Given the version that a page shows, this waits for the next."""
+    found = visit.site.jobs.get(visit.part("job"))
+    if found is None or not isinstance(found.about, kind):
+        raise HTTPException(404)
+    if visit.query("after"):
+        found.job.wait(_PATIENCE, visit.number("after", 0, 10**9, 0))
+    return found
+
+
+def trouble_of(job: Job) -> object:
+    if job.error and not isinstance(job.error, CompanionError):
+        job.error = CompanionError(crash_report.report(job.error))
+    return job.error
+
+
+@routes.get("/jobs/{job}")
+def watch(visit: Visit) -> Response:
+    found = watched(visit, JobPage)
+    job, page = found.job, found.about
+    version, finished = job.version, job.finished
+    if finished and page.then:
+        return page.then(visit, job)  # type: ignore[no-any-return]
+    return visit.page(
+        "job.html", job=job, version=version, finished=finished, about=page, trouble=trouble_of(job)
+    )
+
+
+@routes.get("/jobs/{job}/file")
+def file(visit: Visit) -> Response:
+    made = watched(visit, JobPage).job.result
+    if not isinstance(made, Download):
+        raise HTTPException(404)
+    return FileResponse(made.path, filename=made.path.name)

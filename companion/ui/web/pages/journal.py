@@ -1,0 +1,67 @@
+"""Read the journal as a book, a night at a time; search it; and read the story so far."""
+
+from markupsafe import Markup
+from starlette.responses import Response
+
+from companion.app import journal_html, rewording
+from companion.app.search import Hit
+from companion.ui.web.pages.writing import entry_url
+from companion.ui.web.visit import Routes, Visit, game_url
+
+routes = Routes()
+
+_HITS = 50
+
+
+@routes.get("/g/{game}/journal")
+def journal(visit: Visit) -> Response:
+    session = visit.session
+    with session.lock:
+        nights, view, title = journal_html.nights(session.entries()), session.view, session.title
+    named = (
+        at
+        for at, night in enumerate(nights)
+        if night.date.isoformat() == visit.query("night")
+        or any(entry.id == visit.query("entry") for entry in night.entries)
+    )
+    return visit.page(
+        "journal.html",
+        nights=nights,
+        at=next(named, len(nights) - 1),
+        view=view if view.kind == "grimoire" else None,
+        title=title,
+        private=bool(visit.query("private")),
+        sought=visit.query("entry"),
+        can_reword=rewording.can_reword,
+    )
+
+
+@routes.get("/search")
+def search(visit: Visit) -> Response:
+    words = visit.query("q").strip()[:500]
+    hits = visit.library.search(words, limit=_HITS) if any(map(str.isalnum, words)) else []
+    wizards = {game.id: game.wizard for game in visit.library.games()} if hits else {}
+    found = [
+        {
+            "hit": hit,
+            "excerpt": _marked(hit),
+            "wizard": wizards.get(hit.game or "", "") if len(wizards) > 1 else "",
+            "url": entry_url(game_url(hit.game), hit.entry) if hit.game and hit.entry else "",
+        }
+        for hit in hits
+    ]
+    return visit.page("search.html", words=words, found=found, most=_HITS)
+
+
+@routes.get("/g/{game}/recap")
+def recap(visit: Visit) -> Response:
+    session = visit.session
+    return visit.page("recap.html", recap=session.recap(), view=session.table, entry_url=entry_url)
+
+
+def _marked(hit: Hit) -> Markup:
+    html, at = Markup(), 0
+    for start, end in hit.spans:
+        html += Markup("{}<mark>{}</mark>").format(hit.excerpt[at:start], hit.excerpt[start:end])
+        at = end
+    return html + hit.excerpt[at:]

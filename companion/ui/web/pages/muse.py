@@ -1,0 +1,147 @@
+"""Call the muse. Its panel is a page of its own, which a script lifts in beside the editor."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from companion.app import rewording
+from companion.app.attachments import PICTURE_LIMIT
+from companion.app.editor_drafts import FREE, at_entry, digest
+from companion.app.jobs import Job
+from companion.app.muse_mark import appended, marked
+from companion.base.errors import UserError
+from companion.ui.web import editor
+from companion.ui.web.pages import jobs
+from companion.ui.web.visit import Routes, Visit
+
+if TYPE_CHECKING:
+    from companion.app.muse import GamelessMuse, Muse
+
+routes = Routes()
+
+_MOMENT = 0.25  # seconds: a reply as quick as this is shown with no wait before it
+
+
+@dataclass(frozen=True)
+class MuseCall:
+    help: str  # ask, spell, recall or setup
+    muse: "Muse | GamelessMuse"
+    work: Callable[[Job], Any]  # it adds each question, idea or passage to the job
+    back: str
+    place: str = ""  # of the editor that called it
+    text: str = ""
+
+
+@routes.get("/g/{game}/muse")
+def parlour(visit: Visit) -> Response:
+    return visit.page("muse.html", call=None, on=visit.library.settings.muse)
+
+
+@routes.post("/g/{game}/muse", file_limit=PICTURE_LIMIT)
+def call(visit: Visit) -> Response:
+    session, form = visit.session, visit.form
+    editor.keep_sent(visit)
+    muse, place, text = session.muse, form["place"], form["text"]
+    prompt, back = _asked_at(visit, place)
+    help = form["help"] or "ask"
+
+    def work(job: Job) -> Any:
+        if help == "spell":
+            words, lens = muse.likeliest_spell()
+            if not words:
+                raise UserError("No spell has words of power yet. Add a card to one first.")
+            return muse.spell(words, lens, job.report, job.add)
+        if help == "recall":
+            found = muse.recall(form["query"] or prompt or text, job.report)
+            job.items += found.passages
+            return found
+        asked = muse.ask(prompt, text, job.report) if place else muse.ask_of_latest(job.report)
+        job.add(asked)
+        return asked
+
+    return _start(visit, MuseCall(help, muse, work, back, place, text))
+
+
+@routes.post("/muse")
+def call_with_no_game(visit: Visit) -> Response:
+    muse, form = visit.library.muse, visit.form
+
+    def ideas(job: Job) -> Any:
+        found = muse.spell(form["words"].split(), form["lens"], job.report)
+        job.items += found.ideas
+        return found
+
+    if form["help"] == "spell":
+        return _start(visit, MuseCall("spell", muse, ideas, "/generator"))
+    return _start(visit, MuseCall("setup", muse, lambda job: muse.set_up(job.report), "/settings"))
+
+
+@routes.get("/muse/{job}")
+def panel(visit: Visit) -> Response:
+    found = jobs.watched(visit, MuseCall)
+    job, called = found.job, found.about
+    version, finished = job.version, job.finished
+    return visit.page(
+        "muse.html",
+        call=called,
+        job=job,
+        version=version,
+        finished=finished,
+        consent=getattr(job.error, "consent", None),
+        trouble=jobs.trouble_of(job),
+        replaces=digest(called.text),
+        game=_game_of(called),
+    )
+
+
+@routes.post("/muse/{job}")
+def reply(visit: Visit) -> Response:
+    """Give or refuse consent, stop the muse, or ask the same again."""
+    found = jobs.watched(visit, MuseCall)
+    job, called, said = found.job, found.about, visit.form["reply"]
+    if said == "stop":
+        job.stop()
+        getattr(called.muse, "cancel", lambda: None)()
+        return visit.go(called.back)
+    if consent := getattr(job.error, "consent", None):
+        called.muse.decide(consent, said == "yes")
+    return _start(visit, called)
+
+
+@routes.post("/g/{game}/muse/{job}/take", file_limit=PICTURE_LIMIT)
+def take(visit: Visit) -> Response:
+    """Put a question or an idea in the draft, marked as the muse's."""
+    found = jobs.watched(visit, MuseCall)
+    for item in found.job.items[visit.number("take", 0, 99, 0) :][:1]:
+        if found.about.help == "spell":
+            words = visit.session.muse.take_idea(item.name, item.effect)
+        else:
+            words = marked(item.text)
+        editor.keep_sent(visit, appended(visit.form["text"], words))
+    return visit.go(found.about.back)
+
+
+def _start(visit: Visit, called: MuseCall) -> Response:
+    job = Job(called.work)
+    job.wait(_MOMENT)
+    return visit.go(f"/muse/{visit.site.watch(job, called)}")
+
+
+def _asked_at(visit: Visit, place: str) -> tuple[str, str]:
+    """The prompt that an editor answers, and its page."""
+    if place == FREE:
+        return "", f"{visit.base}/write"
+    if place.startswith(at_entry("")):
+        entry = rewording.entry_named(visit.session, place.removeprefix(at_entry("")))
+        return entry.prompt, f"{visit.base}/entries/{quote(entry.id)}"
+    decision = visit.session.decision
+    prompt = decision.prompt if decision and decision.prose else ""
+    return prompt, visit.base if place else f"{visit.base}/muse"
+
+
+def _game_of(called: MuseCall) -> str:
+    """The address of the game whose muse this is, if it is a game's."""
+    return "/".join(called.back.split("/")[:3]) if called.back.startswith("/g/") else ""

@@ -1,0 +1,185 @@
+"""The page on which a game is played: the pending decision, and the moves that answer it."""
+
+from dataclasses import dataclass, replace
+
+from starlette.responses import Response
+
+from companion.app.attachments import PICTURE_LIMIT
+from companion.app.editor_drafts import EditorDrafts, at_head
+from companion.app.last_move import LastMove, last_move
+from companion.app.session import Session
+from companion.app.snapshot import Snapshot
+from companion.base.errors import CompanionError, UserError
+from companion.rules.protocol import Decision, Refusal
+from companion.rules.spell import Spell
+from companion.rules.view import View
+from companion.ui.web import editor
+from companion.ui.web.explanations import explanation
+from companion.ui.web.visit import REFUSED, Routes, Visit
+
+routes = Routes()
+
+# The decisions that have a template of their own. Any other is shown by its kind.
+_TEMPLATES = {
+    "action": "action",
+    "words": "words",
+    "spell.words": "arrange",
+    "bluff.move": "boast",
+    "duel.school": "school",
+    "duel.schools": "schools",
+}
+_MOVED_ON = "The game had moved on since that page was shown, so that move was not made."
+
+
+@dataclass(frozen=True)
+class Growth:
+    """A glyph that the last move changed. With nothing `before`, it is drawn from the start."""
+
+    spell: Spell
+    before: Spell | None
+
+
+@routes.get("/g/{game}")
+def show(visit: Visit, **errors: object) -> Response:
+    game, session = visit.game, visit.session
+    with session.lock:
+        if game.notices is None:
+            game.notices = [*session.notices(), *session.reminders()]
+            visit.tell(*(n for n in game.notices if not _is_about_drafts(n, session)))
+        now, last = session.snapshot(), last_move(session)
+        decision, view = now.decision, now.view
+        table = view if isinstance(view, View) else None
+        entries = [entry for entry in session.entries() if not (entry.undone or entry.loose)]
+        written = next((entry for entry in reversed(entries) if entry.prose.strip()), None)
+        writing = decision is not None and decision.prose
+        context = {
+            "now": now,
+            "decision": decision,
+            "view": table,
+            "interlude": table.interlude if table else view,
+            "title": session.title,
+            "last": last,
+            "growth": _growth(table, last) if table else None,
+            "written": written,
+            "returning": bool(entries) and entries[-1].night != session.night,
+            "waiting": [entry for entry in entries if entry.waiting],
+            "strays": EditorDrafts(session).strays(),
+            "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
+            "hint": explanation(decision, last) if decision and game.first else "",
+            "begun": session.begun,
+            "muse": session.settings.muse,
+            "form": _template(now),
+        }
+    if decision and writing:
+        session.warm_muse(decision.prompt, now.draft)
+    return visit.page("play.html", REFUSED if errors else 200, errors=errors, **context)
+
+
+@routes.post("/g/{game}", file_limit=PICTURE_LIMIT)
+def move(visit: Visit) -> Response:
+    with visit.session.lock:
+        if visit.form["head"] != visit.session.head:
+            return _too_late(visit)
+        try:
+            text = editor.sent_text(visit) if visit.form["place"] else ""
+        except UserError as error:
+            editor.keep_sent(visit)
+            return show(visit, picture=error)
+        try:
+            return _move(visit, text) or visit.go(visit.base)
+        except CompanionError as error:
+            if visit.form["head"] != visit.session.head:
+                return _too_late(visit)
+            editor.keep_sent(visit, text)
+            return show(visit, answer=error)
+
+
+def _move(visit: Visit, text: str) -> Response | None:
+    session, form = visit.session, visit.form
+    do, decision = form["do"], session.decision
+    if do:
+        editor.keep_sent(visit, text)
+    if do == "undo":
+        if (warning := session.undo_warning()) and not form["sure"]:
+            return visit.ask_first(warning, "Take it back", visit.base)
+        session.undo()
+    elif do == "pass":
+        session.pass_prompt()
+    elif do == "turn":
+        session.turn_page()
+    elif do == "take":
+        session.take_keyboard()
+    elif do == "nothing":
+        session.answer("")
+    elif not do:
+        return _answer(visit, decision, text)
+    return None
+
+
+def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | None:
+    session, form = visit.session, visit.form
+    if decision and decision.upload:
+        if (picture := editor.sent_picture(visit)) is None:
+            raise Refusal("No picture came. Choose one, or go on without.")
+        session.attach(picture)
+    elif decision and decision.prose:
+        if not prose.strip():
+            instead = "skip it" if decision.optional else "leave it for later"
+            raise Refusal(f"Nothing is written yet. Write a word or two, or {instead}.")
+        EditorDrafts(session).before_saving(form["place"], prose, form["replaces"])
+        session.answer(prose)
+    else:
+        answer = form["answer"] or ", ".join(form.all("part")) or form["line"]
+        chosen = next((o for o in decision.options if o.id == answer), None) if decision else None
+        if chosen and chosen.enabled and chosen.warning and not form["sure"]:
+            note = chosen.note[:1].upper() + chosen.note[1:]
+            return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
+        session.answer(answer)
+    return None
+
+
+def _too_late(visit: Visit) -> Response:
+    """Refuse a move for an earlier decision. Its prose waits among the unsaved writing."""
+    form = visit.form
+    prose = form["text"].strip()
+    if prose and any(prose == entry.prose.strip() for entry in visit.session.entries()):
+        return visit.go(visit.base)
+    editor.keep_sent(visit)
+    typed = f"You had typed: {form['line']}" if form["line"] else ""
+    return visit.go(visit.base, _MOVED_ON, typed)
+
+
+def _template(now: Snapshot) -> str:
+    decision = now.decision
+    if decision is None:
+        return "ending"
+    if now.pass_to:
+        return "hand_over"
+    if decision.upload:
+        return "upload"
+    if decision.prose:
+        return "prose"
+    if decision.id in _TEMPLATES and (decision.id != "words" or now.words):
+        return _TEMPLATES[decision.id]
+    return {"pick": "pick", "card": "card"}.get(decision.kind, "line")
+
+
+def _growth(view: View, last: LastMove) -> Growth | None:
+    changes = ("placed", "ornament", "card.lost", "spell.opened", "spell.failed", "spell.completed")
+    if not (event := last.event(*changes)):
+        return None
+    spells = sorted((*view.finished, *view.spells), key=lambda spell: -spell.number)
+    spell = next((each for each in spells if each.face == event.data["spell"]), None)
+    if spell is None:
+        return None
+    if event.type == "placed" and spell.fate == "open":
+        return Growth(spell, replace(spell, cards=spell.cards[:-1]))
+    if event.type == "ornament" and spell.fate == "open":
+        return Growth(spell, replace(spell, ornaments=spell.ornaments[:-1]))
+    return Growth(spell, None)
+
+
+def _is_about_drafts(notice: str, session: Session) -> bool:
+    """The page offers those itself."""
+    codes = [remedy.code for remedy in getattr(notice, "remedies", ())]
+    return codes == ["recover"] and bool(EditorDrafts(session).strays())

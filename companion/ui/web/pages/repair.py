@@ -1,0 +1,46 @@
+"""Check the journals folder, and mend what is amiss: what `check` and `recover` do."""
+
+from starlette.responses import Response
+
+from companion.app.editor_drafts import digest
+from companion.app.repair import NOTICES, Finding, chosen
+from companion.ui.web.visit import Routes, Visit, game_url
+
+routes = Routes()
+
+
+@routes.get("/repair")
+def check(visit: Visit) -> Response:
+    found = visit.library.repair().check()
+    return visit.page(
+        "repair.html",
+        found=found,
+        amiss=[finding for finding in found if finding.kind not in NOTICES],
+        mendable=chosen(found, (), forgetting=False),
+        forgettable=chosen(found, (), forgetting=True),
+        branches=visit.library.branches,
+        name=_name,
+    )
+
+
+@routes.post("/repair")
+def mend(visit: Visit) -> Response:
+    form, repair = visit.form, visit.library.repair()
+    found = repair.check()
+    if form["branch"]:
+        finding, said = repair.choose_branch(found, form["branch"])
+        return visit.go(game_url(finding.game or ""), said)
+    forgetting = form["do"] == "forget"
+    for finding in chosen(found, (), forgetting=forgetting):
+        if _name(finding) != form["finding"] or finding.kind == "fork":
+            continue
+        if forgetting and not form["sure"]:
+            question = "Give this up for good? It cannot be brought back."
+            return visit.ask_first(question, "Give it up", "/repair", quoted=finding.text)
+        return visit.go("/repair", repair.forget(finding) if forgetting else repair.mend(finding))
+    return visit.go("/repair", "That has changed since the check. Here is how things stand now.")
+
+
+def _name(finding: Finding) -> str:
+    """Not every finding has an id. This also changes with its text, so nothing newer is dropped."""
+    return digest(f"{finding.kind} {finding.what} {finding.text}")

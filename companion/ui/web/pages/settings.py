@@ -1,0 +1,82 @@
+"""Change the settings that a browser may change. The editor and the folder are not among them."""
+
+import re
+
+from starlette.responses import Response
+
+from companion.app.settings import overriding_variable
+from companion.base.errors import CompanionError, UserError
+from companion.base.settings import THEMES
+from companion.ui.web import rendering
+from companion.ui.web.guard import COOKIE_SECONDS
+from companion.ui.web.pages.shelf import Offered
+from companion.ui.web.visit import REFUSED, Routes, Visit
+
+routes = Routes()
+
+ANYWHERE = ("veils", "night_turns", "rules", "book", "muse")
+AT_THE_COMPUTER = ("muse_url", "muse_model", "muse_key")
+_MODEL_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(:[\w.-]+)?")  # and never a path
+
+
+@routes.get("/settings")
+def show(visit: Visit, errors: dict[str, object] | None = None) -> Response:
+    now = visit.library.settings
+    typed = {name: text for name, text in visit.form.typed.items() if name != "muse_key"}
+    return visit.page(
+        "settings.html",
+        REFUSED if errors else 200,
+        errors=errors or {},
+        typed=now.shown() | {"muse_key": "", "light": rendering.theme_of(visit.request)} | typed,
+        veils=now.veils,
+        veil_themes=dict.fromkeys((*THEMES, *now.veils)),
+        has_key=bool(now.muse_key),
+        offered=Offered(visit.library),
+        lights=rendering.THEMES,
+    )
+
+
+@routes.post("/settings")
+def change(visit: Visit) -> Response:
+    form, before = visit.form, visit.library.settings.shown()
+    wanted = {name: form[name] for name in (*ANYWHERE, *AT_THE_COMPUTER) if name in form.values}
+    if "veils" in wanted:
+        wanted["veils"] = ", ".join(filter(None, form.all("veils")))
+    for name in ("muse_key", "rules"):  # left empty, these stay as they are
+        if not wanted.get(name):
+            wanted.pop(name, None)
+    if form["forget_key"]:
+        wanted["muse_key"] = ""
+    errors: dict[str, object] = {}
+    for name, text in wanted.items():
+        try:
+            if text != before[name]:
+                _change(visit, name, text)
+        except CompanionError as error:
+            errors[name] = str(error).replace(f"`{name}`", "That")
+    visit.site.settings_changed()
+    response = show(visit, errors) if errors else visit.go("/settings", "Your settings are saved.")
+    if "light" in form.values and form["light"] in rendering.THEMES:
+        response.set_cookie(
+            rendering.THEME_COOKIE, form["light"], COOKIE_SECONDS, httponly=True, samesite="lax"
+        )
+    return response
+
+
+def _change(visit: Visit, name: str, text: str) -> None:
+    if name in AT_THE_COMPUTER and not visit.own:
+        visit.tell("The muse’s model, address and key can be set only at the computer itself.")
+        raise UserError("This can be set only at the computer itself.")
+    if variable := overriding_variable(name):
+        raise UserError(f"{variable} decides this. Start the companion without that variable.")
+    if name in ("rules", "book"):
+        Offered(visit.library).checked(name, text)
+    if (
+        name == "muse_model"
+        and text
+        and (".gguf" in text.lower() or not _MODEL_NAME.fullmatch(text))
+    ):
+        raise UserError(
+            "Give a model’s name here. A file is named in a terminal, with `grimoire settings`."
+        )
+    visit.library.change_setting(name, text)

@@ -1,0 +1,74 @@
+"""The spells, the wizard and the cast, and the corrections that can be made to them."""
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from companion.app import entry_queries
+from companion.base.errors import CompanionError
+from companion.ui.web.visit import REFUSED, Routes, Visit
+
+routes = Routes()
+
+
+@routes.get("/g/{game}/spells")
+def spells(visit: Visit) -> Response:
+    return visit.page("spells.html", view=visit.session.table)
+
+
+@routes.get("/g/{game}/spells/{number:int}")
+def spell(visit: Visit, errors: dict[str, object] | None = None) -> Response:
+    session, number = visit.session, int(visit.part("number"))
+    with session.lock:
+        view, effect = session.table, entry_queries.effect_of(session, number)
+    found = next((each for each in (*view.spells, *view.finished) if each.number == number), None)
+    if found is None:
+        raise HTTPException(404)
+    status = REFUSED if errors else 200
+    return visit.page(
+        "spell.html", status, view=view, spell=found, effect=effect, errors=errors or {}
+    )
+
+
+@routes.post("/g/{game}/spells/{number:int}")
+def rename(visit: Visit) -> Response:
+    if errors := _corrected(visit):
+        return spell(visit, errors)
+    return visit.go(f"{visit.base}/spells/{visit.part('number')}")
+
+
+@routes.get("/g/{game}/cast")
+def cast(visit: Visit, errors: dict[str, object] | None = None) -> Response:
+    status = REFUSED if errors else 200
+    return visit.page("cast.html", status, view=visit.session.table, errors=errors or {})
+
+
+@routes.post("/g/{game}/cast")
+def correct(visit: Visit) -> Response:
+    if errors := _corrected(visit):
+        return cast(visit, errors)
+    return visit.go(f"{visit.base}/cast")
+
+
+def _corrected(visit: Visit) -> dict[str, object]:
+    """Make the corrections that a form holds, and say which were refused.
+
+    Each field comes with the text that it began with, so an old page undoes nothing newer.
+    """
+    session, form = visit.session, visit.form
+    errors: dict[str, object] = {}
+    with session.lock:
+        details = {detail.key: detail for detail in session.details()}
+        for key in (name.removeprefix("was.") for name in form.values if name.startswith("was.")):
+            detail, text, was = details.get(key), " ".join(form[key].split()), form[f"was.{key}"]
+            if text == was or (detail and text == detail.text):
+                continue
+            if detail is None:
+                visit.tell(f"That has left the story, so “{text}” was not used.")
+            elif detail.text != was:
+                errors[key] = f"This became “{detail.text}” meanwhile. Save again to replace that."
+            else:
+                try:
+                    visit.tell(session.correct(detail, text))
+                except CompanionError as error:
+                    errors[key] = error
+    return errors

@@ -1,0 +1,143 @@
+"""Writing that is no move: drafts as they are typed, free entries, rewording, and stray text."""
+
+from collections.abc import Callable
+from urllib.parse import quote
+
+from starlette.responses import JSONResponse, Response
+
+from companion.app import rewording
+from companion.app.attachments import PICTURE_LIMIT
+from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_head, digest
+from companion.base.errors import CompanionError, UserError
+from companion.ui.web import editor
+from companion.ui.web.visit import REFUSED, Routes, Visit
+
+routes = Routes()
+
+_CROSSED = (
+    "This entry was also changed elsewhere while you were writing. Both wordings are kept: "
+    "the other is under “Earlier wordings”."
+)
+
+
+def entry_url(base: str, entry: str) -> str:
+    """Where an entry is read."""
+    return f"{base}/journal?entry={quote(entry)}#entry-{quote(entry)}"
+
+
+@routes.post("/g/{game}/draft")
+def keep_draft(visit: Visit) -> Response:
+    """For the editor's script. The reply is given only once the text is on the disk."""
+    form = visit.form
+    try:
+        session = visit.session
+        with session.lock:
+            pending, current = session.decision, form["place"] == at_head(session.head)
+            if "line" not in form.values:
+                editor.keep_sent(visit)
+            elif current:
+                session.drafts.keep_line(form["line"])
+    except CompanionError as error:
+        return JSONResponse({"error": str(error)}, REFUSED)
+    if current and pending and pending.prose:
+        session.warm_muse(pending.prompt, form["text"])
+    passed = form["place"].startswith(at_head("")) and not current
+    return JSONResponse({"replaces": digest(form["text"]), "passed": passed})
+
+
+@routes.get("/g/{game}/write")
+def free_entry(visit: Visit, **errors: object) -> Response:
+    return _editor_page(visit, errors, editor.editor_at(visit, FREE), entry=None, was="")
+
+
+@routes.post("/g/{game}/write", file_limit=PICTURE_LIMIT)
+def write(visit: Visit) -> Response:
+    def save(text: str) -> Response:
+        entry = rewording.write_freely(visit.session, text, visit.form["replaces"])
+        return visit.go(entry_url(visit.base, entry.id))
+
+    return _saving(visit, save, free_entry)
+
+
+@routes.get("/g/{game}/entries/{entry}")
+def one_entry(visit: Visit, **errors: object) -> Response:
+    entry = rewording.entry_named(visit.session, visit.part("entry"))
+    if not rewording.can_reword(entry):
+        return visit.go(entry_url(visit.base, entry.id))
+    text = editor.editor_at(visit, at_entry(entry.id), entry.prose)
+    was = visit.form["was"] or digest(entry.prose)
+    return _editor_page(visit, errors, text, entry=entry, was=was)
+
+
+@routes.post("/g/{game}/entries/{entry}", file_limit=PICTURE_LIMIT)
+def reword(visit: Visit) -> Response:
+    def save(text: str) -> Response:
+        id, form = visit.part("entry"), visit.form
+        done = rewording.reword(visit.session, id, text, was=form["was"], replaces=form["replaces"])
+        return visit.go(entry_url(visit.base, id), _CROSSED * done.crossed)
+
+    if visit.form["do"] == "discard":
+        EditorDrafts(visit.session).keep(visit.form["place"], "", visit.form["replaces"])
+        return visit.go(entry_url(visit.base, visit.part("entry")))
+    return _saving(visit, save, one_entry)
+
+
+@routes.get("/g/{game}/unsaved")
+def unsaved(visit: Visit) -> Response:
+    session = visit.session
+    with session.lock:
+        decision, strays = session.decision, EditorDrafts(session).strays()
+        waiting = session.waiting()
+    writing = bool(decision and decision.prose)
+    return visit.page("unsaved.html", strays=strays, writing=writing, waiting=waiting)
+
+
+@routes.post("/g/{game}/unsaved")
+def settle(visit: Visit) -> Response:
+    session, form, drafts = visit.session, visit.form, EditorDrafts(visit.session)
+    with session.lock:
+        stray = next((each for each in drafts.strays() if each.id == form["draft"]), None)
+        if stray is None:
+            return visit.go(visit.base)
+        if form["do"] == "drop":
+            if not form["sure"]:
+                question = "Throw this writing away? It cannot be brought back."
+                back = f"{visit.base}/unsaved"
+                return visit.ask_first(question, "Throw it away", back, quoted=stray.text)
+            drafts.drop(stray)
+            return visit.go(visit.base, "It is thrown away.")
+        if form["do"] == "use" and session.decision and session.decision.prose:
+            place = at_head(session.head)
+            drafts.keep(place, f"{drafts.text(place)}\n\n{stray.text}".lstrip("\n"))
+            drafts.drop(stray, but=place)
+            return visit.go(visit.base)
+        entry = rewording.write_freely(session, stray.text)
+        drafts.drop(stray)
+        return visit.go(entry_url(visit.base, entry.id))
+
+
+def _editor_page(
+    visit: Visit, errors: dict[str, object], text: editor.EditorText, **context: object
+) -> Response:
+    status, view = REFUSED if errors else 200, visit.session.view
+    context["view"], muse = view if view.kind == "grimoire" else None, visit.session.settings.muse
+    return visit.page("write.html", status, errors=errors, editor=text, muse=muse, **context)
+
+
+def _saving(
+    visit: Visit, save: Callable[[str], Response], show: Callable[..., Response]
+) -> Response:
+    """Save an editor's text, or only add its picture. What is refused stays as a draft."""
+    try:
+        text = editor.sent_text(visit)
+    except UserError as error:
+        editor.keep_sent(visit)
+        return show(visit, picture=error)
+    if visit.form["do"] == "picture":
+        editor.keep_sent(visit, text)
+        return visit.go(quote(visit.request.scope["path"]))
+    try:
+        return save(text)
+    except CompanionError as error:
+        editor.keep_sent(visit, text)
+        return show(visit, answer=error)

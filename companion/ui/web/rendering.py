@@ -1,0 +1,111 @@
+"""Fill the pages' templates, in which every value is escaped."""
+
+import hashlib
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from companion.app import journal_html
+from companion.base import paths
+from companion.base.prose import public, shortened
+from companion.rules import cards
+from companion.rules.bluff.boasts import VICTIMS, raises
+from companion.rules.endings import ENDINGS
+from companion.rules.percent import percent
+from companion.rules.wizard import role
+from companion.ui import phrases
+from companion.ui.web import drawings, remedies
+
+STATIC = Path(__file__).with_name("static")
+THEMES = {"": "As the device is", "day": "Daylight", "night": "Candlelight"}
+THEME_COOKIE = "grimoire-theme"
+
+
+@cache
+def static_root() -> str:
+    """The address of the scripts and styles. It changes with them, so they may be kept for ever."""
+    everything = b"".join(file.read_bytes() for file in sorted(STATIC.iterdir()))
+    return f"/static/{hashlib.sha256(everything).hexdigest()[:10]}"
+
+
+def typeset(text: object) -> Markup:
+    """A line with a printer's quotation marks, red suits and nothing private."""
+    return journal_html.suited(journal_html.curled(public(str(text))))
+
+
+def marks(between: str) -> str:
+    """What stands between two words of a book, with its quotation marks curled."""
+    return journal_html.curled(f"{between}x", before="x")[:-1]
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+@cache
+def environment() -> Environment:
+    compiled = None
+    with suppress(OSError):
+        (folder := paths.cache_dir() / "templates").mkdir(parents=True, exist_ok=True)
+        compiled = _CompiledTemplates(str(folder))
+    made = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        bytecode_cache=compiled,
+    )
+    made.filters |= {
+        "typeset": typeset,
+        "linked": remedies.linked,
+        "sentence": sentence,
+        "day": journal_html.day,
+        "percent": percent,
+        "shortened": shortened,
+        "marks": marks,
+        "zip": lambda *lists: list(zip(*lists, strict=False)),
+    }
+    made.globals |= {
+        "static": static_root(),
+        "nonce": lambda: secrets.token_hex(8),
+        "cards": cards,
+        "draw": drawings,
+        "phrases": phrases,
+        "role": role,
+        "ENDINGS": ENDINGS,
+        "VICTIMS": VICTIMS,
+        "raises": raises,
+    }
+    return made
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: Any) -> None:
+        with suppress(OSError):  # the cache may be deleted at any time
+            super().dump_bytecode(bucket)
+
+
+def theme_of(request: Request) -> str:
+    theme = request.cookies.get(THEME_COOKIE, "")
+    return theme if theme in THEMES else ""
+
+
+def render(request: Request, template: str, context: Mapping[str, Any]) -> str:
+    shared = {"theme": theme_of(request), "path": request.scope["path"]}
+    return environment().get_template(template).render({**shared, **context})
+
+
+def bare_page(request: Request, template: str, status: int, **context: Any) -> Response:
+    """A page that knows nothing of any game, and so can be shown to anyone."""
+    empty = {"base": "", "notices": [], "typed": {}, "errors": {}}
+    return HTMLResponse(render(request, template, empty | context), status)

@@ -1,0 +1,186 @@
+"""Run one server for a journals folder until it is told to stop, or find the one that runs."""
+
+import asyncio
+import json
+import signal
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+
+from companion.app.library import Library
+from companion.base.errors import UserError
+from companion.base.files import write_whole
+from companion.ui.web import addresses as network
+from companion.ui.web.access import Access, home_of
+from companion.ui.web.addresses import LOOPBACK, USUAL_PORT, Addresses
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp
+
+
+@dataclass(frozen=True)
+class ServerOptions:
+    port: int | None = None
+    phone: bool = False
+    cert: Path | None = None
+    key: Path | None = None
+    url: str = ""
+    game: str = ""  # the one to open at first
+
+
+@dataclass(frozen=True)
+class Running:
+    addresses: Addresses
+    token: str
+    access: Access
+    already: bool  # another process serves the folder
+
+    @property
+    def url(self) -> str:
+        return f"{self.addresses.local}/?token={self.token}"
+
+
+def serve(library: Library, options: ServerOptions, ready: Callable[[Running], None]) -> None:
+    """Call `ready` when pages can be asked for. If they already could, that is all that is done."""
+    outside = network.origin_of(options.url) if options.url else ""
+    _check_certificate(options)
+    home = home_of(library.path)
+    access, record, lock = Access(home), home / "server.json", FileLock(home / "server.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        ready(_running(record, access, options, outside))
+        return
+    try:
+        record.unlink(missing_ok=True)
+        near = network.on_network() if options.phone else ()
+        sockets = network.listen([LOOPBACK, *near], options.port, _usual_port(home))
+        addresses = Addresses(sockets[0].getsockname()[1], near, bool(options.cert), outside)
+        if options.port is None:
+            write_whole(home / "port", str(addresses.port).encode())
+
+        def started() -> None:
+            told = {"token": access.token, "addresses": asdict(addresses)}
+            write_whole(record, json.dumps(told).encode(), private=True)
+            ready(Running(addresses, access.token, access, already=False))
+
+        from companion.ui.web.application import application
+        from companion.ui.web.site import Site
+
+        site = Site(library, access, addresses, options.game)
+        try:
+            _run(application(site), sockets, options, started)
+        finally:
+            site.close()
+    finally:
+        record.unlink(missing_ok=True)
+        lock.release()
+
+
+def _run(
+    app: "ASGIApp",
+    sockets: list[socket.socket],
+    options: ServerOptions,
+    started: Callable[[], None],
+) -> None:
+    """uvicorn runs in a thread, so that the signals are ours and two servers can share them."""
+    import uvicorn
+
+    def server(cert: Path | None = None, key: Path | None = None) -> uvicorn.Server:
+        config = uvicorn.Config(
+            app,
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="critical",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=120,
+            timeout_graceful_shutdown=2,
+            ssl_certfile=cert,
+            ssl_keyfile=key,
+        )
+        return uvicorn.Server(config)
+
+    servers = [(server(), sockets[:1])]
+    if sockets[1:]:  # loopback stays plain: the certificate does not name it
+        servers.append((server(options.cert, options.key), sockets[1:]))
+
+    async def all_of_them() -> None:
+        await asyncio.gather(*(each.serve(listening) for each, listening in servers))
+
+    def stop(*_: object) -> None:
+        for each, _sockets in servers:
+            each.should_exit = True
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and (name != "SIGHUP" or not _ignored(name)):
+            signal.signal(getattr(signal, name), stop)
+    thread = threading.Thread(target=asyncio.run, args=(all_of_them(),), daemon=True)
+    thread.start()
+    try:
+        started()  # the sockets are listening, so a request that comes early waits its turn
+        while thread.is_alive():
+            thread.join(0.2)
+    finally:
+        stop()
+        thread.join()
+
+
+def _ignored(name: str) -> bool:
+    """As `nohup` leaves a signal."""
+    return signal.getsignal(getattr(signal, name)) == signal.SIG_IGN
+
+
+def _usual_port(home: Path) -> int:
+    """The port that this folder had last time, to which bookmarks lead."""
+    with suppress(OSError, ValueError):
+        return min(int((home / "port").read_text(encoding="utf-8")), 65535)
+    return USUAL_PORT
+
+
+def _running(record: Path, access: Access, options: ServerOptions, outside: str) -> Running:
+    for _ in range(50):  # it may be starting too
+        with suppress(OSError, ValueError):
+            told = json.loads(record.read_bytes())
+            break
+        time.sleep(0.1)
+    else:
+        raise UserError("`grimoire web` is starting or stopping elsewhere. Try again in a moment.")
+    addresses = Addresses(**told["addresses"])
+    lacks = {
+        "--phone": options.phone and not addresses.network,
+        "--cert": options.cert and not addresses.encrypted,
+        "that --url": outside and outside != addresses.outside,
+    }
+    if missing := [option for option, lacking in lacks.items() if lacking]:
+        raise UserError(
+            f"`grimoire web` is already running at {addresses.local}, without {missing[0]}. "
+            "Stop it with Ctrl-C where it runs, and give this command again."
+        )
+    return Running(addresses, told["token"], access, already=True)
+
+
+def _check_certificate(options: ServerOptions) -> None:
+    if not (options.cert or options.key):
+        return
+    if not (options.cert and options.key and options.phone):
+        raise UserError("--cert and --key protect the local network. Give both, with --phone.")
+    try:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(options.cert, options.key, password=lambda: "")
+    except OSError as error:
+        raise UserError(
+            f"{options.cert} and {options.key} are not a certificate and its key. "
+            "Give two PEM files, with no password on the key."
+        ) from error

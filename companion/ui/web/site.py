@@ -1,0 +1,137 @@
+"""What the server remembers between requests. A restart loses none of the player's writing."""
+
+import hashlib
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any, Generic, TypeVar
+
+from companion.app import preload
+from companion.app.jobs import Job
+from companion.app.library import Library
+from companion.app.session import Session
+from companion.base.errors import UserError
+from companion.base.messages import remedy
+from companion.ui.web.access import Access
+from companion.ui.web.addresses import Addresses
+
+V = TypeVar("V")
+Image = Callable[[str], tuple[bytes, str] | None]  # from a theme, to bytes and their media type
+
+
+class Recent(Generic[V]):
+    """The last so many values. Any thread may use it."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._lock = size, threading.Lock()
+        self._values: OrderedDict[str, V] = OrderedDict()
+
+    def get(self, key: str) -> V | None:
+        with self._lock:
+            if key in self._values:
+                self._values.move_to_end(key)
+            return self._values.get(key)
+
+    def add(self, key: str, value: V) -> V:
+        """The value that the key already has, or else this one."""
+        with self._lock:
+            value = self._values.setdefault(key, value)
+            self._values.move_to_end(key)
+            if len(self._values) > self._size:
+                self._values.popitem(last=False)
+            return value
+
+    def all(self) -> list[V]:
+        with self._lock:
+            return list(self._values.values())
+
+
+@dataclass
+class OpenGame:
+    session: Session
+    first: bool  # the folder has no other game, so things are explained as they come
+    notices: list[str] | None = None  # what opening it found, until that has been shown
+
+
+@dataclass
+class SentForm:
+    """A form that has been sent, and where it led."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    led_to: str = ""
+
+
+@dataclass
+class WatchedJob:
+    """Slow work, and what its page needs to know of it."""
+
+    job: Job
+    about: Any
+
+
+class Site:
+    def __init__(self, library: Library, access: Access, addresses: Addresses, game: str) -> None:
+        self.library, self.access, self.addresses = library, access, addresses
+        self.last_game: defaultdict[str, str] = defaultdict(lambda: game)  # by visitor
+        self.notices: defaultdict[str, list[Any]] = defaultdict(list)  # for their next page
+        self.sent: Recent[SentForm] = Recent(500)
+        self.jobs: Recent[WatchedJob] = Recent(50)
+        self._images: Recent[Image] = Recent(2000)
+        self._games: Recent[OpenGame] = Recent(6)
+        self._opening = threading.Lock()
+        self._scratch: TemporaryDirectory[str] | None = None
+
+    def game(self, id: str) -> OpenGame:
+        """A game, caught up with whatever was played elsewhere."""
+        with self._opening:
+            if not (game := self._games.get(id)):
+                if id not in self.library.game_ids():
+                    raise UserError("There is no such game here.", remedy("see-games"))
+                return self.opened(self.library.open(id))
+        game.session.refresh()
+        return game
+
+    def opened(self, session: Session) -> OpenGame:
+        threading.Thread(target=_read_ahead, args=(session,), daemon=True).start()
+        first = len(self.library.game_ids()) < 2
+        return self._games.add(session.id, OpenGame(session, first))
+
+    def settings_changed(self) -> None:
+        for game in self._games.all():
+            game.session.use(self.library.settings)
+
+    def image(self, what: object, make: Image) -> str:
+        """The address of a picture that a page shows. It names nothing on the computer."""
+        name = hashlib.sha256(repr(what).encode(errors="replace")).hexdigest()[:20]
+        self._images.add(name, make)
+        return f"/images/{name}"
+
+    def image_named(self, name: str) -> Image | None:
+        return self._images.get(name)
+
+    def watch(self, job: Job, about: object) -> str:
+        self.jobs.add(job.id, WatchedJob(job, about))
+        return job.id
+
+    def scratch(self) -> Path:
+        """An empty folder that lasts until the server stops."""
+        with self._opening:
+            self._scratch = self._scratch or TemporaryDirectory(prefix="grimoire-")
+            return Path(mkdtemp(dir=self._scratch.name))
+
+    def close(self) -> None:
+        for watched in self.jobs.all():
+            watched.job.stop()
+        if self._scratch:
+            with suppress(OSError):
+                self._scratch.cleanup()
+
+
+def _read_ahead(session: Session) -> None:
+    with suppress(Exception):  # whatever is wrong is said by the move that meets it
+        for load in preload.for_game(session):
+            load()

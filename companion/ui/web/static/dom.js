@@ -1,0 +1,103 @@
+// Small helpers for finding things in the page, and for talking to the player.
+
+/**
+ * The element that a page is known to have.
+ * @template {Element} T
+ * @param {ParentNode} within
+ * @param {string} selector
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function one(within, selector, kind) {
+  const found = within.querySelector(selector);
+  if (!(found instanceof kind)) throw new Error(`The page has no ${selector}`);
+  return found;
+}
+
+/**
+ * @template {Element} T
+ * @param {ParentNode} within
+ * @param {string} selector
+ * @param {new () => T} kind
+ * @returns {T[]}
+ */
+export function all(within, selector, kind) {
+  return [...within.querySelectorAll(selector)].filter((found) => found instanceof kind);
+}
+
+/**
+ * The form in which an element stands.
+ * @param {Element} element
+ */
+export function formOf(element) {
+  const form = element.closest("form");
+  if (!form) throw new Error("The element is in no form");
+  return form;
+}
+
+/**
+ * Change a field as if the player had, so that its draft is kept.
+ * @param {HTMLTextAreaElement | HTMLInputElement} field
+ * @param {string} text
+ */
+export function fill(field, text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/**
+ * Say something to a screen reader.
+ * @param {string} text
+ */
+export function say(text) {
+  one(document, "#said", HTMLElement).textContent = text;
+}
+
+/**
+ * Show the banner that tells of a lost connection; with no text, take it down.
+ * @param {string} text
+ */
+export function warn(text) {
+  const banner = one(document, "#offline", HTMLElement);
+  if (banner.textContent !== text) banner.textContent = text;
+  banner.hidden = !text;
+}
+
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** The browser's own storage, which may be full or switched off. */
+export const store = {
+  /** @param {string} key */
+  get(key) {
+    try {
+      return JSON.parse(localStorage.getItem(key) ?? "null");
+    } catch {
+      return null;
+    }
+  },
+  /**
+   * Whether the value was kept. `null` removes the key.
+   * @param {string} key
+   * @param {unknown} value
+   */
+  set(key, value) {
+    try {
+      if (value === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  },
+  /** @param {string} prefix */
+  keys(prefix) {
+    try {
+      return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    } catch {
+      return [];
+    }
+  },
+};

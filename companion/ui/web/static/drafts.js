@@ -1,0 +1,172 @@
+// Keep what is typed: in the browser at each keystroke, until the server has it on the disk.
+
+import { all, formOf, one, pause, store, warn } from "./dom.js";
+import { SHUT_OUT } from "./navigation.js";
+
+/**
+ * @typedef {object} Unsaved
+ * @property {string} url
+ * @property {string} place
+ * @property {string} name The field: `text` for prose, and `line` for a short answer.
+ * @property {string} text
+ * @property {string} replaces The digest of the draft on the disk from which this grew.
+ * @property {number} time
+ */
+
+const PREFIX = "draft:";
+const SAVE_AFTER = 600;
+const RETRY_AFTER = 1500;
+const OFFLINE = "The companion cannot be reached. Write on: your words are kept in this browser, and saved when it is back.";
+const UNKEPT = "The companion cannot be reached, and this browser keeps nothing. Leave this page open, or copy your words.";
+const PASSED = "The game has moved on elsewhere. Your words are kept: finish, and you will be offered them.";
+
+/** The key under which this page's own editor keeps its text. */
+let ownKey = "";
+
+/**
+ * @param {Unsaved} draft
+ * @returns {Promise<{ replaces?: string, passed?: boolean, error?: string }>}
+ */
+async function save(draft) {
+  const body = new URLSearchParams({ place: draft.place, [draft.name]: draft.text, replaces: draft.replaces });
+  const keepalive = body.toString().length < 30_000; // browsers refuse more for a closing page
+  const response = await fetch(draft.url, { method: "POST", body, keepalive, signal: AbortSignal.timeout(5000) });
+  if (response.status === 403) return { error: SHUT_OUT };
+  if (response.status === 413) return { error: "That is too long to be saved. Copy some of it elsewhere." };
+  return response.json();
+}
+
+/**
+ * @param {HTMLElement} field
+ * @param {AbortSignal} signal
+ */
+export function drafting(field, signal) {
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  const form = formOf(field);
+  const key = (ownKey = PREFIX + Math.random().toString(36).slice(2));
+  const place = one(form, "[name=place], [name=line_place]", HTMLInputElement).value;
+  const replaces = form.querySelector("[name=replaces]");
+  const status = form.querySelector("[data-status]");
+  const url = field.dataset.draft ?? "";
+  let [onDisk, kept, saving, taken] = [field.defaultValue, true, false, false];
+
+  /** @returns {Unsaved} */
+  const now = () => {
+    const from = replaces?.getAttribute("value") ?? "";
+    return { url, place, name: field.name, text: field.value, replaces: from, time: Date.now() };
+  };
+  /** @param {string} text */
+  const tell = (text) => {
+    if (!status) return;
+    status.textContent = text;
+    status.classList.toggle("unsaved", text === "Not saved");
+  };
+
+  const flush = async () => {
+    if (saving || taken || field.value === onDisk) return;
+    saving = true;
+    const draft = now();
+    const reply = await save(draft).catch(() => ({ error: kept ? OFFLINE : UNKEPT, replaces: "", passed: false }));
+    saving = false;
+    if (signal.aborted || taken) return;
+    if (reply.error) {
+      warn(reply.error);
+      tell("Not saved");
+    } else {
+      onDisk = draft.text;
+      replaces?.setAttribute("value", reply.replaces ?? "");
+      warn(reply.passed ? PASSED : "");
+      store.set(key, field.value === onDisk ? null : now());
+      tell(field.value === onDisk ? "Saved" : "Saving…");
+    }
+    later(reply.error ? RETRY_AFTER : SAVE_AFTER);
+  };
+
+  let timer = 0;
+  /** @param {number} milliseconds */
+  const later = (milliseconds) => {
+    timer ||= setTimeout(() => {
+      timer = 0;
+      if (form.getAttribute("aria-busy") === "true") later(milliseconds);
+      else if (!signal.aborted) void flush();
+    }, milliseconds);
+  };
+  const typed = () => {
+    const same = field.value === onDisk && !saving;
+    kept = store.set(key, same ? null : now());
+    if (same) tell(now().replaces ? "Saved" : "");
+    else if (status?.textContent !== "Not saved") tell("Saving…");
+    later(SAVE_AFTER);
+  };
+
+  field.addEventListener("input", typed);
+  form.addEventListener("taken", () => {
+    taken = true;
+    store.set(key, null);
+  });
+  document.addEventListener("visibilitychange", flush, { signal });
+  addEventListener("pagehide", flush, { signal });
+  addEventListener("online", flush, { signal });
+  addEventListener("beforeunload", (event) => !kept && field.value !== onDisk && event.preventDefault(), { signal });
+
+  const [left] = leftovers().filter(({ draft }) => draft.url === url && draft.place === place);
+  if (left && field.value === field.defaultValue) {
+    if (left.draft.text !== field.value) replaces?.setAttribute("value", left.draft.replaces);
+    field.value = left.draft.text;
+    store.set(left.key, null);
+  }
+  if (field.value !== onDisk) typed(); // or it was typed before this script had loaded
+}
+
+/** Text that other pages left in the browser, the latest first. */
+function leftovers() {
+  const keys = store.keys(PREFIX).filter((key) => key !== ownKey);
+  const found = keys.map((key) => ({ key, draft: /** @type {Unsaved} */ (store.get(key)) }));
+  return found.filter(({ draft }) => draft).sort((a, b) => b.draft.time - a.draft.time);
+}
+
+/**
+ * Send what was typed on pages that closed before the server had it.
+ * @param {AbortSignal} signal
+ */
+export async function sendLeftovers(signal) {
+  if (!document.querySelector("[data-draft]")) ownKey = "";
+  for (const { key, draft } of leftovers()) {
+    await pause(Math.max(0, draft.time + 2 * SAVE_AFTER - Date.now())); // its page may be open still
+    if (signal.aborted || store.get(key)?.time !== draft.time) continue;
+    const reply = await save(draft).catch(() => null);
+    if (!reply?.replaces || store.get(key)?.time !== draft.time) continue;
+    store.set(key, null);
+    if (reply.passed && draft.name === "text") offer(draft.url.replace(/draft$/, "unsaved"));
+  }
+}
+
+/** @param {string} url */
+function offer(url) {
+  const page = one(document, "#page", HTMLElement);
+  if (page.querySelector(".stray")) return;
+  const notice = Object.assign(document.createElement("p"), { className: "notice stray" });
+  const link = Object.assign(document.createElement("a"), { href: url, textContent: "See it" });
+  notice.append("This browser held writing for a prompt that has passed. It is kept. ", link, ".");
+  page.prepend(notice);
+}
+
+/**
+ * Keep the lines that are changed in a form, such as a new wizard's, until the form is taken.
+ * @param {HTMLElement} form
+ */
+export function remembering(form) {
+  const key = `form:${form.dataset.remember}`;
+  const fields = [...all(form, "input[type=text]", HTMLInputElement), ...all(form, "textarea", HTMLTextAreaElement)];
+  /** @type {Record<string, string>} */
+  const changed = store.get(key) ?? {};
+  for (const field of fields) {
+    const text = changed[field.name];
+    if (text && text !== field.value) {
+      field.value = text;
+      field.closest("details")?.setAttribute("open", "");
+    }
+    field.addEventListener("input", () => store.set(key, Object.assign(changed, { [field.name]: field.value })));
+  }
+  form.addEventListener("taken", () => store.set(key, null));
+}

@@ -1,0 +1,46 @@
+// Add to each page what scripts can add. Every page works without them.
+
+import { arranging } from "./arrange.js";
+import { one } from "./dom.js";
+import { drafting, remembering, sendLeftovers } from "./drafts.js";
+import { editing, limiting, oneLine } from "./editor.js";
+import { boasting, choosingSchool } from "./interludes.js";
+import { musing, watchingJob } from "./muse.js";
+import { takeOverForms } from "./navigation.js";
+import { pickingWords } from "./words.js";
+
+/**
+ * To add a behaviour, give it a line here. Its signal is aborted when the page is replaced.
+ * @type {[string, (element: HTMLElement, signal: AbortSignal) => void][]}
+ */
+const BEHAVIOURS = [
+  ["[data-remember]", remembering],
+  ["[data-draft]", drafting],
+  [".editor", editing],
+  ["[data-one-line]", oneLine],
+  ["[data-limit]", limiting],
+  ["[data-words]", pickingWords],
+  ["[data-arrange]", arranging],
+  ["[data-boast]", boasting],
+  ["[data-schools]", choosingSchool],
+  ["form:has([data-muse-slot], .muse)", musing],
+  ["[data-job]", watchingJob],
+];
+
+let leaving = new AbortController();
+
+function enhance() {
+  leaving.abort();
+  leaving = new AbortController();
+  const page = one(document, "#page", HTMLElement);
+  for (const [selector, behaviour] of BEHAVIOURS) {
+    for (const element of page.querySelectorAll(selector)) {
+      if (element instanceof HTMLElement) behaviour(element, leaving.signal);
+    }
+  }
+  void sendLeftovers(leaving.signal);
+}
+
+document.documentElement.classList.add("scripts");
+takeOverForms(enhance);
+enhance();

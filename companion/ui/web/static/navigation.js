@@ -1,0 +1,180 @@
+// Send forms without leaving the page, so that a lost connection leaves the writing where it is.
+
+import { all, one, say, warn } from "./dom.js";
+
+const UNREACHED = "The companion cannot be reached, so that was not done. Try again when it is back.";
+export const SHUT_OUT = "This browser is no longer let in. Open the companion’s address again.";
+// A second tap on the same spot, this soon, was meant for the page that has just gone.
+const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
+
+let enhance = () => {};
+let shown = address(location);
+let sending = false;
+let tap = { time: -Infinity, x: 0, y: 0 };
+let lastSent = tap;
+
+/** @param {() => void} afterChange */
+export function takeOverForms(afterChange) {
+  enhance = afterChange;
+  document.addEventListener("click", ignoreSecondTap, true);
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
+    if (form.method !== "post" || "wholePage" in form.dataset) return;
+    event.preventDefault();
+    lastSent = tap;
+    if (!sending) void send(form, event.submitter);
+  });
+  addEventListener("popstate", () => address(location) !== shown && location.reload());
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
+/** @param {MouseEvent} event */
+function ignoreSecondTap(event) {
+  if (!event.detail) return;
+  tap = { time: event.timeStamp, x: event.clientX, y: event.clientY };
+  const near = Math.hypot(tap.x - lastSent.x, tap.y - lastSent.y) < DOUBLE_TAP.pixels;
+  if (near && tap.time - lastSent.time < DOUBLE_TAP.milliseconds) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+/**
+ * Post a form as the browser would.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+export function post(form, button) {
+  const data = new FormData(form);
+  if (button instanceof HTMLButtonElement && button.name) data.append(button.name, button.value);
+  const fields = [...data].flatMap(([name, value]) => (value instanceof File ? [] : [[name, value]]));
+  const hasFile = [...data.values()].some((value) => value instanceof File && value.name);
+  const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+  const patience = hasFile ? undefined : AbortSignal.timeout(20_000);
+  return fetch(url, { method: "POST", body: hasFile ? data : new URLSearchParams(fields), signal: patience });
+}
+
+/** @param {Response} response */
+export async function pageOf(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+async function send(form, button) {
+  const fields = all(form, "textarea", HTMLTextAreaElement);
+  /** @param {boolean} busy */
+  const hold = (busy) => {
+    sending = busy;
+    form.setAttribute("aria-busy", String(busy));
+    for (const field of fields) field.readOnly = busy;
+  };
+  hold(true);
+  try {
+    const response = await post(form, button);
+    const page = await pageOf(response);
+    if (page.querySelector("[data-locked]") && !response.redirected) return warn(SHUT_OUT);
+    if (!page.getElementById("page")) return warn(response.status < 500 ? page.body.textContent : UNREACHED);
+    warn("");
+    if (response.redirected) form.dispatchEvent(new Event("taken"));
+    const stay = Boolean(button && "stay" in button.dataset);
+    show(page, response.redirected ? response.url : location.href, { stay });
+  } catch {
+    warn(UNREACHED);
+  } finally {
+    hold(false);
+  }
+}
+
+/**
+ * Put another page in the place of this one.
+ * @param {Document} page
+ * @param {string} url
+ * @param {{ stay?: boolean, replace?: boolean }} how
+ */
+export function show(page, url, { stay = false, replace = false } = {}) {
+  if (address(new URL(url)) !== shown) history[replace ? "replaceState" : "pushState"](null, "", url);
+  shown = address(location);
+  const cards = cardPlaces();
+  const folds = all(document, "#page details", HTMLDetailsElement).map((fold) => fold.open);
+  document.title = page.title;
+  one(document, "#book", HTMLElement).className = `${page.getElementById("book")?.className} moved`;
+  one(document, "#night", HTMLLinkElement).media = page.getElementById("night")?.getAttribute("media") ?? "";
+  for (const part of ["#head", "#page", "#verso > .leaf"]) swap(part, page);
+  if (stay) all(document, "#page details", HTMLDetailsElement).forEach((fold, at) => (fold.open = folds[at] ?? false));
+  enhance();
+  settle(stay);
+  flyCards(cards);
+}
+
+/**
+ * Pictures that are already on the screen are kept, so that they neither flicker nor load again.
+ * @param {string} part
+ * @param {Document} page
+ */
+function swap(part, page) {
+  const [old, next] = [one(document, part, HTMLElement), page.querySelector(part)];
+  if (!next || (part !== "#page" && old.isEqualNode(next))) return;
+  const loaded = all(old, ":not(picture) > img", HTMLImageElement).filter((image) => image.naturalWidth);
+  for (const image of next.querySelectorAll("img")) {
+    const at = loaded.findIndex((each) => each.isEqualNode(image));
+    if (at >= 0) image.replaceWith(...loaded.splice(at, 1));
+  }
+  old.replaceChildren(...next.childNodes);
+}
+
+/**
+ * Bring the eye, the focus and a screen reader to what is new.
+ * @param {boolean} stay
+ */
+function settle(stay) {
+  const page = one(document, "#page", HTMLElement);
+  const wrong = page.querySelector(".error");
+  const sought = wrong ?? page.querySelector("[data-sought]");
+  const atKeyboard = matchMedia("(pointer: fine)").matches;
+  const [focus] = [
+    ...all(page, "[aria-invalid]", HTMLElement),
+    ...(atKeyboard ? all(page, ".editor, .decision.line textarea", HTMLElement) : []),
+    ...all(page, stay ? "[data-stay]" : "[data-focus]", HTMLElement),
+  ];
+  if (sought) sought.scrollIntoView({ block: wrong ? "center" : "nearest" });
+  else if (!stay) {
+    scrollTo(0, 0);
+    page.querySelector(".notice") ?? page.querySelector(".asking")?.scrollIntoView({ block: "nearest" });
+  }
+  (focus ?? page).focus({ preventScroll: true });
+  if (focus instanceof HTMLTextAreaElement) {
+    focus.setSelectionRange(focus.matches(".editor") ? focus.value.length : 0, focus.value.length);
+  }
+  const news = all(page, focus?.matches(".editor") ? "[data-say]" : "[data-say], #question", HTMLElement);
+  say(news.map((each) => each.textContent).join(" "));
+}
+
+function cardPlaces() {
+  const cards = all(document, "#page .turned[data-card]", HTMLElement);
+  return new Map(cards.map((card) => [card.dataset.card, card.getBoundingClientRect()]));
+}
+
+/**
+ * A card that was on the table goes from there to its new place.
+ * @param {Map<string | undefined, DOMRect>} before
+ */
+function flyCards(before) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  for (const card of all(document, "#page :is(.arrives, .turned:not(.turns))", HTMLElement)) {
+    const [from, to] = [before.get(card.dataset.card), card.getBoundingClientRect()];
+    if (!from || !to.width) continue;
+    const x = from.x + from.width / 2 - to.x - to.width / 2;
+    const y = from.y + from.height / 2 - to.y - to.height / 2;
+    const start = `translate(${x}px, ${y}px) scale(${from.width / to.width})`;
+    card.animate({ transform: [start, "none"] }, { duration: 450, easing: "cubic-bezier(.3, 0, .2, 1)" });
+  }
+}
+
+/** @param {URL | Location} url */
+function address(url) {
+  return url.pathname + url.search;
+}

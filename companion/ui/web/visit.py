@@ -1,0 +1,152 @@
+"""One request as a page's function sees it, and the table that routes requests to those."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from companion.app.library import Library
+from companion.app.repair import Fork
+from companion.app.session import Session
+from companion.base.errors import CompanionError
+from companion.ui import crash_report
+from companion.ui.web import forms, rendering
+from companion.ui.web.forms import Form
+from companion.ui.web.images import Images
+from companion.ui.web.site import OpenGame, SentForm, Site
+
+REFUSED = 422
+Page = Callable[["Visit"], Response]
+P = TypeVar("P", bound=Page)
+
+
+def game_url(game: str) -> str:
+    return f"/g/{quote(game, safe='')}"
+
+
+class Visit:
+    def __init__(self, request: Request, form: Form) -> None:
+        self.request, self.form = request, form
+        self.site: Site = request.app.state.site
+        self.library: Library = self.site.library
+        self.visitor: str = request.state.visitor
+        self.own: bool = request.state.own  # it comes from the computer itself
+
+    def query(self, name: str, default: str = "") -> str:
+        return self.request.query_params.get(name, default)
+
+    def number(self, name: str, least: int, most: int, default: int) -> int:
+        """A number from the form or the query, brought within its range."""
+        typed = self.form[name] or self.query(name)
+        return min(max(int(typed[:18]), least), most) if typed.isdecimal() else default
+
+    def part(self, name: str) -> str:
+        """A named part of the path."""
+        return str(self.request.path_params.get(name, ""))
+
+    @cached_property
+    def game(self) -> OpenGame:
+        game = self.site.game(self.part("game"))
+        self.site.last_game[self.visitor] = game.session.id
+        return game
+
+    @property
+    def session(self) -> Session:
+        return self.game.session
+
+    @property
+    def base(self) -> str:
+        """The address of this game, or of the last that this visitor had open."""
+        game = self.site.last_game[self.visitor]
+        return game_url(self.part("game") or game) if self.part("game") or game else ""
+
+    def tell(self, *notices: object) -> None:
+        """Say something at the top of the next page."""
+        self.site.notices[self.visitor] += filter(None, notices)
+
+    def go(self, url: str, *notices: object) -> Response:
+        self.tell(*notices)
+        return RedirectResponse(url, 303)
+
+    def page(self, template: str, status: int = 200, **context: Any) -> Response:
+        shared = {
+            "base": self.base,
+            "images": Images(self.site, rendering.theme_of(self.request)),
+            "notices": self.site.notices.pop(self.visitor, []),
+            "own": self.own,
+            "typed": self.form.typed,
+            "errors": {},
+        }
+        return HTMLResponse(rendering.render(self.request, template, shared | context), status)
+
+    def ask_first(self, question: object, yes: str, back: str, **context: Any) -> Response:
+        """A page that sends the same form again, with `sure`, if the player agrees."""
+        fields = {name: value for name, value in self.form.typed.items() if name != "once"}
+        return self.page(
+            "confirm.html", question=question, yes=yes, back=back, fields=fields, **context
+        )
+
+
+class Routes:
+    """Each module of pages has one. Its functions run in threads, and may block."""
+
+    def __init__(self) -> None:
+        self.all: list[Route] = []
+
+    def get(self, *paths: str) -> Callable[[P], P]:
+        return self._adding(paths, "GET", 0)
+
+    def post(self, *paths: str, file_limit: int = 0) -> Callable[[P], P]:
+        return self._adding(paths, "POST", file_limit)
+
+    def _adding(self, paths: tuple[str, ...], method: str, limit: int) -> Callable[[P], P]:
+        def add(page: P) -> P:
+            async def endpoint(request: Request) -> Response:
+                try:
+                    form = await forms.read(request, limit) if method == "POST" else Form()
+                except ClientDisconnect:
+                    return Response(status_code=400)
+                return await run_in_threadpool(_once, page, Visit(request, form))
+
+            self.all += [Route(path, endpoint, methods=[method]) for path in paths]
+            return page
+
+        return add
+
+
+def _once(page: Page, visit: Visit) -> Response:
+    """The same form sent again, by a double tap or a retry, only leads where the first did."""
+    if not visit.form["once"]:
+        return _answered(page, visit)
+    files = [(file.name, len(file.data)) for file in visit.form.files]
+    said = {name: values for name, values in visit.form.values.items() if name != "replaces"}
+    whole = repr((visit.visitor, visit.request.url.path, said, files))
+    sent = visit.site.sent.add(hashlib.sha256(whole.encode()).hexdigest(), SentForm())
+    with sent.lock:
+        if sent.led_to:
+            return RedirectResponse(sent.led_to, 303)
+        response = _answered(page, visit)
+        if "set-cookie" not in response.headers:
+            sent.led_to = response.headers.get("location", "")
+        return response
+
+
+def _answered(page: Page, visit: Visit) -> Response:
+    try:
+        return page(visit)
+    except HTTPException:
+        raise
+    except Fork as fork:
+        branches = visit.library.branches(fork.game)
+        return visit.page("fork.html", 409, game=fork.game, branches=branches)
+    except CompanionError as error:
+        return visit.page("trouble.html", REFUSED, trouble=error)
+    except Exception as error:
+        return visit.page("trouble.html", 500, trouble=crash_report.report(error))
