@@ -5,22 +5,29 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: play test test-all lint bench pictures
+.PHONY: play web phone test test-all lint bench pictures
 
 play: $(VENV)/.muse
 	@$(BIN)/grimoire $(ARGS)
 
+web: $(VENV)/.muse
+	@$(BIN)/grimoire web $(ARGS)
+
+phone: $(VENV)/.muse
+	@$(BIN)/grimoire web --phone $(ARGS)
+
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -q -n auto
 
-test-all: test $(VENV)/.checks
+test-all: test $(VENV)/.checks node_modules
 	$(BIN)/python -m pytest -q -m heavy
 
-lint: $(VENV)/.checks
+lint: $(VENV)/.checks node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: $(VENV)/.checks
 	$(BIN)/python -m compileall -q companion
@@ -48,4 +55,8 @@ $(VENV)/.dev: $(VENV)/.game
 
 $(VENV)/.checks: $(VENV)/.dev
 	@$(INSTALL) -e '.[muse,checks]'
+	@touch $@
+
+node_modules: package.json
+	@npm install --silent --no-package-lock --no-audit --no-fund
 	@touch $@

@@ -10,7 +10,8 @@ from pathlib import Path
 from markupsafe import Markup
 
 from companion.base.image_types import MEDIA, kind_of
-from companion.base.prose import PRIVATE
+from companion.base.prose import parse
+from companion.base.prose.spans import replaced
 from companion.journal.entries import Entry
 from companion.press import fonts, pictures, prose_tree
 from companion.press.html_book import suited, xhtml
@@ -43,18 +44,17 @@ def nights(entries: Sequence[Entry]) -> list[Night]:
     ]
 
 
-def prose_html(text: str, source: Callable[[str], str], *, private: bool = False) -> Markup:
-    """`source` gives the address of a picture. Unless it is shown, private text leaves a mark."""
-    html = str(xhtml(_tree(text, private), lambda address: Markup.escape(source(address))))
-    html = html.replace("<private></private>", '<span class="veiled">private</span>')
+def prose_html(text: str, source: Callable[[str], str]) -> Markup:
+    """`source` gives the address of a picture. Any private text is shown, in a span of its own."""
+    html = str(xhtml(_tree(text), lambda address: Markup.escape(source(address))))
     html = html.replace("<private>", '<span class="private">').replace("</private>", "</span>")
     return Markup(_BLOCKS.sub(r'<\1 dir="auto"', re.sub(_ENDS, "", html)))
 
 
 @lru_cache(maxsize=256)
-def _tree(text: str, private: bool) -> Nodes:
-    def marked(span: re.Match[str]) -> str:
-        return _OPENS + span[0][2:].removesuffix("%%") * private + _CLOSES
+def _tree(text: str) -> Nodes:
+    def marked(private: str) -> str:
+        return _OPENS + private.removeprefix("%%").removesuffix("%%") + _CLOSES
 
     hidden, before = False, " "
 
@@ -71,13 +71,13 @@ def _tree(text: str, private: bool) -> Nodes:
             for part in filter(None, _ENDS.split(node)):
                 if part in (_OPENS, _CLOSES):
                     hidden = part == _OPENS
-                    done += [Node("private")] * (hidden and not private)
                 else:
                     words, before = curled(part, before), part[-1]
                     done.append(Node("private", (words,)) if hidden else words)
         return tuple(done)
 
-    return set_nodes(prose_tree.parse(PRIVATE.sub(marked, _ENDS.sub("", text))))
+    text = _ENDS.sub("", text)
+    return set_nodes(prose_tree.parse(replaced(text, parse(text).private, marked)))
 
 
 def picture(journals: Path, address: str, page: Path | None = None) -> tuple[bytes, str] | None:

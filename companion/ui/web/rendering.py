@@ -107,5 +107,5 @@ def render(request: Request, template: str, context: Mapping[str, Any]) -> str:
 
 def bare_page(request: Request, template: str, status: int, **context: Any) -> Response:
     """A page that knows nothing of any game, and so can be shown to anyone."""
-    empty = {"base": "", "notices": [], "typed": {}, "errors": {}}
+    empty = {"base": "", "has_wizard": False, "notices": [], "typed": {}, "errors": {}}
     return HTMLResponse(render(request, template, empty | context), status)

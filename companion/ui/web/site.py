@@ -78,6 +78,7 @@ class Site:
         self.library, self.access, self.addresses = library, access, addresses
         self.last_game: defaultdict[str, str] = defaultdict(lambda: game)  # by visitor
         self.notices: defaultdict[str, list[Any]] = defaultdict(list)  # for their next page
+        self.interludes: set[str] = set()  # the games opened that have no wizard
         self.sent: Recent[SentForm] = Recent(500)
         self.jobs: Recent[WatchedJob] = Recent(50)
         self._images: Recent[Image] = Recent(2000)
@@ -97,6 +98,8 @@ class Site:
 
     def opened(self, session: Session) -> OpenGame:
         threading.Thread(target=_read_ahead, args=(session,), daemon=True).start()
+        if session.view.kind != "grimoire":
+            self.interludes.add(session.id)
         first = len(self.library.game_ids()) < 2
         return self._games.add(session.id, OpenGame(session, first))
 

@@ -64,8 +64,11 @@ class Visit:
     @property
     def base(self) -> str:
         """The address of this game, or of the last that this visitor had open."""
-        game = self.site.last_game[self.visitor]
-        return game_url(self.part("game") or game) if self.part("game") or game else ""
+        return game_url(self._game_id) if self._game_id else ""
+
+    @property
+    def _game_id(self) -> str:
+        return self.game.session.id if "game" in vars(self) else self.site.last_game[self.visitor]
 
     def tell(self, *notices: object) -> None:
         """Say something at the top of the next page."""
@@ -78,6 +81,7 @@ class Visit:
     def page(self, template: str, status: int = 200, **context: Any) -> Response:
         shared = {
             "base": self.base,
+            "has_wizard": self._game_id and self._game_id not in self.site.interludes,
             "images": Images(self.site, rendering.theme_of(self.request)),
             "notices": self.site.notices.pop(self.visitor, []),
             "own": self.own,

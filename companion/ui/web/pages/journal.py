@@ -15,9 +15,13 @@ _HITS = 50
 
 @routes.get("/g/{game}/journal")
 def journal(visit: Visit) -> Response:
-    session = visit.session
+    """Private text is left out until it is asked for, so that the page can be shown to someone."""
+    session, private = visit.session, bool(visit.query("private"))
     with session.lock:
-        nights, view, title = journal_html.nights(session.entries()), session.view, session.title
+        whole, public = session.entries(), session.public_entries()
+        view = session.public_table() if session.view.kind == "grimoire" else None
+    nights = journal_html.nights(whole if private else public)
+    proses = {entry.id: (entry.prose, entry.earlier) for entry in public}
     named = (
         at
         for at, night in enumerate(nights)
@@ -28,9 +32,10 @@ def journal(visit: Visit) -> Response:
         "journal.html",
         nights=nights,
         at=next(named, len(nights) - 1),
-        view=view if view.kind == "grimoire" else None,
-        title=title,
-        private=bool(visit.query("private")),
+        view=view,
+        title=view.wizard.name if view else session.title,
+        private=private,
+        veiled={e.id for e in whole if (e.prose, e.earlier) != proses.get(e.id)},
         sought=visit.query("entry"),
         can_reword=rewording.can_reword,
     )
@@ -56,7 +61,9 @@ def search(visit: Visit) -> Response:
 @routes.get("/g/{game}/recap")
 def recap(visit: Visit) -> Response:
     session = visit.session
-    return visit.page("recap.html", recap=session.recap(), view=session.table, entry_url=entry_url)
+    return visit.page(
+        "recap.html", recap=session.recap(), view=session.public_table(), entry_url=entry_url
+    )
 
 
 def _marked(hit: Hit) -> Markup:

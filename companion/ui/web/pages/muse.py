@@ -37,7 +37,7 @@ class MuseCall:
 
 @routes.get("/g/{game}/muse")
 def parlour(visit: Visit) -> Response:
-    return visit.page("muse.html", call=None, on=visit.library.settings.muse)
+    return visit.page("muse.html", call=None, on=visit.session.settings.muse)
 
 
 @routes.post("/g/{game}/muse", file_limit=PICTURE_LIMIT)

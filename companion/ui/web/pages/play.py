@@ -49,7 +49,7 @@ def show(visit: Visit, **errors: object) -> Response:
         now, last = session.snapshot(), last_move(session)
         decision, view = now.decision, now.view
         table = view if isinstance(view, View) else None
-        entries = [entry for entry in session.entries() if not (entry.undone or entry.loose)]
+        entries = [e for e in session.public_entries() if not (e.undone or e.loose)]
         written = next((entry for entry in reversed(entries) if entry.prose.strip()), None)
         writing = decision is not None and decision.prose
         context = {

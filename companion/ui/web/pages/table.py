@@ -19,13 +19,14 @@ def spells(visit: Visit) -> Response:
 def spell(visit: Visit, errors: dict[str, object] | None = None) -> Response:
     session, number = visit.session, int(visit.part("number"))
     with session.lock:
-        view, effect = session.table, entry_queries.effect_of(session, number)
+        view, effect = session.public_table(), entry_queries.effect_of(session, number)
+        shown = next((e for e in session.public_entries() if effect and e.id == effect.id), None)
     found = next((each for each in (*view.spells, *view.finished) if each.number == number), None)
     if found is None:
         raise HTTPException(404)
     status = REFUSED if errors else 200
     return visit.page(
-        "spell.html", status, view=view, spell=found, effect=effect, errors=errors or {}
+        "spell.html", status, view=view, spell=found, effect=shown, errors=errors or {}
     )
 
 

@@ -10,7 +10,12 @@ export function arranging(list) {
   const tiles = () => all(list, ".tile", HTMLButtonElement);
   const kept = () => tiles().filter((tile) => tile.getAttribute("aria-pressed") === "true");
   const changed = () => {
-    fill(line, kept().map((tile) => tile.textContent).join(" "));
+    fill(
+      line,
+      kept()
+        .map((tile) => tile.textContent)
+        .join(" "),
+    );
     say(line.value);
   };
   restore(list, tiles(), line.value);
@@ -44,7 +49,9 @@ export function arranging(list) {
         if (!dragged) return;
         tile.classList.add("held");
         tile.style.translate = "";
-        const under = tiles().find((other) => other !== tile && isPast(event, tile, other, tiles()));
+        const under = tiles().find(
+          (other) => other !== tile && isPast(event, tile, other, tiles()),
+        );
         if (under) moveTo(tile, under, tiles());
         const home = tile.getBoundingClientRect();
         const x = event.clientX - down.clientX + grip.x - home.x;
@@ -73,7 +80,8 @@ export function arranging(list) {
 function isPast({ clientX: x, clientY: y }, tile, other, tiles) {
   const [own, box] = [tile.getBoundingClientRect(), other.getBoundingClientRect()];
   if (x < box.left || x > box.right || y < box.top || y > box.bottom) return false;
-  const neighbours = Math.abs(tiles.indexOf(tile) - tiles.indexOf(other)) === 1 && own.top === box.top;
+  const neighbours =
+    Math.abs(tiles.indexOf(tile) - tiles.indexOf(other)) === 1 && own.top === box.top;
   return !neighbours || (own.x < box.x ? x > box.right - own.width : x < box.left + own.width);
 }
 

@@ -22,7 +22,9 @@ export function one(within, selector, kind) {
  * @returns {T[]}
  */
 export function all(within, selector, kind) {
-  return [...within.querySelectorAll(selector)].filter((found) => found instanceof kind);
+  return [...within.querySelectorAll(selector)].flatMap((each) =>
+    each instanceof kind ? [each] : [],
+  );
 }
 
 /**

@@ -16,9 +16,12 @@ import { SHUT_OUT } from "./navigation.js";
 const PREFIX = "draft:";
 const SAVE_AFTER = 600;
 const RETRY_AFTER = 1500;
-const OFFLINE = "The companion cannot be reached. Write on: your words are kept in this browser, and saved when it is back.";
-const UNKEPT = "The companion cannot be reached, and this browser keeps nothing. Leave this page open, or copy your words.";
-const PASSED = "The game has moved on elsewhere. Your words are kept: finish, and you will be offered them.";
+const OFFLINE =
+  "The companion cannot be reached. Write on: your words are kept in this browser, and saved when it is back.";
+const UNKEPT =
+  "The companion cannot be reached, and this browser keeps nothing. Leave this page open, or copy your words.";
+const PASSED =
+  "The game has moved on elsewhere. Your words are kept: finish, and you will be offered them.";
 
 /** The key under which this page's own editor keeps its text. */
 let ownKey = "";
@@ -28,11 +31,21 @@ let ownKey = "";
  * @returns {Promise<{ replaces?: string, passed?: boolean, error?: string }>}
  */
 async function save(draft) {
-  const body = new URLSearchParams({ place: draft.place, [draft.name]: draft.text, replaces: draft.replaces });
+  const body = new URLSearchParams({
+    place: draft.place,
+    [draft.name]: draft.text,
+    replaces: draft.replaces,
+  });
   const keepalive = body.toString().length < 30_000; // browsers refuse more for a closing page
-  const response = await fetch(draft.url, { method: "POST", body, keepalive, signal: AbortSignal.timeout(5000) });
+  const response = await fetch(draft.url, {
+    method: "POST",
+    body,
+    keepalive,
+    signal: AbortSignal.timeout(5000),
+  });
   if (response.status === 403) return { error: SHUT_OUT };
-  if (response.status === 413) return { error: "That is too long to be saved. Copy some of it elsewhere." };
+  if (response.status === 413)
+    return { error: "That is too long to be saved. Copy some of it elsewhere." };
   return response.json();
 }
 
@@ -43,7 +56,8 @@ async function save(draft) {
 export function drafting(field, signal) {
   if (!(field instanceof HTMLTextAreaElement)) return;
   const form = formOf(field);
-  const key = (ownKey = PREFIX + Math.random().toString(36).slice(2));
+  const key = PREFIX + Math.random().toString(36).slice(2);
+  ownKey = key;
   const place = one(form, "[name=place], [name=line_place]", HTMLInputElement).value;
   const replaces = form.querySelector("[name=replaces]");
   const status = form.querySelector("[data-status]");
@@ -66,7 +80,11 @@ export function drafting(field, signal) {
     if (saving || taken || field.value === onDisk) return;
     saving = true;
     const draft = now();
-    const reply = await save(draft).catch(() => ({ error: kept ? OFFLINE : UNKEPT, replaces: "", passed: false }));
+    const reply = await save(draft).catch(() => ({
+      error: kept ? OFFLINE : UNKEPT,
+      replaces: "",
+      passed: false,
+    }));
     saving = false;
     if (signal.aborted || taken) return;
     if (reply.error) {
@@ -85,7 +103,8 @@ export function drafting(field, signal) {
   let timer = 0;
   /** @param {number} milliseconds */
   const later = (milliseconds) => {
-    timer ||= setTimeout(() => {
+    if (timer) return;
+    timer = setTimeout(() => {
       timer = 0;
       if (form.getAttribute("aria-busy") === "true") later(milliseconds);
       else if (!signal.aborted) void flush();
@@ -107,7 +126,11 @@ export function drafting(field, signal) {
   document.addEventListener("visibilitychange", flush, { signal });
   addEventListener("pagehide", flush, { signal });
   addEventListener("online", flush, { signal });
-  addEventListener("beforeunload", (event) => !kept && field.value !== onDisk && event.preventDefault(), { signal });
+  addEventListener(
+    "beforeunload",
+    (event) => !kept && field.value !== onDisk && event.preventDefault(),
+    { signal },
+  );
 
   const [left] = leftovers().filter(({ draft }) => draft.url === url && draft.place === place);
   if (left && field.value === field.defaultValue) {
@@ -157,7 +180,10 @@ function offer(url) {
  */
 export function remembering(form) {
   const key = `form:${form.dataset.remember}`;
-  const fields = [...all(form, "input[type=text]", HTMLInputElement), ...all(form, "textarea", HTMLTextAreaElement)];
+  const fields = [
+    ...all(form, "input[type=text]", HTMLInputElement),
+    ...all(form, "textarea", HTMLTextAreaElement),
+  ];
   /** @type {Record<string, string>} */
   const changed = store.get(key) ?? {};
   for (const field of fields) {
@@ -166,7 +192,9 @@ export function remembering(form) {
       field.value = text;
       field.closest("details")?.setAttribute("open", "");
     }
-    field.addEventListener("input", () => store.set(key, Object.assign(changed, { [field.name]: field.value })));
+    field.addEventListener("input", () =>
+      store.set(key, Object.assign(changed, { [field.name]: field.value })),
+    );
   }
   form.addEventListener("taken", () => store.set(key, null));
 }

@@ -48,7 +48,9 @@ function grow(field) {
   if (CSS.supports("field-sizing", "content")) return;
   const top = scrollY;
   field.style.height = "0";
-  field.style.height = document.documentElement.matches(".typing") ? "" : `${field.scrollHeight + 1}px`;
+  field.style.height = document.documentElement.matches(".typing")
+    ? ""
+    : `${field.scrollHeight + 1}px`;
   scrollTo(0, top);
 }
 
@@ -58,8 +60,14 @@ function grow(field) {
  * @param {HTMLFormElement} form
  */
 function keepEndInSight(editor, form) {
-  if (editor.value.slice(editor.selectionEnd).includes("\n") || editor.value.length - editor.selectionEnd > 80) return;
-  const hidden = editor.getBoundingClientRect().bottom - one(form, ".bar", HTMLElement).getBoundingClientRect().top;
+  if (
+    editor.value.slice(editor.selectionEnd).includes("\n") ||
+    editor.value.length - editor.selectionEnd > 80
+  )
+    return;
+  const hidden =
+    editor.getBoundingClientRect().bottom -
+    one(form, ".bar", HTMLElement).getBoundingClientRect().top;
   if (hidden > 0) scrollBy(0, hidden);
 }
 
@@ -78,7 +86,8 @@ function aboveKeyboard(editor, form, signal) {
   };
   const fit = () => {
     const was = root.matches(".typing");
-    const short = view.height < SHORT_SCREEN && view.scale < 1.1 && matchMedia("(pointer: coarse)").matches;
+    const short =
+      view.height < SHORT_SCREEN && view.scale < 1.1 && matchMedia("(pointer: coarse)").matches;
     if (short && (was || document.activeElement === editor)) {
       root.classList.add("typing");
       root.style.setProperty("--view-top", `${view.offsetTop}px`);
@@ -110,7 +119,8 @@ export function oneLine(field) {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     const form = formOf(field);
-    if (field.dataset.oneLine && !event.repeat) form.requestSubmit(one(form, "[data-done]", HTMLButtonElement));
+    if (field.dataset.oneLine && !event.repeat)
+      form.requestSubmit(one(form, "[data-done]", HTMLButtonElement));
   });
   field.addEventListener("input", () => grow(field));
   field.closest("details")?.addEventListener("toggle", () => grow(field));

@@ -10,11 +10,13 @@ export function boasting(picker) {
   const verb = button.textContent;
   const victim = () => one(picker, "[type=radio]:checked", HTMLInputElement);
   const tooLow = () =>
-    count.value === picker.dataset.count && Number(victim().dataset.face) <= Number(picker.dataset.face);
+    count.value === picker.dataset.count &&
+    Number(victim().dataset.face) <= Number(picker.dataset.face);
 
   /** @param {boolean} countChosen */
   const mend = (countChosen) => {
-    if (tooLow() && !countChosen && count.selectedIndex + 1 < count.length) count.selectedIndex += 1;
+    if (tooLow() && !countChosen && count.selectedIndex + 1 < count.length)
+      count.selectedIndex += 1;
     const least = victims[Number(picker.dataset.face)];
     if (tooLow() && least) least.checked = true;
     button.textContent = `${verb}: ${count.value} ${victim().value}${count.value === "1" ? "" : "s"}`;
@@ -22,7 +24,10 @@ export function boasting(picker) {
   picker.addEventListener("change", (event) => mend(event.target === count));
   for (const step of all(picker, "[data-step]", HTMLElement)) {
     step.addEventListener("click", () => {
-      count.selectedIndex = Math.max(0, Math.min(count.selectedIndex + Number(step.dataset.step), count.length - 1));
+      count.selectedIndex = Math.max(
+        0,
+        Math.min(count.selectedIndex + Number(step.dataset.step), count.length - 1),
+      );
       mend(true);
     });
   }
@@ -31,14 +36,19 @@ export function boasting(picker) {
 
 /** @param {HTMLElement} picker */
 export function choosingSchool(picker) {
-  const [schools, buttons] = [all(picker, ".school", SVGElement), all(picker, "button", HTMLButtonElement)];
+  const [schools, buttons] = [
+    all(picker, ".school", SVGElement),
+    all(picker, "button", HTMLButtonElement),
+  ];
   /** @param {string | undefined} id */
   const light = (id) => {
     for (const school of schools) school.classList.toggle("lit", school.dataset.school === id);
     for (const button of buttons) button.classList.toggle("lit", button.value === id);
   };
   for (const button of buttons) {
-    for (const type of ["pointerenter", "focus"]) button.addEventListener(type, () => light(button.value));
+    for (const type of ["pointerenter", "focus"])
+      button.addEventListener(type, () => light(button.value));
   }
-  for (const school of schools) school.addEventListener("pointerenter", () => light(school.dataset.school));
+  for (const school of schools)
+    school.addEventListener("pointerenter", () => light(school.dataset.school));
 }

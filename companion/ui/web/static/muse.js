@@ -24,7 +24,10 @@ export function musing(form, signal) {
         const page = await pageOf(response);
         if (signal.aborted || call !== calls) return;
         const [old, panel] = [form.querySelector(".muse"), page.getElementById("muse-panel")];
-        if (!panel) return response.ok ? old?.remove() : warn(page.querySelector(".lead")?.textContent ?? UNREACHED);
+        if (!panel)
+          return response.ok
+            ? old?.remove()
+            : warn(page.querySelector(".lead")?.textContent ?? UNREACHED);
         const focused = old?.contains(document.activeElement);
         if (old) old.replaceWith(panel);
         else slot?.append(panel);
@@ -68,7 +71,8 @@ export async function watchingJob(job, signal) {
       const response = await fetch(job.dataset.job ?? "", { signal });
       const page = await pageOf(response);
       const next = page.querySelector("[data-job]");
-      if (!next) return show(page, response.redirected ? response.url : location.href, { replace: true });
+      if (!next)
+        return show(page, response.redirected ? response.url : location.href, { replace: true });
       job.dataset.job = next.getAttribute("data-job") ?? "";
       job.replaceChildren(...next.childNodes);
     } catch {

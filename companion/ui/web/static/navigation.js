@@ -2,7 +2,8 @@
 
 import { all, one, say, warn } from "./dom.js";
 
-const UNREACHED = "The companion cannot be reached, so that was not done. Try again when it is back.";
+const UNREACHED =
+  "The companion cannot be reached, so that was not done. Try again when it is back.";
 export const SHUT_OUT = "This browser is no longer let in. Open the companion’s address again.";
 // A second tap on the same spot, this soon, was meant for the page that has just gone.
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
@@ -48,11 +49,17 @@ function ignoreSecondTap(event) {
 export function post(form, button) {
   const data = new FormData(form);
   if (button instanceof HTMLButtonElement && button.name) data.append(button.name, button.value);
-  const fields = [...data].flatMap(([name, value]) => (value instanceof File ? [] : [[name, value]]));
+  const fields = [...data].flatMap(([name, value]) =>
+    value instanceof File ? [] : [[name, value]],
+  );
   const hasFile = [...data.values()].some((value) => value instanceof File && value.name);
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
   const patience = hasFile ? undefined : AbortSignal.timeout(20_000);
-  return fetch(url, { method: "POST", body: hasFile ? data : new URLSearchParams(fields), signal: patience });
+  return fetch(url, {
+    method: "POST",
+    body: hasFile ? data : new URLSearchParams(fields),
+    signal: patience,
+  });
 }
 
 /** @param {Response} response */
@@ -77,7 +84,8 @@ async function send(form, button) {
     const response = await post(form, button);
     const page = await pageOf(response);
     if (page.querySelector("[data-locked]") && !response.redirected) return warn(SHUT_OUT);
-    if (!page.getElementById("page")) return warn(response.status < 500 ? page.body.textContent : UNREACHED);
+    if (!page.getElementById("page"))
+      return warn(response.status < 500 ? page.body.textContent : UNREACHED);
     warn("");
     if (response.redirected) form.dispatchEvent(new Event("taken"));
     const stay = Boolean(button && "stay" in button.dataset);
@@ -96,15 +104,19 @@ async function send(form, button) {
  * @param {{ stay?: boolean, replace?: boolean }} how
  */
 export function show(page, url, { stay = false, replace = false } = {}) {
-  if (address(new URL(url)) !== shown) history[replace ? "replaceState" : "pushState"](null, "", url);
+  if (address(new URL(url)) !== shown)
+    history[replace ? "replaceState" : "pushState"](null, "", url);
   shown = address(location);
   const cards = cardPlaces();
   const folds = all(document, "#page details", HTMLDetailsElement).map((fold) => fold.open);
   document.title = page.title;
   one(document, "#book", HTMLElement).className = `${page.getElementById("book")?.className} moved`;
-  one(document, "#night", HTMLLinkElement).media = page.getElementById("night")?.getAttribute("media") ?? "";
+  one(document, "#night", HTMLLinkElement).media =
+    page.getElementById("night")?.getAttribute("media") ?? "";
   for (const part of ["#head", "#page", "#verso > .leaf"]) swap(part, page);
-  if (stay) all(document, "#page details", HTMLDetailsElement).forEach((fold, at) => (fold.open = folds[at] ?? false));
+  for (const [at, fold] of all(document, "#page details", HTMLDetailsElement).entries()) {
+    if (stay) fold.open = folds[at] ?? false;
+  }
   enhance();
   settle(stay);
   flyCards(cards);
@@ -118,7 +130,9 @@ export function show(page, url, { stay = false, replace = false } = {}) {
 function swap(part, page) {
   const [old, next] = [one(document, part, HTMLElement), page.querySelector(part)];
   if (!next || (part !== "#page" && old.isEqualNode(next))) return;
-  const loaded = all(old, ":not(picture) > img", HTMLImageElement).filter((image) => image.naturalWidth);
+  const loaded = all(old, ":not(picture) > img", HTMLImageElement).filter(
+    (image) => image.naturalWidth,
+  );
   for (const image of next.querySelectorAll("img")) {
     const at = loaded.findIndex((each) => each.isEqualNode(image));
     if (at >= 0) image.replaceWith(...loaded.splice(at, 1));
@@ -137,19 +151,26 @@ function settle(stay) {
   const atKeyboard = matchMedia("(pointer: fine)").matches;
   const [focus] = [
     ...all(page, "[aria-invalid]", HTMLElement),
-    ...(atKeyboard ? all(page, ".editor, .decision.line textarea", HTMLElement) : []),
+    ...(atKeyboard
+      ? all(page, ".editor, .decision > .answer:first-of-type textarea", HTMLElement)
+      : []),
     ...all(page, stay ? "[data-stay]" : "[data-focus]", HTMLElement),
   ];
   if (sought) sought.scrollIntoView({ block: wrong ? "center" : "nearest" });
   else if (!stay) {
     scrollTo(0, 0);
-    page.querySelector(".notice") ?? page.querySelector(".asking")?.scrollIntoView({ block: "nearest" });
+    if (!page.querySelector(".notice"))
+      page.querySelector(".asking")?.scrollIntoView({ block: "nearest" });
   }
   (focus ?? page).focus({ preventScroll: true });
   if (focus instanceof HTMLTextAreaElement) {
     focus.setSelectionRange(focus.matches(".editor") ? focus.value.length : 0, focus.value.length);
   }
-  const news = all(page, focus?.matches(".editor") ? "[data-say]" : "[data-say], #question", HTMLElement);
+  const news = all(
+    page,
+    focus?.matches(".editor") ? "[data-say]" : "[data-say], #question",
+    HTMLElement,
+  );
   say(news.map((each) => each.textContent).join(" "));
 }
 
@@ -170,7 +191,10 @@ function flyCards(before) {
     const x = from.x + from.width / 2 - to.x - to.width / 2;
     const y = from.y + from.height / 2 - to.y - to.height / 2;
     const start = `translate(${x}px, ${y}px) scale(${from.width / to.width})`;
-    card.animate({ transform: [start, "none"] }, { duration: 450, easing: "cubic-bezier(.3, 0, .2, 1)" });
+    card.animate(
+      { transform: [start, "none"] },
+      { duration: 450, easing: "cubic-bezier(.3, 0, .2, 1)" },
+    );
   }
 }
 

@@ -10,13 +10,21 @@ export function pickingWords(page) {
   const suggestions = all(form, "[data-start]", HTMLButtonElement);
   const count = Number(page.dataset.words);
   /** @param {number} at */
-  const run = (at) => words.slice(at, at + count).map((word) => word.dataset.word).join(" ");
+  const run = (at) =>
+    words
+      .slice(at, at + count)
+      .map((word) => word.dataset.word)
+      .join(" ");
   let start = Number(suggestions[0]?.dataset.start ?? 0);
 
   const mark = () => {
+    one(form, "[data-chosen]", HTMLElement).textContent = line.value;
     if (run(start) !== line.value) start = words.findIndex((_, at) => run(at) === line.value);
-    words.forEach((word, at) => word.classList.toggle("taken", start >= 0 && at >= start && at < start + count));
-    for (const each of suggestions) each.setAttribute("aria-pressed", String(each.value === line.value));
+    for (const [at, word] of words.entries()) {
+      word.classList.toggle("taken", start >= 0 && at >= start && at < start + count);
+    }
+    for (const each of suggestions)
+      each.setAttribute("aria-pressed", String(each.value === line.value));
   };
   /** @param {number} at */
   const choose = (at) => {
@@ -26,7 +34,7 @@ export function pickingWords(page) {
     words[start]?.scrollIntoView({ block: "nearest" });
   };
 
-  words.forEach((word, at) => word.addEventListener("click", () => choose(at)));
+  for (const [at, word] of words.entries()) word.addEventListener("click", () => choose(at));
   for (const button of suggestions) {
     button.type = "button";
     button.addEventListener("click", () => choose(Number(button.dataset.start)));

@@ -1,0 +1,129 @@
+"""Games stopped at every kind of decision, and the address of every other page."""
+
+import base64
+import shutil
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from urllib.parse import quote
+
+from companion import GamePlan, InterludePlan, Library
+from companion.app.editor_drafts import FREE, EditorDrafts
+from companion.app.new_game import store
+from companion.rules import cards, games
+from companion.rules.spell import Ornament, Spell
+
+EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
+LONG_NAME = "Hieronyma Featherstonehaugh-Cholmondeley of the Nineteen Unreturned Lanterns"
+PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mOcrSzxHwAEZwHXG/ZCzgAAAABJRU5ErkJggg=="
+)
+PROSE = (
+    "I went down to the weir after dark, with the lamp turned low. The heron was there before me, "
+    "as it always is, standing in its own reflection like a bill that has not been paid.\n\n"
+    '"You are late," it did not say. ==I have never been so thoroughly not spoken to.=='
+)
+
+
+def play(session, until, **answers):
+    """Answer as usual until a decision has this id. Gives nothing if the game ends first."""
+    while (decision := session.decision) and decision.id != until:
+        usual = PROSE if decision.prose else decision.default
+        wanted = answers.get(decision.id.replace(".", "_"))
+        allowed = not decision.options or wanted in [o.id for o in decision.options if o.enabled]
+        session.answer(wanted if wanted is not None and allowed else usual)
+    return session if decision or until is None else None
+
+
+def stopped_at(library, until, plan=None, name=None, **answers):
+    for seed in range(3, 40):
+        new = library.new_game(replace(plan or GamePlan(rules="gentle"), seed=seed))
+        session = new.begin(new.roll(name))
+        if play(session, until, **answers):
+            return session
+    raise AssertionError(f"No game came to {until}")
+
+
+def crowded(library):
+    """Twelve open spells, long names, and writing in other scripts."""
+    new = library.new_game(GamePlan(seed=1))
+    sheet = new.roll(LONG_NAME).edited("goal", "to find out " + "and find out again " * 12)
+    for suit in ("hearts", "diamonds", "clubs", "spades"):
+        sheet = sheet.edited(f"{suit}.name", f"{suit.title()} {LONG_NAME}")
+    sheet = sheet.edited("hearts.value", "Antidisestablishmentarianism")
+    first = new.begin(sheet)
+    words = ("incomprehensible", "and", "everlasting", "lamentations")
+    spells = tuple(
+        Spell(face, n, held, words, ornaments=(Ornament(held[2], "stars"),) * (n % 2))
+        for n, face in enumerate(cards.FACES, 1)
+        for held in [tuple(rank + face[-1] for rank in ("4", "A", "2"))]
+    )
+    state = replace(first.state, spells=spells, faces=(), discard=cards.NUMBERS[4:10], coin=12)
+    session = store(first.folder, first.settings, LONG_NAME, state, [])
+    assert games.pending(state).id == "action"
+    session.write(
+        "كان يا ما كان، في قديم الزمان، ساحر نسي اسمه.\n\n月が出た。%%A secret.%% " + "w" * 90
+    )
+    session.write(PROSE)
+    return session
+
+
+def every_page(journals):
+    """By a name, each page that can be reached by its address."""
+    shutil.copytree(EXAMPLE, journals, dirs_exist_ok=True)
+    library = Library(journals, night=date(2026, 12, 25))
+    example = library.open("Idris Fenugreek")
+    stops = ["action", "research.place", "words", "entry", "consequence", "quest.card"]
+    stops += ["glyph.ornament", "spell.words", "spell.effect", "spell.name", "glyph.centre"]
+    sessions = {stop: stopped_at(library, stop) for stop in stops}
+    sessions["ceremony"] = stopped_at(library, "glyph.centre")
+    sessions["ceremony"].answer("flame")
+    sessions["picture"] = stopped_at(library, "glyph.picture", glyph_centre="picture")
+    sessions["faces"] = stopped_at(library, "card", GamePlan(paper=True))
+    sessions["deck"] = stopped_at(library, "card", GamePlan(paper=True))
+    for answer in ("QD", "research"):
+        sessions["deck"].answer(answer)
+    sessions["brunch"] = stopped_at(library, "bluff.move", action="bluff")
+    sessions["challenged"] = play(
+        library.new_bluff(InterludePlan([LONG_NAME], seed=2), rivals=5), "bluff.move"
+    )
+    while not sessions["challenged"].view.reckonings:
+        sessions["challenged"].answer(sessions["challenged"].decision.default)
+    two = InterludePlan(["Ash", "Pell"], seed=1)
+    sessions["hand-over"] = play(library.new_bluff(two), "bluff.move")
+    sessions["duel"] = stopped_at(library, "duel.school", action="duel")
+    alone = InterludePlan(seed=4)
+    sessions["thrown"] = play(library.new_duel(alone), "duel.account")
+    sessions["schools"] = library.new_duel(alone, variants=["specialist"])
+    sessions["duel-over"] = play(library.new_duel(alone), None)
+    sessions["crowded"] = crowd = crowded(library)
+    sessions["stray"] = stray = stopped_at(library, "entry")
+    stray.answer("")
+    EditorDrafts(stray).keep(FREE, "The ferryman had kept my hat, and I had not the heart to ask.")
+    sessions["ending"] = example
+
+    def at(session, page=""):
+        return f"/g/{quote(session.id)}{page}"
+
+    pages = {name: at(session) for name, session in sessions.items()}
+    for page in ("spells", "cast", "journal", "recap", "book", "muse", "write"):
+        pages[page] = at(example, f"/{page}")
+    for page in ("spells", "cast", "journal", "spells/1"):
+        pages[f"crowded-{page.replace('/', '-')}"] = at(crowd, f"/{page}")
+    written = next(entry for entry in example.entries() if entry.prose and not entry.loose)
+    made = next(spell for spell in example.table.finished if spell.fate == "complete")
+    return pages | {
+        "night": at(example, "/journal?night=2026-11-03"),
+        "spell": at(example, f"/spells/{made.number}"),
+        "reword": at(example, f"/entries/{written.id}"),
+        "unsaved": at(stray, "/unsaved"),
+        "search": "/search?q=library",
+        "generator": "/generator?seed=5",
+        "generated-words": "/generator?seed=5&make=words",
+        "new-brunch": "/new/bluff",
+        "new-duel": "/new/duel",
+        "interlude-rules": "/rules/interludes",
+        "snag": "/g/nobody",
+        **{name: f"/{name}" for name in ("new", "games", "contents", "shelf", "rules")},
+        **{name: f"/{name}" for name in ("settings", "devices", "repair")},
+    }

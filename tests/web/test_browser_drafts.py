@@ -1,0 +1,169 @@
+"""No word lost, in Chromium: closed tabs, a stopped server, stale tabs and double taps."""
+
+import pytest
+
+from companion import GamePlan
+from companion.app.editor_drafts import EditorDrafts
+from tests.support import pages
+from tests.web.driving import move, press
+from tests.web.scenes import PNG
+
+pytestmark = pytest.mark.heavy
+
+HALF = "The heron turned, and I saw that it was wear"
+
+
+def saved(page):
+    page.locator("[data-status]", has_text="Saved").filter(has_not_text="Not").wait_for()
+
+
+@pytest.mark.parametrize("editor", ["", "/write"])
+@pytest.mark.parametrize("mishap", ["reloaded", "closed"])
+def test_text_is_there_again_even_if_it_never_reached_the_server(game, browse, editor, mishap):
+    page = browse()
+    url = page.url + editor
+    page.goto(url)
+    page.context.route("**/draft", lambda route: route.abort())
+    page.locator("#text").press_sequentially(HALF)
+    if mishap == "closed":
+        page.close()
+        page = page.context.new_page()
+    page.goto(url)
+    assert page.locator("#text").input_value() == HALF
+    assert page.locator("[data-status]").inner_text() != "Saved"
+    page.context.unroute("**/draft")
+    saved(page)
+    assert (game.drafts.unfinished_entry() if editor else game.draft()) == HALF
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_draft_is_sent_within_two_seconds_though_the_typing_never_pauses(game, browse):
+    page = browse()
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
+    with page.expect_response("**/draft"):
+        for letter in HALF[:15]:
+            page.locator("#text").press_sequentially(letter)
+            page.clock.run_for(100)
+    assert game.draft().startswith("The h")
+
+
+def test_a_phone_that_goes_to_sleep_sends_its_draft_at_once(game, browse):
+    page = browse("phone")
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
+    page.locator("#text").fill(HALF)
+    with page.expect_response("**/draft"):
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert game.draft() == HALF
+
+
+@pytest.mark.parametrize("outage", ["server", "network"])
+def test_the_player_is_told_of_an_outage_and_writes_on(game, browse, server, journals, outage):
+    page = browse()
+    page.locator("#text").fill("Before. ")
+    saved(page)
+    server.stop(kill=True) if outage == "server" else page.context.set_offline(True)
+    page.locator("#text").press_sequentially("During.")
+    page.locator("#offline", has_text="Write on").wait_for()
+    assert page.locator("[data-status]").inner_text() == "Not saved"
+    press(page, "[data-done]")
+    page.locator("form[aria-busy=false]").wait_for()
+    page.locator("#text").press("End")
+    page.keyboard.type(" Still.")
+    assert game.draft() == "Before. "
+
+    server.start() if outage == "server" else page.context.set_offline(False)
+    saved(page)
+    assert game.draft() == "Before. During. Still." and page.locator("#offline").is_hidden()
+    move(page, "[data-done]")
+    assert pages(journals).count("Before. During. Still.") == 1
+
+
+def test_a_stale_tab_is_refused_and_its_text_offered(game, browse, journals):
+    old = browse()
+    new = old.context.new_page()
+    new.goto(old.url)
+    old.locator("#text").fill("From the old tab.")
+    new.locator("#text").fill("From the new tab.")
+    move(new, "[data-done]")
+    move(old, "[data-done]")
+    assert "moved on" in old.inner_text("main") and "From the old tab." in old.inner_text(".stray")
+    assert "From the new tab." in pages(journals) and "old tab" not in pages(journals)
+    old.get_by_role("link", name="Decide where it goes").click()
+    old.get_by_role("button", name="Add it to the journal").click()
+    old.locator("[data-sought]").wait_for()
+    assert pages(journals).count("From the old tab.") == 1
+
+
+def test_text_left_in_a_closed_tab_is_offered_after_the_terminal_plays_on(game, browse):
+    page = browse()
+    page.context.route("**/draft", lambda route: route.abort())
+    page.locator("#text").fill(HALF)
+    url = page.url
+    page.goto("about:blank")
+    page.context.unroute("**/draft")
+    game.answer("Written in the terminal.")
+    page.goto(url)
+    page.locator(".stray").wait_for()
+    assert [stray.text for stray in EditorDrafts(game).strays()] == [HALF]
+
+
+def test_a_double_tap_is_one_move_even_where_the_next_page_has_a_button(library, browse):
+    session = library.new_game(GamePlan(seed=3)).begin()
+    page = browse()
+    page.evaluate("""async () => {
+        const tap = (button, timeStamp) => {
+            const event = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1 });
+            button.dispatchEvent(Object.defineProperty(event, "timeStamp", { value: timeStamp }));
+        };
+        tap(document.querySelector("[value=research]"), 1000);
+        tap(document.querySelector("[value=research]"), 1050);
+        while (!document.querySelector("[value=refuse]")) await new Promise(requestAnimationFrame);
+        tap(document.querySelector("[value=refuse]"), 1250);
+    }""")
+    page.wait_for_timeout(500)
+    session.refresh()
+    assert session.decision.id == "research.place" and not page.locator(".notice").count()
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_back_and_send_again_is_one_entry(game, browse, journals, scripts):
+    page = browse(java_script_enabled=scripts)
+    page.goto(f"{page.url}/write")
+    for _ in range(2):
+        page.locator("#text").fill("Only the once.")
+        page.locator("[data-done]").click()
+        page.locator("[data-sought]").wait_for()
+        page.go_back()
+    assert pages(journals).count("Only the once.") == 1
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_picture_is_refused_beside_its_field_or_added(game, browse, scripts):
+    page = browse(java_script_enabled=scripts)
+    page.locator("#text").fill(HALF)
+
+    def upload(name, data):
+        page.set_input_files("[type=file]", {"name": name, "mimeType": "image/png", "buffer": data})
+        if not scripts:
+            page.locator("[value=picture]").click()
+
+    for data, said in ((PNG + bytes(15_000_000), "over 10 MB"), (b"<svg/>", "is not a PNG")):
+        upload("moth.png", data)
+        page.locator(".picture-field .error", has_text=said).wait_for()
+        assert page.locator("#text").input_value() == HALF
+    upload("moth.png", PNG)
+    page.locator(".thumbnails img").wait_for()
+    assert game.draft().startswith(f"{HALF}\n\n![](pictures/moth-")
+
+
+def test_an_svg_in_the_journals_cannot_run(game, browse, journals):
+    script = "<script>localStorage.ran = document.title = 'ran'</script>"
+    (journals / "sly.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{script}</svg>')
+    game.write(f"![A sly one](sly.svg) {script} <img src=x onerror=alert(1)>")
+    page = browse()
+    page.goto(f"{page.url}/journal")
+    assert script in page.inner_text("main")
+    page.goto(page.locator(".picture img").evaluate("image => image.src"))
+    assert page.title() != "ran"

@@ -1,0 +1,175 @@
+"""Whole games in Chromium, and the parts of play that only a browser has."""
+
+import zipfile
+
+import pytest
+
+from companion import GamePlan, InterludePlan
+from tests.support import pages
+from tests.web import scenes
+from tests.web.driving import answer, head, move, play_out, press
+
+pytestmark = pytest.mark.heavy
+
+
+def with_interludes():
+    """Choose as usual, but go once to brunch and once to a duel."""
+    wanted = ["bluff", "duel"]
+
+    def choose(decision):
+        return wanted.pop() if decision.id == "action" and wanted else None
+
+    return choose
+
+
+@pytest.mark.parametrize(
+    ("size", "scripts", "seed"), [("desk", True, 3), ("phone", True, 5), ("phone", False, 3)]
+)
+def test_a_whole_game_with_a_brunch_and_a_duel(browse, library, journals, size, scripts, seed):
+    session = library.new_game(GamePlan(seed=seed)).begin()
+    page = browse(size, java_script_enabled=scripts, reduced_motion="reduce")
+    answered = play_out(page, session, with_interludes())
+    assert {"words", "entry", "bluff.move", "duel.school"} <= set(answered)
+    assert session.table.ending and not session.waiting()
+    written = [entry for entry in session.entries() if entry.prose]
+    assert len(written) >= answered.count("entry") > 10
+    assert {entry.prose for entry in written} == {scenes.PROSE}
+    assert library.repair().check() == [] and scenes.PROSE in pages(journals)
+
+    page.get_by_role("link", name="Make the book").first.click()
+    page.get_by_label("An EPUB").check()
+    page.get_by_role("button", name="Bind it").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download it").click(timeout=60_000)
+    with zipfile.ZipFile(download.value.path()) as book:
+        assert any(b"down to the weir" in book.read(name) for name in book.namelist())
+
+
+def test_a_first_game_begins_from_the_page_and_explains_itself(browse, library):
+    page = browse("phone")
+    page.get_by_label("Name", exact=True).fill("Ysolde <b>the Late</b>")
+    page.reload()
+    goal = page.get_by_label("The goal")
+    for _ in range(5):
+        before = page.locator("[name=once]").get_attribute("value")
+        page.get_by_role("button", name="Roll again").press("Enter")
+        page.locator(f"[name=once][value='{before}']").wait_for(state="detached")
+    kept = goal.input_value()
+    page.get_by_role("button", name="Begin").tap()
+    assert "Research is a good way to begin" in page.locator(".hint").inner_text()
+    wizard = library.open().table.wizard
+    assert (wizard.name, wizard.goal) == ("Ysolde <b>the Late</b>", kept)
+    page.go_back()
+    assert page.get_by_label("Name", exact=True).input_value() != wizard.name
+
+
+def test_two_people_pass_one_phone_at_brunch(browse, server, library):
+    session = library.new_bluff(InterludePlan(["Ash", "Pell"], seed=1), short=True)
+    scenes.play(session, "bluff.move")
+    page = browse("phone")
+    page.goto(f"{server.origin}/g/{session.id}")
+    assert "Pass this to" in page.inner_text("main") and not page.locator("main .die").count()
+    play_out(page, session)
+    assert session.view.winner is not None
+
+
+def test_words_are_chosen_by_touch(browse, library):
+    session = scenes.stopped_at(library, "words")
+    words = session.snapshot().words
+    page = browse("phone")
+    page.locator("[data-word]").nth(5).tap()
+    page.get_by_label("One word earlier").tap()
+    assert page.locator(".taken").count() == words.count
+    move(page, "[data-done]")
+    session.refresh()
+    assert " ".join(session.table.spells[0].words) == words.run(4)
+    assert session.table.spells[0].page == words.page.number
+
+
+def test_words_are_dragged_moved_by_keys_and_struck_out(browse, library):
+    session = scenes.stopped_at(library, "spell.words")
+    a, b, c, d, *rest = session.table.spell.words
+    page = browse()
+    tiles = page.locator(".tile")
+    second = tiles.nth(1).bounding_box()
+    tiles.first.hover()
+    page.mouse.down()
+    page.mouse.move(second["x"] + second["width"] - 4, second["y"] + 20, steps=8)
+    page.mouse.up()
+    tiles.nth(3).press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    tiles.nth(3).click()
+    page.reload()
+    assert page.locator(".tile[aria-pressed=false]").all_inner_texts() == [c]
+    move(page, "[data-done]")
+    session.refresh()
+    assert session.table.spell.kept == (b, d, a, *rest)
+
+
+def test_paper_cards_are_named_by_touch(browse, library):
+    session = library.new_game(GamePlan(seed=1, paper=True)).begin()
+    page = browse("phone")
+    for choice in ("QD", "research", "7H"):
+        answer(page, session.decision, choice)
+        session.refresh()
+    assert (session.table.spells[0].face, session.table.hand) == ("QD", ("7H",))
+
+
+def test_a_turn_by_keyboard_alone(browse, library):
+    session = library.new_game(GamePlan(seed=3)).begin()
+    page = browse()
+
+    def tab_to(selector):
+        before = head(page)
+        for _ in range(30):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                page.keyboard.press("Enter")
+                return page.locator(f"[name=head][value='{before}']").wait_for(state="detached")
+        raise AssertionError(f"Tab never reaches {selector}")
+
+    for selector in ("[value=research]", "[value=JS]", "[data-done]"):
+        tab_to(selector)
+    assert "Words of power" in page.locator("#said").text_content()
+    page.keyboard.type("By keys alone.")
+    page.keyboard.press("Control+Enter")
+    page.locator("[data-decision=action]").wait_for()
+    session.refresh()
+    assert session.entries()[-1].prose == "By keys alone."
+
+
+def test_prompt_caret_and_done_stay_in_sight_above_a_keyboard(browse, game):
+    page = browse("phone")
+    page.locator("#text").tap()
+    page.set_viewport_size({"width": 390, "height": 400})
+    page.locator(".typing").wait_for()
+    page.keyboard.insert_text(scenes.PROSE * 4)
+    boxes = [page.locator(part).bounding_box() for part in (".asking", "#text", "[data-done]")]
+    assert all(box["y"] >= 0 and box["y"] + box["height"] <= 400 for box in boxes)
+    assert boxes[1]["height"] > 120
+    assert page.locator("#text").evaluate("t => t.scrollHeight - t.scrollTop - t.clientHeight") < 30
+    move(page, "[data-done]")
+    assert not page.locator(".typing").count()
+
+
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+def test_cards_turn_unless_motion_is_unwanted(browse, library, motion):
+    library.new_game(GamePlan(seed=3)).begin()
+    page = browse(reduced_motion=motion)
+    page.evaluate("addEventListener('animationstart', e => window.seen = e.animationName)")
+    move(page, "[value=research]")
+    page.wait_for_timeout(300)
+    assert page.evaluate("window.seen") == (None if motion == "reduce" else "turn")
+
+
+def test_the_muse_answers_beside_the_editor(browse, game, library):
+    library.change_setting("muse_model", "none")
+    page = browse()
+    page.locator("#text").fill("The heron had my hat.")
+    press(page, "[data-muse]")
+    question = page.locator(".muse .offer em").inner_text()
+    page.locator("#text").press_sequentially(" Again.")
+    page.get_by_role("button", name="Put it in my entry").click()
+    page.locator(".muse").wait_for(state="detached")
+    text = page.locator("#text").input_value().replace("'", "’")
+    assert text == f"The heron had my hat. Again.\n\n*Muse: {question}*\n\n"

@@ -1,0 +1,64 @@
+"""Every page in Chromium: axe-core finds nothing serious, and nothing runs off the screen."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.web import scenes
+from tests.web.driving import press
+
+pytestmark = pytest.mark.heavy
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+_RUN = """async (rules) => {
+    const only = rules ? { runOnly: rules } : {};
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...only });
+    return violations.filter((each) => ["serious", "critical"].includes(each.impact))
+        .map((each) => `${each.id}: ${each.nodes[0].html.slice(0, 120)}`);
+}"""
+_CONTRAST = ["color-contrast", "link-in-text-block"]
+# All the rules are run once for each layout, and those that depend on colour for each theme.
+_VIEWS = ((1440, "light", None), (1440, "dark", _CONTRAST), (390, "dark", None))
+_VIEWS += ((390, "light", _CONTRAST),)
+
+
+def faults_of(page):
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    page.evaluate("document.querySelectorAll('details').forEach(each => { each.open = true })")
+    # axe cannot judge text over a gradient, and would pass it.
+    page.evaluate("""() => document.querySelectorAll(".book, .verso, .editor")
+        .forEach((each) => { each.style.backgroundImage = "none" })""")
+    found = []
+    for width, theme, rules in _VIEWS:
+        page.set_viewport_size({"width": width, "height": 900})
+        page.emulate_media(color_scheme=theme)
+        found += [f"{width} {theme} {fault}" for fault in page.evaluate(_RUN, rules)]
+    for width in (320, 390, 768, 1024, 1440):
+        page.set_viewport_size({"width": width, "height": 900})
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            found.append(f"wider than {width}")
+    return found
+
+
+def test_every_page(journals, browse, server, library):
+    library.change_setting("muse_model", "none")
+    addresses = scenes.every_page(journals)
+    page, found = browse(reduced_motion="reduce"), {}
+    for name, address in addresses.items():
+        page.goto(server.origin + address)
+        found[name] = faults_of(page)
+    for name, control, shown in (
+        ("action", "[value=retire]", ".confirm"),
+        ("entry", "[data-muse]", ".muse .offer"),
+        ("entry", "[data-done]", ".error"),
+        ("repair", "[action='/zip'] button", "[download]"),
+    ):
+        page.goto(server.origin + addresses[name])
+        press(page, control)
+        page.locator(shown).wait_for()
+        found[shown] = faults_of(page)
+    page.context.clear_cookies()
+    for address in ("/", "/pair"):
+        page.goto(server.origin + address)
+        found[address] = faults_of(page)
+    assert {name: faults for name, faults in found.items() if faults} == {}
