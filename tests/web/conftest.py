@@ -46,7 +46,7 @@ def chromium():
 
 @pytest.fixture
 def browse(chromium, server):
-    """Opens a page that has been let in. A script's error, or a request elsewhere, fails the test."""
+    """Opens a page that is let in. A script's error, or a request elsewhere, fails the test."""
     contexts, faults = [], []
 
     def open_page(size="desk", **options):
