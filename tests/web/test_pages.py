@@ -127,7 +127,7 @@ def test_every_format_and_the_zip_download(game, client, journals, tmp_path):
 
 def test_a_book_is_added_used_and_removed(client, library):
     page = client.get("/shelf")
-    for data, said in ((b"%PDF-1.7", "abbey.txt is a PDF"), (b"", "is empty")):
+    for data, said in ((b"%PDF-1.7", "abbey.txt is a damaged PDF"), (b"", "is empty")):
         refused = client.finished(page.send("title", [("C:\\x\\abbey.txt", data)], title="Abbey"))
         assert said in refused.text and refused.value("title") == "Abbey"
         assert "/tmp" not in refused.text
