@@ -81,7 +81,7 @@ class _Reader(HTMLParser):
             self._area = None if "value" in given else self._select
 
     def handle_endtag(self, tag):
-        if tag == "textarea":
+        if tag == "textarea" and self._area:
             self._area[1] = self._area[1].removeprefix("\n")
         self._area = None
 

@@ -201,7 +201,8 @@ def test_a_forked_game_asks_where_to_go_on_from(game, client, journals, tmp_path
     assert "What do you do?" in page.send("branch", branch=other.head).text
 
 
-def test_the_muse_asks_before_it_sends_and_holds_up_no_move(game, mock):  # noqa: F811
+def test_the_muse_asks_before_it_sends_and_holds_up_no_move(game, mock, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "scripted-cloud")  # as one that is relayed is named
     asked, go_on = threading.Event(), threading.Event()
 
     def slowly(handler):

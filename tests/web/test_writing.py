@@ -1,6 +1,7 @@
 """No word lost, as the server alone promises it: drafts, stale moves, retries and rewording."""
 
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -39,8 +40,8 @@ def test_a_draft_survives_a_kill_and_passes_between_browser_and_terminal(game, s
     server.start()
     assert client.get("/").value("text") == "\n  The heron stood.\n"
     assert Player().send()["decision"]["draft"] == "\n  The heron stood.\n"
-    tab.done("The heron flew.")
-    assert strays(game) == [] and game.entries()[-1].prose == "The heron flew."
+    tab.done("The heron stood still.")
+    assert strays(game) == [] and game.entries()[-1].prose == "The heron stood still."
 
 
 def test_no_editor_writes_over_anothers_draft(game, client):
@@ -140,7 +141,7 @@ def test_an_entry_over_the_limit_is_refused_and_given_back(game, client):
 
 def test_a_draft_that_cannot_be_written_is_not_called_saved(game, client, home):
     tab = Tab(client, f"/g/{game.id}")
-    (home / "data" / "drafts").rename(home / "data" / "moved")
+    shutil.rmtree(home / "data" / "drafts", ignore_errors=True)
     (home / "data" / "drafts").write_text("in the way")
     reply = client.post(tab.url, {"place": tab.page.value("place"), "text": "Nowhere to go."})
     assert reply.status == 422 and "cannot be written" in reply.html
