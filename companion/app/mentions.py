@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
-from companion.base.prose import parse, sentences, shortened
+from companion.base.prose import parse, quotable_sentences, shortened
 from companion.journal.entries import Entry
 
 LONGEST = 240  # characters of a quotation
@@ -25,6 +26,7 @@ TITLES = frozenset(
     "mrs",
 }
 
+_BARE = 30  # characters; a shorter sentence, such as "It was Pell.", brings the next with it
 _ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|to) (?=\S)")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
@@ -53,8 +55,13 @@ def mentions(
         prose = parse(entry.prose)
         aliases = [link.shown for link in prose.wikilinks if named.fullmatch(link.target)]
         if not entry.undone and (aliases or named.search(prose.story)):
-            said = sentences(prose.story)
-            if found := [s for s in said if named.search(s) or any(a in s for a in aliases)]:
+            said = quotable_sentences(prose.story)
+            found = [
+                f"{each} {after}".rstrip() if len(each) < _BARE else each
+                for each, after in pairwise([*said, ""])
+                if named.search(each) or any(alias in each for alias in aliases)
+            ]
+            if found:
                 yield entry, [shortened(each, LONGEST) for each in found]
 
 
@@ -64,7 +71,7 @@ def gist(entry: Entry) -> str:
     if prose.marks:
         return shortened(prose.marks[0], LONGEST)
     opening = ""
-    for sentence in (each for each in sentences(prose.story) if any(map(str.isalnum, each))):
+    for sentence in (each for each in quotable_sentences(prose.story) if any(map(str.isalnum, each))):
         if len(opening) >= 60 or (opening and len(opening + sentence) >= LONGEST):
             break
         opening = f"{opening} {sentence}".lstrip()

@@ -13,7 +13,7 @@ from typing import Literal
 from companion.app.game_reader import GameReader
 from companion.app.lore_list import LoreCard
 from companion.app.mentions import LONGEST, gist, last_about, mentions
-from companion.base.prose import parse, sentences, shortened
+from companion.base.prose import quotable_sentences, parse, sentences, shortened
 from companion.journal.entries import Entry
 from companion.rules import cards
 from companion.rules.endings import ENDINGS
@@ -156,7 +156,7 @@ def _story(view: View, told: _Told) -> tuple[Quote, ...]:
     story = []
     for entry, text in chosen:
         name = names.get(entry.about.get("spell", 0)) if entry.about.get("kind") == "spell" else ""
-        gravest_line = max(sentences(text), key=_gravity)
+        gravest_line = max(quotable_sentences(text), key=_gravity)
         grave = _gravity(gravest_line) and not parse(entry.prose).marks
         quote = _quote(entry, gravest_line if grave else gist(entry))
         story.append(replace(quote, heading=name or entry.heading))

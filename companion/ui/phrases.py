@@ -80,5 +80,5 @@ def lore(card: "LoreCard") -> str:
 
 
 def arc(each: "ArcTold") -> str:
-    """`a foe, beat 2 of 5`, or how it closed."""
-    return each.outcome or f"a {each.role}, beat {each.beats} of {each.length}"
+    """`a foe, 2 of 5 scenes told`, or how it closed."""
+    return each.outcome or f"a {each.role}, {each.beats} of {each.length} scenes told"

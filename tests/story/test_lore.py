@@ -287,3 +287,11 @@ def test_the_recap_keeps_a_mothers_death_among_many_entries():
     grimoire("write", "It rained. The post was late again, and wet. My mother died on Tuesday.")
     player.play(until=until_turn(30))
     assert "“My mother died on Tuesday.”" in grimoire("recap").out
+
+
+def test_lore_is_quoted_with_a_whole_speech_and_never_by_its_bare_name():
+    opened()
+    grimoire("write", 'I said, "Stop. Put down the [[lamp]]," and he did. It was [[Osk]]. He wept.')
+    quoted = {each["name"]: each["sentence"] for each in grimoire("lore", "--json").json}
+    assert quoted["lamp"] == 'I said, "Stop. Put down the lamp," and he did.'
+    assert quoted["Osk"] == "It was Osk. He wept."

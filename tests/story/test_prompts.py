@@ -60,7 +60,8 @@ def test_a_group_is_never_given_a_singular_verb(where):
     adverb = r"(?:\w+ly |still |never |now )?"
     no_verb = r"(?!(?:as|this|unawares|across|perhaps|afterwards|yours|always)\b)"
     singular = rf"Lamplighters {adverb}{no_verb}\w*[^\Wsu]s\b|\b(?:is|was|has|does) the Lamp"
-    assert [text for text in texts if re.search(singular, text)] == []
+    second = r"|^The Lamplighters [^.?!:;]*, (?:and|but) (?:is|has|was|does)\b"
+    assert [text for text in texts if re.search(singular + second, text)] == []
 
 
 @each_folder

@@ -17,6 +17,7 @@ PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)  # release 1.0's reading, whi
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…。！？])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
 _MARKUP = r"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)])"
+_SPEECH = 240  # characters
 _REMEMBERED = 8_000  # characters; the parse of a longer text is not kept
 
 
@@ -138,6 +139,22 @@ def printable(text: str) -> str:
 def sentences(prose: str) -> list[str]:
     """The sentences of some prose, each on one line."""
     return [" ".join(part.split()) for part in _SENTENCE_END.split(prose) if part.strip()]
+
+
+def quotable_sentences(prose: str) -> list[str]:
+    """As `sentences`, but a short speech stays whole, and with the words that say who spoke."""
+    found: list[str] = []
+    for paragraph in re.split(r"\n\s*\n", prose):
+        begun = len(found)
+        for part in sentences(paragraph):
+            last = found[-1] if len(found) > begun else ""
+            speaking = last.count('"') % 2 or last.count("“") > last.count("”")
+            attributed = last.endswith(('"', "”")) and part[0].islower()
+            if (speaking or attributed) and len(last + part) < _SPEECH:
+                found[-1] += f" {part}"
+            else:
+                found.append(part)
+    return found
 
 
 def shortened(text: str, limit: int) -> str:

@@ -68,7 +68,7 @@ def _record(move: Move, step: Step) -> None:
     if story.debt:
         lines.append(f"You left a debt of {story.debt} Coin.")
     for line in lines:
-        move.note("read.back", line)
+        move.note("read.back", line[0].upper() + line[1:])
     if lines:
         move.enter(EntryHead("record", "How it closed"))
 
