@@ -13,6 +13,7 @@ from jinja2 import StrictUndefined, Template, TemplateError, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from companion.base.toml import suggest
+from companion.rules import grammar
 from companion.rules.pack import Facts
 from companion.rules.protocol import QUOTE
 from companion.rules.storylet import LORE_ROLES
@@ -21,6 +22,7 @@ from companion.rules.wizard import Person
 TEXT_LIMIT = 4000
 STORY_FACTS = (*LORE_ROLES, "threat", "location", "began", "who", "outcome", "were", "are")
 
+_ABOUT = ("name", "one", "group")
 _PRONOUNS = ("they", "them", "their", "theirs", "themself")
 _TESTS = ("defined", "undefined", "none", "string", "in")
 _FILTERS = ("capitalize", "lower", "upper", "title", "trim", "default", "first", "last", "length")
@@ -40,13 +42,8 @@ _FORMS = {
     "fae": ("fae", "faer", "faer", "faers", "faerself"),
     "ey": ("ey", "em", "eir", "eirs", "emself"),
 }
-_GROUP = re.compile(r"\b(group|plural)\b", re.IGNORECASE)
-_PLURAL_NAME = re.compile(r"(?i)the (?:[\w'’-]+ )*?[\w'’-]*[^\Wsiu]s(?: of .+)?|.+ (?:and|&) .+")
-_PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
-_THIRD_PERSON = r"(?<=\w[^aeiou])ies$|(?:(?<=ss)|(?<=[cs]h)|(?<=x)|(?<=zz))es$|s$"
-_FILLERS = ("or", "and", "any", "all", "no", "none", "pronouns")
 _STAND_INS = {"friend": "an old friend", "foe": "an old rival"}
-_OPENING_STAND_IN = re.compile(rf"(^|[.!?][”\"]? |“)({'|'.join(_STAND_INS.values())})")
+_SENTENCE_START = r'(^|[.!?][”"]? |“)'
 
 _HALF_BRACED = re.compile(
     r"\{\s*(wizard|friend|foe|goal|value|word|spell|ancestor|quote|threat|place|thing|person)\b|\}\}"
@@ -74,6 +71,12 @@ class TemplatePerson:
     themself: str
     real: bool = True  # or else a stand-in, for want of anyone in the slots
     group: bool = False
+    member: str = ""  # of a group
+
+    @property
+    def one(self) -> str:
+        """The name, or one member of a group. It takes a singular verb."""
+        return self.member or self.name
 
     def __bool__(self) -> bool:
         return self.real
@@ -87,25 +90,15 @@ class TemplatePerson:
 
     def does(self, singular: str) -> str:
         """A verb to follow the name, which is plural only for a group."""
-        if not self.group:
-            return singular
-        return _PLURALS.get(singular) or re.sub(_THIRD_PERSON, _plain_ending, singular)
-
-
-def _plain_ending(ending: re.Match[str]) -> str:
-    return "y" if ending[0] == "ies" else ""
+        return grammar.plural_verb(singular) if self.group else singular
 
 
 def someone(name: str, pronouns: str) -> TemplatePerson:
-    """Pronouns may be a known set (`she/her`, `he/they`), or up to five forms spelt out.
-
-    A group says so (`they/them, a group`), or has a name like `the Lamplighters` or `Pell and Dov`.
-    """
-    forms = re.split(r"[/,\s]+", re.sub(r"\(.*?\)", " ", pronouns.lower()))
-    typed = [form for form in forms if form and form not in _FILLERS]
-    only_they = set(typed) <= {*_FORMS["they"], "themselves"}
-    if _GROUP.search(pronouns) or (only_they and _PLURAL_NAME.fullmatch(name)):
-        return TemplatePerson(name, *_FORMS["they"][:4], "themselves", group=True)
+    """Pronouns may be a known set (`she/her`, `he/they`), or up to five forms spelt out."""
+    if grammar.is_group(name, pronouns):
+        member = grammar.one_of(name)
+        return TemplatePerson(name, *_FORMS["they"][:4], "themselves", group=True, member=member)
+    typed = grammar.pronoun_forms(pronouns)
     known = _FORMS.get(typed[0]) if typed else None
     if known and (set(typed) <= set(known) or any(f in _FORMS for f in typed if f not in known)):
         return TemplatePerson(name, *known)
@@ -134,8 +127,7 @@ def render(text: str, facts: Facts) -> str:
     if facts.story is not None:
         told = {name: facts.story.get(name, "") for name in STORY_FACTS}
         return _with_capitals(fill(text, _flagged(names | told)))
-    filled = fill(text, names)
-    return _OPENING_STAND_IN.sub(lambda match: match[1] + match[2].capitalize(), filled)
+    return fill(text, names)
 
 
 def _flagged(names: Mapping[str, object]) -> dict[str, object]:
@@ -160,11 +152,26 @@ def fill(text: str, names: Mapping[str, object]) -> str:
         return text.strip()
     people = tuple(name for name, fact in names.items() if isinstance(fact, TemplatePerson))
     try:
-        return _template(text, tuple(names), people).render(names).strip()
+        filled = _template(text, tuple(names), people).render(names).strip()
     except (RecursionError, SyntaxError, MemoryError) as error:
         raise BadTemplate("it is nested too deeply") from error
     except (TemplateError, TypeError, ValueError) as error:
         raise BadTemplate(str(error).rstrip(".")) from error
+    for person in names.values():
+        if isinstance(person, TemplatePerson):
+            filled = _in_good_english(filled, person)
+    return filled
+
+
+def _in_good_english(text: str, person: TemplatePerson) -> str:
+    """`the Lamplighters` gain a capital where they open a sentence, and lose the s of `'s`."""
+    if person.group and person.name.endswith("s"):
+        text = re.sub(rf"({re.escape(person.name)}['’])s\b", r"\1", text)
+    for name in (person.name, person.member):
+        if grammar.opening_name(name) != name:
+            opening = rf"{_SENTENCE_START}({re.escape(name)})"
+            text = re.sub(opening, lambda found: found[1] + grammar.opening_name(found[2]), text)
+    return text
 
 
 def _cast(person: Person | None, role: str) -> TemplatePerson:
@@ -201,8 +208,8 @@ def _inspect(parent: nodes.Node, facts: tuple[str, ...], people: tuple[str, ...]
                 )
             case nodes.Getattr(node=nodes.Name(name=name), attr=form) if name in people:
                 called = isinstance(parent, nodes.Call) and parent.node is node
-                if form not in ("name", *_PRONOUNS) and not called:
-                    forms = ", ".join(("name", *_PRONOUNS, "verb('is', 'are')"))
+                if form not in (*_ABOUT, *_PRONOUNS) and not called:
+                    forms = ", ".join((*_ABOUT, *_PRONOUNS, "verb('is', 'are')"))
                     raise BadTemplate(f"`{name}.{form}` is not known. Use one of {forms}")
             case nodes.Getattr(attr=form):
                 raise BadTemplate(f"`.{form}` may only follow a person")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from companion.rules.cards import SUIT_NAMES, SUITS
+from companion.rules.grammar import opening_name
 from companion.rules.move import DecisionStep, Move, Steps
 from companion.rules.protocol import Decision, EntryHead, Option
 from companion.rules.state import State, Step
@@ -19,7 +20,7 @@ def lose_person(move: Move, suit: str) -> None:
         move.set(slots={**state.slots, suit: None}, departed=(*state.departed, person))
         duelled = tuple(other for other in state.duelled if other != suit)
         move.set(vacated=(*state.vacated, suit), duelled=duelled)
-        text = f"{person.name} is your {role(suit)} no longer: {SUIT_NAMES[suit]} stands empty."
+        text = f"{person.opens('is')} your {role(suit)} no longer: {SUIT_NAMES[suit]} stands empty."
         move.note("slot.emptied", text, suit=suit, name=person.name)
 
 
@@ -65,7 +66,7 @@ def _take_name(move: Move, step: Step, answer: str) -> None:
 
 
 def _put_pronouns(state: State, step: Step) -> Decision:
-    prompt = f"Which pronouns does {_person(step).name} use?"
+    prompt = f"Which pronouns {_person(step).does('does')} {_person(step).name} use?"
     return Decision("slot.pronouns", "text", prompt, _person(step).pronouns, title="A meeting")
 
 
@@ -83,8 +84,8 @@ def _take_fragment(move: Move, step: Step, answer: str) -> None:
     person = replace(_person(step), fragment=one_line(answer, "The fragment", LINE_LIMIT))
     move.set(slots={**move.state.slots, step.suit: person})
     text = (
-        f"{person.name} ({person.pronouns}) becomes your {role(step.suit)} "
-        f"in {SUIT_NAMES[step.suit]}. {person.fragment}"
+        f"{opening_name(person.name)} ({person.pronouns}) {person.does('becomes')} "
+        f"your {role(step.suit)} in {SUIT_NAMES[step.suit]}. {person.fragment}"
     )
     move.note("slot.filled", text, suit=step.suit, name=person.name)
     move.enter(EntryHead("meeting", move.heading("A meeting", person.name)))

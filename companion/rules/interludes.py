@@ -22,6 +22,7 @@ FIRST_STEPS = {"bluff": Step("bluff.length"), "duel": Step("duel.foe")}
 STAKE = 1
 HABITS_KEPT = 20
 _BACK = Option("back", "Not now")
+_CHAMPION = "champion"
 _DUEL = "A duel"
 
 
@@ -164,7 +165,8 @@ def _take_stake(move: Move, step: Step, staked: str) -> None:
         if person := state.slots[suit]:
             school = schools[(at + len(SUITS) * state.vacated.count(suit)) % len(schools)]
             rival = _rival(state, suit, at_brunch=True)
-            table.append(Boaster(person.name, person.pronouns, rival, (), school, dice))
+            guest = person.sent("delegate")
+            table.append(Boaster(guest.name, guest.pronouns, rival, (), school, dice))
     move.set(brunched=len(state.finished))
     brunch = BluffState(seed=_seed(move), inside=True, seats=tuple(table))
     _open(move, bluff.begin(brunch, move.pack), Step("bluff.over", when=staked))
@@ -218,7 +220,7 @@ def _offered(move: Move, step: Step) -> None:
 
 def _put_offer(state: State, step: Step) -> Decision:
     options = (Option("accept", "Accept", note=_risk(state)), Option("decline", "Decline"))
-    prompt = f"{_foes(state)[step.suit].name} offers you a duel."
+    prompt = f"{_foes(state)[step.suit].opens('offers')} you a duel."
     return Decision("duel.offer", "pick", prompt, "decline", options, title=_DUEL)
 
 
@@ -263,9 +265,10 @@ def _fight(move: Move, suit: str, *chosen: str) -> None:
     state, foe = move.state, _foes(move.state)[suit]
     ours, theirs = (setup.variants(move.pack.stock, {name} - {"", "none"}) for name in chosen)
     wizard, rival = state.wizard, _rival(state, suit, at_brunch=False)
+    champion = foe.sent(_CHAMPION)
     seats = (
         Duellist(wizard.name, wizard.pronouns, None, _completed(state), ours, habits=state.habits),
-        Duellist(foe.name, foe.pronouns, rival, (), theirs),
+        Duellist(champion.name, champion.pronouns, rival, (), theirs),
     )
     fight = DuelState(seed=_seed(move), inside=True, seats=seats, throw=state.rules.duel_throw)
     begun = duel.begin(fight, move.pack, _whims(state, suit))
@@ -287,7 +290,7 @@ def _duel_over(move: Move, step: Step) -> None:
     if not won:
         move.count("wounds", 1, "You lose the duel")
     elif fight.deadly:
-        move.count("corruption", 1, f"You have killed {foe.name}")
+        move.count("corruption", 1, f"You have killed {foe.sent(_CHAMPION).name}")
         lose_person(move, step.suit)
     else:
         move.then(replace(step, do="duel.mercy"))
@@ -298,7 +301,7 @@ def _put_mercy(state: State, step: Step) -> Decision:
         Option("spare", "Spare them", note="−1 Corruption" if state.corruption else "no change"),
         Option("banish", "Drive them off", note=f"{SUIT_NAMES[step.suit]} stands empty"),
     )
-    prompt = f"{_foes(state)[step.suit].name} is at your mercy."
+    prompt = f"{_foes(state)[step.suit].opens('is')} at your mercy."
     return Decision("duel.mercy", "pick", prompt, "spare", options, title=_DUEL)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from companion.rules.grammar import opening_name
+
 Strength = Literal["novice", "ordinary", "master"]
 Temper = Literal["timid", "brazen", "suspicious"]
 STRENGTHS: tuple[Strength, ...] = get_args(Strength)
@@ -22,6 +24,11 @@ class Seat:
     pronouns: str = "they/them"
     rival: Rival | None = None  # None for a person at the keyboard
     spells: tuple[str, ...] = ()  # the names of spells from the wizard's own grimoire
+
+    @property
+    def subject(self) -> str:
+        """The name as it opens a sentence."""
+        return opening_name(self.name)
 
 
 def people(seats: Sequence[Seat]) -> list[int]:

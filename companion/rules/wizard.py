@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from companion.rules import grammar
 from companion.rules.cards import RED, SUITS
 from companion.rules.chance import Chance
 from companion.rules.protocol import Refusal
@@ -25,6 +26,24 @@ class Person:
     name: str
     pronouns: str = "they/them"
     fragment: str = ""  # how the relationship began
+
+    @property
+    def is_group(self) -> bool:
+        return grammar.is_group(self.name, self.pronouns)
+
+    def does(self, singular: str) -> str:
+        """A verb that agrees with the name."""
+        return grammar.plural_verb(singular) if self.is_group else singular
+
+    def opens(self, verb: str) -> str:
+        """The start of a sentence: `Pell is`, or `The Lamplighters are`."""
+        return f"{grammar.opening_name(self.name)} {self.does(verb)}"
+
+    def sent(self, title: str) -> "Person":
+        """Who takes a seat at an interlude: a group sends one of its number, under this title."""
+        if not self.is_group:
+            return self
+        return Person(f"{grammar.group_possessive(self.name)} {title}", "they/them")
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,11 @@ from companion.rules.wizard import (
 )
 
 _SUIT_OF = {name.lower(): suit for suit, name in SUIT_NAMES.items()}
+_HINTS = {
+    "value": "A word of your own, or a d66 roll such as 21.",
+    "pronouns": "Any: she/her, they/them, ve/ver.",
+    "goal": "Something that magic could achieve: to topple, to find, to undo…",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,13 @@ class Detail:
     key: str  # `name`, `goal`, `hearts.value`, `spades.pronouns`, `QD.name`
     label: str
     text: str
+
+    @property
+    def hint(self) -> str:
+        """What may be typed, where that is not plain."""
+        owner, _, field = self.key.rpartition(".")
+        group = " For a guild or a family, type “a group”." if owner and field == "pronouns" else ""
+        return _HINTS.get(field, "") + group
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def facts(pronouns="they/them", *, cast=True, magic=True):
 
 SITUATIONS = {
     **{pronouns: facts(pronouns) for pronouns in PRONOUNS},
+    "a group": replace(facts(), friend=Person("the Pells"), foe=Person("the Bailiffs")),
     "empty slots": facts(cast=False),
     "no word or spell": facts(magic=False),
     "nothing at all": facts(cast=False, magic=False),
@@ -58,6 +59,7 @@ def words(text):
 
 BLEMISH = re.compile(
     r"[{}]|\bNone\b|“”|\(\)|  | [,.?:;]|^[a-z\s]|[.?] [a-z]"  # a hole, or a lost capital
+    r"|(Pells|Bailiffs)'s"
     r"|\b(?i:they) (is|was|has|does)\b|\b(?i:is|was|has|does) they\b"
     r"|\b(?i:he|she|ve) (are|were)\b|\b(?i:are|were|do|have) (he|she|ve)\b"
     r"|(?i:an old (?P<role>friend|rival).*an old (?P=role))"  # the stand-in, introduced twice
@@ -93,6 +95,10 @@ SUBJECT = re.compile(
     r"(?: just)? ?(?P<after>\{\{ \w+\.verb|\w+)?"
 )
 VERB = re.compile(r"\.verb\('(\w+)', '(\w+)'\)")
+BARE_VERB = re.compile(
+    r"(?<!meant for )\{\{ (?:friend|foe) \}\}(?:, who)? (?:still )?(?!as )\w+s\b"
+    r"|\b(?:is|does|has|says) \{\{ (?:friend|foe) \}\}(?!')"
+)
 IRREGULAR = {("is", "are"), ("was", "were"), ("has", "have")}
 
 
@@ -110,8 +116,9 @@ def agreement_slips(text):
         for one, many in VERB.findall(text)
         if (one, many) not in IRREGULAR and one not in (many + "s", many + "es")
     ]
-    # A name is singular whatever its pronouns, and a value may be either.
+    # A name takes `does`, since it may be a group's. A value may be singular or plural.
     slips += re.findall(r"\{\{ (?:friend|foe|wizard) \}\} \{\{ \w+\.verb", text)
+    slips += re.findall(r"\.one \}\} \{\{ \w+\.does", text) + BARE_VERB.findall(text)
     return slips + re.findall(r"\{\{ value \}\} (?:are|were|have|\w+s)\b", text)
 
 
@@ -129,6 +136,9 @@ def test_every_verb_agrees_with_any_pronoun():
         "{{ foe.they }} {{ foe.verb('keep', 'keeps') }} bees.",
         "{{ foe }} {{ foe.verb('keeps', 'keep') }} bees.",
         "{{ value }} costs you dear.",
+        "{{ foe }} keeps bees.",
+        "“Bees,” says {{ friend }}.",
+        "{{ foe.one }} {{ foe.does('keeps') }} bees.",
     ],
 )
 def test_a_planted_slip_of_agreement_is_seen(text):
@@ -158,8 +168,9 @@ def test_ids_are_unique_across_tables():
     assert len({prompt.id for prompt in PROMPTS}) == len(PROMPTS) >= 440
 
 
-@in_every_situation
-def test_no_prompt_is_over_fifty_words(situation):
+@pytest.mark.parametrize("name", sorted(SITUATIONS.keys() - {"a group"}))
+def test_no_prompt_is_over_fifty_words(name):
+    situation = SITUATIONS[name]
     assert [p.id for p in PROMPTS if len(render(p.text, situation).split()) > 50] == []
 
 

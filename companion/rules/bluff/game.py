@@ -78,7 +78,7 @@ def _put_move(state: BluffState, turn: int) -> Decision:
         higher = boasts.raises(standing, state.in_play)
         raising = f"raise to {higher[0]} or more, or type" if higher else "type"
         prompt = (
-            f"{state.seats[state.boasts[-1].seat].name} boasts of {standing}. "
+            f"{state.seats[state.boasts[-1].seat].subject} boasts of {standing}. "
             f"{seat.name}, {raising} challenge, odds or interrupt."
         )
         if state.odds_asked:
@@ -125,7 +125,7 @@ def _boast(brunch: Brunch, turn: int, boast: boasts.Boast) -> None:
     state, seat = brunch.state, brunch.state.seats[turn]
     words = scene.boasting(brunch, seat, boast)
     brunch.set(boasts=(*state.boasts, Said(turn, boast, words)), turn=_next(state, turn + 1))
-    text = f"{seat.name}: “{words}”" if _watched(state) else ""
+    text = f"{seat.subject}: “{words}”" if _watched(state) else ""
     brunch.tell("bluff.boast", text, seat=turn, count=boast.count, face=boast.face)
 
 
@@ -145,7 +145,7 @@ def _challenge(brunch: Brunch, turn: int) -> None:
     if not _watched(state):
         retort, showing = "", ""
         finds = f"finds {in_words(found) if found else 'none'}"
-        score = f"{state.seats[turn].name} challenges {said.boast}, and {finds}. {score}"
+        score = f"{state.seats[turn].subject} challenges {said.boast}, and {finds}. {score}"
     brunch.tell("bluff.challenge", retort, seat=turn)
     hands = [list(hand) for hand in state.hands]
     brunch.tell("bluff.shown", showing, hands=hands, found=found, true=reckoning.true)
@@ -161,7 +161,7 @@ def _challenge(brunch: Brunch, turn: int) -> None:
 
 def _hands(state: BluffState) -> list[str]:
     held = zip(state.seats, state.hands, strict=True)
-    return [f"  {seat.name} has {boasts.hand(dice)}." for seat, dice in held if dice]
+    return [f"  {seat.subject} has {boasts.hand(dice)}." for seat, dice in held if dice]
 
 
 def _score(brunch: Brunch, reckoning: Reckoning) -> str:
@@ -173,7 +173,7 @@ def _score(brunch: Brunch, reckoning: Reckoning) -> str:
         table[at] = replace(
             seat, dice=seat.dice - lost, points=seat.points + Reputation(**{kind: 1})
         )
-        gains.append(f"{seat.name}: +1 {opening(kind)}{', −1 die' * lost}.")
+        gains.append(f"{seat.subject}: +1 {opening(kind)}{', −1 die' * lost}.")
     brunch.set(seats=tuple(table))
     return " ".join(gains)
 

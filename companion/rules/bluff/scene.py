@@ -3,6 +3,7 @@
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
 from companion.rules.chance import Chance
+from companion.rules.grammar import opening_name
 from companion.rules.interlude_move import InterludeMove, in_words, listed
 from companion.rules.wizard import Person
 
@@ -71,7 +72,7 @@ def claim(brunch: Brunch, said: Said) -> str:
 
 def standings(state: BluffState) -> str:
     """Everyone's reputation, in figures."""
-    names = [f"{seat.name}: {str(seat.points) or 'none'}." for seat in state.seats]
+    names = [f"{seat.subject}: {str(seat.points) or 'none'}." for seat in state.seats]
     return f"Reputations. {' '.join(names)}"
 
 
@@ -93,7 +94,7 @@ def scene(brunch: Brunch, end: str) -> tuple[str, ...]:
         ]
         last = at
     gossip = "; ".join(map(_repute, state.seats))
-    return (*paragraphs, end, f"By evening it is all over town. {gossip}.")
+    return (*paragraphs, end, f"By evening it is all over town. {opening_name(gossip)}.")
 
 
 def _worth_telling(state: BluffState) -> list[int]:
@@ -110,7 +111,8 @@ def _meanwhile(brunch: Brunch, skipped: tuple[Reckoning, ...]) -> str:
     dice = f"{in_words(len(skipped))} more {'dice' if skipped[1:] else 'die'}"
     gone = [brunch.state.seats[reckoning.loser].name for reckoning in skipped if reckoning.out]
     text = brunch.say("bluff.meanwhile", dice=dice)
-    return f"{text} {listed(gone)} {'are' if gone[1:] else 'is'} out." if gone else text
+    who = opening_name(listed(gone))
+    return f"{text} {who} {'are' if gone[1:] else 'is'} out." if gone else text
 
 
 def _victims(boast: Boast) -> Person:

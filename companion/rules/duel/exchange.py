@@ -8,6 +8,7 @@ from companion.rules.duel import throws
 from companion.rules.duel.casting import round_title
 from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove, nth_injury
 from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
+from companion.rules.grammar import opening_name
 from companion.rules.protocol import Decision
 
 
@@ -82,7 +83,7 @@ def _thrown(state: DuelState) -> Exchange:
 def _meeting(field: DuelMove, exchange: Exchange) -> str:
     state, winner = field.state, exchange.winner
     ours, theirs = (f"{state.seats[at].name}'s {_bare(exchange.spells[at])}" for at in (0, 1))
-    parts = [field.say("duel.meeting", spell=ours, counter=theirs)]
+    parts = [opening_name(field.say("duel.meeting", spell=ours, counter=theirs))]
     if exchange.ties:
         parts.append(field.say("duel.tie"))
     if (at := exchange.advantage) is not None:
@@ -105,9 +106,9 @@ def _reckoning(state: DuelState, exchange: Exchange) -> str:
         why = f" ({', '.join(k for k in earned if earned[k])})" * any(earned.values())
         total = f" = {sum(dice)}" * (state.throw == "sum" and len(dice) > 1)
         pool = throws.written(exchange.pools[at])
-        parts.append(f"{seat.name} throws {pool}{why}: {' '.join(map(str, dice))}{total}.")
+        parts.append(f"{seat.subject} throws {pool}{why}: {' '.join(map(str, dice))}{total}.")
     loser = state.seats[1 - exchange.winner]
-    return f"{' '.join(parts)} {loser.name} takes injury {loser.injuries} of {INJURIES}."
+    return f"{' '.join(parts)} {loser.subject} takes injury {loser.injuries} of {INJURIES}."
 
 
 def _winning_voice(state: DuelState) -> str:

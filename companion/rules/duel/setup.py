@@ -116,11 +116,11 @@ def _meet(field: DuelMove, at: int) -> None:
     first, second = state.seats
     parts = [field.say("duel.setting", speaker=first, other=second)]
     for seat in state.seats:
-        parts += [f"{seat.name} {variant.tale}" for variant in seat.variants if variant.tale]
+        parts += [f"{seat.subject} {variant.tale}" for variant in seat.variants if variant.tale]
         if any(variant.knows for variant in seat.variants):
             schools = listed([state.school(school).name for school in seat.schools])
             best = f", and {state.school(seat.speciality).name} best" if seat.speciality else ""
-            parts.append(f"{seat.name} knows {schools}{best}.")
+            parts.append(f"{seat.subject} knows {schools}{best}.")
     field.narrate("duel.met", " ".join(parts), fresh=True)
 
 
@@ -131,7 +131,7 @@ def _put_death(state: DuelState, at: int) -> Decision:
         Option("no", "Not to the death", note="three injuries defeat a wizard"),
         Option("yes", "To the death", note=f"only if both agree: {stakes}", warning=state.inside),
     )
-    prompt = f"{seat.name}, is it to the death?"
+    prompt = f"{seat.subject}, is it to the death?"
     rival = seat.rival is not None
     return Decision("duel.death", "pick", prompt, "no", options, title=title(state), rival=rival)
 

@@ -65,7 +65,7 @@ def close(move: Move, suit: str, consequence: Consequence) -> None:
     if consequence.turns and across:
         turned = replace(person, fragment=f"Once your {role(suit)}: {consequence.closes}.")
         move.set(slots={**move.state.slots, across[0]: turned})
-        text = f"{person.name} becomes your {role(across[0])} in {SUIT_NAMES[across[0]]}."
+        text = f"{person.opens('becomes')} your {role(across[0])} in {SUIT_NAMES[across[0]]}."
         move.note("slot.filled", text, suit=across[0], name=person.name)
         return
     fate: dict[str, Any] = {"mark": "turned"} if consequence.turns else {"lost": True}

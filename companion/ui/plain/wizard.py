@@ -66,8 +66,8 @@ def _accepted(new_game: "NewGame", wizard: WizardMaker) -> bool:
             continue
         try:
             detail = chosen_detail(details, typed)
-            if detail.key.endswith(".value"):
-                say("A word of your own, or a d66 roll such as 21.", "dim")
+            if detail.hint:
+                say(detail.hint, "dim")
             wizard.edit(detail.key, new_text(detail))
         except Refusal as refusal:
             terminal.complain(refusal)

@@ -11,12 +11,6 @@ from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.panel import Host
 from companion.ui.screen.views.free_writing import FreeWriting
 
-_ABOUT = {
-    "value": "A word of your own, or a d66 roll such as 21.",
-    "pronouns": "Any: she/her, they/them, ve/ver.",
-    "goal": "Something that magic could achieve: to topple, to find, to undo…",
-}
-
 
 class Details(Listing):
     verb = "Change"
@@ -31,8 +25,8 @@ class Details(Listing):
         return [Choice(d.label, d.text, partial(self.ask, d)) for d in self.details()]
 
     def ask(self, detail: Detail) -> None:
-        about, take = _ABOUT.get(detail.key.rpartition(".")[2], ""), partial(self.change, detail)
-        self.host.open(AskLine(self.host, detail.label, about, detail.text, take))
+        take = partial(self.change, detail)
+        self.host.open(AskLine(self.host, detail.label, detail.hint, detail.text, take))
 
 
 class Amend(Details):

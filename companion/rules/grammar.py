@@ -1,0 +1,66 @@
+"""Tell a group from one person, and make verbs and possessives agree with either."""
+
+import re
+
+_SAYS_GROUP = re.compile(r"\b(group|plural)\b", re.IGNORECASE)
+_SAYS_ONE = re.compile(r"\b(one person|singular)\b", re.IGNORECASE)
+_THEY = {"they", "them", "their", "theirs", "themself", "themselves"}
+_FILLERS = ("or", "and", "any", "all", "no", "none", "pronouns")
+
+_AND = re.compile(r" (?:and|&) ", re.IGNORECASE)
+_PLURAL = re.compile(r"the .*[^\Wsiu]s", re.IGNORECASE)
+_BODY = re.compile(
+    r"(.* )?(guild|society|committee|council|company|brotherhood|sisterhood|family|coven)"
+    r"|the (.* )?(order|watch|guard|court|college|board|league|union|club|choir|crew|gang|clan)",
+    re.IGNORECASE,
+)
+_PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+_THIRD_PERSON = r"(?<=\w[^aeiou])ies$|(?:(?<=ss)|(?<=[cs]h)|(?<=x)|(?<=zz))es$|s$"
+
+
+def pronoun_forms(pronouns: str) -> list[str]:
+    """The pronouns among what a player has typed, in order."""
+    bare = re.sub(r"\(.*?\)", " ", _SAYS_ONE.sub(" ", pronouns.lower()))
+    return [form for form in re.split(r"[/,\s]+", bare) if form and form not in _FILLERS]
+
+
+def _head(name: str) -> str:
+    """`the Keeper` of `the Keeper of the Keys`."""
+    return re.split(r"(?i) (?:of|in|at|from|with|who|for) ", name)[0]
+
+
+def is_group(name: str, pronouns: str) -> bool:
+    """A group says so in its pronouns, or is `they` with a name such as `the Lamplighters`,
+    `the Lamplighters' Guild` or `Pell and Dov`. `they/them, one person` overrules the name.
+    """
+    if _SAYS_GROUP.search(pronouns):
+        return True
+    if _SAYS_ONE.search(pronouns) or not _THEY.issuperset(pronoun_forms(pronouns)):
+        return False
+    head = _head(name)
+    return bool(_PLURAL.fullmatch(head) or _BODY.fullmatch(head) or _AND.search(head))
+
+
+def plural_verb(singular: str) -> str:
+    """`want` for `wants`."""
+    return _PLURALS.get(singular) or re.sub(
+        _THIRD_PERSON, lambda ending: "y" if ending[0] == "ies" else "", singular
+    )
+
+
+def group_possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def one_of(group: str) -> str:
+    """A single member, for what only one person can do."""
+    head = _head(group)
+    if _AND.search(head) and not head.lower().startswith("the "):
+        return _AND.split(head)[0].partition(",")[0]
+    return f"one of {group}" if _PLURAL.fullmatch(head) else f"someone from {group}"
+
+
+def opening_name(name: str) -> str:
+    """A name as it opens a sentence. Only a word that is no part of the name gains a capital."""
+    plain = name.startswith(("the ", "a ", "an ", "my ", "our ", "one of ", "someone from "))
+    return name[0].upper() + name[1:] if plain else name
