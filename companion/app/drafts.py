@@ -4,9 +4,8 @@ from pathlib import Path
 
 from companion.app.game_reader import GameReader
 from companion.base.files import read_text
+from companion.base.limits import DRAFT_LIMIT, STORED_LIMIT, TooLong, is_over
 from companion.journal.drafts import FREE, Draft, below, quoted
-
-_FILE_LIMIT = 50_000_000
 
 
 class SessionDrafts:
@@ -38,7 +37,16 @@ class SessionDrafts:
 
     def from_file(self, path: Path) -> str | None:
         """What was saved in the editor, unless the file has gone."""
-        return read_text(path, _FILE_LIMIT, guess=True).strip("\n") if path.is_file() else None
+        if not path.is_file():
+            return None
+        if path.stat().st_size > STORED_LIMIT or is_over(
+            text := read_text(path, STORED_LIMIT, guess=True), DRAFT_LIMIT
+        ):
+            raise TooLong(
+                f"An entry can hold 1 MB at most, and what was saved is far more. It stays in "
+                f"{path}: split it there."
+            )
+        return text.strip("\n")
 
     def unfinished_entry(self) -> str:
         """The latest free text that is in no entry, and was not set aside tonight for one."""

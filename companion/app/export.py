@@ -10,7 +10,7 @@ from companion.app.saves.states import load_spells, load_state
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
-from companion.base.messages import joined, remedy
+from companion.base.messages import remedy
 from companion.base.prose import public
 from companion.journal.entries import Entry
 from companion.press.manuscript import (
@@ -142,8 +142,6 @@ def manuscript(session: GameReader) -> Manuscript:
         f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
         f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
     )
-    pages = session.journal.reading().unread.items()
-    unread = [joined(f"{page} is not in the book.", why) for page, why in pages]
     return Manuscript(
         id=session.journal.id,
         folder=session.folder.path,
@@ -157,7 +155,7 @@ def manuscript(session: GameReader) -> Manuscript:
         record=record,
         spells=tuple(spells),
         entries=entries,
-        warnings=(*unread, *session.omissions()),
+        warnings=tuple(session.omissions()),
     )
 
 

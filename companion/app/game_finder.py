@@ -13,6 +13,8 @@ from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
 from companion.base.settings import Settings
 from companion.journal.folder import Folder, Summary
+from companion.journal.log import SYNC_ADVICE
+from companion.journal.page_files import TAG
 
 if TYPE_CHECKING:
     from companion.rules.state import Ending
@@ -20,6 +22,12 @@ if TYPE_CHECKING:
 
 class NoGame(UserError):
     """The folder holds no game yet."""
+
+
+class NoLog(UserError):
+    """The folder holds a game's pages, but its log has not come."""
+
+    general_code = "no-log"
 
 
 def find_folder(given: Path | None, settings: Settings) -> Folder:
@@ -57,6 +65,8 @@ def find_game(folder: Folder, name: str | None) -> str:
             return latest  # it cannot be read, and opening it will say why
         if played := [game for game in games if outline(game.state).kind == "grimoire"]:
             return played[0].id
+        if advice := pages_without_a_log(folder):
+            raise NoLog(advice, remedy("begin-anyway"))
         raise NoGame(
             f"There is no game in {folder.path} yet.", elsewhere(folder) or remedy("begin-game")
         )
@@ -70,7 +80,21 @@ def find_game(folder: Folder, name: str | None) -> str:
     if named:
         ids = ", ".join(game.id for game in named)
         raise UserError(f"{name!r} could be any of {ids}. Name one of them.")
-    raise UserError(f"There is no game called {name!r} in {folder.path}.", remedy("list-games"))
+    advice = pages_without_a_log(folder) or remedy("list-games")
+    raise UserError(f"There is no game called {name!r} in {folder.path}.", advice)
+
+
+def pages_without_a_log(folder: Folder) -> str:
+    """What to say if a game's pages are here and its log is not. This reads the folder."""
+    folder.catalogue.look()
+    tags = set(folder.catalogue.all_tags()) - {"export", *(game[-TAG:] for game in folder.ids())}
+    for game in folder.ids() if tags else ():  # the player may have renamed its folder
+        with suppress(UserError):
+            tags.discard(folder.log(game).tag)
+    if not tags:
+        return ""
+    page = max(name for tag in tags for name in folder.catalogue.pages(tag))
+    return f"{page} belongs to a game whose log is not in {folder.path / 'games'}. {SYNC_ADVICE}"
 
 
 def _last_folder_file() -> Path:

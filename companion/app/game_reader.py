@@ -65,7 +65,7 @@ class GameReader:
         self.progress: Progress | None = None  # told when a book is read for the first time
         self.name_ideas: dict[int, str] = {}  # taken from the muse, by the spell's number
         self.public = PublicText(journal, lambda: self.state)
-        self._night = night
+        self._night, journal.chosen_night = night, night is not None
         self._ancestor: GameReader | None = None
         self._decision: Decision | None = None
         self._echo: quoting.Echo | None = None
@@ -129,7 +129,8 @@ class GameReader:
     @property
     def night(self) -> date:
         """The night under which entries are filed."""
-        return self._night or night_of(datetime.now(), self.settings.night_turns)
+        clock = night_of(datetime.now(), self.settings.night_turns)
+        return self._night or self.journal.night_after(clock)
 
     @property
     @locked
@@ -189,7 +190,9 @@ class GameReader:
     @locked
     def omissions(self) -> list[str]:
         """Sentences on what a book or a recap lacks, beyond what is plainly marked private."""
-        return self.public.warnings()
+        from companion.journal.missing_writing import lacking
+
+        return [*lacking(self.journal), *self.public.warnings()]
 
     @locked
     def draft(self) -> str:

@@ -72,6 +72,10 @@ class Library:
         """A sentence on where the last game lies, if that is not in this folder."""
         return game_finder.elsewhere(self._folder())
 
+    def missing_log(self) -> str:
+        """Sentences on why, if a game's pages are in this folder and its log is not."""
+        return game_finder.pages_without_a_log(self._folder())
+
     def open(self, game: str | None = None, *, branch: str | None = None) -> "Session":
         """The named game, or the latest. After `Fork`, give one of its `branches` to go on from."""
         from companion.app.session import Session
@@ -161,22 +165,36 @@ class Library:
         since: date | None = None,
         until: date | None = None,
         limit: int = 20,
+        by_date: bool = False,
         progress: Progress | None = None,
     ) -> "list[Hit]":
-        """The passages that hold every word of the query, best first. Private text is found too."""
+        """The passages that hold every word, best first or `by_date`. Private text is found too.
+
+        With no words it lists all the writing, if it is given a date or `by_date`.
+        """
         from companion.app.search import search
 
         only = self.find(game) if game else None
         return search(
-            self.path, query, game=only, since=since, until=until, limit=limit, progress=progress
+            self.path,
+            query,
+            game=only,
+            since=since,
+            until=until,
+            limit=limit,
+            by_date=by_date,
+            progress=progress,
         )
 
     def repair(self, game: str | None = None) -> "Repair":
         """For finding and mending what is amiss with one game, or with all."""
         from companion.app.repair import Repair
 
-        night = self._night or night_of(datetime.now(), self.settings.night_turns)
-        return Repair(self._folder(), self.find(game) if game else None, night)
+        return Repair(self._folder(), self.find(game) if game else None, self.tonight)
+
+    @property
+    def tonight(self) -> date:
+        return self._night or night_of(datetime.now(), self.settings.night_turns)
 
     # What belongs to the player, and to no folder
 

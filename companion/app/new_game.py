@@ -123,7 +123,7 @@ class NewGame:
         game = game_finder.find_game(self._folder, plan.inherit)
         earlier = GameReader(self._folder, self._folder.open(game), self._settings)
         self._ancestor_game, self._heirlooms = game, heirlooms(earlier)
-        return earlier.table.wizard.name, inherit(earlier, progress)
+        return earlier.public_table().wizard.name, inherit(earlier, progress)
 
 
 def store(

@@ -3,9 +3,10 @@
 Give these functions `GameReader.public_entries`: an entry cannot know what another hides.
 """
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
 
 from companion.base.prose import parse, sentences, shortened
 from companion.journal.entries import Entry
@@ -63,24 +64,25 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
         return None
     heard = {entry.about.get("echo") for entry in written if not entry.undone}
     for entry in (entry for entry in written if "==" in entry.prose and not entry.undone):
-        prose = parse(entry.prose)
-        typed = [" ".join(each[2:-2].splitlines()) for each in prose.written("marked")]
-        for at, sentence in enumerate(prose.marks):
-            # Release 1.0 took the digest of the mark as typed; a formatter changes its italics.
-            forms = (sentence.replace("_", "*"), *typed[at : at + 1])
-            digests = [_digest(f"{state.seed}:{form}") for form in forms]
-            if heard.isdisjoint(digests) and len(sentence) <= _ECHO_LIMIT:
-                coda = (
-                    _LOCATED
-                    if state.story
-                    else _coda(state, pack, asking.card, len(heard - {None}))
-                )
+        for sentence, digests in _marks(entry.prose, state.seed):
+            if heard.isdisjoint(digests):
+                earlier = len(heard - {None})
+                coda = _LOCATED if state.story else _coda(state, pack, asking.card, earlier)
                 return Echo(coda.replace(QUOTE, sentence), digests[0]) if coda else None
     return None
 
 
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
+@lru_cache(maxsize=2048)
+def _marks(text: str, seed: int) -> list[tuple[str, list[str]]]:
+    """Each marked sentence, with the digests by which the log may know that it was heard."""
+    prose, found = parse(text), []
+    typed = [" ".join(each[2:-2].splitlines()) for each in prose.written("marked")]
+    for at, sentence in enumerate(prose.marks):
+        # A formatter changes the sign for italics; and release 1.0 took the mark as it was typed.
+        forms = (f"{seed}:{form}" for form in (sentence.replace("_", "*"), *typed[at : at + 1]))
+        digests = [blake2b(form.encode(), digest_size=6).hexdigest() for form in forms]
+        found += [(sentence, digests)] if len(sentence) <= _ECHO_LIMIT else []
+    return found
 
 
 def _coda(state: State, pack: Pack, card: str, earlier: int) -> str:

@@ -8,6 +8,7 @@ from companion.app.saves.outline import outline
 from companion.app.saves.states import load_state
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
+from companion.base.progress import Progress
 from companion.base.prose import parse
 from companion.journal import check
 from companion.journal.check import NOTICES, Finding
@@ -31,8 +32,8 @@ __all__ = [
 ]
 
 # What recovery sets right. For damage and ahead, it only notes that the player knows.
-_MENDABLE = ("fork", "unfinished", "missing", "draft", "damage", "ahead")
-_FORGETTABLE = ("missing", "deleted", "draft", "waiting", "homeless")
+_MENDABLE = ("fork", "unfinished", "missing", "draft", "damage", "ahead", "conflict")
+_FORGETTABLE = ("missing", "deleted", "draft", "waiting", "homeless", "oversize")
 
 
 class Repair:
@@ -41,9 +42,9 @@ class Repair:
     def __init__(self, folder: Folder, game: str | None, night: date) -> None:
         self._folder, self._game, self._night = folder, game, night
 
-    def check(self) -> list[Finding]:
+    def check(self, progress: Progress | None = None) -> list[Finding]:
         """It changes nothing."""
-        return survey(self._folder, self._game)
+        return survey(self._folder, self._game, progress)
 
     def mend(self, finding: Finding) -> str:
         """Set right one of the findings that are `chosen`, and say what was done."""
@@ -56,9 +57,11 @@ class Repair:
         return choose(self._folder, found, branch)
 
 
-def survey(folder: Folder, game: str | None = None) -> list[Finding]:
+def survey(
+    folder: Folder, game: str | None = None, progress: Progress | None = None
+) -> list[Finding]:
     """Everything amiss with the files, and every game whose state the rules cannot take up."""
-    found = check.survey(folder, game)
+    found = check.survey(folder, game, progress)
     for summary in folder.games():
         if game in (None, summary.id):
             try:
@@ -96,7 +99,7 @@ def choose(folder: Folder, found: Sequence[Finding], branch: str) -> tuple[Findi
 
 
 def mend(folder: Folder, finding: Finding, night: date) -> str:
-    """Set one finding right, and say what was done. Files are only ever added to."""
+    """Set one finding right, and say what was done. Only a git conflict changes a page."""
     journal = _open(folder, finding)
     if finding.kind == "unfinished":
         if journal.unfinished:
@@ -104,6 +107,8 @@ def mend(folder: Folder, finding: Finding, night: date) -> str:
         return "An interrupted save is finished."
     if finding.kind == "missing":
         return _restore(journal, finding)
+    if finding.kind == "conflict":
+        return _resolve(journal, finding)
     if finding.kind == "draft":
         return _file_draft(journal, finding, night)
     if finding.kind == "damage":
@@ -122,6 +127,10 @@ def forget(folder: Folder, finding: Finding) -> str:
         _note(journal, "forgotten", finding.id)
         journal.prune()
         return f"Entry {finding.id} counts as deleted from now on."
+    if finding.kind == "homeless" and finding.id == finding.game:
+        for draft in Drafts(finding.game or "").all("saved"):
+            draft.remove()
+        return f"The copies of {finding.game} are deleted."
     _drop(finding)
     return f"Draft {finding.id} is deleted."
 
@@ -141,10 +150,27 @@ def _note(journal: Journal, kind: str, *names: str | None) -> None:
 
 def _restore(journal: Journal, finding: Finding) -> str:
     _, parcel = check.saved_blocks(journal)[finding.id or ""]
+    ((record, block),) = parcel.blocks
+    if record.id in journal.log.records:
+        with journal.writing():
+            page: object = journal.restore(parcel.title, parcel.blocks)
+    else:
+        about = {"kind": "free", "turn": outline(journal.head.state).turn, "recovered": True}
+        journal.readmit(parcel.title, record, replace(block, about=about))
+        page = journal.tonight(record.night)
+    return f"{f'“{block.heading}”' if block.heading else 'A note'} is back on {page}."
+
+
+def _resolve(journal: Journal, finding: Finding) -> str:
+    from companion.journal.git_conflicts import resolve
+
+    assert finding.path is not None
     with journal.writing():
-        page = journal.restore(parcel.title, parcel.blocks)
-    heading = parcel.blocks[0][1].heading
-    return f"{f'“{heading}”' if heading else 'A note'} is back on {page}."
+        backup = resolve(finding.path, journal.drafts.folder / "conflicts")
+    return (
+        f"{finding.path} now holds the writing of both sides, and is ready to commit. "
+        f"As it was before, it is kept in {backup}."
+    )
 
 
 def _file_draft(journal: Journal, finding: Finding, night: date) -> str:
@@ -182,6 +208,9 @@ def _within_limit(text: str) -> Iterator[str]:
 
 def _drop(finding: Finding) -> None:
     """Delete a draft, and those beside it that say no more."""
+    for draft in Drafts(finding.game or "").oversize():
+        if draft.path == finding.path:
+            draft.remove()
     words = " ".join(finding.text.split())
     drafts = Drafts(finding.game or "").all("md", "saving")
     key = next((draft.key for draft in drafts if draft.path == finding.path), None)

@@ -19,6 +19,7 @@ from companion.app.scenes import ScenePrompt
 from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
 from companion.app.welcome import Welcome, welcome
 from companion.base import paths
+from companion.base.limits import check_length
 from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.journal.entries import Entry
@@ -83,7 +84,7 @@ class Session(GameReader):
     @locked
     def begun(self) -> bool:
         """Whether any move stands."""
-        return len(self.journal.lineage()) > 1
+        return len(self.journal.log.moves_in_force(self.journal.head)) > 1
 
     @locked
     def latest_writing(self, count: int) -> list[Excerpt]:
@@ -169,6 +170,7 @@ class Session(GameReader):
 
     @locked
     def answer(self, text: str, *, head: str | None = None) -> list[Event]:
+        check_length(text)
         self._check_head(head, text)
         decision = self.decision
         if decision and decision.upload and text.strip():
@@ -279,6 +281,7 @@ class Session(GameReader):
     @locked
     def amend(self, key: str, text: str) -> list[Event]:
         """Correct a detail that the state holds, such as a name."""
+        check_length(text)
         return self._save({"amend": key}, *wizard_sheet.amend(self._main_game(), key, text))
 
     @locked
@@ -290,6 +293,7 @@ class Session(GameReader):
             self._add(Block("Between turns", about={"kind": "free"}), prose)
 
     def _add(self, block: Block, prose: str, amends: Entry | None = None) -> None:
+        check_length(prose)
         if not prose.strip():
             raise Refusal("There is nothing to write. Give at least a word.")
         about = dict(block.about)

@@ -22,13 +22,25 @@ def read_text(path: Path, limit: int, *, guess: bool = False) -> str:
     It is refused too if its encoding cannot be told, unless a `guess` will do.
     """
     try:
-        if path.stat().st_size > limit:
-            raise UserError(f"{path} is over the limit of {limit / 1e6:g} MB. Use a smaller file.")
-        return decode(path.read_bytes(), "" if guess else str(path))
+        with path.open("rb") as file:  # a pipe or a device tells no size
+            if path.stat().st_size <= limit and len(data := file.read(limit + 1)) <= limit:
+                return decode(data, "" if guess else str(path))
+        raise UserError(f"{path} is over the limit of {limit / 1e6:g} MB. Use a smaller file.")
     except OSError as error:
         raise UserError(
             f"{path} cannot be read ({error.strerror}). Check its name and permissions."
         ) from error
+
+
+def flush(handle: int) -> None:
+    """Put a file on the disk itself. On macOS `fsync` reaches only the drive's own cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # network and some other disks do not have it
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -43,7 +55,7 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
                     part.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            flush(file.fileno())
         _replace(part, path)
     except BaseException:
         part.unlink(missing_ok=True)

@@ -32,8 +32,14 @@ REMEDIES = {
     "file-draft": "Recovery can put it on tonight's, or throw it away.",
     "draft-kept": "Your text is kept as a draft, which recovery shows.",
     "list-findings": "Check the journals again to see them.",
+    "see-check": "Checking the journals says how to bring it back.",
+    "resolve-conflict": (
+        "Both sides are read. Recovery resolves it; deleting marks by hand can join two entries."
+    ),
+    "oversize-draft": "Take what you want from it in an editor, and have recovery forget it.",
+    "begin-anyway": "If it is lost for good, begin a new game; the pages stay.",
     "accept-damage": "Restore the file from a backup, or accept this in recovery.",
-    "accept-ahead": "If not, accept this in recovery; the writing stays.",
+    "accept-ahead": "If no log is to come, accept this in recovery; the writing stays.",
     "accept-lost-log": "If that log is lost for good, go on from branch {branch} in recovery.",
     "choose-branch": "Choose a branch: {ways}.",
     "replace-export": "Replace it, or name another.",

@@ -35,7 +35,7 @@ MOVED = {
     "journal.catalogue": "journal.page_catalogue",
     "journal.drafts:Parcel": "journal.drafts:PendingSave",
     "journal.entries:Page": "journal.entries:ParsedPage",
-    "journal.entries:Reader": "journal.entries:EntryReader",
+    "journal.entries:Reader": "journal.entry_reader:EntryReader",
     "journal.entries:Reading": "journal.entries:PageContents",
     "journal.folding": "base.prose.words",
     "journal.index": "journal.search_index",

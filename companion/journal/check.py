@@ -2,49 +2,40 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
-from companion.journal import drafts, escaping
-from companion.journal.drafts import Draft, Drafts, PendingSave, key_of
+from companion.base.progress import Progress
+from companion.journal import drafts, escaping, page_parser
+from companion.journal.drafts import Drafts
 from companion.journal.entries import Entry, PageContents
+from companion.journal.finding import Finding as Finding
 from companion.journal.folder import Folder
 from companion.journal.journal import Journal
-from companion.journal.log import Fork, Unsynced
-from companion.journal.log_lines import Record
+from companion.journal.log import SYNC_ADVICE, Fork, Unsynced
+from companion.journal.missing_writing import missing
+from companion.journal.missing_writing import saved_blocks as saved_blocks
+from companion.journal.night import night_in_name
+from companion.journal.page_files import TAG
 
 # These need no action: they are reported, and do not make the check fail.
 NOTICES = ("waiting", "deleted")
 
 
-@dataclass(frozen=True)
-class Finding:
-    """One thing that is amiss."""
-
-    kind: str
-    what: str
-    remedy: str
-    game: str | None = None
-    path: Path | None = None
-    line: int | None = None
-    id: str | None = None  # names it to `recover`
-    text: str = ""  # the writing at stake
-
-    @property
-    def message(self) -> str:
-        """What is amiss, and what to do."""
-        both = joined(self.what, self.remedy)
-        return both.part(both.replace("\n", " ").strip())
-
-
-def survey(folder: Folder, only: str | None = None) -> list[Finding]:
+def survey(
+    folder: Folder, only: str | None = None, progress: Progress | None = None
+) -> list[Finding]:
     """Everything amiss with one game, or with the whole folder."""
-    folder.catalogue.look(thoroughly=True)
+    folder.catalogue.look(thoroughly=True, progress=progress)
     found: list[Finding] = []
     tags = {"export"}
-    for game in [only] if only else folder.ids():
+    games = [only] if only else folder.ids()
+    for done, game in enumerate(games):
+        if progress and len(games) > 10:
+            progress("Checking your games", done / len(games))
         try:
             log = folder.log(game)
             tags.add(log.tag)
@@ -56,14 +47,14 @@ def survey(folder: Folder, only: str | None = None) -> list[Finding]:
                 head = log.heads[0]
         except UserError as error:
             found += [told("unreadable", error, game, folder.path / "games" / game)]
-            found += _homeless(game)
+            found += _homeless(folder, game)
             continue
         for each in log.damage():
             kind = "newer" if each.kind == "newer" else "damage"
             found += [replace(told(kind, each, game, each.path), line=each.number, id=each.mark)]
         journal = Journal(folder.catalogue, log, head)
         reading = journal.reading()
-        found += [*_marks(journal, reading), *_absent(journal, reading), *_drafts(journal)]
+        found += [*_marks(journal, reading), *missing(journal), *_drafts(journal)]
     for name, why in folder.catalogue.unread.items():
         found.append(told("unreadable", why, None, folder.path / name))
     return found if only else [*found, *_gameless(folder, tags)]
@@ -71,10 +62,21 @@ def survey(folder: Folder, only: str | None = None) -> list[Finding]:
 
 def reminders(journal: Journal) -> list[str]:
     """What a player should hear before playing on: that writing is astray, or a log is behind."""
-    found = [*_absent(journal, journal.reading()), *_drafts(journal)]
+    found = [*missing(journal), *_drafts(journal)]
     astray = [each for each in found if each.kind in ("missing", "draft") and each.text]
     offer = joined("Some of your writing is on no page.", remedy("recover"))
-    return [each for each in (journal.ahead(), offer if astray else "") if each]
+    return [each for each in (journal.ahead(), offer if astray else "", _later(journal)) if each]
+
+
+def _later(journal: Journal) -> str:
+    """A warning, if a page later than this game's last has come without its own game's log."""
+    catalogue, last = journal.catalogue, max(journal.log.nights, default=None)
+    others = set(catalogue.all_tags()) - {"export", journal.log.tag}
+    others -= {game[-TAG:] for game in Folder(journal.root).ids()} if others else set()
+    for name in sorted(name for tag in others for name in catalogue.pages(tag)):
+        if last and (night := night_in_name(Path(name))) and night > last:
+            return joined(f"{name} belongs to a game whose log has not come.", SYNC_ADVICE)
+    return ""
 
 
 def told(kind: str, trouble: object, game: str | None, path: Path) -> Finding:
@@ -82,16 +84,6 @@ def told(kind: str, trouble: object, game: str | None, path: Path) -> Finding:
     message = joined(trouble)
     what, *advice = re.split(r"(?<=\.) (?=[A-Z])", message, maxsplit=1)
     return Finding(kind, message.part(what), message.part("".join(advice)), game, path)
-
-
-def saved_blocks(journal: Journal) -> dict[str, tuple[Draft, PendingSave]]:
-    """This machine's copies of the blocks that it saved, each as a parcel of one."""
-    return {
-        record.id: (draft, PendingSave(parcel.title, ((record, block),)))
-        for draft in journal.drafts.all("saved", "saving")
-        if (parcel := draft.parcel())
-        for record, block in parcel.blocks
-    }
 
 
 def answer_in(text: str, entries: Sequence[Entry]) -> tuple[Entry | None, str]:
@@ -110,22 +102,47 @@ def _gameless(folder: Folder, tags: set[str]) -> Iterator[Finding]:
         yield Finding(
             "no-log",
             f"{name}{others} holds entries of a game that has no log in {folder.path / 'games'}.",
-            "Wait for it to sync, or copy it there. Search finds the writing meanwhile.",
+            f"{SYNC_ADVICE} Search finds the writing meanwhile.",
             path=folder.path / name,
         )
     games = folder.ids()
     for game, root in drafts.homes():
         if game not in games and (root == folder.path or not (games or root.exists())):
-            yield from _homeless(game)
+            yield from _homeless(folder, game)
 
 
-def _homeless(game: str) -> Iterator[Finding]:
+def _homeless(folder: Folder, game: str) -> Iterator[Finding]:
     texts = {escaping.clean(draft.text()): draft for draft in Drafts(game).all("md", "saving")}
     for text, draft in texts.items():
         what = f"Draft {draft.name} waits for {game}, which cannot be opened here."
         advice = remedy("drafts-folder-moved")
         if text:
             yield Finding("homeless", what, advice, game, draft.path, None, draft.name, text)
+    yield from _oversize(Drafts(game), game)
+    blocks = [
+        pair
+        for draft in sorted(Drafts(game).all("saved"), key=lambda draft: draft.time)
+        if (save := draft.parcel()) and not save.belongs_elsewhere(folder.path / "games" / game)
+        for pair in save.blocks
+    ]
+    there: set[str] = set()
+    for name in folder.catalogue.pages(blocks[0][0].id[:TAG]) if blocks else ():
+        with suppress(OSError, UserError):
+            there.update(
+                page_parser.marker_ids(page_parser.text_of(page_parser.read(folder.path / name)))
+            )
+    if lost := [block.prose for record, block in blocks if block.prose and record.id not in there]:
+        what = f"{game} cannot be opened here, and this machine has copies of its writing."
+        advice = joined(remedy("drafts-folder-moved"), remedy("forget-entry", id=game))
+        place, text = Drafts(game).folder, "\n\n".join(lost)
+        yield Finding("homeless", what, advice, game, place, None, game, text)
+
+
+def _oversize(kept: Drafts, game: str) -> Iterator[Finding]:
+    for draft in kept.oversize():
+        what = f"Draft {draft.name} is too big to open: {draft.path} is {draft.size / 1e6:.0f} MB."
+        advice = remedy("oversize-draft", id=draft.name)
+        yield Finding("oversize", what, advice, game, draft.path, None, draft.name)
 
 
 def _marks(journal: Journal, reading: PageContents) -> Iterator[Finding]:
@@ -137,7 +154,7 @@ def _marks(journal: Journal, reading: PageContents) -> Iterator[Finding]:
 
     for name, page in reading.pages.items():
         if page.scan.conflict:
-            advice = "Both sides are read. Delete the marks when you can."
+            advice: str = remedy("resolve-conflict")
             yield at("conflict", name, page.scan.conflict, "git has left conflict marks.", advice)
         for piece in {piece.line: piece for piece in page.scan.doubled}.values():
             what = f"the marker of entry {piece.id} is doubled."
@@ -169,53 +186,6 @@ def _marks(journal: Journal, reading: PageContents) -> Iterator[Finding]:
         yield replace(finding, line=copy.piece.line, id=strays[0])
 
 
-def _absent(journal: Journal, reading: PageContents) -> Iterator[Finding]:
-    """Entries that the log knows of, and the pages do not."""
-    forgotten, game = journal.log.noted("forgotten"), journal.id
-    absent = [
-        record
-        for record in journal.log.records.values()
-        if record.id not in forgotten
-        and record.page not in journal.catalogue.unread
-        and (record.id not in reading.copies or (record.words and not reading.prose(record.id)))
-    ]
-    kept = saved_blocks(journal) if absent else {}
-    for record in absent:
-        path = journal.root / record.page
-        draft, parcel = kept.get(record.id, (None, None))
-        block = parcel.blocks[0][1] if parcel else None
-        name = f"“{block.heading}”" if block and block.heading else f"Entry {record.id}"
-        forget = remedy("forget-entry", id=record.id)
-        if draft and draft.stage == "saving" and draft.id not in journal.log.noted("written"):
-            continue
-        if (host := _host(reading, record, block.prose if block else "")) is not None:
-            what = f"{host}: {name} has lost its marker, so it is read as part of another entry."
-            advice = f"To mend it, put this line above its heading:\n<!-- entry {record.id} -->"
-            yield Finding("marker", what, advice, game, journal.root / host)
-        elif block:
-            what = f"{name} is missing from {record.page}; an editor may have saved an old copy."
-            advice = joined(remedy("recover"), forget)
-            yield Finding("missing", what, advice, game, path, None, record.id, block.prose)
-        elif record.words:
-            what = f"{name} is missing from {record.page}, and this machine has no copy of it."
-            advice = joined(remedy("recover-elsewhere"), forget)
-            yield Finding("deleted", what, advice, game, path, None, record.id)
-
-
-def _host(reading: PageContents, record: Record, prose: str) -> str | None:
-    """The page on which an entry stands, unmarked, inside other text."""
-    words = " ".join(prose.split())
-    for entry in reading.entries:
-        if entry.night == record.night or record.id in reading.copies:
-            headings = (line for line in entry.prose.split("\n") if line.startswith("## "))
-            headed = any(escaping.fingerprint(line) == record.heading for line in headings)
-            # The same words under another prompt are no reason not to bring an entry back.
-            sure = headed or (words and record.id in reading.copies)
-            if sure and words in " ".join(entry.prose.split()):
-                return reading.copies[entry.id][0].page
-    return None
-
-
 def _drafts(journal: Journal) -> Iterator[Finding]:
     """Text that is on no page."""
     game, said = journal.id, []
@@ -225,10 +195,11 @@ def _drafts(journal: Journal) -> Iterator[Finding]:
             advice: str = remedy("finish-save")
             said.append(" ".join(text.split()))
             yield Finding("unfinished", what, advice, game, draft.path, None, draft.id, text)
+    yield from _oversize(journal.drafts, game)
     spare = sorted(journal.spare(), key=lambda draft: draft.time, reverse=True)
     if not spare:
         return
-    key, entries = key_of(journal.head.state), journal.entries()
+    key, entries = journal.key, journal.entries()
     said += [" ".join(text.split()) for e in entries for text in (e.prose, *e.earlier)]
     for draft in spare:
         text = escaping.clean(draft.text())

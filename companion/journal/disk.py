@@ -3,16 +3,18 @@
 import errno
 import os
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.base import paths
 from companion.base.errors import UserError
-from companion.base.files import write_whole
+from companion.base.files import flush, write_whole
 from companion.base.messages import joined, remedy
 
 LOCK_SECONDS = 10
+_NAMING = threading.Lock()
 
 
 def flush_folder(folder: Path) -> None:
@@ -20,7 +22,7 @@ def flush_folder(folder: Path) -> None:
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            flush(handle)
         finally:
             os.close(handle)
 
@@ -37,7 +39,7 @@ def appended(path: Path, data: bytes) -> Iterator[None]:
             done = 0
             while done < len(data):
                 done += os.write(handle, data[done:])
-            os.fsync(handle)
+            flush(handle)
         finally:
             os.close(handle)
         if new:
@@ -88,13 +90,14 @@ def locked(game: str) -> Iterator[None]:
 def machine() -> str:
     """A random name for this machine, made once. It names the only log that it writes."""
     path = paths.data_dir() / "machine"
-    with suppress(FileNotFoundError):
-        name = path.read_bytes().decode("ascii", "replace").strip()
-        if re.fullmatch("[0-9a-f]{8}", name):
-            return name
-    name = token()
-    write_whole(path, f"{name}\n".encode())
-    return name
+    with _NAMING:
+        with suppress(FileNotFoundError):
+            name = path.read_bytes().decode("ascii", "replace").strip()
+            if re.fullmatch("[0-9a-f]{8}", name):
+                return name
+        name = token()
+        write_whole(path, f"{name}\n".encode())
+        return name
 
 
 def token() -> str:

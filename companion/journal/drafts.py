@@ -5,6 +5,8 @@ A game's drafts lie in one folder outside the journals, so they outlive its rena
     KEY.TOKEN.md      text being typed; each session has its own
     KEY.ID.saving     a save that has begun
     KEY.ID.saved      a save that reached its page
+    older/            the same, once there are many, so that a move need not list them all
+    conflicts/        pages as they were before their git conflicts were resolved
     home              the journals folder in which the game began to be written
 
 KEY stands for the state in which the text was written, so the text comes back with that state.
@@ -20,12 +22,14 @@ from typing import Any
 
 from companion.base import paths
 from companion.base.files import write_whole
+from companion.base.limits import STORED_LIMIT, check_length
 from companion.journal import disk, escaping, page_parser
 from companion.journal.entry_format import Block
 from companion.journal.log_lines import Record, record_of
 from companion.journal.page_files import modified
 
 KEEP_DAYS = 30
+_AT_HAND = 40  # saved copies
 _SLIP = 8  # characters; text shorter than this may be typed over
 FREE = "free"  # the key of text that answers no decision
 
@@ -43,6 +47,12 @@ class PendingSave:
 
     title: str
     blocks: tuple[tuple[Record, Block], ...]
+    game: str = ""  # the folder of the log that it was saved to
+
+    def belongs_elsewhere(self, game: Path) -> bool:
+        """Whether it was saved in another copy of the journals, which is still there."""
+        other = Path(self.game)
+        return bool(self.game) and other.is_dir() and other.resolve() != game.resolve()
 
     def encode(self) -> bytes:
         """As JSON that a person could read in an emergency."""
@@ -52,7 +62,9 @@ class PendingSave:
             | {"glyph": block.glyph.decode("latin-1") if block.glyph else None}
             for record, block in self.blocks
         ]
-        text = json.dumps({"title": self.title, "blocks": blocks}, ensure_ascii=False, indent=1)
+        text = json.dumps(
+            {"title": self.title, "blocks": blocks, "game": self.game}, ensure_ascii=False, indent=1
+        )
         return text.encode(errors="backslashreplace")
 
     @classmethod
@@ -63,7 +75,7 @@ class PendingSave:
             record = record_of(each.pop("record"))
             glyph = each["glyph"].encode("latin-1") if each["glyph"] else None
             blocks.append((record, Block(**each | {"notes": tuple(each["notes"]), "glyph": glyph})))
-        return cls(found["title"], tuple(blocks))
+        return cls(found["title"], tuple(blocks), str(found.get("game", "")))
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,12 @@ class Draft:
         return modified(self.path)
 
     @property
+    def size(self) -> int:
+        with suppress(OSError):
+            return self.path.stat().st_size
+        return 0
+
+    @property
     def expired(self) -> bool:
         """Whether it is old enough to go, once its entry is known to be on a page."""
         return time.time() - self.time > KEEP_DAYS * 86_400
@@ -97,7 +115,9 @@ class Draft:
         return None
 
     def text(self) -> str:
-        """The player's words in it."""
+        """The player's words in it. One that is too big to open has none."""
+        if self.size > STORED_LIMIT:
+            return ""
         if parcel := self.parcel():
             return "\n\n".join(block.prose for _, block in parcel.blocks if block.prose)
         try:
@@ -122,13 +142,23 @@ class Drafts:
         self._offered: Draft | None = None
 
     def all(self, *stages: str) -> list[Draft]:
-        """The drafts at these stages."""
+        """The drafts at these stages, but for any that is too big to open."""
+        found = self._listed(self.folder, stages)
+        found = [each for each in found if each.stage == "saved" or each.size <= STORED_LIMIT]
+        return found + self._listed(self.folder / "older", stages) if "saved" in stages else found
+
+    def oversize(self) -> list[Draft]:
+        """What an editor has saved, or release 1.0 has kept, past the limit."""
+        found = self._listed(self.folder, ("md", "saving"))
+        return [each for each in found if each.size > STORED_LIMIT]
+
+    def _listed(self, folder: Path, stages: tuple[str, ...]) -> list[Draft]:
         try:
-            names = [name.split(".") for name in os.listdir(self.folder)]  # noqa: PTH208
+            names = [name.split(".") for name in os.listdir(folder) if name.endswith(stages)]  # noqa: PTH208
         except OSError:
             return []
         wanted = (name for name in names if len(name) == 3 and name[2] in stages)
-        return [Draft(self.folder / ".".join(name), *name) for name in wanted]
+        return [Draft(folder / ".".join(name), *name) for name in wanted]
 
     def own(self, key: str) -> Draft:
         """This session's file for typing in."""
@@ -142,6 +172,7 @@ class Drafts:
 
     def type(self, key: str, text: str) -> Path:
         """Keep the text being typed, in place of its earlier form. Other text is left alone."""
+        check_length(text)
         own, text = self.own(key), escaping.storable(text)
         if own.path.exists() and not self._gives_way(own, text):
             self._token = disk.token()
@@ -162,6 +193,7 @@ class Drafts:
 
     def type_line(self, key: str, text: str) -> None:
         """Keep a one-line answer as it is typed. It is no prose, so only the latest is kept."""
+        check_length(text)
         self._write(self.folder / "line", f"{key}\n{escaping.storable(text)}".encode())
 
     def line(self, key: str) -> str:
@@ -186,6 +218,10 @@ class Drafts:
                 other.remove()
         with suppress(OSError):
             draft.path.replace(draft.path.with_suffix(".saved"))
+            if len(saves := self._listed(self.folder, ("saved",))) > _AT_HAND:
+                (self.folder / "older").mkdir(mode=0o700, exist_ok=True)
+                for each in saves:
+                    each.path.replace(self.folder / "older" / each.path.name)
 
     def carry(self, drafts: list[Draft], key: str) -> None:
         """Let drafts follow the game to its next state."""
@@ -205,7 +241,9 @@ class Drafts:
     def _gives_way(self, draft: Draft, text: str) -> bool:
         """Whether this text holds all of a draft, or is what the player has made of it."""
         old = draft.text()
-        if " ".join(old.split()) in " ".join(text.split()):
+        if draft.size > STORED_LIMIT:
+            return False
+        if old in text or " ".join(old.split()) in " ".join(text.split()):
             return True
         if self._seen.get(draft.path) != old:
             return False

@@ -24,6 +24,8 @@ _NEVER_LIVE = {"script", "style", "iframe", "object", "embed", "plaintext", "tex
 _CLOSER = re.compile(r"`{3,}|~{3,}|%%")
 _SPECIAL = re.compile(r"[\\`*_\[\]<~$]|&(?=[#\w]+;)|(?<=%)%|(?<==)=|(?<!\w)#|(?<=\{)[{%]")
 _LIST = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>=|]|[+-](?:[ -]|$)))")
+_ACTIVE = re.compile(r"[\\`*_\[&]")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
@@ -41,13 +43,20 @@ def storable(text: str) -> str:
 
 def clean(text: str) -> str:
     """Text as it will stand on a page: storable, with no blank lines at its ends."""
-    return trim(storable(text).split("\n"))
+    text = storable(text)
+    first, last = len(text) - len(text.lstrip()), len(text.rstrip())
+    end = text.find("\n", last)
+    return text[text.rfind("\n", 0, first) + 1 : end if end >= 0 else None] if last else ""
 
 
 def trim(lines: list[str]) -> str:
     """These lines as one text, without the blank ones at either end."""
-    full = [index for index, line in enumerate(lines) if line.strip()]
-    return "\n".join(lines[full[0] : full[-1] + 1]) if full else ""
+    start, end = 0, len(lines)
+    while start < end and not lines[start].strip():
+        start += 1
+    while start < end and not lines[end - 1].strip():
+        end -= 1
+    return "\n".join(lines[start:end])
 
 
 def protect(prose: str) -> str:
@@ -128,8 +137,10 @@ def literal(text: str) -> str:
 
 def plain(markdown: str) -> str:
     """The text of one line of Markdown."""
-    if not re.search(r"[\\`*_\[&]", markdown):
+    if not _ACTIVE.search(markdown):
         return markdown
+    if not _ACTIVE.search(_ESCAPE.sub("", markdown)):
+        return _ESCAPE.sub(r"\1", markdown)
     tokens = _parser(inline=True).parseInline(markdown)
     return "".join(child.content for token in tokens for child in token.children or ())
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from companion.base.errors import UserError
+from companion.base.limits import ENTRY_LIMIT, check_length, is_over
 from companion.base.messages import joined, remedy
 from companion.journal import disk, escaping
 from companion.journal.drafts import FREE, Draft, Drafts, PendingSave, key_of
-from companion.journal.entries import Entry, EntryReader, PageContents
+from companion.journal.entries import Entry, PageContents
 from companion.journal.entry_format import Block, heading_of, title_of
-from companion.journal.log import Log
-from companion.journal.log_lines import MoveLine, NoteLine, Record
+from companion.journal.entry_reader import EntryReader
+from companion.journal.log import OBSIDIAN, Log
+from companion.journal.log_lines import Dating, MoveLine, NoteLine, Record
 from companion.journal.page_catalogue import Catalogue
 from companion.journal.page_writer import PageWriter
 
 __all__ = ["ENTRY_LIMIT", "Block", "HeadMoved", "Journal"]
-
-ENTRY_LIMIT = 1_000_000  # bytes
 
 
 class HeadMoved(UserError):
@@ -40,7 +40,10 @@ class Journal:
         self._pages = PageWriter(catalogue, log)
         self._reader = EntryReader(catalogue, log)
         self.unfinished = ""  # why an interrupted save could not be finished
+        self.chosen_night = False  # whether the player, and not the clock, dates what is saved
         self._pruned = False
+        self._keyed = ("", "")  # a head, and the key of its state
+        self._unlogged: tuple[int, list[tuple[Draft, PendingSave]]] = (0, [])
 
     @property
     def warnings(self) -> list[str]:
@@ -52,6 +55,18 @@ class Journal:
         self.log.read()
         self.head = self.log.head()
 
+    @property
+    def key(self) -> str:
+        """The key of the head's state, under which its drafts are kept."""
+        if self._keyed[0] != self.head.id:
+            self._keyed = (self.head.id, key_of(self.head.state))
+        return self._keyed[1]
+
+    def night_after(self, clock: date) -> date:
+        """Tonight. A clock that goes back a day or two, as on a journey, turns no night back."""
+        latest = self.log.latest_night
+        return latest if 0 < (latest - clock).days <= 2 else clock
+
     def lineage(self) -> list[MoveLine]:
         """The moves in force, root first."""
         return self.log.lineage(self.head)
@@ -61,7 +76,7 @@ class Journal:
         return self._reader.read(self.head)
 
     def entries(self) -> list[Entry]:
-        """The entries as last edited, in the order of play."""
+        """The entries as last edited, in the one order."""
         return list(self.reading().entries)
 
     def strays(self) -> list[str]:
@@ -77,6 +92,7 @@ class Journal:
             f"{self.reading().copies[strays[0]][0].page} holds writing that is not in the log in "
             f"{self.log.folder}. If you played on another machine, wait for its log to sync "
             "before you play on.",
+            OBSIDIAN,
             remedy("accept-ahead"),
         )
 
@@ -98,12 +114,13 @@ class Journal:
         night: date,
         title: str,
     ) -> MoveLine:
-        """Make a move. After Trouble the move is not made, and its prose waits as a draft."""
-        key = key_of(self.head.state)
+        """Make a move. After `UserError` the move is not made, and its prose waits as a draft."""
+        key = self.key
         line = self._line(answer, events, state)
         self._commit(line, key, [(self._record(night), block) for block in blocks], title)
-        if not any(block.asked for block in blocks):  # a prompt was passed, or a name corrected
-            self.drafts.carry(self.spare(key), key_of(state))
+        # A prompt was passed, or a name corrected.
+        if not any(block.asked for block in blocks) and (spare := self.spare(key)):
+            self.drafts.carry(spare, self.key)
         return self.head
 
     def undo(self, events: list[dict[str, Any]], *, night: date, title: str) -> MoveLine:
@@ -120,7 +137,7 @@ class Journal:
             stays = " What was written there stays." if any(e.prose for e in gone) else ""
             note = Block("", notes=(f"Undone: {names or 'the last move'}.{stays}",))
             parcel = [(replace(self._record(night), amends=ids[0], remark=True), note)]
-        key = key_of(self.head.state)
+        key = self.key
         self._commit(line, FREE, parcel, title)
         if not undone.entries:
             self.drafts.carry(self.spare(key), key_of(back.state))
@@ -150,7 +167,7 @@ class Journal:
 
         Given the prompt, it also finds undone prose that was reached by other moves.
         """
-        key = key_of(self.head.state)
+        key = self.key
         own, spare = self.drafts.own(key), self.spare(key)
         for draft in sorted(spare, key=lambda each: (each.time, each == own), reverse=True):
             if draft == own or draft.text().strip():
@@ -160,27 +177,36 @@ class Journal:
     def keep_draft(self, text: str, *, free: bool = False) -> None:
         """Keep what is being typed: for the decision at this head, or else for a free entry."""
         with self._drafting():
-            self.drafts.type(FREE if free else key_of(self.head.state), text)
+            self.drafts.type(FREE if free else self.key, text)
 
     def line_draft(self) -> str:
         """A one-line answer, such as a name, that was being typed at this head."""
-        return self.drafts.line(key_of(self.head.state))
+        return self.drafts.line(self.key)
 
     def keep_line(self, text: str) -> None:
         with self._drafting():
-            self.drafts.type_line(key_of(self.head.state), text)
+            self.drafts.type_line(self.key, text)
 
     def draft_file(self, text: str | None = None, *, free: bool = False) -> Path:
         """The draft, or this text in its place, as a file for an editor."""
         with self._drafting():
             if text is None:
                 text = "" if free else self.draft()
-            return self.drafts.lend(FREE if free else key_of(self.head.state), text)
+            return self.drafts.lend(FREE if free else self.key, text)
 
     def spare(self, key: str | None = None) -> list[Draft]:
         """The drafts that no save has taken: all, or those for one state."""
         found = self.drafts.all("md", "saving")
         return [each for each in found if key in (None, each.key) and not self.logged(each)]
+
+    def unlogged(self) -> list[tuple[Draft, PendingSave]]:
+        """This machine's copies of whole saves that the log has since lost, oldest first."""
+        if self._unlogged[0] != self.log.generation:
+            lost = [draft for draft in self.drafts.all("saved") if not self.logged(draft)]
+            found = [(d, save) for d in sorted(lost, key=lambda d: d.time) if (save := d.parcel())]
+            here = [(d, save) for d, save in found if not save.belongs_elsewhere(self.log.folder)]
+            self._unlogged = (self.log.generation, here)
+        return self._unlogged[1]
 
     def logged(self, draft: Draft) -> bool:
         """Whether a save got as far as the log."""
@@ -201,6 +227,11 @@ class Journal:
         name = self._pages.choose(parcel[0][0].night, title)
         self._pages.write(name, title, parcel)
         return self.root / name
+
+    def readmit(self, title: str, record: Record, block: Block) -> None:
+        """Put a block that the log has lost on its night's page, and in the log, again."""
+        record = replace(record, dated="player")
+        self._commit(NoteLine("added", (record.id,)), FREE, [(record, block)], title)
 
     def choose(self, others: Sequence[str]) -> None:
         """Record that the game goes on from this head, and not from the others."""
@@ -235,19 +266,25 @@ class Journal:
         return MoveLine(disk.token(), self.head.id, now, answer, events, state, elsewhere=elsewhere)
 
     def _record(self, night: date) -> Record:
-        return Record(self.log.tag + disk.token(), night, "")
+        dated: Dating = "clock" if night < self.log.latest_night else ""
+        dated = "player" if self.chosen_night else dated
+        return Record(self.log.tag + disk.token(), night, "", dated=dated)
 
     def _commit(
         self, line: MoveLine | NoteLine, key: str, parcel: list[tuple[Record, Block]], title: str
     ) -> None:
+        for _, block in parcel:
+            check_length(block.prose)
         parcel = [(record, replace(b, prose=escaping.clean(b.prose))) for record, b in parcel]
         name = line.id if isinstance(line, MoveLine) else line.of[0]
         draft = None
         if parcel:
             with self._drafting():
-                draft = self.drafts.begin(key, name, PendingSave(title, tuple(parcel)))
+                draft = self.drafts.begin(
+                    key, name, PendingSave(title, tuple(parcel), str(self.log.folder))
+                )
         try:
-            if any(len(block.prose.encode()) > ENTRY_LIMIT for _, block in parcel):
+            if any(is_over(block.prose, ENTRY_LIMIT) for _, block in parcel):
                 raise UserError("An entry can hold 1 MB at most. Split this one into several.")
             with self.writing():
                 self._write(line, parcel, title)
@@ -319,31 +356,37 @@ class Journal:
 
     def _undone(self, key: str, prompt: str) -> str:
         """The prose last written at this state, or for this prompt, and then taken back."""
-        in_force = {line.id for line in self.lineage()}
-        undone = [
-            line
-            for line in self.log.moves.values()
-            if line.id not in in_force and any(r.words or r.wanted for r in line.entries)
-        ]
+        moves, in_force = self.log.moves, self.log.moves_in_force(self.head)
+        gone = moves.keys() - in_force.keys() if len(moves) > len(in_force) else ()
+        undone = [moves[each] for each in gone if moves[each].entries]
         here = {
             record.id
             for line in undone
-            if (before := self.log.before(line)) and before.state == self.head.state
+            if any(record.words or record.wanted for record in line.entries)
+            and (before := self.log.before(line))
+            and before.state == self.head.state
             for record in line.entries
         }
-        # A log that was cut short has forgotten a move whose entry is still on the page.
-        for draft in self.drafts.all("saved"):
-            if draft.key == key and not self.logged(draft) and (parcel := draft.parcel()):
-                here.update(record.id for record, _ in parcel.blocks)
-        if not here and not (undone and prompt):
+        # A log that was cut short or rolled back has forgotten a move that was made here.
+        lost = {r.id: b for d, save in self.unlogged() if d.key == key for r, b in save.blocks}
+        if not (here or lost or (undone and prompt)):
             return ""
-        written = [entry for entry in self.entries() if entry.prose]
-        same = [entry for entry in written if prompt and entry.prompt.split() == prompt.split()]
-        found = [entry for entry in written if entry.id in here]
+        entries, asked = self.reading().entries, prompt.split()
+        found = (
+            [e for e in entries if e.prose and (e.id in here or e.id in lost)]
+            if here or lost
+            else []
+        )
         last = self.log.before(self.head)  # of several, the one just taken back
         found.sort(key=lambda e: last is not None and self.log.made_by.get(e.id) == last.id)
-        found = found or [entry for entry in same[-1:] if entry.undone]
-        return found[-1].prose if found else ""
+        if not found and asked and any(e.undone and e.prompt.split() == asked for e in entries):
+            same = [entry for entry in entries if entry.prose and entry.prompt.split() == asked]
+            found = [entry for entry in same[-1:] if entry.undone]
+        forgotten = self.log.noted("forgotten")
+        kept = [
+            block.prose for name, block in lost.items() if block.prose and name not in forgotten
+        ]
+        return found[-1].prose if found else kept[-1] if kept else ""
 
     def prune(self) -> None:
         """Drop the copies of old saves, but only of those that are still on a page."""

@@ -1,19 +1,25 @@
 """A game's logs, one for each machine, read as one history."""
 
-import zlib
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from companion.base import encoding
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.journal import disk
-from companion.journal.log_lines import MoveLine, NewerFormat, NoteLine, Record, decode, encode
+from companion.journal.log_file import Damage as Damage
+from companion.journal.log_file import Lines, LogFile
+from companion.journal.log_lines import Dating, MoveLine, NoteLine, Record, encode
 from companion.journal.page_files import TAG
+
+OBSIDIAN = (
+    "Obsidian Sync carries logs (.jsonl) only if “Sync all other types” is on, on each device."
+)
+SYNC_ADVICE = f"Wait for the sync, or copy the games folder here. {OBSIDIAN}"
 
 
 @dataclass(frozen=True)
@@ -44,114 +50,110 @@ class Unsynced(UserError):
         self.branches = branches  # where to go on from, if the rest is lost for good
 
 
-@dataclass(frozen=True)
-class Damage:
-    """A line that cannot be read."""
-
-    path: Path
-    number: int
-    kind: str  # torn, damaged, lost or newer
-    mark: str  # names it in the note that says the player knows
-
-    def __str__(self) -> str:
-        return self.message
-
-    @property
-    def message(self) -> str:
-        where = f"Line {self.number} of {self.path}"
-        if self.kind == "newer":
-            return f"{where} is from a newer version of grimoire. Upgrade to play this game on."
-        what = {
-            "torn": "is cut short",
-            "damaged": "is damaged",
-            "lost": "follows a move that is gone",
-        }[self.kind]
-        return joined(
-            f"{where} {what}.",
-            "The game opens at its last whole move, and the line is left as it is.",
-            remedy("accept-damage"),
-        )
-
-
-@dataclass
-class _File:
-    path: Path
-    data: bytes = b""
-    lines: dict[int, MoveLine | NoteLine] = field(default_factory=dict)
-    damage: list[Damage] = field(default_factory=list)
-
-    def read(self) -> bool:
-        """Read what is new, and say whether anything was."""
-        data = self.path.read_bytes()
-        if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            data = encoding.decode(data).encode()
-        if data == self.data:
-            return False
-        if not (self.data.endswith(b"\n") and data.startswith(self.data)):
-            self.data, self.lines, self.damage = b"", {}, []
-        rows = data[len(self.data) :].split(b"\n")
-        first = self.data.count(b"\n") + 1
-        for number, raw in enumerate(rows, first):
-            if not raw.strip():
-                continue
-            try:
-                self.lines[number] = decode(raw)
-            except ValueError as error:
-                kind = "torn" if number == first + len(rows) - 1 else "damaged"
-                kind = "newer" if isinstance(error, NewerFormat) else kind
-                mark = f"{zlib.crc32(raw.strip()):08x}"
-                self.damage.append(Damage(self.path, number, kind, mark))
-        self.data = data
-        return True
-
-
 class Log:
     """Every whole line of one game, and what follows from them."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._files: dict[Path, _File] = {}
+        self._files: dict[Path, LogFile] = {}
+        self.generation = 0  # changes whenever more has happened than lines being added
         self._gather()
 
     def read(self) -> None:
         """Catch up with the files."""
         try:
-            paths = sorted(path for path in self.folder.iterdir() if is_log(path.name))
-            changed = paths != list(self._files)
-            self._files = {path: self._files.get(path) or _File(path) for path in paths}
-            changed |= any([file.read() for file in self._files.values()])  # noqa: C419
+            names = sorted(filter(is_log, os.listdir(self.folder)))  # noqa: PTH208
+            whole = names != [path.name for path in self._files]
+            if whole:
+                paths = [self.folder / name for name in names]
+                self._files = {path: self._files.get(path) or LogFile(path) for path in paths}
+            try:
+                for file in self._files.values():
+                    new = file.read()
+                    whole = whole or not self._extend(file, new)
+            finally:
+                if whole:
+                    self._gather()
         except (FileNotFoundError, NotADirectoryError) as error:
             raise UserError(disk.cause(error, self.folder)) from error
         except OSError as error:
             raise UserError(
                 f"{error.filename} cannot be read ({error.strerror}). Check its permissions."
             ) from error
-        if changed:
-            self._gather()
 
     def _gather(self) -> None:
+        self.generation += 1
         self.moves: dict[str, MoveLine] = {}
+        self.records: dict[str, Record] = {}  # in the order of writing
+        self.made_by: dict[str, str] = {}
+        self.nights: dict[date, list[Record]] = {}
+        self.pages: dict[str, str] = {}  # each page written to, and its title's fingerprint
+        self.latest_night = date.min  # of those that the player did not choose
+        self.count = 0
         self._homes: dict[str, tuple[Path, int]] = {}
         self._noted: dict[str, set[str]] = {}
+        self._lineage: dict[str, MoveLine] = {}
+        self.heads: list[MoveLine] = []
         lines: list[MoveLine | NoteLine] = []
         for file in self._files.values():
             for number, line in file.lines.items():
                 lines.append(line)
-                if isinstance(line, NoteLine):
-                    self._noted.setdefault(line.kind, set()).update(line.of)
-                elif line.id not in self.moves:
-                    self.moves[line.id] = line
-                    self._homes[line.id] = (file.path, number)
-        lines.sort(key=lambda line: line.n)
-        self.count = lines[-1].n if lines else 0
-        self.records: dict[str, Record] = {r.id: r for line in lines for r in line.entries}
-        self.made_by = {r.id: line.id for line in self.moves.values() for r in line.entries}
+                self._file_line(line, file.path, number)
+        for line in sorted(lines, key=lambda line: line.n):
+            self._file_records(line)
         self._damage = [each for file in self._files.values() for each in file.damage]
         self._link()
+        root = next((line.id for line in self.moves.values() if line.parent is None), None)
+        self._tag = (root or next(iter(self.records), None) or self.folder.name[-TAG:])[:TAG]
+
+    def _extend(self, file: LogFile, new: Lines | None) -> bool:
+        """Take new lines that simply carry the game on, and say whether all of them did."""
+        for number, line in (new or {}).items():
+            if (line.entries or isinstance(line, MoveLine)) and line.n <= self.count:
+                return False
+            if any(record.id in self.records for record in line.entries):
+                return False
+            if isinstance(line, MoveLine):
+                known = line.id in self.moves or line.id in self._awaited
+                if known or line.closes or line.parent not in self.moves:
+                    return False
+                self._parents[line.id] = line.parent
+                self.heads = [line, *(head for head in self.heads if head.id != line.parent)]
+            self._file_line(line, file.path, number)
+            self._file_records(line)
+        return new is not None
+
+    def _file_line(self, line: MoveLine | NoteLine, path: Path, number: int) -> None:
+        if isinstance(line, NoteLine):
+            self._noted.setdefault(line.kind, set()).update(line.of)
+        elif line.id not in self.moves:
+            self.moves[line.id] = line
+            self._homes[line.id] = (path, number)
+            for record in line.entries:
+                self.made_by[record.id] = line.id
+
+    def _file_records(self, line: MoveLine | NoteLine) -> None:
+        self.count = max(self.count, line.n)
+        for record in line.entries:
+            if record.id not in self.records:
+                self.records[record.id] = record
+                self.nights.setdefault(record.night, []).append(record)
+                self.pages.setdefault(record.page, record.title)
+                if self.dating(record) != "player":
+                    self.latest_night = max(self.latest_night, record.night)
+
+    def dating(self, record: Record) -> Dating:
+        """Who chose a record's night. If the log does not say, the time of its move may."""
+        move = self.moves.get(self.made_by.get(record.id, ""))
+        if record.dated or move is None:
+            return record.dated
+        behind = (move.time.date() - record.night).days
+        return "clock" if behind == 0 or (behind == 1 and move.time.hour < 12) else "player"
 
     def _link(self) -> None:
         """Find each move's parent, bridging damage, and from that the heads."""
         closed = {each for line in self.moves.values() for each in line.closes}
+        self._awaited = closed | {line.parent for line in self.moves.values()} - self.moves.keys()
         self._parents: dict[str, str | None] = {}
         self._orphans: list[MoveLine] = []
         ordered = sorted(self.moves.values(), key=lambda line: (line.n, line.time))
@@ -174,7 +176,7 @@ class Log:
         self.heads = [line for line in reversed(ordered) if line.id not in passed]
 
     def head(self) -> MoveLine:
-        """The one move that nothing follows. Raises Trouble if there is not exactly one."""
+        """The one move that nothing follows. Raises `UserError` if there is not exactly one."""
         game = self.folder.name
         if not self.heads:
             if self.newer:
@@ -188,6 +190,7 @@ class Log:
                 joined(
                     f"{self._homes[self._orphans[0].id][0]} follows a move from another machine's "
                     "log, which has not synced yet. Wait for the sync to finish.",
+                    OBSIDIAN,
                     remedy("accept-lost-log", game=game, branch=self.heads[0].id),
                 ),
                 game,
@@ -222,8 +225,10 @@ class Log:
     @property
     def tag(self) -> str:
         """The digits that begin the id of each of the game's entries."""
-        root = next((line.id for line in self.moves.values() if line.parent is None), None)
-        return (root or next(iter(self.records), None) or self.folder.name[-TAG:])[:TAG]
+        return self._tag
+
+    def is_head(self, line: MoveLine) -> bool:
+        return any(head.id == line.id for head in self.heads)
 
     def in_force(self, line: MoveLine) -> MoveLine:
         """The move that a line stands for: itself, unless it is an undo or a choice."""
@@ -236,12 +241,19 @@ class Log:
 
     def lineage(self, head: MoveLine) -> list[MoveLine]:
         """The moves in force at a head, root first."""
+        return list(self.moves_in_force(head).values())
+
+    def moves_in_force(self, head: MoveLine) -> Mapping[str, MoveLine]:
+        """The same by their ids, good until the next call. It walks back only to a known move."""
         found: dict[str, MoveLine] = {}
         line: MoveLine | None = self.in_force(head)
-        while line and line.id not in found:
+        while line and line.id not in found and line.id not in self._lineage:
             found[line.id] = line
             line = self.before(line)
-        return list(reversed(found.values()))
+        while self._lineage and (not line or next(reversed(self._lineage)) != line.id):
+            self._lineage.popitem()
+        self._lineage.update(reversed(found.items()))
+        return self._lineage
 
     def noted(self, kind: str) -> set[str]:
         """Everything that notes of one kind name."""
@@ -273,7 +285,7 @@ class Log:
         path = self.folder / f"{disk.machine()}.jsonl"
         data = encode(line)
         file = self._files.get(path)
-        if file and file.data and not file.data.endswith(b"\n"):
+        if file and file.torn:
             torn = tuple(each.mark for each in file.damage if each.kind == "torn")
             data = b"\n" + (encode(NoteLine("damage", torn)) if torn else b"") + data
         if file:
@@ -282,7 +294,13 @@ class Log:
             data = data.decode().encode(wide) if wide else data
         with disk.appended(path, data):
             yield
-        self.read()
+        try:
+            if not (file and self._extend(file, file.appended(data))):
+                self._gather()
+        except OSError:
+            file = None
+        if not file:
+            self.read()
 
     def add(self, line: MoveLine | NoteLine) -> None:
         """Add a line to this machine's log."""

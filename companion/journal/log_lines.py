@@ -3,14 +3,18 @@
 import json
 import os
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 FORMAT = 1
 _ID = re.compile("[0-9a-f]{8,32}")
+_STATE, _SUM = b',"state":', b',"sum":"'
+
+Dating = Literal["player", "clock", ""]  # who chose an entry's night, if that is known
 
 
 class NewerFormat(ValueError):
@@ -33,6 +37,7 @@ class Record:
     amends: str = ""
     replaces: bool = False  # an amendment that rewords, rather than adds
     remark: bool = False  # only the note of an undo
+    dated: Dating = ""  # "clock" is stored only where the clock has gone back
 
     def as_json(self) -> dict[str, Any]:
         """The fields that are set."""
@@ -56,6 +61,14 @@ class MoveLine:
     closes: tuple[str, ...] = ()  # heads given up, and missing moves done without
     elsewhere: bool = False  # the parent is in another machine's log
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            """A state that `decode` has put off reading is read when it is first wanted."""
+            if name != "state" or "_stored" not in vars(self):
+                raise AttributeError(name)
+            return vars(self).setdefault(name, json.loads(self._stored))
+
 
 @dataclass(frozen=True)
 class NoteLine:
@@ -75,14 +88,34 @@ def encode(line: MoveLine | NoteLine) -> bytes:
         data |= {"note": line.kind, "of": line.of}
     else:
         data |= {"id": line.id, "parent": line.parent, "time": line.time.isoformat()}
-        data |= {"answer": line.answer, "events": line.events, "state": line.state}
+        data |= {"answer": line.answer, "events": line.events}
         extra |= {"restores": line.restores, "closes": line.closes, "elsewhere": line.elsewhere}
-    data |= {name: value for name, value in extra.items() if value}
-    return json.dumps(data, separators=(",", ":")).encode("ascii") + b"\n"
+    extra = {name: value for name, value in extra.items() if value}
+    if isinstance(line, NoteLine):
+        return _compact(data | extra) + b"\n"
+    state = _compact(line.state)
+    rest = _compact({"sum": f"{zlib.crc32(state):08x}"} | extra)
+    return _compact(data)[:-1] + _STATE + state + b"," + rest[1:] + b"\n"
+
+
+def _compact(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode("ascii")
 
 
 def decode(raw: bytes) -> MoveLine | NoteLine:
     """One line read back. Raises ValueError if it is not whole."""
+    start, end = raw.find(_STATE) + len(_STATE), raw.rfind(_SUM)
+    stored = raw[start:end] if len(_STATE) < start < end else b""
+    # States are nearly all of a log, and few are ever wanted. The sum shows that one is whole.
+    if stored[:1] == b"{" and raw.startswith(b"%08x" % zlib.crc32(stored), end + len(_SUM)):
+        line = _decoded(raw[:start] + b"{}" + raw[end:])
+        vars(line).pop("state", None)
+        vars(line)["_stored"] = stored
+        return line
+    return _decoded(raw)
+
+
+def _decoded(raw: bytes) -> MoveLine | NoteLine:
     try:
         data = json.loads(raw)
         if _checked(data["v"], int) > FORMAT:
@@ -124,6 +157,7 @@ def record_of(data: Mapping[str, Any]) -> Record:
         _checked(data.get("amends", ""), str),
         bool(data.get("replaces")),
         bool(data.get("remark")),
+        data["dated"] if data.get("dated") in ("player", "clock") else "",
     )
 
 

@@ -5,11 +5,13 @@ What was learned of each file is cached outside the folder, and can be deleted a
 """
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from companion.base.errors import UserError
 from companion.base.files import write_whole
+from companion.base.progress import Progress
 from companion.journal import page_parser
 from companion.journal.page_files import TAG, cache_file, stamp_of, walk
 
@@ -33,11 +35,15 @@ class Catalogue:
         known = (self._known or {}).get(name)
         return known[1].split() if known else None
 
+    def unmarked(self, names: Mapping[str, object]) -> set[str]:
+        """Those of these pages that are there, and hold no entry's marker."""
+        return names.keys() & self._by_tag.get("", ())
+
     def all_tags(self) -> list[str]:
         """Every game that has an entry in the folder."""
-        return list(self._by_tag)
+        return list(filter(None, self._by_tag))
 
-    def look(self, *, thoroughly: bool = False) -> None:
+    def look(self, *, thoroughly: bool = False, progress: Progress | None = None) -> None:
         """Catch up with the folder: at first, when told to, or when a file has come or gone."""
         still = all(stamp_of(self.root / name) == was for name, was in self._folders.items())
         if self._folders and still and not thoroughly:
@@ -51,8 +57,10 @@ class Catalogue:
             if not known or known[0] != now:
                 known = self._read(name, now)
                 changed += 1
+                if progress and changed % 200 == 0:
+                    progress("Reading your pages", len(self._known) / len(pages))
             self._known[name] = known
-            for tag in known[1].split():
+            for tag in known[1].split() or [""]:
                 self._by_tag.setdefault(tag, []).append(name)
         if changed > 8:  # reading a few pages again costs less than writing the cache
             with suppress(OSError):
@@ -70,7 +78,7 @@ class Catalogue:
             return "", ""
         if page_parser.is_export(text):
             return now, "export"
-        return now, " ".join(sorted({each[:TAG] for each in page_parser.MARKER.findall(text)}))
+        return now, " ".join(sorted({each[:TAG] for each in page_parser.marker_ids(text)}))
 
     def _load(self) -> dict[str, tuple[str, str]]:
         try:

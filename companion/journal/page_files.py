@@ -18,10 +18,10 @@ def stamp(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def stamp_of(path: Path) -> str:
+def stamp_of(path: Path | str) -> str:
     """The stamp of a file or folder, or the empty text if it is gone."""
     try:
-        return stamp(path.stat())
+        return stamp(os.stat(path))  # noqa: PTH116
     except OSError:
         return ""
 
@@ -46,23 +46,38 @@ def cache_file(root: Path, suffix: str) -> Path:
 
 
 def walk(root: Path) -> tuple[dict[str, str], dict[str, str]]:
-    """Each Markdown file and each folder looked in, by its name from the root, with its stamp."""
+    """Each Markdown file and each folder looked in, by its name from the root, with its stamp.
+
+    A linked folder is read too, once, unless it holds the journals folder itself.
+    """
     pages: dict[str, str] = {}
     folders: dict[str, str] = {}
-    waiting = [""]
-    while waiting:
-        prefix = waiting.pop()
+    waiting, links = [""], list[str]()
+    seen: set[Path] = set()
+    while waiting or links:
+        prefix = waiting.pop() if waiting else links.pop()
         folders[prefix] = stamp_of(root / prefix)
-        with suppress(OSError), os.scandir(root / prefix) as listing:
-            for item in listing:
-                if item.name.startswith("."):
-                    continue
-                name = prefix + item.name
-                try:
-                    if name.lower().endswith((".md", ".markdown")) and item.is_file():
-                        pages[name] = stamp(item.stat())
-                    elif item.is_dir(follow_symlinks=False):
-                        waiting += [] if name in _APART or _GAME.fullmatch(name) else [f"{name}/"]
-                except OSError:
-                    continue  # gone since the folder was listed
+        with suppress(OSError, RuntimeError):
+            if (real := (root / prefix).resolve()) in seen:
+                continue
+            seen.update((real,) if prefix else (real, *real.parents, *(real / n for n in _APART)))
+            with os.scandir(root / prefix) as listing:
+                for item in (item for item in listing if not item.name.startswith(".")):
+                    name = prefix + item.name
+                    try:
+                        if name.lower().endswith((".md", ".markdown")) and item.is_file():
+                            pages[name] = stamp(item.stat())
+                        elif name in _APART or _GAME.fullmatch(name):
+                            continue
+                        elif item.is_symlink():
+                            links.append(f"{name}/")
+                        elif item.is_dir():
+                            waiting.append(f"{name}/")
+                    except OSError:
+                        continue  # gone since the folder was listed
     return pages, folders
+
+
+def not_downloaded(page: Path) -> bool:
+    """Whether iCloud has left a placeholder for a file that it keeps only in the cloud."""
+    return os.path.lexists(page.with_name(f".{page.name}.icloud")) if page.name else False

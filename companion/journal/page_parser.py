@@ -20,6 +20,7 @@ _S = r"[^\S\n]"  # any space: editors put in no-break ones
 MARKER = re.compile(
     rf"^{_S}*<!--{_S}*entry{_S}+([0-9a-f]{{8,32}})(?:{_S}+amends{_S}+[0-9a-f]+)?{_S}*-->", re.M
 )
+_OPENS_MARKER = re.compile(rf"<!--{_S}*entry.*")
 TITLE = re.compile(r"# (.+) · \d\d? \w+ \d{4}")
 _PROSE = re.compile(r"\s*<!--\s*prose\s*-->")
 _EXPORT = re.compile(r"(?<!\S)grimoire-export:\s*[\"']?true")
@@ -71,7 +72,7 @@ class SplitPage:
 def text_of(data: bytes, name: str = "") -> str:
     """A page's text. Given the page's name, it is refused if its encoding cannot be told."""
     marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
-    if not marked and (at := data.find("<!-- entry".encode("utf-16-le")[:-1])) >= 0:
+    if not marked and b"\0" in data and (at := data.find("<!-- entry".encode("utf-16-le")[:-1])) >= 0:
         data = (codecs.BOM_UTF16_BE if at % 2 else codecs.BOM_UTF16_LE) + data
     return decode(data, name)
 
@@ -84,6 +85,12 @@ def read(path: Path) -> bytes:
             "read. Split it into smaller files."
         )
     return path.read_bytes()
+
+
+def marker_ids(text: str) -> list[str]:
+    """The ids that a page's markers give."""
+    starts = (text.rfind("\n", 0, found.start()) + 1 for found in _OPENS_MARKER.finditer(text))
+    return [found[1] for start in starts if (found := MARKER.match(text, start))]
 
 
 def front_matter(text: str) -> str:
@@ -117,6 +124,25 @@ def scan(text: str) -> SplitPage:
                 seen.add(piece.id)
             found.pieces.append(piece)
     return found
+
+
+def scan_on(old: SplitPage, before: str, text: str) -> SplitPage | None:
+    """`scan` for a page that has grown at its end since it was `before`; or None if not simply."""
+    last = old.pieces[-1]
+    at = before.rfind(f"\n<!-- entry {last.id}") + 1
+    if not (at and last.id and text.startswith(before)) or old.conflict or "<<<<<<< " in text:
+        return None
+    doubled: list[Piece] = []
+    _, *pieces = _pieces(list(enumerate(text[at:].split("\n"), last.line)), doubled)
+    pieces = [*old.pieces[:-1], *pieces]
+    if doubled or old.doubled or len({piece.id for piece in pieces}) < len(pieces):
+        return None
+    return SplitPage(pieces, export=old.export, front=old.front)
+
+
+def conflict_sides(text: str) -> list[list[str]]:
+    """The lines of a page as each side of its git conflicts has them."""
+    return [[line for _, line in side] for side in _sides(list(enumerate(text.split("\n"), 1)))[0]]
 
 
 def _sides(lines: list[tuple[int, str]]) -> tuple[list[list[tuple[int, str]]], int]:

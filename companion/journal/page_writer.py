@@ -24,11 +24,13 @@ class PageWriter:
 
     def of_night(self, night: date, *, writable: bool = False) -> str | None:
         """The page that holds a night's latest entry, wherever it has been moved."""
-        records = [record for record in self.log.records.values() if record.night == night]
+        records = self.log.nights.get(night)
         if not records:
             return None
-        ids = {record.id: index for index, record in enumerate(records)}
         name = records[-1].page
+        if (data := self._bytes(name)).rfind(f"\n<!-- entry {records[-1].id}".encode()) >= 0:
+            return name if not writable or _appendable(data) else None
+        ids = {record.id: index for index, record in enumerate(records)}
         if not self._holds(name, ids):
             self.catalogue.look(thoroughly=True)
             found = [
@@ -51,7 +53,7 @@ class PageWriter:
                 break
             data = self._bytes(name)
             text = page_parser.text_of(data)
-            tags = {each[:TAG] for each in page_parser.MARKER.findall(text)}
+            tags = {each[:TAG] for each in page_parser.marker_ids(text)}
             free = (self.root / name).is_file() and not page_parser.is_export(text)
             if free and tags <= {self.tag} and _appendable(data):
                 break
@@ -64,17 +66,17 @@ class PageWriter:
         if not old.removeprefix(codecs.BOM_UTF8):
             lead = f"{entry_format.title_of(title, parcel[0][0].night)}\n\n"
         else:
-            page = page_parser.text_of(old)
+            page = page_parser.text_of(old[max(old.rfind(b"\n<!-- entry "), 0) :])
             last = max(page.rfind("\n<!-- entry "), 0)
             lead = ("" if page.endswith("\n") else "\n") + escaping.closers(page[last:]) + "\n"
-        disk.append(self.root / name, _in_line_ends_of(old, lead + text))
+        disk.append(self.root / name, in_line_ends_of(old, lead + text))
 
     def complete(self, title: str, parcel: Sequence[tuple[Record, Block]]) -> bool:
         """Finish a write that a crash cut short, if the page still ends with its beginning."""
         first = parcel[0][0]
         old = self._bytes(first.page)
         text = self._markdown(first.page, parcel) if old else ""
-        data = _in_line_ends_of(old, text)
+        data = in_line_ends_of(old, text)
         opening = f"{entry_format.title_of(title, first.night)}\n\n".encode() + data
         start = old.rfind(f"<!-- entry {first.id}".encode())
         tail = old[start if start >= 0 else old.rfind(b"\n") + 1 :]
@@ -97,7 +99,7 @@ class PageWriter:
         return "\n".join(texts)
 
     def _holds(self, name: str, ids: dict[str, int]) -> list[int]:
-        found = page_parser.MARKER.findall(page_parser.text_of(self._bytes(name)))
+        found = page_parser.marker_ids(page_parser.text_of(self._bytes(name)))
         return [ids[each] for each in found if each in ids]
 
     def _bytes(self, name: str) -> bytes:
@@ -112,12 +114,15 @@ def _appendable(data: bytes) -> bool:
     except UnicodeDecodeError:
         return False
     room = len(data) < page_parser.PAGE_LIMIT * 0.9  # for the longest entry, however it is escaped
-    return room and b"<\0!\0-\0-" not in data
+    return room and not (b"\0" in data and b"<\0!\0-\0-" in data)
 
 
-def _in_line_ends_of(old: bytes, text: str) -> bytes:
+def in_line_ends_of(old: bytes, text: str) -> bytes:
+    """Text as UTF-8, with the line ends that most of a page has."""
+    if b"\r" not in old:
+        return text.encode()
     if old.count(b"\r\n") * 2 > old.count(b"\n"):
         text = text.replace("\n", "\r\n")
-    elif b"\r" in old and b"\n" not in old:
+    elif b"\n" not in old:
         text = text.replace("\n", "\r")
     return text.encode()

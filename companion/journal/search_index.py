@@ -8,17 +8,23 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from companion.base.errors import UserError
 from companion.base.progress import Progress as Progress
 from companion.base.prose import words as search_words
 from companion.journal.page_files import TAG, cache_file, walk
 
+if TYPE_CHECKING:
+    from companion.journal.search_passages import SearchPassage
+
 T = TypeVar("T")
 
 QUERY_LIMIT = 1000  # characters
+_BATCH = 400  # passages
 _EXCERPT = 200  # characters
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
@@ -32,7 +38,7 @@ _FILTER = "night BETWEEN :since AND :until AND :tag IN ('', tag)"
 # The player's own words count for more than a prompt's.
 _BY_WORDS = f"""
 SELECT id, file, entry, tag, night, line FROM words JOIN passages ON id = words.rowid
-WHERE words MATCH :query AND {_FILTER} ORDER BY bm25(words, 0.25, 1.0), night DESC
+WHERE words MATCH :query AND {_FILTER} ORDER BY {{order}}
 """
 _HOLDING = """
 SELECT entry FROM words JOIN passages ON id = words.rowid
@@ -40,8 +46,11 @@ WHERE words MATCH ? AND tag = ? AND entry != ''
 """
 _BY_SIGNS = f"""
 SELECT id, file, entry, tag, night, line FROM passages JOIN texts USING (id)
-WHERE instr(prose, :query) AND {_FILTER} ORDER BY night DESC
+WHERE prose != '' AND instr(prose, :query) AND {_FILTER} ORDER BY {{order}}
 """
+_ORDERS = {_BY_WORDS: "bm25(words, 0.25, 1.0), night DESC", _BY_SIGNS: "night DESC"}
+_BY_DATE = "night, length(file), file, line"
+_PARTICLES = "(?<=[가-힣]{2})(?:에게서|에서|에게|으로|[은는이가을를의에와과도로만])(?!\\S)"
 
 
 @dataclass(frozen=True)
@@ -73,16 +82,18 @@ def search(
     since: date | None = None,
     until: date | None = None,
     limit: int = 20,
+    by_date: bool = False,
     progress: Progress | None = None,
 ) -> list[Hit]:
-    """The passages that hold every word of the query, best first."""
+    """The passages that hold every word of the query, best first; or with no query, all."""
     query = query.encode(errors="replace").decode().strip()
-    if not query:
-        raise UserError("There is nothing to search for. Give a word or two.")
+    if not (query or since or until or by_date):
+        raise UserError("There is nothing to search for. Give a word or two, or a date.")
     if len(query) > QUERY_LIMIT:
         raise UserError(f"A search can be {QUERY_LIMIT} characters at most. Give fewer words.")
     facts = {"since": str(since or date.min), "until": str(until or date.max)}
-    return _consult(folder, game, lambda index: _find(index, query, facts, limit), progress)
+    find = partial(_find, query=query, nights=facts, limit=limit, by_date=by_date or not query)
+    return _consult(folder, game, find, progress)
 
 
 def holding(folder: Path, words: Sequence[str], *, game: str) -> dict[str, set[str]]:
@@ -102,7 +113,7 @@ def _consult(
     root = folder.absolute()
     games = _games(root)
     tag = next((tag for tag, name in games.items() if name == game), "-") if game else ""
-    cache = cache_file(root, ".1.sqlite") if root.is_dir() else None
+    cache = cache_file(root, ".2.sqlite") if root.is_dir() else None
     for place in (cache, cache, None):
         try:
             with closing(_connect(place)) as db:
@@ -119,6 +130,8 @@ def _consult(
 def _connect(path: Path | None) -> sqlite3.Connection:
     if path:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.with_name(path.name.replace(".2.", ".1.")).unlink(missing_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # it holds private text
     return sqlite3.connect(path or ":memory:", timeout=10)
 
@@ -158,30 +171,41 @@ def _update(
                 db.executemany(f"DELETE FROM {table} WHERE rowid = ?", ids)
             db.execute("DELETE FROM files WHERE name = ?", (name,))
         changed = [name for name in now if now[name] != then.get(name)]
-        for number, name in enumerate(changed, 1):
-            if progress and number % 200 == 0:
-                progress("Reading your pages", number / len(changed))
-            db.execute("INSERT INTO files VALUES (?, ?)", (name, now[name]))
-            for each in source.of(os.fsdecode(name)):
-                place = (name, each.entry, each.tag, str(each.night), each.line)
-                row = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", place)
-                texts = (row.lastrowid, each.heading, each.prompt, each.prose)
-                db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
-                folded = (
-                    search_words.words(t) for t in (f"{each.heading} {each.prompt}", each.prose)
-                )
-                db.execute(
-                    "INSERT INTO words (rowid, prompt, prose) VALUES (?, ?, ?)",
-                    (texts[0], *map(" ".join, folded)),
-                )
+        db.executemany("INSERT INTO files VALUES (?, ?)", ((name, now[name]) for name in changed))
+        found = (
+            (done, name, each)
+            for done, name in enumerate(changed)
+            for each in source.of(os.fsdecode(name))
+        )
+        (last,) = db.execute("SELECT coalesce(max(id), 0) FROM passages").fetchone()
+        while batch := list(islice(found, _BATCH)):
+            if progress and len(batch) == _BATCH:
+                progress("Reading your pages", batch[-1][0] / len(changed))
+            _insert(db, [(last + n, name, each) for n, (_, name, each) in enumerate(batch, 1)])
+            last += len(batch)
 
 
-def _find(index: _Index, query: str, nights: dict[str, str], limit: int) -> list[Hit]:
+def _insert(db: sqlite3.Connection, rows: "list[tuple[int, bytes, SearchPassage]]") -> None:
+    def folded(text: str) -> str:
+        return " ".join(search_words.words(text))
+
+    places = ((n, name, p.entry, p.tag, str(p.night), p.line) for n, name, p in rows)
+    texts = ((n, p.heading, p.prompt, p.prose) for n, _, p in rows)
+    words = ((n, folded(f"{p.heading} {p.prompt}"), folded(p.prose)) for n, _, p in rows)
+    db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", places)
+    db.executemany("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
+    db.executemany("INSERT INTO words (rowid, prompt, prose) VALUES (?, ?, ?)", words)
+
+
+def _find(
+    index: _Index, query: str, nights: dict[str, str], limit: int, by_date: bool
+) -> list[Hit]:
     db, root, games, tag = index
     facts = nights | {"tag": tag}
     hits: dict[object, Hit] = {}
     for sql, asked in _attempts(query):
-        for row, file, entry, tag, night, line in db.execute(sql, facts | {"query": asked}):
+        ordered = sql.format(order=_BY_DATE if by_date else _ORDERS[sql])
+        for row, file, entry, tag, night, line in db.execute(ordered, facts | {"query": asked}):
             if len(hits) >= limit:
                 break
             texts = db.execute("SELECT heading, prompt, prose FROM texts WHERE id = ?", (row,))
@@ -190,7 +214,10 @@ def _find(index: _Index, query: str, nights: dict[str, str], limit: int) -> list
             if key in hits:
                 continue
             if sql == _BY_SIGNS:
-                text, spans = prose, [m.span() for m in re.finditer(re.escape(query), prose)]
+                text, spans = (
+                    prose,
+                    [m.span() for m in re.finditer(re.escape(query), prose) if query],
+                )
             else:
                 text, spans = _matches(db, row, asked, prompt, prose)
             line += 0 if entry or not spans else text.count("\n", 0, spans[0][0])
@@ -203,14 +230,16 @@ def _find(index: _Index, query: str, nights: dict[str, str], limit: int) -> list
 
 
 def _attempts(query: str) -> list[tuple[str, str]]:
-    """Whole words, and failing that their beginnings. Only letters reach FTS5, in quotes."""
+    """Whole words; then their beginnings; then Korean less its particles. FTS5 gets only words."""
     phrases = [" ".join(found) for part in query.split() if (found := search_words.words(part))]
     if not phrases:
         return [(_BY_SIGNS, query)]
     whole = " AND ".join(f'"{phrase}"' for phrase in phrases)
     together = f' OR "{" ".join(phrases)}"' if len(phrases) > 1 else ""  # ranks a phrase higher
     begun = " AND ".join(f'"{phrase}"{"*" if len(phrase) > 2 else ""}' for phrase in phrases)
-    return [(_BY_WORDS, f"({whole}){together}"), (_BY_WORDS, begun)]
+    bare = re.sub(_PARTICLES, "", query) if not query.isascii() else query
+    more = _attempts(bare) if bare != query else []
+    return [(_BY_WORDS, f"({whole}){together}"), (_BY_WORDS, begun), *more]
 
 
 def _matches(

@@ -142,7 +142,7 @@ class _Composer:
 
         entries = [shown(e) for e in self.told if e.kind not in ("wizard", *_CLOSING)]
         sections: list[Section] = []
-        for night, of_night in groupby(sorted(entries, key=_night), _night):
+        for night, of_night in groupby(entries, _night):
             if passages := self._passages(list(of_night)):
                 number = len(sections) + 1
                 title = f"The {ordinal(number)} Night"

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from companion.app.session import Session
 from companion.base.errors import UserError
+from companion.base.limits import STORED_LIMIT
 
 AT_ONCE = 2.0  # seconds; an editor that hands the file to a window is back sooner than this
 Suspend = Callable[[], AbstractContextManager[object]]
@@ -91,7 +92,8 @@ def _usual() -> list[str]:
 
 def _contents(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(STORED_LIMIT) + str(path.stat().st_size).encode()
     except OSError:
         return None
 

@@ -35,8 +35,17 @@ COMMANDS = {
     ),
     "draft-kept": "Your text is kept as a draft: `grimoire recover` shows it.",
     "list-findings": "`grimoire recover --list` shows them.",
+    "see-check": "`grimoire check` says how to bring it back.",
+    "resolve-conflict": (
+        "Both sides are read. `grimoire recover` resolves it; deleting the marks by hand can join"
+        " two entries."
+    ),
+    "oversize-draft": (
+        "Take what you want from it in an editor; `grimoire recover --forget {id}` deletes it."
+    ),
+    "begin-anyway": "If it is lost for good, `grimoire new` begins another game; the pages stay.",
     "accept-damage": "Restore the file from a backup, or run `grimoire recover` to accept this.",
-    "accept-ahead": "If not, run `grimoire recover` to accept this; the writing stays.",
+    "accept-ahead": "If no log is to come, `grimoire recover` accepts this; the writing stays.",
     "accept-lost-log": (
         "If that log is lost for good, run `grimoire recover --game {game} --branch {branch}`."
     ),

@@ -5,6 +5,7 @@ import errno
 import io
 import locale
 import os
+import re
 import select
 import shutil
 import sys
@@ -13,8 +14,9 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Literal, TextIO
 
-from companion.base.encoding import encoding_of
+from companion.base.encoding import decode, encoding_of
 from companion.base.errors import CompanionError
+from companion.base.limits import DRAFT_LIMIT, STORED_LIMIT, TooLong
 from companion.base.prose import printable
 from companion.ui.remedies import worded
 
@@ -24,6 +26,16 @@ MEASURE = 88  # the longest line that is still pleasant to read
 _CODES = {"title": "1;33", "dim": "2", "prompt": "3", "warning": "1;31", "lost": "2;9"}
 _PLAIN = {"♥": "H", "♦": "D", "♣": "C", "♠": "S", "−": "-", "·": "|", "─": "-", "›": ">"}
 _NEAREST = _PLAIN | {"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "—": "--", "–": "-"}
+
+
+class EndlessInput(Exception):
+    """Piped input went past its limit. It ends the command: the rest must not pass for answers."""
+
+    def __init__(self, limit: int = DRAFT_LIMIT) -> None:
+        super().__init__(
+            f"The input runs past {limit // 10**6} MB, and an entry can hold 1 MB at most, so it is "
+            "read no further and not saved. Split it, and send it again."
+        )
 
 
 def _nearest(error: UnicodeError) -> tuple[str, int]:
@@ -121,12 +133,39 @@ def read_line(prompt: str = "") -> str:
             raise EOFError
         return mended(typed, sys.stdin.encoding)
     print(prompt, end="", flush=True)
-    line = sys.stdin.buffer.readline()
+    line = sys.stdin.buffer.readline(DRAFT_LIMIT + 1)
     if prompt:
         print()
     if not line:
         raise EOFError
+    if len(line) > DRAFT_LIMIT:
+        raise EndlessInput
     return decoded(line).removesuffix("\n").removesuffix("\r")
+
+
+def read_piped() -> str:
+    """All that is piped in, as one text. Reading stops at the limit."""
+    if len(data := sys.stdin.buffer.read(STORED_LIMIT + 1)) > STORED_LIMIT:
+        raise TooLong
+    return decode(data).strip("\n")
+
+
+def more_is_piped() -> bool:
+    """Whether a pipe has more to be read at once. Where that cannot be told, it is taken to."""
+    try:
+        return not sys.stdin.isatty() and bool(select.select([sys.stdin], [], [], 0.02)[0])
+    except (OSError, ValueError):
+        return True
+
+
+def piped_prose() -> str | None:
+    """The whole lines that have already come, up to any that may be a command or a full stop."""
+    peek = getattr(sys.stdin.buffer, "peek", bytes)
+    waiting = peek()
+    order = re.search(rb"(?m)^[^!-~\n]*+(?:/|\.[^!-~\n]*+$)", waiting)
+    if not (end := order.start() if order else waiting.rfind(b"\n") + 1):
+        return None
+    return decoded(sys.stdin.buffer.read(end)).replace("\r\n", "\n").removesuffix("\n")
 
 
 def pasting() -> bool:

@@ -103,6 +103,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except CompanionError as error:
         terminal.complain(error)
         sys.exit(1)
+    except terminal.EndlessInput as error:
+        terminal.complain(str(error))
+        sys.exit(1)
     except Exception as error:
         if terminal.pipe_closed(error):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

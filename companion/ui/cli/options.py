@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,12 +16,18 @@ from companion.ui import terminal
 if TYPE_CHECKING:
     from companion.app.session import Session
 
+_NIGHTS_AGO = {"tonight": 0, "today": 0, "yesterday": 1}
+
 
 def read_date(typed: str) -> date:
+    if (word := typed.strip().lower()) in _NIGHTS_AGO:
+        return Library().tonight - timedelta(_NIGHTS_AGO[word])
     try:
         return date.fromisoformat(typed.strip())
     except ValueError as error:
-        raise typer.BadParameter(f"{typed!r} is not a date. Write it as 2026-12-25.") from error
+        raise typer.BadParameter(
+            f"{typed!r} is not a date. Write it as 2026-12-25, or as yesterday."
+        ) from error
 
 
 Journals = Annotated[Path | None, typer.Option(metavar="DIR", help="The journals folder.")]
@@ -33,7 +39,9 @@ OneGame = Annotated[
 ]
 Night = Annotated[
     date | None,
-    typer.Option(parser=read_date, metavar="DATE", help="File entries under this date."),
+    typer.Option(
+        parser=read_date, metavar="DATE", help="File entries under this date, or yesterday."
+    ),
 ]
 LocationName = Annotated[
     str, typer.Option(metavar="ID", help="A location, a folder that holds one, or classic.")

@@ -15,13 +15,19 @@ from companion.ui.json.output import print_json
 from companion.ui.terminal import say
 
 _SHOWN = 20_000  # characters of a draft
+_QUESTIONS = {
+    "missing": "Bring it back?",
+    "draft": "Bring it back?",
+    "conflict": "Resolve it, keeping both sides?",
+}
 
 
 def check(journals: Journals = None, game: OneGame = None, as_json: Json = False) -> None:
     """Report what is amiss in the journals folder. It changes nothing."""
 
     library = options.open_library(journals)
-    found = library.repair(game or options.leading.game).check()
+    with terminal.progress() as progress:
+        found = library.repair(game or options.leading.game).check(progress)
     amiss = [finding for finding in found if finding.kind not in NOTICES]
     if as_json:
         listed = [_as_json(finding) for finding in found]
@@ -76,10 +82,15 @@ def recover(
             say(result)
             _quote("" if asks or forget else finding.text, False)
 
-    found = repair.check()
+    with terminal.progress() as progress:
+        found = repair.check(progress)
+    wanted = [] if listed else chosen(found, ids or (), forgetting=forget)
     if branch:
-        report(*repair.choose_branch(found, branch))
-    for finding in [] if listed or branch else chosen(found, ids or (), forgetting=forget):
+        fork, result = repair.choose_branch(found, branch)
+        report(fork, result)
+        # Git's marks come of the same two histories.
+        wanted = [each for each in wanted if (each.kind, each.game) == ("conflict", fork.game)]
+    for finding in wanted:
         if forget:
             report(finding, repair.forget(finding))
         elif finding.kind == "fork":
@@ -103,7 +114,7 @@ def _wanted(finding: Finding) -> bool:
         return True
     say(finding.what, "warning")
     _quote(finding.text, False)
-    question = "Bring it back?" if finding.kind in ("missing", "draft") else "Go on without it?"
+    question = _QUESTIONS.get(finding.kind, "Go on without it?")
     try:
         return terminal.read_line(f"{question} [Y/n] ").strip().lower() in ("", "y", "yes")
     except EOFError as error:

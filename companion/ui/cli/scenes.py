@@ -14,7 +14,7 @@ from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night
 from companion.ui.json.output import print_json
 from companion.ui.plain import story, writing
-from companion.ui.terminal import say
+from companion.ui.terminal import read_piped, say
 
 
 def scene(
@@ -36,7 +36,7 @@ def scene(
     elif text or not sys.stdin.isatty():
         chosen = session.scene_with(who)
         writing.save(
-            session, " ".join(text) if text else decode(sys.stdin.buffer.read()).strip("\n"), chosen
+            session, " ".join(text) if text else read_piped(), chosen
         )
     else:
         with suppress(EOFError):

@@ -18,7 +18,9 @@ from companion.ui.terminal import say
 
 def search(
     context: typer.Context,
-    text: Annotated[list[str], typer.Argument(help="Words to find. Case and accents are ignored.")],
+    text: Annotated[
+        list[str] | None, typer.Argument(help="Words to find. Without any, it lists by date.")
+    ] = None,
     game: OneGame = None,
     since: Annotated[
         date | None, typer.Option(parser=options.read_date, metavar="DATE", help="From this night.")
@@ -26,12 +28,24 @@ def search(
     until: Annotated[
         date | None, typer.Option(parser=options.read_date, metavar="DATE", help="To this night.")
     ] = None,
+    night: Annotated[
+        date | None, typer.Option(parser=options.read_date, metavar="DATE", help="Only this night.")
+    ] = None,
+    by_date: Annotated[
+        bool, typer.Option("--by-date", help="Oldest first, not best first.")
+    ] = False,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most to show.")] = 20,
     journals: Journals = None,
     as_json: Json = False,
 ) -> None:
     """Search everything you have written, best match first."""
 
+    text = text or []
+    if night and (since or until):
+        raise typer.BadParameter("Give --night, or --since and --until, not both.")
+    since, until = since or night, until or night
+    if not (text or since or until or by_date):
+        raise typer.BadParameter("Give a word to find, or a date, as in --night yesterday.")
     if text == ["-h"]:
         print(context.get_help())
         return
@@ -47,6 +61,7 @@ def search(
             since=since,
             until=until,
             limit=limit,
+            by_date=by_date,
             progress=progress,
         )
     if as_json:
@@ -57,7 +72,10 @@ def search(
     if not hits:
         say(f"Nothing in {library.path} matches.")
     elif len(hits) == limit:
-        say(f"These are the best {limit}. --limit shows more.", "dim")
+        say(
+            f"These are the {'best' if text and not by_date else 'first'} {limit}. --limit shows more.",
+            "dim",
+        )
 
 
 def _show_hit(hit: Hit, root: Path) -> None:

@@ -34,7 +34,7 @@ def games(journals: Journals = None, as_json: Json = False) -> None:
     for game in found:
         say(phrases.summary(game), first=f"  {game.id:<{column}}  ")
     if not found:
-        say(library.elsewhere() or "`grimoire` begins one.")
+        say(library.missing_log() or library.elsewhere() or "`grimoire` begins one.")
     for unread in sorted(set(library.game_ids()) - {game.id for game in found}):
         say(f"  {unread} cannot be read: `grimoire check` says why.", "warning")
 

@@ -11,13 +11,14 @@ from companion.app.session import Session
 from companion.app.snapshot import Entry
 from companion.base.encoding import decode
 from companion.base.errors import UserError
+from companion.base.limits import STORED_LIMIT, TooLong
 from companion.rules.wizard_sheet import detail_named
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night
 from companion.ui.external_editor import edit_file
 from companion.ui.json.output import print_json
 from companion.ui.plain import wizard, writing
-from companion.ui.terminal import say
+from companion.ui.terminal import read_piped, say
 
 
 def write(
@@ -42,7 +43,7 @@ def write(
         with suppress(EOFError):
             writing.write_freely(session)
     else:
-        writing.save(session, decode(sys.stdin.buffer.read()).strip("\n"))
+        writing.save(session, read_piped())
 
 
 def edit(

@@ -8,6 +8,7 @@ from companion.app.saves.states import dump_event
 from companion.app.session import Session
 from companion.app.snapshot import Snapshot
 from companion.base.errors import CompanionError
+from companion.base.limits import STORED_LIMIT
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.ui import terminal
 from companion.ui.json import story
@@ -15,7 +16,8 @@ from companion.ui.json.table import table
 from companion.ui.picture_path import send_typed
 from companion.ui.remedies import worded
 
-LINE_LIMIT = 16_000_000  # bytes: room for the longest entry, with every character escaped
+LINE_LIMIT = STORED_LIMIT
+_PASSED_OVER = 25  # times the limit; a line that is longer still is taken to have no end
 
 _REQUESTS = ("answer", "undo", "pass", "turn_page", *story.REQUESTS)
 _FLAGS = ("undo", "pass", "turn_page")
@@ -40,8 +42,9 @@ def _request() -> dict[str, Any]:
     if not line:
         raise EOFError
     if len(line) == LINE_LIMIT and not line.endswith(b"\n"):
-        while line and not line.endswith(b"\n"):
-            line = sys.stdin.buffer.readline(LINE_LIMIT)
+        rest = (sys.stdin.buffer.readline(LINE_LIMIT) for _ in range(_PASSED_OVER))
+        if all(part and not part.endswith(b"\n") for part in rest):
+            raise terminal.EndlessInput(LINE_LIMIT)
         raise Refusal(f"That line is over {LINE_LIMIT // 10**6} MB, and was not read. Shorten it.")
     try:
         request = json.loads(terminal.decoded(line))

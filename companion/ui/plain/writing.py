@@ -7,11 +7,13 @@ from companion.app.scenes import ScenePrompt
 from companion.app.session import Session
 from companion.app.snapshot import Entry
 from companion.base.errors import UserError
+from companion.base.limits import DRAFT_LIMIT
 from companion.ui import terminal
 from companion.ui.external_editor import edit_draft
 from companion.ui.terminal import say
 
 HOW_TO_END = "End with a full stop on a line of its own."
+_FLOOD = 20  # lines
 
 
 def is_command(word: str) -> bool:
@@ -47,6 +49,7 @@ class ProseInput:
     def __init__(self, session: Session, text: str = "", *, free: bool = False) -> None:
         self._session, self._free = session, free
         self.lines = text.split("\n") if text.strip() else []
+        self._taken, self._unkept = 0, False
 
     @property
     def text(self) -> str:
@@ -54,6 +57,24 @@ class ProseInput:
 
     def add(self, text: str) -> None:
         self.lines.append(text)
+        self._keep()
+
+    def _take(self, line: str) -> None:
+        """As `add`; but a flood of piped lines is taken in bulk, and kept when it pauses."""
+        self.lines.append(line)
+        self._taken += len(line.encode(errors="replace")) + 1
+        self._unkept = len(self.lines) > _FLOOD and terminal.more_is_piped()
+        if self._unkept and (more := terminal.piped_prose()) is not None:
+            self.lines.append(more)
+            self._taken += len(more.encode(errors="replace")) + 1
+            self._unkept = terminal.more_is_piped()
+        if self._taken > DRAFT_LIMIT and not terminal.interactive():
+            raise terminal.EndlessInput
+        if not self._unkept:
+            self._keep()
+
+    def _keep(self) -> None:
+        self._unkept = False
         try:
             self._session.drafts.keep(self.text, free=self._free)
         except UserError as error:
@@ -63,6 +84,13 @@ class ProseInput:
         self, commands: Collection[str] = (), watch: Callable[[str], None] | None = None
     ) -> str | None:
         """Read until the prose is finished, or until one of the commands, which is returned."""
+        try:
+            return self._type(commands, watch)
+        finally:
+            if self._unkept and self._taken <= DRAFT_LIMIT:
+                self._keep()
+
+    def _type(self, commands: Collection[str], watch: Callable[[str], None] | None) -> str | None:
         typed = False
         while True:
             if watch:
@@ -94,7 +122,7 @@ class ProseInput:
                     f"There is no {word} here, and it is not written down. Try: {known}"
                 )
             else:
-                self.add(line)
+                self._take(line)
                 typed = True
 
     def show(self, heading: str) -> None:

@@ -17,6 +17,7 @@ from companion.app.library import Library
 from companion.app.preload import for_game
 from companion.app.session import Session
 from companion.base.errors import CompanionError, UserError
+from companion.base.limits import ENTRY_LIMIT, is_over
 from companion.base.messages import joined
 from companion.base.settings import Settings
 from companion.rules.view import View
@@ -203,7 +204,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def paste(self, text: str) -> None:
         if self.muse and self.muse.focused:
             self.muse.press("tab")
-        if self._writing:
+        if self._writing and is_over(self.editor.text + text, ENTRY_LIMIT):
+            self.say(
+                "An entry can hold 1 MB at most, so that is not pasted. Split it into several."
+            )
+        elif self._writing:
             self.editor.write(text)
             self.key_guard.disarm()
         else:

@@ -45,7 +45,7 @@ class JournalView(TextView):
 
     def _read(self) -> None:
         self._entries = self._session.entries()
-        self._nights: list[date] = sorted({entry.night for entry in self._entries})
+        self._nights: list[date] = list(dict.fromkeys(entry.night for entry in self._entries))
 
     def _turn_to(self, at: int) -> None:
         self._at, count = max(0, min(at, len(self._nights) - 1)), len(self._nights)
