@@ -28,8 +28,8 @@ class WizardMaker:
     def roll_again(self) -> None:
         """Another wizard, with the lines that the player typed left as they are."""
         while True:
+            sheet = self._roll()
             with suppress(Refusal):  # the roll took a value that the player gave to another suit
-                sheet = self._roll()
                 for key, text in self._typed.items():
                     sheet = sheet.edited(key, text)
                 self.sheet = sheet

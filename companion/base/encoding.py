@@ -49,7 +49,8 @@ def decode(data: bytes, name: str = "") -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = _mixed(data, name, mostly_utf8=bool(encoding))
-    return re.sub("\r(?:\r?\n)?", "\n", text)  # CR CR LF is CR LF translated twice
+    # CR CR LF is CR LF translated twice.
+    return re.sub("\r(?:\r?\n)?", "\n", text) if "\r" in text else text
 
 
 def _unicode(data: bytes) -> str | None:

@@ -33,8 +33,8 @@ class EndlessInput(Exception):
 
     def __init__(self, limit: int = DRAFT_LIMIT) -> None:
         super().__init__(
-            f"The input runs past {limit // 10**6} MB, and an entry can hold 1 MB at most, so it is "
-            "read no further and not saved. Split it, and send it again."
+            f"The input runs past {limit // 10**6} MB, and an entry can hold 1 MB at most, so it "
+            "is read no further and not saved. Split it, and send it again."
         )
 
 

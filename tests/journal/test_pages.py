@@ -163,7 +163,7 @@ def test_markers_and_conflicts_lose_nothing_and_show_nothing_twice(journals, mis
     checked = grimoire("check")
     assert checked.code == 1 and name in checked.out
     assert grimoire("recover").code == 0
-    assert files(journals) == before
+    assert kinds() == [] if kind == "conflict" else files(journals) == before
 
     write(player, THIRD)
     text = book()

@@ -108,7 +108,7 @@ def test_a_query_is_only_text(notes, query):
         ([" "], 1),
         (["x" * 1001], 1),
         (["ink", "--sinse", "2026-01-01"], 2),
-        (["ink", "--since", "yesterday"], 2),
+        (["ink", "--since", "last week"], 2),
         (["ink", "--since", "2026-02-01", "--until", "2026-01-01"], 2),
         (["ink", "--game", "nobody"], 1),
     ],

@@ -43,7 +43,7 @@ def test_any_name_works_and_gives_file_names_that_windows_accepts(name, journals
         (["new", "--quick", "--name", "\x1b[2J"], 1, "control characters"),
         (["new"], 1, "--quick"),
         (["new", "--cards", "tarot"], 2, "tarot"),
-        (["play", "--night", "yesterday"], 2, "not a date"),
+        (["play", "--night", "last week"], 2, "not a date"),
         (["play", "--plain", "--json"], 2, "not both"),
         (["settings", "them", "light"], 1, "Did you mean `theme`"),
         (["settings", "rules", "nope"], 1, "no ruleset"),

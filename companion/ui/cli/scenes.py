@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from companion.app.game_finder import NoGame
-from companion.base.encoding import decode
 from companion.rules.story.oracle import ODDS
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night
@@ -35,9 +34,7 @@ def scene(
         say("Name one, as in: grimoire scene Pell", "dim")
     elif text or not sys.stdin.isatty():
         chosen = session.scene_with(who)
-        writing.save(
-            session, " ".join(text) if text else read_piped(), chosen
-        )
+        writing.save(session, " ".join(text) if text else read_piped(), chosen)
     else:
         with suppress(EOFError):
             story.write_scene(session, who)

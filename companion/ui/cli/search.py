@@ -72,10 +72,8 @@ def search(
     if not hits:
         say(f"Nothing in {library.path} matches.")
     elif len(hits) == limit:
-        say(
-            f"These are the {'best' if text and not by_date else 'first'} {limit}. --limit shows more.",
-            "dim",
-        )
+        which = "best" if text and not by_date else "first"
+        say(f"These are the {which} {limit}. --limit shows more.", "dim")
 
 
 def _show_hit(hit: Hit, root: Path) -> None:

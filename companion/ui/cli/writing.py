@@ -9,9 +9,7 @@ import typer
 
 from companion.app.session import Session
 from companion.app.snapshot import Entry
-from companion.base.encoding import decode
 from companion.base.errors import UserError
-from companion.base.limits import STORED_LIMIT, TooLong
 from companion.rules.wizard_sheet import detail_named
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night
