@@ -28,7 +28,14 @@ LINKS = {
     "draft-kept": f"Your text is {_REPAIR('kept as a draft')}.",
     "list-findings": f"{_REPAIR('Check again')}.",
     "accept-damage": f"Restore the file from a backup, or {_REPAIR('accept this')}.",
-    "accept-ahead": f"If not, {_REPAIR('accept this')}; the writing stays.",
+    "see-check": f"{_REPAIR('See how to bring it back')}.",
+    "resolve-conflict": (
+        f"Both sides are read. {_REPAIR('Resolve it here')}; deleting the marks by hand can join "
+        "two entries."
+    ),
+    "oversize-draft": f"Take what you want from it in an editor, and {_REPAIR('give it up')}.",
+    "begin-anyway": 'If it is lost for good, <a href="/new">begin a new game</a>; the pages stay.',
+    "accept-ahead": f"If no log is to come, {_REPAIR('accept this')}; the writing stays.",
     "accept-lost-log": f"If that log is lost for good, {_REPAIR('go on without it')}.",
     "choose-branch": f"{_REPAIR('Choose where to go on from')}.",
     "export-elsewhere": "Check that the disk has room, and try again.",
