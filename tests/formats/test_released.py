@@ -5,10 +5,13 @@ import lzma
 import re
 import tarfile
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
+from companion.content.pack_files import TABLES, PackFolder
+from companion.content.pack_loader import LoadedPack
 from companion.journal.folder import Folder
 from tests.formats.freeze import DRAFT, LINE, PICTURE
 from tests.support import Player, converse, grimoire
@@ -23,6 +26,40 @@ DECISIONS = """
     spell.effect spell.name spell.words words
 """.split()  # noqa: SIM905
 TRANSCRIPTS = json.loads(lzma.decompress((RELEASE / "transcripts.json.xz").read_bytes()))
+
+# The ids of the prompts whose text may differ from the release's. All else about them may not.
+REWORDED = (Path(__file__).parent / "reworded.txt").read_text(encoding="utf-8").split()
+ANY_WORDING = "⟦any wording⟧"
+
+
+@pytest.fixture
+def any_wording(monkeypatch):
+    """A reworded prompt is still filled in, but is shown as `ANY_WORDING`."""
+    texts, render = {prompts()[name].text for name in REWORDED}, LoadedPack.render
+
+    def masked(pack, text, facts):
+        filled = render(pack, text, facts)
+        return ANY_WORDING if text in texts else filled
+
+    monkeypatch.setattr(LoadedPack, "render", masked)
+
+
+@cache
+def places():
+    """Each classic prompt in the order of its table, with its card or occasion."""
+    tables = {name: PackFolder.open().table(name) for name in sorted(TABLES)}
+    return [(name, key, p) for name, table in tables.items() for key in table for p in table[key]]
+
+
+def prompts():
+    return {prompt.id: prompt for _, _, prompt in places()}
+
+
+def reworded(now, then):
+    """Whether two texts differ only in the one paragraph that is a reworded prompt."""
+    if not (isinstance(now, str) and isinstance(then, str) and ANY_WORDING in now):
+        return False
+    return bool(re.fullmatch(".+".join(map(re.escape, now.split(ANY_WORDING))), then))
 
 
 @cache
@@ -43,7 +80,7 @@ def differences(now, then, where=""):
     elif isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
         for at, pair in enumerate(zip(now, then, strict=True)):
             yield from differences(*pair, f"{where}[{at}]")
-    elif now != then:
+    elif now != then and not reworded(now, then):
         yield f"{where}: {now!r}, and was {then!r}"
 
 
@@ -81,7 +118,7 @@ def test_a_released_save_opens_at_its_decision_with_its_draft(decision, tmp_path
 
 
 @pytest.mark.parametrize("number", range(len(TRANSCRIPTS)))
-def test_a_released_transcript_replays(number, tmp_path, journals, monkeypatch):
+def test_a_released_transcript_replays(number, tmp_path, journals, monkeypatch, any_wording):
     """The stored states are the same too, so a draft, keyed by its state, is never orphaned."""
     was = TRANSCRIPTS[number]
     monkeypatch.setattr("os.fsync", lambda handle: None)
@@ -93,4 +130,30 @@ def test_a_released_transcript_replays(number, tmp_path, journals, monkeypatch):
     for at, (now, then) in enumerate(zip(lines, was["lines"], strict=True)):
         assert list(differences(without_ids(now), without_ids(then), f"line {at}")) == []
     folder = Folder(journals)
-    assert [line.state for line in folder.open(folder.latest()).lineage()] == was["states"]
+    states = [line.state for line in folder.open(folder.latest()).lineage()]
+    assert list(differences(states, was["states"])) == []
+    assert list(map(without_texts, states)) == list(map(without_texts, was["states"]))
+
+
+def without_texts(stored):
+    """Its shape and figures, so that a state is seen to have gained no field."""
+    if isinstance(stored, dict):
+        return {key: without_texts(value) for key, value in stored.items()}
+    if isinstance(stored, list):
+        return list(map(without_texts, stored))
+    return "" if isinstance(stored, str) else stored
+
+
+def test_the_classic_prompts_keep_their_ids_order_and_consequences():
+    """The digest is that of the release's own pack."""
+    kept = [
+        (table, key, p.id, p.stranger, p.duel, [cost(each) for each in p.consequences])
+        for table, key, p in places()
+    ]
+    assert sha256(json.dumps(kept).encode()).hexdigest()[:16] == "09cd3d9ff117f6c2"
+
+
+def cost(consequence):
+    return [
+        getattr(consequence, part) for part in ("coin", "wounds", "corruption", "lose", "quest")
+    ]

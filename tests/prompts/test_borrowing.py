@@ -18,7 +18,6 @@ PROMPTS = {
 }
 PASTS = {
     "parent": r"your (mother|father)",
-    "landlady": r"your landlady",
     "teacher": r"your (late|old|own) teacher",
     "familiar": r"your familiar",
     "childhood": r"you grew up|your childhood|your christening|who delivered you",
@@ -66,6 +65,12 @@ def test_a_location_that_lacks_an_unknown_thing_is_told_what_it_may_lack():
 def test_a_prompt_that_plainly_hands_over_a_past_says_so(past):
     touching = [p for p in PROMPTS.values() if re.search(rf"(?i)\b({PASTS[past]})\b", p.text)]
     assert touching and [p.id for p in touching if past not in p.assumes] == []
+
+
+@pytest.mark.parametrize("table", ["neutral", "stranger", "echo"])
+def test_the_tables_that_every_location_falls_back_on_assume_nothing(table):
+    prompts = PackFolder.open().table(table).values()
+    assert assumed(prompt.id for some in prompts for prompt in some) == set()
 
 
 def test_a_friend_who_is_named_only_in_a_choice_is_needed():

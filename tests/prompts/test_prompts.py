@@ -174,8 +174,19 @@ def test_no_prompt_is_over_fifty_words(name):
     assert [p.id for p in PROMPTS if len(render(p.text, situation).split()) > 50] == []
 
 
-def test_a_prompt_asks_one_question_and_an_echo_none():
-    assert [p.id for table, _, p in ROWS if p.text.count("?") != (table != "echo")] == []
+TASK = re.compile(
+    r"\.”? (Write|Tell|Describe|Justify|Give|Take down|Set it down|Prepare|Draft) [^?]+\.$"
+)
+
+
+def test_a_prompt_asks_one_question_or_sets_one_task_and_an_echo_neither():
+    asks = {p.id: p.text.count("?") + bool(TASK.search(p.text)) for p in PROMPTS}
+    assert [p.id for table, _, p in ROWS if asks[p.id] != (table != "echo")] == []
+
+
+def test_something_is_paid_for_in_every_discover_prompt():
+    paid = re.compile(r"(?i)\b(buy|bought|pay|sells|fee|costly|charges)\b")
+    assert [p.id for p in PACK["discover"][""] if not paid.search(p.text)] == []
 
 
 def test_the_players_own_words_come_back_only_where_there_are_some():
