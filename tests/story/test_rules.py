@@ -254,3 +254,13 @@ def test_passing_a_prompt_asks_no_name():
     state, pack = begin()
     passed = grimoire.pass_prompt(state, pack)[0]
     assert games.pending(play(passed, pack, "Words.")[0]).title == "Why it matters"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nobody_is_said_farewell_twice_or_as_gone_while_still_here(seed):
+    states = [state for _, _, state in played(seed)]
+    asked = {s.asking.id: s.asking.heading for s in states if s.asking and s.ending}
+    farewells = {id: heading for id, heading in asked.items() if ":farewell" in id}
+    here = {f"Farewell · {person.name}" for person in states[-1].slots.values() if person}
+    assert farewells and len(set(farewells.values())) == len(farewells)
+    assert all(("gone" in id) != (heading in here) for id, heading in farewells.items())

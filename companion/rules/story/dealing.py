@@ -232,7 +232,7 @@ def _story_facts(state: State, occasion: Occasion, roles: Mapping[str, Lore]) ->
         **{name: roles[name].addressed if name in roles else "" for name in LORE_ROLES},
         "threat": setting.threat,
         "location": setting.name,
-        "began": person.fragment if person else "",
+        "began": (person.fragment or "Neither of you remembers.") if person else "",
         **occasion.facts,
     }
 

@@ -25,7 +25,8 @@ def _ending(move: Move, step: Step) -> None:
         when = "changed" if changed else "unchanged"
         steps.append(Step("story.look", table="looking-back", when=when, text="What you lived by"))
     arcs = sorted((with_present_name(state, a) for a in story.arcs), key=lambda arc: -arc.beats)
-    for arc in [arc for arc in arcs if arc.beats > 1][: 1 if brief else FAREWELLS]:
+    longest = {arc.name: arc for arc in reversed(arcs) if arc.beats > 1}
+    for arc in [arc for arc in arcs if longest.get(arc.name) == arc][: 1 if brief else FAREWELLS]:
         steps.append(Step("story.farewell", suit=arc.suit, text=arc.id))
     move.then(*steps, Step("story.record"))
 
@@ -47,8 +48,9 @@ def _arc(move: Move, id: str) -> Arc:
 
 def _farewell(move: Move, step: Step) -> None:
     arc = _arc(move, step.text)
-    when = "gone" if arc.outcome else role(arc.suit)
-    suit = "" if arc.outcome else arc.suit
+    slots = move.state.slots  # one who changed sides is still here, in another slot
+    suit = next((s for s in (arc.suit, *SUITS) if (p := slots[s]) and p.name == arc.name), "")
+    when = role(suit) if suit else "gone"
     farewell = Step("prompt", suit=suit, table="farewell", when=when, text=f"Farewell · {arc.name}")
     facts = {"who": arc.name, "outcome": arc.outcome}
     ask(move, Occasion(farewell, facts=facts, recalls=(f"arc:{arc.id}",)))

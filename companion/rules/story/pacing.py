@@ -9,7 +9,7 @@ from companion.rules.endings import end_game, end_turn
 from companion.rules.move import Move, Steps
 from companion.rules.state import State, Step
 from companion.rules.story import arcs, trials, values
-from companion.rules.story.dealing import Occasion, ask
+from companion.rules.story.dealing import LAST_ACT, Occasion, ask
 from companion.rules.story_state import DueBeat, Setting
 from companion.rules.wizard import role
 
@@ -151,7 +151,16 @@ def _ask_beat(move: Move, due: DueBeat) -> bool:
     if due.kind == "value":
         return values.test(move, due.suit)
     suits = [due.suit] if due.suit and move.state.slots[due.suit] else []
-    return any(arcs.next_beat(move, s) for s in suits or arcs.most_to_say(move.state, due.kind))
+    suits = suits or arcs.most_to_say(move.state, due.kind)
+    return any(arcs.next_beat(move, suit) for suit in suits if _has_time(move, suit))
+
+
+def _has_time(move: Move, suit: str) -> bool:
+    """Nobody comes uninvited to begin an arc in the last act, nor but to end one after its omen."""
+    arc = arcs.arc_of(move.state, suit)
+    if move.story.last_turn:
+        return arc is not None and arc.beats + 1 >= arc.length
+    return arc is not None or move.story.act < LAST_ACT or move.state.rules.brief
 
 
 def _pressure(state: State) -> float:
