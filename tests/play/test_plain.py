@@ -17,7 +17,7 @@ def at_a_prompt():
 
 def test_a_newcomer_may_roll_again_and_edit_before_accepting_a_wizard():
     result = plain("1", "Ysolde", "4", "77", "4", "Spite", "r", "")
-    assert "not a d66 roll" in result.err and "What do you do?" in result.out
+    assert "not a d66 roll" in result.err and "Where you live" in result.out
     table = grimoire("status", "--json").json
     assert (table["wizard"]["name"], table["values"]["H"]) == ("Ysolde", "Spite")
 
