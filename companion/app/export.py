@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from companion.app.embedded_notes import embedded_notes
 from companion.app.game_reader import GameReader
 from companion.app.saves.states import load_spells, load_state
 from companion.base import paths
@@ -12,6 +13,7 @@ from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
 from companion.base.prose import public
+from companion.base.settings import language_tag
 from companion.journal.entries import Entry
 from companion.press.manuscript import (
     PAPERS,
@@ -73,6 +75,7 @@ def export(
         raise UserError(
             f"Choose a format from {', '.join(FORMATS)}, and a paper from {', '.join(PAPERS)}."
         )
+    options = _with_language(options, options.language or session.settings.language)
     try:
         path = _destination(session, format, path, options, replace)
         folder = path.with_name(f"{slug(path.stem, 'grimoire')}-files")
@@ -88,6 +91,13 @@ def export(
             remedy("export-elsewhere"),
         ) from error
     return ExportResult(path, format, edition.warnings)
+
+
+def _with_language(options: ExportOptions, typed: str) -> ExportOptions:
+    try:
+        return replace(options, language=language_tag(typed))
+    except ValueError as error:
+        raise UserError(f"The language is not right: {error}.") from error
 
 
 def file_name(session: GameReader, format: str, options: ExportOptions) -> str:
@@ -156,6 +166,7 @@ def manuscript(session: GameReader) -> Manuscript:
         spells=tuple(spells),
         entries=entries,
         warnings=tuple(session.omissions()),
+        notes=embedded_notes(session, session.public_entries()),
     )
 
 

@@ -48,6 +48,15 @@ def _themes(value: object) -> tuple[str, ...]:
     return tuple(name for item in typed if (name := theme_name(_text(item))) not in ("", "none"))
 
 
+def language_tag(value: object) -> str:
+    """`pt_br` is `pt-BR`, and `auto` is empty."""
+    typed = _text(value).lower().replace("_", "-")
+    if not re.fullmatch(r"auto|([a-z]{2,3}(-[a-z]{2})?)?", typed):
+        raise ValueError("it should be a code such as de, fr or pt-BR, or auto")
+    language, dash, region = typed.removeprefix("auto").partition("-")
+    return language + dash + region.upper()
+
+
 def _one_of(*words: str) -> Callable[[object], str]:
     def read(value: object) -> str:
         if (word := _text(value).lower()) not in words:
@@ -76,6 +85,9 @@ class Settings:
     )
     rules: str = field(default="standard", metadata=_about("The ruleset of a new game."))
     book: str = field(default="", metadata=_about("The book of a new game, if not all seven."))
+    language: str = field(
+        default="", metadata=_about("The language that you write in, such as de.", language_tag)
+    )
     muse: bool = field(default=True, metadata=_about("Off hides the muse altogether.", _yes_or_no))
     muse_url: str = field(
         default="", metadata=_about("An OpenAI-compatible server for the muse, ending in /v1.")

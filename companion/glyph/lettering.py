@@ -17,6 +17,7 @@ _SMALLEST = 26
 # Capitals that lean away from each other, and would leave a hole in a word.
 _KERNED = re.compile("[AL][TVWY]|[FPTVWY]A|R[VY]")
 _KERN = 100
+_JOINED = re.compile("[\u0620-\u065f\u066e-\u06d3\u0900-\u0963\u0970-\u0dff]")
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,22 @@ def _letter(letter: str, style: str) -> tuple[Mark | None, float]:
     """A letter's outline and its width, at size 1000. No outline means that the type lacks it."""
     found = outline(letter, style) if len(letter) == 1 else None
     if found is None:
+        if _JOINED.match(letter):
+            return None, 480 * sum(unicodedata.category(char) != "Mn" for char in letter)
         return None, 1000 if unicodedata.east_asian_width(letter[0]) in "WF" else 620
     path, width = found
     return Mark(tuple(filter(None, strokes.path(path).contours)), manner="fill"), width
 
 
 def _letters(text: str) -> list[str]:
-    """Letters, each with its accents, in the order that they are seen."""
+    """Letters, each with its accents, in the order that they are seen.
+
+    A word in a script whose letters join counts as one letter.
+    """
     letters: list[str] = []
     for char in unicodedata.normalize("NFC", " ".join(text.split())[:400]):
         kind = unicodedata.category(char)[0]
-        if kind == "M" and letters:
+        if letters and (kind == "M" or (_JOINED.match(char) and _JOINED.match(letters[-1]))):
             letters[-1] += char
         elif kind != "C":
             letters.append(char)
@@ -95,7 +101,8 @@ def inscribe(text: str, radius: float, size: float, room: float, *, top: bool) -
 
 def initial(name: str, size: float) -> Inscription:
     """A name's first letter, as a capital about the origin."""
-    letter = next((letter for letter in _letters(name.upper()) if letter[0].isalnum()), "*")
+    first = next((char for char in unicodedata.normalize("NFC", name) if char.isalnum()), "*")
+    letter = _letters(first.upper())[0]
     shape, width = _letter(letter, ROMAN)
     if shape is None:
         return Inscription([], [FallbackLetter(letter, size * 0.22j, 1, size * 0.6)], 0)

@@ -11,10 +11,11 @@ from companion.glyph.joins import JOINS
 from companion.glyph.sigils import FINIALS, SIGILS
 from companion.press import colophon
 from companion.press.book_model import BookModel, Chapter, Fact, Plate, PrintedEntry, Section
+from companion.press.language import language_of
 from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry
 from companion.press.privacy_filter import PrivacyFilter, Secrets
 from companion.press.prose_tree import Node, Nodes
-from companion.press.typography import day, language_of, ordinal, span
+from companion.press.typography import day, ordinal, span
 from companion.rules import cards
 from companion.rules.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell
 
@@ -36,7 +37,11 @@ class _Composer:
         self, manuscript: Manuscript, options: ExportOptions, curl: bool, discs: bool
     ) -> None:
         self.script, self.options, self.discs = manuscript, options, discs
-        self.hand = PrivacyFilter(manuscript.folder, curl)
+        sample = " ".join(public(entry.prose)[:300] for entry in manuscript.entries[:200])
+        self.language = options.language or language_of(sample)
+        self.hand = PrivacyFilter(
+            manuscript.folder, curl, self.language, bool(options.language), manuscript.notes
+        )
         self.secrets = Secrets([text for e in manuscript.entries for text in (*e.earlier, e.prose)])
         self.line = self.hand.line
         self.spells = {spell.number: spell for spell in manuscript.spells}
@@ -66,7 +71,7 @@ class _Composer:
             goal=line(script.goal),
             reputation=line(script.reputation),
             dates=span(nights[0], nights[-1]) if nights else "",
-            language=language_of("".join(entry.prose[:400] for entry in self.told)),
+            language=self.language,
             seal=self.hand.keep("seal", seal.draw(name, values, paper=self.discs).encode(), "svg"),
             chapters=tuple(chapters),
             colophon=colophon.write(name, nights, sources, record, finished=bool(script.ending)),
@@ -271,7 +276,7 @@ def _filled(sections: Sequence[Section]) -> tuple[Section, ...]:
 
 def _takes_initial(prose: Nodes) -> bool:
     first = prose[0]
-    if isinstance(first, str) or first.kind != "p" or not first.children:
+    if isinstance(first, str) or first.kind != "p" or first.arg or not first.children:
         return False
     return isinstance(first.children[0], str) and first.children[0][0].isupper()
 

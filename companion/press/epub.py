@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from companion.glyph import typeface
-from companion.press import fonts, html_book, pdf
+from companion.press import fonts, html_book, pdf, raster, script_fonts
 from companion.press.book_model import BookModel, Chapter
 
 _CONTAINER = """<?xml version="1.0" encoding="utf-8"?>
@@ -44,6 +44,14 @@ def _leaves(book: BookModel) -> list[_Leaf]:
     return [*leaves, _Leaf("colophon", "Colophon")]
 
 
+def _glyph_widths(book: BookModel) -> dict[str, int]:
+    """In pixels. A sketch in the margin needs fewer than a spell's plate."""
+    sections = [section for chapter in book.chapters for section in chapter.sections]
+    widths = {passage.glyph: 280 for section in sections for passage in section.passages}
+    widths |= {p.glyph: 1000 for section in sections for p in section.passages if p.spell}
+    return widths | {s.plate.glyph: 1000 for s in sections if s.plate} | {book.seal: 1000}
+
+
 def render(book: BookModel) -> bytes:
     leaves = _leaves(book)
     homes = {"colophon": "colophon"}
@@ -52,17 +60,31 @@ def render(book: BookModel) -> bytes:
             homes |= {section.id: leaf.name for section in leaf.chapter.sections}
             homes[leaf.chapter.id] = leaf.name
 
+    converted = raster.as_png(book, _glyph_widths(book))
+    names = {name: f"{name.rpartition('.')[0]}.png" for name in converted}
+    pictures = {names.get(name, name): converted.get(name, d) for name, d in book.files.items()}
+
     def fill(template: str, **facts: object) -> bytes:
-        facts |= {"source": str, "to": lambda id: f"{homes[id]}.xhtml#{id}"}
+        facts |= {
+            "source": lambda name: names.get(name, name),
+            "to": lambda id: f"{homes[id]}.xhtml#{id}",
+        }
         return html_book.templates().get_template(template).render(book=book, **facts).encode()
 
     type = {style: typeface.file(style).name for style in typeface.STYLES} | {
         html_book.PIPS: "pips.ttf"
     }
     files = {f"{leaf.name}.xhtml": fill("leaf.xhtml", leaf=leaf) for leaf in leaves}
+    scripts = script_fonts.bundled_for(b"".join(files.values()).decode())
+    files |= {path.name: path.read_bytes() for each in scripts.values() for path in each.values()}
+    files |= {"OFL-Noto.txt": (script_fonts.FOLDER / "OFL.txt").read_bytes()} if scripts else {}
+    beside = {
+        family: {w: path.name for w, path in each.items()} for family, each in scripts.items()
+    }
     files |= {type[style]: typeface.file(style).read_bytes() for style in typeface.STYLES}
     files |= {"pips.ttf": fonts.pips(), "OFL.txt": (typeface.FOLDER / "OFL.txt").read_bytes()}
-    files |= {"book.css": fill("book.css", type=type), "cover.png": pdf.cover(book), **book.files}
+    files |= {"book.css": fill("book.css", type=type, scripts=beside), **pictures}
+    files["cover.png"] = pdf.cover(book)
     package = fill(
         "package.opf",
         leaves=leaves,

@@ -11,8 +11,9 @@ from markupsafe import Markup, escape
 
 from companion.base import image_types
 from companion.glyph import typeface
-from companion.press import fonts
+from companion.press import fonts, script_fonts
 from companion.press.book_model import BookModel
+from companion.press.language import is_right_to_left
 from companion.press.prose_tree import Node, Nodes, plain
 
 MEDIA = image_types.MEDIA | {"svg": "image/svg+xml", "ttf": "font/ttf", "woff": "font/woff"}
@@ -48,7 +49,11 @@ def render(book: BookModel) -> bytes:
     ]
     type = {style: _inline(fonts.woff(style), "woff") for style in used}
     type[PIPS] = _inline(fonts.pips(), "ttf")
-    return template.render(book=book, body=Markup(body), type=type).encode()
+    scripts = {
+        family: {weight: _inline(path.read_bytes(), "ttf") for weight, path in files.items()}
+        for family, files in script_fonts.bundled_for(body).items()
+    }
+    return template.render(book=book, body=Markup(body), type=type, scripts=scripts).encode()
 
 
 def _inline(data: bytes, kind: str) -> str:
@@ -79,7 +84,27 @@ def _element(node: Node | str, source: Callable[[str], str]) -> str:
             return f"<pre><code>{arg}</code></pre>\n"
         case "link":
             return f'<a href="{arg}" rel="noreferrer">{inner}</a>'
-        case "wiki":
+        case "language":
+            way = "rtl" if is_right_to_left(node.arg) else "ltr"
+            return re.sub(r"^<\w+", rf'\g<0> lang="{arg}" dir="{way}"', str(inner))
+        case "indent":
+            return "\u2002" * int(node.arg)
+        case "mention":
+            return ""
+        case "p" if node.arg:
+            return f'<p class="{arg}">{inner}</p>\n'
+        case "li" if node.arg:
+            box = f'<span class="box">{"☑" if node.arg == "done" else "☐"}</span>'
+            return f'<li class="task">{box}{inner}</li>'
+        case "callout":
+            return f'<div class="callout" role="note">{inner}</div>\n'
+        case "note_mark":
+            return f"<sup>{arg}</sup>"
+        case "footnote":
+            return f'<div class="footnote" role="note"><sup>{arg}</sup> {inner}</div>\n'
+        case "aside":
+            return f'<span class="aside"> [{inner}]</span>'
+        case "wiki" | "embed":
             return f'<span class="wiki">{inner}</span>'
         case "image":
             picture = f'<img src="{source(node.arg)}" alt="{escape(plain(children))}"/>'
@@ -89,7 +114,8 @@ def _element(node: Node | str, source: Callable[[str], str]) -> str:
             level = min(max(int(node.arg) + 2, 4), 6)
             return f"<h{level}>{inner}</h{level}>\n"
         case "ol":
-            return f'<ol start="{arg}">{inner}</ol>\n'
+            bracketed = ' class="bracketed"' * node.arg.endswith(")")
+            return f'<ol start="{node.arg.rstrip(")")}"{bracketed}>{inner}</ol>\n'
         case "table":
             head, rows = xhtml(children[:1], source), xhtml(children[1:], source)
             body = f"<tbody>{rows}</tbody>" if rows else ""

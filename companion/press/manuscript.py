@@ -1,7 +1,7 @@
 """What the press is handed: a game's facts and its entries, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
@@ -53,6 +53,7 @@ class Manuscript:
     spells: tuple[Spell, ...] = ()
     entries: tuple[ManuscriptEntry, ...] = ()
     warnings: tuple[str, ...] = ()  # of what it lacks
+    notes: Mapping[str, str] = field(default_factory=dict)  # those embedded, by their targets
 
 
 @dataclass(frozen=True)
@@ -61,3 +62,4 @@ class ExportOptions:
     prompts: bool = True
     mechanics: bool = True
     paper: str = "a5"
+    language: str = ""  # such as `de` or `pt-BR`; found from the prose if empty

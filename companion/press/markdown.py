@@ -1,19 +1,21 @@
 """The book as Markdown, written from the model so that what is plain text there is plain here."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from urllib.parse import quote
 
 from companion.press.book_model import BookModel, Fact, PrintedEntry, Section
-from companion.press.prose_tree import Node, Nodes, plain
+from companion.press.prose_tree import Node, Nodes, plain, walk
 
 _FRONT_MATTER = "---\ngrimoire-export: true\n---"
 _WRAPS = {"em": "*", "strong": "**", "strike": "~~", "mark": "=="}
 _SPECIAL = re.compile(
-    r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~|$)|(?<=~)~|=(?==)|(?<==)=|(?<=%)%|!$"
+    r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~|$)|(?<=~)~|=(?==)|(?<==)=|(?<=%)%|[!^]$"
     r"|\$(?=\S[^$]*(?<=\S)\$(?!\d)|\$)"  # Obsidian's mathematics
 )
 _OPENS_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>+=|~:-]|#{1,6}(?: |$)))", re.MULTILINE)
+_BOXES = {"": "", "open": "[ ] ", "done": "[x] "}
 _ALIGNMENTS = {"": "---", "left": ":--", "center": ":-:", "right": "--:"}
 
 
@@ -54,6 +56,8 @@ def _fence(text: str, least: int) -> str:
 class _Writer:
     def __init__(self, folder: str) -> None:
         self.folder = quote(folder)
+        self._labels: dict[str, str] = {}  # this entry's footnotes, and what the book calls them
+        self._taken: Counter[str] = Counter()
 
     def book(self, book: BookModel) -> Iterator[str]:
         yield _FRONT_MATTER
@@ -109,14 +113,26 @@ class _Writer:
             and passage.prose[0][0] == "quote"
         ):
             yield "&nbsp;"
-        yield self.blocks(passage.prose)
+        yield self.entry(passage.prose)
+
+    def entry(self, prose: Nodes) -> str:
+        """Two entries may each have a footnote 1, and one file cannot."""
+        defined = {n.arg for n in walk(prose) if isinstance(n, Node) and n.kind == "footnote"}
+        self._labels = {each: f"{each}-{n + 1}" for each in defined if (n := self._taken[each])}
+        self._taken.update(defined)
+        return self.blocks(prose)
 
     def picture(self, name: str, caption: str) -> str:
         return f"![{_text(caption)}]({self.folder}/{name})"
 
     def blocks(self, nodes: Nodes) -> str:
-        # Two lists in a row would become one, but for their different markers.
-        return "\n\n".join(self.block(n, i % 2) for i, n in enumerate(nodes) if isinstance(n, Node))
+        # Two lists in a row would become one, but for their different markers or a gap.
+        blocks = [node for node in nodes if isinstance(node, Node)]
+        return "\n\n".join(
+            "&nbsp;\n\n" * (i > 0 and blocks[i - 1].kind == node.kind == "ol")
+            + self.block(node, i % 2)
+            for i, node in enumerate(blocks)
+        )
 
     def block(self, node: Node, odd: int) -> str:
         children = [child for child in node.children if isinstance(child, Node)]
@@ -130,11 +146,18 @@ class _Writer:
                 return f"{_fence(node.arg, 3)}\n{node.arg}\n{_fence(node.arg, 3)}"
             case "quote":
                 return _indented(self.blocks(node.children), "> ", "> ")
+            case "callout":
+                title = f"[!{node.arg}] {self.inline(children[0].children)}"
+                return _indented(f"{title}\n{self.blocks(node.children[1:])}".rstrip(), "> ", "> ")
+            case "footnote":
+                label = self._labels.get(node.arg, node.arg)
+                return _indented(self.blocks(node.children), f"[^{label}]: ", "    ")
             case "ul" | "ol":
-                items = []
-                for number, item in enumerate(children, int(node.arg or 0)):
-                    marker = f"{number % 10**9}{'.)'[odd]} " if node.arg else f"{'-+'[odd]} "
-                    items.append(_indented(self.blocks(item.children), marker, " " * len(marker)))
+                items, sign = [], ")" if node.arg.endswith(")") else "."
+                for number, item in enumerate(children, int(node.arg.rstrip(")") or 0)):
+                    marker = f"{number}{sign} " if node.arg else f"{'-+'[odd]} "
+                    inside = _BOXES[item.arg] + self.blocks(item.children)
+                    items.append(_indented(inside, marker, " " * len(marker)))
                 return "\n".join(items)
             case "table":
                 rows = [[c for c in row.children if isinstance(c, Node)] for row in children]
@@ -152,6 +175,14 @@ class _Writer:
         match node.kind:
             case "br":
                 return "  \n"
+            case "indent":
+                return "&ensp;" * int(node.arg)
+            case "mention":
+                return ""
+            case "note_mark":
+                return f"[^{self._labels.get(node.arg, node.arg)}]"
+            case "aside":
+                return f"^[{inner}]"
             case "code":
                 pad = " " * (node.arg[:1] in "` " or node.arg[-1:] in "` ") * bool(node.arg.strip())
                 return f"{_fence(node.arg, 1)}{pad}{node.arg}{pad}{_fence(node.arg, 1)}"
@@ -159,7 +190,7 @@ class _Writer:
                 return f"[{inner}]({node.arg})"
             case "image":
                 return self.picture(node.arg, plain(node.children))
-            case "wiki":
+            case "wiki" | "embed":
                 label = plain(node.children)
                 if _text(node.arg + label + " ") != node.arg + label + " ":
                     return inner

@@ -13,7 +13,7 @@ import typst
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.glyph import typeface
-from companion.press import fonts
+from companion.press import fonts, script_fonts
 from companion.press.book_model import BookModel
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -30,6 +30,9 @@ class TypstProject:
 
     def pull(self, template: str = "book.typ", ppi: int | None = None) -> bytes:
         """A PDF, or with `ppi` a PNG."""
+        return self.pages(template, ppi)[0]
+
+    def pages(self, template: str, ppi: int | None) -> list[bytes]:
         try:
             compiler = typst.Compiler(
                 self.root / template, self.root, self.type, False, self.inputs
@@ -43,7 +46,7 @@ class TypstProject:
                 remedy("export-html"),
             ) from error
         assert done is not None
-        return done if isinstance(done, bytes) else done[0]
+        return [done] if isinstance(done, bytes) else done
 
 
 def render(book: BookModel, paper: str) -> tuple[bytes, tuple[str, ...]]:
@@ -68,12 +71,24 @@ def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
         templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
         for file, content in {**book.files, **templates, "pips.ttf": fonts.pips()}.items():
             (root / file).write_bytes(content)
-        foreign = fonts.foreign(data + data.upper())
+        # A glyph's own lettering may be all that a picture's conversion has to set.
+        lettered = "".join(
+            d.decode() for n, d in book.files.items() if b"<text " in d and ".svg" in n
+        )
+        text = data + lettered
+        foreign = script_fonts.unbundled(fonts.foreign(text + text.upper()))
         # The system's fonts are slow to list, so they are asked only when they are needed.
-        type = typst.Fonts(bool(foreign), True, [typeface.FOLDER, root])
+        type = typst.Fonts(bool(foreign), True, [typeface.FOLDER, script_fonts.FOLDER, root])
+        chosen = script_fonts.choose(text, foreign, type.fonts() if foreign else ())
+        if chosen.unjoined:
+            data = script_fonts.JOINED_EMOJI.sub(
+                lambda found: _coded(found[0]) if found[0] in chosen.unjoined else found[0], data
+            )
         missing = _lacking(sorted(foreign & set(data)), root, type)
-        data = data.translate({ord(char): f"[{_code(char)}]" for char in missing})
-        yield TypstProject(root, {"book": data, "paper": paper}, type, _report(missing))
+        data = data.translate({ord(char): _coded(char) for char in missing})
+        inputs = {"book": data, "paper": paper, "fonts": json.dumps(chosen.families)}
+        warnings = (*_report([*chosen.unjoined, *missing]), *_unshaped(chosen.unshaped, data))
+        yield TypstProject(root, inputs, type, warnings)
 
 
 def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:
@@ -87,8 +102,25 @@ def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:
     return [char for char, page in zip(characters, pages[1:], strict=True) if box in page]
 
 
-def _code(char: str) -> str:
-    return f"U+{ord(char):04X}"
+def _code(characters: str) -> str:
+    return " ".join(f"U+{ord(char):04X}" for char in characters)
+
+
+def _coded(characters: str) -> str:
+    return f"[{_code(characters)}]"
+
+
+def _unshaped(scripts: tuple[str, ...], printed: str) -> Iterator[str]:
+    if not scripts:
+        return
+    from fontTools.unicodedata import script, script_name
+
+    left = {script_name(script(char)) for char in set(printed)}
+    for name in (name for name in scripts if name in left):
+        yield (
+            f"No font on this computer can join the letters of {name}, so the PDF prints them "
+            f"wrongly. Install Noto Serif {name} or Noto Sans {name}, and export again."
+        )
 
 
 def _report(missing: list[str]) -> tuple[str, ...]:

@@ -59,7 +59,10 @@ class PictureStore:
                     return path
         if outside:
             raise UnusablePicture("lies outside the journals folder. Copy it into that folder")
-        raise UnusablePicture("is not in the journals folder. Put it there, or correct its name")
+        raise UnusablePicture(
+            "is not in the journals folder. Put it there, or correct its name. In Obsidian, set "
+            "“Default location for new attachments” to a subfolder under the current folder"
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:

@@ -1,6 +1,6 @@
 """Take a player's text and pictures into the book, leaving out all that is private."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from companion.base.image_types import kind_of
@@ -13,7 +13,12 @@ from companion.base.prose.spans import without
 from companion.press import prose_tree
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
 from companion.press.prose_tree import Node, Nodes
-from companion.press.typography import curled
+from companion.press.typesetting import typeset, typeset_line
+
+_NOT_EMBEDDED = (
+    "only a Markdown note of your own in the journals folder is printed, and not one that another "
+    "note embeds. Put it there, or paste its text into the entry"
+)
 
 
 class Secrets:
@@ -34,20 +39,30 @@ class Secrets:
 
 
 class PrivacyFilter:
-    def __init__(self, folder: Path, curl: bool) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        curl: bool,
+        language: str = "en",
+        settled: bool = False,
+        notes: Mapping[str, str] | None = None,
+    ) -> None:
+        """`settled` means that the player has named the language. `notes` are those to embed."""
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
         self._album, self._curl = PictureStore(folder), curl
-        self._before = " "
+        self._language, self._settled, self._notes = language, settled, notes or {}
 
     def line(self, text: str) -> str:
         """A name, a prompt or a note."""
         text = one_line(public(text))
-        return curled(text) if self._curl else text
+        return typeset_line(text) if self._curl else text
 
     def prose(self, text: str, page: Path | None) -> Nodes:
         """Markdown, in which each picture has become the name of one of `files`."""
-        return self._set(prose_tree.parse(public(text)), page, linked=False)
+        nodes = prose_tree.parse(public(text))
+        nodes = self._set(self._embedded(nodes) if self._notes else nodes, page, linked=False)
+        return typeset(nodes, self._language, settled=self._settled) if self._curl else nodes
 
     def keep(self, stem: str, data: bytes, kind: str) -> str:
         name = file_name(stem, data, kind)
@@ -63,25 +78,44 @@ class PrivacyFilter:
                 )
             return self._album.read(address, page.resolve().parent if page else None)
         except UnusablePicture as why:
-            where = f" in {page.name}" if page else ""
-            warning = f"The picture “{one_line(address)[:200]}”{where} is left out: it {why}."
-            if warning not in self.warnings:
-                self.warnings.append(warning)
+            self._warn("picture", address, page, f"it {why}")
             return None
+
+    def _warn(self, what: str, name: str, page: Path | None, why: str) -> None:
+        where = f" in {page.name}" if page else ""
+        warning = f"The {what} “{one_line(name)[:200]}”{where} is left out: {why}."
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def _embedded(self, blocks: Nodes) -> Nodes:
+        """Each note is set as a quotation, where it breaks its paragraph in two."""
+        done: list[Node | str] = []
+        for block in blocks:
+            if isinstance(block, str) or block.kind in ("h", "table"):
+                done.append(block)
+            elif block.kind != "p":
+                done.append(block._replace(children=self._embedded(block.children)))
+            else:
+                start = 0
+                for at, node in enumerate(block.children):
+                    if isinstance(node, Node) and node.kind == "embed" and node.arg in self._notes:
+                        note = Node("quote", prose_tree.parse(public(self._notes[node.arg])))
+                        done += [*_part_of(block, start, at), note]
+                        start = at + 1
+                done += _part_of(block, start, len(block.children)) if start else (block,)
+        return tuple(done)
 
     def _set(self, nodes: Nodes, page: Path | None, linked: bool) -> Nodes:
         done: list[Node | str] = []
         for node in nodes:
             if isinstance(node, str):
-                done.append(curled(node, self._before) if self._curl else node)
-                self._before = node[-1:] or self._before
+                done.append(node)
                 continue
-            if node.kind in ("p", "h", "br", "th", "td", "image"):
-                self._before = " "
-            elif node.kind == "code":
-                self._before = "x"
             children = self._set(node.children, page, linked or node.kind == "link")
             node = node._replace(children=children)
+            if node.kind == "embed":
+                self._warn("embedded note", node.arg, page, _NOT_EMBEDDED)
+                node = node._replace(kind="wiki")
             node = self._image(node, page) if node.kind == "image" else node
             done += node.children if linked and node.kind == "link" else [node]
         return tuple(done)
@@ -92,3 +126,11 @@ class PrivacyFilter:
         name = prose_tree.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]
         web = prose_tree.web_address(node.arg)
         return Node("link" if web else "em", (f"[Picture: {name}]",), web)
+
+
+def _part_of(paragraph: Node, start: int, end: int) -> Nodes:
+    children = list(paragraph.children[start:end])
+    for edge in (0, -1):
+        while children and (children[edge] == prose_tree.BREAK or not str(children[edge]).strip()):
+            del children[edge]
+    return (paragraph._replace(children=tuple(children)),) if children else ()

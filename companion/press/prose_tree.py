@@ -2,32 +2,37 @@
 
 | Kind | `arg` |
 |---|---|
-| p, quote, ul, li, rule, table, tr, em, strong, strike, mark, br | none |
+| quote, ul, rule, table, tr, em, strong, strike, mark, br, aside | none |
+| p | empty, or `verse`, `item` (it opens with its own number) or `properties` |
+| indent | how many spaces begin a line |
 | h | its level, 1 to 6 |
-| ol | its first number |
+| ol | its first number, and `)` if that follows each |
+| li | empty, or a task's `open` or `done` |
 | th, td | left, center, right or empty |
+| callout | its type; its first child is its title, as a p |
+| footnote, note_mark | the label |
 | code, pre | the text |
 | link | an http, https or mailto address |
-| wiki | the name of the note |
+| wiki, embed | the name of the note, with any `#heading` |
 | image | the address as written; its children are its caption |
+| language | that of its one child, a block; see `typesetting` |
+| mention | the number of the lore named just before it; see `lore_index` |
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, reference
-from markdown_it.rules_inline import StateInline
-from markdown_it.rules_inline.state_inline import Delimiter
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from companion.base.printing import fit
-from companion.base.prose.inline import WIKILINK, inline_spans
+from companion.press.line_breaks import WIDEST, is_wrapped
+from companion.press.markdown_rules import parser, web_address
+
+__all__ = ["Node", "Nodes", "is_picture", "lines", "parse", "plain", "walk", "web_address"]
 
 
 class Node(NamedTuple):
@@ -38,23 +43,18 @@ class Node(NamedTuple):
 
 Nodes = tuple[Node | str, ...]
 
-_KINDS = {
-    "paragraph": "p",
-    "blockquote": "quote",
-    "bullet_list": "ul",
-    "list_item": "li",
-    "hr": "rule",
-    "s": "strike",
-    "hardbreak": "br",
-}
-_WIKILINK = re.compile(WIKILINK)
+BREAK = Node("br")
+_KINDS = {"bullet_list": "ul", "hr": "rule", "s": "strike"}
 _PICTURE = re.compile(r"\.(png|jpe?g|gif|webp|svg|bmp|avif|heic|tiff?)$", re.IGNORECASE)
 _SIZE = re.compile(r"(^|\|)\d+(x\d+)?$")  # Obsidian's ![[moth.png|200]]
-_SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
-_HOST = re.compile(r"[a-z0-9][a-z0-9.-]*(:\d+)?")
-_SENTENCE = re.compile(r"[^\W\d_][,.!?…][\"'”’»*_]*(?:\s|$)|[。！？]")
-_CODE = re.compile(r"\w\(|[{}|\\]| = |\w {3,}\w")  # or a drawing, or columns
+_CALLOUT = re.compile(r"\[!([\w-]+)(?:\|[\w -]*)?\][+-]? *")
+_TASK = re.compile(r"\[([ xX])\] +")
+_BLOCK_ID = re.compile(r"(?:^|\s+)\^(?=[\d-]*[A-Za-z]|\d{6}$)[A-Za-z0-9-]{4,}$")
+_SYNTAX = re.compile(  # what follows ``` and is no word of the player's
+    "text|txt|plain|markdown|md|python|py|js|javascript|json|yaml|toml|html|css|xml|sh|bash|"
+    "shell|c|sql|latex|tex|math|mermaid|dataview|query|diff|csv|"
+)
 _DEEPEST = 12
 
 
@@ -67,10 +67,10 @@ def parse(text: str) -> Nodes:
     text = fit(text)
     written = _letters(_ENTITY.sub("", text))
     for without in ((), ("reference",), ("table",), ("reference", "table")):
-        tokens = _parser(without).parse(text)
+        tokens = parser(without).parse(text)
         if _depth(tokens) <= _DEEPEST and not written - _letters("".join(_kept(tokens))):
-            return _nodes(SyntaxTreeNode(tokens).children)
-    return tuple(Node("p", _lines(part)) for part in re.split(r"\n\s*\n", text) if part.strip())
+            return _Reader(text).nodes(SyntaxTreeNode(tokens).children)
+    return tuple(Node("p", _broken(part)) for part in re.split(r"\n\s*\n", text) if part.strip())
 
 
 def walk(nodes: Nodes) -> Iterator[Node | str]:
@@ -89,94 +89,19 @@ def plain(nodes: Nodes) -> str:
     ).strip()
 
 
-def web_address(address: str) -> str:
-    """An address that is safe to link to, properly escaped, or the empty string."""
-    try:
-        parts = urlsplit(address)
-        host = (parts.hostname or "").encode("idna").decode() + (
-            f":{parts.port}" * bool(parts.port)
-        )
-    except ValueError:
-        return ""
-
-    def escaped(part: str) -> str:
-        return re.sub("%(?![0-9A-Fa-f]{2})", "%25", quote(part, safe="%/:=&?~+!$,;@*"))
-
-    if parts.scheme == "mailto" and re.fullmatch(r"[^@/]+@[\w.-]+", parts.path):
-        host = ""
-    elif parts.scheme not in ("http", "https") or not _HOST.fullmatch(host):
-        return ""
-    path, query, fragment = map(escaped, parts[2:])
-    return parts._replace(netloc=host, path=path, query=query, fragment=fragment).geturl()
+def lines(nodes: Nodes) -> list[Nodes]:
+    """A paragraph's children, cut at each break that is not inside an emphasis."""
+    found: list[Nodes] = [()]
+    for node in nodes:
+        if node == BREAK:
+            found.append(())
+        else:
+            found[-1] += (node,)
+    return found
 
 
-class _Parser(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        return bool(web_address(url)) or not _SCHEME.match(url)
-
-    def normalizeLink(self, url: str) -> str:
-        return url
-
-    def normalizeLinkText(self, link: str) -> str:
-        return link
-
-
-@cache
-def _parser(without: tuple[str, ...]) -> MarkdownIt:
-    parser = _Parser("commonmark", {"html": False, "store_labels": True, "maxNesting": 40})
-    parser.enable(["table", "strikethrough"])
-    parser.block.ruler.at("reference", _definition)
-    parser.inline.ruler.before("escape", "wikilink", _wikilink)
-    parser.inline.ruler.before("emphasis", "mark", _mark)
-    parser.inline.ruler2.before("emphasis", "mark", _pair_marks)
-    parser.disable(list(without)).parse("*a*")  # two threads must not be the first to use it
-    return parser
-
-
-def _definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A link's definition; but `[^1]: Word` is a footnote, and stays as it is written."""
-    footnote = state.src.startswith("[^", state.bMarks[line] + state.tShift[line])
-    return not footnote and reference(state, line, end, silent)
-
-
-def _wikilink(state: StateInline, silent: bool) -> bool:
-    match = _WIKILINK.match(state.src, state.pos, state.posMax)
-    if not match:
-        return False
-    if not silent:
-        token = state.push("wiki", "", 0)
-        token.content, token.markup = match[2].replace("\n", " "), match[1]
-    state.pos = match.end()
-    return True
-
-
-def _mark(state: StateInline, silent: bool) -> bool:
-    """Which signs are marks is the prose reader's to say."""
-    if silent or not state.src.startswith("==", state.pos):
-        return False
-    known = state.env.setdefault("marks", {})
-    if state.src not in known:
-        marks = [span for span in inline_spans(state.src) if span.kind == "marked"]
-        known[state.src] = {s.start: True for s in marks} | {s.end - 2: False for s in marks}
-    opens = known[state.src].get(state.pos)
-    if opens is None:
-        return False
-    state.push("text", "", 0).content = "=="
-    state.delimiters.append(Delimiter(ord("="), 0, len(state.tokens) - 1, -1, opens, not opens))
-    state.pos += 2
-    return True
-
-
-def _pair_marks(state: StateInline) -> None:
-    nested = (meta["delimiters"] for meta in state.tokens_meta if meta and "delimiters" in meta)
-    for delimiters in (state.delimiters, *nested):
-        for opener in delimiters:
-            if opener.marker == ord("=") and opener.end >= 0:
-                for at, end, nesting in (
-                    (opener, "open", 1),
-                    (delimiters[opener.end], "close", -1),
-                ):
-                    state.tokens[at.token] = Token(f"mark_{end}", "mark", nesting)  # type: ignore[arg-type]
+def is_picture(name: str) -> bool:
+    return bool(_PICTURE.search(name))
 
 
 def _letters(text: str) -> Counter[str]:
@@ -187,7 +112,8 @@ def _letters(text: str) -> Counter[str]:
 def _kept(tokens: Sequence[Token]) -> Iterator[str]:
     for token in tokens:
         if token.type != "inline":
-            yield token.content + token.info + token.meta.get("label", "") * 2
+            label = token.meta.get("label", "") * (2 - token.type.startswith("footnote"))
+            yield token.content + token.info + label
             yield from (str(token.attrs.get(key, "")) for key in ("href", "src", "title"))
         elif token.children:
             yield from _kept(token.children)
@@ -201,74 +127,158 @@ def _depth(tokens: Sequence[Token]) -> int:
     return deepest
 
 
-def _lines(text: str) -> Nodes:
-    return tuple(part for line in text.strip().split("\n") for part in (Node("br"), line))[1:]
+def _broken(text: str) -> Nodes:
+    return tuple(part for line in text.strip().split("\n") for part in (BREAK, line))[1:]
 
 
-def _wrapped(paragraph: str) -> bool:
-    """Whether an editor broke these lines at a margin. Other line breaks are the writer's own."""
-    lines = paragraph.split("\n")
-    full = all(55 <= len(line) <= 100 for line in lines[:-1])
-    return full and not all(line.rstrip().endswith((*'.!?…:"”',)) for line in lines[:-1])
+def _indent(tree: SyntaxTreeNode) -> Nodes:
+    """One space is a slip of the hand."""
+    spaces = tree.meta.get("indent", 0)
+    return (Node("indent", arg=str(min(spaces, 40))),) if spaces > 1 else ()
 
 
-def _nodes(trees: Sequence[SyntaxTreeNode], wrapped: bool = False) -> Nodes:
-    nodes: list[Node | str] = []
-    for tree in trees:
-        for node in _node(tree, wrapped):
-            if isinstance(node, str) and nodes and isinstance(nodes[-1], str):
-                nodes[-1] += node
-            elif node:
-                nodes.append(node)
-    return tuple(nodes)
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._unwrapped = any(len(s) > WIDEST and s.count(" ") > 12 for s in text.split("\n"))
+        self._indents = bool(re.search(r"(?m)^\S.*\n(?:\t| {2,})[^\s*+\d-]", text))
+
+    def nodes(self, trees: Sequence[SyntaxTreeNode], wrapped: bool = False) -> Nodes:
+        nodes: list[Node | str] = []
+        for tree in trees:
+            for node in self._node(tree, wrapped):
+                if isinstance(node, str) and nodes and isinstance(nodes[-1], str):
+                    nodes[-1] += node
+                elif node:
+                    nodes.append(node)
+        return tuple(nodes)
+
+    def _node(self, tree: SyntaxTreeNode, wrapped: bool) -> Nodes:
+        kind = _KINDS.get(tree.type, tree.type)
+        match kind:
+            case "text" | "text_special":
+                return (fit(tree.content).replace("\n", " "),)
+            case "softbreak" | "hardbreak":
+                return (" ",) if wrapped and kind == "softbreak" else (BREAK, *_indent(tree))
+            case "wiki":
+                return (_wiki(tree.content, embedded=bool(tree.markup)),)
+            case "code_inline" | "note_mark":
+                return (Node(kind.removesuffix("_inline"), arg=tree.content),)
+            case "properties":
+                return (Node("p", _broken(tree.content), kind),)
+            case "fence" | "code_block":
+                said = "" if _SYNTAX.fullmatch(tree.info.strip()) else tree.info.strip() + "\n"
+                return (Node("pre", arg=(said + tree.content).rstrip("\n")),)
+            case "paragraph":
+                return self._paragraph(tree)
+            case "blockquote":
+                return (self._quotation(tree),)
+            case "ordered_list":
+                return self._numbered(tree)
+        children = self.nodes(tree.children, wrapped)
+        match kind:
+            case "inline" | "thead" | "tbody":
+                return children
+            case "link" | "image":
+                return _linked(tree, children)
+            case "heading":
+                return (
+                    Node("h", children, tree.tag[1]) if children else Node("p", (tree.markup,)),
+                )
+            case "list_item":
+                return (_item(tree, children),)
+            case "footnote_reference":
+                return (Node("footnote", children, tree.meta["label"]),)
+        return (Node(kind, children, str(tree.attrs.get("style", "")).partition(":")[2]),)
+
+    def _paragraph(self, tree: SyntaxTreeNode, titled: bool = False) -> Nodes:
+        """`titled` is for a callout, whose first line is its title however long it is."""
+        (inline,) = tree.children
+        parts, typed = inline.children, inline.content
+        first = next((i for i, part in enumerate(parts) if part.type.endswith("break")), len(parts))
+        title: Nodes = ()
+        if titled:
+            title = (Node("p", self.nodes(parts[:first])),)
+            parts, typed = parts[first + 1 :], typed.partition("\n")[2]
+        indent = _indent(tree)
+        opening = "x" * tree.meta["indent"]
+        children = self.nodes(parts, is_wrapped(opening + typed, doubtful=self._unwrapped))
+        if _BLOCK_ID.search(typed) and children and isinstance(children[-1], str):
+            last = _BLOCK_ID.sub("", children[-1])
+            children = (*children[:-1], last) if last else children[:-1]
+            children = children[:-1] if children[-1:] == (BREAK,) else children
+        if not children:
+            return title
+        broken, short = BREAK in walk(children), max(map(len, typed.split("\n"))) <= WIDEST
+        if short and (broken or (indent and self._indents)):
+            return (*title, Node("p", (*indent, *children), "verse"))
+        return (*title, Node("p", (*indent, *children) if broken else children))
+
+    def _quotation(self, tree: SyntaxTreeNode) -> Node:
+        first = tree.children[0] if tree.children else None
+        typed = first.children[0].content if first and first.type == "paragraph" else ""
+        if first and (found := _CALLOUT.match(typed)):
+            title, *rest = self._paragraph(first, titled=True)
+            assert isinstance(title, Node)
+            if (words := _after(_CALLOUT, title.children)) is not None:
+                title = title._replace(children=words or (found[1].capitalize(),))
+                return Node("callout", (title, *rest, *self.nodes(tree.children[1:])), found[1])
+        return Node("quote", self.nodes(tree.children))
+
+    def _numbered(self, tree: SyntaxTreeNode) -> Nodes:
+        """Markdown counts on from the first number. Where that would change one, it is no list."""
+        start, typed = int(tree.attrs.get("start", 1)), [item.info for item in tree.children]
+        if typed == [str(start + i) for i in range(len(typed))]:
+            return (Node("ol", self.nodes(tree.children), f"{start}{tree.markup.strip('.')}"),)
+        blocks: list[Node | str] = []
+        for item in tree.children:
+            number, inside = f"{item.info}{item.markup}", self.nodes(item.children)
+            first = inside[0] if inside else None
+            if isinstance(first, Node) and first.kind == "p":
+                blocks += [Node("p", (f"{number} ", *first.children), "item"), *inside[1:]]
+            else:
+                blocks += [Node("p", (number,), "item"), *inside]
+        return tuple(blocks)
 
 
-def _node(tree: SyntaxTreeNode, wrapped: bool) -> Nodes:
-    kind = _KINDS.get(tree.type, tree.type)
-    if kind in ("text", "text_special"):
-        return (fit(tree.content).replace("\n", " "),)
-    if kind == "softbreak":
-        return (" " if wrapped else Node("br"),)
-    if kind == "wiki":
-        return (_wiki(tree.content, embedded=bool(tree.markup)),)
-    if kind == "code_inline":
-        return (Node("code", arg=tree.content),)
-    if kind == "code_block" and _SENTENCE.search(tree.content) and not _CODE.search(tree.content):
-        return parse(re.sub(r"(?m)^[ \t]+", "", tree.content))  # a writer indents paragraphs
-    if kind in ("fence", "code_block"):
-        # After ``` one word names a language. More than that is the player's text.
-        said = tree.info.strip() + "\n" if " " in tree.info.strip() else ""
-        return (Node("pre", arg=(said + tree.content).rstrip("\n")),)
-    children = _nodes(tree.children, _wrapped(tree.content) if kind == "inline" else wrapped)
-    if kind in ("inline", "thead", "tbody"):
-        return children
-    if kind in ("link", "image"):
-        return _linked(tree, children)
-    if kind == "heading":
-        return (Node("h", children, tree.tag[1]) if children else Node("p", (tree.markup,)),)
-    if kind == "ordered_list":
-        return (Node("ol", children, str(tree.attrs.get("start", 1))),)
-    return (Node(kind, children, str(tree.attrs.get("style", "")).partition(":")[2]),)
+def _after(sign: re.Pattern[str], nodes: Nodes) -> Nodes | None:
+    """What follows a sign with which some text opens, or None if it does not."""
+    found = sign.match(nodes[0]) if nodes and isinstance(nodes[0], str) else None
+    return tuple(filter(None, (found.string[found.end() :], *nodes[1:]))) if found else None
+
+
+def _item(tree: SyntaxTreeNode, children: Nodes) -> Node:
+    first = children[0] if children else None
+    if isinstance(first, Node) and first.kind == "p" and tree.children[0].type == "paragraph":
+        box = _TASK.match(tree.children[0].children[0].content)
+        if box and (words := _after(_TASK, first.children)):
+            state = "open" if box[1] == " " else "done"
+            return Node("li", (first._replace(children=words), *children[1:]), state)
+    return Node("li", children)
 
 
 def _wiki(inside: str, embedded: bool) -> Node:
     target, _, label = (part.strip() for part in inside.replace("\\|", "|").partition("|"))
-    if embedded and _PICTURE.search(target):
+    if embedded and is_picture(target):
         caption = _SIZE.sub("", label)
         return Node("image", (caption,) if caption else (), target)
-    return Node("wiki", (label or target,), target)
+    steps = [step.strip() for step in target.split("#") if step.strip() and step[0] != "^"]
+    return Node("embed" if embedded else "wiki", (label or " > ".join(steps) or target,), target)
 
 
 def _linked(tree: SyntaxTreeNode, children: Nodes) -> Nodes:
     address = fit(str(tree.attrs.get("href") or tree.attrs.get("src") or ""))
     title = fit(str(tree.attrs.get("title", ""))).replace("\n", " ")
     if tree.type == "image":
-        caption = " — ".join(filter(None, (_SIZE.sub("", plain(children)), title)))
+        caption = plain(children)
+        caption = " — ".join(
+            filter(None, (_SIZE.sub("", caption) if "|" in caption else caption, title))
+        )
         return (Node("image", (caption,) if caption else (), address),)
     aside = f" ({title})" if title else ""
     if web := web_address(address):
         return (Node("link", children or (address,), web), aside)
-    if not address.endswith(".md"):
+    note, sign, heading = unquote(address).partition("#")
+    if not note.endswith(".md"):
         # Most likely not a link at all, as in "[sic](twice)".
         return ("[", *children, f"]({address})", aside)
-    return (Node("wiki", children or (address,), unquote(address).removesuffix(".md")), aside)
+    return (Node("wiki", children or (address,), note.removesuffix(".md") + sign + heading), aside)

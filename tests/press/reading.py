@@ -5,6 +5,7 @@ import struct
 import zipfile
 import zlib
 from html.parser import HTMLParser
+from itertools import count
 
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
@@ -15,11 +16,20 @@ FORMATS = ("pdf", "epub", "html", "md")
 class Page(HTMLParser):
     def __init__(self, markup):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags, self.text, self._counts = [], "", []
         self.feed(re.sub("<style>.*?</style>", "", markup, count=1, flags=re.DOTALL))
 
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
+        if tag in ("ol", "ul"):
+            numbered = tag == "ol" and ("class", "contents") not in attributes
+            self._counts.append(count(int(dict(attributes).get("start", 1))) if numbered else None)
+        elif tag == "li" and self._counts[-1]:
+            self.text += f"{next(self._counts[-1])}. "  # as a browser numbers it
+
+    def handle_endtag(self, tag):
+        if tag in ("ol", "ul"):
+            self._counts.pop()
 
     def handle_data(self, data):
         self.text += data
@@ -49,7 +59,9 @@ def text_of(path):
 def squeezed(text):
     """Text without what typesetting may change: spaces, hyphens, capitals and curls."""
     return (
-        re.sub(r"[\s\u200b\xad-]", "", text).translate(str.maketrans("‘’“”", "''\"\"")).casefold()
+        re.sub(r"[\s\u200b\u2060\u2067\u2069\xad-]", "", text)
+        .translate(str.maketrans("‘’“”", "''\"\""))
+        .casefold()
     )
 
 

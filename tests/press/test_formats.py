@@ -63,7 +63,7 @@ def test_markdown_keeps_its_meaning(books, format):
     assert ("==marked==" if format == "md" else "<mark>marked</mark>") in markup
     assert ("[[Pell|a friend]]" if format == "md" else '"wiki">a friend<') in markup
     assert re.search(r"<h\d>A heading</h\d>.*<ul>.*salt.*3.*moth", markup, re.DOTALL)
-    assert re.search(r"<blockquote>\s*<p>A quotation<br ?/>\s*in verse", markup)
+    assert re.search(r"<blockquote>\s*<p[^>]*>A quotation<br ?/>\s*in verse", markup)
     assert re.search(r"<td [^>]*right[^>]*>12</td>", markup)
     assert "kept   as typed" in markup
     assert any(tag == "img" and a["alt"] == "A moth" for tag, a in Page(markup).tags)

@@ -142,7 +142,8 @@
       if passage.waiting { h(0.6em) + box(text(style: "normal", caps(size: 8, fill: rubric, "Unanswered"))) }
     })
   }
-  if passage.opens { opened(passage.prose) } else { prose(passage.prose) }
+  let unturned = if book.language.split("-").first() in right-to-left { "en" } else { book.language }
+  in-language(unturned, if passage.opens { opened(passage.prose) } else { prose(passage.prose) })
 }
 
 #let entry(passage) = {

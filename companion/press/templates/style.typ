@@ -10,6 +10,7 @@
 #let lead = 14.4 * u
 #let (ink, rubric, faint) = (rgb("#211b17"), rgb("#9b2318"), rgb("#51473f"))
 #let hair = 0.4pt + faint
+#let firm = 0.6pt + ink
 // Pages with no notes in their margin.
 #let wide = (
   inside: sheet.inside + 3mm,
@@ -42,14 +43,36 @@
   block(width: if least == none { most } else { least }, body)
 })
 
+#let other-fonts = json(bytes(sys.inputs.at("fonts", default: "[]")))
+// Letters that join or hang from a line: they cannot be spaced out, and have no italic.
+#let joined-letters = regex("[\\p{Arabic}\\p{Hebrew}\\p{Syriac}\u{900}-\u{dff}][\\p{Arabic}\\p{Hebrew}\\p{Syriac}\\p{M}\u{900}-\u{dff}\u{200c}\u{200d}]*")
+#let right-to-left = ("ar", "fa", "ur", "he", "yi", "ps", "dv", "syr")
+#let tall = (..right-to-left, "hi", "mr", "ne", "bn", "pa", "gu", "ta", "te", "kn", "ml", "th")
+
+// The game's own words are English, whatever the player's are.
 #let basics(body) = {
   set text(
-    font: ("EB Garamond", "Grimoire Pips"), size: 11 * u, fill: ink, lang: book.language,
+    font: ("EB Garamond", "Grimoire Pips", ..other-fonts), size: 11 * u, fill: ink, lang: "en",
     number-type: "old-style", top-edge: 0.7em, bottom-edge: -0.2em, costs: (hyphenation: 160%),
   )
   set smartquote(enabled: false)
   set par(justify: true, leading: 0.41em, spacing: 0.41em, first-line-indent: 1.2em)
   show regex("[♥♦]"): set text(fill: rubric)
+  if other-fonts == () { body } else {
+    show joined-letters: set text(tracking: 0pt)
+    body
+  }
+}
+
+#let in-language(code, body) = {
+  let (language, ..region) = code.split("-")
+  let gap = if language in tall { 0.72em } else { 0.41em }
+  set text(
+    lang: language, region: region.at(0, default: none),
+    dir: if language in right-to-left { rtl } else { ltr },
+    number-type: if language in tall { "lining" } else { "old-style" },
+  )
+  set par(leading: gap, spacing: gap)
   body
 }
 
@@ -67,6 +90,17 @@
   if caption != none { block(above: 6 * u, text(size: 9 * u, style: "italic", said(caption))) }
 }))
 
+#let lines-of(nodes) = nodes.split(("br", (), ""))
+
+#let tick-box(done) = box(
+  width: 0.62em, height: 0.62em, stroke: hair,
+  if done { place(curve(
+    stroke: 0.9pt + rubric, curve.move((0.1em, 0.3em)), curve.line((0.27em, 0.52em)), curve.line((0.7em, -0.1em)),
+  )) },
+)
+
+#let raised(label) = text(size: calc.max(7pt, 7 * u), baseline: -3.6 * u, number-type: "lining", fill: rubric, label)
+
 // Typst cannot tag a block inside a link or an emphasis, so a picture there is boxed.
 #let prose(nodes, spanned: false) = for node in nodes {
   if type(node) == str {
@@ -76,15 +110,44 @@
   let (kind, children, arg) = node
   let span = prose.with(spanned: true)
   let apart = block.with(width: 100%, above: lead * 0.75, below: lead * 0.75)
-  if kind == "p" { prose(children) + parbreak() }
+  if kind == "p" and arg == "" { prose(children) + parbreak() }
+  else if kind == "p" {
+    // A line of verse that is too long turns over, and is indented.
+    apart(above: lead * 0.7, below: lead * 0.7, {
+      set par(justify: false, first-line-indent: 0pt, hanging-indent: 1.6em)
+      set text(size: 9 * u, fill: faint) if arg == "properties"
+      for line in lines-of(children) { prose(line) + parbreak() }
+    })
+  }
+  else if kind == "language" { in-language(arg, prose(children)) }
   else if kind == "br" { linebreak() }
+  else if kind == "indent" { box(width: int(arg) * 0.4em) }
+  else if kind == "mention" { [#metadata(arg)<mention>] }
+  else if kind == "note_mark" { "\u{2060}" + raised(arg) }
+  else if kind == "aside" { text(size: 9 * u, fill: faint, " [" + span(children) + "]") }
+  else if kind == "footnote" {
+    apart(above: lead * 0.6, below: lead * 0.5, grid(
+      columns: (auto, 1fr), column-gutter: 0.4em,
+      text(size: 9 * u, number-type: "lining", fill: rubric, said(arg)), text(size: 9 * u, [#prose(children)]),
+    ))
+  }
+  else if kind == "callout" {
+    apart(stroke: hair, inset: (x: 0.9em, y: 0.7em), text(size: 10.3 * u, {
+      block(width: 100%, sticky: true, below: 0.6em, text(fill: rubric, smallcaps(prose(children.slice(0, 1)))))
+      prose(children.slice(1))
+    }))
+  }
+  else if kind == "em" and other-fonts != () {
+    show joined-letters: set text(weight: "bold")
+    emph(span(children))
+  }
   else if kind == "em" { emph(span(children)) }
   else if kind == "strong" { strong(span(children)) }
-  else if kind == "strike" { strike(stroke: 0.6pt + rubric, span(children)) }
+  else if kind == "strike" { strike(stroke: firm.thickness + rubric, span(children)) }
   else if kind == "mark" { highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, span(children)) }
   else if kind == "wiki" { smallcaps(text(tracking: 0.02em, span(children))) }
   else if kind == "link" { link(arg, underline(stroke: hair, offset: 0.17em, span(children))) }
-  else if kind == "code" { text(font: "DejaVu Sans Mono", size: 0.76em, hyphenate: false, said(arg)) }
+  else if kind == "code" { text(font: ("DejaVu Sans Mono", ..other-fonts), size: 0.76em, hyphenate: false, said(arg)) }
   else if kind == "image" {
     let shown = picture(arg, children.at(0, default: none))
     if spanned { box(width: 100%, inset: (y: lead / 2), shown) } else { shown }
@@ -102,24 +165,44 @@
     apart(inset: (x: 1.5em), text(size: 10.3 * u, [#prose(children)]))
   } else if kind in ("ul", "ol") {
     let items = children.map(item => [#prose(item.at(1))])
-    apart(above: lead * 0.5, below: lead * 0.5, if kind == "ul" {
-      list(indent: 0.4em, marker: text(fill: rubric, "•"), ..items)
-    } else { enum(indent: 0.4em, start: int(arg), ..items) })
+    let tasks = children.any(item => item.at(2) != "")
+    let bullet = text(fill: rubric, "•")
+    let numbering = if arg.ends-with(")") { "1)" } else { "1." }
+    apart(above: lead * 0.5, below: lead * 0.5, if tasks {
+      let marker((i, item)) = {
+        if kind == "ol" { std.numbering(numbering, int(arg.trim(")")) + i) + " " }
+        if item.at(2) != "" { tick-box(item.at(2) == "done") } else if kind == "ul" { bullet }
+      }
+      let cells = children.enumerate().map(marker).zip(items).flatten()
+      pad(x: 0.4em, grid(columns: (auto, 1fr), column-gutter: 0.5em, row-gutter: 0.45em, ..cells))
+    } else if kind == "ul" { list(indent: 0.4em, marker: bullet, ..items) }
+    else { enum(indent: 0.4em, start: int(arg.trim(")")), numbering: numbering, ..items) })
   } else if kind == "table" {
     let rows = children.map(row => row.at(1))
     let cells(row) = row.map(cell => [#prose(cell.at(1))])
     let sides = (center: center, right: right)
     let count = rows.first().len()
     set par(justify: false)
-    set text(size: calc.max(5, calc.min(9.5, 52 / count)) * u, hyphenate: count > 3)
-    apart(align(center, table(
-      columns: count, stroke: none, inset: (x: 0.55em, y: 0.4em),
-      align: rows.first().map(cell => sides.at(cell.at(2), default: left)),
-      table.hline(stroke: 0.6pt + ink),
+    set text(size: calc.max(7, calc.min(9.5, 52 / count)) * u, hyphenate: count > 3)
+    let inset = if count > 5 { 0.3em } else { 0.55em }
+    let set-out = table(
+      columns: count, stroke: none, inset: (x: inset, y: 0.4em),
+      align: rows.first().map(cell => sides.at(cell.at(2), default: start)),
+      table.hline(stroke: firm),
       table.header(..cells(rows.first()).map(smallcaps), table.hline(stroke: hair)),
       ..rows.slice(1).map(cells).flatten(),
-      table.hline(stroke: 0.6pt + ink),
-    )))
+      table.hline(stroke: firm),
+    )
+    apart(layout(room => align(center, if measure(set-out).width <= room.width { set-out } else {
+      // No column gets less than its share, so only a word wider than that need break.
+      let share = room.width / count - 2 * inset.to-absolute()
+      show regex("[^\\s\u{200b}]{2,}"): word => context {
+        if measure(word).width > share and word.text.clusters().len() > 1 {
+          word.text.clusters().join("\u{200b}")
+        } else { word }
+      }
+      set-out
+    })))
   }
 }
 

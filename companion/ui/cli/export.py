@@ -53,6 +53,9 @@ def export(
     ] = False,
     prompts: Annotated[bool, typer.Option(help="Print the prompts.")] = True,
     mechanics: Annotated[bool, typer.Option(help="Print turns, cards and costs.")] = True,
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="Such as de. By default, found from your prose.")
+    ] = "",
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
     journals: options.Journals = None,
     game: options.Game = None,
@@ -67,7 +70,7 @@ def export(
     if path and not format and path.suffix.lower() in _OTHER_KINDS:
         raise typer.BadParameter(f"There is no {path.suffix} book. Use .pdf, .epub, .html or .md.")
     chosen = format or implied or Format.PDF
-    wanted = ExportOptions(spells_only, prompts, mechanics, paper.value)
+    wanted = ExportOptions(spells_only, prompts, mechanics, paper.value, language)
     session = options.open_session(journals, game)
     if path and output and output.endswith(("/", "\\")):
         path /= file_name(session, chosen, wanted)

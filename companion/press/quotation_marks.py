@@ -1,0 +1,97 @@
+"""Give straight quotation marks the shapes of a language. One that is in doubt stays as typed."""
+
+import re
+
+# The outer pair, then the inner. A language that is not here keeps its marks as they were typed.
+_STYLES = {
+    "“”‘’": "en nl pt tr id zh ko hi mr ne bn ta te th vi ga cy af eo",
+    "„“‚‘": "de cs sk sl bg sr is lt et",
+    "«»“”": "fr es it ca el gl",
+    "«»„“": "ru uk be",
+    "«»‘’": "nb nn no",
+    "„”‚’": "pl hu ro hr",
+    "””’’": "sv fi",
+    "»«›‹": "da",
+}
+_MARKS = {code: marks for marks, codes in _STYLES.items() for code in codes.split()}
+_MARKS |= {"de-CH": "«»‹›", "pt-PT": "«»“”"}
+_QUOTE = re.compile("['\"„“”«»‘’]")
+_ELISION = re.compile(r"(?:tis|twas|twere|twill|em|[nst]|\d\ds?(?!'))\b(?! \w+')", re.IGNORECASE)
+_MAYBE_ELISION = re.compile(r"(?:till?|cause|round|bout|neath|gainst|ere)\b", re.IGNORECASE)
+_BEFORE_OPENING = "([{—–-/:：“‘«„‚"
+_AFTER_CLOSING = ".,;:!?)]}—–-/…”’»。，、！？"
+
+
+def curled(text: str, before: str = " ", language: str = "en") -> str:
+    """Text with a printer's quotation marks. `before` is the character that comes before it."""
+    changes = curls(before + text, language)
+    return "".join(changes.get(at, char) for at, char in enumerate(text, len(before)))
+
+
+def curls(text: str, language: str) -> dict[int, str]:
+    """What to put in place of the straight marks of one paragraph, by their offsets."""
+    marks = _MARKS.get(language) or _MARKS.get(language.partition("-")[0])
+    if not marks or ("'" not in text and '"' not in text):
+        return {}
+    done: dict[int, str] = {}
+    space = "\xa0" * language.startswith("fr")
+    pairs = {'"': (marks[0] + space, space + marks[1]), "'": (marks[2], marks[3])}
+    # A quotation that the writer opened with a printer's mark is closed with that mark's partner.
+    partners = {"„": "”" if marks[:2] == "„”" else "“", "“": "”", "«": "»", "‘": "’"}
+    waiting: dict[str, list[int]] = {'"': [], "'": []}
+    for found in _QUOTE.finditer(text):
+        at, char = found.start(), found[0]
+        kind = "'" if char in "'‘’" else '"'
+        opened = waiting[kind]
+        facing = _facing(text, at, bool(opened))
+        if facing == "within":
+            done |= {at: "’"} if char == "'" else {}
+        elif char != kind:
+            if facing == "opens" and char in partners:
+                opened.append(at)
+            elif facing == "closes" and opened and text[start := opened.pop()] == kind:
+                done[start] = next((o for o, closer in partners.items() if closer == char), kind)
+        elif facing == "opens":
+            if char == "'" and _ELISION.match(text, at + 1):
+                done[at] = "’"
+            else:
+                opened.append(at)
+        elif facing == "closes" and opened:
+            start = opened.pop()
+            if text[start] == kind:
+                done[start], done[at] = pairs[kind]
+            else:
+                done[at] = partners[text[start]]
+        elif facing == "closes" and not text[at - 1].isdigit():  # as in 5' 10"
+            done[at] = "’" if char == "'" else pairs[kind][1]
+    for kind, left in waiting.items():
+        for at in (at for at in left if text[at] == kind):
+            if kind == "'" and _MAYBE_ELISION.match(text, at + 1):
+                done[at] = "’"
+            elif kind == '"' or not text[:at].strip():  # a speech that runs on to the next
+                done[at] = pairs[kind][0]
+    return done
+
+
+def _facing(text: str, at: int, inside: bool) -> str:
+    """`opens`, `closes`, `within` a word, or empty if it cannot be told."""
+    start, end = at, at + 1
+    while start and text[start - 1] in "'\"":
+        start -= 1
+    while text[end : end + 1] in ("'", '"'):
+        end += 1
+    before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
+    if before.isalnum() and after.isalnum():
+        if max(before, after) < "\u2e80":
+            measures = before.isdigit() and after != "s"
+            return "within" if text[at] in "'’" and not measures else ""
+        return "closes" if inside else "opens"  # Chinese has no spaces to go by
+    may_open = not after.isspace() and (after not in _AFTER_CLOSING or not before.isalnum())
+    may_close = not before.isspace() and before not in "([{"
+    if may_open and may_close:
+        if after.isalnum() and before in _BEFORE_OPENING and not inside:
+            return "opens"
+        if before in _BEFORE_OPENING and after.isalnum() and text[at] == "'":
+            return "opens"
+        return "closes" if inside or after in _AFTER_CLOSING else ""
+    return "opens" if may_open else "closes" if may_close else ""
