@@ -1,29 +1,37 @@
 """Set the journal as HTML for its writer to read, with the same Markdown code as the book."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup
 
+from companion.app.embedded_notes import embedded_notes
+from companion.app.game_reader import GameReader
 from companion.base.image_types import MEDIA, kind_of
 from companion.base.prose import parse
 from companion.base.prose.spans import replaced
 from companion.journal.entries import Entry
-from companion.press import fonts, pictures, prose_tree
+from companion.press import fonts, pictures, prose_tree, script_fonts
+from companion.press.embeds import with_notes
 from companion.press.html_book import suited, xhtml
+from companion.press.language import journal_language
 from companion.press.prose_tree import Node, Nodes
+from companion.press.typesetting import typeset
 from companion.press.typography import curled, day, ordinal
 
 __all__ = ["Night", "curled", "day", "nights", "picture", "prose_html", "suit_font", "suited"]
 
+PROSE_STYLES = Path(fonts.__file__).parent / "templates" / "prose.css"
+SCRIPT_FONTS = script_fonts.FOLDER
+
 # These stand for the ends of private text while the Markdown is read.
 _OPENS, _CLOSES = "\U0010fff0", "\U0010fff1"
 _ENDS = re.compile(f"([{_OPENS}{_CLOSES}])")
-_BLOCKS = re.compile(r"<(p|ul|ol|blockquote|h\d)\b")
+_BLOCKS = re.compile(r"<(p|ul|ol|blockquote|h\d)\b(?! lang=)")
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,23 @@ class Night:
     date: date
     title: str
     entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class ProseContext:
+    """What the setting of an entry needs to know of its game."""
+
+    language: str = "en"
+    settled: bool = False  # the player has named the language
+    notes: Mapping[str, str] = field(default_factory=dict)  # the embedded ones
+
+    @classmethod
+    def of(cls, session: GameReader, shown: Sequence[Entry]) -> "ProseContext":
+        with session.lock:
+            named, proses = session.settings.language, (e.prose for e in session.public_entries())
+            return cls(
+                named or journal_language(proses), bool(named), embedded_notes(session, shown)
+            )
 
 
 def nights(entries: Sequence[Entry]) -> list[Night]:
@@ -44,11 +69,25 @@ def nights(entries: Sequence[Entry]) -> list[Night]:
     ]
 
 
-def prose_html(text: str, source: Callable[[str], str]) -> Markup:
+def prose_html(
+    text: str, source: Callable[[str], str], context: ProseContext | None = None
+) -> Markup:
     """`source` gives the address of a picture. Any private text is shown, in a span of its own."""
-    html = str(xhtml(_tree(text), lambda address: Markup.escape(source(address))))
+    context = context or ProseContext()
+    nodes = _without_web_pictures(with_notes(_tree(text), context.notes))
+    nodes = typeset(nodes, context.language, settled=context.settled, page="en")
+    html = str(xhtml(nodes, lambda address: Markup.escape(source(address))))
     html = html.replace("<private>", '<span class="private">').replace("</private>", "</span>")
     return Markup(_BLOCKS.sub(r'<\1 dir="auto"', re.sub(_ENDS, "", html)))
+
+
+def _without_web_pictures(nodes: Nodes) -> Nodes:
+    def linked(node: Node) -> Node:
+        if node.kind == "image" and (web := prose_tree.web_address(node.arg)):
+            return Node("link", node.children or ("A picture on the web",), web)
+        return node._replace(children=_without_web_pictures(node.children))
+
+    return tuple(linked(node) if isinstance(node, Node) else node for node in nodes)
 
 
 @lru_cache(maxsize=256)
@@ -56,24 +95,20 @@ def _tree(text: str) -> Nodes:
     def marked(private: str) -> str:
         return _OPENS + private.removeprefix("%%").removesuffix("%%") + _CLOSES
 
-    hidden, before = False, " "
+    hidden = False
 
     def set_nodes(nodes: Nodes) -> Nodes:
-        nonlocal hidden, before
+        nonlocal hidden
         done: list[Node | str] = []
         for node in nodes:
             if isinstance(node, Node):
-                before = " " if node.kind in ("p", "h", "br", "th", "td") else before
-                if node.kind == "image" and (web := prose_tree.web_address(node.arg)):
-                    node = Node("link", node.children or ("A picture on the web",), web)
                 done.append(node._replace(children=set_nodes(node.children)))
                 continue
             for part in filter(None, _ENDS.split(node)):
                 if part in (_OPENS, _CLOSES):
                     hidden = part == _OPENS
                 else:
-                    words, before = curled(part, before), part[-1]
-                    done.append(Node("private", (words,)) if hidden else words)
+                    done.append(Node("private", (part,)) if hidden else part)
         return tuple(done)
 
     text = _ENDS.sub("", text)

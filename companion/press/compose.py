@@ -11,7 +11,7 @@ from companion.glyph.joins import JOINS
 from companion.glyph.sigils import FINIALS, SIGILS
 from companion.press import colophon
 from companion.press.book_model import BookModel, Chapter, Fact, Plate, PrintedEntry, Section
-from companion.press.language import language_of
+from companion.press.language import journal_language
 from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry
 from companion.press.privacy_filter import PrivacyFilter, Secrets
 from companion.press.prose_tree import Node, Nodes
@@ -37,8 +37,7 @@ class _Composer:
         self, manuscript: Manuscript, options: ExportOptions, curl: bool, discs: bool
     ) -> None:
         self.script, self.options, self.discs = manuscript, options, discs
-        sample = " ".join(public(entry.prose)[:300] for entry in manuscript.entries[:200])
-        self.language = options.language or language_of(sample)
+        self.language = options.language or journal_language(e.prose for e in manuscript.entries)
         self.hand = PrivacyFilter(
             manuscript.folder, curl, self.language, bool(options.language), manuscript.notes
         )

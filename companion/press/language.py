@@ -2,7 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
+from itertools import islice
+
+from companion.base.prose import public
 
 RIGHT_TO_LEFT = frozenset(("ar", "fa", "ur", "he", "yi", "ps", "dv", "syr"))
 RIGHT_TO_LEFT_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
@@ -93,6 +97,10 @@ def language_of(text: str, expected: str = "en", *, settled: bool = False) -> st
     if scores[best] >= scores[usual] + _ENOUGH:
         return best
     return expected if fits else usual
+
+
+def journal_language(proses: Iterable[str]) -> str:
+    return language_of(" ".join(public(prose)[:300] for prose in islice(proses, 200)))
 
 
 def paragraph_language(text: str, expected: str, *, settled: bool = False) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from urllib.parse import quote
 
 from companion.press.book_model import BookModel, Fact, PrintedEntry, Section
@@ -127,12 +128,11 @@ class _Writer:
 
     def blocks(self, nodes: Nodes) -> str:
         # Two lists in a row would become one, but for their different markers or a gap.
-        blocks = [node for node in nodes if isinstance(node, Node)]
-        return "\n\n".join(
-            "&nbsp;\n\n" * (i > 0 and blocks[i - 1].kind == node.kind == "ol")
-            + self.block(node, i % 2)
-            for i, node in enumerate(blocks)
-        )
+        done: list[str] = []
+        for kind, run in groupby((n for n in nodes if isinstance(n, Node)), lambda n: n.kind):
+            for i, node in enumerate(run):
+                done += ["&nbsp;"] * (i > 0 and kind == "ol") + [self.block(node, i % 2)]
+        return "\n\n".join(done)
 
     def block(self, node: Node, odd: int) -> str:
         children = [child for child in node.children if isinstance(child, Node)]

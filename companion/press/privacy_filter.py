@@ -11,6 +11,7 @@ from companion.base.prose.quotations import quotations
 from companion.base.prose.secret_index import SecretIndex, Wording
 from companion.base.prose.spans import without
 from companion.press import prose_tree
+from companion.press.embeds import with_notes
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
 from companion.press.prose_tree import Node, Nodes
 from companion.press.typesetting import typeset, typeset_line
@@ -61,7 +62,7 @@ class PrivacyFilter:
     def prose(self, text: str, page: Path | None) -> Nodes:
         """Markdown, in which each picture has become the name of one of `files`."""
         nodes = prose_tree.parse(public(text))
-        nodes = self._set(self._embedded(nodes) if self._notes else nodes, page, linked=False)
+        nodes = self._set(with_notes(nodes, self._notes), page, linked=False)
         return typeset(nodes, self._language, settled=self._settled) if self._curl else nodes
 
     def keep(self, stem: str, data: bytes, kind: str) -> str:
@@ -87,24 +88,6 @@ class PrivacyFilter:
         if warning not in self.warnings:
             self.warnings.append(warning)
 
-    def _embedded(self, blocks: Nodes) -> Nodes:
-        """Each note is set as a quotation, where it breaks its paragraph in two."""
-        done: list[Node | str] = []
-        for block in blocks:
-            if isinstance(block, str) or block.kind in ("h", "table"):
-                done.append(block)
-            elif block.kind != "p":
-                done.append(block._replace(children=self._embedded(block.children)))
-            else:
-                start = 0
-                for at, node in enumerate(block.children):
-                    if isinstance(node, Node) and node.kind == "embed" and node.arg in self._notes:
-                        note = Node("quote", prose_tree.parse(public(self._notes[node.arg])))
-                        done += [*_part_of(block, start, at), note]
-                        start = at + 1
-                done += _part_of(block, start, len(block.children)) if start else (block,)
-        return tuple(done)
-
     def _set(self, nodes: Nodes, page: Path | None, linked: bool) -> Nodes:
         done: list[Node | str] = []
         for node in nodes:
@@ -126,11 +109,3 @@ class PrivacyFilter:
         name = prose_tree.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]
         web = prose_tree.web_address(node.arg)
         return Node("link" if web else "em", (f"[Picture: {name}]",), web)
-
-
-def _part_of(paragraph: Node, start: int, end: int) -> Nodes:
-    children = list(paragraph.children[start:end])
-    for edge in (0, -1):
-        while children and (children[edge] == prose_tree.BREAK or not str(children[edge]).strip()):
-            del children[edge]
-    return (paragraph._replace(children=tuple(children)),) if children else ()

@@ -13,21 +13,22 @@ _TURNED = f"[{RIGHT_TO_LEFT_LETTERS}]+"
 _RUN = re.compile(f"(?<=“)[^“”]*?{_TURNED}[^“”]*(?=”)|{_TURNED}(?:[ \\d]+{_TURNED})*")
 
 
-def typeset(nodes: Nodes, language: str, *, settled: bool = False) -> Nodes:
+def typeset(nodes: Nodes, language: str, *, settled: bool = False, page: str = "") -> Nodes:
     """A block that is not in `language`, or runs right to left, is put in a `language` node.
 
-    If the language is `settled`, only another script makes a block another language's.
+    If the language is `settled`, only another script makes a block another language's. `page` is
+    the language of what surrounds the prose, if that is not the same.
     """
-    return _blocks(nodes, language, "" if is_right_to_left(language) else language, settled)
+    around = page or ("" if is_right_to_left(language) else language)
+    return _blocks(nodes, language, around, settled)
 
 
 def typeset_line(text: str) -> str:
     """A name or a prompt. Right-to-left words are fenced, to keep their punctuation with them."""
 
     def fenced(words: str) -> str:
-        return (
-            f"\u2067{words}\u2069" if is_right_to_left(paragraph_language(words, "en")) else words
-        )
+        turned = is_right_to_left(paragraph_language(words, "en"))
+        return f"\u2067{words}\u2069" if turned else words
 
     if "'" in text or '"' in text:
         text = curled(text, language=paragraph_language(text, "en"))

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from itertools import count
 
 from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
 from pypdf import PdfReader
 
 FORMATS = ("pdf", "epub", "html", "md")
@@ -45,7 +46,8 @@ def markup_of(path):
             return "".join(archive.read(name).decode() for name in leaves)
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".md":  # with raw HTML on, as Obsidian has it
-        return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+        obsidian = MarkdownIt("commonmark").use(footnote_plugin, inline=False, move_to_end=False)
+        return obsidian.enable(["table", "strikethrough"]).render(text)
     return text
 
 

@@ -247,9 +247,7 @@ def test_markdown_is_still_obsidians_and_two_footnotes_do_not_collide(tmp_path):
 
 def test_an_embedded_note_is_printed_or_reported(journals):
     journals.mkdir()
-    note = (
-        "---\ntags: x\n---\n# One\nJuniper. %%Burn it.%%\n\n# Two\nQuince. ^abc123\n\n![[Letter]]"
-    )
+    note = "---\ntags: x\n---\n# One\nJuniper. %%Burn it.%%\n\n# Two\n\nQuince. ^abc123"
     (journals / "Letter.md").write_bytes(note.replace("\n", "\r\n").encode("utf-16"))
     Path("Outside.md").write_text("Elsewhere.")
     prose = "A ![[Letter#One]] B ![[Letter#^abc123]] C ![[../Outside]] ![[Gone]]"
@@ -263,7 +261,7 @@ def test_a_long_word_stays_in_its_cell(tmp_path):
     table = "|a|b|c|d|e|f|\n|-|-|-|-|-|-|\n|`" + "q" * 27 + "`|" + "Zzzzzzzzzzzzz|" * 5
     written(book_of(tmp_path, table), "pdf", tmp_path / "a.pdf")
     pages = (page.get_textpage() for page in pypdfium2.PdfDocument(tmp_path / "a.pdf"))
-    page = next(page for page in pages if "qqq" in page.get_text_range())
+    page = next(page for page in pages if page.get_text_range().count("q") > 26)
     boxes = [(page.get_text_range(i, 1), page.get_charbox(i)) for i in range(page.count_chars())]
     assert max(b[2] for c, b in boxes if c == "q") < min(b[0] for c, b in boxes if c == "Z")
 

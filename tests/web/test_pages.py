@@ -253,3 +253,13 @@ def test_no_other_command_loads_the_server():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "companion.ui.cli.web" in loaded
     assert not re.search("starlette|uvicorn|multipart|segno|ifaddr", loaded)
+
+
+def test_the_journal_sets_prose_as_the_book_does(client, game, journals):
+    (journals / "Letter.md").write_text("Wacholder. %%Hush.%%")
+    game.write('Sie sagte: "Ich habe die Tür und den Schlüssel nicht."\n\n1742. A\n\n1750. B')
+    game.write("היום מצאתי מפתח!\n\n![[Letter]]")
+    page = client.get(f"/g/{game.id}/journal")
+    assert all(each in page.text for each in ("„Ich habe", "1750. B", "Wacholder."))
+    assert ("p", {"lang": "he", "dir": "rtl"}) in page.parsed.tags
+    assert "Hush" not in page.text

@@ -47,8 +47,10 @@ class Images:
         name, lenses = public(name).strip(), tuple((s, public(v)) for s, v in values.items())
         return self._address((name, lenses), lambda theme: _inked(_seal(name, lenses), theme))
 
-    def prose(self, text: str, page: Path | None = None) -> Markup:
-        return journal_html.prose_html(text, lambda at: self.picture(at, page))
+    def prose(
+        self, text: str, page: Path | None = None, context: journal_html.ProseContext | None = None
+    ) -> Markup:
+        return journal_html.prose_html(text, lambda at: self.picture(at, page), context)
 
     def picture(self, address: str, page: Path | None = None) -> str:
         def read(theme: str) -> tuple[bytes, str] | None:

@@ -32,7 +32,9 @@ THEME_COOKIE = "grimoire-theme"
 @cache
 def static_root() -> str:
     """The address of the scripts and styles. It changes with them, so they may be kept for ever."""
-    everything = b"".join(file.read_bytes() for file in sorted(STATIC.iterdir()))
+    everything = b"".join(
+        file.read_bytes() for file in (*sorted(STATIC.iterdir()), journal_html.PROSE_STYLES)
+    )
     return f"/static/{hashlib.sha256(everything).hexdigest()[:10]}"
 
 

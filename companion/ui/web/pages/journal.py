@@ -28,10 +28,12 @@ def journal(visit: Visit) -> Response:
         if night.date.isoformat() == visit.query("night")
         or any(entry.id == visit.query("entry") for entry in night.entries)
     )
+    at = next(named, len(nights) - 1)
     return visit.page(
         "journal.html",
         nights=nights,
-        at=next(named, len(nights) - 1),
+        at=at,
+        context=journal_html.ProseContext.of(session, nights[at].entries if nights else ()),
         view=view,
         title=view.wizard.name if view else session.title,
         private=private,
