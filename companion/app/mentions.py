@@ -71,7 +71,9 @@ def gist(entry: Entry) -> str:
     if prose.marks:
         return shortened(prose.marks[0], LONGEST)
     opening = ""
-    for sentence in (each for each in quotable_sentences(prose.story) if any(map(str.isalnum, each))):
+    for sentence in (
+        each for each in quotable_sentences(prose.story) if any(map(str.isalnum, each))
+    ):
         if len(opening) >= 60 or (opening and len(opening + sentence) >= LONGEST):
             break
         opening = f"{opening} {sentence}".lstrip()

@@ -85,9 +85,6 @@ class Settings:
     )
     rules: str = field(default="standard", metadata=_about("The ruleset of a new game."))
     book: str = field(default="", metadata=_about("The book of a new game, if not all seven."))
-    language: str = field(
-        default="", metadata=_about("The language that you write in, such as de.", language_tag)
-    )
     muse: bool = field(default=True, metadata=_about("Off hides the muse altogether.", _yes_or_no))
     muse_url: str = field(
         default="", metadata=_about("An OpenAI-compatible server for the muse, ending in /v1.")
@@ -96,6 +93,9 @@ class Settings:
         default="", metadata=_about("The muse's model: a name, a repository or a GGUF file.")
     )
     muse_key: str = field(default="", repr=False, metadata=_about("That server's key."))
+    language: str = field(
+        default="", metadata=_about("The language that you write in, such as de.", language_tag)
+    )
 
     def shown(self) -> dict[str, str]:
         """Each setting as a player would type it, with the key hidden."""

@@ -59,6 +59,7 @@ class _Writer:
         self.folder = quote(folder)
         self._labels: dict[str, str] = {}  # this entry's footnotes, and what the book calls them
         self._taken: Counter[str] = Counter()
+        self._last_block = ""  # a list must not count on from the entry before
 
     def book(self, book: BookModel) -> Iterator[str]:
         yield _FRONT_MATTER
@@ -121,7 +122,10 @@ class _Writer:
         defined = {n.arg for n in walk(prose) if isinstance(n, Node) and n.kind == "footnote"}
         self._labels = {each: f"{each}-{n + 1}" for each in defined if (n := self._taken[each])}
         self._taken.update(defined)
-        return self.blocks(prose)
+        kinds = [node.kind for node in prose if isinstance(node, Node)]
+        gap = "&nbsp;\n\n" * (self._last_block == "ol" and kinds[:1] == ["ol"])
+        self._last_block = kinds[-1] if kinds else self._last_block
+        return gap + self.blocks(prose)
 
     def picture(self, name: str, caption: str) -> str:
         return f"![{_text(caption)}]({self.folder}/{name})"
