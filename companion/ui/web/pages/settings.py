@@ -14,7 +14,7 @@ from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
 
-ANYWHERE = ("veils", "night_turns", "rules", "book", "muse")
+ANYWHERE = ("veils", "night_turns", "language", "rules", "book", "muse")
 AT_THE_COMPUTER = ("muse_url", "muse_model", "muse_key")
 _MODEL_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(:[\w.-]+)?")  # and never a path
 
