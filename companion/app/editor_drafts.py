@@ -8,12 +8,13 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
+from companion.app import scenes
 from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
 from companion.journal import escaping
 from companion.journal.drafts import FREE, Draft, Drafts, key_of
 
-__all__ = ["FREE", "EditorDrafts", "StrayDraft", "at_entry", "at_head", "digest"]
+__all__ = ["FREE", "EditorDrafts", "StrayDraft", "at_entry", "at_head", "at_scene", "digest"]
 
 
 def at_head(head: str) -> str:
@@ -24,6 +25,11 @@ def at_head(head: str) -> str:
 def at_entry(entry: str) -> str:
     """The place of a late answer to this entry, or of its new wording."""
     return f"entry:{entry}"
+
+
+def at_scene(who: str) -> str:
+    """The place of a scene with someone from the cast or the lore."""
+    return f"scene:{who}"
 
 
 def digest(text: str) -> str:
@@ -103,6 +109,8 @@ class EditorDrafts:
                 return []
             said = [_spaced(self._game.draft()), *self._on_pages()]
             places = [FREE, *(at_entry(entry.id) for entry in self._game.entries())]
+            if self._game.view.kind == "grimoire":
+                places += map(at_scene, scenes.partners(self._game))
             homes = {self._key(place): place for place in places}
             found = []
             for draft in spare:
@@ -122,7 +130,7 @@ class EditorDrafts:
 
     def _key(self, place: str) -> str:
         kind, _, name = place.partition(":")
-        if kind == "entry":
+        if kind in ("entry", "scene"):
             return hashlib.sha256(place.encode()).hexdigest()[:16]
         move = self._game.journal.log.moves.get(name) if kind == "head" else None
         return key_of(move.state) if move else FREE

@@ -1,8 +1,9 @@
-"""Save writing that is no move (a free entry, a late answer, a new wording) once, and safely."""
+"""Save writing that is no move (a free entry, a scene, a late answer, a new wording) only once."""
 
 from dataclasses import dataclass
 
-from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, digest
+from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_scene, digest
+from companion.app.scenes import ScenePrompt
 from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.journal.entries import Entry
@@ -25,16 +26,25 @@ def can_reword(entry: Entry) -> bool:
     return bool(entry.prompt or entry.prose) and not (entry.loose or entry.undone)
 
 
-def write_freely(session: Session, text: str, replaces: str = "") -> Entry:
-    """A free entry. Sent twice in a row, it is written once."""
+def write_freely(
+    session: Session, text: str, replaces: str = "", scene: ScenePrompt | None = None
+) -> Entry:
+    """A free entry, or a scene. Sent twice in a row, it is written once."""
     drafts = EditorDrafts(session)
+    kind, place = ("scene", at_scene(scene.who)) if scene else ("free", FREE)
+
+    def latest() -> list[Entry]:
+        return [entry for entry in session.entries() if entry.about.get("kind") == kind][-1:]
+
     with session.lock:
-        free = [entry for entry in session.entries() if entry.about.get("kind") == "free"]
-        if not (free and text.strip() and digest(free[-1].prose) == digest(text)):
-            drafts.before_saving(FREE, text, replaces)
-            session.write(text)
-        drafts.discard(FREE, text)
-        return [entry for entry in session.entries() if entry.about.get("kind") == "free"][-1]
+        if not (text.strip() and [digest(entry.prose) for entry in latest()] == [digest(text)]):
+            drafts.before_saving(place, text, replaces)
+            if scene:
+                session.write_scene(scene, text)
+            else:
+                session.write(text)
+        drafts.discard(place, text)
+        return latest()[0]
 
 
 def reword(session: Session, id: str, text: str, *, was: str, replaces: str = "") -> Reworded:

@@ -66,8 +66,12 @@ def branch(each: BranchSummary) -> tuple[str, str]:
 
 def location(each: "LocationSummary") -> str:
     """What it is like, and the themes that it leans on."""
+    return f"{each.description} {leanings(each)}".strip()
+
+
+def leanings(each: "LocationSummary") -> str:
     themes = listed([theme.replace("-", " ") for theme in each.themes])
-    return f"{each.description} It leans on {themes}." if themes else each.description
+    return f"It leans on {themes}." if themes else ""
 
 
 def lore(card: "LoreCard") -> str:

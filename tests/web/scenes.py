@@ -9,9 +9,11 @@ from urllib.parse import quote
 
 from companion import GamePlan, InterludePlan, Library
 from companion.app.editor_drafts import FREE, EditorDrafts
+from companion.app.last_move import last_move
 from companion.app.new_game import store
 from companion.rules import cards, games
 from companion.rules.spell import Ornament, Spell
+from companion.rules.story.lore import LoreChange
 
 EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
 LONG_NAME = "Hieronyma Featherstonehaugh-Cholmondeley of the Nineteen Unreturned Lanterns"
@@ -42,6 +44,48 @@ def stopped_at(library, until, plan=None, name=None, **answers):
         if play(session, until, **answers):
             return session
     raise AssertionError(f"No game came to {until}")
+
+
+NAMES = ("the Salt Loft", "Old Pell", "my mother's thimble", "Weir Lane", "the ferryman's hat")
+LOCATED = GamePlan(rules="gentle", location="athanasia")
+
+
+def located(library, until, seeds=range(3, 40)):
+    """A located game in which all lore is named, stopped when `until(session)` holds."""
+    for seed in seeds:
+        session = library.new_game(replace(LOCATED, seed=seed)).begin()
+        names = iter(NAMES)
+        while (decision := session.decision) and not until(session):
+            if decision.id == "lore.name":
+                session.answer(next(names, ""))
+            else:
+                session.answer(
+                    f"{PROSE} The Salt Loft was cold." if decision.prose else decision.default
+                )
+        if until(session):
+            return session
+    raise AssertionError("No game came to that")
+
+
+def at(id):
+    return lambda session: session.decision and session.decision.id == id
+
+
+def located_scenes(library):
+    def recalls(session):
+        return at("entry")(session) and "You wrote: “" in session.decision.prompt
+
+    def told(type):
+        return lambda session: last_move(session).event(type)
+
+    stops = {id: at(id) for id in ("lore.name", "trial.spell")}
+    stops |= {"opening": at("entry"), "recall": recalls, "cast-spell": at("trial.spell")}
+    stops |= {"act": told("act"), "omen": told("omen"), "read-back": told("read.back")}
+    stops["closed"] = lambda session: session.decision is None
+    sessions = {name: located(library, until) for name, until in stops.items()}
+    sessions["cast-spell"].answer(sessions["cast-spell"].decision.options[0].id)
+    sessions["closed"].change_lore(LoreChange("add", LONG_NAME, "person"))
+    return sessions
 
 
 def crowded(library):
@@ -101,22 +145,29 @@ def every_page(journals):
     stray.answer("")
     EditorDrafts(stray).keep(FREE, "The ferryman had kept my hat, and I had not the heart to ask.")
     sessions["ending"] = example
+    sessions |= located_scenes(library)
 
-    def at(session, page=""):
+    def url(session, page=""):
         return f"/g/{quote(session.id)}{page}"
 
-    pages = {name: at(session) for name, session in sessions.items()}
+    pages = {name: url(session) for name, session in sessions.items()}
     for page in ("spells", "cast", "journal", "recap", "book", "muse", "write"):
-        pages[page] = at(example, f"/{page}")
+        pages[page] = url(example, f"/{page}")
     for page in ("spells", "cast", "journal", "spells/1"):
-        pages[f"crowded-{page.replace('/', '-')}"] = at(crowd, f"/{page}")
+        pages[f"crowded-{page.replace('/', '-')}"] = url(crowd, f"/{page}")
+    for page in ("lore", "cast", "recap", "journal", "scene", "oracle"):
+        pages[f"located-{page}"] = url(sessions["closed"], f"/{page}")
     written = next(entry for entry in example.entries() if entry.prose and not entry.loose)
     made = next(spell for spell in example.table.finished if spell.fate == "complete")
     return pages | {
-        "night": at(example, "/journal?night=2026-11-03"),
-        "spell": at(example, f"/spells/{made.number}"),
-        "reword": at(example, f"/entries/{written.id}"),
-        "unsaved": at(stray, "/unsaved"),
+        "night": url(example, "/journal?night=2026-11-03"),
+        "spell": url(example, f"/spells/{made.number}"),
+        "reword": url(example, f"/entries/{written.id}"),
+        "unsaved": url(stray, "/unsaved"),
+        "no-lore": url(example, "/lore"),
+        "lore-piece": url(sessions["closed"], f"/lore?name={quote(NAMES[0])}"),
+        "scene": url(sessions["closed"], f"/scene?with={quote(NAMES[0])}"),
+        "oracle": "/oracle?ask=words&seed=1",
         "search": "/search?q=library",
         "generator": "/generator?seed=5",
         "generated-words": "/generator?seed=5&make=words",

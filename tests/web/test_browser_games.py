@@ -23,10 +23,16 @@ def with_interludes():
 
 
 @pytest.mark.parametrize(
-    ("size", "scripts", "seed"), [("desk", True, 3), ("phone", True, 5), ("phone", False, 3)]
+    ("size", "scripts", "plan"),
+    [
+        ("desk", True, GamePlan(3)),
+        ("phone", True, GamePlan(5, "one-evening", location="athanasia")),
+        ("phone", False, GamePlan(3, "one-evening", location="farness")),
+    ],
+    ids=["desk", "phone", "no scripts"],
 )
-def test_a_whole_game_with_a_brunch_and_a_duel(browse, library, journals, size, scripts, seed):
-    session = library.new_game(GamePlan(seed=seed)).begin()
+def test_a_whole_game_with_a_brunch_and_a_duel(browse, library, journals, size, scripts, plan):
+    session = library.new_game(plan).begin()
     page = browse(size, java_script_enabled=scripts, reduced_motion="reduce")
     answered = play_out(page, session, with_interludes())
     assert {"words", "entry", "bluff.move", "duel.school"} <= set(answered)
@@ -49,6 +55,8 @@ def test_a_first_game_begins_from_the_page_and_explains_itself(browse, library):
     page = browse("phone")
     page.get_by_label("Name", exact=True).fill("Ysolde <b>the Late</b>")
     page.reload()
+    page.get_by_role("button", name="Farness").tap()
+    page.locator("[value=farness][aria-pressed=true]:focus").wait_for()
     goal = page.get_by_label("The goal")
     for _ in range(5):
         before = page.locator("[name=once]").get_attribute("value")
@@ -56,7 +64,8 @@ def test_a_first_game_begins_from_the_page_and_explains_itself(browse, library):
         page.locator(f"[name=once][value='{before}']").wait_for(state="detached")
     kept = goal.input_value()
     page.get_by_role("button", name="Begin").tap()
-    assert "Research is a good way to begin" in page.locator(".hint").inner_text()
+    assert "One sentence is enough" in page.locator(".hint").inner_text()
+    assert library.open().table.location.id == "farness"
     wizard = library.open().table.wizard
     assert (wizard.name, wizard.goal) == ("Ysolde <b>the Late</b>", kept)
     page.go_back()
@@ -173,3 +182,12 @@ def test_the_muse_answers_beside_the_editor(browse, game, library):
     page.locator(".muse").wait_for(state="detached")
     text = page.locator("#text").input_value().replace("'", "’")
     assert text == f"The heron had my hat. Again.\n\n*Muse: {question}*\n\n"
+
+
+def test_the_oracle_answers_beside_the_editor(browse, game):
+    page = browse("phone")
+    page.locator("#text").fill("Was the door locked?")
+    page.get_by_role("button", name="Oracle").tap()
+    page.get_by_role("button", name="Near certain").tap()
+    assert page.locator(".verdict span").inner_text().startswith(("Yes", "No"))
+    assert page.locator("#text").input_value() == "Was the door locked?"

@@ -46,6 +46,8 @@ ICONS = {
     "write": "M5 28C10 17 17 8 27 4c0 9-6 17-16 17M17 13l5 .5M5 28h12",
     "recap": "M8 4h16M8 28h16M10 4c0 8 6 8 6 12s-6 4-6 12M22 4c0 8-6 8-6 12s6 4 6 12",
     "muse": "M14 6c1 7 3 10 10 11-7 1-9 4-10 11-1-7-3-10-10-11 7-1 9-4 10-11M25 4v6M22 7h6",
+    "scene": "M4 6h16v11H11l-4 4v-4H4zM24 12h4v11h-3v4l-4-4h-8v-2M8 10h8M8 13h5",
+    "oracle": "M16 4a10 10 0 1 0 .1 0M10.5 22.5L8 28h16l-2.5-5.5M10 13a6 6 0 0 1 5-5",
     "picture": "M4 7h24v18H4zM4 22l7-7 6 6 4-4 7 6M22 11a1.5 1.5 0 1 0 .1 0",
     "search": "M14 5a9 9 0 1 0 .1 0M20.5 20.5L28 28",
     "left": "M20 7l-9 9 9 9",
@@ -54,6 +56,13 @@ ICONS = {
     "close": "M9 9l14 14M23 9L9 23",
 }
 _DIE_SPOTS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # of a grid of nine
+
+
+def moon(full: float) -> Markup:
+    """A moon with this much of it lit."""
+    edge = f"A{abs(30 * full - 15):.1f} 15 0 0 {int(full > 0.5)} 16 1"
+    drawn = f'<circle cx="16" cy="16" r="15"/><path d="M16 1A15 15 0 0 1 16 31{edge}z"/>'
+    return Markup(f'<svg class="moon" viewBox="0 0 32 32" aria-hidden="true">{drawn}</svg>')
 
 
 def _round(count: int, radius: float) -> list[complex]:

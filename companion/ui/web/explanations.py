@@ -9,7 +9,7 @@ _OF_DECISIONS = {
         "A spell is a face card. Feed it number cards until they add up to exactly its total. "
         "Research is a good way to begin.",
         "Each turn is one action, and most give you something to write about. "
-        "Finish three spells of one suit to reach your goal.",
+        "Finish enough spells of one suit, and you reach your goal.",
         "Everything is saved as you go. Close the page whenever you like.",
     ),
     "research.place": ("Going over a spell’s total breaks it. Refusing a card corrupts you.",),
@@ -18,12 +18,15 @@ _OF_DECISIONS = {
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
         "Mark a sentence ==like this== and it will come back to you. "
         "Text %%like this%% is private, and never printed.",
+        "Write a name in [[double brackets]], and it is kept with your lore.",
     ),
     "consequence": ("Choose what it costs you first. Then you write how it went.",),
     "quest.spell": ("A Quest finds a card for a spell, and asks a prompt for each card in it.",),
     "glyph.ornament": ("From its third card on, a spell’s glyph takes an ornament each time.",),
     "spell.words": ("The last card’s suit gives the lens: one of your four values.",),
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
+    "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
+    "trial.spell": ("A trial tests your finished spells. Casting one a second time has a price.",),
     "bluff.move": (
         "A boast claims that so many of all the dice on the table show that victim. "
         "Raise it, or challenge it. Whoever is wrong loses a die.",

@@ -9,10 +9,12 @@ from pathlib import Path
 from markupsafe import Markup
 
 from companion.app import journal_html
+from companion.app.locations import LocationSummary
 from companion.base.prose import public
-from companion.glyph import seal, svg
+from companion.glyph import location_emblems, seal, svg
 from companion.glyph.geometry import figure
 from companion.rules.spell import PICTURE, Spell
+from companion.rules.story_state import Setting
 from companion.ui.web.site import Image, Site
 
 SVG = "image/svg+xml"
@@ -34,7 +36,7 @@ _DRAWING = (
 
 class Images:
     def __init__(self, site: Site, theme: str) -> None:
-        self._site, self._theme = site, theme
+        self._site, self._theme, self._locations = site, theme, site.library.locations
 
     def glyph(self, spell: Spell) -> str:
         return self._address(spell, self._glyph(spell, None))
@@ -46,6 +48,16 @@ class Images:
     def seal(self, name: str, values: Mapping[str, str]) -> str:
         name, lenses = public(name).strip(), tuple((s, public(v)) for s, v in values.items())
         return self._address((name, lenses), lambda theme: _inked(_seal(name, lenses), theme))
+
+    def emblem(self, place: LocationSummary | Setting) -> str:
+        """A game keeps no device, so its location is looked up. One that has gone has a letter."""
+
+        def draw(theme: str) -> tuple[bytes, str]:
+            known = [place] if isinstance(place, LocationSummary) else self._locations()
+            device = next((each.device for each in known if each.id == place.id), "")
+            return _inked(_emblem(device, place.name, place.acts), theme)
+
+        return self._address(place, draw)
 
     def prose(
         self, text: str, page: Path | None = None, context: journal_html.ProseContext | None = None
@@ -104,6 +116,11 @@ def _glyph(spell: Spell, before: Spell | None) -> str:
 @lru_cache(maxsize=50)
 def _seal(name: str, values: tuple[tuple[str, str], ...]) -> str:
     return seal.draw(name or "?", dict(values), paper=False)
+
+
+@lru_cache(maxsize=20)
+def _emblem(device: str, name: str, acts: tuple[str, ...]) -> str:
+    return location_emblems.draw(device, name, acts, paper=False)
 
 
 def _inked(drawing: str, theme: str, more: str = "", encoding: str = "utf-8") -> tuple[bytes, str]:

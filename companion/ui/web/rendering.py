@@ -1,6 +1,7 @@
 """Fill the pages' templates, in which every value is escaped."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,6 +21,8 @@ from companion.rules import cards
 from companion.rules.bluff.boasts import VICTIMS, raises
 from companion.rules.endings import ENDINGS
 from companion.rules.percent import percent
+from companion.rules.story.oracle import ODDS
+from companion.rules.story.pacing import act_title
 from companion.rules.wizard import role
 from companion.ui import phrases
 from companion.ui.web import drawings, remedies
@@ -27,6 +30,7 @@ from companion.ui.web import drawings, remedies
 STATIC = Path(__file__).with_name("static")
 THEMES = {"": "As the device is", "day": "Daylight", "night": "Candlelight"}
 THEME_COOKIE = "grimoire-theme"
+_RECALLED = re.compile(r"([^“\n]+?): “(.+)”", re.DOTALL)
 
 
 @cache
@@ -46,6 +50,12 @@ def typeset(text: object) -> Markup:
 def marks(between: str) -> str:
     """What stands between two words of a book, with its quotation marks curled."""
     return journal_html.curled(f"{between}x", before="x")[:-1]
+
+
+def recalled(paragraph: str) -> tuple[str, ...]:
+    """The lead and the player's sentence, of a paragraph such as `You wrote: “…”`."""
+    found = _RECALLED.fullmatch(paragraph)
+    return found.groups() if found else ()
 
 
 def sentence(text: str) -> str:
@@ -75,6 +85,7 @@ def environment() -> Environment:
         "percent": percent,
         "shortened": shortened,
         "marks": marks,
+        "recalled": recalled,
         "zip": lambda *lists: list(zip(*lists, strict=False)),
     }
     made.globals |= {
@@ -84,6 +95,8 @@ def environment() -> Environment:
         "draw": drawings,
         "phrases": phrases,
         "role": role,
+        "act_title": act_title,
+        "ODDS": ODDS,
         "ENDINGS": ENDINGS,
         "VICTIMS": VICTIMS,
         "raises": raises,

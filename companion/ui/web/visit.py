@@ -131,7 +131,7 @@ def _once(page: Page, visit: Visit) -> Response:
         return _answered(page, visit)
     files = [(file.name, len(file.data)) for file in visit.form.files]
     said = {name: values for name, values in visit.form.values.items() if name != "replaces"}
-    whole = repr((visit.visitor, visit.request.url.path, said, files))
+    whole = repr((visit.visitor, visit.request.url.path, visit.request.url.query, said, files))
     sent = visit.site.sent.add(hashlib.sha256(whole.encode()).hexdigest(), SentForm())
     with sent.lock:
         if sent.led_to:

@@ -9,7 +9,9 @@ from companion.ui.web.pages import (
     generator,
     jobs,
     journal,
+    lore,
     muse,
+    oracle,
     play,
     repair,
     settings,
@@ -19,7 +21,7 @@ from companion.ui.web.pages import (
 )
 
 _MODULES = (
-    *(play, writing, files, table, journal, muse, export, games),
+    *(play, writing, files, table, lore, oracle, journal, muse, export, games),
     *(contents, generator, shelf, settings, devices, repair, jobs),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]

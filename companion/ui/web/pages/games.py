@@ -38,8 +38,13 @@ def games(visit: Visit) -> Response:
 
 @routes.get("/new")
 def new_wizard(visit: Visit) -> Response:
-    rolled = _lines(visit, GamePlan())
-    return _wizard_page(visit, rolled, rolled | {"book": visit.query("book")}, {})
+    location, errors = visit.library.offered_location(), dict[str, object]()
+    try:
+        rolled = _lines(visit, GamePlan(location=location))
+    except CompanionError as error:  # a location of the player's own may have a fault
+        location, rolled, errors = "", _lines(visit, GamePlan()), {"plan": error}
+    chosen = {"book": visit.query("book"), "location": location}
+    return _wizard_page(visit, rolled, rolled | chosen, errors)
 
 
 @routes.post("/new")
@@ -49,10 +54,10 @@ def begin(visit: Visit) -> Response:
     rolled = {name[7:]: form[name] for name in form.values if name.startswith("rolled.")}
     try:
         plan = _plan(visit)
-        if form["do"] == "roll":
-            again = _lines(visit, GamePlan(pack=plan.pack))
+        if form["do"] == "roll" or "go" in form.values:
+            again = _lines(visit, GamePlan(pack=plan.pack, location=plan.location))
             new = {key: text for key, text in again.items() if form[key] in ("", rolled.get(key))}
-            return _wizard_page(visit, again, form.typed | new, {})
+            return _wizard_page(visit, again, form.typed | new | {"location": plan.location}, {})
         game = visit.library.new_game(plan, usual_book=False)
         sheet, errors = filled(game.roll(), form.typed)
         if errors:
@@ -113,13 +118,15 @@ def _wizard_page(
     library = visit.library
     games = [game for game in library.games() if game.kind == "grimoire"]
     usual = {"rules": library.settings.rules, "book": typed.get("book") or library.settings.book}
+    offered = Offered(library)
     return visit.page(
         "new_game.html",
         REFUSED if errors else 200,
         errors=errors,
         rolled=rolled,
         typed=typed if visit.form.values else typed | usual,
-        offered=Offered(library),
+        offered=offered,
+        place=offered.locations.get(typed.get("location", "")),
         games=games,
         suits=_SUITS,
     )
@@ -136,6 +143,7 @@ def _plan(visit: Visit) -> GamePlan:
         pack=_pack(visit),
         paper=form["cards"] == "paper",
         inherit=inherit,
+        location=choices.checked("location", form["go" if "go" in form.values else "location"]),
     )
 
 

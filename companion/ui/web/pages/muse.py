@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
 from starlette.responses import Response
 
 from companion.app import rewording
 from companion.app.attachments import PICTURE_LIMIT
-from companion.app.editor_drafts import FREE, at_entry, digest
+from companion.app.editor_drafts import FREE, at_entry, at_scene, digest
 from companion.app.jobs import Job
 from companion.app.muse_mark import appended, marked
 from companion.base.errors import UserError
 from companion.ui.web import editor
 from companion.ui.web.pages import jobs
+from companion.ui.web.pages.writing import place_url
 from companion.ui.web.visit import Routes, Visit
 
 if TYPE_CHECKING:
@@ -133,10 +133,12 @@ def _start(visit: Visit, called: MuseCall) -> Response:
 def _asked_at(visit: Visit, place: str) -> tuple[str, str]:
     """The prompt that an editor answers, and its page."""
     if place == FREE:
-        return "", f"{visit.base}/write"
+        return "", place_url(visit.base, place)
+    if place.startswith(at_scene("")):
+        return visit.form["was"], place_url(visit.base, place)
     if place.startswith(at_entry("")):
         entry = rewording.entry_named(visit.session, place.removeprefix(at_entry("")))
-        return entry.prompt, f"{visit.base}/entries/{quote(entry.id)}"
+        return entry.prompt, place_url(visit.base, place)
     decision = visit.session.decision
     prompt = decision.prompt if decision and decision.prose else ""
     return prompt, visit.base if place else f"{visit.base}/muse"

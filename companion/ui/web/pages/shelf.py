@@ -1,5 +1,6 @@
 """The books and the packs: list them, add one from an upload, and take a book away."""
 
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -9,6 +10,7 @@ from companion.app import uploads
 from companion.app.books import Book
 from companion.app.jobs import Job, in_process
 from companion.app.library import Library
+from companion.app.locations import LocationSummary
 from companion.app.packs import PackSummary
 from companion.base.errors import CompanionError, UserError
 from companion.ui.web.pages import jobs
@@ -33,14 +35,22 @@ class Offered:
         return self.library.packs.added()
 
     @cached_property
+    def locations(self) -> dict[str, LocationSummary]:
+        return {each.id: each for each in self.library.locations()}
+
+    @cached_property
     def rules(self) -> dict[str, str]:
         """Each ruleset's description. The player's own is there if the settings name one."""
         found = {ruleset.name: ruleset.description for ruleset in self.library.packs.rulesets()}
         return found if self.library.settings.rules in found else found | {"": "Your own ruleset."}
 
     def checked(self, what: str, id: str) -> str:
-        known = self.rules if what == "rules" else [book.id for book in self.books]
-        if id and id not in known:
+        known: dict[str, Callable[[], Container[str]]] = {
+            "rules": lambda: self.rules,
+            "location": lambda: self.locations,
+            "book": lambda: [book.id for book in self.books],
+        }
+        if id and id not in known[what]():
             raise UserError(f"That choice of {what} is not on offer here. Choose from the list.")
         return id
 

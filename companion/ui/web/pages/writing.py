@@ -1,14 +1,16 @@
-"""Writing that is no move: drafts as they are typed, free entries, rewording, and stray text."""
+"""Writing that is no move: drafts as they are typed, free entries, scenes and rewording."""
 
 from collections.abc import Callable
-from urllib.parse import quote
+from dataclasses import replace
+from urllib.parse import quote, urlencode
 
 from starlette.responses import JSONResponse, Response
 
 from companion.app import rewording
 from companion.app.attachments import PICTURE_LIMIT
-from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_head, digest
+from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_head, at_scene, digest
 from companion.base.errors import CompanionError, UserError
+from companion.rules.protocol import Refusal
 from companion.ui.web import editor
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -23,6 +25,17 @@ _CROSSED = (
 def entry_url(base: str, entry: str) -> str:
     """Where an entry is read."""
     return f"{base}/journal?entry={quote(entry)}#entry-{quote(entry)}"
+
+
+def place_url(base: str, place: str) -> str:
+    """The page of the editor whose text belongs at a place."""
+    kind, _, name = place.partition(":")
+    pages = {
+        FREE: "/write",
+        "entry": f"/entries/{quote(name)}",
+        "scene": f"/scene?{urlencode({'with': name})}",
+    }
+    return base + pages.get(kind, "")
 
 
 @routes.post("/g/{game}/draft")
@@ -59,6 +72,33 @@ def write(visit: Visit) -> Response:
     return _saving(visit, save, free_entry)
 
 
+@routes.get("/g/{game}/scene")
+def scene(visit: Visit, **errors: object) -> Response:
+    """Everyone that a scene can be with; or, `with` one of them, its editor."""
+    session = visit.session
+    if not (who := visit.query("with")):
+        return visit.page("scenes.html", view=session.table, partners=session.scene_partners())
+    try:
+        asked = session.scene_with(who)
+    except Refusal:
+        gone = f"“{who[:100]}” is not in the story now, or has another name."
+        kept = "/unsaved" if EditorDrafts(session).strays() else "/scene"
+        return visit.go(visit.base + kept, gone)
+    text = editor.editor_at(visit, at_scene(asked.who))
+    return _editor_page(visit, errors, text, entry=None, was=asked.prompt, scene=asked)
+
+
+@routes.post("/g/{game}/scene", file_limit=PICTURE_LIMIT)
+def write_scene(visit: Visit) -> Response:
+    def save(text: str) -> Response:
+        asked, form = visit.session.scene_with(visit.query("with")), visit.form
+        seen = replace(asked, prompt=form["was"] or asked.prompt)
+        entry = rewording.write_freely(visit.session, text, form["replaces"], seen)
+        return visit.go(entry_url(visit.base, entry.id))
+
+    return _saving(visit, save, scene)
+
+
 @routes.get("/g/{game}/entries/{entry}")
 def one_entry(visit: Visit, **errors: object) -> Response:
     entry = rewording.entry_named(visit.session, visit.part("entry"))
@@ -89,7 +129,9 @@ def unsaved(visit: Visit) -> Response:
         decision, strays = session.decision, EditorDrafts(session).strays()
         waiting = session.waiting()
     writing = bool(decision and decision.prose)
-    return visit.page("unsaved.html", strays=strays, writing=writing, waiting=waiting)
+    return visit.page(
+        "unsaved.html", strays=strays, writing=writing, waiting=waiting, place_url=place_url
+    )
 
 
 @routes.post("/g/{game}/unsaved")
@@ -121,6 +163,7 @@ def _editor_page(
 ) -> Response:
     status, view = REFUSED if errors else 200, visit.session.view
     context["view"], muse = view if view.kind == "grimoire" else None, visit.session.settings.muse
+    context = {"scene": None, "here": place_url(visit.base, text.place)} | context
     return visit.page("write.html", status, errors=errors, editor=text, muse=muse, **context)
 
 
@@ -135,7 +178,7 @@ def _saving(
         return show(visit, picture=error)
     if visit.form["do"] == "picture":
         editor.keep_sent(visit, text)
-        return visit.go(quote(visit.request.scope["path"]))
+        return visit.go(place_url(visit.base, visit.form["place"]))
     try:
         return save(text)
     except CompanionError as error:

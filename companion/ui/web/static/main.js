@@ -7,6 +7,7 @@ import { editing, limiting, oneLine } from "./editor.js";
 import { boasting, choosingSchool } from "./interludes.js";
 import { musing, watchingJob } from "./muse.js";
 import { takeOverForms } from "./navigation.js";
+import { consulting } from "./oracle.js";
 import { pickingWords } from "./words.js";
 
 /**
@@ -24,6 +25,7 @@ const BEHAVIOURS = [
   ["[data-boast]", boasting],
   ["[data-schools]", choosingSchool],
   ["form:has([data-muse-slot], .muse)", musing],
+  ["[data-oracle]", consulting],
   ["[data-job]", watchingJob],
 ];
 

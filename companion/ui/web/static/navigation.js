@@ -88,7 +88,8 @@ async function send(form, button) {
       return warn(response.status < 500 ? page.body.textContent : UNREACHED);
     warn("");
     if (response.redirected) form.dispatchEvent(new Event("taken"));
-    const stay = Boolean(button && "stay" in button.dataset);
+    const stays = button instanceof HTMLButtonElement && "stay" in button.dataset;
+    const stay = stays ? `[data-stay][value="${CSS.escape(button.value)}"]` : "";
     show(page, response.redirected ? response.url : location.href, { stay });
   } catch {
     warn(UNREACHED);
@@ -101,9 +102,9 @@ async function send(form, button) {
  * Put another page in the place of this one.
  * @param {Document} page
  * @param {string} url
- * @param {{ stay?: boolean, replace?: boolean }} how
+ * @param {{ stay?: string, replace?: boolean }} how `stay` selects a control that keeps the focus.
  */
-export function show(page, url, { stay = false, replace = false } = {}) {
+export function show(page, url, { stay = "", replace = false } = {}) {
   if (address(new URL(url)) !== shown)
     history[replace ? "replaceState" : "pushState"](null, "", url);
   shown = address(location);
@@ -142,7 +143,7 @@ function swap(part, page) {
 
 /**
  * Bring the eye, the focus and a screen reader to what is new.
- * @param {boolean} stay
+ * @param {string} stay
  */
 function settle(stay) {
   const page = one(document, "#page", HTMLElement);
@@ -154,7 +155,7 @@ function settle(stay) {
     ...(atKeyboard
       ? all(page, ".editor, .decision > .answer:first-of-type textarea", HTMLElement)
       : []),
-    ...all(page, stay ? "[data-stay]" : "[data-focus]", HTMLElement),
+    ...all(page, stay || "[data-focus]", HTMLElement),
   ];
   if (sought) sought.scrollIntoView({ block: wrong ? "center" : "nearest" });
   else if (!stay) {
