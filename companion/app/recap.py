@@ -13,7 +13,7 @@ from typing import Literal
 from companion.app.game_reader import GameReader
 from companion.app.lore_list import LoreCard
 from companion.app.mentions import LONGEST, gist, last_about, mentions
-from companion.base.prose import quotable_sentences, parse, sentences, shortened
+from companion.base.prose import parse, quotable_sentences, sentences, shortened
 from companion.journal.entries import Entry
 from companion.rules import cards
 from companion.rules.endings import ENDINGS

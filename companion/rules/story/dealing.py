@@ -133,6 +133,7 @@ def _rank(move: Move, candidate: _Candidate, table: str, asked: frozenset[str]) 
         table in ORDERED and storylet.own,
         table in ORDERED and bool(storylet.goal),
         not names
+        or continues
         or table in ("opening", "discover")
         or may_ask_a_name(state)
         or _fills_a_slot(state, storylet),
