@@ -35,7 +35,7 @@ def test(move: Move, suit: str) -> bool:
 
 
 def give_up(move: Move, suit: str) -> None:
-    held = move.state.wizard.values.values()
+    held = (*move.state.wizard.values.values(), *move.story.first_values.values())
     move.then(Step("value.name", suit=suit, text=move.choose([v for v in VALUES if v not in held])))
 
 
