@@ -22,6 +22,7 @@ PLOT = ("omen", "progress", "ending")
 LAST_ACT = 3
 ONE_IN = 4  # prompts may ask for a name, at most
 LONG_SILENCE = 3  # turns with no word of the goal or the threat
+FOR_THIS_CARD = 3  # points of specificity
 IN_A_ROW = 2  # prompts that hold the player's own things, after which a plain one is a rest
 
 
@@ -159,8 +160,15 @@ def _specificity(state: State, candidate: _Candidate) -> int:
     """A point for each condition, and more for what the story is in want of just now."""
     story, storylet = state.story, candidate.storylet
     assert story is not None
-    conditions = (storylet.acts, storylet.goal, storylet.card or storylet.suit, storylet.own)
+    conditions = (
+        storylet.acts,
+        storylet.goal,
+        storylet.suit,
+        storylet.own,
+        storylet.when.isdigit(),
+    )
     points = sum(map(bool, conditions)) + sum(":" in need for need in storylet.needs)
+    points += FOR_THIS_CARD * bool(storylet.card)
     points += sum(need in ("debt", "heirloom", "old_spell", "treasure") for need in storylet.needs)
     if _remembers(candidate):
         points += 2 if story.remembering < IN_A_ROW else -2

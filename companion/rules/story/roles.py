@@ -48,4 +48,6 @@ def _fits(lore: Lore, role: str, mark: str) -> bool:
         return role == ("old_spell" if lore.kind == "spell" else "heirloom")
     if lore.lost:
         return role == "lost"
+    if role == "anything" and lore.kind == "promise":  # "to come back" is no noun
+        return False
     return role == lore.part if lore.part else role in (lore.kind, "anything")
