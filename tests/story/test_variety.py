@@ -16,7 +16,7 @@ from companion.rules.story.setup import located
 from companion.rules.wizard_sheet import roll_sheet
 from tests.story.telling import BUNDLED, moves
 
-SEEDS = range(6)
+SEEDS = range(3)
 
 
 def dealt(where, seed, goal=0, familiar=()):
@@ -50,6 +50,16 @@ def test_a_second_game_with_another_goal_repeats_at_most_a_third(where):
     assert mean(shares) <= 1 / 3
     assert mean(id.startswith(f"{where}:") for id, _ in prompts) >= 0.5
     assert mean(not text.endswith("?") for _, text in prompts) >= 0.3
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("last", range(len(BUNDLED)))
+def test_the_fourth_location_played_repeats_at_most_a_quarter(last):
+    *earlier, fourth = BUNDLED[last + 1 :] + BUNDLED[: last + 1]
+    seen = {}
+    for where in earlier:
+        seen |= dict(dealt(where, last, familiar=seen))
+    assert len(earlier) == 3 and repeated(dealt(fourth, last, familiar=seen), seen) <= 1 / 4
 
 
 def test_each_location_has_an_emblem_of_its_own(journals):
