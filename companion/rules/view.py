@@ -50,6 +50,7 @@ class View:
     interlude: bluff.BluffView | duel.DuelView | None
     kind: Literal["grimoire"] = "grimoire"
     lore: tuple[Lore, ...] = ()
+    stops_ahead: tuple[Card, ...] = ()  # those that a Quest has still to make
     # In a located game:
     location: Setting | None = None
     act: int = 0
@@ -64,8 +65,21 @@ class View:
 
     @property
     def stops(self) -> tuple[Card, ...]:
-        """The stops of the Quest under way, among which `card` is the present one."""
-        return (self.spell.face, *self.spell.cards) if self.spell and self.table == "quest" else ()
+        """The stops of the Quest under way, among which `card` is the present one.
+
+        When a Quest grows longer, its face comes again, just before the stops that are ahead.
+        """
+        if not self.spell or self.table != "quest":
+            return ()
+        face, held = self.spell.face, self.spell.cards
+        behind = tuple(card for card in held if card not in self.stops_ahead)
+        again = (face,) if behind and self.card == face else ()
+        return (face, *behind, *again, *held[len(behind) :])
+
+    @property
+    def present_stop(self) -> int:
+        """Its place among `stops`."""
+        return max((at for at, card in enumerate(self.stops) if card == self.card), default=0)
 
 
 def interlude_view(
@@ -106,6 +120,7 @@ def view(state: State) -> View:
         reputation=state.reputation,
         interlude=interlude_view(state.interlude) if state.interlude else None,
         lore=state.lore,
+        stops_ahead=tuple(step.card for step in state.agenda if step.do == "stop"),
     )
     if not (story := state.story):
         return seen

@@ -1,3 +1,4 @@
+from companion.rules import games
 from companion.rules.pack import Consequence, Prompt
 from companion.rules.prompting import LAST_STOP
 from tests.rules.rigged import Rigged
@@ -89,6 +90,18 @@ def test_a_longer_quest_asks_one_more_prompt_of_the_face_next():
     game = Rigged(["QD 3H"], discard="4C", prompts=changing("3H", "longer"))
     game.answer("quest", "QD", "discard", "4C", "add")
     assert game.finish() == ["quest QD", "longer", "quest QD", "quest 4C"]
+
+
+def test_the_marker_of_stops_goes_forward_when_a_quest_grows_longer():
+    game = Rigged(["QD 3H"], discard="4C", prompts=changing("3H", "longer"))
+    game.answer("quest", "QD", "discard", "4C", "add")
+    seen = []
+    while (view := games.view(game.state)).table != "quest" or view.card != "4C":
+        if view.stops:
+            seen.append((" ".join(view.stops), view.present_stop))
+        game.answer(game.decision.default)
+    assert seen == [("QD 3H 4C", 0), ("QD 3H 4C", 1), ("QD 3H QD 4C", 2)]
+    assert view.present_stop == len(view.stops) - 1
 
 
 def test_a_quest_is_no_longer_and_does_not_fail_if_the_face_has_no_prompt_left():

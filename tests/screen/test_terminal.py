@@ -1,6 +1,7 @@
 """`grimoire` itself, on a real pseudo-terminal."""
 
 import os
+import re
 import select
 import subprocess
 import sys
@@ -109,3 +110,21 @@ def test_an_unexpected_error_restores_the_terminal_and_names_the_report(writing)
     assert "Something unexpected" in after and report.name in after
     assert b"\x1b[?1049l" in terminal.shown and b"Traceback" not in terminal.shown
     assert draft() == "The last words"
+
+
+def test_the_kitty_keyboard_is_not_asked_for_and_shifted_keys_work_all_the_same(writing):
+    terminal = writing(COMMAND)
+    terminal.types(
+        "\x1b[13;2u\x1b[27;2;13~x\x1b[127;2u今日は魔法\x1b[32;2u\x1b[1;2D\x1b[C.\x11", "night"
+    )
+    assert not re.search(rb"\x1b\[>\d+u", terminal.shown)
+    assert draft() == "The last words\n\n今日は魔法 ."
+
+
+def test_copying_reaches_the_clipboard_of_a_mac(writing, tmp_path, monkeypatch):
+    (tmp_path / "pbcopy").write_text(f"#!/bin/sh\ncat > '{tmp_path}/copied'\n")
+    (tmp_path / "pbcopy").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delenv("SSH_CONNECTION", raising=False)
+    writing(COMMAND).types(" é\x1b[1;2H\x03\x11", until="night")
+    assert (tmp_path / "copied").read_bytes().decode() == "The last words é"

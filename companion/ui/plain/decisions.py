@@ -137,7 +137,8 @@ def _show_page(now: Snapshot) -> None:
 def _show_journey(now: Snapshot) -> None:
     view = now.view
     if isinstance(view, View) and view.stops:
-        stops = (f"[{cards.sign(c)}]" if c == view.card else cards.sign(c) for c in view.stops)
+        stops = [cards.sign(card) for card in view.stops]
+        stops[view.present_stop] = f"[{stops[view.present_stop]}]"
         say(" › ".join(stops), "dim", first="  Stops: ")
         for stop in now.stops[-4:]:
             say(shortened(stop.text, 160), "dim", first=f"  {cards.sign(stop.card)}  ")

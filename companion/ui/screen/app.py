@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -15,9 +16,26 @@ from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.base.prose import printable
 from companion.ui import terminal
-from companion.ui.screen import themes
+from companion.ui.screen import clipboard, themes
 from companion.ui.screen.main_screen import MainScreen
 from companion.ui.screen.textual_internals import SturdyApp
+
+# A few terminals tell these apart from the plain key, each in its own way.
+_SHIFTED = {
+    "shift+enter": "enter",
+    "shift+\r": "enter",
+    "shift+backspace": "backspace",
+    "\x7f": "backspace",
+    "shift+space": "space",
+}
+
+
+def _written_by(key: str, event: events.Key) -> str | None:
+    """Joiners and no-break spaces are text too, though Python does not call them printable."""
+    character = " " if key == "space" else event.character
+    if not character or "ctrl+" in key or unicodedata.category(character[0]) == "Cc":
+        return None
+    return character
 
 
 class ScreenApp(SturdyApp, inherit_bindings=False):
@@ -53,12 +71,17 @@ class ScreenApp(SturdyApp, inherit_bindings=False):
             return  # typed while the program was starting, so not meant for anything on the screen
         if isinstance(event, events.Key):
             self.app_focus = True
-            character = event.character if event.is_printable else None
-            await self.main_screen.press(event.key, character, event.time)
+            key = _SHIFTED.get(event.key, event.key)
+            await self.main_screen.press(key, _written_by(key, event), event.time)
         elif isinstance(event, events.Paste):
             self.main_screen.paste(event.text)
         else:
             await super().on_event(event)
+
+    def copy_to_clipboard(self, text: str) -> None:
+        super().copy_to_clipboard(text)
+        if not self.is_headless:
+            clipboard.copy(text)
 
     @contextmanager
     def suspend(self) -> Iterator[None]:

@@ -14,7 +14,7 @@ from companion.ui.screen.panel import Key
 
 _ALONE = {"bluff": "The Greasy Grimoire", "duel": "A duel of wizards"}
 _PAGE_ROWS = 12  # what a strip leaves to the page
-_KEPT = ("escape", "?", "ctrl+g")  # stay at the footer's right, however narrow it is
+_KEPT = ("escape", "?", "ctrl+g", "f2")  # stay at the footer's right, however narrow it is
 
 
 @dataclass(frozen=True)

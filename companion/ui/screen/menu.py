@@ -1,11 +1,12 @@
 """Bind the keys that work nearly everywhere, and list them in the menu."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from companion.base.errors import UserError
 from companion.ui.remedies import worded
 from companion.ui.screen.chooser import Choice
-from companion.ui.screen.dialogs import Confirm, Listing
+from companion.ui.screen.dialogs import AskLine, Confirm, Listing
 from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.panel import Host, Key, Panel
 from companion.ui.screen.views import (
@@ -38,6 +39,8 @@ def usual(host: Host, game: GameController | None) -> list[Key]:
         keys.append(Key("escape", "Menu", lambda: host.open(Menu(host, game))))
     else:
         keys.append(Key("escape", "Back", lambda: _unless_lost(host, [host.top], host.back)))
+        if writing and not isinstance(host.top, AskLine):  # Esc is taken, so the menu needs a key
+            keys.append(Key("f2", "Menu", lambda: host.open(_PanelMenu(host))))
     return keys + leaving(host)
 
 
@@ -104,18 +107,68 @@ def _places(host: Host, game: GameController | None) -> list[Key]:
     return keys
 
 
-class Menu(Listing):
+class _PanelMenu(Listing):
+    """What the panel beneath can do, for where a terminal keeps a control key for itself."""
+
     title = "Menu"
 
-    def __init__(self, host: Host, game: GameController | None) -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._under, self._game = host.top, game
+        self._under = host.top
 
     def choices(self) -> Sequence[Choice]:
-        host, game = self.host, self._game
         own = [key for key in self._under.keys() if key.about]  # noqa: SIM118
         choices = [self._choice("Go back", None, note="Esc")]
         choices += [self._choice(key.about, key.do, note=key.shown) for key in own]
+        if self._under.buffer is not None:
+            editing = _opens(self.host, lambda: _EditMenu(self.host))
+            choices.append(self._choice("Undo typing, copy or paste", editing))
+        return choices
+
+    def _choice(
+        self, label: str, do: Callable[[], object] | None, key: str = "", note: str = ""
+    ) -> Choice:
+        def chosen() -> None:
+            self.host.back()
+            if do:
+                do()
+
+        return Choice(label, note, chosen, key)
+
+
+class _EditMenu(_PanelMenu):
+    title = "Your text"
+
+    def choices(self) -> Sequence[Choice]:
+        editor, buffer = self.host.editor, self._under.buffer
+        assert buffer is not None
+
+        def edit(action: Callable[[], object]) -> None:
+            editor.hold(buffer)
+            if editor.selected_text or action not in (editor.action_copy, editor.action_cut):
+                action()
+                buffer.text = editor.text
+            else:
+                self.host.say("Select some text first, with Shift and the arrows.")
+
+        actions = (
+            ("Undo typing", editor.action_undo, "^Z"),
+            ("Redo typing", editor.action_redo, "^Y"),
+            ("Select all", editor.action_select_all, "F7"),
+            ("Copy", editor.action_copy, "^C"),
+            ("Cut", editor.action_cut, "^X"),
+            ("Paste what you copied here", editor.action_paste, "^V"),
+        )
+        return [self._choice(label, partial(edit, do), note=note) for label, do, note in actions]
+
+
+class Menu(_PanelMenu):
+    def __init__(self, host: Host, game: GameController | None) -> None:
+        super().__init__(host)
+        self._game = game
+
+    def choices(self) -> Sequence[Choice]:
+        host, game, choices = self.host, self._game, [*super().choices()]
         for key in _places(host, game):
             last = key.keys.split()[-1]
             note = Key(last, "", None).shown if last != key.first else ""
@@ -137,13 +190,3 @@ class Menu(Listing):
         ]
         choices += [self._choice(label, _opens(host, view), key) for key, label, view in views]
         return [*choices, self._choice("Stop for tonight", lambda: leave(host), "q", "^Q")]
-
-    def _choice(
-        self, label: str, do: Callable[[], object] | None, key: str = "", note: str = ""
-    ) -> Choice:
-        def chosen() -> None:
-            self.host.back()
-            if do:
-                do()
-
-        return Choice(label, note, chosen, key)

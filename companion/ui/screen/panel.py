@@ -16,7 +16,7 @@ from companion.ui.screen.text_editor import TextBuffer, TextEditor
 
 Showing = Literal["all", "glance", "challenge", "none"]  # "challenge": brunch, at the last one
 
-_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "space": "Space", "f1": "F1"}
+_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "space": "Space", "f1": "F1", "f2": "F2"}
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from rich.text import Text
 from textual.binding import Binding
 from textual.strip import Strip
 from textual.widgets import TextArea
-from textual.widgets.text_area import Selection
+from textual.widgets.text_area import Location, Selection
 
 from companion.base.prose import printable
+from companion.ui.screen import graphemes
 from companion.ui.screen.textual_internals import EditHistory
 
 
@@ -77,10 +78,43 @@ class TextEditor(TextArea):
             self.write(character or "\n")
         elif key in self._actions:
             await self.app.run_action(self._actions[key], self)
+            self._leave_grapheme()
             self.buffer.text = self.text
         else:
             return False
         return True
+
+    def get_cursor_left_location(self) -> Location:
+        row, column = self.cursor_location
+        if not column:
+            return super().get_cursor_left_location()
+        return row, graphemes.around(self.document[row], column - 1)[0]
+
+    def get_cursor_right_location(self) -> Location:
+        row, column = self.cursor_location
+        if self.cursor_at_end_of_line:
+            return super().get_cursor_right_location()
+        return row, graphemes.around(self.document[row], column)[1]
+
+    def action_delete_left(self) -> None:
+        row, column = self.cursor_location
+        if column and self.selection.is_empty:
+            start = row, graphemes.erased_from(self.document[row], column)
+            self.delete(start, (row, column), maintain_selection_offset=False)
+        else:
+            super().action_delete_left()
+
+    def _leave_grapheme(self) -> None:
+        """A click, or a move by rows or words, can land inside one."""
+
+        def edge(row: int, column: int) -> Location:
+            start, end = graphemes.around(self.document[row], column)
+            return row, column if column == start else end
+
+        self.selection = Selection(edge(*self.selection.start), edge(*self.selection.end))
+
+    def on_mouse_up(self) -> None:
+        self._leave_grapheme()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.scroll_cursor_visible)

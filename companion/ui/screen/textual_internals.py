@@ -1,5 +1,6 @@
 """The only module that touches Textual's private parts. Check it at each major version."""
 
+import re
 from contextlib import suppress
 from typing import Any, TextIO
 
@@ -12,6 +13,12 @@ __all__ = ["EditHistory", "SturdyApp"]
 
 # Placing the editor takes Textual three frames. At its usual 60 a second, the wait can be felt.
 textual.screen.UPDATE_PERIOD = 1 / 240  # type: ignore[misc]
+
+# Textual asks for the kitty keyboard protocol, and then types out as codes a phrase from an input
+# method, and misses Ctrl+S on a layout that is not Latin. So the request is never sent. Its own
+# switch, TEXTUAL_DISABLE_KITTY_KEY, still asks on Windows, and also stops it reading the keys that
+# some terminals send in that form unasked, such as Shift+Enter.
+_KITTY_KEYBOARD = re.compile(r"\x1b\[[<>]\d*u")
 
 
 class _Outlet:
@@ -27,7 +34,7 @@ class _Outlet:
 
     def write(self, text: str) -> None:
         with suppress(OSError):
-            self._file.write(text)
+            self._file.write(_KITTY_KEYBOARD.sub("", text))
 
     def flush(self) -> None:
         with suppress(OSError):

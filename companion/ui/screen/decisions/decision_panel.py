@@ -141,9 +141,9 @@ class DecisionPanel(Panel):
             return []
         stops: list[Text] = [
             ink(("▸", "gold"), cards_and_dice.chip(card))
-            if card == view.card
+            if at == view.present_stop
             else suited(cards.sign(card))
-            for card in view.stops
+            for at, card in enumerate(view.stops)
         ]
         return beside(([ink(("Stops", "soft"))], 6), (flow(stops, width - 7, " ── "), width - 7))
 

@@ -154,7 +154,6 @@ class WordPicker(DecisionPanel):
         self._start = runs[(runs.index(self._start) + 1) % len(runs) if self._start in runs else 0]
 
     def _own_words(self) -> None:
-        about = (
-            f"Open any book, and type {phrases.counted(self._count, 'word')} that stand together."
-        )
+        words = "one word" if self._count == 1 else f"{self._count} words that stand together"
+        about = f"Open any book, and type {words}."
         self.host.open(AskLine(self.host, self.decision.title, about, "", self.game.answer))

@@ -50,7 +50,7 @@ class FreeWriting(Panel):
 
     def keys(self) -> list[Key]:
         return [
-            Key("ctrl+s", "Done", self._done),
+            Key("ctrl+s", "Done", self._done, "Finish this entry"),
             *self._tools.keys(),
             Key("escape", "Back", self._back),
         ]
