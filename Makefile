@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: play web phone test test-all lint bench pictures
+.PHONY: play web phone test test-all test-windows lint bench pictures
 
 play: $(VENV)/.muse
 	@$(BIN)/grimoire $(ARGS)
@@ -21,6 +21,9 @@ test: $(VENV)/.dev
 
 test-all: test $(VENV)/.checks node_modules
 	$(BIN)/python -m pytest -q -m heavy
+
+test-windows: $(VENV)/.checks
+	PATH="$(abspath $(BIN)):$$PATH" tests/install/wine.sh -m pytest -q $(ARGS)
 
 lint: $(VENV)/.checks node_modules
 	$(BIN)/ruff check .
@@ -46,7 +49,10 @@ $(VENV)/.game: pyproject.toml constraints.txt
 	@touch $@
 
 $(VENV)/.muse: $(VENV)/.game
-	@$(INSTALL) --only-binary :all: -e '.[muse]' 2>$(VENV)/muse.log || echo "The muse's own model cannot be installed here ($(VENV)/muse.log says why). The whole game works without it."
+	@for part in ask recall; do \
+	    $(INSTALL) --only-binary :all: -e ".[muse-$$part]" 2>$(VENV)/muse-$$part.log || \
+	    echo "The model for the muse's '$$part' cannot be installed here ($(VENV)/muse-$$part.log says why). The whole game works without it."; \
+	done
 	@touch $@
 
 $(VENV)/.dev: $(VENV)/.game

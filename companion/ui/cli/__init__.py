@@ -34,6 +34,7 @@ COMMANDS = {
     "search": "search",
     **dict.fromkeys(("check", "recover"), "repair"),
     "settings": "settings",
+    "shortcut": "shortcut",
     "muse": "muse",
     "books": "books",
     "packs": "packs",
