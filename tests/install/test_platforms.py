@@ -35,7 +35,7 @@ THROUGH_EVERY_LIBRARY = [
 
 
 def run(*command):
-    settings = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0"}
+    settings = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "13.0", "PYTHONDONTWRITEBYTECODE": ""}
     done = subprocess.run(command, cwd=ROOT, env=settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

@@ -11,6 +11,7 @@ for program in wine x86_64-w64-mingw32-gcc micromamba uv; do
 done
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
 export WINEPATH="Z:$python/Library/bin" LC_ALL=C.UTF-8
+unset PYTHONDONTWRITEBYTECODE  # starting is slow enough
 
 if [ ! -e "$work/ready" ]; then
     rm -rf "$python" "$WINEPREFIX"
