@@ -7,21 +7,26 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.base import paths
+from companion.base.change_time import change_time
 
 TAG = 4  # the digits that end a game's id, and begin the id of each of its entries
 _APART = ("example", "exports", "glyphs")
 _GAME = re.compile(r"games/[^/]+-[0-9a-f]{4}")
 
 
-def stamp(status: os.stat_result) -> str:
-    """What changes whenever a file does, even under a tool that keeps its date."""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+def stamp(status: os.stat_result, path: str = "") -> str:
+    """What changes whenever a file does, even under a tool that keeps its date.
+
+    On Windows, only `path` can tell the second.
+    """
+    changed = (path and change_time(path)) or status.st_ctime_ns
+    return f"{status.st_size} {status.st_mtime_ns} {changed}"
 
 
 def stamp_of(path: Path | str) -> str:
     """The stamp of a file or folder, or the empty text if it is gone."""
     try:
-        return stamp(os.stat(path))  # noqa: PTH116
+        return stamp(os.stat(path), str(path))  # noqa: PTH116
     except OSError:
         return ""
 
@@ -66,7 +71,7 @@ def walk(root: Path) -> tuple[dict[str, str], dict[str, str]]:
                     name = prefix + item.name
                     try:
                         if name.lower().endswith((".md", ".markdown")) and item.is_file():
-                            pages[name] = stamp(item.stat())
+                            pages[name] = stamp(item.stat(), item.path)
                         elif name in _APART or _GAME.fullmatch(name):
                             continue
                         elif item.is_symlink():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from companion.glyph import typeface
-from companion.press import fonts, html_book, pdf, raster, script_fonts
+from companion.press import fonts, html_book, script_fonts, typst_support
 from companion.press.book_model import BookModel, Chapter
 
 _CONTAINER = """<?xml version="1.0" encoding="utf-8"?>
@@ -52,6 +52,15 @@ def _glyph_widths(book: BookModel) -> dict[str, int]:
     return widths | {s.plate.glyph: 1000 for s in sections if s.plate} | {book.seal: 1000}
 
 
+def _drawn(book: BookModel) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """Pictures as PNG, and the cover. Without Typst they stay as they are, and there is none."""
+    if not typst_support.installed():
+        return {}, {}
+    from companion.press import pdf, raster
+
+    return raster.as_png(book, _glyph_widths(book)), {"cover.png": pdf.cover(book)}
+
+
 def render(book: BookModel) -> bytes:
     leaves = _leaves(book)
     homes = {"colophon": "colophon"}
@@ -60,7 +69,7 @@ def render(book: BookModel) -> bytes:
             homes |= {section.id: leaf.name for section in leaf.chapter.sections}
             homes[leaf.chapter.id] = leaf.name
 
-    converted = raster.as_png(book, _glyph_widths(book))
+    converted, cover = _drawn(book)
     names = {name: f"{name.rpartition('.')[0]}.png" for name in converted}
     pictures = {names.get(name, name): converted.get(name, d) for name, d in book.files.items()}
 
@@ -84,7 +93,7 @@ def render(book: BookModel) -> bytes:
     files |= {type[style]: typeface.file(style).read_bytes() for style in typeface.STYLES}
     files |= {"pips.ttf": fonts.pips(), "OFL.txt": (typeface.FOLDER / "OFL.txt").read_bytes()}
     files |= {"book.css": fill("book.css", type=type, scripts=beside), **pictures}
-    files["cover.png"] = pdf.cover(book)
+    files |= cover
     package = fill(
         "package.opf",
         leaves=leaves,

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from companion.base.errors import UserError
+from companion.base.messages import remedy
+from companion.press import typst_support
 from companion.press.compose import compose
 from companion.press.manuscript import ExportOptions, Manuscript
 
@@ -17,6 +20,8 @@ def print_book(
     manuscript: Manuscript, format: str, options: ExportOptions, folder: str
 ) -> RenderedBook:
     """`format` is pdf, epub, html or md. `folder` is where Markdown looks for its pictures."""
+    if format == "pdf" and not typst_support.installed():
+        raise UserError(f"A PDF {typst_support.LACKING}.", remedy("export-html"))
     # A reader's own theme may be dark, so there each glyph brings its paper with it.
     book = compose(manuscript, options, curl=format != "md", discs=format in ("epub", "md"))
     if format == "pdf":

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from companion.base.image_types import kind_of
+from companion.press import typst_support
 
 LIMIT = 25_000_000
 
@@ -82,9 +83,13 @@ def _proved(data: bytes) -> bytes:
     """A picture that Typst has decoded. An SVG comes back as a PNG, which can hold no script."""
     import tempfile
 
+    kind = kind_of(data) or _self_contained_svg(data)
+    if not typst_support.installed():
+        if kind == "svg":
+            raise UnusablePicture(f"{typst_support.LACKING}. Save it as PNG")
+        return data
     import typst
 
-    kind = kind_of(data) or _self_contained_svg(data)
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         (root / f"p.{kind}").write_bytes(data)

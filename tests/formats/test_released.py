@@ -2,7 +2,9 @@
 
 import json
 import lzma
+import os
 import re
+import shutil
 import tarfile
 from functools import cache
 from hashlib import sha256
@@ -101,7 +103,8 @@ def test_a_released_save_opens_at_its_decision_with_its_draft(decision, tmp_path
         for path, data in files.items():
             (tmp_path / name / path).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name / path).write_bytes(data)
-        (tmp_path / name / "home" / "cache").symlink_to(tmp_path / "home" / "cache")
+        cache = tmp_path / "home" / "cache"
+        shutil.copytree(cache, tmp_path / name / "home" / "cache", copy_function=os.link)
         monkeypatch.setenv("GRIMOIRE_HOME", str(tmp_path / name / "home"))
         monkeypatch.setenv("GRIMOIRE_JOURNALS", str(tmp_path / name / "journals"))
         was = json.loads(files["shown.json"])

@@ -199,6 +199,8 @@ def test_a_second_command_gets_the_running_server_which_ends_cleanly(server, sto
     assert grimoire_apart("web", "--no-browser", "--json").json == {"url": server.url}
     refused = grimoire_apart("web", "--no-browser", "--url", OUTSIDE)
     assert refused.code == 1 and "already running" in refused.err
+    if sys.platform == "win32":
+        return  # where one process cannot ask another to stop, only kill it
     server.process.send_signal(stop)
     assert server.process.communicate(timeout=20) == (b"", b"") and server.process.returncode == 0
     server.said = ""

@@ -1,6 +1,7 @@
 """What a player does besides play, through the pages' own forms and with no script."""
 
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -117,7 +118,8 @@ def test_every_format_and_the_zip_download(game, client, journals, tmp_path):
     assert "Choose a format" in client.finished(page.send("format", format="doc")).text
 
     (tmp_path / "outside.txt").write_text("Not of the journals.")
-    (journals / "link.txt").symlink_to(tmp_path / "outside.txt")
+    if os.name != "nt":  # links need a privilege on Windows
+        (journals / "link.txt").symlink_to(tmp_path / "outside.txt")
     archive = download(client, client.get("/repair").send("/zip"))
     zipfile.ZipFile(io.BytesIO(archive.body)).extractall(tmp_path / "copy")
     copy = tmp_path / "copy" / "journals"

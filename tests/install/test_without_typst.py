@@ -1,0 +1,38 @@
+"""The book on a computer that has no Typst."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+from tests.press.reading import png
+from tests.support import grimoire
+
+EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
+WITHOUT = "import sys; sys.modules['typst'] = None; from companion.ui.cli import main; main()"
+
+
+def export(name):
+    command = [sys.executable, "-c", WITHOUT, "export", "-o", name]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    return done.returncode, " ".join(done.stderr.split())
+
+
+def test_every_format_but_pdf_is_made(journals):
+    shutil.copytree(EXAMPLE, journals)
+    (journals / "moth.png").write_bytes(png(1))
+    (journals / "moth.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    grimoire("write", "![](moth.png) ![](moth.svg)")
+
+    code, said = export("book.pdf")
+    assert code == 1 and "A PDF needs Typst" in said and "--format html" in said
+    for name in ("book.html", "book.md", "book.epub"):
+        code, said = export(name)
+        assert code == 0 and "left out: it needs Typst" in said and Path(name).stat().st_size
+    with zipfile.ZipFile("book.epub") as epub:
+        package = epub.read("book/package.opf")
+        items = ElementTree.fromstring(package).findall(".//{*}item")
+        assert png(1) in [epub.read(f"book/{item.get('href')}") for item in items]
+        assert b"cover" not in package
