@@ -36,7 +36,7 @@ def _agreed() -> list[str]:
 
 def _relayed(model: str) -> bool:
     """Ollama passes requests for such a model on to its makers' servers."""
-    return model.endswith((":cloud", "-cloud"))
+    return "".join(model.split()).lower().endswith((":cloud", "-cloud"))
 
 
 class Server:

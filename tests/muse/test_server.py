@@ -213,7 +213,8 @@ def connections(monkeypatch):
 
 @pytest.mark.parametrize(
     ("url", "model"),
-    [(FAR, ""), ("http://localhost.invalid/v1", "large"), ("http://localhost:1/v1", "big:cloud")],
+    [(FAR, ""), ("http://localhost.invalid/v1", "large")]
+    + [("http://localhost:1/v1", m) for m in ("a:cloud", "a:Cloud", "a:9b-CLOUD", "a: cloud ")],
 )
 def test_text_does_not_leave_unasked(written, monkeypatch, connections, url, model):
     monkeypatch.setenv("GRIMOIRE_MUSE_URL", url)
