@@ -1,4 +1,4 @@
-# `make play` is all that a player needs. Each target first sets up what it uses, in .venv.
+# `make web` or `make play` is all that a player needs. Each target first sets up what it uses, in .venv.
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -39,6 +39,7 @@ bench: $(VENV)/.checks
 pictures: $(VENV)/.checks
 	$(BIN)/python docs/pictures/glyph_tables.py
 	$(BIN)/python docs/pictures/example.py
+	$(BIN)/python docs/pictures/web.py
 
 $(VENV)/.game: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "GRIMOIRE needs Python 3.11 or later. Name one, as in: make play PYTHON=python3.12")'

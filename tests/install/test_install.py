@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.web.serving import Server
+
 pytestmark = pytest.mark.heavy
 
 ROOT = Path(__file__).parents[2]
@@ -61,3 +63,11 @@ def test_the_wheel_plays_a_whole_game_and_exports_it(built, tmp_path):
     assert "muse" in run(grimoire, "muse", "ask").lower()
     assert '"decision"' in run(grimoire, "duel", "--json", input="")
     run(programs / "python", "-c", "import companion.ui.screen.app")
+
+    with Server(command=[str(grimoire)]) as server:
+        client = server.client()
+        opening = client.get("/new").send("/new")
+        assert "Something to remember" in opening.send(text="Served far from home.").text
+        files = [link for link in opening.parsed.links if link.startswith(("/static", "/images"))]
+        assert {link.rpartition(".")[2] for link in files} >= {"css", "js", "ttf", "svg"}
+        assert {client.get(link).status for link in (*files, "/rules")} == {200}

@@ -189,5 +189,5 @@ def test_the_oracle_answers_beside_the_editor(browse, game):
     page.locator("#text").fill("Was the door locked?")
     page.get_by_role("button", name="Oracle").tap()
     page.get_by_role("button", name="Near certain").tap()
-    assert page.locator(".verdict span").inner_text().startswith(("Yes", "No"))
+    assert page.locator(".oracle-says span").inner_text().startswith(("Yes", "No"))
     assert page.locator("#text").input_value() == "Was the door locked?"
