@@ -204,7 +204,10 @@ class GameReader:
     def refresh(self) -> None:
         """Take up moves made elsewhere."""
         self.journal.refresh()
-        self._take_up_head()
+        if self.journal.head is self._move_of_state:
+            self._take_up(self.state)  # a page that the prompt quotes may have changed
+        else:
+            self._take_up_head()
 
     @cached_property
     def pack(self) -> "LoadedPack":
@@ -271,5 +274,5 @@ class GameReader:
         self._take_up(load_state(self.journal.head.state, self.id))
 
     def _take_up(self, state: AnyState) -> None:
-        self.state = state
+        self.state, self._move_of_state = state, self.journal.head
         self._decision = self._echo = None

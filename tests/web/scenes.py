@@ -174,6 +174,7 @@ def every_page(journals):
         "new-brunch": "/new/bluff",
         "new-duel": "/new/duel",
         "interlude-rules": "/rules/interludes",
+        "story-rules": "/rules/story",
         "snag": "/g/nobody",
         **{name: f"/{name}" for name in ("new", "games", "contents", "shelf", "rules")},
         **{name: f"/{name}" for name in ("settings", "devices", "repair")},

@@ -233,7 +233,7 @@ def test_the_muse_asks_before_it_sends_and_holds_up_no_move(game, mock, monkeypa
 
 
 def test_the_rules_name_no_command(client):
-    for path in ("/rules", "/rules/interludes"):
+    for path in ("/rules", "/rules/story", "/rules/interludes"):
         page = client.get(path)
         assert "House" in page.text and "<table>" in page.html and "grimoire bluff" not in page.text
 

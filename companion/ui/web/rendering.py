@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,12 @@ def static_root() -> str:
 
 def typeset(text: object) -> Markup:
     """A line with a printer's quotation marks, red suits and nothing private."""
-    return journal_html.suited(journal_html.curled(public(str(text))))
+    return _typeset(str(text))
+
+
+@lru_cache(maxsize=2000)
+def _typeset(text: str) -> Markup:
+    return journal_html.suited(journal_html.curled(public(text)))
 
 
 def marks(between: str) -> str:
