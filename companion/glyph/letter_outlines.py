@@ -23,7 +23,10 @@ Outline = tuple[str, int]  # as `pen.path` reads it, and its width, at size 1000
 
 def outline(char: str, style: str) -> Outline | None:
     """None means that the type lacks the character."""
-    return _traced()[style].get(char) or _trace(char, style)
+    if traced := _traced()[style].get(char):
+        return traced
+    with typeface.READING:
+        return _trace(char, style)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Find and open the bundled typeface, EB Garamond."""
 
 import io
+import threading
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parent / "typefaces"
 ROMAN, ITALIC, BOLD, BOLD_ITALIC = STYLES = "Regular", "Italic", "Bold", "BoldItalic"
+READING = threading.Lock()  # a `face` reads its tables as they are used, and one thread at a time
 
 
 def file(style: str) -> Path:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from companion.glyph.sigils import PIPS
-from companion.glyph.typeface import ITALIC, ROMAN, face, file
+from companion.glyph.typeface import ITALIC, READING, ROMAN, face, file
 from companion.rules.cards import SUIT_SIGNS
 
 if TYPE_CHECKING:
@@ -64,7 +64,8 @@ def _saved(font: "TTFont") -> bytes:
 
 def foreign(text: str) -> set[str]:
     """The characters of `text` that need some other font."""
-    roman, italic = face(ROMAN).getBestCmap(), face(ITALIC).getBestCmap()
+    with READING:
+        roman, italic = face(ROMAN).getBestCmap(), face(ITALIC).getBestCmap()
     return {
         char
         for char in set(text) - set(SUIT_SIGNS.values())

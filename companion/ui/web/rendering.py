@@ -52,11 +52,6 @@ def _typeset(text: str) -> Markup:
     return journal_html.suited(journal_html.curled(public(text)))
 
 
-def marks(between: str) -> str:
-    """What stands between two words of a book, with its quotation marks curled."""
-    return journal_html.curled(f"{between}x", before="x")[:-1]
-
-
 def recalled(paragraph: str) -> tuple[str, ...]:
     """The lead and the player's sentence, of a paragraph such as `You wrote: “…”`."""
     found = _RECALLED.fullmatch(paragraph)
@@ -89,7 +84,7 @@ def environment() -> Environment:
         "day": journal_html.day,
         "percent": percent,
         "shortened": shortened,
-        "marks": marks,
+        "curled": journal_html.curled,
         "recalled": recalled,
         "zip": lambda *lists: list(zip(*lists, strict=False)),
     }
