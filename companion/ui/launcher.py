@@ -35,7 +35,7 @@ def install(journals: Path, *, menu: bool | None = None, system: str = sys.platf
     try:
         if path.exists() and _MARK.encode() not in path.read_bytes():
             raise UserError(f"{path} is some other file. Rename it, and give this command again.")
-        write_whole(path, script(command, variables).encode(errors="surrogateescape"))
+        write_whole(path, script(command, variables))
         path.chmod(0o755)
     except OSError as error:
         raise UserError(
@@ -45,39 +45,41 @@ def install(journals: Path, *, menu: bool | None = None, system: str = sys.platf
     return path
 
 
-def _batch_file(command: list[str], variables: dict[str, str]) -> str:
+def _batch_file(command: list[str], variables: dict[str, str]) -> bytes:
     def quoted(word: str) -> str:
         return '"' + word.replace("%", "%%") + '"'
 
     # A backslash before the closing quotation mark, as in "D:\", would escape it.
     words = (quoted(word + "." * word.endswith("\\")) for word in command)
     lines = (
-        "@echo off",
         f"rem {_MARK}",
-        "chcp 65001 >nul",  # the lines below are UTF-8
         "title GRIMOIRE",
         *(f"set {quoted(f'{name}={value}')}" for name, value in variables.items()),
         " ".join(words),
         "if errorlevel 1 pause",
     )
-    return "".join(f"{line}\r\n" for line in lines)
+    text = "".join(f"{line}\r\n" for line in lines)
+    try:
+        return f"@echo off\r\n{text}".encode("oem")  # the code page in which cmd reads
+    except UnicodeEncodeError:
+        return f"@echo off\r\nchcp 65001 >nul\r\n{text}".encode(errors="surrogatepass")
 
 
 def _with_env(command: list[str], variables: dict[str, str]) -> list[str]:
     return ["env", *map("=".join, variables.items()), *command] if variables else command
 
 
-def _shell_script(command: list[str], variables: dict[str, str]) -> str:
-    return f"#!/bin/sh\n# {_MARK}\nexec {shlex.join(_with_env(command, variables))}\n"
+def _shell_script(command: list[str], variables: dict[str, str]) -> bytes:
+    return os.fsencode(f"#!/bin/sh\n# {_MARK}\nexec {shlex.join(_with_env(command, variables))}\n")
 
 
-def _desktop_entry(command: list[str], variables: dict[str, str]) -> str:
+def _desktop_entry(command: list[str], variables: dict[str, str]) -> bytes:
     def quoted(word: str) -> str:
         """Escaped once as an argument and once as a value, as the specification says."""
         argument = re.sub(r'["`$\\]', r"\\\g<0>", word).replace("%", "%%")
         return '"' + argument.replace("\\", "\\\\").replace("\n", "\\n") + '"'
 
-    return (
+    return os.fsencode(
         f"# {_MARK}\n"
         "[Desktop Entry]\n"
         "Type=Application\n"

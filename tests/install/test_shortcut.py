@@ -12,7 +12,8 @@ from companion.ui import launcher
 from tests.support import grimoire
 
 WINDOWS = sys.platform == "win32"
-AWKWARD = "Zoë's 100% (true) $HOME & 魔法 %PATH%" + ("" if WINDOWS else ' "`\\')
+# Wine's cmd reads only its own code page, and ignores the `chcp` that other letters need.
+AWKWARD = "Zoë's 100% (true) $HOME & %PATH%" + ("" if WINDOWS else ' 魔法 "`\\')
 # In place of the server, this tells what it was started with.
 REPORTER = """import json, os, sys
 print(json.dumps([os.environ["GRIMOIRE_HOME"], *sys.argv[1:]]))
@@ -62,3 +63,9 @@ def test_a_place_that_cannot_be_written_names_the_other(home):
     (home / "desktop").touch()
     refused = grimoire("shortcut", "--desktop")
     assert refused.code == 1 and "Try --menu" in refused.err
+
+
+@pytest.mark.skipif(not WINDOWS, reason="only Windows has code pages for cmd")
+def test_a_batch_file_turns_to_utf8_for_letters_that_its_code_page_lacks(tmp_path):
+    first, _, rest = launcher.install(tmp_path / "魔法 ϗ").read_bytes().partition(b"chcp 65001")
+    assert first == b"@echo off\r\n" and "魔法 ϗ" in rest.decode()
