@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from companion.app import sharing
 from companion.app.export import ExportOptions
 from companion.app.library import Library
 from companion.base.errors import UserError
@@ -17,14 +18,25 @@ from companion.base.progress import Progress
 class Download:
     path: Path
     warnings: tuple[str, ...] = ()
+    advice: str = ""
 
 
 def book(journals: Path, game: str, format: str, options: ExportOptions, into: Path) -> Download:
-    """The book in an empty folder. One that has pictures beside it is zipped with them."""
+    """The book in an empty folder. One that is several files is zipped."""
     made = Library(journals).open(game).export(format, into, options=options)
     if len(files := list(_files(into))) == 1:
-        return Download(made.path, made.warnings)
-    return Download(_zipped(files, into, made.path.with_suffix(".zip")), made.warnings)
+        return Download(made.path, made.warnings, made.advice)
+    zipped = _zipped(files, into, made.path.with_suffix(".zip"))
+    return Download(zipped, made.warnings, made.advice)
+
+
+def card(
+    journals: Path, game: str, kind: str, which: str, options: ExportOptions, into: Path
+) -> Download:
+    """`kind` is `spell` or `entry`."""
+    session = Library(journals).open(game)
+    made = (sharing.spell_card if kind == "spell" else sharing.entry_card)(session, which, options)
+    return Download(sharing.save(session, made, into).path, made.warnings)
 
 
 def whole_journal(journals: Path, into: Path, progress: Progress | None = None) -> Download:

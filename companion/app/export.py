@@ -1,32 +1,24 @@
 """Export a game as a book: gather its manuscript, and write the file safely."""
 
-import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from companion.app.embedded_notes import embedded_notes
 from companion.app.game_reader import GameReader
-from companion.app.saves.states import load_spells, load_state
+from companion.app.manuscripts import manuscript, night_named, night_titles
+from companion.app.vault_folder import is_vault, write_vault
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
-from companion.base.prose import public
 from companion.base.settings import language_tag
-from companion.journal.entries import Entry
 from companion.press.manuscript import (
+    BINDINGS,
     PAPERS,
-    CastMember,
+    STOCKS,
     ExportOptions,
-    Manuscript,
-    ManuscriptEntry,
 )
-from companion.rules.cards import SUITS
-from companion.rules.endings import ENDINGS
-from companion.rules.spell import Spell
-from companion.rules.state import State
-from companion.rules.wizard import Person, role
 
 __all__ = [
     "FORMATS",
@@ -37,11 +29,14 @@ __all__ = [
     "export",
     "file_name",
     "manuscript",
+    "night_named",
+    "night_titles",
 ]
 
-FORMATS = ("pdf", "epub", "html", "md")
+FORMATS = ("pdf", "epub", "html", "md")  # of a book in one file
+VAULT = "vault"
 
-_FREE_HEADING = "Between turns"
+_LIMITS = {"title": 120, "dedication": 600}  # characters
 
 
 class ExportExists(UserError):
@@ -57,6 +52,8 @@ class ExportResult:
     path: Path
     format: str
     warnings: tuple[str, ...]  # sentences for the player, such as that a picture is missing
+    cover: Path | None = None  # a paperback's
+    advice: str = ""  # on how to print it
 
 
 def export(
@@ -70,47 +67,99 @@ def export(
     """Make the book, from the pages as they stand. `path` is a file, or a folder to put it in."""
     from companion.press.formats import print_book
 
-    options = options or ExportOptions()
-    if format not in FORMATS or options.paper not in PAPERS:
-        raise UserError(
-            f"Choose a format from {', '.join(FORMATS)}, and a paper from {', '.join(PAPERS)}."
-        )
-    options = _with_language(options, options.language or session.settings.language)
-    try:
-        path = _destination(session, format, path, options, replace)
+    options = with_language(session, options or ExportOptions())
+    _check(format, options)
+    with writing_to(path or session.journals):
+        name = file_name(session, format, options)
+        if format == VAULT:
+            path = _vault_destination(session, name, path, replace)
+        else:
+            path = destination(session, name, path, replace)
+        cover = path.with_name(f"{path.stem}-cover.pdf") if options.binding == "print" else None
+        cover = cover and destination(session, cover.name, cover, replace)
         folder = path.with_name(f"{slug(path.stem, 'grimoire')}-files")
         with session.lock:  # and not while the pages are set, which takes seconds
-            written = manuscript(session)
+            written = manuscript(session, options)
+        if not options.whole and not any(options.covers(e.night) for e in written.entries):
+            raise UserError("Nothing was written on those nights. Choose others.")
         edition = print_book(written, format, options, folder.name)
+        if format == VAULT:
+            return ExportResult(path, format, edition.warnings + write_vault(path, edition.files))
         for name, data in edition.files.items():
             write_whole(folder / name, data)
+        if cover:
+            write_whole(cover, edition.cover)
         write_whole(path, edition.data)
+    return ExportResult(path, format, edition.warnings, cover, edition.advice)
+
+
+def _check(format: str, options: ExportOptions) -> None:
+    if format not in (*FORMATS, VAULT) or options.paper not in PAPERS:
+        raise UserError(
+            f"Choose a format from {', '.join(FORMATS)}, {VAULT}, "
+            f"and a paper from {', '.join(PAPERS)}."
+        )
+    if options.binding not in BINDINGS or options.stock not in STOCKS:
+        raise UserError(f"Choose print or booklet, and a stock from {', '.join(STOCKS)}.")
+    if options.binding and format != "pdf":
+        raise UserError("Only a PDF can be made for a printer, or as a booklet. Choose PDF.")
+    if options.since and options.until and options.since > options.until:
+        raise UserError("The first night comes after the last. Swap them.")
+    for what, limit in _LIMITS.items():
+        if len(getattr(options, what)) > limit:
+            raise UserError(f"A {what} may be {limit} characters long. Shorten it.")
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise UserError(
-            f"The book cannot be written to {path or session.folder.path} ({error.strerror}).",
-            remedy("export-elsewhere"),
+            f"The book cannot be written to {path} ({error.strerror}).", remedy("export-elsewhere")
         ) from error
-    return ExportResult(path, format, edition.warnings)
 
 
-def _with_language(options: ExportOptions, typed: str) -> ExportOptions:
+def with_language(session: GameReader, options: ExportOptions) -> ExportOptions:
+    """The options with their own language in its usual spelling, or else that of the settings."""
     try:
-        return replace(options, language=language_tag(typed))
+        tag = language_tag(options.language or session.settings.language)
     except ValueError as error:
         raise UserError(f"The language is not right: {error}.") from error
+    return replace(options, language=tag)
+
+
+def file_stem(session: GameReader) -> str:
+    """With the game's tag, since two wizards of one name must not share a file."""
+    return f"{slug(session.public_table().wizard.name)}-{session.journal.id.rpartition('-')[2]}"
 
 
 def file_name(session: GameReader, format: str, options: ExportOptions) -> str:
-    """With the game's tag, since two wizards of one name must not share a file."""
-    stem = f"{slug(session.public_table().wizard.name)}-{session.journal.id.rpartition('-')[2]}"
-    return f"{stem}{'-spells' * options.spells_only}.{format}"
+    parts = (
+        file_stem(session),
+        "spells" * options.spells_only,
+        "mine" * options.only_mine,
+        f"since-{options.since}" * bool(options.since),
+        f"until-{options.until}" * bool(options.until),
+        options.binding,
+    )
+    return "-".join(filter(None, parts)) + ("-vault" if format == VAULT else f".{format}")
 
 
-def _destination(
-    session: GameReader, format: str, path: Path | None, options: ExportOptions, replace: bool
-) -> Path:
+def _vault_destination(session: GameReader, name: str, path: Path | None, replace: bool) -> Path:
+    path = paths.expanded(path or session.journals / "exports" / name).absolute()
+    if path.is_dir() and path.name != name and not is_vault(path):
+        path /= name
+    if path.exists() and not path.is_dir():
+        raise UserError(f"{path} is a file, and a vault is a folder.", remedy("name-export"))
+    if path.exists() and not replace:
+        raise ExportExists(path)
+    return path
+
+
+def destination(session: GameReader, name: str, path: Path | None, replace: bool) -> Path:
+    """Where a file may be written. It gets `name` if `path` is a folder or None."""
     journals = session.folder.path
-    name = file_name(session, format, options)
     path = paths.expanded(path or journals / "exports" / name).absolute()
     if path.is_dir():
         path /= name
@@ -138,99 +187,3 @@ def _is_original(path: Path, journals: Path) -> bool:
         return False
     inside, exports = path.resolve().is_relative_to, journals.resolve() / "exports"
     return b"<!-- entry " in start or (inside(journals.resolve()) and not inside(exports))
-
-
-def manuscript(session: GameReader) -> Manuscript:
-    table = session.public_table()
-    entries = tuple(_entries(session))
-    # A spell whose heading was changed on the page goes by its new name.
-    names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
-    spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
-    cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
-    cast += [_member(person, "Gone from the story") for person in table.departed]
-    record = (
-        f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
-        f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
-    )
-    return Manuscript(
-        id=session.journal.id,
-        folder=session.folder.path,
-        wizard=table.wizard.name,
-        pronouns=table.wizard.pronouns,
-        goal=table.wizard.goal,
-        values=table.wizard.values,
-        cast=tuple(cast),
-        reputation=str(table.reputation),
-        ending=ENDINGS[table.ending][0] if table.ending else "",
-        record=record,
-        spells=tuple(spells),
-        entries=entries,
-        warnings=tuple(session.omissions()),
-        notes=embedded_notes(session, session.public_entries()),
-    )
-
-
-def _member(person: Person, part: str, suit: str = "") -> CastMember:
-    return CastMember(person.name, f"{part} ({person.pronouns})", person.fragment, suit)
-
-
-def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
-    lineage = session.journal.lineage()
-    headings = {_FREE_HEADING, *(e.get("heading", "") for line in lineage for e in line.events)}
-    written = {_letters(heading) for heading in headings}
-    moves = {record.id: i for i, line in enumerate(lineage) for record in line.entries}
-    sketches = list(_sketches(session))
-
-    def state(move: int) -> State:
-        loaded = load_state(lineage[move].state, session.journal.id)
-        assert isinstance(loaded, State)
-        return loaded
-
-    titles = {entry.id: entry.heading for entry in session.entries()}
-    for entry in session.public_entries():
-        kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
-        glyph: Spell | None = None
-        if entry.glyph and sketches[move]:
-            glyph = state(move).spell(sketches[move])
-        yield ManuscriptEntry(
-            entry.night,
-            kind,
-            entry.heading,
-            entry.prompt,
-            _edited(entry, state(max(move - 1, 0))) if kind == "wizard" else entry.notes,
-            entry.prose,
-            spell=entry.about.get("spell", 0),
-            glyph=glyph,
-            page=entry.path,
-            retitled=not entry.undone and _letters(titles.get(entry.id, "")) not in written,
-            undone=entry.undone,
-            waiting=entry.waiting,
-            loose=entry.loose,
-            earlier=entry.earlier,
-        )
-
-
-def _letters(heading: str) -> str:
-    """A heading as it is known again, even after an editor has turned its suits into `?`."""
-    return re.sub(r"[\W_]", "", public(heading))
-
-
-def _sketches(session: GameReader) -> Iterator[int]:
-    """For each move, the number of the spell that was last changed: the one its glyph shows."""
-    known: dict[int, object] = {}
-    latest = 0
-    for line in session.journal.lineage():
-        for spell in load_spells(line.state):
-            drawn = (spell.cards, spell.ornaments, spell.fate)
-            if known.setdefault(spell.number, drawn) != drawn:
-                known[spell.number], latest = drawn, spell.number
-        yield latest
-
-
-def _edited(opening: Entry, state: State) -> tuple[str, ...]:
-    """The lines of the opening record that the player has rewritten. The book lists the rest."""
-    wizard = state.wizard
-    endings = [wizard.goal, *(f"{value}." for value in wizard.values.values())]
-    endings += [p.fragment or f"({p.pronouns})." for p in state.slots.values() if p]
-    given = tuple(filter(None, (public(each).rstrip() for each in endings)))
-    return tuple(note for note in opening.notes if not note.rstrip().endswith(given))

@@ -32,7 +32,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 @lru_cache(maxsize=1024)
-def _pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
+def pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
     """A whole name in any case; and for a person any proper part of it, as it is spelt."""
     forms = []
     for name in names:
@@ -46,11 +46,20 @@ def _pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
     return re.compile("|".join(forms))
 
 
+def clues(names: Iterable[str], *, person: bool) -> tuple[str, ...]:
+    """Words in lower case, of which any text that `pattern` matches has one. A quick first test."""
+    found: list[str] = []
+    for name in names:
+        words = re.findall(r"\w+", _ARTICLE.sub("", name).lower()) or [""]
+        found += [max(words, key=len), *(w for w in words if person and w[1:] and w not in TITLES)]
+    return tuple(dict.fromkeys(found))
+
+
 def mentions(
     names: Iterable[str], entries: Iterable[Entry], *, person: bool = False
 ) -> Iterator[tuple[Entry, list[str]]]:
     """Each entry that speaks of it, with the sentences that do."""
-    named = _pattern(tuple(names), person)
+    named = pattern(tuple(names), person)
     for entry in entries:
         prose = parse(entry.prose)
         aliases = [link.shown for link in prose.wikilinks if named.fullmatch(link.target)]

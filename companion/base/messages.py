@@ -44,6 +44,7 @@ REMEDIES = {
     "choose-branch": "Choose a branch: {ways}.",
     "replace-export": "Replace it, or name another.",
     "export-elsewhere": "Close any program that has it open, or name another place.",
+    "export-volumes": "Make it two volumes, each of some of the nights.",
     "export-html": "Nothing is lost; a web page makes a book that also prints.",
     "name-export": "Name another file.",
     "name-export-file": "Name a file.",

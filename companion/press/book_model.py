@@ -4,7 +4,7 @@ Nothing private is left in it. Its strings are plain text, never markup of any f
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from datetime import date
 
 from companion.press.prose_tree import Nodes
 
@@ -35,6 +35,9 @@ class Fact:
     name: str
     text: Nodes
     suit: str = ""  # a suit's sign
+    remark: str = ""  # of lore: its kind
+    mention: str = ""  # of lore: the `arg` of its mentions in the prose
+    places: tuple[tuple[str, str], ...] = ()  # the id and the title of each section that has one
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,23 @@ class Section:
     passages: tuple[PrintedEntry, ...] = ()
     facts: tuple[Fact, ...] = ()
     plate: Plate | None = None
+    night: date | None = None
 
 
 @dataclass(frozen=True)
 class Chapter:
-    id: Literal["wizard", "journal", "spells", "unfinished", "failed", "ending", "appendix"]
+    id: str  # wizard, journal or act-1, ending, spells, unfinished, failed, lore or appendix
     title: str
     subtitle: str
     sections: tuple[Section, ...]
+
+    @property
+    def kind(self) -> str:
+        return "journal" if self.id.startswith("act-") else self.id
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.title}: {self.subtitle}" if self.id.startswith("act-") else self.title
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,13 @@ class BookModel:
     language: str
     seal: str
     chapters: tuple[Chapter, ...]
-    colophon: Nodes
+    colophon: Nodes  # may be empty
     files: dict[str, bytes]
     warnings: tuple[str, ...]
+    own_title: str = ""  # the player's, which goes above `title`
+    dedication: Nodes = ()
+    only_mine: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.own_title or self.title

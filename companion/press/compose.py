@@ -1,28 +1,35 @@
 """From a manuscript to the model of the book: what goes where, and what is left out."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from companion.base.prose import public
-from companion.glyph import seal, svg
-from companion.glyph.joins import JOINS
-from companion.glyph.sigils import FINIALS, SIGILS
-from companion.press import colophon
-from companion.press.book_model import BookModel, Chapter, Fact, Plate, PrintedEntry, Section
+from companion.base.prose.inline import MUSE
+from companion.glyph import seal
+from companion.press import colophon, margin_notes
+from companion.press.book_model import BookModel, Chapter, Fact, PrintedEntry, Section
 from companion.press.language import journal_language
-from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry
+from companion.press.lore_index import LoreIndex
+from companion.press.manuscript import (
+    CLOSING,
+    ExportOptions,
+    Manuscript,
+    ManuscriptEntry,
+    numbered_nights,
+)
 from companion.press.privacy_filter import PrivacyFilter, Secrets
 from companion.press.prose_tree import Node, Nodes
+from companion.press.spell_pages import SpellPages, spell_id
 from companion.press.typography import day, ordinal, span
 from companion.rules import cards
-from companion.rules.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell
+from companion.rules.spell import Spell
 
-_CLOSING = ("ending", "farewell", "first-words")
 _TITLED = ("farewell", "first-words")  # whose headings are part of the story
 _INTERLUDES = ("brunch", "duel")
 _UNLABELLED = ("naming", "ending", "wizard")
+_Place = tuple[str, str]  # a section's id, and what the index calls it
 
 
 def compose(
@@ -36,51 +43,60 @@ class _Composer:
     def __init__(
         self, manuscript: Manuscript, options: ExportOptions, curl: bool, discs: bool
     ) -> None:
-        self.script, self.options, self.discs = manuscript, options, discs
+        if options.only_mine:
+            options = replace(options, prompts=False, mechanics=False)
+        self.script, self.options, self.curl, self.discs = manuscript, options, curl, discs
         self.language = options.language or journal_language(e.prose for e in manuscript.entries)
         self.hand = PrivacyFilter(
             manuscript.folder, curl, self.language, bool(options.language), manuscript.notes
         )
         self.secrets = Secrets([text for e in manuscript.entries for text in (*e.earlier, e.prose)])
         self.line = self.hand.line
-        self.spells = {spell.number: spell for spell in manuscript.spells}
-        self.told = [e for e in manuscript.entries if not e.undone and not e.loose]
+        self.pages = SpellPages(self.hand, discs=discs, bare=options.only_mine)
+        self.index = LoreIndex(manuscript.lore)
+        self.entries = [entry for entry in manuscript.entries if options.covers(entry.night)]
+        self.told = [e for e in self.entries if not e.undone and not e.loose]
+        ended = {entry.spell for entry in self.told if entry.kind in ("naming", "failure")}
+        self.spells = {s.number: s for s in manuscript.spells if options.whole or s.number in ended}
+        self.acts = () if options.only_mine else manuscript.acts
 
     def book(self) -> BookModel:
-        script, line = self.script, self.line
-        chapters = self._spell_chapters()
-        if not self.options.spells_only:
-            chapters = [
-                self._wizard(),
-                self._journal(),
-                *chapters,
-                self._ending(),
-                self._appendix(),
-            ]
-        chapters = [chapter for chapter in chapters if chapter.sections]
+        script, options, line = self.script, self.options, self.line
+        ours = not options.only_mine
+        if options.spells_only:
+            chapters = self._spell_chapters()
+        else:
+            story = [self._wizard(), *self._journal(), self._ending()]
+            index = self.index.chapter(self.hand, whole=options.whole, kinds=ours)
+            chapters = [*story, *self._spell_chapters(), index, self._appendix()]
         name = line(script.wizard) or "a Nameless Wizard"
-        values = {suit: line(value) for suit, value in script.values.items()}
+        values = {suit: line(value) * ours for suit, value in script.values.items()}
         nights = sorted({entry.night for entry in self.told})
-        sources = sorted({line(spell.book) for spell in script.spells if spell.book})
-        record = line(script.record) if self.options.mechanics else ""
+        sources = sorted({line(spell.book) for spell in self.spells.values() if spell.book})
+        record = line(script.record) if options.mechanics and not options.until else ""
+        finished = bool(script.ending) and (options.whole or self._closing() != [])
         return BookModel(
             id=script.id,
-            title=f"The {'Spells' if self.options.spells_only else 'Grimoire'} of {name}",
+            title=f"The {'Spells' if options.spells_only else 'Grimoire'} of {name}",
             wizard=name,
-            goal=line(script.goal),
-            reputation=line(script.reputation),
+            goal=line(script.goal) if ours or script.own_goal else "",
+            reputation=line(script.reputation) * ours,
             dates=span(nights[0], nights[-1]) if nights else "",
             language=self.language,
             seal=self.hand.keep("seal", seal.draw(name, values, paper=self.discs).encode(), "svg"),
-            chapters=tuple(chapters),
-            colophon=colophon.write(name, nights, sources, record, finished=bool(script.ending)),
+            chapters=tuple(chapter for chapter in chapters if chapter.sections),
+            colophon=colophon.write(name, nights, sources, record, finished=finished) * ours,
             files=self.hand.files,
             warnings=(*script.warnings, *self.hand.warnings),
+            own_title=line(options.title),
+            dedication=self.hand.prose(options.dedication, None),
+            only_mine=options.only_mine,
         )
 
     def _passage(self, entry: ManuscriptEntry) -> PrintedEntry:
-        prose = self.hand.prose(entry.prose, entry.page)
-        heading, mechanics = self.line(entry.heading), self.options.mechanics
+        mine, mechanics = self.options.only_mine, self.options.mechanics
+        prose = self.hand.prose(re.sub(MUSE, "", entry.prose) if mine else entry.prose, entry.page)
+        heading = self.line(entry.heading) if entry.retitled or not mine else ""
         scene: Sequence[str] = ()
         always_titled = entry.retitled
         if entry.kind in _INTERLUDES and entry.prompt:
@@ -93,33 +109,56 @@ class _Composer:
         passage = PrintedEntry(
             title=heading if always_titled or (titled and (prose or asked)) else "",
             label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
-            scene=tuple(filter(None, map(self.line, scene))),
+            scene=() if mine else tuple(filter(None, map(self.line, scene))),
             prompt=self.line(self.secrets.hidden_in(entry.prompt)) if asked else "",
-            notes=tuple(filter(None, map(self.line, entry.notes))) if mechanics else (),
+            notes=self._notes(entry) if mechanics else (),
             prose=prose,
             waiting=asked and not prose,
         )
         spell = self.spells.get(entry.spell)
         if entry.kind == "naming" and spell and spell.fate == "complete" and not entry.undone:
-            name = self._name(spell)
-            return replace(passage, title=name, spell=_id(spell), glyph=self._glyph(spell))
+            name, glyph = self.pages.name(spell), self.pages.glyph(spell)
+            return replace(passage, title=name, spell=spell_id(spell), glyph=glyph)
         if entry.glyph and mechanics:
-            return replace(passage, glyph=self._glyph(entry.glyph, small=True))
+            return replace(passage, glyph=self.pages.glyph(entry.glyph, small=True))
         return passage
 
+    def _notes(self, entry: ManuscriptEntry) -> tuple[str, ...]:
+        """Markdown has no margin, and keeps them whole."""
+        openings = [f"{_act_title(act)}: {name}." for act, name in enumerate(self.acts, 1)]
+        notes = [note for note in entry.notes if note not in openings]
+        short = margin_notes.shortened(notes) if self.curl else notes
+        return tuple(filter(None, map(self.line, short)))
+
     def _passages(
-        self, entries: Sequence[ManuscriptEntry], *, initial: bool = True
+        self, entries: Sequence[ManuscriptEntry], place: _Place | None = None, initial: bool = True
     ) -> tuple[PrintedEntry, ...]:
+        """Those that have a `place` are in the index."""
         passages = []
-        for passage in map(self._passage, entries):
+        for entry in entries:
+            passage = self._passage(entry)
             if passage.prose and initial:
                 passage, initial = replace(passage, opens=_takes_initial(passage.prose)), False
+            if place:
+                prose = self.index.marked(passage.prose, entry.prose, place)
+                passage = replace(passage, prose=prose)
             if passage.written or passage.notes or passage.spell:
                 passages.append(passage)
         return tuple(passages)
 
     def _wizard(self) -> Chapter:
         script, line = self.script, self.line
+        opening = [entry for entry in self.told if entry.kind == "wizard"]
+        if self.options.only_mine:
+            given = (*cards.SUIT_SIGNS.values(), script.wizard)
+            opening = [
+                replace(e, notes=tuple(note for note in e.notes if not note.startswith(given)))
+                for e in opening
+            ]
+        added = self._passages(list(map(_all_prose, opening)), ("preface", "The Wizard"))
+        preface = Section("preface", passages=added)
+        if self.options.only_mine:
+            return Chapter("wizard", "The Wizard", "", _filled((preface,)))
         values = [Fact(line(script.values[s]), (), cards.SUIT_SIGNS[s]) for s in cards.SUITS]
         cast = [
             Fact(
@@ -129,51 +168,56 @@ class _Composer:
             )
             for member in script.cast
         ]
-        added = [_all_prose(e) for e in self.told if e.kind == "wizard"]
         sections = (
             Section("values", "The Values", facts=tuple(values)),
             Section("cast", "The Cast", facts=tuple(cast)),
-            Section("preface", passages=self._passages(added)),
+            preface,
         )
         subtitle = ", ".join(filter(None, (line(script.wizard), line(script.pronouns))))
         return Chapter("wizard", "The Wizard", subtitle, _filled(sections))
 
-    def _journal(self) -> Chapter:
-        def shown(entry: ManuscriptEntry) -> ManuscriptEntry:
-            """A spell's effect is set beside its glyph; the journal keeps only the notes."""
-            moved = entry.kind == "spell" and entry.spell in self.spells
-            return replace(entry, prose="", prompt="", waiting=False) if moved else entry
-
-        entries = [shown(e) for e in self.told if e.kind not in ("wizard", *_CLOSING)]
-        sections: list[Section] = []
-        for night, of_night in groupby(entries, _night):
-            if passages := self._passages(list(of_night)):
-                number = len(sections) + 1
-                title = f"The {ordinal(number)} Night"
-                sections.append(Section(f"night-{number}", title, day(night), passages))
-        return Chapter("journal", "The Journal", "", tuple(sections))
+    def _journal(self) -> list[Chapter]:
+        """A chapter for each act. A night in which an act begins is in both."""
+        numbers = numbered_nights(self.script.entries)
+        story = [e for e in self.told if e.kind not in ("wizard", *CLOSING) and e.night in numbers]
+        known = (min(max(entry.act, 1), len(self.acts)) for entry in story)
+        dated = list(zip(accumulate(known, max), story, strict=True))
+        acts: dict[int, list[Section]] = {}
+        begun: list[int] = []
+        for (act, night), run in groupby(dated, lambda each: (each[0], each[1].night)):
+            number = numbers[night]
+            id = f"night-{number}" + f"-{begun.count(number) + 1}" * (number in begun)
+            title, subtitle = f"The {ordinal(number)} Night", day(night)
+            if self.options.only_mine:
+                title, subtitle = subtitle.partition(", ")[2], ""
+            if passages := self._passages([entry for _, entry in run], (id, title)):
+                title += ", continued" * (number in begun and not self.options.only_mine)
+                acts.setdefault(act, []).append(Section(id, title, subtitle, passages, night=night))
+                begun.append(number)
+        return [
+            Chapter(f"act-{act}", _act_title(act), self.line(self.acts[act - 1]), tuple(sections))
+            if act
+            else Chapter("journal", "The Journal", "", tuple(sections))
+            for act, sections in acts.items()
+        ]
 
     def _spell_chapters(self) -> list[Chapter]:
         def sections(spells: Iterable[Spell], fate: str) -> tuple[Section, ...]:
             return tuple(self._spell(spell) for spell in spells if spell.fate == fate)
 
-        spells = self.script.spells
+        spells = list(self.spells.values())
+        finished = Chapter("spells", "The Spells", "", sections(spells, "complete"))
+        if self.options.only_mine:
+            return [finished]
         # A face with nothing on it yet is only named, unless there is no other spell to show.
         begun = [s for s in spells if s.cards or s.scars or s.fate != "open"] or spells
         bare = cards.signs(tuple(spell.face for spell in spells if spell not in begun))
+        unbegun = bare and f"Not begun: {bare}"
         return [
-            Chapter("spells", "The Spells", "", sections(spells, "complete")),
-            Chapter(
-                "unfinished",
-                "Unfinished Spells",
-                bare and f"Not begun: {bare}",
-                sections(begun, "open"),
-            ),
+            finished,
+            Chapter("unfinished", "Unfinished Spells", unbegun, sections(begun, "open")),
             Chapter("failed", "Failed Spells", "", sections(spells, "failed")),
         ]
-
-    def _name(self, spell: Spell) -> str:
-        return self.line(spell.name) or f"The {cards.name(spell.face)}"
 
     def _spell(self, spell: Spell) -> Section:
         kinds = ("spell", "naming", "failure") if self.options.spells_only else ("spell",)
@@ -182,63 +226,25 @@ class _Composer:
             for e in self.told
             if e.spell == spell.number and e.kind in kinds
         ]
-        if spell.fate == "complete":
-            subtitle = f"{cards.name(spell.face)}, through the lens of {self.line(spell.lens)}"
-        else:
-            verb = "Broken at" if spell.fate == "failed" else "Standing at"
-            subtitle = f"{verb} {spell.total} of {spell.target}"
-        held = tuple(map(cards.sign, (spell.face, *spell.cards)))
-        plate = Plate(self._glyph(spell), held, self.line(" ".join(spell.kept)))
-        facts = self._facts(spell)
-        return Section(
-            _id(spell), self._name(spell), subtitle, self._passages(entries), facts, plate
-        )
+        return self.pages.section(spell, self._passages(entries))
 
-    def _facts(self, spell: Spell) -> tuple[Fact, ...]:
-        facts = []
-        if spell.words:
-            book = Node("em", (self.line(spell.book),))
-            source = (book, f", page {spell.page}") if spell.book else ("A book from the shelf",)
-            facts += [Fact("Words", self._words(spell)), Fact("From", source)]
-        if parts := _parts(spell):
-            facts.append(Fact("Glyph", (self.line("; ".join(parts)),)))
-        if spell.scars:
-            facts.append(Fact("Scars", (cards.signs(spell.scars),)))
-        return tuple(facts)
-
-    def _words(self, spell: Spell) -> Nodes:
-        def folded(word: str) -> str:
-            return word.casefold().replace("’", "'")
-
-        left = [folded(word) for word in spell.kept or spell.words]
-        nodes: list[Node | str] = []
-        for word in spell.words:
-            kept = folded(word) in left
-            nodes += [" ", self.line(word) if kept else Node("strike", (self.line(word),))]
-            if kept:
-                left.remove(folded(word))
-        return tuple(nodes[1:])
-
-    def _glyph(self, spell: Spell, *, small: bool = False) -> str:
-        if small:
-            spell = replace(spell, name="", words=(), kept=(), picture="")
-        wanted = spell.centre == PICTURE and spell.picture
-        picture = self.hand.picture(spell.picture, None) if wanted else None
-        return self.hand.keep("glyph", svg.draw(spell, picture, paper=self.discs).encode(), "svg")
+    def _closing(self) -> list[ManuscriptEntry]:
+        return [entry for entry in self.told if entry.kind in CLOSING]
 
     def _ending(self) -> Chapter:
-        entries = [e for e in self.told if e.kind in _CLOSING]
-        sections = (Section("last", passages=self._passages(entries)),)
-        return Chapter("ending", "The Ending", self.line(self.script.ending), _filled(sections))
+        last = Section("last", passages=self._passages(self._closing(), ("last", "The Ending")))
+        subtitle = "" if self.options.only_mine else self.line(self.script.ending)
+        return Chapter("ending", "The Ending", subtitle, _filled((last,)))
 
     def _appendix(self) -> Chapter:
         def section(id: str, title: str, subtitle: str, entries: list[ManuscriptEntry]) -> Section:
             bare = [replace(e, notes=(), glyph=None, waiting=False) for e in entries]
+            subtitle *= not self.options.only_mine
             return Section(id, title, subtitle, self._passages(bare, initial=False))
 
-        undone = [e for e in self.script.entries if e.undone and public(e.prose).strip()]
-        loose = [_all_prose(e) for e in self.script.entries if e.loose and not e.undone]
-        earlier = [replace(e, prose=text) for e in self.script.entries for text in _earlier(e)]
+        undone = [e for e in self.entries if e.undone and public(e.prose).strip()]
+        loose = [_all_prose(e) for e in self.entries if e.loose and not e.undone]
+        earlier = [replace(e, prose=text) for e in self.entries for text in _earlier(e)]
         sections = (
             section("undone", "Roads Not Taken", "Written for moves that were undone", undone),
             section("earlier", "Earlier Wordings", "Since put another way", earlier),
@@ -255,18 +261,14 @@ def _earlier(entry: ManuscriptEntry) -> list[str]:
     return [text for text in shown[:-1] if public(text).strip()]
 
 
-def _night(entry: ManuscriptEntry) -> date:
-    return entry.night
+def _act_title(act: int) -> str:
+    return f"Act {'I' * act}"
 
 
 def _all_prose(entry: ManuscriptEntry) -> ManuscriptEntry:
     """An entry in which what looks like a prompt or a note is the player's own text."""
     prose = "\n\n".join((entry.prompt, *entry.notes, entry.prose))
     return replace(entry, prompt="", notes=(), prose=prose)
-
-
-def _id(spell: Spell) -> str:
-    return f"spell-{spell.number}"
 
 
 def _filled(sections: Sequence[Section]) -> tuple[Section, ...]:
@@ -278,17 +280,3 @@ def _takes_initial(prose: Nodes) -> bool:
     if isinstance(first, str) or first.kind != "p" or first.arg or not first.children:
         return False
     return isinstance(first.children[0], str) and first.children[0][0].isupper()
-
-
-def _parts(spell: Spell) -> list[str]:
-    """A glyph in words, which is also where an ornament of the player's own is described."""
-    parts = []
-    if spell.cards:
-        first = spell.cards[0]
-        parts.append(f"{SIGILS[cards.rank(first) - 1].name}, with {FINIALS[cards.suit(first)][0]}")
-    if len(spell.cards) > 1:
-        parts.append(f"joined by t{JOINS[cards.rank(spell.cards[1]) - 1].name[1:]}")
-    parts += [o.description or ORNAMENTS.get(o.kind, o.kind).lower() for o in spell.ornaments]
-    if spell.centre in EMBLEMS:
-        parts.append(f"{EMBLEMS[spell.centre].lower()} at the centre")
-    return parts

@@ -33,15 +33,16 @@ class _Leaf:
 
 
 def _leaves(book: BookModel) -> list[_Leaf]:
-    leaves = [_Leaf("title", book.title), _Leaf("contents", "Contents")]
+    leaves = [_Leaf("title", book.name), _Leaf("contents", "Contents")]
+    leaves[1:1] = [_Leaf("dedication", "Dedication")] if book.dedication else []
     for chapter in book.chapters:
-        if chapter.id not in ("journal", "spells"):
+        if chapter.kind not in ("journal", "spells"):
             leaves.append(_Leaf(chapter.id, chapter.title, chapter))
             continue
         for i, section in enumerate(chapter.sections):
             part = replace(chapter, sections=(section,))
             leaves.append(_Leaf(section.id, section.title, part, opens=not i))
-    return [*leaves, _Leaf("colophon", "Colophon")]
+    return [*leaves, _Leaf("colophon", "Colophon")] if book.colophon else leaves
 
 
 def _glyph_widths(book: BookModel) -> dict[str, int]:
@@ -76,7 +77,7 @@ def render(book: BookModel) -> bytes:
     def fill(template: str, **facts: object) -> bytes:
         facts |= {
             "source": lambda name: names.get(name, name),
-            "to": lambda id: f"{homes[id]}.xhtml#{id}",
+            "to": lambda id: f"{homes[id]}.xhtml#{id}" if id else "title.xhtml",
         }
         return html_book.templates().get_template(template).render(book=book, **facts).encode()
 
@@ -98,7 +99,7 @@ def render(book: BookModel) -> bytes:
         "package.opf",
         leaves=leaves,
         files={name: _MEDIA[name.rpartition(".")[2]] for name in files},
-        id=uuid.uuid5(uuid.NAMESPACE_OID, f"grimoire {book.id} {book.title}"),
+        id=uuid.uuid5(uuid.NAMESPACE_OID, f"grimoire {book.id} {book.name}"),
         now=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
     )
     out = io.BytesIO()

@@ -1,13 +1,17 @@
 """What the press is handed: a game's facts and its entries, as plain data."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
 from companion.rules.spell import Spell
 
-PAPERS = ("a5", "a4", "letter")
+PAPERS = ("a5", "a4", "letter", "6x9")
+BINDINGS = ("", "print", "booklet")
+STOCKS = ("white", "cream", "colour")
+CLOSING = ("ending", "farewell", "first-words")  # the kinds of entry that make the ending
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,20 @@ class ManuscriptEntry:
     waiting: bool = False
     loose: bool = False
     earlier: tuple[str, ...] = ()  # wordings that `prose` has replaced
+    act: int = 0  # in a located game
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class ManuscriptLore:
+    """A person, a place or a thing that the player has written of."""
+
+    name: str
+    kind: str
+    sentence: str  # their first about it
+    pattern: re.Pattern[str]  # finds its names in prose
+    clues: tuple[str, ...]  # in lower case; prose that has none of them need not be searched
+    lost: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +72,9 @@ class Manuscript:
     entries: tuple[ManuscriptEntry, ...] = ()
     warnings: tuple[str, ...] = ()  # of what it lacks
     notes: Mapping[str, str] = field(default_factory=dict)  # those embedded, by their targets
+    acts: tuple[str, ...] = ()  # their names
+    lore: tuple[ManuscriptLore, ...] = ()
+    own_goal: bool = False  # the player wrote it
 
 
 @dataclass(frozen=True)
@@ -63,3 +84,26 @@ class ExportOptions:
     mechanics: bool = True
     paper: str = "a5"
     language: str = ""  # such as `de` or `pt-BR`; found from the prose if empty
+    only_mine: bool = False
+    title: str = ""
+    dedication: str = ""  # Markdown
+    since: date | None = None
+    until: date | None = None
+    binding: str = ""  # of a PDF: `print` on demand, or a `booklet` to fold and sew
+    stock: str = "white"  # the paper that it is printed on, which makes the spine thicker
+
+    @property
+    def whole(self) -> bool:
+        return not (self.since or self.until)
+
+    def covers(self, night: date) -> bool:
+        return (self.since or date.min) <= night <= (self.until or date.max)
+
+
+def numbered_nights(entries: Iterable[ManuscriptEntry]) -> dict[date, int]:
+    """The nights of the story, each with the number that it has in any book of this game."""
+    told = (e for e in entries if not (e.undone or e.loose or e.kind in ("wizard", *CLOSING)))
+    nights = (
+        e.night for e in told if e.prose.strip() or e.notes or e.waiting or e.kind == "naming"
+    )
+    return {night: number for number, night in enumerate(dict.fromkeys(nights), 1)}

@@ -22,20 +22,20 @@ _ALIGNMENTS = {"": "---", "left": ":--", "center": ":-:", "right": "--:"}
 
 def render(book: BookModel, folder: str) -> bytes:
     """`folder` is the name of the folder beside it that holds the book's files."""
-    return ("\n\n".join(filter(None, _Writer(folder).book(book))) + "\n").encode()
+    return ("\n\n".join(filter(None, MarkdownWriter(folder).book(book))) + "\n").encode()
 
 
 def prose(nodes: Nodes, folder: str = "") -> str:
-    return _Writer(folder).blocks(nodes)
+    return MarkdownWriter(folder).blocks(nodes)
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     text = re.sub(r"&(?=#?\w+;)", "&amp;", _SPECIAL.sub(r"\\\g<0>", text))
     return re.sub(r"<(?! )", "&lt;", text)
 
 
 def _line(text: str) -> str:
-    return _OPENS_BLOCK.sub(r"\1\\", _text(text))
+    return _OPENS_BLOCK.sub(r"\1\\", escaped(text))
 
 
 def _heading(level: int, text: str) -> str:
@@ -54,8 +54,8 @@ def _fence(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-class _Writer:
-    def __init__(self, folder: str) -> None:
+class MarkdownWriter:
+    def __init__(self, folder: str = "") -> None:
         self.folder = quote(folder)
         self._labels: dict[str, str] = {}  # this entry's footnotes, and what the book calls them
         self._taken: Counter[str] = Counter()
@@ -63,26 +63,31 @@ class _Writer:
 
     def book(self, book: BookModel) -> Iterator[str]:
         yield _FRONT_MATTER
-        yield _heading(1, _text(book.title))
-        yield self.picture(book.seal, "The wizard's seal")
-        yield book.goal and f"**The goal:** {_text(book.goal)}"
-        yield book.reputation and f"**By reputation:** {_text(book.reputation)}"
-        yield book.dates
+        yield from self.title_page(book)
         for chapter in book.chapters:
             yield _heading(2, chapter.title)
-            yield chapter.subtitle and f"*{_text(chapter.subtitle)}*"
+            yield chapter.subtitle and f"*{escaped(chapter.subtitle)}*"
             for section in chapter.sections:
                 yield from self.section(section)
-        yield _heading(2, "Colophon")
+        yield _heading(2, "Colophon") if book.colophon else ""
         yield self.blocks(book.colophon)
 
+    def title_page(self, book: BookModel) -> Iterator[str]:
+        yield _heading(1, escaped(book.name))
+        yield book.own_title and f"*{escaped(book.title)}*"
+        yield self.picture(book.seal, "The wizard's seal")
+        yield book.goal and "**The goal:** " * (not book.only_mine) + _line(book.goal)
+        yield book.reputation and f"**By reputation:** {escaped(book.reputation)}"
+        yield book.dates
+        yield self.blocks(book.dedication)
+
     def section(self, section: Section) -> Iterator[str]:
-        yield _heading(3, _text(section.title))
-        yield section.subtitle and f"*{_text(section.subtitle)}*"
+        yield _heading(3, escaped(section.title))
+        yield section.subtitle and f"*{escaped(section.subtitle)}*"
         if plate := section.plate:
             yield self.picture(plate.glyph, "The glyph")
             yield " ".join(plate.cards)
-            yield plate.incantation and f"> *{_text(plate.incantation)}*"
+            yield plate.incantation and f"> *{escaped(plate.incantation)}*"
         for passage in section.passages:
             yield from self.passage(passage)
         if section.facts and section.passages:
@@ -93,17 +98,19 @@ class _Writer:
         parts = (
             "-",
             fact.suit,
-            f"**{_text(fact.name)}**",
+            f"**{escaped(fact.name)}**",
+            fact.remark and f"*{fact.remark}*",
             fact.text and "·",
             self.inline(fact.text),
+            fact.places and f"({', '.join(dict.fromkeys(title for _, title in fact.places))})",
         )
         return " ".join(part for part in parts if isinstance(part, str) and part)
 
     def passage(self, passage: PrintedEntry) -> Iterator[str]:
-        yield _heading(4, _text(passage.title or passage.label))
+        yield _heading(4, escaped(passage.title or passage.label))
         quoted = [
             *map(_line, (*passage.scene, passage.prompt)),
-            *(f"*{_text(note)}*" for note in passage.notes),
+            *(f"*{escaped(note)}*" for note in passage.notes),
         ]
         quoted += ["*Unanswered.*"] * passage.waiting
         yield "\n>\n".join(f"> {part}" for part in quoted if part)
@@ -128,7 +135,7 @@ class _Writer:
         return gap + self.blocks(prose)
 
     def picture(self, name: str, caption: str) -> str:
-        return f"![{_text(caption)}]({self.folder}/{name})"
+        return f"![{escaped(caption)}]({self.folder}/{name})"
 
     def blocks(self, nodes: Nodes) -> str:
         # Two lists in a row would become one, but for their different markers or a gap.
@@ -172,7 +179,11 @@ class _Writer:
         return _OPENS_BLOCK.sub(lambda m: m[0] + "\\" * (not _WRAPPED.match(text, m.end())), text)
 
     def inline(self, nodes: Nodes) -> str:
-        return "".join(_text(node) if isinstance(node, str) else self.span(node) for node in nodes)
+        shown = (n for n in nodes if isinstance(n, str) or n.kind != "mention")
+        return "".join(
+            escaped("".join(map(str, run))) if is_text else "".join(map(self.span, run))  # type: ignore[arg-type]
+            for is_text, run in groupby(shown, lambda node: isinstance(node, str))
+        )
 
     def span(self, node: Node) -> str:
         inner = self.inline(node.children)
@@ -181,8 +192,6 @@ class _Writer:
                 return "  \n"
             case "indent":
                 return "&ensp;" * int(node.arg)
-            case "mention":
-                return ""
             case "note_mark":
                 return f"[^{self._labels.get(node.arg, node.arg)}]"
             case "aside":
@@ -196,7 +205,7 @@ class _Writer:
                 return self.picture(node.arg, plain(node.children))
             case "wiki" | "embed":
                 label = plain(node.children)
-                if _text(node.arg + label + " ") != node.arg + label + " ":
+                if escaped(node.arg + label + " ") != node.arg + label + " ":
                     return inner
                 return f"[[{node.arg}]]" if label == node.arg else f"[[{node.arg}|{label}]]"
         return f"{_WRAPS[node.kind]}{inner}{_WRAPS[node.kind]}"

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 import typst
@@ -37,7 +38,8 @@ class TypstProject:
             compiler = typst.Compiler(
                 self.root / template, self.root, self.type, False, self.inputs
             )
-            done = compiler.compile(format="png" if ppi else "pdf", ppi=ppi)
+            tagged = "print" not in self.inputs
+            done = compiler.compile(format="png" if ppi else "pdf", ppi=ppi, pdf_tags=tagged)
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # a panic in Typst is no Exception
@@ -57,14 +59,16 @@ def render(book: BookModel, paper: str) -> tuple[bytes, tuple[str, ...]]:
 
 def cover(book: BookModel) -> bytes:
     """The title page as a PNG."""
-    bare = replace(book, chapters=(), colophon=(), files={book.seal: book.files[book.seal]})
+    bare = replace(
+        book, chapters=(), colophon=(), dedication=(), files={book.seal: book.files[book.seal]}
+    )
     with forme(bare, "a5") as locked:
         return locked.pull("cover.typ", ppi=200)
 
 
 @contextmanager
 def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
-    data = json.dumps(replace(book, files={}, warnings=()), default=vars, ensure_ascii=False)
+    data = json.dumps(replace(book, files={}, warnings=()), default=_as_json, ensure_ascii=False)
     # Windows cannot delete a font that Typst still has open.
     with tempfile.TemporaryDirectory(prefix="grimoire-", ignore_cleanup_errors=True) as name:
         root = Path(name)
@@ -89,6 +93,10 @@ def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
         inputs = {"book": data, "paper": paper, "fonts": json.dumps(chosen.families)}
         warnings = (*_report([*chosen.unjoined, *missing]), *_unshaped(chosen.unshaped, data))
         yield TypstProject(root, inputs, type, warnings)
+
+
+def _as_json(part: object) -> object:
+    return str(part) if isinstance(part, date) else vars(part)
 
 
 def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:

@@ -65,6 +65,12 @@ class PrivacyFilter:
         nodes = self._set(with_notes(nodes, self._notes), page, linked=False)
         return typeset(nodes, self._language, settled=self._settled) if self._curl else nodes
 
+    def sentence(self, text: str) -> Nodes:
+        """Plain words of the player's: a paragraph if they are to be typeset, and else a text."""
+        if not (text := one_line(public(text))) or not self._curl:
+            return (text,) if text else ()
+        return typeset((Node("p", (text,)),), self._language, settled=self._settled)
+
     def keep(self, stem: str, data: bytes, kind: str) -> str:
         name = file_name(stem, data, kind)
         self.files[name] = data

@@ -54,6 +54,7 @@ COMMANDS = {
     ),
     "replace-export": "Replace it with --force, or name another with -o.",
     "export-elsewhere": "Close any program that has it open, or name another place with -o.",
+    "export-volumes": "Make it two volumes, with --until and --since.",
     "export-html": "Nothing is lost; `--format html` makes a book that also prints.",
     "name-export": "Name another with -o.",
     "name-export-file": "Name a file with -o.",

@@ -1,14 +1,9 @@
-// The pages of the book. See book.py for the data, and style.typ for the prose.
+// The pages of the book. See book_model.py for the data, and style.typ for the prose.
 
 #import "style.typ": *
 
 #let is-recto() = calc.odd(here().page())
 #let bare-page() = [#metadata(none)<bare>]
-
-#let shortened(words) = {
-  let letters = words.clusters()
-  if letters.len() > 46 { letters.slice(0, 44).join() + "…" } else { words }
-}
 
 // The head is set from the foot, where the page's own last night or spell is known.
 #let furniture = context {
@@ -18,15 +13,17 @@
   let at = head.location().position()
   let tops-page = head.value.shown and at.page == here().page() and at.y < sheet.top + 2 * lead
   if bare.location().page() != here().page() and not tops-page {
-    let words = shortened(if is-recto() { head.value.words } else { book.title })
+    let words = shortened(if is-recto() { head.value.words } else { book-name })
     let up = page.height - sheet.bottom - sheet.top + 27 * u
     place(top + center, dy: -up, caps(size: 9, fill: faint, track: 0.14em, words))
   }
 }
 #let running-head(words, shown: true) = [#metadata((words: words, shown: shown))<head>]
 
-#set document(title: book.title, author: book.wizard, date: none)
-#set page(paper: sheet.paper, margin: wide, footer: furniture, footer-descent: 0pt)
+#set document(date: none)
+#set document(title: book-name, author: book.wizard) if not printing
+#set heading(bookmarked: false) if printing
+#set page(width: sheet.width, height: sheet.height, margin: wide, footer: furniture, footer-descent: 0pt)
 #show: basics
 #show heading: set text(size: 11 * u, weight: "regular")
 #show heading: it => block(width: 100%, sticky: true, it.body)
@@ -75,16 +72,14 @@
 }
 #let told(notes) = said(notes.join(" ", default: "").replace(regex("[+−]\\d+ "), sum => sum.text.trim() + "\u{a0}"))
 
-#let gloss(passage) = block(width: gloss-width, small({
+#let gloss(passage, sketched) = block(width: gloss-width, small({
   if passage.label != "" {
     let (turn, ..what) = passage.label.split(" · ").map(said)
     let line = caps.with(size: 8.2, track: 0.05em)
     par(line(fill: rubric, turn) + if what != () { linebreak() + line(what.join(" ")) })
   }
   if passage.notes != () { par(told(passage.notes)) }
-  if passage.glyph != "" and passage.spell == "" {
-    block(above: 5 * u, image(passage.glyph, width: 46 * u, alt: "The glyph so far"))
-  }
+  if sketched { block(above: 4 * u, image(passage.glyph, width: 38 * u, alt: "The glyph so far")) }
 }))
 
 // Notes that have no prose to stand beside, or that would leave a hole beneath it.
@@ -100,25 +95,20 @@
       told(passage.notes)
     })),
     if passage.glyph != "" and passage.spell == "" {
-      pad(left: 8 * u, image(passage.glyph, width: 46 * u, alt: "The glyph so far"))
+      pad(left: 8 * u, image(passage.glyph, width: 38 * u, alt: "The glyph so far"))
     },
   ),
 )
 
-// Whether the notes would end near the end of the prose, by a rough count of both in points.
-#let fits-margin(passage) = {
-  let notes = passage.notes.join(default: "").len() * 0.52 + if passage.glyph == "" { 20 } else { 70 }
-  let text = (passage.prompt, ..passage.scene).join().len() * 0.2 + json.encode(passage.prose, pretty: false).len() * 0.25
-  notes < calc.min(text + 100, 330)
-}
-
 #let announcement(passage) = block(width: 100%, above: lead * 1.2, below: lead * 1.1, breakable: false, {
   centred(link(label(passage.spell), {
-    block(image(passage.glyph, width: 96 * u, alt: passage.title))
+    block(drawing(passage.glyph, if printing { 124 } else { 84 } * u, passage.title))
     block(above: 8 * u, caps(size: 11.5, said(passage.title)))
-    block(above: 3 * u, context text(size: 8.6 * u, style: "italic", fill: faint, {
-      "is set down on page " + str(counter(page).at(label(passage.spell)).first())
-    }))
+    if not book.only_mine {
+      block(above: 3 * u, context text(size: 8.6 * u, style: "italic", fill: faint, {
+        "is set down on page " + str(counter(page).at(label(passage.spell)).first())
+      }))
+    }
   }))
   block(above: 4 * u, width: 100%, centred(small(size: 8, told(passage.notes))))
 })
@@ -142,33 +132,38 @@
       if passage.waiting { h(0.6em) + box(text(style: "normal", caps(size: 8, fill: rubric, "Unanswered"))) }
     })
   }
-  let unturned = if book.language.split("-").first() in right-to-left { "en" } else { book.language }
-  in-language(unturned, if passage.opens { opened(passage.prose) } else { prose(passage.prose) })
+  own-prose(passage.prose, opens: passage.opens)
 }
+
+// The second column has no width: it only keeps the next entry's notes clear of these.
+#let beside(body, note) = grid(columns: (100%, 0pt), body, context {
+  block(height: measure(note).height - lead / 2, breakable: false, context {
+    let measure = page.width - sheet.inside - sheet.outside
+    let dx = if is-recto() { gloss-gap } else { -measure - gloss-gap - gloss-width }
+    place(top + left, dx: dx, box(width: gloss-width, align(if is-recto() { left } else { right }, note)))
+  })
+})
 
 #let entry(passage) = {
   let titled = passage.title != "" and passage.spell == ""
   let written = titled or passage.prose != () or passage.prompt != "" or passage.scene != ()
-  let noted = passage.label != "" or passage.notes != ()
-  let fits = fits-margin(passage)
-  if passage.spell != "" {
-    announcement(passage)
-    noted = false
+  let noted = passage.spell == "" and (passage.label != "" or passage.notes != ())
+  let spaced = block.with(width: 100%, above: lead * if titled { 1.7 } else { 1.2 }, below: lead * 1.2)
+  let body = writing(passage)
+  if not (noted and written) {
+    if passage.spell != "" { announcement(passage) } else if noted { aside(passage) }
+    if written { spaced(body) }
+    return
   }
-  if noted and not (written and fits) { aside(passage) }
-  if not written { return }
-  let above = lead * if titled { 1.7 } else { 1.2 }
-  block(width: 100%, above: above, below: lead * 1.2, if fits and noted {
-    // The second column has no width: it only makes the entry as tall as its gloss.
-    grid(columns: (100%, 0pt), writing(passage), context {
-      let note = gloss(passage)
-      block(height: measure(note).height, breakable: false, context {
-        let measure = page.width - sheet.inside - sheet.outside
-        let dx = if is-recto() { gloss-gap } else { -measure - gloss-gap - gloss-width }
-        place(top + left, dx: dx, box(width: gloss-width, align(if is-recto() { left } else { right }, note)))
-      })
-    })
-  } else { writing(passage) })
+  // Notes that are taller than their entry would leave a hole. They lose their sketch, or go above.
+  context {
+    let long = json.encode(passage.prose, pretty: false).len() > 2500
+    let width = page.width - sheet.inside - sheet.outside
+    let room = if long { 220 * u } else { calc.min(measure(body, width: width).height + 1.6 * lead, 220 * u) }
+    let notes = (gloss(passage, passage.glyph != ""), gloss(passage, false))
+    let note = notes.find(each => measure(each).height <= room)
+    if note == none { aside(passage) + spaced(body) } else { spaced(beside(body, note)) }
+  }
 }
 
 #let facts(list) = if list != () {
@@ -201,10 +196,11 @@
         ..section.facts.map(fact => text(hyphenate: true, said(fact.name))),
       ))
     } else {
+      let crowded = section.facts.len() > 5
       for fact in section.facts {
-        block(width: 100%, below: lead, breakable: false, centred({
+        block(width: 100%, above: 0pt, below: lead * if crowded { 0.62 } else { 1 }, breakable: false, centred({
           block(below: 4 * u, fact.suit + h(0.4em, weak: true) + caps(size: 12, said(fact.name)))
-          balanced(text(size: 10.3 * u, prose(fact.text)))
+          balanced(text(size: if crowded { 9.3 } else { 10.3 } * u, prose(fact.text)))
         }))
       }
     }
@@ -231,7 +227,8 @@
   bare-page()
   centred({
     v(1fr)
-    pad(x: -7mm * sheet.scale, image(section.plate.glyph, width: 100%, alt: "The glyph of " + section.title))
+    let out = calc.min(7mm * sheet.scale, wide.inside - gutter)
+    pad(x: -out, drawing(section.plate.glyph, 100%, "The glyph of " + section.title))
     v(26 * u)
     hand(section.plate.cards)
     v(1fr)
@@ -248,7 +245,9 @@
   for passage in section.passages { entry(passage) }
   v(lead * 1.5)
   v(1fr)
-  block(width: 100%, breakable: false, stroke: (top: hair), inset: (top: 9 * u), facts(section.facts))
+  if section.facts != () {
+    block(width: 100%, breakable: false, stroke: (top: hair), inset: (top: 9 * u), facts(section.facts))
+  }
 }
 
 #let spells(chapter) = {
@@ -259,7 +258,7 @@
   for row in chapter.sections.chunks(across) {
     block(width: 100%, below: 8 * u, centred(row.map(section => {
       let width = if count > 9 { 29% } else { calc.min(60%, 92% / across) }
-      link(label(section.id), box(width: width, image(section.plate.glyph, width: 100%, alt: section.title)))
+      link(label(section.id), box(width: width, drawing(section.plate.glyph, 100%, section.title)))
     }).join(h(3%))))
   }
   v(1.6fr)
@@ -271,7 +270,7 @@
   for section in chapter.sections {
     block(above: lead * 1.5, breakable: false, grid(
       columns: (40%, 1fr), column-gutter: 14 * u, align: horizon,
-      image(section.plate.glyph, width: 100%, alt: "The glyph of " + section.title),
+      drawing(section.plate.glyph, 100%, "The glyph of " + section.title),
       {
         set par(justify: false, first-line-indent: 0pt)
         named(2, section.id, section.title, body => text(size: 13.5 * u, body))
@@ -282,6 +281,38 @@
       },
     ))
     for passage in section.passages { entry(passage) }
+  }
+}
+
+// The people, places and things
+
+// 4, 7–9, 12
+#let page-list(places) = {
+  let runs = ()
+  for at in places.dedup(key: at => at.page()) {
+    if runs != () and runs.last().last().page() + 1 == at.page() { runs.last().push(at) } else { runs.push((at,)) }
+  }
+  runs.map(run => link(run.first(), str(run.first().page()) + if run.len() > 1 { "–" + str(run.last().page()) })).join(", ")
+}
+
+#let lore(chapter) = {
+  opening(chapter.id, chapter.title, chapter.subtitle, sink: 14)
+  set par(justify: false, first-line-indent: 0pt)
+  context {
+    let places = (:)
+    for mention in query(<mention>) {
+      places.insert(mention.value, places.at(mention.value, default: ()) + (mention.location(),))
+    }
+    for fact in chapter.sections.first().facts {
+      block(width: 100%, below: lead * 0.85, breakable: false, {
+        caps(size: 11.5, fill: rubric, track: 0.06em, said(fact.name))
+        text(size: 9 * u, fill: faint, {
+          if fact.remark != "" { h(0.7em) + emph(fact.remark) }
+          h(0.9em) + "\u{200e}" + page-list(places.at(fact.mention, default: ()))
+        })
+        if fact.text != () { block(above: 5 * u, width: 100%, inset: (x: 1.2em), text(size: 10.3 * u, own-prose(fact.text))) }
+      })
+    }
   }
 }
 
@@ -302,30 +333,36 @@
   })
   pad(x: 16 * u, {
     for chapter in book.chapters {
-      row(chapter.id, caps(size: 11.5, fill: rubric, chapter.title), 10 * u)
-      if chapter.id in ("journal", "spells") {
+      let act = chapter.id.starts-with("act-")
+      row(chapter.id, caps(size: 11.5, fill: rubric, chapter.title + if act { ": " + chapter.subtitle }), 10 * u)
+      if act or chapter.id in ("journal", "spells") {
         set text(size: 10 * u)
         for section in chapter.sections {
-          let date = if chapter.id == "journal" { section.subtitle.split(" ").slice(1, 3).join(" ") }
+          let date = if section.plate == none and section.subtitle != "" { section.subtitle.split(" ").slice(1, 3).join(" ") }
           let words = said(section.title) + h(0.7em) + text(size: 9 * u, style: "italic", fill: faint, [#date])
           row(section.id, pad(left: 1.2em, words), 4.2 * u)
         }
       }
     }
-    row("colophon", caps(size: 11.5, fill: rubric, "Colophon"), 10 * u)
+    if book.colophon != () { row("colophon", caps(size: 11.5, fill: rubric, "Colophon"), 10 * u) }
   })
 }
 
 #title-page()
+#if book.dedication != () {
+  turn("odd")
+  page(footer: none, centred(v(1fr) + pad(x: 2em, emph(own-prose(book.dedication))) + v(2.4fr)))
+}
 #turn("odd")
 #contents()
-#for chapter in book.chapters {
-  if chapter.id in ("wizard", "unfinished", "failed", "appendix") { pagebreak(weak: true) } else { turn("odd") }
-  let setter = (wizard: wizard, spells: spells, unfinished: remnants, failed: remnants)
+#for (i, chapter) in book.chapters.enumerate() {
+  // The story begins on a right-hand page, and then runs on with no blank one.
+  let begins = chapter.id != "wizard" and (i == 0 or book.chapters.at(i - 1).id == "wizard")
+  if begins or chapter.id == "spells" { turn("odd") } else { pagebreak(weak: true) }
+  let setter = (wizard: wizard, spells: spells, unfinished: remnants, failed: remnants, lore: lore)
   setter.at(chapter.id, default: journal)(chapter)
 }
-#turn("even")
-#page(footer: none, centred({
+#let colophon() = page(footer: none, centred({
   v(1fr)
   named(1, "colophon", "Colophon", caps.with(size: 13, fill: rubric, track: 0.13em))
   v(lead * 0.6)
@@ -340,3 +377,8 @@
   fleuron(size: 16)
   v(1.3fr)
 }))
+#if book.colophon != () { turn("even") + colophon() }
+// A printer binds no fewer than so many pages, and few of them may be blank. These are ruled.
+#for _ in range(spare) {
+  page(footer: none, centred(fleuron()) + v(lead) + range(22).map(_ => v(1fr) + line(length: 100%, stroke: thinnest + luma(70%))).join())
+}

@@ -1,4 +1,4 @@
 #import "style.typ": *
-#set page(paper: sheet.paper)
+#set page(width: sheet.width, height: sheet.height)
 #show: basics
 #title-page(fill: rgb("#f8f2e4"))

@@ -1,16 +1,28 @@
 // The measures, the inks and the player's prose. Every string of the book is data: none is evaluated.
 
 #let book = json(bytes(sys.inputs.book))
+#let book-name = if book.own_title == "" { book.title } else { book.own_title }
 #let sheet = (
-  a5: (paper: "a5", scale: 1, inside: 19mm, outside: 35mm, top: 22mm, bottom: 25mm),
-  a4: (paper: "a4", scale: 1.2, inside: 30mm, outside: 56mm, top: 32mm, bottom: 38mm),
-  letter: (paper: "us-letter", scale: 1.2, inside: 32mm, outside: 59mm, top: 29mm, bottom: 34mm),
+  a5: (width: 148mm, height: 210mm, scale: 1, inside: 19mm, outside: 35mm, top: 22mm, bottom: 25mm),
+  a4: (width: 210mm, height: 297mm, scale: 1.2, inside: 30mm, outside: 56mm, top: 32mm, bottom: 38mm),
+  letter: (width: 8.5in, height: 11in, scale: 1.2, inside: 32mm, outside: 59mm, top: 29mm, bottom: 34mm),
+  "6x9": (width: 6in, height: 9in, scale: 1, inside: 20mm, outside: 36mm, top: 23mm, bottom: 27mm),
+  half-letter: (width: 5.5in, height: 8.5in, scale: 1, inside: 16mm, outside: 33mm, top: 22mm, bottom: 25mm),
 ).at(sys.inputs.paper)
+
+// For a print-on-demand service: see paperback.py. It allows no links, and no line under 0.75 pt.
+#let printing = "print" in sys.inputs
+#let (gutter, spare) = json(bytes(sys.inputs.at("print", default: "{\"gutter\": 0, \"spare\": 0}")))
+#let gutter = gutter * 1in
+#let thinnest = if printing { 0.76pt } else { 0.4pt }
+#let link = if printing { (to, body) => body } else { link }
+#let sheet = (..sheet, inside: calc.max(sheet.inside, gutter + 4mm))
+
 #let u = sheet.scale * 1pt
 #let lead = 14.4 * u
-#let (ink, rubric, faint) = (rgb("#211b17"), rgb("#9b2318"), rgb("#51473f"))
-#let hair = 0.4pt + faint
-#let firm = 0.6pt + ink
+#let (ink, rubric, faint) = (if printing { black } else { rgb("#211b17") }, rgb("#9b2318"), rgb("#51473f"))
+#let hair = thinnest + faint
+#let firm = calc.max(0.6pt, thinnest) + ink
 // Pages with no notes in their margin.
 #let wide = (
   inside: sheet.inside + 3mm,
@@ -32,6 +44,25 @@
   set par(justify: false, first-line-indent: 0pt)
   set text(hyphenate: false)
   align(center, body)
+}
+
+#let shortened(words) = {
+  let letters = words.clusters()
+  if letters.len() > 46 { letters.slice(0, 44).join() + "…" } else { words }
+}
+
+// A glyph or the seal. For a printer, each stroke that would be too thin at this size is widened.
+#let drawing(file, width, alt) = if not printing { image(file, width: width, alt: alt) } else {
+  layout(room => {
+    let across = if type(width) == ratio { room.width * width } else { width }
+    let svg = read(file)
+    let least = float(svg.match(regex("viewBox=\"\\S+ \\S+ (\\S+)")).captures.first()) * (thinnest / across)
+    let widened = svg.replace(regex("stroke-width=\"([\\d.]+)\"( transform)?"), found => {
+      let (own, nib) = found.captures // a nib is squashed to half its width
+      "stroke-width=\"" + str(calc.max(float(own), if nib == none { least } else { 2 * least })) + "\"" + nib
+    })
+    image(bytes(widened), width: across)
+  })
 }
 
 // Centred lines of about one length, so that no word is left alone on the last.
@@ -147,7 +178,9 @@
   else if kind == "mark" { highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, span(children)) }
   else if kind == "wiki" { smallcaps(text(tracking: 0.02em, span(children))) }
   else if kind == "link" { link(arg, underline(stroke: hair, offset: 0.17em, span(children))) }
-  else if kind == "code" { text(font: ("DejaVu Sans Mono", ..other-fonts), size: 0.76em, hyphenate: false, said(arg)) }
+  else if kind == "code" {
+    context text(font: ("DejaVu Sans Mono", ..other-fonts), size: calc.max(7pt, 0.76 * text.size), hyphenate: false, said(arg))
+  }
   else if kind == "image" {
     let shown = picture(arg, children.at(0, default: none))
     if spanned { box(width: 100%, inset: (y: lead / 2), shown) } else { shown }
@@ -216,38 +249,54 @@
   prose(nodes.slice(1))
 }
 
-#let title-page(fill: none) = page(
-  margin: 21mm * sheet.scale, header: none, footer: none, fill: fill,
-  background: pad(11mm * sheet.scale, rect(
-    width: 100%, height: 100%, stroke: 1.1pt + ink, inset: 3 * u,
-    rect(width: 100%, height: 100%, stroke: 0.4pt + rubric),
-  )),
-  centred({
-    let letters = book.wizard.clusters().len()
-    let size = if letters < 13 { 31 } else if letters < 36 { 23 } else { 14 }
-    v(1fr)
+#let own-prose(nodes, opens: false) = {
+  // A right-to-left block names its own language.
+  let language = if book.language.split("-").first() in right-to-left { "en" } else { book.language }
+  in-language(language, if opens { opened(nodes) } else { prose(nodes) })
+}
+
+#let framed(body, height: 100%) = rect(
+  width: 100%, height: height, stroke: 1.1pt + ink, inset: 3 * u,
+  rect(width: 100%, height: height, stroke: thinnest + rubric, inset: 0pt, body),
+)
+
+#let title-matter() = block(width: 100%, height: 100%, centred({
+  let large = if book.own_title == "" { book.wizard } else { book.own_title }
+  let letters = large.clusters().len()
+  let size = if letters < 13 { 31 } else if letters < 36 { 23 } else { 14 }
+  v(1fr)
+  if book.own_title == "" {
     caps(size: 15, track: 0.2em, book.title.slice(0, book.title.position(" of ") + 3))
     v(10 * u)
-    block(text(size: size * u, fill: rubric, tracking: 0.08em, number-type: "lining", upper(said(book.wizard))))
-    v(1.2fr)
-    image(book.seal, width: if book.goal.len() > 200 { 55% } else { 76% }, alt: "The wizard’s seal")
-    v(1.2fr)
-    if book.goal != "" {
-      caps(fill: faint, track: 0.16em, "The goal")
-      v(3 * u)
-      let size = if book.goal.len() > 200 { 10 } else { 13.5 }
-      balanced(width: 0.9, text(size: size * u, style: "italic", said(book.goal)))
-    }
-    if book.reputation != "" {
-      v(11 * u)
-      caps(fill: faint, track: 0.16em, "By reputation")
-      v(3 * u)
-      block(width: 86%, text(style: "italic", number-type: "lining", book.reputation))
-    }
-    v(1.1fr)
-    swelled(64 * u)
-    v(7 * u)
-    block(caps(track: 0.16em, book.dates))
-    v(0.2fr)
-  }),
-)
+  }
+  block(text(size: size * u, fill: rubric, tracking: 0.08em, number-type: "lining", upper(said(large))))
+  if book.own_title != "" { block(above: 12 * u, caps(size: 12, track: 0.14em, said(book.title))) }
+  v(1.2fr)
+  drawing(book.seal, if book.goal.len() > 200 or book.own_title.len() > 50 { 55% } else { 76% }, "The wizard’s seal")
+  v(1.2fr)
+  if book.goal != "" {
+    if not book.only_mine { caps(fill: faint, track: 0.16em, "The goal") }
+    v(3 * u)
+    let size = if book.goal.len() > 200 { 10 } else { 13.5 }
+    balanced(width: 0.9, text(size: size * u, style: "italic", said(book.goal)))
+  }
+  if book.reputation != "" {
+    v(11 * u)
+    caps(fill: faint, track: 0.16em, "By reputation")
+    v(3 * u)
+    block(width: 86%, text(style: "italic", number-type: "lining", book.reputation))
+  }
+  v(1.1fr)
+  swelled(64 * u)
+  v(7 * u)
+  block(caps(track: 0.16em, book.dates))
+  v(0.2fr)
+}))
+
+#let title-page(fill: none) = {
+  let edge = calc.max(11mm * sheet.scale, gutter + 1mm)
+  page(
+    margin: edge + 10mm * sheet.scale, header: none, footer: none, fill: fill,
+    background: pad(edge, framed(none)), title-matter(),
+  )
+}

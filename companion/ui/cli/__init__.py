@@ -28,6 +28,7 @@ COMMANDS = {
     "lore": "lore",
     **dict.fromkeys(("scene", "oracle"), "scenes"),
     "export": "export",
+    "share": "share",
     "recap": "recap",
     **dict.fromkeys(("words", "spell"), "generators"),
     "simulate": "simulate",

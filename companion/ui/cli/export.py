@@ -1,5 +1,6 @@
 """`grimoire export`: make the book."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.export import ExportExists, ExportOptions, ExportResult, file_name
+from companion.app.export import ExportExists, ExportOptions, ExportResult, file_name, night_named
 from companion.base.prose import printable
 from companion.ui import terminal
 from companion.ui.cli import options
@@ -19,19 +20,40 @@ class Format(StrEnum):
     EPUB = "epub"
     HTML = "html"
     MD = "md"
+    VAULT = "vault"
 
 
 class Paper(StrEnum):
     A5 = "a5"
     A4 = "a4"
     LETTER = "letter"
+    SIX_BY_NINE = "6x9"
 
 
-_SUFFIXES = {f".{format}": format for format in Format} | {
+class Stock(StrEnum):
+    WHITE = "white"
+    CREAM = "cream"
+    COLOUR = "colour"
+
+
+_SUFFIXES = {f".{format}": format for format in Format if format != Format.VAULT} | {
     ".htm": Format.HTML,
     ".markdown": Format.MD,
 }
 _OTHER_KINDS = (".txt", ".doc", ".docx", ".odt", ".rtf", ".tex", ".mobi", ".azw3", ".png", ".svg")
+
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "--output", "-o", metavar="PATH", help="A file or folder. By default, journals/exports."
+    ),
+]
+Prompts = Annotated[bool, typer.Option(help="Print the prompts.")]
+OnlyMine = Annotated[bool, typer.Option("--only-mine", help="Only the words that you wrote.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace an existing file.")]
+Night = Annotated[
+    str, typer.Option(metavar="NIGHT", help="A night's number or date, or “last”. It is included.")
+]
 
 
 def export(
@@ -41,27 +63,39 @@ def export(
             "--format", "-f", case_sensitive=False, help="By default, as -o ends, or else PDF."
         ),
     ] = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output", "-o", metavar="PATH", help="A file or folder. By default, journals/exports."
-        ),
+    output: Output = None,
+    paper: Annotated[
+        Paper | None,
+        typer.Option(case_sensitive=False, help="A PDF's page. By default a5, or 6x9 to --print."),
     ] = None,
-    paper: Annotated[Paper, typer.Option(case_sensitive=False, help="A PDF's page.")] = Paper.A5,
     spells_only: Annotated[
         bool, typer.Option("--spells-only", help="A book of the spells alone.")
     ] = False,
-    prompts: Annotated[bool, typer.Option(help="Print the prompts.")] = True,
+    prompts: Prompts = True,
     mechanics: Annotated[bool, typer.Option(help="Print turns, cards and costs.")] = True,
     language: Annotated[
         str, typer.Option(metavar="CODE", help="Such as de. By default, found from your prose.")
     ] = "",
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    only_mine: OnlyMine = False,
+    title: Annotated[str, typer.Option(help="A title of your own.")] = "",
+    dedication: Annotated[str, typer.Option(help="For a page of its own.")] = "",
+    since: Night = "",
+    until: Night = "",
+    for_printer: Annotated[
+        bool, typer.Option("--print", help="For a print-on-demand service, with a cover.")
+    ] = False,
+    stock: Annotated[
+        Stock, typer.Option(case_sensitive=False, help="That service's paper, for the spine.")
+    ] = Stock.WHITE,
+    booklet: Annotated[
+        bool, typer.Option("--booklet", help="Two pages to a side, to fold and sew.")
+    ] = False,
+    force: Force = False,
     journals: options.Journals = None,
     game: options.Game = None,
     as_json: options.Json = False,
 ) -> None:
-    """Make your grimoire into a book: PDF, EPUB, HTML or Markdown."""
+    """Make your grimoire into a book: PDF, EPUB, HTML, Markdown or an Obsidian vault."""
 
     path = Path(output) if output else None
     implied = _SUFFIXES.get(path.suffix.lower()) if path else None
@@ -69,16 +103,41 @@ def export(
         raise typer.BadParameter(f"-o names a file of another kind. End it with .{format}.")
     if path and not format and path.suffix.lower() in _OTHER_KINDS:
         raise typer.BadParameter(f"There is no {path.suffix} book. Use .pdf, .epub, .html or .md.")
+    if for_printer and booklet:
+        raise typer.BadParameter("Give --print or --booklet, and not both.")
     chosen = format or implied or Format.PDF
-    wanted = ExportOptions(spells_only, prompts, mechanics, paper.value, language)
     session = options.open_session(journals, game)
-    if path and output and output.endswith(("/", "\\")):
+    wanted = ExportOptions(
+        spells_only,
+        prompts,
+        mechanics,
+        (paper or (Paper.SIX_BY_NINE if for_printer else Paper.A5)).value,
+        language,
+        only_mine,
+        title,
+        dedication,
+        since=night_named(session, since) if since else None,
+        until=night_named(session, until) if until else None,
+        binding="print" * for_printer + "booklet" * booklet,
+        stock=stock.value,
+    )
+    if path and output and output.endswith(("/", "\\")) and chosen != Format.VAULT:
         path /= file_name(session, chosen, wanted)
+    deliver(
+        lambda replace: session.export(chosen.value, path, options=wanted, replace=replace),
+        "Your grimoire is bound",
+        force=force,
+        as_json=as_json,
+    )
+
+
+def deliver(work: Callable[[bool], ExportResult], done: str, *, force: bool, as_json: bool) -> None:
+    """Make a file, asking before one is replaced, and say where it is."""
     attended = terminal.interactive() and not as_json
 
     def make(replace: bool) -> ExportResult:
         with terminal.spinner("Setting the pages…") if attended else nullcontext():
-            return session.export(chosen.value, path, options=wanted, replace=replace)
+            return work(replace)
 
     try:
         made = make(force)
@@ -95,8 +154,9 @@ def export(
         terminal.complain(warning)
     if as_json:
         print_json(vars(made))
-    else:
-        print(printable(f"Your grimoire is bound: {made.path}"))
+        return
+    said = (f"{done}: {made.path}", f"Its cover: {made.cover}" * bool(made.cover), made.advice)
+    print(printable("\n".join(filter(None, said))))
 
 
 commands = typer.Typer()

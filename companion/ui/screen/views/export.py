@@ -19,6 +19,9 @@ _FORMATS = {
     "epub": ("EPUB", "for an e-reader"),
     "html": ("Web page", "one file, for any browser"),
     "md": ("Markdown", "plain text, to work on"),
+    "booklet": ("Booklet", "to fold and sew at home"),
+    "print": ("Paperback", "for a printer, with a cover"),
+    "vault": ("Linked notes", "for Obsidian"),
 }
 
 
@@ -39,13 +42,15 @@ class ExportView(Listing):
             ("c", "Contents", "the spells alone" if now.spells_only else "the whole journal"),
             ("p", "Prompts", "printed" if now.prompts else "left out"),
             ("m", "Mechanics", "printed" if now.mechanics else "left out"),
-            ("s", "Paper size", now.paper.title()),
+            ("s", "Paper size", now.paper.capitalize()),
+            ("w", "Words", "only your own" if now.only_mine else "yours and the game's"),
         )
         changed = (
             replace(now, spells_only=not now.spells_only),
             replace(now, prompts=not now.prompts),
             replace(now, mechanics=not now.mechanics),
             replace(now, paper=paper),
+            replace(now, only_mine=not now.only_mine),
         )
         return [
             Choice(name, note, partial(self.make, format), str(number))
@@ -61,6 +66,7 @@ class ExportView(Listing):
             outcome = self._task.paint(width)
         elif made := self._made:
             outcome = [ink(("Your book is ready:", "title")), *wrap(ink(str(made.path)), width)]
+            outcome += wrap(ink(made.advice), width) if made.advice else []
             outcome += wrap(ink(joined(*made.warnings), style="red"), width)
         return Painted(stacked((super().paint(width, height - len(outcome) - 1).above, outcome)))
 
@@ -70,11 +76,14 @@ class ExportView(Listing):
         return super().keys()
 
     def make(self, format: str, *, again: bool = False) -> None:
-        options = self._options
+        binding = format if format in ("print", "booklet") else ""
+        options = replace(self._options, binding=binding)
 
         def work() -> ExportResult:
 
-            return self._session.export(format, options=options, replace=again)
+            return self._session.export(
+                "pdf" if binding else format, options=options, replace=again
+            )
 
         def failed(error: CompanionError) -> None:
 

@@ -1,13 +1,14 @@
-"""Make the book in any format, or a zip of all the journals, to be downloaded."""
+"""Make the book in any format, a card, a night as text, or a zip of all the journals."""
 
 from functools import partial
 
 from starlette.responses import Response
 
-from companion.app import downloads
-from companion.app.export import ExportOptions
+from companion.app import downloads, sharing
+from companion.app.export import ExportOptions, night_named, night_titles
 from companion.app.jobs import in_process
 from companion.ui.web.pages import jobs
+from companion.ui.web.pages.writing import entry_url
 from companion.ui.web.visit import Routes, Visit
 
 routes = Routes()
@@ -15,22 +16,56 @@ routes = Routes()
 
 @routes.get("/g/{game}/book")
 def choose(visit: Visit) -> Response:
-    return visit.page("export.html", view=visit.session.table)
+    return visit.page(
+        "export.html", view=visit.session.table, nights=list(night_titles(visit.session).items())
+    )
 
 
 @routes.post("/g/{game}/book")
 def bind(visit: Visit) -> Response:
     form, game = visit.form, visit.session.id
+    binding = form["format"] if form["format"] in ("print", "booklet") else ""
     options = ExportOptions(
         spells_only=bool(form["spells_only"]),
         prompts=bool(form["prompts"]),
         mechanics=bool(form["mechanics"]),
-        paper=form["paper"] or "a5",
+        paper=form["paper"] or ("6x9" if binding == "print" else "a5"),
+        only_mine=bool(form["only_mine"]),
+        title=form["title"],
+        dedication=form["dedication"],
+        since=night_named(visit.session, form["since"]) if form["since"] else None,
+        until=night_named(visit.session, form["until"]) if form["until"] else None,
+        binding=binding,
+        stock=form["stock"] or "white",
     )
+    format = "pdf" if binding else form["format"]
     folder = visit.site.scratch()
-    work = partial(downloads.book, visit.library.path, game, form["format"], options, folder)
+    work = partial(downloads.book, visit.library.path, game, format, options, folder)
     page = jobs.JobPage("Binding your book", f"{visit.base}/book")
     return jobs.start(visit, lambda job: in_process(work), page)
+
+
+@routes.get("/g/{game}/share")
+def share_night(visit: Visit) -> Response:
+    session, style, mine = (
+        visit.session,
+        visit.query("style", "markdown"),
+        bool(visit.query("mine")),
+    )
+    night = night_named(session, visit.query("night", "last"))
+    shared = sharing.night_text(
+        session, night, style, ExportOptions(mechanics=False, only_mine=mine)
+    )
+    return visit.page("share.html", shared=shared, style=style, mine=mine)
+
+
+@routes.post("/g/{game}/card")
+def card(visit: Visit) -> Response:
+    kind = "spell" if visit.form["spell"] else "entry"
+    game, which, folder = visit.session.id, visit.form[kind], visit.site.scratch()
+    work = partial(downloads.card, visit.library.path, game, kind, which, ExportOptions(), folder)
+    back = entry_url(visit.base, which) if kind == "entry" else f"{visit.base}/spells"
+    return jobs.start(visit, lambda job: in_process(work), jobs.JobPage("Making the card", back))
 
 
 @routes.post("/zip")

@@ -1,6 +1,7 @@
 // Add to each page what scripts can add. Every page works without them.
 
 import { arranging } from "./arrange.js";
+import { copying } from "./copying.js";
 import { one } from "./dom.js";
 import { drafting, remembering, sendLeftovers } from "./drafts.js";
 import { editing, limiting, oneLine } from "./editor.js";
@@ -26,6 +27,7 @@ const BEHAVIOURS = [
   ["[data-schools]", choosingSchool],
   ["form:has([data-muse-slot], .muse)", musing],
   ["[data-oracle]", consulting],
+  ["[data-copy]", copying],
   ["[data-job]", watchingJob],
 ];
 
