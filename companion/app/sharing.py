@@ -45,7 +45,7 @@ def night_text(
         raise UserError(f"Choose a style from {', '.join(STYLES)}.")
     options = replace(options or ExportOptions(mechanics=False), since=night, until=night)
     script, options = _gathered(session, options)
-    book = compose(script, options, curl=False, discs=False)
+    book = compose(replace(script, acts=()), options, curl=False, discs=False)
     if not any(chapter.kind in ("journal", "ending") for chapter in book.chapters):
         raise UserError(f"Nothing public was written on {day(night)}. Choose another night.")
     pictured = any(name.startswith("picture") for name in book.files)

@@ -39,7 +39,8 @@ def impose(book: bytes) -> tuple[bytes, list[int]]:
         for pair in sides(len(pages)):
             side = sheets.new_page(2 * width, height)
             for across, page in enumerate(pair):
-                if page < len(pages):
+                # PDFium copies a blank page's contents wrongly.
+                if page < len(pages) and any(True for _ in pages[page].get_objects()):
                     placed = pages.page_as_xobject(page, sheets).as_pageobject()
                     placed.transform(pypdfium2.PdfMatrix().translate(across * width, 0))
                     side.insert_obj(placed)

@@ -186,7 +186,9 @@ class _Vault:
         for node, after in zip(nodes, (*nodes[1:], ""), strict=False):
             if isinstance(node, Node):
                 if node.kind == "wiki" and isinstance(after, Node) and after.kind == "mention":
-                    node = node._replace(arg=notes.get(after.arg, node.arg))
+                    name = node.arg.partition("#")[0]
+                    known = name in self.lore_notes
+                    node = node._replace(arg=name if known else notes.get(after.arg, name))
                 node = node._replace(children=self._linked(node.children) if node.children else ())
             done.append(node)
         return tuple(done)

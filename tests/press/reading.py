@@ -67,12 +67,12 @@ def squeezed(text):
     )
 
 
-def png(shade=0):
+def png(shade=0, height=8):
     def chunk(kind, data):
         return (
             struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
         )
 
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 8, 8, 8, 0, 0, 0, 0))
-    rows = chunk(b"IDAT", zlib.compress(bytes([0, *[shade] * 8]) * 8))
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 8, height, 8, 0, 0, 0, 0))
+    rows = chunk(b"IDAT", zlib.compress(bytes([0, *[shade] * 8]) * height))
     return b"\x89PNG\r\n\x1a\n" + header + rows + chunk(b"IEND", b"")

@@ -47,8 +47,14 @@ def test_code_of_every_language_stays_plain_text(texts, format):
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_part_is_there_and_nothing_private(texts, format):
     text = texts[format]
-    story = ("Who waits?", "It went to smoke.", "Shown shown again.", "It lights the stair.")
-    back = ("The lamp went out.", "An undone thought.", "A loose thought.", "Nicholas Robinson")
+    story = ("Who waits?", "It lights the stair.", "It went to smoke.", "Shown shown again.")
+    back = (
+        "The lamp went out.",
+        "Broken at",
+        "An undone thought.",
+        "A loose thought.",
+        "Nicholas Robinson",
+    )
     places = [text.index(squeezed(part)) for part in ("Adept 2", *story, *back)]
     assert places == sorted(places)
     assert squeezed("Broken at 17 of 11") in text
@@ -105,8 +111,8 @@ def test_the_pdf_has_bookmarks_and_its_spells_lie_open(books):
     pages = {mark.title.split()[0]: pdf.get_destination_page_number(mark) + 1 for mark in marks}
     assert pages["Spell"] % 2 == 1, "a spell's text is on the right, facing its glyph"
     assert [mark.title for mark in pdf.outline if not isinstance(mark, list)] == [
-        *("The Wizard", "The Journal", "The Spells", "Unfinished Spells", "Failed Spells"),
-        *("The Ending", "Appendix", "Colophon"),
+        *("The Wizard", "The Journal", "The Ending", "The Spells", "Unfinished Spells"),
+        *("Failed Spells", "Appendix", "Colophon"),
     ]
 
 

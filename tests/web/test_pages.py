@@ -127,6 +127,24 @@ def test_every_format_and_the_zip_download(game, client, journals, tmp_path):
     assert Library(copy).open().head == game.head
 
 
+def test_a_book_to_print_and_things_to_share(game, client):
+    game.answer("For all to read. %%For nobody.%%")
+    page = client.get(f"/g/{game.id}/book")
+    both = download(client, page.send("format", format="print", title="Moths")).body
+    assert sorted(n.rpartition("-")[2] for n in zipfile.ZipFile(io.BytesIO(both)).namelist()) == [
+        *("cover.pdf", "print.pdf")
+    ]
+    mine = download(client, page.send("format", format="html", only_mine="yes", title="Moths"))
+    assert ("<title>Moths" in mine.html, 'class="prompt"' in mine.html) == (True, False)
+
+    journal = client.get(f"/g/{game.id}/journal")
+    shared = client.get(next(link for link in journal.parsed.links if "/share" in link))
+    assert ("For all to read." in shared.text, "nobody" in shared.text) == (True, False)
+    entry = next(a["value"] for _, a in journal.parsed.tags if a.get("form") == "card")
+    card = download(client, journal.send(f"/g/{game.id}/card", entry=entry))
+    assert card.body.startswith(b"\x89PNG")
+
+
 def test_a_book_is_added_used_and_removed(client, library):
     page = client.get("/shelf")
     for data, said in ((b"%PDF-1.7", "abbey.txt is a damaged PDF"), (b"", "is empty")):

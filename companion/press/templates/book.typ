@@ -44,7 +44,7 @@
 #let opening(id, title, subtitle, sink: 46) = centred({
   bare-page()
   v(sink * u)
-  named(1, id, title, body => text(size: 19 * u, tracking: 0.14em, upper(body)))
+  named(1, id, title, body => text(size: if title.len() > 20 { 15.5 } else { 19 } * u, tracking: 0.14em, upper(body)))
   block(above: 12 * u, sticky: true, swelled(84 * u))
   if subtitle != "" {
     block(above: 11 * u, sticky: true, text(size: 12.5 * u, style: "italic", said(subtitle)))
@@ -70,7 +70,7 @@
   set par(justify: false, first-line-indent: 0pt, leading: 0.3em, spacing: 0.55em)
   body
 }
-#let told(notes) = said(notes.join(" ", default: "").replace(regex("[+−]\\d+ "), sum => sum.text.trim() + "\u{a0}"))
+#let told(notes) = said(notes.join(" ", default: "").replace(regex("([+−]\\d+|, now) "), sum => sum.text.trim() + "\u{a0}"))
 
 #let gloss(passage, sketched) = block(width: gloss-width, small({
   if passage.label != "" {
@@ -292,7 +292,7 @@
   for at in places.dedup(key: at => at.page()) {
     if runs != () and runs.last().last().page() + 1 == at.page() { runs.last().push(at) } else { runs.push((at,)) }
   }
-  runs.map(run => link(run.first(), str(run.first().page()) + if run.len() > 1 { "–" + str(run.last().page()) })).join(", ")
+  runs.map(run => link(run.first(), str(run.first().page()) + if run.len() > 1 { "\u{2060}–\u{2060}" + str(run.last().page()) })).join(", ")
 }
 
 #let lore(chapter) = {
@@ -319,7 +319,10 @@
 // The book
 
 #let contents() = {
-  let row(id, body, above) = block(above: above, link(label(id), grid(
+  // A list that is a little too long for its page is closed up.
+  let rows = book.chapters.map(chapter => chapter.sections.len() + 1.5).sum(default: 0)
+  let tight = 30 < rows and rows < 42
+  let row(id, body, above) = block(above: above * if tight { 0.62 } else { 1 }, link(label(id), grid(
     columns: (1fr, 22 * u), align: (left, right + bottom), body,
     context str(counter(page).at(label(id)).first()),
   )))
@@ -327,7 +330,7 @@
   bare-page()
   running-head("Contents")
   centred({
-    v(14 * u)
+    if not tight { v(14 * u) }
     text(size: 19 * u, tracking: 0.14em, "CONTENTS")
     block(above: 12 * u, below: lead * 1.6, swelled(84 * u))
   })

@@ -145,7 +145,7 @@
   else if kind == "p" {
     // A line of verse that is too long turns over, and is indented.
     apart(above: lead * 0.7, below: lead * 0.7, {
-      set par(justify: false, first-line-indent: 0pt, hanging-indent: 1.6em)
+      set par(justify: false, first-line-indent: 0pt, hanging-indent: if arg == "verse" { 4em } else { 1.6em })
       set text(size: 9 * u, fill: faint) if arg == "properties"
       for line in lines-of(children) { prose(line) + parbreak() }
     })
@@ -269,7 +269,7 @@
     caps(size: 15, track: 0.2em, book.title.slice(0, book.title.position(" of ") + 3))
     v(10 * u)
   }
-  block(text(size: size * u, fill: rubric, tracking: 0.08em, number-type: "lining", upper(said(large))))
+  balanced(text(size: size * u, fill: rubric, tracking: 0.08em, number-type: "lining", upper(said(large))))
   if book.own_title != "" { block(above: 12 * u, caps(size: 12, track: 0.14em, said(book.title))) }
   v(1.2fr)
   drawing(book.seal, if book.goal.len() > 200 or book.own_title.len() > 50 { 55% } else { 76% }, "The wizard’s seal")

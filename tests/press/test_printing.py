@@ -1,0 +1,143 @@
+"""The files for a printer, measured against KDP's published numbers; and the booklet."""
+
+import ctypes
+import io
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+import pytest
+from pypdf import PdfReader
+
+from companion.press import booklet
+from companion.press.formats import print_book
+from companion.press.manuscript import ExportOptions, ManuscriptEntry
+from tests.press.reading import png, squeezed
+from tests.press.samples import NIGHT, manuscript
+from tests.press.test_faithful import OBSIDIAN
+from tests.support import Player, grimoire
+
+INCH = 72
+GUTTERS = [(150, 0.375), (300, 0.5), (500, 0.625), (700, 0.75), (828, 0.875)]
+PAGE = {"white": 0.002252, "cream": 0.0025, "colour": 0.002347}
+TRIMS = {"6x9": (6, 9), "a5": (5.83, 8.27)}
+
+
+def least_scale(thing):
+    a, b, c, d, _, _ = thing.get_matrix().get()
+    mean, area = (a * a + b * b + c * c + d * d) / 2, abs(a * d - b * c)
+    return math.sqrt(mean - math.sqrt(max(mean * mean - area * area, 0)))
+
+
+def line_width(thing):
+    """In points, or None if it is not a stroked path."""
+    fill, stroked, width = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
+    if pdfium.FPDFPath_GetDrawMode(thing, fill, stroked) and stroked.value:
+        pdfium.FPDFPageObj_GetStrokeWidth(thing, width)
+        return width.value * least_scale(thing)
+    return None
+
+
+def type_size(thing):
+    size = ctypes.c_float()
+    return size.value * least_scale(thing) if pdfium.FPDFTextObj_GetFontSize(thing, size) else None
+
+
+def inked(page):
+    """The distances of the ink from the left, bottom, right and top edges, in inches."""
+    picture = page.render(scale=1, grayscale=True)
+    rows = memoryview(bytes(picture.buffer))
+    rows = [bytes(rows[y * picture.stride :][: picture.width]) for y in range(picture.height)]
+    marked = [(y, row) for y, row in enumerate(rows) if row.strip(b"\xff")]
+    if not marked:
+        return None
+    left = min(len(row) - len(row.lstrip(b"\xff")) for _, row in marked)
+    right = min(len(row) - len(row.rstrip(b"\xff")) for _, row in marked)
+    return [each / INCH for each in (left, len(rows) - 1 - marked[-1][0], right, marked[0][0])]
+
+
+@pytest.mark.parametrize(
+    ("pictures", "paper", "stock"),
+    [
+        (0, "a5", "white"),
+        (140, "6x9", "cream"),
+        pytest.param(700, "6x9", "colour", marks=pytest.mark.heavy),
+    ],
+)
+def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, stock):
+    (tmp_path / "tall.png").write_bytes(png(height=400))
+    script = manuscript(tmp_path)
+    more = [
+        ManuscriptEntry(NIGHT, "free", prose=p) for p in (OBSIDIAN, *["![](tall.png)"] * pictures)
+    ]
+    options = ExportOptions(paper=paper, binding="print", stock=stock)
+    made = print_book(replace(script, entries=(*script.entries, *more)), "pdf", options, "")
+    book, (width, height) = pypdfium2.PdfDocument(made.data), TRIMS[paper]
+
+    assert len(book) >= max(24, pictures) and len(book) % 2 == 0
+    gutter = next(inches for most, inches in GUTTERS if len(book) <= most)
+    lines, sizes, blanks = [], [], ""
+    for number, page in enumerate(book, 1):
+        assert page.get_size() == pytest.approx((width * INCH, height * INCH), abs=0.5)
+        lines += filter(None, map(line_width, page.get_objects()))
+        sizes += filter(None, map(type_size, page.get_objects()))
+        margins = inked(page)
+        blanks += "x" if margins else "_"
+        if margins:
+            assert min(margins) >= 0.25, number
+            assert margins[0 if number % 2 else 2] >= gutter, number
+    assert len(lines) > 50 and min(lines) >= 0.75
+    assert min(sizes) >= 6.999
+    assert "___" not in blanks
+    reader = PdfReader(io.BytesIO(made.data))
+    assert not reader.outline and not any(page.get("/Annots") for page in reader.pages)
+    assert any("300 dots to the inch" in warning for warning in made.warnings)
+
+    (cover,) = pypdfium2.PdfDocument(made.cover)
+    spine = len(book) * PAGE[stock]
+    wanted = ((2 * width + spine + 0.25) * INCH, (height + 0.25) * INCH)
+    assert cover.get_size() == pytest.approx(wanted, abs=0.5)
+    assert max(inked(cover)) < 0.02, "the colour runs to the edge of the bleed"
+    assert min(filter(None, map(line_width, cover.get_objects()))) >= 0.75
+    text, fold = cover.get_textpage(), (0.125 + width) * INCH
+    boxes = [
+        text.get_charbox(i) for i in range(text.count_chars()) if text.get_text_range(i, 1).strip()
+    ]
+    on_spine = [b for b in boxes if b[2] > fold and b[0] < fold + spine * INCH]
+    assert bool(on_spine) == (len(book) > 79)
+    assert all(fold + 4.5 <= b[0] and b[2] <= fold + spine * INCH - 4.5 for b in on_spine)
+    assert all(b[1] > (0.125 + 0.25 + 1.2) * INCH for b in boxes if b[2] < fold), "the bar code"
+
+
+def test_a_short_book_is_made_up_to_the_least_number_of_pages():
+    Player.begin()
+    made = grimoire("export", "--print", "--json").json
+    pages = PdfReader(made["path"]).pages
+    assert (len(pages), pages[0].mediabox.width, made["warnings"]) == (24, 6 * INCH, [])
+    assert "0.054 in" in made["advice"]
+    Path(made["path"]).unlink()
+    refused = grimoire("export", "--print")
+    assert (refused.code, Path(made["cover"]).name in "".join(refused.err.split())) == (1, True)
+
+
+@pytest.mark.parametrize("pages", [1, 4, 7, 20, 21, 58, 300])
+def test_the_folded_gatherings_read_in_order(pages):
+    sides, read = iter(booklet.sides(pages)), []
+    for count in booklet.gatherings(pages):
+        sheets = [(next(sides), next(sides)) for _ in range(count)]  # the outermost first
+        read += [page for front, back in sheets for page in (front[1], back[0])]
+        read += [page for front, back in reversed(sheets) for page in (back[1], front[0])]
+    assert read == list(range(-(-pages // 4) * 4))
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a5", (839, 595)), ("letter", (792, 612))])
+def test_a_booklet_has_two_pages_to_a_side(paper, size):
+    Player.begin("--name", "Ysolde")
+    made = grimoire("export", "--booklet", "--paper", paper, "--json").json
+    sheets = pypdfium2.PdfDocument(made["path"])
+    assert (len(sheets) % 2, tuple(map(round, sheets[0].get_size()))) == (0, size)
+    right = sheets[0].get_textpage().get_text_bounded(left=size[0] / 2)
+    assert squeezed(right).startswith("thegrimoireofysolde")
+    assert "short edge" in made["advice"]
