@@ -13,11 +13,11 @@ from companion.press.book_model import BookModel, Chapter, Fact, PrintedEntry, S
 from companion.press.language import journal_language
 from companion.press.lore_index import LoreIndex
 from companion.press.manuscript import (
-    CLOSING,
     ExportOptions,
     Manuscript,
     ManuscriptEntry,
     numbered_nights,
+    story_and_ending,
 )
 from companion.press.privacy_filter import PrivacyFilter, Secrets
 from companion.press.prose_tree import Node, Nodes
@@ -26,7 +26,7 @@ from companion.press.typography import day, ordinal, span
 from companion.rules import cards
 from companion.rules.spell import Spell
 
-_TITLED = ("farewell", "first-words")  # whose headings are part of the story
+_TITLED = ("looking-back", "farewell", "first-words")  # whose headings are part of the story
 _INTERLUDES = ("brunch", "duel")
 _UNLABELLED = ("naming", "ending", "wizard")
 _Place = tuple[str, str]  # a section's id, and what the index calls it
@@ -56,6 +56,10 @@ class _Composer:
         self.index = LoreIndex(manuscript.lore)
         self.entries = [entry for entry in manuscript.entries if options.covers(entry.night)]
         self.told = [e for e in self.entries if not e.undone and not e.loose]
+        self.story, self.closing = (
+            [entry for entry in part if options.covers(entry.night)]
+            for part in story_and_ending(manuscript.entries)
+        )
         ended = {entry.spell for entry in self.told if entry.kind in ("naming", "failure")}
         self.spells = {s.number: s for s in manuscript.spells if options.whole or s.number in ended}
         self.acts = () if options.only_mine else manuscript.acts
@@ -74,7 +78,7 @@ class _Composer:
         nights = sorted({entry.night for entry in self.told})
         sources = sorted({line(spell.book) for spell in self.spells.values() if spell.book})
         record = line(script.record) if options.mechanics and not options.until else ""
-        finished = bool(script.ending) and (options.whole or self._closing() != [])
+        finished = bool(script.ending) and (options.whole or self.closing != [])
         return BookModel(
             id=script.id,
             title=f"The {'Spells' if options.spells_only else 'Grimoire'} of {name}",
@@ -179,7 +183,7 @@ class _Composer:
     def _journal(self) -> list[Chapter]:
         """A chapter for each act. A night in which an act begins is in both."""
         numbers = numbered_nights(self.script.entries)
-        story = [e for e in self.told if e.kind not in ("wizard", *CLOSING) and e.night in numbers]
+        story = [entry for entry in self.story if entry.night in numbers]
         known = (min(max(entry.act, 1), len(self.acts)) for entry in story)
         dated = list(zip(accumulate(known, max), story, strict=True))
         acts: dict[int, list[Section]] = {}
@@ -228,11 +232,8 @@ class _Composer:
         ]
         return self.pages.section(spell, self._passages(entries))
 
-    def _closing(self) -> list[ManuscriptEntry]:
-        return [entry for entry in self.told if entry.kind in CLOSING]
-
     def _ending(self) -> Chapter:
-        last = Section("last", passages=self._passages(self._closing(), ("last", "The Ending")))
+        last = Section("last", passages=self._passages(self.closing, ("last", "The Ending")))
         subtitle = "" if self.options.only_mine else self.line(self.script.ending)
         return Chapter("ending", "The Ending", subtitle, _filled((last,)))
 

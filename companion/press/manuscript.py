@@ -11,7 +11,7 @@ from companion.rules.spell import Spell
 PAPERS = ("a5", "a4", "letter", "6x9")
 BINDINGS = ("", "print", "booklet")
 STOCKS = ("white", "cream", "colour")
-CLOSING = ("ending", "farewell", "first-words")  # the kinds of entry that make the ending
+_CLOSING = ("ending", "farewell", "first-words")  # the kinds of entry that begin the ending
 
 
 @dataclass(frozen=True)
@@ -100,9 +100,18 @@ class ExportOptions:
         return (self.since or date.min) <= night <= (self.until or date.max)
 
 
+def story_and_ending(
+    entries: Iterable[ManuscriptEntry],
+) -> tuple[list[ManuscriptEntry], list[ManuscriptEntry]]:
+    """The entries of the nights; and those of the ending, with all that was written after it."""
+    told = [e for e in entries if not (e.undone or e.loose or e.kind == "wizard")]
+    end = next((at for at, entry in enumerate(told) if entry.kind in _CLOSING), len(told))
+    return told[:end], told[end:]
+
+
 def numbered_nights(entries: Iterable[ManuscriptEntry]) -> dict[date, int]:
     """The nights of the story, each with the number that it has in any book of this game."""
-    told = (e for e in entries if not (e.undone or e.loose or e.kind in ("wizard", *CLOSING)))
+    told, _ = story_and_ending(entries)
     nights = (
         e.night for e in told if e.prose.strip() or e.notes or e.waiting or e.kind == "naming"
     )

@@ -57,7 +57,7 @@ def test_only_mine_has_all_of_the_players_words_and_none_of_the_games(story, for
     ours = [decision.prompt[:40] for _, decision, _ in story]
     ours += [
         table["wizard"]["goal"],
-        *table["wizard"]["values"].values(),
+        *table["values"].values(),
         "Who else knew",
         "Turn 1",
     ]
