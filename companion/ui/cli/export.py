@@ -30,7 +30,7 @@ class Paper(StrEnum):
     SIX_BY_NINE = "6x9"
 
 
-class Stock(StrEnum):
+class PaperStock(StrEnum):
     WHITE = "white"
     CREAM = "cream"
     COLOUR = "colour"
@@ -85,8 +85,8 @@ def export(
         bool, typer.Option("--print", help="For a print-on-demand service, with a cover.")
     ] = False,
     stock: Annotated[
-        Stock, typer.Option(case_sensitive=False, help="That service's paper, for the spine.")
-    ] = Stock.WHITE,
+        PaperStock, typer.Option(case_sensitive=False, help="That service's paper, for the spine.")
+    ] = PaperStock.WHITE,
     booklet: Annotated[
         bool, typer.Option("--booklet", help="Two pages to a side, to fold and sew.")
     ] = False,
