@@ -342,14 +342,19 @@ def suggest(
         raise UserError("A spell needs words of power and a lens. Give both.")
     model, note = backends.model(call)
     found = []
-    for idea in (
-        ideas.suggest(model, words, lens, call, again)
-        if model
-        else ideas.written(words, lens, again)
-    ):
-        found.append(idea)
-        if each:
-            each(idea)
+    try:
+        for idea in (
+            ideas.suggest(model, words, lens, call, again)
+            if model
+            else ideas.written(words, lens, again)
+        ):
+            found.append(idea)
+            if each:
+                each(idea)
+    except UserError as error:
+        if not found:
+            raise
+        note = error.message
     return Ideas(tuple(found), model.name if model else "", note)
 
 

@@ -1,28 +1,37 @@
 """The one interface to a model, and the one wire format: OpenAI's chat completions."""
 
 import contextlib
-import http.client
 import ipaddress
 import json
+import math
 import socket
+import ssl
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from companion.base.errors import UserError
+from companion.muse import server_errors
 from companion.muse.calls import Call
+from companion.muse.server_errors import ServerError as ServerError
 
 PATIENCE = 90.0  # seconds for one answer; a server may have to load its model first
 LONGEST_REPLY = 1_000_000  # bytes
+LONGEST_WAIT = 20.0  # seconds of a `Retry-After` that are sat out; of more, the player is told
+RETRIES = 2
+
+Heard = Callable[[str], None]  # is given all of a reply's text so far
 
 
 @dataclass(frozen=True)
 class Request:
     """A conversation, and the shape of the JSON object that should come next in it."""
 
-    task: str  # "ask" or "spell"
+    task: str  # a table of prompts/muse/examples.toml
     messages: tuple[tuple[str, str], ...]  # role and text
-    fields: dict[str, dict[str, Any]]  # each key's JSON schema
+    fields: dict[str, dict[str, Any]]  # each key's JSON schema; empty for a reply in free words
     tokens: int
     temperature: float
     seed: int
@@ -33,15 +42,16 @@ class Request:
 
     def options(self) -> dict[str, Any]:
         """What makes a small model behave, and some servers refuse."""
+        options = {"max_tokens": self.tokens, "temperature": self.temperature}
+        if not self.fields:
+            return options
         schema = {
             "type": "object",
             "properties": self.fields,
             "required": list(self.fields),
             "additionalProperties": False,
         }
-        return {
-            "max_tokens": self.tokens,
-            "temperature": self.temperature,
+        return options | {
             "seed": self.seed,
             "response_format": {
                 "type": "json_schema",
@@ -57,7 +67,7 @@ class Model(Protocol):
     def name(self) -> str: ...
 
     def complete(self, request: Request, call: Call) -> str:
-        """The model's reply. Raises Trouble, NeedsConsent or Cancelled."""
+        """The model's reply. Raises UserError, NeedsConsent or Cancelled."""
 
     def warm(self, request: Request, call: Call) -> None:
         """Get ready for a request that begins like this one, if that is free and private."""
@@ -65,12 +75,10 @@ class Model(Protocol):
     def close(self) -> None: ...
 
 
-class ServerError(UserError):
-    """The server answered with an error status."""
-
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.status = status
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    cut_short: bool = False  # the server stopped it for its length
 
 
 class Endpoint:
@@ -80,7 +88,7 @@ class Endpoint:
     def __init__(self, url: str, key: str = "", called: str = "") -> None:
         try:
             parts = urlsplit(url.strip())
-            self._port = parts.port
+            self.port = parts.port
             self._host = (parts.hostname or "").encode("idna").decode()
             plain = not (parts.username or parts.password or parts.query or parts.fragment)
             valid = plain and parts.scheme in ("http", "https") and bool(self._host)
@@ -95,8 +103,10 @@ class Endpoint:
         if any(not " " <= c <= "~" for c in self._key):
             raise UserError("muse_key holds a character that no key has. Copy it in again.")
         self._path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        self._origin = f"{parts.scheme}://{parts.netloc.lower()}"
+        self._not_before = 0.0
         self.secure = parts.scheme == "https"
-        self.url = f"{parts.scheme}://{parts.netloc.lower()}{self._path}"
+        self.url = self._origin + self._path
         self.called = called or f"The server at {self.url}"
 
     @property
@@ -108,85 +118,141 @@ class Endpoint:
             return self._host == "localhost"
 
     def complete(self, body: dict[str, Any], call: Call) -> str:
-        reply = self.send("chat/completions", body, call)
-        try:
-            text = reply["choices"][0]["message"]["content"] or ""
-        except (LookupError, TypeError):
-            text = None
-        if not isinstance(text, str):
-            raise self._nonsense()
-        return text
+        return self.reply(body, call).text
+
+    def reply(self, body: dict[str, Any], call: Call, heard: Heard | None = None) -> Reply:
+        """If the server streams its reply, `heard` is told as it grows, from another thread."""
+        streamed: list[Reply] = []
+
+        def event(data: str) -> None:
+            call.check()
+            if data.strip() in ("", "[DONE]"):
+                return
+            chunk = self._parsed(data)
+            if isinstance(chunk, dict) and chunk.get("choices"):
+                more, last = self._choice(chunk, "delta"), streamed[0] if streamed else Reply("")
+                text = self._keyless(last.text + more.text)
+                streamed[:] = [Reply(text, last.cut_short or more.cut_short)]
+                if len(text) > LONGEST_REPLY:
+                    raise self._nonsense()
+                if heard and more.text:
+                    heard(text)
+
+        data = self._fetch("chat/completions", body, call, event)
+        return streamed[0] if streamed else self._choice(self._parsed(data), "message")
 
     def send(self, path: str, body: dict[str, Any] | None, call: Call) -> Any:
         """POST a body, or GET if there is none, and read the JSON that comes back.
 
         The path is taken from the base address, unless it begins with a slash.
         """
-        path = path if path.startswith("/") else f"{self._path}/{path}"
-        status, data = self._exchange(path, body, call)
-        if status != 200:
-            # What a server says of an error is never shown: some repeat the key in it.
-            raise ServerError(f"{self.called} {_explain(status)}", status)
+        return self._parsed(self._fetch(path, body, call, lambda _: None))
+
+    def _choice(self, reply: Any, key: str) -> Reply:
         try:
-            reply = json.loads(data)
-            if self._key:
-                hidden = json.dumps(self._key)[1:-1]
-                if len(hidden) > 11:  # a shorter one is a stand-in, and may be an ordinary word
-                    reply = json.loads(json.dumps(reply).replace(hidden, "..."))
+            choice = reply["choices"][0]
+            text = (choice.get(key) or {}).get("content") or ""
+            if isinstance(text, list):  # Mistral's parts, of which some are its thoughts
+                text = "".join(part["text"] for part in text if part.get("type") == "text")
+        except (LookupError, TypeError, AttributeError):
+            raise self._nonsense() from None
+        if not isinstance(text, str) or (key == "message" and key not in choice):
+            raise self._nonsense()
+        return Reply(text, choice.get("finish_reason") == "length")
+
+    def _parsed(self, data: str | bytes) -> Any:
+        try:
+            reply = json.loads(self._keyless(json.dumps(json.loads(data))))
         except (ValueError, RecursionError):
             raise self._nonsense() from None
+        server_errors.check_body(self.called, reply)
         return reply
+
+    def _keyless(self, text: str) -> str:
+        if len(self._key) <= 11:  # so short a one is a stand-in, and may be an ordinary word
+            return text
+        return text.replace(json.dumps(self._key)[1:-1], "...").replace(self._key, "...")
 
     def _nonsense(self) -> UserError:
         return UserError(f"{self.called} did not answer as a model does. Check muse_url.")
 
-    def _exchange(self, path: str, body: dict[str, Any] | None, call: Call) -> tuple[int, bytes]:
-        kind = http.client.HTTPSConnection if self.secure else http.client.HTTPConnection
-        connection = kind(self._host, self._port or kind.default_port, timeout=PATIENCE)
+    def _fetch(self, path: str, body: dict[str, Any] | None, call: Call, event: Heard) -> bytes:
+        """The body of a good answer, after any wait that the server asks for."""
+        path = path if path.startswith("/") else f"{self._path}/{path}"
+        retries = RETRIES
+        while True:
+            self._wait(call)
+            status, data, retry_after = self._exchange(path, body, call, event)
+            if status == 200:
+                return data
+            error = server_errors.refusal(self.called, status, data.decode(errors="replace"))
+            wait = server_errors.seconds_to_wait(retry_after)
+            if wait is None or not (error.status == 429 or error.status >= 500):
+                raise error
+            self._not_before = time.monotonic() + wait
+            if (retries := retries - 1) < 0:
+                raise error
+
+    def _wait(self, call: Call) -> None:
+        seconds = self._not_before - time.monotonic()
+        if seconds > LONGEST_WAIT:
+            amount = f"{seconds:.0f} seconds" if seconds < 120 else f"{seconds / 60:.0f} minutes"
+            raise ServerError(f"{self.called} is busy. Ask again in {amount}.", 429)
+        if seconds > 0:
+            call.report(f"The server asks for a wait of {math.ceil(seconds)} s", 0)
+            call.apart(lambda: time.sleep(seconds))
+
+    def _exchange(
+        self, path: str, body: dict[str, Any] | None, call: Call, event: Heard
+    ) -> tuple[int, bytes, str]:
+        """The status, the body and any `Retry-After`. A stream goes to `event`, and has no body."""
+        import httpx2
+
         headers = {"Content-Type": "application/json", "User-Agent": "grimoire-companion"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
         sockets: list[socket.socket] = []
 
-        def talk() -> tuple[int, bytes]:
-            with contextlib.closing(connection):
-                connection.connect()
-                sockets.append(connection.sock)
+        def trace(step: str, about: dict[str, Any]) -> None:
+            if step.endswith(("connect_tcp.complete", "start_tls.complete")):
+                sockets.append(about["return_value"].get_extra_info("socket"))
+            elif step.endswith("send_request_headers.started"):
                 call.check()
-                data = None if body is None else json.dumps(body).encode()
-                connection.request("POST" if data else "GET", path, data, headers)
-                with connection.getresponse() as response:
-                    return response.status, response.read(LONGEST_REPLY)
+
+        def talk() -> tuple[int, bytes, str]:
+            # The system's certificates take a while to read, and plain HTTP has no use for them.
+            bare = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            trusted = httpx2.create_ssl_context() if self.secure else bare
+            with (
+                httpx2.Client(verify=trusted, trust_env=False, timeout=PATIENCE) as client,
+                client.stream(
+                    "GET" if body is None else "POST",
+                    self._origin + path,
+                    content=None if body is None else json.dumps(body).encode(),
+                    headers=headers,
+                    extensions={"trace": trace},
+                ) as response,
+            ):
+                data, kind = b"", response.headers.get("Content-Type", "").lower()
+                if response.status_code == 200 and kind.startswith("text/event-stream"):
+                    for each in httpx2.EventSource(response):
+                        event(each.data)
+                else:
+                    for chunk in response.iter_bytes():
+                        if len(data := data + chunk) > LONGEST_REPLY:
+                            break
+                return response.status_code, data, response.headers.get("Retry-After", "")
 
         try:
             return call.apart(talk, PATIENCE)
-        except TimeoutError:
+        except (TimeoutError, httpx2.TimeoutException):
             raise UserError(
                 f"{self.called} took more than {PATIENCE:g} seconds. "
                 "Try again, or choose a smaller model."
             ) from None
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            cause = getattr(error, "strerror", None) or "the connection broke"
-            raise UserError(
-                f"{self.called} cannot be reached ({cause}). Check that it is running."
-            ) from None
+        except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL) as error:
+            raise server_errors.unreached(self.called, error) from None
         finally:
             for each in sockets:  # hanging up tells the server to stop working
                 with contextlib.suppress(OSError):
                     each.shutdown(socket.SHUT_RDWR)
-
-
-def _explain(status: int) -> str:
-    if status in (401, 403):
-        return "refused the key. Check muse_key."
-    if status == 402:
-        return "wants payment. Check your account there."
-    if status == 429:
-        return "has had too many requests (429). Wait a little and ask again."
-    if status >= 500:
-        return f"failed ({status}). Ask again later."
-    if status == 404:
-        return "knows no such model or address (404). Check muse_model and muse_url."
-    if 300 <= status < 400:
-        return f"points to another address ({status}). Set muse_url to the one that it means."
-    return f"refused the request ({status}). Check muse_model."

@@ -1,8 +1,9 @@
 """The process that holds the embedded model: `python engine.py FILE THREADS FOLDER`.
 
 It reads a key on standard input, prints its loopback address when the model is loaded, and ends
-when its input does, so it never outlives the game. Being a process of its own, it can be stopped
-in the middle of loading, and if llama.cpp crashes the player's draft does not go with it.
+when its input does, so it never outlives the game. Why it could not load is on standard error.
+Being a process of its own, it can be stopped in the middle of loading, and if llama.cpp crashes
+the player's draft does not go with it.
 """
 
 import os

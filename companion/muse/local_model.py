@@ -3,20 +3,27 @@
 import contextlib
 import hashlib
 import os
+import re
 import secrets
 import subprocess
 import sys
 import threading
+from collections import deque
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from companion.base import paths
 from companion.base.errors import UserError
+from companion.base.prose import printable, shortened
 from companion.muse.calls import GLANCE, Call
 from companion.muse.chat import Endpoint, Request, ServerError
 
 SLOTS = {"ask": 0, "spell": 1}
+_LOAD_ERROR = "error loading model: "
+_WRONG_ENGINE = re.compile(
+    r"^(Attribute|Import|ModuleNotFound|Type|OS)Error|unknown (model architecture|pre-tokenizer)"
+)
 
 
 def spare_cores() -> int:
@@ -44,13 +51,40 @@ class _Engine:
             [sys.executable, "-P", script, path, str(spare_cores()), _primers()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             env={k: v for k, v in os.environ.items() if not k.startswith(("GRIMOIRE_", "LLAMA_"))},
             # Ctrl-C is for the question at hand, and must not unload the model.
             process_group=None if sys.platform == "win32" else 0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._said: deque[str] = deque(maxlen=50)
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
         threading.Thread(target=self._greet, args=(key,), daemon=True).start()
+
+    def failure(self, path: Path) -> UserError:
+        """Why the model did not load, in the engine's own words."""
+        self._listener.join(5)
+        said = list(self._said)
+        loading = (line.partition(_LOAD_ERROR)[2] for line in said if _LOAD_ERROR in line)
+        last = said[-1] if said else f"it ended with status {self.process.poll()}"
+        why = shortened(next(loading, last), 200).rstrip(".")
+        if _WRONG_ENGINE.search(why):
+            return UserError(
+                f"The model's engine, xllamacpp, cannot run it ({why}). The download is not at "
+                "fault. Upgrade xllamacpp, or install grimoire-companion[muse] again."
+            )
+        return UserError(
+            f"{path} could not be loaded ({why}). If it is damaged, delete it and download it "
+            "again; if it is too much for this machine, set muse_model to another."
+        )
+
+    def _listen(self) -> None:
+        assert self.process.stderr
+        with contextlib.suppress(OSError, ValueError), self.process.stderr as errors:
+            for line in errors:
+                if text := " ".join(printable(line.decode(errors="replace")).split()):
+                    self._said.append(text)
 
     def _greet(self, key: str) -> None:
         assert self.process.stdin and self.process.stdout
@@ -146,8 +180,5 @@ class Embedded:
             call.check()
         call.check()
         if engine.endpoint is None:
-            raise UserError(
-                f"{self.path} could not be loaded: it is damaged, or too much for this machine. "
-                "Download it again, or set muse_model to another."
-            )
+            raise engine.failure(self.path)
         return engine, engine.endpoint

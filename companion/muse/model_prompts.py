@@ -82,10 +82,15 @@ def plain(text: str) -> str:
     return re.sub("%+", "%", line).strip(' "“”#')
 
 
+def without_thoughts(reply: str) -> str:
+    """A model's template may open the thoughts itself, so that a reply holds only their end."""
+    return _THOUGHTS.sub("", reply).rpartition("</think>")[2]
+
+
 def read(reply: str, keys: Sequence[str]) -> list[str] | None:
     """The named texts of the JSON object in a reply. A server that ignores the schema may put it
     in a fence, or give a lone text bare."""
-    reply = _THOUGHTS.sub("", reply)
+    reply = without_thoughts(reply)
     try:
         found = json.loads(reply[reply.find("{") : reply.rfind("}") + 1], strict=False)
     except (ValueError, RecursionError):

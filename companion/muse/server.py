@@ -10,7 +10,11 @@ from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.prose import printable
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.chat import Endpoint, Request, ServerError
+from companion.muse.chat import Endpoint, Heard, Request, ServerError
+from companion.muse.model_prompts import without_thoughts
+
+_USUAL, _UNTHINKING, _PLAIN, _UNSTREAMED = range(4)
+_OLLAMA_PORT = 11434
 
 
 def agreements_file() -> Path:
@@ -39,11 +43,19 @@ def _relayed(model: str) -> bool:
     return "".join(model.split()).lower().endswith((":cloud", "-cloud"))
 
 
+def _unfinished(text: str, request: Request) -> bool:
+    """Whether a reply stops inside its thoughts or its JSON, as it may with no reason given."""
+    said = without_thoughts(text)
+    open_object = bool(request.fields) and said.count("{") > said.count("}")
+    return text.count("<think>") > text.count("</think>") or open_object
+
+
 class Server:
     def __init__(self, url: str, model: str, key: str) -> None:
         self._endpoint = Endpoint(url, key)
         self._model = model
-        self._plain = False  # the server refuses the options of a request
+        # The way of asking that last worked.
+        self._way = _UNTHINKING if self._endpoint.port == _OLLAMA_PORT else _USUAL
 
     @property
     def name(self) -> str:
@@ -68,23 +80,38 @@ class Server:
         sample = request.messages[-1][1] if request else ""
         return Consent("send", where, text, "Send it there, now and whenever you ask?", sample)
 
-    def complete(self, request: Request, call: Call) -> str:
+    def complete(self, request: Request, call: Call, heard: Heard | None = None) -> str:
         if consent := self.consent(request):
             raise NeedsConsent(consent)
         call.report("Thinking", 0)
         self._model = self._model or self._only_model(call)
         body = request.body() | ({"model": self._model} if self._model else {})
-        if not self._plain:
+        streamed = {"stream": True} if heard else {}
+        usual = body | streamed | request.options()
+        # A model that thinks spends a short allowance on that, and some servers refuse options.
+        unthinking = usual | {"reasoning_effort": "none", "max_tokens": 4 * request.tokens}
+        ways = (usual, unthinking, body | streamed, body)
+        way, last = self._way, _UNSTREAMED if heard else _PLAIN
+        while True:
             try:
-                if reply := self._endpoint.complete(body | request.options(), call):
-                    return reply
+                reply = self._endpoint.reply(ways[way], call, heard)
             except ServerError as refusal:
-                if refusal.status not in (400, 422):
+                if refusal.status not in (400, 422) or way >= last:
                     raise
-        # Some servers know no schemas, and a model that reasons spends a short allowance on that.
-        reply = self._endpoint.complete(body, call)
-        self._plain = self._plain or bool(reply)
-        return reply
+                way = max(way + 1, _PLAIN)
+                continue
+            unfinished = reply.cut_short or _unfinished(reply.text, request)
+            if without_thoughts(reply.text).strip() and not unfinished:
+                self._way = way
+                return reply.text
+            if way >= _PLAIN and unfinished:
+                raise UserError(
+                    f"{self.name} was cut short each time. Raise the server's limit on the length "
+                    "of a reply, or choose a model that thinks less."
+                )
+            if way >= _PLAIN:
+                return ""
+            way += 1
 
     def warm(self, request: Request, call: Call) -> None:
         """Nothing goes to a server until the player asks."""

@@ -202,9 +202,9 @@ def connections(monkeypatch):
     """No socket is opened: each exchange is noted, and answered from here."""
     made = []
 
-    def exchange(endpoint, path, body, call):
+    def exchange(endpoint, path, body, call, event):
         made.append(endpoint.url)
-        return 200, json.dumps({"choices": [{"message": {"content": "Who lit it?"}}]}).encode()
+        return 200, json.dumps({"choices": [{"message": {"content": "Who lit it?"}}]}).encode(), ""
 
     monkeypatch.setattr(chat.Endpoint, "_exchange", exchange)
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "large")
