@@ -206,3 +206,9 @@ def test_status_imports_no_template_engine_and_no_markdown_parser():
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "companion.journal.log" in imported
     assert not any(name in imported for name in ("jinja2", "markdown_it", "filelock", "sqlite3"))
+
+
+@pytest.mark.parametrize("query", ["열쇠", "열쇠가", "강가", "마법사 열쇠"])
+def test_a_korean_noun_is_found_whatever_its_particle(notes, query):
+    notes("마법사는 강가에서 열쇠를 찾았다.", "쇠를 열었다.")
+    assert found(query) == ["마법사는 강가에서 열쇠를 찾았다."]
