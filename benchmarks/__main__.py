@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("peer", "books", "simulate", "rivals", "press", "screen", "web", "kills", "muse")
+NAMES = ("peer", "growth", "books", "simulate", "rivals", "press", "screen", "web", "kills", "muse")
 
 if __name__ == "__main__":
     failed = []

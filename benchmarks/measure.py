@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 GRIMOIRE = (sys.executable, "-m", "companion")
 
@@ -27,10 +27,11 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(command: Sequence[object], typed: str = "", status: int = 0) -> Cost:
+def cost(command: Sequence[object], typed: str | IO[bytes] = "", status: int = 0) -> Cost:
     """Wall time from start to exit, and the peak of memory where the system tells it."""
     meter = [sys.executable, "-S", "-c", _METER, *map(str, command)]
-    told = subprocess.run(meter, input=typed.encode(), capture_output=True, check=True)
+    fed = {"input": typed.encode()} if isinstance(typed, str) else {"stdin": typed}
+    told = subprocess.run(meter, capture_output=True, check=True, **fed)
     seconds, peak, ended = told.stdout.split()
     if int(ended) != status:
         raise SystemExit(f"{command} ended with status {int(ended)}")

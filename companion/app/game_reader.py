@@ -43,7 +43,7 @@ def locked(method: Callable[Concatenate[G, P], T]) -> Callable[Concatenate[G, P]
 
     @wraps(method)
     def holding(game: G, /, *arguments: P.args, **named: P.kwargs) -> T:
-        with game.lock:
+        with game.lock, game.journal.steady():
             return method(game, *arguments, **named)
 
     return holding
@@ -64,9 +64,10 @@ class GameReader:
         self.lock = threading.RLock()
         self.progress: Progress | None = None  # told when a book is read for the first time
         self.name_ideas: dict[int, str] = {}  # taken from the muse, by the spell's number
-        self.public = PublicText(journal, lambda: self.state)
+        self.public = PublicText(
+            journal, lambda: self.state, lambda: self._ancestor and self._ancestor.public
+        )
         self._night, journal.chosen_night = night, night is not None
-        self._ancestor: GameReader | None = None
         self._decision: Decision | None = None
         self._echo: quoting.Echo | None = None
         self._take_up_head()
@@ -150,13 +151,16 @@ class GameReader:
         return self._decision
 
     @property
+    @locked
     def page(self) -> "BookPage | None":
-        """The page at which the book is open, unless the book has since been removed."""
+        """The page at which the book is open, unless the book has since been removed or hidden."""
         if not isinstance(self.state, State) or not (leaf := self.state.leaf):
             return None
         from companion.content.books import shelf
 
-        return shelf.page_holding(leaf.book, leaf.page, leaf.best)
+        page = shelf.page_holding(leaf.book, leaf.page, leaf.best)
+        shown = self.public.page(page) if page else None
+        return None if shown and shown is not page and shown.find(leaf.best) is None else shown
 
     @property
     def words_wanted(self) -> int:
@@ -222,6 +226,7 @@ class GameReader:
             progress=lambda what, done: self.progress(what, done) if self.progress else None,
             setting=self._setting(),
             hidden=self._withheld,
+            public_page=self.public.page,
         )
 
     def _setting(self) -> Setting | None:
@@ -238,13 +243,18 @@ class GameReader:
         entries = self.public_entries()
         return with_recalls(decision, state, entries, self._ancestors_entries, self._withheld)
 
-    def _ancestors_entries(self) -> list[Entry]:
-        """The public entries of the game that this one inherits, if that can still be read."""
-        story = self._main_game().story
-        if self._ancestor is None and story and story.ancestor_game:
+    @cached_property
+    def _ancestor(self) -> "GameReader | None":
+        """The game whose journal this one inherits, if that can still be read."""
+        if not (isinstance(self.state, State) and self.state.ancestor):
+            return None
+        named = self.state.story and self.state.story.ancestor_game
+        if game := named or self.journal.lineage()[0].answer.get("inherits"):
             with suppress(UserError):
-                journal = self.folder.open(story.ancestor_game)
-                self._ancestor = GameReader(self.folder, journal, self.settings)
+                return GameReader(self.folder, self.folder.open(str(game)), self.settings)
+        return None
+
+    def _ancestors_entries(self) -> list[Entry]:
         return self._ancestor.public_entries() if self._ancestor else []
 
     def _withheld(self, name: str) -> bool:
@@ -252,7 +262,7 @@ class GameReader:
         inherited = any(
             each.origin == "heir" and each.name == name for each in self._main_game().lore
         )
-        if inherited and self._ancestors_entries() and self._ancestor:
+        if inherited and self._ancestor:
             return self._ancestor.is_hidden(name) or self.is_hidden(name)
         return self.is_hidden(name)
 

@@ -129,8 +129,7 @@ class Muse:
 
     def spell_at_hand(self) -> tuple[tuple[str, ...], str] | None:
         """The words and lens of the spell being completed now, if one is."""
-        view = self.session.view
-        spell = view.spell if isinstance(view, View) else None
+        spell = self.session.public_table().spell if isinstance(self.session.view, View) else None
         return (spell.kept, spell.lens) if spell and spell.lens and spell.fate == "open" else None
 
     def take_idea(self, name: str, effect: str) -> str:

@@ -108,8 +108,9 @@ class NewGame:
         if self._location:
             state = located(state, self._location.setting, self._ancestor_game, self._heirlooms)
         state, events = grimoire.begin(state, self._pack)
-        name, answer = sheet.wizard.name, {"familiar": self._familiar}
-        return store(self._folder, self._settings, name, state, events, night, answer)
+        answer: dict[str, Any] = {"familiar": self._familiar}
+        answer |= {"inherits": self._ancestor_game} if self._ancestor_game else {}
+        return store(self._folder, self._settings, sheet.wizard.name, state, events, night, answer)
 
     def _choose_book(self, progress: Progress | None) -> tuple[str, str]:
         """The wizard whose journal is inherited, if any, and the id of the book."""

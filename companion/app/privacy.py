@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import is_not
 from typing import TYPE_CHECKING
 
 from companion.base.prose import parse, public
-from companion.journal.entries import Entry
+from companion.journal.entries import Entry, PageContents
 from companion.journal.journal import Journal
 from companion.rules.games import AnyState
 from companion.rules.spell import Spell
@@ -14,6 +15,7 @@ from companion.rules.view import View
 from companion.rules.wizard import Person
 
 if TYPE_CHECKING:
+    from companion.content.books.page import BookPage
     from companion.journal.public_entries import PublicEntries
 
 _UNCLOSED = (
@@ -33,17 +35,26 @@ _WITHHELD = (
 class PublicText:
     """One game's public text. Hold the game's lock while calling it."""
 
-    def __init__(self, journal: Journal, state: Callable[[], AnyState]) -> None:
-        self._journal, self._state = journal, state
+    def __init__(
+        self,
+        journal: Journal,
+        state: Callable[[], AnyState],
+        ancestor: Callable[[], "PublicText | None"] = lambda: None,
+    ) -> None:
+        self._journal, self._state, self._ancestor = journal, state, ancestor
         self._filter: PublicEntries | None = None
-        self._seen: tuple[object, object] = (None, None)
+        self._seen: tuple[object, ...] = (None, None, None)
+        self._inherited: tuple[object, list[Entry]] = (None, [])  # a reading, and its entries
+        self._given: tuple[list[Entry], set[str]] = ([], set())  # to the filter, last time
         self._hiding = False
         self._counted: set[str] = set()  # the moves whose words of power are in `_taken`
         self._taken: set[str] = set()
 
     def entries(self) -> list[Entry]:
         hiding = self._current()
-        return list(hiding.entries if hiding else self._journal.reading().entries)
+        if hiding:
+            return hiding.entries[len(self._inherited[1]) :]
+        return list(self._journal.reading().entries)
 
     def is_hidden(self, text: str) -> bool:
         hiding = self._current()
@@ -73,12 +84,13 @@ class PublicText:
             return replace(one, name=fact(one.name), fragment=fact(one.fragment))
 
         def run(words: tuple[str, ...]) -> tuple[str, ...]:
-            return words if fact(" ".join(words)) else ()
+            return words if fact(" ".join(words)) and not self._recanted(" ".join(words)) else ()
 
         def spell(one: Spell) -> Spell:
             words = run(one.words)
             kept = one.kept if words else ()
-            return replace(one, name=fact(one.name), lens=fact(one.lens), words=words, kept=kept)
+            name = "" if self._recanted(one.name) else fact(one.name)
+            return replace(one, name=name, lens=fact(one.lens), words=words, kept=kept)
 
         wizard = view.wizard
         values = {suit: fact(value) for suit, value in wizard.values.items()}
@@ -93,6 +105,15 @@ class PublicText:
             arcs=tuple(replace(arc, name=fact(arc.name)) for arc in view.arcs),
             first_values={suit: fact(value) for suit, value in view.first_values.items()},
         )
+
+    def page(self, page: "BookPage") -> "BookPage":
+        """A page of an inherited journal, less what has been hidden since the book was made."""
+        if not ((ancestor := self._ancestor()) and (hiding := ancestor._current())):
+            return page
+        from companion.base.prose.likeness import located_sentences
+
+        places = ((each.start, each.end) for each in located_sentences(page.text))
+        return page.without([(a, b) for a, b in places if hiding.is_hidden(page.text[a:b])])
 
     def warnings(self) -> list[str]:
         """Where more is left out than the player plainly marked."""
@@ -112,21 +133,38 @@ class PublicText:
 
     def _current(self) -> "PublicEntries | None":
         """The filter, up to date; or None if nothing is private, when it is not even loaded."""
-        reading, state = self._journal.reading(), self._state()
-        if self._seen[0] is not reading or self._seen[1] is not state:
-            self._hiding = reading.hides
+        reading, earlier = self._journal.reading(), self._earlier()
+        now = (reading, earlier, self._state())
+        if any(map(is_not, now, self._seen)):
+            self._hiding = reading.hides or bool(earlier and earlier.hides)
             if self._hiding:
                 self._updated()
-            self._seen = (reading, state)
+            self._seen = now
         return self._filter if self._hiding else None
 
     def _updated(self) -> "PublicEntries":
-        from companion.journal.public_entries import PublicEntries
+        from companion.journal.public_entries import PublicEntries, as_inherited
 
+        if (earlier := self._earlier()) is not self._inherited[0]:
+            self._inherited = (earlier, as_inherited(earlier.entries) if earlier else [])
         self._filter = self._filter or PublicEntries()
-        facts = (*_names(self._state()), *self._words_of_power())
-        self._filter.update(self._journal.reading().entries, facts)
+        facts = {*_names(self._state()), *self._words_of_power()}
+        facts -= set(filter(self._recanted, facts if earlier else ()))
+        entries = [*self._inherited[1], *self._journal.reading().entries]
+        given, known = self._given
+        if facts != known or len(entries) != len(given) or any(map(is_not, entries, given)):
+            self._filter.update(entries, facts)
+            self._given = (entries, facts)
         return self._filter
+
+    def _earlier(self) -> PageContents | None:
+        ancestor = self._ancestor()
+        return ancestor._journal.reading() if ancestor else None
+
+    def _recanted(self, text: str) -> bool:
+        """Whether words that an heir took from the ancestor's journal are now private there."""
+        ancestor = self._ancestor()
+        return ancestor is not None and ancestor.is_hidden(text)
 
     def _words_of_power(self) -> Iterator[str]:
         """They are a book's, so the player does not hide them by saying them privately."""

@@ -335,7 +335,8 @@ class Session(GameReader):
             self.journal.keep_draft(prose)
         if decision and decision.id == "lore.name":
             self._check_public(text)
-        state = self._with_links(self.public.draft(prose)) if self._setting() else self.state
+        linking = [self.public.draft(prose)] if self._setting() and "[" in prose else []
+        state = self._with_links(*linking) if self._setting() else self.state
         if isinstance(state, State) and state.ending and not state.written:
             state = replace(state, written=bool(quoting.told(self.public_entries())))
         state, events = games.apply(state, text, self.pack)

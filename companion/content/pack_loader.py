@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from companion.content.pack_files import PackFolder, Table
     from companion.content.storybook import LoadedStorybook
 
+_PAGES_TRIED = 8
+
 
 class LoadedPack:
     """A `rules.pack.Pack`. Each table, and the libraries that read it, load when first needed."""
@@ -30,13 +32,14 @@ class LoadedPack:
         progress: Callable[[str, float], None] | None = None,
         setting: Setting | None = None,
         hidden: Callable[[str], bool] | None = None,
+        public_page: Callable[[shelf.BookPage], shelf.BookPage] = lambda page: page,
     ) -> None:
         self._path = folder
         self.book = book
         self.veils = frozenset(veils)
         self.progress = progress
         self._familiar = frozenset(familiar)
-        self._setting, self._hidden = setting, hidden
+        self._setting, self._hidden, self._public_page = setting, hidden, public_page
         self._tables: dict[str, Table] = {}
 
     @cached_property
@@ -92,7 +95,12 @@ class LoadedPack:
         return prompt.id in self._familiar
 
     def open_book(self, lot: int, count: int) -> OpenPage:
-        page = shelf.open_page(self.book, lot, count, self.progress)
+        for tried in range(_PAGES_TRIED):  # an inherited journal's may have been hidden since
+            page = self._public_page(shelf.open_page(self.book, lot + tried, count, self.progress))
+            if page.suggestions(count):
+                break
+        else:
+            page = shelf.open_page("", lot, count, self.progress)
         return OpenPage(
             page.book, page.title, page.number, page.run(page.suggestions(count)[0], count)
         )

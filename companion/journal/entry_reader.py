@@ -1,6 +1,8 @@
 """Gather a game's entries from its pages, as they stand now."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -38,9 +40,23 @@ class EntryReader:
         self._named: set[str] = set()
         self._text = ("", "")  # the page last read, and its text
         self._last: _Last | None = None
+        self._steady, self._fresh = False, False
+
+    @contextmanager
+    def steady(self, wanted: bool = True) -> Iterator[None]:
+        """Within this the pages are looked at once, and again only when the log has changed."""
+        was, self._steady = self._steady, wanted
+        self._fresh &= was == wanted
+        try:
+            yield
+        finally:
+            self._steady, self._fresh = was, self._fresh and was == wanted
 
     def read(self, head: MoveLine) -> PageContents:
         """The pages as they stand, with entries in the one order."""
+        last, now = self._last, (head.id, self.log.generation, len(self.log.records))
+        if self._fresh and last and (last.head, last.generation, last.records) == now:
+            return last.reading
         # Some disks do not date a folder finely enough to show that we have begun a page in it.
         named = self.log.pages.keys() - self._named
         self._named |= named
@@ -54,6 +70,7 @@ class EntryReader:
             pages, unread = self._open()
         self._pages, reading = pages, PageContents(pages, unread)
         self._last = self._extended(reading, head) or self._whole(reading, head)
+        self._fresh = self._steady
         return self._last.reading
 
     def _whole(self, reading: PageContents, head: MoveLine) -> _Last:

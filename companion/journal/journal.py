@@ -19,6 +19,7 @@ from companion.journal.log import OBSIDIAN, Log
 from companion.journal.log_lines import Dating, MoveLine, NoteLine, Record
 from companion.journal.page_catalogue import Catalogue
 from companion.journal.page_writer import PageWriter
+from companion.journal.undone_prose import undone_prose
 
 __all__ = ["ENTRY_LIMIT", "Block", "HeadMoved", "Journal"]
 
@@ -39,6 +40,7 @@ class Journal:
         self.drafts = Drafts(self.id, self.root)
         self._pages = PageWriter(catalogue, log)
         self._reader = EntryReader(catalogue, log)
+        self.steady = self._reader.steady
         self.unfinished = ""  # why an interrupted save could not be finished
         self.chosen_night = False  # whether the player, and not the clock, dates what is saved
         self._pruned = False
@@ -172,7 +174,8 @@ class Journal:
         for draft in sorted(spare, key=lambda each: (each.time, each == own), reverse=True):
             if draft == own or draft.text().strip():
                 return self.drafts.offer(draft)
-        return self._undone(key, prompt)
+        lost = {r.id: b for d, save in self.unlogged() if d.key == key for r, b in save.blocks}
+        return undone_prose(self.log, self.head, prompt, lost, self.reading)
 
     def keep_draft(self, text: str, *, free: bool = False) -> None:
         """Keep what is being typed: for the decision at this head, or else for a free entry."""
@@ -245,7 +248,7 @@ class Journal:
     def writing(self) -> Iterator[None]:
         """Hold the lock over a log that is up to date, and word any failure for the player."""
         try:
-            with disk.locked(self.id):
+            with disk.locked(self.id), self.steady(False):
                 self.log.read()
                 yield
         except OSError as error:
@@ -353,40 +356,6 @@ class Journal:
                     if lacking:
                         self.restore(parcel.title, lacking)
             self._close(draft)
-
-    def _undone(self, key: str, prompt: str) -> str:
-        """The prose last written at this state, or for this prompt, and then taken back."""
-        moves, in_force = self.log.moves, self.log.moves_in_force(self.head)
-        gone = moves.keys() - in_force.keys() if len(moves) > len(in_force) else ()
-        undone = [moves[each] for each in gone if moves[each].entries]
-        here = {
-            record.id
-            for line in undone
-            if any(record.words or record.wanted for record in line.entries)
-            and (before := self.log.before(line))
-            and before.state == self.head.state
-            for record in line.entries
-        }
-        # A log that was cut short or rolled back has forgotten a move that was made here.
-        lost = {r.id: b for d, save in self.unlogged() if d.key == key for r, b in save.blocks}
-        if not (here or lost or (undone and prompt)):
-            return ""
-        entries, asked = self.reading().entries, prompt.split()
-        found = (
-            [e for e in entries if e.prose and (e.id in here or e.id in lost)]
-            if here or lost
-            else []
-        )
-        last = self.log.before(self.head)  # of several, the one just taken back
-        found.sort(key=lambda e: last is not None and self.log.made_by.get(e.id) == last.id)
-        if not found and asked and any(e.undone and e.prompt.split() == asked for e in entries):
-            same = [entry for entry in entries if entry.prose and entry.prompt.split() == asked]
-            found = [entry for entry in same[-1:] if entry.undone]
-        forgotten = self.log.noted("forgotten")
-        kept = [
-            block.prose for name, block in lost.items() if block.prose and name not in forgotten
-        ]
-        return found[-1].prose if found else kept[-1] if kept else ""
 
     def prune(self) -> None:
         """Drop the copies of old saves, but only of those that are still on a page."""

@@ -6,6 +6,7 @@ What any version or copy of an entry hides is hidden in all of them, and in all 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from companion.base.prose import public
 from companion.base.prose.likeness import (
@@ -38,7 +39,8 @@ class _Read:
         self.framings = [Framing(public(t)) for t in (entry.heading, entry.prompt, *entry.notes)]
         self.sources = [wording(text) for text in dict.fromkeys(entry.marked_texts())]
         self.cuts: list[Span] = []
-        self.settled = False  # more public writing cannot change what is shown of it
+        self.settled = False  # what is shown of it is up to date
+        self.unsure = False  # a new secret may take a quotation out of it
         self.withheld = False  # more is left out than it marks itself
 
     @property
@@ -50,7 +52,8 @@ class _Read:
     @cached_property
     def kinships(self) -> list[object]:
         prompt, turn = self.entry.prompt.split()[:12], self.entry.about.get("turn")
-        return [key for key in (" ".join(prompt), str(turn or "")) if key]
+        inherited = self.entry.origin.place < 0
+        return [(key, inherited) for key in (" ".join(prompt), str(turn or "")) if key]
 
     @cached_property
     def keys(self) -> set[Words]:
@@ -74,6 +77,7 @@ class PublicEntries:
         self._sheet: list[tuple[str, bool]] = []  # what hides facts; and if it is in the opening
         self._facts: dict[str, str] = {}
         self._standing: set[tuple[Words, str]] = set()
+        self._absent: dict[tuple[Words, str], int] = {}  # from how many entries, from the first
 
     def update(self, entries: Sequence[Entry], facts: Iterable[str] = ()) -> None:
         """`facts` are the names that the game itself holds. To say one privately hides nothing."""
@@ -89,19 +93,22 @@ class PublicEntries:
             self._facts, self._standing = {}, set()
             for read in old:
                 read.settled = False
-        self._facts |= {f: line_of([words(self.fact(f))]) for f in facts - self._facts.keys()}
+        told = {f: line_of([words(self.fact(f))]) for f in facts - self._facts.keys()}
+        self._facts |= told
         for read in reads:
             self._cut(read)
-        if old and any(read.sources for read in reads):
+        if hides := any(read.sources for read in reads):
             self._revisit(old, reads)
+        grown = bool(reads or told)  # what was withheld may stand in public now
         for read in self._reads.values():
-            if not read.settled:
+            if not read.settled or (hides and read.unsure) or (grown and read.withheld):
                 self._show(read)
         self.entries = [self._reads[entry.id].shown for entry in entries]
 
     def withheld(self) -> list[Entry]:
         """The entries that lose more than their own marks hide."""
-        return [read.shown for read in self._reads.values() if read.withheld]
+        own = (read for read in self._reads.values() if read.entry.origin.place >= 0)
+        return [read.shown for read in own if read.withheld]
 
     def prose_with_gaps(self, entry: str, gap: str) -> str:
         """An entry's own public prose, with `gap` wherever something is taken out."""
@@ -172,6 +179,8 @@ class PublicEntries:
 
     def _revisit(self, old: list[_Read], new: list[_Read]) -> None:
         """Look again at those earlier entries that the new secrets may touch."""
+        if not old:
+            return
         secrets, names = SecretIndex(), NameIndex()
         for read in new:
             _add_names(names, read)
@@ -239,7 +248,7 @@ class PublicEntries:
         read.withheld = not entry.origin.hidden and (
             prose != read.prose.prose.public or earlier != own or any(cuts for cuts, _ in found)
         )
-        read.settled = not read.withheld and all(sure for _, sure in found)
+        read.settled, read.unsure = True, not all(sure for _, sure in found)
 
     def _earlier(self, read: _Read) -> Iterator[str]:
         """An entry may have been reworded so as to hide something, in any words at all."""
@@ -308,15 +317,23 @@ class PublicEntries:
         """Whether these words stand in public. A name's `spelling` tells Ash from ash."""
         if (said, spelling) not in self._standing:
             run = line_of([said])
-            shown = (read.public for read in self._story() if run in read.public.line)
+            unseen = islice(self._reads.values(), self._absent.get((said, spelling), 0), None)
+            shown = (r.public for r in unseen if not r.entry.undone and run in r.public.line)
             spelt = (not spelling or each.spells(spelling) for each in shown)
             if not (any(run in line for line in self._facts.values()) or any(spelt)):
+                self._absent[said, spelling] = len(self._reads)
                 return False
             self._standing.add((said, spelling))
         return True
 
     def _story(self) -> Iterator[_Read]:
         return (read for read in self._reads.values() if not read.entry.undone)
+
+
+def as_inherited(entries: Sequence[Entry]) -> list[Entry]:
+    """An ancestor's entries, placed before all of an heir's, whose prompts may quote them."""
+    shift = max((entry.origin.place for entry in entries), default=0) + 1
+    return [replace(e, origin=e.origin._replace(place=e.origin.place - shift)) for e in entries]
 
 
 def _add_names(names: NameIndex, read: _Read) -> None:

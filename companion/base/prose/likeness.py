@@ -91,7 +91,7 @@ def repeats(one: Sentence, other: Sentence) -> bool:
 
 def slack(sentence: Sentence) -> int:
     """How many of its telling words a repetition of it may lack."""
-    return len(sentence.telling) // 6
+    return (len(sentence.telling) + 2) // 6
 
 
 class Phrases:

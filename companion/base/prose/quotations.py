@@ -90,7 +90,7 @@ class Framing:
 class NameIndex:
     """The names and short phrases in private text, each with the first entry that hides it."""
 
-    ANYWHERE = -1  # in place of an entry's place: it counts in what was written earlier too
+    ANYWHERE = -(2**62)  # for an entry's place: it counts in what was written earlier too
 
     def __init__(self) -> None:
         self._capitals: dict[Words, int] = {}

@@ -149,7 +149,6 @@ class SecretIndex:
         self._by_word: dict[str, list[Secret]] = {}  # by each telling word of the whole sentence
         self._private: set[str] = set()
         self._phrases = Phrases()
-        self._owners: dict[Words, list[Wording]] = {}
 
     def add(self, source: Wording) -> None:
         self.sources.append(source)
@@ -164,7 +163,6 @@ class SecretIndex:
             for run, least in ((said, _LONG), (whole, _BY_CHANCE)):
                 if run is not last and run.telling and len(run.words) >= least:
                     self._phrases.add(run.words)
-                    self._owners.setdefault(run.words, []).append(source)
             last = whole
 
     def tells(self, telling: frozenset[str]) -> frozenset[str]:
@@ -189,11 +187,10 @@ class SecretIndex:
 
     def repeated(self, sentence: Sentence) -> bool:
         """Whether it says a private sentence again, so closely that it must be a copy."""
-        runs = (sentence.words[a:b] for a, b in self._phrases.within(sentence.words))
-        if any(not source.shows(sentence) for run in runs for source in self._owners[run]):
+        if any(self._phrases.within(sentence.words)):
             return True
-        return len(self.tells(sentence.telling)) >= 3 and any(
-            repeats(sentence, each.said) and not each.source.shows(sentence)
+        return bool(self.tells(sentence.telling)) and any(
+            repeats(sentence, each.said) or _repeats_whole(sentence, each)
             for each in self._near(sentence)
         )
 
@@ -213,3 +210,10 @@ class SecretIndex:
     def _near(self, sentence: Sentence) -> Iterator[Secret]:
         lists = sorted((self._by_word.get(word, ()) for word in sentence.telling), key=len)
         return islice(chain(*lists, self._by_word.get("", ())), _CANDIDATES)
+
+
+def _repeats_whole(sentence: Sentence, secret: Secret) -> bool:
+    """Whether it repeats a sentence of which only a part is private, with that part in it."""
+    said = secret.said
+    holds = bool(said.telling) and len(said.telling - sentence.telling) <= slack(said)
+    return holds and repeats(sentence, secret.whole) and not secret.source.shows(sentence)

@@ -1,0 +1,192 @@
+"""Everything that quotes, exports or sends a player's text. The property test reads them all.
+
+To add one, write a function of a `Game` that returns all the text that it gives out, and mark it
+`@output`; or `@slow_output`, for one that is read in only some games. What is meant to show private
+text has no place here: search, check, recover, drafts, and the journal's own pages.
+"""
+
+import json
+import re
+import zipfile
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from pypdf import PdfReader
+
+from companion import Library, Session, UserError
+from companion.app.muse import with_consent
+from companion.app.plans import GamePlan
+from companion.content.books import shelf
+from tests.privacy.writer import NAME
+from tests.support import grimoire
+from tests.web.serving import Server
+
+OUTPUTS, SLOW_OUTPUTS = [], []
+
+
+def output(read):
+    OUTPUTS.append(read)
+    return read
+
+
+def slow_output(read):
+    SLOW_OUTPUTS.append(read)
+    return read
+
+
+@dataclass
+class Game:
+    session: Session  # it has been open while the pages changed
+    requests: list  # to the muse's server
+
+    def run(self, *arguments):
+        result = grimoire(*arguments, "--game", self.session.id)
+        assert result.code == 0, result.err
+        return result.out + result.err
+
+    def export(self, format, *options):
+        """The book's file."""
+        self.run("export", "-o", f"book.{format}", "--force", *options)
+        return Path(f"book.{format}")
+
+    def in_play(self, text):
+        """Less the words of power that an heir holds: the table must go on showing those."""
+        moves = self.session.journal.lineage()
+        held = repr([[move.state.get(key) for key in ("leaf", "spells")] for move in moves])
+        for name in set(re.findall(NAME, held, re.IGNORECASE)):
+            text = re.sub(name, "", text, flags=re.IGNORECASE)
+        return text
+
+
+# The book
+
+
+@output
+def markdown_book(game):
+    return game.export("md").read_text(encoding="utf-8")
+
+
+@slow_output
+def html_book(game):
+    return game.export("html").read_text(encoding="utf-8")
+
+
+@slow_output
+def book_of_spells(game):
+    return game.export("md", "--spells-only").read_text(encoding="utf-8")
+
+
+@slow_output
+def epub_book(game):
+    with zipfile.ZipFile(game.export("epub")) as book:
+        return "".join(book.read(name).decode(errors="replace") for name in book.namelist())
+
+
+@slow_output
+def pdf_book(game):
+    book = PdfReader(game.export("pdf"))
+    text = "\n".join(page.extract_text() for page in book.pages)
+    return text.replace("-\n", "") + repr((book.outline, book.metadata))
+
+
+# Play
+
+
+@output
+def snapshot(game):
+    """The prompt with its echo or its lore, the name that is suggested, the page of the book."""
+    return game.in_play(repr(replace(game.session.snapshot(), draft="")))
+
+
+@output
+def json_play(game):
+    shown = json.loads(game.run("play", "--json").splitlines()[0])
+    (shown["decision"] or {}).pop("draft", None)
+    return game.in_play(json.dumps(shown))
+
+
+@output
+def status(game):
+    return game.in_play(game.run("status"))
+
+
+@output
+def welcome(game):
+    return repr((game.session.welcome(), game.session.latest_writing(50)))
+
+
+@output
+def recap(game):
+    return game.run("recap") + repr(game.session.recap())
+
+
+@output
+def lore(game):
+    return game.run("lore") + repr(game.session.lore())
+
+
+@output
+def scenes(game):
+    prompts = [game.session.scene_with(who) for who in game.session.scene_partners()]
+    return game.run("scene") + repr(prompts)
+
+
+# The muse
+
+
+@output
+def muse(game):
+    session = game.session
+    said = [game.run("muse", "ask")]
+    with suppress(UserError):  # there may be no words yet, and the server answers with a question
+        session.muse.spell(*session.muse.likeliest_spell())
+    for words in ("my sister died", "promised", "met"):
+        recall = partial(session.muse.recall, words)
+        said.append(repr(with_consent(session.muse, recall, lambda download: False)))
+    if (decision := session.decision) and decision.prose:
+        said.append(repr(session.muse.ask(decision.prompt, session.draft())))
+    sent, game.requests[:] = json.dumps(game.requests), []
+    assert sent != "[]"
+    return "".join(said) + sent
+
+
+# The browser
+
+
+@slow_output
+def web_pages(game):
+    """Every page of the game that a link leads to, less its editors; and the muse's replies."""
+    home = f"/g/{game.session.id}"
+    with Server() as server:
+        client, waiting, pages = server.client(), ["/games", "/contents", home], {}
+        while waiting:
+            path = waiting.pop()
+            page = pages[path] = client.get(path)
+            links = {link.partition("#")[0] for link in page.parsed.links} - {*pages, *waiting}
+            ours = (link for link in sorted(links) if link.startswith((home, "/images/")))
+            waiting += [link for link in ours if not re.search("private=|/entries/|/unsaved", link)]
+        assert {f"{home}/journal", f"{home}/recap"} <= pages.keys()
+        for help in ("ask", "recall", "spell"):
+            asked = pages[f"{home}/muse"].send(f"{home}/muse", help=help, query="my sister died")
+            pages[help] = client.finished(asked)
+    shown = {path: re.sub("(?s)<textarea.*?</textarea>", "", p.html) for path, p in pages.items()}
+    told = [text for path, text in shown.items() if re.search("/journal|/recap|^[a-z]", path)]
+    return "".join(told) + game.in_play("".join(shown.values())) + json.dumps(game.requests)
+
+
+# An heir who begins now
+
+
+@slow_output
+def heir(game):
+    if len(game.session.latest_writing(3)) < 3:
+        return ""
+    plan = GamePlan(seed=1, location="athanasia", inherit=game.session.id)
+    session = Library().new_game(plan).begin()
+    shown = [shelf.find(session.state.book).text(), repr(session.lore())]
+    for _ in range(30):
+        if decision := session.snapshot().decision:
+            shown += [repr(decision), repr(session.answer(decision.default or ""))]
+    return "\n".join(shown)
