@@ -205,7 +205,11 @@ class SecretIndex:
     def holds(self, said: Words) -> bool:
         """Whether these words stand together in a text that hides some of them."""
         run = line_of([said])
-        return any(run in each.whole_line and run not in each.line for each in self.sources)
+        holding = (each for each in self.sources if run in each.whole_line)
+        return any(
+            run not in each.line or run in line_of(secret.said.words for secret in each.secrets)
+            for each in holding
+        )
 
     def _near(self, sentence: Sentence) -> Iterator[Secret]:
         lists = sorted((self._by_word.get(word, ()) for word in sentence.telling), key=len)
