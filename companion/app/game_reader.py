@@ -64,8 +64,8 @@ class GameReader:
         self.lock = threading.RLock()
         self.progress: Progress | None = None  # told when a book is read for the first time
         self.name_ideas: dict[int, str] = {}  # taken from the muse, by the spell's number
-        self.public = PublicText(
-            journal, lambda: self.state, lambda: self._ancestor and self._ancestor.public
+        self.public: PublicText = PublicText(
+            journal, lambda: self.state, lambda: self._ancestor.public if self._ancestor else None
         )
         self._night, journal.chosen_night = night, night is not None
         self._decision: Decision | None = None

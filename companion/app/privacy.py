@@ -149,7 +149,7 @@ class PublicText:
             self._inherited = (earlier, as_inherited(earlier.entries) if earlier else [])
         self._filter = self._filter or PublicEntries()
         facts = {*_names(self._state()), *self._words_of_power()}
-        facts -= set(filter(self._recanted, facts if earlier else ()))
+        facts = {fact for fact in facts if not self._recanted(fact)} if earlier else facts
         entries = [*self._inherited[1], *self._journal.reading().entries]
         given, known = self._given
         if facts != known or len(entries) != len(given) or any(map(is_not, entries, given)):

@@ -16,9 +16,9 @@ PRETTIER = [str(Path(__file__).parents[2] / "node_modules" / ".bin" / "prettier"
 ENTRIES = (
     "*Muse: Who gave you the grey scarf, and why did you never give it back?*\n\nMy aunt gave it.",
     "Dusk came early. ==I keep the *only* key under the bell by the kitchen door.== Then I slept.",
-    "I walked with [[Old Pell|the ferryman]] as far as the weir. %%SECRET, he is my brother.%% Home.",
+    "I walked with [[Old Pell|the ferryman]] to the weir. %%SECRET, he is my brother.%% Home.",
     "---\nmood: grey\n---\n\nThe well had frozen over.\n\n%%\nSECRET one\n\nSECRET two\n%%",
-    "```dice\nroll 2d6 = 7\n```\n\n![[map.png]]\n\nThe road forked at the gallows, by 2 * 3 stones.",
+    "```dice\nroll 2d6 = 7\n```\n\n![[map.png]]\n\nThe road forked at the gallows, by 2 * 3 elms.",
     "The sixth night. %%SECRET, and never closed",
 )
 
