@@ -91,6 +91,14 @@ def pdf_book(game):
     return text.replace("-\n", "") + repr((book.outline, book.metadata))
 
 
+@output
+def shared_night(game):
+    """It is refused if nothing public has been written."""
+    result = grimoire("share", "--game", game.session.id)
+    assert result.code in (0, 1)
+    return result.out + result.err
+
+
 # Play
 
 
