@@ -6,24 +6,28 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from example import EXAMPLE, HERE, PROMPT
 from playwright.sync_api import sync_playwright
 
-from companion import Library
+from companion import Library, Session
+from companion.rules.protocol import Decision
 
-SCREENS = {"web": (1440, 900, "light"), "phone": (390, 844, "dark")}
 
-
-def photograph(url: str) -> None:
+def photograph(url: str, name: str, width: int, height: int, theme: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for name, (width, height, theme) in SCREENS.items():
-            page = browser.new_page(viewport={"width": width, "height": height})
-            page.emulate_media(color_scheme=theme, reduced_motion="reduce")
-            page.goto(url, wait_until="networkidle")
-            page.screenshot(path=HERE / f"{name}.png")
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        page.goto(url, wait_until="networkidle")
+        page.screenshot(path=HERE / f"{name}.png")
+
+
+def go_back(session: Session, to: Callable[[Decision], bool]) -> None:
+    while not (session.decision and to(session.decision)):
+        session.undo()
 
 
 def main() -> None:
@@ -31,12 +35,17 @@ def main() -> None:
         os.environ["GRIMOIRE_HOME"] = home
         journals = shutil.copytree(EXAMPLE, Path(home, "journals"))
         session = Library(journals).open()
-        while not (session.decision and session.decision.title == PROMPT):
-            session.undo()
         command = ["web", "--no-browser", "--json", "--port", "0", "--journals", str(journals)]
         with subprocess.Popen([sys.executable, "-m", "companion", *command], stdout=-1) as server:
             try:
-                photograph(json.loads(server.stdout.readline())["url"])
+                url = json.loads(server.stdout.readline())["url"]
+                go_back(session, lambda decision: decision.id == "glyph.centre")
+                session.answer("key")
+                photograph(url, "phone", 390, 844, "dark")
+                go_back(session, lambda decision: decision.title == PROMPT)
+                session.undo()  # and on again, so that the page does not speak of an undo
+                session.answer(session.draft())
+                photograph(url, "web", 1440, 900, "light")
             finally:
                 server.terminate()
 

@@ -191,3 +191,12 @@ def test_the_oracle_answers_beside_the_editor(browse, game):
     page.get_by_role("button", name="Near certain").tap()
     assert page.locator(".oracle-says span").inner_text().startswith(("Yes", "No"))
     assert page.locator("#text").input_value() == "Was the door locked?"
+
+
+def test_a_long_prompt_leaves_room_to_write(browse, library):
+    scenes.located(library, lambda s: s.decision and s.decision.id == "consequence")
+    page = browse("phone", reduced_motion="reduce")
+    page.set_viewport_size({"width": 390, "height": 660})
+    move(page, "[name=answer]:enabled")
+    prompt, text, bar = (page.locator(p).bounding_box() for p in (".asking", "#text", ".bar"))
+    assert prompt["y"] > 44 and bar["y"] - text["y"] > 100

@@ -7,6 +7,7 @@ const UNREACHED =
 export const SHUT_OUT = "This browser is no longer let in. Open the companion’s address again.";
 // A second tap on the same spot, this soon, was meant for the page that has just gone.
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
+const [ROOM_TO_WRITE, BELOW_THE_HEAD] = [130, 60]; // pixels
 
 let enhance = () => {};
 let shown = address(location);
@@ -160,8 +161,7 @@ function settle(stay) {
   if (sought) sought.scrollIntoView({ block: wrong ? "center" : "nearest" });
   else if (!stay) {
     scrollTo(0, 0);
-    if (!page.querySelector(".notice"))
-      page.querySelector(".asking")?.scrollIntoView({ block: "nearest" });
+    if (!page.querySelector(".notice")) makeRoom(page);
   }
   (focus ?? page).focus({ preventScroll: true });
   if (focus instanceof HTMLTextAreaElement) {
@@ -173,6 +173,20 @@ function settle(stay) {
     HTMLElement,
   );
   say(news.map((each) => each.textContent).join(" "));
+}
+
+/**
+ * Scroll until the prompt, and a few lines in which to answer it, are in sight.
+ * @param {HTMLElement} page
+ */
+function makeRoom(page) {
+  /** @param {string} selector */
+  const box = (selector) => page.querySelector(selector)?.getBoundingClientRect();
+  page.querySelector(".asking")?.scrollIntoView({ block: "nearest" });
+  const [kept, editor, bar] = [box(".ceremony, .new-act, .asking"), box(".editor"), box(".bar")];
+  if (!kept || !editor || !bar) return;
+  const hidden = editor.top + ROOM_TO_WRITE - bar.top;
+  scrollBy(0, Math.max(0, Math.min(hidden, kept.top - BELOW_THE_HEAD)));
 }
 
 function cardPlaces() {
