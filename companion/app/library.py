@@ -208,6 +208,10 @@ class Library:
         checked_settings.change(name, typed)
         self._settings = None
 
+    def reload_settings(self) -> None:
+        """Take up settings that were changed elsewhere. After `UserError`, the old ones stand."""
+        self._settings = saved_settings.load()
+
     def oracle(self, question: str = "even", seed: int | None = None) -> "OracleAnswer":
         """As `Session.oracle`, with no game."""
         from companion.app import oracle

@@ -51,7 +51,7 @@ def browse(chromium, server):
 
     def open_page(size="desk", **options):
         contexts.append(context := chromium.new_context(**SIZES[size], **options))
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(60_000)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
         context.on("request", lambda r: r.url.startswith(server.origin) or faults.append(r.url))

@@ -1,18 +1,24 @@
 """Play in a real browser, by the controls that a player would use."""
 
+import time
 from itertools import cycle
 
 from tests.web.scenes import PROSE
 
-_SPOTS = cycle((8, 44, 80))  # a second tap on the very same spot would be taken for a double tap
+# A second tap on the same spot, within 0.4 s, would be taken for a double tap.
+_SPOTS = cycle((8, 44, 80))
+_last = {"x": 0, "time": 0}
 
 
 def press(page, target):
     control = page.locator(target).first if isinstance(target, str) else target
     box = control.bounding_box()
     spot = {"x": min(next(_SPOTS), box["width"] - 6), "y": box["height"] / 2}
+    if abs(box["x"] + spot["x"] - _last["x"]) < 30:
+        time.sleep(max(0, _last["time"] + 0.45 - time.monotonic()))
     touch = page.viewport_size["width"] < 500
     (control.tap if touch else control.click)(position=spot)
+    _last.update(x=box["x"] + spot["x"], time=time.monotonic())
 
 
 def head(page):
@@ -21,21 +27,14 @@ def head(page):
 
 def move(page, target):
     """Press a control, agree if asked, and wait for the next decision."""
-    before = head(page)
-    moved = page.locator(f"[name=head]:not([value='{before}']), .error")
-    for control in (target, "[name=sure]"):
-        for _ in range(3):
-            press(page, control)
-            if not page.locator(
-                f"form:not([aria-busy=true]) [name=head][value='{before}']"
-            ).count():
-                break
-            page.wait_for_timeout(400)
-            if moved.count() or page.locator("[name=sure]").count():
-                break
-        moved.or_(page.locator("[name=sure]")).first.wait_for(state="attached")
-        if moved.count():
-            break
+    moved = page.locator(f"[name=head]:not([value='{head(page)}']), .error")
+    sure = page.locator("[name=sure]")
+    press(page, target)
+    moved.or_(sure).first.wait_for(state="attached")
+    if sure.count():
+        press(page, sure)
+        moved.first.wait_for(state="attached")
+    page.wait_for_load_state("domcontentloaded")
     assert page.locator(".error").all_inner_texts() == []
 
 
@@ -55,7 +54,6 @@ def play_out(page, session, choose=lambda decision: None):
     answered = []
     while decision := session.decision:
         if page.locator("[value=take]").count():
-            page.wait_for_timeout(400)
             press(page, "[value=take]")
             page.locator("[value=take]").wait_for(state="detached")
         choice = choose(decision)

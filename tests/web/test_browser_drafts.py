@@ -19,14 +19,16 @@ def saved(page):
 
 @pytest.mark.parametrize("editor", ["", "/write"])
 @pytest.mark.parametrize("mishap", ["reloaded", "closed"])
-def test_text_is_there_again_even_if_it_never_reached_the_server(game, browse, editor, mishap):
+def test_text_is_there_again_though_the_server_never_had_it(game, browse, server, editor, mishap):
     page = browse()
     url = page.url + editor
     page.goto(url)
     page.context.route("**/draft", lambda route: route.abort())
     page.locator("#text").press_sequentially(HALF)
     if mishap == "closed":
+        server.stop(kill=True)  # no route holds back what a closing page sends
         page.close()
+        server.start()
         page = page.context.new_page()
     page.goto(url)
     assert page.locator("#text").input_value() == HALF
@@ -159,11 +161,11 @@ def test_a_picture_is_refused_beside_its_field_or_added(game, browse, scripts):
 
 
 def test_an_svg_in_the_journals_cannot_run(game, browse, journals):
-    script = "<script>localStorage.ran = document.title = 'ran'</script>"
+    script = "<script>window.ran = 1</script>"
     (journals / "sly.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{script}</svg>')
     game.write(f"![A sly one](sly.svg) {script} <img src=x onerror=alert(1)>")
     page = browse()
     page.goto(f"{page.url}/journal")
-    assert script in page.inner_text("main")
+    assert script in page.inner_text("main") and not page.evaluate("window.ran")
     page.goto(page.locator(".picture img").evaluate("image => image.src"))
-    assert page.title() != "ran"
+    assert page.locator("svg").count() and not page.evaluate("window.ran")

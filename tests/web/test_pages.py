@@ -196,6 +196,18 @@ def test_settings_are_saved_and_the_light_is_the_devices_own(client):
     assert settings.load().veils == ()
 
 
+def test_settings_changed_elsewhere_hold_at_once_and_broken_ones_stop_nothing(
+    game, client, library
+):
+    assert "data-muse>" in client.get("/").html
+    library.change_setting("muse", "off")
+    assert "data-muse>" not in client.get("/").html
+    settings.settings_file().write_text("muse = [")
+    page = client.get("/")
+    assert "settings.toml" in page.text and "data-muse>" not in page.html
+    assert "What do you do?" in page.send(text="Written all the same.").text
+
+
 def test_a_lost_entry_is_brought_back(game, client, journals):
     game.answer("Nearly lost.")
     assert "All is well" in client.get("/repair").text

@@ -16,6 +16,7 @@ from companion.app.library import Library
 from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.base.messages import remedy
+from companion.base.settings import settings_file
 from companion.ui.web.access import Access
 from companion.ui.web.addresses import Addresses
 
@@ -84,6 +85,7 @@ class Site:
         self._images: Recent[Image] = Recent(2000)
         self._games: Recent[OpenGame] = Recent(6)
         self._opening = threading.Lock()
+        self._settings_stamp = _settings_stamp()
         self._scratch: TemporaryDirectory[str] | None = None
 
     def game(self, id: str) -> OpenGame:
@@ -102,6 +104,13 @@ class Site:
             self.interludes.add(session.id)
         first = len(self.library.game_ids()) < 2
         return self._games.add(session.id, OpenGame(session, first))
+
+    def take_up_settings(self) -> None:
+        """A veil that is set in the terminal holds here too, from the next request on."""
+        if (stamp := _settings_stamp()) != self._settings_stamp:
+            self._settings_stamp = stamp
+            self.library.reload_settings()
+            self.settings_changed()
 
     def settings_changed(self) -> None:
         for game in self._games.all():
@@ -132,6 +141,12 @@ class Site:
         if self._scratch:
             with suppress(OSError):
                 self._scratch.cleanup()
+
+
+def _settings_stamp() -> bytes:
+    with suppress(OSError):
+        return settings_file().read_bytes()
+    return b""
 
 
 def _read_ahead(session: Session) -> None:

@@ -18,6 +18,7 @@ from companion.app.session import Session
 from companion.base.errors import CompanionError
 from companion.ui import crash_report
 from companion.ui.web import forms, rendering
+from companion.ui.web.access import COMPUTER
 from companion.ui.web.forms import Form
 from companion.ui.web.images import Images
 from companion.ui.web.site import OpenGame, SentForm, Site
@@ -143,6 +144,10 @@ def _once(page: Page, visit: Visit) -> Response:
 
 
 def _answered(page: Page, visit: Visit) -> Response:
+    try:
+        visit.site.take_up_settings()
+    except CompanionError as error:
+        visit.site.notices[COMPUTER].append(error)
     try:
         return page(visit)
     except HTTPException:
