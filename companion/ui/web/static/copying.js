@@ -10,8 +10,12 @@ export function copying(holder) {
   button.addEventListener("click", async () => {
     text.select();
     // A phone that is served without a certificate has only the older way.
-    const copied = await navigator.clipboard?.writeText(text.value).then(() => true, () => false);
-    button.textContent = copied || document.execCommand("copy") ? "Copied" : "Selected: now copy it";
+    const copied = await navigator.clipboard?.writeText(text.value).then(
+      () => true,
+      () => false,
+    );
+    button.textContent =
+      copied || document.execCommand("copy") ? "Copied" : "Selected: now copy it";
     say(button.textContent);
   });
 }
