@@ -78,6 +78,7 @@ def prose_html(
     nodes = typeset(nodes, context.language, settled=context.settled, page="en")
     html = str(xhtml(nodes, lambda address: Markup.escape(source(address))))
     html = html.replace("<private>", '<span class="private">').replace("</private>", "</span>")
+    html = html.replace('<div class="table">', '<div class="table" tabindex="0">')  # keys scroll it
     return Markup(_BLOCKS.sub(r'<\1 dir="auto"', re.sub(_ENDS, "", html)))
 
 
