@@ -200,3 +200,13 @@ def test_a_long_prompt_leaves_room_to_write(browse, library):
     move(page, "[name=answer]:enabled")
     prompt, text, bar = (page.locator(p).bounding_box() for p in (".asking", "#text", ".bar"))
     assert prompt["y"] > 44 and bar["y"] - text["y"] > 100
+
+
+def test_a_name_stays_in_sight_above_a_keyboard(browse, library):
+    scenes.located(library, scenes.at("lore.name"))
+    page = browse("phone")
+    page.locator("#line").tap()
+    page.set_viewport_size({"width": 390, "height": 440})
+    page.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
+    prompt, line, bar = (page.locator(p).bounding_box() for p in ("#question", "#line", ".bar"))
+    assert prompt["y"] > 0 and line["y"] + line["height"] <= bar["y"]

@@ -110,11 +110,14 @@ function aboveKeyboard(editor, form, signal) {
 }
 
 /**
- * A field that wraps, but holds one line.
+ * A field that wraps, but holds one line. When a keyboard comes up, it stays clear of the bar.
  * @param {HTMLElement} field
+ * @param {AbortSignal} signal
  */
-export function oneLine(field) {
+export function oneLine(field, signal) {
   if (!(field instanceof HTMLTextAreaElement)) return;
+  const inSight = () => field.matches(":focus") && field.scrollIntoView({ block: "nearest" });
+  window.visualViewport?.addEventListener("resize", inSight, { signal });
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
