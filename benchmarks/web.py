@@ -64,7 +64,7 @@ def served(browser: Browser, journals: Path) -> Iterator[Served]:
         try:
             assert server.stdout is not None
             url = json.loads(server.stdout.readline())["url"]
-            page.goto(url)
+            page.goto(url, wait_until="domcontentloaded")  # styles and scripts, but not pictures
             yield Served(page, url.partition("/?")[0], server.pid, time.perf_counter() - began)
         finally:
             context.close()

@@ -165,10 +165,9 @@ def test_prompt_caret_and_done_stay_in_sight_above_a_keyboard(browse, game):
 def test_cards_turn_unless_motion_is_unwanted(browse, library, motion):
     library.new_game(GamePlan(seed=3)).begin()
     page = browse(reduced_motion=motion)
-    page.evaluate("addEventListener('animationstart', e => window[e.animationName] = true)")
     move(page, "[value=research]")
-    page.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
-    assert page.evaluate("window.turn") == (None if motion == "reduce" else True)
+    animation = page.locator(".turns").evaluate("card => getComputedStyle(card).animationName")
+    assert animation == ("none" if motion == "reduce" else "turn")
 
 
 def test_the_muse_answers_beside_the_editor(browse, game, library):
