@@ -17,7 +17,7 @@ from companion.ui.picture_path import send_typed
 from companion.ui.remedies import worded
 
 LINE_LIMIT = STORED_LIMIT
-_PASSED_OVER = 25  # times the limit; a line that is longer still is taken to have no end
+_PASSED_OVER = 4  # times the limit; a line that is longer still is taken to have no end
 
 _REQUESTS = ("answer", "undo", "pass", "turn_page", *story.REQUESTS)
 _FLAGS = ("undo", "pass", "turn_page")
