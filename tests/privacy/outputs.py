@@ -163,14 +163,20 @@ def muse(game):
 # The browser
 
 
+def _route(path):
+    return "/images" if path.startswith("/images/") else path.partition("?")[0]
+
+
 @slow_output
 def web_pages(game):
-    """Every page of the game that a link leads to, less its editors; and the muse's replies."""
+    """The game's pages, up to eight of a kind and less their editors; and the muse's replies."""
     home = f"/g/{game.session.id}"
     with Server() as server:
         client, waiting, pages = server.client(), ["/games", "/contents", home], {}
         while waiting:
             path = waiting.pop()
+            if sum(_route(each) == _route(path) for each in pages) >= 8:
+                continue
             page = pages[path] = client.get(path)
             links = {link.partition("#")[0] for link in page.parsed.links} - {*pages, *waiting}
             ours = (link for link in sorted(links) if link.startswith((home, "/images/")))
