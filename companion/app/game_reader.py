@@ -67,6 +67,7 @@ class GameReader:
         self.public: PublicText = PublicText(
             journal, lambda: self.state, lambda: self._ancestor.public if self._ancestor else None
         )
+        self.noticed: dict[str, str] = {}  # by a model in the latest draft: the kind of each name
         self._night, journal.chosen_night = night, night is not None
         self._decision: Decision | None = None
         self._echo: quoting.Echo | None = None
@@ -241,7 +242,9 @@ class GameReader:
         from companion.app.recalling import with_recalls
 
         entries = self.public_entries()
-        return with_recalls(decision, state, entries, self._ancestors_entries, self._withheld)
+        return with_recalls(
+            decision, state, entries, self._ancestors_entries, self._withheld, self.noticed
+        )
 
     @cached_property
     def _ancestor(self) -> "GameReader | None":

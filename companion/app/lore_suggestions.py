@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from companion.app.mentions import TITLES
 from companion.base.prose import parse, sentences
@@ -26,27 +26,65 @@ _PLACES = re.compile(
     r"(?i)\b(attic|rooms?|house|shop|cellar|loft|yard|street|lane|square|bridge|steps|tower|mill|"
     r"inn|hall|baths|island|garden|chapel|church|cottage|hut|cave|wood|farm|barge|boat|wagon|\w+ery)$"
 )
+_CALENDAR = re.compile(
+    r"\w+day|January|February|March|April|May|June|July|August|\w+[mo]ber|Christmas|Easter|God"
+)
 _PROMISE = re.compile(
     r"(?i)\b(?:promise\w*|sw[eo]a?re?|vow\w*|asks?|asked|wants?)\b[^.?!]*?\b(to [^.,;:?!]+)"
 )
 
 
-def suggest(prose: str, kind: str, known: Collection[str]) -> str:
-    """Words that really stand in some public prose, and are none of the `known` names."""
+def suggest(
+    prose: str, kind: str, known: Collection[str], by_model: Mapping[str, str] | None = None
+) -> str:
+    """Words that really stand in some public prose, and are none of the `known` names.
+
+    `by_model` is the kind of each name that a model noticed, which comes before our own guesses.
+    """
     parsed = parse(prose)
     taken = {folded(name) for name in known}
     parts = {part for name in known for part in name.split() if part[:1].isupper()}
-    for found in (*(link.target for link in parsed.wikilinks), *_candidates(parsed.story, kind)):
+    noticed = (
+        name for name, its in standing_in(parsed.story, by_model or {}).items() if its == kind
+    )
+    links = (link.target for link in parsed.wikilinks)
+    for found in (*links, *noticed, *_candidates(parsed.story, kind)):
         if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
             return found
     return ""
+
+
+def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
+    """What was noticed in a draft, as far as it is still in the public text."""
+    text = f" {folded(' '.join(re.findall(_WORD, story)))} "
+    return {
+        name: kind
+        for name, kind in noticed.items()
+        if f" {folded(' '.join(re.findall(_WORD, name)))} " in text
+    }
+
+
+def kind_of(name: str, story: str) -> str:
+    """What a proper name is, where the story gives a clear sign."""
+    it = re.escape(name)
+    if _CALENDAR.fullmatch(name):
+        return ""
+    if _PLACES.search(name):
+        return "place"
+    if name.startswith("the "):
+        return "person" if _PEOPLE.search(name.lower()) else ""
+    acts = rf"{it}(?:['’]s|, who| (?:\w+ed|says|said|told|came|gave|took|has|had|will|would))\b"
+    spoken_to = rf"\b(?:met|asked|told|said|with|called|named) {it}\b"
+    if name.split()[0].lower() in TITLES or re.search(f"{acts}|{spoken_to}", story):
+        return "person"
+    return "place" if re.search(rf"\b(?:in|at|reached) {it}\b", story) else ""
 
 
 def _candidates(story: str, kind: str) -> Iterator[str]:
     if kind == "promise":
         yield from _PROMISE.findall(story)
         return
-    proper, common = _proper_names(story), _noun_phrases(story)
+    proper, common = proper_names(story), _noun_phrases(story)
     if kind == "person":
         yield from (name for name in proper if not _PLACES.search(name) and name[:4] != "the ")
         yield from (phrase for phrase in common if _PEOPLE.search(phrase))
@@ -60,7 +98,7 @@ def _candidates(story: str, kind: str) -> Iterator[str]:
         yield from (p for p in common if not (_PEOPLE.search(p) or _PLACES.search(p)))
 
 
-def _proper_names(story: str) -> list[str]:
+def proper_names(story: str) -> list[str]:
     """Runs of capitals, the most used first. A word that opens a sentence counts for less."""
     found: Counter[str] = Counter()
     for sentence in sentences(story):

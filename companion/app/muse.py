@@ -1,6 +1,6 @@
 """Call the muse for a game, from any front end. It reads the game and never changes it.
 
-`ask`, `spell` and `recall` block, and may be called from any thread. They raise:
+`ask`, `spell`, `recall` and `reread` block, and may be called from any thread. They raise:
 
 - `NeedsConsent`: show its `consent`, pass the player's answer to `decide`, and call again;
 - `Cancelled`, after `cancel`: nothing need be said;
@@ -13,39 +13,36 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from operator import is_not
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from companion.app import muse_scene
 from companion.app.game_reader import GameReader
+from companion.app.mentions import pattern
 from companion.app.muse_mark import marked
-from companion.app.privacy import hidden_by
-from companion.base import paths
+from companion.app.muse_memory import JournalMemory
+from companion.app.muse_questions import STRONG as STRONG
+from companion.app.muse_questions import MuseQuestion, Questioner, Rereading, Writing
 from companion.base.errors import UserError
-from companion.base.files import slug
 from companion.base.messages import joined
-from companion.base.prose import parse, public
+from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.journal import search_index
-from companion.journal.entries import Entry
-from companion.journal.folder import Folder
-from companion.muse import ideas, questions
+from companion.muse import ideas, noticing, questions
 from companion.muse.backends import Backends
 from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
 from companion.muse.ideas import Idea
-from companion.muse.recall import Passage, QuotableEntry, RecallIndex, passages
+from companion.muse.recall import Passage, subject_of
+from companion.muse.scene import StorySoFar
+from companion.muse.story_requests import Finding, interview
 from companion.rules import cards
+from companion.rules.story.lore import folded
 from companion.rules.view import View
-from companion.rules.wizard import role
-
-if TYPE_CHECKING:
-    from companion.muse.embeddings import Embeddings
 
 __all__ = [
     "Backends",
     "Call",
     "Cancelled",
     "Consent",
+    "Finding",
     "GamelessMuse",
     "Idea",
     "Ideas",
@@ -55,6 +52,7 @@ __all__ = [
     "NeedsConsent",
     "Passage",
     "Recalled",
+    "Rereading",
     "marked",
     "set_up",
     "suggest",
@@ -62,14 +60,7 @@ __all__ = [
 ]
 
 T = TypeVar("T")
-STRONG = 0.45  # a passage that scores less would only lead a small model astray
-
-
-@dataclass(frozen=True)
-class MuseQuestion:
-    text: str
-    model: str  # empty when no model is in use
-    note: str  # which this then says, and why
+_MOST_KNOWN = 60  # entries quoted for "What do I know about…?"
 
 
 @dataclass(frozen=True)
@@ -98,34 +89,49 @@ class Muse:
         self.session = session
         self._backends = Backends(lambda: session.settings)
         self._calls: set[Call] = set()
-        self._asked: tuple[object, list[str]] = (None, [])
+        self._memory = JournalMemory(session, self._backends)
+        self._questioner = Questioner(session, self._backends, self._memory)
         self._rounds: dict[object, int] = {}
-        self._reading = threading.Lock()  # guards the four below
-        self._reader: GameReader | None = None
-        self._written: dict[str, tuple[Entry, QuotableEntry]] = {}
-        self._memory: tuple[list[Entry], RecallIndex] = ([], RecallIndex([]))
-        self._meanings: Embeddings | None = None
         self._warming = threading.Lock()  # guards the two below
         self._next_warm: tuple[str, str] | None = None
         self._warm_call: Call | None = None
 
-    # The three helps
+    # The helps
 
-    def ask(self, prompt: str, draft: str, progress: Progress | None = None) -> MuseQuestion:
-        """One question on the draft, or a way in if it is blank. Asking again gives another."""
-        return self._ask(prompt, draft, "", progress)
+    def ask(
+        self,
+        prompt: str,
+        draft: str,
+        progress: Progress | None = None,
+        each: Callable[[str], None] | None = None,
+    ) -> MuseQuestion:
+        """Three questions on the draft, or ways in if it is blank, and others when asked again.
 
-    def ask_of_latest(self, progress: Progress | None = None) -> MuseQuestion:
-        """One question on the latest entry that has prose; before there is one, on the draft."""
-        with self._call(progress) as call, call.holding(self._reading):
-            written = self._remember().written
-            latest = self._written[written[-1].entry][0] if written else None
-        if latest:
-            return self._ask(latest.prompt, latest.prose, latest.id, progress)
-        decision = self.session.decision
-        if decision and decision.prose:
-            return self.ask(decision.prompt, self.session.draft(), progress)
-        return self.ask("", "", progress)
+        `each` hears of one as soon as it is ready.
+        """
+        with self._call(progress) as call:
+            self._next_warm = None
+            return self._questioner.ask(Writing(prompt, draft), call, each)
+
+    def ask_of_latest(
+        self, progress: Progress | None = None, each: Callable[[str], None] | None = None
+    ) -> MuseQuestion:
+        """As `ask`, on the latest entry that has prose; before there is one, on the draft."""
+        with self._call(progress) as call:
+            return self._questioner.ask(self._latest(call), call, each)
+
+    def reread(
+        self, prompt: str = "", draft: str = "", progress: Progress | None = None
+    ) -> Rereading:
+        """What the draft contradicts, and the loose threads. With no draft, the latest entry."""
+        with self._call(progress) as call:
+            writing = Writing(prompt, draft) if draft.strip() else self._latest(call)
+            return self._questioner.reread(writing, call)
+
+    @property
+    def can_reread(self) -> bool:
+        """Whether a server is set, which rereading needs."""
+        return bool(self.session.settings.muse_url)
 
     def spell_at_hand(self) -> tuple[tuple[str, ...], str] | None:
         """The words and lens of the spell being completed now, if one is."""
@@ -164,10 +170,27 @@ class Muse:
             return found
 
     def recall(self, query: str, progress: Progress | None = None) -> Recalled:
-        """The three earlier passages that bear most on a prompt or a question."""
+        """The three earlier passages that bear most on a prompt or a question.
+
+        For "What do I know about Pell?", every sentence that names Pell, in the order written.
+        """
         with self._call(progress) as call:
+            if (subject := subject_of(query)) and (known := self._about(subject, call)):
+                half, more = _MOST_KNOWN // 2, len(known) > _MOST_KNOWN
+                note = f"These are the first and the last {half} of {len(known)} entries." * more
+                return Recalled(tuple(known[:half] + known[-half:] if more else known), "", note)
             model, note = self._backends.embedder(call)
-            return Recalled(tuple(self._recall(query, call)), model, note)
+            return Recalled(tuple(self._memory.recall(query, call)), model, note)
+
+    def last_named(self, text: str) -> str:
+        """The lore, friend or foe that some writing names last, if it names any."""
+        text = public(text)
+        places = {
+            names[0]: found.end()
+            for names, person in self._known()
+            for found in pattern(names, person).finditer(text)
+        }
+        return max(places, key=lambda name: places[name], default="")
 
     # Before and after
 
@@ -209,41 +232,27 @@ class Muse:
         finally:
             self._calls.discard(call)
 
-    def _ask(self, prompt: str, draft: str, entry: str, progress: Progress | None) -> MuseQuestion:
-        with self._call(progress) as call:
-            self._next_warm = None
-            model, note = self._backends.model(call)
-            scene = self._scene(prompt, draft, call if model else None, entry)
-            if self._asked[0] != (key := (scene.prompt, scene.draft)):
-                self._asked = (key, [])
-            asked = self._asked[1]
-            text = (
-                questions.ask(model, scene, call, asked)
-                if model
-                else questions.written(scene, asked)
-            )
-            asked.append(text)
-            return MuseQuestion(text, model.name if model else "", note)
+    def _latest(self, call: Call) -> Writing:
+        if entries := self._memory.entries(call):
+            return Writing(entries[-1].prompt, entries[-1].prose, entries[-1])
+        decision = self.session.decision
+        writing = decision and decision.prose
+        return Writing(decision.prompt if decision and writing else "", self.session.draft())
 
-    def _scene(
-        self, prompt: str, draft: str, call: Call | None, entry: str = ""
-    ) -> questions.Scene:
-        """What the muse may know. Given a call, it recalls passages too."""
-        typed, session = draft, self.session
-        with session.lock:
-            if not entry:  # an entry's own have been made public already
-                prompt, draft = session.public.prompt(prompt), session.public.draft(draft)
-            view = session.public_table() if isinstance(session.view, View) else None
-        prompt, draft = hidden_by(typed, prompt), parse(draft).story
-        found = self._recall(prompt or draft, call, entry) if call else []
-        strong = (hidden_by(typed, passage.text) for passage in found if passage.score >= STRONG)
-        earlier = tuple(filter(str.strip, strong))
-        if view is None:
-            return questions.Scene(prompt, draft, earlier=earlier)
-        cast = [(role(suit), person.name) for suit, person in view.slots.items() if person]
-        cast = [each for each in cast if each[1]]
-        friends, foes = (tuple(name for r, name in cast if r == side) for side in ("friend", "foe"))
-        return questions.Scene(prompt, draft, view.wizard.goal, friends, foes, earlier)
+    def _known(self) -> list[tuple[tuple[str, ...], bool]]:
+        """The names of each piece of lore and each of the cast, and whether it is a person."""
+        if (view := muse_scene.public_view(self.session)) is None:
+            return []
+        cast = (each.name for each in (*view.slots.values(), *view.departed) if each and each.name)
+        lore = [(each.names, each.kind == "person") for each in view.lore]
+        return lore + [((name,), True) for name in cast]
+
+    def _about(self, subject: str, call: Call) -> list[Passage]:
+        for names, person in self._known():
+            whole = folded(subject) in map(folded, names)
+            if whole or pattern(names, person).fullmatch(subject.title()):
+                return self._memory.about(names, call, person=person)
+        return self._memory.about([subject], call, person=False)
 
     def _warm(self, call: Call) -> None:
         while True:
@@ -255,43 +264,12 @@ class Muse:
             # Whatever is wrong is said when the player asks, and not over their writing.
             with contextlib.suppress(Exception):
                 call.check()
-                if model := self._backends.embedded():
-                    if spell := self.spell_at_hand():
-                        model.warm(ideas.request(*spell), call)
-                    else:
-                        model.warm(questions.request(self._scene(*wanted, call)), call)
-                elif self._backends.can_recall():
-                    self._recall(wanted[0], call)
-
-    def _recall(self, query: str, call: Call, skip: str = "") -> list[Passage]:
-        game = self.session.journal.id
-        holding = partial(search_index.holding, self.session.folder.path, game=game)
-        with call.holding(self._reading):
-            memory = self._remember()
-            meanings = None
-            if memory.written and self._backends.can_recall():
-                cache = paths.cache_dir() / "recall" / f"{slug(game[-40:])}.1.sqlite"
-                meanings = self._meanings = self._meanings or self._backends.meanings(cache)
-            return memory.recall(query, holding, meanings, call, skip)
-
-    def _remember(self) -> RecallIndex:
-        """The pages as they stand, through a reader of our own: the session's is for its thread."""
-        if self._reader is None:
-            folder = Folder(self.session.folder.path)
-            self._reader = GameReader(folder, folder.open(self.session.id), self.session.settings)
-        self._reader.refresh()
-        entries = self._reader.public_entries()
-        if len(entries) != len(self._memory[0]) or any(map(is_not, entries, self._memory[0])):
-            known, raw = self._written, {entry.id: entry for entry in self._reader.entries()}
-            self._written = {
-                entry.id: old
-                if (old := known.get(entry.id)) and old[0] is entry
-                else _read(entry, untouched=raw.get(entry.id) is entry)
-                for entry in entries
-                if not entry.undone
-            }
-            self._memory = (entries, RecallIndex([each for _, each in self._written.values()]))
-        return self._memory[1]
+                if (model := self._backends.embedded()) and (spell := self.spell_at_hand()):
+                    model.warm(ideas.request(*spell), call)
+                elif model:
+                    self._questioner.notice(model, Writing(*wanted), call)
+                if self._backends.can_recall():
+                    self._memory.recall(wanted[0], call)
 
 
 class GamelessMuse:
@@ -365,15 +343,12 @@ def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
     recall_model, recall_note = backends.embedder(call)
     if model:
         scene = questions.Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
-        model.complete(questions.request(scene), call)
+        if server := backends.capable(model):
+            server.complete(interview(scene, StorySoFar()), call)
+        elif backends.embedded():
+            model.complete(noticing.request(scene.draft), call)
+        else:
+            model.complete(questions.request(scene), call)
     why = joined(note or recall_note)
     # Each note ends with its remedy, after a sentence on what is shown without the model.
     return MuseStatus(model.name if model else "", recall_model, why.part(why.partition(". ")[2]))
-
-
-def _read(entry: Entry, *, untouched: bool) -> tuple[Entry, QuotableEntry]:
-    story = parse(entry.prose).story
-    whole = untouched and not entry.earlier and story.split() == entry.prose.split()
-    return entry, QuotableEntry(
-        entry.id, entry.night, entry.heading, entry.prompt, passages(story), whole, entry.loose
-    )

@@ -1,7 +1,7 @@
 """Put the player's own sentences into a located game's decision, as their pages now have them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.app import lore_suggestions
@@ -24,10 +24,11 @@ def with_recalls(
     entries: Sequence[Entry],
     ancestors: Ancestors,
     hidden: Callable[[str], bool],
+    noticed: Mapping[str, str],
 ) -> Decision:
     """`entries` and the `ancestors`' are public entries."""
     if decision.id == "lore.name":
-        return replace(decision, default=_suggestion(state, entries))
+        return replace(decision, default=_suggestion(state, entries, noticed))
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, entries, ancestors)))[:_AT_MOST]
@@ -79,7 +80,7 @@ def _recalled(state: State, entries: Sequence[Entry], ancestors: Ancestors) -> I
             yield f"{lead}: “{text}”"
 
 
-def _suggestion(state: State, entries: Sequence[Entry]) -> str:
+def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, str]) -> str:
     step = state.agenda[0]
     entry = last_about(entries, "prompt", step.table)
     if entry is None or entry.about.get("turn") != state.turn:
@@ -87,4 +88,4 @@ def _suggestion(state: State, entries: Sequence[Entry]) -> str:
     known = [state.wizard.name, *(person.name for person in state.slots.values() if person)]
     known += [name for each in state.lore if each.origin != "link" for name in each.names]
     known += [state.story.setting.name, state.story.setting.threat] if state.story else []
-    return lore_suggestions.suggest(entry.prose, step.when.partition(":")[0], known)
+    return lore_suggestions.suggest(entry.prose, step.when.partition(":")[0], known, noticed)

@@ -30,6 +30,7 @@ class Consent:
     text: str  # what would happen, in a few sentences
     question: str  # to be answered with yes or no
     sample: str = ""  # for `send`: the very text that would go
+    widens: bool = False  # less text may go there already, and still will after a no
 
 
 class NeedsConsent(UserError):

@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 
-CONTEXT = 2048  # tokens, for each of two slots: one keeps Ask's examples warm, one Spell's
+CONTEXT = 2048  # tokens, for each of two slots: one for entries, one for spells
 
 
 def _end_with_input() -> None:

@@ -19,7 +19,7 @@ from companion.base.prose import printable, shortened
 from companion.muse.calls import GLANCE, Call
 from companion.muse.chat import Endpoint, Request, ServerError
 
-SLOTS = {"ask": 0, "spell": 1}
+SLOTS = {"ask": 0, "notice": 0, "spell": 1}
 _LOAD_ERROR = "error loading model: "
 _WRONG_ENGINE = re.compile(
     r"^(Attribute|Import|ModuleNotFound|Type|OS)Error|unknown (model architecture|pre-tokenizer)"

@@ -46,7 +46,7 @@ def conversation(task: str, **facts: Any) -> tuple[tuple[str, str], ...]:
     """The task's instructions, its worked examples, and the real case in the examples' form."""
     about = table("examples")[task]
     turns = [("system", about["instructions"].strip())]
-    for example in about["example"]:
+    for example in about.get("example", ()):
         turns.append(("user", render(task, **(dict.fromkeys(facts) | example))))
         turns.append(("assistant", json.dumps(example["reply"])))
     return (*turns, ("user", render(task, **facts)))
@@ -60,10 +60,7 @@ def cut(text: str, room: int, *, keep_end: bool = False) -> str:
     line = " ".join(_CHAT_MARKS.sub(" ", printable(public(text))).split())
     used = 0.0
     for kept, character in enumerate(reversed(line) if keep_end else line):
-        if character.isascii() and (character.isalpha() or character == " "):
-            used += 1 / 3
-        else:
-            used += len(character.encode())
+        used += _tokens(character)
         if used > room:
             part = line[:kept]
             if keep_end:
@@ -73,6 +70,16 @@ def cut(text: str, room: int, *, keep_end: bool = False) -> str:
                 return "…" + (part.partition(" ")[2] if " " in part[:30] else part)
             return (part.rpartition(" ")[0] if " " in part[-30:] else part) + "…"
     return line
+
+
+def size(text: str) -> float:
+    """In tokens, as `cut` counts them."""
+    return sum(map(_tokens, text))
+
+
+def _tokens(character: str) -> float:
+    cheap = character.isascii() and (character.isalpha() or character == " ")
+    return 1 / 3 if cheap else len(character.encode(errors="replace"))
 
 
 def plain(text: str) -> str:
@@ -87,13 +94,20 @@ def without_thoughts(reply: str) -> str:
     return _THOUGHTS.sub("", reply).rpartition("</think>")[2]
 
 
+def json_object(reply: str) -> dict[str, Any]:
+    """The one in a reply, whatever stands around it; empty if there is none."""
+    reply = without_thoughts(reply)
+    try:
+        return dict(json.loads(reply[reply.find("{") : reply.rfind("}") + 1], strict=False))
+    except (ValueError, RecursionError):
+        return {}
+
+
 def read(reply: str, keys: Sequence[str]) -> list[str] | None:
     """The named texts of the JSON object in a reply. A server that ignores the schema may put it
     in a fence, or give a lone text bare."""
     reply = without_thoughts(reply)
-    try:
-        found = json.loads(reply[reply.find("{") : reply.rfind("}") + 1], strict=False)
-    except (ValueError, RecursionError):
+    if not (found := json_object(reply)):
         return [plain(reply)] if len(keys) == 1 and "{" not in reply else None
     texts = [found.get(key) for key in keys]
     return [plain(text) for text in texts] if all(isinstance(t, str) for t in texts) else None

@@ -1,17 +1,18 @@
-"""Make the muse's question on what was just written, or a way into a blank page."""
+"""Have a model write one question on a detail, from little text; and tell a well-formed one."""
 
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from companion.base.errors import UserError
 from companion.base.prose import sentences
-from companion.muse import keywords, model_prompts
+from companion.muse import keywords, model_prompts, question_bank
 from companion.muse.calls import Call
 from companion.muse.chat import Model, Request
 from companion.muse.model_prompts import cut
+from companion.muse.scene import Scene as Scene
 
+COUNT = 3
 TRIES = 2
 _NAMEABLE = re.compile(r"[\w'’ -]+")  # means itself in a pattern
 _ANY_TOPIC = "[A-Z][A-Za-z' -]{2,40}"
@@ -19,18 +20,6 @@ _WAYS_IN = ("what do you first", "when did you first", "what were you", "what do
 _PRAISE = re.compile(
     r"\b(great|wonderful|beautiful|lovely|vivid|excellent) (entry|writing|prose|story)\b", re.I
 )
-
-
-@dataclass(frozen=True)
-class Scene:
-    """What the muse may know of the game."""
-
-    prompt: str = ""
-    draft: str = ""
-    goal: str = ""
-    friends: tuple[str, ...] = ()
-    foes: tuple[str, ...] = ()
-    earlier: tuple[str, ...] = ()  # recalled passages, best first
 
 
 def ask(model: Model, scene: Scene, call: Call, asked: Sequence[str] = ()) -> str:
@@ -45,11 +34,12 @@ def ask(model: Model, scene: Scene, call: Call, asked: Sequence[str] = ()) -> st
 
 def well_formed(question: str) -> bool:
     """One question, and nothing before or after it."""
-    body = re.sub(r"\b(Mrs?|Ms|Dr|St)\.", "", question[:-1])
+    body = re.sub(r'\b(Mrs?|Ms|Dr|St)\.|[“„«"][^“”»"]*[“”»"]', "", question[:-1])
     return (
-        question.endswith(("?", "？"))
-        and 8 <= len(question) <= 240
-        and not re.search(r"[.!?]\s", body)
+        bool(re.search(r"[?？؟\u037e][”»」]?$|[α-ωά-ώ];$", question))
+        and len(question.encode(errors="replace")) >= 8
+        and len(question) <= 300
+        and not re.search(r"[.!?]\s|。", body)
         and not _PRAISE.search(question)
     )
 
@@ -84,22 +74,9 @@ def request(scene: Scene, again: int = 0) -> Request:
 
 
 def written(scene: Scene, asked: Sequence[str] = ()) -> str:
-    """A question from our own list, for when no model is in use."""
-    lines = model_prompts.table("questions")
-    draft = cut(scene.draft, 420, keep_end=True)
-    lot = zlib.crc32(f"{cut(scene.prompt, 130)}\n{draft}".encode()) + len(asked)
-    cast = [cut(name, 30) for name in (*scene.friends, *scene.foes)]
-    named = [name for name in cast if keywords.shared(draft, keywords.split(name)[:1])]
-    details = keywords.details(draft, scene.prompt)
-    if not draft:
-        kind, about = "blank", ""
-    elif named and (not details or lot % 3 == 0):
-        kind, about = "person", named[lot % len(named)]
-    elif details and len(asked) < 2 * len(details):
-        kind, about = "detail", details[len(asked) % len(details)]
-    else:
-        kind, about = "any", ""
-    return model_prompts.fill(lines[kind][lot % len(lines[kind])], it=about)
+    """The best of our own questions that is not among those `asked`."""
+    pool = question_bank.candidates(scene)
+    return max(pool, key=lambda each: (each.text not in asked, each.score)).text
 
 
 def _subjects(scene: Scene) -> list[str]:

@@ -19,6 +19,10 @@ KEYWORDS = 16
 KEYWORD_WEIGHT = 0.3  # of holding all the query's words, beside a cosine
 FAINT = 0.2  # a score below this is no memory at all
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
+_ABOUT = re.compile(
+    r"(?i)(?:what (?:do|did|have) (?:I|we) (?:know|write|written|say|said)|tell me|everything|all)"
+    r" (?:about|of|on) (.{1,80}?)[\s?.!]*"
+)
 _MEETING = "see saw seen meet met speak spoke talk talked hear heard mention write wrote time"
 
 # For each word, the ids of the entries that hold it.
@@ -49,6 +53,12 @@ class Passage:
     heading: str
     text: str
     score: float
+
+
+def subject_of(query: str) -> str:
+    """`Pell`, of "What do I know about Pell?". Of any other kind of question, nothing."""
+    found = _ABOUT.fullmatch(" ".join(public(query).split()))
+    return found[1].strip('[]"“”') if found else ""
 
 
 def passages(prose: str) -> tuple[str, ...]:

@@ -86,3 +86,6 @@ def lore(card: "LoreCard") -> str:
 def arc(each: "ArcTold") -> str:
     """`a foe, 2 of 5 scenes told`, or how it closed."""
     return each.outcome or f"a {each.role}, {each.beats} of {each.length} scenes told"
+
+
+FINDINGS = {"contradiction": "These seem to disagree", "thread": "A loose thread"}

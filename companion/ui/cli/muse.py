@@ -1,4 +1,4 @@
-"""`grimoire muse setup|ask|spell|recall`: call the muse outside play."""
+"""`grimoire muse setup|ask|spell|recall|reread`: call the muse outside play."""
 
 import sys
 from collections.abc import Callable
@@ -46,16 +46,34 @@ def setup(yes: Yes = False, as_json: Json = False) -> None:
 def ask(
     yes: Yes = False, journals: Journals = None, game: Game = None, as_json: Json = False
 ) -> None:
-    """One question on your latest entry."""
+    """Three questions on your latest entry, and new ones each time."""
+
+    def show(question: str) -> None:
+        say(question, "prompt")
 
     with closing(options.open_session(journals, game).muse) as muse:
-        question = plain.consulted(muse, muse.ask_of_latest, _agrees(yes, as_json))
+        if not as_json:
+            return plain.show_note(
+                plain.told(muse, muse.ask_of_latest, show, _agrees(yes, False)).note
+            )
+        asked = plain.consulted(muse, muse.ask_of_latest, _agrees(yes, as_json))
+    found = {"question": asked.text, "questions": asked.questions}
+    print_json(found | {"model": asked.model, "note": asked.note})
+
+
+def reread(
+    yes: Yes = False, journals: Journals = None, game: Game = None, as_json: Json = False
+) -> None:
+    """What your latest entry contradicts, and the loose threads. It needs a server's model."""
+
+    with closing(options.open_session(journals, game).muse) as muse:
+        found = plain.consulted(muse, partial(muse.reread, "", ""), _agrees(yes, as_json))
     if as_json:
-        return print_json(
-            {"question": question.text, "model": question.model, "note": question.note}
-        )
-    say(question.text, "prompt")
-    plain.show_note(question.note)
+        data = asdict(found)
+        for quote in (quote for finding in data["findings"] for quote in finding["quotes"]):
+            del quote["score"]
+        return print_json(data)
+    plain.show_rereading(found)
 
 
 def spell(
@@ -103,7 +121,7 @@ def recall(
     game: Game = None,
     as_json: Json = False,
 ) -> None:
-    """The three earlier passages that bear most on a question, or on tonight's prompt."""
+    """Passages that bear on a question or on tonight's prompt. Try: what do I know about Pell?"""
 
     with closing(options.open_session(journals, game).muse) as muse:
         decision = muse.session.decision
@@ -137,7 +155,7 @@ def _agrees(yes: bool, as_json: bool) -> Callable[[Consent], bool]:
 def _unattended(consent: Consent, yes: bool) -> bool:
     if yes:
         say(consent.text, "dim", to=sys.stderr)
-    elif consent.kind == "send":
+    elif consent.kind == "send" and not consent.widens:
         raise UserError(f"{consent.text} To agree, run `grimoire muse setup`, or add --yes.")
     return yes
 
@@ -153,7 +171,7 @@ _muse = typer.Typer(
     help="An AI that asks, remembers and suggests. It never writes your journal.",
     no_args_is_help=True,
 )
-for _command in (setup, ask, spell, recall):
+for _command in (setup, ask, spell, recall, reread):
     _muse.command()(_command)
 commands = typer.Typer()
 commands.add_typer(_muse, name="muse", hidden=_hidden(), rich_help_panel="Your journal")

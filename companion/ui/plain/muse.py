@@ -1,7 +1,7 @@
 """Ask the muse, and print what it gives, line by line."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -11,14 +11,16 @@ from companion.app.muse import (
     GamelessMuse,
     Ideas,
     Muse,
+    MuseQuestion,
     Recalled,
+    Rereading,
     with_consent,
 )
 from companion.app.muse_mark import marked
 from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.base.progress import Progress
-from companion.ui import terminal
+from companion.ui import phrases, terminal
 from companion.ui.plain.recap import show_quote
 from companion.ui.terminal import say
 
@@ -26,7 +28,7 @@ T = TypeVar("T")
 
 
 def consult(session: Session, what: str, prompt: str, draft: str, *, free: bool = False) -> str:
-    """Ask the muse for a question (`ask`), ideas (`spell`) or passages (`recall`).
+    """Ask the muse for questions (`ask`), ideas (`spell`), passages (`recall`) or to `reread`.
 
     Gives the text that the player accepted, marked as the muse's, or "". A fault costs one line,
     and Ctrl-C only the question. `free` is for writing that answers no pending decision.
@@ -36,6 +38,8 @@ def consult(session: Session, what: str, prompt: str, draft: str, *, free: bool 
     try:
         if what == "recall":
             _recall(muse, prompt)
+        elif what == "reread":
+            show_rereading(consulted(muse, partial(muse.reread, prompt, draft)))
         elif what == "spell" and (spell := muse.spell_at_hand()):
             accepted = _spell(muse, *spell)
         else:
@@ -72,6 +76,42 @@ def consulted(
     return with_consent(muse, shown, agrees)
 
 
+def told(
+    muse: Muse,
+    ask: Callable[[Progress, Callable[[str], None]], MuseQuestion],
+    show: Callable[[str], None],
+    agrees: Callable[[Consent], bool] = agrees,
+) -> MuseQuestion:
+    """As `consulted`, but each question is shown when it comes, and the first ends the bar."""
+
+    def shown() -> MuseQuestion:
+        with ExitStack() as bar:
+            reports = [bar.enter_context(terminal.progress())]
+
+            def progress(doing: str, done: float) -> None:
+                for report in reports:
+                    report(doing, done)
+
+            def each(question: str) -> None:
+                reports.clear()
+                bar.close()
+                show(question)
+
+            return ask(progress, each)
+
+    return with_consent(muse, shown, agrees)
+
+
+def show_rereading(found: Rereading) -> None:
+    for finding in found.findings:
+        say(phrases.FINDINGS[finding.kind], "title")
+        for quote in finding.quotes:
+            show_quote(quote.night, quote.heading, quote.text)
+        if finding.question:
+            say(finding.question, first="  ")
+    show_note(found.note)
+
+
 def show_ideas(found: Ideas) -> None:
     for number, idea in enumerate(found.ideas, 1):
         say(idea.name, "title", first=f"  {number}  ")
@@ -93,19 +133,24 @@ def show_note(note: str) -> None:
 
 
 def _ask(muse: Muse, prompt: str, draft: str, writing: bool) -> str:
-    while True:
-        question = consulted(
-            muse, partial(muse.ask, prompt, draft) if writing else muse.ask_of_latest
-        )
-        say(question.text, "prompt", first="  Muse: ")
-        show_note(question.note)
-        keep = "k keeps it in your entry, " if writing else ""
-        typed = terminal.read_line(f"{keep}a asks another, Enter goes back › ").strip().lower()
-        if writing and typed in ("k", "keep"):
-            say("Kept, and marked as the muse's. Write on.", "dim")
-            return marked(question.text)
-        if typed not in ("a", "another"):
-            return ""
+    numbered: dict[str, str] = {}
+
+    def show(question: str) -> None:
+        number = str(len(numbered) + 1)
+        numbered[number] = question
+        say(question, "prompt", first=f"  {'Muse:' if number == '1' else '':<6}{number}  ")
+
+    typed = "a"
+    while typed in ("a", "another"):
+        numbered.clear()
+        ask = partial(muse.ask, prompt, draft) if writing else muse.ask_of_latest
+        show_note(told(muse, ask, show).note)
+        keep = "A number keeps that one in your entry, " if writing else ""
+        typed = terminal.read_line(f"{keep}a asks others, Enter goes back › ").strip().lower()
+    if writing and (kept := numbered.get("1" if typed in ("k", "keep") else typed)):
+        say("Kept, and marked as the muse's. Write on.", "dim")
+        return marked(kept)
+    return ""
 
 
 def _spell(muse: Muse, words: tuple[str, ...], lens: str) -> str:
@@ -141,5 +186,6 @@ def _edited(label: str, text: str) -> str:
 
 
 def _recall(muse: Muse, prompt: str) -> None:
+    say("Ask anything of your pages, such as: what do I know about Pell?", "dim")
     query = terminal.read_line("Recall what? Enter for this prompt › ").strip() or prompt
     show_passages(consulted(muse, partial(muse.recall, query)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from companion.app import noticing
 from companion.app.muse_mark import appended
 from companion.app.session import Session
 from companion.app.snapshot import Snapshot
@@ -60,14 +61,18 @@ class _PlayLoop:
                 lambda: story.ask_oracle(session),
             ),
             "/recap": ("the story so far, in your own words", lambda: show_recap(session.recap())),
-            "/muse": ("ask for a question, or for ideas for a spell", lambda: self._muse("ask")),
+            "/muse": ("ask for questions, or for ideas for a spell", lambda: self._muse("ask")),
             "/recall": ("earlier passages that bear on this", lambda: self._muse("recall")),
+            "/reread": ("contradictions and loose threads", lambda: self._muse("reread")),
+            "/remember": ("make lore of a name that the muse noticed", self._remember),
             "/rules": ("the rules", self._rules),
             "/help": ("this list", self._help),
             "/quit": ("stop for tonight; all is saved, your draft too", self._quit),
         }
         if not session.settings.muse:
-            del self.commands["/muse"], self.commands["/recall"]
+            del self.commands["/muse"], self.commands["/recall"], self.commands["/remember"]
+        if not (session.settings.muse and session.settings.muse_url):
+            del self.commands["/reread"]
 
     def welcome(self) -> None:
         session = self.session
@@ -109,6 +114,8 @@ class _PlayLoop:
         if not self.shown or decision.id == "action" or not (at_cards or decision.prose):
             table.show_play(now.view)
             say()
+        if names := " and ".join(each.name for each in noticing.offers(self.session)):
+            say(f"New in your last entry: {names}. /remember makes lore of that.", "dim")
         decisions.show(now, decision, muse=self.session.settings.muse)
         self.shown = now.head
 
@@ -168,6 +175,16 @@ class _PlayLoop:
         accepted = writing.consult_muse(self.session, what, decision.prompt, draft)
         if accepted and decision.prose:
             self.session.drafts.keep(appended(draft, accepted).removesuffix("\n"))
+
+    def _remember(self) -> list[Event]:
+        if not (offers := noticing.offers(self.session)):
+            raise Refusal("The muse has noticed nothing new. /lore adds any name that you like.")
+        events = []
+        for each in offers:
+            asked = f"Remember {each.name} ({each.kind})? [Y/n] "
+            if not offers[1:] or terminal.read_line(asked).strip().lower() in ("", "y", "yes"):
+                events += self.session.change_lore(each.remembered)
+        return events
 
     def _rules(self) -> None:
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.app.muse_mark import appended, marked
 from companion.app.session import Session
 from companion.base.errors import CompanionError
+from companion.base.prose import shortened
 from companion.ui import phrases
 from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.paint.text import (
@@ -23,7 +25,7 @@ from companion.ui.screen.paint.text import (
 from companion.ui.screen.panel import Host, Key, Panel, ScrollWindow
 
 if TYPE_CHECKING:
-    from companion.app.muse import Consent, Idea, Muse
+    from companion.app.muse import Consent, Muse, Passage
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Offer:
     text: str
     title: str = ""
     takeable: bool = True  # a passage of the player's own is only shown
+
+
+def _quotation(passage: "Passage") -> Offer:
+    title = " · ".join(filter(None, (phrases.day(passage.night), passage.heading)))
+    return Offer(f"“{passage.text}”", title, takeable=False)
 
 
 class MusePanel:
@@ -45,6 +52,7 @@ class MusePanel:
         self._task, self._window = BackgroundTask(host), ScrollWindow()
         self._offers: list[Offer] = []
         self._note = ""
+        self._named = ""  # the last of the lore and the cast that the page names
         self._consent: Consent | None = None
         self._again: Callable[[], None] = self.ask
         self._muse: Muse | None = None
@@ -58,28 +66,40 @@ class MusePanel:
         assert self.beside.buffer is not None
         draft = self.beside.buffer.text
 
-        def work(muse: "Muse", each: Callable[["Idea"], None]) -> tuple[list[Offer], str]:
+        def work(muse: "Muse", each: Callable[[Offer], None]) -> tuple[list[Offer], str]:
             if self._spell and (spell := muse.spell_at_hand()):
-                found = muse.spell(*spell, self._task.progress, each)
+                found = muse.spell(
+                    *spell, self._task.progress, lambda i: each(Offer(i.effect, i.name))
+                )
                 return [Offer(idea.effect, idea.name) for idea in found.ideas], found.note
-            question = muse.ask(self._prompt, draft, self._task.progress)
-            return [Offer(question.text)], question.note
+            asked = muse.ask(self._prompt, draft, self._task.progress, lambda q: each(Offer(q)))
+            return [Offer(question) for question in asked.questions], asked.note
 
         self._consult(self.ask, "The muse is thinking", work)
 
-    def recall(self) -> None:
+    def recall(self, query: str = "") -> None:
         assert self.beside.buffer is not None
-        query = self._prompt or self.beside.buffer.text
+        query = query or self._prompt or self.beside.buffer.text
 
         def work(muse: "Muse", _: object) -> tuple[list[Offer], str]:
             found = muse.recall(query, self._task.progress)
-            offers = [
-                Offer(f"“{p.text}”", f"{phrases.day(p.night)} · {p.heading}", takeable=False)
-                for p in found.passages
-            ]
+            offers = list(map(_quotation, found.passages))
             return offers, found.note if offers else "Nothing written so far bears on this."
 
-        self._consult(self.recall, "The muse is leafing back", work)
+        self._consult(lambda: self.recall(query), "The muse is leafing back", work)
+
+    def reread(self) -> None:
+        assert self.beside.buffer is not None
+        draft = self.beside.buffer.text
+
+        def work(muse: "Muse", _: object) -> tuple[list[Offer], str]:
+            found, offers = muse.reread(self._prompt, draft, self._task.progress), []
+            for finding in found.findings:
+                offers.append(Offer(finding.question, phrases.FINDINGS[finding.kind], False))
+                offers += map(_quotation, finding.quotes)
+            return offers, found.note
+
+        self._consult(self.reread, "The muse is rereading", work)
 
     def leave(self) -> None:
         self._task.drop()
@@ -91,21 +111,23 @@ class MusePanel:
         self,
         again: Callable[[], None],
         doing: str,
-        work: Callable[["Muse", Callable[["Idea"], None]], tuple[list[Offer], str]],
+        work: Callable[["Muse", Callable[[Offer], None]], tuple[list[Offer], str]],
     ) -> None:
         self.leave()
         self._again, self._offers, self._note, self._consent = again, [], "", None
         self._window, call = ScrollWindow(), self._call
+        written = f"{self._prompt}\n\n{self.beside.buffer.text if self.beside.buffer else ''}"
 
-        def each(idea: "Idea") -> None:
+        def each(offer: Offer) -> None:
             if call is self._call:
-                self._offers = [*self._offers, Offer(idea.effect, idea.name)]
+                self._offers = [*self._offers, offer]
                 self._host.app.call_later(self._host.redraw)
 
         def away() -> tuple[list[Offer], str]:
             from companion.app.muse import Cancelled
 
             self._muse = self._session.muse
+            self._named = self._muse.last_named(written)
             try:
                 return work(self._muse, each) if call is self._call else ([], "")
             except Cancelled:
@@ -146,6 +168,11 @@ class MusePanel:
                 for n, offer in enumerate(offers, 1)
             ]
             keys += [Key("a ctrl+n", "Ask again", self.ask), Key("r", "Recall", self.recall)]
+            if name := self._named:
+                known = partial(self.recall, f"What do I know about {name}?")
+                keys.append(Key("k", f"All on {shortened(name, 18)}", known))
+            if self._muse and self._muse.can_reread:
+                keys.append(Key("c", "Reread", self.reread))
         return [*keys, Key("tab", "Write on", None), Key("escape", "Close", None)]
 
     def claims(self, key: str) -> bool:
@@ -168,10 +195,11 @@ class MusePanel:
     def paint(self, width: int, height: int) -> Lines:
         blocks = []
         for number, offer in enumerate(self._offers, 1):
-            lead = (f"{number} " if offer.takeable and self._spell else "", "key")
+            lead = (f"{number} " if offer.takeable else "", "key")
             title = ink(offer.title, style="strong" if offer.takeable else "soft")
             block = wrap(title, width, lead) if offer.title else []
-            blocks.append(block + wrap(ink(offer.text, style="muse"), width, " " * len(lead[0])))
+            indent = " " * len(lead[0]) if offer.title else lead
+            blocks.append(block + wrap(ink(offer.text, style="muse"), width, indent))
         if consent := self._consent:
             blocks += [
                 wrap(ink(consent.text), width),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from companion.app import noticing
 from companion.app.lore_list import LoreCard
 from companion.rules.protocol import Event
 from companion.rules.story.lore import LoreChange, LoreEdit
@@ -25,6 +26,7 @@ class LoreView(Listing):
     def __init__(self, game: GameController) -> None:
         super().__init__(game.host)
         self._game, self._lore = game, game.session.lore()
+        self._noticed = noticing.offers(game.session)
 
     def choices(self) -> Sequence[Choice]:
         listed = [
@@ -36,7 +38,15 @@ class LoreView(Listing):
             )
             for card in self._lore
         ]
-        return [Choice("Add lore", "", self._add, "a"), *listed]
+        noticed = [
+            Choice(
+                f"Remember {each.name}",
+                "new in your last entry",
+                partial(self._change, "add", each.name, each.kind),
+            )
+            for each in self._noticed
+        ]
+        return [Choice("Add lore", "", self._add, "a"), *noticed, *listed]
 
     def _add(self) -> None:
         def named(name: str) -> None:
@@ -79,6 +89,7 @@ class LoreView(Listing):
 
         self._game.move(change, aside=True)
         self._lore = self._game.session.lore()
+        self._noticed = noticing.offers(self._game.session)
 
 
 def open_scene(game: GameController, who: str) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.responses import Response
 
-from companion.app import rewording
+from companion.app import noticing, rewording
 from companion.app.attachments import PICTURE_LIMIT
 from companion.app.editor_drafts import FREE, at_entry, at_scene, digest
 from companion.app.jobs import Job
@@ -27,7 +27,7 @@ _MOMENT = 0.25  # seconds: a reply as quick as this is shown with no wait before
 
 @dataclass(frozen=True)
 class MuseCall:
-    help: str  # ask, spell, recall or setup
+    help: str  # ask, spell, recall, reread or setup
     muse: "Muse | GamelessMuse"
     work: Callable[[Job], Any]  # it adds each question, idea or passage to the job
     back: str
@@ -37,7 +37,18 @@ class MuseCall:
 
 @routes.get("/g/{game}/muse")
 def parlour(visit: Visit) -> Response:
-    return visit.page("muse.html", call=None, on=visit.session.settings.muse)
+    settings = visit.session.settings
+    return visit.page("muse.html", call=None, on=settings.muse, capable=bool(settings.muse_url))
+
+
+@routes.post("/g/{game}/remember")
+def remember(visit: Visit) -> Response:
+    """Make lore of a name that was noticed, and go back to the table."""
+    session = visit.session
+    with session.lock:
+        wanted = (each for each in noticing.offers(session) if each.name == visit.form["name"])
+        told = [event.text for each in wanted for event in session.change_lore(each.remembered)]
+    return visit.go(visit.base, *told)
 
 
 @routes.post("/g/{game}/muse", file_limit=PICTURE_LIMIT)
@@ -46,7 +57,7 @@ def call(visit: Visit) -> Response:
     editor.keep_sent(visit)
     muse, place, text = session.muse, form["place"], form["text"]
     prompt, back = _asked_at(visit, place)
-    help = form["help"] or "ask"
+    help = form["help"] if form["help"] in ("spell", "recall", "reread") else "ask"
 
     def work(job: Job) -> Any:
         if help == "spell":
@@ -58,9 +69,13 @@ def call(visit: Visit) -> Response:
             found = muse.recall(form["query"] or prompt or text, job.report)
             job.items += found.passages
             return found
-        asked = muse.ask(prompt, text, job.report) if place else muse.ask_of_latest(job.report)
-        job.add(asked)
-        return asked
+        if help == "reread":
+            read = muse.reread(prompt, text, job.report)
+            job.items += read.findings
+            return read
+        if place:
+            return muse.ask(prompt, text, job.report, job.add)
+        return muse.ask_of_latest(job.report, job.add)
 
     return _start(visit, MuseCall(help, muse, work, back, place, text))
 
@@ -94,6 +109,7 @@ def panel(visit: Visit) -> Response:
         trouble=jobs.trouble_of(job),
         replaces=digest(called.text),
         game=_game_of(called),
+        capable=getattr(called.muse, "can_reread", False),
     )
 
 
@@ -118,8 +134,10 @@ def take(visit: Visit) -> Response:
     for item in found.job.items[visit.number("take", 0, 99, 0) :][:1]:
         if found.about.help == "spell":
             words = visit.session.muse.take_idea(item.name, item.effect)
+        elif found.about.help == "ask":
+            words = marked(item)
         else:
-            words = marked(item.text)
+            break
         editor.keep_sent(visit, appended(visit.form["text"], words))
     return visit.go(found.about.back)
 

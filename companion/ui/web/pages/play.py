@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
+from companion.app import noticing
 from companion.app.attachments import PICTURE_LIMIT
 from companion.app.editor_drafts import EditorDrafts, at_head
 from companion.app.last_move import LastMove, last_move
@@ -68,6 +69,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "hint": explanation(decision, last) if decision and game.first else "",
             "begun": session.begun,
             "muse": session.settings.muse,
+            "noticed": noticing.offers(session),
             "form": _template(now),
         }
     if decision and writing:

@@ -1,0 +1,76 @@
+"""Say what an entry names that is not yet lore. No model is called: its finds are only read."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from companion.app import lore_suggestions
+from companion.app.game_reader import GameReader
+from companion.app.mentions import pattern
+from companion.base.prose import parse
+from companion.rules.state import State
+from companion.rules.story.lore import LoreChange, folded
+
+_OFFERS = 2
+
+
+@dataclass(frozen=True)
+class NewName:
+    name: str
+    kind: str
+
+    @property
+    def remembered(self) -> LoreChange:
+        """What to give `Session.change_lore` if the player accepts it."""
+        return LoreChange("add", self.name, self.kind)
+
+
+def offers(game: GameReader) -> list[NewName]:
+    """What the latest entry of a located game names for the first time, while a turn is chosen.
+
+    Since it is the first time, an offer that is ignored is not made for any later entry.
+    """
+    with game.lock:
+        state, decision = game.state, game.decision
+        located = isinstance(state, State) and state.story
+        if not (game.settings.muse and located and decision and decision.id == "action"):
+            return []
+        written = [
+            e for e in game.public_entries() if e.prose.strip() and not (e.undone or e.loose)
+        ]
+        if not written:
+            return []
+        *before, latest = written
+        view = game.public_table()
+        known = [name for each in view.lore for name in each.names]
+        known += [view.wizard.name, *view.wizard.values.values()]
+        known += [each.name for each in (*view.slots.values(), *view.departed) if each]
+        known += [spell.name for spell in view.finished]
+        known += [view.location.name, view.location.threat] if view.location else []
+        found = new_names(latest.prose, known, game.noticed)
+
+        def first_time(each: NewName) -> bool:
+            bare = folded(each.name)
+            earlier = (latest.prompt, *(entry.prose for entry in reversed(before)))
+            return not any(bare in text.casefold() for text in earlier)
+
+        return list(filter(first_time, found))[:_OFFERS]
+
+
+def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -> list[NewName]:
+    """The proper names in some public prose, and then what a model noticed there."""
+    story = parse(prose).story
+    taken = [pattern((name,), True) for name in known if name.strip()]
+    found: dict[str, NewName] = {}
+    for name, kind in _named(story, by_model):
+        if not any(each.search(name) for each in taken):
+            found.setdefault(folded(name), NewName(name, kind))
+    return list(found.values())
+
+
+def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    standing = lore_suggestions.standing_in(story, by_model)
+    kinds = {folded(name): kind for name, kind in standing.items()}
+    for name in lore_suggestions.proper_names(story):
+        if kind := kinds.get(folded(name)) or lore_suggestions.kind_of(name, story):
+            yield name, kind
+    yield from standing.items()
