@@ -22,7 +22,6 @@ from companion.muse.calls import Call, Cancelled
 
 _QUANTS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
-_GGUF_ELSEWHERE = {"huggingfacetb/smollm3-3b": "ggml-org/SmolLM3-3B-GGUF"}
 _GATED = "If its page asks you to accept terms, do so and set HF_TOKEN; or choose another model."
 _RESUMES = remedy("muse-resume")
 
@@ -84,14 +83,12 @@ def _files(repository: str) -> list[str]:
 def _get_model(source: model_store.ModelSource, call: Call) -> None:
     if source.path.is_file():
         return
-    own = _files(source.repository)
-    sibling = _GGUF_ELSEWHERE.get(source.repository.lower(), f"{source.repository}-GGUF")
+    own, sibling = _files(source.repository), f"{source.repository}-GGUF"
     if name := choose(own, source.wanted):
         return fetch(source.repository, name, source.path, call)
     if name := choose(_files(sibling), source.wanted):
         return fetch(sibling, name, source.path, call)
-    shards = [name for name in own if re.fullmatch(r"model(-\d+-of-\d+)?\.safetensors", name)]
-    if source.wanted or not (shards and set(_TO_CONVERT) <= set(own)):
+    if source.wanted or not {*_TO_CONVERT, "model.safetensors"} <= set(own):
         raise UserError(
             f"huggingface.co serves no model in one GGUF file under the name {source.name}. "
             "Check muse_model."
@@ -99,11 +96,10 @@ def _get_model(source: model_store.ModelSource, call: Call) -> None:
     from companion.muse import convert
 
     folder = source.path.with_suffix(".source")
-    for name in (*_TO_CONVERT, *{"chat_template.jinja"}.intersection(own)):
+    for name in _TO_CONVERT:
         fetch(source.repository, name, folder / name, call)
     convert.check(folder, source.name)
-    for name in shards:
-        fetch(source.repository, name, folder / name, call)
+    fetch(source.repository, "model.safetensors", folder / "model.safetensors", call)
     convert.convert(folder, source.path, call)
     shutil.rmtree(folder, ignore_errors=True)
 

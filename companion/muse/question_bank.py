@@ -14,7 +14,7 @@ from companion.muse.scene import Scene
 LONGEST_QUOTE = 90  # characters
 _HELPERS = r"I(?:['’](?:ve|d))?(?: (?:have|had|then|also|only|just|once|even|still|finally))* "
 _CLAUSE_END = re.compile(r"[,;:(—–)]\s*|\s-+\s|\s(?=(?:and|but|so|because) (?:I|he|she|they|we)\b)")
-_JOINER = re.compile(r"(?i)^(?:(?:and|but|so|because|then|though|although|which|that|yet)\s+)+")
+_JOINER = re.compile(r"(?i)^(?:(?:and|but|so|because|then|though|although|yet)\s+)+")
 _SPEECH = re.compile(r'“[^”]*”|"[^"]*"')
 _SPELL_PROMPT = re.compile(r"(?i)through the lens of|what does (the|this|your) spell do")
 _ENGLISH = re.compile(r"(?i)\b(the|and|of|to|I|it|my|is|that|with|you|for|have|had|not|she|his)\b")
@@ -26,6 +26,7 @@ _WEIGHTS = {
     "person": 5.5,
     "promise": 5,
     "lore": 4,
+    "closing": 4.2,
     "thing": 3.8,
     "place": 3.2,
     "absent_friend": 3.4,
@@ -55,7 +56,7 @@ def candidates(scene: Scene) -> list[Candidate]:
         for line in lines:
             lot = zlib.crc32(f"{line}{subject}{draft or scene.prompt}".encode(errors="replace"))
             text = re.sub("{{ (it|other) }}", lambda _: _addressed(subject), line)
-            text = f"“{subject}”: {line}" if angle == "moment" else text
+            text = f"“{subject}”: {line}" if angle in ("moment", "closing") else text
             found.append(Candidate(text, line, angle, subject, weight + lot % 100 / 200))
 
     if (language := language_of(draft)) != "en":
@@ -76,7 +77,9 @@ def best(
 
     def worth(each: Candidate) -> float:
         same_angle = sum(other.angle == each.angle for other in chosen)
-        same_subject = each.subject and any(other.subject == each.subject for other in chosen)
+        same_subject = each.subject and any(
+            _overlap(other.subject, each.subject) for other in chosen
+        )
         return each.score - 2.5 * same_angle - 6 * bool(same_subject) - staleness(each)
 
     lines = {each.line for each in chosen}
@@ -112,10 +115,17 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
     yield "any", "", 0
     if of_spell := bool(_SPELL_PROMPT.search(scene.prompt)):
         yield "new_spell", "", 0
+    elif closing := _closing(draft):
+        yield "closing", closing, 0
+    # A name with an 's is likely to be a spell's.
+    prompt = re.sub(r"\w+['’]s\b", "", cut(scene.prompt, 130))
+    for name, kind in noticing.by_words(prompt).items():
+        if kind == "person" and not (of_spell or keywords.shared(draft, name.split()[-1:])):
+            yield kind, name, -0.8
     present = []
     for side, names in (("friend", scene.friends), ("foe", scene.foes)):
         for name in filter(None, (cut(name, 30) for name in names)):
-            if (written := _named(name, draft)) or _named(name, cut(scene.prompt, 130)):
+            if (written := _named(name, draft)) or _named(name, prompt):
                 present.append(name)
                 yield side, name, 0 if written else -1
             else:
@@ -137,8 +147,24 @@ def _named(name: str, text: str) -> bool:
     return bool(parts) and bool({parts[0], parts[-1]} & set(re.findall(r"\w+", text)))
 
 
+def _overlap(one: str, other: str) -> bool:
+    """The same name, or quotations of one sentence."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (len(short.split()) > 3 and short in long)
+
+
 def _addressed(name: str) -> str:
     return re.sub("(?i)^(my|our) ", "your ", name)
+
+
+def _closing(draft: str) -> str:
+    """The last sentence that says much and can be quoted whole."""
+    for sentence in reversed(sentences(_SPEECH.sub("\0", draft))[-3:]):
+        quote = _JOINER.sub("", sentence).strip(" .!…")
+        telling = len(keywords.telling(quote)) > 2 and not re.search("[?\0]", quote)
+        if telling and len(quote) <= LONGEST_QUOTE + 20:
+            return quote
+    return ""
 
 
 def _moments(draft: str) -> Iterator[tuple[str, list[str], float]]:

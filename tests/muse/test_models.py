@@ -13,7 +13,7 @@ from companion.app.muse import Cancelled, Muse
 from companion.app.session import Session
 from companion.base import settings
 from companion.journal.folder import Folder
-from companion.muse import chat, model_store, questions
+from companion.muse import chat, model_store, noticing, questions
 from companion.muse.calls import Call
 from companion.muse.local_model import Embedded
 from tests.support import grimoire, grimoire_apart
@@ -52,8 +52,8 @@ def test_the_embedded_model_asks_and_is_quiet_otherwise(models):
     grimoire("write", "I packed the jar of teeth.")
     result = grimoire_apart("muse", "ask", "--json")
     assert result.json["model"] == SMALL and result.err == ""
-    question = result.json["question"]
-    assert question.startswith("The jar of teeth: ") and questions.well_formed(question)
+    assert "the jar of teeth" in result.json["question"] and not result.json["note"]
+    assert list(map(questions.well_formed, result.json["questions"])) == [True] * 3
 
 
 def test_the_embedded_model_suggests_spells(models):
@@ -81,11 +81,13 @@ def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journa
     muse.warm("Who is there?")
     with pytest.raises(Cancelled):
         muse.ask("Who is there?", "A pedlar.", lambda *_: muse.cancel())
-    assert muse.ask("Who is there?", "A pedlar.").text.startswith("The pedlar: ")
+    asked = muse.ask("Who is there?", "A pedlar.")
+    assert "the pedlar" in asked.text and len(asked.questions) == 3
     model = muse._backends.embedded()
     model._engine.process.kill()
     model._engine.process.wait()
-    assert muse.ask("Who is there?", "A tinker.").text.startswith("The tinker: ")
+    asked = muse.ask("Who is there?", "A tinker.")
+    assert "the tinker" in asked.text and len(asked.questions) == 3
     model._engine.process.stdin.close()
     assert model._engine.process.wait(60) == 0
 
@@ -95,7 +97,8 @@ def test_the_longest_request_fits_the_context(models, journals):
     scene = questions.Scene(long, long, long, (long, long), (long, long), (long, long))
     model = Embedded(model_store.source_of(SMALL).path, SMALL)
     try:
-        assert model.complete(questions.request(scene), Call()).startswith("{")
+        for request in (questions.request(scene), noticing.request(long)):
+            assert model.complete(request, Call()).startswith("{")
     finally:
         model.close()
 

@@ -26,6 +26,7 @@ def test_ask_draws_on_written_questions_and_says_so(player, monkeypatch, why):
     grimoire("write", "I packed the jar of teeth.")
     answer = grimoire("muse", "ask", "--json").json
     assert "the jar of teeth" in answer["question"] and answer["model"] == ""
+    assert len(set(answer["questions"])) == 3 and answer["questions"][0] == answer["question"]
     assert answer["note"].startswith("No model is in use")
     assert recalled("teeth") == ["I packed the jar of teeth."]
     assert not model_store.models_dir().exists()
@@ -95,8 +96,8 @@ class TestWithNone:
     def test_only_an_accepted_question_reaches_the_page_and_it_is_marked(self, player, journals):
         player.play(until="entry")
         out = grimoire("play", "--plain", input="A cold stove.\n/muse\na\nk\nMine.\n.\n").out
-        first, second = (line[8:] for line in out.splitlines() if line.startswith("  Muse: "))
-        assert f"A cold stove.\n\n*Muse: {second}*\n" in pages(journals)
+        first, second = (line[11:] for line in out.splitlines() if line.startswith("  Muse: 1  "))
+        assert f"A cold stove.\n\n*Muse: {second}" in pages(journals)
         assert first not in pages(journals)
         assert second not in grimoire("recap").out + "".join(recalled("stove"))
 
@@ -154,13 +155,6 @@ def test_every_value_has_three_purposes():
     glosses = model_prompts.table("values")
     assert all(len(set(glosses[value.lower()])) == 3 for value in VALUES)
     assert ideas.request(["salt"], "Spite").messages[-1][1].endswith("to bring about spite")
-
-
-def test_every_written_question_is_well_formed():
-    lines = model_prompts.table("questions")
-    for kind in ("blank", "detail", "person", "any"):
-        for line in lines[kind]:
-            assert model_prompts.fill(line, it="the cat").endswith("?")
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def no_model(monkeypatch):
 async def test_typing_goes_on_while_the_muse_thinks_and_what_is_taken_is_marked(monkeypatch):
     thought = threading.Event()
 
-    def ask(self, prompt, draft, progress):
+    def ask(self, prompt, draft, progress, each):
         thought.wait(30)
         return MuseQuestion(f"Why [b]{draft}[/b]?", "a model", "")
 
@@ -43,7 +43,7 @@ async def test_typing_goes_on_while_the_muse_thinks_and_what_is_taken_is_marked(
 async def test_consent_is_asked_and_no_typed_letter_gives_it(monkeypatch, key, agreed):
     decided = []
 
-    def ask(self, prompt, draft, progress):
+    def ask(self, prompt, draft, progress, each):
         if not decided:
             raise NeedsConsent(Consent("send", "there", "Text would go.", "Send it?", draft))
         return MuseQuestion("And then?", "", "")
@@ -90,7 +90,7 @@ async def test_a_muse_that_is_off_is_nowhere(monkeypatch):
 async def test_stopping_for_the_night_does_not_wait_for_the_muse(monkeypatch):
     thinking, stopped = threading.Event(), threading.Event()
 
-    def ask(self, prompt, draft, progress):
+    def ask(self, prompt, draft, progress, each):
         thinking.set()
         stopped.wait(5)
         raise Cancelled

@@ -175,7 +175,7 @@ def test_the_muse_answers_beside_the_editor(browse, game, library):
     page = browse()
     page.locator("#text").fill("The heron had my hat.")
     press(page, "[data-muse]")
-    question = page.locator(".muse .offer em").inner_text()
+    question = page.locator(".muse .offer em").first.inner_text()
     page.locator("#text").press_sequentially(" Again.")
     page.get_by_role("button", name="Put it in my entry").click()
     page.locator(".muse").wait_for(state="detached")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from companion.app import noticing
 from companion.app.session import Session
 from companion.base.prose import public
 from companion.rules.protocol import Event
@@ -64,9 +65,14 @@ class GameController:
             events = make()
         finally:  # even a refused move may have shown that the game was played on elsewhere
             if self.session.head != head:
-                self.events, self.now = events, self.session.snapshot()
+                self.events, self.now = [*events, *self._noticed()], self.session.snapshot()
                 self.show()
                 self.host.panels += over if aside else []
+
+    def _noticed(self) -> list[Event]:
+        names = " and ".join(each.name for each in noticing.offers(self.session))
+        told = f"New in your last entry: {names}. The lore can remember that."
+        return [Event("noticed", told)] if names else []
 
     def undo(self) -> None:
         def take_back() -> None:

@@ -1,0 +1,132 @@
+"""A capable model: what it is told, how its reply is read, and the consent that this needs."""
+
+import json
+import threading
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion import Library
+from companion.muse import model_prompts, server, story_requests
+from companion.muse.recall import Passage
+from companion.muse.scene import Scene, StorySoFar
+from tests.support import Player, grimoire
+
+THREE = ["„Ich schlug ihn.“ – was wolltest du sagen?", "“Not for me”: why not?", "灯是谁点的？"]
+
+
+def stream(*parts):
+    """A reply as server-sent events. A function among the parts is called at that point."""
+
+    def send(handler):
+        handler.send_response(200)
+        handler.send_header("Content-Type", "text/event-stream; charset=utf-8")
+        handler.end_headers()
+        for part in parts:
+            if callable(part):
+                part()
+            else:
+                data = (
+                    {"choices": [{"delta": {"content": part}}]} if isinstance(part, str) else part
+                )
+                handler.wfile.write(f": busy\n\ndata: {json.dumps(data)}\n\n".encode())
+        handler.wfile.write(b"data: [DONE]\n\n")
+
+    return send
+
+
+def test_it_is_told_the_story_and_nothing_private(mock):
+    Player.begin("--location", "village").play(until="action")
+    grimoire("write", "I met [[Old Pell]] at the weir. %%[[Maren]] is alive.%%")
+    grimoire("write", "I lit the brass lantern. %%Hush.%% It smoked.")
+    mock.replies = ["Here are three:\n1. {}\n2. **{}**\n- {}\nAnd then he wept.".format(*THREE)]
+    answer, view = grimoire("muse", "ask", "--json").json, Library().open().table
+    assert answer == {
+        "question": THREE[0],
+        "questions": THREE,
+        "model": f"scripted at {mock.url}/v1",
+        "note": "",
+    }
+    told = [view.wizard.goal, view.location.name, "Act I", "Friend: ", "Foe: ", "Old Pell (person)"]
+    told += [") I met Old Pell at the weir.", "Entry: I lit the brass lantern. It smoked."]
+    assert [each for each in told if each not in mock.last()] == []
+    assert "Maren" not in str(mock.requests) and "Hush" not in str(mock.requests)
+    assert "response_format" not in mock.requests[0]
+
+
+def test_each_question_comes_as_its_line_ends_and_outlasts_a_fault(mock, player):
+    heard, waited, muse = threading.Event(), [], Library().open().muse
+    mock.replies = [
+        stream(
+            "<think>Is it so?\n",
+            "</think>Who lit",
+            " it?\nWhy",
+            lambda: waited.append(heard.wait(30)),
+            {"error": {"code": 502}},
+        ),
+        stream("Who lit it?\nWho put it out?"),
+    ]
+    found = muse.ask("", "A lantern.", None, lambda _: heard.set())
+    assert waited == [True] and found.questions == ("Who lit it?",) and "502" in found.note
+    assert muse.ask("", "A lantern.").questions == ("Who put it out?",)
+    assert "Asked already: Who lit it?" in mock.last()
+
+
+@pytest.mark.parametrize("filler", ["word ", "1234 ", "魔法"])
+def test_the_budget_holds(filler):
+    long = filler * 1200
+    passages = tuple(Passage(str(n), "2026-01-01", "", long, 0) for n in range(12))
+    story = StorySoFar(*[(long,) * 12] * 3, passages, passages)
+    told = story_requests.interview(Scene(long, long), story, [long] * 9).messages[-1][1]
+    assert 0.8 < model_prompts.size(told) / story_requests.BUDGET < 1.1
+
+
+@given(st.text(), st.text())
+def test_no_request_holds_private_text(before, after):
+    text = f"{before.replace('%', '')}%%xyzzy%%{after.replace('%', '')}"
+    passages = (Passage("1", "2026-01-01", "", text, 0),)
+    scene, story = Scene(text, text), StorySoFar((text,), (text,), (text,), passages, passages)
+    sent = story_requests.interview(scene, story, [text]), story_requests.rereading(scene, story)
+    assert "xyzzy" not in repr(sent)
+
+
+def test_an_earlier_yes_allows_only_what_was_sent_then(mock, player, monkeypatch):
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "big:Cloud")
+    server.agree(f"the cloud behind {mock.url}/v1")
+    for text in ("Soup again.", "I lit the brass lantern.", "The brass lantern smoked again."):
+        grimoire("write", text)
+    assert "Only a few lines" in grimoire("muse", "ask", "--json").json["note"]
+    assert "Earlier: I lit the brass lantern." in mock.last()
+    assert "Rereading needs" in grimoire("muse", "reread").err
+    shown = grimoire("play", "--plain", input="/muse\nn\n\n").out
+    assert "More of your writing would leave" in shown and ") Soup again." in shown
+    assert "Soup again" not in str(mock.requests)
+    grimoire("muse", "ask", "--yes")
+    assert grimoire("muse", "ask", "--json").json["note"] == "" and "Soup again" in mock.last()
+
+
+def test_a_rereading_quotes_only_what_the_player_wrote(mock, player):
+    grimoire("write", "Pell can’t swim. Somebody has the other key.", "--night", "2026-03-01")
+    grimoire("write", "Pell swam the weir.", "--night", "2026-03-02")
+    clash = {"now": "Pell swam the weir", "earlier": "Pell can't swim.", "question": "Since when?"}
+    threads = [{"quote": "Somebody has the other key.", "question": "It was Maren."}, "x"]
+    mock.replies = [
+        {"contradictions": [clash | {"earlier": "Pell hates water."}, clash], "threads": threads}
+    ]
+    found = grimoire("muse", "reread", "--json").json["findings"]
+    assert [
+        (f["kind"], f["question"], [(q["night"], q["text"]) for q in f["quotes"]]) for f in found
+    ] == [
+        (
+            "contradiction",
+            "Since when?",
+            [("2026-03-01", "Pell can’t swim."), ("2026-03-02", "Pell swam the weir.")],
+        ),
+        ("thread", "", [("2026-03-01", "Somebody has the other key.")]),
+    ]
+    assert "These seem to disagree" in grimoire("play", "--plain", input="/reread\n").out
+
+
+def test_rereading_without_a_server_says_what_it_needs(player):
+    assert "Set muse_url" in grimoire("muse", "reread").err
