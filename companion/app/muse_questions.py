@@ -95,8 +95,10 @@ class Questioner:
             if server := self._backends.capable(model):
                 story = self._story(scene, writing, call)
                 said, again = self._said_of((scene, story)), asked.times(scene.prompt, scene.draft)
-                story_requests.ask(server, scene, story, call, said, again, give)
-                said += found
+                try:
+                    story_requests.ask(server, scene, story, call, said, again, give)
+                finally:
+                    said += found
             elif isinstance(model, Server):
                 give(self._briefly(model, scene, writing, call))
                 note = _LITTLE_SENT

@@ -109,5 +109,5 @@ def read(reply: str, keys: Sequence[str]) -> list[str] | None:
     reply = without_thoughts(reply)
     if not (found := json_object(reply)):
         return [plain(reply)] if len(keys) == 1 and "{" not in reply else None
-    texts = [found.get(key) for key in keys]
+    texts: list[Any] = [found.get(key) for key in keys]
     return [plain(text) for text in texts] if all(isinstance(t, str) for t in texts) else None

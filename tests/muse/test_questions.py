@@ -92,7 +92,7 @@ def test_the_model_notices_after_the_first_question(player, monkeypatch, tmp_pat
 
 
 def test_a_new_name_is_offered_once_and_added_only_if_accepted():
-    Player.begin("--location", "village").play(until="action")
+    Player.begin("--location", "athanasia").play(until="action")
     grimoire("write", "On Tuesday I met Zebedee Crake. %%Then I met Maren.%%")
     session = Library().open()
     assert offers.offers(session) == [offers.NewName("Zebedee Crake", "person")]

@@ -37,7 +37,7 @@ def stream(*parts):
 
 
 def test_it_is_told_the_story_and_nothing_private(mock):
-    Player.begin("--location", "village").play(until="action")
+    Player.begin("--location", "athanasia").play(until="action")
     grimoire("write", "I met [[Old Pell]] at the weir. %%[[Maren]] is alive.%%")
     grimoire("write", "I lit the brass lantern. %%Hush.%% It smoked.")
     mock.replies = ["Here are three:\n1. {}\n2. **{}**\n- {}\nAnd then he wept.".format(*THREE)]
