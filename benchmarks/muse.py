@@ -87,6 +87,13 @@ def warmed(muse: Muse, prompt: str, draft: str = "") -> None:
         time.sleep(0.02)
 
 
+def arrivals(muse: Muse, prompt: str, draft: str) -> list[float]:
+    """The seconds after which each question came."""
+    began, times = time.perf_counter(), list[float]()
+    muse.ask(prompt, draft, None, lambda _: times.append(time.perf_counter() - began))
+    return times
+
+
 def spread(times: list[float]) -> str:
     return f"{statistics.median(times):.2f} s, slowest of {len(times)} {max(times):.2f} s"
 
@@ -97,11 +104,13 @@ def questions(settings: Settings) -> None:
         print(f"warming, as the game waits for it     {seconds(muse.warm) * 1000:.1f} ms")
         print(f"loading and reading the examples      {seconds(warmed, muse, ''):.0f} s, unseen")
         for label, some, ahead in (("prompt", asks[:3], False), ("draft", asks[3:6], True)):
-            times = []
+            timed = []
             for case in some:
                 warmed(muse, case["prompt"], case["entry"] if ahead else "")
-                times.append(seconds(muse.ask, case["prompt"], case["entry"]))
-            print(f"question, {label + ' read ahead':<27} {spread(times)} (target: 5 s)")
+                timed.append(arrivals(muse, case["prompt"], case["entry"]))
+            first, last = ([times[at] for times in timed] for at in (0, -1))
+            print(f"first question, {label + ' read ahead':<21} {spread(first)} (target: 3 s)")
+            print(f"  all three                           {spread(last)}")
     if sys.platform != "win32":
         import resource
 

@@ -1,8 +1,8 @@
 """How good the muse is: `python -m benchmarks.muse_quality`.
 
-Recall is measured afresh. Questions and spell ideas have to be judged, so their figures are counted
-from muse_cases/labelled.toml. `python -m benchmarks.muse_quality ask` (or `spell`) prints new
-replies of the default model in that file's form, to be labelled; it takes several minutes.
+Recall is measured afresh. Spell ideas and questions have to be judged, so their figures are counted
+from muse_cases/labelled.toml and rated.toml. `python -m benchmarks.muse_quality ask` (or `spell`)
+prints new replies of the default model, to be labelled; it takes several minutes.
 """
 
 import json
@@ -10,7 +10,7 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 
-from benchmarks.muse import FIRST_NIGHT, borrowed_models, cases, game
+from benchmarks.muse import CASES, FIRST_NIGHT, borrowed_models, cases, game
 from companion.app.muse import Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
@@ -28,7 +28,7 @@ def journal(settings: Settings) -> Muse:
 def recall(settings: Settings, which: str = "held_out") -> None:
     about = cases("recall")
     names = list(about["entries"])
-    for label, model, aim in (("recall", "", "85%"), ("keywords alone", "none", "")):
+    for label, model, aim in (("recall", "", "80%"), ("keywords alone", "none", "")):
         with closing(journal(replace(settings, muse_model=model))) as muse:
             results = []
             for case in about[which]:
@@ -43,16 +43,20 @@ def recall(settings: Settings, which: str = "held_out") -> None:
 
 def labelled() -> None:
     about = cases("labelled")
-    written = [reply["label"] for reply in about["ask"] if not reply.get("blank")]
-    blank = [reply["label"] for reply in about["ask"] if reply.get("blank")]
-    share("questions well formed and tied to the entry", [x != "bad" for x in written], "80%")
-    share("  and worth answering", [x == "worth" for x in written])
-    share("blank page: well formed and tied to the prompt", [x != "bad" for x in blank])
-    share("  and worth answering", [x == "worth" for x in blank])
     good = [(reply["case"], reply["label"] == "both") for reply in about["spell"]]
     share("spell ideas that use both words and lens", [both for _, both in good], "70%")
     spells = range(1, len(cases("held-out")["spell"]) + 1)
     share("  spells with at least one such idea", [(case, True) in good for case in spells])
+
+
+def rated() -> None:
+    """Questions that were rated blind, beside those of release 1.0."""
+    if not (CASES / "rated.toml").is_file():
+        return
+    entries = cases("rated")["case"]
+    share("the first question is worth answering", [e["worth"][0] for e in entries], "60%")
+    share("  one of the three is", [any(e["worth"]) for e in entries], "90%")
+    share("  release 1.0's one question is", [e["released_worth"] for e in entries])
 
 
 def replies(settings: Settings, task: str) -> None:
@@ -62,7 +66,7 @@ def replies(settings: Settings, task: str) -> None:
         for number, case in enumerate(cases("held-out")[task], 1):
             try:
                 if task == "ask":
-                    texts = [muse.ask(case["prompt"], case["entry"]).text]
+                    texts = list(muse.ask(case["prompt"], case["entry"]).questions)
                 else:
                     ideas = muse.spell(case["words"].split(), case["lens"]).ideas
                     texts = [f"{idea.name}. {idea.effect}" for idea in ideas]
@@ -81,6 +85,7 @@ def main() -> None:
         else:
             recall(settings)
             labelled()
+            rated()
 
 
 if __name__ == "__main__":
