@@ -16,9 +16,11 @@ from pathlib import Path
 from pypdf import PdfReader
 
 from companion import Library, Session, UserError
+from companion.app import muse_scene, noticing
 from companion.app.muse import with_consent
 from companion.app.plans import GamePlan
 from companion.content.books import shelf
+from companion.muse import question_bank
 from tests.privacy.writer import NAME
 from tests.support import grimoire
 from tests.web.serving import Server
@@ -155,9 +157,28 @@ def muse(game):
         said.append(repr(with_consent(session.muse, recall, lambda download: False)))
     if (decision := session.decision) and decision.prose:
         said.append(repr(session.muse.ask(decision.prompt, session.draft())))
+    with suppress(UserError):
+        session.muse.reread()
+    for name in (*session.scene_partners(), "my sister"):
+        recall = partial(session.muse.recall, f"What do I know about {name}?")
+        said.append(repr(with_consent(session.muse, recall, lambda download: False)))
+    said.append(repr(noticing.offers(session)))
     sent, game.requests[:] = json.dumps(game.requests), []
     assert sent != "[]"
     return "".join(said) + sent
+
+
+@output
+def written_questions(game):
+    """Every one that the muse could ask with no server, and all that its own model would read."""
+    session, texts = game.session, []
+    writings = [(entry.prompt, entry.prose, True) for entry in session.public_entries()[-2:]]
+    if (decision := session.decision) and decision.prose:
+        writings.append((decision.prompt, session.draft(), False))
+    for prompt, text, saved in writings:
+        scene = muse_scene.scene_of(session, prompt, text, saved=saved)
+        texts += [scene.draft, *(each.text for each in question_bank.candidates(scene))]
+    return " ".join(texts)
 
 
 # The browser
@@ -182,7 +203,7 @@ def web_pages(game):
             ours = (link for link in sorted(links) if link.startswith((home, "/images/")))
             waiting += [link for link in ours if not re.search("private=|/entries/|/unsaved", link)]
         assert {f"{home}/journal", f"{home}/recap"} <= pages.keys()
-        for help in ("ask", "recall", "spell"):
+        for help in ("ask", "recall", "spell", "reread"):
             asked = pages[f"{home}/muse"].send(f"{home}/muse", help=help, query="my sister died")
             pages[help] = client.finished(asked)
     shown = {path: re.sub("(?s)<textarea.*?</textarea>", "", p.html) for path, p in pages.items()}
