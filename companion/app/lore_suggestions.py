@@ -44,11 +44,12 @@ def suggest(
     parsed = parse(prose)
     taken = {folded(name) for name in known}
     parts = {part for name in known for part in name.split() if part[:1].isupper()}
-    noticed = (
-        name for name, its in standing_in(parsed.story, by_model or {}).items() if its == kind
-    )
-    links = (link.target for link in parsed.wikilinks)
-    for found in (*links, *noticed, *_candidates(parsed.story, kind)):
+    standing = standing_in(parsed.story, by_model or {})
+    noticed = [name for name, its in standing.items() if its == kind]
+    guessed = list(_candidates(parsed.story, kind))
+    # A proper name comes before a description, whoever found it.
+    ahead = sorted([*noticed, *guessed[:1]], key=str.islower)
+    for found in (*(link.target for link in parsed.wikilinks), *ahead, *guessed):
         if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
             return found
     return ""

@@ -163,9 +163,14 @@ class Questioner:
                 asked.add(*what)
             give(best.text)
             english = scene.draft.strip() and question_bank.language_of(scene.draft) == "en"
-            if model and english and len(chosen) == 1:
+            if model and english and len(chosen) == 1 and not self._mostly_read(scene.draft):
                 self.notice(model, writing, call)
                 pool = question_bank.candidates(self._scene(writing))
+
+    def _mostly_read(self, draft: str) -> bool:
+        """Reading takes seconds, which a few more words at the end are not worth."""
+        read = (self._noticed_in or "").strip()
+        return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
 
     def _briefly(self, model: Model, scene: Scene, writing: Writing, call: Call) -> str:
         """For a server that may be sent no more than it was before it could have the story."""

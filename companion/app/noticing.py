@@ -53,7 +53,12 @@ def offers(game: GameReader) -> list[NewName]:
             earlier = (latest.prompt, *(entry.prose for entry in reversed(before)))
             return not any(bare in text.casefold() for text in earlier)
 
-        return list(filter(first_time, found))[:_OFFERS]
+        def dwelt_on(each: NewName) -> bool:
+            """A model notices every teapot, and an offer of each would not be quiet."""
+            again = latest.prose.casefold().count(folded(each.name).rpartition(" ")[2]) > 1
+            return again or each.kind == "promise" or not each.name.islower()
+
+        return [each for each in found if dwelt_on(each) and first_time(each)][:_OFFERS]
 
 
 def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -> list[NewName]:

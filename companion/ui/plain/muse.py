@@ -82,20 +82,19 @@ def told(
     show: Callable[[str], None],
     agrees: Callable[[Consent], bool] = agrees,
 ) -> MuseQuestion:
-    """As `consulted`, but each question is shown when it comes, and the first ends the bar."""
+    """As `consulted`, but each question is shown when it comes, with the bar out of its way."""
 
     def shown() -> MuseQuestion:
         with ExitStack() as bar:
             reports = [bar.enter_context(terminal.progress())]
 
             def progress(doing: str, done: float) -> None:
-                for report in reports:
-                    report(doing, done)
+                reports[-1](doing, done)
 
             def each(question: str) -> None:
-                reports.clear()
                 bar.close()
                 show(question)
+                reports.append(bar.enter_context(terminal.progress()))
 
             return ask(progress, each)
 
