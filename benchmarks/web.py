@@ -58,6 +58,7 @@ class Served:
 @contextmanager
 def served(browser: Browser, journals: Path) -> Iterator[Served]:
     context = browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True)
+    context.set_default_timeout(120_000)
     page, began = context.new_page(), time.perf_counter()
     command = [*GRIMOIRE, "web", "--no-browser", "--json", "--port", "0", "--journals", journals]
     with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE) as server:

@@ -1,25 +1,29 @@
 """List what a first move would wait for, so that a front end can load it in the background."""
 
+import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
 from companion.app.entry_blocks import sketch
 from companion.app.session import Session
-from companion.content.books import shelf
+from companion.content.books import cache, shelf
+from companion.content.books.catalogue import Book
 from companion.rules.pack import Facts
 from companion.rules.spell import Spell
 from companion.rules.state import State
 
 Loads = Iterator[Callable[[], object]]
 
+_READING = threading.Lock()
 _TABLES = (
     *(("research", "2H"), ("consort", "2H"), ("quest", "2H"), ("quest", "QH")),
     *(("perform", ""), ("discover", ""), ("omen", "")),
 )
 
 
-def for_game(session: Session) -> Loads:
+def for_game(session: Session, *, apart: bool = False) -> Loads:
+    """With `apart`, a book's first reading takes neither this process's time nor its memory."""
     state, pack = session.state, session.pack
     yield partial(import_module, "companion.players.rivals")
     if session.has_local_model:
@@ -29,11 +33,26 @@ def for_game(session: Session) -> Loads:
         yield partial(pack.render, "{{ value }}", Facts(state.wizard, "Beauty"))
         yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), session.journals)
         yield lambda: pack.quick_start
-        yield from for_books(state.book)
+        yield from [partial(_read_apart, state.book)] if apart else for_books(state.book)
     yield lambda: pack.stock.variants
 
 
 def for_books(chosen: str = "") -> Loads:
-    for book in shelf.books():
-        if book.id == chosen or (book.bundled and not chosen):
-            yield partial(shelf.length, book)
+    return (partial(shelf.length, book) for book in _books(chosen))
+
+
+def _books(chosen: str) -> list[Book]:
+    return [book for book in shelf.books() if book.id == chosen or (book.bundled and not chosen)]
+
+
+def _read(chosen: str) -> None:
+    for load in for_books(chosen):
+        load()
+
+
+def _read_apart(chosen: str) -> None:
+    from companion.app.jobs import in_process
+
+    with _READING:
+        if not all(cache.path_of(book).exists() for book in _books(chosen)):
+            in_process(partial(_read, chosen))

@@ -1,7 +1,9 @@
 """Whatever is chosen, in any kind of game, every page can be shown."""
 
 import random
+import shutil
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -68,3 +70,13 @@ def test_many_pictures_can_be_lettered_at_once():
             assert list(pool.map(letter_outlines.outline, letters, [typeface.ROMAN] * 8)) == alone
     finally:
         sys.setswitchinterval(usual)
+
+
+def test_a_book_that_was_never_read_is_read_while_the_player_writes(client, home):
+    shutil.rmtree(home / "cache" / "books")
+    client.get("/new").send("/new", book="tempest")
+    for _ in range(1500):
+        if read := list(home.glob("cache/books/*.sqlite")):
+            break
+        time.sleep(0.1)
+    assert len(read) == 1

@@ -151,5 +151,5 @@ def _settings_stamp() -> bytes:
 
 def _read_ahead(session: Session) -> None:
     with suppress(Exception):  # whatever is wrong is said by the move that meets it
-        for load in preload.for_game(session):
+        for load in preload.for_game(session, apart=True):
             load()
