@@ -6,7 +6,8 @@ from pathlib import Path, PurePath
 
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
-from companion.base.image_types import kind_of
+from companion.base.image_types import HEIC_REMEDY, is_heic, kind_of
+from companion.base.picture_metadata import without_metadata
 
 PICTURE_LIMIT = 10_000_000
 
@@ -26,12 +27,15 @@ def store_picture(picture: Attachment, folder: Path) -> str:
         raise UserError(
             f"{picture.name} is over {PICTURE_LIMIT // 10**6} MB. Use a smaller picture."
         )
+    if is_heic(picture.data):
+        raise UserError(f"{picture.name} {HEIC_REMEDY}")
     if not (kind := kind_of(picture.data)):
         raise UserError(f"{picture.name} is not a PNG, JPEG, GIF or WebP picture. Save it as one.")
-    digest = hashlib.blake2b(picture.data, digest_size=4).hexdigest()
+    data = without_metadata(picture.data)
+    digest = hashlib.blake2b(data, digest_size=4).hexdigest()
     kept = f"pictures/{slug(PurePath(picture.name).stem, 'picture')}-{digest}.{kind}"
     try:
-        write_whole(folder / kept, picture.data)
+        write_whole(folder / kept, data)
     except OSError as error:
         raise UserError(
             f"The picture cannot be copied into {folder} ({error.strerror}). Check its permissions."

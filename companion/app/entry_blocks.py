@@ -22,12 +22,12 @@ def block_of(entry: EntryHead, prose: str, folder: Path) -> Block:
 
 
 def sketch(spell: Spell, folder: Path) -> bytes:
-    """A glyph as SVG, with the player's picture at its centre if it has one."""
-    from companion.glyph import svg
+    """A glyph as SVG, with the player's own drawing and picture if it has them."""
+    from companion.glyph import drawing_files, svg
 
     picture = None
     if spell.picture:
         path = (folder / spell.picture).resolve()
         if path.is_relative_to(folder.resolve()) and path.is_file():
             picture = path.read_bytes()
-    return svg.draw(spell, picture).encode()
+    return svg.draw(spell, picture, drawing=drawing_files.load(spell.drawing, folder)).encode()

@@ -25,7 +25,7 @@ from companion.base.settings import Settings
 from companion.journal.entries import Entry
 from companion.journal.folder import Folder
 from companion.journal.journal import Block, HeadMoved, Journal
-from companion.rules import games, grimoire, wizard_sheet
+from companion.rules import games, grimoire, own_drawing, wizard_sheet
 from companion.rules.games import AnyState
 from companion.rules.protocol import QUOTE, EntryHead, Event, Refusal
 from companion.rules.state import State
@@ -38,6 +38,7 @@ if TYPE_CHECKING:  # each is slow to load, and few commands need it
     from companion.app.muse import Muse
     from companion.app.oracle import OracleAnswer
     from companion.app.recap import Recap
+    from companion.glyph.drawing import Drawing
 
 
 class StaleHead(Refusal):
@@ -207,7 +208,7 @@ class Session(GameReader):
     def undo(self, *, head: str | None = None) -> list[Event]:
         self._check_head(head)
         self.undo_warning()
-        corrected = {"amend", "lore"} & self.journal.lineage()[-1].answer.keys()
+        corrected = {"amend", "lore", "drawing"} & self.journal.lineage()[-1].answer.keys()
         last = "correction" if corrected else "answer"
         event = Event("undone", f"The last {last} is taken back.")
         with self._following():
@@ -283,6 +284,16 @@ class Session(GameReader):
         """Correct a detail that the state holds, such as a name."""
         check_length(text)
         return self._save({"amend": key}, *wizard_sheet.amend(self._main_game(), key, text))
+
+    @locked
+    def set_drawing(self, spell: int, drawing: "Drawing | None") -> list[Event]:
+        """Give the spell with this number the player's own drawing, or with None our glyph."""
+        from companion.glyph.drawing_files import store
+
+        state, name = self._main_game(), store(drawing, self.journals) if drawing else ""
+        if state.spell(spell).drawing == name:
+            return []
+        return self._save({"drawing": name}, *own_drawing.set_drawing(state, spell, name, self.pack))
 
     @locked
     def write(self, prose: str, amends: Entry | None = None) -> None:

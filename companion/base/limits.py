@@ -1,10 +1,12 @@
-"""How much text may come in. Every way in stops reading at one of these, which are in bytes."""
+"""How much may come in. Every way in stops reading at one of these, which are in bytes."""
 
 from companion.base.errors import UserError
 
 ENTRY_LIMIT = 1_000_000
 DRAFT_LIMIT = 4_000_000  # a text that is too long for an entry is still kept, up to this
 STORED_LIMIT = 8_000_000  # room for an entry in any encoding, or with every character escaped
+PHOTO_LIMIT = 25_000_000  # a photograph of a drawing
+PIXEL_LIMIT = 52_000_000  # and its pixels: a phone's "50 megapixels" are a little more
 
 
 class TooLong(UserError):

@@ -1,6 +1,6 @@
 """Lay out a whole glyph, for both the SVG and the text art to draw."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -11,12 +11,14 @@ from companion.glyph.ornaments import ornament
 from companion.glyph.sigils import EMBLEMS, finial, sigil
 from companion.glyph.strokes import BOLD, HAIR, THIN, UP, Mark, circle, line, place, turn
 from companion.rules.cards import RED, Card, rank, suit
-from companion.rules.spell import PICTURE, Spell
+from companion.rules.spell import OWN, PICTURE, Spell
 
 FIELD = 412  # the circle that holds the figure
 RIM = 500  # the outside of the band that holds the name
 BOSS = 94  # the roundel at each corner
 ORBIT = FIELD - BOSS - 6  # how far out the corners lie
+
+Inked = Callable[[float, float], bool]  # whether the player has drawn between two radii
 
 
 @dataclass(frozen=True)
@@ -91,16 +93,20 @@ def emblem(spell: Spell) -> list[Mark]:
     return place(EMBLEMS.get(spell.centre, []), 0, centre_radius(spell.face) / 62)
 
 
-def _centre(spell: Spell) -> list[Mark]:
+def _centre(spell: Spell, inked: Inked | None) -> list[Mark]:
     ring = circle(0, centre_radius(spell.face), HAIR)
     if spell.centre in EMBLEMS or spell.centre == PICTURE:
         return [ring, *emblem(spell)]
+    if inked and inked(0, centre_radius(spell.face) * 0.8):
+        return [ring]
     return [strokes.dotted(circle(0, centre_radius(spell.face)))]
 
 
-def circlets(spell: Spell, inner: float, depth: float) -> list[Mark]:
+def circlets(spell: Spell, inner: float, depth: float, inked: Inked | None = None) -> list[Mark]:
     marks: list[Mark] = []
     for i, added in enumerate(spell.ornaments):
+        if inked and added.kind == OWN and inked(inner + (i + 0.2) * depth, inner + (i + 1) * depth):
+            continue
         design = ornament(added.kind, inner + i * depth, depth, len(corners(spell.face)))
         marks += strokes.inked(design, is_red(added.card))
     return marks
@@ -155,13 +161,13 @@ def broken(marks: list[Mark], spell: Spell, radius: float, gap: float = 24) -> l
     return half(-1) + half(1)
 
 
-def figure(spell: Spell, lettering: Sequence[Mark] = ()) -> Figure:
-    """A glyph in full, with `lettering` in its band."""
+def figure(spell: Spell, lettering: Sequence[Mark] = (), inked: Inked | None = None) -> Figure:
+    """A glyph in full, with `lettering` in its band. A dotted guide goes once it is `inked`."""
     depth = (70, 70, 64, 56, 50, 46)[min(max(len(spell.ornaments), 1), 6) - 1]
     radius = RIM + 6 + depth * len(spell.ornaments)
-    marks = [*band_rules(), *_limb(spell.face), *sides(spell, BOSS), *_centre(spell)]
+    marks = [*band_rules(), *_limb(spell.face), *sides(spell, BOSS), *_centre(spell, inked)]
     marks = scarred(marks, spell, FIELD - 58)
-    marks += [*_roundels(spell), *lettering, *circlets(spell, RIM + 2, depth)]
+    marks += [*_roundels(spell), *lettering, *circlets(spell, RIM + 2, depth, inked)]
     if spell.fate == "failed":
         return Figure(broken(marks, spell, radius - 6), radius + 36)
     return Figure(marks, radius)

@@ -9,9 +9,11 @@ from functools import cache
 from html import escape
 
 from companion.base.image_types import MEDIA, kind_of
+from companion.base.picture_metadata import without_metadata
 from companion.base.printing import one_line
 from companion.base.prose import public
-from companion.glyph import strokes
+from companion.glyph import drawing_svg, strokes
+from companion.glyph.drawing import Drawing
 from companion.glyph.geometry import FIELD, RIM, centre_radius, figure, is_red
 from companion.glyph.lettering import FallbackLetter, inscribe
 from companion.glyph.sigils import PIPS
@@ -19,34 +21,62 @@ from companion.glyph.strokes import UP, Mark, place, turn
 from companion.rules import cards
 from companion.rules.spell import PICTURE, Spell
 
-INK, RUBRIC, PAPER = "#211b17", "#9b2318", "#f8f2e4"
+INK, RUBRIC, PAPER = drawing_svg.INK, drawing_svg.RUBRIC, drawing_svg.PAPER
 BAND = (FIELD + RIM - 13) / 2
 
 # A broad nib is a round one, squashed and held at a slant.
 _SLANT, _SQUASH = -35, 0.5
 
 
-def draw(spell: Spell, picture: bytes | None = None, *, paper: bool = True) -> str:
-    """The glyph of a spell as it stands.
+def draw(
+    spell: Spell,
+    picture: bytes | None = None,
+    *,
+    paper: bool = True,
+    drawing: Drawing | None = None,
+) -> str:
+    """The glyph of a spell as it stands, with the player's `drawing` on it or in its place.
 
     `picture` fills the centre of a spell that has one. `paper` lays a pale disc beneath, which
     keeps the ink visible on a dark page.
     """
+    body, radius = layers(spell, drawing, picture)
+    if drawing and drawing.alone:  # it is shown as large as it can be, wherever it was drawn
+        left, top, right, bottom = (side / 10 for side in drawing.box)
+        middle = complex(left + right, top + bottom) / 2
+        if abs(middle) < drawing.reach / 3 and paper:
+            radius = drawing.reach
+        else:
+            body = f'<g transform="translate({-middle.real:g} {-middle.imag:g})">{body}</g>'
+            across = (math.hypot if paper else max)(right - left, bottom - top)
+            radius = across / 2
+    elif drawing:
+        radius = max(radius, drawing.reach if paper else max(map(abs, drawing.box)) / 10)
+    title = one_line(public(spell.name)) or cards.name(spell.face)
+    return framed(body, radius, title, paper=paper)
+
+
+def layers(
+    spell: Spell, drawing: Drawing | None = None, picture: bytes | None = None
+) -> tuple[str, float]:
+    """The elements of a glyph, and the radius of our part of it."""
+    own = drawing_svg.elements(drawing) if drawing else ""
+    if drawing and drawing.alone:
+        return own, 0
     name = one_line(public(spell.name))
     words = one_line(public(" ".join(spell.kept or spell.words)))
     lettering, strays = band(name, words, PIPS[cards.suit(spell.face)], is_red(spell.face))
-    drawn = figure(spell, lettering)
+    drawn = figure(spell, lettering, drawing.touches if drawing else None)
     under = ""
     if spell.centre == PICTURE and picture and (kind := kind_of(picture)):
-        r = centre_radius(spell.face)
+        r, data = centre_radius(spell.face), base64.b64encode(without_metadata(picture)).decode()
         under = (
             f'<clipPath id="centre"><circle r="{r:g}"/></clipPath>'
             f'<image x="{-r:g}" y="{-r:g}" width="{2 * r:g}" height="{2 * r:g}" '
             'preserveAspectRatio="xMidYMid slice" clip-path="url(#centre)" '
-            f'href="data:{MEDIA[kind]};base64,{base64.b64encode(picture).decode()}"/>'
+            f'href="data:{MEDIA[kind]};base64,{data}"/>'
         )
-    title = name or cards.name(spell.face)
-    return document(drawn.marks, drawn.radius, title, strays=strays, paper=paper, under=under)
+    return f"{under}{elements(drawn.marks)}{''.join(map(_stray, strays))}{own}", drawn.radius
 
 
 def band(above: str, below: str, pip: Mark, red: bool) -> tuple[list[Mark], list[FallbackLetter]]:
@@ -69,12 +99,17 @@ def document(
     paper: bool = True,
     under: str = "",
 ) -> str:
+    body = f"{under}{elements(marks)}{''.join(map(_stray, strays))}"
+    return framed(body, radius, title, paper=paper)
+
+
+def framed(body: str, radius: float, title: str, *, paper: bool) -> str:
     r = math.ceil(radius + (22 if paper else 4))
     disc = f'<circle r="{r}" fill="{PAPER}"/>' if paper else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-r} {-r} {2 * r} {2 * r}" '
         f'width="320" height="320" role="img"><title>{escape(title)}</title>\n'
-        f"{disc}{under}{elements(marks)}{''.join(map(_stray, strays))}</svg>\n"
+        f"{disc}{body}</svg>\n"
     )
 
 

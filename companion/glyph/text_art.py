@@ -1,11 +1,14 @@
 """A glyph in braille dots, or in ASCII. The smaller it is, the more detail is left out."""
 
+import io
 import math
 from collections import Counter, defaultdict
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 
 from companion.glyph import geometry, strokes
+from companion.glyph.drawing import Drawing
 from companion.glyph.geometry import ORBIT
 from companion.glyph.sigils import sigil
 from companion.glyph.strokes import Mark, circle, place
@@ -19,29 +22,57 @@ Cells = dict[tuple[int, int], str]
 Dots = dict[tuple[int, int], complex]  # each inked dot, and which way the pen was going
 
 
-def draw(spell: Spell, columns: int, rows: int, ascii: bool = False) -> list[str]:
+def draw(spell: Spell, columns: int, rows: int, ascii: bool = False, drawing: Drawing | None = None) -> list[str]:
     """`rows` lines of `columns` characters, with the glyph in their middle."""
-    return list(_drawn(spell, max(columns, 0), max(rows, 0), ascii))
+    return list(_drawn(spell, max(columns, 0), max(rows, 0), ascii, drawing))
 
 
 @lru_cache(maxsize=128)
-def _drawn(spell: Spell, columns: int, rows: int, ascii: bool) -> tuple[str, ...]:
+def _drawn(spell: Spell, columns: int, rows: int, ascii: bool, drawing: Drawing | None) -> tuple[str, ...]:
     across = min(columns * 2, rows * 4)
     if across < 4:
         return (" " * columns,) * rows
     middle = complex(columns, rows * 2)
     fine = across // 2 if ascii else across
+    if drawing and drawing.alone and fine >= 24:
+        left, top, right, bottom = drawing.box
+        by = (across - 1.1) / max(right - left, bottom - top, 1)
+        own = _own_dots(drawing, middle - complex(left + right, top + bottom) / 2 * by, by)
+        return _rows(_letters(own) if ascii else _braille(own), columns, rows)
     if ascii and fine < 48:
         return _rows(_typed(spell, middle, across), columns, rows)
     marks, radius = _token(spell) if fine < 48 else _simplified(spell, fine)
     if spell.fate == "failed":
         gap = 3.6 * radius / fine
         marks, radius = geometry.broken(marks, spell, radius, gap), radius + gap
+    drawing = drawing if fine >= 48 else None  # a token has no place for it
+    radius = max(radius, drawing.reach) if drawing else radius
     scale = (across - 1.1) / (2 * radius)
-    dots: Dots = {}
+    dots = _own_dots(drawing, middle, scale / 10) if drawing else {}
     for mark in place(marks, middle + 0.01, scale):
         _ink(mark, dots)
     return _rows(_letters(dots) if ascii else _braille(dots), columns, rows)
+
+
+def _own_dots(drawing: Drawing, at: complex, by: float) -> Dots:
+    """The player's drawing, scaled and then moved."""
+    dots: Dots = {}
+    for stroke in drawing.strokes:
+        points = [complex(x, y) * by + at for x, y, _ in stroke.points]
+        _ink(strokes.line(*points, points[-1]), dots)
+    if drawing.scan:
+        from PIL import Image
+
+        left, top, right, bottom = drawing.scan.box
+        start = complex(left, top) * by + at
+        size = (max(round((right - left) * by), 1), max(round((bottom - top) * by), 1))
+        with suppress(OSError):
+            ink = Image.open(io.BytesIO(drawing.scan.png), formats=["PNG"]).convert("RGBA")
+            cover = ink.getchannel("A").resize(size, Image.Resampling.BOX).tobytes()
+            least = max(cover) * 0.3
+            for y, x in (divmod(i, size[0]) for i, value in enumerate(cover) if value > least):
+                dots[round(start.real) + x, round(start.imag) + y] = 0
+    return dots
 
 
 def _rows(cells: Cells, columns: int, rows: int) -> tuple[str, ...]:

@@ -68,6 +68,8 @@ def undo_warning(state: AnyState, events: Iterable[str]) -> str:
             raise Refusal(f"{why}, so that move cannot be taken back. Play on from here.")
     if "amended" in types or "lore.edited" in types:
         return "That takes back your last correction. You can make it again afterwards."
+    if "glyph.drawn" in types:
+        return "That takes back your last change to a glyph. No drawing is deleted."
     if state.kind != "grimoire" or "drew" not in types:
         return ""
     if not state.rules.undo_draws:

@@ -17,12 +17,12 @@ def send_typed(session: Session, text: str) -> list[Event]:
     return session.answer(text)
 
 
-def read_picture(typed: str, folder: Path) -> Attachment:
+def read_picture(typed: str, folder: Path, limit: int = PICTURE_LIMIT) -> Attachment:
     """The path may also be one inside the journals folder."""
     try:
         source = _named(typed.strip(), folder)
         with source.open("rb") as file:
-            return Attachment(str(source), file.read(PICTURE_LIMIT + 1))
+            return Attachment(str(source), file.read(limit + 1))
     except OSError as error:
         raise UserError(
             f"The picture cannot be read ({error.strerror}). Check its name and permissions."
@@ -39,4 +39,4 @@ def _named(typed: str, folder: Path) -> Path:
         for path in (own, folder / own):
             if path.is_file():
                 return path
-    raise UserError(f"There is no file at {typed}. Check the path, or give nothing for no picture.")
+    raise UserError(f"There is no file at {typed}. Check its name and its folder.")

@@ -27,6 +27,7 @@ COMMANDS = {
     **dict.fromkeys(("write", "edit", "amend"), "writing"),
     "lore": "lore",
     **dict.fromkeys(("scene", "oracle"), "scenes"),
+    "glyph": "glyph",
     "export": "export",
     "share": "share",
     "recap": "recap",

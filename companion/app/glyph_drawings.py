@@ -1,0 +1,143 @@
+"""A player's own glyph: find its spell, print a sheet for it, and take it from a photograph."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from companion.app.attachments import Attachment
+from companion.app.game_reader import GameReader
+from companion.base.errors import UserError
+from companion.base.printing import one_line
+from companion.base.prose import public
+from companion.glyph import drawing_files
+from companion.glyph.drawing import Drawing
+from companion.rules import cards
+from companion.rules.own_drawing import ROOM_FOR_IT
+from companion.rules.protocol import Refusal
+from companion.rules.spell import Spell
+
+if TYPE_CHECKING:
+    from companion.app.session import Session
+    from companion.glyph.photo.ink import Ink
+
+# A photograph's ink takes the place of our glyph, lies over it, or fills its centre.
+Place = Literal["alone", "over", "centre"]
+SHEET_FORMATS = ("pdf", "png", "svg")
+
+
+def spell_called(game: GameReader, typed: str) -> Spell:
+    """By its face or its name, or a part of that. Of a face that failed and came again, the last."""
+    table, wanted = game.table, _folded(typed)
+    spells = sorted((*table.spells, *table.finished), key=lambda spell: -spell.number)
+    face = cards.parse(typed)
+    found = (
+        [spell for spell in spells if spell.face == face][:1]
+        or [spell for spell in spells if wanted and _folded(spell.name) == wanted]
+        or [spell for spell in spells if wanted and not face and wanted in _folded(spell.name)]
+    )
+    if len(found) == 1:
+        return found[0]
+    listed = (f"{s.face} {public(s.name)}".strip() for s in reversed(found or spells))
+    fault = "More than one spell is" if found else "No spell in this game is"
+    remedy = f"Give one of: {', '.join(listed)}." if spells else "Play on until one is open."
+    raise Refusal(f"{fault} called “{one_line(typed)[:60]}”. {remedy}")
+
+
+def _folded(name: str) -> str:
+    return one_line(name).casefold().replace("’", "'")
+
+
+def title_of(spell: Spell) -> str:
+    return one_line(public(spell.name)) or f"The {cards.name(spell.face)}"
+
+
+def drawing_of(game: GameReader, spell: Spell) -> Drawing | None:
+    return drawing_files.load(spell.drawing, game.journals)
+
+
+def earlier_drawings(game: GameReader, spell: Spell) -> list[str]:
+    """The names of all that a spell has had, undone ones too, the latest first."""
+    with game.lock:
+        events = [event for line in game.journal.log.moves.values() for event in line.events]
+    own = (e for e in events if e["type"] == "glyph.drawn" and e["number"] == spell.number)
+    names = dict.fromkeys(reversed([event["drawing"] for event in own]))
+    return [name for name in names if name and name != spell.drawing]
+
+
+def called_for(game: GameReader, spell: Spell) -> str:
+    """The id of the pending decision, if a drawing on this spell would settle it."""
+    with game.lock:
+        decision, about = game.decision, game.table.spell
+    wanted = decision and about and decision.id in ROOM_FOR_IT and about.number == spell.number
+    return decision.id if decision and wanted else ""
+
+
+def go_on(session: "Session", spell: Spell) -> None:
+    """Settle what a card called for, now that the player has drawn it."""
+    with session.lock:
+        if (asked := called_for(session, spell)) == "glyph.ornament":
+            session.answer(ROOM_FOR_IT[asked])
+            asked = called_for(session, spell)
+        if asked:
+            session.answer(ROOM_FOR_IT[asked])
+
+
+def sheet(game: GameReader | None, spell: Spell | None, format: str = "pdf") -> bytes:
+    """The guide to print and draw on, in one of `SHEET_FORMATS`."""
+    from companion.glyph.sheet import draw
+    from companion.press import glyph_sheet
+
+    own = None
+    if game and spell:
+        table = game.public_table()
+        spell = next(s for s in (*table.spells, *table.finished) if s.number == spell.number)
+        own = _strokes_to_keep(drawing_of(game, spell))
+    guide = draw(spell, own)
+    if format == "svg":
+        return guide.encode()
+    return glyph_sheet.render(guide, title_of(spell) if spell else "A glyph", png=format == "png")
+
+
+def save_sheet(data: bytes, path: Path, *, replace: bool = False) -> None:
+    from companion.app.export import ExportExists
+    from companion.base.files import write_whole
+
+    try:
+        if path.exists() and not (replace and path.is_file()):
+            raise ExportExists(path)
+        write_whole(path, data)
+    except OSError as error:
+        raise UserError(
+            f"The sheet cannot be written to {path} ({error.strerror}). Name another place."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Photograph:
+    """The ink of a photograph, before it is kept."""
+
+    ink: "Ink"
+
+    @classmethod
+    def read(cls, picture: Attachment) -> "Photograph":
+        from companion.glyph.photo.ink import lift
+
+        return cls(lift(picture.name, picture.data))
+
+    def likely_place(self, spell: Spell) -> Place:
+        """Only what was added to the guide on our sheet needs our glyph beneath it."""
+        return "alone" if self.ink.traces(spell) else "over"
+
+    def placed(self, spell: Spell, place: Place, before: Drawing | None) -> Drawing:
+        """What was added to our glyph on the pad stays, unless this takes the place of it all."""
+        from companion.glyph.geometry import RIM, centre_radius
+
+        radius: float | None = RIM if self.ink.origin is None else None
+        scan = self.ink.scan(centre_radius(spell.face) - 6 if place == "centre" else radius)
+        if place == "alone":
+            return Drawing(alone=True, scan=scan)
+        return replace(_strokes_to_keep(before), scan=scan)
+
+
+def _strokes_to_keep(drawing: Drawing | None) -> Drawing:
+    return Drawing(drawing.strokes if drawing and not drawing.alone else ())

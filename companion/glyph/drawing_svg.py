@@ -1,0 +1,65 @@
+"""Write a player's drawing as SVG, from its numbers."""
+
+import base64
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+
+from companion.glyph.drawing import Drawing, Stroke
+
+INK, RUBRIC, PAPER = "#211b17", "#9b2318", "#f8f2e4"
+
+
+def elements(drawing: Drawing) -> str:
+    """In a glyph's units. A later stroke lies over an earlier one of the other ink."""
+    parts = []
+    if scan := drawing.scan:
+        left, top, right, bottom = (side / 10 for side in scan.box)
+        parts.append(
+            f'<image class="scan" x="{left:g}" y="{top:g}" width="{right - left:g}" '
+            f'height="{bottom - top:g}" preserveAspectRatio="none" '
+            f'href="data:image/png;base64,{base64.b64encode(scan.png).decode()}"/>\n'
+        )
+    for red, strokes in groupby(drawing.strokes, lambda stroke: stroke.red):
+        parts.append(
+            f'<g class="drawn" transform="scale(.05)" fill="none" stroke="{RUBRIC if red else INK}"'
+            f' stroke-linecap="round" stroke-linejoin="round">\n{_paths(strokes)}</g>\n'
+        )
+    return "".join(parts)
+
+
+def _paths(strokes: Iterable[Stroke]) -> str:
+    """A line swells in steps too fine to see, with a path for each width.
+
+    Each point pulls a curve from halfway after the last to halfway to the next, as on the pad.
+    Lengths are doubled, so that those halfway places are whole numbers.
+    """
+    pens = defaultdict(list)
+    for stroke in strokes:
+        points, pen = list(stroke.points), 0
+        x, y = 2 * points[0][0], 2 * points[0][1]
+        for (at_x, at_y, width), (next_x, next_y, _) in zip(
+            points, [*points[1:], points[-1]], strict=True
+        ):
+            if pen != (pen := max(round(width / 3), 1) * 6):
+                pens[pen].append(f"M{x} {y}")
+            to_x, to_y = at_x + next_x, at_y + next_y
+            if (to_x, to_y) == (x, y):
+                pens[pen].append("h1m-1 0")  # not every reader shows a line of no length
+            else:
+                pens[pen].append(f"q{2 * at_x - x} {2 * at_y - y} {to_x - x} {to_y - y}")
+            x, y = to_x, to_y
+    paths = (f'<path stroke-width="{pen}" d="{"".join(data)}"/>\n' for pen, data in pens.items())
+    return "".join(paths).replace(" -", "-")
+
+
+def alone(drawing: Drawing, *, paper: bool = True, metadata: str = "") -> str:
+    """A drawing by itself, cut close, as a sketch in an entry is shown."""
+    left, top, right, bottom = (side // 10 for side in drawing.box)
+    x, y, width, height = left - 20, top - 20, right - left + 40, bottom - top + 40
+    sheet = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PAPER}"/>'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" '
+        f'width="{round(width * 0.4)}" height="{round(height * 0.4)}" role="img">'
+        f"<title>A drawing</title>\n{metadata}{sheet * paper}{elements(drawing)}</svg>\n"
+    )

@@ -1,0 +1,1 @@
+"""Lift the ink from a photograph or a scan of a drawing. Only this package is slow to load."""

@@ -1,0 +1,23 @@
+"""Set the sheet to draw on as a page, which fits both A4 and Letter paper."""
+
+import tempfile
+from pathlib import Path
+
+import typst
+
+from companion.glyph import typeface
+
+_TEMPLATE = Path(__file__).parent / "templates" / "glyph_sheet.typ"
+
+
+def render(guide: str, title: str, *, png: bool = False) -> bytes:
+    """`guide` is SVG. Gives a PDF, or a PNG."""
+    with tempfile.TemporaryDirectory(prefix="grimoire-", ignore_cleanup_errors=True) as name:
+        root = Path(name)
+        (root / "guide.svg").write_bytes(guide.encode())
+        (root / "sheet.typ").write_bytes(_TEMPLATE.read_bytes())
+        fonts = typst.Fonts(not title.isascii(), True, [typeface.FOLDER])
+        compiler = typst.Compiler(root / "sheet.typ", root, fonts, False, {"title": title})
+        page = compiler.compile(format="png", ppi=200) if png else compiler.compile(format="pdf")
+    assert isinstance(page, bytes)
+    return page
