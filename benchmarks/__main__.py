@@ -3,7 +3,10 @@
 import subprocess
 import sys
 
-NAMES = ("peer", "growth", "books", "simulate", "rivals", "press", "screen", "web", "kills", "muse")
+NAMES = (
+    *("peer", "growth", "books", "simulate", "rivals", "press", "drawing", "screen", "web"),
+    *("kills", "muse"),
+)
 
 if __name__ == "__main__":
     failed = []

@@ -3,11 +3,15 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.image_types import HEIC_REMEDY, is_heic, kind_of
 from companion.base.picture_metadata import without_metadata
+
+if TYPE_CHECKING:
+    from companion.glyph.drawing import Drawing
 
 PICTURE_LIMIT = 10_000_000
 
@@ -45,5 +49,15 @@ def store_picture(picture: Attachment, folder: Path) -> str:
 
 def with_picture(prose: str, picture: Attachment, folder: Path) -> str:
     """Keep a picture, and give the prose with a paragraph that shows it and room to write on."""
-    shown = f"![]({store_picture(picture, folder)})"
-    return f"{prose.rstrip()}\n\n{shown}\n\n".lstrip("\n")
+    return _showing(prose, store_picture(picture, folder))
+
+
+def with_sketch(prose: str, sketch: "Drawing", folder: Path) -> str:
+    """The same, for what was drawn on the pad."""
+    from companion.glyph.drawing_files import store
+
+    return _showing(prose, store(sketch, folder))
+
+
+def _showing(prose: str, name: str) -> str:
+    return f"{prose.rstrip()}\n\n![]({name})\n\n".lstrip("\n")

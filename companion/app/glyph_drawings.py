@@ -26,7 +26,7 @@ SHEET_FORMATS = ("pdf", "png", "svg")
 
 
 def spell_called(game: GameReader, typed: str) -> Spell:
-    """By its face or its name, or a part of that. Of a face that failed and came again, the last."""
+    """By its face, or its name or a part of that. A face that came twice means the later spell."""
     table, wanted = game.table, _folded(typed)
     spells = sorted((*table.spells, *table.finished), key=lambda spell: -spell.number)
     face = cards.parse(typed)
@@ -124,6 +124,10 @@ class Photograph:
 
         return cls(lift(picture.name, picture.data))
 
+    @property
+    def on_sheet(self) -> bool:
+        return self.ink.origin is not None
+
     def likely_place(self, spell: Spell) -> Place:
         """Only what was added to the guide on our sheet needs our glyph beneath it."""
         return "alone" if self.ink.traces(spell) else "over"
@@ -132,7 +136,7 @@ class Photograph:
         """What was added to our glyph on the pad stays, unless this takes the place of it all."""
         from companion.glyph.geometry import RIM, centre_radius
 
-        radius: float | None = RIM if self.ink.origin is None else None
+        radius: float | None = None if self.on_sheet else RIM
         scan = self.ink.scan(centre_radius(spell.face) - 6 if place == "centre" else radius)
         if place == "alone":
             return Drawing(alone=True, scan=scan)

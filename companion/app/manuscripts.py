@@ -142,8 +142,9 @@ def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
     for entry in session.public_entries():
         kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
         glyph: Spell | None = None
-        if entry.glyph and sketches[move]:
-            glyph = state(move).spell(sketches[move])
+        shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
+        if entry.glyph and shown:
+            glyph = state(move).spell(shown)
         yield ManuscriptEntry(
             entry.night,
             kind,

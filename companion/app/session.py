@@ -293,7 +293,9 @@ class Session(GameReader):
         state, name = self._main_game(), store(drawing, self.journals) if drawing else ""
         if state.spell(spell).drawing == name:
             return []
-        return self._save({"drawing": name}, *own_drawing.set_drawing(state, spell, name, self.pack))
+        return self._save(
+            {"drawing": name}, *own_drawing.set_drawing(state, spell, name, self.pack)
+        )
 
     @locked
     def write(self, prose: str, amends: Entry | None = None) -> None:

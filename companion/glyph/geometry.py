@@ -105,7 +105,11 @@ def _centre(spell: Spell, inked: Inked | None) -> list[Mark]:
 def circlets(spell: Spell, inner: float, depth: float, inked: Inked | None = None) -> list[Mark]:
     marks: list[Mark] = []
     for i, added in enumerate(spell.ornaments):
-        if inked and added.kind == OWN and inked(inner + (i + 0.2) * depth, inner + (i + 1) * depth):
+        if (
+            inked
+            and added.kind == OWN
+            and inked(inner + (i + 0.2) * depth, inner + (i + 1) * depth)
+        ):
             continue
         design = ornament(added.kind, inner + i * depth, depth, len(corners(spell.face)))
         marks += strokes.inked(design, is_red(added.card))

@@ -10,7 +10,7 @@ HALF = 880  # half the side of the square, and the radius of the circle to draw 
 TARGET = 820  # along each axis to the middle of each corner's target
 BAR = (-700, -840, -560, -800)  # beside the top left target, to tell which way is up
 
-_GUIDE = "#c4e4ff"  # a blue that all but vanishes in the blue channel of a photograph
+_GUIDE = "#d0eaff"  # a blue that all but vanishes in the blue channel of a photograph
 
 
 def draw(spell: Spell | None, drawing: Drawing | None = None) -> str:

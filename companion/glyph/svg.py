@@ -23,6 +23,7 @@ from companion.rules.spell import PICTURE, Spell
 
 INK, RUBRIC, PAPER = drawing_svg.INK, drawing_svg.RUBRIC, drawing_svg.PAPER
 BAND = (FIELD + RIM - 13) / 2
+BARE_MARGIN = 4  # round a glyph that lies on no paper
 
 # A broad nib is a round one, squashed and held at a slant.
 _SLANT, _SQUASH = -35, 0.5
@@ -104,7 +105,7 @@ def document(
 
 
 def framed(body: str, radius: float, title: str, *, paper: bool) -> str:
-    r = math.ceil(radius + (22 if paper else 4))
+    r = math.ceil(radius + (22 if paper else BARE_MARGIN))
     disc = f'<circle r="{r}" fill="{PAPER}"/>' if paper else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-r} {-r} {2 * r} {2 * r}" '

@@ -22,13 +22,17 @@ Cells = dict[tuple[int, int], str]
 Dots = dict[tuple[int, int], complex]  # each inked dot, and which way the pen was going
 
 
-def draw(spell: Spell, columns: int, rows: int, ascii: bool = False, drawing: Drawing | None = None) -> list[str]:
+def draw(
+    spell: Spell, columns: int, rows: int, ascii: bool = False, drawing: Drawing | None = None
+) -> list[str]:
     """`rows` lines of `columns` characters, with the glyph in their middle."""
     return list(_drawn(spell, max(columns, 0), max(rows, 0), ascii, drawing))
 
 
 @lru_cache(maxsize=128)
-def _drawn(spell: Spell, columns: int, rows: int, ascii: bool, drawing: Drawing | None) -> tuple[str, ...]:
+def _drawn(
+    spell: Spell, columns: int, rows: int, ascii: bool, drawing: Drawing | None
+) -> tuple[str, ...]:
     across = min(columns * 2, rows * 4)
     if across < 4:
         return (" " * columns,) * rows

@@ -48,7 +48,7 @@ class _Composer:
         self.script, self.options, self.curl, self.discs = manuscript, options, curl, discs
         self.language = options.language or journal_language(e.prose for e in manuscript.entries)
         self.hand = PrivacyFilter(
-            manuscript.folder, curl, self.language, bool(options.language), manuscript.notes
+            manuscript.folder, curl, self.language, bool(options.language), manuscript.notes, discs
         )
         self.secrets = Secrets([text for e in manuscript.entries for text in (*e.earlier, e.prose)])
         self.line = self.hand.line

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from companion.base.image_types import kind_of
 from companion.press import typst_support
+from companion.base.picture_metadata import without_metadata
 
 LIMIT = 25_000_000
 
@@ -38,7 +39,7 @@ class PictureStore:
             if path not in self._read:
                 if path.stat().st_size > LIMIT:
                     raise UnusablePicture(f"is over {LIMIT // 10**6} MB. Save a smaller copy")
-                self._read[path] = _proved(path.read_bytes())
+                self._read[path] = _proved(without_metadata(path.read_bytes()))
         except (OSError, ValueError, RuntimeError) as error:
             raise UnusablePicture("cannot be read. Check its name and permissions") from error
         return self._read[path]

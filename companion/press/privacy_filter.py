@@ -10,6 +10,8 @@ from companion.base.prose.likeness import located_sentences
 from companion.base.prose.quotations import quotations
 from companion.base.prose.secret_index import SecretIndex, Wording
 from companion.base.prose.spans import without
+from companion.glyph import drawing_files, drawing_svg
+from companion.glyph.drawing import Drawing
 from companion.press import prose_tree
 from companion.press.embeds import with_notes
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
@@ -47,11 +49,15 @@ class PrivacyFilter:
         language: str = "en",
         settled: bool = False,
         notes: Mapping[str, str] | None = None,
+        paper: bool = True,
     ) -> None:
-        """`settled` means that the player has named the language. `notes` are those to embed."""
+        """`settled` means that the player has named the language. `notes` are those to embed.
+
+        `paper` lays a sheet under each sketch, for a page that may be dark.
+        """
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
-        self._album, self._curl = PictureStore(folder), curl
+        self._album, self._curl, self._paper = PictureStore(folder), curl, paper
         self._language, self._settled, self._notes = language, settled, notes or {}
 
     def line(self, text: str) -> str:
@@ -88,6 +94,13 @@ class PrivacyFilter:
             self._warn("picture", address, page, f"it {why}")
             return None
 
+    def drawing(self, name: str) -> Drawing | None:
+        """A spell's own drawing, if it has one; or None and a warning."""
+        found = drawing_files.load(name, self._album.folder)
+        if name and not found and drawing_files.lost(name) not in self.warnings:
+            self.warnings.append(drawing_files.lost(name))
+        return found
+
     def _warn(self, what: str, name: str, page: Path | None, why: str) -> None:
         where = f" in {page.name}" if page else ""
         warning = f"The {what} “{one_line(name)[:200]}”{where} is left out: {why}."
@@ -110,6 +123,9 @@ class PrivacyFilter:
         return tuple(done)
 
     def _image(self, node: Node, page: Path | None) -> Node:
+        if sketch := drawing_files.load(node.arg, self._album.folder):
+            drawn = drawing_svg.alone(sketch, paper=self._paper)
+            return node._replace(arg=self.keep("sketch", drawn.encode(), "svg"))
         if data := self.picture(node.arg, page):
             return node._replace(arg=self.keep("picture", data, kind_of(data)))
         name = prose_tree.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]

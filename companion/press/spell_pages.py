@@ -46,7 +46,9 @@ class SpellPages:
             spell = replace(spell, words=(), kept=())
         wanted = spell.centre == PICTURE and spell.picture
         picture = self._hand.picture(spell.picture, None) if wanted else None
-        return self._hand.keep("glyph", svg.draw(spell, picture, paper=self._discs).encode(), "svg")
+        own = self._hand.drawing(spell.drawing)
+        drawn = svg.draw(spell, picture, paper=self._discs, drawing=own)
+        return self._hand.keep("glyph", drawn.encode(), "svg")
 
     def _facts(self, spell: Spell) -> tuple[Fact, ...]:
         facts = []

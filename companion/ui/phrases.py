@@ -89,3 +89,7 @@ def arc(each: "ArcTold") -> str:
 
 
 FINDINGS = {"contradiction": "These seem to disagree", "thread": "A loose thread"}
+
+
+def where_to_draw(spell: Spell) -> str:
+    return f"To draw your own: `grimoire web`, or `grimoire glyph sheet {spell.face}` for paper."

@@ -97,15 +97,13 @@ def lift(name: str, data: bytes) -> Ink:
 def _redness(dark: Image.Image, to_red_light: Image.Image) -> Image.Image:
     """Red ink lets through much more red light than it does of any other."""
     dark, to_red_light = (each.filter(ImageFilter.BoxBlur(3)) for each in (dark, to_red_light))
-    return pixels.above(
-        ImageChops.subtract(dark.point(lambda value: value * 0.6), to_red_light), 2
-    )
+    return pixels.above(ImageChops.subtract(dark.point(lambda value: value * 0.6), to_red_light), 2)
 
 
 def _levelled(dark: Image.Image, faintest: int) -> Image.Image:
     """The darkest lines become full ink, even if they are pencil. Lone specks and stains go."""
     firm = pixels.above(dark, faintest + 16)
-    full = min(max(pixels.percentile(dark, 0.8, firm), faintest + 36), 165)
+    full = min(max(pixels.percentile(dark, 0.65, firm), faintest + 36), 165)
     shares = (min(max(value - faintest, 0) / (full - faintest), 1) for value in range(256))
     cover = dark.point([round(255 * share**0.8) for share in shares])
     near = pixels.dilated(pixels.above(firm.reduce(_CELL), 40), 2, 2)
@@ -127,7 +125,8 @@ def _drawn_part(cover: Image.Image, *, whole: bool) -> tuple[int, int, int, int]
     for mark in marks[1:]:
         x, y = mark.middle.real, mark.middle.imag
         close = left - near < x < right + near and top - near < y < bottom + near
-        if close or mark.area > marks[0].area / 12:
+        broad = min(mark.box[2] - mark.box[0], mark.box[3] - mark.box[1]) > mark.span / 5
+        if close or (broad and mark.area > marks[0].area / 12):
             left, top = min(left, mark.box[0]), min(top, mark.box[1])
             right, bottom = max(right, mark.box[2]), max(bottom, mark.box[3])
     return left * _CELL, top * _CELL, right * _CELL, bottom * _CELL

@@ -54,7 +54,7 @@ def _lines(dark: Image.Image, inside: Image.Image) -> list[_Line]:
             for row, (hits, room, strength) in enumerate(
                 zip(rows[::3], rows[1::3], rows[2::3], strict=True)
             )
-            if hits > 0.9 * room and room > 50
+            if hits > 0.9 * room and room > 30
         ]
     best: list[tuple[int, int]] = []
     for _, row, rise in sorted(found, reverse=True):
@@ -73,9 +73,21 @@ def _without(dark: Image.Image, lines: list[_Line]) -> Image.Image:
     """Along a line, ink stays if it is darker than the line, or goes on above and below it."""
     reach = max(round(max(dark.size) / 450), 2)
     ruling = Image.new("L", dark.size)
-    pen = ImageDraw.Draw(ruling)
     for line in lines:
-        ends = (0, line.middle - line.rise / 2, dark.width, line.middle + line.rise / 2)
-        pen.line(ends, fill=round(line.dark * 1.15), width=reach * 3)
+        top = round(line.middle - abs(line.rise) / 2) - 2 * reach
+        box = (0, top, dark.width, top + round(abs(line.rise)) + 4 * reach)
+        own = _printed(dark.crop(box), line, 4 * reach)
+        ruling.paste(ImageChops.lighter(ruling.crop(box), own), box)
     crossing = pixels.dilated(pixels.eroded(dark, 0, reach), 0, reach)
     return ImageChops.lighter(ImageChops.subtract(dark, ruling), crossing)
+
+
+def _printed(band: Image.Image, line: _Line, depth: int) -> Image.Image:
+    """Of a band that a line runs through from corner to corner, what goes on and on along it."""
+    slope, start = line.rise / band.width, max(-line.rise, 0)
+    affine, smooth = Image.Transform.AFFINE, Image.Resampling.BILINEAR
+    level = band.transform((band.width, depth), affine, (1, 0, 0, slope, 1, start), smooth)
+    coarse = pixels.dilated(level.resize((_COLUMNS * 2, depth), Image.Resampling.BOX), 0, 1)
+    lasting = pixels.dilated(pixels.eroded(coarse, 14, 0), 16, 0)
+    lasting = lasting.point(lambda value: min(value, line.dark) * 1.25).resize(level.size, smooth)
+    return lasting.transform(band.size, affine, (1, 0, 0, -slope, 1, -start), smooth)

@@ -11,7 +11,7 @@ from companion.rules import cards
 from companion.rules.picks import picked
 from companion.rules.protocol import Decision, Option, Refusal
 from companion.rules.view import View
-from companion.ui import terminal
+from companion.ui import phrases, terminal
 from companion.ui.plain.writing import HOW_TO_END, ProseInput, is_command
 from companion.ui.terminal import say
 
@@ -33,6 +33,8 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
         say(decision.note, "dim", first="  ")
     if decision.kind == "pick":
         _show_options(decision)
+        if now.previews:
+            say(phrases.where_to_draw(next(iter(now.previews.values()))), "dim", first="  ")
     elif decision.id == "words":
         _show_page(now)
     elif decision.id == "lore.name" and decision.default:

@@ -18,6 +18,7 @@ from companion.base.prose import printable
 from companion.ui import terminal
 from companion.ui.screen import clipboard, themes
 from companion.ui.screen.main_screen import MainScreen
+from companion.ui.screen.paint import cards_and_dice
 from companion.ui.screen.textual_internals import SturdyApp
 
 # A few terminals tell these apart from the plain key, each in its own way.
@@ -48,6 +49,7 @@ class ScreenApp(SturdyApp, inherit_bindings=False):
             os.environ.pop("NO_COLOR", None)  # empty means unset, though not to Textual
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self._opening = library, session
+        cards_and_dice.journals.set(library.path)
         self.main_screen: MainScreen
         for theme in themes.textual_themes():
             self.register_theme(theme)

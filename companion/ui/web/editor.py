@@ -8,7 +8,7 @@ from companion.app.editor_drafts import EditorDrafts, digest
 from companion.base.errors import UserError
 from companion.ui.web.visit import Visit
 
-_PICTURES = re.compile(r"!\[[^\]\n]*\]\((pictures/[^)\s]+)\)")
+_PICTURES = re.compile(r"!\[[^\]\n]*\]\(((?:pictures|drawings)/[^)\s]+)\)")
 
 
 @dataclass(frozen=True)

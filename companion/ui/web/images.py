@@ -11,17 +11,26 @@ from markupsafe import Markup
 from companion.app import journal_html
 from companion.app.locations import LocationSummary
 from companion.base.prose import public
-from companion.glyph import location_emblems, seal, svg
+from companion.glyph import drawing_files, drawing_svg, location_emblems, seal, svg
+from companion.glyph.drawing import Drawing
 from companion.glyph.geometry import figure
 from companion.rules.spell import PICTURE, Spell
 from companion.rules.story_state import Setting
 from companion.ui.web.site import Image, Site
 
 SVG = "image/svg+xml"
-_CANDLELIT = "".join(
-    f'[{paint}="{day}"]{{{paint}:{night}}}'
-    for day, night in ((svg.INK, "#e9dabd"), (svg.RUBRIC, "#ec8e6e"))
-    for paint in ("stroke", "fill")
+_CANDLELIT = (
+    "".join(
+        f'[{paint}="{day}"]{{{paint}:{night}}}'
+        for day, night in ((svg.INK, "#e9dabd"), (svg.RUBRIC, "#ec8e6e"))
+        for paint in ("stroke", "fill")
+    )
+    + ".scan{filter:url(#candlelit)}"
+)
+# Takes the two inks of a photograph to those of the night.
+_SCAN_FILTER = (
+    '<filter id="candlelit" color-interpolation-filters="sRGB"><feColorMatrix values="'
+    '.025 0 0 0 .91 -.623 0 0 0 .936 -.648 0 0 0 .825 0 0 0 1 0"/></filter>'
 )
 _INKS = {"day": "", "night": _CANDLELIT, "": f"@media(prefers-color-scheme:dark){{{_CANDLELIT}}}"}
 # Short strokes are done early and the long circles last, as a pen would have it.
@@ -45,6 +54,29 @@ class Images:
         """A glyph that draws the strokes which it did not have `before`; with none, all of them."""
         return self._address((spell, before), self._glyph(spell, before or spell))
 
+    def with_drawing(self, spell: Spell, drawing: Drawing | str) -> str:
+        """A glyph as it would be with a drawing that is not yet kept, or with a stored one."""
+        if isinstance(drawing, str):
+            return self.glyph(replace(spell, drawing=drawing))
+        return self._address((spell, hash(drawing)), self._glyph(spell, None, drawing))
+
+    def guide(self, spell: Spell, half: int) -> str:
+        """Our glyph in a square that reaches so far from its middle, to lie beneath the pad."""
+
+        def draw(theme: str) -> tuple[bytes, str]:
+            return _inked(_square(svg.layers(spell, None, self._centre(spell))[0], half), theme)
+
+        return self._address(("guide", spell, half), draw)
+
+    def scan(self, name: str, half: int) -> str:
+        """The photographed ink of a drawing, in the same square."""
+
+        def draw(theme: str) -> tuple[bytes, str]:
+            found = drawing_files.load(name, self._site.library.path) or Drawing()
+            return _inked(_square(drawing_svg.elements(Drawing(scan=found.scan)), half), theme)
+
+        return self._address(("scan", name, half), draw)
+
     def seal(self, name: str, values: Mapping[str, str]) -> str:
         name, lenses = public(name).strip(), tuple((s, public(v)) for s, v in values.items())
         return self._address((name, lenses), lambda theme: _inked(_seal(name, lenses), theme))
@@ -66,6 +98,8 @@ class Images:
 
     def picture(self, address: str, page: Path | None = None) -> str:
         def read(theme: str) -> tuple[bytes, str] | None:
+            if sketch := drawing_files.load(address, self._site.library.path):
+                return _inked(drawing_svg.alone(sketch, paper=False), theme)
             found = journal_html.picture(self._site.library.path, address, page)
             if found and found[1] == SVG and "glyphs/" in address:
                 bare = re.sub(
@@ -79,15 +113,25 @@ class Images:
     def _address(self, what: object, make: Image) -> str:
         return self._site.image((what, self._theme), make)
 
-    def _glyph(self, spell: Spell, before: Spell | None) -> Image:
+    def _glyph(self, spell: Spell, before: Spell | None, trying: Drawing | None = None) -> Image:
         def draw(theme: str) -> tuple[bytes, str]:
-            centre = None
-            if spell.centre == PICTURE and spell.picture:
-                centre = journal_html.picture(self._site.library.path, spell.picture)
-            drawn = svg.draw(spell, centre[0], paper=False) if centre else _glyph(spell, before)
+            own = trying or drawing_files.load(spell.drawing, self._site.library.path)
+            if (centre := self._centre(spell)) or own:
+                drawn = svg.draw(spell, centre, paper=False, drawing=own)
+            else:
+                drawn = _glyph(spell, before)
             return _inked(drawn, theme, _DRAWING * bool(before))
 
         return draw
+
+    def _centre(self, spell: Spell) -> bytes | None:
+        wanted = spell.centre == PICTURE and spell.picture
+        found = journal_html.picture(self._site.library.path, spell.picture) if wanted else None
+        return found[0] if found else None
+
+
+def _square(body: str, half: int) -> str:
+    return svg.framed(body, half - svg.BARE_MARGIN, "", paper=False)
 
 
 def own_seal(theme: str) -> bytes:
@@ -124,5 +168,6 @@ def _emblem(device: str, name: str, acts: tuple[str, ...]) -> str:
 
 
 def _inked(drawing: str, theme: str, more: str = "", encoding: str = "utf-8") -> tuple[bytes, str]:
-    styled = drawing.replace("</title>", f"</title><style>{_INKS[theme]}{more}</style>", 1)
+    head = f"<style>{_INKS[theme]}{more}</style>" + _SCAN_FILTER * ('class="scan"' in drawing)
+    styled = drawing.replace("</title>", f"</title>{head}", 1)
     return styled.encode(encoding), SVG

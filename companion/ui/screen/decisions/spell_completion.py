@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from companion.rules import cards
 from companion.rules.protocol import Decision, Event
 from companion.rules.spell import Spell
+from companion.ui import phrases
 from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
 from companion.ui.screen.decisions.picks import Pick
 from companion.ui.screen.decisions.short_answers import ShortAnswer
@@ -158,7 +159,10 @@ class GlyphPick(Pick):
     def paint(self, width: int, height: int) -> Painted:
         head = [rule(self.decision.title, width), *[BLANK] * (height >= ROOMY)]
         head += at_most(happenings(self.game.events, width), 1, width)
-        head += [*self.question(width), *[BLANK] * (height >= ROOMY or len(head) < 2)]
+        where = at_most(
+            wrap(ink((phrases.where_to_draw(_spell_of(self)), "soft")), width), 1, width
+        )
+        head += [*self.question(width), *where, *[BLANK] * (height >= ROOMY)]
         left = 32
         rows = min(height - len(head) - 1, (width - left - 2) // 2)
         choices = self.chooser.paint(left, min(height - len(head), 24))

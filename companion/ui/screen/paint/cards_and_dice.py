@@ -1,16 +1,20 @@
 """Cards, dice, glyphs and pips. A suit always shows its sign, and never only its colour."""
 
 import math
+from contextvars import ContextVar
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 from rich.text import Text
 
-from companion.glyph import text_art
+from companion.glyph import drawing_files, text_art
 from companion.rules import cards
 from companion.rules.cards import JOKER, Card
 from companion.rules.spell import Spell
 from companion.ui.screen.paint.text import Lines, ink
+
+journals: ContextVar[Path] = ContextVar("journals")  # where the player's drawings are
 
 CARD_WIDTHS = {3: 5, 5: 7, 7: 11}  # by a card's height
 
@@ -94,7 +98,9 @@ def pips(count: int, limit: int, style: str = "red") -> Text:
 
 def glyph(spell: Spell, rows: int, drawn: float = 1.0) -> Lines:
     """A glyph, twice as many columns wide. With `drawn` under 1, the pen is still going round."""
-    lines = text_art.draw(spell, rows * 2, rows)
+    folder = journals.get(None)
+    own = drawing_files.load(spell.drawing, folder) if folder else None
+    lines = text_art.draw(spell, rows * 2, rows, drawing=own)
     if drawn >= 1:
         return [ink((line, "gold")) for line in lines]
 

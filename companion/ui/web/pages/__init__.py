@@ -12,6 +12,8 @@ from companion.ui.web.pages import (
     lore,
     muse,
     oracle,
+    pad,
+    paper,
     play,
     repair,
     settings,
@@ -23,5 +25,6 @@ from companion.ui.web.pages import (
 _MODULES = (
     *(play, writing, files, table, lore, oracle, journal, muse, export, games),
     *(contents, generator, shelf, settings, devices, repair, jobs),
+    *(pad, paper),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]

@@ -3,7 +3,7 @@
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from companion.app import entry_queries
+from companion.app import entry_queries, glyph_drawings
 from companion.base.errors import CompanionError
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -25,8 +25,15 @@ def spell(visit: Visit, errors: dict[str, object] | None = None) -> Response:
     if found is None:
         raise HTTPException(404)
     status = REFUSED if errors else 200
+    earlier = glyph_drawings.earlier_drawings(session, found)
     return visit.page(
-        "spell.html", status, view=view, spell=found, effect=shown, errors=errors or {}
+        "spell.html",
+        status,
+        view=view,
+        spell=found,
+        effect=shown,
+        earlier=earlier,
+        errors=errors or {},
     )
 
 

@@ -9,6 +9,7 @@ import { boasting, choosingSchool } from "./interludes.js";
 import { musing, watchingJob } from "./muse.js";
 import { takeOverForms } from "./navigation.js";
 import { consulting } from "./oracle.js";
+import { drawingPad } from "./pad.js";
 import { pickingWords } from "./words.js";
 
 /**
@@ -28,6 +29,7 @@ const BEHAVIOURS = [
   ["form:has([data-muse-slot], .muse)", musing],
   ["[data-oracle]", consulting],
   ["[data-copy]", copying],
+  ["[data-pad]", drawingPad],
   ["[data-job]", watchingJob],
 ];
 

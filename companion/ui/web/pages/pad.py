@@ -1,0 +1,163 @@
+"""The drawing pad: for a spell's glyph, and for a sketch in an entry."""
+
+import json
+import math
+from dataclasses import replace
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+
+from companion.app import glyph_drawings
+from companion.app.attachments import PICTURE_LIMIT, with_sketch
+from companion.app.drawing_drafts import DrawingDrafts
+from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, digest
+from companion.base.errors import CompanionError
+from companion.glyph import drawing_files, geometry
+from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, as_data, parse
+from companion.rules.protocol import Refusal
+from companion.rules.spell import OWN, Ornament, Spell
+from companion.ui.web import editor
+from companion.ui.web.visit import REFUSED, Routes, Visit
+
+routes = Routes()
+
+_MARGIN = 70  # of a glyph's units, round the guide
+_SKETCH_HALF = 520
+
+
+def spell_of(visit: Visit) -> Spell:
+    """The spell that the address names."""
+    table, number = visit.session.public_table(), int(visit.part("number"))
+    if spell := next((s for s in (*table.spells, *table.finished) if s.number == number), None):
+        return spell
+    raise HTTPException(404)
+
+
+def keep_drawing(visit: Visit, drawing: Drawing | None) -> Response:
+    """Give the spell a drawing. If a card called for it, that is settled too, and play goes on."""
+    session = visit.session
+    with session.lock:
+        spell = spell_of(visit)
+        called = drawing and visit.form["head"] == session.head
+        called = called and glyph_drawings.called_for(session, spell)
+        events = session.set_drawing(spell.number, drawing)
+        if called:
+            glyph_drawings.go_on(session, spell)
+            return visit.go(visit.base)
+    return visit.go(f"{visit.base}/spells/{spell.number}", *(event.text for event in events[:1]))
+
+
+@routes.get("/g/{game}/spells/{number:int}/draw")
+def glyph_pad(visit: Visit, **errors: object) -> Response:
+    session = visit.session
+    with session.lock:
+        spell, head = spell_of(visit), session.head
+        called, card = glyph_drawings.called_for(session, spell), session.table.card
+    guide = replace(spell, drawing="")
+    if called in ("glyph.ornament", "glyph.describe"):
+        guide = replace(guide, ornaments=(*spell.ornaments, Ornament(card, OWN)))
+    kept = glyph_drawings.drawing_of(session, spell)
+    if spell.drawing and not kept:
+        visit.tell(drawing_files.lost(spell.drawing))
+    half = max(geometry.figure(guide).radius + _MARGIN, kept.reach if kept else 0)
+    scan = spell.drawing if kept and kept.scan else ""
+    return _pad(
+        visit,
+        errors,
+        {**as_data(kept or Drawing()), "scan": scan},
+        math.ceil(half),
+        spell=spell,
+        guide=guide,
+        head=head,
+        called=called,
+        folds=len(geometry.corners(spell.face)),
+        back=visit.base if called else f"{visit.base}/spells/{spell.number}",
+    )
+
+
+@routes.post("/g/{game}/spells/{number:int}/draw")
+def keep_glyph(visit: Visit) -> Response:
+    try:
+        drawing, data = parse(visit.form["drawing"])
+        if data.get("scan"):
+            if not (scanned := drawing_files.load(str(data["scan"]), visit.library.path)):
+                raise Refusal("The photograph under these strokes is missing. Wait for it to sync.")
+            drawing = replace(drawing, scan=scanned.scan)
+        if not drawing and not spell_of(visit).drawing:
+            raise Refusal("Nothing is drawn yet. Draw a line or two, or go back.")
+        onward = keep_drawing(visit, drawing or None)
+    except CompanionError as error:
+        return glyph_pad(visit, drawing=error)
+    _drafts(visit).drop(visit.form["drafts"].split())
+    return onward
+
+
+@routes.post("/g/{game}/sketch/begin", file_limit=PICTURE_LIMIT)
+def begin_sketch(visit: Visit) -> Response:
+    """From an editor, whose text is put on the disk first."""
+    editor.keep_sent(visit)
+    return visit.go(f"{visit.base}/sketch?place={quote(visit.form['place'])}")
+
+
+@routes.get("/g/{game}/sketch")
+def sketch_pad(visit: Visit, **errors: object) -> Response:
+    place = visit.form["for"] or visit.query("place", FREE)
+    blank = {**as_data(Drawing()), "scan": ""}
+    back = _editor_url(visit, place)
+    return _pad(visit, errors, blank, _SKETCH_HALF, spell=None, place=place, folds=0, back=back)
+
+
+@routes.post("/g/{game}/sketch")
+def keep_sketch(visit: Visit) -> Response:
+    place, drafts = visit.form["for"], EditorDrafts(visit.session)
+    try:
+        if not (drawing := parse(visit.form["drawing"])[0]):
+            raise Refusal("Nothing is drawn yet. Draw a line or two, or go back.")
+        with visit.session.lock:
+            text = drafts.text(place)
+            written = (e.prose for e in visit.session.entries() if at_entry(e.id) == place)
+            sketched = with_sketch(text or next(written, ""), drawing, visit.library.path)
+            drafts.keep(place, sketched, digest(text))
+    except CompanionError as error:
+        return sketch_pad(visit, drawing=error)
+    _drafts(visit).drop(visit.form["drafts"].split())
+    return visit.go(_editor_url(visit, place))
+
+
+@routes.post("/g/{game}/spells/{number:int}/draw/draft", "/g/{game}/sketch/draft")
+def keep_draft(visit: Visit) -> Response:
+    """For the pad's script. The reply is given only once the strokes are on the disk."""
+    try:
+        name, *grew_from = visit.form["drafts"].split() or [""]
+        _drafts(visit).keep(name, visit.form["drawing"], grew_from)
+    except CompanionError as error:
+        return JSONResponse({"error": str(error)}, REFUSED)
+    return JSONResponse({})
+
+
+def _drafts(visit: Visit) -> DrawingDrafts:
+    return DrawingDrafts(visit.session, f"spell {n}" if (n := visit.part("number")) else "sketch")
+
+
+def _editor_url(visit: Visit, place: str) -> str:
+    kind, _, name = place.partition(":")
+    pages = {"head": "", "entry": f"/entries/{quote(name, safe='')}"}
+    return visit.base + pages.get(kind, "/write")
+
+
+def _pad(
+    visit: Visit, errors: dict[str, object], kept: dict[str, object], half: int, **context: object
+) -> Response:
+    name, text = _drafts(visit).latest()
+    draft = json.loads(text) if text else None
+    scans = {str(each["scan"]) for each in (kept, draft) if each and each.get("scan")}
+    given = {
+        "kept": kept,
+        "draft": draft and {"names": [name], "drawing": draft},
+        "half": half,
+        "folds": context["folds"],
+        "limits": {"strokes": STROKE_LIMIT, "points": POINT_LIMIT},
+    }
+    status = REFUSED if errors else 200
+    return visit.page("pad.html", status, errors=errors, given=given, scans=scans, **context)

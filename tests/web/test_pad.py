@@ -1,0 +1,138 @@
+"""The drawing pad, in Chromium: mouse, pen and touch, lost connections, and the printed strokes."""
+
+import cmath
+import json
+import math
+
+import pytest
+
+from companion.glyph import drawing_files
+from tests.drawing.reading import stroked_paths
+from tests.web import scenes
+
+pytestmark = pytest.mark.heavy
+
+
+def opened(page):
+    page.locator("[data-act=redo]:disabled").wait_for()
+    return page
+
+
+def pad_of(game, page, number=1):
+    page.goto(f"{page.url.partition('/g/')[0]}/g/{game.id}/spells/{number}/draw")
+    return opened(page)
+
+
+def on_pad(page, *points):
+    """Points are given from the pad's middle, with 1 at the nearest edge."""
+    box = page.locator("canvas").bounding_box()
+    middle = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    spots = (middle + point * min(box["width"], box["height"]) / 2 for point in points)
+    return [{"x": spot.real, "y": spot.imag} for spot in spots]
+
+
+def arc(middle, radius, steps=8):
+    return [middle + cmath.rect(radius, math.pi * i / steps) for i in range(steps + 1)]
+
+
+def with_mouse(page, points):
+    first, *others = on_pad(page, *points)
+    page.mouse.move(**first)
+    page.mouse.down()
+    for spot in others:
+        page.mouse.move(**spot)
+    page.mouse.up()
+
+
+def with_touch(page, *fingers, radius=8):
+    """Each finger is a list of points. They land together, and move together."""
+    device = page.context.new_cdp_session(page)
+    trails = zip(*(on_pad(page, *points) for points in fingers), strict=True)
+    for step, spots in enumerate(trails):
+        touches = [s | {"id": i, "radiusX": radius, "radiusY": radius} for i, s in enumerate(spots)]
+        kind = "touchMove" if step else "touchStart"
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+    device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def with_pen(page, points, forces):
+    device = page.context.new_cdp_session(page)
+    kinds = ["mousePressed", *["mouseMoved"] * (len(points) - 2), "mouseReleased"]
+    for kind, spot, force in zip(kinds, on_pad(page, *points), forces, strict=True):
+        held = {"pointerType": "pen", "button": "left", "buttons": 1, "force": force}
+        device.send("Input.dispatchMouseEvent", {"type": kind, **spot, **held})
+
+
+def use(page, *tools):
+    for tool in tools:
+        page.locator(f"[data-act={tool}]").click()
+
+
+def kept(page, game, number=1):
+    page.locator("[data-done]").click()
+    page.locator("[data-pad]").wait_for(state="detached")
+    game.refresh()
+    return drawing_files.load(game.state.spell(number).drawing, game.journals)
+
+
+def test_a_mouse_draws_an_ornament_at_each_vertex_and_the_pdf_has_its_strokes(library, browse):
+    game = scenes.stopped_at(library, "glyph.ornament")
+    spell, page = game.table.spell, browse()
+    page.get_by_text("Draw it yourself").click()
+    use(opened(page), "red", "fold")
+    with_mouse(page, arc(-0.8j, 0.1))
+    use(page, "black", "fold")
+    with_mouse(page, [-0.3, -0.1, 0.1, 0.3])
+    with_mouse(page, arc(0.3j, 0.1))
+    use(page, "undo", "erase")
+    with_mouse(page, [-0.1j, 0.1j])
+    drawing, count = kept(page, game, spell.number), spell.target - 8
+    assert [stroke.red for stroke in drawing.strokes] == [True] * count + [False] * 2
+    starts = [complex(*stroke.numbers[:2]) for stroke in drawing.strokes[:count]]
+    assert starts[1] == pytest.approx(starts[0] * cmath.rect(1, math.tau / count), abs=2)
+    assert game.state.spell(spell.number).ornaments[-1].kind == "own"
+    assert page.locator("[data-decision]").get_attribute("data-decision") == game.decision.id
+    printed = stroked_paths(game.export("pdf").path)
+    assert all(complex(*stroke.numbers[:2]) * 2 in printed for stroke in drawing.strokes)
+
+
+def test_a_finger_and_a_pen_draw_but_a_palm_and_a_pinch_do_not(game, browse):
+    page = pad_of(game, browse("phone"))
+    with_touch(page, [0.5j, 0.2j, -0.1j, -0.6j])
+    with_touch(page, arc(0.5, 0.2), radius=45)
+    with_touch(page, [-0.1, -0.2, -0.4], [0.1, 0.2, 0.4])
+    assert page.locator("[data-act=further]").is_enabled()
+    assert page.evaluate("[scrollY, visualViewport.scale]") == [0, 1]
+    with_pen(page, arc(0, 0.5), [0.1] * 3 + [1] * 5 + [0])
+    with_touch(page, arc(0.5, 0.2))  # the hand that holds the pen
+    page.get_by_text("Only my lines").click()
+    drawing = kept(page, game)
+    finger, pen = drawing.strokes
+    assert drawing.alone and max(pen.numbers[2::3]) > 3 * pen.numbers[2]
+    assert max(map(abs, pen.numbers[::3])) < max(map(abs, finger.numbers[1::3])) / 2  # zoomed in
+    printed = stroked_paths(game.export("pdf").path)
+    assert all(complex(*stroke.numbers[:2]) * 2 in printed for stroke in drawing.strokes)
+
+
+def test_a_half_made_drawing_survives_a_lost_connection_a_reload_and_another_browser(game, browse):
+    page = pad_of(game, browse())
+    page.route("**/draft", lambda route: route.abort())
+    with_mouse(page, arc(0, 0.3, 3))
+    page.get_by_text("Draw on: your strokes are kept").wait_for()
+    page.reload()
+    page.unroute("**/draft")
+    with_mouse(opened(page), arc(0, 0.5, 3))
+    page.get_by_text("Draft saved").wait_for()
+    assert page.evaluate("localStorage.length") == 0
+    assert len(kept(pad_of(game, browse()), game).strokes) == 2
+    assert json.loads(pad_of(game, page).get_attribute(".pad", "data-pad"))["draft"] is None
+
+
+def test_a_sketch_joins_the_words_that_were_being_written(game, browse):
+    page = browse()
+    page.locator("#text").fill("It looked like this.")
+    page.locator("[data-sketch]").click()
+    with_mouse(opened(page), arc(0, 0.3))
+    page.locator("[data-done]").click()
+    page.locator(".thumbnails img").wait_for()
+    assert page.locator("#text").input_value().startswith("It looked like this.\n\n![](drawings/")
