@@ -73,7 +73,8 @@ class Drawing:
 
     def touches(self, inner: float, outer: float) -> bool:
         """Whether the player may have drawn in a ring."""
-        return bool(self.scan) or any(inner <= radius <= outer for radius in self.radii)
+        scanned = self.scan is not None and self.scan.reach / 10 > inner
+        return scanned or any(inner <= radius <= outer for radius in self.radii)
 
 
 def as_data(drawing: Drawing) -> dict[str, Any]:

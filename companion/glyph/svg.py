@@ -5,6 +5,7 @@ import cmath
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from html import escape
 
@@ -19,7 +20,7 @@ from companion.glyph.lettering import FallbackLetter, inscribe
 from companion.glyph.sigils import PIPS
 from companion.glyph.strokes import UP, Mark, place, turn
 from companion.rules import cards
-from companion.rules.spell import PICTURE, Spell
+from companion.rules.spell import FREE, PICTURE, Spell
 
 INK, RUBRIC, PAPER = drawing_svg.INK, drawing_svg.RUBRIC, drawing_svg.PAPER
 BAND = (FIELD + RIM - 13) / 2
@@ -64,6 +65,8 @@ def layers(
     own = drawing_svg.elements(drawing) if drawing else ""
     if drawing and drawing.alone:
         return own, 0
+    if drawing and drawing.scan and drawing.scan.reach < centre_radius(spell.face) * 10:
+        spell = replace(spell, centre=FREE)  # the photograph takes the emblem's place
     name = one_line(public(spell.name))
     words = one_line(public(" ".join(spell.kept or spell.words)))
     lettering, strays = band(name, words, PIPS[cards.suit(spell.face)], is_red(spell.face))

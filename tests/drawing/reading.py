@@ -1,10 +1,18 @@
 """Find a drawing's strokes in a printed book."""
 
+import re
+
 from pypdf import PdfReader
 
 
+def _drawn(holder):
+    for each in holder["/Resources"].get("/XObject", {}).values():
+        if (form := each.get_object())["/Subtype"] == "/Form":
+            yield form.get_data()
+            yield from _drawn(form)
+
+
 def stroked_paths(pdf):
-    """Where each path of a PDF begins, in the units of the SVG from which it came."""
-    contents = (page.get_contents() for page in PdfReader(pdf).pages)
-    operations = (each for content in contents if content for each in content.operations)
-    return {complex(*map(float, numbers)) for numbers, operator in operations if operator == b"m"}
+    """Where each path of a PDF's vector pictures begins, in the units of its SVG."""
+    streams = b"\n".join(data for page in PdfReader(pdf).pages for data in _drawn(page))
+    return {complex(int(x), int(y)) for x, y in re.findall(rb"(?<!\S)(-?\d+) (-?\d+) m\s", streams)}

@@ -45,12 +45,13 @@ def _lines(dark: Image.Image, inside: Image.Image) -> list[_Line]:
     seen = ImageChops.darker(pixels.dilated(pixels.above(ridges, 9), 0, 1), paper)
     layers = Image.merge("RGB", (seen, paper, ImageChops.darker(strips, paper)))
     most = int(_STEEPEST * dark.width / step)
-    found = []
+    beyond = most // 2  # a line that cuts a corner is outside the picture when halfway across
+    tall, found = (_COLUMNS, size[1] + 2 * beyond), []
     for rise in range(-most, most + 1):
-        shear = (1, 0, 0, rise / _COLUMNS, 1, -rise / 2)
-        rows = layers.transform(size, Image.Transform.AFFINE, shear).reduce((_COLUMNS, 1)).tobytes()
+        shear = (1, 0, 0, rise / _COLUMNS, 1, -rise / 2 - beyond)
+        rows = layers.transform(tall, Image.Transform.AFFINE, shear).reduce((_COLUMNS, 1)).tobytes()
         found += [
-            (strength / room * hits / room, row, rise)
+            (strength / room * hits / room, row - beyond, rise)
             for row, (hits, room, strength) in enumerate(
                 zip(rows[::3], rows[1::3], rows[2::3], strict=True)
             )

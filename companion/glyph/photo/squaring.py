@@ -16,19 +16,19 @@ _LONGEST = 2200  # pixels, of paper that is not our sheet
 
 
 @dataclass(frozen=True)
-class Paper:
+class SquaredPaper:
     picture: Image.Image
     inside: Image.Image  # a mask of the part that may hold the drawing
     is_sheet: bool = False  # then a pixel is one of a glyph's units
 
 
-def squared(photo: Image.Image) -> Paper:
+def squared(photo: Image.Image) -> SquaredPaper:
     if corners := _targets(photo):
         side = 2 * sheet.HALF
         inside = Image.new("L", (side, side))
         ImageDraw.Draw(inside).ellipse((0, 0, side, side), fill=255)
         margin = sheet.HALF - sheet.TARGET
-        return Paper(_warped(photo, corners, (side, side), margin), inside, is_sheet=True)
+        return SquaredPaper(_warped(photo, corners, (side, side), margin), inside, is_sheet=True)
     lit = pixels.blank_paper(photo)
     lights = (_paper_like(lit, share) for share in (0.38, 0.55, 0.7, 0.82))
     widest = next(lights)
@@ -36,17 +36,17 @@ def squared(photo: Image.Image) -> Paper:
         if blob and (corners := _corners(blob, lit.size)):
             return _whole_page(photo, [corner * photo.width / lit.width for corner in corners])
     picture = pixels.shrunk(photo, _LONGEST)
-    return Paper(picture, _filled(widest, lit.size).resize(picture.size))
+    return SquaredPaper(picture, _filled(widest, lit.size).resize(picture.size))
 
 
-def _whole_page(photo: Image.Image, corners: Corners) -> Paper:
+def _whole_page(photo: Image.Image, corners: Corners) -> SquaredPaper:
     a, b, c, d = corners
     width, height = (abs(b - a) + abs(c - d)) / 2, (abs(d - a) + abs(c - b)) / 2
     by = min(_LONGEST / max(width, height), 1)
     size = (round(width * by), round(height * by))
     inside, edge = Image.new("L", size), max(size) // 70
     inside.paste(255, (edge, edge, size[0] - edge, size[1] - edge))
-    return Paper(_warped(photo, corners, size), inside)
+    return SquaredPaper(_warped(photo, corners, size), inside)
 
 
 def _warped(

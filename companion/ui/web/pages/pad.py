@@ -22,7 +22,7 @@ from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
 
-_MARGIN = 70  # of a glyph's units, round the guide
+_MARGIN = 90  # of a glyph's units, round the guide
 _SKETCH_HALF = 520
 
 

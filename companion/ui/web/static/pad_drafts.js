@@ -46,7 +46,8 @@ export function keepingDrafts(form, onDisk, signal) {
   };
   /** @param {number} milliseconds */
   const later = (milliseconds) => {
-    timer ||= setTimeout(() => {
+    if (timer) return;
+    timer = setTimeout(() => {
       timer = 0;
       if (form.getAttribute("aria-busy") === "true") later(milliseconds);
       else void flush();
