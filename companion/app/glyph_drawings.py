@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Literal
 from companion.app.attachments import Attachment
 from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
+from companion.base.files import write_whole
+from companion.base.messages import remedy
 from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.glyph import drawing_files
@@ -98,11 +100,14 @@ def sheet(game: GameReader | None, spell: Spell | None, format: str = "pdf") -> 
     return glyph_sheet.render(guide, title_of(spell) if spell else "A glyph", png=format == "png")
 
 
-def save_sheet(data: bytes, path: Path, *, replace: bool = False) -> None:
+def save_sheet(data: bytes, path: Path, journals: Path, *, replace: bool = False) -> None:
     from companion.app.export import ExportExists
-    from companion.base.files import write_whole
 
     try:
+        if path.exists() and path.resolve().is_relative_to(journals.resolve()):
+            raise UserError(
+                f"{path} is part of your journals, and is never replaced.", remedy("name-export")
+            )
         if path.exists() and not (replace and path.is_file()):
             raise ExportExists(path)
         write_whole(path, data)

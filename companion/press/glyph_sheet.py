@@ -3,15 +3,19 @@
 import tempfile
 from pathlib import Path
 
-import typst
-
+from companion.base.errors import UserError
 from companion.glyph import typeface
+from companion.press import typst_support
 
 _TEMPLATE = Path(__file__).parent / "templates" / "glyph_sheet.typ"
 
 
 def render(guide: str, title: str, *, png: bool = False) -> bytes:
     """`guide` is SVG. Gives a PDF, or a PNG."""
+    if not typst_support.installed():
+        raise UserError(f"That sheet {typst_support.LACKING}. Ask for one that ends in .svg.")
+    import typst
+
     with tempfile.TemporaryDirectory(prefix="grimoire-", ignore_cleanup_errors=True) as name:
         root = Path(name)
         (root / "guide.svg").write_bytes(guide.encode())

@@ -125,7 +125,7 @@ class PrivacyFilter:
     def _image(self, node: Node, page: Path | None) -> Node:
         if sketch := drawing_files.load(node.arg, self._album.folder):
             drawn = drawing_svg.alone(sketch, paper=self._paper)
-            return node._replace(arg=self.keep("sketch", drawn.encode(), "svg"))
+            return node._replace(arg=self.keep("picture", drawn.encode(), "svg"))
         if data := self.picture(node.arg, page):
             return node._replace(arg=self.keep("picture", data, kind_of(data)))
         name = prose_tree.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]

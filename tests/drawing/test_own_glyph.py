@@ -92,6 +92,8 @@ def test_reset_and_undo_delete_no_drawing_and_it_can_be_had_back(game, journals)
     game.refresh()
     earlier = glyph_drawings.earlier_drawings(game, game.state.spell(1))
     assert [drawing_files.load(name, journals) for name in earlier] == [CROSS, HOOK]
+    over_it = grimoire("glyph", "sheet", "--force", "-o", journals / earlier[0])
+    assert "never replaced" in over_it.err
     assert "ours already" in grimoire("glyph", "reset", face).out
     assert grimoire(*said.rpartition("grimoire ")[2].split()).code == 0
     game.refresh()

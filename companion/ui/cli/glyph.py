@@ -57,7 +57,8 @@ def sheet(
     session = None if spell is None else options.open_session(journals, game)
     found = glyph_drawings.spell_called(session, spell or "") if session else None
     path = paths.expanded(output).absolute()
-    glyph_drawings.save_sheet(glyph_drawings.sheet(session, found, format), path, replace=force)
+    made = glyph_drawings.sheet(session, found, format)
+    glyph_drawings.save_sheet(made, path, options.open_library(journals).path, replace=force)
     say(f"Print it, draw, and photograph it: {path}")
     say(f"Then: grimoire glyph set {found.face if found else 'SPELL'} PHOTO", "dim")
 
