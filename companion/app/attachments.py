@@ -47,6 +47,13 @@ def store_picture(picture: Attachment, folder: Path) -> str:
     return kept
 
 
+def store_drawing(drawing: "Drawing | None", folder: Path) -> str:
+    """Its path inside the folder. No drawing, or an empty one, has none."""
+    from companion.glyph.drawing_files import store
+
+    return store(drawing, folder) if drawing else ""
+
+
 def with_picture(prose: str, picture: Attachment, folder: Path) -> str:
     """Keep a picture, and give the prose with a paragraph that shows it and room to write on."""
     return _showing(prose, store_picture(picture, folder))
@@ -54,9 +61,7 @@ def with_picture(prose: str, picture: Attachment, folder: Path) -> str:
 
 def with_sketch(prose: str, sketch: "Drawing", folder: Path) -> str:
     """The same, for what was drawn on the pad."""
-    from companion.glyph.drawing_files import store
-
-    return _showing(prose, store(sketch, folder))
+    return _showing(prose, store_drawing(sketch, folder))
 
 
 def _showing(prose: str, name: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from companion.app import corrections, entry_queries, game_finder, quoting, scenes
-from companion.app.attachments import Attachment, store_picture
+from companion.app.attachments import Attachment, store_drawing, store_picture
 from companion.app.drafts import SessionDrafts
 from companion.app.entry_blocks import block_of
 from companion.app.game_reader import GameReader, locked
@@ -288,14 +288,11 @@ class Session(GameReader):
     @locked
     def set_drawing(self, spell: int, drawing: "Drawing | None") -> list[Event]:
         """Give the spell with this number the player's own drawing, or with None our glyph."""
-        from companion.glyph.drawing_files import store
-
-        state, name = self._main_game(), store(drawing, self.journals) if drawing else ""
+        state, name = self._main_game(), store_drawing(drawing, self.journals)
         if state.spell(spell).drawing == name:
             return []
-        return self._save(
-            {"drawing": name}, *own_drawing.set_drawing(state, spell, name, self.pack)
-        )
+        drawn = own_drawing.set_drawing(state, spell, name, self.pack)
+        return self._save({"drawing": name}, *drawn)
 
     @locked
     def write(self, prose: str, amends: Entry | None = None) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from companion.base.image_types import kind_of
 
 _PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP sBIT cICP pHYs acTL fcTL fdAT".split()
+_PNG_TEXT = re.compile(rb"eXIf|tEXt|[iz]TXt")
 _WEBP_KEPT = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
 _JPEG_KEPT = {0xE2: b"ICC_PROFILE\0", 0xEE: b"Adobe"}
@@ -31,6 +32,8 @@ def _png(data: bytes) -> Iterator[bytes]:
         if kind in _PNG_KEPT:
             yield data[at:end]
         at = end
+    if kind != b"IEND" and (end := data.find(b"IEND", at)) >= 0:  # a chunk's length was wrong
+        yield _PNG_TEXT.split(data[at : end + 8], 1)[0]
 
 
 def _jpeg(data: bytes) -> Iterator[bytes]:

@@ -41,7 +41,9 @@ def _drawn(
     if drawing and drawing.alone and fine >= 24:
         left, top, right, bottom = drawing.box
         by = (across - 1.1) / max(right - left, bottom - top, 1)
-        own = _own_dots(drawing, middle - complex(left + right, top + bottom) / 2 * by, by)
+        own = _own_dots(
+            drawing, middle + 0.01 + 0.01j - complex(left + right, top + bottom) / 2 * by, by
+        )
         return _rows(_letters(own) if ascii else _braille(own), columns, rows)
     if ascii and fine < 48:
         return _rows(_typed(spell, middle, across), columns, rows)

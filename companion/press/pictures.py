@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from companion.base.image_types import kind_of
-from companion.press import typst_support
 from companion.base.picture_metadata import without_metadata
+from companion.press import typst_support
 
 LIMIT = 25_000_000
 

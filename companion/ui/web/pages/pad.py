@@ -39,8 +39,8 @@ def keep_drawing(visit: Visit, drawing: Drawing | None) -> Response:
     session = visit.session
     with session.lock:
         spell = spell_of(visit)
-        called = drawing and visit.form["head"] == session.head
-        called = called and glyph_drawings.called_for(session, spell)
+        current = visit.form["head"] == session.head
+        called = drawing and current and glyph_drawings.called_for(session, spell)
         events = session.set_drawing(spell.number, drawing)
         if called:
             glyph_drawings.go_on(session, spell)
