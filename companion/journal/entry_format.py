@@ -1,6 +1,7 @@
 """Format a new entry as Markdown, from the templates in prompts/templates."""
 
 import os
+import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -43,6 +44,13 @@ def title_of(wizard: str, night: date) -> str:
     return _render("page.md.jinja", wizard=escaping.literal(wizard), night=night)
 
 
+def properties_of(game: str, night: date, previous: str) -> str:
+    """A new page's front matter. `previous` is the name of a page, or empty."""
+    note = Path(previous).stem
+    linkable = note.isprintable() and not re.search(r'[\[\]|#^"\\:<]|%%', note)
+    return _render("properties.md.jinja", game=game, night=night, previous=note * linkable)
+
+
 def heading_of(block: Block) -> str:
     """The heading's line, as the page will have it."""
     return _head(Block(block.heading), "").partition("\n")[0]
@@ -61,11 +69,15 @@ def _head(block: Block, link: str) -> str:
     later = block.asked and not block.optional and not block.prose
     notes = [escaping.literal(note) for note in block.notes if note.strip()]
     prompt = escaping.clean(block.prompt)
+    kind = block.about.get("kind")
+    # The opening record, a scene and the note of an undo are to be read; the rest is mechanics.
+    told = kind in (None, "wizard") or (kind in ("brunch", "duel") and not prompt)
     return _render(
         "entry.md.jinja",
         heading=escaping.literal(block.heading),
         prompt=[escaping.literal(line) for line in prompt.split("\n")] if prompt else [],
-        notes=[*notes, escaping.LATER] if later else notes,
+        mechanics=[] if told else notes,
+        notes=notes * told + [escaping.LATER] * later,
         glyph=link,
     )
 

@@ -26,6 +26,7 @@ _PROSE = re.compile(r"\s*<!--\s*prose\s*-->")
 _EXPORT = re.compile(r"(?<!\S)grimoire-export:\s*[\"']?true")
 _HEADING = re.compile(r"#{1,6}\s")
 _GLYPH = re.compile(r"!\[[^\]]*\]\(([^()]*\.svg)\)|!\[\[([^\]]*\.svg)\]\]")
+_SMALL = re.compile(r"(?:(?<!\\)|(?<=\\\\))</?small>")
 _NOTE = re.compile(r"\*(?![*\s])((?:\\.|[^*\\])++)\*|_(?![_\s])((?:\\.|[^_\\]|_(?=[^\W_]))++)_")
 
 
@@ -255,7 +256,8 @@ def _prompt_and_notes(quoted: list[str]) -> tuple[str, tuple[str, ...]]:
                     break
                 end += 1
         if note:
-            notes.append(escaping.plain(note[1] or note[2]))
+            parts = (part.strip() for part in _SMALL.split(note[1] or note[2]))
+            notes += map(escaping.plain, filter(None, parts))
         else:
             prompt.append(escaping.plain(quoted[at]))
         at = end if note else at + 1

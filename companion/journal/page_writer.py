@@ -64,7 +64,7 @@ class PageWriter:
         old = self._bytes(name)
         text = self._markdown(name, parcel)
         if not old.removeprefix(codecs.BOM_UTF8):
-            lead = f"{entry_format.title_of(title, parcel[0][0].night)}\n\n"
+            lead = self._opening(title, parcel[0][0].night)
         else:
             page = page_parser.text_of(old[max(old.rfind(b"\n<!-- entry "), 0) :])
             last = max(page.rfind("\n<!-- entry "), 0)
@@ -77,14 +77,21 @@ class PageWriter:
         old = self._bytes(first.page)
         text = self._markdown(first.page, parcel) if old else ""
         data = in_line_ends_of(old, text)
-        opening = f"{entry_format.title_of(title, first.night)}\n\n".encode() + data
+        opening = self._opening(title, first.night).encode() + data
+        bare = f"{entry_format.title_of(title, first.night)}\n\n".encode() + data  # release 1.0's
         start = old.rfind(f"<!-- entry {first.id}".encode())
         tail = old[start if start >= 0 else old.rfind(b"\n") + 1 :]
-        for whole, begun in ((opening, old), (data, tail)):
+        for whole, begun in ((opening, old), (bare, old), (data, tail)):
             if begun and whole.startswith(begun):
                 disk.append(self.root / first.page, whole[len(begun) :])
                 return True
         return False
+
+    def _opening(self, title: str, night: date) -> str:
+        before = max((each for each in self.log.nights if each < night), default=None)
+        previous = self.of_night(before) if before else None
+        properties = entry_format.properties_of(self.log.folder.name, night, previous or "")
+        return f"{properties}\n{entry_format.title_of(title, night)}\n\n"
 
     def _markdown(self, name: str, parcel: Sequence[tuple[Record, Block]]) -> str:
         texts = []

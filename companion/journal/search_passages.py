@@ -1,5 +1,6 @@
 """Cut a Markdown file into the passages that a search can find."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from companion.journal.log import Log
 from companion.journal.log_lines import Record
 from companion.journal.night import night_in_name, night_of_file
 from companion.journal.page_files import TAG
+
+# The properties that every page is given, which would match too often.
+_GIVEN = re.compile(r"(?m)^(?:date: [\d-]+|game: \S+|previous: .*|tags: \[grimoire\])\n")
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,10 @@ class PassageReader:
             if not piece.id and piece.head is None:
                 rows = ["" if self._is_title(row, last, name) else row for row in piece.body]
                 line += next((index for index, row in enumerate(rows) if row.strip()), 0)
-                prompt, prose = found.front.strip("-\n "), escaping.unprotect(escaping.trim(rows))
+                prompt, prose = (
+                    _GIVEN.sub("", found.front).strip("-\n "),
+                    escaping.unprotect(escaping.trim(rows)),
+                )
             if parts.heading or prompt.strip() or prose:
                 night = named or self._night(last) or night_of_file(path)
                 yield SearchPassage(
