@@ -103,7 +103,7 @@ def _element(node: Node | str, source: Callable[[str], str]) -> str:
         case "footnote":
             return f'<div class="footnote" role="note"><sup>{arg}</sup> {inner}</div>\n'
         case "aside":
-            return f'<span class="aside"> [{inner}]</span>'
+            return f'<span class="inline-note"> [{inner}]</span>'
         case "wiki" | "embed":
             return f'<span class="wiki">{inner}</span>'
         case "image":

@@ -76,10 +76,8 @@ def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
         for file, content in {**book.files, **templates, "pips.ttf": fonts.pips()}.items():
             (root / file).write_bytes(content)
         # A glyph's own lettering may be all that a picture's conversion has to set.
-        lettered = "".join(
-            d.decode() for n, d in book.files.items() if b"<text " in d and ".svg" in n
-        )
-        text = data + lettered
+        lettered = {n: d for n, d in book.files.items() if n.endswith(".svg") and b"<text " in d}
+        text = data + b"".join(lettered.values()).decode()
         foreign = script_fonts.unbundled(fonts.foreign(text + text.upper()))
         # The system's fonts are slow to list, so they are asked only when they are needed.
         type = typst.Fonts(bool(foreign), True, [typeface.FOLDER, script_fonts.FOLDER, root])
@@ -91,6 +89,7 @@ def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
         missing = _lacking(sorted(foreign & set(data)), root, type)
         data = data.translate({ord(char): _coded(char) for char in missing})
         inputs = {"book": data, "paper": paper, "fonts": json.dumps(chosen.families)}
+        inputs["lettered"] = json.dumps(list(lettered))
         warnings = (*_report([*chosen.unjoined, *missing]), *_unshaped(chosen.unshaped, data))
         yield TypstProject(root, inputs, type, warnings)
 

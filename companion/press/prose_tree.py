@@ -3,7 +3,7 @@
 | Kind | `arg` |
 |---|---|
 | quote, ul, rule, table, tr, em, strong, strike, mark, br, aside | none |
-| p | empty, or `verse`, `item` (it opens with its own number) or `properties` |
+| p | empty, or `verse`, `numbered` (it opens with its own number) or `properties` |
 | indent | how many spaces begin a line |
 | h | its level, 1 to 6 |
 | ol | its first number, and `)` if that follows each |
@@ -234,9 +234,9 @@ class _Reader:
             number, inside = f"{item.info}{item.markup}", self.nodes(item.children)
             first = inside[0] if inside else None
             if isinstance(first, Node) and first.kind == "p":
-                blocks += [Node("p", (f"{number} ", *first.children), "item"), *inside[1:]]
+                blocks += [Node("p", (f"{number} ", *first.children), "numbered"), *inside[1:]]
             else:
-                blocks += [Node("p", (number,), "item"), *inside]
+                blocks += [Node("p", (number,), "numbered"), *inside]
         return tuple(blocks)
 
 

@@ -30,12 +30,14 @@ def typeset_line(text: str) -> str:
         turned = is_right_to_left(paragraph_language(words, "en"))
         return f"\u2067{words}\u2069" if turned else words
 
-    if "'" in text or '"' in text:
-        text = curled(text, language=paragraph_language(text, "en"))
-    if not re.search(_TURNED, text) or _RUN.fullmatch(text):
+    if not re.search(_TURNED, text):
+        straight = "'" in text or '"' in text
+        return curled(text, language=paragraph_language(text, "en")) if straight else text
+    if _RUN.fullmatch(text):
         return text
-    ours = not re.match(f"\\W*{_TURNED}", text)
-    return _RUN.sub(lambda run: fenced(run[0]), text) if ours else fenced(text)
+    if re.match(f"\\W*{_TURNED}", text):
+        return fenced(text)
+    return _RUN.sub(lambda run: fenced(run[0]), re.sub(r"(?<=[a-z])'(?=[a-z])", "’", text))
 
 
 def _blocks(nodes: Nodes, expected: str, around: str, settled: bool) -> Nodes:

@@ -163,7 +163,7 @@ def test_the_language_can_be_set(monkeypatch):
 
 def test_right_to_left_runs_right_to_left_in_fonts_that_can_shape_it(tmp_path):
     script = book_of(tmp_path, "היום מצאתי מפתח!", "وجدت مفتاحًا", "श्रद्धा ने कहा", "Left. " * 30)
-    script = replace(script, wizard="Ysolde")
+    script = replace(script, wizard="श्रद्धा")
     for format in ("html", "epub"):
         written(script, format, tmp_path / f"a.{format}")
         tags = Page(markup_of(tmp_path / f"a.{format}")).tags
@@ -179,6 +179,7 @@ def test_right_to_left_runs_right_to_left_in_fonts_that_can_shape_it(tmp_path):
     fonts = PdfReader(tmp_path / "a.pdf").pages[at]["/Resources"]["/Font"].values()
     names = " ".join(font.get_object()["/BaseFont"] for font in fonts)
     assert all(name in names for name in ("NaskhArabic", "SerifHebrew", "SerifDevanagari"))
+    assert b"Math" not in (tmp_path / "a.pdf").read_bytes(), "nor is the name on the seal"
 
 
 def test_a_font_that_has_the_letters_and_cannot_shape_them_is_not_chosen():

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)  # release 1.0's reading, which knows no code
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_SENTENCE_END = re.compile(r"(?<=[.!?…。！？])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
+_SENTENCE_END = re.compile(r"(?<=[.!?…。！？।؟])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
 _MARKUP = r"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)])"
 _SPEECH = 240  # characters
 _REMEMBERED = 8_000  # characters; the parse of a longer text is not kept

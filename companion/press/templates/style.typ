@@ -51,18 +51,29 @@
   if letters.len() > 46 { letters.slice(0, 44).join() + "…" } else { words }
 }
 
+#let lettered = json(bytes(sys.inputs.at("lettered", default: "[]")))
+#let svg-text = regex("<text transform=\"translate\\((\\S+) (\\S+)\\) rotate\\((\\S+)\\)\" font-size=\"(\\d+)\"[^>]* fill=\"(#\\w+)\">([^<]*)</text>")
+
 // A glyph or the seal. For a printer, each stroke that would be too thin at this size is widened.
-#let drawing(file, width, alt) = if not printing { image(file, width: width, alt: alt) } else {
-  layout(room => {
-    let across = if type(width) == ratio { room.width * width } else { width }
-    let svg = read(file)
-    let least = float(svg.match(regex("viewBox=\"\\S+ \\S+ (\\S+)")).captures.first()) * (thinnest / across)
-    let widened = svg.replace(regex("stroke-width=\"([\\d.]+)\"( transform)?"), found => {
+// Its lettering in other scripts is set here, since Typst shapes an SVG's own text badly.
+#let drawing(file, width, alt) = if not printing and file not in lettered { image(file, width: width, alt: alt) } else {
+  let svg = read(file)
+  let units = float(svg.match(regex("viewBox=\"\\S+ \\S+ (\\S+)")).captures.first())
+  let drawn(across) = block(width: across, breakable: false, {
+    let least = if printing { units * (thinnest / across) } else { 0 }
+    let widened = svg.replace(svg-text, "").replace(regex("stroke-width=\"([\\d.]+)\"( transform)?"), found => {
       let (own, nib) = found.captures // a nib is squashed to half its width
       "stroke-width=\"" + str(calc.max(float(own), if nib == none { least } else { 2 * least })) + "\"" + nib
     })
-    image(bytes(widened), width: across)
+    image(bytes(widened), width: across, alt: alt)
+    for found in svg.matches(svg-text) {
+      let (x, y, angle, size, fill, letters) = found.captures
+      let (dx, dy, size) = (x, y, size).map(each => float(each) * across / units)
+      let shaped = text(size: size, fill: rgb(fill), top-edge: "baseline", bottom-edge: "baseline", letters)
+      place(center + horizon, dx: dx, dy: dy, rotate(float(angle) * 1deg, shaped))
+    }
   })
+  if type(width) == ratio { layout(room => drawn(room.width * width)) } else { drawn(width) }
 }
 
 // Centred lines of about one length, so that no word is left alone on the last.
@@ -175,7 +186,7 @@
   else if kind == "em" { emph(span(children)) }
   else if kind == "strong" { strong(span(children)) }
   else if kind == "strike" { strike(stroke: firm.thickness + rubric, span(children)) }
-  else if kind == "mark" { highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, span(children)) }
+  else if kind == "mark" { highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, bottom-edge: -0.27em, span(children)) }
   else if kind == "wiki" { smallcaps(text(tracking: 0.02em, span(children))) }
   else if kind == "link" { link(arg, underline(stroke: hair, offset: 0.17em, span(children))) }
   else if kind == "code" {
