@@ -46,7 +46,7 @@ def title_of(wizard: str, night: date) -> str:
 
 def properties_of(game: str, night: date, previous: str) -> str:
     """A new page's front matter. `previous` is the name of a page, or empty."""
-    note = Path(previous).stem
+    game, note = escaping.storable(game), escaping.storable(Path(previous).stem)
     linkable = note.isprintable() and not re.search(r'[\[\]|#^"\\:<]|%%', note)
     return _render("properties.md.jinja", game=game, night=night, previous=note * linkable)
 
@@ -60,16 +60,18 @@ def markdown(block: Block, record: Record, page: Path, glyph: Path | None) -> st
     """A whole entry, from its marker on. The markers come from here, not from the template."""
     link = quote(os.fsencode(Path(os.path.relpath(glyph, page.parent)).as_posix())) if glyph else ""
     names = f" amends {record.amends}" if record.amends else ""
+    kind = (block.about or record.about).get("kind")
     prose = escaping.protect(block.prose)
     body = f"{prose}\n{escaping.closers(prose)}" if prose else ""
-    return f"<!-- entry {record.id}{names} -->\n{_head(block, link)}\n\n{escaping.PROSE}\n{body}"
+    return (
+        f"<!-- entry {record.id}{names} -->\n{_head(block, link, kind)}\n\n{escaping.PROSE}\n{body}"
+    )
 
 
-def _head(block: Block, link: str) -> str:
+def _head(block: Block, link: str, kind: str | None = None) -> str:
     later = block.asked and not block.optional and not block.prose
     notes = [escaping.literal(note) for note in block.notes if note.strip()]
     prompt = escaping.clean(block.prompt)
-    kind = block.about.get("kind")
     # The opening record, a scene and the note of an undo are to be read; the rest is mechanics.
     told = kind in (None, "wizard") or (kind in ("brunch", "duel") and not prompt)
     return _render(

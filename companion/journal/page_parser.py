@@ -12,7 +12,7 @@ from pathlib import Path
 from companion.base.encoding import decode
 from companion.base.errors import UserError
 from companion.base.prose import parse
-from companion.journal import escaping
+from companion.journal import escaping, page_properties
 
 PAGE_LIMIT = 50_000_000
 _WRAPPED = 60  # lines, at most, of one note
@@ -115,8 +115,10 @@ def is_export(text: str) -> bool:
 def scan(text: str) -> SplitPage:
     """Cut a page into pieces. Every line but the marks and the front matter is in one."""
     front = front_matter(text)
+    front = "" if front and page_properties.holds_writing(front) else front
     found = SplitPage(export=is_export(text), front=front)
     lines = list(enumerate(text[len(front) :].split("\n"), front.count("\n") + 1))
+    page_properties.blank_given(lines)
     sides = [lines]
     if "<<<<<<< " in text:
         sides, found.conflict = _sides(lines)

@@ -42,7 +42,9 @@ def test_a_new_page_has_properties_and_links_to_the_night_before(journals):
 def test_mechanics_are_one_small_line_that_reads_back_as_its_notes():
     notes = ("+1 Wound, now 1.", "You cast </small> *Ash* <small>.", "It ends in \\")
     block = Block("Turn 1", "Why?", notes, "So.", about={"kind": "research"})
-    text = entry_format.markdown(block, Record("0123456789ab", date.min), Path("a.md"), None)
+    text = entry_format.markdown(
+        block, Record("0123456789ab", date.min, "a.md"), Path("a.md"), None
+    )
     assert [line[:10] for line in text.split("\n") if "small" in line] == ["> *<small>"]
     for page in (text, text.replace("</small> <small>", "</small>\n> <small>")):
         parts = page_parser.parts(page_parser.scan(page).pieces[-1])
