@@ -102,7 +102,8 @@ class PageWriter:
                 if not glyph.exists():
                     glyph.parent.mkdir(exist_ok=True)  # fails if the journals have been moved
                     write_whole(glyph, block.glyph)
-            texts.append(entry_format.markdown(block, record, self.root / name, glyph))
+            logged = self.log.records.get(record.id, record)  # a saved copy lacks its `about`
+            texts.append(entry_format.markdown(block, logged, self.root / name, glyph))
         return "\n".join(texts)
 
     def _holds(self, name: str, ids: dict[str, int]) -> list[int]:

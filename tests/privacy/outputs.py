@@ -12,11 +12,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from pypdf import PdfReader
 
 from companion import Library, Session, UserError
-from companion.app import muse_scene, noticing
+from companion.app import muse_scene, noticing, sharing
+from companion.app.export import ExportOptions
 from companion.app.muse import with_consent
 from companion.app.plans import GamePlan
 from companion.content.books import shelf
@@ -86,19 +88,64 @@ def epub_book(game):
         return "".join(book.read(name).decode(errors="replace") for name in book.namelist())
 
 
-@slow_output
-def pdf_book(game):
-    book = PdfReader(game.export("pdf"))
+def _text_of_pdf(path):
+    book = PdfReader(path)
     text = "\n".join(page.extract_text() for page in book.pages)
     return text.replace("-\n", "") + repr((book.outline, book.metadata))
 
 
+@slow_output
+def pdf_book(game):
+    return _text_of_pdf(game.export("pdf"))
+
+
+@slow_output
+def paperback_and_booklet(game):
+    pages = _text_of_pdf(game.export("pdf", "--print")) + _text_of_pdf("book-cover.pdf")
+    return pages + _text_of_pdf(game.export("pdf", "--booklet"))
+
+
 @output
-def shared_night(game):
-    """It is refused if nothing public has been written."""
-    result = grimoire("share", "--game", game.session.id)
-    assert result.code in (0, 1)
-    return result.out + result.err
+def only_mine_of_some_nights(game):
+    night = game.session.entries()[-1].night
+    return game.export("md", "--only-mine", "--since", night).read_text(encoding="utf-8")
+
+
+@output
+def vault(game):
+    """Made again in the same folder each time, so a note that was left behind is read too."""
+    folder = Path(json.loads(game.run("export", "-f", "vault", "--force", "--json"))["path"])
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return "\n".join(f"{path.name} {path.read_text(encoding='utf-8')}" for path in files)
+
+
+@output
+def shared_nights(game):
+    """One is refused if nothing public was written on it."""
+    said = []
+    for night in {entry.night for entry in game.session.entries()}:
+        for style in sharing.STYLES[:2]:
+            with suppress(UserError):
+                said.append(repr(sharing.night_text(game.session, night, style, ExportOptions())))
+    return "".join(said) + grimoire("share", "--game", game.session.id).out
+
+
+@slow_output
+def cards(game):
+    """Every entry's and every spell's. A PNG cannot be read, so this is all that it is made of."""
+    given = []
+
+    def render(book, section):
+        given.append(repr((book, section)))
+        return b"", ()
+
+    asked = [(sharing.entry_card, entry.id) for entry in game.session.entries() if entry.prose]
+    asked += [(sharing.spell_card, spell.face) for spell in game.session.table.finished]
+    with patch("companion.press.share_card.render", render):
+        for make, which in asked:
+            with suppress(UserError):
+                given.append(make(game.session, which).name)
+    return "".join(given)
 
 
 # Play
