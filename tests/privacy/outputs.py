@@ -114,7 +114,8 @@ def only_mine_of_some_nights(game):
 @output
 def vault(game):
     """Made again in the same folder each time, so a note that was left behind is read too."""
-    folder = Path(json.loads(game.run("export", "-f", "vault", "--force", "--json"))["path"])
+    made = grimoire("export", "-f", "vault", "--force", "--json", "--game", game.session.id)
+    folder = Path(made.json["path"])
     files = (path for path in folder.rglob("*") if path.is_file())
     return "\n".join(f"{path.name} {path.read_text(encoding='utf-8')}" for path in files)
 
