@@ -249,7 +249,8 @@ def parts(piece: Piece) -> Parts:
 
 def _prompt_and_notes(quoted: list[str]) -> tuple[str, tuple[str, ...]]:
     """A note is in italics, and a formatter may have wrapped it over several lines."""
-    prompt, notes, at = [], [], 0
+    notes: list[str] = []
+    prompt, at = [], 0
     while at < len(quoted):
         end, note = at + 1, None
         if quoted[at].startswith(("*", "_")):

@@ -32,7 +32,7 @@ from companion.base.printing import fit
 from companion.press.line_breaks import WIDEST, is_wrapped
 from companion.press.markdown_rules import parser, web_address
 
-__all__ = ["Node", "Nodes", "is_picture", "lines", "parse", "plain", "walk", "web_address"]
+__all__ = ["Node", "Nodes", "is_picture", "parse", "plain", "walk", "web_address"]
 
 
 class Node(NamedTuple):
@@ -50,7 +50,7 @@ _SIZE = re.compile(r"(^|\|)\d+(x\d+)?$")  # Obsidian's ![[moth.png|200]]
 _ENTITY = re.compile(r"&#?\w+;")
 _CALLOUT = re.compile(r"\[!([\w-]+)(?:\|[\w -]*)?\][+-]? *")
 _TASK = re.compile(r"\[([ xX])\] +")
-_BLOCK_ID = re.compile(r"(?:^|\s+)\^(?=[\d-]*[A-Za-z]|\d{6}$)[A-Za-z0-9-]{4,}$")
+_BLOCK_ID = re.compile(r"(?<!\S)\^(?=[\d-]*[A-Za-z]|\d{6}$)[A-Za-z0-9-]{4,}$")
 _SYNTAX = re.compile(  # what follows ``` and is no word of the player's
     "text|txt|plain|markdown|md|python|py|js|javascript|json|yaml|toml|html|css|xml|sh|bash|"
     "shell|c|sql|latex|tex|math|mermaid|dataview|query|diff|csv|"
@@ -87,17 +87,6 @@ def plain(nodes: Nodes) -> str:
         n if isinstance(n, str) else n.arg if n.kind in ("code", "pre") else said.get(n.kind, "")
         for n in walk(nodes)
     ).strip()
-
-
-def lines(nodes: Nodes) -> list[Nodes]:
-    """A paragraph's children, cut at each break that is not inside an emphasis."""
-    found: list[Nodes] = [()]
-    for node in nodes:
-        if node == BREAK:
-            found.append(())
-        else:
-            found[-1] += (node,)
-    return found
 
 
 def is_picture(name: str) -> bool:
@@ -203,7 +192,7 @@ class _Reader:
         opening = "x" * tree.meta["indent"]
         children = self.nodes(parts, is_wrapped(opening + typed, doubtful=self._unwrapped))
         if _BLOCK_ID.search(typed) and children and isinstance(children[-1], str):
-            last = _BLOCK_ID.sub("", children[-1])
+            last = _BLOCK_ID.sub("", children[-1]).rstrip()
             children = (*children[:-1], last) if last else children[:-1]
             children = children[:-1] if children[-1:] == (BREAK,) else children
         if not children:

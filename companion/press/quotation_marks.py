@@ -64,11 +64,12 @@ def curls(text: str, language: str) -> dict[int, str]:
                 done[at] = partners[text[start]]
         elif facing == "closes" and not text[at - 1].isdigit():  # as in 5' 10"
             done[at] = "’" if char == "'" else pairs[kind][1]
+    first = len(text) - len(text.lstrip())
     for kind, left in waiting.items():
         for at in (at for at in left if text[at] == kind):
             if kind == "'" and _MAYBE_ELISION.match(text, at + 1):
                 done[at] = "’"
-            elif kind == '"' or not text[:at].strip():  # a speech that runs on to the next
+            elif kind == '"' or at == first:  # a speech that runs on to the next
                 done[at] = pairs[kind][0]
     return done
 
@@ -76,9 +77,9 @@ def curls(text: str, language: str) -> dict[int, str]:
 def _facing(text: str, at: int, inside: bool) -> str:
     """`opens`, `closes`, `within` a word, or empty if it cannot be told."""
     start, end = at, at + 1
-    while start and text[start - 1] in "'\"":
+    while start > max(at - 4, 0) and text[start - 1] in "'\"":
         start -= 1
-    while text[end : end + 1] in ("'", '"'):
+    while end < at + 5 and text[end : end + 1] in ("'", '"'):
         end += 1
     before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
     if before.isalnum() and after.isalnum():

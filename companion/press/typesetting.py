@@ -9,8 +9,9 @@ from companion.press.quotation_marks import curled, curls
 
 _LEAVES = ("p", "h", "td", "th")
 _BLOCKS = (*_LEAVES, "quote", "callout", "footnote", "ul", "ol", "table")
-_TURNED = f"[{RIGHT_TO_LEFT_LETTERS}]+"
-_RUN = re.compile(f"(?<=“)[^“”]*?{_TURNED}[^“”]*(?=”)|{_TURNED}(?:[ \\d]+{_TURNED})*")
+_TURNED = f"[{RIGHT_TO_LEFT_LETTERS}]++"
+_QUOTED = f"(?<=“)[^“”{RIGHT_TO_LEFT_LETTERS}]*+{_TURNED}[^“”]*+(?=”)"
+_RUN = re.compile(f"{_QUOTED}|{_TURNED}(?:[ \\d]++{_TURNED})*")
 
 
 def typeset(nodes: Nodes, language: str, *, settled: bool = False, page: str = "") -> Nodes:
@@ -75,9 +76,10 @@ def _curled(nodes: Nodes, language: str) -> Nodes:
 
 def _texts(nodes: Nodes) -> Iterator[str]:
     for node in nodes:
-        yield from (
-            _texts(node.children) if isinstance(node, Node) and node.children else _text(node)
-        )
+        if isinstance(node, Node) and node.children:
+            yield from _texts(node.children)
+        else:
+            yield _text(node)
 
 
 def _text(leaf: Node | str) -> str:
