@@ -69,6 +69,9 @@ def test_the_converted_model_knows_what_the_original_does_and_wants_its_key(mode
         asked = {"messages": [{"role": "user", "content": "What is the capital of France?"}]}
         asked |= {"temperature": 0, "max_tokens": 12}
         assert "Paris" in endpoint.complete(asked, Call())
+        heard = []
+        streamed = endpoint.reply(asked | {"stream": True, "max_tokens": 3}, Call(), heard.append)
+        assert streamed.cut_short and len(heard) > 1 and heard[-1] == streamed.text
         assert endpoint.local
         with pytest.raises(chat.ServerError, match="refused the key"):
             chat.Endpoint(endpoint.url).complete(asked, Call())
@@ -121,7 +124,8 @@ def test_the_examples_are_read_once_and_kept_without_the_players_text(models, jo
 def test_a_damaged_model(player, tmp_path, monkeypatch):
     (tmp_path / "cut.gguf").write_bytes(b"GGUF" + bytes(100))
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "cut.gguf")
-    assert "could not be loaded" in grimoire("muse", "ask").err
+    said = grimoire("muse", "setup", input="n\n").err
+    assert "could not be loaded (" in said and "Upgrade" not in said
 
 
 def test_recall_by_meaning_follows_edits_and_keeps_secrets(models, journals, home):

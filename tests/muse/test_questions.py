@@ -124,3 +124,15 @@ def test_what_do_i_know_gives_every_sentence_in_order_under_any_of_its_names(pla
         "Pell has sold the boat to a stranger.",
         "Nobody has seen Pell since the night of the fair.",
     ]
+
+
+def test_a_kept_question_does_not_give_away_a_sentence_that_is_hidden_later(player, journals):
+    told = "I lied to the ferryman about my sister"
+    grimoire("write", f"{told}. It rained.")
+    grimoire("write", f"*Muse: {asked()[0]}*\n\nNot much.")
+    page = next(journals.glob("*.md"))
+    text = page.read_text(encoding="utf-8")
+    assert f"“{told}”" in text
+    page.write_text(text.replace(f"{told}.", f"%%{told}.%%"), encoding="utf-8")
+    book = Library().open().export("md").path.read_text(encoding="utf-8")
+    assert "ferryman" not in book and "Not much." in book

@@ -12,6 +12,7 @@ from companion.muse import model_prompts, server, story_requests
 from companion.muse.recall import Passage
 from companion.muse.scene import Scene, StorySoFar
 from tests.support import Player, grimoire
+from tests.web.serving import Server
 
 THREE = ["„Ich schlug ihn.“ – was wolltest du sagen?", "“Not for me”: why not?", "灯是谁点的？"]
 
@@ -130,3 +131,17 @@ def test_a_rereading_quotes_only_what_the_player_wrote(mock, player):
 
 def test_rereading_without_a_server_says_what_it_needs(player):
     assert "Set muse_url" in grimoire("muse", "reread").err
+
+
+def test_the_browser_offers_a_name_and_shows_a_rereading(mock):
+    Player.begin("--location", "athanasia").play(until="action")
+    grimoire("write", "I met Zebedee Crake. Somebody has the <b>other</b> key.")
+    mock.replies = [{"threads": [{"quote": "I met Zebedee Crake.", "question": "Why?! <i>"}]}]
+    with Server() as web:
+        client, home = web.client(), f"/g/{Library().open().id}"
+        page = client.get(home)
+        assert "Remember Zebedee Crake" in page.text
+        page = page.send("name", to=f"{home}/remember", name="Zebedee Crake")
+        assert "Zebedee Crake is remembered" in page.text and "Remember Zeb" not in page.text
+        read = client.finished(client.get(f"{home}/muse").send(f"{home}/muse", help="reread"))
+        assert "A loose thread" in read.text and "I met Zebedee Crake." in read.text

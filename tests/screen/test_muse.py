@@ -102,3 +102,22 @@ async def test_stopping_for_the_night_does_not_wait_for_the_muse(monkeypatch):
         await asyncio.to_thread(thinking.wait, 30)
         await hands.press("ctrl+q")
         assert stopped.is_set()
+
+
+@playing
+async def test_any_of_three_questions_is_taken_and_a_name_is_looked_up():
+    session = play_until(new_game(3), "entry")
+    name = next(person.name for person in session.table.slots.values() if person)
+    session.write(f"{name} lent me a ladder, and wants it back.")
+    session.drafts.keep(f"I lied to {name} about the ladder.")
+    async with on_screen(session, (100, 34)) as hands:
+        await hands.press("ctrl+n")
+        await hands.wait()
+        await hands.press("tab", "k")
+        await hands.wait()
+        assert "lent me" in await hands.reads()
+        await hands.press("a")
+        await hands.wait()
+        third = hands.main_screen.muse._offers[2].text
+        await hands.press("3")
+        assert f"*Muse: {third}*" in hands.main_screen.editor.text
