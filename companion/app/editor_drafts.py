@@ -13,6 +13,8 @@ from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
 from companion.journal import escaping
 from companion.journal.drafts import FREE, Draft, Drafts, key_of
+from companion.rules.duel.game import round_ahead
+from companion.rules.games import AnyState
 
 __all__ = ["FREE", "EditorDrafts", "StrayDraft", "at_entry", "at_head", "at_scene", "digest"]
 
@@ -30,6 +32,15 @@ def at_entry(entry: str) -> str:
 def at_scene(who: str) -> str:
     """The place of a scene with someone from the cast or the lore."""
     return f"scene:{who}"
+
+
+def in_round(state: AnyState) -> dict[str, str]:
+    """The places of a spell's name, its description and the role-play, while a round is ahead."""
+    duel = state.interlude if state.kind == "grimoire" else state
+    if duel is None or duel.kind != "duel" or (at := round_ahead(duel)) is None:
+        return {}
+    where = f"round:{duel.seed}.{len(duel.exchanges)}.{at}"
+    return {part: f"{where}.{part}" for part in ("name", "describe", "roleplay")}
 
 
 def digest(text: str) -> str:
@@ -108,6 +119,7 @@ class EditorDrafts:
             if not (spare := self._spare()):
                 return []
             said = [_spaced(self._game.draft()), *self._on_pages()]
+            said += [_spaced(self.text(place)) for place in in_round(self._game.state).values()]
             places = [FREE, *(at_entry(entry.id) for entry in self._game.entries())]
             if self._game.view.kind == "grimoire":
                 places += map(at_scene, scenes.partners(self._game))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from companion.app import lore_list, quoting
 from companion.app.lore_list import LoreCard
+from companion.app.own_words import OwnWords
 from companion.app.privacy import PublicText
 from companion.app.saves.states import load_state
 from companion.base.errors import UserError
@@ -139,6 +140,7 @@ class GameReader:
     def decision(self) -> Decision | None:
         """The pending decision, with the player's own words filled into its prompt."""
         if self._decision is None and (decision := games.pending(self.state)):
+            decision = self.own_words.decision(decision)
             prompt = decision.prompt
             if QUOTE in prompt:
                 prompt = prompt.replace(QUOTE, quoting.opening_words(self.public_entries()))
@@ -150,6 +152,10 @@ class GameReader:
             prompt += f"\n\n{self._echo.text}" if self._echo else ""
             self._decision = replace(decision, prompt=prompt)
         return self._decision
+
+    @property
+    def own_words(self) -> OwnWords:
+        return OwnWords(self.state, self.public_entries)
 
     @property
     @locked
@@ -203,7 +209,8 @@ class GameReader:
     def draft(self) -> str:
         """Writing that waits for the pending decision: half typed, refused, or undone."""
         decision = self.decision
-        return self.journal.draft(decision.prompt) if decision and decision.prose else ""
+        takes_words = decision and (decision.prose or decision.spoken)
+        return self.journal.draft(decision.prompt) if decision and takes_words else ""
 
     @locked
     def refresh(self) -> None:

@@ -20,5 +20,6 @@ class LastMove:
 def last_move(game: GameReader) -> LastMove:
     with game.lock:
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in game.journal.head.events)
+        events = tuple(game.own_words.events(events))
         answered = Counter(line.answer.get("decision", "") for line in game.journal.lineage())
     return LastMove(events, answered)

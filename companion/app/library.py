@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from companion.app.repair import Repair
     from companion.app.search import Hit
     from companion.app.session import Session
+    from companion.rules.ruleset import Throw
+    from companion.rules.seating import SeatRequest
     from companion.rules.story_state import Setting
 
 
@@ -118,6 +120,12 @@ class Library:
         found = locations.chosen(location)
         return found.setting if found else None
 
+    def offered_wizard(self, plan: InterludePlan) -> "SeatRequest":
+        """A name, pronouns and a school for brunch, which a person may accept or change."""
+        from companion.app.new_interlude import offered_wizard
+
+        return offered_wizard(plan)
+
     def new_bluff(
         self, plan: InterludePlan, *, rivals: int | None = None, short: bool = False
     ) -> "Session":
@@ -134,6 +142,7 @@ class Library:
         variants: Sequence[str] = (),
         foe_variants: Sequence[str] = (),
         rules: str = "",
+        throw: "Throw | None" = None,
     ) -> "Session":
         from companion.app.new_interlude import begin_duel
 
@@ -145,6 +154,7 @@ class Library:
             variants=variants,
             foe_variants=foe_variants,
             rules=rules,
+            throw=throw,
         )
 
     def unfinished(self, kind: str) -> "Session | None":

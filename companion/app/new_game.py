@@ -101,6 +101,7 @@ class NewGame:
             sheet.slots,
             self._seed,
             paper=self._plan.paper,
+            paper_dice=self._plan.paper_dice,
             pack=str(self._own_pack or ""),
             book=self._book,
             ancestor=self._ancestor,

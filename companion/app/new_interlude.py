@@ -1,6 +1,7 @@
 """Begin a brunch or a duel that is played by itself."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from companion.app.new_game import new_seed, store
@@ -15,8 +16,18 @@ from companion.journal.folder import Folder
 from companion.rules import seating
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState
+from companion.rules.chance import Chance
 from companion.rules.duel import game as duel
 from companion.rules.duel.state import DuelState
+from companion.rules.ruleset import Throw
+from companion.rules.seating import SeatRequest
+
+
+def offered_wizard(plan: InterludePlan) -> SeatRequest:
+    """A name, pronouns and a school, for a person to accept or change."""
+    seed, _, pack = _luck_and_pack(plan)
+    you = seating.seated([""], plan.rivals, plan.strength, pack.quick_start, seed)[0]
+    return replace(you, school=Chance(f"{seed}:school").choice(pack.stock.lines("bluff.schools")))
 
 
 def begin_bluff(
@@ -38,7 +49,9 @@ def begin_bluff(
     named = [*plan.rivals, *[""] * (rivals - len(plan.rivals))]
     table = seating.seated(plan.wizards or [""], named, plan.strength, pack.quick_start, seed)
     seats = tuple(seating.boaster(sitter, SHORT if short else FULL) for sitter in table)
-    state, events = bluff.begin(BluffState(seed=seed, pack=own, seats=seats), pack)
+    voiced = plan.seed is None or plan.paper_dice
+    brunch = BluffState(seed=seed, pack=own, seats=seats, voiced=voiced, paper=plan.paper_dice)
+    state, events = bluff.begin(brunch, pack)
     return store(folder, settings, "bluff", state, events, night)
 
 
@@ -51,6 +64,7 @@ def begin_duel(
     variants: Sequence[str] = (),
     foe_variants: Sequence[str] = (),
     rules: str = "",
+    throw: Throw | None = None,
 ) -> Session:
     """The second seat is the foe's, whether a rival sits there or a person."""
 
@@ -64,8 +78,12 @@ def begin_duel(
         seating.duellist(sitter, pack.stock, chosen)
         for sitter, chosen in zip(table, (variants, foe_variants), strict=True)
     )
-    throw = load_ruleset(rules or settings.rules).duel_throw
-    state, events = duel.begin(DuelState(seed=seed, pack=own, seats=seats, throw=throw), pack)
+    voiced = plan.seed is None or plan.paper_dice or throw is not None
+    usual = load_ruleset(rules or settings.rules).duel_throw
+    fight = DuelState(
+        seed=seed, pack=own, seats=seats, throw=throw or usual, voiced=voiced, paper=plan.paper_dice
+    )
+    state, events = duel.begin(fight, pack)
     return store(folder, settings, "duel", state, events, night)
 
 

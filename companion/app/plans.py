@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion.rules.seats import Strength
+
+if TYPE_CHECKING:
+    from companion.rules.seating import SeatRequest
 
 
 @dataclass(frozen=True)
@@ -18,14 +22,16 @@ class GamePlan:
     paper: bool = False
     inherit: str = ""
     location: str = ""  # an id or a folder; empty for the classic game
+    paper_dice: bool = False
 
 
 @dataclass(frozen=True)
 class InterludePlan:
     """What a player may choose about either interlude. Seats are as `seating.seated` reads them."""
 
-    wizards: Sequence[str] = ()  # the people at the keyboard
+    wizards: Sequence["str | SeatRequest"] = ()  # the people at the keyboard
     rivals: Sequence[str] = ()
     strength: Strength | None = None  # of each rival that is given none
     seed: int | None = None
     pack: Path | None = None
+    paper_dice: bool = False

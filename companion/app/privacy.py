@@ -102,6 +102,7 @@ class PublicText:
             spells=tuple(map(spell, view.spells)),
             finished=tuple(map(spell, view.finished)),
             spell=view.spell and spell(view.spell),
+            duel_spells=tuple(replace(s, name=fact(s.name)) for s in view.duel_spells),
             arcs=tuple(replace(arc, name=fact(arc.name)) for arc in view.arcs),
             first_values={suit: fact(value) for suit, value in view.first_values.items()},
         )
@@ -204,3 +205,4 @@ def _names(state: AnyState) -> Iterator[str]:
             yield from (person.name, person.fragment)
         for spell in state.finished:
             yield from (spell.name, " ".join(spell.kept))
+        yield from (spell.name for spell in state.duel_spells)

@@ -72,6 +72,12 @@ def _recalled(state: State, entries: Sequence[Entry], ancestors: Ancestors) -> I
             inherited = lore.origin == "heir"
             told = sentence_about(lore, ancestors() if inherited else entries, latest=not inherited)
             lead, text = f"{state.ancestor} wrote" if inherited else lead, told[1] if told else ""
+        elif what == "boast":
+            key, _, victims = which.partition(":")
+            entry = last_about(entries, "words", key)
+            lead, text = "At brunch, you said", gist(entry) if entry else ""
+            if not text:
+                yield f"At brunch, you boasted of bewitching {victims}."
         elif what in ("cast", "arc"):
             arc = arc_of(state, which) if what == "cast" else None
             entry = last_about(entries, "arc", arc.id if arc else which)

@@ -40,6 +40,8 @@ if TYPE_CHECKING:  # each is slow to load, and few commands need it
     from companion.app.recap import Recap
     from companion.glyph.drawing import Drawing
 
+_A_SENTENCE = 4  # words; a refused boast that is shorter was a slip of the hand, and no draft
+
 
 class StaleHead(Refusal):
     """A move was meant for an earlier decision. Any prose that came with it is kept as a draft."""
@@ -56,6 +58,7 @@ class Session(GameReader):
     def __init__(
         self, folder: Folder, journal: Journal, settings: Settings, night: date | None = None
     ) -> None:
+        self.voiced = False  # set for a person: interludes are then told in their own words
         self._at_keyboard = ""
         self._muse: Muse | None = None
         super().__init__(folder, journal, settings, night)
@@ -325,7 +328,8 @@ class Session(GameReader):
         """Keep an answer meant for an earlier head, if it is prose that no page holds."""
         line = self.journal.log.moves.get(head)
         meant = games.pending(load_state(line.state)) if line else self.decision
-        if meant and meant.prose and all(text.strip() != e.prose.strip() for e in self.entries()):
+        text = games.prose_in(meant, text) if meant else ""
+        if text and all(text.strip() != e.prose.strip() for e in self.entries()):
             self.journal.keep_draft(text, free=meant != games.pending(self.state))
 
     def _check_head(self, head: str | None, text: str = "") -> None:
@@ -340,8 +344,8 @@ class Session(GameReader):
 
     def _answer(self, text: str) -> list[Event]:
         decision = self.decision
-        prose = text if decision and decision.prose else ""
-        if prose.strip():
+        prose = games.prose_in(decision, text) if decision else ""
+        if prose.strip() and decision and (decision.prose or len(prose.split()) >= _A_SENTENCE):
             self.journal.keep_draft(prose)
         if decision and decision.id == "lore.name":
             self._check_public(text)
@@ -349,11 +353,12 @@ class Session(GameReader):
         state = self._with_links(*linking) if self._setting() else self.state
         if isinstance(state, State) and state.ending and not state.written:
             state = replace(state, written=bool(quoting.told(self.public_entries())))
-        state, events = games.apply(state, text, self.pack)
+        state, events = games.apply(games.voiced(state) if self.voiced else state, text, self.pack)
         state, replies = play_rivals(state, self.pack)
         assert decision is not None
-        logged = {"decision": decision.id} | ({} if decision.prose else {"answer": text})
-        return self._save(logged, state, events + replies, prose)
+        logged = {"decision": decision.id} | ({} if decision.prose or prose else {"answer": text})
+        events = self._save(logged, state, events + replies, prose)
+        return self.own_words.events(events)
 
     @contextmanager
     def _following(self) -> Iterator[None]:
@@ -387,7 +392,9 @@ class Session(GameReader):
     def _block(self, entry: EntryHead, prose: str) -> Block:
         """An entry as the page will hold it: with its prompt as the player saw it."""
         block = block_of(entry, prose, self.journals)
-        if (
+        if self._decision and self._decision.id.startswith(("bluff.", "duel.")):
+            block = replace(block, prompt=self.own_words.filled(block.prompt))
+        elif (
             entry.prompt
             and self._decision
             and (self._echo or QUOTE in entry.prompt or self._setting())

@@ -26,7 +26,7 @@ _PEOPLE = ("speaker", "other", "victims")
 
 # The names that a topic's lines may use, where they are not `speaker` and `other`.
 _NAMES = {
-    **dict.fromkeys(("bluff.schools", "bluff.setting", "duel.tie"), ""),
+    **dict.fromkeys(("bluff.schools", "bluff.setting", "bluff.mishap", "duel.tie"), ""),
     **dict.fromkeys(("bluff.youngest", "bluff.claim", "bluff.doubt", "bluff.out"), "speaker"),
     **dict.fromkeys(("bluff.won", "bluff.interrupted"), "speaker"),
     **dict.fromkeys(("duel.advantage", "duel.upset"), "school counter"),
@@ -35,6 +35,12 @@ _NAMES = {
     "bluff.own-spell": "speaker victims spell",
     "bluff.their-spell": "speaker other victims spell",
     "bluff.retort": "speaker other victims",
+    "bluff.outdo": "speaker other victims words",
+    **dict.fromkeys(("bluff.scoff", "bluff.sting", "bluff.crow"), "speaker other words"),
+    **{
+        f"duel.ask-{when}": "speaker other spell counter"
+        for when in ("ahead", "behind", "won", "hurt", "armed")
+    },
     "bluff.show": "victims",
     "bluff.meanwhile": "dice",
     "duel.unveil": "speaker other spell",
@@ -50,6 +56,7 @@ class LoadedStock:
         folders = dict.fromkeys((paths.bundled("prompts"), pack or paths.bundled("prompts")))
         self._folders = [folder / FOLDER for folder in folders]
         self._topics: dict[str, dict[str, list[str]]] = {}
+        self._themes: dict[str, tuple[str, ...]] = {}
 
     @cached_property
     def schools(self) -> Mapping[str, School]:
@@ -86,6 +93,9 @@ class LoadedStock:
         topics = self._lines_of(game)
         return topics.get(key) or topics[f"{key.partition('.')[0]}.{_COMMON}"]
 
+    def themes(self, line: str) -> tuple[str, ...]:
+        return self._themes.get(line, ())
+
     def fill(self, line: str, names: Mapping[str, str | Person]) -> str:
         facts = {
             key: name if isinstance(name, str) else templating.someone(name.name, name.pronouns)
@@ -111,6 +121,9 @@ class LoadedStock:
     def _inventions(self) -> dict[str, dict[str, str]]:
         inventions = dict(self._rows("inventions"))
         for school, spells in inventions.items():
+            spells |= {
+                name: self._text(text, "inventions", school) for name, text in spells.items()
+            }
             if not all(isinstance(text, str) for text in spells.values()):
                 raise self._fault("inventions", school, 'write each spell as "Name" = "Text".')
         return inventions
@@ -125,11 +138,26 @@ class LoadedStock:
                     if known and topic.partition(".")[0] not in known:
                         remedy = suggest(topic, sorted(known))
                         raise self._fault(game, topic, f"there is no such topic. {remedy}")
+                    if isinstance(lines, list):
+                        lines = [self._text(line, game, topic) for line in lines]
                     if not lines or not isinstance(lines, list) or {*map(type, lines)} != {str}:
                         raise self._fault(game, topic, 'write a list of lines, as ["A.", "B."].')
                     topics[topic] = lines
             self._topics[game] = topics
         return self._topics[game]
+
+    def _text(self, line: Any, file: str, where: str) -> Any:
+        """The text of a line. One written as a table has themes, which are noted."""
+        if not isinstance(line, dict):
+            return line
+        text, themes = line.get("text"), line.get("themes", [])
+        themes = [themes] if isinstance(themes, str) else themes
+        sound = isinstance(themes, list) and all(isinstance(each, str) for each in (text, *themes))
+        if not sound or line.keys() - {"text", "themes"}:
+            fault = 'write a line with themes as { text = "A.", themes = ["death"] }.'
+            raise self._fault(file, where, fault)
+        self._themes[str(text)] = tuple(theme.strip().lower() for theme in themes)
+        return text
 
     def _files(self, name: str) -> list[dict[str, Any]]:
         files = [folder / f"{name}.toml" for folder in self._folders]
@@ -187,7 +215,7 @@ def check(pack: Path) -> list[str]:
             remedy = suggest(voice, filter(None, voices))
             found.append(f"{folder / game}.toml, {table}: `{voice}` is an unknown key. {remedy}")
     for topic, line in templates:
-        names = _NAMES.get(topic, "speaker other").split()
+        names = _NAMES.get(".".join(topic.split(".")[:2]), "speaker other").split()
         try:
             stock.fill(line, {name: Person("Ash") if name in _PEOPLE else name for name in names})
         except UserError as error:

@@ -7,6 +7,7 @@ from companion.rules.duel.view import DuelView
 
 # Each is a chance in percent.
 _FLOURISHES = {"novice": 35, "ordinary": 68, "master": 90}  # to earn each bonus die
+_FOR_THE_SUM = {"novice": 60, "ordinary": 82, "master": 95}  # where each die counts for more
 _COUNTERS = {"novice": 25, "ordinary": 60, "master": 85}  # to answer the other's habits
 _DEADLY = {"timid": 30, "suspicious": 60, "brazen": 90}  # to agree to a duel to the death
 
@@ -21,7 +22,8 @@ def move(view: DuelView, decision: str, chance: Chance) -> str:
     if decision == "duel.death":
         return "yes" if chance.below(100) < _DEADLY[me.rival.temper] else "no"
     if decision == "duel.flourish":
-        spell, roleplay = (chance.below(100) < _FLOURISHES[me.rival.strength] for _ in range(2))
+        keenness = _FOR_THE_SUM if view.voiced and view.throw == "sum" else _FLOURISHES
+        spell, roleplay = (chance.below(100) < keenness[me.rival.strength] for _ in range(2))
         if spell and me.schools:
             return "both" if roleplay else "spell"
         return "roleplay" if roleplay else "none"

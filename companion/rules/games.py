@@ -1,10 +1,12 @@
 """The protocol over every game. Whatever plays, saves or tests a game comes through here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from companion.rules import grimoire
 from companion.rules import view as views
 from companion.rules.bluff import game as bluff
+from companion.rules.bluff import wording
 from companion.rules.bluff.state import BluffState
 from companion.rules.bluff.view import BluffView
 from companion.rules.duel import game as duel
@@ -42,6 +44,19 @@ def apply(state: AnyState, answer: str, pack: Pack) -> tuple[AnyState, list[Even
     if state.kind == "duel":
         return duel.apply(state, answer, pack)
     return grimoire.apply(state, answer, pack)
+
+
+def prose_in(decision: Decision, answer: str) -> str:
+    """The part of an answer that is the player's writing."""
+    return answer if decision.prose else wording.own_words(answer) if decision.spoken else ""
+
+
+def voiced(state: AnyState) -> AnyState:
+    """The state with any interlude under way told in the player's own words from here on."""
+    if state.kind != "grimoire":
+        return replace(state, voiced=True)
+    interlude = state.interlude
+    return replace(state, interlude=replace(interlude, voiced=True)) if interlude else state
 
 
 def view(state: AnyState, alone: str = "") -> AnyView:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
+from companion.rules.added_fields import ADDED
 from companion.rules.cards import SUITS
 from companion.rules.chance import Chance
-from companion.rules.pack import Facts, Pack
+from companion.rules.pack import Facts, Pack, Prompt
 from companion.rules.protocol import Decision, EntryHead, Event
 from companion.rules.seats import Seat
 from companion.rules.wizard import VALUES, Person, Wizard
@@ -31,6 +32,10 @@ def listed(parts: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if parts[1:] else "".join(parts)
 
 
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
 def opening(text: str) -> str:
     """Text with a capital, to open a sentence."""
     return text[:1].upper() + text[1:]
@@ -46,6 +51,9 @@ class Interlude:
     moves: int = 0
     said: Mapping[str, int] = field(default_factory=dict)  # how many lines of each topic
     closing: str = ""  # the closing prompt, while it waits for its answer
+    # The player's words make the scene. If not, it is told in stock lines, as scripts expect.
+    voiced: bool = field(default=False, metadata=ADDED)
+    paper: bool = field(default=False, metadata=ADDED)  # people throw real dice
 
     def rival_chance(self) -> Chance:
         """A rival's whims for this move. They depend on nothing that is hidden from it."""
@@ -71,11 +79,21 @@ class InterludeMove(Generic[S]):
         self.events.append(Event("entry", entry=entry))
 
     def say(self, topic: str, **names: str | Person | Seat) -> str:
-        """A line from the stock. None comes again until all on its topic have been said."""
+        """A line from the stock, or nothing if all that are left are veiled.
+
+        None comes twice in a voiced scene; in another, not until all on its topic have been said.
+        """
         lines, said = self.pack.stock.lines(topic), self.state.said.get(topic, 0)
-        self.set(said={**self.state.said, topic: said + 1})
-        line = lines[_order(self.state.seed, topic, len(lines))[said % len(lines)]]
-        return self.fill(line, **names)
+        order = _order(self.state.seed, topic, len(lines))
+        for at in range(said, len(lines) + said * (not self.state.voiced)):
+            if not self.veiled(line := lines[order[at % len(lines)]]):
+                self.set(said={**self.state.said, topic: at + 1})
+                return self.fill(line, **names)
+        return ""
+
+    def veiled(self, line: str) -> bool:
+        themes = self.pack.stock.themes(line)
+        return bool(themes) and self.pack.veiled(Prompt("", line, themes=themes))
 
     def fill(self, line: str, **names: str | Person | Seat) -> str:
         facts = {

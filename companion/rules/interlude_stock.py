@@ -57,5 +57,8 @@ class Stock(Protocol):
     def lines(self, topic: str) -> Sequence[str]:
         """The lines on a topic such as `bluff.boast`. There is at least one."""
 
+    def themes(self, line: str) -> tuple[str, ...]:
+        """What a player may veil in a line, or in the text of an invention."""
+
     def fill(self, line: str, names: Mapping[str, str | Person]) -> str:
         """A line with the names filled in."""

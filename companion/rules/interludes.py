@@ -45,14 +45,14 @@ def _foes(state: State) -> dict[str, Person]:
     return {s: person for s in SUITS if (person := state.slots[s]) and role(s) == "foe"}
 
 
-def _whims(state: State, suit: str) -> str:
+def whims(state: State, suit: str) -> str:
     """What makes one of the cast the same rival each time that they are met."""
     return f"{state.seed}:{suit}:{state.vacated.count(suit)}"
 
 
 def _rival(state: State, suit: str, at_brunch: bool) -> Rival:
     """At brunch foes are sharper than friends. In a duel every foe is an ordinary one."""
-    chance = Chance(_whims(state, suit))
+    chance = Chance(whims(state, suit))
     temper, strength = chance.choice(TEMPERS), chance.below(2) + (role(suit) == "foe")
     return Rival(STRENGTHS[strength] if at_brunch else "ordinary", temper)
 
@@ -70,7 +70,9 @@ def _completed(state: State) -> tuple[str, ...]:
 # Either interlude, while it is played
 
 
-def _open(move: Move, begun: tuple[BluffState | DuelState, list[Event]], after: Step) -> None:
+def open_interlude(
+    move: Move, begun: tuple[BluffState | DuelState, list[Event]], after: Step
+) -> None:
     move.then(after)
     _carry(move, *begun)
 
@@ -155,7 +157,13 @@ def _put_stake(state: State, step: Step) -> Decision:
 
 
 def _take_stake(move: Move, step: Step, staked: str) -> None:
-    state, dice = move.state, SHORT if step.when == "short" else FULL
+    brunch = lay_table(move, step.when)
+    open_interlude(move, bluff.begin(brunch, move.pack), Step("bluff.over", when=staked))
+
+
+def lay_table(move: Move, length: str) -> BluffState:
+    """A brunch with the wizard's friends and foes."""
+    state, dice = move.state, SHORT if length == "short" else FULL
     spells = _completed(state) or tuple(
         f"the unfinished {cards.name(s.face)}" for s in state.spells
     )
@@ -168,18 +176,21 @@ def _take_stake(move: Move, step: Step, staked: str) -> None:
             guest = person.sent("delegate")
             table.append(Boaster(guest.name, guest.pronouns, rival, (), school, dice))
     move.set(brunched=len(state.finished))
-    brunch = BluffState(seed=_seed(move), inside=True, seats=tuple(table))
-    _open(move, bluff.begin(brunch, move.pack), Step("bluff.over", when=staked))
+    return BluffState(seed=_seed(move), inside=True, seats=tuple(table), paper=state.paper_dice)
 
 
-def _brunch_over(move: Move, step: Step) -> None:
+def brunch_over(move: Move, step: Step) -> None:
     brunch = move.state.interlude
     assert isinstance(brunch, BluffState)
     reputation = (move.state.reputation + brunch.seats[0].points).net
     move.set(interlude=None, reputation=reputation)
     text = f"Your reputation: {reputation}." if str(reputation) else "You have no reputation yet."
+    if brunch.voiced:
+        text = f"At Wizard Tower you are {reputation.words or 'not talked about'}."
     move.note("reputation", text, **vars(reputation))
-    if step.when == "yes":
+    if step.when == "yes" and brunch.broken_up and brunch.seats[0].dice:
+        move.note("bluff.refunded", "All bets are off.")
+    elif step.when == "yes":
         won = brunch.winner == 0
         move.count("coin", STAKE if won else -STAKE, f"You {'win' if won else 'lose'} your bet")
     heading = move.heading(bluff.AFTER)
@@ -241,7 +252,7 @@ def _put_rules(state: State, step: Step) -> Decision:
 
 def _take_rules(move: Move, step: Step, answer: str) -> None:
     if answer == "usual":
-        _fight(move, step.suit, "", "")
+        move.then(replace(step, do="duel.fight", when="", text=""))
         return
     variants = move.pack.stock.variants.values()
     offered = tuple(Option(variant.id, variant.name, note=variant.rule) for variant in variants)
@@ -256,23 +267,34 @@ def _put_variant(state: State, step: Step) -> Decision:
 
 def _take_variant(move: Move, step: Step, variant: str) -> None:
     if step.when:
-        _fight(move, step.suit, step.when, variant)
+        move.then(replace(step, do="duel.fight", text=variant, options=()))
     else:
         move.then(replace(step, when=variant))
 
 
-def _fight(move: Move, suit: str, *chosen: str) -> None:
-    state, foe = move.state, _foes(move.state)[suit]
+def begin_duel(move: Move, step: Step, second: str = "") -> None:
+    """The step's `when` is the wizard's variant, and its `text` the foe's."""
+    state, suit, chosen = move.state, step.suit, (step.when, step.text)
+    foe = _foes(state)[suit]
     ours, theirs = (setup.variants(move.pack.stock, {name} - {"", "none"}) for name in chosen)
     wizard, rival = state.wizard, _rival(state, suit, at_brunch=False)
     champion = foe.sent(_CHAMPION)
+    you = Duellist(wizard.name, wizard.pronouns, None, _completed(state), ours, habits=state.habits)
     seats = (
-        Duellist(wizard.name, wizard.pronouns, None, _completed(state), ours, habits=state.habits),
+        replace(you, invented=state.duel_spells, second=second),
         Duellist(champion.name, champion.pronouns, rival, (), theirs),
     )
-    fight = DuelState(seed=_seed(move), inside=True, seats=seats, throw=state.rules.duel_throw)
-    begun = duel.begin(fight, move.pack, _whims(state, suit))
-    _open(move, begun, Step("duel.over", suit=suit, person=foe))
+    fight = DuelState(
+        seed=_seed(move),
+        inside=True,
+        seats=seats,
+        throw=state.rules.duel_throw,
+        paper=state.paper_dice,
+    )
+    if state.story:
+        fight = replace(fight, throw="sum", voiced=True)
+    begun = duel.begin(fight, move.pack, whims(state, suit))
+    open_interlude(move, begun, Step("duel.over", suit=suit, person=foe))
 
 
 def _duel_over(move: Move, step: Step) -> None:
@@ -280,6 +302,10 @@ def _duel_over(move: Move, step: Step) -> None:
     assert isinstance(fight, DuelState)
     cast = (exchange.casts[0].school for exchange in fight.exchanges)
     move.set(interlude=None, habits=(*move.state.habits, *filter(None, cast))[-HABITS_KEPT:])
+    for spell in fight.seats[0].invented[len(move.state.duel_spells) :]:
+        move.set(duel_spells=(*move.state.duel_spells, spell))
+        text = f"Into your grimoire goes {spell.name}, a duelling spell of {spell.school_name}."
+        move.note("duel.learned", text, name=spell.name, school=spell.school)
     won, foe = fight.winner == 0, _foes(move.state)[step.suit]
     if fight.deadly and not won:
         end_game(move, "duel", suit=step.suit)
@@ -321,12 +347,13 @@ STEPS: Steps = {
     "bluff.length": DecisionStep(_put_length, _take_length),
     "bluff.school": DecisionStep(_put_school, _take_school),
     "bluff.stake": DecisionStep(_put_stake, _take_stake),
-    "bluff.over": _brunch_over,
+    "bluff.over": brunch_over,
     "duel.foe": DecisionStep(_put_foe, _take_foe),
     "duel.offered": _offered,
     "duel.offer": DecisionStep(_put_offer, _take_offer),
     "duel.rules": DecisionStep(_put_rules, _take_rules),
     "duel.variant": DecisionStep(_put_variant, _take_variant),
+    "duel.fight": begin_duel,
     "duel.over": _duel_over,
     "duel.mercy": DecisionStep(_put_mercy, _take_mercy),
 }

@@ -13,6 +13,13 @@ QUOTE = "⟦quote⟧"
 SPELL_QUOTE = "⟦spell {}⟧"
 
 
+def quote_mark(
+    how: Literal["gist", "phrase"], key: str, lead: str = "", otherwise: str = ""
+) -> str:
+    """Stands for `lead` and a quotation from the entry with this key, if that has public words."""
+    return f"⟦{how} {key}|{lead}|{otherwise}⟧"
+
+
 class Refusal(CompanionError):
     """An answer that is not taken. Nothing has changed, and the message says why."""
 
@@ -47,6 +54,7 @@ class Decision:
     rival: bool = False  # a rival's move, which the session makes and no front end sees
     alone: str = ""  # at a shared keyboard, the only one who may see this decision and its answer
     upload: bool = False  # the answer is a file: the rules get the name under which it is kept
+    spoken: bool = False  # the answer may be put in the player's own words, which are then prose
 
 
 @dataclass(frozen=True)

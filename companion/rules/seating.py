@@ -30,7 +30,7 @@ class SeatRequest:
 
 
 def seated(
-    wizards: Sequence[str],
+    wizards: Sequence[str | SeatRequest],
     rivals: Sequence[str],
     strength: Strength | None,
     quick: QuickStart,
@@ -41,7 +41,7 @@ def seated(
     Whatever was left out is rolled.
     """
     chance = Chance(f"{seed}:seats")
-    table = [_read(text) for text in (*wizards, *rivals)]
+    table = [_read(who) if isinstance(who, str) else _checked(who) for who in (*wizards, *rivals)]
     names = [sitter.name.casefold() for sitter in table]
     everyone = (*chance.shuffled((*quick.foes, *quick.friends)), *quick.wizards)
     spare = list({p.name: p for p in everyone if p.name.casefold() not in names}.values())
@@ -76,6 +76,18 @@ def duellist(sitter: SeatRequest, stock: Stock, variants: Iterable[str]) -> Duel
     named = [name.strip() for typed in variants for name in typed.split(",") if name.strip()]
     chosen = setup.variants(stock, named)
     return Duellist(sitter.name, sitter.pronouns, sitter.rival, variants=chosen)
+
+
+def _checked(sitter: SeatRequest) -> SeatRequest:
+    def line(text: str, what: str) -> str:
+        return one_line(text, what) if text.strip() else ""
+
+    return replace(
+        sitter,
+        name=line(sitter.name, "A name"),
+        pronouns=line(sitter.pronouns, "Pronouns"),
+        school=line(sitter.school, "A school"),
+    )
 
 
 def _read(text: str) -> SeatRequest:

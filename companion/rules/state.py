@@ -7,7 +7,7 @@ from typing import Literal
 from companion.rules.added_fields import ADDED
 from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.cards import Card
-from companion.rules.duel.state import DuelState
+from companion.rules.duel.state import DuelSpell, DuelState
 from companion.rules.pack import Consequence, OpenPage
 from companion.rules.protocol import Option
 from companion.rules.ruleset import Ruleset
@@ -115,6 +115,8 @@ class State:
 
     story: Story | None = field(default=None, metadata=ADDED)  # None in the classic game
     lore: tuple[Lore, ...] = field(default=(), metadata=ADDED)
+    paper_dice: bool = field(default=False, metadata=ADDED)
+    duel_spells: tuple[DuelSpell, ...] = field(default=(), metadata=ADDED)
 
     @property
     def calm(self) -> bool:

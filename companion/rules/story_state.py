@@ -1,8 +1,10 @@
 """What a located game remembers. The fields are the stored format: only add to them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
+
+from companion.rules.added_fields import ADDED
 
 LoreKind = Literal["person", "place", "thing", "promise", "spell", "other"]
 LORE_KINDS: tuple[LoreKind, ...] = get_args(LoreKind)
@@ -99,3 +101,6 @@ class Story:
     consort_turn: int = 0
     stranger_turn: int = 0
     spells_noted: int = 0
+
+    boast: str = field(default="", metadata=ADDED)  # still to be proved, as `KEY:two orcs`
+    seconds: tuple[str, ...] = field(default=(), metadata=ADDED)  # friends who have stood as one

@@ -11,8 +11,10 @@ LORE_ROLES = (
     *("person", "place", "thing", "promise", "anything", "lost"),
     *("home", "treasure", "heirloom", "old_spell"),
 )
+# A standing at Wizard Tower, from brunch. A prompt may need one, or be kept away by it.
+STANDINGS = ("adept", "charlatan", "arcane", "mundane")
 # What else a prompt may need.
-OTHER_NEEDS = ("friend", "foe", "spell", "word", "ancestor", "debt", "wound")
+OTHER_NEEDS = ("friend", "foe", "spell", "word", "ancestor", "debt", "wound", "boast", *STANDINGS)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from companion.rules.bluff import view as bluff
 from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.cards import Card
 from companion.rules.duel import view as duel
-from companion.rules.duel.state import DuelState
+from companion.rules.duel.state import DuelSpell, DuelState
 from companion.rules.pack import Consequence
 from companion.rules.ruleset import Ruleset
 from companion.rules.spell import Spell
@@ -50,6 +50,7 @@ class View:
     interlude: bluff.BluffView | duel.DuelView | None
     kind: Literal["grimoire"] = "grimoire"
     lore: tuple[Lore, ...] = ()
+    duel_spells: tuple[DuelSpell, ...] = ()
     stops_ahead: tuple[Card, ...] = ()  # those that a Quest has still to make
     # In a located game:
     location: Setting | None = None
@@ -120,6 +121,7 @@ def view(state: State) -> View:
         reputation=state.reputation,
         interlude=interlude_view(state.interlude) if state.interlude else None,
         lore=state.lore,
+        duel_spells=state.duel_spells,
         stops_ahead=tuple(step.card for step in state.agenda if step.do == "stop"),
     )
     if not (story := state.story):

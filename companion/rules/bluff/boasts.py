@@ -12,7 +12,9 @@ from companion.rules.protocol import Refusal
 
 VICTIMS = {1: "goblin", 2: "human", 3: "orc", 4: "troll", 5: "giant", 6: "dragon"}
 CHALLENGE = "challenge"
+CHALLENGES = (CHALLENGE, "c", "i challenge", "call", "liar", "doubt")
 
+_READ = 2000  # characters of a worded boast in which its count and victim are looked for
 _EXAMPLE = "such as `2 goblins`, `two trolls` or `3x5`"
 _WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)?|[^\W\d_]+")
 _NAMED = {name + s: face for face, name in VICTIMS.items() for s in ("", "s")}
@@ -25,6 +27,7 @@ _TENS = {word: 20 + 10 * at for at, word in enumerate(TENS)}
 _COUNTS = {word: at for at, word in enumerate(UNITS)} | _TENS
 _COUNTS |= {"zero": 0, "a": 1, "an": 1, "pair": 2, "couple": 2, "dozen": 12}
 _COUNTS |= {"hundred": 100, "thousand": 1000, "million": 1000000}
+_BARE = {*_NAMED, *_PIPS, *_COUNTS, "of", "and", "or", "half", "i", "bid", "boast", "raise", "to"}
 
 
 @dataclass(frozen=True, order=True)
@@ -46,7 +49,7 @@ def raises(standing: Boast | None, in_play: int) -> list[Boast]:
 
 def read(text: str, standing: Boast | None, in_play: int) -> Boast:
     """The raise that a player typed. Raises `Refusal`."""
-    count, face = _parse(text)
+    count, face = _parse(text[:_READ])
     if count < 1:
         raise Refusal("A boast needs at least one victim. Give a count of 1 or more.")
     if count > in_play:
@@ -57,6 +60,19 @@ def read(text: str, standing: Boast | None, in_play: int) -> Boast:
         remedy = f"The least raise is {higher[0]}" if higher else "You can only challenge"
         raise Refusal(f"{opening(str(boast))} is too low: {standing} stands. {remedy}.")
     return boast
+
+
+def is_bare(text: str) -> bool:
+    """Whether it holds no more than it takes to make a boast."""
+    return all(word in _BARE or word[-1].isdecimal() for word in _words(text))
+
+
+def named_in(text: str) -> Boast | None:
+    """The count and the victim that some words speak of, if they do."""
+    try:
+        return Boast(*_parse(text[:_READ])) if _NAMED.keys() & _words(text[:_READ]) else None
+    except Refusal:
+        return None
 
 
 @cache
@@ -94,10 +110,17 @@ def _boasts(in_play: int) -> tuple[Boast, ...]:
     return tuple(Boast(count, face) for count in range(1, in_play + 1) for face in VICTIMS)
 
 
-def _parse(text: str) -> tuple[int, int]:
+def _words(text: str) -> list[str]:
     words = [word for word in _WORD.findall(text.casefold()) if word not in ("x", "s")]
-    words = [word[1:] if word[0] == "x" and word[1:] in _NAMED else word for word in words]
+    return [word[1:] if word[0] == "x" and word[1:] in _NAMED else word for word in words]
+
+
+def _parse(text: str) -> tuple[int, int]:
+    """A sentence may speak of several victims. It boasts of the first that it counts."""
+    words = _words(text)
     named = [at for at, word in enumerate(words) if word in _NAMED]
+    if not is_bare(text):
+        named = [at for at in named if _count(words[max(0, at - 3) : at])][:1] or named
     if len({_NAMED[words[at]] for at in named}) > 1:
         raise Refusal(f"A boast is about one kind of victim. Choose one, {_EXAMPLE}.")
     at = named[0] if named else len(words) - 1

@@ -3,23 +3,21 @@
 from dataclasses import replace
 
 from companion.base.messages import remedy
-from companion.rules import seats
-from companion.rules.bluff import boasts, scene
+from companion.rules import paper_dice, seats
+from companion.rules.bluff import boasts, scene, talk, wording
 from companion.rules.bluff.boasts import CHALLENGE
 from companion.rules.bluff.scene import Brunch
 from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation, Said
 from companion.rules.chance import Chance
-from companion.rules.interlude_move import closing_decision, in_words, opening
+from companion.rules.interlude_move import closing_decision, in_words, opening, sentences
 from companion.rules.pack import Pack
 from companion.rules.percent import percent
 from companion.rules.picks import picked
 from companion.rules.protocol import Decision, EntryHead, Event, Option, Refusal
 from companion.rules.wizard import LINE_LIMIT, one_line
 
-TITLE = "Brunch at the Greasy Grimoire"
+TITLE = scene.TITLE
 AFTER = "After brunch"
-
-_CHALLENGES = (CHALLENGE, "c", "i challenge", "call", "liar", "doubt")
 
 
 def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
@@ -39,18 +37,27 @@ def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
 def pending(state: BluffState) -> Decision | None:
     if state.ending:
         return closing_decision(state, AFTER)
+    if state.throwing:
+        return _put_dice(state, state.throwing[0])
     return _put_youngest(state) if state.turn is None else _put_move(state, state.turn)
 
 
 def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[Event]]:
     brunch = Brunch(state, pack)
     if state.closing:
-        brunch.take_closing("brunch", AFTER, scene.standings(state))
+        brunch.take_closing("brunch", AFTER, *(() if state.voiced else (scene.standings(state),)))
     elif state.ending:
         raise Refusal("This brunch is over.", remedy("interlude-over", kind="bluff"))
+    elif state.throwing:
+        _take_dice(brunch, state.throwing[0], answer)
     elif state.turn is None:
         youngest = int(picked(_put_youngest(state), answer).id) - 1
-        arrival = scene.arrival(brunch, state.seats[youngest])
+        if state.voiced:
+            setting = "" if state.inside else brunch.say("bluff.setting")
+            first = f"{state.seats[youngest].subject} is the youngest, and begins."
+            arrival = sentences(setting, talk.company(state), first)
+        else:
+            arrival = scene.arrival(brunch, state.seats[youngest])
         brunch.set(opening=arrival)
         brunch.tell("bluff.seated", arrival, youngest=youngest)
         _roll(brunch, youngest)
@@ -61,12 +68,43 @@ def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[
 
 def _put_youngest(state: BluffState) -> Decision:
     options = tuple(
-        Option(str(number), seat.name, note=f"{seat.pronouns}, of {seat.school}")
+        Option(
+            str(number),
+            seat.name,
+            note=f"{seat.pronouns}, {'of ' * seat.is_of_school}{seat.school}",
+        )
         for number, seat in enumerate(state.seats, 1)
     )
     default = Chance(f"{state.seed}:youngest").choice(options).id
     prompt = "The youngest boasts first. Who is that?"
     return Decision("bluff.youngest", "pick", prompt, default, options, title=TITLE)
+
+
+def _put_dice(state: BluffState, at: int) -> Decision:
+    seat = state.seats[at]
+    dice = f"{in_words(seat.dice)} {'die' if seat.dice == 1 else 'dice'}"
+    return Decision(
+        "bluff.dice",
+        "text",
+        f"{seat.subject}, roll {dice} under your cup. What do you see?",
+        title=f"Brunch · Round {len(state.reckonings) + 1}",
+        note=f"Type the pips, such as {paper_dice.example(_cup(seat.dice))}.",
+        alone=seats.alone(state.seats, at),
+    )
+
+
+def _take_dice(brunch: Brunch, at: int, answer: str) -> None:
+    state = brunch.state
+    if wording.command(answer) == wording.INTERRUPT:
+        _interrupt(brunch, at)
+        return
+    hand = paper_dice.read(answer, _cup(state.seats[at].dice))
+    brunch.set(hands=(*state.hands[:at], hand, *state.hands[at + 1 :]), throwing=state.throwing[1:])
+    brunch.tell("bluff.thrown", seat=at)
+
+
+def _cup(dice: int) -> tuple[int, ...]:
+    return (len(boasts.VICTIMS),) * dice
 
 
 def _put_move(state: BluffState, turn: int) -> Decision:
@@ -93,27 +131,34 @@ def _put_move(state: BluffState, turn: int) -> Decision:
         note=note,
         rival=seat.rival is not None,
         alone=seats.alone(state.seats, turn),
+        spoken=True,
     )
 
 
 def _take_move(brunch: Brunch, turn: int, answer: str) -> None:
     state = brunch.state
-    line = one_line(answer, "A boast", LINE_LIMIT)
-    word = line.casefold().strip("`.!? ")
-    if word in (*_CHALLENGES, "odds") and not state.boasts:
+    worded = bool(wording.own_words(answer))
+    line = answer if worded else one_line(answer, "A boast", LINE_LIMIT)
+    move = wording.move_of(line, state.standing, state.in_play)
+    brunch.set(voiced=state.voiced or worded)
+    if move in (CHALLENGE, wording.ODDS) and not state.boasts:
         raise Refusal("Nobody has boasted yet. Open with a boast, such as `2 goblins`.")
-    if word == "odds":
+    if move == wording.ODDS:
         brunch.set(odds_asked=True)
         brunch.tell("bluff.odds", seat=turn)
         return
-    if word == "interrupt":
-        brunch.set(ending="interrupted")
-        _end(brunch, brunch.say("bluff.interrupted", speaker=state.seats[turn]))
-    elif word in _CHALLENGES:
-        _challenge(brunch, turn)
+    if move == wording.INTERRUPT:
+        _interrupt(brunch, turn)
+    elif move == CHALLENGE:
+        _challenge(brunch, turn, worded)
     else:
-        _boast(brunch, turn, boasts.read(line, state.standing, state.in_play))
+        _boast(brunch, turn, boasts.read(move, state.standing, state.in_play), worded)
     brunch.set(odds_asked=False, moves=state.moves + 1)
+
+
+def _interrupt(brunch: Brunch, at: int) -> None:
+    brunch.set(ending="interrupted", breaks_at=0)
+    _end(brunch, "bluff.interrupted", at)
 
 
 def _watched(state: BluffState) -> bool:
@@ -121,42 +166,56 @@ def _watched(state: BluffState) -> bool:
     return any(state.seats[at].dice for at in seats.people(state.seats))
 
 
-def _boast(brunch: Brunch, turn: int, boast: boasts.Boast) -> None:
+def _boast(brunch: Brunch, turn: int, boast: boasts.Boast, worded: bool) -> None:
     state, seat = brunch.state, brunch.state.seats[turn]
-    words = scene.boasting(brunch, seat, boast)
-    brunch.set(boasts=(*state.boasts, Said(turn, boast, words)), turn=_next(state, turn + 1))
-    text = f"{seat.subject}: “{words}”" if _watched(state) else ""
+    following = _next(state, turn + 1)
+    if state.voiced:
+        said = talk.boast(brunch, turn, boast, following, worded)
+        text = talk.told(state, said)
+    else:
+        said = Said(turn, boast, scene.boasting(brunch, seat, boast))
+        text = f"{seat.subject}: “{said.words or boast}”"
+    brunch.set(boasts=(*state.boasts, said), turn=following)
+    text = text if _watched(state) else ""
     brunch.tell("bluff.boast", text, seat=turn, count=boast.count, face=boast.face)
 
 
-def _challenge(brunch: Brunch, turn: int) -> None:
+def _challenge(brunch: Brunch, turn: int, worded: bool) -> None:
     state, said = brunch.state, brunch.state.boasts[-1]
     found = sum(hand.count(said.boast.face) for hand in state.hands)
     reckoning = Reckoning(said.seat, turn, said.boast, found)
     reckoning = replace(reckoning, out=state.seats[reckoning.loser].dice == 1)
-    claim, retort = scene.claim(brunch, said), scene.retort(brunch, said, state.seats[turn])
-    showing = scene.showing(brunch, reckoning)
-    brunch.set(
-        reckonings=(*state.reckonings, replace(reckoning, told=(claim, retort, showing))),
-        shown=state.hands,
-    )
-    score = _score(brunch, reckoning)
+    score, rejoinder = _score(brunch, reckoning), ""
+    if state.voiced:
+        retort, rejoinder = talk.challenge(brunch, reckoning, worded)
+        showing, score = talk.found(reckoning), talk.score(state, reckoning)
+    else:
+        claim, retort = scene.claim(brunch, said), scene.retort(brunch, said, state.seats[turn])
+        showing = scene.showing(brunch, reckoning)
+        reckoning = replace(reckoning, told=(claim, retort, showing))
+    brunch.set(reckonings=(*state.reckonings, reckoning), shown=state.hands)
     showing = "\n".join((*_hands(state), showing))
     if not _watched(state):
         retort, showing = "", ""
         finds = f"finds {in_words(found) if found else 'none'}"
+        score = talk.loss(state, reckoning) if state.voiced else score
         score = f"{state.seats[turn].subject} challenges {said.boast}, and {finds}. {score}"
     brunch.tell("bluff.challenge", retort, seat=turn)
     hands = [list(hand) for hand in state.hands]
     brunch.tell("bluff.shown", showing, hands=hands, found=found, true=reckoning.true)
+    if rejoinder:
+        brunch.tell("bluff.rejoinder", rejoinder, seat=said.seat)
     brunch.tell("bluff.scored", score, boaster=said.seat, challenger=turn, loser=reckoning.loser)
 
     left = [at for at, seat in enumerate(brunch.state.seats) if seat.dice]
-    if left[1:]:
-        _roll(brunch, _next(brunch.state, reckoning.loser))
-    else:
+    if not left[1:]:
         brunch.set(ending="won", winner=left[0])
-        _end(brunch, brunch.say("bluff.won", speaker=state.seats[left[0]]))
+        _end(brunch, "bluff.won", left[0])
+    elif len(brunch.state.reckonings) == state.breaks_at:
+        brunch.set(ending="interrupted")
+        _end(brunch, "bluff.interrupted", turn)
+    else:
+        _roll(brunch, _next(brunch.state, reckoning.loser))
 
 
 def _hands(state: BluffState) -> list[str]:
@@ -189,18 +248,26 @@ def _roll(brunch: Brunch, opener: int) -> None:
     number = len(state.reckonings) + 1
     chance = Chance(f"{state.seed}:dice:{number}")
     hands = tuple(tuple(sorted(chance.die() for _ in range(seat.dice))) for seat in state.seats)
-    brunch.set(hands=hands, boasts=(), turn=opener)
+    throwing = tuple(at for at in seats.people(state.seats) if state.paper and hands[at])
+    hands = tuple(() if at in throwing else hand for at, hand in enumerate(hands))
+    brunch.set(hands=hands, boasts=(), turn=opener, throwing=throwing)
     text = f"Round {number}: {state.in_play} dice are rolled." if _watched(state) else ""
     brunch.tell("bluff.rolled", text, round=number, opener=opener)
 
 
-def _end(brunch: Brunch, end: str) -> None:
+def _end(brunch: Brunch, topic: str, speaker: int) -> None:
     """[House] An interrupted game is scored as it stands."""
-    brunch.set(turn=None, hands=(), boasts=())
+    brunch.set(turn=None, hands=(), boasts=(), throwing=())
     state = brunch.state
-    text = f"{end}\n{scene.standings(state)}"
+    if state.voiced:
+        end = talk.ending(brunch)
+        text, entry = f"{end}\n{talk.standings(state)}", talk.account(state, end)
+    else:
+        end = brunch.say(topic, speaker=state.seats[speaker])
+        text = f"{end}\n{scene.standings(state)}"
+        entry = EntryHead("brunch", TITLE, notes=scene.scene(brunch, end))
     brunch.tell("bluff.ended", text, ending=state.ending, winner=state.winner)
-    brunch.enter(EntryHead("brunch", TITLE, notes=scene.scene(brunch, end)))
+    brunch.enter(entry)
     if people := seats.people(state.seats):
         writer = max(people, key=lambda at: state.seats[at].dice)
         brunch.ask_closing("brunch", state.outcome(writer), state.seats[writer])

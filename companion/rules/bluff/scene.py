@@ -1,4 +1,4 @@
-"""Brunch in words: each boast and challenge as it comes, and the scene that the journal keeps."""
+"""Brunch in stock lines: each boast and challenge, and the scene of one that is not voiced."""
 
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
@@ -7,21 +7,14 @@ from companion.rules.grammar import opening_name
 from companion.rules.interlude_move import InterludeMove, in_words, listed
 from companion.rules.wizard import Person
 
+TITLE = "Brunch at the Greasy Grimoire"
 ROUNDS_TOLD = 4
-
-# What the town says of one point, of two, and of more.
-_REPUTES = {
-    "adept": ("rather Adept", "a known Adept", "an Adept of the first water"),
-    "charlatan": ("something of a Charlatan", "a known Charlatan", "a thundering Charlatan"),
-    "arcane": ("a little Arcane", "decidedly Arcane", "too Arcane to sit next to"),
-    "mundane": ("a little Mundane", "decidedly Mundane", "as Mundane as a turnip"),
-}
 
 Brunch = InterludeMove[BluffState]
 
 
 def arrival(brunch: Brunch, youngest: Boaster) -> str:
-    company = listed([f"{seat.name} of {seat.school}" for seat in brunch.state.seats])
+    company = listed([seat.styled for seat in brunch.state.seats])
     return (
         f"{brunch.say('bluff.setting')} At the table are {company}. "
         f"{brunch.say('bluff.youngest', speaker=youngest)}"
@@ -32,22 +25,23 @@ def boasting(brunch: Brunch, speaker: Boaster, boast: Boast) -> str:
     """A boast as a sentence. Where a wizard has real spells, the talk is of those."""
     state = brunch.state
     chance = Chance(f"{state.seed}:talk:{state.moves}")
-    names: dict[str, Person | Boaster] = {"victims": _victims(boast), "speaker": speaker}
+    names: dict[str, Person | Boaster] = {"victims": victims(boast), "speaker": speaker}
     owner = next((seat for seat in state.seats if seat.spells), None)
     if speaker.spells:
         return brunch.say("bluff.own-spell", spell=chance.choice(speaker.spells), **names)
+    line = ""
     if owner and not chance.below(7):
         spell = chance.choice(owner.spells)
-        return brunch.say("bluff.their-spell", spell=spell, other=owner, **names)
-    if not chance.below(6):
-        return brunch.say("bluff.school-boast", school=speaker.school, **names)
-    return brunch.say("bluff.boast", **names)
+        line = brunch.say("bluff.their-spell", spell=spell, other=owner, **names)
+    elif not chance.below(6) and speaker.is_of_school:
+        line = brunch.say("bluff.school-boast", school=speaker.school, **names)
+    return line or brunch.say("bluff.boast", **names)
 
 
 def retort(brunch: Brunch, said: Said, challenger: Boaster) -> str:
     boaster = brunch.state.seats[said.seat]
     words = brunch.say(
-        "bluff.retort", speaker=challenger, other=boaster, victims=_victims(said.boast)
+        "bluff.retort", speaker=challenger, other=boaster, victims=victims(said.boast)
     )
     return f"{brunch.say('bluff.doubt', speaker=challenger)} “{words}”"
 
@@ -55,7 +49,7 @@ def retort(brunch: Brunch, said: Said, challenger: Boaster) -> str:
 def showing(brunch: Brunch, reckoning: Reckoning) -> str:
     """The dice come out, and somebody pays."""
     seats = brunch.state.seats
-    found = _victims(Boast(reckoning.found, reckoning.boast.face))
+    found = victims(Boast(reckoning.found, reckoning.boast.face))
     names = {"speaker": seats[reckoning.boaster], "other": seats[reckoning.challenger]}
     parts = [
         brunch.say("bluff.show", victims=found),
@@ -77,9 +71,7 @@ def standings(state: BluffState) -> str:
 
 
 def _repute(seat: Boaster) -> str:
-    points = vars(seat.points.net).items()
-    said = [_REPUTES[kind][min(count, 3) - 1] for kind, count in points if count]
-    return f"{seat.name} is {listed(said) or 'not talked about'}"
+    return f"{seat.name} is {seat.points.words or 'not talked about'}"
 
 
 def scene(brunch: Brunch, end: str) -> tuple[str, ...]:
@@ -115,5 +107,5 @@ def _meanwhile(brunch: Brunch, skipped: tuple[Reckoning, ...]) -> str:
     return f"{text} {who} {'are' if gone[1:] else 'is'} out." if gone else text
 
 
-def _victims(boast: Boast) -> Person:
+def victims(boast: Boast) -> Person:
     return Person(str(boast), "it/its" if boast.count == 1 else "they/them")

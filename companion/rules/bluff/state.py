@@ -1,14 +1,25 @@
 """The whole state of a brunch. Its fields are the stored format: only add to them."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, field
 from typing import Literal
 
+from companion.rules.added_fields import ADDED
 from companion.rules.bluff.boasts import Boast
-from companion.rules.interlude_move import Interlude
+from companion.rules.interlude_move import Interlude, listed
 from companion.rules.seats import Seat
 
 FULL, SHORT = 5, 3
 FEWEST, MOST = 2, 6
+
+# What is said of one point, of two, and of more.
+_REPUTES = {
+    "adept": ("rather Adept", "a known Adept", "an Adept of the first water"),
+    "charlatan": ("something of a Charlatan", "a known Charlatan", "a thundering Charlatan"),
+    "arcane": ("a little Arcane", "decidedly Arcane", "too Arcane to sit next to"),
+    "mundane": ("a little Mundane", "decidedly Mundane", "as Mundane as a turnip"),
+}
+# A school that is given as what one is, such as Necromancer, cannot follow "of".
+_PRACTITIONER = ("er", "or", "ist", "ian", "ess", "mage", "witch", "wizard", "druid", "lock", "ic")
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,22 @@ class Reputation:
         skill, sight = self.adept - self.charlatan, self.arcane - self.mundane
         return Reputation(max(skill, 0), max(-skill, 0), max(sight, 0), max(-sight, 0))
 
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """Those of which anything remains."""
+        return tuple(kind for kind, count in asdict(self.net).items() if count)
+
+    @property
+    def words(self) -> str:
+        """What remains, as `a known Adept and a little Mundane`. It is empty if nothing does."""
+        points = asdict(self.net)
+        return listed([_REPUTES[kind][min(points[kind], 3) - 1] for kind in self.kinds])
+
+    @property
+    def brief(self) -> str:
+        """`Adept, Mundane`, where there is no room for more."""
+        return ", ".join(kind.title() for kind in self.kinds)
+
     def __str__(self) -> str:
         """What remains, as `Adept 2, Mundane 1`. It is empty if nothing does."""
         return ", ".join(f"{kind.title()} {n}" for kind, n in asdict(self.net).items() if n)
@@ -38,12 +65,26 @@ class Boaster(Seat):
     dice: int = FULL  # how many are left
     points: Reputation = Reputation()
 
+    @property
+    def is_of_school(self) -> bool:
+        """Whether the school reads as a place or a body, and not as a trade."""
+        school = self.school.casefold()
+        return school.startswith("the ") or not school.endswith(_PRACTITIONER)
+
+    @property
+    def styled(self) -> str:
+        """`Ash of the Hedge School`, or `Yenifrael (Necromancer)`."""
+        school = self.school
+        return f"{self.name} of {school}" if self.is_of_school else f"{self.name} ({school})"
+
 
 @dataclass(frozen=True)
 class Said:
     seat: int
     boast: Boast
-    words: str = ""
+    words: str = ""  # a stock line, in a scene that is not voiced
+    line: str = field(default="", metadata=ADDED)  # in one that is, what a rival does and says
+    key: str = field(default="", metadata=ADDED)  # of the entry with a person's own words
 
 
 @dataclass(frozen=True)
@@ -79,6 +120,17 @@ class BluffState(Interlude):
     opening: str = ""  # the scene's first paragraph
     ending: Literal["won", "interrupted"] | None = None
     winner: int | None = None
+
+    throwing: tuple[int, ...] = field(default=(), metadata=ADDED)  # seats yet to type real dice
+    breaks_at: int = field(default=0, metadata=ADDED)  # secret: the challenge that a mishap follows
+    entered: bool = field(default=False, metadata=ADDED)  # whether the page has any of it yet
+    unwritten: tuple[str, ...] = field(default=(), metadata=ADDED)  # what came of the last words
+    boldest: tuple[Said, ...] = field(default=(), metadata=ADDED)  # a person's, if there is one
+
+    @property
+    def broken_up(self) -> bool:
+        """Whether stray magic or a dragon ended it."""
+        return self.ending == "interrupted" and len(self.reckonings) == self.breaks_at > 0
 
     @property
     def in_play(self) -> int:

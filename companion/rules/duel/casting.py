@@ -4,16 +4,43 @@ Rivals choose before people, and nobody writes until both schools are fixed. No 
 therefore depend on the other's, and the writing, which goes on the page, need not be secret.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.rules import seats
 from companion.rules.chance import Chance
-from companion.rules.duel import throws
+from companion.rules.duel import talk, throws
 from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove
-from companion.rules.duel.state import Beat, Cast, DuelState, folded
+from companion.rules.duel.state import Beat, Cast, DuelSpell, DuelState, folded
+from companion.rules.grammar import opening_name
 from companion.rules.interlude_move import listed
-from companion.rules.protocol import Decision, Option, Refusal
+from companion.rules.protocol import Decision, Option, Refusal, quote_mark
 from companion.rules.wizard import one_line
+
+
+@dataclass(frozen=True)
+class KnownSpell:
+    """One that a duellist can cast without inventing it."""
+
+    id: str
+    name: str
+    key: str  # of its description
+    school: str = ""  # a duelling spell keeps to its own
+    fresh: bool = True  # this duel has not seen it, so it earns the die
+
+
+def known_spells(state: DuelState, at: int) -> list[KnownSpell]:
+    """[House] Each earns the new spell's die once a duel. A duelling spell can be cast on."""
+    seat = state.seats[at]
+    known = [
+        KnownSpell(str(number), name, f"spell.{number}")
+        for number, name in enumerate(seat.spells, 1)
+        if not state.is_used(name)
+    ]
+    return known + [
+        KnownSpell(f"d{number}", each.name, each.key, each.school, not state.is_used(each.name))
+        for number, each in enumerate(seat.invented, 1)
+        if each.school in seat.schools
+    ]
 
 
 def round_title(state: DuelState, thrown: bool = False) -> str:
@@ -30,6 +57,8 @@ def _round(field: DuelMove, at: int) -> None:
     beats.append(Beat("fixed"))
     for at in seats.people(table):
         beats += [Beat("embellish", at)] * bool(table[at].schools) + [Beat("roleplay", at)]
+        if field.state.voiced:
+            talk.ask_before(field, at)
     field.then(*beats, Beat("throw"))
 
 
@@ -87,14 +116,17 @@ def _change(field: DuelMove, at: int, **changes: bool | str) -> None:
     field.state = field.state.with_cast(at, cast)
 
 
-def _own_spells(state: DuelState, at: int) -> dict[str, str]:
-    """[House] Each completed spell can serve as the new spell, once a duel."""
-    spells = enumerate(state.seats[at].spells, 1)
-    return {str(number): name for number, name in spells if not state.is_used(name)}
+def _own_spells(state: DuelState, at: int) -> list[KnownSpell]:
+    return [each for each in known_spells(state, at) if each.school in ("", state.casts[at].school)]
+
+
+def _cast_known(field: DuelMove, at: int, spell: KnownSpell) -> None:
+    _change(field, at, name=spell.name, new=spell.fresh, key=spell.key * field.state.voiced)
 
 
 def _embellish(field: DuelMove, at: int) -> None:
-    field.then(Beat("spell" if _own_spells(field.state, at) else "name", at))
+    fresh = any(spell.fresh for spell in _own_spells(field.state, at))
+    field.then(Beat("spell" if fresh else "name", at))
 
 
 def _bonus(state: DuelState, at: int) -> str:
@@ -105,8 +137,14 @@ def _put_spell(state: DuelState, at: int) -> Decision:
     bonus, school = _bonus(state, at), state.school(state.casts[at].school)
     options = (
         *(
-            Option(number, name, note=f"{bonus} · from your grimoire, once a duel")
-            for number, name in _own_spells(state, at).items()
+            Option(
+                spell.id,
+                spell.name,
+                note=f"{bonus} · from your grimoire, once a duel"
+                + quote_mark("gist", spell.key, " · ") * state.voiced,
+            )
+            for spell in _own_spells(state, at)
+            if spell.fresh
         ),
         Option("new", "A new spell", note=f"{bonus} · name it and describe it"),
         Option("plain", school.spell, note="no bonus"),
@@ -119,13 +157,15 @@ def _take_spell(field: DuelMove, at: int, answer: str) -> None:
     if answer == "new":
         field.then(Beat("name", at))
     elif answer != "plain":
-        _change(field, at, name=_own_spells(field.state, at)[answer], new=True)
+        _cast_known(field, at, next(s for s in _own_spells(field.state, at) if s.id == answer))
 
 
 def _put_name(state: DuelState, at: int) -> Decision:
     school = state.school(state.casts[at].school)
     prompt = f"{state.seats[at].name}, name a new spell of {school.name}."
     note = f"Named and described, it earns {_bonus(state, at)}. Give no name for {school.spell}."
+    if again := [spell.name for spell in _own_spells(state, at) if not spell.fresh]:
+        note += f" You can name {listed(again, 'or')} again, for no die."
     return Decision("duel.name", "text", prompt, "", title=round_title(state), note=note)
 
 
@@ -133,12 +173,17 @@ def _take_name(field: DuelMove, at: int, answer: str) -> None:
     if not answer.strip():
         return
     name = one_line(answer, "A spell's name")
-    if field.state.is_used(name):
+    state = field.state
+    if own := [s for s in _own_spells(state, at) if folded(s.name) == folded(name)]:
+        _cast_known(field, at, own[0])
+        return
+    if state.is_used(name):
         raise Refusal(f"“{name}” is not new to this duel. Think of another name, or give none.")
-    own = [s for s in _own_spells(field.state, at).values() if folded(s) == folded(name)]
-    _change(field, at, name=own[0] if own else name, new=bool(own))
-    if not own:
-        field.then(Beat("describe", at))
+    for spell in state.seats[at].invented:
+        if folded(spell.name) == folded(name):
+            raise Refusal(f"{spell.name} is a spell of {spell.school_name}. Give another name.")
+    _change(field, at, name=name)
+    field.then(Beat("describe", at))
 
 
 def _put_describe(state: DuelState, at: int) -> Decision:
@@ -147,23 +192,37 @@ def _put_describe(state: DuelState, at: int) -> Decision:
         f"{state.seats[at].name} reaches for {state.school(cast.school).name}, "
         f"and for a spell that nobody has seen: {cast.name}. What is it like?"
     )
+    if question := talk.question(state, at, "describe"):
+        prompt = f"{opening_name(cast.name)}, a new spell of {state.school(cast.school).name}. {question}"
     return _writing(state, at, "duel.describe", prompt)
 
 
 def _take_describe(field: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         field.catch_up()
-        field.write(field.state.casts[at].name, _put_describe(field.state, at).prompt)
+        state, cast = field.state, field.state.casts[at]
+        key = f"{state.seed}.{len(state.exchanges)}.{at}"
+        field.write(
+            cast.name, _put_describe(state, at).prompt, **{"words": key} if state.voiced else {}
+        )
         _change(field, at, new=True)
+        if state.voiced:
+            spell = DuelSpell(cast.name, cast.school, state.school(cast.school).name, key)
+            field.state = field.state.with_seat(at, invented=(*state.seats[at].invented, spell))
     else:
         _change(field, at, name="")
 
 
-def _put_roleplay(state: DuelState, at: int) -> Decision:
+def roleplay_question(state: DuelState, at: int) -> str:
     seat = state.seats[at]
     usual = "What does {name} do or say before the cast?"
     question = next((variant.roleplay for variant in seat.variants if variant.roleplay), usual)
-    return _writing(state, at, "duel.roleplay", question.replace("{name}", seat.name))
+    return talk.question(state, at, "roleplay") or question.replace("{name}", seat.name)
+
+
+def _put_roleplay(state: DuelState, at: int) -> Decision:
+    prompt = talk.with_description(state.casts[at], roleplay_question(state, at))
+    return _writing(state, at, "duel.roleplay", prompt)
 
 
 def _take_roleplay(field: DuelMove, at: int, answer: str) -> None:

@@ -2,26 +2,45 @@
 
 from dataclasses import replace
 
-from companion.rules import seats
+from companion.rules import paper_dice, seats
 from companion.rules.chance import Chance
-from companion.rules.duel import throws
+from companion.rules.duel import talk, throws
 from companion.rules.duel.casting import round_title
 from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove, nth_injury
 from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
 from companion.rules.grammar import opening_name
+from companion.rules.interlude_move import opening, sentences
 from companion.rules.protocol import Decision
 
 
 def _throw(field: DuelMove, at: int) -> None:
     told = [text for at in (0, 1) for text in _flourishes(field, at)]
     state = field.state
-    exchange = _thrown(state)
-    winner, loser = exchange.winner, 1 - exchange.winner
-    field.set(exchanges=(*state.exchanges, exchange), casts=(Cast(), Cast()))
+    if state.voiced:
+        meeting = " meets ".join(talk.whose(state, at, _spell(state, at)) for at in (0, 1))
+        speech = [text for text in told if "“" in text][:1]
+        field.set(scene=(*state.scene, sentences(*speech, f"{opening(meeting)}.")))
+    if state.paper:
+        _show(field, sentences(*told, _meeting(field)))
+        _ask_for_dice(field)
+        return
+    chance, ties = Chance(f"{state.seed}:throw:{len(state.exchanges)}"), 0
+    while not (exchange := _exchange(state, _rolled(state, chance), ties)):
+        ties += 1
+    _show(field, sentences(*told, _meeting(field), _remarks(field, exchange)))
+    _land(field, exchange)
+
+
+def _show(field: DuelMove, text: str) -> None:
+    state = field.state
+    schools, spells = [cast.school for cast in state.casts], [_spell(state, at) for at in (0, 1)]
+    field.narrate("duel.shown", text, fresh=True, schools=schools, spells=spells)
+
+
+def _land(field: DuelMove, exchange: Exchange) -> None:
+    state, winner, loser = field.state, exchange.winner, 1 - exchange.winner
+    field.set(exchanges=(*state.exchanges, exchange), casts=(Cast(), Cast()), typed=(), ties=0)
     field.state = field.state.with_seat(loser, injuries=state.seats[loser].injuries + 1)
-    schools = [cast.school for cast in exchange.casts]
-    text = " ".join((*told, _meeting(field, exchange)))
-    field.narrate("duel.shown", text, fresh=True, schools=schools, spells=list(exchange.spells))
     field.tell(
         "duel.thrown",
         _reckoning(field.state, exchange),
@@ -30,11 +49,45 @@ def _throw(field: DuelMove, at: int) -> None:
         ties=exchange.ties,
         winner=winner,
     )
+    field.state = field.state.with_seat(winner, second="")
+    for at in seats.people(state.seats) if state.voiced else ():
+        talk.ask_after(field, at)
     field.then(
         Beat("stock-account" if state.seats[winner].rival else "account", winner),
         Beat("stock-injury" if state.seats[loser].rival else "injury", loser),
         Beat("after"),
     )
+
+
+def _ask_for_dice(field: DuelMove) -> None:
+    field.then(*(Beat("dice", at) for at in seats.people(field.state.seats)), Beat("compare"))
+
+
+def _put_dice(state: DuelState, at: int) -> Decision:
+    pool = _pools(state)[at]
+    why = _earned(state, at, state.casts[at], _advantage(state))
+    prompt = f"{state.seats[at].subject}, throw {throws.written(pool)}{why}. What do you see?"
+    note = f"Type the pips, such as {paper_dice.example(pool)}."
+    return Decision("duel.dice", "text", prompt, title=round_title(state), note=note)
+
+
+def _take_dice(field: DuelMove, at: int, answer: str) -> None:
+    field.set(typed=(*field.state.typed, paper_dice.read(answer, _pools(field.state)[at])))
+
+
+def _compare(field: DuelMove, at: int) -> None:
+    """Set people's real dice against each other's, or against those thrown for a rival."""
+    state = field.state
+    rolled = _rolled(state, Chance(f"{state.seed}:throw:{len(state.exchanges)}:{state.ties}"))
+    typed = dict(zip(seats.people(state.seats), state.typed, strict=True))
+    dice = tuple(typed.get(at, rolled[at]) for at in (0, 1))
+    if exchange := _exchange(state, dice, state.ties):
+        _land(field, exchange)
+        return
+    field.set(typed=(), ties=state.ties + 1)
+    text = f"A tie, at {throws.worth(dice[0], state.throw)}. Both throw again."
+    field.tell("duel.tied", text, dice=[list(each) for each in dice])
+    _ask_for_dice(field)
 
 
 def _flourishes(field: DuelMove, at: int) -> list[str]:
@@ -49,61 +102,77 @@ def _flourishes(field: DuelMove, at: int) -> list[str]:
         told.append(field.say(f"duel.roleplay.{voice}", **names))
     if cast.new:
         unused = [i for i in field.pack.stock.inventions(cast.school) if not state.is_used(i.name)]
-        cast = replace(cast, new=False)
-        if unused:
-            invention = Chance(f"{state.seed}:invention:{len(state.exchanges)}").choice(unused)
-            cast = replace(cast, name=invention.name, new=True)
+        cast = replace(cast, new=bool(unused))  # a veil hides the words, and changes no odds
+        if unveiled := [each for each in unused if not field.veiled(each.text)]:
+            invention = Chance(f"{state.seed}:invention:{len(state.exchanges)}").choice(unveiled)
+            cast = replace(cast, name=invention.name)
             unveiling = field.say("duel.unveil", spell=invention.name, **names)
             told += [unveiling, field.fill(invention.text, **names)]
         field.state = field.state.with_cast(at, cast)
     return told
 
 
-def _thrown(state: DuelState) -> Exchange:
-    """[House] Ties are thrown again."""
-    casts, advantage, spells = state.casts, None, []
-    for at, (seat, cast) in enumerate(zip(state.seats, casts, strict=True)):
-        if seat.arms:
-            spells.append(seat.arms.weapon)
-            continue
-        school = state.school(cast.school)
-        spells.append(cast.name or school.spell)
-        if casts[1 - at].school in school.beats:
-            advantage = at
-    pools = tuple(seat.pool(casts[at], advantage == at) for at, seat in enumerate(state.seats))
-    chance, ties = Chance(f"{state.seed}:throw:{len(state.exchanges)}"), 0
-    while True:
-        dice = tuple(tuple(chance.die(sides) for sides in pool) for pool in pools)
-        first, second = (throws.worth(pips, state.throw) for pips in dice)
-        if first != second:
-            return Exchange(casts, tuple(spells), advantage, pools, dice, ties, int(second > first))
-        ties += 1
+def _spell(state: DuelState, at: int) -> str:
+    arms, cast = state.seats[at].arms, state.casts[at]
+    return arms.weapon if arms else cast.name or state.school(cast.school).spell
 
 
-def _meeting(field: DuelMove, exchange: Exchange) -> str:
-    state, winner = field.state, exchange.winner
-    ours, theirs = (f"{state.seats[at].name}'s {_bare(exchange.spells[at])}" for at in (0, 1))
-    parts = [opening_name(field.say("duel.meeting", spell=ours, counter=theirs))]
-    if exchange.ties:
-        parts.append(field.say("duel.tie"))
+def _advantage(state: DuelState) -> int | None:
+    for at, cast in enumerate(state.casts):
+        if cast.school and state.casts[1 - at].school in state.school(cast.school).beats:
+            return at
+    return None
+
+
+def _pools(state: DuelState) -> tuple[tuple[int, ...], ...]:
+    advantage = _advantage(state)
+    return tuple(seat.pool(state.casts[at], advantage == at) for at, seat in enumerate(state.seats))
+
+
+def _rolled(state: DuelState, chance: Chance) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(chance.die(sides) for sides in pool) for pool in _pools(state))
+
+
+def _exchange(state: DuelState, dice: tuple[tuple[int, ...], ...], ties: int) -> Exchange | None:
+    """[House] A tie is no exchange, and is thrown again."""
+    first, second = (throws.worth(pips, state.throw) for pips in dice)
+    if first == second:
+        return None
+    spells, winner = (_spell(state, 0), _spell(state, 1)), int(second > first)
+    return Exchange(state.casts, spells, _advantage(state), _pools(state), dice, ties, winner)
+
+
+def _meeting(field: DuelMove) -> str:
+    state = field.state
+    ours, theirs = (talk.whose(state, at, _spell(state, at)) for at in (0, 1))
+    meeting = field.say("duel.meeting", spell=ours, counter=theirs)
+    return opening(meeting) if state.voiced else opening_name(meeting)
+
+
+def _remarks(field: DuelMove, exchange: Exchange) -> str:
+    parts = [field.say("duel.tie")] if exchange.ties else []
     if (at := exchange.advantage) is not None:
-        strong, weak = (state.school(exchange.casts[s].school).name for s in (at, 1 - at))
-        topic = "duel.advantage" if at == winner else "duel.upset"
+        strong, weak = (field.state.school(exchange.casts[s].school).name for s in (at, 1 - at))
+        topic = "duel.advantage" if at == exchange.winner else "duel.upset"
         parts.append(field.say(topic, school=strong, counter=weak))
-    return " ".join(parts)
+    return sentences(*parts)
 
 
-def _bare(spell: str) -> str:
-    return spell[4:] if spell.lower().startswith("the ") else spell
+def _earned(state: DuelState, at: int, cast: Cast, advantage: int | None) -> str:
+    """` (role-play, advantage)`"""
+    earned = {
+        "from the grimoire" if cast.key else "new spell": cast.new,
+        "role-play": cast.roleplay,
+        "advantage": advantage == at,
+        "a second": bool(state.seats[at].second),
+    }
+    return f" ({', '.join(k for k in earned if earned[k])})" * any(earned.values())
 
 
 def _reckoning(state: DuelState, exchange: Exchange) -> str:
     parts = []
     for at, seat in enumerate(state.seats):
-        cast, dice = exchange.casts[at], exchange.dice[at]
-        earned = {"new spell": cast.new, "role-play": cast.roleplay}
-        earned["advantage"] = exchange.advantage == at
-        why = f" ({', '.join(k for k in earned if earned[k])})" * any(earned.values())
+        why, dice = _earned(state, at, exchange.casts[at], exchange.advantage), exchange.dice[at]
         total = f" = {sum(dice)}" * (state.throw == "sum" and len(dice) > 1)
         pool = throws.written(exchange.pools[at])
         parts.append(f"{seat.subject} throws {pool}{why}: {' '.join(map(str, dice))}{total}.")
@@ -128,10 +197,8 @@ def _stock_injury(field: DuelMove, at: int) -> None:
 
 
 def _put_account(state: DuelState, at: int) -> Decision:
-    spell = _bare(state.exchanges[-1].spells[at])
-    return _writing(
-        state, "duel.account", f"How does {state.seats[at].name}'s {spell} win through?"
-    )
+    spell = talk.whose(state, at, state.exchanges[-1].spells[at])
+    return _writing(state, at, "duel.account", f"How does {spell} win through?")
 
 
 def _take_account(field: DuelMove, at: int, answer: str) -> None:
@@ -139,38 +206,48 @@ def _take_account(field: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         heading = f"The {ORDINALS[len(state.exchanges) - 1]} exchange"
         field.write(heading, _put_account(state, at).prompt)
-    else:
+    elif not state.voiced:
         field.keep(field.say("duel.hit", speaker=state.seats[at], other=state.seats[1 - at]))
 
 
 def _put_injury(state: DuelState, at: int) -> Decision:
-    return _writing(state, "duel.injury", f"What is {nth_injury(state.seats[at])}?")
+    return _writing(state, at, "duel.injury", f"What is {nth_injury(state.seats[at])}?")
 
 
 def _take_injury(field: DuelMove, at: int, answer: str) -> None:
-    injury = nth_injury(field.state.seats[at])
+    seat = field.state.seats[at]
+    injury = nth_injury(seat)
+    if talk.is_you(field.state, at):
+        injury = f"The {ORDINALS[seat.injuries - 1]} injury"
     if answer.strip():
         field.write(injury, _put_injury(field.state, at).prompt)
     else:
         field.keep(f"It is {injury}.")
 
 
-def _writing(state: DuelState, decision: str, prompt: str) -> Decision:
-    title = round_title(state, thrown=True)
+def _writing(state: DuelState, at: int, decision: str, usual: str) -> Decision:
+    title, cast = round_title(state, thrown=True), state.exchanges[-1].casts[at]
+    prompt = talk.question(state, at, "throw") or usual
+    prompt = prompt if cast.roleplay else talk.with_description(cast, prompt)
     return Decision(decision, "text", prompt, "", title=title, prose=True, optional=True)
 
 
 def _after(field: DuelMove, at: int) -> None:
     state, exchange = field.state, field.state.exchanges[-1]
     at = 1 - exchange.winner
+    if state.voiced:
+        field.set(scene=())
     winner, loser = state.seats[exchange.winner], state.seats[at]
     if loser.injuries >= INJURIES:
         _end(field, exchange.winner)
         return
     if any(variant.takes_school for variant in winner.variants) and loser.schools[1:]:
         lost = state.school(exchange.casts[at].school)
-        field.state = state.with_seat(at, schools=tuple(s for s in loser.schools if s != lost.id))
+        field.state = field.state.with_seat(
+            at, schools=tuple(s for s in loser.schools if s != lost.id)
+        )
         text = field.say("duel.stripped", speaker=winner, other=loser, school=lost.name)
+        text = text or f"{loser.subject} loses {lost.name}."
         field.narrate("duel.stripped", text, seat=at, school=lost.id)
     field.then(Beat("round"))
 
@@ -179,7 +256,11 @@ def _end(field: DuelMove, at: int) -> None:
     field.set(winner=at)
     state = field.state
     winner, loser = state.seats[at], state.seats[1 - at]
-    text = field.say("duel.killed" if state.deadly else "duel.beaten", speaker=winner, other=loser)
+    if state.voiced:
+        field.set(scene=(talk.account(state, at),))
+    topic = "duel.killed" if state.deadly else "duel.beaten"
+    text = "" if state.voiced else field.say(topic, speaker=winner, other=loser)
+    text = text or talk.result(state, at)
     field.narrate("duel.ended", text, fresh=True, winner=at, deadly=state.deadly)
     field.write("The end of the duel")
     if winner.rival is None:
@@ -191,6 +272,8 @@ def _end(field: DuelMove, at: int) -> None:
 
 BEATS: Beats = {
     "throw": _throw,
+    "dice": DecisionBeat(_put_dice, _take_dice),
+    "compare": _compare,
     "stock-account": _stock_account,
     "stock-injury": _stock_injury,
     "account": DecisionBeat(_put_account, _take_account),

@@ -1,6 +1,7 @@
 """The duel, on the protocol. Like GRIMOIRE itself, it works through an agenda."""
 
 from companion.base.messages import remedy
+from companion.rules import seats
 from companion.rules.duel import casting, exchange, setup
 from companion.rules.duel.move import Beats, DecisionBeat, DuelMove
 from companion.rules.duel.state import Beat, DuelState
@@ -43,6 +44,15 @@ def apply(state: DuelState, answer: str, pack: Pack) -> tuple[DuelState, list[Ev
     field.set(agenda=state.agenda[1:], moves=state.moves + decision.rival)
     _question(state).take(field, state.agenda[0].seat, answer)
     return _play_on(field)
+
+
+def round_ahead(state: DuelState) -> int | None:
+    """The person who has this round's writing still to do, and need not hide any of it."""
+    beat = state.agenda[0] if state.voiced and state.agenda else None
+    if beat is None or f"roleplay:{beat.seat}" not in state.questions:
+        return None
+    in_the_open = beat.do == "school" and not seats.alone(state.seats, beat.seat)
+    return beat.seat if in_the_open or beat.do in ("spell", "name") else None
 
 
 def unknown_step(state: DuelState) -> str:

@@ -32,17 +32,20 @@ class DuelMove(InterludeMove[DuelState]):
         self.keep(text, fresh=fresh)
 
     def keep(self, text: str, *, fresh: bool = False) -> None:
+        """A voiced scene keeps only what the player answers."""
+        if self.state.voiced or not text:
+            return
         scene = self.state.scene
         joined = (*scene, text) if fresh or not scene else (*scene[:-1], f"{scene[-1]} {text}")
         self.set(scene=joined)
 
-    def write(self, heading: str, question: str = "") -> None:
+    def write(self, heading: str, question: str = "", **about: str) -> None:
         """Enter the scene so far. With a question, it leads up to what the player has written."""
         state = self.state
         heading = title(state) if state.entered is None else heading
         if question:
             prompt = "\n\n".join((*state.scene, question))
-            self.enter(EntryHead("duel", heading, prompt=prompt, optional=True))
+            self.enter(EntryHead("duel", heading, prompt=prompt, optional=True, about=about))
         else:
             self.enter(EntryHead("duel", heading, notes=state.scene))
         self.set(scene=(), entered=len(state.exchanges))

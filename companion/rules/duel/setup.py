@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from companion.rules.chance import Chance
+from companion.rules.duel import talk
 from companion.rules.duel.move import Beats, DecisionBeat, DuelMove, title
 from companion.rules.duel.state import Beat, Duellist, DuelState
-from companion.rules.interlude_move import in_words, listed
+from companion.rules.grammar import opening_name
+from companion.rules.interlude_move import in_words, listed, sentences
 from companion.rules.interlude_stock import Stock, Variant
 from companion.rules.protocol import Decision, Option, Refusal
 from companion.rules.wizard import LINE_LIMIT, one_line
@@ -114,14 +116,18 @@ def _take_schools(field: DuelMove, at: int, answer: str) -> None:
 def _meet(field: DuelMove, at: int) -> None:
     state = field.state
     first, second = state.seats
-    parts = [field.say("duel.setting", speaker=first, other=second)]
+    parts = [] if state.voiced else [field.say("duel.setting", speaker=first, other=second)]
     for seat in state.seats:
         parts += [f"{seat.subject} {variant.tale}" for variant in seat.variants if variant.tale]
         if any(variant.knows for variant in seat.variants):
             schools = listed([state.school(school).name for school in seat.schools])
             best = f", and {state.school(seat.speciality).name} best" if seat.speciality else ""
             parts.append(f"{seat.subject} knows {schools}{best}.")
-    field.narrate("duel.met", " ".join(parts), fresh=True)
+        if seat.second:
+            parts.append(f"{opening_name(seat.second)} stands as second.")
+    field.narrate("duel.met", sentences(*parts), fresh=True)
+    if state.voiced and first.second:
+        field.set(scene=(f"Your second is {first.second}.",))
 
 
 def _put_death(state: DuelState, at: int) -> Decision:
@@ -144,7 +150,9 @@ def _agree(field: DuelMove, at: int) -> None:
     state = field.state
     keen, other = sorted(state.seats, key=lambda seat: not seat.deadly)
     topic = "deadly" if state.deadly else "declined" if keen.deadly else "friendly"
-    text = field.say(f"duel.{topic}", speaker=keen, other=other)
+    text = (
+        talk.terms(state) if state.voiced else field.say(f"duel.{topic}", speaker=keen, other=other)
+    )
     field.narrate("duel.terms", text, deadly=state.deadly)
 
 

@@ -1,8 +1,10 @@
 """The whole state of a duel. Its fields are the stored format: only add to them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from companion.rules.added_fields import ADDED
 from companion.rules.interlude_move import Interlude
 from companion.rules.interlude_stock import School, Variant
 from companion.rules.ruleset import Throw
@@ -20,6 +22,17 @@ class Cast:
     name: str = ""  # of a new spell
     new: bool = False  # the die for a new spell is earned
     roleplay: bool = False  # and the one for role-playing
+    key: str = field(default="", metadata=ADDED)  # of the description of a spell known before
+
+
+@dataclass(frozen=True)
+class DuelSpell:
+    """A spell invented in a duel. What it is like stays on the page."""
+
+    name: str
+    school: str
+    school_name: str
+    key: str  # of the entry that describes it
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,8 @@ class Duellist(Seat):
     injuries: int = 0
     habits: tuple[str, ...] = ()  # the schools cast in earlier duels
     deadly: bool | None = None  # what they said to a duel to the death
+    invented: tuple[DuelSpell, ...] = field(default=(), metadata=ADDED)
+    second: str = field(default="", metadata=ADDED)  # who lends a die, until a round is won
 
     @property
     def arms(self) -> Variant | None:
@@ -42,7 +57,7 @@ class Duellist(Seat):
 
     def pool(self, cast: Cast, advantage: bool = False) -> tuple[int, ...]:
         """The sides of the dice that a cast throws."""
-        dice = [self.die] * (1 + cast.new + cast.roleplay + advantage)
+        dice = [self.die] * (1 + cast.new + cast.roleplay + advantage + bool(self.second))
         for variant in self.variants:
             dice[0] = variant.first_die or dice[0]
             dice += variant.extra
@@ -85,6 +100,9 @@ class DuelState(Interlude):
     scene: tuple[str, ...] = ()  # the paragraphs told since the last entry
     entered: int | None = None  # how many rounds had been thrown at the duel's last entry
     winner: int | None = None
+    questions: Mapping[str, str] = field(default_factory=dict, metadata=ADDED)  # as `roleplay:0`
+    typed: tuple[tuple[int, ...], ...] = field(default=(), metadata=ADDED)  # people's real dice
+    ties: int = field(default=0, metadata=ADDED)  # of this round, with real dice
 
     @property
     def deadly(self) -> bool:

@@ -22,6 +22,7 @@ class DuelView:
     exchanges: tuple[Exchange, ...]
     winner: int | None
     kind: Literal["duel"] = "duel"
+    voiced: bool = False
 
     def school(self, school: str) -> School:
         return next(known for known in self.schools if known.id == school)
@@ -42,4 +43,5 @@ def view(state: DuelState, me: int | None) -> DuelView:
         deadly=state.deadly,
         exchanges=state.exchanges,
         winner=state.winner,
+        voiced=state.voiced,
     )

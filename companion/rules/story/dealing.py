@@ -13,7 +13,7 @@ from companion.rules.state import Asking, State, Step
 from companion.rules.story import lore as lore_rules
 from companion.rules.story import roles as role_rules
 from companion.rules.story_state import Lore
-from companion.rules.storylet import LORE_ROLES, OTHER_NEEDS, Storylet
+from companion.rules.storylet import LORE_ROLES, OTHER_NEEDS, STANDINGS, Storylet
 from companion.rules.wizard import role
 
 # In these tables a location's own prompt always comes before a shared one.
@@ -93,6 +93,8 @@ def _has(state: State, step: Step) -> set[str]:
         "ancestor": state.ancestor,
         "debt": state.story.debt,
         "wound": state.wounds,
+        "boast": state.story.boast,
+        **dict.fromkeys(state.reputation.kinds, True),
     }
     return met | {need for need, fact in facts.items() if fact}
 
@@ -117,6 +119,7 @@ def _applies(
         and (not storylet.acts or story.act in storylet.acts)
         and all(flag in story.flags for flag in storylet.requires)
         and not any(flag in story.flags for flag in storylet.unless)
+        and not any(kind in has for kind in storylet.unless if kind in STANDINGS)
         and all(need in has for need in storylet.needs if need in OTHER_NEEDS)
     )
 
@@ -170,6 +173,7 @@ def _specificity(state: State, candidate: _Candidate) -> int:
     points = sum(map(bool, conditions)) + sum(":" in need for need in storylet.needs)
     points += FOR_THIS_CARD * bool(storylet.card)
     points += sum(need in ("debt", "heirloom", "old_spell", "treasure") for need in storylet.needs)
+    points += sum(4 * (need == "boast") + 3 * (need in STANDINGS) for need in storylet.needs)
     if _remembers(candidate):
         points += 2 if story.remembering < IN_A_ROW else -2
         points += any(each.pinned for each in candidate.roles.values())
@@ -196,6 +200,9 @@ def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
     text = move.pack.render(prompt.text, facts)
     consequences = tuple(_as_things_stand(move, each, step, facts) for each in prompt.consequences)
     recalls = (*_recalls(move.state, chosen, facts), *occasion.recalls)
+    if "boast" in storylet.needs:
+        recalls = (f"boast:{move.story.boast}", *recalls)
+        move.retell(boast="")
     asking = Asking(
         prompt.id,
         step.table,

@@ -1,6 +1,7 @@
 """`grimoire bluff` and `grimoire duel`: play an interlude by itself."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
@@ -14,13 +15,18 @@ from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.ui import terminal
 from companion.ui.cli import front_ends, options
-from companion.ui.cli.options import Journals, Json, Night, Plain, Seed
+from companion.ui.cli.options import Dice, DiceOption, Journals, Json, Night, Plain, Seed
 
 
 class StrengthOption(StrEnum):
     novice = "novice"
     ordinary = "ordinary"
     master = "master"
+
+
+class ThrowOption(StrEnum):
+    highest = "highest"
+    sum = "sum"
 
 
 Wizards = Annotated[
@@ -57,6 +63,7 @@ def bluff(
     ] = None,
     strength: Strengths = None,
     short: Annotated[bool, typer.Option("--short", help="Three dice each, not five.")] = False,
+    dice: Dice = DiceOption.digital,
     seed: Seed = None,
     pack: Pack = None,
     new: New = False,
@@ -69,11 +76,22 @@ def bluff(
     """Bluff over brunch at the Greasy Grimoire. With no seats or seed, go on with the last."""
 
     plan = InterludePlan(
-        wizards or (), rival or (), strength.value if strength else None, seed, pack
+        wizards or (),
+        rival or (),
+        strength.value if strength else None,
+        seed,
+        pack,
+        dice is DiceOption.paper,
     )
 
     def begin(library: Library) -> Session:
-        return library.new_bluff(plan, rivals=rivals, short=short)
+        seated = plan
+        if not (wizards or as_json) and terminal.interactive():
+            from companion.ui.plain.interludes import choose_wizard
+
+            with options.asking("`--wizard` seats you without a question."):
+                seated = replace(plan, wizards=[choose_wizard(library.offered_wizard(plan))])
+        return library.new_bluff(seated, rivals=rivals, short=short)
 
     afresh = new or short or rivals is not None or plan != InterludePlan()
     _play("bluff", begin, afresh, plain, as_json, night, journals, game)
@@ -102,6 +120,11 @@ def duel(
     rules: Annotated[
         str, typer.Option(metavar="NAME_OR_FILE", help="The ruleset, for its duel_throw.")
     ] = "",
+    throw: Annotated[
+        ThrowOption | None,
+        typer.Option(case_sensitive=False, help="Count a throw's highest die, or its sum."),
+    ] = None,
+    dice: Dice = DiceOption.digital,
     seed: Seed = None,
     pack: Pack = None,
     new: New = False,
@@ -114,13 +137,26 @@ def duel(
     """Fight a wizards' duel. With no seats, variants or seed, go on with the last."""
 
     foes = () if foe is None else (foe,)
-    plan = InterludePlan(wizards or (), foes, strength.value if strength else None, seed, pack)
+    plan = InterludePlan(
+        wizards or (),
+        foes,
+        strength.value if strength else None,
+        seed,
+        pack,
+        dice is DiceOption.paper,
+    )
     ours, theirs = variant or (), foe_variant or ()
 
     def begin(library: Library) -> Session:
-        return library.new_duel(plan, variants=ours, foe_variants=theirs, rules=rules)
+        return library.new_duel(
+            plan,
+            variants=ours,
+            foe_variants=theirs,
+            rules=rules,
+            throw=throw.value if throw else None,
+        )
 
-    afresh = any((new, ours, theirs, rules, plan != InterludePlan()))
+    afresh = any((new, ours, theirs, rules, throw, plan != InterludePlan()))
     _play("duel", begin, afresh, plain, as_json, night, journals, game)
 
 

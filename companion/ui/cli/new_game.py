@@ -39,6 +39,7 @@ def new(
     cards: Annotated[
         Cards, typer.Option(case_sensitive=False, help="Use our deck, or your own.")
     ] = Cards.digital,
+    dice: options.Dice = options.DiceOption.digital,
     inherit: Annotated[
         str, typer.Option(metavar="GAME", help="Take an earlier wizard's journal as the book.")
     ] = "",
@@ -48,7 +49,16 @@ def new(
 ) -> None:
     """Begin a game."""
 
-    plan = GamePlan(seed, rules, book, pack, cards is Cards.paper, inherit, location)
+    plan = GamePlan(
+        seed,
+        rules,
+        book,
+        pack,
+        cards is Cards.paper,
+        inherit,
+        location,
+        dice is options.DiceOption.paper,
+    )
     with options.asking("`grimoire new --quick` asks nothing."):
         session = begin_game(options.open_library(journals), plan, name, quick=quick or as_json)
     if as_json:

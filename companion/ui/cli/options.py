@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -49,6 +50,17 @@ LocationName = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="JSON, for scripts.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for screen readers and pipes.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same luck.")]
+
+
+class DiceOption(StrEnum):
+    digital = "digital"
+    paper = "paper"
+
+
+Dice = Annotated[
+    DiceOption,
+    typer.Option(case_sensitive=False, help="At brunch and in duels, use our dice, or your own."),
+]
 
 
 @dataclass

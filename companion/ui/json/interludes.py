@@ -49,6 +49,7 @@ def _duel(view: DuelView) -> dict[str, Any]:
             _seat(seat)
             | {"injuries": seat.injuries, "variants": [variant.id for variant in seat.variants]}
             | {"schools": list(seat.schools), "speciality": seat.speciality or None}
+            | {"second": seat.second or None}
             for seat in view.seats
         ],
         "schools": {

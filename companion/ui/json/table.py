@@ -44,6 +44,7 @@ def table(view: AnyView) -> dict[str, Any]:
         "rules": asdict(view.rules),
         "cards": "paper" if view.paper else "digital",
         "reputation": asdict(view.reputation),
+        "duel_spells": [{"name": s.name, "school": s.school} for s in view.duel_spells],
         "interlude": view.interlude and interludes.table(view.interlude),
         "location": view.location and view.location.id,
         "act": view.act or None,

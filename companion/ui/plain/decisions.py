@@ -8,6 +8,7 @@ from companion.app.session import Session
 from companion.app.snapshot import Snapshot
 from companion.base.prose import shortened
 from companion.rules import cards
+from companion.rules.bluff.wording import INVITATION
 from companion.rules.picks import picked
 from companion.rules.protocol import Decision, Option, Refusal
 from companion.rules.view import View
@@ -39,6 +40,8 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
         _show_page(now)
     elif decision.id == "lore.name" and decision.default:
         say(f"Enter takes the suggestion, and {_SKIP} lets it go.", "dim", first="  ")
+    elif decision.spoken:
+        _invite_words(now)
     elif decision.prose:
         _show_how_to_write(decision, muse)
 
@@ -145,6 +148,14 @@ def _show_journey(now: Snapshot) -> None:
         for stop in now.stops[-4:]:
             say(shortened(stop.text, 160), "dim", first=f"  {cards.sign(stop.card)}  ")
         say()
+
+
+def _invite_words(now: Snapshot) -> None:
+    brunch = now.view.interlude if isinstance(now.view, View) else now.view
+    if now.draft:
+        say(now.draft, "dim", first="  You had begun: ")
+    elif brunch and brunch.round == 1:
+        say(INVITATION, "dim", first="  ")
 
 
 def _show_how_to_write(decision: Decision, muse: bool) -> None:

@@ -1,9 +1,21 @@
-"""The table of a brunch or a duel, as lines of text. A player's own dice are in the decision."""
+"""A brunch or a duel in lines of text: who sits down, and the table less one's own dice."""
 
 from companion.rules.bluff.view import BluffView
 from companion.rules.duel.state import INJURIES
 from companion.rules.duel.view import DuelView
+from companion.rules.seating import SeatRequest
 from companion.rules.seats import Seat
+from companion.ui import terminal
+
+
+def choose_wizard(offered: SeatRequest) -> SeatRequest:
+    def ask(what: str, default: str) -> str:
+        return terminal.read_line(f"{what} [{default}] › ").strip() or default
+
+    terminal.say("Who sits down to brunch?", "title")
+    terminal.say("Enter takes what is in [brackets], or type your own.", "dim")
+    name, school = ask("Name", offered.name), ask("School", offered.school)
+    return SeatRequest(name, ask("Pronouns", offered.pronouns), school)
 
 
 def lines(view: BluffView | DuelView) -> list[str]:
@@ -22,7 +34,7 @@ def _nature(seat: Seat, mine: bool) -> str:
 
 def _bluff(view: BluffView) -> list[list[str]]:
     return [
-        [{0: "out", 1: "1 die"}.get(seat.dice, f"{seat.dice} dice"), str(seat.points)]
+        [{0: "out", 1: "1 die"}.get(seat.dice, f"{seat.dice} dice"), seat.points.words]
         for seat in view.seats
     ]
 
@@ -30,6 +42,7 @@ def _bluff(view: BluffView) -> list[list[str]]:
 def _duel(view: DuelView) -> list[list[str]]:
     return [
         [f"{seat.injuries} of {INJURIES} injuries", *(variant.name for variant in seat.variants)]
+        + [f"seconded by {seat.second}"] * bool(seat.second)
         + ([] if at == view.me else _form(view, at))
         for at, seat in enumerate(view.seats)
     ]

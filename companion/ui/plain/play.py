@@ -17,6 +17,7 @@ from companion.ui.terminal import say
 
 
 def play(session: Session) -> None:
+    session.voiced = True
     loop = _PlayLoop(session)
     try:
         loop.welcome()

@@ -27,11 +27,13 @@ def show_wizard(view: View) -> None:
     for suit, person in view.slots.items():
         who = f"{person.name}, {role(suit)}" if person else f"no {role(suit)}"
         say(f"{wizard.values[suit]} · {who}", first=f"  {cards.SUIT_SIGNS[suit]} ")
-    if reputation := str(view.reputation):
+    if reputation := view.reputation.words:
         say(reputation, first="  Reputation: ")
     for spell in view.finished:
         if spell.fate == "complete":
             say(spell.name, first=f"  Finished: {cards.sign(spell.face)} ")
+    for invented in view.duel_spells:
+        say(f"{invented.name} ({invented.school_name})", first="  For duels: ")
 
 
 def show_play(view: AnyView) -> None:

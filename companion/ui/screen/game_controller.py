@@ -23,6 +23,7 @@ class GameController:
         self, host: Host, session: Session, panels_for: Callable[["GameController"], list[Panel]]
     ) -> None:
         self.host, self.session, self._panels_for = host, session, panels_for
+        session.voiced = True
         self.now = session.snapshot()
         self.events: Sequence[Event] = ()  # of the last move
         self.story: list[tuple[str, str]] = []  # the latest headings, each with its prose

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from companion.app.duel_round import round_sheet
 from companion.rules.bluff.view import BluffView
 from companion.rules.protocol import Decision
 from companion.ui.screen.decisions import picks, spell_completion
 from companion.ui.screen.decisions.brunch import Boasting, ChallengeResult
+from companion.ui.screen.decisions.duel_round import DuelRound
 from companion.ui.screen.decisions.pass_keyboard import PassKeyboard
 from companion.ui.screen.decisions.short_answers import PaperCard, ShortAnswer
 from companion.ui.screen.decisions.word_picker import WordPicker
@@ -51,6 +53,8 @@ def _panel_for(game: GameController, decision: Decision) -> Panel:
         return WordPicker(game, decision, game.now.words)
     if decision.id == "bluff.move" and isinstance(interlude, BluffView):
         return Boasting(game, decision, interlude)
+    if sheet := round_sheet(game.session):
+        return DuelRound(game, decision, sheet)
     if decision.id in _BY_NAME:
         return _BY_NAME[decision.id](game, decision)
     if decision.kind == "text":

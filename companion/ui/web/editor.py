@@ -29,17 +29,26 @@ class EditorText:
 def editor_at(visit: Visit, place: str, start: str = "") -> EditorText:
     """The text that was just sent; or else the place's draft; or else the text to `start` from."""
     draft = EditorDrafts(visit.session).text(place)
-    if visit.form["place"] == place and digest(visit.form["text"]) != digest(draft):
-        return EditorText(place, visit.form["text"], saved=False)
+    sent = {where: text for where, text, _ in sent_editors(visit)}
+    sent[visit.form["place"]] = visit.form["text"]
+    if place in sent and digest(sent[place]) != digest(draft):
+        return EditorText(place, sent[place], saved=False)
     return EditorText(place, draft or start, saved=bool(draft))
 
 
 def keep_sent(visit: Visit, text: str | None = None) -> None:
-    """Put the text of a form on the disk as a draft, if the form has an editor."""
+    """Put the text of each editor of a form on the disk as a draft. `text` is the last one's."""
     form = visit.form
+    for place, sent, replaces in sent_editors(visit)[:-1]:
+        EditorDrafts(visit.session).keep(place, sent, replaces)
     if form["place"]:
         text = form["text"] if text is None else text
         EditorDrafts(visit.session).keep(form["place"], text, form["replaces"])
+
+
+def sent_editors(visit: Visit) -> list[tuple[str, str, str]]:
+    """The place of each editor of a form, its text, and the digest of what that replaces."""
+    return list(zip(*map(visit.form.all, ("place", "text", "replaces")), strict=False))
 
 
 def sent_picture(visit: Visit) -> Attachment | None:

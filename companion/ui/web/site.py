@@ -99,6 +99,7 @@ class Site:
         return game
 
     def opened(self, session: Session) -> OpenGame:
+        session.voiced = True
         threading.Thread(target=_read_ahead, args=(session,), daemon=True).start()
         if session.view.kind != "grimoire":
             self.interludes.add(session.id)

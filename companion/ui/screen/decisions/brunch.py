@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, raises
+from companion.rules.bluff import wording
+from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, named_in, raises
 from companion.rules.bluff.view import BluffView
 from companion.rules.percent import percent
 from companion.rules.protocol import Decision, Event
 from companion.ui.screen.decisions.decision_panel import DecisionPanel
-from companion.ui.screen.dialogs import Confirm, TextView
+from companion.ui.screen.dialogs import Confirm, TextView, editor_rows
 from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.paint import cards_and_dice
 from companion.ui.screen.paint.events import happenings
@@ -23,6 +24,7 @@ from companion.ui.screen.paint.text import (
     wrap,
 )
 from companion.ui.screen.panel import Host, Key, Painted, ScrollWindow
+from companion.ui.screen.text_editor import TextBuffer
 
 
 class Boasting(DecisionPanel):
@@ -31,7 +33,7 @@ class Boasting(DecisionPanel):
         self._view = view
         self._raises = raises(view.standing, view.in_play)
         sensible = (boast for boast in self._raises if str(boast) == decision.default)
-        self._boast = next(sensible, self._raises[0] if self._raises else None)
+        self._boast = self._offered = next(sensible, self._raises[0] if self._raises else None)
 
     def question(self, width: int) -> Lines:
         view = self._view
@@ -41,7 +43,7 @@ class Boasting(DecisionPanel):
         if self.game.events or not view.boasts:
             return []
         said = view.boasts[-1]
-        return wrap(ink(f"{view.seats[said.seat].name}: “{said.words}”", style="soft"), width)
+        return wrap(ink(f"{view.seats[said.seat].name}: {said.boast}.", style="soft"), width)
 
     def paint(self, width: int, height: int) -> Painted:
         view = self._view
@@ -75,19 +77,21 @@ class Boasting(DecisionPanel):
             said = clickable(ink((f" {boast} ", "chosen")), "enter")
             lines += [ink("Raise to" if standing else "Boast of", fewer, said, more)]
             lines += grid([[victim] for victim in victims], 3 if width < 66 else 6, 10)
+            lines += [clickable(ink(("w", "key"), " put it in your own words"), "w")]
         if standing:
-            lines.append(
-                clickable(ink("or " * bool(boast), ("c", "key"), f" challenge {standing}"), "c")
-            )
+            challenge = clickable(ink(("c", "key"), f" challenge {standing}"), "c")
+            lines.append(ink(challenge, "  ", clickable(ink(("r", "key"), " retort"), "r")))
         return lines or [BLANK]
 
     def keys(self) -> list[Key]:
         keys, answer = [], self.game.answer
         if self._boast:
             keys += [Key("enter", "Boast", lambda: answer(str(self._boast)))]
+            keys += [Key("w", "Word it", self._word_it, "Boast in your own words")]
             keys += [Key("↑↓←→", "Change", None)]
         if self._view.standing:
             keys += [Key("c", "Challenge", lambda: answer(CHALLENGE))]
+            keys += [Key("r", "Retort", self._retort, "Challenge in your own words")]
             keys += [Key("o", "Odds", lambda: answer("odds"), "Show the odds of this boast")]
         return [*keys, Key("i", "Leave", self._interrupt, "Interrupt brunch")]
 
@@ -106,6 +110,13 @@ class Boasting(DecisionPanel):
             return False
         return True
 
+    def _word_it(self) -> None:
+        turned = self._boast != self._offered
+        self.host.open(OwnWords(self.game, self.decision, str(self._boast), firm=turned))
+
+    def _retort(self) -> None:
+        self.host.open(OwnWords(self.game, self.decision, CHALLENGE, firm=True))
+
     def _turn_to(self, face: int) -> None:
         """The least boast of this victim that may be made."""
         self._boast = next((boast for boast in self._raises if boast.face == face), self._boast)
@@ -118,6 +129,38 @@ class Boasting(DecisionPanel):
 
     def _leave(self) -> None:
         self.game.answer("interrupt")
+
+
+class OwnWords(DecisionPanel):
+    """A boast or a retort is worded. Unless the move is `firm`, the words may name another."""
+
+    def __init__(self, game: GameController, decision: Decision, move: str, *, firm: bool) -> None:
+        super().__init__(game, decision)
+        self._move, self._firm = move, firm
+        self._kept = game.session.draft()
+        hint = "What do you say?" if move == CHALLENGE else f"What did you do to {move}?"
+        self.buffer: TextBuffer = TextBuffer(self._kept, hint, one_line=True)
+
+    def question(self, width: int) -> Lines:
+        move = self._move if self._firm else named_in(self.buffer.text) or self._move
+        deed = "You challenge." if move == CHALLENGE else f"You boast of {move}."
+        return wrap(ink((deed, "strong"), (" Your words go in the journal.", "soft")), width)
+
+    def paint(self, width: int, height: int) -> Painted:
+        rows = editor_rows(self.buffer, width)
+        return Painted(self.head(width, height, rows), rows)
+
+    def keep(self) -> None:
+        if self.buffer.text != self._kept:
+            self.game.session.drafts.keep(self.buffer.text)
+            self._kept = self.buffer.text
+
+    def keys(self) -> list[Key]:
+        return [Key("enter ctrl+s", "Say it", self._say), Key("escape", "Back", self.host.back)]
+
+    def _say(self) -> None:
+        join = wording.joined if self._firm else wording.as_boast
+        self.game.answer(join(self._move, self.buffer.text))
 
 
 class ChallengeResult(TextView):

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from companion.rules.bluff.state import Reputation
 from companion.rules.bluff.view import BluffView
 from companion.rules.duel.state import INJURIES
 from companion.rules.duel.view import DuelView
@@ -37,7 +38,7 @@ def _pub(view: BluffView, width: int, roomy: bool, challenge: bool) -> Lines:
                 ink((" ".join("■" * seat.dice), "gold") if seat.dice else ("out", "off")),
                 _challenged(view, at) if challenge else _boast(view, at),
                 Text(" ").join(hand),
-                ink((_short(str(seat.points), widths[-1]), "soft")),
+                ink((_repute(seat.points, widths[-1]), "soft")),
             ]
         )
     lines: Lines = []
@@ -61,11 +62,8 @@ def _challenged(view: BluffView, at: int) -> Text:
     return BLANK
 
 
-def _short(reputation: str, width: int) -> str:
-    """`Adept 2, Mundane 1`, or `Adep 2, Mund 1` where that is too long."""
-    if len(reputation) <= width:
-        return reputation
-    return ", ".join(f"{part[:4]} {part.split()[-1]}" for part in reputation.split(", "))
+def _repute(points: Reputation, width: int) -> str:
+    return points.words if len(points.words) <= width else points.brief
 
 
 def _ground(view: DuelView, width: int, roomy: bool) -> Lines:
@@ -80,6 +78,7 @@ def _ground(view: DuelView, width: int, roomy: bool) -> Lines:
 def _duellist(view: DuelView, at: int, roomy: bool) -> Lines:
     seat = view.seats[at]
     variants = "".join(f" · {variant.name}" for variant in seat.variants)
+    variants += " · seconded" * bool(seat.second)
     lines = [
         ink(("✦ " * (view.winner == at), "gold"), (seat.name, "strong"), (variants, "soft")),
         ink(("Injuries ", "soft"), cards_and_dice.pips(seat.injuries, INJURIES)),

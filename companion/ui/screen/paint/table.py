@@ -124,8 +124,10 @@ def whole(view: View, width: int) -> Lines:
 
 def _goal(view: View, width: int, rows: int) -> Lines:
     lines = at_most(wrap(ink(view.wizard.goal, style="prompt"), width), rows, width)
-    if reputation := str(view.reputation):
+    if reputation := view.reputation.words:
         lines += wrap(ink(f"Reputation: {reputation}", style="soft"), width)
+    if invented := ", ".join(spell.name for spell in view.duel_spells):
+        lines += wrap(ink(f"For duels: {invented}", style="soft"), width)
     if view.location:
         lines = (
             wrap(

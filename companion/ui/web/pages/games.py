@@ -10,6 +10,8 @@ from companion.app.plans import GamePlan, InterludePlan
 from companion.app.session import Session
 from companion.app.wizard_maker import filled
 from companion.base.errors import CompanionError, UserError
+from companion.rules.ruleset import Throw
+from companion.rules.seating import SeatRequest
 from companion.rules.seats import STRENGTHS
 from companion.ui.web.pages.shelf import Offered
 from companion.ui.web.visit import REFUSED, Routes, Visit, game_url
@@ -78,6 +80,8 @@ def new_interlude(visit: Visit, **errors: object) -> Response:
         errors=errors,
         kind=kind,
         ticked=visit.form.values,
+        typed=visit.form.typed
+        or (vars(library.offered_wizard(InterludePlan())) if kind == "bluff" else {}),
         strengths=STRENGTHS,
         variants=library.packs.variants() if kind == "duel" else [],
         packs=Offered(library).packs,
@@ -91,11 +95,19 @@ def begin_interlude(visit: Visit) -> Response:
     rivals = [line for line in form["rivals"].splitlines() if line.strip()]
     strength = next((each for each in STRENGTHS if each == form["strength"]), None)
     try:
-        you = f"{form['name']}, {form['pronouns']}"
-        plan = InterludePlan([you, *others], rivals, strength, pack=_pack(visit))
+        you = SeatRequest(form["name"], form["pronouns"], form["school"])
+        plan = InterludePlan(
+            [you, *others], rivals, strength, pack=_pack(visit), paper_dice=form["dice"] == "paper"
+        )
         if visit.part("kind") == "duel":
             ours, theirs = form.all("variant"), form.all("foe_variant")
-            return _opened(visit, library.new_duel(plan, variants=ours, foe_variants=theirs))
+            throw: Throw = "sum" if form["throw"] == "sum" else "highest"
+            return _opened(
+                visit,
+                library.new_duel(
+                    plan, variants=ours, foe_variants=theirs, throw=throw if form["throw"] else None
+                ),
+            )
         count = max(visit.number("count", 0, 5, 2), len(rivals))
         return _opened(visit, library.new_bluff(plan, rivals=count, short=form["length"] != "full"))
     except CompanionError as error:
@@ -142,6 +154,7 @@ def _plan(visit: Visit) -> GamePlan:
         book="" if inherit else choices.checked("book", book),
         pack=_pack(visit),
         paper=form["cards"] == "paper",
+        paper_dice=form["dice"] == "paper",
         inherit=inherit,
         location=choices.checked("location", form["go" if "go" in form.values else "location"]),
     )

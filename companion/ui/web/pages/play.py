@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from companion.app import noticing
 from companion.app.attachments import PICTURE_LIMIT
+from companion.app.duel_round import round_sheet
 from companion.app.editor_drafts import EditorDrafts, at_head
 from companion.app.last_move import LastMove, last_move
 from companion.app.session import Session
@@ -14,7 +15,7 @@ from companion.base.errors import CompanionError, UserError
 from companion.rules.protocol import Decision, Refusal
 from companion.rules.spell import Spell
 from companion.rules.view import View
-from companion.ui.web import editor
+from companion.ui.web import editor, interludes
 from companion.ui.web.explanations import explanation
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -52,7 +53,8 @@ def show(visit: Visit, **errors: object) -> Response:
         table = view if isinstance(view, View) else None
         entries = [e for e in session.public_entries() if not (e.undone or e.loose)]
         written = next((entry for entry in reversed(entries) if entry.prose.strip()), None)
-        writing = decision is not None and decision.prose
+        writing = decision is not None and (decision.prose or decision.spoken)
+        sheet = round_sheet(session)
         context = {
             "now": now,
             "decision": decision,
@@ -70,9 +72,11 @@ def show(visit: Visit, **errors: object) -> Response:
             "begun": session.begun,
             "muse": session.settings.muse,
             "noticed": noticing.offers(session),
-            "form": _template(now),
+            "form": "round" if sheet else _template(now),
+            "sheet": sheet,
+            "editors": sheet and {k: editor.editor_at(visit, at) for k, at in sheet.places.items()},
         }
-    if decision and writing:
+    if decision and decision.prose:
         session.warm_muse(decision.prompt, now.draft)
     return visit.page("play.html", REFUSED if errors else 200, errors=errors, **context)
 
@@ -124,6 +128,10 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         if (picture := editor.sent_picture(visit)) is None:
             raise Refusal("No picture came. Choose one, or go on without.")
         session.attach(picture)
+    elif decision and decision.spoken:
+        interludes.boast(visit, prose)
+    elif form["sheet"] and (sheet := round_sheet(session)):
+        interludes.cast(visit, sheet)
     elif decision and decision.prose:
         if not prose.strip():
             instead = "skip it" if decision.optional else "leave it for later"

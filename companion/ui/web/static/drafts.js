@@ -23,8 +23,8 @@ const UNKEPT =
 const PASSED =
   "The game has moved on elsewhere. Your words are kept: finish, and you will be offered them.";
 
-/** The key under which this page's own editor keeps its text. */
-let ownKey = "";
+/** The keys under which this page's own editors keep their texts. */
+const ownKeys = new Set();
 
 /**
  * @param {Unsaved} draft
@@ -57,9 +57,11 @@ export function drafting(field, signal) {
   if (!(field instanceof HTMLTextAreaElement)) return;
   const form = formOf(field);
   const key = PREFIX + Math.random().toString(36).slice(2);
-  ownKey = key;
-  const place = one(form, "[name=place], [name=line_place]", HTMLInputElement).value;
-  const replaces = form.querySelector("[name=replaces]");
+  ownKeys.add(key);
+  signal.addEventListener("abort", () => ownKeys.delete(key));
+  const part = field.closest("[data-part]") ?? form;
+  const place = one(part, "[name=place], [name=line_place]", HTMLInputElement).value;
+  const replaces = part.querySelector("[name=replaces]");
   const status = form.querySelector("[data-status]");
   const url = field.dataset.draft ?? "";
   let [onDisk, kept, saving, taken] = [field.defaultValue, true, false, false];
@@ -143,7 +145,7 @@ export function drafting(field, signal) {
 
 /** Text that other pages left in the browser, the latest first. */
 function leftovers() {
-  const keys = store.keys(PREFIX).filter((key) => key !== ownKey);
+  const keys = store.keys(PREFIX).filter((key) => !ownKeys.has(key));
   const found = keys.map((key) => ({ key, draft: /** @type {Unsaved} */ (store.get(key)) }));
   return found.filter(({ draft }) => draft).sort((a, b) => b.draft.time - a.draft.time);
 }
@@ -153,7 +155,6 @@ function leftovers() {
  * @param {AbortSignal} signal
  */
 export async function sendLeftovers(signal) {
-  if (!document.querySelector("[data-draft]")) ownKey = "";
   for (const { key, draft } of leftovers()) {
     await pause(Math.max(0, draft.time + 2 * SAVE_AFTER - Date.now())); // its page may be open still
     if (signal.aborted || store.get(key)?.time !== draft.time) continue;

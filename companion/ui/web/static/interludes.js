@@ -1,6 +1,11 @@
-// Keep a boast high enough to be made, and light a school's arrows on the wheel.
+// Keep a boast high enough to be made, count a round's dice, and light a school on the wheel.
 
 import { all, formOf, one } from "./dom.js";
+
+const NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split(" ");
+const SPOKEN = new RegExp(
+  `\\b(\\d+|an?|${NUMBERS.join("|")}) (?:\\S+ ){0,2}?(goblin|human|orc|troll|giant|dragon)s?\\b`,
+);
 
 /** @param {HTMLElement} picker */
 export function boasting(picker) {
@@ -31,7 +36,60 @@ export function boasting(picker) {
       mend(true);
     });
   }
+
+  // The dial follows words that name a boast, until the player turns it.
+  const words = one(formOf(picker), "#own-words", HTMLTextAreaElement);
+  const offered = one(formOf(picker), "[name=offered]", HTMLInputElement);
+  const turned = () => (offered.value = "");
+  picker.addEventListener("change", turned);
+  for (const step of all(picker, "[data-step]", HTMLElement)) step.addEventListener("click", turned);
+  const follow = () => {
+    const [, many = "", name] = SPOKEN.exec(words.value.toLowerCase()) ?? [];
+    const wanted = String(Number(many) || Math.abs(NUMBERS.indexOf(many)));
+    const radio = victims.find((each) => each.value === name);
+    if (!offered.value || !radio || ![...count.options].some((o) => o.value === wanted)) return;
+    count.value = wanted;
+    radio.checked = true;
+    mend(true);
+    offered.value = `${count.value}, ${victim().value}`;
+  };
+  words.addEventListener("input", follow);
   mend(false);
+  follow();
+}
+
+/**
+ * Light each die as it is earned, and keep a duelling spell with its school.
+ * @param {HTMLElement} round
+ */
+export function casting(round) {
+  const button = one(formOf(round), "[data-done]", HTMLElement);
+  const radios = all(round, "[type=radio]", HTMLInputElement);
+  /** @param {string} name */
+  const chosen = (name) => radios.find((radio) => radio.name === name && radio.checked);
+  /** @param {string} id */
+  const written = (id) => one(round, id, HTMLTextAreaElement).value.trim() !== "";
+
+  const count = () => {
+    const known = chosen("spell");
+    const [named, described] = [written("#spell-name"), written("#spell-describe")];
+    const spell = known?.value ? "fresh" in known.dataset : named && described;
+    const roleplay = written("#roleplay");
+    one(round, ".invention", HTMLElement).hidden = Boolean(known?.value) && !named && !described;
+    one(round, "[data-earns=spell]", HTMLElement).classList.toggle("earned", spell);
+    one(round, "[data-earns=roleplay]", HTMLElement).classList.toggle("earned", roleplay);
+    const dice = Number((chosen("school") ?? button).dataset.dice) + +spell + +roleplay;
+    button.textContent = `Throw ${dice} ${dice === 1 ? "die" : "dice"}`;
+  };
+  round.addEventListener("change", (event) => {
+    const school = chosen("spell")?.dataset.school;
+    const [name, value] = event.target === chosen("spell") ? ["school", school] : ["spell", ""];
+    const other = radios.find((radio) => radio.name === name && radio.value === value);
+    if (other && school && school !== (chosen("school")?.value ?? school)) other.checked = true;
+    count();
+  });
+  round.addEventListener("input", count);
+  count();
 }
 
 /** @param {HTMLElement} picker */

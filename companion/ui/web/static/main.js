@@ -5,7 +5,7 @@ import { copying } from "./copying.js";
 import { one } from "./dom.js";
 import { drafting, remembering, sendLeftovers } from "./drafts.js";
 import { editing, limiting, oneLine } from "./editor.js";
-import { boasting, choosingSchool } from "./interludes.js";
+import { boasting, casting, choosingSchool } from "./interludes.js";
 import { musing, watchingJob } from "./muse.js";
 import { takeOverForms } from "./navigation.js";
 import { consulting } from "./oracle.js";
@@ -25,6 +25,7 @@ const BEHAVIOURS = [
   ["[data-words]", pickingWords],
   ["[data-arrange]", arranging],
   ["[data-boast]", boasting],
+  ["[data-round]", casting],
   ["[data-schools]", choosingSchool],
   ["form:has([data-muse-slot], .muse)", musing],
   ["[data-oracle]", consulting],

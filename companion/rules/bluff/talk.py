@@ -1,0 +1,174 @@
+"""A voiced brunch in words: rivals answer the player, and the page keeps the player's own."""
+
+from companion.rules import seats
+from companion.rules.bluff import scene
+from companion.rules.bluff.boasts import Boast
+from companion.rules.bluff.scene import TITLE, Brunch
+from companion.rules.bluff.state import BluffState, Reckoning, Said
+from companion.rules.grammar import opening_name
+from companion.rules.interlude_move import in_words, listed, opening, sentences
+from companion.rules.protocol import EntryHead, quote_mark
+
+_TIMES = ("never", "once", "twice")
+
+
+def company(state: BluffState) -> str:
+    others = [seat for at, seat in enumerate(state.seats) if not _is_you(state, at)]
+    names = listed([seat.name if state.inside else seat.styled for seat in others])
+    if len(others) == len(state.seats):
+        return f"At the table are {names}."
+    you = "You" if state.inside else f"You, {_you(state)},"
+    return f"{you} sit down with {names}."
+
+
+def boast(brunch: Brunch, turn: int, boast: Boast, heard_by: int, worded: bool) -> Said:
+    """A rival says more than the count only in answer to a person's words, or to a person."""
+    state, seat = brunch.state, brunch.state.seats[turn]
+    if seat.rival is None:
+        verb = "raise" if state.boasts else "open"
+        deed = f"{_does(state, turn, verb)} {'to' if state.boasts else 'with'} {boast}."
+        said = Said(turn, boast, key=_enter(brunch, opening(str(boast)), deed) if worded else "")
+        brunch.set(boldest=(max((*state.boldest, said), key=lambda s: (bool(s.key), s.boast)),))
+        return said
+    line = ""
+    if state.boasts and (last := state.boasts[-1]).key:
+        line = brunch.say(
+            "bluff.outdo",
+            speaker=seat,
+            other=state.seats[last.seat],
+            victims=scene.victims(boast),
+            words=_phrase(last),
+        )
+    if not line and state.seats[heard_by].rival is None:
+        words = scene.boasting(brunch, seat, boast)
+        line = words and f"{seat.subject}: “{words}”"
+    return Said(turn, boast, line=line)
+
+
+def told(state: BluffState, said: Said) -> str:
+    bare = f"{state.seats[said.seat].subject}: {said.boast}."
+    return said.line or bare + (quote_mark("gist", said.key, " ") if said.key else "")
+
+
+def challenge(brunch: Brunch, reckoning: Reckoning, worded: bool) -> tuple[str, str]:
+    """How the challenge is made, and what a rival says once the dice are shown."""
+    state, said = brunch.state, brunch.state.boasts[-1]
+    boaster, challenger = state.seats[said.seat], state.seats[reckoning.challenger]
+    retort = f"{_does(state, reckoning.challenger, 'challenge')} {said.boast}."
+    result, rejoinder = sentences(found(reckoning), loss(state, reckoning)), ""
+    if worded:
+        key = _enter(brunch, "A challenge", retort)
+        brunch.set(unwritten=(result,))
+        retort += quote_mark("gist", key, " ")
+        if boaster.rival:
+            topic = "bluff.crow" if reckoning.true else "bluff.sting"
+            words = quote_mark("phrase", key, otherwise="that")
+            rejoinder = brunch.say(topic, speaker=boaster, other=challenger, words=words)
+    elif any(each.key for each in state.boasts):
+        brunch.set(unwritten=(sentences(retort, result),))
+    if challenger.rival and not boaster.rival:
+        names = {"speaker": challenger, "other": boaster}
+        line = brunch.say("bluff.scoff", words=_phrase(said), **names) if said.key else ""
+        if not line:
+            words = brunch.say("bluff.retort", victims=scene.victims(said.boast), **names)
+            line = words and f"“{words}”"
+        retort = sentences(retort, line)
+    return retort, rejoinder
+
+
+def found(reckoning: Reckoning) -> str:
+    return f"The dice show {Boast(reckoning.found, reckoning.boast.face)}."
+
+
+def loss(state: BluffState, reckoning: Reckoning) -> str:
+    at = reckoning.loser
+    return f"{_does(state, at, 'lose')} {'a last die' if reckoning.out else 'a die'}."
+
+
+def score(state: BluffState, reckoning: Reckoning) -> str:
+    boaster, challenger = ("Adept", "Mundane") if reckoning.true else ("a Charlatan", "Arcane")
+    return sentences(
+        f"{_does(state, reckoning.boaster, 'look')} {boaster}.",
+        f"{_does(state, reckoning.challenger, 'look')} {challenger}.",
+        loss(state, reckoning),
+    )
+
+
+def standings(state: BluffState, among: list[int] | None = None) -> str:
+    said = [
+        f"{'you are' if _is_you(state, at) else f'{seat.name} is'} "
+        f"{seat.points.words or 'not talked about'}"
+        for at, seat in enumerate(state.seats)
+        if among is None or at in among
+    ]
+    return f"By evening, {'; '.join(said)}."
+
+
+def ending(brunch: Brunch) -> str:
+    state = brunch.state
+    if state.winner is not None:
+        return f"{_does(state, state.winner, 'keep')} the last dice on the table."
+    mishap = brunch.say("bluff.mishap") if state.broken_up else ""
+    return sentences(mishap, "Brunch ends early.")
+
+
+def account(state: BluffState, end: str) -> EntryHead:
+    """The short entry that closes the scene."""
+    people = seats.people(state.seats)
+    result = [*(_tally(state, at) for at in people), end]
+    result += [] if state.inside else [standings(state, people or None)]
+    heading = "The end of brunch" if state.entered else TITLE
+    return EntryHead("brunch", heading, notes=(*_lead(state), sentences(*result)))
+
+
+def _tally(state: BluffState, at: int) -> str:
+    points = state.seats[at].points
+    counts = {
+        "proved right": points.adept,
+        "caught bluffing": points.charlatan,
+        "right to doubt": points.arcane,
+        "wrong to doubt": points.mundane,
+    }
+    said = [
+        f"{what} {_TIMES[count] if count < len(_TIMES) else f'{in_words(count)} times'}"
+        for what, count in counts.items()
+        if count
+    ]
+    who = "You were" if _is_you(state, at) else f"{state.seats[at].subject} was"
+    return f"{who} {listed(said)}." if said else ""
+
+
+def _enter(brunch: Brunch, heading: str, deed: str) -> str:
+    """Enter a person's words under the lines that they answer. Gives the key of the entry."""
+    state, heard = brunch.state, list[str]()
+    for said in reversed(state.boasts):
+        if state.seats[said.seat].rival is None:
+            break
+        if said.line or not heard:
+            heard.insert(0, told(state, said))
+    key, prompt = f"{state.seed}.{state.moves}", "\n\n".join((*_lead(state), *heard, deed))
+    heading = heading if state.entered else TITLE
+    brunch.enter(EntryHead("brunch", heading, prompt=prompt, optional=True, about={"words": key}))
+    brunch.set(entered=True, unwritten=())
+    return key
+
+
+def _lead(state: BluffState) -> tuple[str, ...]:
+    return state.unwritten if state.entered else (company(state),)
+
+
+def _phrase(said: Said) -> str:
+    return quote_mark("phrase", said.key, otherwise=f"“{said.boast}”")
+
+
+def _is_you(state: BluffState, at: int) -> bool:
+    return seats.people(state.seats) == [at]
+
+
+def _you(state: BluffState) -> str:
+    return state.seats[seats.people(state.seats)[0]].styled
+
+
+def _does(state: BluffState, at: int, verb: str) -> str:
+    """`You lose`, or `Corvin loses`."""
+    return f"You {verb}" if _is_you(state, at) else f"{opening_name(state.seats[at].name)} {verb}s"

@@ -1,0 +1,55 @@
+"""Tell a move at brunch from the player's own words for it, and join the two."""
+
+import re
+
+from companion.rules.bluff import boasts
+from companion.rules.bluff.boasts import CHALLENGE, CHALLENGES, Boast
+
+ODDS, INTERRUPT = "odds", "interrupt"
+INVITATION = (
+    "Put it in your own words, and they go in your journal: “I turned two orcs into a wardrobe”, "
+    "or “challenge: you could not bewitch an egg”."
+)
+
+_RETORT = re.compile(r"\s*(?:(?:i )?challenge\b|(?:liar|call|doubt|c)\s*[,.!—])", re.IGNORECASE)
+
+
+def command(text: str) -> str:
+    """`challenge`, `odds` or `interrupt`, if that is all that the text says."""
+    word = " ".join(text.split()).casefold().strip("`.!? ")
+    return CHALLENGE if word in CHALLENGES else word if word in (ODDS, INTERRUPT) else ""
+
+
+def joined(move: str, words: str) -> str:
+    """The answer that makes a move in these words, whatever they speak of."""
+    return f"{move}: {words}" if words.strip() else move
+
+
+def as_boast(offered: str, words: str) -> str:
+    """The answer for a boast that was only offered: words that name another take its place."""
+    named = boasts.named_in(words)
+    return joined(f"{named.count} {boasts.VICTIMS[named.face]}" if named else offered, words)
+
+
+def own_words(answer: str) -> str:
+    """What is the player's own in an answer. It is empty for a bare move."""
+    if split := _split(answer):
+        return split[1]
+    return "" if command(answer) or boasts.is_bare(answer) else answer
+
+
+def move_of(answer: str, standing: Boast | None, in_play: int) -> str:
+    """A command, or the text in which to look for a boast."""
+    move = split[0] if (split := _split(answer)) else answer
+    if _RETORT.match(move) and boasts.named_in(move) not in boasts.raises(standing, in_play):
+        return CHALLENGE
+    return command(move) or move
+
+
+def _split(answer: str) -> tuple[str, str] | None:
+    """The two halves of `3 orcs: and I had a cold at the time`."""
+    move, colon, words = answer.partition(":")
+    bare = boasts.is_bare(move) and len(move.split()) + any(map(str.isdecimal, move)) > 1
+    if colon and (bare or command(move) == CHALLENGE):
+        return move, words.removeprefix(" ") if words.strip() else ""
+    return None

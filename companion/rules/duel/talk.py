@@ -1,0 +1,87 @@
+"""A voiced duel in words: the questions of each round, and the short account at its end."""
+
+from companion.rules import seats
+from companion.rules.duel.move import DuelMove
+from companion.rules.duel.state import Cast, DuelState
+from companion.rules.grammar import opening_name
+from companion.rules.interlude_move import in_words, opening, sentences
+from companion.rules.protocol import quote_mark
+
+
+def bare(spell: str) -> str:
+    return spell[4:] if spell.lower().startswith("the ") else spell
+
+
+def is_you(state: DuelState, at: int) -> bool:
+    return state.voiced and seats.people(state.seats) == [at]
+
+
+def whose(state: DuelState, at: int, spell: str) -> str:
+    """`your Stone Fist`, or `Corvin's Stone Fist`."""
+    owner = "your" if is_you(state, at) else f"{state.seats[at].name}'s"
+    return f"{owner} {bare(spell)}"
+
+
+def ask_before(field: DuelMove, at: int) -> None:
+    """Choose what a person is asked for this round's bonus dice."""
+    state, seat = field.state, field.state.seats[at]
+    if seat.arms and seat.arms.roleplay:
+        topic = f"ask-armed.{seat.arms.voice}" if state.exchanges else ""
+    elif state.exchanges:
+        topic = "ask-ahead" if state.exchanges[-1].winner == at else "ask-behind"
+    else:
+        topic = "ask-first"
+    _ask(field, at, "roleplay", topic)
+    _ask(field, at, "describe", "ask-spell" if seat.schools else "")
+
+
+def ask_after(field: DuelMove, at: int) -> None:
+    """And what they are asked about the throw."""
+    won = field.state.exchanges[-1].winner == at
+    _ask(field, at, "throw", "ask-won" if won else "ask-hurt")
+
+
+def question(state: DuelState, at: int, part: str) -> str:
+    """It is empty where the usual question is to be asked."""
+    text = state.questions.get(f"{part}:{at}", "")
+    return f"{state.seats[at].subject}: {text}" if text and not is_you(state, at) else text
+
+
+def with_description(cast: Cast, prompt: str) -> str:
+    """A spell from the grimoire is cast with what the player wrote of it."""
+    if not cast.key:
+        return prompt
+    return f"You cast {cast.name}{quote_mark('gist', cast.key, ': ', '.')}\n\n{prompt}"
+
+
+def terms(state: DuelState) -> str:
+    if state.deadly:
+        return "It is to the death."
+    offered = any(seat.deadly for seat in state.seats)
+    return f"{'Only one of you would have it to the death. ' * offered}Three injuries settle it."
+
+
+def result(state: DuelState, at: int) -> str:
+    winner, loser = state.seats[at], state.seats[1 - at]
+    who = "You win" if is_you(state, at) else f"{winner.subject} wins"
+    taken = in_words(winner.injuries) if winner.injuries else "none"
+    dead = "You are dead." if is_you(state, 1 - at) else f"{loser.subject} is dead."
+    return sentences(f"{who}, by three injuries to {taken}.", dead * state.deadly)
+
+
+def account(state: DuelState, at: int) -> str:
+    rounds = []
+    for each in state.exchanges:
+        won, lost = (whose(state, s, each.spells[s]) for s in (each.winner, 1 - each.winner))
+        rounds.append(f"{opening(won) if is_you(state, each.winner) else won} beat {lost}.")
+    return sentences(*map(opening_name, rounds), result(state, at))
+
+
+def _ask(field: DuelMove, at: int, part: str, topic: str) -> None:
+    state, other = field.state, field.state.seats[1 - at]
+    names = {}
+    for last in state.exchanges[-1:]:
+        names["spell"] = f"your {bare(last.spells[at])}"
+        names["counter"] = f"{other.name}'s {bare(last.spells[1 - at])}"
+    text = topic and field.say(f"duel.{topic}", speaker=state.seats[at], other=other, **names)
+    field.set(questions={**state.questions, f"{part}:{at}": opening(text)})

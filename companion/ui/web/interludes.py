@@ -1,0 +1,27 @@
+"""Read the two forms that say several things at once: a worded boast, and a round of a duel."""
+
+from companion.app.duel_round import RoundAnswers, RoundSheet, cast_round
+from companion.app.editor_drafts import EditorDrafts
+from companion.rules.bluff import wording
+from companion.ui.web import editor
+from companion.ui.web.visit import Visit
+
+
+def boast(visit: Visit, words: str) -> None:
+    """Words that name a boast take the place of the one offered, but not of one that was chosen."""
+    form = visit.form
+    move = form["answer"] or ", ".join(form.all("part")) or form["line"]
+    if move in (wording.ODDS, wording.INTERRUPT) or not words.strip():
+        editor.keep_sent(visit, words)
+        visit.session.answer(move)
+        return
+    EditorDrafts(visit.session).before_saving(form["place"], words, form["replaces"])
+    join = wording.as_boast if move == form["offered"] else wording.joined
+    visit.session.answer(join(move, words))
+
+
+def cast(visit: Visit, sheet: RoundSheet) -> None:
+    editor.keep_sent(visit)
+    sent = {place: text for place, text, _ in editor.sent_editors(visit)}
+    written = {part: sent.get(place, "") for part, place in sheet.places.items()}
+    cast_round(visit.session, RoundAnswers(visit.form["school"], visit.form["spell"], **written))
