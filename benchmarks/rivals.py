@@ -17,6 +17,7 @@ from companion.rules.bluff.state import BluffState, Boaster
 from companion.rules.duel import game as duel
 from companion.rules.duel.state import Duellist, DuelState
 from companion.rules.protocol import Decision
+from companion.rules.ruleset import Throw
 from companion.rules.seats import TEMPERS, Rival, Strength
 
 GAMES = 2000
@@ -85,14 +86,16 @@ def bluff_won(first: Strength, second: Strength | None, game: int, ties: int = 1
     return _play(_brunch(deal, strengths, deal), partial(plain_odds, ties=ties)) == swapped
 
 
-def duel_won(foe: Strength, writes: bool, school: str, game: int) -> bool:
+def duel_won(foe: Strength, writes: bool, school: str, game: int, throw: Throw = "highest") -> bool:
+    """The sum is played as in a located game."""
+
     def person(state: DuelState, decision: Decision) -> str:
         if writes and (decision.prose or decision.id == "duel.name"):
             return f"Words of round {len(state.exchanges)}"
         return (school if decision.id == "duel.school" else "") or decision.default or ""
 
     seats = Duellist("Player"), Duellist("Foe", rival=Rival(foe, TEMPERS[game % 3]))
-    return _play(DuelState(seed=game, inside=True, seats=seats), person) == 0
+    return _play(DuelState(seed=game, inside=True, seats=seats, throw=throw, voiced=throw == "sum"), person) == 0
 
 
 def slowest_move() -> float:
@@ -128,6 +131,13 @@ def main() -> None:
             partial(duel_won, "ordinary", False, ""),
             "",
         ),
+    ]
+    by_sum = partial(duel_won, throw="sum")
+    matches += [
+        ("By the sum: a writer beats a novice", partial(by_sum, "novice", True, ""), ""),
+        ("By the sum: a writer beats ordinary", partial(by_sum, "ordinary", True, ""), "55–75%"),
+        ("By the sum: a writer beats a master", partial(by_sum, "master", True, ""), ""),
+        ("By the sum: one who never writes", partial(by_sum, "ordinary", False, ""), ""),
     ]
     with ProcessPoolExecutor() as pool:
         for name, won, target in matches:

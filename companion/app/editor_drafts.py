@@ -16,7 +16,16 @@ from companion.journal.drafts import FREE, Draft, Drafts, key_of
 from companion.rules.duel.game import round_ahead
 from companion.rules.games import AnyState
 
-__all__ = ["FREE", "EditorDrafts", "StrayDraft", "at_entry", "at_head", "at_scene", "digest"]
+__all__ = [
+    "FREE",
+    "EditorDrafts",
+    "StrayDraft",
+    "at_entry",
+    "at_head",
+    "at_scene",
+    "digest",
+    "in_round",
+]
 
 
 def at_head(head: str) -> str:
@@ -86,8 +95,9 @@ class EditorDrafts:
                     f"The draft cannot be written to {drafts.folder} ({error.strerror}). "
                     "Free some space, or check its permissions."
                 ) from error
+            is_name = place.startswith("round:") and place.endswith(".name")  # the latest will do
             for draft in spare:
-                if draft.stage == "md" and _spaced(draft.text()) in _spaced(text):
+                if draft.stage == "md" and (is_name or _spaced(draft.text()) in _spaced(text)):
                     draft.remove()
             if not text.strip():
                 kept.unlink(missing_ok=True)
@@ -142,7 +152,7 @@ class EditorDrafts:
 
     def _key(self, place: str) -> str:
         kind, _, name = place.partition(":")
-        if kind in ("entry", "scene"):
+        if kind in ("entry", "scene", "round"):
             return hashlib.sha256(place.encode()).hexdigest()[:16]
         move = self._game.journal.log.moves.get(name) if kind == "head" else None
         return key_of(move.state) if move else FREE

@@ -173,7 +173,7 @@ async def test_brunch_and_a_duel_inside_a_game(journals):
         assert (boast["seat"], boast["face"]) == (0, 6)
         while not hands.main_screen.panels[1:]:
             await hands.usual()
-        assert "A challenge" in await hands.reads() and "−1 die" in await hands.reads()
+        assert "A challenge" in await hands.reads() and "a die." in await hands.reads()
         while hands.asked != "action":
             await hands.usual("The eggs were cold.")
         await hands.press("x")

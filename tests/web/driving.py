@@ -42,7 +42,9 @@ def answer(page, decision, choice=None):
     """Give the usual answer to the decision on the page."""
     choice = decision.default if choice is None else choice
     assert page.locator("[data-decision]").get_attribute("data-decision") == decision.id
-    if decision.prose:
+    if page.locator("[data-round]").count():
+        page.locator("#roleplay").fill(PROSE)
+    elif decision.prose:
         page.locator("#text").fill(PROSE)
     elif decision.kind != "text" or choice == "challenge":
         return move(page, f"[name=answer][value='{choice}']")

@@ -35,7 +35,8 @@ def own_words(answer: str) -> str:
     """What is the player's own in an answer. It is empty for a bare move."""
     if split := _split(answer):
         return split[1]
-    return "" if command(answer) or boasts.is_bare(answer) else answer
+    several = answer.split(maxsplit=1)[1:] or _RETORT.match(answer)
+    return answer if several and not command(answer) and not boasts.is_bare(answer) else ""
 
 
 def move_of(answer: str, standing: Boast | None, in_play: int) -> str:

@@ -193,7 +193,8 @@ def _put_describe(state: DuelState, at: int) -> Decision:
         f"and for a spell that nobody has seen: {cast.name}. What is it like?"
     )
     if question := talk.question(state, at, "describe"):
-        prompt = f"{opening_name(cast.name)}, a new spell of {state.school(cast.school).name}. {question}"
+        school = state.school(cast.school).name
+        prompt = f"{opening_name(cast.name)}, a new spell of {school}. {question}"
     return _writing(state, at, "duel.describe", prompt)
 
 

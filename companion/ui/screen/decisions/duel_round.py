@@ -58,6 +58,9 @@ class DuelRound(DecisionPanel):
         )
         return f"you throw {throws.written(pool)}"
 
+    def status(self) -> str:
+        return f"earns +1d{self._sheet.seat.die}" if self._earns(self._row) else ""
+
     def keep(self) -> None:
         for part, buffer in self._texts.items():
             if buffer.text != self._kept[part]:
@@ -65,10 +68,11 @@ class DuelRound(DecisionPanel):
                 self._kept[part] = buffer.text
 
     def keys(self) -> list[Key]:
-        writing = self.buffer is not None and not self.buffer.one_line
+        writing = self.buffer is not None and not self.buffer.one_line and bool(self.buffer.text)
         keys = [
             Key("ctrl+s", "Throw", self._throw, "Cast the spell, and throw the dice"),
-            Key("tab" if writing else "enter tab", "Next", lambda: self._step(1)),
+            Key("tab", "Next", lambda: self._step(1)),
+            Key("enter", "", None if writing else self._go_on),
             Key("shift+tab", "", lambda: self._step(-1)),
         ]
         keys += [] if self.buffer else [Key("←→", "Choose", None)]
@@ -102,6 +106,12 @@ class DuelRound(DecisionPanel):
 
     def _take_up(self, row: str) -> None:
         self._row, self.buffer = row, self._texts.get(row)
+
+    def _go_on(self) -> None:
+        if self._row == self._rows()[-1]:
+            self._throw()
+        else:
+            self._step(1)
 
     def _step(self, by: int) -> None:
         rows = self._rows()

@@ -12,7 +12,8 @@ routes = Routes()
 
 @routes.get("/g/{game}/spells")
 def spells(visit: Visit) -> Response:
-    return visit.page("spells.html", view=visit.session.table)
+    session = visit.session
+    return visit.page("spells.html", view=session.table, described=session.own_words.said)
 
 
 @routes.get("/g/{game}/spells/{number:int}")

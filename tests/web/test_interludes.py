@@ -1,0 +1,29 @@
+"""Brunch and the duel through their forms."""
+
+from companion import InterludePlan
+
+BOAST = "I turned two orcs into my own mother-in-law"
+
+
+def test_a_wizard_is_offered_and_a_boast_is_worded(client, library):
+    page = client.get("/new/bluff")
+    assert all(page.value(field) for field in ("name", "pronouns", "school"))
+    page = page.send("name", name="Yenifrael", school="Necromancer").send(answer="1")
+    refused = page.send(text="I sold ninety orcs a bridge")
+    assert "too high" in refused.text and "ninety orcs" in refused.html
+    assert "“my own mother-in-law”" in refused.send(text=BOAST).text
+    [entry] = library.open(library.latest_id()).entries()
+    assert entry.prose.strip() == BOAST and "You open with two orcs." in entry.prompt
+    assert "Yenifrael (Necromancer)" in entry.prompt
+
+
+def test_a_round_is_one_form_whose_words_outlast_a_refusal(client, library):
+    session = library.new_duel(InterludePlan(seed=1), throw="sum")
+    page = client.get(f"/g/{session.id}").send(answer="no")
+    page.send(school="fire", text=["Stone Fist", "Every hearth pays.", "I bow."])
+    page = client.get(f"/g/{session.id}")
+    assert "Every hearth pays." in page.html and "on no page yet" not in page.text
+    page = page.send(school="fire", text=["Ember Tax", "Every hearth pays.", "I bow."])
+    assert "Dice for a new spell, role-play" in page.text and "on no page yet" not in page.text
+    session.refresh()
+    assert [entry.prose.strip() for entry in session.entries()] == ["Every hearth pays.", "I bow."]
