@@ -95,7 +95,13 @@ def duel_won(foe: Strength, writes: bool, school: str, game: int, throw: Throw =
         return (school if decision.id == "duel.school" else "") or decision.default or ""
 
     seats = Duellist("Player"), Duellist("Foe", rival=Rival(foe, TEMPERS[game % 3]))
-    return _play(DuelState(seed=game, inside=True, seats=seats, throw=throw, voiced=throw == "sum"), person) == 0
+    return (
+        _play(
+            DuelState(seed=game, inside=True, seats=seats, throw=throw, voiced=throw == "sum"),
+            person,
+        )
+        == 0
+    )
 
 
 def slowest_move() -> float:

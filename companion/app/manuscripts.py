@@ -9,6 +9,7 @@ from datetime import date
 from companion.app import lore_list, mentions
 from companion.app.embedded_notes import embedded_notes
 from companion.app.game_reader import GameReader
+from companion.app.mentions import last_about
 from companion.app.saves.states import load_spells, load_state
 from companion.base.errors import UserError
 from companion.base.prose import public
@@ -18,6 +19,7 @@ from companion.press.manuscript import (
     CastMember,
     ExportOptions,
     Manuscript,
+    ManuscriptDuelSpell,
     ManuscriptEntry,
     ManuscriptLore,
     numbered_nights,
@@ -58,7 +60,8 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         goal=table.wizard.goal,
         values=table.wizard.values,
         cast=tuple(cast),
-        reputation=str(table.reputation),
+        reputation=table.reputation.words,
+        duel_spells=tuple(_duel_spells(session, table)),
         ending=ENDINGS[table.ending][0] if table.ending else "",
         record=record,
         spells=tuple(spells),
@@ -120,6 +123,12 @@ def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[Ma
         pattern = mentions.pattern(each.names, each.kind == "person")
         sentence = plain(told[1]) if told else ""
         yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, each.lost)
+
+
+def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpell]:
+    for spell in table.duel_spells:
+        if spell.name and (entry := last_about(session.public_entries(), "words", spell.key)):
+            yield ManuscriptDuelSpell(spell.name, spell.school_name, entry.id)
 
 
 def _member(person: Person, part: str, suit: str = "") -> CastMember:

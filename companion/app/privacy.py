@@ -187,14 +187,19 @@ def hidden_by(draft: str, text: str) -> str:
     return without(text, Wording(draft).cuts_in(Wording(text), stale=True))
 
 
-def quotations_of_the_player(prompt: str, entries: Callable[[], list[Entry]]) -> list[int]:
-    """Which of a prompt's quotations stand in the journal. The log keeps their numbers."""
+def quotations_of_the_player(
+    prompt: str, entries: Callable[[], list[Entry]], *, short: bool = False
+) -> list[int]:
+    """Which of a prompt's quotations stand in the journal. The log keeps their numbers.
+
+    A few letters may stand there by chance, so they count only where quotations are `short`.
+    """
     if "“" not in prompt:
         return []
     from companion.base.prose.quotations import quotations
 
     said = (" ".join(prompt[s.start : s.end].split()).rstrip("…") for s in quotations(prompt))
-    long = [(at, text) for at, text in enumerate(said) if len(text) > 12]
+    long = [(at, text) for at, text in enumerate(said) if len(text) > 12 or (short and text)]
     return [at for at, text in long if any(text in parse(e.prose).story for e in entries())]
 
 

@@ -392,7 +392,8 @@ class Session(GameReader):
     def _block(self, entry: EntryHead, prose: str) -> Block:
         """An entry as the page will hold it: with its prompt as the player saw it."""
         block = block_of(entry, prose, self.journals)
-        if self._decision and self._decision.id.startswith(("bluff.", "duel.")):
+        in_interlude = self._decision and self._decision.id.startswith(("bluff.", "duel."))
+        if in_interlude:
             block = replace(block, prompt=self.own_words.filled(block.prompt))
         elif (
             entry.prompt
@@ -401,6 +402,6 @@ class Session(GameReader):
         ):
             echo = {"echo": self._echo.mark} if self._echo else {}
             block = replace(block, prompt=self._decision.prompt, about={**block.about, **echo})
-        if quotes := quotations_of_the_player(block.prompt, self.entries):
+        if quotes := quotations_of_the_player(block.prompt, self.entries, short=bool(in_interlude)):
             block = replace(block, about={**block.about, "quotes": quotes})
         return block

@@ -219,9 +219,20 @@ class _Composer:
         unbegun = bare and f"Not begun: {bare}"
         return [
             finished,
+            self._duel_spells(),
             Chapter("unfinished", "Unfinished Spells", unbegun, sections(begun, "open")),
             Chapter("failed", "Failed Spells", "", sections(spells, "failed")),
         ]
+
+    def _duel_spells(self) -> Chapter:
+        told, sections = {entry.id: entry for entry in self.told}, []
+        for number, spell in enumerate(self.script.duel_spells, 1):
+            if entry := told.get(spell.entry):
+                bare = ManuscriptEntry(entry.night, "spell", prose=entry.prose, page=entry.page)
+                name, school = self.line(spell.name), f"A spell of {self.line(spell.school)}"
+                passages = self._passages([bare], initial=False)
+                sections.append(Section(f"duelling-{number}", name, school, passages))
+        return Chapter("duelling", "Duelling Spells", "", tuple(sections))
 
     def _spell(self, spell: Spell) -> Section:
         kinds = ("spell", "naming", "failure") if self.options.spells_only else ("spell",)

@@ -47,6 +47,13 @@ class ManuscriptLore:
 
 
 @dataclass(frozen=True)
+class ManuscriptDuelSpell:
+    name: str
+    school: str
+    entry: str  # the id of the one that describes it
+
+
+@dataclass(frozen=True)
 class CastMember:
     """One of the cast."""
 
@@ -75,6 +82,7 @@ class Manuscript:
     acts: tuple[str, ...] = ()  # their names
     lore: tuple[ManuscriptLore, ...] = ()
     own_goal: bool = False  # the player wrote it
+    duel_spells: tuple[ManuscriptDuelSpell, ...] = ()
 
 
 @dataclass(frozen=True)

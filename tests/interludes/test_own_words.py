@@ -128,11 +128,11 @@ def test_a_refused_boast_waits_as_a_draft():
 
 def test_no_rival_repeats_what_is_private_or_is_hidden_later(journals):
     session = seated()
-    events = session.answer("1 goblin: I made it my valet %%who is really my brother%%")
+    events = session.answer("1 goblin: I made it into my valet %%who is really my brother%%")
     assert "brother" not in "".join(event.text for event in events)
     session.answer("challenge: Never.")
-    assert "I made it my valet" in session.entries()[1].prompt
-    session.write("%%I made it my valet%%", session.entries()[0])
+    assert "“my valet”" in session.entries()[1].prompt
+    session.write("%%I made it into my valet%%", session.entries()[0])
     assert "valet" not in "".join(e.prompt + e.prose for e in session.public_entries())
 
 
@@ -185,7 +185,9 @@ def test_a_mishap_ends_some_located_brunches_and_calls_off_the_bet():
         Table(replace(start.state, interludes=n), start.pack).answer("bluff", "stake")
         for n in range(40)
     )
-    table = next(each for each in tables if each.state.interlude.breaks_at in (3, 4)).finish("entry")
+    table = next(each for each in tables if each.state.interlude.breaks_at in (3, 4)).finish(
+        "entry"
+    )
     assert len(table.told("bluff.scored")) in (3, 4) and table.state.coin == 1
     assert table.told("bluff.ended")[0].text.startswith(tuple(PACK.stock.lines("bluff.mishap")))
 
@@ -247,6 +249,8 @@ def test_an_invented_spell_goes_into_the_grimoire_and_is_cast_again(journals):
     assert (again.name, again.new) == ("Ember Tax", False)
     play(session, "action")
     assert [spell.name for spell in session.table.duel_spells] == ["Ember Tax"]
+    book = session.export("md").path.read_text(encoding="utf-8").partition("Duelling Spells")[2]
+    assert "Ember Tax" in book and "Every hearth pays a spark." in book
     session.answer("duel")
     play(session, "duel.school")
     assert round_sheet(session).descriptions == {"d1": "Every hearth pays a spark."}

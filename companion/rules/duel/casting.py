@@ -86,7 +86,8 @@ def _put_school(state: DuelState, at: int) -> Decision:
 
 def _take_school(field: DuelMove, at: int, school: str) -> None:
     field.state = field.state.with_cast(at, Cast(school))
-    field.tell("duel.chosen", f"{field.state.seats[at].subject} has chosen.", seat=at)
+    text = "" if talk.is_you(field.state, at) else f"{field.state.seats[at].subject} has chosen."
+    field.tell("duel.chosen", text, seat=at)
 
 
 def _put_flourish(state: DuelState, at: int) -> Decision:

@@ -139,7 +139,8 @@ def _exchange(state: DuelState, dice: tuple[tuple[int, ...], ...], ties: int) ->
     if first == second:
         return None
     spells, winner = (_spell(state, 0), _spell(state, 1)), int(second > first)
-    return Exchange(state.casts, spells, _advantage(state), _pools(state), dice, ties, winner)
+    casts = tuple(replace(state.casts[at], seconded=bool(state.seats[at].second)) for at in (0, 1))
+    return Exchange(casts, spells, _advantage(state), _pools(state), dice, ties, winner)
 
 
 def _meeting(field: DuelMove) -> str:

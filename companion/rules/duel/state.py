@@ -23,6 +23,7 @@ class Cast:
     new: bool = False  # the die for a new spell is earned
     roleplay: bool = False  # and the one for role-playing
     key: str = field(default="", metadata=ADDED)  # of the description of a spell known before
+    seconded: bool = field(default=False, metadata=ADDED)  # set once it is thrown
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from companion.rules import seats
 from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Cast, DuelState
-from companion.rules.grammar import opening_name
 from companion.rules.interlude_move import in_words, opening, sentences
 from companion.rules.protocol import quote_mark
 
@@ -70,11 +69,14 @@ def result(state: DuelState, at: int) -> str:
 
 
 def account(state: DuelState, at: int) -> str:
-    rounds = []
-    for each in state.exchanges:
-        won, lost = (whose(state, s, each.spells[s]) for s in (each.winner, 1 - each.winner))
-        rounds.append(f"{opening(won) if is_you(state, each.winner) else won} beat {lost}.")
-    return sentences(*map(opening_name, rounds), result(state, at))
+    def named(seat: int, spell: str) -> str:
+        return spell if is_you(state, 1 - seat) else whose(state, seat, spell)
+
+    rounds = (
+        " beat ".join(named(seat, each.spells[seat]) for seat in (each.winner, 1 - each.winner))
+        for each in state.exchanges
+    )
+    return sentences(*(f"{opening(each)}." for each in rounds), result(state, at))
 
 
 def _ask(field: DuelMove, at: int, part: str, topic: str) -> None:

@@ -240,6 +240,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         await self.editor.press(key, character)
         if buffer.text != before:
             self.key_guard.disarm()
+        stale = stale or not (before.strip() and buffer.text.strip())  # begun, or emptied
         if stale or buffer.one_line or self.focused is None:
             self.redraw()
         else:

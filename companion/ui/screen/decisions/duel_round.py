@@ -21,7 +21,7 @@ _LABELS = {
     "describe": "What it is",
     "roleplay": "Role-play",
 }
-_LABEL, _DICE = 13, 5  # columns
+_LABEL, _DICE = 13, 6  # columns
 
 
 class DuelRound(DecisionPanel):
@@ -134,7 +134,8 @@ class DuelRound(DecisionPanel):
     def _line(self, row: str, width: int) -> Text:
         room, here = width - _LABEL - _DICE - 2, row == self._row
         label = ink(("▸ " if here else "  ", "gold"), (_LABELS[row], "strong" if here else "soft"))
-        dice = ink((f"+1d{self._sheet.seat.die}", "gold" if self._earns(row) else "off"))
+        bonus = f"+1d{self._sheet.seat.die}"
+        dice = ink((f"✦{bonus}", "gold") if self._earns(row) else (f" {bonus}", "off"))
         dice = BLANK if row in ("school", "name") else dice
         cells = ([label], _LABEL), ([fit(self._value(row), room)], room), ([dice], _DICE)
         return clickable(beside(*cells)[0], f"row:{row}")
@@ -147,6 +148,8 @@ class DuelRound(DecisionPanel):
             )
         if row == "spell":
             return ink((f" {self._spell.name} ", "chosen") if self._spell else (" none", "soft"))
+        if row == self._row:
+            return BLANK
         return ink(" ", " ".join(self._written(row)[:200].split()) or ("…", "off"))
 
     def _asked(self, width: int) -> Lines:
