@@ -64,7 +64,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Chapter:
-    id: str  # wizard, journal or act-1, ending, spells, duelling, unfinished, failed, lore, appendix
+    id: str  # wizard, journal or act-1, ending, spells, duelling, unfinished, failed, lore...
     title: str
     subtitle: str
     sections: tuple[Section, ...]
