@@ -204,9 +204,7 @@ def _take_describe(field: DuelMove, at: int, answer: str) -> None:
         field.catch_up()
         state, cast = field.state, field.state.casts[at]
         key = f"{state.seed}.{len(state.exchanges)}.{at}"
-        field.write(
-            cast.name, _put_describe(state, at).prompt, **{"words": key} if state.voiced else {}
-        )
+        field.write(cast.name, _put_describe(state, at).prompt, key * state.voiced)
         _change(field, at, new=True)
         if state.voiced:
             spell = DuelSpell(cast.name, cast.school, state.school(cast.school).name, key)

@@ -39,11 +39,15 @@ class DuelMove(InterludeMove[DuelState]):
         joined = (*scene, text) if fresh or not scene else (*scene[:-1], f"{scene[-1]} {text}")
         self.set(scene=joined)
 
-    def write(self, heading: str, question: str = "", **about: str) -> None:
-        """Enter the scene so far. With a question, it leads up to what the player has written."""
+    def write(self, heading: str, question: str = "", key: str = "") -> None:
+        """Enter the scene so far. With a question, it leads up to what the player has written.
+
+        A `key` lets those words be quoted later.
+        """
         state = self.state
         heading = title(state) if state.entered is None else heading
         if question:
+            about = {"words": key} if key else {}
             prompt = "\n\n".join((*state.scene, question))
             self.enter(EntryHead("duel", heading, prompt=prompt, optional=True, about=about))
         else:
