@@ -42,7 +42,8 @@ export function boasting(picker) {
   const offered = one(formOf(picker), "[name=offered]", HTMLInputElement);
   const turned = () => (offered.value = "");
   picker.addEventListener("change", turned);
-  for (const step of all(picker, "[data-step]", HTMLElement)) step.addEventListener("click", turned);
+  for (const step of all(picker, "[data-step]", HTMLElement))
+    step.addEventListener("click", turned);
   const follow = () => {
     const [, many = "", name] = SPOKEN.exec(words.value.toLowerCase()) ?? [];
     const wanted = String(Number(many) || Math.abs(NUMBERS.indexOf(many)));
