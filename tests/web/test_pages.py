@@ -212,7 +212,7 @@ def test_a_lost_entry_is_brought_back(game, client, journals):
     game.answer("Nearly lost.")
     assert "All is well" in client.get("/repair").text
     page = game.entries()[-1].path
-    page.write_text(page.read_text().rpartition("<!-- entry")[0])
+    page.write_text(page.read_text("utf-8").rpartition("<!-- entry")[0], "utf-8")
     found = client.get("/repair")
     assert "Nearly lost." in found.text and "Nearly lost." not in pages(journals)
     assert "All is well" in found.send("finding").text and "Nearly lost." in pages(journals)

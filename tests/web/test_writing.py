@@ -101,7 +101,9 @@ def test_an_entry_reworded_here_and_edited_elsewhere_keeps_both_wordings(game, c
     entry = game.entries()[-1]
     tab = Tab(client, f"/g/{game.id}/entries/{entry.id}")
     assert tab.page.value("text") == "The first wording."
-    entry.path.write_text(entry.path.read_text().replace("first wording", "editor's wording"))
+    entry.path.write_text(
+        entry.path.read_text("utf-8").replace("first wording", "editor's wording"), "utf-8"
+    )
     page = tab.done("The browser's wording.")
     assert "Both wordings are kept" in page.text
     assert "browser’s wording" in page.text and "editor’s wording" in page.text
@@ -112,7 +114,7 @@ def test_saving_an_untouched_entry_undoes_no_edit_made_elsewhere(game, client):
     game.answer("The first wording.")
     entry = game.entries()[-1]
     tab = Tab(client, f"/g/{game.id}/entries/{entry.id}")
-    entry.path.write_text(entry.path.read_text().replace("first", "better"))
+    entry.path.write_text(entry.path.read_text("utf-8").replace("first", "better"), "utf-8")
     tab.done("The first wording.")
     game.refresh()
     assert game.entries()[-1].prose == "The better wording."
