@@ -162,9 +162,9 @@ def every_page(journals):
     return pages | {
         "night": url(example, "/journal?night=2026-11-03"),
         "spell": url(example, f"/spells/{made.number}"),
-        "pad": at(example, f"/spells/{made.number}/draw"),
-        "paper": at(example, f"/spells/{made.number}/paper"),
-        "sketch": at(example, "/sketch"),
+        "pad": url(example, f"/spells/{made.number}/draw"),
+        "paper": url(example, f"/spells/{made.number}/paper"),
+        "sketch": url(example, "/sketch"),
         "reword": url(example, f"/entries/{written.id}"),
         "unsaved": url(stray, "/unsaved"),
         "no-lore": url(example, "/lore"),
