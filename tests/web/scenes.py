@@ -138,6 +138,7 @@ def every_page(journals):
     sessions["duel"] = stopped_at(library, "duel.school", action="duel")
     alone = InterludePlan(seed=4)
     sessions["thrown"] = play(library.new_duel(alone), "duel.account")
+    sessions["round"] = play(library.new_duel(alone, throw="sum"), "duel.school")
     sessions["schools"] = library.new_duel(alone, variants=["specialist"])
     sessions["duel-over"] = play(library.new_duel(alone), None)
     sessions["crowded"] = crowd = crowded(library)

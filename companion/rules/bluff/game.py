@@ -28,10 +28,18 @@ def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
             "Change the seats."
         )
     brunch = Brunch(state, pack)
-    seated = [replace(s, school=s.school or brunch.say("bluff.schools")) for s in state.seats]
+    seated = [replace(s, school=s.school or _spare_school(brunch)) for s in state.seats]
     brunch.set(seats=tuple(seated))
     brunch.tell("bluff.began", seats=[seat.name for seat in seated])
     return brunch.state, brunch.events
+
+
+def _spare_school(brunch: Brunch) -> str:
+    """In a voiced scene nobody is given a school that another has chosen."""
+    state, school = brunch.state, brunch.say("bluff.schools")
+    while state.voiced and school and any(seat.school == school for seat in state.seats):
+        school = brunch.say("bluff.schools")
+    return school or brunch.pack.stock.lines("bluff.schools")[0]
 
 
 def pending(state: BluffState) -> Decision | None:
