@@ -16,7 +16,7 @@ Pick = Callable[[Image.Image, Image.Image], Image.Image]
 def shrunk(picture: Image.Image, longest: int) -> Image.Image:
     by = longest / max(picture.size)
     size = (max(round(picture.width * by), 1), max(round(picture.height * by), 1))
-    return picture.resize(size, Image.Resampling.HAMMING, reducing_gap=2) if by < 1 else picture
+    return picture.resize(size, Image.Resampling.HAMMING, reducing_gap=1) if by < 1 else picture
 
 
 def above(grey: Image.Image, level: float) -> Image.Image:

@@ -44,10 +44,10 @@ def _lines(dark: Image.Image, inside: Image.Image) -> list[_Line]:
     ridges = ImageChops.subtract(strips, pixels.eroded(strips, 0, 5))
     seen = ImageChops.darker(pixels.dilated(pixels.above(ridges, 9), 0, 1), paper)
     layers = Image.merge("RGB", (seen, paper, ImageChops.darker(strips, paper)))
-    most = int(_STEEPEST * dark.width / step)
+    most = int(_STEEPEST * dark.width / step) // 2 * 2
     beyond = most // 2  # a line that cuts a corner is outside the picture when halfway across
     tall, found = (_COLUMNS, size[1] + 2 * beyond), []
-    for rise in range(-most, most + 1):
+    for rise in range(-most, most + 1, 2):
         shear = (1, 0, 0, rise / _COLUMNS, 1, -rise / 2 - beyond)
         rows = layers.transform(tall, Image.Transform.AFFINE, shear).reduce((_COLUMNS, 1)).tobytes()
         found += [
@@ -86,9 +86,11 @@ def _without(dark: Image.Image, lines: list[_Line]) -> Image.Image:
 def _printed(band: Image.Image, line: _Line, depth: int) -> Image.Image:
     """Of a band that a line runs through from corner to corner, what goes on and on along it."""
     slope, start = line.rise / band.width, max(-line.rise, 0)
-    affine, smooth = Image.Transform.AFFINE, Image.Resampling.BILINEAR
-    level = band.transform((band.width, depth), affine, (1, 0, 0, slope, 1, start), smooth)
+    affine = Image.Transform.AFFINE
+    level = band.transform((band.width, depth), affine, (1, 0, 0, slope, 1, start))
     coarse = pixels.dilated(level.resize((_COLUMNS * 2, depth), Image.Resampling.BOX), 0, 1)
     lasting = pixels.dilated(pixels.eroded(coarse, 14, 0), 16, 0)
-    lasting = lasting.point(lambda value: min(value, line.dark) * 1.25).resize(level.size, smooth)
-    return lasting.transform(band.size, affine, (1, 0, 0, -slope, 1, -start), smooth)
+    lasting = lasting.point(lambda value: min(value, line.dark) * 1.25).resize(
+        level.size, Image.Resampling.NEAREST
+    )
+    return lasting.transform(band.size, affine, (1, 0, 0, -slope, 1, -start))

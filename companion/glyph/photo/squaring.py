@@ -12,7 +12,7 @@ from companion.glyph.photo import pixels
 from companion.glyph.photo.pixels import Blob
 
 Corners = Sequence[complex]  # clockwise on the screen
-_LONGEST = 2200  # pixels, of paper that is not our sheet
+_LONGEST = 2016  # pixels, of paper that is not our sheet: half a phone's photograph
 
 
 @dataclass(frozen=True)

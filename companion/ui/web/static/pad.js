@@ -59,10 +59,11 @@ export function drawingPad(form, signal) {
       const [act, label] = [button.dataset.act ?? "", button.querySelector("span")];
       button.disabled = idle[act] ?? false;
       if (button.hasAttribute("aria-pressed"))
-        button.setAttribute("aria-pressed", String(act === "fold" ? folds > 1 : act === tool));
+        button.setAttribute("aria-pressed", String(act === "symmetry" ? folds > 1 : act === tool));
       if (act === "revert") button.hidden = drawing === given.kept || !isDrawn(given.kept);
       if (act === "nib" && label) label.textContent = nib;
-      if (act === "fold" && label) label.textContent = folds > 1 ? `${folds} times` : "Symmetry";
+      if (act === "symmetry" && label)
+        label.textContent = folds > 1 ? `${folds} times` : "Symmetry";
     }
     form.style.setProperty("--nib", String(NIBS[nib] / 28));
   };
@@ -158,7 +159,7 @@ export function drawingPad(form, signal) {
     nib() {
       nib = nib === "Fine" ? "Medium" : nib === "Medium" ? "Broad" : "Fine";
     },
-    fold() {
+    symmetry() {
       const ways = given.folds ? [1, given.folds] : [1, 3, 4, 5];
       folds = ways[ways.indexOf(folds) + 1] ?? 1;
       say(folds > 1 ? `Each stroke is drawn ${folds} times.` : "Symmetry is off.");
