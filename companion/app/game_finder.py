@@ -13,8 +13,8 @@ from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
 from companion.base.settings import Settings
 from companion.journal.folder import Folder, Summary
+from companion.journal.folder_scan import TAG
 from companion.journal.log import SYNC_ADVICE
-from companion.journal.page_files import TAG
 
 if TYPE_CHECKING:
     from companion.rules.state import Ending

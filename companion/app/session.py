@@ -13,11 +13,11 @@ from companion.app.drafts import SessionDrafts
 from companion.app.entry_blocks import block_of
 from companion.app.game_reader import GameReader, locked
 from companion.app.privacy import quotations_of_the_player
+from companion.app.returning_player import Welcome, welcome
 from companion.app.rival_moves import play_rivals
 from companion.app.saves.states import dump_event, dump_state, load_state
 from companion.app.scenes import ScenePrompt
 from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
-from companion.app.welcome import Welcome, welcome
 from companion.base import paths
 from companion.base.limits import check_length
 from companion.base.prose import public

@@ -52,7 +52,7 @@ MOVED = {
     "journal.passages:Passages": "journal.search_passages:PassageReader",
     "journal.scan": "journal.page_parser",
     "journal.scan:Scan": "journal.page_parser:SplitPage",
-    "journal.tree": "journal.page_files",
+    "journal.tree": "journal.folder_scan",
     "muse.asking": "muse.questions",
     "muse.chat:Refused": "muse.chat:ServerError",
     "muse.embedded": "muse.local_model",

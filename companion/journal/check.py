@@ -14,12 +14,12 @@ from companion.journal.drafts import Drafts
 from companion.journal.entries import Entry, PageContents
 from companion.journal.finding import Finding as Finding
 from companion.journal.folder import Folder
+from companion.journal.folder_scan import TAG
 from companion.journal.journal import Journal
 from companion.journal.log import SYNC_ADVICE, Fork, Unsynced
 from companion.journal.missing_writing import missing
 from companion.journal.missing_writing import saved_blocks as saved_blocks
 from companion.journal.night import night_in_name
-from companion.journal.page_files import TAG
 
 # These need no action: they are reported, and do not make the check fail.
 NOTICES = ("waiting", "deleted")

@@ -25,8 +25,8 @@ from companion.base.files import write_whole
 from companion.base.limits import STORED_LIMIT, check_length
 from companion.journal import disk, escaping, page_parser
 from companion.journal.entry_format import Block
+from companion.journal.folder_scan import modified
 from companion.journal.log_lines import Record, record_of
-from companion.journal.page_files import modified
 
 KEEP_DAYS = 30
 _AT_HAND = 40  # saved copies

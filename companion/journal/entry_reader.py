@@ -11,11 +11,11 @@ from companion.base.errors import UserError
 from companion.journal import escaping, page_parser
 from companion.journal.entries import Copy, PageContents, ParsedPage
 from companion.journal.entry_folding import EntryFolder
+from companion.journal.folder_scan import TAG, stamp_of
 from companion.journal.log import Log
 from companion.journal.log_lines import MoveLine, Record
 from companion.journal.night import night_of_file
 from companion.journal.page_catalogue import Catalogue, unreadable
-from companion.journal.page_files import TAG, stamp_of
 from companion.journal.page_parser import Parts, Piece
 
 

@@ -11,11 +11,11 @@ from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
 from companion.journal import disk
+from companion.journal.folder_scan import TAG, modified, native
 from companion.journal.journal import Journal
 from companion.journal.log import Log, is_log
 from companion.journal.log_lines import MoveLine, encode, last_move
 from companion.journal.page_catalogue import Catalogue
-from companion.journal.page_files import TAG, modified, native
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from typing import Any
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.journal import disk
+from companion.journal.folder_scan import TAG
 from companion.journal.log_file import Damage as Damage
 from companion.journal.log_file import Lines, LogFile
 from companion.journal.log_lines import Dating, MoveLine, NoteLine, Record, encode
-from companion.journal.page_files import TAG
 
 OBSIDIAN = (
     "Obsidian Sync carries logs (.jsonl) only if “Sync all other types” is on, on each device."

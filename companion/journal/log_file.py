@@ -7,8 +7,8 @@ from pathlib import Path
 
 from companion.base import encoding
 from companion.base.messages import joined, remedy
+from companion.journal.folder_scan import stamp
 from companion.journal.log_lines import MoveLine, NewerFormat, NoteLine, decode
-from companion.journal.page_files import stamp
 
 Lines = dict[int, MoveLine | NoteLine]  # by their numbers
 

@@ -8,9 +8,9 @@ from companion.journal import escaping
 from companion.journal.drafts import Draft, PendingSave
 from companion.journal.entries import PageContents
 from companion.journal.finding import Finding
+from companion.journal.folder_scan import not_downloaded
 from companion.journal.journal import Journal
 from companion.journal.log_lines import Record
-from companion.journal.page_files import not_downloaded
 
 _IN_THE_CLOUD = "Download it, and have iCloud keep the journals folder on this machine."
 

@@ -13,7 +13,7 @@ from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.progress import Progress
 from companion.journal import page_parser
-from companion.journal.page_files import TAG, cache_file, stamp_of, walk
+from companion.journal.folder_scan import TAG, cache_file, stamp_of, walk
 
 
 class Catalogue:

@@ -9,10 +9,10 @@ from pathlib import Path
 from companion.base.files import slug, write_whole
 from companion.journal import disk, entry_format, escaping, page_parser
 from companion.journal.entry_format import Block
+from companion.journal.folder_scan import TAG, native
 from companion.journal.log import Log
 from companion.journal.log_lines import Record
 from companion.journal.page_catalogue import Catalogue
-from companion.journal.page_files import TAG, native
 
 
 class PageWriter:

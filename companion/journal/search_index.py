@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from companion.base.errors import UserError
 from companion.base.progress import Progress as Progress
 from companion.base.prose import words as search_words
-from companion.journal.page_files import TAG, cache_file, walk
+from companion.journal.folder_scan import TAG, cache_file, walk
 
 if TYPE_CHECKING:
     from companion.journal.search_passages import SearchPassage

@@ -10,10 +10,10 @@ from pathlib import Path
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.journal import escaping, page_parser, page_properties
+from companion.journal.folder_scan import TAG
 from companion.journal.log import Log
 from companion.journal.log_lines import Record
 from companion.journal.night import night_in_name, night_of_file
-from companion.journal.page_files import TAG
 
 # The properties that every page is given, which would match too often.
 _GIVEN = re.compile(f"(?m)^(?:{page_properties.GIVEN})\n")

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
-from companion.journal import page_catalogue, page_files, page_parser, search_index
+from companion.journal import folder_scan, page_catalogue, page_parser, search_index
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
 from tests.journal.table import (
@@ -192,8 +192,8 @@ def test_a_new_page_is_found_on_a_disk_that_does_not_date_its_folders(journals, 
     a_game(FIRST)
     folder = Folder(journals)
     journal = folder.open(folder.latest())
-    real = page_files.stamp_of
-    for module in (page_files, page_catalogue):
+    real = folder_scan.stamp_of
+    for module in (folder_scan, page_catalogue):
         monkeypatch.setattr(module, "stamp_of", lambda path: "" if path.is_dir() else real(path))
     assert journal.entries()[-1].prose == FIRST
     journal.add(Block("Later", prose=SECOND), night=date(2030, 1, 1), title="Yen")

@@ -17,7 +17,7 @@ _FILE_PART = b'"; filename="'
 
 
 @dataclass(frozen=True)
-class Form:
+class SubmittedForm:
     values: dict[str, list[str]] = field(default_factory=dict)
     files: list[Attachment] = field(default_factory=list)
     too_big: bool = False  # its file was over the limit, and was not read
@@ -34,7 +34,7 @@ class Form:
         return {name: self[name] for name in self.values}
 
 
-async def read(request: Request, file_limit: int) -> Form:
+async def read(request: Request, file_limit: int) -> SubmittedForm:
     """The length is judged from the header, before any of the body is read."""
     length = request.headers.get("content-length", "")
     if not length.isdecimal() or "transfer-encoding" in request.headers:
@@ -48,12 +48,12 @@ async def read(request: Request, file_limit: int) -> Form:
                 if not isinstance(value, str) and value.filename
             ]
             too_big = sum(len(file.data) for file in files) > file_limit
-            return Form(_values(data), [] if too_big else files, too_big)
+            return SubmittedForm(_values(data), [] if too_big else files, too_big)
     if not (multipart and file_limit):
         raise HTTPException(
             413, f"That is over {TEXT_LIMIT // 10**6} MB of text. Go back, and send less at once."
         )
-    return Form(await _typed_before_file(request), too_big=True)
+    return SubmittedForm(await _typed_before_file(request), too_big=True)
 
 
 async def _typed_before_file(request: Request) -> dict[str, list[str]]:

@@ -19,7 +19,7 @@ from companion.base.errors import CompanionError
 from companion.ui import crash_report
 from companion.ui.web import forms, rendering
 from companion.ui.web.access import COMPUTER
-from companion.ui.web.forms import Form
+from companion.ui.web.forms import SubmittedForm
 from companion.ui.web.images import Images
 from companion.ui.web.site import OpenGame, SentForm, Site
 
@@ -33,7 +33,7 @@ def game_url(game: str) -> str:
 
 
 class Visit:
-    def __init__(self, request: Request, form: Form) -> None:
+    def __init__(self, request: Request, form: SubmittedForm) -> None:
         self.request, self.form = request, form
         self.site: Site = request.app.state.site
         self.library: Library = self.site.library
@@ -115,7 +115,7 @@ class Routes:
         def add(page: P) -> P:
             async def endpoint(request: Request) -> Response:
                 try:
-                    form = await forms.read(request, limit) if method == "POST" else Form()
+                    form = await forms.read(request, limit) if method == "POST" else SubmittedForm()
                 except ClientDisconnect:
                     return Response(status_code=400)
                 return await run_in_threadpool(_once, page, Visit(request, form))

@@ -112,10 +112,10 @@ class Boasting(DecisionPanel):
 
     def _word_it(self) -> None:
         turned = self._boast != self._offered
-        self.host.open(OwnWords(self.game, self.decision, str(self._boast), firm=turned))
+        self.host.open(OwnWordsPanel(self.game, self.decision, str(self._boast), firm=turned))
 
     def _retort(self) -> None:
-        self.host.open(OwnWords(self.game, self.decision, CHALLENGE, firm=True))
+        self.host.open(OwnWordsPanel(self.game, self.decision, CHALLENGE, firm=True))
 
     def _turn_to(self, face: int) -> None:
         """The least boast of this victim that may be made."""
@@ -131,7 +131,7 @@ class Boasting(DecisionPanel):
         self.game.answer("interrupt")
 
 
-class OwnWords(DecisionPanel):
+class OwnWordsPanel(DecisionPanel):
     """A boast or a retort is worded. Unless the move is `firm`, the words may name another."""
 
     def __init__(self, game: GameController, decision: Decision, move: str, *, firm: bool) -> None:
