@@ -64,7 +64,10 @@ def test_an_editor_that_fails_keeps_the_draft(editor):
     assert (player.send()["head"], player.last["decision"]["draft"]) == (head, FIRST)
 
 
-def test_an_editor_that_returns_at_once_gets_a_hint_and_costs_no_turn(editor, tmp_path):
+def test_an_editor_that_returns_at_once_gets_a_hint_and_costs_no_turn(
+    editor, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("companion.ui.external_editor.AT_ONCE", 600)  # however slowly Python starts
     player = a_game()
     head = player.last["head"]
     editor("pathlib.Path('opened').write_text(str(file))")
