@@ -13,6 +13,7 @@ from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
 from companion.journal import escaping
 from companion.journal.drafts import FREE, Draft, Drafts, key_of
+from companion.journal.entries import wordings
 from companion.rules.duel.game import round_ahead
 from companion.rules.games import AnyState
 
@@ -167,7 +168,7 @@ class EditorDrafts:
         return sorted(self._game.journal.spare(key), key=lambda draft: draft.time, reverse=True)
 
     def _on_pages(self) -> list[str]:
-        return [_spaced(text) for e in self._game.entries() for text in (e.prose, *e.earlier)]
+        return wordings(self._game.entries())
 
 
 def _spaced(text: str) -> str:

@@ -246,7 +246,7 @@ class GameReader:
         return lore_list.with_links(self._main_game(), (*written, *unsaved))
 
     def _recalling(self, decision: Decision, state: State) -> Decision:
-        from companion.app.recalling import with_recalls
+        from companion.app.story_quoting import with_recalls
 
         entries = self.public_entries()
         return with_recalls(

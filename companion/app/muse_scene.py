@@ -8,7 +8,7 @@ from companion.app.game_reader import GameReader
 from companion.app.lore_list import LoreCard
 from companion.app.mentions import pattern
 from companion.app.privacy import hidden_by
-from companion.app.recalling import description
+from companion.app.story_quoting import description
 from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.muse.recall import Passage

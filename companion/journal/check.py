@@ -11,7 +11,7 @@ from companion.base.messages import joined, remedy
 from companion.base.progress import Progress
 from companion.journal import drafts, escaping, page_parser
 from companion.journal.drafts import Drafts
-from companion.journal.entries import Entry, PageContents
+from companion.journal.entries import Entry, PageContents, wordings
 from companion.journal.finding import Finding as Finding
 from companion.journal.folder import Folder
 from companion.journal.folder_scan import TAG
@@ -200,7 +200,7 @@ def _drafts(journal: Journal) -> Iterator[Finding]:
     if not spare:
         return
     key, entries = journal.key, journal.entries()
-    said += [" ".join(text.split()) for e in entries for text in (e.prose, *e.earlier)]
+    said += wordings(entries)
     for draft in spare:
         text = escaping.clean(draft.text())
         words = " ".join(answer_in(text, entries)[1].split())

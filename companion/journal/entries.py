@@ -1,6 +1,6 @@
 """An entry, and what a game's pages hold."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -101,3 +101,8 @@ class PageContents:
     def prose(self, block: str) -> str:
         """One block's own prose."""
         return self.parts(block).prose
+
+
+def wordings(entries: Iterable[Entry]) -> list[str]:
+    """Every present and earlier wording, each on one line."""
+    return [" ".join(text.split()) for each in entries for text in (each.prose, *each.earlier)]

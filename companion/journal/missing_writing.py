@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from companion.base.messages import joined, remedy
 from companion.journal import escaping
 from companion.journal.drafts import Draft, PendingSave
-from companion.journal.entries import PageContents
+from companion.journal.entries import PageContents, wordings
 from companion.journal.finding import Finding
 from companion.journal.folder_scan import not_downloaded
 from companion.journal.journal import Journal
@@ -54,7 +54,7 @@ def _rolled_back(journal: Journal, reading: PageContents) -> Iterator[Finding]:
     if not (saves := journal.unlogged()):
         return
     known = {*journal.log.records, *reading.copies, *journal.log.noted("forgotten")}
-    said = [" ".join(text.split()) for e in reading.entries for text in (e.prose, *e.earlier)]
+    said = wordings(reading.entries)
     for _, save in saves:
         for record, block in save.blocks:
             words = " ".join(block.prose.split())

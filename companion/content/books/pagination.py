@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from companion.content.books.words import UNSPACED
+from companion.content.books.words import UNSPACED_LETTER
 
 ROWS = 17
 COLUMNS = 72
 LETTERS = 1050  # about 190 words of English
 CHARACTERS = 230  # of Chinese or Japanese, in which each is a word
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _BLANK = re.compile(r"\s*")
 # Where a page may end, best first.
 _ENDS = tuple(
@@ -31,7 +30,7 @@ def paginate(text: str) -> Iterator[str]:
     at = 0
     while (at := _skip_blank(text, at)) < len(text):
         window = text[at : at + LETTERS]
-        if len(_UNSPACED.findall(window)) * 3 > len(window):
+        if len(UNSPACED_LETTER.findall(window)) * 3 > len(window):
             window = window[:CHARACTERS]
         window = _fit(window)
         if text[at + len(window) : at + len(window) + 3].strip():

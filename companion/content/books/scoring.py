@@ -21,7 +21,7 @@ from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
 from companion.content.books.lexicon import Language, language_of, languages
 from companion.content.books.page import FLAW, NEVER
-from companion.content.books.words import HIRAGANA, UNSPACED, WORD, key
+from companion.content.books.words import HIRAGANA, UNSPACED_LETTER, WORD, key
 
 QUIRE = 600  # collocations are found in this many pages at a time, which bounds the memory
 VOCABULARY = 300_000  # past so many spellings, those seen once are forgotten, and count as rare
@@ -29,7 +29,6 @@ VOCABULARY = 300_000  # past so many spellings, those seen once are forgotten, a
 _ABBREVIATIONS = frozenset(
     "mr mrs ms dr st prof capt col gen lieut rev messrs mme mlle m hr viz vs т г".split()  # noqa: SIM905
 )
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]")
 _PARTED = re.compile(f"({WORD.pattern})")  # splits a page into words and what lies between them
 # A full stop that is not simply between a whole word and a space.
@@ -149,7 +148,7 @@ class _Reader:
 
     def _small(self, word: str, count: int, language: Language) -> str:
         """The part of a small word that no list holds."""
-        if _UNSPACED.match(word):
+        if UNSPACED_LETTER.match(word):
             return "pronoun" if _HIRAGANA.match(word) else ""
         frequent = language is languages()[-1] and len(word) < 5 and count > 2 + self.total / 500
         return "helper" if frequent or len(word) == 1 else ""
@@ -172,7 +171,7 @@ class _Reader:
             return worth + 18
         if word.endswith(language.abstract) and len(word) > 5:
             return max(worth - 9, 2)
-        return worth - 5 if len(word) < 4 and not _UNSPACED.match(word) else worth
+        return worth - 5 if len(word) < 4 and not UNSPACED_LETTER.match(word) else worth
 
     def _pauses(self, page: str, pieces: list[str]) -> list[int]:
         """What follows each word. Where that is in doubt, Punkt says which stops end a sentence."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from companion.content.books.words import UNSPACED
+from companion.content.books.words import UNSPACED_LETTER
 
 _NUMBER = r"(?:\d+|[IVXLC]+)"
 DIVISION = re.compile(
@@ -32,7 +32,6 @@ LIST = re.compile(
 _RUNNING_TEXT = re.compile(r"[^\W\d]\w*,? [a-z]+,? [a-z]+,? [a-z]+,? \w")  # as no heading begins
 _BARE_CHAPTER = re.compile(r"(?i)[\s#]*(?:chapter|chapitre|kapitel|глава) \w+\.?")
 _ARGUMENT = re.compile(r"(?i)\W*(?:in which|wherein|containing|treat\w+ of|où l|worin|в которой)")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SPOKEN = re.compile(r"[\"“”«»„「]|^\s*['‘—]|[!?]")
 
@@ -63,16 +62,13 @@ class BookLayout:
     def __len__(self) -> int:
         return len(self.blocks)
 
-    def opens_section(self, at: int) -> bool:
-        return self.headings[at] or self.set_off[at]
-
     def _is_heading(self, at: int) -> bool:
         lines, text = self.blocks[at].lines, self.texts[at].strip()
         if text.startswith("# ") or (len(text) < 200 and (is_division(text) or LIST.match(text))):
             return True
         if len(lines) == 2 and re.fullmatch(r"\s*([=~-])\1{3,}", lines[1]):
             return True
-        if max(map(len, lines)) > 100 or _UNSPACED.search(text, 0, 20):
+        if max(map(len, lines)) > 100 or UNSPACED_LETTER.search(text, 0, 20):
             return len(text) < 20 and not re.search("[。！？，、」]", text)
         if in_capitals(text):  # but an inscription or a shout is quoted
             return not (text[0] in '"“«„' and len(text.split()) > 3)
@@ -102,7 +98,7 @@ def is_division(text: str) -> bool:
 
 
 def in_capitals(text: str) -> bool:
-    return text.isupper() and not _UNSPACED.search(text)
+    return text.isupper() and not UNSPACED_LETTER.search(text)
 
 
 def is_in_title_case(text: str, share: float, fewest: int = 1) -> bool:

@@ -8,6 +8,7 @@ HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HIRAGANA = "\u3041-\u3096\u309d\u309e"
 KATAKANA = "\u30a1-\u30fa\u30fc-\u30fe\uff66-\uff9f"
 UNSPACED = HAN + HIRAGANA + KATAKANA
+UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 
 # Accents and vowel signs, which `\w` does not match.
 _MARKS = (

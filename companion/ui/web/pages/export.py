@@ -8,7 +8,7 @@ from companion.app import downloads, sharing
 from companion.app.export import ExportOptions, night_named, night_titles
 from companion.app.jobs import in_process
 from companion.ui.web.pages import jobs
-from companion.ui.web.pages.writing import entry_url
+from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit
 
 routes = Routes()

@@ -13,7 +13,7 @@ from companion.base.errors import CompanionError, UserError
 from companion.rules.ruleset import Throw
 from companion.rules.seating import SeatRequest
 from companion.rules.seats import STRENGTHS
-from companion.ui.web.pages.shelf import Offered
+from companion.ui.web.choices import Offered
 from companion.ui.web.visit import REFUSED, Routes, Visit, game_url
 
 routes = Routes()

@@ -5,7 +5,7 @@ import secrets
 from starlette.responses import Response
 
 from companion.tools import spell_generator
-from companion.ui.web.pages.shelf import Offered
+from companion.ui.web.choices import Offered
 from companion.ui.web.visit import Routes, Visit
 
 routes = Routes()

@@ -3,9 +3,9 @@
 from markupsafe import Markup
 from starlette.responses import Response
 
-from companion.app import journal_html, rewording
+from companion.app import free_writing, journal_html
 from companion.app.search import Hit
-from companion.ui.web.pages.writing import entry_url
+from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit, game_url
 
 routes = Routes()
@@ -39,7 +39,7 @@ def journal(visit: Visit) -> Response:
         private=private,
         veiled={e.id for e in whole if (e.prose, e.earlier) != proses.get(e.id)},
         sought=visit.query("entry"),
-        can_reword=rewording.can_reword,
+        can_reword=free_writing.can_reword,
     )
 
 

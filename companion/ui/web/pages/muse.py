@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.responses import Response
 
-from companion.app import noticing, rewording
+from companion.app import free_writing, noticing
 from companion.app.attachments import PICTURE_LIMIT
 from companion.app.editor_drafts import FREE, at_entry, at_scene, digest
 from companion.app.jobs import Job
@@ -14,7 +14,7 @@ from companion.app.muse_mark import appended, marked
 from companion.base.errors import UserError
 from companion.ui.web import editor
 from companion.ui.web.pages import jobs
-from companion.ui.web.pages.writing import place_url
+from companion.ui.web.urls import place_url
 from companion.ui.web.visit import Routes, Visit
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ def _asked_at(visit: Visit, place: str) -> tuple[str, str]:
     if place.startswith(at_scene("")):
         return visit.form["was"], place_url(visit.base, place)
     if place.startswith(at_entry("")):
-        entry = rewording.entry_named(visit.session, place.removeprefix(at_entry("")))
+        entry = free_writing.entry_named(visit.session, place.removeprefix(at_entry("")))
         return entry.prompt, place_url(visit.base, place)
     decision = visit.session.decision
     prompt = decision.prompt if decision and decision.prose else ""

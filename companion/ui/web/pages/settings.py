@@ -8,8 +8,8 @@ from companion.app.settings import overriding_variable
 from companion.base.errors import CompanionError, UserError
 from companion.base.settings import THEMES
 from companion.ui.web import rendering
+from companion.ui.web.choices import Offered
 from companion.ui.web.guard import COOKIE_SECONDS
-from companion.ui.web.pages.shelf import Offered
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from urllib.parse import quote, urlencode
 
 from starlette.responses import JSONResponse, Response
 
-from companion.app import rewording
+from companion.app import free_writing
 from companion.app.attachments import PICTURE_LIMIT
 from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_head, at_scene, digest
 from companion.base.errors import CompanionError, UserError
 from companion.rules.protocol import Refusal
 from companion.ui.web import editor
+from companion.ui.web.urls import entry_url, place_url
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
@@ -20,22 +20,6 @@ _CROSSED = (
     "This entry was also changed elsewhere while you were writing. Both wordings are kept: "
     "the other is under “Earlier wordings”."
 )
-
-
-def entry_url(base: str, entry: str) -> str:
-    """Where an entry is read."""
-    return f"{base}/journal?entry={quote(entry)}#entry-{quote(entry)}"
-
-
-def place_url(base: str, place: str) -> str:
-    """The page of the editor whose text belongs at a place."""
-    kind, _, name = place.partition(":")
-    pages = {
-        FREE: "/write",
-        "entry": f"/entries/{quote(name)}",
-        "scene": f"/scene?{urlencode({'with': name})}",
-    }
-    return base + pages.get(kind, "")
 
 
 @routes.post("/g/{game}/draft")
@@ -66,7 +50,7 @@ def free_entry(visit: Visit, **errors: object) -> Response:
 @routes.post("/g/{game}/write", file_limit=PICTURE_LIMIT)
 def write(visit: Visit) -> Response:
     def save(text: str) -> Response:
-        entry = rewording.write_freely(visit.session, text, visit.form["replaces"])
+        entry = free_writing.write_freely(visit.session, text, visit.form["replaces"])
         return visit.go(entry_url(visit.base, entry.id))
 
     return _saving(visit, save, free_entry)
@@ -93,7 +77,7 @@ def write_scene(visit: Visit) -> Response:
     def save(text: str) -> Response:
         asked, form = visit.session.scene_with(visit.query("with")), visit.form
         seen = replace(asked, prompt=form["was"] or asked.prompt)
-        entry = rewording.write_freely(visit.session, text, form["replaces"], seen)
+        entry = free_writing.write_freely(visit.session, text, form["replaces"], seen)
         return visit.go(entry_url(visit.base, entry.id))
 
     return _saving(visit, save, scene)
@@ -101,8 +85,8 @@ def write_scene(visit: Visit) -> Response:
 
 @routes.get("/g/{game}/entries/{entry}")
 def one_entry(visit: Visit, **errors: object) -> Response:
-    entry = rewording.entry_named(visit.session, visit.part("entry"))
-    if not rewording.can_reword(entry):
+    entry = free_writing.entry_named(visit.session, visit.part("entry"))
+    if not free_writing.can_reword(entry):
         return visit.go(entry_url(visit.base, entry.id))
     text = editor.editor_at(visit, at_entry(entry.id), entry.prose)
     was = visit.form["was"] or digest(entry.prose)
@@ -113,7 +97,9 @@ def one_entry(visit: Visit, **errors: object) -> Response:
 def reword(visit: Visit) -> Response:
     def save(text: str) -> Response:
         id, form = visit.part("entry"), visit.form
-        done = rewording.reword(visit.session, id, text, was=form["was"], replaces=form["replaces"])
+        done = free_writing.reword(
+            visit.session, id, text, was=form["was"], replaces=form["replaces"]
+        )
         return visit.go(entry_url(visit.base, id), _CROSSED * done.crossed)
 
     if visit.form["do"] == "discard":
@@ -153,7 +139,7 @@ def settle(visit: Visit) -> Response:
             drafts.keep(place, f"{drafts.text(place)}\n\n{stray.text}".lstrip("\n"))
             drafts.drop(stray, but=place)
             return visit.go(visit.base)
-        entry = rewording.write_freely(session, stray.text)
+        entry = free_writing.write_freely(session, stray.text)
         drafts.drop(stray)
         return visit.go(entry_url(visit.base, entry.id))
 
