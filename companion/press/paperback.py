@@ -58,7 +58,7 @@ def render(book: BookModel, paper: str, stock: str) -> Paperback:
         spine = pages * THICKNESS[stock]
         cover = {"spine": spine, "bleed": BLEED, "lettered": pages >= SPINE_TEXT_FROM}
         project.inputs["cover"] = json.dumps(cover)
-        has_pictures = any(name.startswith("picture") for name in book.files)
+        has_pictures = any(n.startswith("picture") or b"<image" in d for n, d in book.files.items())
         warnings = (*project.warnings, *(_coarse_pictures(interior) if has_pictures else ()))
         return Paperback(interior, project.pull("wraparound.typ"), pages, spine, warnings)
 

@@ -11,6 +11,8 @@ import pypdfium2.raw as pdfium
 import pytest
 from pypdf import PdfReader
 
+from companion.glyph import drawing_files
+from companion.glyph.drawing import Drawing, Stroke
 from companion.press import booklet
 from companion.press.formats import print_book
 from companion.press.manuscript import ExportOptions, ManuscriptEntry
@@ -69,6 +71,8 @@ def inked(page):
 def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, stock):
     (tmp_path / "tall.png").write_bytes(png(height=400))
     script = manuscript(tmp_path)
+    hair = drawing_files.store(Drawing((Stroke(False, (0, 0, 10, 900, 900, 10)),)), tmp_path)
+    script = replace(script, spells=(replace(script.spells[0], drawing=hair), *script.spells[1:]))
     more = [
         ManuscriptEntry(NIGHT, "free", prose=p) for p in (OBSIDIAN, *["![](tall.png)"] * pictures)
     ]

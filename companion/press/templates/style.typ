@@ -61,9 +61,11 @@
   let units = float(svg.match(regex("viewBox=\"\\S+ \\S+ (\\S+)")).captures.first())
   let drawn(across) = block(width: across, breakable: false, {
     let least = if printing { units * (thinnest / across) } else { 0 }
-    let widened = svg.replace(svg-text, "").replace(regex("stroke-width=\"([\\d.]+)\"( transform)?"), found => {
-      let (own, nib) = found.captures // a nib is squashed to half its width
-      "stroke-width=\"" + str(calc.max(float(own), if nib == none { least } else { 2 * least })) + "\"" + nib
+    let widened = svg.replace(svg-text, "").replace(regex("(<path )?stroke-width=\"([\\d.]+)\"( transform)?"), found => {
+      // A player's own strokes are drawn at twenty times their size, and a nib is squashed to half.
+      let (players, own, nib) = found.captures
+      let by = if players != none { 20 } else if nib != none { 2 } else { 1 }
+      players + "stroke-width=\"" + str(calc.max(float(own), by * least)) + "\"" + nib
     })
     image(bytes(widened), width: across, alt: alt)
     for found in svg.matches(svg-text) {
