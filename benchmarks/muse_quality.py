@@ -6,6 +6,7 @@ prints new replies of the default model, to be labelled; it takes several minute
 """
 
 import json
+import shutil
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -14,6 +15,7 @@ from benchmarks.muse import CASES, FIRST_NIGHT, borrowed_models, cases, game
 from companion.app.muse import Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
+from companion.muse import model_store
 
 
 def share(label: str, results: list[bool], aim: str = "") -> None:
@@ -28,7 +30,10 @@ def journal(settings: Settings) -> Muse:
 def recall(settings: Settings, which: str = "held_out") -> None:
     about = cases("recall")
     names = list(about["entries"])
-    for label, model, aim in (("recall", "", "80%"), ("keywords alone", "none", "")):
+    ways = [("recall", "", "80%")] * model_store.has_reranker()
+    for label, model, aim in [*ways, ("small model", "", ""), ("keywords alone", "none", "")]:
+        if not aim:
+            shutil.rmtree(model_store.reranker_dir(), ignore_errors=True)  # the borrowed copy
         with closing(journal(replace(settings, muse_model=model))) as muse:
             results = []
             for case in about[which]:

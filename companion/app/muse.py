@@ -180,7 +180,7 @@ class Muse:
                 note = f"These are the first and the last {half} of {len(known)} entries." * more
                 return Recalled(tuple(known[:half] + known[-half:] if more else known), "", note)
             model, note = self._backends.embedder(call)
-            return Recalled(tuple(self._memory.recall(query, call)), model, note)
+            return Recalled(tuple(self._memory.recall(query, call, rerank=True)), model, note)
 
     def last_named(self, text: str) -> str:
         """The lore, friend or foe that some writing names last, if it names any."""
@@ -341,6 +341,7 @@ def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
     call = Call(progress)
     model, note = backends.model(call)
     recall_model, recall_note = backends.embedder(call)
+    backends.complete_recall(call)
     if model:
         scene = questions.Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
         if server := backends.capable(model):

@@ -17,6 +17,8 @@ COUNT = 3
 PASSAGE = 360  # characters
 KEYWORDS = 16
 KEYWORD_WEIGHT = 0.3  # of holding all the query's words, beside a cosine
+RERANKED = 30  # of the best entries are looked at again, if there is a larger model
+FIRST_LOOK = 0.5  # how much their first scores then count, beside its cosines
 FAINT = 0.2  # a score below this is no memory at all
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
 _ABOUT = re.compile(
@@ -88,7 +90,13 @@ class RecallIndex:
         self._places = {each.entry: n for n, each in enumerate(self.written)}
 
     def recall(
-        self, query: str, index: Index, meanings: Likeness | None, call: Call, skip: str = ""
+        self,
+        query: str,
+        index: Index,
+        meanings: Likeness | None,
+        call: Call,
+        skip: str = "",
+        reranker: Likeness | None = None,
     ) -> list[Passage]:
         """The best passage of each of the best entries, other than the entry `skip`."""
         query = " ".join(public(query).split())[:1000]
@@ -106,11 +114,21 @@ class RecallIndex:
             for owner, cosine, text in zip(self._owners, cosines, self.texts, strict=True):
                 if owner not in best or cosine > best[owner][0]:
                     best[owner] = (cosine, text)
-            joined = ((n, c + KEYWORD_WEIGHT * scores.get(n, 0)) for n, (c, _) in best.items())
-            scores = {n: score for n, score in joined if score >= FAINT}
+            scores = {n: c + KEYWORD_WEIGHT * scores.get(n, 0) for n, (c, _) in best.items()}
+        every_score = scores
+        scores = {n: score for n, score in scores.items() if score >= FAINT or not meanings}
         order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
         if when and holders and (every := set.intersection(*holders)):
             order = sorted(every, reverse="last" in when[0].lower())
+        elif reranker and best:
+            order = (
+                heapq.nlargest(RERANKED, every_score, key=lambda n: every_score[n]) if order else []
+            )
+            closer = reranker.likeness(query, [best[n][1] for n in order], call)
+            raised = {
+                n: FIRST_LOOK * every_score[n] + c for n, c in zip(order, closer, strict=True)
+            }
+            order = sorted((n for n in order if raised[n] >= FAINT), key=lambda n: -raised[n])
         found = []
         for n in [n for n in order if self.written[n].entry != skip][:COUNT]:
             each = self.written[n]

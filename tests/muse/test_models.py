@@ -37,9 +37,14 @@ def downloaded(tmp_path_factory):
 
 
 @pytest.fixture
-def models(downloaded, home, monkeypatch, player):
+def all_models(downloaded, home, monkeypatch, player):
     shutil.copytree(downloaded, model_store.models_dir(), copy_function=os.link)
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
+
+
+@pytest.fixture
+def models(all_models):
+    shutil.rmtree(model_store.reranker_dir())
 
 
 def recalled(query):
@@ -154,6 +159,17 @@ def test_a_passage_is_embedded_only_once(models, monkeypatch):
     embed, seen = Embeddings._embed, []
     monkeypatch.setattr(Embeddings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
     assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze", "blaze"]
+
+
+def test_recalls_larger_model_is_used_and_is_offered_only_by_setting_up(all_models, home):
+    texts = ["The wolf was there again, grey and lame.", "Sums all day.", "I mended my coat."]
+    for text in texts:
+        grimoire("write", text)
+    assert recalled("A predator follows you.")[0] == texts[0]
+    assert b"wolf" not in next((home / "cache" / "recall").glob("*.large.sqlite")).read_bytes()
+    shutil.rmtree(model_store.reranker_dir())
+    assert recalled("a wolf")[0] == texts[0]
+    assert grimoire("muse", "setup", "--json").code == 0 and not model_store.has_reranker()
 
 
 DATA = b"GGUF" + bytes(range(256)) * 2000

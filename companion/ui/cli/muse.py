@@ -29,6 +29,8 @@ def setup(yes: Yes = False, as_json: Json = False) -> None:
     def agrees(consent: Consent) -> bool:
         if yes:
             return _unattended(consent, yes)
+        if consent.widens and (as_json or not terminal.interactive()):
+            return False
         if as_json:
             raise UserError(f"{consent.text} To agree, add --yes.")
         with options.asking("To agree without being asked, add --yes."):
