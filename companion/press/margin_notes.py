@@ -9,7 +9,7 @@ _FACES = {cards.name(rank + suit): cards.sign(rank + suit) for rank in "JQK" for
 _FACE = f"(?:{'|'.join(_FACES)})"
 _CARD = r"\w\w?[♥♦♣♠]"
 _SHORTER = {
-    rf"The ({_FACE}) opens a spell of \d+ points\.": r"\1 is opened.",
+    rf"The ({_FACE}) opens a spell of \d+ points\.": r"A new spell: \1.",
     rf"The ({_CARD}) joins the ({_FACE}), (\d+) of (\d+)\.": "\\1 to \\2: \\3\xa0of\xa0\\4.",
     rf"The {_FACE} is complete, through the lens of (.*)": r"Through \1",
     rf"You take the ({_CARD}) from the discard pile\.": r"\1 from the pile.",

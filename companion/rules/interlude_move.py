@@ -1,6 +1,6 @@
 """Work through one answer to an interlude, and tell it in stock lines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
@@ -12,33 +12,6 @@ from companion.rules.pack import Facts, Pack, Prompt
 from companion.rules.protocol import Decision, EntryHead, Event
 from companion.rules.seats import Seat
 from companion.rules.wizard import VALUES, Person, Wizard
-
-UNITS = (
-    *("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
-    *("eighteen", "nineteen"),
-)
-TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-
-
-def in_words(number: int) -> str:
-    if number < len(UNITS):
-        return UNITS[number]
-    tens, units = divmod(number, 10)
-    return TENS[tens - 2] + (f"-{UNITS[units]}" if units else "")
-
-
-def listed(parts: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if parts[1:] else "".join(parts)
-
-
-def sentences(*parts: str) -> str:
-    return " ".join(filter(None, parts))
-
-
-def opening(text: str) -> str:
-    """Text with a capital, to open a sentence."""
-    return text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True, kw_only=True)

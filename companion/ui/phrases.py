@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from companion.app.game_finder import BranchSummary, GameSummary
 from companion.rules import cards
 from companion.rules.endings import ENDINGS
-from companion.rules.interlude_move import UNITS, listed
+from companion.rules.english import UNITS, listed
 from companion.rules.spell import Spell
 from companion.rules.view import View
 

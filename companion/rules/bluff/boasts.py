@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from math import comb
 
-from companion.rules.interlude_move import TENS, UNITS, in_words, listed, opening
+from companion.rules.english import TENS, UNITS, in_words, listed, opening
 from companion.rules.protocol import Refusal
 
 VICTIMS = {1: "goblin", 2: "human", 3: "orc", 4: "troll", 5: "giant", 6: "dragon"}

@@ -9,7 +9,8 @@ from companion.rules.bluff.boasts import CHALLENGE
 from companion.rules.bluff.scene import Brunch
 from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation, Said
 from companion.rules.chance import Chance
-from companion.rules.interlude_move import closing_decision, in_words, opening, sentences
+from companion.rules.english import in_words, opening, sentences
+from companion.rules.interlude_move import closing_decision
 from companion.rules.pack import Pack
 from companion.rules.percent import percent
 from companion.rules.picks import picked

@@ -5,7 +5,8 @@ from typing import Literal
 
 from companion.rules.added_fields import ADDED
 from companion.rules.bluff.boasts import Boast
-from companion.rules.interlude_move import Interlude, listed
+from companion.rules.english import listed
+from companion.rules.interlude_move import Interlude
 from companion.rules.seats import Seat
 
 FULL, SHORT = 5, 3

@@ -5,8 +5,8 @@ from companion.rules.bluff import scene
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.scene import TITLE, Brunch
 from companion.rules.bluff.state import BluffState, Reckoning, Said
+from companion.rules.english import in_words, listed, opening, sentences
 from companion.rules.grammar import opening_name
-from companion.rules.interlude_move import in_words, listed, opening, sentences
 from companion.rules.protocol import EntryHead, quote_mark
 
 _TIMES = ("never", "once", "twice")

@@ -11,8 +11,8 @@ from companion.rules.chance import Chance
 from companion.rules.duel import talk, throws
 from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove
 from companion.rules.duel.state import Beat, Cast, DuelSpell, DuelState, folded
+from companion.rules.english import listed
 from companion.rules.grammar import opening_name
-from companion.rules.interlude_move import listed
 from companion.rules.protocol import Decision, Option, Refusal, quote_mark
 from companion.rules.wizard import one_line
 

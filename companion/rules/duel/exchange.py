@@ -8,8 +8,8 @@ from companion.rules.duel import talk, throws
 from companion.rules.duel.casting import round_title
 from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove, nth_injury
 from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
+from companion.rules.english import opening, sentences
 from companion.rules.grammar import opening_name
-from companion.rules.interlude_move import opening, sentences
 from companion.rules.protocol import Decision
 
 

@@ -7,8 +7,8 @@ from companion.rules.chance import Chance
 from companion.rules.duel import talk
 from companion.rules.duel.move import Beats, DecisionBeat, DuelMove, title
 from companion.rules.duel.state import Beat, Duellist, DuelState
+from companion.rules.english import in_words, listed, sentences
 from companion.rules.grammar import opening_name
-from companion.rules.interlude_move import in_words, listed, sentences
 from companion.rules.interlude_stock import Stock, Variant
 from companion.rules.protocol import Decision, Option, Refusal
 from companion.rules.wizard import LINE_LIMIT, one_line

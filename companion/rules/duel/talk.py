@@ -3,7 +3,7 @@
 from companion.rules import seats
 from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Cast, DuelState
-from companion.rules.interlude_move import in_words, opening, sentences
+from companion.rules.english import in_words, opening, sentences
 from companion.rules.protocol import quote_mark
 
 

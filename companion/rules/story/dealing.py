@@ -21,6 +21,7 @@ ORDERED = ("opening", "omen", "progress", "ending", "arcs")
 PLOT = ("omen", "progress", "ending")
 LAST_ACT = 3
 ONE_IN = 4  # prompts may ask for a name, at most
+ADVANCE = 10  # prompts that the first act borrows from the later ones, for lore is wanted early
 LONG_SILENCE = 3  # turns with no word of the goal or the threat
 FOR_THIS_CARD = 3  # points of specificity
 IN_A_ROW = 2  # prompts that hold the player's own things, after which a plain one is a rest
@@ -79,7 +80,8 @@ def ask(move: Move, occasion: Occasion) -> bool:
 
 def may_ask_a_name(state: State) -> bool:
     assert state.story is not None
-    return (state.story.namings + 1) * ONE_IN <= state.story.dealt
+    advance = ADVANCE if state.story.act == 1 else 0
+    return (state.story.namings + 1) * ONE_IN <= state.story.dealt + advance
 
 
 def _has(state: State, step: Step) -> set[str]:

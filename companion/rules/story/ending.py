@@ -1,7 +1,7 @@
 """End a located game by reading back what happened: the treasure, the values, and each arc."""
 
 from companion.rules.cards import SUITS
-from companion.rules.interlude_move import listed
+from companion.rules.english import listed, opening
 from companion.rules.move import Move, Steps
 from companion.rules.protocol import EntryHead
 from companion.rules.state import Step
@@ -70,7 +70,7 @@ def _record(move: Move, step: Step) -> None:
     if story.debt:
         lines.append(f"You left a debt of {story.debt} Coin.")
     for line in lines:
-        move.note("read.back", line[0].upper() + line[1:])
+        move.note("read.back", opening(line))
     if lines:
         move.enter(EntryHead("record", "How it closed"))
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
+from companion.rules.english import opening
 from companion.rules.move import DecisionStep, Move, Steps
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.state import State, Step
@@ -168,7 +169,7 @@ def _kind(typed: str) -> LoreKind:
 def _put_name(state: State, step: Step) -> Decision:
     """`step.when` is what the prompt gives, `step.text` its question, and `step.table` its id."""
     prompt = step.text or QUESTIONS[step.when.partition(":")[0]]
-    note = "The story will bring it back. You need not name it."
+    note = "Name it, and the story will bring it back. Or skip this."
     return Decision("lore.name", "text", prompt, "", title="Something to remember", note=note)
 
 
@@ -185,11 +186,7 @@ def _take_name(move: Move, step: Step, answer: str) -> None:
     else:
         move.state = added(move.state, name, _kind(kind), "named", prompt=step.table, **given)
     again = known is not None and known.origin != "link"
-    text = (
-        f"You have met with {name} before."
-        if again
-        else f"{name[0].upper()}{name[1:]} will be remembered."
-    )
+    text = f"You have met with {name} before." if again else f"{opening(name)} will be remembered."
     move.tell("lore.named", text, name=name, kind=kind)
 
 

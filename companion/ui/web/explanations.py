@@ -11,6 +11,8 @@ _OF_DECISIONS = {
         "Each turn is one action, and most give you something to write about. "
         "Finish enough spells of one suit, and you reach your goal.",
         "Everything is saved as you go. Close the page whenever you like.",
+        "A joker is an omen: trouble comes a step nearer, and the last omen ends "
+        "the game. Under each action are the odds of drawing one.",
     ),
     "research.place": ("Going over a spell’s total breaks it. Refusing a card corrupts you.",),
     "words": ("A spell’s first card gives its words. Later, you decide what they do.",),

@@ -20,6 +20,7 @@ from companion.base.prose import public, shortened
 from companion.rules import cards
 from companion.rules.bluff.boasts import VICTIMS, raises
 from companion.rules.endings import ENDINGS
+from companion.rules.english import opening
 from companion.rules.percent import percent
 from companion.rules.story.oracle import ODDS
 from companion.rules.story.pacing import act_title
@@ -58,10 +59,6 @@ def recalled(paragraph: str) -> tuple[str, ...]:
     return found.groups() if found else ()
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 @cache
 def environment() -> Environment:
     compiled = None
@@ -80,7 +77,7 @@ def environment() -> Environment:
     made.filters |= {
         "typeset": typeset,
         "linked": remedies.linked,
-        "sentence": sentence,
+        "sentence": opening,
         "day": journal_html.day,
         "percent": percent,
         "shortened": shortened,

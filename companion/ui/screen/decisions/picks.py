@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from companion.rules.english import opening
 from companion.rules.protocol import Decision, Option
 from companion.ui.screen.chooser import KEYS, Choice, Chooser
 from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
@@ -58,7 +59,7 @@ class Pick(DecisionPanel):
         if not option.enabled:
             self.host.warn(f"{option.label} is not possible: {option.note}.")
         elif option.warning:
-            text = f"{option.note[:1].upper()}{option.note[1:]}."
+            text = f"{opening(option.note)}."
             self.host.open(Confirm(self.host, option.label, text, "Yes, go ahead", answer))
         else:
             answer()

@@ -12,6 +12,7 @@ from companion.app.last_move import LastMove, last_move
 from companion.app.session import Session
 from companion.app.snapshot import Snapshot
 from companion.base.errors import CompanionError, UserError
+from companion.rules.english import opening
 from companion.rules.protocol import Decision, Refusal
 from companion.rules.spell import Spell
 from companion.rules.view import View
@@ -142,7 +143,7 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         answer = form["answer"] or ", ".join(form.all("part")) or form["line"]
         chosen = next((o for o in decision.options if o.id == answer), None) if decision else None
         if chosen and chosen.enabled and chosen.warning and not form["sure"]:
-            note = chosen.note[:1].upper() + chosen.note[1:]
+            note = opening(chosen.note)
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
     return None

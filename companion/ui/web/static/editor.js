@@ -3,6 +3,7 @@
 import { formOf, one, say } from "./dom.js";
 
 const SHORT_SCREEN = 560; // pixels: less than this is left only above a keyboard, or sideways
+const PICTURE = /!\[[^\]\n]*\]\([^)\n]*\)/g;
 const WORD = /[\u3040-\u30ff\u3400-\u9fff]|[\p{L}\p{N}][^\s\u3040-\u30ff\u3400-\u9fff]*/gu;
 
 /**
@@ -14,7 +15,7 @@ export function editing(editor, signal) {
   const form = formOf(editor);
   const counter = one(form, "[data-count]", HTMLElement);
   const count = () => {
-    const words = editor.value.match(WORD)?.length ?? 0;
+    const words = editor.value.replace(PICTURE, "").match(WORD)?.length ?? 0;
     counter.textContent = words ? `${words} word${words === 1 ? "" : "s"}` : "";
     grow(editor);
   };
