@@ -66,7 +66,7 @@ def sentence_about(
 ) -> tuple[Entry, str] | None:
     """The player's first or latest sentence on it; or else the entry after which they named it."""
     in_order = reversed(entries) if latest else entries
-    for entry, found in mentions(lore.names, in_order, person=lore.kind == "person"):
+    for entry, found in mentions(lore.names, in_order, person=lore.kind == "person", padded=True):
         return entry, found[-1 if latest else 0]
     origin = last_about(entries, "prompt", lore.prompt) if lore.prompt else None
     return (origin, gist(origin)) if origin else None

@@ -56,9 +56,9 @@ def clues(names: Iterable[str], *, person: bool) -> tuple[str, ...]:
 
 
 def mentions(
-    names: Iterable[str], entries: Iterable[Entry], *, person: bool = False
+    names: Iterable[str], entries: Iterable[Entry], *, person: bool = False, padded: bool = False
 ) -> Iterator[tuple[Entry, list[str]]]:
-    """Each entry that speaks of it, with the sentences that do."""
+    """Each entry that speaks of it, with the sentences that do; `padded` if they are bare."""
     named = pattern(tuple(names), person)
     for entry in entries:
         prose = parse(entry.prose)
@@ -66,7 +66,7 @@ def mentions(
         if not entry.undone and (aliases or named.search(prose.story)):
             said = quotable_sentences(prose.story)
             found = [
-                f"{each} {after}".rstrip() if len(each) < _BARE else each
+                f"{each} {after}".rstrip() if padded and len(each) < _BARE else each
                 for each, after in pairwise([*said, ""])
                 if named.search(each) or any(alias in each for alias in aliases)
             ]

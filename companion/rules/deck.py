@@ -71,7 +71,10 @@ def _shuffle(move: Move, step: Step) -> None:
 def _redraw(move: Move, step: Step) -> None:
     """The joker goes back, and the discard pile stays where it is."""
     move.set(deck=move.shuffled(move.state.deck))
-    if set(move.state.deck) == {JOKER}:
+    if {*move.state.deck, *move.state.discard} == {JOKER}:
+        move.note("last.turn", "No card is left to draw.")
+        end_game(move, "omens")
+    elif set(move.state.deck) == {JOKER}:
         move.then(Step("shuffle"))
     else:
         move.then(Step("draw", table="deck", text="Shuffle the joker back into the deck."))

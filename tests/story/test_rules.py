@@ -160,6 +160,14 @@ def test_the_last_omen_leaves_one_turn_with_a_free_quest_that_can_win():
     assert (lost.ending, lost.turn, lost.omens) == ("omens", 21, 4)
 
 
+@pytest.mark.parametrize("left", [(), ("2H",)])
+@pytest.mark.parametrize("action", [("research",), ("perform",), ("quest", "", "draw")])
+def test_a_game_whose_number_cards_run_out_comes_to_an_end(action, left):
+    state, pack = at_action(turn=40, omens=3, coin=3, discard=())
+    state = play(replace(state, deck=(JOKER, JOKER, *left)), pack, *action)[0]
+    assert until(state, pack, lambda s: s.ending).ending == "omens"
+
+
 def test_casting_pays_and_casting_again_has_a_price():
     done = tuple(
         Spell(face, n, ("AH",), name=face, fate="complete")
