@@ -14,6 +14,7 @@ import pypdfium2
 import pytest
 from pypdf import PdfReader
 
+from companion.base.prose import public
 from companion.glyph import typeface
 from companion.press import script_fonts
 from companion.press.language import language_of
@@ -93,6 +94,7 @@ def test_verse_keeps_its_lines_and_indents():
     for lines in (long, long.lower(), long.replace(",", "")):
         assert verse(lines) == lines.replace("\n", "/")
     assert verse("Up,\n    down,  \n\t*round*") == "Up,/>down,/>round"
+    assert verse(public("Up,\n%%aside,%%\nand down")) == "Up,/and down"
     assert verse("    Up, it goes\nand down") == ">Up, it goes/and down"
 
 

@@ -23,7 +23,14 @@ def united(spans: Iterable[Span]) -> list[Span]:
 
 def without(text: str, spans: Iterable[Span], gap: str = "") -> str:
     """The text with `gap` in place of each span."""
-    return replaced(text, spans, lambda _: gap)
+    return replaced(text, spans if gap else (_with_its_line(text, s) for s in spans), lambda _: gap)
+
+
+def _with_its_line(text: str, span: Span) -> Span:
+    """A whole line taken from a paragraph or a stanza must not leave a blank one, and part it."""
+    before, after = text[max(span.start - 2, 0) : span.start], text[span.end : span.end + 2]
+    within = before[1:] == after[:1] == "\n" and before[0] != "\n" and after[1:].isalpha()
+    return span._replace(start=span.start - 1) if within else span
 
 
 def blanked(text: str, spans: Iterable[Span], sign: str = " ") -> str:
