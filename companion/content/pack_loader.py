@@ -32,7 +32,7 @@ class LoadedPack:
         progress: Callable[[str, float], None] | None = None,
         setting: Setting | None = None,
         hidden: Callable[[str], bool] | None = None,
-        public_page: Callable[[shelf.BookPage], shelf.BookPage] = lambda page: page,
+        public_page: Callable[[shelf.BookPage], shelf.BookPage] | None = None,
     ) -> None:
         self._path = folder
         self.book = book
@@ -96,7 +96,8 @@ class LoadedPack:
 
     def open_book(self, lot: int, count: int) -> OpenPage:
         for tried in range(_PAGES_TRIED):  # an inherited journal's may have been hidden since
-            page = self._public_page(shelf.open_page(self.book, lot + tried, count, self.progress))
+            page = shelf.open_page(self.book, lot + tried, count, self.progress)
+            page = self._public_page(page) if self._public_page else page
             if page.suggestions(count):
                 break
         else:

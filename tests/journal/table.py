@@ -17,6 +17,7 @@ from tests.support import Player, grimoire
 FIRST, SECOND, THIRD = "The ink forgot my sister.", "A heron owed me money.", "Salt on the stairs."
 
 _played = {}
+_HERE = b"<the journals folder>"
 
 
 def at_prompt(shown):
@@ -43,15 +44,25 @@ def a_game(*texts):
         write(Player.begin("--name", "Yen"), *texts)
         if fresh:
             _played[key] = [
-                {p.relative_to(top): d for p, d in files(top).items()} for top in places
+                {
+                    p.relative_to(top): d.replace(_stored_path(), _HERE)
+                    for p, d in files(top).items()
+                }
+                for top in places
             ]
     else:
         for top, saved in zip(places, _played[key], strict=True):
             for name, data in saved.items():
                 (top / name).parent.mkdir(parents=True, exist_ok=True)
-                (top / name).write_bytes(os.fsencode(here()) if name.name == "home" else data)
+                moved = data.replace(_HERE, _stored_path())
+                (top / name).write_bytes(os.fsencode(here()) if name.name == "home" else moved)
     player.send()
     return player
+
+
+def _stored_path():
+    """The journals folder as the copy of a save names it."""
+    return json.dumps(str(here()), ensure_ascii=False)[1:-1].encode()
 
 
 def here():
