@@ -32,7 +32,7 @@ from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progres
 from companion.muse.ideas import Idea
 from companion.muse.recall import Passage, subject_of
 from companion.muse.scene import StorySoFar
-from companion.muse.story_requests import Finding, interview
+from companion.muse.story_requests import StoryFinding, interview
 from companion.rules import cards
 from companion.rules.story.lore import folded
 from companion.rules.view import View
@@ -42,7 +42,6 @@ __all__ = [
     "Call",
     "Cancelled",
     "Consent",
-    "Finding",
     "GamelessMuse",
     "Idea",
     "Ideas",
@@ -53,6 +52,7 @@ __all__ = [
     "Passage",
     "Recalled",
     "Rereading",
+    "StoryFinding",
     "marked",
     "set_up",
     "suggest",

@@ -26,7 +26,7 @@ from companion.muse.question_bank import Candidate
 from companion.muse.recall import Passage
 from companion.muse.scene import Scene, StorySoFar
 from companion.muse.server import Server
-from companion.muse.story_requests import Finding
+from companion.muse.story_requests import StoryFinding
 
 STRONG = 0.45  # a passage that scores less would only lead a model astray
 _LITTLE_SENT = "Only a few lines were sent, as you agreed before. With the story it asks better."
@@ -53,7 +53,7 @@ class MuseQuestion:
 
 @dataclass(frozen=True)
 class Rereading:
-    findings: tuple[Finding, ...]
+    findings: tuple[StoryFinding, ...]
     model: str
     note: str
 

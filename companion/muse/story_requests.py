@@ -23,7 +23,7 @@ _SHORTEST_QUOTE = 8  # characters
 
 
 @dataclass(frozen=True)
-class Finding:
+class StoryFinding:
     kind: Literal["contradiction", "thread"]
     question: str
     quotes: tuple[Passage, ...]  # the player's own words; of a contradiction, the earlier first
@@ -73,7 +73,7 @@ def interview(
 
 def reread(
     model: Server, scene: Scene, story: StorySoFar, now: Passage, call: Call
-) -> list[Finding]:
+) -> list[StoryFinding]:
     """A finding is kept only if the player really wrote what it quotes."""
     found = model_prompts.json_object(model.complete(rereading(scene, story), call))
     if not {"contradictions", "threads"} & found.keys():
@@ -82,10 +82,10 @@ def reread(
     for item in _objects(found.get("contradictions")):
         old, new = _quoted(item.get("earlier"), earlier), _quoted(item.get("now"), [now])
         if old and new:
-            findings.append(Finding("contradiction", _asked_of(item), (old, new)))
+            findings.append(StoryFinding("contradiction", _asked_of(item), (old, new)))
     for item in _objects(found.get("threads")):
         if quote := _quoted(item.get("quote"), (*earlier, now)):
-            findings.append(Finding("thread", _asked_of(item), (quote,)))
+            findings.append(StoryFinding("thread", _asked_of(item), (quote,)))
     return findings
 
 
