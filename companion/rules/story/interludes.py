@@ -58,8 +58,13 @@ def _friends(state: State) -> dict[str, Person]:
     return {suit: who for suit, who in state.slots.items() if who and role(suit) == "friend"}
 
 
+def _occupant(state: State, suit: str) -> str:
+    """Whoever is in a slot now, as distinct from those before and after them."""
+    return f"{suit}{state.vacated.count(suit)}"
+
+
 def _has_stood(state: State, suit: str) -> bool:
-    return state.story is not None and interludes.whims(state, suit) in state.story.seconds
+    return state.story is not None and _occupant(state, suit) in state.story.seconds
 
 
 def _fight(move: Move, step: Step) -> None:
@@ -87,7 +92,7 @@ def _take_second(move: Move, step: Step, suit: str) -> None:
     if suit != _ALONE:
         second = _friends(state)[suit].sent("envoy").name
         move.retell(
-            seconds=(*story.seconds, interludes.whims(state, suit)),
+            seconds=(*story.seconds, _occupant(state, suit)),
             due=(*story.due, DueBeat("friend", state.turn + 1, suit)),
         )
     interludes.begin_duel(move, step, second)
