@@ -177,7 +177,7 @@ def test_the_muse_answers_beside_the_editor(browse, game, library):
     press(page, "[data-muse]")
     question = page.locator(".muse .offer em").first.inner_text()
     page.locator("#text").press_sequentially(" Again.")
-    page.get_by_role("button", name="Put it in my entry").click()
+    page.get_by_role("button", name="Put it in my entry").first.click()
     page.locator(".muse").wait_for(state="detached")
     text = page.locator("#text").input_value().replace("'", "’")
     assert text == f"The heron had my hat. Again.\n\n*Muse: {question}*\n\n"
