@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.story.telling import BUNDLED
 from tests.support import grimoire
 
 PAGE = Path(__file__).parents[2] / "docs" / "balance.md"
@@ -39,3 +40,16 @@ def test_the_table(rules):
     row = re.search(rf"^\| `{rules}` .*", PAGE.read_text(encoding="utf-8"), re.MULTILINE)[0]
     printed = re.findall(r"\d+\.\d%?", row)
     assert printed[:3] == [f"{measured[0]:.1%}", f"{measured[1]:.1%}", f"{measured[2]:.1f}"]
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("where", BUNDLED)
+def test_a_location_meets_its_aims(where):
+    games = 1000 if where == "athanasia" else 300
+    casual = grimoire("simulate", "--json", "--location", where, "--games", games, "--seed", 1).json
+    story = casual["story"]
+    assert 0.5 <= casual["win_rate"] <= 0.7 and casual["grind_rate"] <= 0.22
+    assert story["remembering_rate"] >= 0.35 and story["median_longest_silence"] <= 6
+    assert story["trial_rate"] >= 0.8 and story["median_arcs_closed"] >= 2
+    assert story["median_prompts"] <= 90 and story["local_rate"] >= 0.5
+    assert story["naming_rate"] <= 0.25

@@ -55,7 +55,7 @@ def test_every_page(journals, browse, server, library):
     ):
         page.goto(server.origin + addresses[name])
         press(page, control)
-        page.locator(shown).wait_for()
+        page.locator(shown).first.wait_for()
         found[shown] = faults_of(page)
     page.context.clear_cookies()
     for address in ("/", "/pair"):
