@@ -107,7 +107,9 @@ def paperback_and_booklet(game):
 
 @output
 def only_mine_of_some_nights(game):
-    night = game.session.entries()[-1].night
+    if not (entries := game.session.entries()):
+        return ""
+    night = entries[-1].night
     return game.export("md", "--only-mine", "--since", night).read_text(encoding="utf-8")
 
 
