@@ -15,6 +15,7 @@ from unittest.mock import patch
 from benchmarks.measure import GRIMOIRE, Cost, cost
 from benchmarks.peer import QUERY, Years, install_jrnl
 from companion import GamePlan, Library, Session
+from companion.rules import games
 from companion.rules.state import State
 
 ROUNDS = 5
@@ -73,7 +74,7 @@ def turn_costs(root: Path, location: str, secrets: bool) -> list[float]:
 def _keep_alive(session: Session) -> None:
     """No real game lasts 500 turns, so this one's harm is wiped before each."""
     state = session.state
-    if isinstance(state, State) and session.decision.id == "action":
+    if isinstance(state, State) and games.pending(state).id == "action":
         session._take_up(replace(state, wounds=0, corruption=0, omens=0, coin=3))
 
 

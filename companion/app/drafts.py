@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from companion.app.game_reader import GameReader
+from companion.app.saves.states import load_state
 from companion.base.files import read_text
 from companion.base.limits import DRAFT_LIMIT, STORED_LIMIT, TooLong, is_over
 from companion.journal.drafts import FREE, Draft, below, quoted
+from companion.rules import games
 
 
 class SessionDrafts:
@@ -24,6 +26,16 @@ class SessionDrafts:
         """The same for a one-line answer, such as a name."""
         with self._game.lock:
             self._game.journal.keep_line(text)
+
+    def keep_stray(self, text: str, head: str) -> None:
+        """Keep an answer meant for an earlier head, if it is prose that no page holds."""
+        game = self._game
+        with game.lock:
+            line = game.journal.log.moves.get(head)
+            meant = games.pending(load_state(line.state)) if line else game.decision
+            text = games.prose_in(meant, text) if meant else ""
+            if text and all(text.strip() != e.prose.strip() for e in game.entries()):
+                game.journal.keep_draft(text, free=meant != games.pending(game.state))
 
     def held(self) -> str:
         """The text kept at this decision, even if it takes none. It goes on to the next prompt."""

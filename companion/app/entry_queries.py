@@ -2,7 +2,7 @@
 
 from companion.app.game_reader import GameReader
 from companion.app.muse_mark import own
-from companion.app.quoting import quotable, told
+from companion.app.quoting import quotable, quotable_entries
 from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.rules.view import View
@@ -30,7 +30,9 @@ def earlier_stops(session: GameReader) -> list[Entry]:
     if not isinstance(view, View) or not view.stops or view.spell is None:
         return []
     about_it = [e for e in session.public_entries() if e.about.get("spell") == view.spell.number]
-    return told([entry for entry in about_it if entry.about.get("kind") in ("quest", "research")])
+    return quotable_entries(
+        [entry for entry in about_it if entry.about.get("kind") in ("quest", "research")]
+    )
 
 
 def effect_of(session: GameReader, spell: int) -> Entry | None:

@@ -242,7 +242,7 @@ class GameReader:
         return story.setting if story else None
 
     def _with_links(self, *unsaved: str) -> State:
-        written = (entry.prose for entry in self.public_entries() if not entry.undone)
+        written = [e.prose for e in self.public_entries() if "[" in e.prose and not e.undone]
         return lore_list.with_links(self._main_game(), (*written, *unsaved))
 
     def _recalling(self, decision: Decision, state: State) -> Decision:

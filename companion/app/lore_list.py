@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from companion.app.mentions import TITLES, gist, last_about, mentions
 from companion.base.prose import parse
@@ -37,12 +38,18 @@ class LoreCard:
 def with_links(state: State, proses: Iterable[str]) -> State:
     """The state with lore for each `[[wikilink]]` in some public prose."""
     links: dict[str, LoreKind] = {}
-    for prose in (parse(text) for text in proses if "[" in text):
-        for link in prose.wikilinks:
-            name = link.target.rpartition("/")[2].strip()
-            if not _PAGE_NAME.search(name) and links.get(name, "other") == "other":
-                links[name] = _kind(name, link.shown, prose.story)
+    for text in proses:
+        for name, kind in _links(text) if "[" in text else ():
+            if links.get(name, "other") == "other":
+                links[name] = kind
     return lore_rules.with_links(state, links)
+
+
+@lru_cache(maxsize=4096)
+def _links(text: str) -> list[tuple[str, LoreKind]]:
+    prose = parse(text)
+    named = ((link.target.rpartition("/")[2].strip(), link.shown) for link in prose.wikilinks)
+    return [(n, _kind(n, shown, prose.story)) for n, shown in named if not _PAGE_NAME.search(n)]
 
 
 def _kind(name: str, shown: str, story: str) -> LoreKind:

@@ -34,7 +34,7 @@ def quotable(entry: Entry) -> str:
     return parse(entry.prose).story
 
 
-def told(entries: Sequence[Entry]) -> list[Entry]:
+def quotable_entries(entries: Sequence[Entry]) -> list[Entry]:
     """The entries that are part of the story, and have something that may be quoted."""
     return [entry for entry in entries if not entry.undone and quotable(entry)]
 

@@ -68,7 +68,7 @@ def survey(
                 load_state(summary.state, summary.id)
             except UserError as error:
                 path = folder.path / "games" / summary.id
-                found.append(check.told("unreadable", error, summary.id, path))
+                found.append(check.finding_from("unreadable", error, summary.id, path))
     return found
 
 

@@ -15,7 +15,7 @@ from companion.app.game_reader import GameReader, locked
 from companion.app.privacy import quotations_of_the_player
 from companion.app.returning_player import Welcome, welcome
 from companion.app.rival_moves import play_rivals
-from companion.app.saves.states import dump_event, dump_state, load_state
+from companion.app.saves.states import dump_event, dump_state
 from companion.app.scenes import ScenePrompt
 from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
 from companion.base import paths
@@ -93,7 +93,9 @@ class Session(GameReader):
     @locked
     def latest_writing(self, count: int) -> list[Excerpt]:
         """The public prose of the last few entries, oldest first."""
-        written = [entry for entry in quoting.told(self.public_entries()) if not entry.loose]
+        written = [
+            entry for entry in quoting.quotable_entries(self.public_entries()) if not entry.loose
+        ]
         return [Excerpt(e.night, e.heading, e.prose.strip()) for e in written[-count:]]
 
     def waiting(self) -> list[Entry]:
@@ -323,20 +325,11 @@ class Session(GameReader):
             rewords=bool(amends and amends.prose),
         )
 
-    @locked
-    def keep_stray(self, text: str, head: str) -> None:
-        """Keep an answer meant for an earlier head, if it is prose that no page holds."""
-        line = self.journal.log.moves.get(head)
-        meant = games.pending(load_state(line.state)) if line else self.decision
-        text = games.prose_in(meant, text) if meant else ""
-        if text and all(text.strip() != e.prose.strip() for e in self.entries()):
-            self.journal.keep_draft(text, free=meant != games.pending(self.state))
-
     def _check_head(self, head: str | None, text: str = "") -> None:
         if head is None or head == self.head:
             return
         if text.strip():
-            self.keep_stray(text, head)
+            self.drafts.keep_stray(text, head)
         raise StaleHead(
             f"That reply is stale: the game has moved on, and its head is now {self.head}. "
             "Answer the decision as it stands."
@@ -352,7 +345,7 @@ class Session(GameReader):
         linking = [self.public.draft(prose)] if self._setting() and "[" in prose else []
         state = self._with_links(*linking) if self._setting() else self.state
         if isinstance(state, State) and state.ending and not state.written:
-            state = replace(state, written=bool(quoting.told(self.public_entries())))
+            state = replace(state, written=bool(quoting.quotable_entries(self.public_entries())))
         state, events = games.apply(games.voiced(state) if self.voiced else state, text, self.pack)
         state, replies = play_rivals(state, self.pack)
         assert decision is not None

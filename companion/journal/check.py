@@ -43,20 +43,22 @@ def survey(
                 head = log.head()
             except (Fork, Unsynced) as error:
                 kind = "fork" if isinstance(error, Fork) else "unsynced"
-                found.append(told(kind, error, game, log.folder))
+                found.append(finding_from(kind, error, game, log.folder))
                 head = log.heads[0]
         except UserError as error:
-            found += [told("unreadable", error, game, folder.path / "games" / game)]
+            found += [finding_from("unreadable", error, game, folder.path / "games" / game)]
             found += _homeless(folder, game)
             continue
         for each in log.damage():
             kind = "newer" if each.kind == "newer" else "damage"
-            found += [replace(told(kind, each, game, each.path), line=each.number, id=each.mark)]
+            found += [
+                replace(finding_from(kind, each, game, each.path), line=each.number, id=each.mark)
+            ]
         journal = Journal(folder.catalogue, log, head)
         reading = journal.reading()
         found += [*_marks(journal, reading), *missing(journal), *_drafts(journal)]
     for name, why in folder.catalogue.unread.items():
-        found.append(told("unreadable", why, None, folder.path / name))
+        found.append(finding_from("unreadable", why, None, folder.path / name))
     return found if only else [*found, *_gameless(folder, tags)]
 
 
@@ -79,7 +81,7 @@ def _later(journal: Journal) -> str:
     return ""
 
 
-def told(kind: str, trouble: object, game: str | None, path: Path) -> Finding:
+def finding_from(kind: str, trouble: object, game: str | None, path: Path) -> Finding:
     """A finding from a message whose first sentence is the cause, and the rest the remedy."""
     message = joined(trouble)
     what, *advice = re.split(r"(?<=\.) (?=[A-Z])", message, maxsplit=1)
@@ -182,7 +184,7 @@ def _marks(journal: Journal, reading: PageContents) -> Iterator[Finding]:
         yield at("copy", other, line, what, advice)
     if strays := journal.strays():
         copy = reading.copies[strays[0]][0]
-        finding = told("ahead", journal.ahead(), journal.id, journal.root / copy.page)
+        finding = finding_from("ahead", journal.ahead(), journal.id, journal.root / copy.page)
         yield replace(finding, line=copy.piece.line, id=strays[0])
 
 

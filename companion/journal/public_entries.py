@@ -24,6 +24,7 @@ from companion.base.prose.words import words
 from companion.journal.entries import Entry, Origin
 
 _PHRASE = 4  # words; a shorter quotation is as likely the pack's own as the player's
+_Said = tuple[Words, str]  # some words; and their spelling, if they are a name
 
 
 class _Read:
@@ -42,6 +43,8 @@ class _Read:
         self.settled = False  # what is shown of it is up to date
         self.unsure = False  # a new secret may take a quotation out of it
         self.withheld = False  # more is left out than it marks itself
+        self.lacks: set[_Said] = set()  # more of it may be shown, once one of these is public
+        self.open = False  # or whatever is written next
 
     @property
     def superseded(self) -> bool:
@@ -76,8 +79,10 @@ class PublicEntries:
         self._secrets, self._names = SecretIndex(), NameIndex()
         self._sheet: list[tuple[str, bool]] = []  # what hides facts; and if it is in the opening
         self._facts: dict[str, str] = {}
-        self._standing: set[tuple[Words, str]] = set()
-        self._absent: dict[tuple[Words, str], int] = {}  # from how many entries, from the first
+        self._standing: set[_Said] = set()
+        self._absent: dict[_Said, int] = {}  # from how many entries, from the first
+        self._missed: set[_Said] = set()  # what was looked for in vain, for the entry being shown
+        self._weighed = False  # whether that entry was weighed against the whole story
 
     def update(self, entries: Sequence[Entry], facts: Iterable[str] = ()) -> None:
         """`facts` are the names that the game itself holds. To say one privately hides nothing."""
@@ -99,9 +104,10 @@ class PublicEntries:
             self._cut(read)
         if hides := any(read.sources for read in reads):
             self._revisit(old, reads)
-        grown = bool(reads or told)  # what was withheld may stand in public now
+        grown = "|".join([*(read.public.line for read in reads), *told.values()])
         for read in self._reads.values():
-            if not read.settled or (hides and read.unsure) or (grown and read.withheld):
+            freed = read.withheld and (reads or told) and self._may_show_more(read, grown)
+            if freed or not read.settled or (hides and read.unsure):
                 self._show(read)
         self.entries = [self._reads[entry.id].shown for entry in entries]
 
@@ -224,8 +230,13 @@ class PublicEntries:
             secrets.repeated(sentence) or secrets.like(sentence, 2) or secrets.around(sentence, 2)
         )
 
+    def _may_show_more(self, read: _Read, grown: str) -> bool:
+        """Whether what was withheld of an entry may stand in public, now that this does."""
+        return read.open or any(line_of([said]) in grown for said, _ in read.lacks)
+
     def _show(self, read: _Read) -> None:
         entry, place = read.entry, read.entry.origin.place
+        self._missed, self._weighed = set(), False
         found = [
             self._framing_cuts(each, place, _quoted(entry, each) if at == 1 else ())
             for at, each in enumerate(read.framings)
@@ -249,6 +260,7 @@ class PublicEntries:
             prose != read.prose.prose.public or earlier != own or any(cuts for cuts, _ in found)
         )
         read.settled, read.unsure = True, not all(sure for _, sure in found)
+        read.lacks, read.open, self._missed = self._missed, self._weighed, set()
 
     def _earlier(self, read: _Read) -> Iterator[str]:
         """An entry may have been reworded so as to hide something, in any words at all."""
@@ -322,11 +334,13 @@ class PublicEntries:
             spelt = (not spelling or each.spells(spelling) for each in shown)
             if not (any(run in line for line in self._facts.values()) or any(spelt)):
                 self._absent[said, spelling] = len(self._reads)
+                self._missed.add((said, spelling))
                 return False
             self._standing.add((said, spelling))
         return True
 
     def _story(self) -> Iterator[_Read]:
+        self._weighed = True
         return (read for read in self._reads.values() if not read.entry.undone)
 
 

@@ -50,6 +50,8 @@ def test_an_old_copy_of_a_very_long_entry_loses_it_too():
         [f"%%{SECRET}%% Stays. {SECRET}"],
         [f"%%{SECRET}%%", f"Stays. {SECRET.replace('drowned', 'lost')}"],
         [SECRET.replace("Zorvax", "%%Zorvax%%"), f"Stays. {SECRET.replace('my', 'truly my')}"],
+        [f"{SECRET.replace('drowned', 'lost')} {SECRET.replace('Zorvax', '%%Zorvax%%')} Stays."],
+        [f"Stays. {SECRET.replace('Zorvax', '%%Zorvax%%')}\n\n{SECRET.replace('my', 'truly my')}"],
     ],
 )
 def test_a_sentence_that_is_written_twice_and_hidden_once_is_hidden(texts):

@@ -90,6 +90,13 @@ class Wording:
     def shows(self, sentence: Sentence) -> bool:
         return sentence.words in self._shown
 
+    def is_rest_of(self, whole: Sentence, sentence: Sentence) -> bool:
+        """Whether a sentence is what this text shows of one that it partly hides."""
+        return self.shows(sentence) and any(
+            each.words == sentence.words and each.start < whole.end and whole.start < each.end
+            for each in self.sentences
+        )
+
     def cuts_in(self, other: "Wording", *, stale: bool) -> Iterator[Span]:
         """What another version of the same entry must lose, for what this one hides.
 
@@ -218,6 +225,6 @@ class SecretIndex:
 
 def _repeats_whole(sentence: Sentence, secret: Secret) -> bool:
     """Whether it repeats a sentence of which only a part is private, with that part in it."""
-    said = secret.said
+    said, whole, source = secret
     holds = bool(said.telling) and len(said.telling - sentence.telling) <= slack(said)
-    return holds and repeats(sentence, secret.whole) and not secret.source.shows(sentence)
+    return holds and repeats(sentence, whole) and not source.is_rest_of(whole, sentence)

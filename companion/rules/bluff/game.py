@@ -180,7 +180,7 @@ def _boast(brunch: Brunch, turn: int, boast: boasts.Boast, worded: bool) -> None
     following = _next(state, turn + 1)
     if state.voiced:
         said = talk.boast(brunch, turn, boast, following, worded)
-        text = talk.told(state, said)
+        text = talk.boast_text(state, said)
     else:
         said = Said(turn, boast, scene.boasting(brunch, seat, boast))
         text = f"{seat.subject}: “{said.words or boast}”"

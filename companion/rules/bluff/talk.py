@@ -45,7 +45,7 @@ def boast(brunch: Brunch, turn: int, boast: Boast, heard_by: int, worded: bool) 
     return Said(turn, boast, line=line)
 
 
-def told(state: BluffState, said: Said) -> str:
+def boast_text(state: BluffState, said: Said) -> str:
     bare = f"{state.seats[said.seat].subject}: {said.boast}."
     return said.line or bare + (quote_mark("gist", said.key, " ") if said.key else "")
 
@@ -145,7 +145,7 @@ def _enter(brunch: Brunch, heading: str, deed: str) -> str:
         if state.seats[said.seat].rival is None:
             break
         if said.line or not heard:
-            heard.insert(0, told(state, said))
+            heard.insert(0, boast_text(state, said))
     key, prompt = f"{state.seed}.{state.moves}", "\n\n".join((*_lead(state), *heard, deed))
     heading = heading if state.entered else TITLE
     brunch.enter(EntryHead("brunch", heading, prompt=prompt, optional=True, about={"words": key}))

@@ -56,7 +56,7 @@ def ask(
     with closing(options.open_session(journals, game).muse) as muse:
         if not as_json:
             return plain.show_note(
-                plain.told(muse, muse.ask_of_latest, show, _agrees(yes, False)).note
+                plain.streamed(muse, muse.ask_of_latest, show, _agrees(yes, False)).note
             )
         asked = plain.consulted(muse, muse.ask_of_latest, _agrees(yes, as_json))
     found = {"question": asked.text, "questions": asked.questions}

@@ -76,7 +76,7 @@ def consulted(
     return with_consent(muse, shown, agrees)
 
 
-def told(
+def streamed(
     muse: Muse,
     ask: Callable[[Progress, Callable[[str], None]], MuseQuestion],
     show: Callable[[str], None],
@@ -143,7 +143,7 @@ def _ask(muse: Muse, prompt: str, draft: str, writing: bool) -> str:
     while typed in ("a", "another"):
         numbered.clear()
         ask = partial(muse.ask, prompt, draft) if writing else muse.ask_of_latest
-        show_note(told(muse, ask, show).note)
+        show_note(streamed(muse, ask, show).note)
         keep = "A number keeps that one in your entry, " if writing else ""
         typed = terminal.read_line(f"{keep}a asks others, Enter goes back › ").strip().lower()
     if writing and (kept := numbered.get("1" if typed in ("k", "keep") else typed)):
