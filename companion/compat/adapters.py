@@ -36,6 +36,9 @@ class Sitting(Session):
     def amendable(self) -> list[Detail]:
         return wizard_sheet.amendable(self._main_game())
 
+    def keep_stray(self, text: str, head: str) -> None:
+        self.drafts.keep_stray(text, head)
+
 
 def _as_sitting(session: Session) -> Sitting:
     session.__class__ = Sitting
