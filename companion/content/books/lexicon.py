@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 _PARTS = ("article", "preposition", "conjunction", "pronoun", "helper")
@@ -37,6 +37,13 @@ class Language:
         contracted = head in self.parts and (len(tail) <= 2 or tail in self.parts)
         return self.parts.get(word) or ("helper" if contracted or word.endswith("n't") else "")
 
+    @cached_property
+    def inflected(self) -> frozenset[str]:
+        """Every word that could have a dull or vivid one among its `stems`."""
+        listed = self.dull | self.vivid
+        stems = listed | {word.removesuffix("e") for word in listed}
+        return listed | {stem + ending for stem in stems for ending in self.endings}
+
     def stems(self, word: str) -> set[str]:
         cut = {word[:-n] for n in range(1, min(5, len(word) - 2)) if word[-n:] in self.endings}
         return {word, *cut, *[stem + "e" for stem in cut if len(stem) > 3]} if cut else {word}
@@ -66,13 +73,16 @@ def languages() -> tuple[Language, ...]:
 
 
 @cache
-def _small_words() -> list[frozenset[str]]:
-    return [frozenset(language.parts) for language in languages()]
+def _small_words() -> tuple[frozenset[str], list[frozenset[str]]]:
+    """Those of all languages together, and those of each."""
+    each = [frozenset(language.parts) for language in languages()]
+    return frozenset[str]().union(*each), each
 
 
 def language_of(keys: list[str]) -> Language:
     """The language whose small words a page uses most."""
     used = set(keys)
-    counts = [len(used & small) for small in _small_words()]
+    every, each = _small_words()
+    counts = list(map(len, map((used & every).intersection, each)))
     best = languages()[counts.index(known := max(counts))]
     return best if known * 14 >= len(used) or len(used) < 30 else languages()[-1]

@@ -1,4 +1,4 @@
-"""Score a book's words for suggestion, by NLTK's sentences, frequencies and collocations.
+"""Score a book's words for suggestion, by their frequencies and NLTK's sentences and collocations.
 
 None of NLTK's downloadable data is used. The result is four small numbers a word (`Marks`), from
 which a page ranks runs of any length.
@@ -10,13 +10,13 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from itertools import accumulate, chain, pairwise
-from operator import attrgetter
+from operator import itemgetter
 from typing import NamedTuple
 
-from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
-from nltk.probability import FreqDist
+from nltk.metrics.association import BigramAssocMeasures
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
 from companion.content.books.lexicon import Language, language_of, languages
@@ -51,14 +51,20 @@ _OPEN_AFTER = {"article": -3, "preposition": 2, "conjunction": 3, "pronoun": -6,
 _CLOSE_BEFORE = {"article": -16, "preposition": -2, "conjunction": 2, "pronoun": -14, "helper": -4}
 
 
-class Sense(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Role:
+    """How a word stands to its neighbours. There are few, and `_role` makes each only once."""
+
     part: str  # as Language.part
-    worth: int
     link: bool = False  # it ties its phrase to the one before
     leaning: bool = False  # it needs the next word
+    weak: bool = False  # it is worth too little to end on
 
 
-_SLUR = Sense("", NEVER)
+_role = cache(Role)
+_EDGE, _UNFIT, _SLUR = Role(""), Role("", weak=True), Role("", weak=True)
+_WEAK = 7
+Sense = tuple[int, Role]  # a word's worth, and its role
 
 
 class Scored(NamedTuple):
@@ -69,30 +75,57 @@ class Scored(NamedTuple):
 
 
 def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[Scored]:
+    parameters = PunktParameters()
+    parameters.abbrev_types = set(_ABBREVIATIONS)
+    punkt = PunktSentenceTokenizer(parameters)
     spellings: Counter[str] = Counter()  # which counts many times faster than a FreqDist
+    spaced, pauses = [], []  # a page's words as one string, which takes far less memory
     for done, page in enumerate(pages):
-        spellings.update(WORD.findall(page))
+        pieces = _PARTED.split(page)
+        spellings.update(found := pieces[1::2])
+        spaced.append(" ".join(found))
+        pauses.append(_pauses(page, pieces, punkt))
         if done % QUIRE == 0 and len(spellings) > VOCABULARY:
             spellings = Counter({word: count for word, count in spellings.items() if count > 1})
-        progress(0.2 * done / len(pages))
+        progress(0.3 * done / len(pages))
     reader = _Reader(spellings)
     for first in range(0, len(pages), QUIRE):
-        quire = pages[first : first + QUIRE]
-        pieces = list(map(_PARTED.split, quire))
-        keys = [list(map(reader.key, each[1::2])) for each in pieces]
+        words = list(map(str.split, spaced[first : first + QUIRE]))
+        keys = [list(map(reader.key, each)) for each in words]
         bonds = _collocations(keys)
-        for done, parted in enumerate(zip(quire, pieces, keys, strict=True), first):
-            yield reader.mark(*parted, bonds)
-            progress(0.2 + 0.8 * done / len(pages))
+        for done, parted in enumerate(zip(words, keys, strict=True), first):
+            yield reader.mark(pages[done], pauses[done], *parted, bonds)
+            progress(0.3 + 0.7 * done / len(pages))
+        reader.forget()
 
 
 def _collocations(pages: list[list[str]]) -> set[tuple[str, str]]:
     """Pairs that the book keeps together, such as `Mock Turtle`. A run should not cut them."""
-    words = FreqDist()
-    dict.update(words, Counter(chain.from_iterable(pages)))  # its own update goes word by word
+    words = Counter(chain.from_iterable(pages))
     pairs = Counter(chain.from_iterable(map(pairwise, pages)))
-    finder = BigramCollocationFinder(words, FreqDist({p: n for p, n in pairs.items() if n > 2}))
-    return set(finder.above_score(BigramAssocMeasures.pmi, 5))
+    total, pmi = words.total(), BigramAssocMeasures.pmi
+    return {
+        pair
+        for pair, count in pairs.items()
+        if count > 2 and pmi(count, (words[pair[0]], words[pair[1]]), total) > 5
+    }
+
+
+def _pauses(page: str, pieces: list[str], punkt: PunktSentenceTokenizer) -> bytearray:
+    """What follows each word. Where that is in doubt, Punkt says which stops end a sentence."""
+    if "." in page and not _DOUBTFUL_STOP.search(page):
+        pauses = bytearray(map(_pause_of_sentence, pieces[2::2]))
+        if pauses and pieces[-1].strip():
+            pauses[-1] = max(pauses[-1], SENTENCE)
+        return pauses
+    edges = list(accumulate(map(len, pieces)))
+    ends, starts = edges[1::2], edges[2::2]
+    pauses = bytearray(map(_pause, pieces[2::2]))
+    for _, stop in punkt.span_tokenize(page) if "." in page else ():
+        at = bisect_left(ends, stop) - 1
+        if at >= 0 and stop <= starts[at]:
+            pauses[at] = max(pauses[at], SENTENCE)
+    return pauses
 
 
 @lru_cache(maxsize=4096)
@@ -120,50 +153,53 @@ class _Reader:
     def __init__(self, spellings: Counter[str]) -> None:
         self.spellings = spellings
         self.total = spellings.total()
-        self.key = lru_cache(maxsize=100_000)(key)
-        self.senses = {
-            each: lru_cache(maxsize=100_000)(partial(self._sense, language=each))
-            for each in languages()
-        }
-        parameters = PunktParameters()
-        parameters.abbrev_types = set(_ABBREVIATIONS)
-        self.punkt = PunktSentenceTokenizer(parameters)
+        self.commonest = math.log(max(self.total / 100, 20))
+        self.key = cache(key)
+        self.senses = {each: cache(partial(self._sense, each)) for each in languages()}
 
-    def _sense(self, spelling: str, language: Language) -> Sense:
-        word = key(spelling)
-        simple = word.isalpha()
-        if any(map(language.barred.fullmatch, (word,) if simple else {word, *_PIECES.split(word)})):
-            return _SLUR
+    def forget(self) -> None:
+        """Bound the memory here: a cache with a size of its own is slower at every word."""
+        if self.key.cache_info().currsize > VOCABULARY / 3:
+            for remembered in (self.key, *self.senses.values()):
+                remembered.cache_clear()
+
+    def _sense(self, language: Language, spelling: str) -> Sense:
+        word = self.key(spelling)
+        simple, barred = word.isalpha(), language.barred.fullmatch
+        if barred(word) or (not simple and any(map(barred, _PIECES.split(word)))):
+            return NEVER, _SLUR
         if (not simple or len(word) > 30 or word[0] in "ivx") and _NO_WORD.search(word):
-            return Sense("", NEVER)
+            return NEVER, _UNFIT
         seen = self.spellings.get
         lower = seen(spelling.lower(), 0)
         count = max(seen(spelling, 0), lower + seen(spelling.capitalize(), 0))
         if part := language.part(word) or self._small(word, count, language):
-            return Sense(part, 0, link=word in language.links)
-        named = spelling[0].isupper() and not lower and not language.capital_nouns
-        worth = self._worth(language.bare(word), count, named, language)
+            return 0, _role(part, word in language.links)
+        named = not lower and spelling[0].isupper() and not language.capital_nouns
+        worth = self._worth(word if simple else language.bare(word), count, named, language)
         worth = max(worth // 2, 1) if spelling.isupper() else worth
-        return Sense("", worth, leaning=word.endswith(language.leaning))
+        return worth, _role("", False, word.endswith(language.leaning), worth <= _WEAK)
 
     def _small(self, word: str, count: int, language: Language) -> str:
         """The part of a small word that no list holds."""
-        if UNSPACED_LETTER.match(word):
+        if not word.isascii() and UNSPACED_LETTER.match(word):
             return "pronoun" if _HIRAGANA.match(word) else ""
-        frequent = language is languages()[-1] and len(word) < 5 and count > 2 + self.total / 500
+        frequent = len(word) < 5 and count > 2 + self.total / 500 and language is languages()[-1]
         return "helper" if frequent or len(word) == 1 else ""
 
     def _worth(self, word: str, count: int, named: bool, language: Language) -> int:
         if word in language.said:
             return -25
-        stems = language.stems(word)
-        if word in language.dull or (stems & language.dull and not stems & language.vivid):
-            return 3
-        if "-" in word:
-            stems = stems.union(*map(language.stems, word.split("-")))
-        vivid = not stems.isdisjoint(language.vivid)
+        vivid = False
+        if word in language.inflected or "-" in word:
+            stems = language.stems(word)
+            if word in language.dull or (stems & language.dull and not stems & language.vivid):
+                return 3
+            if "-" in word:
+                stems = stems.union(*map(language.stems, word.split("-")))
+            vivid = not stems.isdisjoint(language.vivid)
         # From 8 for a word that the book uses all the time to 22 for one that it uses once.
-        rarity = 1 - math.log(count or 1) / math.log(max(self.total / 100, 20))
+        rarity = 1 - math.log(count or 1) / self.commonest
         worth = 8 + round(14 * max(rarity, 0))
         if named and (count > 7 or not vivid):
             return worth // (2 if count <= 1 else 4)
@@ -173,42 +209,33 @@ class _Reader:
             return max(worth - 9, 2)
         return worth - 5 if len(word) < 4 and not UNSPACED_LETTER.match(word) else worth
 
-    def _pauses(self, page: str, pieces: list[str]) -> list[int]:
-        """What follows each word. Where that is in doubt, Punkt says which stops end a sentence."""
-        if "." in page and not _DOUBTFUL_STOP.search(page):
-            pauses = list(map(_pause_of_sentence, pieces[2::2]))
-            if pauses and pieces[-1].strip():
-                pauses[-1] = max(pauses[-1], SENTENCE)
-            return pauses
-        edges = list(accumulate(map(len, pieces)))
-        ends, starts = edges[1::2], edges[2::2]
-        pauses = list(map(_pause, pieces[2::2]))
-        for _, stop in self.punkt.span_tokenize(page) if "." in page else ():
-            at = bisect_left(ends, stop) - 1
-            if at >= 0 and stop <= starts[at]:
-                pauses[at] = max(pauses[at], SENTENCE)
-        return pauses
-
     def mark(
-        self, page: str, pieces: list[str], keys: list[str], bonds: set[tuple[str, str]]
+        self,
+        page: str,
+        after: bytearray,
+        words: list[str],
+        keys: list[str],
+        bonds: set[tuple[str, str]],
     ) -> Scored:
         """This is done for every word of a book, so the loops are left to `map`."""
-        senses = list(map(self.senses[language_of(keys)], pieces[1::2]))
-        worths = list(map(attrgetter("worth"), senses))
+        senses = list(map(self.senses[language_of(keys)], words))
+        worths, roles = list(map(itemgetter(0), senses)), list(map(itemgetter(1), senses))
         unfit = [at for at, worth in enumerate(worths) if worth == NEVER] if NEVER in worths else []
-        slurs = [at for at in unfit if senses[at] is _SLUR]
+        slurs = [at for at in unfit if roles[at] is _SLUR]
         for slur in slurs:  # nor is the rest of the insult wanted
-            for at in range(max(slur - 6, 0), min(slur + 7, len(senses))):
-                senses[at] = senses[at]._replace(worth=min(senses[at].worth, 1))
-        parts = list(map(attrgetter("part"), senses))
-        after = self._pauses(page, pieces)
-        bound = list(map(bonds.__contains__, pairwise(keys)))
-        neighbours = (["", *parts], [*parts[1:], ""], [False, *bound], [*bound, False])
-        marks = b"".join(map(_marks, senses, [SENTENCE, *after], after, *neighbours))
-        return Scored(page.replace("\n\n\n", "\n\n"), marks, _reach(after, unfit), bool(slurs))
+            for at in range(max(slur - 6, 0), min(slur + 7, len(words))):
+                worths[at] = min(worths[at], 1)
+                roles[at] = _role(roles[at].part, roles[at].link, roles[at].leaning, True)
+        bound = [False, *map(bonds.__contains__, pairwise(keys)), False]
+        seams = b"".join(map(_seam, [_EDGE, *roles], [SENTENCE, *after], [*roles, _EDGE], bound))
+        marks = bytearray(4 * len(words))
+        marks[0::4], marks[1::4] = array("b", worths).tobytes(), seams[2:-3:3]
+        marks[2::4], marks[3::4] = seams[3::3], seams[4::3]
+        text = page.replace("\n\n\n", "\n\n")
+        return Scored(text, bytes(marks), _reach(after, unfit), bool(slurs))
 
 
-def _reach(after: list[int], unfit: list[int]) -> int:
+def _reach(after: bytearray, unfit: list[int]) -> int:
     """The most words that stand together with no gap, and with none that no run may hold."""
     steps = bytearray(after)
     for at in unfit:
@@ -217,30 +244,27 @@ def _reach(after: list[int], unfit: list[int]) -> int:
     return max(map(len, steps.replace(gap, b"\0\xff").split(b"\xff")))
 
 
-@lru_cache(maxsize=50_000)
-def _marks(
-    sense: Sense, before: int, after: int, last: str, following: str, tied: bool, bound: bool
-) -> bytes:
-    """A word's `Marks`, from the pause, the part and any collocation on each side of it."""
-    tied = tied and before == SPACE and not (last or sense.part)
-    bound = bound and after == SPACE and not (sense.part or following)
-    opening = _opening(sense, last, before) - 14 * (tied or sense.link)
-    closing = _closing(sense, following, after) - 14 * bound
-    return array("b", (sense.worth, opening, closing, _JOIN[after] + 2 * bound)).tobytes()
+@cache
+def _seam(left: Role, pause: int, right: Role, collocated: bool) -> bytes:
+    """The `Marks` that lie between two words: one's closing and join, and the next's opening."""
+    bound = collocated and pause == SPACE and not (left.part or right.part)
+    closing = _closing(left, right.part, pause) - 14 * bound
+    opening = _opening(right, left.part, pause) - 14 * (bound or right.link)
+    return array("b", (closing, _JOIN[pause] + 2 * bound, opening)).tobytes()
 
 
-def _opening(sense: Sense, last: str, pause: int) -> int:
+def _opening(role: Role, last: str, pause: int) -> int:
     if pause > SPACE:
-        return _OPENING[pause] + (-5 if sense.part in ("conjunction", "pronoun") else 0)
-    return _OPEN_ON[sense.part] if sense.part else _OPEN_AFTER.get(last, -12)
+        return _OPENING[pause] + (-5 if role.part in ("conjunction", "pronoun") else 0)
+    return _OPEN_ON[role.part] if role.part else _OPEN_AFTER.get(last, -12)
 
 
-def _closing(sense: Sense, following: str, pause: int) -> int:
-    if sense.part:
-        return FLAW if sense.part != "pronoun" or pause < COMMA else -4
-    if sense.leaning and pause <= LINE:
+def _closing(role: Role, following: str, pause: int) -> int:
+    if role.part:
+        return FLAW if role.part != "pronoun" or pause < COMMA else -4
+    if role.leaning and pause <= LINE:
         return FLAW
-    weak = -8 if sense.worth <= 7 else 0
+    weak = -8 * role.weak
     if pause > LINE:
         return _CLOSING[pause] + weak
     return _CLOSING[pause] * 2 + _CLOSE_BEFORE.get(following, -18) + weak
