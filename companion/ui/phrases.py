@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from companion.app.game_finder import BranchSummary, GameSummary
 from companion.rules import cards
-from companion.rules.endings import ENDINGS
 from companion.rules.english import UNITS, listed
-from companion.rules.spell import Spell
-from companion.rules.view import View
 
 if TYPE_CHECKING:
     from companion.app.locations import LocationSummary
     from companion.app.lore_list import LoreCard
     from companion.app.recap import ArcTold
+    from companion.rules.spell import Spell
+    from companion.rules.state import Ending
+    from companion.rules.view import View
 
 CLASSIC = ("The classic game", "No location: village comedy, a prompt for each card, and no plot.")
 
@@ -28,14 +28,14 @@ def day(night: date) -> str:
     return f"{night.day} {night:%B %Y}"
 
 
-def standing(spell: Spell) -> str:
+def standing(spell: "Spell") -> str:
     """`9 of 12, needs 3`"""
     return (
         f"{spell.total} of {spell.target}, {f'needs {spell.needs}' if spell.needs else 'complete'}"
     )
 
 
-def goal_set(view: View) -> str:
+def goal_set(view: "View") -> str:
     """`J♦ K♦ (2 of 3) · Q♠ (1 of 3)`"""
     suits = [tuple(face for face in view.goal if cards.suit(face) == s) for s in cards.SUITS]
     to_win = view.rules.faces_to_win
@@ -43,9 +43,15 @@ def goal_set(view: View) -> str:
     return " · ".join(held) or f"empty ({UNITS[to_win]} faces of one suit win)"
 
 
-def outcome(view: View) -> str:
+def _ended(ending: "Ending") -> str:
+    from companion.rules.endings import ENDINGS  # which loads all the rules
+
+    return ENDINGS[ending][0].lower()
+
+
+def outcome(view: "View") -> str:
     """`turn 7`, or how the game ended."""
-    return ENDINGS[view.ending][0].lower() if view.ending else f"turn {view.turn}"
+    return _ended(view.ending) if view.ending else f"turn {view.turn}"
 
 
 def summary(game: GameSummary) -> str:
@@ -53,7 +59,7 @@ def summary(game: GameSummary) -> str:
     when = day(game.played.date())
     if game.kind != "grimoire":
         return f"a {game.kind}, played alone · {when}"
-    how_far = ENDINGS[game.ending][0].lower() if game.ending else f"turn {game.turn}"
+    how_far = _ended(game.ending) if game.ending else f"turn {game.turn}"
     return f"{game.wizard} · {how_far} · {counted(game.spells, 'spell')} · {when}"
 
 
@@ -91,5 +97,5 @@ def arc(each: "ArcTold") -> str:
 FINDINGS = {"contradiction": "These seem to disagree", "thread": "A loose thread"}
 
 
-def where_to_draw(spell: Spell) -> str:
+def where_to_draw(spell: "Spell") -> str:
     return f"To draw your own: `grimoire web`, or `grimoire glyph sheet {spell.face}` for paper."

@@ -123,6 +123,46 @@ def test_prose_beside_a_scrap_of_dialogue_is_not_taken_for_a_scenes_setting():
     assert words.count("ferryman") == 203
 
 
+def test_a_speech_keeps_its_last_line_after_a_direction():
+    scene = (
+        "EEL:\nCold is the river.\n(To the widow.)\nIs no one at home?\n\nWIDOW:\nOnly the cat.\n\n"
+    )
+    assert words_of(added(scene * 15)) == plain(
+        "Cold is the river. Is no one at home? Only the cat. " * 15
+    )
+
+
+def test_a_definition_of_one_word_is_no_heading():
+    assert words_of(added(f"{LONG}FERRY, n.  Patience.\n\n{LONG}")) == plain(
+        f"{LONG}Patience {LONG}"
+    )
+
+
+ASIDE = "The ferryman was found asleep next morning, in the Hospital for Eels."
+NOTE_FORMS = ["[EDITOR'S NOTE.--{}]", "[Footnote 1: {}]", "[1] {}", "1\n{}"]
+
+
+@pytest.mark.parametrize("form", NOTE_FORMS)
+def test_a_long_books_only_note_is_the_authors(form):
+    assert words_of(added(f"{LONG * 3}{form.format(ASIDE)}\n")) == plain(LONG * 3 + ASIDE)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        f"[Footnote 1: {ASIDE}]\n\n[Footnote 2: {ASIDE}]",
+        f"[1] {ASIDE}\n\n[2] {ASIDE}",
+        f"[Footnote 1: {ASIDE}--Tr.]",
+        f"[Transcriber's note: {ASIDE}]",
+        "[Footnote 1: The second edition has a pear tree here, and no widow.]",
+        "[Footnote 1: A flat boat.]",
+    ],
+    ids=range(6),
+)
+def test_notes_that_are_several_or_signed_or_about_the_text_are_not(notes):
+    assert words_of(added(f"{LONG * 3}{notes}\n\n{LONG}")) == plain(LONG * 4)
+
+
 @pytest.mark.parametrize("mark", ["{pg 4}", "{12}", "<12>", "(12)", "[Page 4]", "[12]"])
 def test_a_mark_of_the_edition_does_not_break_a_run(mark):
     book = added(STORY.replace("green", f"green{mark}").replace("quince", "qu[in]ce"))

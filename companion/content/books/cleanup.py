@@ -6,7 +6,7 @@ Sentences are taken for the author's until something shows otherwise.
 import re
 from collections.abc import Iterator
 
-from companion.content.books import edition_matter, play_scripts
+from companion.content.books import edition_matter, lone_note, play_scripts
 from companion.content.books.line_joining import assemble, is_verse
 from companion.content.books.text_blocks import (
     BookLayout,
@@ -50,7 +50,7 @@ _SETTING = 4  # blocks in which a scene may be described before anyone speaks
 
 def remove(text: str, title: str, *, wrapped: bool) -> str:
     """The clean text of a book whose wrapper is already off."""
-    lines = _lines(text)
+    lines = _lines(lone_note.keep(text))
     layout = BookLayout(lines)
     kept = list(_story(layout, play_scripts.Stage(lines), title))
     if sum(map(len, kept)) - kept.count(GAP) < max(len(text) / 50, 20):
@@ -93,8 +93,9 @@ def _story(layout: BookLayout, stage: play_scripts.Stage, title: str) -> Iterato
         play = stage.is_play(block.first)
         staged = stage.whole or (play and len(text) < 200)  # a few names alone make no play
         spoken = block.first in stage.tags and not is_division(text)
-        if at in others or (layout.headings[at] and not (spoken and play)):
-            setting = _SETTING if layout.headings[at] else setting
+        heading = layout.headings[at] and not _HEADWORD.match(text)
+        if at in others or (heading and not (spoken and play)):
+            setting = _SETTING if heading else setting
             yield GAP
         elif (
             _is_note(text)

@@ -77,6 +77,11 @@ def is_credit(text: str, *, at_edge: bool) -> bool:
     return bool(_CREDIT.match(text)) or (likely > 0 and (len(text) < 400 or _is_trade_talk(text)))
 
 
+def speaks_of_books(text: str) -> bool:
+    """Whether a text has even one word of the trade."""
+    return any(_said(kind, text) for kind in ("certain", "likely", "trade"))
+
+
 def _may_be_credit(lower: str) -> bool:
     """A quick look, for the body of a book."""
     return any(sign in lower for sign in _SIGNS)

@@ -30,7 +30,7 @@ def paginate(text: str) -> Iterator[str]:
     at = 0
     while (at := _skip_blank(text, at)) < len(text):
         window = text[at : at + LETTERS]
-        if len(UNSPACED_LETTER.findall(window)) * 3 > len(window):
+        if not window.isascii() and len(UNSPACED_LETTER.findall(window)) * 3 > len(window):
             window = window[:CHARACTERS]
         window = _fit(window)
         if text[at + len(window) : at + len(window) + 3].strip():

@@ -32,7 +32,6 @@ _ENTRANCE = re.compile(
 )
 _EXIT = re.compile(r"(?<=[.!?\s])\s_?(?:Exit|Exeunt)\b[^\n]{0,50}$")
 _BRACKETED = re.compile(r"（[^（）]*）|\([^()]*\)?|\A[^()]*\)")
-_AFTER_DIRECTION = re.compile(r"(?<=\n)[ \t]*\f[ \t]*\n[^\n]*\Z")
 _ITALIC = re.compile(r"(?<!\w)_[^_\s]+\s[^_]{1,300}_")
 _SENTENCE = re.compile(r"[a-z]|[A-Z][a-z]* [a-z]+ [a-z]")  # how most lines begin, and no name does
 _TITLES = {"mr", "mrs", "ms", "dr", "st", "mme", "mlle", "etc"}
@@ -114,6 +113,5 @@ def is_movement(paragraph: str) -> bool:
 
 def without_directions(speech: str) -> str:
     """A speech in a play, with gaps for the directions inside it."""
-    speech = _ITALIC.sub("\f", _BRACKETED.sub("\f", speech))
-    lines = _AFTER_DIRECTION.sub("\f", speech).split("\n")
+    lines = _ITALIC.sub("\f", _BRACKETED.sub("\f", speech)).split("\n")
     return "\n".join("\f" if _ENTRANCE.match(line) else _EXIT.sub("\f", line) for line in lines)
