@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from companion.app import title_page
 from companion.app.game_reader import GameReader
-from companion.app.manuscripts import manuscript, night_named, night_titles
+from companion.app.manuscripts import manuscript
+from companion.app.night_numbers import night_named, night_titles
 from companion.app.vault_folder import is_vault, write_vault
 from companion.base import paths
 from companion.base.errors import UserError
@@ -35,8 +37,6 @@ __all__ = [
 
 FORMATS = ("pdf", "epub", "html", "md")  # of a book in one file
 VAULT = "vault"
-
-_LIMITS = {"title": 120, "dedication": 600}  # characters
 
 
 class ExportExists(UserError):
@@ -69,6 +69,8 @@ def export(
 
     options = with_language(session, options or ExportOptions())
     _check(format, options)
+    page = title_page.chosen(session, options.title, options.dedication)
+    options = _with_title(options, page)
     with writing_to(path or session.journals):
         name = file_name(session, format, options)
         if format == VAULT:
@@ -83,14 +85,15 @@ def export(
         if not options.whole and not any(options.covers(e.night) for e in written.entries):
             raise UserError("Nothing was written on those nights. Choose others.")
         edition = print_book(written, format, options, folder.name)
+        warnings = edition.warnings + _remember(session, page)
         if format == VAULT:
-            return ExportResult(path, format, edition.warnings + write_vault(path, edition.files))
+            return ExportResult(path, format, warnings + write_vault(path, edition.files))
         for name, data in edition.files.items():
             write_whole(folder / name, data)
         if cover:
             write_whole(cover, edition.cover)
         write_whole(path, edition.data)
-    return ExportResult(path, format, edition.warnings, cover, edition.advice)
+    return ExportResult(path, format, warnings, cover, edition.advice)
 
 
 def _check(format: str, options: ExportOptions) -> None:
@@ -105,9 +108,19 @@ def _check(format: str, options: ExportOptions) -> None:
         raise UserError("Only a PDF can be made for a printer, or as a booklet. Choose PDF.")
     if options.since and options.until and options.since > options.until:
         raise UserError("The first night comes after the last. Swap them.")
-    for what, limit in _LIMITS.items():
-        if len(getattr(options, what)) > limit:
-            raise UserError(f"A {what} may be {limit} characters long. Shorten it.")
+
+
+def _with_title(options: ExportOptions, page: title_page.TitlePage) -> ExportOptions:
+    return replace(options, title=page.title, dedication=page.dedication)
+
+
+def _remember(session: GameReader, page: title_page.TitlePage) -> tuple[str, ...]:
+    """Journals that cannot be written to still make a book, with a warning."""
+    try:
+        title_page.remember(session, page)
+    except UserError as error:
+        return (str(error),)
+    return ()
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from companion.app.embedded_notes import embedded_notes
 from companion.app.game_reader import GameReader
+from companion.app.night_numbers import journal_titles
 from companion.base.image_types import MEDIA, kind_of
 from companion.base.prose import parse
 from companion.base.prose.spans import replaced
@@ -20,8 +21,9 @@ from companion.press.embeds import with_notes
 from companion.press.html_book import suited, xhtml
 from companion.press.language import journal_language
 from companion.press.prose_tree import Node, Nodes
+from companion.press.quotation_marks import curled
 from companion.press.typesetting import typeset
-from companion.press.typography import curled, day, ordinal
+from companion.press.typography import day
 
 __all__ = ["Night", "curled", "day", "nights", "picture", "prose_html", "suit_font", "suited"]
 
@@ -63,10 +65,8 @@ def nights(entries: Sequence[Entry]) -> list[Night]:
     dated: dict[date, list[Entry]] = {}
     for entry in entries:
         dated.setdefault(entry.night, []).append(entry)
-    return [
-        Night(night, f"The {ordinal(number)} Night", tuple(dated[night]))
-        for number, night in enumerate(sorted(dated), 1)
-    ]
+    titles = journal_titles(entries)
+    return [Night(night, titles[night], tuple(dated[night])) for night in sorted(dated)]
 
 
 def prose_html(

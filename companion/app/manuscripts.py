@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 
 from companion.app import lore_list, mentions
 from companion.app.embedded_notes import embedded_notes
 from companion.app.game_reader import GameReader
 from companion.app.mentions import last_about
 from companion.app.saves.states import load_spells, load_state
-from companion.base.errors import UserError
 from companion.base.prose import public
 from companion.base.prose.inline import plain
 from companion.journal.entries import Entry
@@ -22,9 +19,7 @@ from companion.press.manuscript import (
     ManuscriptDuelSpell,
     ManuscriptEntry,
     ManuscriptLore,
-    numbered_nights,
 )
-from companion.press.typography import ordinal
 from companion.rules.cards import SUITS
 from companion.rules.endings import ENDINGS
 from companion.rules.spell import Spell
@@ -71,35 +66,6 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         acts=story.setting.acts if story else (),
         lore=tuple(_lore(session, table, covered)),
         own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
-    )
-
-
-def night_titles(session: GameReader) -> dict[date, str]:
-    """The nights of the story, as the book heads them."""
-    with session.lock:
-        numbers = numbered_nights(_entries(session))
-    return {night: f"The {ordinal(number)} Night" for night, number in numbers.items()}
-
-
-def night_named(session: GameReader, typed: str) -> date:
-    """The night that a player means by a date, by its number in the book, or by `last`."""
-    typed = typed.strip().lower()
-    with suppress(ValueError):
-        return date.fromisoformat(typed if "-" in typed else "")
-    with session.lock:
-        entries = list(_entries(session))
-    nights = list(numbered_nights(entries))
-    written = [entry.night for entry in entries if entry.prose.strip() and not entry.undone]
-    if typed == "tonight":
-        return session.night
-    if typed == "last":
-        return (written or nights or [session.night])[-1]
-    if re.fullmatch(r"\d{1,6}", typed) and 0 < int(typed) <= len(nights):
-        return nights[int(typed) - 1]
-    numbers = f"a number from 1 to {len(nights)}, " if nights else ""
-    raise UserError(
-        f"There is no night “{typed[:40]}”. "
-        f"Give {numbers}a date such as {session.night}, or “last”."
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
+from companion.app import title_page
 from companion.app.export import ExportResult, destination, file_stem, with_language, writing_to
 from companion.app.game_reader import GameReader
 from companion.app.manuscripts import manuscript
@@ -15,7 +16,7 @@ from companion.press.book_model import BookModel, Section
 from companion.press.compose import compose
 from companion.press.forum_text import STYLES
 from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry, numbered_nights
-from companion.press.typography import day, ordinal
+from companion.press.typography import day, night_title
 from companion.rules import cards
 from companion.rules.spell import Spell
 
@@ -69,7 +70,7 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     script, options = _gathered(session, replace(options or ExportOptions(), mechanics=False))
     entry = _entry_named(typed, script.entries)
     number = numbered_nights(script.entries).get(entry.night)
-    title = f"The {ordinal(number)} Night" if number and not options.only_mine else day(entry.night)
+    title = night_title(number) if number and not options.only_mine else day(entry.night)
     asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
     alone = replace(entry, kind="free", prompt=asked, act=0, undone=False, loose=False, earlier=())
     book = compose(replace(script, entries=(alone,)), options, curl=True, discs=False)
@@ -92,6 +93,8 @@ def save(
 
 
 def _gathered(session: GameReader, options: ExportOptions) -> tuple[Manuscript, ExportOptions]:
+    if options.title is None:
+        options = replace(options, title=title_page.remembered(session).title)
     with session.lock:
         return replace(manuscript(session, options), lore=()), with_language(session, options)
 

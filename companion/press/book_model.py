@@ -6,6 +6,7 @@ Nothing private is left in it. Its strings are plain text, never markup of any f
 from dataclasses import dataclass
 from datetime import date
 
+from companion.press.language import is_right_to_left
 from companion.press.prose_tree import Nodes
 
 
@@ -99,3 +100,8 @@ class BookModel:
     @property
     def name(self) -> str:
         return self.own_title or self.title
+
+    @property
+    def right_to_left(self) -> bool:
+        """Whether it is bound on the right."""
+        return is_right_to_left(self.language)

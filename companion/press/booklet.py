@@ -28,7 +28,7 @@ def sides(pages: int) -> list[tuple[int, int]]:
     return order
 
 
-def impose(book: bytes) -> tuple[bytes, list[int]]:
+def impose(book: bytes, *, right_to_left: bool = False) -> tuple[bytes, list[int]]:
     """The sheets as a PDF, and the sizes of the gatherings."""
     out = io.BytesIO()
     with (
@@ -38,7 +38,7 @@ def impose(book: bytes) -> tuple[bytes, list[int]]:
         width, height = pages.get_page_size(0)
         for pair in sides(len(pages)):
             side = sheets.new_page(2 * width, height)
-            for across, page in enumerate(pair):
+            for across, page in enumerate(pair[::-1] if right_to_left else pair):
                 # PDFium copies a blank page's contents wrongly.
                 if page < len(pages) and any(True for _ in pages[page].get_objects()):
                     placed = pages.page_as_xobject(page, sheets).as_pageobject()

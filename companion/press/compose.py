@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from companion.base.prose import public
 from companion.base.prose.inline import MUSE
 from companion.glyph import seal
-from companion.press import colophon, margin_notes
+from companion.press import colophon, footnotes, margin_notes
 from companion.press.book_model import BookModel, Chapter, Fact, PrintedEntry, Section
 from companion.press.language import journal_language
 from companion.press.lore_index import LoreIndex
@@ -22,7 +22,7 @@ from companion.press.manuscript import (
 from companion.press.privacy_filter import PrivacyFilter, Secrets
 from companion.press.prose_tree import Node, Nodes
 from companion.press.spell_pages import SpellPages, spell_id
-from companion.press.typography import day, ordinal, span
+from companion.press.typography import day, night_title, span
 from companion.rules import cards
 from companion.rules.spell import Spell
 
@@ -55,6 +55,7 @@ class _Composer:
         self.pages = SpellPages(self.hand, discs=discs, bare=options.only_mine)
         self.index = LoreIndex(manuscript.lore)
         self.entries = [entry for entry in manuscript.entries if options.covers(entry.night)]
+        self.labels = footnotes.labels_by_night(self.entries)
         self.told = [e for e in self.entries if not e.undone and not e.loose]
         self.story, self.closing = (
             [entry for entry in part if options.covers(entry.night)]
@@ -92,14 +93,15 @@ class _Composer:
             colophon=colophon.write(name, nights, sources, record, finished=finished) * ours,
             files=self.hand.files,
             warnings=(*script.warnings, *self.hand.warnings),
-            own_title=line(options.title),
-            dedication=self.hand.prose(options.dedication, None),
+            own_title=line(options.title or ""),
+            dedication=self.hand.prose(options.dedication or "", None),
             only_mine=options.only_mine,
         )
 
     def _passage(self, entry: ManuscriptEntry) -> PrintedEntry:
         mine, mechanics = self.options.only_mine, self.options.mechanics
-        prose = self.hand.prose(re.sub(MUSE, "", entry.prose) if mine else entry.prose, entry.page)
+        typed = re.sub(MUSE, "", entry.prose) if mine else entry.prose
+        prose = footnotes.with_marks(self.hand.prose(typed, entry.page), self.labels[entry.night])
         heading = self.line(entry.heading) if entry.retitled or not mine else ""
         scene: Sequence[str] = ()
         always_titled = entry.retitled
@@ -113,8 +115,8 @@ class _Composer:
         passage = PrintedEntry(
             title=heading if always_titled or (titled and (prose or asked)) else "",
             label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
-            scene=() if mine else tuple(filter(None, map(self.line, scene))),
-            prompt=self.line(self.secrets.hidden_in(entry.prompt)) if asked else "",
+            scene=() if mine else tuple(filter(None, map(self.hand.prompt, scene))),
+            prompt=self.hand.prompt(self.secrets.hidden_in(entry.prompt)) if asked else "",
             notes=self._notes(entry) if mechanics else (),
             prose=prose,
             waiting=asked and not prose,
@@ -191,7 +193,7 @@ class _Composer:
         for (act, night), run in groupby(dated, lambda each: (each[0], each[1].night)):
             number = numbers[night]
             id = f"night-{number}" + f"-{begun.count(number) + 1}" * (number in begun)
-            title, subtitle = f"The {ordinal(number)} Night", day(night)
+            title, subtitle = night_title(number), day(night)
             if self.options.only_mine:
                 title, subtitle = subtitle.partition(", ")[2], ""
             if passages := self._passages([entry for _, entry in run], (id, title)):

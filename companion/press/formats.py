@@ -61,7 +61,8 @@ def _paperback(book: BookModel, options: ExportOptions) -> RenderedBook:
     ink = "premium colour" if options.stock == "colour" else f"black ink on {options.stock} paper"
     advice = (
         f"It has {made.pages} pages, and a spine of {made.spine:.3f} in. Tell the printer: "
-        f"{_TRIMS[options.paper]} in, no bleed inside, {ink}."
+        f"{_TRIMS[options.paper]} in, no bleed inside, {ink}"
+        f"{', read from right to left' * book.right_to_left}."
     )
     warnings = book.warnings + made.warnings
     return RenderedBook(made.interior, warnings, cover=made.cover, advice=advice)
@@ -71,7 +72,7 @@ def _booklet(book: BookModel, options: ExportOptions) -> RenderedBook:
     from companion.press import booklet, pdf
 
     data, unprinted = pdf.render(book, booklet.FOLDED.get(options.paper, options.paper))
-    sheets, sizes = booklet.impose(data)
+    sheets, sizes = booklet.impose(data, right_to_left=book.right_to_left)
     paper = {"letter": "Letter", "6x9": "12 × 9 in"}.get(options.paper, "A4")
     folding = (
         f"Fold them in order, in gatherings of {', '.join(map(str, sizes))}, and sew each"

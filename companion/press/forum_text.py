@@ -42,16 +42,18 @@ def _story(book: BookModel) -> Iterator[Node | str]:
                 yield from passage.prose
 
 
-def _common(nodes: Nodes) -> Nodes:
-    """The same prose, without what only Obsidian or a book can show."""
+def _common(nodes: Nodes, bold: bool = False) -> Nodes:
+    """The same prose, without what only Obsidian or a book can show, or bold within bold."""
     done: list[Node | str] = []
     for node in nodes:
         if isinstance(node, str):
             done.append(node)
             continue
-        inner = _common(node.children)
+        inner = _common(node.children, bold or node.kind in ("mark", "strong", "h"))
         match node.kind:
             case "wiki" | "mention":
+                done += inner
+            case "mark" | "strong" if bold:
                 done += inner
             case "mark":
                 done.append(Node("strong", inner))

@@ -93,8 +93,8 @@ class ExportOptions:
     paper: str = "a5"
     language: str = ""  # such as `de` or `pt-BR`; found from the prose if empty
     only_mine: bool = False
-    title: str = ""
-    dedication: str = ""  # Markdown
+    title: str | None = None  # None is the one that was last given; empty is none
+    dedication: str | None = None  # likewise; Markdown
     since: date | None = None
     until: date | None = None
     binding: str = ""  # of a PDF: `print` on demand, or a `booklet` to fold and sew

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from urllib.parse import quote
 
+from companion.press import footnotes
 from companion.press.book_model import BookModel, Fact, PrintedEntry, Section
-from companion.press.prose_tree import Node, Nodes, plain, walk
+from companion.press.prose_tree import Node, Nodes, plain
 
 _FRONT_MATTER = "---\ngrimoire-export: true\n---"
 _WRAPS = {"em": "*", "strong": "**", "strike": "~~", "mark": "=="}
@@ -88,7 +89,7 @@ class MarkdownWriter:
             yield self.picture(plate.glyph, "The glyph")
             yield " ".join(plate.cards)
             yield plate.incantation and f"> *{escaped(plate.incantation)}*"
-        for passage in section.passages:
+        for passage in self.in_turn(section.passages):
             yield from self.passage(passage)
         if section.facts and section.passages:
             yield "---"
@@ -124,11 +125,20 @@ class MarkdownWriter:
             yield "&nbsp;"
         yield self.entry(passage.prose)
 
+    def in_turn(self, passages: Sequence[PrintedEntry]) -> Iterator[PrintedEntry]:
+        """Write each as it comes. Two may each have a footnote 1, and one file cannot."""
+        proses, labels = [passage.prose for passage in passages], []
+        for each in proses:
+            own = set(footnotes.labels_in(each, "footnote"))
+            self._taken.update(own)
+            labels.append({s: f"{s}-{n}" if (n := self._taken[s]) > 1 else s for s in own})
+        for (at, label), home in footnotes.homes(proses).items():
+            labels[at][label] = labels[home][label]
+        for passage, names in zip(passages, labels, strict=True):
+            self._labels = names
+            yield passage
+
     def entry(self, prose: Nodes) -> str:
-        """Two entries may each have a footnote 1, and one file cannot."""
-        defined = {n.arg for n in walk(prose) if isinstance(n, Node) and n.kind == "footnote"}
-        self._labels = {each: f"{each}-{n + 1}" for each in defined if (n := self._taken[each])}
-        self._taken.update(defined)
         kinds = [node.kind for node in prose if isinstance(node, Node)]
         gap = "&nbsp;\n\n" * (self._last_block == "ol" and kinds[:1] == ["ol"])
         self._last_block = kinds[-1] if kinds else self._last_block

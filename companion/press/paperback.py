@@ -8,15 +8,16 @@ import pypdfium2
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.press import pdf
+from companion.press import footnotes, pdf
 from companion.press.book_model import BookModel
+from companion.press.flattening import flattened
 
 # All lengths are in inches.
 LEAST_PAGES = 24
 GUTTERS = {150: 0.375, 300: 0.5, 500: 0.625, 700: 0.75, 828: 0.875}  # by the most pages
 THICKNESS = {"white": 0.002252, "cream": 0.0025, "colour": 0.002347}  # of one page
 BLEED = 0.125
-SPINE_TEXT_FROM = 80  # pages
+SPINE_TEXT_FROM = 80  # pages, if the least type fits
 LEAST_DPI = 300
 
 _MOST_PAGES = {"white": 828, "cream": 776, "colour": 828}
@@ -41,7 +42,7 @@ def gutter(pages: int) -> float:
 
 def render(book: BookModel, paper: str, stock: str) -> Paperback:
     """A wider gutter makes more pages, so the book is set again until the two agree."""
-    with pdf.forme(_without_sketches(book), paper) as project:
+    with pdf.forme(flattened(footnotes.at_the_foot(_without_sketches(book))), paper) as project:
         wanted = {"gutter": gutter(0), "spare": 0}
         while True:
             project.inputs["print"] = json.dumps(wanted)

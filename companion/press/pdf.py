@@ -14,7 +14,7 @@ import typst
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.glyph import typeface
-from companion.press import fonts, script_fonts
+from companion.press import fonts, footnotes, script_fonts
 from companion.press.book_model import BookModel
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -53,7 +53,7 @@ class TypstProject:
 
 def render(book: BookModel, paper: str) -> tuple[bytes, tuple[str, ...]]:
     """The PDF, and a warning if some characters could not be printed."""
-    with forme(book, paper) as locked:
+    with forme(footnotes.at_the_foot(book), paper) as locked:
         return locked.pull(), locked.warnings
 
 

@@ -1,5 +1,6 @@
 """Take a player's text and pictures into the book, leaving out all that is private."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from companion.base.prose import public
 from companion.base.prose.likeness import located_sentences
 from companion.base.prose.quotations import quotations
 from companion.base.prose.secret_index import SecretIndex, Wording
-from companion.base.prose.spans import without
+from companion.base.prose.spans import replaced, without
 from companion.glyph import drawing_files, drawing_svg
 from companion.glyph.drawing import Drawing
 from companion.press import prose_tree
 from companion.press.embeds import with_notes
+from companion.press.footnotes import without_marks
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
 from companion.press.prose_tree import Node, Nodes
 from companion.press.typesetting import typeset, typeset_line
@@ -22,6 +24,12 @@ _NOT_EMBEDDED = (
     "only a Markdown note of your own in the journals folder is printed, and not one that another "
     "note embeds. Put it there, or paste its text into the entry"
 )
+_MARKUP = re.compile(r"[*_=~`\[]")
+
+
+def _without_markup(quotation: str) -> str:
+    # Between its marks, a quotation cannot be taken for a list or a heading.
+    return prose_tree.plain(prose_tree.parse(f"“{without_marks(quotation)}”"))[1:-1]
 
 
 class Secrets:
@@ -65,6 +73,13 @@ class PrivacyFilter:
         text = one_line(public(text))
         return typeset_line(text) if self._curl else text
 
+    def prompt(self, text: str) -> str:
+        """As `line`, and what it quotes of the player's loses the signs of its Markdown."""
+        text = one_line(public(text))
+        if _MARKUP.search(text):
+            text = replaced(text, quotations(text), _without_markup)
+        return self.line(text)
+
     def prose(self, text: str, page: Path | None) -> Nodes:
         """Markdown, in which each picture has become the name of one of `files`."""
         nodes = prose_tree.parse(public(text))
@@ -73,7 +88,7 @@ class PrivacyFilter:
 
     def sentence(self, text: str) -> Nodes:
         """Plain words of the player's: a paragraph if they are to be typeset, and else a text."""
-        if not (text := one_line(public(text))) or not self._curl:
+        if not (text := one_line(without_marks(public(text)))) or not self._curl:
             return (text,) if text else ()
         return typeset((Node("p", (text,)),), self._language, settled=self._settled)
 

@@ -11,6 +11,7 @@
 | th, td | left, center, right or empty |
 | callout | its type; its first child is its title, as a p |
 | footnote, note_mark | the label |
+| at_foot | its label; its children are its language and its blocks; see `footnotes` |
 | code, pre | the text |
 | link | an http, https or mailto address |
 | wiki, embed | the name of the note, with any `#heading` |

@@ -51,12 +51,19 @@ def _blocks(nodes: Nodes, expected: str, around: str, settled: bool) -> Nodes:
         else:
             own = paragraph_language(plain(node.children), expected, settled=settled)
             if node.kind in _LEAVES:
-                node = node._replace(children=_curled(node.children, own))
+                node = node._replace(children=_curled(_closed_up(node), own))
             else:
                 node = node._replace(children=_blocks(node.children, own, own, settled))
             plainly = own == around or node.kind in ("td", "th")
             done.append(node if plainly else Node("language", (node,), own))
     return tuple(done)
+
+
+def _closed_up(block: Node) -> Nodes:
+    """Two spaces are left where private text stood, and a PDF would show them. Verse keeps all."""
+    if block.arg == "verse":
+        return block.children
+    return tuple(n.replace("  ", " ") if isinstance(n, str) else n for n in block.children)
 
 
 def _curled(nodes: Nodes, language: str) -> Nodes:

@@ -2,11 +2,6 @@
 
 from datetime import date
 
-from companion.press.language import language_of
-from companion.press.quotation_marks import curled
-
-__all__ = ["curled", "day", "language_of", "ordinal", "span"]
-
 _SMALL = (
     "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth Eleventh Twelfth Thirteenth "
     "Fourteenth Fifteenth Sixteenth Seventeenth Eighteenth Nineteenth"
@@ -23,6 +18,10 @@ def ordinal(number: int) -> str:
         return _TENS[tens - 2] + (f"y-{ordinal(units).lower()}" if units else "ieth")
     ending = "th" if tens % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(units, "th")
     return f"{number}{ending}"
+
+
+def night_title(number: int) -> str:
+    return f"The {ordinal(number)} Night"
 
 
 def day(night: date) -> str:

@@ -160,7 +160,7 @@ class _Vault:
         return fact.remark.startswith("person") or fact.name in self.cast
 
     def _passages(self, writer: MarkdownWriter, passages: Sequence[PrintedEntry]) -> Iterator[str]:
-        for passage in passages:
+        for passage in writer.in_turn(passages):
             passage = replace(passage, prose=self._linked(passage.prose))
             if passage.spell:
                 yield f"### {_link(self.homes[passage.spell], passage.title)}"

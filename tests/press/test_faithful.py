@@ -72,12 +72,32 @@ def test_every_word_and_number_of_any_prose_is_printed_in_order(tmp_path, format
     proses = [each for each in proses if not re.search(r"\[\[[^\]]*\|", each[0])]  # an alias
     path = tmp_path / f"a.{format}"
     written(book_of(tmp_path, *(text for text, _ in proses)), format, path)
-    printed, at = text_of(path), 0
-    for text, said in proses:
-        for word in said:
+    printed = text_of(path)
+
+    def read(words, at):
+        for word in words:
             at = printed.find(word, at)
-            assert at >= 0, (word, text)
+            assert at >= 0, (word, words)
             at += len(word)
+        return at
+
+    at = 0
+    for text, said in proses:
+        for note in notes_of(parse(text)) if format == "pdf" else ():
+            said = apart(said, note, read)
+        at = read(said, at)
+
+
+def notes_of(nodes):
+    for node in (node for node in nodes if isinstance(node, Node)):
+        yield from [str(node)] if node.kind in ("footnote", "aside") else notes_of(node.children)
+
+
+def apart(said, note, read):
+    """A note at the foot of a page is read by itself. A number goes with the word after it."""
+    words = [each if each.isalpha() else said[at + 1] for at, each in enumerate(said)]
+    read([each for each, word in zip(said, words, strict=True) if word in note], 0)
+    return [each for each, word in zip(said, words, strict=True) if word not in note]
 
 
 def verse(text):
@@ -237,6 +257,8 @@ def test_what_obsidian_writes_is_understood(tmp_path, format):
         "mood: grey The cellar Do not go down. Tip Or do. The heron knew.1 It said 2 ^10 times. "
         "[Twice.] See Pell > The debt, Pell. Oil Salt 1 From the gulls."
     )
+    if format == "pdf":
+        expected = expected.replace("[Twice.]", "†") + " † Twice."
     assert squeezed(expected) in re.sub("[☐☑]", "", text_of(tmp_path / f"a.{format}"))
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from companion.press import markdown
 from companion.press.privacy_filter import Secrets
 from companion.press.prose_tree import Node, parse, plain, walk, web_address
-from companion.press.typography import curled, ordinal
+from companion.press.quotation_marks import curled
+from companion.press.typography import ordinal
 
 
 def kinds(text):

@@ -3,12 +3,15 @@
 import ctypes
 import io
 import math
+import re
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
 from companion.glyph import drawing_files
@@ -18,7 +21,7 @@ from companion.press.formats import print_book
 from companion.press.manuscript import ExportOptions, ManuscriptEntry
 from tests.press.reading import png, squeezed
 from tests.press.samples import NIGHT, manuscript
-from tests.press.test_faithful import OBSIDIAN
+from tests.press.test_faithful import OBSIDIAN, book_of
 from tests.support import Player, grimoire
 
 INCH = 72
@@ -113,6 +116,47 @@ def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, sto
     assert bool(on_spine) == (len(book) > 79)
     assert all(fold + 4.5 <= b[0] and b[2] <= fold + spine * INCH - 4.5 for b in on_spine)
     assert all(b[1] > (0.125 + 0.25 + 1.2) * INCH for b in boxes if b[2] < fold), "the bar code"
+
+
+@pytest.mark.parametrize("kind", ["png", "gif", "webp"])
+def test_a_printer_gets_no_transparency(tmp_path, kind):
+    clear = Image.new("RGBA", (40, 40), (0, 0, 0, 0))
+    clear.paste((255, 0, 0, 255), (0, 0, 20, 40))
+    clear.save(tmp_path / f"clear.{kind}", lossless=True)
+    script = book_of(tmp_path, f"![](clear.{kind})")
+    spell = replace(manuscript(tmp_path).spells[0], picture=f"clear.{kind}")
+    made = print_book(replace(script, spells=(spell,)), "pdf", ExportOptions(binding="print"), "")
+    assert not re.search(rb"/SMask|/(ca|CA) 0", made.data + made.cover)
+    shown = [each.image for page in PdfReader(io.BytesIO(made.data)).pages for each in page.images]
+    assert len(shown) > 1
+    for picture in (each.convert("RGB") for each in shown):
+        assert (picture.getpixel((0, 0)), picture.getpixel((39, 0))) == ((255, 0, 0), (255,) * 3)
+
+
+@pytest.mark.parametrize(("prose", "turned"), [("היום מצאתי מפתח.", True), ("I found it.", False)])
+def test_a_right_to_left_book_is_bound_on_the_right(tmp_path, prose, turned):
+    entry = ManuscriptEntry(NIGHT, "research", "Turn 1", notes=("Qq.",), prose=prose)
+    script = replace(book_of(tmp_path), entries=(entry,) * 40)
+
+    def on_the_left(page, words):
+        text = page.get_textpage()
+        return (
+            text.get_charbox(text.search(words, match_case=True).get_next()[0])[0]
+            < page.get_width() / 2
+        )
+
+    made = print_book(script, "pdf", ExportOptions(binding="print"), "")
+    pages = enumerate(pypdfium2.PdfDocument(made.data), 1)
+    noted = [(n % 2, page) for n, page in pages if "Qq" in page.get_textpage().get_text_range()]
+    sides = {(odd, on_the_left(page, "Qq"), min(inked(page)) >= 0.25) for odd, page in noted}
+    assert sides == {(1, turned, True), (0, not turned, True)}
+    root = PdfReader(io.BytesIO(made.data)).root_object
+    assert root["/ViewerPreferences"]["/Direction"] == ("/R2L" if turned else "/L2R")
+    assert on_the_left(pypdfium2.PdfDocument(made.cover)[0], "YSOLDE") == turned
+    folded = print_book(script, "pdf", ExportOptions(binding="booklet"), "")
+    assert on_the_left(pypdfium2.PdfDocument(folded.data)[0], "YSOLDE") == turned
+    with zipfile.ZipFile(io.BytesIO(print_book(script, "epub", ExportOptions(), "").data)) as epub:
+        assert (b'page-progression-direction="rtl"' in epub.read("book/package.opf")) == turned
 
 
 def test_a_short_book_is_made_up_to_the_least_number_of_pages():

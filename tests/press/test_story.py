@@ -1,14 +1,22 @@
 """The book as a story: its order, its acts, its index, and the player's own title."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
 
+from companion import Library
+from companion.app import journal_html
+from companion.players import policies
+from companion.press.manuscript import ManuscriptEntry
 from companion.press.margin_notes import shortened
+from companion.rules.chance import Chance
 from tests.press.reading import FORMATS, squeezed, text_of
+from tests.press.samples import NIGHT, manuscript
 from tests.press.test_export import export
-from tests.support import grimoire
+from tests.press.test_formats import written
+from tests.support import Player, grimoire
 
 
 def read(*options):
@@ -98,3 +106,50 @@ def test_some_nights_keep_their_numbers_and_show_nothing_of_the_others(story):
 def test_a_wrong_option_gets_a_sentence(story, options, said):
     result = grimoire("export", *options)
     assert (result.code, said in " ".join(result.err.split())) == (1, True)
+
+
+def test_the_browsers_journal_numbers_the_nights_as_the_book_does(journals):
+    grimoire("--night", "2026-11-01", "new", "--quick")
+    for day, prose in enumerate(("Moths.", "%%Only a secret.%%", "Lamps."), 2):
+        assert grimoire("--night", f"2026-11-0{day}", "write", input=prose).code == 0
+    printed = re.findall(r"### (.* Night)\n\n\*\w+, (\d+)", read())
+    assert printed == [("The First Night", "2"), ("The Second Night", "4")]
+    game = Library(journals).open()
+    for entries in (game.public_entries(), game.entries()):
+        assert {night.date.day: night.title for night in journal_html.nights(entries)} == {
+            3: "Between Nights",
+            **{int(day): title for title, day in printed},
+        }
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_prompt_quotes_the_player_without_the_signs_of_markdown(tmp_path, format):
+    prompt = "You wrote: “1750. ==I am **not** _brave_==,[^1] 2 * 3.^[So.]” Is 5 * 6 *so*?"
+    entry = ManuscriptEntry(NIGHT, "omen", prompt=prompt, prose="Yes.")
+    written(replace(manuscript(tmp_path), entries=(entry,)), format, tmp_path / f"a.{format}")
+    shown = "“1750. I am not brave, 2 * 3. [So.]” Is 5 * 6 *so*?"
+    assert squeezed(shown) in text_of(tmp_path / f"a.{format}")
+
+
+def test_a_marked_line_comes_back_in_play_as_plain_words(journals):
+    Player.begin("--location", "athanasia", "--rules", "one-evening", seed=5)
+    game, chance, prompts = Library(journals).open(), Chance(1), ""
+    while decision := game.decision:
+        prompts += decision.prompt
+        if decision.prose:
+            game.answer("==Nobody climbs **twice**.== So they say.")
+        elif decision.id in policies.PICKS:
+            game.answer(policies.casual(game.table, decision, chance))
+        else:
+            game.answer(policies.default(decision))
+    assert ("once: “Nobody climbs twice.”" in prompts, "*" in prompts) == (True, False)
+
+
+def test_no_gap_shows_where_private_text_stood(story):
+    grimoire("write", input="Salt. %%Hush.%% Oil.")
+    assert "Salt. Oil." in export("-f", "html").read_text("utf-8")
+
+
+def test_a_forum_gets_no_bold_within_bold(story):
+    grimoire("write", input="==Nobody climbs **twice**.==")
+    assert "\n**Nobody climbs twice.**\n" in grimoire("share").out

@@ -3,6 +3,7 @@
 #import "style.typ": *
 
 #let is-recto() = calc.odd(here().page())
+#let on-the-right() = is-recto() != bound-right
 #let bare-page() = [#metadata(none)<bare>]
 
 // The head is set from the foot, where the page's own last night or spell is known.
@@ -24,7 +25,20 @@
 #set document(title: book-name, author: book.wizard) if not printing
 #set heading(bookmarked: false) if printing
 #set page(width: sheet.width, height: sheet.height, margin: wide, footer: furniture, footer-descent: 0pt)
+#set page(binding: right) if bound-right
+// The file's language, and so the way a viewer turns its pages, is that of the first thing in it.
+#set text(lang: book.language.split("-").first())
+#metadata(none)
 #show: basics
+// A note brings its own label, and has no link, which a printer would refuse.
+#show footnote: none
+#show footnote.entry: it => it.note.body
+#show footnote.entry: set text(size: 9 * u)
+#show footnote.entry: set par(leading: 0.41em)
+#set footnote.entry(
+  separator: align(if bound-right { right } else { left }, line(length: 22%, stroke: hair)),
+  clearance: lead * 0.8, gap: 5 * u,
+)
 #show heading: set text(size: 11 * u, weight: "regular")
 #show heading: it => block(width: 100%, sticky: true, it.body)
 #show raw: set text(size: 8.2 * u)
@@ -118,7 +132,8 @@
     block(below: 7 * u, sticky: true, par(justify: false, caps(size: 11, said(passage.title))))
   }
   if passage.scene != () {
-    block(width: 100%, below: 7.5 * u, inset: (x: 1.2em), {
+    let short = passage.prompt != "" and passage.scene.join().len() < 240
+    block(width: 100%, below: 7.5 * u, sticky: short, inset: (x: 1.2em), {
       set text(size: 9.8 * u)
       for paragraph in passage.scene { said(paragraph) + parbreak() }
     })
@@ -139,8 +154,8 @@
 #let beside(body, note) = grid(columns: (100%, 0pt), body, context {
   block(height: measure(note).height - lead / 2, breakable: false, context {
     let measure = page.width - sheet.inside - sheet.outside
-    let dx = if is-recto() { gloss-gap } else { -measure - gloss-gap - gloss-width }
-    place(top + left, dx: dx, box(width: gloss-width, align(if is-recto() { left } else { right }, note)))
+    let dx = if on-the-right() { gloss-gap } else { -measure - gloss-gap - gloss-width }
+    place(top + left, dx: dx, box(width: gloss-width, align(if on-the-right() { left } else { right }, note)))
   })
 })
 
@@ -305,6 +320,8 @@
     }
     for fact in chapter.sections.first().facts {
       block(width: 100%, below: lead * 0.85, breakable: false, {
+        let (kind, _, language) = fact.text.at(0, default: ("", (), ""))
+        set text(dir: rtl) if kind == "language" and language.split("-").first() in right-to-left
         caps(size: 11.5, fill: rubric, track: 0.06em, said(fact.name))
         text(size: 9 * u, fill: faint, {
           if fact.remark != "" { h(0.7em) + emph(fact.remark) }

@@ -8,7 +8,7 @@
   centred(if section.plate != none {
     drawing(section.plate.glyph, 78%, none)
     block(above: 14pt, balanced(text(size: 21pt, fill: rubric, said(section.title))))
-    if section.subtitle != "" { block(above: 9pt, caps(fill: faint, said(section.subtitle))) }
+    if section.subtitle != "" { block(above: 9pt, balanced(caps(fill: faint, said(section.subtitle)))) }
     if section.plate.incantation != "" {
       block(above: 13pt, balanced(text(size: 14pt, style: "italic", said(section.plate.incantation))))
     }

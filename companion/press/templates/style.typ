@@ -91,6 +91,7 @@
 // Letters that join or hang from a line: they cannot be spaced out, and have no italic.
 #let joined-letters = regex("[\\p{Arabic}\\p{Hebrew}\\p{Syriac}\u{900}-\u{dff}][\\p{Arabic}\\p{Hebrew}\\p{Syriac}\\p{M}\u{900}-\u{dff}\u{200c}\u{200d}]*")
 #let right-to-left = ("ar", "fa", "ur", "he", "yi", "ps", "dv", "syr")
+#let bound-right = book.language.split("-").first() in right-to-left
 #let tall = (..right-to-left, "hi", "mr", "ne", "bn", "pa", "gu", "ta", "te", "kn", "ml", "th")
 
 // The game's own words are English, whatever the player's are.
@@ -110,10 +111,11 @@
 
 #let in-language(code, body) = {
   let (language, ..region) = code.split("-")
-  let gap = if language in tall { 0.72em } else { 0.41em }
+  let gap = if language in tall { 0.52em } else { 0.41em }
   set text(
     lang: language, region: region.at(0, default: none),
     dir: if language in right-to-left { rtl } else { ltr },
+    top-edge: if language in tall { 0.9em } else { 0.7em },
     number-type: if language in tall { "lining" } else { "old-style" },
   )
   set par(leading: gap, spacing: gap)
@@ -127,6 +129,8 @@
 
 #let picture(file, caption) = block(width: 100%, above: lead, below: lead, breakable: false, centred({
   layout(room => {
+    // One that was flattened is a PNG, whatever its name.
+    let file = if printing and not file.ends-with(".svg") { read(file, encoding: none) } else { file }
     let natural = measure(image(file))
     let by = calc.min(1, room.width / natural.width, 330 * u / natural.height)
     image(file, width: natural.width * by, alt: caption)
@@ -144,6 +148,11 @@
 )
 
 #let raised(label) = text(size: calc.max(7pt, 7 * u), baseline: -3.6 * u, number-type: "lining", fill: rubric, label)
+
+#let note(label, body) = text(size: 9 * u, grid(
+  columns: (auto, 1fr), column-gutter: 0.4em,
+  text(number-type: "lining", fill: rubric, said(label)), [#body],
+))
 
 // Typst cannot tag a block inside a link or an emphasis, so a picture there is boxed.
 #let prose(nodes, spanned: false) = for node in nodes {
@@ -168,13 +177,12 @@
   else if kind == "indent" { box(width: int(arg) * 0.4em) }
   else if kind == "mention" { [#metadata(arg)<mention>] }
   else if kind == "note_mark" { "\u{2060}" + raised(arg) }
-  else if kind == "aside" { text(size: 9 * u, fill: faint, " [" + span(children) + "]") }
-  else if kind == "footnote" {
-    apart(above: lead * 0.6, below: lead * 0.5, grid(
-      columns: (auto, 1fr), column-gutter: 0.4em,
-      text(size: 9 * u, number-type: "lining", fill: rubric, said(arg)), text(size: 9 * u, [#prose(children)]),
-    ))
+  else if kind == "at_foot" {
+    let (language, ..blocks) = children
+    "\u{2060}" + raised(arg) + footnote(in-language(language, note(arg, prose(blocks))))
   }
+  else if kind == "aside" { text(size: 9 * u, fill: faint, " [" + span(children) + "]") }
+  else if kind == "footnote" { apart(above: lead * 0.6, below: lead * 0.5, note(arg, prose(children))) }
   else if kind == "callout" {
     apart(stroke: hair, inset: (x: 0.9em, y: 0.7em), text(size: 10.3 * u, {
       block(width: 100%, sticky: true, below: 0.6em, text(fill: rubric, smallcaps(prose(children.slice(0, 1)))))
@@ -264,7 +272,7 @@
 
 #let own-prose(nodes, opens: false) = {
   // A right-to-left block names its own language.
-  let language = if book.language.split("-").first() in right-to-left { "en" } else { book.language }
+  let language = if bound-right { "en" } else { book.language }
   in-language(language, if opens { opened(nodes) } else { prose(nodes) })
 }
 

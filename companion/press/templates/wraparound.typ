@@ -8,8 +8,7 @@
 #show: basics
 
 // One colour runs over the spine, so that a fold which is a little out does not show.
-#grid(
-  columns: (sheet.width, spine, sheet.width), rows: sheet.height,
+#let panels = (
   // The foot of the back is left clear for the printer's bar code.
   pad(x: 22mm, top: 30%, centred({
     text(size: 24 * u, fill: label, "❦")
@@ -24,4 +23,8 @@
     }
   },
   pad(14mm * sheet.scale, rect(width: 100%, height: 100%, fill: label, inset: 3mm, framed(pad(7mm, title-matter())))),
+)
+#grid(
+  columns: (sheet.width, spine, sheet.width), rows: sheet.height,
+  ..if bound-right { panels.rev() } else { panels },
 )

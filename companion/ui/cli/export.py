@@ -77,8 +77,12 @@ def export(
         str, typer.Option(metavar="CODE", help="Such as de. By default, found from your prose.")
     ] = "",
     only_mine: OnlyMine = False,
-    title: Annotated[str, typer.Option(help="A title of your own.")] = "",
-    dedication: Annotated[str, typer.Option(help="For a page of its own.")] = "",
+    title: Annotated[
+        str | None, typer.Option(help="A title of your own. It is remembered.")
+    ] = None,
+    dedication: Annotated[
+        str | None, typer.Option(help="For a page of its own. It is remembered.")
+    ] = None,
     since: Night = "",
     until: Night = "",
     for_printer: Annotated[

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from companion.app import title_page
 from companion.app.export import PAPERS, ExportExists, ExportOptions, ExportResult
 from companion.app.session import Session
 from companion.base.errors import CompanionError
 from companion.base.messages import joined
+from companion.base.printing import one_line
+from companion.base.prose import shortened
 from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.chooser import Choice
-from companion.ui.screen.dialogs import Confirm, Listing
+from companion.ui.screen.dialogs import AskLine, Confirm, Listing
 from companion.ui.screen.paint.text import Lines, ink, stacked, wrap
 from companion.ui.screen.panel import Host, Key, Painted
 
@@ -34,6 +37,7 @@ class ExportView(Listing):
         self._session, self._task = session, BackgroundTask(host)
         self._options = ExportOptions()
         self._made: ExportResult | None = None
+        self._page = title_page.remembered(session)
 
     def choices(self) -> Sequence[Choice]:
         now = self._options
@@ -52,13 +56,35 @@ class ExportView(Listing):
             replace(now, paper=paper),
             replace(now, only_mine=not now.only_mine),
         )
-        return [
+        formats = [
             Choice(name, note, partial(self.make, format), str(number))
             for number, (format, (name, note)) in enumerate(_FORMATS.items(), 1)
-        ] + [
+        ]
+        settings = [
             Choice(label, f"‹ {note} ›", partial(setattr, self, "_options", options), key)
             for (key, label, note), options in zip(changes, changed, strict=True)
         ]
+        fields = [
+            Choice(
+                what.title(),
+                shortened(one_line(text), 40) or "none",
+                partial(self._ask, what, text),
+                what[0],
+            )
+            for what, text in self._page._asdict().items()
+        ]
+        return [*formats, *settings, *fields]
+
+    def _ask(self, what: str, text: str) -> None:
+        def take(typed: str) -> None:
+            if typed != one_line(text):  # else a dedication of several lines would lose them
+                given = (typed, None) if what == "title" else (None, typed)
+                page = title_page.chosen(self._session, *given)
+                title_page.remember(self._session, page)
+                self._page = page
+
+        about = "It is remembered for this game's books. Leave it empty for none."
+        self.host.open(AskLine(self.host, f"The {what}", about, one_line(text), take))
 
     def paint(self, width: int, height: int) -> Painted:
         outcome: Lines = []
@@ -80,13 +106,11 @@ class ExportView(Listing):
         options = replace(self._options, binding=binding)
 
         def work() -> ExportResult:
-
             return self._session.export(
                 "pdf" if binding else format, options=options, replace=again
             )
 
         def failed(error: CompanionError) -> None:
-
             if not isinstance(error, ExportExists):
                 raise error
             text, yes = f"{error.path} is there already.", partial(self.make, format, again=True)
