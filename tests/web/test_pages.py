@@ -136,6 +136,7 @@ def test_a_book_to_print_and_things_to_share(game, client):
     ]
     mine = download(client, page.send("format", format="html", only_mine="yes", title="Moths"))
     assert ("<title>Moths" in mine.html, 'class="prompt"' in mine.html) == (True, False)
+    assert 'value="Moths"' in client.get(f"/g/{game.id}/book").html
 
     journal = client.get(f"/g/{game.id}/journal")
     shared = client.get(next(link for link in journal.parsed.links if "/share" in link))

@@ -4,7 +4,7 @@ from functools import partial
 
 from starlette.responses import Response
 
-from companion.app import downloads, sharing
+from companion.app import downloads, sharing, title_page
 from companion.app.export import ExportOptions, night_named, night_titles
 from companion.app.jobs import in_process
 from companion.ui.web.pages import jobs
@@ -16,9 +16,9 @@ routes = Routes()
 
 @routes.get("/g/{game}/book")
 def choose(visit: Visit) -> Response:
-    return visit.page(
-        "export.html", view=visit.session.table, nights=list(night_titles(visit.session).items())
-    )
+    session = visit.session
+    nights, own = list(night_titles(session).items()), title_page.remembered(session)
+    return visit.page("export.html", view=session.table, nights=nights, remembered=own)
 
 
 @routes.post("/g/{game}/book")
