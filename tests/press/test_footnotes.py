@@ -61,3 +61,12 @@ def test_in_markdown_a_mark_leads_to_its_own_note(tmp_path, format):
     assert [notes[label] for label in re.findall(r"[ABC]\[\^(.*?)\]", text)] == [
         *("One.", "Two.", "Three.")
     ]
+
+
+def test_a_short_entry_turns_the_page_with_its_note(tmp_path):
+    script = book_of(tmp_path, *(f"{'Rain fell. ' * (n % 9)}m{n}x^[n{n}x]" for n in range(60)))
+    entries = tuple(replace(entry, heading="Turn 1") for entry in script.entries)
+    for page in pages_of(replace(script, entries=entries)):
+        marks, notes = (re.findall(rf"{each}(\d+)x", page.get_text_range()) for each in "mn")
+        assert marks == notes
+    assert "n59x" in "".join(page.get_text_range() for page in pages_of(script))

@@ -172,9 +172,12 @@
   }
   // Notes that are taller than their entry would leave a hole. They lose their sketch, or go above.
   context {
-    let long = json.encode(passage.prose, pretty: false).len() > 2500
+    let encoded = json.encode(passage.prose, pretty: false)
+    let long = encoded.len() > 2500
     let width = page.width - sheet.inside - sheet.outside
     let room = if long { 220 * u } else { calc.min(measure(body, width: width).height + 1.6 * lead, 220 * u) }
+    // Only an entry that is kept whole follows its footnote to the next page.
+    let spaced = spaced.with(breakable: room > 150 * u or "[\"at_foot\"," not in encoded)
     let notes = (gloss(passage, passage.glyph != ""), gloss(passage, false))
     let note = notes.find(each => measure(each).height <= room)
     if note == none { aside(passage) + spaced(body) } else { spaced(beside(body, note)) }
