@@ -78,9 +78,7 @@ def gist(entry: Entry) -> str:
     """The line that the player marked, or else the opening: enough of it to stand alone."""
     prose = parse(entry.prose)
     if prose.marks:
-        from companion.base.prose.inline import plain
-
-        return shortened(plain(prose.marks[0]), LONGEST)
+        return shortened(prose.marks[0], LONGEST)
     opening = ""
     for sentence in (
         each for each in quotable_sentences(prose.story) if any(map(str.isalnum, each))

@@ -75,15 +75,13 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
 @lru_cache(maxsize=2048)
 def _marks(text: str, seed: int) -> list[tuple[str, list[str]]]:
     """Each marked sentence, with the digests by which the log may know that it was heard."""
-    from companion.base.prose.inline import plain
-
     prose, found = parse(text), []
     typed = [" ".join(each[2:-2].splitlines()) for each in prose.written("marked")]
     for at, sentence in enumerate(prose.marks):
         # A formatter changes the sign for italics; and release 1.0 took the mark as it was typed.
         forms = (f"{seed}:{form}" for form in (sentence.replace("_", "*"), *typed[at : at + 1]))
         digests = [blake2b(form.encode(), digest_size=6).hexdigest() for form in forms]
-        found += [(plain(sentence), digests)] if len(sentence) <= _ECHO_LIMIT else []
+        found += [(sentence, digests)] if len(sentence) <= _ECHO_LIMIT else []
     return found
 
 

@@ -8,15 +8,13 @@ from pypdf import PdfReader
 
 from companion import Library
 from companion.app import journal_html
-from companion.players import policies
 from companion.press.manuscript import ManuscriptEntry
 from companion.press.margin_notes import shortened
-from companion.rules.chance import Chance
 from tests.press.reading import FORMATS, squeezed, text_of
 from tests.press.samples import NIGHT, manuscript
 from tests.press.test_export import export
 from tests.press.test_formats import written
-from tests.support import Player, grimoire
+from tests.support import grimoire
 
 
 def read(*options):
@@ -129,20 +127,6 @@ def test_a_prompt_quotes_the_player_without_the_signs_of_markdown(tmp_path, form
     written(replace(manuscript(tmp_path), entries=(entry,)), format, tmp_path / f"a.{format}")
     shown = "“1750. I am not brave, 2 * 3. [So.]” Is 5 * 6 *so*?"
     assert squeezed(shown) in text_of(tmp_path / f"a.{format}")
-
-
-def test_a_marked_line_comes_back_in_play_as_plain_words(journals):
-    Player.begin("--location", "athanasia", "--rules", "one-evening", seed=5)
-    game, chance, prompts = Library(journals).open(), Chance(1), ""
-    while decision := game.decision:
-        prompts += decision.prompt
-        if decision.prose:
-            game.answer("==Nobody climbs **twice**.== So they say.")
-        elif decision.id in policies.PICKS:
-            game.answer(policies.casual(game.table, decision, chance))
-        else:
-            game.answer(policies.default(decision))
-    assert ("once: “Nobody climbs twice.”" in prompts, "*" in prompts) == (True, False)
 
 
 def test_no_gap_shows_where_private_text_stood(story):
