@@ -2,10 +2,14 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from unittest.mock import patch
+
+import pytest
 
 from companion.ui.cli import main
 
@@ -17,6 +21,9 @@ class Result:
     code: int
     out: str
     err: str
+
+    def __post_init__(self):
+        self.out, self.err = (text.replace(os.linesep, "\n") for text in (self.out, self.err))
 
     @property
     def json(self):
@@ -132,3 +139,11 @@ class Player:
 def pages(journals):
     """The text of every page in a journals folder, in order."""
     return "".join(page.read_text(encoding="utf-8") for page in sorted(journals.glob("*.md")))
+
+
+def link(path, target):
+    """Make a symbolic link, or skip the test."""
+    with suppress(OSError):
+        path.symlink_to(target)
+    if not path.is_symlink():
+        pytest.skip("Windows makes links only in its developer mode, and Wine makes none")

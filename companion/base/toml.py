@@ -51,6 +51,8 @@ def faults(error: "ValidationError", keys: Iterable[str]) -> list[str]:
             found.append(f"`{key}` is an unknown key. {suggest(key, keys)}")
         elif fault["type"] == "missing":
             found.append(f"`{key}` is missing. Add it.")
+        elif fault["type"] == "string_too_short" and not str(fault["input"]).strip():
+            found.append(f"`{key}` is empty. Write something between its quotes.")
         else:
             message = (
                 fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")

@@ -50,7 +50,7 @@ class _Location(PackForm):
     threat: NameText
     acts: list[NameText] = Field(["Beginning", "Middle", "End"], min_length=3, max_length=3)
     themes: Annotated[list[str], Listed] = []
-    book: str = ""
+    book: Annotated[str, Word] = ""
     emblem: Annotated[str, Word] = ""
     voices: Annotated[list[Annotated[str, Word]], Listed] = []
     lacks: Annotated[list[Annotated[Literal["home", "town"], Word]], Listed] = []

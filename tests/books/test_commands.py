@@ -137,7 +137,7 @@ def test_a_book_that_has_been_read_needs_no_nltk_in_another_process():
     added(STORY)
     arguments = ["words", "--book", "book.txt", "--seed", "3"]
     command = [sys.executable, "-X", "importtime", "-m", "companion", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert done.stdout == grimoire(*arguments).out
     assert "books.shelf" in done.stderr
     assert "nltk" not in done.stderr

@@ -24,7 +24,7 @@ from tests.journal.table import (
     the_page,
     write,
 )
-from tests.support import Player, grimoire
+from tests.support import Player, grimoire, link
 
 OBSIDIAN = "Sync all other types"
 
@@ -58,6 +58,7 @@ def git(folder, *arguments):
     return subprocess.run(command, cwd=folder, capture_output=True).returncode
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("style", ["merge", "diff3"])
 def test_recover_resolves_a_real_git_conflict_and_keeps_the_entries_apart(
     journals, tmp_path, style
@@ -120,7 +121,7 @@ def test_pages_in_a_linked_folder_are_read_once(journals, tmp_path):
     (vault := tmp_path / "vault").mkdir()
     page = the_page().rename(vault / "night.md")
     for name, target in (("2026", vault), ("again", vault), ("up", tmp_path), ("here", journals)):
-        (journals / name).symlink_to(target)
+        link(journals / name, target)
     write(player, SECOND)
     assert proses() == [FIRST, SECOND] and kinds() == []
     assert SECOND in page.read_text(encoding="utf-8")

@@ -203,7 +203,7 @@ def test_a_new_page_is_found_on_a_disk_that_does_not_date_its_folders(journals, 
 def test_status_imports_no_template_engine_and_no_markdown_parser():
     a_game(FIRST)
     command = [sys.executable, "-X", "importtime", "-m", "companion", "status"]
-    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
     assert "companion.journal.log" in imported
     assert not any(name in imported for name in ("jinja2", "markdown_it", "filelock", "sqlite3"))
 

@@ -118,5 +118,5 @@ def test_wikilinks():
 def test_status_loads_no_markdown_parser():
     Player.begin("--name", "Yen %%Ash%%").play(until=lambda line: line["table"]["turn"] > 2)
     command = [sys.executable, "-X", "importtime", "-m", "companion", "status"]
-    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
     assert "companion.base.prose" in loaded and "markdown_it" not in loaded

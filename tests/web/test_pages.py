@@ -283,7 +283,9 @@ def test_each_link_is_a_remedy_and_needs_only_facts_that_it_is_given():
 
 def test_no_other_command_loads_the_server():
     code = "import sys, companion.ui.cli.web, companion.ui.cli.status; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, encoding="utf-8"
+    ).stdout
     assert "companion.ui.cli.web" in loaded
     assert not re.search("starlette|uvicorn|multipart|segno|ifaddr", loaded)
 
