@@ -56,14 +56,20 @@ def check_location(folder: Path) -> list[str]:
     for key, given, ours in (("book", location.book, books), ("emblem", location.emblem, DEVICES)):
         if given and given not in ours:
             found.append(f"{where}: `{key}` is not one of ours. {suggest(given, ours)}")
-    return found + list(_missing_beats(folder, tables, location.arcs, location))
+    return _with_gaps(found, _missing_beats(folder, tables, location.arcs, location))
 
 
 def check_shared(folder: Path) -> list[str]:
     """The same for prompts that suit every location."""
     tables, found = _read(folder, None)
     arcs = {beat.arc: beat.arc.partition("-")[0] for beat in tables["arcs"]}
-    return found + list(_missing_beats(folder, tables, arcs, None))
+    return _with_gaps(found, _missing_beats(folder, tables, arcs, None))
+
+
+def _with_gaps(found: list[str], gaps: Iterator[str]) -> list[str]:
+    """What seems to be missing from a file that could not be read may well be in it."""
+    unread = tuple(file for fault in found if (file := fault.rpartition(" is not valid TOML")[0]))
+    return found + [gap for gap in gaps if not gap.startswith(unread)]
 
 
 def count_prompts(folder: Path) -> int:

@@ -99,3 +99,18 @@ def test_a_packs_own_prompts_are_dealt_in_any_location(tmp_path):
     player.play(until="action")
     player.send("research")
     assert player.play(until="entry")[-1]["decision"]["prompt"] == "Mine, under the Perpetuity."
+
+
+def test_a_file_that_cannot_be_read_is_not_said_to_lack_its_beats():
+    folder = location(ARC, arcs="id = “one”")
+    said = " ".join(grimoire("packs", "check", folder).err.split())
+    assert "straight quotes" in said and "is missing" not in said
+
+
+def test_an_empty_text_is_named_in_plain_words():
+    folder = location(research='id = "one"\ntext = ""')
+    assert "`text` is empty" in " ".join(grimoire("packs", "check", folder).err.split())
+
+
+def test_a_book_may_be_named_with_a_capital():
+    assert grimoire("packs", "check", location(f'book = "Tempest"\n{MANIFEST}')).code == 0
