@@ -1,4 +1,4 @@
-"""The GRIMOIRE companion. Its Python API is `__all__`: see docs/python.md."""
+"""The GRIMOIRE companion. Its Python API is `__all__`: see docs/reference/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -8,9 +8,8 @@ PAGES = {"grimoire": "rules.md", "story": "story.md", "interludes": "interludes.
 
 
 def text(topic: str = "grimoire") -> str:
-    """A page of the rules as Markdown, up to the part that is only for programmers."""
-    page = (paths.bundled("docs") / PAGES[topic]).read_text(encoding="utf-8")
-    return page.partition("\n## For scripts")[0]
+    """A page of the rules as Markdown."""
+    return (paths.bundled("docs") / PAGES[topic]).read_text(encoding="utf-8")
 
 
 def show(topic: str = "grimoire") -> None:

@@ -23,7 +23,7 @@ def begin(seed=3):
 
 
 def test_the_example_in_the_manual_prints_what_it_says(capsys):
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     exec(example, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", example)

@@ -11,11 +11,11 @@ from companion.base import settings
 from companion.rules import grimoire as rules
 from companion.rules.move import DecisionStep
 from companion.rules.wizard import VALUES
-from docs import commands
+from docs.reference import commands
 from tests.support import Player, grimoire
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CREDITS.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CREDITS.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def read(name):
@@ -26,8 +26,13 @@ def named_in(*pages):
     return set(re.findall(r"`([\w.-]+)`", "".join(read(f"docs/{page}.md") for page in pages)))
 
 
+def headings(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
 def test_the_page_of_commands_is_what_the_program_says():
-    assert read("docs/commands.md") == commands.page(), "run: python docs/commands.py"
+    assert read("docs/reference/commands.md") == commands.page(), "run commands.py, beside it"
 
 
 def test_every_decision_event_and_field_of_the_protocol_is_in_the_manual():
@@ -39,7 +44,7 @@ def test_every_decision_event_and_field_of_the_protocol_is_in_the_manual():
         fields |= {*line["table"], *line["decision"]}
         fields |= {key for event in line["events"] for key in event}
     assert len(events) > 30 and len(decisions) > 20
-    assert (events | decisions | fields) - named_in("json", "interludes") == set()
+    assert (events | decisions | fields) - named_in("reference/json") == set()
 
 
 def test_every_setting_and_theme_is_in_the_manual():
@@ -54,8 +59,10 @@ def test_the_table_of_values_is_the_programs():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    links = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', text)
+    targets = [(page.parent / name if name else page, part) for name, part in links]
+    assert [path for path, _ in targets if not path.exists()] == []
+    assert [(path, part) for path, part in targets if part and part not in headings(path)] == []
 
 
 def test_the_commands_in_the_readme_run(tmp_path):

@@ -1,4 +1,4 @@
-"""The table in docs/balance.md is what the simulator gives, and meets its own targets."""
+"""The table in docs/reference/balance.md is what the simulator gives, and meets its own targets."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 from tests.story.telling import BUNDLED
 from tests.support import grimoire
 
-PAGE = Path(__file__).parents[2] / "docs" / "balance.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "balance.md"
 TARGETS = {  # casual wins, careful wins, casual mean turns
     "standard": ((0.30, 0.50), (0.75, 1), (35, 60)),
     "gentle": ((0.55, 1), (0.95, 1), (35, 60)),
