@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from companion.rules.protocol import Decision, Event, Option, Refusal
     from companion.rules.story.lore import LoreChange
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Attachment",
     "CompanionError",

@@ -12,9 +12,9 @@ COMMON = ("--game", "--journals", "--json", "--night", "--plain")
 OPENING = """\
 # Commands
 
-`grimoire` alone plays. `grimoire COMMAND --help` explains each option. Errors go to standard error,
-with exit status 1, or 2 for wrong usage. `--install-completion` sets up your shell. These options are
-taken wherever they apply:
+`grimoire` alone plays. `grimoire COMMAND --help` explains each option. Errors go to standard
+error, with exit status 1, or 2 for wrong usage. `--install-completion` sets up your shell. These
+options are taken wherever they apply:
 
 """
 

@@ -1,18 +1,15 @@
-"""Freeze what this version stores and prints: `python -m tests.formats.freeze FOLDER`.
+"""Freeze what this version stores: `python -m tests.formats.freeze FOLDER`.
 
-Run it once for each release, into a new numbered folder. It plays at random until it has met every
-decision, and writes:
+Run it once for each release, into a new numbered folder. It plays in every location at random, with
+lore, drawings and private text, and writes:
 
-    saves.tar.xz         for each decision, a journals folder and a home with a pending draft
-    transcripts.json.xz  whole games through `--json`: the arguments, each reply and each line
-    api.json             each module outside `ui`, with its public classes and functions
+    saves.tar.xz   for each decision met, and for an ending: a journals folder and a home
+    api.json       `companion.__all__`, with the parameters of its classes' public methods
 """
 
-import ast
 import inspect
 import io
 import json
-import lzma
 import os
 import random
 import shutil
@@ -22,8 +19,9 @@ import tempfile
 from pathlib import Path
 
 import companion
+from companion import GamePlan, Library
+from companion.glyph.drawing import Drawing, Scan, Stroke
 from companion.journal.folder import Folder
-from companion.rules import cards
 from tests.support import converse, grimoire
 
 DRAFT = "Half a sentence, left in the ink"
@@ -32,15 +30,15 @@ PICTURE = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489"
     "0000000d49444154789c6360000002000001e221bc330000000049454e44ae426082"
 )
-ALONE = (
-    ("bluff", "--short", "--seed", "1"),
-    ("bluff", "--short", "--seed", "2", "--wizard", "Ash, ve/ver", "--wizard", "Pell"),
-    ("duel", "--seed", "3", "--variant", "apprentice", "--foe-variant", "barbarian"),
-    ("duel", "--seed", "4", "--wizard", "Ash", "--wizard", "Pell"),
-)
-OPTIONS = ((), ("--cards", "paper"), ("--rules", "gentle"), ("--rules", "long-study"))
-TRIES = 24
+SECRET = "Zorvax"
+SETTINGS = {"veils": "drink", "language": "en"}
+GAMES = 6
 LONGEST = 400  # replies
+STROKES = (
+    Stroke(False, (-900, 0, 40, 0, -900, 60, 900, 0, 40)),
+    Stroke(True, (0, 0, 50, 0, 800, 50)),
+)
+DRAWINGS = (Drawing(STROKES), Drawing(alone=True, scan=Scan(PICTURE, (-900, -900, 900, 900), 1200)))
 
 
 class Explorer:
@@ -48,87 +46,108 @@ class Explorer:
 
     def __init__(self, seed, given, met):
         self.luck, self.given, self.met = random.Random(seed), given, met
-        self.replies, self.news = [], False
+        self.replies, self.drawn = 0, set()
 
     def __call__(self, shown):
-        decision = shown["decision"]
-        if decision is None or len(self.replies) == LONGEST:
+        """It stops wherever there is a save to make, or a glyph to draw."""
+        undrawn = name_of(shown) == "action" and faces(shown) - self.drawn
+        if not shown["decision"] or self.is_news(shown) or undrawn or self.replies == LONGEST:
             return None
-        self.news |= self.met(shown)
-        self.replies.append(self._reply(shown, decision))
-        return self.replies[-1]
+        self.replies += 1
+        reply = self._reply(shown)
+        return reply if isinstance(reply, dict) else {"answer": reply}
 
-    def _reply(self, shown, decision):
-        luck = self.luck
-        if luck.random() < 0.06:
-            slips = [{"undo": True}, {"pass": True}, {"turn_page": True}]
-            slips += [{"answer": "x", "head": "0"}, {"answer": "no such answer"}]
-            return luck.choice(slips)
-        if decision["kind"] == "card":
-            face = "face deck. Which" in decision["prompt"]
-            return {"answer": luck.choice(cards.FACES if face else (*cards.NUMBERS, "joker"))}
+    def is_news(self, shown):
+        """The commonest decisions are saved only once the game has some history."""
+        early = name_of(shown) in ("lore.name", "entry", "action") and shown["table"]["turn"] < 8
+        return name_of(shown) not in self.met and not early
+
+    def _reply(self, shown):
+        luck, decision, turn = self.luck, shown["decision"], shown["table"].get("turn")
+        if luck.random() < 0.04:
+            pinned = {"lore": {"edit": "pin", "name": "Old Pell"}}
+            scene = {"scene": {"with": "Old Pell", "text": "We sat, and said nothing."}}
+            return luck.choice([{"undo": True}, {"pass": True}, pinned, scene])
         if "draft" in decision:
-            return {"answer": luck.choice(["", f"At turn {shown['table'].get('turn')}, I wrote."])}
-        if decision["id"] == "duel.name":
-            return {"answer": luck.choice(["", "Grey Rain"])}
+            more = (
+                "[[Old Pell]] said no.",
+                "==The tide owes me.==",
+                f"%%{SECRET} knows why.%%",
+                "",
+            )
+            return f"At turn {turn}, I wrote. {luck.choice(more)}".strip()
+        if decision["id"] in ("lore.name", "value.name", "duel.name"):
+            return f"the {luck.choice(['grey', 'salt', 'last'])} {luck.choice(['bell', 'mill'])}"
         if decision["id"] == "glyph.picture":
-            return {"answer": "picture.png"}
+            return "picture.png"
         able = [o["id"] for o in decision["options"] if o["enabled"] and o["id"] != "retire"]
         fresh = [each for each in able if (decision["id"], each) not in self.given]
-        wander = able and luck.random() < 0.25
+        wander = able and luck.random() < 0.2
         answer = luck.choice(fresh or able) if fresh or wander else decision["default"]
         self.given.add((decision["id"], answer))
-        return {"answer": answer}
+        return answer
+
+    def draw(self, shown):
+        self.drawn |= faces(shown)
+        session = Library().open()
+        for spell in session.table.spells:
+            session.set_drawing(spell.number, DRAWINGS[spell.number % 2])
 
 
-def freeze_games(work, out):
-    given, saves, transcripts = set(), {}, []
-    games = [(None, list(alone)) for alone in ALONE]
-    games += [
-        (["new", "--quick", "--seed", str(seed), *OPTIONS[seed % len(OPTIONS)]], ["play"])
-        for seed in range(TRIES)
-    ]
-    with tarfile.open(out / "saves.tar.xz", "w:xz", preset=9) as archive:
+def name_of(shown):
+    return shown["decision"]["id"] if shown["decision"] else "ended"
 
-        def met(shown):
-            name = f"{shown['table'].get('kind', 'grimoire')}--{shown['decision']['id']}"
-            if name in saves:
-                return False
-            saves[name] = shown
-            _add_save(archive, name, work, shown)
-            return True
 
-        for number, (begin, play) in enumerate(games):
-            for made in ("journals", "home/data"):
-                shutil.rmtree(work / made, ignore_errors=True)
-            if begin:
-                assert grimoire(*begin).code == 0
-            explorer = Explorer(number, given, met)
-            lines = converse([*play, "--json"], explorer)
-            if explorer.news or number < len(ALONE) + len(OPTIONS):
-                folder = Folder(work / "journals")
-                states = [line.state for line in folder.open(folder.latest()).lineage()]
-                transcripts.append(
-                    {"begin": begin, "play": play, "replies": explorer.replies}
-                    | {"lines": lines, "states": states}
-                )
-    (out / "transcripts.json.xz").write_bytes(lzma.compress(json.dumps(transcripts).encode()))
-    print(len(transcripts), "transcripts;", *sorted(saves))
+def faces(shown):
+    return {spell["face"] for spell in shown["table"]["spells"]}
+
+
+def what_is_kept():
+    """What the latest game holds beside its table."""
+    session = Library().open()
+    spells = (*session.table.spells, *session.table.finished)
+    return {
+        "game": session.id,
+        "entries": [[e.id, str(e.night), e.heading, e.prose, e.undone] for e in session.entries()],
+        "drawings": {str(spell.number): spell.drawing for spell in spells if spell.drawing},
+    }
+
+
+def freeze_games(work, archive):
+    given, met = set(), set()
+    for name, value in SETTINGS.items():
+        assert grimoire("settings", name, value).code == 0
+    places = [place["id"] for place in grimoire("locations", "--json").json]
+    for seed in range(GAMES):
+        for made in ("journals", "home/data"):
+            shutil.rmtree(work / made, ignore_errors=True)
+        Library().new_game(GamePlan(seed=seed, location=places[seed % len(places)])).begin()
+        explorer = Explorer(seed, given, met)
+        while explorer.replies < LONGEST:
+            shown = converse(["play", "--json"], explorer)[-1]
+            if explorer.is_news(shown):
+                met.add(name_of(shown))
+                _add_save(archive, name_of(shown), work, shown | what_is_kept())
+            elif shown["decision"]:
+                explorer.draw(shown)
+            else:
+                break
+    print(*sorted(met))
 
 
 def _add_save(archive, name, work, shown):
     """A copy of the game as it stands, in which a draft waits."""
     with tempfile.TemporaryDirectory() as copy:
         copy = Path(copy)
-        shutil.copytree(work / "journals", copy / "journals")
-        shutil.copytree(work / "home" / "data", copy / "home" / "data")
+        for part in ("journals", "home/data", "home/config"):
+            shutil.copytree(work / part, copy / part)
         os.environ["GRIMOIRE_HOME"] = str(copy / "home")
-        folder = Folder(copy / "journals")
-        journal = folder.open(folder.latest())
-        journal.keep_draft(DRAFT)
-        journal.keep_line(LINE)
+        journal = Folder(copy / "journals").open(shown["game"])
+        if shown["decision"]:
+            journal.keep_draft(DRAFT)
+            journal.keep_line(LINE)
         os.environ["GRIMOIRE_HOME"] = str(work / "home")
-        files = {"shown.json": json.dumps(shown | {"game": journal.id}).encode()}
+        files = {"shown.json": json.dumps(shown).encode()}
         for path in sorted(copy.rglob("*")):
             names_a_place = path.name in ("home", "last-journals.txt") or "locks" in path.parts
             if path.is_file() and not names_a_place and "cache" not in path.parts:
@@ -139,59 +158,34 @@ def _add_save(archive, name, work, shown):
         archive.addfile(member, io.BytesIO(data))
 
 
-def parameters(function):
-    return list(inspect.signature(function).parameters)
-
-
 def api():
-    """Each public name that a module defines: a function's parameters, or a class's members."""
-    root, found = Path(companion.__file__).parent, {}
-    for path in sorted(root.rglob("*.py")):
-        parts = path.relative_to(root).with_suffix("").parts
-        if parts[0] in ("ui", "compat", "__main__"):
-            continue
-        name = ".".join(("companion", *parts)).removesuffix(".__init__")
-        module, names = __import__(name, fromlist=["_"]), {}
-        for each in [*_defined(ast.parse(path.read_bytes())), *getattr(module, "__all__", ())]:
-            thing = getattr(module, each)
-            if inspect.isclass(thing) and thing.__module__.startswith("companion"):
-                members = (m for m in vars(thing).items() if m[0] == "__init__" or m[0][0] != "_")
-                names[each] = {
-                    member: parameters(value) if inspect.isfunction(value) else None
-                    for member, value in members
-                }
-            else:
-                names[each] = parameters(thing) if inspect.isfunction(thing) else None
-        found[name] = names
-    return found
+    """Each class's public members: a method's parameters, or else null."""
 
+    def members(thing):
+        ours = (each for each in thing.__mro__[::-1] if each.__module__.startswith("companion"))
+        found = {name: value for each in ours for name, value in vars(each).items()}
+        return {
+            name: list(inspect.signature(value).parameters) if inspect.isfunction(value) else None
+            for name, value in found.items()
+            if name == "__init__" or name[0] != "_"
+        }
 
-def _defined(tree):
-    for node in tree.body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names = [node.name]
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            stored = (n for n in ast.walk(node) if isinstance(n, ast.Name))
-            inner = [
-                n for c in ast.walk(node) if isinstance(c, ast.comprehension) for n in ast.walk(c)
-            ]
-            names = [n.id for n in stored if isinstance(n.ctx, ast.Store) and n not in inner]
-        else:
-            continue
-        yield from (name for name in names if name[0] != "_")
+    return {"companion": {name: members(getattr(companion, name)) for name in companion.__all__}}
 
 
 def main():
     out = Path(sys.argv[1]).absolute()
-    rows = (f"{json.dumps(module)}: {json.dumps(names)}" for module, names in api().items())
-    (out / "api.json").write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
+    out.mkdir(exist_ok=True)
+    (out / "api.json").write_text(json.dumps(api()) + "\n", encoding="utf-8")
     with tempfile.TemporaryDirectory() as work:
         work = Path(work)
         os.chdir(work)
+        os.fsync = lambda handle: None
         (work / "picture.png").write_bytes(PICTURE)
         os.environ["GRIMOIRE_HOME"] = str(work / "home")
         os.environ["GRIMOIRE_JOURNALS"] = str(work / "journals")
-        freeze_games(work, out)
+        with tarfile.open(out / "saves.tar.xz", "w:xz", preset=9) as archive:
+            freeze_games(work, archive)
 
 
 if __name__ == "__main__":

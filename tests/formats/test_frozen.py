@@ -1,6 +1,6 @@
 """Games stored by earlier versions, which every later version must open.
 
-Each numbered folder is one format. Never change what is in it: add a folder for a new format.
+Each numbered folder is one release. Never change what is in it: add a folder for the next.
 The prose in these games is model-written.
 """
 

@@ -1,4 +1,4 @@
-"""Scripts written against the modules of release 1.0."""
+"""Scripts written against the modules of release 1.0, or the API of a later one."""
 
 import importlib
 import inspect
@@ -14,6 +14,7 @@ from tests.formats.freeze import PICTURE
 
 RELEASE = Path(__file__).parent / "1"
 API = json.loads((RELEASE / "api.json").read_bytes())
+LATER_API = json.loads((RELEASE.with_name("2") / "api.json").read_bytes())
 
 pytestmark = pytest.mark.filterwarnings("ignore:companion:DeprecationWarning")
 
@@ -35,7 +36,8 @@ def test_a_released_script_prints_what_it_printed(tmp_path):
 def takes(function, old):
     """Whether each call that fitted the old parameters still fits."""
     now = list(inspect.signature(function).parameters.values())
-    names = [{"session": "sitting", "backends": "minds"}.get(each.name, each.name) for each in now]
+    renamed = {"session": "sitting", "backends": "minds"}
+    names = [each.name if each.name in old else renamed.get(each.name, each.name) for each in now]
     positional = [n for n, p in zip(names, now, strict=True) if p.kind is not p.KEYWORD_ONLY]
     in_order = [name for name in old if name in positional]
     added = [p for n, p in zip(names, now, strict=True) if n not in old]
@@ -46,12 +48,16 @@ def takes(function, old):
     )
 
 
-@pytest.mark.parametrize("name", API)
-def test_every_released_name_is_there_and_takes_what_it_took(name):
+@pytest.mark.parametrize(
+    ("api", "name"),
+    [(api, n) for api in (API, LATER_API) for n in api],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_every_released_name_is_there_and_takes_what_it_took(api, name):
     if name.endswith((".meaning", ".convert", ".download")):
         pytest.importorskip("onnxruntime")
     module = importlib.import_module(name)
-    for each, was in API[name].items():
+    for each, was in api[name].items():
         thing = getattr(module, each)
         if isinstance(was, list):
             assert takes(thing, was), each

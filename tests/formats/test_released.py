@@ -1,11 +1,8 @@
-"""What each release stored and printed, against this version. `freeze.py` made the files."""
+"""What release 1.0 stored and printed, against this version."""
 
 import json
 import lzma
-import os
 import re
-import shutil
-import tarfile
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -15,8 +12,9 @@ import pytest
 from companion.content.pack_files import TABLES, PackFolder
 from companion.content.pack_loader import LoadedPack
 from companion.journal.folder import Folder
-from tests.formats.freeze import DRAFT, LINE, PICTURE
-from tests.support import Player, converse, grimoire
+from tests.formats.freeze import PICTURE
+from tests.formats.saves import differences, goes_on, saves, thaw
+from tests.support import converse, grimoire
 
 RELEASE = Path(__file__).parent / "1"
 DECISIONS = """
@@ -64,60 +62,20 @@ def reworded(now, then):
     return bool(re.fullmatch(".+".join(map(re.escape, now.split(ANY_WORDING))), then))
 
 
-@cache
-def saves():
-    found = {}
-    with tarfile.open(RELEASE / "saves.tar.xz") as archive:
-        for member in archive:
-            name, _, path = member.name.partition("/")
-            found.setdefault(name, {})[path] = archive.extractfile(member).read()
-    return found
-
-
-def differences(now, then, where=""):
-    """Where `now` lacks something that `then` had. Objects may have gained fields."""
-    if isinstance(then, dict) and isinstance(now, dict):
-        for key in then:
-            yield from differences(now.get(key, "(missing)"), then[key], f"{where}.{key}")
-    elif isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
-        for at, pair in enumerate(zip(now, then, strict=True)):
-            yield from differences(*pair, f"{where}[{at}]")
-    elif now != then and not reworded(now, then):
-        yield f"{where}: {now!r}, and was {then!r}"
-
-
 def without_ids(line):
     """A line less the ids of moves, which are random."""
     return line | {"head": "", "error": line["error"] and re.sub("[0-9a-f]{8}", "", line["error"])}
 
 
 def test_there_is_a_save_for_every_decision():
-    assert sorted({name.partition("--")[2] for name in saves()}) == DECISIONS
+    assert sorted({name.partition("--")[2] for name in saves("1")}) == DECISIONS
 
 
 @pytest.mark.parametrize("decision", DECISIONS)
 def test_a_released_save_opens_at_its_decision_with_its_draft(decision, tmp_path, monkeypatch):
-    for name, files in saves().items():
-        if name.partition("--")[2] != decision:
-            continue
-        for path, data in files.items():
-            (tmp_path / name / path).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name / path).write_bytes(data)
-        cache = tmp_path / "home" / "cache"
-        shutil.copytree(cache, tmp_path / name / "home" / "cache", copy_function=os.link)
-        monkeypatch.setenv("GRIMOIRE_HOME", str(tmp_path / name / "home"))
-        monkeypatch.setenv("GRIMOIRE_JOURNALS", str(tmp_path / name / "journals"))
-        was = json.loads(files["shown.json"])
-        player = Player("--game", was["game"])
-        now = player.send()
-        journal = Folder(tmp_path / name / "journals").open(was["game"])
-        assert (journal.draft(), journal.line_draft()) == (DRAFT, LINE)
-        waiting = was["decision"] | ({"draft": DRAFT} if "draft" in was["decision"] else {})
-        expected = {"head": was["head"], "table": was["table"], "decision": waiting}
-        assert list(differences(now, expected)) == []
-        answer = DRAFT if "draft" in waiting else waiting.get("default", "QH")
-        assert player.send(answer)["error"] is None
-        assert player.last["head"] != was["head"]
+    for name in saves("1"):
+        if name.partition("--")[2] == decision:
+            goes_on(thaw("1", name, tmp_path, monkeypatch))
 
 
 @pytest.mark.parametrize("number", range(len(TRANSCRIPTS)))
@@ -131,10 +89,10 @@ def test_a_released_transcript_replays(number, tmp_path, journals, monkeypatch, 
     replies = iter(was["replies"])
     lines = converse([*was["play"], "--json"], lambda shown: next(replies, None))
     for at, (now, then) in enumerate(zip(lines, was["lines"], strict=True)):
-        assert list(differences(without_ids(now), without_ids(then), f"line {at}")) == []
+        assert list(differences(without_ids(now), without_ids(then), f"line {at}", reworded)) == []
     folder = Folder(journals)
     states = [line.state for line in folder.open(folder.latest()).lineage()]
-    assert list(differences(states, was["states"])) == []
+    assert list(differences(states, was["states"], alike=reworded)) == []
     assert list(map(without_texts, states)) == list(map(without_texts, was["states"]))
 
 

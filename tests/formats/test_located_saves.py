@@ -1,0 +1,31 @@
+"""What release 1.1 stored, with lore and drawings, against this version. `freeze.py` made it."""
+
+import pytest
+
+from companion import Library
+from companion.glyph import drawing_files
+from tests.formats.freeze import DRAWINGS, SECRET, SETTINGS, what_is_kept
+from tests.formats.saves import differences, goes_on, saves, thaw
+from tests.support import grimoire
+
+
+@pytest.mark.parametrize("name", saves("2"))
+def test_a_save_opens_whole_and_goes_on(name, tmp_path, monkeypatch):
+    was = thaw("2", name, tmp_path, monkeypatch)
+    assert list(differences(was, what_is_kept())) == []
+    assert list(differences(grimoire("status", "--json").json, was["table"])) == []
+    assert list(differences(grimoire("settings", "--json").json, SETTINGS)) == []
+    for number, drawing in was["drawings"].items():
+        assert drawing_files.load(drawing, Library().open().journals) == DRAWINGS[int(number) % 2]
+    if was["decision"]:
+        goes_on(was)
+
+
+def test_a_game_with_lore_and_drawings_plays_to_its_end_and_is_a_book(tmp_path, monkeypatch):
+    was = thaw("2", "trial.spell", tmp_path, monkeypatch)
+    assert was["drawings"] and len(was["table"]["lore"]) > 2
+    assert any(SECRET in prose for *_, prose, _ in was["entries"])
+    assert goes_on(was).play()[-1]["decision"] is None
+    assert grimoire("export", "-o", tmp_path / "book.md").code == 0
+    book = (tmp_path / "book.md").read_text(encoding="utf-8")
+    assert "Old Pell said no." in book and SECRET not in book
