@@ -104,9 +104,9 @@ class Prose:
         return [self._inside(span) for span in self.spans if span.kind == kind]
 
     def _said(self, kind: str) -> Iterator[str]:
-        from companion.base.prose.inline import own_words, plain
+        from companion.base.prose.inline import own_words, plain, unstruck
 
-        said = (plain(own_words(self._inside(b))) for b in self.blocks if b.kind == kind)
+        said = (plain(unstruck(own_words(self._inside(b)))) for b in self.blocks if b.kind == kind)
         return filter(None, said)
 
     def _inside(self, span: "Span") -> str:

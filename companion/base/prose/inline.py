@@ -22,10 +22,11 @@ _SPANS = (
     rf"|(?P<address>(?<=\]){_ADDRESS}|https?://[^\s<>]*?(?===(?![\w&=])|[\s<>]|\Z))"
     r"|(?P<comment><!--(?:(?!<!--)[\s\S]){0,4000}?-->)|(?P<equals>=+)"
 )
+_STRUCK = r"(?<![\\~])(~~)(?![\s~])(.{1,1000}?)(?<![\s\\~])~~"
 _EMPHASIS = (
     r"(?<![\\*])(\*{1,3})(?![\s*])(.{1,1000}?)(?<![\s\\*])\1"
     r"|(?<![\\\w])(_{1,3})(?![\s_])(.{1,1000}?)(?<![\s\\_])\3(?!\w)"
-    r"|(?<![\\~])(~~)(?![\s~])(.{1,1000}?)(?<![\s\\~])~~"
+    rf"|{_STRUCK}"
 )
 
 
@@ -66,8 +67,7 @@ def own_words(text: str) -> str:
     parts, at = [], 0
     for span in sorted(_edits(text), key=lambda each: each.start):
         if span.start >= at:
-            shown = wikilink(text[span.start : span.end]).shown if span.kind == "wikilink" else ""
-            parts += [text[at : span.start], shown]
+            parts += [text[at : span.start], _shown(span.kind, text[span.start : span.end])]
             at = span.end
     return " ".join(("".join(parts) + text[at:]).split())
 
@@ -78,6 +78,19 @@ def plain(text: str) -> str:
     for _ in range(2):  # bold within italics
         text = re.sub(_EMPHASIS, lambda found: found[2] or found[4] or found[6], text)
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
+
+
+def unstruck(text: str) -> str:
+    """One line less the words that are ~~struck out~~, which plain text could only misquote."""
+    return re.sub(rf" ?{_STRUCK}", "", text).strip() if "~~" in text else text
+
+
+def _shown(kind: str, written: str) -> str:
+    """A link reads as its name, and code that is only words as those words."""
+    if kind == "wikilink":
+        return wikilink(written).shown
+    typed = written.strip("`")
+    return typed if kind == "code" and re.fullmatch(r"(?:[^\W_]|[\s'’,-])+", typed) else ""
 
 
 def _edits(text: str) -> Iterator[Span]:
