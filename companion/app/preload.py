@@ -24,12 +24,16 @@ _TABLES = (
 
 def for_game(session: Session, *, apart: bool = False) -> Loads:
     """With `apart`, a book's first reading takes neither this process's time nor its memory."""
+    from companion.content.storylet_files import STORY_TABLES
+
     state, pack = session.state, session.pack
     yield partial(import_module, "companion.players.rivals")
     if session.has_local_model:
         yield lambda: session.muse
     if isinstance(state, State):
         yield from (partial(pack.prompts, table, key) for table, key in _TABLES)
+        if state.story:
+            yield from (partial(pack.storybook.storylets, table) for table in STORY_TABLES)
         yield partial(pack.render, "{{ value }}", Facts(state.wizard, "Beauty"))
         yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), session.journals)
         yield lambda: pack.quick_start

@@ -10,6 +10,7 @@ from companion.ui import crash_report
 from companion.ui.web import rendering
 from companion.ui.web.guard import Guard
 from companion.ui.web.pages import ROUTES
+from companion.ui.web.shortcut import Shortcut
 from companion.ui.web.site import Site
 
 _NO_PAGE = "There is no such page. It may have been left behind when the companion last stopped."
@@ -19,7 +20,8 @@ def application(site: Site) -> ASGIApp:
     app = Starlette(routes=ROUTES, exception_handlers={HTTPException: _refused, Exception: _broken})
     app.router.redirect_slashes = False
     app.state.site = site
-    return Guard(app, site)
+    site.read_ahead(rendering.templates_of_play())
+    return Guard(Shortcut(app), site)
 
 
 def _refused(request: Request, error: Exception) -> Response:

@@ -78,6 +78,22 @@ def _text(words: str, x: float, y: float, size: float) -> str:
 
 
 @cache
+def chip(which: Card, kind: str = "") -> Markup:
+    """A card as small as a word. A page has dozens."""
+    suit = cards.suit(which)
+    return Markup(
+        '<span class="chip {} {}" role="img" aria-label="{}" data-card="{}">{}<span>{}</span></span>'
+    ).format(
+        "red" * (suit in cards.RED),
+        kind,
+        cards.name(which),
+        which,
+        which[:-1],
+        cards.SUIT_SIGNS[suit],
+    )
+
+
+@cache
 def card(which: Card) -> Markup:
     """A face shows the shape of its glyph, and the joker an eclipse."""
     if which == JOKER:

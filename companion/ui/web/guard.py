@@ -41,7 +41,8 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        await (self._turned_back(Request(scope)) or self._app)(scope, receive, hardened)
+        with self._site.lull:
+            await (self._turned_back(Request(scope)) or self._app)(scope, receive, hardened)
 
     def _turned_back(self, request: Request) -> Response | None:
         site, headers, path = self._site, request.headers, request.scope["path"]

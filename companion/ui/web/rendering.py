@@ -3,9 +3,9 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +27,29 @@ from companion.rules.story.pacing import act_title
 from companion.rules.wizard import role
 from companion.ui import phrases
 from companion.ui.web import drawings, remedies
+from companion.ui.web.shortcut import preferences
 
 STATIC = Path(__file__).with_name("static")
 THEMES = {"": "As the device is", "day": "Daylight", "night": "Candlelight"}
 THEME_COOKIE = "grimoire-theme"
+_SHEETS = (
+    *("book", "controls", "prose", "table", "play"),
+    *("editor", "pad", "story", "interludes", "pages"),
+)
 _RECALLED = re.compile(r"([^“\n]+?): “(.+)”", re.DOTALL)
+
+
+def styles() -> bytes:
+    """All the sheets but the night's as one, since each request holds up the first page."""
+    sheets = [STATIC / f"{name}.css" for name in _SHEETS]
+    sheets.insert(_SHEETS.index("prose") + 1, journal_html.PROSE_STYLES)
+    return b"\n".join(sheet.read_bytes() for sheet in sheets)
+
+
+@cache
+def modules() -> list[str]:
+    """What `main.js` imports, so that a page can ask for them all at once."""
+    return re.findall(r'from "\./(\w+\.js)"', (STATIC / "main.js").read_text(encoding="utf-8"))
 
 
 @cache
@@ -87,6 +105,7 @@ def environment() -> Environment:
     }
     made.globals |= {
         "static": static_root(),
+        "modules": modules(),
         "nonce": lambda: secrets.token_hex(8),
         "cards": cards,
         "draw": drawings,
@@ -107,13 +126,25 @@ class _CompiledTemplates(FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
+def templates_of_play() -> Iterator[Callable[[], object]]:
+    """A load for each template that a move may need. Compiling one takes as long as a move."""
+    made = environment()
+    first = ("play.html", "table_parts.html", "happened.html", "editor.html", "oracle_parts.html")
+    for name in (*first, *made.list_templates(filter_func=lambda n: n.startswith("decisions/"))):
+        yield partial(made.get_template, name)
+
+
 def theme_of(request: Request) -> str:
     theme = request.cookies.get(THEME_COOKIE, "")
     return theme if theme in THEMES else ""
 
 
 def render(request: Request, template: str, context: Mapping[str, Any]) -> str:
-    shared = {"theme": theme_of(request), "path": request.scope["path"]}
+    shared = {
+        "theme": theme_of(request),
+        "path": request.scope["path"],
+        "prefers": preferences(request.headers),
+    }
     return environment().get_template(template).render({**shared, **context})
 
 

@@ -1,14 +1,14 @@
 """Run one server for a journals folder until it is told to stop, or find the one that runs."""
 
-import asyncio
+import gc
 import json
 import signal
 import socket
-import ssl
+import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,18 +66,18 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[Running], N
         addresses = Addresses(sockets[0].getsockname()[1], near, bool(options.cert), outside)
         if options.port is None:
             write_whole(home / "port", str(addresses.port).encode())
-
-        def started() -> None:
-            told = {"token": access.token, "addresses": asdict(addresses)}
-            write_whole(record, json.dumps(told).encode(), private=True)
-            ready(Running(addresses, access.token, access, already=False))
-
-        from companion.ui.web.application import application
-        from companion.ui.web.site import Site
+        told = {"token": access.token, "addresses": asdict(addresses)}
+        write_whole(record, json.dumps(told).encode(), private=True)
+        stopping = _stop_on_signals()
+        # A request waits its turn at the socket, so the browser starts while the pages are loaded.
+        ready(Running(addresses, access.token, access, already=False))
+        with _without_collection():
+            from companion.ui.web.application import application
+            from companion.ui.web.site import Site
 
         site = Site(library, access, addresses, options.game)
         try:
-            _run(application(site), sockets, options, started)
+            _run(application(site), sockets, options, stopping)
         finally:
             site.close()
     finally:
@@ -89,9 +89,11 @@ def _run(
     app: "ASGIApp",
     sockets: list[socket.socket],
     options: ServerOptions,
-    started: Callable[[], None],
+    stopping: Callable[[], bool],
 ) -> None:
     """uvicorn runs in a thread, so that the signals are ours and two servers can share them."""
+    import asyncio
+
     import uvicorn
 
     def server(cert: Path | None = None, key: Path | None = None) -> uvicorn.Server:
@@ -119,22 +121,37 @@ def _run(
     async def all_of_them() -> None:
         await asyncio.gather(*(each.serve(listening) for each, listening in servers))
 
-    def stop(*_: object) -> None:
-        for each, _sockets in servers:
-            each.should_exit = True
-
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and (name != "SIGHUP" or not _ignored(name)):
-            signal.signal(getattr(signal, name), stop)
+    sys.setswitchinterval(0.001)  # a glyph that is being drawn keeps no move waiting
     thread = threading.Thread(target=asyncio.run, args=(all_of_them(),), daemon=True)
     thread.start()
     try:
-        started()  # the sockets are listening, so a request that comes early waits its turn
-        while thread.is_alive():
-            thread.join(0.2)
+        while thread.is_alive() and not stopping():
+            thread.join(0.1)
     finally:
-        stop()
+        for each, _ in servers:
+            each.should_exit = True
         thread.join()
+
+
+def _stop_on_signals() -> Callable[[], bool]:
+    """Gives a function that tells whether one has come."""
+    came: list[int] = []
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and (name != "SIGHUP" or not _ignored(name)):
+            signal.signal(getattr(signal, name), lambda number, _: came.append(number))
+    return lambda: bool(came)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Imports make no garbage, and looking for it takes a tenth of their time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        gc.collect(0)  # `tune_garbage_collector` waits for the first
 
 
 def _ignored(name: str) -> bool:
@@ -176,6 +193,8 @@ def _check_certificate(options: ServerOptions) -> None:
         return
     if not (options.cert and options.key and options.phone):
         raise UserError("--cert and --key protect the local network. Give both, with --phone.")
+    import ssl
+
     try:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(options.cert, options.key, password=lambda: "")

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +19,7 @@ from companion.base.messages import remedy
 from companion.base.settings import settings_file
 from companion.ui.web.access import Access
 from companion.ui.web.addresses import Addresses
+from companion.ui.web.lull import Lull
 
 V = TypeVar("V")
 Image = Callable[[str], tuple[bytes, str] | None]  # from a theme, to bytes and their media type
@@ -82,6 +83,7 @@ class Site:
         self.interludes: set[str] = set()  # the games opened that have no wizard
         self.sent: Recent[SentForm] = Recent(500)
         self.jobs: Recent[WatchedJob] = Recent(50)
+        self.lull = Lull()
         self._images: Recent[Image] = Recent(2000)
         self._games: Recent[OpenGame] = Recent(6)
         self._opening = threading.Lock()
@@ -100,11 +102,22 @@ class Site:
 
     def opened(self, session: Session) -> OpenGame:
         session.voiced = True
-        threading.Thread(target=_read_ahead, args=(session,), daemon=True).start()
+        self.read_ahead(preload.for_game(session, apart=True))
         if session.view.kind != "grimoire":
             self.interludes.add(session.id)
         first = len(self.library.game_ids()) < 2
         return self._games.add(session.id, OpenGame(session, first))
+
+    def read_ahead(self, loads: Iterable[Callable[[], object]]) -> None:
+        """Load what a move would wait for, while the player reads."""
+
+        def load_all() -> None:
+            with suppress(Exception):  # whatever is wrong is said by the move that meets it
+                for load in loads:
+                    self.lull.wait()
+                    load()
+
+        threading.Thread(target=load_all, daemon=True).start()
 
     def take_up_settings(self) -> None:
         """A veil that is set in the terminal holds here too, from the next request on."""
@@ -148,9 +161,3 @@ def _settings_stamp() -> bytes:
     with suppress(OSError):
         return settings_file().read_bytes()
     return b""
-
-
-def _read_ahead(session: Session) -> None:
-    with suppress(Exception):  # whatever is wrong is said by the move that meets it
-        for load in preload.for_game(session, apart=True):
-            load()

@@ -6,7 +6,7 @@ from functools import partial
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from companion.app.journal_html import PROSE_STYLES, SCRIPT_FONTS, suit_font
+from companion.app.journal_html import SCRIPT_FONTS, suit_font
 from companion.glyph import typeface
 from companion.ui.web import images, rendering
 from companion.ui.web.visit import Routes, Visit
@@ -16,8 +16,9 @@ routes = Routes()
 # Not left to the system, whose table may call a script plain text.
 _MEDIA = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "ttf": "font/ttf"}
 _FILES = {file.name: file for file in (*rendering.STATIC.iterdir(), *typeface.FOLDER.glob("*.ttf"))}
-_FILES |= {file.name: file for file in SCRIPT_FONTS.glob("*.ttf")} | {"writing.css": PROSE_STYLES}
+_FILES |= {file.name: file for file in SCRIPT_FONTS.glob("*.ttf")}
 _MADE: dict[str, Callable[[], bytes]] = {
+    "styles.css": rendering.styles,
     "suits.ttf": suit_font,
     **{
         f"seal-{theme or 'auto'}.svg": partial(images.own_seal, theme) for theme in rendering.THEMES

@@ -9,7 +9,6 @@ import { boasting, casting, choosingSchool } from "./interludes.js";
 import { musing, watchingJob } from "./muse.js";
 import { takeOverForms } from "./navigation.js";
 import { consulting } from "./oracle.js";
-import { drawingPad } from "./pad.js";
 import { pickingWords } from "./words.js";
 
 /**
@@ -33,6 +32,16 @@ const BEHAVIOURS = [
   ["[data-pad]", drawingPad],
   ["[data-job]", watchingJob],
 ];
+
+/**
+ * The pad's scripts are many, and few pages need them.
+ * @param {HTMLElement} form
+ * @param {AbortSignal} signal
+ */
+async function drawingPad(form, signal) {
+  const pad = await import("./pad.js");
+  if (!signal.aborted) pad.drawingPad(form, signal);
+}
 
 let leaving = new AbortController();
 

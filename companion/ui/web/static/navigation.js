@@ -7,6 +7,8 @@ const UNREACHED =
 export const SHUT_OUT = "This browser is no longer let in. Open the companion’s address again.";
 // A second tap on the same spot, this soon, was meant for the page that has just gone.
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
+const SLOW = 300; // milliseconds; to show waiting any sooner would only add to it
+const WIDE = matchMedia("(min-width: 64em)"); // where book.css shows the facing page
 const [ROOM_TO_WRITE, BELOW_THE_HEAD] = [130, 60]; // pixels
 
 let enhance = () => {};
@@ -27,8 +29,17 @@ export function takeOverForms(afterChange) {
     lastSent = tap;
     if (!sending) void send(form, event.submitter);
   });
+  WIDE.addEventListener("change", () => fetchVerso().catch(() => {}));
   addEventListener("popstate", () => address(location) !== shown && location.reload());
   addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
+/** A narrow screen is sent no facing page with its moves. A tablet that is turned needs it. */
+async function fetchVerso() {
+  const lacking = document.querySelector("[data-left-out]");
+  if (!lacking || !WIDE.matches) return;
+  const page = await pageOf(await fetch(shown));
+  if (lacking.isConnected) swap("#verso > .leaf", page);
 }
 
 /** @param {MouseEvent} event */
@@ -46,8 +57,9 @@ function ignoreSecondTap(event) {
  * Post a form as the browser would.
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
+ * @param {Record<string, string>} headers
  */
-export function post(form, button) {
+export function post(form, button, headers = {}) {
   const data = new FormData(form);
   if (button instanceof HTMLButtonElement && button.name) data.append(button.name, button.value);
   const fields = [...data].flatMap(([name, value]) =>
@@ -58,6 +70,7 @@ export function post(form, button) {
   const patience = hasFile ? undefined : AbortSignal.timeout(20_000);
   return fetch(url, {
     method: "POST",
+    headers,
     body: hasFile ? data : new URLSearchParams(fields),
     signal: patience,
   });
@@ -80,21 +93,28 @@ async function send(form, button) {
     form.setAttribute("aria-busy", String(busy));
     for (const field of fields) field.readOnly = busy;
   };
+  const Prefer = `return=representation${WIDE.matches ? "" : ", no-verso"}`;
+  const asked = post(form, button, { Prefer });
   hold(true);
+  for (const motion of document.getAnimations()) motion.cancel();
+  const slow = setTimeout(() => form.classList.add("slow"), SLOW);
   try {
-    const response = await post(form, button);
+    const response = await asked;
+    const ledTo = response.redirected ? response.url : response.headers.get("Content-Location");
     const page = await pageOf(response);
-    if (page.querySelector("[data-locked]") && !response.redirected) return warn(SHUT_OUT);
+    if (page.querySelector("[data-locked]") && !ledTo) return warn(SHUT_OUT);
     if (!page.getElementById("page"))
       return warn(response.status < 500 ? page.body.textContent : UNREACHED);
     warn("");
-    if (response.redirected) form.dispatchEvent(new Event("taken"));
+    if (ledTo) form.dispatchEvent(new Event("taken"));
     const stays = button instanceof HTMLButtonElement && "stay" in button.dataset;
     const stay = stays ? `[data-stay][value="${CSS.escape(button.value)}"]` : "";
-    show(page, response.redirected ? response.url : location.href, { stay });
+    show(page, ledTo ?? location.href, { stay });
   } catch {
     warn(UNREACHED);
   } finally {
+    clearTimeout(slow);
+    form.classList.remove("slow");
     hold(false);
   }
 }
@@ -106,15 +126,16 @@ async function send(form, button) {
  * @param {{ stay?: string, replace?: boolean }} how `stay` selects a control that keeps the focus.
  */
 export function show(page, url, { stay = "", replace = false } = {}) {
-  if (address(new URL(url)) !== shown)
+  if (address(new URL(url, location.href)) !== shown)
     history[replace ? "replaceState" : "pushState"](null, "", url);
   shown = address(location);
   const cards = cardPlaces();
   const folds = all(document, "#page details", HTMLDetailsElement).map((fold) => fold.open);
   document.title = page.title;
   one(document, "#book", HTMLElement).className = `${page.getElementById("book")?.className} moved`;
-  one(document, "#night", HTMLLinkElement).media =
-    page.getElementById("night")?.getAttribute("media") ?? "";
+  const night = one(document, "#night", HTMLLinkElement);
+  const when = page.getElementById("night")?.getAttribute("media") ?? "";
+  if (night.media !== when) night.media = when; // to set it is to style everything again
   for (const part of ["#head", "#page", "#verso > .leaf"]) swap(part, page);
   for (const [at, fold] of all(document, "#page details", HTMLDetailsElement).entries()) {
     if (stay) fold.open = folds[at] ?? false;
@@ -122,6 +143,7 @@ export function show(page, url, { stay = "", replace = false } = {}) {
   enhance();
   settle(stay);
   flyCards(cards);
+  fetchVerso().catch(() => {});
 }
 
 /**
