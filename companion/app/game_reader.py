@@ -154,6 +154,12 @@ class GameReader:
         return self._decision
 
     @property
+    @locked
+    def echoes(self) -> bool:
+        """Whether the pending prompt ends with a sentence that the player marked."""
+        return bool(self.decision and self._echo)
+
+    @property
     def own_words(self) -> OwnWords:
         return OwnWords(self.state, self.public_entries)
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from companion.app.game_reader import GameReader
 from companion.rules.protocol import Event
 
+_FOLLOWING = ("quest.spell", "quest.add")  # `quest_shortcuts` makes them with the move before
+
 
 @dataclass(frozen=True)
 class LastMove:
@@ -19,7 +21,11 @@ class LastMove:
 
 def last_move(game: GameReader) -> LastMove:
     with game.lock:
-        events = tuple(Event(e["type"], e.get("text", ""), e) for e in game.journal.head.events)
+        head, moves = game.journal.head, game.journal.lineage()
+        logged = [*head.events]
+        if head.answer.get("decision") in _FOLLOWING:
+            logged[:0] = moves[-2].events
+        events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
         events = tuple(game.own_words.events(events))
-        answered = Counter(line.answer.get("decision", "") for line in game.journal.lineage())
+        answered = Counter(line.answer.get("decision", "") for line in moves)
     return LastMove(events, answered)

@@ -63,6 +63,7 @@ class Snapshot:
     # Where people share a keyboard:
     at_keyboard: str = ""  # whose secrets the view holds
     pass_to: str = ""  # who must take the keyboard before the decision may be shown
+    echo: bool = False  # the prompt's last paragraph brings back a sentence that was marked
 
 
 def take_snapshot(game: GameReader, at_keyboard: str) -> Snapshot:
@@ -88,6 +89,7 @@ def take_snapshot(game: GameReader, at_keyboard: str) -> Snapshot:
         previews=_previews(view, decision) if isinstance(view, View) else {},
         at_keyboard=at_keyboard,
         pass_to=decision.alone if decision.alone != at_keyboard else "",
+        echo=game.echoes,
     )
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from companion import GamePlan, InterludePlan, Library
-from companion.app.editor_drafts import FREE, EditorDrafts
+from companion.app.attachments import Attachment, with_picture
+from companion.app.editor_drafts import FREE, EditorDrafts, at_head
 from companion.app.last_move import last_move
 from companion.app.new_game import store
 from companion.rules import cards, games
@@ -81,6 +82,9 @@ def located_scenes(library):
     stops = {id: at(id) for id in ("lore.name", "trial.spell")}
     stops |= {"opening": at("entry"), "recall": recalls, "cast-spell": at("trial.spell")}
     stops |= {"act": told("act"), "omen": told("omen"), "read-back": told("read.back")}
+    stops["echo"] = lambda session: session.snapshot().echo
+    stops["sources"] = lambda session: at("quest.source")(session) and session.table.discard
+    stops["stop"] = lambda session: at("entry")(session) and session.table.stops
     stops["closed"] = lambda session: session.decision is None
     sessions = {name: located(library, until) for name, until in stops.items()}
     sessions["cast-spell"].answer(sessions["cast-spell"].decision.options[0].id)
@@ -112,6 +116,15 @@ def crowded(library):
     return session
 
 
+def meeting(library):
+    """A game that asks for a new friend's pronouns."""
+    first = library.new_game(GamePlan(seed=1)).begin()
+    state = replace(first.state, slots={**first.state.slots, "H": None})
+    return play(
+        store(first.folder, first.settings, "Ysolde", state, []), "slot.pronouns", action="meet"
+    )
+
+
 def every_page(journals):
     """By a name, each page that can be reached by its address."""
     shutil.copytree(EXAMPLE, journals, dirs_exist_ok=True)
@@ -119,6 +132,7 @@ def every_page(journals):
     example = library.open("Idris Fenugreek")
     stops = ["action", "research.place", "words", "entry", "consequence", "quest.card"]
     stops += ["glyph.ornament", "spell.words", "spell.effect", "spell.name", "glyph.centre"]
+    stops += ["quest.source", "quest.add"]
     sessions = {stop: stopped_at(library, stop) for stop in stops}
     sessions["ceremony"] = stopped_at(library, "glyph.centre")
     sessions["ceremony"].answer("flame")
@@ -145,6 +159,10 @@ def every_page(journals):
     sessions["stray"] = stray = stopped_at(library, "entry")
     stray.answer("")
     EditorDrafts(stray).keep(FREE, "The ferryman had kept my hat, and I had not the heart to ask.")
+    sessions["pictured"] = pictured = stopped_at(library, "entry")
+    moth = Attachment("moth.png", (EXAMPLE.parents[1] / "docs/pictures/phone.png").read_bytes())
+    EditorDrafts(pictured).keep(at_head(pictured.head), with_picture(PROSE, moth, journals))
+    sessions["pronouns"] = meeting(library)
     sessions["ending"] = example
     sessions |= located_scenes(library)
 

@@ -1,14 +1,12 @@
 """What every page with an editor shares: its draft, and a picture that is sent with the text."""
 
-import re
 from dataclasses import dataclass
 
 from companion.app.attachments import PICTURE_LIMIT, Attachment, with_picture
 from companion.app.editor_drafts import EditorDrafts, digest
 from companion.base.errors import UserError
+from companion.ui.web import attached
 from companion.ui.web.visit import Visit
-
-_PICTURES = re.compile(r"!\[[^\]\n]*\]\(((?:pictures|drawings)/[^)\s]+)\)")
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,10 @@ class EditorText:
         return digest(self.text) if self.saved else ""
 
     @property
-    def pictures(self) -> list[str]:
-        return _PICTURES.findall(self.text)
+    def parts(self) -> tuple[str, list[str], list[str]]:
+        """The words, the pictures among them, and the pictures after them."""
+        words, after = attached.split(self.text)
+        return words, attached.among(words), after
 
 
 def editor_at(visit: Visit, place: str, start: str = "") -> EditorText:

@@ -18,12 +18,12 @@ _OF_DECISIONS = {
     "words": ("A spell’s first card gives its words. Later, you decide what they do.",),
     "entry": (
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
-        "Mark a sentence ==like this== and it will come back to you. "
-        "Text %%like this%% is private, and never printed.",
-        "Write a name in [[double brackets]], and it is kept with your lore.",
+        "Mark a sentence, ==like this==, and it will come back to you. "
+        "What is private, %%like this%%, is never printed.",
+        "A name in [[double brackets]] is kept with your lore.",
     ),
     "consequence": ("Choose what it costs you first. Then you write how it went.",),
-    "quest.spell": ("A Quest finds a card for a spell, and asks a prompt for each card in it.",),
+    "quest.source": ("A Quest finds a card for a spell, and asks a prompt for each card in it.",),
     "glyph.ornament": ("From its third card on, a spell’s glyph takes an ornament each time.",),
     "spell.words": ("The last card’s suit gives the lens: one of your four values.",),
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),

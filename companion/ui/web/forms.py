@@ -10,6 +10,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from companion.app.attachments import Attachment
+from companion.ui.web import attached
 
 # An entry may be 1 MB. A longer one must still arrive, to be refused and kept as a draft.
 TEXT_LIMIT = 4_000_000
@@ -86,4 +87,6 @@ def _values(data: FormData) -> dict[str, list[str]]:
     for name, value in data.multi_items():
         if isinstance(value, str):
             values.setdefault(name, []).append(value.replace("\r\n", "\n"))
+    if (pictures := values.pop("attached", None)) and "text" in values:
+        values["text"][-1] = attached.joined(values["text"][-1], pictures)
     return values

@@ -25,8 +25,9 @@ from companion.rules.percent import percent
 from companion.rules.story.oracle import ODDS
 from companion.rules.story.pacing import act_title
 from companion.rules.wizard import role
+from companion.rules.wizard_sheet import Detail
 from companion.ui import phrases
-from companion.ui.web import drawings, remedies
+from companion.ui.web import attached, drawings, odds, remedies
 from companion.ui.web.shortcut import preferences
 
 STATIC = Path(__file__).with_name("static")
@@ -98,6 +99,9 @@ def environment() -> Environment:
         "sentence": opening,
         "day": journal_html.day,
         "percent": percent,
+        "unmarked": attached.unmarked,
+        "rank": cards.rank,
+        "spelled_out": odds.spelled_out,
         "shortened": shortened,
         "curled": journal_html.curled,
         "recalled": recalled,
@@ -116,6 +120,7 @@ def environment() -> Environment:
         "ENDINGS": ENDINGS,
         "VICTIMS": VICTIMS,
         "raises": raises,
+        "PRONOUNS_HINT": Detail("hearts.pronouns", "", "").hint,
     }
     return made
 

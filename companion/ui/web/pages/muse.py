@@ -12,7 +12,7 @@ from companion.app.editor_drafts import FREE, at_entry, at_scene, digest
 from companion.app.jobs import Job
 from companion.app.muse_mark import appended, marked
 from companion.base.errors import UserError
-from companion.ui.web import editor
+from companion.ui.web import attached, editor
 from companion.ui.web.pages import jobs
 from companion.ui.web.urls import place_url
 from companion.ui.web.visit import Routes, Visit
@@ -138,7 +138,8 @@ def take(visit: Visit) -> Response:
             words = marked(item)
         else:
             break
-        editor.keep_sent(visit, appended(visit.form["text"], words))
+        text, pictures = attached.split(visit.form["text"])
+        editor.keep_sent(visit, attached.joined(appended(text, words), pictures))
     return visit.go(found.about.back)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app import noticing
+from companion.app import noticing, quest_shortcuts
 from companion.app.attachments import PICTURE_LIMIT
 from companion.app.duel_round import round_sheet
 from companion.app.editor_drafts import EditorDrafts, at_head
@@ -26,6 +26,8 @@ routes = Routes()
 _TEMPLATES = {
     "action": "action",
     "words": "words",
+    "quest.source": "source",
+    "quest.card": "hand",
     "spell.words": "arrange",
     "bluff.move": "boast",
     "duel.school": "school",
@@ -109,7 +111,7 @@ def _move(visit: Visit, text: str) -> Response | None:
     if do == "undo":
         if (warning := session.undo_warning()) and not form["sure"]:
             return visit.ask_first(warning, "Take it back", visit.base)
-        session.undo()
+        quest_shortcuts.undo(session)
     elif do == "pass":
         session.pass_prompt()
     elif do == "turn":
@@ -146,6 +148,7 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
             note = opening(chosen.note)
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
+        quest_shortcuts.go_on(session, add=not form["ask"])
     return None
 
 

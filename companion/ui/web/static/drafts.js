@@ -64,12 +64,14 @@ export function drafting(field, signal) {
   const replaces = part.querySelector("[name=replaces]");
   const status = form.querySelector("[data-status]");
   const url = field.dataset.draft ?? "";
-  let [onDisk, kept, saving, taken] = [field.defaultValue, true, false, false];
+  const pictures = all(part, "[name=attached]", HTMLInputElement);
+  const whole = () => field.value + linesOf(pictures.filter((each) => each.checked));
+  let [onDisk, kept, saving, taken] = [field.defaultValue + linesOf(pictures), true, false, false];
 
   /** @returns {Unsaved} */
   const now = () => {
     const from = replaces?.getAttribute("value") ?? "";
-    return { url, place, name: field.name, text: field.value, replaces: from, time: Date.now() };
+    return { url, place, name: field.name, text: whole(), replaces: from, time: Date.now() };
   };
   /** @param {string} text */
   const tell = (text) => {
@@ -79,7 +81,7 @@ export function drafting(field, signal) {
   };
 
   const flush = async () => {
-    if (saving || taken || field.value === onDisk) return;
+    if (saving || taken || whole() === onDisk) return;
     saving = true;
     const draft = now();
     const reply = await save(draft).catch(() => ({
@@ -96,8 +98,8 @@ export function drafting(field, signal) {
       onDisk = draft.text;
       replaces?.setAttribute("value", reply.replaces ?? "");
       warn(reply.passed ? PASSED : "");
-      store.set(key, field.value === onDisk ? null : now());
-      tell(field.value === onDisk ? "Saved" : "Saving…");
+      store.set(key, whole() === onDisk ? null : now());
+      tell(whole() === onDisk ? "Saved" : "Saving…");
     }
     later(reply.error ? RETRY_AFTER : SAVE_AFTER);
   };
@@ -113,14 +115,14 @@ export function drafting(field, signal) {
     }, milliseconds);
   };
   const typed = () => {
-    const same = field.value === onDisk && !saving;
+    const same = whole() === onDisk && !saving;
     kept = store.set(key, same ? null : now());
     if (same) tell(now().replaces ? "Saved" : "");
     else if (status?.textContent !== "Not saved") tell("Saving…");
     later(SAVE_AFTER);
   };
 
-  field.addEventListener("input", typed);
+  for (const each of [field, ...pictures]) each.addEventListener("input", typed);
   form.addEventListener("taken", () => {
     taken = true;
     store.set(key, null);
@@ -130,17 +132,30 @@ export function drafting(field, signal) {
   addEventListener("online", flush, { signal });
   addEventListener(
     "beforeunload",
-    (event) => !kept && field.value !== onDisk && event.preventDefault(),
+    (event) => !kept && whole() !== onDisk && event.preventDefault(),
     { signal },
   );
 
   const [left] = leftovers().filter(({ draft }) => draft.url === url && draft.place === place);
   if (left && field.value === field.defaultValue) {
-    if (left.draft.text !== field.value) replaces?.setAttribute("value", left.draft.replaces);
-    field.value = left.draft.text;
+    if (left.draft.text !== whole()) replaces?.setAttribute("value", left.draft.replaces);
+    let words = left.draft.text;
+    for (const picture of [...pictures].reverse()) {
+      picture.checked = words.endsWith(linesOf([picture]));
+      if (picture.checked) words = words.slice(0, -linesOf([picture]).length);
+    }
+    field.value = words;
     store.set(left.key, null);
   }
-  if (field.value !== onDisk) typed(); // or it was typed before this script had loaded
+  if (whole() !== onDisk) typed(); // or it was typed before this script had loaded
+}
+
+/**
+ * What follows an entry's words for the pictures below its editor, as in attached.py.
+ * @param {HTMLInputElement[]} pictures
+ */
+function linesOf(pictures) {
+  return pictures.map((each) => `\n\n![](${each.value})`).join("");
 }
 
 /** Text that other pages left in the browser, the latest first. */

@@ -111,14 +111,21 @@ function aboveKeyboard(editor, form, signal) {
 }
 
 /**
- * A field that wraps, but holds one line. When a keyboard comes up, it stays clear of the bar.
+ * When a keyboard comes up, a small field and its label stay clear of the bar.
  * @param {HTMLElement} field
  * @param {AbortSignal} signal
  */
-export function oneLine(field, signal) {
+export function inSight(field, signal) {
+  const show = () => field.matches(":focus-within") && field.scrollIntoView({ block: "nearest" });
+  window.visualViewport?.addEventListener("resize", show, { signal });
+}
+
+/**
+ * A field that wraps, but holds one line.
+ * @param {HTMLElement} field
+ */
+export function oneLine(field) {
   if (!(field instanceof HTMLTextAreaElement)) return;
-  const inSight = () => field.matches(":focus") && field.scrollIntoView({ block: "nearest" });
-  window.visualViewport?.addEventListener("resize", inSight, { signal });
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();

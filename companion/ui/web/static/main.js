@@ -4,8 +4,9 @@ import { arranging } from "./arrange.js";
 import { copying } from "./copying.js";
 import { one } from "./dom.js";
 import { drafting, remembering, sendLeftovers } from "./drafts.js";
-import { editing, limiting, oneLine } from "./editor.js";
+import { editing, inSight, limiting, oneLine } from "./editor.js";
 import { boasting, casting, choosingSchool } from "./interludes.js";
+import { marking } from "./marks.js";
 import { musing, watchingJob } from "./muse.js";
 import { takeOverForms } from "./navigation.js";
 import { consulting } from "./oracle.js";
@@ -19,6 +20,8 @@ const BEHAVIOURS = [
   ["[data-remember]", remembering],
   ["[data-draft]", drafting],
   [".editor", editing],
+  ["[data-mark]", marking],
+  [".field", inSight],
   ["[data-one-line]", oneLine],
   ["[data-limit]", limiting],
   ["[data-words]", pickingWords],

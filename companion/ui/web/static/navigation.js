@@ -9,7 +9,7 @@ export const SHUT_OUT = "This browser is no longer let in. Open the companion’
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
 const SLOW = 300; // milliseconds; to show waiting any sooner would only add to it
 const WIDE = matchMedia("(min-width: 64em)"); // where book.css shows the facing page
-const [ROOM_TO_WRITE, BELOW_THE_HEAD] = [130, 60]; // pixels
+const [ROOM_TO_WRITE, ROOM_TO_CHOOSE, BREATH] = [110, 60, 8]; // pixels
 
 let enhance = () => {};
 let shown = address(location);
@@ -182,6 +182,7 @@ function settle(stay) {
   ];
   if (sought) sought.scrollIntoView({ block: wrong ? "center" : "nearest" });
   else if (!stay) {
+    page.style.minHeight = "";
     scrollTo(0, 0);
     if (!page.querySelector(".notice")) makeRoom(page);
   }
@@ -199,16 +200,24 @@ function settle(stay) {
 
 /**
  * Scroll until the prompt, and a few lines in which to answer it, are in sight.
+ * It stops between two things, so that the menu cuts through neither.
  * @param {HTMLElement} page
  */
 function makeRoom(page) {
   /** @param {string} selector */
   const box = (selector) => page.querySelector(selector)?.getBoundingClientRect();
-  page.querySelector(".asking")?.scrollIntoView({ block: "nearest" });
-  const [kept, editor, bar] = [box(".ceremony, .new-act, .asking"), box(".editor"), box(".bar")];
-  if (!kept || !editor || !bar) return;
-  const hidden = editor.top + ROOM_TO_WRITE - bar.top;
-  scrollBy(0, Math.max(0, Math.min(hidden, kept.top - BELOW_THE_HEAD)));
+  const [asking, editor, bar] = [box(".asking"), box(".editor"), box(".bar")];
+  if (!asking) return;
+  const foot = Math.min(bar?.top ?? innerHeight, innerHeight);
+  const hidden = (editor ? editor.top + ROOM_TO_WRITE : asking.bottom + ROOM_TO_CHOOSE) - foot;
+  if (hidden <= 0) return;
+  const head = one(document, "#head", HTMLElement);
+  const edge = (getComputedStyle(head).position === "sticky" ? head.offsetHeight : 0) + BREATH;
+  const last = (asking.bottom < foot && box(".ceremony, .new-act")) || asking;
+  const tops = [...page.children].map((each) => each.getBoundingClientRect().top);
+  const top = Math.min(last.top, ...tops.filter((each) => each - edge >= hidden)) - edge;
+  page.style.minHeight = `${top + innerHeight - page.offsetTop}px`;
+  scrollTo(0, top);
 }
 
 function cardPlaces() {

@@ -1,0 +1,25 @@
+"""Spell out the odds that the rules note in a gambler's shorthand."""
+
+import re
+from fractions import Fraction
+
+from companion.rules.percent import percent
+
+_SHORTHAND = {
+    "% to finish a spell": "% chance that it finishes a spell",
+    "% to find an exact fit": "% chance that one finishes the spell",
+    "% to meet a joker": "% risk of an omen",
+    "% to lose a spell's card": "% risk that a spell loses a card",
+    "no card at risk": "your spells are safe",
+}
+_JOKERS = re.compile(r"\Ajoker (\d+) in ([1-9]\d*)\Z")
+_COST = re.compile(r"\A\d+ Coin\Z")
+_TOTAL = re.compile(r"\A(\d+ of \d+)(?=:|\Z)")
+
+
+def spelled_out(note: str) -> str:
+    """One part of an option's note."""
+    for short, long in _SHORTHAND.items():
+        note = note.replace(short, long)
+    note = _JOKERS.sub(lambda m: f"{percent(Fraction(int(m[1]), int(m[2])))} risk of an omen", note)
+    return _COST.sub(r"costs \g<0>", _TOTAL.sub(r"makes \1", note))
