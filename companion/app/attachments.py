@@ -1,6 +1,8 @@
 """Keep a player's picture in the journals folder, under a name made from its content."""
 
 import hashlib
+import io
+import warnings
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -45,6 +47,26 @@ def store_picture(picture: Attachment, folder: Path) -> str:
             f"The picture cannot be copied into {folder} ({error.strerror}). Check its permissions."
         ) from error
     return kept
+
+
+def check_whole(picture: Attachment) -> None:
+    """Refuse a picture that begins as one but cannot be shown, as a broken download leaves it."""
+    from PIL import Image
+
+    if not (kind := kind_of(picture.data)):
+        return  # `store_picture` says what it is
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(without_metadata(picture.data)))
+            if kind == "jpg":
+                image.draft(None, (1, 1))
+                image.load()
+            else:
+                image.verify()
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise UserError(
+            f"{picture.name} is damaged, or too large to show. Save a smaller copy, and add that."
+        ) from error
 
 
 def store_drawing(drawing: "Drawing | None", folder: Path) -> str:

@@ -18,10 +18,12 @@ from companion.base.files import slug
 from companion.base.progress import Progress
 from companion.content.books import book_text, catalogue
 from companion.content.interlude_stock import FOLDER
+from companion.content.storybook import SHARED
 
 BOOK_LIMIT = book_text.LIMIT
 PACK_LIMIT = 5_000_000  # bytes, packed or unpacked
 _PACK_FILES = 200
+_MANIFESTS = ("pack.toml", "location.toml")
 
 
 def add_book(file: Attachment, title: str = "", progress: Progress | None = None) -> Book:
@@ -42,6 +44,8 @@ def add_pack(files: Sequence[Attachment], name: str = "", *, replace: bool = Fal
             raise UserError(
                 "That holds no file ending in .toml. Choose a pack's files, or a zip of its folder."
             )
+        if not any(data.strip() for data in tables.values()):
+            raise UserError(f"{next(iter(tables))} is empty. Save it again, with its prompts.")
         name = name.strip() or PurePosixPath(_label((zipped or files)[0].name)).stem
         folder = scratch / slug(name, "pack")
         for path, data in tables.items():
@@ -64,7 +68,7 @@ def starter_pack() -> bytes:
 
 def _unzipped(file: Attachment) -> dict[str, bytes]:
     """A zip's tables, by the names that they have inside a pack, wherever the zip keeps them."""
-    found = {}
+    found: dict[str, bytes] = {}
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             members = [
@@ -77,11 +81,17 @@ def _unzipped(file: Attachment) -> dict[str, bytes]:
                     f"{_label(file.name)} unpacks to over {PACK_LIMIT // 10**6} MB or "
                     f"{_PACK_FILES} files, which is the limit. Zip the pack's folder alone."
                 )
+            tops = {path.parent for path, _ in members if path.name.lower() in _MANIFESTS}
             for path, member in members:
-                if not path.name.startswith("."):
-                    inner = f"{FOLDER}/" * (path.parent.name == FOLDER)
-                    with archive.open(member) as table:
-                        found[inner + _label(path.name)] = table.read(PACK_LIMIT)
+                if path.name.startswith("."):
+                    continue
+                within = path.parent.name in (FOLDER, SHARED) and path.parent not in tops
+                if (name := f"{path.parent.name}/" * within + _label(path.name)) in found:
+                    raise UserError(
+                        f"{_label(file.name)} holds {name} twice. Zip one pack's folder alone."
+                    )
+                with archive.open(member) as table:
+                    found[name] = table.read(PACK_LIMIT)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
         raise UserError(
             f"{_label(file.name)} cannot be unpacked. Zip the folder again, with no password."

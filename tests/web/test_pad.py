@@ -135,4 +135,5 @@ def test_a_sketch_joins_the_words_that_were_being_written(game, browse):
     with_mouse(opened(page), arc(0, 0.3))
     page.locator("[data-done]").click()
     page.locator(".thumbnails img").wait_for()
-    assert page.locator("#text").input_value().startswith("It looked like this.\n\n![](drawings/")
+    assert page.locator("#text").input_value() == "It looked like this."
+    assert page.locator("[name=attached]").get_attribute("value").startswith("drawings/")

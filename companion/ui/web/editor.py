@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.app.attachments import PICTURE_LIMIT, Attachment, with_picture
+from companion.app.attachments import PICTURE_LIMIT, Attachment, check_whole, with_picture
 from companion.app.editor_drafts import EditorDrafts, digest
 from companion.base.errors import UserError
 from companion.ui.web import attached
@@ -54,7 +54,10 @@ def sent_editors(visit: Visit) -> list[tuple[str, str, str]]:
 def sent_picture(visit: Visit) -> Attachment | None:
     if visit.form.too_big:
         raise UserError(f"That picture is over {PICTURE_LIMIT // 10**6} MB. Choose a smaller one.")
-    return visit.form.files[0] if visit.form.files else None
+    if not visit.form.files:
+        return None
+    check_whole(visit.form.files[0])
+    return visit.form.files[0]
 
 
 def sent_text(visit: Visit) -> str:

@@ -1,0 +1,164 @@
+"""How the page of play puts a decision: a Quest's short way, echoes, odds and pictures."""
+
+import random
+import re
+
+import pytest
+
+from companion import GamePlan
+from companion.app.editor_drafts import digest
+from companion.ui.web import attached
+from tests.web import scenes
+
+SWAPPED = {"Prefer": "return=representation"}
+
+
+def asked(page):
+    return re.search(r'data-decision="(.*?)"', page.html)[1]
+
+
+def offered(page):
+    buttons = (given for _, given in page.parsed.tags if given.get("name") == "answer")
+    return [given["value"] for given in buttons if "disabled" not in given]
+
+
+def test_a_script_is_given_the_next_page_in_one_trip(client, game):
+    page, client.headers = client.get("/"), SWAPPED
+    for _ in range(2):  # the second is a retry
+        moved = page.send(text="Once.", follow=False)
+        game.refresh()
+        assert (moved.status, moved.headers["Content-Location"]) == (200, f"/g/{game.id}")
+        assert moved.value("head") == game.head and "The grimoire of" in moved.text
+    assert [entry.prose for entry in game.entries() if entry.prose] == ["Once."]
+    refused = moved.send(answer="fly", follow=False)
+    assert refused.status == 422 and "Content-Location" not in refused.headers
+
+
+def test_a_page_that_sets_a_cookie_still_redirects(client):
+    page, client.headers = client.get("/settings"), SWAPPED
+    assert page.send("light", light="night", follow=False).status == 303
+    assert client.cookies["grimoire-theme"] == "night"
+
+
+def test_a_first_page_names_all_its_styles_and_scripts_at_once(client):
+    files = {link.rpartition("/")[2]: link for link in client.get("/").parsed.links}
+    assert [name for name in files if name.endswith(".css")] == ["styles.css", "night.css"]
+    assert all(rule in client.get(files["styles.css"]).html for rule in (".editor", ".pad"))
+    for script in (name for name in files if name.endswith(".js")):
+        assert set(re.findall(r'from "\./(.*?)"', client.get(files[script]).html)) <= set(files)
+
+
+def test_a_quest_takes_two_screens_and_makes_the_same_moves(client, library):
+    twin, session = (library.new_game(GamePlan(seed=3)).begin() for _ in range(2))
+    where = client.get(f"/g/{session.id}").send(answer="quest")
+    assert (asked(where), offered(where)) == ("quest.source", ["draw"])
+    assert "You set out for the Jack of Spades" in where.text and "Quest: −1 Coin" in where.text
+    assert asked(back := where.send(do="undo")) == "action"
+    hand = back.send(answer="quest").send(answer="draw")
+    card = offered(hand)[0]
+    after = hand.send(answer=card)
+    for answer in ("quest", "JS", "draw", card, "add"):
+        twin.answer(answer)
+    session.refresh()
+    assert session.state == twin.state and asked(after) == twin.decision.id
+    assert "and keep the" in after.text and "joins the Jack of Spades" in after.text
+
+
+def test_a_quest_asks_before_a_card_breaks_a_spell_or_if_asked_to(client, library):
+    session = scenes.stopped_at(library, "quest.card")
+    fits, *_, breaks = (option.id for option in session.decision.options)
+    asking = client.get("/").send(answer=breaks)
+    assert asked(asking) == "quest.add" and "the spell fails" in asking.text
+    assert asked(asking.send(do="undo").send(answer=fits, ask="yes")) == "quest.add"
+
+
+def test_a_quest_asks_which_of_two_spells(client, library):
+    session = scenes.crowded(library)
+    assert len(offered(client.get(f"/g/{session.id}").send(answer="quest"))) == 12
+
+
+def test_the_stops_of_a_quest_are_its_only_row_of_cards(client, library):
+    session = scenes.located(library, lambda s: scenes.at("entry")(s) and s.table.stops)
+    recto = client.get("/").html.partition("<aside")[0]
+    assert re.findall(r'class="chip .*?data-card="(\w+)"', recto) == list(session.table.stops)
+    assert "Stop 1 of" in recto
+
+
+def test_a_quotation_says_why_it_is_there(client, library):
+    echo = scenes.located(library, lambda session: session.snapshot().echo)
+    said = "An echo I have never been so thoroughly not spoken to. A line that you once marked"
+    assert said in client.get(f"/g/{echo.id}").text
+    recall = scenes.located(library, lambda s: s.decision and "You wrote: “" in s.decision.prompt)
+    text = client.get(f"/g/{recall.id}").text
+    assert "From your journal, as a reminder" in text and "An echo" not in text
+
+
+def test_a_classic_echo_keeps_its_coda(client, library):
+    session = library.new_game(GamePlan(3, "gentle")).begin()
+    while not session.snapshot().echo:
+        decision = session.decision
+        usual = "consort" if decision.id == "action" else decision.default
+        session.answer(scenes.PROSE if decision.prose else usual)
+    coda = session.decision.prompt.rpartition("\n\n")[2].replace("'", "’")
+    assert f"An echo {coda} A line that you once marked" in client.get("/").text
+
+
+def test_odds_are_spelled_out(client, library):
+    session = scenes.crowded(library)
+    action = client.get(f"/g/{session.id}")
+    source = action.send(answer="quest").send(answer="JH")
+    for said in ("5% risk of an omen", "30% chance that it finishes a spell", "costs 1 Coin"):
+        assert said in action.text
+    assert "% risk that a spell loses a card" in action.text
+    assert "% chance that one finishes the spell" in source.text
+    assert not re.search(r"% to |joker \d", action.text + source.text)
+
+
+def test_a_new_friend_may_be_a_group(client, library):
+    session = scenes.meeting(library)
+    assert "type “a group”" in client.get("/").text
+    assert "type “a group”" in client.get(f"/g/{session.id}/cast").text
+
+
+def test_pictures_stand_below_the_words_and_can_be_taken_out(client, game):
+    page = client.get("/").send(text="A moth.", do="picture", files=[("moth.png", scenes.PNG)])
+    page = page.send(do="picture", files=[("wing.png", scenes.PNG)])
+    moth, wing = (value for name, value in page.form("head")["values"] if name == "attached")
+    assert page.value("text") == "A moth." and "![" not in page.html
+    page.send(text="A moth, and more.", attached=[wing])
+    game.refresh()
+    entry = game.entries()[-1]
+    assert entry.prose == f"A moth, and more.\n\n![]({wing})" and moth != wing
+    assert not game.journal.spare()
+    rewording = client.get(f"/g/{game.id}/entries/{entry.id}")
+    assert (rewording.value("text"), rewording.value("attached")) == ("A moth, and more.", wing)
+
+
+def test_the_muse_writes_above_the_pictures(client, game, library):
+    library.change_setting("muse_model", "none")
+    page = client.get("/").send(text="A moth.", do="picture", files=[("moth.png", scenes.PNG)])
+    panel = client.finished(page.send(to=f"/g/{game.id}/muse", help="ask"))
+    take = next(
+        given["formaction"] for _, given in panel.parsed.tags if given.get("name") == "take"
+    )
+    taken = page.send(to=take, take="0")
+    assert taken.value("text").startswith("A moth.\n\n*Muse: ") and "![" not in taken.html
+    assert taken.value("attached") == page.value("attached")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_taking_the_pictures_out_of_the_editor_changes_no_text(seed):
+    pieces = (
+        "![](pictures/a.png)",
+        "![A](drawings/b.json)",
+        "\n",
+        "\n\n",
+        "\n\n",
+        " ",
+        "%%",
+        "Ink",
+    )
+    chance = random.Random(seed)
+    for _ in range(500):
+        text = "".join(chance.choices(pieces, k=chance.randrange(8)))
+        assert digest(attached.joined(*attached.split(text))) == digest(text), text
