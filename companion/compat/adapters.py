@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import wraps
 from pathlib import Path
-from typing import Any, ClassVar, ParamSpec, cast
+from typing import Any, ClassVar, NamedTuple, ParamSpec, cast
 
 from companion.app import new_game, new_interlude
 from companion.app.attachments import store_picture
@@ -23,6 +23,13 @@ from companion.ui.picture_path import read_picture
 P = ParamSpec("P")
 
 ACTIONS = {name: (Ruleset("").cost(name), steps) for name, steps in ACTION_STEPS.items()}
+
+
+class Sense(NamedTuple):
+    part: str
+    worth: int
+    link: bool = False
+    leaning: bool = False
 
 
 class Sitting(Session):

@@ -18,6 +18,7 @@ MOVED = {
     "content.books.markup": "content.books.html_to_text",
     "content.books.page:Page": "content.books.page:BookPage",
     "content.books.paging": "content.books.pagination",
+    "content.books.scoring:Sense": "compat.adapters:Sense",
     "content.books.shelf:Page": "content.books.page:BookPage",
     "content.books.sources": "content.books.file_reader",
     "content.books.sources:Source": "content.books.book_text:BookText",

@@ -64,7 +64,7 @@ class Role:
 _role = cache(Role)
 _EDGE, _UNFIT, _SLUR = Role(""), Role("", weak=True), Role("", weak=True)
 _WEAK = 7
-Sense = tuple[int, Role]  # a word's worth, and its role
+Weighed = tuple[int, Role]  # a word's worth, and its role
 
 
 class Scored(NamedTuple):
@@ -163,7 +163,7 @@ class _Reader:
             for remembered in (self.key, *self.senses.values()):
                 remembered.cache_clear()
 
-    def _sense(self, language: Language, spelling: str) -> Sense:
+    def _sense(self, language: Language, spelling: str) -> Weighed:
         word = self.key(spelling)
         simple, barred = word.isalpha(), language.barred.fullmatch
         if barred(word) or (not simple and any(map(barred, _PIECES.split(word)))):
