@@ -53,7 +53,8 @@ def test_a_quest_takes_two_screens_and_makes_the_same_moves(client, library):
     where = client.get(f"/g/{session.id}").send(answer="quest")
     assert (asked(where), offered(where)) == ("quest.source", ["draw"])
     assert "You set out for the Jack of Spades" in where.text and "Quest: −1 Coin" in where.text
-    assert asked(back := where.send(do="undo")) == "action"
+    back = where.send(do="undo")
+    assert asked(back) == "action"
     hand = back.send(answer="quest").send(answer="draw")
     card = offered(hand)[0]
     after = hand.send(answer=card)

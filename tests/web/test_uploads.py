@@ -25,8 +25,15 @@ def zipped(files):
 
 def test_a_whole_picture_is_taken_and_half_of_one_is_refused(client, game):
     page = client.get("/")
-    for data in (saved("PNG"), saved("JPEG", "CMYK"), saved("JPEG", progressive=True), saved("WEBP")):
-        cut = page.send(text="Mine.", do="picture", files=[("Ночь (1).JPG", data[: len(data) // 2])])
+    for data in (
+        saved("PNG"),
+        saved("JPEG", "CMYK"),
+        saved("JPEG", progressive=True),
+        saved("WEBP"),
+    ):
+        cut = page.send(
+            text="Mine.", do="picture", files=[("Ночь (1).JPG", data[: len(data) // 2])]
+        )
         assert "Ночь (1).JPG is damaged" in cut.text and cut.value("text") == "Mine."
         whole = page.send(text="Mine.", do="picture", files=[("Ночь (1).JPG", data)])
         assert whole.value("attached").startswith("pictures/ночь-1-")

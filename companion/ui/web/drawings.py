@@ -85,7 +85,8 @@ def chip(which: Card, kind: str = "") -> Markup:
     """A card as small as a word. A page has dozens."""
     suit = cards.suit(which)
     return Markup(
-        '<span class="chip {} {}" role="img" aria-label="{}" data-card="{}">{}<span>{}</span></span>'
+        '<span class="chip {} {}" role="img" aria-label="{}" data-card="{}">'
+        "{}<span>{}</span></span>"
     ).format(
         "red" * (suit in cards.RED),
         kind,
