@@ -19,7 +19,7 @@ from companion.rules.story.lore import LoreChange
 EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
 LONG_NAME = "Hieronyma Featherstonehaugh-Cholmondeley of the Nineteen Unreturned Lanterns"
 PNG = base64.b64decode(
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mOcrSzxHwAEZwHXG/ZCzgAAAABJRU5ErkJggg=="
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4nGOYrCzxHwAD6QHOnR4LXwAAAABJRU5ErkJggg=="
 )
 PROSE = (
     "I went down to the weir after dark, with the lamp turned low. The heron was there before me, "
