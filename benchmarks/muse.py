@@ -34,6 +34,8 @@ from companion.muse.calls import Call
 CASES = Path(__file__).with_name("muse_cases")
 FIRST_NIGHT = date(2026, 1, 1)
 
+Case = dict[str, Any]
+
 
 def cases(name: str) -> dict[str, Any]:
     return tomllib.loads((CASES / f"{name}.toml").read_text(encoding="utf-8"))
@@ -59,9 +61,8 @@ def borrowed_models() -> Iterator[Settings]:
         yield Settings(muse_model=str(model) if model.is_file() else "")
 
 
-def game(settings: Settings, nights: list[list[str]]) -> Session:
-    """The held-out cases' wizard, with a page of these entries for each night."""
-    about = cases("held-out")
+def game(settings: Settings, about: dict[str, Any], nights: list[list[Case]]) -> Session:
+    """The wizard of a file of cases, with a page of these entries for each night."""
     folder = Folder(Path(tempfile.mkdtemp(dir=os.environ["GRIMOIRE_HOME"])))
     beginning = NewGame(folder, settings, GamePlan(seed=1))
     sheet = beginning.roll().edited("goal", about["goal"])
@@ -70,12 +71,20 @@ def game(settings: Settings, nights: list[list[str]]) -> Session:
         sheet = sheet.edited(f"{suit}.name", name)
     session = beginning.begin(sheet)
     journal = session.journal
-    for number, texts in enumerate(nights):
-        blocks = [Block("Between turns", prose=text, asked=True) for text in texts]
+    for number, written in enumerate(nights):
+        blocks = [
+            Block("Between turns", prompt=each.get("prompt", ""), prose=each["entry"], asked=True)
+            for each in written
+        ]
         night = FIRST_NIGHT + timedelta(number)
         journal.save({}, [], journal.head.state, blocks, night=night, title=session.title)
     session.refresh()
     return session
+
+
+def whole_game(settings: Settings) -> Session:
+    about = cases("journal")
+    return game(settings, about, [[night] for night in about["night"]])
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -102,7 +111,7 @@ def spread(times: list[float]) -> str:
 
 
 def questions(settings: Settings) -> None:
-    with closing(Muse(game(settings, [list(cases("recall")["entries"].values())]))) as muse:
+    with closing(Muse(whole_game(settings))) as muse:
         asks = cases("held-out")["ask"]
         print(f"warming, as the game waits for it     {seconds(muse.warm) * 1000:.1f} ms")
         print(f"loading and reading the examples      {seconds(warmed, muse, ''):.0f} s, unseen")
@@ -126,10 +135,10 @@ def questions(settings: Settings) -> None:
 def recall(settings: Settings) -> None:
     """10,000 entries on 500 pages. They have 1,000 wordings, to keep the first reading short."""
     shutil.rmtree(model_store.reranker_dir(), ignore_errors=True)  # the borrowed copy
-    chance, about = random.Random(1), cases("recall")
-    pool = [line for text in about["entries"].values() for line in sentences(text)]
-    texts = [" ".join(chance.sample(pool, 4)) for _ in range(1000)]
-    session = game(settings, [chance.choices(texts, k=20) for _ in range(500)])
+    chance, about = random.Random(1), cases("journal")
+    pool = [line for night in about["night"] for line in sentences(night["entry"])]
+    texts = [{"entry": " ".join(chance.sample(pool, 4))} for _ in range(1000)]
+    session = game(settings, about, [chance.choices(texts, k=20) for _ in range(500)])
     with closing(Muse(session)) as muse:
         print(f"first recall: indexing, 1,000 vectors {seconds(muse.recall, 'a lantern'):.0f} s")
         times = [seconds(muse.recall, case["query"]) for case in about["held_out"]]
@@ -142,7 +151,7 @@ def recall(settings: Settings) -> None:
 
 
 def imports(settings: Settings) -> None:
-    folder, found = game(settings, [["A line."]]).folder.path, set()
+    folder, found = whole_game(settings).folder.path, set()
     for command in ("status", "recap", "words"):
         done = subprocess.run(
             [sys.executable, "-X", "importtime", "-m", "companion", "--journals", folder, command],

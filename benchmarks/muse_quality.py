@@ -1,8 +1,8 @@
 """How good the muse is: `python -m benchmarks.muse_quality`.
 
-Recall is measured afresh. Spell ideas and questions have to be judged, so their figures are counted
-from muse_cases/labelled.toml and rated.toml. `python -m benchmarks.muse_quality ask` (or `spell`)
-prints new replies of the default model, to be labelled; it takes several minutes.
+Recall and lore are measured afresh. Spell ideas and questions have to be judged, so their figures
+are counted from muse_cases/labelled.toml and rated.toml. With `ask` or `spell` after it, the
+command prints new replies of the default model, to be labelled; that takes several minutes.
 """
 
 import json
@@ -11,11 +11,13 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 
-from benchmarks.muse import CASES, FIRST_NIGHT, borrowed_models, cases, game
-from companion.app.muse import Muse
+from benchmarks.muse import FIRST_NIGHT, Case, borrowed_models, cases, game
+from companion.app.lore_suggestions import suggest
+from companion.app.muse import Backends, Call, Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
-from companion.muse import model_store
+from companion.muse import model_store, noticing
+from companion.muse.scene import Scene
 
 
 def share(label: str, results: list[bool], aim: str = "") -> None:
@@ -23,27 +25,48 @@ def share(label: str, results: list[bool], aim: str = "") -> None:
     print(f"{label:<46}{good:>3} of {count:<3} {good / count:4.0%}" + (aim and f" (aim: {aim})"))
 
 
-def journal(settings: Settings) -> Muse:
-    return Muse(game(settings, [[text] for text in cases("recall")["entries"].values()]))
-
-
 def recall(settings: Settings, which: str = "held_out") -> None:
-    about = cases("recall")
-    names = list(about["entries"])
-    ways = [("recall", "", "80%")] * model_store.has_reranker()
-    for label, model, aim in [*ways, ("small model", "", ""), ("keywords alone", "none", "")]:
-        if not aim:
+    """In a whole game's journal, and among one-line entries, where there is less to go by."""
+    whole, short = cases("journal"), cases("recall")
+    short["night"] = [{"name": name, "entry": text} for name, text in short["entries"].items()]
+    ways = [("recall, with the larger model", "")] * model_store.has_reranker()
+    for label, model in [*ways, ("recall", ""), ("recall by words alone", "none")]:
+        if (label, model) not in ways:
             shutil.rmtree(model_store.reranker_dir(), ignore_errors=True)  # the borrowed copy
-        with closing(journal(replace(settings, muse_model=model))) as muse:
-            results = []
-            for case in about[which]:
-                found = muse.recall(case["query"]).passages
-                right = case["entry"] in [names[(p.night - FIRST_NIGHT).days] for p in found]
-                results.append((case.get("kind"), right))
-        share(f"{label}: the right entry in the top three", [right for _, right in results], aim)
-        for kind in ("prompt", "question"):
-            if some := [right for each, right in results if each == kind]:
-                share(f"  for a {kind}", some)
+        chosen = replace(settings, muse_model=model)
+        share(label, _recalled(chosen, whole, which), "80%")
+        share("  among one-line entries", _recalled(chosen, whole | short, which))
+
+
+def _recalled(settings: Settings, about: Case, which: str) -> list[bool]:
+    """For each query, whether its entry is in the top three."""
+    names = [night["name"] for night in about["night"]]
+    with closing(Muse(game(settings, about, [[night] for night in about["night"]]))) as muse:
+        return [
+            case["entry"]
+            in [names[(p.night - FIRST_NIGHT).days] for p in muse.recall(case["query"]).passages]
+            for case in about[which]
+        ]
+
+
+def lore(settings: Settings) -> None:
+    about = cases("held-out")
+    known, asked = about["friends"] + about["foes"], [c for c in about["ask"] if "gives" in c]
+
+    def right(case: Case, noticed: noticing.Noticed) -> bool:
+        offered = suggest(case["entry"], case["gives"], known, noticed).lower()
+        return any(name.lower() in offered for name in case["lore"])
+
+    if settings.muse_model:
+        with closing(Backends(lambda: settings)) as backends:
+            model, results = backends.model(Call())[0], []
+            assert model
+            for case in asked:
+                scene, kind = Scene(case["prompt"], case["entry"]), case["gives"]
+                found = {} if kind == "promise" else noticing.by_model(model, scene, kind, Call())
+                results.append(right(case, found))
+        share("the right lore is suggested first", results, "80%")
+    share("lore, with no model", [right(case, {}) for case in asked])
 
 
 def labelled() -> None:
@@ -56,8 +79,6 @@ def labelled() -> None:
 
 def rated() -> None:
     """Questions that were rated blind, beside those of release 1.0."""
-    if not (CASES / "rated.toml").is_file():
-        return
     entries = cases("rated")["case"]
     share("the first question is worth answering", [e["worth"][0] for e in entries], "60%")
     share("  one of the three is", [any(e["worth"]) for e in entries], "90%")
@@ -67,7 +88,7 @@ def rated() -> None:
 def replies(settings: Settings, task: str) -> None:
     if not settings.muse_model:
         raise SystemExit("The default model is not here. Run `grimoire muse setup` first.")
-    with closing(journal(settings)) as muse:
+    with closing(Muse(game(settings, cases("held-out"), []))) as muse:
         for number, case in enumerate(cases("held-out")[task], 1):
             try:
                 if task == "ask":
@@ -89,6 +110,7 @@ def main() -> None:
             replies(settings, sys.argv[1])
         else:
             recall(settings)
+            lore(settings)
             labelled()
             rated()
 

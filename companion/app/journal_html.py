@@ -13,13 +13,13 @@ from companion.app.embedded_notes import embedded_notes
 from companion.app.game_reader import GameReader
 from companion.app.night_numbers import journal_titles
 from companion.base.image_types import MEDIA, kind_of
+from companion.base.language import journal_language
 from companion.base.prose import parse
 from companion.base.prose.spans import replaced
 from companion.journal.entries import Entry
 from companion.press import fonts, pictures, prose_tree, script_fonts
 from companion.press.embeds import with_notes
 from companion.press.html_book import suited, xhtml
-from companion.press.language import journal_language
 from companion.press.prose_tree import Node, Nodes
 from companion.press.quotation_marks import curled
 from companion.press.typesetting import typeset

@@ -2,36 +2,39 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from companion.app.mentions import TITLES
+from companion.base import nouns
+from companion.base.nouns import WORD
 from companion.base.prose import parse, sentences
 from companion.base.prose.small_words import SMALL
 from companion.rules.story.lore import folded
 
 _LONGEST = 60  # characters
-_WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
-_OWNERS = ("the", "a", "an", "my", "our", "her", "his", "their")
-# Words at which a name for a thing has ended, and which are nobody's name.
-_STOPS = SMALL | {"came", "got", "lay", "lies", "made", "said", "says", "stood", "went", "yes"}
-_VAGUE = re.compile(
-    r"(?i)(day|night|morning|evening|time|way|thing|year|week|hour|moment|end|rest|kind|sort|"
-    r"reason|truth|answer|name|place|price)s?"
-)
-_PEOPLE = re.compile(
-    r"\b(mother|father|sister|brother|aunt|uncle|son|daughter|wife|husband|cousin|grand\w+|teacher|"
-    r"neighbour|neighbor|friend|boy|girl|child|widow|keeper|clerk|stranger|\w*(?:man|woman))$"
-)
-_PLACES = re.compile(
-    r"(?i)\b(attic|rooms?|house|shop|cellar|loft|yard|street|lane|square|bridge|steps|tower|mill|"
-    r"inn|hall|baths|island|garden|chapel|church|cottage|hut|cave|wood|farm|barge|boat|wagon|\w+ery)$"
-)
 _CALENDAR = re.compile(
-    r"\w+day|January|February|March|April|May|June|July|August|\w+[mo]ber|Christmas|Easter|God"
+    r"\w+days?|January|February|March|April|May|June|July|August|\w+[mo]ber|Christmas|Easter|God"
 )
-_PROMISE = re.compile(
-    r"(?i)\b(?:promise\w*|sw[eo]a?re?|vow\w*|asks?|asked|wants?)\b[^.?!]*?\b(to [^.,;:?!]+)"
+# What may stand before a promise, the surest first.
+_PROMISES = (
+    r"(?:promis\w+|sw[eo]a?re?|vow\w*|agreed?|my word)\b[^.?!]{0,20}? (to ",
+    r"(?:promis\w+|sw[eo]a?re?|vow\w*|I said|I told \w+)\b[^.?!]*?"
+    r"\bI(?: would| will|['’]d|['’]ll) (",
+    r"(?:asks?|asked|wants?|wanted|begs?|begged|like) me (to ",
+    r"(?:asks?|asked|wants?|promis\w+)\b[^.?!]*? (to ",
+    r"I(?: will| shall| must|['’]ll) (",
 )
+_PROMISE_END = r"[.,;:?!—(\"”]| (?:and|but|so|as long as|because|which|though|if|when|until) |$"
+# The words before a name that show it to be the answer, and those that show it not to be.
+_INTRODUCED = re.compile(
+    r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|came (on|to|upon)|"
+    r"I (have|keep|kept|take|took|chose|live in|sleep in|\w+ take))(,[^,.]*,)? $"
+)
+_CALLED = re.compile(r"(?i)\b(called|named|calls? (it|him|her)|name(['’]s| is| was| as)) $")
+_SET_ASIDE = re.compile(
+    r"(?i)\b(not|never|no|\w+n['’]t|expected|guess|supposes?|thinks?|thought)\b"
+)
+_WHERE = re.compile(r"(?i)\b(in|at|into|inside|under|above|over|behind|from|reached) $")
 
 
 def suggest(
@@ -46,10 +49,8 @@ def suggest(
     parts = {part for name in known for part in name.split() if part[:1].isupper()}
     standing = standing_in(parsed.story, by_model or {})
     noticed = [name for name, its in standing.items() if its == kind]
-    guessed = list(_candidates(parsed.story, kind))
-    # A proper name comes before a description, whoever found it.
-    ahead = sorted([*noticed, *guessed[:1]], key=str.islower)
-    for found in (*(link.target for link in parsed.wikilinks), *ahead, *guessed):
+    guessed = _promises(parsed.story) if kind == "promise" else _ranked(parsed.story, kind)
+    for found in (*(link.target for link in parsed.wikilinks), *noticed, *guessed):
         if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
             return found
     return ""
@@ -57,11 +58,11 @@ def suggest(
 
 def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
     """What was noticed in a draft, as far as it is still in the public text."""
-    text = f" {folded(' '.join(re.findall(_WORD, story)))} "
+    text = f" {folded(' '.join(re.findall(WORD, story)))} "
     return {
         name: kind
         for name, kind in noticed.items()
-        if f" {folded(' '.join(re.findall(_WORD, name)))} " in text
+        if f" {folded(' '.join(re.findall(WORD, name)))} " in text
     }
 
 
@@ -70,33 +71,69 @@ def kind_of(name: str, story: str) -> str:
     it = re.escape(name)
     if _CALENDAR.fullmatch(name):
         return ""
-    if _PLACES.search(name):
+    if (listed := nouns.kind_of(name)) == "place" and not _titled(name):
         return "place"
     if name.startswith("the "):
-        return "person" if _PEOPLE.search(name.lower()) else ""
-    acts = rf"{it}(?:['’]s|, who| (?:\w+ed|says|said|told|came|gave|took|has|had|will|would))\b"
+        return "person" if listed == "person" else ""
+    verb = r"\w+ed|says|said|told|came|gave|took|has|had|will|would"
+    acts = rf"(?<!of ){it}(?:['’]s|, who| (?:{verb}))\b"
     spoken_to = rf"\b(?:met|asked|told|said|with|called|named) {it}\b"
-    if name.split()[0].lower() in TITLES or re.search(f"{acts}|{spoken_to}", story):
+    if _titled(name) or re.search(f"{acts}|{spoken_to}", story):
         return "person"
     return "place" if re.search(rf"\b(?:in|at|reached) {it}\b", story) else ""
 
 
-def _candidates(story: str, kind: str) -> Iterator[str]:
-    if kind == "promise":
-        yield from _PROMISE.findall(story)
-        return
-    proper, common = proper_names(story), _noun_phrases(story)
+def sworn(story: str) -> list[str]:
+    """What is promised in so many words."""
+    return _promises(story, _PROMISES[:1])
+
+
+def _titled(name: str) -> bool:
+    first = name.split()[0].lower()
+    return first != "the" and (first in TITLES or first in nouns.listed("person"))
+
+
+def _promises(story: str, leads: Sequence[str] = _PROMISES) -> list[str]:
+    found = (re.finditer(rf"\b{lead}.+?)(?={_PROMISE_END})", story) for lead in leads)
+    return [each[1] for matches in found for each in matches if " " in each[1]]
+
+
+def _ranked(story: str, kind: str) -> list[str]:
+    """The likeliest first: what is of the kind, is introduced, comes early and comes again."""
+    proper = [
+        nouns.Phrase(name, *found.span())
+        for name in proper_names(story)
+        if not (_CALENDAR.fullmatch(name) or name.isupper())
+        for found in re.finditer(rf"\b{re.escape(name)}\b", story)
+    ]
+    common = [each for each in nouns.phrases(story) if each.text.rpartition(" ")[2].islower()]
+    scores: dict[str, float] = {}
+    for each in (*proper, *common):
+        before = re.split(r"[.!?;:]\s", story[max(0, each.start - 60) : each.start])[-1]
+        if (fit := _fit(each, kind, story, before, proper=each in proper)) is None:
+            continue
+        times = len(re.findall(rf"(?i)\b{re.escape(each.noun)}\b", story))
+        score = fit + 0.8 * min(times - 1, 2) - 2 * each.start / len(story)
+        score += 2 * bool(_INTRODUCED.search(before)) + 2.5 * bool(_CALLED.search(before))
+        score += 0.7 * (each.text.count(" ") > 1) - 3 * bool(_SET_ASIDE.search(before))
+        scores[each.text] = max(score, scores.get(each.text, score))
+    return sorted(scores, key=lambda name: -scores[name])
+
+
+def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool) -> float | None:
+    """How well a name suits the kind; None if it is of another."""
+    its = kind_of(name.text, story) if proper else nouns.kind_of(name.text)
+    if its not in (kind, ""):
+        return None
     if kind == "person":
-        yield from (name for name in proper if not _PLACES.search(name) and name[:4] != "the ")
-        yield from (phrase for phrase in common if _PEOPLE.search(phrase))
-    elif kind == "place":
-        yield from (name for name in proper if _PLACES.search(name) or name[:4] == "the ")
-        yield from (phrase for phrase in common if _PLACES.search(phrase))
-        yield from (
-            name for name in proper if re.search(rf"\b(?:in|at|to) {re.escape(name)}", story)
-        )
-    else:
-        yield from (p for p in common if not (_PEOPLE.search(p) or _PLACES.search(p)))
+        if not proper:
+            return 0 if its and not nouns.is_plural(name.text) else None
+        if its or not (name.text.startswith("the ") or _WHERE.search(before)):
+            return 2 + bool(its)
+        return None
+    if kind == "place":
+        return 2 * bool(its) + proper + bool(_WHERE.search(before))
+    return None if proper else bool(its) - nouns.is_plural(name.text) - bool(_WHERE.search(before))
 
 
 def proper_names(story: str) -> list[str]:
@@ -104,10 +141,10 @@ def proper_names(story: str) -> list[str]:
     found: Counter[str] = Counter()
     for sentence in sentences(story):
         run: list[str] = []
-        words = [*re.finditer(rf"{_WORD}|[^\w\s“‘\"']", sentence), None]
+        words = [*re.finditer(rf"{WORD}|[^\w\s“‘\"']", sentence), None]
         for at, word in enumerate(words):
             text = re.sub("['’]s$", "", word[0]) if word else ""
-            if text[:1].isupper() and re.split("['’]", text.lower())[0] not in _STOPS:
+            if text[:1].isupper() and re.split("['’]", text.lower())[0] not in SMALL:
                 run.append(text)
             elif run:
                 start, before = at - len(run), words[at - len(run) - 1]
@@ -117,22 +154,3 @@ def proper_names(story: str) -> list[str]:
                     found[article + " ".join(run)] += 3 if start or run[1:] else bool(sure)
                 run = []
     return [name for name, weight in found.most_common() if weight]
-
-
-def _noun_phrases(story: str) -> list[str]:
-    """`a brass key` as `the brass key`, in the order written, but one that is said twice first."""
-    found = []
-    for match in re.finditer(rf"(?i)\b({'|'.join(_OWNERS)})(?=((?: {_WORD}){{1,4}}))", story):
-        words: list[str] = []
-        for word in match[2].split():
-            a_verb = words and (
-                word.endswith(("ed", "ly")) or (words[1:] and word.endswith(("s", "ing")))
-            )
-            if word.lower() in _STOPS or (a_verb and not words[-1].endswith(("'s", "’s"))):
-                break
-            words.append(word)
-        if words and not _VAGUE.fullmatch(words[-1]):
-            owner = match[1].lower() if match[1].lower() in ("my", "our") else "the"
-            found.append(" ".join((owner, *words)))
-    heads = Counter(phrase.rpartition(" ")[2] for phrase in found)
-    return sorted(found, key=lambda phrase: heads[phrase.rpartition(" ")[2]] < 2)

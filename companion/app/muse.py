@@ -26,7 +26,7 @@ from companion.base.errors import UserError
 from companion.base.messages import joined
 from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.muse import ideas, noticing, questions
+from companion.muse import ideas, questions, reading
 from companion.muse.backends import Backends
 from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
 from companion.muse.ideas import Idea
@@ -347,7 +347,7 @@ def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
         if server := backends.capable(model):
             server.complete(interview(scene, StorySoFar()), call)
         elif backends.embedded():
-            model.complete(noticing.request(scene.draft), call)
+            model.complete(reading.request(scene), call)
         else:
             model.complete(questions.request(scene), call)
     why = joined(note or recall_note)

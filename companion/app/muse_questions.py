@@ -1,7 +1,7 @@
 """Get the muse's questions from whichever back end is in use, each in the way that suits it.
 
-A server's model is told the story and asks freely. The small one on this machine only notices,
-and what it notices fills written questions, which also serve with no model.
+A server's model is told the story and asks freely. The small one on this machine follows written
+questions with its own. With no model, all three are written ones.
 """
 
 import threading
@@ -15,9 +15,10 @@ from companion.app.privacy import hidden_by
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug
+from companion.base.language import draft_language
 from companion.base.messages import joined
 from companion.journal.entries import Entry
-from companion.muse import noticing, question_bank, questions, story_requests
+from companion.muse import noticing, question_bank, questions, reading, story_requests
 from companion.muse.asked import Asked
 from companion.muse.backends import Backends
 from companion.muse.calls import Call
@@ -27,6 +28,7 @@ from companion.muse.recall import Passage
 from companion.muse.scene import Scene, StorySoFar
 from companion.muse.server import Server
 from companion.muse.story_requests import StoryFinding
+from companion.rules.state import State
 
 STRONG = 0.45  # a passage that scores less would only lead a model astray
 _LITTLE_SENT = "Only a few lines were sent, as you agreed before. With the story it asks better."
@@ -103,8 +105,8 @@ class Questioner:
                 give(self._briefly(model, scene, writing, call))
                 note = _LITTLE_SENT
             else:
-                self._from_bank(model, scene, writing, call, asked, give)
-                if question_bank.language_of(scene.draft) != "en":
+                self._mixed(model, scene, call, asked, give)
+                if draft_language(scene.draft) != "en":
                     note = joined(note, _FOREIGN)
         except UserError as error:
             if not found:
@@ -129,48 +131,50 @@ class Questioner:
 
     def notice(self, model: Model, writing: Writing, call: Call) -> None:
         """Have the model on this machine read some writing, unless it just has."""
-        draft = self._scene(writing).draft
+        scene = self._scene(writing)
         with call.holding(self._noticing):
-            if draft == self._noticed_in:
+            if scene.draft == self._noticed_in:
                 return
-            if draft.strip():
-                self._session.noticed = noticing.by_model(model, draft, call)
+            if reading.can_read(scene):
+                self._session.noticed = noticing.by_model(model, scene, self._kind_wanted(), call)
             else:
-                model.warm(noticing.request(""), call)
-            self._noticed_in = draft
+                model.warm(reading.request(Scene(scene.prompt)), call)
+            self._noticed_in = scene.draft
 
-    def _from_bank(
-        self,
-        model: Model | None,
-        scene: Scene,
-        writing: Writing,
-        call: Call,
-        asked: Asked,
-        give: Each,
+    def _kind_wanted(self) -> str:
+        """What the prompt will have the player name. Failing that, a thing: people and places
+        are known by their capitals, and promises by their verbs."""
+        state = self._session.state
+        asking = state.asking if isinstance(state, State) else None
+        kind = (asking.gives.partition(":")[0] or "person" * asking.stranger) if asking else ""
+        return kind if kind in ("person", "place") else "thing"
+
+    def _mixed(
+        self, model: Model | None, scene: Scene, call: Call, asked: Asked, give: Each
     ) -> None:
-        """The first never waits for the model."""
+        """The first is a written one, so it never waits, and so is the second if it is apt. The
+        model writes the rest, and the bank stands in for any that it gets wrong."""
 
         def staleness(each: Candidate) -> float:
             on_subject = asked.times("subject", each.subject, scene.draft) if each.subject else 0
             return 20 * asked.times(each.text) + 3 * asked.times(each.line) + 1.5 * on_subject
 
         pool, chosen = question_bank.candidates(scene), list[Candidate]()
-        while len(chosen) < questions.COUNT and (
-            best := question_bank.best(pool, chosen, staleness)
-        ):
-            chosen.append(best)
-            for what in {(best.text,), (best.line,), ("subject", best.subject, scene.draft)}:
-                asked.add(*what)
-            give(best.text)
-            english = scene.draft.strip() and question_bank.language_of(scene.draft) == "en"
-            if model and english and len(chosen) == 1 and not self._mostly_read(scene.draft):
-                self.notice(model, writing, call)
-                pool = question_bank.candidates(self._scene(writing))
-
-    def _mostly_read(self, draft: str) -> bool:
-        """Reading takes seconds, which a few more words at the end are not worth."""
-        read = (self._noticed_in or "").strip()
-        return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
+        writer = model if reading.can_read(scene) else None
+        for place in range(questions.COUNT):
+            best, own = question_bank.best(pool, chosen, staleness), ""
+            apt = best and (place == 0 or (place == 1 and best.score >= question_bank.APT))
+            if writer and not apt:
+                own = reading.question(writer, scene, asked.times("own", scene.draft), call)
+                asked.add("own", scene.draft)
+            if own and not asked.times(own):
+                asked.add(own)
+                give(own)
+            elif best:
+                chosen.append(best)
+                for what in {(best.text,), (best.line,), ("subject", best.subject, scene.draft)}:
+                    asked.add(*what)
+                give(best.text)
 
     def _briefly(self, model: Model, scene: Scene, writing: Writing, call: Call) -> str:
         """For a server that may be sent no more than it was before it could have the story."""

@@ -62,7 +62,7 @@ def offers(game: GameReader) -> list[NewName]:
 
 
 def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -> list[NewName]:
-    """The proper names in some public prose, and then what a model noticed there."""
+    """The proper names in some public prose, what a model noticed there, and its promises."""
     story = parse(prose).story
     taken = [pattern((name,), True) for name in known if name.strip()]
     found: dict[str, NewName] = {}
@@ -79,3 +79,4 @@ def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]
         if kind := kinds.get(folded(name)) or lore_suggestions.kind_of(name, story):
             yield name, kind
     yield from standing.items()
+    yield from ((promise, "promise") for promise in lore_suggestions.sworn(story))

@@ -108,7 +108,7 @@ MOVED = {
     "press.text": "press.typography",
     "press.text:curled": "press.quotation_marks:curled",
     "press.text:fit": "base.printing:fit",
-    "press.text:language_of": "press.language:language_of",
+    "press.text:language_of": "base.language:language_of",
     "press.text:one_line": "base.printing:one_line",
     "press.web": "press.html_book",
     "rules.advice": "rules.default_choices",

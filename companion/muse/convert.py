@@ -1,8 +1,9 @@
-"""A SmolLM2 model's safetensors as one quantized GGUF file, for when no GGUF can be had."""
+"""A SmolLM model's safetensors as one quantized GGUF file, for when no GGUF can be had."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import gguf
 import numpy as np
@@ -12,21 +13,25 @@ from companion.muse.calls import Call
 
 Kind = gguf.GGMLQuantizationType
 SMALL = 1_000_000_000  # bytes of weights below which 4 bits would spoil more than they save
+_ROWS = 4096  # of a tensor, quantized at a time
+# By a model's class and its tokenizer's steps: llama.cpp's names for the two.
+_LAYOUTS = {
+    ("LlamaForCausalLM", "Digits", "ByteLevel"): ("llama", "smollm"),
+    ("SmolLM3ForCausalLM", "Split", "ByteLevel"): ("smollm3", "smaug-bpe"),
+}
 
 
 def check(folder: Path, name: str) -> None:
     """Refuse a model of another layout from its small files, before its weights are fetched."""
     config = _json(folder / "config.json")
-    steps = (_json(folder / "tokenizer.json").get("pre_tokenizer") or {}).get("pretokenizers", [])
     if (
-        config.get("architectures") != ["LlamaForCausalLM"]
+        _layout(folder) not in _LAYOUTS
         or config.get("rope_scaling")
         or config.get("torch_dtype", config.get("dtype")) != "bfloat16"
-        or [step.get("type") for step in steps] != ["Digits", "ByteLevel"]
-        or "chat_template" not in _json(folder / "tokenizer_config.json")
+        or not _chat_template(folder)
     ):
         raise UserError(
-            f"{name} has no GGUF file, and only SmolLM2's instruct models can be converted. "
+            f"{name} has no GGUF file, and only SmolLM's instruct models can be converted. "
             "Set muse_model to a repository that holds a GGUF file."
         )
 
@@ -34,34 +39,29 @@ def check(folder: Path, name: str) -> None:
 def convert(folder: Path, target: Path, call: Call) -> None:
     """Write `target` a tensor at a time, so that the whole model is never in memory."""
     config = _json(folder / "config.json")
-    weights = folder / "model.safetensors"
-    bulk = Kind.Q8_0 if weights.stat().st_size < SMALL else Kind.Q4_0
+    tensors = dict(_tensors(folder))
+    bulk = Kind.Q8_0 if sum(each.nbytes for each in tensors.values()) < SMALL else Kind.Q4_0
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     part = target.with_suffix(".part")
-    writer = gguf.GGUFWriter(part, "llama")
+    writer = gguf.GGUFWriter(part, _LAYOUTS[_layout(folder)][0])
     try:
         _describe(writer, config, folder)
-        with weights.open("rb") as file:
-            length = int.from_bytes(file.read(8), "little")
-            tensors = json.loads(file.read(length))
-            tensors.pop("__metadata__", None)
-            for name, about in tensors.items():
-                kind = _kind(name, about["shape"], bulk)
-                size = int(np.prod(gguf.quant_shape_to_byte_shape(about["shape"], kind)))
-                known = names.get_name(name, try_suffixes=(".weight",)) or name
-                writer.add_tensor_info(known, about["shape"], np.dtype("f4"), size, kind)
-            writer.write_header_to_file()
-            writer.write_kv_data_to_file()
-            writer.write_ti_data_to_file()
-            for done, (name, about) in enumerate(tensors.items()):
-                call.report("Converting the model", done / len(tensors))
-                data = _read(file, 8 + length, about)
-                if count := heads.get(name.split(".")[-2]):
-                    # llama.cpp rotates neighbouring pairs, where the original rotates halves.
-                    data = data.reshape(count, 2, -1, data.shape[1]).swapaxes(1, 2)
-                    data = data.reshape(about["shape"])
-                writer.write_tensor_data(gguf.quantize(data, _kind(name, about["shape"], bulk)))
+        for name, data in tensors.items():
+            kind = _kind(name, data.shape, bulk)
+            size = int(np.prod(gguf.quant_shape_to_byte_shape(data.shape, kind)))
+            known = names.get_name(name, try_suffixes=(".weight",)) or name
+            writer.add_tensor_info(known, data.shape, np.dtype("f4"), size, kind)
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_ti_data_to_file()
+        for done, (name, data) in enumerate(tensors.items()):
+            call.report("Converting the model", done / len(tensors))
+            shape = data.shape
+            if count := heads.get(name.split(".")[-2]):
+                # llama.cpp rotates neighbouring pairs, where the original rotates halves.
+                data = data.reshape(count, 2, -1, shape[1]).swapaxes(1, 2).reshape(shape)
+            writer.write_tensor_data(_quantized(data, _kind(name, shape, bulk)))
         writer.close()
         part.replace(target)
     finally:
@@ -73,18 +73,42 @@ def _json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def _kind(name: str, shape: list[int], bulk: Kind) -> Kind:
+def _kind(name: str, shape: tuple[int, ...], bulk: Kind) -> Kind:
     if len(shape) == 1:
         return Kind.F32
     return Kind.Q8_0 if "embed_tokens" in name or "lm_head" in name else bulk
 
 
-def _read(file: BinaryIO, base: int, about: dict[str, Any]) -> Any:
-    start, end = about["data_offsets"]
-    file.seek(base + start)
-    wide = np.frombuffer(file.read(end - start), "<u2").astype(np.uint32)
-    wide <<= 16  # a bfloat16 is the upper half of a float32
-    return wide.view(np.float32).reshape(about["shape"])
+def _layout(folder: Path) -> tuple[str, ...]:
+    steps = (_json(folder / "tokenizer.json").get("pre_tokenizer") or {}).get("pretokenizers", [])
+    classes = _json(folder / "config.json").get("architectures") or []
+    return (*classes, *(step.get("type") for step in steps))
+
+
+def _chat_template(folder: Path) -> str:
+    if (own := folder / "chat_template.jinja").is_file():
+        return own.read_text("utf-8")
+    return str(_json(folder / "tokenizer_config.json").get("chat_template") or "")
+
+
+def _tensors(folder: Path) -> Iterator[tuple[str, Any]]:
+    """Each tensor's bfloat16 numbers, mapped from its file."""
+    for shard in sorted(folder.glob("model*.safetensors")):
+        data = np.asarray(np.memmap(shard, mode="r"))
+        base = 8 + int.from_bytes(data[:8].tobytes(), "little")
+        for name, about in json.loads(data[8:base].tobytes()).items():
+            if name != "__metadata__":
+                start, end = about["data_offsets"]
+                yield name, data[base + start : base + end].view("<u2").reshape(about["shape"])
+
+
+def _quantized(data: Any, kind: Kind) -> Any:
+    parts = []
+    for start in range(0, len(data), _ROWS):
+        wide = data[start : start + _ROWS].astype(np.uint32)
+        wide <<= 16  # a bfloat16 is the upper half of a float32
+        parts.append(gguf.quantize(wide.view(np.float32), kind))
+    return np.concatenate(parts)
 
 
 def _describe(writer: gguf.GGUFWriter, config: dict[str, Any], folder: Path) -> None:
@@ -99,17 +123,18 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any], folder: Path) -> 
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     tokenizer = _json(folder / "tokenizer.json")
     special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
-    vocabulary = tokenizer["model"]["vocab"]
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | added
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_LAYOUTS[_layout(folder)][1])
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
-    )
+    kinds = dict.fromkeys(added, gguf.TokenType.USER_DEFINED)
+    kinds |= dict.fromkeys(special, gguf.TokenType.CONTROL)
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     merges = tokenizer["model"]["merges"]
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_json(folder / "tokenizer_config.json")["chat_template"])
+    writer.add_chat_template(_chat_template(folder))

@@ -22,6 +22,7 @@ from companion.muse.calls import Call, Cancelled
 
 _QUANTS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_PUBLISHED = {"HuggingFaceTB/SmolLM3-3B": "ggml-org/SmolLM3-3B-GGUF"}  # where its GGUF is
 _GATED = "If its page asks you to accept terms, do so and set HF_TOKEN; or choose another model."
 _RESUMES = remedy("muse-resume")
 
@@ -91,12 +92,14 @@ def _files(repository: str) -> list[str]:
 def _get_model(source: model_store.ModelSource, call: Call) -> None:
     if source.path.is_file():
         return
-    own, sibling = _files(source.repository), f"{source.repository}-GGUF"
+    own = _files(source.repository)
+    sibling = _PUBLISHED.get(source.repository, f"{source.repository}-GGUF")
     if name := choose(own, source.wanted):
         return fetch(source.repository, name, source.path, call)
     if name := choose(_files(sibling), source.wanted):
         return fetch(sibling, name, source.path, call)
-    if source.wanted or not {*_TO_CONVERT, "model.safetensors"} <= set(own):
+    shards = [name for name in own if re.fullmatch(r"model(-\d+-of-\d+)?\.safetensors", name)]
+    if source.wanted or not shards or not set(_TO_CONVERT) <= set(own):
         raise UserError(
             f"huggingface.co serves no model in one GGUF file under the name {source.name}. "
             "Check muse_model."
@@ -104,10 +107,11 @@ def _get_model(source: model_store.ModelSource, call: Call) -> None:
     from companion.muse import convert
 
     folder = source.path.with_suffix(".source")
-    for name in _TO_CONVERT:
+    for name in (*_TO_CONVERT, *{"chat_template.jinja"} & set(own)):
         fetch(source.repository, name, folder / name, call)
     convert.check(folder, source.name)
-    fetch(source.repository, "model.safetensors", folder / "model.safetensors", call)
+    for name in shards:
+        fetch(source.repository, name, folder / name, call)
     convert.convert(folder, source.path, call)
     shutil.rmtree(folder, ignore_errors=True)
 

@@ -3,26 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from companion.base.nouns import is_verb, listed
 from companion.base.prose.small_words import POINTERS as POINTERS
 from companion.base.prose.small_words import SMALL as SMALL
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
-_VERBS = """
-asks ate became began begins bent bit blew bought broke brought built came caught comes cut drank
-drew drove fell felt flew found gave gets goes gone got grew heard held hid hit hung keeps kept knew
-knows laid lay left lies lit lives looks lost made makes means meant met needs paid put ran rang
-read said sang sank sat saw says seems sent set shook shut sits slept smells smelt sold spent spoke
-stands stole stood swore takes taught tells thinks thought threw told took tore wants went wept
-woke won wore wrote appears arrives burns calls closes died dies ends falls fed grows holds led
-moves opens rises runs sends sings sleeps speaks starts stays stops tried turns used waits walks
-works
-"""
-_VAGUE = """
-bit day days end evening fact half hour hours idea kind lot matter minute minutes moment month
-months morning night nights part place reason rest second side sort thing things third time times
-truth way week weeks whole year years
-"""
-VERBS, VAGUE = frozenset(_VERBS.split()), frozenset(_VAGUE.split())
+VERBS, VAGUE = listed("verbs"), listed("vague")
 _OBJECTS = POINTERS | {"me", "you", "him", "it", "us", "them", "no", "up", "out", "down"}
 _OWNERS = {"my": "your", "our": "your", "your": "your", "her": "her", "his": "his"}
 _PLURAL = re.compile("[^siu'’]s$")
@@ -80,14 +66,10 @@ def _thing(words: list[str], pointer: str) -> list[str]:
             break
         if taken and not taken[-1].endswith(("'s", "’s")):
             takes_object = pointer in ("a", "an") or following.lower() in _OBJECTS
-            if _PLURAL.search(taken[-1]) or _is_verb(low) or (_PLURAL.search(low) and takes_object):
+            if _PLURAL.search(taken[-1]) or is_verb(low) or (_PLURAL.search(low) and takes_object):
                 break
         taken.append(word)
     if taken:
         taken[-1] = re.sub("['’]s$", "", taken[-1])
-    lone_verb = len(taken) == 1 and _is_verb(taken[0]) and not taken[0].endswith("ing")
+    lone_verb = len(taken) == 1 and is_verb(taken[0]) and not taken[0].endswith("ing")
     return [] if lone_verb else taken
-
-
-def _is_verb(word: str) -> bool:
-    return word in VERBS or (len(word) > 5 and word.endswith(("ed", "ing", "ly")))

@@ -19,7 +19,10 @@ from companion.base.prose import printable, shortened
 from companion.muse.calls import GLANCE, Call
 from companion.muse.chat import Endpoint, Request, ServerError
 
-SLOTS = {"ask": 0, "notice": 0, "spell": 1}
+SLOTS = {"ask": 0, "read": 0, "spell": 1}
+# SmolLM3's template puts today's date before our examples, unless it is told this. They would then
+# have to be read anew each day.
+_UNDATED = "/system_override"
 _LOAD_ERROR = "error loading model: "
 _WRONG_ENGINE = re.compile(
     r"^(Attribute|Import|ModuleNotFound|Type|OS)Error|unknown (model architecture|pre-tokenizer)"
@@ -109,6 +112,7 @@ class Embedded:
         self.path, self.name = path, name
         self._engine: _Engine | None = None
         self._lock = threading.Lock()
+        self._dated = False
 
     def complete(self, request: Request, call: Call) -> str:
         if not (self._engine and request.task in self._engine.primed):
@@ -134,7 +138,10 @@ class Embedded:
             self._engine = None
 
     def _body(self, request: Request) -> dict[str, Any]:
-        return request.body() | request.options() | {"id_slot": SLOTS[request.task]}
+        body = request.body() | request.options() | {"id_slot": SLOTS[request.task]}
+        if self._dated:
+            body["messages"][0]["content"] += f" {_UNDATED}"
+        return body | ({"grammar": request.grammar} if request.grammar else {})
 
     def _primed(self, request: Request, call: Call) -> Endpoint:
         """The model with the task's examples read. That is most of the work of a first answer,
@@ -142,6 +149,7 @@ class Embedded:
         engine, endpoint = self._ready(call)
         with call.holding(engine.priming):
             if request.task not in engine.primed:
+                self._dated = _UNDATED in endpoint.send("/props", None, call)["chat_template"]
                 examples = replace(request, messages=(*request.messages[:-1], ("user", "")))
                 slot, name = f"/slots/{SLOTS[request.task]}?action=", self._primer(examples)
                 try:

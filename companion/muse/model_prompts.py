@@ -48,7 +48,8 @@ def conversation(task: str, **facts: Any) -> tuple[tuple[str, str], ...]:
     turns = [("system", about["instructions"].strip())]
     for example in about.get("example", ()):
         turns.append(("user", render(task, **(dict.fromkeys(facts) | example))))
-        turns.append(("assistant", json.dumps(example["reply"])))
+        reply = example["reply"]
+        turns.append(("assistant", reply if isinstance(reply, str) else json.dumps(reply)))
     return (*turns, ("user", render(task, **facts)))
 
 

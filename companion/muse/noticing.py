@@ -1,60 +1,50 @@
-"""Find the people, places, things and promises in an entry, only as words that stand in it."""
+"""Find the people, places and things in an entry, only as words that stand in it."""
 
 import re
-from functools import cache
 
-from companion.muse import keywords, model_prompts
+from companion.base import nouns
+from companion.base.nouns import kind_of
+from companion.muse import keywords, reading
 from companion.muse.calls import Call
-from companion.muse.chat import Model, Request
-from companion.muse.model_prompts import cut
+from companion.muse.chat import Model
+from companion.muse.scene import Scene
 
 Noticed = dict[str, str]  # the kind of each name, the one that matters most first
 
-_LISTS = {"people": "person", "places": "place", "things": "thing", "promises": "promise"}
-_NAME = {"type": "string", "pattern": r'^[^"\\\n]{2,50}$'}
 _POINTER = r"(?:the|an?|my|our|your|his|her|their|its|one|two|three|some)\s+"
+_LONGEST = 6  # words
 
 
-def request(entry: str) -> Request:
-    messages = model_prompts.conversation("notice", entry=cut(entry, 420, keep_end=True))
-    fields = {
-        name: {"type": "array", "items": _NAME, "maxItems": 1 if name == "promises" else 2}
-        for name in _LISTS
-    }
-    return Request("notice", messages, fields, tokens=100, temperature=0, seed=0)
+def by_model(model: Model, scene: Scene, kind: str, call: Call) -> Noticed:
+    """The one name of a kind that matters most. A small model's longer lists are mostly wrong."""
+    return from_reply(reading.name(model, scene, kind, call), kind, scene.draft)
 
 
-def by_model(model: Model, entry: str, call: Call) -> Noticed:
-    return from_reply(model.complete(request(entry), call), entry)
-
-
-def from_reply(reply: str, entry: str) -> Noticed:
-    """What a model listed, less all that is not in the entry. Our own lists correct its kinds."""
-    listed, found = model_prompts.json_object(reply), Noticed()
-    for key, kind in _LISTS.items():
-        names = listed.get(key)
-        for name in names if isinstance(names, list) else ():
-            if not (isinstance(name, str) and (name := as_written(name, entry))):
-                continue
-            head = keywords.split(name)[-1].lower()
-            if kind == "promise":
-                if re.search(r"(?i)promis|\bsw[eo]a?r|\bvow|\boath|my word", entry):
-                    found.setdefault(name, kind)
-            elif head not in keywords.VAGUE and len(name.split()) <= 5:
-                found.setdefault(name, kind_of(name) or kind)
-    return found
+def from_reply(reply: str, kind: str, entry: str) -> Noticed:
+    """The name in a reply, if it is a whole one in the entry and not plainly of another kind."""
+    name = as_written(re.split(r"[,;(]| (?:who|that|which|with|in|at|on) ", reply)[0], entry)
+    if name.rpartition(" ")[2].islower():
+        # `the neat` is only the beginning of `the neat hand`.
+        phrases = [each.text for each in nouns.phrases(entry)]
+        longer = (each for each in phrases if each.startswith(f"{name} "))
+        name = name if name in phrases else next(longer, name)
+    noun = name.rpartition(" ")[2].lower()
+    nameless = noun in keywords.VAGUE or noun in nouns.listed("adjectives")
+    fits = kind_of(name) in (kind, "") or not name.rpartition(" ")[2].islower()
+    good = name and fits and not (nameless and name.islower()) and len(name.split()) <= _LONGEST
+    return {name: kind} if good else {}
 
 
 def by_words(entry: str) -> Noticed:
     """The phrases whose noun is on our lists. It misses much, and is seldom wrong."""
-    plain = re.sub(r"\b(?:like|as if|as though|as) an? [^,.;]*", "", entry)  # a simile is not there
-    named = (re.sub("^your ", "my ", phrase) for phrase in keywords.details(plain))
+    named = (_with_its_of(each, entry) for each in nouns.phrases(entry) if not each.owns)
     return {name: kind for name in named if (kind := kind_of(name))}
 
 
-def kind_of(phrase: str) -> str:
-    noun = phrase.partition(" of ")[0].rpartition(" ")[2].lower()
-    return _nouns().get(noun) or _nouns().get(noun.removesuffix("s"), "")
+def _with_its_of(phrase: nouns.Phrase, entry: str) -> str:
+    """`the jar of teeth`, where that is all of the name."""
+    more = re.match(r" of [a-z]+(?=[.,;:!?]| and |$)", entry[phrase.end :])
+    return phrase.text + (more[0] if more and keywords.telling(more[0]) else "")
 
 
 def as_written(name: str, entry: str) -> str:
@@ -69,9 +59,3 @@ def as_written(name: str, entry: str) -> str:
     if pointer in ("my", "our"):
         return f"{pointer} {text}"
     return f"the {text}" if pointer or (text[0].islower() and text[:3] != "to ") else text
-
-
-@cache
-def _nouns() -> dict[str, str]:
-    lists = model_prompts.table("nouns")
-    return {noun: kind for kind, nouns in lists.items() for noun in nouns.split()}

@@ -5,33 +5,38 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
+from companion.base import nouns
+from companion.base.language import draft_language
 from companion.base.prose import sentences
 from companion.muse import keywords, model_prompts, noticing
 from companion.muse.model_prompts import cut
 from companion.muse.scene import Scene
 
 LONGEST_QUOTE = 90  # characters
+APT = 5.5  # a question that scores less has found little in the entry to hold on to
 _HELPERS = r"I(?:['’](?:ve|d))?(?: (?:have|had|then|also|only|just|once|even|still|finally))* "
 _CLAUSE_END = re.compile(r"[,;:(—–)]\s*|\s-+\s|\s(?=(?:and|but|so|because) (?:I|he|she|they|we)\b)")
-_JOINER = re.compile(r"(?i)^(?:(?:and|but|so|because|then|though|although|yet)\s+)+")
+_JOINER = re.compile(r"(?i)^(?:(?:and|but|so|because|then|though|although|yet|now)\s+)+")
 _SPEECH = re.compile(r'“[^”]*”|"[^"]*"')
 _SPELL_PROMPT = re.compile(r"(?i)through the lens of|what does (the|this|your) spell do")
-_ENGLISH = re.compile(r"(?i)\b(the|and|of|to|I|it|my|is|that|with|you|for|have|had|not|she|his)\b")
+_PRONOUN = re.compile(r"(?i)\b(he|she|him|her|his)\b")
+_NAME = re.compile(r"^(?:Mrs?|Miss|Dr)\b|[a-z,] [A-Z][a-z]+ (?:said|says|came|was|is|has|had)\b")
 # How promising each kind of question is, beside a moment's `weight`.
 _WEIGHTS = {
-    "friend": 6.5,
-    "foe": 6.5,
+    "friend": 6,
+    "foe": 6,
     "new_spell": 7.5,
-    "person": 5.5,
+    "person": 5.8,
     "promise": 5,
-    "lore": 4,
-    "closing": 4.2,
-    "thing": 3.8,
-    "place": 3.2,
+    "lore": 4.5,
+    "closing": 4.5,
+    "thing": 5,
+    "place": 4.5,
     "absent_friend": 3.4,
     "absent_foe": 3,
-    "any": 2.5,
+    "any": 3.3,
     "blank": 3,
     "blank_person": 5,
     "blank_thing": 3.5,
@@ -59,7 +64,7 @@ def candidates(scene: Scene) -> list[Candidate]:
             text = f"“{subject}”: {line}" if angle in ("moment", "closing") else text
             found.append(Candidate(text, line, angle, subject, weight + lot % 100 / 200))
 
-    if (language := language_of(draft)) != "en":
+    if (language := draft_language(draft)) != "en":
         offer(bank["languages"].get(language, bank)["any"], "any", "", 0)
         return found
     for kind, subject, bonus in _subjects(scene, draft):
@@ -86,22 +91,6 @@ def best(
     return max((each for each in pool if each.line not in lines), key=worth, default=None)
 
 
-def language_of(text: str) -> str:
-    """`en`, one of the bank's other languages, or nothing if it is some other."""
-    words = keywords.split(text.lower())
-    if len(re.findall(r"[^\W\d\x00-\u024f]", text)) > len(re.findall("[A-Za-z]", text)):
-        return ""
-    english = len(_ENGLISH.findall(text))
-    counts = {
-        code: sum(map(set(about["words"].split()).__contains__, words))
-        for code, about in model_prompts.table("questions")["languages"].items()
-    }
-    likeliest = max(counts, key=lambda code: counts[code])
-    if counts[likeliest] > english + 1:
-        return str(likeliest)
-    return "en" if len(words) < 15 or english >= len(words) / 15 else ""
-
-
 def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
     """Each list of the bank that applies, what fills it, and how much that stands out."""
     if not draft:
@@ -109,7 +98,7 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
         prompt = cut(scene.prompt, 130)
         cast = {name: "person" for name in (*scene.friends, *scene.foes) if _named(name, prompt)}
         for name, kind in (cast | noticing.by_words(prompt)).items():
-            if kind != "place":
+            if kind != "place" and not nouns.is_plural(name):
                 yield f"blank_{kind}", cut(name, 30), 0
         return
     yield "any", "", 0
@@ -120,26 +109,47 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
     # A name with an 's is likely to be a spell's.
     prompt = re.sub(r"\w+['’]s\b", "", cut(scene.prompt, 130))
     for name, kind in noticing.by_words(prompt).items():
-        if kind == "person" and not (of_spell or keywords.shared(draft, name.split()[-1:])):
-            yield kind, name, -0.8
+        unnamed = not (of_spell or keywords.shared(draft, name.split()[-1:]))
+        if kind == "person" and unnamed and not nouns.is_plural(name):
+            yield kind, name, -1.5 - len(sentences(draft)) / 4
     present = []
     for side, names in (("friend", scene.friends), ("foe", scene.foes)):
         for name in filter(None, (cut(name, 30) for name in names)):
-            if (written := _named(name, draft)) or _named(name, prompt):
+            if _named(name, draft) or _named(name, prompt):
                 present.append(name)
-                yield side, name, 0 if written else -1
+                yield side, name, _prominence(name, "person", draft, prompt)
             else:
                 yield f"absent_{side}", name, 0
     lore = {cut(name, 30): kind for name, kind in scene.lore}
     noticed = lore | {cut(name, 30): kind for name, kind in scene.noticed}
-    for rank, (name, kind) in enumerate((noticed | noticing.by_words(draft)).items()):
+    for name, kind in (noticed | noticing.by_words(draft)).items():
         if not name or any(_named(each, name) for each in present):
             continue
-        if name in lore:
-            yield "lore", name, 0
-        if kind in ("person", "place", "thing") or (kind == "promise" and name[:3] == "to "):
-            # What a spell's description names is mostly an example, and no part of the story.
-            yield kind, name, (name in lore) - min(rank, 5) * 0.2 - 3 * of_spell
+        # What a spell's description names is mostly an example, and no part of the story.
+        bonus = _prominence(name, kind, draft, prompt) - 3 * of_spell
+        if kind == "promise":
+            yield from [(kind, name, 0)] * name.startswith("to ")
+        elif not nouns.is_plural(name):  # the questions' verbs are singular
+            yield from [("lore", name, bonus)] * (name in lore)
+            yield from [(kind, name, bonus + (name in lore))] * (kind in _WEIGHTS)
+
+
+def _prominence(name: str, kind: str, draft: str, prompt: str) -> float:
+    """From -3 for a passing mention in a long entry, to 1 for what the entry is about."""
+    said, words = sentences(draft), keywords.split(name) or [name]
+    own = [word for word in words if word.istitle() and not nouns.kind_of(word)] or words[-1:]
+    naming = re.compile(rf"\b(?:{'|'.join(map(re.escape, own))})\b")
+    named = [bool(naming.search(sentence)) for sentence in said]
+    about: float = sum(named) + bool(naming.search(prompt))
+    if kind == "person" and any(named):
+        # `He` and `she` are taken for this person until somebody else is named. One who is only
+        # `the nurse`, and only once, is seldom who they mean.
+        after = takewhile(lambda each: not _NAME.search(each), said[named.index(True) + 1 :])
+        pronouns = sum(bool(_PRONOUN.search(sentence)) for sentence in after)
+        about += (
+            pronouns if about > 1 or (named[0] and not name.islower()) else min(pronouns, 1) / 2
+        )
+    return min(4 * about / min(max(len(said), 1), 4) - 3, 1)
 
 
 def _named(name: str, text: str) -> bool:
@@ -158,11 +168,13 @@ def _addressed(name: str) -> str:
 
 
 def _closing(draft: str) -> str:
-    """The last sentence that says much and can be quoted whole."""
-    for sentence in reversed(sentences(_SPEECH.sub("\0", draft))[-3:]):
+    """The last thing that the wizard did, if it is near the end and can be quoted whole."""
+    for sentence in reversed(sentences(_SPEECH.sub("\0", draft))[-2:]):
         quote = _JOINER.sub("", sentence).strip(" .!…")
-        telling = len(keywords.telling(quote)) > 2 and not re.search("[?\0]", quote)
-        if telling and len(quote) <= LONGEST_QUOTE + 20:
+        did = re.match(r"I (?:have )?(\w+)", quote)
+        if not (did and nouns.is_verb(did[1]) and len(keywords.telling(quote)) > 2):
+            continue
+        if len(quote) <= LONGEST_QUOTE and not re.search("[?\0]", quote):
             return quote
     return ""
 
@@ -183,7 +195,8 @@ def _clause(sentence: str, start: int, end: int) -> str:
     stops = [each.start() for each in breaks if each.start() >= end] + [len(sentence)]
     for begin, stop in ((0, len(sentence)), *((first, stop) for stop in reversed(stops))):
         quote = _JOINER.sub("", sentence[begin:stop]).strip(" .!…,")
-        if len(quote) <= LONGEST_QUOTE and len(quote.split()) > 2 and "\0" not in quote:
+        whole = len(quote.split()) > 2 and not re.search(r"\0|^(that|who|which) ", quote)
+        if whole and len(quote) <= LONGEST_QUOTE:
             return quote
     return ""
 

@@ -16,10 +16,12 @@ from companion.muse.calls import Call
 COUNT = 3
 PASSAGE = 360  # characters
 KEYWORDS = 16
-KEYWORD_WEIGHT = 0.3  # of holding all the query's words, beside a cosine
+KEYWORD_WEIGHT = 0.25  # of holding all the query's words, beside a cosine
+OF_PASSAGE, OF_WHOLE, OF_PROMPT = 0.35, 0.5, 0.15  # the shares of an entry's cosine
 RERANKED = 30  # of the best entries are looked at again, if there is a larger model
 FIRST_LOOK = 0.5  # how much their first scores then count, beside its cosines
 FAINT = 0.2  # a score below this is no memory at all
+_READ = 1500  # characters of an entry: more than the model takes in
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
 _ABOUT = re.compile(
     r"(?i)(?:what (?:do|did|have) (?:I|we) (?:know|write|written|say|said)|tell me|everything|all)"
@@ -86,6 +88,9 @@ class RecallIndex:
         self.written = [each for each in written if each.passages]
         self.texts = [text for each in self.written for text in each.passages]
         self._owners = [n for n, each in enumerate(self.written) for _ in each.passages]
+        wholes = [" ".join((each.prompt, *each.passages)).strip()[:_READ] for each in self.written]
+        prompts = [each.prompt or whole for each, whole in zip(self.written, wholes, strict=True)]
+        self._compared = [*self.texts, *wholes, *prompts]
         self._loose = [n for n, each in enumerate(self.written) if each.loose]
         self._places = {each.entry: n for n, each in enumerate(self.written)}
 
@@ -110,11 +115,18 @@ class RecallIndex:
         scores = self._by_keywords(holders)
         best: dict[int, tuple[float, str]] = {}
         if meanings:
-            cosines = meanings.likeness(query, self.texts, call)
-            for owner, cosine, text in zip(self._owners, cosines, self.texts, strict=True):
+            cosines = meanings.likeness(query, self._compared, call)
+            for owner, cosine, text in zip(self._owners, cosines, self.texts, strict=False):
                 if owner not in best or cosine > best[owner][0]:
                     best[owner] = (cosine, text)
-            scores = {n: c + KEYWORD_WEIGHT * scores.get(n, 0) for n, (c, _) in best.items()}
+            wholes, prompts = cosines[len(self.texts) :], cosines[-len(self.written) :]
+            scores = {
+                n: OF_PASSAGE * cosine
+                + OF_WHOLE * wholes[n]
+                + OF_PROMPT * prompts[n]
+                + KEYWORD_WEIGHT * scores.get(n, 0)
+                for n, (cosine, _) in best.items()
+            }
         every_score = scores
         scores = {n: score for n, score in scores.items() if score >= FAINT or not meanings}
         order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
@@ -124,9 +136,12 @@ class RecallIndex:
             order = (
                 heapq.nlargest(RERANKED, every_score, key=lambda n: every_score[n]) if order else []
             )
-            closer = reranker.likeness(query, [best[n][1] for n in order], call)
+            texts = [best[n][1] for n in order]
+            prompts_of = [self.written[n].prompt or best[n][1] for n in order]
+            closer = reranker.likeness(query, texts + prompts_of, call)
             raised = {
-                n: FIRST_LOOK * every_score[n] + c for n, c in zip(order, closer, strict=True)
+                n: FIRST_LOOK * every_score[n] + 0.7 * closer[at] + 0.3 * closer[len(order) + at]
+                for at, n in enumerate(order)
             }
             order = sorted((n for n in order if raised[n] >= FAINT), key=lambda n: -raised[n])
         found = []

@@ -6,7 +6,7 @@ Nothing private is left in it. Its strings are plain text, never markup of any f
 from dataclasses import dataclass
 from datetime import date
 
-from companion.press.language import is_right_to_left
+from companion.base.language import is_right_to_left
 from companion.press.prose_tree import Nodes
 
 

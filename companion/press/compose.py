@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
+from companion.base.language import journal_language
 from companion.base.prose import public
 from companion.base.prose.inline import MUSE
 from companion.glyph import seal
 from companion.press import colophon, footnotes, margin_notes
 from companion.press.book_model import BookModel, Chapter, Fact, PrintedEntry, Section
-from companion.press.language import journal_language
 from companion.press.lore_index import LoreIndex
 from companion.press.manuscript import (
     ExportOptions,

@@ -10,10 +10,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from companion.base import image_types
+from companion.base.language import is_right_to_left
 from companion.glyph import typeface
 from companion.press import fonts, script_fonts
 from companion.press.book_model import BookModel
-from companion.press.language import is_right_to_left
 from companion.press.prose_tree import Node, Nodes, plain
 
 MEDIA = image_types.MEDIA | {"svg": "image/svg+xml", "ttf": "font/ttf", "woff": "font/woff"}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from companion.press.language import RIGHT_TO_LEFT_LETTERS, is_right_to_left, paragraph_language
+from companion.base.language import RIGHT_TO_LEFT_LETTERS, is_right_to_left, paragraph_language
 from companion.press.prose_tree import Node, Nodes, plain
 from companion.press.quotation_marks import curled, curls
 

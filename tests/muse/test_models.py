@@ -13,12 +13,13 @@ from companion.app.muse import Cancelled, Muse
 from companion.app.session import Session
 from companion.base import settings
 from companion.journal.folder import Folder
-from companion.muse import chat, model_store, noticing, questions
+from companion.muse import chat, model_store, questions, reading
 from companion.muse.calls import Call
 from companion.muse.local_model import Embedded
 from tests.support import grimoire, grimoire_apart
 
 pytestmark = pytest.mark.heavy
+AT_THE_DOOR = "He stood at the door in the rain, and would not come in."
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -88,13 +89,13 @@ def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journa
     muse = Muse(Session.open(Folder(journals), None, settings.load()))
     muse.warm("Who is there?")
     with pytest.raises(Cancelled):
-        muse.ask("Who is there?", "A pedlar.", lambda *_: muse.cancel())
-    asked = muse.ask("Who is there?", "A pedlar.")
+        muse.ask("Who is there?", f"A pedlar. {AT_THE_DOOR}", lambda *_: muse.cancel())
+    asked = muse.ask("Who is there?", f"A pedlar. {AT_THE_DOOR}")
     assert "the pedlar" in asked.text and len(asked.questions) == 3
     model = muse._backends.embedded()
     model._engine.process.kill()
     model._engine.process.wait()
-    asked = muse.ask("Who is there?", "A tinker.")
+    asked = muse.ask("Who is there?", f"A tinker. {AT_THE_DOOR}")
     assert "the tinker" in asked.text and len(asked.questions) == 3
     model._engine.process.stdin.close()
     assert model._engine.process.wait(60) == 0
@@ -105,8 +106,8 @@ def test_the_longest_request_fits_the_context(models, journals):
     scene = questions.Scene(long, long, long, (long, long), (long, long), (long, long))
     model = Embedded(model_store.source_of(SMALL).path, SMALL)
     try:
-        for request in (questions.request(scene), noticing.request(long)):
-            assert model.complete(request, Call()).startswith("{")
+        assert model.complete(questions.request(scene), Call()).startswith("{")
+        assert model.complete(reading.request(scene, "Say so.", 9, 'root ::= "So"'), Call()) == "So"
     finally:
         model.close()
 
@@ -115,7 +116,9 @@ def test_the_examples_are_read_once_and_kept_without_the_players_text(models, jo
     def reads_them(draft):
         muse, doings = Muse(Session.open(Folder(journals), None, settings.load())), []
         with closing(muse):
-            muse.ask("Who is there?", draft, lambda doing, _: doings.append(doing))
+            muse.ask(
+                "Who is there?", f"{draft} {AT_THE_DOOR}", lambda doing, _: doings.append(doing)
+            )
         return any("examples" in doing for doing in doings)
 
     assert reads_them("A pedlar.") and not reads_them("A tinker.")

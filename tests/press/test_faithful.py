@@ -14,10 +14,10 @@ import pypdfium2
 import pytest
 from pypdf import PdfReader
 
+from companion.base.language import language_of
 from companion.base.prose import public
 from companion.glyph import typeface
 from companion.press import script_fonts
-from companion.press.language import language_of
 from companion.press.manuscript import ManuscriptEntry
 from companion.press.prose_tree import Node, parse, walk
 from companion.press.quotation_marks import curled

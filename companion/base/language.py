@@ -79,7 +79,9 @@ def is_right_to_left(language: str) -> bool:
     return language.partition("-")[0] in RIGHT_TO_LEFT
 
 
-def language_of(text: str, expected: str = "en", *, settled: bool = False) -> str:
+def language_of(
+    text: str, expected: str = "en", *, settled: bool = False, lead: int = _ENOUGH
+) -> str:
     """`expected` stands unless the text says otherwise; if `settled`, unless its script does."""
     script, short = _script(text), expected.partition("-")[0]
     if not script:
@@ -94,9 +96,14 @@ def language_of(text: str, expected: str = "en", *, settled: bool = False) -> st
         for code in _languages_of_words().get(word, ()):
             scores[code] += 1
     best = max(script, key=scores.__getitem__)
-    if scores[best] >= scores[usual] + _ENOUGH:
+    if scores[best] >= scores[usual] + lead:
         return best
     return expected if fits else usual
+
+
+def draft_language(text: str) -> str:
+    """A draft may be one short sentence, so less counts as a sign."""
+    return language_of(text[-_SAMPLE:], lead=2)
 
 
 def journal_language(proses: Iterable[str]) -> str:

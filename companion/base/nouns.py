@@ -1,0 +1,93 @@
+"""Find the noun phrases in English prose, and tell a person from a place or a thing by its noun."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from companion.base.language import draft_language
+from companion.base.paths import bundled
+from companion.base.prose.small_words import SMALL
+
+WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
+_OPENING = re.compile(
+    rf"(?i)\b(the|an?|my|our|her|his|their|(?-i:[A-Z])\w+['’]s)(?=((?: {WORD})+))"
+)
+_OWNED = ("'s", "’s")
+_LONGEST = 4  # words after the article
+_PLURAL = re.compile(r"[^siu'’]s$|men$|children$|people$")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str  # with `the` for its `a`, `his` or `her`
+    start: int
+    end: int
+    owns: bool = False  # it was written with an `'s`, and is only said to own something
+
+    @property
+    def noun(self) -> str:
+        return self.text.rpartition(" ")[2].lower()
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(_lists()[name].split())
+
+
+def kind_of(name: str) -> str:
+    """`person`, `place` or `thing`, if the name's noun is on that list."""
+    noun = name.partition(" of ")[0].rpartition(" ")[2].lower()
+    for kind in ("person", "place", "thing"):
+        if {noun, noun.removesuffix("s")} & listed(kind):
+            return kind
+    if re.search(r"[^u]m[ae]n$|keeper$|smith$|wife$|master$|mistress$", noun):
+        return "person"
+    return "place" if re.search(r"(house|room|yard|shop|[^v]ery)$", noun) else ""
+
+
+def is_plural(name: str) -> bool:
+    noun = name.partition(" of ")[0].rpartition(" ")[2]
+    return noun.islower() and bool(_PLURAL.search(noun))
+
+
+def phrases(text: str) -> Iterator[Phrase]:
+    """In the order written. What is only in a simile is not there, and is left out."""
+    for found in _OPENING.finditer(text) if draft_language(text) == "en" else ():
+        opener, words = found[1], _taken(found[2].split()[: _LONGEST + 1])
+        before = text[max(0, found.start() - 16) : found.start()]
+        simile = re.search(r"\b(like|as|as if|as though|size of) $", before)
+        contraction = opener.endswith(_OWNED) and opener[:-2].lower() in SMALL
+        if words and not (simile or contraction or words[-1].lower() in listed("vague")):
+            kept = opener.lower() if opener.lower() in ("my", "our") else "the"
+            name = " ".join((opener if opener.endswith(_OWNED) else kept, *words))
+            end = found.end() + len(" ".join(words)) + 1
+            yield Phrase(re.sub("['’]s$", "", name), found.start(), end, name.endswith(_OWNED))
+
+
+def is_verb(word: str) -> bool:
+    return word in listed("verbs") or (len(word) > 5 and word.endswith(("ed", "ing", "ly")))
+
+
+def _taken(words: list[str]) -> list[str]:
+    """As many of the words as make one name: it ends at a small word or a likely verb."""
+    taken: list[str] = []
+    for word, following in zip(words[:_LONGEST], [*words[1:], ""], strict=False):
+        low, last = word.lower(), taken[-1] if taken else "'s"
+        if re.split("['’]", low)[0] in SMALL or low.endswith(("n't", "n’t")):
+            break
+        if not last.endswith(_OWNED):
+            goes_on = following and following.lower() not in SMALL and low.endswith("ing")
+            describes = (goes_on or kind_of(following)) and not kind_of(last)  # old walking stick
+            acts = kind_of(last) and not kind_of(low) and (is_plural(low) or low.endswith("ed"))
+            if is_plural(last) or acts or (is_verb(low) and not (describes or kind_of(low))):
+                break
+        taken.append(word)
+    last = taken[-1].lower() if taken else ""
+    return [] if not kind_of(last) and (is_verb(last) or last in listed("adjectives")) else taken
+
+
+@cache
+def _lists() -> dict[str, str]:
+    return tomllib.loads((bundled("prompts") / "muse" / "nouns.toml").read_text("utf-8"))
