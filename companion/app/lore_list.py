@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
-from companion.app.mentions import TITLES, gist, last_about, mentions
+from companion.app.mentions import gist, last_about, mentions
+from companion.base import nouns
 from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.rules.state import State
@@ -14,10 +15,6 @@ from companion.rules.story import lore as lore_rules
 from companion.rules.story_state import Lore, LoreKind
 
 _PAGE_NAME = re.compile(r"\d{4}-\d\d-\d\d|\.\w{2,4}$")
-_PLACES = re.compile(
-    r"(?i)\b(street|lane|yard|square|bridge|steps|house|inn|mill|tower|hall|market|quarter|gate|"
-    r"road|river|wood|hill|island|harbour|church|chapel|garden|cellar|farm|well)$"
-)
 
 
 @dataclass(frozen=True)
@@ -55,14 +52,12 @@ def _links(text: str) -> list[tuple[str, LoreKind]]:
 def _kind(name: str, shown: str, story: str) -> LoreKind:
     """A guess, made only on a clear sign: a prompt for a person reads badly with a mill in it."""
     it, words = re.escape(shown), name.split()
-    if _PLACES.search(name) or re.search(
-        rf"(?i)\b(?:in|into|inside|reached) (?:the )?{it}\b", story
-    ):
+    inside = re.search(rf"(?i)\b(?:in|into|inside|reached) (?:the )?{it}\b", story)
+    if nouns.kind_of(name) == "place" or inside:
         return "place"
     speaks = re.search(rf"{it} (?:said|says|asked|asks|told|laughed|wept|nodded)\b", story)
     met = re.search(rf"\b(?:met|asked|told|said|with) {it}\b", story) and name[:1].isupper()
-    titled = words[1:] and words[0].lower() in TITLES - {"the", "of"} and words[1][:1].isupper()
-    if speaks or met or titled:
+    if speaks or met or nouns.is_titled(name):
         return "person"
     owned = re.search(rf"(?i)\b(?:my|took|held|carried|found)(?: the| an?)? {it}\b", story)
     return "thing" if owned and name[-1:].islower() and words[-1].islower() else "other"

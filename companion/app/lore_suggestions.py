@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from companion.app.mentions import TITLES
 from companion.base import nouns
 from companion.base.nouns import WORD
 from companion.base.prose import parse, sentences
@@ -71,14 +70,14 @@ def kind_of(name: str, story: str) -> str:
     it = re.escape(name)
     if _CALENDAR.fullmatch(name):
         return ""
-    if (listed := nouns.kind_of(name)) == "place" and not _titled(name):
+    if (listed := nouns.kind_of(name)) == "place" and not nouns.is_titled(name):
         return "place"
     if name.startswith("the "):
         return "person" if listed == "person" else ""
     verb = r"\w+ed|says|said|told|came|gave|took|has|had|will|would"
     acts = rf"(?<!of ){it}(?:['’]s|, who| (?:{verb}))\b"
     spoken_to = rf"\b(?:met|asked|told|said|with|called|named) {it}\b"
-    if _titled(name) or re.search(f"{acts}|{spoken_to}", story):
+    if nouns.is_titled(name) or re.search(f"{acts}|{spoken_to}", story):
         return "person"
     return "place" if re.search(rf"\b(?:in|at|reached) {it}\b", story) else ""
 
@@ -86,11 +85,6 @@ def kind_of(name: str, story: str) -> str:
 def sworn(story: str) -> list[str]:
     """What is promised in so many words."""
     return _promises(story, _PROMISES[:1])
-
-
-def _titled(name: str) -> bool:
-    first = name.split()[0].lower()
-    return first != "the" and (first in TITLES or first in nouns.listed("person"))
 
 
 def _promises(story: str, leads: Sequence[str] = _PROMISES) -> list[str]:
@@ -149,7 +143,7 @@ def proper_names(story: str) -> list[str]:
             elif run:
                 start, before = at - len(run), words[at - len(run) - 1]
                 article = "the " * bool(start and before and before[0].lower() == "the")
-                if run[1:] or run[0].lower() not in TITLES:
+                if run[1:] or run[0].lower() not in nouns.listed("titles"):
                     sure = start or run[1:] or text.endswith("ed") or text in ("was", "is", "said")
                     found[article + " ".join(run)] += 3 if start or run[1:] else bool(sure)
                 run = []

@@ -5,27 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from companion.base import nouns
 from companion.base.prose import parse, quotable_sentences, shortened
 from companion.journal.entries import Entry
 
 LONGEST = 240  # characters of a quotation
-TITLES = frozenset(
-    ("the", "old", "young", "little", "brother", "sister", "mother", "father", "aunt", "uncle")
-) | {
-    "lady",
-    "lord",
-    "sir",
-    "master",
-    "mistress",
-    "doctor",
-    "dr",
-    "captain",
-    "widow",
-    "of",
-    "mr",
-    "mrs",
-}
-
 _BARE = 30  # characters; a shorter sentence, such as "It was Pell.", brings the next with it
 _ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|to) (?=\S)")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -39,11 +23,15 @@ def pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
         bare = re.sub("['’]", "['’]", re.escape(_ARTICLE.sub("", name)))
         edge = ("", "") if _UNSPACED.search(name) else (r"(?<!\w)", r"(?!\w)")
         forms.append(f"{edge[0]}(?i:{bare}){edge[1]}")
-        parts = re.findall(r"\w\w+", name) if person else []
-        forms += [
-            rf"(?<!\w){p}(?!\w)" for p in parts if not p.islower() and p.lower() not in TITLES
-        ]
+        forms += [rf"(?<!\w){part}(?!\w)" for part in _proper_parts(name) if person]
     return re.compile("|".join(forms))
+
+
+def _proper_parts(name: str) -> list[str]:
+    """Not the `Miss` of Miss Enid or the `Sergeant` of Sergeant Pell, which others may have too."""
+    own = re.findall(r"\w\w+", name)[nouns.is_titled(name) :]
+    titles = nouns.listed("titles")
+    return [part for part in own if not (part.islower() or part.lower() in titles)]
 
 
 def clues(names: Iterable[str], *, person: bool) -> tuple[str, ...]:
@@ -51,7 +39,7 @@ def clues(names: Iterable[str], *, person: bool) -> tuple[str, ...]:
     found: list[str] = []
     for name in names:
         words = re.findall(r"\w+", _ARTICLE.sub("", name).lower()) or [""]
-        found += [max(words, key=len), *(w for w in words if person and w[1:] and w not in TITLES)]
+        found += [max(words, key=len), *(part.lower() for part in _proper_parts(name) if person)]
     return tuple(dict.fromkeys(found))
 
 

@@ -47,6 +47,14 @@ def kind_of(name: str) -> str:
     return "place" if re.search(r"(house|room|yard|shop|[^v]ery)$", noun) else ""
 
 
+def is_titled(name: str) -> bool:
+    """Whether its first word only says what someone is, as in `Sergeant Pell`."""
+    first, _, rest = name.partition(" ")
+    title = first.lower().rstrip(".")
+    known = title in listed("titles") or title in listed("person")
+    return known and title not in ("the", "of") and rest[:1].isupper()
+
+
 def is_plural(name: str) -> bool:
     noun = name.partition(" of ")[0].rpartition(" ")[2]
     return noun.islower() and bool(_PLURAL.search(noun))

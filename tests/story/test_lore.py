@@ -72,6 +72,20 @@ def test_suggestions(kind, prose, name):
     assert suggest(prose, kind, ["Pell"]) == name
 
 
+@pytest.mark.parametrize("title", ["Miss", "Sergeant", "Frau"])
+def test_a_title_that_two_people_share_brings_back_only_the_right_one(title):
+    opened()
+    grimoire("write", f"{title} Vi was out in the garden all day. I saw Enid at the window again.")
+    grimoire("lore", "add", f"{title} Enid", "--kind", "person")
+    assert lore()[f"{title} Enid"]["sentence"] == "I saw Enid at the window again."
+
+
+def test_what_is_said_of_an_edit_begins_with_a_capital():
+    opened()
+    assert "The marrow is remembered." in grimoire("lore", "add", "the marrow").out
+    assert "The marrow will come back" in grimoire("lore", "pin", "the marrow").out
+
+
 def test_lore_comes_back_with_the_sentence_as_the_page_now_has_it(journals):
     player = opened()
     edit_pages(journals, "Under the board lies", "Behind the stove lies")

@@ -98,7 +98,7 @@ def edit(state: State, change: LoreChange) -> tuple[State, list[Event]]:
         name = _unused(state, change.name)
         state, told = (
             added(state, name, _kind(change.to or "other"), "added"),
-            f"{name} is remembered.",
+            f"{opening(name)} is remembered.",
         )
     else:
         lore = _named(state, change.name)
@@ -112,10 +112,11 @@ def _edited(state: State, lore: Lore, change: LoreChange) -> tuple[State, str]:
     if change.edit == "rename":
         name = _unused(state, change.to, lore)
         aliases = tuple(each for each in lore.names if folded(each) != folded(name))
-        return changed(state, lore, name=name, aliases=aliases), f"{lore.name} is now {name}."
+        told = f"{opening(lore.name)} is now {name}."
+        return changed(state, lore, name=name, aliases=aliases), told
     if change.edit == "kind":
         kind = _kind(change.to)
-        return changed(state, lore, kind=kind), f"{lore.name} is filed under “{kind}”."
+        return changed(state, lore, kind=kind), f"{opening(lore.name)} is filed under “{kind}”."
     if change.edit == "join":
         return _joined(state, lore, _named(state, change.to))
     if change.edit in ("pin", "unpin"):
@@ -123,10 +124,10 @@ def _edited(state: State, lore: Lore, change: LoreChange) -> tuple[State, str]:
         told = "will come back before other lore" if pinned else "takes its turn again"
         return changed(
             state, lore, pinned=pinned, retired=lore.retired and not pinned
-        ), f"{lore.name} {told}."
+        ), f"{opening(lore.name)} {told}."
     retired = change.edit == "retire"
     told = "will not come back" if retired else "may come back again"
-    return changed(state, lore, retired=retired, pinned=False), f"{lore.name} {told}."
+    return changed(state, lore, retired=retired, pinned=False), f"{opening(lore.name)} {told}."
 
 
 def _joined(state: State, lore: Lore, other: Lore) -> tuple[State, str]:
@@ -144,7 +145,7 @@ def _joined(state: State, lore: Lore, other: Lore) -> tuple[State, str]:
     if asking := state.asking:
         roles = {role: other.number if n == lore.number else n for role, n in asking.roles.items()}
         state = replace(state, asking=replace(asking, roles=roles))
-    return state, f"{lore.name} is another name for {other.name}."
+    return state, f"{opening(lore.name)} is another name for {other.name}."
 
 
 def _named(state: State, name: str) -> Lore:
@@ -156,7 +157,9 @@ def _named(state: State, name: str) -> Lore:
 def _unused(state: State, typed: str, but: Lore | None = None) -> str:
     name = checked_name(typed)
     if (other := find(state, name)) and (but is None or other.number != but.number):
-        raise Refusal(f"{other.name} is in the lore already. Choose another name, or join the two.")
+        raise Refusal(
+            f"{opening(other.name)} is in the lore already. Choose another name, or join the two."
+        )
     return name
 
 
