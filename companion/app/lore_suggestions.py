@@ -126,6 +126,8 @@ def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool
             return 2 + bool(its)
         return None
     if kind == "place":
+        if not (its or proper or _INTRODUCED.search(before) or _CALLED.search(before)):
+            return None  # `in a pile` is no place, and an empty line is better than a silly one
         return 2 * bool(its) + proper + bool(_WHERE.search(before))
     return None if proper else bool(its) - nouns.is_plural(name.text) - bool(_WHERE.search(before))
 

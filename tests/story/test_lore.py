@@ -61,6 +61,7 @@ def test_a_name_is_suggested_from_the_entry_and_comes_with_its_sentence():
         ("person", "They came for Ilse Varga in March. Ilse had done nothing.", "Ilse Varga"),
         ("person", "Pell said so. It was my sister who paid.", "my sister"),
         ("person", "I asked [[Old Tam|him]] twice.", "Old Tam"),
+        ("place", "She put them down, in a pile, with the water climbing round the brim.", ""),
         ("place", "We meet at the Eel Steps, at night.", "the Eel Steps"),
         ("thing", "It is my father's razor, with the split handle.", "my father's razor"),
         ("thing", "That morning I bought a brass key from a man.", "the brass key"),
