@@ -213,7 +213,8 @@ function makeRoom(page) {
   if (hidden <= 0) return;
   const head = one(document, "#head", HTMLElement);
   const edge = (getComputedStyle(head).position === "sticky" ? head.offsetHeight : 0) + BREATH;
-  const last = (asking.bottom < foot && box(".ceremony, .new-act")) || asking;
+  const made = box(".ceremony:not(.finishing)"); // never passed by, however long the prompt
+  const last = made || (asking.bottom < foot && box(".ceremony, .new-act")) || asking;
   const tops = [...page.children].map((each) => each.getBoundingClientRect().top);
   const top = Math.min(last.top, ...tops.filter((each) => each - edge >= hidden)) - edge;
   page.style.minHeight = `${top + innerHeight - page.offsetTop}px`;
