@@ -25,7 +25,7 @@ def share(label: str, results: list[bool], aim: str = "") -> None:
     print(f"{label:<46}{good:>3} of {count:<3} {good / count:4.0%}" + (aim and f" (aim: {aim})"))
 
 
-def recall(settings: Settings, which: str = "held_out") -> None:
+def recall(settings: Settings) -> None:
     """In a whole game's journal, and among one-line entries, where there is less to go by."""
     whole, short = cases("journal"), cases("recall")
     short["night"] = [{"name": name, "entry": text} for name, text in short["entries"].items()]
@@ -34,19 +34,20 @@ def recall(settings: Settings, which: str = "held_out") -> None:
         if (label, model) not in ways:
             shutil.rmtree(model_store.reranker_dir(), ignore_errors=True)  # the borrowed copy
         chosen = replace(settings, muse_model=model)
-        share(label, _recalled(chosen, whole, which), "80%")
-        share("  among one-line entries", _recalled(chosen, whole | short, which))
+        share(label, _recalled(chosen, whole, "fresh"), "80%")
+        share("  oblique queries", _recalled(chosen, whole, "held_out"))
+        share("  oblique, among one-line entries", _recalled(chosen, whole | short, "held_out"))
 
 
 def _recalled(settings: Settings, about: Case, which: str) -> list[bool]:
-    """For each query, whether its entry is in the top three."""
-    names = [night["name"] for night in about["night"]]
+    """For each query, whether a right entry is in the top three."""
+    names, results = [night["name"] for night in about["night"]], []
     with closing(Muse(game(settings, about, [[night] for night in about["night"]]))) as muse:
-        return [
-            case["entry"]
-            in [names[(p.night - FIRST_NIGHT).days] for p in muse.recall(case["query"]).passages]
-            for case in about[which]
-        ]
+        for case in about[which]:
+            right = case.get("entries") or [case["entry"]]
+            found = muse.recall(case["query"]).passages
+            results.append(any(names[(p.night - FIRST_NIGHT).days] in right for p in found))
+    return results
 
 
 def lore(settings: Settings) -> None:
