@@ -47,13 +47,10 @@ def borrowed_models() -> Iterator[Settings]:
     if not (model_store.can_run() and model_store.can_embed()):
         raise SystemExit("This needs the muse extra: pip install -e '.[muse]'")
     model, embedder = model_store.source_of("").path, model_store.embedder_dir()
-    reranker = model_store.reranker_dir()
     with tempfile.TemporaryDirectory() as home:
         os.environ["GRIMOIRE_HOME"] = home
         if embedder.is_dir():
             shutil.copytree(embedder, model_store.embedder_dir())
-        if reranker.is_dir():
-            shutil.copytree(reranker, model_store.reranker_dir())
         if not model_store.has_embedder():
             from companion.muse import download
 
@@ -134,7 +131,6 @@ def questions(settings: Settings) -> None:
 
 def recall(settings: Settings) -> None:
     """10,000 entries on 500 pages. They have 1,000 wordings, to keep the first reading short."""
-    shutil.rmtree(model_store.reranker_dir(), ignore_errors=True)  # the borrowed copy
     chance, about = random.Random(1), cases("journal")
     pool = [line for night in about["night"] for line in sentences(night["entry"])]
     texts = [{"entry": " ".join(chance.sample(pool, 4))} for _ in range(1000)]

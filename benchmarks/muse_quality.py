@@ -6,7 +6,6 @@ command prints new replies of the default model, to be labelled; that takes seve
 """
 
 import json
-import shutil
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -16,7 +15,7 @@ from companion.app.lore_suggestions import suggest
 from companion.app.muse import Backends, Call, Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
-from companion.muse import model_store, noticing
+from companion.muse import noticing
 from companion.muse.scene import Scene
 
 
@@ -29,10 +28,7 @@ def recall(settings: Settings) -> None:
     """In a whole game's journal, and among one-line entries, where there is less to go by."""
     whole, short = cases("journal"), cases("recall")
     short["night"] = [{"name": name, "entry": text} for name, text in short["entries"].items()]
-    ways = [("recall, with the larger model", "")] * model_store.has_reranker()
-    for label, model in [*ways, ("recall", ""), ("recall by words alone", "none")]:
-        if (label, model) not in ways:
-            shutil.rmtree(model_store.reranker_dir(), ignore_errors=True)  # the borrowed copy
+    for label, model in (("recall", ""), ("recall by words alone", "none")):
         chosen = replace(settings, muse_model=model)
         share(label, _recalled(chosen, whole, "fresh"), "80%")
         share("  oblique queries", _recalled(chosen, whole, "held_out"))

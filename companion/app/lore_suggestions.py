@@ -16,14 +16,15 @@ _CALENDAR = re.compile(
 )
 # What may stand before a promise, the surest first.
 _PROMISES = (
-    r"(?:promis\w+|sw[eo]a?re?|vow\w*|agreed?|my word)\b[^.?!]{0,20}? (to ",
-    r"(?:promis\w+|sw[eo]a?re?|vow\w*|I said|I told \w+)\b[^.?!]*?"
+    r"(?:promis\w+|sw[eo]a?re?|vow\w*|agreed?|my word)\b[^.?!]{0,20}? ((?:not |never )?to ",
+    r"(?:promis\w+|sw[eo]a?re?|vow\w*|I said|I told \w+|asked (?:if|whether))\b[^.?!]*?"
     r"\bI(?: would| will|['’]d|['’]ll) (",
-    r"(?:asks?|asked|wants?|wanted|begs?|begged|like) me (to ",
-    r"(?:asks?|asked|wants?|promis\w+)\b[^.?!]*? (to ",
+    r"(?:asks?|asked|wants?|wanted|begs?|begged|like) me ((?:not |never )?to ",
+    r"(?:asks?|asked|wants?|promis\w+)\b[^.?!]*? ((?:not |never )?to ",
     r"I(?: will| shall| must|['’]ll) (",
 )
 _PROMISE_END = r"[.,;:?!—(\"”]| (?:and|but|so|as long as|because|which|though|if|when|until) |$"
+_NO_VERB = re.compile(r"(not |never )?to ([A-Z]|(the|an?|my|our|your|his|her|their|him|me|them)\b)")
 # The words before a name that show it to be the answer, and those that show it not to be.
 _INTRODUCED = re.compile(
     r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|came (on|to|upon)|"
@@ -83,13 +84,14 @@ def kind_of(name: str, story: str) -> str:
 
 
 def sworn(story: str) -> list[str]:
-    """What is promised in so many words."""
-    return _promises(story, _PROMISES[:1])
+    """What the wizard promises in so many words."""
+    return _promises(story, [rf"(?:I|[Ww]e)(?:['’]ve| have| had)? {_PROMISES[0]}"])
 
 
 def _promises(story: str, leads: Sequence[str] = _PROMISES) -> list[str]:
     found = (re.finditer(rf"\b{lead}.+?)(?={_PROMISE_END})", story) for lead in leads)
-    return [each[1] for matches in found for each in matches if " " in each[1]]
+    said = (each[1] for matches in found for each in matches)
+    return [each for each in said if " " in each and not _NO_VERB.match(each)]
 
 
 def _ranked(story: str, kind: str) -> list[str]:

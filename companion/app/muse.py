@@ -26,7 +26,7 @@ from companion.base.errors import UserError
 from companion.base.messages import joined
 from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.muse import ideas, questions, reading
+from companion.muse import ideas, noticing, questions
 from companion.muse.backends import Backends
 from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
 from companion.muse.ideas import Idea
@@ -180,7 +180,7 @@ class Muse:
                 note = f"These are the first and the last {half} of {len(known)} entries." * more
                 return Recalled(tuple(known[:half] + known[-half:] if more else known), "", note)
             model, note = self._backends.embedder(call)
-            return Recalled(tuple(self._memory.recall(query, call, rerank=True)), model, note)
+            return Recalled(tuple(self._memory.recall(query, call)), model, note)
 
     def last_named(self, text: str) -> str:
         """The lore, friend or foe that some writing names last, if it names any."""
@@ -341,13 +341,12 @@ def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
     call = Call(progress)
     model, note = backends.model(call)
     recall_model, recall_note = backends.embedder(call)
-    backends.complete_recall(call)
     if model:
         scene = questions.Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
         if server := backends.capable(model):
             server.complete(interview(scene, StorySoFar()), call)
         elif backends.embedded():
-            model.complete(reading.request(scene), call)
+            model.complete(noticing.request(scene), call)
         else:
             model.complete(questions.request(scene), call)
     why = joined(note or recall_note)

@@ -32,7 +32,6 @@ class JournalMemory:
         self._written: dict[str, tuple[Entry, QuotableEntry]] = {}
         self._index: tuple[list[Entry], RecallIndex] = ([], RecallIndex([]))
         self._meanings: Embeddings | None = None
-        self._reranker: Embeddings | None = None
 
     def entries(self, call: Call) -> list[Entry]:
         """The public entries that have prose, oldest first."""
@@ -40,9 +39,7 @@ class JournalMemory:
             written = self._current().written
             return [self._written[each.entry][0] for each in written]
 
-    def recall(
-        self, query: str, call: Call, skip: str = "", *, rerank: bool = False
-    ) -> list[Passage]:
+    def recall(self, query: str, call: Call, skip: str = "") -> list[Passage]:
         game = self._session.journal.id
         holding = partial(search_index.holding, self._session.folder.path, game=game)
         with call.holding(self._lock):
@@ -50,10 +47,7 @@ class JournalMemory:
             if index.written and self._backends.can_recall():
                 cache = paths.cache_dir() / "recall" / f"{slug(game[-40:])}.1.sqlite"
                 meanings = self._meanings = self._meanings or self._backends.meanings(cache)
-                if rerank and not self._reranker:
-                    self._reranker = self._backends.reranker(cache.with_suffix(".large.sqlite"))
-            reranker = self._reranker if rerank else None
-            return index.recall(query, holding, meanings, call, skip, reranker)
+            return index.recall(query, holding, meanings, call, skip)
 
     def about(self, names: Sequence[str], call: Call, *, person: bool) -> list[Passage]:
         """Every sentence that names it, in the order written: a passage for each entry."""

@@ -1,7 +1,7 @@
 """Get the muse's questions from whichever back end is in use, each in the way that suits it.
 
-A server's model is told the story and asks freely. The small one on this machine follows written
-questions with its own. With no model, all three are written ones.
+A server's model is told the story and asks freely. The small one on this machine asks badly,
+so it only notices, and what it notices fills written questions. Those also serve with no model.
 """
 
 import threading
@@ -18,7 +18,7 @@ from companion.base.files import slug
 from companion.base.language import draft_language
 from companion.base.messages import joined
 from companion.journal.entries import Entry
-from companion.muse import noticing, question_bank, questions, reading, story_requests
+from companion.muse import noticing, question_bank, questions, story_requests
 from companion.muse.asked import Asked
 from companion.muse.backends import Backends
 from companion.muse.calls import Call
@@ -105,7 +105,7 @@ class Questioner:
                 give(self._briefly(model, scene, writing, call))
                 note = _LITTLE_SENT
             else:
-                self._mixed(model, scene, call, asked, give)
+                self._from_bank(model, scene, writing, call, asked, give)
                 if draft_language(scene.draft) != "en":
                     note = joined(note, _FOREIGN)
         except UserError as error:
@@ -135,10 +135,10 @@ class Questioner:
         with call.holding(self._noticing):
             if scene.draft == self._noticed_in:
                 return
-            if reading.can_read(scene):
+            if noticing.can_read(scene.draft):
                 self._session.noticed = noticing.by_model(model, scene, self._kind_wanted(), call)
             else:
-                model.warm(reading.request(Scene(scene.prompt)), call)
+                model.warm(noticing.request(Scene(scene.prompt)), call)
             self._noticed_in = scene.draft
 
     def _kind_wanted(self) -> str:
@@ -149,32 +149,38 @@ class Questioner:
         kind = (asking.gives.partition(":")[0] or "person" * asking.stranger) if asking else ""
         return kind if kind in ("person", "place") else "thing"
 
-    def _mixed(
-        self, model: Model | None, scene: Scene, call: Call, asked: Asked, give: Each
+    def _from_bank(
+        self,
+        model: Model | None,
+        scene: Scene,
+        writing: Writing,
+        call: Call,
+        asked: Asked,
+        give: Each,
     ) -> None:
-        """The first is a written one, so it never waits, and so is the second if it is apt. The
-        model writes the rest, and the bank stands in for any that it gets wrong."""
+        """The first never waits for the model."""
 
         def staleness(each: Candidate) -> float:
             on_subject = asked.times("subject", each.subject, scene.draft) if each.subject else 0
             return 20 * asked.times(each.text) + 3 * asked.times(each.line) + 1.5 * on_subject
 
         pool, chosen = question_bank.candidates(scene), list[Candidate]()
-        writer = model if reading.can_read(scene) else None
-        for place in range(questions.COUNT):
-            best, own = question_bank.best(pool, chosen, staleness), ""
-            apt = best and (place == 0 or (place == 1 and best.score >= question_bank.APT))
-            if writer and not apt:
-                own = reading.question(writer, scene, asked.times("own", scene.draft), call)
-                asked.add("own", scene.draft)
-            if own and not asked.times(own):
-                asked.add(own)
-                give(own)
-            elif best:
-                chosen.append(best)
-                for what in {(best.text,), (best.line,), ("subject", best.subject, scene.draft)}:
-                    asked.add(*what)
-                give(best.text)
+        while len(chosen) < questions.COUNT and (
+            best := question_bank.best(pool, chosen, staleness)
+        ):
+            chosen.append(best)
+            for what in {(best.text,), (best.line,), ("subject", best.subject, scene.draft)}:
+                asked.add(*what)
+            give(best.text)
+            unread = noticing.can_read(scene.draft) and not self._mostly_read(scene.draft)
+            if model and unread and len(chosen) == 1:
+                self.notice(model, writing, call)
+                pool = question_bank.candidates(self._scene(writing))
+
+    def _mostly_read(self, draft: str) -> bool:
+        """Reading takes seconds, which a few more words at the end are not worth."""
+        read = (self._noticed_in or "").strip()
+        return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
 
     def _briefly(self, model: Model, scene: Scene, writing: Writing, call: Call) -> str:
         """For a server that may be sent no more than it was before it could have the story."""

@@ -135,24 +135,6 @@ class Backends:
             download.get_embedder(call)
         return model_store.EMBEDDER, ""
 
-    def complete_recall(self, call: Call) -> None:
-        """Offer recall's larger model, which only setting up does."""
-        if self.can_recall() and not model_store.has_reranker():
-            if model_store.RERANKER not in self._answers:
-                raise NeedsConsent(model_store.reranker_consent())
-            if self._answers[model_store.RERANKER]:
-                from companion.muse import download
-
-                download.get_reranker(call)
-
-    def reranker(self, cache: Path) -> "Embeddings | None":
-        """Recall's larger model, if it is here. Ask only once `meanings` has worked."""
-        if not model_store.has_reranker():
-            return None
-        from companion.muse.large_embeddings import LargeEmbeddings
-
-        return LargeEmbeddings(model_store.reranker_dir(), cache)
-
     def can_recall(self) -> bool:
         """Whether passages can be compared by meaning, with no more ado."""
         return not self._none() and model_store.has_embedder() and model_store.can_embed()

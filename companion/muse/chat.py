@@ -35,7 +35,6 @@ class Request:
     tokens: int
     temperature: float
     seed: int
-    grammar: str = ""  # in llama.cpp's notation, for the embedded model alone
 
     def body(self) -> dict[str, Any]:
         """The least that every server understands."""

@@ -39,14 +39,6 @@ def get_embedder(call: Call) -> None:
     _guarded(model_store.EMBEDDER, get, call)
 
 
-def get_reranker(call: Call) -> None:
-    def get() -> None:
-        for name in model_store.RERANKER_FILES:
-            fetch(model_store.RERANKER, name, model_store.reranker_dir() / name, call)
-
-    _guarded(model_store.RERANKER, get, call)
-
-
 def _guarded(name: str, work: Callable[[], None], call: Call) -> None:
     """One download at a time, cancellable even when it stalls, with any fault as a sentence."""
 

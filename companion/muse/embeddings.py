@@ -52,14 +52,12 @@ def _load(model: Path) -> tuple[Any, Any]:
 class Embeddings:
     """Compares a query with passages. Not for two threads at once."""
 
-    width = WIDTH
-
     def __init__(self, model: Path, cache: Path) -> None:
-        self._tokenizer, self._session = self._open(model)
+        self._tokenizer, self._session = _load(model)
         self._cache = cache
         self._vectors: dict[str, bytes] = {}
         self._texts: Sequence[str] = ()
-        self._matrix: Any = np.zeros((0, self.width), np.float32)
+        self._matrix: Any = np.zeros((0, WIDTH), np.float32)
 
     def likeness(self, query: str, texts: Sequence[str], call: Call) -> list[float]:
         """The cosine of the query with each text."""
@@ -74,7 +72,7 @@ class Embeddings:
         new = {_digest(text): text for text in texts if text not in self._vectors}
         look_up = len(new) > 10 or (new and not self._vectors)
         for key, vector in self._in_cache(lambda db: db.execute(_ALL)) if look_up else ():
-            if key in new and isinstance(vector, bytes) and len(vector) == self.width * 4:
+            if key in new and isinstance(vector, bytes) and len(vector) == WIDTH * 4:
                 self._vectors[new.pop(key)] = vector
         rows = []
         try:
@@ -88,10 +86,7 @@ class Embeddings:
         finally:
             self._store(rows)
         joined = b"".join(self._vectors[text] for text in texts)
-        self._texts, self._matrix = texts, np.frombuffer(joined, np.float32).reshape(-1, self.width)
-
-    def _open(self, model: Path) -> tuple[Any, Any]:
-        return _load(model)
+        self._texts, self._matrix = texts, np.frombuffer(joined, np.float32).reshape(-1, WIDTH)
 
     def _vector(self, text: str, source: str) -> Any:
         """Half the text as written, half the telling words alone: these carry no tone or person,

@@ -19,7 +19,7 @@ from companion.base.prose import printable, shortened
 from companion.muse.calls import GLANCE, Call
 from companion.muse.chat import Endpoint, Request, ServerError
 
-SLOTS = {"ask": 0, "read": 0, "spell": 1}
+SLOTS = {"ask": 0, "notice": 0, "spell": 1}
 # SmolLM3's template puts today's date before our examples, unless it is told this. They would then
 # have to be read anew each day.
 _UNDATED = "/system_override"
@@ -141,7 +141,7 @@ class Embedded:
         body = request.body() | request.options() | {"id_slot": SLOTS[request.task]}
         if self._dated:
             body["messages"][0]["content"] += f" {_UNDATED}"
-        return body | ({"grammar": request.grammar} if request.grammar else {})
+        return body
 
     def _primed(self, request: Request, call: Call) -> Endpoint:
         """The model with the task's examples read. That is most of the work of a first answer,

@@ -14,8 +14,6 @@ from companion.muse.calls import Consent
 DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 EMBEDDER_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-RERANKER = "sentence-transformers/all-mpnet-base-v2"
-RERANKER_FILES = ("tokenizer.json", "model.safetensors")
 NO_MODEL = ("none", "off")
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:[:/](\w[\w./-]*))?", re.ASCII)
 _PASTED = re.compile(r"^(https://)?(huggingface|hf)\.co/|/(blob|resolve|tree)/main|\?.*|/$")
@@ -50,22 +48,6 @@ def embedder_dir() -> Path:
 
 def has_embedder() -> bool:
     return all((embedder_dir() / Path(name).name).is_file() for name in EMBEDDER_FILES)
-
-
-def reranker_dir() -> Path:
-    return models_dir() / slug(RERANKER)
-
-
-def has_reranker() -> bool:
-    return all((reranker_dir() / name).is_file() for name in RERANKER_FILES)
-
-
-def reranker_consent() -> Consent:
-    text = (
-        f"Recall finds more with a larger model, {RERANKER} (440 MB), and is slower. It would "
-        f"be downloaded once, from huggingface.co into {models_dir()}. It works without it too."
-    )
-    return Consent("download", RERANKER, text, "Download this as well?", widens=True)
 
 
 def source_of(setting: str) -> ModelSource:

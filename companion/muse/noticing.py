@@ -3,21 +3,36 @@
 import re
 
 from companion.base import nouns
+from companion.base.language import draft_language
 from companion.base.nouns import kind_of
-from companion.muse import keywords, reading
+from companion.muse import keywords, model_prompts
 from companion.muse.calls import Call
-from companion.muse.chat import Model
+from companion.muse.chat import Model, Request
+from companion.muse.model_prompts import cut
 from companion.muse.scene import Scene
 
 Noticed = dict[str, str]  # the kind of each name, the one that matters most first
 
 _POINTER = r"(?:the|an?|my|our|your|his|her|their|its|one|two|three|some)\s+"
 _LONGEST = 6  # words
+_LEAST = 8  # words of an entry: of fewer, the model can only make something up
+
+
+def request(scene: Scene, kind: str = "thing") -> Request:
+    prompt, entry = cut(scene.prompt, 130), cut(scene.draft, 420, keep_end=True)
+    messages = model_prompts.conversation("notice", prompt=prompt, entry=entry, kind=kind)
+    return Request("notice", messages, {}, tokens=14, temperature=0, seed=0)
+
+
+def can_read(draft: str) -> bool:
+    """Given another language, the small model answers in broken English."""
+    return len(draft.split()) >= _LEAST and draft_language(draft) == "en"
 
 
 def by_model(model: Model, scene: Scene, kind: str, call: Call) -> Noticed:
     """The one name of a kind that matters most. A small model's longer lists are mostly wrong."""
-    return from_reply(reading.name(model, scene, kind, call), kind, scene.draft)
+    reply = model_prompts.without_thoughts(model.complete(request(scene, kind), call))
+    return from_reply(model_prompts.plain(reply.strip().partition("\n")[0]), kind, scene.draft)
 
 
 def from_reply(reply: str, kind: str, entry: str) -> Noticed:

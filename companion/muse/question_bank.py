@@ -15,7 +15,6 @@ from companion.muse.model_prompts import cut
 from companion.muse.scene import Scene
 
 LONGEST_QUOTE = 90  # characters
-APT = 5.5  # a question that scores less has found little in the entry to hold on to
 _HELPERS = r"I(?:['’](?:ve|d))?(?: (?:have|had|then|also|only|just|once|even|still|finally))* "
 _CLAUSE_END = re.compile(r"[,;:(—–)]\s*|\s-+\s|\s(?=(?:and|but|so|because) (?:I|he|she|they|we)\b)")
 _JOINER = re.compile(r"(?i)^(?:(?:and|but|so|because|then|though|although|yet|now)\s+)+")

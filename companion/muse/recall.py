@@ -18,8 +18,6 @@ PASSAGE = 360  # characters
 KEYWORDS = 16
 KEYWORD_WEIGHT = 0.25  # of holding all the query's words, beside a cosine
 OF_PASSAGE, OF_WHOLE, OF_PROMPT = 0.35, 0.5, 0.15  # the shares of an entry's cosine
-RERANKED = 30  # of the best entries are looked at again, if there is a larger model
-FIRST_LOOK = 0.5  # how much their first scores then count, beside its cosines
 FAINT = 0.2  # a score below this is no memory at all
 _READ = 1500  # characters of an entry: more than the model takes in
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
@@ -101,7 +99,6 @@ class RecallIndex:
         meanings: Likeness | None,
         call: Call,
         skip: str = "",
-        reranker: Likeness | None = None,
     ) -> list[Passage]:
         """The best passage of each of the best entries, other than the entry `skip`."""
         query = " ".join(public(query).split())[:1000]
@@ -127,23 +124,10 @@ class RecallIndex:
                 + KEYWORD_WEIGHT * scores.get(n, 0)
                 for n, (cosine, _) in best.items()
             }
-        every_score = scores
         scores = {n: score for n, score in scores.items() if score >= FAINT or not meanings}
         order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
         if when and holders and (every := set.intersection(*holders)):
             order = sorted(every, reverse="last" in when[0].lower())
-        elif reranker and best:
-            order = (
-                heapq.nlargest(RERANKED, every_score, key=lambda n: every_score[n]) if order else []
-            )
-            texts = [best[n][1] for n in order]
-            prompts_of = [self.written[n].prompt or best[n][1] for n in order]
-            closer = reranker.likeness(query, texts + prompts_of, call)
-            raised = {
-                n: FIRST_LOOK * every_score[n] + 0.7 * closer[at] + 0.3 * closer[len(order) + at]
-                for at, n in enumerate(order)
-            }
-            order = sorted((n for n in order if raised[n] >= FAINT), key=lambda n: -raised[n])
         found = []
         for n in [n for n in order if self.written[n].entry != skip][:COUNT]:
             each = self.written[n]

@@ -13,7 +13,7 @@ from companion.app.muse import Cancelled, Muse
 from companion.app.session import Session
 from companion.base import settings
 from companion.journal.folder import Folder
-from companion.muse import chat, model_store, questions, reading
+from companion.muse import chat, model_store, noticing, questions
 from companion.muse.calls import Call
 from companion.muse.local_model import Embedded
 from tests.support import grimoire, grimoire_apart
@@ -38,14 +38,9 @@ def downloaded(tmp_path_factory):
 
 
 @pytest.fixture
-def all_models(downloaded, home, monkeypatch, player):
+def models(downloaded, home, monkeypatch, player):
     shutil.copytree(downloaded, model_store.models_dir(), copy_function=os.link)
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
-
-
-@pytest.fixture
-def models(all_models):
-    shutil.rmtree(model_store.reranker_dir())
 
 
 def recalled(query):
@@ -107,7 +102,7 @@ def test_the_longest_request_fits_the_context(models, journals):
     model = Embedded(model_store.source_of(SMALL).path, SMALL)
     try:
         assert model.complete(questions.request(scene), Call()).startswith("{")
-        assert model.complete(reading.request(scene, "Say so.", 9, 'root ::= "So"'), Call()) == "So"
+        assert model.complete(noticing.request(scene), Call())
     finally:
         model.close()
 
@@ -162,17 +157,6 @@ def test_a_passage_is_embedded_only_once(models, monkeypatch):
     embed, seen = Embeddings._embed, []
     monkeypatch.setattr(Embeddings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
     assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze", "blaze"]
-
-
-def test_recalls_larger_model_is_used_and_is_offered_only_by_setting_up(all_models, home):
-    texts = ["The wolf was there again, grey and lame.", "Sums all day.", "I mended my coat."]
-    for text in texts:
-        grimoire("write", text)
-    assert recalled("A predator follows you.")[0] == texts[0]
-    assert b"wolf" not in next((home / "cache" / "recall").glob("*.large.sqlite")).read_bytes()
-    shutil.rmtree(model_store.reranker_dir())
-    assert recalled("a wolf")[0] == texts[0]
-    assert grimoire("muse", "setup", "--json").code == 0 and not model_store.has_reranker()
 
 
 DATA = b"GGUF" + bytes(range(256)) * 2000

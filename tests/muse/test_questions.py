@@ -1,9 +1,5 @@
 """The written questions, noticing, and all that is known of a name."""
 
-import re
-import time
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -80,53 +76,20 @@ def test_only_words_that_stand_in_the_entry_are_noticed(reply, kind, name):
     assert noticing.from_reply(reply, kind, PELL) == ({name: kind} if name else {})
 
 
-@pytest.fixture
-def small_model(player, monkeypatch, tmp_path):
-    """It ends a question with the next of its `endings`, and names the orrery."""
+def test_the_model_notices_after_the_first_question(player, monkeypatch, tmp_path):
     (tmp_path / "model.gguf").write_bytes(b"GGUF")
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", str(tmp_path / "model.gguf"))
     monkeypatch.setattr(model_store, "can_run", lambda: True)
-    model = SimpleNamespace(endings=[], heard=[])
-
-    def complete(_, request, call):
-        model.heard.append("model")
-        opening = re.search('"(.*?)"', request.grammar)
-        return opening[1] + model.endings.pop(0) if opening else "an orrery"
-
-    monkeypatch.setattr(Embedded, "complete", complete)
-    return model
-
-
-ORRERY = "I lied. Luck, a shrug, an orrery, and the lamp that was left out in the rain."
-
-
-def test_the_first_question_is_a_written_one_and_never_waits_for_the_model(small_model):
-    small_model.endings = ["the orrery?", "the lamp?"]
-    found = Library().open().muse.ask("", ORRERY, None, small_model.heard.append)
-    assert small_model.heard[:2] == [found.text, "model"]
-    assert any(each.endswith(" the orrery?") for each in found.others)
-    assert len(set(found.questions)) == 3
-
-
-@pytest.mark.parametrize(
-    "ending", ["the weather?", "the orrery of Tamsin?", "told me of the orrery?", "the orrery. So?"]
-)
-def test_a_stray_question_of_the_models_gives_way_to_a_written_one(small_model, ending):
-    small_model.endings = [ending] * 2
-    found = Library().open().muse.ask("", ORRERY)
-    assert "model" in small_model.heard and len(set(found.questions)) == 3
-    assert not any(ending in each for each in found.questions)
-
-
-def test_what_the_model_noticed_is_suggested_only_while_it_is_public(small_model):
-    session = Library().open()
-    session.muse.warm("", ORRERY)
-    while session.muse.warming:
-        time.sleep(0.01)
-    assert session.noticed == {"the orrery": "thing"}
-    assert lore_suggestions.suggest(ORRERY, "thing", [], session.noticed) == "the orrery"
-    hidden = ORRERY.replace("an orrery", "%%an orrery%%")
-    assert "orrery" not in lore_suggestions.suggest(hidden, "thing", [], session.noticed)
+    order, session = [], Library().open()
+    monkeypatch.setattr(Embedded, "complete", lambda *_: order.append("model") or "a theorbo")
+    draft = "I lied. A theorbo, of all things. Nobody has ever tuned the theorbo."
+    found = session.muse.ask("", draft, None, order.append)
+    assert order == [found.text, "model", *found.others] and "the theorbo" in found.others[0]
+    session.muse.ask("", draft)
+    assert order.count("model") == 1
+    assert lore_suggestions.suggest(draft, "thing", [], session.noticed) == "the theorbo"
+    hidden = draft.replace("A theorbo", "%%A theorbo") + "%%"
+    assert lore_suggestions.suggest(hidden, "thing", [], session.noticed) == ""
 
 
 def test_a_new_name_is_offered_once_and_added_only_if_accepted():
@@ -142,6 +105,11 @@ def test_a_new_name_is_offered_once_and_added_only_if_accepted():
     grimoire("write", "I met Ottoline.")
     grimoire("write", "Again I met Ottoline.")
     assert offers.offers(Library().open()) == []
+
+
+def test_only_the_wizards_own_promise_is_offered():
+    prose = "The clerk agreed to look away. I did not promise to stay. I swore not to look back."
+    assert offers.new_names(prose, [], {}) == [offers.NewName("not to look back", "promise")]
 
 
 def test_what_do_i_know_gives_every_sentence_in_order_under_any_of_its_names(player):

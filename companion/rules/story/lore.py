@@ -190,6 +190,8 @@ def _take_name(move: Move, step: Step, answer: str) -> None:
         move.state = added(move.state, name, _kind(kind), "named", prompt=step.table, **given)
     again = known is not None and known.origin != "link"
     text = f"You have met with {name} before." if again else f"{opening(name)} will be remembered."
+    if kind == "promise":
+        text = f"Your promise will be remembered: {name}."
     move.tell("lore.named", text, name=name, kind=kind)
 
 
