@@ -15,7 +15,7 @@ Kind = gguf.GGMLQuantizationType
 SMALL = 1_000_000_000  # bytes of weights below which 4 bits would spoil more than they save
 _ROWS = 4096  # of a tensor, quantized at a time
 # By a model's class and its tokenizer's steps: llama.cpp's names for the two.
-_LAYOUTS = {
+_LAYOUTS: dict[tuple[str, ...], tuple[str, str]] = {
     ("LlamaForCausalLM", "Digits", "ByteLevel"): ("llama", "smollm"),
     ("SmolLM3ForCausalLM", "Split", "ByteLevel"): ("smollm3", "smaug-bpe"),
 }
