@@ -138,7 +138,8 @@ class Embedded:
             self._engine = None
 
     def _body(self, request: Request) -> dict[str, Any]:
-        body = request.body() | request.options() | {"id_slot": SLOTS[request.task]}
+        body: dict[str, Any] = request.body() | request.options()
+        body["id_slot"] = SLOTS[request.task]
         if self._dated:
             body["messages"][0]["content"] += f" {_UNDATED}"
         return body
