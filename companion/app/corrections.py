@@ -2,6 +2,7 @@
 
 from companion.app import entry_queries
 from companion.app.game_reader import GameReader
+from companion.journal.entries import Entry
 from companion.rules import cards
 from companion.rules.spell import Spell
 from companion.rules.state import State
@@ -17,6 +18,12 @@ def details(session: GameReader) -> list[Detail]:
         for spell in finished
         if (effect := entry_queries.effect_of(session, spell.number))
     ]
+
+
+def effect_entry(session: GameReader, detail: Detail) -> Entry | None:
+    """The entry that a detail rewords, if it is a spell's effect."""
+    spell = spell_reworded(session, detail)
+    return entry_queries.effect_of(session, spell.number) if spell else None
 
 
 def spell_reworded(session: GameReader, detail: Detail) -> Spell | None:

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from companion.app.editor_drafts import EditorDrafts, at_head
 from companion.app.game_reader import GameReader
 from companion.app.saves.states import load_state
 from companion.base.files import read_text
 from companion.base.limits import DRAFT_LIMIT, STORED_LIMIT, TooLong, is_over
-from companion.journal.drafts import FREE, Draft, below, quoted
+from companion.journal.drafts import FREE, below, quoted
 from companion.rules import games
 
 
@@ -15,7 +16,6 @@ class SessionDrafts:
 
     def __init__(self, game: GameReader) -> None:
         self._game = game
-        self._set_aside: dict[str, str] = {}  # free text, by what it is for
 
     def keep(self, text: str, *, free: bool = False) -> None:
         """Put the text on the disk, in place of its earlier form."""
@@ -34,8 +34,10 @@ class SessionDrafts:
             line = game.journal.log.moves.get(head)
             meant = games.pending(load_state(line.state)) if line else game.decision
             text = games.prose_in(meant, text) if meant else ""
-            if text and all(text.strip() != e.prose.strip() for e in game.entries()):
-                game.journal.keep_draft(text, free=meant != games.pending(game.state))
+            if not (drafts := EditorDrafts(game)).is_kept(text):
+                drafts.keep(
+                    at_head(game.head) if meant == games.pending(game.state) else FREE, text
+                )
 
     def held(self) -> str:
         """The text kept at this decision, even if it takes none. It goes on to the next prompt."""
@@ -61,28 +63,8 @@ class SessionDrafts:
         return text.strip("\n")
 
     def unfinished_entry(self) -> str:
-        """The latest free text that is in no entry, and was not set aside tonight for one."""
-        texts = (draft.text() for draft in self._free())
-        return next((text for text in texts if text not in self._set_aside.values()), "")
-
-    def take_up(self, purpose: str, text: str) -> str:
-        """The free text to go on with: what was set aside for this purpose, or else `text`."""
-        with self._game.lock:
-            text = self._set_aside.pop(purpose, text)
-            for draft in self._free():
-                if draft.text() == text:  # so that what is made of it takes its place
-                    self._game.journal.drafts.offer(draft)
-            return text
-
-    def set_aside(self, purpose: str, text: str) -> None:
-        """Keep free text that is left unsaved, where no other free writing will replace it."""
-        self.as_file(text, free=True)
-        self._set_aside[purpose] = text
-
-    def _free(self) -> list[Draft]:
-        with self._game.lock:
-            drafts = [draft for draft in self._game.journal.spare(FREE) if draft.text().strip()]
-        return sorted(drafts, key=lambda draft: draft.time, reverse=True)
+        """The latest free text that is in no entry."""
+        return EditorDrafts(self._game).text(FREE)
 
 
 def with_prompt_above(prompt: str) -> str:

@@ -13,7 +13,7 @@ from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
 from companion.journal import escaping
 from companion.journal.drafts import FREE, Draft, Drafts, key_of
-from companion.journal.entries import wordings
+from companion.journal.entries import is_among, wordings
 from companion.rules.duel.game import round_ahead
 from companion.rules.games import AnyState
 
@@ -121,8 +121,8 @@ class EditorDrafts:
     def is_kept(self, text: str, but: str = "") -> bool:
         """Whether a page or a draft holds all of this text, `but` for the draft with a digest."""
         with self._game.lock:
-            drafts = [text for d in self._spare() if digest(text := d.text()) != but]
-            return _is_among(_spaced(text), [*map(_spaced, drafts), *self._on_pages()])
+            drafts = [held for d in self._spare() if digest(held := d.text()) != but]
+            return is_among(_spaced(text), [*map(_spaced, drafts), *self._on_pages()])
 
     def strays(self) -> list[StrayDraft]:
         """The latest first."""
@@ -137,7 +137,7 @@ class EditorDrafts:
             homes = {self._key(place): place for place in places}
             found = []
             for draft in spare:
-                if not _is_among(_spaced(text := draft.text()), said):
+                if not is_among(_spaced(text := draft.text()), said):
                     said.append(_spaced(text))
                     written = datetime.fromtimestamp(draft.time)
                     found.append(StrayDraft(draft.name, text, written, homes.get(draft.key, "")))
@@ -173,8 +173,3 @@ class EditorDrafts:
 
 def _spaced(text: str) -> str:
     return " ".join(text.split())
-
-
-def _is_among(words: str, said: list[str]) -> bool:
-    """A few words may stand in any text by chance, so they count only as its opening."""
-    return not words or any(s.startswith(words) or (len(words) > 40 and words in s) for s in said)

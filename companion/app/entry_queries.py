@@ -7,6 +7,8 @@ from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.rules.view import View
 
+FREE_HEADING = "Between turns"
+
 
 def last_written(session: GameReader) -> tuple[Entry, str] | None:
     """The latest entry with prose, and its last paragraph."""

@@ -1,6 +1,7 @@
 """Export a game as a book: gather its manuscript, and write the file safely."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,6 +38,7 @@ __all__ = [
 
 FORMATS = ("pdf", "epub", "html", "md")  # of a book in one file
 VAULT = "vault"
+_OUR_PICTURE = re.compile(r"[a-z]+-[0-9a-f]{8,}\.\w+")
 
 
 class ExportExists(UserError):
@@ -88,12 +90,28 @@ def export(
         warnings = edition.warnings + _remember(session, page)
         if format == VAULT:
             return ExportResult(path, format, warnings + write_vault(path, edition.files))
+        _drop_old_pictures(path, folder, edition.files)
         for name, data in edition.files.items():
             write_whole(folder / name, data)
         if cover:
             write_whole(cover, edition.cover)
         write_whole(path, edition.data)
     return ExportResult(path, format, warnings, cover, edition.advice)
+
+
+def usual_paper(binding: str) -> str:
+    return "6x9" if binding == "print" else "a5"
+
+
+def _drop_old_pictures(book: Path, folder: Path, wanted: Container[str]) -> None:
+    """Our copies for the Markdown book that is being replaced: one may have become private."""
+    if book.suffix != ".md" or not (book.is_file() and folder.is_dir()):
+        return
+    linked = book.read_bytes()
+    for file in folder.iterdir():
+        ours = _OUR_PICTURE.fullmatch(file.name) and file.name.encode() in linked
+        if ours and file.name not in wanted:
+            file.unlink()
 
 
 def _check(format: str, options: ExportOptions) -> None:
@@ -178,6 +196,12 @@ def destination(session: GameReader, name: str, path: Path | None, replace: bool
         path /= name
     if not path.exists():
         return path
+    check_replaceable(path, journals, replace)
+    return path.resolve()
+
+
+def check_replaceable(path: Path, journals: Path, replace: bool) -> None:
+    """Refuse to write over this file, unless that was asked for and it is no original."""
     if not path.is_file():
         raise UserError(f"{path} is not an ordinary file.", remedy("name-export-file"))
     if _is_original(path, journals):
@@ -186,7 +210,6 @@ def destination(session: GameReader, name: str, path: Path | None, replace: bool
         )
     if not replace:
         raise ExportExists(path)
-    return path.resolve()
 
 
 def _is_original(path: Path, journals: Path) -> bool:

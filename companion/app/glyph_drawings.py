@@ -8,7 +8,6 @@ from companion.app.attachments import Attachment
 from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
 from companion.base.files import write_whole
-from companion.base.messages import remedy
 from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.glyph import drawing_files
@@ -101,15 +100,11 @@ def sheet(game: GameReader | None, spell: Spell | None, format: str = "pdf") -> 
 
 
 def save_sheet(data: bytes, path: Path, journals: Path, *, replace: bool = False) -> None:
-    from companion.app.export import ExportExists
+    from companion.app.export import check_replaceable
 
     try:
-        if path.exists() and path.resolve().is_relative_to(journals.resolve()):
-            raise UserError(
-                f"{path} is part of your journals, and is never replaced.", remedy("name-export")
-            )
-        if path.exists() and not (replace and path.is_file()):
-            raise ExportExists(path)
+        if path.exists():
+            check_replaceable(path, journals, replace)
         write_whole(path, data)
     except OSError as error:
         raise UserError(

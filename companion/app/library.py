@@ -113,7 +113,7 @@ class Library:
 
         return locations.to_offer(self._folder(), self.settings.veils)
 
-    def setting(self, location: str) -> "Setting | None":
+    def stored_location(self, location: str) -> "Setting | None":
         """A location as the simulator takes it, or None for the classic game."""
         from companion.app import locations
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from companion.app import lore_list, mentions
 from companion.app.embedded_notes import embedded_notes
+from companion.app.entry_queries import FREE_HEADING
 from companion.app.game_reader import GameReader
 from companion.app.mentions import last_about
 from companion.app.saves.states import load_spells, load_state
@@ -27,8 +28,6 @@ from companion.rules.state import State
 from companion.rules.story_state import Lore
 from companion.rules.view import View
 from companion.rules.wizard import Person, role
-
-_FREE_HEADING = "Between turns"
 
 
 def manuscript(session: GameReader, options: ExportOptions | None = None) -> Manuscript:
@@ -103,7 +102,7 @@ def _member(person: Person, part: str, suit: str = "") -> CastMember:
 
 def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
     lineage = session.journal.lineage()
-    headings = {_FREE_HEADING, *(e.get("heading", "") for line in lineage for e in line.events)}
+    headings = {FREE_HEADING, *(e.get("heading", "") for line in lineage for e in line.events)}
     written = {_letters(heading) for heading in headings}
     moves = {record.id: i for i, line in enumerate(lineage) for record in line.entries}
     sketches = list(_sketches(session))

@@ -3,8 +3,6 @@
 import secrets
 from dataclasses import dataclass
 
-from companion.content.books import catalogue
-from companion.content.books.word_draws import WordDrawer
 from companion.content.pack_loader import LoadedPack
 from companion.rules.chance import Chance
 from companion.rules.story.oracle import ODDS, yes_or_no
@@ -26,8 +24,10 @@ def consult(pack: LoadedPack, question: str, seed: int | None = None) -> OracleA
     seed = secrets.randbits(48) if seed is None else seed
     chance = Chance(f"oracle:{seed}")
     if question == "words":
-        drawer = WordDrawer(pack.book if _on_shelf(pack.book) else "", seed, pack.progress)
-        words = " ".join(drawer.draw(1).words[0].lower() for _ in range(2))
+        drawn = [pack.open_book(chance.below(2**62), 1).best[0].lower() for _ in range(2)]
+        if drawn[0] == drawn[1]:
+            drawn[1] = pack.open_book(chance.below(2**62), 1).best[0].lower()
+        words = " ".join(drawn)
         return OracleAnswer("words", words, words.replace(" ", " · "))
     if question == "name":
         location, quick = pack.storybook.location, pack.quick_start
@@ -40,7 +40,3 @@ def consult(pack: LoadedPack, question: str, seed: int | None = None) -> OracleA
     answer = "yes" if yes else "no"
     text = f"{answer.title()}, {twist}…" if twist else f"{answer.title()}."
     return OracleAnswer("yes-no", answer, text, question, twist)
-
-
-def _on_shelf(book: str) -> bool:
-    return bool(book and catalogue.get(book))

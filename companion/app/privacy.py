@@ -181,10 +181,10 @@ def hidden_by(draft: str, text: str) -> str:
     """Some public text, less what a draft hides: it may be the next version of that text."""
     if not parse(draft).private:
         return text
-    from companion.base.prose.secret_index import Wording
+    from companion.base.prose.secret_index import AnalysedText
     from companion.base.prose.spans import without
 
-    return without(text, Wording(draft).cuts_in(Wording(text), stale=True))
+    return without(text, AnalysedText(draft).cuts_in(AnalysedText(text), stale=True))
 
 
 def quotations_of_the_player(

@@ -305,7 +305,7 @@ class Session(GameReader):
         if amends:
             self._add(Block(amends.heading, amends.prompt), prose, amends)
         else:
-            self._add(Block("Between turns", about={"kind": "free"}), prose)
+            self._add(Block(entry_queries.FREE_HEADING, about={"kind": "free"}), prose)
 
     def _add(self, block: Block, prose: str, amends: Entry | None = None) -> None:
         check_length(prose)

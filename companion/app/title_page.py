@@ -1,6 +1,7 @@
 """Remember a book's own title and dedication, in a text file beside its game's logs.
 
-The first line is the title, and the rest is the dedication. Private text is not kept.
+The first line is the title, and the rest is the dedication. Private text that the player has typed
+into the file stays in it.
 """
 
 from pathlib import Path
@@ -10,7 +11,7 @@ from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
 from companion.base.files import read_text, write_whole
 from companion.base.printing import one_line
-from companion.base.prose import public
+from companion.base.prose import parse, public
 
 _LIMITS = {"title": 120, "dedication": 600}  # characters
 _LARGEST = 1_000_000  # bytes
@@ -22,12 +23,9 @@ class TitlePage(NamedTuple):
 
 
 def remembered(session: GameReader) -> TitlePage:
-    if not (path := _path(session)).is_file():
-        return TitlePage()
-    lines = read_text(path, _LARGEST, guess=True).splitlines()
     # A mark may open in the title and close below it.
-    title, _, dedication = public("\n".join(lines)).partition("\n")
-    return TitlePage(title.strip(), dedication.strip("\n"))
+    title, _, dedication = public(_written(session)).partition("\n")
+    return TitlePage(title.strip(), dedication.rstrip().lstrip("\n"))
 
 
 def chosen(session: GameReader, title: str | None, dedication: str | None) -> TitlePage:
@@ -47,7 +45,9 @@ def chosen(session: GameReader, title: str | None, dedication: str | None) -> Ti
 def remember(session: GameReader, page: TitlePage) -> None:
     if page == remembered(session):
         return
-    path, text = _path(session), f"{page.title}\n\n{page.dedication}".rstrip() + "\n"
+    path, old = _path(session), _written(session)
+    private = (old[span.start : span.end] for span in parse(old).private)
+    text = "\n\n".join((*page, *private)).rstrip() + "\n"
     try:
         write_whole(path, text.encode(errors="replace"))
     except OSError as error:
@@ -55,6 +55,11 @@ def remember(session: GameReader, page: TitlePage) -> None:
             f"The title and dedication cannot be kept in {path} ({error.strerror}). "
             "Give them again next time."
         ) from error
+
+
+def _written(session: GameReader) -> str:
+    path = _path(session)
+    return "\n".join(read_text(path, _LARGEST, guess=True).splitlines()) if path.is_file() else ""
 
 
 def _path(session: GameReader) -> Path:

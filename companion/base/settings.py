@@ -117,12 +117,16 @@ def variable(name: str) -> str:
 
 
 def setting_name(typed: str, where: str = "") -> str:
-    name = typed.strip().lower().replace("-", "_").replace(".", "_")
+    name = _respelt(typed)
     if name not in HELP:
         from companion.base.toml import suggest
 
         raise UserError(f"There is no setting called {typed!r}{where}. {suggest(name, HELP)}")
     return name
+
+
+def _respelt(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(".", "_")
 
 
 def load() -> Settings:
@@ -150,9 +154,10 @@ def change(typed_name: str, typed: str | None) -> None:
     if path.exists():
         read_toml(path)
         document = tomlkit.parse(read_text(path, SIZE_LIMIT))
-    if typed is None:
-        document.pop(name, None)
-    else:
+    for key in [key for key in document if _respelt(key) == name]:
+        if typed is None or key != name:
+            del document[key]
+    if typed is not None:
         value = _read(name, typed, f"`{name}`")
         if name == "journals" and value:
             value = str(paths.expanded(value).resolve())

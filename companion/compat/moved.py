@@ -58,6 +58,7 @@ MOVED = {
     "muse.asking": "muse.questions",
     "muse.chat:Refused": "muse.chat:ServerError",
     "muse.embedded": "muse.local_model",
+    "muse.embedded:Embedded": "muse.local_model:LocalModel",
     "muse.meaning": "muse.embeddings",
     "muse.meaning:Meanings": "muse.embeddings:Embeddings",
     "muse.minds": "muse.backends",

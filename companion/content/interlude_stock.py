@@ -50,7 +50,7 @@ _NAMES = {
 
 
 class LoadedStock:
-    """A `rules.stock.Stock`. Each file is read when it is first needed."""
+    """A `rules.interlude_stock.Stock`. Each file is read when it is first needed."""
 
     def __init__(self, pack: Path | None = None) -> None:
         folders = dict.fromkeys((paths.bundled("prompts"), pack or paths.bundled("prompts")))

@@ -1,4 +1,4 @@
-"""Rulesets: the four bundled ones, and a player's own file laid over one of them."""
+"""Rulesets: the bundled ones, and a player's own file laid over one of them."""
 
 from dataclasses import fields
 from typing import Any

@@ -18,7 +18,7 @@ _COMMON = {
     typeface.ITALIC: string.ascii_letters + _SIGNS,
 }
 
-Outline = tuple[str, int]  # as `pen.path` reads it, and its width, at size 1000
+Outline = tuple[str, int]  # as `strokes.path` reads it, and its width, at size 1000
 
 
 def outline(char: str, style: str) -> Outline | None:

@@ -11,7 +11,7 @@ from companion.base.messages import joined, remedy
 from companion.base.progress import Progress
 from companion.journal import drafts, escaping, page_parser
 from companion.journal.drafts import Drafts
-from companion.journal.entries import Entry, PageContents, wordings
+from companion.journal.entries import Entry, PageContents, is_among, wordings
 from companion.journal.finding import Finding as Finding
 from companion.journal.folder import Folder
 from companion.journal.folder_scan import TAG
@@ -206,11 +206,10 @@ def _drafts(journal: Journal) -> Iterator[Finding]:
     for draft in spare:
         text = escaping.clean(draft.text())
         words = " ".join(answer_in(text, entries)[1].split())
-        known = any(each.startswith(words) or (len(words) > 40 and words in each) for each in said)
         if words and draft.key == key:
             kind, key, advice = "waiting", "", "Play on, and it is offered back."
             what = f"Draft {draft.name} waits at the prompt where {game} stopped."
-        elif words and not known:
+        elif not is_among(words, said):
             kind, what = "draft", f"Draft {draft.name} of {game} never reached a page."
             advice = remedy("file-draft", id=draft.name)
         else:

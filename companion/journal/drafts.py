@@ -259,6 +259,8 @@ class Drafts:
             self.folder.mkdir(mode=0o700, exist_ok=True)
             write_whole(self.folder / "home", os.fsencode(self._root or ""), private=True)
         write_whole(path, data, private=True)
+        with suppress(OSError):  # drafts are ordered by time, and a file system's clock is coarse
+            os.utime(path, ns=(time.time_ns(),) * 2)
         disk.flush_folder(self.folder)
 
 

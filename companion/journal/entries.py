@@ -106,3 +106,8 @@ class PageContents:
 def wordings(entries: Iterable[Entry]) -> list[str]:
     """Every present and earlier wording, each on one line."""
     return [" ".join(text.split()) for each in entries for text in (each.prose, *each.earlier)]
+
+
+def is_among(words: str, said: Iterable[str]) -> bool:
+    """A few words may stand in any of the `wordings` by chance, so only its opening counts."""
+    return not words or any(s.startswith(words) or (len(words) > 40 and words in s) for s in said)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from companion.base.prose import spanned
 from companion.journal import escaping
 from companion.journal.entries import Copy, Entry, Origin, PageContents, ParsedPage
 from companion.journal.entry_order import in_order
@@ -15,12 +16,13 @@ from companion.journal.night import night_of_file
 from companion.journal.page_parser import Parts, Piece
 
 
-class EntryFolder:
+class EntryAssembler:
     """Takes blocks in the order of writing."""
 
     def __init__(self, root: Path, log: Log, reading: PageContents) -> None:
         self._root, self._log = root, log
-        self._veiled = {piece.id for page in reading.pages.values() for piece in _veiled(page)}
+        pages = reading.pages.values()
+        self._hidden = {piece.id for page in pages for piece in _in_private_span(page)}
         self._entries: dict[str, Entry] = {}
         self._count = 0
         self._hides = False
@@ -48,7 +50,7 @@ class EntryFolder:
         if record and (record.remark or record.amends in entries):
             prose = join(_added_to_head(parts, record, entries.get(record.amends)), prose)
         night = record.night if record else self._night(reading, best.page)
-        origin = _origin(self._count, copies, hidden=block in self._veiled)
+        origin = _origin(self._count, copies, hidden=block in self._hidden)
         if not record and (old := entries.get(best.piece.amends)):  # its log has yet to sync
             shared = (*old.origin.copies, *(text for text in (prose,) if "%%" in text))
             entries[old.id] = replace(old, origin=old.origin._replace(copies=shared))
@@ -105,11 +107,8 @@ def _amended(old: Entry, prose: str, added: Origin, *, rewords: bool) -> Entry:
     return replace(old, prose=prose, waiting=old.waiting and not prose, origin=origin)
 
 
-def _veiled(page: ParsedPage) -> Iterator[Piece]:
-    """The entries after one that leaves a mark open, up to the one that closes it."""
-    ends = [at for at, parts in enumerate(page.parts) if parts.unclosed]
-    for start, end in zip(ends[::2], ends[1::2], strict=False):
-        yield from page.scan.pieces[start + 1 : end + 1]
+def _in_private_span(page: ParsedPage) -> Iterator[Piece]:
+    return (page.scan.pieces[at] for at in spanned([parts.unclosed for parts in page.parts]))
 
 
 def _added_to_head(parts: Parts, record: Record, amended: Entry | None) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from companion.base.errors import UserError
 from companion.journal import escaping, page_parser
 from companion.journal.entries import Copy, PageContents, ParsedPage
-from companion.journal.entry_folding import EntryFolder
+from companion.journal.entry_folding import EntryAssembler
 from companion.journal.folder_scan import TAG, stamp_of
 from companion.journal.log import Log
 from companion.journal.log_lines import MoveLine, Record
@@ -23,7 +23,7 @@ class _Last(NamedTuple):
     """The last reading, and the log as it was then."""
 
     reading: PageContents
-    folder: EntryFolder
+    folder: EntryAssembler
     head: str
     generation: int
     records: int
@@ -75,7 +75,7 @@ class EntryReader:
 
     def _whole(self, reading: PageContents, head: MoveLine) -> _Last:
         log, order = self.log, self._sort(reading)
-        folder = EntryFolder(self.root, log, reading)
+        folder = EntryAssembler(self.root, log, reading)
         folder.fold(reading, order, log.moves_in_force(head))
         pieces = (piece for page in reading.pages.values() for piece in page.scan.pieces)
         known = all(piece.id in log.records or not (piece.id or piece.head) for piece in pieces)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from companion.base.errors import UserError
 from companion.base.files import write_whole
-from companion.base.prose.secret_index import Wording
+from companion.base.prose.secret_index import AnalysedText
 from companion.base.prose.spans import replaced
 from companion.journal import disk, escaping, page_parser
 from companion.journal.merge import merge
@@ -85,8 +85,8 @@ def _halves(lines: list[str]) -> tuple[str, str]:
 
 def _both(ours: str, theirs: str) -> str:
     """The two sides will be gone, so what either hides is marked private in what is left."""
-    merged = Wording(merge(ours, theirs))
-    sides = (Wording(side) for side in (ours, theirs) if side != merged.text)
+    merged = AnalysedText(merge(ours, theirs))
+    sides = (AnalysedText(side) for side in (ours, theirs) if side != merged.text)
     cuts = [cut for side in sides for cut in side.cuts_in(merged, stale=True)]
     touched = [
         s for s in merged.prose.private if any(c.start < s.end and s.start < c.end for c in cuts)

@@ -74,7 +74,7 @@ class MoveLine:
 class NoteLine:
     """A line that is not a move."""
 
-    kind: str  # added, written, forgotten, or damage
+    kind: str  # added, written, forgotten, ahead, or damage
     of: tuple[str, ...] = ()
     n: int = 0
     entries: tuple[Record, ...] = ()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from companion.base.messages import joined, remedy
 from companion.journal import escaping
 from companion.journal.drafts import Draft, PendingSave
-from companion.journal.entries import PageContents, wordings
+from companion.journal.entries import PageContents, is_among, wordings
 from companion.journal.finding import Finding
 from companion.journal.folder_scan import not_downloaded
 from companion.journal.journal import Journal
@@ -58,8 +58,7 @@ def _rolled_back(journal: Journal, reading: PageContents) -> Iterator[Finding]:
     for _, save in saves:
         for record, block in save.blocks:
             words = " ".join(block.prose.split())
-            again = (t.startswith(words) or (len(words) > 40 and words in t) for t in said)
-            if words and record.id not in known and not any(again):
+            if record.id not in known and not is_among(words, said):
                 what = (
                     f"“{block.heading}” of {record.night} is in no page and no log; an older copy "
                     "of the folder may have been put back."

@@ -17,8 +17,8 @@ from companion.base.prose.likeness import (
     resembles,
     sentence_of,
 )
-from companion.base.prose.quotations import Framing, Mention, NameIndex
-from companion.base.prose.secret_index import SecretIndex, Wording
+from companion.base.prose.quotations import Mention, NameIndex, PromptText
+from companion.base.prose.secret_index import AnalysedText, SecretIndex
 from companion.base.prose.spans import Span, replaced, united, without
 from companion.base.prose.words import words
 from companion.journal.entries import Entry, Origin
@@ -30,14 +30,16 @@ _Said = tuple[Words, str]  # some words; and their spelling, if they are a name
 class _Read:
     """One entry, and what has been worked out about it."""
 
-    def __init__(self, entry: Entry, wordings: dict[str, Wording]) -> None:
-        def wording(text: str) -> Wording:
-            return wordings.get(text) or wordings.setdefault(text, Wording(text))
+    def __init__(self, entry: Entry, wordings: dict[str, AnalysedText]) -> None:
+        def wording(text: str) -> AnalysedText:
+            return wordings.get(text) or wordings.setdefault(text, AnalysedText(text))
 
         self.entry = self.shown = entry
         self.prose = self.public = wording(entry.prose)
         self.earlier = [wording(text) for text in entry.earlier]
-        self.framings = [Framing(public(t)) for t in (entry.heading, entry.prompt, *entry.notes)]
+        self.prompt_texts = [
+            PromptText(public(t)) for t in (entry.heading, entry.prompt, *entry.notes)
+        ]
         self.sources = [wording(text) for text in dict.fromkeys(entry.marked_texts())]
         self.cuts: list[Span] = []
         self.settled = False  # what is shown of it is up to date
@@ -60,7 +62,7 @@ class _Read:
 
     @cached_property
     def keys(self) -> set[Words]:
-        said = [each.words for each in self.framings]
+        said = [each.words for each in self.prompt_texts]
         return {run[at : at + n] for run in said for at in range(len(run)) for n in (1, 2)}
 
 
@@ -69,7 +71,7 @@ class PublicEntries:
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
-        self._wordings: dict[str, Wording] = {}
+        self._wordings: dict[str, AnalysedText] = {}
         self._begin()
 
     def _begin(self) -> None:
@@ -140,12 +142,12 @@ class PublicEntries:
 
     def prompt(self, text: str) -> str:
         """A prompt that is on no page yet."""
-        framing = Framing(public(text))
-        return _elided(framing, self._framing_cuts(framing, len(self._reads) + 10**6, ())[0])
+        prompt_text = PromptText(public(text))
+        return _elided(prompt_text, self._prompt_cuts(prompt_text, len(self._reads) + 10**6, ())[0])
 
     def draft(self, text: str) -> str:
         """Prose that is on no page yet, and may be any entry over again."""
-        draft = Wording(text)
+        draft = AnalysedText(text)
         cut = {s.words for r in self._reads.values() if r.cuts for s in _touched(r.prose, r.cuts)}
         cuts = [s.span for s in draft.sentences if s.words in cut or self._like_a_secret(s)]
         return without(text, (*draft.prose.private, *cuts))
@@ -172,7 +174,7 @@ class PublicEntries:
             if read.superseded:
                 self._superseded.setdefault(key, []).append(read)
         opening = entry.about.get("kind") == "wizard"
-        for source in read.sources if opening else map(Wording, entry.origin.above):
+        for source in read.sources if opening else map(AnalysedText, entry.origin.above):
             whole = [s.said for s in source.secrets if s.said.telling or len(s.said.words) > 2]
             self._sheet += [(line_of([said.words]), opening) for said in whole]
         return read
@@ -214,9 +216,9 @@ class PublicEntries:
         if entry.origin.hidden and entry.prose:
             read.cuts = [Span("private", 0, len(entry.prose))]
         left = without(entry.prose, (*read.prose.prose.private, *read.cuts))
-        read.public, read.settled = Wording(left) if read.cuts else read.prose, False
+        read.public, read.settled = AnalysedText(left) if read.cuts else read.prose, False
 
-    def _prose_cuts(self, read: _Read, wording: Wording, *, stale: bool) -> list[Span]:
+    def _prose_cuts(self, read: _Read, wording: AnalysedText, *, stale: bool) -> list[Span]:
         sources = (s for kin in self._kin_of(read) for s in kin.sources if s is not wording)
         cuts = [cut for source in sources for cut in source.cuts_in(wording, stale=stale)]
         done = {sentence.start for sentence in _touched(wording, cuts)}
@@ -238,10 +240,10 @@ class PublicEntries:
         entry, place = read.entry, read.entry.origin.place
         self._missed, self._weighed = set(), False
         found = [
-            self._framing_cuts(each, place, _quoted(entry, each) if at == 1 else ())
-            for at, each in enumerate(read.framings)
+            self._prompt_cuts(each, place, _quoted(entry, each) if at == 1 else ())
+            for at, each in enumerate(read.prompt_texts)
         ]
-        heading, prompt, *notes = map(_elided, read.framings, (cuts for cuts, _ in found))
+        heading, prompt, *notes = map(_elided, read.prompt_texts, (cuts for cuts, _ in found))
         if entry.origin.hidden:
             heading, prompt, notes = "", "", []
         prose, earlier = self._left(read.prose, read.cuts), list(self._earlier(read))
@@ -270,7 +272,7 @@ class PublicEntries:
             if (left := self._left(wording, self._prose_cuts(read, wording, stale=True))).strip():
                 yield left
 
-    def _left(self, wording: Wording, cuts: list[Span]) -> str:
+    def _left(self, wording: AnalysedText, cuts: list[Span]) -> str:
         """The muse's lines were made from the player's words, so they are judged as quotations."""
         asked = [s for s in wording.muse_lines if self._tells(wording.text[s.start : s.end])]
         return without(wording.text, (*wording.prose.private, *cuts, *asked))
@@ -281,13 +283,13 @@ class PublicEntries:
         unsaid = self._secrets.tells(said.telling).difference(*shown)
         return bool(unsaid) or self._like_a_secret(said)
 
-    def _framing_cuts(
-        self, framing: Framing, place: int, quoted: Sequence[Span]
+    def _prompt_cuts(
+        self, prompt_text: PromptText, place: int, quoted: Sequence[Span]
     ) -> tuple[list[Span], bool]:
         """What must go, and whether no new secret could make a quotation in it go too."""
         cuts, sure, kept = [], True, []
-        for span in framing.quotations:
-            text = framing.text[span.start : span.end]
+        for span in prompt_text.quotations:
+            text = prompt_text.text[span.start : span.end]
             said = tuple(words(text))
             if not said or (len(said) < _PHRASE and span not in quoted):
                 continue
@@ -297,11 +299,11 @@ class PublicEntries:
                 cuts.append(span)
             else:
                 sure = False
-        for mention in self._names.found_in(framing, place):
+        for mention in self._names.found_in(prompt_text, place):
             inside = any(k.start <= mention.span.start and mention.span.end <= k.end for k in kept)
-            if not inside and not self._stands(mention.key, _spelling(framing, mention)):
+            if not inside and not self._stands(mention.key, _spelling(prompt_text, mention)):
                 start, end = mention.span[1:]
-                around = (q for q in framing.quotations if q.start <= start and end <= q.end)
+                around = (q for q in prompt_text.quotations if q.start <= start and end <= q.end)
                 cuts.append(next(around, mention.span))
         return cuts, sure
 
@@ -354,10 +356,10 @@ def _add_names(names: NameIndex, read: _Read) -> None:
     for source in read.sources:
         names.add(source, read.entry.origin.place)
     for text in read.entry.origin.above:
-        names.add(Wording(text), NameIndex.ANYWHERE)
+        names.add(AnalysedText(text), NameIndex.ANYWHERE)
 
 
-def _quoted(entry: Entry, prompt: Framing) -> list[Span]:
+def _quoted(entry: Entry, prompt: PromptText) -> list[Span]:
     """The quotations that are known to be of the player. Logs of 1.0 know only of two kinds."""
     known, found = entry.about.get("quotes"), prompt.quotations
     if isinstance(known, list):
@@ -365,13 +367,13 @@ def _quoted(entry: Entry, prompt: Framing) -> list[Span]:
     return found[-1:] if "echo" in entry.about or entry.about.get("kind") == "first-words" else []
 
 
-def _spelling(framing: Framing, mention: Mention) -> str:
-    return framing.text[mention.span.start : mention.span.end] if mention.sure else ""
+def _spelling(prompt_text: PromptText, mention: Mention) -> str:
+    return prompt_text.text[mention.span.start : mention.span.end] if mention.sure else ""
 
 
-def _elided(framing: Framing, cuts: list[Span]) -> str:
+def _elided(prompt_text: PromptText, cuts: list[Span]) -> str:
     """One ellipsis stands for cuts that have only spaces between them."""
-    text, joined = framing.text, list[Span]()
+    text, joined = prompt_text.text, list[Span]()
     for cut in united(cuts):
         if joined and not text[joined[-1].end : cut.start].strip():
             cut = cut._replace(start=joined.pop().start)
@@ -379,7 +381,7 @@ def _elided(framing: Framing, cuts: list[Span]) -> str:
     return replaced(text, joined, lambda _: "…")
 
 
-def _touched(wording: Wording, cuts: list[Span]) -> Iterator[Sentence]:
+def _touched(wording: AnalysedText, cuts: list[Span]) -> Iterator[Sentence]:
     """The sentences in which cuts begin."""
     starts = sorted((cut.start for cut in cuts), reverse=True)
     for sentence in wording.sentences if starts else ():

@@ -12,7 +12,7 @@ from companion.base.settings import Settings
 from companion.muse import model_store, server
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.chat import Model
-from companion.muse.local_model import Embedded
+from companion.muse.local_model import LocalModel
 
 if TYPE_CHECKING:
     from companion.muse.embeddings import Embeddings
@@ -28,14 +28,14 @@ class _SharedModel:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._loaded: tuple[model_store.ModelSource, Embedded] | None = None
+        self._loaded: tuple[model_store.ModelSource, LocalModel] | None = None
         self._users: WeakSet[object] = WeakSet()
 
-    def take(self, user: object, source: model_store.ModelSource) -> Embedded:
+    def take(self, user: object, source: model_store.ModelSource) -> LocalModel:
         with self._lock:
             if self._loaded is None or self._loaded[0] != source:
                 self._unload()
-                self._loaded = (source, Embedded(source.path, source.name))
+                self._loaded = (source, LocalModel(source.path, source.name))
             self._users.add(user)
             return self._loaded[1]
 
@@ -109,7 +109,7 @@ class Backends:
         """The model, if it is one that is told the story: a server's, unless the player said no."""
         return model if isinstance(model, server.Server) and not self._refused(model) else None
 
-    def embedded(self) -> Embedded | None:
+    def embedded(self) -> LocalModel | None:
         """The embedded model, if it is the one in use and is on this machine already."""
         settings = self._settings()
         if settings.muse_url or self._none() or not model_store.can_run():

@@ -105,7 +105,7 @@ class _Engine:
             self.process.stdin.close()
 
 
-class Embedded:
+class LocalModel:
     """A GGUF file, loaded at first need and kept until `close`."""
 
     def __init__(self, path: Path, name: str) -> None:

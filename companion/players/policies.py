@@ -32,7 +32,7 @@ def at_random(view: View, decision: Decision, chance: Chance) -> str:
 
 
 def casual(view: View, decision: Decision, chance: Chance) -> str:
-    """Every default: see `rules.advice`. It pays no heed to suits, and counts no cards."""
+    """Every default: see `rules.default_choices`. It pays no heed to suits, and counts no cards."""
     return default(decision)
 
 

@@ -9,7 +9,7 @@ from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.base.prose.likeness import located_sentences
 from companion.base.prose.quotations import quotations
-from companion.base.prose.secret_index import SecretIndex, Wording
+from companion.base.prose.secret_index import AnalysedText, SecretIndex
 from companion.base.prose.spans import replaced, without
 from companion.glyph import drawing_files, drawing_svg
 from companion.glyph.drawing import Drawing
@@ -38,7 +38,7 @@ class Secrets:
     def __init__(self, proses: Sequence[str]) -> None:
         self._index = SecretIndex()
         for prose in (prose for prose in proses if "%%" in prose):
-            self._index.add(Wording(prose))
+            self._index.add(AnalysedText(prose))
 
     def hidden_in(self, prompt: str) -> str:
         """The prompt, with an ellipsis for each quotation of private text."""

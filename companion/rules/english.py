@@ -11,6 +11,8 @@ TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "nin
 
 
 def in_words(number: int) -> str:
+    if not 0 <= number < 100:
+        return str(number)
     if number < len(UNITS):
         return UNITS[number]
     tens, units = divmod(number, 10)

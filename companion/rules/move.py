@@ -87,7 +87,7 @@ class Move:
         owed = self.story.debt
         debt = max(0, owed - self.state.coin - change) if change < 0 or owed else 0
         if debt != owed:
-            self.retell(debt=debt)
+            self.set_story(debt=debt)
             what = f"You owe {debt} Coin" if debt else "Your debt is paid"
             text = f"{why}: {what[0].lower()}{what[1:]}." if why else f"{what}."
             self.note("debt", text, change=debt - owed, total=debt)
@@ -98,7 +98,7 @@ class Move:
         assert self.state.story is not None
         return self.state.story
 
-    def retell(self, **changes: Any) -> None:
+    def set_story(self, **changes: Any) -> None:
         """Change the story."""
         self.set(story=replace(self.story, **changes))
 

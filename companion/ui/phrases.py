@@ -1,4 +1,4 @@
-"""Phrases about the table that both front ends for people use."""
+"""Phrases about the table that the front ends for people share."""
 
 from datetime import date
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from companion.rules.view import View
 
 CLASSIC = ("The classic game", "No location: village comedy, a prompt for each card, and no plot.")
+LEAVING_BRUNCH = "Brunch ends here, and is scored as it stands. Any stake is lost."
 
 
 def counted(count: int, thing: str) -> str:

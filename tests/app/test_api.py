@@ -8,9 +8,18 @@ from pathlib import Path
 import pytest
 
 import companion
-from companion import Attachment, GamePlan, InterludePlan, Library, NoGame, Refusal, StaleHead
+from companion import (
+    Attachment,
+    GamePlan,
+    InterludePlan,
+    Library,
+    NoGame,
+    Refusal,
+    StaleHead,
+    UserError,
+)
 from companion.muse import model_store
-from companion.muse.local_model import Embedded
+from companion.muse.local_model import LocalModel
 from tests.formats.freeze import PICTURE
 from tests.screen.driving import play_until
 from tests.support import grimoire
@@ -91,12 +100,12 @@ def test_sessions_share_one_model_and_do_not_close_each_other(tmp_path, monkeypa
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", str(tmp_path / "model.gguf"))
     monkeypatch.setattr(model_store, "can_run", lambda: True)
     asked, closed = [], []
-    reply = '{"question": "Lantern: who gave you the lantern?"}'
-    monkeypatch.setattr(Embedded, "complete", lambda model, *_: asked.append(model) or reply)
-    monkeypatch.setattr(Embedded, "close", lambda model: closed.append(model))
+    monkeypatch.setattr(LocalModel, "complete", lambda model, *_: asked.append(model) or "{}")
+    monkeypatch.setattr(LocalModel, "close", lambda model: closed.append(model))
     first, second = begin(1), begin(2)
-    for session, draft in ((first, "I lit it."), (second, "I lit it."), (first, "It went out.")):
-        session.muse.ask("Who?", draft)
+    for session in (first, second, first):
+        with pytest.raises(UserError, match="no spell that makes sense"):
+            session.muse.spell(["salt", "lantern"], "Duty")
     first.muse.close()
     assert len(set(asked)) == 1 and not closed
     second.muse.close()
@@ -134,3 +143,15 @@ def test_a_setting_is_checked_and_works_from_any_folder(tmp_path, monkeypatch):
     session = begin()
     session.answer("discover")
     assert (library.settings.book, session.table.coin) == ("", 5)
+
+
+def test_a_stale_answer_does_not_shorten_a_newer_draft():
+    session = begin(3)
+    while not session.decision.prose:
+        session.answer(session.decision.default)
+    old, draft = session.head, "I went down. The heron was there before me."
+    session.drafts.keep(draft)
+    session.amend("name", "Pell")
+    with pytest.raises(StaleHead):
+        session.answer("I went down.", head=old)
+    assert session.draft() == draft

@@ -221,6 +221,13 @@ def test_markdown_gives_its_prose_and_nothing_private():
     assert "widow who" not in runs_of(book, 2)
 
 
+def test_a_page_keeps_private_what_spans_two_entries_or_stands_in_its_title():
+    entries = (f"{STORY} %%Zorvax", "Zorvax lied.", "Zorvax drowned.%%")
+    page = "".join(f"<!-- entry {at} -->\n{entry}\n\n" for at, entry in enumerate(entries))
+    book = added(f"---\ntitle: The Jar %%of Zorvax%%\n---\n{page}", "night.md")
+    assert (shelf.find(book).title, words_of(book)) == ("The Jar", plain(STORY))
+
+
 @pytest.mark.parametrize("version", [2, 3])
 def test_an_epub_is_read_in_spine_order_without_its_imprint_and_colophon(version):
     first, second = STORY.split("\n\n")

@@ -15,7 +15,7 @@ from companion.base import settings
 from companion.journal.folder import Folder
 from companion.muse import chat, model_store, noticing, questions
 from companion.muse.calls import Call
-from companion.muse.local_model import Embedded
+from companion.muse.local_model import LocalModel
 from tests.support import grimoire, grimoire_apart
 
 pytestmark = pytest.mark.heavy
@@ -64,7 +64,7 @@ def test_the_embedded_model_suggests_spells(models):
 
 
 def test_the_converted_model_knows_what_the_original_does_and_wants_its_key(models):
-    model = Embedded(model_store.source_of(SMALL).path, SMALL)
+    model = LocalModel(model_store.source_of(SMALL).path, SMALL)
     try:
         _, endpoint = model._ready(Call())
         asked = {"messages": [{"role": "user", "content": "What is the capital of France?"}]}
@@ -99,7 +99,7 @@ def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journa
 def test_the_longest_request_fits_the_context(models, journals):
     long = "9☃ " * 3000
     scene = questions.Scene(long, long, long, (long, long), (long, long), (long, long))
-    model = Embedded(model_store.source_of(SMALL).path, SMALL)
+    model = LocalModel(model_store.source_of(SMALL).path, SMALL)
     try:
         assert model.complete(questions.request(scene), Call()).startswith("{")
         assert model.complete(noticing.request(scene), Call())
@@ -204,7 +204,7 @@ def hub(serve, monkeypatch):
     monkeypatch.setattr(constants, "ENDPOINT", server.url)
     assert HfApi().endpoint == server.url and hf_hub_url("a/b", "c").startswith(server.url)
     monkeypatch.setattr(model_store, "can_embed", lambda: False)
-    monkeypatch.setattr(Embedded, "complete", lambda *_: "")
+    monkeypatch.setattr(LocalModel, "complete", lambda *_: "")
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "a/b")
     return server
 

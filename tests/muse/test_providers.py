@@ -14,7 +14,7 @@ import pytest
 from companion.base.errors import UserError
 from companion.muse import chat, ideas, server_errors
 from companion.muse.calls import Call
-from companion.muse.local_model import Embedded
+from companion.muse.local_model import LocalModel
 from companion.muse.server import Server
 from tests.muse.conftest import Handler
 from tests.support import grimoire
@@ -134,7 +134,7 @@ def test_a_certificate_is_refused_until_the_system_trusts_it(tmp_path, monkeypat
 def test_an_old_engine_is_not_blamed_on_the_download(tmp_path, monkeypatch):
     (tmp_path / "xllamacpp.py").write_text("")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    model = Embedded(tmp_path / "model.gguf", "m")
+    model = LocalModel(tmp_path / "model.gguf", "m")
     with pytest.raises(UserError, match=r"no attribute 'CommonParams'.*Upgrade xllamacpp"):
         model.complete(REQUEST, Call())
     model.close()

@@ -8,7 +8,7 @@ from companion import Library
 from companion.app import lore_suggestions
 from companion.app import noticing as offers
 from companion.muse import model_prompts, model_store, noticing, question_bank, questions
-from companion.muse.local_model import Embedded
+from companion.muse.local_model import LocalModel
 from companion.muse.scene import Scene
 from tests.support import Player, grimoire
 
@@ -81,7 +81,7 @@ def test_the_model_notices_after_the_first_question(player, monkeypatch, tmp_pat
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", str(tmp_path / "model.gguf"))
     monkeypatch.setattr(model_store, "can_run", lambda: True)
     order, session = [], Library().open()
-    monkeypatch.setattr(Embedded, "complete", lambda *_: order.append("model") or "a theorbo")
+    monkeypatch.setattr(LocalModel, "complete", lambda *_: order.append("model") or "a theorbo")
     draft = "I lied. A theorbo, of all things. Nobody has ever tuned the theorbo."
     found = session.muse.ask("", draft, None, order.append)
     assert order == [found.text, "model", *found.others] and "the theorbo" in found.others[0]

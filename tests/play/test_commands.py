@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from companion import __version__
+from companion.base import settings
 from companion.base.settings import settings_file
 from tests.support import COMMAND, Player, grimoire, grimoire_apart, pages
 
@@ -232,3 +233,12 @@ def test_the_private_part_of_a_name_is_in_no_file_name(journals):
     grimoire("write", "A line.")
     assert {"ysolde" in p.name for p in journals.glob("*.md")} == {True}
     assert not [path for path in journals.rglob("*") if "higgins" in path.name]
+
+
+@pytest.mark.parametrize("typed", ["http://127.0.0.1:2/v1", None])
+def test_a_setting_is_changed_however_its_file_spells_it(typed):
+    settings.change("muse_url", "http://127.0.0.1:1/v1")
+    path = settings.settings_file()
+    path.write_text(path.read_text().replace("muse_url", "Muse-URL"))
+    settings.change("muse_url", typed)
+    assert settings.load().muse_url == (typed or "") and "Muse-URL" not in path.read_text()

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,14 @@ def test_the_editor_can_write_the_entry(journals, tmp_path, monkeypatch):
     monkeypatch.setenv("EDITOR", f'"{sys.executable}" ed.py')
     plain("Typed.", "/edit", ".")
     assert "Typed. Edited." in pages(journals)
+
+
+def test_a_free_entry_from_the_editor_is_finished_by_the_end_of_input(journals, monkeypatch):
+    at_a_prompt()
+    Path("ed.py").write_text("import sys; open(sys.argv[1], 'a').write('Edited.')")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" ed.py')
+    plain("/write", "/edit")
+    assert "Edited." in pages(journals)
 
 
 def test_a_prompt_left_for_later_is_mentioned_and_can_be_answered(journals):

@@ -10,8 +10,10 @@ from companion.press import pictures
 from companion.press.formats import print_book
 from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry
 from companion.rules.spell import Spell
+from tests.journal.table import a_game, change, the_page
 from tests.press.reading import png
 from tests.press.samples import NIGHT
+from tests.support import grimoire
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
 
@@ -97,3 +99,21 @@ def test_a_drawing_loses_its_script(printed, journals):
 
 def test_a_private_picture_stays_out(printed):
     assert printed("%%![[Pale moth.png]]%%")[0] == []
+
+
+def test_a_picture_made_private_leaves_the_folder_of_a_book_that_is_made_again(journals, tmp_path):
+    a_game("![](moth.png)")
+    (journals / "moth.png").write_bytes(png(1))
+    grimoire("export", "-o", tmp_path / "book.md")
+    (copy,) = (tmp_path / "book-files").glob("picture*")
+    (own := copy.with_name("picture-0123456789.png")).write_bytes(png(2))
+    change(the_page(), "![](moth.png)", "%%![](moth.png)%%")
+    grimoire("export", "-o", tmp_path / "book.md", "--force")
+    assert (copy.exists(), own.exists()) == (False, True)
+
+
+def test_a_glyphs_sheet_never_replaces_a_page(tmp_path):
+    a_game("Moths came.")
+    (copy := tmp_path / "night.svg").write_bytes(the_page().read_bytes())
+    assert "never replaced" in grimoire("glyph", "sheet", "--force", "-o", copy).err
+    assert copy.read_bytes() == the_page().read_bytes()

@@ -31,6 +31,8 @@ def test_the_file_may_be_edited(journals):
     kept(journals).write_bytes("Æther\r\n\r\nFor Rue %%Hush\r\nhush%%\r\n".encode("utf-16"))
     book = read()
     assert ("# Æther\n" in book, "For Rue" in book, "hush" in book.lower()) == (True, True, False)
+    assert "hush" not in read("--title", "Ether").lower()
+    assert kept(journals).read_text("utf-8") == "Ether\n\nFor Rue\n\n%%Hush\nhush%%\n"
     kept(journals).write_text("x" * 121)
     refused = grimoire("export", "-f", "md", "--force")
     assert (refused.code, "title.txt" in "".join(refused.err.split())) == (1, True)

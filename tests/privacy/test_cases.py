@@ -87,4 +87,6 @@ def test_what_an_ancestor_hides_later_leaves_the_heirs_game(location):
 
     change(page, " ".join(secrets), f"%%{' '.join(secrets)}%%")
     assert "zorvax" not in told().lower()
+    oracles = " ".join(heir.oracle("words", seed).answer for seed in range(20))
+    assert not {"zorvax", "copper", "kettle"} & {*oracles.split()}
     assert "Zorvax" not in repr(next_page()) and "salt wind" in next_page().page.text

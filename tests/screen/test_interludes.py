@@ -34,3 +34,13 @@ async def test_a_round_is_one_page_and_keeps_its_drafts():
         await hands.press("ctrl+s")
         cast = hands.session.view.exchanges[0].casts[0]
     assert (cast.school, cast.name, cast.new, cast.roleplay) == ("fire", "Ember Tax", True, True)
+
+
+@playing
+async def test_a_boast_of_a_hundred_does_not_stop_the_screen():
+    session = Library().new_bluff(InterludePlan(["Ash"], seed=1))
+    session.answer("1")
+    async with on_screen(session) as hands:
+        await hands.press("w")
+        await hands.type("I hexed 100 goblins")
+        assert "You boast of 100 goblins" in await hands.reads()

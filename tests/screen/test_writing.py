@@ -107,6 +107,21 @@ async def test_a_prompt_is_left_only_on_purpose_and_answered_later():
 
 
 @playing
+async def test_half_a_late_answer_is_under_its_own_prompt_the_next_night():
+    async with on_screen(at_a_prompt()) as hands:
+        await hands.press("ctrl+l", "l", "enter")
+        await hands.type("Late")
+        await hands.press("escape")
+    session = reopened()
+    (left,) = entry_queries.waiting(session)
+    async with on_screen(session) as hands:
+        await hands.press("l", "enter")
+        await hands.type(" but true")
+        await hands.press("ctrl+s")
+    assert {e.id: e.prose for e in session.entries()}[left.id] == "Late but true"
+
+
+@playing
 async def test_a_free_entry_that_was_cut_short_is_offered_again():
     async with on_screen(new_game()) as hands:
         await hands.press("w")

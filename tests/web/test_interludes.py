@@ -1,6 +1,7 @@
 """Brunch and the duel through their forms."""
 
 from companion import InterludePlan
+from tests.web import scenes
 
 BOAST = "I turned two orcs into my own mother-in-law"
 
@@ -27,3 +28,13 @@ def test_a_round_is_one_form_whose_words_outlast_a_refusal(client, library):
     assert "Dice for a new spell, role-play" in page.text and "on no page yet" not in page.text
     session.refresh()
     assert [entry.prose.strip() for entry in session.entries()] == ["Every hearth pays.", "I bow."]
+
+
+def test_leaving_the_table_asks_first(client, library):
+    session = scenes.stopped_at(library, "bluff.move", action="bluff")
+    asked = client.get("/").send(answer="interrupt")
+    session.refresh()
+    assert "stake is lost" in asked.text and session.decision.id == "bluff.move"
+    asked.send(sure="yes")
+    session.refresh()
+    assert session.decision.id != "bluff.move"

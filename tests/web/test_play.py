@@ -163,3 +163,13 @@ def test_taking_the_pictures_out_of_the_editor_changes_no_text(seed):
     for _ in range(500):
         text = "".join(chance.choices(pieces, k=chance.randrange(8)))
         assert digest(attached.joined(*attached.split(text))) == digest(text), text
+
+
+def test_each_of_several_stale_tabs_keeps_its_own_text(client, library):
+    session = scenes.stopped_at(library, "entry")
+    tabs = [client.get("/") for _ in range(4)]
+    texts = ["The heron came.", "A goat looked in.", "Nobody rang.", "It snowed indoors."]
+    for tab, text in zip(tabs, texts, strict=True):
+        tab.send(text=text)
+    unsaved = client.get(f"/g/{session.id}/unsaved").text
+    assert [text for text in texts if text in unsaved] == texts[1:]

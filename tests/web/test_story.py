@@ -149,3 +149,25 @@ def test_every_decision_of_a_short_game_in_each_location_is_played(client, libra
             session.refresh()
         for each in ("cast", "lore", "recap", "journal", "spells", "scene"):
             assert client.get(f"/g/{session.id}/{each}").status == 200
+
+
+def test_a_sketch_leads_back_to_the_scene_in_which_it_was_begun(story, client):
+    pad = client.get(f"/g/{story.id}/sketch?{urlencode({'place': 'scene:the Salt Loft'})}")
+    assert f"/g/{story.id}/scene?with=the+Salt+Loft" in pad.parsed.links
+
+
+def test_a_spell_with_a_private_part_to_its_name_is_renamed(client, library):
+    session = scenes.stopped_at(library, "spell.name")
+    session.answer("Ember %%for Sam%%")
+    spell = scenes.play(session, "action").table.finished[-1]
+    key, page = f"{spell.face}.name", client.get(f"/g/{session.id}/spells/{spell.number}")
+    page.send(key, **{key: page.value(key).replace("Ember", "Cinder")})
+    session.refresh()
+    assert session.table.finished[-1].name == "Cinder %%for Sam%%"
+
+
+def test_a_win_in_one_evening_is_of_two_faces(client, library):
+    plans = (GamePlan(seed, "one-evening") for seed in range(20))
+    games = (scenes.play(library.new_game(plan).begin(), None) for plan in plans)
+    won = next(game for game in games if game.table.ending == "win")
+    assert "Two faces of one suit: the goal" in client.get(f"/g/{won.id}").text

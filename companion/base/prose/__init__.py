@@ -4,7 +4,7 @@ The parts of the parser are loaded when a text first needs them, and the usual e
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -129,6 +129,13 @@ def parse(text: str) -> Prose:
 def public(prose: str) -> str:
     """One text less its own private parts. For entries, see `GameReader.public_entries`."""
     return parse(prose).public if "%%" in prose else prose
+
+
+def spanned(unclosed: Sequence[bool]) -> set[int]:
+    """The entries of a page after one that leaves a mark open, up to the one that closes it."""
+    ends = [at for at, is_open in enumerate(unclosed) if is_open]
+    pairs = zip(ends[::2], ends[1::2], strict=False)
+    return {at for start, end in pairs for at in range(start + 1, end + 1)}
 
 
 def printable(text: str) -> str:

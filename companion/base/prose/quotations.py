@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.base.prose.inline import WIKILINK, wikilink
 from companion.base.prose.likeness import Phrases, Words, located_words, stem
-from companion.base.prose.secret_index import Wording
+from companion.base.prose.secret_index import AnalysedText
 from companion.base.prose.spans import Span
 from companion.base.prose.words import is_single, words
 
@@ -67,7 +67,7 @@ def mentions(text: str, start: int, end: int) -> Iterator[Mention]:
         last = at
 
 
-class Framing:
+class PromptText:
     """A prompt, a heading or a note, as the places where it may hold the player's words."""
 
     def __init__(self, text: str) -> None:
@@ -97,7 +97,7 @@ class NameIndex:
         self._runs: dict[Words, int] = {}
         self._phrases = Phrases()
 
-    def add(self, source: Wording, place: int) -> None:
+    def add(self, source: AnalysedText, place: int) -> None:
         for secret in source.secrets:
             said = secret.said
             for each in mentions(source.text, said.start, said.end):
@@ -112,19 +112,19 @@ class NameIndex:
                 if name := tuple(words(wikilink(link[0]).target)):
                     self._add_run(name, self.ANYWHERE)
 
-    def found_in(self, framing: Framing, place: int) -> Iterator[Mention]:
+    def found_in(self, prompt_text: PromptText, place: int) -> Iterator[Mention]:
         """What may have been taken from private text. A prompt quotes only what came before it,
         so words that an answer took from its own prompt are not found there."""
-        if any((word,) in self._capitals for word in framing.words):
-            for each in framing.mentions:
+        if any((word,) in self._capitals for word in prompt_text.words):
+            for each in prompt_text.mentions:
                 first = self._capitals.get(each.key) if each.capital else None
                 if first is not None and (first < place or each.sure):
                     yield each
-        for start, end in self._phrases.within(framing.words):
-            run, places = framing.words[start:end], framing.places
-            if len(places) != len(framing.words):
-                places = [Span("", 0, len(framing.text))] * len(framing.words)
-            named = all(framing.text[each.start].isupper() for each in places[start:end])
+        for start, end in self._phrases.within(prompt_text.words):
+            run, places = prompt_text.words[start:end], prompt_text.places
+            if len(places) != len(prompt_text.words):
+                places = [Span("", 0, len(prompt_text.text))] * len(prompt_text.words)
+            named = all(prompt_text.text[each.start].isupper() for each in places[start:end])
             if self._runs[run] < place or (named and len(run) > 1):
                 span = Span("mention", places[start].start, places[end - 1].end)
                 yield Mention(span, run, False, False)

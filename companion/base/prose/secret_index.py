@@ -33,10 +33,10 @@ class Secret(NamedTuple):
 
     said: Sentence
     whole: Sentence  # the sentence that it lies in
-    source: "Wording"
+    source: "AnalysedText"
 
 
-class Wording:
+class AnalysedText:
     """One text, with its public sentences and its secrets."""
 
     def __init__(self, text: str) -> None:
@@ -97,7 +97,7 @@ class Wording:
             for each in self.sentences
         )
 
-    def cuts_in(self, other: "Wording", *, stale: bool) -> Iterator[Span]:
+    def cuts_in(self, other: "AnalysedText", *, stale: bool) -> Iterator[Span]:
         """What another version of the same entry must lose, for what this one hides.
 
         A `stale` version may be from before the hiding, so any likeness at all counts against it.
@@ -112,7 +112,7 @@ class Wording:
                 yield sentence.span
 
     def _places(
-        self, other: "Wording", sentence: Sentence, runs: list[tuple[int, int]]
+        self, other: "AnalysedText", sentence: Sentence, runs: list[tuple[int, int]]
     ) -> list[Span]:
         """Where secrets lie in a sentence, if without them it is one that this text shows."""
         hidden = {at for start, end in runs for at in range(start, end)}
@@ -152,12 +152,12 @@ class SecretIndex:
 
     def __init__(self) -> None:
         self.secrets: list[Secret] = []
-        self.sources: list[Wording] = []
+        self.sources: list[AnalysedText] = []
         self._by_word: dict[str, list[Secret]] = {}  # by each telling word of the whole sentence
         self._private: set[str] = set()
         self._phrases = Phrases()
 
-    def add(self, source: Wording) -> None:
+    def add(self, source: AnalysedText) -> None:
         self.sources.append(source)
         self.secrets += source.secrets
         last = None

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
-from companion.base.prose import public
+from companion.base.prose import parse, public, spanned
 from companion.content.books.book_text import BookText
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -125,11 +125,13 @@ def from_markdown_file(text: str) -> BookText:
     if front := _FRONT_MATTER.match(text):
         facts = dict(re.findall(r"(?m)^(title|author) ?[:=] *[\"']?(.*?)[\"']? *$", front[1]))
         text = text[front.end() :]
-    entries = (public(entry.replace("%%", f"{_GAP}%%")) for entry in _ENTRY.split(text))
-    plain = from_markdown("\n\n".join(entries))
+    entries = _ENTRY.split(text)
+    hidden = spanned([parse(entry).unclosed for entry in entries])
+    shown = (_GAP if at in hidden else entry for at, entry in enumerate(entries))
+    plain = from_markdown("\n\n".join(public(each.replace("%%", f"{_GAP}%%")) for each in shown))
     heading = re.match(r"\s*# (.*)", plain)
-    title = facts.get("title") or (heading[1] if heading else "")
-    return BookText(title, facts.get("author", ""), plain)
+    title, author = (public(facts.get(key, "")).strip() for key in ("title", "author"))
+    return BookText(title or (heading[1] if heading else ""), author, plain)
 
 
 def _parts(text: str, size: int = 200_000) -> Iterator[str]:

@@ -22,7 +22,7 @@ def _take_entry(move: Move, step: Step, answer: str) -> None:
     else:
         move.set(asking=replace(asking, stranger=False))
     if gives and (asking.table in ("opening", "discover") or may_ask_a_name(move.state)):
-        move.retell(namings=move.story.namings + 1)
+        move.set_story(namings=move.story.namings + 1)
         move.then(Step("lore.name", table=asking.id, when=gives, text=asking.ask))
     take_entry(move, step, answer, _story_effects)
 
@@ -34,9 +34,9 @@ def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
     for consequence in asking.consequences:
         _change_lore(move, asking, consequence)
         story = move.story
-        move.retell(flags=tuple(dict.fromkeys((*story.flags, *consequence.sets))))
+        move.set_story(flags=tuple(dict.fromkeys((*story.flags, *consequence.sets))))
         if consequence.casts:
-            move.retell(spells_cast=(*story.spells_cast, consequence.casts))
+            move.set_story(spells_cast=(*story.spells_cast, consequence.casts))
         if action := consequence.raises:
             cost = move.state.rules.cost(action) + 1
             move.set(rules=replace(move.state.rules, **{f"{action}_cost": cost}))  # type: ignore[arg-type]

@@ -98,7 +98,7 @@ def _arc_for(move: Move, suit: str) -> Arc | None:
 def _keep(move: Move, arc: Arc) -> None:
     arcs, slot = move.story.arcs, (arc.suit, arc.tenure)
     known = any((each.suit, each.tenure) == slot for each in arcs)
-    move.retell(
+    move.set_story(
         arcs=tuple(arc if (a.suit, a.tenure) == slot else a for a in arcs)
         if known
         else (*arcs, arc)

@@ -204,7 +204,7 @@ def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
     recalls = (*_recalls(move.state, chosen, facts), *occasion.recalls)
     if "boast" in storylet.needs:
         recalls = (f"boast:{move.story.boast}", *recalls)
-        move.retell(boast="")
+        move.set_story(boast="")
     asking = Asking(
         prompt.id,
         step.table,
@@ -232,7 +232,7 @@ def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
     plot = step.table in PLOT or _speaks_of_plot(storylet)
     own = bool(occasion.recalls) or any(each.origin != "cast" for each in chosen.roles.values())
     own = own or step.table == "trial" or ("spell" in storylet.uses and bool(facts.spell))
-    move.retell(
+    move.set_story(
         dealt=story.dealt + 1,
         remembering=story.remembering + 1 if _remembers(chosen) else 0,
         stranger_turn=move.state.turn if prompt.stranger else story.stranger_turn,

@@ -50,7 +50,7 @@ def _brunch_over(move: Move, step: Step) -> None:
     brunch = move.state.interlude
     assert isinstance(brunch, BluffState)
     for said in brunch.boldest:
-        move.retell(boast=f"{said.key}:{said.boast}")
+        move.set_story(boast=f"{said.key}:{said.boast}")
     interludes.brunch_over(move, step)
 
 
@@ -91,7 +91,7 @@ def _take_second(move: Move, step: Step, suit: str) -> None:
     state, story, second = move.state, move.story, ""
     if suit != _ALONE:
         second = _friends(state)[suit].sent("envoy").name
-        move.retell(
+        move.set_story(
             seconds=(*story.seconds, _occupant(state, suit)),
             due=(*story.due, DueBeat("friend", state.turn + 1, suit)),
         )

@@ -17,7 +17,7 @@ PARTS = ("home", "treasure")
 QUESTIONS = {
     "person": "Who was it? Give them a name.",
     "place": "What do you call this place?",
-    "thing": "What do you call it?",
+    "thing": "Which thing here matters? Give it a name.",
     "promise": "What was promised, in a few words?",
 }
 

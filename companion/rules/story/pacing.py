@@ -40,7 +40,7 @@ def _prompt(move: Move, step: Step) -> None:
     if step.table == "consort" and _consort(move, step):
         return
     if step.table == "progress":
-        move.retell(milestones=move.story.milestones + 1)
+        move.set_story(milestones=move.story.milestones + 1)
         step = replace(step, when=str(move.story.milestones))
     elif step.table == "duel":
         _queue(move, DueBeat("foe", move.state.turn, step.suit))
@@ -49,7 +49,7 @@ def _prompt(move: Move, step: Step) -> None:
     occasion = replace(step, when=role(step.suit)) if step.table == "consort" else step
     if ask(move, Occasion(occasion)):
         if step.table == "quest" and step.when == "first" and move.state.asking:
-            move.retell(departure=move.state.asking.id)
+            move.set_story(departure=move.state.asking.id)
     elif step.table not in ("opening", "looking-back"):
         classic = step.table not in ("quest", "omen", "progress")
         prompting.ask(move, step if classic else replace(step, when=""))
@@ -68,7 +68,7 @@ def _stop(move: Move, step: Step) -> None:
     ahead = prompting.stops_ahead(state)
     when = "first" if not story.departure else "middle" if ahead else "last"
     if when == "first":
-        move.retell(departure="-")
+        move.set_story(departure="-")
     if when != "middle" or not state.rules.brief:
         heading = move.heading("Quest", cards.sign(step.card))
         move.then(replace(step, do="prompt", table="quest", when=when, text=heading))
@@ -83,7 +83,7 @@ def _omen(move: Move, step: Step) -> None:
         omen = Step("prompt", table="omen", when=str(state.omens), text=move.heading("An omen"))
         move.then(omen, Step("shuffle"))
     else:
-        move.retell(last_turn=state.turn + 1)
+        move.set_story(last_turn=state.turn + 1)
         move.note("last.turn", "One last turn is left to you, and a Quest is free.")
         omen = Step("prompt", table="omen", when="last", text=move.heading("The last omen"))
         move.then(omen, Step("redraw"))
@@ -94,7 +94,7 @@ def _end_turn(move: Move, step: Step) -> None:
     if state.is_last_turn:
         end_game(move, "omens")
         return
-    move.retell(
+    move.set_story(
         departure="", consort_turn=state.turn if step.text == "Consort" else move.story.consort_turn
     )
     _note_what_is_due(move)
@@ -113,7 +113,7 @@ def _close_turn(move: Move, step: Step) -> None:
 def _note_what_is_due(move: Move) -> None:
     state, story = move.state, move.story
     if len(state.goal) > story.spells_noted:
-        move.retell(spells_noted=len(state.goal))
+        move.set_story(spells_noted=len(state.goal))
         _queue(move, DueBeat("trial", state.turn + 1), DueBeat("foe", state.turn + 1))
     if suit := values.to_be_tested(move):
         _queue(move, DueBeat("value", state.turn + 1, suit))
@@ -125,7 +125,7 @@ def _note_what_is_due(move: Move) -> None:
 
 
 def _queue(move: Move, *beats: DueBeat) -> None:
-    move.retell(due=(*move.story.due, *beats))
+    move.set_story(due=(*move.story.due, *beats))
 
 
 def _beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
@@ -140,7 +140,7 @@ def _beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
             continue
         if _ask_beat(move, due):
             at = story.due.index(due)
-            move.retell(due=story.due[:at] + story.due[at + 1 :], beat_turn=turn)
+            move.set_story(due=story.due[:at] + story.due[at + 1 :], beat_turn=turn)
             return True
     return False
 
@@ -176,7 +176,7 @@ def _move_act(move: Move) -> None:
     act = 1 + (pressure >= SECOND_ACT) + (pressure >= THIRD_ACT)
     if act > story.act:
         act = story.act + 1
-        move.retell(act=act)
+        move.set_story(act=act)
         move.note("act", f"{act_title(story.setting, act)}.", act=act)
 
 

@@ -20,11 +20,11 @@ def to_be_tested(move: Move) -> str:
     lenses = Counter(cards.suit(s.cards[-1]) for s in state.finished if s.fate == "complete")
     untested = [suit for suit in cards.SUITS if suit not in tested]
     if twice := [suit for suit in untested if lenses[suit] >= AS_LENS]:
-        move.retell(tested=(*tested, twice[0]))
+        move.set_story(tested=(*tested, twice[0]))
         return twice[0]
     if untested and state.corruption >= AT_CORRUPTION and "corruption" not in tested:
         suit = move.choose(untested)
-        move.retell(tested=(*tested, suit, "corruption"))
+        move.set_story(tested=(*tested, suit, "corruption"))
         return suit
     return ""
 

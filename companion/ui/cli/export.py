@@ -8,7 +8,14 @@ from typing import Annotated
 
 import typer
 
-from companion.app.export import ExportExists, ExportOptions, ExportResult, file_name, night_named
+from companion.app.export import (
+    ExportExists,
+    ExportOptions,
+    ExportResult,
+    file_name,
+    night_named,
+    usual_paper,
+)
 from companion.base.prose import printable
 from companion.ui import terminal
 from companion.ui.cli import options
@@ -111,18 +118,19 @@ def export(
         raise typer.BadParameter("Give --print or --booklet, and not both.")
     chosen = format or implied or Format.PDF
     session = options.open_session(journals, game)
+    binding = "print" * for_printer + "booklet" * booklet
     wanted = ExportOptions(
         spells_only,
         prompts,
         mechanics,
-        (paper or (Paper.SIX_BY_NINE if for_printer else Paper.A5)).value,
+        paper.value if paper else usual_paper(binding),
         language,
         only_mine,
         title,
         dedication,
         since=night_named(session, since) if since else None,
         until=night_named(session, until) if until else None,
-        binding="print" * for_printer + "booklet" * booklet,
+        binding=binding,
         stock=stock.value,
     )
     if path and output and output.endswith(("/", "\\")) and chosen != Format.VAULT:

@@ -54,7 +54,7 @@ def simulate(
             player.value,
             games,
             secrets.randbelow(10**6) if seed is None else seed,
-            location=library.setting(location),
+            location=library.stored_location(location),
             workers=workers,
             progress=lambda played: report(f"Playing {games:,} games", played / games),
         )

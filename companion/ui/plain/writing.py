@@ -98,7 +98,7 @@ class ProseInput:
             try:
                 line = terminal.read_line("› " if terminal.interactive() else "")
             except EOFError:
-                if typed:
+                if typed or (self._free and self.text):
                     return None
                 raise
             except KeyboardInterrupt:

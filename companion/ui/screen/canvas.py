@@ -1,7 +1,6 @@
 """The widget that shows all that is painted. Only what has changed is drawn again.
 
-A widget for each part of the screen took twice as long from a key to the screen, most of it in
-laying out and in drawing backgrounds that were then covered.
+It is one widget, because laying out several and drawing their backgrounds doubles a key's delay.
 """
 
 from collections.abc import Sequence

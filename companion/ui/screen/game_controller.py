@@ -11,7 +11,7 @@ from companion.ui import phrases
 from companion.ui.picture_path import send_typed
 from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.panel import Host, Panel
-from companion.ui.word_count import count_words
+from companion.ui.screen.word_count import count_words
 
 _STORY = 8  # entries kept in sight above the page
 

@@ -2,12 +2,13 @@
 
 import time
 
+from companion.app.editor_drafts import EditorDrafts, digest
 from companion.app.session import Session
 from companion.ui import phrases
 from companion.ui.external_editor import edit_draft
 from companion.ui.screen.panel import Key, Panel
 from companion.ui.screen.text_editor import TextBuffer
-from companion.ui.word_count import count_words
+from companion.ui.screen.word_count import count_words
 
 _QUICKLY_COUNTED = 20_000  # characters; more are counted only when the draft is kept
 _PAUSE = 2.0  # seconds without typing, after which the muse reads along
@@ -15,10 +16,11 @@ _PAUSE = 2.0  # seconds without typing, after which the muse reads along
 
 class ProseTools:
     def __init__(
-        self, panel: Panel, session: Session, buffer: TextBuffer, prompt: str, *, free: bool = False
+        self, panel: Panel, session: Session, buffer: TextBuffer, prompt: str, *, place: str = ""
     ) -> None:
+        """`place` is that of writing which is no move, as `EditorDrafts` names it."""
         self._panel, self._session, self.buffer = panel, session, buffer
-        self._prompt, self._free = prompt, free
+        self._prompt, self._place = prompt, place
         self._kept = buffer.text
         self._counted, self._count = "", 0
         self._idle_since: float | None = time.monotonic() - _PAUSE + 0.5
@@ -29,7 +31,10 @@ class ProseTools:
 
     def keep(self) -> None:
         if self.buffer.text != self._kept:
-            self._session.drafts.keep(self.buffer.text, free=self._free)
+            if self._place:
+                EditorDrafts(self._session).keep(self._place, self.buffer.text, digest(self._kept))
+            else:
+                self._session.drafts.keep(self.buffer.text)
             self._kept, self._idle_since = self.buffer.text, time.monotonic()
         elif self._idle_since is not None and time.monotonic() - self._idle_since > _PAUSE:
             self._idle_since = None
@@ -54,7 +59,8 @@ class ProseTools:
 
     def _edit_outside(self) -> None:
         host, before = self._panel.host, self.buffer.text
-        text, failure = edit_draft(self._session, before, free=self._free, suspend=host.app.suspend)
+        free = bool(self._place)
+        text, failure = edit_draft(self._session, before, free=free, suspend=host.app.suspend)
         if text != before.strip("\n"):
             host.editor.hold(self.buffer)
             host.editor.rewrite(text)

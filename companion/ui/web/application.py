@@ -9,8 +9,8 @@ from starlette.types import ASGIApp
 from companion.ui import crash_report
 from companion.ui.web import rendering
 from companion.ui.web.guard import Guard
+from companion.ui.web.inline_redirect import InlineRedirect
 from companion.ui.web.pages import ROUTES
-from companion.ui.web.shortcut import Shortcut
 from companion.ui.web.site import Site
 
 _NO_PAGE = "There is no such page. It may have been left behind when the companion last stopped."
@@ -21,7 +21,7 @@ def application(site: Site) -> ASGIApp:
     app.router.redirect_slashes = False
     app.state.site = site
     site.read_ahead(rendering.templates_of_play())
-    return Guard(Shortcut(app), site)
+    return Guard(InlineRedirect(app), site)
 
 
 def _refused(request: Request, error: Exception) -> Response:

@@ -41,7 +41,7 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        with self._site.lull:
+        with self._site.idle:
             await (self._turned_back(Request(scope)) or self._app)(scope, receive, hardened)
 
     def _turned_back(self, request: Request) -> Response | None:

@@ -19,7 +19,7 @@ from companion.base import paths
 from companion.base.prose import public, shortened
 from companion.rules import cards
 from companion.rules.bluff.boasts import VICTIMS, raises
-from companion.rules.endings import ENDINGS
+from companion.rules.endings import ENDINGS, announcement
 from companion.rules.english import opening
 from companion.rules.percent import percent
 from companion.rules.story.oracle import ODDS
@@ -27,8 +27,8 @@ from companion.rules.story.pacing import act_title
 from companion.rules.wizard import role
 from companion.rules.wizard_sheet import Detail
 from companion.ui import phrases
-from companion.ui.web import attached, drawings, odds, remedies
-from companion.ui.web.shortcut import preferences
+from companion.ui.web import attached, card_art, odds, remedies
+from companion.ui.web.inline_redirect import preferences
 
 STATIC = Path(__file__).with_name("static")
 THEMES = {"": "As the device is", "day": "Daylight", "night": "Candlelight"}
@@ -112,12 +112,13 @@ def environment() -> Environment:
         "modules": modules(),
         "nonce": lambda: secrets.token_hex(8),
         "cards": cards,
-        "draw": drawings,
+        "draw": card_art,
         "phrases": phrases,
         "role": role,
         "act_title": act_title,
         "ODDS": ODDS,
         "ENDINGS": ENDINGS,
+        "announcement": announcement,
         "VICTIMS": VICTIMS,
         "raises": raises,
         "PRONOUNS_HINT": Detail("hearts.pronouns", "", "").hint,

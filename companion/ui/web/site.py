@@ -19,7 +19,7 @@ from companion.base.messages import remedy
 from companion.base.settings import settings_file
 from companion.ui.web.access import Access
 from companion.ui.web.addresses import Addresses
-from companion.ui.web.lull import Lull
+from companion.ui.web.idle import IdleWaiter
 
 V = TypeVar("V")
 Image = Callable[[str], tuple[bytes, str] | None]  # from a theme, to bytes and their media type
@@ -83,7 +83,7 @@ class Site:
         self.interludes: set[str] = set()  # the games opened that have no wizard
         self.sent: Recent[SentForm] = Recent(500)
         self.jobs: Recent[WatchedJob] = Recent(50)
-        self.lull = Lull()
+        self.idle = IdleWaiter()
         self._images: Recent[Image] = Recent(2000)
         self._games: Recent[OpenGame] = Recent(6)
         self._opening = threading.Lock()
@@ -114,7 +114,7 @@ class Site:
         def load_all() -> None:
             with suppress(Exception):  # whatever is wrong is said by the move that meets it
                 for load in loads:
-                    self.lull.wait()
+                    self.idle.wait()
                     load()
 
         threading.Thread(target=load_all, daemon=True).start()

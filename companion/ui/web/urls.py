@@ -15,7 +15,7 @@ def place_url(base: str, place: str) -> str:
     kind, _, name = place.partition(":")
     pages = {
         FREE: "/write",
-        "entry": f"/entries/{quote(name)}",
+        "entry": f"/entries/{quote(name, safe='')}",
         "scene": f"/scene?{urlencode({'with': name})}",
     }
     return base + pages.get(kind, "")

@@ -65,6 +65,11 @@ class Visit:
     @property
     def base(self) -> str:
         """The address of this game, or of the last that this visitor had open."""
+        return game_url(self.session.id) if self.part("game") else self._last_base
+
+    @property
+    def _last_base(self) -> str:
+        """Opens no game, so that a page can say that one cannot be opened."""
         return game_url(self._game_id) if self._game_id else ""
 
     @property
@@ -81,7 +86,7 @@ class Visit:
 
     def page(self, template: str, status: int = 200, **context: Any) -> Response:
         shared = {
-            "base": self.base,
+            "base": self._last_base,
             "has_wizard": self._game_id and self._game_id not in self.site.interludes,
             "images": Images(self.site, rendering.theme_of(self.request)),
             "notices": self.site.notices.pop(self.visitor, []),

@@ -7,6 +7,7 @@ from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, named_in, ra
 from companion.rules.bluff.view import BluffView
 from companion.rules.percent import percent
 from companion.rules.protocol import Decision, Event
+from companion.ui import phrases
 from companion.ui.screen.decisions.decision_panel import DecisionPanel
 from companion.ui.screen.dialogs import Confirm, TextView, editor_rows
 from companion.ui.screen.game_controller import GameController
@@ -122,7 +123,7 @@ class Boasting(DecisionPanel):
         self._boast = next((boast for boast in self._raises if boast.face == face), self._boast)
 
     def _interrupt(self) -> None:
-        text = "Brunch ends here, and is scored as it stands. Any stake is lost."
+        text = phrases.LEAVING_BRUNCH
         self.host.open(
             Confirm(self.host, "Interrupt brunch?", text, "Yes, leave the table", self._leave)
         )

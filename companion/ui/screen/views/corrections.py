@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from companion.app.corrections import effect_entry
+from companion.app.editor_drafts import at_entry
 from companion.rules.protocol import Event
 from companion.rules.wizard_sheet import Detail
 from companion.ui.screen.chooser import Choice
@@ -41,12 +43,12 @@ class Amend(Details):
         return self._game.session.details()
 
     def ask(self, detail: Detail) -> None:
-        if not detail.key.endswith(".effect"):
+        if (entry := effect_entry(self._game.session, detail)) is None:
             super().ask(detail)
             return
         save = partial(self._game.session.correct, detail)
-        prompt = "What does the spell do?"
-        self.host.open(FreeWriting(self._game, detail.key, detail.label, prompt, save, detail.text))
+        place, prompt = at_entry(entry.id), "What does the spell do?"
+        self.host.open(FreeWriting(self._game, place, detail.label, prompt, save, detail.text))
 
     def change(self, detail: Detail, text: str) -> None:
         def amend() -> list[Event]:

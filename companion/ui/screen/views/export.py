@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from companion.app import title_page
-from companion.app.export import PAPERS, ExportExists, ExportOptions, ExportResult
+from companion.app.export import PAPERS, ExportExists, ExportOptions, ExportResult, usual_paper
 from companion.app.session import Session
 from companion.base.errors import CompanionError
 from companion.base.messages import joined
@@ -35,18 +35,18 @@ class ExportView(Listing):
     def __init__(self, host: Host, session: Session) -> None:
         super().__init__(host)
         self._session, self._task = session, BackgroundTask(host)
-        self._options = ExportOptions()
+        self._options = ExportOptions(paper="")
         self._made: ExportResult | None = None
         self._page = title_page.remembered(session)
 
     def choices(self) -> Sequence[Choice]:
         now = self._options
-        paper = PAPERS[(PAPERS.index(now.paper) + 1) % len(PAPERS)]
+        paper = PAPERS[(PAPERS.index(now.paper or usual_paper("")) + 1) % len(PAPERS)]
         changes = (
             ("c", "Contents", "the spells alone" if now.spells_only else "the whole journal"),
             ("p", "Prompts", "printed" if now.prompts else "left out"),
             ("m", "Mechanics", "printed" if now.mechanics else "left out"),
-            ("s", "Paper size", now.paper.capitalize()),
+            ("s", "Paper size", now.paper.capitalize() or "A5; a paperback 6x9"),
             ("w", "Words", "only your own" if now.only_mine else "yours and the game's"),
         )
         changed = (
@@ -97,13 +97,14 @@ class ExportView(Listing):
         return Painted(stacked((super().paint(width, height - len(outcome) - 1).above, outcome)))
 
     def keys(self) -> list[Key]:
-        if self._task.busy:  # the press is reading the game, which must stand still
+        if self._task.busy:  # this view alone can say where the book went
             return [Key("escape", "Back", lambda: self.host.say("The book is nearly bound."))]
         return super().keys()
 
     def make(self, format: str, *, again: bool = False) -> None:
         binding = format if format in ("print", "booklet") else ""
-        options = replace(self._options, binding=binding)
+        paper = self._options.paper or usual_paper(binding)
+        options = replace(self._options, binding=binding, paper=paper)
 
         def work() -> ExportResult:
             return self._session.export(

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from companion.app.editor_drafts import FREE, EditorDrafts, at_entry
+from companion.app.entry_queries import FREE_HEADING
 from companion.app.snapshot import Entry
 from companion.ui.screen.chooser import KEYS, Choice
 from companion.ui.screen.dialogs import Listing
@@ -21,20 +23,20 @@ class FreeWriting(Panel):
     def __init__(
         self,
         game: GameController,
-        key: str,
+        place: str,
         title: str,
         prompt: str,
         save: Callable[[str], object],
         text: str = "",
     ) -> None:
         super().__init__(game.host)
-        self._game, self._key, self._title, self._prompt = game, key, title, prompt
+        self._game, self._place, self._title, self._prompt = game, place, title, prompt
         self._save, self._window = save, ScrollWindow()
+        self._drafts, self._first = EditorDrafts(game.session), text
         self.buffer: TextBuffer = TextBuffer(
-            game.session.drafts.take_up(key, text), "Write what you like. Ctrl+S when you are done."
+            self._drafts.text(place) or text, "Write what you like. Ctrl+S when you are done."
         )
-        self._tools = ProseTools(self, game.session, self.buffer, prompt, free=True)
-        self._first = text if key else ""
+        self._tools = ProseTools(self, game.session, self.buffer, prompt, place=place)
 
     def paint(self, width: int, height: int) -> Painted:
         prompt = wrap(suited(self._prompt, "prompt"), width) if self._prompt else []
@@ -61,27 +63,26 @@ class FreeWriting(Panel):
     def _done(self) -> None:
         self.keep()
         said = self._save(self._tools.text)
+        self._drafts.discard(self._place, self._tools.text)
         self._game.read_story()
         self.host.close(self)
         self.host.say(said if isinstance(said, str) else "Written in your journal.")
         self.host.key_guard.arm(after_writing=True)
 
     def _back(self) -> None:
+        self.keep()
         if self._tools.text and self.buffer.text != self._first:
-            self._game.session.drafts.set_aside(self._key, self.buffer.text)
             self.host.say("Not in the journal yet: it is kept as a draft.")
         self.host.close(self)
 
 
 def free_entry(game: GameController) -> FreeWriting:
-    return FreeWriting(
-        game, "", "Between turns", "", game.session.write, game.session.drafts.unfinished_entry()
-    )
+    return FreeWriting(game, FREE, FREE_HEADING, "", game.session.write)
 
 
 def amendment(game: GameController, entry: Entry) -> FreeWriting:
     save = partial(game.session.write, amends=entry)
-    return FreeWriting(game, entry.id, entry.heading, entry.prompt, save)
+    return FreeWriting(game, at_entry(entry.id), entry.heading, entry.prompt, save)
 
 
 def open_waiting(game: GameController) -> None:

@@ -9,9 +9,9 @@ from companion.ui.screen.panel import Host, Key, Painted
 
 _IN_SHORT = (
     "A spell is a face card. Add number cards until it comes to exactly 11 for a Jack, 12 for a "
-    "Queen or 13 for a King; go over, and it fails. Finish three spells of one suit before Wounds, "
-    "Corruption or omens reach their limit. Each turn asks you something. Answer at any length, "
-    "or leave it for later."
+    "Queen or 13 for a King; go over, and it fails. Finish three spells of one suit (two, in one "
+    "evening) before Wounds, Corruption or omens reach their limit. Each turn asks you something. "
+    "Answer at any length, or leave it for later."
 )
 _KEYS = {
     "Anywhere (^ means hold Ctrl)": (

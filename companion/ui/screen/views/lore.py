@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from companion.app import noticing
+from companion.app.editor_drafts import at_scene
 from companion.app.lore_list import LoreCard
 from companion.rules.protocol import Event
 from companion.rules.story.lore import LoreChange, LoreEdit
@@ -95,7 +96,7 @@ class LoreView(Listing):
 def open_scene(game: GameController, who: str) -> None:
     scene = game.session.scene_with(who)
     save = partial(game.session.write_scene, scene)
-    game.host.open(FreeWriting(game, scene.heading, scene.heading, scene.prompt, save))
+    game.host.open(FreeWriting(game, at_scene(scene.who), scene.heading, scene.prompt, save))
 
 
 def scene_partners(game: GameController) -> OptionList:

@@ -5,7 +5,7 @@ from functools import partial
 from starlette.responses import Response
 
 from companion.app import downloads, sharing, title_page
-from companion.app.export import ExportOptions, night_named, night_titles
+from companion.app.export import ExportOptions, night_named, night_titles, usual_paper
 from companion.app.jobs import in_process
 from companion.ui.web.pages import jobs
 from companion.ui.web.urls import entry_url
@@ -29,7 +29,7 @@ def bind(visit: Visit) -> Response:
         spells_only=bool(form["spells_only"]),
         prompts=bool(form["prompts"]),
         mechanics=bool(form["mechanics"]),
-        paper=form["paper"] or ("6x9" if binding == "print" else "a5"),
+        paper=form["paper"] or usual_paper(binding),
         only_mine=bool(form["only_mine"]),
         title=form["title"],
         dedication=form["dedication"],

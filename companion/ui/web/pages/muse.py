@@ -36,7 +36,7 @@ class MuseCall:
 
 
 @routes.get("/g/{game}/muse")
-def parlour(visit: Visit) -> Response:
+def muse_page(visit: Visit) -> Response:
     settings = visit.session.settings
     return visit.page("muse.html", call=None, on=settings.muse, capable=bool(settings.muse_url))
 

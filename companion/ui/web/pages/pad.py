@@ -18,6 +18,7 @@ from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, as_data,
 from companion.rules.protocol import Refusal
 from companion.rules.spell import OWN, Ornament, Spell
 from companion.ui.web import editor
+from companion.ui.web.urls import place_url
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
@@ -104,7 +105,7 @@ def begin_sketch(visit: Visit) -> Response:
 def sketch_pad(visit: Visit, **errors: object) -> Response:
     place = visit.form["for"] or visit.query("place", FREE)
     blank = {**as_data(Drawing()), "scan": ""}
-    back = _editor_url(visit, place)
+    back = place_url(visit.base, place)
     return _pad(visit, errors, blank, _SKETCH_HALF, spell=None, place=place, folds=0, back=back)
 
 
@@ -122,7 +123,7 @@ def keep_sketch(visit: Visit) -> Response:
     except CompanionError as error:
         return sketch_pad(visit, drawing=error)
     _drafts(visit).drop(visit.form["drafts"].split())
-    return visit.go(_editor_url(visit, place))
+    return visit.go(place_url(visit.base, place))
 
 
 @routes.post("/g/{game}/spells/{number:int}/draw/draft", "/g/{game}/sketch/draft")
@@ -138,12 +139,6 @@ def keep_draft(visit: Visit) -> Response:
 
 def _drafts(visit: Visit) -> DrawingDrafts:
     return DrawingDrafts(visit.session, f"spell {n}" if (n := visit.part("number")) else "sketch")
-
-
-def _editor_url(visit: Visit, place: str) -> str:
-    kind, _, name = place.partition(":")
-    pages = {"head": "", "entry": f"/entries/{quote(name, safe='')}"}
-    return visit.base + pages.get(kind, "/write")
 
 
 def _pad(

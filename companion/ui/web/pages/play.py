@@ -12,10 +12,12 @@ from companion.app.last_move import LastMove, last_move
 from companion.app.session import Session
 from companion.app.snapshot import Snapshot
 from companion.base.errors import CompanionError, UserError
+from companion.rules.bluff.wording import INTERRUPT
 from companion.rules.english import opening
 from companion.rules.protocol import Decision, Refusal
 from companion.rules.spell import Spell
 from companion.rules.view import View
+from companion.ui import phrases
 from companion.ui.web import editor, interludes
 from companion.ui.web.explanations import explanation
 from companion.ui.web.visit import REFUSED, Routes, Visit
@@ -132,6 +134,9 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
             raise Refusal("No picture came. Choose one, or go on without.")
         session.attach(picture)
     elif decision and decision.spoken:
+        if form["answer"] == INTERRUPT and not form["sure"]:
+            editor.keep_sent(visit, prose)
+            return visit.ask_first(phrases.LEAVING_BRUNCH, "Leave the table", visit.base)
         interludes.boast(visit, prose)
     elif form["sheet"] and (sheet := round_sheet(session)):
         interludes.cast(visit, sheet)
@@ -156,9 +161,10 @@ def _too_late(visit: Visit) -> Response:
     """Refuse a move for an earlier decision. Its prose waits among the unsaved writing."""
     form = visit.form
     prose = form["text"].strip()
-    if prose and any(prose == entry.prose.strip() for entry in visit.session.entries()):
+    saved = prose and any(prose == entry.prose.strip() for entry in visit.session.entries())
+    editor.keep_sent(visit, "" if saved else None)
+    if saved:
         return visit.go(visit.base)
-    editor.keep_sent(visit)
     typed = f"You had typed: {form['line']}" if form["line"] else ""
     return visit.go(visit.base, _MOVED_ON, typed)
 

@@ -32,6 +32,7 @@ def spell(visit: Visit, errors: dict[str, object] | None = None) -> Response:
         status,
         view=view,
         spell=found,
+        whole_name=next((s.name for s in session.table.finished if s.number == number), ""),
         effect=shown,
         earlier=earlier,
         errors=errors or {},

@@ -7,7 +7,7 @@ import { drafting, remembering, sendLeftovers } from "./drafts.js";
 import { editing, inSight, limiting, oneLine } from "./editor.js";
 import { boasting, casting, choosingSchool } from "./interludes.js";
 import { marking } from "./marks.js";
-import { musing, watchingJob } from "./muse.js";
+import { musePanel, watchingJob } from "./muse.js";
 import { takeOverForms } from "./navigation.js";
 import { consulting } from "./oracle.js";
 import { pickingWords } from "./words.js";
@@ -29,7 +29,7 @@ const BEHAVIOURS = [
   ["[data-boast]", boasting],
   ["[data-round]", casting],
   ["[data-schools]", choosingSchool],
-  ["form:has([data-muse-slot], .muse)", musing],
+  ["form:has([data-muse-slot], .muse)", musePanel],
   ["[data-oracle]", consulting],
   ["[data-copy]", copying],
   ["[data-pad]", drawingPad],

@@ -10,7 +10,7 @@ const UNREACHED = "The muse cannot be reached. Try again when the companion is b
  * @param {HTMLElement} form
  * @param {AbortSignal} signal
  */
-export function musing(form, signal) {
+export function musePanel(form, signal) {
   if (!(form instanceof HTMLFormElement)) return;
   const slot = form.querySelector("[data-muse-slot]");
   let calls = 0;

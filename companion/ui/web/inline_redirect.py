@@ -11,7 +11,7 @@ def preferences(headers: Headers) -> list[str]:
     return [each.strip() for each in headers.get("prefer", "").split(",") if each]
 
 
-class Shortcut:
+class InlineRedirect:
     """For a request that prefers it (RFC 7240). `Content-Location` says which page is given."""
 
     def __init__(self, app: ASGIApp) -> None:

@@ -7,7 +7,7 @@ QUIET = 0.08  # seconds; a page's own files are asked for sooner than this
 PATIENCE = 2.0  # a page that watches a job is never done asking
 
 
-class Lull:
+class IdleWaiter:
     """Each request is answered inside it."""
 
     def __init__(self) -> None:
