@@ -87,7 +87,7 @@ class Site:
         self._images: Recent[Image] = Recent(2000)
         self._games: Recent[OpenGame] = Recent(6)
         self._opening = threading.Lock()
-        self._settings_stamp = _settings_stamp()
+        self._settings_stamp: bytes | None = None  # they may have changed since the start
         self._scratch: TemporaryDirectory[str] | None = None
 
     def game(self, id: str) -> OpenGame:
