@@ -22,8 +22,8 @@ from companion.ui.screen.app import ScreenApp
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "journals" / "example"
-PROMPT = "Turn 19 · Quest · 9♣"
-SPELL = "joined by the Serpent"
+PROMPT = "Turn 21 · Quest · 10♦"
+SPELL = "crowns and an hourglass"
 CHROMIUM = (
     *("chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),

@@ -64,3 +64,12 @@ def test_the_half_played_game_draws_the_same_card_and_plays_to_its_end(journals)
     events = player.send("research")["events"]
     assert next(event["card"] for event in events if event["type"] == "drew") == was["next"]
     assert player.play()[-1]["decision"] is None
+
+
+def test_the_example_of_release_1_opens_whole(journals, tmp_path):
+    shutil.copytree(Path(__file__).parent / "1" / "example", journals)
+    assert grimoire("check", "--json").json["ok"]
+    assert grimoire("status", "--json").json["ending"] == "win"
+    grimoire("export", "-o", tmp_path / "book.md")
+    book = (tmp_path / "book.md").read_text(encoding="utf-8")
+    assert "a language model played" in book and "bored of waiting" not in book

@@ -16,7 +16,8 @@ from companion.rules import cards, games
 from companion.rules.spell import Ornament, Spell
 from companion.rules.story.lore import LoreChange
 
-EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
+ROOT = Path(__file__).parents[2]
+WON = ROOT / "tests" / "formats" / "1" / "example"
 LONG_NAME = "Hieronyma Featherstonehaugh-Cholmondeley of the Nineteen Unreturned Lanterns"
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4nGOYrCzxHwAD6QHOnR4LXwAAAABJRU5ErkJggg=="
@@ -127,7 +128,7 @@ def meeting(library):
 
 def every_page(journals):
     """By a name, each page that can be reached by its address."""
-    shutil.copytree(EXAMPLE, journals, dirs_exist_ok=True)
+    shutil.copytree(WON, journals, dirs_exist_ok=True)
     library = Library(journals, night=date(2026, 12, 25))
     example = library.open("Idris Fenugreek")
     stops = ["action", "research.place", "words", "entry", "consequence", "quest.card"]
@@ -160,7 +161,7 @@ def every_page(journals):
     stray.answer("")
     EditorDrafts(stray).keep(FREE, "The ferryman had kept my hat, and I had not the heart to ask.")
     sessions["pictured"] = pictured = stopped_at(library, "entry")
-    moth = Attachment("moth.png", (EXAMPLE.parents[1] / "docs/pictures/phone.png").read_bytes())
+    moth = Attachment("moth.png", (ROOT / "docs/pictures/phone.png").read_bytes())
     EditorDrafts(pictured).keep(at_head(pictured.head), with_picture(PROSE, moth, journals))
     sessions["pronouns"] = meeting(library)
     sessions["ending"] = example
