@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
-from companion.app.mentions import gist, last_about, mentions
+from companion.app.mentions import gist, last_about, mentions, pattern
 from companion.base import nouns
 from companion.base.prose import parse
 from companion.journal.entries import Entry
@@ -14,6 +14,7 @@ from companion.rules.state import State
 from companion.rules.story import lore as lore_rules
 from companion.rules.story_state import Lore, LoreKind
 
+_OWNERS = re.compile(r"\b(?:[A-Z]\w* ){0,2}\w+['’]s\b")
 _PAGE_NAME = re.compile(r"\d{4}-\d\d-\d\d|\.\w{2,4}$")
 
 
@@ -68,8 +69,16 @@ def sentence_about(
 ) -> tuple[Entry, str] | None:
     """The player's first or latest sentence on it; or else the entry after which they named it."""
     in_order = reversed(entries) if latest else entries
-    for entry, found in mentions(lore.names, in_order, person=lore.kind == "person", padded=True):
-        return entry, found[-1 if latest else 0]
+    person, in_passing = lore.kind == "person", None
+    named = pattern(lore.names, person)
+    for entry, found in mentions(lore.names, in_order, person=person, padded=True):
+        for sentence in reversed(found) if latest else found:
+            # “Ten minutes from Peter's house” says little of Peter.
+            if not (latest and person) or named.search(_OWNERS.sub("", sentence)):
+                return entry, sentence
+            in_passing = in_passing or (entry, sentence)
+    if in_passing:
+        return in_passing
     origin = last_about(entries, "prompt", lore.prompt) if lore.prompt else None
     return (origin, gist(origin)) if origin else None
 

@@ -33,9 +33,10 @@ class Lore:
 
     @property
     def addressed(self) -> str:
-        """Its name as the game says it to the player: `my ring` is `your ring`."""
+        """Its name as the game says it: `my ring` is `your ring`, unless it is inherited."""
         first, space, rest = self.name.partition(" ")
-        return f"your {rest}" if space and first.lower() in ("my", "our") else self.name
+        whose = "the last wizard's" if self.origin == "heir" else "your"
+        return f"{whose} {rest}" if space and first.lower() in ("my", "our") else self.name
 
     @property
     def names(self) -> tuple[str, ...]:

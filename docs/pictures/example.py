@@ -23,7 +23,7 @@ from companion.ui.screen.app import ScreenApp
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "journals" / "example"
 PROMPT = "Turn 21 · Quest · 10♦"
-SPELL = "crowns and an hourglass"
+SPELL = "joined by the Rod"
 CHROMIUM = (
     *("chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),

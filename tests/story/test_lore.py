@@ -2,11 +2,17 @@
 
 import json
 import shutil
+from dataclasses import replace
+from datetime import date
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
+from companion.app.lore_list import sentence_about
 from companion.app.lore_suggestions import suggest
+from companion.journal.entries import Entry
+from companion.rules.story_state import Lore
 from tests.story.telling import location, naming, opened
 from tests.support import Player, grimoire, pages
 
@@ -277,6 +283,23 @@ def test_an_heir_finds_the_ancestors_lore_and_spells(journals):
         "%%They took Ilse Varga in March. Ilse never lied.%%",
     )
     assert "Ilse" not in lore()
+
+
+def test_what_an_ancestor_called_mine_is_not_the_heirs_own():
+    own = Lore(1, "my father's ring", "thing", "link", 0, 0)
+    assert own.addressed == "your father's ring"
+    assert replace(own, origin="heir").addressed == "the last wizard's father's ring"
+
+
+def test_a_person_is_recalled_by_a_sentence_about_them_and_not_their_house():
+    texts = (
+        "Peter Flett had a ticket, and did not use it.",
+        "It is a mile from Peter's house.",
+    )
+    entries = [Entry(str(n), date(2026, 1, 1), Path(), prose=text) for n, text in enumerate(texts)]
+    peter = Lore(1, "Peter Flett", "person", "link", 0, 0)
+    assert sentence_about(peter, entries, latest=True)[1] == texts[0]
+    assert sentence_about(peter, entries[1:], latest=True)[1] == texts[1]
 
 
 def test_an_echo_rests_four_turns():

@@ -45,7 +45,9 @@ def test_a_game_begins_with_the_chosen_wizard_rules_book_and_cards(client, libra
 
 def test_an_heir_inherits_and_games_can_be_switched(game, client, library):
     game.answer(scenes.PROSE)
-    client.get(f"/new?book=heir:{game.id}").send("/new", name="The Heir")
+    page = client.get(f"/new?book=heir:{game.id}")
+    assert f"from the journal of {game.title}" in page.text
+    page.send("/new", name="The Heir")
     assert library.open().state.ancestor == game.title and "The Heir" in client.get("/").text
     assert f"/g/{game.id}" in client.get("/games").parsed.links
     client.get(f"/g/{game.id}")

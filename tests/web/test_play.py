@@ -91,7 +91,7 @@ def test_a_quotation_says_why_it_is_there(client, library):
     assert said in client.get(f"/g/{echo.id}").text
     recall = scenes.located(library, lambda s: s.decision and "You wrote: “" in s.decision.prompt)
     text = client.get(f"/g/{recall.id}").text
-    assert "From your journal, as a reminder" in text and "An echo" not in text
+    assert "A reminder. Use it" in text and "An echo" not in text
 
 
 def test_a_classic_echo_keeps_its_coda(client, library):
