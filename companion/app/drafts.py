@@ -34,10 +34,10 @@ class SessionDrafts:
             line = game.journal.log.moves.get(head)
             meant = games.pending(load_state(line.state)) if line else game.decision
             text = games.prose_in(meant, text) if meant else ""
-            if not (drafts := EditorDrafts(game)).is_kept(text):
-                drafts.keep(
-                    at_head(game.head) if meant == games.pending(game.state) else FREE, text
-                )
+            place = at_head(game.head) if meant == games.pending(game.state) else FREE
+            drafts, filed = EditorDrafts(game), (entry.prose.strip() for entry in game.entries())
+            if text.strip() not in filed and not drafts.text(place).startswith(text):
+                drafts.keep(place, text)
 
     def held(self) -> str:
         """The text kept at this decision, even if it takes none. It goes on to the next prompt."""

@@ -124,5 +124,6 @@ def test_a_picture_put_in_the_folder_by_hand_tells_the_book_nothing(journals):
     game = stopped_at(Library(journals), "entry")
     (journals / "moth.jpg").write_bytes(telling("JPEG"))
     game.answer("![](moth.jpg)")
-    (shown,) = re.findall('image/jpeg;base64,([^"]+)', game.export("html").path.read_text())
+    book = game.export("html").path.read_text(encoding="utf-8")
+    (shown,) = re.findall('image/jpeg;base64,([^"]+)', book)
     assert SECRET not in base64.b64decode(shown)

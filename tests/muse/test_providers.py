@@ -115,6 +115,8 @@ def test_a_certificate_is_refused_until_the_system_trusts_it(tmp_path, monkeypat
     pem = tmp_path / "own.pem"
     make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=own"
     files = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", f"{pem}.key", "-out", pem]
+    (config := tmp_path / "openssl.cnf").write_text("[req]\ndistinguished_name = req\n")
+    files += ["-config", config]
     subprocess.run(["openssl", *make.split(), *files], check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem, f"{pem}.key")

@@ -102,7 +102,7 @@ def test_a_packs_own_prompts_are_dealt_in_any_location(tmp_path):
 
 
 def test_a_file_that_cannot_be_read_is_not_said_to_lack_its_beats():
-    folder = location(ARC, arcs="id = “one”")
+    folder = location(manifest=ARC, arcs="id = “one”")
     said = " ".join(grimoire("packs", "check", folder).err.split())
     assert "straight quotes" in said and "is missing" not in said
 
@@ -113,4 +113,5 @@ def test_an_empty_text_is_named_in_plain_words():
 
 
 def test_a_book_may_be_named_with_a_capital():
-    assert grimoire("packs", "check", location(f'book = "Tempest"\n{MANIFEST}')).code == 0
+    folder = location(manifest=f'book = "Tempest"\n{MANIFEST}')
+    assert grimoire("packs", "check", folder).code == 0
