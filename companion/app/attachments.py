@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
+from companion.app.muse_mark import appended
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.image_types import HEIC_REMEDY, is_heic, kind_of
@@ -87,4 +88,4 @@ def with_sketch(prose: str, sketch: "Drawing", folder: Path) -> str:
 
 
 def _showing(prose: str, name: str) -> str:
-    return f"{prose.rstrip()}\n\n![]({name})\n\n".lstrip("\n")
+    return appended(prose, f"![]({name})")

@@ -118,5 +118,5 @@ def _known(sheet: RoundSheet, given: RoundAnswers) -> KnownSpell | None:
 
 
 def _duel(state: AnyState) -> DuelState | None:
-    interlude = state.interlude if state.kind == "grimoire" else state
+    interlude = games.interlude_of(state)
     return interlude if isinstance(interlude, DuelState) else None

@@ -15,7 +15,7 @@ from companion.journal import escaping
 from companion.journal.drafts import FREE, Draft, Drafts, key_of
 from companion.journal.entries import is_among, wordings
 from companion.rules.duel.game import round_ahead
-from companion.rules.games import AnyState
+from companion.rules.games import AnyState, interlude_of
 
 __all__ = [
     "FREE",
@@ -46,7 +46,7 @@ def at_scene(who: str) -> str:
 
 def in_round(state: AnyState) -> dict[str, str]:
     """The places of a spell's name, its description and the role-play, while a round is ahead."""
-    duel = state.interlude if state.kind == "grimoire" else state
+    duel = interlude_of(state)
     if duel is None or duel.kind != "duel" or (at := round_ahead(duel)) is None:
         return {}
     where = f"round:{duel.seed}.{len(duel.exchanges)}.{at}"

@@ -12,8 +12,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from companion.base.errors import CompanionError, UserError
-from companion.base.progress import Progress
-from companion.muse.calls import Cancelled
+from companion.base.progress import Cancelled, Progress
 
 
 class Job:

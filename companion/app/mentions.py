@@ -81,3 +81,9 @@ def last_about(entries: Sequence[Entry], key: str, value: object) -> Entry | Non
     """The latest entry with prose of which the log says this."""
     fitting = (e for e in reversed(entries) if e.about.get(key) == value and not e.undone)
     return next((entry for entry in fitting if gist(entry)), None)
+
+
+def description(spell: int, entries: Sequence[Entry]) -> str:
+    """What the player wrote that a finished spell does."""
+    entry = last_about([e for e in entries if e.about.get("kind") == "spell"], "spell", spell)
+    return gist(entry) if entry else ""

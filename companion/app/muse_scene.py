@@ -6,9 +6,8 @@ from dataclasses import replace
 from companion.app import noticing
 from companion.app.game_reader import GameReader
 from companion.app.lore_list import LoreCard
-from companion.app.mentions import pattern
+from companion.app.mentions import description, pattern
 from companion.app.privacy import hidden_by
-from companion.app.story_quoting import description
 from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.muse.recall import Passage
@@ -31,8 +30,7 @@ def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene
         return scene
     cast = [(role(suit), each.name) for suit, each in view.slots.items() if each and each.name]
     friends, foes = (tuple(name for r, name in cast if r == side) for side in ("friend", "foe"))
-    known = [view.wizard.name, *friends, *foes, *(n for each in view.lore for n in each.names)]
-    known += [spell.name for spell in view.finished]
+    known = noticing.known_names(view)
     return replace(
         scene,
         goal=view.wizard.goal,

@@ -9,6 +9,7 @@ from companion.app.mentions import pattern
 from companion.base.prose import parse
 from companion.rules.state import State
 from companion.rules.story.lore import LoreChange, folded
+from companion.rules.view import View
 
 _OFFERS = 2
 
@@ -22,6 +23,14 @@ class NewName:
     def remembered(self) -> LoreChange:
         """What to give `Session.change_lore` if the player accepts it."""
         return LoreChange("add", self.name, self.kind)
+
+
+def known_names(view: View) -> list[str]:
+    known = [name for each in view.lore for name in each.names]
+    known += [view.wizard.name, *view.wizard.values.values()]
+    known += [each.name for each in (*view.slots.values(), *view.departed) if each]
+    known += [spell.name for spell in view.finished]
+    return known + ([view.location.name, view.location.threat] if view.location else [])
 
 
 def offers(game: GameReader) -> list[NewName]:
@@ -40,13 +49,7 @@ def offers(game: GameReader) -> list[NewName]:
         if not written:
             return []
         *before, latest = written
-        view = game.public_table()
-        known = [name for each in view.lore for name in each.names]
-        known += [view.wizard.name, *view.wizard.values.values()]
-        known += [each.name for each in (*view.slots.values(), *view.departed) if each]
-        known += [spell.name for spell in view.finished]
-        known += [view.location.name, view.location.threat] if view.location else []
-        found = new_names(latest.prose, known, game.noticed)
+        found = new_names(latest.prose, known_names(game.public_table()), game.noticed)
 
         def first_time(each: NewName) -> bool:
             bare = folded(each.name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from companion.app.mentions import gist, last_about
+from companion.app.mentions import description, gist, last_about
 from companion.journal.entries import Entry
 from companion.rules.bluff.boasts import VICTIMS
 from companion.rules.games import AnyState
@@ -44,14 +44,11 @@ class OwnWords:
         state, entries = self._state, self._entries()
         if not key.startswith("spell."):
             entry = last_about(entries, "words", key)
-        else:
-            finished = state.finished if state.kind == "grimoire" else ()
-            complete = [spell.number for spell in finished if spell.fate == "complete"]
-            number = {f"spell.{at}": each for at, each in enumerate(complete, 1)}.get(key, -1)
-            entry = last_about(
-                [e for e in entries if e.about.get("kind") == "spell"], "spell", number
-            )
-        return gist(entry) if entry else ""
+            return gist(entry) if entry else ""
+        finished = state.finished if state.kind == "grimoire" else ()
+        complete = [spell.number for spell in finished if spell.fate == "complete"]
+        number = {f"spell.{at}": each for at, each in enumerate(complete, 1)}.get(key, -1)
+        return description(number, entries)
 
     def filled(self, text: str) -> str:
         def quotation(mark: re.Match[str]) -> str:

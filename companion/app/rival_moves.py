@@ -9,7 +9,7 @@ from companion.rules.protocol import Event
 def play_rivals(state: AnyState, pack: Pack) -> tuple[AnyState, list[Event]]:
     """Make every rival's move that is due. The same state always gives the same moves."""
     events: list[Event] = []
-    while interlude := (state.interlude if state.kind == "grimoire" else state):
+    while interlude := games.interlude_of(state):
         decision = games.pending(interlude)
         if decision is None or not decision.rival:
             break

@@ -165,7 +165,7 @@ class Session(GameReader):
     @property
     def has_local_model(self) -> bool:
         """Whether the muse may have a model to load. Asking loads nothing."""
-        return self.settings.muse and (paths.cache_dir() / "models").exists()
+        return self.settings.muse and paths.models_dir().exists()
 
     def warm_muse(self, prompt: str, draft: str) -> None:
         """Let a downloaded model read along while the player writes. Without one, this is free."""

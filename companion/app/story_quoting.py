@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from companion.app import lore_suggestions
 from companion.app.lore_list import sentence_about
-from companion.app.mentions import gist, last_about
+from companion.app.mentions import description, gist, last_about
 from companion.journal.entries import Entry
 from companion.rules.protocol import SPELL_QUOTE, Decision, Option
 from companion.rules.state import State
@@ -46,12 +46,6 @@ def with_recalls(
         note=shown(decision.note),
         options=tuple(replace(o, label=shown(o.label), note=shown(o.note)) for o in options),
     )
-
-
-def description(spell: int, entries: Sequence[Entry]) -> str:
-    """What the player wrote that a finished spell does."""
-    entry = last_about([e for e in entries if e.about.get("kind") == "spell"], "spell", spell)
-    return gist(entry) if entry else ""
 
 
 def _described(option: Option, entries: Sequence[Entry]) -> Option:

@@ -43,3 +43,11 @@ def cache_dir() -> Path:
 def documents_dir() -> Path:
     """The user's documents."""
     return _own("documents", platformdirs.user_documents_dir())
+
+
+def models_dir() -> Path:
+    return cache_dir() / "models"
+
+
+def packs_dir() -> Path:
+    return data_dir() / "packs"

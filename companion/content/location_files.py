@@ -108,7 +108,7 @@ def is_location(folder: Path) -> bool:
 
 def folders() -> list[Path]:
     """Ours, and then those among the packs that the player has added."""
-    shelves = (bundled_folder(), paths.data_dir() / "packs")
+    shelves = (bundled_folder(), paths.packs_dir())
     return [
         folder for shelf in shelves for folder in sorted(shelf.glob("*")) if is_location(folder)
     ]

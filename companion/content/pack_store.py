@@ -20,7 +20,7 @@ _STARTER = Path(__file__).with_name("starter")
 
 
 def kept() -> list[Path]:
-    return sorted(folder for folder in _shelf().glob("*") if folder.is_dir())
+    return sorted(folder for folder in paths.packs_dir().glob("*") if folder.is_dir())
 
 
 def find(name_or_folder: Path) -> Path:
@@ -32,7 +32,7 @@ def find(name_or_folder: Path) -> Path:
         raise UserError(f"{folder} is a file. Name the folder that holds the pack's files.")
     names, name = [pack.name for pack in kept()], slug(str(name_or_folder), "")
     if name in names:
-        return _shelf() / name
+        return paths.packs_dir() / name
     advice = suggest(name, names) if names else remedy("new-pack")
     raise UserError(f"There is no folder or pack called {str(name_or_folder)!r}.", advice)
 
@@ -63,7 +63,7 @@ def begin(folder: Path, *, copy: bool = False, location: bool = False) -> list[s
 def add(source: Path, name: str = "", *, replace: bool = False) -> Path:
     """Keep a copy of a sound pack under a name. Gives the copy's folder."""
     pack = PackFolder.open(sound(source))
-    folder = _shelf() / slug(name or pack.path.resolve().name, "pack")
+    folder = paths.packs_dir() / slug(name or pack.path.resolve().name, "pack")
     if folder.exists() and folder.samefile(pack.path):
         return folder
     if folder.exists() and not replace:
@@ -75,10 +75,6 @@ def add(source: Path, name: str = "", *, replace: bool = False) -> Path:
     for stale in _files(PackFolder(folder, folder.name, "", pack.overlay)).keys() - files.keys():
         (folder / stale).unlink(missing_ok=True)
     return folder
-
-
-def _shelf() -> Path:
-    return paths.data_dir() / "packs"
 
 
 def _files(pack: PackFolder) -> dict[str, Path]:

@@ -11,14 +11,11 @@ from typing import Literal, TypeVar
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
+from companion.base.progress import Cancelled as Cancelled
 from companion.base.progress import Progress as Progress
 
 T = TypeVar("T")
 GLANCE = 0.05  # seconds between looks at whether a call is cancelled
-
-
-class Cancelled(Exception):
-    """The player stopped the call. Nothing needs to be said."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug
+from companion.base.paths import models_dir as models_dir
 from companion.muse.calls import Consent
 
 DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -36,10 +37,6 @@ def can_run() -> bool:
 
 def can_embed() -> bool:
     return all(find_spec(name) for name in ("onnxruntime", "tokenizers", "huggingface_hub"))
-
-
-def models_dir() -> Path:
-    return paths.cache_dir() / "models"
 
 
 def embedder_dir() -> Path:

@@ -46,6 +46,11 @@ def apply(state: AnyState, answer: str, pack: Pack) -> tuple[AnyState, list[Even
     return grimoire.apply(state, answer, pack)
 
 
+def interlude_of(state: AnyState) -> BluffState | DuelState | None:
+    """The brunch or duel that is being played, inside a game or by itself."""
+    return state.interlude if state.kind == "grimoire" else state
+
+
 def prose_in(decision: Decision, answer: str) -> str:
     """The part of an answer that is the player's writing."""
     return answer if decision.prose else wording.own_words(answer) if decision.spoken else ""

@@ -6,7 +6,7 @@ from companion.rules import cards
 from companion.rules.cards import Card
 from companion.rules.move import DecisionStep, Move, Steps
 from companion.rules.protocol import Decision, Option, Refusal
-from companion.rules.spell import ORNAMENTS, OWN, Ornament, Spell
+from companion.rules.spell import ORNAMENTS, OWN, OWN_MARK, Ornament, Spell
 from companion.rules.state import State, Step
 from companion.rules.wizard import LINE_LIMIT, one_line
 
@@ -166,7 +166,7 @@ def _take_ornament(move: Move, step: Step, kind: str) -> None:
 
 def _put_description(state: State, step: Step) -> Decision:
     prompt = "In a line, what will you draw?"
-    return Decision("glyph.describe", "text", prompt, "a mark of my own", title="The glyph")
+    return Decision("glyph.describe", "text", prompt, OWN_MARK, title="The glyph")
 
 
 def _take_description(move: Move, step: Step, answer: str) -> None:

@@ -6,13 +6,13 @@ from companion.rules import cards
 from companion.rules.move import Move
 from companion.rules.pack import Pack
 from companion.rules.protocol import EntryHead, Event
-from companion.rules.spell import FREE, OWN, Spell
+from companion.rules.spell import FREE, OWN, OWN_MARK, Spell
 from companion.rules.state import State
 
 # The decisions that a drawing can settle, and the answer to each that leaves room for it.
 ROOM_FOR_IT = {
     "glyph.ornament": OWN,
-    "glyph.describe": "a mark of my own",
+    "glyph.describe": OWN_MARK,
     "glyph.centre": FREE,
     "glyph.picture": "",
 }

@@ -18,6 +18,7 @@ ORNAMENTS = {
     "leaves": "Leaves",
 }
 OWN = "own"
+OWN_MARK = "a mark of my own"  # its description, when the player gives none
 
 # [House] What the centre of a finished glyph may hold, if it is not left free for the pen.
 EMBLEMS = {

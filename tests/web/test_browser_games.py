@@ -209,3 +209,11 @@ def test_a_name_stays_in_sight_above_a_keyboard(browse, library):
     page.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
     prompt, line, bar = (page.locator(p).bounding_box() for p in ("#question", "#line", ".bar"))
     assert prompt["y"] > 0 and line["y"] + line["height"] <= bar["y"]
+
+
+def test_the_dial_follows_a_worded_boast_as_the_rules_will_read_it(browse, library):
+    scenes.play(library.new_bluff(InterludePlan(["Ash"], seed=1)), "bluff.move")
+    page = browse("phone")
+    for words, boast in (("I sold a pair of orcs", "2 orcs"), ("I hexed 3 big trolls", "3 trolls")):
+        page.locator("#own-words").fill(words)
+        assert page.locator("[data-done]").text_content().endswith(boast)

@@ -24,10 +24,10 @@ _PIPS = {
     for spelling in (str(face), UNITS[face], UNITS[face] + ("es" if face == 6 else "s"))
 }
 _TENS = {word: 20 + 10 * at for at, word in enumerate(TENS)}
-_COUNTS = {word: at for at, word in enumerate(UNITS)} | _TENS
-_COUNTS |= {"zero": 0, "a": 1, "an": 1, "pair": 2, "couple": 2, "dozen": 12}
-_COUNTS |= {"hundred": 100, "thousand": 1000, "million": 1000000}
-_BARE = {*_NAMED, *_PIPS, *_COUNTS, "of", "and", "or", "half", "i", "bid", "boast", "raise", "to"}
+COUNTS = {word: at for at, word in enumerate(UNITS)} | _TENS
+COUNTS |= {"zero": 0, "a": 1, "an": 1, "pair": 2, "couple": 2, "dozen": 12}
+COUNTS |= {"hundred": 100, "thousand": 1000, "million": 1000000}
+_BARE = {*_NAMED, *_PIPS, *COUNTS, "of", "and", "or", "half", "i", "bid", "boast", "raise", "to"}
 
 
 @dataclass(frozen=True, order=True)
@@ -137,10 +137,10 @@ def _parse(text: str) -> tuple[int, int]:
 def _count(words: list[str]) -> int | None:
     """The last number in some words."""
     for before, word in reversed(list(zip(["", *words], words, strict=False))):
-        if word in _COUNTS:
+        if word in COUNTS:
             if word == "dozen":
                 return 6 if "half" in words else 12 * (_count([before]) or 1)
-            return _COUNTS[word] + _TENS.get(before, 0)
+            return COUNTS[word] + _TENS.get(before, 0)
         if word[-1].isdecimal():
             return int(word) if word.lstrip("-").isdecimal() else None
     return None

@@ -18,7 +18,7 @@ from companion.app import journal_html
 from companion.base import paths
 from companion.base.prose import public, shortened
 from companion.rules import cards
-from companion.rules.bluff.boasts import VICTIMS, raises
+from companion.rules.bluff.boasts import COUNTS, VICTIMS, raises
 from companion.rules.endings import ENDINGS, announcement
 from companion.rules.english import opening
 from companion.rules.percent import percent
@@ -120,6 +120,7 @@ def environment() -> Environment:
         "ENDINGS": ENDINGS,
         "announcement": announcement,
         "VICTIMS": VICTIMS,
+        "COUNTS": COUNTS,
         "raises": raises,
         "PRONOUNS_HINT": Detail("hearts.pronouns", "", "").hint,
     }

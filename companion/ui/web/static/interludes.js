@@ -2,10 +2,22 @@
 
 import { all, formOf, one } from "./dom.js";
 
-const NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split(" ");
-const SPOKEN = new RegExp(
-  `\\b(\\d+|an?|${NUMBERS.join("|")}) (?:\\S+ ){0,2}?(goblin|human|orc|troll|giant|dragon)s?\\b`,
-);
+/**
+ * The count and the victim of the first boast in some words: the last number before a victim.
+ * @param {string} text
+ * @param {Record<string, number>} counts the rules' own words for numbers
+ * @param {string[]} victims
+ */
+function boastIn(text, counts, victims) {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  for (const [at, word] of words.entries()) {
+    const name = victims.find((each) => word === each || word === `${each}s`);
+    const before = words.slice(Math.max(0, at - 3), at);
+    const many = before.map((each) => Number(counts[each] ?? each)).filter((each) => each >= 0);
+    if (name && many.length) return [String(many.at(-1)), name];
+  }
+  return [];
+}
 
 /** @param {HTMLElement} picker */
 export function boasting(picker) {
@@ -45,8 +57,12 @@ export function boasting(picker) {
   for (const step of all(picker, "[data-step]", HTMLElement))
     step.addEventListener("click", turned);
   const follow = () => {
-    const [, many = "", name] = SPOKEN.exec(words.value.toLowerCase()) ?? [];
-    const wanted = String(Number(many) || Math.abs(NUMBERS.indexOf(many)));
+    const names = victims.map((each) => each.value);
+    const [wanted = "", name] = boastIn(
+      words.value,
+      JSON.parse(picker.dataset.counts ?? ""),
+      names,
+    );
     const radio = victims.find((each) => each.value === name);
     if (!offered.value || !radio || ![...count.options].some((o) => o.value === wanted)) return;
     count.value = wanted;
