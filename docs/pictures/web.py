@@ -40,6 +40,8 @@ def main() -> None:
             try:
                 url = json.loads(server.stdout.readline())["url"]
                 go_back(session, lambda decision: decision.id == "glyph.centre")
+                session.undo()  # past the last spell, which comes with the ending
+                go_back(session, lambda decision: decision.id == "glyph.centre")
                 session.answer("key")
                 photograph(url, "phone", 390, 844, "dark")
                 go_back(session, lambda decision: decision.title == PROMPT)

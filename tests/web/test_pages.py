@@ -47,6 +47,7 @@ def test_an_heir_inherits_and_games_can_be_switched(game, client, library):
     game.answer(scenes.PROSE)
     page = client.get(f"/new?book=heir:{game.id}")
     assert f"from the journal of {game.title}" in page.text
+    assert "An heir" in page.text and "An heir" not in client.get("/new").text
     page.send("/new", name="The Heir")
     assert library.open().state.ancestor == game.title and "The Heir" in client.get("/").text
     assert f"/g/{game.id}" in client.get("/games").parsed.links
