@@ -211,9 +211,10 @@ def test_a_name_stays_in_sight_above_a_keyboard(browse, library):
     assert prompt["y"] > 0 and line["y"] + line["height"] <= bar["y"]
 
 
-def test_the_dial_follows_a_worded_boast_as_the_rules_will_read_it(browse, library):
-    scenes.play(library.new_bluff(InterludePlan(["Ash"], seed=1)), "bluff.move")
+def test_the_dial_follows_a_worded_boast_as_the_rules_will_read_it(browse, server, library):
+    session = scenes.play(library.new_bluff(InterludePlan(["Ash"], seed=1)), "bluff.move")
     page = browse("phone")
+    page.goto(f"{server.origin}/g/{session.id}")
     for words, boast in (("I sold a pair of orcs", "2 orcs"), ("I hexed 3 big trolls", "3 trolls")):
         page.locator("#own-words").fill(words)
         assert page.locator("[data-done]").text_content().endswith(boast)
