@@ -59,14 +59,18 @@ class Rounds:
         if not (self.shown and self.shown["decision"]):
             self.command("new", "--quick", "--seed", str(self.chance.randrange(10**6)))
             self.shown, self.aimed = None, False
+        after_a_kill = self.aimed
         play, pipe = [*COMMAND, "play", "--json"], subprocess.PIPE
         child = subprocess.Popen(play, env=self.env, stdin=pipe, stdout=pipe, stderr=pipe)
         timer = threading.Timer(self.chance.uniform(0, self.window), child.kill)
         assert child.stdin and child.stdout
         self.converse(child.stdout, child.stdin, timer)
         timer.cancel()
-        complaint = child.communicate()[1]
-        assert not complaint, complaint
+        complaints = child.communicate()[1].splitlines()
+        # A kill can fall inside one write. The game then says so once, and must lose nothing.
+        torn = after_a_kill and len(complaints) == 1 and b"is cut short." in complaints[0]
+        assert torn or not complaints, complaints
+        self.tally["torn"] += torn
         self.aimed = child.returncode != 0
         self.tally["kills"] += self.aimed
         self.begun = any(self.place.glob("home/data/drafts/*/*.saving"))
@@ -146,6 +150,7 @@ def main() -> None:
     print("The kills fell")
     for moment, words in MOMENTS.items():
         print(f"  {words:<40}{tally[moment]:4}")
+    print(f"{tally['torn']} of them cut a line of the log short")
     sys.exit(any(tally[fault] for fault in FAULTS))
 
 
