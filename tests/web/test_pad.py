@@ -137,3 +137,17 @@ def test_a_sketch_joins_the_words_that_were_being_written(game, browse):
     page.locator(".thumbnails img").wait_for()
     assert page.locator("#text").input_value() == "It looked like this."
     assert page.locator("[name=attached]").get_attribute("value").startswith("drawings/")
+
+
+def test_the_tools_labels_stand_apart(library, browse):
+    scenes.stopped_at(library, "glyph.ornament")
+    page = browse()
+    page.get_by_text("Draw it yourself").click()
+    spilling = """tools => tools.filter((tool) => {
+        const range = document.createRange();
+        range.selectNodeContents(tool);
+        return range.getBoundingClientRect().width > tool.getBoundingClientRect().width;
+    }).map((tool) => tool.textContent)"""
+    for width in (320, 390, 768, 1440):
+        opened(page).set_viewport_size({"width": width, "height": 900})
+        assert page.locator(".pad .tools .tool").evaluate_all(spilling) == [], width
