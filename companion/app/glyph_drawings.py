@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from companion.app import spell_finder
 from companion.app.attachments import Attachment
 from companion.app.game_reader import GameReader
 from companion.base.errors import UserError
@@ -14,7 +15,6 @@ from companion.glyph import drawing_files
 from companion.glyph.drawing import Drawing
 from companion.rules import cards
 from companion.rules.own_drawing import ROOM_FOR_IT
-from companion.rules.protocol import Refusal
 from companion.rules.spell import Spell
 
 if TYPE_CHECKING:
@@ -27,25 +27,9 @@ SHEET_FORMATS = ("pdf", "png", "svg")
 
 
 def spell_called(game: GameReader, typed: str) -> Spell:
-    """By its face, or its name or a part of that. A face that came twice means the later spell."""
-    table, wanted = game.table, _folded(typed)
-    spells = sorted((*table.spells, *table.finished), key=lambda spell: -spell.number)
-    face = cards.parse(typed)
-    found = (
-        [spell for spell in spells if spell.face == face][:1]
-        or [spell for spell in spells if wanted and _folded(spell.name) == wanted]
-        or [spell for spell in spells if wanted and not face and wanted in _folded(spell.name)]
-    )
-    if len(found) == 1:
-        return found[0]
-    listed = (f"{s.face} {public(s.name)}".strip() for s in reversed(found or spells))
-    fault = "More than one spell is" if found else "No spell in this game is"
-    remedy = f"Give one of: {', '.join(listed)}." if spells else "Play on until one is open."
-    raise Refusal(f"{fault} called “{one_line(typed)[:60]}”. {remedy}")
-
-
-def _folded(name: str) -> str:
-    return one_line(name).casefold().replace("’", "'")
+    """Among the open spells and the finished."""
+    spells = sorted((*game.table.spells, *game.table.finished), key=lambda spell: spell.number)
+    return spell_finder.spell_called(typed, spells)
 
 
 def title_of(spell: Spell) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
+from companion.app.lore_kinds import guess_kind
 from companion.app.mentions import gist, last_about, mentions, pattern
-from companion.base import nouns
 from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.rules.state import State
@@ -47,21 +47,11 @@ def with_links(state: State, proses: Iterable[str]) -> State:
 def _links(text: str) -> list[tuple[str, LoreKind]]:
     prose = parse(text)
     named = ((link.target.rpartition("/")[2].strip(), link.shown) for link in prose.wikilinks)
-    return [(n, _kind(n, shown, prose.story)) for n, shown in named if not _PAGE_NAME.search(n)]
-
-
-def _kind(name: str, shown: str, story: str) -> LoreKind:
-    """A guess, made only on a clear sign: a prompt for a person reads badly with a mill in it."""
-    it, words = re.escape(shown), name.split()
-    inside = re.search(rf"(?i)\b(?:in|into|inside|reached) (?:the )?{it}\b", story)
-    if nouns.kind_of(name) == "place" or inside:
-        return "place"
-    speaks = re.search(rf"{it} (?:said|says|asked|asks|told|laughed|wept|nodded)\b", story)
-    met = re.search(rf"\b(?:met|asked|told|said|with) {it}\b", story) and name[:1].isupper()
-    if speaks or met or nouns.is_titled(name):
-        return "person"
-    owned = re.search(rf"(?i)\b(?:my|took|held|carried|found)(?: the| an?)? {it}\b", story)
-    return "thing" if owned and name[-1:].islower() and words[-1].islower() else "other"
+    return [
+        (name, guess_kind(name, prose.story, shown))
+        for name, shown in named
+        if not _PAGE_NAME.search(name)
+    ]
 
 
 def sentence_about(

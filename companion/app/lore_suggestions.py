@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
+from companion.app.lore_kinds import guess_kind
 from companion.base import nouns
 from companion.base.nouns import WORD
 from companion.base.prose import parse, sentences
@@ -11,9 +12,6 @@ from companion.base.prose.small_words import SMALL
 from companion.rules.story.lore import folded
 
 _LONGEST = 60  # characters
-_CALENDAR = re.compile(
-    r"\w+days?|January|February|March|April|May|June|July|August|\w+[mo]ber|Christmas|Easter|God"
-)
 # What may stand before a promise, the surest first.
 _PROMISES = (
     r"(?:promis\w+|sw[eo]a?re?|vow\w*|agreed?|my word)\b[^.?!]{0,20}? ((?:not |never )?to ",
@@ -34,6 +32,7 @@ _CALLED = re.compile(r"(?i)\b(called|named|calls? (it|him|her)|name(['’]s| is|
 _SET_ASIDE = re.compile(
     r"(?i)\b(not|never|no|\w+n['’]t|expected|guess|supposes?|thinks?|thought)\b"
 )
+_STANDS_ALONE = re.compile(r"[.,:;!]")  # after an entry's first words: “The ticket.”
 _WHERE = re.compile(r"(?i)\b(in|at|into|inside|under|above|over|behind|from|reached) $")
 
 
@@ -66,23 +65,6 @@ def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def kind_of(name: str, story: str) -> str:
-    """What a proper name is, where the story gives a clear sign."""
-    it = re.escape(name)
-    if _CALENDAR.fullmatch(name):
-        return ""
-    if (listed := nouns.kind_of(name)) == "place" and not nouns.is_titled(name):
-        return "place"
-    if name.startswith("the "):
-        return "person" if listed == "person" else ""
-    verb = r"\w+ed|says|said|told|came|gave|took|has|had|will|would"
-    acts = rf"(?<!of ){it}(?:['’]s|, who| (?:{verb}))\b"
-    spoken_to = rf"\b(?:met|asked|told|said|with|called|named) {it}\b"
-    if nouns.is_titled(name) or re.search(f"{acts}|{spoken_to}", story):
-        return "person"
-    return "place" if re.search(rf"\b(?:in|at|reached) {it}\b", story) else ""
-
-
 def sworn(story: str) -> list[str]:
     """What the wizard promises in so many words."""
     return _promises(story, [rf"(?:I|[Ww]e)(?:['’]ve| have| had)? {_PROMISES[0]}"])
@@ -99,7 +81,7 @@ def _ranked(story: str, kind: str) -> list[str]:
     proper = [
         nouns.Phrase(name, *found.span())
         for name in proper_names(story)
-        if not (_CALENDAR.fullmatch(name) or name.isupper())
+        if not (nouns.is_time_or_subject(name) or name.isupper())
         for found in re.finditer(rf"\b{re.escape(name)}\b", story)
     ]
     common = [each for each in nouns.phrases(story) if each.text.rpartition(" ")[2].islower()]
@@ -112,13 +94,16 @@ def _ranked(story: str, kind: str) -> list[str]:
         score = fit + 0.8 * min(times - 1, 2) - 2 * each.start / len(story)
         score += 2 * bool(_INTRODUCED.search(before)) + 2.5 * bool(_CALLED.search(before))
         score += 0.7 * (each.text.count(" ") > 1) - 3 * bool(_SET_ASIDE.search(before))
-        scores[each.text] = max(score, scores.get(each.text, score))
+        alone = each.start == 0 and _STANDS_ALONE.match(story, each.end + len(each.of))
+        score += 4 * bool(alone and kind != "person")  # `A man, ...` is named further on
+        scores[each.whole] = max(score, scores.get(each.whole, score))
     return sorted(scores, key=lambda name: -scores[name])
 
 
 def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool) -> float | None:
     """How well a name suits the kind; None if it is of another."""
-    its = kind_of(name.text, story) if proper else nouns.kind_of(name.text)
+    guessed = guess_kind(name.text, story) if proper else nouns.kind_of(name.text)
+    its = "" if guessed == "other" else guessed
     if its not in (kind, ""):
         return None
     if kind == "person":
@@ -142,7 +127,8 @@ def proper_names(story: str) -> list[str]:
         words = [*re.finditer(rf"{WORD}|[^\w\s“‘\"']", sentence), None]
         for at, word in enumerate(words):
             text = re.sub("['’]s$", "", word[0]) if word else ""
-            if text[:1].isupper() and re.split("['’]", text.lower())[0] not in SMALL:
+            small = re.split("['’]", text.lower())[0] in SMALL or (text, at) == ("Dear", 0)
+            if text[:1].isupper() and not small:
                 run.append(text)
             elif run:
                 start, before = at - len(run), words[at - len(run) - 1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from companion.app import lore_suggestions
 from companion.app.game_reader import GameReader
+from companion.app.lore_kinds import guess_kind
 from companion.app.mentions import pattern
 from companion.base.prose import parse
 from companion.rules.state import State
@@ -79,7 +80,7 @@ def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]
     standing = lore_suggestions.standing_in(story, by_model)
     kinds = {folded(name): kind for name, kind in standing.items()}
     for name in lore_suggestions.proper_names(story):
-        if kind := kinds.get(folded(name)) or lore_suggestions.kind_of(name, story):
+        if (kind := kinds.get(folded(name)) or guess_kind(name, story)) != "other":
             yield name, kind
     yield from standing.items()
     yield from ((promise, "promise") for promise in lore_suggestions.sworn(story))

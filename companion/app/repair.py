@@ -149,14 +149,14 @@ def _note(journal: Journal, kind: str, *names: str | None) -> None:
 
 
 def _restore(journal: Journal, finding: Finding) -> str:
-    _, parcel = check.saved_blocks(journal)[finding.id or ""]
-    ((record, block),) = parcel.blocks
+    _, save = check.saved_blocks(journal)[finding.id or ""]
+    ((record, block),) = save.blocks
     if record.id in journal.log.records:
         with journal.writing():
-            page: object = journal.restore(parcel.title, parcel.blocks)
+            page: object = journal.restore(save.title, save.blocks)
     else:
         about = {"kind": "free", "turn": outline(journal.head.state).turn, "recovered": True}
-        journal.readmit(parcel.title, record, replace(block, about=about))
+        journal.readmit(save.title, record, replace(block, about=about))
         page = journal.tonight(record.night)
     return f"{f'“{block.heading}”' if block.heading else 'A note'} is back on {page}."
 
@@ -179,8 +179,8 @@ def _file_draft(journal: Journal, finding: Finding, night: date) -> str:
     title = state.wizard or state.kind.title()
     about = {"kind": "free", "turn": state.turn, "recovered": True}
     block, amends = Block("A recovered draft", asked=True, about=about), None
-    parcel = next((d.parcel() for d in journal.spare() if d.path == finding.path), None)
-    for record, refused in parcel.blocks if parcel else ():
+    save = next((d.pending_save() for d in journal.spare() if d.path == finding.path), None)
+    for record, refused in save.blocks if save else ():
         if refused.prose:
             block = replace(block, heading=f"Recovered · {refused.heading}", prompt=refused.prompt)
             amends = record.amends or None

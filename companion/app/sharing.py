@@ -8,6 +8,7 @@ from companion.app import title_page
 from companion.app.export import ExportResult, destination, file_stem, with_language, writing_to
 from companion.app.game_reader import GameReader
 from companion.app.manuscripts import manuscript
+from companion.app.spell_finder import spell_called
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.prose.words import words
@@ -17,8 +18,6 @@ from companion.press.compose import compose
 from companion.press.forum_text import STYLES
 from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry, numbered_nights
 from companion.press.typography import day, night_title
-from companion.rules import cards
-from companion.rules.spell import Spell
 
 __all__ = ["STYLES", "ShareCard", "SharedText", "entry_card", "night_text", "save", "spell_card"]
 
@@ -57,7 +56,9 @@ def night_text(
 def spell_card(session: GameReader, typed: str, options: ExportOptions | None = None) -> ShareCard:
     """`typed` is a finished spell's name or some of it, its face card, or `last`."""
     script, options = _gathered(session, options or ExportOptions())
-    spell = _spell_named(typed, [spell for spell in script.spells if spell.fate == "complete"])
+    if not (finished := [spell for spell in script.spells if spell.fate == "complete"]):
+        raise UserError("No spell is finished yet. Share an entry or a night until one is.")
+    spell = spell_called(typed, finished, "finished spell")
     entries = tuple(e for e in script.entries if e.kind == "spell" and e.spell == spell.number)
     script = replace(script, spells=(spell,), entries=entries)
     book = compose(script, replace(options, spells_only=True), curl=True, discs=False)
@@ -115,22 +116,6 @@ def _card(
     what = section.title if section.plate else " ".join(words(shown[0].prose)[:4])
     name = f"{file_stem(session)}-{slug(what, 'card')}.png"
     return ShareCard(name, png, (*book.warnings, *unprinted))
-
-
-def _spell_named(typed: str, spells: list[Spell]) -> Spell:
-    if not spells:
-        raise UserError("No spell is finished yet. Share an entry or a night until one is.")
-    wanted = words(typed)
-    for found in (
-        [s for s in spells if typed.strip().upper() in (s.face, cards.sign(s.face))],
-        [s for s in spells if wanted and words(s.name) == wanted],
-        spells[-1:] if wanted == ["last"] else [],
-        [s for s in spells if wanted and _holds(s.name, wanted)],
-    ):
-        if len(found) == 1:
-            return found[0]
-    names = ", ".join(spell.name or cards.sign(spell.face) for spell in spells)
-    raise UserError(f"No one spell is called “{typed[:60]}”. The finished spells are: {names}.")
 
 
 def _entry_named(typed: str, entries: tuple[ManuscriptEntry, ...]) -> ManuscriptEntry:

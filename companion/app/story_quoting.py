@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from companion.app import lore_suggestions
+from companion.app import lore_suggestions, spell_names
 from companion.app.lore_list import sentence_about
 from companion.app.mentions import description, gist, last_about
 from companion.journal.entries import Entry
@@ -29,6 +29,10 @@ def with_recalls(
     """`entries` and the `ancestors`' are public entries."""
     if decision.id == "lore.name":
         return replace(decision, default=_suggestion(state, entries, noticed))
+    if decision.id == "spell.name":
+        step = state.agenda[0]
+        name = spell_names.suggest(step.text, state.spell(step.spell).kept)
+        return replace(decision, default=name or decision.default)
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, entries, ancestors)))[:_AT_MOST]

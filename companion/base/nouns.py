@@ -12,8 +12,9 @@ from companion.base.prose.small_words import SMALL
 
 WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
 _OPENING = re.compile(
-    rf"(?i)\b(the|an?|my|our|her|his|their|(?-i:[A-Z])\w+['’]s)(?=((?: {WORD})+))"
+    rf"(?i)\b(the|an?|my|our|your|her|his|their|(?-i:[A-Z])\w+['’]s)(?=((?: {WORD}){{1,5}}))"
 )
+_OF = re.compile(r" of(?: [a-z]+){1,2}?(?=[.,;:!?]| (?:and|with|that|which|in|on|from) |$)")
 _OWNED = ("'s", "’s")
 _LONGEST = 4  # words after the article
 _PLURAL = re.compile(r"[^siu'’]s$|men$|children$|people$")
@@ -24,11 +25,17 @@ class Phrase:
     text: str  # with `the` for its `a`, `his` or `her`
     start: int
     end: int
+    opener: str = ""  # the word that was written before it, in lower case
+    of: str = ""  # what follows it and belongs to it, as ` of teeth` does to `the jar`
     owns: bool = False  # it was written with an `'s`, and is only said to own something
 
     @property
     def noun(self) -> str:
         return self.text.rpartition(" ")[2].lower()
+
+    @property
+    def whole(self) -> str:
+        return self.text + self.of
 
 
 @cache
@@ -55,6 +62,13 @@ def is_titled(name: str) -> bool:
     return known and title not in ("the", "of") and rest[:1].isupper()
 
 
+def is_time_or_subject(name: str) -> bool:
+    """A word such as `Tuesday`, `Yule` or `Hydromancy`, which has a capital and is nobody."""
+    word = name.removeprefix("the ")
+    subject = len(word) > 8 and re.fullmatch(r"\w+(day|mas|tide|mancy|ology|urgy|ment)s?", word)
+    return word[:1].isupper() and (word.lower() in listed("calendar") or bool(subject))
+
+
 def is_plural(name: str) -> bool:
     noun = name.partition(" of ")[0].rpartition(" ")[2]
     return noun.islower() and bool(_PLURAL.search(noun))
@@ -63,7 +77,7 @@ def is_plural(name: str) -> bool:
 def phrases(text: str) -> Iterator[Phrase]:
     """In the order written. What is only in a simile is not there, and is left out."""
     for found in _OPENING.finditer(text) if draft_language(text) == "en" else ():
-        opener, words = found[1], _taken(found[2].split()[: _LONGEST + 1])
+        opener, words = found[1], _taken(found[2].split())
         before = text[max(0, found.start() - 16) : found.start()]
         simile = re.search(r"\b(like|as|as if|as though|size of) $", before)
         contraction = opener.endswith(_OWNED) and opener[:-2].lower() in SMALL
@@ -71,7 +85,14 @@ def phrases(text: str) -> Iterator[Phrase]:
             kept = opener.lower() if opener.lower() in ("my", "our") else "the"
             name = " ".join((opener if opener.endswith(_OWNED) else kept, *words))
             end = found.end() + len(" ".join(words)) + 1
-            yield Phrase(re.sub("['’]s$", "", name), found.start(), end, name.endswith(_OWNED))
+            bare, owns = re.sub("['’]s$", "", name), name.endswith(_OWNED)
+            yield Phrase(bare, found.start(), end, opener.lower(), _of(text, end), owns)
+
+
+def _of(text: str, at: int) -> str:
+    words = found[0].split()[1:] if (found := _OF.match(text, at)) else []
+    plain = not any(word in SMALL or is_verb(word) or word in listed("vague") for word in words)
+    return found[0] if found and plain else ""
 
 
 def is_verb(word: str) -> bool:

@@ -14,6 +14,8 @@ from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
 from companion.rules import wizard_sheet
+from companion.rules.duel import setup
+from companion.rules.duel.move import DuelMove
 from companion.rules.protocol import Event
 from companion.rules.ruleset import Ruleset
 from companion.rules.turn import ACTION_STEPS
@@ -110,3 +112,7 @@ def amend(sitting: Session, detail: Detail, text: str) -> str:
 
 def adopt_picture(typed: str, folder: Path) -> str:
     return store_picture(read_picture(typed, folder), folder)
+
+
+def arm(field: DuelMove, whims: str) -> None:
+    setup.arm(field, whims)

@@ -124,7 +124,8 @@ def _homeless(folder: Folder, game: str) -> Iterator[Finding]:
     blocks = [
         pair
         for draft in sorted(Drafts(game).all("saved"), key=lambda draft: draft.time)
-        if (save := draft.parcel()) and not save.belongs_elsewhere(folder.path / "games" / game)
+        if (save := draft.pending_save())
+        and not save.belongs_elsewhere(folder.path / "games" / game)
         for pair in save.blocks
     ]
     there: set[str] = set()

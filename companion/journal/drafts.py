@@ -69,7 +69,7 @@ class PendingSave:
 
     @classmethod
     def decode(cls, data: bytes) -> "PendingSave":
-        """A parcel read back."""
+        """A save read back."""
         found, blocks = json.loads(data), []
         for each in found["blocks"]:
             record = record_of(each.pop("record"))
@@ -108,18 +108,20 @@ class Draft:
         """Whether it is old enough to go, once its entry is known to be on a page."""
         return time.time() - self.time > KEEP_DAYS * 86_400
 
-    def parcel(self) -> PendingSave | None:
+    def pending_save(self) -> PendingSave | None:
         """The save that it holds, if it is one."""
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             return PendingSave.decode(self.path.read_bytes()) if self.stage != "md" else None
         return None
 
+    parcel = pending_save  # its name in release 1.0
+
     def text(self) -> str:
         """The player's words in it. One that is too big to open has none."""
         if self.size > STORED_LIMIT:
             return ""
-        if parcel := self.parcel():
-            return "\n\n".join(block.prose for _, block in parcel.blocks if block.prose)
+        if save := self.pending_save():
+            return "\n\n".join(block.prose for _, block in save.blocks if block.prose)
         try:
             return page_parser.text_of(self.path.read_bytes())
         except OSError:
@@ -210,8 +212,8 @@ class Drafts:
 
     def finish(self, draft: Draft, spare: list[Draft]) -> None:
         """The last step of a save: drop those spare drafts that led up to it, and keep a copy."""
-        saved, parcel = draft.text(), draft.parcel()
-        prompt = parcel.blocks[0][1].prompt if parcel else ""
+        saved, save = draft.text(), draft.pending_save()
+        prompt = save.blocks[0][1].prompt if save else ""
         for other in spare:
             said = below(prompt, other.text()).strip() in saved
             if other != draft and (said or (saved and self._gives_way(other, saved))):

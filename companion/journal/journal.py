@@ -132,15 +132,15 @@ class Journal:
             raise UserError("There is no move to take back.")
         back, undone = lineage[-2:]
         line = replace(self._line({"undo": True}, events, back.state), restores=back.id)
-        parcel = []
+        blocks = []
         if ids := [record.id for record in undone.entries if not record.remark]:
             gone = [entry for entry in self.entries() if entry.id in ids]
             names = " and ".join(dict.fromkeys(f"“{e.heading}”" for e in gone if e.heading))
             stays = " What was written there stays." if any(e.prose for e in gone) else ""
             note = Block("", notes=(f"Undone: {names or 'the last move'}.{stays}",))
-            parcel = [(replace(self._record(night), amends=ids[0], remark=True), note)]
+            blocks = [(replace(self._record(night), amends=ids[0], remark=True), note)]
         key = self.key
-        self._commit(line, FREE, parcel, title)
+        self._commit(line, FREE, blocks, title)
         if not undone.entries:
             self.drafts.carry(self.spare(key), key_of(back.state))
         return self.head
@@ -206,7 +206,9 @@ class Journal:
         """This machine's copies of whole saves that the log has since lost, oldest first."""
         if self._unlogged[0] != self.log.generation:
             lost = [draft for draft in self.drafts.all("saved") if not self.logged(draft)]
-            found = [(d, save) for d in sorted(lost, key=lambda d: d.time) if (save := d.parcel())]
+            found = [
+                (d, save) for d in sorted(lost, key=lambda d: d.time) if (save := d.pending_save())
+            ]
             here = [(d, save) for d, save in found if not save.belongs_elsewhere(self.log.folder)]
             self._unlogged = (self.log.generation, here)
         return self._unlogged[1]
@@ -274,27 +276,27 @@ class Journal:
         return Record(self.log.tag + disk.token(), night, "", dated=dated)
 
     def _commit(
-        self, line: MoveLine | NoteLine, key: str, parcel: list[tuple[Record, Block]], title: str
+        self, line: MoveLine | NoteLine, key: str, blocks: list[tuple[Record, Block]], title: str
     ) -> None:
-        for _, block in parcel:
+        for _, block in blocks:
             check_length(block.prose)
-        parcel = [(record, replace(b, prose=escaping.clean(b.prose))) for record, b in parcel]
+        blocks = [(record, replace(b, prose=escaping.clean(b.prose))) for record, b in blocks]
         name = line.id if isinstance(line, MoveLine) else line.of[0]
         draft = None
-        if parcel:
+        if blocks:
             with self._drafting():
                 draft = self.drafts.begin(
-                    key, name, PendingSave(title, tuple(parcel), str(self.log.folder))
+                    key, name, PendingSave(title, tuple(blocks), str(self.log.folder))
                 )
         try:
-            if any(is_over(block.prose, ENTRY_LIMIT) for _, block in parcel):
+            if any(is_over(block.prose, ENTRY_LIMIT) for _, block in blocks):
                 raise UserError("An entry can hold 1 MB at most. Split this one into several.")
             with self.writing():
-                self._write(line, parcel, title)
+                self._write(line, blocks, title)
                 if draft:
                     self._close(draft)
         except UserError as error:
-            if not (draft and any(block.prose for _, block in parcel)):
+            if not (draft and any(block.prose for _, block in blocks)):
                 if draft and not self.logged(draft):
                     draft.remove()
                 raise
@@ -306,16 +308,16 @@ class Journal:
             self.prune()
 
     def _write(
-        self, line: MoveLine | NoteLine, parcel: list[tuple[Record, Block]], title: str
+        self, line: MoveLine | NoteLine, blocks: list[tuple[Record, Block]], title: str
     ) -> None:
         if isinstance(line, MoveLine) and self.log.head().id != line.parent:
             self.head = self.log.head()
             raise HeadMoved(remedy("head-moved"), "Go on from where the game now stands.")
         self._finish()
-        if not parcel:
+        if not blocks:
             self.log.add(replace(line, n=self.log.count + 1))
             return
-        night = parcel[0][0].night
+        night = blocks[0][0].night
         page = self._pages.choose(night, title)
         described = [
             replace(
@@ -328,10 +330,10 @@ class Journal:
                 wanted=block.asked and not block.optional,
                 words=bool(block.prose),
             )
-            for record, block in parcel
+            for record, block in blocks
         ]
         with self.log.adding(replace(line, n=self.log.count + 1, entries=tuple(described))):
-            self._pages.write(page, title, parcel)
+            self._pages.write(page, title, blocks)
 
     def _close(self, draft: Draft) -> None:
         with suppress(OSError, UserError):  # the page has it; without the note, we only look again
@@ -341,11 +343,11 @@ class Journal:
 
     def _finish(self) -> None:
         for draft in sorted(self.drafts.all("saving"), key=lambda each: each.time):
-            if not self.logged(draft) or not (parcel := draft.parcel()):
+            if not self.logged(draft) or not (save := draft.pending_save()):
                 continue
             if draft.id not in self.log.noted("written"):
-                blocks = [(self.log.records.get(r.id, r), block) for r, block in parcel.blocks]
-                if not self._pages.complete(parcel.title, blocks):
+                blocks = [(self.log.records.get(r.id, r), block) for r, block in save.blocks]
+                if not self._pages.complete(save.title, blocks):
                     reading = self.reading()
                     lacking = [
                         (record, block)
@@ -354,7 +356,7 @@ class Journal:
                         or block.prose not in reading.prose(record.id)
                     ]
                     if lacking:
-                        self.restore(parcel.title, lacking)
+                        self.restore(save.title, lacking)
             self._close(draft)
 
     def prune(self) -> None:
@@ -362,8 +364,8 @@ class Journal:
         self._pruned, forgotten = True, self.log.noted("forgotten")
         self.drafts.sweep()
         for draft in self.drafts.all("saved"):
-            if (forgotten or draft.expired) and (parcel := draft.parcel()):
-                left = [(r.id, block) for r, block in parcel.blocks if r.id not in forgotten]
+            if (forgotten or draft.expired) and (save := draft.pending_save()):
+                left = [(r.id, block) for r, block in save.blocks if r.id not in forgotten]
                 if (draft.expired or not left) and all(self._stands(*each) for each in left):
                     draft.remove()
 

@@ -40,12 +40,12 @@ def lacking(journal: Journal) -> list[str]:
 
 
 def saved_blocks(journal: Journal) -> dict[str, tuple[Draft, PendingSave]]:
-    """This machine's copies of the blocks that it saved, each as a parcel of one."""
+    """This machine's copies of the blocks that it saved, each as a save of one."""
     return {
-        record.id: (draft, PendingSave(parcel.title, ((record, block),)))
+        record.id: (draft, PendingSave(save.title, ((record, block),)))
         for draft in journal.drafts.all("saved", "saving")
-        if (parcel := draft.parcel())
-        for record, block in parcel.blocks
+        if (save := draft.pending_save())
+        for record, block in save.blocks
     }
 
 
@@ -92,8 +92,8 @@ def _absent(journal: Journal, reading: PageContents) -> Iterator[Finding]:
     kept = saved_blocks(journal) if absent else {}
     for record in absent:
         path = journal.root / record.page
-        draft, parcel = kept.get(record.id, (None, None))
-        block = parcel.blocks[0][1] if parcel else None
+        draft, save = kept.get(record.id, (None, None))
+        block = save.blocks[0][1] if save else None
         name = f"“{block.heading}”" if block and block.heading else f"Entry {record.id}"
         forget = remedy("forget-entry", id=record.id)
         if draft and draft.stage == "saving" and draft.id not in journal.log.noted("written"):

@@ -93,9 +93,9 @@ class PageWriter:
         properties = entry_format.properties_of(self.log.folder.name, night, previous or "")
         return f"{properties}\n{entry_format.title_of(title, night)}\n\n"
 
-    def _markdown(self, name: str, parcel: Sequence[tuple[Record, Block]]) -> str:
+    def _markdown(self, name: str, blocks: Sequence[tuple[Record, Block]]) -> str:
         texts = []
-        for record, block in parcel:
+        for record, block in blocks:
             glyph = None
             if block.glyph:
                 glyph = entry_format.glyph_path(self.root, self.log.folder.name, block.glyph)

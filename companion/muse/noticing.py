@@ -52,14 +52,8 @@ def from_reply(reply: str, kind: str, entry: str) -> Noticed:
 
 def by_words(entry: str) -> Noticed:
     """The phrases whose noun is on our lists. It misses much, and is seldom wrong."""
-    named = (_with_its_of(each, entry) for each in nouns.phrases(entry) if not each.owns)
+    named = (each.whole for each in nouns.phrases(entry) if not each.owns)
     return {name: kind for name in named if (kind := kind_of(name))}
-
-
-def _with_its_of(phrase: nouns.Phrase, entry: str) -> str:
-    """`the jar of teeth`, where that is all of the name."""
-    more = re.match(r" of [a-z]+(?=[.,;:!?]| and |$)", entry[phrase.end :])
-    return phrase.text + (more[0] if more and keywords.telling(more[0]) else "")
 
 
 def as_written(name: str, entry: str) -> str:

@@ -1,8 +1,9 @@
 """What Discover, Research, Consort, Perform and Heal do once they are paid for."""
 
 from companion.rules import cards, default_choices
+from companion.rules.agenda import DecisionStep
 from companion.rules.cards import Card
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.open_spells import add_card, fit, lose_card
 from companion.rules.prompting import unasked
 from companion.rules.protocol import Decision, Option

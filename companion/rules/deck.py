@@ -1,9 +1,10 @@
 """Drawing cards, from our deck or the player's paper one, and the omens that jokers bring."""
 
 from companion.rules import cards
+from companion.rules.agenda import DecisionStep
 from companion.rules.cards import FACES, JOKER, Card
 from companion.rules.endings import end_game
-from companion.rules.move import DecisionStep, Move, Steps, without
+from companion.rules.move import Move, Steps, without
 from companion.rules.open_spells import open_spell
 from companion.rules.protocol import Decision, Refusal
 from companion.rules.state import State, Step

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from companion.rules.agenda import DecisionStep
 from companion.rules.cards import SUIT_NAMES, SUITS
 from companion.rules.grammar import opening_name
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.protocol import Decision, EntryHead, Option
 from companion.rules.state import State, Step
 from companion.rules.wizard import LINE_LIMIT, Person, one_line, role

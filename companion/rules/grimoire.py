@@ -17,8 +17,9 @@ from companion.rules import (
     spell_completion,
     turn,
 )
+from companion.rules.agenda import AgendaRunner
 from companion.rules.cards import FACES, JOKER, NUMBERS
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.pack import Pack
 from companion.rules.picks import picked
 from companion.rules.protocol import Decision, Event, Refusal
@@ -38,7 +39,8 @@ _PARTS = (
     turn,
 )
 _STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}
-_STORY_STEPS: Steps = _STEPS | story.STEPS
+_CLASSIC = AgendaRunner(_STEPS, lambda step: step)
+_LOCATED = AgendaRunner(_STEPS | story.STEPS, lambda step: step)
 _PAPER_SETUP = (
     "Shuffle the twelve face cards into a face deck, and the rest, with both jokers, into the deck."
 )
@@ -54,11 +56,12 @@ def begin(state: State, pack: Pack) -> tuple[State, list[Event]]:
     if state.story:
         move.then(Step("story.opening"))
     move.then(Step("draw", table="faces", text=_PAPER_SETUP))
-    return _play_on(move)
+    _runner(state).play_on(move)
+    return move.state, move.events
 
 
 def pending(state: State) -> Decision | None:
-    return _question(state).put(state, state.agenda[0]) if state.agenda else None
+    return _runner(state).pending(state) if state.agenda else None
 
 
 def apply(state: State, answer: str, pack: Pack) -> tuple[State, list[Event]]:
@@ -73,9 +76,8 @@ def settle(state: State, decision: Decision, answer: str, pack: Pack) -> tuple[S
     if decision.kind == "pick":
         answer = picked(decision, answer).id
     move = Move(state, pack)
-    move.set(agenda=state.agenda[1:])
-    _question(state).take(move, state.agenda[0], answer)
-    return _play_on(move)
+    _runner(state).answer(move, answer)
+    return move.state, move.events
 
 
 def pass_prompt(state: State, pack: Pack) -> tuple[State, list[Event]]:
@@ -100,28 +102,9 @@ def turn_page(state: State, pack: Pack) -> tuple[State, list[Event]]:
 
 def unknown_step(state: State) -> str:
     """The first step of an agenda that these rules cannot take where it stands, if any."""
-    if state.agenda and not isinstance(_steps(state).get(state.agenda[0].do), DecisionStep):
-        return state.agenda[0].do
-    return next((step.do for step in state.agenda if step.do not in _steps(state)), "")
+    return _runner(state).unknown_step(state)
 
 
-def _steps(state: State) -> Steps:
+def _runner(state: State) -> AgendaRunner[State, Move, Step]:
     """A located game has more steps, and takes some of the others in its own way."""
-    return _STORY_STEPS if state.story else _STEPS
-
-
-def _question(state: State) -> DecisionStep:
-    question = _steps(state)[state.agenda[0].do]
-    assert isinstance(question, DecisionStep)
-    return question
-
-
-def _play_on(move: Move) -> tuple[State, list[Event]]:
-    while move.state.agenda:
-        step = move.state.agenda[0]
-        happen = _steps(move.state)[step.do]
-        if isinstance(happen, DecisionStep):
-            break
-        move.set(agenda=move.state.agenda[1:])
-        happen(move, step)
-    return move.state, move.events
+    return _LOCATED if state.story else _CLASSIC

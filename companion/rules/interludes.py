@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from companion.rules import cards
+from companion.rules.agenda import DecisionStep
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState, Boaster
 from companion.rules.cards import SUIT_NAMES, SUITS
@@ -12,7 +13,7 @@ from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
 from companion.rules.endings import check_limits, end_game
 from companion.rules.friends_and_foes import lose_person
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.protocol import Decision, EntryHead, Event, Option
 from companion.rules.seats import STRENGTHS, TEMPERS, Rival
 from companion.rules.state import State, Step

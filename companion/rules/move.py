@@ -1,14 +1,15 @@
 """Work through one answer: the state so far, and the events that explain it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from companion.rules import cards
+from companion.rules.agenda import DecisionStep
 from companion.rules.cards import Card
 from companion.rules.chance import Chance
 from companion.rules.pack import Pack
-from companion.rules.protocol import Decision, EntryHead, Event
+from companion.rules.protocol import EntryHead, Event
 from companion.rules.spell import Spell
 from companion.rules.state import State, Step
 from companion.rules.story_state import Story
@@ -142,13 +143,5 @@ def _introduction(state: State) -> EntryHead:
     return EntryHead("wizard", "The wizard", state.turn, notes=tuple(notes))
 
 
-@dataclass(frozen=True)
-class DecisionStep:
-    """A step that waits for the player: how it is put, and what its answer does."""
-
-    put: Callable[[State, Step], Decision]
-    take: Callable[[Move, Step, str], None]
-
-
 # What a step does: it asks a question, or happens by itself.
-Steps = dict[str, DecisionStep | Callable[[Move, Step], None]]
+Steps = dict[str, DecisionStep[State, Move, Step] | Callable[[Move, Step], None]]

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from companion.rules import cards
+from companion.rules.agenda import DecisionStep
 from companion.rules.cards import Card
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.protocol import Decision, Option, Refusal
 from companion.rules.spell import ORNAMENTS, OWN, OWN_MARK, Ornament, Spell
 from companion.rules.state import State, Step

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from companion.rules import cards, default_choices
+from companion.rules.agenda import DecisionStep
 from companion.rules.cards import FACES, RED, SUITS, Card
 from companion.rules.chance import Chance
 from companion.rules.costs import at_limit, costs, slot_lost
 from companion.rules.friends_and_foes import lose_person
-from companion.rules.move import COUNTERS, DecisionStep, Move, Steps, without
+from companion.rules.move import COUNTERS, Move, Steps, without
 from companion.rules.pack import Consequence, Facts, Prompt
 from companion.rules.protocol import Decision, EntryHead, Option
 from companion.rules.state import Asking, State, Step

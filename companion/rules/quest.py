@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from companion.rules import cards, odds
+from companion.rules.agenda import DecisionStep
 from companion.rules.cards import Card
 from companion.rules.deck import DRAW
-from companion.rules.move import DecisionStep, Move, Steps, without
+from companion.rules.move import Move, Steps, without
 from companion.rules.open_spells import add_card, fail, fit, lose_card, shortfall
 from companion.rules.percent import percent
 from companion.rules.prompting import unasked

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from companion.rules import cards
+from companion.rules.agenda import DecisionStep
 from companion.rules.endings import end_game
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.open_spells import close
 from companion.rules.protocol import Decision, EntryHead, Option, Refusal
 from companion.rules.spell import EMBLEMS, FREE, PICTURE, Spell

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from companion.rules import cards, default_choices, interludes, odds
+from companion.rules.agenda import DecisionStep
 from companion.rules.deck import DRAW, DRAW_FACE
 from companion.rules.endings import end_game
 from companion.rules.friends_and_foes import empty_slots
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.percent import percent
 from companion.rules.protocol import Decision, Option
 from companion.rules.quest import ripe

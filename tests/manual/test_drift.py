@@ -9,7 +9,7 @@ import pytest
 
 from companion.base import settings
 from companion.rules import grimoire as rules
-from companion.rules.move import DecisionStep
+from companion.rules.agenda import DecisionStep
 from companion.rules.wizard import VALUES
 from docs.reference import commands
 from tests.support import Player, grimoire

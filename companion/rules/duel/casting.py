@@ -7,9 +7,10 @@ therefore depend on the other's, and the writing, which goes on the page, need n
 from dataclasses import dataclass, replace
 
 from companion.rules import seats
+from companion.rules.agenda import DecisionStep
 from companion.rules.chance import Chance
 from companion.rules.duel import talk, throws
-from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove
+from companion.rules.duel.move import ORDINALS, Beats, DuelMove
 from companion.rules.duel.state import Beat, Cast, DuelSpell, DuelState, folded
 from companion.rules.english import listed
 from companion.rules.grammar import opening_name
@@ -47,8 +48,8 @@ def round_title(state: DuelState, thrown: bool = False) -> str:
     return f"Duel · Round {len(state.exchanges) + (not thrown)}"
 
 
-def _round(field: DuelMove, at: int) -> None:
-    table = field.state.seats
+def _round(move: DuelMove, at: int) -> None:
+    table = move.state.seats
     order = sorted(range(len(table)), key=lambda at: table[at].rival is None)
     beats = []
     for at in order:
@@ -57,9 +58,9 @@ def _round(field: DuelMove, at: int) -> None:
     beats.append(Beat("fixed"))
     for at in seats.people(table):
         beats += [Beat("embellish", at)] * bool(table[at].schools) + [Beat("roleplay", at)]
-        if field.state.voiced:
-            talk.ask_before(field, at)
-    field.then(*beats, Beat("throw"))
+        if move.state.voiced:
+            talk.ask_before(move, at)
+    move.then(*beats, Beat("throw"))
 
 
 def _put_school(state: DuelState, at: int) -> Decision:
@@ -84,10 +85,10 @@ def _put_school(state: DuelState, at: int) -> Decision:
     )
 
 
-def _take_school(field: DuelMove, at: int, school: str) -> None:
-    field.state = field.state.with_cast(at, Cast(school))
-    text = "" if talk.is_you(field.state, at) else f"{field.state.seats[at].subject} has chosen."
-    field.tell("duel.chosen", text, seat=at)
+def _take_school(move: DuelMove, at: int, school: str) -> None:
+    move.state = move.state.with_cast(at, Cast(school))
+    text = "" if talk.is_you(move.state, at) else f"{move.state.seats[at].subject} has chosen."
+    move.tell("duel.chosen", text, seat=at)
 
 
 def _put_flourish(state: DuelState, at: int) -> Decision:
@@ -102,32 +103,32 @@ def _put_flourish(state: DuelState, at: int) -> Decision:
     return Decision("duel.flourish", "pick", prompt, "roleplay", options, rival=True)
 
 
-def _take_flourish(field: DuelMove, at: int, answer: str) -> None:
+def _take_flourish(move: DuelMove, at: int, answer: str) -> None:
     new, roleplay = answer in ("spell", "both"), answer in ("roleplay", "both")
-    _change(field, at, new=new, roleplay=roleplay)
+    _change(move, at, new=new, roleplay=roleplay)
 
 
-def _fixed(field: DuelMove, at: int) -> None:
-    if len(seats.people(field.state.seats)) > 1:
-        field.tell("duel.fixed", "Both choices are made. Everyone may look.")
+def _fixed(move: DuelMove, at: int) -> None:
+    if len(seats.people(move.state.seats)) > 1:
+        move.tell("duel.fixed", "Both choices are made. Everyone may look.")
 
 
-def _change(field: DuelMove, at: int, **changes: bool | str) -> None:
-    cast = replace(field.state.casts[at], **changes)  # type: ignore[arg-type]
-    field.state = field.state.with_cast(at, cast)
+def _change(move: DuelMove, at: int, **changes: bool | str) -> None:
+    cast = replace(move.state.casts[at], **changes)  # type: ignore[arg-type]
+    move.state = move.state.with_cast(at, cast)
 
 
 def _own_spells(state: DuelState, at: int) -> list[KnownSpell]:
     return [each for each in known_spells(state, at) if each.school in ("", state.casts[at].school)]
 
 
-def _cast_known(field: DuelMove, at: int, spell: KnownSpell) -> None:
-    _change(field, at, name=spell.name, new=spell.fresh, key=spell.key * field.state.voiced)
+def _cast_known(move: DuelMove, at: int, spell: KnownSpell) -> None:
+    _change(move, at, name=spell.name, new=spell.fresh, key=spell.key * move.state.voiced)
 
 
-def _embellish(field: DuelMove, at: int) -> None:
-    fresh = any(spell.fresh for spell in _own_spells(field.state, at))
-    field.then(Beat("spell" if fresh else "name", at))
+def _embellish(move: DuelMove, at: int) -> None:
+    fresh = any(spell.fresh for spell in _own_spells(move.state, at))
+    move.then(Beat("spell" if fresh else "name", at))
 
 
 def _bonus(state: DuelState, at: int) -> str:
@@ -154,11 +155,11 @@ def _put_spell(state: DuelState, at: int) -> Decision:
     return Decision("duel.spell", "pick", prompt, options[0].id, options, title=round_title(state))
 
 
-def _take_spell(field: DuelMove, at: int, answer: str) -> None:
+def _take_spell(move: DuelMove, at: int, answer: str) -> None:
     if answer == "new":
-        field.then(Beat("name", at))
+        move.then(Beat("name", at))
     elif answer != "plain":
-        _cast_known(field, at, next(s for s in _own_spells(field.state, at) if s.id == answer))
+        _cast_known(move, at, next(s for s in _own_spells(move.state, at) if s.id == answer))
 
 
 def _put_name(state: DuelState, at: int) -> Decision:
@@ -170,21 +171,21 @@ def _put_name(state: DuelState, at: int) -> Decision:
     return Decision("duel.name", "text", prompt, "", title=round_title(state), note=note)
 
 
-def _take_name(field: DuelMove, at: int, answer: str) -> None:
+def _take_name(move: DuelMove, at: int, answer: str) -> None:
     if not answer.strip():
         return
     name = one_line(answer, "A spell's name")
-    state = field.state
+    state = move.state
     if own := [s for s in _own_spells(state, at) if folded(s.name) == folded(name)]:
-        _cast_known(field, at, own[0])
+        _cast_known(move, at, own[0])
         return
     if state.is_used(name):
         raise Refusal(f"“{name}” is not new to this duel. Think of another name, or give none.")
     for spell in state.seats[at].invented:
         if folded(spell.name) == folded(name):
             raise Refusal(f"{spell.name} is a spell of {spell.school_name}. Give another name.")
-    _change(field, at, name=name)
-    field.then(Beat("describe", at))
+    _change(move, at, name=name)
+    move.then(Beat("describe", at))
 
 
 def _put_describe(state: DuelState, at: int) -> Decision:
@@ -199,18 +200,18 @@ def _put_describe(state: DuelState, at: int) -> Decision:
     return _writing(state, at, "duel.describe", prompt)
 
 
-def _take_describe(field: DuelMove, at: int, answer: str) -> None:
+def _take_describe(move: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
-        field.catch_up()
-        state, cast = field.state, field.state.casts[at]
+        move.catch_up()
+        state, cast = move.state, move.state.casts[at]
         key = f"{state.seed}.{len(state.exchanges)}.{at}"
-        field.write(cast.name, _put_describe(state, at).prompt, key * state.voiced)
-        _change(field, at, new=True)
+        move.write(cast.name, _put_describe(state, at).prompt, key * state.voiced)
+        _change(move, at, new=True)
         if state.voiced:
             spell = DuelSpell(cast.name, cast.school, state.school(cast.school).name, key)
-            field.state = field.state.with_seat(at, invented=(*state.seats[at].invented, spell))
+            move.state = move.state.with_seat(at, invented=(*state.seats[at].invented, spell))
     else:
-        _change(field, at, name="")
+        _change(move, at, name="")
 
 
 def roleplay_question(state: DuelState, at: int) -> str:
@@ -225,12 +226,12 @@ def _put_roleplay(state: DuelState, at: int) -> Decision:
     return _writing(state, at, "duel.roleplay", prompt)
 
 
-def _take_roleplay(field: DuelMove, at: int, answer: str) -> None:
+def _take_roleplay(move: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
-        heading = f"Before the {ORDINALS[len(field.state.exchanges)]} exchange"
-        field.catch_up()
-        field.write(heading, _put_roleplay(field.state, at).prompt)
-        _change(field, at, roleplay=True)
+        heading = f"Before the {ORDINALS[len(move.state.exchanges)]} exchange"
+        move.catch_up()
+        move.write(heading, _put_roleplay(move.state, at).prompt)
+        _change(move, at, roleplay=True)
 
 
 def _writing(state: DuelState, at: int, decision: str, prompt: str) -> Decision:
@@ -243,12 +244,12 @@ def _writing(state: DuelState, at: int, decision: str, prompt: str) -> Decision:
 
 BEATS: Beats = {
     "round": _round,
-    "school": DecisionBeat(_put_school, _take_school),
-    "flourish": DecisionBeat(_put_flourish, _take_flourish),
+    "school": DecisionStep(_put_school, _take_school),
+    "flourish": DecisionStep(_put_flourish, _take_flourish),
     "fixed": _fixed,
     "embellish": _embellish,
-    "spell": DecisionBeat(_put_spell, _take_spell),
-    "name": DecisionBeat(_put_name, _take_name),
-    "describe": DecisionBeat(_put_describe, _take_describe),
-    "roleplay": DecisionBeat(_put_roleplay, _take_roleplay),
+    "spell": DecisionStep(_put_spell, _take_spell),
+    "name": DecisionStep(_put_name, _take_name),
+    "describe": DecisionStep(_put_describe, _take_describe),
+    "roleplay": DecisionStep(_put_roleplay, _take_roleplay),
 }

@@ -3,64 +3,65 @@
 from dataclasses import replace
 
 from companion.rules import paper_dice, seats
+from companion.rules.agenda import DecisionStep
 from companion.rules.chance import Chance
 from companion.rules.duel import talk, throws
 from companion.rules.duel.casting import round_title
-from companion.rules.duel.move import ORDINALS, Beats, DecisionBeat, DuelMove, nth_injury
+from companion.rules.duel.move import ORDINALS, Beats, DuelMove, nth_injury
 from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
 from companion.rules.english import opening, sentences
 from companion.rules.grammar import opening_name
 from companion.rules.protocol import Decision
 
 
-def _throw(field: DuelMove, at: int) -> None:
-    told = [text for at in (0, 1) for text in _flourishes(field, at)]
-    state = field.state
+def _throw(move: DuelMove, at: int) -> None:
+    told = [text for at in (0, 1) for text in _flourishes(move, at)]
+    state = move.state
     if state.voiced:
         meeting = " meets ".join(talk.whose(state, at, _spell(state, at)) for at in (0, 1))
         speech = [text for text in told if "“" in text][:1]
-        field.set(scene=(*state.scene, sentences(*speech, f"{opening(meeting)}.")))
+        move.set(scene=(*state.scene, sentences(*speech, f"{opening(meeting)}.")))
     if state.paper:
-        _show(field, sentences(*told, _meeting(field)))
-        _ask_for_dice(field)
+        _show(move, sentences(*told, _meeting(move)))
+        _ask_for_dice(move)
         return
     chance, ties = Chance(f"{state.seed}:throw:{len(state.exchanges)}"), 0
     while not (exchange := _exchange(state, _rolled(state, chance), ties)):
         ties += 1
-    _show(field, sentences(*told, _meeting(field), _remarks(field, exchange)))
-    _land(field, exchange)
+    _show(move, sentences(*told, _meeting(move), _remarks(move, exchange)))
+    _land(move, exchange)
 
 
-def _show(field: DuelMove, text: str) -> None:
-    state = field.state
+def _show(move: DuelMove, text: str) -> None:
+    state = move.state
     schools, spells = [cast.school for cast in state.casts], [_spell(state, at) for at in (0, 1)]
-    field.narrate("duel.shown", text, fresh=True, schools=schools, spells=spells)
+    move.narrate("duel.shown", text, fresh=True, schools=schools, spells=spells)
 
 
-def _land(field: DuelMove, exchange: Exchange) -> None:
-    state, winner, loser = field.state, exchange.winner, 1 - exchange.winner
-    field.set(exchanges=(*state.exchanges, exchange), casts=(Cast(), Cast()), typed=(), ties=0)
-    field.state = field.state.with_seat(loser, injuries=state.seats[loser].injuries + 1)
-    field.tell(
+def _land(move: DuelMove, exchange: Exchange) -> None:
+    state, winner, loser = move.state, exchange.winner, 1 - exchange.winner
+    move.set(exchanges=(*state.exchanges, exchange), casts=(Cast(), Cast()), typed=(), ties=0)
+    move.state = move.state.with_seat(loser, injuries=state.seats[loser].injuries + 1)
+    move.tell(
         "duel.thrown",
-        _reckoning(field.state, exchange),
+        _reckoning(move.state, exchange),
         dice=[list(dice) for dice in exchange.dice],
         advantage=exchange.advantage,
         ties=exchange.ties,
         winner=winner,
     )
-    field.state = field.state.with_seat(winner, second="")
+    move.state = move.state.with_seat(winner, second="")
     for at in seats.people(state.seats) if state.voiced else ():
-        talk.ask_after(field, at)
-    field.then(
+        talk.ask_after(move, at)
+    move.then(
         Beat("stock-account" if state.seats[winner].rival else "account", winner),
         Beat("stock-injury" if state.seats[loser].rival else "injury", loser),
         Beat("after"),
     )
 
 
-def _ask_for_dice(field: DuelMove) -> None:
-    field.then(*(Beat("dice", at) for at in seats.people(field.state.seats)), Beat("compare"))
+def _ask_for_dice(move: DuelMove) -> None:
+    move.then(*(Beat("dice", at) for at in seats.people(move.state.seats)), Beat("compare"))
 
 
 def _put_dice(state: DuelState, at: int) -> Decision:
@@ -71,44 +72,44 @@ def _put_dice(state: DuelState, at: int) -> Decision:
     return Decision("duel.dice", "text", prompt, title=round_title(state), note=note)
 
 
-def _take_dice(field: DuelMove, at: int, answer: str) -> None:
-    field.set(typed=(*field.state.typed, paper_dice.read(answer, _pools(field.state)[at])))
+def _take_dice(move: DuelMove, at: int, answer: str) -> None:
+    move.set(typed=(*move.state.typed, paper_dice.read(answer, _pools(move.state)[at])))
 
 
-def _compare(field: DuelMove, at: int) -> None:
+def _compare(move: DuelMove, at: int) -> None:
     """Set people's real dice against each other's, or against those thrown for a rival."""
-    state = field.state
+    state = move.state
     rolled = _rolled(state, Chance(f"{state.seed}:throw:{len(state.exchanges)}:{state.ties}"))
     typed = dict(zip(seats.people(state.seats), state.typed, strict=True))
     dice = tuple(typed.get(at, rolled[at]) for at in (0, 1))
     if exchange := _exchange(state, dice, state.ties):
-        _land(field, exchange)
+        _land(move, exchange)
         return
-    field.set(typed=(), ties=state.ties + 1)
+    move.set(typed=(), ties=state.ties + 1)
     text = f"A tie, at {throws.worth(dice[0], state.throw)}. Both throw again."
-    field.tell("duel.tied", text, dice=[list(each) for each in dice])
-    _ask_for_dice(field)
+    move.tell("duel.tied", text, dice=[list(each) for each in dice])
+    _ask_for_dice(move)
 
 
-def _flourishes(field: DuelMove, at: int) -> list[str]:
+def _flourishes(move: DuelMove, at: int) -> list[str]:
     """What a rival says and invents for its bonus dice."""
-    state = field.state
+    state = move.state
     seat, cast = state.seats[at], state.casts[at]
     if seat.rival is None:
         return []
     names, told = {"speaker": seat, "other": state.seats[1 - at]}, []
     if cast.roleplay:
         voice = seat.arms.voice if seat.arms else seat.rival.temper
-        told.append(field.say(f"duel.roleplay.{voice}", **names))
+        told.append(move.say(f"duel.roleplay.{voice}", **names))
     if cast.new:
-        unused = [i for i in field.pack.stock.inventions(cast.school) if not state.is_used(i.name)]
+        unused = [i for i in move.pack.stock.inventions(cast.school) if not state.is_used(i.name)]
         cast = replace(cast, new=bool(unused))  # a veil hides the words, and changes no odds
-        if unveiled := [each for each in unused if not field.veiled(each.text)]:
+        if unveiled := [each for each in unused if not move.veiled(each.text)]:
             invention = Chance(f"{state.seed}:invention:{len(state.exchanges)}").choice(unveiled)
             cast = replace(cast, name=invention.name)
-            unveiling = field.say("duel.unveil", spell=invention.name, **names)
-            told += [unveiling, field.fill(invention.text, **names)]
-        field.state = field.state.with_cast(at, cast)
+            unveiling = move.say("duel.unveil", spell=invention.name, **names)
+            told += [unveiling, move.fill(invention.text, **names)]
+        move.state = move.state.with_cast(at, cast)
     return told
 
 
@@ -143,19 +144,19 @@ def _exchange(state: DuelState, dice: tuple[tuple[int, ...], ...], ties: int) ->
     return Exchange(casts, spells, _advantage(state), _pools(state), dice, ties, winner)
 
 
-def _meeting(field: DuelMove) -> str:
-    state = field.state
+def _meeting(move: DuelMove) -> str:
+    state = move.state
     ours, theirs = (talk.whose(state, at, _spell(state, at)) for at in (0, 1))
-    meeting = field.say("duel.meeting", spell=ours, counter=theirs)
+    meeting = move.say("duel.meeting", spell=ours, counter=theirs)
     return opening(meeting) if state.voiced else opening_name(meeting)
 
 
-def _remarks(field: DuelMove, exchange: Exchange) -> str:
-    parts = [field.say("duel.tie")] if exchange.ties else []
+def _remarks(move: DuelMove, exchange: Exchange) -> str:
+    parts = [move.say("duel.tie")] if exchange.ties else []
     if (at := exchange.advantage) is not None:
-        strong, weak = (field.state.school(exchange.casts[s].school).name for s in (at, 1 - at))
+        strong, weak = (move.state.school(exchange.casts[s].school).name for s in (at, 1 - at))
         topic = "duel.advantage" if at == exchange.winner else "duel.upset"
-        parts.append(field.say(topic, school=strong, counter=weak))
+        parts.append(move.say(topic, school=strong, counter=weak))
     return sentences(*parts)
 
 
@@ -187,14 +188,14 @@ def _winning_voice(state: DuelState) -> str:
     return arms.voice if arms else exchange.casts[exchange.winner].school
 
 
-def _stock_account(field: DuelMove, at: int) -> None:
-    table, topic = field.state.seats, f"duel.account.{_winning_voice(field.state)}"
-    field.narrate("duel.account", field.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
+def _stock_account(move: DuelMove, at: int) -> None:
+    table, topic = move.state.seats, f"duel.account.{_winning_voice(move.state)}"
+    move.narrate("duel.account", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
 
-def _stock_injury(field: DuelMove, at: int) -> None:
-    table, topic = field.state.seats, f"duel.injury.{_winning_voice(field.state)}"
-    field.narrate("duel.injury", field.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
+def _stock_injury(move: DuelMove, at: int) -> None:
+    table, topic = move.state.seats, f"duel.injury.{_winning_voice(move.state)}"
+    move.narrate("duel.injury", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
 
 def _put_account(state: DuelState, at: int) -> Decision:
@@ -202,28 +203,28 @@ def _put_account(state: DuelState, at: int) -> Decision:
     return _writing(state, at, "duel.account", f"How does {spell} win through?")
 
 
-def _take_account(field: DuelMove, at: int, answer: str) -> None:
-    state = field.state
+def _take_account(move: DuelMove, at: int, answer: str) -> None:
+    state = move.state
     if answer.strip():
         heading = f"The {ORDINALS[len(state.exchanges) - 1]} exchange"
-        field.write(heading, _put_account(state, at).prompt)
+        move.write(heading, _put_account(state, at).prompt)
     elif not state.voiced:
-        field.keep(field.say("duel.hit", speaker=state.seats[at], other=state.seats[1 - at]))
+        move.keep(move.say("duel.hit", speaker=state.seats[at], other=state.seats[1 - at]))
 
 
 def _put_injury(state: DuelState, at: int) -> Decision:
     return _writing(state, at, "duel.injury", f"What is {nth_injury(state.seats[at])}?")
 
 
-def _take_injury(field: DuelMove, at: int, answer: str) -> None:
-    seat = field.state.seats[at]
+def _take_injury(move: DuelMove, at: int, answer: str) -> None:
+    seat = move.state.seats[at]
     injury = nth_injury(seat)
-    if talk.is_you(field.state, at):
+    if talk.is_you(move.state, at):
         injury = f"The {ORDINALS[seat.injuries - 1]} injury"
     if answer.strip():
-        field.write(injury, _put_injury(field.state, at).prompt)
+        move.write(injury, _put_injury(move.state, at).prompt)
     else:
-        field.keep(f"It is {injury}.")
+        move.keep(f"It is {injury}.")
 
 
 def _writing(state: DuelState, at: int, decision: str, usual: str) -> Decision:
@@ -233,51 +234,51 @@ def _writing(state: DuelState, at: int, decision: str, usual: str) -> Decision:
     return Decision(decision, "text", prompt, "", title=title, prose=True, optional=True)
 
 
-def _after(field: DuelMove, at: int) -> None:
-    state, exchange = field.state, field.state.exchanges[-1]
+def _after(move: DuelMove, at: int) -> None:
+    state, exchange = move.state, move.state.exchanges[-1]
     at = 1 - exchange.winner
     if state.voiced:
-        field.set(scene=())
+        move.set(scene=())
     winner, loser = state.seats[exchange.winner], state.seats[at]
     if loser.injuries >= INJURIES:
-        _end(field, exchange.winner)
+        _end(move, exchange.winner)
         return
     if any(variant.takes_school for variant in winner.variants) and loser.schools[1:]:
         lost = state.school(exchange.casts[at].school)
-        field.state = field.state.with_seat(
+        move.state = move.state.with_seat(
             at, schools=tuple(s for s in loser.schools if s != lost.id)
         )
-        text = field.say("duel.stripped", speaker=winner, other=loser, school=lost.name)
+        text = move.say("duel.stripped", speaker=winner, other=loser, school=lost.name)
         text = text or f"{loser.subject} loses {lost.name}."
-        field.narrate("duel.stripped", text, seat=at, school=lost.id)
-    field.then(Beat("round"))
+        move.narrate("duel.stripped", text, seat=at, school=lost.id)
+    move.then(Beat("round"))
 
 
-def _end(field: DuelMove, at: int) -> None:
-    field.set(winner=at)
-    state = field.state
+def _end(move: DuelMove, at: int) -> None:
+    move.set(winner=at)
+    state = move.state
     winner, loser = state.seats[at], state.seats[1 - at]
     if state.voiced:
-        field.set(scene=(talk.account(state, at),))
+        move.set(scene=(talk.account(state, at),))
     topic = "duel.killed" if state.deadly else "duel.beaten"
-    text = "" if state.voiced else field.say(topic, speaker=winner, other=loser)
+    text = "" if state.voiced else move.say(topic, speaker=winner, other=loser)
     text = text or talk.result(state, at)
-    field.narrate("duel.ended", text, fresh=True, winner=at, deadly=state.deadly)
-    field.write("The end of the duel")
+    move.narrate("duel.ended", text, fresh=True, winner=at, deadly=state.deadly)
+    move.write("The end of the duel")
     if winner.rival is None:
-        field.ask_closing("duel", "won", winner, loser)
+        move.ask_closing("duel", "won", winner, loser)
     elif seats.people(state.seats):
         table, when = ("ending", "duel") if state.deadly else ("duel", "lost")
-        field.ask_closing(table, when, loser, winner)
+        move.ask_closing(table, when, loser, winner)
 
 
 BEATS: Beats = {
     "throw": _throw,
-    "dice": DecisionBeat(_put_dice, _take_dice),
+    "dice": DecisionStep(_put_dice, _take_dice),
     "compare": _compare,
     "stock-account": _stock_account,
     "stock-injury": _stock_injury,
-    "account": DecisionBeat(_put_account, _take_account),
-    "injury": DecisionBeat(_put_injury, _take_injury),
+    "account": DecisionStep(_put_account, _take_account),
+    "injury": DecisionStep(_put_injury, _take_injury),
     "after": _after,
 }

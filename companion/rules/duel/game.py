@@ -2,8 +2,9 @@
 
 from companion.base.messages import remedy
 from companion.rules import seats
+from companion.rules.agenda import AgendaRunner
 from companion.rules.duel import casting, exchange, setup
-from companion.rules.duel.move import Beats, DecisionBeat, DuelMove
+from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Beat, DuelState
 from companion.rules.interlude_move import closing_decision
 from companion.rules.pack import Pack
@@ -12,38 +13,39 @@ from companion.rules.protocol import Decision, Event, Refusal
 
 AFTER = "After the duel"
 
-_BEATS: Beats = setup.BEATS | casting.BEATS | exchange.BEATS
+_RUNNER = AgendaRunner(setup.BEATS | casting.BEATS | exchange.BEATS, lambda beat: beat.seat)
 
 
 def begin(state: DuelState, pack: Pack, whims: str = "") -> tuple[DuelState, list[Event]]:
     """Open a duel between two seats. A foe met again is given the same `whims`, and so keeps
     its favourite schools."""
-    field = DuelMove(state, pack)
-    field.tell("duel.began", seats=[seat.name for seat in state.seats])
-    setup.arm(field, whims or str(state.seed))
+    move = DuelMove(state, pack)
+    move.tell("duel.began", seats=[seat.name for seat in state.seats])
+    setup.arm(move, whims or str(state.seed))
     opening = (Beat("death", 0), Beat("death", 1), Beat("meet"), Beat("agree"), Beat("round"))
-    field.set(agenda=field.state.agenda + opening)
-    return _play_on(field)
+    move.set(agenda=move.state.agenda + opening)
+    _RUNNER.play_on(move)
+    return move.state, move.events
 
 
 def pending(state: DuelState) -> Decision | None:
     if not state.agenda:
         return closing_decision(state, AFTER)
-    return _question(state).put(state, state.agenda[0].seat)
+    return _RUNNER.pending(state)
 
 
 def apply(state: DuelState, answer: str, pack: Pack) -> tuple[DuelState, list[Event]]:
-    decision, field = pending(state), DuelMove(state, pack)
+    decision, move = pending(state), DuelMove(state, pack)
     if decision is None:
         raise Refusal("This duel is over.", remedy("interlude-over", kind="duel"))
     if not state.agenda:
-        field.take_closing("duel", AFTER)
-        return field.state, field.events
+        move.take_closing("duel", AFTER)
+        return move.state, move.events
     if decision.kind == "pick":
         answer = picked(decision, answer).id
-    field.set(agenda=state.agenda[1:], moves=state.moves + decision.rival)
-    _question(state).take(field, state.agenda[0].seat, answer)
-    return _play_on(field)
+    move.set(moves=state.moves + decision.rival)
+    _RUNNER.answer(move, answer)
+    return move.state, move.events
 
 
 def round_ahead(state: DuelState) -> int | None:
@@ -57,23 +59,4 @@ def round_ahead(state: DuelState) -> int | None:
 
 def unknown_step(state: DuelState) -> str:
     """The first beat of an agenda that these rules cannot take where it stands, if any."""
-    if state.agenda and not isinstance(_BEATS.get(state.agenda[0].do), DecisionBeat):
-        return state.agenda[0].do
-    return next((beat.do for beat in state.agenda if beat.do not in _BEATS), "")
-
-
-def _question(state: DuelState) -> DecisionBeat:
-    question = _BEATS[state.agenda[0].do]
-    assert isinstance(question, DecisionBeat)
-    return question
-
-
-def _play_on(field: DuelMove) -> tuple[DuelState, list[Event]]:
-    while field.state.agenda:
-        beat = field.state.agenda[0]
-        happen = _BEATS[beat.do]
-        if isinstance(happen, DecisionBeat):
-            break
-        field.set(agenda=field.state.agenda[1:])
-        happen(field, beat.seat)
-    return field.state, field.events
+    return _RUNNER.unknown_step(state)

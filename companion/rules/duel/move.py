@@ -1,11 +1,11 @@
 """Work through one answer to a duel, and build the scene that it adds to the journal."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from companion.rules.agenda import DecisionStep
 from companion.rules.duel.state import Beat, Duellist, DuelState
 from companion.rules.interlude_move import InterludeMove
-from companion.rules.protocol import Decision, EntryHead
+from companion.rules.protocol import EntryHead
 from companion.rules.seats import people
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
@@ -65,12 +65,4 @@ class DuelMove(InterludeMove[DuelState]):
             self.write("The duel goes on")
 
 
-@dataclass(frozen=True)
-class DecisionBeat:
-    """A beat that waits for a seat: how it is put, and what its answer does."""
-
-    put: Callable[[DuelState, int], Decision]
-    take: Callable[[DuelMove, int, str], None]
-
-
-Beats = dict[str, DecisionBeat | Callable[[DuelMove, int], None]]
+Beats = dict[str, DecisionStep[DuelState, DuelMove, int] | Callable[[DuelMove, int], None]]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from companion.rules.agenda import DecisionStep
 from companion.rules.chance import Chance
 from companion.rules.duel import talk
-from companion.rules.duel.move import Beats, DecisionBeat, DuelMove, title
+from companion.rules.duel.move import Beats, DuelMove, title
 from companion.rules.duel.state import Beat, Duellist, DuelState
 from companion.rules.english import in_words, listed, sentences
 from companion.rules.grammar import opening_name
@@ -33,26 +34,26 @@ def variants(stock: Stock, typed: Iterable[str]) -> tuple[Variant, ...]:
     return tuple(chosen.values())
 
 
-def arm(field: DuelMove, whims: str) -> None:
+def arm(move: DuelMove, whims: str) -> None:
     """Settle who knows which schools. A rival's favourites follow from `whims`."""
-    schools = field.pack.stock.schools
+    schools = move.pack.stock.schools
     usual = [school.id for school in schools.values() if school.usual]
-    for seat in field.state.seats:
+    for seat in move.state.seats:
         for variant in seat.variants:
             usual = [school for school in usual if school in (variant.only or usual)] or usual
     favourites = []
-    for at, seat in enumerate(field.state.seats):
+    for at, seat in enumerate(move.state.seats):
         known = [] if seat.arms else usual
         liked = Chance(f"{whims}:favourites:{at}").shuffled([*known, *_added(seat)])
-        field.state = field.state.with_seat(at, schools=(*known, *_added(seat)))
+        move.state = move.state.with_seat(at, schools=(*known, *_added(seat)))
         favourites.append(liked[:FAVOURITES] if seat.rival else ())
-        if count := _knows(field.state.seats[at]):
+        if count := _knows(move.state.seats[at]):
             if seat.rival:
-                _learn(field, at, [school for school in liked if school in known][:count])
+                _learn(move, at, [school for school in liked if school in known][:count])
             else:
-                field.set(agenda=(*field.state.agenda, Beat("schools", at)))
-    in_use = {*usual, *(school for seat in field.state.seats for school in seat.schools)}
-    field.set(
+                move.set(agenda=(*move.state.agenda, Beat("schools", at)))
+    in_use = {*usual, *(school for seat in move.state.seats for school in seat.schools)}
+    move.set(
         favourites=tuple(favourites),
         schools=tuple(school for school in schools.values() if school.id in in_use),
     )
@@ -78,11 +79,11 @@ def _specialises(seat: Duellist) -> bool:
     return any(variant.speciality for variant in seat.variants)
 
 
-def _learn(field: DuelMove, at: int, chosen: Sequence[str]) -> None:
-    seat = field.state.seats[at]
+def _learn(move: DuelMove, at: int, chosen: Sequence[str]) -> None:
+    seat = move.state.seats[at]
     schools = tuple(school for school in seat.schools if school in (*chosen, *_added(seat)))
     speciality = chosen[0] if _specialises(seat) else ""
-    field.state = field.state.with_seat(at, schools=schools, speciality=speciality)
+    move.state = move.state.with_seat(at, schools=schools, speciality=speciality)
 
 
 def _put_schools(state: DuelState, at: int) -> Decision:
@@ -97,8 +98,8 @@ def _put_schools(state: DuelState, at: int) -> Decision:
     )
 
 
-def _take_schools(field: DuelMove, at: int, answer: str) -> None:
-    state, seat = field.state, field.state.seats[at]
+def _take_schools(move: DuelMove, at: int, answer: str) -> None:
+    state, seat = move.state, move.state.seats[at]
     offered = {state.school(school).name: school for school in _offered(seat)}
     known = {name.casefold(): school for name, school in offered.items()}
     line = one_line(answer, "The schools", LINE_LIMIT).casefold()
@@ -110,13 +111,13 @@ def _take_schools(field: DuelMove, at: int, answer: str) -> None:
     chosen = list(dict.fromkeys(known[word] for word in words))
     if len(chosen) != _knows(seat):
         raise Refusal(f"Name {_knows(seat)} different schools. That was {len(chosen)}.")
-    _learn(field, at, chosen)
+    _learn(move, at, chosen)
 
 
-def _meet(field: DuelMove, at: int) -> None:
-    state = field.state
+def _meet(move: DuelMove, at: int) -> None:
+    state = move.state
     first, second = state.seats
-    parts = [] if state.voiced else [field.say("duel.setting", speaker=first, other=second)]
+    parts = [] if state.voiced else [move.say("duel.setting", speaker=first, other=second)]
     for seat in state.seats:
         parts += [f"{seat.subject} {variant.tale}" for variant in seat.variants if variant.tale]
         if any(variant.knows for variant in seat.variants):
@@ -125,9 +126,9 @@ def _meet(field: DuelMove, at: int) -> None:
             parts.append(f"{seat.subject} knows {schools}{best}.")
         if seat.second:
             parts.append(f"{opening_name(seat.second)} stands as second.")
-    field.narrate("duel.met", sentences(*parts), fresh=True)
+    move.narrate("duel.met", sentences(*parts), fresh=True)
     if state.voiced and first.second:
-        field.set(scene=(f"Your second is {first.second}.",))
+        move.set(scene=(f"Your second is {first.second}.",))
 
 
 def _put_death(state: DuelState, at: int) -> Decision:
@@ -142,23 +143,23 @@ def _put_death(state: DuelState, at: int) -> Decision:
     return Decision("duel.death", "pick", prompt, "no", options, title=title(state), rival=rival)
 
 
-def _take_death(field: DuelMove, at: int, answer: str) -> None:
-    field.state = field.state.with_seat(at, deadly=answer == "yes")
+def _take_death(move: DuelMove, at: int, answer: str) -> None:
+    move.state = move.state.with_seat(at, deadly=answer == "yes")
 
 
-def _agree(field: DuelMove, at: int) -> None:
-    state = field.state
+def _agree(move: DuelMove, at: int) -> None:
+    state = move.state
     keen, other = sorted(state.seats, key=lambda seat: not seat.deadly)
     topic = "deadly" if state.deadly else "declined" if keen.deadly else "friendly"
     text = (
-        talk.terms(state) if state.voiced else field.say(f"duel.{topic}", speaker=keen, other=other)
+        talk.terms(state) if state.voiced else move.say(f"duel.{topic}", speaker=keen, other=other)
     )
-    field.narrate("duel.terms", text, deadly=state.deadly)
+    move.narrate("duel.terms", text, deadly=state.deadly)
 
 
 BEATS: Beats = {
-    "schools": DecisionBeat(_put_schools, _take_schools),
+    "schools": DecisionStep(_put_schools, _take_schools),
     "meet": _meet,
-    "death": DecisionBeat(_put_death, _take_death),
+    "death": DecisionStep(_put_death, _take_death),
     "agree": _agree,
 }

@@ -21,23 +21,23 @@ def whose(state: DuelState, at: int, spell: str) -> str:
     return f"{owner} {bare(spell)}"
 
 
-def ask_before(field: DuelMove, at: int) -> None:
+def ask_before(move: DuelMove, at: int) -> None:
     """Choose what a person is asked for this round's bonus dice."""
-    state, seat = field.state, field.state.seats[at]
+    state, seat = move.state, move.state.seats[at]
     if seat.arms and seat.arms.roleplay:
         topic = f"ask-armed.{seat.arms.voice}" if state.exchanges else ""
     elif state.exchanges:
         topic = "ask-ahead" if state.exchanges[-1].winner == at else "ask-behind"
     else:
         topic = "ask-first"
-    _ask(field, at, "roleplay", topic)
-    _ask(field, at, "describe", "ask-spell" if seat.schools else "")
+    _ask(move, at, "roleplay", topic)
+    _ask(move, at, "describe", "ask-spell" if seat.schools else "")
 
 
-def ask_after(field: DuelMove, at: int) -> None:
+def ask_after(move: DuelMove, at: int) -> None:
     """And what they are asked about the throw."""
-    won = field.state.exchanges[-1].winner == at
-    _ask(field, at, "throw", "ask-won" if won else "ask-hurt")
+    won = move.state.exchanges[-1].winner == at
+    _ask(move, at, "throw", "ask-won" if won else "ask-hurt")
 
 
 def question(state: DuelState, at: int, part: str) -> str:
@@ -79,11 +79,11 @@ def account(state: DuelState, at: int) -> str:
     return sentences(*(f"{opening(each)}." for each in rounds), result(state, at))
 
 
-def _ask(field: DuelMove, at: int, part: str, topic: str) -> None:
-    state, other = field.state, field.state.seats[1 - at]
+def _ask(move: DuelMove, at: int, part: str, topic: str) -> None:
+    state, other = move.state, move.state.seats[1 - at]
     names = {}
     for last in state.exchanges[-1:]:
         names["spell"] = f"your {bare(last.spells[at])}"
         names["counter"] = f"{other.name}'s {bare(last.spells[1 - at])}"
-    text = topic and field.say(f"duel.{topic}", speaker=state.seats[at], other=other, **names)
-    field.set(questions={**state.questions, f"{part}:{at}": opening(text)})
+    text = topic and move.say(f"duel.{topic}", speaker=state.seats[at], other=other, **names)
+    move.set(questions={**state.questions, f"{part}:{at}": opening(text)})

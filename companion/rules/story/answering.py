@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from companion.rules.agenda import DecisionStep
 from companion.rules.costs import in_role
 from companion.rules.friends_and_foes import empty_slots
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.pack import Consequence
 from companion.rules.prompting import put_entry, take_entry
 from companion.rules.state import Asking, Step

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from companion.rules import interludes
+from companion.rules.agenda import DecisionStep
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState
 from companion.rules.chance import Chance
 from companion.rules.interludes import STAKE
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.protocol import Decision, Option
 from companion.rules.state import State, Step
 from companion.rules.story_state import DueBeat

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
+from companion.rules.agenda import DecisionStep
 from companion.rules.english import opening
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.move import Move, Steps
 from companion.rules.protocol import Decision, Event, Refusal
 from companion.rules.state import State, Step
 from companion.rules.story_state import LORE_KINDS, Lore, LoreKind, Origin

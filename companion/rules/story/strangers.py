@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from companion.rules import friends_and_foes
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.agenda import DecisionStep
+from companion.rules.move import Move, Steps
 from companion.rules.protocol import Decision, Option
 from companion.rules.state import State, Step
 from companion.rules.story.lore import folded

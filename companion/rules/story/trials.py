@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.agenda import DecisionStep
+from companion.rules.move import Move, Steps
 from companion.rules.prompting import put_consequence, take_consequence
 from companion.rules.protocol import SPELL_QUOTE, Decision
 from companion.rules.state import State, Step

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from companion.rules import cards
-from companion.rules.move import DecisionStep, Move, Steps
+from companion.rules.agenda import DecisionStep
+from companion.rules.move import Move, Steps
 from companion.rules.protocol import Decision
 from companion.rules.state import State, Step
 from companion.rules.story.dealing import Occasion, ask

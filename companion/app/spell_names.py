@@ -1,0 +1,64 @@
+"""Suggest a name for a located game's spell, from what its words of power are about."""
+
+import re
+from collections.abc import Sequence
+
+from companion.base import nouns
+from companion.base.language import draft_language
+from companion.base.prose.small_words import SMALL
+from companion.rules.wizard import NAME_LIMIT
+
+_LONGEST = 3  # words after the article
+_DESCRIBING = re.compile(r"\w{2,}(ous|ful|less|ing|ed|en|al|ic|id|ish|[^l]y)")
+
+
+def suggest(prefix: str, words: Sequence[str]) -> str:
+    """`Ward of the Mill Pond`, of `ice broke on the mill pond`; or nothing, if they name none."""
+    text = " ".join(words)
+    subject = (_phrase(text) or _word(words)) if draft_language(text) == "en" else ""
+    titled = [w if w in ("the", "of") else w[0].upper() + w[1:] for w in subject.split()]
+    name = " ".join((prefix, *titled))
+    return name if subject and len(name) <= NAME_LIMIT else ""
+
+
+def _phrase(text: str) -> str:
+    """One whose noun we know comes first, and then the fullest."""
+    found = [_trimmed(each.whole) for each in nouns.phrases(text)]
+    fitting = [name for name in found if name.count(" ") <= _LONGEST and _ends_well(name)]
+    return max(fitting, key=lambda name: (bool(nouns.kind_of(name)), len(name)), default="")
+
+
+def _trimmed(phrase: str) -> str:
+    """Words of power have no punctuation, so a phrase may run on into the next line of verse."""
+    words = re.sub("^(my|our) ", "the ", phrase).split()
+    for at in range(2, len(words)):
+        word, before = words[at], words[at - 1]
+        runs_on = word[0].isupper() or (at == len(words) - 1 and not _ends_well(word))
+        if runs_on and before.islower() and _ends_well(before) and not _describes(before):
+            return " ".join(words[:at])
+    return " ".join(words)
+
+
+def _word(words: Sequence[str]) -> str:
+    """A noun that we know, or else the last word that could be one; with its adjective."""
+    bare = [re.sub("['’]s$", "", word) for word in words]
+    could = [at for at, word in enumerate(bare) if len(word) > 2 and _ends_well(word)]
+    if not could:
+        return ""
+    at = max(could, key=lambda at: (bool(nouns.kind_of(bare[at])), at))
+    before = bare[at - 1].lower() if at else ""
+    if before and before not in SMALL and (_describes(before) or len(words) == 2):
+        return f"the {before} {bare[at]}"
+    return f"the {bare[at]}" if nouns.kind_of(bare[at]) else bare[at]
+
+
+def _describes(word: str) -> bool:
+    looks_it = word in nouns.listed("adjectives") or _DESCRIBING.fullmatch(word)
+    return bool(looks_it) and not nouns.kind_of(word)
+
+
+def _ends_well(name: str) -> bool:
+    last = name.rpartition(" ")[2].lower()
+    listed = any(last in each for each in (SMALL, *map(nouns.listed, ("adjectives", "vague"))))
+    unfit = listed or nouns.is_verb(last) or re.search(r"['’](d|t|ll|ve|re)$|[\d_]", last)
+    return bool(nouns.kind_of(last)) or not unfit
