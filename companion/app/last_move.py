@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from companion.app.game_reader import GameReader
 from companion.rules.protocol import Event
 
-_FOLLOWING = ("quest.spell", "quest.add")  # `quest_shortcuts` makes them with the move before
+_FOLLOWING = ("quest.spell", "quest.add", "slot.choose")  # `shortcuts` adds them to a move
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,8 @@ def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[Ma
         told = lore_list.sentence_about(each, likely, latest=False)
         pattern = mentions.pattern(each.names, each.kind == "person")
         sentence = plain(told[1]) if told else ""
-        yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, each.lost)
+        origin = told[0].id if told and not pattern.search(told[0].prose) else ""
+        yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, each.lost, origin)
 
 
 def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpell]:

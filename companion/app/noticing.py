@@ -1,13 +1,15 @@
 """Say what an entry names that is not yet lore. No model is called: its finds are only read."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from companion.app import lore_suggestions
 from companion.app.game_reader import GameReader
 from companion.app.lore_kinds import guess_kind
 from companion.app.mentions import pattern
 from companion.base.prose import parse
+from companion.journal.entries import Entry
 from companion.rules.state import State
 from companion.rules.story.lore import LoreChange, folded
 from companion.rules.view import View
@@ -35,7 +37,7 @@ def known_names(view: View) -> list[str]:
 
 
 def offers(game: GameReader) -> list[NewName]:
-    """What the latest entry of a located game names for the first time, while a turn is chosen.
+    """What a located game's latest writing names for the first time, while a turn is chosen.
 
     Since it is the first time, an offer that is ignored is not made for any later entry.
     """
@@ -47,22 +49,33 @@ def offers(game: GameReader) -> list[NewName]:
         written = [
             e for e in game.public_entries() if e.prose.strip() and not (e.undone or e.loose)
         ]
-        if not written:
-            return []
-        *before, latest = written
-        found = new_names(latest.prose, known_names(game.public_table()), game.noticed)
+        known, found = known_names(game.public_table()), list[NewName]()
+        for at in _latest(game, written):
+            names = new_names(written[at].prose, known, game.noticed)
+            fresh = [n for n in names if _dwelt_on(n, written[at]) and _is_first(n, written, at)]
+            found += fresh
+            known += [each.name for each in fresh]
+        return found[:_OFFERS]
 
-        def first_time(each: NewName) -> bool:
-            bare = folded(each.name)
-            earlier = (latest.prompt, *(entry.prose for entry in reversed(before)))
-            return not any(bare in text.casefold() for text in earlier)
 
-        def dwelt_on(each: NewName) -> bool:
-            """A model notices every teapot, and an offer of each would not be quiet."""
-            again = latest.prose.casefold().count(folded(each.name).rpartition(" ")[2]) > 1
-            return again or each.kind == "promise" or not each.name.islower()
+def _latest(game: GameReader, written: Sequence[Entry]) -> range:
+    """The last entry; or all of the last turn's, since nothing is offered between them."""
+    turn = takewhile(lambda m: m.answer.get("decision") != "action", game.journal.lineage()[::-1])
+    ids = {record.id for move in turn for record in move.entries}
+    count = sum(1 for _ in takewhile(lambda entry: entry.id in ids, reversed(written)))
+    return range(max(len(written) - max(count, 1), 0), len(written))
 
-        return [each for each in found if dwelt_on(each) and first_time(each)][:_OFFERS]
+
+def _is_first(new: NewName, written: Sequence[Entry], at: int) -> bool:
+    bare = folded(new.name)
+    earlier = (written[at].prompt, *(entry.prose for entry in reversed(written[:at])))
+    return not any(bare in text.casefold() for text in earlier)
+
+
+def _dwelt_on(new: NewName, entry: Entry) -> bool:
+    """A model notices every teapot, and an offer of each would not be quiet."""
+    again = entry.prose.casefold().count(folded(new.name).rpartition(" ")[2]) > 1
+    return again or new.kind == "promise" or not new.name.islower()
 
 
 def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -> list[NewName]:

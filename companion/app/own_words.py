@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.app.mentions import description, gist, last_about
+from companion.base.prose import unquoted
 from companion.journal.entries import Entry
 from companion.rules.bluff.boasts import VICTIMS
 from companion.rules.games import AnyState
@@ -53,7 +54,7 @@ class OwnWords:
     def filled(self, text: str) -> str:
         def quotation(mark: re.Match[str]) -> str:
             how, key, lead, otherwise = mark.groups()
-            said = self.said(key)
+            said = unquoted(self.said(key))
             return f"{lead}“{phrase(said) if how == 'phrase' else said}”" if said else otherwise
 
         return _MARK.sub(quotation, text)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
 
-from companion.base.prose import parse, sentences, shortened
+from companion.base.prose import parse, sentences, shortened, unquoted
 from companion.journal.entries import Entry
 from companion.rules import cards
 from companion.rules.chance import Chance
@@ -47,7 +47,7 @@ def opening_words(entries: Sequence[Entry]) -> str:
     opening, *rest = sentences(quotable(first))
     if rest and len(opening) < 40:
         opening += f" {rest[0]}"
-    return shortened(opening, _OPENING_LIMIT)
+    return shortened(unquoted(opening), _OPENING_LIMIT)
 
 
 def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Echo | None:
@@ -68,7 +68,7 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
             if heard.isdisjoint(digests):
                 earlier = len(heard - {None})
                 coda = _LOCATED if state.story else _coda(state, pack, asking.card, earlier)
-                return Echo(coda.replace(QUOTE, sentence), digests[0]) if coda else None
+                return Echo(coda.replace(QUOTE, unquoted(sentence)), digests[0]) if coda else None
     return None
 
 

@@ -25,6 +25,7 @@ from companion.press.spell_pages import SpellPages, spell_id
 from companion.press.typography import day, night_title, span
 from companion.rules import cards
 from companion.rules.spell import Spell
+from companion.rules.story.pacing import act_number
 
 _TITLED = ("looking-back", "farewell", "first-words")  # whose headings are part of the story
 _INTERLUDES = ("brunch", "duel")
@@ -131,7 +132,7 @@ class _Composer:
 
     def _notes(self, entry: ManuscriptEntry) -> tuple[str, ...]:
         """Markdown has no margin, and keeps them whole."""
-        openings = [f"{_act_title(act)}: {name}." for act, name in enumerate(self.acts, 1)]
+        openings = [f"{act_number(act)}: {name}." for act, name in enumerate(self.acts, 1)]
         notes = [note for note in entry.notes if note not in openings]
         short = margin_notes.shortened(notes) if self.curl else notes
         return tuple(filter(None, map(self.line, short)))
@@ -146,7 +147,7 @@ class _Composer:
             if passage.prose and initial:
                 passage, initial = replace(passage, opens=_takes_initial(passage.prose)), False
             if place:
-                prose = self.index.marked(passage.prose, entry.prose, place)
+                prose = self.index.marked(passage.prose, entry, place)
                 passage = replace(passage, prose=prose)
             if passage.written or passage.notes or passage.spell:
                 passages.append(passage)
@@ -201,7 +202,7 @@ class _Composer:
                 acts.setdefault(act, []).append(Section(id, title, subtitle, passages, night=night))
                 begun.append(number)
         return [
-            Chapter(f"act-{act}", _act_title(act), self.line(self.acts[act - 1]), tuple(sections))
+            Chapter(f"act-{act}", act_number(act), self.line(self.acts[act - 1]), tuple(sections))
             if act
             else Chapter("journal", "The Journal", "", tuple(sections))
             for act, sections in acts.items()
@@ -273,10 +274,6 @@ def _earlier(entry: ManuscriptEntry) -> list[str]:
     for text in (*entry.earlier, entry.prose):
         shown = [text] if "%%" in text else [*shown, text]
     return [text for text in shown[:-1] if public(text).strip()]
-
-
-def _act_title(act: int) -> str:
-    return f"Act {'I' * act}"
 
 
 def _all_prose(entry: ManuscriptEntry) -> ManuscriptEntry:

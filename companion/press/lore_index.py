@@ -6,11 +6,12 @@ from itertools import pairwise
 from unicodedata import category
 
 from companion.press.book_model import Chapter, Fact, Section
-from companion.press.manuscript import ManuscriptLore
+from companion.press.manuscript import ManuscriptEntry, ManuscriptLore
 from companion.press.privacy_filter import PrivacyFilter
 from companion.press.prose_tree import Node, Nodes
 
 _ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our) ")
+_FIRST_WORD = re.compile(r"\A\s*\S+")
 _KINDS = ("person", "place", "thing", "promise", "spell")
 
 
@@ -19,12 +20,14 @@ class LoreIndex:
         self._lore = list(lore)
         self._places: list[dict[str, str]] = [{} for _ in lore]
 
-    def marked(self, prose: Nodes, typed: str, place: tuple[str, str]) -> Nodes:
+    def marked(self, prose: Nodes, entry: ManuscriptEntry, place: tuple[str, str]) -> Nodes:
         """The prose with a `mention` after each name. `place` is its section's id and title."""
-        lower = typed.lower()
+        lower = entry.prose.lower()
         for number, lore in enumerate(self._lore):
-            if any(clue in lower for clue in lore.clues):
-                with_marks = _marked(prose, lore.pattern, Node("mention", arg=str(number)))
+            unnamed = bool(lore.entry) and lore.entry == entry.id
+            if unnamed or any(clue in lower for clue in lore.clues):
+                name = _FIRST_WORD if unnamed else lore.pattern
+                with_marks = _marked(prose, name, Node("mention", arg=str(number)))
                 if with_marks != prose:
                     prose = with_marks
                     self._places[number].setdefault(*place)

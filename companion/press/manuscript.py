@@ -44,6 +44,7 @@ class ManuscriptLore:
     pattern: re.Pattern[str]  # finds its names in prose
     clues: tuple[str, ...]  # in lower case; prose that has none of them need not be searched
     lost: bool = False
+    entry: str = ""  # the one after which it was named, if no prose uses that name
 
 
 @dataclass(frozen=True)

@@ -324,11 +324,13 @@ def _duel_over(move: Move, step: Step) -> None:
 
 
 def _put_mercy(state: State, step: Step) -> Decision:
+    foe = _foes(state)[step.suit]
+    them = foe.name if state.story else "them"  # the classic game keeps its released words
     options = (
-        Option("spare", "Spare them", note="−1 Corruption" if state.corruption else "no change"),
-        Option("banish", "Drive them off", note=f"{SUIT_NAMES[step.suit]} stands empty"),
+        Option("spare", f"Spare {them}", note="−1 Corruption" if state.corruption else "no change"),
+        Option("banish", f"Drive {them} off", note=f"{SUIT_NAMES[step.suit]} stands empty"),
     )
-    prompt = f"{_foes(state)[step.suit].opens('is')} at your mercy."
+    prompt = f"{foe.opens('is')} at your mercy."
     return Decision("duel.mercy", "pick", prompt, "spare", options, title=_DUEL)
 
 

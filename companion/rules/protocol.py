@@ -36,6 +36,16 @@ class Option:
     note: str = ""
     warning: bool = False  # the front ends for people ask before they send it
 
+    @property
+    def note_parts(self) -> list[str]:
+        """The note's costs and odds one by one, without its quotation."""
+        return [part for part in self.note.partition(" · “")[0].split(" · ") if part]
+
+    @property
+    def quotation(self) -> str:
+        """The player's own words with which the note ends, if any, in their quotation marks."""
+        return "".join(self.note.partition(" · “")[1:]).removeprefix(" · ")
+
 
 @dataclass(frozen=True)
 class Decision:

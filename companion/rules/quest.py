@@ -31,11 +31,8 @@ def ripe(state: State, spell: Spell) -> bool:
 
 def _winners(state: State) -> list[Spell]:
     """On the last turn, the spells that would win the game."""
-    suits = [cards.suit(face) for face in state.goal] if state.is_last_turn else []
-    wins = (
-        s for s in state.spells if suits.count(cards.suit(s.face)) + 1 >= state.rules.faces_to_win
-    )
-    return list(wins) if suits else []
+    last_chance = state.is_last_turn and state.goal
+    return [spell for spell in state.spells if last_chance and state.would_win(spell)]
 
 
 def _put_spell(state: State, step: Step) -> Decision:

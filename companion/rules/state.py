@@ -6,7 +6,7 @@ from typing import Literal
 
 from companion.rules.added_fields import ADDED
 from companion.rules.bluff.state import BluffState, Reputation
-from companion.rules.cards import Card
+from companion.rules.cards import Card, suit
 from companion.rules.duel.state import DuelSpell, DuelState
 from companion.rules.pack import Consequence, OpenPage
 from companion.rules.protocol import Option
@@ -143,6 +143,11 @@ class State:
 
     def spell_of(self, face: Card) -> Spell:
         return next(s for s in self.spells if s.face == face)
+
+    def would_win(self, spell: Spell) -> bool:
+        """Whether finishing this open spell would achieve the goal."""
+        of_suit = sum(suit(face) == suit(spell.face) for face in self.goal)
+        return of_suit + 1 >= self.rules.faces_to_win
 
     def is_spent(self, table: str, card: Card) -> bool:
         return f"{table}:{card}" in self.spent

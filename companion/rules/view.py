@@ -73,6 +73,8 @@ class View:
         if not self.spell or self.table != "quest":
             return ()
         face, held = self.spell.face, self.spell.cards
+        if self.location and self.rules.brief:  # it is told at its two ends
+            return (face, *held[-1:])
         behind = tuple(card for card in held if card not in self.stops_ahead)
         again = (face,) if behind and self.card == face else ()
         return (face, *behind, *again, *held[len(behind) :])

@@ -81,12 +81,12 @@ def leanings(each: "LocationSummary") -> str:
     return f"It leans on {themes}." if themes else ""
 
 
-def lore(card: "LoreCard") -> str:
+def lore(card: "LoreCard", *, kind: bool = True) -> str:
     """`place · your home · watched · lost`"""
     part = {"home": "your home", "treasure": "what you could not bear to lose"}.get(card.part, "")
     states = ("inherited", "lost", "pinned", "retired")
     return " · ".join(
-        filter(None, (card.kind, part, card.mark, *(s * getattr(card, s) for s in states)))
+        filter(None, (card.kind * kind, part, card.mark, *(s * getattr(card, s) for s in states)))
     )
 
 

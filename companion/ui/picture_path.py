@@ -3,17 +3,23 @@
 import shlex
 from pathlib import Path
 
-from companion.app.attachments import PICTURE_LIMIT, Attachment
+from companion.app.attachments import PICTURE_LIMIT, Attachment, check_whole
 from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.rules.protocol import Event
 
 
-def send_typed(session: Session, text: str) -> list[Event]:
-    """Answer the pending decision. Where that wants a file, the text is its path."""
+def send_typed(session: Session, text: str, *, by_person: bool = False) -> list[Event]:
+    """Answer the pending decision. Where that wants a file, the text is its path.
+
+    Only a person is told of a damaged picture: release 1.0 took one from a script.
+    """
     decision = session.decision
     if decision and decision.upload and text.strip():
-        return session.attach(read_picture(text, session.journals))
+        picture = read_picture(text, session.journals)
+        if by_person:
+            check_whole(picture)
+        return session.attach(picture)
     return session.answer(text)
 
 

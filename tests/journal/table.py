@@ -45,17 +45,19 @@ def a_game(*texts):
         if fresh:
             _played[key] = [
                 {
-                    p.relative_to(top): d.replace(_stored_path(), _HERE)
+                    p.relative_to(top): (d.replace(_stored_path(), _HERE), p.stat().st_mtime_ns)
                     for p, d in files(top).items()
                 }
                 for top in places
             ]
     else:
         for top, saved in zip(places, _played[key], strict=True):
-            for name, data in saved.items():
+            for name, (data, written) in saved.items():
                 (top / name).parent.mkdir(parents=True, exist_ok=True)
                 moved = data.replace(_HERE, _stored_path())
                 (top / name).write_bytes(os.fsencode(here()) if name.name == "home" else moved)
+                if name.suffix == ".saved":  # copies of saves are ordered by their times
+                    os.utime(top / name, ns=(written, written))
     player.send()
     return player
 

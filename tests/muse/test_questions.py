@@ -97,7 +97,7 @@ def test_a_new_name_is_offered_once_and_added_only_if_accepted():
     grimoire("write", "On Tuesday I met Zebedee Crake. %%Then I met Maren.%%")
     session = Library().open()
     assert offers.offers(session) == [offers.NewName("Zebedee Crake", "person")]
-    assert "New in your last entry: Zebedee Crake." in grimoire("play", "--plain", input="").out
+    assert "New in your writing: Zebedee Crake." in grimoire("play", "--plain", input="").out
     assert "Zebedee" not in grimoire("lore").out
     grimoire("play", "--plain", input="/remember\n")
     assert "Zebedee Crake (person" in grimoire("lore").out

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from companion import Library
+from companion.ui import terminal
 from tests.support import Player, grimoire, pages
 
 
@@ -145,3 +147,22 @@ def test_a_card_that_is_not_on_offer_is_not_taken_for_the_start_of_a_label():
     player = Player.begin("--cards", "paper")
     player.send("QD", "quest", "QD", "draw", "AH", "3H", "4H")
     assert "not one of the choices" in plain("ac").err
+
+
+def test_a_half_written_late_answer_waits_under_its_prompt(journals, monkeypatch):
+    at_a_prompt()
+    plain("")
+    read_line = terminal.read_line
+
+    def interrupted(*arguments):
+        if (line := read_line(*arguments)) == "^C":
+            raise KeyboardInterrupt
+        return line
+
+    monkeypatch.setattr(terminal, "read_line", interrupted)
+    assert "it waits here" in plain("/waiting", "", "Half a thought", "and more", "^C").out
+    assert "Half a thought" in plain("/waiting", "").out
+    assert "Half a thought" not in pages(journals)
+    plain("/waiting", "", "and the rest.", ".")
+    assert pages(journals).count("Half a thought\nand more\nand the rest.") == 1
+    assert grimoire("edit", "--json").json == [] and not Library().open().journal.spare()

@@ -67,7 +67,7 @@ def test_a_spell_and_an_entry_are_cards(story, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        (("--spell", "nonesuch"), "The finished spells are"),
+        (("--spell", "nonesuch"), "No finished spell is called"),
         (("--entry", "told them where"), "No public entry"),
         (("--night", "2001-01-01"), "Nothing public was written"),
     ],

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.base.prose import parse, public
+from companion.base.prose import parse, public, sentences, unquoted
 from companion.press import prose_tree
 from tests.support import Player
 
@@ -122,3 +122,24 @@ def test_status_loads_no_markdown_parser():
     command = [sys.executable, "-X", "importtime", "-m", "companion", "status"]
     loaded = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
     assert "companion.base.prose" in loaded and "markdown_it" not in loaded
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["It is signed D. Hemming and L. Peachey, in beetroot.", "He read it."],
+        ["Mrs. Oddie met Dr. Vane at St. Osyth.", "Nobody came."],
+        ["It stops at the letter K.", "He was five."],
+        ["So do I.", "Pell does not."],
+    ],
+)
+def test_an_initial_or_a_title_ends_no_sentence(parts):
+    assert sentences(" ".join(parts)) == parts
+
+
+@pytest.mark.parametrize(
+    ("text", "inner"),
+    [("“Go home.”", "Go home."), ('"Go home."', "Go home."), ("“Go,” she said, “home.”", None)],
+)
+def test_only_a_whole_speech_loses_its_marks(text, inner):
+    assert unquoted(text) == (inner or text)

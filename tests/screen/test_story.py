@@ -1,6 +1,9 @@
 """A located game on the full screen."""
 
+from pathlib import Path
+
 from tests.screen.driving import LARGE, new_game, on_screen, play_until, playing
+from tests.web.scenes import PNG
 
 
 @playing
@@ -42,3 +45,22 @@ async def test_lore_is_edited_a_scene_written_and_the_oracle_asked():
         screen = await hands.reads()
         assert "Yes" in screen or "No" in screen
     assert (session.entries()[-1].heading, session.table.turn) == ("A scene · Crake Mill", 1)
+
+
+@playing
+async def test_the_only_spell_is_not_asked_for_and_undo_does_not_stop_there():
+    async with on_screen(play_until(new_game(1), "action")) as hands:
+        hands.main_screen.game.answer("quest")
+        assert hands.asked == "quest.source"
+        hands.main_screen.game.undo()
+        assert hands.asked == "action"
+
+
+@playing
+async def test_a_person_is_told_of_a_damaged_picture():
+    session = play_until(new_game(1), "glyph.centre")
+    session.answer("picture")
+    Path("cut.png").write_bytes(PNG[:40])
+    async with on_screen(session) as hands:
+        await hands.type("cut.png\n")
+        assert "cut.png is damaged" in await hands.reads() and hands.asked == "glyph.picture"

@@ -8,11 +8,16 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
+from companion import Library
 from companion.app.lore_list import sentence_about
 from companion.app.lore_suggestions import suggest
+from companion.app.noticing import NewName, new_names, offers
 from companion.journal.entries import Entry
 from companion.rules.story_state import Lore
+from tests.press.reading import squeezed
+from tests.press.test_export import export
 from tests.story.telling import location, naming, opened
 from tests.support import Player, grimoire, pages
 
@@ -75,6 +80,10 @@ def test_a_name_is_suggested_from_the_entry_and_comes_with_its_sentence():
         ("thing", "It is my father's razor, with the split handle.", "my father's razor"),
         ("thing", "That morning I bought a brass key from a man.", "the brass key"),
         ("promise", "I swore to bring her son home, and I will.", "to bring her son home"),
+        ("thing", "A box of lighthouse matches, with four left.", "the box of lighthouse matches"),
+        ("thing", "The ticket. On the back is the word later.", "the ticket"),
+        ("person", "Dear Ishbel, all is well.", "Ishbel"),
+        ("person", "It was Amber who rowed.", "Amber"),
         ("thing", "Nothing much. %%A brass key.%%", ""),
     ],
 )
@@ -336,3 +345,60 @@ def test_lore_is_quoted_with_a_whole_speech_and_never_by_its_bare_name():
     quoted = {each["name"]: each["sentence"] for each in grimoire("lore", "--json").json}
     assert quoted["lamp"] == 'I said, "Stop. Put down the lamp," and he did.'
     assert quoted["Osk"] == "It was Osk. He wept."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name", "kind"),
+    [
+        ("I sleep in {}.", "the Oil Store", "place"),
+        ("I was born in {}.", "Marlby", "place"),
+        ("It was in {}'s hand.", "Idris", "person"),
+        ("{} laughed.", "Dot", "person"),
+        ("I wrote to {}.", "my sister", "person"),
+        ("I carried {} home.", "the theorbo", "thing"),
+        ("It is in {}.", "the kettle", "thing"),
+        ("Do not come at {}.", "Yule", "other"),
+        ("It came with {}.", "Compliments", "other"),
+        ("I had a first in {}.", "Hydromancy", "other"),
+    ],
+)
+def test_a_link_and_a_bare_name_are_given_the_same_kind(sentence, name, kind):
+    opened()
+    grimoire("write", sentence.format(f"[[{name}]]"))
+    assert {each["name"]: each["kind"] for each in grimoire("lore", "--json").json}[name] == kind
+    offered = new_names(sentence.format(name), [], {})
+    assert offered == [NewName(name, kind)] * (kind != "other" and not name.islower())
+
+
+def test_a_name_from_any_entry_of_the_last_turn_is_offered():
+    opened()
+    session, texts = Library().open(), ["I met Mrs Tuckwell.", "It rained."]
+
+    def take_a_turn(action):
+        session.answer(action)
+        while (decision := session.decision).id != "action":
+            usual = "" if decision.id == "lore.name" else decision.default
+            session.answer((texts.pop(0) if texts else "So.") if decision.prose else usual)
+
+    take_a_turn("quest")
+    assert not texts and offers(session) == [NewName("Mrs Tuckwell", "person")]
+    take_a_turn("perform")
+    assert offers(session) == []
+
+
+def test_a_quotation_of_a_speech_has_one_pair_of_marks():
+    player = Player.begin("--location", "athanasia")
+    said = "No person shall keep bees in the attic of the dye works."
+    player.send(f"“{said}”", "the attic")
+    prompts = []
+    player.play(answer=lambda shown: prompts.append(shown["decision"]["prompt"]) or naming(shown))
+    quoting = [each for each in prompts if said in each]
+    assert quoting and all(f"“{said}”" in each and "““" not in each for each in quoting)
+
+
+def test_lore_that_the_prose_never_names_has_the_page_of_the_entry_that_made_it():
+    player = Player.begin("--location", "athanasia")
+    player.send("It leaks, and I would live nowhere else.", "Gull House")
+    pages = [squeezed(page.extract_text()) for page in PdfReader(export()).pages]
+    first = next(n for n, page in enumerate(pages, 1) if "nowhereelse" in page)
+    assert any(f"gullhouseplace{first}itleaks" in page for page in pages)

@@ -272,3 +272,28 @@ def test_nobody_is_said_farewell_twice_or_as_gone_while_still_here(seed):
     here = {f"Farewell · {person.name}" for person in states[-1].slots.values() if person}
     assert farewells and len(set(farewells.values())) == len(farewells)
     assert all(("gone" in id) != (heading in here) for id, heading in farewells.items())
+
+
+@pytest.mark.parametrize(("rules", "turns"), [("standard", 12), ("one-evening", 8)])
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_the_first_act_is_short_and_the_winning_spell_is_made_in_a_later_one(rules, turns, seed):
+    states = [state for _, _, state in moves(*begin(seed=seed, rules=rules))]
+    choosing = [state for state in states if state.agenda and state.agenda[0].do == "action"]
+    assert all(state.story.act > 1 for state in choosing if state.turn > turns)
+    for before, state in pairwise(choosing):
+        if state.turn > before.turn and any(s.cards and state.would_win(s) for s in state.spells):
+            assert state.story.act >= min(before.story.act + 1, 3)
+
+
+def test_a_brief_quest_shows_only_the_stops_that_it_makes():
+    state, pack = begin(rules="one-evening")
+    seen = []
+    while len(seen) < 2:
+        decision = games.pending(state)
+        view = games.view(state)
+        if decision.id == "entry" and view.stops and len(view.spell.cards) > 1:
+            seen.append((view.present_stop + 1, len(view.stops)))
+        begun = decision.id == "action" and any(spell.cards for spell in state.spells)
+        usual = "Words." if decision.prose else decision.default
+        state, _ = games.apply(state, "quest" if begun and state.coin else usual, pack)
+    assert seen == [(1, 2), (2, 2)]

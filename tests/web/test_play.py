@@ -2,11 +2,14 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
 from companion import GamePlan
 from companion.app.editor_drafts import digest
+from companion.rules import games
+from companion.rules.state import Step
 from companion.ui.web import attached
 from tests.web import scenes
 
@@ -173,3 +176,35 @@ def test_each_of_several_stale_tabs_keeps_its_own_text(client, library):
         tab.send(text=text)
     unsaved = client.get(f"/g/{session.id}/unsaved").text
     assert [text for text in texts if text in unsaved] == texts[1:]
+
+
+def test_a_meeting_with_one_empty_slot_does_not_ask_which(client, library):
+    session = scenes.meeting(library)
+    while session.decision.id != "action":
+        session.undo()
+    page = client.get(f"/g/{session.id}").send(answer="meet")
+    assert asked(page) == "slot.name"
+    assert asked(page.send(do="undo")) == "action"
+
+
+def test_when_no_card_fits_the_player_is_told_that_the_spell_is_safe(client, library):
+    def none_fits(session):
+        options = session.decision.options if scenes.at("quest.card")(session) else ()
+        return bool(options) and all("fails" in option.note for option in options)
+
+    session = library.new_game(GamePlan(3, "gentle")).begin()
+    while not none_fits(session):
+        decision = session.decision
+        can = {option.id for option in decision.options if option.enabled}
+        usual = next((each for each in ("quest", "draw") if each in can), decision.default)
+        session.answer(scenes.PROSE if decision.prose else usual)
+    assert "you may then discard it" in client.get("/").text
+
+
+def test_a_calm_quest_and_a_foe_at_your_mercy_are_put_plainly(client, library):
+    session = scenes.located(library, scenes.at("action"))
+    source = client.get("/").send(answer="quest")
+    assert "no omen can come" in source.text and "0% risk" not in source.text
+    state = replace(session.state, agenda=(Step("duel.mercy", suit="S"),))
+    name = state.slots["S"].name
+    assert [o.label for o in games.pending(state).options] == [f"Spare {name}", f"Drive {name} off"]

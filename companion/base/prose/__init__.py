@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from companion.base.prose.small_words import SMALL
+
 if TYPE_CHECKING:
     from companion.base.prose.inline import Wikilink
     from companion.base.prose.private import Privacy
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)  # release 1.0's reading, which knows no code
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…。！？।؟])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
+_ABBREVIATED = re.compile(r"(?<![\w'’.])(?:[A-HJ-Z]|Mrs?|Ms|Dr|St|Rev|Prof|Capt)\.\Z")
+_SPOKEN = re.compile(r'“([^“”]+)”|"([^"]+)"')
 _MARKUP = r"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)])"
 _SPEECH = 240  # characters
 _REMEMBERED = 8_000  # characters; the parse of a longer text is not kept
@@ -144,8 +148,21 @@ def printable(text: str) -> str:
 
 
 def sentences(prose: str) -> list[str]:
-    """The sentences of some prose, each on one line."""
-    return [" ".join(part.split()) for part in _SENTENCE_END.split(prose) if part.strip()]
+    """The sentences of some prose, each on one line. The stop in `D. Hemming` ends none."""
+    found: list[list[str]] = []
+    for said in filter(None, map(str.split, _SENTENCE_END.split(prose))):
+        is_name = said[0][0].isupper() and re.split(r"\W", said[0].lower())[0] not in SMALL
+        if found and is_name and _ABBREVIATED.search(found[-1][-1]):
+            found[-1] += said
+        else:
+            found.append(said)
+    return [" ".join(said) for said in found]
+
+
+def unquoted(text: str) -> str:
+    """For a place between quotation marks: a text that is one speech loses its own."""
+    spoken = _SPOKEN.fullmatch(text)
+    return spoken[1] or spoken[2] if spoken else text
 
 
 def quotable_sentences(prose: str) -> list[str]:

@@ -44,8 +44,8 @@ def arm(move: DuelMove, whims: str) -> None:
     favourites = []
     for at, seat in enumerate(move.state.seats):
         known = [] if seat.arms else usual
-        liked = Chance(f"{whims}:favourites:{at}").shuffled([*known, *_added(seat)])
-        move.state = move.state.with_seat(at, schools=(*known, *_added(seat)))
+        liked = Chance(f"{whims}:favourites:{at}").shuffled([*known, *seat.granted])
+        move.state = move.state.with_seat(at, schools=(*known, *seat.granted))
         favourites.append(liked[:FAVOURITES] if seat.rival else ())
         if count := _knows(move.state.seats[at]):
             if seat.rival:
@@ -63,16 +63,8 @@ def _key(name: str) -> str:
     return "-".join(name.casefold().replace("_", " ").split())
 
 
-def _added(seat: Duellist) -> list[str]:
-    return list(dict.fromkeys(school for variant in seat.variants for school in variant.adds))
-
-
-def _offered(seat: Duellist) -> list[str]:
-    return [school for school in seat.schools if school not in _added(seat)]
-
-
 def _knows(seat: Duellist) -> int:
-    return min(max((variant.knows for variant in seat.variants), default=0), len(_offered(seat)))
+    return min(max((variant.knows for variant in seat.variants), default=0), len(seat.learnable))
 
 
 def _specialises(seat: Duellist) -> bool:
@@ -81,14 +73,14 @@ def _specialises(seat: Duellist) -> bool:
 
 def _learn(move: DuelMove, at: int, chosen: Sequence[str]) -> None:
     seat = move.state.seats[at]
-    schools = tuple(school for school in seat.schools if school in (*chosen, *_added(seat)))
+    schools = tuple(school for school in seat.schools if school in (*chosen, *seat.granted))
     speciality = chosen[0] if _specialises(seat) else ""
     move.state = move.state.with_seat(at, schools=schools, speciality=speciality)
 
 
 def _put_schools(state: DuelState, at: int) -> Decision:
     seat = state.seats[at]
-    count, names = _knows(seat), [state.school(school).name for school in _offered(seat)]
+    count, names = _knows(seat), [state.school(school).name for school in seat.learnable]
     default = Chance(f"{state.seed}:schools:{at}").shuffled(names)[:count]
     prompt = f"Which {in_words(count)} schools does {seat.name} know?"
     prompt += " The first is the speciality." * _specialises(seat)
@@ -100,7 +92,7 @@ def _put_schools(state: DuelState, at: int) -> Decision:
 
 def _take_schools(move: DuelMove, at: int, answer: str) -> None:
     state, seat = move.state, move.state.seats[at]
-    offered = {state.school(school).name: school for school in _offered(seat)}
+    offered = {state.school(school).name: school for school in seat.learnable}
     known = {name.casefold(): school for name, school in offered.items()}
     line = one_line(answer, "The schools", LINE_LIMIT).casefold()
     whole = "".join(rf"{re.escape(name)}\b|" for name in known)

@@ -53,6 +53,16 @@ class Duellist(Seat):
         return next((variant for variant in self.variants if variant.weapon), None)
 
     @property
+    def granted(self) -> list[str]:
+        """The schools that the variants add."""
+        return list(dict.fromkeys(school for variant in self.variants for school in variant.adds))
+
+    @property
+    def learnable(self) -> list[str]:
+        """The schools among which a variant may ask for a choice."""
+        return [school for school in self.schools if school not in self.granted]
+
+    @property
     def die(self) -> int:
         return next((variant.die for variant in self.variants if variant.die), SIDES)
 

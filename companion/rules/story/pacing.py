@@ -21,12 +21,17 @@ PATIENCE = 2  # turns for which a beat waits for a prompt to replace, before it 
 CALLS: dict[Side, int] = {"friend": 5, "foe": 6}
 BRIEF_CALLS: dict[Side, int] = {"foe": 3}
 SECOND_ACT, THIRD_ACT = 0.5, 1.1  # of `_pressure`
+FIRST_ACT_TURNS = 4  # at most, for each face that it takes to win
 OPENING = {"home": "Where you live", "why": "Why it matters", "treasure": "What you could lose"}
+
+
+def act_number(act: int) -> str:
+    return f"Act {'I' * act}"
 
 
 def act_title(setting: Setting, act: int) -> str:
     """`Act II: The Knock`"""
-    return f"Act {'I' * act}: {setting.acts[act - 1]}"
+    return f"{act_number(act)}: {setting.acts[act - 1]}"
 
 
 def _opening(move: Move, step: Step) -> None:
@@ -170,10 +175,17 @@ def _pressure(state: State) -> float:
     return state.omens / state.rules.last_omen + (best + others / 3) / state.rules.faces_to_win
 
 
+def _could_win(state: State) -> bool:
+    """Whether work has begun on a spell that would win the game."""
+    return any(spell.cards and state.would_win(spell) for spell in state.spells)
+
+
 def _move_act(move: Move) -> None:
     state, story = move.state, move.story
-    pressure = THIRD_ACT if state.omens + 1 >= state.rules.last_omen > 1 else _pressure(state)
-    act = 1 + (pressure >= SECOND_ACT) + (pressure >= THIRD_ACT)
+    closing = state.omens + 1 >= state.rules.last_omen > 1 or (state.goal and _could_win(state))
+    pressure = THIRD_ACT if closing else _pressure(state)
+    overdue = state.turn > FIRST_ACT_TURNS * max(state.rules.faces_to_win, 2)
+    act = 1 + (pressure >= SECOND_ACT or overdue) + (pressure >= THIRD_ACT)
     if act > story.act:
         act = story.act + 1
         move.set_story(act=act)

@@ -116,7 +116,7 @@ class _PlayLoop:
             table.show_play(now.view)
             say()
         if names := " and ".join(each.name for each in noticing.offers(self.session)):
-            say(f"New in your last entry: {names}. /remember makes lore of that.", "dim")
+            say(f"New in your writing: {names}. /remember makes lore of that.", "dim")
         decisions.show(now, decision, muse=self.session.settings.muse)
         self.shown = now.head
 
@@ -126,7 +126,7 @@ class _PlayLoop:
             tell(self.commands[reply.name][1]() or ())
         elif reply is not None:
             with terminal.progress() as self.session.progress:
-                events = send_typed(self.session, reply)
+                events = send_typed(self.session, reply, by_person=terminal.interactive())
             if self.secrets_shown:
                 terminal.clear()
                 self.secrets_shown = False

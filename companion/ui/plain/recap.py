@@ -5,6 +5,7 @@ from datetime import date
 
 from companion.app.lore_list import LoreCard
 from companion.app.recap import Recap
+from companion.base.prose import unquoted
 from companion.ui import phrases
 from companion.ui.terminal import complain, say
 
@@ -28,7 +29,7 @@ def show_recap(told: Recap) -> None:
     for arc in told.arcs:
         say(f"{arc.name}: {phrases.arc(arc)}", first="  ", indent="    ")
         if arc.quote:
-            say(f"“{arc.quote.text}”", "prompt", first="    ")
+            say(f"“{unquoted(arc.quote.text)}”", "prompt", first="    ")
     if told.lore:
         say("\nLore", "title")
         show_lore(told.lore)
@@ -38,14 +39,14 @@ def show_recap(told: Recap) -> None:
     for thread in told.threads:
         say(thread.fact, first="  ", indent="    ")
         if last := thread.quote:
-            say(f"“{last.text}” ({phrases.day(last.night)})", "prompt", first="    ")
+            say(f"“{unquoted(last.text)}” ({phrases.day(last.night)})", "prompt", first="    ")
     for warning in told.warnings:
         complain(warning)
 
 
 def show_quote(night: date, heading: str, text: str) -> None:
     say(" · ".join(filter(None, (phrases.day(night), heading))), "dim", first="  ")
-    say(f"“{text}”", "prompt", first="    ")
+    say(f"“{unquoted(text)}”", "prompt", first="    ")
 
 
 def show_lore(lore: Sequence[LoreCard]) -> None:
@@ -56,6 +57,6 @@ def show_lore(lore: Sequence[LoreCard]) -> None:
             first=f"  {number:>2}  ",
         )
         if card.sentence:
-            say(f"“{card.sentence}”", "prompt", first=" " * 6)
+            say(f"“{unquoted(card.sentence)}”", "prompt", first=" " * 6)
     if not lore:
         say("There is no lore yet. Write a name between [[double brackets]] to make some.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from companion.app.drafts import with_prompt_above, without_prompt_above
+from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_scene, digest
 from companion.app.scenes import ScenePrompt
 from companion.app.session import Session
 from companion.app.snapshot import Entry
@@ -46,9 +47,11 @@ def under_prompt(session: Session, entry: Entry) -> str:
 class ProseInput:
     """One piece of prose being typed."""
 
-    def __init__(self, session: Session, text: str = "", *, free: bool = False) -> None:
-        self._session, self._free = session, free
+    def __init__(self, session: Session, text: str = "", *, place: str = "") -> None:
+        """`place` is that of writing which is no move, as `EditorDrafts` names it."""
+        self._session, self._place, self._free = session, place, bool(place)
         self.lines = text.split("\n") if text.strip() else []
+        self._begun, self._kept = self.text, text
         self._taken, self._unkept = 0, False
 
     @property
@@ -76,7 +79,11 @@ class ProseInput:
     def _keep(self) -> None:
         self._unkept = False
         try:
-            self._session.drafts.keep(self.text, free=self._free)
+            if self._place in ("", FREE):
+                self._session.drafts.keep(self.text, free=self._free)
+            else:
+                EditorDrafts(self._session).keep(self._place, self.text, digest(self._kept))
+                self._kept = self.text
         except UserError as error:
             terminal.complain(error)
 
@@ -98,14 +105,15 @@ class ProseInput:
             try:
                 line = terminal.read_line("› " if terminal.interactive() else "")
             except EOFError:
-                if typed or (self._free and self.text):
+                if typed or (self._free and self.text not in ("", self._begun)):
                     return None
                 raise
             except KeyboardInterrupt:
                 if line := terminal.half_typed():
                     self.add(line)
                 if self._free and self.text:
-                    say("\nThat is kept as a draft: `grimoire recover` files it.", "dim")
+                    how = "`grimoire recover` files it" if self._place == FREE else "it waits here"
+                    say(f"\nThat is kept as a draft: {how}.", "dim")
                 raise
             word = line.strip().lower()
             if word == "." or not (word or self.lines or terminal.pasting()):
@@ -139,13 +147,15 @@ class ProseInput:
             self.show("So far:")
         else:
             self.lines = []
+        if self._place not in ("", FREE):
+            self._keep()
 
     def _clear(self) -> None:
         if self.lines and terminal.confirm(
             "That throws away what you have written for this prompt."
         ):
             self.lines = []
-            self._session.drafts.keep("", free=self._free)
+            self._keep()
 
 
 def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> None:
@@ -154,15 +164,26 @@ def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> 
         say(under.heading, "title")
         say(under.prompt, "prompt", first="  ")
     say(f"Write what you like. {HOW_TO_END} /edit opens your editor.", "dim")
-    writing = ProseInput(session, free=True)
+    place, drafts = _place_of(under), EditorDrafts(session)
+    writing = ProseInput(session, drafts.text(place) if under else "", place=place)
+    if writing.text:
+        writing.show("Your draft:")
     commands = ("/quit", "/muse") if session.settings.muse else ("/quit",)
     while (command := writing.type(commands)) == "/muse":
         prompt = under.prompt if under else ""
         if accepted := consult_muse(session, "ask", prompt, writing.text, free=True):
             writing.add(f"\n{accepted}\n")
     save(session, writing.text, under)
+    if under:
+        drafts.discard(place, writing.text)
     if command == "/quit":
         raise EOFError
+
+
+def _place_of(under: Entry | ScenePrompt | None) -> str:
+    if isinstance(under, ScenePrompt):
+        return at_scene(under.who)
+    return at_entry(under.id) if under else FREE
 
 
 def save(session: Session, text: str, under: Entry | ScenePrompt | None = None) -> None:

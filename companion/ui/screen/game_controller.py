@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.app import noticing
+from companion.app import noticing, shortcuts
 from companion.app.session import Session
 from companion.base.prose import public
 from companion.rules.protocol import Event
@@ -46,7 +46,8 @@ class GameController:
         assert decision is not None
 
         def move() -> list[Event]:
-            events = send_typed(self.session, text)
+            events = send_typed(self.session, text, by_person=True)
+            events += shortcuts.go_on(self.session)
             if not decision.prose or (decision.optional and not text):
                 return events
             if prose := public(text).strip():
@@ -72,12 +73,12 @@ class GameController:
 
     def _noticed(self) -> list[Event]:
         names = " and ".join(each.name for each in noticing.offers(self.session))
-        told = f"New in your last entry: {names}. The lore can remember that."
+        told = f"New in your writing: {names}. The lore can remember that."
         return [Event("noticed", told)] if names else []
 
     def undo(self) -> None:
         def take_back() -> None:
-            self.move(self.session.undo)
+            self.move(lambda: shortcuts.undo(self.session))
             self.read_story()
 
         if warning := self.session.undo_warning():

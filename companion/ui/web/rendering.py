@@ -16,18 +16,18 @@ from starlette.responses import HTMLResponse, Response
 
 from companion.app import journal_html
 from companion.base import paths
-from companion.base.prose import public, shortened
+from companion.base.prose import public, shortened, unquoted
 from companion.rules import cards
 from companion.rules.bluff.boasts import COUNTS, VICTIMS, raises
 from companion.rules.endings import ENDINGS, announcement
 from companion.rules.english import opening
 from companion.rules.percent import percent
 from companion.rules.story.oracle import ODDS
-from companion.rules.story.pacing import act_title
+from companion.rules.story.pacing import act_number, act_title
 from companion.rules.wizard import role
 from companion.rules.wizard_sheet import Detail
 from companion.ui import phrases
-from companion.ui.web import attached, card_art, odds, remedies
+from companion.ui.web import attached, card_art, option_notes, remedies
 from companion.ui.web.inline_redirect import preferences
 
 STATIC = Path(__file__).with_name("static")
@@ -49,8 +49,12 @@ def styles() -> bytes:
 
 @cache
 def modules() -> list[str]:
-    """What `main.js` imports, so that a page can ask for them all at once."""
-    return re.findall(r'from "\./(\w+\.js)"', (STATIC / "main.js").read_text(encoding="utf-8"))
+    """What `main.js` imports, and what those do, so that a page can ask for them all at once."""
+    found = ["main.js"]
+    for name in found:
+        imported = re.findall(r'from "\./(\w+\.js)"', (STATIC / name).read_text(encoding="utf-8"))
+        found += [each for each in imported if each not in found]
+    return found[1:]
 
 
 @cache
@@ -101,7 +105,9 @@ def environment() -> Environment:
         "percent": percent,
         "unmarked": attached.unmarked,
         "rank": cards.rank,
-        "spelled_out": odds.spelled_out,
+        "spelled_out": option_notes.spelled_out,
+        "outcome_lines": option_notes.outcome_lines,
+        "unquoted": unquoted,
         "shortened": shortened,
         "curled": journal_html.curled,
         "recalled": recalled,
@@ -116,6 +122,7 @@ def environment() -> Environment:
         "phrases": phrases,
         "role": role,
         "act_title": act_title,
+        "act_number": act_number,
         "ODDS": ODDS,
         "ENDINGS": ENDINGS,
         "announcement": announcement,

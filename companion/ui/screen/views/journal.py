@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from companion.app.session import Session
 from companion.app.snapshot import Entry
+from companion.base.prose import unquoted
 from companion.ui import phrases
 from companion.ui.external_editor import edit_file
 from companion.ui.remedies import worded
@@ -141,7 +142,7 @@ class SearchResults(Listing):
 
 
 def _said(about: str, words: str, width: int) -> Lines:
-    quoted = wrap(ink(f"“{words}”", style="prompt"), width, "  ") if words else []
+    quoted = wrap(ink(f"“{unquoted(words)}”", style="prompt"), width, "  ") if words else []
     return wrap(suited(about, "gold"), width) + quoted
 
 
@@ -173,7 +174,7 @@ class RecapView(TextView):
         threads = [
             wrap(suited(thread.fact), width)
             + (
-                wrap(ink(f"“{thread.quote.text}”", style="quote"), width, "  ")
+                wrap(ink(f"“{unquoted(thread.quote.text)}”", style="quote"), width, "  ")
                 if thread.quote
                 else []
             )

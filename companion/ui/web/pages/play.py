@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app import noticing, quest_shortcuts
+from companion.app import noticing, shortcuts
 from companion.app.attachments import PICTURE_LIMIT
 from companion.app.duel_round import round_sheet
 from companion.app.editor_drafts import EditorDrafts, at_head
@@ -113,7 +113,7 @@ def _move(visit: Visit, text: str) -> Response | None:
     if do == "undo":
         if (warning := session.undo_warning()) and not form["sure"]:
             return visit.ask_first(warning, "Take it back", visit.base)
-        quest_shortcuts.undo(session)
+        shortcuts.undo(session)
     elif do == "pass":
         session.pass_prompt()
     elif do == "turn":
@@ -122,6 +122,7 @@ def _move(visit: Visit, text: str) -> Response | None:
         session.take_keyboard()
     elif do == "nothing":
         session.answer("")
+        shortcuts.go_on(session)
     elif not do:
         return _answer(visit, decision, text)
     return None
@@ -153,7 +154,7 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
             note = opening(chosen.note)
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
-        quest_shortcuts.go_on(session, add=not form["ask"])
+    shortcuts.go_on(session, add=not form["ask"])
     return None
 
 

@@ -1,6 +1,7 @@
 // Keep what is typed: in the browser at each keystroke, until the server has it on the disk.
 
-import { all, formOf, one, pause, store, warn } from "./dom.js";
+import { autosave, SAVE_AFTER } from "./autosave.js";
+import { all, formOf, one, pause, store } from "./dom.js";
 import { SHUT_OUT } from "./navigation.js";
 
 /**
@@ -14,12 +15,13 @@ import { SHUT_OUT } from "./navigation.js";
  */
 
 const PREFIX = "draft:";
-const SAVE_AFTER = 600;
-const RETRY_AFTER = 1500;
-const OFFLINE =
-  "The companion cannot be reached. Write on: your words are kept in this browser, and saved when it is back.";
-const UNKEPT =
-  "The companion cannot be reached, and this browser keeps nothing. Leave this page open, or copy your words.";
+const SAYS = {
+  saved: "Saved",
+  offline:
+    "The companion cannot be reached. Write on: your words are kept in this browser, and saved when it is back.",
+  unkept:
+    "The companion cannot be reached, and this browser keeps nothing. Leave this page open, or copy your words.",
+};
 const PASSED =
   "The game has moved on elsewhere. Your words are kept: finish, and you will be offered them.";
 
@@ -62,79 +64,38 @@ export function drafting(field, signal) {
   const part = field.closest("[data-part]") ?? form;
   const place = one(part, "[name=place], [name=line_place]", HTMLInputElement).value;
   const replaces = part.querySelector("[name=replaces]");
-  const status = form.querySelector("[data-status]");
   const url = field.dataset.draft ?? "";
   const pictures = all(part, "[name=attached]", HTMLInputElement);
   const whole = () => field.value + linesOf(pictures.filter((each) => each.checked));
-  let [onDisk, kept, saving, taken] = [field.defaultValue + linesOf(pictures), true, false, false];
+  let onDisk = field.defaultValue + linesOf(pictures);
 
   /** @returns {Unsaved} */
   const now = () => {
     const from = replaces?.getAttribute("value") ?? "";
     return { url, place, name: field.name, text: whole(), replaces: from, time: Date.now() };
   };
-  /** @param {string} text */
-  const tell = (text) => {
-    if (!status) return;
-    status.textContent = text;
-    status.classList.toggle("unsaved", text === "Not saved");
-  };
-
-  const flush = async () => {
-    if (saving || taken || whole() === onDisk) return;
-    saving = true;
-    const draft = now();
-    const reply = await save(draft).catch(() => ({
-      error: kept ? OFFLINE : UNKEPT,
-      replaces: "",
-      passed: false,
-    }));
-    saving = false;
-    if (signal.aborted || taken) return;
-    if (reply.error) {
-      warn(reply.error);
-      tell("Not saved");
-    } else {
-      onDisk = draft.text;
-      replaces?.setAttribute("value", reply.replaces ?? "");
-      warn(reply.passed ? PASSED : "");
-      store.set(key, whole() === onDisk ? null : now());
-      tell(whole() === onDisk ? "Saved" : "Saving…");
-    }
-    later(reply.error ? RETRY_AFTER : SAVE_AFTER);
-  };
-
-  let timer = 0;
-  /** @param {number} milliseconds */
-  const later = (milliseconds) => {
-    if (timer) return;
-    timer = setTimeout(() => {
-      timer = 0;
-      if (form.getAttribute("aria-busy") === "true") later(milliseconds);
-      else if (!signal.aborted) void flush();
-    }, milliseconds);
-  };
+  const saver = autosave(form, signal, {
+    says: SAYS,
+    unsaved: () => whole() !== onDisk,
+    async send() {
+      const draft = now();
+      const reply = await save(draft);
+      const arrived = () => {
+        onDisk = draft.text;
+        replaces?.setAttribute("value", reply.replaces ?? "");
+        store.set(key, whole() === onDisk ? null : now());
+      };
+      return { error: reply.error, notice: reply.passed ? PASSED : "", arrived };
+    },
+  });
   const typed = () => {
-    const same = whole() === onDisk && !saving;
-    kept = store.set(key, same ? null : now());
-    if (same) tell(now().replaces ? "Saved" : "");
-    else if (status?.textContent !== "Not saved") tell("Saving…");
-    later(SAVE_AFTER);
+    const same = whole() === onDisk && !saver.isSaving();
+    saver.changed(store.set(key, same ? null : now()));
+    if (same) saver.tell(now().replaces ? SAYS.saved : "");
   };
 
   for (const each of [field, ...pictures]) each.addEventListener("input", typed);
-  form.addEventListener("taken", () => {
-    taken = true;
-    store.set(key, null);
-  });
-  document.addEventListener("visibilitychange", flush, { signal });
-  addEventListener("pagehide", flush, { signal });
-  addEventListener("online", flush, { signal });
-  addEventListener(
-    "beforeunload",
-    (event) => !kept && whole() !== onDisk && event.preventDefault(),
-    { signal },
-  );
+  form.addEventListener("taken", () => store.set(key, null));
 
   const [left] = leftovers().filter(({ draft }) => draft.url === url && draft.place === place);
   if (left && field.value === field.defaultValue) {

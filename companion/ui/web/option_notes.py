@@ -1,9 +1,10 @@
-"""Spell out the odds that the rules note in a gambler's shorthand."""
+"""Spell out the notes of options, which the rules write in a shorthand that scripts rely on."""
 
 import re
 from fractions import Fraction
 
 from companion.rules.percent import percent
+from companion.rules.protocol import Option
 
 _SHORTHAND = {
     "% to finish a spell": "% chance that it finishes a spell",
@@ -19,7 +20,14 @@ _TOTAL = re.compile(r"\A(\d+ of \d+)(?=:|\Z)")
 
 def spelled_out(note: str) -> str:
     """One part of an option's note."""
+    if note == "0% to meet a joker":
+        return "no omen can come"
     for short, long in _SHORTHAND.items():
         note = note.replace(short, long)
     note = _JOKERS.sub(lambda m: f"{percent(Fraction(int(m[1]), int(m[2])))} risk of an omen", note)
     return _COST.sub(r"costs \g<0>", _TOTAL.sub(r"makes \1", note))
+
+
+def outcome_lines(option: Option) -> list[str]:
+    """For the little room under a card: the total that it makes, and what follows from that."""
+    return option.note.split(": ")

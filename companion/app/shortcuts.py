@@ -1,0 +1,34 @@
+"""Spare a person the questions that answer themselves. Each is still a move.
+
+Plain play and JSON ask them all, since a script's answers are counted.
+"""
+
+from companion.app.session import Session
+from companion.rules.protocol import Decision, Event
+
+
+def go_on(session: Session, *, add: bool = False) -> list[Event]:
+    """Take the only spell or slot there is; and, with `add`, add a Quest's card if it fits."""
+    with session.lock:
+        decision = session.decision
+        if decision and (_is_foregone(decision) or (add and _fits(decision))):
+            return session.answer(decision.options[0].id)
+        return []
+
+
+def undo(session: Session) -> list[Event]:
+    """Take back a move, and not stop at a question that was never put."""
+    with session.lock:
+        events = session.undo()
+        if session.decision and _is_foregone(session.decision) and not session.undo_warning():
+            events = session.undo()
+        return events
+
+
+def _is_foregone(decision: Decision) -> bool:
+    only = decision.id in ("quest.spell", "slot.choose") and len(decision.options) == 1
+    return only and not decision.options[0].warning
+
+
+def _fits(decision: Decision) -> bool:
+    return decision.id == "quest.add" and not decision.options[0].warning
