@@ -26,24 +26,39 @@ def can_reword(entry: Entry) -> bool:
     return bool(entry.prompt or entry.prose) and not (entry.loose or entry.undone)
 
 
+def place_of(under: Entry | ScenePrompt | None) -> str:
+    """Where the drafts of a late answer, a scene or a free entry are kept."""
+    if isinstance(under, ScenePrompt):
+        return at_scene(under.who)
+    return at_entry(under.id) if under else FREE
+
+
+def write_under(session: Session, text: str, under: Entry | ScenePrompt | None) -> None:
+    """Put it on the page, and drop the drafts that led up to it."""
+    with session.lock:
+        if isinstance(under, ScenePrompt):
+            session.write_scene(under, text)
+        else:
+            session.write(text, under)
+        EditorDrafts(session).discard(place_of(under), text)
+
+
 def write_freely(
     session: Session, text: str, replaces: str = "", scene: ScenePrompt | None = None
 ) -> Entry:
     """A free entry, or a scene. Sent twice in a row, it is written once."""
     drafts = EditorDrafts(session)
-    kind, place = ("scene", at_scene(scene.who)) if scene else ("free", FREE)
+    kind, place = "scene" if scene else "free", place_of(scene)
 
     def latest() -> list[Entry]:
         return [entry for entry in session.entries() if entry.about.get("kind") == kind][-1:]
 
     with session.lock:
-        if not (text.strip() and [digest(entry.prose) for entry in latest()] == [digest(text)]):
+        if text.strip() and [digest(entry.prose) for entry in latest()] == [digest(text)]:
+            drafts.discard(place, text)
+        else:
             drafts.before_saving(place, text, replaces)
-            if scene:
-                session.write_scene(scene, text)
-            else:
-                session.write(text)
-        drafts.discard(place, text)
+            write_under(session, text, scene)
         return latest()[0]
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 from companion.app import lore_list, quoting
 from companion.app.lore_list import LoreCard
 from companion.app.own_words import OwnWords
-from companion.app.privacy import PublicText
+from companion.app.privacy import PublicText, quotations_of_the_player
 from companion.app.saves.states import load_state
 from companion.base.errors import UserError
 from companion.base.messages import remedy
@@ -269,6 +269,11 @@ class GameReader:
             with suppress(UserError):
                 return GameReader(self.folder, self.folder.open(str(game)), self.settings)
         return None
+
+    def _quotations_in(self, prompt: str, unfilled: str) -> list[int]:
+        return quotations_of_the_player(
+            prompt, unfilled, lambda: [*self.entries(), *self._ancestors_entries()]
+        )
 
     def _ancestors_entries(self) -> list[Entry]:
         return self._ancestor.public_entries() if self._ancestor else []

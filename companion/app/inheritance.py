@@ -28,5 +28,5 @@ def heirlooms(earlier: GameReader) -> list[tuple[str, LoreKind]]:
     lore.sort(key=lambda each: (not each.pinned, not each.part, each.turn - each.seen))
     found = [(each.name, each.kind) for each in lore if each.kind not in ("promise", "spell")]
     found += [(person.name, "person") for person in view.slots.values() if person and person.name]
-    made = [spell.name for spell in view.finished if spell.fate == "complete" and spell.name]
+    made = [spell.name for spell in view.completed if spell.name]
     return [*found[:_HEIRLOOMS], *((name, "spell") for name in made)]

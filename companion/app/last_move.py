@@ -1,12 +1,14 @@
 """Tell what the last move brought about, from the log, for a front end that has no memory."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from companion.app.game_reader import GameReader
+from companion.app.saves.states import load_state
+from companion.journal.log_lines import MoveLine
+from companion.rules import games
 from companion.rules.protocol import Event
-
-_FOLLOWING = ("quest.spell", "quest.add", "slot.choose")  # `shortcuts` adds them to a move
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,17 @@ def last_move(game: GameReader) -> LastMove:
     with game.lock:
         head, moves = game.journal.head, game.journal.lineage()
         logged = [*head.events]
-        if head.answer.get("decision") in _FOLLOWING:
+        if _follows_on(head.answer.get("decision", ""), moves):
             logged[:0] = moves[-2].events
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
         events = tuple(game.own_words.events(events))
         answered = Counter(line.answer.get("decision", "") for line in moves)
     return LastMove(events, answered)
+
+
+def _follows_on(decision: str, moves: Sequence[MoveLine]) -> bool:
+    """Whether `shortcuts` may have made the last move at once, so that the one before is unseen."""
+    if decision == "slot.choose":
+        asked = games.pending(load_state(moves[-2].state))
+        return asked is not None and len(asked.options) == 1
+    return decision in ("quest.spell", "quest.add")

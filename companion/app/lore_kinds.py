@@ -6,6 +6,7 @@ from companion.base import nouns
 from companion.rules.story_state import LoreKind
 
 _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
+_ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
 
 
@@ -19,10 +20,10 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     def says(pattern: str) -> bool:
         return bool(re.search(pattern, story))
 
-    if nouns.is_time_or_subject(name):
-        return "other"
     if nouns.is_titled(name) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"
+    if nouns.is_time_or_subject(name) and not says(rf"\bmet {it}\b"):
+        return "other"
     if listed in ("person", "place") and (" " in name or name.islower()):
         return "person" if listed == "person" else "place"
     if name[-1:].islower() and name.rpartition(" ")[2].islower():
@@ -30,12 +31,13 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
             return "place"
         owned = says(rf"(?i)\b(?:my|took|held|carried|found)(?: the| an?)? {it}\b")
         return "thing" if owned or listed else "other"
+    bare = not name.startswith("the ")
+    if bare and says(rf"\b(?:{_ADDRESSED}) {it}\b|(?<!of ){it}, who\b"):
+        return "person"
     if says(rf"\b(?:in|into|inside|reached) (?:the )?{it}\b(?!['’]s)"):
         return "place"
-    if name.startswith("the ") or listed == "place":  # a lone `Room` or `Hall` may be anything
+    if not bare or listed == "place":  # a lone `Room` or `Hall` may be anything
         return "other"
-    if says(rf"(?<!of ){it}(?:['’]s|, who| (?:{_ACTS}))\b"):
-        return "person"
-    if says(rf"\b(?:met|asked|told|said|with|called|named) {it}\b"):
+    if says(rf"(?<!of ){it}(?:['’]s| (?:{_ACTS}))\b|\b(?:with|called|named) {it}\b"):
         return "person"
     return "place" if says(rf"\bat {it}\b") else "other"

@@ -148,7 +148,7 @@ class Muse:
         """That spell; or the one nearest its total, through its newest card; or the last made."""
         view = self.session.public_table()
         worded = sorted((spell for spell in view.spells if spell.words), key=lambda s: s.needs)
-        made = [spell for spell in view.finished if spell.fate == "complete"]
+        made = view.completed
         if at_hand := self.spell_at_hand():
             return at_hand
         if worded:

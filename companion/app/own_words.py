@@ -46,8 +46,7 @@ class OwnWords:
         if not key.startswith("spell."):
             entry = last_about(entries, "words", key)
             return gist(entry) if entry else ""
-        finished = state.finished if state.kind == "grimoire" else ()
-        complete = [spell.number for spell in finished if spell.fate == "complete"]
+        complete = [spell.number for spell in state.completed] if state.kind == "grimoire" else []
         number = {f"spell.{at}": each for at, each in enumerate(complete, 1)}.get(key, -1)
         return description(number, entries)
 

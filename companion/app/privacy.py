@@ -188,19 +188,21 @@ def hidden_by(draft: str, text: str) -> str:
 
 
 def quotations_of_the_player(
-    prompt: str, entries: Callable[[], list[Entry]], *, short: bool = False
+    prompt: str, unfilled: str, entries: Callable[[], list[Entry]]
 ) -> list[int]:
     """Which of a prompt's quotations stand in the journal. The log keeps their numbers.
 
-    A few letters may stand there by chance, so they count only where quotations are `short`.
+    A few letters may stand there by chance, so they do not count if they were in the prompt
+    while it was still `unfilled`.
     """
     if "“" not in prompt:
         return []
     from companion.base.prose.quotations import quotations
 
     said = (" ".join(prompt[s.start : s.end].split()).rstrip("…") for s in quotations(prompt))
-    long = [(at, text) for at, text in enumerate(said) if len(text) > 12 or (short and text)]
-    return [at for at, text in long if any(text in parse(e.prose).story for e in entries())]
+    could = [(at, t) for at, t in enumerate(said) if len(t) > 12 or (t and f"“{t}" not in unfilled)]
+    stories = [parse(entry.prose).story for entry in entries()] if could else []
+    return [at for at, text in could if any(text in story for story in stories)]
 
 
 def _names(state: AnyState) -> Iterator[str]:

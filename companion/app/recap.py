@@ -121,7 +121,7 @@ def _facts(view: View) -> tuple[str, ...]:
         facts.insert(0, f"{view.location.name}, {act_title(view.location, view.act)}.")
         values = ((view.first_values[suit], now) for suit, now in view.wizard.values.items())
         facts += [f"{was} gave way to {value}." for was, value in values if was != value]
-    complete = [spell for spell in view.finished if spell.fate == "complete"]
+    complete = view.completed
     made = [f"{spell.name} ({cards.sign(spell.face)})" for spell in complete]
     failed = [cards.sign(s.face) for s in view.finished if s.fate == "failed"]
     gone = [person.name for person in view.departed]

@@ -12,7 +12,6 @@ from companion.app.attachments import Attachment, store_drawing, store_picture
 from companion.app.drafts import SessionDrafts
 from companion.app.entry_blocks import block_of
 from companion.app.game_reader import GameReader, locked
-from companion.app.privacy import quotations_of_the_player
 from companion.app.returning_player import Welcome, welcome
 from companion.app.rival_moves import play_rivals
 from companion.app.saves.states import dump_event, dump_state
@@ -395,6 +394,6 @@ class Session(GameReader):
         ):
             echo = {"echo": self._echo.mark} if self._echo else {}
             block = replace(block, prompt=self._decision.prompt, about={**block.about, **echo})
-        if quotes := quotations_of_the_player(block.prompt, self.entries, short=bool(in_interlude)):
+        if quotes := self._quotations_in(block.prompt, "" if in_interlude else entry.prompt):
             block = replace(block, about={**block.about, "quotes": quotes})
         return block

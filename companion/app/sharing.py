@@ -58,7 +58,8 @@ def spell_card(session: GameReader, typed: str, options: ExportOptions | None = 
     script, options = _gathered(session, options or ExportOptions())
     if not (finished := [spell for spell in script.spells if spell.fate == "complete"]):
         raise UserError("No spell is finished yet. Share an entry or a night until one is.")
-    spell = spell_called(typed, finished, "finished spell")
+    last = words(typed) == ["last"]
+    spell = finished[-1] if last else spell_called(typed, finished, "finished spell")
     entries = tuple(e for e in script.entries if e.kind == "spell" and e.spell == spell.number)
     script = replace(script, spells=(spell,), entries=entries)
     book = compose(script, replace(options, spells_only=True), curl=True, discs=False)

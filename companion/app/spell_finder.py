@@ -11,13 +11,12 @@ from companion.rules.spell import Spell
 
 
 def spell_called(typed: str, spells: Sequence[Spell], which: str = "spell in this game") -> Spell:
-    """By its face, its name, a part of that, or `last`. A face that came twice is the later."""
+    """By its face, its name or a part of that. A face that came twice is the later."""
     face, wanted = cards.parse(typed), " ".join(words(typed))
     named = [(spell, " ".join(words(spell.name))) for spell in spells if wanted]
     found = (
         sorted((spell for spell in spells if spell.face == face), key=lambda s: s.number)[-1:]
         or [spell for spell, name in named if name == wanted]
-        or [spell for spell in spells[-1:] if wanted == "last"]
         or [spell for spell, name in named if not face and f" {wanted} " in f" {name} "]
         or [spell for spell, name in named if not face and wanted in name]
     )

@@ -49,7 +49,8 @@ def _word(words: Sequence[str]) -> str:
     before = bare[at - 1].lower() if at else ""
     if before and before not in SMALL and (_describes(before) or len(words) == 2):
         return f"the {before} {bare[at]}"
-    return f"the {bare[at]}" if nouns.kind_of(bare[at]) else bare[at]
+    owned = at > 0 and bare[at - 1] != words[at - 1]
+    return f"the {bare[at]}" if owned or nouns.kind_of(bare[at]) else bare[at]
 
 
 def _describes(word: str) -> bool:

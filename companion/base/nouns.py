@@ -5,16 +5,18 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from companion.base.language import draft_language
 from companion.base.paths import bundled
-from companion.base.prose.small_words import SMALL
+from companion.base.prose.small_words import POINTERS, SMALL
 
 WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
 _OPENING = re.compile(
-    rf"(?i)\b(the|an?|my|our|your|her|his|their|(?-i:[A-Z])\w+['’]s)(?=((?: {WORD}){{1,5}}))"
+    r"(?i)(?<!\w['’])\b(the|an?|my|our|your|her|his|their|(?-i:[A-Z])\w+['’]s)"
+    rf"(?=((?: {WORD}){{1,5}}))"
 )
-_OF = re.compile(r" of(?: [a-z]+){1,2}?(?=[.,;:!?]| (?:and|with|that|which|in|on|from) |$)")
+_OF = re.compile(rf" of((?: {WORD}){{1,3}})")
 _OWNED = ("'s", "’s")
 _LONGEST = 4  # words after the article
 _PLURAL = re.compile(r"[^siu'’]s$|men$|children$|people$")
@@ -65,8 +67,8 @@ def is_titled(name: str) -> bool:
 def is_time_or_subject(name: str) -> bool:
     """A word such as `Tuesday`, `Yule` or `Hydromancy`, which has a capital and is nobody."""
     word = name.removeprefix("the ")
-    subject = len(word) > 8 and re.fullmatch(r"\w+(day|mas|tide|mancy|ology|urgy|ment)s?", word)
-    return word[:1].isupper() and (word.lower() in listed("calendar") or bool(subject))
+    subject = len(word) > 8 and re.fullmatch(r"\w+(day|mas|tide|mancy|ology|urgy)s?", word)
+    return word[:1].isupper() and (word.lower() in listed("nobody") or bool(subject))
 
 
 def is_plural(name: str) -> bool:
@@ -90,9 +92,12 @@ def phrases(text: str) -> Iterator[Phrase]:
 
 
 def _of(text: str, at: int) -> str:
-    words = found[0].split()[1:] if (found := _OF.match(text, at)) else []
-    plain = not any(word in SMALL or is_verb(word) or word in listed("vague") for word in words)
-    return found[0] if found and plain else ""
+    """One or two plain words, after which the phrase clearly ends."""
+    words = found[1].split() if (found := _OF.match(text, at)) else []
+    taken = list(takewhile(lambda word: word not in SMALL and not is_verb(word), words))
+    plain = all(word.isalpha() and word.islower() and word not in listed("vague") for word in taken)
+    counted = not POINTERS.isdisjoint(words[len(taken) :][:1])  # `of number nine`
+    return f" of {' '.join(taken)}" if 0 < len(taken) < 3 and plain and not counted else ""
 
 
 def is_verb(word: str) -> bool:

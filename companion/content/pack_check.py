@@ -10,7 +10,14 @@ from companion.base.files import slug
 from companion.base.messages import joined, remedy
 from companion.base.toml import read_toml, suggest
 from companion.content import interlude_stock, location_files, story_check
-from companion.content.pack_files import CARD_TABLES, FILES, TABLES, PackFaults, PackFolder, Table
+from companion.content.pack_files import (
+    CARD_TABLES,
+    FILES,
+    TABLES,
+    PackFolder,
+    Table,
+    faults_in,
+)
 from companion.content.storybook import SHARED
 from companion.content.templating import unfit
 from companion.rules import cards
@@ -50,7 +57,7 @@ def check(folder: Path) -> list[str]:
         pack = PackFolder.open(folder)
         found = list(_misnamed(pack))
     except UserError as error:
-        return _listed(error)
+        return faults_in(error)
     except OSError as error:
         return [f"{folder} cannot be read ({error.strerror}). Check its name and permissions."]
     homes: dict[str, str] = {}
@@ -58,11 +65,11 @@ def check(folder: Path) -> list[str]:
         try:
             found += _table(pack, name, homes)
         except UserError as error:
-            found += _listed(error)
+            found += faults_in(error)
     try:
         pack.quick_start()
     except UserError as error:
-        found += _listed(error)
+        found += faults_in(error)
     if (folder / SHARED).is_dir():
         found += story_check.check_shared(folder / SHARED)
     for inner in (
@@ -80,10 +87,6 @@ def count_prompts(pack: PackFolder) -> int:
         read_toml(file).get("prompt") for name in TABLES if (file := pack.file(name)).exists()
     )
     return sum(len(rows) for rows in written if isinstance(rows, list))
-
-
-def _listed(error: UserError) -> list[str]:
-    return error.found if isinstance(error, PackFaults) else [error.message]
 
 
 def _misnamed(pack: PackFolder) -> Iterator[str]:

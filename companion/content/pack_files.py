@@ -254,11 +254,10 @@ class PackFolder:
     def _rows(self, name: str, found: list[str]) -> dict[str, dict[str, Any]]:
         """A table's prompts as written, by id, over ours if this is an overlay."""
         file, data = self.file(name), self._data(name)
-        replaces, own = data.pop("replace", False), data.pop("prompt", [])
+        replaces = data.pop("replace", False)
         if not isinstance(replaces, bool):
             raise PackFaults([f"{file}: `replace` should be true or false, without quotes."])
-        if not isinstance(own, list) or not all(isinstance(row, dict) for row in own):
-            raise PackFaults([f"{file}: begin each prompt with [[prompt]], in double brackets."])
+        own = labelled_rows(file, data.pop("prompt", []))
         for key in data:
             advice = suggest(key, ["prompt", "replace"])
             if key in PromptForm.model_fields:
@@ -266,14 +265,25 @@ class PackFolder:
             found.append(f"{file}: `{key}` is an unknown key. {advice}")
         rows = PackFolder.open()._rows(name, found) if self.overlay and not replaces else {}
         seen = set()
-        for number, row in enumerate(own, 1):
-            label = str(row.get("id", "")).strip() or f"number {number}"
+        for label, row in own:
             if label in seen:
                 found.append(f"{file}, prompt {label}: this id is repeated. Give each its own.")
                 continue
             seen.add(label)
             rows[label] = _laid_over(rows.get(label, {}), row)
         return rows
+
+
+def labelled_rows(file: Path, rows: object) -> list[tuple[str, dict[str, Any]]]:
+    """A file's `[[prompt]]` rows, each with what a message calls it."""
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise PackFaults([f"{file}: begin each prompt with [[prompt]], in double brackets."])
+    ids = (str(row.get("id", "")).strip() or f"number {n}" for n, row in enumerate(rows, 1))
+    return list(zip(ids, rows, strict=True))
+
+
+def faults_in(error: UserError) -> list[str]:
+    return error.found if isinstance(error, PackFaults) else [error.message]
 
 
 def _laid_over(ours: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from companion.base.toml import suggest
 from companion.content import location_files
 from companion.content.books import catalogue
 from companion.content.location_files import Location
-from companion.content.pack_files import PackFaults, file_in
+from companion.content.pack_files import faults_in, file_in
 from companion.content.storybook import SHARED
 from companion.content.storylet_files import STORY_TABLES, read_table
 from companion.content.templating import STORY_FACTS, unfit
@@ -49,7 +49,7 @@ def check_location(folder: Path) -> list[str]:
     try:
         location = location_files.read(folder)
     except UserError as error:
-        return error.found if isinstance(error, PackFaults) else [error.message]
+        return faults_in(error)
     tables, found = _read(folder, location)
     books = [book.id for book in catalogue.bundled()]
     where = file_in(folder, location_files.MANIFEST)

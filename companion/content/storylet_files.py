@@ -8,7 +8,16 @@ from pydantic import BeforeValidator, Field, ValidationError, field_validator, m
 
 from companion.base.errors import UserError
 from companion.base.toml import read_toml, suggest
-from companion.content.pack_files import ConsequenceForm, Listed, PromptForm, Word, faulty, file_in
+from companion.content.pack_files import (
+    ConsequenceForm,
+    Listed,
+    PromptForm,
+    Word,
+    faults_in,
+    faulty,
+    file_in,
+    labelled_rows,
+)
 from companion.content.templating import TEXT_LIMIT
 from companion.rules.cards import SUIT_NAMES
 from companion.rules.consequence import Prompt
@@ -138,15 +147,13 @@ def read_table(
     file = file_in(folder, table)
     try:
         data = read_toml(file) if file.exists() else {}
+        rows = labelled_rows(file, data.pop("prompt", []))
     except UserError as error:
-        return [], [error.message]
-    rows = data.pop("prompt", [])
-    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-        return [], [f"{file}: begin each prompt with [[prompt]], in double brackets."]
+        return [], faults_in(error)
     found = [f"{file}: `{key}` is an unknown key. Put a line [[prompt]] above it." for key in data]
     storylets: dict[str, Storylet] = {}
-    for number, row in enumerate(rows, 1):
-        where = f"{file}, prompt {str(row.get('id', '')).strip() or f'number {number}'}"
+    for label, row in rows:
+        where = f"{file}, prompt {label}"
         try:
             storylet = _StoryletForm.model_validate(row).storylet(prefix, own=own)
         except ValidationError as error:

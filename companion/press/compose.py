@@ -48,12 +48,12 @@ class _Composer:
             options = replace(options, prompts=False, mechanics=False)
         self.script, self.options, self.curl, self.discs = manuscript, options, curl, discs
         self.language = options.language or journal_language(e.prose for e in manuscript.entries)
-        self.hand = PrivacyFilter(
+        self.privacy = PrivacyFilter(
             manuscript.folder, curl, self.language, bool(options.language), manuscript.notes, discs
         )
         self.secrets = Secrets([text for e in manuscript.entries for text in (*e.earlier, e.prose)])
-        self.line = self.hand.line
-        self.pages = SpellPages(self.hand, discs=discs, bare=options.only_mine)
+        self.line = self.privacy.line
+        self.pages = SpellPages(self.privacy, discs=discs, bare=options.only_mine)
         self.index = LoreIndex(manuscript.lore)
         self.entries = [entry for entry in manuscript.entries if options.covers(entry.night)]
         self.labels = footnotes.labels_by_night(self.entries)
@@ -73,7 +73,7 @@ class _Composer:
             chapters = self._spell_chapters()
         else:
             story = [self._wizard(), *self._journal(), self._ending()]
-            index = self.index.chapter(self.hand, whole=options.whole, kinds=ours)
+            index = self.index.chapter(self.privacy, whole=options.whole, kinds=ours)
             chapters = [*story, *self._spell_chapters(), index, self._appendix()]
         name = line(script.wizard) or "a Nameless Wizard"
         values = {suit: line(value) * ours for suit, value in script.values.items()}
@@ -89,20 +89,24 @@ class _Composer:
             reputation=line(script.reputation) * ours,
             dates=span(nights[0], nights[-1]) if nights else "",
             language=self.language,
-            seal=self.hand.keep("seal", seal.draw(name, values, paper=self.discs).encode(), "svg"),
+            seal=self.privacy.keep(
+                "seal", seal.draw(name, values, paper=self.discs).encode(), "svg"
+            ),
             chapters=tuple(chapter for chapter in chapters if chapter.sections),
             colophon=colophon.write(name, nights, sources, record, finished=finished) * ours,
-            files=self.hand.files,
-            warnings=(*script.warnings, *self.hand.warnings),
+            files=self.privacy.files,
+            warnings=(*script.warnings, *self.privacy.warnings),
             own_title=line(options.title or ""),
-            dedication=self.hand.prose(options.dedication or "", None),
+            dedication=self.privacy.prose(options.dedication or "", None),
             only_mine=options.only_mine,
         )
 
     def _passage(self, entry: ManuscriptEntry) -> PrintedEntry:
         mine, mechanics = self.options.only_mine, self.options.mechanics
         typed = re.sub(MUSE, "", entry.prose) if mine else entry.prose
-        prose = footnotes.with_marks(self.hand.prose(typed, entry.page), self.labels[entry.night])
+        prose = footnotes.with_marks(
+            self.privacy.prose(typed, entry.page), self.labels[entry.night]
+        )
         heading = self.line(entry.heading) if entry.retitled or not mine else ""
         scene: Sequence[str] = ()
         always_titled = entry.retitled
@@ -116,8 +120,8 @@ class _Composer:
         passage = PrintedEntry(
             title=heading if always_titled or (titled and (prose or asked)) else "",
             label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
-            scene=() if mine else tuple(filter(None, map(self.hand.prompt, scene))),
-            prompt=self.hand.prompt(self.secrets.hidden_in(entry.prompt)) if asked else "",
+            scene=() if mine else tuple(filter(None, map(self.privacy.prompt, scene))),
+            prompt=self.privacy.prompt(self.secrets.hidden_in(entry.prompt)) if asked else "",
             notes=self._notes(entry) if mechanics else (),
             prose=prose,
             waiting=asked and not prose,

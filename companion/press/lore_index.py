@@ -33,16 +33,16 @@ class LoreIndex:
                     self._places[number].setdefault(*place)
         return prose
 
-    def chapter(self, hand: PrivacyFilter, *, whole: bool, kinds: bool) -> Chapter:
+    def chapter(self, privacy: PrivacyFilter, *, whole: bool, kinds: bool) -> Chapter:
         """Of a book that is not `whole`, only what its own pages speak of."""
         facts = []
         for number, lore in enumerate(self._lore):
             places = tuple(self._places[number].items())
             if places or (whole and lore.sentence):
                 kind = lore.kind if kinds and lore.kind in _KINDS else ""
-                said = hand.sentence(lore.sentence)
+                said = privacy.sentence(lore.sentence)
                 remark = ", ".join(filter(None, (kind, "lost" * (kinds and lore.lost))))
-                facts.append(Fact(hand.line(lore.name), said, "", remark, str(number), places))
+                facts.append(Fact(privacy.line(lore.name), said, "", remark, str(number), places))
         facts.sort(key=lambda fact: _ARTICLE.sub("", fact.name).casefold())
         sections = (Section("names", facts=tuple(facts)),) if facts else ()
         return Chapter("lore", "People, Places and Things", "", sections)

@@ -10,7 +10,7 @@ from companion.press.book_model import Fact, Plate, PrintedEntry, Section
 from companion.press.privacy_filter import PrivacyFilter
 from companion.press.prose_tree import Node, Nodes
 from companion.rules import cards
-from companion.rules.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell
+from companion.rules.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell, folded_word
 
 
 def spell_id(spell: Spell) -> str:
@@ -18,10 +18,10 @@ def spell_id(spell: Spell) -> str:
 
 
 class SpellPages:
-    def __init__(self, hand: PrivacyFilter, *, discs: bool, bare: bool) -> None:
+    def __init__(self, privacy: PrivacyFilter, *, discs: bool, bare: bool) -> None:
         """`discs` lays each glyph on its own paper. `bare` leaves out the game's words."""
-        self._hand, self._discs, self._bare = hand, discs, bare
-        self._line: Callable[[str], str] = hand.line
+        self._privacy, self._discs, self._bare = privacy, discs, bare
+        self._line: Callable[[str], str] = privacy.line
 
     def name(self, spell: Spell) -> str:
         return self._line(spell.name) or f"The {cards.name(spell.face)}"
@@ -45,10 +45,10 @@ class SpellPages:
         if small or self._bare:
             spell = replace(spell, words=(), kept=())
         wanted = spell.centre == PICTURE and spell.picture
-        picture = self._hand.picture(spell.picture, None) if wanted else None
-        own = self._hand.drawing(spell.drawing)
+        picture = self._privacy.picture(spell.picture, None) if wanted else None
+        own = self._privacy.drawing(spell.drawing)
         drawn = svg.draw(spell, picture, paper=self._discs, drawing=own)
-        return self._hand.keep("glyph", drawn.encode(), "svg")
+        return self._privacy.keep("glyph", drawn.encode(), "svg")
 
     def _facts(self, spell: Spell) -> tuple[Fact, ...]:
         facts = []
@@ -63,16 +63,13 @@ class SpellPages:
         return tuple(facts)
 
     def _words(self, spell: Spell) -> Nodes:
-        def folded(word: str) -> str:
-            return word.casefold().replace("’", "'")
-
-        left = [folded(word) for word in spell.kept or spell.words]
+        left = [folded_word(word) for word in spell.kept or spell.words]
         nodes: list[Node | str] = []
         for word in spell.words:
-            kept = folded(word) in left
+            kept = folded_word(word) in left
             nodes += [" ", self._line(word) if kept else Node("strike", (self._line(word),))]
             if kept:
-                left.remove(folded(word))
+                left.remove(folded_word(word))
         return tuple(nodes[1:])
 
 

@@ -65,7 +65,7 @@ def _seed(move: Move) -> int:
 
 
 def _completed(state: State) -> tuple[str, ...]:
-    return tuple(spell.name for spell in state.finished if spell.fate == "complete")
+    return tuple(spell.name for spell in state.completed)
 
 
 # Either interlude, while it is played

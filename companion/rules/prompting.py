@@ -96,7 +96,7 @@ def facts_for(move: Move, step: Step) -> tuple[str, str, Facts]:
     suit = cards.suit(step.card) if step.card else step.suit or move.choose(SUITS)
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
     words = sorted((word for spell in at_hand for word in spell.words), key=len)[-2:]
-    names = [spell.name for spell in state.finished if spell.fate == "complete"]
+    names = [spell.name for spell in state.completed]
     if step.spell and at_hand[0].name:
         names = [at_hand[0].name]
     return (

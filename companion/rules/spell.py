@@ -74,3 +74,8 @@ class Spell:
         """The cards of a pile that would bring it to its exact total."""
         needs = self.needs
         return tuple(card for card in pile if rank(card) == needs)
+
+
+def folded_word(word: str) -> str:
+    """A word of power, as it is matched with those that were kept."""
+    return word.casefold().replace("’", "'")

@@ -8,7 +8,7 @@ from companion.rules.endings import end_game
 from companion.rules.move import Move, Steps
 from companion.rules.open_spells import close
 from companion.rules.protocol import Decision, EntryHead, Option, Refusal
-from companion.rules.spell import EMBLEMS, FREE, PICTURE, Spell
+from companion.rules.spell import EMBLEMS, FREE, PICTURE, Spell, folded_word
 from companion.rules.state import State, Step
 from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, one_line
 
@@ -45,7 +45,7 @@ def _take_words(move: Move, step: Step, answer: str) -> None:
         return
     left, kept = list(spell.words), []
     for typed in move.pack.split_words(line) or (line,):
-        alike = [word for word in left if _folded(word) == _folded(typed)]
+        alike = [word for word in left if folded_word(word) == folded_word(typed)]
         if not alike:
             raise Refusal(
                 f"“{typed}” is not among the words left. Choose from: {' '.join(spell.words)}."
@@ -55,10 +55,6 @@ def _take_words(move: Move, step: Step, answer: str) -> None:
     move.revise(spell, kept=tuple(kept))
     text = f"The words are arranged: “{' '.join(kept)}”."
     move.note("spell.arranged", text, spell=spell.face, words=kept)
-
-
-def _folded(word: str) -> str:
-    return word.casefold().replace("’", "'")
 
 
 def _effect_prompt(spell: Spell) -> str:
@@ -123,7 +119,7 @@ def _take_picture(move: Move, step: Step, answer: str) -> None:
 def _close(move: Move, step: Step) -> None:
     spell = replace(move.state.spell(step.spell), fate="complete")
     suit, goal = cards.suit(spell.face), move.state.goal
-    to_win = move.state.rules.faces_to_win
+    to_win, wins = move.state.rules.faces_to_win, move.state.would_win(spell)
     of_suit = 1 + sum(cards.suit(face) == suit for face in goal)
     text = (
         f"The {cards.sign(spell.face)} joins the goal set: "
@@ -133,7 +129,7 @@ def _close(move: Move, step: Step) -> None:
     close(move, spell)
     move.set(sketch=spell)
     move.enter(EntryHead("naming", spell.name, card=spell.face, spell=spell.number))
-    if of_suit >= to_win:
+    if wins:
         move.then(Step("win", spell=spell.number))
         if move.state.story:
             return  # its ending asks how this spell helped

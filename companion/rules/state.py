@@ -136,13 +136,18 @@ class State:
     @property
     def goal(self) -> tuple[Card, ...]:
         """The goal set."""
-        return tuple(spell.face for spell in self.finished if spell.fate == "complete")
+        return tuple(spell.face for spell in self.completed)
 
     def spell(self, number: int) -> Spell:
         return next(s for s in self.spells + self.finished if s.number == number)
 
     def spell_of(self, face: Card) -> Spell:
         return next(s for s in self.spells if s.face == face)
+
+    @property
+    def completed(self) -> list[Spell]:
+        """The finished spells that did not fail."""
+        return [spell for spell in self.finished if spell.fate == "complete"]
 
     def would_win(self, spell: Spell) -> bool:
         """Whether finishing this open spell would achieve the goal."""

@@ -60,6 +60,11 @@ class View:
     debt: int = 0
     last_turn: bool = False
 
+    @property
+    def completed(self) -> list[Spell]:
+        """The finished spells that did not fail."""
+        return [spell for spell in self.finished if spell.fate == "complete"]
+
     def finishers(self, spell: Spell) -> tuple[Card, ...]:
         """The cards in the discard pile that would finish a spell."""
         return spell.finishers(self.discard)

@@ -32,7 +32,7 @@ PICTURE = bytes.fromhex(
 )
 SECRET = "Zorvax"
 SETTINGS = {"veils": "drink", "language": "en"}
-GAMES = 6
+GAMES = 8
 LONGEST = 400  # replies
 STROKES = (
     Stroke(False, (-900, 0, 40, 0, -900, 60, 900, 0, 40)),

@@ -161,6 +161,7 @@ def test_every_value_has_three_purposes():
     ("text", "first"),
     [
         ("I packed two shirts and the jar of teeth.", "the jar of teeth"),
+        ("The jar of teeth stood on a shelf of mine.", "the jar of teeth"),
         ("The younger guard noticed.", "the younger guard"),
         ("The librarian refuses you.", "the librarian"),
         ("It was my sister's.", "your sister"),

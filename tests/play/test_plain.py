@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from companion import Library
+from companion.app.editor_drafts import EditorDrafts, at_entry
 from companion.ui import terminal
 from tests.support import Player, grimoire, pages
 
@@ -149,20 +150,53 @@ def test_a_card_that_is_not_on_offer_is_not_taken_for_the_start_of_a_label():
     assert "not one of the choices" in plain("ac").err
 
 
-def test_a_half_written_late_answer_waits_under_its_prompt(journals, monkeypatch):
-    at_a_prompt()
-    plain("")
+@pytest.fixture
+def at_the_keyboard(monkeypatch):
+    """Lines are taken as a person's, and `^C` as that key."""
     read_line = terminal.read_line
 
-    def interrupted(*arguments):
-        if (line := read_line(*arguments)) == "^C":
+    def typed(*arguments):
+        with monkeypatch.context() as piped:
+            piped.setattr(terminal, "interactive", lambda: False)
+            line = read_line(*arguments)
+        if line == "^C":
             raise KeyboardInterrupt
         return line
 
-    monkeypatch.setattr(terminal, "read_line", interrupted)
+    def sit_down():
+        monkeypatch.setattr(terminal, "read_line", typed)
+        monkeypatch.setattr(terminal, "interactive", lambda: True)
+        monkeypatch.setattr(terminal, "pasting", lambda: False)
+
+    at_a_prompt()
+    plain("")
+    return sit_down
+
+
+def test_a_half_written_late_answer_waits_under_its_prompt(journals, at_the_keyboard):
+    at_the_keyboard()
     assert "it waits here" in plain("/waiting", "", "Half a thought", "and more", "^C").out
     assert "Half a thought" in plain("/waiting", "").out
+    assert "Half a thought" in plain("/waiting", "", "/quit").out
     assert "Half a thought" not in pages(journals)
     plain("/waiting", "", "and the rest.", ".")
     assert pages(journals).count("Half a thought\nand more\nand the rest.") == 1
     assert grimoire("edit", "--json").json == [] and not Library().open().journal.spare()
+
+
+@pytest.mark.parametrize("change", [["/edit"], ["/clear", "y", "Quite other words."]])
+def test_a_wording_that_was_replaced_does_not_wait(journals, at_the_keyboard, monkeypatch, change):
+    Path("ed.py").write_text("import sys; open(sys.argv[1], 'w').write('Quite other words.')")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" ed.py')
+    at_the_keyboard()
+    plain("/waiting", "", "The first try, which I disown.", *change, ".")
+    assert "Quite other words." in pages(journals) and "disown" not in pages(journals)
+    assert not Library().open().journal.spare()
+
+
+def test_a_scripts_late_answer_is_not_joined_to_a_persons_draft(journals, at_the_keyboard):
+    session = Library().open()
+    EditorDrafts(session).keep(at_entry(session.waiting()[0].id), "Half a sentence from the brow")
+    plain("/waiting", "", "The scripted answer.", ".")
+    assert "The scripted answer." in pages(journals) and "the brow" not in pages(journals)
+    assert [draft.text() for draft in session.journal.spare()] == ["Half a sentence from the brow"]

@@ -90,3 +90,38 @@ def test_what_an_ancestor_hides_later_leaves_the_heirs_game(location):
     oracles = " ".join(heir.oracle("words", seed).answer for seed in range(20))
     assert not {"zorvax", "copper", "kettle"} & {*oracles.split()}
     assert "Zorvax" not in repr(next_page()) and "salt wind" in next_page().page.text
+
+
+def played_on(session, text_for, moves=260):
+    for number in range(moves):
+        if decision := session.decision:
+            name = f"Pell{number}" if decision.id == "lore.name" else decision.default
+            session.answer(text_for(decision) if decision.prose else name)
+
+
+@pytest.mark.parametrize("said", ["It was her.", "“It was her.”", "Her."])
+def test_however_short_a_quotation_is_it_is_taken_back(said):
+    session = Library().new_game(GamePlan(seed=7, location="athanasia")).begin()
+    played_on(session, lambda asked: said if asked.id == "spell.effect" else "Rain on the roof.")
+    quoted = f"“{said.strip('“”')}”"
+    assert quoted in book()
+    for entry in session.entries():
+        if entry.prose == said:
+            session.write(f"%%{said}%%", entry)
+    assert quoted not in told() and "Rain on the roof." in book()
+
+
+def test_a_short_quotation_of_an_ancestor_is_taken_back():
+    first, said = Library().new_game(GamePlan(seed=7, location="athanasia")).begin(), "Hut, his."
+    for answer in (said, "the hut"):
+        first.answer(answer)
+    first.write("The salt wind rattled every shutter of the hut in the narrow street. " * 3)
+    for seed in range(1, 40):
+        plan = GamePlan(seed=seed, location="athanasia", inherit=first.id)
+        heir = Library().new_game(plan).begin()
+        played_on(heir, lambda _: "Rain on the roof.", 8)
+        if any(said in entry.prompt for entry in heir.entries()):
+            break
+    assert said in book()
+    change(next(e.path for e in first.entries() if e.prose), said, f"%%{said}%%")
+    assert said not in told()

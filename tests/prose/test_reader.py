@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.base.prose import parse, public, sentences, unquoted
+from companion.base.prose import parse, public, quotable_sentences, unquoted
 from companion.press import prose_tree
 from tests.support import Player
 
@@ -134,7 +134,8 @@ def test_status_loads_no_markdown_parser():
     ],
 )
 def test_an_initial_or_a_title_ends_no_sentence(parts):
-    assert sentences(" ".join(parts)) == parts
+    assert quotable_sentences(" ".join(parts)) == parts
+    assert quotable_sentences("It was signed M.\n\nMorning came.")[1:] == ["Morning came."]
 
 
 @pytest.mark.parametrize(

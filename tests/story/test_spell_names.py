@@ -21,6 +21,7 @@ from tests.support import grimoire
         ("his secret cloud Amidst in thunder", "the Secret Cloud"),
         ("saw the king's ship wreck'd", "the King's Ship"),
         ("unctuous vapour", "the Unctuous Vapour"),
+        ("the O'Brien's cat", "the Cat"),
         ("and so it was", ""),
         ("la lune sur les toits", ""),
     ],

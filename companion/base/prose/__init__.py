@@ -148,15 +148,8 @@ def printable(text: str) -> str:
 
 
 def sentences(prose: str) -> list[str]:
-    """The sentences of some prose, each on one line. The stop in `D. Hemming` ends none."""
-    found: list[list[str]] = []
-    for said in filter(None, map(str.split, _SENTENCE_END.split(prose))):
-        is_name = said[0][0].isupper() and re.split(r"\W", said[0].lower())[0] not in SMALL
-        if found and is_name and _ABBREVIATED.search(found[-1][-1]):
-            found[-1] += said
-        else:
-            found.append(said)
-    return [" ".join(said) for said in found]
+    """The sentences of some prose, each on one line."""
+    return [" ".join(part.split()) for part in _SENTENCE_END.split(prose) if part.strip()]
 
 
 def unquoted(text: str) -> str:
@@ -166,7 +159,7 @@ def unquoted(text: str) -> str:
 
 
 def quotable_sentences(prose: str) -> list[str]:
-    """As `sentences`, but a short speech stays whole, and with the words that say who spoke."""
+    """As `sentences`, but `D. Hemming` stays whole, as does a short speech with who spoke it."""
     found: list[str] = []
     for paragraph in re.split(r"\n\s*\n", prose):
         begun = len(found)
@@ -174,7 +167,10 @@ def quotable_sentences(prose: str) -> list[str]:
             last = found[-1] if len(found) > begun else ""
             speaking = last.count('"') % 2 or last.count("“") > last.count("”")
             attributed = last.endswith(('"', "”")) and part[0].islower()
-            if (speaking or attributed) and len(last + part) < _SPEECH:
+            is_name = part[0].isupper() and re.split(r"\W", part.lower())[0] not in SMALL
+            if (speaking or attributed or (is_name and _ABBREVIATED.search(last))) and len(
+                last + part
+            ) < _SPEECH:
                 found[-1] += f" {part}"
             else:
                 found.append(part)

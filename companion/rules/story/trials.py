@@ -20,7 +20,7 @@ def begin(move: Move) -> bool:
     asking = move.state.asking
     assert asking is not None
     casting, harm = asking.consequences
-    spells = [spell for spell in reversed(move.state.finished) if spell.fate == "complete"]
+    spells = move.state.completed[::-1]
     casts = (
         replace(
             casting,

@@ -18,7 +18,7 @@ AT_CORRUPTION = 2
 def to_be_tested(move: Move) -> str:
     """The suit of a value whose test has just come due, if there is one."""
     state, tested = move.state, move.story.tested
-    lenses = Counter(cards.suit(s.cards[-1]) for s in state.finished if s.fate == "complete")
+    lenses = Counter(cards.suit(s.cards[-1]) for s in state.completed)
     untested = [suit for suit in cards.SUITS if suit not in tested]
     if twice := [suit for suit in untested if lenses[suit] >= AS_LENS]:
         move.set_story(tested=(*tested, twice[0]))

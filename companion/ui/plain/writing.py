@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 
 from companion.app.drafts import with_prompt_above, without_prompt_above
-from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_scene, digest
+from companion.app.editor_drafts import FREE, EditorDrafts, digest
+from companion.app.free_writing import place_of, write_under
 from companion.app.scenes import ScenePrompt
 from companion.app.session import Session
 from companion.app.snapshot import Entry
@@ -58,6 +59,10 @@ class ProseInput:
     def text(self) -> str:
         return "\n".join(self.lines).strip("\n")
 
+    @property
+    def changed(self) -> bool:
+        return self.text != self._begun
+
     def add(self, text: str) -> None:
         self.lines.append(text)
         self._keep()
@@ -105,7 +110,7 @@ class ProseInput:
             try:
                 line = terminal.read_line("› " if terminal.interactive() else "")
             except EOFError:
-                if typed or (self._free and self.text not in ("", self._begun)):
+                if typed or (self._free and self.text and self.changed):
                     return None
                 raise
             except KeyboardInterrupt:
@@ -147,13 +152,16 @@ class ProseInput:
             self.show("So far:")
         else:
             self.lines = []
-        if self._place not in ("", FREE):
+        if self._place not in ("", FREE):  # the editor's own file holds the text meanwhile
+            EditorDrafts(self._session).discard(self._place, self._kept)
             self._keep()
 
     def _clear(self) -> None:
         if self.lines and terminal.confirm(
             "That throws away what you have written for this prompt."
         ):
+            if self._place not in ("", FREE):
+                EditorDrafts(self._session).discard(self._place, self._kept)
             self.lines = []
             self._keep()
 
@@ -164,8 +172,10 @@ def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> 
         say(under.heading, "title")
         say(under.prompt, "prompt", first="  ")
     say(f"Write what you like. {HOW_TO_END} /edit opens your editor.", "dim")
-    place, drafts = _place_of(under), EditorDrafts(session)
-    writing = ProseInput(session, drafts.text(place) if under else "", place=place)
+    # A script's lines are all of its answer, so only a person is given a draft to go on with.
+    place = place_of(under) if terminal.interactive() else FREE
+    draft = EditorDrafts(session).text(place) if place != FREE else ""
+    writing = ProseInput(session, draft, place=place)
     if writing.text:
         writing.show("Your draft:")
     commands = ("/quit", "/muse") if session.settings.muse else ("/quit",)
@@ -173,25 +183,15 @@ def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> 
         prompt = under.prompt if under else ""
         if accepted := consult_muse(session, "ask", prompt, writing.text, free=True):
             writing.add(f"\n{accepted}\n")
-    save(session, writing.text, under)
-    if under:
-        drafts.discard(place, writing.text)
+    if command != "/quit" or not draft or writing.changed:
+        save(session, writing.text, under)
     if command == "/quit":
         raise EOFError
 
 
-def _place_of(under: Entry | ScenePrompt | None) -> str:
-    if isinstance(under, ScenePrompt):
-        return at_scene(under.who)
-    return at_entry(under.id) if under else FREE
-
-
 def save(session: Session, text: str, under: Entry | ScenePrompt | None = None) -> None:
     if text.strip():
-        if isinstance(under, ScenePrompt):
-            session.write_scene(under, text)
-        else:
-            session.write(text, under)
+        write_under(session, text, under)
         say(f"Written in {session.page_file()}")
     else:
         say("Nothing was written.")

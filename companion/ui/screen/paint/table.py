@@ -159,7 +159,7 @@ def _suit_of_goal(view: View, suit: str) -> Text:
 def _goal_set(view: View, width: int) -> Lines:
     lines = [rule("Goal set", width, f"{view.rules.faces_to_win} of a suit win")]
     for suit in SUITS:
-        won = [s for s in view.finished if s.fate == "complete" and cards.suit(s.face) == suit]
+        won = [s for s in view.completed if cards.suit(s.face) == suit]
         count = ink((f"{len(won)} of {view.rules.faces_to_win}", "gold" if won else "soft"))
         lines.append(spread(_suit_of_goal(view, suit), count, width))
         lines += [fit(ink(f"  {spell.name}", style="quote"), width) for spell in won]

@@ -86,7 +86,7 @@ class EndingView(Panel):
         return Painted(padded(stacked((centred(lines, width), choices)), height, middle=True))
 
     def _spells(self, view: View, width: int, height: int) -> Lines:
-        spells = [spell for spell in view.finished if spell.fate == "complete"]
+        spells = view.completed
         if not spells:
             return []
         across = min(len(spells), 3 if len(spells) in (5, 6, 9) and height > 20 else 4)
