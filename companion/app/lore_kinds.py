@@ -31,6 +31,8 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
             return "place"
         owned = says(rf"(?i)\b(?:my|took|held|carried|found)(?: the| an?)? {it}\b")
         return "thing" if owned or listed else "other"
+    if listed == "thing" and " " in name:  # `the Blue Teapot`, unless it is an inn
+        return "place" if says(rf"\bat {it}\b") else "thing"
     bare = not name.startswith("the ")
     if bare and says(rf"\b(?:{_ADDRESSED}) {it}\b|(?<!of ){it}, who\b"):
         return "person"

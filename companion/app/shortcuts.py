@@ -7,12 +7,15 @@ from companion.app.session import Session
 from companion.rules.protocol import Decision, Event
 
 
-def go_on(session: Session, *, add: bool = False) -> list[Event]:
-    """Take the only spell or slot there is; and, with `add`, add a Quest's card if it fits."""
+def go_on(session: Session, *, card: str = "") -> list[Event]:
+    """Take the only spell or slot. `card` says to `discard` a Quest's, or `add` it if it fits."""
     with session.lock:
         decision = session.decision
-        if decision and (_is_foregone(decision) or (add and _fits(decision))):
+        if decision and _is_foregone(decision):
             return session.answer(decision.options[0].id)
+        if decision and decision.id == "quest.add":
+            fits = not decision.options[0].warning
+            return session.answer(card) if card == "discard" or (card and fits) else []
         return []
 
 
@@ -28,7 +31,3 @@ def undo(session: Session) -> list[Event]:
 def _is_foregone(decision: Decision) -> bool:
     only = decision.id in ("quest.spell", "slot.choose") and len(decision.options) == 1
     return only and not decision.options[0].warning
-
-
-def _fits(decision: Decision) -> bool:
-    return decision.id == "quest.add" and not decision.options[0].warning

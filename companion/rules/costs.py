@@ -40,6 +40,9 @@ def _story_costs(state: State, asking: Asking, consequence: Consequence) -> list
         parts.append(f"you lose {lore.addressed}")
     if lore := in_role(state, asking, consequence.restores):
         parts.append(f"you have {lore.addressed} back")
+    mark = consequence.marks.partition(":")[2]
+    if mark and (lore := in_role(state, asking, consequence.marks)):
+        parts.append(f"{lore.addressed} will be {mark}")
     if consequence.raises:
         parts.append(f"{consequence.raises.title()} costs 1 Coin more from now on")
     if consequence.closes and (person := state.slots.get(asking.suit)):

@@ -15,6 +15,7 @@ from companion.rules.spell import Spell
 from companion.rules.state import State, Step
 
 CARDS_DRAWN = 3
+FRUITLESS = "fruitless"  # of a located Quest's stops, when its card was discarded
 _TITLE = "A Quest"
 
 
@@ -141,7 +142,8 @@ def _take_add(move: Move, step: Step, answer: str) -> None:
         move.then(Step("failure", spell=step.spell))
         return
     spell = move.state.spell(step.spell)
-    stops = (Step("stop", card, step.spell) for card in (spell.face, *spell.cards))
+    when = FRUITLESS if move.state.story and answer != "add" else ""
+    stops = (Step("stop", card, step.spell, when=when) for card in (spell.face, *spell.cards))
     move.then(*first, *stops, Step("completion", spell=step.spell))
 
 

@@ -1,10 +1,11 @@
 """What a player at the table can see or count. It holds no order of any deck."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from companion.rules import seats
+from companion.rules import cards, seats
 from companion.rules.bluff import view as bluff
 from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.cards import Card
@@ -64,6 +65,12 @@ class View:
     def completed(self) -> list[Spell]:
         """The finished spells that did not fail."""
         return [spell for spell in self.finished if spell.fate == "complete"]
+
+    @property
+    def winning_suits(self) -> list[str]:
+        """The names of those in which one more spell would win."""
+        won = Counter(map(cards.suit, self.goal))
+        return [cards.SUIT_NAMES[s] for s, n in won.items() if n + 1 == self.rules.faces_to_win]
 
     def finishers(self, spell: Spell) -> tuple[Card, ...]:
         """The cards in the discard pile that would finish a spell."""

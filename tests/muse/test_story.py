@@ -142,6 +142,7 @@ def test_the_browser_offers_a_name_and_shows_a_rereading(mock):
         page = client.get(home)
         assert "Remember Zebedee Crake" in page.text
         page = page.send("name", to=f"{home}/remember", name="Zebedee Crake")
-        assert "Zebedee Crake is remembered" in page.text and "Remember Zeb" not in page.text
+        assert page.text.count("Zebedee Crake is remembered") == 1
+        assert "Remember Zeb" not in page.text
         read = client.finished(client.get(f"{home}/muse").send(f"{home}/muse", help="reread"))
         assert "A loose thread" in read.text and "I met Zebedee Crake." in read.text

@@ -362,6 +362,8 @@ def test_lore_is_quoted_with_a_whole_speech_and_never_by_its_bare_name():
         ("I wrote to {}.", "my sister", "person"),
         ("I carried {} home.", "the theorbo", "thing"),
         ("It is in {}.", "the kettle", "thing"),
+        ("She hides ashes in {}.", "the Blue Teapot", "thing"),
+        ("We drank at {}.", "the Blue Teapot", "place"),
         ("Do not come at {}.", "Yule", "other"),
         ("It came with {}.", "Compliments", "other"),
         ("I had a first in {}.", "Hydromancy", "other"),

@@ -8,7 +8,8 @@ import pytest
 
 from companion import GamePlan
 from companion.app.editor_drafts import digest
-from companion.rules import games
+from companion.app.new_game import store
+from companion.rules import cards, games
 from companion.rules.state import Step
 from companion.ui.web import attached
 from tests.web import scenes
@@ -187,18 +188,26 @@ def test_a_meeting_with_one_empty_slot_does_not_ask_which(client, library):
     assert asked(page.send(do="undo")) == "action"
 
 
-def test_when_no_card_fits_the_player_is_told_that_the_spell_is_safe(client, library):
+def test_when_no_card_fits_one_tap_goes_on_and_the_last_stop_says_so(client, library):
     def none_fits(session):
         options = session.decision.options if scenes.at("quest.card")(session) else ()
         return bool(options) and all("fails" in option.note for option in options)
 
-    session = library.new_game(GamePlan(3, "gentle")).begin()
+    session = library.new_game(GamePlan(3, "gentle", location="athanasia")).begin()
     while not none_fits(session):
         decision = session.decision
         can = {option.id for option in decision.options if option.enabled}
         usual = next((each for each in ("quest", "draw") if each in can), decision.default)
         session.answer(scenes.PROSE if decision.prose else usual)
-    assert "you may then discard it" in client.get("/").text
+    spell, page = session.table.spell, client.get("/")
+    assert "the spell is safe" in page.text
+    page = page.send(none=session.decision.default)
+    session.refresh()
+    assert session.table.stops and session.table.spell.cards == spell.cards
+    while session.table.stops_ahead:
+        assert "will not be enough" not in client.get("/").text
+        session.answer(scenes.PROSE if session.decision.prose else session.decision.default)
+    assert f"will not be enough: the spell still needs {spell.needs}." in client.get("/").text
 
 
 def test_a_calm_quest_and_a_foe_at_your_mercy_are_put_plainly(client, library):
@@ -208,3 +217,22 @@ def test_a_calm_quest_and_a_foe_at_your_mercy_are_put_plainly(client, library):
     state = replace(session.state, agenda=(Step("duel.mercy", suit="S"),))
     name = state.slots["S"].name
     assert [o.label for o in games.pending(state).options] == [f"Spare {name}", f"Drive {name} off"]
+
+
+def test_the_turn_says_which_suit_would_win(client, library):
+    session = scenes.located(library, lambda s: scenes.at("action")(s) and s.table.winning_suits)
+    suits = [cards.suit(face) for face in session.table.goal]
+    suit = next(each for each in suits if suits.count(each) == 2)
+    assert (
+        f"One more spell in {cards.SUIT_NAMES[suit]} wins." in client.get(f"/g/{session.id}").text
+    )
+
+
+def test_a_choice_that_ends_the_game_says_so_and_again_when_it_asks(client, library):
+    session = scenes.stopped_at(library, "research.place")
+    state = replace(session.state, corruption=session.state.rules.corruption_limit - 1)
+    last = store(session.folder, session.settings, "Ysolde", state, [])
+    page = client.get(f"/g/{last.id}")
+    assert "and ends the game" in page.text
+    asking = page.send(answer="refuse").text
+    assert "Refuse it? +1 Corruption: this reaches the limit, and ends the game." in asking

@@ -12,6 +12,7 @@ from companion.rules.prompting import put_entry, take_entry
 from companion.rules.state import Asking, Step
 from companion.rules.story import arcs, lore, values
 from companion.rules.story.dealing import may_ask_a_name
+from companion.rules.wizard import Person
 
 
 def _take_entry(move: Move, step: Step, answer: str) -> None:
@@ -60,7 +61,9 @@ def _change_lore(move: Move, asking: Asking, consequence: Consequence) -> None:
     if each := in_role(move.state, asking, consequence.marks):
         mark = consequence.marks.partition(":")[2]
         move.state = lore.changed(move.state, each, mark=mark)
-        text = f"From now on, {each.addressed}: {mark}." if mark else ""
+        text = (
+            f"From now on, {each.addressed} {Person(each.name).does('is')} {mark}." if mark else ""
+        )
         move.tell("lore.changed", text, name=each.name, mark=mark)
 
 

@@ -79,7 +79,7 @@ def _put_second(state: State, step: Step) -> Decision:
     options = [
         Option(suit, friend.name, False, "has stood for you once already")
         if _has_stood(state, suit)
-        else Option(suit, friend.name, note="a die in each throw, until you win one · once a game")
+        else Option(suit, friend.name, note="an extra die until you win a round · each friend once")
         for suit, friend in _friends(state).items()
     ]
     options.append(Option(_ALONE, "Nobody", note="go alone"))

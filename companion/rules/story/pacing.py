@@ -7,6 +7,7 @@ from typing import Literal
 from companion.rules import cards, prompting
 from companion.rules.endings import end_game, end_turn
 from companion.rules.move import Move, Steps
+from companion.rules.quest import FRUITLESS
 from companion.rules.state import State, Step
 from companion.rules.story import arcs, trials, values
 from companion.rules.story.dealing import LAST_ACT, Occasion, ask
@@ -74,6 +75,9 @@ def _stop(move: Move, step: Step) -> None:
     when = "first" if not story.departure else "middle" if ahead else "last"
     if when == "first":
         move.set_story(departure="-")
+    if step.when == FRUITLESS and not ahead:
+        needs = f"the spell still needs {state.spell(step.spell).needs}"
+        move.note("quest.fruitless", f"Whatever you find will not be enough: {needs}.")
     if when != "middle" or not state.rules.brief:
         heading = move.heading("Quest", cards.sign(step.card))
         move.then(replace(step, do="prompt", table="quest", when=when, text=heading))

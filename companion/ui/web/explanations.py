@@ -23,10 +23,13 @@ _OF_DECISIONS = {
         "A name in [[double brackets]] is kept with your lore.",
     ),
     "consequence": ("Choose what it costs you first. Then you write how it went.",),
-    "quest.source": ("A Quest finds a card for a spell, and asks a prompt for each card in it.",),
+    "quest.source": (
+        "A Quest finds a card for a spell. Then you write the journey, stop by stop.",
+    ),
     "glyph.ornament": ("From its third card on, a spell’s glyph takes an ornament each time.",),
     "spell.words": ("The last card’s suit gives the lens: one of your four values.",),
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
+    "spell.name": ("This is only a suggestion. Touch it to write your own.",),
     "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
     "trial.spell": ("A trial tests your finished spells. Casting one a second time has a price.",),
     "bluff.move": (

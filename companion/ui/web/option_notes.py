@@ -11,6 +11,8 @@ _SHORTHAND = {
     "% to find an exact fit": "% chance that one finishes the spell",
     "% to meet a joker": "% risk of an omen",
     "% to lose a spell's card": "% risk that a spell loses a card",
+    " leaves the game": " card is gone for good",
+    " leave the game": " cards are gone for good",
     "no card at risk": "your spells are safe",
 }
 _JOKERS = re.compile(r"\Ajoker (\d+) in ([1-9]\d*)\Z")
@@ -25,7 +27,11 @@ def spelled_out(note: str) -> str:
     for short, long in _SHORTHAND.items():
         note = note.replace(short, long)
     note = _JOKERS.sub(lambda m: f"{percent(Fraction(int(m[1]), int(m[2])))} risk of an omen", note)
-    return _COST.sub(r"costs \g<0>", _TOTAL.sub(r"makes \1", note))
+    return _COST.sub(r"costs \g<0>", _TOTAL.sub(r"makes \1", with_stakes(note)))
+
+
+def with_stakes(note: str) -> str:
+    return note.replace("this reaches the limit", "this reaches the limit, and ends the game")
 
 
 def outcome_lines(option: Option) -> list[str]:

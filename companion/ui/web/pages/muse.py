@@ -46,9 +46,10 @@ def remember(visit: Visit) -> Response:
     """Make lore of a name that was noticed, and go back to the table."""
     session = visit.session
     with session.lock:
-        wanted = (each for each in noticing.offers(session) if each.name == visit.form["name"])
-        told = [event.text for each in wanted for event in session.change_lore(each.remembered)]
-    return visit.go(visit.base, *told)
+        for each in noticing.offers(session):
+            if each.name == visit.form["name"]:
+                session.change_lore(each.remembered)
+    return visit.go(visit.base)
 
 
 @routes.post("/g/{game}/muse", file_limit=PICTURE_LIMIT)

@@ -20,6 +20,7 @@ from companion.rules.view import View
 from companion.ui import phrases
 from companion.ui.web import editor, interludes
 from companion.ui.web.explanations import explanation
+from companion.ui.web.option_notes import with_stakes
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
@@ -148,13 +149,13 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         EditorDrafts(session).before_saving(form["place"], prose, form["replaces"])
         session.answer(prose)
     else:
-        answer = form["answer"] or ", ".join(form.all("part")) or form["line"]
+        answer = form["answer"] or form["none"] or ", ".join(form.all("part")) or form["line"]
         chosen = next((o for o in decision.options if o.id == answer), None) if decision else None
         if chosen and chosen.enabled and chosen.warning and not form["sure"]:
-            note = opening(chosen.note)
+            note = opening(with_stakes(chosen.note))
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
-    shortcuts.go_on(session, add=not form["ask"])
+    shortcuts.go_on(session, card="discard" if form["none"] else "" if form["ask"] else "add")
     return None
 
 
