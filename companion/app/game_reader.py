@@ -272,7 +272,7 @@ class GameReader:
 
     def _quotations_in(self, prompt: str, unfilled: str) -> list[int]:
         return quotations_of_the_player(
-            prompt, unfilled, lambda: [*self.entries(), *self._ancestors_entries()]
+            prompt, unfilled, lambda: [*self._ancestors_entries(), *self.entries()]
         )
 
     def _ancestors_entries(self) -> list[Entry]:

@@ -201,8 +201,8 @@ def quotations_of_the_player(
 
     said = (" ".join(prompt[s.start : s.end].split()).rstrip("…") for s in quotations(prompt))
     could = [(at, t) for at, t in enumerate(said) if len(t) > 12 or (t and f"“{t}" not in unfilled)]
-    stories = [parse(entry.prose).story for entry in entries()] if could else []
-    return [at for at, text in could if any(text in story for story in stories)]
+    written = entries()[::-1] if could else []
+    return [at for at, text in could if any(text in parse(e.prose).story for e in written)]
 
 
 def _names(state: AnyState) -> Iterator[str]:

@@ -214,7 +214,8 @@ function makeRoom(page) {
   const head = one(document, "#head", HTMLElement);
   const edge = (getComputedStyle(head).position === "sticky" ? head.offsetHeight : 0) + BREATH;
   const made = box(".ceremony:not(.finishing)"); // never passed by, however long the prompt
-  const last = made || (asking.bottom < foot && box(".ceremony, .new-act, .duel:has(.rolled)")) || asking;
+  const last =
+    made || (asking.bottom < foot && box(".ceremony, .new-act, .duel:has(.rolled)")) || asking;
   const tops = [...page.children].map((each) => each.getBoundingClientRect().top);
   const top = Math.min(last.top, ...tops.filter((each) => each - edge >= hidden)) - edge;
   page.style.minHeight = `${top + innerHeight - page.offsetTop}px`;
