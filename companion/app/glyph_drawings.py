@@ -28,7 +28,8 @@ SHEET_FORMATS = ("pdf", "png", "svg")
 
 def spell_called(game: GameReader, typed: str) -> Spell:
     """Among the open spells and the finished."""
-    spells = sorted((*game.table.spells, *game.table.finished), key=lambda spell: spell.number)
+    table = game.table
+    spells = sorted((*table.spells, *table.finished), key=lambda spell: spell.number)
     return spell_finder.spell_called(typed, spells)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from companion.app.game_reader import GameReader
 from companion.app.saves.states import load_state
+from companion.app.shortcuts import is_foregone
 from companion.journal.log_lines import MoveLine
 from companion.rules import games
 from companion.rules.protocol import Event
@@ -37,5 +38,5 @@ def _follows_on(decision: str, moves: Sequence[MoveLine]) -> bool:
     """Whether `shortcuts` may have made the last move at once, so that the one before is unseen."""
     if decision == "slot.choose":
         asked = games.pending(load_state(moves[-2].state))
-        return asked is not None and len(asked.options) == 1
+        return asked is not None and is_foregone(asked)
     return decision in ("quest.spell", "quest.add")

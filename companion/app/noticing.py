@@ -60,7 +60,8 @@ def offers(game: GameReader) -> list[NewName]:
 
 def _latest(game: GameReader, written: Sequence[Entry]) -> range:
     """The last entry; or all of the last turn's, since nothing is offered between them."""
-    turn = takewhile(lambda m: m.answer.get("decision") != "action", game.journal.lineage()[::-1])
+    moves = reversed(game.journal.lineage())
+    turn = takewhile(lambda move: move.answer.get("decision") != "action", moves)
     ids = {record.id for move in turn for record in move.entries}
     count = sum(1 for _ in takewhile(lambda entry: entry.id in ids, reversed(written)))
     return range(max(len(written) - max(count, 1), 0), len(written))

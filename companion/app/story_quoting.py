@@ -7,7 +7,7 @@ from dataclasses import replace
 from companion.app import lore_suggestions, spell_names
 from companion.app.lore_list import sentence_about
 from companion.app.mentions import description, gist, last_about
-from companion.base.prose import unquoted
+from companion.base.prose import in_quotes
 from companion.journal.entries import Entry
 from companion.rules.protocol import SPELL_QUOTE, Decision, Option
 from companion.rules.state import State
@@ -56,7 +56,7 @@ def with_recalls(
 def _described(option: Option, entries: Sequence[Entry]) -> Option:
     def quote(found: re.Match[str]) -> str:
         text = description(int(found[1]), entries)
-        return f" · “{unquoted(text)}”" if text else ""
+        return f" · {in_quotes(text)}" if text else ""
 
     return replace(option, note=_SPELL_QUOTE.sub(quote, option.note))
 
@@ -82,7 +82,7 @@ def _recalled(state: State, entries: Sequence[Entry], ancestors: Ancestors) -> I
             entry = last_about(entries, "arc", arc.id if arc else which)
             lead, text = "Last time, you wrote", gist(entry) if entry else ""
         if text:
-            yield f"{lead}: “{unquoted(text)}”"
+            yield f"{lead}: {in_quotes(text)}"
 
 
 def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, str]) -> str:

@@ -158,6 +158,11 @@ def unquoted(text: str) -> str:
     return spoken[1] or spoken[2] if spoken else text
 
 
+def in_quotes(text: str) -> str:
+    """The player's words between one pair of quotation marks."""
+    return f"“{unquoted(text)}”"
+
+
 def quotable_sentences(prose: str) -> list[str]:
     """As `sentences`, but `D. Hemming` stays whole, as does a short speech with who spoke it."""
     found: list[str] = []
@@ -167,14 +172,18 @@ def quotable_sentences(prose: str) -> list[str]:
             last = found[-1] if len(found) > begun else ""
             speaking = last.count('"') % 2 or last.count("“") > last.count("”")
             attributed = last.endswith(('"', "”")) and part[0].islower()
-            is_name = part[0].isupper() and re.split(r"\W", part.lower())[0] not in SMALL
-            if (speaking or attributed or (is_name and _ABBREVIATED.search(last))) and len(
-                last + part
-            ) < _SPEECH:
+            goes_on = speaking or attributed or _is_mid_name(last, part)
+            if goes_on and len(last + part) < _SPEECH:
                 found[-1] += f" {part}"
             else:
                 found.append(part)
     return found
+
+
+def _is_mid_name(before: str, after: str) -> bool:
+    if not (after[0].isupper() and _ABBREVIATED.search(before)):
+        return False
+    return re.split(r"\W", after.lower(), maxsplit=1)[0] not in SMALL
 
 
 def shortened(text: str, limit: int) -> str:

@@ -5,7 +5,7 @@ from datetime import date
 
 from companion.app.lore_list import LoreCard
 from companion.app.recap import Recap
-from companion.base.prose import unquoted
+from companion.base.prose import in_quotes
 from companion.ui import phrases
 from companion.ui.terminal import complain, say
 
@@ -29,7 +29,7 @@ def show_recap(told: Recap) -> None:
     for arc in told.arcs:
         say(f"{arc.name}: {phrases.arc(arc)}", first="  ", indent="    ")
         if arc.quote:
-            say(f"“{unquoted(arc.quote.text)}”", "prompt", first="    ")
+            say(in_quotes(arc.quote.text), "prompt", first="    ")
     if told.lore:
         say("\nLore", "title")
         show_lore(told.lore)
@@ -39,14 +39,14 @@ def show_recap(told: Recap) -> None:
     for thread in told.threads:
         say(thread.fact, first="  ", indent="    ")
         if last := thread.quote:
-            say(f"“{unquoted(last.text)}” ({phrases.day(last.night)})", "prompt", first="    ")
+            say(f"{in_quotes(last.text)} ({phrases.day(last.night)})", "prompt", first="    ")
     for warning in told.warnings:
         complain(warning)
 
 
 def show_quote(night: date, heading: str, text: str) -> None:
     say(" · ".join(filter(None, (phrases.day(night), heading))), "dim", first="  ")
-    say(f"“{unquoted(text)}”", "prompt", first="    ")
+    say(in_quotes(text), "prompt", first="    ")
 
 
 def show_lore(lore: Sequence[LoreCard]) -> None:
@@ -57,6 +57,6 @@ def show_lore(lore: Sequence[LoreCard]) -> None:
             first=f"  {number:>2}  ",
         )
         if card.sentence:
-            say(f"“{unquoted(card.sentence)}”", "prompt", first=" " * 6)
+            say(in_quotes(card.sentence), "prompt", first=" " * 6)
     if not lore:
         say("There is no lore yet. Write a name between [[double brackets]] to make some.")

@@ -50,7 +50,7 @@ class ProseInput:
 
     def __init__(self, session: Session, text: str = "", *, place: str = "") -> None:
         """`place` is that of writing which is no move, as `EditorDrafts` names it."""
-        self._session, self._place, self._free = session, place, bool(place)
+        self._session, self._place = session, place
         self.lines = text.split("\n") if text.strip() else []
         self._begun, self._kept = self.text, text
         self._taken, self._unkept = 0, False
@@ -62,6 +62,15 @@ class ProseInput:
     @property
     def changed(self) -> bool:
         return self.text != self._begun
+
+    @property
+    def _free(self) -> bool:
+        return bool(self._place)
+
+    @property
+    def _waits(self) -> bool:
+        """Whether its draft waits under a prompt of its own, as a late answer's or a scene's."""
+        return self._place not in ("", FREE)
 
     def add(self, text: str) -> None:
         self.lines.append(text)
@@ -84,11 +93,11 @@ class ProseInput:
     def _keep(self) -> None:
         self._unkept = False
         try:
-            if self._place in ("", FREE):
-                self._session.drafts.keep(self.text, free=self._free)
-            else:
+            if self._waits:
                 EditorDrafts(self._session).keep(self._place, self.text, digest(self._kept))
                 self._kept = self.text
+            else:
+                self._session.drafts.keep(self.text, free=self._free)
         except UserError as error:
             terminal.complain(error)
 
@@ -117,7 +126,7 @@ class ProseInput:
                 if line := terminal.half_typed():
                     self.add(line)
                 if self._free and self.text:
-                    how = "`grimoire recover` files it" if self._place == FREE else "it waits here"
+                    how = "it waits here" if self._waits else "`grimoire recover` files it"
                     say(f"\nThat is kept as a draft: {how}.", "dim")
                 raise
             word = line.strip().lower()
@@ -152,18 +161,21 @@ class ProseInput:
             self.show("So far:")
         else:
             self.lines = []
-        if self._place not in ("", FREE):  # the editor's own file holds the text meanwhile
-            EditorDrafts(self._session).discard(self._place, self._kept)
-            self._keep()
+        if self._waits:  # the editor's own file holds the text meanwhile
+            self._replace_draft()
 
     def _clear(self) -> None:
         if self.lines and terminal.confirm(
             "That throws away what you have written for this prompt."
         ):
-            if self._place not in ("", FREE):
-                EditorDrafts(self._session).discard(self._place, self._kept)
             self.lines = []
-            self._keep()
+            self._replace_draft()
+
+    def _replace_draft(self) -> None:
+        """Keep the text in place of what was kept, however little of that is left in it."""
+        if self._waits:
+            EditorDrafts(self._session).discard(self._place, self._kept)
+        self._keep()
 
 
 def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from companion.app.muse_mark import appended, marked
 from companion.app.session import Session
 from companion.base.errors import CompanionError
-from companion.base.prose import shortened, unquoted
+from companion.base.prose import in_quotes, shortened
 from companion.ui import phrases
 from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.paint.text import (
@@ -37,7 +37,7 @@ class Offer:
 
 def _quotation(passage: "Passage") -> Offer:
     title = " · ".join(filter(None, (phrases.day(passage.night), passage.heading)))
-    return Offer(f"“{unquoted(passage.text)}”", title, takeable=False)
+    return Offer(in_quotes(passage.text), title, takeable=False)
 
 
 class MusePanel:

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from companion.app.duel_round import RoundAnswers, RoundSheet, cast_round
 from companion.app.editor_drafts import EditorDrafts, digest
-from companion.base.prose import unquoted
+from companion.base.prose import in_quotes
 from companion.rules.duel import throws
 from companion.rules.duel.casting import KnownSpell
 from companion.rules.protocol import Decision
@@ -160,11 +160,7 @@ class DuelRound(DecisionPanel):
             return wrap(ink(f"{note}. Advantage earns a die.", style="gold"), width)
         if row == "spell":
             said = sheet.descriptions[self._spell.id] if self._spell else ""
-            text = (
-                f"“{unquoted(said)}”"
-                if said
-                else "A spell that you know earns its die once a duel."
-            )
+            text = in_quotes(said) if said else "A spell that you know earns its die once a duel."
         elif row == "name":
             text = f"{sheet.seat.subject}, name a new spell, or leave this and cast the usual one."
         else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from companion.app.session import Session
 from companion.app.snapshot import Entry
-from companion.base.prose import unquoted
+from companion.base.prose import in_quotes
 from companion.ui import phrases
 from companion.ui.external_editor import edit_file
 from companion.ui.remedies import worded
@@ -142,7 +142,7 @@ class SearchResults(Listing):
 
 
 def _said(about: str, words: str, width: int) -> Lines:
-    quoted = wrap(ink(f"“{unquoted(words)}”", style="prompt"), width, "  ") if words else []
+    quoted = wrap(ink(in_quotes(words), style="prompt"), width, "  ") if words else []
     return wrap(suited(about, "gold"), width) + quoted
 
 
@@ -174,7 +174,7 @@ class RecapView(TextView):
         threads = [
             wrap(suited(thread.fact), width)
             + (
-                wrap(ink(f"“{unquoted(thread.quote.text)}”", style="quote"), width, "  ")
+                wrap(ink(in_quotes(thread.quote.text), style="quote"), width, "  ")
                 if thread.quote
                 else []
             )

@@ -6,7 +6,7 @@ from functools import partial
 from companion.app import noticing
 from companion.app.editor_drafts import at_scene
 from companion.app.lore_list import LoreCard
-from companion.base.prose import unquoted
+from companion.base.prose import in_quotes
 from companion.rules.protocol import Event
 from companion.rules.story.lore import LoreChange, LoreEdit
 from companion.rules.story.oracle import ODDS
@@ -34,7 +34,7 @@ class LoreView(Listing):
         listed = [
             Choice(
                 card.name,
-                phrases.lore(card) + f" · “{unquoted(card.sentence)}”" * bool(card.sentence),
+                phrases.lore(card) + f" · {in_quotes(card.sentence)}" * bool(card.sentence),
                 partial(self._offer, card),
                 struck=card.lost,
             )
@@ -81,7 +81,7 @@ class LoreView(Listing):
                 retire.title(), "retired lore never comes back", partial(self._change, retire, name)
             ),
         ]
-        host.open(OptionList(host, name, choices, card.sentence and f"“{unquoted(card.sentence)}”"))
+        host.open(OptionList(host, name, choices, card.sentence and in_quotes(card.sentence)))
 
     def _change(self, edit: LoreEdit, name: str, to: str = "") -> None:
         def change() -> list[Event]:

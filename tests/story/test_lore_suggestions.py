@@ -1,0 +1,95 @@
+"""The names that are suggested and offered for lore, and their kinds."""
+
+import pytest
+
+from companion import Library
+from companion.app.lore_suggestions import suggest
+from companion.app.noticing import NewName, new_names, offers
+from tests.story.telling import opened
+from tests.story.watching import lore
+from tests.support import Player, grimoire
+
+
+def test_a_name_is_suggested_from_the_entry_and_comes_with_its_sentence():
+    player = Player.begin("--location", "athanasia")
+    decision = player.send("It is cold. I sleep in a dry attic over the dyer.")["decision"]
+    assert (decision["id"], decision["kind"], decision["default"]) == (
+        "lore.name",
+        "text",
+        "the dry attic",
+    )
+    (place,) = player.send(decision["default"])["table"]["lore"]
+    assert (place["name"], place["kind"], place["part"]) == ("the dry attic", "place", "home")
+    assert lore()["the dry attic"]["sentence"] == "I sleep in a dry attic over the dyer."
+    assert len(player.send("For nobody.", "")["table"]["lore"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "prose", "name"),
+    [
+        ("person", "They came for Ilse Varga in March. Ilse had done nothing.", "Ilse Varga"),
+        ("person", "Pell said so. It was my sister who paid.", "my sister"),
+        ("person", "I asked [[Old Tam|him]] twice.", "Old Tam"),
+        ("place", "She put them down, in a pile, with the water climbing round the brim.", ""),
+        ("promise", "I swore never to sing again.", "never to sing again"),
+        ("promise", "She begged me not to tell him.", "not to tell him"),
+        ("promise", "She could not ask to my face.", ""),
+        ("place", "We meet at the Eel Steps, at night.", "the Eel Steps"),
+        ("thing", "It is my father's razor, with the split handle.", "my father's razor"),
+        ("thing", "That morning I bought a brass key from a man.", "the brass key"),
+        ("promise", "I swore to bring her son home, and I will.", "to bring her son home"),
+        ("thing", "A box of lighthouse matches, with four left.", "the box of lighthouse matches"),
+        ("thing", "The ticket. On the back is the word later.", "the ticket"),
+        ("person", "Dear Ishbel, all is well.", "Ishbel"),
+        ("person", "It was Amber who rowed.", "Amber"),
+        ("thing", "Nothing much. %%A brass key.%%", ""),
+    ],
+)
+def test_suggestions(kind, prose, name):
+    assert suggest(prose, kind, ["Pell"]) == name
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name", "kind"),
+    [
+        ("I sleep in {}.", "the Oil Store", "place"),
+        ("I was born in {}.", "Marlby", "place"),
+        ("It was in {}'s hand.", "Idris", "person"),
+        ("{} laughed.", "Dot", "person"),
+        ("I confided in {}.", "Marta", "person"),
+        ("I ran into {} at the well.", "Marta", "person"),
+        ("I met {}.", "April", "person"),
+        ("It was in {}.", "April", "other"),
+        ("I live in {}.", "the Settlement", "place"),
+        ("I wrote to {}.", "my sister", "person"),
+        ("I carried {} home.", "the theorbo", "thing"),
+        ("It is in {}.", "the kettle", "thing"),
+        ("She hides ashes in {}.", "the Blue Teapot", "thing"),
+        ("We drank at {}.", "the Blue Teapot", "place"),
+        ("Do not come at {}.", "Yule", "other"),
+        ("It came with {}.", "Compliments", "other"),
+        ("I had a first in {}.", "Hydromancy", "other"),
+    ],
+)
+def test_a_link_and_a_bare_name_are_given_the_same_kind(sentence, name, kind):
+    opened()
+    grimoire("write", sentence.format(f"[[{name}]]"))
+    assert lore()[name]["kind"] == kind
+    offered = new_names(sentence.format(name), [], {})
+    assert offered == [NewName(name, kind)] * (kind != "other" and not name.islower())
+
+
+def test_a_name_from_any_entry_of_the_last_turn_is_offered():
+    opened()
+    session, texts = Library().open(), ["I met Mrs Tuckwell.", "It rained."]
+
+    def take_a_turn(action):
+        session.answer(action)
+        while (decision := session.decision).id != "action":
+            usual = "" if decision.id == "lore.name" else decision.default
+            session.answer((texts.pop(0) if texts else "So.") if decision.prose else usual)
+
+    take_a_turn("quest")
+    assert not texts and offers(session) == [NewName("Mrs Tuckwell", "person")]
+    take_a_turn("perform")
+    assert offers(session) == []

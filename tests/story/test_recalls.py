@@ -1,0 +1,112 @@
+"""How the player's own sentences come back: in prompts, echoes, the recap and the index."""
+
+import json
+from datetime import date
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from companion.app.lore_list import sentence_about
+from companion.journal.entries import Entry
+from companion.rules.story_state import Lore
+from tests.press.reading import squeezed
+from tests.press.test_export import export
+from tests.story.telling import naming, opened
+from tests.story.watching import edit_pages, lore, prompts, until_turn
+from tests.support import Player, grimoire
+
+
+@pytest.mark.parametrize("title", ["Miss", "Sergeant", "Frau"])
+def test_a_title_that_two_people_share_brings_back_only_the_right_one(title):
+    opened()
+    grimoire("write", f"{title} Vi was out in the garden all day. I saw Enid at the window again.")
+    grimoire("lore", "add", f"{title} Enid", "--kind", "person")
+    assert lore()[f"{title} Enid"]["sentence"] == "I saw Enid at the window again."
+
+
+def test_lore_comes_back_with_the_sentence_as_the_page_now_has_it(journals):
+    player = opened()
+    edit_pages(journals, "Under the board lies", "Behind the stove lies")
+    asked = [p for p in prompts(player.play(until=until_turn(25), answer=naming)) if "razor" in p]
+    assert "your father's razor" in asked[0]
+    assert "“Behind the stove lies my father's razor.”" in asked[0]
+    assert "Behind the stove" not in next(journals.glob("games/*/*.jsonl")).read_text("utf-8")
+
+
+def test_a_trial_shows_the_players_own_description_of_each_spell():
+    def describing(shown):
+        effect = shown["decision"]["id"] == "spell.effect"
+        return "It turns any lock to butter." if effect else naming(shown)
+
+    player = opened()
+    options = player.play(until="trial.spell", answer=describing)[-1]["decision"]["options"]
+    assert "“It turns any lock to butter.”" in options[0]["note"] and options[-1]["id"] == "none"
+    assert "⟦" not in json.dumps(options, ensure_ascii=False)
+    assert "any lock to butter" in player.send(options[0]["id"])["decision"]["prompt"]
+
+
+def test_a_person_is_recalled_by_a_sentence_about_them_and_not_their_house():
+    texts = (
+        "Peter Flett had a ticket, and did not use it.",
+        "It is a mile from Peter's house.",
+    )
+    entries = [Entry(str(n), date(2026, 1, 1), Path(), prose=text) for n, text in enumerate(texts)]
+    peter = Lore(1, "Peter Flett", "person", "link", 0, 0)
+    assert sentence_about(peter, entries, latest=True)[1] == texts[0]
+    assert sentence_about(peter, entries[1:], latest=True)[1] == texts[1]
+
+
+def test_an_echo_rests_four_turns():
+    player = opened()
+    grimoire("write", " ".join(f"==Line {n} of mine.==" for n in range(20)))
+    lines = player.play(answer=naming)[:-1]
+    turns = [
+        line["table"]["turn"] for line in lines if "You marked this" in line["decision"]["prompt"]
+    ]
+    assert len(turns) > 1 and all(b - a > 4 for a, b in pairwise(turns))
+
+
+def test_the_recap_tells_of_acts_arcs_and_lore():
+    opened().play(until=lambda line: line["table"]["act"] == 2, answer=naming)
+    recap = grimoire("recap", "--json").json
+    assert recap["acts"] == ["Act I: The Lists", "Act II: The Knock"] and recap["arcs"][0]["quote"]
+    told = grimoire("recap").out
+    assert all(
+        part in told for part in ("Act I: The Lists", "Friends and foes", "The attic leaks.")
+    )
+
+
+def test_the_recap_keeps_a_mothers_death_among_many_entries():
+    player = Player.begin(seed=3)
+    player.play(until=until_turn(8))
+    grimoire("write", "It rained. The post was late again, and wet. My mother died on Tuesday.")
+    player.play(until=until_turn(30))
+    assert "“My mother died on Tuesday.”" in grimoire("recap").out
+
+
+def test_lore_is_quoted_with_a_whole_speech_and_never_by_its_bare_name():
+    opened()
+    grimoire("write", 'I said, "Stop. Put down the [[lamp]]," and he did. It was [[Osk]]. He wept.')
+    quoted = {each["name"]: each["sentence"] for each in grimoire("lore", "--json").json}
+    assert quoted["lamp"] == 'I said, "Stop. Put down the lamp," and he did.'
+    assert quoted["Osk"] == "It was Osk. He wept."
+
+
+def test_a_quotation_of_a_speech_has_one_pair_of_marks():
+    player = Player.begin("--location", "athanasia")
+    said = "No person shall keep bees in the attic of the dye works."
+    player.send(f"“{said}”", "the attic")
+    prompts = []
+    player.play(answer=lambda shown: prompts.append(shown["decision"]["prompt"]) or naming(shown))
+    quoting = [each for each in prompts if said in each]
+    assert quoting and all(f"“{said}”" in each and "““" not in each for each in quoting)
+
+
+def test_lore_that_the_prose_never_names_has_the_page_of_the_entry_that_made_it():
+    player = Player.begin("--location", "athanasia")
+    player.send("It leaks, and I would live nowhere else.", "Gull House")
+    pages = [squeezed(page.extract_text()) for page in PdfReader(export()).pages]
+    first = next(n for n, page in enumerate(pages, 1) if "nowhereelse" in page)
+    assert any(f"gullhouseplace{first}itleaks" in page for page in pages)

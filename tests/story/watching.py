@@ -1,0 +1,20 @@
+"""Read the lore and the prompts of a game that is played by commands, and edit its pages."""
+
+from tests.support import grimoire
+
+
+def lore():
+    return {card["name"]: card for card in grimoire("lore", "--json").json}
+
+
+def edit_pages(journals, old, new):
+    for page in journals.glob("*.md"):
+        page.write_text(page.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def prompts(lines):
+    return [line["decision"]["prompt"] for line in lines if line["decision"]]
+
+
+def until_turn(turn):
+    return lambda line: line["table"]["turn"] >= turn
