@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from companion.compat import old_imports
-
 if TYPE_CHECKING:
     from companion.app.attachments import Attachment
     from companion.app.export import ExportOptions
@@ -63,6 +61,3 @@ def __getattr__(name: str) -> object:
         if name in names:
             return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-old_imports.install()

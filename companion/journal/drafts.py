@@ -114,8 +114,6 @@ class Draft:
             return PendingSave.decode(self.path.read_bytes()) if self.stage != "md" else None
         return None
 
-    parcel = pending_save  # its name in release 1.0
-
     def text(self) -> str:
         """The player's words in it. One that is too big to open has none."""
         if self.size > STORED_LIMIT:
@@ -204,10 +202,10 @@ class Drafts:
             return text if meant == key else ""
         return ""
 
-    def begin(self, key: str, name: str, parcel: PendingSave) -> Draft:
+    def begin(self, key: str, name: str, save: PendingSave) -> Draft:
         """The first step of a save."""
         draft = Draft(self.folder / f"{key}.{name}.saving", key, name, "saving")
-        self._write(draft.path, parcel.encode())
+        self._write(draft.path, save.encode())
         return draft
 
     def finish(self, draft: Draft, spare: list[Draft]) -> None:

@@ -227,10 +227,10 @@ class Journal:
             except UserError as error:
                 self.unfinished = joined("An entry still waits to go on its page.", error)
 
-    def restore(self, title: str, parcel: Sequence[tuple[Record, Block]]) -> Path:
+    def restore(self, title: str, blocks: Sequence[tuple[Record, Block]]) -> Path:
         """Put blocks on their night's page again, under their own ids. Call it while writing."""
-        name = self._pages.choose(parcel[0][0].night, title)
-        self._pages.write(name, title, parcel)
+        name = self._pages.choose(blocks[0][0].night, title)
+        self._pages.write(name, title, blocks)
         return self.root / name
 
     def readmit(self, title: str, record: Record, block: Block) -> None:

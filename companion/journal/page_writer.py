@@ -59,23 +59,23 @@ class PageWriter:
                 break
         return name
 
-    def write(self, name: str, title: str, parcel: Sequence[tuple[Record, Block]]) -> None:
+    def write(self, name: str, title: str, blocks: Sequence[tuple[Record, Block]]) -> None:
         """Add blocks to a page, in its own line ends, after their glyphs."""
         old = self._bytes(name)
-        text = self._markdown(name, parcel)
+        text = self._markdown(name, blocks)
         if not old.removeprefix(codecs.BOM_UTF8):
-            lead = self._opening(title, parcel[0][0].night)
+            lead = self._opening(title, blocks[0][0].night)
         else:
             page = page_parser.text_of(old[max(old.rfind(b"\n<!-- entry "), 0) :])
             last = max(page.rfind("\n<!-- entry "), 0)
             lead = ("" if page.endswith("\n") else "\n") + escaping.closers(page[last:]) + "\n"
         disk.append(self.root / name, in_line_ends_of(old, lead + text))
 
-    def complete(self, title: str, parcel: Sequence[tuple[Record, Block]]) -> bool:
+    def complete(self, title: str, blocks: Sequence[tuple[Record, Block]]) -> bool:
         """Finish a write that a crash cut short, if the page still ends with its beginning."""
-        first = parcel[0][0]
+        first = blocks[0][0]
         old = self._bytes(first.page)
-        text = self._markdown(first.page, parcel) if old else ""
+        text = self._markdown(first.page, blocks) if old else ""
         data = in_line_ends_of(old, text)
         opening = self._opening(title, first.night).encode() + data
         bare = f"{entry_format.title_of(title, first.night)}\n\n".encode() + data  # release 1.0's

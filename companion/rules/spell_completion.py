@@ -12,7 +12,6 @@ from companion.rules.spell import EMBLEMS, FREE, PICTURE, Spell, folded_word
 from companion.rules.state import State, Step
 from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, one_line
 
-FACES_TO_WIN = 3  # as published, for scripts; a game goes by its ruleset's
 _TITLE = "A spell is complete"
 
 

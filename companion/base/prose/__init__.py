@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from companion.base.prose.private import Privacy
     from companion.base.prose.spans import Span
 
-PRIVATE = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)  # release 1.0's reading, which knows no code
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…。！？।؟])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
 _ABBREVIATED = re.compile(r"(?<![\w'’.])(?:[A-HJ-Z]|Mrs?|Ms|Dr|St|Rev|Prof|Capt)\.\Z")
