@@ -1,5 +1,6 @@
 """Who may come in. Everything here stays on loopback, or inside namespaces that it makes."""
 
+import hashlib
 import json
 import re
 import signal
@@ -7,12 +8,15 @@ import socket
 import subprocess
 import sys
 import time
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from cryptography import x509
 
+from companion import Library
 from companion.base import settings
-from companion.ui.web import access
+from companion.ui.web import access, certificate
 from companion.ui.web.pages import ROUTES
 from tests.support import grimoire, grimoire_apart
 from tests.web import scenes
@@ -181,7 +185,7 @@ def test_guessing_is_slowed():
         guesser = Client(server.port)
         tries = [guesser.post("/pair", {"code": "AAAA-AAAA"}).status for _ in range(12)]
         assert tries[:3] == [403] * 3 and tries.count(429) >= 6
-    assert "others on the same Wi-Fi could read" in " ".join(server.said.split())
+    assert "is not encrypted" in " ".join(server.said.split())
 
 
 def test_a_code_lasts_ten_minutes(tmp_path, monkeypatch):
@@ -224,17 +228,48 @@ def test_bad_options_get_a_sentence(tmp_path):
 def test_a_phone_pairs_over_a_network_of_its_own(game, tmp_path):
     inside = ["unshare", "--map-root-user", "--net", sys.executable, "-m", "tests.web.two_hosts"]
     done = subprocess.run(
-        [*inside, tmp_path], cwd=Path(__file__).parents[2], capture_output=True, text=True
+        [*inside, "as_computer", tmp_path],
+        cwd=Path(__file__).parents[2],
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stderr
     seen = json.loads(done.stdout)
     assert "on no local network" in seen["before the network"]
     assert seen["by default"] == {"reached": False}
-    for scheme in ("http", "https"):
-        assert seen[scheme] == {
+    for whose in ("ours", "given"):
+        assert seen[whose] == {
             "reached": True,
             "unpaired": 403,
             "wizard": True,
             "may set key": False,
+            "plain HTTP": "",
         }
-    assert seen["warned"] == {"http": True, "https": False} and seen["QR code"]
+    assert seen["browser"] == {"asked": True, "secure cookie": True, "fingerprint told": True}
+    assert "Written on the phone." in [entry.prose for entry in Library().open().entries()]
+    assert seen["QR code"] and seen["same certificate"] and seen["still paired"]
+
+
+def test_the_certificate_is_kept_until_an_address_is_new_or_it_is_due(tmp_path, monkeypatch):
+    home, office = ["192.168.1.2"], ["10.0.0.7"]
+    first = certificate.kept(tmp_path, home)
+    assert certificate.kept(tmp_path, home) == first
+    second = certificate.kept(tmp_path, office)
+    assert second != first and certificate.kept(tmp_path, home) == second
+    made = x509.load_pem_x509_certificate(second.file.read_bytes())
+    assert (made.not_valid_after_utc - made.not_valid_before_utc).days <= 825
+    assert not made.extensions.get_extension_for_class(x509.BasicConstraints).value.ca
+    assert sys.platform == "win32" or second.key.stat().st_mode & 0o077 == 0
+
+    second.file.write_text("cut short", encoding="utf-8")
+    third = certificate.kept(tmp_path, home)
+    monkeypatch.setattr(certificate, "_RENEWAL", timedelta(days=801))
+    assert len({second, third, certificate.kept(tmp_path, home)}) == 3
+
+
+def test_a_phone_that_was_paired_in_the_clear_must_pair_again(tmp_path):
+    proof = hashlib.sha256(b"overheard").hexdigest()
+    device = {"id": "0a", "name": "A phone", "paired": "2026-12-01", "proof": proof}
+    (tmp_path / "access.json").write_text(json.dumps({"cookie": "own", "devices": [device]}))
+    door = access.Access(tmp_path)
+    assert (door.visitor("overheard"), door.visitor("own")) == ("", access.COMPUTER)

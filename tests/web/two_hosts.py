@@ -3,17 +3,23 @@
 It is run inside a new namespace, and prints what the phone saw.
 """
 
+import hashlib
 import http.client
 import json
+import re
+import shutil
 import socket
 import ssl
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
 
 from companion import Library
+from companion.ui.web import access
 from tests.support import grimoire_apart
+from tests.web.conftest import QUIET, SIZES
 from tests.web.serving import Client, Server
 
 COMPUTER, PHONE = "192.168.77.1", "192.168.77.2"
@@ -24,26 +30,72 @@ def run(*command):
 
 
 def as_phone(address, cert):
+    """A client that checks the certificate, and one that sends plain HTTP with its cookie."""
     parts = urlsplit(address)
     origin = f"{parts.scheme}://{parts.netloc}"
-    phone = Client(parts.port, Origin=origin)
-    phone.connect = partial(http.client.HTTPConnection, COMPUTER, parts.port)
-    if parts.scheme == "https":
-        trusting = ssl.create_default_context(cafile=cert)
-        phone.connect = partial(http.client.HTTPSConnection, COMPUTER, parts.port, context=trusting)
+    phone, trusting = Client(parts.port, Origin=origin), ssl.create_default_context(cafile=cert)
+    phone.connect = partial(http.client.HTTPSConnection, COMPUTER, parts.port, context=trusting)
     try:
         unpaired = phone.get("/").status
     except ConnectionRefusedError:
         return {"reached": False}
     game = phone.get(address.removeprefix(origin)).send("code")
     phone.post("/settings", {"muse_key": "k"})
-    wizard, key = Library().open().title in game.text, bool(Library().settings.muse_key)
-    return {"reached": True, "unpaired": unpaired, "wizard": wizard, "may set key": key}
+    return {
+        "reached": True,
+        "unpaired": unpaired,
+        "wizard": Library().open().title in game.text,
+        "may set key": bool(Library().settings.muse_key),
+        "plain HTTP": in_the_clear(parts, phone.cookies),
+    }
+
+
+def in_the_clear(parts, cookies):
+    """All the text that comes back."""
+    cookie = "; ".join(f"{name}={value}" for name, value in cookies.items())
+    request = f"GET /games HTTP/1.0\r\nHost: {parts.netloc}\r\nCookie: {cookie}\r\n\r\n"
+    with socket.create_connection((COMPUTER, parts.port)) as connection:
+        connection.sendall(request.encode())
+        with suppress(ConnectionResetError):
+            return "".join(
+                re.findall("[ -~]{3,}", connection.makefile("rb").read().decode("latin-1"))
+            )
+    return ""
+
+
+def as_browser(address, profile):
+    """Chromium, which is taken past its warning as a player would do it."""
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=shutil.which("chromium"),
+            args=[*QUIET, "--no-proxy-server"],
+            **SIZES["phone"],
+        )
+        page, asked = context.new_page(), False
+        try:
+            page.goto(address)
+        except Error as error:
+            asked = "ERR_CERT_AUTHORITY_INVALID" in str(error)
+            page.locator("#details-button").tap()
+            page.locator("#proceed-link").tap()
+        if "/pair" in address:
+            page.get_by_role("button", name="Open the book").tap()
+            page.locator("textarea").fill("Written on the phone.")
+            page.get_by_role("button", name="Done").tap()
+            page.get_by_text("Written on the phone.").first.wait_for(state="attached")
+            page.locator("textarea").wait_for(state="detached")
+        page.get_by_role("link", name="Journal").first.wait_for()
+        secure = [cookie["secure"] for cookie in context.cookies()] == [True]
+        context.close()
+    return {"asked": asked, "secure cookie": secure}
 
 
 def as_computer(folder):
     assert not [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))]
-    cert, key, seen = f"{folder}/cert.pem", f"{folder}/key.pem", {"warned": {}}
+    cert, key, seen = f"{folder}/cert.pem", f"{folder}/key.pem", {}
     run("ip", "link", "set", "lo", "up")
     seen["before the network"] = grimoire_apart("web", "--phone", "--no-browser").err
     making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=g"
@@ -58,18 +110,31 @@ def as_computer(folder):
             where("ip", "address", "add", f"{address}/24", "dev", name)
             where("ip", "link", "set", name, "up")
 
-        def visit(address):
-            return json.loads(there(sys.executable, "-m", __spec__.name, address, cert))
+        def visit(who, *arguments):
+            return json.loads(there(sys.executable, "-m", __spec__.name, who, *arguments))
 
         with Server() as server:
-            seen["by default"] = visit(f"http://{COMPUTER}:{server.port}/")
-        for scheme, options in (("http", []), ("https", ["--cert", cert, "--key", key])):
-            with Server("--phone", *options) as server:
-                seen[scheme] = visit(server.told["pair"])
-                seen["QR code"] = "<svg" in server.client().post("/devices").html
-            seen["warned"][scheme] = "could read" in " ".join(server.said.split())
+            seen["by default"] = visit("as_phone", f"https://{COMPUTER}:{server.port}/", cert)
+        ours = access.home_of(Library().path) / "certificate.pem"
+        with Server("--phone") as server:
+            seen["browser"] = visit("as_browser", server.told["pair"], f"{folder}/profile")
+            pairing = server.client().post("/devices")
+            seen["QR code"] = "<svg" in pairing.html and "will warn" in pairing.text
+            served = ssl.PEM_cert_to_DER_cert(ssl.get_server_certificate((COMPUTER, server.port)))
+            fingerprint = hashlib.sha256(served).digest().hex(" ").upper()
+            seen["browser"]["fingerprint told"] = fingerprint in pairing.text
+        made = ours.read_bytes()
+        with Server("--phone", port=server.port) as server:
+            seen["ours"] = visit("as_phone", server.told["pair"], ours)
+            seen["same certificate"] = ours.read_bytes() == made
+            home = server.told["pair"].partition("/pair")[0]
+            seen["still paired"] = visit("as_browser", home, f"{folder}/profile")["secure cookie"]
+        with Server("--phone", "--cert", cert, "--key", key) as server:
+            seen["given"] = visit("as_phone", server.told["pair"], cert)
     return seen
 
 
 if __name__ == "__main__":
-    print(json.dumps((as_phone if sys.argv[2:] else as_computer)(*sys.argv[1:])))
+    who, *arguments = sys.argv[1:]
+    roles = {each.__name__: each for each in (as_computer, as_phone, as_browser)}
+    print(json.dumps(roles[who](*arguments)))

@@ -18,8 +18,13 @@ if TYPE_CHECKING:
     from companion.ui.web.server import Running
 
 _READABLE = (
-    "This is not encrypted: others on the same Wi-Fi could read what you write as it passes. "
-    "Use a network that you trust, or give --cert and --key."
+    "The address that you gave with --url is not encrypted, so others on the way could read what "
+    "you write. Give one that begins with https."
+)
+_PHONE_ASKS = (
+    "The phone will warn that the connection is not private, because this computer made its own "
+    "certificate. It is encrypted all the same. In Safari, choose Show Details and then “visit "
+    "this website”; in Chrome, Advanced and then Proceed. Its SHA-256 fingerprint is {}."
 )
 
 
@@ -32,7 +37,7 @@ def web(
         int | None, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 for any.")
     ] = None,
     cert: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A certificate, to encrypt --phone.")
+        Path | None, typer.Option(metavar="FILE", help="A certificate of your own, for --phone.")
     ] = None,
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key.")] = None,
     url: Annotated[
@@ -79,6 +84,8 @@ def _announce(running: "Running", pairing: str) -> None:
             say("Point your phone's camera at this:")
             segno.make(pairing, micro=False).terminal(compact=True, border=2)
         say(f"On the phone, you can also open {address} and type {code}.")
+        if running.addresses.phone_will_ask:
+            say(_PHONE_ASKS.format(running.addresses.fingerprint))
         say("The code pairs one device, within ten minutes. Run this again for another.")
         if running.addresses.readable:
             say(_READABLE, "warning")

@@ -52,6 +52,7 @@ class Access:
         self._guessing = threading.Lock()
         self._wrong, self._next_guess = 0, 0.0
         with self._changing() as kept:
+            kept.pop("devices", None)  # release 1.1's, whose cookies crossed the Wi-Fi in the clear
             kept.setdefault("cookie", secrets.token_urlsafe(32))
             # Cookies take no notice of ports, so each folder's has a name of its own.
             self.cookie_name: str = kept.setdefault("name", f"grimoire-{secrets.token_hex(4)}")
@@ -61,7 +62,7 @@ class Access:
         kept, proof = self._read(), _hashed(cookie)
         if cookie and secrets.compare_digest(proof, _hashed(kept.get("cookie", ""))):
             return COMPUTER
-        known = (d for d in kept.get("devices", ()) if secrets.compare_digest(d["proof"], proof))
+        known = (d for d in kept.get("paired", ()) if secrets.compare_digest(d["proof"], proof))
         return next((device["id"] for device in known), "")
 
     def is_token(self, token: str) -> bool:
@@ -105,15 +106,15 @@ class Access:
         cookie = secrets.token_urlsafe(32)
         device = Device(secrets.token_hex(4), name, date.today().isoformat(), _hashed(cookie))
         with self._changing() as kept:
-            kept.setdefault("devices", []).append(asdict(device))
+            kept.setdefault("paired", []).append(asdict(device))
         return cookie
 
     def devices(self) -> list[Device]:
-        return [Device(**device) for device in self._read().get("devices", ())]
+        return [Device(**device) for device in self._read().get("paired", ())]
 
     def forget(self, id: str) -> None:
         with self._changing() as kept:
-            kept["devices"] = [device for device in kept.get("devices", ()) if device["id"] != id]
+            kept["paired"] = [device for device in kept.get("paired", ()) if device["id"] != id]
 
     def _read(self) -> dict[str, Any]:
         with suppress(OSError, ValueError):

@@ -19,7 +19,7 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "b
 class Addresses:
     port: int
     network: tuple[str, ...] = ()  # this computer on the local network, the likeliest first
-    encrypted: bool = False  # whether those are served over TLS
+    fingerprint: str = ""  # of the certificate that they are served with, if we made it
     outside: str = ""  # the origin of a tunnel or a proxy
 
     @property
@@ -29,14 +29,18 @@ class Addresses:
     @property
     def for_devices(self) -> list[str]:
         """The origins that another device can use."""
-        scheme = "https" if self.encrypted else "http"
-        near = [f"{scheme}://{address}:{self.port}" for address in self.network]
+        near = [f"https://{address}:{self.port}" for address in self.network]
         return [self.outside, *near] if self.outside else near
 
     @property
     def readable(self) -> bool:
-        """Whether others could read what passes to another device."""
-        return any(origin.startswith("http:") for origin in self.for_devices)
+        """Whether the player has named a tunnel that is not encrypted."""
+        return self.outside.startswith("http:")
+
+    @property
+    def phone_will_ask(self) -> bool:
+        """Whether a phone that follows the QR code meets a certificate that it does not know."""
+        return bool(self.fingerprint and not self.outside)
 
     def origins(self, host: str) -> list[str]:
         """The origins of our own pages, for a request with this `Host`. None, if it is not ours."""

@@ -25,6 +25,8 @@ from companion.ui.web.addresses import LOOPBACK, USUAL_PORT, Addresses
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
+    from companion.ui.web.certificate import Certificate
+
 
 @dataclass(frozen=True)
 class ServerOptions:
@@ -51,7 +53,7 @@ class Running:
 def serve(library: Library, options: ServerOptions, ready: Callable[[Running], None]) -> None:
     """Call `ready` when pages can be asked for. If they already could, that is all that is done."""
     outside = network.origin_of(options.url) if options.url else ""
-    _check_certificate(options)
+    certificate = _given_certificate(options)
     home = home_of(library.path)
     access, record, lock = Access(home), home / "server.json", FileLock(home / "server.lock")
     try:
@@ -62,8 +64,13 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[Running], N
     try:
         record.unlink(missing_ok=True)
         near = network.on_network() if options.phone else ()
+        if near and not certificate:
+            from companion.ui.web.certificate import kept
+
+            certificate = kept(home, near)
         sockets = network.listen([LOOPBACK, *near], options.port, _usual_port(home))
-        addresses = Addresses(sockets[0].getsockname()[1], near, bool(options.cert), outside)
+        fingerprint = certificate.fingerprint if certificate else ""
+        addresses = Addresses(sockets[0].getsockname()[1], near, fingerprint, outside)
         if options.port is None:
             write_whole(home / "port", str(addresses.port).encode())
         told = {"token": access.token, "addresses": asdict(addresses)}
@@ -77,7 +84,7 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[Running], N
 
         site = Site(library, access, addresses, options.game)
         try:
-            _run(application(site), sockets, options, stopping)
+            _run(application(site), sockets, certificate, stopping)
         finally:
             site.close()
     finally:
@@ -88,7 +95,7 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[Running], N
 def _run(
     app: "ASGIApp",
     sockets: list[socket.socket],
-    options: ServerOptions,
+    certificate: "Certificate | None",
     stopping: Callable[[], bool],
 ) -> None:
     """uvicorn runs in a thread, so that the signals are ours and two servers can share them."""
@@ -115,8 +122,8 @@ def _run(
         return uvicorn.Server(config)
 
     servers = [(server(), sockets[:1])]
-    if sockets[1:]:  # loopback stays plain: the certificate does not name it
-        servers.append((server(options.cert, options.key), sockets[1:]))
+    if certificate:  # loopback stays plain: the certificate does not name it
+        servers.append((server(certificate.file, certificate.key), sockets[1:]))
 
     async def all_of_them() -> None:
         await asyncio.gather(*(each.serve(listening) for each, listening in servers))
@@ -174,10 +181,16 @@ def _running(record: Path, access: Access, options: ServerOptions, outside: str)
         time.sleep(0.1)
     else:
         raise UserError("`grimoire web` is starting or stopping elsewhere. Try again in a moment.")
-    addresses = Addresses(**told["addresses"])
+    try:
+        addresses = Addresses(**told["addresses"])
+    except TypeError as error:
+        raise UserError(
+            "Another version of `grimoire web` is running. Stop it with Ctrl-C where it runs, and "
+            "give this command again."
+        ) from error
     lacks = {
         "--phone": options.phone and not addresses.network,
-        "--cert": options.cert and not addresses.encrypted,
+        "--cert": options.cert and addresses.fingerprint,
         "that --url": outside and outside != addresses.outside,
     }
     if missing := [option for option, lacking in lacks.items() if lacking]:
@@ -188,18 +201,11 @@ def _running(record: Path, access: Access, options: ServerOptions, outside: str)
     return Running(addresses, told["token"], access, already=True)
 
 
-def _check_certificate(options: ServerOptions) -> None:
+def _given_certificate(options: ServerOptions) -> "Certificate | None":
     if not (options.cert or options.key):
-        return
+        return None
     if not (options.cert and options.key and options.phone):
-        raise UserError("--cert and --key protect the local network. Give both, with --phone.")
-    import ssl
+        raise UserError("--cert and --key are for the local network. Give both, with --phone.")
+    from companion.ui.web.certificate import given
 
-    try:
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(options.cert, options.key, password=lambda: "")
-    except OSError as error:
-        raise UserError(
-            f"{options.cert} and {options.key} are not a certificate and its key. "
-            "Give two PEM files, with no password on the key."
-        ) from error
+    return given(options.cert, options.key)
