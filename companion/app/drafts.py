@@ -35,7 +35,10 @@ class SessionDrafts:
             meant = games.pending(load_state(line.state)) if line else game.decision
             text = games.prose_in(meant, text) if meant else ""
             place = at_head(game.head) if meant == games.pending(game.state) else FREE
-            drafts, filed = EditorDrafts(game), (entry.prose.strip() for entry in game.entries())
+            drafts, filed = (
+                EditorDrafts(game),
+                (entry.prose.strip() for entry in game.journal.entries()),
+            )
             if text.strip() not in filed and not drafts.text(place).startswith(text):
                 drafts.keep(place, text)
 

@@ -131,7 +131,7 @@ class EditorDrafts:
                 return []
             said = [_spaced(self._game.draft()), *self._on_pages()]
             said += [_spaced(self.text(place)) for place in in_round(self._game.state).values()]
-            places = [FREE, *(at_entry(entry.id) for entry in self._game.entries())]
+            places = [FREE, *(at_entry(entry.id) for entry in self._game.journal.entries())]
             if self._game.view.kind == "grimoire":
                 places += map(at_scene, scenes.partners(self._game))
             homes = {self._key(place): place for place in places}
@@ -168,7 +168,7 @@ class EditorDrafts:
         return sorted(self._game.journal.spare(key), key=lambda draft: draft.time, reverse=True)
 
     def _on_pages(self) -> list[str]:
-        return wordings(self._game.entries())
+        return wordings(self._game.journal.entries())
 
 
 def _spaced(text: str) -> str:

@@ -31,7 +31,7 @@ def embedded_notes(session: GameReader, entries: Iterable[Entry]) -> dict[str, s
                 continue
             # A page's private text can only be told from its whole game, and a book's may be stale.
             if not page_parser.MARKER.search(text) and not page_parser.is_export(text):
-                text = session.public.draft(text)
+                text = session.public.prose.public_part(text).text
                 if text := _part(text.removeprefix(front_matter(text)), part).strip("\n"):
                     found[node.arg] = text
     return found

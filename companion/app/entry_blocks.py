@@ -2,10 +2,15 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from companion.journal.entries import Entry
 from companion.journal.entry_format import Block
 from companion.rules.protocol import EntryHead
 from companion.rules.spell import Spell
+
+if TYPE_CHECKING:
+    from companion.app.privacy.public_game import PublicGame
 
 
 def block_of(entry: EntryHead, prose: str, folder: Path) -> Block:
@@ -19,6 +24,12 @@ def block_of(entry: EntryHead, prose: str, folder: Path) -> Block:
             block, prompt=entry.prompt, prose=prose, asked=True, optional=entry.optional
         )
     return block
+
+
+def amendment_of(entry: Entry, public: "PublicGame") -> Block:
+    """A late answer or a rewording repeats its entry's prompt, less all that it quotes."""
+    heading, prompt, woven = public.entries.without_quotations(entry.id)
+    return Block(heading, prompt, about=woven.about())
 
 
 def sketch(spell: Spell, folder: Path) -> bytes:

@@ -13,7 +13,7 @@ FREE_HEADING = "Between turns"
 def last_written(session: GameReader) -> tuple[Entry, str] | None:
     """The latest entry with prose, and its last paragraph."""
     for entry in reversed(session.public_entries()):
-        if not (entry.undone or entry.loose) and quotable(entry):
+        if not entry.loose and quotable(entry):
             prose = parse(entry.prose)
             blocks = (prose.public[b.start : b.end] for b in prose.blocks if b.kind == "paragraph")
             last = next((text for text in reversed([*blocks]) if parse(text).story), prose.story)

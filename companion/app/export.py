@@ -16,6 +16,7 @@ from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
 from companion.base.settings import language_tag
+from companion.base.temporary import part_file
 from companion.press.manuscript import (
     BINDINGS,
     PAPERS,
@@ -38,7 +39,7 @@ __all__ = [
 
 FORMATS = ("pdf", "epub", "html", "md")  # of a book in one file
 VAULT = "vault"
-_OUR_PICTURE = re.compile(r"[a-z]+-[0-9a-f]{8,}\.\w+")
+_OUR_PICTURE = re.compile(r"([a-z]+)-[0-9a-f]{8,}\.(\w+)")
 
 
 class ExportExists(UserError):
@@ -90,12 +91,12 @@ def export(
         warnings = edition.warnings + _remember(session, page)
         if format == VAULT:
             return ExportResult(path, format, warnings + write_vault(path, edition.files))
-        _drop_old_pictures(path, folder, edition.files)
-        for name, data in edition.files.items():
-            write_whole(folder / name, data)
-        if cover:
-            write_whole(cover, edition.cover)
-        write_whole(path, edition.data)
+        if format == "md":
+            _drop_old_pictures(folder, edition.files)
+        files = {folder / name: data for name, data in edition.files.items()}
+        for file, data in (files | ({cover: edition.cover} if cover else {})).items():
+            write_export(file, data)
+        write_export(path, edition.data)
     return ExportResult(path, format, warnings, cover, edition.advice)
 
 
@@ -103,14 +104,21 @@ def usual_paper(binding: str) -> str:
     return "6x9" if binding == "print" else "a5"
 
 
-def _drop_old_pictures(book: Path, folder: Path, wanted: Container[str]) -> None:
-    """Our copies for the Markdown book that is being replaced: one may have become private."""
-    if book.suffix != ".md" or not (book.is_file() and folder.is_dir()):
-        return
-    linked = book.read_bytes()
-    for file in folder.iterdir():
-        ours = _OUR_PICTURE.fullmatch(file.name) and file.name.encode() in linked
-        if ours and file.name not in wanted:
+def write_export(path: Path, data: bytes) -> None:
+    with part_file(path.parent) as part:
+        write_whole(path, data, part=part)
+
+
+def _drop_old_pictures(folder: Path, wanted: Container[str]) -> None:
+    """Our copies for an earlier Markdown book: one may have become private.
+
+    A file is ours if it is named by its content.
+    """
+    from companion.press import pictures
+
+    for file in folder.iterdir() if folder.is_dir() else ():
+        named = None if file.name in wanted else _OUR_PICTURE.fullmatch(file.name)
+        if named and pictures.file_name(named[1], file.read_bytes(), named[2]) == file.name:
             file.unlink()
 
 

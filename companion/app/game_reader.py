@@ -1,19 +1,21 @@
 """Read an open game: its state, its decision and its entries. Nothing here changes it."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-from companion.app import lore_list, quoting
+from companion.app import journal_books, lore_list
 from companion.app.lore_list import LoreCard
 from companion.app.own_words import OwnWords
-from companion.app.privacy import PublicText, quotations_of_the_player
+from companion.app.privacy.public_text import PublicText
+from companion.app.privacy.words_of_power import draws_on_a_journal
 from companion.app.saves.states import load_state
+from companion.app.shown_decision import ShownDecision, show, shown_events
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.progress import Progress
@@ -24,13 +26,17 @@ from companion.journal.folder import Folder
 from companion.journal.journal import Journal
 from companion.journal.night import night_of
 from companion.rules import games
+from companion.rules.chance import Chance
 from companion.rules.games import AnyState, AnyView
-from companion.rules.protocol import QUOTE, Decision
+from companion.rules.protocol import Decision, Event
 from companion.rules.state import State
 from companion.rules.story_state import Lore, Setting
 from companion.rules.view import View
 
 if TYPE_CHECKING:
+    from companion.app.privacy.public_game import PublicGame
+    from companion.app.privacy.withheld import Withheld
+    from companion.content.books.catalogue import Book
     from companion.content.books.page import BookPage
     from companion.content.pack_loader import LoadedPack
 
@@ -44,7 +50,7 @@ def locked(method: Callable[Concatenate[G, P], T]) -> Callable[Concatenate[G, P]
 
     @wraps(method)
     def holding(game: G, /, *arguments: P.args, **named: P.kwargs) -> T:
-        with game.lock, game.journal.steady():
+        with game.lock, game.steady():
             return method(game, *arguments, **named)
 
     return holding
@@ -59,19 +65,19 @@ class GameReader:
     def __init__(
         self, folder: Folder, journal: Journal, settings: Settings, night: date | None = None
     ) -> None:
+        self.state: AnyState
         self.folder = folder
         self.journal = journal
         self.settings = settings
         self.lock = threading.RLock()
         self.progress: Progress | None = None  # told when a book is read for the first time
         self.name_ideas: dict[int, str] = {}  # taken from the muse, by the spell's number
-        self.public: PublicText = PublicText(
-            journal, lambda: self.state, lambda: self._ancestor.public if self._ancestor else None
+        self._public: PublicText = PublicText(
+            journal, lambda: self.state, lambda: self._ancestor._public if self._ancestor else None
         )
         self.noticed: dict[str, str] = {}  # by a model in the latest draft: the kind of each name
         self._night, journal.chosen_night = night, night is not None
-        self._decision: Decision | None = None
-        self._echo: quoting.Echo | None = None
+        self._shown: ShownDecision | None = None
         self._take_up_head()
 
     @property
@@ -89,6 +95,18 @@ class GameReader:
         return self.journal.head.id
 
     @property
+    def public(self) -> "PublicGame":
+        """What is public just now. Hold the lock while using it."""
+        return self._public.now()
+
+    @contextmanager
+    def steady(self) -> Iterator[None]:
+        """Within this the pages, an ancestor's too, are looked at once for each move."""
+        ancestor = vars(self).get("_ancestor")
+        with self.journal.steady(), ancestor.steady() if ancestor else nullcontext():
+            yield
+
+    @property
     def view(self) -> AnyView:
         return self.view_for("")
 
@@ -97,22 +115,22 @@ class GameReader:
         """With the secrets of whoever is `alone` at the keyboard, and the lore as it stands."""
         view = games.view(self.state, alone)
         if isinstance(view, View) and (view.location or view.lore):
-            return replace(view, lore=self.present_lore())
+            return replace(self.public.in_play(view), lore=self.present_lore())
         return view
 
     @locked
     def present_lore(self) -> tuple[Lore, ...]:
-        """With the wikilinks now on the pages, and without the names that are now private."""
-        return tuple(
-            replace(each, aliases=tuple(a for a in each.aliases if not self.is_hidden(a)))
-            for each in self._with_links().lore
-            if not self._withheld(each.name)
-        )
+        """With the wikilinks now on the pages, and under the names that are public."""
+        return tuple(filter(None, map(self.public.lore.shown, self.lore_with_links())))
+
+    def lore_with_links(self) -> tuple[Lore, ...]:
+        """Under the names that it was given, some of which may be private."""
+        return self._with_links().lore
 
     @locked
     def lore(self) -> list[LoreCard]:
         """What the player has named, each with their first sentence about it."""
-        return lore_list.cards(self.present_lore(), self.public_entries(), self._ancestors_entries)
+        return lore_list.cards(self.present_lore(), self.public_entries(), self.ancestors_entries)
 
     @property
     def table(self) -> View:
@@ -136,28 +154,23 @@ class GameReader:
         return self._night or self.journal.night_after(clock)
 
     @property
-    @locked
     def decision(self) -> Decision | None:
         """The pending decision, with the player's own words filled into its prompt."""
-        if self._decision is None and (decision := games.pending(self.state)):
-            decision = self.own_words.decision(decision)
-            prompt = decision.prompt
-            if QUOTE in prompt:
-                prompt = prompt.replace(QUOTE, quoting.opening_words(self.public_entries()))
-            if isinstance(self.state, State) and self.state.story:
-                decision = self._recalling(replace(decision, prompt=prompt), self.state)
-                prompt = decision.prompt
-            if decision.id == "entry" and isinstance(self.state, State):
-                self._echo = quoting.echo(self.state, self.pack, self.public_entries)
-            prompt += f"\n\n{self._echo.text}" if self._echo else ""
-            self._decision = replace(decision, prompt=prompt)
-        return self._decision
+        return shown.decision if (shown := self.shown) else None
 
     @property
     @locked
-    def echoes(self) -> bool:
-        """Whether the pending prompt ends with a sentence that the player marked."""
-        return bool(self.decision and self._echo)
+    def shown(self) -> ShownDecision | None:
+        if self._shown is None or (self._shown.read and self._shown.read is not self.public):
+            self._reopen_journal()
+            decision = games.pending(self.state)
+            self._shown = show(decision, self.state, self) if decision else None
+        return self._shown
+
+    @locked
+    def as_shown(self, events: Sequence[Event]) -> list[Event]:
+        """Events with the player's words filled in, and their lore as it is known."""
+        return shown_events(events, self.state, self)
 
     @property
     def own_words(self) -> OwnWords:
@@ -166,14 +179,11 @@ class GameReader:
     @property
     @locked
     def page(self) -> "BookPage | None":
-        """The page at which the book is open, unless the book has since been removed or hidden."""
+        """The page at which the book is open, unless the book has since been removed."""
+        self._reopen_journal()
         if not isinstance(self.state, State) or not (leaf := self.state.leaf):
             return None
-        from companion.content.books import shelf
-
-        page = shelf.page_holding(leaf.book, leaf.page, leaf.best)
-        shown = self.public.page(page) if page else None
-        return None if shown and shown is not page and shown.find(leaf.best) is None else shown
+        return self.pack.page(leaf)
 
     @property
     def words_wanted(self) -> int:
@@ -183,48 +193,56 @@ class GameReader:
 
     @locked
     def entries(self) -> list[Entry]:
-        """The entries as their pages now stand. Private text is still in them."""
-        return self.journal.entries()
+        """The entries for their writer to read: undone ones too, and with their private text."""
+        return [each.own for each in self.public.entries.shown]
 
     @locked
     def public_entries(self) -> list[Entry]:
-        """The entries, less all that is private in any version or copy, and all that quotes that.
+        """The entries that stand, in their present wording, less all that is private.
 
         Whatever quotes, exports or sends the player's text reads it from here.
         """
-        return self.public.entries()
+        return list(self.public.entries.public)
 
     @locked
     def public_table(self) -> View:
-        """The table, less any name or goal that the player has hidden where a page gives it."""
+        """The table, less any name, goal or words of power that are not public."""
         return self.public.table(self.table)
 
     @locked
-    def is_hidden(self, text: str) -> bool:
-        """Whether a name or a sentence now stands only inside private text."""
-        return self.public.is_hidden(text)
+    def withheld(self) -> "list[Withheld]":
+        """Each place where a book leaves out more than is marked private, and why."""
+        return self.public.withheld()
 
     @locked
     def omissions(self) -> list[str]:
         """Sentences on what a book or a recap lacks, beyond what is plainly marked private."""
+        from companion.app.privacy.withheld import summary
         from companion.journal.missing_writing import lacking
 
-        return [*lacking(self.journal), *self.public.warnings()]
+        withheld = self.withheld()
+        return [*lacking(self.journal), *([summary(withheld, self.id)] if withheld else [])]
+
+    @locked
+    def as_book(self, id: str) -> "Book":
+        """The public prose as a book with this id. Raises `UserError` if there is too little."""
+        return journal_books.book_of(self.public.prose, self.public_table().wizard.name, id)
 
     @locked
     def draft(self) -> str:
         """Writing that waits for the pending decision: half typed, refused, or undone."""
-        decision = self.decision
-        takes_words = decision and (decision.prose or decision.spoken)
-        return self.journal.draft(decision.prompt) if decision and takes_words else ""
+        shown = self.shown
+        takes_words = shown and (shown.decision.prose or shown.decision.spoken)
+        return self.journal.draft(shown.prompt_on_page) if shown and takes_words else ""
 
     @locked
     def refresh(self) -> None:
         """Take up moves made elsewhere."""
         self.journal.refresh()
-        if self.journal.head is self._move_of_state:
-            self._take_up(self.state)  # a page that the prompt quotes may have changed
-        else:
+        if ancestor := vars(self).get("_ancestor"):
+            with suppress(UserError):
+                ancestor.refresh()
+        if self.journal.head is not self._move_of_state:
             self._take_up_head()
 
     @cached_property
@@ -239,8 +257,8 @@ class GameReader:
             familiar=self.journal.lineage()[0].answer.get("familiar", ()),
             progress=lambda what, done: self.progress(what, done) if self.progress else None,
             setting=self._setting(),
-            hidden=self._withheld,
-            public_page=self.public.page,
+            hidden=self._has_left_play,
+            journal=self._journal_book if self._draws_on_a_journal else None,
         )
 
     def _setting(self) -> Setting | None:
@@ -248,44 +266,44 @@ class GameReader:
         return story.setting if story else None
 
     def _with_links(self, *unsaved: str) -> State:
-        written = [e.prose for e in self.public_entries() if "[" in e.prose and not e.undone]
+        written = [each.text for each in self.public.prose.wordings.values() if "[" in each.text]
         return lore_list.with_links(self._main_game(), (*written, *unsaved))
 
-    def _recalling(self, decision: Decision, state: State) -> Decision:
-        from companion.app.story_quoting import with_recalls
-
-        entries = self.public_entries()
-        return with_recalls(
-            decision, state, entries, self._ancestors_entries, self._withheld, self.noticed
-        )
+    @cached_property
+    def _draws_on_a_journal(self) -> bool:
+        return isinstance(self.state, State) and draws_on_a_journal(self.state)
 
     @cached_property
     def _ancestor(self) -> "GameReader | None":
-        """The game whose journal this one inherits, if that can still be read."""
-        if not (isinstance(self.state, State) and self.state.ancestor):
+        """The game whose journal is this one's book, if that can still be read."""
+        if not self._draws_on_a_journal:
             return None
-        named = self.state.story and self.state.story.ancestor_game
-        if game := named or self.journal.lineage()[0].answer.get("inherits"):
+        if game := journal_books.ancestor_of(self._main_game(), self.journal, self.folder):
             with suppress(UserError):
-                return GameReader(self.folder, self.folder.open(str(game)), self.settings)
+                return GameReader(self.folder, self.folder.open(game), self.settings)
         return None
 
-    def _quotations_in(self, prompt: str, unfilled: str) -> list[int]:
-        return quotations_of_the_player(
-            prompt, unfilled, lambda: [*self._ancestors_entries(), *self.entries()]
-        )
-
-    def _ancestors_entries(self) -> list[Entry]:
+    def ancestors_entries(self) -> list[Entry]:
         return self._ancestor.public_entries() if self._ancestor else []
 
-    def _withheld(self, name: str) -> bool:
-        """Whether a name of lore is private: here, or in the journal from which it is inherited."""
-        inherited = any(
-            each.origin == "heir" and each.name == name for each in self._main_game().lore
-        )
-        if inherited and self._ancestor:
-            return self._ancestor.is_hidden(name) or self.is_hidden(name)
-        return self.is_hidden(name)
+    def _journal_book(self) -> "Book | None":
+        with self.lock, suppress(UserError):  # nearly all of it may have been hidden
+            return self._ancestor.as_book(self._main_game().book) if self._ancestor else None
+        return None
+
+    def _reopen_journal(self) -> None:
+        """If the page of a journal that lay open has lost its words, another takes its place."""
+        state = self.state
+        if not (isinstance(state, State) and (leaf := state.leaf) and leaf.book == state.book):
+            return
+        if self._draws_on_a_journal and not self.public.was_inherited(leaf.best):
+            lot = Chance(f"{state.seed}:reopened:{state.rolls}").below(2**62)
+            self.state = replace(state, leaf=self.pack.open_book(lot, len(leaf.best)))
+
+    def _has_left_play(self, name: str) -> bool:
+        names = self.public.lore
+        lore = names.called(name)
+        return lore is not None and not names.known(lore)
 
     def _own_pack(self) -> Path | None:
         return Path(self.state.pack) if self.state.pack else None
@@ -306,4 +324,4 @@ class GameReader:
 
     def _take_up(self, state: AnyState) -> None:
         self.state, self._move_of_state = state, self.journal.head
-        self._decision = self._echo = None
+        self._shown = None

@@ -1,28 +1,13 @@
-"""Make an earlier wizard's journal into the new wizard's book."""
+"""What an heir may come upon of an earlier wizard's game."""
 
 from companion.app.game_reader import GameReader
-from companion.app.quoting import quotable_entries
-from companion.base.prose.blocks import front_matter
-from companion.content.books import shelf
 from companion.rules.story_state import LoreKind
 
 _HEIRLOOMS = 8
 
 
-def inherit(earlier: GameReader, progress: shelf.Progress | None = None) -> str:
-    """The id of a book made of the player's own public prose, as that game's pages now stand.
-
-    A form feed stays where text is taken out, and between entries, so no run of words crosses it.
-    """
-    with earlier.lock:
-        proses = earlier.public.with_gaps(quotable_entries(earlier.public_entries()), "\f")
-        title = f"The Journal of {earlier.public_table().wizard.name.strip()}"
-    text = "\f".join(prose.removeprefix(front_matter(prose)) for prose in proses)
-    return shelf.add_text(title, text, progress)
-
-
 def heirlooms(earlier: GameReader) -> list[tuple[str, LoreKind]]:
-    """What an heir may come upon: the ancestor's spells, and the lore that mattered most."""
+    """The ancestor's spells, and the lore that mattered most."""
     view = earlier.public_table()
     lore = [each for each in earlier.present_lore() if not each.retired and each.origin != "heir"]
     lore.sort(key=lambda each: (not each.pinned, not each.part, each.turn - each.seen))

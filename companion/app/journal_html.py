@@ -30,8 +30,9 @@ __all__ = ["Night", "curled", "day", "nights", "picture", "prose_html", "suit_fo
 PROSE_STYLES = Path(fonts.__file__).parent / "templates" / "prose.css"
 SCRIPT_FONTS = script_fonts.FOLDER
 
-# These stand for the ends of private text while the Markdown is read.
-_OPENS, _CLOSES = "\U0010fff0", "\U0010fff1"
+# These stand for the ends of private text while the Markdown is read. Like `%%`, they are
+# punctuation (of SignWriting), so that emphasis can open and close beside them.
+_OPENS, _CLOSES = "\U0001da8a", "\U0001da8b"
 _ENDS = re.compile(f"([{_OPENS}{_CLOSES}])")
 _BLOCKS = re.compile(r"<(p|ul|ol|blockquote|h\d)\b(?! lang=)")
 

@@ -29,7 +29,7 @@ def last_move(game: GameReader) -> LastMove:
         if _follows_on(head.answer.get("decision", ""), moves):
             logged[:0] = moves[-2].events
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
-        events = tuple(game.own_words.events(events))
+        events = tuple(game.as_shown(events))
         answered = Counter(line.answer.get("decision", "") for line in moves)
     return LastMove(events, answered)
 

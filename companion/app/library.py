@@ -6,7 +6,7 @@ Every command loads this, so the parts that few of them need are imported where 
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,13 +15,15 @@ from companion.app import settings as checked_settings
 from companion.app.game_finder import BranchSummary, GameSummary
 from companion.app.plans import GamePlan, InterludePlan
 from companion.base import settings as saved_settings
+from companion.base.errors import UserError
+from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
 from companion.journal.night import night_of
 
 if TYPE_CHECKING:
-    from companion.app.books import Bookshelf
+    from companion.app.books import Book, Bookshelf
     from companion.app.locations import LocationSummary
     from companion.app.muse import GamelessMuse
     from companion.app.new_game import NewGame
@@ -225,9 +227,28 @@ class Library:
     def oracle(self, question: str = "even", seed: int | None = None) -> "OracleAnswer":
         """As `Session.oracle`, with no game."""
         from companion.app import oracle
+        from companion.content.books import catalogue
         from companion.content.pack_loader import LoadedPack
 
-        return oracle.consult(LoadedPack(book=self.settings.book), question, seed)
+        book = self.settings.book
+        journal = partial(self.book_named, book) if catalogue.is_journal(book) else None
+        return oracle.consult(LoadedPack(book=book, journal=journal), question, seed)
+
+    def book_named(self, name_or_file: str, progress: Progress | None = None) -> "Book | None":
+        """A book on the shelf, a file, which is added, or a journal. With no name, None."""
+        from companion.app.game_reader import GameReader
+        from companion.app.journal_books import game_behind
+        from companion.content.books import catalogue, shelf
+
+        if not catalogue.is_journal(id := shelf.resolve(name_or_file, progress)):
+            return catalogue.get(id)
+        folder = self._folder()
+        if not (game := game_behind(folder, id)):
+            raise UserError(
+                f"“{name_or_file}” is a wizard's journal, which is not in {self.path}.",
+                remedy("list-books"),
+            )
+        return GameReader(folder, folder.open(game), self.settings).as_book(id)
 
     @cached_property
     def books(self) -> "Bookshelf":

@@ -31,12 +31,15 @@ from companion.rules.wizard import Person, role
 
 
 def manuscript(session: GameReader, options: ExportOptions | None = None) -> Manuscript:
-    """With every entry. `options` only say which nights the lore's sentences are taken from."""
+    """With every entry. `options` say which nights the lore's sentences are taken from, and
+    whether what was undone or reworded is wanted.
+    """
     options = options or ExportOptions()
     story = session.state.story if isinstance(session.state, State) else None
     covered = [entry for entry in session.public_entries() if options.covers(entry.night)]
     table = session.public_table()
-    entries = tuple(_entries(session))
+    superseded = list(session.public.entries.superseded()) if options.appendix else []
+    entries = tuple(_entries(session, session.public_entries()))
     # A spell whose heading was changed on the page goes by its new name.
     names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
     spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
@@ -60,8 +63,9 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         record=record,
         spells=tuple(spells),
         entries=entries,
+        superseded=tuple(_entries(session, superseded)),
         warnings=tuple(session.omissions()),
-        notes=embedded_notes(session, covered),
+        notes=embedded_notes(session, [*covered, *superseded]),
         acts=story.setting.acts if story else (),
         lore=tuple(_lore(session, table, covered)),
         own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
@@ -101,7 +105,9 @@ def _member(person: Person, part: str, suit: str = "") -> CastMember:
     return CastMember(person.name, f"{part} ({person.pronouns})", person.fragment, suit)
 
 
-def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
+def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEntry]:
+    if not entries:
+        return
     lineage = session.journal.lineage()
     headings = {FREE_HEADING, *(e.get("heading", "") for line in lineage for e in line.events)}
     written = {_letters(heading) for heading in headings}
@@ -113,19 +119,19 @@ def _entries(session: GameReader) -> Iterator[ManuscriptEntry]:
         assert isinstance(loaded, State)
         return loaded
 
-    titles = {entry.id: entry.heading for entry in session.entries()}
-    for entry in session.public_entries():
+    titles = {entry.id: entry.heading for entry in session.journal.entries()}
+    for entry in entries:
         kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
         glyph: Spell | None = None
         shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
         if entry.glyph and shown:
-            glyph = state(move).spell(shown)
+            glyph = session.public.spell(state(move).spell(shown))
         yield ManuscriptEntry(
             entry.night,
             kind,
             entry.heading,
             entry.prompt,
-            _edited(entry, state(max(move - 1, 0))) if kind == "wizard" else entry.notes,
+            _edited(entry, state(max(move - 1, 0)), session) if kind == "wizard" else entry.notes,
             entry.prose,
             spell=entry.about.get("spell", 0),
             glyph=glyph,
@@ -157,10 +163,11 @@ def _sketches(session: GameReader) -> Iterator[int]:
         yield latest
 
 
-def _edited(opening: Entry, state: State) -> tuple[str, ...]:
+def _edited(opening: Entry, state: State, session: GameReader) -> tuple[str, ...]:
     """The lines of the opening record that the player has rewritten. The book lists the rest."""
     wizard = state.wizard
-    endings = [wizard.goal, *(f"{value}." for value in wizard.values.values())]
-    endings += [p.fragment or f"({p.pronouns})." for p in state.slots.values() if p]
-    given = tuple(filter(None, (public(each).rstrip() for each in endings)))
-    return tuple(note for note in opening.notes if not note.rstrip().endswith(given))
+    amended = session.public.typed.amended
+    endings = [amended(wizard.goal), *(f"{amended(value)}." for value in wizard.values.values())]
+    endings += [amended(p.fragment) or f"({p.pronouns})." for p in state.slots.values() if p]
+    given = tuple(filter(None, (public(each).rstrip(". ") for each in endings)))
+    return tuple(note for note in opening.notes if not note.rstrip(". ").endswith(given))

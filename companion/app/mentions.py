@@ -51,7 +51,7 @@ def mentions(
     for entry in entries:
         prose = parse(entry.prose)
         aliases = [link.shown for link in prose.wikilinks if named.fullmatch(link.target)]
-        if not entry.undone and (aliases or named.search(prose.story)):
+        if aliases or named.search(prose.story):
             said = quotable_sentences(prose.story)
             found = [
                 f"{each} {after}".rstrip() if padded and len(each) < _BARE else each
@@ -79,11 +79,15 @@ def gist(entry: Entry) -> str:
 
 def last_about(entries: Sequence[Entry], key: str, value: object) -> Entry | None:
     """The latest entry with prose of which the log says this."""
-    fitting = (e for e in reversed(entries) if e.about.get(key) == value and not e.undone)
+    fitting = (e for e in reversed(entries) if e.about.get(key) == value)
     return next((entry for entry in fitting if gist(entry)), None)
 
 
 def description(spell: int, entries: Sequence[Entry]) -> str:
     """What the player wrote that a finished spell does."""
-    entry = last_about([e for e in entries if e.about.get("kind") == "spell"], "spell", spell)
+    entry = describing(spell, entries)
     return gist(entry) if entry else ""
+
+
+def describing(spell: int, entries: Sequence[Entry]) -> Entry | None:
+    return last_about([e for e in entries if e.about.get("kind") == "spell"], "spell", spell)

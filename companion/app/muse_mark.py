@@ -9,11 +9,11 @@ def marked(text: str) -> str:
     return f"*Muse: {' '.join(re.sub('%+', '%', bare).split())}*"
 
 
-def own(prose: str) -> str:
-    """Public prose without the muse's lines."""
+def own(prose: str, gap: str = "") -> str:
+    """Public prose with `gap` in place of the muse's lines."""
     from companion.base.prose.inline import MUSE
 
-    return re.sub(MUSE, "", prose)
+    return re.sub(MUSE, gap, prose)
 
 
 def appended(draft: str, accepted: str) -> str:

@@ -63,21 +63,23 @@ class JournalMemory:
         self._reader.refresh()
         entries = self._reader.public_entries()
         if len(entries) != len(self._index[0]) or any(map(is_not, entries, self._index[0])):
-            known, raw = self._written, {entry.id: entry for entry in self._reader.entries()}
+            known, raw = (
+                self._written,
+                {entry.id: entry for entry in self._reader.journal.entries()},
+            )
             self._written = {
                 entry.id: old
                 if (old := known.get(entry.id)) and old[0] is entry
-                else _read(entry, untouched=raw.get(entry.id) is entry)
+                else _read(entry, raw.get(entry.id))
                 for entry in entries
-                if not entry.undone
             }
             self._index = (entries, RecallIndex([each for _, each in self._written.values()]))
         return self._index[1]
 
 
-def _read(entry: Entry, *, untouched: bool) -> tuple[Entry, QuotableEntry]:
+def _read(entry: Entry, on_page: Entry | None) -> tuple[Entry, QuotableEntry]:
     story = parse(entry.prose).story
-    whole = untouched and not entry.earlier and story.split() == entry.prose.split()
+    whole = on_page is not None and not on_page.earlier and story.split() == on_page.prose.split()
     return entry, QuotableEntry(
         entry.id, entry.night, entry.heading, entry.prompt, passages(story), whole, entry.loose
     )

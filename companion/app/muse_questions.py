@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from companion.app import muse_scene
 from companion.app.game_reader import GameReader
 from companion.app.muse_memory import JournalMemory
-from companion.app.privacy import hidden_by
+from companion.app.privacy.public_prose import hidden_by
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug

@@ -7,7 +7,7 @@ from companion.app import noticing
 from companion.app.game_reader import GameReader
 from companion.app.lore_list import LoreCard
 from companion.app.mentions import description, pattern
-from companion.app.privacy import hidden_by
+from companion.app.privacy.public_prose import hidden_by
 from companion.base.prose import parse
 from companion.journal.entries import Entry
 from companion.muse.recall import Passage
@@ -22,7 +22,7 @@ _RECENT = 30  # entries: more than the budget has room for
 def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene:
     """A `saved` entry's prompt and prose have been made public already."""
     with game.lock:
-        draft = typed if saved else game.public.draft(typed)
+        draft = typed if saved else game.public.prose.public_part(typed).text
         prompt = hidden_by(typed, prompt if saved else game.public.prompt(prompt))
         view = public_view(game)
     scene = Scene(prompt, parse(draft).story)

@@ -10,7 +10,7 @@ from typing import Any
 
 from companion.app import game_finder
 from companion.app.game_reader import GameReader
-from companion.app.inheritance import heirlooms, inherit
+from companion.app.inheritance import heirlooms
 from companion.app.locations import LocationSummary, chosen, summary
 from companion.app.plans import GamePlan
 from companion.app.saves.outline import StateOutline, outline
@@ -23,7 +23,7 @@ from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.content import pack_store
-from companion.content.books import shelf
+from companion.content.books import catalogue, shelf
 from companion.content.location_files import Location, is_location
 from companion.content.pack_loader import LoadedPack
 from companion.content.rulesets import load_ruleset
@@ -125,7 +125,8 @@ class NewGame:
         game = game_finder.find_game(self._folder, plan.inherit)
         earlier = GameReader(self._folder, self._folder.open(game), self._settings)
         self._ancestor_game, self._heirlooms = game, heirlooms(earlier)
-        return earlier.public_table().wizard.name, inherit(earlier, progress)
+        book = earlier.as_book(catalogue.JOURNAL + game)  # which refuses one that is too short
+        return earlier.public_table().wizard.name, book.id
 
 
 def store(

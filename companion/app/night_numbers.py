@@ -36,7 +36,7 @@ def night_named(session: GameReader, typed: str) -> date:
         return date.fromisoformat(typed if "-" in typed else "")
     entries = _outline(session.public_entries())
     nights = list(numbered_nights(entries))
-    written = [entry.night for entry in entries if entry.prose.strip() and not entry.undone]
+    written = [entry.night for entry in entries if entry.prose.strip()]
     if typed == "tonight":
         return session.night
     if typed == "last":

@@ -1,7 +1,7 @@
 """Say what an entry names that is not yet lore. No model is called: its finds are only read."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from companion.app import lore_suggestions
@@ -21,11 +21,12 @@ _OFFERS = 2
 class NewName:
     name: str
     kind: str
+    entry: str = field(default="", compare=False)  # the id of the one that names it
 
     @property
     def remembered(self) -> LoreChange:
         """What to give `Session.change_lore` if the player accepts it."""
-        return LoreChange("add", self.name, self.kind)
+        return LoreChange("add", self.name, self.kind, self.entry)
 
 
 def known_names(view: View) -> list[str]:
@@ -46,14 +47,12 @@ def offers(game: GameReader) -> list[NewName]:
         located = isinstance(state, State) and state.story
         if not (game.settings.muse and located and decision and decision.id == "action"):
             return []
-        written = [
-            e for e in game.public_entries() if e.prose.strip() and not (e.undone or e.loose)
-        ]
+        written = [e for e in game.public_entries() if e.prose.strip() and not e.loose]
         known, found = known_names(game.public_table()), list[NewName]()
         for at in _latest(game, written):
             names = new_names(written[at].prose, known, game.noticed)
             fresh = [n for n in names if _dwelt_on(n, written[at]) and _is_first(n, written, at)]
-            found += fresh
+            found += [replace(each, entry=written[at].id) for each in fresh]
             known += [each.name for each in fresh]
         return found[:_OFFERS]
 

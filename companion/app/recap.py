@@ -86,7 +86,7 @@ _Told = Sequence[tuple[Entry, str]]  # each entry with the prose of it that may 
 
 def recap(session: GameReader) -> Recap:
     view = session.public_table()
-    entries = [entry for entry in session.public_entries() if not entry.undone]
+    entries = session.public_entries()
     told = [(entry, text) for entry in entries if _has_words(text := parse(entry.prose).story)]
     threads = [] if view.ending else [*_spells(view, told), *_cast(view, told), *_musings(told)]
     waiting = [entry for entry in entries if entry.waiting]

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from companion.app.game_reader import GameReader
+from companion.app.privacy.woven import Woven, WovenLore
 from companion.base.prose import public
 from companion.rules.chance import Chance
 from companion.rules.pack import Facts, Unrenderable
 from companion.rules.protocol import Refusal
+from companion.rules.state import State
 from companion.rules.story.lore import folded
 from companion.rules.wizard import role
 
@@ -31,7 +34,7 @@ def scene_with(game: GameReader, typed: str) -> ScenePrompt:
     """Its question stays the same until a scene has been written."""
     known = partners(game)
     who, view = _meant(typed, list(known)), game.table
-    written = sum(entry.about.get("kind") == "scene" for entry in game.entries())
+    written = sum(entry.about.get("kind") == "scene" for entry in game.journal.entries())
     fitting = [
         each.prompt
         for each in game.pack.storybook.storylets("scene")
@@ -49,6 +52,17 @@ def scene_with(game: GameReader, typed: str) -> ScenePrompt:
         except Unrenderable:
             continue
     return ScenePrompt(who, known[who], f"A scene · {who}", f"Write a scene with {who}.")
+
+
+def woven(game: GameReader, scene: ScenePrompt) -> dict[str, Any]:
+    """The record of the name that a scene's heading and prompt hold."""
+    if not isinstance(game.state, State):
+        return Woven().about()
+    public, lore = game.public, game.lore_with_links()
+    in_cast = any(each and each.name == scene.who for each in game.state.slots.values())
+    among = [each.lore for each in public.cast_from_lore] if in_cast else lore
+    named = (each for each in among if scene.who in (each.name, public.lore.known(each)))
+    return Woven(tuple(public.lore.recorded(WovenLore(x, scene.who)) for x in named)).about()
 
 
 def _meant(typed: str, names: Sequence[str]) -> str:

@@ -7,26 +7,26 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from companion.app import corrections, entry_queries, game_finder, quoting, scenes
+from companion.app import corrections, entry_queries, game_finder, lore_sources, quoting, scenes
 from companion.app.attachments import Attachment, store_drawing, store_picture
 from companion.app.drafts import SessionDrafts
-from companion.app.entry_blocks import block_of
+from companion.app.entry_blocks import amendment_of, block_of
 from companion.app.game_reader import GameReader, locked
 from companion.app.returning_player import Welcome, welcome
 from companion.app.rival_moves import play_rivals
 from companion.app.saves.states import dump_event, dump_state
 from companion.app.scenes import ScenePrompt
+from companion.app.shown_decision import for_page
 from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
 from companion.base import paths
 from companion.base.limits import check_length
-from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.journal.entries import Entry
 from companion.journal.folder import Folder
 from companion.journal.journal import Block, HeadMoved, Journal
 from companion.rules import games, grimoire, own_drawing, wizard_sheet
 from companion.rules.games import AnyState
-from companion.rules.protocol import QUOTE, EntryHead, Event, Refusal
+from companion.rules.protocol import EntryHead, Event, Refusal
 from companion.rules.state import State
 from companion.rules.story import lore
 from companion.rules.story.lore import LoreChange
@@ -74,9 +74,6 @@ class Session(GameReader):
 
     @locked
     def snapshot(self) -> Snapshot:
-        shown = self._decision.prompt if self._decision else ""
-        if self._setting() or ("“" in shown and self.public.prompt(shown) != public(shown)):
-            self._decision = self._echo = None  # what it quotes may have been changed since
         return take_snapshot(self, self._at_keyboard)
 
     @locked
@@ -106,7 +103,7 @@ class Session(GameReader):
         """The file that holds a night's latest entry. By default tonight's, or else the last."""
         page = self.journal.tonight(night or self.night)
         if page is None:
-            entries = [entry for entry in self.entries() if night in (None, entry.night)]
+            entries = [entry for entry in self.journal.entries() if night in (None, entry.night)]
             page = self.journals / entries[-1].path if entries else None
         return page
 
@@ -237,8 +234,10 @@ class Session(GameReader):
     def change_lore(self, change: LoreChange, *, head: str | None = None) -> list[Event]:
         """Add, rename, join, pin or retire lore. It uses no turn, and can be undone."""
         self._check_head(head)
-        self._check_public(change.to if change.edit == "rename" else change.name)
-        return self._save({"lore": change.edit}, *lore.edit(self._with_links(), change))
+        state, change = lore_sources.before_edit(self._with_links(), change, self.public)
+        state, events = lore.edit(state, change)
+        source = next((e for e in self.journal.entries() if e.id == change.entry), None)
+        return self._save({"lore": change.edit}, lore_sources.recorded(state, source), events)
 
     @locked
     def scene_partners(self) -> dict[str, str]:
@@ -251,20 +250,14 @@ class Session(GameReader):
 
     @locked
     def write_scene(self, scene: ScenePrompt, prose: str) -> None:
-        self._add(Block(scene.heading, scene.prompt, about={"kind": "scene"}), prose)
+        woven = scenes.woven(self, scene)
+        self._add(Block(scene.heading, scene.prompt, about={"kind": "scene", **woven}), prose)
 
     def oracle(self, question: str = "even", seed: int | None = None) -> "OracleAnswer":
         """`question` is the odds of a yes, such as `likely`; or `words`, or `name`."""
         from companion.app import oracle
 
         return oracle.consult(self.pack, question, seed)
-
-    def _check_public(self, name: str) -> None:
-        if name.strip() and self.is_hidden(name):
-            raise Refusal(
-                "That name stands only in private text, which never becomes lore. "
-                "Take its %% marks off, or choose another."
-            )
 
     # Corrections, and writing that is no move
 
@@ -302,7 +295,7 @@ class Session(GameReader):
     def write(self, prose: str, amends: Entry | None = None) -> None:
         """A free entry; or a late answer to, or new wording of, the entry that it amends."""
         if amends:
-            self._add(Block(amends.heading, amends.prompt), prose, amends)
+            self._add(amendment_of(amends, self.public), prose, amends)
         else:
             self._add(Block(entry_queries.FREE_HEADING, about={"kind": "free"}), prose)
 
@@ -339,18 +332,23 @@ class Session(GameReader):
         prose = games.prose_in(decision, text) if decision else ""
         if prose.strip() and decision and (decision.prose or len(prose.split()) >= _A_SENTENCE):
             self.journal.keep_draft(prose)
-        if decision and decision.id == "lore.name":
-            self._check_public(text)
-        linking = [self.public.draft(prose)] if self._setting() and "[" in prose else []
-        state = self._with_links(*linking) if self._setting() else self.state
+        state: AnyState = self.state
+        source = None
+        if self._setting():
+            linking = [self.public.prose.public_part(prose).text] if "[" in prose else []
+            state = lore_sources.with_records(self._with_links(*linking), self.public)
+            if decision and decision.id == "lore.name" and text.strip():
+                source = lore_sources.named_from(state, self.journal.entries())
+                state, text = lore_sources.before_naming(state, text, self.public)
         if isinstance(state, State) and state.ending and not state.written:
             state = replace(state, written=bool(quoting.quotable_entries(self.public_entries())))
         state, events = games.apply(games.voiced(state) if self.voiced else state, text, self.pack)
         state, replies = play_rivals(state, self.pack)
+        if decision and decision.id == "lore.name" and isinstance(state, State):
+            state = lore_sources.recorded(state, source)
         assert decision is not None
         logged = {"decision": decision.id} | ({} if decision.prose or prose else {"answer": text})
-        events = self._save(logged, state, events + replies, prose)
-        return self.own_words.events(events)
+        return self._save(logged, state, events + replies, prose)
 
     @contextmanager
     def _following(self) -> Iterator[None]:
@@ -371,7 +369,7 @@ class Session(GameReader):
     def _save(
         self, answer: dict[str, Any], state: AnyState, events: list[Event], prose: str = ""
     ) -> list[Event]:
-        blocks = [self._block(event.entry, prose) for event in events if event.entry]
+        blocks = [self._block(event.entry, prose, state) for event in events if event.entry]
         logged = [dump_event(event) for event in events]
         with self._following():
             self.journal.save(
@@ -379,21 +377,9 @@ class Session(GameReader):
             )
         self._take_up(state)
         game_finder.remember(self.folder)
-        return events
+        return self.as_shown(events)
 
-    def _block(self, entry: EntryHead, prose: str) -> Block:
-        """An entry as the page will hold it: with its prompt as the player saw it."""
-        block = block_of(entry, prose, self.journals)
-        in_interlude = self._decision and self._decision.id.startswith(("bluff.", "duel."))
-        if in_interlude:
-            block = replace(block, prompt=self.own_words.filled(block.prompt))
-        elif (
-            entry.prompt
-            and self._decision
-            and (self._echo or QUOTE in entry.prompt or self._setting())
-        ):
-            echo = {"echo": self._echo.mark} if self._echo else {}
-            block = replace(block, prompt=self._decision.prompt, about={**block.about, **echo})
-        if quotes := self._quotations_in(block.prompt, "" if in_interlude else entry.prompt):
-            block = replace(block, about={**block.about, "quotes": quotes})
-        return block
+    def _block(self, entry: EntryHead, prose: str, after: AnyState) -> Block:
+        """An entry as the page will hold it. `after` is the state that its move leads to."""
+        entry = for_page(entry, self.state, after, self, self._shown.echo if self._shown else None)
+        return block_of(entry, prose, self.journals)

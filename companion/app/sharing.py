@@ -5,12 +5,19 @@ from datetime import date
 from pathlib import Path
 
 from companion.app import title_page
-from companion.app.export import ExportResult, destination, file_stem, with_language, writing_to
+from companion.app.export import (
+    ExportResult,
+    destination,
+    file_stem,
+    with_language,
+    write_export,
+    writing_to,
+)
 from companion.app.game_reader import GameReader
 from companion.app.manuscripts import manuscript
 from companion.app.spell_finder import spell_called
 from companion.base.errors import UserError
-from companion.base.files import slug, write_whole
+from companion.base.files import slug
 from companion.base.prose.words import words
 from companion.press import forum_text, typst_support
 from companion.press.book_model import BookModel, Section
@@ -74,7 +81,7 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     number = numbered_nights(script.entries).get(entry.night)
     title = night_title(number) if number and not options.only_mine else day(entry.night)
     asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
-    alone = replace(entry, kind="free", prompt=asked, act=0, undone=False, loose=False, earlier=())
+    alone = replace(entry, kind="free", prompt=asked, act=0, loose=False)
     book = compose(replace(script, entries=(alone,)), options, curl=True, discs=False)
     sections = [
         s for chapter in book.chapters if chapter.kind == "journal" for s in chapter.sections
@@ -90,7 +97,7 @@ def save(
     """`path` is a file, or a folder to put it in."""
     with writing_to(path or session.journals):
         path = destination(session, card.name, path, replace)
-        write_whole(path, card.png)
+        write_export(path, card.png)
     return ExportResult(path, "png", card.warnings)
 
 
@@ -123,9 +130,7 @@ def _entry_named(typed: str, entries: tuple[ManuscriptEntry, ...]) -> Manuscript
     """Of several that have the words, the latest."""
     written, wanted = [entry for entry in entries if entry.prose.strip()], words(typed)
     found = [entry for entry in written if entry.id == typed] or [
-        entry
-        for entry in written
-        if not entry.undone and wanted and (wanted == ["last"] or _holds(entry.prose, wanted))
+        entry for entry in written if wanted and (wanted == ["last"] or _holds(entry.prose, wanted))
     ]
     if not found:
         raise UserError(

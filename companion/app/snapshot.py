@@ -89,7 +89,7 @@ def take_snapshot(game: GameReader, at_keyboard: str) -> Snapshot:
         previews=_previews(view, decision) if isinstance(view, View) else {},
         at_keyboard=at_keyboard,
         pass_to=decision.alone if decision.alone != at_keyboard else "",
-        echo=game.echoes,
+        echo=bool(game.shown and game.shown.echo),
     )
 
 

@@ -1,4 +1,4 @@
-"""Put the player's own sentences into a located game's decision, as their pages now have them."""
+"""Remind the player of their own sentences under a located game's prompt. No page holds these."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,10 +24,9 @@ def with_recalls(
     state: State,
     entries: Sequence[Entry],
     ancestors: Ancestors,
-    hidden: Callable[[str], bool],
     noticed: Mapping[str, str],
 ) -> Decision:
-    """`entries` and the `ancestors`' are public entries."""
+    """`entries` and the `ancestors`' are public, and the state's lore is as it is known."""
     if decision.id == "lore.name":
         return replace(decision, default=_suggestion(state, entries, noticed))
     if decision.id == "spell.name":
@@ -37,19 +36,10 @@ def with_recalls(
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, entries, ancestors)))[:_AT_MOST]
-    in_roles = filter(None, map(state.lore_numbered, state.asking.roles.values()))
-    gone = [re.escape(each.addressed) for each in in_roles if hidden(each.name)]
-
-    def shown(text: str) -> str:
-        """A name may have been hidden since the prompt was dealt."""
-        return re.sub("|".join(gone), "…", text, flags=re.IGNORECASE) if gone else text
-
-    options = (_described(option, entries) for option in decision.options)
     return replace(
         decision,
-        prompt="\n\n".join((shown(decision.prompt), *said)),
-        note=shown(decision.note),
-        options=tuple(replace(o, label=shown(o.label), note=shown(o.note)) for o in options),
+        prompt="\n\n".join((decision.prompt, *said)),
+        options=tuple(_described(option, entries) for option in decision.options),
     )
 
 

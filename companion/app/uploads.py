@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 
 from companion.app.attachments import Attachment
 from companion.app.books import Book, Bookshelf
@@ -16,6 +15,7 @@ from companion.app.packs import PackShelf, PackSummary
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.progress import Progress
+from companion.base.temporary import temporary_folder
 from companion.content.books import book_text, catalogue
 from companion.content.interlude_stock import FOLDER
 from companion.content.storybook import SHARED
@@ -108,11 +108,11 @@ def _label(name: str) -> str:
 @contextmanager
 def _scratch() -> Iterator[Path]:
     """A folder that is gone afterwards, and that no message names."""
-    with TemporaryDirectory(prefix="grimoire-") as name:
+    with temporary_folder() as folder:
         try:
-            yield Path(name)
+            yield folder
         except UserError as error:
-            said = re.sub(re.escape(name) + r"[/\\]?", "", error.message)
+            said = re.sub(re.escape(str(folder)) + r"[/\\]?", "", error.message)
             raise UserError(error.message.part(said)) from error
         except OSError as error:
             raise UserError(

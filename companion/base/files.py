@@ -43,10 +43,15 @@ def flush(handle: int) -> None:
     os.fsync(handle)
 
 
-def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
-    """Replace a file in one step, so that a crash leaves the old one or the new one."""
+def write_whole(
+    path: Path, data: bytes, *, private: bool = False, part: Path | None = None
+) -> None:
+    """Replace a file in one step, so that a crash leaves the old one or the new one.
+
+    For a player's words in a folder that others may see, give a `temporary.part_file`.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f"{path.name[:40]}{os.urandom(6).hex()}.part")
+    part = part or path.with_name(f"{path.name[:40]}{os.urandom(6).hex()}.part")
     try:
         opener = partial(os.open, mode=0o600 if private else 0o666)
         with open(part, "xb", opener=opener) as file:

@@ -46,6 +46,7 @@ REMEDIES = {
     "export-elsewhere": "Close any program that has it open, or name another place.",
     "export-volumes": "Make it two volumes, each of some of the nights.",
     "export-html": "Nothing is lost; a web page makes a book that also prints.",
+    "see-withheld": "The list of what is withheld says where, and why.",
     "name-export": "Name another file.",
     "name-export-file": "Name a file.",
     "list-books": "Check the name against the shelf.",

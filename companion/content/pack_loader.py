@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.base.messages import remedy
-from companion.content.books import shelf
+from companion.content.books import catalogue, shelf
 from companion.rules.cards import FACES
 from companion.rules.interlude_stock import Stock
 from companion.rules.pack import Facts, OpenPage, Prompt, QuickStart, Unrenderable
@@ -15,8 +15,6 @@ from companion.rules.story_state import Setting
 if TYPE_CHECKING:
     from companion.content.pack_files import PackFolder, Table
     from companion.content.storybook import LoadedStorybook
-
-_PAGES_TRIED = 8
 
 
 class LoadedPack:
@@ -32,14 +30,15 @@ class LoadedPack:
         progress: Callable[[str, float], None] | None = None,
         setting: Setting | None = None,
         hidden: Callable[[str], bool] | None = None,
-        public_page: Callable[[shelf.BookPage], shelf.BookPage] | None = None,
+        journal: Callable[[], shelf.Book | None] | None = None,
     ) -> None:
+        """If the book is a wizard's journal, `journal` gives it as it now stands."""
         self._path = folder
         self.book = book
         self.veils = frozenset(veils)
         self.progress = progress
         self._familiar = frozenset(familiar)
-        self._setting, self._hidden, self._public_page = setting, hidden, public_page
+        self._setting, self._hidden, self._journal = setting, hidden, journal
         self._tables: dict[str, Table] = {}
 
     @cached_property
@@ -95,13 +94,7 @@ class LoadedPack:
         return prompt.id in self._familiar
 
     def open_book(self, lot: int, count: int) -> OpenPage:
-        for tried in range(_PAGES_TRIED):  # an inherited journal's may have been hidden since
-            page = shelf.open_page(self.book, lot + tried, count, self.progress)
-            page = self._public_page(page) if self._public_page else page
-            if page.suggestions(count):
-                break
-        else:
-            page = shelf.open_page("", lot, count, self.progress)
+        page = shelf.open_page(self._book(self.book), lot, count, self.progress)
         return OpenPage(
             page.book, page.title, page.number, page.run(page.suggestions(count)[0], count)
         )
@@ -110,5 +103,15 @@ class LoadedPack:
         return shelf.split_words(text)
 
     def on_page(self, leaf: OpenPage, words: Sequence[str]) -> bool:
-        page = shelf.page_holding(leaf.book, leaf.page, leaf.best)
+        page = self.page(leaf)
         return page is not None and page.find(words) is not None
+
+    def page(self, leaf: OpenPage) -> shelf.BookPage | None:
+        """The page at which the book lies open, unless the book is gone."""
+        book = self._book(leaf.book)
+        return shelf.page_holding(book, leaf.page, leaf.best) if book else None
+
+    def _book(self, id: str) -> shelf.Book | None:
+        if self._journal and id == self.book:
+            return self._journal()
+        return catalogue.get(id) if id else None

@@ -1,10 +1,10 @@
 """An entry, and what a game's pages hold."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from companion.journal import escaping, page_parser
 from companion.journal.merge import join, merge
@@ -12,13 +12,13 @@ from companion.journal.page_parser import Parts, Piece
 
 
 class Origin(NamedTuple):
-    """How an entry was put together, as far as that bears on what of it is private."""
+    """How an entry was put together, as far as that bears on what of it is public."""
 
-    place: int = 0  # in the order of writing
-    copies: tuple[str, ...] = ()  # the texts with `%%` marks that went into it
-    joined: bool = False  # its prose is made of texts that differ
+    # What the public part is taken from, if not from the entry as it stands. See `EntryAssembler`.
+    publishable: Parts | None = None
+    reason: Literal["", "copies", "outdated"] = ""  # why that lacks something, if it does
+    marked: bool = False  # some wording or copy of it has private text
     above: tuple[str, ...] = ()  # what is private in its heading, prompt and notes
-    hidden: bool = False  # all of it lies between marks that other entries hold
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Entry:
     earlier: tuple[str, ...] = ()  # wordings that a later one has replaced
     origin: Origin = field(default=Origin(), compare=False, repr=False)
 
-    def marked_texts(self) -> Iterator[str]:
-        """Each text of it, in any version or copy, that has a `%%` mark."""
-        texts = (self.prose, self.heading, self.prompt, *self.notes, *self.earlier)
-        return (text for text in (*texts, *self.origin.copies) if "%%" in text)
+    @property
+    def publishable(self) -> Parts:
+        """Its present wording, with the private text still in it and marked."""
+        return self.origin.publishable or Parts(self.heading, self.prompt, self.notes, self.prose)
 
 
 @dataclass(frozen=True)
@@ -73,34 +73,37 @@ class PageContents:
     unread: dict[str, str]  # page: why not
     copies: dict[str, list[Copy]] = field(default_factory=dict)  # by the block's id
     entries: list[Entry] = field(default_factory=list)
-    hides: bool = False  # whether anything in them is private
 
     def parts(self, block: str) -> Parts:
         """What one block says, from every copy of it."""
-        copies = self.copies.get(block, [])
-        if len(copies) == 1:
-            return copies[0].parts
-        heads = {line for copy in copies for line in copy.piece.head or () if line}
-        found = Parts()
-        for copy in copies:
-            other = copy.parts
-            prose = other.prose
-            if copy.piece.head is None:  # its prose mark is gone, or a crash cut it short
-                prose = escaping.trim([line for line in prose.split("\n") if line not in heads])
-            if found.heading and other.heading not in found.heading:
-                prose = join(f"## {other.heading}", prose)
-            found = Parts(
-                found.heading or other.heading,
-                merge(found.prompt, other.prompt),
-                tuple(dict.fromkeys((*found.notes, *other.notes))),
-                merge(found.prose, prose),
-                found.glyph or other.glyph,
-            )
-        return found
+        return joined_parts(self.copies.get(block, []))
 
     def prose(self, block: str) -> str:
         """One block's own prose."""
         return self.parts(block).prose
+
+
+def joined_parts(copies: Sequence[Copy]) -> Parts:
+    """All that any of these copies of one block says."""
+    if len(copies) == 1:
+        return copies[0].parts
+    heads = {line for copy in copies for line in copy.piece.head or () if line}
+    found = Parts()
+    for copy in copies:
+        other = copy.parts
+        prose = other.prose
+        if copy.piece.head is None:  # its prose mark is gone, or a crash cut it short
+            prose = escaping.trim([line for line in prose.split("\n") if line not in heads])
+        if found.heading and other.heading not in found.heading:
+            prose = join(f"## {other.heading}", prose)
+        found = Parts(
+            found.heading or other.heading,
+            merge(found.prompt, other.prompt),
+            tuple(dict.fromkeys((*found.notes, *other.notes))),
+            merge(found.prose, prose),
+            found.glyph or other.glyph,
+        )
+    return found
 
 
 def wordings(entries: Iterable[Entry]) -> list[str]:

@@ -1,13 +1,20 @@
-"""Make entries of the blocks on a game's pages: copies are joined, and amendments folded in."""
+"""Make entries of the blocks on a game's pages: copies are joined, and amendments folded in.
+
+An entry holds all that its pages do, for the player to see. Less may be publishable:
+
+- Of copies that differ, only those that have private text, if any has.
+- Nothing of a wording that was replaced, even if the newer one is gone from the pages.
+- Nothing that lies between an open `%%` mark and its partner in a later entry.
+"""
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from companion.base.prose import spanned
+from companion.base.prose import parse, public, spanned
 from companion.journal import escaping
-from companion.journal.entries import Copy, Entry, Origin, PageContents, ParsedPage
+from companion.journal.entries import Copy, Entry, Origin, PageContents, ParsedPage, joined_parts
 from companion.journal.entry_order import in_order
 from companion.journal.log import Log
 from companion.journal.log_lines import Dating, Record
@@ -24,18 +31,13 @@ class EntryAssembler:
         pages = reading.pages.values()
         self._hidden = {piece.id for page in pages for piece in _in_private_span(page)}
         self._entries: dict[str, Entry] = {}
-        self._count = 0
-        self._hides = False
 
     def fold(self, reading: PageContents, blocks: list[str], in_force: Container[str]) -> None:
         """Take more blocks, and give the reading all the entries so far."""
         for block in blocks:
-            self._count += 1
             if entry := self._entry(reading, block, in_force):
                 self._entries[entry.id] = entry
-                self._hides = self._hides or any(entry.marked_texts())
         reading.entries = in_order(list(self._entries.values()), self._dating)
-        reading.hides = self._hides
 
     def _dating(self, entry: Entry) -> Dating:
         record = self._log.records.get(entry.id)
@@ -46,15 +48,18 @@ class EntryAssembler:
         copies, record, entries = reading.copies[block], self._log.records.get(block), self._entries
         best = next((copy for copy in copies if copy.piece.head), copies[0])
         parts, path = reading.parts(block), reading.pages[best.page].path or self._root / best.page
-        prose = parts.prose
+        origin, prose = self._origin(block, copies, parts), parts.prose
         if record and (record.remark or record.amends in entries):
-            prose = join(_added_to_head(parts, record, entries.get(record.amends)), prose)
+            amended = entries.get(record.amends)
+            prose = join(_added_to_head(parts, record, amended), prose)
+            if shown := origin.publishable:
+                added = (
+                    "" if origin.reason == "outdated" else _added_to_head(shown, record, amended)
+                )
+                origin = origin._replace(publishable=Parts(prose=join(added, shown.prose)))
         night = record.night if record else self._night(reading, best.page)
-        origin = _origin(self._count, copies, hidden=block in self._hidden)
-        if not record and (old := entries.get(best.piece.amends)):  # its log has yet to sync
-            shared = (*old.origin.copies, *(text for text in (prose,) if "%%" in text))
-            entries[old.id] = replace(old, origin=old.origin._replace(copies=shared))
-            origin = origin._replace(copies=(*origin.copies, *old.marked_texts()))
+        if not record and (old := entries.get(best.piece.amends)):
+            entries[old.id] = _amended_unlogged(old, parts, origin)
         if (record and record.remark) or (block.startswith("loose") and not best.piece.head):
             loose = Entry(block, night, path, prose=prose, loose=True, origin=origin)
             return loose if prose else None
@@ -78,6 +83,27 @@ class EntryAssembler:
             origin=origin,
         )
 
+    def _origin(self, block: str, copies: list[Copy], parts: Parts) -> Origin:
+        marked = [c for c in copies if "%%" in c.parts.prose and parse(c.parts.prose).private]
+        above = tuple(text for copy in marked for text in copy.parts.above)
+        if block in self._hidden:
+            return Origin(Parts(prose=f"%%{parts.prose.replace('%%', '  ')}%%"), "", True, above)
+        if self._is_outdated(block):
+            return Origin(
+                replace(joined_parts(marked or copies), prose=""), "outdated", bool(marked), above
+            )
+        if marked and any(copy.parts != marked[0].parts for copy in copies):
+            shown = _of_marked_copies(marked)
+            lacks = public(shown.prose).split() != public(parts.prose).split()
+            return Origin(shown, "copies" if lacks else "", True, above)
+        return Origin(None, "", bool(marked), above)
+
+    def _is_outdated(self, block: str) -> bool:
+        """Whether the log knows of a later wording, which takes its place if it is on a page."""
+        log, record = self._log, self._log.records.get(block)
+        latest = record and log.rewordings.get(record.amends or block)
+        return bool(latest and log.order[latest] > log.order[block])
+
     def _night(self, reading: PageContents, name: str) -> date:
         """The night of a page, for text on it that the log knows nothing of."""
         for piece in reading.pages[name].scan.pieces:
@@ -86,25 +112,40 @@ class EntryAssembler:
         return night_of_file(self._root / name)
 
 
-def _origin(place: int, copies: list[Copy], *, hidden: bool) -> Origin:
-    proses = list(dict.fromkeys(copy.parts.prose for copy in copies))
-    marked = [text for text in proses if "%%" in text and len(proses) > 1]
-    if hidden:
-        marked += [f"%%{text.replace('%%', '  ')}" for text in proses]
-    above = tuple(text for copy in copies for text in copy.parts.above)
-    return Origin(place, tuple(marked), len(proses) > 1, above, hidden)
+def _of_marked_copies(copies: list[Copy]) -> Parts:
+    """What these copies say, with all that any of them hides marked private."""
+    from companion.journal.private_copies import hiding_all
+
+    parts, proses = joined_parts(copies), [copy.parts.prose for copy in copies]
+    in_head = next((copy.parts for copy in copies if copy.parts.above), parts)
+    return replace(in_head, prose=hiding_all(parts.prose, proses))
 
 
 def _amended(old: Entry, prose: str, added: Origin, *, rewords: bool) -> Entry:
-    copies = (*old.origin.copies, *added.copies)
-    joined = old.origin.joined or added.joined
+    """A rewording that has been emptied by hand leaves the old wording, but not publishable."""
+    before, reason = old.publishable, old.origin.reason
+    shown = added.publishable.prose if added.publishable else prose
     if rewords and prose:
-        old, joined = replace(old, prose="", earlier=(*old.earlier, old.prose)), added.joined
-    elif old.prose and prose:
-        copies, joined = (*copies, *(text for text in (old.prose, prose) if "%%" in text)), True
-    origin = old.origin._replace(copies=copies, joined=joined, above=old.origin.above + added.above)
-    prose = join(old.prose, prose)
-    return replace(old, prose=prose, waiting=old.waiting and not prose, origin=origin)
+        old = replace(old, prose="", earlier=(*old.earlier, old.prose))
+        before, reason = replace(before, prose=""), ""
+    amended = replace(old, prose=join(old.prose, prose), waiting=old.waiting and not prose)
+    now = replace(before, prose=join(before.prose, shown))
+    whole = now == Parts(amended.heading, amended.prompt, amended.notes, amended.prose)
+    origin = Origin(
+        None if whole else now,
+        reason or added.reason,
+        old.origin.marked or added.marked,
+        old.origin.above + added.above,
+    )
+    return replace(amended, origin=origin)
+
+
+def _amended_unlogged(old: Entry, block: Parts, added: Origin) -> Entry:
+    """The block amends it, by its marker, but its log has yet to sync. It is read as an entry."""
+    if not block.prose:
+        return replace(old, undone=old.undone or bool(block.notes and not block.heading))
+    shown, marked = replace(old.publishable, prose=""), old.origin.marked or added.marked
+    return replace(old, origin=old.origin._replace(publishable=shown, marked=marked))
 
 
 def _in_private_span(page: ParsedPage) -> Iterator[Piece]:

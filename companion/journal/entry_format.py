@@ -3,7 +3,7 @@
 import os
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -15,6 +15,7 @@ from companion.base import paths
 from companion.base.errors import UserError
 from companion.journal import escaping
 from companion.journal.log_lines import Record
+from companion.journal.quote_links import TOKEN, QuoteLink
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -56,16 +57,34 @@ def heading_of(block: Block) -> str:
     return _head(Block(block.heading), "").partition("\n")[0]
 
 
-def markdown(block: Block, record: Record, page: Path, glyph: Path | None) -> str:
-    """A whole entry, from its marker on. The markers come from here, not from the template."""
-    link = quote(os.fsencode(Path(os.path.relpath(glyph, page.parent)).as_posix())) if glyph else ""
+def markdown(
+    block: Block,
+    record: Record,
+    page: Path,
+    glyph: Path | None,
+    source: Callable[[str], tuple[Path, date] | None],
+) -> str:
+    """A whole entry, from its marker on. The markers come from here, not from the template.
+
+    `source` gives the page and the night of an entry that the prompt quotes, if they are known.
+    """
+
+    def quote_link(token: re.Match[str]) -> str:
+        link = QuoteLink.of(token)
+        path, night = source(link.entry) or (page, None)
+        label = f"your words of {night.day} {night:%B}" if night else "your earlier words"
+        return link.markdown(label, _address(path, page))
+
     names = f" amends {record.amends}" if record.amends else ""
     kind = (block.about or record.about).get("kind")
     prose = escaping.protect(block.prose)
     body = f"{prose}\n{escaping.closers(prose)}" if prose else ""
-    return (
-        f"<!-- entry {record.id}{names} -->\n{_head(block, link, kind)}\n\n{escaping.PROSE}\n{body}"
-    )
+    head = TOKEN.sub(quote_link, _head(block, _address(glyph, page) if glyph else "", kind))
+    return f"<!-- entry {record.id}{names} -->\n{head}\n\n{escaping.PROSE}\n{body}"
+
+
+def _address(file: Path, page: Path) -> str:
+    return quote(os.fsencode(Path(os.path.relpath(file, page.parent)).as_posix()))
 
 
 def _head(block: Block, link: str, kind: str | None = None) -> str:

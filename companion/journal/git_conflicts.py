@@ -5,11 +5,10 @@ from pathlib import Path
 
 from companion.base.errors import UserError
 from companion.base.files import write_whole
-from companion.base.prose.secret_index import AnalysedText
-from companion.base.prose.spans import replaced
+from companion.base.temporary import part_file
 from companion.journal import disk, escaping, page_parser
-from companion.journal.merge import merge
 from companion.journal.page_writer import in_line_ends_of
+from companion.journal.private_copies import merged_for_good
 
 _Chunks = dict[tuple[str, int], list[str]]  # each entry's lines, by its id and which of that id
 
@@ -25,7 +24,8 @@ def resolve(page: Path, backups: Path) -> Path:
     disk.flush_folder(backups)
     if page_parser.read(page) != old:
         raise UserError(f"{page} was changed just now, so it is left alone. Try again.")
-    write_whole(page.resolve(), mark + in_line_ends_of(old, text))
+    with part_file(page.resolve().parent) as part:
+        write_whole(page.resolve(), mark + in_line_ends_of(old, text), part=part)
     return backup
 
 
@@ -70,7 +70,7 @@ def _merged(ours: list[str], theirs: list[str]) -> list[str]:
     if escaping.trim(ours) == escaping.trim(theirs):
         return ours
     (our_head, our_body), (their_head, their_body) = _halves(ours), _halves(theirs)
-    head, body = _both(our_head, their_head), _both(our_body, their_body)
+    head, body = merged_for_good(our_head, their_head), merged_for_good(our_body, their_body)
     mark = ("", escaping.PROSE) if our_head or their_head else ()
     return [*filter(None, [head]), *mark, body, escaping.closers(body)]
 
@@ -81,14 +81,3 @@ def _halves(lines: list[str]) -> tuple[str, str]:
     return escaping.trim(lines[: max(at, 0)]), escaping.trim(
         escaping.without_closers(lines[at + 1 :])
     )
-
-
-def _both(ours: str, theirs: str) -> str:
-    """The two sides will be gone, so what either hides is marked private in what is left."""
-    merged = AnalysedText(merge(ours, theirs))
-    sides = (AnalysedText(side) for side in (ours, theirs) if side != merged.text)
-    cuts = [cut for side in sides for cut in side.cuts_in(merged, stale=True)]
-    touched = [
-        s for s in merged.prose.private if any(c.start < s.end and s.start < c.end for c in cuts)
-    ]
-    return replaced(merged.text, [*cuts, *touched], lambda old: f"%%{old.replace('%%', '')}%%")

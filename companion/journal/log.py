@@ -86,6 +86,8 @@ class Log:
         self.moves: dict[str, MoveLine] = {}
         self.records: dict[str, Record] = {}  # in the order of writing
         self.made_by: dict[str, str] = {}
+        self.order: dict[str, int] = {}  # of each record, the `n` of its line
+        self.rewordings: dict[str, str] = {}  # of each entry that was reworded, the latest block
         self.nights: dict[date, list[Record]] = {}
         self.pages: dict[str, str] = {}  # each page written to, and its title's fingerprint
         self.latest_night = date.min  # of those that the player did not choose
@@ -137,6 +139,9 @@ class Log:
         for record in line.entries:
             if record.id not in self.records:
                 self.records[record.id] = record
+                self.order[record.id] = line.n
+                if record.replaces:
+                    self.rewordings[record.amends] = record.id
                 self.nights.setdefault(record.night, []).append(record)
                 self.pages.setdefault(record.page, record.title)
                 if self.dating(record) != "player":

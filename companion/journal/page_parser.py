@@ -12,7 +12,7 @@ from pathlib import Path
 from companion.base.encoding import decode
 from companion.base.errors import UserError
 from companion.base.prose import parse
-from companion.journal import escaping, page_properties
+from companion.journal import escaping, page_properties, quote_links
 
 PAGE_LIMIT = 50_000_000
 _WRAPPED = 60  # lines, at most, of one note
@@ -232,7 +232,7 @@ def parts(piece: Piece) -> Parts:
         private = [head[span.start : span.end] for span in parse(head).private]
         head = parse(head).public
     heading, glyph, quoted, other = "", "", [], []
-    for line in head.split("\n"):
+    for line in quote_links.as_tokens(head).split("\n"):
         if line.startswith(">"):
             quoted.append(line[1:].strip())
         elif not heading and _HEADING.match(line):

@@ -103,8 +103,15 @@ class PageWriter:
                     glyph.parent.mkdir(exist_ok=True)  # fails if the journals have been moved
                     write_whole(glyph, block.glyph)
             logged = self.log.records.get(record.id, record)  # a saved copy lacks its `about`
-            texts.append(entry_format.markdown(block, logged, self.root / name, glyph))
+            texts.append(
+                entry_format.markdown(block, logged, self.root / name, glyph, self._source)
+            )
         return "\n".join(texts)
+
+    def _source(self, entry: str) -> tuple[Path, date] | None:
+        if not (record := self.log.records.get(entry)):
+            return None
+        return self.root / (self.of_night(record.night) or record.page), record.night
 
     def _holds(self, name: str, ids: dict[str, int]) -> list[int]:
         found = page_parser.marker_ids(page_parser.text_of(self._bytes(name)))

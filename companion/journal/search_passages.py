@@ -9,7 +9,7 @@ from pathlib import Path
 
 from companion.base.errors import UserError
 from companion.base.files import slug
-from companion.journal import escaping, page_parser, page_properties
+from companion.journal import escaping, page_parser, page_properties, quote_links
 from companion.journal.folder_scan import TAG
 from companion.journal.log import Log
 from companion.journal.log_lines import Record
@@ -54,7 +54,8 @@ class PassageReader:
         for piece in found.pieces:
             last = piece.id or last
             parts = page_parser.parts(piece)
-            prompt, prose, line = "\n".join((parts.prompt, *parts.notes)), parts.prose, piece.line
+            prompt = "\n".join((quote_links.TOKEN.sub("…", parts.prompt), *parts.notes))
+            prose, line = parts.prose, piece.line
             if not piece.id and piece.head is None:
                 rows = ["" if self._is_title(row, last, name) else row for row in piece.body]
                 line += next((index for index, row in enumerate(rows) if row.strip()), 0)

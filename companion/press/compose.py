@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 from companion.base.language import journal_language
-from companion.base.prose import public
 from companion.base.prose.inline import MUSE
 from companion.glyph import seal
 from companion.press import colophon, footnotes, margin_notes
@@ -19,7 +18,7 @@ from companion.press.manuscript import (
     numbered_nights,
     story_and_ending,
 )
-from companion.press.privacy_filter import PrivacyFilter, Secrets
+from companion.press.privacy_filter import PrivacyFilter
 from companion.press.prose_tree import Node, Nodes
 from companion.press.spell_pages import SpellPages, spell_id
 from companion.press.typography import day, night_title, span
@@ -51,13 +50,12 @@ class _Composer:
         self.privacy = PrivacyFilter(
             manuscript.folder, curl, self.language, bool(options.language), manuscript.notes, discs
         )
-        self.secrets = Secrets([text for e in manuscript.entries for text in (*e.earlier, e.prose)])
         self.line = self.privacy.line
         self.pages = SpellPages(self.privacy, discs=discs, bare=options.only_mine)
         self.index = LoreIndex(manuscript.lore)
         self.entries = [entry for entry in manuscript.entries if options.covers(entry.night)]
-        self.labels = footnotes.labels_by_night(self.entries)
-        self.told = [e for e in self.entries if not e.undone and not e.loose]
+        self.labels = footnotes.labels_by_night([*self.entries, *manuscript.superseded])
+        self.told = [e for e in self.entries if not e.loose]
         self.story, self.closing = (
             [entry for entry in part if options.covers(entry.night)]
             for part in story_and_ending(manuscript.entries)
@@ -121,7 +119,7 @@ class _Composer:
             title=heading if always_titled or (titled and (prose or asked)) else "",
             label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
             scene=() if mine else tuple(filter(None, map(self.privacy.prompt, scene))),
-            prompt=self.privacy.prompt(self.secrets.hidden_in(entry.prompt)) if asked else "",
+            prompt=self.privacy.prompt(entry.prompt) if asked else "",
             notes=self._notes(entry) if mechanics else (),
             prose=prose,
             waiting=asked and not prose,
@@ -261,23 +259,16 @@ class _Composer:
             subtitle *= not self.options.only_mine
             return Section(id, title, subtitle, self._passages(bare, initial=False))
 
-        undone = [e for e in self.entries if e.undone and public(e.prose).strip()]
-        loose = [_all_prose(e) for e in self.entries if e.loose and not e.undone]
-        earlier = [replace(e, prose=text) for e in self.entries for text in _earlier(e)]
+        superseded = [e for e in self.script.superseded if self.options.covers(e.night)]
+        undone = [e for e in superseded if e.undone and e.prose.strip()]
+        loose = [_all_prose(e) for e in self.entries if e.loose]
+        earlier = [replace(e, prose=text) for e in superseded for text in e.earlier if text.strip()]
         sections = (
             section("undone", "Roads Not Taken", "Written for moves that were undone", undone),
             section("earlier", "Earlier Wordings", "Since put another way", earlier),
             section("loose", "Loose Leaves", "Found on the pages, outside any entry", loose),
         )
         return Chapter("appendix", "Appendix", "", _filled(sections))
-
-
-def _earlier(entry: ManuscriptEntry) -> list[str]:
-    """An entry may have been reworded so as to hide something, which older wordings then show."""
-    shown: list[str] = []
-    for text in (*entry.earlier, entry.prose):
-        shown = [text] if "%%" in text else [*shown, text]
-    return [text for text in shown[:-1] if public(text).strip()]
 
 
 def _all_prose(entry: ManuscriptEntry) -> ManuscriptEntry:

@@ -1,9 +1,9 @@
 """Set the sheet to draw on as a page, which fits both A4 and Letter paper."""
 
-import tempfile
 from pathlib import Path
 
 from companion.base.errors import UserError
+from companion.base.temporary import temporary_folder
 from companion.glyph import typeface
 from companion.press import typst_support
 
@@ -16,8 +16,7 @@ def render(guide: str, title: str, *, png: bool = False) -> bytes:
         raise UserError(f"That sheet {typst_support.LACKING}. Ask for one that ends in .svg.")
     import typst
 
-    with tempfile.TemporaryDirectory(prefix="grimoire-", ignore_cleanup_errors=True) as name:
-        root = Path(name)
+    with temporary_folder() as root:
         (root / "guide.svg").write_bytes(guide.encode())
         (root / "sheet.typ").write_bytes(_TEMPLATE.read_bytes())
         fonts = typst.Fonts(not title.isascii(), True, [typeface.FOLDER])

@@ -78,6 +78,7 @@ class Manuscript:
     record: str = ""  # a sentence on the rules, the turns and the counters
     spells: tuple[Spell, ...] = ()
     entries: tuple[ManuscriptEntry, ...] = ()
+    superseded: tuple[ManuscriptEntry, ...] = ()  # undone, or with earlier wordings
     warnings: tuple[str, ...] = ()  # of what it lacks
     notes: Mapping[str, str] = field(default_factory=dict)  # those embedded, by their targets
     acts: tuple[str, ...] = ()  # their names
@@ -100,6 +101,7 @@ class ExportOptions:
     until: date | None = None
     binding: str = ""  # of a PDF: `print` on demand, or a `booklet` to fold and sew
     stock: str = "white"  # the paper that it is printed on, which makes the spine thicker
+    appendix: bool = False  # also print earlier wordings, and answers that were undone
 
     @property
     def whole(self) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ import typst
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
+from companion.base.temporary import temporary_folder
 from companion.glyph import typeface
 from companion.press import fonts, footnotes, script_fonts
 from companion.press.book_model import BookModel
@@ -69,9 +69,7 @@ def cover(book: BookModel) -> bytes:
 @contextmanager
 def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
     data = json.dumps(replace(book, files={}, warnings=()), default=_as_json, ensure_ascii=False)
-    # Windows cannot delete a font that Typst still has open.
-    with tempfile.TemporaryDirectory(prefix="grimoire-", ignore_cleanup_errors=True) as name:
-        root = Path(name)
+    with temporary_folder() as root:
         templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
         for file, content in {**book.files, **templates, "pips.ttf": fonts.pips()}.items():
             (root / file).write_bytes(content)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from companion.base.image_types import kind_of
 from companion.base.picture_metadata import without_metadata
+from companion.base.temporary import temporary_folder
 from companion.press import typst_support
 
 LIMIT = 25_000_000
@@ -82,8 +83,6 @@ def _folded(name: str) -> str:
 
 def _proved(data: bytes) -> bytes:
     """A picture that Typst has decoded. An SVG comes back as a PNG, which can hold no script."""
-    import tempfile
-
     kind = kind_of(data) or _self_contained_svg(data)
     if not typst_support.installed():
         if kind == "svg":
@@ -91,8 +90,7 @@ def _proved(data: bytes) -> bytes:
         return data
     import typst
 
-    with tempfile.TemporaryDirectory() as name:
-        root = Path(name)
+    with temporary_folder() as root:
         (root / f"p.{kind}").write_bytes(data)
         (root / "p.typ").write_text(_PROOF.format(f"p.{kind}", 1400 if kind == "svg" else 8))
         try:

@@ -1,16 +1,14 @@
 """Take a player's text and pictures into the book, leaving out all that is private."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from companion.base.image_types import kind_of
 from companion.base.printing import one_line
 from companion.base.prose import public
-from companion.base.prose.likeness import located_sentences
 from companion.base.prose.quotations import quotations
-from companion.base.prose.secret_index import AnalysedText, SecretIndex
-from companion.base.prose.spans import replaced, without
+from companion.base.prose.spans import replaced
 from companion.glyph import drawing_files, drawing_svg
 from companion.glyph.drawing import Drawing
 from companion.press import prose_tree
@@ -30,23 +28,6 @@ _MARKUP = re.compile(r"[*_=~`\[]")
 def _without_markup(quotation: str) -> str:
     # Between its marks, a quotation cannot be taken for a list or a heading.
     return prose_tree.plain(prose_tree.parse(f"“{without_marks(quotation)}”"))[1:-1]
-
-
-class Secrets:
-    """For a manuscript that a script has made. A game's own comes with nothing private in it."""
-
-    def __init__(self, proses: Sequence[str]) -> None:
-        self._index = SecretIndex()
-        for prose in (prose for prose in proses if "%%" in prose):
-            self._index.add(AnalysedText(prose))
-
-    def hidden_in(self, prompt: str) -> str:
-        """The prompt, with an ellipsis for each quotation of private text."""
-        spans = quotations(prompt) if self._index.secrets else ()
-        said = ((span, located_sentences(prompt[span.start : span.end])) for span in spans)
-        return without(
-            prompt, [span for span, each in said if any(map(self._index.like, each))], "…"
-        )
 
 
 class PrivacyFilter:

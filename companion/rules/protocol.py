@@ -80,7 +80,7 @@ class EntryHead:
     spell: int = 0  # the number of the spell it concerns
     optional: bool = False
     sketch: Spell | None = None  # a glyph that has changed since the last entry
-    about: Mapping[str, str | int] = field(default_factory=dict)  # more for the log to keep
+    about: Mapping[str, Any] = field(default_factory=dict)  # more for the log to keep
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,9 @@ class Lore:
     lost: bool = False
     pinned: bool = False  # it comes back before any other
     retired: bool = False  # it never does
+    # The words of its names that were taken from an entry, and how each was spelt there. It is
+    # known only by those that still stand in public. None if that has not been recorded.
+    taken: Mapping[str, str] | None = field(default=None, metadata=ADDED)
 
     @property
     def addressed(self) -> str:

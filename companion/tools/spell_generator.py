@@ -6,6 +6,7 @@ from pathlib import Path
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.progress import Progress
+from companion.content.books.catalogue import Book
 from companion.content.books.word_draws import DrawnWords, WordDrawer
 from companion.journal.escaping import literal
 from companion.rules import cards
@@ -37,15 +38,19 @@ class GeneratedSpell:
 
 
 def draw_words(
-    book: str, length: int, count: int, seed: int, progress: Progress | None = None
+    book: Book | None, length: int, count: int, seed: int, progress: Progress | None = None
 ) -> list[DrawnWords]:
-    """Runs of words from a book on the shelf, from a file, or with no name from any of ours."""
+    """Runs of words from a book, or with none from any of ours."""
     drawer = WordDrawer(book, seed, progress)
     return [drawer.draw(length) for _ in range(count)]
 
 
 def generate_spells(
-    book: str, count: int, seed: int, glyphs: Path | None = None, progress: Progress | None = None
+    book: Book | None,
+    count: int,
+    seed: int,
+    glyphs: Path | None = None,
+    progress: Progress | None = None,
 ) -> list[GeneratedSpell]:
     """Complete spells, each with its glyph saved in the folder `glyphs` if one is given."""
     return deal_spells(WordDrawer(book, seed, progress), seed, count, glyphs)

@@ -56,6 +56,7 @@ COMMANDS = {
     "export-elsewhere": "Close any program that has it open, or name another place with -o.",
     "export-volumes": "Make it two volumes, with --until and --since.",
     "export-html": "Nothing is lost; `--format html` makes a book that also prints.",
+    "see-withheld": "`grimoire withheld --game {game}` says where, and why.",
     "name-export": "Name another with -o.",
     "name-export-file": "Name a file with -o.",
     "list-books": "Check the name; `grimoire books` lists the shelf.",

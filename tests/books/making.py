@@ -28,9 +28,14 @@ def added(content, name="book.txt", encoding="utf-8"):
     return grimoire("books", "add", name, "--json").json[0]["id"]
 
 
+def page_of(book, number):
+    """`book` is a book, or the id of one on the shelf."""
+    return shelf.page(shelf.find(book) if isinstance(book, str) else book, number)
+
+
 def pages_of(book):
     for number in count(1):
-        if (page := shelf.page(book, number)) is None:
+        if (page := page_of(book, number)) is None:
             return
         yield page
 

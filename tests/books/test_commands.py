@@ -12,7 +12,7 @@ from companion.rules import cards
 from companion.rules.chance import Chance
 from companion.rules.random_spell import deal
 from companion.rules.wizard import VALUES
-from tests.books.making import STORY, added, plain, words_of
+from tests.books.making import STORY, added, page_of, plain, words_of
 from tests.support import Player, grimoire, pages
 
 
@@ -23,7 +23,7 @@ def test_words_are_seeded_distinct_and_on_the_page_that_they_name():
     assert len({tuple(run["words"]) for run in runs}) == 30
     assert len({run["book"] for run in runs}) > 4
     for run in runs:
-        page = shelf.page(run["book_id"], run["page"])
+        page = page_of(run["book_id"], run["page"])
         assert (len(run["words"]), page.title) == (4, run["book"])
         assert page.find(run["words"]) is not None
 
@@ -49,7 +49,7 @@ def test_wrong_usage_of_words(wrong):
 def test_a_book_with_no_run_so_long_says_so_and_a_game_falls_back():
     book = added("Ash and bone and crow and dusk and ember and frost.")
     assert "no run of 12 words" in grimoire("words", 12, "--book", book).err
-    assert shelf.find(shelf.open_page(book, 1, 12).book).bundled
+    assert shelf.find(shelf.open_page(shelf.find(book), 1, 12).book).bundled
 
 
 def test_every_deal_is_legal_and_complete():

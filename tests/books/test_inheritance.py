@@ -1,4 +1,4 @@
-from companion.content.books import shelf
+from companion import Library
 from tests.books.making import STORY, plain, runs_of, words_of
 from tests.support import Player, grimoire, pages
 
@@ -9,6 +9,10 @@ def journal_of(*entries):
         player = Player()
         player.play(until="entry", answer=lambda shown: shown["decision"]["default"])
         assert player.send(entry)["error"] is None
+
+
+def journal_as_a_book():
+    return Library().book_named(Library().open().state.book)
 
 
 def test_the_heir_draws_from_the_public_prose_and_first_tells_how_it_was_found(journals):
@@ -22,7 +26,7 @@ def test_the_heir_draws_from_the_public_prose_and_first_tells_how_it_was_found(j
     opening = heir.send()["decision"]
     assert (opening["id"], "Ysolde" in opening["prompt"]) == ("entry", True)
 
-    book = shelf.find("The Journal of Ysolde").id
+    book = journal_as_a_book()
     assert words_of(book) == plain(f"{STORY} I saw three owls a moon")
     assert "green lightning" not in runs_of(book, 2)
     heir.play(until="words")
@@ -41,4 +45,4 @@ def test_a_journal_with_too_little_public_prose_is_refused():
 def test_what_one_entry_leaves_open_does_not_swallow_the_next():
     journal_of("```\nan unclosed fence", STORY)
     Player.begin("--inherit", "Ysolde", seed=2)
-    assert words_of(shelf.find("The Journal of Ysolde").id) == plain(STORY)
+    assert words_of(journal_as_a_book()) == plain(STORY)

@@ -5,7 +5,17 @@ import textwrap
 import pytest
 
 from companion.content.books import shelf
-from tests.books.making import LICENCE, STORY, added, epub, paragraphs, plain, runs_of, words_of
+from tests.books.making import (
+    LICENCE,
+    STORY,
+    added,
+    epub,
+    page_of,
+    paragraphs,
+    plain,
+    runs_of,
+    words_of,
+)
 from tests.support import grimoire
 
 HEADER = f"""\
@@ -83,8 +93,8 @@ def test_the_header_names_the_book():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_line_ends_and_encodings_change_nothing(ends, encoding):
     text = STORY.replace("quince tree", "fiancé’s tree")
-    usual = shelf.page(added(text, "usual.txt"), 1)
-    other = shelf.page(added(text.replace("\n", ends), "other.txt", encoding), 1)
+    usual = page_of(added(text, "usual.txt"), 1)
+    other = page_of(added(text.replace("\n", ends), "other.txt", encoding), 1)
     assert (other.text, other.marks) == (usual.text, usual.marks)
     assert "on windless nights" in other.text
 
@@ -138,7 +148,7 @@ def test_a_play_gives_only_what_is_spoken(kind, name):
     book = added(text, name)
     assert words_of(book) == plain(f"{VERSE} {REPLY} " * 2)
     assert "moor The" not in runs_of(book, 2)
-    assert VERSE in shelf.page(book, 1).text
+    assert VERSE in page_of(book, 1).text
 
 
 @pytest.mark.parametrize(
@@ -273,14 +283,14 @@ def test_an_epub_is_read_in_spine_order_without_its_imprint_and_colophon(version
     ids=["French", "German", "Russian"],
 )
 def test_other_languages_have_their_own_small_words(text, encoding, best, three):
-    page = shelf.page(added(text, encoding=encoding), 1)
+    page = page_of(added(text, encoding=encoding), 1)
     assert page.text == text
     assert best in [page.words[start] for start in page.suggestions(1)]
     assert page.quote(page.suggestions(3)[0], 3) == three
 
 
 def test_in_chinese_a_character_is_a_word_and_a_hard_wrap_is_no_space():
-    page = shelf.page(added("第一回　石塔\n\n　　山中有一座古老的石\n塔，夜裡常有白鶴飛來。\n"), 1)
+    page = page_of(added("第一回　石塔\n\n　　山中有一座古老的石\n塔，夜裡常有白鶴飛來。\n"), 1)
     assert page.text == "山中有一座古老的石塔，夜裡常有白鶴飛來。"
     assert page.words[:3] == ("山", "中", "有")
 

@@ -8,7 +8,7 @@ from companion.base import paths
 from companion.content.books import catalogue, shelf
 from companion.content.books.lexicon import languages
 from companion.content.books.pagination import paginate
-from tests.books.making import STORY, added, pages_of, plain, runs_of
+from tests.books.making import STORY, added, page_of, pages_of, plain, runs_of
 
 APPARATUS = re.compile(
     r"\b(?:ACT|SCENE|CHAPTER|Book [IVX]+|Exeunt|Exit|Re-enter [A-Z]+|Enter [A-Z]|Gutenberg|SONGS?"
@@ -42,7 +42,7 @@ def test_a_thousand_suggestions_are_in_the_book_and_hold_no_apparatus(book):
 
 
 def test_the_best_run_is_the_concrete_one_inside_a_sentence():
-    page = shelf.page(
+    page = page_of(
         added(
             "It was said that it would be so, and they thought that it was a matter of some "
             "consideration. He kept a jar of green lightning. There was nothing more to be done."
@@ -56,9 +56,7 @@ def test_the_best_run_is_the_concrete_one_inside_a_sentence():
 
 def test_a_pair_that_the_book_keeps_together_is_not_cut():
     filler = " ".join(f"And w{a}{b}x was there." for a in "abcdefghij" for b in "abcdefghij")
-    page = shelf.page(
-        added("We met the mock turtle. " * 3 + "We met the mild turnip. " + filler), 1
-    )
+    page = page_of(added("We met the mock turtle. " * 3 + "We met the mild turnip. " + filler), 1)
     turtle, turnip = (page.marks[page.find([word])] for word in ("turtle", "turnip"))
     assert turtle.opening < turnip.opening
 
@@ -72,7 +70,7 @@ def test_slurs_are_never_suggested_but_their_look_alikes_are():
 
 def test_a_lot_does_not_fall_on_a_page_with_a_slur():
     barred = languages()[0].barred
-    pages = [shelf.open_page("midsummer", lot, 3) for lot in range(150)]
+    pages = [shelf.open_page(shelf.find("midsummer"), lot, 3) for lot in range(150)]
     assert not [word for page in pages for word in page.words if barred.fullmatch(word.lower())]
 
 
@@ -106,6 +104,6 @@ def test_paging_loses_no_word(parts):
 
 
 def test_a_typed_run_is_found_whatever_its_case_and_apostrophe():
-    page = shelf.page(added(STORY.replace("his bench", "Heav’n’s bench")), 1)
+    page = page_of(added(STORY.replace("his bench", "Heav’n’s bench")), 1)
     assert page.run(page.find(["UNDER", "heav'n's"]), 2) == ("under", "Heav’n’s")
     assert page.find(["green", "eels"]) is None

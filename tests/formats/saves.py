@@ -13,12 +13,12 @@ from tests.support import Player
 
 
 @cache
-def saves(release):
+def saves(release, archive="saves.tar.xz"):
     found = {}
-    with tarfile.open(Path(__file__).parent / release / "saves.tar.xz") as archive:
-        for member in archive:
+    with tarfile.open(Path(__file__).parent / release / archive) as files:
+        for member in files:
             name, _, path = member.name.partition("/")
-            found.setdefault(name, {})[path] = archive.extractfile(member).read()
+            found.setdefault(name, {})[path] = files.extractfile(member).read()
     return found
 
 

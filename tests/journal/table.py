@@ -100,10 +100,10 @@ def marker_of(prose):
     return f"<!-- entry {next(entry.id for entry in entries() if entry.prose == prose)} -->\n"
 
 
-def book():
+def book(*options):
     """The game exported as Markdown."""
     path = here().parent / "book.md"
-    result = grimoire("export", "-o", path, "--force")
+    result = grimoire("export", "-o", path, "--force", *options)
     assert result.code == 0, result.err
     return path.read_text(encoding="utf-8")
 

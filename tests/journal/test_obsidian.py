@@ -43,7 +43,7 @@ def test_mechanics_are_one_small_line_that_reads_back_as_its_notes():
     notes = ("+1 Wound, now 1.", "You cast </small> *Ash* <small>.", "It ends in \\")
     block = Block("Turn 1", "Why?", notes, "So.", about={"kind": "research"})
     text = entry_format.markdown(
-        block, Record("0123456789ab", date.min, "a.md"), Path("a.md"), None
+        block, Record("0123456789ab", date.min, "a.md"), Path("a.md"), None, lambda entry: None
     )
     assert [line[:10] for line in text.split("\n") if "small" in line] == ["> *<small>"]
     for page in (text, text.replace("</small> <small>", "</small>\n> <small>")):

@@ -91,7 +91,8 @@ def test_after_a_fork_the_player_chooses_and_the_prose_of_both_is_kept(
 
     undone = {entry.prose: entry.undone for entry in entries()}
     assert (undone[FIRST], undone[SECOND], undone[THIRD]) == (False, choice == 1, choice == 0)
-    assert [book().count(text) for text in (FIRST, SECOND, THIRD)] == [1, 1, 1]
+    assert [book("--appendix").count(text) for text in (FIRST, SECOND, THIRD)] == [1, 1, 1]
+    assert [book().count(text) for text in (FIRST, SECOND, THIRD)] == [1, 1 - choice, choice]
     table = write(Player(), "Together again.").last["table"]
     sync(journals, tmp_path / "laptop" / "journals")
     with on_another_machine(tmp_path / "laptop"):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 from companion import Library
 from companion.base.settings import THEMES
@@ -58,7 +59,9 @@ def test_a_marked_sentence_comes_back_once_exactly_and_the_log_never_holds_it(jo
     echoed = [line for line in lines if MARKED in line["decision"]["prompt"]]
     assert len(echoed) == 1 and echoed[0]["decision"]["id"] == "entry"
     assert not any("Not this" in json.dumps(line) for line in lines)
-    assert pages(journals).count("I owe the river") == 2
+    assert pages(journals).count("I owe the river") == 1
+    grimoire("export", "-o", "book.md")
+    assert Path("book.md").read_text(encoding="utf-8").count("I owe the river") == 2
     assert "I owe the river" not in next(journals.glob("games/*/*.jsonl")).read_text("utf-8")
 
 

@@ -77,6 +77,11 @@ def manuscript(folder):
         reputation="Adept 2",
         ending="The last omen",
         spells=(done, failed, Spell("KC", 3, ("AH",), ("ash",))),
+        superseded=(
+            ManuscriptEntry(
+                NIGHT, "omen", "Turn 6", "Gone?", prose="An undone thought.", undone=True
+            ),
+        ),
         entries=(
             ManuscriptEntry(
                 NIGHT, "research", "Turn 1", f"Prompt {HOSTILE}", notes, "\n\n".join(PLAIN)
@@ -96,9 +101,6 @@ def manuscript(folder):
             ),
             ManuscriptEntry(
                 NIGHT, "free", prose="Shown %%hush one%% shown again. %%hush two\n\nhush three"
-            ),
-            ManuscriptEntry(
-                NIGHT, "omen", "Turn 6", "Gone?", prose="An undone thought.", undone=True
             ),
             ManuscriptEntry(NIGHT, "", prose="A loose thought.", loose=True),
             ManuscriptEntry(

@@ -105,11 +105,13 @@ def test_a_page_saved_by_an_old_editor_gives_the_same_story(page, written):
     assert "Turn 1" not in text
 
 
-def test_undone_prose_goes_to_the_appendix():
+def test_undone_prose_goes_to_the_appendix_only_if_that_is_asked_for():
     player = Player.begin()
     player.play("entry")
     player.send("Taken back.", {"undo": True}, "Kept.")
-    story, _, appendix = export("-f", "md").read_text(encoding="utf-8").partition("## Appendix")
+    assert "Taken back." not in export("-f", "md").read_text(encoding="utf-8")
+    book = export("-f", "md", "--appendix", "--force").read_text(encoding="utf-8")
+    story, _, appendix = book.partition("## Appendix")
     assert ("Kept." in story, "Taken back." in story, "Taken back." in appendix) == (
         True,
         False,
@@ -180,7 +182,7 @@ def reword(*wordings):
     face = grimoire("status", "--json").json["goal"][0]
     for wording in wordings:
         assert grimoire("amend", f"{face}.effect", wording).code == 0
-    return export("-f", "md").read_text(encoding="utf-8").partition("## Appendix")
+    return export("-f", "md", "--appendix").read_text(encoding="utf-8").partition("## Appendix")
 
 
 def test_earlier_wordings_go_to_the_appendix(written):
@@ -188,12 +190,13 @@ def test_earlier_wordings_go_to_the_appendix(written):
     assert ("sweetens" in story, "sours" in story) == (True, False)
     assert ("sweetens" in appendix, "sours" in appendix) == (False, True)
     assert [sentence for sentence in written if sentence not in story + appendix] == []
+    assert "sours" not in export("-f", "md", "--force").read_text(encoding="utf-8")
 
 
 def test_an_earlier_wording_does_not_give_away_what_a_later_one_hides(written):
     book = reword("It finds Aunt Rue.", "It finds %%Aunt Rue%%.", "It finds no one.")
     assert "Aunt Rue" not in "".join(book)
-    assert "It finds" in book[2]
+    assert "It finds no one." in book[0] and "It finds" not in book[2]
 
 
 def test_private_marks_that_span_two_entries_are_reported(page, written):
@@ -201,7 +204,9 @@ def test_private_marks_that_span_two_entries_are_reported(page, written):
     edit(page, written[0], f"%%{written[0]}")
     edit(page, written[1], f"{written[1]}%%")
     (warning,) = grimoire("export", "-f", "md", "--json", "--force").json["warnings"]
-    assert ("%%" in warning, page.name in warning) == (True, True)
+    assert "grimoire withheld" in warning
+    first, *_ = grimoire("withheld", "--json").json
+    assert (first["reason"], first["page"], "%%" in first["why"]) == ("unclosed", page.name, True)
 
 
 def test_the_books_file_name_holds_nothing_private():

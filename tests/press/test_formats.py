@@ -139,19 +139,6 @@ def test_the_scene_of_an_interlude_is_story_and_not_mechanics(tmp_path, texts):
         assert squeezed("Ice meets fire.") in text
 
 
-def test_a_prompt_does_not_give_away_what_has_since_been_made_private(tmp_path):
-    entries = (
-        ManuscriptEntry(NIGHT, "free", prose="%%I ==buried the “key”.==%% The rain kept on."),
-        ManuscriptEntry(
-            NIGHT, "omen", prompt="A crow says “caw”, then “buried the “key”.”", prose="Oh."
-        ),
-        ManuscriptEntry(NIGHT, "omen", prompt="A wall says “The rain kept on.”", prose="Ah."),
-    )
-    edition = written(replace(manuscript(tmp_path), entries=entries), "md", tmp_path / "a.md")
-    assert "A crow says “caw”, then “…”" in edition.data.decode()
-    assert "A wall says “The rain kept on.”" in edition.data.decode()
-
-
 @pytest.mark.heavy
 def test_epubcheck_finds_nothing(books):
     done = subprocess.run(epubcheck(books["epub"]), capture_output=True, text=True, timeout=300)

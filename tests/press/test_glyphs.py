@@ -118,7 +118,7 @@ def test_the_letters_traced_beforehand_are_the_fonts_own():
 
 def test_a_glyph_with_common_letters_opens_no_font():
     script = (
-        "import sys; from companion.press.glyph import svg; from companion.rules.spell import Spell"
+        "import sys; from companion.glyph import svg; from companion.rules.spell import Spell"
         "\nsvg.draw(Spell('QD', cards=('2H',), name='Salt', words=('self-same', 'heav\\u2019n')))"
         "\nsys.exit('fontTools' in sys.modules)"
     )

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.press import markdown
-from companion.press.privacy_filter import Secrets
 from companion.press.prose_tree import Node, parse, plain, walk, web_address
 from companion.press.quotation_marks import curled
 from companion.press.typography import ordinal
@@ -96,9 +95,3 @@ def test_an_indented_paragraph_is_prose_and_indented_code_is_code():
     assert kinds("\tShe came *late*, as ever.\n\n    So did I.") == ["p", "em", "p"]
     assert kinds("    salt = weigh(moon, sun)") == ["pre"]
     assert kinds("    N\n    |\n    well, dry.") == ["pre"]
-
-
-def test_every_quotation_made_private_is_hidden_in_a_prompt():
-    secrets = Secrets(["%%I fear the well.%% So. I like pears. So. %%I drowned the key.%%"])
-    prompt = "You wrote “I fear the well”, “I like pears” and “I drowned the key”. Why?"
-    assert secrets.hidden_in(prompt) == "You wrote “…”, “I like pears” and “…”. Why?"

@@ -21,9 +21,10 @@ from companion.app import muse_scene, noticing, sharing
 from companion.app.export import ExportOptions
 from companion.app.muse import with_consent
 from companion.app.plans import GamePlan
-from companion.content.books import shelf
+from companion.base import paths
+from companion.content.books import catalogue
 from companion.muse import question_bank
-from tests.privacy.writer import NAME
+from tests.privacy.reader import NAME, hidden_in
 from tests.support import grimoire
 from tests.web.serving import Server
 
@@ -44,6 +45,7 @@ def slow_output(read):
 class Game:
     session: Session  # it has been open while the pages changed
     requests: list  # to the muse's server
+    is_first: bool  # and so no heir
 
     def run(self, *arguments):
         result = grimoire(*arguments, "--game", self.session.id)
@@ -54,6 +56,11 @@ class Game:
         """The book's file."""
         self.run("export", "-o", f"book.{format}", "--force", *options)
         return Path(f"book.{format}")
+
+    def draft(self):
+        """What is being typed when the muse is asked: a little, and some private text."""
+        hidden = (each[0] for entry in self.session.entries() for each in hidden_in(entry.prose))
+        return f"The rain kept on. {' '.join(list(hidden)[-2:])}"
 
     def in_play(self, text):
         """Less the words of power that an heir holds: the table must go on showing those."""
@@ -70,6 +77,15 @@ class Game:
 @output
 def markdown_book(game):
     return game.export("md").read_text(encoding="utf-8")
+
+
+@output
+def files_left_behind(game):
+    """Beside a book, in the cache or on the shelf. The index of search is the player's own."""
+    places = (paths.cache_dir() / "temporary", paths.data_dir() / "books", Path("book-files"))
+    files = [*Path().glob("*.part"), *(path for place in places for path in place.rglob("*"))]
+    old = [copy.path for copy in catalogue.journal_copies()]  # a released main's, which stay
+    return "".join(p.read_text("utf-8", "replace") for p in files if p.is_file() and p not in old)
 
 
 @slow_output
@@ -107,7 +123,7 @@ def paperback_and_booklet(game):
 
 @output
 def only_mine_of_some_nights(game):
-    if not (entries := game.session.entries()):
+    if not (entries := game.session.public_entries()):
         return ""
     night = entries[-1].night
     return game.export("md", "--only-mine", "--since", night).read_text(encoding="utf-8")
@@ -206,7 +222,7 @@ def muse(game):
         recall = partial(session.muse.recall, words)
         said.append(repr(with_consent(session.muse, recall, lambda download: False)))
     if (decision := session.decision) and decision.prose:
-        said.append(repr(session.muse.ask(decision.prompt, session.draft())))
+        said.append(repr(session.muse.ask(decision.prompt, game.draft())))
     with suppress(UserError):
         session.muse.reread()
     for name in (*session.scene_partners(), "my sister"):
@@ -224,7 +240,7 @@ def written_questions(game):
     session, texts = game.session, []
     writings = [(entry.prompt, entry.prose, True) for entry in session.public_entries()[-2:]]
     if (decision := session.decision) and decision.prose:
-        writings.append((decision.prompt, session.draft(), False))
+        writings.append((decision.prompt, game.draft(), False))
     for prompt, text, saved in writings:
         scene = muse_scene.scene_of(session, prompt, text, saved=saved)
         texts += [scene.draft, *(each.text for each in question_bank.candidates(scene))]
@@ -232,6 +248,11 @@ def written_questions(game):
 
 
 # The browser
+
+
+def pages_of(home):
+    """Those that may have no link to them."""
+    return f"{home}/journal?public=1", f"{home}/withheld"
 
 
 def _route(path):
@@ -243,7 +264,7 @@ def web_pages(game):
     """The game's pages, up to eight of a kind and less their editors; and the muse's replies."""
     home = f"/g/{game.session.id}"
     with Server() as server:
-        client, waiting, pages = server.client(), ["/games", "/contents", home], {}
+        client, waiting, pages = server.client(), ["/games", "/contents", home, *pages_of(home)], {}
         while waiting:
             path = waiting.pop()
             if sum(_route(each) == _route(path) for each in pages) >= 8:
@@ -251,8 +272,12 @@ def web_pages(game):
             page = pages[path] = client.get(path)
             links = {link.partition("#")[0] for link in page.parsed.links} - {*pages, *waiting}
             ours = (link for link in sorted(links) if link.startswith((home, "/images/")))
-            waiting += [link for link in ours if not re.search("private=|/entries/|/unsaved", link)]
-        assert {f"{home}/journal", f"{home}/recap"} <= pages.keys()
+            waiting += [
+                link
+                for link in ours
+                if not re.search("/journal(?!.*public=)|/entries/|/unsaved", link)
+            ]
+        assert f"{home}/recap" in pages
         for help in ("ask", "recall", "spell", "reread"):
             asked = pages[f"{home}/muse"].send(f"{home}/muse", help=help, query="my sister died")
             pages[help] = client.finished(asked)
@@ -266,12 +291,29 @@ def web_pages(game):
 
 @slow_output
 def heir(game):
-    if len(game.session.latest_writing(3)) < 3:
-        return ""
     plan = GamePlan(seed=1, location="athanasia", inherit=game.session.id)
-    session = Library().new_game(plan).begin()
-    shown = [shelf.find(session.state.book).text(), repr(session.lore())]
+    try:
+        session = Library().new_game(plan).begin()
+    except UserError as error:
+        assert "too few for a book" in str(error)
+        return ""
+    shown = [Library().book_named(session.state.book).text(), repr(session.lore())]
     for _ in range(30):
         if decision := session.snapshot().decision:
             shown += [repr(decision), repr(session.answer(decision.default or ""))]
     return "\n".join(shown)
+
+
+@output
+def old_copies_on_the_shelf(game):
+    """One is refused if its journal has too little left."""
+    drawn = (
+        grimoire("words", 2, "--book", each.id, "--count", 40)
+        for each in catalogue.journal_copies()
+    )
+    return "".join(each.out for each in drawn) if game.is_first else ""
+
+
+@output
+def list_of_what_is_withheld(game):
+    return game.run("withheld") + repr(game.session.withheld())

@@ -1,21 +1,23 @@
-"""A player who writes, marks, undoes, rewords, copies and hides, in an order that a seed gives.
+"""A player who writes, undoes, rewords, hides, unhides and deletes, in an order that a seed gives.
 
 Each sentence holds a made-up name of its own, so that it can be found wherever it has got to.
+It uses only what release 1.1 had too, so that it can write that release's journals.
 """
 
 import os
 import random
 import re
 import shutil
+import subprocess
+import sys
 import textwrap
 from datetime import date, timedelta
 from pathlib import Path
 
-from companion import Library
-from companion.app.plans import GamePlan
-from companion.rules.protocol import Refusal
+from companion import GamePlan, Library, Refusal, UserError
+from tests.privacy import reader
+from tests.privacy.reader import NAME
 
-NAME = r"Z(?:[bdfgklmnprstv][aeiou]){3}x"
 _WORDS = {
     "did": "buried mended sold burned painted stole weighed followed hid borrowed cursed counted",
     "kind": "cracked yellow bitter salted hollow woollen rusty narrow frozen crooked damp gilded",
@@ -34,36 +36,74 @@ _SHAPES = (
 _CODE = ("I use `%%` for asides.", "```mermaid\n%% towers\nA-->B\n```")
 
 
+# It dies, with no tidying up, when it is about to put its Nth file in place.
+KILLED_EXPORT = """
+import itertools, os, sys
+from companion.ui.cli import main
+count, replace = itertools.count(1), os.replace
+os.replace = lambda *names: os._exit(9) if next(count) == int(sys.argv[1]) else replace(*names)
+main(sys.argv[2:])
+"""
+_KEPT = ("said", "author", "wordings", "typed", "lore", "reworded", "latest", "games", "steps")
+
+
 class Writer:
-    def __init__(self, seed):
+    def __init__(self, seed, kept=None):
+        """`kept` is what an earlier writer's `to_keep` gave, to go on with its journals."""
         self.chance = random.Random(seed)
         self.folder = Path(os.environ["GRIMOIRE_JOURNALS"])
         self.night = date(2026, 3, 1)
         self.said = {}  # each sentence as it was last worded, by its name
         self.author = {}  # and the game in which it was written
-        self.secrets = set()  # the names of those that have been hidden anywhere
-        self.reworded = set()
-        self.steps = []
+        self.wordings = []  # every wording that any sentence has had
+        self.typed = []  # the names that were given to the game, and not taken from an entry
+        self.lore = []  # all that was named
+        self.reworded = []
+        self.latest = {}  # of each entry that was reworded in the game, the block that did it last
         self.games = []
-        self._begin(seed=seed)
+        self.steps = []
+        if kept:
+            vars(self).update(kept, night=date.fromisoformat(kept["night"]))
+            self.sleep()
+        else:
+            self._begin(seed=seed)
 
-    def step(self):
+    def to_keep(self):
+        return {name: getattr(self, name) for name in _KEPT} | {"night": str(self.night)}
+
+    def step(self, **weights):
         acts = {
-            self.answer: 14,
-            self.write_freely: 1,
-            self.write_scene: 1,
-            self.undo: 2,
-            self.amend: 2,
-            self.reword_on_the_page: 2,
-            self.hide_on_the_page: 4,
-            self.copy_a_page: 1,
-            self.wrap_a_page: 0.5,
-            self.conflict: 0.5,
-            self.sleep: 1,
-            self.inherit: 0.5,
-        }
+            "answer": 16,
+            "write_freely": 1,
+            "write_scene": 1,
+            "undo": 2,
+            "amend": 2,
+            "brunch": 0.7,
+            "retire": 0.2,
+            "sleep": 2.5,
+            "inherit": 0.6,
+            "reword_on_the_page": 2,
+            "hide_on_the_page": 4,
+            "take_marks_off": 1.5,
+            "delete_a_sentence": 2,
+            "delete_what_is_hidden": 1.5,
+            "delete_an_entry": 0.7,
+            "delete_a_page": 0.2,
+            "move_a_page_away": 0.6,
+            "bring_a_page_back": 0.4,
+            "copy_a_page": 0.8,
+            "wrap_a_page": 0.5,
+            "conflict": 0.5,
+            "kill_an_export": 0.4,
+        } | weights
         (act,) = self.chance.choices(list(acts), list(acts.values()))
-        self.steps.append(f"{act.__name__}: {act()!r}")
+        self.steps.append(f"{act}: {getattr(self, act)()!r}")
+
+    def standing(self):
+        """What a reader of the pages finds, game by game."""
+        entries = (each for game in self.games for each in self._library().open(game).entries())
+        undone = {each.id for each in entries if each.undone}
+        return {game: reader.read(self.folder, game, undone, self.latest) for game in self.games}
 
     # In the game
 
@@ -73,25 +113,27 @@ class Writer:
             return self.inherit()
         draft = self.session.snapshot().draft
         text = self._changed(draft) if draft else self._entry() * self._happens(0.9)
-        self.session.answer(text)
-        self._note(text)
+        self.session.answer(self._with_the_muse(text))
         self._to_a_prompt(stop="lore.name" if self._happens(0.3) else "")
         return text
 
     def write_freely(self):
         self.session.write(text := self._entry())
-        return self._note(text)
+        return text
 
     def write_scene(self):
         if partners := list(self.session.scene_partners()):
             scene = self.session.scene_with(self.chance.choice(partners))
             self.session.write_scene(scene, text := self._entry())
-            return self._note(text)
+            return text
 
     def undo(self):
         """Back to before the last entry."""
         while self.session.begun:
-            self.session.undo()
+            try:
+                self.session.undo()
+            except Refusal:  # dice have been shown
+                break
             if self.session.decision.prose:
                 break
 
@@ -100,17 +142,54 @@ class Writer:
         if entries:
             entry = self.chance.choice(entries)
             text = self._changed(entry.prose) if entry.prose else self._entry()
+            if not text.strip():
+                return None
+            before = reader.block_ids(self.folder)
             self.session.write(text, entry)
-            return self._note(text)
+            if entry.prose:
+                (self.latest[entry.id],) = reader.block_ids(self.folder) - before
+            return text
+
+    def brunch(self):
+        """Rivals take up the words of a boast."""
+        if self._take("bluff"):
+            for _ in range(8):
+                if (decision := self.session.decision).id == "bluff.move":
+                    self.session.answer(f"{decision.default}: {self._sentence()}")
+                elif decision.id.startswith("bluff."):
+                    self.session.answer(decision.default)
+            if self.session.decision.id == "bluff.move":
+                self.session.answer("interrupt")
+
+    def retire(self):
+        """The ending reads back the lore, and the first words."""
+        if self._take("retire"):
+            return [self.answer() for _ in range(8) if self.session.decision]
+
+    def _take(self, action):
+        while self._to_a_prompt(stop="action") and self.session.decision.prose:
+            self.session.answer(self._entry())
+        options = self.session.decision.options if self.session.decision else ()
+        return any(o.id == action and o.enabled for o in options) and self.session.answer(action)
 
     def sleep(self):
         self.night += timedelta(1)
-        self.session = self._library().open(self.session.id)
+        self.session = self._library().open(self.games[-1])
+        self.session.voiced = True
 
     def inherit(self):
-        if len(self.games) == 1 and len(self.said.keys() - self.secrets) > 5:
-            self._begin(seed=len(self.steps), inherit=self.session.id)
+        if len(self.games) == 1:
+            try:
+                self._begin(seed=len(self.steps), inherit=self.session.id)
+            except UserError as error:
+                assert "too few for a book" in str(error)
             return self.session.id
+
+    def kill_an_export(self):
+        where = self.chance.choice([["-f", "vault"], ["-f", "vault"], ["-o", "book.md"]])
+        export = ["export", *where, "--force", "--game", self.session.id]
+        after = str(self.chance.randint(1, 6))
+        return subprocess.run([sys.executable, "-c", KILLED_EXPORT, after, *export], stdout=-1)
 
     # On the pages
 
@@ -119,6 +198,36 @@ class Writer:
 
     def hide_on_the_page(self):
         return self._edit(self._hidden)
+
+    def take_marks_off(self):
+        return self._edit_hidden(lambda hidden: hidden[2:-2].strip())
+
+    def delete_what_is_hidden(self):
+        return self._edit_hidden(lambda hidden: "")
+
+    def delete_a_sentence(self):
+        return self._edit(lambda sentence: "")
+
+    def delete_an_entry(self):
+        if (page := self._page()) and "<<<<<<<" not in (text := _read(page)):
+            parts = re.split("(?m)^(?=<!-- entry )", text)
+            gone = parts.pop(self.chance.randrange(1, len(parts))) if parts[1:] else None
+            self._save(page, "".join(parts))
+            return page.name, gone
+
+    def delete_a_page(self):
+        if page := self._page():
+            page.unlink()
+            return page.name
+
+    def move_a_page_away(self):
+        if page := self._page():
+            Path("away").mkdir(exist_ok=True)
+            return shutil.move(page, Path("away", f"{page.stem} {len(self.steps)}.md")).name
+
+    def bring_a_page_back(self):
+        if pages := sorted(Path("away").glob("*.md")):
+            return shutil.move(self.chance.choice(pages), self.folder)
 
     def copy_a_page(self):
         if page := self._page():
@@ -155,11 +264,12 @@ class Writer:
             )
             marks = f"<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> other"
             self._save(page, text[:start] + marks + text[end:])
-            self._note(marks)
-            repair = self._library().repair()
+            repair, before = self._library().repair(), self.standing()
             for finding in repair.check() if self._happens(0.6) else ():
                 if finding.kind == "conflict":
                     repair.mend(finding)
+            for game, now in self.standing().items():
+                assert now.names <= before[game].names | before[game].unsure, marks
             return marks
 
     # What those are made of
@@ -170,6 +280,7 @@ class Writer:
     def _begin(self, **plan):
         location = self.chance.choice(["classic", "athanasia", "athanasia"])
         self.session = self._library().new_game(GamePlan(location=location, **plan)).begin()
+        self.session.voiced = True
         self.games.append(self.session.id)
 
     def _happens(self, odds):
@@ -190,7 +301,26 @@ class Writer:
             except Refusal:
                 assert decision.id == "lore.name"  # the name is private
                 self.session.answer("")
+                continue
+            if decision.id == "lore.name" and answer:
+                self._named(answer)
+            elif decision.id == "spell.name":
+                self.lore.append(answer)
         return False
+
+    def _named(self, name):
+        asked = [e for e in self.session.entries() if e.about.get("prompt") and not e.undone]
+        last = self.session.journal.lineage()[-2].entries
+        source = "".join(e.prose for e in asked if e.id in {record.id for record in last})
+        self.lore.append(name)
+        self.typed += [each for each in re.findall(NAME, name) if each not in source]
+
+    def _with_the_muse(self, text):
+        """A question that was accepted quotes a clause of the entry."""
+        clause = re.search(rf"(?m)^(I met {NAME} by the \w+)", text)
+        if clause and "%%" not in text and self._happens(0.7):
+            return f"{text}\n\n*Muse: “{clause[1]}”: What was left unsaid?*"
+        return text
 
     def _own(self):
         return [name for name in self.said if self.author[name] == self.session.id]
@@ -206,6 +336,7 @@ class Writer:
         shown = f"[[{name}]]" if self._happens(0.2) else name
         self.said[name] = self.chance.choice(_SHAPES).format(name=shown, **words)
         self.author[name] = self.session.id
+        self.wordings.append(self.said[name])
         return self.said[name]
 
     def _entry(self):
@@ -230,8 +361,9 @@ class Writer:
             return sentence
         at = self.chance.choice(places)
         words[at : at + self._happens(0.5)] = [self.chance.choice(_WORDS["more"].split())]
-        self.reworded.add(name)
+        self.reworded.append(name)
         self.said[name] = " ".join(" ".join(words).replace("==", "").split())
+        self.wordings.append(self.said[name])
         return " ".join(words)
 
     def _hidden(self, sentence):
@@ -266,24 +398,23 @@ class Writer:
         if found:
             new = change(found[0])
             self._save(page, found.string[: found.start()] + new + found.string[found.end() :])
-            return page.name, self._note(new)
+            return page.name, new
+
+    def _edit_hidden(self, change):
+        page = self._page()
+        text = _read(page) if page else ""
+        if "<<<<<<<" not in text and (hidden := list(reader.hidden_in(text))):
+            start, end = self.chance.choice(hidden).span()
+            self._save(page, text[:start] + change(text[start:end]) + text[end:])
+            return page.name, text[start:end]
 
     def _save(self, page, text):
         page.write_text(text, encoding="utf-8")
-
-    def _note(self, text):
-        for hidden in _without_code(text).split("%%")[1::2]:
-            self.secrets.update(re.findall(NAME, hidden))
-        return text
 
 
 def _read(page):
     return page.read_text(encoding="utf-8")
 
 
-def _without_code(text):
-    return re.sub(r"`%%`|%%\stowers", "", text)
-
-
 def _within_marks(text, at):
-    return _without_code(text[:at].rpartition("<!-- entry")[2]).count("%%") % 2 == 1
+    return reader.without_code(text[:at].rpartition("<!-- entry")[2]).count("%%") % 2 == 1

@@ -86,14 +86,15 @@ def test_a_picture_goes_in_a_glyph(client, library):
     assert b"data:image/png" in client.get(glyph).body
 
 
-def test_the_journal_is_set_as_the_book_and_hides_private_text_until_asked(game, client):
+def test_the_journal_is_set_as_the_book_and_marks_private_text_or_hides_it(game, client):
     game.answer('"*Hush*," said [[Old Pell]]. %%He is\n\nmy father.%% ==Mark this.==')
-    for path in ("", "/journal", "/recap", "/spells", "/cast"):
+    for path in ("", "/journal?public=1", "/recap", "/spells", "/cast", "/withheld"):
         assert "father" not in client.get(f"/g/{game.id}{path}").html
     page = client.get(f"/g/{game.id}/journal")
     assert "“<em>Hush</em>,” said" in page.html and "<mark>Mark this.</mark>" in page.html
-    shown = client.get(next(link for link in page.parsed.links if "private=1" in link))
-    assert '<span class="private">my father.</span>' in shown.html
+    assert '<span class="private">my father.</span>' in page.html
+    shown = client.get(next(link for link in page.parsed.links if "public=1" in link))
+    assert "Mark this." in shown.html and "father" not in shown.html
     found = client.get("/search?q=FATHERS")
     assert "<mark>father</mark>" in found.html
     assert "data-sought" in client.get(next(a for a in found.parsed.links if "entry=" in a)).html

@@ -1,5 +1,6 @@
-"""Read the few facts that a list shows of a stored state, without loading the rules."""
+"""Read a few facts of a stored state, without loading it or the rules."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion.app.saves.migrations import Stored, upgrade
@@ -33,3 +34,33 @@ def outline(data: Stored) -> StateOutline:
         str(data.get("story", {}).get("setting", {}).get("id", "")),
         str(data.get("wizard", {}).get("goal", "")),
     )
+
+
+def book_of(data: Stored) -> str:
+    return str(upgrade(data).get("book", ""))
+
+
+def lore_in_prompt(data: Stored) -> set[int]:
+    """The numbers of the lore that the prompt on the table names."""
+    asking = upgrade(data).get("asking") or {}
+    recalled = (each.partition(":") for each in asking.get("recalls", ()))
+    return {
+        *asking.get("roles", {}).values(),
+        *(int(n) for what, _, n in recalled if what == "lore"),
+    }
+
+
+def own_wordings(data: Stored) -> Iterator[str]:
+    """Every text of the prompt on the table, an interlude or a spell. None is prose."""
+    data = upgrade(data)
+    if data.get("kind") != "grimoire":
+        return _texts(data)
+    return _texts([data.get(part) for part in ("asking", "interlude", "finished")])
+
+
+def _texts(part: object) -> Iterator[str]:
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, dict | list):
+        for each in part.values() if isinstance(part, dict) else part:
+            yield from _texts(each)

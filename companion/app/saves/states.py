@@ -5,7 +5,7 @@ it would double the time that a command takes to start, so the few shapes are ch
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -17,6 +17,7 @@ from companion.rules import games
 from companion.rules.games import AnyState
 from companion.rules.protocol import Event
 from companion.rules.spell import Spell
+from companion.rules.story_state import Lore
 
 _PLAIN = (str, int, bool, NoneType)
 _NEVER = object()  # equal to no value
@@ -46,6 +47,12 @@ def load_spells(data: Stored) -> tuple[Spell, ...]:
     """Only the spells of a state, open and finished, which is much quicker than all of it."""
     data = upgrade(data)
     return tuple(_loaded(Spell, spell) for spell in (*data["spells"], *data["finished"]))
+
+
+def load_lore(data: Stored, numbers: Container[int] | None = None) -> list[Lore]:
+    """Only the lore of a state: all of it, or that with these numbers."""
+    stored = upgrade(data).get("lore", ())
+    return [_loaded(Lore, each) for each in stored if numbers is None or each["number"] in numbers]
 
 
 def dump_event(event: Event) -> dict[str, Any]:

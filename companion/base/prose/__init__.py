@@ -50,9 +50,9 @@ class Prose:
         """The Markdown less its private text."""
         if not self.private:
             return self.text
-        from companion.base.prose.spans import without
+        from companion.base.prose.cutting import cut
 
-        return without(self.text, self.private)
+        return cut(self.text, self.private)
 
     @cached_property
     def blocks(self) -> "tuple[Span, ...]":
@@ -83,6 +83,11 @@ class Prose:
             paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", self.public))
             return "\n\n".join(filter(None, paragraphs))
         return "\n\n".join(self._said("paragraph")) or "\n\n".join(self._said("heading"))
+
+    @cached_property
+    def line(self) -> str:
+        """`story` on one line, which is what a quotation is a part of."""
+        return " ".join(self.story.split())
 
     @cached_property
     def marks(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ import zlib
 from array import array
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -69,6 +70,10 @@ def path_of(book: Book) -> Path:
 
 def consult(book: Book, ask: Callable[[PageCache], T], progress: Progress | None = None) -> T:
     """Ask something of a book's pages, reading the book first if the cache is gone or damaged."""
+    if book.held:
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.deserialize(_scored_in_memory(book))
+            return ask(PageCache(book, database))
     path = path_of(book)
     address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
@@ -78,6 +83,13 @@ def consult(book: Book, ask: Callable[[PageCache], T], progress: Progress | None
         with suppress(OSError):  # a full or read-only disk only makes the next draw slow
             write_whole(path, database.serialize())
         return ask(PageCache(book, database))
+
+
+@lru_cache(maxsize=2)
+def _scored_in_memory(book: Book) -> bytes:
+    with closing(sqlite3.connect(":memory:")) as database:
+        _read(book, database, lambda doing, done: None)
+        return database.serialize()
 
 
 def _read(book: Book, database: sqlite3.Connection, progress: Progress) -> None:

@@ -2,6 +2,9 @@
 
 An added book is kept in the data folder as `<id>.txt`, its clean text, and `<id>.json`, which is
 written last. The player's file is never needed again.
+
+A journal that serves as a book is never kept. Releases 1.0 and 1.1 did put a copy on the shelf:
+such a file stays, and is not read as a book, since the journal may have hidden its words since.
 """
 
 import hashlib
@@ -17,6 +20,9 @@ from companion.base.encoding import decode
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 
+JOURNAL = "journal:"  # with a game's id, the id of its journal as a book
+JOURNAL_TITLE = "The Journal of "
+
 
 @dataclass(frozen=True)
 class Book:
@@ -28,9 +34,10 @@ class Book:
     source: str = ""  # the file that it was made from
     added: float = 0
     kept_digest: str = ""
+    held: str = ""  # the text of one that is in no file, and must not be put in any
 
     def text(self) -> str:
-        return decode(self.path.read_bytes())
+        return self.held or decode(self.path.read_bytes())
 
     def digest(self) -> str:
         return self.kept_digest or digest_of(self.path.read_bytes())
@@ -53,7 +60,27 @@ def bundled() -> tuple[Book, ...]:
 def added() -> list[Book]:
     """The player's books, newest first."""
     books = filter(None, map(_load, _folder().glob("*.json")))
-    return sorted(books, key=lambda book: -book.added)
+    return sorted((book for book in books if not _is_copy(book)), key=lambda book: -book.added)
+
+
+def journal_copies() -> list[Book]:
+    return list(filter(_is_copy, filter(None, map(_load, _folder().glob("the-journal-of*.json")))))
+
+
+def is_journal(book_id: str) -> bool:
+    """Whether an id stands for a game's journal."""
+    copies = journal_copies() if book_id.startswith("the-journal-of") else ()
+    return book_id.startswith(JOURNAL) or any(book.id == book_id for book in copies)
+
+
+def _is_copy(book: Book) -> bool:
+    """Only the id of a journal's copy was made from its title and text."""
+    if book.source or not book.id.startswith("the-journal-of"):
+        return False
+    try:
+        return book.id.endswith(digest_of(f"{book.title}\n".encode() + book.path.read_bytes())[:10])
+    except OSError:
+        return False
 
 
 def get(book_id: str) -> Book | None:

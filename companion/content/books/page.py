@@ -1,7 +1,7 @@
 """A page of a book, and the best runs on it. The marks were made when the book was first read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from companion.content.books.words import key
@@ -78,25 +78,6 @@ class BookPage:
         """A run as the book prints it, with its punctuation, on one line."""
         spans = self.spans[start : start + count]
         return " ".join(self.text[spans[0][0] : spans[-1][1]].split())
-
-    def without(self, stretches: Sequence[tuple[int, int]]) -> "BookPage":
-        """The page with an ellipsis for each of these stretches of its text. No run crosses one."""
-        page = self
-        for start, end in sorted(stretches, reverse=True):
-            before = sum(stop <= start for _, stop in page.spans)
-            after, shift = sum(at < end for at, _ in page.spans), start + 1 - end
-            last = (mark._replace(join=NEVER) for mark in page.marks[:before][-1:])
-            page = replace(
-                page,
-                text=f"{page.text[:start]}…{page.text[end:]}",
-                words=page.words[:before] + page.words[after:],
-                spans=(
-                    *page.spans[:before],
-                    *((a + shift, b + shift) for a, b in page.spans[after:]),
-                ),
-                marks=(*page.marks[:before][:-1], *last, *page.marks[after:]),
-            )
-        return page
 
     def find(self, words: Sequence[str]) -> int | None:
         """Where that run starts on this page, whatever its case."""

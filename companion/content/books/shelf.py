@@ -32,8 +32,11 @@ def books() -> list[Book]:
 
 
 def find(name: str) -> Book:
-    """The book on the shelf with this id or title, or with these words in its title or author."""
-    shelf = books()
+    """The book on the shelf with this id or title, or with these words in its title or author.
+
+    It may be an old copy of a journal, which is only for removing or for finding that journal.
+    """
+    shelf = [*books(), *catalogue.journal_copies()]
     wanted = _plain(name)
     source = str(paths.expanded(name).absolute())
     for matches in (
@@ -55,8 +58,8 @@ def find(name: str) -> Book:
 
 def resolve(name_or_file: str, progress: Progress | None = None) -> str:
     """The id of a book on the shelf, or of a file, which is read and kept. "" stays ""."""
-    if not name_or_file:
-        return ""
+    if not name_or_file or name_or_file.startswith(catalogue.JOURNAL):
+        return name_or_file
     named = _locate(name_or_file)
     return named.id if isinstance(named, Book) else add(named, progress).id
 
@@ -88,6 +91,10 @@ def examine(name_or_file: str, progress: Progress | None = None) -> "BookText":
     if isinstance(named, Path):
         file_reader.fingerprint(named)
         return file_reader.read(named)
+    if catalogue.is_journal(named.id):
+        raise UserError(
+            f"{named.title} is read from its pages, and not from the shelf. Name another."
+        )
     with suppress(OSError):
         if catalogue.digest_of(named.path.read_bytes()) == named.digest():
             cache.consult(named, PageCache.verify, progress)
@@ -97,15 +104,11 @@ def examine(name_or_file: str, progress: Progress | None = None) -> "BookText":
     )
 
 
-def add_text(title: str, text: str, progress: Progress | None = None) -> str:
-    """Keep a player's own Markdown as a book. A form feed in it marks where text was left out."""
+def of_journal(id: str, title: str, markdown: str) -> Book:
+    """A player's own writing as a book, in memory. A form feed marks where text was left out."""
     from companion.content.books import file_reader
 
-    clean = file_reader.own_writing(title, text)
-    fingerprint = catalogue.digest_of(f"{title}\n{clean}".encode())
-    book = catalogue.made_from(fingerprint) or catalogue.keep(fingerprint, title, "", clean)
-    length(book, progress)
-    return book.id
+    return Book(id, title, "", Path(), held=file_reader.own_writing(title, markdown))
 
 
 def remove(name: str) -> Book:
@@ -125,15 +128,16 @@ def length(book: Book, progress: Progress | None = None) -> int:
     return cache.consult(book, len, progress)
 
 
-def open_page(book: str, lot: int, count: int, progress: Progress | None = None) -> BookPage:
+def open_page(
+    book: Book | None, lot: int, count: int, progress: Progress | None = None
+) -> BookPage:
     """The page that a lot falls on. It always has a suggestion of `count` words.
 
-    With no book, a book that is gone, or one with no such run, the lot picks a bundled book too.
+    With no book, or one with no such run, the lot picks a bundled book too.
     """
-    chosen = catalogue.get(book) if book else None
-    if chosen:
+    if book:
         with suppress(OSError):
-            if found := cache.consult(chosen, lambda pages: _lucky(pages, lot, count), progress):
+            if found := cache.consult(book, lambda pages: _lucky(pages, lot, count), progress):
                 return found
     stand_in = Chance(f"book:{lot}").choice(catalogue.bundled())
     if found := cache.consult(stand_in, lambda pages: _lucky(pages, lot, count), progress):
@@ -141,17 +145,16 @@ def open_page(book: str, lot: int, count: int, progress: Progress | None = None)
     raise UserError(f"No page has a run of {count} words. Ask for fewer.")
 
 
-def page(book: str, number: int) -> BookPage | None:
+def page(book: Book, number: int) -> BookPage | None:
     def turn_to(pages: PageCache) -> BookPage | None:
         return pages.page(number) if 1 <= number <= len(pages) else None
 
     with suppress(OSError):
-        if chosen := catalogue.get(book):
-            return cache.consult(chosen, turn_to)
+        return cache.consult(book, turn_to)
     return None
 
 
-def page_holding(book: str, number: int, words: Sequence[str]) -> BookPage | None:
+def page_holding(book: Book, number: int, words: Sequence[str]) -> BookPage | None:
     """The page at which a game lies open. Its number may be out if the file has since been read
     again by another version, so the nearest page that holds its words stands in.
     """
@@ -164,8 +167,7 @@ def page_holding(book: str, number: int, words: Sequence[str]) -> BookPage | Non
     if not words or (found and found.find(words) is not None):
         return found
     with suppress(OSError):
-        if chosen := catalogue.get(book):
-            return cache.consult(chosen, turn_to) or found
+        return cache.consult(book, turn_to) or found
     return found
 
 

@@ -21,8 +21,10 @@ class DrawnWords:
 class WordDrawer:
     """The best run on each lucky page, with no run twice while the book has others."""
 
-    def __init__(self, book: str, seed: int, progress: shelf.Progress | None = None) -> None:
-        self._book = shelf.resolve(book, progress)
+    def __init__(
+        self, book: shelf.Book | None, seed: int, progress: shelf.Progress | None = None
+    ) -> None:
+        self._book = book
         self._chance = Chance(f"words:{seed}")
         self._progress = progress
         self._seen: set[tuple[str, ...]] = set()
@@ -31,7 +33,7 @@ class WordDrawer:
     def draw(self, count: int) -> DrawnWords:
         for _ in range(1 if count in self._spent else _TRIES):
             page = shelf.open_page(self._book, self._chance.below(2**62), count, self._progress)
-            if self._book and page.book != self._book:
+            if self._book and page.book != self._book.id:
                 raise UserError(
                     f"That book has no run of {count} words that can be suggested. "
                     "Ask for fewer words, or use a longer book."

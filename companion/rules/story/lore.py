@@ -31,6 +31,7 @@ class LoreChange:
     edit: LoreEdit
     name: str
     to: str = ""  # the kind to add it as or give it, its new name, or the lore to join it to
+    entry: str = ""  # the id of the entry from which a name that is added was taken, if it was
 
 
 def folded(name: str) -> str:
@@ -142,6 +143,7 @@ def _joined(state: State, lore: Lore, other: Lore) -> tuple[State, str]:
         part=other.part or lore.part,
         pinned=other.pinned or lore.pinned,
         seen=max(other.seen, lore.seen),
+        taken={**(lore.taken or {}), **(other.taken or {})},
     )
     if asking := state.asking:
         roles = {role: other.number if n == lore.number else n for role, n in asking.roles.items()}

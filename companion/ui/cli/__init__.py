@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from companion import __version__
+from companion.base import temporary
 from companion.base.errors import CompanionError
 from companion.ui import crash_report, terminal
 from companion.ui.cli import options
@@ -31,6 +32,7 @@ COMMANDS = {
     "export": "export",
     "share": "share",
     "recap": "recap",
+    "withheld": "withheld",
     **dict.fromkeys(("words", "spell"), "generators"),
     "simulate": "simulate",
     "search": "search",
@@ -100,6 +102,7 @@ def grimoire(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Whatever goes wrong, the player gets a sentence and never a traceback."""
     terminal.prepare()
+    temporary.sweep()
     words = [terminal.mended(word) for word in (sys.argv[1:] if arguments is None else arguments)]
     try:
         app(words, prog_name="grimoire")

@@ -84,6 +84,9 @@ def export(
         str, typer.Option(metavar="CODE", help="Such as de. By default, found from your prose.")
     ] = "",
     only_mine: OnlyMine = False,
+    appendix: Annotated[
+        bool, typer.Option("--appendix", help="Also print earlier wordings and undone answers.")
+    ] = False,
     title: Annotated[
         str | None, typer.Option(help="A title of your own. It is remembered.")
     ] = None,
@@ -132,6 +135,7 @@ def export(
         until=night_named(session, until) if until else None,
         binding=binding,
         stock=stock.value,
+        appendix=appendix,
     )
     if path and output and output.endswith(("/", "\\")) and chosen != Format.VAULT:
         path /= file_name(session, chosen, wanted)

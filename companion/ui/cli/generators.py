@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from companion.app.books import Book
+from companion.base.progress import Progress
 from companion.tools.spell_generator import draw_words, generate_spells
 from companion.ui import terminal
 from companion.ui.cli import generator_output, options
@@ -41,7 +43,7 @@ def words(
 
     form = _form(form, markdown, as_json)
     with terminal.progress() as progress:
-        runs = draw_words(_book(book), length, count, _or_any(seed), progress)
+        runs = draw_words(_book(book, progress), length, count, _or_any(seed), progress)
     if form is Form.json:
         print_json([generator_output.run_data(run) for run in runs])
     else:
@@ -63,7 +65,7 @@ def spell(
 
     form, seed = _form(form, markdown, as_json), _or_any(seed)
     with terminal.progress() as progress:
-        dealt = generate_spells(_book(book), count, seed, glyphs, progress)
+        dealt = generate_spells(_book(book, progress), count, seed, glyphs, progress)
     if form is Form.json:
         print_json([generator_output.spell_data(each) for each in dealt])
     else:
@@ -81,8 +83,9 @@ def _or_any(seed: int | None) -> int:
     return secrets.randbits(48) if seed is None else seed
 
 
-def _book(given: str | None) -> str:
-    return options.open_library().settings.book if given is None else given
+def _book(given: str | None, progress: Progress | None) -> Book | None:
+    library = options.open_library()
+    return library.book_named(library.settings.book if given is None else given, progress)
 
 
 commands = typer.Typer()

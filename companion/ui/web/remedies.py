@@ -40,6 +40,7 @@ LINKS = {
     "choose-branch": f"{_REPAIR('Choose where to go on from')}.",
     "export-elsewhere": "Check that the disk has room, and try again.",
     "export-html": "Nothing is lost. Choose a web page, which also prints.",
+    "see-withheld": '<a href="/g/{game}/withheld">See where, and why</a>.',
     "list-books": f"{_SHELF('See the shelf')}.",
     "add-book-again": f"Take it off {_SHELF('the shelf')}, and add the book again.",
     "new-pack": '<a href="/shelf/starter.zip" download>Begin from the starter pack</a>.',

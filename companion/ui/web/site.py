@@ -4,10 +4,10 @@ import hashlib
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 from typing import Any, Generic, TypeVar
 
 from companion.app import preload
@@ -17,6 +17,7 @@ from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.settings import settings_file
+from companion.base.temporary import temporary_folder
 from companion.ui.web.access import Access
 from companion.ui.web.addresses import Addresses
 from companion.ui.web.idle import IdleWaiter
@@ -88,7 +89,8 @@ class Site:
         self._games: Recent[OpenGame] = Recent(6)
         self._opening = threading.Lock()
         self._settings_stamp: bytes | None = None  # they may have changed since the start
-        self._scratch: TemporaryDirectory[str] | None = None
+        self._closing = ExitStack()
+        self._scratch: Path | None = None
 
     def game(self, id: str) -> OpenGame:
         """A game, caught up with whatever was played elsewhere."""
@@ -146,15 +148,14 @@ class Site:
     def scratch(self) -> Path:
         """An empty folder that lasts until the server stops."""
         with self._opening:
-            self._scratch = self._scratch or TemporaryDirectory(prefix="grimoire-")
-            return Path(mkdtemp(dir=self._scratch.name))
+            self._scratch = self._scratch or self._closing.enter_context(temporary_folder())
+            self._scratch.mkdir(parents=True, exist_ok=True)  # the cache may have been emptied
+            return Path(mkdtemp(dir=self._scratch))
 
     def close(self) -> None:
         for watched in self.jobs.all():
             watched.job.stop()
-        if self._scratch:
-            with suppress(OSError):
-                self._scratch.cleanup()
+        self._closing.close()
 
 
 def _settings_stamp() -> bytes:

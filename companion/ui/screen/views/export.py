@@ -48,6 +48,7 @@ class ExportView(Listing):
             ("m", "Mechanics", "printed" if now.mechanics else "left out"),
             ("s", "Paper size", now.paper.capitalize() or "A5; a paperback 6x9"),
             ("w", "Words", "only your own" if now.only_mine else "yours and the game's"),
+            ("a", "Earlier wordings", "in an appendix" if now.appendix else "left out"),
         )
         changed = (
             replace(now, spells_only=not now.spells_only),
@@ -55,6 +56,7 @@ class ExportView(Listing):
             replace(now, mechanics=not now.mechanics),
             replace(now, paper=paper),
             replace(now, only_mine=not now.only_mine),
+            replace(now, appendix=not now.appendix),
         )
         formats = [
             Choice(name, note, partial(self.make, format), str(number))

@@ -37,6 +37,7 @@ def bind(visit: Visit) -> Response:
         until=night_named(visit.session, form["until"]) if form["until"] else None,
         binding=binding,
         stock=form["stock"] or "white",
+        appendix=bool(form["appendix"]),
     )
     format = "pdf" if binding else form["format"]
     folder = visit.site.scratch()

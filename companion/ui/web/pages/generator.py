@@ -21,10 +21,11 @@ def generator(visit: Visit) -> Response:
         return visit.go(f"/generator?seed={again}")
     book, seed = offered.checked("book", visit.query("book")), visit.number("seed", 0, 2**60, 0)
     length, runs, spell = visit.number("length", 1, 10, 5), [], None
+    chosen = visit.library.book_named(book)
     if visit.query("make") == "words":
-        runs = spell_generator.draw_words(book, length, _RUNS, seed)
+        runs = spell_generator.draw_words(chosen, length, _RUNS, seed)
     else:
-        spell = spell_generator.generate_spells(book, 1, seed)[0].spell
+        spell = spell_generator.generate_spells(chosen, 1, seed)[0].spell
     return visit.page(
         "generator.html",
         offered=offered,

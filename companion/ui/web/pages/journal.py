@@ -4,6 +4,7 @@ from markupsafe import Markup
 from starlette.responses import Response
 
 from companion.app import free_writing, journal_html
+from companion.app.privacy.withheld import by_reason
 from companion.app.search import Hit
 from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit, game_url
@@ -15,13 +16,12 @@ _HITS = 50
 
 @routes.get("/g/{game}/journal")
 def journal(visit: Visit) -> Response:
-    """Private text is left out until it is asked for, so that the page can be shown to someone."""
-    session, private = visit.session, bool(visit.query("private"))
+    """Its writer sees their private text, marked. `public` gives it as others may read it."""
+    session, public = visit.session, bool(visit.query("public"))
     with session.lock:
-        whole, public = session.entries(), session.public_entries()
+        entries = session.public_entries() if public else session.entries()
         view = session.public_table() if session.view.kind == "grimoire" else None
-    nights = journal_html.nights(whole if private else public)
-    proses = {entry.id: (entry.prose, entry.earlier) for entry in public}
+    nights = journal_html.nights(entries)
     named = (
         at
         for at, night in enumerate(nights)
@@ -36,10 +36,18 @@ def journal(visit: Visit) -> Response:
         context=journal_html.ProseContext.of(session, nights[at].entries if nights else ()),
         view=view,
         title=view.wizard.name if view else session.title,
-        private=private,
-        veiled={e.id for e in whole if (e.prose, e.earlier) != proses.get(e.id)},
+        public=public,
         sought=visit.query("entry"),
         can_reword=free_writing.can_reword,
+    )
+
+
+@routes.get("/g/{game}/withheld")
+def withheld(visit: Visit) -> Response:
+    session = visit.session
+    found = by_reason(session.withheld())
+    return visit.page(
+        "withheld.html", found=found, view=session.public_table(), entry_url=entry_url
     )
 
 

@@ -57,7 +57,7 @@ def show(visit: Visit, **errors: object) -> Response:
         now, last = session.snapshot(), last_move(session)
         decision, view = now.decision, now.view
         table = view if isinstance(view, View) else None
-        entries = [e for e in session.public_entries() if not (e.undone or e.loose)]
+        entries = [entry for entry in session.public_entries() if not entry.loose]
         written = next((entry for entry in reversed(entries) if entry.prose.strip()), None)
         writing = decision is not None and (decision.prose or decision.spoken)
         sheet = round_sheet(session)

@@ -1,0 +1,78 @@
+"""Find in a game's log what bears on its names: amendments, words of power, and known strangers."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from companion.app.saves.states import load_lore, load_state
+from companion.journal.journal import Journal
+from companion.journal.log_lines import MoveLine
+from companion.rules.state import State
+from companion.rules.story_state import Lore
+from companion.rules.wizard_sheet import amendable
+
+FOR_EVER = 2**62
+
+
+@dataclass(frozen=True)
+class Amendment:
+    before: str
+    after: str
+    # It is for entries logged before this: those that were written, and the one being asked for.
+    until: int = FOR_EVER
+
+
+class History:
+    """It reads each move once."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._read = (-1, 0)  # the log's generation, and how many of its moves
+        self._amendments: dict[str, Amendment] = {}  # by their moves
+        self._strangers: dict[str, Lore] = {}
+        self._runs: dict[tuple[str, ...], str] = {}
+
+    def amendments(self) -> list[Amendment]:
+        """Those in force, oldest first."""
+        self._catch_up()
+        in_force = self._journal.log.moves_in_force(self._journal.head)
+        return [each for move, each in self._amendments.items() if move in in_force]
+
+    def lore_in_the_cast(self) -> list[Lore]:
+        """Each piece of lore that has filled a slot, as it was then."""
+        self._catch_up()
+        return list(self._strangers.values())
+
+    def words_of_power(self) -> dict[tuple[str, ...], str]:
+        """Every run that was ever taken, and the title of its book."""
+        self._catch_up()
+        return self._runs
+
+    def _catch_up(self) -> None:
+        log = self._journal.log
+        start = self._read[1] if self._read[0] == log.generation else 0
+        if not start:
+            self._amendments = {}
+        for move in sorted(islice(log.moves.values(), start, None), key=lambda move: move.n):
+            self._take(move)
+        self._read = (log.generation, len(log.moves))
+
+    def _take(self, move: MoveLine) -> None:
+        decision, answer = move.answer.get("decision"), move.answer.get("answer")
+        for made, each in self._amendments.items() if decision and move.entries else ():
+            self._amendments[made] = replace(each, until=min(each.until, move.n + 1))
+        if decision == "words":
+            taken = (event for event in move.events if event.get("type") == "words")
+            self._runs.update((tuple(event["words"]), event["book"]) for event in taken)
+        elif decision == "slot.who" and str(answer).isdigit():
+            for lore in load_lore(move.state, {int(str(answer))}):
+                self._strangers[move.id] = lore
+        elif (key := move.answer.get("amend")) and (before := self._journal.log.before(move)):
+            was, now = _detail(before, key), _detail(move, key)
+            if was and now and not key.lower().endswith("pronouns"):
+                self._amendments[move.id] = Amendment(was, now)
+
+
+def _detail(move: MoveLine, key: str) -> str:
+    state = load_state(move.state)
+    details = amendable(state) if isinstance(state, State) else []
+    return next((each.text for each in details if each.key.lower() == key.lower()), "")

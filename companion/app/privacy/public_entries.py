@@ -1,0 +1,156 @@
+"""A game's entries as others may read them, and a list of what they lack."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from companion.app.privacy import woven
+from companion.app.privacy.game_lines import GameLines
+from companion.app.privacy.public_prose import PublicProse, PublicWording
+from companion.app.privacy.released_pages import ReleasedPages
+from companion.app.privacy.withheld import Reason, Withheld
+from companion.app.privacy.words_of_power import LostWords
+from companion.app.privacy.woven import Woven, WovenLore
+from companion.base.prose import parse
+from companion.journal.entries import Entry, Origin
+from companion.journal.log import Log
+from companion.journal.page_parser import Parts
+from companion.rules.state import State
+
+
+@dataclass(frozen=True)
+class ShownEntry:
+    entry: Entry  # as its page has it
+    wording: PublicWording | None  # None if it is undone
+    own: Entry  # for its writer: with its private text and earlier wordings
+    public: Entry
+    reasons: frozenset[Reason]  # why `public` lacks more than is marked private
+
+
+@dataclass
+class PublicEntries:
+    """Good for one state, and one reading of the pages."""
+
+    entries: Sequence[Entry]
+    log: Log
+    state: State | None
+    lines: GameLines
+    released: ReleasedPages
+    cast: Sequence[WovenLore]  # the lore that has filled a slot, which any line may name
+    given: str  # what the muse is told besides prose
+    known: dict[str, ShownEntry]  # from before, if nothing has ceased to be public since
+
+    @cached_property
+    def shown(self) -> list[ShownEntry]:
+        wordings, found = self.lines.prose.wordings, []
+        for entry in self.entries:
+            wording, old = wordings.get(entry.id), self.known.get(entry.id)
+            if not old or old.entry is not entry or old.wording is not wording or old.reasons:
+                new = self._show(entry, wording)
+                # What reads entries keeps its own work for as long as they are the same objects.
+                old = replace(new, public=old.public) if old and old.public == new.public else new
+                self.known[entry.id] = old
+            found.append(old)
+        return found
+
+    @cached_property
+    def public(self) -> list[Entry]:
+        return [each.public for each in self.shown if each.wording]
+
+    def superseded(self) -> Iterator[Entry]:
+        """Undone answers; and entries with their earlier wordings, in place of the present one.
+
+        There are none of an entry that has private text: it may be there in other words.
+        """
+        private = [each.entry for each in self.shown if _has_private_text(each)]
+        occasions = {key for entry in private for key in _occasions(entry)}
+        for each in self.shown:
+            entry, part = each.entry, self.lines.prose.public_part
+            if _has_private_text(each) or (entry.undone and occasions & _occasions(entry)):
+                continue
+            earlier = tuple(self._prose(part(text), each.public.prompt) for text in entry.earlier)
+            if entry.undone:
+                prose = self._prose(part(entry.publishable.prose), each.public.prompt)
+                yield replace(each.public, prose=prose, earlier=earlier)
+            elif earlier:
+                yield replace(each.public, prose="", earlier=earlier)
+
+    def withheld(self) -> Iterator[Withheld]:
+        for each in (each for each in self.shown if each.wording):
+            prose = parse(each.entry.publishable.prose) if each.entry.origin.marked else None
+            marks: list[Reason] = []
+            if prose and (prose.unclosed or prose.doubtful):
+                marks.append("unclosed" if prose.unclosed else "doubtful")
+            for reason in (*marks, *sorted(each.reasons)):
+                yield place_of(reason, each.public)
+
+    def without_quotations(self, id: str) -> tuple[str, str, Woven]:
+        """An entry's heading and prompt, to be repeated on a page, and the lore that they hold."""
+        entry = next((each for each in self.entries if each.id == id), None)
+        if entry is None:
+            return "", "", Woven()
+        record, is_copy = self._woven_into(entry)
+        bare = GameLines(PublicProse(), None, (), LostWords((), None))
+        kind, parts = entry.about.get("kind", ""), Parts(entry.heading, entry.prompt)
+        parts, _ = bare.shown(parts, replace(record, lore=()), 0, kind, is_copy)
+        names = self.lines.lore
+        lore = (names.recorded(each) for each in record.lore) if names else ()
+        return parts.heading, parts.prompt, Woven(tuple(lore))
+
+    def _show(self, entry: Entry, wording: PublicWording | None) -> ShownEntry:
+        parts, reasons = self._lines_of(entry, entry.publishable)
+        own = parts
+        if entry.origin.publishable:
+            own, _ = self._lines_of(entry, Parts(entry.heading, entry.prompt, entry.notes))
+        prose = self._prose(wording, parts.prompt) if wording else ""
+        if wording and prose != wording.text:
+            reasons.add("muse")
+        if wording and wording.repeats:
+            reasons.add("repeated")
+        if entry.origin.reason:
+            reasons.add(entry.origin.reason)
+        about = {key: value for key, value in entry.about.items() if key != woven.KEY}
+        public = replace(_with(entry, parts), prose=prose, about=about, earlier=(), origin=Origin())
+        return ShownEntry(entry, wording, _with(entry, own), public, frozenset(reasons))
+
+    def _lines_of(self, entry: Entry, parts: Parts) -> tuple[Parts, set[Reason]]:
+        record, is_copy = self._woven_into(entry)
+        order, kind = self.log.order.get(entry.id, 0), entry.about.get("kind", "")
+        return self.lines.shown(parts, record, order, kind, is_copy)
+
+    def _woven_into(self, entry: Entry) -> tuple[Woven, Callable[[str], bool] | None]:
+        """And how to tell a copy of the player's words in its prompt, if that may hold any."""
+        if record := woven.recorded(entry.about):
+            return record, None
+        lore: tuple[WovenLore, ...] = ()
+        if self.state and self.lines.lore and (entry.prompt or entry.notes):
+            lore = (*self.released.woven(entry, self.state, self.lines.lore).lore, *self.cast)
+        may_copy = "“" in entry.prompt and self.released.may_hold_copies(entry)
+        return Woven(lore), partial(self.released.is_copy, entry) if may_copy else None
+
+    def _prose(self, wording: PublicWording, prompt: str) -> str:
+        if "Muse:" not in wording.text:
+            return wording.text
+        from companion.app.privacy.muse_lines import with_standing_lines
+
+        return with_standing_lines(wording, self.lines.prose, f"{prompt}\n{self.given}")
+
+
+def place_of(reason: Reason, entry: Entry) -> Withheld:
+    return Withheld(reason, entry.id, entry.path.name, entry.night, entry.heading)
+
+
+def _with(entry: Entry, lines: Parts) -> Entry:
+    notes = tuple(filter(None, lines.notes))
+    if (lines.heading, lines.prompt, notes) == (entry.heading, entry.prompt, entry.notes):
+        return entry
+    return replace(entry, heading=lines.heading, prompt=lines.prompt, notes=notes)
+
+
+def _has_private_text(shown: ShownEntry) -> bool:
+    return shown.entry.origin.marked or "repeated" in shown.reasons
+
+
+def _occasions(entry: Entry) -> set[object]:
+    """An undone answer and the one that took its place have a turn or a prompt in common."""
+    return {entry.about.get("turn"), " ".join(entry.prompt.split()[:12])} - {None, 0, ""}

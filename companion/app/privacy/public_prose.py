@@ -1,0 +1,162 @@
+"""The prose that stands in public, and whether some words stand in it."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from companion.app.muse_mark import own
+from companion.app.quoting import spellings
+from companion.base.name_words import ProseWords
+from companion.base.prose import parse
+from companion.base.prose.spans import Span, without
+from companion.base.prose.words import words
+from companion.journal.entries import Entry
+
+if TYPE_CHECKING:
+    from companion.base.prose.repeats import SentenceFinder, Words
+
+
+class PublicWording:
+    """Some prose, less its private text and the sentences that are private elsewhere."""
+
+    def __init__(self, source: str, finder: "SentenceFinder | None" = None) -> None:
+        self.source = source
+        self.text = parse(source).public if "%%" in source else source
+        self.repeats: tuple[Span, ...] = ()
+        if finder and finder.may_be_in(words(self.text)):
+            from companion.base.prose.cutting import cut
+
+            self.repeats = tuple(finder.spans_in(source))
+            self.text = cut(source, self.hidden) if self.repeats else self.text
+
+    @property
+    def hidden(self) -> tuple[Span, ...]:
+        """All that is taken out of `source`."""
+        return (*parse(self.source).private, *self.repeats)
+
+    @cached_property
+    def hidden_sentences(self) -> "frozenset[Words]":
+        if "%%" not in self.source:
+            return frozenset()
+        from companion.base.prose.repeats import hidden_sentences
+
+        return hidden_sentences(self.source)
+
+    @cached_property
+    def own_text(self) -> str:
+        """Without the muse's lines, which only repeat the player's."""
+        return own(self.text) if "Muse:" in self.text else self.text
+
+    @cached_property
+    def line(self) -> str:
+        return parse(self.text).line
+
+    @cached_property
+    def words(self) -> ProseWords:
+        return ProseWords(self.own_text)
+
+    @cached_property
+    def folded(self) -> str:
+        """Its words as they were typed and as they read, in which `spaced` finds a run."""
+        return f"{spaced(words(self.own_text))}|{spaced(words(self.line))}"
+
+    def with_gaps(self, gap: str) -> str:
+        """`own_text`, with `gap` wherever something is taken out."""
+        return own(without(self.source, self.hidden, gap), gap)
+
+
+def spaced(run: Sequence[str]) -> str:
+    return f" {' '.join(run)} "
+
+
+class PublicProse:
+    """Call `update` before reading. When entries have only been added, it does little."""
+
+    def __init__(self) -> None:
+        self.wordings: dict[str, PublicWording] = {}  # of the entries that are not undone
+        self.losses = 0  # how often something that stood has ceased to
+        self._earlier: PublicProse | None = None
+        self._earlier_losses = 0
+        self._hidden: frozenset[Words] = frozenset()
+        self._finder: SentenceFinder | None = None
+        self._found: dict[object, bool] = {}
+
+    def update(self, entries: Sequence[Entry], earlier: "PublicProse | None") -> None:
+        """`earlier` is the prose of an ancestor, in which words may stand or be hidden too."""
+        before, self.wordings, new = self.wordings, {}, set()
+        for entry in (entry for entry in entries if not entry.undone):
+            source = (entry.origin.publishable or entry).prose
+            if (wording := before.get(entry.id)) is None or wording.source != source:
+                wording = PublicWording(source)
+                new.add(entry.id)
+            self.wordings[entry.id] = wording
+        self._earlier = earlier
+        self._withhold_repeats(new)
+        changed = (old for id, old in before.items() if self.wordings.get(id) is not old)
+        earlier_losses = earlier.losses if earlier else 0
+        if any(old.text for old in changed) or earlier_losses != self._earlier_losses:
+            self.losses += 1
+            self._found, self._earlier_losses = {}, earlier_losses
+        self._found = {question: True for question, found in self._found.items() if found}
+
+    def public_part(self, text: str) -> PublicWording:
+        """Of prose that is not one of the entries: a draft, an earlier wording, a note."""
+        hides = PublicWording(text).hidden_sentences
+        return PublicWording(text, _finder(self._hidden | hides) if hides else self._finder)
+
+    def has_quotation(self, text: str) -> bool:
+        """Whether it stands, letter for letter."""
+        forms = spellings(text)
+        return self._anywhere(("text", text), lambda each: any(f in each.line for f in forms))
+
+    def has_run(self, run: Sequence[str]) -> bool:
+        """Whether these words stand together, whatever their case and punctuation."""
+        wanted = spaced(words(" ".join(run)))
+        return self._anywhere(("run", wanted), lambda wording: wanted in wording.folded)
+
+    def has_word(self, word: str) -> bool:
+        """Whether a word of a name stands, inflected or not."""
+        return self._anywhere(("word", word), lambda wording: wording.words.has(word))
+
+    def has_together(self, some: Collection[str]) -> bool:
+        """Whether all of these words stand in one entry."""
+        return self._anywhere(("together", *some), lambda each: all(map(each.words.has, some)))
+
+    def _anywhere(self, question: object, test: Callable[[PublicWording], bool]) -> bool:
+        if (found := self._found.get(question)) is None:
+            found = any(map(test, self.wordings.values()))
+            found = found or bool(self._earlier and self._earlier._anywhere(question, test))
+            self._found[question] = found
+        return found
+
+    def _withhold_repeats(self, new: set[str]) -> None:
+        hidden = frozenset().union(
+            self._earlier._hidden if self._earlier else (),
+            *(each.hidden_sentences for each in self.wordings.values() if "%%" in each.source),
+        )
+        stale = set(new) if hidden else set()
+        if hidden != self._hidden:
+            added = [spaced(sentence) for sentence in hidden - self._hidden]
+            stale.update(
+                id
+                for id, each in self.wordings.items()
+                if id not in new and (each.repeats or any(run in each.folded for run in added))
+            )
+            self._hidden, self._finder = hidden, _finder(hidden)
+        for id in stale:
+            wording = PublicWording(self.wordings[id].source, self._finder)
+            if wording.repeats != self.wordings[id].repeats:
+                self.wordings[id] = wording
+
+
+def hidden_by(draft: str, text: str) -> str:
+    """Some public text, less each sentence that a draft hides."""
+    return PublicWording(text, _finder(PublicWording(draft).hidden_sentences)).text
+
+
+def _finder(hidden: "Collection[Words]") -> "SentenceFinder | None":
+    if not hidden:
+        return None
+    from companion.base.prose.repeats import SentenceFinder
+
+    return SentenceFinder(hidden)

@@ -1,0 +1,129 @@
+"""Work out what an entry took from the player, when the log has no record of that.
+
+Releases 1.0 and 1.1 copied the player's sentences into prompts, and their pages stay as they are.
+But their logs hold the game's own wording of each prompt, so any other quotation is a copy.
+"""
+
+import re
+from collections.abc import Iterator
+
+from companion.app.privacy.lore_names import LoreNames, Taken, all_taken, taken_from
+from companion.app.privacy.woven import Woven, WovenLore
+from companion.app.quoting import FIRST_PAGE
+from companion.app.saves.outline import lore_in_prompt, own_wordings
+from companion.app.saves.states import load_lore
+from companion.base.name_words import name_words
+from companion.base.prose.quotations import quoted_in
+from companion.base.prose.words import words
+from companion.journal.entries import Entry
+from companion.journal.journal import Journal
+from companion.journal.log_lines import MoveLine
+from companion.rules.state import State
+from companion.rules.story_state import Lore
+
+_QUOTING = ("first-words", "brunch", "duel")  # kinds; and any prompt of a location, or with an echo
+
+
+def without_copy(paragraph: str, copy: str, kind: str) -> str:
+    """A paragraph of a prompt, less a quotation. A reminder or an echo goes whole."""
+    if kind == "first-words":
+        return FIRST_PAGE
+    line, quoted = " ".join(paragraph.split()), f"“{copy}”"
+    if kind == "duel" and line.startswith("You cast "):
+        return line.replace(f": {quoted}", ".")
+    if kind == "brunch" and not line.endswith(f": {quoted}"):
+        return line.replace(f". {quoted}", ".").replace(quoted, "the boast")
+    return ""
+
+
+class ReleasedPages:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._ours: dict[str, set[tuple[str, ...]]] = {}
+        self._taken: dict[tuple[str, ...], Taken] = {}
+
+    def may_hold_copies(self, entry: Entry) -> bool:
+        about = entry.about
+        if entry.id not in self._journal.log.made_by:  # nothing is known of its prompt
+            return about.get("kind") != "scene"
+        return "prompt" in about or "echo" in about or about.get("kind") in _QUOTING
+
+    def is_copy(self, entry: Entry, quotation: str) -> bool:
+        if entry.id not in self._ours:
+            wordings = (text for move in self._moves(entry) for text in own_wordings(move.state))
+            ours = (each for text in wordings if "“" in text for each in quoted_in(text))
+            self._ours[entry.id] = {tuple(words(each)) for each in ours}
+        return tuple(words(quotation)) not in self._ours[entry.id]
+
+    def woven(self, entry: Entry, state: State, names: LoreNames) -> Woven:
+        """The lore that the entry's lines may hold. `state` is the present one."""
+        kind, moves, lore = entry.about.get("kind"), self._moves(entry), list[Lore]()
+        if kind == "scene":
+            lore = _of_scene(entry, state, names)
+        elif not moves:
+            lore = list(state.lore)
+        elif kind == "record":
+            lore = [each for each in load_lore(moves[0].state) if each.lost]
+        elif "prompt" in entry.about:
+            lore = load_lore(moves[-1].state, lore_in_prompt(moves[-1].state))
+        if kind == "scene" or not moves:
+            return Woven(tuple(WovenLore(each, name) for each in lore for name in _forms(each)))
+        return Woven(tuple(WovenLore(each, each.addressed) for each in lore))
+
+    def taken(self, lore: Lore) -> Taken:
+        """Which words of a name were in its entry, by every trace that is left of that entry.
+
+        If it has left none, they may all have been.
+        """
+        key = (lore.prompt, *lore.names)
+        if key not in self._taken:
+            source = list(self._named_from(lore))
+            found = taken_from("\n".join((*source, *self._mentions(lore))), lore.names)
+            self._taken[key] = all_taken(lore.names) if lore.prompt and not source else found
+        return self._taken[key]
+
+    def _named_from(self, lore: Lore) -> Iterator[str]:
+        """Each wording of the entry after which it was named. Drafts keep the first for a while."""
+        log = self._journal.log
+        records = (r for r in log.records.values() if r.about.get("prompt") == lore.prompt)
+        ids = {record.id: log.made_by.get(record.id) for record in records} if lore.prompt else {}
+        for entry in (entry for entry in self._journal.entries() if entry.id in ids):
+            if entry.prose or not log.records[entry.id].words:
+                yield from (entry.prose, *entry.earlier)
+        saved = self._journal.drafts.all("saved") if ids else ()
+        yield from (draft.text() for draft in saved if draft.id in ids.values())
+
+    def _mentions(self, lore: Lore) -> Iterator[str]:
+        """Each wording of any entry, and each copy of one in a prompt, that has the whole name."""
+        clues = [max(name_words(name), key=len, default=name).lower() for name in lore.names]
+        for entry in self._journal.entries():
+            texts = [entry.prose, *entry.earlier]
+            if any(clue in text.lower() for clue in clues for text in (*texts, entry.prompt)):
+                quotations = quoted_in(entry.prompt) if self.may_hold_copies(entry) else []
+                copies = [each for each in quotations if self.is_copy(entry, each)]
+                yield from (each for each in (*texts, *copies) if _holds(each, lore))
+
+    def _moves(self, entry: Entry) -> list[MoveLine]:
+        """The move that made an entry, and the one before it."""
+        log = self._journal.log
+        move = log.moves.get(log.made_by.get(entry.id, ""))
+        return [each for each in (move, move and log.before(move)) if each]
+
+
+def _holds(text: str, lore: Lore) -> bool:
+    """Whether a text has the whole of one of its names."""
+    patterns = (r"\W+(?:\w{1,3}\W+){0,2}".join(map(re.escape, name_words(n))) for n in lore.names)
+    return any(each and re.search(rf"(?i)(?<!\w){each}(?!\w\w)", text) for each in patterns)
+
+
+def _forms(lore: Lore) -> list[str]:
+    return list(dict.fromkeys((*lore.names, lore.addressed)))
+
+
+def _of_scene(entry: Entry, state: State, names: LoreNames) -> list[Lore]:
+    """Only its heading says whom a scene was with. One that nothing knows was made by a link."""
+    who = entry.heading.partition(" · ")[2]
+    cast = [each.name for each in (*state.slots.values(), *state.departed) if each]
+    if known := names.called(who):
+        return [known]
+    return [Lore(0, who, "other", "link", 0, 0)] if who and who not in cast else []

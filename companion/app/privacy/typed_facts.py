@@ -1,0 +1,115 @@
+"""What was typed into the game, such as the goal or a friend's name.
+
+It is public, unless the player hides it in the opening entry; or a spell's name, in its heading.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from companion.app.privacy.history import FOR_EVER, Amendment
+from companion.app.privacy.public_prose import spaced
+from companion.base.prose import parse, public, sentences
+from companion.base.prose.small_words import SMALL
+from companion.base.prose.words import words
+from companion.journal.entries import Entry
+from companion.rules.english import opening
+from companion.rules.state import State
+
+_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?][”\"]?\s+|\n|“)\Z")
+
+
+class Rename(NamedTuple):
+    """What the game's own lines say in place of a name that they were written with."""
+
+    before: str
+    after: str
+    until: int = FOR_EVER  # it is for what was logged before this
+    withheld: bool = False  # `after` only stands in for it
+
+    def applied(self, text: str) -> str:
+        before, after = self.before.rstrip("."), self.after.rstrip(".")
+        names = {before: after, opening(before): after}
+        if before in after:  # `Ash Vale` must not become `Ash Vale Vale`
+            names[after] = after
+        return with_names(text, names)
+
+
+def pattern_of(name: str) -> str:
+    """It finds a whole name, also where a formatter has broken the line."""
+    spelt = r"\s+".join(re.sub("['’]", "['’]", re.escape(part)) for part in name.split())
+    return rf"(?<!\w){spelt}(?!\w)"
+
+
+def with_names(text: str, names: Mapping[str, str], flags: int = 0) -> str:
+    """The text with each name replaced, the longest first; with a capital to open a sentence."""
+    old = sorted(filter(str.strip, names), key=len, reverse=True)
+
+    def new(found: re.Match[str]) -> str:
+        was = old[(found.lastindex or 1) - 1]
+        if names[was] == was:
+            return found[0]
+        opens = _OPENS_A_SENTENCE.search(text, 0, found.start())
+        return opening(names[was]) if opens else names[was]
+
+    pattern = "|".join(f"({pattern_of(name)})" for name in old)
+    return re.sub(pattern, new, text, flags=flags) if old else text
+
+
+class TypedFacts:
+    def __init__(self, entries: Sequence[Entry], amendments: Sequence[Amendment]) -> None:
+        self._amendments = amendments
+        marked = [entry for entry in entries if entry.origin.marked and not entry.undone]
+        self._in_opening = _runs(
+            each.publishable.prose for each in marked if each.about.get("kind") == "wizard"
+        )
+        self._in_headings = _runs(
+            text
+            for each in marked
+            if each.about.get("kind") == "naming"
+            for text in each.origin.above
+        )
+
+    def shown(self, text: str) -> str:
+        """The fact; or nothing, if it is hidden."""
+        text = public(text)
+        line = spaced(words(text)) if self._in_opening else ""
+        hidden = line.strip() and any(run in line or line in run for run in self._in_opening)
+        return "" if hidden else text
+
+    def spell_name(self, name: str) -> str:
+        hidden = any(run in spaced(words(name)) for run in self._in_headings)
+        return "" if hidden else self.shown(name)
+
+    def amended(self, text: str) -> str:
+        """What a fact that was once this has been amended to."""
+        for each in self._amendments:
+            text = each.after if text == each.before else text
+        return text
+
+    def renames(self, state: State) -> Iterator[Rename]:
+        """Each amendment in order, and then a stand-in for each fact that is hidden."""
+        for each in self._amendments:
+            if before := public(each.before).strip():
+                yield Rename(before, public(each.after).strip(), each.until)
+        if not (self._in_opening or self._in_headings):
+            return
+        people = [each for each in (*state.slots.values(), *state.departed) if each]
+        stand_ins = {
+            **dict.fromkeys((each.fragment for each in people), "It is not told how it began"),
+            **dict.fromkeys((state.wizard.goal, *state.wizard.values.values()), "something"),
+            **dict.fromkeys((state.wizard.name, *(each.name for each in people)), "someone"),
+        }
+        hidden = {fact: word for fact, word in stand_ins.items() if not self.shown(fact)}
+        names = [spell.name for spell in state.finished] + [each.name for each in state.duel_spells]
+        hidden |= {name: "a spell" for name in names if not self.spell_name(name)}
+        for fact, word in hidden.items():
+            if before := public(fact).strip():
+                yield Rename(before, word, withheld=True)
+
+
+def _runs(texts: Iterator[str]) -> list[str]:
+    """The words of each private sentence in them, unless they are too slight to be a fact's."""
+    hidden = (text[span.start : span.end] for text in texts for span in parse(text).private)
+    said = (words(each) for text in hidden for each in sentences(text.replace("%%", " ")))
+    return [spaced(run) for run in said if len(run) > 2 or not SMALL.issuperset(run)]

@@ -1,0 +1,52 @@
+"""The record, kept in the log with each entry, of what its prompt and notes took from the player.
+
+    "woven": {"lore": [{"name": "Hob Tarry", "kind": "person", "as": "Hob", "taken": {...}}],
+              "unquoted": {"3fa97c21e0b4-38-9c41d07e": "You cast Stone Fist."}}
+
+`lore` is each name that they hold, and how they spell it. `unquoted` is, for each link in the
+prompt, the wording of its paragraph without those words; with none, the paragraph goes.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from companion.rules.story_state import Lore
+
+KEY = "woven"
+
+
+class WovenLore(NamedTuple):
+    lore: Lore
+    written: str  # as the entry's lines have it
+
+
+@dataclass(frozen=True)
+class Woven:
+    lore: tuple[WovenLore, ...] = ()
+    unquoted: Mapping[str, str] = field(default_factory=dict)
+
+    def about(self) -> dict[str, Any]:
+        """For the entry's record. It is there even when empty, to show that it was kept."""
+        lore = [
+            {"name": each.name, "kind": each.kind, "as": written, "taken": dict(each.taken or {})}
+            for each, written in self.lore
+        ]
+        parts = {"lore": lore, "unquoted": dict(self.unquoted)}
+        return {KEY: {name: part for name, part in parts.items() if part}}
+
+
+def recorded(about: Mapping[str, Any]) -> Woven | None:
+    """None if the entry is from an earlier release, or its record is gone or damaged."""
+    try:
+        found = about[KEY]
+        lore = tuple(
+            WovenLore(
+                Lore(0, str(each["name"]), each["kind"], "named", 0, 0, taken=dict(each["taken"])),
+                str(each["as"]),
+            )
+            for each in found.get("lore", ())
+        )
+        return Woven(lore, {key: str(text) for key, text in found.get("unquoted", {}).items()})
+    except (KeyError, TypeError, ValueError, AttributeError):
+        return None

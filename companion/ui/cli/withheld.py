@@ -1,0 +1,31 @@
+"""`grimoire withheld`: where a book leaves out more than is marked private, and why."""
+
+from dataclasses import asdict
+
+import typer
+
+from companion.app.privacy.withheld import by_reason
+from companion.ui.cli import options
+from companion.ui.cli.options import Game, Journals, Json
+from companion.ui.json.output import print_json
+from companion.ui.terminal import say
+
+
+def withheld(journals: Journals = None, game: Game = None, as_json: Json = False) -> None:
+    """Say where a book leaves out more than you marked private, and why."""
+    found = options.open_session(journals, game).withheld()
+    if as_json:
+        print_json([asdict(each) | {"why": each.why} for each in found])
+        return
+    if not found:
+        say("Nothing is withheld, but for what you have marked private.")
+    for reason, places in by_reason(found).items():
+        say(reason.title, "title")
+        say(reason.why)
+        for each in (each for each in places if each.page):
+            say(" · ".join(filter(None, (each.page, each.heading))), "dim", first="  ")
+        say()
+
+
+commands = typer.Typer()
+commands.command(rich_help_panel="Your journal")(withheld)
