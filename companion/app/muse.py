@@ -237,7 +237,10 @@ class Muse:
             return Writing(entries[-1].prompt, entries[-1].prose, entries[-1])
         decision = self.session.decision
         writing = decision and decision.prose
-        return Writing(decision.prompt if decision and writing else "", self.session.draft())
+        draft = self.session.draft()
+        if any(entry.undone and entry.prose == draft for entry in self.session.entries()):
+            draft = ""  # it was taken back, and only waits in case it is wanted
+        return Writing(decision.prompt if decision and writing else "", draft)
 
     def _known(self) -> list[tuple[tuple[str, ...], bool]]:
         """The names of each piece of lore and each of the cast, and whether it is a person."""

@@ -79,7 +79,7 @@ def shortened_name(name: str, gone: Collection[str]) -> str:
         return name
     while kept and not name_words(kept[-1]):
         kept.pop()
-    if not kept or not _can_stand_alone(kept):
+    if not kept or not _can_stand_alone(kept, parts):
         return ""
     while kept[0].lower() in _LINKING and kept[1].lower() in _LINKING:
         kept.pop(0)
@@ -90,10 +90,14 @@ def shortened_name(name: str, gone: Collection[str]) -> str:
     return " ".join(["the", *kept] if needs_article and kept[0] != parts[0] else kept)
 
 
-def _can_stand_alone(parts: list[str]) -> bool:
-    """`Mrs` and `the grey` name nobody and nothing."""
-    last = parts[-1].lower().rstrip(".")
-    return last not in nouns.listed("titles") and last not in nouns.listed("adjectives")
+def _can_stand_alone(kept: list[str], parts: list[str]) -> bool:
+    """`Mrs` of `Mrs Oddie`, and `the crooked` of `the crooked stair`, name nobody and nothing."""
+    last, following = kept[-1], parts[parts.index(kept[-1]) + 1 :]
+    common = last.islower() or kept[0].lower() in ARTICLES
+    describes = common and following and following[0].lower() not in _LINKING
+    is_owner = re.search("['’]s$", last)
+    is_title = last.lower().rstrip(".") in nouns.listed("titles")
+    return bool(is_owner) or not (describes or (is_title and following))
 
 
 def _has_case(word: str) -> bool:

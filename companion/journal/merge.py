@@ -1,6 +1,6 @@
 """Merge copies of one text, so that nothing is lost and nothing is said twice."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from companion.base.prose import parse, public
 from companion.journal import escaping
@@ -10,12 +10,18 @@ _CAREFUL = 200_000
 
 
 def merge(first: str, second: str) -> str:
-    """Every line of both, in order. A line that the other copy only lengthened is given once."""
+    """Every line of both, in order. A line that the other copy only lengthened is given once.
+
+    If a formatter has wrapped one copy, paragraphs take the place of lines: lines of the two would
+    cut each other's sentences in pieces.
+    """
     if first == second or not second:
         return first
     if not first:
         return second
     ours, theirs = _passages(first), _passages(second)
+    if _is_wrapped_otherwise(first, second):
+        ours, theirs = _paragraphs(ours), _paragraphs(theirs)
     careful = len(first) + len(second) < _CAREFUL and len(ours) * len(theirs) < _CAREFUL
     if careful:
         _share_secrets(ours, theirs)
@@ -78,8 +84,8 @@ def _twins(ours: list[str], theirs: list[str]) -> dict[int, int]:
     """For each of their lines, the same line of ours. Each is used once, so a refrain stays."""
     places: dict[str, list[int]] = {}
     for index in reversed(range(len(ours))):
-        places.setdefault(ours[index].strip(), []).append(index)
-    left = (places.get(passage.strip()) for passage in theirs)
+        places.setdefault(" ".join(ours[index].split()), []).append(index)
+    left = (places.get(" ".join(passage.split())) for passage in theirs)
     return {number: same.pop() for number, same in enumerate(left) if same}
 
 
@@ -137,6 +143,29 @@ def _kin(ours: list[str], free: list[int], bare: str) -> int | None:
 def _same_but_for_secrets(ours: list[str], bare: str) -> int | None:
     shown = public(bare).split() if "%%" in bare else None
     return next((i for i, each in enumerate(ours) if shown and public(each).split() == shown), None)
+
+
+def _is_wrapped_otherwise(first: str, second: str) -> bool:
+    """Whether two words that a line's end parts in one text are on one line in the other."""
+    (broken, whole), (also_broken, also_whole) = _neighbours(first), _neighbours(second)
+    return bool((broken - whole) & (also_whole - also_broken)) or bool(
+        (also_broken - also_whole) & (whole - broken)
+    )
+
+
+def _neighbours(text: str) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
+    """The pairs of words that have a line's end between them, and those on one line."""
+    lines = [line.replace("%%", " ").split() for line in text.split("\n")]
+    broken = {(above[-1], below[0]) for above, below in pairwise(lines) if above and below}
+    return broken, {pair for line in lines for pair in pairwise(line)}
+
+
+def _paragraphs(passages: list[str]) -> list[str]:
+    found: list[str] = []
+    for has_text, run in groupby(passages, lambda passage: bool(passage.strip())):
+        lines = list(run)
+        found += ["\n".join(lines)] if has_text else lines
+    return found
 
 
 def _passages(text: str) -> list[str]:

@@ -93,3 +93,12 @@ def test_markers_are_read_whatever_spaces_an_editor_puts_in_them(space):
     the_page().write_text("\n".join(spaced), encoding="utf-8")
     assert proses() == ["One. %%SECRET", "Two."]
     assert kinds() == []
+
+
+def test_a_wrapped_copy_cuts_no_sentence_in_pieces():
+    one, other = (
+        "I sold the ring at the fair. It rained.",
+        "I sold the\nring at the\nfair. It poured.",
+    )
+    assert merge(one, one.replace(" ring", "\nring")) == one
+    assert merge(f"Hi.\n\n{one}", f"Hi.\n\n{other}") == f"Hi.\n\n{one}\n\n{other}"

@@ -98,11 +98,11 @@ def our_words(head, lore):
     paragraphs = re.sub(r"(?s)\*<small>.*|\*Left.*", "", quoted).split("\n\n")
     if "first page again" in head or "The wizard" in head:
         return
-    names = (re.sub(r"^(my|our|the|an?) ", "", name) for name in lore)
-    taken = "|".join(rf"(?:\w+ ){{0,3}}{re.escape(name)}" for name in sorted(names, key=len)[::-1])
+    words = {word for name in lore for word in re.findall(r"\w{3,}", name)} - {"the"}
+    taken = rf"(?:[\w']+ ){{0,3}}(?:{'|'.join([*sorted(words, reverse=True), NAME, '…'])})"
     for text in (" ".join(each.split()) for each in paragraphs):
         if not re.search(rf"(?i): “.*({NAME}|#quote-|“).*”$|(wrote|said): “", text):
-            pattern = rf"(?i)(?:the word )?“[^“”]*”|{NAME}|{taken or NAME}"
+            pattern = rf"(?i)(?:the word )?“[^“”]*”|{taken}"
             yield from map(line, re.split(pattern, text))
 
 

@@ -68,7 +68,11 @@ class ReleasedPages:
             lore = load_lore(moves[-1].state, lore_in_prompt(moves[-1].state))
         if kind == "scene" or not moves:
             return Woven(tuple(WovenLore(each, name) for each in lore for name in _forms(each)))
-        return Woven(tuple(WovenLore(each, each.addressed) for each in lore))
+        # Release 1.1 wrote an ellipsis for a name that was hidden while its prompt waited.
+        asked = " ".join(entry.prompt.lower().split())
+        missing = [each for each in lore if each.addressed.lower() not in asked]
+        holes = [WovenLore(each, "…") for each in missing[:1] if "prompt" in entry.about]
+        return Woven((*(WovenLore(each, each.addressed) for each in lore), *holes))
 
     def taken(self, lore: Lore) -> Taken:
         """Which words of a name were in its entry, by every trace that is left of that entry.
