@@ -78,6 +78,7 @@ class GameReader:
         self.noticed: dict[str, str] = {}  # by a model in the latest draft: the kind of each name
         self._night, journal.chosen_night = night, night is not None
         self._shown: ShownDecision | None = None
+        self._lore: tuple[PublicGame | None, tuple[Lore, ...]] = (None, ())
         self._take_up_head()
 
     @property
@@ -98,6 +99,11 @@ class GameReader:
     def public(self) -> "PublicGame":
         """What is public just now. Hold the lock while using it."""
         return self._public.now()
+
+    @property
+    def was_amended(self) -> bool:
+        """Whether a name or the goal ever was. Asking reads no page."""
+        return bool(self._public.history.amendments())
 
     @contextmanager
     def steady(self) -> Iterator[None]:
@@ -121,7 +127,9 @@ class GameReader:
     @locked
     def present_lore(self) -> tuple[Lore, ...]:
         """With the wikilinks now on the pages, and under the names that are public."""
-        return tuple(filter(None, map(self.public.lore.shown, self.lore_with_links())))
+        if (now := self.public) is not self._lore[0]:
+            self._lore = (now, tuple(filter(None, map(now.lore.shown, self.lore_with_links()))))
+        return self._lore[1]
 
     def lore_with_links(self) -> tuple[Lore, ...]:
         """Under the names that it was given, some of which may be private."""

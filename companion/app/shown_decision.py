@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from companion.app import quoting
 from companion.app.own_words import OwnWords
+from companion.app.privacy.words_of_power import draws_on_a_journal
 from companion.app.privacy.woven import Woven, WovenLore
 from companion.app.quoting import Echo
 from companion.journal.entries import Entry
@@ -28,6 +29,9 @@ class Sources(Protocol):
 
     @property
     def public(self) -> "PublicGame": ...
+
+    @property
+    def was_amended(self) -> bool: ...
 
     @property
     def pack(self) -> Pack: ...
@@ -54,17 +58,21 @@ def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
         return public().entries.public
 
     own_words, echo = OwnWords(state, entries), None
-    if isinstance(state, State) and (state.asking or state.story or state.leaf):
+    if isinstance(state, State) and (state.lore or game.was_amended):
         lore = _woven(state.lore if decision.id == "slot.who" else _in_prompt(state), public())
         decision = _with_known_names(decision, lore, public())
-        echo = quoting.echo(state, game.pack, entries) if decision.id == "entry" else None
+    if isinstance(state, State) and decision.id == "entry":
+        echo = quoting.echo(state, game.pack, entries)
+    if isinstance(state, State) and state.leaf and draws_on_a_journal(state):
+        public()  # the words that it suggests may be hidden while it waits
     prompt = own_words.prompt(decision.prompt)
     decision = replace(own_words.options(decision), prompt=prompt.shown)
     if isinstance(state, State) and state.story:
         from companion.app.story_quoting import with_recalls
 
-        known = replace(state, lore=tuple(filter(None, map(public().lore.shown, state.lore))))
-        decision = with_recalls(decision, known, entries(), game.ancestors_entries, game.noticed)
+        known = list(filter(None, map(public().lore.shown, _in_prompt(state))))
+        ancestors = game.ancestors_entries
+        decision = with_recalls(decision, state, known, entries(), ancestors, game.noticed)
     on_page = prompt.on_page
     if echo:
         coda = own_words.prompt("", echo)
@@ -94,7 +102,7 @@ def for_page(
 ) -> EntryHead:
     """With links where it quotes, and with the record of all that it takes from the player."""
     lore: list[WovenLore] = []
-    if isinstance(before, State) and isinstance(after, State) and entry.kind != "wizard":
+    if isinstance(before, State) and isinstance(after, State) and (after.lore or game.was_amended):
         public = game.public
         lost = (each for each in after.lore if each.lost)
         lore = _woven(lost if entry.kind == "record" else _in_prompt(before), public)

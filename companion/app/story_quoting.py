@@ -12,6 +12,7 @@ from companion.journal.entries import Entry
 from companion.rules.protocol import SPELL_QUOTE, Decision, Option
 from companion.rules.state import State
 from companion.rules.story.arcs import arc_of
+from companion.rules.story_state import Lore
 
 _AT_MOST = 2  # quotations under one prompt
 _SPELL_QUOTE = re.compile(SPELL_QUOTE.format(r"(\d+)"))
@@ -22,11 +23,12 @@ Ancestors = Callable[[], Sequence[Entry]]
 def with_recalls(
     decision: Decision,
     state: State,
+    lore: Sequence[Lore],
     entries: Sequence[Entry],
     ancestors: Ancestors,
     noticed: Mapping[str, str],
 ) -> Decision:
-    """`entries` and the `ancestors`' are public, and the state's lore is as it is known."""
+    """`entries` and the `ancestors`' are public. `lore` is the prompt's, as it is known."""
     if decision.id == "lore.name":
         return replace(decision, default=_suggestion(state, entries, noticed))
     if decision.id == "spell.name":
@@ -35,7 +37,7 @@ def with_recalls(
         return replace(decision, default=name or decision.default)
     if not state.asking or state.interlude:
         return decision
-    said = list(dict.fromkeys(_recalled(state, entries, ancestors)))[:_AT_MOST]
+    said = list(dict.fromkeys(_recalled(state, lore, entries, ancestors)))[:_AT_MOST]
     return replace(
         decision,
         prompt="\n\n".join((decision.prompt, *said)),
@@ -51,13 +53,15 @@ def _described(option: Option, entries: Sequence[Entry]) -> Option:
     return replace(option, note=_SPELL_QUOTE.sub(quote, option.note))
 
 
-def _recalled(state: State, entries: Sequence[Entry], ancestors: Ancestors) -> Iterator[str]:
+def _recalled(
+    state: State, known: Sequence[Lore], entries: Sequence[Entry], ancestors: Ancestors
+) -> Iterator[str]:
     assert state.asking is not None
     for what, _, which in (each.partition(":") for each in state.asking.recalls):
         lead, text = "You wrote", ""
         if what == "spell":
             lead, text = state.spell(int(which)).name, description(int(which), entries)
-        elif what == "lore" and (lore := state.lore_numbered(int(which))):
+        elif what == "lore" and (lore := next((x for x in known if x.number == int(which)), None)):
             inherited = lore.origin == "heir"
             told = sentence_about(lore, ancestors() if inherited else entries, latest=not inherited)
             lead, text = f"{state.ancestor} wrote" if inherited else lead, told[1] if told else ""

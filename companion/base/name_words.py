@@ -24,14 +24,15 @@ _VOWELS = "aeiouyаеиоуыэюяйьαεηιουω"
 _SHORTEST_STEM = 4  # letters; `Mara` and `Mary` are two names
 
 
-def name_words(name: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def name_words(name: str) -> tuple[str, ...]:
     """The words that make it this name: not its articles, nor the `s` of `Pell's`."""
     found = _LETTERS.findall(unicodedata.normalize("NFC", name))
-    return [
+    return tuple(
         word
         for word in found
         if word.lower() not in _LINKING and (len(word) > 1 or not _has_case(word))
-    ]
+    )
 
 
 class ProseWords:

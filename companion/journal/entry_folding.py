@@ -31,6 +31,7 @@ class EntryAssembler:
         pages = reading.pages.values()
         self._hidden = {piece.id for page in pages for piece in _in_private_span(page)}
         self._entries: dict[str, Entry] = {}
+        self._stand_ins: dict[str, str] = {}  # for an entry that is gone, its first amendment
 
     def fold(self, reading: PageContents, blocks: list[str], in_force: Container[str]) -> None:
         """Take more blocks, and give the reading all the entries so far."""
@@ -49,8 +50,11 @@ class EntryAssembler:
         best = next((copy for copy in copies if copy.piece.head), copies[0])
         parts, path = reading.parts(block), reading.pages[best.page].path or self._root / best.page
         origin, prose = self._origin(block, copies, parts), parts.prose
-        if record and (record.remark or record.amends in entries):
+        original = self._log.originals.get(block, block)
+        amended = entries.get(self._stand_ins.get(original, original))
+        if record and record.remark:
             amended = entries.get(record.amends)
+        if record and (record.remark or amended):
             prose = join(_added_to_head(parts, record, amended), prose)
             if shown := origin.publishable:
                 added = (
@@ -63,9 +67,11 @@ class EntryAssembler:
         if (record and record.remark) or (block.startswith("loose") and not best.piece.head):
             loose = Entry(block, night, path, prose=prose, loose=True, origin=origin)
             return loose if prose else None
-        if record and (old := entries.get(record.amends)):
-            return _amended(old, prose, origin, rewords=record.replaces)
-        move = self._log.made_by.get(block)
+        if record and amended:
+            return _amended(amended, prose, origin, rewords=record.replaces)
+        if original != block:
+            self._stand_ins[original] = block
+        move = self._log.made_by.get(original)
         undone = move is not None and move not in in_force
         return Entry(
             block,
@@ -100,8 +106,8 @@ class EntryAssembler:
 
     def _is_outdated(self, block: str) -> bool:
         """Whether the log knows of a later wording, which takes its place if it is on a page."""
-        log, record = self._log, self._log.records.get(block)
-        latest = record and log.rewordings.get(record.amends or block)
+        log = self._log
+        latest = log.rewordings.get(log.originals.get(block, block)) if block in log.order else None
         return bool(latest and log.order[latest] > log.order[block])
 
     def _night(self, reading: PageContents, name: str) -> date:

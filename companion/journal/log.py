@@ -87,6 +87,7 @@ class Log:
         self.records: dict[str, Record] = {}  # in the order of writing
         self.made_by: dict[str, str] = {}
         self.order: dict[str, int] = {}  # of each record, the `n` of its line
+        self.originals: dict[str, str] = {}  # of each amendment, the entry that it goes back to
         self.rewordings: dict[str, str] = {}  # of each entry that was reworded, the latest block
         self.nights: dict[date, list[Record]] = {}
         self.pages: dict[str, str] = {}  # each page written to, and its title's fingerprint
@@ -140,8 +141,10 @@ class Log:
             if record.id not in self.records:
                 self.records[record.id] = record
                 self.order[record.id] = line.n
+                if record.amends and not record.remark:
+                    self.originals[record.id] = self.originals.get(record.amends, record.amends)
                 if record.replaces:
-                    self.rewordings[record.amends] = record.id
+                    self.rewordings[self.originals.get(record.id, "")] = record.id
                 self.nights.setdefault(record.night, []).append(record)
                 self.pages.setdefault(record.page, record.title)
                 if self.dating(record) != "player":

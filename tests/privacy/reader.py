@@ -44,12 +44,11 @@ def block_ids(folder):
     return {id for id, *_ in _blocks(folder)}
 
 
-def read(folder, game, undone, latest):
-    """`latest` gives, for each entry that was reworded, the block that has its present wording."""
+def read(folder, game, gone):
+    """`gone` are the blocks that were undone, or replaced by a rewording."""
     copies, prompts = {}, {}
     for id, amends, head, prose in _blocks(folder):
-        entry = amends or id
-        if id[:4] == game[-4:] and entry not in undone and latest.get(entry, id) == id:
+        if id[:4] == game[-4:] and id not in gone:
             copies.setdefault(id, []).append(re.sub(r"\*Muse:[^*]*\*", "", without_code(prose)))
             prompts[id] = "" if amends else head
     used = {id: [each for each in texts if "%%" in each] or texts for id, texts in copies.items()}

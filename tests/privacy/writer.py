@@ -44,7 +44,18 @@ count, replace = itertools.count(1), os.replace
 os.replace = lambda *names: os._exit(9) if next(count) == int(sys.argv[1]) else replace(*names)
 main(sys.argv[2:])
 """
-_KEPT = ("said", "author", "wordings", "typed", "lore", "reworded", "latest", "games", "steps")
+_KEPT = (
+    "said",
+    "author",
+    "wordings",
+    "typed",
+    "lore",
+    "reworded",
+    "originals",
+    "replaced",
+    "games",
+    "steps",
+)
 
 
 class Writer:
@@ -59,7 +70,8 @@ class Writer:
         self.typed = []  # the names that were given to the game, and not taken from an entry
         self.lore = []  # all that was named
         self.reworded = []
-        self.latest = {}  # of each entry that was reworded in the game, the block that did it last
+        self.originals = {}  # of each late answer or rewording, the entry that it goes back to
+        self.replaced = []  # the blocks whose wording a later one has replaced
         self.games = []
         self.steps = []
         if kept:
@@ -102,8 +114,9 @@ class Writer:
     def standing(self):
         """What a reader of the pages finds, game by game."""
         entries = (each for game in self.games for each in self._library().open(game).entries())
-        undone = {each.id for each in entries if each.undone}
-        return {game: reader.read(self.folder, game, undone, self.latest) for game in self.games}
+        undone = {self.originals.get(each.id, each.id) for each in entries if each.undone}
+        gone = {*undone, *self.replaced, *(b for b, o in self.originals.items() if o in undone)}
+        return {game: reader.read(self.folder, game, gone) for game in self.games}
 
     # In the game
 
@@ -146,8 +159,14 @@ class Writer:
                 return None
             before = reader.block_ids(self.folder)
             self.session.write(text, entry)
+            original = self.originals.get(entry.id, entry.id)
             if entry.prose:
-                (self.latest[entry.id],) = reader.block_ids(self.folder) - before
+                self.replaced += [
+                    original,
+                    *(b for b, o in self.originals.items() if o == original),
+                ]
+            (block,) = reader.block_ids(self.folder) - before
+            self.originals[block] = original
             return text
 
     def brunch(self):

@@ -163,6 +163,9 @@ def every_page(journals):
     sessions["pictured"] = pictured = stopped_at(library, "entry")
     moth = Attachment("moth.png", (ROOT / "docs/pictures/phone.png").read_bytes())
     EditorDrafts(pictured).keep(at_head(pictured.head), with_picture(PROSE, moth, journals))
+    secret = stopped_at(library, "entry")
+    secret.answer("I fed the heron. %%It is my sister.%% Then I slept.")
+    secret.write("It is my sister. I am sure of it now. %%Tell nobody")
     sessions["pronouns"] = meeting(library)
     sessions["ending"] = example
     sessions |= located_scenes(library)
@@ -186,6 +189,8 @@ def every_page(journals):
         "paper": url(example, f"/spells/{made.number}/paper"),
         "sketch": url(example, "/sketch"),
         "reword": url(example, f"/entries/{written.id}"),
+        "private": url(secret, "/journal"),
+        "withheld": url(secret, "/withheld"),
         "unsaved": url(stray, "/unsaved"),
         "no-lore": url(example, "/lore"),
         "lore-piece": url(sessions["closed"], f"/lore?name={quote(NAMES[0])}"),

@@ -34,7 +34,8 @@ class History:
     def amendments(self) -> list[Amendment]:
         """Those in force, oldest first."""
         self._catch_up()
-        in_force = self._journal.log.moves_in_force(self._journal.head)
+        log, head = self._journal.log, self._journal.head
+        in_force = log.moves_in_force(head) if self._amendments else {}
         return [each for move, each in self._amendments.items() if move in in_force]
 
     def lore_in_the_cast(self) -> list[Lore]:
@@ -50,6 +51,8 @@ class History:
     def _catch_up(self) -> None:
         log = self._journal.log
         start = self._read[1] if self._read[0] == log.generation else 0
+        if self._read == (log.generation, len(log.moves)):
+            return
         if not start:
             self._amendments = {}
         for move in sorted(islice(log.moves.values(), start, None), key=lambda move: move.n):

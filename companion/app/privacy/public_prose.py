@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from operator import is_
 from typing import TYPE_CHECKING
 
 from companion.app.muse_mark import own
@@ -77,24 +78,33 @@ class PublicProse:
         self.losses = 0  # how often something that stood has ceased to
         self._earlier: PublicProse | None = None
         self._earlier_losses = 0
-        self._hidden: frozenset[Words] = frozenset()
+        self._entries: Sequence[Entry] = ()
+        self._own_hidden: set[Words] = set()
+        self._hidden: frozenset[Words] = frozenset()  # an ancestor's too
         self._finder: SentenceFinder | None = None
         self._found: dict[object, bool] = {}
 
     def update(self, entries: Sequence[Entry], earlier: "PublicProse | None") -> None:
         """`earlier` is the prose of an ancestor, in which words may stand or be hidden too."""
-        before, self.wordings, new = self.wordings, {}, set()
-        for entry in (entry for entry in entries if not entry.undone):
+        known = len(self._entries)
+        only_added = len(entries) >= known and all(map(is_, entries, self._entries))
+        before = {} if only_added else self.wordings
+        if not only_added:
+            self.wordings, self._own_hidden, known = {}, set(), 0
+        new = set()
+        for entry in (each for each in entries[known:] if not each.undone):
             source = (entry.origin.publishable or entry).prose
             if (wording := before.get(entry.id)) is None or wording.source != source:
                 wording = PublicWording(source)
                 new.add(entry.id)
             self.wordings[entry.id] = wording
-        self._earlier = earlier
-        self._withhold_repeats(new)
-        changed = (old for id, old in before.items() if self.wordings.get(id) is not old)
+            if "%%" in source:
+                self._own_hidden |= wording.hidden_sentences
+        self._entries, self._earlier = entries, earlier
+        lost = self._withhold_repeats(new)
+        lost |= any(old.text for id, old in before.items() if self.wordings.get(id) is not old)
         earlier_losses = earlier.losses if earlier else 0
-        if any(old.text for old in changed) or earlier_losses != self._earlier_losses:
+        if lost or earlier_losses != self._earlier_losses:
             self.losses += 1
             self._found, self._earlier_losses = {}, earlier_losses
         self._found = {question: True for question, found in self._found.items() if found}
@@ -129,11 +139,9 @@ class PublicProse:
             self._found[question] = found
         return found
 
-    def _withhold_repeats(self, new: set[str]) -> None:
-        hidden = frozenset().union(
-            self._earlier._hidden if self._earlier else (),
-            *(each.hidden_sentences for each in self.wordings.values() if "%%" in each.source),
-        )
+    def _withhold_repeats(self, new: set[str]) -> bool:
+        """Take hidden sentences out of the wordings, and say whether that changed an old one."""
+        hidden = self._own_hidden | self._earlier._hidden if self._earlier else self._own_hidden
         stale = set(new) if hidden else set()
         if hidden != self._hidden:
             added = [spaced(sentence) for sentence in hidden - self._hidden]
@@ -142,11 +150,13 @@ class PublicProse:
                 for id, each in self.wordings.items()
                 if id not in new and (each.repeats or any(run in each.folded for run in added))
             )
-            self._hidden, self._finder = hidden, _finder(hidden)
-        for id in stale:
-            wording = PublicWording(self.wordings[id].source, self._finder)
-            if wording.repeats != self.wordings[id].repeats:
-                self.wordings[id] = wording
+            self._hidden, self._finder = frozenset(hidden), _finder(hidden)
+        again = {id: PublicWording(self.wordings[id].source, self._finder) for id in stale}
+        changed = {
+            id: each for id, each in again.items() if each.repeats != self.wordings[id].repeats
+        }
+        self.wordings.update(changed)
+        return not new.issuperset(changed)
 
 
 def hidden_by(draft: str, text: str) -> str:

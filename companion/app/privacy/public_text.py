@@ -23,7 +23,7 @@ class PublicText:
         ancestor: Callable[[], "PublicText | None"],
     ) -> None:
         self._journal, self._state, self._ancestor = journal, state, ancestor
-        self._prose, self._history = PublicProse(), History(journal)
+        self._prose, self.history = PublicProse(), History(journal)
         self._seen: tuple[object, ...] = (None, None, None)
         self._now: PublicGame | None = None
 
@@ -39,7 +39,7 @@ class PublicText:
         if any(map(is_not, (reading, earlier), self._seen)):
             self._prose.update(reading.entries, earlier.prose if earlier else None)
         self._now = PublicGame(
-            self._journal, reading.entries, state, self._prose, self._history, earlier, self._now
+            self._journal, reading.entries, state, self._prose, self.history, earlier, self._now
         )
         self._seen = (reading, earlier, state)
         return self._now
