@@ -16,7 +16,7 @@ from benchmarks.measure import GRIMOIRE, Cost, cost
 from benchmarks.peer import QUERY, Years, install_jrnl
 from companion import GamePlan, Library, Session
 from companion.rules import games
-from companion.rules.state import State
+from companion.rules.grimoire.state import State
 
 ROUNDS = 5
 TURNS = (50, 500)

@@ -20,9 +20,9 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from companion.app.muse import Muse
-from companion.app.new_game import NewGame
-from companion.app.plans import GamePlan
+from companion.app.muse.game_muse import Muse
+from companion.app.play.new_game import NewGame
+from companion.app.play.plans import GamePlan
 from companion.app.session import Session
 from companion.base.prose import sentences
 from companion.base.settings import Settings

@@ -11,8 +11,8 @@ from contextlib import closing
 from dataclasses import replace
 
 from benchmarks.muse import FIRST_NIGHT, Case, borrowed_models, cases, game
-from companion.app.lore_suggestions import suggest
-from companion.app.muse import Backends, Call, Muse
+from companion.app.lore.lore_suggestions import suggest
+from companion.app.muse.game_muse import Backends, Call, Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
 from companion.muse import noticing

@@ -17,8 +17,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.measure import GRIMOIRE, Cost, cost
-from companion.app.new_game import NewGame
-from companion.app.plans import GamePlan
+from companion.app.play.new_game import NewGame
+from companion.app.play.plans import GamePlan
 from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.content.books import catalogue

@@ -15,18 +15,18 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from benchmarks.measure import GRIMOIRE, Cost, cost
-from companion.app.export import manuscript
-from companion.app.new_game import NewGame
-from companion.app.plans import GamePlan
+from companion.app.play.new_game import NewGame
+from companion.app.play.plans import GamePlan
+from companion.app.publishing.export import manuscript
 from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.content.books import catalogue
 from companion.journal.folder import Folder
 from companion.players import policies
-from companion.press import pdf
-from companion.press.compose import compose
-from companion.press.manuscript import ExportOptions
-from companion.rules.chance import Chance
+from companion.press.book.compose import compose
+from companion.press.book.manuscript import ExportOptions
+from companion.press.formats import pdf
+from companion.rules.engine.chance import Chance
 
 WORDS = 88_000  # about 300 pages
 ROUNDS = 2

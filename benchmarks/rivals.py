@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
-from companion.content.interlude_stock import LoadedStock
-from companion.content.pack_loader import LoadedPack
+from companion.content.packs.interlude_stock import LoadedStock
+from companion.content.packs.pack_loader import LoadedPack
 from companion.players import rivals
 from companion.rules import games
 from companion.rules.bluff import boasts
@@ -16,9 +16,9 @@ from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import BluffState, Boaster
 from companion.rules.duel import game as duel
 from companion.rules.duel.state import Duellist, DuelState
-from companion.rules.protocol import Decision
+from companion.rules.engine.protocol import Decision
+from companion.rules.interlude.seats import TEMPERS, Rival, Strength
 from companion.rules.ruleset import Throw
-from companion.rules.seats import TEMPERS, Rival, Strength
 
 GAMES = 2000
 

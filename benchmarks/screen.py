@@ -21,8 +21,8 @@ from textual.pilot import Pilot
 
 from companion import Library
 from companion.__main__ import tune_garbage_collector
-from companion.app.new_game import NewGame
-from companion.app.plans import GamePlan
+from companion.app.play.new_game import NewGame
+from companion.app.play.plans import GamePlan
 from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.journal.folder import Folder

@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from companion.app.attachments import Attachment
-    from companion.app.export import ExportOptions
-    from companion.app.game_finder import NoGame
     from companion.app.library import Library
-    from companion.app.plans import GamePlan, InterludePlan
+    from companion.app.play.plans import GamePlan, InterludePlan
+    from companion.app.publishing.export import ExportOptions
+    from companion.app.reading.snapshot import Snapshot
+    from companion.app.saves.game_finder import NoGame
     from companion.app.session import Session, StaleHead
-    from companion.app.snapshot import Snapshot
+    from companion.app.writing.attachments import Attachment
     from companion.base.errors import CompanionError, UserError
-    from companion.journal.entries import Entry
-    from companion.journal.log import Fork
-    from companion.rules.protocol import Decision, Event, Option, Refusal
-    from companion.rules.story.lore import LoreChange
+    from companion.journal.entries.entry import Entry
+    from companion.journal.logs.log import Fork
+    from companion.rules.engine.protocol import Decision, Event, Option, Refusal
+    from companion.rules.grimoire.story.lore import LoreChange
 
 __version__ = "1.1.0"
 __all__ = [
@@ -43,15 +43,15 @@ __all__ = [
 _HOMES = {
     "app.library": ("Library",),
     "app.session": ("Session", "StaleHead"),
-    "app.snapshot": ("Snapshot",),
-    "app.plans": ("GamePlan", "InterludePlan"),
-    "app.attachments": ("Attachment",),
-    "app.export": ("ExportOptions",),
-    "app.game_finder": ("NoGame",),
-    "journal.log": ("Fork",),
-    "journal.entries": ("Entry",),
-    "rules.protocol": ("Decision", "Event", "Option", "Refusal"),
-    "rules.story.lore": ("LoreChange",),
+    "app.reading.snapshot": ("Snapshot",),
+    "app.play.plans": ("GamePlan", "InterludePlan"),
+    "app.writing.attachments": ("Attachment",),
+    "app.publishing.export": ("ExportOptions",),
+    "app.saves.game_finder": ("NoGame",),
+    "journal.logs.log": ("Fork",),
+    "journal.entries.entry": ("Entry",),
+    "rules.engine.protocol": ("Decision", "Event", "Option", "Refusal"),
+    "rules.grimoire.story.lore": ("LoreChange",),
     "base.errors": ("CompanionError", "UserError"),
 }
 

@@ -7,7 +7,7 @@ import pytest
 
 from companion.app.saves.states import dump_event, dump_state, load_state
 from companion.rules import games
-from companion.rules.protocol import Refusal
+from companion.rules.engine.protocol import Refusal
 
 PROSE = "A sentence that only the page may hold."
 

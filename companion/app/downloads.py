@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from companion.app import sharing
-from companion.app.export import ExportOptions
 from companion.app.library import Library
+from companion.app.publishing import sharing
+from companion.app.publishing.export import ExportOptions
 from companion.base.errors import UserError
 from companion.base.progress import Progress
 

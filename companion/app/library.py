@@ -10,10 +10,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.app import game_finder
 from companion.app import settings as checked_settings
-from companion.app.game_finder import BranchSummary, GameSummary
-from companion.app.plans import GamePlan, InterludePlan
+from companion.app.play.plans import GamePlan, InterludePlan
+from companion.app.saves import game_finder
+from companion.app.saves.game_finder import BranchSummary, GameSummary
 from companion.base import settings as saved_settings
 from companion.base.errors import UserError
 from companion.base.messages import remedy
@@ -23,18 +23,18 @@ from companion.journal.folder import Folder
 from companion.journal.night import night_of
 
 if TYPE_CHECKING:
-    from companion.app.books import Book, Bookshelf
-    from companion.app.locations import LocationSummary
-    from companion.app.muse import GamelessMuse
-    from companion.app.new_game import NewGame
-    from companion.app.oracle import OracleAnswer
-    from companion.app.packs import PackShelf
-    from companion.app.repair import Repair
-    from companion.app.search import Hit
+    from companion.app.muse.game_muse import GamelessMuse
+    from companion.app.play.new_game import NewGame
     from companion.app.session import Session
+    from companion.app.shelf.books import Book, Bookshelf
+    from companion.app.shelf.packs import PackShelf
+    from companion.app.story.locations import LocationSummary
+    from companion.app.story.oracle import OracleAnswer
+    from companion.app.writing.repair import Repair
+    from companion.app.writing.search import Hit
+    from companion.rules.grimoire.story_state import Setting
     from companion.rules.ruleset import Throw
     from companion.rules.seating import SeatRequest
-    from companion.rules.story_state import Setting
 
 
 class Library:
@@ -99,32 +99,32 @@ class Library:
         usual_book: bool = True,
     ) -> "NewGame":
         """A game about to begin. Without the `usual_book`, the one in the settings is not read."""
-        from companion.app.new_game import NewGame
+        from companion.app.play.new_game import NewGame
 
         settings = self.settings if usual_book else replace(self.settings, book="")
         return NewGame(self._folder(), settings, plan or GamePlan(), progress, self._night)
 
     def locations(self) -> "list[LocationSummary]":
-        from companion.app import locations
+        from companion.app.story import locations
 
         return locations.listing()
 
     def offered_location(self) -> str:
         """The id of the location to offer a person who begins a game, ready-rolled."""
-        from companion.app import locations
+        from companion.app.story import locations
 
         return locations.to_offer(self._folder(), self.settings.veils)
 
     def stored_location(self, location: str) -> "Setting | None":
         """A location as the simulator takes it, or None for the classic game."""
-        from companion.app import locations
+        from companion.app.story import locations
 
         found = locations.chosen(location)
         return found.setting if found else None
 
     def offered_wizard(self, plan: InterludePlan) -> "SeatRequest":
         """A name, pronouns and a school for brunch, which a person may accept or change."""
-        from companion.app.new_interlude import offered_wizard
+        from companion.app.play.new_interlude import offered_wizard
 
         return offered_wizard(plan)
 
@@ -132,7 +132,7 @@ class Library:
         self, plan: InterludePlan, *, rivals: int | None = None, short: bool = False
     ) -> "Session":
         """`rivals` is how many there are in all. By default a lone player has two."""
-        from companion.app.new_interlude import begin_bluff
+        from companion.app.play.new_interlude import begin_bluff
 
         folder = self._folder()
         return begin_bluff(folder, self.settings, plan, self._night, rivals=rivals, short=short)
@@ -146,7 +146,7 @@ class Library:
         rules: str = "",
         throw: "Throw | None" = None,
     ) -> "Session":
-        from companion.app.new_interlude import begin_duel
+        from companion.app.play.new_interlude import begin_duel
 
         return begin_duel(
             self._folder(),
@@ -184,7 +184,7 @@ class Library:
 
         With no words it lists all the writing, if it is given a date or `by_date`.
         """
-        from companion.app.search import search
+        from companion.app.writing.search import search
 
         only = self.find(game) if game else None
         return search(
@@ -200,7 +200,7 @@ class Library:
 
     def repair(self, game: str | None = None) -> "Repair":
         """For finding and mending what is amiss with one game, or with all."""
-        from companion.app.repair import Repair
+        from companion.app.writing.repair import Repair
 
         return Repair(self._folder(), self.find(game) if game else None, self.tonight)
 
@@ -226,9 +226,9 @@ class Library:
 
     def oracle(self, question: str = "even", seed: int | None = None) -> "OracleAnswer":
         """As `Session.oracle`, with no game."""
-        from companion.app import oracle
+        from companion.app.story import oracle
         from companion.content.books import catalogue
-        from companion.content.pack_loader import LoadedPack
+        from companion.content.packs.pack_loader import LoadedPack
 
         book = self.settings.book
         journal = partial(self.book_named, book) if catalogue.is_journal(book) else None
@@ -236,8 +236,8 @@ class Library:
 
     def book_named(self, name_or_file: str, progress: Progress | None = None) -> "Book | None":
         """A book on the shelf, a file, which is added, or a journal. With no name, None."""
-        from companion.app.game_reader import GameReader
-        from companion.app.journal_books import game_behind
+        from companion.app.privacy.journal_books import game_behind
+        from companion.app.reading.game_reader import GameReader
         from companion.content.books import catalogue, shelf
 
         if not catalogue.is_journal(id := shelf.resolve(name_or_file, progress)):
@@ -252,19 +252,19 @@ class Library:
 
     @cached_property
     def books(self) -> "Bookshelf":
-        from companion.app.books import Bookshelf
+        from companion.app.shelf.books import Bookshelf
 
         return Bookshelf()
 
     @cached_property
     def packs(self) -> "PackShelf":
-        from companion.app.packs import PackShelf
+        from companion.app.shelf.packs import PackShelf
 
         return PackShelf()
 
     @cached_property
     def muse(self) -> "GamelessMuse":
-        from companion.app.muse import GamelessMuse
+        from companion.app.muse.game_muse import GamelessMuse
 
         return GamelessMuse(lambda: self.settings)
 

@@ -7,36 +7,44 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from companion.app import corrections, entry_queries, game_finder, lore_sources, quoting, scenes
-from companion.app.attachments import Attachment, store_drawing, store_picture
-from companion.app.drafts import SessionDrafts
-from companion.app.entry_blocks import amendment_of, block_of
-from companion.app.game_reader import GameReader, locked
-from companion.app.returning_player import Welcome, welcome
-from companion.app.rival_moves import play_rivals
+from companion.app.lore import lore_sources
+from companion.app.quoting import quotations
+from companion.app.reading import entry_queries
+from companion.app.reading.game_reader import GameReader, locked
+from companion.app.reading.shown_decision import for_page
+from companion.app.reading.snapshot import Excerpt, Snapshot, take_snapshot
+from companion.app.saves import game_finder
 from companion.app.saves.states import dump_event, dump_state
-from companion.app.scenes import ScenePrompt
-from companion.app.shown_decision import for_page
-from companion.app.snapshot import Excerpt, Snapshot, take_snapshot
+from companion.app.story import scenes
+from companion.app.story.scenes import ScenePrompt
+from companion.app.writing import corrections
+from companion.app.writing.attachments import Attachment, store_drawing, store_picture
+from companion.app.writing.drafts import SessionDrafts
+from companion.app.writing.entry_blocks import amendment_of, block_of
+from companion.app.writing.returning_player import Welcome, welcome
 from companion.base import paths
 from companion.base.limits import check_length
 from companion.base.settings import Settings
-from companion.journal.entries import Entry
+from companion.journal.entries.entry import Entry
 from companion.journal.folder import Folder
 from companion.journal.journal import Block, HeadMoved, Journal
-from companion.rules import games, grimoire, own_drawing, wizard_sheet
+from companion.players.rival_moves import play_rivals
+from companion.rules import games
+from companion.rules.engine.protocol import EntryHead, Event, Refusal
 from companion.rules.games import AnyState
-from companion.rules.protocol import EntryHead, Event, Refusal
-from companion.rules.state import State
-from companion.rules.story import lore
-from companion.rules.story.lore import LoreChange
-from companion.rules.wizard_sheet import Detail
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast import wizard_sheet
+from companion.rules.grimoire.cast.wizard_sheet import Detail
+from companion.rules.grimoire.spells import own_drawing
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story import lore
+from companion.rules.grimoire.story.lore import LoreChange
 
 if TYPE_CHECKING:  # each is slow to load, and few commands need it
-    from companion.app.export import ExportOptions, ExportResult
-    from companion.app.muse import Muse
-    from companion.app.oracle import OracleAnswer
-    from companion.app.recap import Recap
+    from companion.app.muse.game_muse import Muse
+    from companion.app.publishing.export import ExportOptions, ExportResult
+    from companion.app.story.oracle import OracleAnswer
+    from companion.app.story.recap import Recap
     from companion.glyph.drawing import Drawing
 
 _A_SENTENCE = 4  # words; a refused boast that is shorter was a slip of the hand, and no draft
@@ -90,7 +98,7 @@ class Session(GameReader):
     def latest_writing(self, count: int) -> list[Excerpt]:
         """The public prose of the last few entries, oldest first."""
         written = [
-            entry for entry in quoting.quotable_entries(self.public_entries()) if not entry.loose
+            entry for entry in quotations.quotable_entries(self.public_entries()) if not entry.loose
         ]
         return [Excerpt(e.night, e.heading, e.prose.strip()) for e in written[-count:]]
 
@@ -125,13 +133,13 @@ class Session(GameReader):
     @locked
     def reminders(self) -> list[str]:
         """What more they should hear before playing on. This reads the game's pages."""
-        from companion.journal.check import reminders
+        from companion.journal.checks.check import reminders
 
         return reminders(self.journal)
 
     @locked
     def recap(self) -> "Recap":
-        from companion.app.recap import recap
+        from companion.app.story.recap import recap
 
         return recap(self)
 
@@ -144,7 +152,7 @@ class Session(GameReader):
         replace: bool = False,
     ) -> "ExportResult":
         """Make the book, as a file or in a folder. Play can go on meanwhile."""
-        from companion.app.export import export
+        from companion.app.publishing.export import export
 
         return export(self, format, path, options=options, replace=replace)
 
@@ -152,7 +160,7 @@ class Session(GameReader):
 
     @property
     def muse(self) -> "Muse":
-        from companion.app.muse import Muse
+        from companion.app.muse.game_muse import Muse
 
         with self.lock:
             self._muse = self._muse or Muse(self)
@@ -255,7 +263,7 @@ class Session(GameReader):
 
     def oracle(self, question: str = "even", seed: int | None = None) -> "OracleAnswer":
         """`question` is the odds of a yes, such as `likely`; or `words`, or `name`."""
-        from companion.app import oracle
+        from companion.app.story import oracle
 
         return oracle.consult(self.pack, question, seed)
 
@@ -341,7 +349,7 @@ class Session(GameReader):
                 source = lore_sources.named_from(state, self.journal.entries())
                 state, text = lore_sources.before_naming(state, text, self.public)
         if isinstance(state, State) and state.ending and not state.written:
-            state = replace(state, written=bool(quoting.quotable_entries(self.public_entries())))
+            state = replace(state, written=bool(quotations.quotable_entries(self.public_entries())))
         state, events = games.apply(games.voiced(state) if self.voiced else state, text, self.pack)
         state, replies = play_rivals(state, self.pack)
         if decision and decision.id == "lore.name" and isinstance(state, State):

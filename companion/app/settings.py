@@ -19,7 +19,7 @@ def usable(setting: str, typed: str) -> str:
 
         return shelf.resolve(typed)
     if setting == "rules":
-        from companion.content.rulesets import BUNDLED, load_ruleset
+        from companion.content.packs.rulesets import BUNDLED, load_ruleset
 
         if typed.lower() not in BUNDLED:
             rules, file = load_ruleset(typed), paths.expanded(typed)

@@ -10,8 +10,8 @@ from companion.glyph.joins import JOINS
 from companion.glyph.ornaments import ornament
 from companion.glyph.sigils import EMBLEMS, finial, sigil
 from companion.glyph.strokes import BOLD, HAIR, THIN, UP, Mark, circle, line, place, turn
-from companion.rules.cards import RED, Card, rank, suit
-from companion.rules.spell import OWN, PICTURE, Spell
+from companion.rules.engine.cards import RED, Card, rank, suit
+from companion.rules.grimoire.spell import OWN, PICTURE, Spell
 
 FIELD = 412  # the circle that holds the figure
 RIM = 500  # the outside of the band that holds the name

@@ -8,7 +8,7 @@ from companion.glyph.geometry import FIELD, RIM, band_rules
 from companion.glyph.ornaments import ornament
 from companion.glyph.sigils import PIPS
 from companion.glyph.strokes import BOLD, HAIR, UP, circle, dot, line, place, turn
-from companion.rules.cards import RED, SUITS
+from companion.rules.engine.cards import RED, SUITS
 
 _STARS = ((8, 3), (12, 5), (16, 5), (12, 4), (16, 6), (20, 7))  # points, and the stride between
 _WREATHS = ("beads", "leaves", "stars", "moons", "ring")

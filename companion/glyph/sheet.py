@@ -3,7 +3,7 @@
 from companion.glyph import geometry, strokes, svg
 from companion.glyph.drawing import Drawing
 from companion.glyph.strokes import circle
-from companion.rules.spell import Spell
+from companion.rules.grimoire.spell import Spell
 
 # In a glyph's units. Sheets that were printed long ago are read by these: never change them.
 HALF = 880  # half the side of the square, and the radius of the circle to draw in

@@ -21,7 +21,7 @@ from companion.glyph.strokes import (
     trace,
     turn,
 )
-from companion.rules.cards import Card, rank, suit
+from companion.rules.engine.cards import Card, rank, suit
 
 
 @dataclass(frozen=True)

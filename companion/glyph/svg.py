@@ -19,8 +19,8 @@ from companion.glyph.geometry import FIELD, RIM, centre_radius, figure, is_red
 from companion.glyph.lettering import FallbackLetter, inscribe
 from companion.glyph.sigils import PIPS
 from companion.glyph.strokes import UP, Mark, place, turn
-from companion.rules import cards
-from companion.rules.spell import FREE, PICTURE, Spell
+from companion.rules.engine import cards
+from companion.rules.grimoire.spell import FREE, PICTURE, Spell
 
 INK, RUBRIC, PAPER = drawing_svg.INK, drawing_svg.RUBRIC, drawing_svg.PAPER
 BAND = (FIELD + RIM - 13) / 2

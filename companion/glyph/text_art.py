@@ -12,8 +12,8 @@ from companion.glyph.drawing import Drawing
 from companion.glyph.geometry import ORBIT
 from companion.glyph.sigils import sigil
 from companion.glyph.strokes import Mark, circle, place
-from companion.rules.cards import rank
-from companion.rules.spell import Spell
+from companion.rules.engine.cards import rank
+from companion.rules.grimoire.spell import Spell
 
 _BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _ASCII_SIGILS = "OHYTCAU8MW"  # the letter most like each sigil

@@ -23,10 +23,11 @@ from typing import Any
 from companion.base import paths
 from companion.base.files import write_whole
 from companion.base.limits import STORED_LIMIT, check_length
-from companion.journal import disk, escaping, page_parser
-from companion.journal.entry_format import Block
+from companion.journal import disk
 from companion.journal.folder_scan import modified
-from companion.journal.log_lines import Record, record_of
+from companion.journal.logs.log_lines import Record, record_of
+from companion.journal.pages import escaping, page_parser
+from companion.journal.pages.entry_format import Block
 
 KEEP_DAYS = 30
 _AT_HAND = 40  # saved copies

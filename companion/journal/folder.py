@@ -13,9 +13,9 @@ from companion.base.messages import remedy
 from companion.journal import disk
 from companion.journal.folder_scan import TAG, modified, native
 from companion.journal.journal import Journal
-from companion.journal.log import Log, is_log
-from companion.journal.log_lines import MoveLine, encode, last_move
-from companion.journal.page_catalogue import Catalogue
+from companion.journal.logs.log import Log, is_log
+from companion.journal.logs.log_lines import MoveLine, encode, last_move
+from companion.journal.pages.page_catalogue import Catalogue
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,17 @@ from typing import Any
 from companion.base.errors import UserError
 from companion.base.limits import ENTRY_LIMIT, check_length, is_over
 from companion.base.messages import joined, remedy
-from companion.journal import disk, escaping
+from companion.journal import disk
 from companion.journal.drafts import FREE, Draft, Drafts, PendingSave, key_of
-from companion.journal.entries import Entry, PageContents
-from companion.journal.entry_format import Block, heading_of, title_of
-from companion.journal.entry_reader import EntryReader
-from companion.journal.log import OBSIDIAN, Log
-from companion.journal.log_lines import Dating, MoveLine, NoteLine, Record
-from companion.journal.page_catalogue import Catalogue
-from companion.journal.page_writer import PageWriter
-from companion.journal.undone_prose import undone_prose
+from companion.journal.entries.entry import Entry, PageContents
+from companion.journal.entries.entry_reader import EntryReader
+from companion.journal.entries.undone_prose import undone_prose
+from companion.journal.logs.log import OBSIDIAN, Log
+from companion.journal.logs.log_lines import Dating, MoveLine, NoteLine, Record
+from companion.journal.pages import escaping
+from companion.journal.pages.entry_format import Block, heading_of, title_of
+from companion.journal.pages.page_catalogue import Catalogue
+from companion.journal.pages.page_writer import PageWriter
 
 __all__ = ["ENTRY_LIMIT", "Block", "HeadMoved", "Journal"]
 

@@ -10,7 +10,7 @@ from companion.players import bluff_inference
 from companion.rules.bluff import boasts
 from companion.rules.bluff.boasts import CHALLENGE, Boast
 from companion.rules.bluff.view import BluffView
-from companion.rules.chance import Chance
+from companion.rules.engine.chance import Chance
 
 # A move is a raise, or None for a challenge.
 Scores = Iterator[tuple[Boast | None, float]]

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from companion.players.policies import default, enabled, fitting, ripe, room
-from companion.rules.cards import JOKER, SUITS, Card, rank, suit
-from companion.rules.chance import Chance
-from companion.rules.default_choices import TOO_NEAR
-from companion.rules.protocol import Decision
-from companion.rules.spell import Spell
-from companion.rules.view import View
+from companion.rules.engine.cards import JOKER, SUITS, Card, rank, suit
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Decision
+from companion.rules.grimoire.prompts.default_choices import TOO_NEAR
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.view import View
 
 _SURE = 4  # a card in the discard pile is worth this many in the deck
 _PURSE = 3  # the Coin of one Quest and one Discover

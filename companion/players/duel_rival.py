@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from companion.rules.chance import Chance
 from companion.rules.duel.view import DuelView
+from companion.rules.engine.chance import Chance
 
 # Each is a chance in percent.
 _FLOURISHES = {"novice": 35, "ordinary": 68, "master": 90}  # to earn each bonus die

@@ -1,10 +1,10 @@
 """The random and casual players of the simulator, and what all its players share."""
 
-from companion.rules.cards import Card, rank
-from companion.rules.chance import Chance
-from companion.rules.protocol import Decision
-from companion.rules.spell import Spell
-from companion.rules.view import View
+from companion.rules.engine.cards import Card, rank
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Decision
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.view import View
 
 ACTIONS = ("discover", "research", "quest", "consort", "perform", "heal")
 

@@ -5,7 +5,7 @@ from companion.rules.bluff import view as bluff
 from companion.rules.bluff.state import BluffState
 from companion.rules.duel import view as duel
 from companion.rules.duel.state import DuelState
-from companion.rules.protocol import Decision
+from companion.rules.engine.protocol import Decision
 
 
 def answer(state: BluffState | DuelState, decision: Decision) -> str:

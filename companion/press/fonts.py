@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from companion.glyph.sigils import PIPS
 from companion.glyph.typeface import ITALIC, READING, ROMAN, face, file
-from companion.rules.cards import SUIT_SIGNS
+from companion.rules.engine.cards import SUIT_SIGNS
 
 if TYPE_CHECKING:
     from fontTools.ttLib import TTFont

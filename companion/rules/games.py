@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from companion.rules import grimoire
-from companion.rules import view as views
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff import wording
 from companion.rules.bluff.state import BluffState
@@ -12,9 +10,11 @@ from companion.rules.bluff.view import BluffView
 from companion.rules.duel import game as duel
 from companion.rules.duel.state import DuelState
 from companion.rules.duel.view import DuelView
-from companion.rules.pack import Pack
-from companion.rules.protocol import Decision, Event, Refusal
-from companion.rules.state import State
+from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire import view as views
+from companion.rules.grimoire.state import State
+from companion.rules.packs.pack import Pack
 
 AnyState = State | BluffState | DuelState
 AnyView = views.View | BluffView | DuelView

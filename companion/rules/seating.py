@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from companion.rules.bluff.state import Boaster
-from companion.rules.chance import Chance
 from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist
-from companion.rules.interlude_stock import Stock
-from companion.rules.pack import QuickStart
-from companion.rules.protocol import Refusal
-from companion.rules.seats import STRENGTHS, TEMPERS, Rival, Strength, Temper
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Refusal
+from companion.rules.interlude.seats import STRENGTHS, TEMPERS, Rival, Strength, Temper
+from companion.rules.packs.interlude_stock import Stock
+from companion.rules.packs.pack import QuickStart
 from companion.rules.wizard import Person, one_line
 
 _BARE_PRONOUNS = ("he", "she", "they", "it", "ve", "xe", "ze", "fae", "ey", "any")

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from companion.rules import grammar
-from companion.rules.cards import RED, SUITS
-from companion.rules.chance import Chance
-from companion.rules.protocol import Refusal
+from companion.rules.engine import grammar
+from companion.rules.engine.cards import RED, SUITS
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Refusal
 
 # The d66 table, row by row.
 VALUES = (

@@ -15,19 +15,20 @@ from typing import Any, get_args
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.content.pack_loader import LoadedPack
+from companion.content.packs.pack_loader import LoadedPack
 from companion.players import careful_policy, policies
-from companion.rules import games, grimoire
-from companion.rules.chance import Chance
-from companion.rules.pack import Facts, OpenPage, Pack
-from companion.rules.protocol import Decision
+from companion.rules import games
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Decision
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
+from companion.rules.grimoire.state import Ending, State
+from companion.rules.grimoire.story.lore import LIMIT as LORE_LIMIT
+from companion.rules.grimoire.story.setup import located
+from companion.rules.grimoire.story_state import Setting
+from companion.rules.grimoire.view import View, view
+from companion.rules.packs.pack import Facts, OpenPage, Pack
 from companion.rules.ruleset import Ruleset
-from companion.rules.state import Ending, State
-from companion.rules.story.lore import LIMIT as LORE_LIMIT
-from companion.rules.story.setup import located
-from companion.rules.story_state import Setting
-from companion.rules.view import View, view
-from companion.rules.wizard_sheet import roll_sheet
 from companion.tools.story_measures import GameWatch, StoryTally
 
 PLAYERS: Mapping[str, Callable[[View, Decision, Chance], str]] = {

@@ -8,11 +8,11 @@ from companion.base.files import slug, write_whole
 from companion.base.progress import Progress
 from companion.content.books.catalogue import Book
 from companion.content.books.word_draws import DrawnWords, WordDrawer
-from companion.journal.escaping import literal
-from companion.rules import cards
-from companion.rules.chance import Chance
-from companion.rules.random_spell import deal
-from companion.rules.spell import Spell
+from companion.journal.pages.escaping import literal
+from companion.rules.engine import cards
+from companion.rules.engine.chance import Chance
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.spells.random_spell import deal
 from companion.rules.wizard import roll_values
 
 __all__ = [

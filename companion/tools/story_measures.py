@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from companion.rules.protocol import Decision, Event
-from companion.rules.state import State
+from companion.rules.engine.protocol import Decision, Event
+from companion.rules.grimoire.state import State
 
 SETTLED = 8  # turns, after which prompts should hold what the player has made
 TIME_FOR_A_TRIAL = 6  # turns

@@ -3,17 +3,17 @@
 from datetime import date
 from typing import TYPE_CHECKING
 
-from companion.app.game_finder import BranchSummary, GameSummary
-from companion.rules import cards
-from companion.rules.english import UNITS, listed
+from companion.app.saves.game_finder import BranchSummary, GameSummary
+from companion.rules.engine import cards
+from companion.rules.engine.english import UNITS, listed
 
 if TYPE_CHECKING:
-    from companion.app.locations import LocationSummary
-    from companion.app.lore_list import LoreCard
-    from companion.app.recap import ArcTold
-    from companion.rules.spell import Spell
-    from companion.rules.state import Ending
-    from companion.rules.view import View
+    from companion.app.lore.lore_list import LoreCard
+    from companion.app.story.locations import LocationSummary
+    from companion.app.story.recap import ArcTold
+    from companion.rules.grimoire.spell import Spell
+    from companion.rules.grimoire.state import Ending
+    from companion.rules.grimoire.view import View
 
 CLASSIC = ("The classic game", "No location: village comedy, a prompt for each card, and no plot.")
 LEAVING_BRUNCH = "Brunch ends here, and is scored as it stands. Any stake is lost."
@@ -45,7 +45,7 @@ def goal_set(view: "View") -> str:
 
 
 def _ended(ending: "Ending") -> str:
-    from companion.rules.endings import ENDINGS  # which loads all the rules
+    from companion.rules.grimoire.endings import ENDINGS  # which loads all the rules
 
     return ENDINGS[ending][0].lower()
 

@@ -3,10 +3,10 @@
 import shlex
 from pathlib import Path
 
-from companion.app.attachments import PICTURE_LIMIT, Attachment, check_whole
 from companion.app.session import Session
+from companion.app.writing.attachments import PICTURE_LIMIT, Attachment, check_whole
 from companion.base.errors import UserError
-from companion.rules.protocol import Event
+from companion.rules.engine.protocol import Event
 
 
 def send_typed(session: Session, text: str, *, by_person: bool = False) -> list[Event]:

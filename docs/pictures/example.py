@@ -14,7 +14,7 @@ from pathlib import Path
 from pypdf import PdfReader
 
 from companion import Library
-from companion.app.export import export
+from companion.app.publishing.export import export
 from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.journal.folder import Folder

@@ -8,8 +8,8 @@ from companion.glyph import geometry, lettering, strokes, svg
 from companion.glyph.joins import JOINS
 from companion.glyph.sigils import PIPS, SIGILS, sigil
 from companion.glyph.strokes import HAIR, Mark, circle, place
-from companion.rules import cards
-from companion.rules.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
+from companion.rules.engine import cards
+from companion.rules.grimoire.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
 
 Picture = tuple[str, str]  # its name, and its SVG
 

@@ -13,7 +13,7 @@ from example import EXAMPLE, HERE, PROMPT
 from playwright.sync_api import sync_playwright
 
 from companion import Library, Session
-from companion.rules.protocol import Decision
+from companion.rules.engine.protocol import Decision
 
 
 def photograph(url: str, name: str, width: int, height: int, theme: str) -> None:

@@ -8,9 +8,9 @@ import pytest
 
 from companion.base import paths
 from companion.content.books import shelf
-from companion.rules import cards
-from companion.rules.chance import Chance
-from companion.rules.random_spell import deal
+from companion.rules.engine import cards
+from companion.rules.engine.chance import Chance
+from companion.rules.grimoire.spells.random_spell import deal
 from companion.rules.wizard import VALUES
 from tests.books.making import STORY, added, page_of, plain, words_of
 from tests.support import Player, grimoire, pages

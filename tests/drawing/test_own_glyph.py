@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 
 from companion import Library, UserError
-from companion.app import glyph_drawings
-from companion.app.drawing_drafts import DrawingDrafts
+from companion.app.play import glyph_drawings
+from companion.app.writing.drawing_drafts import DrawingDrafts
 from companion.glyph import drawing_files, drawing_svg, svg, text_art
 from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, Stroke, parse
-from companion.rules import open_spells
-from companion.rules.move import Move
-from companion.rules.spell import Ornament, Spell
+from companion.rules.grimoire.move import Move
+from companion.rules.grimoire.spell import Ornament, Spell
+from companion.rules.grimoire.spells import open_spells
 from tests.drawing.reading import stroked_paths
 from tests.support import grimoire, pages
 from tests.web.scenes import play, stopped_at

@@ -11,7 +11,7 @@ from PIL import Image, ImageOps, PngImagePlugin
 
 from benchmarks import photographs as made
 from companion import Attachment, Library
-from companion.app.attachments import store_picture
+from companion.app.writing.attachments import store_picture
 from companion.base.picture_metadata import without_metadata
 from companion.glyph import drawing_files
 from companion.glyph.photo.ink import lift

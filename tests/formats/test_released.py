@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.content.pack_files import TABLES, PackFolder
-from companion.content.pack_loader import LoadedPack
+from companion.content.packs.pack_files import TABLES, PackFolder
+from companion.content.packs.pack_loader import LoadedPack
 from companion.journal.folder import Folder
 from tests.formats.freeze import PICTURE
 from tests.formats.saves import differences, goes_on, saves, thaw

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from companion.app.rival_moves import play_rivals
-from companion.content.pack_loader import LoadedPack
+from companion.content.packs.pack_loader import LoadedPack
+from companion.players.rival_moves import play_rivals
 from companion.rules import games
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import BluffState, Boaster

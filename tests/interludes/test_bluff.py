@@ -9,9 +9,9 @@ from companion.rules import games
 from companion.rules.bluff import boasts
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import Reputation
-from companion.rules.interlude_move import InterludeMove
-from companion.rules.protocol import Refusal
-from companion.rules.seats import STRENGTHS, TEMPERS, Rival
+from companion.rules.engine.protocol import Refusal
+from companion.rules.interlude.move import InterludeMove
+from companion.rules.interlude.seats import STRENGTHS, TEMPERS, Rival
 from tests.conformance import play_at_random, random_answer
 from tests.interludes.tables import PACK, Table, brunch, new_brunch
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from companion.base import paths
-from companion.content import interlude_stock
+from companion.content.packs import interlude_stock
 from tests.support import Player, grimoire, pages, usual_answer
 
 TWO_PEOPLE = ("--wizard", "Ash, ve/ver", "--wizard", "Pell, he/him")

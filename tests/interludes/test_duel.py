@@ -6,8 +6,8 @@ import pytest
 from companion.rules import games
 from companion.rules.duel import throws
 from companion.rules.duel.state import Cast
-from companion.rules.protocol import Refusal
-from companion.rules.seats import Rival
+from companion.rules.engine.protocol import Refusal
+from companion.rules.interlude.seats import Rival
 from tests.conformance import play_at_random, random_answer
 from tests.interludes.tables import PACK, Table, new_duel
 

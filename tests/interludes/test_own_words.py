@@ -7,21 +7,22 @@ from dataclasses import replace
 import pytest
 
 from companion import GamePlan, InterludePlan, Library
-from companion.app.duel_round import RoundAnswers, cast_round, round_sheet
-from companion.app.new_game import store
-from companion.app.own_words import phrase
-from companion.content.interlude_stock import check
-from companion.content.pack_loader import LoadedPack
-from companion.rules import games, paper_dice
+from companion.app.play.duel_round import RoundAnswers, cast_round, round_sheet
+from companion.app.play.new_game import store
+from companion.app.quoting.own_words import phrase
+from companion.content.packs.interlude_stock import check
+from companion.content.packs.pack_loader import LoadedPack
+from companion.rules import games
 from companion.rules.bluff import wording
 from companion.rules.bluff.boasts import Boast, read
 from companion.rules.bluff.state import Reputation
-from companion.rules.move import Move
-from companion.rules.protocol import Refusal
-from companion.rules.seats import Rival
-from companion.rules.state import Step
-from companion.rules.story.dealing import Occasion, deal
-from companion.rules.story_state import DueBeat
+from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire.move import Move
+from companion.rules.grimoire.state import Step
+from companion.rules.grimoire.story.dealing import Occasion, deal
+from companion.rules.grimoire.story_state import DueBeat
+from companion.rules.interlude import paper_dice
+from companion.rules.interlude.seats import Rival
 from tests.conformance import play_at_random
 from tests.interludes.tables import PACK, Table, brunch, new_brunch, new_duel
 from tests.story import telling

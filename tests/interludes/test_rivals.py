@@ -10,7 +10,7 @@ from companion.rules import games
 from companion.rules.bluff import boasts, view
 from companion.rules.bluff.boasts import Boast
 from companion.rules.duel.state import Cast
-from companion.rules.seats import STRENGTHS, TEMPERS, Rival
+from companion.rules.interlude.seats import STRENGTHS, TEMPERS, Rival
 from tests.interludes.tables import PACK, Table, brunch, new_brunch, new_duel
 
 

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from companion.journal.check import survey
+from companion.journal.checks.check import survey
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from companion import Library
 from companion.app.session import Session
-from companion.journal import entry_format, page_parser
-from companion.journal.entry_format import Block
-from companion.journal.log_lines import Record
+from companion.journal.logs.log_lines import Record
+from companion.journal.pages import entry_format, page_parser
+from companion.journal.pages.entry_format import Block
 from tests.support import Player, grimoire
 
 

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from companion import Library
-from companion.app import game_reader
+from companion.app.reading import game_reader
 from tests.journal.table import book, entries, proses, write
 from tests.support import Player, grimoire
 

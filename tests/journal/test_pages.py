@@ -301,7 +301,7 @@ def test_a_night_turns_at_four_or_when_the_setting_says(
     player = Player.begin()
     if turns:
         assert grimoire("settings", "night-turns", turns).code == 0
-    monkeypatch.setattr("companion.app.game_reader.datetime", Clock)
+    monkeypatch.setattr("companion.app.reading.game_reader.datetime", Clock)
     for moment in moments:
         write(player, f"Written at {moment}.")
     assert sorted(page.name[:10] for page in journals.glob("*.md")) == nights

@@ -9,9 +9,11 @@ from unittest.mock import patch
 
 import pytest
 
-from companion.journal import folder_scan, page_catalogue, page_parser, search_index
+from companion.journal import folder_scan
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
+from companion.journal.pages import page_catalogue, page_parser
+from companion.journal.search import search_index
 from tests.journal.table import (
     FIRST,
     SECOND,
@@ -204,7 +206,7 @@ def test_status_imports_no_template_engine_and_no_markdown_parser():
     a_game(FIRST)
     command = [sys.executable, "-X", "importtime", "-m", "companion", "status"]
     imported = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
-    assert "companion.journal.log" in imported
+    assert "companion.journal.logs.log" in imported
     assert not any(name in imported for name in ("jinja2", "markdown_it", "filelock", "sqlite3"))
 
 

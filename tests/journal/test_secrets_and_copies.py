@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from companion.base.prose import public
-from companion.journal.merge import merge
+from companion.journal.pages.merge import merge
 from tests.journal.table import a_game, book, change, kinds, marker_of, proses, the_page
 from tests.support import grimoire
 

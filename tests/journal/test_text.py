@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from companion.base.prose import public
-from companion.journal import escaping, page_parser
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
-from companion.journal.merge import merge
+from companion.journal.pages import escaping, page_parser
+from companion.journal.pages.merge import merge
 
 TONIGHT = {"night": date(2026, 12, 25), "title": "Yen"}
 SCRAPS = [

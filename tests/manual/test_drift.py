@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from companion.base import settings
-from companion.rules import grimoire as rules
-from companion.rules.agenda import DecisionStep
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.grimoire import game as rules
 from companion.rules.wizard import VALUES
 from docs.reference import commands
 from tests.support import Player, grimoire

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
-from companion.app.muse import Cancelled, Muse
+from companion.app.muse.game_muse import Cancelled, Muse
 from companion.app.session import Session
 from companion.base import settings
 from companion.journal.folder import Folder

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.app.muse_mark import marked, own
+from companion.app.quoting.muse_mark import marked, own
 from companion.muse import ideas, keywords, model_prompts, model_store, questions, recall
 from companion.rules.wizard import VALUES
 from tests.support import grimoire, grimoire_apart, pages

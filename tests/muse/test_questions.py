@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import Library
-from companion.app import lore_suggestions
-from companion.app import noticing as offers
+from companion.app.lore import lore_suggestions
+from companion.app.story import noticing as offers
 from companion.muse import model_prompts, model_store, noticing, question_bank, questions
 from companion.muse.local_model import LocalModel
 from companion.muse.scene import Scene

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from companion.content.pack_check import check
+from companion.content.packs.pack_check import check
 from tests.support import grimoire
 
 

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from companion.content.pack_files import TABLES, PackFolder
-from companion.rules.cards import NUMBERS
-from companion.rules.pack import Consequence
+from companion.content.packs.pack_files import TABLES, PackFolder
+from companion.rules.engine.cards import NUMBERS
+from companion.rules.packs.pack import Consequence
 from tests.support import Player, grimoire
 
 MINE = """[[prompt]]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.content.rulesets import load_ruleset
+from companion.content.packs.rulesets import load_ruleset
 from tests.support import grimoire
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.content.templating import BadTemplate, render
-from companion.rules.pack import Facts
+from companion.content.packs.templating import BadTemplate, render
+from companion.rules.packs.pack import Facts
 from companion.rules.wizard import Person, Wizard
 
 ALL_FORMS = "{{ foe.they }} {{ foe.them }} {{ foe.their }} {{ foe.theirs }} {{ foe.themself }}"

@@ -175,7 +175,7 @@ def test_a_faulty_settings_file_is_named_with_its_fault(text, why):
 def test_an_unforeseen_error_leaves_a_report_and_no_traceback(home, monkeypatch, capsys):
     from companion.ui.cli import main
 
-    monkeypatch.setattr("companion.app.game_finder.listing", lambda folder: 1 / 0)
+    monkeypatch.setattr("companion.app.saves.game_finder.listing", lambda folder: 1 / 0)
     with pytest.raises(SystemExit, match="1"):
         main(["games"])
     (report,) = (home / "data" / "reports").iterdir()

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from companion import Library
-from companion.app.editor_drafts import EditorDrafts, at_entry
+from companion.app.writing.editor_drafts import EditorDrafts, at_entry
 from companion.ui import terminal
 from tests.support import Player, grimoire, pages
 

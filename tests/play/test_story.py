@@ -6,10 +6,10 @@ from pathlib import Path
 
 from companion import Library
 from companion.base.settings import THEMES
-from companion.content.pack_loader import LoadedPack
+from companion.content.packs.pack_loader import LoadedPack
 from companion.rules import games
-from companion.rules.cards import NUMBERS
-from companion.rules.spell import Spell
+from companion.rules.engine.cards import NUMBERS
+from companion.rules.grimoire.spell import Spell
 from tests.support import Player, grimoire, pages
 
 MARKED = "I owe the river {{ a }} *name*."
@@ -43,7 +43,7 @@ def until_turn(turn):
 
 
 def test_a_new_game_prefers_prompts_that_earlier_games_have_not_asked(journals, monkeypatch):
-    monkeypatch.setattr("companion.app.new_game.new_seed", lambda: 5)
+    monkeypatch.setattr("companion.app.play.new_game.new_seed", lambda: 5)
     meet_the_four_of_hearts()
     first = asked(journals)
     meet_the_four_of_hearts("--seed", 5)

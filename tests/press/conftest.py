@@ -6,7 +6,7 @@ import pytest
 from companion import Library
 from companion.app.session import Session
 from companion.players import policies
-from companion.rules.chance import Chance
+from companion.rules.engine.chance import Chance
 from tests.support import Player
 
 FIRST_NIGHT = date(2026, 11, 2)

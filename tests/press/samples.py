@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from companion.press.manuscript import CastMember, Manuscript, ManuscriptEntry
-from companion.rules.spell import Ornament, Spell
+from companion.press.book.manuscript import CastMember, Manuscript, ManuscriptEntry
+from companion.rules.grimoire.spell import Ornament, Spell
 from tests.press.reading import png
 
 NIGHT = date(2026, 12, 25)

@@ -18,9 +18,9 @@ from companion.base.language import language_of
 from companion.base.prose import public
 from companion.glyph import typeface
 from companion.press import script_fonts
-from companion.press.manuscript import ManuscriptEntry
-from companion.press.prose_tree import Node, parse, walk
-from companion.press.quotation_marks import curled
+from companion.press.book.manuscript import ManuscriptEntry
+from companion.press.prose.prose_tree import Node, parse, walk
+from companion.press.prose.quotation_marks import curled
 from tests.press.reading import FORMATS, Page, markup_of, squeezed, text_of
 from tests.press.samples import NIGHT, manuscript
 from tests.press.test_formats import written

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pypdfium2
 import pytest
 
-from companion.press.formats import print_book
-from companion.press.manuscript import ExportOptions
+from companion.press.book.manuscript import ExportOptions
+from companion.press.formats.printing import print_book
 from tests.press.reading import squeezed
 from tests.press.test_faithful import book_of
 

@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import pytest
 from pypdf import PdfReader
 
-from companion.press.formats import print_book
-from companion.press.manuscript import ExportOptions, ManuscriptEntry
+from companion.press.book.manuscript import ExportOptions, ManuscriptEntry
+from companion.press.formats.printing import print_book
 from tests.press.reading import FORMATS, Page, markup_of, squeezed, text_of
 from tests.press.samples import HOSTILE, NIGHT, PLAIN, manuscript
 

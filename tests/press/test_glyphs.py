@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.glyph import geometry, letter_outlines, sigils, strokes, svg, text_art
-from companion.rules.cards import FACES, NUMBERS
-from companion.rules.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
+from companion.rules.engine.cards import FACES, NUMBERS
+from companion.rules.grimoire.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
 from tests.press.reading import png
 
 PICTURES = Path(__file__).parents[2] / "docs" / "pictures"
@@ -118,7 +118,8 @@ def test_the_letters_traced_beforehand_are_the_fonts_own():
 
 def test_a_glyph_with_common_letters_opens_no_font():
     script = (
-        "import sys; from companion.glyph import svg; from companion.rules.spell import Spell"
+        "import sys; from companion.glyph import svg"
+        "\nfrom companion.rules.grimoire.spell import Spell"
         "\nsvg.draw(Spell('QD', cards=('2H',), name='Salt', words=('self-same', 'heav\\u2019n')))"
         "\nsys.exit('fontTools' in sys.modules)"
     )

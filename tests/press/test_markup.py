@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.press import markdown
-from companion.press.prose_tree import Node, parse, plain, walk, web_address
-from companion.press.quotation_marks import curled
+from companion.press.formats import markdown
+from companion.press.prose.prose_tree import Node, parse, plain, walk, web_address
+from companion.press.prose.quotation_marks import curled
 from companion.press.typography import ordinal
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from companion.base.image_types import kind_of
 from companion.press import pictures
-from companion.press.formats import print_book
-from companion.press.manuscript import ExportOptions, Manuscript, ManuscriptEntry
-from companion.rules.spell import Spell
+from companion.press.book.manuscript import ExportOptions, Manuscript, ManuscriptEntry
+from companion.press.formats.printing import print_book
+from companion.rules.grimoire.spell import Spell
 from tests.journal.table import a_game, change, the_page
 from tests.press.reading import png
 from tests.press.samples import NIGHT

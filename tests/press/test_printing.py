@@ -16,9 +16,9 @@ from pypdf import PdfReader
 
 from companion.glyph import drawing_files
 from companion.glyph.drawing import Drawing, Stroke
-from companion.press import booklet
-from companion.press.formats import print_book
-from companion.press.manuscript import ExportOptions, ManuscriptEntry
+from companion.press.book.manuscript import ExportOptions, ManuscriptEntry
+from companion.press.formats import booklet
+from companion.press.formats.printing import print_book
 from tests.press.reading import png, squeezed
 from tests.press.samples import NIGHT, manuscript
 from tests.press.test_faithful import OBSIDIAN, book_of

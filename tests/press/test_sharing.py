@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from companion.app import sharing
-from companion.press import forum_text
-from companion.press.compose import compose
-from companion.press.manuscript import ExportOptions
-from companion.press.pdf import TypstProject
+from companion.app.publishing import sharing
+from companion.press.book.compose import compose
+from companion.press.book.manuscript import ExportOptions
+from companion.press.formats import forum_text
+from companion.press.formats.pdf import TypstProject
 from tests.press.test_export import export
 from tests.press.test_faithful import any_prose, book_of
 from tests.support import Player, grimoire

@@ -7,9 +7,9 @@ import pytest
 from pypdf import PdfReader
 
 from companion import Library
-from companion.app import journal_html
-from companion.press.manuscript import ManuscriptEntry
-from companion.press.margin_notes import shortened
+from companion.app.publishing import journal_html
+from companion.press.book.manuscript import ManuscriptEntry
+from companion.press.book.margin_notes import shortened
 from tests.press.reading import FORMATS, squeezed, text_of
 from tests.press.samples import NIGHT, manuscript
 from tests.press.test_export import export

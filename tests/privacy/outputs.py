@@ -17,10 +17,12 @@ from unittest.mock import patch
 from pypdf import PdfReader
 
 from companion import Library, Session, UserError
-from companion.app import muse_scene, noticing, sharing
-from companion.app.export import ExportOptions
-from companion.app.muse import with_consent
-from companion.app.plans import GamePlan
+from companion.app.muse import muse_scene
+from companion.app.muse.game_muse import with_consent
+from companion.app.play.plans import GamePlan
+from companion.app.publishing import sharing
+from companion.app.publishing.export import ExportOptions
+from companion.app.story import noticing
 from companion.base import paths
 from companion.content.books import catalogue
 from companion.muse import question_bank
@@ -160,7 +162,7 @@ def cards(game):
 
     asked = [(sharing.entry_card, entry.id) for entry in game.session.entries() if entry.prose]
     asked += [(sharing.spell_card, spell.face) for spell in game.session.table.finished]
-    with patch("companion.press.share_card.render", render):
+    with patch("companion.press.formats.share_card.render", render):
         for make, which in asked:
             with suppress(UserError):
                 given.append(make(game.session, which).name)

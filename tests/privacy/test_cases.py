@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from companion import GamePlan, Library
-from companion.app.journal_html import prose_html
-from companion.app.quoting import FIRST_PAGE
+from companion.app.publishing.journal_html import prose_html
+from companion.app.quoting.quotations import FIRST_PAGE
 from tests.journal.table import a_game, book, change, the_page, write
 from tests.support import Player, grimoire, pages
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.app.vault_folder import RECORD
+from companion.app.publishing.vault_folder import RECORD
 from tests.journal.table import a_game, change, the_page
 from tests.privacy.writer import KILLED_EXPORT
 from tests.support import grimoire

@@ -3,7 +3,7 @@
 import pytest
 
 from companion import GamePlan, Library, LoreChange, Refusal
-from companion.app import noticing
+from companion.app.story import noticing
 from companion.base.name_words import shortened_name
 from tests.journal.table import book, change, the_page
 from tests.support import grimoire

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from companion.content import location_files
-from companion.content.pack_files import TABLES, PackFolder
-from companion.content.storybook import LoadedStorybook
+from companion.content.packs import location_files
+from companion.content.packs.pack_files import TABLES, PackFolder
+from companion.content.packs.storybook import LoadedStorybook
 from tests.story.telling import MANIFEST, location, naming
 from tests.support import Player, grimoire
 

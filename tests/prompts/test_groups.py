@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from companion.content.templating import render
-from companion.rules.pack import Facts
+from companion.content.packs.templating import render
+from companion.rules.packs.pack import Facts
 from companion.rules.wizard import Person, Wizard
 from tests.support import Player, grimoire, pages, usual_answer
 

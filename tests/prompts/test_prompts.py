@@ -8,11 +8,11 @@ from itertools import combinations
 import pytest
 
 from companion.base.settings import THEMES
-from companion.content.pack_files import CARD_TABLES, TABLES, PackFolder
-from companion.content.templating import render
-from companion.rules.cards import RED, suit
-from companion.rules.pack import Facts, Prompt
-from companion.rules.protocol import QUOTE
+from companion.content.packs.pack_files import CARD_TABLES, TABLES, PackFolder
+from companion.content.packs.templating import render
+from companion.rules.engine.cards import RED, suit
+from companion.rules.engine.protocol import QUOTE
+from companion.rules.packs.pack import Facts, Prompt
 from companion.rules.wizard import Person, Wizard
 
 PACK = {name: PackFolder.open().table(name) for name in TABLES}

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.base.prose import parse, public, quotable_sentences, unquoted
-from companion.press import prose_tree
+from companion.press.prose import prose_tree
 from tests.support import Player
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from companion.rules import games
-from companion.rules.cards import FACES, JOKER, NUMBERS
-from companion.rules.pack import OpenPage, Prompt, QuickStart
+from companion.rules.engine.cards import FACES, JOKER, NUMBERS
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import State, Step
+from companion.rules.packs.pack import OpenPage, Prompt, QuickStart
 from companion.rules.ruleset import Ruleset
-from companion.rules.spell import Spell
-from companion.rules.state import State, Step
 from companion.rules.wizard import Person, Wizard
 
 PAGE = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")

@@ -1,8 +1,8 @@
 import pytest
 
-from companion.rules.cards import FACES
-from companion.rules.pack import Prompt
-from companion.rules.protocol import Refusal
+from companion.rules.engine.cards import FACES
+from companion.rules.engine.protocol import Refusal
+from companion.rules.packs.pack import Prompt
 from companion.rules.ruleset import Ruleset
 from tests.rules.rigged import CAST, Rigged
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from companion.rules import games, odds
-from companion.rules.cards import NUMBERS
-from companion.rules.percent import percent
+from companion.rules import games
+from companion.rules.engine.cards import NUMBERS
+from companion.rules.engine.percent import percent
+from companion.rules.grimoire.table import odds
 from tests.rules.rigged import Rigged
 
 

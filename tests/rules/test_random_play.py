@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from companion.content.pack_loader import LoadedPack
-from companion.content.rulesets import BUNDLED, load_ruleset
-from companion.rules import grimoire
-from companion.rules.cards import FACES, NUMBERS
-from companion.rules.deck import drawable
-from companion.rules.state import State
-from companion.rules.wizard_sheet import roll_sheet
+from companion.content.packs.pack_loader import LoadedPack
+from companion.content.packs.rulesets import BUNDLED, load_ruleset
+from companion.rules.engine.cards import FACES, NUMBERS
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.table.deck import drawable
 from tests.conformance import play_at_random, random_answer
 
 PACK = LoadedPack()

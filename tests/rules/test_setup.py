@@ -1,13 +1,14 @@
 import pytest
 
-from companion.content.pack_loader import LoadedPack
-from companion.content.rulesets import load_ruleset
-from companion.rules import cards, grimoire
-from companion.rules.chance import Chance
-from companion.rules.protocol import Refusal
-from companion.rules.state import State
+from companion.content.packs.pack_loader import LoadedPack
+from companion.content.packs.rulesets import load_ruleset
+from companion.rules.engine import cards
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
+from companion.rules.grimoire.state import State
 from companion.rules.wizard import VALUES, d66, read_value, roll_values
-from companion.rules.wizard_sheet import roll_sheet
 from tests.rules.rigged import Rigged
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from companion.rules import grimoire
-from companion.rules.protocol import Refusal
+from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire import game as grimoire
 from tests.rules.rigged import Rigged
 
 CEREMONY = ["spell.words", "spell.effect", "spell.name", "glyph.centre"]

@@ -10,8 +10,8 @@ from pathlib import Path
 from textual import events
 
 from companion import Library
-from companion.app.new_game import NewGame
-from companion.app.plans import GamePlan
+from companion.app.play.new_game import NewGame
+from companion.app.play.plans import GamePlan
 from companion.base import settings
 from companion.journal.folder import Folder
 from companion.ui.screen.app import ScreenApp

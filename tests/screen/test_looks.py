@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
-from companion.app.new_game import store
+from companion.app.play.new_game import store
 from companion.base import settings
-from companion.rules import cards
-from companion.rules.spell import Spell
+from companion.rules.engine import cards
+from companion.rules.grimoire.spell import Spell
 from companion.rules.wizard import Person, Wizard
 from companion.ui import phrases
 from companion.ui.screen.themes import PALETTES

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from companion.app.muse import Cancelled, Consent, Muse, MuseQuestion, NeedsConsent
+from companion.app.muse.game_muse import Cancelled, Consent, Muse, MuseQuestion, NeedsConsent
 from tests.screen.driving import new_game, on_screen, play_until, playing
 
 

@@ -6,11 +6,11 @@ import pytest
 from textual import events
 
 from companion import Library
-from companion.app import new_interlude, preload
+from companion.app.play import new_interlude, preload
 from companion.app.session import Session
 from companion.base import settings
-from companion.rules import cards
-from companion.rules.protocol import Decision, Option
+from companion.rules.engine import cards
+from companion.rules.engine.protocol import Decision, Option
 from companion.ui.screen.app import ScreenApp
 from tests.screen.driving import NIGHT, folder, new_game, on_screen, play_until, playing
 from tests.support import pages

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from companion.app import entry_queries
+from companion.app.reading import entry_queries
 from companion.app.session import Session
 from companion.base import settings
 from companion.base.errors import UserError

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from companion.content.rulesets import load_ruleset
+from companion.content.packs.rulesets import load_ruleset
 from companion.players import careful_policy, policies
-from companion.rules import grimoire
-from companion.rules.cards import FACES, JOKER, NUMBERS
-from companion.rules.chance import Chance
-from companion.rules.pack import Consequence
-from companion.rules.spell import Spell
-from companion.rules.state import Asking, State, Step
-from companion.rules.view import view
-from companion.rules.wizard_sheet import roll_sheet
+from companion.rules.engine.cards import FACES, JOKER, NUMBERS
+from companion.rules.engine.chance import Chance
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import Asking, State, Step
+from companion.rules.grimoire.view import view
+from companion.rules.packs.pack import Consequence
 from companion.tools.simulator import UnreadPack
 
 SHEET = roll_sheet(UnreadPack().quick_start, 1)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from companion.content.pack_loader import LoadedPack
-from companion.content.rulesets import load_ruleset
+from companion.content.packs.pack_loader import LoadedPack
+from companion.content.packs.rulesets import load_ruleset
 from companion.tools.simulator import PLAYERS, Simulation, Tally, UnreadPack, wilson
 from tests.support import grimoire, grimoire_apart
 

@@ -3,13 +3,14 @@
 from itertools import count
 from pathlib import Path
 
-from companion.content import location_files
-from companion.content.pack_loader import LoadedPack
-from companion.content.rulesets import load_ruleset
-from companion.rules import games, grimoire
-from companion.rules.state import State
-from companion.rules.story.setup import located
-from companion.rules.wizard_sheet import roll_sheet
+from companion.content.packs import location_files
+from companion.content.packs.pack_loader import LoadedPack
+from companion.content.packs.rulesets import load_ruleset
+from companion.rules import games
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story.setup import located
 from tests.support import Player, usual_answer
 
 MANIFEST = """

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.rules.story_state import Lore
+from companion.rules.grimoire.story_state import Lore
 from tests.story.telling import location, naming, opened
 from tests.story.watching import edit_pages, lore, prompts, until_turn
 from tests.support import Player, grimoire

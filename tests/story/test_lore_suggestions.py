@@ -3,8 +3,8 @@
 import pytest
 
 from companion import Library
-from companion.app.lore_suggestions import suggest
-from companion.app.noticing import NewName, new_names, offers
+from companion.app.lore.lore_suggestions import suggest
+from companion.app.story.noticing import NewName, new_names, offers
 from tests.story.telling import opened
 from tests.story.watching import lore
 from tests.support import Player, grimoire

@@ -7,10 +7,10 @@ import pytest
 
 from companion.base import paths
 from companion.base.settings import THEMES
-from companion.content import location_files
-from companion.content.storylet_files import STORY_TABLES, read_table
-from companion.content.templating import STORY_FACTS, render
-from companion.rules.pack import Facts
+from companion.content.packs import location_files
+from companion.content.packs.storylet_files import STORY_TABLES, read_table
+from companion.content.packs.templating import STORY_FACTS, render
+from companion.rules.packs.pack import Facts
 from companion.rules.wizard import Person, Wizard
 from tests.prompts.test_prompts import BLEMISH
 from tests.story.telling import BUNDLED

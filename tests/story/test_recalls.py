@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from companion.app.lore_list import sentence_about
-from companion.journal.entries import Entry
-from companion.rules.story_state import Lore
+from companion.app.lore.lore_list import sentence_about
+from companion.journal.entries.entry import Entry
+from companion.rules.grimoire.story_state import Lore
 from tests.press.reading import squeezed
 from tests.press.test_export import export
 from tests.story.telling import naming, opened

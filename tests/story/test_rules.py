@@ -8,11 +8,13 @@ from itertools import pairwise
 
 import pytest
 
-from companion.content.pack_loader import LoadedPack
-from companion.rules import games, grimoire, odds
-from companion.rules.cards import JOKER, NUMBERS
-from companion.rules.spell import Spell
-from companion.rules.story_state import DueBeat
+from companion.content.packs.pack_loader import LoadedPack
+from companion.rules import games
+from companion.rules.engine.cards import JOKER, NUMBERS
+from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.story_state import DueBeat
+from companion.rules.grimoire.table import odds
 from tests.conformance import play_at_random
 from tests.rules.test_random_play import answer, cards_are_conserved, with_other_decks
 from tests.story.telling import BUNDLED, begin, location, moves, until

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.app.spell_names import suggest
+from companion.app.lore.spell_names import suggest
 from companion.rules.wizard import NAME_LIMIT
 from tests.story.telling import naming, opened
 from tests.support import grimoire

@@ -8,13 +8,14 @@ from pathlib import Path
 from urllib.parse import quote
 
 from companion import GamePlan, InterludePlan, Library
-from companion.app.attachments import Attachment, with_picture
-from companion.app.editor_drafts import FREE, EditorDrafts, at_head
-from companion.app.last_move import last_move
-from companion.app.new_game import store
-from companion.rules import cards, games
-from companion.rules.spell import Ornament, Spell
-from companion.rules.story.lore import LoreChange
+from companion.app.play.last_move import last_move
+from companion.app.play.new_game import store
+from companion.app.writing.attachments import Attachment, with_picture
+from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_head
+from companion.rules import games
+from companion.rules.engine import cards
+from companion.rules.grimoire.spell import Ornament, Spell
+from companion.rules.grimoire.story.lore import LoreChange
 
 ROOT = Path(__file__).parents[2]
 WON = ROOT / "tests" / "formats" / "1" / "example"

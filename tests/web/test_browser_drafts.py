@@ -3,7 +3,7 @@
 import pytest
 
 from companion import GamePlan
-from companion.app.editor_drafts import EditorDrafts
+from companion.app.writing.editor_drafts import EditorDrafts
 from tests.support import pages
 from tests.web.driving import move, press
 from tests.web.scenes import PNG

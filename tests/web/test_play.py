@@ -7,10 +7,11 @@ from dataclasses import replace
 import pytest
 
 from companion import GamePlan
-from companion.app.editor_drafts import digest
-from companion.app.new_game import store
-from companion.rules import cards, games
-from companion.rules.state import Step
+from companion.app.play.new_game import store
+from companion.app.writing.editor_drafts import digest
+from companion.rules import games
+from companion.rules.engine import cards
+from companion.rules.grimoire.state import Step
 from companion.ui.web import attached
 from tests.web import scenes
 

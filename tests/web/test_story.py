@@ -7,8 +7,8 @@ from urllib.parse import quote, urlencode
 import pytest
 
 from companion import GamePlan
-from companion.app.editor_drafts import EditorDrafts
-from companion.rules.story.lore import LoreChange
+from companion.app.writing.editor_drafts import EditorDrafts
+from companion.rules.grimoire.story.lore import LoreChange
 from tests.support import pages
 from tests.web import scenes
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from companion.app.editor_drafts import EditorDrafts
+from companion.app.writing.editor_drafts import EditorDrafts
 from tests.support import Player, grimoire, pages
 from tests.web import scenes
 

@@ -15,11 +15,11 @@ from companion.app.privacy.typed_facts import Rename, pattern_of, with_names
 from companion.app.privacy.withheld import Reason
 from companion.app.privacy.words_of_power import LostWords
 from companion.app.privacy.woven import Woven, WovenLore
-from companion.app.quoting import FIRST_PAGE
+from companion.app.quoting.quotations import FIRST_PAGE
 from companion.base.prose import public
 from companion.base.prose.quotations import quoted_in
-from companion.journal.page_parser import Parts
-from companion.journal.quote_links import TOKEN, QuoteLink, words_linked
+from companion.journal.pages.page_parser import Parts
+from companion.journal.pages.quote_links import TOKEN, QuoteLink, words_linked
 
 _STAND_INS = {"person": "someone", "place": "a certain place", "spell": "a spell"}
 

@@ -5,10 +5,10 @@ from itertools import islice
 
 from companion.app.saves.states import load_lore, load_state
 from companion.journal.journal import Journal
-from companion.journal.log_lines import MoveLine
-from companion.rules.state import State
-from companion.rules.story_state import Lore
-from companion.rules.wizard_sheet import amendable
+from companion.journal.logs.log_lines import MoveLine
+from companion.rules.grimoire.cast.wizard_sheet import amendable
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story_state import Lore
 
 FOR_EVER = 2**62
 

@@ -12,9 +12,9 @@ from companion.app.privacy.public_prose import PublicProse
 from companion.app.privacy.typed_facts import TypedFacts
 from companion.app.privacy.woven import WovenLore
 from companion.base.name_words import ProseWords, name_words, shortened_name
-from companion.rules.state import State
-from companion.rules.story.lore import folded
-from companion.rules.story_state import Lore
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story.lore import folded
+from companion.rules.grimoire.story_state import Lore
 
 Taken = Mapping[str, str]  # each word that was in the entry, and how it was spelt there
 

@@ -12,10 +12,10 @@ from companion.app.privacy.withheld import Reason, Withheld
 from companion.app.privacy.words_of_power import LostWords
 from companion.app.privacy.woven import Woven, WovenLore
 from companion.base.prose import parse
-from companion.journal.entries import Entry, Origin
-from companion.journal.log import Log
-from companion.journal.page_parser import Parts
-from companion.rules.state import State
+from companion.journal.entries.entry import Entry, Origin
+from companion.journal.logs.log import Log
+from companion.journal.pages.page_parser import Parts
+from companion.rules.grimoire.state import State
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,13 @@ from companion.app.privacy.words_of_power import LostWords, draws_on_a_journal
 from companion.app.privacy.woven import WovenLore
 from companion.base.prose.quotations import quoted_in
 from companion.content.books.catalogue import JOURNAL_TITLE
-from companion.journal.entries import Entry
+from companion.journal.entries.entry import Entry
 from companion.journal.journal import Journal
 from companion.rules import games
 from companion.rules.games import AnyState
-from companion.rules.spell import Spell
-from companion.rules.state import State
-from companion.rules.view import View
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.view import View
 from companion.rules.wizard import Person
 
 

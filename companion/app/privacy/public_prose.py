@@ -5,13 +5,13 @@ from functools import cached_property
 from operator import is_
 from typing import TYPE_CHECKING
 
-from companion.app.muse_mark import own
-from companion.app.quoting import spellings
+from companion.app.quoting.muse_mark import own
+from companion.app.quoting.quotations import spellings
 from companion.base.name_words import ProseWords
 from companion.base.prose import parse
 from companion.base.prose.spans import Span, without
 from companion.base.prose.words import words
-from companion.journal.entries import Entry
+from companion.journal.entries.entry import Entry
 
 if TYPE_CHECKING:
     from companion.base.prose.repeats import SentenceFinder, Words

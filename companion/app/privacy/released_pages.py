@@ -9,17 +9,17 @@ from collections.abc import Iterator
 
 from companion.app.privacy.lore_names import LoreNames, Taken, all_taken, taken_from
 from companion.app.privacy.woven import Woven, WovenLore
-from companion.app.quoting import FIRST_PAGE
+from companion.app.quoting.quotations import FIRST_PAGE
 from companion.app.saves.outline import lore_in_prompt, own_wordings
 from companion.app.saves.states import load_lore
 from companion.base.name_words import name_words
 from companion.base.prose.quotations import quoted_in
 from companion.base.prose.words import words
-from companion.journal.entries import Entry
+from companion.journal.entries.entry import Entry
 from companion.journal.journal import Journal
-from companion.journal.log_lines import MoveLine
-from companion.rules.state import State
-from companion.rules.story_state import Lore
+from companion.journal.logs.log_lines import MoveLine
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story_state import Lore
 
 _QUOTING = ("first-words", "brunch", "duel")  # kinds; and any prompt of a location, or with an echo
 

@@ -12,9 +12,9 @@ from companion.app.privacy.public_prose import spaced
 from companion.base.prose import parse, public, sentences
 from companion.base.prose.small_words import SMALL
 from companion.base.prose.words import words
-from companion.journal.entries import Entry
-from companion.rules.english import opening
-from companion.rules.state import State
+from companion.journal.entries.entry import Entry
+from companion.rules.engine.english import opening
+from companion.rules.grimoire.state import State
 
 _OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?][”\"]?\s+|\n|“)\Z")
 

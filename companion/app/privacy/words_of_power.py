@@ -9,8 +9,8 @@ from companion.base.name_words import name_words
 from companion.base.prose.quotations import quoted_in
 from companion.base.prose.words import words
 from companion.content.books import catalogue
-from companion.rules.spell import Spell
-from companion.rules.state import State
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import State
 
 
 def draws_on_a_journal(state: State) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from companion.rules.story_state import Lore
+from companion.rules.grimoire.story_state import Lore
 
 KEY = "woven"
 

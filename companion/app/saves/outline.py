@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from companion.app.saves.migrations import Stored, upgrade
 
 if TYPE_CHECKING:
-    from companion.rules.state import Ending
+    from companion.rules.grimoire.state import Ending
 
 
 class StateOutline(NamedTuple):

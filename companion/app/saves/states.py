@@ -14,10 +14,10 @@ from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hin
 from companion.app.saves.migrations import Stored, latest_version, upgrade
 from companion.base.errors import UserError
 from companion.rules import games
+from companion.rules.engine.protocol import Event
 from companion.rules.games import AnyState
-from companion.rules.protocol import Event
-from companion.rules.spell import Spell
-from companion.rules.story_state import Lore
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.story_state import Lore
 
 _PLAIN = (str, int, bool, NoneType)
 _NEVER = object()  # equal to no value

@@ -21,7 +21,7 @@ from companion.content.books.catalogue import Book as Book
 from companion.content.books.page import BookPage as BookPage
 from companion.content.books.page import Run
 from companion.content.books.words import split_words as split_words
-from companion.rules.chance import Chance
+from companion.rules.engine.chance import Chance
 
 _TRIES = 25  # pages looked at for a run without a flaw
 _SHORT = 30  # pages

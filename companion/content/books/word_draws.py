@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.base.errors import UserError
 from companion.content.books import shelf
-from companion.rules.chance import Chance
+from companion.rules.engine.chance import Chance
 
 _TRIES = 12  # pages opened in search of a run that has not come yet
 

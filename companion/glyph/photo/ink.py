@@ -14,7 +14,7 @@ from companion.glyph.photo import pixels
 from companion.glyph.photo.opening import open_photo
 from companion.glyph.photo.ruling import unruled
 from companion.glyph.photo.squaring import squared
-from companion.rules.spell import Spell
+from companion.rules.grimoire.spell import Spell
 
 _SHADES = 16  # of each ink
 _CELL = 4  # pixels: specks are judged, and the crop is made, on a grid of this size

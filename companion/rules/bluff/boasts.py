@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cache
 from math import comb
 
-from companion.rules.english import TENS, UNITS, in_words, listed, opening
-from companion.rules.protocol import Refusal
+from companion.rules.engine.english import TENS, UNITS, in_words, listed, opening
+from companion.rules.engine.protocol import Refusal
 
 VICTIMS = {1: "goblin", 2: "human", 3: "orc", 4: "troll", 5: "giant", 6: "dragon"}
 CHALLENGE = "challenge"

@@ -3,18 +3,18 @@
 from dataclasses import replace
 
 from companion.base.messages import remedy
-from companion.rules import paper_dice, seats
 from companion.rules.bluff import boasts, scene, talk, wording
 from companion.rules.bluff.boasts import CHALLENGE
 from companion.rules.bluff.scene import Brunch
 from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation, Said
-from companion.rules.chance import Chance
-from companion.rules.english import in_words, opening, sentences
-from companion.rules.interlude_move import closing_decision
-from companion.rules.pack import Pack
-from companion.rules.percent import percent
-from companion.rules.picks import picked
-from companion.rules.protocol import Decision, EntryHead, Event, Option, Refusal
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.english import in_words, opening, sentences
+from companion.rules.engine.percent import percent
+from companion.rules.engine.picks import picked
+from companion.rules.engine.protocol import Decision, EntryHead, Event, Option, Refusal
+from companion.rules.interlude import paper_dice, seats
+from companion.rules.interlude.move import closing_decision
+from companion.rules.packs.pack import Pack
 from companion.rules.wizard import LINE_LIMIT, one_line
 
 TITLE = scene.TITLE

@@ -2,10 +2,10 @@
 
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
-from companion.rules.chance import Chance
-from companion.rules.english import in_words, listed
-from companion.rules.grammar import opening_name
-from companion.rules.interlude_move import InterludeMove
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.english import in_words, listed
+from companion.rules.engine.grammar import opening_name
+from companion.rules.interlude.move import InterludeMove
 from companion.rules.wizard import Person
 
 TITLE = "Brunch at the Greasy Grimoire"

@@ -5,9 +5,9 @@ from typing import Literal
 
 from companion.rules.added_fields import ADDED
 from companion.rules.bluff.boasts import Boast
-from companion.rules.english import listed
-from companion.rules.interlude_move import Interlude
-from companion.rules.seats import Seat
+from companion.rules.engine.english import listed
+from companion.rules.interlude.move import Interlude
+from companion.rules.interlude.seats import Seat
 
 FULL, SHORT = 5, 3
 FEWEST, MOST = 2, 6

@@ -1,13 +1,13 @@
 """A voiced brunch in words: rivals answer the player, and the page keeps the player's own."""
 
-from companion.rules import seats
 from companion.rules.bluff import scene
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.scene import TITLE, Brunch
 from companion.rules.bluff.state import BluffState, Reckoning, Said
-from companion.rules.english import in_words, listed, opening, sentences
-from companion.rules.grammar import opening_name
-from companion.rules.protocol import EntryHead, quote_mark
+from companion.rules.engine.english import in_words, listed, opening, sentences
+from companion.rules.engine.grammar import opening_name
+from companion.rules.engine.protocol import EntryHead, quote_mark
+from companion.rules.interlude import seats
 
 _TIMES = ("never", "once", "twice")
 

@@ -6,15 +6,15 @@ therefore depend on the other's, and the writing, which goes on the page, need n
 
 from dataclasses import dataclass, replace
 
-from companion.rules import seats
-from companion.rules.agenda import DecisionStep
-from companion.rules.chance import Chance
 from companion.rules.duel import talk, throws
 from companion.rules.duel.move import ORDINALS, Beats, DuelMove
 from companion.rules.duel.state import Beat, Cast, DuelSpell, DuelState, folded
-from companion.rules.english import listed
-from companion.rules.grammar import opening_name
-from companion.rules.protocol import Decision, Option, Refusal, quote_mark
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.english import listed
+from companion.rules.engine.grammar import opening_name
+from companion.rules.engine.protocol import Decision, Option, Refusal, quote_mark
+from companion.rules.interlude import seats
 from companion.rules.wizard import one_line
 
 

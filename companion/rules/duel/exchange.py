@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from companion.rules import paper_dice, seats
-from companion.rules.agenda import DecisionStep
-from companion.rules.chance import Chance
 from companion.rules.duel import talk, throws
 from companion.rules.duel.casting import round_title
 from companion.rules.duel.move import ORDINALS, Beats, DuelMove, nth_injury
 from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
-from companion.rules.english import opening, sentences
-from companion.rules.grammar import opening_name
-from companion.rules.protocol import Decision
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.english import opening, sentences
+from companion.rules.engine.grammar import opening_name
+from companion.rules.engine.protocol import Decision
+from companion.rules.interlude import paper_dice, seats
 
 
 def _throw(move: DuelMove, at: int) -> None:

@@ -1,15 +1,15 @@
 """The duel, on the protocol. Like GRIMOIRE itself, it works through an agenda."""
 
 from companion.base.messages import remedy
-from companion.rules import seats
-from companion.rules.agenda import AgendaRunner
 from companion.rules.duel import casting, exchange, setup
 from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Beat, DuelState
-from companion.rules.interlude_move import closing_decision
-from companion.rules.pack import Pack
-from companion.rules.picks import picked
-from companion.rules.protocol import Decision, Event, Refusal
+from companion.rules.engine.agenda import AgendaRunner
+from companion.rules.engine.picks import picked
+from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.interlude import seats
+from companion.rules.interlude.move import closing_decision
+from companion.rules.packs.pack import Pack
 
 AFTER = "After the duel"
 

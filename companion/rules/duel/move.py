@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from companion.rules.agenda import DecisionStep
 from companion.rules.duel.state import Beat, Duellist, DuelState
-from companion.rules.interlude_move import InterludeMove
-from companion.rules.protocol import EntryHead
-from companion.rules.seats import people
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.protocol import EntryHead
+from companion.rules.interlude.move import InterludeMove
+from companion.rules.interlude.seats import people
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from companion.rules.agenda import DecisionStep
-from companion.rules.chance import Chance
 from companion.rules.duel import talk
 from companion.rules.duel.move import Beats, DuelMove, title
 from companion.rules.duel.state import Beat, Duellist, DuelState
-from companion.rules.english import in_words, listed, sentences
-from companion.rules.grammar import opening_name
-from companion.rules.interlude_stock import Stock, Variant
-from companion.rules.protocol import Decision, Option, Refusal
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.english import in_words, listed, sentences
+from companion.rules.engine.grammar import opening_name
+from companion.rules.engine.protocol import Decision, Option, Refusal
+from companion.rules.packs.interlude_stock import Stock, Variant
 from companion.rules.wizard import LINE_LIMIT, one_line
 
 FAVOURITES = 2

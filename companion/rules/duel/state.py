@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from companion.rules.added_fields import ADDED
-from companion.rules.interlude_move import Interlude
-from companion.rules.interlude_stock import School, Variant
+from companion.rules.interlude.move import Interlude
+from companion.rules.interlude.seats import Seat
+from companion.rules.packs.interlude_stock import School, Variant
 from companion.rules.ruleset import Throw
-from companion.rules.seats import Seat
 
 INJURIES = 3
 SIDES = 6

@@ -1,10 +1,10 @@
 """A voiced duel in words: the questions of each round, and the short account at its end."""
 
-from companion.rules import seats
 from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Cast, DuelState
-from companion.rules.english import in_words, opening, sentences
-from companion.rules.protocol import quote_mark
+from companion.rules.engine.english import in_words, opening, sentences
+from companion.rules.engine.protocol import quote_mark
+from companion.rules.interlude import seats
 
 
 def bare(spell: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.rules.duel.state import Cast, Duellist, DuelState, Exchange
-from companion.rules.interlude_stock import School
+from companion.rules.packs.interlude_stock import School
 from companion.rules.ruleset import Throw
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.books import Book
+from companion.app.shelf.books import Book
 from companion.base.errors import UserError
 from companion.base.progress import Progress
 from companion.ui import terminal

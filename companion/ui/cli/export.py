@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.export import (
+from companion.app.publishing.export import (
     ExportExists,
     ExportOptions,
     ExportResult,

@@ -6,8 +6,8 @@ from urllib.parse import quote
 from companion.glyph.joins import JOINS
 from companion.glyph.sigils import SIGILS
 from companion.glyph.text_art import draw
-from companion.rules import cards
-from companion.rules.spell import ORNAMENTS, Spell
+from companion.rules.engine import cards
+from companion.rules.grimoire.spell import ORNAMENTS, Spell
 from companion.tools.spell_generator import DrawnWords, GeneratedSpell, literal
 from companion.ui import terminal
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.books import Book
+from companion.app.shelf.books import Book
 from companion.base.progress import Progress
 from companion.tools.spell_generator import draw_words, generate_spells
 from companion.ui import terminal

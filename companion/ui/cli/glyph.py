@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.app import glyph_drawings
-from companion.app.glyph_drawings import SHEET_FORMATS, Photograph
+from companion.app.play import glyph_drawings
+from companion.app.play.glyph_drawings import SHEET_FORMATS, Photograph
 from companion.base import paths
 from companion.base.limits import PHOTO_LIMIT
 from companion.glyph import drawing_files, text_art

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from companion.app.library import Library
-from companion.app.plans import InterludePlan
+from companion.app.play.plans import InterludePlan
 from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.ui import terminal

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.muse import Consent
+from companion.app.muse.game_muse import Consent
 from companion.base.errors import UserError
 from companion.ui import terminal
 from companion.ui.cli import options

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.plans import GamePlan
+from companion.app.play.plans import GamePlan
 from companion.ui import terminal
 from companion.ui.cli import options
 from companion.ui.cli.options import Journals, Json, Seed

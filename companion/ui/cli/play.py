@@ -2,10 +2,10 @@
 
 import typer
 
-from companion.app.game_finder import NoGame
-from companion.app.plans import GamePlan
-from companion.app.repair import Fork
+from companion.app.play.plans import GamePlan
+from companion.app.saves.game_finder import NoGame
 from companion.app.session import Session
+from companion.app.writing.repair import Fork
 from companion.ui import terminal
 from companion.ui.cli import front_ends, options
 from companion.ui.cli.branches import ask_branch

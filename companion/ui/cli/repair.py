@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.repair import NOTICES, Finding, chosen
+from companion.app.writing.repair import NOTICES, Finding, chosen
 from companion.base.errors import UserError
 from companion.ui import terminal
 from companion.ui.cli import options

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from companion.app.game_finder import NoGame
-from companion.rules.story.oracle import ODDS
+from companion.app.saves.game_finder import NoGame
+from companion.rules.grimoire.story.oracle import ODDS
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night
 from companion.ui.json.output import print_json

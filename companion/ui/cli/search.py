@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.search import Hit
+from companion.app.writing.search import Hit
 from companion.ui import terminal
 from companion.ui.cli import options
 from companion.ui.cli.options import Journals, Json, OneGame

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from companion.app import sharing
-from companion.app.export import ExportOptions, night_named
+from companion.app.publishing import sharing
+from companion.app.publishing.export import ExportOptions, night_named
 from companion.base.prose import printable
 from companion.ui import terminal
 from companion.ui.cli import export, options

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
+from companion.app.reading.snapshot import Entry
 from companion.app.session import Session
-from companion.app.snapshot import Entry
 from companion.base.errors import UserError
-from companion.rules.wizard_sheet import detail_named
+from companion.rules.grimoire.cast.wizard_sheet import detail_named
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals, Json, Night
 from companion.ui.external_editor import edit_file

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.rules.bluff.view import BluffView
 from companion.rules.duel.view import DuelView
-from companion.rules.seats import Seat
+from companion.rules.interlude.seats import Seat
 
 
 def table(view: BluffView | DuelView) -> dict[str, Any]:

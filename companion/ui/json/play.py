@@ -4,12 +4,12 @@ import json
 import sys
 from typing import Any
 
+from companion.app.reading.snapshot import Snapshot
 from companion.app.saves.states import dump_event
 from companion.app.session import Session
-from companion.app.snapshot import Snapshot
 from companion.base.errors import CompanionError
 from companion.base.limits import STORED_LIMIT
-from companion.rules.protocol import Decision, Event, Refusal
+from companion.rules.engine.protocol import Decision, Event, Refusal
 from companion.ui import terminal
 from companion.ui.json import story
 from companion.ui.json.table import table

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from companion.app.session import Session
-from companion.rules.protocol import Event, Refusal
-from companion.rules.story.lore import LoreChange
+from companion.rules.engine.protocol import Event, Refusal
+from companion.rules.grimoire.story.lore import LoreChange
 
 _FORMS = {
     "lore": '{"lore": {"edit": "add", "name": "Old Pell", "to": "person"}}',

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from companion.rules.games import AnyView
-from companion.rules.spell import Spell
-from companion.rules.view import View
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.view import View
 from companion.ui.json import interludes
 
 _LORE = ("name", "kind", "lost", "pinned", "retired", "part", "mark")

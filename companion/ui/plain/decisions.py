@@ -4,14 +4,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
+from companion.app.reading.snapshot import Snapshot
 from companion.app.session import Session
-from companion.app.snapshot import Snapshot
 from companion.base.prose import shortened
-from companion.rules import cards
 from companion.rules.bluff.wording import INVITATION
-from companion.rules.picks import picked
-from companion.rules.protocol import Decision, Option, Refusal
-from companion.rules.view import View
+from companion.rules.engine import cards
+from companion.rules.engine.picks import picked
+from companion.rules.engine.protocol import Decision, Option, Refusal
+from companion.rules.grimoire.view import View
 from companion.ui import phrases, terminal
 from companion.ui.plain.writing import HOW_TO_END, ProseInput, is_command
 from companion.ui.terminal import say

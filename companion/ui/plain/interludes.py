@@ -3,8 +3,8 @@
 from companion.rules.bluff.view import BluffView
 from companion.rules.duel.state import INJURIES
 from companion.rules.duel.view import DuelView
+from companion.rules.interlude.seats import Seat
 from companion.rules.seating import SeatRequest
-from companion.rules.seats import Seat
 from companion.ui import terminal
 
 

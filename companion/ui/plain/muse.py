@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import TypeVar
 
-from companion.app.muse import (
+from companion.app.muse.game_muse import (
     Cancelled,
     Consent,
     GamelessMuse,
@@ -16,7 +16,7 @@ from companion.app.muse import (
     Rereading,
     with_consent,
 )
-from companion.app.muse_mark import marked
+from companion.app.quoting.muse_mark import marked
 from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.base.progress import Progress

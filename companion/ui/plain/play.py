@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.app import noticing
-from companion.app.muse_mark import appended
+from companion.app.quoting.muse_mark import appended
+from companion.app.reading.snapshot import Snapshot
 from companion.app.session import Session
-from companion.app.snapshot import Snapshot
+from companion.app.story import noticing
 from companion.base.errors import CompanionError
-from companion.rules.protocol import Decision, Event, Refusal
-from companion.rules.view import View
+from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.grimoire.view import View
 from companion.ui import phrases, rulebook, terminal
 from companion.ui.picture_path import send_typed
 from companion.ui.plain import decisions, story, table, writing

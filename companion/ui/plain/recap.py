@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from companion.app.lore_list import LoreCard
-from companion.app.recap import Recap
+from companion.app.lore.lore_list import LoreCard
+from companion.app.story.recap import Recap
 from companion.base.prose import in_quotes
 from companion.ui import phrases
 from companion.ui.terminal import complain, say

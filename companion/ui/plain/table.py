@@ -1,9 +1,9 @@
 """The table as lines of text."""
 
-from companion.rules import cards
+from companion.rules.engine import cards
 from companion.rules.games import AnyView
-from companion.rules.story.pacing import act_title
-from companion.rules.view import View
+from companion.rules.grimoire.story.pacing import act_title
+from companion.rules.grimoire.view import View
 from companion.rules.wizard import role
 from companion.ui import phrases
 from companion.ui.plain import interludes

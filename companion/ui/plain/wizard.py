@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from companion.app.library import Library
-from companion.app.plans import GamePlan
+from companion.app.play.plans import GamePlan
+from companion.app.play.wizard_maker import WizardMaker
 from companion.app.session import Session
-from companion.app.wizard_maker import WizardMaker
-from companion.rules.protocol import Refusal
-from companion.rules.wizard_sheet import Detail
+from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.ui import phrases, terminal
 from companion.ui.terminal import say
 
 if TYPE_CHECKING:
-    from companion.app.new_game import NewGame
+    from companion.app.play.new_game import NewGame
 
 
 def begin_game(library: Library, plan: GamePlan, name: str | None, *, quick: bool) -> Session:

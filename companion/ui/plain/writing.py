@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection
 
-from companion.app.drafts import with_prompt_above, without_prompt_above
-from companion.app.editor_drafts import FREE, EditorDrafts, digest
-from companion.app.free_writing import place_of, write_under
-from companion.app.scenes import ScenePrompt
+from companion.app.play.free_writing import place_of, write_under
+from companion.app.reading.snapshot import Entry
 from companion.app.session import Session
-from companion.app.snapshot import Entry
+from companion.app.story.scenes import ScenePrompt
+from companion.app.writing.drafts import with_prompt_above, without_prompt_above
+from companion.app.writing.editor_drafts import FREE, EditorDrafts, digest
 from companion.base.errors import UserError
 from companion.base.limits import DRAFT_LIMIT
 from companion.ui import terminal

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from companion.rules.games import AnyView
-from companion.rules.view import View
+from companion.rules.grimoire.view import View
 from companion.ui.screen.layout import Layout
 from companion.ui.screen.paint import interlude_boards, table
 from companion.ui.screen.paint.text import BLANK, Lines, clickable, fit, ink, spread

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.app import noticing, shortcuts
+from companion.app.play import shortcuts
 from companion.app.session import Session
+from companion.app.story import noticing
 from companion.base.prose import public
-from companion.rules.protocol import Event
-from companion.rules.view import View
+from companion.rules.engine.protocol import Event
+from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.picture_path import send_typed
 from companion.ui.screen.dialogs import Confirm

@@ -14,13 +14,13 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from companion.app.library import Library
-from companion.app.preload import for_game
+from companion.app.play.preload import for_game
 from companion.app.session import Session
 from companion.base.errors import CompanionError, UserError
 from companion.base.limits import ENTRY_LIMIT, is_over
 from companion.base.messages import joined
 from companion.base.settings import Settings
-from companion.rules.view import View
+from companion.rules.grimoire.view import View
 from companion.ui.screen import chrome, menu, panel_registry, preload, themes
 from companion.ui.screen.canvas import Canvas, Pane
 from companion.ui.screen.game_controller import GameController

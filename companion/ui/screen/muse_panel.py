@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from companion.app.muse_mark import appended, marked
+from companion.app.quoting.muse_mark import appended, marked
 from companion.app.session import Session
 from companion.base.errors import CompanionError
 from companion.base.prose import in_quotes, shortened
@@ -25,7 +25,7 @@ from companion.ui.screen.paint.text import (
 from companion.ui.screen.panel import Host, Key, Panel, ScrollWindow
 
 if TYPE_CHECKING:
-    from companion.app.muse import Consent, Muse, Passage
+    from companion.app.muse.game_muse import Consent, Muse, Passage
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class MusePanel:
                 self._host.app.call_later(self._host.redraw)
 
         def away() -> tuple[list[Offer], str]:
-            from companion.app.muse import Cancelled
+            from companion.app.muse.game_muse import Cancelled
 
             self._muse = self._session.muse
             self._named = self._muse.last_named(written)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from companion.app.duel_round import round_sheet
+from companion.app.play.duel_round import round_sheet
 from companion.rules.bluff.view import BluffView
-from companion.rules.protocol import Decision
+from companion.rules.engine.protocol import Decision
 from companion.ui.screen.decisions import picks, spell_completion
 from companion.ui.screen.decisions.brunch import Boasting, ChallengeResult
 from companion.ui.screen.decisions.duel_round import DuelRound

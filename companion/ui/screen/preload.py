@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from textual.worker import get_current_worker
 
-from companion.app.preload import Loads
+from companion.app.play.preload import Loads
 from companion.ui.screen.panel import Host
 
 

@@ -2,8 +2,8 @@
 
 import time
 
-from companion.app.editor_drafts import EditorDrafts, digest
 from companion.app.session import Session
+from companion.app.writing.editor_drafts import EditorDrafts, digest
 from companion.ui import phrases
 from companion.ui.external_editor import edit_draft
 from companion.ui.screen.panel import Key, Panel

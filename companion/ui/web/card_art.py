@@ -7,9 +7,9 @@ from functools import cache
 
 from markupsafe import Markup, escape
 
-from companion.rules import cards
-from companion.rules.cards import JOKER, Card
-from companion.rules.interlude_stock import School
+from companion.rules.engine import cards
+from companion.rules.engine.cards import JOKER, Card
+from companion.rules.packs.interlude_stock import School
 
 # Where a number card's pips lie: the rows of the two outer columns, and of the middle one.
 _PIP_ROWS = {

@@ -4,10 +4,10 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cached_property
 
-from companion.app.books import Book
 from companion.app.library import Library
-from companion.app.locations import LocationSummary
-from companion.app.packs import PackSummary
+from companion.app.shelf.books import Book
+from companion.app.shelf.packs import PackSummary
+from companion.app.story.locations import LocationSummary
 from companion.base.errors import UserError
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from companion.app.attachments import PICTURE_LIMIT, Attachment, check_whole, with_picture
-from companion.app.editor_drafts import EditorDrafts, digest
+from companion.app.writing.attachments import PICTURE_LIMIT, Attachment, check_whole, with_picture
+from companion.app.writing.editor_drafts import EditorDrafts, digest
 from companion.base.errors import UserError
 from companion.ui.web import attached
 from companion.ui.web.visit import Visit

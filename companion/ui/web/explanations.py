@@ -1,7 +1,7 @@
 """Say in a line what a thing is, when a first game first meets it."""
 
-from companion.app.last_move import LastMove
-from companion.rules.protocol import Decision
+from companion.app.play.last_move import LastMove
+from companion.rules.engine.protocol import Decision
 
 # By decision: what is said the first time, the second time, and so on.
 _OF_DECISIONS = {

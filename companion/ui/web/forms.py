@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
-from companion.app.attachments import Attachment
+from companion.app.writing.attachments import Attachment
 from companion.ui.web import attached
 
 # An entry may be 1 MB. A longer one must still arrive, to be refused and kept as a draft.

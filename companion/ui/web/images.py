@@ -8,14 +8,14 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from companion.app import journal_html
-from companion.app.locations import LocationSummary
+from companion.app.publishing import journal_html
+from companion.app.story.locations import LocationSummary
 from companion.base.prose import public
 from companion.glyph import drawing_files, drawing_svg, location_emblems, seal, svg
 from companion.glyph.drawing import Drawing
 from companion.glyph.geometry import figure
-from companion.rules.spell import PICTURE, Spell
-from companion.rules.story_state import Setting
+from companion.rules.grimoire.spell import PICTURE, Spell
+from companion.rules.grimoire.story_state import Setting
 from companion.ui.web.site import Image, Site
 
 SVG = "image/svg+xml"

@@ -1,7 +1,7 @@
 """Read the two forms that say several things at once: a worded boast, and a round of a duel."""
 
-from companion.app.duel_round import RoundAnswers, RoundSheet, cast_round
-from companion.app.editor_drafts import EditorDrafts
+from companion.app.play.duel_round import RoundAnswers, RoundSheet, cast_round
+from companion.app.writing.editor_drafts import EditorDrafts
 from companion.rules.bluff import wording
 from companion.ui.web import editor
 from companion.ui.web.visit import Visit

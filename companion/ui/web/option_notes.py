@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from companion.rules.percent import percent
-from companion.rules.protocol import Option
+from companion.rules.engine.percent import percent
+from companion.rules.engine.protocol import Option
 
 _SHORTHAND = {
     "% to finish a spell": "% chance that it finishes a spell",

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from companion.app.journal_html import suited
+from companion.app.publishing.journal_html import suited
 from companion.base.messages import REMEDIES, joined
 
 _REPAIR = '<a href="/repair">{}</a>'.format

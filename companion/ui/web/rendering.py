@@ -14,18 +14,18 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from companion.app import journal_html
+from companion.app.publishing import journal_html
 from companion.base import paths
 from companion.base.prose import public, shortened, unquoted
-from companion.rules import cards
 from companion.rules.bluff.boasts import COUNTS, VICTIMS, raises
-from companion.rules.endings import ENDINGS, announcement
-from companion.rules.english import opening
-from companion.rules.percent import percent
-from companion.rules.story.oracle import ODDS
-from companion.rules.story.pacing import act_number, act_title
+from companion.rules.engine import cards
+from companion.rules.engine.english import opening
+from companion.rules.engine.percent import percent
+from companion.rules.grimoire.cast.wizard_sheet import Detail
+from companion.rules.grimoire.endings import ENDINGS, announcement
+from companion.rules.grimoire.story.oracle import ODDS
+from companion.rules.grimoire.story.pacing import act_number, act_title
 from companion.rules.wizard import role
-from companion.rules.wizard_sheet import Detail
 from companion.ui import phrases
 from companion.ui.web import attached, card_art, option_notes, remedies
 from companion.ui.web.inline_redirect import preferences

@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, Generic, TypeVar
 
-from companion.app import preload
 from companion.app.jobs import Job
 from companion.app.library import Library
+from companion.app.play import preload
 from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.base.messages import remedy

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote, urlencode
 
-from companion.app.editor_drafts import FREE
+from companion.app.writing.editor_drafts import FREE
 
 
 def entry_url(base: str, entry: str) -> str:

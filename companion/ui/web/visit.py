@@ -13,8 +13,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from companion.app.library import Library
-from companion.app.repair import Fork
 from companion.app.session import Session
+from companion.app.writing.repair import Fork
 from companion.base.errors import CompanionError
 from companion.ui import crash_report
 from companion.ui.web import forms, rendering

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from companion.rules.bluff import wording
 from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, named_in, raises
 from companion.rules.bluff.view import BluffView
-from companion.rules.percent import percent
-from companion.rules.protocol import Decision, Event
+from companion.rules.engine.percent import percent
+from companion.rules.engine.protocol import Decision, Event
 from companion.ui import phrases
 from companion.ui.screen.decisions.decision_panel import DecisionPanel
 from companion.ui.screen.dialogs import Confirm, TextView, editor_rows

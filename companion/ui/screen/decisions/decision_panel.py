@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from companion.base.prose import shortened
-from companion.rules import cards
-from companion.rules.cards import JOKER, Card
-from companion.rules.protocol import Decision
+from companion.rules.engine import cards
+from companion.rules.engine.cards import JOKER, Card
+from companion.rules.engine.protocol import Decision
 from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.paint import cards_and_dice
 from companion.ui.screen.paint.events import happenings

@@ -2,12 +2,12 @@
 
 from rich.text import Text
 
-from companion.app.duel_round import RoundAnswers, RoundSheet, cast_round
-from companion.app.editor_drafts import EditorDrafts, digest
+from companion.app.play.duel_round import RoundAnswers, RoundSheet, cast_round
+from companion.app.writing.editor_drafts import EditorDrafts, digest
 from companion.base.prose import in_quotes
 from companion.rules.duel import throws
 from companion.rules.duel.casting import KnownSpell
-from companion.rules.protocol import Decision
+from companion.rules.engine.protocol import Decision
 from companion.ui.screen.decisions.decision_panel import DecisionPanel
 from companion.ui.screen.dialogs import editor_rows
 from companion.ui.screen.game_controller import GameController

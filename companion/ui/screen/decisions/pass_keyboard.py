@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.rules.protocol import Event
+from companion.rules.engine.protocol import Event
 from companion.ui.screen.paint.events import happenings
 from companion.ui.screen.paint.text import centred, flourish, ink, padded, stacked, wrap
 from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from companion.rules.english import opening
-from companion.rules.protocol import Decision, Option
+from companion.rules.engine.english import opening
+from companion.rules.engine.protocol import Decision, Option
 from companion.ui.screen.chooser import KEYS, Choice, Chooser
 from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
 from companion.ui.screen.dialogs import Confirm

@@ -1,7 +1,7 @@
 """Short answers: a name, a line, or the card that a player drew from a real deck."""
 
-from companion.rules import cards
-from companion.rules.protocol import Decision
+from companion.rules.engine import cards
+from companion.rules.engine.protocol import Decision
 from companion.ui.screen.decisions.decision_panel import DecisionPanel
 from companion.ui.screen.dialogs import editor_rows
 from companion.ui.screen.game_controller import GameController

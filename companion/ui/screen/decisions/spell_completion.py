@@ -3,9 +3,9 @@
 import time
 from collections.abc import Sequence
 
-from companion.rules import cards
-from companion.rules.protocol import Decision, Event
-from companion.rules.spell import Spell
+from companion.rules.engine import cards
+from companion.rules.engine.protocol import Decision, Event
+from companion.rules.grimoire.spell import Spell
 from companion.ui import phrases
 from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
 from companion.ui.screen.decisions.picks import Pick

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from companion.app.snapshot import WordChoice
-from companion.rules import cards
-from companion.rules.protocol import Decision
+from companion.app.reading.snapshot import WordChoice
+from companion.rules.engine import cards
+from companion.rules.engine.protocol import Decision
 from companion.ui import phrases
 from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
 from companion.ui.screen.dialogs import AskLine

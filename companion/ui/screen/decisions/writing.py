@@ -1,6 +1,6 @@
 """Take prose under a prompt, keeping it as a draft while it is typed."""
 
-from companion.rules.protocol import Decision
+from companion.rules.engine.protocol import Decision
 from companion.ui.screen.decisions.decision_panel import DecisionPanel
 from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.game_controller import GameController

@@ -9,9 +9,9 @@ from pathlib import Path
 from rich.text import Text
 
 from companion.glyph import drawing_files, text_art
-from companion.rules import cards
-from companion.rules.cards import JOKER, Card
-from companion.rules.spell import Spell
+from companion.rules.engine import cards
+from companion.rules.engine.cards import JOKER, Card
+from companion.rules.grimoire.spell import Spell
 from companion.ui.screen.paint.text import Lines, ink
 
 journals: ContextVar[Path] = ContextVar("journals")  # where the player's drawings are

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from companion.rules.protocol import Event
+from companion.rules.engine.protocol import Event
 from companion.ui.screen.paint.text import Lines, suited, wrap
 
 _STRESS = {

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from companion.rules import cards
-from companion.rules.spell import Spell
-from companion.rules.view import View
+from companion.rules.engine import cards
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.screen.paint import cards_and_dice
 from companion.ui.screen.paint.text import (

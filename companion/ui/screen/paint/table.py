@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from companion.rules import cards
-from companion.rules.cards import FACES, SUIT_SIGNS, SUITS, Card
-from companion.rules.story.pacing import act_title
-from companion.rules.view import View
+from companion.rules.engine import cards
+from companion.rules.engine.cards import FACES, SUIT_SIGNS, SUITS, Card
+from companion.rules.grimoire.story.pacing import act_title
+from companion.rules.grimoire.view import View
 from companion.rules.wizard import role
 from companion.ui import phrases
 from companion.ui.screen.paint import cards_and_dice, spells

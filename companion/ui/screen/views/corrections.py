@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from companion.app.corrections import effect_entry
-from companion.app.editor_drafts import at_entry
-from companion.rules.protocol import Event
-from companion.rules.wizard_sheet import Detail
+from companion.app.writing.corrections import effect_entry
+from companion.app.writing.editor_drafts import at_entry
+from companion.rules.engine.protocol import Event
+from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Listing
 from companion.ui.screen.game_controller import GameController

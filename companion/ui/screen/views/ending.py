@@ -1,7 +1,7 @@
 """Show how a game ended, with its spells and the offer of the book."""
 
-from companion.rules.endings import ENDINGS, announcement
-from companion.rules.view import View
+from companion.rules.grimoire.endings import ENDINGS, announcement
+from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.screen.chooser import Choice, Chooser
 from companion.ui.screen.game_controller import GameController

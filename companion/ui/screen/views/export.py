@@ -4,8 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from companion.app import title_page
-from companion.app.export import PAPERS, ExportExists, ExportOptions, ExportResult, usual_paper
+from companion.app.publishing import title_page
+from companion.app.publishing.export import (
+    PAPERS,
+    ExportExists,
+    ExportOptions,
+    ExportResult,
+    usual_paper,
+)
 from companion.app.session import Session
 from companion.base.errors import CompanionError
 from companion.base.messages import joined

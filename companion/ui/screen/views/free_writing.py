@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from companion.app.editor_drafts import FREE, EditorDrafts, at_entry
-from companion.app.entry_queries import FREE_HEADING
-from companion.app.snapshot import Entry
+from companion.app.reading.entry_queries import FREE_HEADING
+from companion.app.reading.snapshot import Entry
+from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_entry
 from companion.ui.screen.chooser import KEYS, Choice
 from companion.ui.screen.dialogs import Listing
 from companion.ui.screen.game_controller import GameController

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from companion.app.repair import Fork
+from companion.app.writing.repair import Fork
 from companion.ui import phrases
 from companion.ui.screen.chooser import KEYS, Choice
 from companion.ui.screen.dialogs import Listing, OptionList

@@ -5,8 +5,8 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
+from companion.app.reading.snapshot import Entry
 from companion.app.session import Session
-from companion.app.snapshot import Entry
 from companion.base.prose import in_quotes
 from companion.ui import phrases
 from companion.ui.external_editor import edit_file
@@ -18,7 +18,7 @@ from companion.ui.screen.paint.text import BLANK, Lines, ink, rule, stacked, sui
 from companion.ui.screen.panel import Host, Key, Painted
 
 if TYPE_CHECKING:
-    from companion.app.search import Hit
+    from companion.app.writing.search import Hit
 
 _HITS = 50
 

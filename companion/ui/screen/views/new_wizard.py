@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from companion.app.plans import GamePlan
-from companion.app.preload import for_books
-from companion.rules import cards
+from companion.app.play.plans import GamePlan
+from companion.app.play.preload import for_books
+from companion.rules.engine import cards
+from companion.rules.grimoire.cast.wizard_sheet import Detail, Sheet
 from companion.rules.wizard import role
-from companion.rules.wizard_sheet import Detail, Sheet
 from companion.ui import phrases
 from companion.ui.screen import preload
 from companion.ui.screen.background_task import BackgroundTask
@@ -35,7 +35,7 @@ from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
 from companion.ui.screen.views.corrections import Details
 
 if TYPE_CHECKING:
-    from companion.app.new_game import NewGame
+    from companion.app.play.new_game import NewGame
 
 _BANNER = (
     "╭─╮  ┬─╮  ┬  ╭┬╮  ╭─╮  ┬  ┬─╮  ╭─╮",

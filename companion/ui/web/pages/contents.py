@@ -6,7 +6,7 @@ from markupsafe import Markup
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from companion.app import journal_html
+from companion.app.publishing import journal_html
 from companion.ui import rulebook
 from companion.ui.web.visit import Routes, Visit
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from starlette.responses import Response
 
-from companion.app import downloads, sharing, title_page
-from companion.app.export import ExportOptions, night_named, night_titles, usual_paper
+from companion.app import downloads
 from companion.app.jobs import in_process
+from companion.app.publishing import sharing, title_page
+from companion.app.publishing.export import ExportOptions, night_named, night_titles, usual_paper
 from companion.ui.web.pages import jobs
 from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit

@@ -6,7 +6,7 @@ from functools import partial
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from companion.app.journal_html import SCRIPT_FONTS, suit_font
+from companion.app.publishing.journal_html import SCRIPT_FONTS, suit_font
 from companion.glyph import typeface
 from companion.ui.web import images, rendering
 from companion.ui.web.visit import Routes, Visit

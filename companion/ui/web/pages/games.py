@@ -5,14 +5,14 @@ from pathlib import Path
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from companion.app.game_finder import NoGame
-from companion.app.plans import GamePlan, InterludePlan
+from companion.app.play.plans import GamePlan, InterludePlan
+from companion.app.play.wizard_maker import filled
+from companion.app.saves.game_finder import NoGame
 from companion.app.session import Session
-from companion.app.wizard_maker import filled
 from companion.base.errors import CompanionError, UserError
+from companion.rules.interlude.seats import STRENGTHS
 from companion.rules.ruleset import Throw
 from companion.rules.seating import SeatRequest
-from companion.rules.seats import STRENGTHS
 from companion.ui.web.choices import Offered
 from companion.ui.web.visit import REFUSED, Routes, Visit, game_url
 

@@ -3,9 +3,10 @@
 from markupsafe import Markup
 from starlette.responses import Response
 
-from companion.app import free_writing, journal_html
+from companion.app.play import free_writing
 from companion.app.privacy.withheld import by_reason
-from companion.app.search import Hit
+from companion.app.publishing import journal_html
+from companion.app.writing.search import Hit
 from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit, game_url
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.responses import Response
 
-from companion.app import free_writing, noticing
-from companion.app.attachments import PICTURE_LIMIT
-from companion.app.editor_drafts import FREE, at_entry, at_scene, digest
 from companion.app.jobs import Job
-from companion.app.muse_mark import appended, marked
+from companion.app.play import free_writing
+from companion.app.quoting.muse_mark import appended, marked
+from companion.app.story import noticing
+from companion.app.writing.attachments import PICTURE_LIMIT
+from companion.app.writing.editor_drafts import FREE, at_entry, at_scene, digest
 from companion.base.errors import UserError
 from companion.ui.web import attached, editor
 from companion.ui.web.pages import jobs
@@ -18,7 +19,7 @@ from companion.ui.web.urls import place_url
 from companion.ui.web.visit import Routes, Visit
 
 if TYPE_CHECKING:
-    from companion.app.muse import GamelessMuse, Muse
+    from companion.app.muse.game_muse import GamelessMuse, Muse
 
 routes = Routes()
 

@@ -4,7 +4,7 @@ import secrets
 
 from starlette.responses import Response
 
-from companion.app.oracle import QUESTIONS
+from companion.app.story.oracle import QUESTIONS
 from companion.ui.web.visit import Routes, Visit
 
 routes = Routes()

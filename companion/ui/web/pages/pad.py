@@ -8,15 +8,15 @@ from urllib.parse import quote
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
-from companion.app import glyph_drawings
-from companion.app.attachments import PICTURE_LIMIT, with_sketch
-from companion.app.drawing_drafts import DrawingDrafts
-from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, digest
+from companion.app.play import glyph_drawings
+from companion.app.writing.attachments import PICTURE_LIMIT, with_sketch
+from companion.app.writing.drawing_drafts import DrawingDrafts
+from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_entry, digest
 from companion.base.errors import CompanionError
 from companion.glyph import drawing_files, geometry
 from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, as_data, parse
-from companion.rules.protocol import Refusal
-from companion.rules.spell import OWN, Ornament, Spell
+from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire.spell import OWN, Ornament, Spell
 from companion.ui.web import editor
 from companion.ui.web.urls import place_url
 from companion.ui.web.visit import REFUSED, Routes, Visit

@@ -5,8 +5,8 @@ from typing import get_args
 
 from starlette.responses import Response
 
-from companion.app import glyph_drawings
-from companion.app.glyph_drawings import Photograph, Place
+from companion.app.play import glyph_drawings
+from companion.app.play.glyph_drawings import Photograph, Place
 from companion.base.errors import UserError
 from companion.base.limits import PHOTO_LIMIT
 from companion.glyph import drawing_files

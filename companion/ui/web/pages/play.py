@@ -4,19 +4,20 @@ from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app import noticing, shortcuts
-from companion.app.attachments import PICTURE_LIMIT
-from companion.app.duel_round import round_sheet
-from companion.app.editor_drafts import EditorDrafts, at_head
-from companion.app.last_move import LastMove, last_move
+from companion.app.play import shortcuts
+from companion.app.play.duel_round import round_sheet
+from companion.app.play.last_move import LastMove, last_move
+from companion.app.reading.snapshot import Snapshot
 from companion.app.session import Session
-from companion.app.snapshot import Snapshot
+from companion.app.story import noticing
+from companion.app.writing.attachments import PICTURE_LIMIT
+from companion.app.writing.editor_drafts import EditorDrafts, at_head
 from companion.base.errors import CompanionError, UserError
 from companion.rules.bluff.wording import INTERRUPT
-from companion.rules.english import opening
-from companion.rules.protocol import Decision, Refusal
-from companion.rules.spell import Spell
-from companion.rules.view import View
+from companion.rules.engine.english import opening
+from companion.rules.engine.protocol import Decision, Refusal
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.web import editor, interludes
 from companion.ui.web.explanations import explanation

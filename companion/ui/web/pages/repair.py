@@ -2,8 +2,8 @@
 
 from starlette.responses import Response
 
-from companion.app.editor_drafts import digest
-from companion.app.repair import NOTICES, Finding, chosen
+from companion.app.writing.editor_drafts import digest
+from companion.app.writing.repair import NOTICES, Finding, chosen
 from companion.ui.web.visit import Routes, Visit, game_url
 
 routes = Routes()

@@ -4,8 +4,8 @@ from functools import partial
 
 from starlette.responses import Response
 
-from companion.app import uploads
 from companion.app.jobs import Job, in_process
+from companion.app.shelf import uploads
 from companion.base.errors import CompanionError
 from companion.ui.web.choices import Offered
 from companion.ui.web.pages import jobs

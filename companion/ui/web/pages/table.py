@@ -3,7 +3,8 @@
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from companion.app import entry_queries, glyph_drawings
+from companion.app.play import glyph_drawings
+from companion.app.reading import entry_queries
 from companion.base.errors import CompanionError
 from companion.ui.web.visit import REFUSED, Routes, Visit
 

@@ -5,11 +5,18 @@ from dataclasses import replace
 
 from starlette.responses import JSONResponse, Response
 
-from companion.app import free_writing
-from companion.app.attachments import PICTURE_LIMIT
-from companion.app.editor_drafts import FREE, EditorDrafts, at_entry, at_head, at_scene, digest
+from companion.app.play import free_writing
+from companion.app.writing.attachments import PICTURE_LIMIT
+from companion.app.writing.editor_drafts import (
+    FREE,
+    EditorDrafts,
+    at_entry,
+    at_head,
+    at_scene,
+    digest,
+)
 from companion.base.errors import CompanionError, UserError
-from companion.rules.protocol import Refusal
+from companion.rules.engine.protocol import Refusal
 from companion.ui.web import editor
 from companion.ui.web.urls import entry_url, place_url
 from companion.ui.web.visit import REFUSED, Routes, Visit

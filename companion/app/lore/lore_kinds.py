@@ -1,0 +1,45 @@
+"""Guess whether a name in the player's prose is a person, a place or a thing."""
+
+import re
+
+from companion.base import nouns
+from companion.rules.grimoire.story_state import LoreKind
+
+_SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
+_ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
+_ACTS = r"\w+ed|came|gave|took|has|had|will|would"
+
+
+def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
+    """`other` unless there is a clear sign: a prompt for a person reads badly with a mill in it.
+
+    `shown` is how the story words the name, if a link gives it another text.
+    """
+    it, listed = re.escape(shown or name), nouns.kind_of(name)
+
+    def says(pattern: str) -> bool:
+        return bool(re.search(pattern, story))
+
+    if nouns.is_titled(name) or says(rf"{it} (?:{_SPEAKS})\b"):
+        return "person"
+    if nouns.is_time_or_subject(name) and not says(rf"\bmet {it}\b"):
+        return "other"
+    if listed in ("person", "place") and (" " in name or name.islower()):
+        return "person" if listed == "person" else "place"
+    if name[-1:].islower() and name.rpartition(" ")[2].islower():
+        if listed != "thing" and says(rf"(?i)\b(?:in|into|inside|reached) (?:the )?{it}\b"):
+            return "place"
+        owned = says(rf"(?i)\b(?:my|took|held|carried|found)(?: the| an?)? {it}\b")
+        return "thing" if owned or listed else "other"
+    if listed == "thing" and " " in name:  # `the Blue Teapot`, unless it is an inn
+        return "place" if says(rf"\bat {it}\b") else "thing"
+    bare = not name.startswith("the ")
+    if bare and says(rf"\b(?:{_ADDRESSED}) {it}\b|(?<!of ){it}, who\b"):
+        return "person"
+    if says(rf"\b(?:in|into|inside|reached) (?:the )?{it}\b(?!['’]s)"):
+        return "place"
+    if not bare or listed == "place":  # a lone `Room` or `Hall` may be anything
+        return "other"
+    if says(rf"(?<!of ){it}(?:['’]s| (?:{_ACTS}))\b|\b(?:with|called|named) {it}\b"):
+        return "person"
+    return "place" if says(rf"\bat {it}\b") else "other"

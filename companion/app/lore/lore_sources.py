@@ -1,0 +1,100 @@
+"""Record which words of a name were taken from an entry, as lore is named, added or edited."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from companion.app.privacy.lore_names import taken_from
+from companion.base.name_words import ProseWords, name_words
+from companion.base.prose import parse
+from companion.journal.entries.entry import Entry
+from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story import lore as lore_rules
+from companion.rules.grimoire.story.lore import LoreChange, folded
+from companion.rules.grimoire.story_state import Lore
+
+if TYPE_CHECKING:
+    from companion.app.privacy.public_game import PublicGame
+
+_PRIVATE = (
+    "That name stands only in private text, which never becomes lore. "
+    "Take its %% marks off, or choose another."
+)
+
+
+def with_records(state: State, public: "PublicGame", *names: str) -> State:
+    """With a record for lore that has none yet. One that a link alone makes needs none, unless
+    it is one of these `names`, which are about to be taken up.
+    """
+    wanted = set(map(folded, names))
+
+    def lacks(lore: Lore) -> bool:
+        return lore.taken is None and (lore.origin != "link" or folded(lore.name) in wanted)
+
+    if not any(map(lacks, state.lore)):
+        return state
+    taken = public.lore.taken
+    lore = (replace(each, taken=taken(each)) if lacks(each) else each for each in state.lore)
+    return replace(state, lore=tuple(lore))
+
+
+def recorded(state: State, source: Entry | None) -> State:
+    """With a record for lore that has just been named, from an entry or by hand."""
+
+    def with_record(lore: Lore) -> Lore:
+        if lore.taken is not None or lore.origin not in ("named", "added"):
+            return lore
+        return replace(lore, taken=taken_from(source.prose if source else "", lore.names))
+
+    return replace(state, lore=tuple(map(with_record, state.lore)))
+
+
+def named_from(state: State, entries: Sequence[Entry]) -> Entry | None:
+    """The entry after which a name is being asked for."""
+    prompt = state.agenda[0].table
+    fitting = (e for e in reversed(entries) if e.about.get("prompt") == prompt and not e.undone)
+    return next(fitting, None)
+
+
+def before_naming(state: State, typed: str, public: "PublicGame") -> tuple[State, str]:
+    """The state and the name to give the rules, for a name that may be new or known."""
+    _check_public(typed, public)
+    state = _without_forgotten(state, typed, public)
+    name = _as_given(state, typed, public)
+    return with_records(state, public, name), name
+
+
+def before_edit(state: State, change: LoreChange, public: "PublicGame") -> tuple[State, LoreChange]:
+    """The same for an edit. The player calls lore by the name that it is known by."""
+    if new := {"add": change.name, "rename": change.to}.get(change.edit):
+        _check_public(new, public)
+        state = _without_forgotten(state, new, public)
+    name = _as_given(state, change.name, public)
+    to = _as_given(state, change.to, public) if change.edit == "join" else change.to
+    return with_records(state, public, name, to), replace(change, name=name, to=to)
+
+
+def _as_given(state: State, typed: str, public: "PublicGame") -> str:
+    if lore_rules.find(state, typed):
+        return typed
+    known = (each for each in state.lore if folded(public.lore.known(each)) == folded(typed))
+    return next((each.name for each in known if typed.strip()), typed)
+
+
+def _without_forgotten(state: State, name: str, public: "PublicGame") -> State:
+    """Lore that has left play gives way to a new piece of the same name."""
+    old = lore_rules.find(state, name)
+    if old is None or public.lore.known(old):
+        return state
+    return replace(state, lore=tuple(each for each in state.lore if each is not old))
+
+
+def _check_public(name: str, public: "PublicGame") -> None:
+    words = name_words(name)
+    if not words or all(map(public.prose.has_word, words)):
+        return
+    for wording in public.prose.wordings.values():
+        hidden = (wording.source[each.start : each.end] for each in parse(wording.source).private)
+        if "%%" in wording.source and all(map(ProseWords(" ".join(hidden)).has, words)):
+            raise Refusal(_PRIVATE)

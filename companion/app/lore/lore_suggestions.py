@@ -1,0 +1,140 @@
+"""Suggest a name for new lore, from the entry that was just written. No model is needed."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from companion.app.lore.lore_kinds import guess_kind
+from companion.base import nouns
+from companion.base.nouns import WORD
+from companion.base.prose import parse, sentences
+from companion.base.prose.small_words import SMALL
+from companion.rules.grimoire.story.lore import folded
+
+_LONGEST = 60  # characters
+# What may stand before a promise, the surest first.
+_PROMISES = (
+    r"(?:promis\w+|sw[eo]a?re?|vow\w*|agreed?|my word)\b[^.?!]{0,20}? ((?:not |never )?to ",
+    r"(?:promis\w+|sw[eo]a?re?|vow\w*|I said|I told \w+|asked (?:if|whether))\b[^.?!]*?"
+    r"\bI(?: would| will|['’]d|['’]ll) (",
+    r"(?:asks?|asked|wants?|wanted|begs?|begged|like) me ((?:not |never )?to ",
+    r"(?:asks?|asked|wants?|promis\w+)\b[^.?!]*? ((?:not |never )?to ",
+    r"I(?: will| shall| must|['’]ll) (",
+)
+_PROMISE_END = r"[.,;:?!—(\"”]| (?:and|but|so|as long as|because|which|though|if|when|until) |$"
+_NO_VERB = re.compile(r"(not |never )?to ([A-Z]|(the|an?|my|our|your|his|her|their|him|me|them)\b)")
+# The words before a name that show it to be the answer, and those that show it not to be.
+_INTRODUCED = re.compile(
+    r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|came (on|to|upon)|"
+    r"I (have|keep|kept|take|took|chose|live in|sleep in|\w+ take))(,[^,.]*,)? $"
+)
+_CALLED = re.compile(r"(?i)\b(called|named|calls? (it|him|her)|name(['’]s| is| was| as)) $")
+_SET_ASIDE = re.compile(
+    r"(?i)\b(not|never|no|\w+n['’]t|expected|guess|supposes?|thinks?|thought)\b"
+)
+_STANDS_ALONE = re.compile(r"[.,:;!]")  # after an entry's first words: “The ticket.”
+_WHERE = re.compile(r"(?i)\b(in|at|into|inside|under|above|over|behind|from|reached) $")
+
+
+def suggest(
+    prose: str, kind: str, known: Collection[str], by_model: Mapping[str, str] | None = None
+) -> str:
+    """Words that really stand in some public prose, and are none of the `known` names.
+
+    `by_model` is the kind of each name that a model noticed, which comes before our own guesses.
+    """
+    parsed = parse(prose)
+    taken = {folded(name) for name in known}
+    parts = {part for name in known for part in name.split() if part[:1].isupper()}
+    standing = standing_in(parsed.story, by_model or {})
+    noticed = [name for name, its in standing.items() if its == kind]
+    guessed = _promises(parsed.story) if kind == "promise" else _ranked(parsed.story, kind)
+    for found in (*(link.target for link in parsed.wikilinks), *noticed, *guessed):
+        if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
+            return found
+    return ""
+
+
+def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
+    """What was noticed in a draft, as far as it is still in the public text."""
+    text = f" {folded(' '.join(re.findall(WORD, story)))} "
+    return {
+        name: kind
+        for name, kind in noticed.items()
+        if f" {folded(' '.join(re.findall(WORD, name)))} " in text
+    }
+
+
+def sworn(story: str) -> list[str]:
+    """What the wizard promises in so many words."""
+    return _promises(story, [rf"(?:I|[Ww]e)(?:['’]ve| have| had)? {_PROMISES[0]}"])
+
+
+def _promises(story: str, leads: Sequence[str] = _PROMISES) -> list[str]:
+    found = (re.finditer(rf"\b{lead}.+?)(?={_PROMISE_END})", story) for lead in leads)
+    said = (each[1] for matches in found for each in matches)
+    return [each for each in said if " " in each and not _NO_VERB.match(each)]
+
+
+def _ranked(story: str, kind: str) -> list[str]:
+    """The likeliest first: what is of the kind, is introduced, comes early and comes again."""
+    proper = [
+        nouns.Phrase(name, *found.span())
+        for name in proper_names(story)
+        if not (nouns.is_time_or_subject(name) or name.isupper())
+        for found in re.finditer(rf"\b{re.escape(name)}\b", story)
+    ]
+    common = [each for each in nouns.phrases(story) if each.text.rpartition(" ")[2].islower()]
+    scores: dict[str, float] = {}
+    for each in (*proper, *common):
+        before = re.split(r"[.!?;:]\s", story[max(0, each.start - 60) : each.start])[-1]
+        if (fit := _fit(each, kind, story, before, proper=each in proper)) is None:
+            continue
+        times = len(re.findall(rf"(?i)\b{re.escape(each.noun)}\b", story))
+        score = fit + 0.8 * min(times - 1, 2) - 2 * each.start / len(story)
+        score += 2 * bool(_INTRODUCED.search(before)) + 2.5 * bool(_CALLED.search(before))
+        score += 0.7 * (each.text.count(" ") > 1) - 3 * bool(_SET_ASIDE.search(before))
+        alone = each.start == 0 and _STANDS_ALONE.match(story, each.end + len(each.of))
+        score += 4 * bool(alone and kind != "person")  # `A man, ...` is named further on
+        scores[each.whole] = max(score, scores.get(each.whole, score))
+    return sorted(scores, key=lambda name: -scores[name])
+
+
+def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool) -> float | None:
+    """How well a name suits the kind; None if it is of another."""
+    guessed = guess_kind(name.text, story) if proper else nouns.kind_of(name.text)
+    its = "" if guessed == "other" else guessed
+    if its not in (kind, ""):
+        return None
+    if kind == "person":
+        if not proper:
+            return 0 if its and not nouns.is_plural(name.text) else None
+        if its or not (name.text.startswith("the ") or _WHERE.search(before)):
+            return 2 + bool(its)
+        return None
+    if kind == "place":
+        if not (its or proper or _INTRODUCED.search(before) or _CALLED.search(before)):
+            return None  # `in a pile` is no place, and an empty line is better than a silly one
+        return 2 * bool(its) + proper + bool(_WHERE.search(before))
+    return None if proper else bool(its) - nouns.is_plural(name.text) - bool(_WHERE.search(before))
+
+
+def proper_names(story: str) -> list[str]:
+    """Runs of capitals, the most used first. A word that opens a sentence counts for less."""
+    found: Counter[str] = Counter()
+    for sentence in sentences(story):
+        run: list[str] = []
+        words = [*re.finditer(rf"{WORD}|[^\w\s“‘\"']", sentence), None]
+        for at, word in enumerate(words):
+            text = re.sub("['’]s$", "", word[0]) if word else ""
+            small = re.split("['’]", text.lower())[0] in SMALL or (text, at) == ("Dear", 0)
+            if text[:1].isupper() and not small:
+                run.append(text)
+            elif run:
+                start, before = at - len(run), words[at - len(run) - 1]
+                article = "the " * bool(start and before and before[0].lower() == "the")
+                if run[1:] or run[0].lower() not in nouns.listed("titles"):
+                    sure = start or run[1:] or text.endswith("ed") or text in ("was", "is", "said")
+                    found[article + " ".join(run)] += 3 if start or run[1:] else bool(sure)
+                run = []
+    return [name for name, weight in found.most_common() if weight]

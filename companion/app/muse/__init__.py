@@ -1,0 +1,1 @@
+"""Call the muse for a game, with only what is public of it."""

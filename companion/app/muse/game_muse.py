@@ -1,0 +1,357 @@
+"""Call the muse for a game, from any front end. It reads the game and never changes it.
+
+`ask`, `spell`, `recall` and `reread` block, and may be called from any thread. They raise:
+
+- `NeedsConsent`: show its `consent`, pass the player's answer to `decide`, and call again;
+- `Cancelled`, after `cancel`: nothing need be said;
+- `UserError`: one line to show.
+
+Progress is reported from whichever thread does the work; a fraction of 0 means "not known".
+"""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from companion.app.muse import muse_scene
+from companion.app.muse.muse_memory import JournalMemory
+from companion.app.muse.muse_questions import STRONG as STRONG
+from companion.app.muse.muse_questions import MuseQuestion, Questioner, Rereading, Writing
+from companion.app.quoting.mentions import pattern
+from companion.app.quoting.muse_mark import marked
+from companion.app.reading.game_reader import GameReader
+from companion.base.errors import UserError
+from companion.base.messages import joined
+from companion.base.prose import public
+from companion.base.settings import Settings
+from companion.muse import ideas, noticing, questions
+from companion.muse.backends import Backends
+from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
+from companion.muse.ideas import Idea
+from companion.muse.recall import Passage, subject_of
+from companion.muse.scene import StorySoFar
+from companion.muse.story_requests import StoryFinding, interview
+from companion.rules.engine import cards
+from companion.rules.grimoire.story.lore import folded
+from companion.rules.grimoire.view import View
+
+__all__ = [
+    "Backends",
+    "Call",
+    "Cancelled",
+    "Consent",
+    "GamelessMuse",
+    "Idea",
+    "Ideas",
+    "Muse",
+    "MuseQuestion",
+    "MuseStatus",
+    "NeedsConsent",
+    "Passage",
+    "Recalled",
+    "Rereading",
+    "StoryFinding",
+    "marked",
+    "set_up",
+    "suggest",
+    "with_consent",
+]
+
+T = TypeVar("T")
+_MOST_KNOWN = 60  # entries quoted for "What do I know about…?"
+
+
+@dataclass(frozen=True)
+class Ideas:
+    ideas: tuple[Idea, ...]
+    model: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Recalled:
+    passages: tuple[Passage, ...]
+    model: str
+    note: str
+
+
+@dataclass(frozen=True)
+class MuseStatus:
+    model: str
+    recall_model: str
+    note: str
+
+
+class Muse:
+    def __init__(self, session: GameReader) -> None:
+        self.session = session
+        self._backends = Backends(lambda: session.settings)
+        self._calls: set[Call] = set()
+        self._memory = JournalMemory(session, self._backends)
+        self._questioner = Questioner(session, self._backends, self._memory)
+        self._rounds: dict[object, int] = {}
+        self._warming = threading.Lock()  # guards the two below
+        self._next_warm: tuple[str, str] | None = None
+        self._warm_call: Call | None = None
+
+    # The helps
+
+    def ask(
+        self,
+        prompt: str,
+        draft: str,
+        progress: Progress | None = None,
+        each: Callable[[str], None] | None = None,
+    ) -> MuseQuestion:
+        """Three questions on the draft, or ways in if it is blank, and others when asked again.
+
+        `each` hears of one as soon as it is ready.
+        """
+        with self._call(progress) as call:
+            self._next_warm = None
+            return self._questioner.ask(Writing(prompt, draft), call, each)
+
+    def ask_of_latest(
+        self, progress: Progress | None = None, each: Callable[[str], None] | None = None
+    ) -> MuseQuestion:
+        """As `ask`, on the latest entry that has prose; before there is one, on the draft."""
+        with self._call(progress) as call:
+            return self._questioner.ask(self._latest(call), call, each)
+
+    def reread(
+        self, prompt: str = "", draft: str = "", progress: Progress | None = None
+    ) -> Rereading:
+        """What the draft contradicts, and the loose threads. With no draft, the latest entry."""
+        with self._call(progress) as call:
+            writing = Writing(prompt, draft) if draft.strip() else self._latest(call)
+            return self._questioner.reread(writing, call)
+
+    @property
+    def can_reread(self) -> bool:
+        """Whether a server is set, which rereading needs."""
+        return bool(self.session.settings.muse_url)
+
+    def spell_at_hand(self) -> tuple[tuple[str, ...], str] | None:
+        """The words and lens of the spell being completed now, if one is."""
+        spell = self.session.public_table().spell if isinstance(self.session.view, View) else None
+        return (spell.kept, spell.lens) if spell and spell.lens and spell.fate == "open" else None
+
+    def take_idea(self, name: str, effect: str) -> str:
+        """An idea as it goes into the entry. Its name is offered when the spell is named."""
+        if spell := self.session.table.spell:
+            self.session.name_ideas[spell.number] = name
+        return marked(f"{name}. {effect}")
+
+    def likeliest_spell(self) -> tuple[tuple[str, ...], str]:
+        """That spell; or the one nearest its total, through its newest card; or the last made."""
+        view = self.session.public_table()
+        worded = sorted((spell for spell in view.spells if spell.words), key=lambda s: s.needs)
+        made = view.completed
+        if at_hand := self.spell_at_hand():
+            return at_hand
+        if worded:
+            return worded[0].words, view.wizard.values[cards.suit(worded[0].cards[-1])]
+        return (made[-1].kept, made[-1].lens) if made else ((), view.wizard.values["H"])
+
+    def spell(
+        self,
+        words: Sequence[str],
+        lens: str,
+        progress: Progress | None = None,
+        each: Callable[[Idea], None] | None = None,
+    ) -> Ideas:
+        """Three ideas, and more when asked again. `each` hears of one as soon as it is made."""
+        with self._call(progress) as call:
+            key = (*words, lens)
+            found = suggest(self._backends, words, lens, call, self._rounds.get(key, 0), each)
+            self._rounds[key] = self._rounds.get(key, 0) + 1
+            return found
+
+    def recall(self, query: str, progress: Progress | None = None) -> Recalled:
+        """The three earlier passages that bear most on a prompt or a question.
+
+        For "What do I know about Pell?", every sentence that names Pell, in the order written.
+        """
+        with self._call(progress) as call:
+            if (subject := subject_of(query)) and (known := self._about(subject, call)):
+                half, more = _MOST_KNOWN // 2, len(known) > _MOST_KNOWN
+                note = f"These are the first and the last {half} of {len(known)} entries." * more
+                return Recalled(tuple(known[:half] + known[-half:] if more else known), "", note)
+            model, note = self._backends.embedder(call)
+            return Recalled(tuple(self._memory.recall(query, call)), model, note)
+
+    def last_named(self, text: str) -> str:
+        """The lore, friend or foe that some writing names last, if it names any."""
+        text = public(text)
+        places = {
+            names[0]: found.end()
+            for names, person in self._known()
+            for found in pattern(names, person).finditer(text)
+        }
+        return max(places, key=lambda name: places[name], default="")
+
+    # Before and after
+
+    def decide(self, consent: Consent, agreed: bool) -> None:
+        """Take the player's answer. After a no, the muse goes on without, for this session."""
+        self._backends.decide(consent, agreed)
+
+    def warm(self, prompt: str = "", draft: str = "") -> None:
+        """Load the models and read ahead, in the background. Call it when a writing prompt opens
+        and when typing pauses. It returns at once, and never downloads, sends or fails."""
+        with self._warming:
+            self._next_warm = (prompt, draft)
+            if self._warm_call is None and self.session.settings.muse:
+                self._warm_call = Call()
+                threading.Thread(target=self._warm, args=(self._warm_call,), daemon=True).start()
+
+    @property
+    def warming(self) -> bool:
+        return self._warm_call is not None
+
+    def cancel(self) -> None:
+        """Stop every call that is under way. The model stays loaded."""
+        for call in list(self._calls):
+            call.cancel()
+
+    def close(self) -> None:
+        """Give up the model, which is unloaded unless another muse is using it."""
+        self.cancel()
+        if call := self._warm_call:
+            call.cancel()
+        self._backends.close()
+
+    @contextlib.contextmanager
+    def _call(self, progress: Progress | None) -> Iterator[Call]:
+        self._backends.check_wanted()
+        self._calls.add(call := Call(progress))
+        try:
+            yield call
+        finally:
+            self._calls.discard(call)
+
+    def _latest(self, call: Call) -> Writing:
+        if entries := self._memory.entries(call):
+            return Writing(entries[-1].prompt, entries[-1].prose, entries[-1])
+        decision = self.session.decision
+        writing = decision and decision.prose
+        draft = self.session.draft()
+        if any(entry.undone and entry.prose == draft for entry in self.session.entries()):
+            draft = ""  # it was taken back, and only waits in case it is wanted
+        return Writing(decision.prompt if decision and writing else "", draft)
+
+    def _known(self) -> list[tuple[tuple[str, ...], bool]]:
+        """The names of each piece of lore and each of the cast, and whether it is a person."""
+        if (view := muse_scene.public_view(self.session)) is None:
+            return []
+        cast = (each.name for each in (*view.slots.values(), *view.departed) if each and each.name)
+        lore = [(each.names, each.kind == "person") for each in view.lore]
+        return lore + [((name,), True) for name in cast]
+
+    def _about(self, subject: str, call: Call) -> list[Passage]:
+        for names, person in self._known():
+            whole = folded(subject) in map(folded, names)
+            if whole or pattern(names, person).fullmatch(subject.title()):
+                return self._memory.about(names, call, person=person)
+        return self._memory.about([subject], call, person=False)
+
+    def _warm(self, call: Call) -> None:
+        while True:
+            with self._warming:
+                wanted, self._next_warm = self._next_warm, None
+                if wanted is None:
+                    self._warm_call = None
+                    return
+            # Whatever is wrong is said when the player asks, and not over their writing.
+            with contextlib.suppress(Exception):
+                call.check()
+                if (model := self._backends.embedded()) and (spell := self.spell_at_hand()):
+                    model.warm(ideas.request(*spell), call)
+                elif model:
+                    self._questioner.notice(model, Writing(*wanted), call)
+                if self._backends.can_recall():
+                    self._memory.recall(wanted[0], call)
+
+
+class GamelessMuse:
+    """What the muse can do with no game."""
+
+    def __init__(self, settings: Callable[[], Settings]) -> None:
+        self._backends = Backends(settings)
+
+    def check_wanted(self) -> None:
+        self._backends.check_wanted()
+
+    def set_up(self, progress: Progress | None = None) -> MuseStatus:
+        return set_up(self._backends, progress)
+
+    def spell(self, words: Sequence[str], lens: str, progress: Progress | None = None) -> Ideas:
+        self.check_wanted()
+        return suggest(self._backends, words, lens, Call(progress))
+
+    def decide(self, consent: Consent, agreed: bool) -> None:
+        self._backends.decide(consent, agreed)
+
+    def close(self) -> None:
+        self._backends.close()
+
+
+def with_consent(
+    muse: Muse | GamelessMuse, work: Callable[[], T], agrees: Callable[[Consent], bool]
+) -> T:
+    """Do a muse's work, stopping to ask the player for whatever it needs."""
+    while True:
+        try:
+            return work()
+        except NeedsConsent as need:
+            muse.decide(need.consent, agrees(need.consent))
+
+
+def suggest(
+    backends: Backends,
+    words: Sequence[str],
+    lens: str,
+    call: Call,
+    again: int = 0,
+    each: Callable[[Idea], None] | None = None,
+) -> Ideas:
+    """Spell ideas, which need no game."""
+    if not (public(" ".join(words)).strip() and public(lens).strip()):
+        raise UserError("A spell needs words of power and a lens. Give both.")
+    model, note = backends.model(call)
+    found = []
+    try:
+        for idea in (
+            ideas.suggest(model, words, lens, call, again)
+            if model
+            else ideas.written(words, lens, again)
+        ):
+            found.append(idea)
+            if each:
+                each(idea)
+    except UserError as error:
+        if not found:
+            raise
+        note = error.message
+    return Ideas(tuple(found), model.name if model else "", note)
+
+
+def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
+    """Download what is needed, and try the model on a question that holds nothing of a game."""
+    backends.check_wanted()
+    call = Call(progress)
+    model, note = backends.model(call)
+    recall_model, recall_note = backends.embedder(call)
+    if model:
+        scene = questions.Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
+        if server := backends.capable(model):
+            server.complete(interview(scene, StorySoFar()), call)
+        elif backends.embedded():
+            model.complete(noticing.request(scene), call)
+        else:
+            model.complete(questions.request(scene), call)
+    why = joined(note or recall_note)
+    # Each note ends with its remedy, after a sentence on what is shown without the model.
+    return MuseStatus(model.name if model else "", recall_model, why.part(why.partition(". ")[2]))

@@ -1,0 +1,85 @@
+"""Keep a game's public passages ready for recall, as its pages now stand."""
+
+import threading
+from collections.abc import Sequence
+from functools import partial
+from operator import is_not
+from typing import TYPE_CHECKING
+
+from companion.app.quoting.mentions import mentions
+from companion.app.reading.game_reader import GameReader
+from companion.base import paths
+from companion.base.files import slug
+from companion.base.prose import parse
+from companion.journal.entries.entry import Entry
+from companion.journal.folder import Folder
+from companion.journal.search import search_index
+from companion.muse.backends import Backends
+from companion.muse.calls import Call
+from companion.muse.recall import Passage, QuotableEntry, RecallIndex, passages
+
+if TYPE_CHECKING:
+    from companion.muse.embeddings import Embeddings
+
+
+class JournalMemory:
+    """It has a reader of its own, so that recall never holds the session's lock."""
+
+    def __init__(self, session: GameReader, backends: Backends) -> None:
+        self._session, self._backends = session, backends
+        self._lock = threading.Lock()
+        self._reader: GameReader | None = None
+        self._written: dict[str, tuple[Entry, QuotableEntry]] = {}
+        self._index: tuple[list[Entry], RecallIndex] = ([], RecallIndex([]))
+        self._meanings: Embeddings | None = None
+
+    def entries(self, call: Call) -> list[Entry]:
+        """The public entries that have prose, oldest first."""
+        with call.holding(self._lock):
+            written = self._current().written
+            return [self._written[each.entry][0] for each in written]
+
+    def recall(self, query: str, call: Call, skip: str = "") -> list[Passage]:
+        game = self._session.journal.id
+        holding = partial(search_index.holding, self._session.folder.path, game=game)
+        with call.holding(self._lock):
+            index, meanings = self._current(), None
+            if index.written and self._backends.can_recall():
+                cache = paths.cache_dir() / "recall" / f"{slug(game[-40:])}.1.sqlite"
+                meanings = self._meanings = self._meanings or self._backends.meanings(cache)
+            return index.recall(query, holding, meanings, call, skip)
+
+    def about(self, names: Sequence[str], call: Call, *, person: bool) -> list[Passage]:
+        """Every sentence that names it, in the order written: a passage for each entry."""
+        return [
+            Passage(entry.id, entry.night, entry.heading, " ".join(said), 1)
+            for entry, said in mentions(names, self.entries(call), person=person)
+        ]
+
+    def _current(self) -> RecallIndex:
+        if self._reader is None:
+            folder = Folder(self._session.folder.path)
+            self._reader = GameReader(folder, folder.open(self._session.id), self._session.settings)
+        self._reader.refresh()
+        entries = self._reader.public_entries()
+        if len(entries) != len(self._index[0]) or any(map(is_not, entries, self._index[0])):
+            known, raw = (
+                self._written,
+                {entry.id: entry for entry in self._reader.journal.entries()},
+            )
+            self._written = {
+                entry.id: old
+                if (old := known.get(entry.id)) and old[0] is entry
+                else _read(entry, raw.get(entry.id))
+                for entry in entries
+            }
+            self._index = (entries, RecallIndex([each for _, each in self._written.values()]))
+        return self._index[1]
+
+
+def _read(entry: Entry, on_page: Entry | None) -> tuple[Entry, QuotableEntry]:
+    story = parse(entry.prose).story
+    whole = on_page is not None and not on_page.earlier and story.split() == on_page.prose.split()
+    return entry, QuotableEntry(
+        entry.id, entry.night, entry.heading, entry.prompt, passages(story), whole, entry.loose
+    )

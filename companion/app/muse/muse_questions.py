@@ -1,0 +1,209 @@
+"""Get the muse's questions from whichever back end is in use, each in the way that suits it.
+
+A server's model is told the story and asks freely. The small one on this machine asks badly,
+so it only notices, and what it notices fills written questions. Those also serve with no model.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from companion.app.muse import muse_scene
+from companion.app.muse.muse_memory import JournalMemory
+from companion.app.privacy.public_prose import hidden_by
+from companion.app.reading.game_reader import GameReader
+from companion.base import paths
+from companion.base.errors import UserError
+from companion.base.files import slug
+from companion.base.language import draft_language
+from companion.base.messages import joined
+from companion.journal.entries.entry import Entry
+from companion.muse import noticing, question_bank, questions, story_requests
+from companion.muse.asked import Asked
+from companion.muse.backends import Backends
+from companion.muse.calls import Call
+from companion.muse.chat import Model
+from companion.muse.question_bank import Candidate
+from companion.muse.recall import Passage
+from companion.muse.scene import Scene, StorySoFar
+from companion.muse.server import Server
+from companion.muse.story_requests import StoryFinding
+from companion.rules.grimoire.state import State
+
+STRONG = 0.45  # a passage that scores less would only lead a model astray
+_LITTLE_SENT = "Only a few lines were sent, as you agreed before. With the story it asks better."
+_FOREIGN = "A model on a server can ask about this entry itself, in its language."
+_NEEDS_SERVER = (
+    "Rereading needs a model on a server that may be told the story. Set muse_url, and agree to "
+    "send it. The recap lists the open threads without one."
+)
+
+Each = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class MuseQuestion:
+    text: str  # the first question
+    model: str  # empty when no model is in use
+    note: str  # which this then says, and why
+    others: tuple[str, ...] = ()
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        return (self.text, *self.others)
+
+
+@dataclass(frozen=True)
+class Rereading:
+    findings: tuple[StoryFinding, ...]
+    model: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Writing:
+    """A draft as it was typed, or else a public entry."""
+
+    prompt: str
+    text: str
+    entry: Entry | None = None
+
+    @property
+    def id(self) -> str:
+        return self.entry.id if self.entry else ""
+
+
+class Questioner:
+    def __init__(self, session: GameReader, backends: Backends, memory: JournalMemory) -> None:
+        self._session, self._backends, self._memory = session, backends, memory
+        # A model's own questions, kept while all that it made them from is still public.
+        self._said: tuple[object, list[str]] = (None, [])
+        self._noticing = threading.Lock()
+        self._noticed_in: str | None = None
+
+    def ask(self, writing: Writing, call: Call, each: Each | None) -> MuseQuestion:
+        """A fault after the first question costs only the others."""
+        model, note = self._backends.model(call)
+        scene, found = self._scene(writing), list[str]()
+        asked = Asked(paths.cache_dir() / "asked" / f"{slug(self._session.id[-40:])}.txt")
+
+        def give(question: str) -> None:
+            call.check()
+            found.append(question)
+            if each:
+                each(question)
+
+        try:
+            if server := self._backends.capable(model):
+                story = self._story(scene, writing, call)
+                said, again = self._said_of((scene, story)), asked.times(scene.prompt, scene.draft)
+                try:
+                    story_requests.ask(server, scene, story, call, said, again, give)
+                finally:
+                    said += found
+            elif isinstance(model, Server):
+                give(self._briefly(model, scene, writing, call))
+                note = _LITTLE_SENT
+            else:
+                self._from_bank(model, scene, writing, call, asked, give)
+                if draft_language(scene.draft) != "en":
+                    note = joined(note, _FOREIGN)
+        except UserError as error:
+            if not found:
+                raise
+            note = error.message
+        asked.add(scene.prompt, scene.draft)
+        asked.save()
+        return MuseQuestion(found[0], model.name if model else "", note, tuple(found[1:]))
+
+    def reread(self, writing: Writing, call: Call) -> Rereading:
+        wanted = self._session.settings.muse_url
+        if not (server := wanted and self._backends.capable(self._backends.model(call)[0])):
+            raise UserError(_NEEDS_SERVER)
+        scene, entry = self._scene(writing), writing.entry
+        if not scene.draft.strip():
+            raise UserError("There is nothing to reread yet. Write an entry first.")
+        night, heading = (entry.night, entry.heading) if entry else (self._session.night, "Draft")
+        now = Passage(writing.id, night, heading, scene.draft, 0)
+        found = story_requests.reread(server, scene, self._story(scene, writing, call), now, call)
+        note = "" if found else "The muse found no contradiction, and no loose thread."
+        return Rereading(tuple(found), server.name, note)
+
+    def notice(self, model: Model, writing: Writing, call: Call) -> None:
+        """Have the model on this machine read some writing, unless it just has."""
+        scene = self._scene(writing)
+        with call.holding(self._noticing):
+            if scene.draft == self._noticed_in:
+                return
+            if noticing.can_read(scene.draft):
+                self._session.noticed = noticing.by_model(model, scene, self._kind_wanted(), call)
+            else:
+                model.warm(noticing.request(Scene(scene.prompt)), call)
+            self._noticed_in = scene.draft
+
+    def _kind_wanted(self) -> str:
+        """What the prompt will have the player name. Failing that, a thing: people and places
+        are known by their capitals, and promises by their verbs."""
+        state = self._session.state
+        asking = state.asking if isinstance(state, State) else None
+        kind = (asking.gives.partition(":")[0] or "person" * asking.stranger) if asking else ""
+        return kind if kind in ("person", "place") else "thing"
+
+    def _from_bank(
+        self,
+        model: Model | None,
+        scene: Scene,
+        writing: Writing,
+        call: Call,
+        asked: Asked,
+        give: Each,
+    ) -> None:
+        """The first never waits for the model."""
+
+        def staleness(each: Candidate) -> float:
+            on_subject = asked.times("subject", each.subject, scene.draft) if each.subject else 0
+            return 20 * asked.times(each.text) + 3 * asked.times(each.line) + 1.5 * on_subject
+
+        pool, chosen = question_bank.candidates(scene), list[Candidate]()
+        while len(chosen) < questions.COUNT and (
+            best := question_bank.best(pool, chosen, staleness)
+        ):
+            chosen.append(best)
+            for what in {(best.text,), (best.line,), ("subject", best.subject, scene.draft)}:
+                asked.add(*what)
+            give(best.text)
+            unread = noticing.can_read(scene.draft) and not self._mostly_read(scene.draft)
+            if model and unread and len(chosen) == 1:
+                self.notice(model, writing, call)
+                pool = question_bank.candidates(self._scene(writing))
+
+    def _mostly_read(self, draft: str) -> bool:
+        """Reading takes seconds, which a few more words at the end are not worth."""
+        read = (self._noticed_in or "").strip()
+        return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
+
+    def _briefly(self, model: Model, scene: Scene, writing: Writing, call: Call) -> str:
+        """For a server that may be sent no more than it was before it could have the story."""
+        found = self._memory.recall(scene.prompt or scene.draft, call, writing.id)
+        strong = (hidden_by(writing.text, each.text) for each in found if each.score >= STRONG)
+        scene = replace(scene, earlier=tuple(filter(str.strip, strong)))
+        said = self._said_of(scene)
+        said.append(questions.ask(model, scene, call, said))
+        return said[-1]
+
+    def _said_of(self, told: object) -> list[str]:
+        if self._said[0] != told:
+            self._said = (told, [])
+        return self._said[1]
+
+    def _scene(self, writing: Writing) -> Scene:
+        saved = writing.entry is not None
+        return muse_scene.scene_of(self._session, writing.prompt, writing.text, saved=saved)
+
+    def _story(self, scene: Scene, writing: Writing, call: Call) -> StorySoFar:
+        queries = filter(str.strip, (scene.draft[-600:], scene.prompt))
+        found = {
+            p.text: p for query in queries for p in self._memory.recall(query, call, writing.id)
+        }
+        entries = [entry for entry in self._memory.entries(call) if entry.id != writing.id]
+        return muse_scene.story_of(self._session, scene, writing.text, entries, found.values())

@@ -1,0 +1,62 @@
+"""List what a first move would wait for, so that a front end can load it in the background."""
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+
+from companion.app.session import Session
+from companion.app.writing.entry_blocks import sketch
+from companion.content.books import cache, shelf
+from companion.content.books.catalogue import Book
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import State
+from companion.rules.packs.pack import Facts
+
+Loads = Iterator[Callable[[], object]]
+
+_READING = threading.Lock()
+_TABLES = (
+    *(("research", "2H"), ("consort", "2H"), ("quest", "2H"), ("quest", "QH")),
+    *(("perform", ""), ("discover", ""), ("omen", "")),
+)
+
+
+def for_game(session: Session, *, apart: bool = False) -> Loads:
+    """With `apart`, a book's first reading takes neither this process's time nor its memory."""
+    from companion.content.packs.storylet_files import STORY_TABLES
+
+    state, pack = session.state, session.pack
+    yield partial(import_module, "companion.players.rivals")
+    if session.has_local_model:
+        yield lambda: session.muse
+    if isinstance(state, State):
+        yield from (partial(pack.prompts, table, key) for table, key in _TABLES)
+        if state.story:
+            yield from (partial(pack.storybook.storylets, table) for table in STORY_TABLES)
+        yield partial(pack.render, "{{ value }}", Facts(state.wizard, "Beauty"))
+        yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), session.journals)
+        yield lambda: pack.quick_start
+        yield from [partial(_read_apart, state.book)] if apart else for_books(state.book)
+    yield lambda: pack.stock.variants
+
+
+def for_books(chosen: str = "") -> Loads:
+    return (partial(shelf.length, book) for book in _books(chosen))
+
+
+def _books(chosen: str) -> list[Book]:
+    return [book for book in shelf.books() if book.id == chosen or (book.bundled and not chosen)]
+
+
+def _read(chosen: str) -> None:
+    for load in for_books(chosen):
+        load()
+
+
+def _read_apart(chosen: str) -> None:
+    from companion.app.jobs import in_process
+
+    with _READING:
+        if not all(cache.path_of(book).exists() for book in _books(chosen)):
+            in_process(partial(_read, chosen))

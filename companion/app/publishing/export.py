@@ -1,0 +1,228 @@
+"""Export a game as a book: gather its manuscript, and write the file safely."""
+
+import re
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from companion.app.publishing import title_page
+from companion.app.publishing.manuscripts import manuscript
+from companion.app.publishing.night_numbers import night_named, night_titles
+from companion.app.publishing.vault_folder import is_vault, write_vault
+from companion.app.reading.game_reader import GameReader
+from companion.base import paths
+from companion.base.errors import UserError
+from companion.base.files import slug, write_whole
+from companion.base.messages import remedy
+from companion.base.settings import language_tag
+from companion.base.temporary import part_file
+from companion.press.book.manuscript import BINDINGS, PAPERS, STOCKS, ExportOptions
+
+__all__ = [
+    "FORMATS",
+    "PAPERS",
+    "ExportExists",
+    "ExportOptions",
+    "ExportResult",
+    "export",
+    "file_name",
+    "manuscript",
+    "night_named",
+    "night_titles",
+]
+
+FORMATS = ("pdf", "epub", "html", "md")  # of a book in one file
+VAULT = "vault"
+_OUR_PICTURE = re.compile(r"([a-z]+)-[0-9a-f]{8,}\.(\w+)")
+
+
+class ExportExists(UserError):
+    """There is a file at the path already, and `replace` was not given."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is there already.", remedy("replace-export", path=path))
+        self.path = path
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    path: Path
+    format: str
+    warnings: tuple[str, ...]  # sentences for the player, such as that a picture is missing
+    cover: Path | None = None  # a paperback's
+    advice: str = ""  # on how to print it
+
+
+def export(
+    session: GameReader,
+    format: str = "pdf",
+    path: Path | None = None,
+    *,
+    options: ExportOptions | None = None,
+    replace: bool = False,
+) -> ExportResult:
+    """Make the book, from the pages as they stand. `path` is a file, or a folder to put it in."""
+    from companion.press.formats.printing import print_book
+
+    options = with_language(session, options or ExportOptions())
+    _check(format, options)
+    page = title_page.chosen(session, options.title, options.dedication)
+    options = _with_title(options, page)
+    with writing_to(path or session.journals):
+        name = file_name(session, format, options)
+        if format == VAULT:
+            path = _vault_destination(session, name, path, replace)
+        else:
+            path = destination(session, name, path, replace)
+        cover = path.with_name(f"{path.stem}-cover.pdf") if options.binding == "print" else None
+        cover = cover and destination(session, cover.name, cover, replace)
+        folder = path.with_name(f"{slug(path.stem, 'grimoire')}-files")
+        with session.lock:  # and not while the pages are set, which takes seconds
+            written = manuscript(session, options)
+        if not options.whole and not any(options.covers(e.night) for e in written.entries):
+            raise UserError("Nothing was written on those nights. Choose others.")
+        edition = print_book(written, format, options, folder.name)
+        warnings = edition.warnings + _remember(session, page)
+        if format == VAULT:
+            return ExportResult(path, format, warnings + write_vault(path, edition.files))
+        if format == "md":
+            _drop_old_pictures(folder, edition.files)
+        files = {folder / name: data for name, data in edition.files.items()}
+        for file, data in (files | ({cover: edition.cover} if cover else {})).items():
+            write_export(file, data)
+        write_export(path, edition.data)
+    return ExportResult(path, format, warnings, cover, edition.advice)
+
+
+def usual_paper(binding: str) -> str:
+    return "6x9" if binding == "print" else "a5"
+
+
+def write_export(path: Path, data: bytes) -> None:
+    with part_file(path.parent) as part:
+        write_whole(path, data, part=part)
+
+
+def _drop_old_pictures(folder: Path, wanted: Container[str]) -> None:
+    """Our copies for an earlier Markdown book: one may have become private.
+
+    A file is ours if it is named by its content.
+    """
+    from companion.press import pictures
+
+    for file in folder.iterdir() if folder.is_dir() else ():
+        named = None if file.name in wanted else _OUR_PICTURE.fullmatch(file.name)
+        if named and pictures.file_name(named[1], file.read_bytes(), named[2]) == file.name:
+            file.unlink()
+
+
+def _check(format: str, options: ExportOptions) -> None:
+    if format not in (*FORMATS, VAULT) or options.paper not in PAPERS:
+        raise UserError(
+            f"Choose a format from {', '.join(FORMATS)}, {VAULT}, "
+            f"and a paper from {', '.join(PAPERS)}."
+        )
+    if options.binding not in BINDINGS or options.stock not in STOCKS:
+        raise UserError(f"Choose print or booklet, and a stock from {', '.join(STOCKS)}.")
+    if options.binding and format != "pdf":
+        raise UserError("Only a PDF can be made for a printer, or as a booklet. Choose PDF.")
+    if options.since and options.until and options.since > options.until:
+        raise UserError("The first night comes after the last. Swap them.")
+
+
+def _with_title(options: ExportOptions, page: title_page.TitlePage) -> ExportOptions:
+    return replace(options, title=page.title, dedication=page.dedication)
+
+
+def _remember(session: GameReader, page: title_page.TitlePage) -> tuple[str, ...]:
+    """Journals that cannot be written to still make a book, with a warning."""
+    try:
+        title_page.remember(session, page)
+    except UserError as error:
+        return (str(error),)
+    return ()
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(
+            f"The book cannot be written to {path} ({error.strerror}).", remedy("export-elsewhere")
+        ) from error
+
+
+def with_language(session: GameReader, options: ExportOptions) -> ExportOptions:
+    """The options with their own language in its usual spelling, or else that of the settings."""
+    try:
+        tag = language_tag(options.language or session.settings.language)
+    except ValueError as error:
+        raise UserError(f"The language is not right: {error}.") from error
+    return replace(options, language=tag)
+
+
+def file_stem(session: GameReader) -> str:
+    """With the game's tag, since two wizards of one name must not share a file."""
+    return f"{slug(session.public_table().wizard.name)}-{session.journal.id.rpartition('-')[2]}"
+
+
+def file_name(session: GameReader, format: str, options: ExportOptions) -> str:
+    parts = (
+        file_stem(session),
+        "spells" * options.spells_only,
+        "mine" * options.only_mine,
+        f"since-{options.since}" * bool(options.since),
+        f"until-{options.until}" * bool(options.until),
+        options.binding,
+    )
+    return "-".join(filter(None, parts)) + ("-vault" if format == VAULT else f".{format}")
+
+
+def _vault_destination(session: GameReader, name: str, path: Path | None, replace: bool) -> Path:
+    path = paths.expanded(path or session.journals / "exports" / name).absolute()
+    if path.is_dir() and path.name != name and not is_vault(path):
+        path /= name
+    if path.exists() and not path.is_dir():
+        raise UserError(f"{path} is a file, and a vault is a folder.", remedy("name-export"))
+    if path.exists() and not replace:
+        raise ExportExists(path)
+    return path
+
+
+def destination(session: GameReader, name: str, path: Path | None, replace: bool) -> Path:
+    """Where a file may be written. It gets `name` if `path` is a folder or None."""
+    journals = session.folder.path
+    path = paths.expanded(path or journals / "exports" / name).absolute()
+    if path.is_dir():
+        path /= name
+    if not path.exists():
+        return path
+    check_replaceable(path, journals, replace)
+    return path.resolve()
+
+
+def check_replaceable(path: Path, journals: Path, replace: bool) -> None:
+    """Refuse to write over this file, unless that was asked for and it is no original."""
+    if not path.is_file():
+        raise UserError(f"{path} is not an ordinary file.", remedy("name-export-file"))
+    if _is_original(path, journals):
+        raise UserError(
+            f"{path} is part of your journals, and is never replaced.", remedy("name-export")
+        )
+    if not replace:
+        raise ExportExists(path)
+
+
+def _is_original(path: Path, journals: Path) -> bool:
+    """Whether this is a page, wherever it lies, or any other file of the journals but a book."""
+    with path.open("rb") as file:
+        start = file.read(65536)
+    if (
+        start.startswith((b"%PDF", b"PK\3\4", b"<!DOCTYPE html>"))
+        or b"grimoire-export:" in start[:200]
+    ):
+        return False
+    inside, exports = path.resolve().is_relative_to, journals.resolve() / "exports"
+    return b"<!-- entry " in start or (inside(journals.resolve()) and not inside(exports))

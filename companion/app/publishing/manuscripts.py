@@ -1,0 +1,174 @@
+"""Gather a game's manuscript for the press: its public entries, spells, cast and lore."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from companion.app.lore import lore_list
+from companion.app.publishing.embedded_notes import embedded_notes
+from companion.app.quoting import mentions
+from companion.app.quoting.mentions import last_about
+from companion.app.reading.entry_queries import FREE_HEADING
+from companion.app.reading.game_reader import GameReader
+from companion.app.saves.states import load_spells, load_state
+from companion.base.prose import public
+from companion.base.prose.inline import plain
+from companion.journal.entries.entry import Entry
+from companion.press.book.manuscript import (
+    CastMember,
+    ExportOptions,
+    Manuscript,
+    ManuscriptDuelSpell,
+    ManuscriptEntry,
+    ManuscriptLore,
+)
+from companion.rules.engine.cards import SUITS
+from companion.rules.grimoire.endings import ENDINGS
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story_state import Lore
+from companion.rules.grimoire.view import View
+from companion.rules.wizard import Person, role
+
+
+def manuscript(session: GameReader, options: ExportOptions | None = None) -> Manuscript:
+    """With every entry. `options` say which nights the lore's sentences are taken from, and
+    whether what was undone or reworded is wanted.
+    """
+    options = options or ExportOptions()
+    story = session.state.story if isinstance(session.state, State) else None
+    covered = [entry for entry in session.public_entries() if options.covers(entry.night)]
+    table = session.public_table()
+    superseded = list(session.public.entries.superseded()) if options.appendix else []
+    entries = tuple(_entries(session, session.public_entries()))
+    # A spell whose heading was changed on the page goes by its new name.
+    names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
+    spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
+    cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
+    cast += [_member(person, "Gone from the story") for person in table.departed]
+    record = (
+        f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
+        f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
+    )
+    return Manuscript(
+        id=session.journal.id,
+        folder=session.folder.path,
+        wizard=table.wizard.name,
+        pronouns=table.wizard.pronouns,
+        goal=table.wizard.goal,
+        values=table.wizard.values,
+        cast=tuple(cast),
+        reputation=table.reputation.words,
+        duel_spells=tuple(_duel_spells(session, table)),
+        ending=ENDINGS[table.ending][0] if table.ending else "",
+        record=record,
+        spells=tuple(spells),
+        entries=entries,
+        superseded=tuple(_entries(session, superseded)),
+        warnings=tuple(session.omissions()),
+        notes=embedded_notes(session, [*covered, *superseded]),
+        acts=story.setting.acts if story else (),
+        lore=tuple(_lore(session, table, covered)),
+        own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
+    )
+
+
+def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[ManuscriptLore]:
+    """All that the player has named, and then those of the cast whom they have written of."""
+    named = list(session.present_lore())
+    known = {name.casefold() for each in named for name in each.names}
+    for person in filter(None, (*table.slots.values(), *table.departed)):
+        if person.name and person.name.casefold() not in known:
+            known.add(person.name.casefold())
+            named.append(Lore(0, person.name, "person", "cast", 0, 0))
+    lowered = [(entry, entry.prose.lower()) for entry in entries if not entry.loose]
+    for each in (each for each in named if not each.retired):
+        clues = mentions.clues(each.names, person=each.kind == "person")
+        likely = [
+            entry
+            for entry, prose in lowered
+            if any(clue in prose for clue in clues) or entry.about.get("prompt") == each.prompt
+        ]
+        told = lore_list.sentence_about(each, likely, latest=False)
+        pattern = mentions.pattern(each.names, each.kind == "person")
+        sentence = plain(told[1]) if told else ""
+        origin = told[0].id if told and not pattern.search(told[0].prose) else ""
+        yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, each.lost, origin)
+
+
+def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpell]:
+    for spell in table.duel_spells:
+        if spell.name and (entry := last_about(session.public_entries(), "words", spell.key)):
+            yield ManuscriptDuelSpell(spell.name, spell.school_name, entry.id)
+
+
+def _member(person: Person, part: str, suit: str = "") -> CastMember:
+    return CastMember(person.name, f"{part} ({person.pronouns})", person.fragment, suit)
+
+
+def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEntry]:
+    if not entries:
+        return
+    lineage = session.journal.lineage()
+    headings = {FREE_HEADING, *(e.get("heading", "") for line in lineage for e in line.events)}
+    written = {_letters(heading) for heading in headings}
+    moves = {record.id: i for i, line in enumerate(lineage) for record in line.entries}
+    sketches = list(_sketches(session))
+
+    def state(move: int) -> State:
+        loaded = load_state(lineage[move].state, session.journal.id)
+        assert isinstance(loaded, State)
+        return loaded
+
+    titles = {entry.id: entry.heading for entry in session.journal.entries()}
+    for entry in entries:
+        kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
+        glyph: Spell | None = None
+        shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
+        if entry.glyph and shown:
+            glyph = session.public.spell(state(move).spell(shown))
+        yield ManuscriptEntry(
+            entry.night,
+            kind,
+            entry.heading,
+            entry.prompt,
+            _edited(entry, state(max(move - 1, 0)), session) if kind == "wizard" else entry.notes,
+            entry.prose,
+            spell=entry.about.get("spell", 0),
+            glyph=glyph,
+            page=entry.path,
+            retitled=not entry.undone and _letters(titles.get(entry.id, "")) not in written,
+            undone=entry.undone,
+            waiting=entry.waiting,
+            loose=entry.loose,
+            earlier=entry.earlier,
+            act=entry.about.get("act", 0),
+            id=entry.id,
+        )
+
+
+def _letters(heading: str) -> str:
+    """A heading as it is known again, even after an editor has turned its suits into `?`."""
+    return re.sub(r"[\W_]", "", public(heading))
+
+
+def _sketches(session: GameReader) -> Iterator[int]:
+    """For each move, the number of the spell that was last changed: the one its glyph shows."""
+    known: dict[int, object] = {}
+    latest = 0
+    for line in session.journal.lineage():
+        for spell in load_spells(line.state):
+            drawn = (spell.cards, spell.ornaments, spell.fate)
+            if known.setdefault(spell.number, drawn) != drawn:
+                known[spell.number], latest = drawn, spell.number
+        yield latest
+
+
+def _edited(opening: Entry, state: State, session: GameReader) -> tuple[str, ...]:
+    """The lines of the opening record that the player has rewritten. The book lists the rest."""
+    wizard = state.wizard
+    amended = session.public.typed.amended
+    endings = [amended(wizard.goal), *(f"{amended(value)}." for value in wizard.values.values())]
+    endings += [amended(p.fragment) or f"({p.pronouns})." for p in state.slots.values() if p]
+    given = tuple(filter(None, (public(each).rstrip(". ") for each in endings)))
+    return tuple(note for note in opening.notes if not note.rstrip(". ").endswith(given))

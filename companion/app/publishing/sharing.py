@@ -1,0 +1,149 @@
+"""Small things to share: a night as text for a forum, and a spell or an entry as a PNG card."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from companion.app.publishing import title_page
+from companion.app.publishing.export import (
+    ExportResult,
+    destination,
+    file_stem,
+    with_language,
+    write_export,
+    writing_to,
+)
+from companion.app.publishing.manuscripts import manuscript
+from companion.app.reading.game_reader import GameReader
+from companion.app.reading.spell_finder import spell_called
+from companion.base.errors import UserError
+from companion.base.files import slug
+from companion.base.prose.words import words
+from companion.press import typst_support
+from companion.press.book.book_model import BookModel, Section
+from companion.press.book.compose import compose
+from companion.press.book.manuscript import (
+    ExportOptions,
+    Manuscript,
+    ManuscriptEntry,
+    numbered_nights,
+)
+from companion.press.formats import forum_text
+from companion.press.formats.forum_text import STYLES
+from companion.press.typography import day, night_title
+
+__all__ = ["STYLES", "ShareCard", "SharedText", "entry_card", "night_text", "save", "spell_card"]
+
+CARD_LIMIT = 6000  # characters of prose
+
+
+@dataclass(frozen=True)
+class SharedText:
+    night: date
+    text: str
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ShareCard:
+    name: str  # for its file
+    png: bytes
+    warnings: tuple[str, ...]
+
+
+def night_text(
+    session: GameReader, night: date, style: str = "markdown", options: ExportOptions | None = None
+) -> SharedText:
+    if style not in STYLES:
+        raise UserError(f"Choose a style from {', '.join(STYLES)}.")
+    options = replace(options or ExportOptions(mechanics=False), since=night, until=night)
+    script, options = _gathered(session, options)
+    book = compose(replace(script, acts=()), options, curl=False, discs=False)
+    if not any(chapter.kind in ("journal", "ending") for chapter in book.chapters):
+        raise UserError(f"Nothing public was written on {day(night)}. Choose another night.")
+    pictured = any(name.startswith("picture") for name in book.files)
+    pictures = ("Text cannot hold your pictures. Attach them to the post.",) * pictured
+    return SharedText(night, forum_text.render(book, style), (*book.warnings, *pictures))
+
+
+def spell_card(session: GameReader, typed: str, options: ExportOptions | None = None) -> ShareCard:
+    """`typed` is a finished spell's name or some of it, its face card, or `last`."""
+    script, options = _gathered(session, options or ExportOptions())
+    if not (finished := [spell for spell in script.spells if spell.fate == "complete"]):
+        raise UserError("No spell is finished yet. Share an entry or a night until one is.")
+    last = words(typed) == ["last"]
+    spell = finished[-1] if last else spell_called(typed, finished, "finished spell")
+    entries = tuple(e for e in script.entries if e.kind == "spell" and e.spell == spell.number)
+    script = replace(script, spells=(spell,), entries=entries)
+    book = compose(script, replace(options, spells_only=True), curl=True, discs=False)
+    book = replace(book, title=f"The Grimoire of {book.wizard}")
+    return _card(session, book, book.chapters[0].sections[0], entries)
+
+
+def entry_card(session: GameReader, typed: str, options: ExportOptions | None = None) -> ShareCard:
+    """`typed` is an entry's id, a few of its words, or `last`."""
+    script, options = _gathered(session, replace(options or ExportOptions(), mechanics=False))
+    entry = _entry_named(typed, script.entries)
+    number = numbered_nights(script.entries).get(entry.night)
+    title = night_title(number) if number and not options.only_mine else day(entry.night)
+    asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
+    alone = replace(entry, kind="free", prompt=asked, act=0, loose=False)
+    book = compose(replace(script, entries=(alone,)), options, curl=True, discs=False)
+    sections = [
+        s for chapter in book.chapters if chapter.kind == "journal" for s in chapter.sections
+    ]
+    if not sections:
+        raise UserError("That entry has none of your own words. Choose another.")
+    return _card(session, book, replace(sections[0], title=title), (entry,))
+
+
+def save(
+    session: GameReader, card: ShareCard, path: Path | None = None, *, replace: bool = False
+) -> ExportResult:
+    """`path` is a file, or a folder to put it in."""
+    with writing_to(path or session.journals):
+        path = destination(session, card.name, path, replace)
+        write_export(path, card.png)
+    return ExportResult(path, "png", card.warnings)
+
+
+def _gathered(session: GameReader, options: ExportOptions) -> tuple[Manuscript, ExportOptions]:
+    if options.title is None:
+        options = replace(options, title=title_page.remembered(session).title)
+    with session.lock:
+        return replace(manuscript(session, options), lore=()), with_language(session, options)
+
+
+def _card(
+    session: GameReader, book: BookModel, section: Section, shown: tuple[ManuscriptEntry, ...]
+) -> ShareCard:
+    if not typst_support.installed():
+        raise UserError(f"A card {typst_support.LACKING}. Share the night as text.")
+    from companion.press.formats import share_card
+
+    if (length := sum(len(entry.prose) for entry in shown)) > CARD_LIMIT:
+        raise UserError(
+            f"That has {length:,} characters, and a card holds {CARD_LIMIT:,}. "
+            "Share its night as text."
+        )
+    png, unprinted = share_card.render(book, section)
+    what = section.title if section.plate else " ".join(words(shown[0].prose)[:4])
+    name = f"{file_stem(session)}-{slug(what, 'card')}.png"
+    return ShareCard(name, png, (*book.warnings, *unprinted))
+
+
+def _entry_named(typed: str, entries: tuple[ManuscriptEntry, ...]) -> ManuscriptEntry:
+    """Of several that have the words, the latest."""
+    written, wanted = [entry for entry in entries if entry.prose.strip()], words(typed)
+    found = [entry for entry in written if entry.id == typed] or [
+        entry for entry in written if wanted and (wanted == ["last"] or _holds(entry.prose, wanted))
+    ]
+    if not found:
+        raise UserError(
+            f"No public entry has the words “{typed[:60]}”. Give a few as they stand, or “last”."
+        )
+    return found[-1]
+
+
+def _holds(text: str, wanted: list[str]) -> bool:
+    return f" {' '.join(wanted)} " in f" {' '.join(words(text))} "

@@ -1,0 +1,127 @@
+"""Fill the marks by which a prompt or a rival quotes the player: with words, or with links."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from companion.app.quoting.mentions import describing, gist, last_about
+from companion.app.quoting.quotations import FIRST_PAGE, Echo, Quotation, opening_words
+from companion.base.prose import unquoted
+from companion.journal.entries.entry import Entry
+from companion.rules.bluff.boasts import VICTIMS
+from companion.rules.engine.protocol import QUOTE, Decision, Event
+from companion.rules.games import AnyState
+
+_MARK = re.compile(r"⟦(gist|phrase) ([\w.-]+)\|([^|⟧]*)\|([^⟧]*)⟧")
+_VICTIM = "|".join(VICTIMS.values())
+# A phrase ends at a stop, at the boast's own victims, or at a word that joins on another.
+_BREAK = re.compile(
+    rf"[.,;:!?…—–()“”\"]+|\b(?:{_VICTIM})s?\b(?!['’])|"
+    r"\b(?:into|and|but|while|because|until|when|which|who|with|so|then)\b",
+    re.IGNORECASE,
+)
+_PHRASE = 8  # words, at most
+
+
+def phrase(text: str) -> str:
+    """The run of words that a listener would seize on: the weightiest, and the later of two."""
+    runs = [run.split() for run in _BREAK.split(text)]
+    telling = [run[-_PHRASE:] for run in runs if len(run) > 1]
+
+    def weight(at: int) -> float:
+        return sum(len(word) for word in telling[at] if len(word) > 3) * (1.5 if at else 1)
+
+    best = max(reversed(range(len(telling))), key=weight, default=None)
+    return text.rstrip(".!?") if best is None else " ".join(telling[best])
+
+
+class QuotingPrompt(NamedTuple):
+    shown: str  # with the player's words
+    on_page: str  # with links in their place
+    unquoted: dict[str, str]  # for each link, its paragraph without it; if that does not go whole
+
+
+class _Filling(NamedTuple):
+    """What a mark stands for: `before`, a quotation and `after`; or with none, `otherwise`."""
+
+    quotation: Quotation | None
+    before: str = ""
+    after: str = ""
+    otherwise: str = ""
+
+
+class OwnWords:
+    """`entries` gives the public entries. It is called only if there is a mark to fill."""
+
+    def __init__(self, state: AnyState, entries: Callable[[], Sequence[Entry]]) -> None:
+        self._state, self._entries = state, entries
+
+    def said(self, key: str) -> str:
+        """The gist of the entry with this key. `spell.2` is the second spell completed."""
+        entry = self._entry(key)
+        return gist(entry) if entry else ""
+
+    def filled(self, text: str) -> str:
+        return _MARK.sub(lambda mark: _with_words(self._filling(mark)), text)
+
+    def events(self, events: Sequence[Event]) -> list[Event]:
+        return [replace(e, text=self.filled(e.text)) if "⟦" in e.text else e for e in events]
+
+    def options(self, decision: Decision) -> Decision:
+        options = tuple(replace(each, note=self.filled(each.note)) for each in decision.options)
+        return replace(decision, options=options)
+
+    def prompt(self, text: str, echo: Echo | None = None) -> QuotingPrompt:
+        paragraphs = [self._paragraph(each) for each in text.split("\n\n")]
+        if echo:
+            paragraphs.append(_woven(echo.coda, {QUOTE: _Filling(echo.quotation)}, ""))
+        return QuotingPrompt(
+            "\n\n".join(each.shown for each in paragraphs),
+            "\n\n".join(filter(None, (each.on_page for each in paragraphs))),
+            {key: text for each in paragraphs for key, text in each.unquoted.items() if text},
+        )
+
+    def _paragraph(self, text: str) -> QuotingPrompt:
+        if QUOTE in text:
+            first = opening_words(self._entries())
+            return _woven(text if first else FIRST_PAGE, {QUOTE: _Filling(first)}, FIRST_PAGE)
+        fillings = {mark[0]: self._filling(mark) for mark in _MARK.finditer(text)}
+        return _woven(text, fillings, _MARK.sub(lambda mark: fillings[mark[0]].otherwise, text))
+
+    def _filling(self, mark: re.Match[str]) -> _Filling:
+        how, key, lead, otherwise = mark.groups()
+        quotation = None
+        if (entry := self._entry(key)) and (said := unquoted(gist(entry))):
+            quotation = Quotation(entry, phrase(said) if how == "phrase" else said)
+        return _Filling(quotation, f"{lead}“", "”", otherwise)
+
+    def _entry(self, key: str) -> Entry | None:
+        state, entries = self._state, self._entries()
+        if not key.startswith("spell."):
+            return last_about(entries, "words", key)
+        complete = [spell.number for spell in state.completed] if state.kind == "grimoire" else []
+        number = {f"spell.{at}": each for at, each in enumerate(complete, 1)}.get(key, -1)
+        return describing(number, entries)
+
+
+def _with_words(filling: _Filling) -> str:
+    quotation, before, after, otherwise = filling
+    return f"{before}{quotation.text}{after}" if quotation else otherwise
+
+
+def _woven(paragraph: str, fillings: dict[str, _Filling], unquoted: str) -> QuotingPrompt:
+    """`fillings` are by their marks, and `unquoted` is the paragraph with none of them."""
+    if not fillings:
+        return QuotingPrompt(paragraph, paragraph, {})
+    marks = re.compile("|".join(map(re.escape, fillings)))
+    shown = marks.sub(lambda mark: _with_words(fillings[mark[0]]), paragraph)
+    on_page, keys = {mark: each.otherwise for mark, each in fillings.items()}, []
+    for mark, (quotation, before, after, _) in fillings.items():
+        if quotation and not quotation.words:
+            return QuotingPrompt(shown, unquoted, {})
+        if quotation:
+            on_page[mark] = f"{before}{quotation.on_page}{after}"
+            keys.append(quotation.link.key)
+    linked = marks.sub(lambda mark: on_page[mark[0]], paragraph)
+    return QuotingPrompt(shown, linked, dict.fromkeys(keys, unquoted))

@@ -1,0 +1,158 @@
+"""Put the player's words and names into what the rules say: for the table, and for the page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Protocol
+
+from companion.app.privacy.words_of_power import draws_on_a_journal
+from companion.app.privacy.woven import Woven, WovenLore
+from companion.app.quoting import quotations
+from companion.app.quoting.own_words import OwnWords
+from companion.app.quoting.quotations import Echo
+from companion.journal.entries.entry import Entry
+from companion.rules.engine.protocol import Decision, EntryHead, Event
+from companion.rules.games import AnyState
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story_state import Lore
+from companion.rules.packs.pack import Pack
+
+if TYPE_CHECKING:
+    from companion.app.privacy.public_game import PublicGame
+
+_NAMING_LORE = ("lore.", "read.back", "chose")  # the types of event that may
+
+
+class Sources(Protocol):
+    """What a game gives, each part only when it is asked for."""
+
+    noticed: dict[str, str]
+
+    @property
+    def public(self) -> "PublicGame": ...
+
+    @property
+    def was_amended(self) -> bool: ...
+
+    @property
+    def pack(self) -> Pack: ...
+
+    def ancestors_entries(self) -> list[Entry]: ...
+
+
+@dataclass(frozen=True)
+class ShownDecision:
+    decision: Decision
+    prompt_on_page: str
+    echo: Echo | None
+    read: "PublicGame | None"  # what it was made from, if it depends on the pages
+
+
+def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
+    read: list[PublicGame] = []
+
+    def public() -> "PublicGame":
+        read[:] = read or [game.public]
+        return read[0]
+
+    def entries() -> list[Entry]:
+        return public().entries.public
+
+    own_words, echo = OwnWords(state, entries), None
+    if isinstance(state, State) and (state.lore or game.was_amended):
+        lore = _woven(state.lore if decision.id == "slot.who" else _in_prompt(state), public())
+        decision = _with_known_names(decision, lore, public())
+    if isinstance(state, State) and decision.id == "entry":
+        echo = quotations.echo(state, game.pack, entries)
+    if isinstance(state, State) and state.leaf and draws_on_a_journal(state):
+        public()  # the words that it suggests may be hidden while it waits
+    prompt = own_words.prompt(decision.prompt)
+    decision = replace(own_words.options(decision), prompt=prompt.shown)
+    if isinstance(state, State) and state.story:
+        from companion.app.lore.reminders import with_recalls
+
+        known = list(filter(None, map(public().lore.shown, _in_prompt(state))))
+        ancestors = game.ancestors_entries
+        decision = with_recalls(decision, state, known, entries(), ancestors, game.noticed)
+    on_page = prompt.on_page
+    if echo:
+        coda = own_words.prompt("", echo)
+        decision = replace(decision, prompt=decision.prompt + coda.shown)
+        on_page += f"\n\n{coda.on_page}"
+    return ShownDecision(decision, on_page, echo, read[0] if read else None)
+
+
+def shown_events(events: Sequence[Event], state: AnyState, game: Sources) -> list[Event]:
+    events = OwnWords(state, lambda: game.public.entries.public).events(events)
+    if not (isinstance(state, State) and state.lore):
+        return list(events)
+    public = game.public
+
+    def known(event: Event) -> Event:
+        lore = _woven(state.lore if event.type.startswith(_NAMING_LORE) else (), public)
+        text, data = public.lines.with_known_lore(event.text, lore), dict(event.data)
+        if isinstance(name := data.get("name"), str):
+            data["name"] = public.lines.with_known_lore(name, lore)
+        return replace(event, text=text, data=data)
+
+    return [known(event) if event.text or "name" in event.data else event for event in events]
+
+
+def for_page(
+    entry: EntryHead, before: AnyState, after: AnyState, game: Sources, echo: Echo | None
+) -> EntryHead:
+    """With links where it quotes, and with the record of all that it takes from the player."""
+    lore: list[WovenLore] = []
+    if isinstance(before, State) and isinstance(after, State) and (after.lore or game.was_amended):
+        public = game.public
+        lost = (each for each in after.lore if each.lost)
+        lore = _woven(lost if entry.kind == "record" else _in_prompt(before), public)
+        heading, prompt, *notes = (
+            public.lines.in_play(text, lore) for text in (entry.heading, entry.prompt, *entry.notes)
+        )
+        entry = replace(entry, heading=heading, prompt=prompt, notes=tuple(notes))
+        lore = _as_written(lore, " ".join((heading, prompt, *notes)), public)
+    echo = echo if entry.prompt else None
+    woven = OwnWords(before, lambda: game.public.entries.public).prompt(entry.prompt, echo)
+    about = Woven(tuple(lore), woven.unquoted).about() | ({"echo": echo.mark} if echo else {})
+    return replace(entry, prompt=woven.on_page, about={**entry.about, **about})
+
+
+def _in_prompt(state: State) -> list[Lore]:
+    """The lore that the prompt on the table names."""
+    if not (asking := state.asking):
+        return []
+    recalled = (each.removeprefix("lore:") for each in asking.recalls if each.startswith("lore:"))
+    numbers = dict.fromkeys((*asking.roles.values(), *map(int, recalled)))
+    return list(filter(None, map(state.lore_numbered, numbers)))
+
+
+def _woven(lore: Iterable[Lore], public: "PublicGame") -> list[WovenLore]:
+    """Some lore under every name that the rules may have given it; and any that is in the cast."""
+    forms = ((each, replace(each, name=name)) for each in lore for name in each.names)
+    written = [WovenLore(each, n) for each, form in forms for n in {form.name, form.addressed}]
+    return [*written, *public.cast_from_lore]
+
+
+def _as_written(lore: Iterable[WovenLore], text: str, public: "PublicGame") -> list[WovenLore]:
+    """Those of some lore that a text names, as it names them."""
+    found = {}
+    for each in (public.lore.present(woven.lore) for woven in lore):
+        known = public.lore.shown(each)
+        for name in (known.addressed, known.name) if known else ():
+            if name.casefold() in text.casefold():
+                found[name] = public.lore.recorded(WovenLore(each, name))
+    return list(found.values())
+
+
+def _with_known_names(decision: Decision, lore: list[WovenLore], public: "PublicGame") -> Decision:
+    def shown(text: str) -> str:
+        return public.lines.in_play(text, lore)
+
+    options = (replace(o, label=shown(o.label), note=shown(o.note)) for o in decision.options)
+    return replace(
+        decision,
+        title=shown(decision.title),
+        prompt=shown(decision.prompt),
+        note=shown(decision.note),
+        options=tuple(options),
+    )

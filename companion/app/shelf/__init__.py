@@ -1,0 +1,1 @@
+"""The player's own books and packs."""

@@ -1,0 +1,76 @@
+"""List the locations, and find the one that a new game is set in."""
+
+import secrets
+from dataclasses import dataclass
+
+from companion.app.saves import game_finder
+from companion.app.saves.outline import outline
+from companion.base.errors import UserError
+from companion.content.packs import location_files, story_check
+from companion.content.packs.location_files import CLASSIC, Location
+from companion.content.packs.pack_files import PackFaults
+from companion.glyph import location_emblems
+from companion.journal.folder import Folder
+
+
+@dataclass(frozen=True)
+class LocationSummary:
+    id: str
+    name: str
+    goals: tuple[str, ...]
+    description: str
+    threat: str
+    themes: tuple[str, ...]  # that it leans on
+    book: str  # the id of the book that it suggests
+    acts: tuple[str, ...]
+    device: str
+
+    def emblem(self, *, paper: bool = True) -> str:
+        """As SVG."""
+        return location_emblems.draw(self.device, self.name, self.acts, paper=paper)
+
+
+def summary(location: Location) -> LocationSummary:
+    goals = tuple(goal.text for goal in location.goals)
+    return LocationSummary(
+        location.id,
+        location.name,
+        goals,
+        location.description,
+        location.threat,
+        location.themes,
+        location.book,
+        location.acts,
+        location.emblem,
+    )
+
+
+def listing() -> list[LocationSummary]:
+    """Ours, and those that the player has added. One that cannot be read is left out."""
+    found: dict[str, LocationSummary] = {}
+    for folder in location_files.folders():
+        try:
+            found.setdefault(folder.name, summary(location_files.read(folder)))
+        except UserError:
+            continue
+    return list(found.values())
+
+
+def chosen(name_or_folder: str) -> Location | None:
+    """The location that is about to be played, or None for the classic game."""
+    if name_or_folder.strip().lower() in ("", CLASSIC):
+        return None
+    folder = location_files.find(name_or_folder)
+    ours = folder.parent == location_files.bundled_folder()
+    if not ours and (found := story_check.check_location(folder)):
+        raise PackFaults(found)
+    return location_files.read(folder)
+
+
+def to_offer(folder: Folder, veils: tuple[str, ...]) -> str:
+    """A location rolled for a new game: of those that lean on no veil, one played least."""
+    played = [outline(game.state).location for game in game_finder.games_of(folder)]
+    ranks = {
+        each.id: (bool({*each.themes} & {*veils}), played.count(each.id)) for each in listing()
+    }
+    return secrets.choice([id for id, rank in ranks.items() if rank == min(ranks.values())])

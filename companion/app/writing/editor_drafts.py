@@ -1,0 +1,175 @@
+"""Keep drafts for editors that come and go, such as tabs: any number, and across restarts.
+
+An editor says where its text belongs (its place), and which draft it grew from (a digest).
+Nothing else of it is remembered, so no editor can write over what another has typed.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+
+from companion.app.reading.game_reader import GameReader
+from companion.app.story import scenes
+from companion.base.errors import UserError
+from companion.journal.drafts import FREE, Draft, Drafts, key_of
+from companion.journal.entries.entry import is_among, wordings
+from companion.journal.pages import escaping
+from companion.rules.duel.game import round_ahead
+from companion.rules.games import AnyState, interlude_of
+
+__all__ = [
+    "FREE",
+    "EditorDrafts",
+    "StrayDraft",
+    "at_entry",
+    "at_head",
+    "at_scene",
+    "digest",
+    "in_round",
+]
+
+
+def at_head(head: str) -> str:
+    """The place of an answer to the decision at this head."""
+    return f"head:{head}"
+
+
+def at_entry(entry: str) -> str:
+    """The place of a late answer to this entry, or of its new wording."""
+    return f"entry:{entry}"
+
+
+def at_scene(who: str) -> str:
+    """The place of a scene with someone from the cast or the lore."""
+    return f"scene:{who}"
+
+
+def in_round(state: AnyState) -> dict[str, str]:
+    """The places of a spell's name, its description and the role-play, while a round is ahead."""
+    duel = interlude_of(state)
+    if duel is None or duel.kind != "duel" or (at := round_ahead(duel)) is None:
+        return {}
+    where = f"round:{duel.seed}.{len(duel.exchanges)}.{at}"
+    return {part: f"{where}.{part}" for part in ("name", "describe", "roleplay")}
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(escaping.clean(text).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class StrayDraft:
+    """Writing that is on no page, and that the pending decision does not offer."""
+
+    id: str
+    text: str
+    written: datetime
+    place: str  # where it can still be finished; empty if its decision has passed
+
+
+class EditorDrafts:
+    def __init__(self, game: GameReader) -> None:
+        self._game = game
+
+    def text(self, place: str) -> str:
+        """The latest draft for a place."""
+        with self._game.lock:
+            if place == at_head(self._game.head):
+                return self._game.draft()
+            texts = (draft.text() for draft in self._spare(self._key(place)))
+            return next(filter(str.strip, texts), "")
+
+    def keep(self, place: str, text: str, replaces: str = "") -> None:
+        """Put text on the disk. The draft that it `replaces` goes, if this was made from it."""
+        text = escaping.storable(text)
+        with self._game.lock:
+            key = self._key(place)
+            if self._has_passed(place) and self.is_kept(text, but=replaces):
+                return
+            drafts, spare = self._fresh(), self._spare(key)
+            if base := next((d for d in spare if digest(d.text()) == replaces), None):
+                drafts.offer(base)
+            try:
+                kept = drafts.type(key, text)
+            except OSError as error:
+                raise UserError(
+                    f"The draft cannot be written to {drafts.folder} ({error.strerror}). "
+                    "Free some space, or check its permissions."
+                ) from error
+            is_name = place.startswith("round:") and place.endswith(".name")  # the latest will do
+            for draft in spare:
+                if draft.stage == "md" and (is_name or _spaced(draft.text()) in _spaced(text)):
+                    draft.remove()
+            if not text.strip():
+                kept.unlink(missing_ok=True)
+
+    def before_saving(self, place: str, text: str, replaces: str) -> None:
+        """Call this before text goes on a page, so that it replaces its own draft and no other."""
+        with self._game.lock:
+            earlier = (d.text() for d in self._spare(self._key(place)))
+            if any(digest(old) == replaces and old.strip() not in text for old in earlier):
+                self.keep(place, text, replaces)
+            self._game.journal.drafts = self._fresh()  # what other editors were shown stays theirs
+
+    def discard(self, place: str, text: str) -> None:
+        """Delete a place's drafts that say no more than this text."""
+        with self._game.lock:
+            for draft in self._spare(self._key(place)):
+                if _spaced(draft.text()) in _spaced(text):
+                    draft.remove()
+
+    def is_kept(self, text: str, but: str = "") -> bool:
+        """Whether a page or a draft holds all of this text, `but` for the draft with a digest."""
+        with self._game.lock:
+            drafts = [held for d in self._spare() if digest(held := d.text()) != but]
+            return is_among(_spaced(text), [*map(_spaced, drafts), *self._on_pages()])
+
+    def strays(self) -> list[StrayDraft]:
+        """The latest first."""
+        with self._game.lock:
+            if not (spare := self._spare()):
+                return []
+            said = [_spaced(self._game.draft()), *self._on_pages()]
+            said += [_spaced(self.text(place)) for place in in_round(self._game.state).values()]
+            places = [FREE, *(at_entry(entry.id) for entry in self._game.journal.entries())]
+            if self._game.view.kind == "grimoire":
+                places += map(at_scene, scenes.partners(self._game))
+            homes = {self._key(place): place for place in places}
+            found = []
+            for draft in spare:
+                if not is_among(_spaced(text := draft.text()), said):
+                    said.append(_spaced(text))
+                    written = datetime.fromtimestamp(draft.time)
+                    found.append(StrayDraft(draft.name, text, written, homes.get(draft.key, "")))
+            return found
+
+    def drop(self, stray: StrayDraft, *, but: str = "") -> None:
+        """Delete a stray draft and its copies, `but` for those at one place."""
+        with self._game.lock:
+            for draft in self._spare():
+                same = _spaced(draft.text()) == _spaced(stray.text)
+                if same and not (but and draft.key == self._key(but)):
+                    draft.remove()
+
+    def _key(self, place: str) -> str:
+        kind, _, name = place.partition(":")
+        if kind in ("entry", "scene", "round"):
+            return hashlib.sha256(place.encode()).hexdigest()[:16]
+        move = self._game.journal.log.moves.get(name) if kind == "head" else None
+        return key_of(move.state) if move else FREE
+
+    def _has_passed(self, place: str) -> bool:
+        return place.startswith(at_head("")) and place != at_head(self._game.head)
+
+    def _fresh(self) -> Drafts:
+        return Drafts(self._game.id, self._game.journals)
+
+    def _spare(self, key: str | None = None) -> list[Draft]:
+        return sorted(self._game.journal.spare(key), key=lambda draft: draft.time, reverse=True)
+
+    def _on_pages(self) -> list[str]:
+        return wordings(self._game.journal.entries())
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+"""Read and check packs, locations and rulesets, and fill in their prompts."""

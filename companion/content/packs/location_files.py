@@ -1,0 +1,172 @@
+"""Find locations, and read a location's `location.toml`."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationError, field_validator
+
+from companion.base import paths
+from companion.base.errors import UserError
+from companion.base.files import slug
+from companion.base.settings import theme_name
+from companion.base.toml import read_toml, suggest
+from companion.content.packs.pack_files import (
+    LineText,
+    Listed,
+    NameText,
+    PackForm,
+    PersonForm,
+    Word,
+    faulty,
+    file_in,
+)
+from companion.rules.grimoire.story_state import Setting
+from companion.rules.packs.pack import QuickStart
+from companion.rules.packs.storylet import Goal
+from companion.rules.wizard import Person
+
+MANIFEST = "location"
+CLASSIC = "classic"
+SURROUNDINGS = frozenset(("home", "town"))  # which a location has, unless it `lacks` them
+
+
+class _Goal(PackForm):
+    id: Annotated[NameText, Word]
+    text: LineText
+    values: Annotated[list[NameText], Listed] = []
+
+    @field_validator("values")
+    @classmethod
+    def _four(cls, values: list[str]) -> list[str]:
+        if values and not len(values) == len({value.casefold() for value in values}) == 4:
+            raise ValueError("it should be four different values, one for each suit")
+        return values
+
+
+class _Location(PackForm):
+    name: NameText
+    description: str = Field("", max_length=600)
+    threat: NameText
+    acts: list[NameText] = Field(["Beginning", "Middle", "End"], min_length=3, max_length=3)
+    themes: Annotated[list[str], Listed] = []
+    book: Annotated[str, Word] = ""
+    emblem: Annotated[str, Word] = ""
+    voices: Annotated[list[Annotated[str, Word]], Listed] = []
+    lacks: Annotated[list[Annotated[Literal["home", "town"], Word]], Listed] = []
+    goal: list[_Goal] = Field(min_length=1)
+    friend_arcs: Annotated[list[Annotated[str, Word]], Listed] = []
+    foe_arcs: Annotated[list[Annotated[str, Word]], Listed] = []
+    wizards: list[PersonForm] = []
+    friends: list[PersonForm] = []
+    foes: list[PersonForm] = []
+    names: list[NameText] = []
+    prefixes: list[NameText] = []
+
+
+@dataclass(frozen=True)
+class Location:
+    id: str
+    folder: Path
+    bundled: bool
+    name: str
+    description: str
+    threat: str
+    acts: tuple[str, ...]
+    goals: tuple[Goal, ...]
+    themes: tuple[str, ...]  # that it leans on, for a player to know beforehand
+    book: str  # the bundled book that it suggests
+    emblem: str
+    voices: tuple[str, ...]  # of the classic prompts that it borrows
+    grants: frozenset[str]  # all that those may assume, which is never a past
+    arcs: dict[str, Literal["friend", "foe"]]
+    people: QuickStart  # any of its lists may be empty
+    names: tuple[str, ...]  # for the oracle
+
+    @property
+    def setting(self) -> Setting:
+        folder = "" if self.bundled else str(self.folder)
+        return Setting(self.id, self.name, self.threat, self.acts, folder)
+
+    def quick_start(self, usual: QuickStart) -> QuickStart:
+        """Its own lists, and the usual ones where it has too few."""
+        own = {
+            key: items
+            for key, items in vars(self.people).items()
+            if len(items) >= (2 if key in ("friends", "foes") else 1)
+        }
+        return replace(usual, **own)
+
+
+def bundled_folder() -> Path:
+    return paths.bundled("prompts") / "locations"
+
+
+def is_location(folder: Path) -> bool:
+    return folder.is_dir() and file_in(folder, MANIFEST).is_file()
+
+
+def folders() -> list[Path]:
+    """Ours, and then those among the packs that the player has added."""
+    shelves = (bundled_folder(), paths.packs_dir())
+    return [
+        folder for shelf in shelves for folder in sorted(shelf.glob("*")) if is_location(folder)
+    ]
+
+
+def find(name_or_folder: str) -> Path:
+    """One of `folders` by its id, or else a folder that holds a location."""
+    known = {folder.name: folder for folder in reversed(folders())}
+    if (name := slug(name_or_folder, "")) in known and not set("./\\~") & set(name_or_folder):
+        return known[name]
+    folder = paths.expanded(name_or_folder).absolute()
+    if len(name_or_folder) < 250 and folder.is_dir():
+        if is_location(folder):
+            return folder
+        raise UserError(f"{folder} has no {MANIFEST}.toml. Name the folder of a location.")
+    advice = suggest(name, [*sorted(known), CLASSIC])
+    raise UserError(f"There is no location called {name_or_folder[:60]!r}. {advice}")
+
+
+def read(folder: Path) -> Location:
+    """Raises `UserError`."""
+    file = file_in(folder, MANIFEST)
+    try:
+        form = _Location.model_validate(read_toml(file))
+    except ValidationError as error:
+        keys = (*_Location.model_fields, *_Goal.model_fields, *PersonForm.model_fields)
+        raise faulty(file, error, *keys) from error
+    goals = tuple(Goal(each.id, each.text, tuple(each.values)) for each in form.goal)
+    wizards, friends, foes = (
+        tuple(Person(**person.model_dump()) for person in people)
+        for people in (form.wizards, form.friends, form.foes)
+    )
+    arcs: dict[str, Literal["friend", "foe"]] = dict.fromkeys(form.friend_arcs, "friend")
+    arcs |= dict.fromkeys(form.foe_arcs, "foe")
+    return Location(
+        slug(folder.resolve().name, "location"),
+        folder,
+        folder.parent == bundled_folder(),
+        form.name,
+        form.description,
+        form.threat,
+        tuple(form.acts),
+        goals,
+        tuple(filter(None, map(theme_name, form.themes))),
+        form.book,
+        form.emblem,
+        tuple(form.voices),
+        SURROUNDINGS.difference(form.lacks),
+        arcs,
+        QuickStart(wizards, friends, foes, tuple(g.text for g in goals), tuple(form.prefixes)),
+        tuple(form.names),
+    )
+
+
+def of_game(setting: Setting) -> Location | None:
+    """A game's location as its files now stand, unless they are gone or cannot be read."""
+    folder = Path(setting.folder) if setting.folder else bundled_folder() / setting.id
+    try:
+        return read(folder) if is_location(folder) else None
+    except UserError:
+        return None

@@ -1,0 +1,82 @@
+"""Gather what a located game may be dealt: its location's prompts, shared and borrowed ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from companion.base import paths
+from companion.base.errors import UserError
+from companion.content.packs.location_files import Location
+from companion.content.packs.pack_files import PackFolder
+from companion.content.packs.storylet_files import STORY_TABLES, facts_used, read_table
+from companion.rules.engine.cards import suit
+from companion.rules.packs.consequence import Prompt
+from companion.rules.packs.storylet import ArcPlan, Goal, Storylet
+from companion.rules.wizard import role
+
+SHARED = "story"  # the folder, in any pack, of the prompts that suit every location
+_BORROWED = ("research", "quest", "consort", "perform", "discover", "heal", "failure")
+
+
+class LoadedStorybook:
+    """A `rules.storylet.Storybook`. A faulty prompt is left out, so that the game goes on."""
+
+    def __init__(self, location: Location | None, own_pack: Path | None) -> None:
+        self.location, self._own_pack = location, own_pack
+        self._tables: dict[str, list[Storylet]] = {}
+
+    @property
+    def goals(self) -> Sequence[Goal]:
+        return self.location.goals if self.location else ()
+
+    @cached_property
+    def arcs(self) -> Mapping[str, ArcPlan]:
+        """A location says whose each of its arcs is. A shared arc's name begins by saying so."""
+        plans: dict[str, ArcPlan] = {}
+        for beat in self.storylets("arcs"):
+            name = beat.arc.partition(":")[2]
+            side = (
+                self.location.arcs.get(name) if self.location and beat.own else name.split("-")[0]
+            )
+            if side in ("friend", "foe"):
+                length = max(int(beat.when), plans[beat.arc].length if beat.arc in plans else 0)
+                plans[beat.arc] = ArcPlan(beat.arc, side, length, beat.own)
+        return plans
+
+    def storylets(self, table: str) -> Sequence[Storylet]:
+        if table not in self._tables:
+            self._tables[table] = list(self._gather(table)) if table in STORY_TABLES else []
+        return self._tables[table]
+
+    def _gather(self, table: str) -> Iterator[Storylet]:
+        if location := self.location:
+            yield from read_table(location.folder, table, f"{location.id}:", own=True)[0]
+        if self._own_pack:
+            yield from read_table(self._own_pack / SHARED, table, "pack:")[0]
+        yield from read_table(paths.bundled("prompts") / SHARED, table, f"{SHARED}:")[0]
+        if table in _BORROWED:
+            yield from self._borrowed(table)
+
+    def _borrowed(self, table: str) -> Iterator[Storylet]:
+        """Classic prompts that suit the location, and a player's new ones."""
+        if not (self._own_pack or (self.location and self.location.voices)):
+            return
+        try:
+            ours = PackFolder.open().read(table)[0]
+            laid = PackFolder.open(self._own_pack).read(table)[0] if self._own_pack else ours
+        except UserError:
+            return
+        known = {prompt.id for prompts in ours.values() for prompt in prompts}
+        for card, prompts in laid.items():
+            when = {"quest": "middle", "consort": card and role(suit(card))}.get(table, "")
+            for prompt in prompts:
+                if prompt.id not in known or self._suits(prompt):
+                    uses = facts_used(prompt)
+                    needs = tuple(side for side in ("friend", "foe") if side in uses)
+                    yield Storylet(prompt, when, card, needs=needs, uses=uses)
+
+    def _suits(self, prompt: Prompt) -> bool:
+        location = self.location
+        if location is None or set(location.voices).isdisjoint(prompt.voices):
+            return False
+        return location.grants.issuperset(prompt.assumes)

@@ -1,0 +1,192 @@
+"""Read the prompts of a location, or of a pack's `story` folder, with their conditions."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
+
+from companion.base.errors import UserError
+from companion.base.toml import read_toml, suggest
+from companion.content.packs.pack_files import (
+    ConsequenceForm,
+    Listed,
+    PromptForm,
+    Word,
+    faults_in,
+    faulty,
+    file_in,
+    labelled_rows,
+)
+from companion.content.packs.templating import TEXT_LIMIT
+from companion.rules.engine.cards import SUIT_NAMES
+from companion.rules.grimoire.state import Ending
+from companion.rules.grimoire.story.lore import QUESTIONS
+from companion.rules.grimoire.story.pacing import OPENING
+from companion.rules.grimoire.story_state import LORE_KINDS
+from companion.rules.packs.consequence import Prompt
+from companion.rules.packs.storylet import LORE_ROLES, OTHER_NEEDS, Storylet
+
+_NUMBERS = tuple(map(str, range(1, 10)))
+
+# Each table, and the occasions that `when` may name in it.
+STORY_TABLES: dict[str, tuple[str, ...]] = {
+    "opening": tuple(OPENING),
+    **dict.fromkeys(("research", "perform", "discover", "heal", "failure"), ()),
+    "quest": ("first", "middle", "last"),
+    "consort": ("friend", "foe"),
+    "arcs": _NUMBERS,
+    **dict.fromkeys(("trial", "value", "inheritance", "first-words"), ()),
+    "omen": (*_NUMBERS, "last"),
+    "progress": _NUMBERS,
+    "ending": get_args(Ending),
+    "looking-back": ("kept", "lost", "changed", "unchanged"),
+    "farewell": ("friend", "foe", "gone"),
+    "brunch": ("won", "lost", "interrupted"),
+    "duel": ("won", "lost"),
+    "scene": ("friend", "foe", *LORE_KINDS),
+}
+_NEEDS_WHEN = ("opening", "consort", "arcs", "ending", "looking-back", "farewell", "brunch", "duel")
+
+_TAG = re.compile(r"\{[{%](.*?)[}%]\}", re.DOTALL)
+_Words = Annotated[list[Annotated[str, Word]], Listed]
+_Acts = BeforeValidator(lambda typed: typed if isinstance(typed, list) else [typed])
+
+
+def _role(spec: str, known: tuple[str, ...] = LORE_ROLES) -> str:
+    name = spec.partition(":")[0]
+    if spec and name not in known:
+        raise ValueError(f"`{name}` is no role. {suggest(name, known).rstrip('.')}")
+    return spec
+
+
+class _StoryConsequence(ConsequenceForm):
+    then: str = Field("", max_length=TEXT_LIMIT)
+    takes: Annotated[str, Word] = ""
+    restores: Annotated[Literal["", "lost"], Word] = ""
+    marks: Annotated[str, Word] = ""
+    sets: _Words = []
+    raises: Annotated[Literal["", "discover", "quest", "consort", "heal"], Word] = ""
+    closes: str = Field("", max_length=200)
+    turns: bool = False
+    new_value: bool = False
+
+    _roles = field_validator("takes", "marks")(lambda spec: _role(spec))
+
+
+class _StoryletForm(PromptForm):
+    on_credit: ClassVar[bool] = True
+
+    effect: _StoryConsequence | None = None
+    choice: list[_StoryConsequence] | None = Field(None, min_length=2, max_length=9)  # type: ignore[assignment]
+    suit: Annotated[str, Word] = ""
+    act: Annotated[list[Literal[1, 2, 3]], _Acts] = []
+    goal: Annotated[str, Word] = ""
+    arc: Annotated[str, Word] = ""
+    follows: str = ""
+    needs: _Words = []
+    requires: _Words = []
+    unless: _Words = []
+    gives: Annotated[str, Word] = ""
+    ask: str = Field("", max_length=TEXT_LIMIT)
+
+    @field_validator("needs")
+    @classmethod
+    def _known_needs(cls, needs: list[str]) -> list[str]:
+        return [_role(need, LORE_ROLES + OTHER_NEEDS) for need in needs]
+
+    @field_validator("suit")
+    @classmethod
+    def _one_suit(cls, typed: str) -> str:
+        for suit, name in SUIT_NAMES.items():
+            if typed in (suit.lower(), name.lower()):
+                return suit
+        raise ValueError("it should be hearts, diamonds, clubs or spades")
+
+    @model_validator(mode="after")
+    def _gives_a_kind(self) -> Self:
+        if self.gives and self.gives.partition(":")[0] not in QUESTIONS:
+            raise ValueError(f"`gives` should begin with one of: {', '.join(QUESTIONS)}")
+        return self
+
+    def storylet(self, prefix: str, *, own: bool) -> Storylet:
+        """Its id, its arc and what it follows get the prefix, so that no two folders clash."""
+        self.id = prefix + self.id
+        prompt = self.prompt()
+        return Storylet(
+            prompt,
+            self.when.lower(),
+            self.card,
+            self.suit,
+            tuple(self.act),
+            self.goal,
+            arc=self.arc and prefix + self.arc,
+            follows=self.follows and prefix + self.follows,
+            needs=tuple(self.needs),
+            requires=tuple(self.requires),
+            unless=tuple(self.unless),
+            gives=self.gives,
+            ask=self.ask,
+            uses=facts_used(prompt, self.ask),
+            own=own,
+        )
+
+
+def facts_used(prompt: Prompt, ask: str = "") -> frozenset[str]:
+    """The names in a prompt's templates, its choices among them."""
+    texts = [prompt.text, ask]
+    texts += [text for c in prompt.consequences for text in (c.label, c.then, c.closes)]
+    code = re.sub(r"'[^']*'|\.\w+", "", " ".join(_TAG.findall(" ".join(texts))))
+    return frozenset(re.findall(r"\w+", code))
+
+
+def read_table(
+    folder: Path, table: str, prefix: str, *, own: bool = False
+) -> tuple[list[Storylet], list[str]]:
+    """The sound prompts of one file, and what is wrong with the rest. A missing file has none."""
+    file = file_in(folder, table)
+    try:
+        data = read_toml(file) if file.exists() else {}
+        rows = labelled_rows(file, data.pop("prompt", []))
+    except UserError as error:
+        return [], faults_in(error)
+    found = [f"{file}: `{key}` is an unknown key. Put a line [[prompt]] above it." for key in data]
+    storylets: dict[str, Storylet] = {}
+    for label, row in rows:
+        where = f"{file}, prompt {label}"
+        try:
+            storylet = _StoryletForm.model_validate(row).storylet(prefix, own=own)
+        except ValidationError as error:
+            found += faulty(where, error, *_keys(error)).found
+            continue
+        if storylet.prompt.id in storylets:
+            found.append(f"{where}: this id is repeated. Give each its own.")
+        elif cause := _misplaced(table, storylet):
+            found.append(f"{where}: {cause}")
+        else:
+            storylets[storylet.prompt.id] = storylet
+    return list(storylets.values()), found
+
+
+def _keys(error: ValidationError) -> dict[str, Any]:
+    inner = any(fault["loc"][:1] in (("choice",), ("effect",)) for fault in error.errors())
+    return (_StoryConsequence if inner else _StoryletForm).model_fields
+
+
+def _misplaced(table: str, storylet: Storylet) -> str:
+    """Why the rules could not play a prompt in this table, if they could not."""
+    occasions, options = STORY_TABLES[table], storylet.prompt.consequences
+    if storylet.when not in occasions and (storylet.when or table in _NEEDS_WHEN):
+        use = f"Use one of: {' '.join(occasions)}." if occasions else "Remove it."
+        return f"`when` is {'not right for this table' if storylet.when else 'missing'}. {use}"
+    if (table == "arcs") != bool(storylet.arc):
+        return "`arc` belongs to each prompt of arcs.toml, and to no other."
+    if table == "trial" and len(options) != 2:
+        return "a trial needs a `choice` of two: what comes of casting, and then the harm."
+    if table != "arcs" and any(each.closes or each.turns for each in options):
+        return "only a beat of an arc can close it. Remove `closes` and `turns`."
+    if any(each.turns and not each.closes for each in options):
+        return "`turns` goes with `closes`. Say how the arc closes."
+    if table != "value" and any(each.new_value for each in options):
+        return "only a prompt of value.toml can change a value. Remove `new_value`."
+    return ""

@@ -1,0 +1,1 @@
+"""Find what is amiss with a journals folder."""

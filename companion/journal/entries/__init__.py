@@ -1,0 +1,1 @@
+"""Gather a game's entries from the blocks on its pages."""

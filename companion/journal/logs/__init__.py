@@ -1,0 +1,1 @@
+"""A game's logs, which are the truth for its mechanics."""

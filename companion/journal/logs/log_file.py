@@ -1,0 +1,97 @@
+"""Read one machine's log, and after that only what it gains."""
+
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.base import encoding
+from companion.base.messages import joined, remedy
+from companion.journal.folder_scan import stamp
+from companion.journal.logs.log_lines import MoveLine, NewerFormat, NoteLine, decode
+
+Lines = dict[int, MoveLine | NoteLine]  # by their numbers
+
+
+@dataclass(frozen=True)
+class Damage:
+    """A line that cannot be read."""
+
+    path: Path
+    number: int
+    kind: str  # torn, damaged, lost or newer
+    mark: str  # names it in the note that says the player knows
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def message(self) -> str:
+        where = f"Line {self.number} of {self.path}"
+        if self.kind == "newer":
+            return f"{where} is from a newer version of grimoire. Upgrade to play this game on."
+        what = {
+            "torn": "is cut short",
+            "damaged": "is damaged",
+            "lost": "follows a move that is gone",
+        }[self.kind]
+        return joined(
+            f"{where} {what}.",
+            "The game opens at its last whole move, and the line is left as it is.",
+            remedy("accept-damage"),
+        )
+
+
+class LogFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines: Lines = {}
+        self.damage: list[Damage] = []
+        self.torn = False  # its last line has no end
+        self._stamp = ""
+        self._size = self._sum = self._count = 0  # of what has been read: bytes, their CRC, lines
+
+    def read(self) -> Lines | None:
+        """The lines that are new; or None if more has changed than whole lines being added."""
+        if stamp(os.stat(self.path)) == self._stamp:  # noqa: PTH116
+            return {}
+        with self.path.open("rb") as file:
+            now, data = stamp(os.fstat(file.fileno())), file.read()
+        self._stamp = now
+        if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            data = encoding.decode(data).encode()
+        same = len(data) >= self._size and zlib.crc32(memoryview(data)[: self._size]) == self._sum
+        if same and len(data) == self._size:
+            return {}
+        if same and not self.torn:
+            return self._take(data[self._size :])
+        self.lines, self.damage = {}, []
+        self._size = self._sum = self._count = 0
+        self._take(data)
+        return None
+
+    def appended(self, data: bytes) -> Lines | None:
+        """As `read`, just after this process has read the file and then added these bytes."""
+        status = self.path.stat()
+        if self.torn or status.st_size != self._size + len(data):
+            return self.read()
+        self._stamp = stamp(status)
+        return self._take(data)
+
+    def _take(self, data: bytes) -> Lines | None:
+        rows, known = data.split(b"\n"), len(self.damage)
+        new: Lines = {}
+        for number, raw in enumerate(rows, self._count + 1):
+            if not raw or raw.isspace():
+                continue
+            try:
+                new[number] = decode(raw)
+            except ValueError as error:
+                kind = "torn" if number == self._count + len(rows) else "damaged"
+                kind = "newer" if isinstance(error, NewerFormat) else kind
+                mark = f"{zlib.crc32(raw.strip()):08x}"
+                self.damage.append(Damage(self.path, number, kind, mark))
+        self.lines |= new
+        self._size, self._sum = self._size + len(data), zlib.crc32(data, self._sum)
+        self._count, self.torn = self._count + len(rows) - 1, bool(rows[-1])
+        return new if len(self.damage) == known else None

@@ -1,0 +1,93 @@
+"""Keep track of which games have entries on each page of a journals folder.
+
+An entry's id begins with its game's tag, so a page says whose it is wherever it is moved.
+What was learned of each file is cached outside the folder, and can be deleted at any time.
+"""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from companion.base.errors import UserError
+from companion.base.files import write_whole
+from companion.base.progress import Progress
+from companion.journal.folder_scan import TAG, cache_file, stamp_of, walk
+from companion.journal.pages import page_parser
+
+
+class Catalogue:
+    """Finds a game's pages, without reading those that have not changed."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._known: dict[str, tuple[str, str]] | None = None  # name: (stamp, tags)
+        self._folders: dict[str, str] = {}
+        self._by_tag: dict[str, list[str]] = {}
+        self.unread: dict[str, str] = {}  # name: why not
+
+    def pages(self, tag: str) -> list[str]:
+        """The pages that held this game's entries when last looked at."""
+        return self._by_tag.get(tag, [])
+
+    def tags(self, name: str) -> list[str] | None:
+        """Whose entries a page holds, or None if there is no such page."""
+        known = (self._known or {}).get(name)
+        return known[1].split() if known else None
+
+    def unmarked(self, names: Mapping[str, object]) -> set[str]:
+        """Those of these pages that are there, and hold no entry's marker."""
+        return names.keys() & self._by_tag.get("", ())
+
+    def all_tags(self) -> list[str]:
+        """Every game that has an entry in the folder."""
+        return list(filter(None, self._by_tag))
+
+    def look(self, *, thoroughly: bool = False, progress: Progress | None = None) -> None:
+        """Catch up with the folder: at first, when told to, or when a file has come or gone."""
+        still = all(stamp_of(self.root / name) == was for name, was in self._folders.items())
+        if self._folders and still and not thoroughly:
+            return
+        pages, self._folders = walk(self.root)
+        old = self._load() if self._known is None else self._known
+        self._known, self._by_tag, self.unread = {}, {}, {}
+        changed = 0
+        for name, now in pages.items():
+            known = old.get(name)
+            if not known or known[0] != now:
+                known = self._read(name, now)
+                changed += 1
+                if progress and changed % 200 == 0:
+                    progress("Reading your pages", len(self._known) / len(pages))
+            self._known[name] = known
+            for tag in known[1].split() or [""]:
+                self._by_tag.setdefault(tag, []).append(name)
+        if changed > 8:  # reading a few pages again costs less than writing the cache
+            with suppress(OSError):
+                data = json.dumps(self._known).encode()
+                write_whole(cache_file(self.root, ".json"), data, private=True)
+
+    def _read(self, name: str, now: str) -> tuple[str, str]:
+        try:
+            text = page_parser.text_of(page_parser.read(self.root / name), name)
+        except UserError as error:
+            self.unread[name] = error.message
+            return "", ""
+        except OSError as error:
+            self.unread[name] = unreadable(self.root / name, error)
+            return "", ""
+        if page_parser.is_export(text):
+            return now, "export"
+        return now, " ".join(sorted({each[:TAG] for each in page_parser.marker_ids(text)}))
+
+    def _load(self) -> dict[str, tuple[str, str]]:
+        try:
+            data = json.loads(cache_file(self.root, ".json").read_bytes())
+            return {name: (str(was), str(tags)) for name, (was, tags) in data.items()}
+        except (OSError, ValueError, TypeError, AttributeError):
+            return {}
+
+
+def unreadable(path: Path, error: OSError) -> str:
+    """What to say of a page that cannot be opened."""
+    return f"{path} cannot be read ({error.strerror}). Check its permissions."

@@ -1,0 +1,61 @@
+"""Carry what one copy of an entry hides over to the others, as a sync tool or git leaves them."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from companion.base.prose import parse, public
+from companion.base.prose.repeats import SentenceFinder, Words, sentence_spans
+from companion.base.prose.spans import Span, blanked, replaced
+from companion.base.prose.words import words
+from companion.journal.pages.merge import merge
+
+
+def hiding_all(merged: str, copies: Sequence[str]) -> str:
+    """Merged copies, with `%%` marks around each sentence that shows what one of them hides."""
+    for copy in dict.fromkeys(copies):
+        finder, shown = SentenceFinder(_private_runs(copy)), _public_sentences(copy)
+        found = finder.spans_in(merged)
+        merged = _marked(merged, [span for span in found if _words_at(merged, span) not in shown])
+    return merged
+
+
+def merged_for_good(ours: str, theirs: str) -> str:
+    """Two copies as one that can take their place, and publishes no more than they did.
+
+    If only one has private text, what only the other says may be that text in other words.
+    """
+    merged = merge(ours, theirs)
+    if not (marked := [copy for copy in (ours, theirs) if parse(copy).private]):
+        return merged
+    shown = _public_sentences(hiding_all(reduce(merge, marked), marked))
+    others = [span for span in _sentences(merged) if _words_at(merged, span) not in shown]
+    return _marked(merged, [span for span in others if _words_at(merged, span)])
+
+
+def _private_runs(text: str) -> Iterator[Words]:
+    for span in parse(text).private:
+        hidden = text[span.start : span.end].replace("%%", "  ")
+        runs = (tuple(words(hidden[each.start : each.end])) for each in sentence_spans(hidden))
+        yield from filter(None, runs)
+
+
+def _sentences(text: str) -> Iterator[Span]:
+    """Each public sentence, line by line, since it is lines that are merged."""
+    at = 0
+    for line in blanked(text, parse(text).private).split("\n"):
+        for span in sentence_spans(line):
+            yield span._replace(start=at + span.start, end=at + span.end)
+        at += len(line) + 1
+
+
+def _public_sentences(text: str) -> set[Words]:
+    whole = sentence_spans(blanked(text, parse(text).private))
+    return {_words_at(text, span) for span in (*whole, *_sentences(text))}
+
+
+def _words_at(text: str, span: Span) -> Words:
+    return tuple(words(public(text[span.start : span.end])))
+
+
+def _marked(text: str, spans: Sequence[Span]) -> str:
+    return replaced(text, spans, lambda old: f"%%{old.replace('%%', '')}%%")

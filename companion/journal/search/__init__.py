@@ -1,0 +1,1 @@
+"""The index of every page in a journals folder."""

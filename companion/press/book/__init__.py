@@ -1,0 +1,1 @@
+"""Compose the model of the book from a manuscript: what goes where."""

@@ -1,0 +1,68 @@
+"""The index of people, places and things, and the marks in the prose that give it its pages."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from unicodedata import category
+
+from companion.press.book.book_model import Chapter, Fact, Section
+from companion.press.book.manuscript import ManuscriptEntry, ManuscriptLore
+from companion.press.book.privacy_filter import PrivacyFilter
+from companion.press.prose.prose_tree import Node, Nodes
+
+_ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our) ")
+_FIRST_WORD = re.compile(r"\A\s*\S+")
+_KINDS = ("person", "place", "thing", "promise", "spell")
+
+
+class LoreIndex:
+    def __init__(self, lore: Sequence[ManuscriptLore]) -> None:
+        self._lore = list(lore)
+        self._places: list[dict[str, str]] = [{} for _ in lore]
+
+    def marked(self, prose: Nodes, entry: ManuscriptEntry, place: tuple[str, str]) -> Nodes:
+        """The prose with a `mention` after each name. `place` is its section's id and title."""
+        lower = entry.prose.lower()
+        for number, lore in enumerate(self._lore):
+            unnamed = bool(lore.entry) and lore.entry == entry.id
+            if unnamed or any(clue in lower for clue in lore.clues):
+                name = _FIRST_WORD if unnamed else lore.pattern
+                with_marks = _marked(prose, name, Node("mention", arg=str(number)))
+                if with_marks != prose:
+                    prose = with_marks
+                    self._places[number].setdefault(*place)
+        return prose
+
+    def chapter(self, privacy: PrivacyFilter, *, whole: bool, kinds: bool) -> Chapter:
+        """Of a book that is not `whole`, only what its own pages speak of."""
+        facts = []
+        for number, lore in enumerate(self._lore):
+            places = tuple(self._places[number].items())
+            if places or (whole and lore.sentence):
+                kind = lore.kind if kinds and lore.kind in _KINDS else ""
+                said = privacy.sentence(lore.sentence)
+                remark = ", ".join(filter(None, (kind, "lost" * (kinds and lore.lost))))
+                facts.append(Fact(privacy.line(lore.name), said, "", remark, str(number), places))
+        facts.sort(key=lambda fact: _ARTICLE.sub("", fact.name).casefold())
+        sections = (Section("names", facts=tuple(facts)),) if facts else ()
+        return Chapter("lore", "People, Places and Things", "", sections)
+
+
+def _marked(nodes: Nodes, name: re.Pattern[str], mark: Node) -> Nodes:
+    done: list[Node | str] = []
+    for node in nodes:
+        if isinstance(node, str):
+            ends = (found.end() for found in name.finditer(node))
+            # A vowel sign after the name makes it another word, which must not be cut.
+            cuts = [0, *(end for end in ends if category(node[end : end + 1] or " ")[0] != "M")]
+            for start, end in pairwise(cuts):
+                done += [node[start:end], mark]
+            done += [node[cuts[-1] :]] if node[cuts[-1] :] else []
+        elif node.kind == "wiki":
+            named = name.search(f"{node.arg}\n{node.children[0]}")
+            done += [node, mark] if named else [node]
+        elif node.children and node.kind != "image":
+            done.append(node._replace(children=_marked(node.children, name, mark)))
+        else:
+            done.append(node)
+    return tuple(done)

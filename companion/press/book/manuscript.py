@@ -1,0 +1,129 @@
+"""What the press is handed: a game's facts and its entries, as plain data."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from companion.rules.grimoire.spell import Spell
+
+PAPERS = ("a5", "a4", "letter", "6x9")
+BINDINGS = ("", "print", "booklet")
+STOCKS = ("white", "cream", "colour")
+_CLOSING = ("ending", "farewell", "first-words")  # the kinds of entry that begin the ending
+
+
+@dataclass(frozen=True)
+class ManuscriptEntry:
+    night: date
+    kind: str  # as the rules name it: research, spell, naming, ending...
+    heading: str = ""
+    prompt: str = ""
+    notes: tuple[str, ...] = ()
+    prose: str = ""  # Markdown; the press leaves out any private text that is still in it
+    spell: int = 0
+    glyph: Spell | None = None  # the spell as it stood, if the entry shows its glyph
+    page: Path | None = None
+    retitled: bool = False  # the heading is the player's own
+    undone: bool = False
+    waiting: bool = False
+    loose: bool = False
+    earlier: tuple[str, ...] = ()  # wordings that `prose` has replaced
+    act: int = 0  # in a located game
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class ManuscriptLore:
+    """A person, a place or a thing that the player has written of."""
+
+    name: str
+    kind: str
+    sentence: str  # their first about it
+    pattern: re.Pattern[str]  # finds its names in prose
+    clues: tuple[str, ...]  # in lower case; prose that has none of them need not be searched
+    lost: bool = False
+    entry: str = ""  # the one after which it was named, if no prose uses that name
+
+
+@dataclass(frozen=True)
+class ManuscriptDuelSpell:
+    name: str
+    school: str
+    entry: str  # the id of the one that describes it
+
+
+@dataclass(frozen=True)
+class CastMember:
+    """One of the cast."""
+
+    name: str
+    role: str
+    fragment: str = ""
+    suit: str = ""  # empty for one who has left the story
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    id: str
+    folder: Path  # the journals folder: no file outside it is read
+    wizard: str
+    goal: str
+    values: Mapping[str, str]  # by suit
+    pronouns: str = ""
+    cast: tuple[CastMember, ...] = ()
+    reputation: str = ""
+    ending: str = ""  # its title; empty while the game goes on
+    record: str = ""  # a sentence on the rules, the turns and the counters
+    spells: tuple[Spell, ...] = ()
+    entries: tuple[ManuscriptEntry, ...] = ()
+    superseded: tuple[ManuscriptEntry, ...] = ()  # undone, or with earlier wordings
+    warnings: tuple[str, ...] = ()  # of what it lacks
+    notes: Mapping[str, str] = field(default_factory=dict)  # those embedded, by their targets
+    acts: tuple[str, ...] = ()  # their names
+    lore: tuple[ManuscriptLore, ...] = ()
+    own_goal: bool = False  # the player wrote it
+    duel_spells: tuple[ManuscriptDuelSpell, ...] = ()
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    spells_only: bool = False
+    prompts: bool = True
+    mechanics: bool = True
+    paper: str = "a5"
+    language: str = ""  # such as `de` or `pt-BR`; found from the prose if empty
+    only_mine: bool = False
+    title: str | None = None  # None is the one that was last given; empty is none
+    dedication: str | None = None  # likewise; Markdown
+    since: date | None = None
+    until: date | None = None
+    binding: str = ""  # of a PDF: `print` on demand, or a `booklet` to fold and sew
+    stock: str = "white"  # the paper that it is printed on, which makes the spine thicker
+    appendix: bool = False  # also print earlier wordings, and answers that were undone
+
+    @property
+    def whole(self) -> bool:
+        return not (self.since or self.until)
+
+    def covers(self, night: date) -> bool:
+        return (self.since or date.min) <= night <= (self.until or date.max)
+
+
+def story_and_ending(
+    entries: Iterable[ManuscriptEntry],
+) -> tuple[list[ManuscriptEntry], list[ManuscriptEntry]]:
+    """The entries of the nights; and those of the ending, with all that was written after it."""
+    told = [e for e in entries if not (e.undone or e.loose or e.kind == "wizard")]
+    end = next((at for at, entry in enumerate(told) if entry.kind in _CLOSING), len(told))
+    return told[:end], told[end:]
+
+
+def numbered_nights(entries: Iterable[ManuscriptEntry]) -> dict[date, int]:
+    """The nights of the story, each with the number that it has in any book of this game."""
+    told, _ = story_and_ending(entries)
+    nights = (
+        e.night for e in told if e.prose.strip() or e.notes or e.waiting or e.kind == "naming"
+    )
+    return {night: number for number, night in enumerate(dict.fromkeys(nights), 1)}

@@ -1,0 +1,129 @@
+"""Take a player's text and pictures into the book, leaving out all that is private."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from companion.base.image_types import kind_of
+from companion.base.printing import one_line
+from companion.base.prose import public
+from companion.base.prose.quotations import quotations
+from companion.base.prose.spans import replaced
+from companion.glyph import drawing_files, drawing_svg
+from companion.glyph.drawing import Drawing
+from companion.press.book.footnotes import without_marks
+from companion.press.pictures import PictureStore, UnusablePicture, file_name
+from companion.press.prose import prose_tree
+from companion.press.prose.embeds import with_notes
+from companion.press.prose.prose_tree import Node, Nodes
+from companion.press.prose.typesetting import typeset, typeset_line
+
+_NOT_EMBEDDED = (
+    "only a Markdown note of your own in the journals folder is printed, and not one that another "
+    "note embeds. Put it there, or paste its text into the entry"
+)
+_MARKUP = re.compile(r"[*_=~`\[]")
+
+
+def _without_markup(quotation: str) -> str:
+    # Between its marks, a quotation cannot be taken for a list or a heading.
+    return prose_tree.plain(prose_tree.parse(f"“{without_marks(quotation)}”"))[1:-1]
+
+
+class PrivacyFilter:
+    def __init__(
+        self,
+        folder: Path,
+        curl: bool,
+        language: str = "en",
+        settled: bool = False,
+        notes: Mapping[str, str] | None = None,
+        paper: bool = True,
+    ) -> None:
+        """`settled` means that the player has named the language. `notes` are those to embed.
+
+        `paper` lays a sheet under each sketch, for a page that may be dark.
+        """
+        self.files: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+        self._album, self._curl, self._paper = PictureStore(folder), curl, paper
+        self._language, self._settled, self._notes = language, settled, notes or {}
+
+    def line(self, text: str) -> str:
+        """A name, a prompt or a note."""
+        text = one_line(public(text))
+        return typeset_line(text) if self._curl else text
+
+    def prompt(self, text: str) -> str:
+        """As `line`, and what it quotes of the player's loses the signs of its Markdown."""
+        text = one_line(public(text))
+        if _MARKUP.search(text):
+            text = replaced(text, quotations(text), _without_markup)
+        return self.line(text)
+
+    def prose(self, text: str, page: Path | None) -> Nodes:
+        """Markdown, in which each picture has become the name of one of `files`."""
+        nodes = prose_tree.parse(public(text))
+        nodes = self._set(with_notes(nodes, self._notes), page, linked=False)
+        return typeset(nodes, self._language, settled=self._settled) if self._curl else nodes
+
+    def sentence(self, text: str) -> Nodes:
+        """Plain words of the player's: a paragraph if they are to be typeset, and else a text."""
+        if not (text := one_line(without_marks(public(text)))) or not self._curl:
+            return (text,) if text else ()
+        return typeset((Node("p", (text,)),), self._language, settled=self._settled)
+
+    def keep(self, stem: str, data: bytes, kind: str) -> str:
+        name = file_name(stem, data, kind)
+        self.files[name] = data
+        return name
+
+    def picture(self, address: str, page: Path | None) -> bytes | None:
+        """A picture from the journals folder, or None and a warning."""
+        try:
+            if prose_tree.web_address(address):
+                raise UnusablePicture(
+                    "is on the web. Save a copy in the journals folder to print it"
+                )
+            return self._album.read(address, page.resolve().parent if page else None)
+        except UnusablePicture as why:
+            self._warn("picture", address, page, f"it {why}")
+            return None
+
+    def drawing(self, name: str) -> Drawing | None:
+        """A spell's own drawing, if it has one; or None and a warning."""
+        found = drawing_files.load(name, self._album.folder)
+        if name and not found and drawing_files.lost(name) not in self.warnings:
+            self.warnings.append(drawing_files.lost(name))
+        return found
+
+    def _warn(self, what: str, name: str, page: Path | None, why: str) -> None:
+        where = f" in {page.name}" if page else ""
+        warning = f"The {what} “{one_line(name)[:200]}”{where} is left out: {why}."
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def _set(self, nodes: Nodes, page: Path | None, linked: bool) -> Nodes:
+        done: list[Node | str] = []
+        for node in nodes:
+            if isinstance(node, str):
+                done.append(node)
+                continue
+            children = self._set(node.children, page, linked or node.kind == "link")
+            node = node._replace(children=children)
+            if node.kind == "embed":
+                self._warn("embedded note", node.arg, page, _NOT_EMBEDDED)
+                node = node._replace(kind="wiki")
+            node = self._image(node, page) if node.kind == "image" else node
+            done += node.children if linked and node.kind == "link" else [node]
+        return tuple(done)
+
+    def _image(self, node: Node, page: Path | None) -> Node:
+        if sketch := drawing_files.load(node.arg, self._album.folder):
+            drawn = drawing_svg.alone(sketch, paper=self._paper)
+            return node._replace(arg=self.keep("picture", drawn.encode(), "svg"))
+        if data := self.picture(node.arg, page):
+            return node._replace(arg=self.keep("picture", data, kind_of(data)))
+        name = prose_tree.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]
+        web = prose_tree.web_address(node.arg)
+        return Node("link" if web else "em", (f"[Picture: {name}]",), web)

@@ -1,0 +1,1 @@
+"""Write the book's model as PDF, EPUB, HTML, Markdown, a vault, a card or forum text."""

@@ -1,0 +1,203 @@
+"""The book as linked notes for Obsidian: an index, and the nights, spells, people and lore."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import count
+
+from companion.press.book.book_model import BookModel, Chapter, Fact, PrintedEntry, Section
+from companion.press.formats.markdown import MarkdownWriter, escaped
+from companion.press.prose.prose_tree import Node, Nodes
+
+PICTURES = "Pictures"
+
+_UNFIT = re.compile(r'[\[\]#^|\\/:*?"<>%`$=~&]')  # in a file's name, or in a link
+_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)\d)(\..*)?")
+_LONGEST = 60  # characters of a name
+
+
+def render(book: BookModel) -> dict[str, bytes]:
+    """Each file, by its path in the vault."""
+    notes = {path: text.encode() for path, text in _Vault(book).notes()}
+    return notes | {f"{PICTURES}/{name}": data for name, data in book.files.items()}
+
+
+class _Vault:
+    def __init__(self, book: BookModel) -> None:
+        self.book = book
+        self._taken: set[str] = set()
+        self.lore = self._facts("names")
+        self.cast = {fact.name: fact for fact in self._facts("cast")}
+        known = {fact.name for fact in self.lore}
+        unmentioned = [name for name in self.cast if name and name not in known]
+        self.lore += [Fact(name, (), remark="person") for name in unmentioned]
+        # Lore is named first, so that the player's own [[links]] find it.
+        self.lore_notes = [self._name(fact.name) for fact in self.lore]
+        self.index = self._name(book.name)
+        self.nights: dict[str, list[Section]] = {}
+        self.spells: dict[str, Section] = {}
+        self.others: dict[str, Chapter] = {}
+        self.homes: dict[str, str] = {}  # the note that holds each section
+        for chapter in book.chapters:
+            self._file(chapter)
+
+    def _facts(self, id: str) -> list[Fact]:
+        sections = (section for chapter in self.book.chapters for section in chapter.sections)
+        return [fact for section in sections if section.id == id for fact in section.facts]
+
+    def _name(self, wanted: str) -> str:
+        bare = " ".join(_UNFIT.sub(" ", unicodedata.normalize("NFC", wanted)).split())
+        bare = bare[:_LONGEST].strip(". ") or "Unnamed"
+        bare = f"The {bare}" if _DEVICE.fullmatch(bare) else bare
+        names = (f"{bare} {number}" if number > 1 else bare for number in count(1))
+        name = next(each for each in names if each.casefold() not in self._taken)
+        self._taken.add(name.casefold())
+        return name
+
+    def _file(self, chapter: Chapter) -> None:
+        for section in chapter.sections if chapter.id != "lore" else ():
+            if section.plate:
+                self.homes[section.id] = self._name(section.title)
+                self.spells[self.homes[section.id]] = section
+            elif chapter.kind == "journal":
+                number = int(section.id.split("-")[1])
+                name = self.homes.get(f"night-{number}") or self._name(f"Night {number:02}")
+                self.homes[section.id] = name
+                self.nights.setdefault(name, []).append(section)
+            else:
+                self.homes[chapter.id] = self.homes.get(chapter.id) or self._name(chapter.title)
+                self.homes[section.id] = self.homes[chapter.id]
+                self.others[self.homes[chapter.id]] = chapter
+
+    def notes(self) -> Iterator[tuple[str, str]]:
+        yield f"{self.index}.md", self._note("index", self._index())
+        story = [*self.nights, *filter(None, [self.homes.get("ending")])]
+        for at, (name, sections) in enumerate(self.nights.items()):
+            body = self._night(name, sections, story[max(at - 1, 0) : at], story[at + 1 : at + 2])
+            yield f"Nights/{name}.md", self._note("night", body, sections[0].night)
+        for name, section in self.spells.items():
+            yield f"Spells/{name}.md", self._note("spell", self._spell(section))
+        for name, fact in zip(self.lore_notes, self.lore, strict=True):
+            folder = "People" if self._is_person(fact) else "Lore"
+            kind = "person" if folder == "People" else "lore"
+            yield f"{folder}/{name}.md", self._note(kind, self._lore(fact), alias=(name, fact.name))
+        for name, chapter in self.others.items():
+            yield f"{name}.md", self._note(chapter.id, self._chapter(chapter))
+
+    def _note(
+        self,
+        kind: str,
+        body: Iterable[str],
+        night: date | None = None,
+        alias: tuple[str, str] = ("", ""),
+    ) -> str:
+        properties = ["grimoire-export: true", f"tags: [grimoire/{kind}]"]
+        properties += [f"date: {night}"] * bool(night)
+        properties += [f"aliases: {json.dumps([alias[1]], ensure_ascii=False)}"] * (
+            alias[0] != alias[1]
+        )
+        properties += [f"book: {json.dumps(_link(self.index), ensure_ascii=False)}"] * (
+            kind != "index"
+        )
+        return "\n".join(("---", *properties, "---", "\n\n".join(filter(None, body)), ""))
+
+    def _index(self) -> Iterator[str]:
+        book, writer = self.book, MarkdownWriter(PICTURES)
+        yield from writer.title_page(book)
+        for chapter in book.chapters:
+            if chapter.id != "lore":
+                yield f"## {escaped(chapter.full_title)}"
+                titled = chapter.kind == "journal" or chapter.sections[0].plate
+                listed = chapter.sections if titled else chapter.sections[:1]
+                yield _list(_link(self.homes[s.id], s.title if titled else "") for s in listed)
+        for title, people in (("People", True), ("Places and Things", False)):
+            named = zip(self.lore_notes, self.lore, strict=True)
+            if links := [_link(n, f.name) for n, f in named if self._is_person(f) == people]:
+                yield from (f"## {title}", _list(links))
+        if book.colophon:
+            yield from ("## Colophon", writer.blocks(book.colophon))
+
+    def _night(
+        self, name: str, sections: list[Section], before: list[str], after: list[str]
+    ) -> Iterator[str]:
+        writer = MarkdownWriter(f"../{PICTURES}")
+        yield f"# {escaped(sections[0].title)}"
+        yield " · ".join((*(f"← {_link(n)}" for n in before), *(f"{_link(n)} →" for n in after)))
+        for section in sections:
+            yield from self._passages(writer, section.passages)
+        yield self._named_in(name)
+
+    def _chapter(self, chapter: Chapter) -> Iterator[str]:
+        writer = MarkdownWriter(PICTURES)
+        yield f"# {chapter.title}"
+        yield chapter.subtitle and f"*{escaped(chapter.subtitle)}*"
+        for section in chapter.sections:
+            yield from writer.section(replace(section, passages=()))
+            yield from self._passages(writer, section.passages)
+        yield self._named_in(self.homes[chapter.id])
+
+    def _spell(self, section: Section) -> Iterator[str]:
+        passages = tuple(replace(p, prose=self._linked(p.prose)) for p in section.passages)
+        yield f"# {escaped(section.title)}"
+        shown = replace(section, title="", passages=passages)
+        yield from MarkdownWriter(f"../{PICTURES}").section(shown)
+        for name, sections in self.nights.items():
+            if any(passage.spell == section.id for each in sections for passage in each.passages):
+                yield f"→ {_link(name, sections[0].title)}"
+
+    def _lore(self, fact: Fact) -> Iterator[str]:
+        writer, member = MarkdownWriter(), self.cast.get(fact.name)
+        yield f"# {escaped(fact.name)}"
+        yield writer.blocks((Node("p", member.text),)) if member else ""
+        yield f"*{fact.remark}*" if fact.remark and not member else ""
+        yield writer.blocks((Node("quote", (Node("p", fact.text),)),)) if fact.text else ""
+        yield _list(dict.fromkeys(_link(self.homes[id], title) for id, title in fact.places))
+
+    def _is_person(self, fact: Fact) -> bool:
+        return fact.remark.startswith("person") or fact.name in self.cast
+
+    def _passages(self, writer: MarkdownWriter, passages: Sequence[PrintedEntry]) -> Iterator[str]:
+        for passage in writer.in_turn(passages):
+            passage = replace(passage, prose=self._linked(passage.prose))
+            if passage.spell:
+                yield f"### {_link(self.homes[passage.spell], passage.title)}"
+                passage = replace(passage, title="")
+            elif passage.title:
+                yield f"### {escaped(passage.title)}"
+            if gloss := " ".join(
+                filter(None, (passage.label and f"{passage.label}.", *passage.notes))
+            ):
+                yield f"<small>{escaped(gloss)}</small>"
+            glyph = passage.glyph if passage.spell else ""
+            yield from writer.passage(replace(passage, title="", label="", notes=(), glyph=glyph))
+
+    def _named_in(self, note: str) -> str:
+        named = zip(self.lore_notes, self.lore, strict=True)
+        links = [_link(n, f.name) for n, f in named if note in (self.homes[p[0]] for p in f.places)]
+        return f"___\n\n{' · '.join(links)}" if links else ""
+
+    def _linked(self, nodes: Nodes) -> Nodes:
+        """A link to lore leads to its note, also where the lore has since been renamed."""
+        notes = {f.mention: name for name, f in zip(self.lore_notes, self.lore, strict=True)}
+        done: list[Node | str] = []
+        for node, after in zip(nodes, (*nodes[1:], ""), strict=False):
+            if isinstance(node, Node):
+                if node.kind == "wiki" and isinstance(after, Node) and after.kind == "mention":
+                    name = node.arg.partition("#")[0]
+                    known = name in self.lore_notes
+                    node = node._replace(arg=name if known else notes.get(after.arg, name))
+                node = node._replace(children=self._linked(node.children) if node.children else ())
+            done.append(node)
+        return tuple(done)
+
+
+def _link(note: str, shown: str = "") -> str:
+    shown = " ".join(re.sub(r"[\[\]|<>]", " ", shown).split())
+    return f"[[{note}|{shown}]]" if shown and shown != note else f"[[{note}]]"
+
+
+def _list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)

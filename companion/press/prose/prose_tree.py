@@ -1,0 +1,274 @@
+"""Parse the player's Markdown into a small tree that every format sets in its own way.
+
+| Kind | `arg` |
+|---|---|
+| quote, ul, rule, table, tr, em, strong, strike, mark, br, aside | none |
+| p | empty, or `verse`, `numbered` (it opens with its own number) or `properties` |
+| indent | how many spaces begin a line |
+| h | its level, 1 to 6 |
+| ol | its first number, and `)` if that follows each |
+| li | empty, or a task's `open` or `done` |
+| th, td | left, center, right or empty |
+| callout | its type; its first child is its title, as a p |
+| footnote, note_mark | the label |
+| at_foot | its label; its children are its language and its blocks; see `footnotes` |
+| code, pre | the text |
+| link | an http, https or mailto address |
+| wiki, embed | the name of the note, with any `#heading` |
+| image | the address as written; its children are its caption |
+| language | that of its one child, a block; see `typesetting` |
+| mention | the number of the lore named just before it; see `lore_index` |
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from companion.base.printing import fit
+from companion.press.prose.line_breaks import WIDEST, is_wrapped
+from companion.press.prose.markdown_rules import parser, web_address
+
+__all__ = ["Node", "Nodes", "is_picture", "parse", "plain", "walk", "web_address"]
+
+
+class Node(NamedTuple):
+    kind: str
+    children: "Nodes" = ()
+    arg: str = ""
+
+
+Nodes = tuple[Node | str, ...]
+
+BREAK = Node("br")
+_KINDS = {"bullet_list": "ul", "hr": "rule", "s": "strike"}
+_PICTURE = re.compile(r"\.(png|jpe?g|gif|webp|svg|bmp|avif|heic|tiff?)$", re.IGNORECASE)
+_SIZE = re.compile(r"(^|\|)\d+(x\d+)?$")  # Obsidian's ![[moth.png|200]]
+_ENTITY = re.compile(r"&#?\w+;")
+_CALLOUT = re.compile(r"\[!([\w-]+)(?:\|[\w -]*)?\][+-]? *")
+_TASK = re.compile(r"\[([ xX])\] +")
+_BLOCK_ID = re.compile(r"(?<!\S)\^(?=[\d-]*[A-Za-z]|\d{6}$)[A-Za-z0-9-]{4,}$")
+_SYNTAX = re.compile(  # what follows ``` and is no word of the player's
+    "text|txt|plain|markdown|md|python|py|js|javascript|json|yaml|toml|html|css|xml|sh|bash|"
+    "shell|c|sql|latex|tex|math|mermaid|dataview|query|diff|csv|"
+)
+_DEEPEST = 12
+
+
+def parse(text: str) -> Nodes:
+    """Blocks that hold every word of `text`.
+
+    Markdown drops a table's surplus cells, a definition that no link uses, and whatever is nested
+    too deep. Where it would, the text is read again without that rule, and at last as plain text.
+    """
+    text = fit(text)
+    written = _letters(_ENTITY.sub("", text))
+    for without in ((), ("reference",), ("table",), ("reference", "table")):
+        tokens = parser(without).parse(text)
+        if _depth(tokens) <= _DEEPEST and not written - _letters("".join(_kept(tokens))):
+            return _Reader(text).nodes(SyntaxTreeNode(tokens).children)
+    return tuple(Node("p", _broken(part)) for part in re.split(r"\n\s*\n", text) if part.strip())
+
+
+def walk(nodes: Nodes) -> Iterator[Node | str]:
+    for node in nodes:
+        yield node
+        if isinstance(node, Node):
+            yield from walk(node.children)
+
+
+def plain(nodes: Nodes) -> str:
+    """The words alone."""
+    said = {"br": " ", "p": " ", "td": " ", "th": " ", "h": " "}
+    return "".join(
+        n if isinstance(n, str) else n.arg if n.kind in ("code", "pre") else said.get(n.kind, "")
+        for n in walk(nodes)
+    ).strip()
+
+
+def is_picture(name: str) -> bool:
+    return bool(_PICTURE.search(name))
+
+
+def _letters(text: str) -> Counter[str]:
+    counts = Counter(text.casefold())
+    return Counter({char: count for char, count in counts.items() if char.isalnum()})
+
+
+def _kept(tokens: Sequence[Token]) -> Iterator[str]:
+    for token in tokens:
+        if token.type != "inline":
+            label = token.meta.get("label", "") * (2 - token.type.startswith("footnote"))
+            yield token.content + token.info + label
+            yield from (str(token.attrs.get(key, "")) for key in ("href", "src", "title"))
+        elif token.children:
+            yield from _kept(token.children)
+
+
+def _depth(tokens: Sequence[Token]) -> int:
+    deepest = depth = 0
+    for token in tokens:
+        depth += token.nesting
+        deepest = max(deepest, depth + _depth(token.children or ()))
+    return deepest
+
+
+def _broken(text: str) -> Nodes:
+    return tuple(part for line in text.strip().split("\n") for part in (BREAK, line))[1:]
+
+
+def _indent(tree: SyntaxTreeNode) -> Nodes:
+    """One space is a slip of the hand."""
+    spaces = tree.meta.get("indent", 0)
+    return (Node("indent", arg=str(min(spaces, 40))),) if spaces > 1 else ()
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._unwrapped = any(len(s) > WIDEST and s.count(" ") > 12 for s in text.split("\n"))
+        self._indents = bool(re.search(r"(?m)^\S.*\n(?:\t| {2,})[^\s*+\d-]", text))
+
+    def nodes(self, trees: Sequence[SyntaxTreeNode], wrapped: bool = False) -> Nodes:
+        nodes: list[Node | str] = []
+        for tree in trees:
+            for node in self._node(tree, wrapped):
+                if isinstance(node, str) and nodes and isinstance(nodes[-1], str):
+                    nodes[-1] += node
+                elif node:
+                    nodes.append(node)
+        return tuple(nodes)
+
+    def _node(self, tree: SyntaxTreeNode, wrapped: bool) -> Nodes:
+        kind = _KINDS.get(tree.type, tree.type)
+        match kind:
+            case "text" | "text_special":
+                return (fit(tree.content).replace("\n", " "),)
+            case "softbreak" | "hardbreak":
+                return (" ",) if wrapped and kind == "softbreak" else (BREAK, *_indent(tree))
+            case "wiki":
+                return (_wiki(tree.content, embedded=bool(tree.markup)),)
+            case "code_inline" | "note_mark":
+                return (Node(kind.removesuffix("_inline"), arg=tree.content),)
+            case "properties":
+                return (Node("p", _broken(tree.content), kind),)
+            case "fence" | "code_block":
+                said = "" if _SYNTAX.fullmatch(tree.info.strip()) else tree.info.strip() + "\n"
+                return (Node("pre", arg=(said + tree.content).rstrip("\n")),)
+            case "paragraph":
+                return self._paragraph(tree)
+            case "blockquote":
+                return (self._quotation(tree),)
+            case "ordered_list":
+                return self._numbered(tree)
+        children = self.nodes(tree.children, wrapped)
+        match kind:
+            case "inline" | "thead" | "tbody":
+                return children
+            case "link" | "image":
+                return _linked(tree, children)
+            case "heading":
+                return (
+                    Node("h", children, tree.tag[1]) if children else Node("p", (tree.markup,)),
+                )
+            case "list_item":
+                return (_item(tree, children),)
+            case "footnote_reference":
+                return (Node("footnote", children, tree.meta["label"]),)
+        return (Node(kind, children, str(tree.attrs.get("style", "")).partition(":")[2]),)
+
+    def _paragraph(self, tree: SyntaxTreeNode, titled: bool = False) -> Nodes:
+        """`titled` is for a callout, whose first line is its title however long it is."""
+        (inline,) = tree.children
+        parts, typed = inline.children, inline.content
+        first = next((i for i, part in enumerate(parts) if part.type.endswith("break")), len(parts))
+        title: Nodes = ()
+        if titled:
+            title = (Node("p", self.nodes(parts[:first])),)
+            parts, typed = parts[first + 1 :], typed.partition("\n")[2]
+        indent = _indent(tree)
+        opening = "x" * tree.meta["indent"]
+        children = self.nodes(parts, is_wrapped(opening + typed, doubtful=self._unwrapped))
+        if _BLOCK_ID.search(typed) and children and isinstance(children[-1], str):
+            last = _BLOCK_ID.sub("", children[-1]).rstrip()
+            children = (*children[:-1], last) if last else children[:-1]
+            children = children[:-1] if children[-1:] == (BREAK,) else children
+        if not children:
+            return title
+        broken, short = BREAK in walk(children), max(map(len, typed.split("\n"))) <= WIDEST
+        if short and (broken or (indent and self._indents)):
+            return (*title, Node("p", (*indent, *children), "verse"))
+        return (*title, Node("p", (*indent, *children) if broken else children))
+
+    def _quotation(self, tree: SyntaxTreeNode) -> Node:
+        first = tree.children[0] if tree.children else None
+        typed = first.children[0].content if first and first.type == "paragraph" else ""
+        if first and (found := _CALLOUT.match(typed)):
+            title, *rest = self._paragraph(first, titled=True)
+            assert isinstance(title, Node)
+            if (words := _after(_CALLOUT, title.children)) is not None:
+                title = title._replace(children=words or (found[1].capitalize(),))
+                return Node("callout", (title, *rest, *self.nodes(tree.children[1:])), found[1])
+        return Node("quote", self.nodes(tree.children))
+
+    def _numbered(self, tree: SyntaxTreeNode) -> Nodes:
+        """Markdown counts on from the first number. Where that would change one, it is no list."""
+        start, typed = int(tree.attrs.get("start", 1)), [item.info for item in tree.children]
+        if typed == [str(start + i) for i in range(len(typed))]:
+            return (Node("ol", self.nodes(tree.children), f"{start}{tree.markup.strip('.')}"),)
+        blocks: list[Node | str] = []
+        for item in tree.children:
+            number, inside = f"{item.info}{item.markup}", self.nodes(item.children)
+            first = inside[0] if inside else None
+            if isinstance(first, Node) and first.kind == "p":
+                blocks += [Node("p", (f"{number} ", *first.children), "numbered"), *inside[1:]]
+            else:
+                blocks += [Node("p", (number,), "numbered"), *inside]
+        return tuple(blocks)
+
+
+def _after(sign: re.Pattern[str], nodes: Nodes) -> Nodes | None:
+    """What follows a sign with which some text opens, or None if it does not."""
+    found = sign.match(nodes[0]) if nodes and isinstance(nodes[0], str) else None
+    return tuple(filter(None, (found.string[found.end() :], *nodes[1:]))) if found else None
+
+
+def _item(tree: SyntaxTreeNode, children: Nodes) -> Node:
+    first = children[0] if children else None
+    if isinstance(first, Node) and first.kind == "p" and tree.children[0].type == "paragraph":
+        box = _TASK.match(tree.children[0].children[0].content)
+        if box and (words := _after(_TASK, first.children)):
+            state = "open" if box[1] == " " else "done"
+            return Node("li", (first._replace(children=words), *children[1:]), state)
+    return Node("li", children)
+
+
+def _wiki(inside: str, embedded: bool) -> Node:
+    target, _, label = (part.strip() for part in inside.replace("\\|", "|").partition("|"))
+    if embedded and is_picture(target):
+        caption = _SIZE.sub("", label)
+        return Node("image", (caption,) if caption else (), target)
+    steps = [step.strip() for step in target.split("#") if step.strip() and step[0] != "^"]
+    return Node("embed" if embedded else "wiki", (label or " > ".join(steps) or target,), target)
+
+
+def _linked(tree: SyntaxTreeNode, children: Nodes) -> Nodes:
+    address = fit(str(tree.attrs.get("href") or tree.attrs.get("src") or ""))
+    title = fit(str(tree.attrs.get("title", ""))).replace("\n", " ")
+    if tree.type == "image":
+        caption = plain(children)
+        caption = " — ".join(
+            filter(None, (_SIZE.sub("", caption) if "|" in caption else caption, title))
+        )
+        return (Node("image", (caption,) if caption else (), address),)
+    aside = f" ({title})" if title else ""
+    if web := web_address(address):
+        return (Node("link", children or (address,), web), aside)
+    note, sign, heading = unquote(address).partition("#")
+    if not note.endswith(".md"):
+        # Most likely not a link at all, as in "[sic](twice)".
+        return ("[", *children, f"]({address})", aside)
+    return (Node("wiki", children or (address,), note.removesuffix(".md") + sign + heading), aside)

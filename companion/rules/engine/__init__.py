@@ -1,0 +1,1 @@
+"""What all three games share: the protocol, the agenda, chance, cards and English."""

@@ -1,0 +1,89 @@
+"""The one protocol of all three games: decisions go out, answers come in, events explain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from companion.base.errors import CompanionError
+
+# Stands in a prompt where the player's own words are quoted, so that no state or log holds them.
+QUOTE = "⟦quote⟧"
+# And in an option's note, where their description of the spell with this number is.
+SPELL_QUOTE = "⟦spell {}⟧"
+
+
+def quote_mark(
+    how: Literal["gist", "phrase"], key: str, lead: str = "", otherwise: str = ""
+) -> str:
+    """Stands for `lead` and a quotation from the entry with this key, if that has public words."""
+    return f"⟦{how} {key}|{lead}|{otherwise}⟧"
+
+
+class Refusal(CompanionError):
+    """An answer that is not taken. Nothing has changed, and the message says why."""
+
+    general_code = "refused"
+
+
+@dataclass(frozen=True)
+class Option:
+    """One answer to a pick. The note gives its cost and risk, or the reason it is disabled."""
+
+    id: str
+    label: str
+    enabled: bool = True
+    note: str = ""
+    warning: bool = False  # the front ends for people ask before they send it
+
+    @property
+    def note_parts(self) -> list[str]:
+        """The note's costs and odds one by one, without its quotation."""
+        return [part for part in self.note.partition(" · “")[0].split(" · ") if part]
+
+    @property
+    def quotation(self) -> str:
+        """The player's own words with which the note ends, if any, in their quotation marks."""
+        return "".join(self.note.partition(" · “")[1:]).removeprefix(" · ")
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What the game needs to know next."""
+
+    id: str
+    kind: Literal["pick", "text", "card"]
+    prompt: str
+    default: str | None = None
+    options: tuple[Option, ...] = ()
+    title: str = ""
+    note: str = ""
+    prose: bool = False  # the answer is writing: it goes on the page, and never in the log
+    optional: bool = False  # prose that is skipped, rather than left for later, when empty
+    passable: bool = False  # the prompt may be passed, for a neutral one
+    rival: bool = False  # a rival's move, which the session makes and no front end sees
+    alone: str = ""  # at a shared keyboard, the only one who may see this decision and its answer
+    upload: bool = False  # the answer is a file: the rules get the name under which it is kept
+    spoken: bool = False  # the answer may be put in the player's own words, which are then prose
+
+
+@dataclass(frozen=True)
+class EntryHead:
+    """Everything about a journal entry but its prose."""
+
+    kind: str
+    heading: str
+    turn: int = 0
+    prompt: str = ""  # empty when the entry only records what happened
+    notes: tuple[str, ...] = ()  # the mechanics, as sentences
+    optional: bool = False
+    about: Mapping[str, Any] = field(default_factory=dict)  # more for the log to keep
+
+
+@dataclass(frozen=True)
+class Event:
+    """One change, as data and as a sentence. An event of type `entry` adds to the page."""
+
+    type: str
+    text: str = ""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    entry: EntryHead | None = None

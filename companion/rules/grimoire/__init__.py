@@ -1,0 +1,1 @@
+"""GRIMOIRE itself: its state, and the steps that change it."""

@@ -1,0 +1,1 @@
+"""The wizard's sheet, and the friends and foes in their four slots."""

@@ -1,0 +1,101 @@
+"""Lose friends and foes from the four slots, and meet strangers to fill them."""
+
+from dataclasses import replace
+
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.cards import SUIT_NAMES, SUITS
+from companion.rules.engine.grammar import opening_name
+from companion.rules.engine.protocol import Decision, EntryHead, Option
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.state import State, Step
+from companion.rules.wizard import LINE_LIMIT, Person, one_line, role
+
+
+def empty_slots(state: State) -> list[str]:
+    return [suit for suit in SUITS if state.slots[suit] is None]
+
+
+def lose_person(move: Move, suit: str) -> None:
+    state = move.state
+    if person := state.slots[suit]:
+        move.set(slots={**state.slots, suit: None}, departed=(*state.departed, person))
+        duelled = tuple(other for other in state.duelled if other != suit)
+        move.set(vacated=(*state.vacated, suit), duelled=duelled)
+        text = f"{person.opens('is')} your {role(suit)} no longer: {SUIT_NAMES[suit]} stands empty."
+        move.note("slot.emptied", text, suit=suit, name=person.name)
+
+
+def _stranger(move: Move, step: Step) -> None:
+    if empty_slots(move.state):
+        move.then(Step("slot.choose"))
+    else:
+        move.then(Step("prompt", table="stranger", text=move.heading("A stranger")))
+
+
+def put_slot(state: State, step: Step) -> Decision:
+    options = tuple(
+        Option(suit, f"A {role(suit)}", note=f"{SUIT_NAMES[suit]}, {state.wizard.values[suit]}")
+        for suit in empty_slots(state)
+    )
+    prompt = "You have met someone, and there is room in your life. What do they become?"
+    return Decision("slot.choose", "pick", prompt, options[0].id, options, title="A meeting")
+
+
+def take_slot(move: Move, step: Step, suit: str) -> None:
+    state, quick = move.state, move.pack.quick_start
+    known = {person.name for person in (*state.slots.values(), *state.departed) if person}
+    people = quick.friends if role(suit) == "friend" else quick.foes
+    person = move.choose([p for p in people if p.name not in known] or people)
+    move.then(Step("slot.name", suit=suit, person=person))
+
+
+def _person(step: Step) -> Person:
+    assert step.person is not None
+    return step.person
+
+
+def _put_name(state: State, step: Step) -> Decision:
+    prompt = f"What is your new {role(step.suit)} called?"
+    return Decision("slot.name", "text", prompt, _person(step).name, title="A meeting")
+
+
+def _take_name(move: Move, step: Step, answer: str) -> None:
+    person = _person(step)
+    if (name := one_line(answer, "A name")) != person.name:
+        person = Person(name)
+    move.then(replace(step, do="slot.pronouns", person=person))
+
+
+def _put_pronouns(state: State, step: Step) -> Decision:
+    prompt = f"Which pronouns {_person(step).does('does')} {_person(step).name} use?"
+    return Decision("slot.pronouns", "text", prompt, _person(step).pronouns, title="A meeting")
+
+
+def _take_pronouns(move: Move, step: Step, answer: str) -> None:
+    person = replace(_person(step), pronouns=one_line(answer, "The pronouns"))
+    move.then(replace(step, do="slot.fragment", person=person))
+
+
+def _put_fragment(state: State, step: Step) -> Decision:
+    prompt = f"In a line, how did it begin between you and {_person(step).name}?"
+    return Decision("slot.fragment", "text", prompt, "You met by chance.", title="A meeting")
+
+
+def _take_fragment(move: Move, step: Step, answer: str) -> None:
+    person = replace(_person(step), fragment=one_line(answer, "The fragment", LINE_LIMIT))
+    move.set(slots={**move.state.slots, step.suit: person})
+    text = (
+        f"{opening_name(person.name)} ({person.pronouns}) {person.does('becomes')} "
+        f"your {role(step.suit)} in {SUIT_NAMES[step.suit]}. {person.fragment}"
+    )
+    move.note("slot.filled", text, suit=step.suit, name=person.name)
+    move.enter(EntryHead("meeting", move.heading("A meeting", person.name)))
+
+
+STEPS: Steps = {
+    "stranger": _stranger,
+    "slot.choose": DecisionStep(put_slot, take_slot),
+    "slot.name": DecisionStep(_put_name, _take_name),
+    "slot.pronouns": DecisionStep(_put_pronouns, _take_pronouns),
+    "slot.fragment": DecisionStep(_put_fragment, _take_fragment),
+}

@@ -1,0 +1,103 @@
+"""Run the agenda of GRIMOIRE itself: `begin`, `pending` and `apply`.
+
+A state holds an agenda of steps. An answer settles the first, and those after it then happen by
+themselves until one needs the player again. Each module brings the steps of its own rules.
+"""
+
+from companion.base.messages import remedy
+from companion.rules.engine.agenda import AgendaRunner
+from companion.rules.engine.cards import FACES, JOKER, NUMBERS
+from companion.rules.engine.picks import picked
+from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.grimoire import endings
+from companion.rules.grimoire.cast import friends_and_foes
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.prompts import prompting
+from companion.rules.grimoire.spells import open_spells, spell_completion
+from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.story import steps as story
+from companion.rules.grimoire.table import actions, deck, interludes, quest, turn
+from companion.rules.packs.pack import Pack
+
+_PARTS = (
+    actions,
+    friends_and_foes,
+    spell_completion,
+    deck,
+    endings,
+    interludes,
+    prompting,
+    quest,
+    open_spells,
+    turn,
+)
+_STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}
+_CLASSIC = AgendaRunner(_STEPS, lambda step: step)
+_LOCATED = AgendaRunner(_STEPS | story.STEPS, lambda step: step)
+_PAPER_SETUP = (
+    "Shuffle the twelve face cards into a face deck, and the rest, with both jokers, into the deck."
+)
+
+
+def begin(state: State, pack: Pack) -> tuple[State, list[Event]]:
+    """Shuffle both decks for a state that holds only a wizard, and open the first spell."""
+    move = Move(state, pack)
+    move.set(coin=state.rules.coin, faces=move.shuffled(FACES))
+    move.set(deck=move.shuffled((*NUMBERS, JOKER, JOKER)), agenda=(turn.ACTION,))
+    if state.ancestor:
+        move.then(Step("prompt", table="inheritance", text="The inheritance"))
+    if state.story:
+        move.then(Step("story.opening"))
+    move.then(Step("draw", table="faces", text=_PAPER_SETUP))
+    _runner(state).play_on(move)
+    return move.state, move.events
+
+
+def pending(state: State) -> Decision | None:
+    return _runner(state).pending(state) if state.agenda else None
+
+
+def apply(state: State, answer: str, pack: Pack) -> tuple[State, list[Event]]:
+    decision = pending(state)
+    if decision is None:
+        raise Refusal("This game has ended.", remedy("game-over"))
+    return settle(state, decision, answer, pack)
+
+
+def settle(state: State, decision: Decision, answer: str, pack: Pack) -> tuple[State, list[Event]]:
+    """`apply`, for a caller that already holds `pending(state)`."""
+    if decision.kind == "pick":
+        answer = picked(decision, answer).id
+    move = Move(state, pack)
+    _runner(state).answer(move, answer)
+    return move.state, move.events
+
+
+def pass_prompt(state: State, pack: Pack) -> tuple[State, list[Event]]:
+    """Swap the prompt being asked for a neutral one. Its consequence stands."""
+    if state.asking is None or state.asking.neutral:
+        raise Refusal("There is no prompt to pass just now. Answer the decision as it stands.")
+    move = Move(state, pack)
+    prompting.make_neutral(move)
+    move.tell("passed", "You pass that prompt, and another takes its place.")
+    return move.state, move.events
+
+
+def turn_page(state: State, pack: Pack) -> tuple[State, list[Event]]:
+    """Open the book at another page, while words of power are being chosen."""
+    if state.leaf is None:
+        raise Refusal("The book is not open just now. Answer the decision as it stands.")
+    move = Move(state, pack)
+    open_spells.open_book(move, state.agenda[0].card)
+    move.tell("page.turned", "You turn to another page.")
+    return move.state, move.events
+
+
+def unknown_step(state: State) -> str:
+    """The first step of an agenda that these rules cannot take where it stands, if any."""
+    return _runner(state).unknown_step(state)
+
+
+def _runner(state: State) -> AgendaRunner[State, Move, Step]:
+    """A located game has more steps, and takes some of the others in its own way."""
+    return _LOCATED if state.story else _CLASSIC

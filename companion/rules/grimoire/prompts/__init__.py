@@ -1,0 +1,1 @@
+"""Ask a prompt, offer its choice, and apply what that costs."""

@@ -1,0 +1,75 @@
+"""Choose the default answers. Taken one after another, they play a fair, casual game."""
+
+from collections.abc import Collection
+
+from companion.rules.engine.cards import RED, Card, rank
+from companion.rules.grimoire.state import State
+from companion.rules.packs.pack import Consequence
+
+TOO_NEAR = 2  # to the limit of Wounds or Corruption
+SPELLS_KEPT = 2
+VISIT_EVERY = 8  # turns, in a located game
+
+
+def action(state: State, legal: Collection[str], ripe: bool) -> str:
+    """Mend, finish a spell, keep two open, or else Research; and Perform for want of the Coin."""
+    rules = state.rules
+    if state.is_last_turn:
+        wanted = "quest"
+    elif state.wounds and rules.wound_limit - state.wounds <= TOO_NEAR:
+        wanted = "heal"
+    elif _needs_company(state):
+        wanted = "consort"
+    elif ripe:
+        wanted = "quest"
+    elif state.turn == 1:
+        wanted = "research"  # a first night should have words of power in it
+    elif len(state.spells) < min(SPELLS_KEPT, rules.open_spells):
+        wanted = "discover"
+    elif state.story and state.turn - state.story.consort_turn > VISIT_EVERY and not rules.brief:
+        wanted = "consort"
+    else:
+        wanted = "research"
+    if wanted == "consort" and state.story and not any(state.slots[suit] for suit in RED):
+        return "meet"
+    return wanted if wanted in legal else "perform"
+
+
+def _needs_company(state: State) -> bool:
+    """In a located game it is not sought turn after turn, unless the limit is next."""
+    room = state.rules.corruption_limit - state.corruption
+    lately = state.story is not None and state.turn - state.story.consort_turn <= 2
+    return bool(state.corruption) and room <= TOO_NEAR - lately
+
+
+def place(state: State, card: Card) -> str:
+    """A spell that the card finishes, or else the one with most room.
+
+    A card that fits nowhere is refused, unless that would end the game.
+    """
+    points = rank(card)
+    if fitting := [spell for spell in state.spells if spell.needs >= points]:
+        return max(fitting, key=lambda spell: (spell.needs == points, spell.needs)).face
+    last = state.corruption + 1 >= state.rules.corruption_limit
+    return state.spells[0].face if last and state.spells else "refuse"
+
+
+def harm(state: State, consequence: Consequence) -> float:
+    """How much a consequence hurts. A Wound or Corruption weighs more the nearer its limit."""
+    return (
+        _weight(consequence.wounds, state.wounds, state.rules.wound_limit)
+        + _weight(consequence.corruption, state.corruption, state.rules.corruption_limit)
+        - consequence.coin
+        + {"": 0, "friend": 3, "foe": -1}[consequence.lose]
+        + {"": 0, "longer": 0.5, "shorter": -0.5}[consequence.quest]
+        + (3 if consequence.takes == "treasure" else 1.5 * bool(consequence.takes))
+        - 1.5 * bool(consequence.restores)
+        + 2 * bool(consequence.raises)
+        + 1.5 * consequence.new_value
+    )
+
+
+def _weight(change: int, now: int, limit: int) -> float:
+    if now + change >= limit:
+        return 100
+    return max(change, -now) * (1 + 3 / max(limit - now - max(change, 0), 1))

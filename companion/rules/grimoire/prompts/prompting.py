@@ -1,0 +1,271 @@
+"""Prompts: which one is asked, the choice it offers, and what follows from answering it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from companion.rules.engine import cards
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.cards import FACES, RED, SUITS, Card
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Decision, Option
+from companion.rules.grimoire.cast.friends_and_foes import lose_person
+from companion.rules.grimoire.entry import GrimoireEntry
+from companion.rules.grimoire.move import COUNTERS, Move, Steps, without
+from companion.rules.grimoire.prompts import default_choices
+from companion.rules.grimoire.prompts.costs import at_limit, costs, slot_lost
+from companion.rules.grimoire.state import Asking, State, Step
+from companion.rules.packs.pack import Consequence, Facts, Prompt
+
+BLACK = SUITS[2:]
+LAST_STOP = "This is the last stop: say where you end up, and what there helps with the spell."
+
+OPTIONAL = ("discover", "perform", "heal", "farewell", "first-words")
+
+
+def unasked(move: Move, table: str, key: str) -> list[Prompt]:
+    asked = move.state.asked
+    return [prompt for prompt in move.pack.prompts(table, key) if prompt.id not in asked]
+
+
+def ask(move: Move, step: Step) -> None:
+    """Take a prompt from `step.table` and put it to the player under the heading `step.text`.
+
+    It is one for `step.card`, or else for the occasion `step.when`. A card's prompts are asked
+    once each, so the caller sees first that one is left; other tables start over when used up.
+    """
+    key = step.card or step.when
+    left = unasked(move, step.table, key)
+    pool = left or list(move.pack.prompts(step.table, key))
+    if step.card in FACES:
+        prompt = pool[0]  # a face's prompts are a serial, which starts at its beginning
+    else:
+        prompt = move.choose([p for p in pool if not move.pack.familiar(p)] or pool)
+    if left:
+        move.set(asked=(*move.state.asked, prompt.id))
+    if step.card and len(left) == 1:
+        move.set(spent=(*move.state.spent, f"{step.table}:{step.card}"))
+
+    friend, foe, facts = facts_for(move, step)
+    asking = Asking(
+        id=prompt.id,
+        table=step.table,
+        heading=step.text,
+        text=move.pack.render(prompt.text, facts),
+        card=step.card,
+        spell=step.spell,
+        consequences=tuple(_as_things_stand(move, c, step, facts) for c in prompt.consequences),
+        friend=friend,
+        foe=foe,
+        optional=step.table in OPTIONAL,
+        stranger=prompt.stranger,
+        duel=prompt.duel,
+    )
+    move.set(asking=asking)
+    if move.pack.veiled(prompt):
+        make_neutral(move)
+    move.then(*[Step("consequence")] * (len(prompt.consequences) > 1), Step("entry"))
+
+
+def make_neutral(move: Move) -> None:
+    """Put a neutral prompt in the place of the one being asked. Its costs stand, bare."""
+    state, asking = move.state, _asking(move.state)
+    chance = Chance(f"{state.seed}:neutral:{state.turn}:{asking.id}")
+    neutral = chance.choice(move.pack.prompts("neutral"))
+    facts = Facts(state.wizard, state.wizard.values[chance.choice(SUITS)])
+    bare = tuple(replace(consequence, label="", then="") for consequence in asking.consequences)
+    text = move.pack.render(neutral.text, facts)
+    asking = replace(asking, text=text, consequences=bare, neutral=True, stranger=False, duel=False)
+    gives = asking.gives if asking.table == "discover" else ""
+    move.set(asking=replace(asking, gives=gives, ask="", recalls=(), arrives=False))
+
+
+def stops_ahead(state: State) -> list[Step]:
+    """The stops that a Quest has still to make."""
+    return [step for step in state.agenda if step.do == "stop"]
+
+
+def _someone(move: Move, suits: tuple[str, ...], met: str) -> str:
+    if met in suits:
+        return met
+    filled = [suit for suit in suits if move.state.slots[suit]]
+    return move.choose(filled) if filled else ""
+
+
+def facts_for(move: Move, step: Step) -> tuple[str, str, Facts]:
+    """The suits of the friend and the foe whom a prompt means, and all that it may mention."""
+    friend, foe = _someone(move, RED, step.suit), _someone(move, BLACK, step.suit)
+    state = move.state
+    suit = cards.suit(step.card) if step.card else step.suit or move.choose(SUITS)
+    at_hand = (state.spell(step.spell),) if step.spell else state.spells
+    words = sorted((word for spell in at_hand for word in spell.words), key=len)[-2:]
+    names = [spell.name for spell in state.completed]
+    if step.spell and at_hand[0].name:
+        names = [at_hand[0].name]
+    return (
+        friend,
+        foe,
+        Facts(
+            wizard=state.wizard,
+            value=state.wizard.values[suit],
+            friend=state.slots.get(friend),
+            foe=step.person or state.slots.get(foe),
+            word=move.choose(words) if words else "",
+            spell=move.choose(names) if names else "",
+            ancestor=state.ancestor,
+        ),
+    )
+
+
+def _as_things_stand(move: Move, consequence: Consequence, step: Step, facts: Facts) -> Consequence:
+    """A consequence with its label filled in, and without the parts that cannot happen."""
+    quest, lose = consequence.quest, consequence.lose
+    if quest and step.table != "quest":
+        quest = ""
+    if quest == "longer" and not unasked(move, "quest", move.state.spell(step.spell).face):
+        quest = ""
+    if quest == "shorter" and not stops_ahead(move.state):
+        quest = ""
+    if lose and not (facts.friend if lose == "friend" else facts.foe):
+        lose = ""
+    label = move.pack.render(consequence.label, facts) if consequence.label else ""
+    return replace(consequence, label=label, quest=quest, lose=lose)
+
+
+def _asking(state: State) -> Asking:
+    assert state.asking is not None
+    return state.asking
+
+
+def put_consequence(state: State, step: Step) -> Decision:
+    asking = _asking(state)
+    options = []
+    for number, consequence in enumerate(asking.consequences, 1):
+        cost = costs(state, asking, consequence) or "no cost"
+        label = consequence.label or cost[0].upper() + cost[1:]
+        note = cost if consequence.label else ""
+        if state.coin + consequence.coin < 0 and not state.story:
+            options.append(Option(str(number), label, False, f"{cost}: you have {state.coin}"))
+        elif at_limit(state, consequence):
+            note = f"{cost}: this reaches the limit"
+            options.append(Option(str(number), label, note=note, warning=True))
+        else:
+            options.append(Option(str(number), label, note=note))
+    possible = (option.id for option in options if option.enabled)
+    default = min(
+        possible, key=lambda id: default_choices.harm(state, asking.consequences[int(id) - 1])
+    )
+    return Decision(
+        "consequence",
+        "pick",
+        asking.text,
+        default,
+        tuple(options),
+        title=asking.heading,
+        passable=not asking.neutral,
+    )
+
+
+def take_consequence(move: Move, step: Step, answer: str) -> None:
+    asking = _asking(move.state)
+    move.set(asking=replace(asking, consequences=(asking.consequences[int(answer) - 1],)))
+
+
+def _is_last_stop(state: State, asking: Asking) -> bool:
+    change = asking.consequences[0].quest if asking.consequences else ""
+    ahead: list[Card] = [step.card for step in stops_ahead(state)][change == "shorter" :]
+    return change != "longer" and all(state.is_spent("quest", card) for card in ahead)
+
+
+def _as_sentence(label: str) -> str:
+    words, quote = label.removesuffix("”"), "”" * label.endswith("”")
+    return label if words.endswith((".", "?", "!")) else f"{words}.{quote}"
+
+
+def _text(state: State, asking: Asking) -> str:
+    text = asking.text
+    for each in asking.consequences:
+        chosen = f"You cast {state.spell(each.casts).name}" if each.casts else each.label
+        if each.then:
+            text += f"\n\n{_as_sentence(chosen)} {each.then}" if chosen else f" {each.then}"
+    last = asking.table == "quest" and _is_last_stop(state, asking) and not asking.arrives
+    return f"{text}\n\n{LAST_STOP}" if last else text
+
+
+def put_entry(state: State, step: Step) -> Decision:
+    asking = _asking(state)
+    note = ""
+    for consequence in asking.consequences:
+        label = "" if consequence.then else consequence.label  # which the prompt now holds
+        note = ": ".join(filter(None, (label, costs(state, asking, consequence))))
+    return Decision(
+        "entry",
+        "text",
+        _text(state, asking),
+        "",
+        title=asking.heading,
+        note=note,
+        prose=True,
+        optional=asking.optional,
+        passable=not asking.neutral,
+    )
+
+
+def take_entry(
+    move: Move,
+    step: Step,
+    answer: str,
+    also: Callable[[Move, Asking], Mapping[str, str | int]] = lambda move, asking: {},
+) -> None:
+    """[House] A consequence applies when its prompt is answered or left for later.
+
+    `also` does what more follows from the prompt, and gives what the log should keep of it.
+    """
+    asking = _asking(move.state)
+    text = _text(move.state, asking)
+    for consequence in asking.consequences:
+        _suffer(move, asking, consequence)
+    about = also(move, asking)
+    move.enter(
+        GrimoireEntry(
+            asking.table,
+            asking.heading,
+            prompt=text,
+            card=asking.card,
+            spell=asking.spell,
+            optional=asking.optional,
+            about=about,
+        )
+    )
+    move.set(asking=None, written=move.state.written or bool(answer.strip()))
+    if asking.duel:
+        move.then(Step("duel.offered", suit=asking.foe))
+    if asking.stranger:
+        move.then(Step("stranger"))
+
+
+def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
+    if consequence.casts:
+        name = move.state.spell(consequence.casts).name
+        move.note("spell.cast", f"You cast {name}.", spell=move.state.spell(consequence.casts).face)
+    elif consequence.label:
+        say = move.tell if consequence.then else move.note
+        say("chose", f"You choose: {consequence.label.rstrip('.')}.")
+    for counter in COUNTERS:
+        move.count(counter, getattr(consequence, counter))
+    if consequence.lose:
+        lose_person(move, slot_lost(asking, consequence))
+    if consequence.quest == "longer":
+        move.note("quest.longer", "The Quest grows longer by one stop.")
+        move.then(Step("stop", move.state.spell(asking.spell).face, asking.spell))
+    elif consequence.quest == "shorter":
+        skipped = stops_ahead(move.state)[0]
+        move.set(agenda=without(move.state.agenda, skipped))
+        text = f"The Quest passes by the {cards.sign(skipped.card)}."
+        move.note("quest.shorter", text, card=skipped.card)
+
+
+STEPS: Steps = {
+    "prompt": ask,
+    "consequence": DecisionStep(put_consequence, take_consequence),
+    "entry": DecisionStep(put_entry, take_entry),
+}

@@ -1,0 +1,81 @@
+"""A spell: a face card, the number cards added to it, its words and its glyph."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from companion.rules.added_fields import ADDED
+from companion.rules.engine.cards import Card, rank
+
+# [House] What a third or later card may add to a glyph. `OWN` is one that the player describes.
+ORNAMENTS = {
+    "ring": "A binding ring",
+    "rays": "Rays",
+    "stars": "Stars",
+    "thorns": "Thorns",
+    "moons": "Moons",
+    "waves": "Waves",
+    "beads": "A string of beads",
+    "leaves": "Leaves",
+}
+OWN = "own"
+OWN_MARK = "a mark of my own"  # its description, when the player gives none
+
+# [House] What the centre of a finished glyph may hold, if it is not left free for the pen.
+EMBLEMS = {
+    "eye": "An eye",
+    "flame": "A flame",
+    "key": "A key",
+    "tree": "A tree",
+    "hourglass": "An hourglass",
+    "spiral": "A spiral",
+}
+FREE = "free"
+PICTURE = "picture"
+
+
+@dataclass(frozen=True)
+class Ornament:
+    card: Card
+    kind: str  # a key of ORNAMENTS, or OWN
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Spell:
+    face: Card
+    number: int = 1  # its place among the spells opened in a game; a failed face can come again
+    cards: tuple[Card, ...] = ()
+    words: tuple[str, ...] = ()
+    book: str = ""  # the title of the book that gave the words; empty for one on the shelf
+    page: int = 0
+    ornaments: tuple[Ornament, ...] = ()  # of cards now in the spell; the first two show none
+    scars: tuple[Card, ...] = ()  # the cards that it has lost
+    kept: tuple[str, ...] = ()  # the words as the player arranged them, without the dropped ones
+    lens: str = ""
+    name: str = ""
+    centre: str = FREE  # FREE, a key of EMBLEMS, or PICTURE
+    picture: str = ""  # a path inside the journals folder
+    fate: Literal["open", "complete", "failed"] = "open"
+    drawing: str = field(default="", metadata=ADDED)  # the player's own, as a path like `picture`
+
+    @property
+    def target(self) -> int:
+        return rank(self.face)
+
+    @property
+    def total(self) -> int:
+        return sum(map(rank, self.cards))
+
+    @property
+    def needs(self) -> int:
+        return self.target - self.total
+
+    def finishers(self, pile: tuple[Card, ...]) -> tuple[Card, ...]:
+        """The cards of a pile that would bring it to its exact total."""
+        needs = self.needs
+        return tuple(card for card in pile if rank(card) == needs)
+
+
+def folded_word(word: str) -> str:
+    """A word of power, as it is matched with those that were kept."""
+    return word.casefold().replace("’", "'")

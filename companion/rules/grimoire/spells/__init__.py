@@ -1,0 +1,1 @@
+"""Spells: opened, built, completed or failed, and drawn."""

@@ -1,0 +1,158 @@
+"""The whole state of a game of GRIMOIRE. Its fields are the stored format: only add to them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from companion.rules.added_fields import ADDED
+from companion.rules.bluff.state import BluffState, Reputation
+from companion.rules.duel.state import DuelSpell, DuelState
+from companion.rules.engine.cards import Card, suit
+from companion.rules.engine.protocol import Option
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.story_state import CALM_TURNS, Lore, Story
+from companion.rules.packs.pack import Consequence, OpenPage
+from companion.rules.ruleset import Ruleset
+from companion.rules.wizard import Person, Wizard
+
+Ending = Literal["win", "wounds", "corruption", "omens", "duel", "retired"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something still to happen. The first step of a stored state is always a decision."""
+
+    do: str
+    card: Card = ""
+    spell: int = 0
+    suit: str = ""
+    table: str = ""
+    when: str = ""
+    text: str = ""
+    person: Person | None = None
+    options: tuple[Option, ...] = ()  # of a pick whose choices come from the pack
+
+
+@dataclass(frozen=True)
+class Asking:
+    """The prompt being answered, copied here so that an edit to the pack cannot change it."""
+
+    id: str
+    table: str
+    heading: str
+    text: str
+    card: Card = ""
+    spell: int = 0
+    consequences: tuple[Consequence, ...] = ()  # one is left once the player has chosen
+    friend: str = ""  # the suits of the slots whose people the prompt means
+    foe: str = ""
+    optional: bool = False
+    stranger: bool = False
+    duel: bool = False
+    neutral: bool = False
+
+    # In a located game
+    roles: Mapping[str, int] = field(default_factory=dict, metadata=ADDED)  # numbers of lore
+    gives: str = field(default="", metadata=ADDED)
+    ask: str = field(default="", metadata=ADDED)
+    suit: str = field(default="", metadata=ADDED)  # of the arc or the value that it is about
+    recalls: tuple[str, ...] = field(default=(), metadata=ADDED)  # `lore:3`, `spell:2`, `cast:H`
+    arrives: bool = field(default=False, metadata=ADDED)  # it is written as a Quest's last stop
+
+
+@dataclass(frozen=True)
+class State:
+    rules: Ruleset
+    wizard: Wizard
+    slots: Mapping[str, Person | None]  # by suit
+    seed: int
+    kind: Literal["grimoire"] = "grimoire"
+    paper: bool = False
+    pack: str = ""  # the folder of the player's own pack
+    book: str = ""  # empty for any of the bundled books
+    ancestor: str = ""  # the wizard whose journal is the book
+
+    # Shuffles are counted apart, so that no choice in the story can change the next card.
+    shuffles: int = 0
+    rolls: int = 0
+
+    turn: int = 1
+    coin: int = 0
+    wounds: int = 0
+    corruption: int = 0
+    omens: int = 0
+    ending: Ending | None = None
+
+    deck: tuple[Card, ...] = ()  # top first; in paper play the order means nothing
+    faces: tuple[Card, ...] = ()
+    under: tuple[Card, ...] = ()  # failed faces, put under the face deck in this order
+    hand: tuple[Card, ...] = ()
+    discard: tuple[Card, ...] = ()
+    removed: tuple[Card, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    finished: tuple[Spell, ...] = ()  # complete or failed
+    departed: tuple[Person, ...] = ()
+
+    asked: tuple[str, ...] = ()
+    spent: tuple[str, ...] = ()  # as `quest:7H`: the card has no prompt left in that table
+    agenda: tuple[Step, ...] = ()
+    asking: Asking | None = None
+    leaf: OpenPage | None = None
+
+    interlude: BluffState | DuelState | None = None
+    interludes: int = 0  # how many have been begun
+    brunched: int = -1  # how many spells were finished at the last brunch
+    school: str = ""  # the wizard's, as told at the first brunch
+    reputation: Reputation = field(default_factory=Reputation)
+    duelled: tuple[str, ...] = ()  # the suits of the present foes that have been called out
+    habits: tuple[str, ...] = ()  # the schools that the wizard has lately cast in duels
+    vacated: tuple[str, ...] = ()  # the suit of each of the departed
+
+    notes: tuple[str, ...] = ()  # what has happened since the last entry
+    sketch: Spell | None = None
+    introduced: bool = False  # whether the wizard's own record is in the journal
+    written: bool = False  # whether the player has written anything
+
+    story: Story | None = field(default=None, metadata=ADDED)  # None in the classic game
+    lore: tuple[Lore, ...] = field(default=(), metadata=ADDED)
+    paper_dice: bool = field(default=False, metadata=ADDED)
+    duel_spells: tuple[DuelSpell, ...] = field(default=(), metadata=ADDED)
+
+    @property
+    def calm(self) -> bool:
+        """[House] A located game has no omen in its first turns, and none after the last."""
+        return bool(self.story and (self.turn <= CALM_TURNS or self.story.last_turn))
+
+    @property
+    def is_last_turn(self) -> bool:
+        return bool(self.story and self.story.last_turn == self.turn)
+
+    def cost(self, action: str) -> int:
+        return 0 if action == "quest" and self.is_last_turn else self.rules.cost(action)
+
+    def lore_numbered(self, number: int) -> Lore | None:
+        return next((each for each in self.lore if each.number == number), None)
+
+    @property
+    def goal(self) -> tuple[Card, ...]:
+        """The goal set."""
+        return tuple(spell.face for spell in self.completed)
+
+    def spell(self, number: int) -> Spell:
+        return next(s for s in self.spells + self.finished if s.number == number)
+
+    def spell_of(self, face: Card) -> Spell:
+        return next(s for s in self.spells if s.face == face)
+
+    @property
+    def completed(self) -> list[Spell]:
+        """The finished spells that did not fail."""
+        return [spell for spell in self.finished if spell.fate == "complete"]
+
+    def would_win(self, spell: Spell) -> bool:
+        """Whether finishing this open spell would achieve the goal."""
+        of_suit = sum(suit(face) == suit(spell.face) for face in self.goal)
+        return of_suit + 1 >= self.rules.faces_to_win
+
+    def is_spent(self, table: str, card: Card) -> bool:
+        return f"{table}:{card}" in self.spent

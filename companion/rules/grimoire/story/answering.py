@@ -1,0 +1,70 @@
+"""Apply what follows from a located game's prompt: lore given, changed or taken, and more."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.grimoire.cast.friends_and_foes import empty_slots
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.prompts.costs import in_role
+from companion.rules.grimoire.prompts.prompting import put_entry, take_entry
+from companion.rules.grimoire.state import Asking, Step
+from companion.rules.grimoire.story import arcs, lore, values
+from companion.rules.grimoire.story.dealing import may_ask_a_name
+from companion.rules.packs.pack import Consequence
+from companion.rules.wizard import Person
+
+
+def _take_entry(move: Move, step: Step, answer: str) -> None:
+    asking = move.state.asking
+    assert asking is not None
+    gives = asking.gives or ("person" if asking.stranger else "")
+    if asking.stranger and empty_slots(move.state):
+        gives = "" if gives.startswith("person") else gives  # the slot's questions name them
+    else:
+        move.set(asking=replace(asking, stranger=False))
+    if gives and (asking.table in ("opening", "discover") or may_ask_a_name(move.state)):
+        move.set_story(namings=move.story.namings + 1)
+        move.then(Step("lore.name", table=asking.id, when=gives, text=asking.ask))
+    take_entry(move, step, answer, _story_effects)
+
+
+def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
+    about: dict[str, str | int] = {"prompt": asking.id}
+    if asking.table == "arcs" and (arc := arcs.arc_of(move.state, asking.suit)):
+        about["arc"] = arc.id
+    for consequence in asking.consequences:
+        _change_lore(move, asking, consequence)
+        story = move.story
+        move.set_story(flags=tuple(dict.fromkeys((*story.flags, *consequence.sets))))
+        if consequence.casts:
+            move.set_story(spells_cast=(*story.spells_cast, consequence.casts))
+        if action := consequence.raises:
+            cost = move.state.rules.cost(action) + 1
+            move.set(rules=replace(move.state.rules, **{f"{action}_cost": cost}))  # type: ignore[arg-type]
+            text = f"From now on, {action.title()} costs {cost} Coin."
+            move.note("cost.raised", text, action=action, total=cost)
+        if consequence.closes:
+            arcs.close(move, asking.suit, consequence)
+        if consequence.new_value:
+            values.give_up(move, asking.suit)
+    return about
+
+
+def _change_lore(move: Move, asking: Asking, consequence: Consequence) -> None:
+    if each := in_role(move.state, asking, consequence.takes):
+        move.state = lore.changed(move.state, each, lost=True)
+        move.note("lore.lost", f"You lose {each.addressed}.", name=each.name)
+    if each := in_role(move.state, asking, consequence.restores):
+        move.state = lore.changed(move.state, each, lost=False)
+        move.note("lore.restored", f"You have {each.addressed} back.", name=each.name)
+    if each := in_role(move.state, asking, consequence.marks):
+        mark = consequence.marks.partition(":")[2]
+        move.state = lore.changed(move.state, each, mark=mark)
+        text = (
+            f"From now on, {each.addressed} {Person(each.name).does('is')} {mark}." if mark else ""
+        )
+        move.tell("lore.changed", text, name=each.name, mark=mark)
+
+
+STEPS: Steps = {"entry": DecisionStep(put_entry, _take_entry)}

@@ -1,0 +1,105 @@
+"""Move each friend and foe along an arc, beat by beat, and close it."""
+
+from dataclasses import replace
+from typing import Any
+
+from companion.rules.engine.cards import SUIT_NAMES, SUITS
+from companion.rules.grimoire.cast.friends_and_foes import empty_slots, lose_person
+from companion.rules.grimoire.move import Move
+from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.story import lore
+from companion.rules.grimoire.story.dealing import Occasion, ask
+from companion.rules.grimoire.story_state import Arc
+from companion.rules.packs.pack import Consequence
+from companion.rules.wizard import role
+
+
+def arc_of(state: State, suit: str) -> Arc | None:
+    """The arc of whoever is in a slot now."""
+    assert state.story is not None
+    tenure = state.vacated.count(suit)
+    return next((a for a in state.story.arcs if (a.suit, a.tenure) == (suit, tenure)), None)
+
+
+def with_present_name(state: State, arc: Arc) -> Arc:
+    """An arc under the name that its person has now, or had on leaving."""
+    gone = [p for p, suit in zip(state.departed, state.vacated, strict=True) if suit == arc.suit]
+    person = gone[arc.tenure] if arc.tenure < len(gone) else state.slots[arc.suit]
+    outcome = arc.outcome or ("went out of the story" if arc.tenure < len(gone) else "")
+    return replace(arc, name=person.name if person else arc.name, outcome=outcome)
+
+
+def most_to_say(state: State, side: str) -> list[str]:
+    """The suits of the friends, or of the foes, with the arc that is furthest on first."""
+    suits = [suit for suit in SUITS if state.slots[suit] and role(suit) == side]
+    return sorted(suits, key=lambda suit: -arc.beats if (arc := arc_of(state, suit)) else 0)
+
+
+def next_beat(move: Move, suit: str, heading: str = "", card: str = "") -> bool:
+    """Ask the next beat of a slot's arc, if it has one that applies now."""
+    person = move.state.slots[suit]
+    if person is None or (arc := _arc_for(move, suit)) is None:
+        return False
+    last = arc.beats + 1 >= arc.length
+    if (arc.beats and move.state.turn <= arc.turn + 1) or (last and move.story.act == 1):
+        return False
+    heading = heading or move.heading(person.name)
+    step = Step("prompt", card, suit=suit, table="arcs", when=str(arc.beats + 1), text=heading)
+    if not ask(move, Occasion(step, arc.id, recalls=(f"cast:{suit}",) * bool(arc.beats))):
+        return False
+    _keep(move, replace(arc, beats=arc.beats + 1, turn=move.state.turn))
+    move.tell("arc.beat", suit=suit, beat=arc.beats + 1, last=last)
+    return True
+
+
+def close(move: Move, suit: str, consequence: Consequence) -> None:
+    """The slot empties. One who turns takes a slot on the other side, if one is free."""
+    person, arc = move.state.slots[suit], arc_of(move.state, suit)
+    if person is None:
+        return
+    if arc:
+        _keep(move, replace(arc, outcome=consequence.closes))
+    move.tell("arc.closed", suit=suit, name=person.name, outcome=consequence.closes)
+    lose_person(move, suit)
+    across = [s for s in empty_slots(move.state) if role(s) != role(suit)]
+    if consequence.turns and across:
+        turned = replace(person, fragment=f"Once your {role(suit)}: {consequence.closes}.")
+        move.set(slots={**move.state.slots, across[0]: turned})
+        text = f"{person.opens('becomes')} your {role(across[0])} in {SUIT_NAMES[across[0]]}."
+        move.note("slot.filled", text, suit=across[0], name=person.name)
+        return
+    fate: dict[str, Any] = {"mark": "turned"} if consequence.turns else {"lost": True}
+    if known := lore.find(move.state, person.name):
+        move.state = lore.changed(move.state, known, seen=move.state.turn, **fate)
+    elif len(move.state.lore) < lore.LIMIT:
+        move.state = lore.added(move.state, person.name, "person", "cast", **fate)
+
+
+def _arc_for(move: Move, suit: str) -> Arc | None:
+    """A slot's arc, begun now if need be: if it can be, one that no game has used."""
+    state, plans = move.state, move.pack.storybook.arcs
+    if (arc := arc_of(state, suit)) and arc.id in plans:
+        return replace(arc, length=plans[arc.id].length)
+    used = {each.id for each in move.story.arcs}
+    left = [plan for plan in plans.values() if plan.role == role(suit) and plan.id not in used]
+    if not left:
+        return None
+    firsts = [s for s in move.pack.storybook.storylets("arcs") if s.when == "1"]
+    familiar = {s.arc for s in firsts if move.pack.familiar(s.prompt)}
+    beats = move.pack.storybook.storylets("arcs")
+    veiled = {s.arc for s in beats if move.pack.veiled(s.prompt)}
+    ranks = {plan.id: (plan.id not in veiled, plan.own, plan.id not in familiar) for plan in left}
+    plan = move.choose([each for each in left if ranks[each.id] == max(ranks.values())])
+    person = state.slots[suit]
+    assert person is not None
+    return Arc(plan.id, suit, state.vacated.count(suit), person.name, length=plan.length)
+
+
+def _keep(move: Move, arc: Arc) -> None:
+    arcs, slot = move.story.arcs, (arc.suit, arc.tenure)
+    known = any((each.suit, each.tenure) == slot for each in arcs)
+    move.set_story(
+        arcs=tuple(arc if (a.suit, a.tenure) == slot else a for a in arcs)
+        if known
+        else (*arcs, arc)
+    )

@@ -1,0 +1,83 @@
+"""End a located game by reading back what happened: the treasure, the values, and each arc."""
+
+from companion.rules.engine.cards import SUITS
+from companion.rules.engine.english import listed, opening
+from companion.rules.engine.protocol import EntryHead
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.state import Step
+from companion.rules.grimoire.story.arcs import with_present_name
+from companion.rules.grimoire.story.dealing import Occasion, ask
+from companion.rules.grimoire.story_state import Arc
+from companion.rules.wizard import role
+
+FAREWELLS = 3
+
+
+def _ending(move: Move, step: Step) -> None:
+    state, story = move.state, move.story
+    brief, steps = state.rules.brief, []
+    treasure = next((each for each in state.lore if each.part == "treasure"), None)
+    if treasure and not (treasure.retired or move.pack.hidden(treasure.name)):
+        when, heading = "lost" if treasure.lost else "kept", "What you could not bear to lose"
+        steps.append(Step("story.look", table="looking-back", when=when, text=heading))
+    changed = story.first_values != state.wizard.values
+    if changed or not brief:
+        when = "changed" if changed else "unchanged"
+        steps.append(Step("story.look", table="looking-back", when=when, text="What you lived by"))
+    arcs = sorted((with_present_name(state, a) for a in story.arcs), key=lambda arc: -arc.beats)
+    longest = {arc.name: arc for arc in reversed(arcs) if arc.beats > 1}
+    for arc in [arc for arc in arcs if longest.get(arc.name) == arc][: 1 if brief else FAREWELLS]:
+        steps.append(Step("story.farewell", suit=arc.suit, text=arc.id))
+    move.then(*steps, Step("story.record"))
+
+
+def _look_back(move: Move, step: Step) -> None:
+    were, are = move.story.first_values, move.state.wizard.values
+    suits = [suit for suit in SUITS if were[suit] != are[suit]] or SUITS
+    facts = {"were": listed([were[s] for s in suits]), "are": listed([are[s] for s in suits])}
+    recalls = []
+    for each in move.state.lore if step.when in ("kept", "lost") else ():
+        if each.part == "treasure":
+            facts["who"], recalls = each.addressed, [f"lore:{each.number}"]
+    ask(move, Occasion(step, facts=facts, recalls=tuple(recalls)))
+
+
+def _arc(move: Move, id: str) -> Arc:
+    return next(with_present_name(move.state, arc) for arc in move.story.arcs if arc.id == id)
+
+
+def _farewell(move: Move, step: Step) -> None:
+    arc = _arc(move, step.text)
+    slots = move.state.slots  # one who changed sides is still here, in another slot
+    suit = next((s for s in (arc.suit, *SUITS) if (p := slots[s]) and p.name == arc.name), "")
+    when = role(suit) if suit else "gone"
+    farewell = Step("prompt", suit=suit, table="farewell", when=when, text=f"Farewell · {arc.name}")
+    facts = {"who": arc.name, "outcome": arc.outcome}
+    ask(move, Occasion(farewell, facts=facts, recalls=(f"arc:{arc.id}",)))
+
+
+def _record(move: Move, step: Step) -> None:
+    state, story = move.state, move.story
+    lines = []
+    for arc in (with_present_name(state, each) for each in story.arcs if each.beats):
+        lines.append(f"{arc.name}: {arc.outcome or f'your {role(arc.suit)} to the end'}.")
+    for suit in SUITS:
+        was, now = story.first_values[suit], state.wizard.values[suit]
+        lines += [f"{was} gave way to {now}."] * (was != now)
+    lost = (x for x in state.lore if x.lost and x.origin != "cast" and not move.pack.hidden(x.name))
+    if names := [each.addressed for each in lost]:
+        lines.append(f"Lost on the way: {listed(names)}.")
+    if story.debt:
+        lines.append(f"You left a debt of {story.debt} Coin.")
+    for line in lines:
+        move.note("read.back", opening(line))
+    if lines:
+        move.enter(EntryHead("record", "How it closed"))
+
+
+STEPS: Steps = {
+    "story.ending": _ending,
+    "story.look": _look_back,
+    "story.farewell": _farewell,
+    "story.record": _record,
+}

@@ -1,0 +1,107 @@
+"""[House] What a located game adds to brunch and duels: mishaps, boasts to prove, and seconds."""
+
+from dataclasses import replace
+
+from companion.rules.bluff import game as bluff
+from companion.rules.bluff.state import FULL, SHORT, BluffState
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Decision, Option
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.story_state import DueBeat
+from companion.rules.grimoire.table import interludes
+from companion.rules.grimoire.table.interludes import STAKE
+from companion.rules.wizard import Person, role
+
+MISHAP = 3  # one brunch in so many is broken up, if it lasts
+MISHAP_AFTER = range(3, 8)  # challenges
+_ALONE = "none"
+
+
+def _put_brunch(state: State, step: Step) -> Decision:
+    terms = f"{SHORT} dice each · +{STAKE} Coin if you are the last with dice; lost if not"
+    stake = Option("stake", f"The short game, for {STAKE} Coin", note=terms)
+    if state.coin < STAKE:
+        stake = replace(stake, enabled=False, note="you have no Coin")
+    options = (
+        Option("short", "The short game", note=f"{SHORT} dice each"),
+        stake,
+        Option("full", "The full game", note=f"{FULL} dice each"),
+        Option("back", "Not now"),
+    )
+    prompt = "What is said here is heard at Wizard Tower. What do you play?"
+    return Decision("bluff.length", "pick", prompt, "short", options, title=bluff.TITLE)
+
+
+def _take_brunch(move: Move, step: Step, answer: str) -> None:
+    """The school and the youngest are rolled."""
+    if answer == "back":
+        return
+    brunch = interludes.lay_table(move, "full" if answer == "full" else "short")
+    chance = Chance(f"{brunch.seed}:mishap")
+    breaks_at = 0 if chance.below(MISHAP) else chance.choice(MISHAP_AFTER)
+    brunch, began = bluff.begin(replace(brunch, voiced=True, breaks_at=breaks_at), move.pack)
+    brunch, seated = bluff.apply(brunch, str(chance.die(len(brunch.seats))), move.pack)
+    over = Step("bluff.over", when="yes" if answer == "stake" else "no")
+    interludes.open_interlude(move, (brunch, began + seated), over)
+
+
+def _brunch_over(move: Move, step: Step) -> None:
+    brunch = move.state.interlude
+    assert isinstance(brunch, BluffState)
+    for said in brunch.boldest:
+        move.set_story(boast=f"{said.key}:{said.boast}")
+    interludes.brunch_over(move, step)
+
+
+def _friends(state: State) -> dict[str, Person]:
+    return {suit: who for suit, who in state.slots.items() if who and role(suit) == "friend"}
+
+
+def _occupant(state: State, suit: str) -> str:
+    """Whoever is in a slot now, as distinct from those before and after them."""
+    return f"{suit}{state.vacated.count(suit)}"
+
+
+def _has_stood(state: State, suit: str) -> bool:
+    return state.story is not None and _occupant(state, suit) in state.story.seconds
+
+
+def _fight(move: Move, step: Step) -> None:
+    if all(_has_stood(move.state, suit) for suit in _friends(move.state)):
+        interludes.begin_duel(move, step)
+    else:
+        move.then(replace(step, do="duel.second"))
+
+
+def _put_second(state: State, step: Step) -> Decision:
+    options = [
+        Option(suit, friend.name, False, "has stood for you once already")
+        if _has_stood(state, suit)
+        else Option(suit, friend.name, note="an extra die until you win a round · each friend once")
+        for suit, friend in _friends(state).items()
+    ]
+    options.append(Option(_ALONE, "Nobody", note="go alone"))
+    prompt = "Who stands as your second?"
+    return Decision("duel.second", "pick", prompt, _ALONE, tuple(options), title="A duel")
+
+
+def _take_second(move: Move, step: Step, suit: str) -> None:
+    """Standing for you moves that friend's arc on."""
+    state, story, second = move.state, move.story, ""
+    if suit != _ALONE:
+        second = _friends(state)[suit].sent("envoy").name
+        move.set_story(
+            seconds=(*story.seconds, _occupant(state, suit)),
+            due=(*story.due, DueBeat("friend", state.turn + 1, suit)),
+        )
+    interludes.begin_duel(move, step, second)
+
+
+STEPS: Steps = {
+    "bluff.length": DecisionStep(_put_brunch, _take_brunch),
+    "bluff.over": _brunch_over,
+    "duel.fight": _fight,
+    "duel.second": DecisionStep(_put_second, _take_second),
+}

@@ -1,0 +1,201 @@
+"""Name, change and lose lore: by a prompt, by a wikilink, or by the player's own edit."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
+
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.english import opening
+from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.story_state import LORE_KINDS, Lore, LoreKind, Origin
+from companion.rules.wizard import NAME_LIMIT, one_line
+
+LIMIT = 500  # pieces of lore: every state in the log holds them all
+PARTS = ("home", "treasure")
+QUESTIONS = {
+    "person": "Who was it? Give them a name.",
+    "place": "What do you call this place?",
+    "thing": "Which thing here matters? Give it a name.",
+    "promise": "What was promised, in a few words?",
+}
+
+LoreEdit = Literal["add", "rename", "kind", "join", "pin", "unpin", "retire", "restore"]
+LORE_EDITS: tuple[LoreEdit, ...] = get_args(LoreEdit)
+
+
+@dataclass(frozen=True)
+class LoreChange:
+    edit: LoreEdit
+    name: str
+    to: str = ""  # the kind to add it as or give it, its new name, or the lore to join it to
+    entry: str = ""  # the id of the entry from which a name that is added was taken, if it was
+
+
+def folded(name: str) -> str:
+    """`The Mill` and `mill` are one name."""
+    words = unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split()
+    return " ".join(words[1:] if words[1:] and words[0] in ("the", "a", "an", "my") else words)
+
+
+def find(state: State, name: str) -> Lore | None:
+    wanted = folded(name)
+    return next((each for each in state.lore if wanted in map(folded, each.names)), None)
+
+
+def checked_name(typed: str) -> str:
+    name = one_line(typed.strip().removeprefix("[[").removesuffix("]]"), "A name")
+    if "%%" in name:
+        raise Refusal("A name cannot hold %%: private text never becomes lore. Leave that out.")
+    if not any(unicodedata.category(letter)[0] in "LNS" for letter in name):
+        raise Refusal("A name needs a letter in it. Type one, or leave it empty.")
+    return name
+
+
+def added(state: State, name: str, kind: LoreKind, origin: Origin, **more: Any) -> State:
+    if len(state.lore) >= LIMIT:
+        raise Refusal(f"A game can hold {LIMIT} pieces of lore. Join some that are the same.")
+    number = 1 + max((each.number for each in state.lore), default=0)
+    new = Lore(number, name, kind, origin, state.turn, state.turn, **more)
+    return replace(state, lore=(*state.lore, new))
+
+
+def changed(state: State, lore: Lore, **changes: Any) -> State:
+    return replace(
+        state,
+        lore=tuple(replace(x, **changes) if x.number == lore.number else x for x in state.lore),
+    )
+
+
+def with_links(state: State, links: Mapping[str, LoreKind]) -> State:
+    """The state with lore for each wikilink. What a link alone made goes when the link does."""
+    linked = set(map(folded, links))
+    in_play = set(state.asking.roles.values()) if state.asking else set()
+    kept = tuple(
+        each
+        for each in state.lore
+        if each.origin != "link" or each.number in in_play or folded(each.name) in linked
+    )
+    state = state if len(kept) == len(state.lore) else replace(state, lore=kept)
+    names = [state.wizard.name, *(person.name for person in state.slots.values() if person)]
+    names += [spell.name for spell in state.finished]
+    known = {*map(folded, names), *(folded(name) for each in kept for name in each.names)}
+    for name, kind in links.items():
+        if folded(name) not in known and len(name) <= NAME_LIMIT and len(state.lore) < LIMIT:
+            try:
+                state = added(state, checked_name(name), kind, "link")
+            except Refusal:
+                continue
+            known.add(folded(name))
+    return state
+
+
+def edit(state: State, change: LoreChange) -> tuple[State, list[Event]]:
+    """The player's own edit, which uses no turn."""
+    if change.edit not in LORE_EDITS:
+        raise Refusal(f"Lore cannot be changed that way. Choose from: {', '.join(LORE_EDITS)}.")
+    if change.edit == "add":
+        name = _unused(state, change.name)
+        state, told = (
+            added(state, name, _kind(change.to or "other"), "added"),
+            f"{opening(name)} is remembered.",
+        )
+    else:
+        lore = _named(state, change.name)
+        if lore.origin == "link":  # the player has taken it up, so it outlasts its link
+            state = changed(state, lore, origin="added")
+        state, told = _edited(state, lore, change)
+    return state, [Event("lore.edited", told, {"edit": change.edit})]
+
+
+def _edited(state: State, lore: Lore, change: LoreChange) -> tuple[State, str]:
+    if change.edit == "rename":
+        name = _unused(state, change.to, lore)
+        aliases = tuple(each for each in lore.names if folded(each) != folded(name))
+        told = f"{opening(lore.name)} is now {name}."
+        return changed(state, lore, name=name, aliases=aliases), told
+    if change.edit == "kind":
+        kind = _kind(change.to)
+        return changed(state, lore, kind=kind), f"{opening(lore.name)} is filed under “{kind}”."
+    if change.edit == "join":
+        return _joined(state, lore, _named(state, change.to))
+    if change.edit in ("pin", "unpin"):
+        pinned = change.edit == "pin"
+        told = "will come back before other lore" if pinned else "takes its turn again"
+        return changed(
+            state, lore, pinned=pinned, retired=lore.retired and not pinned
+        ), f"{opening(lore.name)} {told}."
+    retired = change.edit == "retire"
+    told = "will not come back" if retired else "may come back again"
+    return changed(state, lore, retired=retired, pinned=False), f"{opening(lore.name)} {told}."
+
+
+def _joined(state: State, lore: Lore, other: Lore) -> tuple[State, str]:
+    if other.number == lore.number:
+        raise Refusal(f"Both of those are {lore.name}. Name two pieces of lore.")
+    state = changed(
+        replace(state, lore=tuple(each for each in state.lore if each.number != lore.number)),
+        other,
+        aliases=other.aliases + lore.names,
+        origin="added" if other.origin == "link" else other.origin,
+        part=other.part or lore.part,
+        pinned=other.pinned or lore.pinned,
+        seen=max(other.seen, lore.seen),
+        taken={**(lore.taken or {}), **(other.taken or {})},
+    )
+    if asking := state.asking:
+        roles = {role: other.number if n == lore.number else n for role, n in asking.roles.items()}
+        state = replace(state, asking=replace(asking, roles=roles))
+    return state, f"{opening(lore.name)} is another name for {other.name}."
+
+
+def _named(state: State, name: str) -> Lore:
+    if lore := find(state, name):
+        return lore
+    raise Refusal(f"No lore is called “{name[:40]}”. Check the name against the list.")
+
+
+def _unused(state: State, typed: str, but: Lore | None = None) -> str:
+    name = checked_name(typed)
+    if (other := find(state, name)) and (but is None or other.number != but.number):
+        raise Refusal(
+            f"{opening(other.name)} is in the lore already. Choose another name, or join the two."
+        )
+    return name
+
+
+def _kind(typed: str) -> LoreKind:
+    if (kind := typed.strip().lower()) not in LORE_KINDS:
+        raise Refusal(f"“{typed[:40]}” is no kind of lore. Choose from: {', '.join(LORE_KINDS)}.")
+    return kind
+
+
+def _put_name(state: State, step: Step) -> Decision:
+    """`step.when` is what the prompt gives, `step.text` its question, and `step.table` its id."""
+    prompt = step.text or QUESTIONS[step.when.partition(":")[0]]
+    note = "Name it, and the story will bring it back. Or skip this."
+    return Decision("lore.name", "text", prompt, "", title="Something to remember", note=note)
+
+
+def _take_name(move: Move, step: Step, answer: str) -> None:
+    if not answer.strip():
+        return
+    name, (kind, _, mark) = checked_name(answer), step.when.partition(":")
+    given: dict[str, Any] = {"part" if mark in PARTS else "mark": mark} if mark else {}
+    if known := find(move.state, name):
+        if known.origin == "link":
+            given |= {"origin": "named", "kind": kind, "prompt": step.table}
+        move.state = changed(move.state, known, seen=move.state.turn, **given)
+        name = known.name
+    else:
+        move.state = added(move.state, name, _kind(kind), "named", prompt=step.table, **given)
+    again = known is not None and known.origin != "link"
+    text = f"You have met with {name} before." if again else f"{opening(name)} will be remembered."
+    if kind == "promise":
+        text = f"Your promise will be remembered: {name}."
+    move.tell("lore.named", text, name=name, kind=kind)
+
+
+STEPS: Steps = {"lore.name": DecisionStep(_put_name, _take_name)}

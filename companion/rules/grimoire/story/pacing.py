@@ -1,0 +1,207 @@
+"""Pace a located game: the beats that are due, the prompts that they replace, and the acts."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Literal
+
+from companion.rules.engine import cards
+from companion.rules.grimoire.endings import end_game, end_turn
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.prompts import prompting
+from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.story import arcs, trials, values
+from companion.rules.grimoire.story.dealing import LAST_ACT, Occasion, ask
+from companion.rules.grimoire.story_state import DueBeat, Setting
+from companion.rules.grimoire.table.quest import FRUITLESS
+from companion.rules.wizard import role
+
+Side = Literal["friend", "foe"]
+
+REPLACEABLE = ("research", "perform", "heal")
+PATIENCE = 2  # turns for which a beat waits for a prompt to replace, before it comes by itself
+# Turns after which a friend or a foe whose arc has stood still comes to you.
+CALLS: dict[Side, int] = {"friend": 5, "foe": 6}
+BRIEF_CALLS: dict[Side, int] = {"foe": 3}
+SECOND_ACT, THIRD_ACT = 0.5, 1.1  # of `_pressure`
+FIRST_ACT_TURNS = 4  # at most, for each face that it takes to win
+OPENING = {"home": "Where you live", "why": "Why it matters", "treasure": "What you could lose"}
+
+
+def act_number(act: int) -> str:
+    return f"Act {'I' * act}"
+
+
+def act_title(setting: Setting, act: int) -> str:
+    """`Act II: The Knock`"""
+    return f"{act_number(act)}: {setting.acts[act - 1]}"
+
+
+def _opening(move: Move, step: Step) -> None:
+    move.then(*(Step("prompt", table="opening", when=w, text=text) for w, text in OPENING.items()))
+
+
+def _prompt(move: Move, step: Step) -> None:
+    """In the place of `prompting.ask`, to which it falls back."""
+    if step.table in REPLACEABLE and _beat(move, waited=0, instead_of=step.table):
+        return
+    if step.table == "consort" and _consort(move, step):
+        return
+    if step.table == "progress":
+        move.set_story(milestones=move.story.milestones + 1)
+        step = replace(step, when=str(move.story.milestones))
+    elif step.table == "duel":
+        _queue(move, DueBeat("foe", move.state.turn, step.suit))
+    elif step.table == "brunch":
+        _queue(move, DueBeat("friend", move.state.turn))
+    occasion = replace(step, when=role(step.suit)) if step.table == "consort" else step
+    if ask(move, Occasion(occasion)):
+        if step.table == "quest" and step.when == "first" and move.state.asking:
+            move.set_story(departure=move.state.asking.id)
+    elif step.table not in ("opening", "looking-back"):
+        classic = step.table not in ("quest", "omen", "progress")
+        prompting.ask(move, step if classic else replace(step, when=""))
+        move.set(spent=())
+
+
+def _consort(move: Move, step: Step) -> bool:
+    if role(step.suit) == "friend":
+        move.count("corruption", -1, "You are with a friend")
+    return arcs.next_beat(move, step.suit, step.text, step.card)
+
+
+def _stop(move: Move, step: Step) -> None:
+    """A Quest sets out at its face and arrives at its last card. No card runs out of prompts."""
+    story, state = move.story, move.state
+    ahead = prompting.stops_ahead(state)
+    when = "first" if not story.departure else "middle" if ahead else "last"
+    if when == "first":
+        move.set_story(departure="-")
+    if step.when == FRUITLESS and not ahead:
+        needs = f"the spell still needs {state.spell(step.spell).needs}"
+        move.note("quest.fruitless", f"Whatever you find will not be enough: {needs}.")
+    if when != "middle" or not state.rules.brief:
+        heading = move.heading("Quest", cards.sign(step.card))
+        move.then(replace(step, do="prompt", table="quest", when=when, text=heading))
+
+
+def _omen(move: Move, step: Step) -> None:
+    """The last omen leaves the discard pile alone, for the sake of the last Quest."""
+    state = move.state
+    _move_act(move)
+    if state.omens < state.rules.last_omen:
+        _queue(move, DueBeat("foe", state.turn + 1))
+        omen = Step("prompt", table="omen", when=str(state.omens), text=move.heading("An omen"))
+        move.then(omen, Step("shuffle"))
+    else:
+        move.set_story(last_turn=state.turn + 1)
+        move.note("last.turn", "One last turn is left to you, and a Quest is free.")
+        omen = Step("prompt", table="omen", when="last", text=move.heading("The last omen"))
+        move.then(omen, Step("redraw"))
+
+
+def _end_turn(move: Move, step: Step) -> None:
+    state = move.state
+    if state.is_last_turn:
+        end_game(move, "omens")
+        return
+    move.set_story(
+        departure="", consort_turn=state.turn if step.text == "Consort" else move.story.consort_turn
+    )
+    _note_what_is_due(move)
+    move.then(replace(step, do="turn.close"))
+    at_limit = state.wounds >= state.rules.wound_limit
+    if not at_limit and state.corruption < state.rules.corruption_limit:
+        _beat(move, waited=PATIENCE)
+
+
+def _close_turn(move: Move, step: Step) -> None:
+    end_turn(move, step)
+    if not move.state.ending:
+        _move_act(move)
+
+
+def _note_what_is_due(move: Move) -> None:
+    state, story = move.state, move.story
+    if len(state.goal) > story.spells_noted:
+        move.set_story(spells_noted=len(state.goal))
+        _queue(move, DueBeat("trial", state.turn + 1), DueBeat("foe", state.turn + 1))
+    if suit := values.to_be_tested(move):
+        _queue(move, DueBeat("value", state.turn + 1, suit))
+    for side, turns in (BRIEF_CALLS if state.rules.brief else CALLS).items():
+        begun = (arcs.arc_of(state, suit) for suit in arcs.most_to_say(state, side)[:1])
+        seen = max((arc.turn for arc in begun if arc), default=-2 * (side == "friend"))
+        if state.turn - seen >= turns and not any(due.kind == side for due in move.story.due):
+            _queue(move, DueBeat(side, state.turn + 1))
+
+
+def _queue(move: Move, *beats: DueBeat) -> None:
+    move.set_story(due=(*move.story.due, *beats))
+
+
+def _beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
+    """Ask a beat that is due, trials first. There is one a turn, and Research keeps every other."""
+    story, turn = move.story, move.state.turn
+    if story.beat_turn == turn:
+        return False
+    for due in sorted(story.due, key=lambda each: (each.kind != "trial", each.turn)):
+        crowded = instead_of == "research" and story.beat_turn == turn - 1
+        only_instead = move.state.rules.brief and not instead_of
+        if turn < due.turn + waited or ((crowded or only_instead) and due.kind != "trial"):
+            continue
+        if _ask_beat(move, due):
+            at = story.due.index(due)
+            move.set_story(due=story.due[:at] + story.due[at + 1 :], beat_turn=turn)
+            return True
+    return False
+
+
+def _ask_beat(move: Move, due: DueBeat) -> bool:
+    if due.kind == "trial":
+        return trials.begin(move)
+    if due.kind == "value":
+        return values.test(move, due.suit)
+    suits = [due.suit] if due.suit and move.state.slots[due.suit] else []
+    suits = suits or arcs.most_to_say(move.state, due.kind)
+    return any(arcs.next_beat(move, suit) for suit in suits if _has_time(move, suit))
+
+
+def _has_time(move: Move, suit: str) -> bool:
+    """Nobody comes uninvited to begin an arc in the last act, nor but to end one after its omen."""
+    arc = arcs.arc_of(move.state, suit)
+    if move.story.last_turn:
+        return arc is not None and arc.beats + 1 >= arc.length
+    return arc is not None or move.story.act < LAST_ACT or move.state.rules.brief
+
+
+def _pressure(state: State) -> float:
+    """How near the end is, either way: 1 for all the omens, and 1 for a whole suit of faces."""
+    best = max(Counter(map(cards.suit, state.goal)).values(), default=0)
+    others = len(state.goal) - best
+    return state.omens / state.rules.last_omen + (best + others / 3) / state.rules.faces_to_win
+
+
+def _could_win(state: State) -> bool:
+    """Whether work has begun on a spell that would win the game."""
+    return any(spell.cards and state.would_win(spell) for spell in state.spells)
+
+
+def _move_act(move: Move) -> None:
+    state, story = move.state, move.story
+    closing = state.omens + 1 >= state.rules.last_omen > 1 or (state.goal and _could_win(state))
+    pressure = THIRD_ACT if closing else _pressure(state)
+    overdue = state.turn > FIRST_ACT_TURNS * max(state.rules.faces_to_win, 2)
+    act = 1 + (pressure >= SECOND_ACT or overdue) + (pressure >= THIRD_ACT)
+    if act > story.act:
+        act = story.act + 1
+        move.set_story(act=act)
+        move.note("act", f"{act_title(story.setting, act)}.", act=act)
+
+
+STEPS: Steps = {
+    "story.opening": _opening,
+    "story.omen": _omen,
+    "prompt": _prompt,
+    "stop": _stop,
+    "turn.end": _end_turn,
+    "turn.close": _close_turn,
+}

@@ -1,0 +1,36 @@
+"""Set a new game in a location: its wizard's suggested values, its rules, and an heir's lore."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from companion.rules.engine.cards import SUITS
+from companion.rules.grimoire.cast.wizard_sheet import Sheet
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story import lore
+from companion.rules.grimoire.story.roles import REST
+from companion.rules.grimoire.story_state import LoreKind, Setting, Story
+from companion.rules.packs.storylet import Goal
+
+
+def with_suggested_values(sheet: Sheet, goals: Sequence[Goal]) -> Sheet:
+    for goal in goals:
+        if goal.text == sheet.wizard.goal and goal.values:
+            values = dict(zip(SUITS, goal.values, strict=True))
+            return replace(sheet, wizard=replace(sheet.wizard, values=values))
+    return sheet
+
+
+def located(
+    state: State,
+    setting: Setting,
+    ancestor_game: str = "",
+    inherited: Sequence[tuple[str, LoreKind]] = (),
+) -> State:
+    """A state that is about to begin, set in a location."""
+    rules = replace(state.rules, open_spells=state.rules.story_open_spells)
+    state = replace(state, rules=rules, story=Story(setting, state.wizard.values, ancestor_game))
+    for name, kind in inherited:
+        if not lore.find(state, name):
+            state = lore.added(state, name, kind, "heir")
+    # An heir may come upon it from the first turn.
+    return replace(state, lore=tuple(replace(each, seen=-REST) for each in state.lore))

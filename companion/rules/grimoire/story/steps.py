@@ -1,0 +1,16 @@
+"""The steps that a located game adds to the classic ones, or takes in their place."""
+
+from companion.rules.grimoire.move import Steps
+from companion.rules.grimoire.story import (
+    answering,
+    ending,
+    interludes,
+    lore,
+    pacing,
+    strangers,
+    trials,
+    values,
+)
+
+_PARTS = answering, ending, interludes, lore, pacing, strangers, trials, values
+STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}

@@ -1,0 +1,1 @@
+"""A turn at the table: its actions, the deck, Quests, odds and interludes."""

@@ -1,0 +1,170 @@
+"""The Quest: a chosen card, then a prompt for every card in the spell."""
+
+from dataclasses import replace
+
+from companion.rules.engine import cards
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.cards import Card
+from companion.rules.engine.percent import percent
+from companion.rules.engine.protocol import Decision, Option
+from companion.rules.grimoire.move import Move, Steps, without
+from companion.rules.grimoire.prompts.prompting import unasked
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.spells.open_spells import add_card, fail, fit, lose_card, shortfall
+from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.table import odds
+from companion.rules.grimoire.table.deck import DRAW
+
+CARDS_DRAWN = 3
+FRUITLESS = "fruitless"  # of a located Quest's stops, when its card was discarded
+_TITLE = "A Quest"
+
+
+def spent_cards(state: State, spell: Spell) -> tuple[Card, ...]:
+    """The cards that a Quest for this spell would discard, for want of a prompt."""
+    return tuple(card for card in (spell.face, *spell.cards) if state.is_spent("quest", card))
+
+
+def ripe(state: State, spell: Spell) -> bool:
+    """Whether a Quest to the discard pile is sure to find the card that finishes this spell."""
+    fresh = any(not state.is_spent("quest", card) for card in spell.finishers(state.discard))
+    return fresh and not spent_cards(state, spell)
+
+
+def _winners(state: State) -> list[Spell]:
+    """On the last turn, the spells that would win the game."""
+    last_chance = state.is_last_turn and state.goal
+    return [spell for spell in state.spells if last_chance and state.would_win(spell)]
+
+
+def _put_spell(state: State, step: Step) -> Decision:
+    options = []
+    for spell in state.spells:
+        note = f"{spell.total} of {spell.target}, needs {spell.needs}"
+        if fitting := spell.finishers(state.discard):
+            note += f" · the discard pile holds {cards.signs(fitting)}"
+        spent = spent_cards(state, spell)
+        if spell.face in spent:
+            note += " · the face has no prompt left, so the spell would fail"
+        elif spent:
+            note += f" · no prompt is left for {cards.signs(spent)}, which would be discarded"
+        options.append(Option(spell.face, cards.name(spell.face), note=note, warning=bool(spent)))
+    best = min(
+        _winners(state) or state.spells,
+        key=lambda s: (len(spent_cards(state, s)), not ripe(state, s), s.needs),
+    )
+    prompt = "For which spell do you set out?"
+    return Decision("quest.spell", "pick", prompt, best.face, tuple(options), title=_TITLE)
+
+
+def _take_spell(move: Move, step: Step, face: str) -> None:
+    move.then(Step("quest.source", spell=move.state.spell_of(face).number))
+
+
+def _put_source(state: State, step: Step) -> Decision:
+    spell, others = state.spell(step.spell), len(state.discard) - 1
+    fitting = spell.finishers(state.discard)
+    notes = [f"{cards.signs(fitting)} would finish it" if fitting else "none would finish it"]
+    if others > 0:
+        notes.append(
+            "the other leaves the game" if others == 1 else f"the other {others} leave the game"
+        )
+    taken = " · ".join(notes) if state.discard else "the discard pile is empty"
+    drawn = (
+        f"{percent(odds.quest_finds(state, spell.needs))} to find an exact fit · "
+        f"{percent(odds.joker(state, CARDS_DRAWN))} to meet a joker"
+    )
+    options = (
+        Option("discard", "Take a card from the discard pile", bool(state.discard), taken),
+        Option("draw", "Draw three cards and choose one", note=drawn),
+    )
+    default = "discard" if ripe(state, spell) else "draw"
+    return Decision("quest.source", "pick", "Where do you look?", default, options, title=_TITLE)
+
+
+def _take_source(move: Move, step: Step, source: str) -> None:
+    draws = [DRAW] * (CARDS_DRAWN if source == "draw" else 0)
+    move.then(*draws, replace(step, do="quest.card", table=source))
+
+
+def _with_card(state: State, spell: Spell, card: Card, id: str, label: str) -> Option:
+    option = fit(state, spell, card, id, label)
+    if option.warning or not state.is_spent("quest", card):
+        return option
+    return replace(option, note="it has no prompt left, and would be discarded", warning=True)
+
+
+def _put_card(state: State, step: Step) -> Decision:
+    spell = state.spell(step.spell)
+    offered = state.hand if step.table == "draw" else state.discard
+    options = tuple(
+        # Choosing commits to nothing, so the warning waits for the next decision.
+        replace(_with_card(state, spell, card, card, cards.name(card)), warning=False)
+        for card in sorted(offered, key=cards.rank)
+    )
+    best = min(offered, key=lambda card: (state.is_spent("quest", card), shortfall(spell, card)))
+    prompt = f"The {cards.name(spell.face)} needs {spell.needs}. Which card do you take?"
+    return Decision("quest.card", "pick", prompt, best, options, title=_TITLE)
+
+
+def _take_card(move: Move, step: Step, card: str) -> None:
+    state = move.state
+    if step.table == "draw":
+        text = f"You draw {cards.signs(state.hand)}, and keep the {cards.sign(card)}."
+        move.note("kept", text, card=card)
+        move.discard(*without(state.hand, card), source="hand")
+    else:
+        burned = without(state.discard, card)
+        move.set(hand=(card,), discard=(), removed=state.removed + burned)
+        move.note("took", f"You take the {cards.sign(card)} from the discard pile.", card=card)
+        if burned:
+            text = f"The rest of the pile leaves the game: {cards.signs(burned)}."
+            move.note("removed", text, cards=list(burned))
+    move.then(Step("quest.add", card, step.spell))
+
+
+def _put_add(state: State, step: Step) -> Decision:
+    spell = state.spell(step.spell)
+    add = _with_card(state, spell, step.card, "add", f"Add it to the {cards.name(spell.face)}")
+    options = (add, Option("discard", "Discard it", note="the Quest goes on without it"))
+    prompt = f"What becomes of the {cards.sign(step.card)}?"
+    default = "discard" if add.warning else "add"
+    return Decision("quest.add", "pick", prompt, default, options, title=_TITLE)
+
+
+def _take_add(move: Move, step: Step, answer: str) -> None:
+    first: list[Step] | None = []
+    if answer == "add":
+        first = add_card(move, move.state.spell(step.spell), step.card)
+    else:
+        move.note("refused", f"You discard the {cards.sign(step.card)}.", card=step.card)
+        move.discard(step.card, source="hand")
+    if first is None:
+        move.then(Step("failure", spell=step.spell))
+        return
+    spell = move.state.spell(step.spell)
+    when = FRUITLESS if move.state.story and answer != "add" else ""
+    stops = (Step("stop", card, step.spell, when=when) for card in (spell.face, *spell.cards))
+    move.then(*first, *stops, Step("completion", spell=step.spell))
+
+
+def _stop(move: Move, step: Step) -> None:
+    spell, why = move.state.spell(step.spell), f"No prompt is left for the {cards.sign(step.card)}"
+    if unasked(move, "quest", step.card):
+        heading = move.heading("Quest", cards.sign(step.card))
+        move.then(replace(step, do="prompt", table="quest", text=heading))
+    elif step.card == spell.face:
+        fail(move, spell, why)
+        move.set(agenda=tuple(later for later in move.state.agenda if later.do != "stop"))
+        move.then(Step("failure", spell=step.spell))
+    else:
+        lose_card(move, spell, step.card, why)
+
+
+STEPS: Steps = {
+    "quest.spell": DecisionStep(_put_spell, _take_spell),
+    "quest.source": DecisionStep(_put_source, _take_source),
+    "quest.card": DecisionStep(_put_card, _take_card),
+    "quest.add": DecisionStep(_put_add, _take_add),
+    "stop": _stop,
+}

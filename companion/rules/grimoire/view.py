@@ -1,0 +1,152 @@
+"""What a player at the table can see or count. It holds no order of any deck."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from companion.rules.bluff import view as bluff
+from companion.rules.bluff.state import BluffState, Reputation
+from companion.rules.duel import view as duel
+from companion.rules.duel.state import DuelSpell, DuelState
+from companion.rules.engine import cards
+from companion.rules.engine.cards import Card
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import Ending, State
+from companion.rules.grimoire.story.arcs import with_present_name
+from companion.rules.grimoire.story_state import Arc, Lore, Setting
+from companion.rules.interlude import seats
+from companion.rules.packs.pack import Consequence
+from companion.rules.ruleset import Ruleset
+from companion.rules.wizard import Person, Wizard
+
+
+@dataclass(frozen=True)
+class View:
+    rules: Ruleset
+    wizard: Wizard
+    slots: Mapping[str, Person | None]
+    departed: tuple[Person, ...]
+    paper: bool
+    turn: int
+    coin: int
+    wounds: int
+    corruption: int
+    omens: int
+    ending: Ending | None
+    unseen: tuple[Card, ...]  # what the deck holds, sorted
+    unseen_faces: tuple[Card, ...]  # the face deck, sorted, but for those known to lie under it
+    under: tuple[Card, ...]
+    hand: tuple[Card, ...]
+    discard: tuple[Card, ...]
+    removed: tuple[Card, ...]
+    spells: tuple[Spell, ...]
+    finished: tuple[Spell, ...]
+    goal: tuple[Card, ...]
+    spent: tuple[str, ...]
+    spell: Spell | None  # the spell that the pending decision is about
+    card: Card  # and the card
+    table: str  # the table of the prompt being answered
+    consequences: tuple[Consequence, ...]  # its consequence, or those to choose from
+    reputation: Reputation
+    interlude: bluff.BluffView | duel.DuelView | None
+    kind: Literal["grimoire"] = "grimoire"
+    lore: tuple[Lore, ...] = ()
+    duel_spells: tuple[DuelSpell, ...] = ()
+    stops_ahead: tuple[Card, ...] = ()  # those that a Quest has still to make
+    # In a located game:
+    location: Setting | None = None
+    act: int = 0
+    arcs: tuple[Arc, ...] = ()  # those that have begun
+    first_values: Mapping[str, str] = field(default_factory=dict)
+    debt: int = 0
+    last_turn: bool = False
+
+    @property
+    def completed(self) -> list[Spell]:
+        """The finished spells that did not fail."""
+        return [spell for spell in self.finished if spell.fate == "complete"]
+
+    @property
+    def winning_suits(self) -> list[str]:
+        """The names of those in which one more spell would win."""
+        won = Counter(map(cards.suit, self.goal))
+        return [cards.SUIT_NAMES[s] for s, n in won.items() if n + 1 == self.rules.faces_to_win]
+
+    def finishers(self, spell: Spell) -> tuple[Card, ...]:
+        """The cards in the discard pile that would finish a spell."""
+        return spell.finishers(self.discard)
+
+    @property
+    def stops(self) -> tuple[Card, ...]:
+        """The stops of the Quest under way, among which `card` is the present one.
+
+        When a Quest grows longer, its face comes again, just before the stops that are ahead.
+        """
+        if not self.spell or self.table != "quest":
+            return ()
+        face, held = self.spell.face, self.spell.cards
+        if self.location and self.rules.brief:  # it is told at its two ends
+            return (face, *held[-1:])
+        behind = tuple(card for card in held if card not in self.stops_ahead)
+        again = (face,) if behind and self.card == face else ()
+        return (face, *behind, *again, *held[len(behind) :])
+
+    @property
+    def present_stop(self) -> int:
+        """Its place among `stops`."""
+        return max((at for at, card in enumerate(self.stops) if card == self.card), default=0)
+
+
+def interlude_view(
+    state: BluffState | DuelState, alone: str = ""
+) -> bluff.BluffView | duel.DuelView:
+    me = seats.onlooker(state.seats, alone)
+    return bluff.view(state, me) if state.kind == "bluff" else duel.view(state, me)
+
+
+def view(state: State) -> View:
+    at_hand = state.asking or (state.agenda[0] if state.agenda else None)
+    seen = View(
+        rules=state.rules,
+        wizard=state.wizard,
+        slots=state.slots,
+        departed=state.departed,
+        paper=state.paper,
+        turn=state.turn,
+        coin=state.coin,
+        wounds=state.wounds,
+        corruption=state.corruption,
+        omens=state.omens,
+        ending=state.ending,
+        unseen=tuple(sorted(state.deck)),
+        unseen_faces=tuple(sorted(state.faces)),
+        under=state.under,
+        hand=state.hand,
+        discard=state.discard,
+        removed=state.removed,
+        spells=state.spells,
+        finished=state.finished,
+        goal=state.goal,
+        spent=state.spent,
+        spell=state.spell(at_hand.spell) if at_hand and at_hand.spell else None,
+        card=at_hand.card if at_hand else "",
+        table=state.asking.table if state.asking else "",
+        consequences=state.asking.consequences if state.asking else (),
+        reputation=state.reputation,
+        interlude=interlude_view(state.interlude) if state.interlude else None,
+        lore=state.lore,
+        duel_spells=state.duel_spells,
+        stops_ahead=tuple(step.card for step in state.agenda if step.do == "stop"),
+    )
+    if not (story := state.story):
+        return seen
+    return replace(
+        seen,
+        location=story.setting,
+        act=story.act,
+        arcs=tuple(with_present_name(state, arc) for arc in story.arcs if arc.beats),
+        first_values=story.first_values,
+        debt=story.debt,
+        last_turn=state.is_last_turn,
+    )

@@ -1,0 +1,1 @@
+"""What brunch and the duel share: seats, dice, and working through a move."""

@@ -1,0 +1,103 @@
+"""Work through one answer to an interlude, and tell it in stock lines."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
+
+from companion.rules.added_fields import ADDED
+from companion.rules.engine.cards import SUITS
+from companion.rules.engine.chance import Chance
+from companion.rules.engine.protocol import Decision, EntryHead, Event
+from companion.rules.interlude.seats import Seat
+from companion.rules.packs.pack import Facts, Pack, Prompt
+from companion.rules.wizard import VALUES, Person, Wizard
+
+
+@dataclass(frozen=True, kw_only=True)
+class Interlude:
+    """What the states of both interludes hold. The fields are the stored format: only add."""
+
+    seed: int
+    inside: bool = False  # played inside a game, which then asks the closing prompt
+    pack: str = ""  # the folder of the player's own pack
+    moves: int = 0
+    said: Mapping[str, int] = field(default_factory=dict)  # how many lines of each topic
+    closing: str = ""  # the closing prompt, while it waits for its answer
+    # The player's words make the scene. If not, it is told in stock lines, as scripts expect.
+    voiced: bool = field(default=False, metadata=ADDED)
+    paper: bool = field(default=False, metadata=ADDED)  # people throw real dice
+
+    def rival_chance(self) -> Chance:
+        """A rival's whims for this move. They depend on nothing that is hidden from it."""
+        return Chance(f"{self.seed}:rival:{self.moves}")
+
+
+S = TypeVar("S", bound=Interlude)
+
+
+class InterludeMove(Generic[S]):
+    def __init__(self, state: S, pack: Pack) -> None:
+        self.state = state
+        self.pack = pack
+        self.events: list[Event] = []
+
+    def set(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    def tell(self, event: str, text: str = "", /, **data: Any) -> None:
+        self.events.append(Event(event, text, data))
+
+    def enter(self, entry: EntryHead) -> None:
+        self.events.append(Event("entry", entry=entry))
+
+    def say(self, topic: str, **names: str | Person | Seat) -> str:
+        """A line from the stock, or nothing if all that are left are veiled.
+
+        None comes twice in a voiced scene; in another, not until all on its topic have been said.
+        """
+        lines, said = self.pack.stock.lines(topic), self.state.said.get(topic, 0)
+        order = _order(self.state.seed, topic, len(lines))
+        for at in range(said, len(lines) + said * (not self.state.voiced)):
+            if not self.veiled(line := lines[order[at % len(lines)]]):
+                self.set(said={**self.state.said, topic: at + 1})
+                return self.fill(line, **names)
+        return ""
+
+    def veiled(self, line: str) -> bool:
+        themes = self.pack.stock.themes(line)
+        return bool(themes) and self.pack.veiled(Prompt("", line, themes=themes))
+
+    def fill(self, line: str, **names: str | Person | Seat) -> str:
+        facts = {
+            key: Person(name.name, name.pronouns) if isinstance(name, Seat) else name
+            for key, name in names.items()
+        }
+        return self.pack.stock.fill(line, facts)
+
+    def ask_closing(self, table: str, when: str, writer: Seat, foe: Seat | None = None) -> None:
+        """Choose the last prompt of an interlude that is played by itself."""
+        if self.state.inside:
+            return
+        pack, chance = self.pack, Chance(f"{self.state.seed}:closing")
+        unveiled = [prompt for prompt in pack.prompts(table, when) if not pack.veiled(prompt)]
+        prompt = chance.choice(unveiled or pack.prompts("neutral"))
+        values = dict(zip(SUITS, chance.shuffled(VALUES), strict=False))
+        wizard = Wizard(writer.name, writer.pronouns, "to be talked about", values)
+        facts = Facts(wizard, values[SUITS[0]], foe=Person(foe.name, foe.pronouns) if foe else None)
+        self.set(closing=pack.render(prompt.text, facts))
+
+    def take_closing(self, kind: str, heading: str, *notes: str) -> None:
+        self.enter(EntryHead(kind, heading, prompt=self.state.closing, notes=notes, optional=True))
+        self.set(closing="")
+
+
+def closing_decision(state: Interlude, heading: str) -> Decision | None:
+    if not state.closing:
+        return None
+    return Decision("entry", "text", state.closing, "", title=heading, prose=True, optional=True)
+
+
+@lru_cache(maxsize=128)
+def _order(seed: int, topic: str, count: int) -> tuple[int, ...]:
+    return Chance(f"{seed}:{topic}").shuffled(range(count))

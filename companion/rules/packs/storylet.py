@@ -1,0 +1,64 @@
+"""What the rules need from a location: its prompts with their conditions, its goals and arcs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from companion.rules.packs.consequence import Prompt
+
+# Roles that a prompt fills from the lore. After a colon may come a mark or a kind: `lost:person`.
+LORE_ROLES = (
+    *("person", "place", "thing", "promise", "anything", "lost"),
+    *("home", "treasure", "heirloom", "old_spell"),
+)
+# A standing at Wizard Tower, from brunch. A prompt may need one, or be kept away by it.
+STANDINGS = ("adept", "charlatan", "arcane", "mundane")
+# What else a prompt may need.
+OTHER_NEEDS = ("friend", "foe", "spell", "word", "ancestor", "debt", "wound", "boast", *STANDINGS)
+
+
+@dataclass(frozen=True)
+class Storylet:
+    """A prompt that says when it applies, whom or what it needs, and what it gives."""
+
+    prompt: Prompt
+    when: str = ""  # its occasion; empty for any
+    card: str = ""
+    suit: str = ""
+    acts: tuple[int, ...] = ()
+    goal: str = ""  # the id of one of the location's goals
+    arc: str = ""
+    follows: str = ""  # the id of a prompt already asked; on a Quest, of the one it set out with
+    needs: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()  # flags
+    unless: tuple[str, ...] = ()
+    gives: str = ""  # a kind of lore, and after a colon its mark or its part: `place:home`
+    ask: str = ""  # the question that names it
+    uses: frozenset[str] = frozenset()  # the facts that its templates mention
+    own: bool = False  # it is the location's
+
+
+@dataclass(frozen=True)
+class Goal:
+    id: str
+    text: str
+    values: tuple[str, ...] = ()  # suggested, one for each suit
+
+
+@dataclass(frozen=True)
+class ArcPlan:
+    id: str
+    role: str  # friend or foe
+    length: int
+    own: bool = False
+
+
+class Storybook(Protocol):
+    @property
+    def goals(self) -> Sequence[Goal]: ...
+
+    @property
+    def arcs(self) -> Mapping[str, ArcPlan]: ...
+
+    def storylets(self, table: str) -> Sequence[Storylet]:
+        """The location's, the shared ones, and the classic prompts that suit it."""
