@@ -1,5 +1,7 @@
 """A name is known by those of its words that still stand; what was typed is changed everywhere."""
 
+import re
+
 import pytest
 
 from companion import GamePlan, Library, LoreChange, Refusal
@@ -159,4 +161,47 @@ def test_a_friend_hidden_in_the_opening_entry_is_someone_in_the_prompts():
     name = session.table.slots["H"].name
     asked = play_until(session, name)
     change(the_page(), f"A friend, {name}", f"A friend, %%{name}%%")
-    assert name not in book() and "someone" in prompt_of(session, asked).lower()
+    assert name not in book() and "a friend" in prompt_of(session, asked).lower()
+
+
+def test_hiding_the_cast_and_the_goal_leaves_no_empty_place():
+    session = named_after("An old man.", "")
+    name, goal = session.table.slots["H"].name, session.table.wizard.goal
+    change(the_page(), f"A friend, {name}", f"A friend, %%{name}%%")
+    change(the_page(), f"The goal: {goal}", f"The goal: %%{goal}%%")
+    told = book() + grimoire("recap").out
+    assert "**Someone**" in told and not re.search(r"(?im)\*{4}|goal: *$|^ *, a friend", told)
+    assert "leave nothing" in grimoire("amend", "clubs.name", "%%Pell%%").err
+
+
+def test_a_rename_says_both_names():
+    named_after("An old man.", "Pell")
+    assert grimoire("lore", "rename", "Pell", "Rue").out.strip() == "Pell is now Rue."
+
+
+def test_a_sentence_that_has_lost_a_part_is_printed_and_never_quoted():
+    session = named_after("I kept %%Anselm%%'s whistle for Pell. Pell is old.", "Pell")
+    assert session.lore()[0].sentence == "Pell is old."
+    assert "whistle" not in grimoire("recap").out and book().count("whistle") == 1
+
+
+@pytest.mark.parametrize("which", ["finished", "duelling"])
+def test_a_spells_name_is_hidden_in_its_heading(which):
+    session = Library().new_game(GamePlan(seed=7, location="farness", rules="gentle")).begin()
+    names = {"spell.name": "the Zorvax Knot", "lore.name": ""}
+    new_spells = iter(["Zenobia's Tax"])
+    while not (session.table.duel_spells and session.decision.id == "action"):
+        asked = session.decision
+        ids = [option.id for option in asked.options if option.enabled]
+        answer = "duel" if "duel" in ids and session.table.completed else asked.default
+        if asked.id == "duel.spell":
+            known = [id for id in ids if "Zorvax" in repr(asked.options[ids.index(id)])]
+            answer = next(iter(known), "new")
+        if asked.id == "duel.name":
+            answer = next(new_spells, "")
+        session.answer("It glows." if asked.prose else names.get(asked.id, answer))
+    name = names["spell.name"] if which == "finished" else "Zenobia's Tax"
+    page = the_page().read_text(encoding="utf-8")
+    the_page().write_text(re.sub(f"(?mi)^## ({name})$", r"## %%\1%%", page, count=1), "utf-8")
+    told = book() + grimoire("recap").out
+    assert name.removeprefix("the ") not in told and not re.search("(?i)your a spell|:  [(]", told)

@@ -74,6 +74,10 @@ class GameLines:
     def with_known_lore(self, text: str, lore: Iterable[WovenLore]) -> str:
         return self._with_lore(text, lore, set())
 
+    def as_amended(self, text: str) -> str:
+        """A line from the beginning of the game."""
+        return self._renamed(public(text), 0, set())
+
     def with_renames(self, text: str) -> str:
         """A line of the present moment, for others to read."""
         return self._renamed(public(text), FOR_EVER - 1, set())

@@ -6,12 +6,13 @@ from functools import cached_property, partial
 
 from companion.app.privacy import woven
 from companion.app.privacy.game_lines import GameLines
-from companion.app.privacy.public_prose import PublicProse, PublicWording
+from companion.app.privacy.public_prose import PublicProse, PublicWording, spaced
 from companion.app.privacy.released_pages import ReleasedPages
 from companion.app.privacy.withheld import Reason, Withheld
 from companion.app.privacy.words_of_power import LostWords
 from companion.app.privacy.woven import Woven, WovenLore
 from companion.base.prose import parse
+from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry, Origin
 from companion.journal.logs.log import Log
 from companion.journal.pages.page_parser import Parts
@@ -48,8 +49,9 @@ class PublicEntries:
             if not old or old.entry is not entry or old.wording is not wording or old.reasons:
                 new = self._show(entry, wording)
                 # What reads entries keeps its own work for as long as they are the same objects.
-                old = replace(new, public=old.public) if old and old.public == new.public else new
-                self.known[entry.id] = old
+                if old and _same(old.public, new.public):
+                    new = replace(new, public=old.public)
+                old = self.known[entry.id] = new
             found.append(old)
         return found
 
@@ -82,7 +84,16 @@ class PublicEntries:
             if prose and (prose.unclosed or prose.doubtful):
                 marks.append("unclosed" if prose.unclosed else "doubtful")
             for reason in (*marks, *sorted(each.reasons)):
-                yield place_of(reason, each.public)
+                detail = self._where_private(each) if reason == "repeated" else ""
+                yield replace(place_of(reason, each.public), detail=detail)
+
+    def _where_private(self, repeating: ShownEntry) -> str:
+        said = spaced(words(repeating.entry.publishable.prose))
+        for each in self.shown:
+            if each.wording and any(spaced(run) in said for run in each.wording.hidden_sentences):
+                heading, page = each.public.heading or "an entry", each.entry.path.name
+                return f"It is private in “{heading}”, in {page}"
+        return "It is private in the earlier wizard's journal"
 
     def without_quotations(self, id: str) -> tuple[str, str, Woven]:
         """An entry's heading and prompt, to be repeated on a page, and the lore that they hold."""
@@ -109,8 +120,9 @@ class PublicEntries:
             reasons.add("repeated")
         if entry.origin.reason:
             reasons.add(entry.origin.reason)
+        origin = Origin(unbroken=wording.unbroken if wording else None)
         about = {key: value for key, value in entry.about.items() if key != woven.KEY}
-        public = replace(_with(entry, parts), prose=prose, about=about, earlier=(), origin=Origin())
+        public = replace(_with(entry, parts), prose=prose, about=about, earlier=(), origin=origin)
         return ShownEntry(entry, wording, _with(entry, own), public, frozenset(reasons))
 
     def _lines_of(self, entry: Entry, parts: Parts) -> tuple[Parts, set[Reason]]:
@@ -138,6 +150,10 @@ class PublicEntries:
 
 def place_of(reason: Reason, entry: Entry) -> Withheld:
     return Withheld(reason, entry.id, entry.path.name, entry.night, entry.heading)
+
+
+def _same(one: Entry, other: Entry) -> bool:
+    return (one, one.origin) == (other, other.origin)
 
 
 def _with(entry: Entry, lines: Parts) -> Entry:

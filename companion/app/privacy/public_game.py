@@ -10,7 +10,7 @@ from companion.app.privacy.lore_names import LoreNames, Taken, all_taken
 from companion.app.privacy.public_entries import PublicEntries, ShownEntry, place_of
 from companion.app.privacy.public_prose import PublicProse
 from companion.app.privacy.released_pages import ReleasedPages
-from companion.app.privacy.typed_facts import Rename, TypedFacts
+from companion.app.privacy.typed_facts import A_SPELL, Rename, TypedFacts
 from companion.app.privacy.withheld import Withheld
 from companion.app.privacy.words_of_power import LostWords, draws_on_a_journal
 from companion.app.privacy.woven import WovenLore
@@ -144,7 +144,9 @@ class PublicGame:
             own = each.origin in ("named", "added") and not each.retired
             if own and self.lore.known(each) != each.name:
                 entry = named_after.get(each.prompt) if each.prompt else None
-                found.append(place_of("lore", entry) if entry else Withheld("lore"))
+                what = "Something" if each.kind == "other" else f"A {each.kind}"
+                place = place_of("lore", entry) if entry else Withheld("lore")
+                found.append(replace(place, detail=f"{what} that you named on turn {each.turn}"))
         return found
 
     @cached_property
@@ -162,7 +164,7 @@ class PublicGame:
             yield from (Rename(alias, lore.name) for alias in lore.aliases)
         for spell in (each for each in state.finished if each.name):
             if not self._lost_words.spell(spell).name:
-                yield Rename(spell.name, "a spell", withheld=True)
+                yield Rename(spell.name, A_SPELL, withheld=True)
         if state.ancestor and self._ancestor:
             name = self._ancestor._as_inherited(state.ancestor)[0]
             if name != state.ancestor:

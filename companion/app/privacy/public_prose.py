@@ -9,7 +9,7 @@ from companion.app.quoting.muse_mark import own
 from companion.app.quoting.quotations import spellings
 from companion.base.name_words import ProseWords
 from companion.base.prose import parse
-from companion.base.prose.spans import Span, without
+from companion.base.prose.spans import Span, blanked, without
 from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
 
@@ -60,6 +60,23 @@ class PublicWording:
     def folded(self) -> str:
         """Its words as they were typed and as they read, in which `spaced` finds a run."""
         return f"{spaced(words(self.own_text))}|{spaced(words(self.line))}"
+
+    @cached_property
+    def unbroken(self) -> str | None:
+        """`text` without what is left of the sentences that are partly private, if any are."""
+        if "%%" not in self.source:
+            return None
+        from companion.base.prose.cutting import cut
+        from companion.base.prose.repeats import sentence_spans
+
+        shown, unmarked = blanked(self.source, self.hidden), self.source.replace("%%", "  ")
+
+        def is_broken(sentence: Span) -> bool:
+            left, whole = (words(text[sentence.start : sentence.end]) for text in (shown, unmarked))
+            return bool(left) and left != whole
+
+        broken = list(filter(is_broken, sentence_spans(unmarked)))
+        return cut(self.source, (*self.hidden, *broken)) if broken else None
 
     def with_gaps(self, gap: str) -> str:
         """`own_text`, with `gap` wherever something is taken out."""

@@ -15,7 +15,9 @@ from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.english import opening
 from companion.rules.grimoire.state import State
+from companion.rules.wizard import role
 
+A_SPELL = "a spell"
 _OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?][”\"]?\s+|\n|“)\Z")
 
 
@@ -32,6 +34,9 @@ class Rename(NamedTuple):
         names = {before: after, opening(before): after}
         if before in after:  # `Ash Vale` must not become `Ash Vale Vale`
             names[after] = after
+        if self.withheld and after == A_SPELL:  # a duel says `your Stone Fist`, with no article
+            bare = re.sub("(?i)^the ", "", before)
+            text = re.sub(rf"(?:(?<=[Yy]our )|(?<=['’]s )){pattern_of(bare)}", "spell", text)
         return with_names(text, names)
 
 
@@ -66,7 +71,7 @@ class TypedFacts:
         self._in_headings = _runs(
             text
             for each in marked
-            if each.about.get("kind") == "naming"
+            if each.about.get("kind") in ("naming", "duel")
             for text in each.origin.above
         )
 
@@ -97,12 +102,15 @@ class TypedFacts:
         people = [each for each in (*state.slots.values(), *state.departed) if each]
         stand_ins = {
             **dict.fromkeys((each.fragment for each in people), "It is not told how it began"),
-            **dict.fromkeys((state.wizard.goal, *state.wizard.values.values()), "something"),
-            **dict.fromkeys((state.wizard.name, *(each.name for each in people)), "someone"),
+            **dict.fromkeys(state.wizard.values.values(), "something"),
+            **dict.fromkeys((each.name for each in state.departed), "someone"),
+            **{each.name: f"a {role(suit)}" for suit, each in state.slots.items() if each},
+            state.wizard.name: "the wizard",
+            state.wizard.goal: "what you set out to do",
         }
         hidden = {fact: word for fact, word in stand_ins.items() if not self.shown(fact)}
         names = [spell.name for spell in state.finished] + [each.name for each in state.duel_spells]
-        hidden |= {name: "a spell" for name in names if not self.spell_name(name)}
+        hidden |= {name: A_SPELL for name in names if not self.spell_name(name)}
         for fact, word in hidden.items():
             if before := public(fact).strip():
                 yield Rename(before, word, withheld=True)

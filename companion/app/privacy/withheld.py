@@ -55,7 +55,7 @@ _EXPLANATIONS: dict[Reason, Explanation] = {
     "quotation": Explanation(
         "A prompt's quotation",
         "The prompt quoted words of yours that are now private, changed or gone, so it does "
-        "without them. If they stand again, so does the quotation.",
+        "without them. Put the words back, and the quotation returns.",
     ),
     "muse": Explanation(
         "A line of the muse's",
@@ -65,12 +65,13 @@ _EXPLANATIONS: dict[Reason, Explanation] = {
     "name": Explanation(
         "A name in a prompt",
         "The prompt or its notes used a name that is now private or gone. They say as much of it "
-        "as still stands, or else “someone” or “something”.",
+        "as is still public, or else “someone” or “something”.",
     ),
     "lore": Explanation(
         "A name in the lore",
-        "The name came from an entry, and some or all of it now stands in none. Write it in any "
-        "entry, outside private text, and it comes back.",
+        "The name came from an entry, and some or all of it is now private, changed or gone. It "
+        "comes back if you write it in any entry. If you have changed it, give the lore its "
+        "new name.",
     ),
     "words": Explanation(
         "Words of power",
@@ -88,6 +89,7 @@ class Withheld:
     page: str = ""  # the name of its file
     night: date | None = None
     heading: str = ""
+    detail: str = ""  # which lore it is, or where the sentence is private
 
     @property
     def why(self) -> str:

@@ -13,6 +13,7 @@ from companion.app.reading.game_reader import GameReader
 from companion.app.saves.states import load_spells, load_state
 from companion.base.prose import public
 from companion.base.prose.inline import plain
+from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
 from companion.press.book.manuscript import (
     CastMember,
@@ -24,6 +25,7 @@ from companion.press.book.manuscript import (
 )
 from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.endings import ENDINGS
+from companion.rules.grimoire.move import introduction
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story_state import Lore
@@ -56,7 +58,7 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         wizard=table.wizard.name,
         pronouns=table.wizard.pronouns,
         goal=table.wizard.goal,
-        values=table.wizard.values,
+        values={suit: value or "Untold" for suit, value in table.wizard.values.items()},
         cast=tuple(cast),
         reputation=table.reputation.words,
         duel_spells=tuple(_duel_spells(session, table)),
@@ -103,7 +105,9 @@ def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpe
 
 
 def _member(person: Person, part: str, suit: str = "") -> CastMember:
-    return CastMember(person.name, f"{part} ({person.pronouns})", person.fragment, suit)
+    return CastMember(
+        person.name or "Someone", f"{part} ({person.pronouns})", person.fragment, suit
+    )
 
 
 def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEntry]:
@@ -166,9 +170,6 @@ def _sketches(session: GameReader) -> Iterator[int]:
 
 def _edited(opening: Entry, state: State, session: GameReader) -> tuple[str, ...]:
     """The lines of the opening record that the player has rewritten. The book lists the rest."""
-    wizard = state.wizard
-    amended = session.public.typed.amended
-    endings = [amended(wizard.goal), *(f"{amended(value)}." for value in wizard.values.values())]
-    endings += [amended(p.fragment) or f"({p.pronouns})." for p in state.slots.values() if p]
-    given = tuple(filter(None, (public(each).rstrip(". ") for each in endings)))
-    return tuple(note for note in opening.notes if not note.rstrip(". ").endswith(given))
+    given = map(session.public.lines.as_amended, introduction(state).notes)
+    lines = [set(words(line)) for line in given]
+    return tuple(note for note in opening.notes if not any(map(set(words(note)).issubset, lines)))

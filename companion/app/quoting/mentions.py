@@ -6,13 +6,18 @@ from functools import lru_cache
 from itertools import pairwise
 
 from companion.base import nouns
-from companion.base.prose import parse, quotable_sentences, shortened
+from companion.base.prose import Prose, parse, quotable_sentences, shortened
 from companion.journal.entries.entry import Entry
 
 LONGEST = 240  # characters of a quotation
 _BARE = 30  # characters; a shorter sentence, such as "It was Pell.", brings the next with it
 _ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|to) (?=\S)")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+def quotable(entry: Entry) -> Prose:
+    """A public entry's whole sentences. One that has lost a private part would be misquoted."""
+    return parse(entry.prose if entry.origin.unbroken is None else entry.origin.unbroken)
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +54,7 @@ def mentions(
     """Each entry that speaks of it, with the sentences that do; `padded` if they are bare."""
     named = pattern(tuple(names), person)
     for entry in entries:
-        prose = parse(entry.prose)
+        prose = quotable(entry)
         aliases = [link.shown for link in prose.wikilinks if named.fullmatch(link.target)]
         if aliases or named.search(prose.story):
             said = quotable_sentences(prose.story)
@@ -64,7 +69,7 @@ def mentions(
 
 def gist(entry: Entry) -> str:
     """The line that the player marked, or else the opening: enough of it to stand alone."""
-    prose = parse(entry.prose)
+    prose = quotable(entry)
     if prose.marks:
         return shortened(prose.marks[0], LONGEST)
     opening = ""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 
+from companion.app.quoting.mentions import quotable
 from companion.base.prose import parse, sentences, shortened, unquoted
 from companion.journal.entries.entry import Entry
 from companion.journal.pages.quote_links import QuoteLink
@@ -63,22 +64,17 @@ def spellings(quotation: str) -> list[str]:
     return list(filter(None, dict.fromkeys((*whole, *(each.removesuffix("…") for each in whole)))))
 
 
-def quotable(entry: Entry) -> str:
-    """The player's own sentences in an entry, as plain text."""
-    return parse(entry.prose).story
-
-
 def quotable_entries(entries: Sequence[Entry]) -> list[Entry]:
     """The entries that are part of the story, and have something that may be quoted."""
-    return [entry for entry in entries if quotable(entry)]
+    return [entry for entry in entries if parse(entry.prose).story]
 
 
 def opening_words(entries: Sequence[Entry]) -> Quotation | None:
     """The first sentence or two that the player wrote in this game."""
-    first = next((entry for entry in entries if not entry.loose and quotable(entry)), None)
+    first = next((entry for entry in entries if not entry.loose and quotable(entry).story), None)
     if first is None:
         return None
-    opening, *rest = sentences(quotable(first))
+    opening, *rest = sentences(quotable(first).story)
     if rest and len(opening) < 40:
         opening += f" {rest[0]}"
     return Quotation(first, shortened(unquoted(opening), _OPENING_LIMIT))
@@ -98,7 +94,7 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
         return None
     heard = {entry.about.get("echo") for entry in written}
     for entry in (entry for entry in written if "==" in entry.prose):
-        for sentence, digest in _marks(entry.prose, state.seed):
+        for sentence, digest in _marks(quotable(entry).text, state.seed):
             if digest not in heard:
                 earlier = len(heard - {None})
                 coda = _LOCATED if state.story else _coda(state, pack, asking.card, earlier)

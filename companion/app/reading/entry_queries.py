@@ -1,7 +1,7 @@
 """Find particular entries: the last written, those left for later, a spell's own."""
 
 from companion.app.quoting.muse_mark import own
-from companion.app.quoting.quotations import quotable, quotable_entries
+from companion.app.quoting.quotations import quotable_entries
 from companion.app.reading.game_reader import GameReader
 from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
@@ -13,7 +13,7 @@ FREE_HEADING = "Between turns"
 def last_written(session: GameReader) -> tuple[Entry, str] | None:
     """The latest entry with prose, and its last paragraph."""
     for entry in reversed(session.public_entries()):
-        if not entry.loose and quotable(entry):
+        if not entry.loose and parse(entry.prose).story:
             prose = parse(entry.prose)
             blocks = (prose.public[b.start : b.end] for b in prose.blocks if b.kind == "paragraph")
             last = next((text for text in reversed([*blocks]) if parse(text).story), prose.story)

@@ -89,6 +89,7 @@ def shown_events(events: Sequence[Event], state: AnyState, game: Sources) -> lis
 
     def known(event: Event) -> Event:
         lore = _woven(state.lore if event.type.startswith(_NAMING_LORE) else (), public)
+        lore = [each for each in lore if not _is_public_alias(each, public)]
         text, data = public.lines.with_known_lore(event.text, lore), dict(event.data)
         if isinstance(name := data.get("name"), str):
             data["name"] = public.lines.with_known_lore(name, lore)
@@ -131,6 +132,11 @@ def _woven(lore: Iterable[Lore], public: "PublicGame") -> list[WovenLore]:
     forms = ((each, replace(each, name=name)) for each in lore for name in each.names)
     written = [WovenLore(each, n) for each, form in forms for n in {form.name, form.addressed}]
     return [*written, *public.cast_from_lore]
+
+
+def _is_public_alias(woven: WovenLore, public: "PublicGame") -> bool:
+    known = public.lore.shown(woven.lore) if woven.written in woven.lore.aliases else None
+    return known is not None and woven.written in known.aliases
 
 
 def _as_written(lore: Iterable[WovenLore], text: str, public: "PublicGame") -> list[WovenLore]:

@@ -11,9 +11,9 @@ from itertools import pairwise
 from typing import Literal
 
 from companion.app.lore.lore_list import LoreCard
-from companion.app.quoting.mentions import LONGEST, gist, last_about, mentions
+from companion.app.quoting.mentions import LONGEST, gist, last_about, mentions, quotable
 from companion.app.reading.game_reader import GameReader
-from companion.base.prose import parse, quotable_sentences, sentences, shortened
+from companion.base.prose import quotable_sentences, sentences, shortened
 from companion.journal.entries.entry import Entry
 from companion.rules.engine import cards
 from companion.rules.grimoire.endings import ENDINGS
@@ -87,7 +87,7 @@ _Told = Sequence[tuple[Entry, str]]  # each entry with the prose of it that may 
 def recap(session: GameReader) -> Recap:
     view = session.public_table()
     entries = session.public_entries()
-    told = [(entry, text) for entry in entries if _has_words(text := parse(entry.prose).story)]
+    told = [(entry, text) for entry in entries if _has_words(text := quotable(entry).story)]
     threads = [] if view.ending else [*_spells(view, told), *_cast(view, told), *_musings(told)]
     waiting = [entry for entry in entries if entry.waiting]
     for entry in waiting[-_OF_A_KIND:]:
@@ -120,11 +120,11 @@ def _facts(view: View) -> tuple[str, ...]:
     if view.location:
         facts.insert(0, f"{view.location.name}, {act_title(view.location, view.act)}.")
         values = ((view.first_values[suit], now) for suit, now in view.wizard.values.items())
-        facts += [f"{was} gave way to {value}." for was, value in values if was != value]
+        facts += [f"{was} gave way to {value}." for was, value in values if was and value != was]
     complete = view.completed
-    made = [f"{spell.name} ({cards.sign(spell.face)})" for spell in complete]
+    made = [f"{spell.name or 'a spell'} ({cards.sign(spell.face)})" for spell in complete]
     failed = [cards.sign(s.face) for s in view.finished if s.fate == "failed"]
-    gone = [person.name for person in view.departed]
+    gone = [person.name or "someone" for person in view.departed]
     for label, names in (("Spells made", made), ("Spells failed", failed), ("Gone", gone)):
         if names:
             facts.append(f"{label}: {', '.join(names)}.")
@@ -137,7 +137,7 @@ def _story(view: View, told: _Told) -> tuple[Quote, ...]:
 
     def weight(pair: tuple[Entry, str]) -> tuple[int, int]:
         entry, text = pair
-        points = _WEIGHTS.get(entry.about.get("kind", ""), 0) + 3 * bool(parse(entry.prose).marks)
+        points = _WEIGHTS.get(entry.about.get("kind", ""), 0) + 3 * bool(quotable(entry).marks)
         points += bool(entry.about.get("prompt")) and entry.about["prompt"] in named
         points += 3 * any(note.startswith("You lose") for note in entry.notes if view.location)
         return points + max(map(_gravity, sentences(text)), default=0), len(text)
@@ -157,7 +157,7 @@ def _story(view: View, told: _Told) -> tuple[Quote, ...]:
     for entry, text in chosen:
         name = names.get(entry.about.get("spell", 0)) if entry.about.get("kind") == "spell" else ""
         gravest_line = max(quotable_sentences(text), key=_gravity)
-        grave = _gravity(gravest_line) and not parse(entry.prose).marks
+        grave = _gravity(gravest_line) and not quotable(entry).marks
         quote = _quote(entry, gravest_line if grave else gist(entry))
         story.append(replace(quote, heading=name or entry.heading))
     return tuple(story)
@@ -201,7 +201,8 @@ def _cast(view: View, told: _Told) -> list[Thread]:
         if person and suit not in in_arcs:
             side: Literal["friend", "foe"] = "friend" if role(suit) == "friend" else "foe"
             name, fragment = person.name.strip(), person.fragment.strip()
-            fact = f"{name}, a {side}" + (f": {fragment}" if fragment else "")
+            who = f"{name}, a {side}" if name else f"A {side}"
+            fact = f"{who}: {fragment}" if fragment else who
             threads.append(Thread(side, fact, _last_mention(name, told) if name else None))
     return threads
 
@@ -221,7 +222,7 @@ def _musings(told: _Told) -> list[Thread]:
     marked: list[Thread] = []
     asked: list[Thread] = []
     for entry, text in reversed(told):
-        for line in reversed(parse(entry.prose).marks) if len(marked) < _OF_A_KIND else ():
+        for line in reversed(quotable(entry).marks) if len(marked) < _OF_A_KIND else ():
             marked.append(Thread("marked", "You marked this.", _quote(entry, line)))
         for line in reversed(sentences(text)) if "?" in text and len(asked) < _OF_A_KIND else ():
             if line.endswith("?") and len(line.split()) > 3:

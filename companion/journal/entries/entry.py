@@ -19,6 +19,8 @@ class Origin(NamedTuple):
     reason: Literal["", "copies", "outdated"] = ""  # why that lacks something, if it does
     marked: bool = False  # some wording or copy of it has private text
     above: tuple[str, ...] = ()  # what is private in its heading, prompt and notes
+    # Of a public entry: its prose without the sentences that lack a part, if there are any.
+    unbroken: str | None = None
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def markdown(
     def quote_link(token: re.Match[str]) -> str:
         link = QuoteLink.of(token)
         path, night = source(link.entry) or (page, None)
-        label = f"your words of {night.day} {night:%B}" if night else "your earlier words"
+        label = f"(see your words of {night.day} {night:%B})" if night else "(see your words)"
         return link.markdown(label, _address(path, page))
 
     names = f" amends {record.amends}" if record.amends else ""

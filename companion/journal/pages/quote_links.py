@@ -2,7 +2,7 @@
 
 A link names an entry, and the length and digest of some words in it. On a page it is Markdown:
 
-    [your words of 25 December](2026-12-25-ysolde.md#quote-3fa97c21e0b4-38-9c41d07e)
+    [(see your words of 25 December)](2026-12-25-ysolde.md#quote-3fa97c21e0b4-38-9c41d07e)
 
 In a prompt that has been read from a page, or is about to be written to one, it is a token:
 

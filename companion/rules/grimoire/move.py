@@ -124,7 +124,7 @@ class Move:
         """Add an entry to the journal, with all that has happened since the last."""
         state = self.state
         if not state.introduced:
-            self.events.append(Event("entry", entry=_introduction(self.before)))
+            self.events.append(Event("entry", entry=introduction(self.before)))
         if state.story:
             entry = replace(entry, about={"act": state.story.act, **entry.about})
         now: dict[str, Any] = {"turn": state.turn, "notes": state.notes, "sketch": state.sketch}
@@ -133,7 +133,7 @@ class Move:
         self.set(notes=(), sketch=None, introduced=True)
 
 
-def _introduction(state: State) -> EntryHead:
+def introduction(state: State) -> EntryHead:
     wizard = state.wizard
     where = f" · {state.story.setting.name}" if state.story else ""
     notes = [f"{wizard.name} ({wizard.pronouns}){where}. The goal: {wizard.goal}"]

@@ -18,12 +18,12 @@ def withheld(journals: Journals = None, game: Game = None, as_json: Json = False
         print_json([asdict(each) | {"why": each.why} for each in found])
         return
     if not found:
-        say("Nothing is withheld, but for what you have marked private.")
+        say("Only what you have marked private is left out.")
     for reason, places in by_reason(found).items():
         say(reason.title, "title")
         say(reason.why)
-        for each in (each for each in places if each.page):
-            say(" · ".join(filter(None, (each.page, each.heading))), "dim", first="  ")
+        for each in places:
+            say(" · ".join(filter(None, (each.page, each.heading, each.detail))), "dim", first="  ")
         say()
 
 

@@ -12,7 +12,7 @@ from companion.ui.terminal import complain, say
 
 def show_recap(told: Recap) -> None:
     say(told.wizard, "title")
-    for fact in (f"Goal: {told.goal}", *told.facts):
+    for fact in filter(None, (told.goal and f"Goal: {told.goal}", *told.facts)):
         say(fact, first="  ")
     say()
     say("The story so far", "title")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from companion.base.prose import public
 from companion.rules.engine import cards
 from companion.rules.engine.cards import SUIT_NAMES, SUITS
 from companion.rules.engine.chance import Chance
@@ -123,6 +124,11 @@ def _with_sheet(state: State, sheet: Sheet) -> State:
 
 def amend(state: State, key: str, text: str) -> tuple[State, list[Event]]:
     before = detail_named(amendable(state), key)
+    if "%%" in text and not public(text).strip():
+        raise Refusal(
+            "That would leave nothing to call it by. To keep it private, put %% marks around it "
+            "in your first entry, “The wizard”; or for a spell, in its heading."
+        )
     if (face := before.key.partition(".")[0]) in cards.FACES:
         name = one_line(text, "A spell's name")
         finished = tuple(

@@ -156,7 +156,7 @@ class RecapView(TextView):
 
     def lines(self, width: int) -> Lines:
         told = self._recap
-        facts = wrap(ink(("Goal: ", "soft"), told.goal), width)
+        facts = wrap(ink(("Goal: ", "soft"), told.goal), width) if told.goal else []
         facts += [line for fact in told.facts for line in wrap(suited(fact, "soft"), width)]
         story, act = [], 0
         for quote in told.story:

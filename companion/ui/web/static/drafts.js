@@ -16,7 +16,6 @@ import { SHUT_OUT } from "./navigation.js";
 
 const PREFIX = "draft:";
 const SAYS = {
-  saved: "Saved",
   offline:
     "The companion cannot be reached. Write on: your words are kept in this browser, and saved when it is back.",
   unkept:
@@ -74,8 +73,9 @@ export function drafting(field, signal) {
     const from = replaces?.getAttribute("value") ?? "";
     return { url, place, name: field.name, text: whole(), replaces: from, time: Date.now() };
   };
+  const saved = form.querySelector("[data-status]")?.getAttribute("data-status") ?? "";
   const saver = autosave(form, signal, {
-    says: SAYS,
+    says: { ...SAYS, saved },
     unsaved: () => whole() !== onDisk,
     async send() {
       const draft = now();
@@ -91,7 +91,7 @@ export function drafting(field, signal) {
   const typed = () => {
     const same = whole() === onDisk && !saver.isSaving();
     saver.changed(store.set(key, same ? null : now()));
-    if (same) saver.tell(now().replaces ? SAYS.saved : "");
+    if (same) saver.tell(now().replaces ? saved : "");
   };
 
   for (const each of [field, ...pictures]) each.addEventListener("input", typed);
