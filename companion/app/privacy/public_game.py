@@ -106,7 +106,9 @@ class PublicGame:
             spells=tuple(map(self.spell, view.spells)),
             finished=tuple(map(self.spell, view.finished)),
             spell=view.spell and self.spell(view.spell),
-            duel_spells=tuple(replace(s, name=fact(s.name)) for s in view.duel_spells),
+            duel_spells=tuple(
+                replace(s, name=self.typed.spell_name(s.name)) for s in view.duel_spells
+            ),
             first_values={suit: fact(value) for suit, value in view.first_values.items()},
         )
 
