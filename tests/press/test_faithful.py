@@ -189,8 +189,9 @@ def test_right_to_left_runs_right_to_left_in_fonts_that_can_shape_it(tmp_path):
     for format in ("html", "epub"):
         written(script, format, tmp_path / f"a.{format}")
         tags = Page(markup_of(tmp_path / f"a.{format}")).tags
-        ways = [(a["lang"], a["dir"]) for tag, a in tags if tag == "p" and "lang" in a]
-        assert ways == [("he", "rtl"), ("ar", "rtl"), ("hi", "ltr")]
+        ways = [(a["lang"], a.get("dir")) for tag, a in tags if tag == "p" and "lang" in a]
+        prompt = ("en", None)  # of the undone entry in the appendix
+        assert ways == [("he", "rtl"), ("ar", "rtl"), ("hi", "ltr"), prompt]
     assert written(script, "pdf", tmp_path / "a.pdf").warnings == ()
     at = next(
         i for i, p in enumerate(PdfReader(tmp_path / "a.pdf").pages) if "Left" in p.extract_text()
