@@ -9,9 +9,13 @@ from companion.glyph.strokes import BOLD, HAIR, THIN, Mark, circle, dot, line, p
 
 @dataclass(frozen=True)
 class Join:
-    name: str
+    noun: str
     draw: Callable[[float], list[Mark]]
     reach: float  # how far out it lies at its middle, where the suit's finial stands
+
+    @property
+    def name(self) -> str:
+        return f"The {self.noun}"
 
 
 def _along(half: float, apart: float) -> list[float]:
@@ -117,14 +121,14 @@ def _chain(half: float) -> list[Mark]:
 
 
 JOINS = (
-    Join("The Rod", _rod, 17),
-    Join("The Ladder", _ladder, 19),
-    Join("The Bow", _bow, 56),
-    Join("The Battlement", _battlement, 22),
-    Join("The Loom", _loom, 52),
-    Join("The Serpent", _serpent, 30),
-    Join("The Saw", _saw, 20),
-    Join("The Braid", _braid, 22),
-    Join("The Feather", _feather, 0),
-    Join("The Chain", _chain, 20),
+    Join("Rod", _rod, 17),
+    Join("Ladder", _ladder, 19),
+    Join("Bow", _bow, 56),
+    Join("Battlement", _battlement, 22),
+    Join("Loom", _loom, 52),
+    Join("Serpent", _serpent, 30),
+    Join("Saw", _saw, 20),
+    Join("Braid", _braid, 22),
+    Join("Feather", _feather, 0),
+    Join("Chain", _chain, 20),
 )

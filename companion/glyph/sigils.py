@@ -26,9 +26,13 @@ from companion.rules.engine.cards import Card, rank, suit
 
 @dataclass(frozen=True)
 class Sigil:
-    name: str
+    noun: str
     strokes: tuple[Mark, ...]
     tips: tuple[tuple[complex, complex], ...]  # where a stroke ends, and which way it was going
+
+    @property
+    def name(self) -> str:
+        return f"The {self.noun}"
 
 
 def _both(text: str) -> tuple[Mark, Mark]:
@@ -36,19 +40,19 @@ def _both(text: str) -> tuple[Mark, Mark]:
 
 
 SIGILS = (
-    Sigil("The Sun", (circle(17j, 26), dot(17j, 6.5), path("M 0,-9 L 0,-30")), ((-30j, UP),)),
+    Sigil("Sun", (circle(17j, 26), dot(17j, 6.5), path("M 0,-9 L 0,-30")), ((-30j, UP),)),
     Sigil(
-        "The Twins",
+        "Twins",
         (*_both("M -31,-35 C -3,-22 -3,22 -31,35"), path("M -31,0 L 31,0")),
         ((-31, -1), (31, 1)),
     ),
     Sigil(
-        "The Trident",
+        "Trident",
         (path("M -27,-19 C -30,22 30,22 27,-19 M 0,-30 L 0,47 M -14,31 L 14,31"),),
         ((-27 - 19j, UP), (27 - 19j, UP), (-30j, UP)),
     ),
     Sigil(
-        "The Scales",
+        "Scales",
         (
             path("M 0,-30 L 0,39 M -15,39 L 15,39 M -28,-16 L 28,-16"),
             *_both("M 28,-16 L 28,8"),
@@ -57,7 +61,7 @@ SIGILS = (
         ((-30j, UP),),
     ),
     Sigil(
-        "The Moon",
+        "Moon",
         (
             solid(path("M 8,-41 C -58,-46 -58,46 8,41 C -38,32 -38,-32 8,-41")),
             path("M -27,0 L 30,0 M 10,-16 L 10,16"),
@@ -65,12 +69,12 @@ SIGILS = (
         ((30, 1),),
     ),
     Sigil(
-        "The Mountain",
+        "Mountain",
         (path("M 0,-46 L 31,7 L -31,7 Z M 0,7 L 0,31"), dot(-11j, 5)),
         ((31j, 1j),),
     ),
     Sigil(
-        "The Gate",
+        "Gate",
         (
             path(
                 "M -25,24 L -11,24 L -11,16 C -42,0 -33,-41 0,-41 C 33,-41 42,0 11,16 L 11,24 25,24"
@@ -80,7 +84,7 @@ SIGILS = (
         ((-25 + 24j, -1), (25 + 24j, 1)),
     ),
     Sigil(
-        "The Knot",
+        "Knot",
         (
             *_both("M 0,0 C -18,-29 -45,-22 -45,0 C -45,22 -18,29 0,0"),
             path("M 0,-31 L 0,31"),
@@ -88,7 +92,7 @@ SIGILS = (
         ((-31j, UP), (31j, 1j)),
     ),
     Sigil(
-        "The Scorpion",
+        "Scorpion",
         (
             path(
                 "M -41,-22 Q -31,-31 -31,-14 L -31,27 M -31,-10 C -29,-34 -9,-34 -9,-12 L -9,27"
@@ -98,7 +102,7 @@ SIGILS = (
         ((34 + 5j, UP),),
     ),
     Sigil(
-        "The Crown",
+        "Crown",
         (path("M -31,-12 L -24,22 L 24,22 L 31,-12 L 14,6 L 0,-27 L -14,6 Z M -21,35 L 21,35"),),
         ((-31 - 12j, turn(-0.3)), (31 - 12j, turn(-0.2)), (-27j, UP)),
     ),
@@ -142,7 +146,7 @@ def finial(of: str, at: complex, way: complex) -> list[Mark]:
 
 
 def sigil(card: Card, finials: bool = True) -> list[Mark]:
-    """The sigil that a first number card gives."""
+    """sigil that a first number card gives."""
     design = SIGILS[rank(card) - 1]
     marks = [
         stroke if stroke.manner == "fill" else replace(stroke, manner="nib", width=BOLD * 1.2)

@@ -26,11 +26,23 @@ def night_title(number: int) -> str:
 
 def day(night: date) -> str:
     """`Friday, 25 December 2026`"""
-    return f"{night:%A}, {night.day} {night:%B %Y}"
+    return f"{night:%A}, {day_month_year(night)}"
+
+
+def day_month_year(night: date, *, after_day: str = " ") -> str:
+    """`25 December 2026`. `after_day` may be a space that does not break."""
+    return f"{night.day}{after_day}{night:%B %Y}"
+
+
+def day_and_month(night: date) -> str:
+    """`25 December`"""
+    return f"{night.day} {night:%B}"
 
 
 def span(first: date, last: date) -> str:
     """`November – December 2026`"""
-    if (first.year, first.month) == (last.year, last.month):
-        return f"{last:%B %Y}"
-    return f"{first:%B}{f' {first.year}' * (first.year != last.year)} – {last:%B %Y}"
+    if first.year != last.year:
+        return f"{first:%B %Y} – {last:%B %Y}"
+    if first.month != last.month:
+        return f"{first:%B} – {last:%B %Y}"
+    return f"{last:%B %Y}"

@@ -37,7 +37,7 @@ def sigils() -> str:
             marks += strokes.inked(place([PIPS[card[-1]]], at - 185, 0.6), geometry.is_red(card))
         if not row:
             marks += label(card[:-1], at - 195j, 60)
-            marks += label(SIGILS[column].name.removeprefix("The "), at - 130j, 48)
+            marks += label(SIGILS[column].noun, at - 130j, 48)
     return sheet("The sigils, by rank and suit", marks, 2600, 1100)
 
 
@@ -55,7 +55,7 @@ def joins() -> str:
         )
         if not column:
             marks += label(card[:-1], at - 600 + 16j, 60)
-            marks += label(JOINS[row].name.removeprefix("The "), at - 410 + 16j, 48)
+            marks += label(JOINS[row].noun, at - 410 + 16j, 48)
     return sheet("The joins, by rank and suit", marks, 2560, 1870)
 
 

@@ -1,13 +1,17 @@
 """The one model of the book, which every format sets.
 
 Nothing private is left in it. Its strings are plain text, never markup of any format.
+Whatever a format needs to know is a field or a property here: none takes a title or an id to
+pieces. The Typst templates get both, as JSON.
 """
 
 from dataclasses import dataclass
 from datetime import date
 
 from companion.base.language import is_right_to_left
-from companion.press.prose.prose_tree import Nodes
+from companion.press.prose.prose_tree import Node, Nodes, walk
+
+LABEL_SEPARATOR = " · "
 
 
 @dataclass(frozen=True)
@@ -15,7 +19,7 @@ class PrintedEntry:
     """One entry."""
 
     title: str = ""  # a heading that belongs to the story
-    label: str = ""  # one that belongs to the mechanics
+    label_parts: tuple[str, ...] = ()  # a heading of the mechanics: `Turn 3`, `Quest`, `10♦`
     scene: tuple[str, ...] = ()  # the paragraphs in which the game tells of a brunch or a duel
     prompt: str = ""
     notes: tuple[str, ...] = ()
@@ -24,6 +28,15 @@ class PrintedEntry:
     spell: str = ""  # the id of the spell that it announces
     waiting: bool = False
     opens: bool = False  # it holds a section's first prose
+
+    @property
+    def label(self) -> str:
+        return LABEL_SEPARATOR.join(self.label_parts)
+
+    @property
+    def has_page_footnotes(self) -> bool:
+        """Whether it has notes that `footnotes` has moved to the foot of the page."""
+        return any(isinstance(node, Node) and node.kind == "at_foot" for node in walk(self.prose))
 
     @property
     def written(self) -> bool:
@@ -36,9 +49,22 @@ class Fact:
     name: str
     text: Nodes
     suit: str = ""  # a suit's sign
-    remark: str = ""  # of lore: its kind
+    lore_kind: str = ""  # person, place, thing, promise or spell; empty if it is not printed
+    lost: bool = False  # of lore: the wizard has lost it
     mention: str = ""  # of lore: the `arg` of its mentions in the prose
     places: tuple[tuple[str, str], ...] = ()  # the id and the title of each section that has one
+
+    @property
+    def remark(self) -> str:
+        """What the index prints after a name: `person, lost`."""
+        return ", ".join(filter(None, (self.lore_kind, "lost" if self.lost else "")))
+
+
+@dataclass(frozen=True)
+class PrintedCard:
+    rank: str  # as on the card: `10`, `Q`
+    suit: str  # its sign
+    red: bool
 
 
 @dataclass(frozen=True)
@@ -46,7 +72,7 @@ class Plate:
     """What is shown of a spell beside its prose."""
 
     glyph: str
-    cards: tuple[str, ...]
+    cards: tuple[PrintedCard, ...]
     incantation: str
 
 
@@ -54,35 +80,40 @@ class Plate:
 class Section:
     """A night, a spell, or a list of facts."""
 
-    id: str
+    kind: str  # night, spell, duelling, preface, values, cast, last, names, undone, earlier, loose
+    id: str  # what a link to it names
     title: str = ""
     subtitle: str = ""
     passages: tuple[PrintedEntry, ...] = ()
     facts: tuple[Fact, ...] = ()
     plate: Plate | None = None
     night: date | None = None
+    night_number: int = 0
+    contents_date: str = ""  # what the table of contents prints after a night's title
 
 
 @dataclass(frozen=True)
 class Chapter:
-    id: str  # wizard, journal or act-1, ending, spells, duelling, unfinished, failed, lore...
+    kind: str  # wizard, journal, ending, spells, duelling, unfinished, failed, lore or appendix
     title: str
     subtitle: str
     sections: tuple[Section, ...]
+    act: int = 0  # a located game has one journal chapter for each act
 
     @property
-    def kind(self) -> str:
-        return "journal" if self.id.startswith("act-") else self.id
+    def id(self) -> str:
+        """What a link to it names."""
+        return f"act-{self.act}" if self.act else self.kind
 
     @property
     def full_title(self) -> str:
-        return f"{self.title}: {self.subtitle}" if self.id.startswith("act-") else self.title
+        """For a table of contents: `Act II: The Knock`."""
+        return f"{self.title}: {self.subtitle}" if self.act else self.title
 
 
 @dataclass(frozen=True)
 class BookModel:
     id: str
-    title: str
     wizard: str
     goal: str
     reputation: str
@@ -96,6 +127,16 @@ class BookModel:
     own_title: str = ""  # the player's, which goes above `title`
     dedication: Nodes = ()
     only_mine: bool = False
+    spells_only: bool = False
+
+    @property
+    def title_prefix(self) -> str:
+        """The title page sets this above the wizard's name, in smaller letters."""
+        return "The Spells of" if self.spells_only else "The Grimoire of"
+
+    @property
+    def title(self) -> str:
+        return f"{self.title_prefix} {self.wizard}"
 
     @property
     def name(self) -> str:

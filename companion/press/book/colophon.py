@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from companion.press.prose.prose_tree import Node, Nodes
-from companion.press.typography import day
+from companion.press.typography import day, day_month_year
 
 _LICENCE = "https://creativecommons.org/licenses/by/4.0/"
 
@@ -14,10 +14,8 @@ def write(
 ) -> Nodes:
     story = f"Here {'ends' if finished else 'rests, for now,'} the grimoire of {wizard}"
     if len(nights) > 1:
-        first, last = (
-            day(night).partition(", ")[2].replace(" ", "\xa0", 1)
-            for night in (nights[0], nights[-1])
-        )
+        first = day_month_year(nights[0], after_day="\xa0")
+        last = day_month_year(nights[-1], after_day="\xa0")
         story += f", written over {len(nights)} nights between {first} and {last}"
     elif nights:
         story += f", written on the night of {day(nights[0])}"

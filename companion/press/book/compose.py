@@ -9,7 +9,14 @@ from companion.base.language import journal_language
 from companion.base.prose.inline import MUSE
 from companion.glyph import seal
 from companion.press.book import colophon, footnotes, margin_notes
-from companion.press.book.book_model import BookModel, Chapter, Fact, PrintedEntry, Section
+from companion.press.book.book_model import (
+    LABEL_SEPARATOR,
+    BookModel,
+    Chapter,
+    Fact,
+    PrintedEntry,
+    Section,
+)
 from companion.press.book.lore_index import LoreIndex
 from companion.press.book.manuscript import (
     ExportOptions,
@@ -21,7 +28,7 @@ from companion.press.book.manuscript import (
 from companion.press.book.privacy_filter import PrivacyFilter
 from companion.press.book.spell_pages import SpellPages, spell_id
 from companion.press.prose.prose_tree import Node, Nodes
-from companion.press.typography import day, night_title, span
+from companion.press.typography import day, day_and_month, day_month_year, night_title, span
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story.pacing import act_number
@@ -81,7 +88,6 @@ class _Composer:
         finished = bool(script.ending) and (options.whole or self.closing != [])
         return BookModel(
             id=script.id,
-            title=f"The {'Spells' if options.spells_only else 'Grimoire'} of {name}",
             wizard=name,
             goal=line(script.goal) if ours or script.own_goal else "",
             reputation=line(script.reputation) * ours,
@@ -97,6 +103,7 @@ class _Composer:
             own_title=line(options.title or ""),
             dedication=self.privacy.prose(options.dedication or "", None),
             only_mine=options.only_mine,
+            spells_only=options.spells_only,
         )
 
     def _passage(self, entry: ManuscriptEntry) -> PrintedEntry:
@@ -115,9 +122,10 @@ class _Composer:
             scene, entry, always_titled = entry.notes, replace(entry, notes=()), True
         titled = entry.kind in _TITLED or always_titled
         asked = self.options.prompts and bool(prose or entry.waiting)
+        labelled = heading and mechanics and not titled and entry.kind not in _UNLABELLED
         passage = PrintedEntry(
             title=heading if always_titled or (titled and (prose or asked)) else "",
-            label=heading if mechanics and not titled and entry.kind not in _UNLABELLED else "",
+            label_parts=tuple(heading.split(LABEL_SEPARATOR)) if labelled else (),
             scene=() if mine else tuple(filter(None, map(self.privacy.prompt, scene))),
             prompt=self.privacy.prompt(entry.prompt) if asked else "",
             notes=self._notes(entry) if mechanics else (),
@@ -165,7 +173,7 @@ class _Composer:
                 for e in opening
             ]
         added = self._passages(list(map(_all_prose, opening)), ("preface", "The Wizard"))
-        preface = Section("preface", passages=added)
+        preface = Section("preface", "preface", passages=added)
         if self.options.only_mine:
             return Chapter("wizard", "The Wizard", "", _filled((preface,)))
         values = [Fact(line(script.values[s]), (), cards.SUIT_SIGNS[s]) for s in cards.SUITS]
@@ -178,8 +186,8 @@ class _Composer:
             for member in script.cast
         ]
         sections = (
-            Section("values", "The Values", facts=tuple(values)),
-            Section("cast", "The Cast", facts=tuple(cast)),
+            Section("values", "values", "The Values", facts=tuple(values)),
+            Section("cast", "cast", "The Cast", facts=tuple(cast)),
             preface,
         )
         subtitle = ", ".join(filter(None, (line(script.wizard), line(script.pronouns))))
@@ -196,15 +204,30 @@ class _Composer:
         for (act, night), run in groupby(dated, lambda each: (each[0], each[1].night)):
             number = numbers[night]
             id = f"night-{number}" + f"-{begun.count(number) + 1}" * (number in begun)
-            title, subtitle = night_title(number), day(night)
             if self.options.only_mine:
-                title, subtitle = subtitle.partition(", ")[2], ""
+                title, subtitle, contents_date = day_month_year(night), "", ""
+            else:
+                title, subtitle, contents_date = (
+                    night_title(number),
+                    day(night),
+                    day_and_month(night),
+                )
             if passages := self._passages([entry for _, entry in run], (id, title)):
                 title += ", continued" * (number in begun and not self.options.only_mine)
-                acts.setdefault(act, []).append(Section(id, title, subtitle, passages, night=night))
+                section = Section(
+                    "night",
+                    id,
+                    title,
+                    subtitle,
+                    passages,
+                    night=night,
+                    night_number=number,
+                    contents_date=contents_date,
+                )
+                acts.setdefault(act, []).append(section)
                 begun.append(number)
         return [
-            Chapter(f"act-{act}", act_number(act), self.line(self.acts[act - 1]), tuple(sections))
+            Chapter("journal", act_number(act), self.line(self.acts[act - 1]), tuple(sections), act)
             if act
             else Chapter("journal", "The Journal", "", tuple(sections))
             for act, sections in acts.items()
@@ -236,7 +259,7 @@ class _Composer:
                 bare = ManuscriptEntry(entry.night, "spell", prose=entry.prose, page=entry.page)
                 name, school = self.line(spell.name), f"A spell of {self.line(spell.school)}"
                 passages = self._passages([bare], initial=False)
-                sections.append(Section(f"duelling-{number}", name, school, passages))
+                sections.append(Section("duelling", f"duelling-{number}", name, school, passages))
         return Chapter("duelling", "Duelling Spells", "", tuple(sections))
 
     def _spell(self, spell: Spell) -> Section:
@@ -249,7 +272,9 @@ class _Composer:
         return self.pages.section(spell, self._passages(entries))
 
     def _ending(self) -> Chapter:
-        last = Section("last", passages=self._passages(self.closing, ("last", "The Ending")))
+        last = Section(
+            "last", "last", passages=self._passages(self.closing, ("last", "The Ending"))
+        )
         subtitle = "" if self.options.only_mine else self.line(self.script.ending)
         return Chapter("ending", "The Ending", subtitle, _filled((last,)))
 
@@ -257,7 +282,7 @@ class _Composer:
         def section(id: str, title: str, subtitle: str, entries: list[ManuscriptEntry]) -> Section:
             bare = [replace(e, notes=(), glyph=None, waiting=False) for e in entries]
             subtitle *= not self.options.only_mine
-            return Section(id, title, subtitle, self._passages(bare, initial=False))
+            return Section(id, id, title, subtitle, self._passages(bare, initial=False))
 
         superseded = [e for e in self.script.superseded if self.options.covers(e.night)]
         undone = [e for e in superseded if e.undone and e.prose.strip()]

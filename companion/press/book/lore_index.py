@@ -39,12 +39,17 @@ class LoreIndex:
         for number, lore in enumerate(self._lore):
             places = tuple(self._places[number].items())
             if places or (whole and lore.sentence):
-                kind = lore.kind if kinds and lore.kind in _KINDS else ""
-                said = privacy.sentence(lore.sentence)
-                remark = ", ".join(filter(None, (kind, "lost" * (kinds and lore.lost))))
-                facts.append(Fact(privacy.line(lore.name), said, "", remark, str(number), places))
+                fact = Fact(
+                    privacy.line(lore.name),
+                    privacy.sentence(lore.sentence),
+                    lore_kind=lore.kind if kinds and lore.kind in _KINDS else "",
+                    lost=kinds and lore.lost,
+                    mention=str(number),
+                    places=places,
+                )
+                facts.append(fact)
         facts.sort(key=lambda fact: _ARTICLE.sub("", fact.name).casefold())
-        sections = (Section("names", facts=tuple(facts)),) if facts else ()
+        sections = (Section("names", "names", facts=tuple(facts)),) if facts else ()
         return Chapter("lore", "People, Places and Things", "", sections)
 
 

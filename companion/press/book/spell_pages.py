@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.glyph import svg
 from companion.glyph.joins import JOINS
 from companion.glyph.sigils import FINIALS, SIGILS
-from companion.press.book.book_model import Fact, Plate, PrintedEntry, Section
+from companion.press.book.book_model import Fact, Plate, PrintedCard, PrintedEntry, Section
 from companion.press.book.privacy_filter import PrivacyFilter
 from companion.press.prose.prose_tree import Node, Nodes
 from companion.rules.engine import cards
@@ -29,15 +29,15 @@ class SpellPages:
     def section(self, spell: Spell, passages: tuple[PrintedEntry, ...]) -> Section:
         id, name, glyph = spell_id(spell), self.name(spell), self.glyph(spell)
         if self._bare:
-            return Section(id, name, "", passages, (), Plate(glyph, (), ""))
+            return Section("spell", id, name, "", passages, (), Plate(glyph, (), ""))
         if spell.fate == "complete":
             subtitle = f"{cards.name(spell.face)}, through the lens of {self._line(spell.lens)}"
         else:
             verb = "Broken at" if spell.fate == "failed" else "Standing at"
             subtitle = f"{verb} {spell.total} of {spell.target}"
-        held = tuple(map(cards.sign, (spell.face, *spell.cards)))
+        held = tuple(map(_printed_card, (spell.face, *spell.cards)))
         plate = Plate(glyph, held, self._line(" ".join(spell.kept)))
-        return Section(id, name, subtitle, passages, self._facts(spell), plate)
+        return Section("spell", id, name, subtitle, passages, self._facts(spell), plate)
 
     def glyph(self, spell: Spell, *, small: bool = False) -> str:
         if small:
@@ -73,6 +73,11 @@ class SpellPages:
         return tuple(nodes[1:])
 
 
+def _printed_card(card: cards.Card) -> PrintedCard:
+    suit = cards.suit(card)
+    return PrintedCard(card.removesuffix(suit), cards.SUIT_SIGNS[suit], suit in cards.RED)
+
+
 def _parts(spell: Spell) -> list[str]:
     """A glyph in words, which is also where an ornament of the player's own is described."""
     parts = []
@@ -80,7 +85,7 @@ def _parts(spell: Spell) -> list[str]:
         first = spell.cards[0]
         parts.append(f"{SIGILS[cards.rank(first) - 1].name}, with {FINIALS[cards.suit(first)][0]}")
     if len(spell.cards) > 1:
-        parts.append(f"joined by t{JOINS[cards.rank(spell.cards[1]) - 1].name[1:]}")
+        parts.append(f"joined by the {JOINS[cards.rank(spell.cards[1]) - 1].noun}")
     parts += [o.description or ORNAMENTS.get(o.kind, o.kind).lower() for o in spell.ornaments]
     if spell.centre in EMBLEMS:
         parts.append(f"{EMBLEMS[spell.centre].lower()} at the centre")

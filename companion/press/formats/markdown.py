@@ -87,7 +87,7 @@ class MarkdownWriter:
         yield section.subtitle and f"*{escaped(section.subtitle)}*"
         if plate := section.plate:
             yield self.picture(plate.glyph, "The glyph")
-            yield " ".join(plate.cards)
+            yield " ".join(card.rank + card.suit for card in plate.cards)
             yield plate.incantation and f"> *{escaped(plate.incantation)}*"
         for passage in self.in_turn(section.passages):
             yield from self.passage(passage)

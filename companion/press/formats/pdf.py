@@ -94,7 +94,11 @@ def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
 
 
 def _as_json(part: object) -> object:
-    return str(part) if isinstance(part, date) else vars(part)
+    """A part of the book's model with its properties, so that no template works them out again."""
+    if isinstance(part, date):
+        return str(part)
+    properties = (name for name, member in vars(type(part)).items() if isinstance(member, property))
+    return vars(part) | {name: getattr(part, name) for name in properties}
 
 
 def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:

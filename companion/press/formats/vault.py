@@ -33,20 +33,21 @@ class _Vault:
         self.cast = {fact.name: fact for fact in self._facts("cast")}
         known = {fact.name for fact in self.lore}
         unmentioned = [name for name in self.cast if name and name not in known]
-        self.lore += [Fact(name, (), remark="person") for name in unmentioned]
+        self.lore += [Fact(name, (), lore_kind="person") for name in unmentioned]
         # Lore is named first, so that the player's own [[links]] find it.
         self.lore_notes = [self._name(fact.name) for fact in self.lore]
         self.index = self._name(book.name)
         self.nights: dict[str, list[Section]] = {}
+        self._night_notes: dict[int, str] = {}  # by the night's number
         self.spells: dict[str, Section] = {}
         self.others: dict[str, Chapter] = {}
         self.homes: dict[str, str] = {}  # the note that holds each section
         for chapter in book.chapters:
             self._file(chapter)
 
-    def _facts(self, id: str) -> list[Fact]:
+    def _facts(self, kind: str) -> list[Fact]:
         sections = (section for chapter in self.book.chapters for section in chapter.sections)
-        return [fact for section in sections if section.id == id for fact in section.facts]
+        return [fact for section in sections if section.kind == kind for fact in section.facts]
 
     def _name(self, wanted: str) -> str:
         bare = " ".join(_UNFIT.sub(" ", unicodedata.normalize("NFC", wanted)).split())
@@ -58,13 +59,15 @@ class _Vault:
         return name
 
     def _file(self, chapter: Chapter) -> None:
-        for section in chapter.sections if chapter.id != "lore" else ():
+        for section in chapter.sections if chapter.kind != "lore" else ():
             if section.plate:
                 self.homes[section.id] = self._name(section.title)
                 self.spells[self.homes[section.id]] = section
             elif chapter.kind == "journal":
-                number = int(section.id.split("-")[1])
-                name = self.homes.get(f"night-{number}") or self._name(f"Night {number:02}")
+                number = section.night_number  # a night that spans two acts has two sections
+                if number not in self._night_notes:
+                    self._night_notes[number] = self._name(f"Night {number:02}")
+                name = self._night_notes[number]
                 self.homes[section.id] = name
                 self.nights.setdefault(name, []).append(section)
             else:
@@ -108,7 +111,7 @@ class _Vault:
         book, writer = self.book, MarkdownWriter(PICTURES)
         yield from writer.title_page(book)
         for chapter in book.chapters:
-            if chapter.id != "lore":
+            if chapter.kind != "lore":
                 yield f"## {escaped(chapter.full_title)}"
                 titled = chapter.kind == "journal" or chapter.sections[0].plate
                 listed = chapter.sections if titled else chapter.sections[:1]
@@ -157,7 +160,7 @@ class _Vault:
         yield _list(dict.fromkeys(_link(self.homes[id], title) for id, title in fact.places))
 
     def _is_person(self, fact: Fact) -> bool:
-        return fact.remark.startswith("person") or fact.name in self.cast
+        return fact.lore_kind == "person" or fact.name in self.cast
 
     def _passages(self, writer: MarkdownWriter, passages: Sequence[PrintedEntry]) -> Iterator[str]:
         for passage in writer.in_turn(passages):
@@ -172,7 +175,9 @@ class _Vault:
             ):
                 yield f"<small>{escaped(gloss)}</small>"
             glyph = passage.glyph if passage.spell else ""
-            yield from writer.passage(replace(passage, title="", label="", notes=(), glyph=glyph))
+            yield from writer.passage(
+                replace(passage, title="", label_parts=(), notes=(), glyph=glyph)
+            )
 
     def _named_in(self, note: str) -> str:
         named = zip(self.lore_notes, self.lore, strict=True)

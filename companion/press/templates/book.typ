@@ -3,7 +3,7 @@
 #import "style.typ": *
 
 #let is-recto() = calc.odd(here().page())
-#let on-the-right() = is-recto() != bound-right
+#let on-the-right() = is-recto() != book.right_to_left
 #let bare-page() = [#metadata(none)<bare>]
 
 // The head is set from the foot, where the page's own last night or spell is known.
@@ -14,7 +14,7 @@
   let at = head.location().position()
   let tops-page = head.value.shown and at.page == here().page() and at.y < sheet.top + 2 * lead
   if bare.location().page() != here().page() and not tops-page {
-    let words = shortened(if is-recto() { head.value.words } else { book-name })
+    let words = shortened(if is-recto() { head.value.words } else { book.name })
     let up = page.height - sheet.bottom - sheet.top + 27 * u
     place(top + center, dy: -up, caps(size: 9, fill: faint, track: 0.14em, words))
   }
@@ -22,10 +22,10 @@
 #let running-head(words, shown: true) = [#metadata((words: words, shown: shown))<head>]
 
 #set document(date: none)
-#set document(title: book-name, author: book.wizard) if not printing
+#set document(title: book.name, author: book.wizard) if not printing
 #set heading(bookmarked: false) if printing
 #set page(width: sheet.width, height: sheet.height, margin: wide, footer: furniture, footer-descent: 0pt)
-#set page(binding: right) if bound-right
+#set page(binding: right) if book.right_to_left
 // The file's language, and so the way a viewer turns its pages, is that of the first thing in it.
 #set text(lang: book.language.split("-").first())
 #metadata(none)
@@ -36,7 +36,7 @@
 #show footnote.entry: set text(size: 9 * u)
 #show footnote.entry: set par(leading: 0.41em)
 #set footnote.entry(
-  separator: align(if bound-right { right } else { left }, line(length: 22%, stroke: hair)),
+  separator: align(if book.right_to_left { right } else { left }, line(length: 22%, stroke: hair)),
   clearance: lead * 0.8, gap: 5 * u,
 )
 #show heading: set text(size: 11 * u, weight: "regular")
@@ -88,7 +88,7 @@
 
 #let gloss(passage, sketched) = block(width: gloss-width, small({
   if passage.label != "" {
-    let (turn, ..what) = passage.label.split(" · ").map(said)
+    let (turn, ..what) = passage.label_parts.map(said)
     let line = caps.with(size: 8.2, track: 0.05em)
     par(line(fill: rubric, turn) + if what != () { linebreak() + line(what.join(" ")) })
   }
@@ -161,23 +161,22 @@
 
 #let entry(passage) = {
   let titled = passage.title != "" and passage.spell == ""
-  let written = titled or passage.prose != () or passage.prompt != "" or passage.scene != ()
   let noted = passage.spell == "" and (passage.label != "" or passage.notes != ())
   let spaced = block.with(width: 100%, above: lead * if titled { 1.7 } else { 1.2 }, below: lead * 1.2)
   let body = writing(passage)
-  if not (noted and written) {
+  if not (noted and passage.written) {
     if passage.spell != "" { announcement(passage) } else if noted { aside(passage) }
-    if written { spaced(body) }
+    if passage.written { spaced(body) }
     return
   }
   // Notes that are taller than their entry would leave a hole. They lose their sketch, or go above.
   context {
-    let encoded = json.encode(passage.prose, pretty: false)
-    let long = encoded.len() > 2500
+    // Measuring is slow, and a long entry has room for any notes.
+    let long = json.encode(passage.prose, pretty: false).len() > 2500
     let width = page.width - sheet.inside - sheet.outside
     let room = if long { 220 * u } else { calc.min(measure(body, width: width).height + 1.6 * lead, 220 * u) }
     // Only an entry that is kept whole follows its footnote to the next page.
-    let spaced = spaced.with(breakable: room > 150 * u or "[\"at_foot\"," not in encoded)
+    let spaced = spaced.with(breakable: room > 150 * u or not passage.has_page_footnotes)
     let notes = (gloss(passage, passage.glyph != ""), gloss(passage, false))
     let note = notes.find(each => measure(each).height <= room)
     if note == none { aside(passage) + spaced(body) } else { spaced(beside(body, note)) }
@@ -208,7 +207,7 @@
   opening(chapter.id, chapter.title, chapter.subtitle, sink: 14)
   for section in chapter.sections {
     subhead(section)
-    if section.id == "values" {
+    if section.kind == "values" {
       centred(grid(columns: (1fr,) * 4, column-gutter: 4 * u, row-gutter: 6 * u,
         ..section.facts.map(fact => text(size: 17 * u, fact.suit)),
         ..section.facts.map(fact => text(hyphenate: true, said(fact.name))),
@@ -229,12 +228,11 @@
 // The spells
 
 #let hand(cards, size: 1) = for (i, card) in cards.enumerate() {
-  let (rank, suit) = (card.clusters().slice(0, -1).join(), card.last())
   box(
     width: 21 * u * size, height: 30 * u * size, radius: 2 * u, stroke: if i == 0 { 0.8pt + ink } else { hair },
     align(center + horizon, text(
-      size: 11 * u * size, number-type: "lining", fill: if suit in "♥♦" { rubric } else { ink },
-      stack(spacing: 1 * u, rank, suit),
+      size: 11 * u * size, number-type: "lining", fill: if card.red { rubric } else { ink },
+      stack(spacing: 1 * u, card.rank, card.suit),
     )),
   )
   h(if i == 0 { 9 * u } else { 3.5 * u } * size, weak: true)
@@ -356,12 +354,11 @@
   })
   pad(x: 16 * u, {
     for chapter in book.chapters {
-      let act = chapter.id.starts-with("act-")
-      row(chapter.id, caps(size: 11.5, fill: rubric, chapter.title + if act { ": " + chapter.subtitle }), 10 * u)
-      if act or chapter.id in ("journal", "spells") {
+      row(chapter.id, caps(size: 11.5, fill: rubric, chapter.full_title), 10 * u)
+      if chapter.kind in ("journal", "spells") {
         set text(size: 10 * u)
         for section in chapter.sections {
-          let date = if section.plate == none and section.subtitle != "" { section.subtitle.split(" ").slice(1, 3).join(" ") }
+          let date = if section.contents_date != "" { section.contents_date }
           let words = said(section.title) + h(0.7em) + text(size: 9 * u, style: "italic", fill: faint, [#date])
           row(section.id, pad(left: 1.2em, words), 4.2 * u)
         }
@@ -380,10 +377,10 @@
 #contents()
 #for (i, chapter) in book.chapters.enumerate() {
   // The story begins on a right-hand page, and then runs on with no blank one.
-  let begins = chapter.id != "wizard" and (i == 0 or book.chapters.at(i - 1).id == "wizard")
-  if begins or chapter.id == "spells" { turn("odd") } else { pagebreak(weak: true) }
+  let begins = chapter.kind != "wizard" and (i == 0 or book.chapters.at(i - 1).kind == "wizard")
+  if begins or chapter.kind == "spells" { turn("odd") } else { pagebreak(weak: true) }
   let setter = (wizard: wizard, spells: spells, unfinished: remnants, failed: remnants, lore: lore)
-  setter.at(chapter.id, default: journal)(chapter)
+  setter.at(chapter.kind, default: journal)(chapter)
 }
 #let colophon() = page(footer: none, centred({
   v(1fr)

@@ -26,6 +26,6 @@
   }
   block(above: lead * 1.3, width: 100%, centred({
     swelled(64pt)
-    block(above: 7pt, caps(size: 9, fill: faint, track: 0.14em, said(book-name)))
+    block(above: 7pt, caps(size: 9, fill: faint, track: 0.14em, said(book.name)))
   }))
 }))

@@ -1,7 +1,6 @@
 // The measures, the inks and the player's prose. Every string of the book is data: none is evaluated.
 
 #let book = json(bytes(sys.inputs.book))
-#let book-name = if book.own_title == "" { book.title } else { book.own_title }
 #let sheet = (
   a5: (width: 148mm, height: 210mm, scale: 1, inside: 19mm, outside: 35mm, top: 22mm, bottom: 25mm),
   a4: (width: 210mm, height: 297mm, scale: 1.2, inside: 30mm, outside: 56mm, top: 32mm, bottom: 38mm),
@@ -91,7 +90,6 @@
 // Letters that join or hang from a line: they cannot be spaced out, and have no italic.
 #let joined-letters = regex("[\\p{Arabic}\\p{Hebrew}\\p{Syriac}\u{900}-\u{dff}][\\p{Arabic}\\p{Hebrew}\\p{Syriac}\\p{M}\u{900}-\u{dff}\u{200c}\u{200d}]*")
 #let right-to-left = ("ar", "fa", "ur", "he", "yi", "ps", "dv", "syr")
-#let bound-right = book.language.split("-").first() in right-to-left
 #let tall = (..right-to-left, "hi", "mr", "ne", "bn", "pa", "gu", "ta", "te", "kn", "ml", "th")
 
 // The game's own words are English, whatever the player's are.
@@ -272,7 +270,7 @@
 
 #let own-prose(nodes, opens: false) = {
   // A right-to-left block names its own language.
-  let language = if bound-right { "en" } else { book.language }
+  let language = if book.right_to_left { "en" } else { book.language }
   in-language(language, if opens { opened(nodes) } else { prose(nodes) })
 }
 
@@ -287,7 +285,7 @@
   let size = if letters < 13 { 31 } else if letters < 36 { 23 } else { 14 }
   v(1fr)
   if book.own_title == "" {
-    caps(size: 15, track: 0.2em, book.title.slice(0, book.title.position(" of ") + 3))
+    caps(size: 15, track: 0.2em, book.title_prefix)
     v(10 * u)
   }
   balanced(text(size: size * u, fill: rubric, tracking: 0.08em, number-type: "lining", upper(said(large))))

@@ -18,7 +18,7 @@
   if cover.lettered {
     let size = calc.min(15pt, (spine - 0.125in) * 0.8)
     if size >= 7pt {
-      let words = text(size: size, fill: label, tracking: 0.1em, upper(shortened(book-name)))
+      let words = text(size: size, fill: label, tracking: 0.1em, upper(shortened(book.name)))
       place(center + horizon, rotate(90deg, box(width: sheet.height - 1in, align(center, words))))
     }
   },
@@ -26,5 +26,5 @@
 )
 #grid(
   columns: (sheet.width, spine, sheet.width), rows: sheet.height,
-  ..if bound-right { panels.rev() } else { panels },
+  ..if book.right_to_left { panels.rev() } else { panels },
 )
