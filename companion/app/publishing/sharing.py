@@ -76,7 +76,7 @@ def spell_card(session: GameReader, typed: str, options: ExportOptions | None = 
     entries = tuple(e for e in script.entries if e.kind == "spell" and e.spell == spell.number)
     script = replace(script, spells=(spell,), entries=entries)
     book = compose(script, replace(options, spells_only=True), curl=True, discs=False)
-    book = replace(book, title=f"The Grimoire of {book.wizard}")
+    book = replace(book, spells_only=False)  # a card is signed with the whole book's title
     return _card(session, book, book.chapters[0].sections[0], entries)
 
 
