@@ -26,6 +26,8 @@ from companion.players import policies
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import ExportOptions
 from companion.press.formats import pdf
+from companion.press.pillow_picture_opener import PillowPictureOpener
+from companion.press.typst_typesetter import TypstTypesetter
 from companion.rules.engine.chance import Chance
 
 WORDS = 88_000  # about 300 pages
@@ -61,10 +63,18 @@ def play(journals: Path, words: int) -> None:
 
 def compile_alone(journals: Path) -> None:
     session = Session.open(Folder(journals), None, Settings())
-    book = compose(manuscript(session), ExportOptions(), curl=True, discs=False)
-    with pdf.forme(book, "a5") as forme:
-        began = time.perf_counter()
-        forme.pull()
+    typesetter = TypstTypesetter()
+    book = compose(
+        manuscript(session),
+        ExportOptions(),
+        typographic=True,
+        glyph_backgrounds=False,
+        typesetter=typesetter,
+        picture_opener=PillowPictureOpener(),
+    )
+    prepared = pdf.prepare(book, "a5", typesetter)
+    began = time.perf_counter()
+    prepared.pdf()
     print(time.perf_counter() - began)
 
 

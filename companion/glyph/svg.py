@@ -36,13 +36,15 @@ def draw(
     *,
     paper: bool = True,
     drawing: Drawing | None = None,
+    strip_metadata: bool = True,
 ) -> str:
     """The glyph of a spell as it stands, with the player's `drawing` on it or in its place.
 
     `picture` fills the centre of a spell that has one. `paper` lays a pale disc beneath, which
-    keeps the ink visible on a dark page.
+    keeps the ink visible on a dark page. Turn `strip_metadata` off only for a picture that has none
+    left, to save opening it again.
     """
-    body, radius = layers(spell, drawing, picture)
+    body, radius = layers(spell, drawing, picture, strip_metadata=strip_metadata)
     if drawing and drawing.alone:  # it is shown as large as it can be, wherever it was drawn
         left, top, right, bottom = (side / 10 for side in drawing.box)
         middle = complex(left + right, top + bottom) / 2
@@ -59,7 +61,11 @@ def draw(
 
 
 def layers(
-    spell: Spell, drawing: Drawing | None = None, picture: bytes | None = None
+    spell: Spell,
+    drawing: Drawing | None = None,
+    picture: bytes | None = None,
+    *,
+    strip_metadata: bool = True,
 ) -> tuple[str, float]:
     """The elements of a glyph, and the radius of our part of it."""
     own = drawing_svg.elements(drawing) if drawing else ""
@@ -73,7 +79,8 @@ def layers(
     drawn = figure(spell, lettering, drawing.touches if drawing else None)
     under = ""
     if spell.centre == PICTURE and picture and (kind := kind_of(picture)):
-        r, data = centre_radius(spell.face), base64.b64encode(without_metadata(picture)).decode()
+        r = centre_radius(spell.face)
+        data = base64.b64encode(without_metadata(picture) if strip_metadata else picture).decode()
         under = (
             f'<clipPath id="centre"><circle r="{r:g}"/></clipPath>'
             f'<image x="{-r:g}" y="{-r:g}" width="{2 * r:g}" height="{2 * r:g}" '

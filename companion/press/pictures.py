@@ -9,14 +9,23 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from companion.base.image_types import kind_of
-from companion.base.picture_metadata import without_metadata
-from companion.base.temporary import temporary_folder
-from companion.press import typst_support
+from companion.base.picture_opener import PictureOpener
+from companion.base.typesetter import (
+    NEEDS_TYPST,
+    FontSources,
+    Typesetter,
+    TypesettingError,
+    TypstDocument,
+)
 
 LIMIT = 25_000_000
 
 _EMBEDDED = re.compile(r"#|data:image/(png|jpeg|gif|webp);base64,(iVBOR|/9j/|R0lG|UklG)")
-_PROOF = '#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#image("{}", width: {}pt)'
+_PAGE_OF_ONE_PICTURE = """
+#set page(width: auto, height: auto, margin: 0pt, fill: none)
+#image("{name}", width: {width}pt)"""
+_DAMAGED = "is damaged. Save it again as PNG or JPEG"
+_SVG_WIDTH = 1400  # pixels, of the PNG that takes its place
 
 
 class UnusablePicture(Exception):
@@ -33,14 +42,20 @@ class PictureStore:
         self.folder = folder.resolve()
         self._read: dict[Path, bytes] = {}
 
-    def read(self, address: str, beside: Path | None = None) -> bytes:
-        """A sound picture of a kind in MEDIA, looked for as Obsidian does. Raises Unusable."""
+    def read(
+        self,
+        address: str,
+        beside: Path | None,
+        typesetter: Typesetter | None,
+        picture_opener: PictureOpener,
+    ) -> bytes:
+        """A PNG, JPEG, GIF or WebP that is fit to print. Raises `UnusablePicture`."""
         try:
             path = self.find(address, beside)
             if path not in self._read:
                 if path.stat().st_size > LIMIT:
                     raise UnusablePicture(f"is over {LIMIT // 10**6} MB. Save a smaller copy")
-                self._read[path] = _proved(without_metadata(path.read_bytes()))
+                self._read[path] = _printable(path.read_bytes(), typesetter, picture_opener)
         except (OSError, ValueError, RuntimeError) as error:
             raise UnusablePicture("cannot be read. Check its name and permissions") from error
         return self._read[path]
@@ -81,28 +96,35 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _proved(data: bytes) -> bytes:
-    """A picture that Typst has decoded. An SVG comes back as a PNG, which can hold no script."""
-    kind = kind_of(data) or _self_contained_svg(data)
-    if not typst_support.installed():
-        if kind == "svg":
-            raise UnusablePicture(f"{typst_support.LACKING}. Save it as PNG")
-        return data
-    import typst
-
-    with temporary_folder() as root:
-        (root / f"p.{kind}").write_bytes(data)
-        (root / "p.typ").write_text(_PROOF.format(f"p.{kind}", 1400 if kind == "svg" else 8))
-        try:
-            proof = typst.compile(
-                root / "p.typ", root=root, format="png", ppi=72, ignore_system_fonts=kind != "svg"
-            )
-        except RuntimeError as error:
-            raise UnusablePicture("is damaged. Save it again as PNG or JPEG") from error
-    return proof if kind == "svg" and isinstance(proof, bytes) else data
+def _printable(data: bytes, typesetter: Typesetter | None, picture_opener: PictureOpener) -> bytes:
+    """The picture without its metadata. An SVG comes back as a PNG, which can hold no script."""
+    if not kind_of(data):
+        _check_self_contained_svg(data)
+        if typesetter is None:
+            raise UnusablePicture(f"{NEEDS_TYPST}. Save it as PNG")
+        return _drawn_by_typst(data, "svg", _SVG_WIDTH, typesetter)
+    data = picture_opener.without_metadata(data)
+    if not (kind := kind_of(data)):
+        raise UnusablePicture(_DAMAGED)
+    if typesetter:  # a small trial, since one damaged picture would stop a whole PDF
+        _drawn_by_typst(data, kind, 8, typesetter)
+    return data
 
 
-def _self_contained_svg(data: bytes) -> str:
+def _drawn_by_typst(data: bytes, kind: str, width: int, typesetter: Typesetter) -> bytes:
+    """The picture as a PNG, `width` pixels across."""
+    name = f"picture.{kind}"
+    main = _PAGE_OF_ONE_PICTURE.format(name=name, width=width).encode()
+    fonts = FontSources(system=kind == "svg")  # which may have text in it
+    document = TypstDocument({name: data, "main.typ": main}, "main.typ", fonts=fonts)
+    try:
+        return typesetter.png_pages(document, ppi=72)[0]
+    except TypesettingError as error:
+        raise UnusablePicture(_DAMAGED) from error
+
+
+def _check_self_contained_svg(data: bytes) -> None:
+    """Raises `UnusablePicture` unless this is an SVG that refers to no other file."""
     from xml.parsers import expat
 
     tags: list[str] = []
@@ -126,4 +148,3 @@ def _self_contained_svg(data: bytes) -> str:
         raise UnusablePicture(
             "is not a PNG, JPEG, GIF, WebP or SVG picture. Save it as one of those"
         )
-    return "svg"

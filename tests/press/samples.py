@@ -3,9 +3,13 @@
 from datetime import date
 
 from companion.press.book.manuscript import CastMember, Manuscript, ManuscriptEntry
+from companion.press.pillow_picture_opener import PillowPictureOpener
+from companion.press.typst_typesetter import TypstTypesetter
 from companion.rules.grimoire.spell import Ornament, Spell
 from tests.press.reading import png
 
+# For `print_book` and `compose`: what a computer gives them.
+COMPUTER = {"typesetter": TypstTypesetter(), "picture_opener": PillowPictureOpener()}
 NIGHT = date(2026, 12, 25)
 HOSTILE = '<script>x</script> #set page("a3") $5 {{ x }} & &amp; *'
 PLAIN = (

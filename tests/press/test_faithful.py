@@ -8,7 +8,6 @@ import zipfile
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from types import SimpleNamespace
 
 import pypdfium2
 import pytest
@@ -16,6 +15,7 @@ from pypdf import PdfReader
 
 from companion.base.language import language_of
 from companion.base.prose import public
+from companion.base.typesetter import AvailableFont
 from companion.glyph import typeface
 from companion.press import script_fonts
 from companion.press.book.manuscript import ManuscriptEntry
@@ -208,12 +208,12 @@ def test_right_to_left_runs_right_to_left_in_fonts_that_can_shape_it(tmp_path):
 def test_a_font_that_has_the_letters_and_cannot_shape_them_is_not_chosen():
 
     def font(family, path):
-        return SimpleNamespace(family=family, path=str(path), index=0, style="normal", weight=400)
+        return AvailableFont(family, "normal", 400, path)
 
     garamond = font("Garamond Emoji", typeface.file(typeface.ROMAN))
     able = font("Able", script_fonts.FOLDER / "NotoSerifDevanagari-Regular.ttf")
-    assert script_fonts.choose("", set("कि"), [garamond, able]).families == ("Able",)
-    chosen = script_fonts.choose("🧙‍♀️", set("कि🧙"), [garamond])
+    assert script_fonts.choose("", set("कि"), lambda: [garamond, able]).families == ("Able",)
+    chosen = script_fonts.choose("🧙‍♀️", set("कि🧙"), lambda: [garamond])
     assert (chosen.unshaped, chosen.unjoined) == (("Devanagari",), ("🧙‍♀️",))
 
 

@@ -10,13 +10,14 @@ import pytest
 from companion.press.book.manuscript import ExportOptions
 from companion.press.formats.printing import print_book
 from tests.press.reading import squeezed
+from tests.press.samples import COMPUTER
 from tests.press.test_faithful import book_of
 
 FILLER = "The tram stopped short of the bridge, and we all got down. " * 70
 
 
 def pages_of(script, **options):
-    made = print_book(script, "pdf", ExportOptions(**options), "")
+    made = print_book(script, "pdf", ExportOptions(**options), "", **COMPUTER)
     return [page.get_textpage() for page in pypdfium2.PdfDocument(made.data)]
 
 
@@ -55,7 +56,7 @@ def test_in_markdown_a_mark_leads_to_its_own_note(tmp_path, format):
     script = book_of(
         tmp_path, "A[^1]\n\n[^1]: One.", "B[^1] C[^moth]", "[^1]: Two.\n\n[^moth]: Three."
     )
-    made = print_book(script, format, ExportOptions(), "files")
+    made = print_book(script, format, ExportOptions(), "files", **COMPUTER)
     text = b"".join((made.data, *(d for n, d in made.files.items() if n.endswith(".md")))).decode()
     notes = dict(re.findall(r"(?m)^\[\^(.*?)\]: (.*)", text))
     assert [notes[label] for label in re.findall(r"[ABC]\[\^(.*?)\]", text)] == [

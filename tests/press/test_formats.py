@@ -15,11 +15,11 @@ from pypdf import PdfReader
 from companion.press.book.manuscript import ExportOptions, ManuscriptEntry
 from companion.press.formats.printing import print_book
 from tests.press.reading import FORMATS, Page, markup_of, squeezed, text_of
-from tests.press.samples import HOSTILE, NIGHT, PLAIN, manuscript
+from tests.press.samples import COMPUTER, HOSTILE, NIGHT, PLAIN, manuscript
 
 
 def written(script, format, path, **options):
-    edition = print_book(script, format, ExportOptions(**options), "files")
+    edition = print_book(script, format, ExportOptions(**options), "files", **COMPUTER)
     path.write_bytes(edition.data)
     return edition
 

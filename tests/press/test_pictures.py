@@ -12,7 +12,7 @@ from companion.press.formats.printing import print_book
 from companion.rules.grimoire.spell import Spell
 from tests.journal.table import a_game, change, the_page
 from tests.press.reading import png
-from tests.press.samples import NIGHT
+from tests.press.samples import COMPUTER, NIGHT
 from tests.support import grimoire
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
@@ -28,7 +28,7 @@ def printed(journals, tmp_path):
     def printed(prose, spells=()):
         entry = ManuscriptEntry(NIGHT, "free", prose=prose, page=journals / "night.md")
         edition = print_book(
-            replace(script, entries=(entry,), spells=spells), "md", ExportOptions(), "f"
+            replace(script, entries=(entry,), spells=spells), "md", ExportOptions(), "f", **COMPUTER
         )
         return [data for name, data in edition.files.items() if "picture" in name], edition
 

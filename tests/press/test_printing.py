@@ -20,7 +20,7 @@ from companion.press.book.manuscript import ExportOptions, ManuscriptEntry
 from companion.press.formats import booklet
 from companion.press.formats.printing import print_book
 from tests.press.reading import png, squeezed
-from tests.press.samples import NIGHT, manuscript
+from tests.press.samples import COMPUTER, NIGHT, manuscript
 from tests.press.test_faithful import OBSIDIAN, book_of
 from tests.support import Player, grimoire
 
@@ -80,7 +80,9 @@ def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, sto
         ManuscriptEntry(NIGHT, "free", prose=p) for p in (OBSIDIAN, *["![](tall.png)"] * pictures)
     ]
     options = ExportOptions(paper=paper, binding="print", stock=stock)
-    made = print_book(replace(script, entries=(*script.entries, *more)), "pdf", options, "")
+    made = print_book(
+        replace(script, entries=(*script.entries, *more)), "pdf", options, "", **COMPUTER
+    )
     book, (width, height) = pypdfium2.PdfDocument(made.data), TRIMS[paper]
 
     assert len(book) >= max(24, pictures) and len(book) % 2 == 0
@@ -125,7 +127,9 @@ def test_a_printer_gets_no_transparency(tmp_path, kind):
     clear.save(tmp_path / f"clear.{kind}", lossless=True)
     script = book_of(tmp_path, f"![](clear.{kind})")
     spell = replace(manuscript(tmp_path).spells[0], picture=f"clear.{kind}")
-    made = print_book(replace(script, spells=(spell,)), "pdf", ExportOptions(binding="print"), "")
+    made = print_book(
+        replace(script, spells=(spell,)), "pdf", ExportOptions(binding="print"), "", **COMPUTER
+    )
     assert not re.search(rb"/SMask|/(ca|CA) 0", made.data + made.cover)
     shown = [each.image for page in PdfReader(io.BytesIO(made.data)).pages for each in page.images]
     assert len(shown) > 1
@@ -145,7 +149,7 @@ def test_a_right_to_left_book_is_bound_on_the_right(tmp_path, prose, turned):
             < page.get_width() / 2
         )
 
-    made = print_book(script, "pdf", ExportOptions(binding="print"), "")
+    made = print_book(script, "pdf", ExportOptions(binding="print"), "", **COMPUTER)
     pages = enumerate(pypdfium2.PdfDocument(made.data), 1)
     noted = [(n % 2, page) for n, page in pages if "Qq" in page.get_textpage().get_text_range()]
     sides = {(odd, on_the_left(page, "Qq"), min(inked(page)) >= 0.25) for odd, page in noted}
@@ -153,9 +157,11 @@ def test_a_right_to_left_book_is_bound_on_the_right(tmp_path, prose, turned):
     root = PdfReader(io.BytesIO(made.data)).root_object
     assert root["/ViewerPreferences"]["/Direction"] == ("/R2L" if turned else "/L2R")
     assert on_the_left(pypdfium2.PdfDocument(made.cover)[0], "YSOLDE") == turned
-    folded = print_book(script, "pdf", ExportOptions(binding="booklet"), "")
+    folded = print_book(script, "pdf", ExportOptions(binding="booklet"), "", **COMPUTER)
     assert on_the_left(pypdfium2.PdfDocument(folded.data)[0], "YSOLDE") == turned
-    with zipfile.ZipFile(io.BytesIO(print_book(script, "epub", ExportOptions(), "").data)) as epub:
+    with zipfile.ZipFile(
+        io.BytesIO(print_book(script, "epub", ExportOptions(), "", **COMPUTER).data)
+    ) as epub:
         assert (b'page-progression-direction="rtl"' in epub.read("book/package.opf")) == turned
 
 

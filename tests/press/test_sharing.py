@@ -13,7 +13,8 @@ from companion.app.publishing import sharing
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import ExportOptions
 from companion.press.formats import forum_text
-from companion.press.formats.pdf import TypstProject
+from companion.press.typst_typesetter import TypstTypesetter
+from tests.press.samples import COMPUTER
 from tests.press.test_export import export
 from tests.press.test_faithful import any_prose, book_of
 from tests.support import Player, grimoire
@@ -46,15 +47,19 @@ def test_every_word_and_number_reaches_the_forum(tmp_path, style):
     proses = [any_prose(lot, words) for _ in range(100)]
     proses = [each for each in proses if not re.search(r"\[\[[^\]]*\|", each[0])]
     script = book_of(tmp_path, *(text for text, _ in proses))
-    text = forum_text.render(compose(script, ExportOptions(), curl=False, discs=False), style)
+    book = compose(script, ExportOptions(), typographic=False, glyph_backgrounds=False, **COMPUTER)
+    text = forum_text.render(book, style)
     assert re.search(".*?".join(word for _, said in proses for word in said), text, re.DOTALL)
 
 
 def test_a_spell_and_an_entry_are_cards(story, monkeypatch):
-    set_in_type, pages = [], TypstProject.pages
-    monkeypatch.setattr(
-        TypstProject, "pages", lambda s, *a: set_in_type.append(s.inputs["book"]) or pages(s, *a)
-    )
+    set_in_type, png_pages = [], TypstTypesetter.png_pages
+
+    def recording(typesetter, document, ppi):
+        set_in_type.append(document.inputs["book"])
+        return png_pages(typesetter, document, ppi=ppi)
+
+    monkeypatch.setattr(TypstTypesetter, "png_pages", recording)
     for asked in (("--spell", "last"), ("--entry", "took ILSE")):
         png = Path(grimoire("share", *asked, "--json").json["path"]).read_bytes()
         assert (png[1:4], struct.unpack(">I", png[16:20])[0]) == (b"PNG", 1198)

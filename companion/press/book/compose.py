@@ -6,7 +6,9 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 from companion.base.language import journal_language
+from companion.base.picture_opener import PictureOpener
 from companion.base.prose.inline import MUSE
+from companion.base.typesetter import Typesetter
 from companion.glyph import seal
 from companion.press.book import colophon, footnotes, margin_notes
 from companion.press.book.book_model import (
@@ -40,25 +42,42 @@ _Place = tuple[str, str]  # a section's id, and what the index calls it
 
 
 def compose(
-    manuscript: Manuscript, options: ExportOptions, *, curl: bool, discs: bool
+    manuscript: Manuscript,
+    options: ExportOptions,
+    *,
+    typographic: bool,
+    glyph_backgrounds: bool,
+    typesetter: Typesetter | None,
+    picture_opener: PictureOpener,
 ) -> BookModel:
-    """`curl` gives a printer's quotation marks; `discs` lays each glyph on its own paper."""
-    return _Composer(manuscript, options, curl, discs).book()
+    """`typographic` is for a format that lays out pages, as Markdown does not: it curls quotation
+    marks, gives each paragraph its language, and shortens the game's notes for the margin.
+
+    `glyph_backgrounds` puts a pale disc behind each glyph, for a page that may be dark.
+    `typesetter` and `picture_opener` are used only on the player's pictures.
+    """
+    if options.only_mine:
+        options = replace(options, prompts=False, mechanics=False)
+    privacy = PrivacyFilter(
+        manuscript.folder,
+        notes=manuscript.notes,
+        language=options.language or journal_language(e.prose for e in manuscript.entries),
+        settled=bool(options.language),
+        typographic=typographic,
+        glyph_backgrounds=glyph_backgrounds,
+        typesetter=typesetter,
+        picture_opener=picture_opener,
+    )
+    return _Composer(manuscript, options, privacy).book()
 
 
 class _Composer:
     def __init__(
-        self, manuscript: Manuscript, options: ExportOptions, curl: bool, discs: bool
+        self, manuscript: Manuscript, options: ExportOptions, privacy: PrivacyFilter
     ) -> None:
-        if options.only_mine:
-            options = replace(options, prompts=False, mechanics=False)
-        self.script, self.options, self.curl, self.discs = manuscript, options, curl, discs
-        self.language = options.language or journal_language(e.prose for e in manuscript.entries)
-        self.privacy = PrivacyFilter(
-            manuscript.folder, curl, self.language, bool(options.language), manuscript.notes, discs
-        )
+        self.script, self.options, self.privacy = manuscript, options, privacy
         self.line = self.privacy.line
-        self.pages = SpellPages(self.privacy, discs=discs, bare=options.only_mine)
+        self.pages = SpellPages(self.privacy, bare=options.only_mine)
         self.index = LoreIndex(manuscript.lore)
         self.entries = [entry for entry in manuscript.entries if options.covers(entry.night)]
         self.labels = footnotes.labels_by_night([*self.entries, *manuscript.superseded])
@@ -92,9 +111,11 @@ class _Composer:
             goal=line(script.goal) if ours or script.own_goal else "",
             reputation=line(script.reputation) * ours,
             dates=span(nights[0], nights[-1]) if nights else "",
-            language=self.language,
+            language=self.privacy.language,
             seal=self.privacy.keep(
-                "seal", seal.draw(name, values, paper=self.discs).encode(), "svg"
+                "seal",
+                seal.draw(name, values, paper=self.privacy.glyph_backgrounds).encode(),
+                "svg",
             ),
             chapters=tuple(chapter for chapter in chapters if chapter.sections),
             colophon=colophon.write(name, nights, sources, record, finished=finished) * ours,
@@ -144,7 +165,7 @@ class _Composer:
         """Markdown has no margin, and keeps them whole."""
         openings = [f"{act_number(act)}: {name}." for act, name in enumerate(self.acts, 1)]
         notes = [note for note in entry.notes if note not in openings]
-        short = margin_notes.shortened(notes) if self.curl else notes
+        short = margin_notes.shortened(notes) if self.privacy.typographic else notes
         return tuple(filter(None, map(self.line, short)))
 
     def _passages(

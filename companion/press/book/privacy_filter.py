@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from companion.base.image_types import kind_of
+from companion.base.picture_opener import PictureOpener
 from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.base.prose.quotations import quotations
 from companion.base.prose.spans import replaced
+from companion.base.typesetter import Typesetter
 from companion.glyph import drawing_files, drawing_svg
 from companion.glyph.drawing import Drawing
 from companion.press.book.footnotes import without_marks
@@ -34,25 +36,30 @@ class PrivacyFilter:
     def __init__(
         self,
         folder: Path,
-        curl: bool,
-        language: str = "en",
-        settled: bool = False,
-        notes: Mapping[str, str] | None = None,
-        paper: bool = True,
+        *,
+        notes: Mapping[str, str],
+        language: str,
+        settled: bool,
+        typographic: bool,
+        glyph_backgrounds: bool,
+        typesetter: Typesetter | None,
+        picture_opener: PictureOpener,
     ) -> None:
-        """`settled` means that the player has named the language. `notes` are those to embed.
-
-        `paper` lays a sheet under each sketch, for a page that may be dark.
+        """`notes` are the Markdown notes that entries embed. `settled` means that the player has
+        named the language. See `compose` for `typographic` and `glyph_backgrounds`.
         """
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
-        self._album, self._curl, self._paper = PictureStore(folder), curl, paper
-        self._language, self._settled, self._notes = language, settled, notes or {}
+        self._store = PictureStore(folder)
+        self._notes = notes
+        self.language, self._settled = language, settled
+        self.typographic, self.glyph_backgrounds = typographic, glyph_backgrounds
+        self._typesetter, self._picture_opener = typesetter, picture_opener
 
     def line(self, text: str) -> str:
         """A name, a prompt or a note."""
         text = one_line(public(text))
-        return typeset_line(text) if self._curl else text
+        return typeset_line(text) if self.typographic else text
 
     def prompt(self, text: str) -> str:
         """As `line`, and what it quotes of the player's loses the signs of its Markdown."""
@@ -65,13 +72,13 @@ class PrivacyFilter:
         """Markdown, in which each picture has become the name of one of `files`."""
         nodes = prose_tree.parse(public(text))
         nodes = self._set(with_notes(nodes, self._notes), page, linked=False)
-        return typeset(nodes, self._language, settled=self._settled) if self._curl else nodes
+        return typeset(nodes, self.language, settled=self._settled) if self.typographic else nodes
 
     def sentence(self, text: str) -> Nodes:
         """Plain words of the player's: a paragraph if they are to be typeset, and else a text."""
-        if not (text := one_line(without_marks(public(text)))) or not self._curl:
+        if not (text := one_line(without_marks(public(text)))) or not self.typographic:
             return (text,) if text else ()
-        return typeset((Node("p", (text,)),), self._language, settled=self._settled)
+        return typeset((Node("p", (text,)),), self.language, settled=self._settled)
 
     def keep(self, stem: str, data: bytes, kind: str) -> str:
         name = file_name(stem, data, kind)
@@ -85,14 +92,15 @@ class PrivacyFilter:
                 raise UnusablePicture(
                     "is on the web. Save a copy in the journals folder to print it"
                 )
-            return self._album.read(address, page.resolve().parent if page else None)
+            beside = page.resolve().parent if page else None
+            return self._store.read(address, beside, self._typesetter, self._picture_opener)
         except UnusablePicture as why:
             self._warn("picture", address, page, f"it {why}")
             return None
 
     def drawing(self, name: str) -> Drawing | None:
         """A spell's own drawing, if it has one; or None and a warning."""
-        found = drawing_files.load(name, self._album.folder)
+        found = drawing_files.load(name, self._store.folder)
         if name and not found and drawing_files.lost(name) not in self.warnings:
             self.warnings.append(drawing_files.lost(name))
         return found
@@ -119,8 +127,8 @@ class PrivacyFilter:
         return tuple(done)
 
     def _image(self, node: Node, page: Path | None) -> Node:
-        if sketch := drawing_files.load(node.arg, self._album.folder):
-            drawn = drawing_svg.alone(sketch, paper=self._paper)
+        if sketch := drawing_files.load(node.arg, self._store.folder):
+            drawn = drawing_svg.alone(sketch, paper=self.glyph_backgrounds)
             return node._replace(arg=self.keep("picture", drawn.encode(), "svg"))
         if data := self.picture(node.arg, page):
             return node._replace(arg=self.keep("picture", data, kind_of(data)))

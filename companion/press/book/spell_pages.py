@@ -18,9 +18,9 @@ def spell_id(spell: Spell) -> str:
 
 
 class SpellPages:
-    def __init__(self, privacy: PrivacyFilter, *, discs: bool, bare: bool) -> None:
-        """`discs` lays each glyph on its own paper. `bare` leaves out the game's words."""
-        self._privacy, self._discs, self._bare = privacy, discs, bare
+    def __init__(self, privacy: PrivacyFilter, *, bare: bool) -> None:
+        """`bare` leaves out the game's words."""
+        self._privacy, self._bare = privacy, bare
         self._line: Callable[[str], str] = privacy.line
 
     def name(self, spell: Spell) -> str:
@@ -47,7 +47,10 @@ class SpellPages:
         wanted = spell.centre == PICTURE and spell.picture
         picture = self._privacy.picture(spell.picture, None) if wanted else None
         own = self._privacy.drawing(spell.drawing)
-        drawn = svg.draw(spell, picture, paper=self._discs, drawing=own)
+        # The picture's metadata was removed when it was read.
+        drawn = svg.draw(
+            spell, picture, paper=self._privacy.glyph_backgrounds, drawing=own, strip_metadata=False
+        )
         return self._privacy.keep("glyph", drawn.encode(), "svg")
 
     def _facts(self, spell: Spell) -> tuple[Fact, ...]:

@@ -6,10 +6,11 @@ import zipfile
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from companion.base.typesetter import Typesetter
 from companion.glyph import typeface
-from companion.press import fonts, script_fonts, typst_support
+from companion.press import fonts, script_fonts
 from companion.press.book.book_model import BookModel, Chapter
-from companion.press.formats import html_book
+from companion.press.formats import html_book, pdf, raster
 
 _CONTAINER = """<?xml version="1.0" encoding="utf-8"?>
 <container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container">
@@ -54,16 +55,7 @@ def _glyph_widths(book: BookModel) -> dict[str, int]:
     return widths | {s.plate.glyph: 1000 for s in sections if s.plate} | {book.seal: 1000}
 
 
-def _drawn(book: BookModel) -> tuple[dict[str, bytes], dict[str, bytes]]:
-    """Pictures as PNG, and the cover. Without Typst they stay as they are, and there is none."""
-    if not typst_support.installed():
-        return {}, {}
-    from companion.press.formats import pdf, raster
-
-    return raster.as_png(book, _glyph_widths(book)), {"cover.png": pdf.cover(book)}
-
-
-def render(book: BookModel) -> bytes:
+def render(book: BookModel, typesetter: Typesetter | None) -> bytes:
     leaves = _leaves(book)
     homes = {"colophon": "colophon"}
     for leaf in reversed(leaves):
@@ -71,7 +63,9 @@ def render(book: BookModel) -> bytes:
             homes |= {section.id: leaf.name for section in leaf.chapter.sections}
             homes[leaf.chapter.id] = leaf.name
 
-    converted, cover = _drawn(book)
+    # Without a typesetter, the pictures keep their formats and there is no cover.
+    converted = raster.as_png(book, _glyph_widths(book), typesetter) if typesetter else {}
+    cover = {"cover.png": pdf.cover(book, typesetter)} if typesetter else {}
     names = {name: f"{name.rpartition('.')[0]}.png" for name in converted}
     pictures = {names.get(name, name): converted.get(name, d) for name, d in book.files.items()}
 

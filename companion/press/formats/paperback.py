@@ -1,6 +1,5 @@
 """The pages and the cover for a print-on-demand service, by Amazon KDP's rules for paperbacks."""
 
-import json
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -8,15 +7,17 @@ import pypdfium2
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
+from companion.base.picture_opener import PictureOpener
+from companion.base.typesetter import Typesetter
 from companion.press.book import footnotes
 from companion.press.book.book_model import BookModel
 from companion.press.formats import pdf
-from companion.press.formats.flattening import flattened
+from companion.press.formats.flattening import without_transparency
 
 # All lengths are in inches.
 LEAST_PAGES = 24
 GUTTERS = {150: 0.375, 300: 0.5, 500: 0.625, 700: 0.75, 828: 0.875}  # by the most pages
-THICKNESS = {"white": 0.002252, "cream": 0.0025, "colour": 0.002347}  # of one page
+PAGE_THICKNESS = {"white": 0.002252, "cream": 0.0025, "colour": 0.002347}  # of one page
 BLEED = 0.125
 SPINE_TEXT_FROM = 80  # pages, if the least type fits
 LEAST_DPI = 300
@@ -41,28 +42,39 @@ def gutter(pages: int) -> float:
     return next((width for most, width in GUTTERS.items() if pages <= most), max(GUTTERS.values()))
 
 
-def render(book: BookModel, paper: str, stock: str) -> Paperback:
-    """A wider gutter makes more pages, so the book is set again until the two agree."""
-    with pdf.forme(flattened(footnotes.at_the_foot(_without_sketches(book))), paper) as project:
-        wanted = {"gutter": gutter(0), "spare": 0}
-        while True:
-            project.inputs["print"] = json.dumps(wanted)
-            interior = project.pull()
-            with closing(pypdfium2.PdfDocument(interior)) as document:
-                pages = len(document)
-            _check_length(pages, paper, stock)
-            own = pages - int(wanted["spare"])
-            spare = max(LEAST_PAGES, own + own % 2) - own
-            needed = {"gutter": max(gutter(pages), wanted["gutter"]), "spare": spare}
-            if needed == wanted:
-                break
-            wanted = needed
-        spine = pages * THICKNESS[stock]
-        cover = {"spine": spine, "bleed": BLEED, "lettered": pages >= SPINE_TEXT_FROM}
-        project.inputs["cover"] = json.dumps(cover)
-        has_pictures = any(n.startswith("picture") or b"<image" in d for n, d in book.files.items())
-        warnings = (*project.warnings, *(_coarse_pictures(interior) if has_pictures else ()))
-        return Paperback(interior, project.pull("wraparound.typ"), pages, spine, warnings)
+def render(
+    book: BookModel, paper: str, stock: str, typesetter: Typesetter, picture_opener: PictureOpener
+) -> Paperback:
+    """`stock` is the kind of paper: a key of PAGE_THICKNESS."""
+    printable = footnotes.at_the_foot(_without_sketches(book))
+    prepared = pdf.prepare(without_transparency(printable, picture_opener), paper, typesetter)
+    # The gutter depends on the number of pages, and a wider gutter makes more pages. So the book
+    # is compiled again until the two agree. Filler pages make it even, and long enough to bind.
+    layout = {"gutter": gutter(0), "filler_pages": 0}
+    while True:
+        prepared = prepared.with_input("paperback", layout)
+        interior = prepared.pdf(tagged=False)
+        with closing(pypdfium2.PdfDocument(interior)) as document:
+            pages = len(document)
+        _check_length(pages, paper, stock)
+        content_pages = pages - int(layout["filler_pages"])
+        needed = {
+            "gutter": max(gutter(pages), layout["gutter"]),
+            "filler_pages": max(LEAST_PAGES, content_pages + content_pages % 2) - content_pages,
+        }
+        if needed == layout:
+            break
+        layout = needed
+    spine = pages * PAGE_THICKNESS[stock]
+    cover_layout = {"spine": spine, "bleed": BLEED, "spine_text": pages >= SPINE_TEXT_FROM}
+    cover = prepared.with_input("cover", cover_layout).pdf("wraparound.typ", tagged=False)
+    blurred = _low_resolution_warnings(interior) if _has_bitmaps(book) else ()
+    return Paperback(interior, cover, pages, spine, (*prepared.warnings, *blurred))
+
+
+def _has_bitmaps(book: BookModel) -> bool:
+    """Most books have none, and are spared the slow search of their pages."""
+    return any(not name.endswith(".svg") or b"<image" in data for name, data in book.files.items())
 
 
 def _check_length(pages: int, paper: str, stock: str) -> None:
@@ -85,9 +97,9 @@ def _without_sketches(book: BookModel) -> BookModel:
     return replace(book, chapters=tuple(chapters))
 
 
-def _coarse_pictures(interior: bytes) -> tuple[str, ...]:
+def _low_resolution_warnings(interior: bytes) -> tuple[str, ...]:
     with closing(pypdfium2.PdfDocument(interior)) as document:
-        coarse = [
+        page_numbers = [
             str(number)
             for number, page in enumerate(document, 1)
             if any(
@@ -95,9 +107,9 @@ def _coarse_pictures(interior: bytes) -> tuple[str, ...]:
                 for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
             )
         ]
-    if not coarse:
+    if not page_numbers:
         return ()
     return (
-        f"A picture on page {', '.join(coarse)} has under {LEAST_DPI} dots to the inch, and may "
-        "print blurred. Use a larger copy of it.",
+        f"A picture on page {', '.join(page_numbers)} has under {LEAST_DPI} dots to the inch, "
+        "and may print blurred. Use a larger copy of it.",
     )

@@ -1,96 +1,114 @@
-"""The book as a PDF. Typst gets it as JSON, and sees no folder but a new one of its own."""
+"""The book as a PDF, and whatever else Typst makes of it. Typst gets the book's model as JSON."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-import typst
-
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.base.temporary import temporary_folder
+from companion.base.typesetter import FontSources, Typesetter, TypesettingError, TypstDocument
 from companion.glyph import typeface
 from companion.press import fonts, script_fonts
 from companion.press.book import footnotes
 from companion.press.book.book_model import BookModel
 
 _TEMPLATES = Path(__file__).parents[1] / "templates"
+_MOST_CHARACTERS_LISTED = 12  # in the warning about those that no font has
 
 
 @dataclass(frozen=True)
-class TypstProject:
-    """A book locked up for the press: all that is left is Typst's own work."""
+class PreparedBook:
+    """A book with its fonts chosen, ready to be compiled with any of the Typst templates."""
 
-    root: Path
-    inputs: dict[str, str]
-    type: typst.Fonts
-    warnings: tuple[str, ...]
+    typesetter: Typesetter
+    document: TypstDocument
+    warnings: tuple[str, ...]  # about characters that cannot be printed
 
-    def pull(self, template: str = "book.typ", ppi: int | None = None) -> bytes:
-        """A PDF, or with `ppi` a PNG."""
-        return self.pages(template, ppi)[0]
+    def with_input(self, name: str, value: object) -> "PreparedBook":
+        """The same, with one more entry in `sys.inputs`, written as JSON."""
+        inputs = {**self.document.inputs, name: json.dumps(value)}
+        return replace(self, document=replace(self.document, inputs=inputs))
 
-    def pages(self, template: str, ppi: int | None) -> list[bytes]:
-        try:
-            compiler = typst.Compiler(
-                self.root / template, self.root, self.type, False, self.inputs
-            )
-            tagged = "print" not in self.inputs
-            done = compiler.compile(format="png" if ppi else "pdf", ppi=ppi, pdf_tags=tagged)
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # a panic in Typst is no Exception
-            raise UserError(
-                f"The pages could not be set ({str(error).partition(chr(10))[0]}).",
-                remedy("export-html"),
-            ) from error
-        assert done is not None
-        return [done] if isinstance(done, bytes) else done
+    def pdf(self, template: str = "book.typ", *, tagged: bool = True) -> bytes:
+        with _failure_as_user_error():
+            return self.typesetter.pdf(replace(self.document, main=template), tagged=tagged)
 
-
-def render(book: BookModel, paper: str) -> tuple[bytes, tuple[str, ...]]:
-    """The PDF, and a warning if some characters could not be printed."""
-    with forme(footnotes.at_the_foot(book), paper) as locked:
-        return locked.pull(), locked.warnings
-
-
-def cover(book: BookModel) -> bytes:
-    """The title page as a PNG."""
-    bare = replace(
-        book, chapters=(), colophon=(), dedication=(), files={book.seal: book.files[book.seal]}
-    )
-    with forme(bare, "a5") as locked:
-        return locked.pull("cover.typ", ppi=200)
+    def png_pages(self, template: str, *, ppi: int) -> list[bytes]:
+        with _failure_as_user_error():
+            return self.typesetter.png_pages(replace(self.document, main=template), ppi=ppi)
 
 
 @contextmanager
-def forme(book: BookModel, paper: str) -> Iterator[TypstProject]:
-    data = json.dumps(replace(book, files={}, warnings=()), default=_as_json, ensure_ascii=False)
-    with temporary_folder() as root:
-        templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
-        for file, content in {**book.files, **templates, "pips.ttf": fonts.pips()}.items():
-            (root / file).write_bytes(content)
-        # A glyph's own lettering may be all that a picture's conversion has to set.
-        lettered = {n: d for n, d in book.files.items() if n.endswith(".svg") and b"<text " in d}
-        text = data + b"".join(lettered.values()).decode()
-        foreign = script_fonts.unbundled(fonts.foreign(text + text.upper()))
-        # The system's fonts are slow to list, so they are asked only when they are needed.
-        type = typst.Fonts(bool(foreign), True, [typeface.FOLDER, script_fonts.FOLDER, root])
-        chosen = script_fonts.choose(text, foreign, type.fonts() if foreign else ())
-        if chosen.unjoined:
-            data = script_fonts.JOINED_EMOJI.sub(
-                lambda found: _coded(found[0]) if found[0] in chosen.unjoined else found[0], data
-            )
-        missing = _lacking(sorted(foreign & set(data)), root, type)
-        data = data.translate({ord(char): _coded(char) for char in missing})
-        inputs = {"book": data, "paper": paper, "fonts": json.dumps(chosen.families)}
-        inputs["lettered"] = json.dumps(list(lettered))
-        warnings = (*_report([*chosen.unjoined, *missing]), *_unshaped(chosen.unshaped, data))
-        yield TypstProject(root, inputs, type, warnings)
+def _failure_as_user_error() -> Iterator[None]:
+    try:
+        yield
+    except TypesettingError as error:
+        first_line = str(error).partition("\n")[0]
+        raise UserError(
+            f"The pages could not be set ({first_line}).", remedy("export-html")
+        ) from error
+
+
+def render(book: BookModel, paper: str, typesetter: Typesetter) -> tuple[bytes, tuple[str, ...]]:
+    """The PDF, and a warning if some characters could not be printed."""
+    prepared = prepare(footnotes.at_the_foot(book), paper, typesetter)
+    return prepared.pdf(), prepared.warnings
+
+
+def cover(book: BookModel, typesetter: Typesetter) -> bytes:
+    """The title page as a PNG."""
+    title_page_only = replace(
+        book, chapters=(), colophon=(), dedication=(), files={book.seal: book.files[book.seal]}
+    )
+    return prepare(title_page_only, "a5", typesetter).png_pages("cover.typ", ppi=200)[0]
+
+
+def prepare(book: BookModel, paper: str, typesetter: Typesetter) -> PreparedBook:
+    """Choose the fonts, and write each character that none of them has as its code."""
+    book_json = json.dumps(
+        replace(book, files={}, warnings=()), default=_as_json, ensure_ascii=False
+    )
+    # A glyph has its letters as outlines, except those that EB Garamond lacks. They need fonts too.
+    svgs_with_text = {
+        name: data
+        for name, data in book.files.items()
+        if name.endswith(".svg") and b"<text " in data
+    }
+    text = book_json + b"".join(svgs_with_text.values()).decode()
+    # The templates set some text in capitals.
+    unbundled = script_fonts.unbundled(fonts.foreign(text + text.upper()))
+    sources = FontSources((typeface.FOLDER, script_fonts.FOLDER), system=bool(unbundled))
+    chosen = script_fonts.choose(text, unbundled, lambda: typesetter.available_fonts(sources))
+
+    if chosen.unjoined:
+        book_json = script_fonts.JOINED_EMOJI.sub(
+            lambda found: _in_brackets(found[0]) if found[0] in chosen.unjoined else found[0],
+            book_json,
+        )
+    doubtful = unbundled & set(book_json)
+    missing = sorted(typesetter.missing_characters(doubtful, sources)) if doubtful else []
+    book_json = book_json.translate({ord(char): _in_brackets(char) for char in missing})
+
+    templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
+    document = TypstDocument(
+        files={**book.files, **templates, "pips.ttf": fonts.pips()},
+        main="book.typ",
+        inputs={
+            "book": book_json,
+            "paper": paper,
+            "fonts": json.dumps(chosen.families),
+            "svgs-with-text": json.dumps(list(svgs_with_text)),
+        },
+        fonts=sources,
+    )
+    warnings = (
+        *_missing_character_warnings([*chosen.unjoined, *missing]),
+        *_unshaped_script_warnings(chosen.unshaped, book_json),
+    )
+    return PreparedBook(typesetter, document, warnings)
 
 
 def _as_json(part: object) -> object:
@@ -101,44 +119,37 @@ def _as_json(part: object) -> object:
     return vars(part) | {name: getattr(part, name) for name in properties}
 
 
-def _lacking(characters: list[str], root: Path, type: typst.Fonts) -> list[str]:
-    """Those that Typst would print as a box. It gives no warning, so each is tried."""
-    if not characters:
-        return []
-    inputs = {"characters": "".join(characters)}
-    pages = typst.Compiler(root / "proof.typ", root, type, False, inputs).compile(format="svg")
-    assert isinstance(pages, list)
-    (box,) = re.findall(rb'href="#\w+"', pages[0])
-    return [char for char, page in zip(characters, pages[1:], strict=True) if box in page]
-
-
-def _code(characters: str) -> str:
+def _code_points(characters: str) -> str:
     return " ".join(f"U+{ord(char):04X}" for char in characters)
 
 
-def _coded(characters: str) -> str:
-    return f"[{_code(characters)}]"
+def _in_brackets(characters: str) -> str:
+    """What is printed in place of characters that no font has: `[U+897F]`."""
+    return f"[{_code_points(characters)}]"
 
 
-def _unshaped(scripts: tuple[str, ...], printed: str) -> Iterator[str]:
-    if not scripts:
+def _unshaped_script_warnings(script_names: tuple[str, ...], printed: str) -> Iterator[str]:
+    """A script whose letters have all been replaced by their codes needs no second warning."""
+    if not script_names:
         return
     from fontTools.unicodedata import script, script_name
 
-    left = {script_name(script(char)) for char in set(printed)}
-    for name in (name for name in scripts if name in left):
-        yield (
-            f"No font on this computer can join the letters of {name}, so the PDF prints them "
-            f"wrongly. Install Noto Serif {name} or Noto Sans {name}, and export again."
-        )
+    still_printed = {script_name(script(char)) for char in set(printed)}
+    for name in script_names:
+        if name in still_printed:
+            yield (
+                f"No font on this computer can join the letters of {name}, so the PDF prints them "
+                f"wrongly. Install Noto Serif {name} or Noto Sans {name}, and export again."
+            )
 
 
-def _report(missing: list[str]) -> tuple[str, ...]:
+def _missing_character_warnings(missing: list[str]) -> tuple[str, ...]:
     if not missing:
         return ()
-    listed = ", ".join(f"{char} ({_code(char)})" for char in missing[:12])
-    more = f" and {len(missing) - 12} more" if len(missing) > 12 else ""
+    listed, unlisted = missing[:_MOST_CHARACTERS_LISTED], missing[_MOST_CHARACTERS_LISTED:]
+    names = ", ".join(f"{char} ({_code_points(char)})" for char in listed)
+    more = f" and {len(unlisted)} more" if unlisted else ""
     return (
-        f"No font on this computer has {listed}{more}, so the PDF prints the code in brackets. "
+        f"No font on this computer has {names}{more}, so the PDF prints the code in brackets. "
         "Install a font that has them, such as one of the Noto fonts, and export again.",
     )

@@ -399,6 +399,6 @@
 }))
 #if book.colophon != () { turn("even") + colophon() }
 // A printer binds no fewer than so many pages, and few of them may be blank. These are ruled.
-#for _ in range(spare) {
+#for _ in range(filler_pages) {
   page(footer: none, centred(fleuron()) + v(lead) + range(22).map(_ => v(1fr) + line(length: 100%, stroke: thinnest + luma(70%))).join())
 }

@@ -10,8 +10,8 @@
 ).at(sys.inputs.paper)
 
 // For a print-on-demand service: see paperback.py. It allows no links, and no line under 0.75 pt.
-#let printing = "print" in sys.inputs
-#let (gutter, spare) = json(bytes(sys.inputs.at("print", default: "{\"gutter\": 0, \"spare\": 0}")))
+#let printing = "paperback" in sys.inputs
+#let (gutter, filler_pages) = if printing { json(bytes(sys.inputs.paperback)) } else { (gutter: 0, filler_pages: 0) }
 #let gutter = gutter * 1in
 #let thinnest = if printing { 0.76pt } else { 0.4pt }
 #let link = if printing { (to, body) => body } else { link }
@@ -50,7 +50,7 @@
   if letters.len() > 46 { letters.slice(0, 44).join() + "…" } else { words }
 }
 
-#let lettered = json(bytes(sys.inputs.at("lettered", default: "[]")))
+#let lettered = json(bytes(sys.inputs.at("svgs-with-text", default: "[]")))
 #let svg-text = regex("<text transform=\"translate\\((\\S+) (\\S+)\\) rotate\\((\\S+)\\)\" font-size=\"(\\d+)\"[^>]* fill=\"(#\\w+)\">([^<]*)</text>")
 
 // A glyph or the seal. For a printer, each stroke that would be too thin at this size is widened.

@@ -15,7 +15,7 @@
     block(above: 14 * u, balanced(text(size: 14 * u, style: "italic", fill: label, said(book.goal))))
     block(above: 16 * u, caps(fill: label, track: 0.16em, book.dates))
   })),
-  if cover.lettered {
+  if cover.spine_text {
     let size = calc.min(15pt, (spine - 0.125in) * 0.8)
     if size >= 7pt {
       let words = text(size: size, fill: label, tracking: 0.1em, upper(shortened(book.name)))

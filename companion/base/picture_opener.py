@@ -1,0 +1,24 @@
+"""What the press needs of an image library: Pillow on a computer, or a browser's own decoders.
+
+Each method is given the bytes of a PNG, JPEG, GIF or WebP file, which may be damaged. None raises.
+"""
+
+from typing import Protocol
+
+
+class PictureOpener(Protocol):
+    def without_metadata(self, picture: bytes) -> bytes:
+        """The picture, still the right way up, with nothing that tells where or when it was taken.
+
+        It may come back in another of the four formats. Of a damaged picture, this gives what it
+        can, which may be nothing; the caller then finds that it does not print.
+        """
+        ...
+
+    def on_white(self, picture: bytes) -> bytes | None:
+        """The picture laid on a white ground, as an upright PNG with the same dots to the inch.
+
+        None if it cannot be opened, or has no transparency. Every GIF counts as having some, since
+        Typst gives each one a transparency mask.
+        """
+        ...
