@@ -156,7 +156,7 @@ def cards(game):
     """Every entry's and every spell's. A PNG cannot be read, so this is all that it is made of."""
     given = []
 
-    def render(book, section):
+    def render(book, section, typesetter):
         given.append(repr((book, section)))
         return b"", ()
 

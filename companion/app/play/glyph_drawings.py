@@ -72,6 +72,7 @@ def sheet(game: GameReader | None, spell: Spell | None, format: str = "pdf") -> 
     """The guide to print and draw on, in one of `SHEET_FORMATS`."""
     from companion.glyph.sheet import draw
     from companion.press.formats import glyph_sheet
+    from companion.press.typst_typesetter import installed_typesetter
 
     own = None
     if game and spell:
@@ -81,7 +82,8 @@ def sheet(game: GameReader | None, spell: Spell | None, format: str = "pdf") -> 
     guide = draw(spell, own)
     if format == "svg":
         return guide.encode()
-    return glyph_sheet.render(guide, title_of(spell) if spell else "A glyph", png=format == "png")
+    title = title_of(spell) if spell else "A glyph"
+    return glyph_sheet.render(guide, title, installed_typesetter(), png=format == "png")
 
 
 def save_sheet(data: bytes, path: Path, journals: Path, *, replace: bool = False) -> None:

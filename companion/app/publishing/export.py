@@ -64,6 +64,8 @@ def export(
 ) -> ExportResult:
     """Make the book, from the pages as they stand. `path` is a file, or a folder to put it in."""
     from companion.press.formats.printing import print_book
+    from companion.press.pillow_picture_opener import PillowPictureOpener
+    from companion.press.typst_typesetter import installed_typesetter
 
     options = with_language(session, options or ExportOptions())
     _check(format, options)
@@ -82,7 +84,14 @@ def export(
             written = manuscript(session, options)
         if not options.whole and not any(options.covers(e.night) for e in written.entries):
             raise UserError("Nothing was written on those nights. Choose others.")
-        edition = print_book(written, format, options, folder.name)
+        edition = print_book(
+            written,
+            format,
+            options,
+            folder.name,
+            typesetter=installed_typesetter(),
+            picture_opener=PillowPictureOpener(),
+        )
         warnings = edition.warnings + _remember(session, page)
         if format == VAULT:
             return ExportResult(path, format, warnings + write_vault(path, edition.files))

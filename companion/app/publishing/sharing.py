@@ -19,7 +19,6 @@ from companion.app.reading.spell_finder import spell_called
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.prose.words import words
-from companion.press import typst_support
 from companion.press.book.book_model import BookModel, Section
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import (
@@ -30,7 +29,9 @@ from companion.press.book.manuscript import (
 )
 from companion.press.formats import forum_text
 from companion.press.formats.forum_text import STYLES
+from companion.press.pillow_picture_opener import PillowPictureOpener
 from companion.press.typography import day, night_title
+from companion.press.typst_typesetter import installed_typesetter
 
 __all__ = ["STYLES", "ShareCard", "SharedText", "entry_card", "night_text", "save", "spell_card"]
 
@@ -58,7 +59,7 @@ def night_text(
         raise UserError(f"Choose a style from {', '.join(STYLES)}.")
     options = replace(options or ExportOptions(mechanics=False), since=night, until=night)
     script, options = _gathered(session, options)
-    book = compose(replace(script, acts=()), options, curl=False, discs=False)
+    book = _composed(replace(script, acts=()), options, typographic=False)
     if not any(chapter.kind in ("journal", "ending") for chapter in book.chapters):
         raise UserError(f"Nothing public was written on {day(night)}. Choose another night.")
     pictured = any(name.startswith("picture") for name in book.files)
@@ -75,7 +76,7 @@ def spell_card(session: GameReader, typed: str, options: ExportOptions | None = 
     spell = finished[-1] if last else spell_called(typed, finished, "finished spell")
     entries = tuple(e for e in script.entries if e.kind == "spell" and e.spell == spell.number)
     script = replace(script, spells=(spell,), entries=entries)
-    book = compose(script, replace(options, spells_only=True), curl=True, discs=False)
+    book = _composed(script, replace(options, spells_only=True), typographic=True)
     book = replace(book, spells_only=False)  # a card is signed with the whole book's title
     return _card(session, book, book.chapters[0].sections[0], entries)
 
@@ -88,7 +89,7 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     title = night_title(number) if number and not options.only_mine else day(entry.night)
     asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
     alone = replace(entry, kind="free", prompt=asked, act=0, loose=False)
-    book = compose(replace(script, entries=(alone,)), options, curl=True, discs=False)
+    book = _composed(replace(script, entries=(alone,)), options, typographic=True)
     sections = [
         s for chapter in book.chapters if chapter.kind == "journal" for s in chapter.sections
     ]
@@ -114,11 +115,20 @@ def _gathered(session: GameReader, options: ExportOptions) -> tuple[Manuscript, 
         return replace(manuscript(session, options), lore=()), with_language(session, options)
 
 
+def _composed(script: Manuscript, options: ExportOptions, *, typographic: bool) -> BookModel:
+    return compose(
+        script,
+        options,
+        typographic=typographic,
+        glyph_backgrounds=False,
+        typesetter=installed_typesetter(),
+        picture_opener=PillowPictureOpener(),
+    )
+
+
 def _card(
     session: GameReader, book: BookModel, section: Section, shown: tuple[ManuscriptEntry, ...]
 ) -> ShareCard:
-    if not typst_support.installed():
-        raise UserError(f"A card {typst_support.LACKING}. Share the night as text.")
     from companion.press.formats import share_card
 
     if (length := sum(len(entry.prose) for entry in shown)) > CARD_LIMIT:
@@ -126,7 +136,7 @@ def _card(
             f"That has {length:,} characters, and a card holds {CARD_LIMIT:,}. "
             "Share its night as text."
         )
-    png, unprinted = share_card.render(book, section)
+    png, unprinted = share_card.render(book, section, installed_typesetter())
     what = section.title if section.plate else " ".join(words(shown[0].prose)[:4])
     name = f"{file_stem(session)}-{slug(what, 'card')}.png"
     return ShareCard(name, png, (*book.warnings, *unprinted))
