@@ -50,10 +50,10 @@ def play(journals: Path, words: int) -> None:
             session.answer(policies.default(decision))
     source = max((book.text() for book in catalogue.bundled()), key=len).split()
     pages = {page: page.read_text("utf-8").split("\nPROSE\n") for page in journals.glob("*.md")}
-    each, lot = words // sum(len(parts) - 1 for parts in pages.values()), random.Random(1)
+    each, rng = words // sum(len(parts) - 1 for parts in pages.values()), random.Random(1)
 
     def prose() -> str:
-        starts = (lot.randrange(len(source) - 70) for _ in range(0, each, 70))
+        starts = (rng.randrange(len(source) - 70) for _ in range(0, each, 70))
         drawn = [word for start in starts for word in source[start : start + 70]][:each]
         return "\n\n".join(" ".join(drawn[at : at + 70]) for at in range(0, each, 70))
 

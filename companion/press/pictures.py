@@ -18,9 +18,12 @@ from companion.base.typesetter import (
     TypstDocument,
 )
 
-LIMIT = 25_000_000
+LIMIT = 25_000_000  # bytes
 
-_EMBEDDED = re.compile(r"#|data:image/(png|jpeg|gif|webp);base64,(iVBOR|/9j/|R0lG|UklG)")
+# An SVG may refer to one of its own elements, or hold a bitmap whose first bytes are a picture's.
+_LINK_WITHIN_THE_FILE = re.compile(
+    r"#|data:image/(png|jpeg|gif|webp);base64,(iVBOR|/9j/|R0lG|UklG)"
+)
 _PAGE_OF_ONE_PICTURE = """
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
 #image("{name}", width: {width}pt)"""
@@ -38,9 +41,11 @@ def file_name(stem: str, data: bytes, kind: str) -> str:
 
 
 class PictureStore:
+    """Finds and reads the files that entries embed."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
-        self._read: dict[Path, bytes] = {}
+        self._cache: dict[Path, bytes] = {}
 
     def read(
         self,
@@ -52,15 +57,18 @@ class PictureStore:
         """A PNG, JPEG, GIF or WebP that is fit to print. Raises `UnusablePicture`."""
         try:
             path = self.find(address, beside)
-            if path not in self._read:
+            if path not in self._cache:
                 if path.stat().st_size > LIMIT:
                     raise UnusablePicture(f"is over {LIMIT // 10**6} MB. Save a smaller copy")
-                self._read[path] = _printable(path.read_bytes(), typesetter, picture_opener)
+                self._cache[path] = _printable(path.read_bytes(), typesetter, picture_opener)
         except (OSError, ValueError, RuntimeError) as error:
             raise UnusablePicture("cannot be read. Check its name and permissions") from error
-        return self._read[path]
+        return self._cache[path]
 
     def find(self, address: str, beside: Path | None) -> Path:
+        """Look as Obsidian does: in the page's own folder, which is `beside`, then at the top of
+        the journals folder, then anywhere in it by the file's name. Raises `UnusablePicture`.
+        """
         outside = False
         for spelling in dict.fromkeys((address, unquote(address))):
             name = spelling.replace("\\", "/")
@@ -69,7 +77,7 @@ class PictureStore:
             if not any(Path(os.path.normpath(p)).is_relative_to(self.folder) for p in places):
                 outside = True
                 continue
-            for place in places + self._by_name.get(_folded(name.rpartition("/")[2]), []):
+            for place in places + self._paths_by_name.get(_comparable(name.rpartition("/")[2]), []):
                 path = place.resolve()
                 if not path.is_relative_to(self.folder):
                     outside = True
@@ -83,16 +91,16 @@ class PictureStore:
         )
 
     @cached_property
-    def _by_name(self) -> dict[str, list[Path]]:
+    def _paths_by_name(self) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
         for parent, folders, files in os.walk(self.folder):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             for name in sorted(files):
-                found.setdefault(_folded(name), []).append(Path(parent, name))
+                found.setdefault(_comparable(name), []).append(Path(parent, name))
         return found
 
 
-def _folded(name: str) -> str:
+def _comparable(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -135,7 +143,7 @@ def _check_self_contained_svg(data: bytes) -> None:
     def start(tag: str, attributes: dict[str, str]) -> None:
         tags.append(tag.rpartition(":")[2])
         links = (value for key, value in attributes.items() if key.endswith("href"))
-        if tags[-1] != "a" and not all(map(_EMBEDDED.match, links)):
+        if tags[-1] != "a" and not all(map(_LINK_WITHIN_THE_FILE.match, links)):
             refuse()
 
     parser = expat.ParserCreate()

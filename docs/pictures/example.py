@@ -49,11 +49,11 @@ def spread(session: Session, work: Path) -> None:
     texts = [" ".join(page.extract_text().split()) for page in PdfReader(book).pages]
     right = next(number for number, text in enumerate(texts, 1) if SPELL in text)
     pages = ["-f", str(right - 1), "-l", str(right)]
-    subprocess.run(["pdftoppm", "-png", "-r", "200", *pages, book, work / "leaf"], check=True)
-    leaves = "".join(
-        f'<img src="{leaf.name}" style="margin: 3px">' for leaf in sorted(work.glob("leaf*.png"))
+    subprocess.run(["pdftoppm", "-png", "-r", "200", *pages, book, work / "page"], check=True)
+    images = "".join(
+        f'<img src="{page.name}" style="margin: 3px">' for page in sorted(work.glob("page*.png"))
     )
-    photograph(work, "spread", f"<style>html {{background: #bbb}}</style>{leaves}", 1184, 840)
+    photograph(work, "spread", f"<style>html {{background: #bbb}}</style>{images}", 1184, 840)
 
 
 async def screen(session: Session) -> str:

@@ -27,7 +27,7 @@ def _play(journals):
             game = Session(game.folder, game.journal, game.settings, night)
         if decision.prose:
             number = len(written)
-            later = f"Moth {number} came{' for Ilse' * (number == 12)}."
+            later = "Moth 12 came for Ilse." if number == 12 else f"Moth {number} came."
             written.append((night, decision, OPENING[number] if number < 3 else later))
             game.answer(written[-1][2])
         elif decision.id == "lore.name":

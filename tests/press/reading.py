@@ -42,8 +42,8 @@ class Page(HTMLParser):
 def markup_of(path):
     if path.suffix == ".epub":
         with zipfile.ZipFile(path) as archive:
-            leaves = [name for name in archive.namelist() if name.endswith(".xhtml")]
-            return "".join(archive.read(name).decode() for name in leaves)
+            documents = [name for name in archive.namelist() if name.endswith(".xhtml")]
+            return "".join(archive.read(name).decode() for name in documents)
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".md":  # with raw HTML on, as Obsidian has it
         obsidian = MarkdownIt("commonmark").use(footnote_plugin, inline=False, move_to_end=False)

@@ -34,21 +34,21 @@ SIGNS = [
 ]
 
 
-def any_prose(lot, words):
+def any_prose(rng, words):
     """Markup at random, among words and numbers that each stand once. Gives both."""
     text, said = "", []
-    for _ in range(lot.randrange(4, 24)):
-        roll = lot.random()
+    for _ in range(rng.randrange(4, 24)):
+        roll = rng.random()
         if roll < 0.45:
-            text += lot.choice(SIGNS)
+            text += rng.choice(SIGNS)
         elif roll < 0.8:
             said.append(next(words))
-            text += lot.choice(("", " ")) + said[-1] + lot.choice(("", " "))
+            text += rng.choice(("", " ")) + said[-1] + rng.choice(("", " "))
         else:
-            number = lot.randrange(1000, 9000)
-            for step in lot.choice(([0], [0, 1], [0, 0], [0, 8, 3])):
-                said += [f"{lot.choice(('', '', '', '0'))}{number + step}", next(words)]
-                text += f"\n{said[-2]}{lot.choice('..)')} {said[-1]}"
+            number = rng.randrange(1000, 9000)
+            for step in rng.choice(([0], [0, 1], [0, 0], [0, 8, 3])):
+                said += [f"{rng.choice(('', '', '', '0'))}{number + step}", next(words)]
+                text += f"\n{said[-2]}{rng.choice('..)')} {said[-1]}"
     return text, said
 
 
@@ -66,9 +66,9 @@ def export(prose, name, *options):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_word_and_number_of_any_prose_is_printed_in_order(tmp_path, format):
-    lot = random.Random(1)
+    rng = random.Random(1)
     words = ("zu" + "".join(letters) for letters in product("bdgkmnprv", repeat=4))
-    proses = [any_prose(lot, words) for _ in range(150)]
+    proses = [any_prose(rng, words) for _ in range(150)]
     proses = [each for each in proses if not re.search(r"\[\[[^\]]*\|", each[0])]  # an alias
     path = tmp_path / f"a.{format}"
     written(book_of(tmp_path, *(text for text, _ in proses)), format, path)
@@ -84,7 +84,7 @@ def test_every_word_and_number_of_any_prose_is_printed_in_order(tmp_path, format
     at = 0
     for text, said in proses:
         for note in notes_of(parse(text)) if format == "pdf" else ():
-            said = apart(said, note, read)
+            said = without_note(said, note, read)
         at = read(said, at)
 
 
@@ -93,7 +93,7 @@ def notes_of(nodes):
         yield from [str(node)] if node.kind in ("footnote", "aside") else notes_of(node.children)
 
 
-def apart(said, note, read):
+def without_note(said, note, read):
     """A note at the foot of a page is read by itself. A number goes with the word after it."""
     words = [each if each.isalpha() else said[at + 1] for at, each in enumerate(said)]
     read([each for each, word in zip(said, words, strict=True) if word in note], 0)
@@ -184,15 +184,15 @@ def test_the_language_can_be_set(monkeypatch):
 
 
 def test_right_to_left_runs_right_to_left_in_fonts_that_can_shape_it(tmp_path):
-    script = book_of(tmp_path, "היום מצאתי מפתח!", "وجدت مفتاحًا", "श्रद्धा ने कहा", "Left. " * 30)
-    script = replace(script, wizard="श्रद्धा")
+    sample = book_of(tmp_path, "היום מצאתי מפתח!", "وجدت مفتاحًا", "श्रद्धा ने कहा", "Left. " * 30)
+    sample = replace(sample, wizard="श्रद्धा")
     for format in ("html", "epub"):
-        written(script, format, tmp_path / f"a.{format}")
+        written(sample, format, tmp_path / f"a.{format}")
         tags = Page(markup_of(tmp_path / f"a.{format}")).tags
         ways = [(a["lang"], a.get("dir")) for tag, a in tags if tag == "p" and "lang" in a]
         prompt = ("en", None)  # of the undone entry in the appendix
         assert ways == [("he", "rtl"), ("ar", "rtl"), ("hi", "ltr"), prompt]
-    assert written(script, "pdf", tmp_path / "a.pdf").warnings == ()
+    assert written(sample, "pdf", tmp_path / "a.pdf").warnings == ()
     at = next(
         i for i, p in enumerate(PdfReader(tmp_path / "a.pdf").pages) if "Left" in p.extract_text()
     )
@@ -296,9 +296,9 @@ def test_the_epub_suits_apple_books_and_kindle(tmp_path):
 
     webp = base64.b64decode("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
     (tmp_path / "dot.webp").write_bytes(webp)
-    script = manuscript(tmp_path)
+    sample = manuscript(tmp_path)
     entry = ManuscriptEntry(NIGHT, "free", prose="![Dot](dot.webp)")
-    written(replace(script, entries=(*script.entries, entry)), "epub", tmp_path / "a.epub")
+    written(replace(sample, entries=(*sample.entries, entry)), "epub", tmp_path / "a.epub")
     shown = [a for tag, a in Page(markup_of(tmp_path / "a.epub")).tags if tag == "img"]
     assert "Dot" in [each["alt"] for each in shown]
     with zipfile.ZipFile(tmp_path / "a.epub") as archive:

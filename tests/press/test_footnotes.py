@@ -16,8 +16,8 @@ from tests.press.test_faithful import book_of
 FILLER = "The tram stopped short of the bridge, and we all got down. " * 70
 
 
-def pages_of(script, **options):
-    made = print_book(script, "pdf", ExportOptions(**options), "", **COMPUTER)
+def pages_of(sample, **options):
+    made = print_book(sample, "pdf", ExportOptions(**options), "", **COMPUTER)
     return [page.get_textpage() for page in pypdfium2.PdfDocument(made.data)]
 
 
@@ -42,21 +42,21 @@ def test_a_note_stands_at_the_foot_of_the_page_that_has_its_mark(tmp_path, bindi
 
 
 def test_a_mark_takes_no_note_of_another_night_or_of_another_mark(tmp_path):
-    script = book_of(
+    sample = book_of(
         tmp_path, f"Early[^1] {FILLER}", "Own[^1]\n\n[^1]: Mine.", FILLER, "[^1]: Later."
     )
-    *tonight, later = script.entries
+    *tonight, later = sample.entries
     later = replace(later, night=later.night + timedelta(days=1))
-    pages = pages_of(replace(script, entries=(*tonight, later)))
+    pages = pages_of(replace(sample, entries=(*tonight, later)))
     assert place(pages, "arly")[0] < place(pages, "Mine")[0] < place(pages, "Later")[0]
 
 
 @pytest.mark.parametrize("format", ["md", "vault"])
 def test_in_markdown_a_mark_leads_to_its_own_note(tmp_path, format):
-    script = book_of(
+    sample = book_of(
         tmp_path, "A[^1]\n\n[^1]: One.", "B[^1] C[^moth]", "[^1]: Two.\n\n[^moth]: Three."
     )
-    made = print_book(script, format, ExportOptions(), "files", **COMPUTER)
+    made = print_book(sample, format, ExportOptions(), "files", **COMPUTER)
     text = b"".join((made.data, *(d for n, d in made.files.items() if n.endswith(".md")))).decode()
     notes = dict(re.findall(r"(?m)^\[\^(.*?)\]: (.*)", text))
     assert [notes[label] for label in re.findall(r"[ABC]\[\^(.*?)\]", text)] == [
@@ -65,9 +65,9 @@ def test_in_markdown_a_mark_leads_to_its_own_note(tmp_path, format):
 
 
 def test_a_short_entry_turns_the_page_with_its_note(tmp_path):
-    script = book_of(tmp_path, *(f"{'Rain fell. ' * (n % 9)}m{n}x^[n{n}x]" for n in range(60)))
-    entries = tuple(replace(entry, heading="Turn 1") for entry in script.entries)
-    for page in pages_of(replace(script, entries=entries)):
+    sample = book_of(tmp_path, *(f"{'Rain fell. ' * (n % 9)}m{n}x^[n{n}x]" for n in range(60)))
+    entries = tuple(replace(entry, heading="Turn 1") for entry in sample.entries)
+    for page in pages_of(replace(sample, entries=entries)):
         marks, notes = (re.findall(rf"{each}(\d+)x", page.get_text_range()) for each in "mn")
         assert marks == notes
-    assert "n59x" in "".join(page.get_text_range() for page in pages_of(script))
+    assert "n59x" in "".join(page.get_text_range() for page in pages_of(sample))

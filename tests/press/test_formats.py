@@ -18,8 +18,8 @@ from tests.press.reading import FORMATS, Page, markup_of, squeezed, text_of
 from tests.press.samples import COMPUTER, HOSTILE, NIGHT, PLAIN, manuscript
 
 
-def written(script, format, path, **options):
-    edition = print_book(script, format, ExportOptions(**options), "files", **COMPUTER)
+def written(sample, format, path, **options):
+    edition = print_book(sample, format, ExportOptions(**options), "files", **COMPUTER)
     path.write_bytes(edition.data)
     return edition
 
@@ -118,15 +118,15 @@ def test_the_pdf_has_bookmarks_and_its_spells_lie_open(books):
 
 @pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
 def test_other_papers(tmp_path, paper, width):
-    script = replace(manuscript(tmp_path), spells=(), entries=())
-    written(script, "pdf", tmp_path / "a.pdf", paper=paper)
+    sample = replace(manuscript(tmp_path), spells=(), entries=())
+    written(sample, "pdf", tmp_path / "a.pdf", paper=paper)
     assert round(PdfReader(tmp_path / "a.pdf").pages[0].mediabox.width) == width
 
 
 def test_a_character_that_no_font_has_is_reported_and_named(tmp_path):
     entry = ManuscriptEntry(NIGHT, "free", prose="Before \U0010aaaa after, Жук.")
-    script = replace(manuscript(tmp_path), spells=(), entries=(entry,))
-    (warning,) = written(script, "pdf", tmp_path / "a.pdf").warnings
+    sample = replace(manuscript(tmp_path), spells=(), entries=(entry,))
+    (warning,) = written(sample, "pdf", tmp_path / "a.pdf").warnings
     assert "U+10AAAA" in warning
     assert "Ж" not in warning
     assert squeezed("Before [U+10AAAA] after, Жук.") in text_of(tmp_path / "a.pdf")
@@ -180,7 +180,8 @@ def test_the_html_in_a_browser(books, tmp_path, width, notes):
         *("--disable-background-networking", "--disable-component-update"),
         *("--allow-file-access-from-files", "--virtual-time-budget=20000", "--dump-dom"),
         f"--user-data-dir={tmp_path / 'profile'}",
-        *["--no-sandbox"] * (sys.platform != "win32" and os.geteuid() == 0),
     ]
+    if sys.platform != "win32" and os.geteuid() == 0:
+        flags.append("--no-sandbox")
     done = subprocess.run([browser, *flags, probe.as_uri()], capture_output=True, timeout=120)
     assert f"<title>fits pictured typed {notes}</title>" in done.stdout.decode()

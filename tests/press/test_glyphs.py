@@ -117,10 +117,10 @@ def test_the_letters_traced_beforehand_are_the_fonts_own():
 
 
 def test_a_glyph_with_common_letters_opens_no_font():
-    script = (
+    sample = (
         "import sys; from companion.glyph import svg"
         "\nfrom companion.rules.grimoire.spell import Spell"
         "\nsvg.draw(Spell('QD', cards=('2H',), name='Salt', words=('self-same', 'heav\\u2019n')))"
         "\nsys.exit('fontTools' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+    assert subprocess.run([sys.executable, "-c", sample], check=False).returncode == 0

@@ -118,7 +118,14 @@ def test_every_format_is_made_with_another_hosts_typesetter_and_opener(tmp_path)
     done = subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert set(done.stdout.split()) == {
-        *("book.typ", "cover.typ", "raster.typ", "wraparound.typ", "card.typ", "sheet.typ"),
+        *(
+            "book.typ",
+            "epub_cover.typ",
+            "raster.typ",
+            "paperback_cover.typ",
+            "card.typ",
+            "sheet.typ",
+        ),
         *("main.typ", "available_fonts", "missing_characters", "without_metadata", "on_white"),
     }
 

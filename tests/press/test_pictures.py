@@ -23,12 +23,12 @@ def printed(journals, tmp_path):
     (journals / "attic").mkdir(parents=True)
     (journals / "attic" / "Pale moth.png").write_bytes(png(1))
     (tmp_path / "outside.png").write_bytes(png(2))
-    script = Manuscript("id", journals, "Pell", "", dict.fromkeys("HDCS", "Fame"))
+    sample = Manuscript("id", journals, "Pell", "", dict.fromkeys("HDCS", "Fame"))
 
     def printed(prose, spells=()):
         entry = ManuscriptEntry(NIGHT, "free", prose=prose, page=journals / "night.md")
         edition = print_book(
-            replace(script, entries=(entry,), spells=spells), "md", ExportOptions(), "f", **COMPUTER
+            replace(sample, entries=(entry,), spells=spells), "md", ExportOptions(), "f", **COMPUTER
         )
         return [data for name, data in edition.files.items() if "picture" in name], edition
 

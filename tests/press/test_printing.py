@@ -73,15 +73,15 @@ def inked(page):
 )
 def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, stock):
     (tmp_path / "tall.png").write_bytes(png(height=400))
-    script = manuscript(tmp_path)
+    sample = manuscript(tmp_path)
     hair = drawing_files.store(Drawing((Stroke(False, (0, 0, 10, 900, 900, 10)),)), tmp_path)
-    script = replace(script, spells=(replace(script.spells[0], drawing=hair), *script.spells[1:]))
+    sample = replace(sample, spells=(replace(sample.spells[0], drawing=hair), *sample.spells[1:]))
     more = [
         ManuscriptEntry(NIGHT, "free", prose=p) for p in (OBSIDIAN, *["![](tall.png)"] * pictures)
     ]
     options = ExportOptions(paper=paper, binding="print", stock=stock)
     made = print_book(
-        replace(script, entries=(*script.entries, *more)), "pdf", options, "", **COMPUTER
+        replace(sample, entries=(*sample.entries, *more)), "pdf", options, "", **COMPUTER
     )
     book, (width, height) = pypdfium2.PdfDocument(made.data), TRIMS[paper]
 
@@ -125,10 +125,10 @@ def test_a_printer_gets_no_transparency(tmp_path, kind):
     clear = Image.new("RGBA", (40, 40), (0, 0, 0, 0))
     clear.paste((255, 0, 0, 255), (0, 0, 20, 40))
     clear.save(tmp_path / f"clear.{kind}", lossless=True)
-    script = book_of(tmp_path, f"![](clear.{kind})")
+    sample = book_of(tmp_path, f"![](clear.{kind})")
     spell = replace(manuscript(tmp_path).spells[0], picture=f"clear.{kind}")
     made = print_book(
-        replace(script, spells=(spell,)), "pdf", ExportOptions(binding="print"), "", **COMPUTER
+        replace(sample, spells=(spell,)), "pdf", ExportOptions(binding="print"), "", **COMPUTER
     )
     assert not re.search(rb"/SMask|/(ca|CA) 0", made.data + made.cover)
     shown = [each.image for page in PdfReader(io.BytesIO(made.data)).pages for each in page.images]
@@ -140,7 +140,7 @@ def test_a_printer_gets_no_transparency(tmp_path, kind):
 @pytest.mark.parametrize(("prose", "turned"), [("היום מצאתי מפתח.", True), ("I found it.", False)])
 def test_a_right_to_left_book_is_bound_on_the_right(tmp_path, prose, turned):
     entry = ManuscriptEntry(NIGHT, "research", "Turn 1", notes=("Qq.",), prose=prose)
-    script = replace(book_of(tmp_path), entries=(entry,) * 40)
+    sample = replace(book_of(tmp_path), entries=(entry,) * 40)
 
     def on_the_left(page, words):
         text = page.get_textpage()
@@ -149,7 +149,7 @@ def test_a_right_to_left_book_is_bound_on_the_right(tmp_path, prose, turned):
             < page.get_width() / 2
         )
 
-    made = print_book(script, "pdf", ExportOptions(binding="print"), "", **COMPUTER)
+    made = print_book(sample, "pdf", ExportOptions(binding="print"), "", **COMPUTER)
     pages = enumerate(pypdfium2.PdfDocument(made.data), 1)
     noted = [(n % 2, page) for n, page in pages if "Qq" in page.get_textpage().get_text_range()]
     sides = {(odd, on_the_left(page, "Qq"), min(inked(page)) >= 0.25) for odd, page in noted}
@@ -157,10 +157,10 @@ def test_a_right_to_left_book_is_bound_on_the_right(tmp_path, prose, turned):
     root = PdfReader(io.BytesIO(made.data)).root_object
     assert root["/ViewerPreferences"]["/Direction"] == ("/R2L" if turned else "/L2R")
     assert on_the_left(pypdfium2.PdfDocument(made.cover)[0], "YSOLDE") == turned
-    folded = print_book(script, "pdf", ExportOptions(binding="booklet"), "", **COMPUTER)
+    folded = print_book(sample, "pdf", ExportOptions(binding="booklet"), "", **COMPUTER)
     assert on_the_left(pypdfium2.PdfDocument(folded.data)[0], "YSOLDE") == turned
     with zipfile.ZipFile(
-        io.BytesIO(print_book(script, "epub", ExportOptions(), "", **COMPUTER).data)
+        io.BytesIO(print_book(sample, "epub", ExportOptions(), "", **COMPUTER).data)
     ) as epub:
         assert (b'page-progression-direction="rtl"' in epub.read("book/package.opf")) == turned
 
@@ -179,7 +179,7 @@ def test_a_short_book_is_made_up_to_the_least_number_of_pages():
 @pytest.mark.parametrize("pages", [1, 4, 7, 20, 21, 58, 300])
 def test_the_folded_gatherings_read_in_order(pages):
     sides, read = iter(booklet.sides(pages)), []
-    for count in booklet.gatherings(pages):
+    for count in booklet.sheets_per_group(pages):
         sheets = [(next(sides), next(sides)) for _ in range(count)]  # the outermost first
         read += [page for front, back in sheets for page in (front[1], back[0])]
         read += [page for front, back in reversed(sheets) for page in (back[1], front[0])]

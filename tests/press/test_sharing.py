@@ -42,21 +42,21 @@ def test_the_players_brackets_are_not_bbcode():
 
 @pytest.mark.parametrize("style", sharing.STYLES)
 def test_every_word_and_number_reaches_the_forum(tmp_path, style):
-    lot = random.Random(2)
+    rng = random.Random(2)
     words = ("zu" + "".join(letters) for letters in product("bdgkmnprv", repeat=4))
-    proses = [any_prose(lot, words) for _ in range(100)]
+    proses = [any_prose(rng, words) for _ in range(100)]
     proses = [each for each in proses if not re.search(r"\[\[[^\]]*\|", each[0])]
-    script = book_of(tmp_path, *(text for text, _ in proses))
-    book = compose(script, ExportOptions(), typographic=False, glyph_backgrounds=False, **COMPUTER)
+    sample = book_of(tmp_path, *(text for text, _ in proses))
+    book = compose(sample, ExportOptions(), typographic=False, glyph_backgrounds=False, **COMPUTER)
     text = forum_text.render(book, style)
     assert re.search(".*?".join(word for _, said in proses for word in said), text, re.DOTALL)
 
 
 def test_a_spell_and_an_entry_are_cards(story, monkeypatch):
-    set_in_type, png_pages = [], TypstTypesetter.png_pages
+    compiled, png_pages = [], TypstTypesetter.png_pages
 
     def recording(typesetter, document, ppi):
-        set_in_type.append(document.inputs["book"])
+        compiled.append(document.inputs["book"])
         return png_pages(typesetter, document, ppi=ppi)
 
     monkeypatch.setattr(TypstTypesetter, "png_pages", recording)
@@ -64,8 +64,8 @@ def test_a_spell_and_an_entry_are_cards(story, monkeypatch):
         png = Path(grimoire("share", *asked, "--json").json["path"]).read_bytes()
         assert (png[1:4], struct.unpack(">I", png[16:20])[0]) == (b"PNG", 1198)
     effect = [prose for _, decision, prose in story if decision.id == "spell.effect"][-1]
-    assert (effect in set_in_type[0], "Varga" in set_in_type[0]) == (True, False)
-    assert ("Varga" in set_in_type[1], "told them" in set_in_type[1]) == (True, False)
+    assert (effect in compiled[0], "Varga" in compiled[0]) == (True, False)
+    assert ("Varga" in compiled[1], "told them" in compiled[1]) == (True, False)
     assert grimoire("share", "--spell", "last").code == 1, "the file is there already"
 
 

@@ -1,4 +1,4 @@
-"""The one model of the book, which every format sets.
+"""The one model of the book, which every format renders.
 
 Nothing private is left in it. Its strings are plain text, never markup of any format.
 Whatever a format needs to know is a field or a property here: none takes a title or an id to
@@ -16,18 +16,18 @@ LABEL_SEPARATOR = " · "
 
 @dataclass(frozen=True)
 class PrintedEntry:
-    """One entry."""
+    """One entry of the journal, with only the parts that this book prints."""
 
     title: str = ""  # a heading that belongs to the story
     label_parts: tuple[str, ...] = ()  # a heading of the mechanics: `Turn 3`, `Quest`, `10♦`
     scene: tuple[str, ...] = ()  # the paragraphs in which the game tells of a brunch or a duel
     prompt: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # the game's record of cards and costs, for the margin
     prose: Nodes = ()
-    glyph: str = ""  # a key of Book.files, as are all pictures
-    spell: str = ""  # the id of the spell that it announces
-    waiting: bool = False
-    opens: bool = False  # it holds a section's first prose
+    glyph: str = ""  # a key of BookModel.files, as are all pictures
+    spell_id: str = ""  # the section of the finished spell that it announces
+    unanswered: bool = False
+    large_initial: bool = False  # its first letter is enlarged, since it begins a section
 
     @property
     def label(self) -> str:
@@ -39,13 +39,15 @@ class PrintedEntry:
         return any(isinstance(node, Node) and node.kind == "at_foot" for node in walk(self.prose))
 
     @property
-    def written(self) -> bool:
+    def has_text(self) -> bool:
         """Whether it has text for notes to stand beside."""
-        return bool(self.prose or self.prompt or self.scene or (self.title and not self.spell))
+        return bool(self.prose or self.prompt or self.scene or (self.title and not self.spell_id))
 
 
 @dataclass(frozen=True)
 class Fact:
+    """An item in a list: a value, one of the cast, a detail of a spell, or a piece of lore."""
+
     name: str
     text: Nodes
     suit: str = ""  # a suit's sign
@@ -68,7 +70,7 @@ class PrintedCard:
 
 
 @dataclass(frozen=True)
-class Plate:
+class SpellArt:
     """What is shown of a spell beside its prose."""
 
     glyph: str
@@ -84,9 +86,9 @@ class Section:
     id: str  # what a link to it names
     title: str = ""
     subtitle: str = ""
-    passages: tuple[PrintedEntry, ...] = ()
+    entries: tuple[PrintedEntry, ...] = ()
     facts: tuple[Fact, ...] = ()
-    plate: Plate | None = None
+    spell_art: SpellArt | None = None
     night: date | None = None
     night_number: int = 0
     contents_date: str = ""  # what the table of contents prints after a night's title
@@ -119,10 +121,10 @@ class BookModel:
     reputation: str
     dates: str
     language: str
-    seal: str
+    seal: str  # the picture on the title page: a key of `files`
     chapters: tuple[Chapter, ...]
-    colophon: Nodes  # may be empty
-    files: dict[str, bytes]
+    colophon: Nodes  # the credits on the last page; may be empty
+    files: dict[str, bytes]  # the pictures, by name
     warnings: tuple[str, ...]
     own_title: str = ""  # the player's, which goes above `title`
     dedication: Nodes = ()

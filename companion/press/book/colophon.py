@@ -1,10 +1,10 @@
-"""The last page: who wrote the book, and to whom it is owed."""
+"""The last page, which the book heads “Colophon”: who wrote the book, and to whom it is owed."""
 
 from collections.abc import Sequence
 from datetime import date
 
+from companion.press.dates import day, day_month_year
 from companion.press.prose.prose_tree import Node, Nodes
-from companion.press.typography import day, day_month_year
 
 _LICENCE = "https://creativecommons.org/licenses/by/4.0/"
 
@@ -12,6 +12,7 @@ _LICENCE = "https://creativecommons.org/licenses/by/4.0/"
 def write(
     wizard: str, nights: Sequence[date], books: Sequence[str], record: str, *, finished: bool
 ) -> Nodes:
+    """`books` gave the spells their words. `record` is a sentence on the rules and counters."""
     story = f"Here {'ends' if finished else 'rests, for now,'} the grimoire of {wizard}"
     if len(nights) > 1:
         first = day_month_year(nights[0], after_day="\xa0")

@@ -1,8 +1,10 @@
 """From a manuscript to the model of the book: what goes where, and what is left out."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from itertools import accumulate, groupby
 
 from companion.base.language import journal_language
@@ -19,6 +21,7 @@ from companion.press.book.book_model import (
     PrintedEntry,
     Section,
 )
+from companion.press.book.content_converter import ContentConverter
 from companion.press.book.lore_index import LoreIndex
 from companion.press.book.manuscript import (
     ExportOptions,
@@ -27,18 +30,19 @@ from companion.press.book.manuscript import (
     numbered_nights,
     story_and_ending,
 )
-from companion.press.book.privacy_filter import PrivacyFilter
-from companion.press.book.spell_pages import SpellPages, spell_id
+from companion.press.book.spell_pages import SpellPages, section_id
+from companion.press.dates import day, day_and_month, day_month_year, month_range, night_title
 from companion.press.prose.prose_tree import Node, Nodes
-from companion.press.typography import day, day_and_month, day_month_year, night_title, span
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story.pacing import act_number
 
-_TITLED = ("looking-back", "farewell", "first-words")  # whose headings are part of the story
+# Kinds of entry.
+_WITH_STORY_TITLES = ("looking-back", "farewell", "first-words")  # other headings are mechanics
 _INTERLUDES = ("brunch", "duel")
-_UNLABELLED = ("naming", "ending", "wizard")
-_Place = tuple[str, str]  # a section's id, and what the index calls it
+_WITHOUT_LABELS = ("naming", "ending", "wizard")  # the book has a heading of its own for these
+
+_IndexPlace = tuple[str, str]  # a section's id, and what the index calls that section
 
 
 def compose(
@@ -58,7 +62,7 @@ def compose(
     """
     if options.only_mine:
         options = replace(options, prompts=False, mechanics=False)
-    privacy = PrivacyFilter(
+    converter = ContentConverter(
         manuscript.folder,
         notes=manuscript.notes,
         language=options.language or journal_language(e.prose for e in manuscript.entries),
@@ -68,72 +72,91 @@ def compose(
         typesetter=typesetter,
         picture_opener=picture_opener,
     )
-    return _Composer(manuscript, options, privacy).book()
+    return _Composer(manuscript, options, converter).book()
 
 
 class _Composer:
     def __init__(
-        self, manuscript: Manuscript, options: ExportOptions, privacy: PrivacyFilter
+        self, manuscript: Manuscript, options: ExportOptions, converter: ContentConverter
     ) -> None:
-        self.script, self.options, self.privacy = manuscript, options, privacy
-        self.line = self.privacy.line
-        self.pages = SpellPages(self.privacy, bare=options.only_mine)
+        self.manuscript, self.options, self.converter = manuscript, options, converter
+        self.spell_pages = SpellPages(converter, only_mine=options.only_mine)
         self.index = LoreIndex(manuscript.lore)
-        self.entries = [entry for entry in manuscript.entries if options.covers(entry.night)]
-        self.labels = footnotes.labels_by_night([*self.entries, *manuscript.superseded])
-        self.told = [e for e in self.entries if not e.loose]
-        self.story, self.closing = (
-            [entry for entry in part if options.covers(entry.night)]
-            for part in story_and_ending(manuscript.entries)
-        )
-        ended = {entry.spell for entry in self.told if entry.kind in ("naming", "failure")}
-        self.spells = {s.number: s for s in manuscript.spells if options.whole or s.number in ended}
         self.acts = () if options.only_mine else manuscript.acts
 
+        covered = self._covered(manuscript.entries)
+        self.entries = [entry for entry in covered if not entry.loose]
+        self.loose_entries = [entry for entry in covered if entry.loose]
+        self.story, self.ending = map(self._covered, story_and_ending(manuscript.entries))
+        self.footnote_labels = footnotes.labels_by_night([*covered, *manuscript.superseded])
+
+        # A book of only some nights has the spells that were finished or failed on those nights.
+        ended = {entry.spell for entry in self.entries if entry.kind in ("naming", "failure")}
+        self.spells = {s.number: s for s in manuscript.spells if options.whole or s.number in ended}
+
+    def _covered(self, entries: Iterable[ManuscriptEntry]) -> list[ManuscriptEntry]:
+        """Those of the nights that this book is to have."""
+        return [entry for entry in entries if self.options.covers(entry.night)]
+
     def book(self) -> BookModel:
-        script, options, line = self.script, self.options, self.line
-        ours = not options.only_mine
-        if options.spells_only:
-            chapters = self._spell_chapters()
-        else:
-            story = [self._wizard(), *self._journal(), self._ending()]
-            index = self.index.chapter(self.privacy, whole=options.whole, kinds=ours)
-            chapters = [*story, *self._spell_chapters(), index, self._appendix()]
-        name = line(script.wizard) or "a Nameless Wizard"
-        values = {suit: line(value) * ours for suit, value in script.values.items()}
-        nights = sorted({entry.night for entry in self.told})
-        sources = sorted({line(spell.book) for spell in self.spells.values() if spell.book})
-        record = line(script.record) if options.mechanics and not options.until else ""
-        finished = bool(script.ending) and (options.whole or self.closing != [])
+        manuscript, options, line = self.manuscript, self.options, self.converter.line
+        chapters = self._chapters()
+        wizard = line(manuscript.wizard) or "a Nameless Wizard"
+        nights = sorted({entry.night for entry in self.entries})
         return BookModel(
-            id=script.id,
-            wizard=name,
-            goal=line(script.goal) if ours or script.own_goal else "",
-            reputation=line(script.reputation) * ours,
-            dates=span(nights[0], nights[-1]) if nights else "",
-            language=self.privacy.language,
-            seal=self.privacy.keep(
-                "seal",
-                seal.draw(name, values, paper=self.privacy.glyph_backgrounds).encode(),
-                "svg",
-            ),
+            id=manuscript.id,
+            wizard=wizard,
+            goal=line(manuscript.goal) if manuscript.own_goal or not options.only_mine else "",
+            reputation="" if options.only_mine else line(manuscript.reputation),
+            dates=month_range(nights[0], nights[-1]) if nights else "",
+            language=self.converter.language,
+            seal=self._seal(wizard),
             chapters=tuple(chapter for chapter in chapters if chapter.sections),
-            colophon=colophon.write(name, nights, sources, record, finished=finished) * ours,
-            files=self.privacy.files,
-            warnings=(*script.warnings, *self.privacy.warnings),
+            colophon=() if options.only_mine else self._colophon(wizard, nights),
+            files=self.converter.files,
+            warnings=(*manuscript.warnings, *self.converter.warnings),
             own_title=line(options.title or ""),
-            dedication=self.privacy.prose(options.dedication or "", None),
+            dedication=self.converter.prose(options.dedication or "", None),
             only_mine=options.only_mine,
             spells_only=options.spells_only,
         )
 
-    def _passage(self, entry: ManuscriptEntry) -> PrintedEntry:
-        mine, mechanics = self.options.only_mine, self.options.mechanics
-        typed = re.sub(MUSE, "", entry.prose) if mine else entry.prose
-        prose = footnotes.with_marks(
-            self.privacy.prose(typed, entry.page), self.labels[entry.night]
+    def _chapters(self) -> list[Chapter]:
+        if self.options.spells_only:
+            return self._spell_chapters()
+        # The story is composed first, since that is how the index learns where each name is.
+        story = [self._wizard_chapter(), *self._journal_chapters(), self._ending_chapter()]
+        index = self.index.chapter(
+            self.converter, whole_book=self.options.whole, only_mine=self.options.only_mine
         )
-        heading = self.line(entry.heading) if entry.retitled or not mine else ""
+        return [*story, *self._spell_chapters(), index, self._appendix()]
+
+    def _seal(self, wizard: str) -> str:
+        values = {
+            suit: "" if self.options.only_mine else self.converter.line(value)
+            for suit, value in self.manuscript.values.items()
+        }
+        svg = seal.draw(wizard, values, paper=self.converter.glyph_backgrounds)
+        return self.converter.add_file("seal", svg.encode(), "svg")
+
+    def _colophon(self, wizard: str, nights: Sequence[date]) -> Nodes:
+        options, line = self.options, self.converter.line
+        books = sorted({line(spell.book) for spell in self.spells.values() if spell.book})
+        # The record is of the game as it now stands, which a book that stops earlier does not show.
+        record = line(self.manuscript.record) if options.mechanics and not options.until else ""
+        finished = bool(self.manuscript.ending) and (options.whole or bool(self.ending))
+        return colophon.write(wizard, nights, books, record, finished=finished)
+
+    def _printed_entry(self, entry: ManuscriptEntry) -> PrintedEntry:
+        options, converter = self.options, self.converter
+        markdown = re.sub(MUSE, "", entry.prose) if options.only_mine else entry.prose
+        prose = footnotes.with_marks(
+            converter.prose(markdown, entry.page), self.footnote_labels[entry.night]
+        )
+        heading = converter.line(entry.heading) if entry.retitled or not options.only_mine else ""
+
+        # What the game tells of an interlude is story, and is printed even with no prompts or
+        # mechanics. It is all but the last paragraph of the prompt or, with no prompt, the notes.
         scene: Sequence[str] = ()
         always_titled = entry.retitled
         if entry.kind in _INTERLUDES and entry.prompt:
@@ -141,193 +164,221 @@ class _Composer:
             entry = replace(entry, prompt=question)
         elif entry.kind in _INTERLUDES:
             scene, entry, always_titled = entry.notes, replace(entry, notes=()), True
-        titled = entry.kind in _TITLED or always_titled
-        asked = self.options.prompts and bool(prose or entry.waiting)
-        labelled = heading and mechanics and not titled and entry.kind not in _UNLABELLED
-        passage = PrintedEntry(
-            title=heading if always_titled or (titled and (prose or asked)) else "",
-            label_parts=tuple(heading.split(LABEL_SEPARATOR)) if labelled else (),
-            scene=() if mine else tuple(filter(None, map(self.privacy.prompt, scene))),
-            prompt=self.privacy.prompt(entry.prompt) if asked else "",
-            notes=self._notes(entry) if mechanics else (),
+
+        shows_prompt = options.prompts and bool(prose or entry.waiting)
+        heading_is_title = always_titled or entry.kind in _WITH_STORY_TITLES
+        shows_title = always_titled or (heading_is_title and (prose or shows_prompt))
+        shows_label = (
+            options.mechanics and not heading_is_title and entry.kind not in _WITHOUT_LABELS
+        )
+        printed = PrintedEntry(
+            title=heading if shows_title else "",
+            label_parts=tuple(heading.split(LABEL_SEPARATOR)) if heading and shows_label else (),
+            scene=() if options.only_mine else tuple(filter(None, map(converter.prompt, scene))),
+            prompt=converter.prompt(entry.prompt) if shows_prompt else "",
+            notes=self._notes(entry) if options.mechanics else (),
             prose=prose,
-            waiting=asked and not prose,
+            unanswered=shows_prompt and not prose,
         )
         spell = self.spells.get(entry.spell)
         if entry.kind == "naming" and spell and spell.fate == "complete" and not entry.undone:
-            name, glyph = self.pages.name(spell), self.pages.glyph(spell)
-            return replace(passage, title=name, spell=spell_id(spell), glyph=glyph)
-        if entry.glyph and mechanics:
-            return replace(passage, glyph=self.pages.glyph(entry.glyph, small=True))
-        return passage
+            name, glyph = self.spell_pages.name(spell), self.spell_pages.glyph(spell)
+            return replace(printed, title=name, spell_id=section_id(spell), glyph=glyph)
+        if entry.glyph and options.mechanics:
+            return replace(printed, glyph=self.spell_pages.glyph(entry.glyph, small=True))
+        return printed
 
     def _notes(self, entry: ManuscriptEntry) -> tuple[str, ...]:
-        """Markdown has no margin, and keeps them whole."""
-        openings = [f"{act_number(act)}: {name}." for act, name in enumerate(self.acts, 1)]
-        notes = [note for note in entry.notes if note not in openings]
-        short = margin_notes.shortened(notes) if self.privacy.typographic else notes
-        return tuple(filter(None, map(self.line, short)))
+        """The note that an act has begun is left out, since its chapter's heading says so."""
+        act_notes = [f"{act_number(act)}: {name}." for act, name in enumerate(self.acts, 1)]
+        notes = [note for note in entry.notes if note not in act_notes]
+        if self.converter.typographic:  # Markdown has no margin, and keeps them whole
+            notes = margin_notes.shortened(notes)
+        return tuple(filter(None, map(self.converter.line, notes)))
 
-    def _passages(
-        self, entries: Sequence[ManuscriptEntry], place: _Place | None = None, initial: bool = True
+    def _printed_entries(
+        self,
+        entries: Sequence[ManuscriptEntry],
+        index_place: _IndexPlace | None = None,
+        *,
+        large_initial: bool = True,
     ) -> tuple[PrintedEntry, ...]:
-        """Those that have a `place` are in the index."""
-        passages = []
-        for entry in entries:
-            passage = self._passage(entry)
-            if passage.prose and initial:
-                passage, initial = replace(passage, opens=_takes_initial(passage.prose)), False
-            if place:
-                prose = self.index.marked(passage.prose, entry, place)
-                passage = replace(passage, prose=prose)
-            if passage.written or passage.notes or passage.spell:
-                passages.append(passage)
-        return tuple(passages)
+        """The entries of one section, less those that have nothing to print.
 
-    def _wizard(self) -> Chapter:
-        script, line = self.script, self.line
-        opening = [entry for entry in self.told if entry.kind == "wizard"]
+        With an `index_place`, the names in them go into the index. With `large_initial`, the
+        section's first prose begins with a large letter if it can.
+        """
+        kept = []
+        for entry in entries:
+            printed = self._printed_entry(entry)
+            if printed.prose and large_initial:
+                printed = replace(printed, large_initial=_begins_with_a_capital(printed.prose))
+                large_initial = False
+            if index_place:
+                prose = self.index.with_mentions(printed.prose, entry, index_place)
+                printed = replace(printed, prose=prose)
+            if printed.has_text or printed.notes or printed.spell_id:
+                kept.append(printed)
+        return tuple(kept)
+
+    def _wizard_chapter(self) -> Chapter:
+        manuscript, line = self.manuscript, self.converter.line
+        opening = [entry for entry in self.entries if entry.kind == "wizard"]
         if self.options.only_mine:
-            given = (*cards.SUIT_SIGNS.values(), script.wizard)
+            # The game's own lines in the opening entry begin with the wizard's name or a suit.
+            starts = (*cards.SUIT_SIGNS.values(), manuscript.wizard)
             opening = [
-                replace(e, notes=tuple(note for note in e.notes if not note.startswith(given)))
+                replace(e, notes=tuple(note for note in e.notes if not note.startswith(starts)))
                 for e in opening
             ]
-        added = self._passages(list(map(_all_prose, opening)), ("preface", "The Wizard"))
-        preface = Section("preface", "preface", passages=added)
+        entries = self._printed_entries(list(map(_all_prose, opening)), ("preface", "The Wizard"))
+        preface = Section("preface", "preface", entries=entries)
         if self.options.only_mine:
-            return Chapter("wizard", "The Wizard", "", _filled((preface,)))
-        values = [Fact(line(script.values[s]), (), cards.SUIT_SIGNS[s]) for s in cards.SUITS]
+            return Chapter("wizard", "The Wizard", "", _not_empty((preface,)))
+        values = [Fact(line(manuscript.values[s]), (), cards.SUIT_SIGNS[s]) for s in cards.SUITS]
         cast = [
             Fact(
                 line(member.name),
                 (Node("em", (f"{line(member.role)}.",)), f" {line(member.fragment)}".rstrip()),
                 cards.SUIT_SIGNS.get(member.suit, ""),
             )
-            for member in script.cast
+            for member in manuscript.cast
         ]
         sections = (
             Section("values", "values", "The Values", facts=tuple(values)),
             Section("cast", "cast", "The Cast", facts=tuple(cast)),
             preface,
         )
-        subtitle = ", ".join(filter(None, (line(script.wizard), line(script.pronouns))))
-        return Chapter("wizard", "The Wizard", subtitle, _filled(sections))
+        subtitle = ", ".join(filter(None, (line(manuscript.wizard), line(manuscript.pronouns))))
+        return Chapter("wizard", "The Wizard", subtitle, _not_empty(sections))
 
-    def _journal(self) -> list[Chapter]:
-        """A chapter for each act. A night in which an act begins is in both."""
-        numbers = numbered_nights(self.script.entries)
+    def _journal_chapters(self) -> list[Chapter]:
+        """A chapter for each act. A night in which an act begins has a section in both."""
+        numbers = numbered_nights(self.manuscript.entries)
         story = [entry for entry in self.story if entry.night in numbers]
-        known = (min(max(entry.act, 1), len(self.acts)) for entry in story)
-        dated = list(zip(accumulate(known, max), story, strict=True))
-        acts: dict[int, list[Section]] = {}
-        begun: list[int] = []
-        for (act, night), run in groupby(dated, lambda each: (each[0], each[1].night)):
-            number = numbers[night]
-            id = f"night-{number}" + f"-{begun.count(number) + 1}" * (number in begun)
-            if self.options.only_mine:
-                title, subtitle, contents_date = day_month_year(night), "", ""
+        # Acts only go forward, so an entry that names none is in the act of the one before it.
+        # A game with no acts is all act 0.
+        acts = accumulate((min(max(entry.act, 1), len(self.acts)) for entry in story), max)
+        runs = groupby(zip(acts, story, strict=True), lambda pair: (pair[0], pair[1].night))
+        sections_by_act: dict[int, list[Section]] = {}
+        sections_of_night: Counter[date] = Counter()
+        for (act, night), run in runs:
+            entries = [entry for _, entry in run]
+            section = self._night_section(
+                night, numbers[night], sections_of_night[night] + 1, entries
+            )
+            if section.entries:
+                sections_by_act.setdefault(act, []).append(section)
+                sections_of_night[night] += 1
+        chapters = []
+        for act, sections in sections_by_act.items():
+            if act:
+                title, subtitle = act_number(act), self.converter.line(self.acts[act - 1])
             else:
-                title, subtitle, contents_date = (
-                    night_title(number),
-                    day(night),
-                    day_and_month(night),
-                )
-            if passages := self._passages([entry for _, entry in run], (id, title)):
-                title += ", continued" * (number in begun and not self.options.only_mine)
-                section = Section(
-                    "night",
-                    id,
-                    title,
-                    subtitle,
-                    passages,
-                    night=night,
-                    night_number=number,
-                    contents_date=contents_date,
-                )
-                acts.setdefault(act, []).append(section)
-                begun.append(number)
-        return [
-            Chapter("journal", act_number(act), self.line(self.acts[act - 1]), tuple(sections), act)
-            if act
-            else Chapter("journal", "The Journal", "", tuple(sections))
-            for act, sections in acts.items()
-        ]
+                title, subtitle = "The Journal", ""
+            chapters.append(Chapter("journal", title, subtitle, tuple(sections), act))
+        return chapters
+
+    def _night_section(
+        self, night: date, number: int, part: int, entries: Sequence[ManuscriptEntry]
+    ) -> Section:
+        """`part` counts the sections of this night, from 1."""
+        id = f"night-{number}-{part}" if part > 1 else f"night-{number}"
+        if self.options.only_mine:
+            title, subtitle, contents_date = day_month_year(night), "", ""
+        else:
+            title, subtitle, contents_date = night_title(number), day(night), day_and_month(night)
+        is_continued = part > 1 and not self.options.only_mine
+        return Section(
+            "night",
+            id,
+            f"{title}, continued" if is_continued else title,
+            subtitle,
+            self._printed_entries(entries, (id, title)),
+            night=night,
+            night_number=number,
+            contents_date=contents_date,
+        )
 
     def _spell_chapters(self) -> list[Chapter]:
         def sections(spells: Iterable[Spell], fate: str) -> tuple[Section, ...]:
-            return tuple(self._spell(spell) for spell in spells if spell.fate == fate)
+            return tuple(self._spell_section(spell) for spell in spells if spell.fate == fate)
 
         spells = list(self.spells.values())
         finished = Chapter("spells", "The Spells", "", sections(spells, "complete"))
         if self.options.only_mine:
             return [finished]
-        # A face with nothing on it yet is only named, unless there is no other spell to show.
+        # A spell with no cards yet is only listed, unless there is no other spell to show.
         begun = [s for s in spells if s.cards or s.scars or s.fate != "open"] or spells
-        bare = cards.signs(tuple(spell.face for spell in spells if spell not in begun))
-        unbegun = bare and f"Not begun: {bare}"
+        not_begun = tuple(spell.face for spell in spells if spell not in begun)
+        subtitle = f"Not begun: {cards.signs(not_begun)}" if not_begun else ""
         return [
             finished,
-            self._duel_spells(),
-            Chapter("unfinished", "Unfinished Spells", unbegun, sections(begun, "open")),
+            self._duelling_chapter(),
+            Chapter("unfinished", "Unfinished Spells", subtitle, sections(begun, "open")),
             Chapter("failed", "Failed Spells", "", sections(spells, "failed")),
         ]
 
-    def _duel_spells(self) -> Chapter:
-        told, sections = {entry.id: entry for entry in self.told}, []
-        for number, spell in enumerate(self.script.duel_spells, 1):
-            if entry := told.get(spell.entry):
-                bare = ManuscriptEntry(entry.night, "spell", prose=entry.prose, page=entry.page)
-                name, school = self.line(spell.name), f"A spell of {self.line(spell.school)}"
-                passages = self._passages([bare], initial=False)
-                sections.append(Section("duelling", f"duelling-{number}", name, school, passages))
+    def _duelling_chapter(self) -> Chapter:
+        line, sections = self.converter.line, []
+        entries_by_id = {entry.id: entry for entry in self.entries}
+        for number, spell in enumerate(self.manuscript.duel_spells, 1):
+            if entry := entries_by_id.get(spell.entry):
+                name, school = line(spell.name), f"A spell of {line(spell.school)}"
+                entries = self._printed_entries([_only_prose(entry)], large_initial=False)
+                sections.append(Section("duelling", f"duelling-{number}", name, school, entries))
         return Chapter("duelling", "Duelling Spells", "", tuple(sections))
 
-    def _spell(self, spell: Spell) -> Section:
+    def _spell_section(self, spell: Spell) -> Section:
         kinds = ("spell", "naming", "failure") if self.options.spells_only else ("spell",)
         entries = [
-            ManuscriptEntry(e.night, "spell", prose=e.prose, page=e.page)
-            for e in self.told
-            if e.spell == spell.number and e.kind in kinds
+            _only_prose(e) for e in self.entries if e.spell == spell.number and e.kind in kinds
         ]
-        return self.pages.section(spell, self._passages(entries))
+        return self.spell_pages.section(spell, self._printed_entries(entries))
 
-    def _ending(self) -> Chapter:
-        last = Section(
-            "last", "last", passages=self._passages(self.closing, ("last", "The Ending"))
-        )
-        subtitle = "" if self.options.only_mine else self.line(self.script.ending)
-        return Chapter("ending", "The Ending", subtitle, _filled((last,)))
+    def _ending_chapter(self) -> Chapter:
+        entries = self._printed_entries(self.ending, ("last", "The Ending"))
+        section = Section("last", "last", entries=entries)
+        subtitle = "" if self.options.only_mine else self.converter.line(self.manuscript.ending)
+        return Chapter("ending", "The Ending", subtitle, _not_empty((section,)))
 
     def _appendix(self) -> Chapter:
-        def section(id: str, title: str, subtitle: str, entries: list[ManuscriptEntry]) -> Section:
-            bare = [replace(e, notes=(), glyph=None, waiting=False) for e in entries]
-            subtitle *= not self.options.only_mine
-            return Section(id, id, title, subtitle, self._passages(bare, initial=False))
+        def section(
+            kind: str, title: str, subtitle: str, entries: list[ManuscriptEntry]
+        ) -> Section:
+            without_mechanics = [replace(e, notes=(), glyph=None, waiting=False) for e in entries]
+            printed = self._printed_entries(without_mechanics, large_initial=False)
+            return Section(kind, kind, title, "" if self.options.only_mine else subtitle, printed)
 
-        superseded = [e for e in self.script.superseded if self.options.covers(e.night)]
+        superseded = self._covered(self.manuscript.superseded)
         undone = [e for e in superseded if e.undone and e.prose.strip()]
-        loose = [_all_prose(e) for e in self.entries if e.loose]
+        loose = [_all_prose(entry) for entry in self.loose_entries]
         earlier = [replace(e, prose=text) for e in superseded for text in e.earlier if text.strip()]
         sections = (
             section("undone", "Roads Not Taken", "Written for moves that were undone", undone),
             section("earlier", "Earlier Wordings", "Since put another way", earlier),
             section("loose", "Loose Leaves", "Found on the pages, outside any entry", loose),
         )
-        return Chapter("appendix", "Appendix", "", _filled(sections))
+        return Chapter("appendix", "Appendix", "", _not_empty(sections))
 
 
 def _all_prose(entry: ManuscriptEntry) -> ManuscriptEntry:
-    """An entry in which what looks like a prompt or a note is the player's own text."""
+    """For an entry in which what looks like a prompt or a note is the player's own text."""
     prose = "\n\n".join((entry.prompt, *entry.notes, entry.prose))
     return replace(entry, prompt="", notes=(), prose=prose)
 
 
-def _filled(sections: Sequence[Section]) -> tuple[Section, ...]:
-    return tuple(section for section in sections if section.passages or section.facts)
+def _only_prose(entry: ManuscriptEntry) -> ManuscriptEntry:
+    """An entry as a spell's own page repeats it: with no heading, prompt or notes."""
+    return ManuscriptEntry(entry.night, "spell", prose=entry.prose, page=entry.page)
 
 
-def _takes_initial(prose: Nodes) -> bool:
+def _not_empty(sections: Sequence[Section]) -> tuple[Section, ...]:
+    return tuple(section for section in sections if section.entries or section.facts)
+
+
+def _begins_with_a_capital(prose: Nodes) -> bool:
+    """Whether it opens with an ordinary paragraph, and that with a plain capital letter."""
     first = prose[0]
     if isinstance(first, str) or first.kind != "p" or first.arg or not first.children:
         return False

@@ -6,8 +6,8 @@ from itertools import pairwise
 from unicodedata import category
 
 from companion.press.book.book_model import Chapter, Fact, Section
+from companion.press.book.content_converter import ContentConverter
 from companion.press.book.manuscript import ManuscriptEntry, ManuscriptLore
-from companion.press.book.privacy_filter import PrivacyFilter
 from companion.press.prose.prose_tree import Node, Nodes
 
 _ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our) ")
@@ -18,32 +18,34 @@ _KINDS = ("person", "place", "thing", "promise", "spell")
 class LoreIndex:
     def __init__(self, lore: Sequence[ManuscriptLore]) -> None:
         self._lore = list(lore)
+        # For each piece of lore, the title of each section that mentions it, by the section's id.
         self._places: list[dict[str, str]] = [{} for _ in lore]
 
-    def marked(self, prose: Nodes, entry: ManuscriptEntry, place: tuple[str, str]) -> Nodes:
+    def with_mentions(self, prose: Nodes, entry: ManuscriptEntry, place: tuple[str, str]) -> Nodes:
         """The prose with a `mention` after each name. `place` is its section's id and title."""
         lower = entry.prose.lower()
         for number, lore in enumerate(self._lore):
-            unnamed = bool(lore.entry) and lore.entry == entry.id
-            if unnamed or any(clue in lower for clue in lore.clues):
-                name = _FIRST_WORD if unnamed else lore.pattern
-                with_marks = _marked(prose, name, Node("mention", arg=str(number)))
+            # Lore that no prose calls by name is indexed at the start of the entry it came from.
+            is_its_origin = bool(lore.entry) and lore.entry == entry.id
+            if is_its_origin or any(clue in lower for clue in lore.clues):
+                name = _FIRST_WORD if is_its_origin else lore.pattern
+                with_marks = _with_mark_after_each(prose, name, Node("mention", arg=str(number)))
                 if with_marks != prose:
                     prose = with_marks
                     self._places[number].setdefault(*place)
         return prose
 
-    def chapter(self, privacy: PrivacyFilter, *, whole: bool, kinds: bool) -> Chapter:
-        """Of a book that is not `whole`, only what its own pages speak of."""
+    def chapter(self, converter: ContentConverter, *, whole_book: bool, only_mine: bool) -> Chapter:
+        """A book of only some nights lists only the lore that those nights mention."""
         facts = []
         for number, lore in enumerate(self._lore):
             places = tuple(self._places[number].items())
-            if places or (whole and lore.sentence):
+            if places or (whole_book and lore.sentence):
                 fact = Fact(
-                    privacy.line(lore.name),
-                    privacy.sentence(lore.sentence),
-                    lore_kind=lore.kind if kinds and lore.kind in _KINDS else "",
-                    lost=kinds and lore.lost,
+                    converter.line(lore.name),
+                    converter.sentence(lore.sentence),
+                    lore_kind=lore.kind if lore.kind in _KINDS and not only_mine else "",
+                    lost=lore.lost and not only_mine,
                     mention=str(number),
                     places=places,
                 )
@@ -53,7 +55,7 @@ class LoreIndex:
         return Chapter("lore", "People, Places and Things", "", sections)
 
 
-def _marked(nodes: Nodes, name: re.Pattern[str], mark: Node) -> Nodes:
+def _with_mark_after_each(nodes: Nodes, name: re.Pattern[str], mark: Node) -> Nodes:
     done: list[Node | str] = []
     for node in nodes:
         if isinstance(node, str):
@@ -67,7 +69,7 @@ def _marked(nodes: Nodes, name: re.Pattern[str], mark: Node) -> Nodes:
             named = name.search(f"{node.arg}\n{node.children[0]}")
             done += [node, mark] if named else [node]
         elif node.children and node.kind != "image":
-            done.append(node._replace(children=_marked(node.children, name, mark)))
+            done.append(node._replace(children=_with_mark_after_each(node.children, name, mark)))
         else:
             done.append(node)
     return tuple(done)

@@ -9,8 +9,8 @@ from pathlib import Path
 from companion.rules.grimoire.spell import Spell
 
 PAPERS = ("a5", "a4", "letter", "6x9")
-BINDINGS = ("", "print", "booklet")
-STOCKS = ("white", "cream", "colour")
+BINDINGS = ("", "print", "booklet")  # of a PDF: see `ExportOptions.binding`
+STOCKS = ("white", "cream", "colour")  # the kinds of paper that a print-on-demand service offers
 _CLOSING = ("ending", "farewell", "first-words")  # the kinds of entry that begin the ending
 
 
@@ -27,8 +27,8 @@ class ManuscriptEntry:
     page: Path | None = None
     retitled: bool = False  # the heading is the player's own
     undone: bool = False
-    waiting: bool = False
-    loose: bool = False
+    waiting: bool = False  # its prompt has no answer yet
+    loose: bool = False  # text that was found on a page, outside any entry
     earlier: tuple[str, ...] = ()  # wordings that `prose` has replaced
     act: int = 0  # in a located game
     id: str = ""
@@ -40,11 +40,11 @@ class ManuscriptLore:
 
     name: str
     kind: str
-    sentence: str  # their first about it
+    sentence: str  # the first that the player wrote about it
     pattern: re.Pattern[str]  # finds its names in prose
     clues: tuple[str, ...]  # in lower case; prose that has none of them need not be searched
     lost: bool = False
-    entry: str = ""  # the one after which it was named, if no prose uses that name
+    entry: str = ""  # the id of the entry that it was named for, if no prose uses the name
 
 
 @dataclass(frozen=True)
@@ -79,11 +79,11 @@ class Manuscript:
     spells: tuple[Spell, ...] = ()
     entries: tuple[ManuscriptEntry, ...] = ()
     superseded: tuple[ManuscriptEntry, ...] = ()  # undone, or with earlier wordings
-    warnings: tuple[str, ...] = ()  # of what it lacks
-    notes: Mapping[str, str] = field(default_factory=dict)  # those embedded, by their targets
+    warnings: tuple[str, ...] = ()  # about anything that was left out of it
+    notes: Mapping[str, str] = field(default_factory=dict)  # embedded Markdown notes, by target
     acts: tuple[str, ...] = ()  # their names
     lore: tuple[ManuscriptLore, ...] = ()
-    own_goal: bool = False  # the player wrote it
+    own_goal: bool = False  # the player wrote the goal, and the game did not
     duel_spells: tuple[ManuscriptDuelSpell, ...] = ()
 
 
@@ -115,15 +115,15 @@ def story_and_ending(
     entries: Iterable[ManuscriptEntry],
 ) -> tuple[list[ManuscriptEntry], list[ManuscriptEntry]]:
     """The entries of the nights; and those of the ending, with all that was written after it."""
-    told = [e for e in entries if not (e.undone or e.loose or e.kind == "wizard")]
-    end = next((at for at, entry in enumerate(told) if entry.kind in _CLOSING), len(told))
-    return told[:end], told[end:]
+    in_story = [e for e in entries if not (e.undone or e.loose or e.kind == "wizard")]
+    end = next((at for at, entry in enumerate(in_story) if entry.kind in _CLOSING), len(in_story))
+    return in_story[:end], in_story[end:]
 
 
 def numbered_nights(entries: Iterable[ManuscriptEntry]) -> dict[date, int]:
     """The nights of the story, each with the number that it has in any book of this game."""
-    told, _ = story_and_ending(entries)
+    in_story, _ = story_and_ending(entries)
     nights = (
-        e.night for e in told if e.prose.strip() or e.notes or e.waiting or e.kind == "naming"
+        e.night for e in in_story if e.prose.strip() or e.notes or e.waiting or e.kind == "naming"
     )
     return {night: number for number, night in enumerate(dict.fromkeys(nights), 1)}

@@ -1,4 +1,8 @@
-"""Shorten the game's notes to fit a margin. A note that the player has reworded is left whole."""
+"""Shorten the game's notes to fit a margin.
+
+Notes are read from the player's pages, where they are only text, so they are known by pattern.
+One that the player has reworded matches no pattern, and is left whole.
+"""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +12,7 @@ from companion.rules.engine import cards
 _FACES = {cards.name(rank + suit): cards.sign(rank + suit) for rank in "JQK" for suit in "HDCS"}
 _FACE = f"(?:{'|'.join(_FACES)})"
 _CARD = r"\w\w?[♥♦♣♠]"
+# A note, and what takes its place. An empty replacement leaves the note out.
 _SHORTER = {
     rf"The ({_FACE}) opens a spell of \d+ points\.": r"A new spell: \1.",
     rf"The ({_CARD}) joins the ({_FACE}), (\d+) of (\d+)\.": "\\1 to \\2: \\3\xa0of\xa0\\4.",

@@ -6,52 +6,57 @@ from dataclasses import replace
 from companion.glyph import svg
 from companion.glyph.joins import JOINS
 from companion.glyph.sigils import FINIALS, SIGILS
-from companion.press.book.book_model import Fact, Plate, PrintedCard, PrintedEntry, Section
-from companion.press.book.privacy_filter import PrivacyFilter
+from companion.press.book.book_model import Fact, PrintedCard, PrintedEntry, Section, SpellArt
+from companion.press.book.content_converter import ContentConverter
 from companion.press.prose.prose_tree import Node, Nodes
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell, folded_word
 
 
-def spell_id(spell: Spell) -> str:
+def section_id(spell: Spell) -> str:
     return f"spell-{spell.number}"
 
 
 class SpellPages:
-    def __init__(self, privacy: PrivacyFilter, *, bare: bool) -> None:
-        """`bare` leaves out the game's words."""
-        self._privacy, self._bare = privacy, bare
-        self._line: Callable[[str], str] = privacy.line
+    def __init__(self, converter: ContentConverter, *, only_mine: bool) -> None:
+        """`only_mine` leaves out every word that the player did not write."""
+        self._converter, self._only_mine = converter, only_mine
+        self._line: Callable[[str], str] = converter.line
 
     def name(self, spell: Spell) -> str:
         return self._line(spell.name) or f"The {cards.name(spell.face)}"
 
-    def section(self, spell: Spell, passages: tuple[PrintedEntry, ...]) -> Section:
-        id, name, glyph = spell_id(spell), self.name(spell), self.glyph(spell)
-        if self._bare:
-            return Section("spell", id, name, "", passages, (), Plate(glyph, (), ""))
+    def section(self, spell: Spell, entries: tuple[PrintedEntry, ...]) -> Section:
+        id, name, glyph = section_id(spell), self.name(spell), self.glyph(spell)
+        if self._only_mine:
+            return Section("spell", id, name, "", entries, (), SpellArt(glyph, (), ""))
         if spell.fate == "complete":
             subtitle = f"{cards.name(spell.face)}, through the lens of {self._line(spell.lens)}"
         else:
             verb = "Broken at" if spell.fate == "failed" else "Standing at"
             subtitle = f"{verb} {spell.total} of {spell.target}"
-        held = tuple(map(_printed_card, (spell.face, *spell.cards)))
-        plate = Plate(glyph, held, self._line(" ".join(spell.kept)))
-        return Section("spell", id, name, subtitle, passages, self._facts(spell), plate)
+        printed_cards = tuple(map(_printed_card, (spell.face, *spell.cards)))
+        spell_art = SpellArt(glyph, printed_cards, self._line(" ".join(spell.kept)))
+        return Section("spell", id, name, subtitle, entries, self._facts(spell), spell_art)
 
     def glyph(self, spell: Spell, *, small: bool = False) -> str:
+        """The name of its file in the book. A `small` one, for a margin, has no lettering."""
         if small:
             spell = replace(spell, name="", picture="")
-        if small or self._bare:
+        if small or self._only_mine:
             spell = replace(spell, words=(), kept=())
-        wanted = spell.centre == PICTURE and spell.picture
-        picture = self._privacy.picture(spell.picture, None) if wanted else None
-        own = self._privacy.drawing(spell.drawing)
+        has_picture = spell.centre == PICTURE and spell.picture
+        picture = self._converter.picture(spell.picture, None) if has_picture else None
+        drawing = self._converter.drawing(spell.drawing)
         # The picture's metadata was removed when it was read.
         drawn = svg.draw(
-            spell, picture, paper=self._privacy.glyph_backgrounds, drawing=own, strip_metadata=False
+            spell,
+            picture,
+            paper=self._converter.glyph_backgrounds,
+            drawing=drawing,
+            strip_metadata=False,
         )
-        return self._privacy.keep("glyph", drawn.encode(), "svg")
+        return self._converter.add_file("glyph", drawn.encode(), "svg")
 
     def _facts(self, spell: Spell) -> tuple[Fact, ...]:
         facts = []
@@ -59,20 +64,21 @@ class SpellPages:
             book = Node("em", (self._line(spell.book),))
             source = (book, f", page {spell.page}") if spell.book else ("A book from the shelf",)
             facts += [Fact("Words", self._words(spell)), Fact("From", source)]
-        if parts := _parts(spell):
+        if parts := _glyph_description(spell):
             facts.append(Fact("Glyph", (self._line("; ".join(parts)),)))
         if spell.scars:
             facts.append(Fact("Scars", (cards.signs(spell.scars),)))
         return tuple(facts)
 
     def _words(self, spell: Spell) -> Nodes:
-        left = [folded_word(word) for word in spell.kept or spell.words]
+        """All the words that were drawn, with those that were not kept struck through."""
+        unmatched = [folded_word(word) for word in spell.kept or spell.words]
         nodes: list[Node | str] = []
         for word in spell.words:
-            kept = folded_word(word) in left
+            kept = folded_word(word) in unmatched
             nodes += [" ", self._line(word) if kept else Node("strike", (self._line(word),))]
             if kept:
-                left.remove(folded_word(word))
+                unmatched.remove(folded_word(word))
         return tuple(nodes[1:])
 
 
@@ -81,7 +87,7 @@ def _printed_card(card: cards.Card) -> PrintedCard:
     return PrintedCard(card.removesuffix(suit), cards.SUIT_SIGNS[suit], suit in cards.RED)
 
 
-def _parts(spell: Spell) -> list[str]:
+def _glyph_description(spell: Spell) -> list[str]:
     """A glyph in words, which is also where an ornament of the player's own is described."""
     parts = []
     if spell.cards:

@@ -25,74 +25,91 @@ _MEDIA = html_book.MEDIA | {
 
 
 @dataclass(frozen=True)
-class _Leaf:
-    """One file of the reading order. A reader is slow to open a long one."""
+class _Document:
+    """One XHTML file of the book. An e-reader is slow to open a long one."""
 
     name: str
     title: str
-    chapter: Chapter | None = None
-    opens: bool = True
+    chapter: Chapter | None = None  # with only the sections that are in this file
+    begins_chapter: bool = True
 
 
-def _leaves(book: BookModel) -> list[_Leaf]:
-    leaves = [_Leaf("title", book.name), _Leaf("contents", "Contents")]
-    leaves[1:1] = [_Leaf("dedication", "Dedication")] if book.dedication else []
+def _documents(book: BookModel) -> list[_Document]:
+    """In reading order. Each night and each finished spell has its own."""
+    documents = [_Document("title", book.name)]
+    if book.dedication:
+        documents.append(_Document("dedication", "Dedication"))
+    documents.append(_Document("contents", "Contents"))
     for chapter in book.chapters:
         if chapter.kind not in ("journal", "spells"):
-            leaves.append(_Leaf(chapter.id, chapter.title, chapter))
+            documents.append(_Document(chapter.id, chapter.title, chapter))
             continue
         for i, section in enumerate(chapter.sections):
             part = replace(chapter, sections=(section,))
-            leaves.append(_Leaf(section.id, section.title, part, opens=not i))
-    return [*leaves, _Leaf("colophon", "Colophon")] if book.colophon else leaves
+            documents.append(_Document(section.id, section.title, part, begins_chapter=i == 0))
+    if book.colophon:
+        documents.append(_Document("colophon", "Colophon"))
+    return documents
+
+
+def _link_targets(documents: list[_Document]) -> dict[str, str]:
+    """The name of the document in which each chapter and section begins, by its id."""
+    targets = {"colophon": "colophon"}
+    for document in documents:
+        if document.chapter:
+            targets.setdefault(document.chapter.id, document.name)
+            targets |= {section.id: document.name for section in document.chapter.sections}
+    return targets
 
 
 def _glyph_widths(book: BookModel) -> dict[str, int]:
-    """In pixels. A sketch in the margin needs fewer than a spell's plate."""
+    """In pixels. A glyph in the margin needs fewer than one that is shown large."""
     sections = [section for chapter in book.chapters for section in chapter.sections]
-    widths = {passage.glyph: 280 for section in sections for passage in section.passages}
-    widths |= {p.glyph: 1000 for section in sections for p in section.passages if p.spell}
-    return widths | {s.plate.glyph: 1000 for s in sections if s.plate} | {book.seal: 1000}
+    entries = [entry for section in sections for entry in section.entries]
+    large = [book.seal, *(entry.glyph for entry in entries if entry.spell_id)]
+    large += [section.spell_art.glyph for section in sections if section.spell_art]
+    return {entry.glyph: 280 for entry in entries} | dict.fromkeys(large, 1000)
 
 
 def render(book: BookModel, typesetter: Typesetter | None) -> bytes:
-    leaves = _leaves(book)
-    homes = {"colophon": "colophon"}
-    for leaf in reversed(leaves):
-        if leaf.chapter:
-            homes |= {section.id: leaf.name for section in leaf.chapter.sections}
-            homes[leaf.chapter.id] = leaf.name
+    documents = _documents(book)
+    targets = _link_targets(documents)
 
     # Without a typesetter, the pictures keep their formats and there is no cover.
     converted = raster.as_png(book, _glyph_widths(book), typesetter) if typesetter else {}
     cover = {"cover.png": pdf.cover(book, typesetter)} if typesetter else {}
-    names = {name: f"{name.rpartition('.')[0]}.png" for name in converted}
-    pictures = {names.get(name, name): converted.get(name, d) for name, d in book.files.items()}
+    png_names = {name: f"{name.rpartition('.')[0]}.png" for name in converted}
+    pictures = {
+        png_names.get(name, name): converted.get(name, data) for name, data in book.files.items()
+    }
 
-    def fill(template: str, **facts: object) -> bytes:
-        facts |= {
-            "source": lambda name: names.get(name, name),
-            "to": lambda id: f"{homes[id]}.xhtml#{id}" if id else "title.xhtml",
+    def fill(template: str, **context: object) -> bytes:
+        context |= {
+            "picture_url": lambda name: png_names.get(name, name),
+            "link_to": lambda id: f"{targets[id]}.xhtml#{id}" if id else "title.xhtml",
         }
-        return html_book.templates().get_template(template).render(book=book, **facts).encode()
+        return html_book.templates().get_template(template).render(book=book, **context).encode()
 
-    type = {style: typeface.file(style).name for style in typeface.STYLES} | {
-        html_book.PIPS: "pips.ttf"
-    }
-    files = {f"{leaf.name}.xhtml": fill("leaf.xhtml", leaf=leaf) for leaf in leaves}
-    scripts = script_fonts.bundled_for(b"".join(files.values()).decode())
-    files |= {path.name: path.read_bytes() for each in scripts.values() for path in each.values()}
-    files |= {"OFL-Noto.txt": (script_fonts.FOLDER / "OFL.txt").read_bytes()} if scripts else {}
-    beside = {
-        family: {w: path.name for w, path in each.items()} for family, each in scripts.items()
-    }
-    files |= {type[style]: typeface.file(style).read_bytes() for style in typeface.STYLES}
-    files |= {"pips.ttf": fonts.pips(), "OFL.txt": (typeface.FOLDER / "OFL.txt").read_bytes()}
-    files |= {"book.css": fill("book.css", type=type, scripts=beside), **pictures}
-    files |= cover
+    files = {f"{each.name}.xhtml": fill("document.xhtml", document=each) for each in documents}
+
+    script_files = script_fonts.bundled_for(b"".join(files.values()).decode())
+    script_urls = {}
+    for family, paths in script_files.items():
+        files |= {path.name: path.read_bytes() for path in paths.values()}
+        script_urls[family] = {weight: path.name for weight, path in paths.items()}
+    if script_files:
+        files["OFL-Noto.txt"] = (script_fonts.FOLDER / "OFL.txt").read_bytes()
+    garamond_urls = {style: typeface.file(style).name for style in typeface.STYLES}
+    files |= {url: typeface.file(style).read_bytes() for style, url in garamond_urls.items()}
+    files["pips.ttf"] = fonts.suit_font()
+    files["OFL.txt"] = (typeface.FOLDER / "OFL.txt").read_bytes()
+    font_faces = html_book.font_faces(garamond_urls, "pips.ttf")
+    files["book.css"] = fill("book.css", font_faces=font_faces, script_fonts=script_urls)
+
+    files |= pictures | cover
     package = fill(
         "package.opf",
-        leaves=leaves,
+        documents=documents,
         files={name: _MEDIA[name.rpartition(".")[2]] for name in files},
         id=uuid.uuid5(uuid.NAMESPACE_OID, f"grimoire {book.id} {book.name}"),
         now=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",

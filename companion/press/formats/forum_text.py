@@ -15,7 +15,7 @@ _LIKE_A_TAG = re.compile(r"\[(?=/?[a-z*]+(?:[= ][^\]\n]*)?\])", re.IGNORECASE)
 
 
 def render(book: BookModel, style: str) -> str:
-    nodes = _common(tuple(_story(book)))
+    nodes = _for_any_forum(tuple(_story(book)))
     if style == "markdown":
         return markdown.prose(nodes).replace("&ensp;", "\u2002") + "\n"
     return _Writer(bbcode=style == "bbcode").blocks(nodes) + "\n"
@@ -30,50 +30,48 @@ def _story(book: BookModel) -> Iterator[Node | str]:
         for section in chapter.sections:
             title = section.title or chapter.title
             yield line("strong", title, section.subtitle)
-            for passage in section.passages:
-                if passage.title:
-                    yield line("strong", passage.title)
-                if passage.label or passage.notes:
-                    yield line("em", passage.label, " ".join(passage.notes))
-                if told := [
-                    Node("p", (each,)) for each in (*passage.scene, passage.prompt) if each
-                ]:
-                    yield Node("quote", tuple(told))
-                yield from passage.prose
+            for entry in section.entries:
+                if entry.title:
+                    yield line("strong", entry.title)
+                if entry.label or entry.notes:
+                    yield line("em", entry.label, " ".join(entry.notes))
+                if quoted := [Node("p", (each,)) for each in (*entry.scene, entry.prompt) if each]:
+                    yield Node("quote", tuple(quoted))
+                yield from entry.prose
 
 
-def _common(nodes: Nodes, bold: bool = False) -> Nodes:
+def _for_any_forum(nodes: Nodes, bold: bool = False) -> Nodes:
     """The same prose, without what only Obsidian or a book can show, or bold within bold."""
-    done: list[Node | str] = []
+    result: list[Node | str] = []
     for node in nodes:
         if isinstance(node, str):
-            done.append(node)
+            result.append(node)
             continue
-        inner = _common(node.children, bold or node.kind in ("mark", "strong", "h"))
+        inner = _for_any_forum(node.children, bold or node.kind in ("mark", "strong", "h"))
         match node.kind:
             case "wiki" | "mention":
-                done += inner
+                result += inner
             case "mark" | "strong" if bold:
-                done += inner
+                result += inner
             case "mark":
-                done.append(Node("strong", inner))
+                result.append(Node("strong", inner))
             case "image":
-                done.append(f"[Picture: {plain(inner)}]" if inner else "[Picture]")
+                result.append(f"[Picture: {plain(inner)}]" if inner else "[Picture]")
             case "note_mark":
-                done.append(f"[{node.arg}]")
+                result.append(f"[{node.arg}]")
             case "aside":
-                done += [" (", *inner, ")"]
+                result += [" (", *inner, ")"]
             case "h":
-                done.append(Node("p", (Node("strong", inner),)))
+                result.append(Node("p", (Node("strong", inner),)))
             case "callout":
-                done.append(Node("quote", inner))
+                result.append(Node("quote", inner))
             case "footnote":
-                done += _opening_with(f"[{node.arg}] ", inner)
+                result += _opening_with(f"[{node.arg}] ", inner)
             case "li" if node.arg:
-                done.append(Node("li", _opening_with(_BOXES[node.arg], inner)))
+                result.append(Node("li", _opening_with(_BOXES[node.arg], inner)))
             case _:
-                done.append(node._replace(children=inner))
-    return tuple(done)
+                result.append(node._replace(children=inner))
+    return tuple(result)
 
 
 def _opening_with(sign: str, blocks: Nodes) -> Nodes:

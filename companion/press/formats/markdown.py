@@ -11,12 +11,15 @@ from companion.press.book.book_model import BookModel, Fact, PrintedEntry, Secti
 from companion.press.prose.prose_tree import Node, Nodes, plain
 
 _FRONT_MATTER = "---\ngrimoire-export: true\n---"
-_WRAPS = {"em": "*", "strong": "**", "strike": "~~", "mark": "=="}
+_DELIMITERS = {"em": "*", "strong": "**", "strike": "~~", "mark": "=="}
+# The characters that would be read as syntax where they stand, and so get a backslash.
 _SPECIAL = re.compile(
     r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~|$)|(?<=~)~|=(?==)|(?<==)=|(?<=%)%|[!^]$"
     r"|\$(?=\S[^$]*(?<=\S)\$(?!\d)|\$)"  # Obsidian's mathematics
 )
+# Where a backslash must go so that a line does not begin a list, a quotation or a heading.
 _OPENS_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[>+=|~:-]|#{1,6}(?: |$)))", re.MULTILINE)
+_GAP = "&nbsp;"  # a blank paragraph, which keeps two lists or two quotations from merging
 _BOXES = {"": "", "open": "[ ] ", "done": "[x] "}
 _ALIGNMENTS = {"": "---", "left": ":--", "center": ":-:", "right": "--:"}
 
@@ -39,6 +42,16 @@ def _line(text: str) -> str:
     return _OPENS_BLOCK.sub(r"\1\\", escaped(text))
 
 
+def _escape_line_starts(paragraph: str) -> str:
+    """For a paragraph that is Markdown already, where `==` and `~~` open a mark or a strike."""
+
+    def escape(found: re.Match[str]) -> str:
+        opens_a_span = paragraph.startswith(("==", "~~"), found.end())
+        return found[0] if opens_a_span else found[0] + "\\"
+
+    return _OPENS_BLOCK.sub(escape, paragraph)
+
+
 def _heading(level: int, text: str) -> str:
     return f"{'#' * level} " + re.sub("#$", r"\\#", text) if text else ""
 
@@ -56,11 +69,13 @@ def _fence(text: str, least: int) -> str:
 
 
 class MarkdownWriter:
+    """Its generators yield blocks. An empty one stands for a part that the book does not have."""
+
     def __init__(self, folder: str = "") -> None:
         self.folder = quote(folder)
         self._labels: dict[str, str] = {}  # this entry's footnotes, and what the book calls them
-        self._taken: Counter[str] = Counter()
-        self._last_block = ""  # a list must not count on from the entry before
+        self._label_counts: Counter[str] = Counter()
+        self._last_block_kind = ""  # of the entry before
 
     def book(self, book: BookModel) -> Iterator[str]:
         yield _FRONT_MATTER
@@ -77,7 +92,8 @@ class MarkdownWriter:
         yield _heading(1, escaped(book.name))
         yield book.own_title and f"*{escaped(book.title)}*"
         yield self.picture(book.seal, "The wizard's seal")
-        yield book.goal and "**The goal:** " * (not book.only_mine) + _line(book.goal)
+        if book.goal:
+            yield _line(book.goal) if book.only_mine else f"**The goal:** {_line(book.goal)}"
         yield book.reputation and f"**By reputation:** {escaped(book.reputation)}"
         yield book.dates
         yield self.blocks(book.dedication)
@@ -85,13 +101,13 @@ class MarkdownWriter:
     def section(self, section: Section) -> Iterator[str]:
         yield _heading(3, escaped(section.title))
         yield section.subtitle and f"*{escaped(section.subtitle)}*"
-        if plate := section.plate:
-            yield self.picture(plate.glyph, "The glyph")
-            yield " ".join(card.rank + card.suit for card in plate.cards)
-            yield plate.incantation and f"> *{escaped(plate.incantation)}*"
-        for passage in self.in_turn(section.passages):
-            yield from self.passage(passage)
-        if section.facts and section.passages:
+        if spell_art := section.spell_art:
+            yield self.picture(spell_art.glyph, "The glyph")
+            yield " ".join(card.rank + card.suit for card in spell_art.cards)
+            yield spell_art.incantation and f"> *{escaped(spell_art.incantation)}*"
+        for entry in self.with_unique_footnotes(section.entries):
+            yield from self.entry(entry)
+        if section.facts and section.entries:
             yield "---"
         yield "\n".join(map(self.fact, section.facts))
 
@@ -107,55 +123,64 @@ class MarkdownWriter:
         )
         return " ".join(part for part in parts if isinstance(part, str) and part)
 
-    def passage(self, passage: PrintedEntry) -> Iterator[str]:
-        yield _heading(4, escaped(passage.title or passage.label))
+    def entry(self, entry: PrintedEntry) -> Iterator[str]:
+        yield _heading(4, escaped(entry.title or entry.label))
         quoted = [
-            *map(_line, (*passage.scene, passage.prompt)),
-            *(f"*{escaped(note)}*" for note in passage.notes),
+            *map(_line, (*entry.scene, entry.prompt)),
+            *(f"*{escaped(note)}*" for note in entry.notes),
         ]
-        quoted += ["*Unanswered.*"] * passage.waiting
+        if entry.unanswered:
+            quoted.append("*Unanswered.*")
         yield "\n>\n".join(f"> {part}" for part in quoted if part)
-        yield passage.glyph and self.picture(passage.glyph, "The glyph")
-        if (
-            any(quoted)
-            and not passage.glyph
-            and passage.prose[:1]
-            and passage.prose[0][0] == "quote"
-        ):
-            yield "&nbsp;"
-        yield self.entry(passage.prose)
+        yield entry.glyph and self.picture(entry.glyph, "The glyph")
+        first = entry.prose[0] if entry.prose else None
+        if any(quoted) and not entry.glyph and isinstance(first, Node) and first.kind == "quote":
+            yield _GAP
+        yield self._entry_prose(entry.prose)
 
-    def in_turn(self, passages: Sequence[PrintedEntry]) -> Iterator[PrintedEntry]:
-        """Write each as it comes. Two may each have a footnote 1, and one file cannot."""
-        proses, labels = [passage.prose for passage in passages], []
-        for each in proses:
-            own = set(footnotes.labels_in(each, "footnote"))
-            self._taken.update(own)
-            labels.append({s: f"{s}-{n}" if (n := self._taken[s]) > 1 else s for s in own})
-        for (at, label), home in footnotes.homes(proses).items():
-            labels[at][label] = labels[home][label]
-        for passage, names in zip(passages, labels, strict=True):
+    def with_unique_footnotes(self, entries: Sequence[PrintedEntry]) -> Iterator[PrintedEntry]:
+        """Yield each entry, which the caller must write before it takes the next.
+
+        Two entries may each have a footnote `1`, and one file cannot, so the second becomes `1-2`.
+        """
+        proses = [entry.prose for entry in entries]
+        labels = []
+        for prose in proses:
+            own = set(footnotes.labels_in(prose, "footnote"))
+            self._label_counts.update(own)
+            counts = {label: self._label_counts[label] for label in own}
+            labels.append(
+                {label: f"{label}-{n}" if n > 1 else label for label, n in counts.items()}
+            )
+        for (at, label), note_at in footnotes.note_locations(proses).items():
+            labels[at][label] = labels[note_at][label]
+        for entry, names in zip(entries, labels, strict=True):
             self._labels = names
-            yield passage
+            yield entry
 
-    def entry(self, prose: Nodes) -> str:
+    def _entry_prose(self, prose: Nodes) -> str:
         kinds = [node.kind for node in prose if isinstance(node, Node)]
-        gap = "&nbsp;\n\n" * (self._last_block == "ol" and kinds[:1] == ["ol"])
-        self._last_block = kinds[-1] if kinds else self._last_block
-        return gap + self.blocks(prose)
+        list_follows_list = self._last_block_kind == "ol" and kinds[:1] == ["ol"]
+        if kinds:
+            self._last_block_kind = kinds[-1]
+        text = self.blocks(prose)
+        return f"{_GAP}\n\n{text}" if list_follows_list else text
 
     def picture(self, name: str, caption: str) -> str:
         return f"![{escaped(caption)}]({self.folder}/{name})"
 
     def blocks(self, nodes: Nodes) -> str:
-        # Two lists in a row would become one, but for their different markers or a gap.
-        done: list[str] = []
-        for kind, run in groupby((n for n in nodes if isinstance(n, Node)), lambda n: n.kind):
+        # Two lists in a row would merge. So bullets alternate, and numbered lists get a gap.
+        written: list[str] = []
+        blocks = (node for node in nodes if isinstance(node, Node))
+        for kind, run in groupby(blocks, lambda node: node.kind):
             for i, node in enumerate(run):
-                done += ["&nbsp;"] * (i > 0 and kind == "ol") + [self.block(node, i % 2)]
-        return "\n\n".join(done)
+                if i > 0 and kind == "ol":
+                    written.append(_GAP)
+                written.append(self.block(node, bullet="+" if i % 2 else "-"))
+        return "\n\n".join(written)
 
-    def block(self, node: Node, odd: int) -> str:
+    def block(self, node: Node, bullet: str) -> str:
         children = [child for child in node.children if isinstance(child, Node)]
         match node.kind:
             case "h":
@@ -176,7 +201,7 @@ class MarkdownWriter:
             case "ul" | "ol":
                 items, sign = [], ")" if node.arg.endswith(")") else "."
                 for number, item in enumerate(children, int(node.arg.rstrip(")") or 0)):
-                    marker = f"{number}{sign} " if node.arg else f"{'-+'[odd]} "
+                    marker = f"{number}{sign} " if node.arg else f"{bullet} "
                     inside = _BOXES[item.arg] + self.blocks(item.children)
                     items.append(_indented(inside, marker, " " * len(marker)))
                 return "\n".join(items)
@@ -185,11 +210,10 @@ class MarkdownWriter:
                 cells = [[self.inline(c.children).replace("|", "\\|") for c in row] for row in rows]
                 cells.insert(1, [_ALIGNMENTS[cell.arg] for cell in rows[0]])
                 return "\n".join(f"| {' | '.join(row)} |" for row in cells)
-        text = self.inline(node.children)
-        return _OPENS_BLOCK.sub(lambda m: m[0] + "\\" * (not _WRAPPED.match(text, m.end())), text)
+        return _escape_line_starts(self.inline(node.children))
 
     def inline(self, nodes: Nodes) -> str:
-        shown = (n for n in nodes if isinstance(n, str) or n.kind != "mention")
+        shown = (each for each in nodes if isinstance(each, str) or each.kind != "mention")
         return "".join(
             escaped("".join(map(str, run))) if is_text else "".join(map(self.span, run))  # type: ignore[arg-type]
             for is_text, run in groupby(shown, lambda node: isinstance(node, str))
@@ -207,7 +231,9 @@ class MarkdownWriter:
             case "aside":
                 return f"^[{inner}]"
             case "code":
-                pad = " " * (node.arg[:1] in "` " or node.arg[-1:] in "` ") * bool(node.arg.strip())
+                # Markdown strips one space from each end, and a backtick must not touch the fence.
+                awkward_end = node.arg[:1] in "` " or node.arg[-1:] in "` "
+                pad = " " if awkward_end and node.arg.strip() else ""
                 return f"{_fence(node.arg, 1)}{pad}{node.arg}{pad}{_fence(node.arg, 1)}"
             case "link":
                 return f"[{inner}]({node.arg})"
@@ -218,7 +244,4 @@ class MarkdownWriter:
                 if escaped(node.arg + label + " ") != node.arg + label + " ":
                     return inner
                 return f"[[{node.arg}]]" if label == node.arg else f"[[{node.arg}|{label}]]"
-        return f"{_WRAPS[node.kind]}{inner}{_WRAPS[node.kind]}"
-
-
-_WRAPPED = re.compile("==|~~")  # unescaped, these can only be the start of a mark or a strike
+        return f"{_DELIMITERS[node.kind]}{inner}{_DELIMITERS[node.kind]}"

@@ -14,12 +14,13 @@ from companion.press.book.book_model import BookModel
 from companion.press.formats import pdf
 from companion.press.formats.flattening import without_transparency
 
-# All lengths are in inches.
+# All lengths are in inches. "Gutter" and "bleed" are the words of KDP's own help pages.
 LEAST_PAGES = 24
-GUTTERS = {150: 0.375, 300: 0.5, 500: 0.625, 700: 0.75, 828: 0.875}  # by the most pages
-PAGE_THICKNESS = {"white": 0.002252, "cream": 0.0025, "colour": 0.002347}  # of one page
-BLEED = 0.125
-SPINE_TEXT_FROM = 80  # pages, if the least type fits
+# The gutter is the margin beside the spine. Its least width, for books of up to so many pages:
+GUTTERS = {150: 0.375, 300: 0.5, 500: 0.625, 700: 0.75, 828: 0.875}
+PAGE_THICKNESS = {"white": 0.002252, "cream": 0.0025, "colour": 0.002347}
+BLEED = 0.125  # the strip round the cover that is printed, and then cut off
+SPINE_TEXT_FROM = 80  # pages; a thinner book may have no title on its spine
 LEAST_DPI = 300
 
 _MOST_PAGES = {"white": 828, "cream": 776, "colour": 828}
@@ -46,7 +47,7 @@ def render(
     book: BookModel, paper: str, stock: str, typesetter: Typesetter, picture_opener: PictureOpener
 ) -> Paperback:
     """`stock` is the kind of paper: a key of PAGE_THICKNESS."""
-    printable = footnotes.at_the_foot(_without_sketches(book))
+    printable = footnotes.moved_to_page_foot(_without_margin_glyphs(book))
     prepared = pdf.prepare(without_transparency(printable, picture_opener), paper, typesetter)
     # The gutter depends on the number of pages, and a wider gutter makes more pages. So the book
     # is compiled again until the two agree. Filler pages make it even, and long enough to bind.
@@ -67,7 +68,7 @@ def render(
         layout = needed
     spine = pages * PAGE_THICKNESS[stock]
     cover_layout = {"spine": spine, "bleed": BLEED, "spine_text": pages >= SPINE_TEXT_FROM}
-    cover = prepared.with_input("cover", cover_layout).pdf("wraparound.typ", tagged=False)
+    cover = prepared.with_input("cover", cover_layout).pdf("paperback_cover.typ", tagged=False)
     blurred = _low_resolution_warnings(interior) if _has_bitmaps(book) else ()
     return Paperback(interior, cover, pages, spine, (*prepared.warnings, *blurred))
 
@@ -85,12 +86,12 @@ def _check_length(pages: int, paper: str, stock: str) -> None:
         )
 
 
-def _without_sketches(book: BookModel) -> BookModel:
-    """At the size of a margin, the thinnest line that may be printed would blot a glyph."""
+def _without_margin_glyphs(book: BookModel) -> BookModel:
+    """Drop the small glyphs in the margin: the thinnest line that KDP allows would blot them."""
     chapters = []
     for chapter in book.chapters:
         sections = (
-            replace(s, passages=tuple(p if p.spell else replace(p, glyph="") for p in s.passages))
+            replace(s, entries=tuple(e if e.spell_id else replace(e, glyph="") for e in s.entries))
             for s in chapter.sections
         )
         chapters.append(replace(chapter, sections=tuple(sections)))

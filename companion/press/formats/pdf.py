@@ -54,7 +54,7 @@ def _failure_as_user_error() -> Iterator[None]:
 
 def render(book: BookModel, paper: str, typesetter: Typesetter) -> tuple[bytes, tuple[str, ...]]:
     """The PDF, and a warning if some characters could not be printed."""
-    prepared = prepare(footnotes.at_the_foot(book), paper, typesetter)
+    prepared = prepare(footnotes.moved_to_page_foot(book), paper, typesetter)
     return prepared.pdf(), prepared.warnings
 
 
@@ -63,7 +63,7 @@ def cover(book: BookModel, typesetter: Typesetter) -> bytes:
     title_page_only = replace(
         book, chapters=(), colophon=(), dedication=(), files={book.seal: book.files[book.seal]}
     )
-    return prepare(title_page_only, "a5", typesetter).png_pages("cover.typ", ppi=200)[0]
+    return prepare(title_page_only, "a5", typesetter).png_pages("epub_cover.typ", ppi=200)[0]
 
 
 def prepare(book: BookModel, paper: str, typesetter: Typesetter) -> PreparedBook:
@@ -79,7 +79,7 @@ def prepare(book: BookModel, paper: str, typesetter: Typesetter) -> PreparedBook
     }
     text = book_json + b"".join(svgs_with_text.values()).decode()
     # The templates set some text in capitals.
-    unbundled = script_fonts.unbundled(fonts.foreign(text + text.upper()))
+    unbundled = script_fonts.unbundled(fonts.missing_from_garamond(text + text.upper()))
     sources = FontSources((typeface.FOLDER, script_fonts.FOLDER), system=bool(unbundled))
     chosen = script_fonts.choose(text, unbundled, lambda: typesetter.available_fonts(sources))
 
@@ -94,7 +94,7 @@ def prepare(book: BookModel, paper: str, typesetter: Typesetter) -> PreparedBook
 
     templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
     document = TypstDocument(
-        files={**book.files, **templates, "pips.ttf": fonts.pips()},
+        files={**book.files, **templates, "pips.ttf": fonts.suit_font()},
         main="book.typ",
         inputs={
             "book": book_json,

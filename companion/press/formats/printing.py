@@ -100,9 +100,9 @@ def _paperback(
 def _booklet(book: BookModel, options: ExportOptions, typesetter: Typesetter) -> RenderedBook:
     from companion.press.formats import booklet, pdf
 
-    page_size = booklet.FOLDED.get(options.paper, options.paper)
+    page_size = booklet.PAGE_SIZE_WHEN_FOLDED.get(options.paper, options.paper)
     pages, font_warnings = pdf.render(book, page_size, typesetter)
-    sheets, sizes = booklet.impose(pages, right_to_left=book.right_to_left)
+    sheets, sizes = booklet.arrange_sheets(pages, right_to_left=book.right_to_left)
     paper = {"letter": "Letter", "6x9": "12 × 9 in"}.get(options.paper, "A4")
     folding = (
         f"Fold them in order, in gatherings of {', '.join(map(str, sizes))}, and sew each"

@@ -16,8 +16,8 @@ def render(
     """The card of one of the book's sections, and any warnings. It shows no mechanics."""
     if typesetter is None:
         raise UserError(f"A card {NEEDS_TYPST}. Share the night as text.")
-    passages = tuple(replace(passage, notes=(), scene=()) for passage in section.passages)
-    chapter = Chapter("card", "", "", (replace(section, passages=passages, facts=()),))
+    entries = tuple(replace(entry, notes=(), scene=()) for entry in section.entries)
+    chapter = Chapter("card", "", "", (replace(section, entries=entries, facts=()),))
     files = {name: data for name, data in book.files.items() if name != book.seal}
     card = replace(book, chapters=(chapter,), colophon=(), files=files)
     prepared = pdf.prepare(card, "a5", typesetter)

@@ -14,8 +14,8 @@ from companion.press.prose.prose_tree import Node, Nodes
 
 PICTURES = "Pictures"
 
-_UNFIT = re.compile(r'[\[\]#^|\\/:*?"<>%`$=~&]')  # in a file's name, or in a link
-_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)\d)(\..*)?")
+_FORBIDDEN = re.compile(r'[\[\]#^|\\/:*?"<>%`$=~&]')  # in a file's name, or in a link
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)\d)(\..*)?")
 _LONGEST = 60  # characters of a name
 
 
@@ -28,56 +28,58 @@ def render(book: BookModel) -> dict[str, bytes]:
 class _Vault:
     def __init__(self, book: BookModel) -> None:
         self.book = book
-        self._taken: set[str] = set()
+        self._taken_names: set[str] = set()
         self.lore = self._facts("names")
         self.cast = {fact.name: fact for fact in self._facts("cast")}
         known = {fact.name for fact in self.lore}
         unmentioned = [name for name in self.cast if name and name not in known]
         self.lore += [Fact(name, (), lore_kind="person") for name in unmentioned]
         # Lore is named first, so that the player's own [[links]] find it.
-        self.lore_notes = [self._name(fact.name) for fact in self.lore]
-        self.index = self._name(book.name)
+        self.lore_notes = [self._unique_name(fact.name) for fact in self.lore]
+        self.index = self._unique_name(book.name)
         self.nights: dict[str, list[Section]] = {}
         self._night_notes: dict[int, str] = {}  # by the night's number
         self.spells: dict[str, Section] = {}
         self.others: dict[str, Chapter] = {}
-        self.homes: dict[str, str] = {}  # the note that holds each section
+        self.note_of: dict[str, str] = {}  # the name of each section's note, by its id
         for chapter in book.chapters:
-            self._file(chapter)
+            self._assign_notes(chapter)
 
     def _facts(self, kind: str) -> list[Fact]:
         sections = (section for chapter in self.book.chapters for section in chapter.sections)
         return [fact for section in sections if section.kind == kind for fact in section.facts]
 
-    def _name(self, wanted: str) -> str:
-        bare = " ".join(_UNFIT.sub(" ", unicodedata.normalize("NFC", wanted)).split())
-        bare = bare[:_LONGEST].strip(". ") or "Unnamed"
-        bare = f"The {bare}" if _DEVICE.fullmatch(bare) else bare
-        names = (f"{bare} {number}" if number > 1 else bare for number in count(1))
-        name = next(each for each in names if each.casefold() not in self._taken)
-        self._taken.add(name.casefold())
+    def _unique_name(self, wanted: str) -> str:
+        """A name for a note that any file system allows, and that no other note has."""
+        safe = " ".join(_FORBIDDEN.sub(" ", unicodedata.normalize("NFC", wanted)).split())
+        safe = safe[:_LONGEST].strip(". ") or "Unnamed"
+        safe = f"The {safe}" if _WINDOWS_DEVICE.fullmatch(safe) else safe
+        names = (f"{safe} {number}" if number > 1 else safe for number in count(1))
+        name = next(each for each in names if each.casefold() not in self._taken_names)
+        self._taken_names.add(name.casefold())
         return name
 
-    def _file(self, chapter: Chapter) -> None:
+    def _assign_notes(self, chapter: Chapter) -> None:
         for section in chapter.sections if chapter.kind != "lore" else ():
-            if section.plate:
-                self.homes[section.id] = self._name(section.title)
-                self.spells[self.homes[section.id]] = section
+            if section.spell_art:
+                self.note_of[section.id] = self._unique_name(section.title)
+                self.spells[self.note_of[section.id]] = section
             elif chapter.kind == "journal":
                 number = section.night_number  # a night that spans two acts has two sections
                 if number not in self._night_notes:
-                    self._night_notes[number] = self._name(f"Night {number:02}")
+                    self._night_notes[number] = self._unique_name(f"Night {number:02}")
                 name = self._night_notes[number]
-                self.homes[section.id] = name
+                self.note_of[section.id] = name
                 self.nights.setdefault(name, []).append(section)
             else:
-                self.homes[chapter.id] = self.homes.get(chapter.id) or self._name(chapter.title)
-                self.homes[section.id] = self.homes[chapter.id]
-                self.others[self.homes[chapter.id]] = chapter
+                if chapter.id not in self.note_of:
+                    self.note_of[chapter.id] = self._unique_name(chapter.title)
+                self.note_of[section.id] = self.note_of[chapter.id]
+                self.others[self.note_of[chapter.id]] = chapter
 
     def notes(self) -> Iterator[tuple[str, str]]:
         yield f"{self.index}.md", self._note("index", self._index())
-        story = [*self.nights, *filter(None, [self.homes.get("ending")])]
+        story = [*self.nights, *filter(None, [self.note_of.get("ending")])]
         for at, (name, sections) in enumerate(self.nights.items()):
             body = self._night(name, sections, story[max(at - 1, 0) : at], story[at + 1 : at + 2])
             yield f"Nights/{name}.md", self._note("night", body, sections[0].night)
@@ -86,7 +88,8 @@ class _Vault:
         for name, fact in zip(self.lore_notes, self.lore, strict=True):
             folder = "People" if self._is_person(fact) else "Lore"
             kind = "person" if folder == "People" else "lore"
-            yield f"{folder}/{name}.md", self._note(kind, self._lore(fact), alias=(name, fact.name))
+            alias = fact.name if fact.name != name else None  # its file could not have that name
+            yield f"{folder}/{name}.md", self._note(kind, self._lore(fact), alias=alias)
         for name, chapter in self.others.items():
             yield f"{name}.md", self._note(chapter.id, self._chapter(chapter))
 
@@ -95,16 +98,15 @@ class _Vault:
         kind: str,
         body: Iterable[str],
         night: date | None = None,
-        alias: tuple[str, str] = ("", ""),
+        alias: str | None = None,
     ) -> str:
         properties = ["grimoire-export: true", f"tags: [grimoire/{kind}]"]
-        properties += [f"date: {night}"] * bool(night)
-        properties += [f"aliases: {json.dumps([alias[1]], ensure_ascii=False)}"] * (
-            alias[0] != alias[1]
-        )
-        properties += [f"book: {json.dumps(_link(self.index), ensure_ascii=False)}"] * (
-            kind != "index"
-        )
+        if night:
+            properties.append(f"date: {night}")
+        if alias is not None:
+            properties.append(f"aliases: {json.dumps([alias], ensure_ascii=False)}")
+        if kind != "index":
+            properties.append(f"book: {json.dumps(_link(self.index), ensure_ascii=False)}")
         return "\n".join(("---", *properties, "---", "\n\n".join(filter(None, body)), ""))
 
     def _index(self) -> Iterator[str]:
@@ -113,9 +115,11 @@ class _Vault:
         for chapter in book.chapters:
             if chapter.kind != "lore":
                 yield f"## {escaped(chapter.full_title)}"
-                titled = chapter.kind == "journal" or chapter.sections[0].plate
-                listed = chapter.sections if titled else chapter.sections[:1]
-                yield _list(_link(self.homes[s.id], s.title if titled else "") for s in listed)
+                lists_sections = chapter.kind == "journal" or chapter.sections[0].spell_art
+                listed = chapter.sections if lists_sections else chapter.sections[:1]
+                yield _list(
+                    _link(self.note_of[s.id], s.title if lists_sections else "") for s in listed
+                )
         for title, people in (("People", True), ("Places and Things", False)):
             named = zip(self.lore_notes, self.lore, strict=True)
             if links := [_link(n, f.name) for n, f in named if self._is_person(f) == people]:
@@ -130,25 +134,27 @@ class _Vault:
         yield f"# {escaped(sections[0].title)}"
         yield " · ".join((*(f"← {_link(n)}" for n in before), *(f"{_link(n)} →" for n in after)))
         for section in sections:
-            yield from self._passages(writer, section.passages)
-        yield self._named_in(name)
+            yield from self._entries(writer, section.entries)
+        yield self._lore_links(name)
 
     def _chapter(self, chapter: Chapter) -> Iterator[str]:
         writer = MarkdownWriter(PICTURES)
         yield f"# {chapter.title}"
         yield chapter.subtitle and f"*{escaped(chapter.subtitle)}*"
         for section in chapter.sections:
-            yield from writer.section(replace(section, passages=()))
-            yield from self._passages(writer, section.passages)
-        yield self._named_in(self.homes[chapter.id])
+            yield from writer.section(replace(section, entries=()))
+            yield from self._entries(writer, section.entries)
+        yield self._lore_links(self.note_of[chapter.id])
 
     def _spell(self, section: Section) -> Iterator[str]:
-        passages = tuple(replace(p, prose=self._linked(p.prose)) for p in section.passages)
+        entries = tuple(
+            replace(each, prose=self._with_lore_links(each.prose)) for each in section.entries
+        )
         yield f"# {escaped(section.title)}"
-        shown = replace(section, title="", passages=passages)
+        shown = replace(section, title="", entries=entries)
         yield from MarkdownWriter(f"../{PICTURES}").section(shown)
         for name, sections in self.nights.items():
-            if any(passage.spell == section.id for each in sections for passage in each.passages):
+            if any(entry.spell_id == section.id for each in sections for entry in each.entries):
                 yield f"→ {_link(name, sections[0].title)}"
 
     def _lore(self, fact: Fact) -> Iterator[str]:
@@ -157,34 +163,36 @@ class _Vault:
         yield writer.blocks((Node("p", member.text),)) if member else ""
         yield f"*{fact.remark}*" if fact.remark and not member else ""
         yield writer.blocks((Node("quote", (Node("p", fact.text),)),)) if fact.text else ""
-        yield _list(dict.fromkeys(_link(self.homes[id], title) for id, title in fact.places))
+        yield _list(dict.fromkeys(_link(self.note_of[id], title) for id, title in fact.places))
 
     def _is_person(self, fact: Fact) -> bool:
         return fact.lore_kind == "person" or fact.name in self.cast
 
-    def _passages(self, writer: MarkdownWriter, passages: Sequence[PrintedEntry]) -> Iterator[str]:
-        for passage in writer.in_turn(passages):
-            passage = replace(passage, prose=self._linked(passage.prose))
-            if passage.spell:
-                yield f"### {_link(self.homes[passage.spell], passage.title)}"
-                passage = replace(passage, title="")
-            elif passage.title:
-                yield f"### {escaped(passage.title)}"
-            if gloss := " ".join(
-                filter(None, (passage.label and f"{passage.label}.", *passage.notes))
-            ):
-                yield f"<small>{escaped(gloss)}</small>"
-            glyph = passage.glyph if passage.spell else ""
-            yield from writer.passage(
-                replace(passage, title="", label_parts=(), notes=(), glyph=glyph)
-            )
+    def _entries(self, writer: MarkdownWriter, entries: Sequence[PrintedEntry]) -> Iterator[str]:
+        for entry in writer.with_unique_footnotes(entries):
+            entry = replace(entry, prose=self._with_lore_links(entry.prose))
+            if entry.spell_id:
+                yield f"### {_link(self.note_of[entry.spell_id], entry.title)}"
+                entry = replace(entry, title="")
+            elif entry.title:
+                yield f"### {escaped(entry.title)}"
+            label = f"{entry.label}." if entry.label else ""
+            if mechanics := " ".join(filter(None, (label, *entry.notes))):
+                yield f"<small>{escaped(mechanics)}</small>"
+            glyph = entry.glyph if entry.spell_id else ""
+            yield from writer.entry(replace(entry, title="", label_parts=(), notes=(), glyph=glyph))
 
-    def _named_in(self, note: str) -> str:
+    def _lore_links(self, note: str) -> str:
+        """The foot of a note: links to all the lore that it mentions."""
         named = zip(self.lore_notes, self.lore, strict=True)
-        links = [_link(n, f.name) for n, f in named if note in (self.homes[p[0]] for p in f.places)]
+        links = [
+            _link(n, f.name)
+            for n, f in named
+            if note in (self.note_of[each[0]] for each in f.places)
+        ]
         return f"___\n\n{' · '.join(links)}" if links else ""
 
-    def _linked(self, nodes: Nodes) -> Nodes:
+    def _with_lore_links(self, nodes: Nodes) -> Nodes:
         """A link to lore leads to its note, also where the lore has since been renamed."""
         notes = {f.mention: name for name, f in zip(self.lore_notes, self.lore, strict=True)}
         done: list[Node | str] = []
@@ -194,7 +202,9 @@ class _Vault:
                     name = node.arg.partition("#")[0]
                     known = name in self.lore_notes
                     node = node._replace(arg=name if known else notes.get(after.arg, name))
-                node = node._replace(children=self._linked(node.children) if node.children else ())
+                node = node._replace(
+                    children=self._with_lore_links(node.children) if node.children else ()
+                )
             done.append(node)
         return tuple(done)
 

@@ -1,1 +1,1 @@
-"""A player's Markdown as a tree, with a printer's quotation marks and footnotes."""
+"""A player's Markdown as a tree, and the typography that is applied to that tree."""

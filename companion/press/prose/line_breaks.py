@@ -10,10 +10,15 @@ _STOPS = (*'.!?…:;,"”’»—–)。！？，।؟،',)
 
 
 def is_wrapped(paragraph: str, *, doubtful: bool = False) -> bool:
-    """In doubt the breaks are kept. `doubtful` is for a text that has unwrapped lines elsewhere."""
+    """Whether an editor broke these lines: each is full, and most stop in the middle of a phrase.
+
+    In doubt the answer is no, and the breaks are kept. `doubtful` asks for more evidence, and is
+    for a text that has long, unwrapped lines elsewhere.
+    """
     lines = [line.rstrip() for line in paragraph.split("\n")]
     margin = max(len(line) for line in lines if " " in line or line is lines[0])
-    if len(lines) < 2 + doubtful or not _NARROWEST <= margin <= WIDEST:
+    least_lines = 3 if doubtful else 2
+    if len(lines) < least_lines or not _NARROWEST <= margin <= WIDEST:
         return False
     if any(not line or line[0].isspace() for line in lines):
         return False
@@ -29,5 +34,8 @@ def _ends_a_phrase(line: str, following: str) -> bool:
 
 
 def _runs_on(line: str, word: str) -> bool:
-    """As in `the name of` and `Pell`. A line of verse would as soon begin with `And`."""
+    """Whether a capitalised `word` goes on with the phrase, as `Pell` does after `the name of`.
+
+    A small word such as `And` has its capital only because it begins a line of verse.
+    """
     return line.split()[-1] in SMALL and (word == "I" or word.lower() not in SMALL)

@@ -32,9 +32,9 @@ def web_address(address: str) -> str:
     """An address that is safe to link to, properly escaped, or the empty string."""
     try:
         parts = urlsplit(address)
-        host = (parts.hostname or "").encode("idna").decode() + (
-            f":{parts.port}" * bool(parts.port)
-        )
+        host = (parts.hostname or "").encode("idna").decode()
+        if parts.port:
+            host += f":{parts.port}"
     except ValueError:
         return ""
 
@@ -62,6 +62,7 @@ class _Parser(MarkdownIt):
 
 @cache
 def parser(without: tuple[str, ...] = ()) -> MarkdownIt:
+    """`without` names rules of markdown-it to turn off."""
     made = _Parser("commonmark", {"html": False, "store_labels": True, "maxNesting": 40})
     made.enable(["table", "strikethrough"])
     block, inline = made.block.ruler, made.inline.ruler
@@ -78,7 +79,7 @@ def parser(without: tuple[str, ...] = ()) -> MarkdownIt:
     inline.before("link", "inline_note", _inline_note)
     inline.before("emphasis", "mark", _mark)
     made.inline.ruler2.before("emphasis", "mark", _pair_marks)
-    made.disable(list(without)).parse("*a*")  # two threads must not be the first to use it
+    made.disable(list(without)).parse("*a*")  # its first use builds tables, and is not thread-safe
     return made
 
 
@@ -116,6 +117,8 @@ def _properties(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _keeping_indent(rule: InlineRule) -> InlineRule:
+    """Markdown drops the spaces after a line break. Verse needs them, so they are counted."""
+
     def keeping(state: StateInline, silent: bool) -> bool:
         start = state.pos
         if not rule(state, silent):
@@ -189,7 +192,7 @@ def _inline_note(state: StateInline, silent: bool) -> bool:
 
 
 def _mark(state: StateInline, silent: bool) -> bool:
-    """Which signs are marks is the prose reader's to say."""
+    """`==marked==` text. `base.prose` decides which `==` open or close it, here as everywhere."""
     if silent or not state.src.startswith("==", state.pos):
         return False
     known = state.env.setdefault("marks", {})

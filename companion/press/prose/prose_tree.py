@@ -1,4 +1,4 @@
-"""Parse the player's Markdown into a small tree that every format sets in its own way.
+"""Parse the player's Markdown into a small tree that every format renders in its own way.
 
 | Kind | `arg` |
 |---|---|
@@ -16,7 +16,7 @@
 | link | an http, https or mailto address |
 | wiki, embed | the name of the note, with any `#heading` |
 | image | the address as written; its children are its caption |
-| language | that of its one child, a block; see `typesetting` |
+| language | that of its one child, a block; see `typography` |
 | mention | the number of the lore named just before it; see `lore_index` |
 """
 
@@ -32,8 +32,6 @@ from markdown_it.tree import SyntaxTreeNode
 from companion.base.printing import fit
 from companion.press.prose.line_breaks import WIDEST, is_wrapped
 from companion.press.prose.markdown_rules import parser, web_address
-
-__all__ = ["Node", "Nodes", "is_picture", "parse", "plain", "walk", "web_address"]
 
 
 class Node(NamedTuple):
@@ -52,7 +50,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 _CALLOUT = re.compile(r"\[!([\w-]+)(?:\|[\w -]*)?\][+-]? *")
 _TASK = re.compile(r"\[([ xX])\] +")
 _BLOCK_ID = re.compile(r"(?<!\S)\^(?=[\d-]*[A-Za-z]|\d{6}$)[A-Za-z0-9-]{4,}$")
-_SYNTAX = re.compile(  # what follows ``` and is no word of the player's
+_CODE_LANGUAGE = re.compile(  # what follows ``` and is no word of the player's
     "text|txt|plain|markdown|md|python|py|js|javascript|json|yaml|toml|html|css|xml|sh|bash|"
     "shell|c|sql|latex|tex|math|mermaid|dataview|query|diff|csv|"
 )
@@ -66,12 +64,14 @@ def parse(text: str) -> Nodes:
     too deep. Where it would, the text is read again without that rule, and at last as plain text.
     """
     text = fit(text)
-    written = _letters(_ENTITY.sub("", text))
+    written = _letter_counts(_ENTITY.sub("", text))
     for without in ((), ("reference",), ("table",), ("reference", "table")):
         tokens = parser(without).parse(text)
-        if _depth(tokens) <= _DEEPEST and not written - _letters("".join(_kept(tokens))):
+        if _depth(tokens) <= _DEEPEST and not written - _letter_counts("".join(_text_kept(tokens))):
             return _Reader(text).nodes(SyntaxTreeNode(tokens).children)
-    return tuple(Node("p", _broken(part)) for part in re.split(r"\n\s*\n", text) if part.strip())
+    return tuple(
+        Node("p", _with_line_breaks(part)) for part in re.split(r"\n\s*\n", text) if part.strip()
+    )
 
 
 def walk(nodes: Nodes) -> Iterator[Node | str]:
@@ -83,9 +83,13 @@ def walk(nodes: Nodes) -> Iterator[Node | str]:
 
 def plain(nodes: Nodes) -> str:
     """The words alone."""
-    said = {"br": " ", "p": " ", "td": " ", "th": " ", "h": " "}
+    separators = {"br": " ", "p": " ", "td": " ", "th": " ", "h": " "}
     return "".join(
-        n if isinstance(n, str) else n.arg if n.kind in ("code", "pre") else said.get(n.kind, "")
+        n
+        if isinstance(n, str)
+        else n.arg
+        if n.kind in ("code", "pre")
+        else separators.get(n.kind, "")
         for n in walk(nodes)
     ).strip()
 
@@ -94,19 +98,22 @@ def is_picture(name: str) -> bool:
     return bool(_PICTURE.search(name))
 
 
-def _letters(text: str) -> Counter[str]:
+def _letter_counts(text: str) -> Counter[str]:
     counts = Counter(text.casefold())
     return Counter({char: count for char, count in counts.items() if char.isalnum()})
 
 
-def _kept(tokens: Sequence[Token]) -> Iterator[str]:
+def _text_kept(tokens: Sequence[Token]) -> Iterator[str]:
+    """All the typed text that the tokens account for."""
     for token in tokens:
         if token.type != "inline":
-            label = token.meta.get("label", "") * (2 - token.type.startswith("footnote"))
+            label = token.meta.get("label", "")
             yield token.content + token.info + label
+            if not token.type.startswith("footnote"):
+                yield label  # a reference link's label is typed again, in its definition
             yield from (str(token.attrs.get(key, "")) for key in ("href", "src", "title"))
         elif token.children:
-            yield from _kept(token.children)
+            yield from _text_kept(token.children)
 
 
 def _depth(tokens: Sequence[Token]) -> int:
@@ -117,20 +124,22 @@ def _depth(tokens: Sequence[Token]) -> int:
     return deepest
 
 
-def _broken(text: str) -> Nodes:
+def _with_line_breaks(text: str) -> Nodes:
     return tuple(part for line in text.strip().split("\n") for part in (BREAK, line))[1:]
 
 
 def _indent(tree: SyntaxTreeNode) -> Nodes:
-    """One space is a slip of the hand."""
+    """The indent of a line, if it has one. A single space is taken for a typing slip."""
     spaces = tree.meta.get("indent", 0)
     return (Node("indent", arg=str(min(spaces, 40))),) if spaces > 1 else ()
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self._unwrapped = any(len(s) > WIDEST and s.count(" ") > 12 for s in text.split("\n"))
-        self._indents = bool(re.search(r"(?m)^\S.*\n(?:\t| {2,})[^\s*+\d-]", text))
+        self._has_unwrapped_lines = any(
+            len(s) > WIDEST and s.count(" ") > 12 for s in text.split("\n")
+        )
+        self._has_indented_verse = bool(re.search(r"(?m)^\S.*\n(?:\t| {2,})[^\s*+\d-]", text))
 
     def nodes(self, trees: Sequence[SyntaxTreeNode], wrapped: bool = False) -> Nodes:
         nodes: list[Node | str] = []
@@ -154,10 +163,12 @@ class _Reader:
             case "code_inline" | "note_mark":
                 return (Node(kind.removesuffix("_inline"), arg=tree.content),)
             case "properties":
-                return (Node("p", _broken(tree.content), kind),)
+                return (Node("p", _with_line_breaks(tree.content), kind),)
             case "fence" | "code_block":
-                said = "" if _SYNTAX.fullmatch(tree.info.strip()) else tree.info.strip() + "\n"
-                return (Node("pre", arg=(said + tree.content).rstrip("\n")),)
+                first_line = (
+                    "" if _CODE_LANGUAGE.fullmatch(tree.info.strip()) else tree.info.strip() + "\n"
+                )
+                return (Node("pre", arg=(first_line + tree.content).rstrip("\n")),)
             case "paragraph":
                 return self._paragraph(tree)
             case "blockquote":
@@ -191,7 +202,9 @@ class _Reader:
             parts, typed = parts[first + 1 :], typed.partition("\n")[2]
         indent = _indent(tree)
         opening = "x" * tree.meta["indent"]
-        children = self.nodes(parts, is_wrapped(opening + typed, doubtful=self._unwrapped))
+        children = self.nodes(
+            parts, is_wrapped(opening + typed, doubtful=self._has_unwrapped_lines)
+        )
         if _BLOCK_ID.search(typed) and children and isinstance(children[-1], str):
             last = _BLOCK_ID.sub("", children[-1]).rstrip()
             children = (*children[:-1], last) if last else children[:-1]
@@ -199,7 +212,7 @@ class _Reader:
         if not children:
             return title
         broken, short = BREAK in walk(children), max(map(len, typed.split("\n"))) <= WIDEST
-        if short and (broken or (indent and self._indents)):
+        if short and (broken or (indent and self._has_indented_verse)):
             return (*title, Node("p", (*indent, *children), "verse"))
         return (*title, Node("p", (*indent, *children) if broken else children))
 

@@ -2,30 +2,30 @@
 #import "style.typ": *
 #let section = book.chapters.first().sections.first()
 #set page(width: 130mm, height: auto, margin: 5mm, fill: rgb("#f8f2e4"))
-#show: basics
+#show: base-style
 
 #framed(height: auto, pad(x: 10mm, top: 9mm, bottom: 7mm, {
-  centred(if section.plate != none {
-    drawing(section.plate.glyph, 78%, none)
-    block(above: 14pt, balanced(text(size: 21pt, fill: rubric, said(section.title))))
-    if section.subtitle != "" { block(above: 9pt, balanced(caps(fill: faint, said(section.subtitle)))) }
-    if section.plate.incantation != "" {
-      block(above: 13pt, balanced(text(size: 14pt, style: "italic", said(section.plate.incantation))))
+  centred(if section.spell_art != none {
+    glyph-image(section.spell_art.glyph, 78%, none)
+    block(above: 14pt, balanced(text(size: 21pt, fill: red-ink, breakable-text(section.title))))
+    if section.subtitle != "" { block(above: 9pt, balanced(small-caps(fill: faint-ink, breakable-text(section.subtitle)))) }
+    if section.spell_art.incantation != "" {
+      block(above: 13pt, balanced(text(size: 14pt, style: "italic", breakable-text(section.spell_art.incantation))))
     }
   } else {
-    caps(size: 13, fill: rubric, track: 0.13em, said(section.title))
+    small-caps(size: 13, fill: red-ink, tracking: 0.13em, breakable-text(section.title))
   })
-  for passage in section.passages {
-    if passage.title != "" { block(above: lead, centred(caps(size: 11, said(passage.title)))) }
-    if passage.prompt != "" {
-      block(above: lead, inset: (x: 1.2em), par(justify: false, text(
-        size: 9.8pt, style: "italic", fill: faint, hyphenate: false, said(passage.prompt),
+  for entry in section.entries {
+    if entry.title != "" { block(above: line-height, centred(small-caps(size: 11, breakable-text(entry.title)))) }
+    if entry.prompt != "" {
+      block(above: line-height, inset: (x: 1.2em), par(justify: false, text(
+        size: 9.8pt, style: "italic", fill: faint-ink, hyphenate: false, breakable-text(entry.prompt),
       )))
     }
-    block(above: lead, width: 100%, text(size: 12pt, own-prose(passage.prose, opens: passage.opens)))
+    block(above: line-height, width: 100%, text(size: 12pt, players-prose(entry.prose, large-initial: entry.large_initial)))
   }
-  block(above: lead * 1.3, width: 100%, centred({
-    swelled(64pt)
-    block(above: 7pt, caps(size: 9, fill: faint, track: 0.14em, said(book.name)))
+  block(above: line-height * 1.3, width: 100%, centred({
+    divider(64pt)
+    block(above: 7pt, small-caps(size: 9, fill: faint-ink, tracking: 0.14em, breakable-text(book.name)))
   }))
 }))

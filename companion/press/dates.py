@@ -1,21 +1,21 @@
-"""Word dates and ordinals."""
+"""Write dates and the titles of nights in English words."""
 
 from datetime import date
 
-_SMALL = (
+_FIRST_TO_NINETEENTH = (
     "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth Eleventh Twelfth Thirteenth "
     "Fourteenth Fifteenth Sixteenth Seventeenth Eighteenth Nineteenth"
 )
-_TENS = ("Twent", "Thirt", "Fort", "Fift", "Sixt", "Sevent", "Eight", "Ninet")
+_STEMS_OF_TENS = ("Twent", "Thirt", "Fort", "Fift", "Sixt", "Sevent", "Eight", "Ninet")
 
 
 def ordinal(number: int) -> str:
     """`Twenty-first`; from 100 on, `100th`."""
     tens, units = divmod(number, 10)
     if number < 20:
-        return _SMALL.split()[number - 1]
+        return _FIRST_TO_NINETEENTH.split()[number - 1]
     if number < 100:
-        return _TENS[tens - 2] + (f"y-{ordinal(units).lower()}" if units else "ieth")
+        return _STEMS_OF_TENS[tens - 2] + (f"y-{ordinal(units).lower()}" if units else "ieth")
     ending = "th" if tens % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(units, "th")
     return f"{number}{ending}"
 
@@ -39,7 +39,7 @@ def day_and_month(night: date) -> str:
     return f"{night.day} {night:%B}"
 
 
-def span(first: date, last: date) -> str:
+def month_range(first: date, last: date) -> str:
     """`November – December 2026`"""
     if first.year != last.year:
         return f"{first:%B %Y} – {last:%B %Y}"

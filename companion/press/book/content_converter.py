@@ -1,4 +1,8 @@
-"""Take a player's text and pictures into the book, leaving out all that is private."""
+"""Convert a manuscript's text and pictures into the text, prose trees and files of a book.
+
+`app/privacy` has decided what is public before the press sees it. Text that is still marked
+`%%private%%` is dropped here too, as a last guard.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,10 +21,11 @@ from companion.press.book.footnotes import without_marks
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
 from companion.press.prose import prose_tree
 from companion.press.prose.embeds import with_notes
+from companion.press.prose.markdown_rules import web_address
 from companion.press.prose.prose_tree import Node, Nodes
-from companion.press.prose.typesetting import typeset, typeset_line
+from companion.press.prose.typography import line_with_typography, with_typography
 
-_NOT_EMBEDDED = (
+_WHY_NOT_EMBEDDED = (
     "only a Markdown note of your own in the journals folder is printed, and not one that another "
     "note embeds. Put it there, or paste its text into the entry"
 )
@@ -28,11 +33,14 @@ _MARKUP = re.compile(r"[*_=~`\[]")
 
 
 def _without_markup(quotation: str) -> str:
-    # Between its marks, a quotation cannot be taken for a list or a heading.
+    # Parsed inside quotation marks, "1750. A year" cannot be taken for a list, nor "# 3" for a
+    # heading. The marks are then cut off again.
     return prose_tree.plain(prose_tree.parse(f"“{without_marks(quotation)}”"))[1:-1]
 
 
-class PrivacyFilter:
+class ContentConverter:
+    """As it converts, it gathers the book's `files`, and `warnings` of what was left out."""
+
     def __init__(
         self,
         folder: Path,
@@ -57,30 +65,38 @@ class PrivacyFilter:
         self._typesetter, self._picture_opener = typesetter, picture_opener
 
     def line(self, text: str) -> str:
-        """A name, a prompt or a note."""
+        """A name, a heading or a note, as one line of plain text."""
         text = one_line(public(text))
-        return typeset_line(text) if self.typographic else text
+        return line_with_typography(text) if self.typographic else text
 
     def prompt(self, text: str) -> str:
-        """As `line`, and what it quotes of the player's loses the signs of its Markdown."""
+        """Like `line`. Where the prompt quotes the player, their Markdown syntax is removed."""
         text = one_line(public(text))
         if _MARKUP.search(text):
             text = replaced(text, quotations(text), _without_markup)
         return self.line(text)
 
     def prose(self, text: str, page: Path | None) -> Nodes:
-        """Markdown, in which each picture has become the name of one of `files`."""
+        """Markdown as a tree, in which each picture's address has become a key of `files`."""
         nodes = prose_tree.parse(public(text))
-        nodes = self._set(with_notes(nodes, self._notes), page, linked=False)
-        return typeset(nodes, self.language, settled=self._settled) if self.typographic else nodes
+        nodes = self._with_pictures(with_notes(nodes, self._notes), page, inside_link=False)
+        return (
+            with_typography(nodes, self.language, settled=self._settled)
+            if self.typographic
+            else nodes
+        )
 
     def sentence(self, text: str) -> Nodes:
-        """Plain words of the player's: a paragraph if they are to be typeset, and else a text."""
-        if not (text := one_line(without_marks(public(text)))) or not self.typographic:
-            return (text,) if text else ()
-        return typeset((Node("p", (text,)),), self.language, settled=self._settled)
+        """Plain words of the player's. To carry their language they must be a paragraph."""
+        text = one_line(without_marks(public(text)))
+        if not text:
+            return ()
+        if not self.typographic:
+            return (text,)
+        return with_typography((Node("p", (text,)),), self.language, settled=self._settled)
 
-    def keep(self, stem: str, data: bytes, kind: str) -> str:
+    def add_file(self, stem: str, data: bytes, kind: str) -> str:
+        """Gives the file's name in the book. `kind` is its extension."""
         name = file_name(stem, data, kind)
         self.files[name] = data
         return name
@@ -88,7 +104,7 @@ class PrivacyFilter:
     def picture(self, address: str, page: Path | None) -> bytes | None:
         """A picture from the journals folder, or None and a warning."""
         try:
-            if prose_tree.web_address(address):
+            if web_address(address):
                 raise UnusablePicture(
                     "is on the web. Save a copy in the journals folder to print it"
                 )
@@ -111,27 +127,32 @@ class PrivacyFilter:
         if warning not in self.warnings:
             self.warnings.append(warning)
 
-    def _set(self, nodes: Nodes, page: Path | None, linked: bool) -> Nodes:
+    def _with_pictures(self, nodes: Nodes, page: Path | None, inside_link: bool) -> Nodes:
+        """Take in each picture, and warn of each embedded note that could not be found.
+
+        A picture on the web becomes a link. Inside another link, only its text is kept.
+        """
         done: list[Node | str] = []
         for node in nodes:
             if isinstance(node, str):
                 done.append(node)
                 continue
-            children = self._set(node.children, page, linked or node.kind == "link")
+            children = self._with_pictures(node.children, page, inside_link or node.kind == "link")
             node = node._replace(children=children)
             if node.kind == "embed":
-                self._warn("embedded note", node.arg, page, _NOT_EMBEDDED)
+                self._warn("embedded note", node.arg, page, _WHY_NOT_EMBEDDED)
                 node = node._replace(kind="wiki")
             node = self._image(node, page) if node.kind == "image" else node
-            done += node.children if linked and node.kind == "link" else [node]
+            done += node.children if inside_link and node.kind == "link" else [node]
         return tuple(done)
 
     def _image(self, node: Node, page: Path | None) -> Node:
+        """The picture in the book; or, if it cannot be printed, its name in brackets."""
         if sketch := drawing_files.load(node.arg, self._store.folder):
             drawn = drawing_svg.alone(sketch, paper=self.glyph_backgrounds)
-            return node._replace(arg=self.keep("picture", drawn.encode(), "svg"))
+            return node._replace(arg=self.add_file("picture", drawn.encode(), "svg"))
         if data := self.picture(node.arg, page):
-            return node._replace(arg=self.keep("picture", data, kind_of(data)))
+            return node._replace(arg=self.add_file("picture", data, kind_of(data)))
         name = prose_tree.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]
-        web = prose_tree.web_address(node.arg)
+        web = web_address(node.arg)
         return Node("link" if web else "em", (f"[Picture: {name}]",), web)
