@@ -18,13 +18,14 @@ from companion.base.prose import parse
 from companion.base.prose.spans import replaced
 from companion.journal.entries.entry import Entry
 from companion.press import fonts, pictures, script_fonts
+from companion.press.dates import day
 from companion.press.formats.html_book import suited, xhtml
 from companion.press.prose import prose_tree
 from companion.press.prose.embeds import with_notes
+from companion.press.prose.markdown_rules import web_address
 from companion.press.prose.prose_tree import Node, Nodes
 from companion.press.prose.quotation_marks import curled
-from companion.press.prose.typesetting import typeset
-from companion.press.typography import day
+from companion.press.prose.typography import with_typography
 
 __all__ = ["Night", "curled", "day", "nights", "picture", "prose_html", "suit_font", "suited"]
 
@@ -77,7 +78,7 @@ def prose_html(
     """`source` gives the address of a picture. Any private text is shown, in a span of its own."""
     context = context or ProseContext()
     nodes = _without_web_pictures(with_notes(_tree(text), context.notes))
-    nodes = typeset(nodes, context.language, settled=context.settled, page="en")
+    nodes = with_typography(nodes, context.language, settled=context.settled, page="en")
     html = str(xhtml(nodes, lambda address: Markup.escape(source(address))))
     html = html.replace("<private>", '<span class="private">').replace("</private>", "</span>")
     html = html.replace('<div class="table">', '<div class="table" tabindex="0">')  # keys scroll it
@@ -86,7 +87,7 @@ def prose_html(
 
 def _without_web_pictures(nodes: Nodes) -> Nodes:
     def linked(node: Node) -> Node:
-        if node.kind == "image" and (web := prose_tree.web_address(node.arg)):
+        if node.kind == "image" and (web := web_address(node.arg)):
             return Node("link", node.children or ("A picture on the web",), web)
         return node._replace(children=_without_web_pictures(node.children))
 
@@ -132,4 +133,4 @@ def picture(journals: Path, address: str, page: Path | None = None) -> tuple[byt
 
 def suit_font() -> bytes:
     """The four suits as a TrueType font."""
-    return fonts.pips()
+    return fonts.suit_font()

@@ -10,7 +10,7 @@ from companion.base.errors import UserError
 from companion.base.prose import public
 from companion.journal.entries.entry import Entry
 from companion.press.book.manuscript import ManuscriptEntry, numbered_nights, story_and_ending
-from companion.press.typography import night_title
+from companion.press.dates import night_title
 
 
 def night_titles(session: GameReader) -> dict[date, str]:

@@ -27,10 +27,10 @@ from companion.press.book.manuscript import (
     ManuscriptEntry,
     numbered_nights,
 )
+from companion.press.dates import day, night_title
 from companion.press.formats import forum_text
 from companion.press.formats.forum_text import STYLES
 from companion.press.pillow_picture_opener import PillowPictureOpener
-from companion.press.typography import day, night_title
 from companion.press.typst_typesetter import installed_typesetter
 
 __all__ = ["STYLES", "ShareCard", "SharedText", "entry_card", "night_text", "save", "spell_card"]
@@ -137,7 +137,7 @@ def _card(
             "Share its night as text."
         )
     png, unprinted = share_card.render(book, section, installed_typesetter())
-    what = section.title if section.plate else " ".join(words(shown[0].prose)[:4])
+    what = section.title if section.spell_art else " ".join(words(shown[0].prose)[:4])
     name = f"{file_stem(session)}-{slug(what, 'card')}.png"
     return ShareCard(name, png, (*book.warnings, *unprinted))
 
