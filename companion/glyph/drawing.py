@@ -17,7 +17,7 @@ STROKE_LIMIT = 3_000
 POINT_LIMIT = 100_000
 TEXT_LIMIT = 2_500_000  # characters of JSON: room for that many points
 EXTENT = 15_000  # no point lies further out along either axis
-WIDEST = 600
+WIDEST = 600  # of a line
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -34,7 +34,7 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Scan:
-    """Ink lifted from paper."""
+    """The ink of a photographed drawing, on a transparent ground."""
 
     png: bytes
     box: Box
@@ -94,12 +94,12 @@ def parse(text: str) -> tuple[Drawing, dict[str, Any]]:
         raise _damaged() from error
     if len(strokes) > STROKE_LIMIT or sum(len(s.numbers) for s in strokes) > 3 * POINT_LIMIT:
         raise _too_much()
-    if not all(_is_sound(stroke.numbers) for stroke in strokes):
+    if not all(_is_valid(stroke.numbers) for stroke in strokes):
         raise _damaged()
     return Drawing(strokes, data.get("alone") is True), data
 
 
-def _is_sound(numbers: tuple[Any, ...]) -> bool:
+def _is_valid(numbers: tuple[Any, ...]) -> bool:
     return (
         len(numbers) % 3 == 0
         and set(map(type, numbers)) == {int}

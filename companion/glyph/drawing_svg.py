@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
+from companion.glyph.colours import INK, PAPER, RED_INK
 from companion.glyph.drawing import Drawing, Stroke
-
-INK, RUBRIC, PAPER = "#211b17", "#9b2318", "#f8f2e4"
 
 
 def elements(drawing: Drawing) -> str:
@@ -21,18 +20,19 @@ def elements(drawing: Drawing) -> str:
             f'href="data:image/png;base64,{base64.b64encode(scan.png).decode()}"/>\n'
         )
     for red, strokes in groupby(drawing.strokes, lambda stroke: stroke.red):
+        colour = RED_INK if red else INK
         parts.append(
-            f'<g class="drawn" transform="scale(.05)" fill="none" stroke="{RUBRIC if red else INK}"'
+            f'<g class="drawn" transform="scale(.05)" fill="none" stroke="{colour}"'
             f' stroke-linecap="round" stroke-linejoin="round">\n{_paths(strokes)}</g>\n'
         )
     return "".join(parts)
 
 
 def _paths(strokes: Iterable[Stroke]) -> str:
-    """A line swells in steps too fine to see, with a path for each width.
+    """An SVG path has one width. So widths are rounded to small steps, with a path for each step.
 
-    Each point pulls a curve from halfway after the last to halfway to the next, as on the pad.
-    Lengths are doubled, so that those halfway places are whole numbers.
+    As on the drawing pad, each point is the control point of a curve, which runs between the
+    midpoints on either side of it. Lengths are doubled, so that midpoints are whole numbers.
     """
     pens = defaultdict(list)
     for stroke in strokes:
@@ -41,7 +41,8 @@ def _paths(strokes: Iterable[Stroke]) -> str:
         for (at_x, at_y, width), (next_x, next_y, _) in zip(
             points, [*points[1:], points[-1]], strict=True
         ):
-            if pen != (pen := max(round(width / 3), 1) * 6):
+            previous_pen, pen = pen, max(round(width / 3), 1) * 6
+            if pen != previous_pen:
                 pens[pen].append(f"M{x} {y}")
             to_x, to_y = at_x + next_x, at_y + next_y
             if (to_x, to_y) == (x, y):
@@ -54,12 +55,14 @@ def _paths(strokes: Iterable[Stroke]) -> str:
 
 
 def alone(drawing: Drawing, *, paper: bool = True, metadata: str = "") -> str:
-    """A drawing by itself, cut close, as a sketch in an entry is shown."""
+    """A drawing by itself, cropped to its ink, as a sketch in an entry is shown."""
     left, top, right, bottom = (side // 10 for side in drawing.box)
     x, y, width, height = left - 20, top - 20, right - left + 40, bottom - top + 40
-    sheet = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PAPER}"/>'
+    background = ""
+    if paper:
+        background = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{PAPER}"/>'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" '
         f'width="{round(width * 0.4)}" height="{round(height * 0.4)}" role="img">'
-        f"<title>A drawing</title>\n{metadata}{sheet * paper}{elements(drawing)}</svg>\n"
+        f"<title>A drawing</title>\n{metadata}{background}{elements(drawing)}</svg>\n"
     )

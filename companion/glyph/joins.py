@@ -18,9 +18,9 @@ class Join:
         return f"The {self.noun}"
 
 
-def _along(half: float, apart: float) -> list[float]:
-    """Even stations from end to end, with one in the middle."""
-    count = max(1, round(half / apart))
+def _positions_along(half: float, spacing: float) -> list[float]:
+    """Evenly spaced positions from end to end, with one in the middle."""
+    count = max(1, round(half / spacing))
     return [half * i / count for i in range(-count, count + 1)]
 
 
@@ -42,7 +42,7 @@ def _rod(half: float) -> list[Mark]:
 
 
 def _ladder(half: float) -> list[Mark]:
-    rungs = [line(x - 19j, x + 19j) for x in _along(half, 27)]
+    rungs = [line(x - 19j, x + 19j) for x in _positions_along(half, 27)]
     return [*_rails(half, -19, 19, width=BOLD * 0.8), *rungs]
 
 
@@ -88,9 +88,9 @@ def _serpent(half: float) -> list[Mark]:
 
 
 def _saw(half: float) -> list[Mark]:
-    stations = _along(half, 23)
-    middle = len(stations) // 2
-    teeth = (x + (20j if (i - middle) % 2 else -20j) for i, x in enumerate(stations))
+    positions = _positions_along(half, 23)
+    middle = len(positions) // 2
+    teeth = (x + (20j if (i - middle) % 2 else -20j) for i, x in enumerate(positions))
     return [line(*teeth, width=BOLD * 0.85)]
 
 
@@ -103,7 +103,7 @@ def _braid(half: float) -> list[Mark]:
 def _feather(half: float) -> list[Mark]:
     barbs = [
         line(x + lean - 22j, x, x + lean + 22j)
-        for x in _along(half, 19)[1:-1]
+        for x in _positions_along(half, 19)[1:-1]
         if (lean := math.copysign(19, x)) and x
     ]
     return [*_rails(half, 0, width=BOLD * 0.75), *barbs]

@@ -1,4 +1,4 @@
-"""The shapes of the bundled type's letters.
+"""The shapes of the bundled font's letters.
 
 Opening a font costs more than drawing a glyph, and a player would wait for it on a save. So the
 common letters are traced beforehand: `python -m companion.glyph.letter_outlines` writes them again.
@@ -14,7 +14,7 @@ TRACED = typeface.FOLDER / "traced.json"
 
 _SIGNS = " 0123456789'’-,.:!?&…"
 _COMMON = {
-    typeface.ROMAN: string.ascii_uppercase + _SIGNS,
+    typeface.REGULAR: string.ascii_uppercase + _SIGNS,
     typeface.ITALIC: string.ascii_letters + _SIGNS,
 }
 
@@ -22,10 +22,10 @@ Outline = tuple[str, int]  # as `strokes.path` reads it, and its width, at size 
 
 
 def outline(char: str, style: str) -> Outline | None:
-    """None means that the type lacks the character."""
+    """None means that the font lacks the character."""
     if traced := _traced()[style].get(char):
         return traced
-    with typeface.READING:
+    with typeface.FONT_LOCK:
         return _trace(char, style)
 
 
@@ -38,7 +38,7 @@ def _traced() -> dict[str, dict[str, Outline]]:
 def _trace(char: str, style: str) -> Outline | None:
     from fontTools.pens.basePen import BasePen
 
-    name = typeface.face(style).getBestCmap().get(ord(char))
+    name = typeface.font(style).getBestCmap().get(ord(char))
     if name is None:
         return None
     words: list[str] = []
@@ -46,7 +46,7 @@ def _trace(char: str, style: str) -> Outline | None:
     def add(verb: str, *points: tuple[float, float]) -> None:
         words.extend((verb, *(f"{x:g},{-y:g}" for x, y in points)))
 
-    shapes = typeface.face(style).getGlyphSet()
+    shapes = typeface.font(style).getGlyphSet()
     tracer = BasePen(shapes)
     tracer._moveTo, tracer._lineTo = partial(add, "M"), partial(add, "L")
     tracer._qCurveToOne = partial(add, "Q")

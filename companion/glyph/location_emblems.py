@@ -1,11 +1,11 @@
-"""Draw a location's emblem: its device in a band that bears its name and its acts."""
+"""Draw a location's emblem: a picture, its `device`, in a band with its name and its acts."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.glyph import lettering, strokes, svg
-from companion.glyph.geometry import FIELD, RIM, band_rules
+from companion.glyph.geometry import INNER_RADIUS, RIM, band_circles
 from companion.glyph.ornaments import ornament
 from companion.glyph.sigils import EMBLEMS
 from companion.glyph.strokes import (
@@ -15,8 +15,8 @@ from companion.glyph.strokes import (
     UP,
     Mark,
     circle,
+    coloured,
     dot,
-    inked,
     line,
     mirrored,
     path,
@@ -26,19 +26,22 @@ from companion.glyph.strokes import (
     turn,
 )
 
-_EDGE = FIELD - 24
+_EDGE = INNER_RADIUS - 24
 
 
 def _nib(text: str, width: float = BOLD * 2) -> Mark:
-    return replace(path(text, width), manner="nib")
+    return replace(path(text, width), style="nib")
 
 
 def _paired(*marks: Mark) -> list[Mark]:
     return [*marks, *map(mirrored, marks)]
 
 
-def _rays(at: complex, near: float, far: float, ways: Sequence[float]) -> list[Mark]:
-    return [line(at + near * UP * turn(way), at + far * UP * turn(way)) for way in ways]
+def _rays(at: complex, near: float, far: float, directions: Sequence[float]) -> list[Mark]:
+    return [
+        line(at + near * UP * turn(direction), at + far * UP * turn(direction))
+        for direction in directions
+    ]
 
 
 def _ripple(y: float, height: float, crests: int, width: float = THIN) -> Mark:
@@ -62,7 +65,7 @@ def _bell() -> list[Mark]:
         *_paired(path(roofs, THIN * 1.4), *windows, line(28 - 300j, 200 - 300j, width=BOLD)),
         circle(-282j, 28, BOLD),
         *(line(-400 + y * 1j, 400 + y * 1j, width=HAIR) for y in range(290, 380, 18)),
-        *inked([line(46j, 90j, width=BOLD), dot(100j, 24), *tie], True),
+        *coloured([line(46j, 90j, width=BOLD), dot(100j, 24), *tie], True),
         *_paired(*_rays(-80j, 215, 300, (0.15, 0.19, 0.23, 0.27))),
     ]
 
@@ -70,7 +73,7 @@ def _bell() -> list[Mark]:
 def _hive() -> list[Mark]:
     """A straw hive on its bench, and bees."""
     wing = path("M 0,-4 C 20,-50 62,-30 4,2", THIN)
-    bee = [solid(strokes.bend(circle(0, 20), lambda p: complex(p.real * 0.62, p.imag)))]
+    bee = [solid(strokes.transformed(circle(0, 20), lambda p: complex(p.real * 0.62, p.imag)))]
     bee += [dot(-26j, 8), *_paired(wing)]
     coils = ((-92, 86), (-40, 126), (14, 148), (68, 160), (122, 164))
     sprig = [path("M 250,250 Q 236,150 272,60"), *(dot(p, 10) for p in (272 + 50j, 236 + 110j))]
@@ -85,8 +88,8 @@ def _hive() -> list[Mark]:
         line(-400 + 292j, 400 + 292j),
         *(
             mark
-            for way, heading in bees
-            for mark in inked(place(bee, 280 * UP * turn(way), 1.15 * turn(heading)), True)
+            for direction, heading in bees
+            for mark in coloured(place(bee, 280 * UP * turn(direction), 1.15 * turn(heading)), True)
         ),
     ]
 
@@ -101,7 +104,7 @@ def _beacon() -> list[Mark]:
         solid(path("M -140,122 L -104,92 -70,104 -20,84 50,100 96,88 150,122 Z")),
         *(line(y * 1j, (y + 26) * 1j, width=BOLD * 1.4) for y in (-92, -10)),
         *sea,
-        *inked([dot(-175j, 19), *_paired(*beams)], True),
+        *coloured([dot(-175j, 19), *_paired(*beams)], True),
     ]
 
 
@@ -125,7 +128,7 @@ def _road() -> list[Mark]:
         verge(1),
         strokes.dotted(verge(0)),
         *(mark for at in tufts for mark in _rays(at, 4, 30, (-0.1, 0, 0.1))),
-        *inked(sun, True),
+        *coloured(sun, True),
     ]
 
 
@@ -136,19 +139,24 @@ _SCENES: dict[str, Callable[[], list[Mark]]] = {
     "road": _road,
 }
 DEVICES = (*_SCENES, *EMBLEMS)
-_WREATHS = {"bell": "beads", "hive": "leaves", "beacon": "moons", "road": "stars"}
+_ORNAMENTS = {"bell": "beads", "hive": "leaves", "beacon": "moons", "road": "stars"}
 
 
 def draw(device: str, name: str, acts: Sequence[str], *, paper: bool = True) -> str:
     """`device` is one of `DEVICES`; any other gives the name's initial."""
-    words, strays = svg.band(name, " · ".join(acts), dot(0, 18), red=True)
+    words, fallback_letters = svg.band(name, " · ".join(acts), dot(0, 18), red=True)
     if device in _SCENES:
         centre = strokes.within(_SCENES[device](), lambda point: abs(point) < _EDGE)
     elif device in EMBLEMS:
         centre = [replace(mark, width=mark.width * 2) for mark in place(EMBLEMS[device], by=5.5)]
     else:
         initial = lettering.initial(name, 480)
-        centre, strays = inked(initial.marks, True), strays + initial.strays
-    marks = [*centre, circle(0, _EDGE, HAIR), *band_rules(), *words, circle(0, RIM + 62)]
-    marks += ornament(_WREATHS.get(device, "ring"), RIM, 56, 4)
-    return svg.document(marks, RIM + 66, f"The emblem of {name}", strays=strays, paper=paper)
+        centre, fallback_letters = (
+            coloured(initial.marks, True),
+            fallback_letters + initial.fallback_letters,
+        )
+    marks = [*centre, circle(0, _EDGE, HAIR), *band_circles(), *words, circle(0, RIM + 62)]
+    marks += ornament(_ORNAMENTS.get(device, "ring"), RIM, 56, 4)
+    return svg.document(
+        marks, RIM + 66, f"The emblem of {name}", fallback_letters=fallback_letters, paper=paper
+    )

@@ -1,6 +1,7 @@
 """The sheet to draw on: a pale guide, between the marks by which its photograph is squared up."""
 
 from companion.glyph import geometry, strokes, svg
+from companion.glyph.colours import INK, RED_INK
 from companion.glyph.drawing import Drawing
 from companion.glyph.strokes import circle
 from companion.rules.grimoire.spell import Spell
@@ -19,7 +20,7 @@ def draw(spell: Spell | None, drawing: Drawing | None = None) -> str:
     if spell:
         guide = svg.layers(spell, drawing)[0] + svg.elements(marks)
     else:
-        guide = svg.elements([*marks, *geometry.band_rules(), strokes.dot(0, 5)])
+        guide = svg.elements([*marks, *geometry.band_circles(), strokes.dot(0, 5)])
     left, top, right, bottom = BAR
     targets = "".join(
         f'<circle cx="{x}" cy="{y}" r="44" fill="none" stroke="#000" stroke-width="14"/>'
@@ -30,6 +31,6 @@ def draw(spell: Spell | None, drawing: Drawing | None = None) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-HALF} {-HALF} {2 * HALF} {2 * HALF}" '
         'width="180mm" height="180mm" role="img"><title>A sheet to draw on</title>\n'
-        f"{guide.replace(svg.INK, _GUIDE).replace(svg.RUBRIC, _GUIDE)}{targets}"
+        f"{guide.replace(INK, _GUIDE).replace(RED_INK, _GUIDE)}{targets}"
         f'<rect x="{left}" y="{top}" width="{right - left}" height="{bottom - top}"/></svg>\n'
     )

@@ -1,6 +1,7 @@
 """The ten sigils, the finials by which a suit varies them, and the emblems of the centre.
 
-Each is drawn in a circle of radius 50 about the origin.
+A finial is the small shape at the tip of a stroke. Each sigil and emblem is drawn in a circle of
+radius 50 about the origin.
 """
 
 import math
@@ -35,7 +36,7 @@ class Sigil:
         return f"The {self.noun}"
 
 
-def _both(text: str) -> tuple[Mark, Mark]:
+def _with_mirror_image(text: str) -> tuple[Mark, Mark]:
     return path(text), mirrored(path(text))
 
 
@@ -43,7 +44,7 @@ SIGILS = (
     Sigil("Sun", (circle(17j, 26), dot(17j, 6.5), path("M 0,-9 L 0,-30")), ((-30j, UP),)),
     Sigil(
         "Twins",
-        (*_both("M -31,-35 C -3,-22 -3,22 -31,35"), path("M -31,0 L 31,0")),
+        (*_with_mirror_image("M -31,-35 C -3,-22 -3,22 -31,35"), path("M -31,0 L 31,0")),
         ((-31, -1), (31, 1)),
     ),
     Sigil(
@@ -55,8 +56,8 @@ SIGILS = (
         "Scales",
         (
             path("M 0,-30 L 0,39 M -15,39 L 15,39 M -28,-16 L 28,-16"),
-            *_both("M 28,-16 L 28,8"),
-            *map(solid, _both("M 13,5 L 43,5 C 43,25 13,25 13,5")),
+            *_with_mirror_image("M 28,-16 L 28,8"),
+            *map(solid, _with_mirror_image("M 13,5 L 43,5 C 43,25 13,25 13,5")),
         ),
         ((-30j, UP),),
     ),
@@ -86,7 +87,7 @@ SIGILS = (
     Sigil(
         "Knot",
         (
-            *_both("M 0,0 C -18,-29 -45,-22 -45,0 C -45,22 -18,29 0,0"),
+            *_with_mirror_image("M 0,0 C -18,-29 -45,-22 -45,0 C -45,22 -18,29 0,0"),
             path("M 0,-31 L 0,31"),
         ),
         ((-31j, UP), (31j, 1j)),
@@ -108,7 +109,7 @@ SIGILS = (
     ),
 )
 
-# Each begins at the origin and points right.
+# By suit: what the book calls them, and the marks, which begin at the origin and point right.
 FINIALS = {
     "H": ("rings", (circle(8.5, 8, THIN * 1.15),)),
     "D": ("lozenges", (solid(path("M -3,0 L 9,-8.5 L 21,0 L 9,8.5 Z")),)),
@@ -116,7 +117,7 @@ FINIALS = {
     "S": ("barbs", (solid(path("M 21,0 Q 8,4 -3,11 Q 2,0 -3,-11 Q 8,-4 21,0")),)),
 }
 
-PIPS = {
+SUIT_SHAPES = {
     "H": solid(
         path(
             "M 0,46 C -12,20 -43,4 -43,-20 C -43,-48 -6,-50 0,-22"
@@ -140,33 +141,33 @@ PIPS = {
 }
 
 
-def finial(of: str, at: complex, way: complex) -> list[Mark]:
-    """A suit's finial; the size of `way` scales it."""
-    return place(FINIALS[of][1], at, way)
+def finial(suit_letter: str, at: complex, direction: complex) -> list[Mark]:
+    """A suit's finial; the size of `direction` scales it."""
+    return place(FINIALS[suit_letter][1], at, direction)
 
 
 def sigil(card: Card, finials: bool = True) -> list[Mark]:
     """sigil that a first number card gives."""
     design = SIGILS[rank(card) - 1]
     marks = [
-        stroke if stroke.manner == "fill" else replace(stroke, manner="nib", width=BOLD * 1.2)
+        stroke if stroke.style == "fill" else replace(stroke, style="nib", width=BOLD * 1.2)
         for stroke in design.strokes
     ]
-    for at, way in design.tips:
-        marks += finial(suit(card), at, way) if finials else [line(at, at + way * 14)]
+    for at, direction in design.tips:
+        marks += finial(suit(card), at, direction) if finials else [line(at, at + direction * 14)]
     return marks
 
 
-def _branches(at: complex, way: complex, depth: int) -> list[Mark]:
-    end = at + way
+def _branches(at: complex, direction: complex, depth: int) -> list[Mark]:
+    end = at + direction
     if not depth:
         return [line(at, end, width=THIN * 0.8), dot(end, 2.8)]
-    forks = (_branches(end, way * 0.72 * turn(side * 0.085), depth - 1) for side in (-1, 1))
+    forks = (_branches(end, direction * 0.72 * turn(side * 0.085), depth - 1) for side in (-1, 1))
     return [line(at, end, width=THIN + depth), *(mark for fork in forks for mark in fork)]
 
 
 def _nib(*marks: Mark) -> list[Mark]:
-    return [replace(mark, manner="nib", width=BOLD) for mark in marks]
+    return [replace(mark, style="nib", width=BOLD) for mark in marks]
 
 
 EMBLEMS = {
@@ -195,11 +196,11 @@ EMBLEMS = {
         *_branches(8j, -19j * turn(-0.1), 2),
         *_branches(-8j, -17j, 2),
         line(-8j, 46j, width=BOLD),
-        *_both("M 0,22 Q -3,38 -26,38 M 0,30 Q -3,42 -12,46"),
+        *_with_mirror_image("M 0,22 Q -3,38 -26,38 M 0,30 Q -3,42 -12,46"),
     ],
     "hourglass": [
         *_nib(path("M -28,-39 L 28,-39 M -28,39 L 28,39")),
-        *_both("M -20,-39 C -24,-12 -3,-10 -3,0 C -3,10 -24,12 -20,39"),
+        *_with_mirror_image("M -20,-39 C -24,-12 -3,-10 -3,0 C -3,10 -24,12 -20,39"),
         solid(path("M -11,-21 L 11,-21 Q 8,-15 0,-8 Q -8,-15 -11,-21")),
         solid(path("M -15,34 Q -5,28 0,19 Q 5,28 15,34 Z")),
         *(dot(y * 1j, 1.2) for y in (7, 13)),

@@ -1,4 +1,8 @@
-"""Build and transform strokes and shapes. A point is a complex number; y runs down."""
+"""Build and transform strokes and shapes.
+
+A point is a complex number, and y runs down. So adding moves a point, and multiplying turns and
+scales it about the origin.
+"""
 
 import cmath
 import math
@@ -13,14 +17,17 @@ Contour = tuple[Curve, ...]
 Region = Callable[[complex], bool]
 
 UP = -1j
-HAIR, THIN, BOLD = 2.6, 4.2, 8.0  # in a glyph 1000 across; a hair still prints at 3 cm
+# Line widths, in a glyph that is 1000 across. The finest still prints when that is 3 cm.
+HAIR, THIN, BOLD = 2.6, 4.2, 8.0
 
 
 @dataclass(frozen=True)
 class Mark:
+    """Some lines, or a filled shape. A `nib` line swells and thins, as a broad pen's does."""
+
     contours: tuple[Contour, ...]
     width: float = THIN
-    manner: Literal["line", "nib", "dots", "fill"] = "line"
+    style: Literal["line", "nib", "dots", "fill"] = "line"
     red: bool = False
 
     @property
@@ -43,11 +50,11 @@ def line(*points: complex, width: float = THIN) -> Mark:
 
 
 def solid(mark: Mark) -> Mark:
-    return replace(mark, manner="fill")
+    return replace(mark, style="fill")
 
 
 def dotted(mark: Mark) -> Mark:
-    return replace(mark, manner="dots")
+    return replace(mark, style="dots")
 
 
 def trace(
@@ -62,9 +69,9 @@ def trace(
 
 
 def circle(centre: complex, radius: float, width: float = THIN) -> Mark:
-    pull = 0.55228  # the handle of a quarter circle
+    handle = 0.55228  # the length of a Bézier handle that gives a quarter circle of radius 1
     quarters = ((radius * q, radius * q * 1j) for q in (UP, 1, 1j, -1))
-    curves = ((a, a + b * pull, b + a * pull, b) for a, b in quarters)
+    curves = ((a, a + b * handle, b + a * handle, b) for a, b in quarters)
     return Mark(
         (tuple((a + centre, b + centre, c + centre, d + centre) for a, b, c, d in curves),), width
     )
@@ -93,8 +100,8 @@ def path(text: str, width: float = THIN) -> Mark:
         elif verb == "L" and points:
             contours[-1].append(_straight(here, points[0]))
         elif verb == "Q" and len(points) == 2:
-            pull, end = points
-            contours[-1].append((here, (here + 2 * pull) / 3, (end + 2 * pull) / 3, end))
+            handle, end = points
+            contours[-1].append((here, (here + 2 * handle) / 3, (end + 2 * handle) / 3, end))
         elif verb == "C" and len(points) == 3:
             contours[-1].append((here, points[0], points[1], points[2]))
         else:
@@ -103,68 +110,70 @@ def path(text: str, width: float = THIN) -> Mark:
     return Mark(tuple(map(tuple, contours)), width)
 
 
-def bend(mark: Mark, to: Callable[[complex], complex]) -> Mark:
+def transformed(mark: Mark, to: Callable[[complex], complex]) -> Mark:
+    """A mark with each of its control points moved by a function."""
     contours = [tuple([(to(a), to(b), to(c), to(d)) for a, b, c, d in k]) for k in mark.contours]
-    return Mark(tuple(contours), mark.width, mark.manner, mark.red)
+    return Mark(tuple(contours), mark.width, mark.style, mark.red)
 
 
 def place(marks: Iterable[Mark], at: complex = 0, by: complex = 1) -> list[Mark]:
     """Marks scaled and turned `by` a multiplier, then moved. Lines keep their weight."""
-    return [bend(mark, lambda point: point * by + at) for mark in marks]
+    return [transformed(mark, lambda point: point * by + at) for mark in marks]
 
 
 def mirrored(mark: Mark) -> Mark:
-    return bend(mark, lambda point: -point.conjugate())
+    return transformed(mark, lambda point: -point.conjugate())
 
 
-def inked(marks: Iterable[Mark], red: bool) -> list[Mark]:
-    return [Mark(mark.contours, mark.width, mark.manner, red) for mark in marks]
+def coloured(marks: Iterable[Mark], red: bool) -> list[Mark]:
+    return [Mark(mark.contours, mark.width, mark.style, red) for mark in marks]
 
 
-def _at(curve: Curve, t: float) -> complex:
+def _point_at(curve: Curve, t: float) -> complex:
     a, b, c, d = curve
     s = 1 - t
     return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d)
 
 
-def _part(curve: Curve, start: float, end: float) -> Curve:
-    def pull(t: float) -> complex:
+def _subcurve(curve: Curve, start: float, end: float) -> Curve:
+    def handle(t: float) -> complex:
         a, b, c, d = curve
         return ((1 - t) ** 2 * (b - a) + 2 * t * (1 - t) * (c - b) + t * t * (d - c)) * (
             end - start
         )
 
-    first, last = _at(curve, start), _at(curve, end)
-    return (first, first + pull(start), last - pull(end), last)
+    first, last = _point_at(curve, start), _point_at(curve, end)
+    return (first, first + handle(start), last - handle(end), last)
 
 
-def _steps(curve: Curve, apart: float) -> int:
-    return max(1, math.ceil(sum(abs(b - a) for a, b in pairwise(curve)) / apart))
+def _steps(curve: Curve, spacing: float) -> int:
+    return max(1, math.ceil(sum(abs(b - a) for a, b in pairwise(curve)) / spacing))
 
 
-def points(contour: Contour, apart: float) -> Iterator[complex]:
-    """Points along a contour, about so far apart."""
+def points(contour: Contour, spacing: float) -> Iterator[complex]:
+    """Points along a contour, about `spacing` apart."""
     yield contour[0][0]
     for curve in contour:
-        steps = _steps(curve, apart)
-        yield from (_at(curve, i / steps) for i in range(1, steps + 1))
+        steps = _steps(curve, spacing)
+        yield from (_point_at(curve, i / steps) for i in range(1, steps + 1))
 
 
-def faceted(mark: Mark) -> Mark:
-    """A mark in short straight pieces, which stay true however they are bent."""
+def as_polyline(mark: Mark) -> Mark:
+    """A mark in short straight pieces, which stay true under any transformation."""
     return replace(mark, contours=tuple(line(*points(c, 5)).contours[0] for c in mark.contours))
 
 
-def _stretches(curve: Curve, region: Region) -> Iterator[tuple[float, float]]:
+def _intervals_within(curve: Curve, region: Region) -> Iterator[tuple[float, float]]:
+    """The ranges of t, from 0 to 1, in which a curve is in a region. Edges are found by halving."""
     steps = _steps(curve, 7)
     start, inside = 0.0, region(curve[0])
     for i in range(1, steps + 1):
         low, high = (i - 1) / steps, i / steps
-        if region(_at(curve, high)) == inside:
+        if region(_point_at(curve, high)) == inside:
             continue
         for _ in range(6):
             half = (low + high) / 2
-            low, high = (half, high) if region(_at(curve, half)) == inside else (low, half)
+            low, high = (half, high) if region(_point_at(curve, half)) == inside else (low, half)
         if inside:
             yield start, low
         start, inside = high, not inside
@@ -193,14 +202,14 @@ def within(marks: Sequence[Mark], region: Region) -> list[Mark]:
     """What lies in a region. Lines are cut at its edge; a filled shape stays or goes whole."""
     kept = []
     for mark in marks:
-        if mark.manner == "fill":
+        if mark.style == "fill":
             if region(mark.middle):
                 kept.append(mark)
             continue
         contours: list[list[Curve]] = []
         for curve in (curve for contour in mark.contours for curve in contour):
-            for start, end in _stretches(curve, region):
-                part = _part(curve, start, end)
+            for start, end in _intervals_within(curve, region):
+                part = _subcurve(curve, start, end)
                 if not contours or abs(contours[-1][-1][3] - part[0]) > 1e-6:
                     contours.append([])
                 contours[-1].append(part)

@@ -14,19 +14,20 @@ from companion.base.picture_metadata import without_metadata
 from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.glyph import drawing_svg, strokes
+from companion.glyph.colours import INK, PAPER, RED_INK
 from companion.glyph.drawing import Drawing
-from companion.glyph.geometry import FIELD, RIM, centre_radius, figure, is_red
+from companion.glyph.geometry import INNER_RADIUS, RIM, centre_radius, figure, is_red
 from companion.glyph.lettering import FallbackLetter, inscribe
-from companion.glyph.sigils import PIPS
+from companion.glyph.sigils import SUIT_SHAPES
 from companion.glyph.strokes import UP, Mark, place, turn
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import FREE, PICTURE, Spell
 
-INK, RUBRIC, PAPER = drawing_svg.INK, drawing_svg.RUBRIC, drawing_svg.PAPER
-BAND = (FIELD + RIM - 13) / 2
+_BAND_MIDDLE = (INNER_RADIUS + RIM - 13) / 2
 BARE_MARGIN = 4  # round a glyph that lies on no paper
 
-# A broad nib is a round one, squashed and held at a slant.
+# SVG has only round pens. A broad nib is made by squashing and slanting the whole path, pen and
+# all, after its points have been transformed the opposite way.
 _SLANT, _SQUASH = -35, 0.5
 
 
@@ -68,14 +69,16 @@ def layers(
     strip_metadata: bool = True,
 ) -> tuple[str, float]:
     """The elements of a glyph, and the radius of our part of it."""
-    own = drawing_svg.elements(drawing) if drawing else ""
+    players = drawing_svg.elements(drawing) if drawing else ""
     if drawing and drawing.alone:
-        return own, 0
+        return players, 0
     if drawing and drawing.scan and drawing.scan.reach < centre_radius(spell.face) * 10:
         spell = replace(spell, centre=FREE)  # the photograph takes the emblem's place
     name = one_line(public(spell.name))
     words = one_line(public(" ".join(spell.kept or spell.words)))
-    lettering, strays = band(name, words, PIPS[cards.suit(spell.face)], is_red(spell.face))
+    lettering, fallback_letters = band(
+        name, words, SUIT_SHAPES[cards.suit(spell.face)], is_red(spell.face)
+    )
     drawn = figure(spell, lettering, drawing.touches if drawing else None)
     under = ""
     if spell.centre == PICTURE and picture and (kind := kind_of(picture)):
@@ -87,18 +90,25 @@ def layers(
             'preserveAspectRatio="xMidYMid slice" clip-path="url(#centre)" '
             f'href="data:{MEDIA[kind]};base64,{data}"/>'
         )
-    return f"{under}{elements(drawn.marks)}{''.join(map(_stray, strays))}{own}", drawn.radius
+    letters = "".join(map(_fallback_text, fallback_letters))
+    return f"{under}{elements(drawn.marks)}{letters}{players}", drawn.radius
 
 
-def band(above: str, below: str, pip: Mark, red: bool) -> tuple[list[Mark], list[FallbackLetter]]:
-    """What a band holds: capitals above, italics below, and a pip in each gap between them."""
-    top = inscribe(above, BAND, 66, 0.56 if below else 0.8, top=True)
-    bottom = inscribe(below, BAND, 58, min(0.88 - top.sweep, 0.6), top=False)
+def band(
+    above: str, below: str, separator: Mark, red: bool
+) -> tuple[list[Mark], list[FallbackLetter]]:
+    """What a band holds: capitals above, italics below, and a separator in each gap."""
+    top = inscribe(above, _BAND_MIDDLE, 66, 0.56 if below else 0.8, top=True)
+    bottom = inscribe(below, _BAND_MIDDLE, 58, min(0.88 - top.sweep, 0.6), top=False)
     gap = (1 - top.sweep - bottom.sweep) / 2
-    ways = [turn(side * (top.sweep + gap) / 2) for side in (-1, 1)]
-    pips = [mark for way in ways for mark in place([pip], BAND * UP * way, 0.46)]
-    marks = [*strokes.inked(top.marks, True), *bottom.marks, *strokes.inked(pips, red)]
-    return marks, top.strays + bottom.strays
+    directions = [turn(side * (top.sweep + gap) / 2) for side in (-1, 1)]
+    separators = [
+        mark
+        for direction in directions
+        for mark in place([separator], _BAND_MIDDLE * UP * direction, 0.46)
+    ]
+    marks = [*strokes.coloured(top.marks, True), *bottom.marks, *strokes.coloured(separators, red)]
+    return marks, top.fallback_letters + bottom.fallback_letters
 
 
 def document(
@@ -106,11 +116,10 @@ def document(
     radius: float,
     title: str,
     *,
-    strays: Sequence[FallbackLetter] = (),
+    fallback_letters: Sequence[FallbackLetter] = (),
     paper: bool = True,
-    under: str = "",
 ) -> str:
-    body = f"{under}{elements(marks)}{''.join(map(_stray, strays))}"
+    body = f"{elements(marks)}{''.join(map(_fallback_text, fallback_letters))}"
     return framed(body, radius, title, paper=paper)
 
 
@@ -125,51 +134,55 @@ def framed(body: str, radius: float, title: str, *, paper: bool) -> str:
 
 
 def elements(marks: Iterable[Mark]) -> str:
-    """Marks as paths, one for each pen."""
+    """Marks as paths, one for each style, width and colour."""
     pens = defaultdict(list)
     for mark in marks:
-        if mark.manner == "nib":
-            mark = strokes.bend(mark, _unsquashed)
-        width = 0 if mark.manner == "fill" else mark.width
-        pens[mark.manner, width, mark.red].append(_data(mark))
+        if mark.style == "nib":
+            mark = strokes.transformed(mark, _before_nib_transform)
+        width = 0 if mark.style == "fill" else mark.width
+        pens[mark.style, width, mark.red].append(_path_data(mark))
     paths = []
-    for (manner, width, red), data in pens.items():
-        colour = RUBRIC if red else INK
-        style = f'stroke="{colour}" stroke-width="{width:.3g}"'
-        if manner == "fill":
+    for (style, width, red), data in pens.items():
+        colour = RED_INK if red else INK
+        attributes = f'stroke="{colour}" stroke-width="{width:.3g}"'
+        if style == "fill":
             paths += [f'<g fill="{colour}">', *(f'<path d="{d}"/>' for d in data), "</g>\n"]
             continue
-        if manner == "dots":
-            style += ' stroke-dasharray="0.1 15"'
-        elif manner == "nib":
-            style += f' transform="rotate({_SLANT}) scale(1 {_SQUASH})"'
-        paths.append(f'<path {style} d="{"".join(data)}"/>\n')
+        if style == "dots":
+            attributes += ' stroke-dasharray="0.1 15"'
+        elif style == "nib":
+            attributes += f' transform="rotate({_SLANT}) scale(1 {_SQUASH})"'
+        paths.append(f'<path {attributes} d="{"".join(data)}"/>\n')
     return f'<g fill="none" stroke-linecap="round" stroke-linejoin="round">\n{"".join(paths)}</g>'
 
 
-def _unsquashed(point: complex) -> complex:
+def _before_nib_transform(point: complex) -> complex:
     point *= turn(-_SLANT / 360)
     return complex(point.real, point.imag / _SQUASH)
 
 
-def _data(mark: Mark) -> str:
-    """Path data. Steps are shorter to write than places; rounding comes first, so none drifts."""
+def _path_data(mark: Mark) -> str:
+    """A path's `d`, in relative coordinates, which are shorter.
+
+    Points are rounded before they are subtracted, so that errors do not add up. A cubic curve that
+    is really a quadratic or a line is written as one.
+    """
     parts = []
     for contour in mark.contours:
         x, y = round(contour[0][0].real * 10), round(contour[0][0].imag * 10)
         parts.append(f"M{_tenths(x)} {_tenths(y)}")
         for a, b, c, d in contour:
             if abs(a - 3 * b + 3 * c - d) > 0.01:
-                verb, points = "c", [b, c, d]
+                command, points = "c", [b, c, d]
             elif abs(a - 2 * b + c) > 0.01:
-                verb, points = "q", [(3 * b - a) / 2, d]
+                command, points = "q", [(3 * b - a) / 2, d]
             else:
-                verb, points = "l", [d]
+                command, points = "l", [d]
             from_x, from_y = x, y
             for point in points:
                 x, y = round(point.real * 10), round(point.imag * 10)
-                parts.append(f"{verb}{_tenths(x - from_x)} {_tenths(y - from_y)}")
-                verb = " "
+                parts.append(f"{command}{_tenths(x - from_x)} {_tenths(y - from_y)}")
+                command = " "
     return "".join(parts).replace(" -", "-")
 
 
@@ -178,11 +191,12 @@ def _tenths(number: int) -> str:
     return f"{number / 10:g}"
 
 
-def _stray(stray: FallbackLetter) -> str:
-    move = f"translate({stray.at.real:.1f} {stray.at.imag:.1f})"
-    angle = math.degrees(cmath.phase(stray.way))
+def _fallback_text(fallback: FallbackLetter) -> str:
+    move = f"translate({fallback.at.real:.1f} {fallback.at.imag:.1f})"
+    colour = RED_INK if fallback.at.imag < 100 else INK  # only the band's lower words are black
+    angle = math.degrees(cmath.phase(fallback.direction))
     return (
-        f'<text transform="{move} rotate({angle:.1f})" font-size="{stray.size:.0f}" '
-        f'font-family="serif" text-anchor="middle" fill="{RUBRIC if stray.at.imag < 100 else INK}">'
-        f"{escape(stray.letter)}</text>"
+        f'<text transform="{move} rotate({angle:.1f})" font-size="{fallback.size:.0f}" '
+        f'font-family="serif" text-anchor="middle" fill="{colour}">'
+        f"{escape(fallback.letter)}</text>"
     )

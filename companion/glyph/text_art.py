@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from companion.glyph import geometry, strokes
 from companion.glyph.drawing import Drawing
-from companion.glyph.geometry import ORBIT
+from companion.glyph.geometry import CORNER_DISTANCE
 from companion.glyph.sigils import sigil
 from companion.glyph.strokes import Mark, circle, place
 from companion.rules.engine.cards import rank
@@ -33,45 +33,45 @@ def draw(
 def _drawn(
     spell: Spell, columns: int, rows: int, ascii: bool, drawing: Drawing | None
 ) -> tuple[str, ...]:
-    across = min(columns * 2, rows * 4)
+    across = min(columns * 2, rows * 4)  # in dots: a braille character has 2 by 4
     if across < 4:
         return (" " * columns,) * rows
     middle = complex(columns, rows * 2)
-    fine = across // 2 if ascii else across
-    if drawing and drawing.alone and fine >= 24:
+    resolution = across // 2 if ascii else across
+    if drawing and drawing.alone and resolution >= 24:
         left, top, right, bottom = drawing.box
-        by = (across - 1.1) / max(right - left, bottom - top, 1)
-        own = _own_dots(
-            drawing, middle + 0.01 + 0.01j - complex(left + right, top + bottom) / 2 * by, by
+        scale = (across - 1.1) / max(right - left, bottom - top, 1)
+        own = _drawing_dots(
+            drawing, middle + 0.01 + 0.01j - complex(left + right, top + bottom) / 2 * scale, scale
         )
         return _rows(_letters(own) if ascii else _braille(own), columns, rows)
-    if ascii and fine < 48:
-        return _rows(_typed(spell, middle, across), columns, rows)
-    marks, radius = _token(spell) if fine < 48 else _simplified(spell, fine)
+    if ascii and resolution < 48:
+        return _rows(_ascii_outline(spell, middle, across), columns, rows)
+    marks, radius = _miniature(spell) if resolution < 48 else _simplified(spell, resolution)
     if spell.fate == "failed":
-        gap = 3.6 * radius / fine
+        gap = 3.6 * radius / resolution
         marks, radius = geometry.broken(marks, spell, radius, gap), radius + gap
-    drawing = drawing if fine >= 48 else None  # a token has no place for it
+    drawing = drawing if resolution >= 48 else None  # a miniature has no place for it
     radius = max(radius, drawing.reach) if drawing else radius
     scale = (across - 1.1) / (2 * radius)
-    dots = _own_dots(drawing, middle, scale / 10) if drawing else {}
+    dots = _drawing_dots(drawing, middle, scale / 10) if drawing else {}
     for mark in place(marks, middle + 0.01, scale):
-        _ink(mark, dots)
+        _plot(mark, dots)
     return _rows(_letters(dots) if ascii else _braille(dots), columns, rows)
 
 
-def _own_dots(drawing: Drawing, at: complex, by: float) -> Dots:
+def _drawing_dots(drawing: Drawing, at: complex, scale: float) -> Dots:
     """The player's drawing, scaled and then moved."""
     dots: Dots = {}
     for stroke in drawing.strokes:
-        points = [complex(x, y) * by + at for x, y, _ in stroke.points]
-        _ink(strokes.line(*points, points[-1]), dots)
+        points = [complex(x, y) * scale + at for x, y, _ in stroke.points]
+        _plot(strokes.line(*points, points[-1]), dots)
     if drawing.scan:
         from PIL import Image
 
         left, top, right, bottom = drawing.scan.box
-        start = complex(left, top) * by + at
-        size = (max(round((right - left) * by), 1), max(round((bottom - top) * by), 1))
+        start = complex(left, top) * scale + at
+        size = (max(round((right - left) * scale), 1), max(round((bottom - top) * scale), 1))
         with suppress(OSError):
             ink = Image.open(io.BytesIO(drawing.scan.png), formats=["PNG"]).convert("RGBA")
             cover = ink.getchannel("A").resize(size, Image.Resampling.BOX).tobytes()
@@ -85,18 +85,20 @@ def _rows(cells: Cells, columns: int, rows: int) -> tuple[str, ...]:
     return tuple("".join(cells.get((x, y), " ") for x in range(columns)) for y in range(rows))
 
 
-def _spots(spell: Spell) -> list[complex]:
+def _corner_positions(spell: Spell) -> list[complex]:
     """The corners of the bare shape, as large as fits in a square of side 1000."""
-    ways = geometry.corners(spell.face)
-    size = 470 / max(way.real for way in ways)
-    drop = (1 - max(way.imag for way in ways)) / 2
-    return [(way + drop * 1j) * size for way in ways]
+    directions = geometry.corners(spell.face)
+    size = 470 / max(direction.real for direction in directions)
+    drop = (1 - max(direction.imag for direction in directions)) / 2
+    return [(direction + drop * 1j) * size for direction in directions]
 
 
-def _typed(spell: Spell, middle: complex, across: int) -> Cells:
+def _ascii_outline(spell: Spell, middle: complex, across: int) -> Cells:
     """The shape as a typewriter would make it, with a letter for each sigil."""
-    spots = [middle - 0.01 + spot * (across - 2) / 1000 for spot in _spots(spell)]
-    corners = [(int(spot.real // 2), int(spot.imag // 4)) for spot in spots]
+    positions = [
+        middle - 0.01 + position * (across - 2) / 1000 for position in _corner_positions(spell)
+    ]
+    corners = [(int(position.real // 2), int(position.imag // 4)) for position in positions]
     cells: Cells = {}
     for (x, y), (to_x, to_y) in pairwise([*corners, corners[0]]):
         steps = abs(to_y - y) or abs(to_x - x)
@@ -113,16 +115,16 @@ def _typed(spell: Spell, middle: complex, across: int) -> Cells:
     return cells | dict.fromkeys(corners, letter)
 
 
-def _token(spell: Spell) -> tuple[list[Mark], float]:
+def _miniature(spell: Spell) -> tuple[list[Mark], float]:
     """Where sigils at the corners would be smudges: the shape, and its sigil once, inside it."""
-    spots = _spots(spell)
-    middle = sum(spots) / len(spots)
-    inside = abs((spots[0] + spots[1]) / 2 - middle)
-    marks = [strokes.line(*spots, spots[0])]
+    positions = _corner_positions(spell)
+    middle = sum(positions) / len(positions)
+    inside = abs((positions[0] + positions[1]) / 2 - middle)
+    marks = [strokes.line(*positions, positions[0])]
     if spell.cards and spell.fate != "failed":
         marks += place(sigil(spell.cards[0], finials=False), middle, inside / 62)
     if len(spell.cards) > 1:
-        for a, b in pairwise([*spots, spots[0]]):
+        for a, b in pairwise([*positions, positions[0]]):
             out = (a + b) / 2 - middle
             marks.append(strokes.line(middle + out, middle + out * min(1 + 95 / inside, 1.35)))
     return marks, 500
@@ -130,11 +132,15 @@ def _token(spell: Spell) -> tuple[list[Mark], float]:
 
 def _simplified(spell: Spell, across: int) -> tuple[list[Mark], float]:
     """The marks that so many dots can show, and their radius."""
-    boss = 128 if across < 96 else 108
-    radius = ORBIT + boss + 26.0
-    marks = geometry.sides(spell, boss if spell.cards else 0, plain=across < 72)
-    for way in geometry.corners(spell.face) if spell.cards else ():
-        marks += place(sigil(spell.cards[0], finials=across >= 96), ORBIT * way, boss / 56)
+    corner_radius = 128 if across < 96 else 108
+    radius = CORNER_DISTANCE + corner_radius + 26.0
+    marks = geometry.sides(spell, corner_radius if spell.cards else 0, plain=across < 72)
+    for direction in geometry.corners(spell.face) if spell.cards else ():
+        marks += place(
+            sigil(spell.cards[0], finials=across >= 96),
+            CORNER_DISTANCE * direction,
+            corner_radius / 56,
+        )
     if across >= 72:
         marks += geometry.emblem(spell)
     marks = geometry.scarred([*marks, circle(0, radius)], spell, radius - 110, 1.2)
@@ -144,16 +150,16 @@ def _simplified(spell: Spell, across: int) -> tuple[list[Mark], float]:
             marks.append(strokes.dotted(circle(0, radius)))
     elif spell.ornaments:
         depth = min(6500 / across, 200 / len(spell.ornaments))
-        marks += geometry.circlets(spell, radius, depth)
+        marks += geometry.ornament_rings(spell, radius, depth)
         radius += depth * len(spell.ornaments)
     return marks, radius
 
 
-def _ink(mark: Mark, dots: Dots) -> None:
+def _plot(mark: Mark, dots: Dots) -> None:
     for contour in mark.contours:
         trail = list(strokes.points(contour, 0.4))
-        if mark.manner == "fill":
-            _flood(trail, dots)
+        if mark.style == "fill":
+            _fill(trail, dots)
             continue
         steps: list[tuple[int, int, complex]] = []
         for a, b in pairwise(trail):
@@ -163,11 +169,11 @@ def _ink(mark: Mark, dots: Dots) -> None:
             if len(steps) > 1 and abs(steps[-2][0] - x) == abs(steps[-2][1] - y) == 1:
                 steps.pop()  # the corner of a stair only thickens the line
             steps.append((x, y, b - a))
-        for x, y, way in steps[:: 3 if mark.manner == "dots" else 1]:
-            dots[x, y] = way
+        for x, y, direction in steps[:: 3 if mark.style == "dots" else 1]:
+            dots[x, y] = direction
 
 
-def _flood(outline: list[complex], dots: Dots) -> None:
+def _fill(outline: list[complex], dots: Dots) -> None:
     crossings = defaultdict(list)
     for a, b in pairwise([*outline, outline[0]]):
         low, high = sorted((a.imag, b.imag))
@@ -189,21 +195,22 @@ def _braille(dots: Dots) -> Cells:
 
 def _letters(dots: Dots) -> Cells:
     cells = defaultdict(list)
-    for (x, y), way in dots.items():
-        cells[x // 2, y // 4].append((y % 4, way))
+    for (x, y), direction in dots.items():
+        cells[x // 2, y // 4].append((y % 4, direction))
     return {cell: _letter(inked) for cell, inked in cells.items()}
 
 
 def _letter(inked: list[tuple[int, complex]]) -> str:
     height = sum(y for y, _ in inked) / len(inked)
-    ways = [(way / abs(way)) ** 2 for _, way in inked if way]  # squared, a line has one direction
-    if len(ways) * 2 < len(inked):
+    # Squaring doubles the angle, so that a line counts the same whichever way it was drawn.
+    directions = [(direction / abs(direction)) ** 2 for _, direction in inked if direction]
+    if len(directions) * 2 < len(inked):
         return "#" if len(inked) > 3 else "*"
-    lie = sum(ways) / len(ways)
+    slope = sum(directions) / len(directions)
     if len(inked) == 1:
         return "'" if height < 1.5 else "."
-    if abs(lie) < 0.45:
+    if abs(slope) < 0.45:
         return "+"
-    if lie.real > 0.5:
+    if slope.real > 0.5:
         return "_" if height > 2.4 else "-"
-    return "|" if lie.real < -0.8 else "\\" if lie.imag > 0 else "/"
+    return "|" if slope.real < -0.8 else "\\" if slope.imag > 0 else "/"

@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from fontTools.ttLib import TTFont
 
 FOLDER = Path(__file__).parent / "typefaces"
-ROMAN, ITALIC, BOLD, BOLD_ITALIC = STYLES = "Regular", "Italic", "Bold", "BoldItalic"
-READING = threading.Lock()  # a `face` reads its tables as they are used, and one thread at a time
+REGULAR, ITALIC, BOLD, BOLD_ITALIC = STYLES = "Regular", "Italic", "Bold", "BoldItalic"
+# Hold this while using a `font`, which reads its tables on first use and is not thread-safe.
+FONT_LOCK = threading.Lock()
 
 
 def file(style: str) -> Path:
@@ -19,7 +20,7 @@ def file(style: str) -> Path:
 
 
 @cache
-def face(style: str) -> "TTFont":
+def font(style: str) -> "TTFont":
     from fontTools.ttLib import TTFont
 
     return TTFont(io.BytesIO(file(style).read_bytes()), lazy=True)

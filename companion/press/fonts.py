@@ -5,8 +5,8 @@ import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
-from companion.glyph.sigils import PIPS
-from companion.glyph.typeface import ITALIC, READING, ROMAN, face, file
+from companion.glyph.sigils import SUIT_SHAPES
+from companion.glyph.typeface import FONT_LOCK, ITALIC, REGULAR, file, font
 from companion.rules.engine.cards import SUIT_SIGNS
 
 if TYPE_CHECKING:
@@ -20,9 +20,9 @@ def woff(style: str) -> bytes:
     """A whole style of EB Garamond, compressed for the web. A subset takes seconds to make."""
     from fontTools.ttLib import TTFont
 
-    font = TTFont(io.BytesIO(file(style).read_bytes()), recalcBBoxes=False, recalcTimestamp=False)
-    font.flavor = "woff"
-    return _as_bytes(font)
+    opened = TTFont(io.BytesIO(file(style).read_bytes()), recalcBBoxes=False, recalcTimestamp=False)
+    opened.flavor = "woff"
+    return _as_bytes(opened)
 
 
 @cache
@@ -33,7 +33,7 @@ def suit_font() -> bytes:
     from fontTools.pens.ttGlyphPen import TTGlyphPen
 
     shapes = {".notdef": TTGlyphPen(None).glyph()}
-    for suit, mark in PIPS.items():
+    for suit, mark in SUIT_SHAPES.items():
         glyph = TTGlyphPen(None)
         pen = Cu2QuPen(glyph, 1)
         # A suit is drawn about 100 across, with y running down. A font's em is 1000, with y up.
@@ -58,20 +58,20 @@ def suit_font() -> bytes:
     return _as_bytes(builder.font)
 
 
-def _as_bytes(font: "TTFont") -> bytes:
+def _as_bytes(opened: "TTFont") -> bytes:
     out = io.BytesIO()
-    font.save(out)
+    opened.save(out)
     return out.getvalue()
 
 
 def missing_from_garamond(text: str) -> set[str]:
     """The characters of `text` that neither EB Garamond nor the font of suits can print."""
-    with READING:
-        roman, italic = face(ROMAN).getBestCmap(), face(ITALIC).getBestCmap()
+    with FONT_LOCK:
+        regular, italic = font(REGULAR).getBestCmap(), font(ITALIC).getBestCmap()
     return {
         char
         for char in set(text) - set(SUIT_SIGNS.values())
-        if not (ord(char) in roman and ord(char) in italic) and not _is_invisible(char)
+        if not (ord(char) in regular and ord(char) in italic) and not _is_invisible(char)
     }
 
 

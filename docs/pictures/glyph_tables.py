@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from companion.glyph import geometry, lettering, strokes, svg
+from companion.glyph import colours, geometry, lettering, strokes, svg
 from companion.glyph.joins import JOINS
-from companion.glyph.sigils import PIPS, SIGILS, sigil
+from companion.glyph.sigils import SIGILS, SUIT_SHAPES, sigil
 from companion.glyph.strokes import HAIR, Mark, circle, place
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
@@ -15,14 +15,14 @@ Picture = tuple[str, str]  # its name, and its SVG
 
 
 def label(text: str, at: complex, size: float) -> list[Mark]:
-    return place(lettering.straight(text, size), at)
+    return place(lettering.caption(text, size), at)
 
 
 def sheet(title: str, marks: list[Mark], width: int, height: int, inset: str = "") -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img">'
         f'<title>{title}</title><rect width="{width}" height="{height}" rx="30" '
-        f'fill="{svg.PAPER}"/>\n{svg.elements(marks)}{inset}</svg>\n'
+        f'fill="{colours.PAPER}"/>\n{svg.elements(marks)}{inset}</svg>\n'
     )
 
 
@@ -31,10 +31,15 @@ def sigils() -> str:
     for number, card in enumerate(cards.NUMBERS):
         row, column = divmod(number, 10)
         at = complex(280 + column * 240, 290 + row * 220)
-        marks += [circle(at, geometry.BOSS), circle(at, geometry.BOSS - 9, HAIR * 0.8)]
-        marks += strokes.inked(place(sigil(card), at, 1.46), geometry.is_red(card))
+        marks += [
+            circle(at, geometry.CORNER_RADIUS),
+            circle(at, geometry.CORNER_RADIUS - 9, HAIR * 0.8),
+        ]
+        marks += strokes.coloured(place(sigil(card), at, 1.46), geometry.is_red(card))
         if not column:
-            marks += strokes.inked(place([PIPS[card[-1]]], at - 185, 0.6), geometry.is_red(card))
+            marks += strokes.coloured(
+                place([SUIT_SHAPES[card[-1]]], at - 185, 0.6), geometry.is_red(card)
+            )
         if not row:
             marks += label(card[:-1], at - 195j, 60)
             marks += label(SIGILS[column].noun, at - 130j, 48)
@@ -47,10 +52,10 @@ def joins() -> str:
         column, row = divmod(number, 10)
         at = complex(690 + column * 520, 170 + row * 175)
         join = strokes.within(geometry.join(card, 180, 50), lambda point: abs(point.real) <= 181)
-        marks += strokes.inked(place(join, at), geometry.is_red(card))
+        marks += strokes.coloured(place(join, at), geometry.is_red(card))
         marks += [circle(at + end, 22) for end in (-202, 202)]
-        marks += strokes.inked(
-            [m for e in (-202, 202) for m in place([PIPS[card[-1]]], at + e, 0.26)],
+        marks += strokes.coloured(
+            [m for e in (-202, 202) for m in place([SUIT_SHAPES[card[-1]]], at + e, 0.26)],
             geometry.is_red(card),
         )
         if not column:

@@ -210,7 +210,7 @@ def test_a_font_that_has_the_letters_and_cannot_shape_them_is_not_chosen():
     def font(family, path):
         return AvailableFont(family, "normal", 400, path)
 
-    garamond = font("Garamond Emoji", typeface.file(typeface.ROMAN))
+    garamond = font("Garamond Emoji", typeface.file(typeface.REGULAR))
     able = font("Able", script_fonts.FOLDER / "NotoSerifDevanagari-Regular.ttf")
     assert script_fonts.choose("", set("कि"), lambda: [garamond, able]).families == ("Able",)
     chosen = script_fonts.choose("🧙‍♀️", set("कि🧙"), lambda: [garamond])

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.glyph import geometry, letter_outlines, sigils, strokes, svg, text_art
+from companion.glyph import colours, geometry, letter_outlines, sigils, strokes, svg, text_art
 from companion.rules.engine.cards import FACES, NUMBERS
 from companion.rules.grimoire.spell import EMBLEMS, ORNAMENTS, OWN, Ornament, Spell
 from tests.press.reading import png
@@ -33,7 +33,7 @@ def spells(draw):
 
 def shape(marks):
     """Marks without their colour, as a printer with only black ink has them."""
-    return tuple(strokes.inked(marks, False))
+    return tuple(strokes.coloured(marks, False))
 
 
 def test_forty_sigils_and_forty_joins_differ_in_black_and_white():
@@ -81,7 +81,7 @@ def test_a_name_in_the_bundled_alphabets_needs_no_font():
 
 
 def test_a_glyph_brings_its_own_paper_and_picture():
-    assert svg.PAPER in svg.draw(SPELL)
+    assert colours.PAPER in svg.draw(SPELL)
     pictured = replace(SPELL, centre="picture")
     assert 'href="data:image/png;base64,' in svg.draw(pictured, png())
     assert "<image" not in svg.draw(pictured, b"<svg/>")

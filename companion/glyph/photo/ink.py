@@ -8,8 +8,8 @@ from PIL import Image, ImageChops, ImageFilter
 
 from companion.base.errors import UserError
 from companion.glyph import geometry, sheet, strokes
+from companion.glyph.colours import INK, RED_INK
 from companion.glyph.drawing import Scan
-from companion.glyph.drawing_svg import INK, RUBRIC
 from companion.glyph.photo import pixels
 from companion.glyph.photo.opening import open_photo
 from companion.glyph.photo.ruling import unruled
@@ -49,8 +49,9 @@ class Ink:
         if self.origin is None:
             return True
         near = pixels.dilated(pixels.above(self.cover, 100).reduce(_CELL), 4, 4)
-        spots = [geometry.ORBIT * way for way in geometry.corners(spell.face)]
-        outline = strokes.clear_of([strokes.line(*spots, spots[0])], spots, geometry.BOSS)[0]
+        spots = [geometry.CORNER_DISTANCE * way for way in geometry.corners(spell.face)]
+        polygon = strokes.line(*spots, spots[0])
+        outline = strokes.clear_of([polygon], spots, geometry.CORNER_RADIUS)[0]
         points = [(p + self.origin) / _CELL for c in outline.contours for p in strokes.points(c, 9)]
         inked = sum(
             0 <= p.real < near.width
@@ -66,7 +67,7 @@ class Ink:
         red = self.red.resize(cover.size, Image.Resampling.NEAREST)
         shades.paste(shades.point([value and value + _SHADES for value in range(256)]), mask=red)
         picture = Image.frombytes("P", cover.size, shades.tobytes())
-        picture.putpalette(b"".join(bytes.fromhex(ink[1:]) * _SHADES for ink in (INK, RUBRIC)))
+        picture.putpalette(b"".join(bytes.fromhex(ink[1:]) * _SHADES for ink in (INK, RED_INK)))
         file = io.BytesIO()
         picture.save(file, "PNG", transparency=bytes(range(0, 256, 255 // (_SHADES - 1))) * 2)
         return file.getvalue()

@@ -69,7 +69,7 @@ def render(book: BookModel) -> bytes:
         .get_template("body.html")
         .render(book=book, picture_url=picture_url, link_to="#{}".format)
     )
-    styles = [typeface.ROMAN, typeface.ITALIC]
+    styles = [typeface.REGULAR, typeface.ITALIC]
     if "<strong>" in body:  # each style adds a large font to the file
         styles += [typeface.BOLD, typeface.BOLD_ITALIC]
     garamond_urls = {style: _data_url(fonts.woff(style), "woff") for style in styles}
