@@ -60,14 +60,14 @@ def test_a_page_of_words_opens_its_quotations_the_right_way(client, library):
 
 def test_many_pictures_can_be_lettered_at_once():
     letters = "ÉÀÜÑÇØÅÞ"
-    alone = [letter_outlines.outline(letter, typeface.ROMAN) for letter in letters]
-    typeface.face.cache_clear()
+    alone = [letter_outlines.outline(letter, typeface.REGULAR) for letter in letters]
+    typeface.font.cache_clear()
     usual = sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
     try:
-        typeface.face(typeface.ROMAN)
+        typeface.font(typeface.REGULAR)
         with ThreadPoolExecutor(len(letters)) as pool:
-            assert list(pool.map(letter_outlines.outline, letters, [typeface.ROMAN] * 8)) == alone
+            assert list(pool.map(letter_outlines.outline, letters, [typeface.REGULAR] * 8)) == alone
     finally:
         sys.setswitchinterval(usual)
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from companion.app.publishing import journal_html
 from companion.app.story.locations import LocationSummary
 from companion.base.prose import public
-from companion.glyph import drawing_files, drawing_svg, location_emblems, seal, svg
+from companion.glyph import colours, drawing_files, drawing_svg, location_emblems, seal, svg
 from companion.glyph.drawing import Drawing
 from companion.glyph.geometry import figure
 from companion.rules.grimoire.spell import PICTURE, Spell
@@ -22,7 +22,7 @@ SVG = "image/svg+xml"
 _CANDLELIT = (
     "".join(
         f'[{paint}="{day}"]{{{paint}:{night}}}'
-        for day, night in ((svg.INK, "#e9dabd"), (svg.RUBRIC, "#ec8e6e"))
+        for day, night in ((colours.INK, "#e9dabd"), (colours.RED_INK, "#ec8e6e"))
         for paint in ("stroke", "fill")
     )
     + ".scan{filter:url(#candlelit)}"
@@ -103,7 +103,7 @@ class Images:
             found = journal_html.picture(self._site.library.path, address, page)
             if found and found[1] == SVG and "glyphs/" in address:
                 bare = re.sub(
-                    f'<circle r="\\d+" fill="{svg.PAPER}"/>', "", found[0].decode("latin-1")
+                    f'<circle r="\\d+" fill="{colours.PAPER}"/>', "", found[0].decode("latin-1")
                 )
                 return _inked(bare, theme, encoding="latin-1")
             return found
