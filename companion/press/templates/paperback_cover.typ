@@ -5,7 +5,12 @@
 #let (spine, bleed) = (cover.spine * 1in, cover.bleed * 1in)
 #let (dark-red, cream) = (rgb("#5a1a16"), rgb("#f8f2e4"))
 #set document(date: none)
-#set page(width: 2 * (paper.width + bleed) + spine, height: paper.height + 2 * bleed, margin: bleed, fill: dark-red)
+#set page(
+  width: 2 * (paper.width + bleed) + spine,
+  height: paper.height + 2 * bleed,
+  margin: bleed,
+  fill: dark-red,
+)
 #show: base-style
 
 // One colour runs over the spine, so that a fold which is a little out does not show.
@@ -13,7 +18,12 @@
   // The foot of the back is left clear for the printer's bar code.
   pad(x: 22mm, top: 30%, centred({
     text(size: 24 * unit, fill: cream, "❦")
-    block(above: 14 * unit, balanced(text(size: 14 * unit, style: "italic", fill: cream, breakable-text(book.goal))))
+    block(above: 14 * unit, balanced(text(
+      size: 14 * unit,
+      style: "italic",
+      fill: cream,
+      breakable-text(book.goal),
+    )))
     block(above: 16 * unit, small-caps(fill: cream, tracking: 0.16em, book.dates))
   })),
   if cover.spine_text {
@@ -23,7 +33,10 @@
       place(center + horizon, rotate(90deg, box(width: paper.height - 1in, align(center, words))))
     }
   },
-  pad(14mm * paper.scale, rect(width: 100%, height: 100%, fill: cream, inset: 3mm, framed(pad(7mm, title-page-content())))),
+  pad(14mm * paper.scale, rect(width: 100%, height: 100%, fill: cream, inset: 3mm, framed(pad(
+    7mm,
+    title-page-content(),
+  )))),
 )
 #grid(
   columns: (paper.width, spine, paper.width), rows: paper.height,
