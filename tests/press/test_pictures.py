@@ -91,6 +91,13 @@ def test_a_bad_picture_is_a_warning(printed, journals, monkeypatch, data, why):
     assert b"my moth" in edition.data
 
 
+def test_a_bad_picture_in_the_dedication_is_a_warning(tmp_path):
+    sample = Manuscript("id", tmp_path, "Pell", "", dict.fromkeys("HDCS", "Fame"))
+    made = print_book(sample, "md", ExportOptions(dedication="![](gone.png)"), "f", **COMPUTER)
+    (warning,) = made.warnings
+    assert "gone.png" in warning
+
+
 def test_a_drawing_loses_its_script(printed, journals):
     (journals / "a.svg").write_text(SVG.format('<script>alert(1)</script><circle r="4"/>'))
     (found,), _ = printed("![](a.svg)")

@@ -103,6 +103,7 @@ class _Composer:
         chapters = self._chapters()
         wizard = line(manuscript.wizard) or "a Nameless Wizard"
         nights = sorted({entry.night for entry in self.entries})
+        dedication = self.converter.prose(options.dedication or "", None)
         return BookModel(
             id=manuscript.id,
             wizard=wizard,
@@ -116,7 +117,7 @@ class _Composer:
             files=self.converter.files,
             warnings=(*manuscript.warnings, *self.converter.warnings),
             own_title=line(options.title or ""),
-            dedication=self.converter.prose(options.dedication or "", None),
+            dedication=dedication,
             only_mine=options.only_mine,
             spells_only=options.spells_only,
         )
