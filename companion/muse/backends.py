@@ -85,7 +85,7 @@ class Backends:
             return None, _WRITTEN
         if settings.muse_url:
             remote = self._server()
-            if (consent := self._refused(remote)) and not consent.widens:
+            if self._refused(remote):
                 return None, f"{_WRITTEN} Nothing was sent."
             return remote, ""
         if not model_store.can_run():
@@ -104,10 +104,6 @@ class Backends:
                 download.get_embedder(call)
             download.get_model(source, call)
         return self.embedded(), ""
-
-    def capable(self, model: Model | None) -> server.Server | None:
-        """The model, if it is one that is told the story: a server's, unless the player said no."""
-        return model if isinstance(model, server.Server) and not self._refused(model) else None
 
     def embedded(self) -> LocalModel | None:
         """The embedded model, if it is the one in use and is on this machine already."""
@@ -152,9 +148,9 @@ class Backends:
     def close(self) -> None:
         SHARED_MODEL.release(self)
 
-    def _refused(self, remote: server.Server) -> Consent | None:
+    def _refused(self, remote: server.Server) -> bool:
         consent = remote.consent()
-        return consent if consent and self._answers.get(consent.subject) is False else None
+        return consent is not None and self._answers.get(consent.subject) is False
 
     def _none(self) -> bool:
         return self._settings().muse_model.lower() in model_store.NO_MODEL

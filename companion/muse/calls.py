@@ -27,7 +27,6 @@ class Consent:
     text: str  # what would happen, in a few sentences
     question: str  # to be answered with yes or no
     sample: str = ""  # for `send`: the very text that would go
-    widens: bool = False  # it adds to what works already, and will go on working after a no
 
 
 class NeedsConsent(UserError):

@@ -19,7 +19,7 @@ from companion.base.prose import printable, shortened
 from companion.muse.calls import GLANCE, Call
 from companion.muse.chat import Endpoint, Request, ServerError
 
-SLOTS = {"ask": 0, "notice": 0, "spell": 1}
+SLOTS = {"notice": 0, "spell": 1}
 # SmolLM3's template puts today's date before our examples, unless it is told this. They would then
 # have to be read anew each day.
 _UNDATED = "/system_override"

@@ -20,9 +20,7 @@ class StorySoFar:
 class Scene:
     prompt: str = ""
     draft: str = ""
-    goal: str = ""
     friends: tuple[str, ...] = ()
     foes: tuple[str, ...] = ()
-    earlier: tuple[str, ...] = ()  # recalled passages, best first
     lore: tuple[tuple[str, str], ...] = ()  # the name and kind of each piece that the draft names
     noticed: tuple[tuple[str, str], ...] = ()  # and of what else was noticed in it

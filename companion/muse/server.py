@@ -15,8 +15,8 @@ from companion.muse.model_prompts import without_thoughts
 
 _USUAL, _UNTHINKING, _PLAIN, _UNSTREAMED = range(4)
 _OLLAMA_PORT = 11434
-_STORY = "(with the story)"
-_BRIEF_TASKS = ("ask", "spell")
+# Follows the address in an agreement. It names what is sent, so a yes to less does not count.
+_SCOPE = "(with the story)"
 
 
 def agreements_file() -> Path:
@@ -64,30 +64,25 @@ class Server:
         return f"{self._model or 'The model'} at {self._endpoint.url}"
 
     def consent(self, request: Request | None = None) -> Consent | None:
-        """What the player has yet to agree to, if text would leave this machine.
-
-        A bare address in the agreements is from when less was sent, and allows only that much.
-        """
+        """What the player has yet to agree to, if text would leave this machine."""
         where = self._endpoint.url
         if self._endpoint.local:
             if not _relayed(self._model):
                 return None
             where = f"the cloud behind {where}"
-        subject, agreed = f"{where} {_STORY}", _agreed()
-        brief = request is not None and request.task in _BRIEF_TASKS
-        if subject in agreed or (brief and where in agreed):
+        subject = f"{where} {_SCOPE}"
+        if subject in _agreed():
             return None
-        bare = not (self._endpoint.secure or self._endpoint.local)
-        widens = where in agreed
+        if not (self._endpoint.secure or self._endpoint.local):
+            where += ", unencrypted"
         text = (
-            f"{'More of your' if widens else 'Your'} writing would leave this machine for "
-            f"{where}{', unencrypted' * bare}. Each time you ask, it would get up to about 2,000 "
-            "words: your entry and its prompt, recent entries and older passages, your wizard, "
-            "location, cast, lore and spells. Text between %% marks never goes."
-        ) + " If you say no, it gets only the few lines that you agreed to before." * widens
+            f"Your writing would leave this machine for {where}. Each time you ask, it would get "
+            "up to about 2,000 words: your entry and its prompt, recent entries and older "
+            "passages, your wizard, location, cast, lore and spells. Text between %% marks never "
+            "goes."
+        )
         sample = request.messages[-1][1] if request else ""
-        question = "Send it there, now and whenever you ask?"
-        return Consent("send", subject, text, question, sample, widens)
+        return Consent("send", subject, text, "Send it there, now and whenever you ask?", sample)
 
     def complete(self, request: Request, call: Call, heard: Heard | None = None) -> str:
         if consent := self.consent(request):

@@ -10,14 +10,14 @@ from companion.muse import model_prompts
 from companion.muse.calls import Call
 from companion.muse.chat import Request
 from companion.muse.model_prompts import cut, size
-from companion.muse.questions import COUNT, TRIES, well_formed
+from companion.muse.questions import COUNT, well_formed
 from companion.muse.recall import Passage
 from companion.muse.scene import Scene, StorySoFar
 from companion.muse.server import Server
 
-BUDGET = (
-    4000  # tokens as `cut` overcounts them: about 2,000 words, which fit Ollama's least context
-)
+# In tokens as `cut` overcounts them: about 2,000 words, which fit Ollama's least context.
+BUDGET = 4000
+TRIES = 2
 _LISTED = re.compile(r"^\W*\d[.)]\s*|^\s*[-•*]\s+")
 _SHORTEST_QUOTE = 8  # characters
 

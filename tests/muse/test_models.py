@@ -13,9 +13,10 @@ from companion.app.muse.game_muse import Cancelled, Muse
 from companion.app.session import Session
 from companion.base import settings
 from companion.journal.folder import Folder
-from companion.muse import chat, model_store, noticing, questions
+from companion.muse import chat, ideas, model_store, noticing, questions
 from companion.muse.calls import Call
 from companion.muse.local_model import LocalModel
+from companion.muse.scene import Scene
 from tests.support import grimoire, grimoire_apart
 
 pytestmark = pytest.mark.heavy
@@ -98,10 +99,10 @@ def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journa
 
 def test_the_longest_request_fits_the_context(models, journals):
     long = "9☃ " * 3000
-    scene = questions.Scene(long, long, long, (long, long), (long, long), (long, long))
+    scene = Scene(long, long)
     model = LocalModel(model_store.source_of(SMALL).path, SMALL)
     try:
-        assert model.complete(questions.request(scene), Call()).startswith("{")
+        assert model.complete(ideas.request([long, long], long), Call()).startswith("{")
         assert model.complete(noticing.request(scene), Call())
     finally:
         model.close()

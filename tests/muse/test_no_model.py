@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.app.quoting.muse_mark import marked, own
-from companion.muse import ideas, keywords, model_prompts, model_store, questions, recall
+from companion.muse import ideas, model_prompts, model_store, noticing, question_bank, recall
+from companion.muse.scene import Scene
 from companion.rules.wizard import VALUES
 from tests.support import grimoire, grimoire_apart, pages
 
@@ -157,25 +158,12 @@ def test_every_value_has_three_purposes():
     assert ideas.request(["salt"], "Spite").messages[-1][1].endswith("to bring about spite")
 
 
-@pytest.mark.parametrize(
-    ("text", "first"),
-    [
-        ("I packed two shirts and the jar of teeth.", "the jar of teeth"),
-        ("The jar of teeth stood on a shelf of mine.", "the jar of teeth"),
-        ("The younger guard noticed.", "the younger guard"),
-        ("The librarian refuses you.", "the librarian"),
-        ("It was my sister's.", "your sister"),
-    ],
-)
-def test_details(text, first):
-    assert keywords.details(text)[0] == first
-
-
 @given(st.text(), st.text(), st.text())
 def test_no_request_or_passage_holds_private_text(before, after, name):
     text = f"{before.replace('%', '')}%%xyzzy%%{after.replace('%', '')}"
-    scene = questions.Scene(text, text, text, (name,), (text,), (text,))
-    sent = (questions.request(scene), ideas.request(text.split(), text), questions.written(scene))
+    scene = Scene(text, text, friends=(name,), foes=(text,))
+    written = question_bank.candidates(scene)
+    sent = (noticing.request(scene), ideas.request(text.split(), text), written)
     assert "xyzzy" not in repr((sent, recall.passages(text), ideas.written(text.split(), text)))
 
 

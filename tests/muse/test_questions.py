@@ -57,7 +57,8 @@ def test_a_blow_that_was_not_the_wizards_is_not_asked_about(entry):
 
 @given(st.text(), st.text())
 def test_any_text_gets_a_question(prompt, draft):
-    assert questions.written(Scene(prompt, draft, friends=(prompt,))).endswith("?")
+    pool = question_bank.candidates(Scene(prompt, draft, friends=(prompt,)))
+    assert pool and all(each.text.endswith("?") for each in pool)
 
 
 @pytest.mark.parametrize(

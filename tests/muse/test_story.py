@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import Library
-from companion.muse import model_prompts, server, story_requests
+from companion.muse import model_prompts, model_store, server, story_requests
 from companion.muse.recall import Passage
 from companion.muse.scene import Scene, StorySoFar
 from tests.support import Player, grimoire
@@ -92,19 +92,27 @@ def test_no_request_holds_private_text(before, after):
     assert "xyzzy" not in repr(sent)
 
 
-def test_an_earlier_yes_allows_only_what_was_sent_then(mock, player, monkeypatch):
+def test_a_yes_to_less_than_the_story_is_asked_for_again(mock, player, monkeypatch):
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "big:Cloud")
+    monkeypatch.setattr(model_store, "can_embed", lambda: False)
     server.agree(f"the cloud behind {mock.url}/v1")
-    for text in ("Soup again.", "I lit the brass lantern.", "The brass lantern smoked again."):
+    for text in ("Soup again.", "I lit the brass lantern."):
         grimoire("write", text)
-    assert "Only a few lines" in grimoire("muse", "ask", "--json").json["note"]
-    assert "Earlier: I lit the brass lantern." in mock.last()
-    assert "Rereading needs" in grimoire("muse", "reread").err
+    for command in (["ask"], ["reread"], ["spell", "salt", "--lens", "Duty"], ["setup", "--json"]):
+        refused = grimoire("muse", *command)
+        assert refused.code == 1 and "would leave this machine" in refused.out + refused.err
     shown = grimoire("play", "--plain", input="/muse\nn\n\n").out
-    assert "More of your writing would leave" in shown and ") Soup again." in shown
-    assert "Soup again" not in str(mock.requests)
+    assert ") Soup again." in shown and "Nothing was sent" in shown
+    assert mock.requests == []
     grimoire("muse", "ask", "--yes")
     assert grimoire("muse", "ask", "--json").json["note"] == "" and "Soup again" in mock.last()
+
+
+def test_a_stored_yes_to_the_story_holds(mock, player, monkeypatch):
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "big:cloud")
+    server.agreements_file().parent.mkdir(parents=True, exist_ok=True)
+    server.agreements_file().write_text(f"the cloud behind {mock.url}/v1 (with the story)\n")
+    assert grimoire("muse", "ask").out == "Who gave you the lantern?\n"
 
 
 def test_a_rereading_quotes_only_what_the_player_wrote(mock, player):

@@ -17,7 +17,6 @@ from typing import TypeVar
 
 from companion.app.muse import muse_scene
 from companion.app.muse.muse_memory import JournalMemory
-from companion.app.muse.muse_questions import STRONG as STRONG
 from companion.app.muse.muse_questions import MuseQuestion, Questioner, Rereading, Writing
 from companion.app.quoting.mentions import pattern
 from companion.app.quoting.muse_mark import marked
@@ -26,12 +25,13 @@ from companion.base.errors import UserError
 from companion.base.messages import joined
 from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.muse import ideas, noticing, questions
+from companion.muse import ideas, noticing
 from companion.muse.backends import Backends
 from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
 from companion.muse.ideas import Idea
 from companion.muse.recall import Passage, subject_of
-from companion.muse.scene import StorySoFar
+from companion.muse.scene import Scene, StorySoFar
+from companion.muse.server import Server
 from companion.muse.story_requests import StoryFinding, interview
 from companion.rules.engine import cards
 from companion.rules.grimoire.story.lore import folded
@@ -345,13 +345,11 @@ def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
     model, note = backends.model(call)
     recall_model, recall_note = backends.embedder(call)
     if model:
-        scene = questions.Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
-        if server := backends.capable(model):
-            server.complete(interview(scene, StorySoFar()), call)
-        elif backends.embedded():
-            model.complete(noticing.request(scene), call)
+        scene = Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
+        if isinstance(model, Server):
+            model.complete(interview(scene, StorySoFar()), call)
         else:
-            model.complete(questions.request(scene), call)
+            model.complete(noticing.request(scene), call)
     why = joined(note or recall_note)
     # Each note ends with its remedy, after a sentence on what is shown without the model.
     return MuseStatus(model.name if model else "", recall_model, why.part(why.partition(". ")[2]))

@@ -6,11 +6,10 @@ so it only notices, and what it notices fills written questions. Those also serv
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from companion.app.muse import muse_scene
 from companion.app.muse.muse_memory import JournalMemory
-from companion.app.privacy.public_prose import hidden_by
 from companion.app.reading.game_reader import GameReader
 from companion.base import paths
 from companion.base.errors import UserError
@@ -30,8 +29,6 @@ from companion.muse.server import Server
 from companion.muse.story_requests import StoryFinding
 from companion.rules.grimoire.state import State
 
-STRONG = 0.45  # a passage that scores less would only lead a model astray
-_LITTLE_SENT = "Only a few lines were sent, as you agreed before. With the story it asks better."
 _FOREIGN = "A model on a server can ask about this entry itself, in its language."
 _NEEDS_SERVER = (
     "Rereading needs a model on a server that may be told the story. Set muse_url, and agree to "
@@ -94,16 +91,13 @@ class Questioner:
                 each(question)
 
         try:
-            if server := self._backends.capable(model):
+            if isinstance(model, Server):
                 story = self._story(scene, writing, call)
                 said, again = self._said_of((scene, story)), asked.times(scene.prompt, scene.draft)
                 try:
-                    story_requests.ask(server, scene, story, call, said, again, give)
+                    story_requests.ask(model, scene, story, call, said, again, give)
                 finally:
                     said += found
-            elif isinstance(model, Server):
-                give(self._briefly(model, scene, writing, call))
-                note = _LITTLE_SENT
             else:
                 self._from_bank(model, scene, writing, call, asked, give)
                 if draft_language(scene.draft) != "en":
@@ -117,8 +111,8 @@ class Questioner:
         return MuseQuestion(found[0], model.name if model else "", note, tuple(found[1:]))
 
     def reread(self, writing: Writing, call: Call) -> Rereading:
-        wanted = self._session.settings.muse_url
-        if not (server := wanted and self._backends.capable(self._backends.model(call)[0])):
+        server = self._backends.model(call)[0] if self._session.settings.muse_url else None
+        if not isinstance(server, Server):
             raise UserError(_NEEDS_SERVER)
         scene, entry = self._scene(writing), writing.entry
         if not scene.draft.strip():
@@ -181,15 +175,6 @@ class Questioner:
         """Reading takes seconds, which a few more words at the end are not worth."""
         read = (self._noticed_in or "").strip()
         return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
-
-    def _briefly(self, model: Model, scene: Scene, writing: Writing, call: Call) -> str:
-        """For a server that may be sent no more than it was before it could have the story."""
-        found = self._memory.recall(scene.prompt or scene.draft, call, writing.id)
-        strong = (hidden_by(writing.text, each.text) for each in found if each.score >= STRONG)
-        scene = replace(scene, earlier=tuple(filter(str.strip, strong)))
-        said = self._said_of(scene)
-        said.append(questions.ask(model, scene, call, said))
-        return said[-1]
 
     def _said_of(self, told: object) -> list[str]:
         if self._said[0] != told:

@@ -33,7 +33,6 @@ def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene
     known = noticing.known_names(view)
     return replace(
         scene,
-        goal=view.wizard.goal,
         friends=friends,
         foes=foes,
         lore=tuple(

@@ -29,8 +29,6 @@ def setup(yes: Yes = False, as_json: Json = False) -> None:
     def agrees(consent: Consent) -> bool:
         if yes:
             return _unattended(consent, yes)
-        if consent.widens and (as_json or not terminal.interactive()):
-            return False
         if as_json:
             raise UserError(f"{consent.text} To agree, add --yes.")
         with options.asking("To agree without being asked, add --yes."):
@@ -157,7 +155,7 @@ def _agrees(yes: bool, as_json: bool) -> Callable[[Consent], bool]:
 def _unattended(consent: Consent, yes: bool) -> bool:
     if yes:
         say(consent.text, "dim", to=sys.stderr)
-    elif consent.kind == "send" and not consent.widens:
+    elif consent.kind == "send":
         raise UserError(f"{consent.text} To agree, run `grimoire muse setup`, or add --yes.")
     return yes
 
