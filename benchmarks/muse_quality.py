@@ -12,10 +12,12 @@ from dataclasses import replace
 
 from benchmarks.muse import FIRST_NIGHT, Case, borrowed_models, cases, game
 from companion.app.lore.lore_suggestions import suggest
-from companion.app.muse.game_muse import Backends, Call, Muse
+from companion.app.muse.game_muse import Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
 from companion.muse import noticing
+from companion.muse.backends import Backends
+from companion.muse.calls import Call
 from companion.muse.scene import Scene
 
 

@@ -11,8 +11,7 @@ from typing import Literal, TypeVar
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.base.progress import Cancelled as Cancelled
-from companion.base.progress import Progress as Progress
+from companion.base.progress import Cancelled, Progress
 
 T = TypeVar("T")
 GLANCE = 0.05  # seconds between looks at whether a call is cancelled

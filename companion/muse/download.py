@@ -15,10 +15,12 @@ import filelock
 import huggingface_hub as hub
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined,unused-ignore]
 
+from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.messages import remedy
+from companion.base.progress import Cancelled
 from companion.muse import model_store
-from companion.muse.calls import Call, Cancelled
+from companion.muse.calls import Call
 
 _QUANTS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
@@ -43,8 +45,8 @@ def _guarded(name: str, work: Callable[[], None], call: Call) -> None:
     """One download at a time, cancellable even when it stalls, with any fault as a sentence."""
 
     def alone() -> None:
-        model_store.models_dir().mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(model_store.models_dir() / "download.lock")
+        paths.models_dir().mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(paths.models_dir() / "download.lock")
         while True:
             try:
                 with lock.acquire(timeout=0.5):

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 
 from companion.base import nouns
-from companion.base.prose.small_words import POINTERS as POINTERS
-from companion.base.prose.small_words import SMALL as SMALL
+from companion.base.prose.small_words import SMALL
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
-VERBS, VAGUE = nouns.listed("verbs"), nouns.listed("vague")
+VAGUE = nouns.listed("vague")
 
 
 def split(text: str) -> list[str]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug
-from companion.base.paths import models_dir as models_dir
 from companion.muse.calls import Consent
 
 DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -40,7 +39,7 @@ def can_embed() -> bool:
 
 
 def embedder_dir() -> Path:
-    return models_dir() / slug(EMBEDDER)
+    return paths.models_dir() / slug(EMBEDDER)
 
 
 def has_embedder() -> bool:
@@ -65,7 +64,7 @@ def source_of(setting: str) -> ModelSource:
             f"such as {DEFAULT}; for a server's model, set muse_url too."
         )
     mark = hashlib.blake2b(match[0].lower().encode(), digest_size=3).hexdigest()
-    kept = models_dir() / f"{slug(match[1].partition('/')[2])}-{mark}.gguf"
+    kept = paths.models_dir() / f"{slug(match[1].partition('/')[2])}-{mark}.gguf"
     return ModelSource(match[0], kept, match[1], match[2] or "")
 
 
@@ -84,6 +83,6 @@ def download_consent(source: ModelSource | None, embedder: bool) -> Consent:
         parts.append(f"{EMBEDDER} (24 MB), to recall passages by their meaning")
     text = (
         f"The muse would download {' and '.join(parts)}. This is done once, from huggingface.co "
-        f"into {models_dir()}. Nothing that you write leaves this machine."
+        f"into {paths.models_dir()}. Nothing that you write leaves this machine."
     )
     return Consent("download", " ".join(names), text, "Download now?")

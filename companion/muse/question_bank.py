@@ -10,6 +10,7 @@ from itertools import takewhile
 from companion.base import nouns
 from companion.base.language import draft_language
 from companion.base.prose import sentences
+from companion.base.prose.small_words import SMALL
 from companion.muse import keywords, model_prompts, noticing
 from companion.muse.model_prompts import cut
 from companion.muse.scene import Scene
@@ -152,7 +153,7 @@ def _prominence(name: str, kind: str, draft: str, prompt: str) -> float:
 
 
 def _named(name: str, text: str) -> bool:
-    parts = [word for word in keywords.split(name) if word.lower() not in keywords.SMALL]
+    parts = [word for word in keywords.split(name) if word.lower() not in SMALL]
     return bool(parts) and bool({parts[0], parts[-1]} & set(re.findall(r"\w+", text)))
 
 

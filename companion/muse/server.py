@@ -10,8 +10,9 @@ from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.prose import printable
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.chat import Endpoint, Heard, Request, ServerError
+from companion.muse.chat import Endpoint, Heard, Request
 from companion.muse.model_prompts import without_thoughts
+from companion.muse.server_errors import ServerError
 
 _USUAL, _UNTHINKING, _PLAIN, _UNSTREAMED = range(4)
 _OLLAMA_PORT = 11434

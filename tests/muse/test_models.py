@@ -9,14 +9,16 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
-from companion.app.muse.game_muse import Cancelled, Muse
+from companion.app.muse.game_muse import Muse
 from companion.app.session import Session
-from companion.base import settings
+from companion.base import paths, settings
+from companion.base.progress import Cancelled
 from companion.journal.folder import Folder
 from companion.muse import chat, ideas, model_store, noticing, questions
 from companion.muse.calls import Call
 from companion.muse.local_model import LocalModel
 from companion.muse.scene import Scene
+from companion.muse.server_errors import ServerError
 from tests.support import grimoire, grimoire_apart
 
 pytestmark = pytest.mark.heavy
@@ -35,12 +37,12 @@ def downloaded(tmp_path_factory):
         patch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
         ready = grimoire("muse", "setup", "--yes", "--json").json
         assert ready == {"model": SMALL, "recall_model": model_store.EMBEDDER, "note": ""}
-        return model_store.models_dir()
+        return paths.models_dir()
 
 
 @pytest.fixture
 def models(downloaded, home, monkeypatch, player):
-    shutil.copytree(downloaded, model_store.models_dir(), copy_function=os.link)
+    shutil.copytree(downloaded, paths.models_dir(), copy_function=os.link)
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
 
 
@@ -75,7 +77,7 @@ def test_the_converted_model_knows_what_the_original_does_and_wants_its_key(mode
         streamed = endpoint.reply(asked | {"stream": True, "max_tokens": 3}, Call(), heard.append)
         assert streamed.cut_short and len(heard) > 1 and heard[-1] == streamed.text
         assert endpoint.local
-        with pytest.raises(chat.ServerError, match="refused the key"):
+        with pytest.raises(ServerError, match="refused the key"):
             chat.Endpoint(endpoint.url).complete(asked, Call())
     finally:
         model.close()
@@ -87,12 +89,12 @@ def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journa
     with pytest.raises(Cancelled):
         muse.ask("Who is there?", f"A pedlar. {AT_THE_DOOR}", lambda *_: muse.cancel())
     asked = muse.ask("Who is there?", f"A pedlar. {AT_THE_DOOR}")
-    assert "the pedlar" in asked.text and len(asked.questions) == 3
+    assert "the pedlar" in asked.questions[0] and len(asked.questions) == 3
     model = muse._backends.embedded()
     model._engine.process.kill()
     model._engine.process.wait()
     asked = muse.ask("Who is there?", f"A tinker. {AT_THE_DOOR}")
-    assert "the tinker" in asked.text and len(asked.questions) == 3
+    assert "the tinker" in asked.questions[0] and len(asked.questions) == 3
     model._engine.process.stdin.close()
     assert model._engine.process.wait(60) == 0
 
@@ -224,7 +226,7 @@ def test_a_damaged_download_is_not_kept(hub):
     hub.data = DATA[::-1]
     grimoire("muse", "setup", "--yes")
     assert "arrived damaged" in grimoire("muse", "setup", "--yes").err
-    assert not list(model_store.models_dir().glob("*.gguf*"))
+    assert not list(paths.models_dir().glob("*.gguf*"))
 
 
 def test_an_unknown_repository(hub, monkeypatch):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.app.quoting.muse_mark import marked, own
+from companion.base import paths
 from companion.muse import ideas, model_prompts, model_store, noticing, question_bank, recall
 from companion.muse.scene import Scene
 from companion.rules.wizard import VALUES
@@ -30,7 +31,7 @@ def test_ask_draws_on_written_questions_and_says_so(player, monkeypatch, why):
     assert len(set(answer["questions"])) == 3 and answer["questions"][0] == answer["question"]
     assert answer["note"].startswith("No model is in use")
     assert recalled("teeth") == ["I packed the jar of teeth."]
-    assert not model_store.models_dir().exists()
+    assert not paths.models_dir().exists()
 
 
 def test_setup_says_what_it_would_download_and_takes_no_for_an_answer(monkeypatch):
@@ -42,7 +43,7 @@ def test_setup_says_what_it_would_download_and_takes_no_for_an_answer(monkeypatc
     )
     assert result.out.count("[y/N]") == 1
     assert "--yes" in grimoire("muse", "setup").err
-    assert not model_store.models_dir().exists()
+    assert not paths.models_dir().exists()
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ class TestWithNone:
 
     def test_only_an_accepted_question_reaches_the_page_and_it_is_marked(self, player, journals):
         player.play(until="entry")
-        out = grimoire("play", "--plain", input="A cold stove.\n/muse\na\nk\nMine.\n.\n").out
+        out = grimoire("play", "--plain", input="A cold stove.\n/muse\na\n1\nMine.\n.\n").out
         first, second = (line[11:] for line in out.splitlines() if line.startswith("  Muse: 1  "))
         assert f"A cold stove.\n\n*Muse: {second}" in pages(journals)
         assert first not in pages(journals)

@@ -85,7 +85,8 @@ def test_the_model_notices_after_the_first_question(player, monkeypatch, tmp_pat
     monkeypatch.setattr(LocalModel, "complete", lambda *_: order.append("model") or "a theorbo")
     draft = "I lied. A theorbo, of all things. Nobody has ever tuned the theorbo."
     found = session.muse.ask("", draft, None, order.append)
-    assert order == [found.text, "model", *found.others] and "the theorbo" in found.others[0]
+    first, *others = found.questions
+    assert order == [first, "model", *others] and "the theorbo" in others[0]
     session.muse.ask("", draft)
     assert order.count("model") == 1
     assert lore_suggestions.suggest(draft, "thing", [], session.noticed) == "the theorbo"

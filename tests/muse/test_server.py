@@ -6,9 +6,10 @@ import threading
 
 import pytest
 
-from companion.app.muse.game_muse import Cancelled, Muse
+from companion.app.muse.game_muse import Muse
 from companion.app.session import Session
 from companion.base import settings
+from companion.base.progress import Cancelled
 from companion.journal.folder import Folder
 from companion.muse import chat
 from tests.support import grimoire, pages
@@ -97,7 +98,7 @@ def test_cancelling_hangs_up_and_the_next_call_works(mock, player, journals):
     with pytest.raises(Cancelled):
         muse.ask("Who?", "A lantern.")
     assert hung_up.wait(30)
-    assert muse.ask("Who?", "A lantern.").text == "Who gave you the lantern?"
+    assert muse.ask("Who?", "A lantern.").questions[0] == "Who gave you the lantern?"
 
 
 def test_warming_sends_nothing(mock, written, journals):

@@ -5,7 +5,8 @@ import threading
 
 import pytest
 
-from companion.app.muse.game_muse import Cancelled, Consent, Muse, MuseQuestion, NeedsConsent
+from companion.app.muse.game_muse import Consent, Muse, MuseQuestions, NeedsConsent
+from companion.base.progress import Cancelled
 from tests.screen.driving import new_game, on_screen, play_until, playing
 
 
@@ -20,7 +21,7 @@ async def test_typing_goes_on_while_the_muse_thinks_and_what_is_taken_is_marked(
 
     def ask(self, prompt, draft, progress, each):
         thought.wait(30)
-        return MuseQuestion(f"Why [b]{draft}[/b]?", "a model", "")
+        return MuseQuestions((f"Why [b]{draft}[/b]?",), "a model", "")
 
     monkeypatch.setattr(Muse, "ask", ask)
     session = play_until(new_game(3), "entry")
@@ -46,7 +47,7 @@ async def test_consent_is_asked_and_no_typed_letter_gives_it(monkeypatch, key, a
     def ask(self, prompt, draft, progress, each):
         if not decided:
             raise NeedsConsent(Consent("send", "there", "Text would go.", "Send it?", draft))
-        return MuseQuestion("And then?", "", "")
+        return MuseQuestions(("And then?",), "", "")
 
     monkeypatch.setattr(Muse, "ask", ask)
     monkeypatch.setattr(Muse, "decide", lambda self, consent, yes: decided.append(yes))

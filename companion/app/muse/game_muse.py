@@ -17,45 +17,39 @@ from typing import TypeVar
 
 from companion.app.muse import muse_scene
 from companion.app.muse.muse_memory import JournalMemory
-from companion.app.muse.muse_questions import MuseQuestion, Questioner, Rereading, Writing
+from companion.app.muse.muse_questions import MuseQuestions, Questioner, Rereading, Writing
 from companion.app.quoting.mentions import pattern
 from companion.app.quoting.muse_mark import marked
 from companion.app.reading.game_reader import GameReader
 from companion.base.errors import UserError
 from companion.base.messages import joined
+from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.muse import ideas, noticing
 from companion.muse.backends import Backends
-from companion.muse.calls import Call, Cancelled, Consent, NeedsConsent, Progress
+from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.ideas import Idea
 from companion.muse.recall import Passage, subject_of
 from companion.muse.scene import Scene, StorySoFar
 from companion.muse.server import Server
-from companion.muse.story_requests import StoryFinding, interview
+from companion.muse.story_requests import interview
 from companion.rules.engine import cards
 from companion.rules.grimoire.story.lore import folded
 from companion.rules.grimoire.view import View
 
+# Front ends may not import `companion.muse`, so the types that they show are named here too.
 __all__ = [
-    "Backends",
-    "Call",
-    "Cancelled",
     "Consent",
     "GamelessMuse",
-    "Idea",
     "Ideas",
     "Muse",
-    "MuseQuestion",
+    "MuseQuestions",
     "MuseStatus",
     "NeedsConsent",
     "Passage",
     "Recalled",
     "Rereading",
-    "StoryFinding",
-    "marked",
-    "set_up",
-    "suggest",
     "with_consent",
 ]
 
@@ -104,7 +98,7 @@ class Muse:
         draft: str,
         progress: Progress | None = None,
         each: Callable[[str], None] | None = None,
-    ) -> MuseQuestion:
+    ) -> MuseQuestions:
         """Three questions on the draft, or ways in if it is blank, and others when asked again.
 
         `each` hears of one as soon as it is ready.
@@ -115,7 +109,7 @@ class Muse:
 
     def ask_of_latest(
         self, progress: Progress | None = None, each: Callable[[str], None] | None = None
-    ) -> MuseQuestion:
+    ) -> MuseQuestions:
         """As `ask`, on the latest entry that has prose; before there is one, on the draft."""
         with self._call(progress) as call:
             return self._questioner.ask(self._latest(call), call, each)
@@ -165,7 +159,7 @@ class Muse:
         """Three ideas, and more when asked again. `each` hears of one as soon as it is made."""
         with self._call(progress) as call:
             key = (*words, lens)
-            found = suggest(self._backends, words, lens, call, self._rounds.get(key, 0), each)
+            found = _suggest(self._backends, words, lens, call, self._rounds.get(key, 0), each)
             self._rounds[key] = self._rounds.get(key, 0) + 1
             return found
 
@@ -285,11 +279,24 @@ class GamelessMuse:
         self._backends.check_wanted()
 
     def set_up(self, progress: Progress | None = None) -> MuseStatus:
-        return set_up(self._backends, progress)
+        """Download what is needed, and try the model on a scene that holds nothing of a game."""
+        self.check_wanted()
+        call = Call(progress)
+        model, note = self._backends.model(call)
+        recall_model, recall_note = self._backends.embedder(call)
+        scene = Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
+        if isinstance(model, Server):
+            model.complete(interview(scene, StorySoFar()), call)
+        elif model:
+            model.complete(noticing.request(scene), call)
+        # Each note ends with its remedy, after a sentence on what is shown without the model.
+        why = joined(note or recall_note)
+        advice = why.part(why.partition(". ")[2])
+        return MuseStatus(model.name if model else "", recall_model, advice)
 
     def spell(self, words: Sequence[str], lens: str, progress: Progress | None = None) -> Ideas:
         self.check_wanted()
-        return suggest(self._backends, words, lens, Call(progress))
+        return _suggest(self._backends, words, lens, Call(progress))
 
     def decide(self, consent: Consent, agreed: bool) -> None:
         self._backends.decide(consent, agreed)
@@ -309,7 +316,7 @@ def with_consent(
             muse.decide(need.consent, agrees(need.consent))
 
 
-def suggest(
+def _suggest(
     backends: Backends,
     words: Sequence[str],
     lens: str,
@@ -336,20 +343,3 @@ def suggest(
             raise
         note = error.message
     return Ideas(tuple(found), model.name if model else "", note)
-
-
-def set_up(backends: Backends, progress: Progress | None = None) -> MuseStatus:
-    """Download what is needed, and try the model on a question that holds nothing of a game."""
-    backends.check_wanted()
-    call = Call(progress)
-    model, note = backends.model(call)
-    recall_model, recall_note = backends.embedder(call)
-    if model:
-        scene = Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
-        if isinstance(model, Server):
-            model.complete(interview(scene, StorySoFar()), call)
-        else:
-            model.complete(noticing.request(scene), call)
-    why = joined(note or recall_note)
-    # Each note ends with its remedy, after a sentence on what is shown without the model.
-    return MuseStatus(model.name if model else "", recall_model, why.part(why.partition(". ")[2]))

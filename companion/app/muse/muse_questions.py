@@ -39,15 +39,10 @@ Each = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class MuseQuestion:
-    text: str  # the first question
+class MuseQuestions:
+    questions: tuple[str, ...]  # at least one
     model: str  # empty when no model is in use
     note: str  # which this then says, and why
-    others: tuple[str, ...] = ()
-
-    @property
-    def questions(self) -> tuple[str, ...]:
-        return (self.text, *self.others)
 
 
 @dataclass(frozen=True)
@@ -78,7 +73,7 @@ class Questioner:
         self._noticing = threading.Lock()
         self._noticed_in: str | None = None
 
-    def ask(self, writing: Writing, call: Call, each: Each | None) -> MuseQuestion:
+    def ask(self, writing: Writing, call: Call, each: Each | None) -> MuseQuestions:
         """A fault after the first question costs only the others."""
         model, note = self._backends.model(call)
         scene, found = self._scene(writing), list[str]()
@@ -108,7 +103,7 @@ class Questioner:
             note = error.message
         asked.add(scene.prompt, scene.draft)
         asked.save()
-        return MuseQuestion(found[0], model.name if model else "", note, tuple(found[1:]))
+        return MuseQuestions(tuple(found), model.name if model else "", note)
 
     def reread(self, writing: Writing, call: Call) -> Rereading:
         server = self._backends.model(call)[0] if self._session.settings.muse_url else None

@@ -57,7 +57,7 @@ def ask(
                 plain.streamed(muse, muse.ask_of_latest, show, _agrees(yes, False)).note
             )
         asked = plain.consulted(muse, muse.ask_of_latest, _agrees(yes, as_json))
-    found = {"question": asked.text, "questions": asked.questions}
+    found = {"question": asked.questions[0], "questions": asked.questions}
     print_json(found | {"model": asked.model, "note": asked.note})
 
 

@@ -6,12 +6,11 @@ from functools import partial
 from typing import TypeVar
 
 from companion.app.muse.game_muse import (
-    Cancelled,
     Consent,
     GamelessMuse,
     Ideas,
     Muse,
-    MuseQuestion,
+    MuseQuestions,
     Recalled,
     Rereading,
     with_consent,
@@ -19,7 +18,7 @@ from companion.app.muse.game_muse import (
 from companion.app.quoting.muse_mark import marked
 from companion.app.session import Session
 from companion.base.errors import UserError
-from companion.base.progress import Progress
+from companion.base.progress import Cancelled, Progress
 from companion.ui import phrases, terminal
 from companion.ui.plain.recap import show_quote
 from companion.ui.terminal import say
@@ -78,13 +77,13 @@ def consulted(
 
 def streamed(
     muse: Muse,
-    ask: Callable[[Progress, Callable[[str], None]], MuseQuestion],
+    ask: Callable[[Progress, Callable[[str], None]], MuseQuestions],
     show: Callable[[str], None],
     agrees: Callable[[Consent], bool] = agrees,
-) -> MuseQuestion:
+) -> MuseQuestions:
     """As `consulted`, but each question is shown when it comes, with the bar out of its way."""
 
-    def shown() -> MuseQuestion:
+    def shown() -> MuseQuestions:
         with ExitStack() as bar:
             reports = [bar.enter_context(terminal.progress())]
 
@@ -146,7 +145,7 @@ def _ask(muse: Muse, prompt: str, draft: str, writing: bool) -> str:
         show_note(streamed(muse, ask, show).note)
         keep = "A number keeps that one in your entry, " if writing else ""
         typed = terminal.read_line(f"{keep}a asks others, Enter goes back › ").strip().lower()
-    if writing and (kept := numbered.get("1" if typed in ("k", "keep") else typed)):
+    if writing and (kept := numbered.get(typed)):
         say("Kept, and marked as the muse's. Write on.", "dim")
         return marked(kept)
     return ""

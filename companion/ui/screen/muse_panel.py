@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from companion.app.quoting.muse_mark import appended, marked
 from companion.app.session import Session
 from companion.base.errors import CompanionError
+from companion.base.progress import Cancelled
 from companion.base.prose import in_quotes, shortened
 from companion.ui import phrases
 from companion.ui.screen.background_task import BackgroundTask
@@ -124,8 +125,6 @@ class MusePanel:
                 self._host.app.call_later(self._host.redraw)
 
         def away() -> tuple[list[Offer], str]:
-            from companion.app.muse.game_muse import Cancelled
-
             self._muse = self._session.muse
             self._named = self._muse.last_named(written)
             try:
