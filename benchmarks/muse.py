@@ -28,8 +28,8 @@ from companion.base.prose import sentences
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
 from companion.journal.journal import Block
-from companion.muse import model_store
 from companion.muse.calls import Call
+from companion.muse.models import model_store
 
 CASES = Path(__file__).with_name("muse_cases")
 FIRST_NIGHT = date(2026, 1, 1)
@@ -52,7 +52,7 @@ def borrowed_models() -> Iterator[Settings]:
         if embedder.is_dir():
             shutil.copytree(embedder, model_store.embedder_dir())
         if not model_store.has_embedder():
-            from companion.muse import download
+            from companion.muse.models import download
 
             download.get_embedder(Call())
         yield Settings(muse_model=str(model) if model.is_file() else "")

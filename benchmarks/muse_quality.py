@@ -15,10 +15,10 @@ from companion.app.lore.lore_suggestions import suggest
 from companion.app.muse.game_muse import Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
-from companion.muse import noticing
-from companion.muse.backends import Backends
 from companion.muse.calls import Call
-from companion.muse.scene import Scene
+from companion.muse.models.backends import Backends
+from companion.muse.questions import noticing
+from companion.muse.questions.scene import Scene
 
 
 def share(label: str, results: list[bool], aim: str = "") -> None:

@@ -18,8 +18,8 @@ from companion import (
     StaleHead,
     UserError,
 )
-from companion.muse import model_store
-from companion.muse.local_model import LocalModel
+from companion.muse.models import model_store
+from companion.muse.models.local_model import LocalModel
 from tests.formats.freeze import PICTURE
 from tests.screen.driving import play_until
 from tests.support import grimoire

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from companion.muse.backends import SHARED_MODEL
+from companion.muse.models.backends import SHARED_MODEL
 from tests.support import Player
 
 

@@ -14,11 +14,13 @@ from companion.app.session import Session
 from companion.base import paths, settings
 from companion.base.progress import Cancelled
 from companion.journal.folder import Folder
-from companion.muse import chat, ideas, model_store, noticing, questions
+from companion.muse import spell_ideas
 from companion.muse.calls import Call
-from companion.muse.local_model import LocalModel
-from companion.muse.scene import Scene
-from companion.muse.server_errors import ServerError
+from companion.muse.models import chat, model_store
+from companion.muse.models.local_model import LocalModel
+from companion.muse.models.server_errors import ServerError
+from companion.muse.questions import noticing, question_form
+from companion.muse.questions.scene import Scene
 from tests.support import grimoire, grimoire_apart
 
 pytestmark = pytest.mark.heavy
@@ -57,7 +59,7 @@ def test_the_embedded_model_asks_and_is_quiet_otherwise(models):
     result = grimoire_apart("muse", "ask", "--json")
     assert result.json["model"] == SMALL and result.err == ""
     assert "the jar of teeth" in result.json["question"] and not result.json["note"]
-    assert list(map(questions.well_formed, result.json["questions"])) == [True] * 3
+    assert list(map(question_form.well_formed, result.json["questions"])) == [True] * 3
 
 
 def test_the_embedded_model_suggests_spells(models):
@@ -104,7 +106,7 @@ def test_the_longest_request_fits_the_context(models, journals):
     scene = Scene(long, long)
     model = LocalModel(model_store.source_of(SMALL).path, SMALL)
     try:
-        assert model.complete(ideas.request([long, long], long), Call()).startswith("{")
+        assert model.complete(spell_ideas.request([long, long], long), Call()).startswith("{")
         assert model.complete(noticing.request(scene), Call())
     finally:
         model.close()
@@ -153,7 +155,7 @@ def test_recall_by_meaning_follows_edits_and_keeps_secrets(models, journals, hom
 
 
 def test_a_passage_is_embedded_only_once(models, monkeypatch):
-    from companion.muse.embeddings import Embeddings
+    from companion.muse.recall.embeddings import Embeddings
 
     grimoire("write", "Flames took my notebook.")
     recalled("fire")

@@ -9,8 +9,12 @@ from hypothesis import strategies as st
 
 from companion.app.quoting.muse_mark import marked, own
 from companion.base import paths
-from companion.muse import ideas, model_prompts, model_store, noticing, question_bank, recall
-from companion.muse.scene import Scene
+from companion.muse import spell_ideas
+from companion.muse.models import model_store
+from companion.muse.questions import noticing, question_bank
+from companion.muse.questions.scene import Scene
+from companion.muse.recall import recall_index
+from companion.muse.text import model_prompts
 from companion.rules.wizard import VALUES
 from tests.support import grimoire, grimoire_apart, pages
 
@@ -156,7 +160,7 @@ class TestWithNone:
 def test_every_value_has_three_purposes():
     glosses = model_prompts.table("values")
     assert all(len(set(glosses[value.lower()])) == 3 for value in VALUES)
-    assert ideas.request(["salt"], "Spite").messages[-1][1].endswith("to bring about spite")
+    assert spell_ideas.request(["salt"], "Spite").messages[-1][1].endswith("to bring about spite")
 
 
 @given(st.text(), st.text(), st.text())
@@ -164,8 +168,10 @@ def test_no_request_or_passage_holds_private_text(before, after, name):
     text = f"{before.replace('%', '')}%%xyzzy%%{after.replace('%', '')}"
     scene = Scene(text, text, friends=(name,), foes=(text,))
     written = question_bank.candidates(scene)
-    sent = (noticing.request(scene), ideas.request(text.split(), text), written)
-    assert "xyzzy" not in repr((sent, recall.passages(text), ideas.written(text.split(), text)))
+    sent = (noticing.request(scene), spell_ideas.request(text.split(), text), written)
+    assert "xyzzy" not in repr(
+        (sent, recall_index.passages(text), spell_ideas.written(text.split(), text))
+    )
 
 
 @given(st.text())

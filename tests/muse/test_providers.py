@@ -12,14 +12,15 @@ from threading import Thread
 import pytest
 
 from companion.base.errors import UserError
-from companion.muse import chat, ideas, server_errors
+from companion.muse import spell_ideas
 from companion.muse.calls import Call
-from companion.muse.local_model import LocalModel
-from companion.muse.server import Server
+from companion.muse.models import chat, server_errors
+from companion.muse.models.local_model import LocalModel
+from companion.muse.models.server import Server
 from tests.muse.conftest import Handler
 from tests.support import grimoire
 
-REQUEST = ideas.request(["bitter", "root"], "Justice")
+REQUEST = spell_ideas.request(["bitter", "root"], "Justice")
 IDEA = {"name": "Root", "effect": "A bitter root binds thieves."}
 
 

@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from companion import Library
 from companion.app.lore import lore_suggestions
 from companion.app.story import noticing as offers
-from companion.muse import model_prompts, model_store, noticing, question_bank, questions
-from companion.muse.local_model import LocalModel
-from companion.muse.scene import Scene
+from companion.muse.models import model_store
+from companion.muse.models.local_model import LocalModel
+from companion.muse.questions import noticing, question_bank, question_form
+from companion.muse.questions.scene import Scene
+from companion.muse.text import model_prompts
 from tests.support import Player, grimoire
 
 PELL = "Old Pell says she lit it for the engineer, not for me, and I struck him."
@@ -47,7 +49,7 @@ def test_every_written_question_is_well_formed():
     lines = [line for kind in question_bank._WEIGHTS for line in bank[kind]]
     lines += [line for each in bank["languages"].values() for line in each["any"]]
     lines += [q for each in model_prompts.table("moments")["moment"] for q in each["questions"]]
-    assert [line for line in lines if not questions.well_formed(line)] == []
+    assert [line for line in lines if not question_form.well_formed(line)] == []
 
 
 @pytest.mark.parametrize("entry", ["I never struck him.", "“I struck him,” said the cook."])

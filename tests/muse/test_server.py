@@ -11,7 +11,7 @@ from companion.app.session import Session
 from companion.base import settings
 from companion.base.progress import Cancelled
 from companion.journal.folder import Folder
-from companion.muse import chat
+from companion.muse.models import chat
 from tests.support import grimoire, pages
 
 KEY = "sk-very-secret-0123456789"

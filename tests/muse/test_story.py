@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import Library
-from companion.muse import model_prompts, model_store, server, story_requests
-from companion.muse.recall import Passage
-from companion.muse.scene import Scene, StorySoFar
+from companion.muse.models import model_store, server
+from companion.muse.questions import story_requests
+from companion.muse.questions.scene import Scene, StorySoFar
+from companion.muse.recall.recall_index import Passage
+from companion.muse.text import model_prompts
 from tests.support import Player, grimoire
 from tests.web.serving import Server
 

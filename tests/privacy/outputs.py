@@ -25,7 +25,7 @@ from companion.app.publishing.export import ExportOptions
 from companion.app.story import noticing
 from companion.base import paths
 from companion.content.books import catalogue
-from companion.muse import question_bank
+from companion.muse.questions import question_bank
 from tests.privacy.reader import NAME, hidden_in
 from tests.support import grimoire
 from tests.web.serving import Server

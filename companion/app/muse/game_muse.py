@@ -26,14 +26,15 @@ from companion.base.messages import joined
 from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.muse import ideas, noticing
-from companion.muse.backends import Backends
+from companion.muse import spell_ideas
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.ideas import Idea
-from companion.muse.recall import Passage, subject_of
-from companion.muse.scene import Scene, StorySoFar
-from companion.muse.server import Server
-from companion.muse.story_requests import interview
+from companion.muse.models.backends import Backends
+from companion.muse.models.server import Server
+from companion.muse.questions import noticing
+from companion.muse.questions.scene import Scene, StorySoFar
+from companion.muse.questions.story_requests import interview
+from companion.muse.recall.recall_index import Passage, subject_of
+from companion.muse.spell_ideas import Idea
 from companion.rules.engine import cards
 from companion.rules.grimoire.story.lore import folded
 from companion.rules.grimoire.view import View
@@ -262,7 +263,7 @@ class Muse:
             with contextlib.suppress(Exception):
                 call.check()
                 if (model := self._backends.embedded()) and (spell := self.spell_at_hand()):
-                    model.warm(ideas.request(*spell), call)
+                    model.warm(spell_ideas.request(*spell), call)
                 elif model:
                     self._questioner.notice(model, Writing(*wanted), call)
                 if self._backends.can_recall():
@@ -331,9 +332,9 @@ def _suggest(
     found = []
     try:
         for idea in (
-            ideas.suggest(model, words, lens, call, again)
+            spell_ideas.suggest(model, words, lens, call, again)
             if model
-            else ideas.written(words, lens, again)
+            else spell_ideas.written(words, lens, again)
         ):
             found.append(idea)
             if each:

@@ -14,12 +14,12 @@ from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
 from companion.journal.folder import Folder
 from companion.journal.search import search_index
-from companion.muse.backends import Backends
 from companion.muse.calls import Call
-from companion.muse.recall import Passage, QuotableEntry, RecallIndex, passages
+from companion.muse.models.backends import Backends
+from companion.muse.recall.recall_index import Passage, QuotableEntry, RecallIndex, passages
 
 if TYPE_CHECKING:
-    from companion.muse.embeddings import Embeddings
+    from companion.muse.recall.embeddings import Embeddings
 
 
 class JournalMemory:

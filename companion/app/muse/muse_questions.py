@@ -17,16 +17,16 @@ from companion.base.files import slug
 from companion.base.language import draft_language
 from companion.base.messages import joined
 from companion.journal.entries.entry import Entry
-from companion.muse import noticing, question_bank, questions, story_requests
-from companion.muse.asked import Asked
-from companion.muse.backends import Backends
 from companion.muse.calls import Call
-from companion.muse.chat import Model
-from companion.muse.question_bank import Candidate
-from companion.muse.recall import Passage
-from companion.muse.scene import Scene, StorySoFar
-from companion.muse.server import Server
-from companion.muse.story_requests import StoryFinding
+from companion.muse.models.backends import Backends
+from companion.muse.models.chat import Model
+from companion.muse.models.server import Server
+from companion.muse.questions import noticing, question_bank, question_form, story_requests
+from companion.muse.questions.asked import Asked
+from companion.muse.questions.question_bank import Candidate
+from companion.muse.questions.scene import Scene, StorySoFar
+from companion.muse.questions.story_requests import StoryFinding
+from companion.muse.recall.recall_index import Passage
 from companion.rules.grimoire.state import State
 
 _FOREIGN = "A model on a server can ask about this entry itself, in its language."
@@ -154,7 +154,7 @@ class Questioner:
             return 20 * asked.times(each.text) + 3 * asked.times(each.line) + 1.5 * on_subject
 
         pool, chosen = question_bank.candidates(scene), list[Candidate]()
-        while len(chosen) < questions.COUNT and (
+        while len(chosen) < question_form.COUNT and (
             best := question_bank.best(pool, chosen, staleness)
         ):
             chosen.append(best)

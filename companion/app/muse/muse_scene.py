@@ -10,8 +10,8 @@ from companion.app.reading.game_reader import GameReader
 from companion.app.story import noticing
 from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
-from companion.muse.recall import Passage
-from companion.muse.scene import Scene, StorySoFar
+from companion.muse.questions.scene import Scene, StorySoFar
+from companion.muse.recall.recall_index import Passage
 from companion.rules.grimoire.story.pacing import act_title
 from companion.rules.grimoire.view import View
 from companion.rules.wizard import role

@@ -19,8 +19,8 @@ from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.progress import Cancelled
-from companion.muse import model_store
 from companion.muse.calls import Call
+from companion.muse.models import model_store
 
 _QUANTS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
@@ -98,7 +98,7 @@ def _get_model(source: model_store.ModelSource, call: Call) -> None:
             f"huggingface.co serves no model in one GGUF file under the name {source.name}. "
             "Check muse_model."
         )
-    from companion.muse import convert
+    from companion.muse.models import convert
 
     folder = source.path.with_suffix(".source")
     for name in (*_TO_CONVERT, *{"chat_template.jinja"} & set(own)):

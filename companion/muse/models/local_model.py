@@ -17,8 +17,8 @@ from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.prose import printable, shortened
 from companion.muse.calls import GLANCE, Call
-from companion.muse.chat import Endpoint, Request
-from companion.muse.server_errors import ServerError
+from companion.muse.models.chat import Endpoint, Request
+from companion.muse.models.server_errors import ServerError
 
 SLOTS = {"notice": 0, "spell": 1}
 # SmolLM3's template puts today's date before our examples, unless it is told this. They would then

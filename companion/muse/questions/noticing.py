@@ -5,11 +5,11 @@ import re
 from companion.base import nouns
 from companion.base.language import draft_language
 from companion.base.nouns import kind_of
-from companion.muse import keywords, model_prompts
 from companion.muse.calls import Call
-from companion.muse.chat import Model, Request
-from companion.muse.model_prompts import cut
-from companion.muse.scene import Scene
+from companion.muse.models.chat import Model, Request
+from companion.muse.questions.scene import Scene
+from companion.muse.text import keywords, model_prompts
+from companion.muse.text.model_prompts import cut
 
 Noticed = dict[str, str]  # the kind of each name, the one that matters most first
 

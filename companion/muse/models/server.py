@@ -10,9 +10,9 @@ from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.prose import printable
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.chat import Endpoint, Heard, Request
-from companion.muse.model_prompts import without_thoughts
-from companion.muse.server_errors import ServerError
+from companion.muse.models.chat import Endpoint, Heard, Request
+from companion.muse.models.server_errors import ServerError
+from companion.muse.text.model_prompts import without_thoughts
 
 _USUAL, _UNTHINKING, _PLAIN, _UNSTREAMED = range(4)
 _OLLAMA_PORT = 11434

@@ -11,9 +11,10 @@ from companion.base import nouns
 from companion.base.language import draft_language
 from companion.base.prose import sentences
 from companion.base.prose.small_words import SMALL
-from companion.muse import keywords, model_prompts, noticing
-from companion.muse.model_prompts import cut
-from companion.muse.scene import Scene
+from companion.muse.questions import noticing
+from companion.muse.questions.scene import Scene
+from companion.muse.text import keywords, model_prompts
+from companion.muse.text.model_prompts import cut
 
 LONGEST_QUOTE = 90  # characters
 _HELPERS = r"I(?:['’](?:ve|d))?(?: (?:have|had|then|also|only|just|once|even|still|finally))* "

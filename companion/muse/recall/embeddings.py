@@ -21,8 +21,8 @@ from tokenizers import Tokenizer
 
 from companion.base.errors import UserError
 from companion.base.prose import sentences
-from companion.muse import keywords
 from companion.muse.calls import Call
+from companion.muse.text import keywords
 
 WIDTH = 384
 TOKENS = 256  # what the model was made for; its tokenizer's file says 128

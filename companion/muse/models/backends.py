@@ -9,13 +9,13 @@ from weakref import WeakSet
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.base.settings import Settings
-from companion.muse import model_store, server
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.chat import Model
-from companion.muse.local_model import LocalModel
+from companion.muse.models import model_store, server
+from companion.muse.models.chat import Model
+from companion.muse.models.local_model import LocalModel
 
 if TYPE_CHECKING:
-    from companion.muse.embeddings import Embeddings
+    from companion.muse.recall.embeddings import Embeddings
 
 _WRITTEN = "No model is in use, so this comes from written lists."
 _KEYWORDS = "No model is in use, so these were found by their words alone."
@@ -98,7 +98,7 @@ class Backends:
                 )
             if not self._answers[source.name]:
                 return None, joined(_WRITTEN, _SET_UP)
-            from companion.muse import download
+            from companion.muse.models import download
 
             if self._answers.get(model_store.EMBEDDER):
                 download.get_embedder(call)
@@ -126,7 +126,7 @@ class Backends:
         if not model_store.has_embedder():
             if not self._answers.get(model_store.EMBEDDER):
                 return "", joined(_KEYWORDS, _SET_UP)
-            from companion.muse import download
+            from companion.muse.models import download
 
             download.get_embedder(call)
         return model_store.EMBEDDER, ""
@@ -137,7 +137,7 @@ class Backends:
 
     def meanings(self, cache: Path) -> "Embeddings":
         try:
-            from companion.muse.embeddings import Embeddings
+            from companion.muse.recall.embeddings import Embeddings
         except ImportError as error:
             raise UserError(
                 f"Recall's model cannot run here ({error.name or 'a library'} does not load). "

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from companion.base.errors import UserError
-from companion.muse import model_prompts
 from companion.muse.calls import Call
-from companion.muse.chat import Request
-from companion.muse.model_prompts import cut, size
-from companion.muse.questions import COUNT, well_formed
-from companion.muse.recall import Passage
-from companion.muse.scene import Scene, StorySoFar
-from companion.muse.server import Server
+from companion.muse.models.chat import Request
+from companion.muse.models.server import Server
+from companion.muse.questions.question_form import COUNT, well_formed
+from companion.muse.questions.scene import Scene, StorySoFar
+from companion.muse.recall.recall_index import Passage
+from companion.muse.text import model_prompts
+from companion.muse.text.model_prompts import cut, size
 
 # In tokens as `cut` overcounts them: about 2,000 words, which fit Ollama's least context.
 BUDGET = 4000

@@ -10,8 +10,8 @@ from datetime import date
 from typing import Protocol
 
 from companion.base.prose import public, sentences
-from companion.muse import keywords
 from companion.muse.calls import Call
+from companion.muse.text import keywords
 
 COUNT = 3
 PASSAGE = 360  # characters

@@ -13,9 +13,9 @@ from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from companion.base.errors import UserError
-from companion.muse import server_errors
 from companion.muse.calls import Call
-from companion.muse.server_errors import ServerError
+from companion.muse.models import server_errors
+from companion.muse.models.server_errors import ServerError
 
 PATIENCE = 90.0  # seconds for one answer; a server may have to load its model first
 LONGEST_REPLY = 1_000_000  # bytes

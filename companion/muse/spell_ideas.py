@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.base.errors import UserError
-from companion.muse import keywords, model_prompts
 from companion.muse.calls import Call
-from companion.muse.chat import Model, Request
-from companion.muse.model_prompts import cut
+from companion.muse.models.chat import Model, Request
+from companion.muse.text import keywords, model_prompts
+from companion.muse.text.model_prompts import cut
 
 COUNT = 3
 SPARE_TRIES = 2

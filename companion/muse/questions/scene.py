@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.muse.recall import Passage
+from companion.muse.recall.recall_index import Passage
 
 
 @dataclass(frozen=True)

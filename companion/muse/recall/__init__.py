@@ -1,0 +1,1 @@
+"""Find the earlier passages that bear on a prompt or a question."""
