@@ -156,7 +156,7 @@ def imports(settings: Settings) -> None:
             encoding="utf-8",
         )
         found |= {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    ours = ("companion.muse", "xllamacpp", "onnxruntime", "huggingface_hub", "tokenizers", "gguf")
+    ours = ("companion.muse", "xllamacpp", "onnxruntime", "huggingface_hub", "tokenizers")
     count = sum(name.startswith(ours) for name in found)
     print(f"its modules in status, recap, words   {count} (target: 0)")
 

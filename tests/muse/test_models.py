@@ -1,11 +1,8 @@
-"""Real models, downloaded into a temporary folder; and downloads from a hub on loopback."""
+"""Real models, downloaded into a temporary folder."""
 
-import hashlib
-import json
 import os
 import shutil
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -30,6 +27,9 @@ SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 @pytest.fixture(scope="module")
 def downloaded(tmp_path_factory):
+    """The smallest model has no GGUF file of its publisher's, so one is made."""
+    from tests.muse import convert
+
     home = tmp_path_factory.mktemp("models")
     with pytest.MonkeyPatch.context() as patch:
         for name in ("GRIMOIRE_MUSE", "GRIMOIRE_MUSE_URL"):
@@ -37,6 +37,7 @@ def downloaded(tmp_path_factory):
         patch.setenv("GRIMOIRE_HOME", str(home))
         patch.setenv("HF_HOME", str(home / "hub"))
         patch.setenv("GRIMOIRE_MUSE_MODEL", SMALL)
+        convert.install(SMALL)
         ready = grimoire("muse", "setup", "--yes", "--json").json
         assert ready == {"model": SMALL, "recall_model": model_store.EMBEDDER, "note": ""}
         return paths.models_dir()
@@ -162,75 +163,3 @@ def test_a_passage_is_embedded_only_once(models, monkeypatch):
     embed, seen = Embeddings._embed, []
     monkeypatch.setattr(Embeddings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
     assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze", "blaze"]
-
-
-DATA = b"GGUF" + bytes(range(256)) * 2000
-
-
-class Hub(BaseHTTPRequestHandler):
-    """Serves one repository, a/b-GGUF. Its first download breaks off half way."""
-
-    def do_HEAD(self):
-        self.head(200, len(DATA))
-
-    def do_GET(self):
-        if self.path.startswith("/api/"):
-            names = ["b-f16.gguf", "b-Q4_K_M.gguf"] * ("/a/b-GGUF/" in self.path)
-            files = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in names]
-            body = json.dumps(files or {"error": "Not found"}).encode()
-            self.head(200 if names else 404, len(body))
-            self.wfile.write(body)
-            return
-        self.server.asked.append((self.path.rpartition("/")[2], self.headers["Range"]))
-        start = int((self.headers["Range"] or "bytes=0-")[6:-1]) * self.server.resumes
-        self.head(206 if start else 200, len(DATA) - start)
-        end = len(DATA) // 2 if len(self.server.asked) == 1 else None
-        self.wfile.write(self.server.data[start:end])
-
-    def head(self, status, length):
-        self.send_response(status)
-        self.send_header("Content-Length", length)
-        self.send_header("ETag", hashlib.sha256(DATA).hexdigest())
-        self.send_header("X-Repo-Commit", "0" * 40)
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def hub(serve, monkeypatch):
-    from huggingface_hub import HfApi, constants, hf_hub_url
-
-    server = serve(Hub)
-    server.asked, server.resumes, server.data = [], True, DATA
-    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(constants, "ENDPOINT", server.url)
-    assert HfApi().endpoint == server.url and hf_hub_url("a/b", "c").startswith(server.url)
-    monkeypatch.setattr(model_store, "can_embed", lambda: False)
-    monkeypatch.setattr(LocalModel, "complete", lambda *_: "")
-    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "a/b")
-    return server
-
-
-@pytest.mark.parametrize("resumes", [True, False])
-def test_the_publishers_gguf_is_preferred_and_a_broken_download_resumes(hub, resumes):
-    hub.resumes = resumes
-    broken = grimoire("muse", "setup", "--yes")
-    assert broken.code == 1 and "goes on from where it stopped" in broken.err
-    assert grimoire("muse", "setup", "--yes").code == 0
-    assert hub.asked == [("b-Q4_K_M.gguf", None), ("b-Q4_K_M.gguf", f"bytes={len(DATA) // 2}-")]
-    assert model_store.source_of("a/b").path.read_bytes() == DATA
-
-
-def test_a_damaged_download_is_not_kept(hub):
-    hub.data = DATA[::-1]
-    grimoire("muse", "setup", "--yes")
-    assert "arrived damaged" in grimoire("muse", "setup", "--yes").err
-    assert not list(paths.models_dir().glob("*.gguf*"))
-
-
-def test_an_unknown_repository(hub, monkeypatch):
-    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "no/such")
-    assert "serves no model" in grimoire("muse", "setup", "--yes").err

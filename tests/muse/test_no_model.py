@@ -11,6 +11,7 @@ from companion.app.quoting.muse_mark import marked, own
 from companion.base import paths
 from companion.muse import spell_ideas
 from companion.muse.models import model_store
+from companion.muse.models.local_model import LocalModel
 from companion.muse.questions import noticing, question_bank
 from companion.muse.questions.scene import Scene
 from companion.muse.recall import recall_index
@@ -73,6 +74,21 @@ def test_a_bad_model_setting(monkeypatch, tmp_path, model, said):
 def test_ways_to_name_a_repository(typed, wanted):
     source = model_store.source_of(typed)
     assert (source.repository, source.wanted) == ("a/b-GGUF", wanted)
+
+
+def test_models_that_a_release_downloaded_are_used_without_asking(monkeypatch):
+    for name in ("can_run", "can_embed"):
+        monkeypatch.setattr(model_store, name, lambda: True)
+    loaded = []
+    monkeypatch.setattr(LocalModel, "complete", lambda model, *_: loaded.append(model.path))
+    model = paths.models_dir() / "smollm2-1-7b-instruct-89cf87.gguf"
+    embedder = paths.models_dir() / "xenova-all-minilm-l6-v2"
+    embedder.mkdir(parents=True)
+    for file in (model, embedder / "tokenizer.json", embedder / "model_quantized.onnx"):
+        file.write_bytes(b"GGUF")
+    ready = grimoire("muse", "setup", "--json").json
+    assert ready == {"model": model_store.DEFAULT, "recall_model": model_store.EMBEDDER, "note": ""}
+    assert loaded == [model]
 
 
 def test_turned_off_it_is_hidden(player, monkeypatch):

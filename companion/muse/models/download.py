@@ -1,7 +1,7 @@
-"""Fetching models from the Hugging Face hub.
+"""Fetch models from the Hugging Face hub, with `huggingface_hub`.
 
-The hub's own downloader throws a broken download away, so only its addresses, credentials and
-connection are used here.
+Its `hf_hub_download` deletes a download that is stopped or breaks, and checks no digest. So this
+calls `http_get`, the function beneath it, which retries and can go on from part of a file.
 """
 
 import hashlib
@@ -9,162 +9,176 @@ import logging
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, cast
 
 import filelock
+import httpx2
 import huggingface_hub as hub
+from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined,unused-ignore]
 
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.base.progress import Cancelled
 from companion.muse.calls import Call
 from companion.muse.models import model_store
 
-_QUANTS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
-_TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
-_PUBLISHED = {"HuggingFaceTB/SmolLM3-3B": "ggml-org/SmolLM3-3B-GGUF"}  # where its GGUF is
-_GATED = "If its page asks you to accept terms, do so and set HF_TOKEN; or choose another model."
-_RESUMES = remedy("muse-resume")
+_QUANTIZATIONS = ("q4_k_m", "q4_0", "q4_k", "q4", "q5", "q8")  # best first
+# A publisher's GGUF files are usually in `owner/name-GGUF`. These are elsewhere.
+_GGUF_REPOSITORIES = {"HuggingFaceTB/SmolLM3-3B": "ggml-org/SmolLM3-3B-GGUF"}
+_NOT_A_WHOLE_MODEL = re.compile(r"mmproj|imatrix|-\d+-of-\d+", re.IGNORECASE)
+_SHA256_LENGTH = 64
 
 
 def get_model(source: model_store.ModelSource, call: Call) -> None:
-    _guarded(source.name, lambda: _get_model(source, call), call)
+    def get() -> None:
+        if not source.path.is_file():
+            repository, name = _find_gguf(source)
+            _fetch(repository, name, source.path, call)
+
+    _download(source.name, get, call)
 
 
 def get_embedder(call: Call) -> None:
     def get() -> None:
         for name in model_store.EMBEDDER_FILES:
-            fetch(model_store.EMBEDDER, name, model_store.embedder_dir() / Path(name).name, call)
+            if not (target := model_store.embedder_dir() / Path(name).name).is_file():
+                _fetch(model_store.EMBEDDER, name, target, call)
 
-    _guarded(model_store.EMBEDDER, get, call)
+    _download(model_store.EMBEDDER, get, call)
 
 
-def _guarded(name: str, work: Callable[[], None], call: Call) -> None:
-    """One download at a time, cancellable even when it stalls, with any fault as a sentence."""
+def _download(model: str, get: Callable[[], None], call: Call) -> None:
+    """One download at a time, which the player can stop even when it stalls."""
 
-    def alone() -> None:
+    def get_under_lock() -> None:
         paths.models_dir().mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(paths.models_dir() / "download.lock")
         while True:
             try:
                 with lock.acquire(timeout=0.5):
-                    return work()
+                    return get()
             except filelock.Timeout:
                 call.report("Waiting for another download", 0)
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    call.report(f"Looking for {name}", 0)
+    call.report(f"Looking for {model}", 0)
     try:
-        call.apart(alone)
-    except (UserError, Cancelled):
-        raise
-    except Exception as error:  # the hub's HTTP library differs from one version to the next
-        if isinstance(error, OSError) and error.strerror:
-            cause = error.strerror
-        else:
-            cause = f"status {_status(error)}" if _status(error) else "no connection, or it broke"
-        advice = _GATED if _status(error) in (401, 403) else _RESUMES
-        raise UserError(f"{name} could not be downloaded ({cause}).", advice) from error
+        call.apart(get_under_lock)
+    except (httpx2.HTTPError, OSError, ValueError) as error:
+        cause, advice = _explained(error)
+        raise UserError(f"{model} could not be downloaded ({cause}).", advice) from error
 
 
-def _status(error: Exception) -> int:
-    return int(getattr(getattr(error, "response", None), "status_code", 0))
+def _explained(error: Exception) -> tuple[str, str]:
+    """The cause of a failure, and its remedy."""
+    if isinstance(error, OfflineModeIsEnabled):
+        return "HF_HUB_OFFLINE is set", "Unset it, and ask again."
+    if isinstance(error, HfHubHTTPError):
+        status = error.response.status_code
+        if status in (401, 403, 404):
+            return f"it was refused, with status {status}", (
+                "If its page asks you to accept terms, do so and set HF_TOKEN. Otherwise set "
+                "muse_model to another repository, to a GGUF file on this machine, or to none."
+            )
+        return f"huggingface.co failed, with status {status}", remedy("muse-resume")
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror, f"Check that {paths.models_dir()} has room and can be written to."
+    return "no connection, or it broke", remedy("muse-resume")
 
 
-def _files(repository: str) -> list[str]:
-    """A repository's files, or none if the hub does not serve it."""
-    try:
-        return list(hub.HfApi().list_repo_files(repository))
-    except hub.errors.HfHubHTTPError as error:
-        if _status(error) in (401, 403, 404):
-            return []
-        raise
-
-
-def _get_model(source: model_store.ModelSource, call: Call) -> None:
-    if source.path.is_file():
-        return
-    own = _files(source.repository)
-    sibling = _PUBLISHED.get(source.repository, f"{source.repository}-GGUF")
-    if name := choose(own, source.wanted):
-        return fetch(source.repository, name, source.path, call)
-    if name := choose(_files(sibling), source.wanted):
-        return fetch(sibling, name, source.path, call)
-    shards = [name for name in own if re.fullmatch(r"model(-\d+-of-\d+)?\.safetensors", name)]
-    if source.wanted or not shards or not set(_TO_CONVERT) <= set(own):
+def _find_gguf(source: model_store.ModelSource) -> tuple[str, str]:
+    """The repository and the name of the file: in the one named, or in its publisher's other."""
+    other = _GGUF_REPOSITORIES.get(source.repository, f"{source.repository}-GGUF")
+    exists = False
+    for repository in (source.repository, other):
+        try:
+            about = hub.HfApi().model_info(
+                repository, timeout=hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
+            )
+        except HfHubHTTPError as error:
+            if error.response.status_code in (401, 404):  # 401 may mean private, or not there
+                continue
+            raise
+        exists = True
+        models = [file.rfilename for file in about.siblings or () if _is_model(file.rfilename)]
+        if matching := [name for name in models if source.wanted.lower() in name.lower()]:
+            return repository, min(matching, key=_preference)
+        if models:
+            raise UserError(
+                f"{repository} has no GGUF file with {source.wanted} in its name. Set muse_model "
+                f"to one that it has, such as {repository}:{min(models, key=_preference)}."
+            )
+    if exists:
         raise UserError(
-            f"huggingface.co serves no model in one GGUF file under the name {source.name}. "
-            "Check muse_model."
+            f"{source.repository} is not published as one GGUF file, which is what the muse runs. "
+            "Set muse_model to a repository that holds one or to such a file, or clear it to use "
+            "the default model."
         )
-    from companion.muse.models import convert
-
-    folder = source.path.with_suffix(".source")
-    for name in (*_TO_CONVERT, *{"chat_template.jinja"} & set(own)):
-        fetch(source.repository, name, folder / name, call)
-    convert.check(folder, source.name)
-    for name in shards:
-        fetch(source.repository, name, folder / name, call)
-    convert.convert(folder, source.path, call)
-    shutil.rmtree(folder, ignore_errors=True)
+    raise UserError(
+        f"huggingface.co serves no model under the name {source.repository}. Check muse_model; "
+        "if the repository is private, set HF_TOKEN."
+    )
 
 
-def choose(files: list[str], wanted: str = "") -> str:
-    """The whole GGUF model that is asked for, or else the one nearest to 4 bits."""
-    whole = [
-        name
-        for name in sorted(files, key=len)
-        if name.lower().endswith(".gguf")
-        and wanted.lower() in name.lower()
-        and not re.search(r"mmproj|imatrix|-\d+-of-\d+", name.lower())
-    ]
-    best = (name for quant in _QUANTS for name in whole if quant in name.lower())
-    return next(best, whole[0] if whole else "")
+def _is_model(name: str) -> bool:
+    return name.lower().endswith(".gguf") and not _NOT_A_WHOLE_MODEL.search(name)
 
 
-def fetch(repository: str, name: str, target: Path, call: Call) -> None:
+def _preference(name: str) -> tuple[int, int]:
+    """Lowest for the file nearest to 4 bits, and among equals for the shortest name."""
+    ranks = (rank for rank, mark in enumerate(_QUANTIZATIONS) if mark in name.lower())
+    return next(ranks, len(_QUANTIZATIONS)), len(name)
+
+
+def _fetch(repository: str, name: str, target: Path, call: Call) -> None:
     """One file, taken up where an earlier try stopped, and checked before it gets its name."""
-    if target.is_file():
-        return
     url = hub.hf_hub_url(repository, name)
     about = hub.get_hf_file_metadata(url)
-    size, version = about.size or 0, re.sub(r"\W", "", about.etag or "")
+    if not (about.size and about.etag):
+        raise ValueError(f"{url} has no size or no version")
+    size, version = about.size, re.sub(r"\W", "", about.etag)
     part = target.with_name(f"{target.name}.{version[:12]}.part")
     target.parent.mkdir(parents=True, exist_ok=True)
-    for stale in target.parent.glob(f"{target.name}.*.part"):
-        if stale != part:
-            stale.unlink()
-    have = part.stat().st_size if part.exists() else 0
-    if shutil.disk_usage(target.parent).free < size - have:
-        raise UserError(f"{name} needs {_amount(size)} in {target.parent}. Make room there.")
-    if have < size or not size:
-        _stream(url, part, have, size, f"Downloading {repository} ({_amount(size)})", call)
-    if part.stat().st_size < size:
-        raise UserError(f"The download of {repository} broke off.", _RESUMES)
-    if len(version) == 64:  # a large file's version is its SHA-256
-        call.report(f"Checking {repository}", 0)
-        with part.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        if digest != version:
-            part.unlink()
-            raise UserError(f"{repository} arrived damaged.", remedy("muse-setup-again"))
+    for outdated in set(target.parent.glob(f"{target.name}.*.part")) - {part}:
+        outdated.unlink()
+    with part.open("ab") as file:
+
+        def report(_bytes_received: int = 0) -> None:
+            call.report(f"Downloading {repository} ({_amount(size)})", file.tell() / size)
+
+        def progress_bar(**_options: object) -> Any:
+            return nullcontext(SimpleNamespace(update=report))
+
+        if shutil.disk_usage(target.parent).free < size - file.tell():
+            raise UserError(f"{name} needs {_amount(size)} in {target.parent}. Make room there.")
+        if file.tell() < size:
+            report()
+            http_get(
+                url,
+                file,
+                resume_size=file.tell(),
+                expected_size=size,
+                headers=build_hf_headers() | {"Accept-Encoding": "identity"},
+                tqdm_class=cast(Any, progress_bar),
+            )
+    call.report(f"Checking {repository}", 0)
+    if not _is_intact(part, size, version):
+        part.unlink()
+        raise UserError(f"{repository} arrived damaged.", remedy("muse-setup-again"))
     part.replace(target)
 
 
-def _stream(url: str, part: Path, have: int, size: int, doing: str, call: Call) -> None:
-    headers = build_hf_headers() | {"Accept-Encoding": "identity"}
-    if have:
-        headers["Range"] = f"bytes={have}-"
-    patience = max(30, hub.constants.HF_HUB_DOWNLOAD_TIMEOUT)
-    with hub.get_session().stream(
-        "GET", url, headers=headers, follow_redirects=True, timeout=patience
-    ) as response:
-        response.raise_for_status()
-        with part.open("ab" if response.status_code == 206 else "wb") as file:
-            for chunk in response.iter_bytes():
-                file.write(chunk)
-                call.report(doing, file.tell() / size if size else 0)
+def _is_intact(path: Path, size: int, version: str) -> bool:
+    """The version of a large file is its SHA-256. Of a small one, only the size is known."""
+    if len(version) != _SHA256_LENGTH:
+        return path.stat().st_size == size
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == version
 
 
 def _amount(size: int) -> str:

@@ -31,7 +31,7 @@ class ModelSource:
 
 def can_run() -> bool:
     """Whether the `muse` extra's part for language models is installed."""
-    return all(find_spec(name) for name in ("xllamacpp", "huggingface_hub", "gguf"))
+    return all(find_spec(name) for name in ("xllamacpp", "huggingface_hub"))
 
 
 def can_embed() -> bool:
@@ -63,6 +63,7 @@ def source_of(setting: str) -> ModelSource:
             f"There is no model file at {typed}. Set muse_model to a GGUF file or to a repository "
             f"such as {DEFAULT}; for a server's model, set muse_url too."
         )
+    # Players have models under these names, and would download them again if the names changed.
     mark = hashlib.blake2b(match[0].lower().encode(), digest_size=3).hexdigest()
     kept = paths.models_dir() / f"{slug(match[1].partition('/')[2])}-{mark}.gguf"
     return ModelSource(match[0], kept, match[1], match[2] or "")
@@ -73,7 +74,7 @@ def download_consent(source: ModelSource | None, embedder: bool) -> Consent:
     if source:
         names.append(source.name)
         size = (
-            "1.1 GB, or 3.4 GB if it has to be converted"
+            "1.1 GB"
             if source.name == DEFAULT
             else "its size is shown as it comes, and may be many GB"
         )

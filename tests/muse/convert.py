@@ -1,42 +1,37 @@
-"""A SmolLM model's safetensors as one quantized GGUF file, for when no GGUF can be had."""
+"""Make a GGUF file from a SmolLM2 model's safetensors, for a model that is published without one.
+
+`python -m tests.muse.convert REPOSITORY` puts it where the muse keeps that repository's model.
+"""
 
 import json
+import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
+from huggingface_hub import hf_hub_download
 
-from companion.base.errors import UserError
-from companion.muse.calls import Call
+from companion.muse.models import model_store
 
 Kind = gguf.GGMLQuantizationType
 SMALL = 1_000_000_000  # bytes of weights below which 4 bits would spoil more than they save
 _ROWS = 4096  # of a tensor, quantized at a time
-# By a model's class and its tokenizer's steps: llama.cpp's names for the two.
-_LAYOUTS: dict[tuple[str, ...], tuple[str, str]] = {
-    ("LlamaForCausalLM", "Digits", "ByteLevel"): ("llama", "smollm"),
-    ("SmolLM3ForCausalLM", "Split", "ByteLevel"): ("smollm3", "smaug-bpe"),
-}
+_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 
-def check(folder: Path, name: str) -> None:
-    """Refuse a model of another layout from its small files, before its weights are fetched."""
-    config = _json(folder / "config.json")
-    if (
-        _layout(folder) not in _LAYOUTS
-        or config.get("rope_scaling")
-        or config.get("torch_dtype", config.get("dtype")) != "bfloat16"
-        or not _chat_template(folder)
-    ):
-        raise UserError(
-            f"{name} has no GGUF file, and only SmolLM's instruct models can be converted. "
-            "Set muse_model to a repository that holds a GGUF file."
-        )
+def install(repository: str) -> None:
+    target = model_store.source_of(repository).path
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in _FILES:
+            hf_hub_download(repository, name, local_dir=folder)
+        convert(Path(folder), target)
 
 
-def convert(folder: Path, target: Path, call: Call) -> None:
+def convert(folder: Path, target: Path) -> None:
     """Write `target` a tensor at a time, so that the whole model is never in memory."""
     config = _json(folder / "config.json")
     tensors = dict(_tensors(folder))
@@ -44,7 +39,7 @@ def convert(folder: Path, target: Path, call: Call) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     part = target.with_suffix(".part")
-    writer = gguf.GGUFWriter(part, _LAYOUTS[_layout(folder)][0])
+    writer = gguf.GGUFWriter(part, "llama")
     try:
         _describe(writer, config, folder)
         for name, data in tensors.items():
@@ -55,8 +50,7 @@ def convert(folder: Path, target: Path, call: Call) -> None:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        for done, (name, data) in enumerate(tensors.items()):
-            call.report("Converting the model", done / len(tensors))
+        for name, data in tensors.items():
             shape = data.shape
             if count := heads.get(name.split(".")[-2]):
                 # llama.cpp rotates neighbouring pairs, where the original rotates halves.
@@ -77,18 +71,6 @@ def _kind(name: str, shape: tuple[int, ...], bulk: Kind) -> Kind:
     if len(shape) == 1:
         return Kind.F32
     return Kind.Q8_0 if "embed_tokens" in name or "lm_head" in name else bulk
-
-
-def _layout(folder: Path) -> tuple[str, ...]:
-    steps = (_json(folder / "tokenizer.json").get("pre_tokenizer") or {}).get("pretokenizers", [])
-    classes = _json(folder / "config.json").get("architectures") or []
-    return (*classes, *(step.get("type") for step in steps))
-
-
-def _chat_template(folder: Path) -> str:
-    if (own := folder / "chat_template.jinja").is_file():
-        return own.read_text("utf-8")
-    return str(_json(folder / "tokenizer_config.json").get("chat_template") or "")
 
 
 def _tensors(folder: Path) -> Iterator[tuple[str, Any]]:
@@ -127,7 +109,7 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any], folder: Path) -> 
     vocabulary = tokenizer["model"]["vocab"] | added
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre(_LAYOUTS[_layout(folder)][1])
+    writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     kinds = dict.fromkeys(added, gguf.TokenType.USER_DEFINED)
     kinds |= dict.fromkeys(special, gguf.TokenType.CONTROL)
@@ -137,4 +119,8 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any], folder: Path) -> 
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_chat_template(folder))
+    writer.add_chat_template(_json(folder / "tokenizer_config.json")["chat_template"])
+
+
+if __name__ == "__main__":
+    install(sys.argv[1])
