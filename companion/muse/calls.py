@@ -12,9 +12,10 @@ from typing import Literal, TypeVar
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.progress import Cancelled, Progress
+from companion.muse import background
 
 T = TypeVar("T")
-GLANCE = 0.05  # seconds between looks at whether a call is cancelled
+POLL_SECONDS = 0.05  # between looks at whether a call is cancelled
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,17 @@ class Call:
         if self._progress:
             self._progress(doing, done)
 
-    def apart(self, work: Callable[[], T], patience: float = math.inf) -> T:
+    def pause(self, seconds: float) -> None:
+        """Sleep, unless the call is cancelled first."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            self.check()
+            time.sleep(POLL_SECONDS)
+
+    def in_thread(self, work: Callable[[], T], timeout: float = math.inf) -> T:
         """Do work that may block in another thread, so that this one can give up at any moment.
 
-        Raises what the work raises, Cancelled, or TimeoutError after `patience` seconds.
+        Raises what the work raises, Cancelled, or TimeoutError after `timeout` seconds.
         """
         future: Future[T] = Future()
 
@@ -69,10 +77,10 @@ class Call:
                 future.set_exception(error)
 
         self.check()
-        deadline = time.monotonic() + patience
-        threading.Thread(target=run, daemon=True).start()
+        deadline = time.monotonic() + timeout
+        background.start_thread(run)
         try:
-            while not wait([future], GLANCE).done:
+            while not wait([future], POLL_SECONDS).done:
                 self.check()
                 if time.monotonic() > deadline:
                     raise TimeoutError
@@ -85,7 +93,7 @@ class Call:
     @contextmanager
     def holding(self, lock: threading.Lock) -> Iterator[None]:
         """Take a lock, unless the call is cancelled first."""
-        while not lock.acquire(timeout=GLANCE):
+        while not lock.acquire(timeout=POLL_SECONDS):
             self.check()
         try:
             yield

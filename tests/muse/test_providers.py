@@ -12,6 +12,7 @@ from threading import Thread
 import pytest
 
 from companion.base.errors import UserError
+from companion.base.progress import Cancelled
 from companion.muse import spell_ideas
 from companion.muse.calls import Call
 from companion.muse.models import chat, server_errors
@@ -90,13 +91,21 @@ def test_content_in_parts(mock, server):
 
 def test_a_short_wait_is_sat_out_and_a_long_one_is_told(mock, server, monkeypatch):
     slept = []
-    monkeypatch.setattr(chat.time, "sleep", slept.append)
+    monkeypatch.setattr(Call, "pause", lambda _, seconds: slept.append(seconds))
     mock.replies = [(429, "", [("Retry-After", "19")]), IDEA, (503, "", [("Retry-After", "600")])]
     assert json.loads(server.complete(REQUEST, Call())) == IDEA and 0 < slept[0] <= 19
     for _ in range(2):
         with pytest.raises(UserError, match="Ask again in 10 minutes"):
             server.complete(REQUEST, Call())
     assert len(mock.requests) == 3
+
+
+def test_a_wait_can_be_cancelled(mock, server):
+    mock.replies = [(429, "", [("Retry-After", "19")])]
+    call = Call(lambda doing, _: call.cancel() if "wait" in doing else None)
+    with pytest.raises(Cancelled):
+        server.complete(REQUEST, call)
+    assert len(mock.requests) == 1
 
 
 def test_the_forms_of_retry_after():

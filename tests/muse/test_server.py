@@ -12,6 +12,7 @@ from companion.base import settings
 from companion.base.progress import Cancelled
 from companion.journal.folder import Folder
 from companion.muse.models import chat
+from companion.muse.models.backends import Backends
 from tests.support import grimoire, pages
 
 KEY = "sk-very-secret-0123456789"
@@ -101,7 +102,8 @@ def test_cancelling_hangs_up_and_the_next_call_works(mock, player, journals):
     assert muse.ask("Who?", "A lantern.").questions[0] == "Who gave you the lantern?"
 
 
-def test_warming_sends_nothing(mock, written, journals):
+def test_warming_sends_nothing(mock, written, journals, monkeypatch):
+    monkeypatch.setattr(Backends, "can_warm", lambda _: True)
     muse = Muse(Session.open(Folder(journals), None, settings.load()))
     muse.warm("Who?", "A lantern.")
     while muse.warming:

@@ -13,6 +13,7 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from companion.app.muse import muse_scene
@@ -26,7 +27,7 @@ from companion.base.messages import joined
 from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.muse import spell_ideas
+from companion.muse import background, spell_ideas
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.models.backends import Backends
 from companion.muse.models.server import Server
@@ -196,11 +197,13 @@ class Muse:
     def warm(self, prompt: str = "", draft: str = "") -> None:
         """Load the models and read ahead, in the background. Call it when a writing prompt opens
         and when typing pauses. It returns at once, and never downloads, sends or fails."""
+        if not (self.session.settings.muse and self._backends.can_warm()):
+            return
         with self._warming:
             self._next_warm = (prompt, draft)
-            if self._warm_call is None and self.session.settings.muse:
+            if self._warm_call is None:
                 self._warm_call = Call()
-                threading.Thread(target=self._warm, args=(self._warm_call,), daemon=True).start()
+                background.start_thread(partial(self._warm, self._warm_call))
 
     @property
     def warming(self) -> bool:

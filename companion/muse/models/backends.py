@@ -1,5 +1,6 @@
 """Choose the models in use, from the settings, what is installed and what is agreed to."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -107,13 +108,14 @@ class Backends:
 
     def embedded(self) -> LocalModel | None:
         """The embedded model, if it is the one in use and is on this machine already."""
-        settings = self._settings()
-        if settings.muse_url or self._none() or not model_store.can_run():
-            return None
-        source = model_store.source_of(settings.muse_model)
-        if not source.path.is_file():
-            return None
-        return SHARED_MODEL.take(self, source)
+        source = self._embedded_source()
+        return SHARED_MODEL.take(self, source) if source else None
+
+    def can_warm(self) -> bool:
+        """Whether a model on this machine is in use. Asking loads nothing, and never fails."""
+        with contextlib.suppress(UserError, OSError):
+            return self.can_recall() or self._embedded_source() is not None
+        return False
 
     def embedder(self, call: Call) -> tuple[str, str]:
         """The name of recall's model, downloaded if need be; or none, and a note that says so."""
@@ -147,6 +149,13 @@ class Backends:
 
     def close(self) -> None:
         SHARED_MODEL.release(self)
+
+    def _embedded_source(self) -> model_store.ModelSource | None:
+        settings = self._settings()
+        if settings.muse_url or self._none() or not model_store.can_run():
+            return None
+        source = model_store.source_of(settings.muse_model)
+        return source if source.path.is_file() else None
 
     def _refused(self, remote: server.Server) -> bool:
         consent = remote.consent()

@@ -200,7 +200,7 @@ class Endpoint:
             raise ServerError(f"{self.called} is busy. Ask again in {amount}.", 429)
         if seconds > 0:
             call.report(f"The server asks for a wait of {math.ceil(seconds)} s", 0)
-            call.apart(lambda: time.sleep(seconds))
+            call.pause(seconds)
 
     def _exchange(
         self, path: str, body: dict[str, Any] | None, call: Call, event: Heard
@@ -244,7 +244,7 @@ class Endpoint:
                 return response.status_code, data, response.headers.get("Retry-After", "")
 
         try:
-            return call.apart(talk, PATIENCE)
+            return call.in_thread(talk, PATIENCE)
         except (TimeoutError, httpx2.TimeoutException):
             raise UserError(
                 f"{self.called} took more than {PATIENCE:g} seconds. "

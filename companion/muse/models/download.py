@@ -68,7 +68,7 @@ def _download(model: str, get: Callable[[], None], call: Call) -> None:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     call.report(f"Looking for {model}", 0)
     try:
-        call.apart(get_under_lock)
+        call.in_thread(get_under_lock)
     except (httpx2.HTTPError, OSError, ValueError) as error:
         cause, advice = _explained(error)
         raise UserError(f"{model} could not be downloaded ({cause}).", advice) from error

@@ -5,8 +5,6 @@ import hashlib
 import os
 import re
 import secrets
-import subprocess
-import sys
 import threading
 from collections import deque
 from dataclasses import replace
@@ -16,7 +14,8 @@ from typing import Any
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.prose import printable, shortened
-from companion.muse.calls import GLANCE, Call
+from companion.muse import background
+from companion.muse.calls import POLL_SECONDS, Call
 from companion.muse.models.chat import Endpoint, Request
 from companion.muse.models.server_errors import ServerError
 
@@ -47,29 +46,24 @@ class _Engine:
     def __init__(self, path: Path) -> None:
         key = secrets.token_urlsafe(24)
         self.endpoint: Endpoint | None = None
-        self.settled = threading.Event()
+        self.loaded_or_failed = threading.Event()
         self.priming = threading.Lock()
         self.primed: set[str] = set()
         script = Path(__file__).with_name("engine.py")
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", script, path, str(spare_cores()), _primers()],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env={k: v for k, v in os.environ.items() if not k.startswith(("GRIMOIRE_", "LLAMA_"))},
-            # Ctrl-C is for the question at hand, and must not unload the model.
-            process_group=None if sys.platform == "win32" else 0,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        self.process = background.start_script(
+            script,
+            [str(path), str(spare_cores()), str(_primers())],
+            {k: v for k, v in os.environ.items() if not k.startswith(("GRIMOIRE_", "LLAMA_"))},
         )
-        self._said: deque[str] = deque(maxlen=50)
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
-        threading.Thread(target=self._greet, args=(key,), daemon=True).start()
+        self._errors: deque[str] = deque(maxlen=50)  # the last lines of its standard error
+        self._errors_ended = threading.Event()
+        background.start_thread(self._read_errors)
+        background.start_thread(lambda: self._connect(key))
 
     def failure(self, path: Path) -> UserError:
         """Why the model did not load, in the engine's own words."""
-        self._listener.join(5)
-        said = list(self._said)
+        self._errors_ended.wait(5)
+        said = list(self._errors)
         loading = (line.partition(_LOAD_ERROR)[2] for line in said if _LOAD_ERROR in line)
         last = said[-1] if said else f"it ended with status {self.process.poll()}"
         why = shortened(next(loading, last), 200).rstrip(".")
@@ -83,20 +77,23 @@ class _Engine:
             "again; if it is too much for this machine, set muse_model to another."
         )
 
-    def _listen(self) -> None:
+    def _read_errors(self) -> None:
+        """All the time, since the child would block on a full pipe."""
         assert self.process.stderr
         with contextlib.suppress(OSError, ValueError), self.process.stderr as errors:
             for line in errors:
                 if text := " ".join(printable(line.decode(errors="replace")).split()):
-                    self._said.append(text)
+                    self._errors.append(text)
+        self._errors_ended.set()
 
-    def _greet(self, key: str) -> None:
+    def _connect(self, key: str) -> None:
+        """Give the child its key, and wait for its address, which comes once it has loaded."""
         assert self.process.stdin and self.process.stdout
         with contextlib.suppress(OSError, ValueError, UserError), self.process.stdout as report:
             self.process.stdin.write(key.encode() + b"\n")
             self.process.stdin.flush()
             self.endpoint = Endpoint(report.readline().decode(), key, called="The model")
-        self.settled.set()
+        self.loaded_or_failed.set()
 
     def stop(self) -> None:
         self.process.kill()
@@ -113,7 +110,7 @@ class LocalModel:
         self.path, self.name = path, name
         self._engine: _Engine | None = None
         self._lock = threading.Lock()
-        self._dated = False
+        self._template_has_date = False
 
     def complete(self, request: Request, call: Call) -> str:
         if not (self._engine and request.task in self._engine.primed):
@@ -141,7 +138,7 @@ class LocalModel:
     def _body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = request.body() | request.options()
         body["id_slot"] = SLOTS[request.task]
-        if self._dated:
+        if self._template_has_date:
             body["messages"][0]["content"] += f" {_UNDATED}"
         return body
 
@@ -151,7 +148,9 @@ class LocalModel:
         engine, endpoint = self._ready(call)
         with call.holding(engine.priming):
             if request.task not in engine.primed:
-                self._dated = _UNDATED in endpoint.send("/props", None, call)["chat_template"]
+                self._template_has_date = (
+                    _UNDATED in endpoint.send("/props", None, call)["chat_template"]
+                )
                 examples = replace(request, messages=(*request.messages[:-1], ("user", "")))
                 slot, name = f"/slots/{SLOTS[request.task]}?action=", self._primer(examples)
                 try:
@@ -186,7 +185,7 @@ class LocalModel:
                 raise UserError(
                     f"The model cannot be started ({error.strerror}). Close other programs."
                 ) from error
-        while not engine.settled.wait(GLANCE):
+        while not engine.loaded_or_failed.wait(POLL_SECONDS):
             call.check()
         call.check()
         if engine.endpoint is None:
