@@ -98,7 +98,7 @@ def replies(settings: Settings, task: str) -> None:
             except UserError:
                 texts = [""]
             for text in texts:
-                blank = ", blank = true" * (case.get("entry") == "")
+                blank = ", blank = true" if case.get("entry") == "" else ""
                 reply = json.dumps(text, ensure_ascii=False)
                 print(f'  {{ case = {number}{blank}, label = "", reply = {reply} }},', flush=True)
 

@@ -33,8 +33,12 @@ def suggest(
         reply = model.complete(request(power, lens, again * (COUNT + SPARE_TRIES) + attempt), call)
         name, effect = model_prompts.read(reply, list(FIELDS)) or ("", "")
         fits = 0 < len(name) <= 80 and 10 < len(effect) <= 400
-        keys = keywords.telling(_run(power))
-        if fits and effect not in names and (not keys or keywords.shared(f"{name} {effect}", keys)):
+        keys = keywords.content_words(_public_words(power))
+        if (
+            fits
+            and effect not in names
+            and (not keys or keywords.count_shared(f"{name} {effect}", keys))
+        ):
             names.add(effect)
             yield Idea(name, effect)
         if len(names) == COUNT:
@@ -45,7 +49,7 @@ def suggest(
 
 def request(power: Sequence[str], lens: str, number: int = 0) -> Request:
     """One idea. A small model loses the lens unless it has two words and one purpose at a time."""
-    pair, purpose = _angle(power, lens, number)
+    pair, purpose = _words_and_purpose(power, lens, number)
     messages = model_prompts.conversation("spell", words=pair, lens=cut(lens, 30), purpose=purpose)
     seed = (zlib.crc32(messages[-1][1].encode()) + number) % 2**31
     return Request("spell", messages, FIELDS, tokens=96, temperature=0.6, seed=seed)
@@ -56,7 +60,7 @@ def written(power: Sequence[str], lens: str, again: int = 0) -> list[Idea]:
     ideas = []
     lines = model_prompts.table("questions")["spell"]
     for number in range(again * COUNT, (again + 1) * COUNT):
-        pair, purpose = _angle(power, lens, number)
+        pair, purpose = _words_and_purpose(power, lens, number)
         effect = model_prompts.fill(
             lines[(number + again) % len(lines)], words=pair, purpose=purpose
         )
@@ -64,14 +68,14 @@ def written(power: Sequence[str], lens: str, again: int = 0) -> list[Idea]:
     return ideas
 
 
-def _run(power: Sequence[str]) -> str:
+def _public_words(power: Sequence[str]) -> str:
     return cut(" ".join(power), 120)
 
 
-def _angle(power: Sequence[str], lens: str, number: int) -> tuple[list[str], str]:
-    keys = keywords.telling(_run(power)) or _run(power).lower().split()
-    solid = [word for word in keys if word not in keywords.VAGUE and not word.endswith("ly")]
-    keys = solid if len(solid) > 1 else keys
+def _words_and_purpose(power: Sequence[str], lens: str, number: int) -> tuple[list[str], str]:
+    keys = keywords.content_words(_public_words(power)) or _public_words(power).lower().split()
+    concrete = [word for word in keys if word not in keywords.VAGUE and not word.endswith("ly")]
+    keys = concrete if len(concrete) > 1 else keys
     start = number * 2 if len(keys) > 4 else number
     pair = [keys[(start + step) % len(keys)] for step in range(min(2, len(keys)))]
     glosses = model_prompts.table("values")

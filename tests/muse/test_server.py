@@ -81,7 +81,7 @@ def test_a_server_that_is_down(mock, player):
 
 
 def test_a_slow_server(mock, player, monkeypatch):
-    monkeypatch.setattr(chat, "PATIENCE", 0.1)
+    monkeypatch.setattr(chat, "TIMEOUT", 0.1)
     mock.replies = [lambda handler: handler.rfile.read(1)]
     assert "took more than 0.1 seconds" in grimoire("muse", "ask").err
 

@@ -172,9 +172,11 @@ class Muse:
         """
         with self._call(progress) as call:
             if (subject := subject_of(query)) and (known := self._about(subject, call)):
-                half, more = _MOST_KNOWN // 2, len(known) > _MOST_KNOWN
-                note = f"These are the first and the last {half} of {len(known)} entries." * more
-                return Recalled(tuple(known[:half] + known[-half:] if more else known), "", note)
+                if len(known) <= _MOST_KNOWN:
+                    return Recalled(tuple(known), "", "")
+                half = _MOST_KNOWN // 2
+                note = f"These are the first and the last {half} of {len(known)} entries."
+                return Recalled((*known[:half], *known[-half:]), "", note)
             model, note = self._backends.embedder(call)
             return Recalled(tuple(self._memory.recall(query, call)), model, note)
 

@@ -31,7 +31,7 @@ class JournalMemory:
         self._reader: GameReader | None = None
         self._written: dict[str, tuple[Entry, QuotableEntry]] = {}
         self._index: tuple[list[Entry], RecallIndex] = ([], RecallIndex([]))
-        self._meanings: Embeddings | None = None
+        self._embeddings: Embeddings | None = None
 
     def entries(self, call: Call) -> list[Entry]:
         """The public entries that have prose, oldest first."""
@@ -43,11 +43,11 @@ class JournalMemory:
         game = self._session.journal.id
         holding = partial(search_index.holding, self._session.folder.path, game=game)
         with call.holding(self._lock):
-            index, meanings = self._current(), None
+            index, embeddings = self._current(), None
             if index.written and self._backends.can_recall():
                 cache = paths.cache_dir() / "recall" / f"{slug(game[-40:])}.1.sqlite"
-                meanings = self._meanings = self._meanings or self._backends.meanings(cache)
-            return index.recall(query, holding, meanings, call, skip)
+                embeddings = self._embeddings = self._embeddings or self._backends.embeddings(cache)
+            return index.recall(query, holding, embeddings, call, skip)
 
     def about(self, names: Sequence[str], call: Call, *, person: bool) -> list[Passage]:
         """Every sentence that names it, in the order written: a passage for each entry."""

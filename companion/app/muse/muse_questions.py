@@ -1,6 +1,6 @@
 """Get the muse's questions from whichever back end is in use, each in the way that suits it.
 
-A server's model is told the story and asks freely. The small one on this machine asks badly,
+A server's model is context the story and asks freely. The small one on this machine asks badly,
 so it only notices, and what it notices fills written questions. Those also serve with no model.
 """
 
@@ -31,11 +31,11 @@ from companion.rules.grimoire.state import State
 
 _FOREIGN = "A model on a server can ask about this entry itself, in its language."
 _NEEDS_SERVER = (
-    "Rereading needs a model on a server that may be told the story. Set muse_url, and agree to "
+    "Rereading needs a model on a server that may be context the story. Set muse_url, and agree to "
     "send it. The recap lists the open threads without one."
 )
 
-Each = Callable[[str], None]
+OnQuestion = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,11 @@ class Questioner:
     def __init__(self, session: GameReader, backends: Backends, memory: JournalMemory) -> None:
         self._session, self._backends, self._memory = session, backends, memory
         # A model's own questions, kept while all that it made them from is still public.
-        self._said: tuple[object, list[str]] = (None, [])
+        self._earlier: tuple[object, list[str]] = (None, [])
         self._noticing = threading.Lock()
         self._noticed_in: str | None = None
 
-    def ask(self, writing: Writing, call: Call, each: Each | None) -> MuseQuestions:
+    def ask(self, writing: Writing, call: Call, on_question: OnQuestion | None) -> MuseQuestions:
         """A fault after the first question costs only the others."""
         model, note = self._backends.model(call)
         scene, found = self._scene(writing), list[str]()
@@ -82,17 +82,20 @@ class Questioner:
         def give(question: str) -> None:
             call.check()
             found.append(question)
-            if each:
-                each(question)
+            if on_question:
+                on_question(question)
 
         try:
             if isinstance(model, Server):
                 story = self._story(scene, writing, call)
-                said, again = self._said_of((scene, story)), asked.times(scene.prompt, scene.draft)
+                earlier, again = (
+                    self._earlier_questions((scene, story)),
+                    asked.times(scene.prompt, scene.draft),
+                )
                 try:
-                    story_requests.ask(model, scene, story, call, said, again, give)
+                    story_requests.ask(model, scene, story, call, earlier, again, give)
                 finally:
-                    said += found
+                    earlier += found
             else:
                 self._from_bank(model, scene, writing, call, asked, give)
                 if draft_language(scene.draft) != "en":
@@ -135,7 +138,11 @@ class Questioner:
         are known by their capitals, and promises by their verbs."""
         state = self._session.state
         asking = state.asking if isinstance(state, State) else None
-        kind = (asking.gives.partition(":")[0] or "person" * asking.stranger) if asking else ""
+        if asking is None:
+            return "thing"
+        kind = asking.gives.partition(":")[0]
+        if not kind and asking.stranger:
+            return "person"
         return kind if kind in ("person", "place") else "thing"
 
     def _from_bank(
@@ -145,7 +152,7 @@ class Questioner:
         writing: Writing,
         call: Call,
         asked: Asked,
-        give: Each,
+        give: OnQuestion,
     ) -> None:
         """The first never waits for the model."""
 
@@ -171,10 +178,10 @@ class Questioner:
         read = (self._noticed_in or "").strip()
         return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
 
-    def _said_of(self, told: object) -> list[str]:
-        if self._said[0] != told:
-            self._said = (told, [])
-        return self._said[1]
+    def _earlier_questions(self, context: object) -> list[str]:
+        if self._earlier[0] != context:
+            self._earlier = (context, [])
+        return self._earlier[1]
 
     def _scene(self, writing: Writing) -> Scene:
         saved = writing.entry is not None

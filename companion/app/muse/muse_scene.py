@@ -104,5 +104,6 @@ def _facts(view: View) -> Iterator[str]:
 
 
 def _lore_line(card: LoreCard) -> str:
-    about = ", ".join(filter(None, (card.kind, card.part, card.mark, "lost" * card.lost)))
+    lost = "lost" if card.lost else ""
+    about = ", ".join(filter(None, (card.kind, card.part, card.mark, lost)))
     return f"{card.name} ({about}). {card.sentence}"

@@ -18,8 +18,8 @@ from companion.muse.models.local_model import LocalModel
 if TYPE_CHECKING:
     from companion.muse.recall.embeddings import Embeddings
 
-_WRITTEN = "No model is in use, so this comes from written lists."
-_KEYWORDS = "No model is in use, so these were found by their words alone."
+_FROM_WRITTEN_LISTS = "No model is in use, so this comes from written lists."
+_BY_KEYWORDS = "No model is in use, so these were found by their words alone."
 _INSTALL = "To run one, install grimoire-companion[muse]."
 _SET_UP = remedy("muse-setup")
 
@@ -82,15 +82,15 @@ class Backends:
     def model(self, call: Call) -> tuple[Model | None, str]:
         """The language model, downloaded if need be; or none, and a note that says so."""
         settings = self._settings()
-        if self._none():
-            return None, _WRITTEN
+        if self._set_to_none():
+            return None, _FROM_WRITTEN_LISTS
         if settings.muse_url:
             remote = self._server()
             if self._refused(remote):
-                return None, f"{_WRITTEN} Nothing was sent."
+                return None, f"{_FROM_WRITTEN_LISTS} Nothing was sent."
             return remote, ""
         if not model_store.can_run():
-            return None, f"{_WRITTEN} {_INSTALL}"
+            return None, f"{_FROM_WRITTEN_LISTS} {_INSTALL}"
         source = model_store.source_of(settings.muse_model)
         if not source.path.is_file():
             if source.name not in self._answers:
@@ -98,7 +98,7 @@ class Backends:
                     model_store.download_consent(source, self._would_ask_for_embedder())
                 )
             if not self._answers[source.name]:
-                return None, joined(_WRITTEN, _SET_UP)
+                return None, joined(_FROM_WRITTEN_LISTS, _SET_UP)
             from companion.muse.models import download
 
             if self._answers.get(model_store.EMBEDDER):
@@ -119,15 +119,15 @@ class Backends:
 
     def embedder(self, call: Call) -> tuple[str, str]:
         """The name of recall's model, downloaded if need be; or none, and a note that says so."""
-        if self._none():
-            return "", _KEYWORDS
+        if self._set_to_none():
+            return "", _BY_KEYWORDS
         if not model_store.can_embed():
-            return "", f"{_KEYWORDS} {_INSTALL}"
+            return "", f"{_BY_KEYWORDS} {_INSTALL}"
         if self._would_ask_for_embedder():
             raise NeedsConsent(model_store.download_consent(None, embedder=True))
         if not model_store.has_embedder():
             if not self._answers.get(model_store.EMBEDDER):
-                return "", joined(_KEYWORDS, _SET_UP)
+                return "", joined(_BY_KEYWORDS, _SET_UP)
             from companion.muse.models import download
 
             download.get_embedder(call)
@@ -135,9 +135,9 @@ class Backends:
 
     def can_recall(self) -> bool:
         """Whether passages can be compared by meaning, with no more ado."""
-        return not self._none() and model_store.has_embedder() and model_store.can_embed()
+        return not self._set_to_none() and model_store.has_embedder() and model_store.can_embed()
 
-    def meanings(self, cache: Path) -> "Embeddings":
+    def embeddings(self, cache: Path) -> "Embeddings":
         try:
             from companion.muse.recall.embeddings import Embeddings
         except ImportError as error:
@@ -152,7 +152,7 @@ class Backends:
 
     def _embedded_source(self) -> model_store.ModelSource | None:
         settings = self._settings()
-        if settings.muse_url or self._none() or not model_store.can_run():
+        if settings.muse_url or self._set_to_none() or not model_store.can_run():
             return None
         source = model_store.source_of(settings.muse_model)
         return source if source.path.is_file() else None
@@ -161,7 +161,7 @@ class Backends:
         consent = remote.consent()
         return consent is not None and self._answers.get(consent.subject) is False
 
-    def _none(self) -> bool:
+    def _set_to_none(self) -> bool:
         return self._settings().muse_model.lower() in model_store.NO_MODEL
 
     def _would_ask_for_embedder(self) -> bool:

@@ -1,4 +1,8 @@
-"""The one interface to a model, and the one wire format: OpenAI's chat completions."""
+"""The one interface to a model, and the one wire format: OpenAI's chat completions.
+
+The `openai` client is not used. It repeats a request that an empty account has failed, adds
+headers from OPENAI_* variables whatever the server, and knows no other service's errors.
+"""
 
 import contextlib
 import ipaddress
@@ -17,12 +21,12 @@ from companion.muse.calls import Call
 from companion.muse.models import server_errors
 from companion.muse.models.server_errors import ServerError
 
-PATIENCE = 90.0  # seconds for one answer; a server may have to load its model first
+TIMEOUT = 90.0  # seconds for one answer; a server may have to load its model first
 LONGEST_REPLY = 1_000_000  # bytes
 LONGEST_WAIT = 20.0  # seconds of a `Retry-After` that are sat out; of more, the player is told
 RETRIES = 2
 
-Heard = Callable[[str], None]  # is given all of a reply's text so far
+OnText = Callable[[str], None]  # is given all of a reply's text so far
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ class Endpoint:
     """A base URL and its key. No redirect is followed and no proxy is used, so that text and key
     go to the address that the player named and to no other."""
 
-    def __init__(self, url: str, key: str = "", called: str = "") -> None:
+    def __init__(self, url: str, key: str = "", label: str = "") -> None:
         try:
             parts = urlsplit(url.strip())
             self.port = parts.port
@@ -107,7 +111,7 @@ class Endpoint:
         self._not_before = 0.0
         self.secure = parts.scheme == "https"
         self.url = self._origin + self._path
-        self.called = called or f"The server at {self.url}"
+        self.label = label or f"The server at {self.url}"  # what an error calls it
 
     @property
     def local(self) -> bool:
@@ -120,26 +124,27 @@ class Endpoint:
     def complete(self, body: dict[str, Any], call: Call) -> str:
         return self.reply(body, call).text
 
-    def reply(self, body: dict[str, Any], call: Call, heard: Heard | None = None) -> Reply:
-        """If the server streams its reply, `heard` is told as it grows, from another thread."""
-        streamed: list[Reply] = []
+    def reply(self, body: dict[str, Any], call: Call, on_text: OnText | None = None) -> Reply:
+        """If the server streams its reply, `on_text` is told as it grows, from another thread."""
+        streamed: Reply | None = None
 
-        def event(data: str) -> None:
+        def on_event(data: str) -> None:
+            nonlocal streamed
             call.check()
             if data.strip() in ("", "[DONE]"):
                 return
             chunk = self._parsed(data)
             if isinstance(chunk, dict) and chunk.get("choices"):
-                more, last = self._choice(chunk, "delta"), streamed[0] if streamed else Reply("")
-                text = self._keyless(last.text + more.text)
-                streamed[:] = [Reply(text, last.cut_short or more.cut_short)]
+                so_far, more = streamed or Reply(""), self._choice(chunk, "delta")
+                text = self._without_key(so_far.text + more.text)
+                streamed = Reply(text, so_far.cut_short or more.cut_short)
                 if len(text) > LONGEST_REPLY:
-                    raise self._nonsense()
-                if heard and more.text:
-                    heard(text)
+                    raise self._not_a_model()
+                if on_text and more.text:
+                    on_text(text)
 
-        data = self._fetch("chat/completions", body, call, event)
-        return streamed[0] if streamed else self._choice(self._parsed(data), "message")
+        data = self._fetch("chat/completions", body, call, on_event)
+        return streamed or self._choice(self._parsed(data), "message")
 
     def send(self, path: str, body: dict[str, Any] | None, call: Call) -> Any:
         """POST a body, or GET if there is none, and read the JSON that comes back.
@@ -155,57 +160,60 @@ class Endpoint:
             if isinstance(text, list):  # Mistral's parts, of which some are its thoughts
                 text = "".join(part["text"] for part in text if part.get("type") == "text")
         except (LookupError, TypeError, AttributeError):
-            raise self._nonsense() from None
+            raise self._not_a_model() from None
         if not isinstance(text, str) or (key == "message" and key not in choice):
-            raise self._nonsense()
+            raise self._not_a_model()
         return Reply(text, choice.get("finish_reason") == "length")
 
     def _parsed(self, data: str | bytes) -> Any:
         try:
-            reply = json.loads(self._keyless(json.dumps(json.loads(data))))
+            reply = json.loads(self._without_key(json.dumps(json.loads(data))))
         except (ValueError, RecursionError):
-            raise self._nonsense() from None
-        server_errors.check_body(self.called, reply)
+            raise self._not_a_model() from None
+        server_errors.check_body(self.label, reply)
         return reply
 
-    def _keyless(self, text: str) -> str:
+    def _without_key(self, text: str) -> str:
         if len(self._key) <= 11:  # so short a one is a stand-in, and may be an ordinary word
             return text
         return text.replace(json.dumps(self._key)[1:-1], "...").replace(self._key, "...")
 
-    def _nonsense(self) -> UserError:
-        return UserError(f"{self.called} did not answer as a model does. Check muse_url.")
+    def _not_a_model(self) -> UserError:
+        return UserError(f"{self.label} did not answer as a model does. Check muse_url.")
 
-    def _fetch(self, path: str, body: dict[str, Any] | None, call: Call, event: Heard) -> bytes:
+    def _fetch(
+        self, path: str, body: dict[str, Any] | None, call: Call, on_event: Callable[[str], None]
+    ) -> bytes:
         """The body of a good answer, after any wait that the server asks for."""
         path = path if path.startswith("/") else f"{self._path}/{path}"
-        retries = RETRIES
+        retries_left = RETRIES
         while True:
             self._wait(call)
-            status, data, retry_after = self._exchange(path, body, call, event)
+            status, data, retry_after = self._exchange(path, body, call, on_event)
             if status == 200:
                 return data
-            error = server_errors.refusal(self.called, status, data.decode(errors="replace"))
+            error = server_errors.status_error(self.label, status, data.decode(errors="replace"))
             wait = server_errors.seconds_to_wait(retry_after)
             if wait is None or not (error.status == 429 or error.status >= 500):
                 raise error
             self._not_before = time.monotonic() + wait
-            if (retries := retries - 1) < 0:
+            if retries_left == 0:
                 raise error
+            retries_left -= 1
 
     def _wait(self, call: Call) -> None:
         seconds = self._not_before - time.monotonic()
         if seconds > LONGEST_WAIT:
             amount = f"{seconds:.0f} seconds" if seconds < 120 else f"{seconds / 60:.0f} minutes"
-            raise ServerError(f"{self.called} is busy. Ask again in {amount}.", 429)
+            raise ServerError(f"{self.label} is busy. Ask again in {amount}.", 429)
         if seconds > 0:
             call.report(f"The server asks for a wait of {math.ceil(seconds)} s", 0)
             call.pause(seconds)
 
     def _exchange(
-        self, path: str, body: dict[str, Any] | None, call: Call, event: Heard
+        self, path: str, body: dict[str, Any] | None, call: Call, on_event: Callable[[str], None]
     ) -> tuple[int, bytes, str]:
-        """The status, the body and any `Retry-After`. A stream goes to `event`, and has no body."""
+        """The status, the body and any `Retry-After`. A stream goes to `on_event` instead."""
         import httpx2
 
         headers = {"Content-Type": "application/json", "User-Agent": "grimoire-companion"}
@@ -219,12 +227,12 @@ class Endpoint:
             elif step.endswith("send_request_headers.started"):
                 call.check()
 
-        def talk() -> tuple[int, bytes, str]:
+        def exchange() -> tuple[int, bytes, str]:
             # The system's certificates take a while to read, and plain HTTP has no use for them.
-            bare = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            trusted = httpx2.create_ssl_context() if self.secure else bare
+            no_certificates = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            trusted = httpx2.create_ssl_context() if self.secure else no_certificates
             with (
-                httpx2.Client(verify=trusted, trust_env=False, timeout=PATIENCE) as client,
+                httpx2.Client(verify=trusted, trust_env=False, timeout=TIMEOUT) as client,
                 client.stream(
                     "GET" if body is None else "POST",
                     self._origin + path,
@@ -236,7 +244,7 @@ class Endpoint:
                 data, kind = b"", response.headers.get("Content-Type", "").lower()
                 if response.status_code == 200 and kind.startswith("text/event-stream"):
                     for each in httpx2.EventSource(response):
-                        event(each.data)
+                        on_event(each.data)
                 else:
                     for chunk in response.iter_bytes():
                         if len(data := data + chunk) > LONGEST_REPLY:
@@ -244,14 +252,14 @@ class Endpoint:
                 return response.status_code, data, response.headers.get("Retry-After", "")
 
         try:
-            return call.in_thread(talk, PATIENCE)
+            return call.in_thread(exchange, TIMEOUT)
         except (TimeoutError, httpx2.TimeoutException):
             raise UserError(
-                f"{self.called} took more than {PATIENCE:g} seconds. "
+                f"{self.label} took more than {TIMEOUT:g} seconds. "
                 "Try again, or choose a smaller model."
             ) from None
         except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise server_errors.unreached(self.called, error) from None
+            raise server_errors.connection_error(self.label, error) from None
         finally:
             for each in sockets:  # hanging up tells the server to stop working
                 with contextlib.suppress(OSError):

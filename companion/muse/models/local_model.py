@@ -63,9 +63,9 @@ class _Engine:
     def failure(self, path: Path) -> UserError:
         """Why the model did not load, in the engine's own words."""
         self._errors_ended.wait(5)
-        said = list(self._errors)
-        loading = (line.partition(_LOAD_ERROR)[2] for line in said if _LOAD_ERROR in line)
-        last = said[-1] if said else f"it ended with status {self.process.poll()}"
+        errors = list(self._errors)
+        loading = (line.partition(_LOAD_ERROR)[2] for line in errors if _LOAD_ERROR in line)
+        last = errors[-1] if errors else f"it ended with status {self.process.poll()}"
         why = shortened(next(loading, last), 200).rstrip(".")
         if _WRONG_ENGINE.search(why):
             return UserError(
@@ -92,7 +92,7 @@ class _Engine:
         with contextlib.suppress(OSError, ValueError, UserError), self.process.stdout as report:
             self.process.stdin.write(key.encode() + b"\n")
             self.process.stdin.flush()
-            self.endpoint = Endpoint(report.readline().decode(), key, called="The model")
+            self.endpoint = Endpoint(report.readline().decode(), key, label="The model")
         self.loaded_or_failed.set()
 
     def stop(self) -> None:

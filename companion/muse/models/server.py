@@ -10,11 +10,12 @@ from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.prose import printable
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.models.chat import Endpoint, Heard, Request
+from companion.muse.models.chat import Endpoint, OnText, Request
 from companion.muse.models.server_errors import ServerError
 from companion.muse.text.model_prompts import without_thoughts
 
-_USUAL, _UNTHINKING, _PLAIN, _UNSTREAMED = range(4)
+# The forms of a request, in the order in which they are tried. Each indexes `forms` below.
+_USUAL, _NO_THINKING, _NO_OPTIONS, _NO_STREAM = range(4)
 _OLLAMA_PORT = 11434
 # Follows the address in an agreement. It names what is sent, so a yes to less does not count.
 _SCOPE = "(with the story)"
@@ -41,7 +42,7 @@ def _agreed() -> list[str]:
     return []
 
 
-def _relayed(model: str) -> bool:
+def _is_cloud_model(model: str) -> bool:
     """Ollama passes requests for such a model on to its makers' servers."""
     return "".join(model.split()).lower().endswith((":cloud", "-cloud"))
 
@@ -57,8 +58,8 @@ class Server:
     def __init__(self, url: str, model: str, key: str) -> None:
         self._endpoint = Endpoint(url, key)
         self._model = model
-        # The way of asking that last worked.
-        self._way = _UNTHINKING if self._endpoint.port == _OLLAMA_PORT else _USUAL
+        # The form of request that last worked.
+        self._form = _NO_THINKING if self._endpoint.port == _OLLAMA_PORT else _USUAL
 
     @property
     def name(self) -> str:
@@ -68,7 +69,7 @@ class Server:
         """What the player has yet to agree to, if text would leave this machine."""
         where = self._endpoint.url
         if self._endpoint.local:
-            if not _relayed(self._model):
+            if not _is_cloud_model(self._model):
                 return None
             where = f"the cloud behind {where}"
         subject = f"{where} {_SCOPE}"
@@ -85,38 +86,38 @@ class Server:
         sample = request.messages[-1][1] if request else ""
         return Consent("send", subject, text, "Send it there, now and whenever you ask?", sample)
 
-    def complete(self, request: Request, call: Call, heard: Heard | None = None) -> str:
+    def complete(self, request: Request, call: Call, on_text: OnText | None = None) -> str:
         if consent := self.consent(request):
             raise NeedsConsent(consent)
         call.report("Thinking", 0)
         self._model = self._model or self._only_model(call)
         body = request.body() | ({"model": self._model} if self._model else {})
-        streamed = {"stream": True} if heard else {}
+        streamed = {"stream": True} if on_text else {}
         usual = body | streamed | request.options()
         # A model that thinks spends a short allowance on that, and some servers refuse options.
-        unthinking = usual | {"reasoning_effort": "none", "max_tokens": 4 * request.tokens}
-        ways = (usual, unthinking, body | streamed, body)
-        way, last = self._way, _UNSTREAMED if heard else _PLAIN
+        no_thinking = usual | {"reasoning_effort": "none", "max_tokens": 4 * request.tokens}
+        forms = (usual, no_thinking, body | streamed, body)
+        form, last = self._form, _NO_STREAM if on_text else _NO_OPTIONS
         while True:
             try:
-                reply = self._endpoint.reply(ways[way], call, heard)
+                reply = self._endpoint.reply(forms[form], call, on_text)
             except ServerError as refusal:
-                if refusal.status not in (400, 422) or way >= last:
+                if refusal.status not in (400, 422) or form >= last:
                     raise
-                way = max(way + 1, _PLAIN)
+                form = max(form + 1, _NO_OPTIONS)
                 continue
             unfinished = reply.cut_short or _unfinished(reply.text, request)
             if without_thoughts(reply.text).strip() and not unfinished:
-                self._way = way
+                self._form = form
                 return reply.text
-            if way >= _PLAIN and unfinished:
+            if form >= _NO_OPTIONS and unfinished:
                 raise UserError(
                     f"{self.name} was cut short each time. Raise the server's limit on the length "
                     "of a reply, or choose a model that thinks less."
                 )
-            if way >= _PLAIN:
+            if form >= _NO_OPTIONS:
                 return ""
-            way += 1
+            form += 1
 
     def warm(self, request: Request, call: Call) -> None:
         """Nothing goes to a server until the player asks."""
@@ -135,10 +136,10 @@ class Server:
             return ""
         except (LookupError, TypeError, AttributeError):
             return ""
-        names = [name for name in names if "embed" not in name and not _relayed(name)]
+        names = [name for name in names if "embed" not in name and not _is_cloud_model(name)]
         if len(names) > 1:
             raise UserError(
-                f"{self._endpoint.called} has several models ({', '.join(names[:5])}). "
+                f"{self._endpoint.label} has several models ({', '.join(names[:5])}). "
                 "Set muse_model to one of them."
             )
         return str(names[0]) if names else ""

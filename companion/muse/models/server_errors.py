@@ -14,14 +14,14 @@ from companion.base.errors import UserError
 
 # Services give these faults under other statuses: OpenAI an empty account as 429, Anthropic as 400,
 # and Gemini and xAI a bad key as 400.
-_REALLY = {
+_SIGNS_OF_STATUS = {
     402: re.compile(r"insufficient.(quota|credit|balance|funds)|credit.balance|spend.limit", re.I),
     401: re.compile(
         r"api.key.(is.)?(not.valid|invalid|expired)|(invalid|incorrect|valid).(x-)?api.key", re.I
     ),
     413: re.compile(r"context.(length|size|window)|prompt is too long", re.I),
 }
-_SAID = {
+_EXPLANATIONS = {
     401: "refused the key. Check muse_key.",
     402: "says that your account has no credit left. Add some there.",
     403: "refused the key. Check muse_key, and that it may use this model.",
@@ -39,20 +39,20 @@ class ServerError(UserError):
         self.status = status
 
 
-def refusal(called: str, status: int, said: str) -> ServerError:
-    status = next((really for really, sign in _REALLY.items() if sign.search(said)), status)
-    if status in _SAID:
-        why = _SAID[status]
+def status_error(label: str, status: int, body: str) -> ServerError:
+    status = next((meant for meant, sign in _SIGNS_OF_STATUS.items() if sign.search(body)), status)
+    if status in _EXPLANATIONS:
+        why = _EXPLANATIONS[status]
     elif status >= 500:
         why = f"failed ({status}). Ask again later."
     elif 300 <= status < 400:
         why = f"points to another address ({status}). Set muse_url to the one that it means."
     else:
         why = f"refused the request ({status}). Check muse_model."
-    return ServerError(f"{called} {why}", status)
+    return ServerError(f"{label} {why}", status)
 
 
-def check_body(called: str, reply: Any) -> None:
+def check_body(label: str, reply: Any) -> None:
     """Raise the error inside a 200: a server that has begun to answer cannot change its status."""
     reply = reply[0] if isinstance(reply, list) and reply else reply
     if not isinstance(reply, dict):
@@ -63,12 +63,12 @@ def check_body(called: str, reply: Any) -> None:
             (error := holder.get("error")) or holder.get("finish_reason") == "error"
         ):
             code = str(error.get("code")) if isinstance(error, dict) else ""
-            raise refusal(
-                called, int(code) if re.fullmatch("[45][0-9]{2}", code) else 500, str(error)
+            raise status_error(
+                label, int(code) if re.fullmatch("[45][0-9]{2}", code) else 500, str(error)
             )
 
 
-def unreached(called: str, error: BaseException) -> UserError:
+def connection_error(label: str, error: BaseException) -> UserError:
     """A fault of the connection, worded from the system's own error beneath the client's."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, OSError):
@@ -76,14 +76,14 @@ def unreached(called: str, error: BaseException) -> UserError:
     if isinstance(cause, ssl.SSLCertVerificationError):
         why = str(getattr(cause, "verify_message", "") or "it is not trusted").rstrip(".")
         return UserError(
-            f"{called} has a certificate that this computer does not accept ({why}), so nothing "
+            f"{label} has a certificate that this computer does not accept ({why}), so nothing "
             "was sent. Check muse_url and the computer's clock; if the server is your own, add "
             "its certificate to the system's."
         )
     if isinstance(cause, ssl.SSLError):
-        return UserError(f"{called} made no secure connection. Check the https:// in muse_url.")
+        return UserError(f"{label} made no secure connection. Check the https:// in muse_url.")
     why = getattr(cause, "strerror", "") or "the connection broke"
-    return UserError(f"{called} cannot be reached ({why}). Check that it is running.")
+    return UserError(f"{label} cannot be reached ({why}). Check that it is running.")
 
 
 def seconds_to_wait(retry_after: str) -> float | None:

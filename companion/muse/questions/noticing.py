@@ -13,9 +13,9 @@ from companion.muse.text.model_prompts import cut
 
 Noticed = dict[str, str]  # the kind of each name, the one that matters most first
 
-_POINTER = r"(?:the|an?|my|our|your|his|her|their|its|one|two|three|some)\s+"
-_LONGEST = 6  # words
-_LEAST = 8  # words of an entry: of fewer, the model can only make something up
+_DETERMINER = r"(?:the|an?|my|our|your|his|her|their|its|one|two|three|some)\s+"
+_LONGEST_NAME = 6  # words
+_SHORTEST_ENTRY = 8  # words of an entry: of fewer, the model can only make something up
 
 
 def request(scene: Scene, kind: str = "thing") -> Request:
@@ -26,7 +26,7 @@ def request(scene: Scene, kind: str = "thing") -> Request:
 
 def can_read(draft: str) -> bool:
     """Given another language, the small model answers in broken English."""
-    return len(draft.split()) >= _LEAST and draft_language(draft) == "en"
+    return len(draft.split()) >= _SHORTEST_ENTRY and draft_language(draft) == "en"
 
 
 def by_model(model: Model, scene: Scene, kind: str, call: Call) -> Noticed:
@@ -46,7 +46,9 @@ def from_reply(reply: str, kind: str, entry: str) -> Noticed:
     noun = name.rpartition(" ")[2].lower()
     nameless = noun in keywords.VAGUE or noun in nouns.listed("adjectives")
     fits = kind_of(name) in (kind, "") or not name.rpartition(" ")[2].islower()
-    good = name and fits and not (nameless and name.islower()) and len(name.split()) <= _LONGEST
+    good = (
+        name and fits and not (nameless and name.islower()) and len(name.split()) <= _LONGEST_NAME
+    )
     return {name: kind} if good else {}
 
 
@@ -58,13 +60,13 @@ def by_words(entry: str) -> Noticed:
 
 def as_written(name: str, entry: str) -> str:
     """A name as the entry spells it, with `the` for its `a`; or nothing, if it is not there."""
-    bare = re.sub(f"(?i)^{_POINTER}", "", name.strip(" .,"))
-    if not keywords.telling(bare):
+    bare = re.sub(f"(?i)^{_DETERMINER}", "", name.strip(" .,"))
+    if not keywords.content_words(bare):
         return ""
     words = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in bare.split())
-    if not (found := re.search(rf"(?i)(?<!\w)({_POINTER})?({words})(?!\w)", entry)):
+    if not (found := re.search(rf"(?i)(?<!\w)({_DETERMINER})?({words})(?!\w)", entry)):
         return ""
-    pointer, text = (found[1] or "").strip().lower(), " ".join(found[2].split())
-    if pointer in ("my", "our"):
-        return f"{pointer} {text}"
-    return f"the {text}" if pointer or (text[0].islower() and text[:3] != "to ") else text
+    determiner, text = (found[1] or "").strip().lower(), " ".join(found[2].split())
+    if determiner in ("my", "our"):
+        return f"{determiner} {text}"
+    return f"the {text}" if determiner or (text[0].islower() and text[:3] != "to ") else text

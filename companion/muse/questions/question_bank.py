@@ -17,7 +17,9 @@ from companion.muse.text import keywords, model_prompts
 from companion.muse.text.model_prompts import cut
 
 LONGEST_QUOTE = 90  # characters
-_HELPERS = r"I(?:['’](?:ve|d))?(?: (?:have|had|then|also|only|just|once|even|still|finally))* "
+_I_WITH_AUXILIARIES = (
+    r"I(?:['’](?:ve|d))?(?: (?:have|had|then|also|only|just|once|even|still|finally))* "
+)
 _CLAUSE_END = re.compile(r"[,;:(—–)]\s*|\s-+\s|\s(?=(?:and|but|so|because) (?:I|he|she|they|we)\b)")
 _JOINER = re.compile(r"(?i)^(?:(?:and|but|so|because|then|though|although|yet|now)\s+)+")
 _SPEECH = re.compile(r'“[^”]*”|"[^"]*"')
@@ -60,10 +62,12 @@ def candidates(scene: Scene) -> list[Candidate]:
 
     def offer(lines: Sequence[str], angle: str, subject: str, weight: float) -> None:
         for line in lines:
-            lot = zlib.crc32(f"{line}{subject}{draft or scene.prompt}".encode(errors="replace"))
+            tie_breaker = zlib.crc32(
+                f"{line}{subject}{draft or scene.prompt}".encode(errors="replace")
+            )
             text = re.sub("{{ (it|other) }}", lambda _: _addressed(subject), line)
             text = f"“{subject}”: {line}" if angle in ("moment", "closing") else text
-            found.append(Candidate(text, line, angle, subject, weight + lot % 100 / 200))
+            found.append(Candidate(text, line, angle, subject, weight + tie_breaker % 100 / 200))
 
     if (language := draft_language(draft)) != "en":
         offer(bank["languages"].get(language, bank)["any"], "any", "", 0)
@@ -86,7 +90,8 @@ def best(
         same_subject = each.subject and any(
             _overlap(other.subject, each.subject) for other in chosen
         )
-        return each.score - 2.5 * same_angle - 6 * bool(same_subject) - staleness(each)
+        subject_penalty = 6 if same_subject else 0
+        return each.score - 2.5 * same_angle - subject_penalty - staleness(each)
 
     lines = {each.line for each in chosen}
     return max((each for each in pool if each.line not in lines), key=worth, default=None)
@@ -110,7 +115,7 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
     # A name with an 's is likely to be a spell's.
     prompt = re.sub(r"\w+['’]s\b", "", cut(scene.prompt, 130))
     for name, kind in noticing.by_words(prompt).items():
-        unnamed = not (of_spell or keywords.shared(draft, name.split()[-1:]))
+        unnamed = not (of_spell or keywords.count_shared(draft, name.split()[-1:]))
         if kind == "person" and unnamed and not nouns.is_plural(name):
             yield kind, name, -1.5 - len(sentences(draft)) / 4
     present = []
@@ -126,13 +131,18 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
     for name, kind in (noticed | noticing.by_words(draft)).items():
         if not name or any(_named(each, name) for each in present):
             continue
-        # What a spell's description names is mostly an example, and no part of the story.
-        bonus = _prominence(name, kind, draft, prompt) - 3 * of_spell
+        bonus = _prominence(name, kind, draft, prompt)
+        if of_spell:  # what a spell's description names is mostly an example, and not the story
+            bonus -= 3
         if kind == "promise":
-            yield from [(kind, name, 0)] * name.startswith("to ")
+            if name.startswith("to "):
+                yield kind, name, 0
         elif not nouns.is_plural(name):  # the questions' verbs are singular
-            yield from [("lore", name, bonus)] * (name in lore)
-            yield from [(kind, name, bonus + (name in lore))] * (kind in _WEIGHTS)
+            if name in lore:
+                yield "lore", name, bonus
+                bonus += 1
+            if kind in _WEIGHTS:
+                yield kind, name, bonus
 
 
 def _prominence(name: str, kind: str, draft: str, prompt: str) -> float:
@@ -173,7 +183,7 @@ def _closing(draft: str) -> str:
     for sentence in reversed(sentences(_SPEECH.sub("\0", draft))[-2:]):
         quote = _JOINER.sub("", sentence).strip(" .!…")
         did = re.match(r"I (?:have )?(\w+)", quote)
-        if not (did and nouns.is_verb(did[1]) and len(keywords.telling(quote)) > 2):
+        if not (did and nouns.is_verb(did[1]) and len(keywords.content_words(quote)) > 2):
             continue
         if len(quote) <= LONGEST_QUOTE and not re.search("[?\0]", quote):
             return quote
@@ -215,4 +225,4 @@ def _cues() -> list[tuple[re.Pattern[str], list[str], float]]:
 
 
 def _widened(cue: str) -> str:
-    return re.sub(r"\bI ", lambda _: _HELPERS, cue.replace("'", "['’]"))
+    return re.sub(r"\bI ", lambda _: _I_WITH_AUXILIARIES, cue.replace("'", "['’]"))

@@ -36,22 +36,22 @@ def ask(
     call: Call,
     asked: Sequence[str],
     again: int,
-    each: Callable[[str], None],
+    on_question: Callable[[str], None],
 ) -> None:
-    """Tell `each` of up to three new questions, as soon as its line is whole."""
+    """Tell `on_question` of up to three new questions, as soon as its line is whole."""
     given: list[str] = []
 
     def take(lines: Iterable[str]) -> None:
         for question in map(_question, lines):
             if well_formed(question) and question not in (*asked, *given) and len(given) < COUNT:
                 given.append(question)
-                each(question)
+                on_question(question)
 
-    def heard(text: str) -> None:
+    def on_text(text: str) -> None:
         take(model_prompts.without_thoughts(text).split("\n")[:-1])
 
     for attempt in range(TRIES):
-        reply = model.complete(interview(scene, story, asked, again + attempt), call, heard)
+        reply = model.complete(interview(scene, story, asked, again + attempt), call, on_text)
         found = model_prompts.json_object(reply)  # some models answer in JSON unasked
         listed = found.get("questions") or [found.get("question")]
         take(line for line in listed if isinstance(line, str))
@@ -104,10 +104,10 @@ def _within_budget(scene: Scene, story: StorySoFar, asked: Sequence[str] = ()) -
     """Each part has its share, and the recent entries have all that is left."""
     left: float = BUDGET
 
-    def fitted(lines: Iterable[str], each: int, share: float) -> list[str]:
+    def fitted(lines: Iterable[str], line_room: int, share: float) -> list[str]:
         nonlocal left
         kept = []
-        for line in filter(None, (cut(line, each) for line in lines)):
+        for line in filter(None, (cut(line, line_room) for line in lines)):
             if (share := share - size(line) - 2) < 0:
                 break
             kept.append(line)
@@ -135,8 +135,9 @@ def _within_budget(scene: Scene, story: StorySoFar, asked: Sequence[str] = ()) -
 def _question(line: str) -> str:
     """Without its number or its marks, but with a quotation that opens it."""
     text = _LISTED.sub("", line).strip(" *_")
-    opens = text[:1] in '"“' and text[-1:] not in '"”'
-    return text[:1] * opens + model_prompts.plain(text)
+    opens_with_quotation = text.startswith(('"', "“")) and not text.endswith(('"', "”"))
+    opening_mark = text[0] if opens_with_quotation else ""
+    return opening_mark + model_prompts.plain(text)
 
 
 def _objects(listed: object) -> list[dict[str, Any]]:

@@ -89,15 +89,19 @@ class Embeddings:
         self._texts, self._matrix = texts, np.frombuffer(joined, np.float32).reshape(-1, WIDTH)
 
     def _vector(self, text: str, source: str) -> Any:
-        """Half the text as written, half the telling words alone: these carry no tone or person,
+        """Half the text as written, half its content words alone: these carry no tone or person,
         which every entry of a journal has in common."""
-        vector = self._embed(text) + self._embed(" ".join(keywords.telling(source)) or text)
+        vector = self._embed(text) + self._embed(" ".join(keywords.content_words(source)) or text)
         return vector / np.linalg.norm(vector)
 
     def _embed(self, text: str) -> Any:
         """One text at a time: in a batch, a quantized model's vectors depend on their company."""
         ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], "i8")
-        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        feed = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
         vector = self._session.run(None, feed)[0][0].mean(axis=0)
         return (vector / np.linalg.norm(vector)).astype(np.float32)
 

@@ -14,12 +14,12 @@ from companion.muse.calls import Call
 from companion.muse.text import keywords
 
 COUNT = 3
-PASSAGE = 360  # characters
-KEYWORDS = 16
+PASSAGE_LENGTH = 360  # characters
+MOST_KEYWORDS = 16
 KEYWORD_WEIGHT = 0.25  # of holding all the query's words, beside a cosine
-OF_PASSAGE, OF_WHOLE, OF_PROMPT = 0.35, 0.5, 0.15  # the shares of an entry's cosine
-FAINT = 0.2  # a score below this is no memory at all
-_READ = 1500  # characters of an entry: more than the model takes in
+PASSAGE_WEIGHT, ENTRY_WEIGHT, PROMPT_WEIGHT = 0.35, 0.5, 0.15  # the shares of an entry's cosine
+LEAST_SCORE = 0.2  # by meaning; an entry that scores less is not shown
+_COMPARED_LENGTH = 1500  # characters of an entry: more than the model takes in
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
 _ABOUT = re.compile(
     r"(?i)(?:what (?:do|did|have) (?:I|we) (?:know|write|written|say|said)|tell me|everything|all)"
@@ -69,9 +69,13 @@ def passages(prose: str) -> tuple[str, ...]:
     for paragraph in re.split(r"\n\s*\n", public(prose)):
         run = ""
         for sentence in sentences(paragraph):
-            parts = textwrap.wrap(sentence, PASSAGE) if len(sentence) > PASSAGE else [sentence]
+            parts = (
+                textwrap.wrap(sentence, PASSAGE_LENGTH)
+                if len(sentence) > PASSAGE_LENGTH
+                else [sentence]
+            )
             for part in parts:
-                if run and len(run) + len(part) >= PASSAGE:
+                if run and len(run) + len(part) >= PASSAGE_LENGTH:
                     runs.append(run)
                     run = ""
                 run = f"{run} {part}".lstrip()
@@ -86,7 +90,10 @@ class RecallIndex:
         self.written = [each for each in written if each.passages]
         self.texts = [text for each in self.written for text in each.passages]
         self._owners = [n for n, each in enumerate(self.written) for _ in each.passages]
-        wholes = [" ".join((each.prompt, *each.passages)).strip()[:_READ] for each in self.written]
+        wholes = [
+            " ".join((each.prompt, *each.passages)).strip()[:_COMPARED_LENGTH]
+            for each in self.written
+        ]
         prompts = [each.prompt or whole for each, whole in zip(self.written, wholes, strict=True)]
         self._compared = [*self.texts, *wholes, *prompts]
         self._loose = [n for n, each in enumerate(self.written) if each.loose]
@@ -96,35 +103,36 @@ class RecallIndex:
         self,
         query: str,
         index: Index,
-        meanings: Likeness | None,
+        embeddings: Likeness | None,
         call: Call,
         skip: str = "",
     ) -> list[Passage]:
         """The best passage of each of the best entries, other than the entry `skip`."""
         query = " ".join(public(query).split())[:1000]
         when = _WHEN.search(query)
-        keys = [k for k in keywords.telling(query) if not (when and k in _MEETING.split())][
-            :KEYWORDS
-        ]
+        keys = keywords.content_words(query)
+        if when:  # in "When did I last see Pell?", only Pell is looked for
+            keys = [key for key in keys if key not in _MEETING.split()]
+        keys = keys[:MOST_KEYWORDS]
         if not (self.written and keywords.split(query)):
             return []
         holders = self._holders(keys, index)
         scores = self._by_keywords(holders)
         best: dict[int, tuple[float, str]] = {}
-        if meanings:
-            cosines = meanings.likeness(query, self._compared, call)
+        if embeddings:
+            cosines = embeddings.likeness(query, self._compared, call)
             for owner, cosine, text in zip(self._owners, cosines, self.texts, strict=False):
                 if owner not in best or cosine > best[owner][0]:
                     best[owner] = (cosine, text)
             wholes, prompts = cosines[len(self.texts) :], cosines[-len(self.written) :]
             scores = {
-                n: OF_PASSAGE * cosine
-                + OF_WHOLE * wholes[n]
-                + OF_PROMPT * prompts[n]
+                n: PASSAGE_WEIGHT * cosine
+                + ENTRY_WEIGHT * wholes[n]
+                + PROMPT_WEIGHT * prompts[n]
                 + KEYWORD_WEIGHT * scores.get(n, 0)
                 for n, (cosine, _) in best.items()
             }
-        scores = {n: score for n, score in scores.items() if score >= FAINT or not meanings}
+        scores = {n: score for n, score in scores.items() if score >= LEAST_SCORE or not embeddings}
         order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
         if when and holders and (every := set.intersection(*holders)):
             order = sorted(every, reverse="last" in when[0].lower())
@@ -132,7 +140,7 @@ class RecallIndex:
         for n in [n for n in order if self.written[n].entry != skip][:COUNT]:
             each = self.written[n]
             nearest = best.get(n, (0, ""))[1]
-            text = max(each.passages, key=lambda t: keywords.shared(t, keys) + 0.9 * (t == nearest))
+            text = _best_passage(each.passages, keys, nearest)
             found.append(Passage(each.entry, each.night, each.heading, text, scores.get(n, 0)))
         return found
 
@@ -160,6 +168,11 @@ class RecallIndex:
         return scores
 
 
+def _best_passage(texts: Sequence[str], keys: Sequence[str], nearest: str) -> str:
+    """The one with the most of the query's words; among equals, the `nearest` in meaning."""
+    return max(texts, key=lambda text: (keywords.count_shared(text, keys), text == nearest))
+
+
 def _holds(written: QuotableEntry, key: str) -> bool:
     text = " ".join((written.prompt, *written.passages))
-    return keywords.stem(key)[:3] in text.lower() and bool(keywords.shared(text, [key]))
+    return keywords.stem(key)[:3] in text.lower() and bool(keywords.count_shared(text, [key]))

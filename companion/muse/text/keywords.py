@@ -14,7 +14,7 @@ def split(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def telling(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
     """The words that carry meaning, in lower case, each once."""
     lowered = (re.sub("['’].*", "", word.lower().replace("n't", "")) for word in split(text))
     return list(dict.fromkeys(word for word in lowered if word not in SMALL))
@@ -25,7 +25,7 @@ def stem(word: str) -> str:
     return short if len(short) > 2 else word
 
 
-def shared(text: str, words: Iterable[str]) -> int:
+def count_shared(text: str, words: Iterable[str]) -> int:
     """How many of the words the text uses, in any form."""
-    used = {stem(word) for word in telling(text.replace("-", " "))}
-    return sum(stem(word) in used for word in telling(" ".join(words).replace("-", " ")))
+    used = {stem(word) for word in content_words(text.replace("-", " "))}
+    return sum(stem(word) in used for word in content_words(" ".join(words).replace("-", " ")))

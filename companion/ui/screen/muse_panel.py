@@ -124,7 +124,7 @@ class MusePanel:
                 self._offers = [*self._offers, offer]
                 self._host.app.call_later(self._host.redraw)
 
-        def away() -> tuple[list[Offer], str]:
+        def in_background() -> tuple[list[Offer], str]:
             self._muse = self._session.muse
             self._named = self._muse.last_named(written)
             try:
@@ -132,7 +132,7 @@ class MusePanel:
             except Cancelled:
                 return [], ""
 
-        self._task.run(doing, away, self._answered, self._failed)
+        self._task.run(doing, in_background, self._answered, self._failed)
 
     def _answered(self, answer: tuple[list[Offer], str]) -> None:
         self._offers, self._note = answer

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 routes = Routes()
 
-_MOMENT = 0.25  # seconds: a reply as quick as this is shown with no wait before it
+_QUICK_REPLY = 0.25  # seconds: a reply as quick as this is shown with no wait before it
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class MuseCall:
 @routes.get("/g/{game}/muse")
 def muse_page(visit: Visit) -> Response:
     settings = visit.session.settings
-    return visit.page("muse.html", call=None, on=settings.muse, capable=bool(settings.muse_url))
+    return visit.page("muse.html", call=None, on=settings.muse, can_reread=bool(settings.muse_url))
 
 
 @routes.post("/g/{game}/remember")
@@ -111,7 +111,7 @@ def panel(visit: Visit) -> Response:
         trouble=jobs.trouble_of(job),
         replaces=digest(called.text),
         game=_game_of(called),
-        capable=getattr(called.muse, "can_reread", False),
+        can_reread=getattr(called.muse, "can_reread", False),
     )
 
 
@@ -147,7 +147,7 @@ def take(visit: Visit) -> Response:
 
 def _start(visit: Visit, called: MuseCall) -> Response:
     job = Job(called.work)
-    job.wait(_MOMENT)
+    job.wait(_QUICK_REPLY)
     return visit.go(f"/muse/{visit.site.watch(job, called)}")
 
 
