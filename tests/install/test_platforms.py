@@ -26,6 +26,7 @@ THROUGH_EVERY_LIBRARY = [
     "tests/books/test_encodings.py",
     "tests/install/test_shortcut.py",
     "tests/manual/test_example.py",
+    "tests/muse/test_download.py",
     "tests/muse/test_models.py",
     "tests/press/test_pictures.py",
     "tests/screen/test_keyboards.py",
@@ -64,6 +65,6 @@ def test_the_oldest_libraries_that_we_allow_work(uv, tmp_path):
     oldest.write_text(resolved(uv, "--resolution=lowest-direct"), encoding="utf-8")
     uv("venv", "--python", sys.executable, tmp_path / "venv")
     python = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
-    tools = "pytest", "hypothesis", "pypdf"
+    tools = "pytest", "hypothesis", "pypdf", "gguf"
     uv("pip", "install", "--python", python, "-r", oldest, "-e", ".", *tools)
     run(python, "-m", "pytest", "-q", "--tb=short", "-m", "", *THROUGH_EVERY_LIBRARY)
