@@ -17,14 +17,11 @@ _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def read_text(path: Path, limit: int, *, guess: bool = False) -> str:
-    """A player's text file, refused before it is read if it is over `limit` bytes.
-
-    It is refused too if its encoding cannot be told, unless a `guess` will do.
-    """
+    """A player's text file, refused before it is read if it is over `limit` bytes."""
     try:
         with path.open("rb") as file:  # a pipe or a device tells no size
             if path.stat().st_size <= limit and len(data := file.read(limit + 1)) <= limit:
-                return decode(data, "" if guess else str(path))
+                return decode(data)
         raise UserError(f"{path} is over the limit of {limit / 1e6:g} MB. Use a smaller file.")
     except OSError as error:
         raise UserError(

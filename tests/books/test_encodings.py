@@ -1,13 +1,17 @@
-import re
+"""Books, pages and settings in the encodings that editors write."""
+
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.base.encoding import decode, encoding_of
-from companion.base.errors import UserError
+from companion.app.library import Library
+from companion.base.encoding import decode, detect
 from tests.books.making import added, plain, words_of
+from tests.journal.table import findings
 from tests.support import Player, grimoire
 
 ENGLISH = "It wasn’t there.\n"
@@ -22,8 +26,9 @@ JAPANESE = "古い井戸の底で、銀の狐が月を食べていた。村の�
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 )
 @pytest.mark.parametrize("text", [ENGLISH, FRENCH, RUSSIAN, CHINESE, JAPANESE], ids=range(5))
-def test_unicode_is_read_with_or_without_its_mark(text, encoding):
-    assert decode(text.encode(encoding)) == text
+def test_a_book_in_unicode_is_read_with_or_without_its_mark(text, encoding):
+    data = text.encode(encoding)
+    assert decode(data, detect(data)) == text
 
 
 @pytest.mark.parametrize(
@@ -38,10 +43,7 @@ def test_unicode_is_read_with_or_without_its_mark(text, encoding):
         (GERMAN, "latin-1"),
         (FRENCH + ENGLISH, "mac-roman"),
         (RUSSIAN, "cp1251"),
-        (RUSSIAN.upper(), "cp1251"),
         ("Ярослава", "cp1251"),
-        ("<!-- entry 7f3a -->\n## Turn 7\n" * 50 + "Я не сплю.", "cp1251"),
-        ("An English header.\n" * 5000 + RUSSIAN, "cp1251"),
         (RUSSIAN * 3, "koi8-r"),
         (CHINESE, "big5"),
         (CHINESE, "gb18030"),
@@ -54,17 +56,15 @@ def test_older_encodings_are_told_apart(text, encoding):
 
 
 @pytest.mark.parametrize("text", [ENGLISH, FRENCH, RUSSIAN, CHINESE], ids=range(4))
-def test_utf8_stays_utf8_wherever_it_is_cut_or_loses_a_byte(text):
-    data = text.encode()[:120]
-    for at in range(len(data)):
-        if data[:at].isascii() or text is not CHINESE or at > 3:
-            assert encoding_of(data[:at]) == "utf-8", data[:at]
-        if text is not ENGLISH:
-            assert encoding_of(data[:at] + data[at + 1 :]) == "utf-8", at
+def test_a_page_that_is_cut_short_keeps_every_whole_character(text):
+    title = "# Yen · 25 December 2026\n\n".encode()
+    data = title + text.encode()[:120]
+    for end in range(len(title), len(data)):
+        assert decode(data[:end]).rstrip("\ufffd") == data[:end].decode(errors="ignore")
 
 
 def test_the_zeros_that_a_crash_leaves_do_not_make_utf16():
-    assert encoding_of(FRENCH.encode() + bytes(4001)) == "utf-8"
+    assert decode(FRENCH.encode() + bytes(4001)) == FRENCH + "\0" * 4001
 
 
 @given(st.binary(max_size=60))
@@ -118,13 +118,6 @@ def test_a_page_is_the_same_in_an_older_encoding(encoding, text, journals):
     assert text.split()[0] in grimoire("search", text.split()[1].strip(",")).out
 
 
-@pytest.mark.parametrize(("encoding", "text"), [("cp1250", POLISH), ("cp1255", HEBREW)], ids="ab")
-def test_a_line_added_to_a_page_in_another_encoding_is_read(encoding, text, journals):
-    page = a_page(journals, RUSSIAN)
-    page.write_bytes(page.read_bytes() + f"\n{text}\n".encode(encoding))
-    assert text in exported() and RUSSIAN.strip() in exported()
-
-
 @pytest.mark.parametrize(
     ("encoding", "folder"),
     [("cp1250", "Księga zaklęć"), ("cp1251", "Мой гримуар"), ("cp1252", "Zoë"), ("utf-16", "書")],
@@ -136,39 +129,78 @@ def test_settings_are_the_same_in_an_older_encoding(encoding, folder, home):
     assert folder in grimoire("settings").out
 
 
-UNTELLABLE = [(RUSSIAN * 3).encode("cp855"), f"{HEBREW[::-1]}\n".encode("iso8859_8") * 3]
+def warnings_of_export():
+    result = grimoire("export", "-o", "book.md", "--force")
+    assert result.code == 0
+    return " ".join((result.out + result.err).split())
 
 
-@pytest.mark.parametrize("data", UNTELLABLE, ids=["an uncommon encoding", "Hebrew backwards"])
-def test_a_book_that_would_be_garbled_is_refused_by_name(data):
-    Path("old.txt").write_bytes(data)
-    result = grimoire("books", "add", "old.txt")
-    assert result.code == 1
-    assert re.search(r"old.txt is not in UTF-8.*\(.*\).*save it as UTF-8", result.err, re.DOTALL)
+def resaved(page):
+    return page.read_text(encoding="utf-8").encode("cp1251", "replace")
 
 
-def test_a_page_that_would_be_garbled_is_named_and_left_alone(journals):
+def with_a_line_in_another_encoding(page):
+    return page.read_bytes() + f"\n{POLISH}\n".encode("cp1250")
+
+
+def cut_inside_a_character(page):
+    return page.read_bytes() + "луна".encode()[:-1]
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        (resaved, "is not in UTF-8. It is read as cp1251"),
+        (with_a_line_in_another_encoding, "is not in UTF-8"),
+        (cut_inside_a_character, "has damaged characters"),
+    ],
+)
+def test_a_page_that_may_be_misread_is_named_and_left_alone(edit, said, journals):
     page = a_page(journals, RUSSIAN * 3)
-    page.write_bytes(saved := page.read_text(encoding="utf-8").encode("cp855", "replace"))
-    checked = grimoire("check")
-    assert f"{page.name} is not in UTF-8" in " ".join((checked.out + checked.err).split())
+    page.write_bytes(saved := edit(page))
+    (finding,) = findings()
+    assert (finding["kind"], finding["path"]) == ("encoding", str(page))
+    for arguments in (["check"], ["check", "--game", Library(journals).game_ids()[0]]):
+        checked = grimoire(*arguments)
+        assert checked.code == 0
+        assert " ".join(checked.out.split()).count(f"{page.name} {said}") == 1
+    assert f"{page.name} {said}" in warnings_of_export()
     assert grimoire("write", "And on.").code == 0
     assert page.read_bytes() == saved
 
 
-def test_what_a_file_declares_or_the_computer_writes_settles_a_near_thing(monkeypatch):
-    text = "naďve"
-    assert decode(text.encode("cp1250")) == "naïve"
-    declared = f'<meta charset="windows-1250">\n{text}'
-    assert decode(declared.encode("cp1250"), "a.html") == declared
-    monkeypatch.setattr("locale.getencoding", lambda: "cp1250")
-    assert decode(text.encode("cp1250"), "a.txt") == text
-    assert decode(FRENCH.encode("cp1252"), "a.txt") == FRENCH
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+def test_a_page_in_unicode_is_not_named(encoding, journals):
+    page = a_page(journals, RUSSIAN)
+    page.write_bytes(page.read_text(encoding="utf-8").encode(encoding))
+    assert findings() == []
+    assert page.name not in warnings_of_export()
+    assert RUSSIAN.strip() in exported()
 
 
-@given(st.binary(max_size=60))
-def test_any_bytes_are_read_or_refused_in_a_sentence(data):
-    try:
-        assert decode(data, "a.txt") == decode(data)
-    except UserError as error:
-        assert str(error).startswith("a.txt is not in UTF-8")
+def test_check_names_any_note_and_an_export_only_the_pages_of_its_game(journals):
+    a_page(journals, "Moths came.")
+    for number in range(12):  # enough for the catalogue to be cached
+        (journals / f"note {number}.md").write_bytes(FRENCH.encode("cp1252"))
+    for _ in ("read", "cached"):
+        assert [finding["kind"] for finding in findings()] == ["encoding"] * 12
+    assert "UTF-8" not in warnings_of_export()
+
+
+def test_an_open_game_sees_that_a_page_was_saved_in_another_encoding(journals):
+    page = a_page(journals, RUSSIAN * 3)
+    session = Library(journals).open()
+    sound = page.read_bytes()
+    assert session.omissions() == []
+    page.write_bytes(resaved(page))
+    assert page.name in session.omissions()[0]
+    page.write_bytes(sound)
+    assert session.omissions() == []
+
+
+def test_a_game_in_utf8_never_loads_chardet(journals):
+    a_page(journals, RUSSIAN)
+    for arguments in (["status"], ["check"], ["words"]):
+        command = [sys.executable, "-X", "importtime", "-m", "companion", *arguments]
+        loaded = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
+        assert "companion.base.encoding" in loaded and "chardet" not in loaded

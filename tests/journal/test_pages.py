@@ -94,7 +94,7 @@ def test_a_page_moved_or_resaved_has_the_same_entries_and_play_goes_on(journals,
     assert now.startswith(saved) and (now != saved) == same_page
     assert now.count(b"\r\n") in (0, now.count(b"\n"))
     assert "Zoë’s 5€ café." in book()
-    assert kinds() == []
+    assert kinds() == (["encoding"] if "Zoë".encode("cp1252") in saved else [])
 
 
 def deleted_marker():

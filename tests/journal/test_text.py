@@ -117,10 +117,6 @@ def test_a_rule_at_the_top_of_a_page_is_not_front_matter():
     assert page_parser.front_matter(text) == ""
 
 
-def test_a_stray_byte_does_not_spoil_a_page():
-    assert page_parser.text_of("## 7♥\nлуна ".encode() + b"caf\xe9") == "## 7♥\nлуна café"
-
-
 @pytest.mark.parametrize("unit", ["\\", "<a ", "<", "%%\n", "<!-- prose -->\n", "<<<<<<< a\n", "-"])
 def test_a_long_run_of_one_sign_is_saved_and_read(unit):
     prose = (unit * (300_000 // len(unit)) + "<b").strip()

@@ -37,7 +37,7 @@ class Book:
     held: str = ""  # the text of one that is in no file, and must not be put in any
 
     def text(self) -> str:
-        return self.held or decode(self.path.read_bytes())
+        return self.held or decode(self.path.read_bytes(), "utf-8")
 
     def digest(self) -> str:
         return self.kept_digest or digest_of(self.path.read_bytes())

@@ -54,7 +54,7 @@ def read(path: Path) -> BookText:
                 f"{path.name} is locked with DRM, so its words cannot be read. "
                 "Use a copy without DRM."
             )
-        texts = [from_html(decode(_unpack(archive, each), path.name)) for each in documents]
+        texts = [from_html(decode(_unpack(archive, each))) for each in documents]
     title, author = (package.findtext(f".//{{*}}{tag}") or "" for tag in ("title", "creator"))
     return BookText(title, author, "\n\n\f\n\n".join(texts))
 

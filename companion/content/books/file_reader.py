@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from companion.base.encoding import decode
+from companion.base.encoding import decode, detect
 from companion.base.errors import UserError
 from companion.base.prose import public
 from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
@@ -62,7 +62,7 @@ def read(path: Path) -> BookText:
     with _opening(path):
         kind = _kind(path)
         title, author, text = _unpacked(path, kind)
-    private = "%%" in text
+    has_private_text = "%%" in text
     if kind == "markdown":
         title, author, text = html_to_text.from_markdown_file(text)
     elif kind == "html":
@@ -74,9 +74,13 @@ def read(path: Path) -> BookText:
     body = boilerplate.unwrap(text)
     clean = cleanup.remove(body, title or named, wrapped=kind in ("text", "markdown", "pdf"))
     if _too_short(clean):
-        aside = "" if _too_short(text) else ", once its licence, headings and notes are set aside"
-        aside = aside or " outside its %% marks" * private
-        raise UserError(f"{path.name} has fewer than ten words{aside}. Use a longer book.")
+        if not _too_short(text):
+            condition = ", once its licence, headings and notes are set aside"
+        elif has_private_text:
+            condition = " outside its %% marks"
+        else:
+            condition = ""
+        raise UserError(f"{path.name} has fewer than ten words{condition}. Use a longer book.")
     stem = " ".join(re.split(r"[\s_-]+", path.stem))
     title = label((title or named).strip("_* ")) or label(stem[:1].upper() + stem[1:]) or "Untitled"
     return BookText(title, label(author or credited), clean)
@@ -160,15 +164,14 @@ def _unpacked(path: Path, kind: str) -> BookText:
 
 def _text_of(path: Path) -> str:
     data = path.read_bytes()
-    sample = decode(data[:40_000]).rstrip("\x00")
+    text = decode(data, detect(data))
+    sample = text[:40_000].rstrip("\x00")
     if len(_BINARY.findall(sample)) > 2 + len(sample) / 25:
         raise UserError(f"{path.name} is not text. Use a book in {_KINDS}.")
-    text = decode(data, path.name)
     if not text.strip():
         raise UserError(f"{path.name} is empty. Use a book of at least ten words.")
-    text = re.sub(
-        r"\x1b\[[\d;]*m", "", text.replace("\x00", "")
-    )  # padding, and a terminal's colours
+    text = text.replace("\x00", "")  # padding
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colours
     return re.sub("[\v\f\x85\u2028]", "\n", text).replace("\u2029", "\n\n")
 
 

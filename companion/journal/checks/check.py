@@ -10,6 +10,7 @@ from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.base.progress import Progress
 from companion.journal import drafts
+from companion.journal.checks import page_encodings
 from companion.journal.checks.finding import Finding as Finding
 from companion.journal.checks.missing_writing import missing
 from companion.journal.checks.missing_writing import saved_blocks as saved_blocks
@@ -23,7 +24,7 @@ from companion.journal.night import night_in_name
 from companion.journal.pages import escaping, page_parser
 
 # These need no action: they are reported, and do not make the check fail.
-NOTICES = ("waiting", "deleted")
+NOTICES = ("waiting", "deleted", "encoding")
 
 
 def survey(
@@ -58,9 +59,13 @@ def survey(
         journal = Journal(folder.catalogue, log, head)
         reading = journal.reading()
         found += [*_marks(journal, reading), *missing(journal), *_drafts(journal)]
+        if only:
+            found += page_encodings.in_game(journal)
     for name, why in folder.catalogue.unread.items():
         found.append(finding_from("unreadable", why, None, folder.path / name))
-    return found if only else [*found, *_gameless(folder, tags)]
+    if only:
+        return found
+    return [*found, *page_encodings.in_folder(folder.catalogue), *_gameless(folder, tags)]
 
 
 def reminders(journal: Journal) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from companion.base.messages import joined, remedy
+from companion.journal.checks import page_encodings
 from companion.journal.checks.finding import Finding
 from companion.journal.drafts import Draft, PendingSave
 from companion.journal.entries.entry import PageContents, is_among, wordings
@@ -22,7 +23,7 @@ def missing(journal: Journal) -> Iterator[Finding]:
 
 
 def lacking(journal: Journal) -> list[str]:
-    """What to tell someone who reads a book or a recap, for each page that should hold more."""
+    """What to tell someone who reads a book or a recap, of each page that is short or misread."""
     reading = journal.reading()
     unread = {n: why for n, why in journal.catalogue.unread.items() if n in journal.log.pages}
     told: list[str] = [
@@ -36,7 +37,7 @@ def lacking(journal: Journal) -> list[str]:
         why = "the text is gone from it" if page.is_file() else "it is gone, or has not synced"
         what = f"{many} of {page.name} {'is' if count == 1 else 'are'} left out: {why}."
         told.append(joined(what, remedy("see-check")))
-    return told
+    return told + [each.message for each in page_encodings.in_game(journal)]
 
 
 def saved_blocks(journal: Journal) -> dict[str, tuple[Draft, PendingSave]]:
@@ -82,13 +83,13 @@ def _absent(journal: Journal, reading: PageContents) -> Iterator[Finding]:
         and (record.id not in reading.copies or (record.words and not reading.prose(record.id)))
     ]
     pages = dict.fromkeys(record.page for record in absent)
-    afar = [
+    in_cloud = [
         page for page in pages if page not in reading.pages and not_downloaded(journal.root / page)
     ]
-    for page in afar:
+    for page in in_cloud:
         what = f"{page} is kept only in iCloud, so its entries are left out."
         yield Finding("unreadable", what, _IN_THE_CLOUD, game, journal.root / page)
-    absent = [record for record in absent if record.page not in afar]
+    absent = [record for record in absent if record.page not in in_cloud]
     kept = saved_blocks(journal) if absent else {}
     for record in absent:
         path = journal.root / record.page

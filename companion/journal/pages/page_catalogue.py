@@ -8,7 +8,9 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from companion.base.encoding import decode, encoding_of, is_valid
 from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.progress import Progress
@@ -16,12 +18,20 @@ from companion.journal.folder_scan import TAG, cache_file, stamp_of, walk
 from companion.journal.pages import page_parser
 
 
+class _PageFacts(NamedTuple):
+    """What was learned of one file."""
+
+    stamp: str = ""  # changes whenever the file does
+    tags: str = ""  # of the games that have entries in it, with spaces between
+    doubtful_encoding: str = ""  # what it was read as, unless that was sound Unicode
+
+
 class Catalogue:
     """Finds a game's pages, without reading those that have not changed."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._known: dict[str, tuple[str, str]] | None = None  # name: (stamp, tags)
+        self._known: dict[str, _PageFacts] | None = None  # by the file's name
         self._folders: dict[str, str] = {}
         self._by_tag: dict[str, list[str]] = {}
         self.unread: dict[str, str] = {}  # name: why not
@@ -33,7 +43,12 @@ class Catalogue:
     def tags(self, name: str) -> list[str] | None:
         """Whose entries a page holds, or None if there is no such page."""
         known = (self._known or {}).get(name)
-        return known[1].split() if known else None
+        return known.tags.split() if known else None
+
+    def doubtful_encodings(self) -> dict[str, str]:
+        """The pages that were not read as sound Unicode, each with the codec that was used."""
+        known = (self._known or {}).items()
+        return {name: page.doubtful_encoding for name, page in known if page.doubtful_encoding}
 
     def unmarked(self, names: Mapping[str, object]) -> set[str]:
         """Those of these pages that are there, and hold no entry's marker."""
@@ -45,45 +60,53 @@ class Catalogue:
 
     def look(self, *, thoroughly: bool = False, progress: Progress | None = None) -> None:
         """Catch up with the folder: at first, when told to, or when a file has come or gone."""
-        still = all(stamp_of(self.root / name) == was for name, was in self._folders.items())
-        if self._folders and still and not thoroughly:
+        unchanged = all(stamp_of(self.root / name) == was for name, was in self._folders.items())
+        if self._folders and unchanged and not thoroughly:
             return
         pages, self._folders = walk(self.root)
         old = self._load() if self._known is None else self._known
         self._known, self._by_tag, self.unread = {}, {}, {}
         changed = 0
-        for name, now in pages.items():
+        for name, stamp in pages.items():
             known = old.get(name)
-            if not known or known[0] != now:
-                known = self._read(name, now)
+            if not known or known.stamp != stamp:
+                known = self._read(name, stamp)
                 changed += 1
                 if progress and changed % 200 == 0:
                     progress("Reading your pages", len(self._known) / len(pages))
             self._known[name] = known
-            for tag in known[1].split() or [""]:
+            for tag in known.tags.split() or [""]:
                 self._by_tag.setdefault(tag, []).append(name)
         if changed > 8:  # reading a few pages again costs less than writing the cache
             with suppress(OSError):
                 data = json.dumps(self._known).encode()
                 write_whole(cache_file(self.root, ".json"), data, private=True)
 
-    def _read(self, name: str, now: str) -> tuple[str, str]:
+    def _read(self, name: str, stamp: str) -> _PageFacts:
         try:
-            text = page_parser.text_of(page_parser.read(self.root / name), name)
+            data = page_parser.read(self.root / name)
         except UserError as error:
             self.unread[name] = error.message
-            return "", ""
+            return _PageFacts()
         except OSError as error:
             self.unread[name] = unreadable(self.root / name, error)
-            return "", ""
+            return _PageFacts()
+        encoding = encoding_of(data)
+        text = decode(data, encoding)
         if page_parser.is_export(text):
-            return now, "export"
-        return now, " ".join(sorted({each[:TAG] for each in page_parser.marker_ids(text)}))
+            return _PageFacts(stamp, "export")
+        tags = " ".join(sorted({each[:TAG] for each in page_parser.marker_ids(text)}))
+        if encoding.startswith("utf") and is_valid(data, encoding):
+            return _PageFacts(stamp, tags)
+        return _PageFacts(stamp, tags, encoding)
 
-    def _load(self) -> dict[str, tuple[str, str]]:
+    def _load(self) -> dict[str, _PageFacts]:
         try:
             data = json.loads(cache_file(self.root, ".json").read_bytes())
-            return {name: (str(was), str(tags)) for name, (was, tags) in data.items()}
+            return {
+                name: _PageFacts(str(stamp), str(tags), str(encoding))
+                for name, (stamp, tags, encoding) in data.items()
+            }
         except (OSError, ValueError, TypeError, AttributeError):
             return {}
 

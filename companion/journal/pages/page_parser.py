@@ -3,7 +3,6 @@
 Markers are found line by line, because a Markdown parser loses them after an unclosed fence.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -71,15 +70,8 @@ class SplitPage:
 
 
 def text_of(data: bytes, name: str = "") -> str:
-    """A page's text. Given the page's name, it is refused if its encoding cannot be told."""
-    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
-    if (
-        not marked
-        and b"\0" in data
-        and (at := data.find("<!-- entry".encode("utf-16-le")[:-1])) >= 0
-    ):
-        data = (codecs.BOM_UTF16_BE if at % 2 else codecs.BOM_UTF16_LE) + data
-    return decode(data, name)
+    """A page's text, in whatever encoding it was saved."""
+    return decode(data)
 
 
 def read(path: Path) -> bytes:
