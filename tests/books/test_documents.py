@@ -4,12 +4,9 @@ import json
 import zipfile
 from pathlib import Path
 
-import docx
 import pypdf
 import pytest
 import typst
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 
 from companion.content.books import pdf_reader, shelf
 from tests.books.making import STORY, added, plain, runs_of, words_of
@@ -20,30 +17,120 @@ FIRST, SECOND = (" ".join(each.split()) for each in STORY.split("\n\n"))
 TALES = [f"{FIRST} {SECOND}".replace(" the ", f" {a}{b}x ") for a in "bcdfgh" for b in "aeiou"]
 
 
-def test_a_word_document_gives_its_body_with_changes_accepted():
-    document = docx.Document()
-    document.sections[0].header.paragraphs[0].text = "a running head that nobody wants"
-    document.add_heading("The Jar", 0)
-    document.add_heading("In which it begins, and not before time.", 1)
-    paragraph = document.add_paragraph("The ferry")
-    paragraph.add_run("man kept ").italic = True
-    paragraph.add_run("a hidden reminder ").font.hidden = True
-    for tag, text in (("del", "nothing but "), ("moveFrom", "a bench "), ("ins", "a jar of ")):
-        run = f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
-        paragraph._p.append(parse_xml(f"<w:{tag} {nsdecls('w')}>{run}</w:{tag}>"))
-    document.add_comment(paragraph.add_run(FIRST.partition("jar of ")[2]), "Is this wise?")
-    document.add_paragraph("A picture of the jar, as it once was.", "Caption")
-    document.add_paragraph(SECOND.replace("widow,", "widow, %%my aunt%%"))
-    document.save("any name.bin")
-    book = added(None, "any name.bin")
+USUAL = (
+    "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
+    "http://schemas.openxmlformats.org/officeDocument/2006/relationships",
+)
+STRICT = (
+    "http://purl.oclc.org/ooxml/wordprocessingml/main",
+    "http://purl.oclc.org/ooxml/officeDocument/relationships",
+)
+STYLES = ["Title", "heading 1", "caption", "toc 1"]
+
+
+def run(text, settings=""):
+    return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs, style=None):
+    settings = f'<w:pPr><w:pStyle w:val="s{STYLES.index(style)}"/></w:pPr>' if style else ""
+    return f"<w:p>{settings}{''.join(runs)}</w:p>"
+
+
+def word(*paragraphs, name="book.docx", dialect=USUAL, body="word/document.xml", parts=None):
+    """A Word document with a running head, a footnote and a comment to refer to."""
+    main, relations = dialect
+
+    def part(tag, inside):
+        return f'<w:{tag} xmlns:w="{main}" xmlns:r="{relations}">{inside}</w:{tag}>'
+
+    unwanted = paragraph(run("Nobody wants these words in the book."))
+    styles = "".join(
+        f'<w:style w:type="paragraph" w:styleId="s{number}"><w:name w:val="{style}"/></w:style>'
+        for number, style in enumerate(STYLES)
+    )
+    files = {
+        "_rels/.rels": (
+            '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+            f'<Relationship Id="r1" Type="{relations}/officeDocument" Target="{body}"/>'
+            "</Relationships>"
+        ),
+        body: part("document", f"<w:body>{''.join(paragraphs)}</w:body>"),
+        "word/styles.xml": part("styles", styles),
+        "word/header1.xml": part("hdr", unwanted),
+        "word/footnotes.xml": part("footnotes", f'<w:footnote w:id="1">{unwanted}</w:footnote>'),
+        "word/comments.xml": part("comments", f'<w:comment w:id="1">{unwanted}</w:comment>'),
+    }
+    with zipfile.ZipFile(name, "w") as archive:
+        for file, content in (files | (parts or {})).items():
+            archive.writestr(file, content)
+    return name
+
+
+@pytest.mark.parametrize("dialect", [USUAL, STRICT], ids=["usual", "strict"])
+def test_a_word_document_gives_its_body_with_changes_accepted(dialect):
+    box = paragraph(run("A box in the margin says this."))
+    file = word(
+        paragraph(run("The Jar"), style="Title"),
+        paragraph(run("Where the eels are to be found, and why."), style="toc 1"),
+        paragraph(run("In which it begins, and not before time."), style="heading 1"),
+        paragraph(
+            run("The ferry", '<w:vanish w:val="0"/>'),
+            run("man kept ", "<w:i/>"),
+            run("a hidden reminder ", "<w:vanish/>"),
+            f"<w:del>{run('nothing but ')}</w:del>",
+            f"<w:moveFrom>{run('a bench ')}</w:moveFrom>",
+            f"<w:ins>{run('a jar of ')}</w:ins>",
+            run(FIRST.partition("jar of ")[2]),
+            '<w:r><w:commentReference w:id="1"/><w:footnoteReference w:id="1"/></w:r>',
+            f"<w:r><w:pict><w:txbxContent>{box}</w:txbxContent></w:pict></w:r>",
+        ),
+        paragraph(run("A picture of the jar, as it once was."), style="caption"),
+        paragraph(run(SECOND.replace("widow,", "widow, %%my aunt%%"))),
+        name="any name.bin",
+        dialect=dialect,
+    )
+    book = added(None, file)
     assert (shelf.find(book).title, words_of(book)) == ("The Jar", plain(STORY))
 
 
-def test_a_word_document_that_is_cut_short_or_unpacks_too_far_is_refused():
-    docx.Document().save("whole.docx")
-    Path("cut.docx").write_bytes(Path("whole.docx").read_bytes()[:5000])
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        '<w:hyperlink r:id="nowhere">{}</w:hyperlink>',
+        '<w:fldSimple w:instr="REF jar">{}</w:fldSimple>',
+        f"<w:r><w:ruby><w:rt>{run('gloss')}</w:rt><w:rubyBase>{{}}</w:rubyBase></w:ruby></w:r>",
+    ],
+    ids=["a broken link", "a field", "ruby"],
+)
+def test_a_word_document_keeps_the_words_that_something_wraps(wrapper):
+    before, jar, after = FIRST.partition("jar")
+    file = word(paragraph(run(before), wrapper.format(run(jar)), run(after)))
+    assert words_of(added(None, file)) == plain(FIRST)
+
+
+def test_a_word_document_with_no_title_is_named_by_its_properties():
+    properties = (
+        '<coreProperties xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        "<dc:title>Eels</dc:title><dc:creator>Anon</dc:creator></coreProperties>"
+    )
+    parts = {"docProps/core.xml": properties}
+    file = word(paragraph(run(FIRST)), body="word/document2.xml", parts=parts)
+    book = shelf.find(added(None, file))
+    assert (book.title, book.author) == ("Eels", "Anon")
+
+
+def test_a_word_document_that_is_damaged_or_unpacks_too_far_is_refused():
+    story = paragraph(run(FIRST))
+    whole = Path(word(story)).read_bytes()
+    Path("cut.docx").write_bytes(whole[: len(whole) // 2])
     assert "damaged Word document" in refusal("cut.docx")
-    assert "fewer than ten words" in refusal("whole.docx")
+    assert "damaged Word document" in refusal(word(story, parts={"word/styles.xml": "<"}))
+    assert "damaged Word document" in refusal(word(story, parts={"word/document.xml": "<a/>"}))
+    assert "damaged Word document" in refusal(word("<w:p>" * 5000 + "</w:p>" * 5000))
+    lost = word(story, body="word/document2.xml", parts={"_rels/.rels": "<Relationships/>"})
+    assert "damaged Word document" in refusal(lost)
+    assert "fewer than ten words" in refusal(word())
     with zipfile.ZipFile("long.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("word/document.xml", " " * 50_000_001)
     assert "more than 50 MB" in refusal("long.docx")

@@ -1,80 +1,100 @@
-"""Read a Word document's body as plain text, marked as `html_to_text` marks it.
+"""Read a Word document's body as plain text: mammoth makes HTML of it, for `html_to_text`.
 
-Headers, footnotes and comments are other parts of the file, and are not read. Tracked changes
-count as accepted.
+Headers, notes, comments, text boxes and hidden text are left out. Tracked changes count as
+accepted.
 """
 
+import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
-from typing import Any
+from xml.etree import ElementTree
+from xml.parsers.expat import ExpatError
 
-import docx
-from docx.opc.exceptions import OpcError
-from docx.oxml.ns import qn
+import mammoth
 
 from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
+from companion.content.books.html_to_text import from_html
 
-_UNPACKED_LIMIT = 10 * LIMIT  # python-docx holds every picture in memory
+_UNPACKED_LIMIT = 10 * LIMIT  # with its pictures
+_BODY = re.compile(r"word/document\d*\.xml")
+_PROPERTIES = "docProps/core.xml"
 # Word stores the names of its own styles in English, whatever language it shows them in.
-_HEADING = re.compile(r"(?i)heading \d|(?:sub)?title|chapter.*")
-_APART = re.compile(r"(?i)toc.*|caption|index.*|table of .*|bibliography")
-_PARAGRAPH, _RUN, _CELL = qn("w:p"), qn("w:r"), qn("w:tc")
-_NOT_IN_THE_TEXT = {qn("w:del"), qn("w:moveFrom"), qn("w:rt"), qn("w:txbxContent")}
+_STYLE_MAP = """
+p[style-name='title'] => h1.title:fresh
+p[style-name='subtitle'] => h2:fresh
+p[style-name^='heading '] => h2:fresh
+p[style-name^='chapter'] => h2:fresh
+p[style-name^='toc'] => aside:fresh
+p[style-name^='index'] => aside:fresh
+p[style-name^='table of '] => aside:fresh
+p[style-name='caption'] => aside:fresh
+p[style-name='bibliography'] => aside:fresh
+"""
+_TITLE = re.compile(r'(?s)<h1 class="title">(.*?)</h1>')
+# mammoth would print these.
+_NOT_PROSE = {"drawing", "pict", "object", "footnoteReference", "endnoteReference"}
+# mammoth drops the words inside these, or fails at a link that leads nowhere.
+_WRAPPERS = {"hyperlink", "fldSimple", "ruby", "rubyBase", "dir", "bdo"}
 
 
 def read(path: Path) -> BookText:
     try:
         with zipfile.ZipFile(path) as archive:
-            sizes = [(member.filename, member.file_size) for member in archive.infolist()]
-        markup = sum(size for name, size in sizes if name.endswith((".xml", ".rels")))
-        if markup > LIMIT or sum(size for _, size in sizes) > _UNPACKED_LIMIT:
-            raise too_long(path)
-        document = docx.Document(str(path))
-        styles = {style.style_id: style.name or "" for style in document.styles}
-        paragraphs = [_marked(each, styles) for each in _within(document.element, _PARAGRAPH)]
-        facts = document.core_properties
+            document = _text_parts(archive, path)
+            stated_title, author = _title_and_author(archive)
+        html = mammoth.convert_to_html(
+            document, style_map=_STYLE_MAP, include_embedded_style_map=False
+        ).value
     except (
-        *(zipfile.BadZipFile, zlib.error, OpcError, SyntaxError),  # lxml's errors are of the last
-        *(EOFError, LookupError, ValueError, RuntimeError, AttributeError),
+        *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError, ExpatError, EOFError),
+        # mammoth has no error of its own. With no body to be found, it raises OSError.
+        *(LookupError, ValueError, TypeError, RuntimeError, AttributeError, OSError),
     ) as error:
         raise damaged(path, "Word document") from error
-    title = next((text for style, text in paragraphs if style.lower() == "title"), "")
-    stated = "" if facts.title == "Word Document" else facts.title  # where the file has none
-    text = "\n\n".join(text for _, text in paragraphs if text.strip(" \n"))
-    return BookText(title.removeprefix("# ") or stated, facts.author, text)
+    title = _TITLE.search(html)
+    return BookText(from_html(title[1]) if title else stated_title, author, from_html(html))
 
 
-def _within(element: Any, tag: str) -> Iterator[Any]:
-    for child in element:
-        if child.tag == tag:
-            yield child
-        elif child.tag not in _NOT_IN_THE_TEXT:
-            yield from _within(child, tag)
+def _text_parts(archive: zipfile.ZipFile, path: Path) -> io.BytesIO:
+    """The document again, with no pictures, and with only the prose of its body."""
+    members = archive.infolist()
+    markup = [member for member in members if member.filename.endswith((".xml", ".rels"))]
+    if _unpacked_size(markup) > LIMIT or _unpacked_size(members) > _UNPACKED_LIMIT:
+        raise too_long(path)
+    document = io.BytesIO()
+    with zipfile.ZipFile(document, "w") as copy:
+        for name in {member.filename for member in markup}:
+            data = archive.read(name)
+            copy.writestr(name, _only_prose(data) if _BODY.fullmatch(name) else data)
+    return document
 
 
-def _marked(paragraph: Any, styles: dict[str, str]) -> tuple[str, str]:
-    style = styles.get(paragraph.style, "")
-    if _APART.fullmatch(style):
-        return style, "\f"
-    runs = [run for run in _within(paragraph, _RUN) if not _is_on(run, "vanish")]
-    if _HEADING.fullmatch(style):
-        heading = " ".join("".join(run.text for run in runs).split())
-        return style, heading and f"# {heading}"
-    text = "\f" if paragraph.getparent().tag == _CELL else ""
-    for mark, alike in groupby(runs, _emphasis):
-        said = "".join(run.text for run in alike)
-        text += said.replace(said.strip(), f"{mark}{said.strip()}{mark}") if said.strip() else said
-    return style, text
+def _unpacked_size(members: list[zipfile.ZipInfo]) -> int:
+    return sum(member.file_size for member in members)
 
 
-def _emphasis(run: Any) -> str:
-    return "_" if _is_on(run, "i") else "**" if _is_on(run, "b") else ""
+def _only_prose(body: bytes) -> bytes:
+    root = ElementTree.fromstring(body)
+    for element in root.iter():
+        namespace, _, name = element.tag.rpartition("}")
+        if name in _NOT_PROSE or (name == "r" and _is_hidden(element)):
+            element.clear()
+            element.tag = namespace + "}r"
+        elif name in _WRAPPERS:
+            element.tag = namespace + "}smartTag"  # which mammoth reads straight through
+    data: bytes = ElementTree.tostring(root, encoding="utf-8")
+    return data
 
 
-def _is_on(run: Any, name: str) -> bool:
-    setting = None if (settings := run.rPr) is None else getattr(settings, name)
-    return setting is not None and bool(setting.val)
+def _is_hidden(run: ElementTree.Element) -> bool:
+    setting = run.find("{*}rPr/{*}vanish")
+    return setting is not None and {"0", "false", "off"}.isdisjoint(setting.attrib.values())
+
+
+def _title_and_author(archive: zipfile.ZipFile) -> tuple[str, str]:
+    if _PROPERTIES not in archive.namelist():
+        return "", ""
+    properties = ElementTree.fromstring(archive.read(_PROPERTIES))
+    return properties.findtext("{*}title", ""), properties.findtext("{*}creator", "")
