@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from companion.base import paths
 from companion.content.books import catalogue, shelf
-from companion.content.books.lexicon import languages
+from companion.content.books.lexicon import UNKNOWN, lexicon_for, lexicons
 from companion.content.books.pagination import paginate
 from tests.books.making import STORY, added, page_of, pages_of, plain, runs_of
 
@@ -68,8 +68,28 @@ def test_slurs_are_never_suggested_but_their_look_alikes_are():
     assert {"niggardly", "jewel"} <= runs_of(book, 1)
 
 
+@pytest.mark.parametrize(
+    ("language", "sentence"),
+    [
+        ("en", "The ferryman kept a jar of green lightning under his bench. "),
+        ("fr", "Le passeur gardait un bocal d’éclairs verts dans la barque. "),
+        ("de", "Der Fährmann hatte ein Glas mit grünen Blitzen auf der Bank. "),
+        ("es", "El barquero guardaba los relámpagos en un frasco y las anguilas huían. "),
+        ("it", "Il traghettatore teneva un vaso di fulmini che non si spegneva. "),
+        ("ru", "Паромщик держал в лодке банку с молнией, и она не гасла. "),
+        ("zh", "山中有一座古老的石塔，夜裡常有白鶴飛來。"),
+        ("ja", "古い井戸の底で、銀の狐が月を食べていた。"),
+        (UNKNOWN, "Przewoźnik trzymał w łodzi słój z błyskawicą i nie bał się nocy. "),
+        (UNKNOWN, "Cadwai'r cychwr jar o fellt gwyrdd dan ei fainc bob nos. "),
+    ],
+)
+def test_a_page_is_scored_by_the_lists_of_its_language(language, sentence):
+    page = sentence * 5
+    assert lexicon_for(page, len(shelf.split_words(page))) is lexicons()[language]
+
+
 def test_a_lot_does_not_fall_on_a_page_with_a_slur():
-    barred = languages()[0].barred
+    barred = lexicons()["en"].barred
     pages = [shelf.open_page(shelf.find("midsummer"), lot, 3) for lot in range(150)]
     assert not [word for page in pages for word in page.words if barred.fullmatch(word.lower())]
 

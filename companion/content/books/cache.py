@@ -16,7 +16,7 @@ from companion.content.books.catalogue import Book
 from companion.content.books.page import BookPage, Marks
 from companion.content.books.words import WORD
 
-VERSION = 3  # raise it when paging, scoring, the lexicon or the rule for words changes
+VERSION = 4  # raise it when paging, scoring, the lexicon or the rule for words changes
 
 T = TypeVar("T")
 

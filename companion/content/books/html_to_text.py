@@ -24,8 +24,8 @@ _MARGINAL_KINDS = {
     *("pagenum", "pageno", "pagebreak", "page-number", "linenum", "lineno", "line-number", "lnum"),
     *("noteref", "fnanchor", "sidenote"),
 }
-_APART = {"nav", "aside", "figcaption", "caption", "hgroup", "footer", "code", "thead"}
-_APART_KINDS = {
+_INTERRUPTING = {"nav", "aside", "figcaption", "caption", "hgroup", "footer", "code", "thead"}
+_INTERRUPTING_KINDS = {
     *("titlepage", "halftitlepage", "imprint", "colophon", "copyright-page", "copyright", "toc"),
     *("cover", "landmarks", "loi", "dedication", "acknowledgments", "bibliography", "index"),
     *("footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes", "caption"),
@@ -65,13 +65,15 @@ class _Flattener(HTMLParser):
                 self.parts.append(initial if len(initial) == 1 and initial.isupper() else "")
         elif tag in _MARGINAL or kinds & _MARGINAL_KINDS:
             self.skipping, self.depth = tag, 1
-        elif tag in _APART or kinds & _APART_KINDS:
+        elif tag in _INTERRUPTING or kinds & _INTERRUPTING_KINDS:
             self.skipping, self.depth = tag, 1
             self.parts.append("\f")
         elif tag in _BLOCKS:
             self.heading = tag in _HEADINGS
             self.preformatted += tag == "pre"
-            self.parts.append("\n\n# " if self.heading else "\n\n" + "\f" * (tag == "td"))
+            self.parts.append("\n\n# " if self.heading else "\n\n")
+            if tag == "td":
+                self.parts.append("\f")
         else:
             self.parts.append(_EMPHASIS.get(tag, ""))
 

@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from companion.base.language import language_of
+
+UNKNOWN = "und"  # the code of the table that stands in for any language that has none
+
+_SHORT_PAGE = 30  # words
+_WORDS_PER_COMMON_WORD = 14  # with fewer of a language's common words, a page is not in it
 _PARTS = ("article", "preposition", "conjunction", "pronoun", "helper")
 _ELIDED = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu)'")
 
 
 @dataclass(frozen=True, eq=False)
-class Language:
+class Lexicon:
+    """The word lists of one language."""
+
     parts: dict[str, str]  # the small words, each with one of _PARTS
     links: frozenset[str]
     leaning: tuple[str, ...]
@@ -50,12 +58,12 @@ class Language:
 
 
 @cache
-def languages() -> tuple[Language, ...]:
-    """English first, and last the stand-in for a language that has no table."""
+def lexicons() -> dict[str, Lexicon]:
+    """By the code of their language."""
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    everywhere = tables.pop("barred")
-    return tuple(
-        Language(
+    barred_everywhere = tables.pop("barred")
+    return {
+        code: Lexicon(
             parts={word: part for part in _PARTS for word in table.get(part, "").split()},
             links=frozenset(table.get("links", "").split()),
             leaning=tuple(table.get("leaning", "").split()),
@@ -64,25 +72,16 @@ def languages() -> tuple[Language, ...]:
             vivid=frozenset(table.get("vivid", "").split()),
             endings=frozenset(table.get("endings", "").split()),
             abstract=tuple(table.get("abstract", "").split()),
-            barred=re.compile("|".join(f"{everywhere} {table.get('barred', '')}".split())),
+            barred=re.compile("|".join(f"{barred_everywhere} {table.get('barred', '')}".split())),
             elides=table.get("elides", False),
             capital_nouns=table.get("capital_nouns", False),
         )
-        for table in tables.values()
-    )
+        for code, table in tables.items()
+    }
 
 
-@cache
-def _small_words() -> tuple[frozenset[str], list[frozenset[str]]]:
-    """Those of all languages together, and those of each."""
-    each = [frozenset(language.parts) for language in languages()]
-    return frozenset[str]().union(*each), each
-
-
-def language_of(keys: list[str]) -> Language:
-    """The language whose small words a page uses most."""
-    used = set(keys)
-    every, each = _small_words()
-    counts = list(map(len, map((used & every).intersection, each)))
-    best = languages()[counts.index(known := max(counts))]
-    return best if known * 14 >= len(used) or len(used) < 30 else languages()[-1]
+def lexicon_for(page: str, word_count: int) -> Lexicon:
+    """That of the page's language. A page too short to tell by is taken for English."""
+    expected = "en" if word_count < _SHORT_PAGE else UNKNOWN
+    language = language_of(page, expected, lead=max(word_count // _WORDS_PER_COMMON_WORD, 1))
+    return lexicons().get(language, lexicons()[UNKNOWN])

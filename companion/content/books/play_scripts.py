@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
-from companion.content.books.lexicon import languages
+from companion.content.books.lexicon import lexicons
 from companion.content.books.text_blocks import is_division
 from companion.content.books.words import UNSPACED
 
@@ -86,7 +86,7 @@ def _tag(line: str) -> Tag | None:
     proper = name.istitle() or (name[0].isupper() and len(words) == 2 and not name.isascii())
     if not proper or found[3] or len(words) > 3:
         return None
-    if name.lower() in languages()[0].parts and name != "All":  # "Yes." and "No." are said
+    if name.lower() in lexicons()["en"].parts and name != "All":  # "Yes." and "No." are said
         return None
     return Tag(name, found.end(), False)
 

@@ -19,11 +19,11 @@ from typing import NamedTuple
 from nltk.metrics.association import BigramAssocMeasures
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
-from companion.content.books.lexicon import Language, language_of, languages
+from companion.content.books.lexicon import UNKNOWN, Lexicon, lexicon_for, lexicons
 from companion.content.books.page import FLAW, NEVER
 from companion.content.books.words import HIRAGANA, UNSPACED_LETTER, WORD, key
 
-QUIRE = 600  # collocations are found in this many pages at a time, which bounds the memory
+BATCH = 600  # collocations are found in this many pages at a time, which bounds the memory
 VOCABULARY = 300_000  # past so many spellings, those seen once are forgotten, and count as rare
 
 _ABBREVIATIONS = frozenset(
@@ -55,7 +55,7 @@ _CLOSE_BEFORE = {"article": -16, "preposition": -2, "conjunction": 2, "pronoun":
 class Role:
     """How a word stands to its neighbours. There are few, and `_role` makes each only once."""
 
-    part: str  # as Language.part
+    part: str  # as Lexicon.part
     link: bool = False  # it ties its phrase to the one before
     leaning: bool = False  # it needs the next word
     weak: bool = False  # it is worth too little to end on
@@ -85,12 +85,12 @@ def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[S
         spellings.update(found := pieces[1::2])
         spaced.append(" ".join(found))
         pauses.append(_pauses(page, pieces, punkt))
-        if done % QUIRE == 0 and len(spellings) > VOCABULARY:
+        if done % BATCH == 0 and len(spellings) > VOCABULARY:
             spellings = Counter({word: count for word, count in spellings.items() if count > 1})
         progress(0.3 * done / len(pages))
     reader = _Reader(spellings)
-    for first in range(0, len(pages), QUIRE):
-        words = list(map(str.split, spaced[first : first + QUIRE]))
+    for first in range(0, len(pages), BATCH):
+        words = list(map(str.split, spaced[first : first + BATCH]))
         keys = [list(map(reader.key, each)) for each in words]
         bonds = _collocations(keys)
         for done, parted in enumerate(zip(words, keys, strict=True), first):
@@ -146,7 +146,7 @@ def _pause(between: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _pause_of_sentence(between: str) -> int:
-    return max(_pause(between), SENTENCE * ("." in between))
+    return max(_pause(between), SENTENCE) if "." in between else _pause(between)
 
 
 class _Reader:
@@ -155,7 +155,7 @@ class _Reader:
         self.total = spellings.total()
         self.commonest = math.log(max(self.total / 100, 20))
         self.key = cache(key)
-        self.senses = {each: cache(partial(self._sense, each)) for each in languages()}
+        self.senses = {each: cache(partial(self._sense, each)) for each in lexicons().values()}
 
     def forget(self) -> None:
         """Bound the memory here: a cache with a size of its own is slower at every word."""
@@ -163,9 +163,9 @@ class _Reader:
             for remembered in (self.key, *self.senses.values()):
                 remembered.cache_clear()
 
-    def _sense(self, language: Language, spelling: str) -> Weighed:
+    def _sense(self, lexicon: Lexicon, spelling: str) -> Weighed:
         word = self.key(spelling)
-        simple, barred = word.isalpha(), language.barred.fullmatch
+        simple, barred = word.isalpha(), lexicon.barred.fullmatch
         if barred(word) or (not simple and any(map(barred, _PIECES.split(word)))):
             return NEVER, _SLUR
         if (not simple or len(word) > 30 or word[0] in "ivx") and _NO_WORD.search(word):
@@ -173,31 +173,31 @@ class _Reader:
         seen = self.spellings.get
         lower = seen(spelling.lower(), 0)
         count = max(seen(spelling, 0), lower + seen(spelling.capitalize(), 0))
-        if part := language.part(word) or self._small(word, count, language):
-            return 0, _role(part, word in language.links)
-        named = not lower and spelling[0].isupper() and not language.capital_nouns
-        worth = self._worth(word if simple else language.bare(word), count, named, language)
+        if part := lexicon.part(word) or self._small(word, count, lexicon):
+            return 0, _role(part, word in lexicon.links)
+        named = not lower and spelling[0].isupper() and not lexicon.capital_nouns
+        worth = self._worth(word if simple else lexicon.bare(word), count, named, lexicon)
         worth = max(worth // 2, 1) if spelling.isupper() else worth
-        return worth, _role("", False, word.endswith(language.leaning), worth <= _WEAK)
+        return worth, _role("", False, word.endswith(lexicon.leaning), worth <= _WEAK)
 
-    def _small(self, word: str, count: int, language: Language) -> str:
+    def _small(self, word: str, count: int, lexicon: Lexicon) -> str:
         """The part of a small word that no list holds."""
         if not word.isascii() and UNSPACED_LETTER.match(word):
             return "pronoun" if _HIRAGANA.match(word) else ""
-        frequent = len(word) < 5 and count > 2 + self.total / 500 and language is languages()[-1]
+        frequent = len(word) < 5 and count > 2 + self.total / 500 and lexicon is lexicons()[UNKNOWN]
         return "helper" if frequent or len(word) == 1 else ""
 
-    def _worth(self, word: str, count: int, named: bool, language: Language) -> int:
-        if word in language.said:
+    def _worth(self, word: str, count: int, named: bool, lexicon: Lexicon) -> int:
+        if word in lexicon.said:
             return -25
         vivid = False
-        if word in language.inflected or "-" in word:
-            stems = language.stems(word)
-            if word in language.dull or (stems & language.dull and not stems & language.vivid):
+        if word in lexicon.inflected or "-" in word:
+            stems = lexicon.stems(word)
+            if word in lexicon.dull or (stems & lexicon.dull and not stems & lexicon.vivid):
                 return 3
             if "-" in word:
-                stems = stems.union(*map(language.stems, word.split("-")))
-            vivid = not stems.isdisjoint(language.vivid)
+                stems = stems.union(*map(lexicon.stems, word.split("-")))
+            vivid = not stems.isdisjoint(lexicon.vivid)
         # From 8 for a word that the book uses all the time to 22 for one that it uses once.
         rarity = 1 - math.log(count or 1) / self.commonest
         worth = 8 + round(14 * max(rarity, 0))
@@ -205,7 +205,7 @@ class _Reader:
             return worth // (2 if count <= 1 else 4)
         if vivid:
             return worth + 18
-        if word.endswith(language.abstract) and len(word) > 5:
+        if word.endswith(lexicon.abstract) and len(word) > 5:
             return max(worth - 9, 2)
         return worth - 5 if len(word) < 4 and not UNSPACED_LETTER.match(word) else worth
 
@@ -218,7 +218,7 @@ class _Reader:
         bonds: set[tuple[str, str]],
     ) -> Scored:
         """This is done for every word of a book, so the loops are left to `map`."""
-        senses = list(map(self.senses[language_of(keys)], words))
+        senses = list(map(self.senses[lexicon_for(page, len(words))], words))
         worths, roles = list(map(itemgetter(0), senses)), list(map(itemgetter(1), senses))
         unfit = [at for at, worth in enumerate(worths) if worth == NEVER] if NEVER in worths else []
         slurs = [at for at in unfit if roles[at] is _SLUR]
@@ -248,9 +248,14 @@ def _reach(after: bytearray, unfit: list[int]) -> int:
 def _seam(left: Role, pause: int, right: Role, collocated: bool) -> bytes:
     """The `Marks` that lie between two words: one's closing and join, and the next's opening."""
     bound = collocated and pause == SPACE and not (left.part or right.part)
-    closing = _closing(left, right.part, pause) - 14 * bound
-    opening = _opening(right, left.part, pause) - 14 * (bound or right.link)
-    return array("b", (closing, _JOIN[pause] + 2 * bound, opening)).tobytes()
+    closing, join = _closing(left, right.part, pause), _JOIN[pause]
+    opening = _opening(right, left.part, pause)
+    if bound:
+        closing -= 14
+        join += 2
+    if bound or right.link:
+        opening -= 14
+    return array("b", (closing, join, opening)).tobytes()
 
 
 def _opening(role: Role, last: str, pause: int) -> int:
@@ -264,7 +269,7 @@ def _closing(role: Role, following: str, pause: int) -> int:
         return FLAW if role.part != "pronoun" or pause < COMMA else -4
     if role.leaning and pause <= LINE:
         return FLAW
-    weak = -8 * role.weak
+    weak = -8 if role.weak else 0
     if pause > LINE:
         return _CLOSING[pause] + weak
     return _CLOSING[pause] * 2 + _CLOSE_BEFORE.get(following, -18) + weak
