@@ -1,108 +1,131 @@
-"""Take the metadata out of a picture, its location above all, and leave each pixel as it is.
+"""Take the metadata out of a picture, its location above all, by saving it again with Pillow.
 
-Only the parts that are known to be needed for showing it are kept. A JPEG keeps which way is up.
+What is needed to show it is kept: its colours, its transparency, its frames and which way is up.
 """
 
-import re
+import io
 import struct
 import warnings
-from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from companion.base.image_types import kind_of
 
-_PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP sBIT cICP pHYs acTL fcTL fdAT".split()
-_PNG_TEXT = re.compile(rb"eXIf|tEXt|[iz]TXt")
-_WEBP_KEPT = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
-_JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
-_JPEG_KEPT = {0xE2: b"ICC_PROFILE\0", 0xEE: b"Adobe"}
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_FORMATS = {"png": "PNG", "jpg": "JPEG", "gif": "GIF", "webp": "WEBP"}
+_FOR_SHOWING = {"icc_profile", "transparency", "duration", "loop", "dpi"}  # of Pillow's `info`
+_PNG_FOR_SHOWING = b"IHDR PLTE IDAT tRNS gAMA cHRM sRGB iCCP pHYs acTL fcTL fdAT".split()
 _ORIENTATION = 0x0112
+_MOST_PIXELS = 175_000_000  # in all its frames; about what Pillow allows for one
+_SIGNATURE = 12  # bytes, which are enough for `kind_of`
+
+
+class DamagedPicture(Exception):
+    """It begins as a picture, but it is cut short, corrupt, or too large to open."""
 
 
 def without_metadata(data: bytes) -> bytes:
-    """Of a picture that is cut short, what there is. What is no picture is given back."""
-    parts = {"png": _png, "jpg": _jpeg, "gif": _gif, "webp": _webp}.get(kind_of(data))
-    return b"".join(parts(data)) if parts else data
+    """What is no picture is given back. Of a damaged one, only enough is left to tell its kind."""
+    try:
+        return saved_again(data) if kind_of(data) else data
+    except DamagedPicture:
+        return data[:_SIGNATURE]
 
 
-def _png(data: bytes) -> Iterator[bytes]:
-    yield data[:8]
-    at, kind = 8, b""
-    while kind != b"IEND" and (kind := data[at + 4 : at + 8]).isalpha():
-        end = at + 12 + int.from_bytes(data[at : at + 4])
-        if kind in _PNG_KEPT:
-            yield data[at:end]
-        at = end
-    if kind != b"IEND" and (end := data.find(b"IEND", at)) >= 0:  # a chunk's length was wrong
-        yield _PNG_TEXT.split(data[at : end + 8], 1)[0]
-
-
-def _jpeg(data: bytes) -> Iterator[bytes]:
-    """Whatever follows the end goes too: phones put films and second pictures there."""
-    yield data[:2]
-    at, scanning = 2, False
-    while found := _JPEG_MARKER.search(data, at):
-        start, marker = found.start(), found[0][1]
-        if scanning:
-            yield data[at:start]
-        if marker == 0xD9:
-            yield found[0]
-            return
-        at = start + 2 + int.from_bytes(data[start + 2 : start + 4])
-        body, scanning = data[start + 4 : at], marker == 0xDA
-        if marker == 0xE0 and body.startswith(b"JFIF\0"):
-            yield _segment(marker, body[:12] + b"\0\0")  # with no thumbnail
-        elif marker == 0xE1 and body.startswith(b"Exif\0\0"):
-            yield _way_up(body)
-        elif marker < 0xE0 or (marker in _JPEG_KEPT and body.startswith(_JPEG_KEPT[marker])):
-            yield data[start:at]
-    if scanning:
-        yield data[at:]
-
-
-def _segment(marker: int, body: bytes) -> bytes:
-    return struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body
-
-
-def _way_up(body: bytes) -> bytes:
+@lru_cache(maxsize=8)  # a glyph with a picture is drawn many times
+def saved_again(data: bytes) -> bytes:
+    """A picture of a kind that `kind_of` knows, with no metadata. Raises DamagedPicture."""
     from PIL import Image
 
-    given, kept = Image.Exif(), Image.Exif()
+    kind = kind_of(data)
     try:
         with warnings.catch_warnings(action="ignore"):
-            given.load(body)
-            way = given.get(_ORIENTATION)
+            image = Image.open(io.BytesIO(data), formats=[_FORMATS[kind]])
+            if kind == "jpg":
+                return _jpeg(image)
+            if image.width * image.height * getattr(image, "n_frames", 1) > _MOST_PIXELS:
+                raise DamagedPicture
+            if kind == "png" and _is_bare_png(data):
+                image.load()  # which fails if it is damaged
+                return data
+            is_lossless = kind != "webp" or b"VP8L" in data
+            return _frames(image, _FORMATS[kind], lossless=is_lossless)
+    except (
+        *(OSError, SyntaxError, ValueError, EOFError, LookupError, TypeError, struct.error),
+        *(RuntimeError, Image.DecompressionBombError),
+    ) as error:
+        raise DamagedPicture from error
+
+
+def _jpeg(image: Any) -> bytes:
+    """Saved with its own tables, and not turned, so that it loses next to nothing."""
+    from PIL import Image, JpegImagePlugin
+
+    exif = Image.Exif()
+    if orientation := _orientation(image):
+        exif[_ORIENTATION] = orientation
+    return _saved(
+        _only_for_showing(image),
+        "JPEG",
+        qtables=image.quantization,
+        subsampling=JpegImagePlugin.get_sampling(image),
+        exif=exif.tobytes() if exif else b"",
+    )
+
+
+def _frames(image: "Image", format: str, *, lossless: bool) -> bytes:
+    """A still or an animation, turned upright. Only WebP heeds `lossless` and `quality`."""
+    from PIL import ImageOps, ImageSequence
+
+    orientation = _orientation(image)
+    frames = [_only_for_showing(frame.copy()) for frame in ImageSequence.Iterator(image)]
+    for frame in frames if orientation else ():
+        frame.getexif()[_ORIENTATION] = orientation
+        ImageOps.exif_transpose(frame, in_place=True)
+    options: dict[str, Any] = {"lossless": lossless, "quality": 90}
+    if len(frames) > 1:
+        options["save_all"] = True
+        options["append_images"] = frames[1:]
+        options["duration"] = [frame.info.get("duration", 0) for frame in frames]
+    if len(frames) > 1 and format == "GIF" and frames[0].has_transparency_data:
+        options["disposal"] = 2  # or each frame would show through the next
+    return _saved(frames[0], format, **options)
+
+
+def _orientation(image: "Image") -> int | None:
+    """How its EXIF says to turn it, if that can be read and it is not upright already."""
+    image.load()  # so that an error below is one of the metadata alone
+    try:
+        orientation = image.getexif().get(_ORIENTATION)
     except (SyntaxError, ValueError, OSError, struct.error):
-        return b""
-    if way is None or way not in range(2, 9):
-        return b""
-    kept[_ORIENTATION] = int(way)
-    return _segment(0xE1, kept.tobytes())
+        return None
+    return orientation if isinstance(orientation, int) and 2 <= orientation <= 8 else None
 
 
-def _gif(data: bytes) -> Iterator[bytes]:
-    def after_colours(flags: int, at: int) -> int:
-        packed = int.from_bytes(data[flags : flags + 1])
-        return at + (6 << (packed & 7) if packed & 0x80 else 0)
+def _is_bare_png(data: bytes) -> bool:
+    """Whether it holds nothing to take out, as is so of one that the game has already kept."""
+    from PIL.PngImagePlugin import ChunkStream
 
-    at = after_colours(10, 13)
-    yield data[:at]
-    while (kind := data[at : at + 1]) in (b",", b"!"):
-        end = after_colours(at + 9, at + 11) if kind == b"," else at + 2
-        while end < len(data) and data[end]:
-            end += data[end] + 1
-        if data.startswith((b",", b"!\xf9", b"!\xff\x0bNETSCAPE2.0"), at):
-            yield data[at : end + 1]
-        at = end + 1
-    yield b";"
+    file = io.BytesIO(data)
+    file.seek(8)  # past the signature
+    chunks = ChunkStream(file)
+    while file.tell() < len(data):
+        name, start, length = chunks.read()
+        end = file.seek(start + length + 4)  # past its checksum
+        if name not in _PNG_FOR_SHOWING:
+            return name == b"IEND" and length == 0 and end == len(data)
+    return False
 
 
-def _webp(data: bytes) -> Iterator[bytes]:
-    at, kept = 12, bytearray(b"WEBP")
-    while (kind := data[at : at + 4]).strip(b"\0"):
-        size = int.from_bytes(data[at + 4 : at + 8], "little")
-        chunk = bytearray(data[at : (at := at + 8 + size + size % 2)])
-        if kind == b"VP8X" and len(chunk) > 8:
-            chunk[8] &= 0xF3  # it no longer has EXIF or XMP
-        if kind in _WEBP_KEPT:
-            kept += chunk
-    yield b"RIFF" + len(kept).to_bytes(4, "little") + kept
+def _only_for_showing(image: "Image") -> "Image":
+    """Pillow would write some of the rest again unasked, such as a comment."""
+    image.info = {key: value for key, value in image.info.items() if key in _FOR_SHOWING}
+    return image
+
+
+def _saved(image: "Image", format: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    image.save(file, format, **(image.info | options))
+    return file.getvalue()

@@ -7,11 +7,12 @@ import struct
 import zlib
 
 import pytest
-from PIL import Image, ImageOps, PngImagePlugin
+from PIL import Image, ImageChops, ImageOps, ImageStat, PngImagePlugin
 
 from benchmarks import photographs as made
 from companion import Attachment, Library
 from companion.app.writing.attachments import store_picture
+from companion.base.errors import UserError
 from companion.base.picture_metadata import without_metadata
 from companion.glyph import drawing_files
 from companion.glyph.photo.ink import lift
@@ -19,6 +20,7 @@ from tests.support import grimoire
 from tests.web.scenes import stopped_at
 
 SECRET = made.CAMERA.encode()
+UNSEEN = 2.55  # a `difference` of one part in a hundred, or 40 dB
 
 
 def saved(picture, format="PNG", **options):
@@ -110,14 +112,95 @@ def telling(format):
     return saved(made.sigil(made.page(90)), format, progressive=True, **told) + SECRET
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "GIF"])
-def test_a_picture_enters_the_journal_with_its_pixels_and_nothing_else(format, tmp_path):
+def opened(data):
+    return Image.open(io.BytesIO(data))
+
+
+def difference(one, other):
+    """Of two pictures as they are shown: the root mean square in the worst channel, out of 255."""
+    one, other = (ImageOps.exif_transpose(each).convert("RGBA") for each in (one, other))
+    assert one.size == other.size
+    return max(ImageStat.Stat(ImageChops.difference(one, other)).rms)
+
+
+@pytest.mark.parametrize(
+    ("format", "loss"), [("JPEG", UNSEEN), ("PNG", 0), ("WEBP", UNSEEN), ("GIF", 0)]
+)
+def test_a_picture_enters_the_journal_upright_and_with_nothing_else(format, loss, tmp_path):
     given = telling(format)
     kept = (tmp_path / store_picture(Attachment("moth", given), tmp_path)).read_bytes()
-    before, after = (Image.open(io.BytesIO(data)) for data in (given, kept))
-    assert SECRET not in kept and after.tobytes() == before.tobytes()
-    assert dict(after.getexif()) == ({0x0112: 6} if format == "JPEG" else {})
+    assert SECRET not in kept and difference(opened(given), opened(kept)) <= loss
+    assert dict(opened(kept).getexif()) == ({0x0112: 6} if format == "JPEG" else {})
     assert not any(SECRET in without_metadata(given[:end]) for end in range(0, len(given), 7))
+
+
+def colourful(turn=0):
+    ramp = Image.linear_gradient("L").rotate(turn)
+    detail = Image.effect_mandelbrot((256, 256), (-2, -1.5, 1, 1.5), 60)
+    return Image.merge("RGB", (ramp, detail, Image.radial_gradient("L")))
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+@pytest.mark.parametrize("quality", [60, 95])
+def test_a_jpeg_does_not_wear_out_or_swell(mode, quality):
+    given = kept = saved(colourful().convert(mode), "JPEG", quality=quality, icc_profile=b"colours")
+    for _ in ("the journal", "a book", "a glyph in it"):
+        kept = without_metadata(kept)
+    assert difference(opened(given), opened(kept)) < UNSEEN
+    assert len(kept) < 1.05 * len(given) and opened(kept).info["icc_profile"] == b"colours"
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+def test_damaged_metadata_does_not_cost_the_picture(format):
+    given = saved(colourful(), format, exif=b"Exif\0\0" + SECRET, dpi=(72, 72))
+    kept = without_metadata(given)
+    assert SECRET not in kept and opened(kept).size == (256, 256)
+
+
+def test_a_phones_second_picture_is_dropped():
+    given = saved(colourful(), "MPO", save_all=True, append_images=[colourful(90)], comment=SECRET)
+    kept = without_metadata(given)
+    assert SECRET not in kept and opened(kept).format == "JPEG"
+    assert difference(opened(given), opened(kept)) < UNSEEN
+
+
+@pytest.mark.parametrize("format", ["GIF", "PNG", "WEBP"])
+def test_an_animation_keeps_its_frames_and_its_transparency(format):
+    frames = [Image.new("RGBA", (30, 10)) for _ in range(3)]
+    for number, frame in enumerate(frames):
+        frame.paste("red", (10 * number, 0, 10 * number + 10, 10))
+    options = {"duration": [50, 100, 150], "loop": 0, "lossless": True, "comment": SECRET}
+    options |= {"disposal": 2} if format == "GIF" else {"exif": made.exif()}
+    given = saved(frames[0], format, save_all=True, append_images=frames[1:], **options)
+    kept = without_metadata(given)
+    before, after = opened(given), opened(kept)
+    assert SECRET not in kept and (after.n_frames, after.info["loop"]) == (3, 0)
+    for number in range(3):
+        before.seek(number)
+        after.seek(number)
+        assert difference(before, after) == 0
+        assert after.info["duration"] == before.info["duration"]
+
+
+@pytest.mark.parametrize("kind", [b"tEXt", b"eXIf", b"caBX", b"tIME", b"ABCd", None])
+def test_a_png_is_left_as_it_is_only_if_it_holds_nothing_else(kind):
+    bare = saved(colourful(), "PNG", compress_level=1)
+    assert without_metadata(bare) == bare
+    if kind:
+        body = kind + b"Place\0" + SECRET
+        chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+        given = bare[:-12] + chunk + bare[-12:]
+    else:
+        given = bare + SECRET + bare
+    assert SECRET not in without_metadata(given)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "GIF"])
+def test_a_picture_that_is_cut_short_is_refused(format, tmp_path):
+    whole = saved(colourful(), format)
+    with pytest.raises(UserError, match=r"moth is damaged.*Save a smaller copy"):
+        store_picture(Attachment("moth", whole[: len(whole) // 2]), tmp_path)
+    assert not (tmp_path / "pictures").exists()
 
 
 def test_a_picture_put_in_the_folder_by_hand_tells_the_book_nothing(journals):

@@ -1,8 +1,6 @@
 """Keep a player's picture in the journals folder, under a name made from its content."""
 
 import hashlib
-import io
-import warnings
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -11,7 +9,7 @@ from companion.app.quoting.muse_mark import appended
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.image_types import HEIC_REMEDY, is_heic, kind_of
-from companion.base.picture_metadata import without_metadata
+from companion.base.picture_metadata import DamagedPicture, saved_again
 
 if TYPE_CHECKING:
     from companion.glyph.drawing import Drawing
@@ -29,7 +27,6 @@ class Attachment:
 
 def store_picture(picture: Attachment, folder: Path) -> str:
     """Gives its path inside the folder, which is all that a state holds of it."""
-
     if len(picture.data) > PICTURE_LIMIT:
         raise UserError(
             f"{picture.name} is over {PICTURE_LIMIT // 10**6} MB. Use a smaller picture."
@@ -38,7 +35,7 @@ def store_picture(picture: Attachment, folder: Path) -> str:
         raise UserError(f"{picture.name} {HEIC_REMEDY}")
     if not (kind := kind_of(picture.data)):
         raise UserError(f"{picture.name} is not a PNG, JPEG, GIF or WebP picture. Save it as one.")
-    data = without_metadata(picture.data)
+    data = _without_metadata(picture)
     digest = hashlib.blake2b(data, digest_size=4).hexdigest()
     kept = f"pictures/{slug(PurePath(picture.name).stem, 'picture')}-{digest}.{kind}"
     try:
@@ -52,19 +49,14 @@ def store_picture(picture: Attachment, folder: Path) -> str:
 
 def check_whole(picture: Attachment) -> None:
     """Refuse a picture that begins as one but cannot be shown, as a broken download leaves it."""
-    from PIL import Image
+    if kind_of(picture.data):  # of anything else, `store_picture` says what it is
+        _without_metadata(picture)
 
-    if not (kind := kind_of(picture.data)):
-        return  # `store_picture` says what it is
+
+def _without_metadata(picture: Attachment) -> bytes:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(without_metadata(picture.data)))
-            if kind == "jpg":
-                image.draft(None, (1, 1))
-                image.load()
-            else:
-                image.verify()
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        return saved_again(picture.data)
+    except DamagedPicture as error:
         raise UserError(
             f"{picture.name} is damaged, or too large to show. Save a smaller copy, and add that."
         ) from error
