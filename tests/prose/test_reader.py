@@ -2,12 +2,13 @@
 
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.base.prose import parse, public, quotable_sentences, unquoted
+from companion.base.prose import Prose, parse, public, quotable_sentences, unquoted
 from companion.press.prose import prose_tree
 from tests.support import Player
 
@@ -87,6 +88,31 @@ def test_whatever_stands_around_a_secret_it_is_not_shown(before, stray, between,
 )
 def test_the_story_is_the_players_own_sentences(text, story):
     assert parse(text).story == story
+
+
+@pytest.mark.parametrize(
+    ("text", "story"),
+    [
+        ("*I **will** go*, and ***soon*, too**.", "I will go, and soon, too."),
+        ("月が**「光」**を食べた。", "月が「光」を食べた。"),
+        ("**Note:**she came, *“quietly”*.", "Note:she came, “quietly”."),
+        ("See [the *old* map](<my map.md>).", "See the old map."),
+        ("*Salt* &amp; <ink>, \x00 and \\ stay.", "Salt &amp; <ink>, \x00 and \\ stay."),
+    ],
+)
+def test_the_story_has_no_emphasis_however_it_is_nested(text, story):
+    assert parse(text).story == story
+
+
+@pytest.mark.parametrize("unit", ["> # a\nb\n", "> ```\nb\n", "*a ", "[", "[a](", "~~a ", "`a ``"])
+def test_a_text_four_times_as_long_is_not_read_sixteen_times_as_slowly(unit):
+    def seconds(length):
+        prose = Prose(unit * (length // len(unit)) + "\n\n*a %%b%%*")
+        start = time.process_time()
+        assert "%%" not in prose.story
+        return time.process_time() - start
+
+    assert seconds(40_000) < 9 * seconds(10_000) + 0.2
 
 
 @pytest.mark.parametrize(

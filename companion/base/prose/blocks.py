@@ -1,4 +1,8 @@
-"""Cut Markdown into blocks, as it was typed or as a formatter has left it."""
+"""Cut Markdown into blocks, as it was typed or as a formatter has left it.
+
+markdown-it's block parser is not used: it takes quadratic time on a quotation that is broken off
+again and again, and it would end a fence elsewhere than `code.fences` does.
+"""
 
 import re
 from collections.abc import Iterator

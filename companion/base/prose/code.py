@@ -1,4 +1,9 @@
-"""Find the code in Markdown: fenced blocks, and spans between backticks."""
+"""Find the code in Markdown: fenced blocks, and spans between backticks.
+
+These decide which `%%` marks pair, and so what is private. They differ from CommonMark on purpose:
+a fence does not end with the quotation or list that it opens in, and the backtick of don`t opens
+nothing.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Cut stretches out of Markdown, so that the emphasis of what is left still opens and closes."""
+"""Cut stretches out of Markdown, so that the emphasis of what is left still opens and closes.
+
+The signs are paired here, because markdown-it does not say where in the text each one stands.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,7 @@
-"""Find the marks, links, pictures and the muse's lines in one paragraph, and read it as text."""
+"""Find the marks, links, pictures and the muse's lines in one paragraph, and read it as text.
+
+markdown-it's inline tokens have no offsets, so the spans are found here.
+"""
 
 import re
 from collections.abc import Iterator
@@ -22,12 +25,7 @@ _SPANS = (
     rf"|(?P<address>(?<=\]){_ADDRESS}|https?://[^\s<>]*?(?===(?![\w&=])|[\s<>]|\Z))"
     r"|(?P<comment><!--(?:(?!<!--)[\s\S]){0,4000}?-->)|(?P<equals>=+)"
 )
-_STRUCK = r"(?<![\\~])(~~)(?![\s~])(.{1,1000}?)(?<![\s\\~])~~"
-_EMPHASIS = (
-    r"(?<![\\*])(\*{1,3})(?![\s*])(.{1,1000}?)(?<![\s\\*])\1"
-    r"|(?<![\\\w])(_{1,3})(?![\s_])(.{1,1000}?)(?<![\s\\_])\3(?!\w)"
-    rf"|{_STRUCK}"
-)
+_STRUCK = r"(?<![\\~])~~(?![\s~]).{1,1000}?(?<![\s\\~])~~"
 
 
 class Wikilink(NamedTuple):
@@ -38,14 +36,14 @@ class Wikilink(NamedTuple):
 def inline_spans(text: str) -> list[Span]:
     """In order of their starts. Only a mark holds other spans."""
     found = list(code_spans(text, 0, len(text)))
-    rest, opener = blanked(text, found, "."), None
-    for match in re.finditer(_SPANS, rest):
+    outside_code, opener = blanked(text, found, "."), None
+    for match in re.finditer(_SPANS, outside_code):
         kind, (start, end) = match.lastgroup or "", match.span()
         if kind == "equals" and end - start == 2:
-            if opener is not None and not rest[start - 1].isspace():
+            if opener is not None and not outside_code[start - 1].isspace():
                 found.append(Span("marked", opener, end))
                 opener = None
-            elif rest[end : end + 1].strip():
+            elif outside_code[end : end + 1].strip():
                 opener = start
         elif kind == "wikilink":
             found.append(Span("picture" if match[0][0] == "!" else kind, start, end))
@@ -65,7 +63,7 @@ def wikilink(written: str) -> Wikilink:
 def own_words(text: str) -> str:
     """A paragraph less all that is not the player's words. Their emphasis stays."""
     parts, at = [], 0
-    for span in sorted(_edits(text), key=lambda each: each.start):
+    for span in sorted(_spans_to_replace(text), key=lambda each: each.start):
         if span.start >= at:
             parts += [text[at : span.start], _shown(span.kind, text[span.start : span.end])]
             at = span.end
@@ -74,10 +72,11 @@ def own_words(text: str) -> str:
 
 def plain(text: str) -> str:
     """One line of the player's words, without its emphasis, link addresses or escapes."""
-    text = re.sub(rf"(?<!\\)\[([^\[\]]{{1,1000}}+)\](?=\([^()\s]*[./]){_ADDRESS}", r"\1", text)
-    for _ in range(2):  # bold within italics
-        text = re.sub(_EMPHASIS, lambda found: found[2] or found[4] or found[6], text)
-    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
+    if not re.search(r"[*_~\[\\]", text):
+        return text
+    from companion.base.prose.plain_text import text_of
+
+    return text_of(text)
 
 
 def unstruck(text: str) -> str:
@@ -93,7 +92,8 @@ def _shown(kind: str, written: str) -> str:
     return typed if kind == "code" and re.fullmatch(r"(?:[^\W_]|[\s'’,-])+", typed) else ""
 
 
-def _edits(text: str) -> Iterator[Span]:
+def _spans_to_replace(text: str) -> Iterator[Span]:
+    """Every span; but of a mark only its two signs, since the words between them stay."""
     for span in inline_spans(text):
         if span.kind == "marked":
             yield from (span._replace(end=span.start + 2), span._replace(start=span.end - 2))
