@@ -127,5 +127,6 @@ def _only_for_showing(image: "Image") -> "Image":
 
 def _saved(image: "Image", format: str, **options: Any) -> bytes:
     file = io.BytesIO()
-    image.save(file, format, **(image.info | options))
+    kept = {key: image.info[key] for key in _FOR_SHOWING if key in image.info}
+    image.save(file, format, **(kept | options))
     return file.getvalue()

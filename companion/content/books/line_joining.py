@@ -98,5 +98,6 @@ def _mend(text: str) -> str:
         if b in _AFTER_A_HANGING_HYPHEN and a + b not in known:
             continue
         compound = a in _HYPHENATED_HEADS or (min(len(a), len(b)) > 2 and {a, b} <= known)
-        parts[at] = "-" * (f"{a}-{b}" in known or (a + b not in known and (seldom or compound)))
+        keeps_hyphen = f"{a}-{b}" in known or (a + b not in known and (seldom or compound))
+        parts[at] = "-" if keeps_hyphen else ""
     return "".join(parts)
