@@ -2,8 +2,8 @@
 
 import re
 
-# chardet mistakes Windows' apostrophe, and short Russian texts, for these.
-_MISLEADING = ("mac-latin2", "mac-cyrillic")
+# Rare encodings that chardet prefers to Windows' own for `wasn’t`, `naïve` or a Russian name.
+_MISLEADING = ("mac-latin2", "iso8859-4", "mac-cyrillic")
 
 
 def detect(data: bytes) -> str:
