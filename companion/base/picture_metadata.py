@@ -6,6 +6,8 @@ What is needed to show it is kept: its colours, its transparency, its frames and
 import io
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 _FORMATS = {"png": "PNG", "jpg": "JPEG", "gif": "GIF", "webp": "WEBP"}
 _FOR_SHOWING = {"icc_profile", "transparency", "duration", "loop", "dpi"}  # of Pillow's `info`
 _PNG_FOR_SHOWING = b"IHDR PLTE IDAT tRNS gAMA cHRM sRGB iCCP pHYs acTL fcTL fdAT".split()
+_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _ORIENTATION = 0x0112
 _MOST_PIXELS = 175_000_000  # in all its frames; about what Pillow allows for one
 _SIGNATURE = 12  # bytes, which are enough for `kind_of`
@@ -36,22 +39,35 @@ def without_metadata(data: bytes) -> bytes:
 
 @lru_cache(maxsize=8)  # a glyph with a picture is drawn many times
 def saved_again(data: bytes) -> bytes:
-    """A picture of a kind that `kind_of` knows, with no metadata. Raises DamagedPicture."""
+    """A picture of a kind that `kind_of` knows, with no metadata. Raises DamagedPicture.
+
+    A PNG that holds none is given back without being decoded.
+    """
+    with _opened(data) as image:
+        kind = kind_of(data)
+        if kind == "jpg":
+            return _jpeg(image)
+        if image.width * image.height * getattr(image, "n_frames", 1) > _MOST_PIXELS:
+            raise DamagedPicture
+        if kind == "png" and _is_bare_png(data):
+            return data
+        is_lossless = kind != "webp" or b"VP8L" in data
+        return _frames(image, _FORMATS[kind], lossless=is_lossless)
+
+
+def verify(data: bytes) -> None:
+    """Raise DamagedPicture unless it can be shown."""
+    with _opened(saved_again(data)) as image:
+        image.verify()
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator["Image"]:
     from PIL import Image
 
-    kind = kind_of(data)
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=[_FORMATS[kind]])
-            if kind == "jpg":
-                return _jpeg(image)
-            if image.width * image.height * getattr(image, "n_frames", 1) > _MOST_PIXELS:
-                raise DamagedPicture
-            if kind == "png" and _is_bare_png(data):
-                image.load()  # which fails if it is damaged
-                return data
-            is_lossless = kind != "webp" or b"VP8L" in data
-            return _frames(image, _FORMATS[kind], lossless=is_lossless)
+            yield Image.open(io.BytesIO(data), formats=[_FORMATS[kind_of(data)]])
     except (
         *(OSError, SyntaxError, ValueError, EOFError, LookupError, TypeError, struct.error),
         *(RuntimeError, Image.DecompressionBombError),
@@ -111,12 +127,12 @@ def _is_bare_png(data: bytes) -> bool:
     file = io.BytesIO(data)
     file.seek(8)  # past the signature
     chunks = ChunkStream(file)
-    while file.tell() < len(data):
+    while file.tell() < len(data) - len(_PNG_END):
         name, start, length = chunks.read()
-        end = file.seek(start + length + 4)  # past its checksum
         if name not in _PNG_FOR_SHOWING:
-            return name == b"IEND" and length == 0 and end == len(data)
-    return False
+            return False
+        file.seek(start + length + 4)  # past its checksum
+    return data.endswith(_PNG_END)
 
 
 def _only_for_showing(image: "Image") -> "Image":

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageOps, ImageStat, PngImagePlugin
 
 from benchmarks import photographs as made
 from companion import Attachment, Library
-from companion.app.writing.attachments import store_picture
+from companion.app.writing.attachments import check_whole, store_picture
 from companion.base.errors import UserError
 from companion.base.picture_metadata import without_metadata
 from companion.glyph import drawing_files
@@ -201,6 +201,14 @@ def test_a_picture_that_is_cut_short_is_refused(format, tmp_path):
     with pytest.raises(UserError, match=r"moth is damaged.*Save a smaller copy"):
         store_picture(Attachment("moth", whole[: len(whole) // 2]), tmp_path)
     assert not (tmp_path / "pictures").exists()
+
+
+def test_a_png_with_a_wrong_checksum_is_not_whole():
+    data = bytearray(saved(colourful()))
+    check_whole(Attachment("moth", bytes(data)))
+    data[100] ^= 1
+    with pytest.raises(UserError, match="moth is damaged"):
+        check_whole(Attachment("moth", bytes(data)))
 
 
 def test_a_picture_put_in_the_folder_by_hand_tells_the_book_nothing(journals):

@@ -135,7 +135,9 @@ def test_a_picture_for_the_centre_is_copied_in_and_anything_else_is_refused(jour
     (tmp_path / "notes.png").write_text("no picture")
     assert "no file" in player.send("picture", "missing.png")["error"]
     assert "not a PNG" in player.send("notes.png")["error"]
-    (tmp_path / "my cat.gif").write_bytes(b"GIF89a\x01\0\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\0;")
+    (tmp_path / "my cat.gif").write_bytes(
+        b"GIF89a\x01\0\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;"
+    )
     assert player.send(f"'{tmp_path / 'my cat.gif'}'")["error"] is None
     assert len(list(journals.glob("pictures/my-cat-*.gif"))) == 1
     assert any("data:image/gif" in svg.read_text() for svg in journals.glob("glyphs/**/*.svg"))

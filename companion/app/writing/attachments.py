@@ -9,7 +9,7 @@ from companion.app.quoting.muse_mark import appended
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.image_types import HEIC_REMEDY, is_heic, kind_of
-from companion.base.picture_metadata import DamagedPicture, saved_again
+from companion.base.picture_metadata import DamagedPicture, saved_again, verify
 
 if TYPE_CHECKING:
     from companion.glyph.drawing import Drawing
@@ -35,7 +35,10 @@ def store_picture(picture: Attachment, folder: Path) -> str:
         raise UserError(f"{picture.name} {HEIC_REMEDY}")
     if not (kind := kind_of(picture.data)):
         raise UserError(f"{picture.name} is not a PNG, JPEG, GIF or WebP picture. Save it as one.")
-    data = _without_metadata(picture)
+    try:
+        data = saved_again(picture.data)
+    except DamagedPicture as error:
+        raise _damaged(picture) from error
     digest = hashlib.blake2b(data, digest_size=4).hexdigest()
     kept = f"pictures/{slug(PurePath(picture.name).stem, 'picture')}-{digest}.{kind}"
     try:
@@ -49,17 +52,18 @@ def store_picture(picture: Attachment, folder: Path) -> str:
 
 def check_whole(picture: Attachment) -> None:
     """Refuse a picture that begins as one but cannot be shown, as a broken download leaves it."""
-    if kind_of(picture.data):  # of anything else, `store_picture` says what it is
-        _without_metadata(picture)
-
-
-def _without_metadata(picture: Attachment) -> bytes:
+    if not kind_of(picture.data):
+        return  # `store_picture` says what it is
     try:
-        return saved_again(picture.data)
+        verify(picture.data)
     except DamagedPicture as error:
-        raise UserError(
-            f"{picture.name} is damaged, or too large to show. Save a smaller copy, and add that."
-        ) from error
+        raise _damaged(picture) from error
+
+
+def _damaged(picture: Attachment) -> UserError:
+    return UserError(
+        f"{picture.name} is damaged, or too large to show. Save a smaller copy, and add that."
+    )
 
 
 def store_drawing(drawing: "Drawing | None", folder: Path) -> str:
