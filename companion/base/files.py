@@ -16,7 +16,7 @@ from companion.base.errors import UserError
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
-def read_text(path: Path, limit: int, *, guess: bool = False) -> str:
+def read_text(path: Path, limit: int) -> str:
     """A player's text file, refused before it is read if it is over `limit` bytes."""
     try:
         with path.open("rb") as file:  # a pipe or a device tells no size

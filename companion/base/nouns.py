@@ -27,7 +27,6 @@ class Phrase:
     text: str  # with `the` for its `a`, `his` or `her`
     start: int
     end: int
-    opener: str = ""  # the word that was written before it, in lower case
     of: str = ""  # what follows it and belongs to it, as ` of teeth` does to `the jar`
     owns: bool = False  # it was written with an `'s`, and is only said to own something
 
@@ -88,7 +87,7 @@ def phrases(text: str) -> Iterator[Phrase]:
             name = " ".join((opener if opener.endswith(_OWNED) else kept, *words))
             end = found.end() + len(" ".join(words)) + 1
             bare, owns = re.sub("['’]s$", "", name), name.endswith(_OWNED)
-            yield Phrase(bare, found.start(), end, opener.lower(), _of(text, end), owns)
+            yield Phrase(bare, found.start(), end, _of(text, end), owns)
 
 
 def _of(text: str, at: int) -> str:

@@ -85,6 +85,15 @@ def test_recover_resolves_a_real_git_conflict_and_keeps_the_entries_apart(
     assert before in files(tmp_path / "home" / "data").values()
 
 
+def test_a_conflict_on_a_page_that_may_be_misread_is_left_alone():
+    a_game(FIRST, SECOND)
+    change(the_page(), FIRST, "<<<<<<< HEAD\nZoë left.\n=======\nThe CAFE shut.\n>>>>>>> other")
+    the_page().write_bytes(mixed := the_page().read_bytes().replace(b"CAFE", b"caf\xe9"))
+    told = grimoire("recover")
+    assert "Save it as UTF-8" in " ".join((told.out + told.err).split())
+    assert the_page().read_bytes() == mixed
+
+
 def test_what_one_side_of_a_conflict_hides_stays_hidden_once_it_is_resolved():
     a_game(FIRST, SECOND)
     sides = "The ink forgot my SECRET sister.", "%%The ink forgot my own SECRET sister.%%"

@@ -102,3 +102,5 @@ def test_a_wrapped_copy_cuts_no_sentence_in_pieces():
     )
     assert merge(one, one.replace(" ring", "\nring")) == one
     assert merge(f"Hi.\n\n{one}", f"Hi.\n\n{other}") == f"Hi.\n\n{one}\n\n{other}"
+    wrapped_alike = other.replace("ring at", "old ring at")
+    assert merge(other, wrapped_alike) == f"{other}\n\n{wrapped_alike}"

@@ -84,12 +84,12 @@ def assert_nothing_missing(writer, standing, book):
             steps = steps_with(writer, *names_in(sentence))
             pytest.fail(f"The book lacks:{sentence}\n{steps}", False)
     for head in standing.prompts:
-        lacking = [each for each in our_words(head, writer.lore) if each.strip() not in words]
+        lacking = [each for each in our_words(head, writer) if each.strip() not in words]
         assert not lacking, head
     assert not re.search(r"(?<![\w,])…", book), "a hole"
 
 
-def our_words(head, lore):
+def our_words(head, writer):
     """The stretches of an entry's prompt between the names and quotations that it takes.
 
     An echo, a reminder, the first words and words of power may go with all that frames them.
@@ -98,9 +98,12 @@ def our_words(head, lore):
     paragraphs = re.sub(r"(?s)\*<small>.*|\*Left.*", "", quoted).split("\n\n")
     if "first page again" in head or "The wizard" in head:
         return
-    words = {word for name in lore for word in re.findall(r"\w{3,}", name)} - {"the"}
+    words = {word for name in writer.lore for word in re.findall(r"\w{3,}", name)} - {"the"}
     taken = rf"(?:[\w']+ ){{0,3}}(?:{'|'.join([*sorted(words, reverse=True), NAME, '…'])})"
     for text in (" ".join(each.split()) for each in paragraphs):
+        quotation = set(line(text.rpartition(": “")[2]).split())
+        if any(quotation <= set(line(each).split()) for each in writer.wordings):
+            continue  # an echo of a sentence whose name was hidden
         if not re.search(rf"(?i): “.*({NAME}|#quote-|“).*”$|(wrote|said): “", text):
             pattern = rf"(?i)(?:the word )?“[^“”]*”|{taken}"
             yield from map(line, re.split(pattern, text))

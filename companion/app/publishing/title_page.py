@@ -59,7 +59,7 @@ def remember(session: GameReader, page: TitlePage) -> None:
 
 def _written(session: GameReader) -> str:
     path = _path(session)
-    return "\n".join(read_text(path, _LARGEST, guess=True).splitlines()) if path.is_file() else ""
+    return "\n".join(read_text(path, _LARGEST).splitlines()) if path.is_file() else ""
 
 
 def _path(session: GameReader) -> Path:

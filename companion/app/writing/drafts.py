@@ -57,7 +57,7 @@ class SessionDrafts:
         if not path.is_file():
             return None
         if path.stat().st_size > STORED_LIMIT or is_over(
-            text := read_text(path, STORED_LIMIT, guess=True), DRAFT_LIMIT
+            text := read_text(path, STORED_LIMIT), DRAFT_LIMIT
         ):
             raise TooLong(
                 f"An entry can hold 1 MB at most, and what was saved is far more. It stays in "

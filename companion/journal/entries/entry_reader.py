@@ -155,7 +155,7 @@ class EntryReader:
 
     def _parse(self, name: str, stamp: str, old: ParsedPage | None) -> ParsedPage:
         path = self.root / name
-        text, (last, before) = page_parser.text_of(page_parser.read(path), name), self._text
+        text, (last, before) = page_parser.text_of(page_parser.read(path)), self._text
         grown = page_parser.scan_on(old.scan, before, text) if old and last == name else None
         kept = old.parts[:-1] if old and grown else []
         found = grown or page_parser.scan(text)

@@ -3,6 +3,7 @@
 import codecs
 from pathlib import Path
 
+from companion.base import encoding
 from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.temporary import part_file
@@ -17,8 +18,10 @@ _Chunks = dict[tuple[str, int], list[str]]  # each entry's lines, by its id and 
 def resolve(page: Path, backups: Path) -> Path:
     """Write the page again without its marks, and give the file that keeps it as it was."""
     old = page_parser.read(page)
+    if not encoding.is_valid(old, "utf-8"):  # its letters may be misread, so none is written back
+        raise UserError(f"{page} is not in UTF-8, so it is left alone. Save it as UTF-8 first.")
     text = resolved(page_parser.text_of(old))
-    mark = codecs.BOM_UTF8 * old.startswith(codecs.BOM_UTF8)
+    mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
     backup = backups / f"{disk.token()}-{page.name}"
     backups.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_whole(backup, old, private=True)

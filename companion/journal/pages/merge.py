@@ -1,5 +1,6 @@
 """Merge copies of one text, so that nothing is lost and nothing is said twice."""
 
+import re
 from itertools import groupby, pairwise
 
 from companion.base.prose import parse, public
@@ -12,7 +13,7 @@ _CAREFUL = 200_000
 def merge(first: str, second: str) -> str:
     """Every line of both, in order. A line that the other copy only lengthened is given once.
 
-    If a formatter has wrapped one copy, paragraphs take the place of lines: lines of the two would
+    If a formatter has wrapped a copy, paragraphs take the place of lines: lines of the two would
     cut each other's sentences in pieces.
     """
     if first == second or not second:
@@ -20,7 +21,7 @@ def merge(first: str, second: str) -> str:
     if not first:
         return second
     ours, theirs = _passages(first), _passages(second)
-    if _is_wrapped_otherwise(first, second):
+    if _is_wrapped_otherwise(first, second) or any(map(_breaks_a_sentence, (first, second))):
         ours, theirs = _paragraphs(ours), _paragraphs(theirs)
     careful = len(first) + len(second) < _CAREFUL and len(ours) * len(theirs) < _CAREFUL
     if careful:
@@ -143,6 +144,11 @@ def _kin(ours: list[str], free: list[int], bare: str) -> int | None:
 def _same_but_for_secrets(ours: list[str], bare: str) -> int | None:
     shown = public(bare).split() if "%%" in bare else None
     return next((i for i, each in enumerate(ours) if shown and public(each).split() == shown), None)
+
+
+def _breaks_a_sentence(text: str) -> bool:
+    """Whether a line stops in the middle of a sentence that the next line ends."""
+    return bool(re.search(r"[\w,;] *\n(?![-*+#>]|\d+\. ).*\w[.!?]", text))
 
 
 def _is_wrapped_otherwise(first: str, second: str) -> bool:

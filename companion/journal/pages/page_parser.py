@@ -69,7 +69,7 @@ class SplitPage:
     front: str = ""
 
 
-def text_of(data: bytes, name: str = "") -> str:
+def text_of(data: bytes) -> str:
     """A page's text, in whatever encoding it was saved."""
     return decode(data)
 

@@ -43,7 +43,7 @@ class PassageReader:
         """A file's passages. An export has none, nor has a file that `check` says is unreadable."""
         path = self.root / name
         try:
-            text = page_parser.text_of(page_parser.read(path), name)
+            text = page_parser.text_of(page_parser.read(path))
         except (OSError, UserError):
             return
         found = page_parser.scan(text)
