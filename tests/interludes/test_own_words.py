@@ -129,7 +129,7 @@ def test_a_refused_boast_waits_as_a_draft():
 
 def test_no_rival_repeats_what_is_private_or_is_hidden_later(journals):
     session = seated()
-    events = session.answer("1 goblin: I made it into my valet %%who is really my brother%%")
+    events = session.answer("1 goblin: I made it into my valet. %%He is really my brother.%%")
     assert "brother" not in "".join(event.text for event in events)
     session.answer("challenge: Never.")
     assert "“my valet”" in session.entries()[1].prompt

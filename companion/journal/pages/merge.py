@@ -21,12 +21,13 @@ def merge(first: str, second: str) -> str:
     if not first:
         return second
     ours, theirs = _passages(first), _passages(second)
-    if _is_wrapped_otherwise(first, second) or any(map(_breaks_a_sentence, (first, second))):
-        ours, theirs = _paragraphs(ours), _paragraphs(theirs)
     careful = len(first) + len(second) < _CAREFUL and len(ours) * len(theirs) < _CAREFUL
     if careful:
-        _share_secrets(ours, theirs)
-        _share_secrets(theirs, ours)
+        _hide_in_both(ours, theirs)
+    if _is_wrapped_otherwise(first, second) or any(map(_breaks_a_sentence, (first, second))):
+        ours, theirs = _paragraphs(ours), _paragraphs(theirs)
+        if careful:
+            _hide_in_both(ours, theirs)
     twins = _twins(ours, theirs)
     taken = set(twins.values())
     free = [index for index in range(len(ours)) if index not in taken]
@@ -88,6 +89,11 @@ def _twins(ours: list[str], theirs: list[str]) -> dict[int, int]:
         places.setdefault(" ".join(ours[index].split()), []).append(index)
     left = (places.get(" ".join(passage.split())) for passage in theirs)
     return {number: same.pop() for number, same in enumerate(left) if same}
+
+
+def _hide_in_both(ours: list[str], theirs: list[str]) -> None:
+    _share_secrets(ours, theirs)
+    _share_secrets(theirs, ours)
 
 
 def _share_secrets(marked: list[str], other: list[str]) -> None:
