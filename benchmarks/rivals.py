@@ -97,7 +97,7 @@ def duel_won(foe: Strength, writes: bool, school: str, game: int, throw: Throw =
     seats = Duellist("Player"), Duellist("Foe", rival=Rival(foe, TEMPERS[game % 3]))
     return (
         _play(
-            DuelState(seed=game, inside=True, seats=seats, throw=throw, voiced=throw == "sum"),
+            DuelState(seed=game, inside=True, seats=seats, throw=throw),
             person,
         )
         == 0

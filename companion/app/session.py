@@ -65,7 +65,6 @@ class Session(GameReader):
     def __init__(
         self, folder: Folder, journal: Journal, settings: Settings, night: date | None = None
     ) -> None:
-        self.voiced = False  # set for a person: interludes are then told in their own words
         self._at_keyboard = ""
         self._muse: Muse | None = None
         super().__init__(folder, journal, settings, night)
@@ -288,7 +287,11 @@ class Session(GameReader):
     def amend(self, key: str, text: str) -> list[Event]:
         """Correct a detail that the state holds, such as a name."""
         check_length(text)
-        return self._save({"amend": key}, *wizard_sheet.amend(self._main_game(), key, text))
+        state = self._main_game()
+        if self._setting():
+            cast = (person.name for person in state.slots.values() if person)
+            state = lore_sources.with_records(state, self.public, *cast)
+        return self._save({"amend": key}, *wizard_sheet.amend(state, key, text, self.pack))
 
     @locked
     def set_drawing(self, spell: int, drawing: "Drawing | None") -> list[Event]:
@@ -350,7 +353,7 @@ class Session(GameReader):
                 state, text = lore_sources.before_naming(state, text, self.public)
         if isinstance(state, State) and state.ending and not state.written:
             state = replace(state, written=bool(quotations.quotable_entries(self.public_entries())))
-        state, events = games.apply(games.voiced(state) if self.voiced else state, text, self.pack)
+        state, events = games.apply(state, text, self.pack)
         state, replies = play_rivals(state, self.pack)
         if decision and decision.id == "lore.name" and isinstance(state, State):
             state = lore_sources.recorded(state, source)

@@ -9,7 +9,7 @@ A game's drafts lie in one folder outside the journals, so they outlive its rena
     conflicts/        pages as they were before their git conflicts were resolved
     home              the journals folder in which the game began to be written
 
-KEY stands for the state in which the text was written, so the text comes back with that state.
+KEY is the id of the move after which the text was written, so it comes back with that move.
 """
 
 import json
@@ -18,7 +18,6 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from companion.base import paths
 from companion.base.files import write_whole
@@ -33,13 +32,6 @@ KEEP_DAYS = 30
 _AT_HAND = 40  # saved copies
 _SLIP = 8  # characters; text shorter than this may be typed over
 FREE = "free"  # the key of text that answers no decision
-
-
-def key_of(state: dict[str, Any]) -> str:
-    """The same for the same state, however it was reached."""
-    from hashlib import sha256
-
-    return sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -231,6 +223,13 @@ class Drafts:
                 moved = draft.path.replace(self.folder / f"{key}.{draft.id}.{draft.stage}")
                 if draft.path in self._seen:
                     self._seen[moved] = self._seen.pop(draft.path)
+
+    def rekey(self, old: str, new: str) -> None:
+        """Put all that is under one key under another: drafts, saves, and a one-line answer."""
+        self.carry([each for each in self.all("md", "saving", "saved") if each.key == old], new)
+        if text := self.line(old):
+            with suppress(OSError):
+                self.type_line(new, text)
 
     def sweep(self) -> None:
         """Drop old files that hold no words, and those that a crash left half written."""

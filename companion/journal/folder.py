@@ -1,9 +1,11 @@
 """A journals folder: pages at the top, and a folder of logs for each game under games/."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +15,10 @@ from companion.base.messages import remedy
 from companion.journal import disk
 from companion.journal.folder_scan import TAG, modified, native
 from companion.journal.journal import Journal
+from companion.journal.logs.last_move import last_move, last_move_with_state
 from companion.journal.logs.log import Log, is_log
-from companion.journal.logs.log_lines import MoveLine, encode, last_move
+from companion.journal.logs.log_lines import MoveLine, encode
+from companion.journal.logs.stored_state import StoredState
 from companion.journal.pages.page_catalogue import Catalogue
 
 
@@ -24,7 +28,15 @@ class Summary:
 
     id: str
     time: datetime
-    state: dict[str, Any]
+    read_state: Callable[[], dict[str, Any]]
+
+    @cached_property
+    def state(self) -> dict[str, Any]:
+        """It is read when first wanted, and is empty if it cannot be."""
+        try:
+            return self.read_state()
+        except OSError:
+            return {}
 
 
 class Folder:
@@ -97,7 +109,8 @@ class Folder:
         while root[:TAG] in taken:
             root = disk.token()
         path = self.path / "games" / f"{native(slug(name))}-{root[:TAG]}"
-        line = MoveLine(root, None, datetime.now().astimezone(), answer, events, state, n=1)
+        now, stored = datetime.now().astimezone(), StoredState.whole(state)
+        line = MoveLine(root, None, now, answer, events, stored, n=1)
         try:
             write_whole(path / f"{disk.machine()}.jsonl", encode(line))
         except OSError as error:
@@ -118,9 +131,16 @@ class Folder:
 
     def _summary(self, game: str) -> Summary | None:
         try:
-            moves = [move for log in self._logs(game) or () if (move := last_move(log))]
-            moves = moves or self.log(game).heads
+            ends = [(move, log) for log in self._logs(game) or () if (move := last_move(log))]
+            heads = [] if ends else self.log(game).heads  # as when a log was saved in UTF-16
         except (OSError, UserError):
             return None
-        last = max(moves, key=lambda move: (move.n, move.time), default=None)
-        return Summary(game, last.time, last.state) if last else None
+        if not ends:
+            return Summary(game, heads[0].time, lambda: heads[0].state) if heads else None
+        last, log = max(ends, key=lambda end: (end[0].n, end[0].time))
+        return Summary(game, last.time, partial(_last_state, log))
+
+
+def _last_state(log: str) -> dict[str, Any]:
+    move = last_move_with_state(log)
+    return move.state if move else {}

@@ -11,12 +11,14 @@ from companion.base.errors import UserError
 from companion.base.limits import ENTRY_LIMIT, check_length, is_over
 from companion.base.messages import joined, remedy
 from companion.journal import disk
-from companion.journal.drafts import FREE, Draft, Drafts, PendingSave, key_of
+from companion.journal.draft_keys import gather_drafts
+from companion.journal.drafts import FREE, Draft, Drafts, PendingSave
 from companion.journal.entries.entry import Entry, PageContents
 from companion.journal.entries.entry_reader import EntryReader
 from companion.journal.entries.undone_prose import undone_prose
 from companion.journal.logs.log import OBSIDIAN, Log
 from companion.journal.logs.log_lines import Dating, MoveLine, NoteLine, Record
+from companion.journal.logs.stored_state import StoredState
 from companion.journal.pages import escaping
 from companion.journal.pages.entry_format import Block, heading_of, title_of
 from companion.journal.pages.page_catalogue import Catalogue
@@ -45,7 +47,7 @@ class Journal:
         self.unfinished = ""  # why an interrupted save could not be finished
         self.chosen_night = False  # whether the player, and not the clock, dates what is saved
         self._pruned = False
-        self._keyed = ("", "")  # a head, and the key of its state
+        self._keyed = ("", "")  # a head, and the key of its drafts
         self._unlogged: tuple[int, list[tuple[Draft, PendingSave]]] = (0, [])
 
     @property
@@ -60,9 +62,9 @@ class Journal:
 
     @property
     def key(self) -> str:
-        """The key of the head's state, under which its drafts are kept."""
+        """The key under which the drafts for the head's decision are kept."""
         if self._keyed[0] != self.head.id:
-            self._keyed = (self.head.id, key_of(self.head.state))
+            self._keyed = (self.head.id, gather_drafts(self.drafts, self.log, self.head))
         return self._keyed[1]
 
     def night_after(self, clock: date) -> date:
@@ -143,7 +145,7 @@ class Journal:
         key = self.key
         self._commit(line, FREE, blocks, title)
         if not undone.entries:
-            self.drafts.carry(self.spare(key), key_of(back.state))
+            self.drafts.carry(self.spare(key), self.key)
         return self.head
 
     def add(
@@ -199,7 +201,7 @@ class Journal:
             return self.drafts.lend(FREE if free else self.key, text)
 
     def spare(self, key: str | None = None) -> list[Draft]:
-        """The drafts that no save has taken: all, or those for one state."""
+        """The drafts that no save has taken: all, or those with one key."""
         found = self.drafts.all("md", "saving")
         return [each for each in found if key in (None, each.key) and not self.logged(each)]
 
@@ -269,7 +271,10 @@ class Journal:
 
     def _line(self, answer: dict[str, Any], events: list[Any], state: dict[str, Any]) -> MoveLine:
         now, elsewhere = datetime.now().astimezone(), not self.log.is_own(self.head.id)
-        return MoveLine(disk.token(), self.head.id, now, answer, events, state, elsewhere=elsewhere)
+        stored = StoredState.whole(state)
+        return MoveLine(
+            disk.token(), self.head.id, now, answer, events, stored, elsewhere=elsewhere
+        )
 
     def _record(self, night: date) -> Record:
         dated: Dating = "clock" if night < self.log.latest_night else ""

@@ -22,7 +22,7 @@ def move(view: DuelView, decision: str, chance: Chance) -> str:
     if decision == "duel.death":
         return "yes" if chance.below(100) < _DEADLY[me.rival.temper] else "no"
     if decision == "duel.flourish":
-        keenness = _FOR_THE_SUM if view.voiced and view.throw == "sum" else _FLOURISHES
+        keenness = _FOR_THE_SUM if view.throw == "sum" else _FLOURISHES
         spell, roleplay = (chance.below(100) < keenness[me.rival.strength] for _ in range(2))
         if spell and me.schools:
             return "both" if roleplay else "spell"

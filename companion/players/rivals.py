@@ -10,7 +10,7 @@ from companion.rules.engine.protocol import Decision
 
 def answer(state: BluffState | DuelState, decision: Decision) -> str:
     if state.kind == "bluff":
-        return bluff_rival.move(bluff.view(state, state.turn), state.rival_chance())
+        return bluff_rival.move(bluff.seen_by(state, state.turn), state.rival_chance())
     return duel_rival.move(
-        duel.view(state, state.agenda[0].seat), decision.id, state.rival_chance()
+        duel.seen_by(state, state.agenda[0].seat), decision.id, state.rival_chance()
     )

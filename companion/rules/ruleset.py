@@ -1,9 +1,7 @@
 """The house numbers. Every one of them can be changed in a ruleset file."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
-
-from companion.rules.added_fields import ADDED
 
 Throw = Literal["highest", "sum"]
 
@@ -21,16 +19,16 @@ class Ruleset:
     duel_throw: Throw = "highest"  # what a throw in a duel is worth: its highest die, or its sum
 
     # Each action's price in Coin. Perform is always free, so that some action is always possible.
-    discover_cost: int = field(default=2, metadata=ADDED)
-    research_cost: int = field(default=0, metadata=ADDED)
-    quest_cost: int = field(default=1, metadata=ADDED)
-    consort_cost: int = field(default=0, metadata=ADDED)
-    heal_cost: int = field(default=1, metadata=ADDED)
+    discover_cost: int = 2
+    research_cost: int = 0
+    quest_cost: int = 1
+    consort_cost: int = 0
+    heal_cost: int = 1
 
-    faces_to_win: int = field(default=3, metadata=ADDED)  # of one suit
+    faces_to_win: int = 3  # of one suit
     # In a located game:
-    story_open_spells: int = field(default=2, metadata=ADDED)  # in the place of `open_spells`
-    brief: bool = field(default=False, metadata=ADDED)  # fewer stops, visits and farewells
+    story_open_spells: int = 2  # in the place of `open_spells`
+    brief: bool = False  # fewer stops, visits and farewells
 
     def cost(self, action: str) -> int:
         return 0 if action == "perform" else int(getattr(self, f"{action}_cost"))

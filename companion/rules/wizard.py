@@ -26,6 +26,7 @@ class Person:
     name: str
     pronouns: str = "they/them"
     fragment: str = ""  # how the relationship began
+    id: str = ""  # of their entity, once they are in a game
 
     @property
     def is_group(self) -> bool:

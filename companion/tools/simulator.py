@@ -21,12 +21,13 @@ from companion.rules import games
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import Ending, State
 from companion.rules.grimoire.story.lore import LIMIT as LORE_LIMIT
 from companion.rules.grimoire.story.setup import located
 from companion.rules.grimoire.story_state import Setting
-from companion.rules.grimoire.view import View, view
+from companion.rules.grimoire.view import View
 from companion.rules.packs.pack import Facts, OpenPage, Pack
 from companion.rules.ruleset import Ruleset
 from companion.tools.story_measures import GameWatch, StoryTally
@@ -119,14 +120,15 @@ class Simulation:
         chance, player = Chance(f"{self.seed}:game:{number}"), PLAYERS[self.player]
         seed, actions = chance.below(2**48), Counter[str]()
         sheet = roll_sheet(self.pack.quick_start, seed)
-        state, watch = State(self.rules, sheet.wizard, sheet.slots, seed), watch or GameWatch()
+        state = with_cast(State(self.rules, sheet.wizard, seed), sheet.slots)
+        watch = watch or GameWatch()
         state, events = grimoire.begin(
             located(state, self.setting) if self.setting else state, self.pack
         )
         watch.see(state, None, events)
         while (self.setting or state.ending is None) and (decision := games.pending(state)):
             if decision.id in policies.PICKS:
-                answer = player(view(state), decision, chance)
+                answer = player(grimoire.view(state), decision, chance)
             elif decision.id == "lore.name":
                 answer = f"Name {len(state.lore)}" if len(state.lore) < LORE_LIMIT else ""
             else:

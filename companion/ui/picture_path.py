@@ -9,16 +9,12 @@ from companion.base.errors import UserError
 from companion.rules.engine.protocol import Event
 
 
-def send_typed(session: Session, text: str, *, by_person: bool = False) -> list[Event]:
-    """Answer the pending decision. Where that wants a file, the text is its path.
-
-    Only a person is told of a damaged picture: release 1.0 took one from a script.
-    """
+def send_typed(session: Session, text: str) -> list[Event]:
+    """Answer the pending decision. Where that wants a file, the text is its path."""
     decision = session.decision
     if decision and decision.upload and text.strip():
         picture = read_picture(text, session.journals)
-        if by_person:
-            check_whole(picture)
+        check_whole(picture)
         return session.attach(picture)
     return session.answer(text)
 

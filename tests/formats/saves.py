@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tarfile
 from functools import cache
@@ -42,11 +43,20 @@ def goes_on(was):
     assert (journal.draft(), journal.line_draft()) == (DRAFT, LINE)
     waiting = was["decision"] | ({"draft": DRAFT} if "draft" in was["decision"] else {})
     expected = {"head": was["head"], "table": was["table"], "decision": waiting}
-    assert list(differences(now, expected)) == []
+    assert list(differences(now, expected, alike=in_the_players_voice)) == []
     answer = DRAFT if "draft" in waiting else waiting.get("default", "QH")
     assert player.send(answer)["error"] is None
     assert player.last["head"] != was["head"]
     return player
+
+
+def in_the_players_voice(now, then):
+    """Whether a line of a duel differs only as 1.0's wording for scripts did from the player's."""
+    scripted = (r"How does .+?'s ", "How does your "), (r"^(Spare|Drive) them", r"\1 .+")
+    return isinstance(then, str) and any(
+        re.search(old, then) and re.fullmatch(re.sub(old, new, then).replace("?", r"\?"), now)
+        for old, new in scripted
+    )
 
 
 def differences(now, then, where="", alike=lambda now, then: False):

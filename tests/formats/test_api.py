@@ -34,7 +34,9 @@ def takes(function, old):
 @pytest.mark.parametrize("name", RELEASED)
 def test_every_released_name_is_there_and_takes_what_it_took(name):
     thing, was = getattr(companion, name), RELEASED[name]
-    members = PROMISED[name].split() if name in PROMISED else was.keys() - {"marked_texts"}
+    members = (
+        PROMISED[name].split() if name in PROMISED else was.keys() - {"marked_texts", "note_parts"}
+    )
     for member in members:
         assert hasattr(thing, member), member
         assert not was[member] or takes(getattr(thing, member), was[member]), member

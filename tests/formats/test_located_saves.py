@@ -1,10 +1,13 @@
 """What release 1.1 stored, with lore and drawings, against this version. `freeze.py` made it."""
 
+import json
+
 import pytest
 
 from companion import Library
+from companion.base import paths
 from companion.glyph import drawing_files
-from tests.formats.freeze import DRAWINGS, SECRET, SETTINGS, what_is_kept
+from tests.formats.freeze import DRAFT, DRAWINGS, SECRET, SETTINGS, what_is_kept
 from tests.formats.saves import differences, goes_on, saves, thaw
 from tests.support import grimoire
 
@@ -29,3 +32,32 @@ def test_a_game_with_lore_and_drawings_plays_to_its_end_and_is_a_book(tmp_path, 
     assert grimoire("export", "-o", tmp_path / "book.md").code == 0
     book = (tmp_path / "book.md").read_text(encoding="utf-8")
     assert "Old Pell said no." in book and SECRET not in book
+
+
+def test_a_game_with_old_and_new_logs_from_two_machines_plays_on(tmp_path, monkeypatch):
+    was = thaw("2", "trial.spell", tmp_path, monkeypatch)
+    (old,) = Library().path.glob("games/*/*.jsonl")
+    released, machine = old.read_bytes(), paths.data_dir() / "machine"
+    names = [b"0123abcd\n", machine.read_bytes()]
+    for turn in range(4):
+        machine.write_bytes(names[turn % 2])
+        session = Library().open(was["game"])
+        for _ in range(5):
+            session.answer("Words." if session.decision.prose else session.decision.default)
+        assert Library().open().state == session.state
+    assert old.read_bytes().startswith(released) and len(old.read_bytes()) > len(released)
+    assert len(list(old.parent.glob("*.jsonl"))) == 2
+    assert {each["kind"] for each in json.loads(grimoire("check", "--json").out)["findings"]} <= {
+        "draft"
+    }
+
+
+@pytest.mark.parametrize("name", saves("2"))
+def test_undo_goes_back_into_the_old_log(name, tmp_path, monkeypatch):
+    was = thaw("2", name, tmp_path, monkeypatch)
+    session = Library().open(was["game"])
+    before = session.state
+    session.amend("name", "Someone Else")
+    session.undo()
+    assert Library().open().state == before
+    assert not was["decision"] or session.journal.draft() == DRAFT

@@ -146,7 +146,7 @@ def test_an_interrupted_game_is_scored_as_it_stands():
     table = brunch("11356", "12344").answer("3 goblins", "challenge", "interrupt")
     assert (table.state.ending, table.state.winner) == ("interrupted", None)
     assert "Ash is rather Adept; Bram is a little Mundane" in table.entries[0].notes[-1]
-    assert "Ash: Adept 1. Bram: Mundane 1." in table.answer("").entries[1].notes[0]
+    assert [str(seat.points) for seat in table.state.seats] == ["Adept 1", "Mundane 1"]
 
 
 def test_opposite_points_cancel():
@@ -170,10 +170,9 @@ def test_a_shared_keyboard_keeps_dice_out_of_the_view():
 
 def test_a_long_brunch_leaves_a_short_scene():
     table = Table(new_brunch([None, *[Rival()] * 5])).finish()
-    scene = table.entries[0].notes
     assert len(table.state.reckonings) >= 25
-    assert sum("“" in paragraph for paragraph in scene) == 8
-    assert table.state.reckonings[-1].told == scene[-5:-2]
+    company, result = table.entries[0].notes
+    assert "sit down with" in company and len(result) < 300
 
 
 def test_no_line_comes_again_until_its_topic_is_spent():

@@ -155,8 +155,9 @@ def own_pack(tmp_path, name, text, encoding="utf-8"):
 
 
 def test_a_players_own_lines_are_used_after_resuming_too(tmp_path):
-    pack = own_pack(tmp_path, "bluff.toml", 'own-spell = ["x"]\nyoungest = ["Voilà."]', "utf-16")
-    assert begun("bluff", "--pack", pack).send("1")["events"][0]["text"].endswith("Voilà.")
+    """Nothing is said on the topic `youngest` now, but an older pack may have it."""
+    pack = own_pack(tmp_path, "bluff.toml", 'youngest = ["x"]\nsetting = ["Voilà."]', "utf-16")
+    assert begun("bluff", "--pack", pack).send("1")["events"][0]["text"].startswith("Voilà.")
 
 
 def test_a_players_own_school_can_be_played(tmp_path):

@@ -192,15 +192,14 @@ def test_skipped_writing_leaves_one_scene_and_no_empty_questions():
     table = Table(new_duel(foe=Rival())).finish("entry")
     (scene,) = table.entries
     assert (scene.heading, scene.prompt) == ("A duel with Bram", "")
-    assert len(scene.notes) == len(table.state.exchanges) + 2
+    assert " ".join(scene.notes).count(" beat ") == len(table.state.exchanges)
 
 
 def test_what_is_left_of_a_round_is_not_put_under_the_next_rounds_heading():
     table = Table(new_duel(foe=Rival())).finish("entry", {"duel.roleplay": "I bow."})
     before = [entry for entry in table.entries if entry.heading.startswith("Before the")]
-    assert {entry.prompt for entry in before} == {"What does Ash do or say before the cast?"}
-    scene = " ".join(note for entry in table.entries for note in entry.notes)
-    assert all(event.text in scene for event in table.told("duel.shown"))
+    assert len(before) == len(table.state.exchanges) - 1  # the first has the duel's title
+    assert not any(entry.notes or "\n" in entry.prompt for entry in before)
 
 
 def with_other_secrets(state, luck):

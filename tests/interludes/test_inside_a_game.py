@@ -4,6 +4,7 @@ import pytest
 
 from companion.rules import games
 from companion.rules.bluff.state import Reputation
+from companion.rules.grimoire.cast.slots import filled
 from companion.rules.packs.pack import Consequence, Prompt
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person
@@ -80,7 +81,7 @@ def test_the_cast_is_at_the_table_and_the_boasts_are_of_real_spells():
     table = game(goal="JH").answer("bluff").finish("bluff.youngest").answer("1", "1 goblin")
     names = [seat.name for seat in table.state.interlude.seats]
     assert names == ["Ysolde", "Pell", "Dov", "Corvin", "Sable"]
-    assert "Spell JH" in table.told("bluff.boast")[0].text
+    assert table.state.interlude.seats[0].spells == ("Spell JH",)
 
 
 @pytest.mark.parametrize("action", ["bluff", "duel"])
@@ -133,7 +134,7 @@ def test_each_foe_may_be_called_out_once_and_so_may_the_next_in_that_slot():
     assert [option.enabled for option in table.decision.options] == [False, True, True]
     fight(table.answer("S"), won=True).answer("banish").finish("action")
     assert not table.option("duel").enabled
-    table.state = replace(table.state, slots={**table.state.slots, "S": Person("Grout")})
+    table.state = filled(table.state, "S", Person("Grout"))
     assert table.option("duel").enabled
 
 

@@ -18,7 +18,7 @@ from companion.rules.bluff.boasts import Boast, read
 from companion.rules.bluff.state import Reputation
 from companion.rules.engine.protocol import Refusal
 from companion.rules.grimoire.move import Move
-from companion.rules.grimoire.state import Step
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.dealing import Occasion, deal
 from companion.rules.grimoire.story_state import DueBeat
 from companion.rules.interlude import paper_dice
@@ -37,7 +37,6 @@ def text_of(folder, pattern):
 
 def seated(**plan):
     session = Library().new_bluff(InterludePlan(["Ash"], ["Corvin"], seed=1, **plan), short=True)
-    session.voiced = True
     session.answer("1")
     return session
 
@@ -142,7 +141,7 @@ def test_no_stock_line_comes_twice_however_long_brunch_is(monkeypatch):
     monkeypatch.setattr(
         type(PACK.stock), "fill", lambda s, line, n: said.append(line) or fill(s, line, n)
     )
-    table = Table(replace(new_brunch([None, Rival(), None, Rival()]), voiced=True))
+    table = Table(new_brunch([None, Rival(), None, Rival()]))
     while table.decision.id != "entry":
         default = table.decision.default
         table.answer(f"{default}: as I live" if table.decision.spoken else default)
@@ -211,7 +210,7 @@ def test_standing_opens_some_prompts_and_closes_others(tmp_path):
 
 
 def test_the_questions_of_a_duel_vary_and_name_the_foes_last_move():
-    table, asked = Table(replace(new_duel(foe=Rival(), seed=2), voiced=True)), []
+    table, asked = Table(new_duel(foe=Rival(), seed=2)), []
     while (decision := table.decision).id != "entry":
         if decision.prose:
             asked.append(decision.prompt)
@@ -256,8 +255,8 @@ def test_an_invented_spell_goes_into_the_grimoire_and_is_cast_again(journals):
     play(session, "duel.school")
     assert round_sheet(session).descriptions == {"d1": "Every hearth pays a spark."}
     session.answer("fire")
-    assert "“Every hearth pays a spark.”" in session.decision.options[0].note
-    session.answer("d1")
+    assert "Name Ember Tax, from your grimoire, for the same die." in session.decision.note
+    session.answer("ember tax")
     assert "Ember Tax: “Every hearth pays a spark.”" in session.decision.prompt
     thrown = next(event for event in session.answer("") if event.type == "duel.thrown")
     assert "(from the grimoire" in thrown.text
@@ -266,7 +265,6 @@ def test_an_invented_spell_goes_into_the_grimoire_and_is_cast_again(journals):
 
 def test_a_finished_spell_is_cast_with_its_description():
     session = Library().new_game(GamePlan(seed=3, rules="gentle")).begin()
-    session.voiced = True
     play(session, "spell.effect")
     session.answer("It salts the road behind me.")
     play(session, "action")
@@ -333,13 +331,12 @@ def test_real_dice_inside_a_game():
     assert player.play(until="duel.dice")[-1]["decision"]["id"] == "duel.dice"
 
 
-@pytest.mark.parametrize("voiced", [False, True])
-def test_veils_cover_the_stock_lines(voiced, monkeypatch):
+def test_veils_cover_the_stock_lines(monkeypatch):
     pack, said = LoadedPack(veils=["violence", "body-horror", "death"]), []
     monkeypatch.setattr(pack.stock, "fill", lambda line, names: said.append(line) or "…")
     for seed in range(4):
         for state in (new_duel(foe=Rival(), seed=seed), new_brunch([None, Rival()], seed, 3)):
-            Table(replace(state, voiced=voiced), pack).finish(answers={"duel.death": "yes"})
+            Table(state, pack).finish(answers={"duel.death": "yes"})
     assert said and not [line for line in said if pack.veils & set(pack.stock.themes(line))]
     assert pack.stock.themes(next(x for x in pack.stock.lines("duel.injury.earth") if "ribs" in x))
 
@@ -351,5 +348,5 @@ def test_a_misshapen_line_with_themes_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("state", [new_duel("hunter", seed=3), brunch("123", "456").state])
-def test_a_voiced_interlude_keeps_the_protocol(state):
-    play_at_random(replace(state, voiced=True), PACK, seed=1)
+def test_an_interlude_keeps_the_protocol(state):
+    play_at_random(state, PACK, seed=1)

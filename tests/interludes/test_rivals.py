@@ -52,7 +52,7 @@ def test_the_spell_hidden_from_a_foe_does_not_change_its_move(strength):
 def test_a_master_reasons_from_the_boasts_so_far():
     def belief(*said):
         state = brunch("12345", "12345").answer(*said).state
-        return bluff_inference.HandBeliefs(view.view(state, 1)).true(Boast(2, 6))
+        return bluff_inference.HandBeliefs(view.seen_by(state, 1)).true(Boast(2, 6))
 
     insistent, silent = belief("1 dragon", "2 goblins", "2 dragons"), belief("1x1", "1x2", "2x1")
     assert insistent > 0.5 > float(boasts.at_least(2, 5)) > silent

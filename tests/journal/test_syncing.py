@@ -163,7 +163,7 @@ def test_a_log_cut_short_opens_at_its_last_whole_move():
     waiting = player.last
     player.send(SECOND)
     log, whole = the_log(), the_log().read_bytes()
-    cut = whole[: whole.rindex(b'"state"')]
+    cut = whole[: whole.rindex(b'"sum"')]
     log.write_bytes(cut)
     status = grimoire("status", "--json")
     assert status.json == waiting["table"] and str(log) in status.err
@@ -209,7 +209,7 @@ def test_a_damaged_line_in_the_middle_is_named_and_left_alone(harm):
 def test_a_log_with_newer_lines_opens_but_is_not_played_on(journals):
     player = a_game(FIRST)
     table = player.last["table"]
-    the_log().write_bytes(the_log().read_bytes() + b'{"v": 2, "shape": "unknown"}\n')
+    the_log().write_bytes(the_log().read_bytes() + b'{"v": 3, "shape": "unknown"}\n')
     before = files(journals)
     status = grimoire("status", "--json")
     assert status.json == table and str(the_log()) in status.err and "newer" in status.err
@@ -220,7 +220,7 @@ def test_a_log_with_newer_lines_opens_but_is_not_played_on(journals):
     assert files(journals) == before
 
 
-@pytest.mark.parametrize("harm", [lambda log: log.replace(b'"v":1', b'"v":2'), lambda log: b""])
+@pytest.mark.parametrize("harm", [lambda log: log.replace(b'"v":2', b'"v":3'), lambda log: b""])
 def test_a_log_with_nothing_whole_is_named_and_no_new_game_is_begun(journals, harm):
     a_game(FIRST)
     the_log().write_bytes(harm(the_log().read_bytes()))

@@ -16,9 +16,7 @@ MARKED = "I owe the river {{ a }} *name*."
 
 
 def asked(journals):
-    latest = grimoire("games", "--json").json[0]["id"]
-    lines = next(journals.glob(f"games/{latest}/*.jsonl")).read_text(encoding="utf-8").splitlines()
-    return [state for line in lines if (state := json.loads(line).get("state"))][-1]["asked"]
+    return Library(journals).open().state.asked
 
 
 def meet_the_four_of_hearts(*options):

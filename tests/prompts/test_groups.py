@@ -53,7 +53,7 @@ def test_a_group_sends_a_delegate_to_brunch(journals):
     player = among_groups(2)
     player.send("bluff")
     text = played(player, {}, "action") + pages(journals)
-    assert "The Pells' delegate: “" in text and "Upper Dunnock's delegate of " in text
+    assert "with the Pells' delegate, " in text and "Upper Dunnock's delegate and " in text
     assert SLIP.findall(text) == []
 
 

@@ -4,15 +4,22 @@ from dataclasses import replace
 
 from companion.rules import games
 from companion.rules.engine.cards import FACES, JOKER, NUMBERS
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.spell import Spell
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.packs.pack import OpenPage, Prompt, QuickStart
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 
 PAGE = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 VALUES = {"H": "Beauty", "D": "Curiosity", "C": "Fame", "S": "Security"}
-CAST = {"H": Person("Pell"), "D": Person("Dov"), "C": Person("Corvin"), "S": Person("Sable")}
+CAST = {
+    suit: Person(name, id=str(number))
+    for number, (suit, name) in enumerate(
+        zip("HDCS", ("Pell", "Dov", "Corvin", "Sable"), strict=True), 1
+    )
+}
 
 
 class PlainPack:
@@ -67,7 +74,6 @@ class Rigged:
         state = State(
             Ruleset("standard"),
             Wizard("Ysolde", "she/her", "to mend the moon", VALUES),
-            CAST,
             seed=1,
             coin=2,
             deck=(*top.split(), *rest),
@@ -77,6 +83,7 @@ class Rigged:
             finished=done,
             agenda=(Step("action"),),
         )
+        state = with_cast(state, changes.pop("slots", CAST))
         self.state, self.pack, self.events = replace(state, **changes), PlainPack(prompts or {}), []
 
     @property

@@ -6,6 +6,7 @@ from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import BUNDLED, load_ruleset
 from companion.rules.engine.cards import FACES, NUMBERS
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.table.deck import drawable
@@ -34,7 +35,7 @@ def with_other_decks(state, luck):
 
 def answer(state, decision, luck):
     if decision.kind == "card":
-        return luck.choice(drawable(state, state.agenda[0].table))
+        return luck.choice(drawable(state, state.agenda[0].pile))
     # Wholly random players die young, so half of the answers are the sensible one.
     sensible = luck.random() < 0.5
     return decision.default if sensible else random_answer(state, decision, luck)
@@ -44,7 +45,9 @@ def answer(state, decision, luck):
 @pytest.mark.parametrize("seed", range(8))
 def test_random_play_keeps_the_protocols_promises(rules, seed):
     sheet = roll_sheet(PACK.quick_start, seed)
-    blank = State(load_ruleset(rules), sheet.wizard, sheet.slots, seed, paper=seed % 4 == 3)
+    blank = with_cast(
+        State(load_ruleset(rules), sheet.wizard, seed, paper=seed % 4 == 3), sheet.slots
+    )
     state, _ = grimoire.begin(blank, PACK)
     last = play_at_random(
         state, PACK, seed, check=cards_are_conserved, hide=with_other_decks, answer=answer

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from companion.content.packs.pack_loader import LoadedPack
@@ -6,6 +8,7 @@ from companion.rules.engine import cards
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Refusal
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import State
 from companion.rules.wizard import VALUES, d66, read_value, roll_values
@@ -15,12 +18,14 @@ from tests.rules.rigged import Rigged
 def test_the_top_face_opens_the_first_spell_and_the_rest_make_two_decks():
     pack = LoadedPack()
     sheet = roll_sheet(pack.quick_start, 5)
-    state, _ = grimoire.begin(State(load_ruleset("standard"), sheet.wizard, sheet.slots, 5), pack)
+    state, _ = grimoire.begin(
+        with_cast(State(load_ruleset("standard"), sheet.wizard, 5), sheet.slots), pack
+    )
     assert sorted((*state.faces, state.spells[0].face)) == sorted(cards.FACES)
     assert sorted(state.deck) == sorted((*cards.NUMBERS, "JOKER", "JOKER"))
     assert (len(state.deck), state.coin, state.turn) == (42, 2, 1)
-    assert {state.slots[suit] for suit in "HD"} < set(pack.quick_start.friends)
-    assert {state.slots[suit] for suit in "CS"} < set(pack.quick_start.foes)
+    assert {replace(state.slots[suit], id="") for suit in "HD"} < set(pack.quick_start.friends)
+    assert {replace(state.slots[suit], id="") for suit in "CS"} < set(pack.quick_start.foes)
 
 
 def test_the_published_example_of_values():

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from companion.app.play.new_game import store
 from companion.base import settings
 from companion.rules.engine import cards
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.spell import Spell
 from companion.rules.wizard import Person, Wizard
 from companion.ui import phrases
@@ -30,14 +31,15 @@ def laid_out(spells, discard, name="Ysolde", slots=CAST | {"S": None}, **more):
     state = replace(
         state,
         wizard=Wizard(name, "she/her", "to wake the sea", VALUES),
-        slots=slots,
+        cast=(),
+        entities={},
         spells=tuple(replace(spell, number=n) for n, spell in enumerate(spells, 1)),
         discard=discard,
         deck=tuple(card for card in state.deck if card not in held),
         faces=tuple(face for face in cards.FACES if face not in held),
         **more,
     )
-    return store(folder(), settings.load(), "a game", state, [], NIGHT)
+    return store(folder(), settings.load(), "a game", with_cast(state, slots), [], NIGHT)
 
 
 def midgame():

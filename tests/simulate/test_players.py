@@ -9,10 +9,11 @@ from companion.players import careful_policy, policies
 from companion.rules.engine.cards import FACES, JOKER, NUMBERS
 from companion.rules.engine.chance import Chance
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.spell import Spell
-from companion.rules.grimoire.state import Asking, State, Step
-from companion.rules.grimoire.view import view
+from companion.rules.grimoire.state import Asking, State
+from companion.rules.grimoire.step import Step
 from companion.rules.packs.pack import Consequence
 from companion.tools.simulator import UnreadPack
 
@@ -23,7 +24,9 @@ TWO = "JH 2H, QS 3S"
 def table(spells, step=None, **changes):
     """`spells` is like `JH 2H, QS`: each face, with its cards."""
     held = [part.split() for part in spells.split(",")]
-    state = State(load_ruleset("standard"), SHEET.wizard, SHEET.slots, 1, coin=2, faces=FACES)
+    state = with_cast(
+        State(load_ruleset("standard"), SHEET.wizard, 1, coin=2, faces=FACES), SHEET.slots
+    )
     return replace(
         state,
         spells=tuple(Spell(face, n, tuple(cards)) for n, (face, *cards) in enumerate(held, 1)),
@@ -34,7 +37,7 @@ def table(spells, step=None, **changes):
 
 
 def move(player, state, luck=0):
-    return player(view(state), grimoire.pending(state), Chance(luck))
+    return player(grimoire.view(state), grimoire.pending(state), Chance(luck))
 
 
 def drew(card):

@@ -8,6 +8,7 @@ from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import load_ruleset
 from companion.rules import games
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.setup import located
@@ -39,7 +40,7 @@ def begin(where="athanasia", seed=1, rules="standard", pack=None, **more):
     setting = location_files.read(location_files.find(str(where))).setting
     pack = pack or LoadedPack(setting=setting)
     sheet = roll_sheet(pack.quick_start, seed)
-    state = State(load_ruleset(rules), sheet.wizard, sheet.slots, seed, **more)
+    state = with_cast(State(load_ruleset(rules), sheet.wizard, seed, **more), sheet.slots)
     return grimoire.begin(located(state, setting), pack)[0], pack
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.rules.grimoire.story_state import Lore
+from companion.rules.grimoire.entity import Entity
 from tests.story.telling import location, naming, opened
 from tests.story.watching import edit_pages, lore, prompts, until_turn
 from tests.support import Player, grimoire
@@ -156,6 +156,6 @@ def test_an_heir_finds_the_ancestors_lore_and_spells(journals):
 
 
 def test_what_an_ancestor_called_mine_is_not_the_heirs_own():
-    own = Lore(1, "my father's ring", "thing", "link", 0, 0)
+    own = Entity("1", "my father's ring", "thing", "link")
     assert own.addressed == "your father's ring"
     assert replace(own, origin="heir").addressed == "the last wizard's father's ring"

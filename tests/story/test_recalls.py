@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from companion.app.lore.lore_list import sentence_about
 from companion.journal.entries.entry import Entry
-from companion.rules.grimoire.story_state import Lore
+from companion.rules.grimoire.entity import Entity
 from tests.press.reading import squeezed
 from tests.press.test_export import export
 from tests.story.telling import naming, opened
@@ -53,7 +53,7 @@ def test_a_person_is_recalled_by_a_sentence_about_them_and_not_their_house():
         "It is a mile from Peter's house.",
     )
     entries = [Entry(str(n), date(2026, 1, 1), Path(), prose=text) for n, text in enumerate(texts)]
-    peter = Lore(1, "Peter Flett", "person", "link", 0, 0)
+    peter = Entity("1", "Peter Flett", "person", "link")
     assert sentence_about(peter, entries, latest=True)[1] == texts[0]
     assert sentence_about(peter, entries[1:], latest=True)[1] == texts[1]
 

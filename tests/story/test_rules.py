@@ -12,6 +12,7 @@ from companion.content.packs.pack_loader import LoadedPack
 from companion.rules import games
 from companion.rules.engine.cards import JOKER, NUMBERS
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story_state import DueBeat
 from companion.rules.grimoire.table import odds
@@ -90,8 +91,8 @@ def test_lore_rests_and_few_prompts_ask_for_it(seed):
     returns = {}
     for _, told, state in played(seed):
         if any(event.type == "dealt" for event in told) and not state.ending:
-            for number in state.asking.roles.values():
-                returns.setdefault(number, [state.lore_numbered(number).turn]).append(state.turn)
+            for id in state.asking.roles.values():
+                returns.setdefault(id, [state.entities[id].turn]).append(state.turn)
     assert returns and all(b - a > 4 for turns in returns.values() for a, b in pairwise(turns))
     asked = [decision for decision, _, _ in played(seed)]
     assert sum(d.id == "lore.name" for d in asked) * 4 <= sum(d.prose for d in asked)
@@ -109,7 +110,7 @@ def test_acts_omens_and_beats_come_in_order(seed):
     assert all(state.turn > 3 for _, state in events(seed, "omen"))
     beats = {}
     for event, state in events(seed, "arc.beat"):
-        beats.setdefault((event.data["suit"], state.vacated.count(event.data["suit"])), []).append(
+        beats.setdefault((event.data["suit"], state.times_vacated(event.data["suit"])), []).append(
             event.data["beat"]
         )
     assert beats and all(told == list(range(1, len(told) + 1)) for told in beats.values())
@@ -247,7 +248,7 @@ def test_last_beats_empty_or_turn_slots_and_the_ending_reads_them_back():
 
 def test_a_stranger_may_be_someone_already_known():
     state, pack = at_action()
-    state = replace(state, slots={**state.slots, "H": None})
+    state = vacated(state, "H")
     state = play(state, pack, "meet", "H")[0]
     assert [option.label for option in games.pending(state).options] == ["Someone new", "Name2"]
     assert play(state, pack, "Name2", "she/her", "")[0].slots["H"].name == "Name2"

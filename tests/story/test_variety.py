@@ -11,6 +11,7 @@ from companion.content.packs import location_files
 from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import load_ruleset
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.setup import located
@@ -25,7 +26,7 @@ def dealt(where, seed, goal=0, familiar=()):
     pack = LoadedPack(setting=location.setting, familiar=familiar)
     sheet = roll_sheet(pack.quick_start, seed)
     wizard = replace(sheet.wizard, goal=location.goals[goal].text)
-    state = State(load_ruleset("standard"), wizard, sheet.slots, seed)
+    state = with_cast(State(load_ruleset("standard"), wizard, seed), sheet.slots)
     state, prompts = grimoire.begin(located(state, location.setting), pack)[0], []
     for decision, _, after in moves(state, pack):
         if decision.id == "entry":

@@ -14,6 +14,7 @@ from companion.app.writing.attachments import Attachment, with_picture
 from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_head
 from companion.rules import games
 from companion.rules.engine import cards
+from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.spell import Ornament, Spell
 from companion.rules.grimoire.story.lore import LoreChange
 
@@ -121,7 +122,7 @@ def crowded(library):
 def meeting(library):
     """A game that asks for a new friend's pronouns."""
     first = library.new_game(GamePlan(seed=1)).begin()
-    state = replace(first.state, slots={**first.state.slots, "H": None})
+    state = vacated(first.state, "H")
     return play(
         store(first.folder, first.settings, "Ysolde", state, []), "slot.pronouns", action="meet"
     )

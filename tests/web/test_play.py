@@ -11,7 +11,7 @@ from companion.app.play.new_game import store
 from companion.app.writing.editor_drafts import digest
 from companion.rules import games
 from companion.rules.engine import cards
-from companion.rules.grimoire.state import Step
+from companion.rules.grimoire.step import Step
 from companion.ui.web import attached
 from tests.web import scenes
 

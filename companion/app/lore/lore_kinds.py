@@ -3,7 +3,7 @@
 import re
 
 from companion.base import nouns
-from companion.rules.grimoire.story_state import LoreKind
+from companion.rules.grimoire.entity import LoreKind
 
 _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
 _ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"

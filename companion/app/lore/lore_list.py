@@ -10,9 +10,9 @@ from companion.app.lore.lore_kinds import guess_kind
 from companion.app.quoting.mentions import gist, last_about, mentions, pattern
 from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
+from companion.rules.grimoire.entity import Entity, LoreKind
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story import lore as lore_rules
-from companion.rules.grimoire.story_state import Lore, LoreKind
 
 _OWNERS = re.compile(r"\b(?:[A-Z]\w* ){0,2}\w+['’]s\b")
 _PAGE_NAME = re.compile(r"\d{4}-\d\d-\d\d|\.\w{2,4}$")
@@ -55,7 +55,7 @@ def _links(text: str) -> list[tuple[str, LoreKind]]:
 
 
 def sentence_about(
-    lore: Lore, entries: Sequence[Entry], *, latest: bool
+    lore: Entity, entries: Sequence[Entry], *, latest: bool
 ) -> tuple[Entry, str] | None:
     """The player's first or latest sentence on it; or else the entry after which they named it."""
     in_order = reversed(entries) if latest else entries
@@ -74,7 +74,7 @@ def sentence_about(
 
 
 def cards(
-    lore: Iterable[Lore], entries: Sequence[Entry], ancestors: Callable[[], Sequence[Entry]]
+    lore: Iterable[Entity], entries: Sequence[Entry], ancestors: Callable[[], Sequence[Entry]]
 ) -> list[LoreCard]:
     found = []
     for each in lore:

@@ -9,10 +9,12 @@ from companion.base.name_words import ProseWords, name_words
 from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire.cast.entities import folded
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story import lore as lore_rules
-from companion.rules.grimoire.story.lore import LoreChange, folded
-from companion.rules.grimoire.story_state import Lore
+from companion.rules.grimoire.story.lore import LoreChange
 
 if TYPE_CHECKING:
     from companion.app.privacy.public_game import PublicGame
@@ -29,30 +31,28 @@ def with_records(state: State, public: "PublicGame", *names: str) -> State:
     """
     wanted = set(map(folded, names))
 
-    def lacks(lore: Lore) -> bool:
-        return lore.taken is None and (lore.origin != "link" or folded(lore.name) in wanted)
+    def lacks(lore: Entity) -> bool:
+        if lore.taken is not None or (lore.origin == "cast" and not lore.is_lore):
+            return False
+        return lore.origin != "link" or folded(lore.name) in wanted
 
-    if not any(map(lacks, state.lore)):
-        return state
-    taken = public.lore.taken
-    lore = (replace(each, taken=taken(each)) if lacks(each) else each for each in state.lore)
-    return replace(state, lore=tuple(lore))
+    for each in filter(lacks, state.entities.values()):
+        state = entities.changed(state, each, taken=public.lore.taken(each))
+    return state
 
 
 def recorded(state: State, source: Entry | None) -> State:
     """With a record for lore that has just been named, from an entry or by hand."""
-
-    def with_record(lore: Lore) -> Lore:
-        if lore.taken is not None or lore.origin not in ("named", "added"):
-            return lore
-        return replace(lore, taken=taken_from(source.prose if source else "", lore.names))
-
-    return replace(state, lore=tuple(map(with_record, state.lore)))
+    for each in state.lore:
+        if each.taken is None and each.origin in ("named", "added"):
+            taken = taken_from(source.prose if source else "", each.names)
+            state = entities.changed(state, each, taken=taken)
+    return state
 
 
 def named_from(state: State, entries: Sequence[Entry]) -> Entry | None:
     """The entry after which a name is being asked for."""
-    prompt = state.agenda[0].table
+    prompt = state.agenda[0].prompt
     fitting = (e for e in reversed(entries) if e.about.get("prompt") == prompt and not e.undone)
     return next(fitting, None)
 
@@ -87,7 +87,7 @@ def _without_forgotten(state: State, name: str, public: "PublicGame") -> State:
     old = lore_rules.find(state, name)
     if old is None or public.lore.known(old):
         return state
-    return replace(state, lore=tuple(each for each in state.lore if each is not old))
+    return entities.forgotten(state, old)
 
 
 def _check_public(name: str, public: "PublicGame") -> None:

@@ -9,7 +9,7 @@ from companion.base import nouns
 from companion.base.nouns import WORD
 from companion.base.prose import parse, sentences
 from companion.base.prose.small_words import SMALL
-from companion.rules.grimoire.story.lore import folded
+from companion.rules.grimoire.cast.entities import folded
 
 _LONGEST = 60  # characters
 # What may stand before a promise, the surest first.

@@ -1,21 +1,19 @@
 """Remind the player of their own sentences under a located game's prompt. No page holds these."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.app.lore import lore_suggestions, spell_names
 from companion.app.lore.lore_list import sentence_about
 from companion.app.quoting.mentions import description, gist, last_about
+from companion.app.quoting.own_words import with_quotation
 from companion.base.prose import in_quotes
 from companion.journal.entries.entry import Entry
-from companion.rules.engine.protocol import SPELL_QUOTE, Decision, Option
+from companion.rules.engine.protocol import Decision, Option
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story.arcs import arc_of
-from companion.rules.grimoire.story_state import Lore
 
 _AT_MOST = 2  # quotations under one prompt
-_SPELL_QUOTE = re.compile(SPELL_QUOTE.format(r"(\d+)"))
 
 Ancestors = Callable[[], Sequence[Entry]]
 
@@ -23,7 +21,7 @@ Ancestors = Callable[[], Sequence[Entry]]
 def with_recalls(
     decision: Decision,
     state: State,
-    lore: Sequence[Lore],
+    lore: Sequence[Entity],
     entries: Sequence[Entry],
     ancestors: Ancestors,
     noticed: Mapping[str, str],
@@ -33,47 +31,45 @@ def with_recalls(
         return replace(decision, default=_suggestion(state, entries, noticed))
     if decision.id == "spell.name":
         step = state.agenda[0]
-        name = spell_names.suggest(step.text, state.spell(step.spell).kept)
+        name = spell_names.suggest(step.prefix, state.spell(step.spell).kept)
         return replace(decision, default=name or decision.default)
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, lore, entries, ancestors)))[:_AT_MOST]
-    return replace(
-        decision,
-        prompt="\n\n".join((decision.prompt, *said)),
-        options=tuple(_described(option, entries) for option in decision.options),
-    )
+    if decision.id == "trial.spell":
+        options = tuple(_with_description(each, state, entries) for each in decision.options)
+        decision = replace(decision, options=options)
+    return replace(decision, prompt="\n\n".join((decision.prompt, *said)))
 
 
-def _described(option: Option, entries: Sequence[Entry]) -> Option:
-    def quote(found: re.Match[str]) -> str:
-        text = description(int(found[1]), entries)
-        return f" · {in_quotes(text)}" if text else ""
-
-    return replace(option, note=_SPELL_QUOTE.sub(quote, option.note))
+def _with_description(option: Option, state: State, entries: Sequence[Entry]) -> Option:
+    """An option of a trial has the face of its spell for an id."""
+    spell = next((each for each in state.completed if each.face == option.id), None)
+    text = description(spell.number, entries) if spell else ""
+    return with_quotation(option, in_quotes(text)) if text else option
 
 
 def _recalled(
-    state: State, known: Sequence[Lore], entries: Sequence[Entry], ancestors: Ancestors
+    state: State, known: Sequence[Entity], entries: Sequence[Entry], ancestors: Ancestors
 ) -> Iterator[str]:
     assert state.asking is not None
-    for what, _, which in (each.partition(":") for each in state.asking.recalls):
+    for recall in state.asking.recalls:
         lead, text = "You wrote", ""
-        if what == "spell":
-            lead, text = state.spell(int(which)).name, description(int(which), entries)
-        elif what == "lore" and (lore := next((x for x in known if x.number == int(which)), None)):
+        if recall.kind == "spell":
+            lead, text = state.spell(int(recall.id)).name, description(int(recall.id), entries)
+        elif recall.kind == "lore" and (
+            lore := next((x for x in known if x.id == recall.id), None)
+        ):
             inherited = lore.origin == "heir"
             told = sentence_about(lore, ancestors() if inherited else entries, latest=not inherited)
             lead, text = f"{state.ancestor} wrote" if inherited else lead, told[1] if told else ""
-        elif what == "boast":
-            key, _, victims = which.partition(":")
-            entry = last_about(entries, "words", key)
+        elif recall.kind == "boast":
+            entry = last_about(entries, "words", recall.id)
             lead, text = "At brunch, you said", gist(entry) if entry else ""
             if not text:
-                yield f"At brunch, you boasted of bewitching {victims}."
-        elif what in ("cast", "arc"):
-            arc = arc_of(state, which) if what == "cast" else None
-            entry = last_about(entries, "arc", arc.id if arc else which)
+                yield f"At brunch, you boasted of bewitching {recall.victims}."
+        elif recall.kind == "arc":
+            entry = last_about(entries, "arc", recall.id)
             lead, text = "Last time, you wrote", gist(entry) if entry else ""
         if text:
             yield f"{lead}: {in_quotes(text)}"
@@ -81,10 +77,10 @@ def _recalled(
 
 def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, str]) -> str:
     step = state.agenda[0]
-    entry = last_about(entries, "prompt", step.table)
+    entry = last_about(entries, "prompt", step.prompt)
     if entry is None or entry.about.get("turn") != state.turn:
         return ""
     known = [state.wizard.name, *(person.name for person in state.slots.values() if person)]
     known += [name for each in state.lore if each.origin != "link" for name in each.names]
     known += [state.story.setting.name, state.story.setting.threat] if state.story else []
-    return lore_suggestions.suggest(entry.prose, step.when.partition(":")[0], known, noticed)
+    return lore_suggestions.suggest(entry.prose, step.gives.partition(":")[0], known, noticed)

@@ -37,7 +37,7 @@ from companion.muse.questions.story_requests import interview
 from companion.muse.recall.recall_index import Passage, subject_of
 from companion.muse.spell_ideas import Idea
 from companion.rules.engine import cards
-from companion.rules.grimoire.story.lore import folded
+from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.view import View
 
 # Front ends may not import `companion.muse`, so the types that they show are named here too.

@@ -31,10 +31,11 @@ from companion.journal.folder import Folder
 from companion.rules.engine.protocol import Event
 from companion.rules.games import AnyState
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import Sheet, roll_sheet
+from companion.rules.grimoire.entity import LoreKind
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.setup import located, with_suggested_values
-from companion.rules.grimoire.story_state import LoreKind
 
 _GAMES_REMEMBERED = 12
 
@@ -98,7 +99,6 @@ class NewGame:
         state = State(
             self._rules,
             sheet.wizard,
-            sheet.slots,
             self._seed,
             paper=self._plan.paper,
             paper_dice=self._plan.paper_dice,
@@ -106,6 +106,7 @@ class NewGame:
             book=self._book,
             ancestor=self._ancestor,
         )
+        state = with_cast(state, sheet.slots)
         if self._location:
             state = located(state, self._location.setting, self._ancestor_game, self._heirlooms)
         state, events = grimoire.begin(state, self._pack)

@@ -49,8 +49,7 @@ def begin_bluff(
     named = [*plan.rivals, *[""] * (rivals - len(plan.rivals))]
     table = seating.seated(plan.wizards or [""], named, plan.strength, pack.quick_start, seed)
     seats = tuple(seating.boaster(sitter, SHORT if short else FULL) for sitter in table)
-    voiced = plan.seed is None or plan.paper_dice
-    brunch = BluffState(seed=seed, pack=own, seats=seats, voiced=voiced, paper=plan.paper_dice)
+    brunch = BluffState(seed=seed, pack=own, seats=seats, paper=plan.paper_dice)
     state, events = bluff.begin(brunch, pack)
     return store(folder, settings, "bluff", state, events, night)
 
@@ -78,11 +77,8 @@ def begin_duel(
         seating.duellist(sitter, pack.stock, chosen)
         for sitter, chosen in zip(table, (variants, foe_variants), strict=True)
     )
-    voiced = plan.seed is None or plan.paper_dice or throw is not None
     usual = load_ruleset(rules or settings.rules).duel_throw
-    fight = DuelState(
-        seed=seed, pack=own, seats=seats, throw=throw or usual, voiced=voiced, paper=plan.paper_dice
-    )
+    fight = DuelState(seed=seed, pack=own, seats=seats, throw=throw or usual, paper=plan.paper_dice)
     state, events = duel.begin(fight, pack)
     return store(folder, settings, "duel", state, events, night)
 

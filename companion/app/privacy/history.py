@@ -7,8 +7,8 @@ from companion.app.saves.states import load_lore, load_state
 from companion.journal.journal import Journal
 from companion.journal.logs.log_lines import MoveLine
 from companion.rules.grimoire.cast.wizard_sheet import amendable
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story_state import Lore
 
 FOR_EVER = 2**62
 
@@ -28,7 +28,7 @@ class History:
         self._journal = journal
         self._read = (-1, 0)  # the log's generation, and how many of its moves
         self._amendments: dict[str, Amendment] = {}  # by their moves
-        self._strangers: dict[str, Lore] = {}
+        self._strangers: dict[str, Entity] = {}
         self._runs: dict[tuple[str, ...], str] = {}
 
     def amendments(self) -> list[Amendment]:
@@ -38,8 +38,8 @@ class History:
         in_force = log.moves_in_force(head) if self._amendments else {}
         return [each for move, each in self._amendments.items() if move in in_force]
 
-    def lore_in_the_cast(self) -> list[Lore]:
-        """Each piece of lore that has filled a slot, as it was then."""
+    def lore_in_the_cast(self) -> list[Entity]:
+        """Each piece of lore that has filled a slot, as it was then, even by an undone move."""
         self._catch_up()
         return list(self._strangers.values())
 
@@ -66,8 +66,8 @@ class History:
         if decision == "words":
             taken = (event for event in move.events if event.get("type") == "words")
             self._runs.update((tuple(event["words"]), event["book"]) for event in taken)
-        elif decision == "slot.who" and str(answer).isdigit():
-            for lore in load_lore(move.state, {int(str(answer))}):
+        elif decision == "slot.who":
+            for lore in load_lore(move.state, {str(answer)}):
                 self._strangers[move.id] = lore
         elif (key := move.answer.get("amend")) and (before := self._journal.log.before(move)):
             was, now = _detail(before, key), _detail(move, key)

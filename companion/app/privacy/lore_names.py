@@ -12,9 +12,9 @@ from companion.app.privacy.public_prose import PublicProse
 from companion.app.privacy.typed_facts import TypedFacts
 from companion.app.privacy.woven import WovenLore
 from companion.base.name_words import ProseWords, name_words, shortened_name
+from companion.rules.grimoire.cast.entities import folded
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story.lore import folded
-from companion.rules.grimoire.story_state import Lore
 
 Taken = Mapping[str, str]  # each word that was in the entry, and how it was spelt there
 
@@ -38,7 +38,7 @@ class LoreNames:
         state: State,
         prose: PublicProse,
         typed: TypedFacts,
-        unrecorded: Callable[[Lore], Taken],
+        unrecorded: Callable[[Entity], Taken],
         inherited: "Callable[[str], tuple[str, Taken]] | None",
     ) -> None:
         """`unrecorded` works out what an earlier release did not record. `inherited` gives the
@@ -47,7 +47,7 @@ class LoreNames:
         self._state, self._prose, self._typed = state, prose, typed
         self._unrecorded, self._inherited = unrecorded, inherited
 
-    def taken(self, lore: Lore) -> Taken:
+    def taken(self, lore: Entity) -> Taken:
         if lore.taken is not None:
             return lore.taken
         if lore.origin == "heir" and self._inherited:
@@ -56,14 +56,14 @@ class LoreNames:
             return {}
         return all_taken(lore.names) if lore.origin in ("link", "heir") else self._unrecorded(lore)
 
-    def known(self, lore: Lore) -> str:
+    def known(self, lore: Entity) -> str:
         """Its name, or a part of it; or nothing, if it has left play."""
         name = lore.name
         if lore.origin == "heir" and self._inherited and not lore.aliases:
             name = self._inherited(name)[0]
         return self._standing(name, lore)
 
-    def shown(self, lore: Lore) -> Lore | None:
+    def shown(self, lore: Entity) -> Entity | None:
         """The lore under the names that it is known by, if it is known."""
         if not (name := self.known(lore)):
             return None
@@ -76,11 +76,11 @@ class LoreNames:
         """With which of its words were taken, for a record that must outlast the lore itself."""
         return woven._replace(lore=replace(woven.lore, taken=self.taken(woven.lore)))
 
-    def present(self, lore: Lore) -> Lore:
+    def present(self, lore: Entity) -> Entity:
         """Lore as it is now, which may have been renamed or joined since. It may also be gone."""
         return self.called(lore.name) or lore
 
-    def called(self, name: str) -> Lore | None:
+    def called(self, name: str) -> Entity | None:
         return self._by_name.get(folded(name))
 
     @cached_property
@@ -90,10 +90,13 @@ class LoreNames:
         return tuple((each.names, name) for each, name in known if each.names != (name,))
 
     @cached_property
-    def _by_name(self) -> dict[str, Lore]:
-        return {folded(name): each for each in self._state.lore for name in each.names}
+    def _by_name(self) -> dict[str, Entity]:
+        forgotten = (
+            x for x in self._state.entities.values() if not x.is_lore and x.origin != "cast"
+        )
+        return {folded(name): x for x in (*forgotten, *self._state.lore) for name in x.names}
 
-    def _standing(self, name: str, lore: Lore) -> str:
+    def _standing(self, name: str, lore: Entity) -> str:
         name, prose = self._typed.shown(name), self._prose
         if not (taken := self.taken(lore)):
             return name

@@ -59,7 +59,11 @@ class PublicGame:
     @cached_property
     def cast_from_lore(self) -> list[WovenLore]:
         """Those of the cast whose names were not typed for it, but taken from an entry."""
-        return [WovenLore(each, each.name) for each in self._history.lore_in_the_cast()]
+        state, entities = self._state, self._history.lore_in_the_cast()
+        if state:
+            held = dict.fromkeys(each.person for each in (*state.cast, *state.departures))
+            entities += [state.entities[id] for id in held if state.entities[id].origin != "cast"]
+        return [WovenLore(each, name) for each in entities for name in each.names]
 
     @cached_property
     def lines(self) -> GameLines:
@@ -93,7 +97,7 @@ class PublicGame:
         """The view, less each name or fact that is not public."""
         fact, wizard = self.typed.shown, view.wizard
         values = {suit: fact(value) for suit, value in wizard.values.items()}
-        view = _with_names(view, self._public_name)
+        view = _with_names(view, fact)
 
         def person(one: Person) -> Person:
             return replace(one, fragment=fact(one.fragment))
@@ -191,16 +195,11 @@ class PublicGame:
                 return self.lore.known(self.lore.present(lore)) or "Someone"
         return name
 
-    def _public_name(self, name: str) -> str:
-        """One who has left the cast is lore, and can be renamed there."""
-        lore = self.lore.called(name)
-        return self.typed.shown(lore.name if lore and lore.origin == "cast" else name)
-
     def _typed_names(self) -> Iterator[str]:
         if not (state := self._state):
             return
         people = (each for each in (state.wizard, *state.slots.values(), *state.departed) if each)
-        yield from (self._public_name(self._cast_name(each.name)) for each in people)
+        yield from (self.typed.shown(self._cast_name(each.name)) for each in people)
         yield from map(self.typed.shown, (state.wizard.goal, *state.wizard.values.values()))
         yield from (self.lore.known(each) for each in state.lore if each.origin != "link")
         for spell in map(self.spell, (*state.spells, *state.finished)):

@@ -18,8 +18,8 @@ from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
 from companion.journal.journal import Journal
 from companion.journal.logs.log_lines import MoveLine
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story_state import Lore
 
 _QUOTING = ("first-words", "brunch", "duel")  # kinds; and any prompt of a location, or with an echo
 
@@ -57,7 +57,7 @@ class ReleasedPages:
 
     def woven(self, entry: Entry, state: State, names: LoreNames) -> Woven:
         """The lore that the entry's lines may hold. `state` is the present one."""
-        kind, moves, lore = entry.about.get("kind"), self._moves(entry), list[Lore]()
+        kind, moves, lore = entry.about.get("kind"), self._moves(entry), list[Entity]()
         if kind == "scene":
             lore = _of_scene(entry, state, names)
         elif not moves:
@@ -74,7 +74,7 @@ class ReleasedPages:
         holes = [WovenLore(each, "…") for each in missing[:1] if "prompt" in entry.about]
         return Woven((*(WovenLore(each, each.addressed) for each in lore), *holes))
 
-    def taken(self, lore: Lore) -> Taken:
+    def taken(self, lore: Entity) -> Taken:
         """Which words of a name were in its entry, by every trace that is left of that entry.
 
         If it has left none, they may all have been.
@@ -86,7 +86,7 @@ class ReleasedPages:
             self._taken[key] = all_taken(lore.names) if lore.prompt and not source else found
         return self._taken[key]
 
-    def _named_from(self, lore: Lore) -> Iterator[str]:
+    def _named_from(self, lore: Entity) -> Iterator[str]:
         """Each wording of the entry after which it was named. Drafts keep the first for a while."""
         log = self._journal.log
         records = (r for r in log.records.values() if r.about.get("prompt") == lore.prompt)
@@ -97,7 +97,7 @@ class ReleasedPages:
         saved = self._journal.drafts.all("saved") if ids else ()
         yield from (draft.text() for draft in saved if draft.id in ids.values())
 
-    def _mentions(self, lore: Lore) -> Iterator[str]:
+    def _mentions(self, lore: Entity) -> Iterator[str]:
         """Each wording of any entry, and each copy of one in a prompt, that has the whole name."""
         clues = [max(name_words(name), key=len, default=name).lower() for name in lore.names]
         for entry in self._journal.entries():
@@ -114,20 +114,20 @@ class ReleasedPages:
         return [each for each in (move, move and log.before(move)) if each]
 
 
-def _holds(text: str, lore: Lore) -> bool:
+def _holds(text: str, lore: Entity) -> bool:
     """Whether a text has the whole of one of its names."""
     patterns = (r"\W+(?:\w{1,3}\W+){0,2}".join(map(re.escape, name_words(n))) for n in lore.names)
     return any(each and re.search(rf"(?i)(?<!\w){each}(?!\w\w)", text) for each in patterns)
 
 
-def _forms(lore: Lore) -> list[str]:
+def _forms(lore: Entity) -> list[str]:
     return list(dict.fromkeys((*lore.names, lore.addressed)))
 
 
-def _of_scene(entry: Entry, state: State, names: LoreNames) -> list[Lore]:
+def _of_scene(entry: Entry, state: State, names: LoreNames) -> list[Entity]:
     """Only its heading says whom a scene was with. One that nothing knows was made by a link."""
     who = entry.heading.partition(" · ")[2]
     cast = [each.name for each in (*state.slots.values(), *state.departed) if each]
     if known := names.called(who):
         return [known]
-    return [Lore(0, who, "other", "link", 0, 0)] if who and who not in cast else []
+    return [Entity("", who, "other", "link")] if who and who not in cast else []

@@ -11,13 +11,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from companion.rules.grimoire.story_state import Lore
+from companion.rules.grimoire.entity import Entity
 
 KEY = "woven"
 
 
 class WovenLore(NamedTuple):
-    lore: Lore
+    lore: Entity
     written: str  # as the entry's lines have it
 
 
@@ -42,7 +42,7 @@ def recorded(about: Mapping[str, Any]) -> Woven | None:
         found = about[KEY]
         lore = tuple(
             WovenLore(
-                Lore(0, str(each["name"]), each["kind"], "named", 0, 0, taken=dict(each["taken"])),
+                Entity("", str(each["name"]), each["kind"], "named", taken=dict(each["taken"])),
                 str(each["as"]),
             )
             for each in found.get("lore", ())

@@ -25,10 +25,10 @@ from companion.press.book.manuscript import (
 )
 from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.endings import ENDINGS
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import introduction
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story_state import Lore
 from companion.rules.grimoire.view import View
 from companion.rules.wizard import Person, role
 
@@ -82,7 +82,7 @@ def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[Ma
     for person in filter(None, (*table.slots.values(), *table.departed)):
         if person.name and person.name.casefold() not in known:
             known.add(person.name.casefold())
-            named.append(Lore(0, person.name, "person", "cast", 0, 0))
+            named.append(Entity("", person.name, "person", "cast"))
     lowered = [(entry, entry.prose.lower()) for entry in entries if not entry.loose]
     for each in (each for each in named if not each.retired):
         clues = mentions.clues(each.names, person=each.kind == "person")

@@ -10,7 +10,7 @@ from companion.app.quoting.quotations import FIRST_PAGE, Echo, Quotation, openin
 from companion.base.prose import unquoted
 from companion.journal.entries.entry import Entry
 from companion.rules.bluff.boasts import VICTIMS
-from companion.rules.engine.protocol import QUOTE, Decision, Event
+from companion.rules.engine.protocol import QUOTE, Decision, Event, Option
 from companion.rules.games import AnyState
 
 _MARK = re.compile(r"⟦(gist|phrase) ([\w.-]+)\|([^|⟧]*)\|([^⟧]*)⟧")
@@ -69,7 +69,9 @@ class OwnWords:
         return [replace(e, text=self.filled(e.text)) if "⟦" in e.text else e for e in events]
 
     def options(self, decision: Decision) -> Decision:
-        options = tuple(replace(each, note=self.filled(each.note)) for each in decision.options)
+        options = tuple(
+            with_quotation(each, self.filled(each.quotation)) for each in decision.options
+        )
         return replace(decision, options=options)
 
     def prompt(self, text: str, echo: Echo | None = None) -> QuotingPrompt:
@@ -103,6 +105,12 @@ class OwnWords:
         complete = [spell.number for spell in state.completed] if state.kind == "grimoire" else []
         number = {f"spell.{at}": each for at, each in enumerate(complete, 1)}.get(key, -1)
         return describing(number, entries)
+
+
+def with_quotation(option: Option, quotation: str) -> Option:
+    """The note ends with it too, for the front ends that show only that."""
+    note = " · ".join(filter(None, (option.note, quotation)))
+    return replace(option, note=note, terms=option.all_terms, quotation=quotation)
 
 
 def _with_words(filling: _Filling) -> str:

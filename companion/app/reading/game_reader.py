@@ -30,8 +30,9 @@ from companion.rules import games
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Decision, Event
 from companion.rules.games import AnyState, AnyView
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story_state import Lore, Setting
+from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class GameReader:
         self.noticed: dict[str, str] = {}  # by a model in the latest draft: the kind of each name
         self._night, journal.chosen_night = night, night is not None
         self._shown: ShownDecision | None = None
-        self._lore: tuple[PublicGame | None, tuple[Lore, ...]] = (None, ())
+        self._lore: tuple[PublicGame | None, tuple[Entity, ...]] = (None, ())
         self._take_up_head()
 
     @property
@@ -126,13 +127,13 @@ class GameReader:
         return view
 
     @locked
-    def present_lore(self) -> tuple[Lore, ...]:
+    def present_lore(self) -> tuple[Entity, ...]:
         """With the wikilinks now on the pages, and under the names that are public."""
         if (now := self.public) is not self._lore[0]:
             self._lore = (now, tuple(filter(None, map(now.lore.shown, self.lore_with_links()))))
         return self._lore[1]
 
-    def lore_with_links(self) -> tuple[Lore, ...]:
+    def lore_with_links(self) -> tuple[Entity, ...]:
         """Under the names that it was given, some of which may be private."""
         return self._with_links().lore
 

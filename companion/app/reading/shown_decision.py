@@ -12,8 +12,8 @@ from companion.app.quoting.quotations import Echo
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.protocol import Decision, EntryHead, Event
 from companion.rules.games import AnyState
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story_state import Lore
 from companion.rules.packs.pack import Pack
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
         return public().entries.public
 
     own_words, echo = OwnWords(state, entries), None
-    if isinstance(state, State) and (state.lore or game.was_amended):
+    if isinstance(state, State) and _may_have_other_names(state, game):
         lore = _woven(state.lore if decision.id == "slot.who" else _in_prompt(state), public())
         decision = _with_known_names(decision, lore, public())
     if isinstance(state, State) and decision.id == "entry":
@@ -83,7 +83,7 @@ def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
 
 def shown_events(events: Sequence[Event], state: AnyState, game: Sources) -> list[Event]:
     events = OwnWords(state, lambda: game.public.entries.public).events(events)
-    if not (isinstance(state, State) and state.lore):
+    if not (isinstance(state, State) and _has_taken_names(state)):
         return list(events)
     public = game.public
 
@@ -103,7 +103,11 @@ def for_page(
 ) -> EntryHead:
     """With links where it quotes, and with the record of all that it takes from the player."""
     lore: list[WovenLore] = []
-    if isinstance(before, State) and isinstance(after, State) and (after.lore or game.was_amended):
+    if (
+        isinstance(before, State)
+        and isinstance(after, State)
+        and _may_have_other_names(after, game)
+    ):
         public = game.public
         lost = (each for each in after.lore if each.lost)
         lore = _woven(lost if entry.kind == "record" else _in_prompt(before), public)
@@ -118,16 +122,25 @@ def for_page(
     return replace(entry, prompt=woven.on_page, about={**entry.about, **about})
 
 
-def _in_prompt(state: State) -> list[Lore]:
+def _may_have_other_names(state: State, game: Sources) -> bool:
+    """Whether a name that the rules use may be known by another. If not, no page need be read."""
+    return _has_taken_names(state) or game.was_amended
+
+
+def _has_taken_names(state: State) -> bool:
+    return any(each.is_lore or each.origin != "cast" for each in state.entities.values())
+
+
+def _in_prompt(state: State) -> list[Entity]:
     """The lore that the prompt on the table names."""
     if not (asking := state.asking):
         return []
-    recalled = (each.removeprefix("lore:") for each in asking.recalls if each.startswith("lore:"))
-    numbers = dict.fromkeys((*asking.roles.values(), *map(int, recalled)))
-    return list(filter(None, map(state.lore_numbered, numbers)))
+    recalled = (each.id for each in asking.recalls if each.kind == "lore")
+    ids = dict.fromkeys((*asking.roles.values(), *recalled))
+    return [state.entities[id] for id in ids if id in state.entities]
 
 
-def _woven(lore: Iterable[Lore], public: "PublicGame") -> list[WovenLore]:
+def _woven(lore: Iterable[Entity], public: "PublicGame") -> list[WovenLore]:
     """Some lore under every name that the rules may have given it; and any that is in the cast."""
     forms = ((each, replace(each, name=name)) for each in lore for name in each.names)
     written = [WovenLore(each, n) for each, form in forms for n in {form.name, form.addressed}]
@@ -154,7 +167,7 @@ def _with_known_names(decision: Decision, lore: list[WovenLore], public: "Public
     def shown(text: str) -> str:
         return public.lines.in_play(text, lore)
 
-    options = (replace(o, label=shown(o.label), note=shown(o.note)) for o in decision.options)
+    options = (option.with_names(shown) for option in decision.options)
     return replace(
         decision,
         title=shown(decision.title),

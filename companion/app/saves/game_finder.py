@@ -63,8 +63,9 @@ def find_game(folder: Folder, name: str | None) -> str:
         latest = folder.latest() if len(games) < len(folder.ids()) else None
         if latest and latest not in (game.id for game in games):
             return latest  # it cannot be read, and opening it will say why
-        if played := [game for game in games if outline(game.state).kind == "grimoire"]:
-            return played[0].id
+        for game in games:
+            if outline(game.state).kind == "grimoire":
+                return game.id
         if advice := pages_without_a_log(folder):
             raise NoLog(advice, remedy("begin-anyway"))
         raise NoGame(

@@ -1,13 +1,11 @@
-"""Upgrade a stored state from each version to the next."""
+"""Upgrade a stored state from each format to the next."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
-Stored = Mapping[str, Any]
+from companion.app.saves.format_1 import Stored, to_format_2
 
-# In order: the first takes a state of version 1 to version 2. A state with no `version` is of 1.
-# Renaming a field or a step needs one. Adding a field does not: see `rules/added_fields.py`.
-MIGRATIONS: list[Callable[[Stored], Stored]] = []
+# In order: the first takes a state of format 1 to format 2. A state with no `version` is of 1.
+MIGRATIONS: list[Callable[[Stored], Stored]] = [to_format_2]
 
 
 def latest_version() -> int:
@@ -15,9 +13,15 @@ def latest_version() -> int:
 
 
 def upgrade(data: Stored) -> Stored:
-    """A stored state as this version would store it. One from a later version is left alone."""
+    """A stored state as this version would store it.
+
+    One from a later version is left alone, and so is one that is not what its version stored.
+    """
     version = data.get("version", 1)
-    while type(version) is int and 1 <= version < latest_version():
-        data = {**MIGRATIONS[version - 1](data), "version": version + 1}
-        version += 1
+    try:
+        while type(version) is int and 1 <= version < latest_version():
+            data = {**MIGRATIONS[version - 1](data), "version": version + 1}
+            version += 1
+    except (LookupError, TypeError, ValueError, AttributeError):
+        pass  # `load_state` refuses it, by its version
     return data

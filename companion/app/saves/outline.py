@@ -1,9 +1,13 @@
-"""Read a few facts of a stored state, without loading it or the rules."""
+"""Read a few facts of a stored state, without loading it or the rules.
+
+What no migration has moved is read where it lies, which spares a list of games their upgrade.
+"""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.app.saves.migrations import Stored, upgrade
+from companion.app.saves.format_1 import Stored
+from companion.app.saves.migrations import upgrade
 
 if TYPE_CHECKING:
     from companion.rules.grimoire.state import Ending
@@ -23,7 +27,6 @@ class StateOutline(NamedTuple):
 
 
 def outline(data: Stored) -> StateOutline:
-    data = upgrade(data)
     return StateOutline(
         str(data.get("kind", "")),
         str(data.get("wizard", {}).get("name", "")),
@@ -37,22 +40,21 @@ def outline(data: Stored) -> StateOutline:
 
 
 def book_of(data: Stored) -> str:
-    return str(upgrade(data).get("book", ""))
+    return str(data.get("book", ""))
 
 
-def lore_in_prompt(data: Stored) -> set[int]:
-    """The numbers of the lore that the prompt on the table names."""
+def lore_in_prompt(data: Stored) -> set[str]:
+    """The ids of the lore that the prompt on the table names."""
     asking = upgrade(data).get("asking") or {}
-    recalled = (each.partition(":") for each in asking.get("recalls", ()))
-    return {
-        *asking.get("roles", {}).values(),
-        *(int(n) for what, _, n in recalled if what == "lore"),
-    }
+    recalled = (each["id"] for each in asking.get("recalls", ()) if each["kind"] == "lore")
+    return {*asking.get("roles", {}).values(), *recalled}
 
 
 def own_wordings(data: Stored) -> Iterator[str]:
-    """Every text of the prompt on the table, an interlude or a spell. None is prose."""
-    data = upgrade(data)
+    """Every text of the prompt on the table, an interlude or a spell. None is prose.
+
+    The state is not upgraded, since that drops lines which its release put on a page.
+    """
     if data.get("kind") != "grimoire":
         return _texts(data)
     return _texts([data.get(part) for part in ("asking", "interlude", "finished")])

@@ -11,13 +11,14 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
-from companion.app.saves.migrations import Stored, latest_version, upgrade
+from companion.app.saves.format_1 import Stored
+from companion.app.saves.migrations import latest_version, upgrade
 from companion.base.errors import UserError
 from companion.rules import games
 from companion.rules.engine.protocol import Event
 from companion.rules.games import AnyState
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
-from companion.rules.grimoire.story_state import Lore
 
 _PLAIN = (str, int, bool, NoneType)
 _NEVER = object()  # equal to no value
@@ -25,12 +26,11 @@ _NEVER = object()  # equal to no value
 
 def dump_state(state: AnyState) -> dict[str, Any]:
     """Raises `TypeError` for a value that could not be read back."""
-    version = {"version": latest_version()} if latest_version() > 1 else {}
-    return cast(dict[str, Any], _dumped(state)) | version
+    return cast(dict[str, Any], _dumped(state)) | {"version": latest_version()}
 
 
 def load_state(data: Stored, game: str = "this game") -> AnyState:
-    """A stored state. A field added since it was stored takes its default."""
+    """A stored state. A field that it lacks takes its default."""
     known = dict(upgrade(data))
     if known.pop("version", 1) != latest_version():
         raise _unreadable(game, "a state")
@@ -45,14 +45,15 @@ def load_state(data: Stored, game: str = "this game") -> AnyState:
 
 def load_spells(data: Stored) -> tuple[Spell, ...]:
     """Only the spells of a state, open and finished, which is much quicker than all of it."""
-    data = upgrade(data)
-    return tuple(_loaded(Spell, spell) for spell in (*data["spells"], *data["finished"]))
+    spells = (*data.get("spells", ()), *data.get("finished", ()))
+    return tuple(_loaded(Spell, spell) for spell in spells)
 
 
-def load_lore(data: Stored, numbers: Container[int] | None = None) -> list[Lore]:
-    """Only the lore of a state: all of it, or that with these numbers."""
-    stored = upgrade(data).get("lore", ())
-    return [_loaded(Lore, each) for each in stored if numbers is None or each["number"] in numbers]
+def load_lore(data: Stored, ids: Container[str] | None = None) -> list[Entity]:
+    """Only the lore of a state: all of it, or that with these ids."""
+    stored = upgrade(data).get("entities", {}).items()
+    entities = (_loaded(Entity, each) for id, each in stored if ids is None or id in ids)
+    return [each for each in entities if each.is_lore]
 
 
 def dump_event(event: Event) -> dict[str, Any]:
@@ -79,10 +80,14 @@ def _fields(shape: type) -> dict[str, Any]:
 
 @cache
 def _unstored(shape: type) -> dict[str, object]:
-    """For each field of a class, the value at which it is left out."""
+    """For each field of a class, the value at which it is left out.
+
+    Only an empty default is, so that a change to any other default changes no stored game.
+    """
     if not is_dataclass(shape):
         raise TypeError(f"a {shape.__name__} cannot be stored in a state")
-    return {f.name: _default(f) if f.metadata.get("added") else _NEVER for f in fields(shape)}
+    defaults = {field.name: _default(field) for field in fields(shape)}
+    return {name: _NEVER if default else default for name, default in defaults.items()}
 
 
 def _default(field: Field[Any]) -> object:

@@ -1,7 +1,7 @@
 """What an heir may come upon of an earlier wizard's game."""
 
 from companion.app.reading.game_reader import GameReader
-from companion.rules.grimoire.story_state import LoreKind
+from companion.rules.grimoire.entity import LoreKind
 
 _HEIRLOOMS = 8
 

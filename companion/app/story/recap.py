@@ -100,7 +100,7 @@ def recap(session: GameReader) -> Recap:
         name,
         goal,
         _facts(view),
-        _story(view, told),
+        _story(view, told, _losses(session)),
         (*threads,),
         (*session.omissions(),),
         lore=tuple(card for card in session.lore() if not (card.retired or card.inherited)),
@@ -131,15 +131,26 @@ def _facts(view: View) -> tuple[str, ...]:
     return tuple(facts)
 
 
-def _story(view: View, told: _Told) -> tuple[Quote, ...]:
+def _losses(session: GameReader) -> set[str]:
+    """The ids of the entries in which some lore was lost."""
+    moves = session.journal.lineage()
+    losing = (move for move in moves if any(event["type"] == "lore.lost" for event in move.events))
+    return {record.id for move in losing for record in move.entries}
+
+
+def _story(view: View, told: _Told, losses: set[str]) -> tuple[Quote, ...]:
     """The first entry, the latest few, the gravest, and from each stretch the weightiest."""
-    named = {each.prompt for each in view.lore}
+    named = {each.prompt for each in view.lore if each.prompt}
 
     def weight(pair: tuple[Entry, str]) -> tuple[int, int]:
         entry, text = pair
-        points = _WEIGHTS.get(entry.about.get("kind", ""), 0) + 3 * bool(quotable(entry).marks)
-        points += bool(entry.about.get("prompt")) and entry.about["prompt"] in named
-        points += 3 * any(note.startswith("You lose") for note in entry.notes if view.location)
+        points = _WEIGHTS.get(entry.about.get("kind", ""), 0)
+        if quotable(entry).marks:
+            points += 3
+        if entry.id in losses:
+            points += 3
+        if entry.about.get("prompt") in named:
+            points += 1
         return points + max(map(_gravity, sentences(text)), default=0), len(text)
 
     chosen = list(told)
@@ -164,7 +175,9 @@ def _story(view: View, told: _Told) -> tuple[Quote, ...]:
 
 
 def _gravity(sentence: str) -> int:
-    return (3 + 5 * bool(_KIN.search(sentence))) * bool(_GRAVE.search(sentence))
+    if not _GRAVE.search(sentence):
+        return 0
+    return 8 if _KIN.search(sentence) else 3
 
 
 def _arcs(view: View, told: _Told) -> tuple[ArcTold, ...]:

@@ -9,8 +9,8 @@ from companion.app.reading.game_reader import GameReader
 from companion.base.prose import public
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Refusal
+from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story.lore import folded
 from companion.rules.packs.pack import Facts, Unrenderable
 from companion.rules.wizard import role
 

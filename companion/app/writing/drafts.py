@@ -32,7 +32,7 @@ class SessionDrafts:
         game = self._game
         with game.lock:
             line = game.journal.log.moves.get(head)
-            meant = games.pending(load_state(line.state)) if line else game.decision
+            meant = games.pending(load_state(line.state) if line else game.state)
             text = games.prose_in(meant, text) if meant else ""
             place = at_head(game.head) if meant == games.pending(game.state) else FREE
             drafts, filed = (

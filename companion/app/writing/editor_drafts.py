@@ -11,7 +11,7 @@ from datetime import datetime
 from companion.app.reading.game_reader import GameReader
 from companion.app.story import scenes
 from companion.base.errors import UserError
-from companion.journal.drafts import FREE, Draft, Drafts, key_of
+from companion.journal.drafts import FREE, Draft, Drafts
 from companion.journal.entries.entry import is_among, wordings
 from companion.journal.pages import escaping
 from companion.rules.duel.game import round_ahead
@@ -155,8 +155,11 @@ class EditorDrafts:
         kind, _, name = place.partition(":")
         if kind in ("entry", "scene", "round"):
             return hashlib.sha256(place.encode()).hexdigest()[:16]
-        move = self._game.journal.log.moves.get(name) if kind == "head" else None
-        return key_of(move.state) if move else FREE
+        journal = self._game.journal
+        move = journal.log.moves.get(name) if kind == "head" else None
+        if move is None:
+            return FREE
+        return journal.key if move.state == journal.head.state else journal.log.in_force(move).id
 
     def _has_passed(self, place: str) -> bool:
         return place.startswith(at_head("")) and place != at_head(self._game.head)

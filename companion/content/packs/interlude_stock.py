@@ -22,17 +22,23 @@ _FILES = ("bluff.toml", "duel.toml", "inventions.toml", "schools.toml", "variant
 _MOST_DICE, _SIDES = 10, range(4, 101)  # many smaller dice would tie almost for ever
 _COMMON = "common"  # the lines of a school or voice that has none of its own
 
+# A pack that was written for release 1.1 may have lines on these topics. They are passed over.
+_RETIRED = {
+    "bluff": (
+        *("youngest", "own-spell", "claim", "doubt", "show", "true", "false", "out"),
+        *("meanwhile", "won", "interrupted"),
+    ),
+    "duel": ("setting", "friendly", "declined", "deadly", "hit", "beaten", "killed"),
+}
+
 _PEOPLE = ("speaker", "other", "victims")
 
 # The names that a topic's lines may use, where they are not `speaker` and `other`.
 _NAMES = {
     **dict.fromkeys(("bluff.schools", "bluff.setting", "bluff.mishap", "duel.tie"), ""),
-    **dict.fromkeys(("bluff.youngest", "bluff.claim", "bluff.doubt", "bluff.out"), "speaker"),
-    **dict.fromkeys(("bluff.won", "bluff.interrupted"), "speaker"),
     **dict.fromkeys(("duel.advantage", "duel.upset"), "school counter"),
     "bluff.boast": "speaker victims",
     "bluff.school-boast": "speaker victims school",
-    "bluff.own-spell": "speaker victims spell",
     "bluff.their-spell": "speaker other victims spell",
     "bluff.retort": "speaker other victims",
     "bluff.outdo": "speaker other victims words",
@@ -41,8 +47,6 @@ _NAMES = {
         f"duel.ask-{when}": "speaker other spell counter"
         for when in ("ahead", "behind", "won", "hurt", "armed")
     },
-    "bluff.show": "victims",
-    "bluff.meanwhile": "dice",
     "duel.unveil": "speaker other spell",
     "duel.meeting": "spell counter",
     "duel.stripped": "speaker other school",
@@ -135,6 +139,8 @@ class LoadedStock:
             for data in self._files(game):
                 known = {topic.partition(".")[0] for topic in topics}
                 for topic, lines in _flat(data).items():
+                    if topic in _RETIRED[game]:
+                        continue
                     if known and topic.partition(".")[0] not in known:
                         remedy = suggest(topic, sorted(known))
                         raise self._fault(game, topic, f"there is no such topic. {remedy}")

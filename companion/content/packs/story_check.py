@@ -16,8 +16,8 @@ from companion.content.packs.storybook import SHARED
 from companion.content.packs.storylet_files import STORY_TABLES, read_table
 from companion.content.packs.templating import STORY_FACTS, unfit
 from companion.glyph.location_emblems import DEVICES
+from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.story.lore import PARTS
-from companion.rules.grimoire.story_state import LORE_KINDS
 from companion.rules.packs.pack import Facts
 from companion.rules.packs.storylet import LORE_ROLES, Storylet
 from companion.rules.wizard import Person, Wizard

@@ -20,10 +20,10 @@ from companion.content.packs.pack_files import (
 )
 from companion.content.packs.templating import TEXT_LIMIT
 from companion.rules.engine.cards import SUIT_NAMES
+from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.state import Ending
 from companion.rules.grimoire.story.lore import QUESTIONS
 from companion.rules.grimoire.story.pacing import OPENING
-from companion.rules.grimoire.story_state import LORE_KINDS
 from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.storylet import LORE_ROLES, OTHER_NEEDS, Storylet
 

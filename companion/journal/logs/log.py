@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from companion.journal.folder_scan import TAG
 from companion.journal.logs.log_file import Damage as Damage
 from companion.journal.logs.log_file import Lines, LogFile
 from companion.journal.logs.log_lines import Dating, MoveLine, NoteLine, Record, encode
+from companion.journal.logs.stored_state import StoredState
 
 OBSIDIAN = (
     "Obsidian Sync carries logs (.jsonl) only if “Sync all other types” is on, on each device."
@@ -285,13 +286,22 @@ class Log:
         except OSError:
             return False
 
+    def _as_stored(self, state: dict[str, Any]) -> StoredState:
+        """A state in the form in which it would follow what this machine's log holds."""
+        file = self._files.get(self._own_file())
+        return StoredState.after(file.last_two_states() if file else {}, state)
+
+    def _own_file(self) -> Path:
+        return self.folder / f"{disk.machine()}.jsonl"
+
     @contextmanager
     def adding(self, line: MoveLine | NoteLine) -> Iterator[None]:
         """Add a line to this machine's log, and take it back if the body cannot be written."""
         if self.newer:
             raise UserError(str(self.newer))
-        path = self.folder / f"{disk.machine()}.jsonl"
-        data = encode(line)
+        if isinstance(line, MoveLine):
+            line = replace(line, stored=self._as_stored(line.state))
+        path, data = self._own_file(), encode(line)
         file = self._files.get(path)
         if file and file.torn:
             torn = tuple(each.mark for each in file.damage if each.kind == "torn")

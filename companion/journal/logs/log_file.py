@@ -3,12 +3,14 @@
 import os
 import zlib
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from companion.base import encoding
 from companion.base.messages import joined, remedy
 from companion.journal.folder_scan import stamp
 from companion.journal.logs.log_lines import MoveLine, NewerFormat, NoteLine, decode
+from companion.journal.logs.stored_state import StoredState
 
 Lines = dict[int, MoveLine | NoteLine]  # by their numbers
 
@@ -47,6 +49,7 @@ class LogFile:
         self.path = path
         self.lines: Lines = {}
         self.damage: list[Damage] = []
+        self._states: dict[str, StoredState] = {}  # by the ids of their moves
         self.torn = False  # its last line has no end
         self._stamp = ""
         self._size = self._sum = self._count = 0  # of what has been read: bytes, their CRC, lines
@@ -65,7 +68,7 @@ class LogFile:
             return {}
         if same and not self.torn:
             return self._take(data[self._size :])
-        self.lines, self.damage = {}, []
+        self.lines, self.damage, self._states = {}, [], {}
         self._size = self._sum = self._count = 0
         self._take(data)
         return None
@@ -78,6 +81,17 @@ class LogFile:
         self._stamp = stamp(status)
         return self._take(data)
 
+    def last_two_states(self) -> dict[str, StoredState]:
+        """By the ids of their moves, the older first."""
+        return dict(reversed(list(islice(reversed(self._states.items()), 2))))
+
+    def _linked(self, line: MoveLine | NoteLine) -> MoveLine | NoteLine:
+        if isinstance(line, MoveLine):
+            if not line.stored.link(self._states):
+                raise ValueError("both of the moves that it is a patch on are gone")
+            self._states.setdefault(line.id, line.stored)
+        return line
+
     def _take(self, data: bytes) -> Lines | None:
         rows, known = data.split(b"\n"), len(self.damage)
         new: Lines = {}
@@ -85,7 +99,7 @@ class LogFile:
             if not raw or raw.isspace():
                 continue
             try:
-                new[number] = decode(raw)
+                new[number] = self._linked(decode(raw))
             except ValueError as error:
                 kind = "torn" if number == self._count + len(rows) else "damaged"
                 kind = "newer" if isinstance(error, NewerFormat) else kind

@@ -1,18 +1,19 @@
-"""Encode and decode the lines of a log, format 1: moves, and notes about the pages."""
+"""Encode and decode the lines of a log: moves, and notes about the pages."""
 
 import json
-import os
 import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-FORMAT = 1
+from companion.journal.logs.stored_state import StoredState, compact
+
+FORMAT = 2  # which is written. Every earlier one is read
 _ID = re.compile("[0-9a-f]{8,32}")
-_STATE, _SUM = b',"state":', b',"sum":"'
+_STATE = re.compile(rb',"(?:state|patch)":(?={)')
+_SUM = b',"sum":"'
 
 Dating = Literal["player", "clock", ""]  # who chose an entry's night, if that is known
 
@@ -47,27 +48,24 @@ class Record:
 
 @dataclass(frozen=True)
 class MoveLine:
-    """One move, with the whole state after it."""
+    """One move, with the state after it."""
 
     id: str
     parent: str | None
     time: datetime
     answer: dict[str, Any]
     events: list[dict[str, Any]]
-    state: dict[str, Any]
+    stored: StoredState
     n: int = 0  # one more than the highest in the game so far: an order that needs no clock
     entries: tuple[Record, ...] = ()
     restores: str = ""  # an undo or a choice of branch: the move that is in force again
     closes: tuple[str, ...] = ()  # heads given up, and missing moves done without
     elsewhere: bool = False  # the parent is in another machine's log
+    format: int = FORMAT
 
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name):
-            """A state that `decode` has put off reading is read when it is first wanted."""
-            if name != "state" or "_stored" not in vars(self):
-                raise AttributeError(name)
-            return vars(self).setdefault(name, json.loads(self._stored))
+    @property
+    def state(self) -> dict[str, Any]:
+        return self.stored.value
 
 
 @dataclass(frozen=True)
@@ -92,32 +90,22 @@ def encode(line: MoveLine | NoteLine) -> bytes:
         extra |= {"restores": line.restores, "closes": line.closes, "elsewhere": line.elsewhere}
     extra = {name: value for name, value in extra.items() if value}
     if isinstance(line, NoteLine):
-        return _compact(data | extra) + b"\n"
-    state = _compact(line.state)
-    rest = _compact({"sum": f"{zlib.crc32(state):08x}"} | extra)
-    return _compact(data)[:-1] + _STATE + state + b"," + rest[1:] + b"\n"
+        return compact(data | extra) + b"\n"
+    stored = line.stored
+    opening = compact(data | {"bases": stored.bases} if stored.bases else data)[:-1]
+    name = b',"patch":' if stored.bases else b',"state":'
+    rest = compact({"sum": _sum(stored.text)} | extra)[1:]
+    return opening + name + stored.text + b"," + rest + b"\n"
 
 
-def _compact(data: object) -> bytes:
-    return json.dumps(data, separators=(",", ":")).encode("ascii")
+def _sum(text: bytes) -> str:
+    return f"{zlib.crc32(text):08x}"
 
 
 def decode(raw: bytes) -> MoveLine | NoteLine:
-    """One line read back. Raises ValueError if it is not whole."""
-    start, end = raw.find(_STATE) + len(_STATE), raw.rfind(_SUM)
-    stored = raw[start:end] if len(_STATE) < start < end else b""
-    # States are nearly all of a log, and few are ever wanted. The sum shows that one is whole.
-    if stored[:1] == b"{" and raw.startswith(b"%08x" % zlib.crc32(stored), end + len(_SUM)):
-        line = _decoded(raw[:start] + b"{}" + raw[end:])
-        vars(line).pop("state", None)
-        vars(line)["_stored"] = stored
-        return line
-    return _decoded(raw)
-
-
-def _decoded(raw: bytes) -> MoveLine | NoteLine:
+    """One line read back. Raises ValueError if it is not whole. A patch is not yet linked."""
     try:
-        data = json.loads(raw)
+        data, text = _parsed(raw)
         if _checked(data["v"], int) > FORMAT:
             raise NewerFormat
         n = _checked(data.get("n", 0), int)
@@ -131,15 +119,36 @@ def _decoded(raw: bytes) -> MoveLine | NoteLine:
             time if time.tzinfo else time.astimezone(),
             _checked(data["answer"], dict),
             _checked(data["events"], list),
-            _checked(data["state"], dict),
+            _stored(data, text),
             n,
             entries,
             _checked(data.get("restores", ""), str),
             _ids(data.get("closes", [])),
             bool(data.get("elsewhere")),
+            data["v"],
         )
     except (KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise ValueError("not a line of a log") from error
+
+
+def _parsed(raw: bytes) -> tuple[dict[str, Any], bytes]:
+    """A line's fields. If the sum shows that its state or patch is whole, that is left as text."""
+    found, end = _STATE.search(raw), raw.rfind(_SUM)
+    text = raw[found.end() : end] if found and found.end() < end else b""
+    if found and text and raw.startswith(_sum(text).encode(), end + len(_SUM)):
+        return json.loads(raw[: found.end()] + b"{}" + raw[end:]), text
+    return json.loads(raw), b""
+
+
+def _stored(data: dict[str, Any], text: bytes) -> StoredState:
+    bases = _ids(data.get("bases", []))
+    value = _checked(data["patch" if bases else "state"], dict)
+    if not text:  # some tool has spaced the line otherwise, or it is damaged
+        text = compact(value)
+        # Later states are built on this one, so none may be wrong. In format 1, each stood alone.
+        if data["v"] > 1 and _sum(text) != data["sum"]:
+            raise ValueError("the sum is wrong")
+    return StoredState(text, bases)
 
 
 def record_of(data: Mapping[str, Any]) -> Record:
@@ -159,25 +168,6 @@ def record_of(data: Mapping[str, Any]) -> Record:
         bool(data.get("remark")),
         data["dated"] if data.get("dated") in ("player", "clock") else "",
     )
-
-
-def last_move(path: Path | str) -> MoveLine | None:
-    """The last whole move of a log, found by reading back from its end."""
-    with open(path, "rb") as file:  # noqa: PTH123
-        size, reach = file.seek(0, os.SEEK_END), 16_384
-        while True:
-            file.seek(max(0, size - reach))
-            for raw in reversed(file.read().split(b"\n")):
-                if b'"state"' in raw:
-                    try:
-                        line = decode(raw)
-                    except ValueError:
-                        continue
-                    if isinstance(line, MoveLine):
-                        return line
-            if reach >= size:
-                return None
-            reach *= 8
 
 
 def _checked(value: Any, kind: type) -> Any:

@@ -3,22 +3,26 @@
 from dataclasses import replace
 
 from companion.base.messages import remedy
-from companion.rules.bluff import boasts, scene, talk, wording
+from companion.rules.bluff import boasts, talk, wording
 from companion.rules.bluff.boasts import CHALLENGE
-from companion.rules.bluff.scene import Brunch
-from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation, Said
+from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation
+from companion.rules.bluff.talk import TITLE, Brunch
+from companion.rules.bluff.view import BluffView, seen_by
 from companion.rules.engine.chance import Chance
-from companion.rules.engine.english import in_words, opening, sentences
+from companion.rules.engine.english import in_words, sentences
 from companion.rules.engine.percent import percent
 from companion.rules.engine.picks import picked
-from companion.rules.engine.protocol import Decision, EntryHead, Event, Option, Refusal
+from companion.rules.engine.protocol import Decision, Event, Option, Refusal
 from companion.rules.interlude import paper_dice, seats
 from companion.rules.interlude.move import closing_decision
 from companion.rules.packs.pack import Pack
 from companion.rules.wizard import LINE_LIMIT, one_line
 
-TITLE = scene.TITLE
 AFTER = "After brunch"
+SECRETS_SHOWN = {
+    "bluff.shown": "The dice have been shown",
+    "bluff.rolled": "The hidden dice have been looked at",
+}
 
 
 def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
@@ -36,9 +40,9 @@ def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
 
 
 def _spare_school(brunch: Brunch) -> str:
-    """In a voiced scene nobody is given a school that another has chosen."""
+    """Nobody is given a school that another has chosen."""
     state, school = brunch.state, brunch.say("bluff.schools")
-    while state.voiced and school and any(seat.school == school for seat in state.seats):
+    while school and any(seat.school == school for seat in state.seats):
         school = brunch.say("bluff.schools")
     return school or brunch.pack.stock.lines("bluff.schools")[0]
 
@@ -54,20 +58,16 @@ def pending(state: BluffState) -> Decision | None:
 def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[Event]]:
     brunch = Brunch(state, pack)
     if state.closing:
-        brunch.take_closing("brunch", AFTER, *(() if state.voiced else (scene.standings(state),)))
+        brunch.take_closing("brunch", AFTER)
     elif state.ending:
         raise Refusal("This brunch is over.", remedy("interlude-over", kind="bluff"))
     elif state.throwing:
         _take_dice(brunch, state.throwing[0], answer)
     elif state.turn is None:
         youngest = int(picked(_put_youngest(state), answer).id) - 1
-        if state.voiced:
-            setting = "" if state.inside else brunch.say("bluff.setting")
-            first = f"{state.seats[youngest].subject} is the youngest, and begins."
-            arrival = sentences(setting, talk.company(state), first)
-        else:
-            arrival = scene.arrival(brunch, state.seats[youngest])
-        brunch.set(opening=arrival)
+        setting = "" if state.inside else brunch.say("bluff.setting")
+        first = f"{state.seats[youngest].subject} is the youngest, and begins."
+        arrival = sentences(setting, talk.company(state), first)
         brunch.tell("bluff.seated", arrival, youngest=youngest)
         _roll(brunch, youngest)
     else:
@@ -75,12 +75,21 @@ def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[
     return brunch.state, brunch.events
 
 
+def view(state: BluffState, alone: str = "") -> BluffView:
+    return seen_by(state, seats.onlooker(state.seats, alone))
+
+
+def unknown_step(state: BluffState) -> str:
+    """Brunch has no agenda."""
+    return ""
+
+
 def _put_youngest(state: BluffState) -> Decision:
     options = tuple(
         Option(
             str(number),
             seat.name,
-            note=f"{seat.pronouns}, {'of ' * seat.is_of_school}{seat.school}",
+            note=f"{seat.pronouns}, {'of ' if seat.is_of_school else ''}{seat.school}",
         )
         for number, seat in enumerate(state.seats, 1)
     )
@@ -105,7 +114,7 @@ def _put_dice(state: BluffState, at: int) -> Decision:
 def _take_dice(brunch: Brunch, at: int, answer: str) -> None:
     state = brunch.state
     if wording.command(answer) == wording.INTERRUPT:
-        _interrupt(brunch, at)
+        _interrupt(brunch)
         return
     hand = paper_dice.read(answer, _cup(state.seats[at].dice))
     brunch.set(hands=(*state.hands[:at], hand, *state.hands[at + 1 :]), throwing=state.throwing[1:])
@@ -149,7 +158,6 @@ def _take_move(brunch: Brunch, turn: int, answer: str) -> None:
     worded = bool(wording.own_words(answer))
     line = answer if worded else one_line(answer, "A boast", LINE_LIMIT)
     move = wording.move_of(line, state.standing, state.in_play)
-    brunch.set(voiced=state.voiced or worded)
     if move in (CHALLENGE, wording.ODDS) and not state.boasts:
         raise Refusal("Nobody has boasted yet. Open with a boast, such as `2 goblins`.")
     if move == wording.ODDS:
@@ -157,7 +165,7 @@ def _take_move(brunch: Brunch, turn: int, answer: str) -> None:
         brunch.tell("bluff.odds", seat=turn)
         return
     if move == wording.INTERRUPT:
-        _interrupt(brunch, turn)
+        _interrupt(brunch)
     elif move == CHALLENGE:
         _challenge(brunch, turn, worded)
     else:
@@ -165,9 +173,9 @@ def _take_move(brunch: Brunch, turn: int, answer: str) -> None:
     brunch.set(odds_asked=False, moves=state.moves + 1)
 
 
-def _interrupt(brunch: Brunch, at: int) -> None:
+def _interrupt(brunch: Brunch) -> None:
     brunch.set(ending="interrupted", breaks_at=0)
-    _end(brunch, "bluff.interrupted", at)
+    _end(brunch)
 
 
 def _watched(state: BluffState) -> bool:
@@ -176,16 +184,11 @@ def _watched(state: BluffState) -> bool:
 
 
 def _boast(brunch: Brunch, turn: int, boast: boasts.Boast, worded: bool) -> None:
-    state, seat = brunch.state, brunch.state.seats[turn]
+    state = brunch.state
     following = _next(state, turn + 1)
-    if state.voiced:
-        said = talk.boast(brunch, turn, boast, following, worded)
-        text = talk.boast_text(state, said)
-    else:
-        said = Said(turn, boast, scene.boasting(brunch, seat, boast))
-        text = f"{seat.subject}: “{said.words or boast}”"
+    said = talk.boast(brunch, turn, boast, following, worded)
     brunch.set(boasts=(*state.boasts, said), turn=following)
-    text = text if _watched(state) else ""
+    text = talk.boast_text(state, said) if _watched(state) else ""
     brunch.tell("bluff.boast", text, seat=turn, count=boast.count, face=boast.face)
 
 
@@ -194,21 +197,16 @@ def _challenge(brunch: Brunch, turn: int, worded: bool) -> None:
     found = sum(hand.count(said.boast.face) for hand in state.hands)
     reckoning = Reckoning(said.seat, turn, said.boast, found)
     reckoning = replace(reckoning, out=state.seats[reckoning.loser].dice == 1)
-    score, rejoinder = _score(brunch, reckoning), ""
-    if state.voiced:
-        retort, rejoinder = talk.challenge(brunch, reckoning, worded)
-        showing, score = talk.found(reckoning), talk.score(state, reckoning)
-    else:
-        claim, retort = scene.claim(brunch, said), scene.retort(brunch, said, state.seats[turn])
-        showing = scene.showing(brunch, reckoning)
-        reckoning = replace(reckoning, told=(claim, retort, showing))
+    _score(brunch, reckoning)
+    retort, rejoinder = talk.challenge(brunch, reckoning, worded)
+    showing, score = talk.found(reckoning), talk.score(state, reckoning)
     brunch.set(reckonings=(*state.reckonings, reckoning), shown=state.hands)
     showing = "\n".join((*_hands(state), showing))
     if not _watched(state):
         retort, showing = "", ""
         finds = f"finds {in_words(found) if found else 'none'}"
-        score = talk.loss(state, reckoning) if state.voiced else score
-        score = f"{state.seats[turn].subject} challenges {said.boast}, and {finds}. {score}"
+        loss = talk.loss(state, reckoning)
+        score = f"{state.seats[turn].subject} challenges {said.boast}, and {finds}. {loss}"
     brunch.tell("bluff.challenge", retort, seat=turn)
     hands = [list(hand) for hand in state.hands]
     brunch.tell("bluff.shown", showing, hands=hands, found=found, true=reckoning.true)
@@ -219,10 +217,10 @@ def _challenge(brunch: Brunch, turn: int, worded: bool) -> None:
     left = [at for at, seat in enumerate(brunch.state.seats) if seat.dice]
     if not left[1:]:
         brunch.set(ending="won", winner=left[0])
-        _end(brunch, "bluff.won", left[0])
+        _end(brunch)
     elif len(brunch.state.reckonings) == state.breaks_at:
         brunch.set(ending="interrupted")
-        _end(brunch, "bluff.interrupted", turn)
+        _end(brunch)
     else:
         _roll(brunch, _next(brunch.state, reckoning.loser))
 
@@ -232,18 +230,14 @@ def _hands(state: BluffState) -> list[str]:
     return [f"  {seat.subject} has {boasts.hand(dice)}." for seat, dice in held if dice]
 
 
-def _score(brunch: Brunch, reckoning: Reckoning) -> str:
+def _score(brunch: Brunch, reckoning: Reckoning) -> None:
     table = list(brunch.state.seats)
     kinds = ("adept", "mundane") if reckoning.true else ("charlatan", "arcane")
-    gains = []
     for at, kind in zip((reckoning.boaster, reckoning.challenger), kinds, strict=True):
-        seat, lost = table[at], at == reckoning.loser
-        table[at] = replace(
-            seat, dice=seat.dice - lost, points=seat.points + Reputation(**{kind: 1})
-        )
-        gains.append(f"{seat.subject}: +1 {opening(kind)}{', −1 die' * lost}.")
+        seat = table[at]
+        dice = seat.dice - 1 if at == reckoning.loser else seat.dice
+        table[at] = replace(seat, dice=dice, points=seat.points + Reputation(**{kind: 1}))
     brunch.set(seats=tuple(table))
-    return " ".join(gains)
 
 
 def _next(state: BluffState, start: int) -> int:
@@ -264,19 +258,14 @@ def _roll(brunch: Brunch, opener: int) -> None:
     brunch.tell("bluff.rolled", text, round=number, opener=opener)
 
 
-def _end(brunch: Brunch, topic: str, speaker: int) -> None:
+def _end(brunch: Brunch) -> None:
     """[House] An interrupted game is scored as it stands."""
     brunch.set(turn=None, hands=(), boasts=(), throwing=())
     state = brunch.state
-    if state.voiced:
-        end = talk.ending(brunch)
-        text, entry = f"{end}\n{talk.standings(state)}", talk.account(state, end)
-    else:
-        end = brunch.say(topic, speaker=state.seats[speaker])
-        text = f"{end}\n{scene.standings(state)}"
-        entry = EntryHead("brunch", TITLE, notes=scene.scene(brunch, end))
+    end = talk.ending(brunch)
+    text = f"{end}\n{talk.standings(state)}"
     brunch.tell("bluff.ended", text, ending=state.ending, winner=state.winner)
-    brunch.enter(entry)
+    brunch.enter(talk.account(state, end))
     if people := seats.people(state.seats):
         writer = max(people, key=lambda at: state.seats[at].dice)
         brunch.ask_closing("brunch", state.outcome(writer), state.seats[writer])

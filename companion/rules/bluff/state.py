@@ -1,9 +1,8 @@
-"""The whole state of a brunch. Its fields are the stored format: only add to them."""
+"""The whole state of a brunch. Its fields are stored."""
 
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass
 from typing import Literal
 
-from companion.rules.added_fields import ADDED
 from companion.rules.bluff.boasts import Boast
 from companion.rules.engine.english import listed
 from companion.rules.interlude.move import Interlude
@@ -83,9 +82,8 @@ class Boaster(Seat):
 class Said:
     seat: int
     boast: Boast
-    words: str = ""  # a stock line, in a scene that is not voiced
-    line: str = field(default="", metadata=ADDED)  # in one that is, what a rival does and says
-    key: str = field(default="", metadata=ADDED)  # of the entry with a person's own words
+    line: str = ""  # what a rival does and says
+    key: str = ""  # of the entry with a person's own words
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,6 @@ class Reckoning:
     challenger: int
     boast: Boast
     found: int
-    told: tuple[str, ...] = ()  # as paragraphs of the scene
     out: bool = False  # whether it cost the loser's last die
 
     @property
@@ -118,15 +115,13 @@ class BluffState(Interlude):
     boasts: tuple[Said, ...] = ()  # of this round
     reckonings: tuple[Reckoning, ...] = ()
     odds_asked: bool = False
-    opening: str = ""  # the scene's first paragraph
     ending: Literal["won", "interrupted"] | None = None
     winner: int | None = None
-
-    throwing: tuple[int, ...] = field(default=(), metadata=ADDED)  # seats yet to type real dice
-    breaks_at: int = field(default=0, metadata=ADDED)  # secret: the challenge that a mishap follows
-    entered: bool = field(default=False, metadata=ADDED)  # whether the page has any of it yet
-    unwritten: tuple[str, ...] = field(default=(), metadata=ADDED)  # what came of the last words
-    boldest: tuple[Said, ...] = field(default=(), metadata=ADDED)  # a person's, if there is one
+    throwing: tuple[int, ...] = ()  # seats yet to type real dice
+    breaks_at: int = 0  # secret: the challenge that a mishap follows
+    entered: bool = False  # whether the page has any of it yet
+    unwritten: tuple[str, ...] = ()  # what came of the last words
+    boldest: tuple[Said, ...] = ()  # a person's, if there is one
 
     @property
     def broken_up(self) -> bool:

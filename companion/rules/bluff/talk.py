@@ -1,15 +1,19 @@
-"""A voiced brunch in words: rivals answer the player, and the page keeps the player's own."""
+"""Brunch in words: rivals answer the player, and the page keeps the player's own."""
 
-from companion.rules.bluff import scene
 from companion.rules.bluff.boasts import Boast
-from companion.rules.bluff.scene import TITLE, Brunch
-from companion.rules.bluff.state import BluffState, Reckoning, Said
+from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
+from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import in_words, listed, opening, sentences
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import EntryHead, quote_mark
 from companion.rules.interlude import seats
+from companion.rules.interlude.move import InterludeMove
+from companion.rules.wizard import Person
 
+TITLE = "Brunch at the Greasy Grimoire"
 _TIMES = ("never", "once", "twice")
+
+Brunch = InterludeMove[BluffState]
 
 
 def company(state: BluffState) -> str:
@@ -36,13 +40,32 @@ def boast(brunch: Brunch, turn: int, boast: Boast, heard_by: int, worded: bool) 
             "bluff.outdo",
             speaker=seat,
             other=state.seats[last.seat],
-            victims=scene.victims(boast),
+            victims=_victims(boast),
             words=_phrase(last),
         )
     if not line and state.seats[heard_by].rival is None:
-        words = scene.boasting(brunch, seat, boast)
+        words = _stock_boast(brunch, seat, boast)
         line = words and f"{seat.subject}: “{words}”"
     return Said(turn, boast, line=line)
+
+
+def _stock_boast(brunch: Brunch, speaker: Boaster, boast: Boast) -> str:
+    """A rival's boast as a sentence. Now and then it is about one of the wizard's real spells."""
+    state = brunch.state
+    chance = Chance(f"{state.seed}:talk:{state.moves}")
+    names: dict[str, Person | Boaster] = {"victims": _victims(boast), "speaker": speaker}
+    owner = next((seat for seat in state.seats if seat.spells), None)
+    line = ""
+    if owner and not chance.below(7):
+        spell = chance.choice(owner.spells)
+        line = brunch.say("bluff.their-spell", spell=spell, other=owner, **names)
+    elif not chance.below(6) and speaker.is_of_school:
+        line = brunch.say("bluff.school-boast", school=speaker.school, **names)
+    return line or brunch.say("bluff.boast", **names)
+
+
+def _victims(boast: Boast) -> Person:
+    return Person(str(boast), "it/its" if boast.count == 1 else "they/them")
 
 
 def boast_text(state: BluffState, said: Said) -> str:
@@ -70,7 +93,7 @@ def challenge(brunch: Brunch, reckoning: Reckoning, worded: bool) -> tuple[str, 
         names = {"speaker": challenger, "other": boaster}
         line = brunch.say("bluff.scoff", words=_phrase(said), **names) if said.key else ""
         if not line:
-            words = brunch.say("bluff.retort", victims=scene.victims(said.boast), **names)
+            words = brunch.say("bluff.retort", victims=_victims(said.boast), **names)
             line = words and f"“{words}”"
         retort = sentences(retort, line)
     return retort, rejoinder

@@ -32,12 +32,12 @@ class BluffView:
         return boasts.odds(self.standing, self.dice, self.in_play) if self.standing else None
 
 
-def view(state: BluffState, me: int | None) -> BluffView:
+def seen_by(state: BluffState, me: int | None) -> BluffView:
     return BluffView(
         seats=state.seats,
         me=me,
         dice=state.hands[me] if state.hands and me is not None else (),
-        round=len(state.reckonings) + (state.ending != "won"),
+        round=len(state.reckonings) + (0 if state.ending == "won" else 1),
         turn=state.turn,
         in_play=state.in_play,
         boasts=state.boasts,

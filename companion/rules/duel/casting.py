@@ -13,6 +13,7 @@ from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import listed
 from companion.rules.engine.grammar import opening_name
+from companion.rules.engine.option_terms import PlainSpell, Remark, Term
 from companion.rules.engine.protocol import Decision, Option, Refusal, quote_mark
 from companion.rules.interlude import seats
 from companion.rules.wizard import one_line
@@ -45,7 +46,7 @@ def known_spells(state: DuelState, at: int) -> list[KnownSpell]:
 
 
 def round_title(state: DuelState, thrown: bool = False) -> str:
-    return f"Duel · Round {len(state.exchanges) + (not thrown)}"
+    return f"Duel · Round {len(state.exchanges) + (0 if thrown else 1)}"
 
 
 def _round(move: DuelMove, at: int) -> None:
@@ -53,13 +54,16 @@ def _round(move: DuelMove, at: int) -> None:
     order = sorted(range(len(table)), key=lambda at: table[at].rival is None)
     beats = []
     for at in order:
-        beats += [Beat("school", at)] * bool(table[at].schools)
-        beats += [Beat("flourish", at)] * bool(table[at].rival)
+        if table[at].schools:
+            beats.append(Beat("school", at))
+        if table[at].rival:
+            beats.append(Beat("flourish", at))
     beats.append(Beat("fixed"))
     for at in seats.people(table):
-        beats += [Beat("embellish", at)] * bool(table[at].schools) + [Beat("roleplay", at)]
-        if move.state.voiced:
-            talk.ask_before(move, at)
+        if table[at].schools:
+            beats.append(Beat("embellish", at))
+        beats.append(Beat("roleplay", at))
+        talk.ask_before(move, at)
     move.then(*beats, Beat("throw"))
 
 
@@ -68,10 +72,11 @@ def _put_school(state: DuelState, at: int) -> Decision:
     options = []
     for school in map(state.school, seat.schools):
         beaten = [other.name for other in state.schools if other.id in school.beats]
-        note = f"beats {listed(beaten)}" if beaten else "no advantage, for either side"
+        beats = f"beats {listed(beaten)}" if beaten else "no advantage, for either side"
+        terms: list[Term] = [PlainSpell(school.spell), Remark(beats)]
         if school.id == seat.speciality:
-            note += f" · starts at {throws.written(seat.pool(Cast(school.id)))}"
-        options.append(Option(school.id, school.name, note=f"{school.spell} · {note}"))
+            terms.append(Remark(f"starts at {throws.written(seat.pool(Cast(school.id)))}"))
+        options.append(Option.with_terms(school.id, school.name, *terms))
     default = Chance(f"{state.seed}:default:{at}:{len(state.exchanges)}").choice(seat.schools)
     return Decision(
         "duel.school",
@@ -123,12 +128,13 @@ def _own_spells(state: DuelState, at: int) -> list[KnownSpell]:
 
 
 def _cast_known(move: DuelMove, at: int, spell: KnownSpell) -> None:
-    _change(move, at, name=spell.name, new=spell.fresh, key=spell.key * move.state.voiced)
+    _change(move, at, name=spell.name, new=spell.fresh, key=spell.key)
 
 
 def _embellish(move: DuelMove, at: int) -> None:
-    fresh = any(spell.fresh for spell in _own_spells(move.state, at))
-    move.then(Beat("spell" if fresh else "name", at))
+    """A duelling spell alone calls for no list: it is cast by giving its name."""
+    has_completed_spell = any(not spell.school for spell in _own_spells(move.state, at))
+    move.then(Beat("spell" if has_completed_spell else "name", at))
 
 
 def _bonus(state: DuelState, at: int) -> str:
@@ -139,16 +145,17 @@ def _put_spell(state: DuelState, at: int) -> Decision:
     bonus, school = _bonus(state, at), state.school(state.casts[at].school)
     options = (
         *(
-            Option(
+            Option.with_terms(
                 spell.id,
                 spell.name,
-                note=f"{bonus} · from your grimoire, once a duel"
-                + quote_mark("gist", spell.key, " · ") * state.voiced,
+                Remark(bonus),
+                Remark("from your grimoire, once a duel"),
+                quotation=quote_mark("gist", spell.key),
             )
             for spell in _own_spells(state, at)
             if spell.fresh
         ),
-        Option("new", "A new spell", note=f"{bonus} · name it and describe it"),
+        Option.with_terms("new", "A new spell", Remark(bonus), Remark("name it and describe it")),
         Option("plain", school.spell, note="no bonus"),
     )
     prompt = f"Which spell of {school.name} do you cast?"
@@ -166,6 +173,8 @@ def _put_name(state: DuelState, at: int) -> Decision:
     school = state.school(state.casts[at].school)
     prompt = f"{state.seats[at].name}, name a new spell of {school.name}."
     note = f"Named and described, it earns {_bonus(state, at)}. Give no name for {school.spell}."
+    if known := [spell.name for spell in _own_spells(state, at) if spell.fresh and spell.school]:
+        note += f" Name {listed(known, 'or')}, from your grimoire, for the same die."
     if again := [spell.name for spell in _own_spells(state, at) if not spell.fresh]:
         note += f" You can name {listed(again, 'or')} again, for no die."
     return Decision("duel.name", "text", prompt, "", title=round_title(state), note=note)
@@ -181,9 +190,6 @@ def _take_name(move: DuelMove, at: int, answer: str) -> None:
         return
     if state.is_used(name):
         raise Refusal(f"“{name}” is not new to this duel. Think of another name, or give none.")
-    for spell in state.seats[at].invented:
-        if folded(spell.name) == folded(name):
-            raise Refusal(f"{spell.name} is a spell of {spell.school_name}. Give another name.")
     _change(move, at, name=name)
     move.then(Beat("describe", at))
 
@@ -202,14 +208,12 @@ def _put_describe(state: DuelState, at: int) -> Decision:
 
 def _take_describe(move: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
-        move.catch_up()
         state, cast = move.state, move.state.casts[at]
         key = f"{state.seed}.{len(state.exchanges)}.{at}"
-        move.write(cast.name, _put_describe(state, at).prompt, key * state.voiced)
+        move.write(cast.name, _put_describe(state, at).prompt, key)
         _change(move, at, new=True)
-        if state.voiced:
-            spell = DuelSpell(cast.name, cast.school, state.school(cast.school).name, key)
-            move.state = move.state.with_seat(at, invented=(*state.seats[at].invented, spell))
+        spell = DuelSpell(cast.name, cast.school, state.school(cast.school).name, key)
+        move.state = move.state.with_seat(at, invented=(*state.seats[at].invented, spell))
     else:
         _change(move, at, name="")
 
@@ -229,7 +233,6 @@ def _put_roleplay(state: DuelState, at: int) -> Decision:
 def _take_roleplay(move: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         heading = f"Before the {ORDINALS[len(move.state.exchanges)]} exchange"
-        move.catch_up()
         move.write(heading, _put_roleplay(move.state, at).prompt)
         _change(move, at, roleplay=True)
 

@@ -9,7 +9,6 @@ from companion.rules.duel.state import INJURIES, Beat, Cast, DuelState, Exchange
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import opening, sentences
-from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import Decision
 from companion.rules.interlude import paper_dice, seats
 
@@ -17,10 +16,9 @@ from companion.rules.interlude import paper_dice, seats
 def _throw(move: DuelMove, at: int) -> None:
     told = [text for at in (0, 1) for text in _flourishes(move, at)]
     state = move.state
-    if state.voiced:
-        meeting = " meets ".join(talk.whose(state, at, _spell(state, at)) for at in (0, 1))
-        speech = [text for text in told if "“" in text][:1]
-        move.set(scene=(*state.scene, sentences(*speech, f"{opening(meeting)}.")))
+    meeting = " meets ".join(talk.whose(state, at, _spell(state, at)) for at in (0, 1))
+    speech = [text for text in told if "“" in text][:1]
+    move.set(scene=(*state.scene, sentences(*speech, f"{opening(meeting)}.")))
     if state.paper:
         _show(move, sentences(*told, _meeting(move)))
         _ask_for_dice(move)
@@ -35,7 +33,7 @@ def _throw(move: DuelMove, at: int) -> None:
 def _show(move: DuelMove, text: str) -> None:
     state = move.state
     schools, spells = [cast.school for cast in state.casts], [_spell(state, at) for at in (0, 1)]
-    move.narrate("duel.shown", text, fresh=True, schools=schools, spells=spells)
+    move.tell("duel.shown", text, schools=schools, spells=spells)
 
 
 def _land(move: DuelMove, exchange: Exchange) -> None:
@@ -51,7 +49,7 @@ def _land(move: DuelMove, exchange: Exchange) -> None:
         winner=winner,
     )
     move.state = move.state.with_seat(winner, second="")
-    for at in seats.people(state.seats) if state.voiced else ():
+    for at in seats.people(state.seats):
         talk.ask_after(move, at)
     move.then(
         Beat("stock-account" if state.seats[winner].rival else "account", winner),
@@ -147,8 +145,7 @@ def _exchange(state: DuelState, dice: tuple[tuple[int, ...], ...], ties: int) ->
 def _meeting(move: DuelMove) -> str:
     state = move.state
     ours, theirs = (talk.whose(state, at, _spell(state, at)) for at in (0, 1))
-    meeting = move.say("duel.meeting", spell=ours, counter=theirs)
-    return opening(meeting) if state.voiced else opening_name(meeting)
+    return opening(move.say("duel.meeting", spell=ours, counter=theirs))
 
 
 def _remarks(move: DuelMove, exchange: Exchange) -> str:
@@ -168,14 +165,15 @@ def _earned(state: DuelState, at: int, cast: Cast, advantage: int | None) -> str
         "advantage": advantage == at,
         "a second": bool(state.seats[at].second),
     }
-    return f" ({', '.join(k for k in earned if earned[k])})" * any(earned.values())
+    reasons = [reason for reason, applies in earned.items() if applies]
+    return f" ({', '.join(reasons)})" if reasons else ""
 
 
 def _reckoning(state: DuelState, exchange: Exchange) -> str:
     parts = []
     for at, seat in enumerate(state.seats):
         why, dice = _earned(state, at, exchange.casts[at], exchange.advantage), exchange.dice[at]
-        total = f" = {sum(dice)}" * (state.throw == "sum" and len(dice) > 1)
+        total = f" = {sum(dice)}" if state.throw == "sum" and len(dice) > 1 else ""
         pool = throws.written(exchange.pools[at])
         parts.append(f"{seat.subject} throws {pool}{why}: {' '.join(map(str, dice))}{total}.")
     loser = state.seats[1 - exchange.winner]
@@ -190,12 +188,12 @@ def _winning_voice(state: DuelState) -> str:
 
 def _stock_account(move: DuelMove, at: int) -> None:
     table, topic = move.state.seats, f"duel.account.{_winning_voice(move.state)}"
-    move.narrate("duel.account", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
+    move.tell("duel.account", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
 
 def _stock_injury(move: DuelMove, at: int) -> None:
     table, topic = move.state.seats, f"duel.injury.{_winning_voice(move.state)}"
-    move.narrate("duel.injury", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
+    move.tell("duel.injury", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
 
 def _put_account(state: DuelState, at: int) -> Decision:
@@ -208,8 +206,6 @@ def _take_account(move: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         heading = f"The {ORDINALS[len(state.exchanges) - 1]} exchange"
         move.write(heading, _put_account(state, at).prompt)
-    elif not state.voiced:
-        move.keep(move.say("duel.hit", speaker=state.seats[at], other=state.seats[1 - at]))
 
 
 def _put_injury(state: DuelState, at: int) -> Decision:
@@ -223,8 +219,6 @@ def _take_injury(move: DuelMove, at: int, answer: str) -> None:
         injury = f"The {ORDINALS[seat.injuries - 1]} injury"
     if answer.strip():
         move.write(injury, _put_injury(move.state, at).prompt)
-    else:
-        move.keep(f"It is {injury}.")
 
 
 def _writing(state: DuelState, at: int, decision: str, usual: str) -> Decision:
@@ -237,8 +231,7 @@ def _writing(state: DuelState, at: int, decision: str, usual: str) -> Decision:
 def _after(move: DuelMove, at: int) -> None:
     state, exchange = move.state, move.state.exchanges[-1]
     at = 1 - exchange.winner
-    if state.voiced:
-        move.set(scene=())
+    move.set(scene=())
     winner, loser = state.seats[exchange.winner], state.seats[at]
     if loser.injuries >= INJURIES:
         _end(move, exchange.winner)
@@ -250,7 +243,7 @@ def _after(move: DuelMove, at: int) -> None:
         )
         text = move.say("duel.stripped", speaker=winner, other=loser, school=lost.name)
         text = text or f"{loser.subject} loses {lost.name}."
-        move.narrate("duel.stripped", text, seat=at, school=lost.id)
+        move.tell("duel.stripped", text, seat=at, school=lost.id)
     move.then(Beat("round"))
 
 
@@ -258,12 +251,8 @@ def _end(move: DuelMove, at: int) -> None:
     move.set(winner=at)
     state = move.state
     winner, loser = state.seats[at], state.seats[1 - at]
-    if state.voiced:
-        move.set(scene=(talk.account(state, at),))
-    topic = "duel.killed" if state.deadly else "duel.beaten"
-    text = "" if state.voiced else move.say(topic, speaker=winner, other=loser)
-    text = text or talk.result(state, at)
-    move.narrate("duel.ended", text, fresh=True, winner=at, deadly=state.deadly)
+    move.set(scene=(talk.account(state, at),))
+    move.tell("duel.ended", talk.result(state, at), winner=at, deadly=state.deadly)
     move.write("The end of the duel")
     if winner.rival is None:
         move.ask_closing("duel", "won", winner, loser)

@@ -4,6 +4,7 @@ from companion.base.messages import remedy
 from companion.rules.duel import casting, exchange, setup
 from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Beat, DuelState
+from companion.rules.duel.view import DuelView, seen_by
 from companion.rules.engine.agenda import AgendaRunner
 from companion.rules.engine.picks import picked
 from companion.rules.engine.protocol import Decision, Event, Refusal
@@ -12,6 +13,7 @@ from companion.rules.interlude.move import closing_decision
 from companion.rules.packs.pack import Pack
 
 AFTER = "After the duel"
+SECRETS_SHOWN = dict.fromkeys(("duel.shown", "duel.fixed"), "The secret spells have been shown")
 
 _RUNNER = AgendaRunner(setup.BEATS | casting.BEATS | exchange.BEATS, lambda beat: beat.seat)
 
@@ -43,14 +45,19 @@ def apply(state: DuelState, answer: str, pack: Pack) -> tuple[DuelState, list[Ev
         return move.state, move.events
     if decision.kind == "pick":
         answer = picked(decision, answer).id
-    move.set(moves=state.moves + decision.rival)
+    if decision.rival:
+        move.set(moves=state.moves + 1)
     _RUNNER.answer(move, answer)
     return move.state, move.events
 
 
+def view(state: DuelState, alone: str = "") -> DuelView:
+    return seen_by(state, seats.onlooker(state.seats, alone))
+
+
 def round_ahead(state: DuelState) -> int | None:
     """The person who has this round's writing still to do, and need not hide any of it."""
-    beat = state.agenda[0] if state.voiced and state.agenda else None
+    beat = state.agenda[0] if state.agenda else None
     if beat is None or f"roleplay:{beat.seat}" not in state.questions:
         return None
     in_the_open = beat.do == "school" and not seats.alone(state.seats, beat.seat)

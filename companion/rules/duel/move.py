@@ -26,19 +26,6 @@ class DuelMove(InterludeMove[DuelState]):
     def then(self, *beats: Beat) -> None:
         self.set(agenda=beats + self.state.agenda)
 
-    def narrate(self, event: str, text: str, /, *, fresh: bool = False, **data: object) -> None:
-        """Tell of something, and keep it for the scene: in a `fresh` paragraph, or in the last."""
-        self.tell(event, text, **data)
-        self.keep(text, fresh=fresh)
-
-    def keep(self, text: str, *, fresh: bool = False) -> None:
-        """A voiced scene keeps only what the player answers."""
-        if self.state.voiced or not text:
-            return
-        scene = self.state.scene
-        joined = (*scene, text) if fresh or not scene else (*scene[:-1], f"{scene[-1]} {text}")
-        self.set(scene=joined)
-
     def write(self, heading: str, question: str = "", key: str = "") -> None:
         """Enter the scene so far. With a question, it leads up to what the player has written.
 
@@ -53,16 +40,6 @@ class DuelMove(InterludeMove[DuelState]):
         else:
             self.enter(EntryHead("duel", heading, notes=state.scene))
         self.set(scene=(), entered=len(state.exchanges))
-
-    def catch_up(self) -> None:
-        """Enter what is left of earlier rounds, so that it is not under the next one's heading."""
-        state = self.state
-        if not state.scene or not state.exchanges:
-            return
-        if state.entered == len(state.exchanges):
-            self.write(nth_injury(state.seats[1 - state.exchanges[-1].winner]))
-        else:
-            self.write("The duel goes on")
 
 
 Beats = dict[str, DecisionStep[DuelState, DuelMove, int] | Callable[[DuelMove, int], None]]

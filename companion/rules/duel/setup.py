@@ -83,7 +83,8 @@ def _put_schools(state: DuelState, at: int) -> Decision:
     count, names = _knows(seat), [state.school(school).name for school in seat.learnable]
     default = Chance(f"{state.seed}:schools:{at}").shuffled(names)[:count]
     prompt = f"Which {in_words(count)} schools does {seat.name} know?"
-    prompt += " The first is the speciality." * _specialises(seat)
+    if _specialises(seat):
+        prompt += " The first is the speciality."
     note = f"Choose from {listed(names)}."
     return Decision(
         "duel.schools", "text", prompt, ", ".join(default), title=title(state), note=note
@@ -108,8 +109,7 @@ def _take_schools(move: DuelMove, at: int, answer: str) -> None:
 
 def _meet(move: DuelMove, at: int) -> None:
     state = move.state
-    first, second = state.seats
-    parts = [] if state.voiced else [move.say("duel.setting", speaker=first, other=second)]
+    first, parts = state.seats[0], list[str]()
     for seat in state.seats:
         parts += [f"{seat.subject} {variant.tale}" for variant in seat.variants if variant.tale]
         if any(variant.knows for variant in seat.variants):
@@ -118,8 +118,8 @@ def _meet(move: DuelMove, at: int) -> None:
             parts.append(f"{seat.subject} knows {schools}{best}.")
         if seat.second:
             parts.append(f"{opening_name(seat.second)} stands as second.")
-    move.narrate("duel.met", sentences(*parts), fresh=True)
-    if state.voiced and first.second:
+    move.tell("duel.met", sentences(*parts))
+    if first.second:
         move.set(scene=(f"Your second is {first.second}.",))
 
 
@@ -140,13 +140,7 @@ def _take_death(move: DuelMove, at: int, answer: str) -> None:
 
 
 def _agree(move: DuelMove, at: int) -> None:
-    state = move.state
-    keen, other = sorted(state.seats, key=lambda seat: not seat.deadly)
-    topic = "deadly" if state.deadly else "declined" if keen.deadly else "friendly"
-    text = (
-        talk.terms(state) if state.voiced else move.say(f"duel.{topic}", speaker=keen, other=other)
-    )
-    move.narrate("duel.terms", text, deadly=state.deadly)
+    move.tell("duel.terms", talk.terms(move.state), deadly=move.state.deadly)
 
 
 BEATS: Beats = {

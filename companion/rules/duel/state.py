@@ -1,10 +1,9 @@
-"""The whole state of a duel. Its fields are the stored format: only add to them."""
+"""The whole state of a duel. Its fields are stored."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from companion.rules.added_fields import ADDED
 from companion.rules.interlude.move import Interlude
 from companion.rules.interlude.seats import Seat
 from companion.rules.packs.interlude_stock import School, Variant
@@ -22,8 +21,8 @@ class Cast:
     name: str = ""  # of a new spell
     new: bool = False  # the die for a new spell is earned
     roleplay: bool = False  # and the one for role-playing
-    key: str = field(default="", metadata=ADDED)  # of the description of a spell known before
-    seconded: bool = field(default=False, metadata=ADDED)  # set once it is thrown
+    key: str = ""  # of the description of a spell known before
+    seconded: bool = False  # set once it is thrown
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,8 @@ class Duellist(Seat):
     injuries: int = 0
     habits: tuple[str, ...] = ()  # the schools cast in earlier duels
     deadly: bool | None = None  # what they said to a duel to the death
-    invented: tuple[DuelSpell, ...] = field(default=(), metadata=ADDED)
-    second: str = field(default="", metadata=ADDED)  # who lends a die, until a round is won
+    invented: tuple[DuelSpell, ...] = ()
+    second: str = ""  # who lends a die, until a round is won
 
     @property
     def arms(self) -> Variant | None:
@@ -111,9 +110,9 @@ class DuelState(Interlude):
     scene: tuple[str, ...] = ()  # the paragraphs told since the last entry
     entered: int | None = None  # how many rounds had been thrown at the duel's last entry
     winner: int | None = None
-    questions: Mapping[str, str] = field(default_factory=dict, metadata=ADDED)  # as `roleplay:0`
-    typed: tuple[tuple[int, ...], ...] = field(default=(), metadata=ADDED)  # people's real dice
-    ties: int = field(default=0, metadata=ADDED)  # of this round, with real dice
+    questions: Mapping[str, str] = field(default_factory=dict)  # as `roleplay:0`
+    typed: tuple[tuple[int, ...], ...] = ()  # people's real dice
+    ties: int = 0  # of this round, with real dice
 
     @property
     def deadly(self) -> bool:

@@ -1,4 +1,4 @@
-"""A voiced duel in words: the questions of each round, and the short account at its end."""
+"""A duel in words: the questions of each round, and the short account at its end."""
 
 from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Cast, DuelState
@@ -12,7 +12,7 @@ def bare(spell: str) -> str:
 
 
 def is_you(state: DuelState, at: int) -> bool:
-    return state.voiced and seats.people(state.seats) == [at]
+    return seats.people(state.seats) == [at]
 
 
 def whose(state: DuelState, at: int, spell: str) -> str:
@@ -56,8 +56,9 @@ def with_description(cast: Cast, prompt: str) -> str:
 def terms(state: DuelState) -> str:
     if state.deadly:
         return "It is to the death."
-    offered = any(seat.deadly for seat in state.seats)
-    return f"{'Only one of you would have it to the death. ' * offered}Three injuries settle it."
+    if any(seat.deadly for seat in state.seats):
+        return "Only one of you would have it to the death. Three injuries settle it."
+    return "Three injuries settle it."
 
 
 def result(state: DuelState, at: int) -> str:
@@ -65,7 +66,7 @@ def result(state: DuelState, at: int) -> str:
     who = "You win" if is_you(state, at) else f"{winner.subject} wins"
     taken = in_words(winner.injuries) if winner.injuries else "none"
     dead = "You are dead." if is_you(state, 1 - at) else f"{loser.subject} is dead."
-    return sentences(f"{who}, by three injuries to {taken}.", dead * state.deadly)
+    return sentences(f"{who}, by three injuries to {taken}.", dead if state.deadly else "")
 
 
 def account(state: DuelState, at: int) -> str:

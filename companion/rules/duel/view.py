@@ -22,13 +22,12 @@ class DuelView:
     exchanges: tuple[Exchange, ...]
     winner: int | None
     kind: Literal["duel"] = "duel"
-    voiced: bool = False
 
     def school(self, school: str) -> School:
         return next(known for known in self.schools if known.id == school)
 
 
-def view(state: DuelState, me: int | None) -> DuelView:
+def seen_by(state: DuelState, me: int | None) -> DuelView:
     beat = state.agenda[0] if state.agenda else None
     thrown = beat is None or beat.do in ("account", "injury")
     return DuelView(
@@ -36,12 +35,11 @@ def view(state: DuelState, me: int | None) -> DuelView:
         me=me,
         cast=None if me is None else state.casts[me],
         favourites=() if me is None else state.favourites[me],
-        round=len(state.exchanges) + (not thrown),
+        round=len(state.exchanges) + (0 if thrown else 1),
         turn=beat.seat if beat else None,
         schools=state.schools,
         throw=state.throw,
         deadly=state.deadly,
         exchanges=state.exchanges,
         winner=state.winner,
-        voiced=state.voiced,
     )

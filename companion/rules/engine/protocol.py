@@ -1,15 +1,14 @@
 """The one protocol of all three games: decisions go out, answers come in, events explain."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from companion.base.errors import CompanionError
+from companion.rules.engine.option_terms import Cost, Remark, Term, Total
 
 # Stands in a prompt where the player's own words are quoted, so that no state or log holds them.
 QUOTE = "⟦quote⟧"
-# And in an option's note, where their description of the spell with this number is.
-SPELL_QUOTE = "⟦spell {}⟧"
 
 
 def quote_mark(
@@ -34,16 +33,36 @@ class Option:
     enabled: bool = True
     note: str = ""
     warning: bool = False  # the front ends for people ask before they send it
+    terms: tuple[Term, ...] = ()  # the note as data, if it is more than one remark
+    # The player's own words about it. The rules give a `quote_mark`, which the session fills.
+    quotation: str = ""
+
+    @classmethod
+    def with_terms(
+        cls, id: str, label: str, *terms: Term, warning: bool = False, quotation: str = ""
+    ) -> "Option":
+        note = " · ".join(term.brief for term in terms)
+        return cls(id, label, True, note, warning, terms, quotation)
 
     @property
-    def note_parts(self) -> list[str]:
-        """The note's costs and odds one by one, without its quotation."""
-        return [part for part in self.note.partition(" · “")[0].split(" · ") if part]
+    def all_terms(self) -> tuple[Term, ...]:
+        return self.terms or ((Remark(self.note),) if self.note else ())
 
-    @property
-    def quotation(self) -> str:
-        """The player's own words with which the note ends, if any, in their quotation marks."""
-        return "".join(self.note.partition(" · “")[1:]).removeprefix(" · ")
+    def barred(self, reason: str) -> "Option":
+        return Option(self.id, self.label, False, reason)
+
+    def with_names(self, change: Callable[[str], str]) -> "Option":
+        """With a change made to every text that can hold a name of the player's."""
+
+        def changed(term: Term) -> Term:
+            if isinstance(term, Cost):
+                return replace(term, effects=tuple(map(change, term.effects)))
+            if isinstance(term, Total):
+                return replace(term, lens=change(term.lens))
+            return Remark(change(term.brief)) if isinstance(term, Remark) else term
+
+        terms = tuple(map(changed, self.terms))
+        return replace(self, label=change(self.label), note=change(self.note), terms=terms)
 
 
 @dataclass(frozen=True)

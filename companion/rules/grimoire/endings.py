@@ -3,7 +3,8 @@
 from companion.rules.engine.cards import SUITS
 from companion.rules.engine.protocol import EntryHead
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.state import Ending, Step
+from companion.rules.grimoire.state import Ending
+from companion.rules.grimoire.step import Step
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import role
 
@@ -28,11 +29,11 @@ def end_game(move: Move, ending: Ending, *, spell: int = 0, suit: str = "") -> N
     move.discard(*move.state.hand, source="hand")
     heading, sentence = ENDINGS[ending][0], announcement(ending, move.state.rules)
     farewells = [
-        Step("prompt", suit=s, table="farewell", when=role(s), text=f"Farewell · {person.name}")
+        Step("prompt", suit=s, table="farewell", when=role(s), heading=f"Farewell · {person.name}")
         for s in SUITS
         if (person := move.state.slots[s])
     ]
-    closing = Step("prompt", spell=spell, suit=suit, table="ending", when=ending, text=heading)
+    closing = Step("prompt", spell=spell, suit=suit, table="ending", when=ending, heading=heading)
     if move.state.story:
         farewells = [Step("story.ending")]
     move.set(ending=ending, agenda=(closing, *farewells, Step("first-words")))
@@ -51,7 +52,7 @@ def check_limits(move: Move) -> bool:
 
 def end_turn(move: Move, step: Step) -> None:
     if move.state.notes:
-        move.enter(EntryHead("record", move.heading(step.text)))
+        move.enter(EntryHead("record", move.heading(step.action.title())))
     if not check_limits(move):
         move.set(turn=move.state.turn + 1)
         move.tell("turn", turn=move.state.turn)
@@ -59,7 +60,7 @@ def end_turn(move: Move, step: Step) -> None:
 
 def _first_words(move: Move, step: Step) -> None:
     if move.state.written:
-        move.then(Step("prompt", table="first-words", text="The first page again"))
+        move.then(Step("prompt", table="first-words", heading="The first page again"))
 
 
 STEPS: Steps = {"turn.end": end_turn, "first-words": _first_words}

@@ -4,6 +4,8 @@ A state holds an agenda of steps. An answer settles the first, and those after i
 themselves until one needs the player again. Each module brings the steps of its own rules.
 """
 
+from collections.abc import Collection
+
 from companion.base.messages import remedy
 from companion.rules.engine.agenda import AgendaRunner
 from companion.rules.engine.cards import FACES, JOKER, NUMBERS
@@ -11,13 +13,21 @@ from companion.rules.engine.picks import picked
 from companion.rules.engine.protocol import Decision, Event, Refusal
 from companion.rules.grimoire import endings
 from companion.rules.grimoire.cast import friends_and_foes
+from companion.rules.grimoire.cast.goal import with_goal_id
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import prompting
 from companion.rules.grimoire.spells import open_spells, spell_completion
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import steps as story
 from companion.rules.grimoire.table import actions, deck, interludes, quest, turn
+from companion.rules.grimoire.view import View, table_of
+from companion.rules.interlude_games import INTERLUDES
 from companion.rules.packs.pack import Pack
+
+SECRETS_SHOWN = {
+    event: why for game in INTERLUDES.values() for event, why in game.SECRETS_SHOWN.items()
+}
 
 _PARTS = (
     actions,
@@ -41,14 +51,14 @@ _PAPER_SETUP = (
 
 def begin(state: State, pack: Pack) -> tuple[State, list[Event]]:
     """Shuffle both decks for a state that holds only a wizard, and open the first spell."""
-    move = Move(state, pack)
+    move = Move(with_goal_id(state, pack), pack)
     move.set(coin=state.rules.coin, faces=move.shuffled(FACES))
     move.set(deck=move.shuffled((*NUMBERS, JOKER, JOKER)), agenda=(turn.ACTION,))
     if state.ancestor:
-        move.then(Step("prompt", table="inheritance", text="The inheritance"))
+        move.then(Step("prompt", table="inheritance", heading="The inheritance"))
     if state.story:
         move.then(Step("story.opening"))
-    move.then(Step("draw", table="faces", text=_PAPER_SETUP))
+    move.then(Step("draw", pile="faces", instruction=_PAPER_SETUP))
     _runner(state).play_on(move)
     return move.state, move.events
 
@@ -93,9 +103,33 @@ def turn_page(state: State, pack: Pack) -> tuple[State, list[Event]]:
     return move.state, move.events
 
 
+def view(state: State, alone: str = "") -> View:
+    """Only the wizard is a person here, so nobody is ever `alone` at the keyboard."""
+    return table_of(state)
+
+
 def unknown_step(state: State) -> str:
-    """The first step of an agenda that these rules cannot take where it stands, if any."""
-    return _runner(state).unknown_step(state)
+    inner = state.interlude
+    return _runner(state).unknown_step(state) or (
+        INTERLUDES[inner.kind].unknown_step(inner) if inner else ""
+    )
+
+
+def undo_warning(state: State, events: Collection[str]) -> str:
+    """As `games.undo_warning`, for a move that showed no secret."""
+    if "amended" in events or "lore.edited" in events:
+        return "That takes back your last correction. You can make it again afterwards."
+    if "glyph.drawn" in events:
+        return "That takes back your last change to a glyph. No drawing is deleted."
+    if "drew" not in events:
+        return ""
+    if not state.rules.undo_draws:
+        raise Refusal(
+            f"The {state.rules.name} rules do not let you go back past a draw. Play on from here."
+        )
+    if state.paper:
+        return "That takes back a card you named. Put it back on top of its deck."
+    return "That goes back past a draw. You have seen the card, and it will come again."
 
 
 def _runner(state: State) -> AgendaRunner[State, Move, Step]:

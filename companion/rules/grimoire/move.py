@@ -11,7 +11,8 @@ from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import EntryHead, Event
 from companion.rules.grimoire.entry import GrimoireEntry
 from companion.rules.grimoire.spell import Spell
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story_state import Story
 from companion.rules.packs.pack import Pack
 from companion.rules.wizard import role
@@ -40,11 +41,7 @@ class Move:
         self.events: list[Event] = []
 
     def set(self, **changes: Any) -> None:
-        """As `dataclasses.replace`, which would take half of the simulator's time."""
-        fields = vars(self.state) | changes
-        assert len(fields) == len(vars(self.state)), changes
-        self.state = object.__new__(State)
-        object.__setattr__(self.state, "__dict__", fields)
+        self.state = self.state.changed(**changes)
 
     def then(self, *steps: Step) -> None:
         """Do these steps next, before those already planned."""

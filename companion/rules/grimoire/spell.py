@@ -1,9 +1,8 @@
 """A spell: a face card, the number cards added to it, its words and its glyph."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
-from companion.rules.added_fields import ADDED
 from companion.rules.engine.cards import Card, rank
 
 # [House] What a third or later card may add to a glyph. `OWN` is one that the player describes.
@@ -56,7 +55,7 @@ class Spell:
     centre: str = FREE  # FREE, a key of EMBLEMS, or PICTURE
     picture: str = ""  # a path inside the journals folder
     fate: Literal["open", "complete", "failed"] = "open"
-    drawing: str = field(default="", metadata=ADDED)  # the player's own, as a path like `picture`
+    drawing: str = ""  # the player's own, as a path like `picture`
 
     @property
     def target(self) -> int:

@@ -1,36 +1,22 @@
-"""The whole state of a game of GRIMOIRE. Its fields are the stored format: only add to them."""
+"""The whole state of a game of GRIMOIRE. Its fields are stored."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
-from companion.rules.added_fields import ADDED
 from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.duel.state import DuelSpell, DuelState
-from companion.rules.engine.cards import Card, suit
-from companion.rules.engine.protocol import Option
+from companion.rules.engine.cards import SUITS, Card, suit
+from companion.rules.grimoire.entity import Entity, Relationship
 from companion.rules.grimoire.spell import Spell
-from companion.rules.grimoire.story_state import CALM_TURNS, Lore, Story
+from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story_state import CALM_TURNS, Recall, Story
 from companion.rules.packs.pack import Consequence, OpenPage
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 
 Ending = Literal["win", "wounds", "corruption", "omens", "duel", "retired"]
-
-
-@dataclass(frozen=True)
-class Step:
-    """Something still to happen. The first step of a stored state is always a decision."""
-
-    do: str
-    card: Card = ""
-    spell: int = 0
-    suit: str = ""
-    table: str = ""
-    when: str = ""
-    text: str = ""
-    person: Person | None = None
-    options: tuple[Option, ...] = ()  # of a pick whose choices come from the pack
 
 
 @dataclass(frozen=True)
@@ -52,19 +38,18 @@ class Asking:
     neutral: bool = False
 
     # In a located game
-    roles: Mapping[str, int] = field(default_factory=dict, metadata=ADDED)  # numbers of lore
-    gives: str = field(default="", metadata=ADDED)
-    ask: str = field(default="", metadata=ADDED)
-    suit: str = field(default="", metadata=ADDED)  # of the arc or the value that it is about
-    recalls: tuple[str, ...] = field(default=(), metadata=ADDED)  # `lore:3`, `spell:2`, `cast:H`
-    arrives: bool = field(default=False, metadata=ADDED)  # it is written as a Quest's last stop
+    roles: Mapping[str, str] = field(default_factory=dict)  # the id of the entity in each
+    gives: str = ""
+    ask: str = ""
+    suit: str = ""  # of the arc or the value that it is about
+    recalls: tuple[Recall, ...] = ()
+    arrives: bool = False  # it is written as a Quest's last stop
 
 
 @dataclass(frozen=True)
 class State:
     rules: Ruleset
     wizard: Wizard
-    slots: Mapping[str, Person | None]  # by suit
     seed: int
     kind: Literal["grimoire"] = "grimoire"
     paper: bool = False
@@ -91,7 +76,11 @@ class State:
     removed: tuple[Card, ...] = ()
     spells: tuple[Spell, ...] = ()
     finished: tuple[Spell, ...] = ()  # complete or failed
-    departed: tuple[Person, ...] = ()
+
+    entities: Mapping[str, Entity] = field(default_factory=dict)  # by their ids
+    entities_made: int = 0
+    cast: tuple[Relationship, ...] = ()  # at most one for each suit
+    departures: tuple[Relationship, ...] = ()  # in the order in which they ended
 
     asked: tuple[str, ...] = ()
     spent: tuple[str, ...] = ()  # as `quest:7H`: the card has no prompt left in that table
@@ -106,17 +95,54 @@ class State:
     reputation: Reputation = field(default_factory=Reputation)
     duelled: tuple[str, ...] = ()  # the suits of the present foes that have been called out
     habits: tuple[str, ...] = ()  # the schools that the wizard has lately cast in duels
-    vacated: tuple[str, ...] = ()  # the suit of each of the departed
 
     notes: tuple[str, ...] = ()  # what has happened since the last entry
     sketch: Spell | None = None
     introduced: bool = False  # whether the wizard's own record is in the journal
     written: bool = False  # whether the player has written anything
 
-    story: Story | None = field(default=None, metadata=ADDED)  # None in the classic game
-    lore: tuple[Lore, ...] = field(default=(), metadata=ADDED)
-    paper_dice: bool = field(default=False, metadata=ADDED)
-    duel_spells: tuple[DuelSpell, ...] = field(default=(), metadata=ADDED)
+    story: Story | None = None  # None in the classic game
+    paper_dice: bool = False
+    duel_spells: tuple[DuelSpell, ...] = ()
+
+    def changed(self, **changes: Any) -> "State":
+        """As `dataclasses.replace`, which would take half of the simulator's time."""
+        assert changes.keys() <= _FIELDS, changes
+        values = vars(self) | changes
+        if "entities" in changes or "cast" in changes:  # or else what is cached still holds
+            values.pop("slots", None)
+            values.pop("lore", None)
+        state = object.__new__(State)
+        object.__setattr__(state, "__dict__", values)
+        return state
+
+    @cached_property
+    def slots(self) -> Mapping[str, Person | None]:
+        """Who is in each, by its suit."""
+        return dict.fromkeys(SUITS) | {each.suit: self._person_in(each) for each in self.cast}
+
+    @property
+    def departed(self) -> tuple[Person, ...]:
+        return tuple(map(self._person_in, self.departures))
+
+    def _person_in(self, relationship: Relationship) -> Person:
+        entity = self.entities[relationship.person]
+        return Person(entity.name, entity.pronouns, relationship.fragment, entity.id)
+
+    def times_vacated(self, suit: str) -> int:
+        return sum(each.suit == suit for each in self.departures)
+
+    def is_in_cast(self, entity: Entity) -> bool:
+        return any(each.person == entity.id for each in self.cast)
+
+    def was_ever_in_cast(self, entity: Entity) -> bool:
+        return any(each.person == entity.id for each in (*self.cast, *self.departures))
+
+    @cached_property
+    def lore(self) -> tuple[Entity, ...]:
+        """Oldest first."""
+        listed = (each for each in self.entities.values() if each.is_lore)
+        return tuple(sorted(listed, key=lambda each: int(each.id)))
 
     @property
     def calm(self) -> bool:
@@ -129,9 +155,6 @@ class State:
 
     def cost(self, action: str) -> int:
         return 0 if action == "quest" and self.is_last_turn else self.rules.cost(action)
-
-    def lore_numbered(self, number: int) -> Lore | None:
-        return next((each for each in self.lore if each.number == number), None)
 
     @property
     def goal(self) -> tuple[Card, ...]:
@@ -156,3 +179,6 @@ class State:
 
     def is_spent(self, table: str, card: Card) -> bool:
         return f"{table}:{card}" in self.spent
+
+
+_FIELDS = State.__dataclass_fields__.keys()

@@ -1,49 +1,19 @@
-"""What a located game remembers. The fields are the stored format: only add to them."""
+"""What a located game remembers. The fields are stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, get_args
-
-from companion.rules.added_fields import ADDED
-
-LoreKind = Literal["person", "place", "thing", "promise", "spell", "other"]
-LORE_KINDS: tuple[LoreKind, ...] = get_args(LoreKind)
-Origin = Literal["named", "added", "link", "cast", "heir"]
+from dataclasses import dataclass
+from typing import Literal
 
 CALM_TURNS = 3  # at the start, in which a joker is no omen
 
 
 @dataclass(frozen=True)
-class Lore:
-    """Something that the player has named. What they wrote of it stays on the page."""
+class Recall:
+    """Something of which the player is reminded, in their own words, under a prompt."""
 
-    number: int
-    name: str
-    kind: LoreKind
-    origin: Origin
-    turn: int  # on which it was named
-    seen: int  # and on which it last came back
-    prompt: str = ""  # the id of the prompt that gave it
-    part: str = ""  # `home` or `treasure`, from the opening
-    mark: str = ""  # a word for what the story has done to it, such as `watched`
-    aliases: tuple[str, ...] = ()  # its earlier names, and those joined to it
-    lost: bool = False
-    pinned: bool = False  # it comes back before any other
-    retired: bool = False  # it never does
-    # The words of its names that were taken from an entry, and how each was spelt there. It is
-    # known only by those that still stand in public. None if that has not been recorded.
-    taken: Mapping[str, str] | None = field(default=None, metadata=ADDED)
-
-    @property
-    def addressed(self) -> str:
-        """Its name as the game says it: `my ring` is `your ring`, unless it is inherited."""
-        first, space, rest = self.name.partition(" ")
-        whose = "the last wizard's" if self.origin == "heir" else "your"
-        return f"{whose} {rest}" if space and first.lower() in ("my", "our") else self.name
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (self.name, *self.aliases)
+    kind: Literal["lore", "spell", "arc", "boast"]
+    id: str  # an entity's id, a spell's number, an arc's id, or the key of a boast's entry
+    victims: str = ""  # of a boast, as `two orcs`
 
 
 @dataclass(frozen=True)
@@ -52,8 +22,7 @@ class Arc:
 
     id: str
     suit: str
-    tenure: int  # how many had left the slot before this person came to it
-    name: str
+    person: str  # the id of an entity
     beats: int = 0
     length: int = 5
     turn: int = 0  # of the last beat
@@ -85,6 +54,7 @@ class Story:
     setting: Setting
     first_values: Mapping[str, str]  # by suit
     ancestor_game: str = ""
+    goal: str | None = None  # its id: empty for a goal of the player's own, None until looked up
     act: int = 1
     arcs: tuple[Arc, ...] = ()
     flags: tuple[str, ...] = ()  # set by what the player chose
@@ -106,5 +76,5 @@ class Story:
     stranger_turn: int = 0
     spells_noted: int = 0
 
-    boast: str = field(default="", metadata=ADDED)  # still to be proved, as `KEY:two orcs`
-    seconds: tuple[str, ...] = field(default=(), metadata=ADDED)  # friends who have stood as one
+    boast: Recall | None = None  # one that is still to be proved
+    seconds: tuple[str, ...] = ()  # the ids of the friends who have stood as one

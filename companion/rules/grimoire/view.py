@@ -5,20 +5,32 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from companion.rules.bluff import view as bluff
-from companion.rules.bluff.state import BluffState, Reputation
-from companion.rules.duel import view as duel
-from companion.rules.duel.state import DuelSpell, DuelState
+from companion.rules.bluff.state import Reputation
+from companion.rules.duel.state import DuelSpell
 from companion.rules.engine import cards
 from companion.rules.engine.cards import Card
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import Ending, State
-from companion.rules.grimoire.story.arcs import with_present_name
-from companion.rules.grimoire.story_state import Arc, Lore, Setting
-from companion.rules.interlude import seats
+from companion.rules.grimoire.story.arcs import outcome_of
+from companion.rules.grimoire.story_state import Arc, Setting
+from companion.rules.interlude_games import INTERLUDES, InterludeView
 from companion.rules.packs.pack import Consequence
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
+
+
+@dataclass(frozen=True)
+class ArcView:
+    """An arc, under the name that its person has now."""
+
+    id: str
+    suit: str
+    person: str  # the id of an entity
+    name: str
+    beats: int
+    length: int
+    outcome: str  # empty until it has closed
 
 
 @dataclass(frozen=True)
@@ -49,15 +61,15 @@ class View:
     table: str  # the table of the prompt being answered
     consequences: tuple[Consequence, ...]  # its consequence, or those to choose from
     reputation: Reputation
-    interlude: bluff.BluffView | duel.DuelView | None
+    interlude: InterludeView | None
     kind: Literal["grimoire"] = "grimoire"
-    lore: tuple[Lore, ...] = ()
+    lore: tuple[Entity, ...] = ()
     duel_spells: tuple[DuelSpell, ...] = ()
     stops_ahead: tuple[Card, ...] = ()  # those that a Quest has still to make
     # In a located game:
     location: Setting | None = None
     act: int = 0
-    arcs: tuple[Arc, ...] = ()  # those that have begun
+    arcs: tuple[ArcView, ...] = ()  # those that have begun
     first_values: Mapping[str, str] = field(default_factory=dict)
     debt: int = 0
     last_turn: bool = False
@@ -98,14 +110,8 @@ class View:
         return max((at for at, card in enumerate(self.stops) if card == self.card), default=0)
 
 
-def interlude_view(
-    state: BluffState | DuelState, alone: str = ""
-) -> bluff.BluffView | duel.DuelView:
-    me = seats.onlooker(state.seats, alone)
-    return bluff.view(state, me) if state.kind == "bluff" else duel.view(state, me)
-
-
-def view(state: State) -> View:
+def table_of(state: State) -> View:
+    inner = state.interlude
     at_hand = state.asking or (state.agenda[0] if state.agenda else None)
     seen = View(
         rules=state.rules,
@@ -134,7 +140,7 @@ def view(state: State) -> View:
         table=state.asking.table if state.asking else "",
         consequences=state.asking.consequences if state.asking else (),
         reputation=state.reputation,
-        interlude=interlude_view(state.interlude) if state.interlude else None,
+        interlude=INTERLUDES[inner.kind].view(inner) if inner else None,
         lore=state.lore,
         duel_spells=state.duel_spells,
         stops_ahead=tuple(step.card for step in state.agenda if step.do == "stop"),
@@ -145,8 +151,13 @@ def view(state: State) -> View:
         seen,
         location=story.setting,
         act=story.act,
-        arcs=tuple(with_present_name(state, arc) for arc in story.arcs if arc.beats),
+        arcs=tuple(_arc_view(state, arc) for arc in story.arcs if arc.beats),
         first_values=story.first_values,
         debt=story.debt,
         last_turn=state.is_last_turn,
     )
+
+
+def _arc_view(state: State, arc: Arc) -> ArcView:
+    name, outcome = state.entities[arc.person].name, outcome_of(state, arc)
+    return ArcView(arc.id, arc.suit, arc.person, name, arc.beats, arc.length, outcome)

@@ -1,11 +1,10 @@
-"""Work through one answer to an interlude, and tell it in stock lines."""
+"""Work through one answer to an interlude, and draw on its stock of lines."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
-from companion.rules.added_fields import ADDED
 from companion.rules.engine.cards import SUITS
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Decision, EntryHead, Event
@@ -16,7 +15,7 @@ from companion.rules.wizard import VALUES, Person, Wizard
 
 @dataclass(frozen=True, kw_only=True)
 class Interlude:
-    """What the states of both interludes hold. The fields are the stored format: only add."""
+    """What the states of both interludes hold. The fields are stored."""
 
     seed: int
     inside: bool = False  # played inside a game, which then asks the closing prompt
@@ -24,9 +23,7 @@ class Interlude:
     moves: int = 0
     said: Mapping[str, int] = field(default_factory=dict)  # how many lines of each topic
     closing: str = ""  # the closing prompt, while it waits for its answer
-    # The player's words make the scene. If not, it is told in stock lines, as scripts expect.
-    voiced: bool = field(default=False, metadata=ADDED)
-    paper: bool = field(default=False, metadata=ADDED)  # people throw real dice
+    paper: bool = False  # people throw real dice
 
     def rival_chance(self) -> Chance:
         """A rival's whims for this move. They depend on nothing that is hidden from it."""
@@ -52,14 +49,11 @@ class InterludeMove(Generic[S]):
         self.events.append(Event("entry", entry=entry))
 
     def say(self, topic: str, **names: str | Person | Seat) -> str:
-        """A line from the stock, or nothing if all that are left are veiled.
-
-        None comes twice in a voiced scene; in another, not until all on its topic have been said.
-        """
+        """A line from the stock, or nothing if no unveiled one is left. None comes twice."""
         lines, said = self.pack.stock.lines(topic), self.state.said.get(topic, 0)
         order = _order(self.state.seed, topic, len(lines))
-        for at in range(said, len(lines) + said * (not self.state.voiced)):
-            if not self.veiled(line := lines[order[at % len(lines)]]):
+        for at in range(said, len(lines)):
+            if not self.veiled(line := lines[order[at]]):
                 self.set(said={**self.state.said, topic: at + 1})
                 return self.fill(line, **names)
         return ""
@@ -87,8 +81,8 @@ class InterludeMove(Generic[S]):
         facts = Facts(wizard, values[SUITS[0]], foe=Person(foe.name, foe.pronouns) if foe else None)
         self.set(closing=pack.render(prompt.text, facts))
 
-    def take_closing(self, kind: str, heading: str, *notes: str) -> None:
-        self.enter(EntryHead(kind, heading, prompt=self.state.closing, notes=notes, optional=True))
+    def take_closing(self, kind: str, heading: str) -> None:
+        self.enter(EntryHead(kind, heading, prompt=self.state.closing, optional=True))
         self.set(closing="")
 
 

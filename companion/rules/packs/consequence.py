@@ -1,9 +1,7 @@
 """A prompt, and the consequences that it offers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
-
-from companion.rules.added_fields import ADDED
 
 
 @dataclass(frozen=True)
@@ -16,16 +14,16 @@ class Consequence:
     quest: Literal["", "longer", "shorter"] = ""
 
     # In a located game. A role is one of `storylet.LORE_ROLES`.
-    then: str = field(default="", metadata=ADDED)  # what is asked of one who has chosen it
-    takes: str = field(default="", metadata=ADDED)  # a role
-    restores: str = field(default="", metadata=ADDED)
-    marks: str = field(default="", metadata=ADDED)  # a role and its new mark: `place:watched`
-    sets: tuple[str, ...] = field(default=(), metadata=ADDED)  # flags
-    raises: str = field(default="", metadata=ADDED)  # an action, which costs 1 Coin more
-    closes: str = field(default="", metadata=ADDED)  # an arc, with this outcome
-    turns: bool = field(default=False, metadata=ADDED)  # and its person changes sides
-    new_value: bool = field(default=False, metadata=ADDED)
-    casts: int = field(default=0, metadata=ADDED)  # a spell's number, in a trial
+    then: str = ""  # what is asked of one who has chosen it
+    takes: str = ""  # a role
+    restores: str = ""
+    marks: str = ""  # a role and its new mark: `place:watched`
+    sets: tuple[str, ...] = ()  # flags
+    raises: str = ""  # an action, which costs 1 Coin more
+    closes: str = ""  # an arc, with this outcome
+    turns: bool = False  # and its person changes sides
+    new_value: bool = False
+    casts: int = 0  # a spell's number, in a trial
 
 
 @dataclass(frozen=True)

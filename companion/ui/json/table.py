@@ -6,6 +6,7 @@ from typing import Any
 from companion.rules.games import AnyView
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.view import View
+from companion.rules.wizard import Person
 from companion.ui.json import interludes
 
 _LORE = ("name", "kind", "lost", "pinned", "retired", "part", "mark")
@@ -35,7 +36,7 @@ def table(view: AnyView) -> dict[str, Any]:
         "ending": view.ending,
         "wizard": {"name": wizard.name, "pronouns": wizard.pronouns, "goal": wizard.goal},
         "values": dict(wizard.values),
-        "slots": {suit: person and asdict(person) for suit, person in view.slots.items()},
+        "slots": {suit: person and _person(person) for suit, person in view.slots.items()},
         "finished": [
             _spell(spell)
             | {"fate": spell.fate, "name": spell.name, "lens": spell.lens, "kept": list(spell.kept)}
@@ -56,6 +57,10 @@ def table(view: AnyView) -> dict[str, Any]:
         "debt": view.debt,
         "last_turn": view.last_turn,
     }
+
+
+def _person(person: Person) -> dict[str, str]:
+    return {"name": person.name, "pronouns": person.pronouns, "fragment": person.fragment}
 
 
 def _spell(spell: Spell) -> dict[str, Any]:

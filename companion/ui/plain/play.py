@@ -17,7 +17,6 @@ from companion.ui.terminal import say
 
 
 def play(session: Session) -> None:
-    session.voiced = True
     loop = _PlayLoop(session)
     try:
         loop.welcome()
@@ -126,7 +125,7 @@ class _PlayLoop:
             tell(self.commands[reply.name][1]() or ())
         elif reply is not None:
             with terminal.progress() as self.session.progress:
-                events = send_typed(self.session, reply, by_person=terminal.interactive())
+                events = send_typed(self.session, reply)
             if self.secrets_shown:
                 terminal.clear()
                 self.secrets_shown = False

@@ -24,7 +24,6 @@ class GameController:
         self, host: Host, session: Session, panels_for: Callable[["GameController"], list[Panel]]
     ) -> None:
         self.host, self.session, self._panels_for = host, session, panels_for
-        session.voiced = True
         self.now = session.snapshot()
         self.events: Sequence[Event] = ()  # of the last move
         self.story: list[tuple[str, str]] = []  # the latest headings, each with its prose
@@ -47,7 +46,7 @@ class GameController:
         assert decision is not None
 
         def move() -> list[Event]:
-            events = send_typed(self.session, text, by_person=True)
+            events = send_typed(self.session, text)
             events += shortcuts.go_on(self.session)
             if not decision.prose or (decision.optional and not text):
                 return events

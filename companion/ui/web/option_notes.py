@@ -1,39 +1,69 @@
-"""Spell out the notes of options, which the rules write in a shorthand that scripts rely on."""
+"""Word the terms of an option in full, as there is room to in a browser."""
 
-import re
 from fractions import Fraction
 
+from companion.rules.engine.option_terms import (
+    Cost,
+    Jokers,
+    Odds,
+    PlainSpell,
+    Price,
+    Removed,
+    Term,
+    Total,
+)
 from companion.rules.engine.percent import percent
 from companion.rules.engine.protocol import Option
 
-_SHORTHAND = {
-    "% to finish a spell": "% chance that it finishes a spell",
-    "% to find an exact fit": "% chance that one finishes the spell",
-    "% to meet a joker": "% risk of an omen",
-    "% to lose a spell's card": "% risk that a spell loses a card",
-    " leaves the game": " card is gone for good",
-    " leave the game": " cards are gone for good",
-    "no card at risk": "your spells are safe",
+_ODDS = {
+    "finish": "draw a card: {} chance that it finishes a spell",
+    "fit": "{} chance that one finishes the spell",
+    "omen": "{} risk of an omen",
+    "loss": "{} risk that a spell loses a card",
 }
-_JOKERS = re.compile(r"\Ajoker (\d+) in ([1-9]\d*)\Z")
-_COST = re.compile(r"\A\d+ Coin\Z")
-_TOTAL = re.compile(r"\A(\d+ of \d+)(?=:|\Z)")
+_IMPOSSIBLE = {"omen": "no omen can come", "loss": "your spells are safe"}
 
 
-def spelled_out(note: str) -> str:
-    """One part of an option's note."""
-    if note == "0% to meet a joker":
-        return "no omen can come"
-    for short, long in _SHORTHAND.items():
-        note = note.replace(short, long)
-    note = _JOKERS.sub(lambda m: f"{percent(Fraction(int(m[1]), int(m[2])))} risk of an omen", note)
-    return _COST.sub(r"costs \g<0>", _TOTAL.sub(r"makes \1", with_stakes(note)))
-
-
-def with_stakes(note: str) -> str:
-    return note.replace("this reaches the limit", "this reaches the limit, and ends the game")
+def term_lines(option: Option) -> list[str]:
+    return list(filter(None, map(_worded, option.all_terms)))
 
 
 def outcome_lines(option: Option) -> list[str]:
     """For the little room under a card: the total that it makes, and what follows from that."""
-    return option.note.split(": ")
+    lines: list[str] = []
+    for term in option.all_terms:
+        if isinstance(term, Total):
+            lines += filter(None, (f"{term.total} of {term.target}", term.outcome))
+        else:
+            lines.append(term.brief)
+    return lines
+
+
+def stakes(option: Option) -> str:
+    """What to ask a player who has chosen an option with a warning."""
+    terms = option.all_terms
+    return " · ".join(_worded(term) if isinstance(term, Cost) else term.brief for term in terms)
+
+
+def _worded(term: Term) -> str:
+    """It is empty for what needs no saying, or is shown beside the label."""
+    match term:
+        case Price(coin):
+            return f"costs {coin} Coin" if coin else ""
+        case Cost(at_limit=True):
+            return f"{term.listed}: this reaches the limit, and ends the game"
+        case Odds(of, chance) if not chance and of in _IMPOSSIBLE:
+            return _IMPOSSIBLE[of]
+        case Odds(of, chance):
+            return _ODDS[of].format(percent(chance))
+        case Jokers(count, deck):
+            return _worded(Odds("omen", Fraction(count, deck)))
+        case Total():
+            return f"makes {term.brief}"
+        case Removed(1):
+            return "the other card is gone for good"
+        case Removed(count):
+            return f"the other {count} cards are gone for good"
+        case PlainSpell():
+            return ""
+    return term.brief

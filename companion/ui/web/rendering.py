@@ -105,7 +105,7 @@ def environment() -> Environment:
         "percent": percent,
         "unmarked": attached.unmarked,
         "rank": cards.rank,
-        "spelled_out": option_notes.spelled_out,
+        "term_lines": option_notes.term_lines,
         "outcome_lines": option_notes.outcome_lines,
         "unquoted": unquoted,
         "shortened": shortened,

@@ -103,7 +103,6 @@ class Site:
         return game
 
     def opened(self, session: Session) -> OpenGame:
-        session.voiced = True
         self.read_ahead(preload.for_game(session, apart=True))
         if session.view.kind != "grimoire":
             self.interludes.add(session.id)

@@ -3,24 +3,21 @@
 from dataclasses import replace
 
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.engine.cards import SUIT_NAMES, SUITS
+from companion.rules.engine.cards import SUIT_NAMES
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import Decision, EntryHead, Option
+from companion.rules.grimoire.cast import slots
+from companion.rules.grimoire.cast.slots import empty_slots
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.wizard import LINE_LIMIT, Person, one_line, role
-
-
-def empty_slots(state: State) -> list[str]:
-    return [suit for suit in SUITS if state.slots[suit] is None]
 
 
 def lose_person(move: Move, suit: str) -> None:
     state = move.state
     if person := state.slots[suit]:
-        move.set(slots={**state.slots, suit: None}, departed=(*state.departed, person))
-        duelled = tuple(other for other in state.duelled if other != suit)
-        move.set(vacated=(*state.vacated, suit), duelled=duelled)
+        move.state = slots.vacated(state, suit)
         text = f"{person.opens('is')} your {role(suit)} no longer: {SUIT_NAMES[suit]} stands empty."
         move.note("slot.emptied", text, suit=suit, name=person.name)
 
@@ -29,7 +26,7 @@ def _stranger(move: Move, step: Step) -> None:
     if empty_slots(move.state):
         move.then(Step("slot.choose"))
     else:
-        move.then(Step("prompt", table="stranger", text=move.heading("A stranger")))
+        move.then(Step("prompt", table="stranger", heading=move.heading("A stranger")))
 
 
 def put_slot(state: State, step: Step) -> Decision:
@@ -83,7 +80,7 @@ def _put_fragment(state: State, step: Step) -> Decision:
 
 def _take_fragment(move: Move, step: Step, answer: str) -> None:
     person = replace(_person(step), fragment=one_line(answer, "The fragment", LINE_LIMIT))
-    move.set(slots={**move.state.slots, step.suit: person})
+    move.state = slots.filled(move.state, step.suit, person)
     text = (
         f"{opening_name(person.name)} ({person.pronouns}) {person.does('becomes')} "
         f"your {role(step.suit)} in {SUIT_NAMES[step.suit]}. {person.fragment}"

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 
 from companion.base.prose import public
 from companion.rules.engine import cards
 from companion.rules.engine.cards import SUIT_NAMES, SUITS
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Event, Refusal
+from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire.cast.goal import with_goal_id
 from companion.rules.grimoire.state import State
-from companion.rules.packs.pack import QuickStart
+from companion.rules.grimoire.story_state import Story
+from companion.rules.packs.pack import Pack, QuickStart
 from companion.rules.wizard import (
     LINE_LIMIT,
     NAME_LIMIT,
@@ -21,6 +25,7 @@ from companion.rules.wizard import (
     roll_values,
 )
 
+_SAME_GOAL = 0.8  # the share of its letters that an amended goal must keep
 _SUIT_OF = {name.lower(): suit for suit, name in SUIT_NAMES.items()}
 _HINTS = {
     "value": "A word of your own, or a d66 roll such as 21.",
@@ -112,17 +117,40 @@ def detail_named(details: Sequence[Detail], key: str) -> Detail:
 
 
 def _with_sheet(state: State, sheet: Sheet) -> State:
-    """A corrected value was always that, so the story does not count it as changed."""
-    story, was = state.story, state.wizard.values
-    if story:
-        first = {
-            s: sheet.wizard.values[s] if v == was[s] else v for s, v in story.first_values.items()
-        }
-        story = replace(story, first_values=first)
-    return replace(state, wizard=sheet.wizard, slots=sheet.slots, story=story)
+    for suit, person in sheet.slots.items():
+        if person and person != state.slots[suit]:
+            state = _with_person(state, suit, person)
+    story = state.story and _corrected_story(state.story, state.wizard, sheet.wizard)
+    return state.changed(wizard=sheet.wizard, story=story)
 
 
-def amend(state: State, key: str, text: str) -> tuple[State, list[Event]]:
+def _with_person(state: State, suit: str, person: Person) -> State:
+    entity = state.entities[person.id]
+    if person.name != entity.name:
+        other = entities.called(person.name, state.lore) if entity.is_lore else None
+        if other and other.id != entity.id:
+            raise Refusal("That name is in the lore already. Choose another, or join the two.")
+        state = entities.typed_as(state, entity, person.name)
+    cast = (replace(x, fragment=person.fragment) if x.suit == suit else x for x in state.cast)
+    return entities.changed(state, entity, pronouns=person.pronouns).changed(cast=tuple(cast))
+
+
+def _corrected_story(story: Story, was: Wizard, now: Wizard) -> Story:
+    """A corrected value was always that, so the story does not count it as changed.
+
+    A goal whose wording is only touched keeps its id, and with that its own prompts.
+    """
+    first = {
+        suit: now.values[suit] if value == was.values[suit] else value
+        for suit, value in story.first_values.items()
+    }
+    likeness = SequenceMatcher(None, was.goal.casefold(), now.goal.casefold()).ratio()
+    keeps_goal = bool(story.goal) and likeness >= _SAME_GOAL
+    return replace(story, first_values=first, goal=story.goal if keeps_goal else None)
+
+
+def amend(state: State, key: str, text: str, pack: Pack) -> tuple[State, list[Event]]:
+    state = with_goal_id(state, pack)
     before = detail_named(amendable(state), key)
     if "%%" in text and not public(text).strip():
         raise Refusal(
@@ -138,6 +166,6 @@ def amend(state: State, key: str, text: str) -> tuple[State, list[Event]]:
         state = replace(state, finished=finished)
     else:
         sheet = Sheet(state.wizard, state.slots).edited(before.key, text)
-        state = _with_sheet(state, sheet)
+        state = with_goal_id(_with_sheet(state, sheet), pack)
     told = f"Amended: “{before.text}” is now “{' '.join(text.split())}”."
     return state, [Event("amended", told, {"key": before.key})]

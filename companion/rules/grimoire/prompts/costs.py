@@ -1,8 +1,9 @@
 """Say what a consequence of the prompt being asked would cost."""
 
+from companion.rules.engine.option_terms import Cost
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import COUNTERS, amount
 from companion.rules.grimoire.state import Asking, State
-from companion.rules.grimoire.story_state import Lore
 from companion.rules.packs.pack import Consequence
 
 
@@ -10,13 +11,13 @@ def slot_lost(asking: Asking, consequence: Consequence) -> str:
     return asking.friend if consequence.lose == "friend" else asking.foe
 
 
-def costs(state: State, asking: Asking, consequence: Consequence) -> str:
+def cost_of(state: State, asking: Asking, consequence: Consequence) -> Cost:
     parts = [amount(c, getattr(consequence, c)) for c in COUNTERS if getattr(consequence, c)]
     if consequence.lose and (person := state.slots[slot_lost(asking, consequence)]):
         parts.append(f"you lose your {consequence.lose} {person.name}")
     if consequence.quest:
         parts.append(f"the Quest is one stop {consequence.quest}")
-    return ", ".join(parts + _story_costs(state, asking, consequence))
+    return Cost((*parts, *_story_costs(state, asking, consequence)), at_limit(state, consequence))
 
 
 def at_limit(state: State, consequence: Consequence) -> bool:
@@ -28,8 +29,8 @@ def at_limit(state: State, consequence: Consequence) -> bool:
     )
 
 
-def in_role(state: State, asking: Asking, role: str) -> Lore | None:
-    return state.lore_numbered(asking.roles.get(role.partition(":")[0], 0))
+def in_role(state: State, asking: Asking, role: str) -> Entity | None:
+    return state.entities.get(asking.roles.get(role.partition(":")[0], ""))
 
 
 def _story_costs(state: State, asking: Asking, consequence: Consequence) -> list[str]:

@@ -39,7 +39,7 @@ def _needs_company(state: State) -> bool:
     """In a located game it is not sought turn after turn, unless the limit is next."""
     room = state.rules.corruption_limit - state.corruption
     lately = state.story is not None and state.turn - state.story.consort_turn <= 2
-    return bool(state.corruption) and room <= TOO_NEAR - lately
+    return bool(state.corruption) and room <= (TOO_NEAR - 1 if lately else TOO_NEAR)
 
 
 def place(state: State, card: Card) -> str:
@@ -62,10 +62,10 @@ def harm(state: State, consequence: Consequence) -> float:
         - consequence.coin
         + {"": 0, "friend": 3, "foe": -1}[consequence.lose]
         + {"": 0, "longer": 0.5, "shorter": -0.5}[consequence.quest]
-        + (3 if consequence.takes == "treasure" else 1.5 * bool(consequence.takes))
-        - 1.5 * bool(consequence.restores)
-        + 2 * bool(consequence.raises)
-        + 1.5 * consequence.new_value
+        + {"": 0, "treasure": 3}.get(consequence.takes, 1.5)
+        - (1.5 if consequence.restores else 0)
+        + (2 if consequence.raises else 0)
+        + (1.5 if consequence.new_value else 0)
     )
 
 

@@ -7,13 +7,15 @@ from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import FACES, RED, SUITS, Card
 from companion.rules.engine.chance import Chance
+from companion.rules.engine.english import opening
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.cast.friends_and_foes import lose_person
 from companion.rules.grimoire.entry import GrimoireEntry
 from companion.rules.grimoire.move import COUNTERS, Move, Steps, without
 from companion.rules.grimoire.prompts import default_choices
-from companion.rules.grimoire.prompts.costs import at_limit, costs, slot_lost
-from companion.rules.grimoire.state import Asking, State, Step
+from companion.rules.grimoire.prompts.costs import cost_of, slot_lost
+from companion.rules.grimoire.state import Asking, State
+from companion.rules.grimoire.step import Step
 from companion.rules.packs.pack import Consequence, Facts, Prompt
 
 BLACK = SUITS[2:]
@@ -28,7 +30,7 @@ def unasked(move: Move, table: str, key: str) -> list[Prompt]:
 
 
 def ask(move: Move, step: Step) -> None:
-    """Take a prompt from `step.table` and put it to the player under the heading `step.text`.
+    """Take a prompt from `step.table` and put it to the player under the heading `step.heading`.
 
     It is one for `step.card`, or else for the occasion `step.when`. A card's prompts are asked
     once each, so the caller sees first that one is left; other tables start over when used up.
@@ -49,7 +51,7 @@ def ask(move: Move, step: Step) -> None:
     asking = Asking(
         id=prompt.id,
         table=step.table,
-        heading=step.text,
+        heading=step.heading,
         text=move.pack.render(prompt.text, facts),
         card=step.card,
         spell=step.spell,
@@ -63,7 +65,13 @@ def ask(move: Move, step: Step) -> None:
     move.set(asking=asking)
     if move.pack.veiled(prompt):
         make_neutral(move)
-    move.then(*[Step("consequence")] * (len(prompt.consequences) > 1), Step("entry"))
+    move.then(*answering_steps(asking))
+
+
+def answering_steps(asking: Asking) -> tuple[Step, ...]:
+    """The choice that a prompt offers, if it does, and then the writing."""
+    has_choice = len(asking.consequences) > 1
+    return (Step("consequence"), Step("entry")) if has_choice else (Step("entry"),)
 
 
 def make_neutral(move: Move) -> None:
@@ -140,16 +148,13 @@ def put_consequence(state: State, step: Step) -> Decision:
     asking = _asking(state)
     options = []
     for number, consequence in enumerate(asking.consequences, 1):
-        cost = costs(state, asking, consequence) or "no cost"
-        label = consequence.label or cost[0].upper() + cost[1:]
-        note = cost if consequence.label else ""
+        cost = cost_of(state, asking, consequence)
+        label = consequence.label or opening(cost.listed)
+        terms = [cost] if consequence.label or cost.at_limit else []
+        option = Option.with_terms(str(number), label, *terms, warning=cost.at_limit)
         if state.coin + consequence.coin < 0 and not state.story:
-            options.append(Option(str(number), label, False, f"{cost}: you have {state.coin}"))
-        elif at_limit(state, consequence):
-            note = f"{cost}: this reaches the limit"
-            options.append(Option(str(number), label, note=note, warning=True))
-        else:
-            options.append(Option(str(number), label, note=note))
+            option = option.barred(f"{cost.listed}: you have {state.coin}")
+        options.append(option)
     possible = (option.id for option in options if option.enabled)
     default = min(
         possible, key=lambda id: default_choices.harm(state, asking.consequences[int(id) - 1])
@@ -172,12 +177,13 @@ def take_consequence(move: Move, step: Step, answer: str) -> None:
 
 def _is_last_stop(state: State, asking: Asking) -> bool:
     change = asking.consequences[0].quest if asking.consequences else ""
-    ahead: list[Card] = [step.card for step in stops_ahead(state)][change == "shorter" :]
+    ahead: list[Card] = [step.card for step in stops_ahead(state)]
+    ahead = ahead[1:] if change == "shorter" else ahead
     return change != "longer" and all(state.is_spent("quest", card) for card in ahead)
 
 
 def _as_sentence(label: str) -> str:
-    words, quote = label.removesuffix("”"), "”" * label.endswith("”")
+    words, quote = label.removesuffix("”"), "”" if label.endswith("”") else ""
     return label if words.endswith((".", "?", "!")) else f"{words}.{quote}"
 
 
@@ -196,7 +202,8 @@ def put_entry(state: State, step: Step) -> Decision:
     note = ""
     for consequence in asking.consequences:
         label = "" if consequence.then else consequence.label  # which the prompt now holds
-        note = ": ".join(filter(None, (label, costs(state, asking, consequence))))
+        effects = ", ".join(cost_of(state, asking, consequence).effects)
+        note = ": ".join(filter(None, (label, effects)))
     return Decision(
         "entry",
         "text",

@@ -5,10 +5,12 @@ from dataclasses import replace
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import Card
+from companion.rules.engine.option_terms import Total
 from companion.rules.engine.protocol import Decision, Option, Refusal
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.spell import ORNAMENTS, OWN, OWN_MARK, Ornament, Spell
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.wizard import LINE_LIMIT, one_line
 
 _LOTS = 2**48
@@ -24,13 +26,10 @@ def open_spell(move: Move, face: Card) -> None:
 
 def fit(state: State, spell: Spell, card: Card, id: str, label: str) -> Option:
     """An option that adds a card to a spell, noting what would come of it."""
-    total = spell.total + cards.rank(card)
-    note = f"{total} of {spell.target}"
-    if total > spell.target:
-        return Option(id, label, note=f"{note}: the spell fails", warning=True)
-    if total == spell.target:
-        note += f": complete, through {state.wizard.values[cards.suit(card)]}"
-    return Option(id, label, note=note)
+    total, lens = spell.total + cards.rank(card), state.wizard.values[cards.suit(card)]
+    return Option.with_terms(
+        id, label, Total(total, spell.target, lens), warning=total > spell.target
+    )
 
 
 def shortfall(spell: Spell, card: Card) -> int:
@@ -96,7 +95,7 @@ def _failure(move: Move, step: Step) -> None:
     spell = move.state.spell(step.spell)
     move.set(sketch=spell)
     heading = move.heading("A failed spell", cards.sign(spell.face))
-    move.then(Step("prompt", spell=step.spell, table="failure", text=heading))
+    move.then(Step("prompt", spell=step.spell, table="failure", heading=heading))
 
 
 def open_book(move: Move, card: Card) -> None:

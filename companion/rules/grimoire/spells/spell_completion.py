@@ -10,7 +10,8 @@ from companion.rules.grimoire.entry import GrimoireEntry
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.spell import EMBLEMS, FREE, PICTURE, Spell, folded_word
 from companion.rules.grimoire.spells.open_spells import close
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, one_line
 
 _TITLE = "A spell is complete"
@@ -25,9 +26,14 @@ def _completion(move: Move, step: Step) -> None:
     text = f"The {cards.name(spell.face)} is complete, through the lens of {lens}."
     move.note("spell.exact", text, spell=spell.face, lens=lens)
     prefix = move.choose(move.pack.quick_start.prefixes)
-    order = ["spell.words"] * (len(spell.words) > 1)
-    order += ["spell.effect", "spell.name", "glyph.centre", "spell.close"]
-    move.then(*(Step(do, spell=spell.number, text=prefix) for do in order))
+    arranging = [Step("spell.words", spell=spell.number)] if len(spell.words) > 1 else []
+    move.then(
+        *arranging,
+        Step("spell.effect", spell=spell.number),
+        Step("spell.name", spell=spell.number, prefix=prefix),
+        Step("glyph.centre", spell=spell.number),
+        Step("spell.close", spell=spell.number),
+    )
 
 
 def _put_words(state: State, step: Step) -> Decision:
@@ -79,7 +85,7 @@ def _take_effect(move: Move, step: Step, answer: str) -> None:
 
 def _put_name(state: State, step: Step) -> Decision:
     word = max(state.spell(step.spell).kept, key=lambda word: (word.isalpha(), len(word)))
-    default = f"{step.text} {word[0].upper()}{word[1:]}"[:NAME_LIMIT]
+    default = f"{step.prefix} {word[0].upper()}{word[1:]}"[:NAME_LIMIT]
     return Decision("spell.name", "text", "What is the spell called?", default, title=_TITLE)
 
 
@@ -136,7 +142,7 @@ def _close(move: Move, step: Step) -> None:
     if not goal or of_suit > 1:
         move.tell("progress", "You are nearer to your goal.", spell=spell.face)
         heading = move.heading("Nearer the goal")
-        move.then(Step("prompt", spell=spell.number, table="progress", text=heading))
+        move.then(Step("prompt", spell=spell.number, table="progress", heading=heading))
 
 
 def _win(move: Move, step: Step) -> None:

@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.grimoire.cast.friends_and_foes import empty_slots
+from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire.cast.slots import empty_slots
+from companion.rules.grimoire.entity import lost_condition
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts.costs import in_role
 from companion.rules.grimoire.prompts.prompting import put_entry, take_entry
-from companion.rules.grimoire.state import Asking, Step
-from companion.rules.grimoire.story import arcs, lore, values
+from companion.rules.grimoire.state import Asking
+from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story import arcs, values
 from companion.rules.grimoire.story.dealing import may_ask_a_name
 from companion.rules.packs.pack import Consequence
 from companion.rules.wizard import Person
@@ -25,7 +28,7 @@ def _take_entry(move: Move, step: Step, answer: str) -> None:
         move.set(asking=replace(asking, stranger=False))
     if gives and (asking.table in ("opening", "discover") or may_ask_a_name(move.state)):
         move.set_story(namings=move.story.namings + 1)
-        move.then(Step("lore.name", table=asking.id, when=gives, text=asking.ask))
+        move.then(Step("lore.name", prompt=asking.id, gives=gives, question=asking.ask))
     take_entry(move, step, answer, _story_effects)
 
 
@@ -53,14 +56,14 @@ def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
 
 def _change_lore(move: Move, asking: Asking, consequence: Consequence) -> None:
     if each := in_role(move.state, asking, consequence.takes):
-        move.state = lore.changed(move.state, each, lost=True)
+        move.state = entities.changed(move.state, each, condition=lost_condition(each.kind))
         move.note("lore.lost", f"You lose {each.addressed}.", name=each.name)
     if each := in_role(move.state, asking, consequence.restores):
-        move.state = lore.changed(move.state, each, lost=False)
+        move.state = entities.changed(move.state, each, condition="")
         move.note("lore.restored", f"You have {each.addressed} back.", name=each.name)
     if each := in_role(move.state, asking, consequence.marks):
         mark = consequence.marks.partition(":")[2]
-        move.state = lore.changed(move.state, each, mark=mark)
+        move.state = entities.changed(move.state, each, mark=mark)
         text = (
             f"From now on, {each.addressed} {Person(each.name).does('is')} {mark}." if mark else ""
         )

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from companion.rules.engine.cards import SUIT_NAMES, SUITS
-from companion.rules.grimoire.cast.friends_and_foes import empty_slots, lose_person
+from companion.rules.grimoire.cast import entities, slots
+from companion.rules.grimoire.cast.friends_and_foes import lose_person
 from companion.rules.grimoire.move import Move
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import lore
 from companion.rules.grimoire.story.dealing import Occasion, ask
-from companion.rules.grimoire.story_state import Arc
+from companion.rules.grimoire.story_state import Arc, Recall
 from companion.rules.packs.pack import Consequence
 from companion.rules.wizard import role
 
@@ -17,16 +19,15 @@ from companion.rules.wizard import role
 def arc_of(state: State, suit: str) -> Arc | None:
     """The arc of whoever is in a slot now."""
     assert state.story is not None
-    tenure = state.vacated.count(suit)
-    return next((a for a in state.story.arcs if (a.suit, a.tenure) == (suit, tenure)), None)
+    person = state.slots[suit]
+    under_way = (arc for arc in state.story.arcs if arc.suit == suit and not arc.outcome)
+    return next((arc for arc in under_way if person and arc.person == person.id), None)
 
 
-def with_present_name(state: State, arc: Arc) -> Arc:
-    """An arc under the name that its person has now, or had on leaving."""
-    gone = [p for p, suit in zip(state.departed, state.vacated, strict=True) if suit == arc.suit]
-    person = gone[arc.tenure] if arc.tenure < len(gone) else state.slots[arc.suit]
-    outcome = arc.outcome or ("went out of the story" if arc.tenure < len(gone) else "")
-    return replace(arc, name=person.name if person else arc.name, outcome=outcome)
+def outcome_of(state: State, arc: Arc) -> str:
+    """How an arc closed, if it has. One whose person has left their slot closes with that."""
+    person = state.slots[arc.suit]
+    return arc.outcome or ("" if person and person.id == arc.person else "went out of the story")
 
 
 def most_to_say(state: State, side: str) -> list[str]:
@@ -44,8 +45,9 @@ def next_beat(move: Move, suit: str, heading: str = "", card: str = "") -> bool:
     if (arc.beats and move.state.turn <= arc.turn + 1) or (last and move.story.act == 1):
         return False
     heading = heading or move.heading(person.name)
-    step = Step("prompt", card, suit=suit, table="arcs", when=str(arc.beats + 1), text=heading)
-    if not ask(move, Occasion(step, arc.id, recalls=(f"cast:{suit}",) * bool(arc.beats))):
+    step = Step("prompt", card, suit=suit, table="arcs", when=str(arc.beats + 1), heading=heading)
+    recalls = (Recall("arc", arc.id),) if arc.beats else ()
+    if not ask(move, Occasion(step, arc.id, recalls=recalls)):
         return False
     _keep(move, replace(arc, beats=arc.beats + 1, turn=move.state.turn))
     move.tell("arc.beat", suit=suit, beat=arc.beats + 1, last=last)
@@ -61,18 +63,18 @@ def close(move: Move, suit: str, consequence: Consequence) -> None:
         _keep(move, replace(arc, outcome=consequence.closes))
     move.tell("arc.closed", suit=suit, name=person.name, outcome=consequence.closes)
     lose_person(move, suit)
-    across = [s for s in empty_slots(move.state) if role(s) != role(suit)]
+    across = [s for s in slots.empty_slots(move.state) if role(s) != role(suit)]
     if consequence.turns and across:
         turned = replace(person, fragment=f"Once your {role(suit)}: {consequence.closes}.")
-        move.set(slots={**move.state.slots, across[0]: turned})
+        move.state = slots.filled(move.state, across[0], turned)
         text = f"{person.opens('becomes')} your {role(across[0])} in {SUIT_NAMES[across[0]]}."
         move.note("slot.filled", text, suit=across[0], name=person.name)
         return
-    fate: dict[str, Any] = {"mark": "turned"} if consequence.turns else {"lost": True}
-    if known := lore.find(move.state, person.name):
-        move.state = lore.changed(move.state, known, seen=move.state.turn, **fate)
-    elif len(move.state.lore) < lore.LIMIT:
-        move.state = lore.added(move.state, person.name, "person", "cast", **fate)
+    entity = move.state.entities[person.id]
+    fate: dict[str, Any] = {"mark": "turned"} if consequence.turns else {"condition": "away"}
+    if not entity.is_lore and lore.has_room_for(move.state, entity):
+        fate |= {"is_lore": True, "turn": move.state.turn}
+    move.state = entities.changed(move.state, entity, seen=move.state.turn, **fate)
 
 
 def _arc_for(move: Move, suit: str) -> Arc | None:
@@ -92,14 +94,12 @@ def _arc_for(move: Move, suit: str) -> Arc | None:
     plan = move.choose([each for each in left if ranks[each.id] == max(ranks.values())])
     person = state.slots[suit]
     assert person is not None
-    return Arc(plan.id, suit, state.vacated.count(suit), person.name, length=plan.length)
+    return Arc(plan.id, suit, person.id, length=plan.length)
 
 
 def _keep(move: Move, arc: Arc) -> None:
-    arcs, slot = move.story.arcs, (arc.suit, arc.tenure)
-    known = any((each.suit, each.tenure) == slot for each in arcs)
+    """Store an arc, in the place of the one that its slot has."""
+    old, arcs = arc_of(move.state, arc.suit), move.story.arcs
     move.set_story(
-        arcs=tuple(arc if (a.suit, a.tenure) == slot else a for a in arcs)
-        if known
-        else (*arcs, arc)
+        arcs=tuple(arc if each is old else each for each in arcs) if old else (*arcs, arc)
     )

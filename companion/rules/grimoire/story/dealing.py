@@ -2,21 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from companion.rules.engine import cards
-from companion.rules.grimoire.cast.friends_and_foes import empty_slots
+from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire.cast.goal import with_goal_id
+from companion.rules.grimoire.cast.slots import empty_slots
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.prompts.costs import at_limit
 from companion.rules.grimoire.prompts.prompting import (
     OPTIONAL,
+    answering_steps,
     facts_for,
     make_neutral,
     stops_ahead,
 )
-from companion.rules.grimoire.state import Asking, State, Step
-from companion.rules.grimoire.story import lore as lore_rules
+from companion.rules.grimoire.state import Asking, State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import roles as role_rules
-from companion.rules.grimoire.story_state import Lore
+from companion.rules.grimoire.story_state import Recall
 from companion.rules.packs.pack import Consequence, Facts, Unrenderable
 from companion.rules.packs.storylet import LORE_ROLES, OTHER_NEEDS, STANDINGS, Storylet
 from companion.rules.wizard import role
@@ -25,10 +30,10 @@ from companion.rules.wizard import role
 ORDERED = ("opening", "omen", "progress", "ending", "arcs")
 PLOT = ("omen", "progress", "ending")
 LAST_ACT = 3
-ONE_IN = 4  # prompts may ask for a name, at most
-ADVANCE = 10  # prompts that the first act borrows from the later ones, for lore is wanted early
+PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name something
+# Lore is wanted early, so the first act asks for names as if this many more prompts had been dealt.
+FIRST_ACT_ADVANCE = 10
 LONG_SILENCE = 3  # turns with no word of the goal or the threat
-FOR_THIS_CARD = 3  # points of specificity
 IN_A_ROW = 2  # prompts that hold the player's own things, after which a plain one is a rest
 
 
@@ -39,24 +44,38 @@ class Occasion:
     step: Step
     arc: str = ""
     facts: Mapping[str, str] = field(default_factory=dict)
-    recalls: tuple[str, ...] = ()  # besides those of its roles
+    recalls: tuple[Recall, ...] = ()  # besides those of its roles
 
 
 @dataclass(frozen=True)
 class _Candidate:
     storylet: Storylet
-    roles: dict[str, Lore]
+    roles: dict[str, Entity]
+
+
+class _Rank(NamedTuple):
+    """Prompts are compared by each of these in turn, and the greater is the better."""
+
+    survivable: bool  # it does not end the game whatever the player chooses
+    unasked: bool  # in this game
+    unveiled: bool
+    location_first: bool  # it is the location's own, in a table where those come first
+    goal_first: bool  # and written for this goal
+    naming_allowed: bool  # it asks for no name, or one may be asked for now
+    continues: bool  # it follows from an earlier prompt or choice
+    unfamiliar: bool  # the player has not met it in a recent game
+    specificity: int
 
 
 def deal(move: Move, occasion: Occasion) -> bool:
     """Put a prompt on the table, if any applies. The caller plans the steps that answer it."""
+    move.state = with_goal_id(move.state, move.pack)
     lore, state = role_rules.available(move), move.state
-    goal = next((g.id for g in move.pack.storybook.goals if g.text == state.wizard.goal), "")
     has = _has(state, occasion.step)
     candidates = [
         _Candidate(storylet, roles)
         for storylet in move.pack.storybook.storylets(occasion.step.table)
-        if _applies(state, storylet, occasion, goal, has)
+        if _applies(state, storylet, occasion, has)
         and (roles := role_rules.filled(storylet, lore)) is not None
     ]
     asked = frozenset(state.asked)
@@ -65,7 +84,7 @@ def deal(move: Move, occasion: Occasion) -> bool:
         best = max(rank for rank, _ in ranked)
         chosen = move.choose([each for rank, each in ranked if rank == best])
         try:
-            _lay(move, occasion, chosen)
+            _put_on_table(move, occasion, chosen)
         except Unrenderable:  # a location is edited while it is played
             ranked = [pair for pair in ranked if pair[1] is not chosen]
         else:
@@ -78,15 +97,14 @@ def ask(move: Move, occasion: Occasion) -> bool:
     if not deal(move, occasion):
         return False
     assert move.state.asking is not None
-    choice = len(move.state.asking.consequences) > 1
-    move.then(*[Step("consequence")] * choice, Step("entry"))
+    move.then(*answering_steps(move.state.asking))
     return True
 
 
 def may_ask_a_name(state: State) -> bool:
     assert state.story is not None
-    advance = ADVANCE if state.story.act == 1 else 0
-    return (state.story.namings + 1) * ONE_IN <= state.story.dealt + advance
+    advance = FIRST_ACT_ADVANCE if state.story.act == 1 else 0
+    return (state.story.namings + 1) * PROMPTS_PER_NAMING <= state.story.dealt + advance
 
 
 def _has(state: State, step: Step) -> set[str]:
@@ -106,14 +124,12 @@ def _has(state: State, step: Step) -> set[str]:
     return met | {need for need, fact in facts.items() if fact}
 
 
-def _applies(
-    state: State, storylet: Storylet, occasion: Occasion, goal: str, has: set[str]
-) -> bool:
+def _applies(state: State, storylet: Storylet, occasion: Occasion, has: set[str]) -> bool:
     story, step = state.story, occasion.step
     assert story is not None
     if storylet.when not in ("", step.when) or storylet.arc != occasion.arc:
         return False
-    if storylet.card not in ("", step.card) or storylet.goal not in ("", goal):
+    if storylet.card not in ("", step.card) or storylet.goal not in ("", story.goal):
         return False
     if occasion.arc and _is_fatal(state, storylet):
         return False  # an arc can wait
@@ -131,26 +147,25 @@ def _applies(
     )
 
 
-def _rank(move: Move, candidate: _Candidate, table: str, asked: frozenset[str]) -> tuple[int, ...]:
-    """What must not come twice, or be seen at all, counts before how specific a prompt is."""
+def _rank(move: Move, candidate: _Candidate, table: str, asked: frozenset[str]) -> _Rank:
     storylet, state = candidate.storylet, move.state
     prompt = storylet.prompt
     continues = bool(storylet.follows or storylet.requires)
-    names = storylet.gives or prompt.stranger
-    return (
-        not _is_fatal(state, storylet),
-        prompt.id not in asked,
-        not move.pack.veiled(prompt),
-        table in ORDERED and storylet.own,
-        table in ORDERED and bool(storylet.goal),
-        not names
+    asks_a_name = storylet.gives or prompt.stranger
+    return _Rank(
+        survivable=not _is_fatal(state, storylet),
+        unasked=prompt.id not in asked,
+        unveiled=not move.pack.veiled(prompt),
+        location_first=table in ORDERED and storylet.own,
+        goal_first=table in ORDERED and bool(storylet.goal),
+        naming_allowed=not asks_a_name
         or continues
         or table in ("opening", "discover")
         or may_ask_a_name(state)
         or _fills_a_slot(state, storylet),
-        continues,
-        not move.pack.familiar(prompt),
-        _specificity(state, candidate),
+        continues=continues,
+        unfamiliar=not move.pack.familiar(prompt),
+        specificity=_specificity(state, candidate),
     )
 
 
@@ -177,19 +192,31 @@ def _specificity(state: State, candidate: _Candidate) -> int:
         storylet.own,
         storylet.when.isdigit(),
     )
-    points = sum(map(bool, conditions)) + sum(":" in need for need in storylet.needs)
-    points += FOR_THIS_CARD * bool(storylet.card)
-    points += sum(need in ("debt", "heirloom", "old_spell", "treasure") for need in storylet.needs)
-    points += sum(4 * (need == "boast") + 3 * (need in STANDINGS) for need in storylet.needs)
+    points = sum(map(bool, conditions)) + sum(map(_points_for_need, storylet.needs))
+    if storylet.card:
+        points += 3
     if _remembers(candidate):
         points += 2 if story.remembering < IN_A_ROW else -2
-        points += any(each.pinned for each in candidate.roles.values())
+        if any(each.pinned for each in candidate.roles.values()):
+            points += 1
     if state.turn - story.plot_turn > LONG_SILENCE and _speaks_of_plot(storylet):
         points += 4
     if kind := storylet.gives.partition(":")[0]:
         known = sum(each.kind == kind and not (each.lost or each.part) for each in state.lore)
         points += max(0, 4 - known)
-    return points + 5 * _fills_a_slot(state, storylet)
+    if _fills_a_slot(state, storylet):
+        points += 5
+    return points
+
+
+def _points_for_need(need: str) -> int:
+    """The more seldom a need is met, the more a prompt that has it should be dealt when it is."""
+    if need == "boast":
+        return 4
+    if need in STANDINGS:
+        return 3
+    has_mark = ":" in need
+    return 1 if has_mark or need in ("debt", "heirloom", "old_spell", "treasure") else 0
 
 
 def _remembers(candidate: _Candidate) -> bool:
@@ -200,20 +227,20 @@ def _speaks_of_plot(storylet: Storylet) -> bool:
     return not storylet.uses.isdisjoint(("goal", "threat"))
 
 
-def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
+def _put_on_table(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
     step, storylet, prompt = occasion.step, chosen.storylet, chosen.storylet.prompt
     friend, foe, facts = facts_for(move, step)
     facts = replace(facts, story=_story_facts(move.state, occasion, chosen.roles))
     text = move.pack.render(prompt.text, facts)
     consequences = tuple(_as_things_stand(move, each, step, facts) for each in prompt.consequences)
     recalls = (*_recalls(move.state, chosen, facts), *occasion.recalls)
-    if "boast" in storylet.needs:
-        recalls = (f"boast:{move.story.boast}", *recalls)
-        move.set_story(boast="")
+    if "boast" in storylet.needs and move.story.boast:
+        recalls = (move.story.boast, *recalls)
+        move.set_story(boast=None)
     asking = Asking(
         prompt.id,
         step.table,
-        step.text,
+        step.heading,
         text,
         step.card,
         step.spell,
@@ -223,7 +250,7 @@ def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
         optional=step.table in (*OPTIONAL, "looking-back"),
         stranger=prompt.stranger,
         duel=prompt.duel,
-        roles={name: each.number for name, each in chosen.roles.items()},
+        roles={name: each.id for name, each in chosen.roles.items()},
         gives=storylet.gives or ("thing" if step.table == "discover" else ""),
         ask=move.pack.render(storylet.ask, facts),
         suit=step.suit,
@@ -231,7 +258,7 @@ def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
         arrives=storylet.when == "last",
     )
     for each in chosen.roles.values():
-        move.state = lore_rules.changed(move.state, each, seen=move.state.turn)
+        move.state = entities.changed(move.state, each, seen=move.state.turn)
     story, asked = move.story, move.state.asked
     move.set(asking=asking, asked=asked if prompt.id in asked else (*asked, prompt.id))
     plot = step.table in PLOT or _speaks_of_plot(storylet)
@@ -248,7 +275,7 @@ def _lay(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
         make_neutral(move)
 
 
-def _story_facts(state: State, occasion: Occasion, roles: Mapping[str, Lore]) -> dict[str, str]:
+def _story_facts(state: State, occasion: Occasion, roles: Mapping[str, Entity]) -> dict[str, str]:
     assert state.story is not None
     setting, person = state.story.setting, state.slots.get(occasion.step.suit)
     return {
@@ -260,17 +287,19 @@ def _story_facts(state: State, occasion: Occasion, roles: Mapping[str, Lore]) ->
     }
 
 
-def _recalls(state: State, chosen: _Candidate, facts: Facts) -> Sequence[str]:
-    found = [f"lore:{each.number}" for each in chosen.roles.values()]
+def _recalls(state: State, chosen: _Candidate, facts: Facts) -> Sequence[Recall]:
+    found = [Recall("lore", each.id) for each in chosen.roles.values()]
     if "spell" in chosen.storylet.uses:
-        found += [f"spell:{s.number}" for s in state.finished if s.name and s.name == facts.spell]
+        named = (spell for spell in state.finished if spell.name and spell.name == facts.spell)
+        found += [Recall("spell", str(spell.number)) for spell in named]
     return found
 
 
 def _as_things_stand(move: Move, consequence: Consequence, step: Step, facts: Facts) -> Consequence:
     """A consequence with its words filled in. A Quest always keeps its last stop."""
     ahead = len(stops_ahead(move.state)) if step.table == "quest" else 0
-    quest = consequence.quest if ahead > (consequence.quest == "shorter") else ""
+    needed = 2 if consequence.quest == "shorter" else 1
+    quest = consequence.quest if ahead >= needed else ""
     present = facts.friend if consequence.lose == "friend" else facts.foe
     return replace(
         consequence,

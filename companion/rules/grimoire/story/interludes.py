@@ -4,12 +4,15 @@ from dataclasses import replace
 
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState
+from companion.rules.bluff.talk import TITLE as BRUNCH
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.chance import Chance
+from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.state import State, Step
-from companion.rules.grimoire.story_state import DueBeat
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story_state import DueBeat, Recall
 from companion.rules.grimoire.table import interludes
 from companion.rules.grimoire.table.interludes import STAKE
 from companion.rules.wizard import Person, role
@@ -20,10 +23,14 @@ _ALONE = "none"
 
 
 def _put_brunch(state: State, step: Step) -> Decision:
-    terms = f"{SHORT} dice each · +{STAKE} Coin if you are the last with dice; lost if not"
-    stake = Option("stake", f"The short game, for {STAKE} Coin", note=terms)
+    stake = Option.with_terms(
+        "stake",
+        f"The short game, for {STAKE} Coin",
+        Remark(f"{SHORT} dice each"),
+        Remark(f"+{STAKE} Coin if you are the last with dice; lost if not"),
+    )
     if state.coin < STAKE:
-        stake = replace(stake, enabled=False, note="you have no Coin")
+        stake = stake.barred("you have no Coin")
     options = (
         Option("short", "The short game", note=f"{SHORT} dice each"),
         stake,
@@ -31,19 +38,19 @@ def _put_brunch(state: State, step: Step) -> Decision:
         Option("back", "Not now"),
     )
     prompt = "What is said here is heard at Wizard Tower. What do you play?"
-    return Decision("bluff.length", "pick", prompt, "short", options, title=bluff.TITLE)
+    return Decision("bluff.length", "pick", prompt, "short", options, title=BRUNCH)
 
 
 def _take_brunch(move: Move, step: Step, answer: str) -> None:
     """The school and the youngest are rolled."""
     if answer == "back":
         return
-    brunch = interludes.lay_table(move, "full" if answer == "full" else "short")
+    brunch = interludes.set_table(move, "full" if answer == "full" else "short")
     chance = Chance(f"{brunch.seed}:mishap")
     breaks_at = 0 if chance.below(MISHAP) else chance.choice(MISHAP_AFTER)
-    brunch, began = bluff.begin(replace(brunch, voiced=True, breaks_at=breaks_at), move.pack)
+    brunch, began = bluff.begin(replace(brunch, breaks_at=breaks_at), move.pack)
     brunch, seated = bluff.apply(brunch, str(chance.die(len(brunch.seats))), move.pack)
-    over = Step("bluff.over", when="yes" if answer == "stake" else "no")
+    over = Step("bluff.over", staked=answer == "stake")
     interludes.open_interlude(move, (brunch, began + seated), over)
 
 
@@ -51,7 +58,7 @@ def _brunch_over(move: Move, step: Step) -> None:
     brunch = move.state.interlude
     assert isinstance(brunch, BluffState)
     for said in brunch.boldest:
-        move.set_story(boast=f"{said.key}:{said.boast}")
+        move.set_story(boast=Recall("boast", said.key, str(said.boast)))
     interludes.brunch_over(move, step)
 
 
@@ -59,13 +66,8 @@ def _friends(state: State) -> dict[str, Person]:
     return {suit: who for suit, who in state.slots.items() if who and role(suit) == "friend"}
 
 
-def _occupant(state: State, suit: str) -> str:
-    """Whoever is in a slot now, as distinct from those before and after them."""
-    return f"{suit}{state.vacated.count(suit)}"
-
-
 def _has_stood(state: State, suit: str) -> bool:
-    return state.story is not None and _occupant(state, suit) in state.story.seconds
+    return state.story is not None and _friends(state)[suit].id in state.story.seconds
 
 
 def _fight(move: Move, step: Step) -> None:
@@ -76,10 +78,11 @@ def _fight(move: Move, step: Step) -> None:
 
 
 def _put_second(state: State, step: Step) -> Decision:
+    terms = Remark("an extra die until you win a round"), Remark("each friend once")
     options = [
         Option(suit, friend.name, False, "has stood for you once already")
         if _has_stood(state, suit)
-        else Option(suit, friend.name, note="an extra die until you win a round · each friend once")
+        else Option.with_terms(suit, friend.name, *terms)
         for suit, friend in _friends(state).items()
     ]
     options.append(Option(_ALONE, "Nobody", note="go alone"))
@@ -93,7 +96,7 @@ def _take_second(move: Move, step: Step, suit: str) -> None:
     if suit != _ALONE:
         second = _friends(state)[suit].sent("envoy").name
         move.set_story(
-            seconds=(*story.seconds, _occupant(state, suit)),
+            seconds=(*story.seconds, _friends(state)[suit].id),
             due=(*story.due, DueBeat("friend", state.turn + 1, suit)),
         )
     interludes.begin_duel(move, step, second)

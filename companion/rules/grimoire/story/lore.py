@@ -2,18 +2,21 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.english import opening
 from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire.cast.entities import called, changed, folded
+from companion.rules.grimoire.entity import LORE_KINDS, Entity, LoreKind, Origin, lost_condition
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.state import State, Step
-from companion.rules.grimoire.story_state import LORE_KINDS, Lore, LoreKind, Origin
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.wizard import NAME_LIMIT, one_line
 
-LIMIT = 500  # pieces of lore: every state in the log holds them all
+LIMIT = 500  # pieces of lore
 PARTS = ("home", "treasure")
 QUESTIONS = {
     "person": "Who was it? Give them a name.",
@@ -34,15 +37,13 @@ class LoreChange:
     entry: str = ""  # the id of the entry from which a name that is added was taken, if it was
 
 
-def folded(name: str) -> str:
-    """`The Mill` and `mill` are one name."""
-    words = unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split()
-    return " ".join(words[1:] if words[1:] and words[0] in ("the", "a", "an", "my") else words)
+def find(state: State, name: str) -> Entity | None:
+    return called(name, state.lore)
 
 
-def find(state: State, name: str) -> Lore | None:
-    wanted = folded(name)
-    return next((each for each in state.lore if wanted in map(folded, each.names)), None)
+def has_room_for(state: State, entity: Entity) -> bool:
+    """Whether one of the cast can join the lore, in which no two have the same name."""
+    return len(state.lore) < LIMIT and find(state, entity.name) is None
 
 
 def checked_name(typed: str) -> str:
@@ -57,31 +58,27 @@ def checked_name(typed: str) -> str:
 def added(state: State, name: str, kind: LoreKind, origin: Origin, **more: Any) -> State:
     if len(state.lore) >= LIMIT:
         raise Refusal(f"A game can hold {LIMIT} pieces of lore. Join some that are the same.")
-    number = 1 + max((each.number for each in state.lore), default=0)
-    new = Lore(number, name, kind, origin, state.turn, state.turn, **more)
-    return replace(state, lore=(*state.lore, new))
-
-
-def changed(state: State, lore: Lore, **changes: Any) -> State:
-    return replace(
-        state,
-        lore=tuple(replace(x, **changes) if x.number == lore.number else x for x in state.lore),
-    )
+    # One of the cast who comes to be named as lore is still the same person.
+    only_cast = (each for each in state.entities.values() if not each.is_lore)
+    person = called(name, only_cast) if kind in ("person", "other") else None
+    if person is None:
+        return entities.created(state, name, kind, origin, **more)[0]
+    if person.origin != "cast":  # their name has been forgotten, so it rests on where it is now
+        more |= {"name": name, "aliases": (), "origin": origin, "taken": None}
+    return changed(state, person, is_lore=True, turn=state.turn, seen=state.turn, **more)
 
 
 def with_links(state: State, links: Mapping[str, LoreKind]) -> State:
     """The state with lore for each wikilink. What a link alone made goes when the link does."""
     linked = set(map(folded, links))
     in_play = set(state.asking.roles.values()) if state.asking else set()
-    kept = tuple(
-        each
-        for each in state.lore
-        if each.origin != "link" or each.number in in_play or folded(each.name) in linked
-    )
-    state = state if len(kept) == len(state.lore) else replace(state, lore=kept)
+    in_play.update(step.person.id for step in state.agenda if step.person)
+    for each in state.lore:
+        if each.origin == "link" and each.id not in in_play and folded(each.name) not in linked:
+            state = entities.forgotten(state, each)
     names = [state.wizard.name, *(person.name for person in state.slots.values() if person)]
     names += [spell.name for spell in state.finished]
-    known = {*map(folded, names), *(folded(name) for each in kept for name in each.names)}
+    known = {*map(folded, names), *(folded(name) for each in state.lore for name in each.names)}
     for name, kind in links.items():
         if folded(name) not in known and len(name) <= NAME_LIMIT and len(state.lore) < LIMIT:
             try:
@@ -110,33 +107,37 @@ def edit(state: State, change: LoreChange) -> tuple[State, list[Event]]:
     return state, [Event("lore.edited", told, {"edit": change.edit})]
 
 
-def _edited(state: State, lore: Lore, change: LoreChange) -> tuple[State, str]:
+def _edited(state: State, lore: Entity, change: LoreChange) -> tuple[State, str]:
     if change.edit == "rename":
         name = _unused(state, change.to, lore)
-        aliases = tuple(each for each in lore.names if folded(each) != folded(name))
-        told = f"{opening(lore.name)} is now {name}."
-        return changed(state, lore, name=name, aliases=aliases), told
+        return entities.renamed(state, lore, name), f"{opening(lore.name)} is now {name}."
     if change.edit == "kind":
         kind = _kind(change.to)
-        return changed(state, lore, kind=kind), f"{opening(lore.name)} is filed under “{kind}”."
+        state = changed(state, lore, kind=kind, condition=lost_condition(kind) if lore.lost else "")
+        return state, f"{opening(lore.name)} is filed under “{kind}”."
     if change.edit == "join":
         return _joined(state, lore, _named(state, change.to))
     if change.edit in ("pin", "unpin"):
         pinned = change.edit == "pin"
         told = "will come back before other lore" if pinned else "takes its turn again"
-        return changed(
-            state, lore, pinned=pinned, retired=lore.retired and not pinned
-        ), f"{opening(lore.name)} {told}."
+        state = changed(state, lore, pinned=pinned, retired=lore.retired and not pinned)
+        return state, f"{opening(lore.name)} {told}."
     retired = change.edit == "retire"
     told = "will not come back" if retired else "may come back again"
     return changed(state, lore, retired=retired, pinned=False), f"{opening(lore.name)} {told}."
 
 
-def _joined(state: State, lore: Lore, other: Lore) -> tuple[State, str]:
-    if other.number == lore.number:
+def _joined(state: State, lore: Entity, other: Entity) -> tuple[State, str]:
+    if other.id == lore.id:
         raise Refusal(f"Both of those are {lore.name}. Name two pieces of lore.")
+    if state.is_in_cast(lore) and state.is_in_cast(other):
+        raise Refusal(f"{opening(lore.name)} and {other.name} each hold a slot, so they stay two.")
+    if state.was_ever_in_cast(lore) and not state.is_in_cast(other):
+        state = changed(
+            state, other, kind="person", pronouns=lore.pronouns, condition=lore.condition
+        )
     state = changed(
-        replace(state, lore=tuple(each for each in state.lore if each.number != lore.number)),
+        entities.absorbed(state, lore, other),
         other,
         aliases=other.aliases + lore.names,
         origin="added" if other.origin == "link" else other.origin,
@@ -145,21 +146,18 @@ def _joined(state: State, lore: Lore, other: Lore) -> tuple[State, str]:
         seen=max(other.seen, lore.seen),
         taken={**(lore.taken or {}), **(other.taken or {})},
     )
-    if asking := state.asking:
-        roles = {role: other.number if n == lore.number else n for role, n in asking.roles.items()}
-        state = replace(state, asking=replace(asking, roles=roles))
     return state, f"{opening(lore.name)} is another name for {other.name}."
 
 
-def _named(state: State, name: str) -> Lore:
+def _named(state: State, name: str) -> Entity:
     if lore := find(state, name):
         return lore
     raise Refusal(f"No lore is called “{name[:40]}”. Check the name against the list.")
 
 
-def _unused(state: State, typed: str, but: Lore | None = None) -> str:
+def _unused(state: State, typed: str, but: Entity | None = None) -> str:
     name = checked_name(typed)
-    if (other := find(state, name)) and (but is None or other.number != but.number):
+    if (other := find(state, name)) and (but is None or other.id != but.id):
         raise Refusal(
             f"{opening(other.name)} is in the lore already. Choose another name, or join the two."
         )
@@ -173,8 +171,7 @@ def _kind(typed: str) -> LoreKind:
 
 
 def _put_name(state: State, step: Step) -> Decision:
-    """`step.when` is what the prompt gives, `step.text` its question, and `step.table` its id."""
-    prompt = step.text or QUESTIONS[step.when.partition(":")[0]]
+    prompt = step.question or QUESTIONS[step.gives.partition(":")[0]]
     note = "Name it, and the story will bring it back. Or skip this."
     return Decision("lore.name", "text", prompt, "", title="Something to remember", note=note)
 
@@ -182,15 +179,15 @@ def _put_name(state: State, step: Step) -> Decision:
 def _take_name(move: Move, step: Step, answer: str) -> None:
     if not answer.strip():
         return
-    name, (kind, _, mark) = checked_name(answer), step.when.partition(":")
+    name, (kind, _, mark) = checked_name(answer), step.gives.partition(":")
     given: dict[str, Any] = {"part" if mark in PARTS else "mark": mark} if mark else {}
     if known := find(move.state, name):
         if known.origin == "link":
-            given |= {"origin": "named", "kind": kind, "prompt": step.table}
+            given |= {"origin": "named", "kind": kind, "prompt": step.prompt}
         move.state = changed(move.state, known, seen=move.state.turn, **given)
         name = known.name
     else:
-        move.state = added(move.state, name, _kind(kind), "named", prompt=step.table, **given)
+        move.state = added(move.state, name, _kind(kind), "named", prompt=step.prompt, **given)
     again = known is not None and known.origin != "link"
     text = f"You have met with {name} before." if again else f"{opening(name)} will be remembered."
     if kind == "promise":

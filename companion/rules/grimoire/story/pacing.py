@@ -8,11 +8,11 @@ from companion.rules.engine import cards
 from companion.rules.grimoire.endings import end_game, end_turn
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import prompting
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import arcs, trials, values
 from companion.rules.grimoire.story.dealing import LAST_ACT, Occasion, ask
 from companion.rules.grimoire.story_state import DueBeat, Setting
-from companion.rules.grimoire.table.quest import FRUITLESS
 from companion.rules.wizard import role
 
 Side = Literal["friend", "foe"]
@@ -37,7 +37,8 @@ def act_title(setting: Setting, act: int) -> str:
 
 
 def _opening(move: Move, step: Step) -> None:
-    move.then(*(Step("prompt", table="opening", when=w, text=text) for w, text in OPENING.items()))
+    steps = (Step("prompt", table="opening", when=w, heading=text) for w, text in OPENING.items())
+    move.then(*steps)
 
 
 def _prompt(move: Move, step: Step) -> None:
@@ -66,7 +67,7 @@ def _prompt(move: Move, step: Step) -> None:
 def _consort(move: Move, step: Step) -> bool:
     if role(step.suit) == "friend":
         move.count("corruption", -1, "You are with a friend")
-    return arcs.next_beat(move, step.suit, step.text, step.card)
+    return arcs.next_beat(move, step.suit, step.heading, step.card)
 
 
 def _stop(move: Move, step: Step) -> None:
@@ -76,12 +77,12 @@ def _stop(move: Move, step: Step) -> None:
     when = "first" if not story.departure else "middle" if ahead else "last"
     if when == "first":
         move.set_story(departure="-")
-    if step.when == FRUITLESS and not ahead:
+    if step.fruitless and not ahead:
         needs = f"the spell still needs {state.spell(step.spell).needs}"
         move.note("quest.fruitless", f"Whatever you find will not be enough: {needs}.")
     if when != "middle" or not state.rules.brief:
         heading = move.heading("Quest", cards.sign(step.card))
-        move.then(replace(step, do="prompt", table="quest", when=when, text=heading))
+        move.then(replace(step, do="prompt", table="quest", when=when, heading=heading))
 
 
 def _omen(move: Move, step: Step) -> None:
@@ -90,12 +91,12 @@ def _omen(move: Move, step: Step) -> None:
     _move_act(move)
     if state.omens < state.rules.last_omen:
         _queue(move, DueBeat("foe", state.turn + 1))
-        omen = Step("prompt", table="omen", when=str(state.omens), text=move.heading("An omen"))
+        omen = Step("prompt", table="omen", when=str(state.omens), heading=move.heading("An omen"))
         move.then(omen, Step("shuffle"))
     else:
         move.set_story(last_turn=state.turn + 1)
         move.note("last.turn", "One last turn is left to you, and a Quest is free.")
-        omen = Step("prompt", table="omen", when="last", text=move.heading("The last omen"))
+        omen = Step("prompt", table="omen", when="last", heading=move.heading("The last omen"))
         move.then(omen, Step("redraw"))
 
 
@@ -104,9 +105,9 @@ def _end_turn(move: Move, step: Step) -> None:
     if state.is_last_turn:
         end_game(move, "omens")
         return
-    move.set_story(
-        departure="", consort_turn=state.turn if step.text == "Consort" else move.story.consort_turn
-    )
+    move.set_story(departure="")
+    if step.action == "consort":
+        move.set_story(consort_turn=state.turn)
     _note_what_is_due(move)
     move.then(replace(step, do="turn.close"))
     at_limit = state.wounds >= state.rules.wound_limit
@@ -129,7 +130,8 @@ def _note_what_is_due(move: Move) -> None:
         _queue(move, DueBeat("value", state.turn + 1, suit))
     for side, turns in (BRIEF_CALLS if state.rules.brief else CALLS).items():
         begun = (arcs.arc_of(state, suit) for suit in arcs.most_to_say(state, side)[:1])
-        seen = max((arc.turn for arc in begun if arc), default=-2 * (side == "friend"))
+        never = -2 if side == "friend" else 0  # so that a friend is the first to call
+        seen = max((arc.turn for arc in begun if arc), default=never)
         if state.turn - seen >= turns and not any(due.kind == side for due in move.story.due):
             _queue(move, DueBeat(side, state.turn + 1))
 
@@ -190,8 +192,8 @@ def _move_act(move: Move) -> None:
     closing = state.omens + 1 >= state.rules.last_omen > 1 or (state.goal and _could_win(state))
     pressure = THIRD_ACT if closing else _pressure(state)
     overdue = state.turn > FIRST_ACT_TURNS * max(state.rules.faces_to_win, 2)
-    act = 1 + (pressure >= SECOND_ACT or overdue) + (pressure >= THIRD_ACT)
-    if act > story.act:
+    due = 3 if pressure >= THIRD_ACT else 2 if pressure >= SECOND_ACT or overdue else 1
+    if due > story.act:
         act = story.act + 1
         move.set_story(act=act)
         move.note("act", f"{act_title(story.setting, act)}.", act=act)

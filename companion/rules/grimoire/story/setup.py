@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.rules.engine.cards import SUITS
+from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.cast.wizard_sheet import Sheet
+from companion.rules.grimoire.entity import LoreKind
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story import lore
 from companion.rules.grimoire.story.roles import REST
-from companion.rules.grimoire.story_state import LoreKind, Setting, Story
+from companion.rules.grimoire.story_state import Setting, Story
 from companion.rules.packs.storylet import Goal
 
 
@@ -33,4 +35,6 @@ def located(
         if not lore.find(state, name):
             state = lore.added(state, name, kind, "heir")
     # An heir may come upon it from the first turn.
-    return replace(state, lore=tuple(replace(each, seen=-REST) for each in state.lore))
+    for each in state.lore:
+        state = entities.changed(state, each, seen=-REST)
+    return state

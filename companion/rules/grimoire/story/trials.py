@@ -3,11 +3,15 @@
 from dataclasses import replace
 
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.engine.protocol import SPELL_QUOTE, Decision
+from companion.rules.engine.option_terms import Remark
+from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts.prompting import put_consequence, take_consequence
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.dealing import Occasion, deal
+from companion.rules.grimoire.story_state import Recall
+from companion.rules.packs.consequence import Consequence
 
 NO_SPELL = "none"
 CASTING_AGAIN = 1  # Corruption
@@ -15,21 +19,18 @@ CASTING_AGAIN = 1  # Corruption
 
 def begin(move: Move) -> bool:
     """A trial's first consequence is that of casting, and it is offered once for each spell."""
-    if not deal(move, Occasion(Step("prompt", table="trial", text=move.heading("A trial")))):
+    if not deal(move, Occasion(Step("prompt", table="trial", heading=move.heading("A trial")))):
         return False
     asking = move.state.asking
     assert asking is not None
     casting, harm = asking.consequences
     spells = move.state.completed[::-1]
-    casts = (
-        replace(
-            casting,
-            casts=spell.number,
-            corruption=casting.corruption
-            + CASTING_AGAIN * (spell.number in move.story.spells_cast),
-        )
-        for spell in spells
-    )
+
+    def cast(number: int) -> Consequence:
+        price = CASTING_AGAIN if number in move.story.spells_cast else 0
+        return replace(casting, casts=number, corruption=casting.corruption + price)
+
+    casts = (cast(spell.number) for spell in spells)
     move.set(asking=replace(asking, consequences=(*casts, harm)))
     move.tell("trial", spells=[spell.face for spell in spells])
     move.then(Step("trial.spell"), Step("entry"))
@@ -47,9 +48,9 @@ def _put_spell(state: State, step: Step) -> Decision:
     options = []
     for option, each in zip(choice.options, labelled, strict=True):
         if each.casts:
-            again = " (cast before)" if each.casts in state.story.spells_cast else ""
-            note = f"{option.note}{again}{SPELL_QUOTE.format(each.casts)}"
-            options.append(replace(option, id=state.spell(each.casts).face, note=note))
+            again = [Remark("cast before")] if each.casts in state.story.spells_cast else []
+            face, terms = state.spell(each.casts).face, (*option.terms, *again)
+            options.append(Option.with_terms(face, option.label, *terms, warning=option.warning))
         else:
             options.append(replace(option, id=NO_SPELL))
     default = options[int(choice.default or 1) - 1].id
@@ -62,7 +63,8 @@ def _take_spell(move: Move, step: Step, answer: str) -> None:
     asking = move.state.asking
     assert asking is not None
     if number := asking.consequences[0].casts:
-        move.set(asking=replace(asking, spell=number, recalls=(f"spell:{number}", *asking.recalls)))
+        recalls = (Recall("spell", str(number)), *asking.recalls)
+        move.set(asking=replace(asking, spell=number, recalls=recalls))
 
 
 STEPS: Steps = {"trial.spell": DecisionStep(_put_spell, _take_spell)}

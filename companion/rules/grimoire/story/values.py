@@ -7,7 +7,8 @@ from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.dealing import Occasion, ask
 from companion.rules.wizard import VALUES, read_value
 
@@ -32,18 +33,19 @@ def to_be_tested(move: Move) -> str:
 
 def test(move: Move, suit: str) -> bool:
     heading = move.heading("A value tested", move.state.wizard.values[suit])
-    return ask(move, Occasion(Step("prompt", suit=suit, table="value", text=heading)))
+    return ask(move, Occasion(Step("prompt", suit=suit, table="value", heading=heading)))
 
 
 def give_up(move: Move, suit: str) -> None:
     held = (*move.state.wizard.values.values(), *move.story.first_values.values())
-    move.then(Step("value.name", suit=suit, text=move.choose([v for v in VALUES if v not in held])))
+    suggested = move.choose([value for value in VALUES if value not in held])
+    move.then(Step("value.name", suit=suit, default=suggested))
 
 
 def _put_name(state: State, step: Step) -> Decision:
     prompt = f"It was {state.wizard.values[step.suit]}. What word do you live by now?"
     held = state.wizard.values.values()
-    default = next(value for value in (step.text, *VALUES) if value not in held)
+    default = next(value for value in (step.default, *VALUES) if value not in held)
     return Decision("value.name", "text", prompt, default, title="A value changed")
 
 

@@ -3,19 +3,21 @@
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import Card
+from companion.rules.engine.option_terms import Cost
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import default_choices
 from companion.rules.grimoire.prompts.prompting import unasked
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.spells.open_spells import add_card, fit, lose_card
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 
 
 def _discover(move: Move, step: Step) -> None:
     spell = move.state.spells[-1]
     heading = move.heading("Discover", cards.sign(spell.face))
-    move.then(Step("prompt", spell=spell.number, table="discover", text=heading))
+    move.then(Step("prompt", spell=spell.number, table="discover", heading=heading))
 
 
 def _spend(move: Move, card: Card) -> None:
@@ -35,10 +37,10 @@ def _research(move: Move, step: Step) -> None:
 def _put_place(state: State, step: Step) -> Decision:
     card = step.card
     last = state.corruption + 1 >= state.rules.corruption_limit
-    note = "+1 Corruption: this reaches the limit" if last else "+1 Corruption"
+    cost = Cost(("+1 Corruption",), at_limit=last)
     options = (
         *(fit(state, spell, card, spell.face, cards.name(spell.face)) for spell in state.spells),
-        Option("refuse", "Refuse it", note=note, warning=last and bool(state.spells)),
+        Option.with_terms("refuse", "Refuse it", cost, warning=last and bool(state.spells)),
     )
     default = default_choices.place(state, card)
     prompt = f"Where does the {cards.sign(card)} go?"
@@ -51,11 +53,11 @@ def _take_place(move: Move, step: Step, answer: str) -> None:
     if answer == "refuse":
         move.count("corruption", 1, f"You refuse the {cards.sign(card)}")
         move.discard(card, source="hand")
-        move.then(Step("prompt", card, table="research", text=heading))
+        move.then(Step("prompt", card, table="research", heading=heading))
         return
     spell = move.state.spell_of(answer)
     first = add_card(move, spell, card)
-    prompt = Step("prompt", card, spell.number, table="research", text=heading)
+    prompt = Step("prompt", card, spell.number, table="research", heading=heading)
     last = Step("failure" if first is None else "completion", spell=spell.number)
     move.then(*(first or ()), prompt, last)
 
@@ -70,7 +72,7 @@ def _consort(move: Move, step: Step) -> None:
     move.discard(card, source="hand")
     if person:
         heading = move.heading("Consort", cards.sign(card), person.name)
-        move.then(Step("prompt", card, suit=suit, table="consort", text=heading))
+        move.then(Step("prompt", card, suit=suit, table="consort", heading=heading))
     else:
         text = f"You draw the {cards.sign(card)}, but {cards.SUIT_NAMES[suit]} stands empty."
         move.note("nobody", text, suit=suit)
@@ -117,12 +119,12 @@ def _take_loser(move: Move, step: Step, face: str) -> None:
 def _pay_performer(move: Move, step: Step) -> None:
     move.count("coin", 1, "You perform")
     heading = move.heading("Perform", cards.sign(step.card))
-    move.then(Step("prompt", table="perform", text=heading))
+    move.then(Step("prompt", table="perform", heading=heading))
 
 
 def _heal(move: Move, step: Step) -> None:
     move.count("wounds", -1)
-    move.then(Step("prompt", table="heal", text=move.heading("Heal")))
+    move.then(Step("prompt", table="heal", heading=move.heading("Heal")))
 
 
 STEPS: Steps = {

@@ -7,10 +7,11 @@ from companion.rules.engine.protocol import Decision, Refusal
 from companion.rules.grimoire.endings import end_game
 from companion.rules.grimoire.move import Move, Steps, without
 from companion.rules.grimoire.spells.open_spells import open_spell
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 
-DRAW = Step("draw", table="deck")
-DRAW_FACE = Step("draw", table="faces")
+DRAW = Step("draw", pile="deck")
+DRAW_FACE = Step("draw", pile="faces")
 
 _SHUFFLE = "Shuffle the joker and the discard pile back into the deck"
 
@@ -22,9 +23,9 @@ def drawable(state: State, pile: str) -> tuple[Card, ...]:
 
 def _draw(move: Move, step: Step) -> None:
     if move.state.paper:
-        move.then(Step("card", table=step.table, text=step.text))
+        move.then(Step("card", pile=step.pile, instruction=step.instruction))
     else:
-        _drew(move, drawable(move.state, step.table)[0])
+        _drew(move, drawable(move.state, step.pile)[0])
 
 
 def _drew(move: Move, card: Card) -> None:
@@ -58,7 +59,7 @@ def _omen(move: Move) -> None:
     elif omens >= last:
         end_game(move, "omens")
     else:
-        move.then(Step("prompt", table="omen", text=move.heading("An omen")), Step("shuffle"))
+        move.then(Step("prompt", table="omen", heading=move.heading("An omen")), Step("shuffle"))
 
 
 def _shuffle(move: Move, step: Step) -> None:
@@ -66,7 +67,7 @@ def _shuffle(move: Move, step: Step) -> None:
     move.set(deck=move.shuffled(state.deck + state.discard), discard=())
     move.tell("shuffled", "The joker and the discard pile are shuffled back into the deck.")
     keep = ", keeping the cards in your hand out" if state.hand else ""
-    move.then(Step("draw", table="deck", text=f"{_SHUFFLE}{keep}."))
+    move.then(Step("draw", pile="deck", instruction=f"{_SHUFFLE}{keep}."))
 
 
 def _redraw(move: Move, step: Step) -> None:
@@ -78,12 +79,12 @@ def _redraw(move: Move, step: Step) -> None:
     elif set(move.state.deck) == {JOKER}:
         move.then(Step("shuffle"))
     else:
-        move.then(Step("draw", table="deck", text="Shuffle the joker back into the deck."))
+        move.then(Step("draw", pile="deck", instruction="Shuffle the joker back into the deck."))
 
 
 def _put_card(state: State, step: Step) -> Decision:
-    pile = "deck" if step.table == "deck" else "face deck"
-    prompt = f"{step.text} Draw a card from the {pile}. Which is it?".strip()
+    pile = "deck" if step.pile == "deck" else "face deck"
+    prompt = f"{step.instruction} Draw a card from the {pile}. Which is it?".strip()
     note = "Type it as 7h, 7♥, seven of hearts or joker." if pile == "deck" else "Such as Qd or Q♦."
     return Decision("card", "card", prompt, title=f"The {pile}", note=note)
 
@@ -92,8 +93,8 @@ def _take_card(move: Move, step: Step, answer: str) -> None:
     card = cards.parse(answer)
     if card is None:
         raise Refusal("That is not a card. Type it as 7h, 7♥, seven of hearts or joker.")
-    if card not in drawable(move.state, step.table):
-        where = _whereabouts(move.state, card, step.table)
+    if card not in drawable(move.state, step.pile):
+        where = _whereabouts(move.state, card, step.pile)
         raise Refusal(f"The {cards.name(card)} cannot be that card: {where}. Look again.")
     _drew(move, card)
 

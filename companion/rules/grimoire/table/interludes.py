@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState, Boaster
+from companion.rules.bluff.talk import TITLE as BRUNCH
 from companion.rules.duel import game as duel
 from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
@@ -11,12 +12,15 @@ from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import SUIT_NAMES, SUITS
 from companion.rules.engine.chance import Chance
+from companion.rules.engine.option_terms import Cost, Price, Remark
 from companion.rules.engine.protocol import Decision, EntryHead, Event, Option
 from companion.rules.grimoire.cast.friends_and_foes import lose_person
 from companion.rules.grimoire.endings import check_limits, end_game
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import OfferedVariant, Step
 from companion.rules.interlude.seats import STRENGTHS, TEMPERS, Rival
+from companion.rules.interlude_games import INTERLUDES, InterludeState
 from companion.rules.wizard import Person, one_line, role
 
 FIRST_STEPS = {"bluff": Step("bluff.length"), "duel": Step("duel.foe")}
@@ -29,16 +33,16 @@ _DUEL = "A duel"
 
 def options(state: State) -> list[Option]:
     """The two interludes, as options of the `action` decision."""
-    brunch = Option("bluff", "Bluff", note="free · brunch at the Greasy Grimoire")
+    brunch = Option.with_terms("bluff", "Bluff", Price(0), Remark("brunch at the Greasy Grimoire"))
     if state.brunched == len(state.finished):
-        brunch = replace(brunch, enabled=False, note="not until a spell is completed or fails")
-    elif not any(state.slots.values()):
-        brunch = replace(brunch, enabled=False, note="you have no friend or foe to sit with")
-    fight = Option("duel", "Duel", note="free · call out a foe")
+        brunch = brunch.barred("not until a spell is completed or fails")
+    elif not state.cast:
+        brunch = brunch.barred("you have no friend or foe to sit with")
+    fight = Option.with_terms("duel", "Duel", Price(0), Remark("call out a foe"))
     if not _foes(state):
-        fight = replace(fight, enabled=False, note="you have no foe")
+        fight = fight.barred("you have no foe")
     elif set(_foes(state)) <= set(state.duelled):
-        fight = replace(fight, enabled=False, note="you have called out each foe once")
+        fight = fight.barred("you have called out each foe once")
     return [brunch, fight]
 
 
@@ -48,13 +52,15 @@ def _foes(state: State) -> dict[str, Person]:
 
 def whims(state: State, suit: str) -> str:
     """What makes one of the cast the same rival each time that they are met."""
-    return f"{state.seed}:{suit}:{state.vacated.count(suit)}"
+    return f"{state.seed}:{suit}:{state.times_vacated(suit)}"
 
 
 def _rival(state: State, suit: str, at_brunch: bool) -> Rival:
     """At brunch foes are sharper than friends. In a duel every foe is an ordinary one."""
     chance = Chance(whims(state, suit))
-    temper, strength = chance.choice(TEMPERS), chance.below(2) + (role(suit) == "foe")
+    temper, strength = chance.choice(TEMPERS), chance.below(2)
+    if role(suit) == "foe":
+        strength += 1
     return Rival(STRENGTHS[strength] if at_brunch else "ordinary", temper)
 
 
@@ -71,14 +77,12 @@ def _completed(state: State) -> tuple[str, ...]:
 # Either interlude, while it is played
 
 
-def open_interlude(
-    move: Move, begun: tuple[BluffState | DuelState, list[Event]], after: Step
-) -> None:
+def open_interlude(move: Move, begun: tuple[InterludeState, list[Event]], after: Step) -> None:
     move.then(after)
     _carry(move, *begun)
 
 
-def _carry(move: Move, interlude: BluffState | DuelState, events: list[Event]) -> None:
+def _carry(move: Move, interlude: InterludeState, events: list[Event]) -> None:
     move.set(interlude=interlude)
     for event in events:
         if event.entry is None:
@@ -88,16 +92,13 @@ def _carry(move: Move, interlude: BluffState | DuelState, events: list[Event]) -
             move.enter(EntryHead("record", move.heading()))
         move.set(notes=event.entry.notes)
         move.enter(event.entry)
-    if _pending(interlude):
+    if INTERLUDES[interlude.kind].pending(interlude):
         move.then(Step("interlude"))
 
 
-def _pending(interlude: BluffState | DuelState) -> Decision | None:
-    return bluff.pending(interlude) if interlude.kind == "bluff" else duel.pending(interlude)
-
-
 def _put_interlude(state: State, step: Step) -> Decision:
-    decision = _pending(state.interlude) if state.interlude else None
+    assert state.interlude is not None
+    decision = INTERLUDES[state.interlude.kind].pending(state.interlude)
     assert decision is not None
     return decision
 
@@ -107,10 +108,7 @@ def _take_interlude(move: Move, step: Step, answer: str) -> None:
     assert interlude is not None
     if answer.strip() and _put_interlude(move.state, step).prose:
         move.set(written=True)
-    if interlude.kind == "bluff":
-        _carry(move, *bluff.apply(interlude, answer, move.pack))
-    else:
-        _carry(move, *duel.apply(interlude, answer, move.pack))
+    _carry(move, *INTERLUDES[interlude.kind].apply(interlude, answer, move.pack))
 
 
 def _limits(move: Move, step: Step) -> None:
@@ -127,21 +125,22 @@ def _put_length(state: State, step: Step) -> Decision:
         _BACK,
     )
     prompt = "How long is brunch?"
-    return Decision("bluff.length", "pick", prompt, "short", options, title=bluff.TITLE)
+    return Decision("bluff.length", "pick", prompt, "short", options, title=BRUNCH)
 
 
 def _take_length(move: Move, step: Step, length: str) -> None:
     if length == _BACK.id:
         return
-    move.then(Step("bluff.stake", when=length))
+    move.then(Step("bluff.stake", length=length))
     if not move.state.school:
         schools = move.pack.stock.lines("bluff.schools")
-        move.then(Step("bluff.school", text=Chance(f"{move.state.seed}:school").choice(schools)))
+        suggested = Chance(f"{move.state.seed}:school").choice(schools)
+        move.then(Step("bluff.school", default=suggested))
 
 
 def _put_school(state: State, step: Step) -> Decision:
     prompt = f"Every wizard here is of some school. Which is {state.wizard.name}'s?"
-    return Decision("bluff.school", "text", prompt, step.text, title=bluff.TITLE)
+    return Decision("bluff.school", "text", prompt, step.default, title=BRUNCH)
 
 
 def _take_school(move: Move, step: Step, answer: str) -> None:
@@ -152,17 +151,17 @@ def _put_stake(state: State, step: Step) -> Decision:
     terms = f"+{STAKE} Coin if you are the last with dice; lost if not, or if you interrupt"
     stake = Option("yes", f"Stake {STAKE} Coin", note=terms)
     if state.coin < STAKE:
-        stake = replace(stake, enabled=False, note="you have no Coin")
+        stake = stake.barred("you have no Coin")
     options = (Option("no", "Play for reputation alone"), stake)
-    return Decision("bluff.stake", "pick", "Do you bet?", "no", options, title=bluff.TITLE)
+    return Decision("bluff.stake", "pick", "Do you bet?", "no", options, title=BRUNCH)
 
 
-def _take_stake(move: Move, step: Step, staked: str) -> None:
-    brunch = lay_table(move, step.when)
-    open_interlude(move, bluff.begin(brunch, move.pack), Step("bluff.over", when=staked))
+def _take_stake(move: Move, step: Step, answer: str) -> None:
+    brunch = set_table(move, step.length)
+    open_interlude(move, bluff.begin(brunch, move.pack), Step("bluff.over", staked=answer == "yes"))
 
 
-def lay_table(move: Move, length: str) -> BluffState:
+def set_table(move: Move, length: str) -> BluffState:
     """A brunch with the wizard's friends and foes."""
     state, dice = move.state, SHORT if length == "short" else FULL
     spells = _completed(state) or tuple(
@@ -172,7 +171,7 @@ def lay_table(move: Move, length: str) -> BluffState:
     schools = Chance(f"{state.seed}:schools").shuffled(move.pack.stock.lines("bluff.schools"))
     for at, suit in enumerate(SUITS):
         if person := state.slots[suit]:
-            school = schools[(at + len(SUITS) * state.vacated.count(suit)) % len(schools)]
+            school = schools[(at + len(SUITS) * state.times_vacated(suit)) % len(schools)]
             rival = _rival(state, suit, at_brunch=True)
             guest = person.sent("delegate")
             table.append(Boaster(guest.name, guest.pronouns, rival, (), school, dice))
@@ -185,17 +184,15 @@ def brunch_over(move: Move, step: Step) -> None:
     assert isinstance(brunch, BluffState)
     reputation = (move.state.reputation + brunch.seats[0].points).net
     move.set(interlude=None, reputation=reputation)
-    text = f"Your reputation: {reputation}." if str(reputation) else "You have no reputation yet."
-    if brunch.voiced:
-        text = f"At Wizard Tower you are {reputation.words or 'not talked about'}."
+    text = f"At Wizard Tower you are {reputation.words or 'not talked about'}."
     move.note("reputation", text, **vars(reputation))
-    if step.when == "yes" and brunch.broken_up and brunch.seats[0].dice:
+    if step.staked and brunch.broken_up and brunch.seats[0].dice:
         move.note("bluff.refunded", "All bets are off.")
-    elif step.when == "yes":
+    elif step.staked:
         won = brunch.winner == 0
         move.count("coin", STAKE if won else -STAKE, f"You {'win' if won else 'lose'} your bet")
     heading = move.heading(bluff.AFTER)
-    closing = Step("prompt", table="brunch", when=brunch.outcome(0), text=heading)
+    closing = Step("prompt", table="brunch", when=brunch.outcome(0), heading=heading)
     move.then(closing, Step("interlude.limits"))
 
 
@@ -206,7 +203,7 @@ def _put_foe(state: State, step: Step) -> Decision:
     options = [
         Option(suit, foe.name, False, "you have called them out before")
         if suit in state.duelled
-        else Option(suit, foe.name, note=f"{SUIT_NAMES[suit]} · {_risk(state)}")
+        else Option.with_terms(suit, foe.name, Remark(SUIT_NAMES[suit]), _risk(state))
         for suit, foe in _foes(state).items()
     ]
     default = next(option.id for option in options if option.enabled)
@@ -214,9 +211,9 @@ def _put_foe(state: State, step: Step) -> Decision:
     return Decision("duel.foe", "pick", prompt, default, (*options, _BACK), title=_DUEL)
 
 
-def _risk(state: State) -> str:
+def _risk(state: State) -> Cost:
     last = state.wounds + 1 >= state.rules.wound_limit
-    return f"losing costs 1 Wound{': this reaches the limit' * last}"
+    return Cost(("losing costs 1 Wound",), at_limit=last)
 
 
 def _take_foe(move: Move, step: Step, suit: str) -> None:
@@ -231,7 +228,7 @@ def _offered(move: Move, step: Step) -> None:
 
 
 def _put_offer(state: State, step: Step) -> Decision:
-    options = (Option("accept", "Accept", note=_risk(state)), Option("decline", "Decline"))
+    options = (Option.with_terms("accept", "Accept", _risk(state)), Option("decline", "Decline"))
     prompt = f"{_foes(state)[step.suit].opens('offers')} you a duel."
     return Decision("duel.offer", "pick", prompt, "decline", options, title=_DUEL)
 
@@ -253,29 +250,32 @@ def _put_rules(state: State, step: Step) -> Decision:
 
 def _take_rules(move: Move, step: Step, answer: str) -> None:
     if answer == "usual":
-        move.then(replace(step, do="duel.fight", when="", text=""))
-        return
-    variants = move.pack.stock.variants.values()
-    offered = tuple(Option(variant.id, variant.name, note=variant.rule) for variant in variants)
-    move.then(replace(step, do="duel.variant", options=(Option("none", "None"), *offered)))
+        move.then(replace(step, do="duel.fight"))
+    else:
+        variants = move.pack.stock.variants.values()
+        offered = tuple(OfferedVariant(each.id, each.name, each.rule) for each in variants)
+        move.then(replace(step, do="duel.variant", variants=offered))
 
 
 def _put_variant(state: State, step: Step) -> Decision:
-    who = _foes(state)[step.suit] if step.when else state.wizard
-    decision, prompt = f"duel.variant{'.foe' * bool(step.when)}", f"Which variant for {who.name}?"
-    return Decision(decision, "pick", prompt, "none", step.options, title=_DUEL)
+    """It is asked twice: for the wizard, and then for the foe."""
+    decision, name = "duel.variant", state.wizard.name
+    if step.variant:
+        decision, name = "duel.variant.foe", _foes(state)[step.suit].name
+    offered = (Option(each.id, each.name, note=each.rule) for each in step.variants)
+    options = (Option("none", "None"), *offered)
+    return Decision(decision, "pick", f"Which variant for {name}?", "none", options, title=_DUEL)
 
 
 def _take_variant(move: Move, step: Step, variant: str) -> None:
-    if step.when:
-        move.then(replace(step, do="duel.fight", text=variant, options=()))
+    if step.variant:
+        move.then(replace(step, do="duel.fight", foe_variant=variant, variants=()))
     else:
-        move.then(replace(step, when=variant))
+        move.then(replace(step, variant=variant))
 
 
 def begin_duel(move: Move, step: Step, second: str = "") -> None:
-    """The step's `when` is the wizard's variant, and its `text` the foe's."""
-    state, suit, chosen = move.state, step.suit, (step.when, step.text)
+    state, suit, chosen = move.state, step.suit, (step.variant, step.foe_variant)
     foe = _foes(state)[suit]
     ours, theirs = (setup.variants(move.pack.stock, {name} - {"", "none"}) for name in chosen)
     wizard, rival = state.wizard, _rival(state, suit, at_brunch=False)
@@ -293,7 +293,7 @@ def begin_duel(move: Move, step: Step, second: str = "") -> None:
         paper=state.paper_dice,
     )
     if state.story:
-        fight = replace(fight, throw="sum", voiced=True)
+        fight = replace(fight, throw="sum")
     begun = duel.begin(fight, move.pack, whims(state, suit))
     open_interlude(move, begun, Step("duel.over", suit=suit, person=foe))
 
@@ -312,7 +312,7 @@ def _duel_over(move: Move, step: Step) -> None:
         end_game(move, "duel", suit=step.suit)
         return
     when, heading = "won" if won else "lost", move.heading(duel.AFTER)
-    closing = Step("prompt", suit=step.suit, table="duel", when=when, text=heading, person=foe)
+    closing = Step("prompt", suit=step.suit, table="duel", when=when, heading=heading, person=foe)
     move.then(closing, Step("interlude.limits"))
     if not won:
         move.count("wounds", 1, "You lose the duel")
@@ -325,10 +325,11 @@ def _duel_over(move: Move, step: Step) -> None:
 
 def _put_mercy(state: State, step: Step) -> Decision:
     foe = _foes(state)[step.suit]
-    them = foe.name if state.story else "them"  # the classic game keeps its released words
     options = (
-        Option("spare", f"Spare {them}", note="−1 Corruption" if state.corruption else "no change"),
-        Option("banish", f"Drive {them} off", note=f"{SUIT_NAMES[step.suit]} stands empty"),
+        Option(
+            "spare", f"Spare {foe.name}", note="−1 Corruption" if state.corruption else "no change"
+        ),
+        Option("banish", f"Drive {foe.name} off", note=f"{SUIT_NAMES[step.suit]} stands empty"),
     )
     prompt = f"{foe.opens('is')} at your mercy."
     return Decision("duel.mercy", "pick", prompt, "spare", options, title=_DUEL)

@@ -5,18 +5,18 @@ from dataclasses import replace
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import Card
-from companion.rules.engine.percent import percent
+from companion.rules.engine.option_terms import Odds, Remark, Removed
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps, without
 from companion.rules.grimoire.prompts.prompting import unasked
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.spells.open_spells import add_card, fail, fit, lose_card, shortfall
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.table import odds
 from companion.rules.grimoire.table.deck import DRAW
 
 CARDS_DRAWN = 3
-FRUITLESS = "fruitless"  # of a located Quest's stops, when its card was discarded
 _TITLE = "A Quest"
 
 
@@ -40,15 +40,16 @@ def _winners(state: State) -> list[Spell]:
 def _put_spell(state: State, step: Step) -> Decision:
     options = []
     for spell in state.spells:
-        note = f"{spell.total} of {spell.target}, needs {spell.needs}"
+        notes = [f"{spell.total} of {spell.target}, needs {spell.needs}"]
         if fitting := spell.finishers(state.discard):
-            note += f" · the discard pile holds {cards.signs(fitting)}"
+            notes.append(f"the discard pile holds {cards.signs(fitting)}")
         spent = spent_cards(state, spell)
         if spell.face in spent:
-            note += " · the face has no prompt left, so the spell would fail"
+            notes.append("the face has no prompt left, so the spell would fail")
         elif spent:
-            note += f" · no prompt is left for {cards.signs(spent)}, which would be discarded"
-        options.append(Option(spell.face, cards.name(spell.face), note=note, warning=bool(spent)))
+            notes.append(f"no prompt is left for {cards.signs(spent)}, which would be discarded")
+        label, terms = cards.name(spell.face), map(Remark, notes)
+        options.append(Option.with_terms(spell.face, label, *terms, warning=bool(spent)))
     best = min(
         _winners(state) or state.spells,
         key=lambda s: (len(spent_cards(state, s)), not ripe(state, s), s.needs),
@@ -64,39 +65,35 @@ def _take_spell(move: Move, step: Step, face: str) -> None:
 def _put_source(state: State, step: Step) -> Decision:
     spell, others = state.spell(step.spell), len(state.discard) - 1
     fitting = spell.finishers(state.discard)
-    notes = [f"{cards.signs(fitting)} would finish it" if fitting else "none would finish it"]
-    if others > 0:
-        notes.append(
-            "the other leaves the game" if others == 1 else f"the other {others} leave the game"
-        )
-    taken = " · ".join(notes) if state.discard else "the discard pile is empty"
-    drawn = (
-        f"{percent(odds.quest_finds(state, spell.needs))} to find an exact fit · "
-        f"{percent(odds.joker(state, CARDS_DRAWN))} to meet a joker"
+    finishes = Remark(f"{cards.signs(fitting) or 'none'} would finish it")
+    removed = [Removed(others)] if others > 0 else []
+    take = Option.with_terms("discard", "Take a card from the discard pile", finishes, *removed)
+    draw = Option.with_terms(
+        "draw",
+        "Draw three cards and choose one",
+        Odds("fit", odds.quest_finds(state, spell.needs)),
+        Odds("omen", odds.joker(state, CARDS_DRAWN)),
     )
-    options = (
-        Option("discard", "Take a card from the discard pile", bool(state.discard), taken),
-        Option("draw", "Draw three cards and choose one", note=drawn),
-    )
+    options = (take if state.discard else take.barred("the discard pile is empty"), draw)
     default = "discard" if ripe(state, spell) else "draw"
     return Decision("quest.source", "pick", "Where do you look?", default, options, title=_TITLE)
 
 
 def _take_source(move: Move, step: Step, source: str) -> None:
     draws = [DRAW] * (CARDS_DRAWN if source == "draw" else 0)
-    move.then(*draws, replace(step, do="quest.card", table=source))
+    move.then(*draws, replace(step, do="quest.card", source=source))
 
 
 def _with_card(state: State, spell: Spell, card: Card, id: str, label: str) -> Option:
     option = fit(state, spell, card, id, label)
     if option.warning or not state.is_spent("quest", card):
         return option
-    return replace(option, note="it has no prompt left, and would be discarded", warning=True)
+    return Option(id, label, note="it has no prompt left, and would be discarded", warning=True)
 
 
 def _put_card(state: State, step: Step) -> Decision:
     spell = state.spell(step.spell)
-    offered = state.hand if step.table == "draw" else state.discard
+    offered = state.hand if step.source == "draw" else state.discard
     options = tuple(
         # Choosing commits to nothing, so the warning waits for the next decision.
         replace(_with_card(state, spell, card, card, cards.name(card)), warning=False)
@@ -109,7 +106,7 @@ def _put_card(state: State, step: Step) -> Decision:
 
 def _take_card(move: Move, step: Step, card: str) -> None:
     state = move.state
-    if step.table == "draw":
+    if step.source == "draw":
         text = f"You draw {cards.signs(state.hand)}, and keep the {cards.sign(card)}."
         move.note("kept", text, card=card)
         move.discard(*without(state.hand, card), source="hand")
@@ -143,8 +140,9 @@ def _take_add(move: Move, step: Step, answer: str) -> None:
         move.then(Step("failure", spell=step.spell))
         return
     spell = move.state.spell(step.spell)
-    when = FRUITLESS if move.state.story and answer != "add" else ""
-    stops = (Step("stop", card, step.spell, when=when) for card in (spell.face, *spell.cards))
+    fruitless = move.state.story is not None and answer != "add"
+    route = (spell.face, *spell.cards)
+    stops = (Step("stop", card, step.spell, fruitless=fruitless) for card in route)
     move.then(*first, *stops, Step("completion", spell=step.spell))
 
 
@@ -152,7 +150,7 @@ def _stop(move: Move, step: Step) -> None:
     spell, why = move.state.spell(step.spell), f"No prompt is left for the {cards.sign(step.card)}"
     if unasked(move, "quest", step.card):
         heading = move.heading("Quest", cards.sign(step.card))
-        move.then(replace(step, do="prompt", table="quest", text=heading))
+        move.then(replace(step, do="prompt", table="quest", heading=heading))
     elif step.card == spell.face:
         fail(move, spell, why)
         move.set(agenda=tuple(later for later in move.state.agenda if later.do != "stop"))

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.engine.percent import percent
+from companion.rules.engine.option_terms import Jokers, Odds, Price, Remark, Term
 from companion.rules.engine.protocol import Decision, Option
-from companion.rules.grimoire.cast.friends_and_foes import empty_slots
+from companion.rules.grimoire.cast.slots import empty_slots
 from companion.rules.grimoire.endings import end_game
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import default_choices
-from companion.rules.grimoire.state import State, Step
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.table import interludes, odds
 from companion.rules.grimoire.table.deck import DRAW, DRAW_FACE
 from companion.rules.grimoire.table.quest import ripe
@@ -28,13 +29,14 @@ ACTION_STEPS: dict[str, tuple[Step, ...]] = {
 }
 
 
-def _option(state: State, action: str, note: str, barred: str = "") -> Option:
+def _option(state: State, action: str, *terms: Term, barred: str = "") -> Option:
     cost = state.cost(action)
     if not barred and state.coin < cost:
         barred = f"costs {cost} Coin, and you have {state.coin}"
     if barred:
         return Option(action, action.title(), False, barred)
-    return Option(action, action.title(), note=f"{cost} Coin · {note}" if cost else note)
+    price = [Price(cost)] if cost else []
+    return Option.with_terms(action, action.title(), *price, *terms)
 
 
 def _discover(state: State) -> Option:
@@ -43,18 +45,17 @@ def _discover(state: State) -> Option:
         barred = "the face deck is empty"
     elif len(state.spells) >= state.rules.open_spells:
         barred = f"these rules allow {state.rules.open_spells} open spells"
-    return _option(state, "discover", "open a new spell", barred)
+    return _option(state, "discover", Remark("open a new spell"), barred=barred)
 
 
-def _research(state: State, joker: str) -> Option:
+def _research(state: State, jokers: Jokers) -> Option:
     if not state.spells:
-        note = f"no spell is open, so the card must be refused: +1 Corruption · {joker}"
-        option = _option(state, "research", note)
+        refused = Remark("no spell is open, so the card must be refused: +1 Corruption")
+        option = _option(state, "research", refused, jokers)
         return replace(option, warning=option.enabled)
-    note = "draw a card for a spell"
     if finishes := odds.research_finishes(state):
-        note = f"draw a card: {percent(finishes)} to finish a spell"
-    return _option(state, "research", f"{note} · {joker}")
+        return _option(state, "research", Odds("finish", finishes), jokers)
+    return _option(state, "research", Remark("draw a card for a spell"), jokers)
 
 
 def _quest(state: State) -> Option:
@@ -62,14 +63,28 @@ def _quest(state: State) -> Option:
     if spell := next((spell for spell in state.spells if ripe(state, spell)), None):
         card = next(c for c in spell.finishers(state.discard) if not state.is_spent("quest", c))
         note = f"the discarded {cards.sign(card)} would finish the {cards.sign(spell.face)}"
-    return _option(state, "quest", note, "" if state.spells else "no spell is open")
+    return _option(state, "quest", Remark(note), barred="" if state.spells else "no spell is open")
 
 
-def _perform(state: State, joker: str) -> Option:
+def _consort(state: State, jokers: Jokers) -> Option:
+    eases = " (−1 Corruption)" if state.story and state.corruption else ""
+    return _option(state, "consort", Remark(f"meet a friend{eases} or a foe"), jokers)
+
+
+def _perform(state: State, jokers: Jokers) -> Option:
     owed = ", towards your debt" if state.story and state.story.debt else ""
-    takes = odds.perform_takes(state)
-    risk = f"{percent(takes)} to lose a spell's card" if takes else "no card at risk"
-    return _option(state, "perform", f"+1 Coin{owed} · {risk} · {joker}")
+    risk = Odds("loss", odds.perform_takes(state))
+    return _option(state, "perform", Remark(f"+1 Coin{owed}"), risk, jokers)
+
+
+def _heal(state: State) -> Option:
+    barred = "" if state.wounds else "you have no Wound"
+    return _option(state, "heal", Remark("−1 Wound"), barred=barred)
+
+
+def _meet(state: State) -> Option:
+    meet = Option.with_terms("meet", "Meet", Price(0), Remark("give someone an empty slot"))
+    return meet if empty_slots(state) else meet.barred("no slot is empty")
 
 
 def _warning(state: State) -> str:
@@ -82,29 +97,25 @@ def _warning(state: State) -> str:
 
 
 def _put_action(state: State, step: Step) -> Decision:
-    joker = "no omen can come" if state.calm else f"joker {odds.JOKERS} in {len(state.deck)}"
-    eases = " (−1 Corruption)" if state.story and state.corruption else ""
-    options = [
+    jokers = Jokers(0 if state.calm else odds.JOKERS, len(state.deck))
+    options = (
         _discover(state),
-        _research(state, joker),
+        _research(state, jokers),
         _quest(state),
-        _option(state, "consort", f"meet a friend{eases} or a foe · {joker}"),
-        _perform(state, joker),
-        _option(state, "heal", "−1 Wound", "" if state.wounds else "you have no Wound"),
+        _consort(state, jokers),
+        _perform(state, jokers),
+        _heal(state),
         *interludes.options(state),
-    ]
-    if empty_slots(state):
-        options.append(Option("meet", "Meet", note="free · give someone an empty slot"))
-    else:
-        options.append(Option("meet", "Meet", False, "no slot is empty"))
-    options.append(Option("retire", "Retire", note="ends the game", warning=True))
+        _meet(state),
+        Option("retire", "Retire", note="ends the game", warning=True),
+    )
     legal = {option.id for option in options if option.enabled}
     return Decision(
         "action",
         "pick",
         "What do you do?",
         default_choices.action(state, legal, any(ripe(state, spell) for spell in state.spells)),
-        tuple(options),
+        options,
         title=f"Turn {state.turn}",
         note=_warning(state),
     )
@@ -120,7 +131,7 @@ def _take_action(move: Move, step: Step, action: str) -> None:
         move.then(interludes.FIRST_STEPS[action], ACTION)
     else:
         move.count("coin", -move.state.cost(action), action.title())
-        move.then(*ACTION_STEPS[action], Step("turn.end", text=action.title()), ACTION)
+        move.then(*ACTION_STEPS[action], Step("turn.end", action=action), ACTION)
 
 
 STEPS: Steps = {"action": DecisionStep(_put_action, _take_action)}

@@ -21,7 +21,7 @@ from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.web import editor, interludes
 from companion.ui.web.explanations import explanation
-from companion.ui.web.option_notes import with_stakes
+from companion.ui.web.option_notes import stakes
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
@@ -153,7 +153,7 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         answer = form["answer"] or form["none"] or ", ".join(form.all("part")) or form["line"]
         chosen = next((o for o in decision.options if o.id == answer), None) if decision else None
         if chosen and chosen.enabled and chosen.warning and not form["sure"]:
-            note = opening(with_stakes(chosen.note))
+            note = opening(stakes(chosen))
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
     shortcuts.go_on(session, card="discard" if form["none"] else "" if form["ask"] else "add")

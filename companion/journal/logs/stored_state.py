@@ -1,0 +1,75 @@
+"""Store the state after a move: whole now and then, and otherwise as a patch.
+
+A patch is on the state of the move above it in the same file, so each machine's log can be read by
+itself. It also repeats that move's patch, so that a damaged line costs no move but its own.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from companion.journal.logs.state_patch import Patch, difference, patched, without_overwritten
+
+State = dict[str, Any]
+
+# A state is stored whole again once the patches since the last whole one are this many times its
+# size. That bounds both what reading a state costs, and the share of a log that whole ones take.
+_PATCHES_PER_WHOLE = 6
+
+
+def compact(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode("ascii")
+
+
+class StoredState:
+    """It is parsed only when it is wanted: states are most of a log, and few ever are."""
+
+    def __init__(self, text: bytes, bases: Sequence[str] = ()) -> None:
+        """With `bases`, the ids of the two moves above it, the text is a patch."""
+        self.text, self.bases = text, tuple(bases)
+        self._value: State | None = None
+        self._base: StoredState | None = None
+        self._skips_a_move = False
+        self._room = 0 if bases else len(text) * _PATCHES_PER_WHOLE  # in bytes, for patches on it
+
+    @classmethod
+    def whole(cls, state: State) -> "StoredState":
+        return cls(compact(state))
+
+    @classmethod
+    def after(cls, above: Mapping[str, "StoredState"], state: State) -> "StoredState":
+        """A state that is to follow the last two of a file, which are given by their moves' ids."""
+        if len(above) < 2:
+            return cls.whole(state)
+        (older_id, older), (last_id, last) = above.items()
+        changes = difference(last.value, state)
+        repeated = without_overwritten(difference(older.value, last.value), changes)
+        text = compact({"changes": changes, "before": repeated})
+        return cls(text, (last_id, older_id)) if len(text) <= last._room else cls.whole(state)
+
+    def link(self, above: Mapping[str, "StoredState"]) -> bool:
+        """Find the base of a patch among the moves above it. Says whether the state can be had."""
+        base_id = next((each for each in self.bases if each in above), None)
+        if base_id is None:
+            return not self.bases
+        self._base, self._skips_a_move = above[base_id], base_id != self.bases[0]
+        self._room = self._base._room - len(self.text)
+        return True
+
+    @property
+    def value(self) -> State:
+        """It shares parts with other states, and must not be modified."""
+        unread, stored = [], self
+        while stored._value is None and stored._base:
+            unread.append(stored)
+            stored = stored._base
+        if stored._value is None:
+            stored._value = json.loads(stored.text)
+        value: State = stored._value
+        for stored in reversed(unread):
+            stored._value = value = patched(value, stored._patch())
+        return value
+
+    def _patch(self) -> Patch:
+        parts: dict[str, Patch] = json.loads(self.text)
+        return parts["before"] + parts["changes"] if self._skips_a_move else parts["changes"]

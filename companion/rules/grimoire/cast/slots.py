@@ -1,0 +1,51 @@
+"""Put people into the four slots, and take them out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from companion.rules.engine.cards import SUITS
+from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire.entity import Entity, Relationship
+from companion.rules.grimoire.state import State
+from companion.rules.wizard import Person
+
+
+def empty_slots(state: State) -> list[str]:
+    return [suit for suit in SUITS if state.slots[suit] is None]
+
+
+def with_cast(state: State, slots: Mapping[str, Person | None]) -> State:
+    """A state whose slots are empty, with these people in them."""
+    for suit, person in slots.items():
+        if person:
+            state = filled(state, suit, replace(person, id=""))  # any id is from another game
+    return state
+
+
+def filled(state: State, suit: str, person: Person) -> State:
+    """One whom the story knows already, by their id or by their name, is not made twice."""
+    entity = state.entities.get(person.id)
+    if entity is None and (entity := _namesake(state, person.name)):
+        state = entities.typed_as(state, entity, person.name)
+    if entity is None:
+        state, entity = entities.created(state, person.name, "person", "cast", is_lore=False)
+    state = entities.changed(state, entity, kind="person", pronouns=person.pronouns, condition="")
+    return state.changed(cast=(*state.cast, Relationship(entity.id, suit, person.fragment)))
+
+
+def vacated(state: State, suit: str) -> State:
+    ended = tuple(each for each in state.cast if each.suit == suit)
+    return state.changed(
+        cast=tuple(each for each in state.cast if each.suit != suit),
+        departures=state.departures + ended,
+        duelled=tuple(other for other in state.duelled if other != suit),
+    )
+
+
+def _namesake(state: State, name: str) -> Entity | None:
+    free = (
+        each
+        for each in state.entities.values()
+        if each.kind in ("person", "other") and each.origin != "heir" and not state.is_in_cast(each)
+    )
+    return entities.called(name, free)
