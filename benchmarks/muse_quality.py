@@ -15,6 +15,7 @@ from companion.app.lore.lore_suggestions import suggest
 from companion.app.muse.game_muse import Muse
 from companion.base.errors import UserError
 from companion.base.settings import Settings
+from companion.host.computer.computer import COMPUTER
 from companion.muse.calls import Call
 from companion.muse.models.backends import Backends
 from companion.muse.questions import noticing
@@ -57,7 +58,7 @@ def lore(settings: Settings) -> None:
         return any(name.lower() in offered for name in case["lore"])
 
     if settings.muse_model:
-        with closing(Backends(lambda: settings)) as backends:
+        with closing(Backends(lambda: settings, COMPUTER)) as backends:
             model, results = backends.model(Call())[0], []
             assert model
             for case in asked:

@@ -21,13 +21,13 @@ from companion.app.publishing.export import manuscript
 from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.content.books import catalogue
+from companion.host.computer.pillow_picture_opener import PillowPictureOpener
+from companion.host.computer.typst_typesetter import TypstTypesetter
 from companion.journal.folder import Folder
 from companion.players import policies
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import ExportOptions
 from companion.press.formats import pdf
-from companion.press.pillow_picture_opener import PillowPictureOpener
-from companion.press.typst_typesetter import TypstTypesetter
 from companion.rules.engine.chance import Chance
 
 WORDS = 88_000  # about 300 pages

@@ -12,6 +12,7 @@ from companion.app.publishing import sharing
 from companion.app.publishing.export import ExportOptions
 from companion.base.errors import UserError
 from companion.base.progress import Progress
+from companion.host.interface import Host
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,11 @@ class Download:
     advice: str = ""
 
 
-def book(journals: Path, game: str, format: str, options: ExportOptions, into: Path) -> Download:
+def book(
+    host: Host, journals: Path, game: str, format: str, options: ExportOptions, into: Path
+) -> Download:
     """The book in an empty folder. One that is several files is zipped."""
-    made = Library(journals).open(game).export(format, into, options=options)
+    made = Library(journals, host=host).open(game).export(format, into, options=options)
     if len(files := list(_files(into))) == 1:
         return Download(made.path, made.warnings, made.advice)
     zipped = _zipped(files, into, made.path.with_suffix(".zip"))
@@ -31,10 +34,10 @@ def book(journals: Path, game: str, format: str, options: ExportOptions, into: P
 
 
 def card(
-    journals: Path, game: str, kind: str, which: str, options: ExportOptions, into: Path
+    host: Host, journals: Path, game: str, kind: str, which: str, options: ExportOptions, into: Path
 ) -> Download:
     """`kind` is `spell` or `entry`."""
-    session = Library(journals).open(game)
+    session = Library(journals, host=host).open(game)
     made = (sharing.spell_card if kind == "spell" else sharing.entry_card)(session, which, options)
     return Download(sharing.save(session, made, into).path, made.warnings)
 

@@ -19,6 +19,8 @@ from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.base.settings import Settings
+from companion.host.computer.computer import COMPUTER
+from companion.host.interface import Host
 from companion.journal.folder import Folder
 from companion.journal.night import night_of
 
@@ -46,8 +48,10 @@ class Library:
         *,
         night: date | None = None,
         settings: Settings | None = None,
+        host: Host = COMPUTER,
     ) -> None:
         self._given, self._night, self._settings = folder, night, settings
+        self.host = host
 
     @cached_property
     def path(self) -> Path:
@@ -218,6 +222,7 @@ class Library:
     def change_setting(self, name: str, typed: str | None) -> None:
         """Check and save a setting; nothing means its default. An open session must `use` it."""
         checked_settings.change(name, typed)
+        self.host.make_durable()
         self._settings = None
 
     def reload_settings(self) -> None:
@@ -266,8 +271,8 @@ class Library:
     def muse(self) -> "GamelessMuse":
         from companion.app.muse.game_muse import GamelessMuse
 
-        return GamelessMuse(lambda: self.settings)
+        return GamelessMuse(lambda: self.settings, self.host)
 
     def _folder(self) -> Folder:
         """A new one each time: sessions in different threads must not share what it has read."""
-        return Folder(self.path)
+        return Folder(self.path, self.host)

@@ -168,7 +168,7 @@ class Session(GameReader):
     @property
     def has_local_model(self) -> bool:
         """Whether the muse may have a model to load. Asking loads nothing."""
-        return self.settings.muse and paths.models_dir().exists()
+        return self.settings.muse and self.host.runs_models and paths.models_dir().exists()
 
     def warm_muse(self, prompt: str, draft: str) -> None:
         """Let a downloaded model read along while the player writes. Without one, this is free."""
@@ -192,7 +192,7 @@ class Session(GameReader):
         self._check_head(head)
         if not (self.decision and self.decision.upload):
             raise Refusal("No picture is asked for just now. Answer the decision as it stands.")
-        return self._answer(store_picture(picture, self.journals))
+        return self._answer(store_picture(picture, self.journals, self.host))
 
     @locked
     def pass_prompt(self, *, head: str | None = None) -> list[Event]:
@@ -393,4 +393,4 @@ class Session(GameReader):
     def _block(self, entry: EntryHead, prose: str, after: AnyState) -> Block:
         """An entry as the page will hold it. `after` is the state that its move leads to."""
         entry = for_page(entry, self.state, after, self, self._shown.echo if self._shown else None)
-        return block_of(entry, prose, self.journals)
+        return block_of(entry, prose, self.folder)

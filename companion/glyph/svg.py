@@ -10,7 +10,6 @@ from functools import cache
 from html import escape
 
 from companion.base.image_types import MEDIA, kind_of
-from companion.base.picture_metadata import without_metadata
 from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.glyph import drawing_svg, strokes
@@ -37,15 +36,13 @@ def draw(
     *,
     paper: bool = True,
     drawing: Drawing | None = None,
-    strip_metadata: bool = True,
 ) -> str:
     """The glyph of a spell as it stands, with the player's `drawing` on it or in its place.
 
-    `picture` fills the centre of a spell that has one. `paper` lays a pale disc beneath, which
-    keeps the ink visible on a dark page. Turn `strip_metadata` off only for a picture that has none
-    left, to save opening it again.
+    `picture` fills the centre of a spell that has one, and must have had its metadata taken out.
+    `paper` lays a pale disc beneath, which keeps the ink visible on a dark page.
     """
-    body, radius = layers(spell, drawing, picture, strip_metadata=strip_metadata)
+    body, radius = layers(spell, drawing, picture)
     if drawing and drawing.alone:  # it is shown as large as it can be, wherever it was drawn
         left, top, right, bottom = (side / 10 for side in drawing.box)
         middle = complex(left + right, top + bottom) / 2
@@ -65,8 +62,6 @@ def layers(
     spell: Spell,
     drawing: Drawing | None = None,
     picture: bytes | None = None,
-    *,
-    strip_metadata: bool = True,
 ) -> tuple[str, float]:
     """The elements of a glyph, and the radius of our part of it."""
     players = drawing_svg.elements(drawing) if drawing else ""
@@ -83,7 +78,7 @@ def layers(
     under = ""
     if spell.centre == PICTURE and picture and (kind := kind_of(picture)):
         r = centre_radius(spell.face)
-        data = base64.b64encode(without_metadata(picture) if strip_metadata else picture).decode()
+        data = base64.b64encode(picture).decode()
         under = (
             f'<clipPath id="centre"><circle r="{r:g}"/></clipPath>'
             f'<image x="{-r:g}" y="{-r:g}" width="{2 * r:g}" height="{2 * r:g}" '

@@ -1,4 +1,4 @@
-"""Append to files durably, lock a game, and name this machine."""
+"""Append to files durably, and name this machine."""
 
 import errno
 import os
@@ -13,7 +13,6 @@ from companion.base.errors import UserError
 from companion.base.files import flush, write_whole
 from companion.base.messages import joined, remedy
 
-LOCK_SECONDS = 10
 _NAMING = threading.Lock()
 
 
@@ -71,20 +70,6 @@ def cause(error: OSError, place: Path) -> str:
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
         return joined(f"{where} has been moved or renamed.", remedy("folder-moved"))
     return f"{where} cannot be written ({error.strerror}). Check the disk and try again."
-
-
-@contextmanager
-def locked(game: str) -> Iterator[None]:
-    """Keep this machine's other sessions from saving the same game meanwhile."""
-    from filelock import FileLock, Timeout
-
-    folder = paths.data_dir() / "locks"
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / f"{game}.lock", timeout=LOCK_SECONDS):
-            yield
-    except Timeout as error:
-        raise UserError(remedy("close-other")) from error
 
 
 def machine() -> str:

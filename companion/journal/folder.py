@@ -12,6 +12,8 @@ from typing import Any
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
+from companion.host.computer.computer import COMPUTER
+from companion.host.interface import Host
 from companion.journal import disk
 from companion.journal.folder_scan import TAG, modified, native
 from companion.journal.journal import Journal
@@ -42,8 +44,8 @@ class Summary:
 class Folder:
     """All the games in one journals folder."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.absolute()
+    def __init__(self, path: Path, host: Host = COMPUTER) -> None:
+        self.path, self.host = path.absolute(), host
         self.catalogue = Catalogue(self.path)
 
     def ids(self) -> list[str]:
@@ -79,13 +81,13 @@ class Folder:
         """A game, at its head. After a Fork, `branch` names the head to go on from."""
         log = self.log(game_id)
         if branch is None:
-            journal = Journal(self.catalogue, log, log.head())
+            journal = Journal(self.catalogue, log, log.head(), self.host)
         else:
             chosen = [head for head in log.heads if head.id == branch]
             if not chosen:
                 heads = " or ".join(head.id for head in log.heads) or log.head().id
                 raise UserError(f"{game_id} has no branch {branch}. Choose {heads}.")
-            journal = Journal(self.catalogue, log, chosen[0])
+            journal = Journal(self.catalogue, log, chosen[0], self.host)
             if others := [head.id for head in log.heads if head.id != branch] + log.missing():
                 journal.choose(others)
         journal.finish()
@@ -119,6 +121,7 @@ class Folder:
             raise UserError(disk.cause(error, self.path)) from error
         for folder in (path, path.parent, self.path):
             disk.flush_folder(folder)
+        self.host.make_durable()
         return self.open(path.name)
 
     def _logs(self, game: str) -> list[str] | None:

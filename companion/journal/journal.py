@@ -10,6 +10,7 @@ from typing import Any
 from companion.base.errors import UserError
 from companion.base.limits import ENTRY_LIMIT, check_length, is_over
 from companion.base.messages import joined, remedy
+from companion.host.interface import Host
 from companion.journal import disk
 from companion.journal.draft_keys import gather_drafts
 from companion.journal.drafts import FREE, Draft, Drafts, PendingSave
@@ -34,7 +35,8 @@ class HeadMoved(UserError):
 class Journal:
     """The moves, entries and drafts of one game."""
 
-    def __init__(self, catalogue: Catalogue, log: Log, head: MoveLine) -> None:
+    def __init__(self, catalogue: Catalogue, log: Log, head: MoveLine, host: Host) -> None:
+        self._host = host
         self.id = log.folder.name
         self.root = catalogue.root
         self.head = head
@@ -253,9 +255,10 @@ class Journal:
     def writing(self) -> Iterator[None]:
         """Hold the lock over a log that is up to date, and word any failure for the player."""
         try:
-            with disk.locked(self.id), self.steady(False):
+            with self._host.locked(self.id), self.steady(False):
                 self.log.read()
                 yield
+                self._host.make_durable()
         except OSError as error:
             raise UserError(disk.cause(error, self.root)) from error
 
@@ -263,6 +266,7 @@ class Journal:
     def _drafting(self) -> Iterator[None]:
         try:
             yield
+            self._host.make_durable()
         except OSError as error:
             why = disk.cause(error, self.drafts.folder)
             raise UserError(

@@ -12,7 +12,8 @@ from typing import Literal, TypeVar
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.progress import Cancelled, Progress
-from companion.muse import background
+from companion.host.computer.computer import COMPUTER
+from companion.host.interface import Host
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05  # between looks at whether a call is cancelled
@@ -40,8 +41,8 @@ class NeedsConsent(UserError):
 class Call:
     """One piece of work, which another thread may cancel."""
 
-    def __init__(self, progress: Progress | None = None) -> None:
-        self._progress = progress
+    def __init__(self, progress: Progress | None = None, host: Host = COMPUTER) -> None:
+        self._progress, self._host = progress, host
         self._stopped = threading.Event()
 
     def cancel(self) -> None:
@@ -78,7 +79,7 @@ class Call:
 
         self.check()
         deadline = time.monotonic() + timeout
-        background.start_thread(run)
+        self._host.start(run)
         try:
             while not wait([future], POLL_SECONDS).done:
                 self.check()

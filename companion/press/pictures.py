@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from companion.base.image_types import kind_of
-from companion.base.picture_opener import PictureOpener
-from companion.base.typesetter import (
+from companion.host.picture_opener import PictureOpener
+from companion.host.typesetter import (
     NEEDS_TYPST,
     FontSources,
     Typesetter,

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.base.typesetter import AvailableFont
+from companion.host.typesetter import AvailableFont
 
 FOLDER = Path(__file__).parent / "typefaces"
 # Each family in FOLDER, and the letters that call for it.

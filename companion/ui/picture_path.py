@@ -14,7 +14,7 @@ def send_typed(session: Session, text: str) -> list[Event]:
     decision = session.decision
     if decision and decision.upload and text.strip():
         picture = read_picture(text, session.journals)
-        check_whole(picture)
+        check_whole(picture, session.host)
         return session.attach(picture)
     return session.answer(text)
 

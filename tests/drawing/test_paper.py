@@ -13,9 +13,10 @@ from benchmarks import photographs as made
 from companion import Attachment, Library
 from companion.app.writing.attachments import check_whole, store_picture
 from companion.base.errors import UserError
-from companion.base.picture_metadata import without_metadata
 from companion.glyph import drawing_files
 from companion.glyph.photo.ink import lift
+from companion.host.computer.computer import COMPUTER
+from companion.host.computer.picture_metadata import without_metadata
 from tests.support import grimoire
 from tests.web.scenes import stopped_at
 
@@ -128,7 +129,7 @@ def difference(one, other):
 )
 def test_a_picture_enters_the_journal_upright_and_with_nothing_else(format, loss, tmp_path):
     given = telling(format)
-    kept = (tmp_path / store_picture(Attachment("moth", given), tmp_path)).read_bytes()
+    kept = (tmp_path / store_picture(Attachment("moth", given), tmp_path, COMPUTER)).read_bytes()
     assert SECRET not in kept and difference(opened(given), opened(kept)) <= loss
     assert dict(opened(kept).getexif()) == ({0x0112: 6} if format == "JPEG" else {})
     assert not any(SECRET in without_metadata(given[:end]) for end in range(0, len(given), 7))
@@ -199,16 +200,16 @@ def test_a_png_is_left_as_it_is_only_if_it_holds_nothing_else(kind):
 def test_a_picture_that_is_cut_short_is_refused(format, tmp_path):
     whole = saved(colourful(), format)
     with pytest.raises(UserError, match=r"moth is damaged.*Save a smaller copy"):
-        store_picture(Attachment("moth", whole[: len(whole) // 2]), tmp_path)
+        store_picture(Attachment("moth", whole[: len(whole) // 2]), tmp_path, COMPUTER)
     assert not (tmp_path / "pictures").exists()
 
 
 def test_a_png_with_a_wrong_checksum_is_not_whole():
     data = bytearray(saved(colourful()))
-    check_whole(Attachment("moth", bytes(data)))
+    check_whole(Attachment("moth", bytes(data)), COMPUTER)
     data[100] ^= 1
     with pytest.raises(UserError, match="moth is damaged"):
-        check_whole(Attachment("moth", bytes(data)))
+        check_whole(Attachment("moth", bytes(data)), COMPUTER)
 
 
 def test_a_picture_put_in_the_folder_by_hand_tells_the_book_nothing(journals):

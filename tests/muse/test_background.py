@@ -1,14 +1,11 @@
 """Where the muse starts threads and processes, and that it starts none without a model."""
 
 import os
-import re
 import subprocess
 import threading
-from pathlib import Path
 
 import pytest
 
-import companion
 from companion import Library
 from companion.app.muse.game_muse import with_consent
 from companion.base import paths
@@ -50,15 +47,3 @@ def test_warming_says_nothing_of_a_bad_setting(player, monkeypatch):
     muse = Library().open().muse
     muse.warm("Who is there?")
     assert not muse.warming
-
-
-def test_one_module_starts_every_thread_and_process():
-    package = Path(companion.__file__).parent
-    starts = re.compile(r"\b(Thread|Timer)\(|subprocess|multiprocessing|Executor")
-    starting = {
-        path.name
-        for folder in (package / "muse", package / "app" / "muse")
-        for path in folder.rglob("*.py")
-        if starts.search(path.read_text("utf-8"))
-    }
-    assert starting == {"background.py", "engine.py"}  # engine.py is the child process itself

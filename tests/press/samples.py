@@ -2,9 +2,9 @@
 
 from datetime import date
 
+from companion.host.computer.pillow_picture_opener import PillowPictureOpener
+from companion.host.computer.typst_typesetter import TypstTypesetter
 from companion.press.book.manuscript import CastMember, Manuscript, ManuscriptEntry
-from companion.press.pillow_picture_opener import PillowPictureOpener
-from companion.press.typst_typesetter import TypstTypesetter
 from companion.rules.grimoire.spell import Ornament, Spell
 from tests.press.reading import png
 

@@ -15,8 +15,8 @@ from pypdf import PdfReader
 
 from companion.base.language import language_of
 from companion.base.prose import public
-from companion.base.typesetter import AvailableFont
 from companion.glyph import typeface
+from companion.host.typesetter import AvailableFont
 from companion.press import script_fonts
 from companion.press.book.manuscript import ManuscriptEntry
 from companion.press.prose.prose_tree import Node, parse, walk

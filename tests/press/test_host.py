@@ -13,11 +13,11 @@ from PIL import Image
 
 import companion
 from companion.base.errors import UserError
-from companion.base.typesetter import FontSources, TypesettingError, TypstDocument
 from companion.glyph import typeface
+from companion.host.computer.typst_typesetter import TypstTypesetter
+from companion.host.typesetter import FontSources, TypesettingError, TypstDocument
 from companion.press.book.manuscript import ExportOptions
 from companion.press.formats.printing import print_book
-from companion.press.typst_typesetter import TypstTypesetter
 from tests.press.reading import png
 from tests.press.samples import COMPUTER, manuscript
 from tests.press.test_faithful import book_of
@@ -107,7 +107,7 @@ def importers(library, folder):
 
 def test_one_module_imports_each_library():
     assert importers("typst", PACKAGE) == {"typst_typesetter.py"}
-    assert importers("PIL", PACKAGE / "press") == {"pillow_picture_opener.py"}
+    assert importers("PIL", PACKAGE / "press") == set()
 
 
 def test_every_format_is_made_with_another_hosts_typesetter_and_opener(tmp_path):

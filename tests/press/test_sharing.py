@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from companion.app.publishing import sharing
+from companion.host.computer.typst_typesetter import TypstTypesetter
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import ExportOptions
 from companion.press.formats import forum_text
-from companion.press.typst_typesetter import TypstTypesetter
 from tests.press.samples import COMPUTER
 from tests.press.test_export import export
 from tests.press.test_faithful import any_prose, book_of

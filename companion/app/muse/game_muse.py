@@ -27,7 +27,8 @@ from companion.base.messages import joined
 from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
-from companion.muse import background, spell_ideas
+from companion.host.interface import Host
+from companion.muse import spell_ideas
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.models.backends import Backends
 from companion.muse.models.server import Server
@@ -83,7 +84,7 @@ class MuseStatus:
 class Muse:
     def __init__(self, session: GameReader) -> None:
         self.session = session
-        self._backends = Backends(lambda: session.settings)
+        self._backends = Backends(lambda: session.settings, session.host)
         self._calls: set[Call] = set()
         self._memory = JournalMemory(session, self._backends)
         self._questioner = Questioner(session, self._backends, self._memory)
@@ -204,8 +205,8 @@ class Muse:
         with self._warming:
             self._next_warm = (prompt, draft)
             if self._warm_call is None:
-                self._warm_call = Call()
-                background.start_thread(partial(self._warm, self._warm_call))
+                self._warm_call = Call(host=self.session.host)
+                self.session.host.prepare(partial(self._warm, self._warm_call))
 
     @property
     def warming(self) -> bool:
@@ -226,7 +227,7 @@ class Muse:
     @contextlib.contextmanager
     def _call(self, progress: Progress | None) -> Iterator[Call]:
         self._backends.check_wanted()
-        self._calls.add(call := Call(progress))
+        self._calls.add(call := Call(progress, self._backends.host))
         try:
             yield call
         finally:
@@ -278,8 +279,8 @@ class Muse:
 class GamelessMuse:
     """What the muse can do with no game."""
 
-    def __init__(self, settings: Callable[[], Settings]) -> None:
-        self._backends = Backends(settings)
+    def __init__(self, settings: Callable[[], Settings], host: Host) -> None:
+        self._backends = Backends(settings, host)
 
     def check_wanted(self) -> None:
         self._backends.check_wanted()
@@ -287,7 +288,7 @@ class GamelessMuse:
     def set_up(self, progress: Progress | None = None) -> MuseStatus:
         """Download what is needed, and try the model on a scene that holds nothing of a game."""
         self.check_wanted()
-        call = Call(progress)
+        call = Call(progress, self._backends.host)
         model, note = self._backends.model(call)
         recall_model, recall_note = self._backends.embedder(call)
         scene = Scene("Who is at the door?", "A pedlar, with a tray of glass eyes.")
@@ -302,7 +303,7 @@ class GamelessMuse:
 
     def spell(self, words: Sequence[str], lens: str, progress: Progress | None = None) -> Ideas:
         self.check_wanted()
-        return _suggest(self._backends, words, lens, Call(progress))
+        return _suggest(self._backends, words, lens, Call(progress, self._backends.host))
 
     def decide(self, consent: Consent, agreed: bool) -> None:
         self._backends.decide(consent, agreed)

@@ -58,7 +58,7 @@ class JournalMemory:
 
     def _current(self) -> RecallIndex:
         if self._reader is None:
-            folder = Folder(self._session.folder.path)
+            folder = Folder(self._session.folder.path, self._session.host)
             self._reader = GameReader(folder, folder.open(self._session.id), self._session.settings)
         self._reader.refresh()
         entries = self._reader.public_entries()

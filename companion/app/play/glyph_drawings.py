@@ -13,6 +13,7 @@ from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.glyph import drawing_files
 from companion.glyph.drawing import Drawing
+from companion.host.interface import Host
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.spells.own_drawing import ROOM_FOR_IT
@@ -68,11 +69,10 @@ def go_on(session: "Session", spell: Spell) -> None:
             session.answer(ROOM_FOR_IT[asked])
 
 
-def sheet(game: GameReader | None, spell: Spell | None, format: str = "pdf") -> bytes:
+def sheet(host: Host, game: GameReader | None, spell: Spell | None, format: str = "pdf") -> bytes:
     """The guide to print and draw on, in one of `SHEET_FORMATS`."""
     from companion.glyph.sheet import draw
     from companion.press.formats import glyph_sheet
-    from companion.press.typst_typesetter import installed_typesetter
 
     own = None
     if game and spell:
@@ -83,7 +83,7 @@ def sheet(game: GameReader | None, spell: Spell | None, format: str = "pdf") -> 
     if format == "svg":
         return guide.encode()
     title = title_of(spell) if spell else "A glyph"
-    return glyph_sheet.render(guide, title, installed_typesetter(), png=format == "png")
+    return glyph_sheet.render(guide, title, host.typesetter, png=format == "png")
 
 
 def save_sheet(data: bytes, path: Path, journals: Path, *, replace: bool = False) -> None:

@@ -9,6 +9,7 @@ from companion.app.session import Session
 from companion.app.writing.entry_blocks import sketch
 from companion.content.books import cache, shelf
 from companion.content.books.catalogue import Book
+from companion.host.interface import Host
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
 from companion.rules.packs.pack import Facts
@@ -22,8 +23,8 @@ _TABLES = (
 )
 
 
-def for_game(session: Session, *, apart: bool = False) -> Loads:
-    """With `apart`, a book's first reading takes neither this process's time nor its memory."""
+def for_game(session: Session, *, in_process: bool = False) -> Loads:
+    """With `in_process`, a book is first read in another process, which then frees its memory."""
     from companion.content.packs.storylet_files import STORY_TABLES
 
     state, pack = session.state, session.pack
@@ -35,9 +36,12 @@ def for_game(session: Session, *, apart: bool = False) -> Loads:
         if state.story:
             yield from (partial(pack.storybook.storylets, table) for table in STORY_TABLES)
         yield partial(pack.render, "{{ value }}", Facts(state.wizard, "Beauty"))
-        yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), session.journals)
+        yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), session.folder)
         yield lambda: pack.quick_start
-        yield from [partial(_read_apart, state.book)] if apart else for_books(state.book)
+        if in_process:
+            yield partial(_read_in_process, session.host, state.book)
+        else:
+            yield from for_books(state.book)
     yield lambda: pack.stock.variants
 
 
@@ -54,9 +58,7 @@ def _read(chosen: str) -> None:
         load()
 
 
-def _read_apart(chosen: str) -> None:
-    from companion.app.jobs import in_process
-
+def _read_in_process(host: Host, chosen: str) -> None:
     with _READING:
         if not all(cache.path_of(book).exists() for book in _books(chosen)):
-            in_process(partial(_read, chosen))
+            host.in_process(partial(_read, chosen))

@@ -64,8 +64,6 @@ def export(
 ) -> ExportResult:
     """Make the book, from the pages as they stand. `path` is a file, or a folder to put it in."""
     from companion.press.formats.printing import print_book
-    from companion.press.pillow_picture_opener import PillowPictureOpener
-    from companion.press.typst_typesetter import installed_typesetter
 
     options = with_language(session, options or ExportOptions())
     _check(format, options)
@@ -89,8 +87,8 @@ def export(
             format,
             options,
             folder.name,
-            typesetter=installed_typesetter(),
-            picture_opener=PillowPictureOpener(),
+            typesetter=session.host.typesetter,
+            picture_opener=session.host.pictures,
         )
         warnings = edition.warnings + _remember(session, page)
         if format == VAULT:

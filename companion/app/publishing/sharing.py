@@ -19,6 +19,7 @@ from companion.app.reading.spell_finder import spell_called
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.prose.words import words
+from companion.host.interface import Host
 from companion.press.book.book_model import BookModel, Section
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import (
@@ -30,8 +31,6 @@ from companion.press.book.manuscript import (
 from companion.press.dates import day, night_title
 from companion.press.formats import forum_text
 from companion.press.formats.forum_text import STYLES
-from companion.press.pillow_picture_opener import PillowPictureOpener
-from companion.press.typst_typesetter import installed_typesetter
 
 __all__ = ["STYLES", "ShareCard", "SharedText", "entry_card", "night_text", "save", "spell_card"]
 
@@ -59,7 +58,7 @@ def night_text(
         raise UserError(f"Choose a style from {', '.join(STYLES)}.")
     options = replace(options or ExportOptions(mechanics=False), since=night, until=night)
     script, options = _gathered(session, options)
-    book = _composed(replace(script, acts=()), options, typographic=False)
+    book = _composed(session.host, replace(script, acts=()), options, typographic=False)
     if not any(chapter.kind in ("journal", "ending") for chapter in book.chapters):
         raise UserError(f"Nothing public was written on {day(night)}. Choose another night.")
     pictured = any(name.startswith("picture") for name in book.files)
@@ -76,7 +75,7 @@ def spell_card(session: GameReader, typed: str, options: ExportOptions | None = 
     spell = finished[-1] if last else spell_called(typed, finished, "finished spell")
     entries = tuple(e for e in script.entries if e.kind == "spell" and e.spell == spell.number)
     script = replace(script, spells=(spell,), entries=entries)
-    book = _composed(script, replace(options, spells_only=True), typographic=True)
+    book = _composed(session.host, script, replace(options, spells_only=True), typographic=True)
     book = replace(book, spells_only=False)  # a card is signed with the whole book's title
     return _card(session, book, book.chapters[0].sections[0], entries)
 
@@ -89,7 +88,7 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     title = night_title(number) if number and not options.only_mine else day(entry.night)
     asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
     alone = replace(entry, kind="free", prompt=asked, act=0, loose=False)
-    book = _composed(replace(script, entries=(alone,)), options, typographic=True)
+    book = _composed(session.host, replace(script, entries=(alone,)), options, typographic=True)
     sections = [
         s for chapter in book.chapters if chapter.kind == "journal" for s in chapter.sections
     ]
@@ -115,14 +114,16 @@ def _gathered(session: GameReader, options: ExportOptions) -> tuple[Manuscript, 
         return replace(manuscript(session, options), lore=()), with_language(session, options)
 
 
-def _composed(script: Manuscript, options: ExportOptions, *, typographic: bool) -> BookModel:
+def _composed(
+    host: Host, script: Manuscript, options: ExportOptions, *, typographic: bool
+) -> BookModel:
     return compose(
         script,
         options,
         typographic=typographic,
         glyph_backgrounds=False,
-        typesetter=installed_typesetter(),
-        picture_opener=PillowPictureOpener(),
+        typesetter=host.typesetter,
+        picture_opener=host.pictures,
     )
 
 
@@ -136,7 +137,7 @@ def _card(
             f"That has {length:,} characters, and a card holds {CARD_LIMIT:,}. "
             "Share its night as text."
         )
-    png, unprinted = share_card.render(book, section, installed_typesetter())
+    png, unprinted = share_card.render(book, section, session.host.typesetter)
     what = section.title if section.spell_art else " ".join(words(shown[0].prose)[:4])
     name = f"{file_stem(session)}-{slug(what, 'card')}.png"
     return ShareCard(name, png, (*book.warnings, *unprinted))

@@ -22,6 +22,7 @@ from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
+from companion.host.interface import Host
 from companion.journal.entries.entry import Entry
 from companion.journal.folder import Folder
 from companion.journal.journal import Journal
@@ -91,6 +92,10 @@ class GameReader:
     def journals(self) -> Path:
         """The journals folder."""
         return self.folder.path
+
+    @property
+    def host(self) -> Host:
+        return self.folder.host
 
     @property
     def head(self) -> str:

@@ -9,7 +9,8 @@ from companion.app.quoting.muse_mark import appended
 from companion.base.errors import UserError
 from companion.base.files import slug, write_whole
 from companion.base.image_types import HEIC_REMEDY, is_heic, kind_of
-from companion.base.picture_metadata import DamagedPicture, saved_again, verify
+from companion.host.interface import Host
+from companion.host.picture_opener import DamagedPicture
 
 if TYPE_CHECKING:
     from companion.glyph.drawing import Drawing
@@ -25,7 +26,7 @@ class Attachment:
     data: bytes
 
 
-def store_picture(picture: Attachment, folder: Path) -> str:
+def store_picture(picture: Attachment, folder: Path, host: Host) -> str:
     """Gives its path inside the folder, which is all that a state holds of it."""
     if len(picture.data) > PICTURE_LIMIT:
         raise UserError(
@@ -36,7 +37,7 @@ def store_picture(picture: Attachment, folder: Path) -> str:
     if not (kind := kind_of(picture.data)):
         raise UserError(f"{picture.name} is not a PNG, JPEG, GIF or WebP picture. Save it as one.")
     try:
-        data = saved_again(picture.data)
+        data = host.pictures.saved_again(picture.data)
     except DamagedPicture as error:
         raise _damaged(picture) from error
     digest = hashlib.blake2b(data, digest_size=4).hexdigest()
@@ -50,12 +51,12 @@ def store_picture(picture: Attachment, folder: Path) -> str:
     return kept
 
 
-def check_whole(picture: Attachment) -> None:
+def check_whole(picture: Attachment, host: Host) -> None:
     """Refuse a picture that begins as one but cannot be shown, as a broken download leaves it."""
     if not kind_of(picture.data):
         return  # `store_picture` says what it is
     try:
-        verify(picture.data)
+        host.pictures.verify(picture.data)
     except DamagedPicture as error:
         raise _damaged(picture) from error
 
@@ -73,9 +74,9 @@ def store_drawing(drawing: "Drawing | None", folder: Path) -> str:
     return store(drawing, folder) if drawing else ""
 
 
-def with_picture(prose: str, picture: Attachment, folder: Path) -> str:
+def with_picture(prose: str, picture: Attachment, folder: Path, host: Host) -> str:
     """Keep a picture, and give the prose with a paragraph that shows it and room to write on."""
-    return _showing(prose, store_picture(picture, folder))
+    return _showing(prose, store_picture(picture, folder, host))
 
 
 def with_sketch(prose: str, sketch: "Drawing", folder: Path) -> str:

@@ -91,6 +91,7 @@ class EditorDrafts:
                 drafts.offer(base)
             try:
                 kept = drafts.type(key, text)
+                self._game.host.make_durable()
             except OSError as error:
                 raise UserError(
                     f"The draft cannot be written to {drafts.folder} ({error.strerror}). "

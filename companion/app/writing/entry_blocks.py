@@ -1,10 +1,10 @@
 """Turn the entries that a move makes into blocks for the page, with their prose and glyphs."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.journal.entries.entry import Entry
+from companion.journal.folder import Folder
 from companion.journal.pages.entry_format import Block
 from companion.rules.engine.protocol import EntryHead
 from companion.rules.grimoire.entry import GrimoireEntry
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from companion.app.privacy.public_game import PublicGame
 
 
-def block_of(entry: EntryHead, prose: str, folder: Path) -> Block:
+def block_of(entry: EntryHead, prose: str, folder: Folder) -> Block:
     """Of the entries of one move, the one with a prompt gets the prose."""
     entry = GrimoireEntry(**vars(entry))
     about = {"kind": entry.kind, "turn": entry.turn, "card": entry.card, "spell": entry.spell}
@@ -34,13 +34,13 @@ def amendment_of(entry: Entry, public: "PublicGame") -> Block:
     return Block(heading, prompt, about=woven.about())
 
 
-def sketch(spell: Spell, folder: Path) -> bytes:
+def sketch(spell: Spell, folder: Folder) -> bytes:
     """A glyph as SVG, with the player's own drawing and picture if it has them."""
     from companion.glyph import drawing_files, svg
 
     picture = None
     if spell.picture:
-        path = (folder / spell.picture).resolve()
-        if path.is_relative_to(folder.resolve()) and path.is_file():
-            picture = path.read_bytes()
-    return svg.draw(spell, picture, drawing=drawing_files.load(spell.drawing, folder)).encode()
+        path = (folder.path / spell.picture).resolve()
+        if path.is_relative_to(folder.path.resolve()) and path.is_file():
+            picture = folder.host.pictures.without_metadata(path.read_bytes())
+    return svg.draw(spell, picture, drawing=drawing_files.load(spell.drawing, folder.path)).encode()

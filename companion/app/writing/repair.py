@@ -138,7 +138,8 @@ def forget(folder: Folder, finding: Finding) -> str:
 def _open(folder: Folder, finding: Finding) -> Journal:
     """The finding's game, at any head: writing can be brought back before a fork is settled."""
     log = folder.log(finding.game or "")
-    journal = Journal(folder.catalogue, log, log.heads[0] if log.heads else log.head())
+    head = log.heads[0] if log.heads else log.head()
+    journal = Journal(folder.catalogue, log, head, folder.host)
     journal.finish()
     return journal
 

@@ -56,7 +56,7 @@ def survey(
             found += [
                 replace(finding_from(kind, each, game, each.path), line=each.number, id=each.mark)
             ]
-        journal = Journal(folder.catalogue, log, head)
+        journal = Journal(folder.catalogue, log, head, folder.host)
         reading = journal.reading()
         found += [*_marks(journal, reading), *missing(journal), *_drafts(journal)]
         if only:

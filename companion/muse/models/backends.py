@@ -10,6 +10,7 @@ from weakref import WeakSet
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.base.settings import Settings
+from companion.host.interface import Host
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.models import model_store, server
 from companion.muse.models.chat import Model
@@ -62,8 +63,8 @@ SHARED_MODEL = _SharedModel()
 
 
 class Backends:
-    def __init__(self, settings: Callable[[], Settings]) -> None:
-        self._settings = settings
+    def __init__(self, settings: Callable[[], Settings], host: Host) -> None:
+        self._settings, self.host = settings, host
         self._answers: dict[str, bool] = {}  # to this session's questions of consent, by subject
         self._lock = threading.Lock()
         self._remote: tuple[object, server.Server] | None = None
@@ -89,6 +90,8 @@ class Backends:
             if self._refused(remote):
                 return None, f"{_FROM_WRITTEN_LISTS} Nothing was sent."
             return remote, ""
+        if self._none_of_its_own():
+            return None, _FROM_WRITTEN_LISTS
         if not model_store.can_run():
             return None, f"{_FROM_WRITTEN_LISTS} {_INSTALL}"
         source = model_store.source_of(settings.muse_model)
@@ -119,7 +122,7 @@ class Backends:
 
     def embedder(self, call: Call) -> tuple[str, str]:
         """The name of recall's model, downloaded if need be; or none, and a note that says so."""
-        if self._set_to_none():
+        if self._none_of_its_own():
             return "", _BY_KEYWORDS
         if not model_store.can_embed():
             return "", f"{_BY_KEYWORDS} {_INSTALL}"
@@ -135,7 +138,9 @@ class Backends:
 
     def can_recall(self) -> bool:
         """Whether passages can be compared by meaning, with no more ado."""
-        return not self._set_to_none() and model_store.has_embedder() and model_store.can_embed()
+        return (
+            not self._none_of_its_own() and model_store.has_embedder() and model_store.can_embed()
+        )
 
     def embeddings(self, cache: Path) -> "Embeddings":
         try:
@@ -152,7 +157,7 @@ class Backends:
 
     def _embedded_source(self) -> model_store.ModelSource | None:
         settings = self._settings()
-        if settings.muse_url or self._set_to_none() or not model_store.can_run():
+        if settings.muse_url or self._none_of_its_own() or not model_store.can_run():
             return None
         source = model_store.source_of(settings.muse_model)
         return source if source.path.is_file() else None
@@ -163,6 +168,9 @@ class Backends:
 
     def _set_to_none(self) -> bool:
         return self._settings().muse_model.lower() in model_store.NO_MODEL
+
+    def _none_of_its_own(self) -> bool:
+        return self._set_to_none() or not self.host.runs_models
 
     def _would_ask_for_embedder(self) -> bool:
         return model_store.can_embed() and not (

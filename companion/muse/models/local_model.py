@@ -14,7 +14,8 @@ from typing import Any
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.prose import printable, shortened
-from companion.muse import background
+from companion.host.computer.computer import COMPUTER
+from companion.host.computer.processes import start_script
 from companion.muse.calls import POLL_SECONDS, Call
 from companion.muse.models.chat import Endpoint, Request
 from companion.muse.models.server_errors import ServerError
@@ -50,15 +51,15 @@ class _Engine:
         self.priming = threading.Lock()
         self.primed: set[str] = set()
         script = Path(__file__).with_name("engine.py")
-        self.process = background.start_script(
+        self.process = start_script(
             script,
             [str(path), str(spare_cores()), str(_primers())],
             {k: v for k, v in os.environ.items() if not k.startswith(("GRIMOIRE_", "LLAMA_"))},
         )
         self._errors: deque[str] = deque(maxlen=50)  # the last lines of its standard error
         self._errors_ended = threading.Event()
-        background.start_thread(self._read_errors)
-        background.start_thread(lambda: self._connect(key))
+        COMPUTER.start(self._read_errors)
+        COMPUTER.start(lambda: self._connect(key))
 
     def failure(self, path: Path) -> UserError:
         """Why the model did not load, in the engine's own words."""

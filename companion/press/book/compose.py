@@ -8,10 +8,10 @@ from datetime import date
 from itertools import accumulate, groupby
 
 from companion.base.language import journal_language
-from companion.base.picture_opener import PictureOpener
 from companion.base.prose.inline import MUSE
-from companion.base.typesetter import Typesetter
 from companion.glyph import seal
+from companion.host.picture_opener import PictureOpener
+from companion.host.typesetter import Typesetter
 from companion.press.book import colophon, footnotes, margin_notes
 from companion.press.book.book_model import (
     LABEL_SEPARATOR,

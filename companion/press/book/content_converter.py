@@ -9,14 +9,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from companion.base.image_types import kind_of
-from companion.base.picture_opener import PictureOpener
 from companion.base.printing import one_line
 from companion.base.prose import public
 from companion.base.prose.quotations import quotations
 from companion.base.prose.spans import replaced
-from companion.base.typesetter import Typesetter
 from companion.glyph import drawing_files, drawing_svg
 from companion.glyph.drawing import Drawing
+from companion.host.picture_opener import PictureOpener
+from companion.host.typesetter import Typesetter
 from companion.press.book.footnotes import without_marks
 from companion.press.pictures import PictureStore, UnusablePicture, file_name
 from companion.press.prose import prose_tree

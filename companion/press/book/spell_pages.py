@@ -54,7 +54,6 @@ class SpellPages:
             picture,
             paper=self._converter.glyph_backgrounds,
             drawing=drawing,
-            strip_metadata=False,
         )
         return self._converter.add_file("glyph", drawn.encode(), "svg")
 

@@ -6,8 +6,8 @@ import zipfile
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from companion.base.typesetter import Typesetter
 from companion.glyph import typeface
+from companion.host.typesetter import Typesetter
 from companion.press import fonts, script_fonts
 from companion.press.book.book_model import BookModel, Chapter
 from companion.press.formats import html_book, pdf, raster

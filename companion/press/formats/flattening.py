@@ -4,7 +4,7 @@ import base64
 import re
 from dataclasses import replace
 
-from companion.base.picture_opener import PictureOpener
+from companion.host.picture_opener import PictureOpener
 from companion.press.book.book_model import BookModel
 
 # A glyph's SVG may hold a picture at its centre, or the scan of a drawing.

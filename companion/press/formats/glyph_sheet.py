@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from companion.base.errors import UserError
-from companion.base.typesetter import NEEDS_TYPST, FontSources, Typesetter, TypstDocument
 from companion.glyph import typeface
+from companion.host.typesetter import NEEDS_TYPST, FontSources, Typesetter, TypstDocument
 
 _TEMPLATE = Path(__file__).parents[1] / "templates" / "glyph_sheet.typ"
 _PPI = 200

@@ -7,8 +7,8 @@ import pypdfium2
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.base.picture_opener import PictureOpener
-from companion.base.typesetter import Typesetter
+from companion.host.picture_opener import PictureOpener
+from companion.host.typesetter import Typesetter
 from companion.press.book import footnotes
 from companion.press.book.book_model import BookModel
 from companion.press.formats import pdf

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.base.typesetter import FontSources, Typesetter, TypesettingError, TypstDocument
 from companion.glyph import typeface
+from companion.host.typesetter import FontSources, Typesetter, TypesettingError, TypstDocument
 from companion.press import fonts, script_fonts
 from companion.press.book import footnotes
 from companion.press.book.book_model import BookModel

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from companion.base.errors import UserError
 from companion.base.messages import remedy
-from companion.base.picture_opener import PictureOpener
-from companion.base.typesetter import NEEDS_TYPST, Typesetter
+from companion.host.picture_opener import PictureOpener
+from companion.host.typesetter import NEEDS_TYPST, Typesetter
 from companion.press.book.book_model import BookModel
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import ExportOptions, Manuscript

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from companion.base.typesetter import Typesetter
+from companion.host.typesetter import Typesetter
 from companion.press.book.book_model import BookModel
 from companion.press.formats import pdf
 

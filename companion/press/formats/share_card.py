@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from companion.base.errors import UserError
-from companion.base.typesetter import NEEDS_TYPST, Typesetter
+from companion.host.typesetter import NEEDS_TYPST, Typesetter
 from companion.press.book.book_model import BookModel, Chapter, Section
 from companion.press.formats import pdf
 

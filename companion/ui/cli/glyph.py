@@ -11,6 +11,7 @@ from companion.app.play.glyph_drawings import SHEET_FORMATS, Photograph
 from companion.base import paths
 from companion.base.limits import PHOTO_LIMIT
 from companion.glyph import drawing_files, text_art
+from companion.host.computer.computer import COMPUTER
 from companion.ui import terminal
 from companion.ui.cli import options
 from companion.ui.cli.options import Game, Journals
@@ -57,7 +58,7 @@ def sheet(
     session = None if spell is None else options.open_session(journals, game)
     found = glyph_drawings.spell_called(session, spell or "") if session else None
     path = paths.expanded(output).absolute()
-    made = glyph_drawings.sheet(session, found, format)
+    made = glyph_drawings.sheet(COMPUTER, session, found, format)
     glyph_drawings.save_sheet(made, path, options.open_library(journals).path, replace=force)
     say(f"Print it, draw, and photograph it: {path}")
     say(f"Then: grimoire glyph set {found.face if found else 'SPELL'} PHOTO", "dim")

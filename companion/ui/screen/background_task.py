@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from companion.base.errors import CompanionError
 from companion.ui.screen.paint.text import Lines, ink, wrap
-from companion.ui.screen.panel import Host
+from companion.ui.screen.panel import PanelHost
 
 T = TypeVar("T")
 
@@ -13,7 +13,7 @@ T = TypeVar("T")
 class BackgroundTask:
     """One piece of work at a time. What comes of one that was dropped is never heard of."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: PanelHost) -> None:
         self._host = host
         self._ticket: object | None = None
         self.doing, self.fraction = "", 0.0

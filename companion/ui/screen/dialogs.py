@@ -17,7 +17,7 @@ from companion.ui.screen.paint.text import (
     suited,
     wrap,
 )
-from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.panel import Key, Painted, Panel, PanelHost, ScrollWindow
 from companion.ui.screen.text_editor import TextBuffer
 
 
@@ -32,7 +32,7 @@ class Confirm(Panel):
     table = "glance"
 
     def __init__(
-        self, host: Host, title: str, text: str, yes: str, do: Callable[[], object]
+        self, host: PanelHost, title: str, text: str, yes: str, do: Callable[[], object]
     ) -> None:
         super().__init__(host)
         self._title, self._text, self._do, self._window = title, text, do, ScrollWindow()
@@ -64,7 +64,7 @@ class AskLine(Panel):
 
     def __init__(
         self,
-        host: Host,
+        host: PanelHost,
         title: str,
         about: str,
         text: str,
@@ -97,7 +97,7 @@ class Listing(Panel):
     about = ""
     verb = "Choose"
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.chooser = Chooser([])
 
@@ -121,7 +121,9 @@ class Listing(Panel):
 class OptionList(Listing):
     """A fixed list, which closes when one is chosen."""
 
-    def __init__(self, host: Host, title: str, choices: Sequence[Choice], about: str = "") -> None:
+    def __init__(
+        self, host: PanelHost, title: str, choices: Sequence[Choice], about: str = ""
+    ) -> None:
         super().__init__(host)
         self.title, self.about = title, about
         self._choices = [
@@ -143,7 +145,7 @@ class TextView(Panel):
     title = ""
     aside = ""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.window = ScrollWindow()
         self._set: tuple[int, Lines] | None = None

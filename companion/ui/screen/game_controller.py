@@ -11,7 +11,7 @@ from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.picture_path import send_typed
 from companion.ui.screen.dialogs import Confirm
-from companion.ui.screen.panel import Host, Panel
+from companion.ui.screen.panel import Panel, PanelHost
 from companion.ui.screen.word_count import count_words
 
 _STORY = 8  # entries kept in sight above the page
@@ -21,7 +21,10 @@ class GameController:
     """`panels_for` gives the pile that shows the game as it stands, the decision at the bottom."""
 
     def __init__(
-        self, host: Host, session: Session, panels_for: Callable[["GameController"], list[Panel]]
+        self,
+        host: PanelHost,
+        session: Session,
+        panels_for: Callable[["GameController"], list[Panel]],
     ) -> None:
         self.host, self.session, self._panels_for = host, session, panels_for
         self.now = session.snapshot()

@@ -8,7 +8,7 @@ from companion.ui.remedies import worded
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Confirm, Listing
 from companion.ui.screen.game_controller import GameController
-from companion.ui.screen.panel import Host, Key, Panel
+from companion.ui.screen.panel import Key, Panel, PanelHost
 from companion.ui.screen.views import (
     corrections,
     export,
@@ -22,7 +22,7 @@ from companion.ui.screen.views import (
 from companion.ui.screen.views.welcome import WholeTable
 
 
-def usual(host: Host, game: GameController | None) -> list[Key]:
+def usual(host: PanelHost, game: GameController | None) -> list[Key]:
     """Where letters are for writing, each thing has only its control key."""
     writing, at_bottom = host.top.buffer is not None, len(host.panels) == 1
     keys = []
@@ -44,12 +44,12 @@ def usual(host: Host, game: GameController | None) -> list[Key]:
     return keys + leaving(host)
 
 
-def leaving(host: Host) -> list[Key]:
+def leaving(host: PanelHost) -> list[Key]:
     copying = host.top.buffer is not None and host.editor.selected_text
     return [Key("ctrl+q" if copying else "ctrl+q ctrl+c", "Quit", lambda: leave(host))]
 
 
-def leave(host: Host) -> None:
+def leave(host: PanelHost) -> None:
     try:
         host.keep()
     except UserError as error:
@@ -59,7 +59,7 @@ def leave(host: Host) -> None:
         _unless_lost(host, host.panels, host.app.exit)
 
 
-def _unless_lost(host: Host, panels: Sequence[Panel], go: Callable[[], object]) -> None:
+def _unless_lost(host: PanelHost, panels: Sequence[Panel], go: Callable[[], object]) -> None:
     """Leave some panels, asking first if that would lose anything."""
     if text := " ".join(filter(None, (panel.at_stake() for panel in panels))):
         host.open(Confirm(host, "Leave without saving?", text, "Yes, leave", go))
@@ -67,11 +67,11 @@ def _unless_lost(host: Host, panels: Sequence[Panel], go: Callable[[], object]) 
         go()
 
 
-def _opens(host: Host, panel: Callable[[], Panel]) -> Callable[[], None]:
+def _opens(host: PanelHost, panel: Callable[[], Panel]) -> Callable[[], None]:
     return lambda: host.open(panel())
 
 
-def _places(host: Host, game: GameController | None) -> list[Key]:
+def _places(host: PanelHost, game: GameController | None) -> list[Key]:
     if not game:
         return []
     keys = [
@@ -112,7 +112,7 @@ class _PanelMenu(Listing):
 
     title = "Menu"
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self._under = host.top
 
@@ -163,7 +163,7 @@ class _EditMenu(_PanelMenu):
 
 
 class Menu(_PanelMenu):
-    def __init__(self, host: Host, game: GameController | None) -> None:
+    def __init__(self, host: PanelHost, game: GameController | None) -> None:
         super().__init__(host)
         self._game = game
 

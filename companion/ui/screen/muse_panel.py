@@ -23,7 +23,7 @@ from companion.ui.screen.paint.text import (
     stacked,
     wrap,
 )
-from companion.ui.screen.panel import Host, Key, Panel, ScrollWindow
+from companion.ui.screen.panel import Key, Panel, PanelHost, ScrollWindow
 
 if TYPE_CHECKING:
     from companion.app.muse.game_muse import Consent, Muse, Passage
@@ -45,7 +45,7 @@ class MusePanel:
     """The keys stay with the page until Tab hands them over."""
 
     def __init__(
-        self, host: Host, session: Session, beside: Panel, prompt: str, spell: bool
+        self, host: PanelHost, session: Session, beside: Panel, prompt: str, spell: bool
     ) -> None:
         self.beside = beside
         self._host, self._session, self._prompt, self._spell = host, session, prompt, spell

@@ -55,7 +55,7 @@ class Panel:
     with_game = True  # False puts the game's table out of sight, for it and all that lies on it
     buffer: TextBuffer | None = None  # what is being written on it
 
-    def __init__(self, host: "Host") -> None:
+    def __init__(self, host: "PanelHost") -> None:
         self.host = host
 
     def paint(self, width: int, height: int) -> Painted:
@@ -80,7 +80,7 @@ class Panel:
         """Put on the disk whatever would be lost if the terminal closed now."""
 
 
-class Host(Protocol):
+class PanelHost(Protocol):
     """What a panel may ask of the main screen, on which panels lie in a pile."""
 
     library: Library

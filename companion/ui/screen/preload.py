@@ -5,10 +5,10 @@ from contextlib import suppress
 from textual.worker import get_current_worker
 
 from companion.app.play.preload import Loads
-from companion.ui.screen.panel import Host
+from companion.ui.screen.panel import PanelHost
 
 
-def start(host: Host, loads: Loads) -> None:
+def start(host: PanelHost, loads: Loads) -> None:
     def work() -> None:
         worker = get_current_worker()
         with suppress(Exception):  # it is met again, and told, by the move that needs the thing

@@ -24,11 +24,12 @@ def application(site: Site) -> ASGIApp:
     return Guard(InlineRedirect(app), site)
 
 
-def _refused(request: Request, error: Exception) -> Response:
+# Starlette would run a handler that is not `async` in a thread, which a host may not have.
+async def _refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     said = _NO_PAGE if error.status_code in (404, 405) else error.detail
     return rendering.bare_page(request, "trouble.html", error.status_code, trouble=said)
 
 
-def _broken(request: Request, error: Exception) -> Response:
+async def _broken(request: Request, error: Exception) -> Response:
     return rendering.bare_page(request, "trouble.html", 500, trouble=crash_report.report(error))

@@ -56,7 +56,7 @@ def sent_picture(visit: Visit) -> Attachment | None:
         raise UserError(f"That picture is over {PICTURE_LIMIT // 10**6} MB. Choose a smaller one.")
     if not visit.form.files:
         return None
-    check_whole(visit.form.files[0])
+    check_whole(visit.form.files[0], visit.library.host)
     return visit.form.files[0]
 
 
@@ -66,4 +66,5 @@ def sent_text(visit: Visit) -> str:
     if picture is None and visit.form["do"] == "picture":
         raise UserError("No picture came. Choose one, and then add it.")
     text = visit.form["text"]
-    return with_picture(text, picture, visit.library.path) if picture else text
+    library = visit.library
+    return with_picture(text, picture, library.path, library.host) if picture else text

@@ -16,6 +16,9 @@ from companion.ui.web import attached
 TEXT_LIMIT = 4_000_000
 _FILE_PART = b'"; filename="'
 
+# A file is read whole in any case. Spooling it to disk first takes a thread, which a host may lack.
+MultiPartParser.spool_max_size = 2**31
+
 
 @dataclass(frozen=True)
 class SubmittedForm:

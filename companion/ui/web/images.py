@@ -127,7 +127,7 @@ class Images:
     def _centre(self, spell: Spell) -> bytes | None:
         wanted = spell.centre == PICTURE and spell.picture
         found = journal_html.picture(self._site.library.path, spell.picture) if wanted else None
-        return found[0] if found else None
+        return self._site.library.host.pictures.without_metadata(found[0]) if found else None
 
 
 def _square(body: str, half: int) -> str:

@@ -2,13 +2,15 @@
 
 import hashlib
 import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, Generic, TypeVar
+
+from cachetools import LRUCache
 
 from companion.app.jobs import Job
 from companion.app.library import Library
@@ -27,26 +29,20 @@ Image = Callable[[str], tuple[bytes, str] | None]  # from a theme, to bytes and 
 
 
 class Recent(Generic[V]):
-    """The last so many values. Any thread may use it."""
+    """An `LRUCache` that any thread may use."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._lock = size, threading.Lock()
-        self._values: OrderedDict[str, V] = OrderedDict()
+        self._values: LRUCache[str, V] = LRUCache(size)
+        self._lock = threading.Lock()
 
     def get(self, key: str) -> V | None:
         with self._lock:
-            if key in self._values:
-                self._values.move_to_end(key)
             return self._values.get(key)
 
     def add(self, key: str, value: V) -> V:
         """The value that the key already has, or else this one."""
         with self._lock:
-            value = self._values.setdefault(key, value)
-            self._values.move_to_end(key)
-            if len(self._values) > self._size:
-                self._values.popitem(last=False)
-            return value
+            return self._values.setdefault(key, value)
 
     def all(self) -> list[V]:
         with self._lock:
@@ -103,7 +99,7 @@ class Site:
         return game
 
     def opened(self, session: Session) -> OpenGame:
-        self.read_ahead(preload.for_game(session, apart=True))
+        self.read_ahead(preload.for_game(session, in_process=True))
         if session.view.kind != "grimoire":
             self.interludes.add(session.id)
         first = len(self.library.game_ids()) < 2
@@ -118,7 +114,7 @@ class Site:
                     self.idle.wait()
                     load()
 
-        threading.Thread(target=load_all, daemon=True).start()
+        self.library.host.prepare(load_all)
 
     def take_up_settings(self) -> None:
         """A veil that is set in the terminal holds here too, from the next request on."""

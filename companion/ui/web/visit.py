@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -105,7 +104,7 @@ class Visit:
 
 
 class Routes:
-    """Each module of pages has one. Its functions run in threads, and may block."""
+    """Each module of pages has one. Its functions may block: the host runs them."""
 
     def __init__(self) -> None:
         self.all: list[Route] = []
@@ -123,7 +122,8 @@ class Routes:
                     form = await forms.read(request, limit) if method == "POST" else SubmittedForm()
                 except ClientDisconnect:
                     return Response(status_code=400)
-                return await run_in_threadpool(_once, page, Visit(request, form))
+                visit = Visit(request, form)
+                return await visit.library.host.run_blocking(lambda: _once(page, visit))
 
             self.all += [Route(path, endpoint, methods=[method]) for path in paths]
             return page

@@ -24,7 +24,7 @@ from companion.ui.screen.paint.text import (
     stacked,
     wrap,
 )
-from companion.ui.screen.panel import Host, Key, Painted, ScrollWindow
+from companion.ui.screen.panel import Key, Painted, PanelHost, ScrollWindow
 from companion.ui.screen.text_editor import TextBuffer
 
 
@@ -170,7 +170,7 @@ class ChallengeResult(TextView):
     table = "challenge"
     title = "A challenge"
 
-    def __init__(self, host: Host, events: Sequence[Event]) -> None:
+    def __init__(self, host: PanelHost, events: Sequence[Event]) -> None:
         super().__init__(host)
         self._events = events
         self.window = ScrollWindow(from_end=True)

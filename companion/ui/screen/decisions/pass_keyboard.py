@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from companion.rules.engine.protocol import Event
 from companion.ui.screen.paint.events import happenings
 from companion.ui.screen.paint.text import centred, flourish, ink, padded, stacked, wrap
-from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.panel import Key, Painted, Panel, PanelHost, ScrollWindow
 
 
 class PassKeyboard(Panel):
@@ -14,7 +14,7 @@ class PassKeyboard(Panel):
     table = "glance"
 
     def __init__(
-        self, host: Host, name: str, events: Sequence[Event], lift: Callable[[], None]
+        self, host: PanelHost, name: str, events: Sequence[Event], lift: Callable[[], None]
     ) -> None:
         super().__init__(host)
         self._name, self._events, self._lift = name, events, lift

@@ -30,7 +30,7 @@ from companion.ui.screen.paint.text import (
     suited,
     wrap,
 )
-from companion.ui.screen.panel import Host, Key, Painted, Panel
+from companion.ui.screen.panel import Key, Painted, Panel, PanelHost
 
 _CLOSING = 1.2  # seconds that the pen takes to go round
 
@@ -178,7 +178,7 @@ class GlyphPick(Pick):
 class SpellFinished(Panel):
     """The pen goes once round the finished glyph."""
 
-    def __init__(self, host: Host, spell: Spell, events: Sequence[Event]) -> None:
+    def __init__(self, host: PanelHost, spell: Spell, events: Sequence[Event]) -> None:
         super().__init__(host)
         self._spell = spell
         self._events = [event for event in events if event.type == "spell.completed"]

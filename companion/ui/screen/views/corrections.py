@@ -10,7 +10,7 @@ from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Listing
 from companion.ui.screen.game_controller import GameController
-from companion.ui.screen.panel import Host
+from companion.ui.screen.panel import PanelHost
 from companion.ui.screen.views.free_writing import FreeWriting
 
 
@@ -35,7 +35,7 @@ class Amend(Details):
     title = "Amend"
     about = "Entries that are already written stay as they are."
 
-    def __init__(self, host: Host, game: GameController) -> None:
+    def __init__(self, host: PanelHost, game: GameController) -> None:
         super().__init__(host)
         self._game = game
 

@@ -18,7 +18,7 @@ from companion.ui.screen.paint.text import (
     stacked,
     wrap,
 )
-from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.panel import Key, Painted, Panel, PanelHost, ScrollWindow
 from companion.ui.screen.views import free_writing
 from companion.ui.screen.views.export import ExportView
 from companion.ui.screen.views.game_list import GameList
@@ -27,7 +27,7 @@ from companion.ui.screen.views.new_wizard import NewWizard
 
 
 class EndingView(Panel):
-    def __init__(self, host: Host, game: GameController) -> None:
+    def __init__(self, host: PanelHost, game: GameController) -> None:
         super().__init__(host)
         self._game, self._window, session = game, ScrollWindow(from_end=True), game.session
         self.table = "none" if game.table else "glance"

@@ -21,7 +21,7 @@ from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Confirm, Listing
 from companion.ui.screen.paint.text import Lines, ink, stacked, wrap
-from companion.ui.screen.panel import Host, Key, Painted
+from companion.ui.screen.panel import Key, Painted, PanelHost
 
 _FORMATS = {
     "pdf": ("PDF", "to print and bind"),
@@ -38,7 +38,7 @@ class ExportView(Listing):
     title = "Make the book"
     about = "Private text, between %% marks, is left out."
 
-    def __init__(self, host: Host, session: Session) -> None:
+    def __init__(self, host: PanelHost, session: Session) -> None:
         super().__init__(host)
         self._session, self._task = session, BackgroundTask(host)
         self._options = ExportOptions(paper="")

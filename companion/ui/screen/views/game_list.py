@@ -7,7 +7,7 @@ from companion.app.writing.repair import Fork
 from companion.ui import phrases
 from companion.ui.screen.chooser import KEYS, Choice
 from companion.ui.screen.dialogs import Listing, OptionList
-from companion.ui.screen.panel import Host
+from companion.ui.screen.panel import PanelHost
 from companion.ui.screen.views.new_wizard import NewWizard
 
 
@@ -16,7 +16,7 @@ class GameList(Listing):
     verb = "Play"
     with_game = False
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.about = f"In {host.library.path}"
         self._games = host.library.games()

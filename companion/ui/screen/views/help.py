@@ -5,7 +5,7 @@ from rich.text import Text
 from companion.ui import rulebook
 from companion.ui.screen.dialogs import TextView
 from companion.ui.screen.paint.text import BLANK, Lines, clickable, fit, ink, rule, stacked, wrap
-from companion.ui.screen.panel import Host, Key, Painted
+from companion.ui.screen.panel import Key, Painted, PanelHost
 
 _IN_SHORT = (
     "A spell is a face card. Add number cards until it comes to exactly 11 for a Jack, 12 for a "
@@ -45,7 +45,7 @@ _TABS = {
 
 
 class HelpView(TextView):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self._tab = "help"
 

@@ -15,7 +15,7 @@ from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Listing, TextView
 from companion.ui.screen.paint.text import BLANK, Lines, ink, rule, stacked, suited, wrap
-from companion.ui.screen.panel import Host, Key, Painted
+from companion.ui.screen.panel import Key, Painted, PanelHost
 
 if TYPE_CHECKING:
     from companion.app.writing.search import Hit
@@ -36,7 +36,7 @@ def _entry(entry: Entry, width: int) -> Lines:
 
 
 class JournalView(TextView):
-    def __init__(self, host: Host, session: Session, entry: str | None = None) -> None:
+    def __init__(self, host: PanelHost, session: Session, entry: str | None = None) -> None:
         super().__init__(host)
         self._session, self._sought = session, entry
         self._read()
@@ -103,7 +103,7 @@ class JournalView(TextView):
 class SearchResults(Listing):
     verb = "Read"
 
-    def __init__(self, host: Host, session: Session, query: str) -> None:
+    def __init__(self, host: PanelHost, session: Session, query: str) -> None:
 
         super().__init__(host)
         self.title = f"Search: {query}"
@@ -149,7 +149,7 @@ def _said(about: str, words: str, width: int) -> Lines:
 class RecapView(TextView):
     title = "The story so far"
 
-    def __init__(self, host: Host, session: Session) -> None:
+    def __init__(self, host: PanelHost, session: Session) -> None:
 
         super().__init__(host)
         self._recap = session.recap()

@@ -31,7 +31,7 @@ from companion.ui.screen.paint.text import (
     stacked,
     wrap,
 )
-from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.panel import Key, Painted, Panel, PanelHost, ScrollWindow
 from companion.ui.screen.views.corrections import Details
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ _PITCH = "Turn cards, take words of power from a book, make spells, and write ab
 class NewWizard(Panel):
     with_game = False
 
-    def __init__(self, host: Host, inherit: str = "") -> None:
+    def __init__(self, host: PanelHost, inherit: str = "") -> None:
 
         super().__init__(host)
         self.plan = GamePlan(location=host.library.offered_location())

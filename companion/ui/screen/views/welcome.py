@@ -20,14 +20,14 @@ from companion.ui.screen.paint.text import (
     suited,
     wrap,
 )
-from companion.ui.screen.panel import Host, Key, Painted, Panel, ScrollWindow
+from companion.ui.screen.panel import Key, Painted, Panel, PanelHost, ScrollWindow
 from companion.ui.screen.views import free_writing, journal
 
 
 class WelcomeView(Panel):
     table = "all"
 
-    def __init__(self, host: Host, game: GameController, notices: Sequence[str]) -> None:
+    def __init__(self, host: PanelHost, game: GameController, notices: Sequence[str]) -> None:
         super().__init__(host)
         self._game, self._notices, self._window = game, notices, ScrollWindow()
         welcome = game.session.welcome()
@@ -85,7 +85,7 @@ class WelcomeView(Panel):
 
 
 class WholeTable(TextView):
-    def __init__(self, host: Host, game: GameController) -> None:
+    def __init__(self, host: PanelHost, game: GameController) -> None:
         super().__init__(host)
         self._view = game.session.table
 

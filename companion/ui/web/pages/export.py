@@ -5,7 +5,6 @@ from functools import partial
 from starlette.responses import Response
 
 from companion.app import downloads
-from companion.app.jobs import in_process
 from companion.app.publishing import sharing, title_page
 from companion.app.publishing.export import ExportOptions, night_named, night_titles, usual_paper
 from companion.ui.web.pages import jobs
@@ -42,9 +41,11 @@ def bind(visit: Visit) -> Response:
     )
     format = "pdf" if binding else form["format"]
     folder = visit.site.scratch()
-    work = partial(downloads.book, visit.library.path, game, format, options, folder)
+    work = partial(
+        downloads.book, visit.library.host, visit.library.path, game, format, options, folder
+    )
     page = jobs.JobPage("Binding your book", f"{visit.base}/book")
-    return jobs.start(visit, lambda job: in_process(work), page)
+    return jobs.start(visit, lambda job: visit.library.host.in_process(work), page)
 
 
 @routes.get("/g/{game}/share")
@@ -65,13 +66,26 @@ def share_night(visit: Visit) -> Response:
 def card(visit: Visit) -> Response:
     kind = "spell" if visit.form["spell"] else "entry"
     game, which, folder = visit.session.id, visit.form[kind], visit.site.scratch()
-    work = partial(downloads.card, visit.library.path, game, kind, which, ExportOptions(), folder)
+    work = partial(
+        downloads.card,
+        visit.library.host,
+        visit.library.path,
+        game,
+        kind,
+        which,
+        ExportOptions(),
+        folder,
+    )
     back = entry_url(visit.base, which) if kind == "entry" else f"{visit.base}/spells"
-    return jobs.start(visit, lambda job: in_process(work), jobs.JobPage("Making the card", back))
+    return jobs.start(
+        visit,
+        lambda job: visit.library.host.in_process(work),
+        jobs.JobPage("Making the card", back),
+    )
 
 
 @routes.post("/zip")
 def whole_journal(visit: Visit) -> Response:
     work = partial(downloads.whole_journal, visit.library.path, visit.site.scratch())
     page = jobs.JobPage("Packing your journals", "/contents")
-    return jobs.start(visit, lambda job: in_process(work, job.report), page)
+    return jobs.start(visit, lambda job: visit.library.host.in_process(work, job.report), page)

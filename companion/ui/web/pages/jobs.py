@@ -1,11 +1,14 @@
 """Watch slow work: how far it has got, and then its file, its sentence or its trouble."""
 
-from collections.abc import Callable
+import mimetypes
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response, StreamingResponse
 
 from companion.app.downloads import Download
 from companion.app.jobs import Job
@@ -27,7 +30,7 @@ class JobPage:
 
 
 def start(visit: Visit, work: Callable[[Job], Any], page: JobPage) -> Response:
-    return visit.go(f"/jobs/{visit.site.watch(Job(work), page)}")
+    return visit.go(f"/jobs/{visit.site.watch(Job(visit.library.host, work), page)}")
 
 
 def watched(visit: Visit, kind: type) -> WatchedJob:
@@ -63,4 +66,18 @@ def file(visit: Visit) -> Response:
     made = watched(visit, JobPage).job.result
     if not isinstance(made, Download):
         raise HTTPException(404)
-    return FileResponse(made.path, filename=made.path.name)
+    name = made.path.name
+    named = f'filename="{name}"' if quote(name) == name else f"filename*=utf-8''{quote(name)}"
+    headers = {
+        "Content-Disposition": f"attachment; {named}",
+        "Content-Length": str(made.path.stat().st_size),
+    }
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return StreamingResponse(_chunks(made.path), 200, headers, kind)
+
+
+async def _chunks(path: Path) -> AsyncIterator[bytes]:
+    """Starlette's `FileResponse` reads in a thread, which a host may not have."""
+    with path.open("rb") as file:
+        while chunk := file.read(2**16):
+            yield chunk

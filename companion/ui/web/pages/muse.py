@@ -146,7 +146,7 @@ def take(visit: Visit) -> Response:
 
 
 def _start(visit: Visit, called: MuseCall) -> Response:
-    job = Job(called.work)
+    job = Job(visit.library.host, called.work)
     job.wait(_QUICK_REPLY)
     return visit.go(f"/muse/{visit.site.watch(job, called)}")
 

@@ -36,7 +36,8 @@ def paper(visit: Visit, **errors: object) -> Response:
 def sheet(visit: Visit) -> Response:
     spell = spell_of(visit)
     named = {"Content-Disposition": f'attachment; filename="glyph-sheet-{spell.face}.pdf"'}
-    return Response(glyph_drawings.sheet(visit.session, spell), 200, named, "application/pdf")
+    made = glyph_drawings.sheet(visit.library.host, visit.session, spell)
+    return Response(made, 200, named, "application/pdf")
 
 
 @routes.post(_PAPER, file_limit=PHOTO_LIMIT)

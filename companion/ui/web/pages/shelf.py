@@ -4,7 +4,7 @@ from functools import partial
 
 from starlette.responses import Response
 
-from companion.app.jobs import Job, in_process
+from companion.app.jobs import Job
 from companion.app.shelf import uploads
 from companion.base.errors import CompanionError
 from companion.ui.web.choices import Offered
@@ -40,7 +40,8 @@ def add_book(visit: Visit) -> Response:
         return later.go("/shelf", f"{job.result.title} is on the shelf.")
 
     page = jobs.JobPage("Reading your book", "/shelf", then)
-    return jobs.start(visit, lambda job: in_process(waiting.pop(), job.report), page)
+    host = visit.library.host
+    return jobs.start(visit, lambda job: host.in_process(waiting.pop(), job.report), page)
 
 
 @routes.post("/shelf/packs", file_limit=uploads.PACK_LIMIT)

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from companion.base.image_types import kind_of
+from companion.host.picture_opener import DamagedPicture
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,10 +24,6 @@ _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _ORIENTATION = 0x0112
 _MOST_PIXELS = 175_000_000  # in all its frames; about what Pillow allows for one
 _SIGNATURE = 12  # bytes, which are enough for `kind_of`
-
-
-class DamagedPicture(Exception):
-    """It begins as a picture, but it is cut short, corrupt, or too large to open."""
 
 
 def without_metadata(data: bytes) -> bytes:

@@ -2,10 +2,16 @@
 
 import io
 
-from companion.base import picture_metadata
+from companion.host.computer import picture_metadata
 
 
 class PillowPictureOpener:
+    def saved_again(self, picture: bytes) -> bytes:
+        return picture_metadata.saved_again(picture)
+
+    def verify(self, picture: bytes) -> None:
+        picture_metadata.verify(picture)
+
     def without_metadata(self, picture: bytes) -> bytes:
         return picture_metadata.without_metadata(picture)
 

@@ -4,25 +4,18 @@ The package is loaded only when something is compiled, since most commands never
 """
 
 import re
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
 from companion.base.temporary import temporary_folder
-from companion.base.typesetter import (
+from companion.host.typesetter import (
     AvailableFont,
     FontSources,
-    Typesetter,
     TypesettingError,
     TypstDocument,
 )
 
-_CHARACTERS_TEMPLATE = Path(__file__).parent / "templates" / "characters.typ"
-
-
-def installed_typesetter() -> Typesetter | None:
-    """None if Typst is not installed. It has no build for Windows on ARM."""
-    return TypstTypesetter() if find_spec("typst") else None
+_CHARACTERS_TEMPLATE = Path(__file__).parent / "characters.typ"
 
 
 class TypstTypesetter:

@@ -1,0 +1,1 @@
+"""What differs from one place where the game runs to another, behind one interface."""

@@ -1,0 +1,1 @@
+"""A computer as the host: threads, processes, file locks, Typst and Pillow."""
