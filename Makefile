@@ -17,6 +17,7 @@ phone: $(VENV)/.muse
 	@$(BIN)/grimoire web --phone $(ARGS)
 
 test: $(VENV)/.dev
+	$(BIN)/python -m compileall -q companion
 	$(BIN)/python -m pytest -q -n auto
 
 test-all: test $(VENV)/.checks node_modules

@@ -4,6 +4,7 @@ import pytest
 
 from companion import Library
 from tests.web import scenes
+from tests.web.in_process import QuietComputer, in_this_process
 from tests.web.serving import Server
 
 SIZES = {
@@ -21,8 +22,14 @@ def server(home):
 
 
 @pytest.fixture
-def client(server):
-    return server.client()
+def client(request, home):
+    """Of the `server`, if the test has one."""
+    if "server" in request.fixturenames:
+        yield request.getfixturevalue("server").client()
+        return
+    with in_this_process(Library(host=QuietComputer())) as client:
+        yield client
+    assert not list(home.glob("data/reports/*"))
 
 
 @pytest.fixture

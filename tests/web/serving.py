@@ -5,6 +5,7 @@ import json
 import secrets
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 from html.parser import HTMLParser
 from urllib.parse import urlencode, urlsplit
 
@@ -103,7 +104,7 @@ class Page:
     def html(self):
         return self.body.decode(errors="replace")
 
-    @property
+    @cached_property
     def parsed(self):
         return _Reader(self.html)
 

@@ -111,7 +111,7 @@ def test_a_players_text_stays_text(library, client):
     assert client.get(f"/g/{game.id}").value("text") == sly
 
 
-def test_no_request_names_a_path(game, client, library, tmp_path):
+def test_no_request_names_a_path(server, game, client, library, tmp_path):
     (tmp_path / "own.toml").write_text("coin = 9")
     (tmp_path / "secret.txt").write_text("Nobody should ever read these ten or more words of mine.")
     (tmp_path / "secret.png").write_bytes(scenes.PNG)

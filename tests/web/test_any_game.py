@@ -72,7 +72,7 @@ def test_many_pictures_can_be_lettered_at_once():
         sys.setswitchinterval(usual)
 
 
-def test_a_book_that_was_never_read_is_read_while_the_player_writes(client, home):
+def test_a_book_that_was_never_read_is_read_while_the_player_writes(server, client, home):
     shutil.rmtree(home / "cache" / "books")
     client.get("/new").send("/new", book="tempest")
     for _ in range(1500):

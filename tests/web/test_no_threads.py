@@ -1,7 +1,5 @@
 """The web application on a host with no threads, no processes, no Typst and no models."""
 
-import asyncio
-import http.client
 import io
 import multiprocessing.process
 import re
@@ -10,21 +8,14 @@ import threading
 import zipfile
 from contextlib import nullcontext
 from pathlib import Path
-from types import SimpleNamespace
 
-import httpx2
 import pytest
 from PIL import Image
 
 import companion
 from companion import Library
-from companion.ui.web.access import Access, home_of
-from companion.ui.web.addresses import Addresses
-from companion.ui.web.application import application
-from companion.ui.web.site import Site
-from tests.web.serving import Client
+from tests.web.in_process import in_this_process
 
-PORT = 8000
 SIDE_PAGES = ("spells", "cast", "lore", "journal", "recap", "book")
 
 
@@ -75,34 +66,6 @@ class Threadless:
         return {path: path.stat().st_size for path in stored}
 
 
-class Connection:
-    """What `Client` needs of a connection. It hands the request straight to the application."""
-
-    def __init__(self, app):
-        self._transport = httpx2.ASGITransport(app, client=("127.0.0.1", 1))
-
-    def request(self, method, path, body, headers):
-        asked = httpx2.Request(
-            method, f"http://127.0.0.1:{PORT}{path}", content=body, headers=headers
-        )
-
-        async def answer():
-            response = await self._transport.handle_async_request(asked)
-            await response.aread()
-            return response
-
-        self._response = asyncio.run(answer())
-
-    def getresponse(self):
-        response, headers = self._response, http.client.HTTPMessage()
-        for name, value in response.headers.multi_items():
-            headers[name] = value
-        return SimpleNamespace(status=response.status_code, headers=headers, read=response.read)
-
-    def close(self):
-        pass
-
-
 @pytest.fixture
 def host(journals):
     return Threadless(journals)
@@ -119,13 +82,8 @@ def client(journals, host, monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", refuse)
     monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", refuse)
     monkeypatch.setattr(subprocess.Popen, "__init__", refuse)
-    access = Access(home_of(journals))
-    site = Site(Library(journals, host=host), access, Addresses(PORT), "")
-    app, client = application(site), Client(PORT)
-    client.connect = lambda: Connection(app)
-    client.get(f"/?token={access.token}", follow=False)
-    yield client
-    site.close()
+    with in_this_process(Library(journals, host=host)) as client:
+        yield client
     assert started == []
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from companion.app.saves.states import load_lore, load_state
+from companion.app.saves.states import load_state
 from companion.journal.journal import Journal
 from companion.journal.logs.log_lines import MoveLine
 from companion.rules.grimoire.cast.wizard_sheet import amendable
@@ -60,19 +60,27 @@ class History:
         self._read = (log.generation, len(log.moves))
 
     def _take(self, move: MoveLine) -> None:
-        decision, answer = move.answer.get("decision"), move.answer.get("answer")
+        decision = move.answer.get("decision")
         for made, each in self._amendments.items() if decision and move.entries else ():
             self._amendments[made] = replace(each, until=min(each.until, move.n + 1))
         if decision == "words":
             taken = (event for event in move.events if event.get("type") == "words")
             self._runs.update((tuple(event["words"]), event["book"]) for event in taken)
         elif decision == "slot.who":
-            for lore in load_lore(move.state, {str(answer)}):
-                self._strangers[move.id] = lore
+            if known := _stranger(move):
+                self._strangers[move.id] = known
         elif (key := move.answer.get("amend")) and (before := self._journal.log.before(move)):
             was, now = _detail(before, key), _detail(move, key)
             if was and now and not key.lower().endswith("pronouns"):
                 self._amendments[move.id] = Amendment(was, now)
+
+
+def _stranger(move: MoveLine) -> Entity | None:
+    """Whom a stranger has turned out to be, if it is someone known."""
+    state = load_state(move.state)
+    assert isinstance(state, State)
+    person = state.agenda[0].person
+    return state.entities.get(person.id) if person else None
 
 
 def _detail(move: MoveLine, key: str) -> str:

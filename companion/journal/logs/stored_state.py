@@ -14,7 +14,7 @@ State = dict[str, Any]
 
 # A state is stored whole again once the patches since the last whole one are this many times its
 # size. That bounds both what reading a state costs, and the share of a log that whole ones take.
-_PATCHES_PER_WHOLE = 6
+_PATCHES_PER_WHOLE = 8
 
 
 def compact(data: object) -> bytes:

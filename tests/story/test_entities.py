@@ -1,0 +1,99 @@
+"""A person is one entity, in a slot, an arc and the lore; and a goal is known by its id."""
+
+import pytest
+
+from companion import GamePlan, Library, LoreChange, Refusal
+from companion.app.play.new_game import store
+from companion.journal.folder import Folder
+from companion.rules.grimoire.cast.slots import vacated
+
+
+def play(session, until):
+    while not until(session):
+        decision = session.decision
+        session.answer("Words." if decision.prose else decision.default or "")
+    return session
+
+
+def at_the_action(session):
+    return session.decision.id == "action"
+
+
+@pytest.fixture
+def session():
+    """A located game at its first action, with Hearts empty and Hob Tarry in the lore."""
+    library = Library()
+    first = play(library.new_game(GamePlan(1, location="farness")).begin(), at_the_action)
+    state = vacated(first.state, "H")
+    session = store(Folder(library.path), library.settings, "a game", state, [])
+    session.write("I met [[Hob Tarry]] at the ferry.")
+    session.change_lore(LoreChange("kind", "Hob Tarry", "person"))
+    return session
+
+
+def befriend(session, name="Hob Tarry"):
+    session.answer("meet")
+    session.answer("H")
+    for answer in (name, "he/him", "We shared an oar."):
+        session.answer(answer)
+
+
+def test_one_who_takes_a_slot_is_renamed_there_and_in_the_lore_at_once(session):
+    befriend(session)
+    session.change_lore(LoreChange("rename", "Hob Tarry", "Old Hob"))
+    assert session.table.slots["H"].name == "Old Hob"
+    session.amend("hearts.name", "Hobb")
+    (hob,) = (each for each in session.table.lore if each.kind == "person")
+    assert (hob.name, hob.pronouns, hob.id) == ("Hobb", "he/him", session.table.slots["H"].id)
+    book = session.export("md").path.read_text(encoding="utf-8")
+    assert (
+        "I met [[Hob Tarry]] at the ferry." in book and "Hobb (he/him) becomes your friend" in book
+    )
+
+
+def test_a_name_that_is_typed_for_a_slot_finds_the_one_who_has_it(session):
+    session.answer("meet")
+    for answer in ("H", "new", "Hob Tarry", "he/him", "We shared an oar."):
+        session.answer(answer)
+    assert [each.name for each in session.state.entities.values()].count("Hob Tarry") == 1
+
+
+def test_a_slot_follows_a_join_and_two_of_the_cast_cannot_be_joined(session):
+    befriend(session)
+    session.change_lore(LoreChange("add", "the ferryman"))
+    session.change_lore(LoreChange("join", "Hob Tarry", "the ferryman"))
+    friend = session.table.slots["H"]
+    assert (friend.name, friend.pronouns) == ("the ferryman", "he/him")
+    other = session.table.slots["D"].name
+    session.change_lore(LoreChange("add", other, "person"))
+    with pytest.raises(Refusal, match="each hold a slot"):
+        session.change_lore(LoreChange("join", other, "the ferryman"))
+
+
+def test_a_name_that_came_from_an_entry_is_hidden_in_its_slot_even_after_a_renaming(session):
+    befriend(session)
+    session.change_lore(LoreChange("rename", "Hob Tarry", "Grey Tarry"))
+    written = next(entry for entry in session.entries() if "ferry" in entry.prose)
+    session.write("%%I met Hob Tarry at the ferry.%%", written)
+    assert session.table.slots["H"].name == "Someone"
+    book = session.export("md").path.read_text(encoding="utf-8")
+    assert "Tarry" not in book and "Hob" not in book
+
+
+def test_an_arc_goes_by_the_name_that_its_person_has_now(session):
+    (arc, *_) = play(session, lambda s: s.table.arcs and at_the_action(s)).table.arcs
+    suit = {"H": "hearts", "D": "diamonds", "C": "clubs", "S": "spades"}[arc.suit]
+    session.amend(f"{suit}.name", "Zed")
+    assert (session.table.arcs[0].name, session.table.arcs[0].beats) == ("Zed", arc.beats)
+
+
+def test_a_goal_keeps_its_id_when_it_is_touched_and_not_when_it_is_replaced(session):
+    goal, id = session.table.wizard.goal, session.state.story.goal
+    assert id
+    session.amend("goal", goal.replace("e", "é", 1) + ".")
+    assert session.state.story.goal == id
+    session.amend("goal", "to keep bees")
+    assert session.state.story.goal == ""
+    other = next(each for each in session.pack.storybook.goals if each.id != id)
+    session.amend("goal", other.text)
+    assert session.state.story.goal == other.id
