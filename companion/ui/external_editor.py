@@ -1,4 +1,4 @@
-"""Running the player's own editor on a file."""
+"""Run the player's own editor on a file."""
 
 import os
 import shlex
@@ -24,9 +24,10 @@ _KEPT = "Anything saved in {} is kept."
 def edit_draft(
     session: Session, text: str, *, free: bool, suspend: Suspend = nullcontext
 ) -> tuple[str, UserError | None]:
-    """A draft after a visit to the editor, and what went wrong. What was saved counts either way.
+    """Let the player edit a draft in their own editor, and return the text and any error.
 
-    `suspend` gives the terminal up to the editor.
+    What they saved is returned even if the editor failed. `free` is for writing that answers no
+    pending decision. `suspend` gives the terminal up to the editor.
     """
     path, failure = session.drafts.as_file(text, free=free), None
     try:
@@ -41,8 +42,8 @@ def edit_draft(
 def edit_file(path: Path, command: str = "") -> None:
     """Open a file in the given editor, or else VISUAL's or EDITOR's, and wait for it to close."""
     given = (command, os.environ.get("VISUAL", ""), os.environ.get("EDITOR", ""))
-    words = _words(next((each for each in given if each.strip()), "")) or _usual()
-    name, before, began = Path(words[0]).name, _contents(path), time.monotonic()
+    words = _split_command(next((each for each in given if each.strip()), "")) or _default_editor()
+    name, before, began = Path(words[0]).name, _fingerprint(path), time.monotonic()
     try:
         with _leaving_ctrl_c_to_the_editor():
             status = subprocess.run([*words, str(path.absolute())], check=False).returncode
@@ -53,15 +54,15 @@ def edit_file(path: Path, command: str = "") -> None:
         ) from error
     if status:
         raise UserError(f"The editor {name} stopped with an error ({status}). {_KEPT.format(path)}")
-    if time.monotonic() - began < AT_ONCE and _contents(path) == before:
+    if time.monotonic() - began < AT_ONCE and _fingerprint(path) == before:
         raise UserError(
             f"The editor {name} came back at once, with nothing changed. If it opens a window of "
             f'its own, tell it to wait, as in EDITOR="code --wait". {_KEPT.format(path)}'
         )
 
 
-def _words(command: str) -> list[str]:
-    """A command line as its words. No shell sees it, or the file's name."""
+def _split_command(command: str) -> list[str]:
+    """Split a command line into its arguments, so that no shell sees it or the file's name."""
     if shutil.which(command):  # a bare path, which may hold spaces
         words = [command]
     else:
@@ -81,7 +82,7 @@ def _words(command: str) -> list[str]:
     return words
 
 
-def _usual() -> list[str]:
+def _default_editor() -> list[str]:
     if sys.platform == "win32":
         return ["notepad"]
     for name in ("sensible-editor", "nano", "micro", "vim", "vi"):
@@ -90,7 +91,8 @@ def _usual() -> list[str]:
     raise UserError("No editor was found. Set VISUAL or EDITOR to the command of one.")
 
 
-def _contents(path: Path) -> bytes | None:
+def _fingerprint(path: Path) -> bytes | None:
+    """A file's start and its size, to tell whether it has changed. None if it is unreadable."""
     try:
         with path.open("rb") as file:
             return file.read(STORED_LIMIT) + str(path.stat().st_size).encode()
@@ -100,7 +102,7 @@ def _contents(path: Path) -> bytes | None:
 
 @contextmanager
 def _leaving_ctrl_c_to_the_editor() -> Iterator[None]:
-    """Otherwise Ctrl-C would stop this program, which would kill the editor with its text."""
+    """Ignore Ctrl-C, which would stop this program and so kill the editor with its text."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

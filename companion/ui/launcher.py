@@ -14,12 +14,15 @@ import platformdirs
 from companion.base.errors import UserError
 from companion.base.files import write_whole
 
-_MARK = "Made by grimoire shortcut"
+_SIGNATURE = "Made by grimoire shortcut"  # only a file that holds this is written over
 _ICON = Path(__file__).parent / "web" / "static" / "icon.svg"
 
 
 def install(journals: Path, *, menu: bool | None = None, system: str = sys.platform) -> Path:
-    """With `menu` unset it goes on the desktop, but on Linux, where many desktops show no files."""
+    """Write the shortcut in the applications menu or on the desktop, and return its path.
+
+    With `menu` unset it goes on the desktop, except on Linux, where many desktops show no files.
+    """
     name, script = {
         "win32": ("GRIMOIRE.cmd", _batch_file),
         "darwin": ("GRIMOIRE.command", _shell_script),
@@ -33,7 +36,7 @@ def install(journals: Path, *, menu: bool | None = None, system: str = sys.platf
     home = os.environ.get("GRIMOIRE_HOME")
     variables = {"GRIMOIRE_HOME": str(Path(home).absolute())} if home else {}
     try:
-        if path.exists() and _MARK.encode() not in path.read_bytes():
+        if path.exists() and _SIGNATURE.encode() not in path.read_bytes():
             raise UserError(f"{path} is some other file. Rename it, and give this command again.")
         write_whole(path, script(command, variables))
         path.chmod(0o755)
@@ -50,9 +53,9 @@ def _batch_file(command: list[str], variables: dict[str, str]) -> bytes:
         return '"' + word.replace("%", "%%") + '"'
 
     # A backslash before the closing quotation mark, as in "D:\", would escape it.
-    words = (quoted(word + "." * word.endswith("\\")) for word in command)
+    words = (quoted(f"{word}." if word.endswith("\\") else word) for word in command)
     lines = (
-        f"rem {_MARK}",
+        f"rem {_SIGNATURE}",
         "title GRIMOIRE",
         *(f"set {quoted(f'{name}={value}')}" for name, value in variables.items()),
         " ".join(words),
@@ -66,11 +69,14 @@ def _batch_file(command: list[str], variables: dict[str, str]) -> bytes:
 
 
 def _with_env(command: list[str], variables: dict[str, str]) -> list[str]:
+    """The command, run through `env` if it needs variables."""
     return ["env", *map("=".join, variables.items()), *command] if variables else command
 
 
 def _shell_script(command: list[str], variables: dict[str, str]) -> bytes:
-    return os.fsencode(f"#!/bin/sh\n# {_MARK}\nexec {shlex.join(_with_env(command, variables))}\n")
+    return os.fsencode(
+        f"#!/bin/sh\n# {_SIGNATURE}\nexec {shlex.join(_with_env(command, variables))}\n"
+    )
 
 
 def _desktop_entry(command: list[str], variables: dict[str, str]) -> bytes:
@@ -80,7 +86,7 @@ def _desktop_entry(command: list[str], variables: dict[str, str]) -> bytes:
         return '"' + argument.replace("\\", "\\\\").replace("\n", "\\n") + '"'
 
     return os.fsencode(
-        f"# {_MARK}\n"
+        f"# {_SIGNATURE}\n"
         "[Desktop Entry]\n"
         "Type=Application\n"
         "Name=GRIMOIRE\n"

@@ -44,7 +44,7 @@ def goal_set(view: "View") -> str:
     return " · ".join(held) or f"empty ({UNITS[to_win]} faces of one suit win)"
 
 
-def _ended(ending: "Ending") -> str:
+def _ending_name(ending: "Ending") -> str:
     from companion.rules.grimoire.endings import ENDINGS  # which loads all the rules
 
     return ENDINGS[ending][0].lower()
@@ -52,16 +52,21 @@ def _ended(ending: "Ending") -> str:
 
 def outcome(view: "View") -> str:
     """`turn 7`, or how the game ended."""
-    return _ended(view.ending) if view.ending else f"turn {view.turn}"
+    return _ending_name(view.ending) if view.ending else f"turn {view.turn}"
 
 
 def summary(game: GameSummary) -> str:
     """`Ysolde · turn 7 · 1 spell · 5 December 2026`"""
+    return f"{game.wizard} · {progress(game)}" if game.kind == "grimoire" else progress(game)
+
+
+def progress(game: GameSummary) -> str:
+    """A game's summary without its wizard: `turn 7 · 1 spell · 5 December 2026`"""
     when = day(game.played.date())
     if game.kind != "grimoire":
         return f"a {game.kind}, played alone · {when}"
-    how_far = _ended(game.ending) if game.ending else f"turn {game.turn}"
-    return f"{game.wizard} · {how_far} · {counted(game.spells, 'spell')} · {when}"
+    how_far = _ending_name(game.ending) if game.ending else f"turn {game.turn}"
+    return f"{how_far} · {counted(game.spells, 'spell')} · {when}"
 
 
 def branch(each: BranchSummary) -> tuple[str, str]:
@@ -72,11 +77,12 @@ def branch(each: BranchSummary) -> tuple[str, str]:
 
 
 def location(each: "LocationSummary") -> str:
-    """What it is like, and the themes that it leans on."""
+    """A location's description, and the themes that it leans on."""
     return f"{each.description} {leanings(each)}".strip()
 
 
 def leanings(each: "LocationSummary") -> str:
+    """`It leans on death and body horror.`, or nothing for a location with no themes."""
     themes = listed([theme.replace("-", " ") for theme in each.themes])
     return f"It leans on {themes}." if themes else ""
 
@@ -84,10 +90,8 @@ def leanings(each: "LocationSummary") -> str:
 def lore(card: "LoreCard", *, kind: bool = True) -> str:
     """`place · your home · watched · lost`"""
     part = {"home": "your home", "treasure": "what you could not bear to lose"}.get(card.part, "")
-    states = ("inherited", "lost", "pinned", "retired")
-    return " · ".join(
-        filter(None, (card.kind * kind, part, card.mark, *(s * getattr(card, s) for s in states)))
-    )
+    flags = [flag for flag in ("inherited", "lost", "pinned", "retired") if getattr(card, flag)]
+    return " · ".join(filter(None, (card.kind if kind else "", part, card.mark, *flags)))
 
 
 def arc(each: "ArcTold") -> str:

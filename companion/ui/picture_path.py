@@ -20,9 +20,12 @@ def send_typed(session: Session, text: str) -> list[Event]:
 
 
 def read_picture(typed: str, folder: Path, limit: int = PICTURE_LIMIT) -> Attachment:
-    """The path may also be one inside the journals folder."""
+    """Read the file at a typed path, which may also be relative to the journals `folder`.
+
+    One byte more than `limit` is read, so that the caller can tell that a file is too big.
+    """
     try:
-        source = _named(typed.strip(), folder)
+        source = _find_file(typed.strip(), folder)
         with source.open("rb") as file:
             return Attachment(str(source), file.read(limit + 1))
     except OSError as error:
@@ -31,7 +34,7 @@ def read_picture(typed: str, folder: Path, limit: int = PICTURE_LIMIT) -> Attach
         ) from error
 
 
-def _named(typed: str, folder: Path) -> Path:
+def _find_file(typed: str, folder: Path) -> Path:
     """The file meant by a path that was typed, or quoted by dragging it into the terminal."""
     spellings = [typed, typed.strip("\"'")]
     if "\\ " in typed and "'" not in typed and '"' not in typed:

@@ -1,4 +1,4 @@
-"""Print and read lines, whatever the terminal's encoding. Text is shown, and never obeyed."""
+"""Print and read lines, whatever the terminal's encoding. Control codes in text never act."""
 
 import codecs
 import errno
@@ -22,10 +22,18 @@ from companion.ui.remedies import worded
 
 Style = Literal["", "title", "dim", "prompt", "warning", "lost"]
 
-MEASURE = 88  # the longest line that is still pleasant to read
-_CODES = {"title": "1;33", "dim": "2", "prompt": "3", "warning": "1;31", "lost": "2;9"}
-_PLAIN = {"♥": "H", "♦": "D", "♣": "C", "♠": "S", "−": "-", "·": "|", "─": "-", "›": ">"}
-_NEAREST = _PLAIN | {"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "—": "--", "–": "-"}
+MAX_WIDTH = 88  # the longest line that is still pleasant to read
+_ANSI_CODES = {"title": "1;33", "dim": "2", "prompt": "3", "warning": "1;31", "lost": "2;9"}
+_ASCII_SIGNS = {"♥": "H", "♦": "D", "♣": "C", "♠": "S", "−": "-", "·": "|", "─": "-", "›": ">"}
+_ASCII_FALLBACKS = _ASCII_SIGNS | {
+    "“": '"',
+    "”": '"',
+    "‘": "'",
+    "’": "'",
+    "…": "...",
+    "—": "--",
+    "–": "-",
+}
 
 
 class EndlessInput(Exception):
@@ -38,14 +46,17 @@ class EndlessInput(Exception):
         )
 
 
-def _nearest(error: UnicodeError) -> tuple[str, int]:
+def _replace_unencodable(error: UnicodeError) -> tuple[str, int]:
+    """A codec error handler: put an ASCII look-alike, or else `?`, for each character."""
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(_NEAREST.get(c, "?") for c in error.object[error.start : error.end]), error.end
+    return "".join(
+        _ASCII_FALLBACKS.get(c, "?") for c in error.object[error.start : error.end]
+    ), error.end
 
 
 def prepare() -> None:
     """Make printing safe on a terminal that lacks a character, and reading safe on any bytes."""
-    codecs.register_error("nearest", _nearest)
+    codecs.register_error("nearest", _replace_unencodable)
     for stream, errors in (
         (sys.stdout, "nearest"),
         (sys.stderr, "nearest"),
@@ -75,7 +86,8 @@ def interactive() -> bool:
 
 
 def width() -> int:
-    return max(30, min(MEASURE, shutil.get_terminal_size().columns - 1))
+    """The number of columns at which text is wrapped."""
+    return max(30, min(MAX_WIDTH, shutil.get_terminal_size().columns - 1))
 
 
 def say(
@@ -105,11 +117,12 @@ def say(
             lines.append((lead + line).rstrip())
     shown = _for_terminal("\n".join(lines))
     if style and _has_colour(stream):
-        shown = f"\x1b[{_CODES[style]}m{shown}\x1b[0m"
+        shown = f"\x1b[{_ANSI_CODES[style]}m{shown}\x1b[0m"
     print(shown, file=stream, flush=True)
 
 
 def complain(problem: str | CompanionError) -> None:
+    """Print a warning or an error to standard error."""
     say(worded(problem), "warning", to=sys.stderr)
 
 
@@ -131,7 +144,7 @@ def read_line(prompt: str = "") -> str:
             import readline  # noqa: F401 (gives `input` line editing, and lines of any length)
         if (typed := input(prompt)) == "\x04":  # Ctrl-D, where the system does not act on it
             raise EOFError
-        return mended(typed, sys.stdin.encoding)
+        return redecoded(typed, sys.stdin.encoding)
     print(prompt, end="", flush=True)
     line = sys.stdin.buffer.readline(DRAFT_LIMIT + 1)
     if prompt:
@@ -159,11 +172,15 @@ def more_is_piped() -> bool:
 
 
 def piped_prose() -> str | None:
-    """The whole lines that have already come, up to any that may be a command or a full stop."""
+    """Read the whole lines that are waiting in the pipe, or return None if there are none.
+
+    It stops before any line that may be a /command or the closing full stop.
+    """
     peek = getattr(sys.stdin.buffer, "peek", bytes)
     waiting = peek()
-    order = re.search(rb"(?m)^[^!-~\n]*+(?:/|\.[^!-~\n]*+$)", waiting)
-    if not (end := order.start() if order else waiting.rfind(b"\n") + 1):
+    # A line whose first visible ASCII is a slash, or whose only visible ASCII is a full stop.
+    command = re.search(rb"(?m)^[^!-~\n]*+(?:/|\.[^!-~\n]*+$)", waiting)
+    if not (end := command.start() if command else waiting.rfind(b"\n") + 1):
         return None
     return decoded(sys.stdin.buffer.read(end)).replace("\r\n", "\n").removesuffix("\n")
 
@@ -178,12 +195,13 @@ def pasting() -> bool:
 
 
 def half_typed() -> str:
-    """After Ctrl-C, what was on the line."""
+    """What had been typed on the line when Ctrl-C was pressed."""
     readline = sys.modules.get("readline")
-    return mended(readline.get_line_buffer()) if readline and sys.stdin.isatty() else ""
+    return redecoded(readline.get_line_buffer()) if readline and sys.stdin.isatty() else ""
 
 
 def confirm(question: str) -> bool:
+    """Print a warning, and ask whether to go ahead. The default is no."""
     say(question, "warning")
     return read_line("Go ahead? [y/N] ").strip().lower() in ("y", "yes")
 
@@ -196,7 +214,7 @@ def decoded(data: bytes) -> str:
     return data.decode(encoding_of(data), errors="replace")
 
 
-def mended(text: str, encoding: str = "") -> str:
+def redecoded(text: str, encoding: str = "") -> str:
     """An argument or a typed line as it was meant, where the locale could not decode it."""
     if any("\udc80" <= c <= "\udcff" for c in text):
         with suppress(UnicodeError):
@@ -240,7 +258,8 @@ def spinner(doing: str) -> AbstractContextManager[object]:
 
 
 def _for_terminal(text: str) -> str:
-    return text if has_unicode() else text.translate(str.maketrans(_PLAIN))
+    """The text, with ASCII for suits and other signs if the terminal lacks Unicode."""
+    return text if has_unicode() else text.translate(str.maketrans(_ASCII_SIGNS))
 
 
 def _has_colour(stream: TextIO) -> bool:

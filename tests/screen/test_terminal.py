@@ -25,12 +25,12 @@ main([])
 
 _STILL_DRAWING = """
 from companion.ui.screen.app import ScreenApp
-put_away = ScreenApp.put_away
+save_before_exit = ScreenApp.save_before_exit
 def after_many_frames(app):
     for _ in range(100 if app.is_running else 0):
         app._driver.write("a line of a frame\\n")
-    put_away(app)
-ScreenApp.put_away = after_many_frames
+    save_before_exit(app)
+ScreenApp.save_before_exit = after_many_frames
 from companion.ui.cli import main
 main([])
 """

@@ -203,7 +203,7 @@ async def test_a_half_typed_name_comes_back_and_goes_no_further():
     session = play_until(new_game(3), "spell.name")
     async with on_screen(session) as hands:
         await hands.burst(*"Rite")
-        hands.app.put_away()
+        hands.app.save_before_exit()
     session = reopened()
     async with on_screen(session) as hands:
         await hands.press("enter")

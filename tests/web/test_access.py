@@ -252,19 +252,19 @@ def test_a_phone_pairs_over_a_network_of_its_own(game, tmp_path):
 
 def test_the_certificate_is_kept_until_an_address_is_new_or_it_is_due(tmp_path, monkeypatch):
     home, office = ["192.168.1.2"], ["10.0.0.7"]
-    first = certificate.kept(tmp_path, home)
-    assert certificate.kept(tmp_path, home) == first
-    second = certificate.kept(tmp_path, office)
-    assert second != first and certificate.kept(tmp_path, home) == second
+    first = certificate.load_or_create(tmp_path, home)
+    assert certificate.load_or_create(tmp_path, home) == first
+    second = certificate.load_or_create(tmp_path, office)
+    assert second != first and certificate.load_or_create(tmp_path, home) == second
     made = x509.load_pem_x509_certificate(second.file.read_bytes())
     assert (made.not_valid_after_utc - made.not_valid_before_utc).days <= 825
     assert not made.extensions.get_extension_for_class(x509.BasicConstraints).value.ca
     assert sys.platform == "win32" or second.key.stat().st_mode & 0o077 == 0
 
     second.file.write_text("cut short", encoding="utf-8")
-    third = certificate.kept(tmp_path, home)
+    third = certificate.load_or_create(tmp_path, home)
     monkeypatch.setattr(certificate, "_RENEWAL", timedelta(days=801))
-    assert len({second, third, certificate.kept(tmp_path, home)}) == 3
+    assert len({second, third, certificate.load_or_create(tmp_path, home)}) == 3
 
 
 def test_a_phone_that_was_paired_in_the_clear_must_pair_again(tmp_path):

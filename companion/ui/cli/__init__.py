@@ -46,6 +46,8 @@ COMMANDS = {
 
 
 class _LazyCommands(Mapping[str, Any]):
+    """The commands by name. A command's module is imported when it is first looked up."""
+
     def __init__(self) -> None:
         self._loaded: dict[str, Any] = {}
 
@@ -63,6 +65,8 @@ class _LazyCommands(Mapping[str, Any]):
 
 
 class _LazyGroup(TyperGroup):
+    """The top-level command group, which lists its commands without importing them."""
+
     def __init__(self, **named: Any) -> None:
         named["commands"] = _LazyCommands()
         super().__init__(**named)
@@ -83,13 +87,13 @@ def grimoire(
     context: typer.Context,
     plain: options.Plain = False,
     as_json: options.Json = False,
-    night: options.Night = None,
+    night: options.NightDate = None,
     journals: options.Journals = None,
-    game: options.Game = None,
+    game: options.GameName = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     """A companion for GRIMOIRE, the solo journaling game. With no command, it plays."""
-    options.leading = options.Leading(journals, game, night)
+    options.leading = options.LeadingOptions(journals, game, night)
     if version:
         print(f"grimoire {__version__}")
         raise typer.Exit
@@ -103,7 +107,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Whatever goes wrong, the player gets a sentence and never a traceback."""
     terminal.prepare()
     temporary.sweep()
-    words = [terminal.mended(word) for word in (sys.argv[1:] if arguments is None else arguments)]
+    words = [
+        terminal.redecoded(word) for word in (sys.argv[1:] if arguments is None else arguments)
+    ]
     try:
         app(words, prog_name="grimoire")
     except CompanionError as error:

@@ -50,11 +50,11 @@ def add(
     def add_one(file: str, progress: Progress) -> tuple[dict[str, object], str]:
         book = shelf.add(file, title, progress)
         pages = shelf.pages(book, progress)
-        told = f"{book.title} is on the shelf, with {counted(pages, 'page')}."
-        told += f"\nTry it: grimoire words --book {book.id}"
-        return _book_data(book) | {"pages": pages}, told
+        message = f"{book.title} is on the shelf, with {counted(pages, 'page')}."
+        message += f"\nTry it: grimoire words --book {book.id}"
+        return _book_data(book) | {"pages": pages}, message
 
-    _each([str(file) for file in files], add_one, as_json)
+    _for_each_book([str(file) for file in files], add_one, as_json)
 
 
 def check(
@@ -69,12 +69,12 @@ def check(
 
     def check_one(name: str, progress: Progress) -> tuple[dict[str, object], str]:
         report = shelf.check(name, progress)
-        told = f"{report.title}: {counted(report.words, 'word')}, ready to draw from."
+        message = f"{report.title}: {counted(report.words, 'word')}, ready to draw from."
         if names:
-            told += f"\n  It begins: {report.begins}…\n  It ends: …{report.ends}"
-        return asdict(report), told
+            message += f"\n  It begins: {report.begins}…\n  It ends: …{report.ends}"
+        return asdict(report), message
 
-    _each(names or [book.id for book in shelf.all()], check_one, as_json)
+    _for_each_book(names or [book.id for book in shelf.all()], check_one, as_json)
 
 
 def remove(name: Annotated[str, typer.Argument(help="Its id or title.")]) -> None:
@@ -84,30 +84,34 @@ def remove(name: Annotated[str, typer.Argument(help="Its id or title.")]) -> Non
     terminal.say(f"{title} is off the shelf. A game that used it goes on with the bundled books.")
 
 
-def _books(context: typer.Context, as_json: options.Json = False) -> None:
+def _list_by_default(context: typer.Context, as_json: options.Json = False) -> None:
+    """With no subcommand, `grimoire books` lists the books."""
     if context.invoked_subcommand is None:
         list_books(as_json)
     elif as_json:
         raise typer.BadParameter("Put --json after the command's name.")
 
 
-def _each(
+def _for_each_book(
     names: list[str],
     work: Callable[[str, Progress], tuple[dict[str, object], str]],
     as_json: bool,
 ) -> None:
-    """One bad book does not stop the rest."""
+    """Run `work` on each book, and print its message or its JSON.
+
+    One bad book does not stop the rest, but the command then exits with 1.
+    """
     done = []
     for name in names:
         try:
             with terminal.progress() as progress:
-                data, told = work(name, progress)
+                data, message = work(name, progress)
         except UserError as error:
             terminal.complain(error)
         else:
             done.append(data)
             if not as_json:
-                terminal.say(told)
+                terminal.say(message)
     if as_json and done:
         print_json(done)
     if len(done) < len(names):
@@ -119,7 +123,7 @@ def _book_data(book: Book) -> dict[str, object]:
 
 
 _group = typer.Typer(help="List, add and check the books that words are drawn from.")
-_group.callback(invoke_without_command=True)(_books)
+_group.callback(invoke_without_command=True)(_list_by_default)
 _group.command("list")(list_books)
 for _command in (add, check, remove):
     _group.command()(_command)

@@ -7,7 +7,7 @@ from companion.ui.terminal import say
 
 
 def ask_branch(library: Library, game: str) -> str:
-    """Gives the id of the chosen branch."""
+    """List the branches of a forked game, and return the id of the one that the player picks."""
     say(f"Two machines played {game} on from the same move.", "title")
     say("Choose which to go on from. What you wrote on the other stays in the journal.")
     numbered = {str(number): each for number, each in enumerate(library.branches(game), 1)}

@@ -22,7 +22,7 @@ from companion.ui.cli import options
 from companion.ui.json.output import print_json
 
 
-class Format(StrEnum):
+class BookFormat(StrEnum):
     PDF = "pdf"
     EPUB = "epub"
     HTML = "html"
@@ -43,11 +43,23 @@ class PaperStock(StrEnum):
     COLOUR = "colour"
 
 
-_SUFFIXES = {f".{format}": format for format in Format if format != Format.VAULT} | {
-    ".htm": Format.HTML,
-    ".markdown": Format.MD,
+_SUFFIXES = {
+    **{f".{format}": format for format in BookFormat if format != BookFormat.VAULT},
+    ".htm": BookFormat.HTML,
+    ".markdown": BookFormat.MD,
 }
-_OTHER_KINDS = (".txt", ".doc", ".docx", ".odt", ".rtf", ".tex", ".mobi", ".azw3", ".png", ".svg")
+_UNSUPPORTED_SUFFIXES = (
+    ".txt",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".rtf",
+    ".tex",
+    ".mobi",
+    ".azw3",
+    ".png",
+    ".svg",
+)
 
 Output = Annotated[
     str | None,
@@ -58,14 +70,14 @@ Output = Annotated[
 Prompts = Annotated[bool, typer.Option(help="Print the prompts.")]
 OnlyMine = Annotated[bool, typer.Option("--only-mine", help="Only the words that you wrote.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing file.")]
-Night = Annotated[
+NightName = Annotated[
     str, typer.Option(metavar="NIGHT", help="A night's number or date, or “last”. It is included.")
 ]
 
 
 def export(
     format: Annotated[
-        Format | None,
+        BookFormat | None,
         typer.Option(
             "--format", "-f", case_sensitive=False, help="By default, as -o ends, or else PDF."
         ),
@@ -93,8 +105,8 @@ def export(
     dedication: Annotated[
         str | None, typer.Option(help="For a page of its own. It is remembered.")
     ] = None,
-    since: Night = "",
-    until: Night = "",
+    since: NightName = "",
+    until: NightName = "",
     for_printer: Annotated[
         bool, typer.Option("--print", help="For a print-on-demand service, with a cover.")
     ] = False,
@@ -106,7 +118,7 @@ def export(
     ] = False,
     force: Force = False,
     journals: options.Journals = None,
-    game: options.Game = None,
+    game: options.GameName = None,
     as_json: options.Json = False,
 ) -> None:
     """Make your grimoire into a book: PDF, EPUB, HTML, Markdown or an Obsidian vault."""
@@ -115,13 +127,13 @@ def export(
     implied = _SUFFIXES.get(path.suffix.lower()) if path else None
     if format and implied and format != implied:
         raise typer.BadParameter(f"-o names a file of another kind. End it with .{format}.")
-    if path and not format and path.suffix.lower() in _OTHER_KINDS:
+    if path and not format and path.suffix.lower() in _UNSUPPORTED_SUFFIXES:
         raise typer.BadParameter(f"There is no {path.suffix} book. Use .pdf, .epub, .html or .md.")
     if for_printer and booklet:
         raise typer.BadParameter("Give --print or --booklet, and not both.")
-    chosen = format or implied or Format.PDF
+    chosen = format or implied or BookFormat.PDF
     session = options.open_session(journals, game)
-    binding = "print" * for_printer + "booklet" * booklet
+    binding = "print" if for_printer else "booklet" if booklet else ""
     wanted = ExportOptions(
         spells_only,
         prompts,
@@ -137,7 +149,7 @@ def export(
         stock=stock.value,
         appendix=appendix,
     )
-    if path and output and output.endswith(("/", "\\")) and chosen != Format.VAULT:
+    if path and output and output.endswith(("/", "\\")) and chosen != BookFormat.VAULT:
         path /= file_name(session, chosen, wanted)
     deliver(
         lambda replace: session.export(chosen.value, path, options=wanted, replace=replace),
@@ -148,7 +160,10 @@ def export(
 
 
 def deliver(work: Callable[[bool], ExportResult], done: str, *, force: bool, as_json: bool) -> None:
-    """Make a file, asking before one is replaced, and say where it is."""
+    """Make a file, asking before one is replaced, and say where it is.
+
+    `work` is told whether it may replace a file. `done` opens the sentence that reports success.
+    """
     attended = terminal.interactive() and not as_json
 
     def make(replace: bool) -> ExportResult:
@@ -171,8 +186,12 @@ def deliver(work: Callable[[bool], ExportResult], done: str, *, force: bool, as_
     if as_json:
         print_json(vars(made))
         return
-    said = (f"{done}: {made.path}", f"Its cover: {made.cover}" * bool(made.cover), made.advice)
-    print(printable("\n".join(filter(None, said))))
+    lines = [f"{done}: {made.path}"]
+    if made.cover:
+        lines.append(f"Its cover: {made.cover}")
+    if made.advice:
+        lines.append(made.advice)
+    print(printable("\n".join(lines)))
 
 
 commands = typer.Typer()

@@ -10,6 +10,7 @@ from companion.ui import terminal
 
 
 def full_screen(plain: bool, as_json: bool) -> bool:
+    """Whether to play full screen: the terminal can, and no flag asks for another front end."""
     if plain and as_json:
         raise typer.BadParameter("Give --plain or --json, not both.")
     capable = terminal.interactive() and terminal.has_unicode() and os.environ.get("TERM") != "dumb"

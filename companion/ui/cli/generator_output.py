@@ -12,15 +12,17 @@ from companion.tools.spell_generator import DrawnWords, GeneratedSpell, literal
 from companion.ui import terminal
 
 _SHAPES = {11: "triangle", 12: "diamond", 13: "pentagon"}
-_GLYPH = (36, 18)  # columns and rows: with the rest of a spell, it fits a screen of 24 rows
+_GLYPH_SIZE = (36, 18)  # columns and rows: with the rest of a spell, it fits a screen of 24 rows
 
 
 def run_data(run: DrawnWords) -> dict[str, object]:
+    """A run of words of power, as JSON data."""
     where = {"book": run.title, "page": run.page, "book_id": run.book_id}
     return {"words": list(run.words), **where, "quote": run.quote}
 
 
 def spell_data(made: GeneratedSpell) -> dict[str, object]:
+    """A dealt spell, as JSON data."""
     spell = made.spell
     return {
         "face": spell.face,
@@ -28,7 +30,7 @@ def spell_data(made: GeneratedSpell) -> dict[str, object]:
         "total": spell.total,
         **run_data(made.run),
         "lens": spell.lens,
-        "figure": _figure(spell),
+        "figure": _glyph_in_words(spell),
         "glyph": made.svg(),
         "file": str(made.file) if made.file else None,
     }
@@ -47,53 +49,54 @@ def show_spells(spells: Sequence[GeneratedSpell], *, markdown: bool) -> None:
     for number, made in enumerate(spells):
         if number:
             print()
-        (_spell_markdown if markdown else _spell_text)(made)
+        (_print_spell_markdown if markdown else _print_spell_text)(made)
 
 
-def _spell_text(made: GeneratedSpell) -> None:
+def _print_spell_text(made: GeneratedSpell) -> None:
     spell, run = made.spell, made.run
-    print("\n".join(_glyph(spell)))
+    print("\n".join(_glyph_rows(spell)))
     terminal.say(" ".join(run.words), "title", first="Words  ")
     terminal.say(f"{run.title}, page {run.page}", "dim", first="       ")
     terminal.say(spell.lens, first="Lens   ")
-    terminal.say(_dealt(spell), first="Cards  ")
-    terminal.say(_figure(spell), first="Glyph  ")
+    terminal.say(_card_sum(spell), first="Cards  ")
+    terminal.say(_glyph_in_words(spell), first="Glyph  ")
     if made.file:
         terminal.say(str(made.file), "dim", first="       ")
 
 
-def _spell_markdown(made: GeneratedSpell) -> None:
+def _print_spell_markdown(made: GeneratedSpell) -> None:
     spell = made.spell
     print(f"## {cards.name(spell.face)}\n")
     if made.file:
         print(f"![The glyph]({quote(made.file.as_posix(), safe='/:')})\n")
     else:
-        print("\n".join(["```text", *_glyph(spell), "```\n"]))
+        print("\n".join(["```text", *_glyph_rows(spell), "```\n"]))
     print(f"- Words: {_run_markdown(made.run)}")
-    print(f"- Lens: {spell.lens}\n- Cards: {_dealt(spell)}\n- Glyph: {_figure(spell)}")
+    print(f"- Lens: {spell.lens}\n- Cards: {_card_sum(spell)}\n- Glyph: {_glyph_in_words(spell)}")
 
 
 def _run_markdown(run: DrawnWords) -> str:
-
     return f"**{literal(' '.join(run.words))}** (*{literal(run.title)}*, page {run.page})"
 
 
-def _dealt(spell: Spell) -> str:
+def _card_sum(spell: Spell) -> str:
+    """The spell's face, and the cards that add up to its total."""
     added = " + ".join(map(cards.sign, spell.cards))
     return f"{cards.name(spell.face)}: {added} = {spell.total}"
 
 
-def _figure(spell: Spell) -> str:
+def _glyph_in_words(spell: Spell) -> str:
     """The glyph in words, for a screen reader or for drawing it by hand."""
-
     sigil = SIGILS[cards.rank(spell.cards[0]) - 1].name.lower()
     join = JOINS[cards.rank(spell.cards[1]) - 1].name.lower()
-    told = f"A {_SHAPES[spell.target]} with {sigil} at each corner, joined by {join}"
+    shape = f"A {_SHAPES[spell.target]} with {sigil} at each corner, joined by {join}"
     added = ", ".join(ORNAMENTS[ornament.kind].lower() for ornament in spell.ornaments)
-    return f"{told}; around it, {added}." if added else f"{told}."
+    return f"{shape}; around it, {added}." if added else f"{shape}."
 
 
-def _glyph(spell: Spell) -> list[str]:
-
-    columns = min(_GLYPH[0], terminal.width())
-    return [row.rstrip() for row in draw(spell, columns, _GLYPH[1], not terminal.has_unicode())]
+def _glyph_rows(spell: Spell) -> list[str]:
+    """The glyph as text art that fits the terminal."""
+    columns = min(_GLYPH_SIZE[0], terminal.width())
+    return [
+        row.rstrip() for row in draw(spell, columns, _GLYPH_SIZE[1], not terminal.has_unicode())
+    ]

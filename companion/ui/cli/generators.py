@@ -15,7 +15,7 @@ from companion.ui.cli import generator_output, options
 from companion.ui.json.output import print_json
 
 
-class Form(StrEnum):
+class OutputFormat(StrEnum):
     text = "text"
     md = "md"
     json = "json"
@@ -26,7 +26,7 @@ BookName = Annotated[
     typer.Option(metavar="NAME_OR_FILE", help="A book on the shelf, or a file of your own."),
 ]
 Count = Annotated[int, typer.Option(min=1, max=10_000, metavar="K", help="How many.")]
-Format = Annotated[Form | None, typer.Option("--format", help="How to print them.")]
+FormatOption = Annotated[OutputFormat | None, typer.Option("--format", help="How to print them.")]
 Markdown = Annotated[bool, typer.Option("--markdown", help="Markdown, to paste into notes.")]
 
 
@@ -35,19 +35,21 @@ def words(
     book: BookName = None,
     count: Count = 1,
     seed: options.Seed = None,
-    form: Format = None,
+    form: FormatOption = None,
     markdown: Markdown = False,
     as_json: options.Json = False,
 ) -> None:
     """Draw words of power from a book, with no game."""
 
-    form = _form(form, markdown, as_json)
+    form = _chosen_format(form, markdown, as_json)
     with terminal.progress() as progress:
-        runs = draw_words(_book(book, progress), length, count, _or_any(seed), progress)
-    if form is Form.json:
+        runs = draw_words(
+            _chosen_book(book, progress), length, count, _seed_or_random(seed), progress
+        )
+    if form is OutputFormat.json:
         print_json([generator_output.run_data(run) for run in runs])
     else:
-        generator_output.show_runs(runs, markdown=form is Form.md)
+        generator_output.show_runs(runs, markdown=form is OutputFormat.md)
 
 
 def spell(
@@ -57,33 +59,39 @@ def spell(
     glyphs: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also save each glyph here, as SVG.")
     ] = None,
-    form: Format = None,
+    form: FormatOption = None,
     markdown: Markdown = False,
     as_json: options.Json = False,
 ) -> None:
     """Deal a complete spell, with no game: its cards, words, lens and glyph."""
 
-    form, seed = _form(form, markdown, as_json), _or_any(seed)
+    form, seed = _chosen_format(form, markdown, as_json), _seed_or_random(seed)
     with terminal.progress() as progress:
-        dealt = generate_spells(_book(book, progress), count, seed, glyphs, progress)
-    if form is Form.json:
+        dealt = generate_spells(_chosen_book(book, progress), count, seed, glyphs, progress)
+    if form is OutputFormat.json:
         print_json([generator_output.spell_data(each) for each in dealt])
     else:
-        generator_output.show_spells(dealt, markdown=form is Form.md)
+        generator_output.show_spells(dealt, markdown=form is OutputFormat.md)
 
 
-def _form(form: Form | None, markdown: bool, as_json: bool) -> Form:
-    asked = {form, Form.md if markdown else None, Form.json if as_json else None} - {None}
+def _chosen_format(form: OutputFormat | None, markdown: bool, as_json: bool) -> OutputFormat:
+    """The one format that --format, --markdown and --json ask for between them."""
+    asked = {
+        form,
+        OutputFormat.md if markdown else None,
+        OutputFormat.json if as_json else None,
+    } - {None}
     if len(asked) > 1:
         raise typer.BadParameter("Ask for one format: text, Markdown or JSON.")
-    return next(iter(asked), None) or Form.text
+    return next(iter(asked), None) or OutputFormat.text
 
 
-def _or_any(seed: int | None) -> int:
+def _seed_or_random(seed: int | None) -> int:
     return secrets.randbits(48) if seed is None else seed
 
 
-def _book(given: str | None, progress: Progress | None) -> Book | None:
+def _chosen_book(given: str | None, progress: Progress | None) -> Book | None:
+    """The book that --book names, or else the one in the settings."""
     library = options.open_library()
     return library.book_named(library.settings.book if given is None else given, progress)
 

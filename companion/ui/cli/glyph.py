@@ -14,7 +14,7 @@ from companion.glyph import drawing_files, text_art
 from companion.host.computer.computer import COMPUTER
 from companion.ui import terminal
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals
+from companion.ui.cli.options import GameName, Journals
 from companion.ui.terminal import say
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 glyph = typer.Typer(
     no_args_is_help=True, help="Draw a glyph yourself, on paper. `grimoire web` has a drawing pad."
 )
-_SPELL = "A face, such as QD, or a name."
-SpellName = Annotated[str, typer.Argument(metavar="SPELL", help=_SPELL)]
+_SPELL_HELP = "A face, such as QD, or a name."
+SpellArgument = Annotated[str, typer.Argument(metavar="SPELL", help=_SPELL_HELP)]
 
 
 class Placing(StrEnum):
@@ -33,7 +33,7 @@ class Placing(StrEnum):
     CENTRE = "centre"
 
 
-_PLACED = {
+_PLACING_NOTES = {
     "alone": "It takes the place of ours. With --place over or --place centre, ours stays.",
     "over": "It lies over ours. With --place alone, it stands by itself.",
     "centre": "It fills the centre.",
@@ -43,14 +43,14 @@ _PLACED = {
 @glyph.command("sheet")
 def sheet(
     spell: Annotated[
-        str | None, typer.Argument(metavar="[SPELL]", help=f"{_SPELL} By default, bare rings.")
+        str | None, typer.Argument(metavar="[SPELL]", help=f"{_SPELL_HELP} By default, bare rings.")
     ] = None,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A PDF, PNG or SVG file.")
     ] = Path("glyph-sheet.pdf"),
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
 ) -> None:
     """Make a guide to print and draw on."""
     if (format := output.suffix.lower()[1:]) not in SHEET_FORMATS:
@@ -66,7 +66,7 @@ def sheet(
 
 @glyph.command("set")
 def set_drawing(
-    spell: SpellName,
+    spell: SpellArgument,
     file: Annotated[str, typer.Argument(metavar="FILE", help="A photograph or a scan.")],
     place: Annotated[
         Placing | None,
@@ -75,7 +75,7 @@ def set_drawing(
         ),
     ] = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
 ) -> None:
     """Take a spell's glyph from a picture of your drawing."""
     from companion.ui.picture_path import read_picture
@@ -83,19 +83,19 @@ def set_drawing(
     session = options.open_session(journals, game)
     found = glyph_drawings.spell_called(session, spell)
     drawing = drawing_files.load(f"drawings/{Path(file).name}", session.journals)
-    told = ""
+    note = ""
     if not drawing:
         photograph = Photograph.read(read_picture(file, session.journals, PHOTO_LIMIT))
         where = place.value if place else photograph.likely_place(found)
         drawing = photograph.placed(found, where, glyph_drawings.drawing_of(session, found))
-        told = _PLACED[where]
+        note = _PLACING_NOTES[where]
     events = session.set_drawing(found.number, drawing)
-    _show(session, spell)
-    say(f"{events[0].text} {told}" if events else "It has that drawing already.")
+    _print_glyph(session, spell)
+    say(f"{events[0].text} {note}" if events else "It has that drawing already.")
 
 
 @glyph.command("reset")
-def reset(spell: SpellName, journals: Journals = None, game: Game = None) -> None:
+def reset(spell: SpellArgument, journals: Journals = None, game: GameName = None) -> None:
     """Go back to our glyph. Your drawing is not deleted."""
     session = options.open_session(journals, game)
     found = glyph_drawings.spell_called(session, spell)
@@ -106,13 +106,14 @@ def reset(spell: SpellName, journals: Journals = None, game: Game = None) -> Non
 
 
 @glyph.command("show")
-def show(spell: SpellName, journals: Journals = None, game: Game = None) -> None:
+def show(spell: SpellArgument, journals: Journals = None, game: GameName = None) -> None:
     """Show a glyph, as well as a terminal can."""
-    _show(options.open_session(journals, game), spell)
+    _print_glyph(options.open_session(journals, game), spell)
     say("To draw on it, open its spell in `grimoire web`, or print `grimoire glyph sheet`.", "dim")
 
 
-def _show(session: "Session", typed: str) -> None:
+def _print_glyph(session: "Session", typed: str) -> None:
+    """Print the glyph of the spell whose face or name was typed, with any drawing on it."""
     spell = glyph_drawings.spell_called(session, typed)
     drawing = glyph_drawings.drawing_of(session, spell)
     if spell.drawing and not drawing:

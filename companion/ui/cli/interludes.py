@@ -15,7 +15,7 @@ from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.ui import terminal
 from companion.ui.cli import front_ends, options
-from companion.ui.cli.options import Dice, DiceOption, Journals, Json, Night, Plain, Seed
+from companion.ui.cli.options import Dice, DiceOption, Journals, Json, NightDate, Plain, Seed
 
 
 class StrengthOption(StrEnum):
@@ -43,8 +43,8 @@ Strengths = Annotated[
     typer.Option(case_sensitive=False, help="How well rivals play. By default, ordinary."),
 ]
 New = Annotated[bool, typer.Option("--new", help="Begin afresh, though the last is unfinished.")]
-Pack = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts and lines.")]
-Earlier = Annotated[
+PackOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts and lines.")]
+EarlierGame = Annotated[
     str | None, typer.Option("--game", metavar="ID", help="Go on with an earlier one.")
 ]
 
@@ -65,13 +65,13 @@ def bluff(
     short: Annotated[bool, typer.Option("--short", help="Three dice each, not five.")] = False,
     dice: Dice = DiceOption.digital,
     seed: Seed = None,
-    pack: Pack = None,
+    pack: PackOption = None,
     new: New = False,
     plain: Plain = False,
     as_json: Json = False,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Earlier = None,
+    game: EarlierGame = None,
 ) -> None:
     """Bluff over brunch at the Greasy Grimoire. With no seats or seed, go on with the last."""
 
@@ -126,13 +126,13 @@ def duel(
     ] = None,
     dice: Dice = DiceOption.digital,
     seed: Seed = None,
-    pack: Pack = None,
+    pack: PackOption = None,
     new: New = False,
     plain: Plain = False,
     as_json: Json = False,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Earlier = None,
+    game: EarlierGame = None,
 ) -> None:
     """Fight a wizards' duel. With no seats, variants or seed, go on with the last."""
 
@@ -170,7 +170,11 @@ def _play(
     journals: Path | None,
     game: str | None,
 ) -> None:
+    """Play the interlude that --game names, or the last unfinished one, or else a new one.
 
+    `kind` is "bluff" or "duel". `afresh` says that the options ask for a new one, which `begin`
+    makes.
+    """
     full_screen = front_ends.full_screen(plain, as_json)
     library = options.open_library(journals, night)
     if game or options.leading.game:

@@ -7,7 +7,7 @@ import typer
 
 from companion.rules.grimoire.story.lore import LORE_EDITS, LoreChange
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals, Json
+from companion.ui.cli.options import GameName, Journals, Json
 from companion.ui.json.output import print_json
 from companion.ui.plain.recap import show_lore
 from companion.ui.terminal import say
@@ -27,7 +27,7 @@ def lore(
         str, typer.Option(help="For add: person, place, thing, promise, spell or other.")
     ] = "",
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
     as_json: Json = False,
 ) -> None:
     """List the people, places, things and promises that you have named, or edit one."""

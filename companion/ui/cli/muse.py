@@ -13,7 +13,7 @@ from companion.app.muse.game_muse import Consent
 from companion.base.errors import UserError
 from companion.ui import terminal
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals, Json
+from companion.ui.cli.options import GameName, Journals, Json
 from companion.ui.json.output import print_json
 from companion.ui.plain import muse as plain
 from companion.ui.terminal import say
@@ -28,7 +28,7 @@ def setup(yes: Yes = False, as_json: Json = False) -> None:
 
     def agrees(consent: Consent) -> bool:
         if yes:
-            return _unattended(consent, yes)
+            return _consent_without_asking(consent, yes)
         if as_json:
             raise UserError(f"{consent.text} To agree, add --yes.")
         with options.asking("To agree without being asked, add --yes."):
@@ -44,7 +44,7 @@ def setup(yes: Yes = False, as_json: Json = False) -> None:
 
 
 def ask(
-    yes: Yes = False, journals: Journals = None, game: Game = None, as_json: Json = False
+    yes: Yes = False, journals: Journals = None, game: GameName = None, as_json: Json = False
 ) -> None:
     """Three questions on your latest entry, and new ones each time."""
 
@@ -54,24 +54,25 @@ def ask(
     with closing(options.open_session(journals, game).muse) as muse:
         if not as_json:
             return plain.show_note(
-                plain.streamed(muse, muse.ask_of_latest, show, _agrees(yes, False)).note
+                plain.streamed(muse, muse.ask_of_latest, show, _consent_asker(yes, False)).note
             )
-        asked = plain.consulted(muse, muse.ask_of_latest, _agrees(yes, as_json))
+        asked = plain.consulted(muse, muse.ask_of_latest, _consent_asker(yes, as_json))
     found = {"question": asked.questions[0], "questions": asked.questions}
     print_json(found | {"model": asked.model, "note": asked.note})
 
 
 def reread(
-    yes: Yes = False, journals: Journals = None, game: Game = None, as_json: Json = False
+    yes: Yes = False, journals: Journals = None, game: GameName = None, as_json: Json = False
 ) -> None:
     """What your latest entry contradicts, and the loose threads. It needs a server's model."""
 
     with closing(options.open_session(journals, game).muse) as muse:
-        found = plain.consulted(muse, partial(muse.reread, "", ""), _agrees(yes, as_json))
+        found = plain.consulted(muse, partial(muse.reread, "", ""), _consent_asker(yes, as_json))
     if as_json:
         data = asdict(found)
-        for quote in (quote for finding in data["findings"] for quote in finding["quotes"]):
-            del quote["score"]
+        for finding in data["findings"]:
+            for quote in finding["quotes"]:
+                del quote["score"]
         return print_json(data)
     plain.show_rereading(found)
 
@@ -85,7 +86,7 @@ def spell(
     ] = "",
     yes: Yes = False,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
     as_json: Json = False,
 ) -> None:
     """Three ideas for a spell's name and effect. Given words and a lens, it needs no game."""
@@ -105,7 +106,9 @@ def spell(
             raise UserError(
                 "No spell has words of power yet. Give some: grimoire muse spell bitter root"
             )
-        found = plain.consulted(muse, partial(muse.spell, power, lens), _agrees(yes, as_json))
+        found = plain.consulted(
+            muse, partial(muse.spell, power, lens), _consent_asker(yes, as_json)
+        )
     if as_json:
         return print_json({"words": power, "lens": lens} | asdict(found))
     say(f"“{' '.join(power)}”, through the lens of {lens}:")
@@ -118,7 +121,7 @@ def recall(
     ] = None,
     yes: Yes = False,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
     as_json: Json = False,
 ) -> None:
     """Passages that bear on a question or on tonight's prompt. Try: what do I know about Pell?"""
@@ -131,7 +134,7 @@ def recall(
                 "No prompt is waiting for an answer. Say what to recall: "
                 'grimoire muse recall "when did I last see Pell?"'
             )
-        found = plain.consulted(muse, partial(muse.recall, query), _agrees(yes, as_json))
+        found = plain.consulted(muse, partial(muse.recall, query), _consent_asker(yes, as_json))
     if as_json:
         data = asdict(found)
         for passage in data["passages"]:
@@ -140,19 +143,23 @@ def recall(
     plain.show_passages(found)
 
 
-def _agrees(yes: bool, as_json: bool) -> Callable[[Consent], bool]:
-    """Ask a person. With nobody to ask, download nothing and send nothing."""
+def _consent_asker(yes: bool, as_json: bool) -> Callable[[Consent], bool]:
+    """A callback that asks the player to agree to a download, or to sending text to a server.
+
+    With nobody to ask and no --yes, nothing is downloaded and nothing is sent.
+    """
 
     def agrees(consent: Consent) -> bool:
         if yes or as_json or not terminal.interactive():
-            return _unattended(consent, yes)
+            return _consent_without_asking(consent, yes)
         with options.asking("To agree without being asked, add --yes."):
             return plain.agrees(consent)
 
     return agrees
 
 
-def _unattended(consent: Consent, yes: bool) -> bool:
+def _consent_without_asking(consent: Consent, yes: bool) -> bool:
+    """Agree only if --yes was given. Without it, a request to send text is an error."""
     if yes:
         say(consent.text, "dim", to=sys.stderr)
     elif consent.kind == "send":
@@ -160,7 +167,7 @@ def _unattended(consent: Consent, yes: bool) -> bool:
     return yes
 
 
-def _hidden() -> bool:
+def _muse_is_off() -> bool:
     try:
         return not options.open_library().settings.muse
     except UserError:
@@ -174,4 +181,4 @@ _muse = typer.Typer(
 for _command in (setup, ask, spell, recall, reread):
     _muse.command()(_command)
 commands = typer.Typer()
-commands.add_typer(_muse, name="muse", hidden=_hidden(), rich_help_panel="Your journal")
+commands.add_typer(_muse, name="muse", hidden=_muse_is_off(), rich_help_panel="Your journal")

@@ -16,7 +16,7 @@ from companion.ui.plain.table import show
 from companion.ui.plain.wizard import begin_game
 
 
-class Cards(StrEnum):
+class DeckOption(StrEnum):
     digital = "digital"
     paper = "paper"
 
@@ -37,8 +37,8 @@ def new(
         str, typer.Option(metavar="NAME_OR_FILE", help="The book that gives the words of power.")
     ] = "",
     cards: Annotated[
-        Cards, typer.Option(case_sensitive=False, help="Use our deck, or your own.")
-    ] = Cards.digital,
+        DeckOption, typer.Option(case_sensitive=False, help="Use our deck, or your own.")
+    ] = DeckOption.digital,
     dice: options.Dice = options.DiceOption.digital,
     inherit: Annotated[
         str, typer.Option(metavar="GAME", help="Take an earlier wizard's journal as the book.")
@@ -54,7 +54,7 @@ def new(
         rules,
         book,
         pack,
-        cards is Cards.paper,
+        cards is DeckOption.paper,
         inherit,
         location,
         dice is options.DiceOption.paper,

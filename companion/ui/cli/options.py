@@ -21,6 +21,7 @@ _NIGHTS_AGO = {"tonight": 0, "today": 0, "yesterday": 1}
 
 
 def read_date(typed: str) -> date:
+    """Parse a date option: an ISO date, or tonight, today or yesterday."""
     if (word := typed.strip().lower()) in _NIGHTS_AGO:
         return Library().tonight - timedelta(_NIGHTS_AGO[word])
     try:
@@ -32,13 +33,13 @@ def read_date(typed: str) -> date:
 
 
 Journals = Annotated[Path | None, typer.Option(metavar="DIR", help="The journals folder.")]
-Game = Annotated[
+GameName = Annotated[
     str | None, typer.Option(metavar="NAME", help="A game's id or wizard. By default, the latest.")
 ]
 OneGame = Annotated[
     str | None, typer.Option(metavar="NAME", help="A game's id or wizard. By default, all.")
 ]
-Night = Annotated[
+NightDate = Annotated[
     date | None,
     typer.Option(
         parser=read_date, metavar="DATE", help="File entries under this date, or yesterday."
@@ -64,7 +65,7 @@ Dice = Annotated[
 
 
 @dataclass
-class Leading:
+class LeadingOptions:
     """Options typed before the command's name, as in `grimoire --journals DIR status`."""
 
     journals: Path | None = None
@@ -72,20 +73,21 @@ class Leading:
     night: date | None = None
 
 
-leading = Leading()
+leading = LeadingOptions()
 
 
 def open_library(journals: Path | None = None, night: date | None = None) -> Library:
+    """The library, with any option that was typed before the command's name."""
     return Library(journals or leading.journals, night=night or leading.night)
 
 
 def open_session(journals: Path | None, game: str | None, night: date | None = None) -> "Session":
-    """The game that a command means."""
+    """Open the named game, or else the latest, and print its notices."""
     return announced(open_library(journals, night).open(game or leading.game))
 
 
 def announced(session: "Session") -> "Session":
-    """What the player should know of a game that has been opened goes to standard error."""
+    """Print a newly opened game's notices to standard error, and return it."""
     for notice in session.notices():
         terminal.complain(notice)
     return session

@@ -66,9 +66,9 @@ def new(
         return
     held = "a copy of our prompts" if copy else ", ".join(files)
     terminal.say(f"{folder} now holds {held}. Edit them in any text editor. Then:")
-    terminal.say(f"grimoire packs check {_typed(folder)}", first="  ")
+    terminal.say(f"grimoire packs check {_as_argument(folder)}", first="  ")
     terminal.say(
-        f"grimoire new --{'location' if location else 'pack'} {_typed(folder)}", first="  "
+        f"grimoire new --{'location' if location else 'pack'} {_as_argument(folder)}", first="  "
     )
 
 
@@ -87,9 +87,10 @@ def check(
         print_json({"path": str(path), "ok": not found, "prompts": prompts, "faults": found})
     elif found:
         terminal.complain(f"{path} has {counted(len(found), 'fault')}.")
+        folder_prefix = str(path / "_").removesuffix("_")  # the folder, with its separator
         for fault in found[:_FAULTS_SHOWN]:
-            terminal.complain(f"- {worded(fault).removeprefix(str(path / '_')[:-1])}")
-        if found[_FAULTS_SHOWN:]:
+            terminal.complain(f"- {worded(fault).removeprefix(folder_prefix)}")
+        if len(found) > _FAULTS_SHOWN:
             terminal.complain(f"Those are the first {_FAULTS_SHOWN}. --json lists them all.")
     else:
         what = "ruleset" if path.is_file() else f"pack of {counted(prompts, 'prompt')}"
@@ -116,19 +117,21 @@ def add(
         terminal.say(f"`grimoire new --pack {kept.id}` plays it.")
 
 
-def _packs(context: typer.Context, as_json: options.Json = False) -> None:
+def _list_by_default(context: typer.Context, as_json: options.Json = False) -> None:
+    """With no subcommand, `grimoire packs` lists the packs."""
     if context.invoked_subcommand is None:
         list_packs(as_json)
     elif as_json:
         raise typer.BadParameter("Put --json after the command's name.")
 
 
-def _typed(folder: Path) -> str:
+def _as_argument(folder: Path) -> str:
+    """A folder as it would be typed in a command: in quotes if it has a space."""
     return f'"{folder}"' if " " in str(folder) else str(folder)
 
 
 _group = typer.Typer(help="List, begin, check and add packs of prompts.")
-_group.callback(invoke_without_command=True)(_packs)
+_group.callback(invoke_without_command=True)(_list_by_default)
 _group.command("list")(list_packs)
 for _command in (new, check, add):
     _group.command()(_command)

@@ -9,16 +9,16 @@ from companion.app.writing.repair import Fork
 from companion.ui import terminal
 from companion.ui.cli import front_ends, options
 from companion.ui.cli.branches import ask_branch
-from companion.ui.cli.options import Game, Journals, Json, Night, Plain
+from companion.ui.cli.options import GameName, Journals, Json, NightDate, Plain
 from companion.ui.plain.wizard import begin_game
 
 
 def play(
     plain: Plain = False,
     as_json: Json = False,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
 ) -> None:
     """Go on with your game, or begin one."""
 

@@ -10,11 +10,11 @@ from companion.base.errors import UserError
 from companion.ui import terminal
 from companion.ui.cli import options
 from companion.ui.cli.branches import ask_branch
-from companion.ui.cli.options import Journals, Json, Night, OneGame
+from companion.ui.cli.options import Journals, Json, NightDate, OneGame
 from companion.ui.json.output import print_json
 from companion.ui.terminal import say
 
-_SHOWN = 20_000  # characters of a draft
+_LONGEST_QUOTE = 20_000  # characters of a draft
 _QUESTIONS = {
     "missing": "Bring it back?",
     "draft": "Bring it back?",
@@ -33,7 +33,7 @@ def check(journals: Journals = None, game: OneGame = None, as_json: Json = False
         listed = [_as_json(finding) for finding in found]
         print_json({"journals": str(library.path), "ok": not amiss, "findings": listed})
     else:
-        _show(found, whole=False)
+        _show_findings(found, whole=False)
         if amiss:
             many = "1 thing needs" if len(amiss) == 1 else f"{len(amiss)} things need"
             say(f"{many} a look in {library.path}. Nothing has been changed.", "title")
@@ -60,7 +60,7 @@ def recover(
         str | None, typer.Option(metavar="ID", help="Go on from this branch of a forked game.")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask about each one.")] = False,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
     game: OneGame = None,
     as_json: Json = False,
@@ -69,7 +69,7 @@ def recover(
 
     if forget and not ids:
         raise typer.BadParameter("--forget needs an id. `grimoire recover --list` shows them.")
-    if sum(map(bool, (listed, branch, ids))) > 1:
+    if sum(1 for given in (listed, branch, ids) if given) > 1:
         raise typer.BadParameter("Give ids, --list or --branch: one at a time.")
     library = options.open_library(journals, night)
     repair = library.repair(game or options.leading.game)
@@ -80,7 +80,7 @@ def recover(
         done.append(_as_json(finding) | {"message": result})
         if not as_json:
             say(result)
-            _quote("" if asks or forget else finding.text, False)
+            _quote("" if asks or forget else finding.text, whole=False)
 
     with terminal.progress() as progress:
         found = repair.check(progress)
@@ -88,7 +88,7 @@ def recover(
     if branch:
         fork, result = repair.choose_branch(found, branch)
         report(fork, result)
-        # Git's marks come of the same two histories.
+        # Git's conflict markers in this game's pages come from the same fork, so resolve them too.
         wanted = [each for each in wanted if (each.kind, each.game) == ("conflict", fork.game)]
     for finding in wanted:
         if forget:
@@ -96,7 +96,7 @@ def recover(
         elif finding.kind == "fork":
             if asks:
                 report(*repair.choose_branch(found, ask_branch(library, finding.game or "")))
-        elif not asks or _wanted(finding):
+        elif not asks or _confirm_repair(finding):
             report(finding, repair.mend(finding))
     left = repair.check() if done else found
     if as_json:
@@ -104,16 +104,17 @@ def recover(
     elif left:
         if done:
             say()
-        _show(left, whole=True)
+        _show_findings(left, whole=True)
     elif not done:
         say(f"There is nothing to bring back in {library.path}")
 
 
-def _wanted(finding: Finding) -> bool:
+def _confirm_repair(finding: Finding) -> bool:
+    """Ask whether to repair a finding. An unfinished save is completed without asking."""
     if finding.kind == "unfinished":
         return True
     say(finding.what, "warning")
-    _quote(finding.text, False)
+    _quote(finding.text, whole=False)
     question = _QUESTIONS.get(finding.kind, "Go on without it?")
     try:
         return terminal.read_line(f"{question} [Y/n] ").strip().lower() in ("", "y", "yes")
@@ -126,22 +127,27 @@ def _as_json(finding: Finding) -> dict[str, object]:
     return {name: getattr(finding, name) for name in names}
 
 
-def _show(findings: Sequence[Finding], *, whole: bool) -> None:
+def _show_findings(findings: Sequence[Finding], *, whole: bool) -> None:
+    """Print each finding with its remedy, and with its text `whole` or in brief."""
     for finding in findings:
         say(finding.what, "title", first="- ")
-        _quote(finding.text, whole)
-        if whole and len(finding.text) > _SHOWN:
+        _quote(finding.text, whole=whole)
+        if whole and len(finding.text) > _LONGEST_QUOTE:
             say(f"All of it is in {finding.path}", "dim", first="  ")
         if finding.remedy:
             say(finding.remedy, first="  ")
         say()
 
 
-def _quote(text: str, whole: bool) -> None:
-    text, most = (text, _SHOWN) if whole else (" ".join(text[:1000].split()), 160)
+def _quote(text: str, *, whole: bool) -> None:
+    """Print the player's text behind a bar: as it is if `whole`, or else its start on one line."""
+    limit = _LONGEST_QUOTE if whole else 160
+    if not whole:
+        text = " ".join(text[:1000].split())
     if text:
         bar = "  │ " if terminal.has_unicode() else "  | "
-        say(text[:most] + "…" * (len(text) > most), "prompt", first=bar, indent=bar)
+        shown = f"{text[:limit]}…" if len(text) > limit else text
+        say(shown, "prompt", first=bar, indent=bar)
 
 
 commands = typer.Typer()

@@ -10,7 +10,7 @@ import typer
 from companion.app.saves.game_finder import NoGame
 from companion.rules.grimoire.story.oracle import ODDS
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals, Json, Night
+from companion.ui.cli.options import GameName, Journals, Json, NightDate
 from companion.ui.json.output import print_json
 from companion.ui.plain import story, writing
 from companion.ui.terminal import read_piped, say
@@ -23,9 +23,9 @@ def scene(
     text: Annotated[
         list[str] | None, typer.Argument(help="The scene. Without it, type or pipe it in.")
     ] = None,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
 ) -> None:
     """Write a scene with someone or something, which uses no turn."""
     session = options.open_session(journals, game, night)
@@ -51,7 +51,7 @@ def oracle(
     name: Annotated[bool, typer.Option("--name", help="A name instead.")] = False,
     seed: options.Seed = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
     as_json: Json = False,
 ) -> None:
     """Ask the oracle for a yes or no, two words, or a name. It needs no game."""

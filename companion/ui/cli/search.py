@@ -79,7 +79,7 @@ def search(
 def _show_hit(hit: Hit, root: Path) -> None:
     say(" · ".join(filter(None, (str(hit.night), hit.heading or hit.path.stem))), "title")
     excerpt = hit.excerpt
-    if sys.stdout.isatty():  # marked with signs, so that it needs no colour
+    if sys.stdout.isatty():  # put the matches between signs, which need no colour
         left, right = "«»" if terminal.has_unicode() else "**"
         for start, end in reversed(hit.spans):
             excerpt = f"{excerpt[:start]}{left}{excerpt[start:end]}{right}{excerpt[end:]}"

@@ -14,7 +14,7 @@ from companion.ui.cli import export, options
 from companion.ui.json.output import print_json
 
 
-class Style(StrEnum):
+class ForumStyle(StrEnum):
     MARKDOWN = "markdown"
     BBCODE = "bbcode"
     PLAIN = "plain"
@@ -26,8 +26,8 @@ def share(
         typer.Option("--night", metavar="NIGHT", help="Its number or date. By default, the last."),
     ] = None,
     style: Annotated[
-        Style, typer.Option(case_sensitive=False, help="What the forum understands.")
-    ] = Style.MARKDOWN,
+        ForumStyle, typer.Option(case_sensitive=False, help="What the forum understands.")
+    ] = ForumStyle.MARKDOWN,
     spell: Annotated[
         str | None, typer.Option(metavar="NAME", help="A card of this spell, or of the “last”.")
     ] = None,
@@ -41,7 +41,7 @@ def share(
     only_mine: export.OnlyMine = False,
     force: export.Force = False,
     journals: options.Journals = None,
-    game: options.Game = None,
+    game: options.GameName = None,
     as_json: options.Json = False,
 ) -> None:
     """Print a night as text for a forum, or make a spell or an entry into a PNG card."""

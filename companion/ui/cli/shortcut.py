@@ -10,7 +10,7 @@ from companion.ui.cli.options import Journals, Json
 from companion.ui.json.output import print_json
 from companion.ui.terminal import say
 
-Place = Annotated[
+InMenu = Annotated[
     bool | None,
     typer.Option(
         "--menu/--desktop",
@@ -20,7 +20,7 @@ Place = Annotated[
 ]
 
 
-def shortcut(menu: Place = None, journals: Journals = None, as_json: Json = False) -> None:
+def shortcut(menu: InMenu = None, journals: Journals = None, as_json: Json = False) -> None:
     """Make a shortcut that opens the game in your browser."""
     folder = options.open_library(journals).path
     path = launcher.install(folder, menu=menu)

@@ -21,7 +21,7 @@ _ENDINGS = {
 }
 
 
-class Player(StrEnum):
+class PlayerOption(StrEnum):
     random = "random"
     casual = "casual"
     careful = "careful"
@@ -34,8 +34,8 @@ def simulate(
     pack: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own prompts.")] = None,
     location: options.LocationName = "",
     player: Annotated[
-        Player, typer.Option(case_sensitive=False, help="Who plays.")
-    ] = Player.casual,
+        PlayerOption, typer.Option(case_sensitive=False, help="Who plays.")
+    ] = PlayerOption.casual,
     games: Annotated[int, typer.Option(min=1, max=10**7, metavar="N", help="How many.")] = 500,
     seed: options.Seed = None,
     workers: Annotated[
@@ -61,10 +61,11 @@ def simulate(
     if as_json:
         print_json(figures)
     else:
-        _show(figures, simulator.EARLY)
+        _show_report(figures, simulator.EARLY)
 
 
-def _show(figures: dict[str, Any], early: int) -> None:
+def _show_report(figures: dict[str, Any], early: int) -> None:
+    """Print the simulator's figures. A game that ends before turn `early` counts as early."""
     played, (low, high) = figures["games"], figures["win_interval"]
     turns = figures["turn_percentiles"]
     terminal.say(
@@ -88,15 +89,16 @@ def _show(figures: dict[str, Any], early: int) -> None:
     terminal.say("\nEndings", "title")
     for ending, name in _ENDINGS.items():
         share = figures["endings"][ending] / played
-        _bar(name, f"{share:.1%}", share)
+        _show_bar(name, f"{share:.1%}", share)
     terminal.say("\nActions a game", "title")
     for action, mean in figures["mean_actions"].items():
-        _bar(action.title(), f"{mean:.1f}", mean / figures["mean_turns"])
+        _show_bar(action.title(), f"{mean:.1f}", mean / figures["mean_turns"])
     if figures["story"]:
         _show_story(figures["story"], figures["grind_rate"])
 
 
 def _show_story(story: dict[str, Any], grind: float) -> None:
+    """Print the figures of a location's story. `grind` is the share of Perform and Heal turns."""
     terminal.say("\nThe story", "title")
     for figure, what in (
         (
@@ -118,7 +120,8 @@ def _show_story(story: dict[str, Any], grind: float) -> None:
         terminal.say(what, first=f"  {figure:>5}  ")
 
 
-def _bar(name: str, figure: str, share: float) -> None:
+def _show_bar(name: str, figure: str, share: float) -> None:
+    """Print one row of a bar chart. `share` is the bar's length, from 0 to 1."""
     drawn = terminal.interactive() and terminal.has_unicode()
     bar = "━" * round(share * min(40, terminal.width() - 25)) if drawn else ""
     terminal.say(f"  {name:<14}{figure:>7}  {bar}")

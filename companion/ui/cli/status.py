@@ -4,14 +4,14 @@ import typer
 
 from companion.ui import phrases
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals, Json
+from companion.ui.cli.options import GameName, Journals, Json
 from companion.ui.json.output import print_json
 from companion.ui.json.table import table
 from companion.ui.plain.table import show
 from companion.ui.terminal import say
 
 
-def status(journals: Journals = None, game: Game = None, as_json: Json = False) -> None:
+def status(journals: Journals = None, game: GameName = None, as_json: Json = False) -> None:
     """Show the table."""
     session = options.open_session(journals, game)
     if as_json:

@@ -10,18 +10,18 @@ import typer
 from companion.base import paths
 from companion.ui import terminal
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals, Night
+from companion.ui.cli.options import GameName, Journals, NightDate
 from companion.ui.json.output import print_json
 from companion.ui.terminal import say
 
 if TYPE_CHECKING:
-    from companion.ui.web.server import Running
+    from companion.ui.web.server import RunningServer
 
-_READABLE = (
+_UNENCRYPTED_WARNING = (
     "The address that you gave with --url is not encrypted, so others on the way could read what "
     "you write. Give one that begins with https."
 )
-_PHONE_ASKS = (
+_CERTIFICATE_NOTE = (
     "The phone will warn that the connection is not private, because this computer made its own "
     "certificate. It is encrypted all the same. In Safari, choose Show Details and then “visit "
     "this website”; in Chrome, Advanced and then Proceed. Its SHA-256 fingerprint is {}."
@@ -43,9 +43,9 @@ def web(
     url: Annotated[
         str, typer.Option(metavar="ADDRESS", help="The outside address of a tunnel or proxy.")
     ] = "",
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the address as JSON.")] = False,
 ) -> None:
     """Play in a browser, or on a phone."""
@@ -55,16 +55,16 @@ def web(
     named = game or options.leading.game
     cert, key = (paths.expanded(file) if file else None for file in (cert, key))
 
-    def ready(running: "Running") -> None:
-        pairing = ""
-        if phone or url:
-            pairing = f"{running.addresses.for_devices[0]}/pair?code={running.access.new_code()}"
-        if as_json:
-            print_json({"url": running.url} | ({"pair": pairing} if pairing else {}))
-            if pairing and running.addresses.readable:
-                terminal.complain(_READABLE)
+    def ready(running: "RunningServer") -> None:
+        code = running.access.new_code() if phone or url else ""
+        if not as_json:
+            _announce(running, code)
+        elif code:
+            print_json({"url": running.url, "pair": running.addresses.pairing_link(code)})
+            if running.addresses.unencrypted:
+                terminal.complain(_UNENCRYPTED_WARNING)
         else:
-            _announce(running, pairing)
+            print_json({"url": running.url})
         sys.stdout.flush()
         if not no_browser:
             _open_browser(running)
@@ -73,34 +73,37 @@ def web(
     serve(library, chosen, ready)
 
 
-def _announce(running: "Running", pairing: str) -> None:
-    say(f"Your grimoire is {'already ' * running.already}open at:", "title")
+def _announce(running: "RunningServer", code: str) -> None:
+    """Print the server's address; and, given a pairing code, how to connect a phone."""
+    state = "already open" if running.already else "open"
+    say(f"Your grimoire is {state} at:", "title")
     print(f"\n  {running.url}\n")
-    if pairing:
-        address, _, code = pairing.partition("?code=")
+    if code:
+        address, link = running.addresses.pairing_page, running.addresses.pairing_link(code)
         if terminal.has_unicode():
             import segno
 
             say("Point your phone's camera at this:")
-            segno.make(pairing, micro=False).terminal(compact=True, border=2)
+            segno.make(link, micro=False).terminal(compact=True, border=2)
         say(f"On the phone, you can also open {address} and type {code}.")
         if running.addresses.phone_will_ask:
-            say(_PHONE_ASKS.format(running.addresses.fingerprint))
+            say(_CERTIFICATE_NOTE.format(running.addresses.fingerprint))
         say("The code pairs one device, within ten minutes. Run this again for another.")
-        if running.addresses.readable:
-            say(_READABLE, "warning")
+        if running.addresses.unencrypted:
+            say(_UNENCRYPTED_WARNING, "warning")
         say()
     if not running.already:
         say("Leave this running while you play. Ctrl-C stops it.")
 
 
-def _open_browser(running: "Running") -> None:
-    """A browser may not return until it is closed, so a server does not wait for it."""
+def _open_browser(running: "RunningServer") -> None:
+    """Open the browser from a thread, since the call may not return until that is closed."""
     import webbrowser
 
     opening = threading.Thread(target=webbrowser.open, args=(running.url,), daemon=True)
     opening.start()
-    opening.join(5 * running.already)
+    if running.already:  # this process is about to end, and would take the thread with it
+        opening.join(5)
 
 
 commands = typer.Typer()

@@ -6,12 +6,12 @@ import typer
 
 from companion.app.privacy.withheld import by_reason
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals, Json
+from companion.ui.cli.options import GameName, Journals, Json
 from companion.ui.json.output import print_json
 from companion.ui.terminal import say
 
 
-def withheld(journals: Journals = None, game: Game = None, as_json: Json = False) -> None:
+def withheld(journals: Journals = None, game: GameName = None, as_json: Json = False) -> None:
     """Say where a book leaves out more than you marked private, and why."""
     found = options.open_session(journals, game).withheld()
     if as_json:

@@ -12,7 +12,7 @@ from companion.app.session import Session
 from companion.base.errors import UserError
 from companion.rules.grimoire.cast.wizard_sheet import detail_named
 from companion.ui.cli import options
-from companion.ui.cli.options import Game, Journals, Json, Night
+from companion.ui.cli.options import GameName, Journals, Json, NightDate
 from companion.ui.external_editor import edit_file
 from companion.ui.json.output import print_json
 from companion.ui.plain import wizard, writing
@@ -24,9 +24,9 @@ def write(
         list[str] | None, typer.Argument(help="The entry. Without it, type or pipe it in.")
     ] = None,
     editor: Annotated[bool, typer.Option("--editor", help="Write in your editor.")] = False,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
 ) -> None:
     """Write a free entry, which uses no turn."""
 
@@ -51,9 +51,9 @@ def edit(
     listed: Annotated[
         bool, typer.Option("--list", help="List the prompts left for later.")
     ] = False,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
     as_json: Json = False,
 ) -> None:
     """Open tonight's page, or a prompt left for later, in your editor."""
@@ -61,7 +61,7 @@ def edit(
     session = options.open_session(journals, game, night)
     waiting = session.waiting()
     if listed or as_json:
-        _list(waiting, as_json)
+        _list_waiting(waiting, as_json)
     elif number is None:
         _edit_page(session)
         if waiting:
@@ -74,7 +74,8 @@ def edit(
         raise UserError(f"There is no waiting prompt {number}. `grimoire edit --list` shows them.")
 
 
-def _list(waiting: list[Entry], as_json: bool) -> None:
+def _list_waiting(waiting: list[Entry], as_json: bool) -> None:
+    """Print the prompts that were left for later, numbered as `grimoire edit N` takes them."""
     numbered = list(enumerate(waiting, 1))
     if as_json:
         print_json(
@@ -95,7 +96,7 @@ def _list(waiting: list[Entry], as_json: bool) -> None:
 
 
 def _edit_page(session: Session) -> None:
-
+    """Open the journal's current page in the player's editor."""
     if (page := session.page_file()) is None:
         raise UserError("This game has no page yet. Play a turn, or use `grimoire write --editor`.")
     edit_file(page, session.settings.editor)
@@ -107,9 +108,9 @@ def amend(
         typer.Argument(help="name, pronouns, goal, hearts.name, QD.name, QD.effect and so on."),
     ] = None,
     text: Annotated[list[str] | None, typer.Argument(help="The new wording.")] = None,
-    night: Night = None,
+    night: NightDate = None,
     journals: Journals = None,
-    game: Game = None,
+    game: GameName = None,
     as_json: Json = False,
 ) -> None:
     """Correct a name, pronouns, the goal or a spell's wording. Alone, it lists them."""

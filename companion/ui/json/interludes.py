@@ -10,10 +10,10 @@ from companion.rules.interlude.seats import Seat
 
 def table(view: BluffView | DuelView) -> dict[str, Any]:
     shared = {"kind": view.kind, "round": view.round, "turn": view.turn, "you": view.me}
-    return shared | (_bluff(view) if view.kind == "bluff" else _duel(view))
+    return shared | (_bluff_fields(view) if view.kind == "bluff" else _duel_fields(view))
 
 
-def _seat(seat: Seat) -> dict[str, Any]:
+def _seat_fields(seat: Seat) -> dict[str, Any]:
     return {
         "name": seat.name,
         "pronouns": seat.pronouns,
@@ -21,11 +21,19 @@ def _seat(seat: Seat) -> dict[str, Any]:
     }
 
 
-def _bluff(view: BluffView) -> dict[str, Any]:
-    last, odds = view.reckonings[-1] if view.reckonings else None, view.odds
+def _bluff_fields(view: BluffView) -> dict[str, Any]:
+    odds, challenge = view.odds, None
+    if view.reckonings:
+        last = view.reckonings[-1]
+        challenge = asdict(last.boast) | {
+            "boaster": last.boaster,
+            "challenger": last.challenger,
+            "found": last.found,
+            "hands": [list(hand) for hand in view.shown],
+        }
     return {
         "seats": [
-            _seat(seat)
+            _seat_fields(seat)
             | {"school": seat.school, "dice": seat.dice, "points": asdict(seat.points)}
             | {"reputation": asdict(seat.points.net)}
             for seat in view.seats
@@ -34,19 +42,16 @@ def _bluff(view: BluffView) -> dict[str, Any]:
         "in_play": view.in_play,
         "boasts": [{"seat": said.seat} | asdict(said.boast) for said in view.boasts],
         "odds": None if odds is None or view.me is None else str(odds),
-        "challenge": last
-        and asdict(last.boast)
-        | {"boaster": last.boaster, "challenger": last.challenger, "found": last.found}
-        | {"hands": [list(hand) for hand in view.shown]},
+        "challenge": challenge,
         "ending": view.ending,
         "winner": view.winner,
     }
 
 
-def _duel(view: DuelView) -> dict[str, Any]:
+def _duel_fields(view: DuelView) -> dict[str, Any]:
     return {
         "seats": [
-            _seat(seat)
+            _seat_fields(seat)
             | {"injuries": seat.injuries, "variants": [variant.id for variant in seat.variants]}
             | {"schools": list(seat.schools), "speciality": seat.speciality or None}
             | {"second": seat.second or None}

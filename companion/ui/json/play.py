@@ -17,11 +17,12 @@ from companion.ui.picture_path import send_typed
 from companion.ui.remedies import worded
 
 LINE_LIMIT = STORED_LIMIT
-_PASSED_OVER = 4  # times the limit; a line that is longer still is taken to have no end
+# The rest of an overlong line is skipped in chunks of the limit. After so many it is endless.
+_MOST_CHUNKS_SKIPPED = 4
 
 _REQUESTS = ("answer", "undo", "pass", "turn_page", *story.REQUESTS)
 _FLAGS = ("undo", "pass", "turn_page")
-_FORM = 'Send one line such as {"answer": "research"} or {"undo": true}.'
+_EXAMPLE = 'Send one line such as {"answer": "research"} or {"undo": true}.'
 
 
 def play(session: Session) -> None:
@@ -30,45 +31,48 @@ def play(session: Session) -> None:
     while True:
         print(json.dumps(_report(session.snapshot(), events, error)), flush=True)
         try:
-            events, error = _carry_out(session, _request()), None
+            events, error = _carry_out(session, _read_request()), None
         except EOFError:
             return
         except CompanionError as refusal:
             events, error = [], worded(refusal)
 
 
-def _request() -> dict[str, Any]:
+def _read_request() -> dict[str, Any]:
+    """Read one line of input as a JSON object. Raises `EOFError` when the input ends."""
     line = sys.stdin.buffer.readline(LINE_LIMIT)
     if not line:
         raise EOFError
     if len(line) == LINE_LIMIT and not line.endswith(b"\n"):
-        rest = (sys.stdin.buffer.readline(LINE_LIMIT) for _ in range(_PASSED_OVER))
+        rest = (sys.stdin.buffer.readline(LINE_LIMIT) for _ in range(_MOST_CHUNKS_SKIPPED))
         if all(part and not part.endswith(b"\n") for part in rest):
             raise terminal.EndlessInput(LINE_LIMIT)
         raise Refusal(f"That line is over {LINE_LIMIT // 10**6} MB, and was not read. Shorten it.")
     try:
         request = json.loads(terminal.decoded(line))
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"That line is not JSON. {_FORM}") from error
+        raise Refusal(f"That line is not JSON. {_EXAMPLE}") from error
     if not isinstance(request, dict):
-        raise Refusal(f"That line is not a JSON object. {_FORM}")
+        raise Refusal(f"That line is not a JSON object. {_EXAMPLE}")
     return request
 
 
 def _carry_out(session: Session, request: dict[str, Any]) -> list[Event]:
+    """Check a request and make its move. Its `head`, if any, must be the game's present one."""
     asked = [key for key in _REQUESTS if request.get(key) is not None and request[key] is not False]
     if len(asked) != 1 or (asked[0] in _FLAGS and request[asked[0]] is not True):
         raise Refusal(
             f"A reply holds one of answer, undo, pass and turn_page, "
-            f"or of lore, scene and oracle. {_FORM}"
+            f"or of lore, scene and oracle. {_EXAMPLE}"
         )
     answer = request.get("answer")
     if asked == ["answer"] and not isinstance(answer, str):
-        raise Refusal(f"An answer is text, between quotes. {_FORM}")
+        raise Refusal(f"An answer is text, between quotes. {_EXAMPLE}")
     head = None if request.get("head") is None else str(request["head"])
     if isinstance(answer, str):
-        current = head in (None, session.head)
-        return send_typed(session, answer) if current else session.answer(answer, head=head)
+        if head in (None, session.head):
+            return send_typed(session, answer)
+        return session.answer(answer, head=head)  # the session judges an answer for another head
     if asked[0] in story.REQUESTS:
         return story.carry_out(session, asked[0], request[asked[0]], head)
     moves = {"undo": session.undo, "pass": session.pass_prompt, "turn_page": session.turn_page}
@@ -76,16 +80,17 @@ def _carry_out(session: Session, request: dict[str, Any]) -> list[Event]:
 
 
 def _report(now: Snapshot, events: list[Event], error: str | None) -> dict[str, Any]:
+    """The line that is printed before each request: what happened, and what is asked next."""
     return {
         "head": now.head,
         "error": error,
         "events": [dump_event(event) for event in events],
         "table": table(now.view),
-        "decision": now.decision and _decision(now, now.decision),
+        "decision": now.decision and _decision_fields(now, now.decision),
     }
 
 
-def _decision(now: Snapshot, decision: Decision) -> dict[str, Any]:
+def _decision_fields(now: Snapshot, decision: Decision) -> dict[str, Any]:
     shown: dict[str, Any] = {"id": decision.id, "kind": decision.kind, "prompt": decision.prompt}
     if decision.default is not None:
         shown["default"] = decision.default

@@ -9,8 +9,8 @@ from companion.rules.grimoire.view import View
 from companion.rules.wizard import Person
 from companion.ui.json import interludes
 
-_LORE = ("name", "kind", "lost", "pinned", "retired", "part", "mark")
-_ARC = ("name", "suit", "beats", "length", "outcome")
+_LORE_FIELDS = ("name", "kind", "lost", "pinned", "retired", "part", "mark")
+_ARC_FIELDS = ("name", "suit", "beats", "length", "outcome")
 
 
 def table(view: AnyView) -> dict[str, Any]:
@@ -29,16 +29,16 @@ def table(view: AnyView) -> dict[str, Any]:
         "discard": list(view.discard),
         "removed": list(view.removed),
         "spells": [
-            _spell(spell) | {"needs": spell.needs, "finishers": list(view.finishers(spell))}
+            _spell_fields(spell) | {"needs": spell.needs, "finishers": list(view.finishers(spell))}
             for spell in view.spells
         ],
         "goal": list(view.goal),
         "ending": view.ending,
         "wizard": {"name": wizard.name, "pronouns": wizard.pronouns, "goal": wizard.goal},
         "values": dict(wizard.values),
-        "slots": {suit: person and _person(person) for suit, person in view.slots.items()},
+        "slots": {suit: person and _person_fields(person) for suit, person in view.slots.items()},
         "finished": [
-            _spell(spell)
+            _spell_fields(spell)
             | {"fate": spell.fate, "name": spell.name, "lens": spell.lens, "kept": list(spell.kept)}
             for spell in view.finished
         ],
@@ -50,18 +50,18 @@ def table(view: AnyView) -> dict[str, Any]:
         "location": view.location and view.location.id,
         "act": view.act or None,
         "lore": [
-            {key: getattr(each, key) for key in _LORE} | {"aliases": list(each.aliases)}
+            {key: getattr(each, key) for key in _LORE_FIELDS} | {"aliases": list(each.aliases)}
             for each in view.lore
         ],
-        "arcs": [{key: getattr(arc, key) for key in _ARC} for arc in view.arcs],
+        "arcs": [{key: getattr(arc, key) for key in _ARC_FIELDS} for arc in view.arcs],
         "debt": view.debt,
         "last_turn": view.last_turn,
     }
 
 
-def _person(person: Person) -> dict[str, str]:
+def _person_fields(person: Person) -> dict[str, str]:
     return {"name": person.name, "pronouns": person.pronouns, "fragment": person.fragment}
 
 
-def _spell(spell: Spell) -> dict[str, Any]:
+def _spell_fields(spell: Spell) -> dict[str, Any]:
     return {"face": spell.face, "cards": list(spell.cards), "words": list(spell.words)}

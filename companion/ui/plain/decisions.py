@@ -16,19 +16,21 @@ from companion.ui import phrases, terminal
 from companion.ui.plain.writing import HOW_TO_END, ProseInput, is_command
 from companion.ui.terminal import say
 
-_A_SENTENCE = 4  # words; a wrong answer this long is writing
-_BARE = ("undo", "quit", "help", "table", "rules", "recap", "lore")
+_WORDS_IN_A_SENTENCE = 4  # a wrong answer to a pick that is this long is kept as prose
+_COMMANDS_WITHOUT_SLASH = ("undo", "quit", "help", "table", "rules", "recap", "lore")
 _SKIP = "-"
 
 
 @dataclass(frozen=True)
 class Command:
+    """A /command that was typed in place of an answer."""
+
     name: str
 
 
 def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
-    """The decision, with all that is needed to answer it."""
-    _show_journey(now)
+    """Print the decision, with all that is needed to answer it."""
+    _show_quest_stops(now)
     say(decision.prompt, "prompt" if decision.prose or decision.passable else "", first="  ")
     if decision.note:
         say(decision.note, "dim", first="  ")
@@ -41,7 +43,7 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
     elif decision.id == "lore.name" and decision.default:
         say(f"Enter takes the suggestion, and {_SKIP} lets it go.", "dim", first="  ")
     elif decision.spoken:
-        _invite_words(now)
+        _invite_own_words(now)
     elif decision.prose:
         _show_how_to_write(decision, muse)
 
@@ -49,14 +51,16 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
 def ask(
     session: Session, now: Snapshot, decision: Decision, commands: Collection[str]
 ) -> str | Command | None:
-    """An answer, a command, or None if the player thought better of it."""
+    """Read a reply to the decision: an answer, a command, or None if it must be asked again."""
     if decision.prose:
         return _ask_prose(session, decision, now.draft, commands)
-    typed = terminal.read_line(f"[{_default(decision)}] › " if decision.default else "› ").strip()
+    typed = terminal.read_line(
+        f"[{_default_label(decision)}] › " if decision.default else "› "
+    ).strip()
     word = typed.lower()
     if word in commands:
         return Command(word)
-    if word == "?" or (decision.kind != "text" and word in _BARE):
+    if word == "?" or (decision.kind != "text" and word in _COMMANDS_WITHOUT_SLASH):
         return Command("/help" if word == "?" else f"/{word}")
     if is_command(word):
         terminal.complain(f"There is no {word} here. /help lists what there is.")
@@ -70,9 +74,9 @@ def ask(
     if decision.kind != "pick":
         return typed
     try:
-        option = picked(decision, _meant(decision, typed))
+        option = picked(decision, _option_id(decision, typed))
     except Refusal:
-        if len(typed.split()) < _A_SENTENCE:
+        if len(typed.split()) < _WORDS_IN_A_SENTENCE:
             raise
         _keep_early_prose(session, typed)
         return None
@@ -82,7 +86,10 @@ def ask(
 
 
 def _keep_early_prose(session: Session, line: str) -> None:
-    """Keep writing that came where a choice was due, and let none of a paste play the game."""
+    """Keep as a draft some prose that was typed where a choice was due.
+
+    The rest of a paste is kept too, so that none of its lines is taken for a move.
+    """
     writing = ProseInput(session, session.drafts.held())
     writing.add(line)
     while terminal.pasting():
@@ -90,13 +97,16 @@ def _keep_early_prose(session: Session, line: str) -> None:
     terminal.complain("A choice comes first. What you wrote is kept, for the next prompt.")
 
 
-def _default(decision: Decision) -> str:
+def _default_label(decision: Decision) -> str:
     labels = {option.id: option.label for option in decision.options}
     return labels.get(decision.default or "", decision.default or "")
 
 
-def _meant(decision: Decision, typed: str) -> str:
-    """The id of the option with this number, or the only one whose label begins so."""
+def _option_id(decision: Decision, typed: str) -> str:
+    """The id of the option with the typed number, or of the only one whose label begins so.
+
+    Anything else is returned as it was typed, for the rules to accept or refuse.
+    """
     numbered = {str(number): option for number, option in enumerate(decision.options, 1)}
     if typed in numbered:
         return numbered[typed].id
@@ -114,22 +124,24 @@ def _show_options(decision: Decision) -> None:
     for number, option in enumerate(decision.options, 1):
         style: terminal.Style = "" if option.enabled else "dim"
         if column <= terminal.width() // 2:
-            say(_remark(option), style, first=f"  {number:>2}  {option.label:<{column}}  ")
+            say(_option_note(option), style, first=f"  {number:>2}  {option.label:<{column}}  ")
         else:
-            remark = f" · {_remark(option)}" if option.note else ""
+            remark = f" · {_option_note(option)}" if option.note else ""
             say(option.label + remark, style, first=f"  {number:>2}  ")
 
 
-def _remark(option: Option) -> str:
+def _option_note(option: Option) -> str:
     return option.note if option.enabled else f"(not now: {option.note})"
 
 
 def _suggestions(now: Snapshot) -> dict[str, str]:
+    """The suggested runs of words of power, by the number that chooses each."""
     runs = now.words.suggestions if now.words else ()
     return {str(number): run for number, run in enumerate(runs, 1)}
 
 
 def _show_page(now: Snapshot) -> None:
+    """Print the book's page from which words of power are chosen, and the suggestions."""
     if now.words:
         say()
         say(now.words.page.text, first="    ")
@@ -139,7 +151,7 @@ def _show_page(now: Snapshot) -> None:
     say("Type a number, or your own choice of words. /turn opens another page.", "dim")
 
 
-def _show_journey(now: Snapshot) -> None:
+def _show_quest_stops(now: Snapshot) -> None:
     view = now.view
     if isinstance(view, View) and view.stops:
         stops = [cards.sign(card) for card in view.stops]
@@ -150,7 +162,8 @@ def _show_journey(now: Snapshot) -> None:
         say()
 
 
-def _invite_words(now: Snapshot) -> None:
+def _invite_own_words(now: Snapshot) -> None:
+    """At brunch, show a boast that was begun; or, in round 1, that one can be worded freely."""
     brunch = now.view.interlude if isinstance(now.view, View) else now.view
     if now.draft:
         say(now.draft, "dim", first="  You had begun: ")
@@ -159,7 +172,11 @@ def _invite_words(now: Snapshot) -> None:
 
 
 def _show_how_to_write(decision: Decision, muse: bool) -> None:
-    offers = ["/edit"] + ["/pass"] * decision.passable + ["/muse"] * muse
+    offers = ["/edit"]
+    if decision.passable:
+        offers.append("/pass")
+    if muse:
+        offers.append("/muse")
     empty = "skips it" if decision.optional else "leaves it for later"
     say()
     say(f"Write. {HOW_TO_END} Enter alone {empty}. {' '.join(offers)} /help", "dim")
@@ -168,9 +185,10 @@ def _show_how_to_write(decision: Decision, muse: bool) -> None:
 def _ask_prose(
     session: Session, decision: Decision, draft: str, commands: Collection[str]
 ) -> str | Command:
+    """Read an entry line by line, going on from its draft, until it ends or a command comes."""
     writing = ProseInput(session, draft)
     if writing.lines:
         writing.show("Your draft:")
     read_along = partial(session.warm_muse, decision.prompt) if terminal.interactive() else None
-    command = writing.type(commands, read_along)
+    command = writing.read(commands, read_along)
     return writing.text if command is None else Command(command)

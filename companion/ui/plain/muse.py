@@ -40,10 +40,12 @@ def consult(session: Session, what: str, prompt: str, draft: str, *, free: bool 
         elif what == "reread":
             show_rereading(consulted(muse, partial(muse.reread, prompt, draft)))
         elif what == "spell" and (spell := muse.spell_at_hand()):
-            accepted = _spell(muse, *spell)
+            accepted = _offer_spell_ideas(muse, *spell)
         else:
             decision = session.decision
-            accepted = _ask(muse, prompt, draft, free or bool(decision and decision.prose))
+            accepted = _offer_questions(
+                muse, prompt, draft, free or bool(decision and decision.prose)
+            )
     except (KeyboardInterrupt, Cancelled):
         muse.cancel()
         say()
@@ -54,6 +56,7 @@ def consult(session: Session, what: str, prompt: str, draft: str, *, free: bool 
 
 
 def agrees(consent: Consent) -> bool:
+    """Ask the player to agree to a download, or to sending text to a server."""
     say(consent.text)
     if consent.sample:
         say("After our own instructions and examples, this is what would go now:", "dim")
@@ -81,7 +84,7 @@ def streamed(
     show: Callable[[str], None],
     agrees: Callable[[Consent], bool] = agrees,
 ) -> MuseQuestions:
-    """As `consulted`, but each question is shown when it comes, with the bar out of its way."""
+    """As `consulted`, but `show` each question as it comes, with the progress bar put away."""
 
     def shown() -> MuseQuestions:
         with ExitStack() as bar:
@@ -130,7 +133,11 @@ def show_note(note: str) -> None:
         say(note, "dim")
 
 
-def _ask(muse: Muse, prompt: str, draft: str, writing: bool) -> str:
+def _offer_questions(muse: Muse, prompt: str, draft: str, writing: bool) -> str:
+    """Show questions until the player has had enough, and return one that they keep, or "".
+
+    One can be kept only while `writing`. Otherwise the questions are about the latest entry.
+    """
     numbered: dict[str, str] = {}
 
     def show(question: str) -> None:
@@ -151,7 +158,8 @@ def _ask(muse: Muse, prompt: str, draft: str, writing: bool) -> str:
     return ""
 
 
-def _spell(muse: Muse, words: tuple[str, ...], lens: str) -> str:
+def _offer_spell_ideas(muse: Muse, words: tuple[str, ...], lens: str) -> str:
+    """Show ideas for a spell, and return one that the player takes and edits, or ""."""
     typed = "a"
     while typed in ("a", "another"):
         found = consulted(muse, partial(muse.spell, words, lens))
@@ -163,14 +171,14 @@ def _spell(muse: Muse, words: tuple[str, ...], lens: str) -> str:
     if not (take and typed in numbered):
         return ""
     say("Change what you like. Enter keeps each as it is.", "dim")
-    name = _edited("Name: ", numbered[typed].name)
-    effect = _edited("Effect: ", numbered[typed].effect)
+    name = _edit_line("Name: ", numbered[typed].name)
+    effect = _edit_line("Effect: ", numbered[typed].effect)
     say("Kept, and marked as the muse's. Write on.", "dim")
     return muse.take_idea(name, effect)
 
 
-def _edited(label: str, text: str) -> str:
-    """A line offered for editing. Where it cannot be put under the cursor, it can be retyped."""
+def _edit_line(label: str, text: str) -> str:
+    """Let the player edit a line. Without GNU readline they can only accept it or retype it."""
     with suppress(ImportError):
         import readline
 
@@ -184,6 +192,7 @@ def _edited(label: str, text: str) -> str:
 
 
 def _recall(muse: Muse, prompt: str) -> None:
+    """Ask what to look for, by default the prompt, and print the passages that bear on it."""
     say("Ask anything of your pages, such as: what do I know about Pell?", "dim")
     query = terminal.read_line("Recall what? Enter for this prompt › ").strip() or prompt
     show_passages(consulted(muse, partial(muse.recall, query)))

@@ -31,6 +31,7 @@ def play(session: Session) -> None:
 
 
 def tell(events: Sequence[Event]) -> None:
+    """Print the sentence of each event that has one."""
     for event in events:
         if event.text:
             say(event.text, first="  ")
@@ -43,10 +44,12 @@ def undo(session: Session, *, sure: bool = False) -> list[Event]:
 
 
 class _PlayLoop:
+    """Shows each decision and takes its answer, until the game ends or the player leaves."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.shown = ""  # the head whose decision is on the screen
-        self.secrets_shown = False  # of one of those who share the keyboard
+        self.shown_head = ""  # the head whose decision is on the screen
+        self.secrets_shown = False  # at a shared keyboard, one player's secrets are on the screen
         self.commands: dict[str, tuple[str, Callable[[], Sequence[Event] | None]]] = {
             "/undo": ("take back the last answer; what you wrote stays", lambda: undo(session)),
             "/pass": ("swap this prompt for a neutral one; its cost stands", session.pass_prompt),
@@ -61,9 +64,12 @@ class _PlayLoop:
                 lambda: story.ask_oracle(session),
             ),
             "/recap": ("the story so far, in your own words", lambda: show_recap(session.recap())),
-            "/muse": ("ask for questions, or for ideas for a spell", lambda: self._muse("ask")),
-            "/recall": ("earlier passages that bear on this", lambda: self._muse("recall")),
-            "/reread": ("contradictions and loose threads", lambda: self._muse("reread")),
+            "/muse": (
+                "ask for questions, or for ideas for a spell",
+                lambda: self._consult_muse("ask"),
+            ),
+            "/recall": ("earlier passages that bear on this", lambda: self._consult_muse("recall")),
+            "/reread": ("contradictions and loose threads", lambda: self._consult_muse("reread")),
             "/remember": ("make lore of a name that the muse noticed", self._remember),
             "/rules": ("the rules", self._rules),
             "/help": ("this list", self._help),
@@ -75,6 +81,7 @@ class _PlayLoop:
             del self.commands["/reread"]
 
     def welcome(self) -> None:
+        """Print the wizard, what they last wrote, and how to get help."""
         session = self.session
         if isinstance(session.view, View):
             table.show_wizard(session.view)
@@ -98,28 +105,30 @@ class _PlayLoop:
                 terminal.read_line(f"Pass the keyboard to {now.pass_to}, then press Enter. ")
                 self.session.take_keyboard()
                 continue
-            if self.shown != now.head:
+            if self.shown_head != now.head:
                 self._show(now, decision)
             try:
-                self._take(now, decision)
+                self._read_and_carry_out(now, decision)
             except CompanionError as refusal:
                 terminal.complain(refusal)
-        self._close()
+        self._show_ending()
 
     def _show(self, now: Snapshot, decision: Decision) -> None:
+        """Print the decision, after the table where that is needed to answer it."""
         say()
         if decision.title:
             say(f"── {decision.title}", "title")
-        at_cards = isinstance(now.view, View) and not now.view.interlude
-        if not self.shown or decision.id == "action" or not (at_cards or decision.prose):
+        in_main_game = isinstance(now.view, View) and not now.view.interlude
+        if not self.shown_head or decision.id == "action" or not (in_main_game or decision.prose):
             table.show_play(now.view)
             say()
         if names := " and ".join(each.name for each in noticing.offers(self.session)):
             say(f"New in your writing: {names}. /remember makes lore of that.", "dim")
         decisions.show(now, decision, muse=self.session.settings.muse)
-        self.shown = now.head
+        self.shown_head = now.head
 
-    def _take(self, now: Snapshot, decision: Decision) -> None:
+    def _read_and_carry_out(self, now: Snapshot, decision: Decision) -> None:
+        """Read one reply, and run it as a command or send it as the answer."""
         reply = decisions.ask(self.session, now, decision, self.commands)
         if isinstance(reply, decisions.Command):
             tell(self.commands[reply.name][1]() or ())
@@ -133,7 +142,7 @@ class _PlayLoop:
                 say("Left for later: /waiting takes it up again.", "dim")
             tell(events)
 
-    def _close(self) -> None:
+    def _show_ending(self) -> None:
         view = self.session.view
         say()
         if not isinstance(view, View):
@@ -148,13 +157,14 @@ class _PlayLoop:
 
     def _write(self) -> None:
         writing.write_freely(self.session)
-        self.shown = ""
+        self.shown_head = ""
 
     def _scene(self) -> None:
         story.write_scene(self.session)
-        self.shown = ""
+        self.shown_head = ""
 
     def _answer_late(self) -> None:
+        """Let the player pick a prompt that was left for later, and answer it."""
         waiting = self.session.waiting()
         if not waiting:
             raise Refusal("No prompt is waiting. Play on.")
@@ -165,9 +175,10 @@ class _PlayLoop:
         if not typed.isdecimal() or int(typed) not in numbered:
             raise Refusal(f"No waiting prompt has that number. They run from 1 to {len(waiting)}.")
         writing.write_freely(self.session, numbered[int(typed)])
-        self.shown = ""
+        self.shown_head = ""
 
-    def _muse(self, what: str) -> None:
+    def _consult_muse(self, what: str) -> None:
+        """Call the muse about the pending decision, and add what is accepted to its draft."""
         decision, draft = self.session.decision, self.session.draft()
         assert decision is not None
         if what == "ask" and decision.id.startswith("spell."):
@@ -177,21 +188,21 @@ class _PlayLoop:
             self.session.drafts.keep(appended(draft, accepted).removesuffix("\n"))
 
     def _remember(self) -> list[Event]:
+        """Make lore of the names that the muse noticed, asking about each if there are several."""
         if not (offers := noticing.offers(self.session)):
             raise Refusal("The muse has noticed nothing new. /lore adds any name that you like.")
         events = []
         for each in offers:
             asked = f"Remember {each.name} ({each.kind})? [Y/n] "
-            if not offers[1:] or terminal.read_line(asked).strip().lower() in ("", "y", "yes"):
+            if len(offers) == 1 or terminal.read_line(asked).strip().lower() in ("", "y", "yes"):
                 events += self.session.change_lore(each.remembered)
         return events
 
     def _rules(self) -> None:
-
         view = self.session.view
-        at_cards = isinstance(view, View) and not view.interlude
-        rulebook.show("grimoire" if at_cards else "interludes")
-        if isinstance(view, View) and view.location and at_cards:
+        in_main_game = isinstance(view, View) and not view.interlude
+        rulebook.show("grimoire" if in_main_game else "interludes")
+        if isinstance(view, View) and view.location and in_main_game:
             rulebook.show("story")
 
     def _help(self) -> None:

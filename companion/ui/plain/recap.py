@@ -10,37 +10,37 @@ from companion.ui import phrases
 from companion.ui.terminal import complain, say
 
 
-def show_recap(told: Recap) -> None:
-    say(told.wizard, "title")
-    for fact in filter(None, (told.goal and f"Goal: {told.goal}", *told.facts)):
+def show_recap(recap: Recap) -> None:
+    say(recap.wizard, "title")
+    for fact in filter(None, (recap.goal and f"Goal: {recap.goal}", *recap.facts)):
         say(fact, first="  ")
     say()
     say("The story so far", "title")
     act = 0
-    for quote in told.story:
-        if quote.act > act and told.acts[quote.act - 1 :]:
+    for quote in recap.story:
+        if act < quote.act <= len(recap.acts):
             act = quote.act
-            say(told.acts[act - 1], first="  ")
+            say(recap.acts[act - 1], first="  ")
         show_quote(quote.night, quote.heading, quote.text)
-    if not told.story:
+    if not recap.story:
         say("Nothing is written yet.", first="  ")
-    if told.arcs:
+    if recap.arcs:
         say("\nFriends and foes", "title")
-    for arc in told.arcs:
+    for arc in recap.arcs:
         say(f"{arc.name}: {phrases.arc(arc)}", first="  ", indent="    ")
         if arc.quote:
             say(in_quotes(arc.quote.text), "prompt", first="    ")
-    if told.lore:
+    if recap.lore:
         say("\nLore", "title")
-        show_lore(told.lore)
-    if told.threads:
+        show_lore(recap.lore)
+    if recap.threads:
         say()
         say("Open threads", "title")
-    for thread in told.threads:
+    for thread in recap.threads:
         say(thread.fact, first="  ", indent="    ")
         if last := thread.quote:
             say(f"{in_quotes(last.text)} ({phrases.day(last.night)})", "prompt", first="    ")
-    for warning in told.warnings:
+    for warning in recap.warnings:
         complain(warning)
 
 

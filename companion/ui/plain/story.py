@@ -10,10 +10,11 @@ from companion.ui.plain import writing
 from companion.ui.plain.recap import show_lore
 from companion.ui.terminal import say
 
-_ASKS = {"rename": "Its new name", "join": "The lore that it is the same as"}
+_SECOND_QUESTIONS = {"rename": "Its new name", "join": "The lore that it is the same as"}
 
 
 def edit_lore(session: Session) -> list[Event]:
+    """List the lore, ask for one change to it, and make that."""
     lore = session.lore()
     show_lore(lore)
     say(f"Type one of {', '.join(LORE_EDITS)}, and then a number or a name.", "dim")
@@ -27,14 +28,14 @@ def edit_lore(session: Session) -> list[Event]:
     to = ""
     if edit in ("add", "kind"):
         to = terminal.read_line(f"Its kind ({', '.join(LORE_KINDS)}) › ").strip()
-    elif edit in _ASKS:
-        to = terminal.read_line(f"{_ASKS[edit]} › ").strip()
+    elif edit in _SECOND_QUESTIONS:
+        to = terminal.read_line(f"{_SECOND_QUESTIONS[edit]} › ").strip()
     name = name if edit == "add" else names.get(name, name)
     return session.change_lore(LoreChange(edit, name, names.get(to, to) if edit == "join" else to))
 
 
 def show_partners(session: Session) -> dict[str, str]:
-    """Whom a scene can be with, by number."""
+    """Print whom a scene can be with, and return their names by the number shown."""
     partners = session.scene_partners()
     for number, (name, kind) in enumerate(partners.items(), 1):
         say(f"{name} ({kind})", first=f"  {number:>2}  ")
@@ -42,6 +43,7 @@ def show_partners(session: Session) -> dict[str, str]:
 
 
 def write_scene(session: Session, who: str = "") -> None:
+    """Write a scene with someone, asking with whom if `who` is empty."""
     if not who:
         numbered = show_partners(session)
         if not (typed := terminal.read_line("A scene with whom? Enter goes back › ").strip()):

@@ -11,13 +11,14 @@ from companion.ui.terminal import say
 
 
 def show(view: AnyView) -> None:
-    """All of it: the wizard, the cast, the cards."""
+    """Print the whole table: the wizard, the cast and the cards."""
     if isinstance(view, View):
         show_wizard(view)
     show_play(view)
 
 
 def show_wizard(view: View) -> None:
+    """Print what seldom changes: the wizard, the goal, the cast and the finished spells."""
     wizard = view.wizard
     about = f"{wizard.name} ({wizard.pronouns}) · {phrases.outcome(view)}"
     say(f"{about} · {view.rules.name} rules", "title")
@@ -37,7 +38,7 @@ def show_wizard(view: View) -> None:
 
 
 def show_play(view: AnyView) -> None:
-    """What changes from move to move."""
+    """Print what changes from move to move: the cards, or an interlude's seats."""
     interlude = view.interlude if isinstance(view, View) else view
     if interlude:
         for line in interludes.lines(interlude):
@@ -55,7 +56,7 @@ def _show_cards(view: View) -> None:
         f"Omens {view.omens} of {rules.last_omen}"
     )
     for spell in view.spells:
-        parts = [f"{phrases.standing(spell)}"]
+        parts = [phrases.standing(spell)]
         if spell.cards:
             parts.append(cards.signs(spell.cards))
         if spell.words:

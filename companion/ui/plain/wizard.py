@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 def begin_game(library: Library, plan: GamePlan, name: str | None, *, quick: bool) -> Session:
-    """A person is offered a location, unless their plan names one, a pack or a seed."""
+    """Roll a wizard, let the player review it unless `quick`, and begin the game.
+
+    A location is offered too, unless the plan names one, a pack or a seed.
+    """
     if not (quick or plan.location or plan.pack or plan.seed is not None):
         plan = replace(plan, location=library.offered_location())
     wizard = None
@@ -26,12 +29,12 @@ def begin_game(library: Library, plan: GamePlan, name: str | None, *, quick: boo
         with terminal.progress() as progress:
             new_game = library.new_game(plan, progress)
         wizard = new_game.wizard(name, wizard)
-        if quick or _accepted(new_game, wizard):
+        if quick or _review_wizard(new_game, wizard):
             return new_game.begin(wizard.sheet)
-        plan = replace(plan, location=_location(library))
+        plan = replace(plan, location=_ask_location(library))
 
 
-def _location(library: Library) -> str:
+def _ask_location(library: Library) -> str:
     places = {each.id: (each.name, phrases.location(each)) for each in library.locations()}
     places["classic"] = phrases.CLASSIC
     for number, (name, about) in enumerate(places.values(), 1):
@@ -42,8 +45,8 @@ def _location(library: Library) -> str:
     return numbered.get(typed, typed)
 
 
-def _accepted(new_game: "NewGame", wizard: WizardMaker) -> bool:
-    """False if the player wants another location."""
+def _review_wizard(new_game: "NewGame", wizard: WizardMaker) -> bool:
+    """Let the player edit or reroll until they accept. False if they want another location."""
     say("A new wizard", "title")
     if place := new_game.location:
         say(f"{place.name}. {phrases.location(place)}", "prompt")
@@ -79,6 +82,7 @@ def show_details(details: Sequence[Detail]) -> None:
 
 
 def chosen_detail(details: Sequence[Detail], typed: str) -> Detail:
+    """The line of a wizard's sheet whose number or key was typed."""
     for number, detail in enumerate(details, 1):
         if typed.lower() in (str(number), detail.key.lower()):
             return detail
@@ -86,4 +90,5 @@ def chosen_detail(details: Sequence[Detail], typed: str) -> Detail:
 
 
 def new_text(detail: Detail) -> str:
+    """Ask for a new wording of a line of the sheet. Enter keeps the old one."""
     return terminal.read_line(f"{detail.label} [{detail.text}] › ").strip() or detail.text

@@ -15,7 +15,7 @@ from companion.ui.external_editor import edit_draft
 from companion.ui.terminal import say
 
 HOW_TO_END = "End with a full stop on a line of its own."
-_FLOOD = 20  # lines
+_BULK_AFTER_LINES = 20  # piped prose longer than this is no longer saved after each line
 
 
 def is_command(word: str) -> bool:
@@ -33,7 +33,10 @@ def consult_muse(
 
 
 def in_editor(session: Session, text: str) -> str:
-    """Free text after a visit to the editor. On `UserError`, what was saved there is a draft."""
+    """Let the player edit free text in their own editor, and return it.
+
+    If the editor fails this raises `UserError`, and what was saved there stays as a draft.
+    """
     edited, failure = edit_draft(session, text, free=True)
     if failure:
         raise failure
@@ -41,7 +44,7 @@ def in_editor(session: Session, text: str) -> str:
 
 
 def under_prompt(session: Session, entry: Entry) -> str:
-    """An answer written in the editor, with its prompt in sight above it."""
+    """Let the player answer an entry's prompt in their editor, with the prompt shown above."""
     return without_prompt_above(entry.prompt, in_editor(session, with_prompt_above(entry.prompt)))
 
 
@@ -49,11 +52,15 @@ class ProseInput:
     """One piece of prose being typed."""
 
     def __init__(self, session: Session, text: str = "", *, place: str = "") -> None:
-        """`place` is that of writing which is no move, as `EditorDrafts` names it."""
+        """Go on from `text`.
+
+        `place` says where the draft belongs, as `EditorDrafts` names it. It is empty for an answer
+        to the pending decision.
+        """
         self._session, self._place = session, place
         self.lines = text.split("\n") if text.strip() else []
-        self._begun, self._kept = self.text, text
-        self._taken, self._unkept = 0, False
+        self._first_text, self._saved_text = self.text, text
+        self._bytes_read, self._save_put_off = 0, False
 
     @property
     def text(self) -> str:
@@ -61,57 +68,63 @@ class ProseInput:
 
     @property
     def changed(self) -> bool:
-        return self.text != self._begun
+        return self.text != self._first_text
 
     @property
-    def _free(self) -> bool:
+    def _is_free_writing(self) -> bool:
         return bool(self._place)
 
     @property
-    def _waits(self) -> bool:
-        """Whether its draft waits under a prompt of its own, as a late answer's or a scene's."""
+    def _has_own_draft(self) -> bool:
+        """Whether the draft is kept under a prompt of its own, as a late answer's or a scene's."""
         return self._place not in ("", FREE)
 
     def add(self, text: str) -> None:
+        """Add a line, and save the draft."""
         self.lines.append(text)
-        self._keep()
+        self._save_draft()
 
-    def _take(self, line: str) -> None:
-        """As `add`; but a flood of piped lines is taken in bulk, and kept when it pauses."""
+    def _add_typed(self, line: str) -> None:
+        """As `add`; but a long piped text is read in bulk, and saved when the pipe pauses."""
         self.lines.append(line)
-        self._taken += len(line.encode(errors="replace")) + 1
-        self._unkept = len(self.lines) > _FLOOD and terminal.more_is_piped()
-        if self._unkept and (more := terminal.piped_prose()) is not None:
+        self._bytes_read += len(line.encode(errors="replace")) + 1
+        self._save_put_off = len(self.lines) > _BULK_AFTER_LINES and terminal.more_is_piped()
+        if self._save_put_off and (more := terminal.piped_prose()) is not None:
             self.lines.append(more)
-            self._taken += len(more.encode(errors="replace")) + 1
-            self._unkept = terminal.more_is_piped()
-        if self._taken > DRAFT_LIMIT and not terminal.interactive():
+            self._bytes_read += len(more.encode(errors="replace")) + 1
+            self._save_put_off = terminal.more_is_piped()
+        if self._bytes_read > DRAFT_LIMIT and not terminal.interactive():
             raise terminal.EndlessInput
-        if not self._unkept:
-            self._keep()
+        if not self._save_put_off:
+            self._save_draft()
 
-    def _keep(self) -> None:
-        self._unkept = False
+    def _save_draft(self) -> None:
+        self._save_put_off = False
         try:
-            if self._waits:
-                EditorDrafts(self._session).keep(self._place, self.text, digest(self._kept))
-                self._kept = self.text
+            if self._has_own_draft:
+                EditorDrafts(self._session).keep(self._place, self.text, digest(self._saved_text))
+                self._saved_text = self.text
             else:
-                self._session.drafts.keep(self.text, free=self._free)
+                self._session.drafts.keep(self.text, free=self._is_free_writing)
         except UserError as error:
             terminal.complain(error)
 
-    def type(
+    def read(
         self, commands: Collection[str] = (), watch: Callable[[str], None] | None = None
     ) -> str | None:
-        """Read until the prose is finished, or until one of the commands, which is returned."""
-        try:
-            return self._type(commands, watch)
-        finally:
-            if self._unkept and self._taken <= DRAFT_LIMIT:
-                self._keep()
+        """Read lines until the prose is finished, or until one of `commands`, which is returned.
 
-    def _type(self, commands: Collection[str], watch: Callable[[str], None] | None) -> str | None:
+        `watch` is given the text so far before each line is read.
+        """
+        try:
+            return self._read_lines(commands, watch)
+        finally:
+            if self._save_put_off and self._bytes_read <= DRAFT_LIMIT:
+                self._save_draft()
+
+    def _read_lines(
+        self, commands: Collection[str], watch: Callable[[str], None] | None
+    ) -> str | None:
         typed = False
         while True:
             if watch:
@@ -119,14 +132,14 @@ class ProseInput:
             try:
                 line = terminal.read_line("› " if terminal.interactive() else "")
             except EOFError:
-                if typed or (self._free and self.text and self.changed):
+                if typed or (self._is_free_writing and self.text and self.changed):
                     return None
                 raise
             except KeyboardInterrupt:
                 if line := terminal.half_typed():
                     self.add(line)
-                if self._free and self.text:
-                    how = "it waits here" if self._waits else "`grimoire recover` files it"
+                if self._is_free_writing and self.text:
+                    how = "it waits here" if self._has_own_draft else "`grimoire recover` files it"
                     say(f"\nThat is kept as a draft: {how}.", "dim")
                 raise
             word = line.strip().lower()
@@ -144,16 +157,18 @@ class ProseInput:
                     f"There is no {word} here, and it is not written down. Try: {known}"
                 )
             else:
-                self._take(line)
+                self._add_typed(line)
                 typed = True
 
     def show(self, heading: str) -> None:
+        """Print the text so far, and how to go on."""
         say(heading, "dim")
         say(self.text, first="│ " if terminal.has_unicode() else "| ", indent="  ")
         say(f"Write on, or /edit it, or /clear it. {HOW_TO_END}", "dim")
 
     def _edit(self) -> None:
-        edited, failure = edit_draft(self._session, self.text, free=self._free)
+        """Go on in the player's own editor, and then here again."""
+        edited, failure = edit_draft(self._session, self.text, free=self._is_free_writing)
         if failure:
             terminal.complain(failure)
         self.lines = edited.split("\n")
@@ -161,7 +176,7 @@ class ProseInput:
             self.show("So far:")
         else:
             self.lines = []
-        if self._waits:  # the editor's own file holds the text meanwhile
+        if self._has_own_draft:  # the editor's own file holds the text meanwhile
             self._replace_draft()
 
     def _clear(self) -> None:
@@ -173,9 +188,9 @@ class ProseInput:
 
     def _replace_draft(self) -> None:
         """Keep the text in place of what was kept, however little of that is left in it."""
-        if self._waits:
-            EditorDrafts(self._session).discard(self._place, self._kept)
-        self._keep()
+        if self._has_own_draft:
+            EditorDrafts(self._session).discard(self._place, self._saved_text)
+        self._save_draft()
 
 
 def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> None:
@@ -191,7 +206,7 @@ def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> 
     if writing.text:
         writing.show("Your draft:")
     commands = ("/quit", "/muse") if session.settings.muse else ("/quit",)
-    while (command := writing.type(commands)) == "/muse":
+    while (command := writing.read(commands)) == "/muse":
         prompt = under.prompt if under else ""
         if accepted := consult_muse(session, "ask", prompt, writing.text, free=True):
             writing.add(f"\n{accepted}\n")
@@ -202,6 +217,7 @@ def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> 
 
 
 def save(session: Session, text: str, under: Entry | ScenePrompt | None = None) -> None:
+    """Write text in the journal, as a free entry or `under` a prompt, and say where."""
     if text.strip():
         write_under(session, text, under)
         say(f"Written in {session.page_file()}")

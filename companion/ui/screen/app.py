@@ -22,7 +22,7 @@ from companion.ui.screen.paint import cards_and_dice
 from companion.ui.screen.textual_internals import SturdyApp
 
 # A few terminals tell these apart from the plain key, each in its own way.
-_SHIFTED = {
+_KEY_ALIASES = {
     "shift+enter": "enter",
     "shift+\r": "enter",
     "shift+backspace": "backspace",
@@ -31,8 +31,11 @@ _SHIFTED = {
 }
 
 
-def _written_by(key: str, event: events.Key) -> str | None:
-    """Joiners and no-break spaces are text too, though Python does not call them printable."""
+def _typed_character(key: str, event: events.Key) -> str | None:
+    """The character that a key would type, or None for a control key.
+
+    Joiners and no-break spaces count as text, though Python does not call them printable.
+    """
     character = " " if key == "space" else event.character
     if not character or "ctrl+" in key or unicodedata.category(character[0]) == "Cc":
         return None
@@ -48,7 +51,7 @@ class ScreenApp(SturdyApp, inherit_bindings=False):
         if not os.environ.get("NO_COLOR"):
             os.environ.pop("NO_COLOR", None)  # empty means unset, though not to Textual
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)
-        self._opening = library, session
+        self._main_screen_arguments = library, session
         cards_and_dice.journals.set(library.path)
         self.main_screen: MainScreen
         for theme in themes.textual_themes():
@@ -56,25 +59,26 @@ class ScreenApp(SturdyApp, inherit_bindings=False):
         self.theme = themes.PLAIN if self.no_color else library.settings.theme
 
     def get_default_screen(self) -> MainScreen:
-        self.main_screen = MainScreen(*self._opening)
+        self.main_screen = MainScreen(*self._main_screen_arguments)
         return self.main_screen
 
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
             for closing in (signal.SIGHUP, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(closing, self._hang_up)
+                asyncio.get_running_loop().add_signal_handler(closing, self._exit_on_signal)
 
     @property
-    def _laid(self) -> bool:
+    def _has_panels(self) -> bool:
         return hasattr(self, "main_screen") and bool(self.main_screen.panels)
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste) and not self._laid:
+        """Send keys and pastes straight to the main screen, so that they stay in order."""
+        if isinstance(event, events.Key | events.Paste) and not self._has_panels:
             return  # typed while the program was starting, so not meant for anything on the screen
         if isinstance(event, events.Key):
             self.app_focus = True
-            key = _SHIFTED.get(event.key, event.key)
-            await self.main_screen.press(key, _written_by(key, event), event.time)
+            key = _KEY_ALIASES.get(event.key, event.key)
+            await self.main_screen.press(key, _typed_character(key, event), event.time)
         elif isinstance(event, events.Paste):
             self.main_screen.paste(event.text)
         else:
@@ -99,19 +103,20 @@ class ScreenApp(SturdyApp, inherit_bindings=False):
 
     def exit(self, *arguments: Any, **named: Any) -> None:
         """Textual waits for its threads, so the muse's is told to stop first."""
-        if self._laid:
+        if self._has_panels:
             self.main_screen.dismiss_muse()
         super().exit(*arguments, **named)
 
-    def put_away(self) -> None:
-        """Keep the drafts and stop the muse, however the night has ended."""
-        if self._laid:
+    def save_before_exit(self) -> None:
+        """Save the drafts and stop the muse, however the app is ending."""
+        if self._has_panels:
             self.main_screen.dismiss_muse()
             self.main_screen.keep()
 
-    def _hang_up(self) -> None:
+    def _exit_on_signal(self) -> None:
+        """On SIGHUP or SIGTERM, save what can be saved, and exit."""
         with suppress(UserError):
-            self.put_away()
+            self.save_before_exit()
         self.exit()
 
 
@@ -122,7 +127,7 @@ def run(library: Library, session: Session | None = None) -> None:
     if app.failure:
         raise app.failure
     try:
-        app.put_away()
+        app.save_before_exit()
     except UserError:
         for panel in app.main_screen.panels:
             if panel.buffer and panel.buffer.text.strip():

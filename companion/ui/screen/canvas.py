@@ -29,9 +29,13 @@ class Pane:
 
 
 @lru_cache(maxsize=2048)
-def _strip(
+def _rendered_line(
     plain: str, spans: tuple[Span, ...], width: int, margin: int, ground: str, theme: str
 ) -> Strip:
+    """One line in a theme's colours, on the `ground` style, padded to `width`.
+
+    It is cached, so an unchanged line gives the same object, by which `Canvas.show` knows it.
+    """
     console, line = themes.console(theme), Text(plain, spans=list(spans))
     line.pad_left(margin)
     under = console.get_style(ground)
@@ -39,7 +43,7 @@ def _strip(
 
 
 class Canvas(Widget):
-    """The mouse becomes keys, so that it waits its turn among them."""
+    """Shows the panes. Clicks and the wheel are posted as keys, to stay in order with those."""
 
     ALLOW_SELECT = False
 
@@ -49,14 +53,17 @@ class Canvas(Widget):
         self._rows: list[list[Strip]] = []
 
     def show(self, panes: Sequence[Pane]) -> None:
+        """Replace what is shown, and refresh only the rows of each pane that have changed."""
         theme, before = self.app.theme, self._rows
         self._panes = panes
         self._rows = [[] for _ in range(max(pane.region.bottom for pane in panes))]
         for pane in sorted(panes, key=lambda pane: pane.region.x):
             x, top, width, height = pane.region
-            for at in range(height * bool(width)):
+            if not width:
+                continue
+            for at in range(height):
                 line, y = pane.lines[at] if at < len(pane.lines) else BLANK, top + at
-                strip = _strip(
+                strip = _rendered_line(
                     line.plain, tuple(line.spans), width, pane.margin, pane.ground, theme
                 )
                 row, old = self._rows[y], before[y] if y < len(before) else []
@@ -83,6 +90,7 @@ class Canvas(Widget):
         self._wheel("wheel_down", event)
 
     def _wheel(self, way: str, event: events.MouseEvent) -> None:
+        """Post the wheel as a key that names the pane under the mouse, as `wheel_up:page`."""
         for pane in self._panes:
             if pane.region.contains(event.x, event.y):
                 self.app.post_message(events.Key(f"{way}:{pane.name}", None))

@@ -10,11 +10,12 @@ from companion.ui.screen.paint.text import (
     Lines,
     at_most,
     beside,
+    blank_if,
     clickable,
     fit,
-    ink,
     styled,
     suited,
+    with_style,
     wrap,
 )
 
@@ -23,6 +24,8 @@ KEYS = "1234567890abc"
 
 @dataclass(frozen=True)
 class Choice:
+    """One row of a `Chooser`. `do` is called when it is chosen, even if it is not enabled."""
+
     label: str
     note: str
     do: Callable[[], object]
@@ -34,11 +37,17 @@ class Choice:
 
 
 class Chooser:
+    """A list of choices, with the cursor `at` one of them."""
+
     def __init__(self, choices: Sequence[Choice], at: int = 0) -> None:
         self.choices, self.at = choices, max(0, min(at, len(choices) - 1))
         self._top = 0
 
     def press(self, key: str) -> bool:
+        """Move the cursor or choose, and return whether the key meant anything here.
+
+        A click on a choice arrives as the key `choose:N`.
+        """
         count = len(self.choices)
         keyed = {c.key: at for at, c in enumerate(self.choices) if c.key}
         if not count:
@@ -50,7 +59,10 @@ class Chooser:
         elif step := {"wheel_up": -1, "wheel_down": 1, "pageup": -8, "pagedown": 8}.get(key):
             self.at = max(0, min(self.at + step, count - 1))
         elif key == "enter" or key in keyed or key.startswith("choose:"):
-            at = int(key[7:]) if key.startswith("choose:") else keyed.get(key, self.at)
+            if key.startswith("choose:"):
+                at = int(key.removeprefix("choose:"))
+            else:
+                at = keyed.get(key, self.at)
             self.at = min(at, count - 1)
             self.choices[self.at].do()
         else:
@@ -61,22 +73,25 @@ class Chooser:
         """Spaced out if there is room, and else scrolled so that the cursor's choice is whole."""
         rows = self._rows(width)
         if (needed := sum(map(len, rows))) <= height:
-            airy = [BLANK] * (needed + len(rows) * (2 - (needed > 2 * len(rows))) <= height)
-            return [line for row in rows for line in (*row, *airy)]
+            # Tall choices are spaced out if they can be; short ones only with room to spare.
+            tall = needed > 2 * len(rows)
+            spare_wanted = len(rows) if tall else 2 * len(rows)
+            spacing = blank_if(needed + spare_wanted <= height)
+            return [line for row in rows for line in (*row, *spacing)]
         room = max(1, height - 1)
         self._top = min(self._top, self.at)
         while self._top < self.at and sum(map(len, rows[self._top : self.at + 1])) > room:
             self._top += 1
         lines = [line for row in rows[self._top :] for line in row][:room]
-        where = ink((f"↑↓ {self.at + 1} of {len(rows)}", "soft"))
+        where = styled((f"↑↓ {self.at + 1} of {len(rows)}", "soft"))
         return [*lines, *[BLANK] * (room - len(lines)), fit(where, width, "right")]
 
-    def least(self, width: int) -> int:
+    def full_height(self, width: int) -> int:
         """The rows that it needs so as not to scroll."""
         return sum(map(len, self._rows(width)))
 
     def _rows(self, width: int) -> list[Lines]:
-        widest = max((ink(choice.label).cell_len for choice in self.choices), default=0)
+        widest = max((styled(choice.label).cell_len for choice in self.choices), default=0)
         return [self.row(at, width, widest) for at in range(len(self.choices))]
 
     def row(self, at: int, width: int, widest: int) -> Lines:
@@ -86,7 +101,7 @@ class Chooser:
             notes = at_most(wrap(note, room - widest - 2), 3, room - widest - 2)
             body = beside(([label], widest), (notes, room - widest - 2), gap=2)
         elif label.cell_len + note.cell_len + 2 <= room:
-            body = [ink(label, "  ", note)]
+            body = [styled(label, "  ", note)]
         else:
             body = wrap(label, room) + (at_most(wrap(note, room), 3, room) if note else [])
         return [
@@ -95,22 +110,23 @@ class Chooser:
         ]
 
     def lead(self, at: int) -> Text:
+        """What stands before a choice's label: the cursor, if it is there, and its key."""
         choice = self.choices[at]
         key = (choice.key, "key" if choice.enabled else "off")
-        return ink((" ▸ " if at == self.at else "   ", "gold"), key)
+        return styled((" ▸ " if at == self.at else "   ", "gold"), key)
 
     def label(self, at: int) -> Text:
         choice = self.choices[at]
         if not choice.enabled:
-            return ink(choice.label, style="off")
+            return styled(choice.label, style="off")
         if choice.struck:
-            return ink(choice.label, style="dropped")
+            return styled(choice.label, style="dropped")
         return suited(choice.label, "strong" if at == self.at else "ink")
 
     def note(self, at: int) -> Text:
         choice = self.choices[at]
         if not choice.enabled:
-            return ink(f"not now: {choice.note}", style="off")
+            return styled(f"not now: {choice.note}", style="off")
         note = suited(f"! {choice.note}", "red") if choice.warning else suited(choice.note, "soft")
         for span in choice.marks:
             note.stylize("hinted", *span)
@@ -118,4 +134,4 @@ class Chooser:
 
     def highlighted(self, at: int, line: Text) -> Text:
         """Some of a choice's text, made to answer a click, and lit if the cursor is on it."""
-        return clickable(styled(line, "raised") if at == self.at else line, f"choose:{at}")
+        return clickable(with_style(line, "raised") if at == self.at else line, f"choose:{at}")

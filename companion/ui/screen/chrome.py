@@ -9,16 +9,18 @@ from companion.rules.games import AnyView
 from companion.rules.grimoire.view import View
 from companion.ui.screen.layout import Layout
 from companion.ui.screen.paint import interlude_boards, table
-from companion.ui.screen.paint.text import BLANK, Lines, clickable, fit, ink, spread
+from companion.ui.screen.paint.text import Lines, blank_if, clickable, fit, spread, styled
 from companion.ui.screen.panel import Key
 
-_ALONE = {"bluff": "The Greasy Grimoire", "duel": "A duel of wizards"}
-_PAGE_ROWS = 12  # what a strip leaves to the page
-_KEPT = ("escape", "?", "ctrl+g", "f2")  # stay at the footer's right, however narrow it is
+_INTERLUDE_TITLES = {"bluff": "The Greasy Grimoire", "duel": "A duel of wizards"}
+_PAGE_ROWS = 12  # rows that the table, when it is above the page, must leave to the page
+_PINNED_KEYS = ("escape", "?", "ctrl+g", "f2")  # always shown, at the footer's right
 
 
 @dataclass(frozen=True)
 class Chrome:
+    """What surrounds the page. The `board` is above it, and `left` and `right` are the rails."""
+
     header: Text
     left: Lines
     board: Lines
@@ -34,13 +36,16 @@ class ChromePainter:
     def paint(
         self, view: AnyView | None, wanted: str, layout: Layout, width: int, height: int
     ) -> Chrome:
+        """`wanted` is how much of the table the top panel asks for, as in `Panel.table`."""
         room = (wanted, layout, width, height)
         if not self._last or self._last[0] is not view or self._last[1] != room:
-            self._last = view, room, _painted(view, wanted, layout, width, height)
+            self._last = view, room, _paint_chrome(view, wanted, layout, width, height)
         return self._last[2]
 
 
-def _painted(view: AnyView | None, wanted: str, layout: Layout, width: int, height: int) -> Chrome:
+def _paint_chrome(
+    view: AnyView | None, wanted: str, layout: Layout, width: int, height: int
+) -> Chrome:
     interlude = view.interlude if isinstance(view, View) else view
     board: Lines = []
     if interlude and wanted != "none":
@@ -48,10 +53,10 @@ def _painted(view: AnyView | None, wanted: str, layout: Layout, width: int, heig
         board = interlude_boards.board(
             interlude, layout.page - 2, roomy, challenge=wanted == "challenge"
         )
-        board = [BLANK] * (roomy or len(board) < 5) + board
+        board = blank_if(roomy or len(board) < 5) + board
     if not isinstance(view, View):
-        name = _ALONE[view.kind] if view else "GRIMOIRE"
-        return Chrome(fit(ink(("✦ ", "gold"), (name, "title")), width - 2), [], board, [])
+        name = _INTERLUDE_TITLES[view.kind] if view else "GRIMOIRE"
+        return Chrome(fit(styled(("✦ ", "gold"), (name, "title")), width - 2), [], board, [])
     left: Lines = []
     right: Lines = []
     rows = height - layout.headroom
@@ -68,12 +73,12 @@ def _painted(view: AnyView | None, wanted: str, layout: Layout, width: int, heig
 
 
 def footer(keys: Sequence[Key], width: int) -> Text:
-    """As many of the keys as fit. The menu has the rest."""
+    """A line of hints for as many of the keys as fit. The menu has the rest."""
     shown = {key.first: key for key in reversed(keys) if key.label}
     hints = [key for key in keys if shown.get(key.first) is key]
-    right = Text("  ").join(_hint(key) for key in hints if key.first in _KEPT)
+    right = Text("  ").join(_hint(key) for key in hints if key.first in _PINNED_KEYS)
     left = Text()
-    for hint in (_hint(key) for key in hints if key.first not in _KEPT):
+    for hint in (_hint(key) for key in hints if key.first not in _PINNED_KEYS):
         if left.cell_len + hint.cell_len + right.cell_len + 2 <= width:
             left += hint + Text("  ")
     left.rstrip()
@@ -81,5 +86,5 @@ def footer(keys: Sequence[Key], width: int) -> Text:
 
 
 def _hint(key: Key) -> Text:
-    hint = ink((key.shown, "key"), (f" {key.label}", "soft"))
+    hint = styled((key.shown, "key"), (f" {key.label}", "soft"))
     return clickable(hint, key.first) if key.do else hint

@@ -10,10 +10,10 @@ from companion.ui.screen.paint.text import (
     Lines,
     boxed,
     centred,
-    ink,
     padded,
     rule,
     stacked,
+    styled,
     suited,
     wrap,
 )
@@ -23,7 +23,7 @@ from companion.ui.screen.text_editor import TextBuffer
 
 def editor_rows(buffer: TextBuffer, width: int) -> int:
     """How high the editor must be, with its frame, for a short answer."""
-    return 2 + min(6, len(wrap(ink(buffer.text + "_"), width - 6)))
+    return 2 + min(6, len(wrap(styled(buffer.text + "_"), width - 6)))
 
 
 class Confirm(Panel):
@@ -60,7 +60,7 @@ class Confirm(Panel):
 
 
 class AskLine(Panel):
-    """One line. If `take` refuses it, the line stays to be mended."""
+    """Asks for one line, and gives it to `take`. If that raises, the line stays to be corrected."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class AskLine(Panel):
         self.buffer: TextBuffer = TextBuffer(text, one_line=True, suggested=True)
 
     def paint(self, width: int, height: int) -> Painted:
-        about = wrap(ink(self._about, style="soft"), width) if self._about else []
+        about = wrap(styled(self._about, style="soft"), width) if self._about else []
         return Painted(
             [*stacked(([rule(self._title, width)], about)), BLANK], editor_rows(self.buffer, width)
         )
@@ -108,7 +108,7 @@ class Listing(Panel):
         self.chooser.choices = self.choices()
         self.chooser.at = max(0, min(self.chooser.at, len(self.chooser.choices) - 1))
         head: Lines = [rule(self.title, width)]
-        head += wrap(ink(self.about, style="soft"), width) if self.about else []
+        head += wrap(styled(self.about, style="soft"), width) if self.about else []
         return Painted([*head, BLANK, *self.chooser.paint(width, height - len(head) - 1)])
 
     def keys(self) -> list[Key]:
@@ -140,7 +140,7 @@ class OptionList(Listing):
 
 
 class TextView(Panel):
-    """Something longer than the screen."""
+    """A scrolling text. A subclass gives its `lines`, which are cached for each width."""
 
     title = ""
     aside = ""
@@ -148,20 +148,20 @@ class TextView(Panel):
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
         self.window = ScrollWindow()
-        self._set: tuple[int, Lines] | None = None
+        self._cached: tuple[int, Lines] | None = None
 
     def lines(self, width: int) -> Lines:
         raise NotImplementedError
 
-    def turn_over(self) -> None:
+    def reset(self) -> None:
         """Start again from the top, with new lines."""
-        self.window, self._set = ScrollWindow(), None
+        self.window, self._cached = ScrollWindow(), None
 
     def paint(self, width: int, height: int) -> Painted:
-        if self._set is None or self._set[0] != width:
-            self._set = width, self.lines(width)
+        if self._cached is None or self._cached[0] != width:
+            self._cached = width, self.lines(width)
         head = [rule(self.title, width, self.aside), BLANK] if self.title else []
-        return Painted(head + self.window.cut(self._set[1], width, height - len(head)))
+        return Painted(head + self.window.cut(self._cached[1], width, height - len(head)))
 
     def keys(self) -> list[Key]:
         return [Key("↑↓", "Scroll", None)]

@@ -14,11 +14,15 @@ from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.panel import Panel, PanelHost
 from companion.ui.screen.word_count import count_words
 
-_STORY = 8  # entries kept in sight above the page
+_STORY_ENTRIES = 8  # entries kept in sight above the page
 
 
 class GameController:
-    """`panels_for` gives the pile that shows the game as it stands, the decision at the bottom."""
+    """Makes the moves of one game, and keeps its latest snapshot in `now`.
+
+    `panels_for` gives the stack of panels that shows the game as it stands, with the decision at
+    the bottom.
+    """
 
     def __init__(
         self,
@@ -34,17 +38,23 @@ class GameController:
 
     @property
     def table(self) -> View | None:
+        """The main game's view, or None for a brunch or a duel that is played by itself."""
         return self.now.view if isinstance(self.now.view, View) else None
 
     def read_story(self) -> None:
-        self.story = [(each.heading, each.text) for each in self.session.latest_writing(_STORY)]
+        """Read the latest entries again, for showing above the decision."""
+        self.story = [
+            (each.heading, each.text) for each in self.session.latest_writing(_STORY_ENTRIES)
+        ]
 
     def show(self) -> None:
+        """Replace the panels with those for the game as it now stands."""
         self.host.dismiss_muse()
         self.host.key_guard.arm()
         self.host.panels = self._panels_for(self)
 
     def answer(self, text: str) -> None:
+        """Answer the pending decision, and any after it that need not be asked."""
         decision = self.now.decision
         assert decision is not None
 
@@ -54,7 +64,7 @@ class GameController:
             if not decision.prose or (decision.optional and not text):
                 return events
             if prose := public(text).strip():
-                self.story = [*self.story[1 - _STORY :], (decision.title, prose)]
+                self.story = [*self.story[1 - _STORY_ENTRIES :], (decision.title, prose)]
             done = f"Written: {phrases.counted(count_words(text), 'word')}."
             return [Event("written", done if text else "Left for later."), *events]
 
@@ -70,16 +80,19 @@ class GameController:
             events = make()
         finally:  # even a refused move may have shown that the game was played on elsewhere
             if self.session.head != head:
-                self.events, self.now = [*events, *self._noticed()], self.session.snapshot()
+                self.events, self.now = [*events, *self._noticed_names()], self.session.snapshot()
                 self.show()
                 self.host.panels += over if aside else []
 
-    def _noticed(self) -> list[Event]:
+    def _noticed_names(self) -> list[Event]:
+        """An event that tells of names which the muse noticed in the writing, if there are any."""
         names = " and ".join(each.name for each in noticing.offers(self.session))
         told = f"New in your writing: {names}. The lore can remember that."
         return [Event("noticed", told)] if names else []
 
     def undo(self) -> None:
+        """Take back the last answer, asking first if the session warns against it."""
+
         def take_back() -> None:
             self.move(lambda: shortcuts.undo(self.session))
             self.read_story()
@@ -91,6 +104,7 @@ class GameController:
             take_back()
 
     def take_keyboard(self) -> None:
+        """Show the next player their secrets, now that they have the shared keyboard."""
         self.session.take_keyboard()
         self.now = self.session.snapshot()
         self.show()

@@ -7,6 +7,7 @@ _RUN_ON_SECONDS = 0.4  # and a sentence may run on this long past the key that e
 _HELD_KEY_SECONDS = 0.2
 _STRAY_LETTER_SECONDS = 0.6
 
+# These keys answer nothing, and show that the player is attending, so they end the wait.
 _HARMLESS = ("up", "down", "left", "right", "pageup", "pagedown", "escape", "ctrl+q", "ctrl+c")
 
 
@@ -17,11 +18,11 @@ class KeyGuard:
         self._armed_until = 0.0
 
     def begin(self) -> None:
-        """Only a key that was pressed before the first screen is too soon for it."""
+        """Ignore the keys that were pressed before now, when the first screen is shown."""
         self._armed_until = Message().time
 
     def arm(self, *, after_writing: bool = False) -> None:
-        """Something new has been put before the player."""
+        """Ignore keys for a moment, because something new has been put before the player."""
         self._armed_until = Message().time + (
             _RUN_ON_SECONDS if after_writing else _READING_SECONDS
         )
@@ -30,10 +31,11 @@ class KeyGuard:
         self._armed_until = 0.0
 
     def stray(self, time: float) -> None:
-        """A letter that means nothing here: the player may think that they are writing."""
+        """Ignore keys for a while after a letter that meant nothing: it may begin a sentence."""
         self._armed_until = time + _STRAY_LETTER_SECONDS
 
     def too_soon(self, key: str, time: float) -> bool:
+        """Whether to ignore a key pressed at `time`. One that is ignored prolongs the wait."""
         if key.startswith("wheel"):
             return False
         if key in _HARMLESS:

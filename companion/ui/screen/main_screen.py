@@ -1,6 +1,6 @@
 """The one screen: a header, the page between its rails, and a footer of keys.
 
-Panels lie on the page in a pile, and the top one is shown. Every key is dealt with in full before
+The page shows the top one of a stack of panels. Every key is dealt with in full before
 the next is looked at, so none can reach a panel that it was not typed for, or overtake another.
 """
 
@@ -27,7 +27,7 @@ from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.key_guard import KeyGuard
 from companion.ui.screen.layout import SMALLEST, arrange
 from companion.ui.screen.muse_panel import MusePanel
-from companion.ui.screen.paint.text import BLANK, at_most, ink, wrap
+from companion.ui.screen.paint.text import BLANK, at_most, styled, wrap
 from companion.ui.screen.panel import Key, Panel
 from companion.ui.screen.text_editor import TextEditor
 from companion.ui.screen.views.new_wizard import NewWizard
@@ -48,8 +48,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.key_guard = KeyGuard()
         self.editor = TextEditor()
         self._canvas = Canvas()
-        self._editor_at = Region()
-        self._first = session
+        self._editor_region = Region()
+        self._first_session = session
         self._notice = Text()
         self._chrome = chrome.ChromePainter()
 
@@ -58,31 +58,32 @@ class MainScreen(Screen[None], inherit_bindings=False):
         yield self.editor
 
     def on_mount(self) -> None:
-        if self._first:
-            self.take_up(self._first)
+        if self._first_session:
+            self.play(self._first_session)
         else:
-            self.lay(NewWizard(self))
+            self.show_only(NewWizard(self))
         self.key_guard.begin()
         self.redraw()
-        self.set_interval(KEEP_EVERY, self._keep_in_time)
+        self.set_interval(KEEP_EVERY, self._autosave)
 
     def on_resize(self) -> None:
         self.redraw()
 
-    # The pile of panels
+    # The stack of panels
 
     @property
     def top(self) -> Panel:
         return self.panels[-1]
 
-    def lay(self, panel: Panel) -> None:
-        """Clear the pile for a panel."""
+    def show_only(self, panel: Panel) -> None:
+        """Replace the whole stack with one panel."""
         self.panels = [panel]
 
     def open(self, panel: Panel) -> None:
         self.panels.append(panel)
 
     def close(self, panel: Panel) -> None:
+        """Save a panel's draft and remove it. The bottom panel is never closed."""
         if panel in self.panels[1:]:
             panel.keep()
             self.panels.remove(panel)
@@ -91,7 +92,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.close(self.top)
 
     def go_on(self) -> None:
-        """Back, to a decision that has not been seen yet."""
+        """Close the top panel to reveal a new decision, which no key may answer too soon."""
         self.back()
         self.key_guard.arm()
 
@@ -105,7 +106,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def session(self) -> Session | None:
         return self.game.session if self.game else None
 
-    def take_up(self, session: Session) -> None:
+    def play(self, session: Session) -> None:
         """Play a game, in place of any other."""
         self.keep()
         self.dismiss_muse()
@@ -130,6 +131,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.game.read_story()
 
     def call_muse(self, beside: Panel, prompt: str, *, spell: bool) -> None:
+        """Open the muse beside a panel, and ask it for questions, or for ideas for a `spell`."""
         assert self.session is not None
         if not (self.muse and self.muse.beside is beside):
             self.dismiss_muse()
@@ -138,29 +140,29 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def dismiss_muse(self) -> None:
         if self.muse:
-            self.muse.leave()
+            self.muse.cancel()
         self.muse = None
 
     def say(self, text: str) -> None:
-        """A sentence above the footer, until the next key."""
-        self._notice = ink(text, style="gold")
+        """Show a sentence above the footer, until the next key."""
+        self._notice = styled(text, style="gold")
 
     def warn(self, problem: str | CompanionError) -> None:
-        self._notice = ink(joined(problem), style="warning")
+        self._notice = styled(joined(problem), style="warning")
 
     def keep(self) -> None:
         """Put every draft on the disk. Raises `UserError`."""
         for panel in self.panels:
             panel.keep()
 
-    def _keep_in_time(self) -> None:
+    def _autosave(self) -> None:
         try:
             self.keep()
         except UserError as error:
             self.warn(error)
             self.redraw()
         if self.panels:
-            self._label_editor()
+            self._show_editor_status()
 
     # Keys
 
@@ -173,13 +175,17 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.redraw()
 
     def keys(self) -> list[Key]:
+        """The keys that work now. While the muse has the focus, the page keeps its Ctrl keys."""
         if self.muse and self.muse.focused:
             page = [replace(key, label="") for key in self.top.keys() if "ctrl+" in key.first]  # noqa: SIM118
-            return [*self.muse.keys(), *page, *menu.leaving(self)]
-        return [*self.top.keys(), *menu.usual(self, self.game)]
+            return [*self.muse.keys(), *page, *menu.quit_keys(self)]
+        return [*self.top.keys(), *menu.common_keys(self, self.game)]
 
     async def press(self, key: str, character: str | None, time: float) -> None:
-        """`character` is what the key would write, if anything."""
+        """Give a key to the muse, a binding, the top panel or the editor.
+
+        `character` is what the key would type, if anything, and `time` is when it was pressed.
+        """
         stale, self._notice = bool(self._notice), Text()
         if (muse := self.muse) and muse.claims(key):
             self.attempt(lambda: muse.press(key))
@@ -191,15 +197,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
             muse.press("tab")
             stale = True
         if self._writing and character:
-            await self._type(key, character, stale)
+            await self._send_to_editor(key, character, stale)
         elif bound:
-            self._act(key, time, bound)
+            self._run_unless_too_soon(key, time, bound)
         elif not self._writing:
-            self._act(key, time, lambda: self._offer(key, character, time))
+            self._run_unless_too_soon(key, time, lambda: self._offer_to_panel(key, character, time))
         elif self.top.press(key):
             self.redraw()
         else:
-            await self._type(key, None, stale)
+            await self._send_to_editor(key, None, stale)
 
     def paste(self, text: str) -> None:
         if self.muse and self.muse.focused:
@@ -217,9 +223,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @property
     def _writing(self) -> bool:
+        """Whether typed characters go to the editor."""
         return self.top.buffer is not None and not (self.muse and self.muse.focused)
 
-    def _act(self, key: str, time: float, do: Callable[[], object]) -> None:
+    def _run_unless_too_soon(self, key: str, time: float, do: Callable[[], object]) -> None:
         if self.key_guard.too_soon(key, time):
             self.say(
                 "That key came very fast, so nothing was done. Press it again if you meant it."
@@ -228,12 +235,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
         else:
             self.attempt(do)
 
-    def _offer(self, key: str, character: str | None, time: float) -> None:
+    def _offer_to_panel(self, key: str, character: str | None, time: float) -> None:
+        """Let the top panel handle a key that has no binding."""
         if not self.top.press(key) and character:
             self.key_guard.stray(time)
 
-    async def _type(self, key: str, character: str | None, stale: bool) -> None:
-        """Only the editor is drawn again, unless the rest is `stale` or depends on the text."""
+    async def _send_to_editor(self, key: str, character: str | None, stale: bool) -> None:
+        """Edit the text. The rest is redrawn only if it is `stale` or depends on the text."""
         buffer = self.top.buffer
         assert buffer is not None
         before = buffer.text
@@ -244,11 +252,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if stale or buffer.one_line or self.focused is None:
             self.redraw()
         else:
-            self._label_editor()
+            self._show_editor_status()
 
     # Drawing
 
     def redraw(self) -> None:
+        """Lay out and paint the whole screen, and put the editor where the top panel wants it."""
         if not self.panels:
             return
         width, height = map(max, self.app.size, SMALLEST)
@@ -258,9 +267,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         layout = arrange(width, height, rails=isinstance(view, View), muse=muse is not None)
         parts = self._chrome.paint(view, panel.table, layout, width, height - 2)
         notice = at_most(wrap(self._notice, width - 2), 5, width - 2) if self._notice else []
-        rows, board, headroom = height - 2 - len(notice), len(parts.board), layout.headroom
-        measure, top = layout.page - 2 * layout.margin, [BLANK] * headroom
-        painted = panel.paint(measure, rows - board - headroom)
+        rows = height - 2 - len(notice)  # between the header and the notice or the footer
+        board, headroom = len(parts.board), layout.headroom
+        text_width, top = layout.page - 2 * layout.margin, [BLANK] * headroom
+        painted = panel.paint(text_width, rows - board - headroom)
         right = muse.paint(layout.right - 3, rows - headroom) if muse else parts.right
         spare = width - layout.left - layout.page - layout.right
         x = layout.left + spare // 2
@@ -278,18 +288,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
             ]
         )
         y = page.y + headroom + len(painted.above) if painted.editor else height  # or out of sight
-        tall = painted.editor or self._editor_at.height or 3
-        self._place_editor(Region(x + layout.margin, y, measure, tall))
-        self.editor.hold(panel.buffer)
-        self._label_editor()
+        tall = painted.editor or self._editor_region.height or 3
+        self._place_editor(Region(x + layout.margin, y, text_width, tall))
+        self.editor.switch_to(panel.buffer)
+        self._show_editor_status()
         with_muse = self.muse is not None and self.muse.focused
         self.set_focus(None if with_muse else self.editor, scroll_visible=False)
 
     def _place_editor(self, region: Region) -> None:
-        if region != self._editor_at:
-            self._editor_at, styles = region, self.editor.styles
+        if region != self._editor_region:
+            self._editor_region, styles = region, self.editor.styles
             styles.offset, styles.width, styles.height = region.offset, region.width, region.height
 
-    def _label_editor(self) -> None:
+    def _show_editor_status(self) -> None:
         if (status := self.top.status()) != (self.editor.border_subtitle or ""):
             self.editor.border_subtitle = status

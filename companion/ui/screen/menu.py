@@ -22,56 +22,60 @@ from companion.ui.screen.views import (
 from companion.ui.screen.views.welcome import WholeTable
 
 
-def usual(host: PanelHost, game: GameController | None) -> list[Key]:
-    """Where letters are for writing, each thing has only its control key."""
+def common_keys(host: PanelHost, game: GameController | None) -> list[Key]:
+    """The keys that work on every panel. While the player is writing, only control keys do."""
     writing, at_bottom = host.top.buffer is not None, len(host.panels) == 1
     keys = []
     if at_bottom:
-        keys += [
-            key if not writing else Key(key.keys.split()[-1], "", key.do)
-            for key in _places(host, game)
-            if not writing or "ctrl+" in key.keys
-        ]
+        for key in _game_keys(host, game):
+            if not writing:
+                keys.append(key)
+            elif "ctrl+" in key.keys:
+                keys.append(Key(key.keys.split()[-1], "", key.do))
     if not isinstance(host.top, help.HelpView):
         helping = "ctrl+g f1" if writing else "? ctrl+g f1"
         keys.append(Key(helping, "Help", lambda: host.open(help.HelpView(host))))
     if at_bottom:
         keys.append(Key("escape", "Menu", lambda: host.open(Menu(host, game))))
     else:
-        keys.append(Key("escape", "Back", lambda: _unless_lost(host, [host.top], host.back)))
+        keys.append(Key("escape", "Back", lambda: _confirm_if_unsaved(host, [host.top], host.back)))
         if writing and not isinstance(host.top, AskLine):  # Esc is taken, so the menu needs a key
             keys.append(Key("f2", "Menu", lambda: host.open(_PanelMenu(host))))
-    return keys + leaving(host)
+    return keys + quit_keys(host)
 
 
-def leaving(host: PanelHost) -> list[Key]:
+def quit_keys(host: PanelHost) -> list[Key]:
+    """Ctrl+Q quits. So does Ctrl+C, unless there is selected text for it to copy."""
     copying = host.top.buffer is not None and host.editor.selected_text
     return [Key("ctrl+q" if copying else "ctrl+q ctrl+c", "Quit", lambda: leave(host))]
 
 
 def leave(host: PanelHost) -> None:
+    """Save the drafts and quit, asking first if anything would be lost."""
     try:
         host.keep()
     except UserError as error:
         text = f"{worded(error)} If you leave, it will be printed in the terminal."
         host.open(Confirm(host, "Your draft is not saved", text, "Leave anyway", host.app.exit))
     else:
-        _unless_lost(host, host.panels, host.app.exit)
+        _confirm_if_unsaved(host, host.panels, host.app.exit)
 
 
-def _unless_lost(host: PanelHost, panels: Sequence[Panel], go: Callable[[], object]) -> None:
-    """Leave some panels, asking first if that would lose anything."""
-    if text := " ".join(filter(None, (panel.at_stake() for panel in panels))):
+def _confirm_if_unsaved(host: PanelHost, panels: Sequence[Panel], go: Callable[[], object]) -> None:
+    """Call `go` to leave some panels, asking first if that would lose anything."""
+    if text := " ".join(filter(None, (panel.unsaved_warning() for panel in panels))):
         host.open(Confirm(host, "Leave without saving?", text, "Yes, leave", go))
     else:
         go()
 
 
 def _opens(host: PanelHost, panel: Callable[[], Panel]) -> Callable[[], None]:
+    """An action that makes a panel and opens it."""
     return lambda: host.open(panel())
 
 
-def _places(host: PanelHost, game: GameController | None) -> list[Key]:
+def _game_keys(host: PanelHost, game: GameController | None) -> list[Key]:
+    """The keys for undo, the journal, the table and free writing."""
     if not game:
         return []
     keys = [
@@ -108,19 +112,19 @@ def _places(host: PanelHost, game: GameController | None) -> list[Key]:
 
 
 class _PanelMenu(Listing):
-    """What the panel beneath can do, for where a terminal keeps a control key for itself."""
+    """Lists what the panel beneath can do, since a terminal may swallow its control keys."""
 
     title = "Menu"
 
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host)
-        self._under = host.top
+        self._panel_beneath = host.top
 
     def choices(self) -> Sequence[Choice]:
-        own = [key for key in self._under.keys() if key.about]  # noqa: SIM118
+        own = [key for key in self._panel_beneath.keys() if key.about]  # noqa: SIM118
         choices = [self._choice("Go back", None, note="Esc")]
         choices += [self._choice(key.about, key.do, note=key.shown) for key in own]
-        if self._under.buffer is not None:
+        if self._panel_beneath.buffer is not None:
             editing = _opens(self.host, lambda: _EditMenu(self.host))
             choices.append(self._choice("Undo typing, copy or paste", editing))
         return choices
@@ -128,6 +132,8 @@ class _PanelMenu(Listing):
     def _choice(
         self, label: str, do: Callable[[], object] | None, key: str = "", note: str = ""
     ) -> Choice:
+        """A choice that closes the menu before it acts."""
+
         def chosen() -> None:
             self.host.back()
             if do:
@@ -140,11 +146,11 @@ class _EditMenu(_PanelMenu):
     title = "Your text"
 
     def choices(self) -> Sequence[Choice]:
-        editor, buffer = self.host.editor, self._under.buffer
+        editor, buffer = self.host.editor, self._panel_beneath.buffer
         assert buffer is not None
 
         def edit(action: Callable[[], object]) -> None:
-            editor.hold(buffer)
+            editor.switch_to(buffer)
             if editor.selected_text or action not in (editor.action_copy, editor.action_cut):
                 action()
                 buffer.text = editor.text
@@ -163,13 +169,15 @@ class _EditMenu(_PanelMenu):
 
 
 class Menu(_PanelMenu):
+    """The main menu: the decision's own actions, and then every other view."""
+
     def __init__(self, host: PanelHost, game: GameController | None) -> None:
         super().__init__(host)
         self._game = game
 
     def choices(self) -> Sequence[Choice]:
         host, game, choices = self.host, self._game, [*super().choices()]
-        for key in _places(host, game):
+        for key in _game_keys(host, game):
             last = key.keys.split()[-1]
             note = Key(last, "", None).shown if last != key.first else ""
             choices.append(self._choice(key.about, key.do, key.first, note))

@@ -17,10 +17,10 @@ from companion.ui.screen.paint.text import (
     Lines,
     clickable,
     flow,
-    ink,
     padded,
     rule,
     stacked,
+    styled,
     wrap,
 )
 from companion.ui.screen.panel import Key, Panel, PanelHost, ScrollWindow
@@ -30,19 +30,21 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Offer:
+class MuseOffer:
+    """One thing that the muse shows: a question, an idea for a spell, or a passage."""
+
     text: str
     title: str = ""
     takeable: bool = True  # a passage of the player's own is only shown
 
 
-def _quotation(passage: "Passage") -> Offer:
+def _quotation(passage: "Passage") -> MuseOffer:
     title = " · ".join(filter(None, (phrases.day(passage.night), passage.heading)))
-    return Offer(in_quotes(passage.text), title, takeable=False)
+    return MuseOffer(in_quotes(passage.text), title, takeable=False)
 
 
 class MusePanel:
-    """The keys stay with the page until Tab hands them over."""
+    """The muse's replies, `beside` a panel with an editor. Tab moves the focus between the two."""
 
     def __init__(
         self, host: PanelHost, session: Session, beside: Panel, prompt: str, spell: bool
@@ -51,38 +53,40 @@ class MusePanel:
         self._host, self._session, self._prompt, self._spell = host, session, prompt, spell
         self._focused = False
         self._task, self._window = BackgroundTask(host), ScrollWindow()
-        self._offers: list[Offer] = []
+        self._offers: list[MuseOffer] = []
         self._note = ""
-        self._named = ""  # the last of the lore and the cast that the page names
+        self._last_name = ""  # the last of the lore and the cast that the page names
         self._consent: Consent | None = None
-        self._again: Callable[[], None] = self.ask
+        self._repeat_request: Callable[[], None] = self.ask
         self._muse: Muse | None = None
-        self._call = object()
+        self._request_token = object()
 
     @property
     def focused(self) -> bool:
         return self._focused and self._host.top is self.beside
 
     def ask(self) -> None:
+        """Ask for questions on the draft, or for ideas if it describes a spell."""
         assert self.beside.buffer is not None
         draft = self.beside.buffer.text
 
-        def work(muse: "Muse", each: Callable[[Offer], None]) -> tuple[list[Offer], str]:
+        def work(muse: "Muse", each: Callable[[MuseOffer], None]) -> tuple[list[MuseOffer], str]:
             if self._spell and (spell := muse.spell_at_hand()):
                 found = muse.spell(
-                    *spell, self._task.progress, lambda i: each(Offer(i.effect, i.name))
+                    *spell, self._task.progress, lambda i: each(MuseOffer(i.effect, i.name))
                 )
-                return [Offer(idea.effect, idea.name) for idea in found.ideas], found.note
-            asked = muse.ask(self._prompt, draft, self._task.progress, lambda q: each(Offer(q)))
-            return [Offer(question) for question in asked.questions], asked.note
+                return [MuseOffer(idea.effect, idea.name) for idea in found.ideas], found.note
+            asked = muse.ask(self._prompt, draft, self._task.progress, lambda q: each(MuseOffer(q)))
+            return [MuseOffer(question) for question in asked.questions], asked.note
 
         self._consult(self.ask, "The muse is thinking", work)
 
     def recall(self, query: str = "") -> None:
+        """Look for earlier passages that bear on `query`, or else on the prompt or the draft."""
         assert self.beside.buffer is not None
         query = query or self._prompt or self.beside.buffer.text
 
-        def work(muse: "Muse", _: object) -> tuple[list[Offer], str]:
+        def work(muse: "Muse", _: object) -> tuple[list[MuseOffer], str]:
             found = muse.recall(query, self._task.progress)
             offers = list(map(_quotation, found.passages))
             return offers, found.note if offers else "Nothing written so far bears on this."
@@ -90,21 +94,23 @@ class MusePanel:
         self._consult(lambda: self.recall(query), "The muse is leafing back", work)
 
     def reread(self) -> None:
+        """Look for contradictions and loose threads."""
         assert self.beside.buffer is not None
         draft = self.beside.buffer.text
 
-        def work(muse: "Muse", _: object) -> tuple[list[Offer], str]:
+        def work(muse: "Muse", _: object) -> tuple[list[MuseOffer], str]:
             found, offers = muse.reread(self._prompt, draft, self._task.progress), []
             for finding in found.findings:
-                offers.append(Offer(finding.question, phrases.FINDINGS[finding.kind], False))
+                offers.append(MuseOffer(finding.question, phrases.FINDINGS[finding.kind], False))
                 offers += map(_quotation, finding.quotes)
             return offers, found.note
 
         self._consult(self.reread, "The muse is rereading", work)
 
-    def leave(self) -> None:
+    def cancel(self) -> None:
+        """Stop the request that is running, and ignore whatever it still sends."""
         self._task.drop()
-        self._call = object()
+        self._request_token = object()
         if self._muse:
             self._muse.cancel()
 
@@ -112,42 +118,47 @@ class MusePanel:
         self,
         again: Callable[[], None],
         doing: str,
-        work: Callable[["Muse", Callable[[Offer], None]], tuple[list[Offer], str]],
+        work: Callable[["Muse", Callable[[MuseOffer], None]], tuple[list[MuseOffer], str]],
     ) -> None:
-        self.leave()
-        self._again, self._offers, self._note, self._consent = again, [], "", None
-        self._window, call = ScrollWindow(), self._call
+        """Run `work` in the background, in place of any earlier request.
+
+        It may show offers one by one through its callback, and it returns them all, with a note. If
+        the muse needs the player's consent first, `again` is called once they have answered.
+        """
+        self.cancel()
+        self._repeat_request, self._offers, self._note, self._consent = again, [], "", None
+        self._window, token = ScrollWindow(), self._request_token
         written = f"{self._prompt}\n\n{self.beside.buffer.text if self.beside.buffer else ''}"
 
-        def each(offer: Offer) -> None:
-            if call is self._call:
+        def each(offer: MuseOffer) -> None:
+            if token is self._request_token:
                 self._offers = [*self._offers, offer]
                 self._host.app.call_later(self._host.redraw)
 
-        def in_background() -> tuple[list[Offer], str]:
+        def in_background() -> tuple[list[MuseOffer], str]:
             self._muse = self._session.muse
-            self._named = self._muse.last_named(written)
+            self._last_name = self._muse.last_named(written)
             try:
-                return work(self._muse, each) if call is self._call else ([], "")
+                return work(self._muse, each) if token is self._request_token else ([], "")
             except Cancelled:
                 return [], ""
 
         self._task.run(doing, in_background, self._answered, self._failed)
 
-    def _answered(self, answer: tuple[list[Offer], str]) -> None:
+    def _answered(self, answer: tuple[list[MuseOffer], str]) -> None:
         self._offers, self._note = answer
 
     def _failed(self, error: CompanionError) -> None:
         self._consent = getattr(error, "consent", None)
         self._note = "" if self._consent else error.message
 
-    def _decide(self, agreed: bool) -> None:
+    def _answer_consent(self, agreed: bool) -> None:
         assert self._muse is not None and self._consent is not None
         self._muse.decide(self._consent, agreed)
         self._focused = False
-        self._again()
+        self._repeat_request()
 
-    def _take(self, offer: Offer) -> None:
+    def _add_to_draft(self, offer: MuseOffer) -> None:
         assert self.beside.buffer is not None
         muse = self._session.muse
         taken = muse.take_idea(offer.title, offer.text) if offer.title else marked(offer.text)
@@ -157,17 +168,18 @@ class MusePanel:
     def keys(self) -> list[Key]:
         if self._consent:
             keys = [
-                Key("y", "Yes", lambda: self._decide(True)),
-                Key("n", "No", lambda: self._decide(False)),
+                Key("y", "Yes", lambda: self._answer_consent(True)),
+                Key("n", "No", lambda: self._answer_consent(False)),
             ]
         else:
             offers = [offer for offer in self._offers if offer.takeable]
+            label = "Take" if len(offers) > 1 else "Keep it"
             keys = [
-                Key(str(n), "Take" if offers[1:] else "Keep it", lambda o=offer: self._take(o))  # type: ignore[misc]
+                Key(str(n), label, partial(self._add_to_draft, offer))
                 for n, offer in enumerate(offers, 1)
             ]
             keys += [Key("a ctrl+n", "Ask again", self.ask), Key("r", "Recall", self.recall)]
-            if name := self._named:
+            if name := self._last_name:
                 known = partial(self.recall, f"What do I know about {name}?")
                 keys.append(Key("k", f"All on {shortened(name, 18)}", known))
             if self._muse and self._muse.can_reread:
@@ -195,23 +207,23 @@ class MusePanel:
         blocks = []
         for number, offer in enumerate(self._offers, 1):
             lead = (f"{number} " if offer.takeable else "", "key")
-            title = ink(offer.title, style="strong" if offer.takeable else "soft")
+            title = styled(offer.title, style="strong" if offer.takeable else "soft")
             block = wrap(title, width, lead) if offer.title else []
             indent = " " * len(lead[0]) if offer.title else lead
-            blocks.append(block + wrap(ink(offer.text, style="muse"), width, indent))
+            blocks.append(block + wrap(styled(offer.text, style="muse"), width, indent))
         if consent := self._consent:
             blocks += [
-                wrap(ink(consent.text), width),
-                wrap(ink(consent.question, style="title"), width),
+                wrap(styled(consent.text), width),
+                wrap(styled(consent.question, style="title"), width),
             ]
             if consent.sample:
                 blocks.append(
-                    wrap(ink(("This would go: ", "soft"), (consent.sample, "quote")), width)
+                    wrap(styled(("This would go: ", "soft"), (consent.sample, "quote")), width)
                 )
         if self._task.busy:
             blocks.append(self._task.paint(width))
         if self._note:
-            blocks.append(wrap(ink(self._note, style="soft"), width))
+            blocks.append(wrap(styled(self._note, style="soft"), width))
         hints = self._hints(width)
         room = height - len(hints) - 3
         body = self._window.cut(stacked(blocks), width, room)
@@ -219,9 +231,11 @@ class MusePanel:
         return padded([title, BLANK, *body, BLANK, *hints], height)
 
     def _hints(self, width: int) -> Lines:
-        lead = [] if self._focused else [clickable(ink(("Tab", "key"), (", then:", "soft")), "tab")]
+        lead = (
+            [] if self._focused else [clickable(styled(("Tab", "key"), (", then:", "soft")), "tab")]
+        )
         hints = [
-            clickable(ink((key.shown, "key"), (f" {key.label}", "soft")), f"muse:{key.first}")
+            clickable(styled((key.shown, "key"), (f" {key.label}", "soft")), f"muse:{key.first}")
             for key in self.keys()
             if self._focused or key.first != "tab"
         ]

@@ -11,22 +11,30 @@ from companion.app.session import Session
 from companion.base.errors import CompanionError
 from companion.base.settings import Settings
 from companion.ui.screen.key_guard import KeyGuard
-from companion.ui.screen.paint.text import Lines, clickable, fit, ink, padded
+from companion.ui.screen.paint.text import Lines, clickable, fit, padded, styled
 from companion.ui.screen.text_editor import TextBuffer, TextEditor
 
-Showing = Literal["all", "glance", "challenge", "none"]  # "challenge": brunch, at the last one
+# How much of the table to show. "glance" is one line; "challenge" is brunch at its last challenge.
+TableDetail = Literal["all", "glance", "challenge", "none"]
 
-_NAMES = {"enter": "Enter", "escape": "Esc", "tab": "Tab", "space": "Space", "f1": "F1", "f2": "F2"}
+_KEY_NAMES = {
+    "enter": "Enter",
+    "escape": "Esc",
+    "tab": "Tab",
+    "space": "Space",
+    "f1": "F1",
+    "f2": "F2",
+}
 
 
 @dataclass(frozen=True)
 class Key:
-    """One thing that can be done. The footer shows its first key and its label, if it has one."""
+    """A key binding. The footer shows its first key and its label, if it has one."""
 
-    keys: str  # with spaces between
+    keys: str  # the keys' names, with spaces between
     label: str
     do: Callable[[], object] | None  # None for a hint about keys that the panel takes itself
-    about: str = ""  # puts it in the menu
+    about: str = ""  # its wording in the menu; with none, it is not listed there
 
     @property
     def first(self) -> str:
@@ -34,11 +42,10 @@ class Key:
 
     @property
     def shown(self) -> str:
-        return (
-            f"^{self.first[5:].upper()}"
-            if "ctrl+" in self.first
-            else _NAMES.get(self.first, self.first)
-        )
+        """The first key as the player reads it, such as `^S` or `Esc`."""
+        if "ctrl+" in self.first:
+            return f"^{self.first.removeprefix('ctrl+').upper()}"
+        return _KEY_NAMES.get(self.first, self.first)
 
 
 @dataclass(frozen=True)
@@ -50,9 +57,11 @@ class Painted:
 
 
 class Panel:
+    """One thing shown on the page, such as a decision, a menu or a dialog. It is not a widget."""
+
     # How much of the table it wants above it, where there is no room for the table beside it.
-    table: Showing = "none"
-    with_game = True  # False puts the game's table out of sight, for it and all that lies on it
+    table: TableDetail = "none"
+    with_game = True  # False hides the game's table while this panel is anywhere in the stack
     buffer: TextBuffer | None = None  # what is being written on it
 
     def __init__(self, host: "PanelHost") -> None:
@@ -65,14 +74,14 @@ class Panel:
         return []
 
     def press(self, key: str) -> bool:
-        """Take a key that is not among `keys`, or say that it means nothing here."""
+        """Handle a key that is not among `keys`, and return whether it meant anything here."""
         return False
 
     def status(self) -> str:
         """A few words for the frame of the editor."""
         return ""
 
-    def at_stake(self) -> str:
+    def unsaved_warning(self) -> str:
         """A sentence on what leaving would lose, if it holds something that no draft keeps."""
         return ""
 
@@ -81,7 +90,7 @@ class Panel:
 
 
 class PanelHost(Protocol):
-    """What a panel may ask of the main screen, on which panels lie in a pile."""
+    """What a panel may ask of the main screen. `MainScreen` describes each method."""
 
     library: Library
     panels: list[Panel]
@@ -97,12 +106,12 @@ class PanelHost(Protocol):
     @property
     def top(self) -> Panel: ...
 
-    def lay(self, panel: Panel) -> None: ...
+    def show_only(self, panel: Panel) -> None: ...
     def open(self, panel: Panel) -> None: ...
     def close(self, panel: Panel) -> None: ...
     def back(self) -> None: ...
     def go_on(self) -> None: ...
-    def take_up(self, session: Session) -> None: ...
+    def play(self, session: Session) -> None: ...
     def change_setting(self, name: str, typed: str) -> None: ...
     def pages_changed(self) -> None: ...
     def call_muse(self, beside: Panel, prompt: str, *, spell: bool) -> None: ...
@@ -119,26 +128,34 @@ class ScrollWindow:
 
     def __init__(self, *, from_end: bool = False) -> None:
         self.top = 10**9 if from_end else 0
-        self._rows = self._last = 0
+        self._rows = self._max_top = 0
 
     def cut(self, lines: Lines, width: int, rows: int) -> Lines:
-        self._rows, self._last = rows, max(0, len(lines) - rows)
-        if not self._last or rows < 1:
+        """The `rows` lines that are scrolled into view."""
+        self._rows, self._max_top = rows, max(0, len(lines) - rows)
+        if not self._max_top or rows < 1:
             return lines[: max(rows, 0)]
-        top = max(0, min(self.top, self._last))
+        top = max(0, min(self.top, self._max_top))
         shown = padded(lines[top:], rows)
         if top and rows > 2:
-            shown[0] = clickable(fit(ink(("▲ more: PgUp", "soft")), width, "right"), "pageup")
-        if top < self._last and rows > 2:
-            shown[-1] = clickable(fit(ink(("▼ more: PgDn", "soft")), width, "right"), "pagedown")
+            shown[0] = clickable(fit(styled(("▲ more: PgUp", "soft")), width, "right"), "pageup")
+        if top < self._max_top and rows > 2:
+            shown[-1] = clickable(fit(styled(("▼ more: PgDn", "soft")), width, "right"), "pagedown")
         return shown
 
     def press(self, key: str, *, arrows: bool = False) -> bool:
+        """Scroll, and return whether the key was used. The arrow keys count only with `arrows`."""
         page = max(1, self._rows - 3)
         steps = {"pageup": -page, "pagedown": page, "wheel_up": -2, "wheel_down": 2}
         if arrows:
-            steps |= {"up": -1, "down": 1, "space": page, "home": -self._last, "end": self._last}
-        if key not in steps or not self._last:
+            steps |= {
+                "up": -1,
+                "down": 1,
+                "space": page,
+                "home": -self._max_top,
+                "end": self._max_top,
+            }
+        if key not in steps or not self._max_top:
             return False
-        self.top = max(0, min(min(self.top, self._last) + steps[key], self._last))
+        self.top = max(0, min(min(self.top, self._max_top) + steps[key], self._max_top))
         return True

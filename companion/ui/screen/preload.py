@@ -11,12 +11,12 @@ from companion.ui.screen.panel import PanelHost
 def start(host: PanelHost, loads: Loads) -> None:
     def work() -> None:
         worker = get_current_worker()
-        with suppress(Exception):  # it is met again, and told, by the move that needs the thing
+        with suppress(Exception):  # the move that needs the thing will report any error
             for load in loads:
                 if worker.is_cancelled:
                     return
                 load()
 
     app = host.app
-    if not app.is_headless:  # nobody is reading
+    if not app.is_headless:  # with no player reading, there is no idle time to use
         app.call_after_refresh(app.run_worker, work, group="preload", thread=True, exclusive=True)

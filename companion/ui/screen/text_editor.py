@@ -15,7 +15,7 @@ from companion.ui.screen.textual_internals import EditHistory
 
 @dataclass
 class TextBuffer:
-    """A piece of writing, with its cursor and its undo, for while the editor is on another."""
+    """A text with its cursor and undo history, which it keeps while the editor shows another."""
 
     text: str = ""
     hint: str = ""
@@ -43,7 +43,8 @@ class TextEditor(TextArea):
             for key in binding.key.split(",")
         }
 
-    def hold(self, buffer: TextBuffer | None) -> None:
+    def switch_to(self, buffer: TextBuffer | None) -> None:
+        """Edit another buffer, leaving the cursor and the history with the one before."""
         if buffer is self.buffer:
             return
         if self.buffer:
@@ -73,12 +74,13 @@ class TextEditor(TextArea):
         self.history.checkpoint()
 
     async def press(self, key: str, character: str | None) -> bool:
+        """Type a character or run a key's editing action, and return whether it did either."""
         assert self.buffer is not None
         if character or key == "enter":
             self.write(character or "\n")
         elif key in self._actions:
             await self.app.run_action(self._actions[key], self)
-            self._leave_grapheme()
+            self._snap_to_graphemes()
             self.buffer.text = self.text
         else:
             return False
@@ -104,8 +106,8 @@ class TextEditor(TextArea):
         else:
             super().action_delete_left()
 
-    def _leave_grapheme(self) -> None:
-        """A click, or a move by rows or words, can land inside one."""
+    def _snap_to_graphemes(self) -> None:
+        """Move the selection's ends out of any grapheme that a click or a move landed inside."""
 
         def edge(row: int, column: int) -> Location:
             start, end = graphemes.around(self.document[row], column)
@@ -114,7 +116,7 @@ class TextEditor(TextArea):
         self.selection = Selection(edge(*self.selection.start), edge(*self.selection.end))
 
     def on_mouse_up(self) -> None:
-        self._leave_grapheme()
+        self._snap_to_graphemes()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.scroll_cursor_visible)

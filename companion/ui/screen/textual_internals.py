@@ -21,11 +21,11 @@ textual.screen.UPDATE_PERIOD = 1 / 240  # type: ignore[misc]
 _KITTY_KEYBOARD = re.compile(r"\x1b\[[<>]\d*u")
 
 
-class _Outlet:
-    """The terminal, for writing to even when it has been closed.
+class _SafeOutput:
+    """The terminal's output, on which a write never fails, even once the terminal is closed.
 
     An error would kill the thread in which Textual writes. Its queue would then fill, and the
-    program would stand still for ever, with the last words not kept.
+    program would hang with the last words unsaved.
     """
 
     def __init__(self, file: TextIO) -> None:
@@ -46,19 +46,19 @@ class SturdyApp(App[None], inherit_bindings=False):
 
     failure: Exception | None = None
 
-    def put_away(self) -> None:
+    def save_before_exit(self) -> None:
         """Keep whatever must not be lost. It is called when an error ends the app."""
 
     def _build_driver(self, *arguments: Any, **named: Any) -> Driver:
         driver = super()._build_driver(*arguments, **named)
         if file := vars(driver).get("_file"):  # a headless one has none
-            vars(driver)["_file"] = _Outlet(file)
+            vars(driver)["_file"] = _SafeOutput(file)
         return driver
 
     def _handle_exception(self, error: Exception) -> None:
         self.failure = self.failure or getattr(error, "error", error)  # a worker's is wrapped
         with suppress(Exception):
-            self.put_away()
+            self.save_before_exit()
         super()._handle_exception(error)
 
     def _print_error_renderables(self) -> None:

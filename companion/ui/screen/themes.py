@@ -10,11 +10,11 @@ from textual.theme import Theme
 
 @dataclass(frozen=True)
 class Palette:
-    ground: str
+    ground: str  # the background around the page
     page: str
     raised: str  # the line under the cursor
-    ink: str
-    soft: str
+    ink: str  # ordinary text
+    soft: str  # less important text
     faint: str  # lines and empty pips: never words that must be read
     gold: str
     red: str
@@ -26,12 +26,32 @@ class Palette:
 
 PALETTES = {
     "dark": Palette(
-        *("#14100c", "#211a13", "#3a2c1a", "#eadfc8", "#a8977c", "#5c4c39"),
-        *("#e8b45a", "#ee8270", "#b4c4da", "#a9c785", "#c5aee6", "#eadfc6"),
+        ground="#14100c",
+        page="#211a13",
+        raised="#3a2c1a",
+        ink="#eadfc8",
+        soft="#a8977c",
+        faint="#5c4c39",
+        gold="#e8b45a",
+        red="#ee8270",
+        black="#b4c4da",
+        good="#a9c785",
+        muse="#c5aee6",
+        card="#eadfc6",
     ),
     "light": Palette(
-        *("#dfd0b0", "#f1e7cd", "#e4d09e", "#2b2118", "#5f4f39", "#ab9873"),
-        *("#7a4806", "#9c2218", "#22334d", "#335a16", "#5d3c8c", "#ffffff"),
+        ground="#dfd0b0",
+        page="#f1e7cd",
+        raised="#e4d09e",
+        ink="#2b2118",
+        soft="#5f4f39",
+        faint="#ab9873",
+        gold="#7a4806",
+        red="#9c2218",
+        black="#22334d",
+        good="#335a16",
+        muse="#5d3c8c",
+        card="#ffffff",
     ),
 }
 PLAIN = "plain"
@@ -49,6 +69,7 @@ _WITHOUT_COLOUR = {
 
 
 def _styles(p: Palette) -> dict[str, str]:
+    """The Rich style for each name that the painters use."""
     return {
         **{name: getattr(p, name) for name in ("ink", "soft", "faint", "gold", "good", "muse")},
         "red": p.red,

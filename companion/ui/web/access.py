@@ -23,7 +23,7 @@ COMPUTER = "computer"  # the visitor who came in by the token, on loopback
 CODE_SECONDS = 600
 FREE_GUESSES = 3
 LONGEST_PAUSE = 60
-_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is mistaken for another
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is mistaken for another
 
 
 class TooSoon(UserError):
@@ -44,55 +44,63 @@ def home_of(journals: Path) -> Path:
 
 
 class Access:
-    """It is kept in a file, so that a bookmark outlives the server and any process can pair."""
+    """Who may use a journals folder's server.
+
+    The secrets are kept in a file, so that a bookmark outlives the server and any process can pair
+    a device.
+    """
 
     def __init__(self, home: Path) -> None:
         self.token = secrets.token_urlsafe(24)
         self._file = home / "access.json"
-        self._guessing = threading.Lock()
-        self._wrong, self._next_guess = 0, 0.0
-        with self._changing() as kept:
-            kept.pop("devices", None)  # release 1.1's, whose cookies crossed the Wi-Fi in the clear
-            kept.setdefault("cookie", secrets.token_urlsafe(32))
+        self._guess_lock = threading.Lock()
+        self._wrong_guesses, self._next_guess = 0, 0.0
+        with self._editing_file() as stored:
+            # Release 1.1 listed devices under this key. Their cookies were sent unencrypted.
+            stored.pop("devices", None)
+            stored.setdefault("cookie", secrets.token_urlsafe(32))
             # Cookies take no notice of ports, so each folder's has a name of its own.
-            self.cookie_name: str = kept.setdefault("name", f"grimoire-{secrets.token_hex(4)}")
+            self.cookie_name: str = stored.setdefault("name", f"grimoire-{secrets.token_hex(4)}")
 
     def visitor(self, cookie: str) -> str:
-        """`COMPUTER`, a device's id, or nothing for a stranger."""
-        kept, proof = self._read(), _hashed(cookie)
-        if cookie and secrets.compare_digest(proof, _hashed(kept.get("cookie", ""))):
+        """Whose cookie this is: `COMPUTER`, a paired device's id, or "" for a stranger."""
+        stored, proof = self._read(), _hashed(cookie)
+        if cookie and secrets.compare_digest(proof, _hashed(stored.get("cookie", ""))):
             return COMPUTER
-        known = (d for d in kept.get("paired", ()) if secrets.compare_digest(d["proof"], proof))
+        known = (d for d in stored.get("paired", ()) if secrets.compare_digest(d["proof"], proof))
         return next((device["id"] for device in known), "")
 
     def is_token(self, token: str) -> bool:
         return secrets.compare_digest(_hashed(token), _hashed(self.token))
 
     def computer_cookie(self) -> str:
-        with self._changing() as kept:
-            return str(kept.setdefault("cookie", secrets.token_urlsafe(32)))
+        with self._editing_file() as stored:
+            return str(stored.setdefault("cookie", secrets.token_urlsafe(32)))
 
     def new_code(self) -> str:
-        """A code for one device. It takes the place of any earlier one."""
-        code = "".join(secrets.choice(_LETTERS) for _ in range(8))
-        with self._changing() as kept:
-            kept["code"] = {"proof": _hashed(code), "until": time.time() + CODE_SECONDS}
+        """Make a code that pairs one device. It takes the place of any earlier one."""
+        code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
+        with self._editing_file() as stored:
+            stored["code"] = {"proof": _hashed(code), "until": time.time() + CODE_SECONDS}
         return f"{code[:4]}-{code[4:]}"
 
     def pair(self, typed: str, name: str) -> str:
-        """Spend a code, and give the device's cookie."""
+        """Use up the typed code, and return a cookie for the device called `name`.
+
+        After `FREE_GUESSES` wrong codes, each further try must wait twice as long as the last.
+        """
         proof = _hashed("".join(filter(str.isalnum, typed.upper())))
-        with self._guessing:
+        with self._guess_lock:
             if (pause := math.ceil(self._next_guess - time.monotonic())) > 0:
                 raise TooSoon(f"Too many wrong codes were tried. Try again in {pause} s.")
-            with self._changing() as kept:
-                code = kept.get("code", {"proof": "", "until": 0})
+            with self._editing_file() as stored:
+                code = stored.get("code", {"proof": "", "until": 0})
                 right = secrets.compare_digest(code["proof"], proof) and time.time() < code["until"]
                 if right:
-                    del kept["code"]
-            self._wrong = 0 if right else self._wrong + 1
-            if self._wrong >= FREE_GUESSES:
-                pause = min(2 ** min(self._wrong - FREE_GUESSES + 1, 10), LONGEST_PAUSE)
+                    del stored["code"]
+            self._wrong_guesses = 0 if right else self._wrong_guesses + 1
+            if self._wrong_guesses >= FREE_GUESSES:
+                pause = min(2 ** min(self._wrong_guesses - FREE_GUESSES + 1, 10), LONGEST_PAUSE)
                 self._next_guess = time.monotonic() + pause
         if not right:
             raise UserError(
@@ -105,31 +113,32 @@ class Access:
         """Add a device to the list, and give its cookie."""
         cookie = secrets.token_urlsafe(32)
         device = Device(secrets.token_hex(4), name, date.today().isoformat(), _hashed(cookie))
-        with self._changing() as kept:
-            kept.setdefault("paired", []).append(asdict(device))
+        with self._editing_file() as stored:
+            stored.setdefault("paired", []).append(asdict(device))
         return cookie
 
     def devices(self) -> list[Device]:
         return [Device(**device) for device in self._read().get("paired", ())]
 
     def forget(self, id: str) -> None:
-        with self._changing() as kept:
-            kept["paired"] = [device for device in kept.get("paired", ()) if device["id"] != id]
+        with self._editing_file() as stored:
+            stored["paired"] = [device for device in stored.get("paired", ()) if device["id"] != id]
 
     def _read(self) -> dict[str, Any]:
         with suppress(OSError, ValueError):
-            if isinstance(kept := json.loads(self._file.read_bytes()), dict):
-                return kept
+            if isinstance(stored := json.loads(self._file.read_bytes()), dict):
+                return stored
         return {}
 
     @contextmanager
-    def _changing(self) -> Iterator[dict[str, Any]]:
+    def _editing_file(self) -> Iterator[dict[str, Any]]:
+        """Lock the file and yield its contents, which are written back if they are changed."""
         try:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self._file.with_suffix(".lock")):
-                before = json.dumps(kept := self._read())
-                yield kept
-                if (after := json.dumps(kept)) != before:
+                before = json.dumps(stored := self._read())
+                yield stored
+                if (after := json.dumps(stored)) != before:
                     write_whole(self._file, after.encode(), private=True)
         except OSError as error:
             raise UserError(

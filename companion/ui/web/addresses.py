@@ -12,7 +12,7 @@ from companion.base.errors import UserError
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 7437
 _PORTS_TRIED = 20
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "bridge")
+_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "bridge")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,16 @@ class Addresses:
         return [self.outside, *near] if self.outside else near
 
     @property
-    def readable(self) -> bool:
+    def pairing_page(self) -> str:
+        """The page on which another device types its pairing code."""
+        return f"{self.for_devices[0]}/pair"
+
+    def pairing_link(self, code: str) -> str:
+        """The pairing page with the code filled in, for a QR code."""
+        return f"{self.pairing_page}?code={code}"
+
+    @property
+    def unencrypted(self) -> bool:
         """Whether the player has named a tunnel that is not encrypted."""
         return self.outside.startswith("http:")
 
@@ -43,15 +52,20 @@ class Addresses:
         return bool(self.fingerprint and not self.outside)
 
     def origins(self, host: str) -> list[str]:
-        """The origins of our own pages, for a request with this `Host`. None, if it is not ours."""
+        """The origins of our own pages, for a request with this `Host`; empty if it is not ours."""
         local = [self.local, f"http://localhost:{self.port}"]
-        found = [o for o in (*self.for_devices, *local) if _bare(host) == _bare(o.split("/")[2])]
+        found = [
+            o
+            for o in (*self.for_devices, *local)
+            if _normalised(host) == _normalised(o.split("/")[2])
+        ]
         if found and self.outside and found[0] in local:
             found.append(self.outside)  # a proxy may put our own address in place of its name
-        return [_bare(origin) for origin in found]
+        return [_normalised(origin) for origin in found]
 
 
-def _bare(address: str) -> str:
+def _normalised(address: str) -> str:
+    """A host or an origin in lower case, without a default port."""
     return address.lower().removesuffix(":80").removesuffix(":443")
 
 
@@ -66,7 +80,7 @@ def origin_of(typed: str) -> str:
         raise UserError(
             f"{typed!r} is not the address of a whole site. Give one like https://diary.example.org"
         )
-    return _bare(f"{parts.scheme}://{parts.netloc}")
+    return _normalised(f"{parts.scheme}://{parts.netloc}")
 
 
 def on_network() -> tuple[str, ...]:
@@ -78,24 +92,26 @@ def on_network() -> tuple[str, ...]:
         for text in (ip.ip for ip in adapter.ips if isinstance(ip.ip, str)):
             address = ipaddress.ip_address(text)
             if not (address.is_global or address.is_loopback or address.is_link_local):
-                found.append((adapter.name.startswith(_VIRTUAL), text[:4] != "192.", text))
+                found.append((adapter.name.startswith(_VIRTUAL_ADAPTERS), text))
     if not found:
         raise UserError(
             "This computer is on no local network. Join the Wi-Fi, or leave out --phone."
         )
-    real = [each for each in found if not each[0]] or found
-    return tuple(dict.fromkeys(text for *_, text in sorted(real)))
+    usable = {text for virtual, text in found if not virtual} or {text for _, text in found}
+    # A home network's addresses begin with 192, so those are the likeliest.
+    return tuple(sorted(usable, key=lambda text: (not text.startswith("192."), text)))
 
 
 def listen(hosts: list[str], port: int | None, usual: int) -> list[socket.socket]:
     """A socket for each host, on one port. With none given, the usual one or the next free."""
-    for each in (
-        [port] if port is not None else [usual, *range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED)]
-    ):
+    ports = [port] if port is not None else [usual, *range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED)]
+    for each in ports:
         sockets: list[socket.socket] = []
         try:
             for host in hosts:
-                sockets.append(_bound(host, sockets[0].getsockname()[1] if sockets else each))
+                sockets.append(
+                    _listening_socket(host, sockets[0].getsockname()[1] if sockets else each)
+                )
         except OSError as error:
             for made in sockets:
                 made.close()
@@ -108,7 +124,7 @@ def listen(hosts: list[str], port: int | None, usual: int) -> list[socket.socket
     raise UserError(f"The ports from {USUAL_PORT} on are all in use. Name another with --port.")
 
 
-def _bound(host: str, port: int) -> socket.socket:
+def _listening_socket(host: str, port: int) -> socket.socket:
     # Naming the protocol makes asyncio send small replies at once, and not 40 ms later.
     made = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:

@@ -17,7 +17,9 @@ _NO_PAGE = "There is no such page. It may have been left behind when the compani
 
 
 def application(site: Site) -> ASGIApp:
-    app = Starlette(routes=ROUTES, exception_handlers={HTTPException: _refused, Exception: _broken})
+    app = Starlette(
+        routes=ROUTES, exception_handlers={HTTPException: _http_error_page, Exception: _crash_page}
+    )
     app.router.redirect_slashes = False
     app.state.site = site
     site.read_ahead(rendering.templates_of_play())
@@ -25,11 +27,11 @@ def application(site: Site) -> ASGIApp:
 
 
 # Starlette would run a handler that is not `async` in a thread, which a host may not have.
-async def _refused(request: Request, error: Exception) -> Response:
+async def _http_error_page(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     said = _NO_PAGE if error.status_code in (404, 405) else error.detail
     return rendering.bare_page(request, "trouble.html", error.status_code, trouble=said)
 
 
-async def _broken(request: Request, error: Exception) -> Response:
+async def _crash_page(request: Request, error: Exception) -> Response:
     return rendering.bare_page(request, "trouble.html", 500, trouble=crash_report.report(error))

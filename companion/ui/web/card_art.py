@@ -63,32 +63,36 @@ _DIE_SPOTS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # 
 
 def moon(full: float) -> Markup:
     """A moon with this much of it lit."""
-    edge = f"A{abs(30 * full - 15):.1f} 15 0 0 {int(full > 0.5)} 16 1"
+    sweep_flag = 1 if full > 0.5 else 0  # which way the edge of the shadow bulges
+    edge = f"A{abs(30 * full - 15):.1f} 15 0 0 {sweep_flag} 16 1"
     drawn = f'<circle cx="16" cy="16" r="15"/><path d="M16 1A15 15 0 0 1 16 31{edge}z"/>'
     return Markup(f'<svg class="moon" viewBox="0 0 32 32" aria-hidden="true">{drawn}</svg>')
 
 
-def _round(count: int, radius: float) -> list[complex]:
+def _circle_points(count: int, radius: float) -> list[complex]:
+    """So many points spaced evenly round a circle, clockwise from the top, as x + yj."""
     return [cmath.rect(radius, math.tau * (i / count - 0.25)) for i in range(count)]
 
 
 def _points(points: Sequence[complex]) -> str:
+    """Points as SVG writes them: `x,y x,y`."""
     return " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)
 
 
 def _text(words: str, x: float, y: float, size: float) -> str:
+    """An SVG text element, whose middle is at about this height."""
     return f'<text x="{x:.1f}" y="{y + size * 0.27:.1f}" font-size="{size}">{words}</text>'
 
 
 @cache
 def chip(which: Card, kind: str = "") -> Markup:
-    """A card as small as a word. A page has dozens."""
+    """A card as small as a word. `kind` is one more CSS class."""
     suit = cards.suit(which)
     return Markup(
         '<span class="chip {} {}" role="img" aria-label="{}" data-card="{}">'
         "{}<span>{}</span></span>"
     ).format(
-        "red" * (suit in cards.RED),
+        "red" if suit in cards.RED else "",
         kind,
         cards.name(which),
         which,
@@ -99,9 +103,11 @@ def chip(which: Card, kind: str = "") -> Markup:
 
 @cache
 def card(which: Card) -> Markup:
-    """A face shows the shape of its glyph, and the joker an eclipse."""
+    """A whole card. A face card shows the shape of its glyph, and the joker an eclipse."""
     if which == JOKER:
-        rays = "".join(f"M{_points([tip * 0.72])}L{_points([tip])}" for tip in _round(24, 34))
+        rays = "".join(
+            f"M{_points([tip * 0.72])}L{_points([tip])}" for tip in _circle_points(24, 34)
+        )
         middle = f'<path class="line" d="{rays}"/><circle r="19"/>' + _text("omen", 0, 51, 15)
         colour = "red"
     else:
@@ -110,7 +116,7 @@ def card(which: Card) -> Markup:
         index = _text(which[:-1], -37, -56, 21) + _text(sign, -37, -40, 16)
         middle = f'{index}<g transform="rotate(180)">{index}</g>'
         if rank > 10:
-            corners = _round(rank - 8, 27)
+            corners = _circle_points(rank - 8, 27)
             middle += '<circle class="line" r="33"/><circle class="line fine" r="30.5"/>'
             middle += f'<polygon class="line" points="{_points(corners)}"/>{_text(sign, 0, 0, 25)}'
         else:
@@ -133,9 +139,13 @@ def die(face: int, sides: int = 6) -> Markup:
         )
         shape = '<rect class="stock" x="-19" y="-19" width="38" height="38" rx="8"/>'
     else:
-        corners = [p + 4j * (sides == 4) for p in _round(3 if sides == 4 else 5, 22 - sides / 5)]
+        triangle = sides == 4  # it is moved down, so that it looks centred; others are pentagons
+        shift = 4j if triangle else 0j
+        corners = [
+            corner + shift for corner in _circle_points(3 if triangle else 5, 22 - sides / 5)
+        ]
         shape = f'<polygon class="stock" points="{_points(corners)}"/>'
-        spots = _text(str(face), 0, 3 * (sides == 4), 20)
+        spots = _text(str(face), 0, 3 if triangle else 0, 20)
     return Markup(
         f'<svg class="die" viewBox="-20 -20 40 40" role="img" aria-label="{face}">'
         f"{shape}{spots}</svg>"
@@ -144,7 +154,9 @@ def die(face: int, sides: int = 6) -> Markup:
 
 def wheel(schools: Sequence[School], chosen: str = "") -> Markup:
     """The schools in a ring, with an arrow from each to those that it beats."""
-    spots = dict(zip((school.id for school in schools), _round(len(schools), 112), strict=True))
+    spots = dict(
+        zip((school.id for school in schools), _circle_points(len(schools), 112), strict=True)
+    )
     parts = []
     for school in schools:
         here, arrows = spots[school.id], ""
@@ -155,8 +167,9 @@ def wheel(schools: Sequence[School], chosen: str = "") -> Markup:
             arrows += f'<path d="M{_points([here + way * 32])}L{_points([tip - way * 8])}"/>'
             arrows += f'<polygon points="{_points(head)}"/>'
         name = _text(escape(school.name), here.real, here.imag, min(19, 118 // len(school.name)))
+        classes = "school lit" if school.id == chosen else "school"
         parts.append(
-            f'<g class="school{" lit" * (school.id == chosen)}" data-school="{escape(school.id)}">'
+            f'<g class="{classes}" data-school="{escape(school.id)}">'
             f'{arrows}<circle cx="{here.real:.1f}" cy="{here.imag:.1f}" r="30"/>{name}</g>'
         )
     return Markup(

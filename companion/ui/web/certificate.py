@@ -30,7 +30,8 @@ class Certificate(NamedTuple):
     fingerprint: str = ""  # of ours, for the player to check
 
 
-def given(file: Path, key: Path) -> Certificate:
+def from_files(file: Path, key: Path) -> Certificate:
+    """The player's own certificate, once it is known to load."""
     if not _is_usable(file, key):
         raise UserError(
             f"{file} and {key} are not a certificate and its key. "
@@ -39,13 +40,14 @@ def given(file: Path, key: Path) -> Certificate:
     return Certificate(file, key)
 
 
-def kept(home: Path, addresses: Sequence[str]) -> Certificate:
-    """A phone asks again about each new one, so one is made only for a new address, or when due."""
-    file, wanted, now = (
-        home / "certificate.pem",
-        set(map(IPv4Address, addresses)),
-        datetime.now(UTC),
-    )
+def load_or_create(home: Path, addresses: Sequence[str]) -> Certificate:
+    """Our self-signed certificate for these addresses, which is stored in `home`.
+
+    A phone warns again about each new one, so one is made only for a new address, or when the old
+    one is about to expire.
+    """
+    file = home / "certificate.pem"  # it holds the key too
+    wanted, now = set(map(IPv4Address, addresses)), datetime.now(UTC)
     if _is_usable(file, file):
         with suppress(ValueError, x509.ExtensionNotFound):
             old = x509.load_pem_x509_certificate(file.read_bytes())
@@ -58,7 +60,7 @@ def kept(home: Path, addresses: Sequence[str]) -> Certificate:
                 return Certificate(file, file, _fingerprint(old))
             wanted |= known  # a laptop comes back to the networks that it has been on
     key = ec.generate_private_key(ec.SECP256R1())
-    new = _signed(key, sorted(wanted), now)
+    new = _self_signed(key, sorted(wanted), now)
     pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
     data = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain) + new.public_bytes(pem)
     try:
@@ -70,7 +72,7 @@ def kept(home: Path, addresses: Sequence[str]) -> Certificate:
     return Certificate(file, file, _fingerprint(new))
 
 
-def _signed(
+def _self_signed(
     key: ec.EllipticCurvePrivateKey, addresses: list[IPv4Address], now: datetime
 ) -> x509.Certificate:
     name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, NAME)])

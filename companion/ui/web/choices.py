@@ -12,7 +12,7 @@ from companion.base.errors import UserError
 
 
 @dataclass
-class Offered:
+class FormChoices:
     """What a page lets the player choose among. Nothing else is taken from a form."""
 
     library: Library
@@ -23,7 +23,7 @@ class Offered:
 
     @cached_property
     def packs(self) -> list[PackSummary]:
-        """The player's own."""
+        """The packs that the player has added."""
         return self.library.packs.added()
 
     @cached_property
@@ -37,6 +37,7 @@ class Offered:
         return found if self.library.settings.rules in found else found | {"": "Your own ruleset."}
 
     def checked(self, what: str, id: str) -> str:
+        """Return `id` if it is empty or on offer as "rules", "location" or "book". Else raise."""
         known: dict[str, Callable[[], Container[str]]] = {
             "rules": lambda: self.rules,
             "location": lambda: self.locations,

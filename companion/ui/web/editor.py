@@ -11,12 +11,15 @@ from companion.ui.web.visit import Visit
 
 @dataclass(frozen=True)
 class EditorText:
+    """The text with which an editor is shown."""
+
     place: str  # where the text belongs, as `EditorDrafts` names it
     text: str
     saved: bool  # it is a draft on the disk
 
     @property
     def replaces(self) -> str:
+        """The digest of the draft that this editor's next save may replace."""
         return digest(self.text) if self.saved else ""
 
     @property
@@ -37,7 +40,10 @@ def editor_at(visit: Visit, place: str, start: str = "") -> EditorText:
 
 
 def keep_sent(visit: Visit, text: str | None = None) -> None:
-    """Put the text of each editor of a form on the disk as a draft. `text` is the last one's."""
+    """Save the text of each editor in the form as a draft.
+
+    `text`, if given, is saved for the last editor in place of what it sent.
+    """
     form = visit.form
     for place, sent, replaces in sent_editors(visit)[:-1]:
         EditorDrafts(visit.session).keep(place, sent, replaces)
@@ -52,6 +58,7 @@ def sent_editors(visit: Visit) -> list[tuple[str, str, str]]:
 
 
 def sent_picture(visit: Visit) -> Attachment | None:
+    """The picture that came with the form, if any. Raises if it is too big or is damaged."""
     if visit.form.too_big:
         raise UserError(f"That picture is over {PICTURE_LIMIT // 10**6} MB. Choose a smaller one.")
     if not visit.form.files:

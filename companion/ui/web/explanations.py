@@ -46,6 +46,9 @@ _OF_EVENTS = {
 
 
 def explanation(decision: Decision, last: LastMove) -> str:
-    lines, times = _OF_DECISIONS.get(decision.id, ()), last.answered[decision.id]
-    firsts = (e.type for e in last.events if e.type in _OF_EVENTS and e.data.get("total") == 1)
-    return next((_OF_EVENTS[type] for type in firsts), "".join(lines[times : times + 1]))
+    """The hint for a first omen, Wound or Corruption; or else the decision's next, if any."""
+    for event in last.events:
+        if event.type in _OF_EVENTS and event.data.get("total") == 1:
+            return _OF_EVENTS[event.type]
+    lines, times_answered = _OF_DECISIONS.get(decision.id, ()), last.answered[decision.id]
+    return lines[times_answered] if times_answered < len(lines) else ""

@@ -35,16 +35,21 @@ class SubmittedForm:
 
     @property
     def typed(self) -> dict[str, str]:
+        """The last value of every field, with which to fill the form in again."""
         return {name: self[name] for name in self.values}
 
 
 async def read(request: Request, file_limit: int) -> SubmittedForm:
-    """The length is judged from the header, before any of the body is read."""
+    """Read a posted form, whose files may come to `file_limit` bytes.
+
+    The length is judged from the header, before any of the body is read.
+    """
     length = request.headers.get("content-length", "")
     if not length.isdecimal() or "transfer-encoding" in request.headers:
         raise HTTPException(411, "That form did not say how long it is. Send it from its page.")
     multipart = request.headers.get("content-type", "").startswith("multipart/form-data")
-    if int(length) <= TEXT_LIMIT + file_limit * multipart:
+    limit = TEXT_LIMIT + file_limit if multipart else TEXT_LIMIT
+    if int(length) <= limit:
         async with request.form(max_files=200, max_part_size=TEXT_LIMIT) as data:
             files = [
                 Attachment(value.filename, await value.read())
@@ -61,7 +66,10 @@ async def read(request: Request, file_limit: int) -> SubmittedForm:
 
 
 async def _typed_before_file(request: Request) -> dict[str, list[str]]:
-    """Our forms put their files last, so that what was typed can be given back."""
+    """Read only the fields that come before the first file, of a form that is too big.
+
+    Our forms put their files last, so that what was typed can be given back.
+    """
     start = b""
     with anyio.move_on_after(0.5):
         async for chunk in request.stream():
@@ -86,6 +94,7 @@ async def _typed_before_file(request: Request) -> dict[str, list[str]]:
 
 
 def _values(data: FormData) -> dict[str, list[str]]:
+    """A form's text fields. Pictures listed as `attached` are put back after the last text."""
     values: dict[str, list[str]] = {}
     for name, value in data.multi_items():
         if isinstance(value, str):

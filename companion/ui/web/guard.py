@@ -30,11 +30,13 @@ _FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
 class Guard:
+    """ASGI middleware that lets in only known visitors, and adds `HEADERS` to every response."""
+
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def hardened(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in HEADERS.items():
@@ -42,9 +44,13 @@ class Guard:
             await send(message)
 
         with self._site.idle:
-            await (self._turned_back(Request(scope)) or self._app)(scope, receive, hardened)
+            await (self._intercept(Request(scope)) or self._app)(scope, receive, send_with_headers)
 
-    def _turned_back(self, request: Request) -> Response | None:
+    def _intercept(self, request: Request) -> Response | None:
+        """The response that refuses a request or signs it in, or None to let it through.
+
+        It also records on `request.state` who the visitor is.
+        """
         site, headers, path = self._site, request.headers, request.scope["path"]
         if not (origins := site.addresses.origins(headers.get("host", ""))):
             return PlainTextResponse(
@@ -52,7 +58,7 @@ class Guard:
                 "or name this one with --url.",
                 400,
             )
-        if request.method not in ("GET", "HEAD") and _sender(request) not in origins:
+        if request.method not in ("GET", "HEAD") and _sender_origin(request) not in origins:
             return PlainTextResponse("That came from another site, so nothing was changed.", 403)
         direct = self._is_direct(request)
         visitor = site.access.visitor(request.cookies.get(site.access.cookie_name, ""))
@@ -81,7 +87,7 @@ class Guard:
 
 
 def let_in(site: Site, request: Request, response: Response, cookie: str) -> None:
-    """The cookie is `Lax`, so that a link from a camera or a bookmark carries it."""
+    """Set a visitor's cookie. It is `Lax`, so that a link from a camera or a bookmark has it."""
     secure = site.addresses.origins(request.headers["host"])[0].startswith("https:")
     response.set_cookie(
         site.access.cookie_name,
@@ -93,7 +99,7 @@ def let_in(site: Site, request: Request, response: Response, cookie: str) -> Non
     )
 
 
-def _sender(request: Request) -> str:
+def _sender_origin(request: Request) -> str:
     """The origin of the page that sent a request."""
     try:
         parts = urlsplit(request.headers.get("origin") or request.headers.get("referer", ""))

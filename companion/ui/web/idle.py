@@ -1,14 +1,14 @@
-"""Let work that nobody waits for keep out of the way of requests."""
+"""Hold background work back while requests are being answered."""
 
 import threading
 import time
 
 QUIET = 0.08  # seconds; a page's own files are asked for sooner than this
-PATIENCE = 2.0  # a page that watches a job is never done asking
+PATIENCE = 2.0  # seconds to wait at most, since a page that watches a job never stops asking
 
 
 class IdleWaiter:
-    """Each request is answered inside it."""
+    """Counts the requests in progress. Each is answered inside `with` this."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -23,7 +23,7 @@ class IdleWaiter:
             self._requests, self._last = self._requests - 1, time.monotonic()
 
     def wait(self) -> None:
-        """Until nothing has been asked for a moment."""
+        """Block until no request has been in progress for a moment."""
         limit = time.monotonic() + PATIENCE
         while (now := time.monotonic()) < limit and (self._requests or now < self._last + QUIET):
             time.sleep(QUIET / 2)

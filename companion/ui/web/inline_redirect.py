@@ -12,7 +12,10 @@ def preferences(headers: Headers) -> list[str]:
 
 
 class InlineRedirect:
-    """For a request that prefers it (RFC 7240). `Content-Location` says which page is given."""
+    """Middleware that follows a 303 itself, if the request prefers that (RFC 7240).
+
+    `Content-Location` says which page is given.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

@@ -8,7 +8,11 @@ from companion.ui.web.visit import Visit
 
 
 def boast(visit: Visit, words: str) -> None:
-    """Words that name a boast take the place of the one offered, but not of one that was chosen."""
+    """Answer a move at brunch, with the player's own `words` for it if there are any.
+
+    A boast named in the words takes the place of the suggested one, but not of one that the player
+    chose.
+    """
     form = visit.form
     move = form["answer"] or ", ".join(form.all("part")) or form["line"]
     if move in (wording.ODDS, wording.INTERRUPT) or not words.strip():
@@ -21,6 +25,7 @@ def boast(visit: Visit, words: str) -> None:
 
 
 def cast(visit: Visit, sheet: RoundSheet) -> None:
+    """Play a round of a duel from the form's school, spell and texts."""
     editor.keep_sent(visit)
     sent = {place: text for place, text, _ in editor.sent_editors(visit)}
     written = {part: sent.get(place, "") for part, place in sheet.places.items()}

@@ -25,6 +25,7 @@ _IMPOSSIBLE = {"omen": "no omen can come", "loss": "your spells are safe"}
 
 
 def term_lines(option: Option) -> list[str]:
+    """A line for each of an option's terms that needs saying."""
     return list(filter(None, map(_worded, option.all_terms)))
 
 
@@ -46,7 +47,7 @@ def stakes(option: Option) -> str:
 
 
 def _worded(term: Term) -> str:
-    """It is empty for what needs no saying, or is shown beside the label."""
+    """A term in words. Empty for one that needs no saying, or is shown beside the label."""
     match term:
         case Price(coin):
             return f"costs {coin} Coin" if coin else ""

@@ -41,7 +41,7 @@ _RECALLED = re.compile(r"([^“\n]+?): “(.+)”", re.DOTALL)
 
 
 def styles() -> bytes:
-    """All the sheets but the night's as one, since each request holds up the first page."""
+    """All the style sheets but night.css as one, since each request holds up the first page."""
     sheets = [STATIC / f"{name}.css" for name in _SHEETS]
     sheets.insert(_SHEETS.index("prose") + 1, journal_html.PROSE_STYLES)
     return b"\n".join(sheet.read_bytes() for sheet in sheets)
@@ -84,6 +84,7 @@ def recalled(paragraph: str) -> tuple[str, ...]:
 
 @cache
 def environment() -> Environment:
+    """The Jinja environment, with the filters and globals that the templates use."""
     compiled = None
     with suppress(OSError):
         (folder := paths.cache_dir() / "templates").mkdir(parents=True, exist_ok=True)
@@ -141,7 +142,7 @@ class _CompiledTemplates(FileSystemBytecodeCache):
 
 
 def templates_of_play() -> Iterator[Callable[[], object]]:
-    """A load for each template that a move may need. Compiling one takes as long as a move."""
+    """A loader for each template that a move may need. Compiling one takes as long as a move."""
     made = environment()
     first = ("play.html", "table_parts.html", "happened.html", "editor.html", "oracle_parts.html")
     for name in (*first, *made.list_templates(filter_func=lambda n: n.startswith("decisions/"))):
@@ -149,6 +150,7 @@ def templates_of_play() -> Iterator[Callable[[], object]]:
 
 
 def theme_of(request: Request) -> str:
+    """The theme that the visitor's cookie names, or "" to follow their device."""
     theme = request.cookies.get(THEME_COOKIE, "")
     return theme if theme in THEMES else ""
 

@@ -39,7 +39,7 @@ class ServerOptions:
 
 
 @dataclass(frozen=True)
-class Running:
+class RunningServer:
     addresses: Addresses
     token: str
     access: Access
@@ -50,8 +50,11 @@ class Running:
         return f"{self.addresses.local}/?token={self.token}"
 
 
-def serve(library: Library, options: ServerOptions, ready: Callable[[Running], None]) -> None:
-    """Call `ready` when pages can be asked for. If they already could, that is all that is done."""
+def serve(library: Library, options: ServerOptions, ready: Callable[[RunningServer], None]) -> None:
+    """Serve the library until a signal stops it, calling `ready` once requests can be sent.
+
+    If another process already serves this folder, `ready` is told of that one, and this returns.
+    """
     outside = network.origin_of(options.url) if options.url else ""
     certificate = _given_certificate(options)
     home = home_of(library.path)
@@ -59,15 +62,15 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[Running], N
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        ready(_running(record, access, options, outside))
+        ready(_already_running(record, access, options, outside))
         return
     try:
         record.unlink(missing_ok=True)
         near = network.on_network() if options.phone else ()
         if near and not certificate:
-            from companion.ui.web.certificate import kept
+            from companion.ui.web.certificate import load_or_create
 
-            certificate = kept(home, near)
+            certificate = load_or_create(home, near)
         sockets = network.listen([LOOPBACK, *near], options.port, _usual_port(home))
         fingerprint = certificate.fingerprint if certificate else ""
         addresses = Addresses(sockets[0].getsockname()[1], near, fingerprint, outside)
@@ -77,8 +80,8 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[Running], N
         write_whole(record, json.dumps(told).encode(), private=True)
         stopping = _stop_on_signals()
         # A request waits its turn at the socket, so the browser starts while the pages are loaded.
-        ready(Running(addresses, access.token, access, already=False))
-        with _without_collection():
+        ready(RunningServer(addresses, access.token, access, already=False))
+        with _without_garbage_collection():
             from companion.ui.web.application import application
             from companion.ui.web.site import Site
 
@@ -98,7 +101,10 @@ def _run(
     certificate: "Certificate | None",
     stopping: Callable[[], bool],
 ) -> None:
-    """uvicorn runs in a thread, so that the signals are ours and two servers can share them."""
+    """Serve until `stopping`: plain HTTP on the first socket, and HTTPS on any others.
+
+    uvicorn runs in a thread, so that the signals are ours and two servers can share them.
+    """
     import asyncio
 
     import uvicorn
@@ -141,7 +147,7 @@ def _run(
 
 
 def _stop_on_signals() -> Callable[[], bool]:
-    """Gives a function that tells whether one has come."""
+    """Catch the signals that ask us to stop, and return a test of whether one has come."""
     came: list[int] = []
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and (name != "SIGHUP" or not _ignored(name)):
@@ -150,7 +156,7 @@ def _stop_on_signals() -> Callable[[], bool]:
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def _without_garbage_collection() -> Iterator[None]:
     """Imports make no garbage, and looking for it takes a tenth of their time."""
     gc.disable()
     try:
@@ -162,7 +168,7 @@ def _without_collection() -> Iterator[None]:
 
 
 def _ignored(name: str) -> bool:
-    """As `nohup` leaves a signal."""
+    """Whether a signal is being ignored, as SIGHUP is under `nohup`."""
     return signal.getsignal(getattr(signal, name)) == signal.SIG_IGN
 
 
@@ -173,7 +179,10 @@ def _usual_port(home: Path) -> int:
     return USUAL_PORT
 
 
-def _running(record: Path, access: Access, options: ServerOptions, outside: str) -> Running:
+def _already_running(
+    record: Path, access: Access, options: ServerOptions, outside: str
+) -> RunningServer:
+    """The server that another process runs, from its `record`. Raises if it lacks an option."""
     for _ in range(50):  # it may be starting too
         with suppress(OSError, ValueError):
             told = json.loads(record.read_bytes())
@@ -198,7 +207,7 @@ def _running(record: Path, access: Access, options: ServerOptions, outside: str)
             f"`grimoire web` is already running at {addresses.local}, without {missing[0]}. "
             "Stop it with Ctrl-C where it runs, and give this command again."
         )
-    return Running(addresses, told["token"], access, already=True)
+    return RunningServer(addresses, told["token"], access, already=True)
 
 
 def _given_certificate(options: ServerOptions) -> "Certificate | None":
@@ -206,6 +215,6 @@ def _given_certificate(options: ServerOptions) -> "Certificate | None":
         return None
     if not (options.cert and options.key and options.phone):
         raise UserError("--cert and --key are for the local network. Give both, with --phone.")
-    from companion.ui.web.certificate import given
+    from companion.ui.web.certificate import from_files
 
-    return given(options.cert, options.key)
+    return from_files(options.cert, options.key)

@@ -25,10 +25,12 @@ from companion.ui.web.addresses import Addresses
 from companion.ui.web.idle import IdleWaiter
 
 V = TypeVar("V")
-Image = Callable[[str], tuple[bytes, str] | None]  # from a theme, to bytes and their media type
+ImageMaker = Callable[
+    [str], tuple[bytes, str] | None
+]  # from a theme, to bytes and their media type
 
 
-class Recent(Generic[V]):
+class SharedCache(Generic[V]):
     """An `LRUCache` that any thread may use."""
 
     def __init__(self, size: int) -> None:
@@ -73,16 +75,18 @@ class WatchedJob:
 
 
 class Site:
+    """The state that all requests share: open games, jobs, images and notices."""
+
     def __init__(self, library: Library, access: Access, addresses: Addresses, game: str) -> None:
         self.library, self.access, self.addresses = library, access, addresses
         self.last_game: defaultdict[str, str] = defaultdict(lambda: game)  # by visitor
         self.notices: defaultdict[str, list[Any]] = defaultdict(list)  # for their next page
         self.interludes: set[str] = set()  # the games opened that have no wizard
-        self.sent: Recent[SentForm] = Recent(500)
-        self.jobs: Recent[WatchedJob] = Recent(50)
+        self.sent: SharedCache[SentForm] = SharedCache(500)
+        self.jobs: SharedCache[WatchedJob] = SharedCache(50)
         self.idle = IdleWaiter()
-        self._images: Recent[Image] = Recent(2000)
-        self._games: Recent[OpenGame] = Recent(6)
+        self._images: SharedCache[ImageMaker] = SharedCache(2000)
+        self._games: SharedCache[OpenGame] = SharedCache(6)
         self._opening = threading.Lock()
         self._settings_stamp: bytes | None = None  # they may have changed since the start
         self._closing = ExitStack()
@@ -99,6 +103,7 @@ class Site:
         return game
 
     def opened(self, session: Session) -> OpenGame:
+        """Add a session to the open games, and start loading what its moves will need."""
         self.read_ahead(preload.for_game(session, in_process=True))
         if session.view.kind != "grimoire":
             self.interludes.add(session.id)
@@ -116,27 +121,29 @@ class Site:
 
         self.library.host.prepare(load_all)
 
-    def take_up_settings(self) -> None:
-        """A veil that is set in the terminal holds here too, from the next request on."""
+    def reload_changed_settings(self) -> None:
+        """Reload the settings if their file has changed, as when a veil is set in a terminal."""
         if (stamp := _settings_stamp()) != self._settings_stamp:
             self._settings_stamp = stamp
             self.library.reload_settings()
             self.settings_changed()
 
     def settings_changed(self) -> None:
+        """Give the library's settings to every open game."""
         for game in self._games.all():
             game.session.use(self.library.settings)
 
-    def image(self, what: object, make: Image) -> str:
+    def image(self, what: object, make: ImageMaker) -> str:
         """The address of a picture that a page shows. It names nothing on the computer."""
         name = hashlib.sha256(repr(what).encode(errors="replace")).hexdigest()[:20]
         self._images.add(name, make)
         return f"/images/{name}"
 
-    def image_named(self, name: str) -> Image | None:
+    def image_named(self, name: str) -> ImageMaker | None:
         return self._images.get(name)
 
     def watch(self, job: Job, about: object) -> str:
+        """Remember a job, with what its page needs to know, and return its id."""
         self.jobs.add(job.id, WatchedJob(job, about))
         return job.id
 

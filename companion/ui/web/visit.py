@@ -23,8 +23,8 @@ from companion.ui.web.images import Images
 from companion.ui.web.site import OpenGame, SentForm, Site
 
 REFUSED = 422
-Page = Callable[["Visit"], Response]
-P = TypeVar("P", bound=Page)
+PageHandler = Callable[["Visit"], Response]
+P = TypeVar("P", bound=PageHandler)
 
 
 def game_url(game: str) -> str:
@@ -32,6 +32,8 @@ def game_url(game: str) -> str:
 
 
 class Visit:
+    """One request, with its form, its visitor, its game, and ways to respond."""
+
     def __init__(self, request: Request, form: SubmittedForm) -> None:
         self.request, self.form = request, form
         self.site: Site = request.app.state.site
@@ -53,6 +55,7 @@ class Visit:
 
     @cached_property
     def game(self) -> OpenGame:
+        """The game that the path names, which becomes this visitor's last game."""
         game = self.site.game(self.part("game"))
         self.site.last_game[self.visitor] = game.session.id
         return game
@@ -68,11 +71,12 @@ class Visit:
 
     @property
     def _last_base(self) -> str:
-        """Opens no game, so that a page can say that one cannot be opened."""
+        """The address of the last game, found without opening it, since that may be what failed."""
         return game_url(self._game_id) if self._game_id else ""
 
     @property
     def _game_id(self) -> str:
+        """The id of the game that this request has opened, or else of the visitor's last."""
         return self.game.session.id if "game" in vars(self) else self.site.last_game[self.visitor]
 
     def tell(self, *notices: object) -> None:
@@ -80,10 +84,12 @@ class Visit:
         self.site.notices[self.visitor] += filter(None, notices)
 
     def go(self, url: str, *notices: object) -> Response:
+        """Redirect to a page, and show any notices there."""
         self.tell(*notices)
         return RedirectResponse(url, 303)
 
     def page(self, template: str, status: int = 200, **context: Any) -> Response:
+        """Render a template, with the context that every page has."""
         shared = {
             "base": self._last_base,
             "has_wizard": self._game_id and self._game_id not in self.site.interludes,
@@ -104,18 +110,18 @@ class Visit:
 
 
 class Routes:
-    """Each module of pages has one. Its functions may block: the host runs them."""
+    """A module's routes, added by decorators. A handler may block: the host runs it."""
 
     def __init__(self) -> None:
         self.all: list[Route] = []
 
     def get(self, *paths: str) -> Callable[[P], P]:
-        return self._adding(paths, "GET", 0)
+        return self._decorator(paths, "GET", 0)
 
     def post(self, *paths: str, file_limit: int = 0) -> Callable[[P], P]:
-        return self._adding(paths, "POST", file_limit)
+        return self._decorator(paths, "POST", file_limit)
 
-    def _adding(self, paths: tuple[str, ...], method: str, limit: int) -> Callable[[P], P]:
+    def _decorator(self, paths: tuple[str, ...], method: str, limit: int) -> Callable[[P], P]:
         def add(page: P) -> P:
             async def endpoint(request: Request) -> Response:
                 try:
@@ -123,7 +129,7 @@ class Routes:
                 except ClientDisconnect:
                     return Response(status_code=400)
                 visit = Visit(request, form)
-                return await visit.library.host.run_blocking(lambda: _once(page, visit))
+                return await visit.library.host.run_blocking(lambda: _respond_once(page, visit))
 
             self.all += [Route(path, endpoint, methods=[method]) for path in paths]
             return page
@@ -131,10 +137,10 @@ class Routes:
         return add
 
 
-def _once(page: Page, visit: Visit) -> Response:
-    """The same form sent again, by a double tap or a retry, only leads where the first did."""
+def _respond_once(page: PageHandler, visit: Visit) -> Response:
+    """Respond; but a form sent again, by a double tap or a retry, only leads where it first did."""
     if not visit.form["once"]:
-        return _answered(page, visit)
+        return _respond(page, visit)
     files = [(file.name, len(file.data)) for file in visit.form.files]
     said = {name: values for name, values in visit.form.values.items() if name != "replaces"}
     whole = repr((visit.visitor, visit.request.url.path, visit.request.url.query, said, files))
@@ -142,15 +148,16 @@ def _once(page: Page, visit: Visit) -> Response:
     with sent.lock:
         if sent.led_to:
             return RedirectResponse(sent.led_to, 303)
-        response = _answered(page, visit)
+        response = _respond(page, visit)
         if "set-cookie" not in response.headers:
             sent.led_to = response.headers.get("location", "")
         return response
 
 
-def _answered(page: Page, visit: Visit) -> Response:
+def _respond(page: PageHandler, visit: Visit) -> Response:
+    """Call a page's handler, and turn any error into a page that explains it."""
     try:
-        visit.site.take_up_settings()
+        visit.site.reload_changed_settings()
     except CompanionError as error:
         visit.site.notices[COMPUTER].append(error)
     try:

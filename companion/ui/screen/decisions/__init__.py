@@ -1,1 +1,1 @@
-"""A panel for each kind of decision, and a finer one for those that we know by name."""
+"""A general panel for each kind of decision, and special panels for some decisions by id."""

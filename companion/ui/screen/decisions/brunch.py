@@ -12,7 +12,7 @@ from companion.ui.screen.decisions.decision_panel import DecisionPanel
 from companion.ui.screen.dialogs import Confirm, TextView, editor_rows
 from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.paint import cards_and_dice
-from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.events import event_lines
 from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
@@ -20,75 +20,80 @@ from companion.ui.screen.paint.text import (
     centred,
     clickable,
     grid,
-    ink,
     stacked,
+    styled,
     wrap,
 )
 from companion.ui.screen.panel import Key, Painted, PanelHost, ScrollWindow
 from companion.ui.screen.text_editor import TextBuffer
 
 
-class Boasting(DecisionPanel):
+class BoastPanel(DecisionPanel):
+    """A move at brunch: raise the standing boast, or challenge it."""
+
     def __init__(self, game: GameController, decision: Decision, view: BluffView) -> None:
         super().__init__(game, decision)
         self._view = view
         self._raises = raises(view.standing, view.in_play)
-        sensible = (boast for boast in self._raises if str(boast) == decision.default)
-        self._boast = self._offered = next(sensible, self._raises[0] if self._raises else None)
+        lowest = self._raises[0] if self._raises else None
+        self._suggested = next((b for b in self._raises if str(b) == decision.default), lowest)
+        self._boast = self._suggested
 
     def question(self, width: int) -> Lines:
         view = self._view
         if view.odds_asked and view.odds is not None:
             odds = f"The odds of {view.standing}, from your own dice: {percent(view.odds)}."
-            return wrap(ink(odds, style="gold"), width)
+            return wrap(styled(odds, style="gold"), width)
         if self.game.events or not view.boasts:
             return []
         said = view.boasts[-1]
-        return wrap(ink(f"{view.seats[said.seat].name}: {said.boast}.", style="soft"), width)
+        return wrap(styled(f"{view.seats[said.seat].name}: {said.boast}.", style="soft"), width)
 
     def paint(self, width: int, height: int) -> Painted:
         view = self._view
         cups = [
-            [*cards_and_dice.die(face), *centred([ink((VICTIMS[face], "soft"))], 7)]
+            [*cards_and_dice.die(face), *centred([styled((VICTIMS[face], "soft"))], 7)]
             for face in view.dice
         ]
         dice = beside(*((cup, 7) for cup in cups))
         taken = dice[0].cell_len if dice else 0
         if height >= 24 or width - taken < 35:
-            lines = stacked((dice, self._dial(width)), int(height >= 24))
+            lines = stacked((dice, self._controls(width)), 1 if height >= 24 else 0)
         else:
-            lines = beside((dice, taken), (self._dial(width - taken - 2), width - taken - 2), gap=2)
+            lines = beside(
+                (dice, taken), (self._controls(width - taken - 2), width - taken - 2), gap=2
+            )
         lines = [BLANK, *lines]
         return Painted(self.head(width, height, len(lines), gap=False) + lines)
 
-    def _dial(self, width: int) -> Lines:
+    def _controls(self, width: int) -> Lines:
+        """The boast that is being chosen, the keys that change it, and those that challenge."""
         boast, standing = self._boast, self._view.standing
         lines: Lines = []
         if boast:
             victims = [
                 clickable(
-                    ink((f"{face} ", "key"), (name, "hinted" if face == boast.face else "soft")),
+                    styled((f"{face} ", "key"), (name, "hinted" if face == boast.face else "soft")),
                     str(face),
                 )
                 for face, name in VICTIMS.items()
             ]
-            fewer, more = (
-                clickable(ink((f" {s} ", "key")), k) for s, k in (("▼", "down"), ("▲", "up"))
-            )
-            said = clickable(ink((f" {boast} ", "chosen")), "enter")
-            lines += [ink("Raise to" if standing else "Boast of", fewer, said, more)]
+            fewer = clickable(styled((" ▼ ", "key")), "down")
+            more = clickable(styled((" ▲ ", "key")), "up")
+            said = clickable(styled((f" {boast} ", "chosen")), "enter")
+            lines += [styled("Raise to" if standing else "Boast of", fewer, said, more)]
             lines += grid([[victim] for victim in victims], 3 if width < 66 else 6, 10)
-            lines += [clickable(ink(("w", "key"), " put it in your own words"), "w")]
+            lines += [clickable(styled(("w", "key"), " put it in your own words"), "w")]
         if standing:
-            challenge = clickable(ink(("c", "key"), f" challenge {standing}"), "c")
-            lines.append(ink(challenge, "  ", clickable(ink(("r", "key"), " retort"), "r")))
+            challenge = clickable(styled(("c", "key"), f" challenge {standing}"), "c")
+            lines.append(styled(challenge, "  ", clickable(styled(("r", "key"), " retort"), "r")))
         return lines or [BLANK]
 
     def keys(self) -> list[Key]:
         keys, answer = [], self.game.answer
         if self._boast:
             keys += [Key("enter", "Boast", lambda: answer(str(self._boast)))]
-            keys += [Key("w", "Word it", self._word_it, "Boast in your own words")]
+            keys += [Key("w", "Word it", self._boast_in_own_words, "Boast in your own words")]
             keys += [Key("↑↓←→", "Change", None)]
         if self._view.standing:
             keys += [Key("c", "Challenge", lambda: answer(CHALLENGE))]
@@ -104,22 +109,23 @@ class Boasting(DecisionPanel):
             wanted = Boast(boast.count + (1 if key in ("up", "+") else -1), boast.face)
             self._boast = wanted if wanted in self._raises else boast
         elif key in ("left", "right"):
-            self._turn_to((boast.face + (0 if key == "right" else -2)) % len(VICTIMS) + 1)
+            step = 1 if key == "right" else -1
+            self._choose_victim((boast.face - 1 + step) % len(VICTIMS) + 1)  # faces count from 1
         elif key in map(str, VICTIMS):
-            self._turn_to(int(key))
+            self._choose_victim(int(key))
         else:
             return False
         return True
 
-    def _word_it(self) -> None:
-        turned = self._boast != self._offered
-        self.host.open(OwnWordsPanel(self.game, self.decision, str(self._boast), firm=turned))
+    def _boast_in_own_words(self) -> None:
+        changed = self._boast != self._suggested
+        self.host.open(OwnWordsPanel(self.game, self.decision, str(self._boast), firm=changed))
 
     def _retort(self) -> None:
         self.host.open(OwnWordsPanel(self.game, self.decision, CHALLENGE, firm=True))
 
-    def _turn_to(self, face: int) -> None:
-        """The least boast of this victim that may be made."""
+    def _choose_victim(self, face: int) -> None:
+        """Change to the lowest legal boast of the victim that this die face stands for."""
         self._boast = next((boast for boast in self._raises if boast.face == face), self._boast)
 
     def _interrupt(self) -> None:
@@ -133,28 +139,28 @@ class Boasting(DecisionPanel):
 
 
 class OwnWordsPanel(DecisionPanel):
-    """A boast or a retort is worded. Unless the move is `firm`, the words may name another."""
+    """Type a boast or a retort. Unless `move` is `firm`, a boast named in the text replaces it."""
 
     def __init__(self, game: GameController, decision: Decision, move: str, *, firm: bool) -> None:
         super().__init__(game, decision)
         self._move, self._firm = move, firm
-        self._kept = game.session.draft()
+        self._saved_text = game.session.draft()
         hint = "What do you say?" if move == CHALLENGE else f"What did you do to {move}?"
-        self.buffer: TextBuffer = TextBuffer(self._kept, hint, one_line=True)
+        self.buffer: TextBuffer = TextBuffer(self._saved_text, hint, one_line=True)
 
     def question(self, width: int) -> Lines:
         move = self._move if self._firm else named_in(self.buffer.text) or self._move
         deed = "You challenge." if move == CHALLENGE else f"You boast of {move}."
-        return wrap(ink((deed, "strong"), (" Your words go in the journal.", "soft")), width)
+        return wrap(styled((deed, "strong"), (" Your words go in the journal.", "soft")), width)
 
     def paint(self, width: int, height: int) -> Painted:
         rows = editor_rows(self.buffer, width)
         return Painted(self.head(width, height, rows), rows)
 
     def keep(self) -> None:
-        if self.buffer.text != self._kept:
+        if self.buffer.text != self._saved_text:
             self.game.session.drafts.keep(self.buffer.text)
-            self._kept = self.buffer.text
+            self._saved_text = self.buffer.text
 
     def keys(self) -> list[Key]:
         return [Key("enter ctrl+s", "Say it", self._say), Key("escape", "Back", self.host.back)]
@@ -176,7 +182,7 @@ class ChallengeResult(TextView):
         self.window = ScrollWindow(from_end=True)
 
     def lines(self, width: int) -> Lines:
-        return happenings(self._events, width, apart=True)
+        return event_lines(self._events, width, dialogue=True)
 
     def keys(self) -> list[Key]:
         return [Key("enter", "Go on", self.host.go_on), *super().keys()]

@@ -8,39 +8,43 @@ from companion.rules.engine.cards import JOKER, Card
 from companion.rules.engine.protocol import Decision
 from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.paint import cards_and_dice
-from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.events import event_lines
 from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     at_most,
     beside,
+    blank_if,
     centred,
     flourish,
     flow,
-    ink,
     padded,
     rule,
     stacked,
+    styled,
     suited,
     wrap,
 )
-from companion.ui.screen.panel import Key, Panel, ScrollWindow, Showing
+from companion.ui.screen.panel import Key, Panel, ScrollWindow, TableDetail
 
 ROOMY = 28  # rows, from which cards are drawn large and lines are spaced out
-_UNDER_STORY = 30  # rows that the story always leaves to the decision
-_QUOTED = 1500  # characters from the end of an entry: more than the story has room for
+_ROWS_UNDER_STORY = 30  # the story always leaves so many to the decision
+_QUOTED_CHARACTERS = 1500  # from the end of an entry: more than the story has room for
 
 
 class DecisionPanel(Panel):
-    table: Showing = "glance"
+    """The base of each decision's panel. A subclass paints `head`, and its answer under that."""
+
+    table: TableDetail = "glance"
 
     def __init__(self, game: GameController, decision: Decision) -> None:
         super().__init__(game.host)
         self.game, self.decision = game, decision
         self.window = ScrollWindow(from_end=True)
         view = game.table
-        self.at_cards = view if view and not view.interlude else None
-        self._earlier = game.now.stops
+        # The main game's view; None during a brunch or a duel.
+        self.main_view = view if view and not view.interlude else None
+        self._earlier_stops = game.now.stops
 
     def keys(self) -> list[Key]:
         if not self.decision.passable:
@@ -56,38 +60,41 @@ class DecisionPanel(Panel):
     def head(self, width: int, height: int, spare: int, *, gap: bool = True) -> Lines:
         """All that stands above the answer, leaving it at least `spare` rows."""
         roomy = height >= ROOMY
-        body, stops = self.body(width, roomy), self._stops(width)
+        body, stops = self.body(width, roomy), self._quest_route(width)
         wanted = len(body) + len(stops) + spare + 4
-        story = self.story(width, height - max(_UNDER_STORY, wanted))
-        title = [rule(self.decision.title, width, self.aside()), *[BLANK] * roomy]
-        title += stops + [BLANK] * (roomy and bool(stops))
+        story = self.story(width, height - max(_ROWS_UNDER_STORY, wanted))
+        title = [rule(self.decision.title, width, self.aside()), *blank_if(roomy)]
+        title += stops + blank_if(roomy and bool(stops))
         rows = height - spare - len(story) - len(title)
         if not story:
-            earlier = self._earlier_in_brief(width)
+            earlier = self._earlier_stops_in_brief(width)
             fitting = rows - len(body) - 1
             body = stacked((earlier[-fitting:] if fitting > 0 else [], body))
-        after = [BLANK] * (gap and 0 < len(body) < rows)
-        before = [BLANK] * (not roomy and not stops and len(body) + len(after) < rows)
+        after = blank_if(gap and 0 < len(body) < rows)
+        before = blank_if(not roomy and not stops and len(body) + len(after) < rows)
         return story + title + before + self.window.cut(body, width, rows) + after
 
     def aside(self) -> str:
+        """A few words for the right-hand end of the title's line."""
         return ""
 
     def picture(self, roomy: bool) -> Lines:
         """What is drawn beside the prompt."""
-        card = self._card()
+        card = self._card_in_play()
         return cards_and_dice.card(card, 7 if roomy else 3) if card else []
 
     def body(self, width: int, roomy: bool) -> Lines:
+        """The last move's events and the question, with the picture beside them."""
         picture = self.picture(roomy)
         taken = picture[0].cell_len if picture else 0
-        gap = 2 + roomy
-        room = width - (taken + gap) * bool(picture)
-        told = happenings(self.game.events, room, apart=not self.at_cards)
-        text = stacked((told, self.question(room)), int(roomy or self.decision.prose))
+        gap = 3 if roomy else 2
+        room = width - taken - gap if picture else width
+        told = event_lines(self.game.events, room, dialogue=not self.main_view)
+        text = stacked((told, self.question(room)), 1 if roomy or self.decision.prose else 0)
         return beside((picture, taken), (text, room), gap=gap) if picture else text
 
     def question(self, width: int) -> Lines:
+        """The decision's prompt and its note."""
         decision = self.decision
         style = "prompt" if decision.prose or decision.passable else "strong"
         note = wrap(suited(decision.note, "gold"), width) if decision.note else []
@@ -95,37 +102,40 @@ class DecisionPanel(Panel):
 
     def story(self, width: int, rows: int) -> Lines:
         """The end of what has been written, where there is room to keep it in sight."""
-        if rows < 6 or not self.at_cards:
+        if rows < 6 or not self.main_view:
             return []
         lines: Lines = []
-        for stop in self._earlier:
-            prose = wrap(ink(stop.text, style="soft"), width)
-            share = max(2, rows // len(self._earlier) - 2)
+        for stop in self._earlier_stops:
+            prose = wrap(styled(stop.text, style="soft"), width)
+            share = max(2, rows // len(self._earlier_stops) - 2)
             told = [suited(stop.heading, "quote"), *at_most(prose, share, width)]
             lines = stacked((lines, told))
-        for heading, text in () if self._earlier else reversed(self.game.story):
-            if len(lines) < rows:
-                prose = wrap(ink(text[-_QUOTED:], style="soft"), width)
-                lines = stacked(([suited(heading, "quote"), *prose], lines))
+        if not self._earlier_stops:
+            for heading, text in reversed(self.game.story):
+                if len(lines) < rows:
+                    prose = wrap(styled(text[-_QUOTED_CHARACTERS:], style="soft"), width)
+                    lines = stacked(([suited(heading, "quote"), *prose], lines))
         if len(lines) + 9 <= rows:
             lines = padded(self._title_page(width), rows - len(lines) - 1, middle=True) + lines
         elif not lines:
             return []
         shown = lines[1 - rows :]
-        if len(shown) < len(lines):  # the oldest lines pass out of the light
-            shown[:2] = [ink(shown[0].plain, style="faint"), ink(shown[1].plain, style="off")]
+        if len(shown) < len(lines):  # fade the top two lines, to show that more came before
+            shown[:2] = [styled(shown[0].plain, style="faint"), styled(shown[1].plain, style="off")]
         return [*[BLANK] * (rows - 1 - len(shown)), *shown, BLANK]
 
     def _title_page(self, width: int) -> Lines:
-        assert self.at_cards is not None
-        wizard = self.at_cards.wizard
-        name = wrap(ink(wizard.name, style="title"), width)
-        goal = at_most(wrap(ink(wizard.goal, style="quote"), width - 16), 2, width - 16)
-        lines = [ink(("The grimoire of", "soft")), *name, BLANK, *goal, BLANK, flourish(width)]
+        """The wizard's name and goal, to fill the room while little is written."""
+        assert self.main_view is not None
+        wizard = self.main_view.wizard
+        name = wrap(styled(wizard.name, style="title"), width)
+        goal = at_most(wrap(styled(wizard.goal, style="quote"), width - 16), 2, width - 16)
+        lines = [styled(("The grimoire of", "soft")), *name, BLANK, *goal, BLANK, flourish(width)]
         return centred(lines, width)
 
-    def _card(self) -> Card:
-        view = self.at_cards
+    def _card_in_play(self) -> Card:
+        """The card that the decision is about, or "" if there is none to show."""
+        view = self.main_view
         if view is None or self.decision.kind == "card":
             return ""
         if view.table == "omen":
@@ -135,23 +145,25 @@ class DecisionPanel(Panel):
             return str(drawn[-1])
         return view.card or (view.spell.face if view.spell else "")
 
-    def _stops(self, width: int) -> Lines:
-        view = self.at_cards
+    def _quest_route(self, width: int) -> Lines:
+        """The cards of a Quest's stops, with the present one marked."""
+        view = self.main_view
         if view is None or not view.stops:
             return []
         stops: list[Text] = [
-            ink(("▸", "gold"), cards_and_dice.chip(card))
+            styled(("▸", "gold"), cards_and_dice.chip(card))
             if at == view.present_stop
             else suited(cards.sign(card))
             for at, card in enumerate(view.stops)
         ]
-        return beside(([ink(("Stops", "soft"))], 6), (flow(stops, width - 7, " ── "), width - 7))
+        return beside(([styled(("Stops", "soft"))], 6), (flow(stops, width - 7, " ── "), width - 7))
 
-    def _earlier_in_brief(self, width: int) -> Lines:
+    def _earlier_stops_in_brief(self, width: int) -> Lines:
+        """A line of what was written at each earlier stop of a Quest."""
         lines = []
-        for stop in self._earlier:
+        for stop in self._earlier_stops:
             lead = suited(f"{cards.sign(stop.card):<4}")
             lines += at_most(
-                wrap(ink(shortened(stop.text, width * 2), style="quote"), width, lead), 1, width
+                wrap(styled(shortened(stop.text, width * 2), style="quote"), width, lead), 1, width
             )
         return lines

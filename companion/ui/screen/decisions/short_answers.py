@@ -12,16 +12,18 @@ from companion.ui.screen.text_editor import TextBuffer
 
 
 class ShortAnswer(DecisionPanel):
+    """A decision that is answered in one line, with its default ready to be typed over."""
+
     def __init__(self, game: GameController, decision: Decision) -> None:
         super().__init__(game, decision)
         typed = game.now.line_draft
-        self._kept = typed or decision.default or ""
-        self.buffer: TextBuffer = TextBuffer(self._kept, one_line=True, suggested=not typed)
+        self._saved_text = typed or decision.default or ""
+        self.buffer: TextBuffer = TextBuffer(self._saved_text, one_line=True, suggested=not typed)
 
     def keep(self) -> None:
-        if self.buffer.text != self._kept:
+        if self.buffer.text != self._saved_text:
             self.game.session.drafts.keep_line(self.buffer.text)
-            self._kept = self.buffer.text
+            self._saved_text = self.buffer.text
 
     def paint(self, width: int, height: int) -> Painted:
         rows = editor_rows(self.buffer, width)
@@ -39,7 +41,7 @@ class ShortAnswer(DecisionPanel):
 
 
 class PaperCard(ShortAnswer):
-    """The card turns face up as soon as what is typed names one."""
+    """Type the card drawn from a real deck. It is shown face up as soon as the text names one."""
 
     table = "all"
 

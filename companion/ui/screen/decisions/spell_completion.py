@@ -8,42 +8,44 @@ from companion.rules.engine.protocol import Decision, Event
 from companion.rules.grimoire.spell import Spell
 from companion.ui import phrases
 from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
-from companion.ui.screen.decisions.picks import Pick
+from companion.ui.screen.decisions.picks import PickPanel
 from companion.ui.screen.decisions.short_answers import ShortAnswer
 from companion.ui.screen.decisions.writing import ProseAnswer
 from companion.ui.screen.dialogs import editor_rows
 from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.paint import cards_and_dice
-from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.events import event_lines
 from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     at_most,
     beside,
+    blank_if,
     centred,
     clickable,
     flow,
-    ink,
     padded,
     rule,
     stacked,
+    styled,
     suited,
     wrap,
 )
 from companion.ui.screen.panel import Key, Painted, Panel, PanelHost
 
-_CLOSING = 1.2  # seconds that the pen takes to go round
+_ANIMATION_SECONDS = 1.2  # to draw a finished glyph
 
 
 def _spell_of(panel: DecisionPanel) -> Spell:
-    assert panel.at_cards is not None and panel.at_cards.spell is not None
-    return panel.at_cards.spell
+    """The spell that a panel's decision is about."""
+    assert panel.main_view is not None and panel.main_view.spell is not None
+    return panel.main_view.spell
 
 
-def _lens(spell: Spell, width: int) -> Lines:
+def _lens_lines(spell: Spell, width: int) -> Lines:
     sign = cards.SUIT_SIGNS[cards.suit(spell.cards[-1])]
     return wrap(
-        ink(("through the lens of ", "quote"), suited(f"{sign} {spell.lens}", "title")), width
+        styled(("through the lens of ", "quote"), suited(f"{sign} {spell.lens}", "title")), width
     )
 
 
@@ -52,7 +54,7 @@ def _with_glyph(panel: DecisionPanel, under: Lines, width: int, height: int) -> 
     head = [rule(panel.decision.title, width, cards.name(_spell_of(panel).face))]
     rows = min(26, height - len(head) - len(under) - 2)
     glyph = cards_and_dice.glyph(_spell_of(panel), rows) if rows > 3 else []
-    return head + [BLANK] * (height >= ROOMY) + centred(stacked((glyph, under)), width)
+    return head + blank_if(height >= ROOMY) + centred(stacked((glyph, under)), width)
 
 
 class ArrangeWords(DecisionPanel):
@@ -67,21 +69,24 @@ class ArrangeWords(DecisionPanel):
         self._dropped: set[int] = set()
 
     @property
-    def _kept(self) -> str:
+    def _kept_words(self) -> str:
         return " ".join(self._words[word] for word in self._order if word not in self._dropped)
 
     def paint(self, width: int, height: int) -> Painted:
         tiles = []
         for at, word in enumerate(self._order):
             text, here = self._words[word], at == self._at
-            tile = ink(f"({text})", style="dropped") if word in self._dropped else ink(f" {text} ")
-            tile = ink("▸" if here else " ", tile, style="chosen" if here else "raised")
+            tile = (
+                styled(f"({text})", style="dropped")
+                if word in self._dropped
+                else styled(f" {text} ")
+            )
+            tile = styled("▸" if here else " ", tile, style="chosen" if here else "raised")
             tiles.append(clickable(tile, f"tile:{at}"))
-        reading = wrap(ink(f"“{self._kept}”", style="strong"), width) + _lens(
-            _spell_of(self), width
-        )
+        reading = wrap(styled(f"“{self._kept_words}”", style="strong"), width)
+        reading += _lens_lines(_spell_of(self), width)
         how = wrap(
-            ink("Keep the words as they are, reorder them, or drop some.", style="soft"), width
+            styled("Keep the words as they are, reorder them, or drop some.", style="soft"), width
         )
         return Painted(
             _with_glyph(self, stacked((reading, flow(tiles, width), how)), width, height)
@@ -89,9 +94,9 @@ class ArrangeWords(DecisionPanel):
 
     def keys(self) -> list[Key]:
         return [
-            Key("enter", "Done", lambda: self.game.answer(self._kept)),
+            Key("enter", "Done", lambda: self.game.answer(self._kept_words)),
             Key("←→", "Word", None),
-            Key("space x delete backspace", "Drop", self._drop),
+            Key("space x delete backspace", "Drop", self._toggle_dropped),
             Key("< , up shift+left", "Earlier", lambda: self._move(-1)),
             Key("> . down shift+right", "Later", lambda: self._move(1)),
         ]
@@ -99,13 +104,13 @@ class ArrangeWords(DecisionPanel):
     def press(self, key: str) -> bool:
         if key in ("left", "right", "tab"):
             self._at = (self._at + (-1 if key == "left" else 1)) % len(self._order)
-        elif key.startswith("tile:") and (at := int(key[5:])) < len(self._order):
+        elif key.startswith("tile:") and (at := int(key.removeprefix("tile:"))) < len(self._order):
             self._at = at
         else:
             return False
         return True
 
-    def _drop(self) -> None:
+    def _toggle_dropped(self) -> None:
         dropped = self._dropped ^ {self._order[self._at]}
         if len(dropped) == len(self._order):
             self.host.say("A spell keeps at least one word.")
@@ -129,9 +134,9 @@ class SpellEffect(ProseAnswer):
 
     def question(self, width: int) -> Lines:
         spell = _spell_of(self)
-        words = wrap(ink(f"“{' '.join(spell.kept)}”", style="strong"), width)
-        asked = wrap(ink("What does the spell do?", style="prompt"), width)
-        return [*words, *_lens(spell, width), BLANK, *asked]
+        words = wrap(styled(f"“{' '.join(spell.kept)}”", style="strong"), width)
+        asked = wrap(styled("What does the spell do?", style="prompt"), width)
+        return [*words, *_lens_lines(spell, width), BLANK, *asked]
 
     def body(self, width: int, roomy: bool) -> Lines:
         glyph = self.picture(roomy)
@@ -146,62 +151,65 @@ class SpellName(ShortAnswer):
 
     def paint(self, width: int, height: int) -> Painted:
         spell, rows = _spell_of(self), editor_rows(self.buffer, width)
-        words = wrap(ink(f"“{' '.join(spell.kept)}”", style="prompt"), width) + _lens(spell, width)
-        under = stacked((words, wrap(ink(self.decision.prompt, style="strong"), width)))
+        words = wrap(styled(f"“{' '.join(spell.kept)}”", style="prompt"), width) + _lens_lines(
+            spell, width
+        )
+        under = stacked((words, wrap(styled(self.decision.prompt, style="strong"), width)))
         return Painted(_with_glyph(self, under, width, height - rows), rows)
 
 
-class GlyphPick(Pick):
+class GlyphPick(PickPanel):
     """An ornament or an emblem, tried on the glyph before it is chosen."""
 
     table = "none"
 
     def paint(self, width: int, height: int) -> Painted:
-        head = [rule(self.decision.title, width), *[BLANK] * (height >= ROOMY)]
-        head += at_most(happenings(self.game.events, width), 1, width)
+        head = [rule(self.decision.title, width), *blank_if(height >= ROOMY)]
+        head += at_most(event_lines(self.game.events, width), 1, width)
         where = at_most(
-            wrap(ink((phrases.where_to_draw(_spell_of(self)), "soft")), width), 1, width
+            wrap(styled((phrases.where_to_draw(_spell_of(self)), "soft")), width), 1, width
         )
-        head += [*self.question(width), *where, *[BLANK] * (height >= ROOMY)]
+        head += [*self.question(width), *where, *blank_if(height >= ROOMY)]
         left = 32
         rows = min(height - len(head) - 1, (width - left - 2) // 2)
         choices = self.chooser.paint(left, min(height - len(head), 24))
-        return Painted(
-            head
-            + beside((choices, left), (cards_and_dice.glyph(self._tried(), rows), rows * 2), gap=2)
-        )
+        glyph = cards_and_dice.glyph(self._preview(), rows)
+        return Painted(head + beside((choices, left), (glyph, rows * 2), gap=2))
 
-    def _tried(self) -> Spell:
+    def _preview(self) -> Spell:
+        """The spell as it would be with the option under the cursor."""
         return self.game.now.previews[self.decision.options[self.chooser.at].id]
 
 
 class SpellFinished(Panel):
-    """The pen goes once round the finished glyph."""
+    """Shows a finished spell, and lights its glyph in one clockwise sweep."""
 
     def __init__(self, host: PanelHost, spell: Spell, events: Sequence[Event]) -> None:
         super().__init__(host)
         self._spell = spell
         self._events = [event for event in events if event.type == "spell.completed"]
-        self._began = time.monotonic() - _CLOSING * (host.app.animation_level == "none")
+        self._began = time.monotonic()
+        if host.app.animation_level == "none":
+            self._began -= _ANIMATION_SECONDS  # so the animation is already over
         self._timer = host.app.set_interval(1 / 20, self._tick)
 
     @property
-    def _drawn(self) -> float:
-        return (time.monotonic() - self._began) / _CLOSING
+    def _fraction_drawn(self) -> float:
+        return (time.monotonic() - self._began) / _ANIMATION_SECONDS
 
     def _tick(self) -> None:
-        if self._drawn >= 1 or self not in self.host.panels:
+        if self._fraction_drawn >= 1 or self not in self.host.panels:
             self._timer.stop()
         self.host.redraw()
 
     def paint(self, width: int, height: int) -> Painted:
         spell = self._spell
-        name = wrap(ink(spell.name, style="title"), width)
-        under = wrap(ink(f"“{' '.join(spell.kept)}”", style="prompt"), width)
-        under += happenings(self._events, width)
+        name = wrap(styled(spell.name, style="title"), width)
+        under = wrap(styled(f"“{' '.join(spell.kept)}”", style="prompt"), width)
+        under += event_lines(self._events, width)
         rows = min(26, width // 2, height - len(name) - len(under) - 1)
-        gap = int(height > rows + len(name) + len(under) + 2)
-        lines = stacked((name, cards_and_dice.glyph(spell, rows, self._drawn), under), gap)
+        gap = 1 if height > rows + len(name) + len(under) + 2 else 0
+        lines = stacked((name, cards_and_dice.glyph(spell, rows, self._fraction_drawn), under), gap)
         return Painted(padded(centred(lines, width), height, middle=True))
 
     def keys(self) -> list[Key]:

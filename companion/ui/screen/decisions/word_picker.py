@@ -11,20 +11,21 @@ from companion.ui import phrases
 from companion.ui.screen.decisions.decision_panel import ROOMY, DecisionPanel
 from companion.ui.screen.dialogs import AskLine
 from companion.ui.screen.game_controller import GameController
-from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.events import event_lines
 from companion.ui.screen.paint.text import (
     BLANK,
     Lines,
     at_most,
     beside,
+    blank_if,
     boxed,
     centred,
+    click_style,
     clickable,
     fit,
     flow,
-    ink,
-    pressing,
     rule,
+    styled,
     suited,
     wrap,
 )
@@ -32,6 +33,8 @@ from companion.ui.screen.panel import Key, Painted, ScrollWindow
 
 
 class WordPicker(DecisionPanel):
+    """A page of the book, on which a run of words is selected from the word at `_start`."""
+
     table = "none"
 
     def __init__(self, game: GameController, decision: Decision, words: WordChoice) -> None:
@@ -40,11 +43,11 @@ class WordPicker(DecisionPanel):
         self._words = words
         self._page, self._count, self._suggested = words.page, words.count, words.starts
         self._start = self._suggested[0] if self._suggested else 0
-        self._places: list[tuple[int, int]] = []  # each word's row and column, as last painted
+        self._positions: list[tuple[int, int]] = []  # each word's row and column, as last painted
         self._scroll = ScrollWindow()
 
     @property
-    def _run(self) -> str:
+    def _selected_words(self) -> str:
         return self._words.run(self._start)
 
     def paint(self, width: int, height: int) -> Painted:
@@ -53,64 +56,67 @@ class WordPicker(DecisionPanel):
         if roomy:
             head += [BLANK, *self.body(width, roomy), BLANK]
         else:
-            card = cards.sign(self.at_cards.card) if self.at_cards else "card"
+            card = cards.sign(self.main_view.card) if self.main_view else "card"
             words = phrases.counted(self._count, "word")
             gives = f"The {card} gives {words} of power. Slide along the page to choose."
-            head += at_most(happenings(self.game.events, width), 1, width)
+            head += at_most(event_lines(self.game.events, width), 1, width)
             head += wrap(suited(gives, "strong"), width)
         runs = [
             clickable(
-                ink((f"{n} ", "key"), (self._words.run(start), "soft")),
+                styled((f"{n} ", "key"), (self._words.run(start), "soft")),
                 str(n),
             )
             for n, start in enumerate(self._suggested, 1)
         ]
-        foot = centred(wrap(ink(f"“{self._run}”", style="title"), width), width)
+        foot = centred(wrap(styled(f"“{self._selected_words}”", style="title"), width), width)
         listed = [fit(run, min(width, max(r.cell_len for r in runs))) for run in runs]
         if roomy or self._count < 4:
             foot += centred([BLANK, *listed] if roomy else flow(runs, width, "   "), width)
-        rows = height - len(head) - len(foot) - 2 - roomy
-        return Painted([*head, *self._open_page(width, rows), *[BLANK] * roomy, *foot])
+        foot = blank_if(roomy) + foot
+        rows = height - len(head) - len(foot) - 2
+        return Painted([*head, *self._page_box(width, rows), *foot])
 
-    def _open_page(self, width: int, rows: int) -> Lines:
-        """Prose fills the page. Verse keeps its lines, in two columns if that shows it whole."""
-        inner, text = width - 4, self._marked()
-        lines, half = self._set(text, inner), (inner - 3) // 2
+    def _page_box(self, width: int, rows: int) -> Lines:
+        """The page in a frame, scrolled to the selection; or whole, if it fits in two columns."""
+        inner, text = width - 4, self._highlighted_page()
+        lines, half = self._wrap_and_locate_words(text, inner), (inner - 3) // 2
         longest = max(line.cell_len for line in lines)
         if len(lines) > rows and longest <= half and len(lines) <= rows * 2:
-            cut = -(-len(lines) // 2)
+            cut = (len(lines) + 1) // 2
             return boxed(beside((lines[:cut], half), (lines[cut:], half), gap=3), width)
-        first = self._places[self._start][0]
-        last = self._places[min(self._start + self._count, len(self._places)) - 1][0]
+        first = self._positions[self._start][0]
+        last = self._positions[min(self._start + self._count, len(self._positions)) - 1][0]
         self._scroll.top = max(0, min(max(self._scroll.top, last + 2 - rows), first - 1))
         margin = Text(" " * ((inner - longest) // 2))
         shown = self._scroll.cut([margin + line for line in lines], inner, rows)
         return boxed([fit(line, inner) for line in shown], width)
 
-    def _marked(self) -> Text:
-        page, text = self._page, ink(self._page.text, style="ink")
+    def _highlighted_page(self) -> Text:
+        """The page's text, with each word clickable, and the selection and suggestions marked."""
+        page, text = self._page, styled(self._page.text, style="ink")
         for at, span in enumerate(page.spans):
-            text.stylize(pressing(f"word:{at}"), *span)
+            text.stylize(click_style(f"word:{at}"), *span)
         for start in (*self._suggested, self._start):
             spans = page.spans[start : start + self._count]
             text.stylize("chosen" if start == self._start else "hinted", spans[0][0], spans[-1][1])
         return text
 
-    def _set(self, text: Text, width: int) -> Lines:
+    def _wrap_and_locate_words(self, text: Text, width: int) -> Lines:
+        """Wrap the page, and record where each word lands, for the arrow keys."""
         lines, starts, at = wrap(text, width), [], 0
         for line in lines:
             starts.append(at := max(at, text.plain.find(line.plain, at)))
             at += len(line)
-        self._places = []
+        self._positions = []
         for begins, _ in self._page.spans:
             row = max(row for row, start in enumerate(starts) if start <= begins)
-            self._places.append((row, begins - starts[row]))
+            self._positions.append((row, begins - starts[row]))
         return lines
 
     def keys(self) -> list[Key]:
         turn = self.game.session.turn_page
         return [
-            Key("enter", "Take", lambda: self.game.answer(self._run)),
+            Key("enter", "Take", lambda: self.game.answer(self._selected_words)),
             Key("←→↑↓", "Slide", None),
             Key("tab", "Suggest", self._next_suggestion),
             Key(
@@ -132,26 +138,28 @@ class WordPicker(DecisionPanel):
         elif key in ("home", "end"):
             start = 0 if key == "home" else len(self._page.words)
         elif key in rows:
-            start = self._rows_away(rows[key])
+            start = self._word_rows_away(rows[key])
         elif key.startswith("word:"):
-            start = int(key[5:])
+            start = int(key.removeprefix("word:"))
         else:
             return False
         self._start = max(0, min(start, len(self._page.words) - self._count))
         return True
 
-    def _rows_away(self, rows: int) -> int:
-        row, column = self._places[self._start]
-        beyond = [at for at, place in enumerate(self._places) if (place[0] - row) * rows > 0]
+    def _word_rows_away(self, rows: int) -> int:
+        """The index of the word nearest to so many rows below the selection, or above it."""
+        row, column = self._positions[self._start]
+        beyond = [at for at, place in enumerate(self._positions) if (place[0] - row) * rows > 0]
 
         def distance(at: int) -> tuple[int, int]:
-            return abs(self._places[at][0] - row - rows), abs(self._places[at][1] - column)
+            return abs(self._positions[at][0] - row - rows), abs(self._positions[at][1] - column)
 
         return min(beyond, key=distance, default=self._start)
 
     def _next_suggestion(self) -> None:
         runs = self._suggested or (self._start,)
-        self._start = runs[(runs.index(self._start) + 1) % len(runs) if self._start in runs else 0]
+        following = runs.index(self._start) + 1 if self._start in runs else 0
+        self._start = runs[following % len(runs)]
 
     def _own_words(self) -> None:
         words = "one word" if self._count == 1 else f"{self._count} words that stand together"

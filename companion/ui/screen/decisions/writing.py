@@ -10,12 +10,14 @@ from companion.ui.screen.text_editor import TextBuffer
 
 
 class ProseAnswer(DecisionPanel):
+    """A decision that is answered with a journal entry."""
+
     def __init__(self, game: GameController, decision: Decision) -> None:
         super().__init__(game, decision)
         hint = "Write here, if you like." if decision.optional else "A sentence is enough."
         hint += " Ctrl+S when you are done."
-        self._offered = game.now.draft
-        self.buffer: TextBuffer = TextBuffer(self._offered, hint)
+        self._restored_draft = game.now.draft
+        self.buffer: TextBuffer = TextBuffer(self._restored_draft, hint)
         self._tools = ProseTools(self, game.session, self.buffer, decision.prompt)
 
     def paint(self, width: int, height: int) -> Painted:
@@ -26,19 +28,20 @@ class ProseAnswer(DecisionPanel):
         return "optional" if self.decision.optional else ""
 
     def status(self) -> str:
-        restored = self._tools.text and self.buffer.text == self._offered
+        restored = self._tools.text and self.buffer.text == self._restored_draft
         return f"as you left it · {self._tools.status()}" if restored else self._tools.status()
 
     def keep(self) -> None:
         self._tools.keep()
 
     def keys(self) -> list[Key]:
-        later = ("Skip", "Skip this prompt")
-        if not self.decision.optional:
-            later = ("Later", "Leave this prompt for later")
+        if self.decision.optional:
+            label, about = "Skip", "Skip this prompt"
+        else:
+            label, about = "Later", "Leave this prompt for later"
         return [
             Key("ctrl+s", "Done", self._done, "Finish this entry"),
-            Key("ctrl+l", later[0], self._later, later[1]),
+            Key("ctrl+l", label, self._leave_for_later, about),
             *super().keys(),
             *self._tools.keys(spell=self.decision.id == "spell.effect"),
             Key("ctrl+r", "Take back", self.game.undo),
@@ -50,7 +53,7 @@ class ProseAnswer(DecisionPanel):
         else:
             self.host.say("Nothing is written yet. Ctrl+L leaves this prompt for later.")
 
-    def _later(self) -> None:
+    def _leave_for_later(self) -> None:
         if not self._tools.text:
             self.game.answer("")
             return

@@ -12,7 +12,7 @@ from companion.glyph import drawing_files, text_art
 from companion.rules.engine import cards
 from companion.rules.engine.cards import JOKER, Card
 from companion.rules.grimoire.spell import Spell
-from companion.ui.screen.paint.text import Lines, ink
+from companion.ui.screen.paint.text import Lines, styled
 
 journals: ContextVar[Path] = ContextVar("journals")  # where the player's drawings are
 
@@ -31,8 +31,8 @@ _PIPS = {
     9: "x.x x.x .x. x.x x.x",
     10: "x.x x.x x.x x.x x.x",
 }
-_COURT = {"J": "♞", "Q": "♛", "K": "♚", "Joker": "☾"}
-_DIE = {
+_FACE_SYMBOLS = {"J": "♞", "Q": "♛", "K": "♚", "Joker": "☾"}
+_DIE_PIPS = {
     1: "... .x. ...",
     2: "..x ... x..",
     3: "..x .x. x..",
@@ -42,11 +42,12 @@ _DIE = {
 }
 
 
-def _stock(card: Card) -> str:
+def _card_style(card: Card) -> str:
     return "card.red" if cards.suit(card) in cards.RED else "card.black"
 
 
-def _spots(row: str, sign: str) -> str:
+def _pip_row(row: str, sign: str) -> str:
+    """A row of a pattern such as `x.x`, with `sign` at each x."""
     return " ".join(sign if place == "x" else " " for place in row)
 
 
@@ -56,53 +57,57 @@ def card(which: Card, rows: int = 3) -> Lines:
     rank, sign = ("Joker", "✶") if which == JOKER else (which[:-1], cards.sign(which)[-1])
     inner = [""] * (rows - 2)
     inner[len(inner) // 2] = sign
-    if rows == 5 and rank in _COURT:
+    if rows == 5 and rank in _FACE_SYMBOLS:
         inner = ["╭───╮", f"│ {sign} │", "╰───╯"]
-    elif rows == 7 and rank in _COURT:
-        figure = f"│  {_COURT[rank]}  │"
+    elif rows == 7 and rank in _FACE_SYMBOLS:
+        figure = f"│  {_FACE_SYMBOLS[rank]}  │"
         inner = ["╭─────╮", figure, f"│ {sign} {sign} │", figure, "╰─────╯"]
     elif rows == 7:
-        inner = [_spots(row, sign) for row in _PIPS[cards.rank(which)].split()]
-    edge = " " * (rows == 7)
+        inner = [_pip_row(row, sign) for row in _PIPS[cards.rank(which)].split()]
+    edge = " " if rows == 7 else ""
     top, bottom = (edge + rank).ljust(width), (rank + edge).rjust(width)
     face = [top, *(row.center(width) for row in inner), bottom]
-    return [ink((row, _stock(which))) for row in face]
+    return [styled((row, _card_style(which))) for row in face]
 
 
 def card_back(rows: int = 3) -> Lines:
     width = CARD_WIDTHS[rows]
-    inner = [f"│{'✦' * (row == rows // 2):^{width - 2}}│" for row in range(1, rows - 1)]
+    signs = ["✦" if row == rows // 2 else "" for row in range(1, rows - 1)]
+    inner = [f"│{sign:^{width - 2}}│" for sign in signs]
     back = [f"╭{'─' * (width - 2)}╮", *inner, f"╰{'─' * (width - 2)}╯"]
-    return [ink((row, "card.back")) for row in back]
+    return [styled((row, "card.back")) for row in back]
 
 
 def chip(which: Card) -> Text:
     """A card in one line."""
-    return ink((cards.sign(which), _stock(which)))
+    return styled((cards.sign(which), _card_style(which)))
 
 
 def die(face: int) -> Lines:
-    return [ink((f" {_spots(row, '●')} ", "card.black")) for row in _DIE[face].split()]
+    return [styled((f" {_pip_row(row, '●')} ", "card.black")) for row in _DIE_PIPS[face].split()]
 
 
 def small_die(face: int) -> Text:
-    return ink((f" {face} ", "card.black"))
+    return styled((f" {face} ", "card.black"))
 
 
 def pips(count: int, limit: int, style: str = "red") -> Text:
     """`●●○○`, or figures where the limit is too high for pips."""
     if limit > 6:
-        return ink((f"{count} of {limit}", style if count else "soft"))
-    return ink(("●" * count, style), ("○" * (limit - count), "soft"))
+        return styled((f"{count} of {limit}", style if count else "soft"))
+    return styled(("●" * count, style), ("○" * (limit - count), "soft"))
 
 
 def glyph(spell: Spell, rows: int, drawn: float = 1.0) -> Lines:
-    """A glyph, twice as many columns wide. With `drawn` under 1, the pen is still going round."""
+    """A glyph as text, `rows` high and twice as many columns wide.
+
+    With `drawn` under 1, only that fraction is lit, clockwise from the top.
+    """
     folder = journals.get(None)
     own = drawing_files.load(spell.drawing, folder) if folder else None
     lines = text_art.draw(spell, rows * 2, rows, drawing=own)
     if drawn >= 1:
-        return [ink((line, "gold")) for line in lines]
+        return [styled((line, "gold")) for line in lines]
 
     def reached(y: int, x: int) -> bool:
         return math.atan2(x + 0.5 - rows, rows - 2 * y - 1) % math.tau < drawn * math.tau
@@ -111,6 +116,6 @@ def glyph(spell: Spell, rows: int, drawn: float = 1.0) -> Lines:
         return lines[y][xs[0] : xs[-1] + 1], "gold" if reached(y, xs[0]) else "faint"
 
     return [
-        ink(*(stretch(y, list(xs)) for _, xs in groupby(range(rows * 2), partial(reached, y))))
+        styled(*(stretch(y, list(xs)) for _, xs in groupby(range(rows * 2), partial(reached, y))))
         for y in range(rows)
     ]

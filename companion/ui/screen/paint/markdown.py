@@ -6,12 +6,13 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from rich.text import Text
 
-from companion.ui.screen.paint.text import Lines, beside, ink, rule, stacked, wrap
+from companion.ui.screen.paint.text import Lines, beside, rule, stacked, styled, wrap
 
 _INLINE = {"strong": "title", "em": "prompt", "code_inline": "gold"}
 
 
 def typeset(markdown: str, width: int) -> Lines:
+    """Markdown as lines of styled text. Only what the rules' pages use is supported."""
     tokens = MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown)
     return _blocks(SyntaxTreeNode(tokens).children, width)
 
@@ -28,7 +29,7 @@ def _block(node: SyntaxTreeNode, width: int) -> Lines:
         for number, item in enumerate(node.children, 1):
             mark = f"{number}." if node.type == "ordered_list" else " ·"
             lines += beside(
-                ([ink((mark, "gold"))], 2), (_blocks(item.children, width - 3), width - 3)
+                ([styled((mark, "gold"))], 2), (_blocks(item.children, width - 3), width - 3)
             )
         return lines
     if node.type == "table":
@@ -40,16 +41,19 @@ def _block(node: SyntaxTreeNode, width: int) -> Lines:
 def _inline(node: SyntaxTreeNode) -> Text:
     if node.type in ("softbreak", "hardbreak"):
         return Text(" ")
-    parts = [_inline(child) for child in node.children] or [ink(node.content if node.token else "")]
-    return ink(*parts, style=_INLINE.get(node.type, ""))
+    parts = [_inline(child) for child in node.children] or [
+        styled(node.content if node.token else "")
+    ]
+    return styled(*parts, style=_INLINE.get(node.type, ""))
 
 
 def _table(rows: list[list[Text]], width: int) -> Lines:
+    """Rows of cells as a table. The widest column is narrowed until all fit."""
     widths = [max(1, *(cell.cell_len for cell in column)) for column in zip(*rows, strict=True)]
     gap = 2 if len(widths) < 6 else 1
     while sum(widths) + gap * (len(widths) - 1) > width:
         widths[widths.index(max(widths))] -= 1
-    rows[0] = [ink(cell, style="quote") for cell in rows[0]]
+    rows[0] = [styled(cell, style="quote") for cell in rows[0]]
     lines: Lines = []
     for row in rows:
         lines += beside(*((wrap(cell, w), w) for cell, w in zip(row, widths, strict=True)), gap=gap)

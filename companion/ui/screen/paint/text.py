@@ -1,4 +1,4 @@
-"""Wrap, align and box text. It all comes through `ink`, so none is read as markup."""
+"""Wrap, align and box text. It all comes through `styled`, so none is read as markup."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -27,12 +27,17 @@ _REMEDIES = COMMANDS | {
     "muse-resume": "Ask again: it goes on from where it stopped.",
     "export-elsewhere": "Close any program that has it open, and try again.",
 }
-_MEASURER = Console()
+_WRAPPING_CONSOLE = Console()
 _CARD = re.compile(r"(?:\b(?:10|[2-9AJQK]))?[♥♦♣♠]")
 _LINE_BREAKS = str.maketrans({"\t": " ", "\u2028": "\n", "\u2029": "\n"})
 
 
-def ink(*parts: Part, style: str = "") -> Text:
+def styled(*parts: Part, style: str = "") -> Text:
+    """Join parts into one styled text, which is safe to show and is never read as markup.
+
+    A part is a string, a `Text`, or a string with the name of its style from `themes`. `style` lies
+    under them all. A message's remedies are worded for this front end.
+    """
     line = Text()
     for part in parts:
         if isinstance(part, Text):
@@ -47,13 +52,13 @@ def ink(*parts: Part, style: str = "") -> Text:
 
 def suited(words: str, style: str = "") -> Text:
     """Text in which each card that is named has its suit's colour."""
-    line = ink(words, style=style)
+    line = styled(words, style=style)
     for card in _CARD.finditer(line.plain):
         line.stylize("red" if card[0][-1] in "♥♦" else "black", *card.span())
     return line
 
 
-def styled(line: Text, style: str | Style) -> Text:
+def with_style(line: Text, style: str | Style) -> Text:
     """A copy, with a style laid over it."""
     line = line.copy()
     line.stylize(style)
@@ -61,29 +66,30 @@ def styled(line: Text, style: str | Style) -> Text:
 
 
 @lru_cache(maxsize=1024)
-def pressing(key: str) -> Style:
+def click_style(key: str) -> Style:
+    """A style that makes a click on its text the same as pressing this key."""
     return Style(meta={"press": key})
 
 
 def clickable(line: Text, key: str) -> Text:
     """Text on which a click is the same as this key."""
-    return styled(line, pressing(key))
+    return with_style(line, click_style(key))
 
 
 def wrap(text: Text, width: int, lead: Part = "") -> Lines:
     """Text folded to a width. `lead` goes before the first line, and the others hang."""
-    first = ink(lead)
+    first = styled(lead)
     room = max(4, width - first.cell_len)
     if "\n" not in text.plain and text.cell_len <= room:
         return [first + text]
-    lines = _folded(text.plain, tuple(text.spans), room)
+    lines = _wrapped(text.plain, tuple(text.spans), room)
     hanging = Text(" " * first.cell_len)
     return [(hanging if at else first) + line for at, line in enumerate(lines)]
 
 
 @lru_cache(maxsize=512)
-def _folded(plain: str, spans: tuple[Span, ...], width: int) -> tuple[Text, ...]:
-    lines = tuple(Text(plain, spans=list(spans)).wrap(_MEASURER, width))
+def _wrapped(plain: str, spans: tuple[Span, ...], width: int) -> tuple[Text, ...]:
+    lines = tuple(Text(plain, spans=list(spans)).wrap(_WRAPPING_CONSOLE, width))
     for line in lines:
         line.rstrip()
     return lines
@@ -109,7 +115,14 @@ def at_most(lines: Lines, rows: int, width: int) -> Lines:
     """The first lines, ending in an ellipsis if there were more."""
     if len(lines) <= rows:
         return lines
-    return [*lines[: rows - 1], fit(lines[rows - 1] + ink((" …", "soft")), width)][: max(rows, 0)]
+    if rows < 1:
+        return []
+    return [*lines[: rows - 1], fit(lines[rows - 1] + styled((" …", "soft")), width)]
+
+
+def blank_if(wanted: bool) -> Lines:
+    """One blank line if it is wanted, and else no line."""
+    return [BLANK] if wanted else []
 
 
 def padded(lines: Lines, rows: int, *, middle: bool = False) -> Lines:
@@ -123,7 +136,7 @@ def centred(lines: Iterable[Text], width: int) -> Lines:
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
-    """Two things at the ends of a line. The left one gives way."""
+    """Two texts at the two ends of a line. The left one is cut if both do not fit."""
     return fit(left, width - right.cell_len - 1) + Text(" ") + right
 
 
@@ -142,13 +155,14 @@ def stacked(blocks: Iterable[Lines], gap: int = 1) -> Lines:
     """Blocks one below another. An empty one takes no room."""
     lines: Lines = []
     for block in blocks:
-        if block:
-            lines += [BLANK] * gap * bool(lines) + block
+        if block and lines:
+            lines += [BLANK] * gap
+        lines += block
     return lines
 
 
 def grid(blocks: Sequence[Lines], across: int, width: int, gap: int = 1, leading: int = 0) -> Lines:
-    """Blocks of one width, so many to a row."""
+    """Blocks of one `width`, `across` to a row, with `gap` columns and `leading` rows between."""
     rows = (blocks[at : at + across] for at in range(0, len(blocks), across))
     return stacked((beside(*((b, width) for b in row), gap=gap) for row in rows), leading)
 
@@ -158,7 +172,7 @@ def flow(items: Iterable[Text], width: int, gap: str = " ") -> Lines:
     lines: Lines = []
     for item in items:
         if lines and lines[-1].cell_len + len(gap) + item.cell_len <= width:
-            lines[-1] += ink((gap, "faint"), item)
+            lines[-1] += styled((gap, "faint"), item)
         else:
             lines.append(item)
     return lines
@@ -166,23 +180,25 @@ def flow(items: Iterable[Text], width: int, gap: str = " ") -> Lines:
 
 def rule(title: str, width: int, aside: str = "", style: str = "title") -> Text:
     """`Title ──────── aside`"""
-    left, right = suited(title, style), ink((f" {aside}" if aside else "", "soft"))
-    dashes = width - left.cell_len - right.cell_len - bool(title)
+    left, right = suited(title, style), styled((f" {aside}" if aside else "", "soft"))
+    space = " " if title else ""
+    dashes = width - left.cell_len - len(space) - right.cell_len
     if dashes < 2:
         return fit(left, width)
-    return ink(left, " " * bool(title), ("─" * dashes, "faint"), right)
+    return styled(left, space, ("─" * dashes, "faint"), right)
 
 
 def flourish(width: int) -> Text:
-    return fit(ink(("────── ", "faint"), ("✦", "gold"), (" ──────", "faint")), width, "center")
+    """A centred ornamental divider."""
+    return fit(styled(("────── ", "faint"), ("✦", "gold"), (" ──────", "faint")), width, "center")
 
 
 def boxed(lines: Lines, width: int, style: str = "faint", heavy: bool = False) -> Lines:
     """Lines in a frame. `width` is the frame's, and four less is left for them."""
-    a, b, c, d, across, down = "┏┓┗┛━┃" if heavy else "╭╮╰╯─│"
-    side = ink((down, style))
+    top_left, top_right, bottom_left, bottom_right, across, down = "┏┓┗┛━┃" if heavy else "╭╮╰╯─│"
+    side = styled((down, style))
     return [
-        ink((a + across * (width - 2) + b, style)),
-        *(ink(side, " ", fit(line, width - 4), " ", side) for line in lines),
-        ink((c + across * (width - 2) + d, style)),
+        styled((top_left + across * (width - 2) + top_right, style)),
+        *(styled(side, " ", fit(line, width - 4), " ", side) for line in lines),
+        styled((bottom_left + across * (width - 2) + bottom_right, style)),
     ]

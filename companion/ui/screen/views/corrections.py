@@ -14,7 +14,9 @@ from companion.ui.screen.panel import PanelHost
 from companion.ui.screen.views.free_writing import FreeWriting
 
 
-class Details(Listing):
+class DetailList(Listing):
+    """Lists the lines of a wizard's sheet, and asks for a new wording of the one chosen."""
+
     verb = "Change"
 
     def details(self) -> Sequence[Detail]:
@@ -31,7 +33,9 @@ class Details(Listing):
         self.host.open(AskLine(self.host, detail.label, detail.hint, detail.text, take))
 
 
-class Amend(Details):
+class Amend(DetailList):
+    """Corrects a name or a wording in a game that is under way."""
+
     title = "Amend"
     about = "Entries that are already written stay as they are."
 

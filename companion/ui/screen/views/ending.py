@@ -1,21 +1,23 @@
 """Show how a game ended, with its spells and the offer of the book."""
 
+import math
+
 from companion.rules.grimoire.endings import ENDINGS, announcement
 from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.screen.chooser import Choice, Chooser
 from companion.ui.screen.game_controller import GameController
 from companion.ui.screen.paint import cards_and_dice
-from companion.ui.screen.paint.events import happenings
+from companion.ui.screen.paint.events import event_lines
 from companion.ui.screen.paint.text import (
     Lines,
     at_most,
     centred,
     flourish,
     grid,
-    ink,
     padded,
     stacked,
+    styled,
     wrap,
 )
 from companion.ui.screen.panel import Key, Painted, Panel, PanelHost, ScrollWindow
@@ -63,7 +65,7 @@ class EndingView(Panel):
 
     def paint(self, width: int, height: int) -> Painted:
         narrow, view = min(width, 52), self._game.table
-        choices = centred(self._chooser.paint(narrow, self._chooser.least(narrow)), width)
+        choices = centred(self._chooser.paint(narrow, self._chooser.full_height(narrow)), width)
         room = height - len(choices) - 1
         if view and view.ending:
             heading, sentence = ENDINGS[view.ending][0], announcement(view.ending, view.rules)
@@ -71,40 +73,43 @@ class EndingView(Panel):
             turns = phrases.counted(view.turn, "turn")
             left = f"{sentence} {view.wizard.name} leaves a grimoire of {spells}, after {turns}."
             lines = [
-                ink((heading, "title")),
+                styled((heading, "title")),
                 flourish(width),
-                *wrap(ink(left, style="prompt"), width - 8),
+                *wrap(styled(left, style="prompt"), width - 8),
             ]
-            lines = stacked(
-                (lines, self._spells(view, width, room - len(lines) - 1)), 1 + (height > 36)
-            )
+            glyphs = self._glyph_gallery(view, width, room - len(lines) - 1)
+            lines = stacked((lines, glyphs), gap=2 if height > 36 else 1)
         else:
             told = self._window.cut(
-                happenings(self._game.events, width, apart=True), width, room - 3
+                event_lines(self._game.events, width, dialogue=True), width, room - 3
             )
-            lines = stacked((told, [ink(("That is the end of it.", "title")), flourish(width)]))
+            lines = stacked((told, [styled(("That is the end of it.", "title")), flourish(width)]))
         return Painted(padded(stacked((centred(lines, width), choices)), height, middle=True))
 
-    def _spells(self, view: View, width: int, height: int) -> Lines:
+    def _glyph_gallery(self, view: View, width: int, height: int) -> Lines:
+        """The completed spells' glyphs and names, in a grid that fits."""
         spells = view.completed
         if not spells:
             return []
-        across = min(len(spells), 3 if len(spells) in (5, 6, 9) and height > 20 else 4)
-        across = min(len(spells), 6) if height <= 20 else across
-        each, down = min(36, (width + 1) // across - 1), -(-len(spells) // across)
-        rows = min(each // 2, (height - 1) // down - 2 - (down > 1))
-        blocks = [
-            centred(
-                (
-                    cards_and_dice.glyph(spell, rows)
-                    if rows >= 4
-                    else [cards_and_dice.chip(spell.face)]
-                )
-                + at_most(wrap(ink(spell.name, style="gold"), each), 2, each),
-                each,
-            )
-            for spell in spells
-        ]
+        if height <= 20:
+            most_across = 6
+        elif len(spells) in (5, 6, 9):  # these fill rows of three more evenly
+            most_across = 3
+        else:
+            most_across = 4
+        across = min(len(spells), most_across)
+        down = math.ceil(len(spells) / across)
+        each = min(36, (width + 1) // across - 1)
+        under_glyph = 3 if down > 1 else 2  # two rows for the name, and one between rows of spells
+        rows = min(each // 2, (height - 1) // down - under_glyph)
+        blocks = []
+        for spell in spells:
+            if rows >= 4:
+                picture = cards_and_dice.glyph(spell, rows)
+            else:
+                picture = [cards_and_dice.chip(spell.face)]
+            name = at_most(wrap(styled(spell.name, style="gold"), each), 2, each)
+            blocks.append(centred(picture + name, each))
         return grid(blocks, across, each, leading=1)[:height]
 
     def keys(self) -> list[Key]:

@@ -20,7 +20,7 @@ from companion.base.prose import shortened
 from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Confirm, Listing
-from companion.ui.screen.paint.text import Lines, ink, stacked, wrap
+from companion.ui.screen.paint.text import Lines, stacked, styled, wrap
 from companion.ui.screen.panel import Key, Painted, PanelHost
 
 _FORMATS = {
@@ -43,7 +43,7 @@ class ExportView(Listing):
         self._session, self._task = session, BackgroundTask(host)
         self._options = ExportOptions(paper="")
         self._made: ExportResult | None = None
-        self._page = title_page.remembered(session)
+        self._title_page = title_page.remembered(session)
 
     def choices(self) -> Sequence[Choice]:
         now = self._options
@@ -76,20 +76,22 @@ class ExportView(Listing):
             Choice(
                 what.title(),
                 shortened(one_line(text), 40) or "none",
-                partial(self._ask, what, text),
+                partial(self._edit_title_page, what, text),
                 what[0],
             )
-            for what, text in self._page._asdict().items()
+            for what, text in self._title_page._asdict().items()
         ]
         return [*formats, *settings, *fields]
 
-    def _ask(self, what: str, text: str) -> None:
+    def _edit_title_page(self, what: str, text: str) -> None:
+        """Ask for a new title or dedication, as `what` says, and remember it for this game."""
+
         def take(typed: str) -> None:
             if typed != one_line(text):  # else a dedication of several lines would lose them
                 given = (typed, None) if what == "title" else (None, typed)
                 page = title_page.chosen(self._session, *given)
                 title_page.remember(self._session, page)
-                self._page = page
+                self._title_page = page
 
         about = "It is remembered for this game's books. Leave it empty for none."
         self.host.open(AskLine(self.host, f"The {what}", about, one_line(text), take))
@@ -99,9 +101,12 @@ class ExportView(Listing):
         if self._task.busy:
             outcome = self._task.paint(width)
         elif made := self._made:
-            outcome = [ink(("Your book is ready:", "title")), *wrap(ink(str(made.path)), width)]
-            outcome += wrap(ink(made.advice), width) if made.advice else []
-            outcome += wrap(ink(joined(*made.warnings), style="red"), width)
+            outcome = [
+                styled(("Your book is ready:", "title")),
+                *wrap(styled(str(made.path)), width),
+            ]
+            outcome += wrap(styled(made.advice), width) if made.advice else []
+            outcome += wrap(styled(joined(*made.warnings), style="red"), width)
         return Painted(stacked((super().paint(width, height - len(outcome) - 1).above, outcome)))
 
     def keys(self) -> list[Key]:
@@ -110,6 +115,7 @@ class ExportView(Listing):
         return super().keys()
 
     def make(self, format: str, *, again: bool = False) -> None:
+        """Export in the background. `again` replaces an existing file without asking."""
         binding = format if format in ("print", "booklet") else ""
         paper = self._options.paper or usual_paper(binding)
         options = replace(self._options, binding=binding, paper=paper)

@@ -9,14 +9,17 @@ from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_entry
 from companion.ui.screen.chooser import KEYS, Choice
 from companion.ui.screen.dialogs import Listing
 from companion.ui.screen.game_controller import GameController
-from companion.ui.screen.paint.text import BLANK, rule, suited, wrap
+from companion.ui.screen.paint.text import blank_if, rule, suited, wrap
 from companion.ui.screen.panel import Key, Painted, Panel, ScrollWindow
 from companion.ui.screen.prose_tools import ProseTools
 from companion.ui.screen.text_editor import TextBuffer
 
 
 class FreeWriting(Panel):
-    """Going back keeps the text as a draft, and it is there on coming again."""
+    """An editor for writing that is no move. Going back keeps its text as a draft at `place`.
+
+    `save` writes the finished text; if it returns a sentence, that is shown.
+    """
 
     table = "glance"
 
@@ -32,7 +35,7 @@ class FreeWriting(Panel):
         super().__init__(game.host)
         self._game, self._place, self._title, self._prompt = game, place, title, prompt
         self._save, self._window = save, ScrollWindow()
-        self._drafts, self._first = EditorDrafts(game.session), text
+        self._drafts, self._first_text = EditorDrafts(game.session), text
         self.buffer: TextBuffer = TextBuffer(
             self._drafts.text(place) or text, "Write what you like. Ctrl+S when you are done."
         )
@@ -40,8 +43,8 @@ class FreeWriting(Panel):
 
     def paint(self, width: int, height: int) -> Painted:
         prompt = wrap(suited(self._prompt, "prompt"), width) if self._prompt else []
-        head = [rule(self._title, width, "uses no turn"), *[BLANK] * (height >= 28)]
-        head += self._window.cut(prompt, width, height - 9) + [BLANK] * bool(prompt)
+        head = [rule(self._title, width, "uses no turn"), *blank_if(height >= 28)]
+        head += self._window.cut(prompt, width, height - 9) + blank_if(bool(prompt))
         return Painted(head, height - len(head))
 
     def status(self) -> str:
@@ -71,7 +74,7 @@ class FreeWriting(Panel):
 
     def _back(self) -> None:
         self.keep()
-        if self._tools.text and self.buffer.text != self._first:
+        if self._tools.text and self.buffer.text != self._first_text:
             self.host.say("Not in the journal yet: it is kept as a draft.")
         self.host.close(self)
 
@@ -81,6 +84,7 @@ def free_entry(game: GameController) -> FreeWriting:
 
 
 def amendment(game: GameController, entry: Entry) -> FreeWriting:
+    """An editor for the late answer to an entry's prompt."""
     save = partial(game.session.write, amends=entry)
     return FreeWriting(game, at_entry(entry.id), entry.heading, entry.prompt, save)
 

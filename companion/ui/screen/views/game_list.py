@@ -26,20 +26,21 @@ class GameList(Listing):
         choices = [Choice("A new wizard", "", lambda: host.open(NewWizard(host)), "n")]
         for at, game in enumerate(self._games):
             name = game.wizard if game.kind == "grimoire" else f"A {game.kind}"
-            note = phrases.summary(game).removeprefix(f"{name} · ")
+            note = phrases.progress(game)
             if host.session and host.session.id == game.id:
                 note += " · open now"
-            choices.append(Choice(name, note, partial(self._take_up, game.id), KEYS[at : at + 1]))
+            choices.append(Choice(name, note, partial(self._open_game, game.id), KEYS[at : at + 1]))
         return choices
 
-    def _take_up(self, game: str, branch: str | None = None) -> None:
+    def _open_game(self, game: str, branch: str | None = None) -> None:
+        """Play a game, first asking which branch if it has forked."""
         host = self.host
         host.keep()
         try:
             session = host.library.open(game, branch=branch)
         except Fork:
             choices = [
-                Choice(*phrases.branch(each), partial(self._take_up, game, each.id))
+                Choice(*phrases.branch(each), partial(self._open_game, game, each.id))
                 for each in host.library.branches(game)
             ]
             about = (
@@ -48,4 +49,4 @@ class GameList(Listing):
             )
             host.open(OptionList(host, "A fork", choices, about))
         else:
-            host.take_up(session)
+            host.play(session)

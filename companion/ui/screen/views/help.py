@@ -4,7 +4,7 @@ from rich.text import Text
 
 from companion.ui import rulebook
 from companion.ui.screen.dialogs import TextView
-from companion.ui.screen.paint.text import BLANK, Lines, clickable, fit, ink, rule, stacked, wrap
+from companion.ui.screen.paint.text import BLANK, Lines, clickable, fit, rule, stacked, styled, wrap
 from companion.ui.screen.panel import Key, Painted, PanelHost
 
 _IN_SHORT = (
@@ -51,7 +51,7 @@ class HelpView(TextView):
 
     def paint(self, width: int, height: int) -> Painted:
         tabs = Text(" ").join(
-            clickable(ink((f" {n} {name} ", "chosen" if tab == self._tab else "soft")), str(n))
+            clickable(styled((f" {n} {name} ", "chosen" if tab == self._tab else "soft")), str(n))
             for n, (tab, name) in enumerate(_TABS.items(), 1)
         )
         return Painted([tabs, BLANK, *super().paint(width, height - 2).above])
@@ -61,12 +61,12 @@ class HelpView(TextView):
             from companion.ui.screen.paint.markdown import typeset
 
             return typeset(rulebook.text(self._tab), width)
-        blocks = [wrap(ink(_IN_SHORT), width)]
+        blocks = [wrap(styled(_IN_SHORT), width)]
         for title, keys in _KEYS.items():
             block = [rule(title, width)]
             for key, does in keys:
                 if self.host.settings.muse or key != "^N":
-                    block += wrap(ink(does), width, fit(ink((key, "key")), 9))
+                    block += wrap(styled(does), width, fit(styled((key, "key")), 9))
             blocks.append(block)
         return stacked(blocks)
 
@@ -85,5 +85,5 @@ class HelpView(TextView):
             self._tab = tabs[int(key) - 1]
         else:
             return super().press(key)
-        self.turn_over()
+        self.reset()
         return True

@@ -14,55 +14,59 @@ from companion.ui.remedies import worded
 from companion.ui.screen.background_task import BackgroundTask
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Listing, TextView
-from companion.ui.screen.paint.text import BLANK, Lines, ink, rule, stacked, suited, wrap
+from companion.ui.screen.paint.text import BLANK, Lines, rule, stacked, styled, suited, wrap
 from companion.ui.screen.panel import Key, Painted, PanelHost
 
 if TYPE_CHECKING:
     from companion.app.writing.search import Hit
 
-_HITS = 50
+_MOST_HITS = 50
 
 
-def _entry(entry: Entry, width: int) -> Lines:
+def _entry_lines(entry: Entry, width: int) -> Lines:
     state = " · undone" if entry.undone else " · left for later" if entry.waiting else ""
     head = (
-        wrap(ink(suited(entry.heading, "title"), (state, "soft")), width) if entry.heading else []
+        wrap(styled(suited(entry.heading, "title"), (state, "soft")), width)
+        if entry.heading
+        else []
     )
     asked = [suited(entry.prompt, "quote")] if entry.prompt else []
     asked += [suited(" ".join(entry.notes), "soft")] if entry.notes else []
-    head += [ink(("│ ", "faint"), line) for part in asked for line in wrap(part, width - 2)]
-    prose = ink(entry.prose.strip("\n"), style="soft" if entry.undone else "ink")
+    head += [styled(("│ ", "faint"), line) for part in asked for line in wrap(part, width - 2)]
+    prose = styled(entry.prose.strip("\n"), style="soft" if entry.undone else "ink")
     return head + (wrap(prose, width) if entry.prose.strip() else [])
 
 
 class JournalView(TextView):
+    """Shows one night's entries: the night of the `entry` with this id, or else the last."""
+
     def __init__(self, host: PanelHost, session: Session, entry: str | None = None) -> None:
         super().__init__(host)
-        self._session, self._sought = session, entry
-        self._read()
+        self._session, self._scroll_to_entry = session, entry
+        self._load_entries()
         sought = next((each.night for each in self._entries if each.id == entry), None)
-        self._turn_to(self._nights.index(sought) if sought else len(self._nights) - 1)
-        self.window.top = 10**9
+        self._show_night(self._nights.index(sought) if sought else len(self._nights) - 1)
+        self.window.top = 10**9  # scrolled to the end
 
-    def _read(self) -> None:
+    def _load_entries(self) -> None:
         self._entries = self._session.entries()
         self._nights: list[date] = list(dict.fromkeys(entry.night for entry in self._entries))
 
-    def _turn_to(self, at: int) -> None:
+    def _show_night(self, at: int) -> None:
         self._at, count = max(0, min(at, len(self._nights) - 1)), len(self._nights)
         self.title = phrases.day(self._nights[self._at]) if count else "The journal"
         self.aside = f"night {self._at + 1} of {count}" if count else ""
-        self.turn_over()
+        self.reset()
 
     def lines(self, width: int) -> Lines:
         if not self._nights:
-            return [ink(("Nothing is written yet.", "quote"))]
+            return [styled(("Nothing is written yet.", "quote"))]
         lines: Lines = []
         for entry in self._entries:
             if entry.night == self._nights[self._at]:
-                if entry.id == self._sought:
-                    self.window.top, self._sought = max(0, len(lines) - 1), None
-                lines += [*_entry(entry, width), BLANK]
+                if entry.id == self._scroll_to_entry:
+                    self.window.top, self._scroll_to_entry = max(0, len(lines) - 1), None
+                lines += [*_entry_lines(entry, width), BLANK]
         return lines[:-1]
 
     def keys(self) -> list[Key]:
@@ -76,7 +80,7 @@ class JournalView(TextView):
     def press(self, key: str) -> bool:
         if key not in ("left", "right"):
             return super().press(key)
-        self._turn_to(self._at + (1 if key == "right" else -1))
+        self._show_night(self._at + (1 if key == "right" else -1))
         return True
 
     def _search(self) -> None:
@@ -95,8 +99,8 @@ class JournalView(TextView):
             with self.host.app.suspend():
                 edit_file(page, self.host.settings.editor)
         finally:
-            self._read()
-            self._turn_to(self._at)
+            self._load_entries()
+            self._show_night(self._at)
             self.host.pages_changed()
 
 
@@ -104,12 +108,13 @@ class SearchResults(Listing):
     verb = "Read"
 
     def __init__(self, host: PanelHost, session: Session, query: str) -> None:
-
         super().__init__(host)
         self.title = f"Search: {query}"
         self._session, self._task = session, BackgroundTask(host)
         self._choices: list[Choice] = []
-        self._task.run("Searching", partial(host.library.search, query, limit=_HITS), self._found)
+        self._task.run(
+            "Searching", partial(host.library.search, query, limit=_MOST_HITS), self._found
+        )
 
     def _found(self, hits: list["Hit"]) -> None:
         self.about = "" if hits else "Nothing holds all of those words."
@@ -117,7 +122,7 @@ class SearchResults(Listing):
             Choice(
                 f"{phrases.day(hit.night)} · {hit.heading or hit.path.name}",
                 hit.excerpt,
-                partial(self._read, hit),
+                partial(self._open_hit, hit),
                 marks=hit.spans,
             )
             for hit in hits
@@ -131,7 +136,7 @@ class SearchResults(Listing):
             return Painted([rule(self.title, width), BLANK, *self._task.paint(width)])
         return super().paint(width, height)
 
-    def _read(self, hit: "Hit") -> None:
+    def _open_hit(self, hit: "Hit") -> None:
         host, session = self.host, self._session
         if not (hit.game and hit.entry):
             host.say(f"That is at line {hit.line} of {hit.path}.")
@@ -141,8 +146,8 @@ class SearchResults(Listing):
         host.open(JournalView(host, session, hit.entry))
 
 
-def _said(about: str, words: str, width: int) -> Lines:
-    quoted = wrap(ink(in_quotes(words), style="prompt"), width, "  ") if words else []
+def _captioned_quote(about: str, words: str, width: int) -> Lines:
+    quoted = wrap(styled(in_quotes(words), style="prompt"), width, "  ") if words else []
     return wrap(suited(about, "gold"), width) + quoted
 
 
@@ -150,37 +155,39 @@ class RecapView(TextView):
     title = "The story so far"
 
     def __init__(self, host: PanelHost, session: Session) -> None:
-
         super().__init__(host)
         self._recap = session.recap()
 
     def lines(self, width: int) -> Lines:
-        told = self._recap
-        facts = wrap(ink(("Goal: ", "soft"), told.goal), width) if told.goal else []
-        facts += [line for fact in told.facts for line in wrap(suited(fact, "soft"), width)]
+        recap = self._recap
+        facts = wrap(styled(("Goal: ", "soft"), recap.goal), width) if recap.goal else []
+        facts += [line for fact in recap.facts for line in wrap(suited(fact, "soft"), width)]
         story, act = [], 0
-        for quote in told.story:
-            if quote.act > act and told.acts[quote.act - 1 :]:
+        for quote in recap.story:
+            if act < quote.act <= len(recap.acts):
                 act = quote.act
-                story.append([rule(told.acts[act - 1], width)])
-            story.append(_said(f"{phrases.day(quote.night)} · {quote.heading}", quote.text, width))
-        story += [[rule("Friends and foes", width)]] * bool(told.arcs)
-        story += [
-            _said(f"{arc.name}: {phrases.arc(arc)}", arc.quote.text if arc.quote else "", width)
-            for arc in told.arcs
-        ]
-        story += [[rule("Lore", width)]] * bool(told.lore)
-        story += [_said(f"{c.name} ({phrases.lore(c)})", c.sentence, width) for c in told.lore]
-        threads = [
-            wrap(suited(thread.fact), width)
-            + (
-                wrap(ink(in_quotes(thread.quote.text), style="quote"), width, "  ")
-                if thread.quote
-                else []
+                story.append([rule(recap.acts[act - 1], width)])
+            story.append(
+                _captioned_quote(f"{phrases.day(quote.night)} · {quote.heading}", quote.text, width)
             )
-            for thread in told.threads
+        if recap.arcs:
+            story.append([rule("Friends and foes", width)])
+        story += [
+            _captioned_quote(
+                f"{arc.name}: {phrases.arc(arc)}", arc.quote.text if arc.quote else "", width
+            )
+            for arc in recap.arcs
         ]
-        lacking = [wrap(ink((worded(each), "soft")), width) for each in told.warnings]
-        return stacked(
-            (facts, *lacking, *story, [rule("Open threads", width)] * bool(threads), *threads)
-        )
+        if recap.lore:
+            story.append([rule("Lore", width)])
+        story += [
+            _captioned_quote(f"{c.name} ({phrases.lore(c)})", c.sentence, width) for c in recap.lore
+        ]
+        threads = [[rule("Open threads", width)]] if recap.threads else []
+        for thread in recap.threads:
+            lines = wrap(suited(thread.fact), width)
+            if thread.quote:
+                lines += wrap(styled(in_quotes(thread.quote.text), style="quote"), width, "  ")
+            threads.append(lines)
+        warnings = [wrap(styled((worded(each), "soft")), width) for each in recap.warnings]
+        return stacked((facts, *warnings, *story, *threads))

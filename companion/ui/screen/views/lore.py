@@ -15,7 +15,7 @@ from companion.ui import phrases
 from companion.ui.screen.chooser import KEYS, Choice
 from companion.ui.screen.dialogs import AskLine, Listing, OptionList
 from companion.ui.screen.game_controller import GameController
-from companion.ui.screen.paint.text import ink, stacked, wrap
+from companion.ui.screen.paint.text import stacked, styled, wrap
 from companion.ui.screen.panel import Painted
 from companion.ui.screen.views.free_writing import FreeWriting
 
@@ -34,8 +34,8 @@ class LoreView(Listing):
         listed = [
             Choice(
                 card.name,
-                phrases.lore(card) + f" · {in_quotes(card.sentence)}" * bool(card.sentence),
-                partial(self._offer, card),
+                phrases.lore(card) + (f" · {in_quotes(card.sentence)}" if card.sentence else ""),
+                partial(self._open_edit_menu, card),
                 struck=card.lost,
             )
             for card in self._lore
@@ -60,7 +60,7 @@ class LoreView(Listing):
         kinds = [Choice(k.title(), "", partial(self._change, edit, name, k)) for k in LORE_KINDS]
         self.host.open(OptionList(self.host, f"What is {name}?", kinds))
 
-    def _offer(self, card: LoreCard) -> None:
+    def _open_edit_menu(self, card: LoreCard) -> None:
         host, name = self.host, card.name
         rename = AskLine(host, "Rename", "", name, partial(self._change, "rename", name))
         others = [
@@ -128,5 +128,5 @@ class OracleView(Listing):
 
     def paint(self, width: int, height: int) -> Painted:
         styles = zip(self._answers, ("title", "soft", "off"), strict=False)
-        said = [line for text, style in styles for line in wrap(ink(text, style=style), width)]
+        said = [line for text, style in styles for line in wrap(styled(text, style=style), width)]
         return Painted(stacked((super().paint(width, height - 4).above, said)))

@@ -7,12 +7,12 @@ from companion.app.settings import overriding_variable
 from companion.base import settings
 from companion.ui.screen.chooser import Choice
 from companion.ui.screen.dialogs import AskLine, Listing
-from companion.ui.screen.paint.text import ink, stacked, wrap
+from companion.ui.screen.paint.text import stacked, styled, wrap
 from companion.ui.screen.panel import Painted
 
 _OPPOSITE = {"dark": "light", "light": "dark", "on": "off", "off": "on"}
-_FIRST = ("theme", "veils", "muse")
-_USUAL = {
+_LISTED_FIRST = ("theme", "veils", "muse")
+_SHOWN_WHEN_UNSET = {
     **dict.fromkeys(("journals", "editor", "muse_model"), "the usual"),
     "book": "any of the seven",
 }
@@ -29,22 +29,23 @@ class SettingsView(Listing):
 
     @property
     def _names(self) -> list[str]:
-        names = [*_FIRST, *(name for name in settings.HELP if name not in _FIRST)]
+        names = [*_LISTED_FIRST, *(name for name in settings.HELP if name not in _LISTED_FIRST)]
         return [name for name in names if self.host.settings.muse or not name.startswith("muse_")]
 
     def choices(self) -> Sequence[Choice]:
         shown = self.host.settings.shown()
         return [
-            Choice(_label(n), shown[n] or _USUAL.get(n, "none"), partial(self._ask, n))
+            Choice(_label(n), shown[n] or _SHOWN_WHEN_UNSET.get(n, "none"), partial(self._edit, n))
             for n in self._names
         ]
 
     def paint(self, width: int, height: int) -> Painted:
         listed = super().paint(width, height - 4).above
         about = settings.HELP[self._names[self.chooser.at]]
-        return Painted(stacked((listed, wrap(ink(about, style="quote"), width))))
+        return Painted(stacked((listed, wrap(styled(about, style="quote"), width))))
 
-    def _ask(self, name: str) -> None:
+    def _edit(self, name: str) -> None:
+        """Toggle a setting, or open the panel that changes it."""
         host = self.host
         now = host.settings.shown()[name]
         if variable := overriding_variable(name):

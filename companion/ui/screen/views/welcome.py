@@ -13,10 +13,10 @@ from companion.ui.screen.paint.text import (
     centred,
     clickable,
     flourish,
-    ink,
     padded,
     rule,
     stacked,
+    styled,
     suited,
     wrap,
 )
@@ -25,6 +25,8 @@ from companion.ui.screen.views import free_writing, journal
 
 
 class WelcomeView(Panel):
+    """Reminds a returning player what they last wrote, and what they left unfinished."""
+
     table = "all"
 
     def __init__(self, host: PanelHost, game: GameController, notices: Sequence[str]) -> None:
@@ -33,7 +35,7 @@ class WelcomeView(Panel):
         welcome = game.session.welcome()
         self._last, self._unfinished = welcome.last, list[str]()
         if welcome.stopped_at:
-            draft = ", with a draft" * welcome.has_draft
+            draft = ", with a draft" if welcome.has_draft else ""
             self._unfinished.append(f"You stopped at {welcome.stopped_at}{draft}.")
         if welcome.waiting:
             self._unfinished.append(
@@ -44,25 +46,26 @@ class WelcomeView(Panel):
 
     def paint(self, width: int, height: int) -> Painted:
         session, roomy = self._game.session, height >= 28
-        goal = ink(("Your goal: ", "soft"), session.table.wizard.goal)
+        goal = styled(("Your goal: ", "soft"), session.table.wizard.goal)
         facts = at_most(wrap(goal, width), 2, width)
         facts += wrap(suited(" ".join(self._unfinished), "gold"), width) if self._unfinished else []
-        where = wrap(ink(f"Your journal is in {session.journals}", style="soft"), width)
+        where = wrap(styled(f"Your journal is in {session.journals}", style="soft"), width)
         notices = [
-            line for text in self._notices for line in wrap(ink(text, style="warning"), width)
+            line for text in self._notices for line in wrap(styled(text, style="warning"), width)
         ]
         last: Lines = []
         if self._last:
             inset = width - (12 if roomy else 2)
             rows = max(3, min(20, height - len(facts + where + notices) - 4))
-            words = wrap(ink(self._last.text[-3000:], style="prompt"), inset)
-            words = words if len(words) <= rows else [ink(("…", "soft")), *words[1 - rows :]]
-            last = [ink((f"You last wrote, on {phrases.day(self._last.night)}:", "soft"))]
-            last += words if roomy else [ink(("│ ", "gold"), line) for line in words]
-            last[1:1] = [BLANK] * roomy
-        go_on = [clickable(ink(("Enter", "key"), " takes up the pen"), "enter")]
+            words = wrap(styled(self._last.text[-3000:], style="prompt"), inset)
+            words = words if len(words) <= rows else [styled(("…", "soft")), *words[1 - rows :]]
+            last = [styled((f"You last wrote, on {phrases.day(self._last.night)}:", "soft"))]
+            last += words if roomy else [styled(("│ ", "gold"), line) for line in words]
+            if roomy:
+                last.insert(1, BLANK)
+        go_on = [clickable(styled(("Enter", "key"), " takes up the pen"), "enter")]
         if roomy:
-            title = [ink(("Welcome back", "title")), flourish(width)]
+            title = [styled(("Welcome back", "title")), flourish(width)]
             lines = centred(stacked((title, notices, last, facts, go_on, where), 2), width)
             return Painted(padded(self._window.cut(lines, width, height), height, middle=True))
         lines = stacked((notices, last, facts + where))

@@ -13,8 +13,12 @@ from companion.ui.web.visit import Routes, Visit
 routes = Routes()
 
 # The parts that tell what to type in a terminal.
-_TYPED = re.compile(r"\n## By itself.*?(?=\n## )|\n\| Type \| To \|.*?\n(?=\n)", re.DOTALL)
-_COMMANDS = re.compile(r",? with `grimoire \w+` or `grimoire \w+`,?|`grimoire [^`]*`[^.]*\.")
+_TERMINAL_SECTIONS = re.compile(
+    r"\n## By itself.*?(?=\n## )|\n\| Type \| To \|.*?\n(?=\n)", re.DOTALL
+)
+_COMMAND_MENTIONS = re.compile(
+    r",? with `grimoire \w+` or `grimoire \w+`,?|`grimoire [^`]*`[^.]*\."
+)
 
 
 @routes.get("/contents")
@@ -24,9 +28,12 @@ def contents(visit: Visit) -> Response:
 
 @routes.get("/rules", "/rules/{topic}")
 def rules(visit: Visit) -> Response:
+    """Show a page of the manual's rules, without what applies only to a terminal."""
     if (topic := visit.part("topic") or "grimoire") not in rulebook.PAGES:
         raise HTTPException(404)
-    title, _, text = _COMMANDS.sub("", _TYPED.sub("", rulebook.text(topic))).partition("\n")
+    markdown = _TERMINAL_SECTIONS.sub("", rulebook.text(topic))
+    title, _, text = _COMMAND_MENTIONS.sub("", markdown).partition("\n")
+    # Join the lines of each paragraph, but not those of a table, a heading or a list.
     unwrapped = re.sub(r"(?<=[^\n|])\n *(?=[^\n|#-])", " ", text)
     html = str(journal_html.prose_html(unwrapped, str)).replace("<h4", "<h2").replace("h4>", "h2>")
     html = html.replace("<strong>[House]</strong>", '<span class="house">House</span>')

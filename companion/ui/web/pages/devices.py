@@ -14,7 +14,7 @@ routes = Routes()
 
 @routes.get("/pair")
 def ask_for_code(visit: Visit) -> Response:
-    """Opening the link spends nothing, since a camera or a chat may open it unasked."""
+    """Show the pairing form. This uses no code up, as a camera or a chat may open it unasked."""
     if visit.visitor:
         return visit.go("/")
     return rendering.bare_page(visit.request, "pair.html", 200, typed={"code": visit.query("code")})
@@ -43,7 +43,7 @@ def devices(visit: Visit, code: str = "") -> Response:
     if code:
         import segno
 
-        drawn = segno.make(f"{addresses.for_devices[0]}/pair?code={code}", micro=False)
+        drawn = segno.make(addresses.pairing_link(code), micro=False)
         picture = Markup(drawn.svg_inline(omitsize=True, border=3, light="#fff", title="QR code"))
     return visit.page(
         "devices.html",
@@ -57,6 +57,7 @@ def devices(visit: Visit, code: str = "") -> Response:
 
 @routes.post("/devices")
 def change(visit: Visit) -> Response:
+    """Forget a device, or else make a new pairing code."""
     if id := visit.form["forget"]:
         visit.site.access.forget(id)
         return visit.go("/devices", "That device is forgotten, and can no longer come in.")

@@ -23,6 +23,7 @@ def choose(visit: Visit) -> Response:
 
 @routes.post("/g/{game}/book")
 def bind(visit: Visit) -> Response:
+    """Start making the book as a job, which ends in a download."""
     form, game = visit.form, visit.session.id
     binding = form["format"] if form["format"] in ("print", "booklet") else ""
     options = ExportOptions(
@@ -50,11 +51,8 @@ def bind(visit: Visit) -> Response:
 
 @routes.get("/g/{game}/share")
 def share_night(visit: Visit) -> Response:
-    session, style, mine = (
-        visit.session,
-        visit.query("style", "markdown"),
-        bool(visit.query("mine")),
-    )
+    session = visit.session
+    style, mine = visit.query("style", "markdown"), bool(visit.query("mine"))
     night = night_named(session, visit.query("night", "last"))
     shared = sharing.night_text(
         session, night, style, ExportOptions(mechanics=False, only_mine=mine)
@@ -64,6 +62,7 @@ def share_night(visit: Visit) -> Response:
 
 @routes.post("/g/{game}/card")
 def card(visit: Visit) -> Response:
+    """Start making a picture card of a spell or an entry, as a job."""
     kind = "spell" if visit.form["spell"] else "entry"
     game, which, folder = visit.session.id, visit.form[kind], visit.site.scratch()
     work = partial(

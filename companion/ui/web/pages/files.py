@@ -17,7 +17,7 @@ routes = Routes()
 _MEDIA = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "ttf": "font/ttf"}
 _FILES = {file.name: file for file in (*rendering.STATIC.iterdir(), *typeface.FOLDER.glob("*.ttf"))}
 _FILES |= {file.name: file for file in SCRIPT_FONTS.glob("*.ttf")}
-_MADE: dict[str, Callable[[], bytes]] = {
+_GENERATED: dict[str, Callable[[], bytes]] = {
     "styles.css": rendering.styles,
     "suits.ttf": suit_font,
     **{
@@ -25,7 +25,7 @@ _MADE: dict[str, Callable[[], bytes]] = {
     },
 }
 # Opened by itself, a picture can neither run a script nor load anything.
-_INERT = (
+_SANDBOX_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox"
 )
 
@@ -33,13 +33,13 @@ _INERT = (
 @routes.get("/static/{version}/{name}")
 def static(visit: Visit) -> Response:
     name = visit.part("name")
-    if name not in _MADE and name not in _FILES:
+    if name not in _GENERATED and name not in _FILES:
         raise HTTPException(404)
-    data = _FILES[name].read_bytes() if name in _FILES else _MADE[name]()
-    kept = {"Cache-Control": "max-age=31536000, immutable"}
+    data = _FILES[name].read_bytes() if name in _FILES else _GENERATED[name]()
+    headers = {"Cache-Control": "max-age=31536000, immutable"}
     if name.endswith(".svg"):
-        kept["Content-Security-Policy"] = _INERT
-    return Response(data, media_type=_MEDIA.get(name.rpartition(".")[2]), headers=kept)
+        headers["Content-Security-Policy"] = _SANDBOX_POLICY
+    return Response(data, media_type=_MEDIA.get(name.rpartition(".")[2]), headers=headers)
 
 
 @routes.get("/images/{name}")
@@ -47,4 +47,6 @@ def image(visit: Visit) -> Response:
     make = visit.site.image_named(visit.part("name"))
     if not (found := make and make(rendering.theme_of(visit.request))):
         raise HTTPException(404)
-    return Response(found[0], media_type=found[1], headers={"Content-Security-Policy": _INERT})
+    return Response(
+        found[0], media_type=found[1], headers={"Content-Security-Policy": _SANDBOX_POLICY}
+    )

@@ -13,7 +13,7 @@ from companion.base.errors import CompanionError, UserError
 from companion.rules.interlude.seats import STRENGTHS
 from companion.rules.ruleset import Throw
 from companion.rules.seating import SeatRequest
-from companion.ui.web.choices import Offered
+from companion.ui.web.choices import FormChoices
 from companion.ui.web.visit import REFUSED, Routes, Visit, game_url
 
 routes = Routes()
@@ -23,6 +23,7 @@ _SUITS = ("hearts", "diamonds", "clubs", "spades")
 
 @routes.get("/")
 def home(visit: Visit) -> Response:
+    """Go to the visitor's last game, or else the latest, or else to making a wizard."""
     if visit.site.last_game[visit.visitor] in visit.library.game_ids():
         return visit.go(visit.base)
     try:
@@ -42,29 +43,36 @@ def games(visit: Visit) -> Response:
 def new_wizard(visit: Visit) -> Response:
     location, errors = visit.library.offered_location(), dict[str, object]()
     try:
-        rolled = _lines(visit, GamePlan(location=location))
+        rolled = _rolled_lines(visit, GamePlan(location=location))
     except CompanionError as error:  # a location of the player's own may have a fault
-        location, rolled, errors = "", _lines(visit, GamePlan()), {"plan": error}
+        location, rolled, errors = "", _rolled_lines(visit, GamePlan()), {"plan": error}
     chosen = {"book": visit.query("book"), "location": location}
     return _wizard_page(visit, rolled, rolled | chosen, errors)
 
 
 @routes.post("/new")
 def begin(visit: Visit) -> Response:
-    """The form holds each line as it was rolled too, so rolling again spares what was typed."""
+    """Begin a game with the form's wizard; or roll again, as a change of location also does.
+
+    The form also holds each line as it was rolled, so rolling again spares those that were edited.
+    """
     form = visit.form
-    rolled = {name[7:]: form[name] for name in form.values if name.startswith("rolled.")}
+    rolled = {
+        name.removeprefix("rolled."): form[name]
+        for name in form.values
+        if name.startswith("rolled.")
+    }
     try:
         plan = _plan(visit)
         if form["do"] == "roll" or "go" in form.values:
-            again = _lines(visit, GamePlan(pack=plan.pack, location=plan.location))
+            again = _rolled_lines(visit, GamePlan(pack=plan.pack, location=plan.location))
             new = {key: text for key, text in again.items() if form[key] in ("", rolled.get(key))}
             return _wizard_page(visit, again, form.typed | new | {"location": plan.location}, {})
         game = visit.library.new_game(plan, usual_book=False)
         sheet, errors = filled(game.roll(), form.typed)
         if errors:
             return _wizard_page(visit, rolled, form.typed, dict(errors))
-        return _opened(visit, game.begin(sheet))
+        return _go_to_new_game(visit, game.begin(sheet))
     except CompanionError as error:
         return _wizard_page(visit, rolled, form.typed, {"plan": error})
 
@@ -84,7 +92,7 @@ def new_interlude(visit: Visit, **errors: object) -> Response:
         or (vars(library.offered_wizard(InterludePlan())) if kind == "bluff" else {}),
         strengths=STRENGTHS,
         variants=library.packs.variants() if kind == "duel" else [],
-        packs=Offered(library).packs,
+        packs=FormChoices(library).packs,
     )
 
 
@@ -101,25 +109,26 @@ def begin_interlude(visit: Visit) -> Response:
         )
         if visit.part("kind") == "duel":
             ours, theirs = form.all("variant"), form.all("foe_variant")
-            throw: Throw = "sum" if form["throw"] == "sum" else "highest"
-            return _opened(
-                visit,
-                library.new_duel(
-                    plan, variants=ours, foe_variants=theirs, throw=throw if form["throw"] else None
-                ),
-            )
+            throw: Throw | None = None
+            if form["throw"]:
+                throw = "sum" if form["throw"] == "sum" else "highest"
+            duel = library.new_duel(plan, variants=ours, foe_variants=theirs, throw=throw)
+            return _go_to_new_game(visit, duel)
         count = max(visit.number("count", 0, 5, 2), len(rivals))
-        return _opened(visit, library.new_bluff(plan, rivals=count, short=form["length"] != "full"))
+        return _go_to_new_game(
+            visit, library.new_bluff(plan, rivals=count, short=form["length"] != "full")
+        )
     except CompanionError as error:
         return new_interlude(visit, plan=error)
 
 
-def _opened(visit: Visit, session: Session) -> Response:
+def _go_to_new_game(visit: Visit, session: Session) -> Response:
     visit.site.opened(session)
     return visit.go(game_url(session.id))
 
 
-def _lines(visit: Visit, plan: GamePlan) -> dict[str, str]:
+def _rolled_lines(visit: Visit, plan: GamePlan) -> dict[str, str]:
+    """Roll a wizard, and return the text of each line of the sheet by its key."""
     sheet = visit.library.new_game(plan, usual_book=False).roll()
     return {line.key: line.text for line in sheet.details()}
 
@@ -130,7 +139,7 @@ def _wizard_page(
     library = visit.library
     games = [game for game in library.games() if game.kind == "grimoire"]
     usual = {"rules": library.settings.rules, "book": typed.get("book") or library.settings.book}
-    offered = Offered(library)
+    offered = FormChoices(library)
     return visit.page(
         "new_game.html",
         REFUSED if errors else 200,
@@ -145,8 +154,8 @@ def _wizard_page(
 
 
 def _plan(visit: Visit) -> GamePlan:
-    """Only what the page offers is taken, so that no field can name a file."""
-    form, choices = visit.form, Offered(visit.library)
+    """The plan that the form asks for. Only what was offered is taken, so none can name a file."""
+    form, choices = visit.form, FormChoices(visit.library)
     book, heir_of = form["book"], form["book"].removeprefix("heir:")
     inherit = heir_of if heir_of != book and heir_of in visit.library.game_ids() else ""
     return GamePlan(
@@ -163,7 +172,7 @@ def _plan(visit: Visit) -> GamePlan:
 def _pack(visit: Visit) -> Path | None:
     if not (id := visit.form["pack"]):
         return None
-    for pack in Offered(visit.library).packs:
+    for pack in FormChoices(visit.library).packs:
         if pack.id == id:
             return Path(pack.path)
     raise UserError("That pack is no longer on the shelf. Choose another.")

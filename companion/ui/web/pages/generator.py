@@ -5,7 +5,7 @@ import secrets
 from starlette.responses import Response
 
 from companion.tools import spell_generator
-from companion.ui.web.choices import Offered
+from companion.ui.web.choices import FormChoices
 from companion.ui.web.visit import Routes, Visit
 
 routes = Routes()
@@ -15,8 +15,8 @@ _RUNS = 6
 
 @routes.get("/generator")
 def generator(visit: Visit) -> Response:
-    """The luck is in the address, so that Back and a bookmark give the same spell."""
-    offered, again = Offered(visit.library), secrets.randbits(40)
+    """Deal a spell or words. The seed is in the address, so Back and a bookmark give the same."""
+    offered, again = FormChoices(visit.library), secrets.randbits(40)
     if not visit.query("seed"):
         return visit.go(f"/generator?seed={again}")
     book, seed = offered.checked("book", visit.query("book")), visit.number("seed", 0, 2**60, 0)

@@ -19,31 +19,38 @@ from companion.ui.web.visit import Routes, Visit
 
 routes = Routes()
 
-_PATIENCE = 15  # seconds for which a script's request waits for news
+_LONG_POLL_SECONDS = 15  # for which a script's request waits for the job to change
 
 
 @dataclass(frozen=True)
 class JobPage:
+    """What a job's page shows: its caption, the address to go back to, and what follows it."""
+
     doing: str
     back: str
     then: Callable[[Visit, Job], Response] | None = None  # or else the result is a download
 
 
 def start(visit: Visit, work: Callable[[Job], Any], page: JobPage) -> Response:
+    """Start work as a job, and go to the page that watches it."""
     return visit.go(f"/jobs/{visit.site.watch(Job(visit.library.host, work), page)}")
 
 
 def watched(visit: Visit, kind: type) -> WatchedJob:
-    """The job that the path names. Given the version that a page shows, this waits for the next."""
+    """The job that the path names, whose `about` must be a `kind`.
+
+    If the query gives the version that a page shows, as `after`, this waits for the next.
+    """
     found = visit.site.jobs.get(visit.part("job"))
     if found is None or not isinstance(found.about, kind):
         raise HTTPException(404)
     if visit.query("after"):
-        found.job.wait(_PATIENCE, visit.number("after", 0, 10**9, 0))
+        found.job.wait(_LONG_POLL_SECONDS, visit.number("after", 0, 10**9, 0))
     return found
 
 
 def trouble_of(job: Job) -> object:
+    """A job's error, if any. An unforeseen one is first replaced by its crash report's sentence."""
     if job.error and not isinstance(job.error, CompanionError):
         job.error = CompanionError(crash_report.report(job.error))
     return job.error

@@ -12,12 +12,12 @@ from companion.ui.web.visit import Routes, Visit, game_url
 
 routes = Routes()
 
-_HITS = 50
+_MOST_HITS = 50
 
 
 @routes.get("/g/{game}/journal")
 def journal(visit: Visit) -> Response:
-    """Its writer sees their private text, marked. `public` gives it as others may read it."""
+    """Show one night, with private text marked; or, with `public`, as others may read it."""
     session, public = visit.session, bool(visit.query("public"))
     with session.lock:
         entries = session.public_entries() if public else session.entries()
@@ -55,18 +55,18 @@ def withheld(visit: Visit) -> Response:
 @routes.get("/search")
 def search(visit: Visit) -> Response:
     words = visit.query("q").strip()[:500]
-    hits = visit.library.search(words, limit=_HITS) if any(map(str.isalnum, words)) else []
+    hits = visit.library.search(words, limit=_MOST_HITS) if any(map(str.isalnum, words)) else []
     wizards = {game.id: game.wizard for game in visit.library.games()} if hits else {}
     found = [
         {
             "hit": hit,
-            "excerpt": _marked(hit),
+            "excerpt": _highlighted_excerpt(hit),
             "wizard": wizards.get(hit.game or "", "") if len(wizards) > 1 else "",
             "url": entry_url(game_url(hit.game), hit.entry) if hit.game and hit.entry else "",
         }
         for hit in hits
     ]
-    return visit.page("search.html", words=words, found=found, most=_HITS)
+    return visit.page("search.html", words=words, found=found, most=_MOST_HITS)
 
 
 @routes.get("/g/{game}/recap")
@@ -77,7 +77,7 @@ def recap(visit: Visit) -> Response:
     )
 
 
-def _marked(hit: Hit) -> Markup:
+def _highlighted_excerpt(hit: Hit) -> Markup:
     html, at = Markup(), 0
     for start, end in hit.spans:
         html += Markup("{}<mark>{}</mark>").format(hit.excerpt[at:start], hit.excerpt[start:end])

@@ -34,7 +34,7 @@ def show(visit: Visit, **errors: object) -> Response:
 
 @routes.post("/g/{game}/lore")
 def change(visit: Visit) -> Response:
-    """`edit` says what to do, and the field of the same name holds what it needs."""
+    """Edit the lore. The field `edit` names the edit, and the field of that name has its value."""
     form, name = visit.form, visit.query("name")
     edit: LoreEdit = next((each for each in LORE_EDITS if each == form["edit"]), "add")
     wanted = LoreChange(edit, name, form[edit])
@@ -46,5 +46,5 @@ def change(visit: Visit) -> Response:
         told = visit.session.change_lore(wanted)[0].text
     except CompanionError as error:
         return show(visit, **{edit: error})
-    query = f"?{urlencode({'name': name})}" * bool(name)
+    query = f"?{urlencode({'name': name})}" if name else ""
     return visit.go(f"{visit.base}/lore{query}", told)

@@ -28,12 +28,15 @@ _QUICK_REPLY = 0.25  # seconds: a reply as quick as this is shown with no wait b
 
 @dataclass(frozen=True)
 class MuseCall:
+    """One request to the muse, kept with its job so that it can be shown and repeated."""
+
     help: str  # ask, spell, recall, reread or setup
     muse: "Muse | GamelessMuse"
     work: Callable[[Job], Any]  # it adds each question, idea or passage to the job
-    back: str
+    back: str  # the address of the page that called it
     place: str = ""  # of the editor that called it
-    text: str = ""
+    text: str = ""  # what that editor held
+    game_url: str = ""  # empty when the muse is called with no game
 
 
 @routes.get("/g/{game}/muse")
@@ -55,10 +58,11 @@ def remember(visit: Visit) -> Response:
 
 @routes.post("/g/{game}/muse", file_limit=PICTURE_LIMIT)
 def call(visit: Visit) -> Response:
+    """Save the editor's draft, and start the muse on the kind of help that the form asks for."""
     session, form = visit.session, visit.form
     editor.keep_sent(visit)
     muse, place, text = session.muse, form["place"], form["text"]
-    prompt, back = _asked_at(visit, place)
+    prompt, back = _prompt_and_page(visit, place)
     help = form["help"] if form["help"] in ("spell", "recall", "reread") else "ask"
 
     def work(job: Job) -> Any:
@@ -79,11 +83,12 @@ def call(visit: Visit) -> Response:
             return muse.ask(prompt, text, job.report, job.add)
         return muse.ask_of_latest(job.report, job.add)
 
-    return _start(visit, MuseCall(help, muse, work, back, place, text))
+    return _start(visit, MuseCall(help, muse, work, back, place, text, visit.base))
 
 
 @routes.post("/muse")
 def call_with_no_game(visit: Visit) -> Response:
+    """Ask for ideas for a spell from the generator, or else set the muse up."""
     muse, form = visit.library.muse, visit.form
 
     def ideas(job: Job) -> Any:
@@ -98,6 +103,7 @@ def call_with_no_game(visit: Visit) -> Response:
 
 @routes.get("/muse/{job}")
 def panel(visit: Visit) -> Response:
+    """Show what the muse has given so far, or its request for consent."""
     found = jobs.watched(visit, MuseCall)
     job, called = found.job, found.about
     version, finished = job.version, job.finished
@@ -110,7 +116,7 @@ def panel(visit: Visit) -> Response:
         consent=getattr(job.error, "consent", None),
         trouble=jobs.trouble_of(job),
         replaces=digest(called.text),
-        game=_game_of(called),
+        game=called.game_url,
         can_reread=getattr(called.muse, "can_reread", False),
     )
 
@@ -151,7 +157,7 @@ def _start(visit: Visit, called: MuseCall) -> Response:
     return visit.go(f"/muse/{visit.site.watch(job, called)}")
 
 
-def _asked_at(visit: Visit, place: str) -> tuple[str, str]:
+def _prompt_and_page(visit: Visit, place: str) -> tuple[str, str]:
     """The prompt that an editor answers, and its page."""
     if place == FREE:
         return "", place_url(visit.base, place)
@@ -163,8 +169,3 @@ def _asked_at(visit: Visit, place: str) -> tuple[str, str]:
     decision = visit.session.decision
     prompt = decision.prompt if decision and decision.prose else ""
     return prompt, visit.base if place else f"{visit.base}/muse"
-
-
-def _game_of(called: MuseCall) -> str:
-    """The address of the game whose muse this is, if it is a game's."""
-    return "/".join(called.back.split("/")[:3]) if called.back.startswith("/g/") else ""

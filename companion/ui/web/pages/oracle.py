@@ -12,7 +12,7 @@ routes = Routes()
 
 @routes.get("/oracle", "/g/{game}/oracle")
 def oracle(visit: Visit) -> Response:
-    """The luck is in the address, so that Back and a reload give the same answer."""
+    """Ask the oracle. The seed is in the address, so Back and a reload give the same answer."""
     asked, again = visit.query("ask"), secrets.randbits(40)
     source = visit.session if visit.part("game") else visit.library
     seed = visit.number("seed", 0, 2**60, again)

@@ -23,8 +23,8 @@ from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
 
-_MARGIN = 90  # of a glyph's units, round the guide
-_SKETCH_HALF = 520
+_MARGIN = 90  # round the guide, in a glyph's units
+_SKETCH_HALF = 520  # half the side of a sketch's square
 
 
 def spell_of(visit: Visit) -> Spell:
@@ -51,6 +51,7 @@ def keep_drawing(visit: Visit, drawing: Drawing | None) -> Response:
 
 @routes.get("/g/{game}/spells/{number:int}/draw")
 def glyph_pad(visit: Visit, **errors: object) -> Response:
+    """Show the pad for a spell, with the generated glyph beneath it as a guide."""
     session = visit.session
     with session.lock:
         spell, head = spell_of(visit), session.head
@@ -63,7 +64,7 @@ def glyph_pad(visit: Visit, **errors: object) -> Response:
         visit.tell(drawing_files.lost(spell.drawing))
     half = max(geometry.figure(guide).radius + _MARGIN, kept.reach if kept else 0)
     scan = spell.drawing if kept and kept.scan else ""
-    return _pad(
+    return _pad_page(
         visit,
         errors,
         {**as_data(kept or Drawing()), "scan": scan},
@@ -90,13 +91,13 @@ def keep_glyph(visit: Visit) -> Response:
         onward = keep_drawing(visit, drawing or None)
     except CompanionError as error:
         return glyph_pad(visit, drawing=error)
-    _drafts(visit).drop(visit.form["drafts"].split())
+    _drawing_drafts(visit).drop(visit.form["drafts"].split())
     return onward
 
 
 @routes.post("/g/{game}/sketch/begin", file_limit=PICTURE_LIMIT)
 def begin_sketch(visit: Visit) -> Response:
-    """From an editor, whose text is put on the disk first."""
+    """Save an editor's text as a draft, and go to the pad to make a sketch for it."""
     editor.keep_sent(visit)
     return visit.go(f"{visit.base}/sketch?place={quote(visit.form['place'])}")
 
@@ -106,11 +107,14 @@ def sketch_pad(visit: Visit, **errors: object) -> Response:
     place = visit.form["for"] or visit.query("place", FREE)
     blank = {**as_data(Drawing()), "scan": ""}
     back = place_url(visit.base, place)
-    return _pad(visit, errors, blank, _SKETCH_HALF, spell=None, place=place, folds=0, back=back)
+    return _pad_page(
+        visit, errors, blank, _SKETCH_HALF, spell=None, place=place, folds=0, back=back
+    )
 
 
 @routes.post("/g/{game}/sketch")
 def keep_sketch(visit: Visit) -> Response:
+    """Store the sketch, add it to the editor's draft, and go back to that editor."""
     place, drafts = visit.form["for"], EditorDrafts(visit.session)
     try:
         if not (drawing := parse(visit.form["drawing"])[0]):
@@ -122,29 +126,30 @@ def keep_sketch(visit: Visit) -> Response:
             drafts.keep(place, sketched, digest(text))
     except CompanionError as error:
         return sketch_pad(visit, drawing=error)
-    _drafts(visit).drop(visit.form["drafts"].split())
+    _drawing_drafts(visit).drop(visit.form["drafts"].split())
     return visit.go(place_url(visit.base, place))
 
 
 @routes.post("/g/{game}/spells/{number:int}/draw/draft", "/g/{game}/sketch/draft")
 def keep_draft(visit: Visit) -> Response:
-    """For the pad's script. The reply is given only once the strokes are on the disk."""
+    """Save the pad's strokes for its script. The reply comes only once they are on the disk."""
     try:
         name, *grew_from = visit.form["drafts"].split() or [""]
-        _drafts(visit).keep(name, visit.form["drawing"], grew_from)
+        _drawing_drafts(visit).keep(name, visit.form["drawing"], grew_from)
     except CompanionError as error:
         return JSONResponse({"error": str(error)}, REFUSED)
     return JSONResponse({})
 
 
-def _drafts(visit: Visit) -> DrawingDrafts:
+def _drawing_drafts(visit: Visit) -> DrawingDrafts:
     return DrawingDrafts(visit.session, f"spell {n}" if (n := visit.part("number")) else "sketch")
 
 
-def _pad(
+def _pad_page(
     visit: Visit, errors: dict[str, object], kept: dict[str, object], half: int, **context: object
 ) -> Response:
-    name, text = _drafts(visit).latest()
+    """Show the pad, `half` a side from its middle, with the `kept` drawing and any draft."""
+    name, text = _drawing_drafts(visit).latest()
     draft = json.loads(text) if text else None
     scans = {str(each["scan"]) for each in (kept, draft) if each and each.get("scan")}
     given = {

@@ -12,14 +12,14 @@ from companion.base.limits import PHOTO_LIMIT
 from companion.glyph import drawing_files
 from companion.glyph.drawing import Drawing
 from companion.ui.web.pages.pad import keep_drawing, spell_of
-from companion.ui.web.site import Recent
+from companion.ui.web.site import SharedCache
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
 
 _PAPER = "/g/{game}/spells/{number:int}/paper"
 # Each photograph in every place that it could take. Nothing is stored until one is chosen.
-_previews: Recent[dict[str, Drawing]] = Recent(8)
+_previews: SharedCache[dict[str, Drawing]] = SharedCache(8)
 
 
 @routes.get(_PAPER)
@@ -42,6 +42,7 @@ def sheet(visit: Visit) -> Response:
 
 @routes.post(_PAPER, file_limit=PHOTO_LIMIT)
 def upload(visit: Visit) -> Response:
+    """Read a photograph of a drawing, and go to a preview of each way of placing it."""
     session, spell = visit.session, spell_of(visit)
     try:
         if visit.form.too_big:
@@ -71,13 +72,14 @@ def preview(visit: Visit) -> Response:
 
 @routes.post(f"{_PAPER}/seen/{{id}}")
 def keep(visit: Visit) -> Response:
+    """Give the spell the previewed drawing, placed as the player chose."""
     drawing = (_previews.get(visit.part("id")) or {}).get(visit.form["place"])
     return keep_drawing(visit, drawing) if drawing else _send_again(visit)
 
 
 @routes.post("/g/{game}/spells/{number:int}/glyph")
 def go_back(visit: Visit) -> Response:
-    """To an earlier drawing; or, with no name, to our glyph."""
+    """Restore an earlier drawing; or, if the form names none, the generated glyph."""
     name = visit.form["earlier"]
     drawing = drawing_files.load(name, visit.library.path)
     if name and not drawing:

@@ -41,7 +41,7 @@ _MOVED_ON = "The game had moved on since that page was shown, so that move was n
 
 
 @dataclass(frozen=True)
-class Growth:
+class GlyphChange:
     """A glyph that the last move changed. With nothing `before`, it is drawn from the start."""
 
     spell: Spell
@@ -69,7 +69,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "interlude": table.interlude if table else view,
             "title": session.title,
             "last": last,
-            "growth": _growth(table, last) if table else None,
+            "growth": _glyph_change(table, last) if table else None,
             "written": written,
             "returning": bool(entries) and entries[-1].night != session.night,
             "waiting": [entry for entry in entries if entry.waiting],
@@ -90,24 +90,26 @@ def show(visit: Visit, **errors: object) -> Response:
 
 @routes.post("/g/{game}", file_limit=PICTURE_LIMIT)
 def move(visit: Visit) -> Response:
+    """Make the form's move, if its `head` is still the game's. Refused prose stays as a draft."""
     with visit.session.lock:
         if visit.form["head"] != visit.session.head:
-            return _too_late(visit)
+            return _refuse_stale_move(visit)
         try:
             text = editor.sent_text(visit) if visit.form["place"] else ""
         except UserError as error:
             editor.keep_sent(visit)
             return show(visit, picture=error)
         try:
-            return _move(visit, text) or visit.go(visit.base)
+            return _carry_out(visit, text) or visit.go(visit.base)
         except CompanionError as error:
             if visit.form["head"] != visit.session.head:
-                return _too_late(visit)
+                return _refuse_stale_move(visit)
             editor.keep_sent(visit, text)
             return show(visit, answer=error)
 
 
-def _move(visit: Visit, text: str) -> Response | None:
+def _carry_out(visit: Visit, text: str) -> Response | None:
+    """Do what the form's `do` names, or else answer. Returns a page if it must first confirm."""
     session, form = visit.session, visit.form
     do, decision = form["do"], session.decision
     if do:
@@ -131,6 +133,7 @@ def _move(visit: Visit, text: str) -> Response | None:
 
 
 def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | None:
+    """Answer the decision from the form. Returns a page if the player must first confirm."""
     session, form = visit.session, visit.form
     if decision and decision.upload:
         if (picture := editor.sent_picture(visit)) is None:
@@ -156,11 +159,12 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
             note = opening(stakes(chosen))
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
+    # The form may also settle what becomes of the card that a Quest takes.
     shortcuts.go_on(session, card="discard" if form["none"] else "" if form["ask"] else "add")
     return None
 
 
-def _too_late(visit: Visit) -> Response:
+def _refuse_stale_move(visit: Visit) -> Response:
     """Refuse a move for an earlier decision. Its prose waits among the unsaved writing."""
     form = visit.form
     prose = form["text"].strip()
@@ -173,6 +177,7 @@ def _too_late(visit: Visit) -> Response:
 
 
 def _template(now: Snapshot) -> str:
+    """The name of the template, in `decisions/`, that shows the pending decision."""
     decision = now.decision
     if decision is None:
         return "ending"
@@ -187,7 +192,8 @@ def _template(now: Snapshot) -> str:
     return {"pick": "pick", "card": "card"}.get(decision.kind, "line")
 
 
-def _growth(view: View, last: LastMove) -> Growth | None:
+def _glyph_change(view: View, last: LastMove) -> GlyphChange | None:
+    """The glyph that the last move changed, if any, so that the page can animate it."""
     changes = ("placed", "ornament", "card.lost", "spell.opened", "spell.failed", "spell.completed")
     if not (event := last.event(*changes)):
         return None
@@ -196,13 +202,13 @@ def _growth(view: View, last: LastMove) -> Growth | None:
     if spell is None:
         return None
     if event.type == "placed" and spell.fate == "open":
-        return Growth(spell, replace(spell, cards=spell.cards[:-1]))
+        return GlyphChange(spell, replace(spell, cards=spell.cards[:-1]))
     if event.type == "ornament" and spell.fate == "open":
-        return Growth(spell, replace(spell, ornaments=spell.ornaments[:-1]))
-    return Growth(spell, None)
+        return GlyphChange(spell, replace(spell, ornaments=spell.ornaments[:-1]))
+    return GlyphChange(spell, None)
 
 
 def _is_about_drafts(notice: str, session: Session) -> bool:
-    """The page offers those itself."""
+    """Whether a notice only tells of unsaved drafts, which the page offers by itself."""
     codes = [remedy.code for remedy in getattr(notice, "remedies", ())]
     return codes == ["recover"] and bool(EditorDrafts(session).strays())

@@ -19,12 +19,13 @@ def check(visit: Visit) -> Response:
         mendable=chosen(found, (), forgetting=False),
         forgettable=chosen(found, (), forgetting=True),
         branches=visit.library.branches,
-        name=_name,
+        name=_finding_key,
     )
 
 
 @routes.post("/repair")
 def mend(visit: Visit) -> Response:
+    """Choose a branch, or repair or forget the one finding that the form names."""
     form, repair = visit.form, visit.library.repair()
     found = repair.check()
     if form["branch"]:
@@ -32,7 +33,7 @@ def mend(visit: Visit) -> Response:
         return visit.go(game_url(finding.game or ""), said)
     forgetting = form["do"] == "forget"
     for finding in chosen(found, (), forgetting=forgetting):
-        if _name(finding) != form["finding"] or finding.kind == "fork":
+        if _finding_key(finding) != form["finding"] or finding.kind == "fork":
             continue
         if forgetting and not form["sure"]:
             question = "Give this up for good? It cannot be brought back."
@@ -41,6 +42,9 @@ def mend(visit: Visit) -> Response:
     return visit.go("/repair", "That has changed since the check. Here is how things stand now.")
 
 
-def _name(finding: Finding) -> str:
-    """Not every finding has an id. This also changes with its text, so nothing newer is dropped."""
+def _finding_key(finding: Finding) -> str:
+    """A key for a finding, since not all have ids.
+
+    It changes with the finding's text, so a stale page cannot drop anything newer.
+    """
     return digest(f"{finding.kind} {finding.what} {finding.text}")

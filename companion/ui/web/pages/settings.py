@@ -8,7 +8,7 @@ from companion.app.settings import overriding_variable
 from companion.base.errors import CompanionError, UserError
 from companion.base.settings import THEMES
 from companion.ui.web import rendering
-from companion.ui.web.choices import Offered
+from companion.ui.web.choices import FormChoices
 from companion.ui.web.guard import COOKIE_SECONDS
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -31,7 +31,7 @@ def show(visit: Visit, errors: dict[str, object] | None = None) -> Response:
         veils=now.veils,
         veil_themes=dict.fromkeys((*THEMES, *now.veils)),
         has_key=bool(now.muse_key),
-        offered=Offered(visit.library),
+        offered=FormChoices(visit.library),
         lights=rendering.THEMES,
     )
 
@@ -51,7 +51,7 @@ def change(visit: Visit) -> Response:
     for name, text in wanted.items():
         try:
             if text != before[name]:
-                _change(visit, name, text)
+                _change_one(visit, name, text)
         except CompanionError as error:
             errors[name] = str(error).replace(f"`{name}`", "That")
     visit.site.settings_changed()
@@ -63,14 +63,15 @@ def change(visit: Visit) -> Response:
     return response
 
 
-def _change(visit: Visit, name: str, text: str) -> None:
+def _change_one(visit: Visit, name: str, text: str) -> None:
+    """Change one setting, if this visitor may and the value is one that a browser may give."""
     if name in AT_THE_COMPUTER and not visit.own:
         visit.tell("The muse’s model, address and key can be set only at the computer itself.")
         raise UserError("This can be set only at the computer itself.")
     if variable := overriding_variable(name):
         raise UserError(f"{variable} decides this. Start the companion without that variable.")
     if name in ("rules", "book"):
-        Offered(visit.library).checked(name, text)
+        FormChoices(visit.library).checked(name, text)
     if (
         name == "muse_model"
         and text

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from companion.app.jobs import Job
 from companion.app.shelf import uploads
 from companion.base.errors import CompanionError
-from companion.ui.web.choices import Offered
+from companion.ui.web.choices import FormChoices
 from companion.ui.web.pages import jobs
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -21,7 +21,7 @@ def shelf(visit: Visit, typed: dict[str, str] | None = None, **errors: object) -
         REFUSED if errors else 200,
         errors=errors,
         typed=typed or visit.form.typed,
-        offered=Offered(visit.library),
+        offered=FormChoices(visit.library),
         book_limit=uploads.BOOK_LIMIT,
         pack_limit=uploads.PACK_LIMIT,
     )
@@ -29,9 +29,10 @@ def shelf(visit: Visit, typed: dict[str, str] | None = None, **errors: object) -
 
 @routes.post("/shelf/books", file_limit=uploads.BOOK_LIMIT)
 def add_book(visit: Visit) -> Response:
-    if why := _no_file(visit, uploads.BOOK_LIMIT):
+    if why := _upload_problem(visit, uploads.BOOK_LIMIT):
         return shelf(visit, book=why)
     typed = visit.form.typed
+    # The job pops this, so that the uploaded bytes are not held for as long as the job is listed.
     waiting = [partial(uploads.add_book, visit.form.files[0], typed.get("title", ""))]
 
     def then(later: Visit, job: Job) -> Response:
@@ -47,7 +48,7 @@ def add_book(visit: Visit) -> Response:
 @routes.post("/shelf/packs", file_limit=uploads.PACK_LIMIT)
 def add_pack(visit: Visit) -> Response:
     form = visit.form
-    if why := _no_file(visit, uploads.PACK_LIMIT):
+    if why := _upload_problem(visit, uploads.PACK_LIMIT):
         return shelf(visit, pack=why)
     try:
         pack = uploads.add_pack(form.files, form["name"], replace=bool(form["replace"]))
@@ -71,7 +72,8 @@ def starter(visit: Visit) -> Response:
     return Response(uploads.starter_pack(), media_type="application/zip", headers=named)
 
 
-def _no_file(visit: Visit, limit: int) -> str:
+def _upload_problem(visit: Visit, limit: int) -> str:
+    """Why the form's file cannot be used, or "" if it can."""
     if visit.form.too_big:
         return f"That is over {limit // 10**6} MB, which is the limit. Choose a smaller file."
     return "" if visit.form.files else "No file came. Choose one, and then add it."

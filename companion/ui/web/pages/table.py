@@ -42,7 +42,7 @@ def spell(visit: Visit, errors: dict[str, object] | None = None) -> Response:
 
 @routes.post("/g/{game}/spells/{number:int}")
 def rename(visit: Visit) -> Response:
-    if errors := _corrected(visit):
+    if errors := _apply_corrections(visit):
         return spell(visit, errors)
     return visit.go(f"{visit.base}/spells/{visit.part('number')}")
 
@@ -55,12 +55,12 @@ def cast(visit: Visit, errors: dict[str, object] | None = None) -> Response:
 
 @routes.post("/g/{game}/cast")
 def correct(visit: Visit) -> Response:
-    if errors := _corrected(visit):
+    if errors := _apply_corrections(visit):
         return cast(visit, errors)
     return visit.go(f"{visit.base}/cast")
 
 
-def _corrected(visit: Visit) -> dict[str, object]:
+def _apply_corrections(visit: Visit) -> dict[str, object]:
     """Make the corrections that a form holds, and say which were refused.
 
     Each field comes with the text that it began with, so an old page undoes nothing newer.

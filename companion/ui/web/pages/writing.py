@@ -23,7 +23,7 @@ from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
 
-_CROSSED = (
+_CHANGED_ELSEWHERE = (
     "This entry was also changed elsewhere while you were writing. Both wordings are kept: "
     "the other is under “Earlier wordings”."
 )
@@ -31,7 +31,7 @@ _CROSSED = (
 
 @routes.post("/g/{game}/draft")
 def keep_draft(visit: Visit) -> Response:
-    """For the editor's script. The reply is given only once the text is on the disk."""
+    """Save a draft for the editor's script. The reply comes only once it is on the disk."""
     form = visit.form
     try:
         session = visit.session
@@ -60,7 +60,7 @@ def write(visit: Visit) -> Response:
         entry = free_writing.write_freely(visit.session, text, visit.form["replaces"])
         return visit.go(entry_url(visit.base, entry.id))
 
-    return _saving(visit, save, free_entry)
+    return _save_editor(visit, save, free_entry)
 
 
 @routes.get("/g/{game}/scene")
@@ -87,11 +87,12 @@ def write_scene(visit: Visit) -> Response:
         entry = free_writing.write_freely(visit.session, text, form["replaces"], seen)
         return visit.go(entry_url(visit.base, entry.id))
 
-    return _saving(visit, save, scene)
+    return _save_editor(visit, save, scene)
 
 
 @routes.get("/g/{game}/entries/{entry}")
 def one_entry(visit: Visit, **errors: object) -> Response:
+    """Show the editor in which an entry is reworded, or answered late."""
     entry = free_writing.entry_named(visit.session, visit.part("entry"))
     if not free_writing.can_reword(entry):
         return visit.go(entry_url(visit.base, entry.id))
@@ -107,16 +108,17 @@ def reword(visit: Visit) -> Response:
         done = free_writing.reword(
             visit.session, id, text, was=form["was"], replaces=form["replaces"]
         )
-        return visit.go(entry_url(visit.base, id), _CROSSED * done.crossed)
+        return visit.go(entry_url(visit.base, id), _CHANGED_ELSEWHERE if done.crossed else "")
 
     if visit.form["do"] == "discard":
         EditorDrafts(visit.session).keep(visit.form["place"], "", visit.form["replaces"])
         return visit.go(entry_url(visit.base, visit.part("entry")))
-    return _saving(visit, save, one_entry)
+    return _save_editor(visit, save, one_entry)
 
 
 @routes.get("/g/{game}/unsaved")
 def unsaved(visit: Visit) -> Response:
+    """List the drafts that are on no page, and that the pending decision does not offer."""
     session = visit.session
     with session.lock:
         decision, strays = session.decision, EditorDrafts(session).strays()
@@ -129,6 +131,7 @@ def unsaved(visit: Visit) -> Response:
 
 @routes.post("/g/{game}/unsaved")
 def settle(visit: Visit) -> Response:
+    """Throw a stray draft away, add it to the pending answer, or file it as a free entry."""
     session, form, drafts = visit.session, visit.form, EditorDrafts(visit.session)
     with session.lock:
         stray = next((each for each in drafts.strays() if each.id == form["draft"]), None)
@@ -160,7 +163,7 @@ def _editor_page(
     return visit.page("write.html", status, errors=errors, editor=text, muse=muse, **context)
 
 
-def _saving(
+def _save_editor(
     visit: Visit, save: Callable[[str], Response], show: Callable[..., Response]
 ) -> Response:
     """Save an editor's text, or only add its picture. What is refused stays as a draft."""
