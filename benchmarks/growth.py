@@ -75,7 +75,7 @@ def _keep_alive(session: Session) -> None:
     """No real game lasts 500 turns, so this one's harm is wiped before each."""
     state = session.state
     if isinstance(state, State) and games.pending(state).id == "action":
-        session._take_up(replace(state, wounds=0, corruption=0, omens=0, coin=3))
+        session._set_state(replace(state, wounds=0, corruption=0, omens=0, coin=3))
 
 
 def refusals(root: Path) -> None:

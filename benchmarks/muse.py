@@ -27,7 +27,7 @@ from companion.app.session import Session
 from companion.base.prose import sentences
 from companion.base.settings import Settings
 from companion.journal.folder import Folder
-from companion.journal.journal import Block
+from companion.journal.pages.entry_format import Block
 from companion.muse.calls import Call
 from companion.muse.models import model_store
 

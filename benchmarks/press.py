@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.measure import GRIMOIRE, Cost, cost
 from companion.app.play.new_game import NewGame
 from companion.app.play.plans import GamePlan
-from companion.app.publishing.export import manuscript
+from companion.app.publishing.manuscripts import manuscript
 from companion.app.session import Session
 from companion.base.settings import Settings
 from companion.content.books import catalogue

@@ -36,7 +36,7 @@ def book(
 def card(
     host: Host, journals: Path, game: str, kind: str, which: str, options: ExportOptions, into: Path
 ) -> Download:
-    """`kind` is `spell` or `entry`."""
+    """A spell or an entry as a PNG card, in a folder. `kind` is `spell` or `entry`."""
     session = Library(journals, host=host).open(game)
     made = (sharing.spell_card if kind == "spell" else sharing.entry_card)(session, which, options)
     return Download(sharing.save(session, made, into).path, made.warnings)
@@ -57,7 +57,7 @@ def whole_journal(journals: Path, into: Path, progress: Progress | None = None) 
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """All but hidden files, and links, which could lead anywhere."""
+    """Every file under a folder, but for hidden ones and links, which could lead anywhere."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))

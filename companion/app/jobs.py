@@ -10,7 +10,10 @@ from companion.host.interface import Host
 
 
 class Job:
-    """`version` rises whenever there is something new to show."""
+    """Slow work that has begun in the background.
+
+    `version` rises whenever there is news to show.
+    """
 
     def __init__(self, host: Host, work: "Callable[[Job], Any]") -> None:
         self.id = secrets.token_hex(8)
@@ -24,23 +27,24 @@ class Job:
         host.start(lambda: self._run(work))
 
     def report(self, doing: str, fraction: float) -> None:
+        """The work's `Progress` callback. Raises `Cancelled` once the job has been stopped."""
         if self.stopped:
             raise Cancelled
         if (doing, round(fraction, 2)) != (self.doing, self.fraction):
             self.doing, self.fraction = doing, round(fraction, 2)
-            self._tell()
+            self._notify()
 
     def add(self, item: Any) -> None:
         self.items.append(item)
-        self._tell()
+        self._notify()
 
     def stop(self) -> None:
         """The work ends when it next reports."""
         self.stopped = True
-        self._tell()
+        self._notify()
 
     def wait(self, seconds: float, after: int | None = None) -> None:
-        """Until it ends, or there is a version `after` this one, or the time is up."""
+        """Block until the job ends, or its `version` is past `after`, or the time is up."""
         with self._news:
             self._news.wait_for(
                 lambda: self.finished or (after is not None and self.version > after), seconds
@@ -54,9 +58,9 @@ class Job:
         except Exception as error:
             self.error = error
         self.finished = True
-        self._tell()
+        self._notify()
 
-    def _tell(self) -> None:
+    def _notify(self) -> None:
         with self._news:
             self.version += 1
             self._news.notify_all()

@@ -40,7 +40,10 @@ if TYPE_CHECKING:
 
 
 class Library:
-    """With no folder, it is the one that the settings name. `night` dates all that is written."""
+    """A journals folder and its games.
+
+    With no folder, it is the one that the settings name. `night` dates all that is written.
+    """
 
     def __init__(
         self,
@@ -81,7 +84,7 @@ class Library:
         return game_finder.elsewhere(self._folder())
 
     def missing_log(self) -> str:
-        """Sentences on why, if a game's pages are in this folder and its log is not."""
+        """What to tell the player if a game's pages are in this folder and its log is not."""
         return game_finder.pages_without_a_log(self._folder())
 
     def open(self, game: str | None = None, *, branch: str | None = None) -> "Session":
@@ -135,7 +138,10 @@ class Library:
     def new_bluff(
         self, plan: InterludePlan, *, rivals: int | None = None, short: bool = False
     ) -> "Session":
-        """`rivals` is how many there are in all. By default a lone player has two."""
+        """Begin a brunch by itself.
+
+        `rivals` is how many in all; by default a lone player has two.
+        """
         from companion.app.play.new_interlude import begin_bluff
 
         folder = self._folder()
@@ -203,7 +209,7 @@ class Library:
         )
 
     def repair(self, game: str | None = None) -> "Repair":
-        """For finding and mending what is amiss with one game, or with all."""
+        """What finds and mends the faults of one game, or of all."""
         from companion.app.writing.repair import Repair
 
         return Repair(self._folder(), self.find(game) if game else None, self.tonight)

@@ -27,7 +27,8 @@ from companion.base.limits import check_length
 from companion.base.settings import Settings
 from companion.journal.entries.entry import Entry
 from companion.journal.folder import Folder
-from companion.journal.journal import Block, HeadMoved, Journal
+from companion.journal.journal import HeadMoved, Journal
+from companion.journal.pages.entry_format import Block
 from companion.players.rival_moves import play_rivals
 from companion.rules import games
 from companion.rules.engine.protocol import EntryHead, Event, Refusal
@@ -57,9 +58,10 @@ class StaleHead(Refusal):
 
 
 class Session(GameReader):
-    """Any thread may call it. After `Refusal` or `UserError`, the game is as it was.
+    """One open game, to read and to play. Any thread may call it.
 
-    A move may be given the `head` of the snapshot that it answers.
+    After `Refusal` or `UserError`, the game is as it was. A move may be given the `head` of the
+    snapshot that it answers.
     """
 
     def __init__(
@@ -90,7 +92,7 @@ class Session(GameReader):
     @property
     @locked
     def begun(self) -> bool:
-        """Whether any move stands."""
+        """Whether any move has been made, and not undone."""
         return len(self.journal.log.moves_in_force(self.journal.head)) > 1
 
     @locked
@@ -118,7 +120,7 @@ class Session(GameReader):
     def notices(self) -> list[str]:
         """What a player should be told on opening the game."""
         notices, own = list(self.journal.warnings), self._own_pack()
-        if game_finder.fell_back(self.folder, self.settings):
+        if game_finder.is_default_folder(self.folder, self.settings):
             notices += filter(None, [game_finder.elsewhere(self.folder)])
         if own and not own.is_dir():
             notices.append(f"The pack {own} is not there, so our own prompts are asked.")
@@ -219,9 +221,9 @@ class Session(GameReader):
         corrected = {"amend", "lore", "drawing"} & self.journal.lineage()[-1].answer.keys()
         last = "correction" if corrected else "answer"
         event = Event("undone", f"The last {last} is taken back.")
-        with self._following():
+        with self._following_other_writers():
             self.journal.undo([dump_event(event)], night=self.night, title=self.title)
-        self._take_up_head()
+        self._load_head()
         return [event]
 
     @locked
@@ -311,6 +313,7 @@ class Session(GameReader):
             self._add(Block(entry_queries.FREE_HEADING, about={"kind": "free"}), prose)
 
     def _add(self, block: Block, prose: str, amends: Entry | None = None) -> None:
+        """Save writing that is no move."""
         check_length(prose)
         if not prose.strip():
             raise Refusal("There is nothing to write. Give at least a word.")
@@ -329,6 +332,7 @@ class Session(GameReader):
         )
 
     def _check_head(self, head: str | None, text: str = "") -> None:
+        """Raise `StaleHead` if a move was meant for another head. Its `text` is kept as a draft."""
         if head is None or head == self.head:
             return
         if text.strip():
@@ -339,6 +343,7 @@ class Session(GameReader):
         )
 
     def _answer(self, text: str) -> list[Event]:
+        """Apply an answer and the rivals' replies, and save them as one move."""
         decision = self.decision
         prose = games.prose_in(decision, text) if decision else ""
         if prose.strip() and decision and (decision.prose or len(prose.split()) >= _A_SENTENCE):
@@ -362,16 +367,16 @@ class Session(GameReader):
         return self._save(logged, state, events + replies, prose)
 
     @contextmanager
-    def _following(self) -> Iterator[None]:
+    def _following_other_writers(self) -> Iterator[None]:
         """If the game was played on elsewhere, the move is refused and we go on from there."""
         try:
             yield
         except HeadMoved:
-            self._take_up_head()
+            self._load_head()
             raise
 
-    def _take_up(self, state: AnyState) -> None:
-        super()._take_up(state)
+    def _set_state(self, state: AnyState) -> None:
+        super()._set_state(state)
         if self._at_keyboard:
             decision = games.pending(state)
             if not decision or decision.alone != self._at_keyboard:
@@ -380,13 +385,14 @@ class Session(GameReader):
     def _save(
         self, answer: dict[str, Any], state: AnyState, events: list[Event], prose: str = ""
     ) -> list[Event]:
+        """Store a move and the entries that it makes, and return its events as they are shown."""
         blocks = [self._block(event.entry, prose, state) for event in events if event.entry]
         logged = [dump_event(event) for event in events]
-        with self._following():
+        with self._following_other_writers():
             self.journal.save(
                 answer, logged, dump_state(state), blocks, night=self.night, title=self.title
             )
-        self._take_up(state)
+        self._set_state(state)
         game_finder.remember(self.folder)
         return self.as_shown(events)
 

@@ -12,7 +12,7 @@ if sys.platform == "win32":
     _kernel.CreateFileW.restype = wintypes.HANDLE
 
     def change_time(path: str) -> int:
-        """In the system's own units, or 0 if it will not say."""
+        """When the file last changed, in Windows' own units; or 0 if it cannot be opened."""
         opened = _kernel.CreateFileW(
             path, _READ_ATTRIBUTES, _SHARE_ALL, None, _OPEN_EXISTING, _FOLDERS_TOO, None
         )
@@ -25,5 +25,5 @@ if sys.platform == "win32":
 else:
 
     def change_time(path: str) -> int:
-        """Here `st_ctime` has said it already."""
+        """Always 0: outside Windows, `st_ctime` is the time of the last change."""
         return 0

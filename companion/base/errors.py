@@ -30,6 +30,6 @@ class CompanionError(Exception):
 
 
 class UserError(CompanionError):
-    """Something outside the game is amiss: a file, a setting, the disk."""
+    """A fault outside the game's rules that the player can mend: a file, a setting, the disk."""
 
     general_code = "unusable"

@@ -82,15 +82,21 @@ def is_right_to_left(language: str) -> bool:
 def language_of(
     text: str, expected: str = "en", *, settled: bool = False, lead: int = _ENOUGH
 ) -> str:
-    """`expected` stands unless the text says otherwise; if `settled`, unless its script does."""
-    script, short = _script(text), expected.partition("-")[0]
+    """The code of a text's language, such as `de`.
+
+    It is `expected` unless another language has `lead` more of its common words in the text. If
+    `settled`, the player has named the language, and only another script overrules it.
+    """
+    script, short = _languages_of_script(text), expected.partition("-")[0]
     if not script:
         return expected
-    fits = short in script or (script[0] == "en" and short not in _listed())
+    fits = short in script or (script[0] == "en" and short not in _known_languages())
     if fits and settled:
         return expected
     if script[0] == "zh":
-        return "ja" if re.search("[\u3040-\u30ff]", text) else expected if fits else "zh"
+        if re.search("[\u3040-\u30ff]", text):  # kana
+            return "ja"
+        return expected if fits else "zh"
     usual, scores = short if fits else script[0], Counter[str]()
     for word in _WORD.findall(text.lower()) if script[1:] else ():
         for code in _languages_of_words().get(word, ()):
@@ -102,11 +108,12 @@ def language_of(
 
 
 def draft_language(text: str) -> str:
-    """A draft may be one short sentence, so less counts as a sign."""
+    """The language of a draft. It may be one short sentence, so a smaller lead is enough."""
     return language_of(text[-_SAMPLE:], lead=2)
 
 
 def journal_language(proses: Iterable[str]) -> str:
+    """The language of a whole journal, judged by the openings of its first entries."""
     return language_of(" ".join(public(prose)[:300] for prose in islice(proses, 200)))
 
 
@@ -114,7 +121,7 @@ def paragraph_language(text: str, expected: str, *, settled: bool = False) -> st
     return language_of(text[:_SAMPLE], expected, settled=settled)
 
 
-def _script(text: str) -> list[str]:
+def _languages_of_script(text: str) -> list[str]:
     """The languages of the script that most of the text is in. A Chinese character is a word."""
     latin, *others = _SCRIPTS
     counts = {latin: sum(map(len, re.findall(f"[{latin}]+", text)))}
@@ -125,7 +132,7 @@ def _script(text: str) -> list[str]:
 
 
 @cache
-def _listed() -> frozenset[str]:
+def _known_languages() -> frozenset[str]:
     return frozenset(" ".join(_SCRIPTS.values()).split())
 
 

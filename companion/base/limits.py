@@ -24,6 +24,7 @@ class TooLong(UserError):
 
 
 def is_over(text: str, limit: int) -> bool:
+    """Whether a text is over `limit` bytes in UTF-8. It is encoded only if that is in doubt."""
     if len(text) > limit or len(text) * 4 <= limit:
         return len(text) > limit
     return len(text.encode(errors="replace")) > limit

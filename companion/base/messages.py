@@ -93,11 +93,12 @@ class Message(str):
         return text
 
     def part(self, text: str) -> "Message":
-        """Some of this message, still knowing its remedies."""
+        """`text`, which was cut from this message, as a message with the same remedies."""
         return Message(text, self.remedies)
 
 
 def remedy(code: str, **facts: object) -> Message:
+    """The advice with this code in `REMEDIES`, as a message that a front end can reword."""
     made = Remedy(code, facts)
     return Message(made.worded(REMEDIES), (made,))
 

@@ -42,7 +42,10 @@ class ProseWords:
         self._text = unicodedata.normalize("NFC", text)
 
     def has(self, word: str) -> bool:
-        """With a capital, if it is given one: `Ash` does not stand in `the ash`."""
+        """Whether a word is here, with any ending.
+
+        A capital must match: `Ash` is not in `the ash`.
+        """
         if not _has_case(word):  # such scripts join their words, or put prefixes on them
             return word in self._text
         stem = _stem(word)
@@ -73,7 +76,10 @@ class ProseWords:
 
 
 def shortened_name(name: str, gone: Collection[str]) -> str:
-    """A name less some of its words: `Hob` of `Hob Tarry`; or nothing, if what is left is none."""
+    """A name without the words that are `gone`: `Hob` of `Hob Tarry`.
+
+    It is empty if what is left would not do as a name.
+    """
     parts = name.split()
     kept = [part for part in parts if not any(word in gone for word in name_words(part))]
     if kept == parts:
@@ -92,7 +98,10 @@ def shortened_name(name: str, gone: Collection[str]) -> str:
 
 
 def _can_stand_alone(kept: list[str], parts: list[str]) -> bool:
-    """`Mrs` of `Mrs Oddie`, and `the crooked` of `the crooked stair`, name nobody and nothing."""
+    """Whether the `kept` ones of a name's `parts` still name someone or something.
+
+    `Mrs` of `Mrs Oddie`, and `the crooked` of `the crooked stair`, do not.
+    """
     last, following = kept[-1], parts[parts.index(kept[-1]) + 1 :]
     common = last.islower() or kept[0].lower() in ARTICLES
     describes = common and following and following[0].lower() not in _LINKING

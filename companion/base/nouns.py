@@ -41,7 +41,8 @@ class Phrase:
 
 @cache
 def listed(name: str) -> frozenset[str]:
-    return frozenset(_lists()[name].split())
+    """One of the word lists in prompts/muse/nouns.toml, such as `titles` or `place`."""
+    return frozenset(_word_lists()[name].split())
 
 
 def kind_of(name: str) -> str:
@@ -76,9 +77,12 @@ def is_plural(name: str) -> bool:
 
 
 def phrases(text: str) -> Iterator[Phrase]:
-    """In the order written. What is only in a simile is not there, and is left out."""
+    """The noun phrases of English prose, in the order written.
+
+    One in a simile is left out, since the thing is not really in the story.
+    """
     for found in _OPENING.finditer(text) if draft_language(text) == "en" else ():
-        opener, words = found[1], _taken(found[2].split())
+        opener, words = found[1], _words_of_phrase(found[2].split())
         before = text[max(0, found.start() - 16) : found.start()]
         simile = re.search(r"\b(like|as|as if|as though|size of) $", before)
         contraction = opener.endswith(_OWNED) and opener[:-2].lower() in SMALL
@@ -87,11 +91,14 @@ def phrases(text: str) -> Iterator[Phrase]:
             name = " ".join((opener if opener.endswith(_OWNED) else kept, *words))
             end = found.end() + len(" ".join(words)) + 1
             bare, owns = re.sub("['’]s$", "", name), name.endswith(_OWNED)
-            yield Phrase(bare, found.start(), end, _of(text, end), owns)
+            yield Phrase(bare, found.start(), end, _of_complement(text, end), owns)
 
 
-def _of(text: str, at: int) -> str:
-    """One or two plain words, after which the phrase clearly ends."""
+def _of_complement(text: str, at: int) -> str:
+    """The ` of teeth` that follows a phrase ending at `at`, or nothing.
+
+    It must be one or two plain words, after which the phrase clearly ends.
+    """
     words = found[1].split() if (found := _OF.match(text, at)) else []
     taken = list(takewhile(lambda word: word not in SMALL and not is_verb(word), words))
     plain = all(word.isalpha() and word.islower() and word not in listed("vague") for word in taken)
@@ -103,7 +110,7 @@ def is_verb(word: str) -> bool:
     return word in listed("verbs") or (len(word) > 5 and word.endswith(("ed", "ing", "ly")))
 
 
-def _taken(words: list[str]) -> list[str]:
+def _words_of_phrase(words: list[str]) -> list[str]:
     """As many of the words as make one name: it ends at a small word or a likely verb."""
     taken: list[str] = []
     for word, following in zip(words[:_LONGEST], [*words[1:], ""], strict=False):
@@ -122,5 +129,5 @@ def _taken(words: list[str]) -> list[str]:
 
 
 @cache
-def _lists() -> dict[str, str]:
+def _word_lists() -> dict[str, str]:
     return tomllib.loads((bundled("prompts") / "muse" / "nouns.toml").read_text("utf-8"))

@@ -20,29 +20,30 @@ def expanded(typed: str | Path) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
-def _own(kind: str, usual: str) -> Path:
+def _app_dir(kind: str, usual: str) -> Path:
+    """The platform's `usual` folder, or the subfolder `kind` of `GRIMOIRE_HOME` if that is set."""
     home = os.environ.get("GRIMOIRE_HOME")
     return Path(home) / kind if home else Path(usual)
 
 
 def config_dir() -> Path:
     """Settings."""
-    return _own("config", platformdirs.user_config_dir(APP, appauthor=False))
+    return _app_dir("config", platformdirs.user_config_dir(APP, appauthor=False))
 
 
 def data_dir() -> Path:
     """What must be kept: drafts, added books, the machine's id."""
-    return _own("data", platformdirs.user_data_dir(APP, appauthor=False))
+    return _app_dir("data", platformdirs.user_data_dir(APP, appauthor=False))
 
 
 def cache_dir() -> Path:
     """What can be deleted at any time and made again."""
-    return _own("cache", platformdirs.user_cache_dir(APP, appauthor=False))
+    return _app_dir("cache", platformdirs.user_cache_dir(APP, appauthor=False))
 
 
 def documents_dir() -> Path:
     """The user's documents."""
-    return _own("documents", platformdirs.user_documents_dir())
+    return _app_dir("documents", platformdirs.user_documents_dir())
 
 
 def models_dir() -> Path:

@@ -18,20 +18,20 @@ THEMES = (
 )
 
 
-def _text(value: object) -> str:
+def _read_text_value(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError("it should be text, between quotes")
     return value.strip()
 
 
-def _yes_or_no(value: object) -> bool:
+def _read_yes_or_no(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
         raise ValueError("it should be on or off")
     return word in ("true", "on", "yes", "1")
 
 
-def _clock(value: object) -> time:
+def _read_time(value: object) -> time:
     match = re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d)(?::\d\d)?)?", str(value).strip())
     if not match:
         raise ValueError("it should be a time of day, such as 04:00")
@@ -43,14 +43,16 @@ def theme_name(typed: str) -> str:
     return "-".join(typed.lower().replace("_", " ").split())
 
 
-def _themes(value: object) -> tuple[str, ...]:
-    typed = value if isinstance(value, list) else re.split("[,;]", _text(value))
-    return tuple(name for item in typed if (name := theme_name(_text(item))) not in ("", "none"))
+def _read_themes(value: object) -> tuple[str, ...]:
+    typed = value if isinstance(value, list) else re.split("[,;]", _read_text_value(value))
+    return tuple(
+        name for item in typed if (name := theme_name(_read_text_value(item))) not in ("", "none")
+    )
 
 
 def language_tag(value: object) -> str:
     """`pt_br` is `pt-BR`, and `auto` is empty."""
-    typed = _text(value).lower().replace("_", "-")
+    typed = _read_text_value(value).lower().replace("_", "-")
     if not re.fullmatch(r"auto|([a-z]{2,3}(-[a-z]{2})?)?", typed):
         raise ValueError("it should be a code such as de, fr or pt-BR, or auto")
     language, dash, region = typed.removeprefix("auto").partition("-")
@@ -59,47 +61,52 @@ def language_tag(value: object) -> str:
 
 def _one_of(*words: str) -> Callable[[object], str]:
     def read(value: object) -> str:
-        if (word := _text(value).lower()) not in words:
+        if (word := _read_text_value(value).lower()) not in words:
             raise ValueError(f"it should be {' or '.join(words)}")
         return word
 
     return read
 
 
-def _about(help: str, read: Callable[[object], object] = _text) -> dict[str, Any]:
+def _setting(help: str, read: Callable[[object], object] = _read_text_value) -> dict[str, Any]:
+    """The metadata of a field of `Settings`: its help, and what reads and checks its value."""
     return {"help": help, "read": read}
 
 
 @dataclass(frozen=True)
 class Settings:
-    journals: str = field(default="", metadata=_about("The folder that holds your journals."))
-    editor: str = field(default="", metadata=_about("Your editor, if not VISUAL or EDITOR."))
+    journals: str = field(default="", metadata=_setting("The folder that holds your journals."))
+    editor: str = field(default="", metadata=_setting("Your editor, if not VISUAL or EDITOR."))
     night_turns: time = field(
-        default=time(4), metadata=_about("The hour at which a new night's page begins.", _clock)
+        default=time(4),
+        metadata=_setting("The hour at which a new night's page begins.", _read_time),
     )
     veils: tuple[str, ...] = field(
-        default=(), metadata=_about(f"Themes to keep out of sight: {', '.join(THEMES)}.", _themes)
+        default=(),
+        metadata=_setting(f"Themes to keep out of sight: {', '.join(THEMES)}.", _read_themes),
     )
     theme: str = field(
-        default="dark", metadata=_about("The screen: dark or light.", _one_of("dark", "light"))
+        default="dark", metadata=_setting("The screen: dark or light.", _one_of("dark", "light"))
     )
-    rules: str = field(default="standard", metadata=_about("The ruleset of a new game."))
-    book: str = field(default="", metadata=_about("The book of a new game, if not all seven."))
-    muse: bool = field(default=True, metadata=_about("Off hides the muse altogether.", _yes_or_no))
+    rules: str = field(default="standard", metadata=_setting("The ruleset of a new game."))
+    book: str = field(default="", metadata=_setting("The book of a new game, if not all seven."))
+    muse: bool = field(
+        default=True, metadata=_setting("Off hides the muse altogether.", _read_yes_or_no)
+    )
     muse_url: str = field(
-        default="", metadata=_about("An OpenAI-compatible server for the muse, ending in /v1.")
+        default="", metadata=_setting("An OpenAI-compatible server for the muse, ending in /v1.")
     )
     muse_model: str = field(
-        default="", metadata=_about("The muse's model: a name, a repository or a GGUF file.")
+        default="", metadata=_setting("The muse's model: a name, a repository or a GGUF file.")
     )
-    muse_key: str = field(default="", repr=False, metadata=_about("That server's key."))
+    muse_key: str = field(default="", repr=False, metadata=_setting("That server's key."))
     language: str = field(
-        default="", metadata=_about("The language that you write in, such as de.", language_tag)
+        default="", metadata=_setting("The language that you write in, such as de.", language_tag)
     )
 
     def shown(self) -> dict[str, str]:
         """Each setting as a player would type it, with the key hidden."""
-        shown = {name: _typed(getattr(self, name)) for name in HELP}
+        shown = {name: _as_typed(getattr(self, name)) for name in HELP}
         return shown | {"muse_key": "(set)" if self.muse_key else ""}
 
 
@@ -117,7 +124,8 @@ def variable(name: str) -> str:
 
 
 def setting_name(typed: str, where: str = "") -> str:
-    name = _respelt(typed)
+    """The setting that a typed name means. Raises `UserError`, saying `where` it was found."""
+    name = _normalised_name(typed)
     if name not in HELP:
         from companion.base.toml import suggest
 
@@ -125,21 +133,22 @@ def setting_name(typed: str, where: str = "") -> str:
     return name
 
 
-def _respelt(name: str) -> str:
+def _normalised_name(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(".", "_")
 
 
 def load() -> Settings:
+    """The settings in the file, with those that environment variables override."""
     path, values = settings_file(), {}
     if path.exists():
         from companion.base.toml import read_toml
 
         for key, value in read_toml(path).items():
             name = setting_name(key, f" (in {path})")
-            values[name] = _read(name, value, f"`{key}` in {path}")
+            values[name] = _checked_value(name, value, f"`{key}` in {path}")
     for name in HELP:
         if typed := os.environ.get(variable(name)):
-            values[name] = _read(name, typed, variable(name))
+            values[name] = _checked_value(name, typed, variable(name))
     return Settings(**values)
 
 
@@ -154,14 +163,14 @@ def change(typed_name: str, typed: str | None) -> None:
     if path.exists():
         read_toml(path)
         document = tomlkit.parse(read_text(path, SIZE_LIMIT))
-    for key in [key for key in document if _respelt(key) == name]:
+    for key in [key for key in document if _normalised_name(key) == name]:
         if typed is None or key != name:
             del document[key]
     if typed is not None:
-        value = _read(name, typed, f"`{name}`")
+        value = _checked_value(name, typed, f"`{name}`")
         if name == "journals" and value:
             value = str(paths.expanded(value).resolve())
-        document[name] = _typed(value) if isinstance(value, time) else value
+        document[name] = _as_typed(value) if isinstance(value, time) else value
     try:
         write_whole(path, tomlkit.dumps(document).encode(), private=True)
     except OSError as error:
@@ -170,14 +179,14 @@ def change(typed_name: str, typed: str | None) -> None:
         ) from error
 
 
-def _read(name: str, value: object, where: str) -> Any:
+def _checked_value(name: str, value: object, where: str) -> Any:
     try:
         return _READERS[name](value)
     except ValueError as error:
         raise UserError(f"{where} is not right: {error}.") from error
 
 
-def _typed(value: object) -> str:
+def _as_typed(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, time):

@@ -20,8 +20,8 @@ def temporary_folder() -> Iterator[Path]:
     from filelock import FileLock
 
     sweep()
-    _home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder = _home() / os.urandom(8).hex()
+    _temporary_root().mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = _temporary_root() / os.urandom(8).hex()
     lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
     with lock:
         try:
@@ -46,7 +46,7 @@ def part_file(beside: Path) -> Iterator[Path]:
 def sweep() -> None:
     """Remove what killed processes have left."""
     with suppress(OSError):
-        for folder in filter(Path.is_dir, list(_home().iterdir())):
+        for folder in filter(Path.is_dir, list(_temporary_root().iterdir())):
             _remove_if_abandoned(folder)
 
 
@@ -70,5 +70,5 @@ def _remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _home() -> Path:
+def _temporary_root() -> Path:
     return paths.cache_dir() / "temporary"

@@ -34,7 +34,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:
-    """The remedy for an unknown name."""
+    """Advice for a name that is not `known`: the closest that is, or else the whole list."""
     from difflib import get_close_matches
 
     names = list(known)

@@ -13,7 +13,7 @@ from companion.base.errors import UserError
 from companion.base.files import flush, write_whole
 from companion.base.messages import joined, remedy
 
-_NAMING = threading.Lock()
+_MACHINE_ID_LOCK = threading.Lock()
 
 
 def flush_folder(folder: Path) -> None:
@@ -60,7 +60,7 @@ def append(path: Path, data: bytes) -> None:
         pass
 
 
-def cause(error: OSError, place: Path) -> str:
+def write_failure_message(error: OSError, place: Path) -> str:
     """Why writing failed and what to do about it, as sentences for the player."""
     where = error.filename or place
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -72,19 +72,19 @@ def cause(error: OSError, place: Path) -> str:
     return f"{where} cannot be written ({error.strerror}). Check the disk and try again."
 
 
-def machine() -> str:
+def machine_id() -> str:
     """A random name for this machine, made once. It names the only log that it writes."""
     path = paths.data_dir() / "machine"
-    with _NAMING:
+    with _MACHINE_ID_LOCK:
         with suppress(FileNotFoundError):
             name = path.read_bytes().decode("ascii", "replace").strip()
             if re.fullmatch("[0-9a-f]{8}", name):
                 return name
-        name = token()
+        name = random_id()
         write_whole(path, f"{name}\n".encode())
         return name
 
 
-def token() -> str:
+def random_id() -> str:
     """Eight random hexadecimal digits."""
     return os.urandom(4).hex()

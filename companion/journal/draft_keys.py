@@ -1,4 +1,4 @@
-"""Give each draft the key of the move that it answers, which is that move's id."""
+"""Work out the key under which a draft is kept: the id of the move after which it was typed."""
 
 import json
 
@@ -8,9 +8,10 @@ from companion.journal.logs.log_lines import MoveLine
 
 
 def gather_drafts(drafts: Drafts, log: Log, head: MoveLine) -> str:
-    """The key for a head. Drafts that were written in the same state come to be under it.
+    """Return the key of the drafts for a head, first moving to it any typed in the same state.
 
-    A move that is taken back and made again has a new id, and still finds what was typed after it.
+    A move that is taken back and made again has a new id. This lets it still find what was typed
+    after it.
     """
     move = log.in_force(head)
     if move.format == 1:

@@ -29,8 +29,8 @@ from companion.journal.pages import escaping, page_parser
 from companion.journal.pages.entry_format import Block
 
 KEEP_DAYS = 30
-_AT_HAND = 40  # saved copies
-_SLIP = 8  # characters; text shorter than this may be typed over
+_MOST_RECENT_SAVES = 40  # past so many, saved copies are moved to older/
+_TOO_SHORT_TO_KEEP = 8  # characters; text shorter than this may be typed over
 FREE = "free"  # the key of text that answers no decision
 
 
@@ -82,7 +82,7 @@ class Draft:
 
     @property
     def name(self) -> str:
-        """What the player calls it by."""
+        """The short id by which messages, and recovery, refer to it."""
         return f"{self.key[:4]}{self.id}"
 
     @property
@@ -130,18 +130,18 @@ class Drafts:
     def __init__(self, game: str, root: Path | None = None) -> None:
         self._root = root
         self.folder = paths.data_dir() / "drafts" / game
-        self._token = disk.token()
+        self._token = disk.random_id()
         self._seen: dict[Path, str] = {}  # text that this session typed, or showed the player
         self._offered: Draft | None = None
 
     def all(self, *stages: str) -> list[Draft]:
-        """The drafts at these stages, but for any that is too big to open."""
+        """The drafts at these stages (`md`, `saving`, `saved`), but for any too big to open."""
         found = self._listed(self.folder, stages)
         found = [each for each in found if each.stage == "saved" or each.size <= STORED_LIMIT]
         return found + self._listed(self.folder / "older", stages) if "saved" in stages else found
 
     def oversize(self) -> list[Draft]:
-        """What an editor has saved, or release 1.0 has kept, past the limit."""
+        """The unsaved drafts that are too big to open. An editor or release 1.0 may leave one."""
         found = self._listed(self.folder, ("md", "saving"))
         return [each for each in found if each.size > STORED_LIMIT]
 
@@ -154,32 +154,46 @@ class Drafts:
         return [Draft(folder / ".".join(name), *name) for name in wanted]
 
     def own(self, key: str) -> Draft:
-        """This session's file for typing in."""
+        """This session's draft under a key. Its file may not exist yet."""
         return Draft(self.folder / f"{key}.{self._token}.md", key, self._token, "md")
 
     def offer(self, draft: Draft) -> str:
-        """A draft's text, for the player to go on with. What they make of it will replace it."""
+        """Return a draft's text, and note that the player has been shown it to go on with.
+
+        If the next text to be kept grew from it, that replaces it.
+        """
         self._offered = draft
         self._seen[draft.path] = text = draft.text()
         return text
 
     def type(self, key: str, text: str) -> Path:
-        """Keep the text being typed, in place of its earlier form. Other text is left alone."""
+        """Keep the text being typed in this session's draft, and return its file.
+
+        It replaces an earlier draft only if it grew from that one. Otherwise both are kept.
+        """
         check_length(text)
         own, text = self.own(key), escaping.storable(text)
-        if own.path.exists() and not self._gives_way(own, text):
-            self._token = disk.token()
+        if own.path.exists() and not self._is_replaced_by(own, text):
+            self._token = disk.random_id()
             own = self.own(key)
         if not own.path.exists() or own.text() != text:
             self._write(own.path, text.encode())
         self._seen[own.path] = text
         offered, self._offered = self._offered, None
-        if offered and offered != own and offered.key == key and self._gives_way(offered, text):
+        if (
+            offered
+            and offered != own
+            and offered.key == key
+            and self._is_replaced_by(offered, text)
+        ):
             offered.remove()
         return own.path
 
-    def lend(self, key: str, text: str) -> Path:
-        """The draft as a file for an editor. From now on, only a save of its words removes it."""
+    def file_for_editor(self, key: str, text: str) -> Path:
+        """Keep the text in a file for an outside editor, and return the file.
+
+        From now on, only text that holds all of its words replaces it.
+        """
         path = self.type(key, text)
         self._seen.pop(path, None)
         return path
@@ -190,34 +204,37 @@ class Drafts:
         self._write(self.folder / "line", f"{key}\n{escaping.storable(text)}".encode())
 
     def line(self, key: str) -> str:
+        """The one-line answer that `type_line` last kept, if that was under this key."""
         with suppress(OSError, ValueError):
             meant, _, text = (self.folder / "line").read_text(encoding="utf-8").partition("\n")
             return text if meant == key else ""
         return ""
 
     def begin(self, key: str, name: str, save: PendingSave) -> Draft:
-        """The first step of a save."""
+        """The first step of a save: write all that it will put on a page to a `.saving` file."""
         draft = Draft(self.folder / f"{key}.{name}.saving", key, name, "saving")
         self._write(draft.path, save.encode())
         return draft
 
     def finish(self, draft: Draft, spare: list[Draft]) -> None:
-        """The last step of a save: drop those spare drafts that led up to it, and keep a copy."""
+        """The last step of a save: delete the unsaved drafts that it replaces, and keep it as a
+        copy.
+        """
         saved, save = draft.text(), draft.pending_save()
         prompt = save.blocks[0][1].prompt if save else ""
         for other in spare:
-            said = below(prompt, other.text()).strip() in saved
-            if other != draft and (said or (saved and self._gives_way(other, saved))):
+            said = without_quoted_prompt(prompt, other.text()).strip() in saved
+            if other != draft and (said or (saved and self._is_replaced_by(other, saved))):
                 other.remove()
         with suppress(OSError):
             draft.path.replace(draft.path.with_suffix(".saved"))
-            if len(saves := self._listed(self.folder, ("saved",))) > _AT_HAND:
+            if len(saves := self._listed(self.folder, ("saved",))) > _MOST_RECENT_SAVES:
                 (self.folder / "older").mkdir(mode=0o700, exist_ok=True)
                 for each in saves:
                     each.path.replace(self.folder / "older" / each.path.name)
 
-    def carry(self, drafts: list[Draft], key: str) -> None:
-        """Let drafts follow the game to its next state."""
+    def move_to_key(self, drafts: list[Draft], key: str) -> None:
+        """Put drafts under another key, so that they follow the game to its next state."""
         for draft in drafts:
             with suppress(OSError):
                 moved = draft.path.replace(self.folder / f"{key}.{draft.id}.{draft.stage}")
@@ -226,7 +243,9 @@ class Drafts:
 
     def rekey(self, old: str, new: str) -> None:
         """Put all that is under one key under another: drafts, saves, and a one-line answer."""
-        self.carry([each for each in self.all("md", "saving", "saved") if each.key == old], new)
+        self.move_to_key(
+            [each for each in self.all("md", "saving", "saved") if each.key == old], new
+        )
         if text := self.line(old):
             with suppress(OSError):
                 self.type_line(new, text)
@@ -238,8 +257,12 @@ class Drafts:
             if draft.expired and (draft.stage == "part" or not draft.text().strip()):
                 draft.remove()
 
-    def _gives_way(self, draft: Draft, text: str) -> bool:
-        """Whether this text holds all of a draft, or is what the player has made of it."""
+    def _is_replaced_by(self, draft: Draft, text: str) -> bool:
+        """Whether a draft may be deleted in favour of this text.
+
+        It may if the text holds all of it. A draft that this session typed or showed may also go if
+        it is very short, or if the text is a part or an edit of it.
+        """
         old = draft.text()
         if draft.size > STORED_LIMIT:
             return False
@@ -247,7 +270,7 @@ class Drafts:
             return True
         if self._seen.get(draft.path) != old:
             return False
-        if len(old) < _SLIP or old.startswith(text):
+        if len(old) < _TOO_SHORT_TO_KEEP or old.startswith(text):
             return True
         # Compared by runs of letters, since not every script has spaces.
         runs = {old[at : at + 4] for at in range(0, len(old) - 3, 1 + len(old) // 400)}
@@ -269,13 +292,13 @@ def quoted(prompt: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in prompt.split("\n"))
 
 
-def below(prompt: str, text: str) -> str:
+def without_quoted_prompt(prompt: str, text: str) -> str:
     """A draft without the prompt that was quoted above it for the editor."""
     above = quoted(prompt)
     return text.removeprefix(above).strip("\n") if prompt and text.startswith(above) else text
 
 
-def homes() -> list[tuple[str, Path]]:
+def games_with_drafts() -> list[tuple[str, Path]]:
     """Each game that has drafts on this machine, and the journals folder that it was in."""
     found = []
     for path in sorted((paths.data_dir() / "drafts").glob("*/home")):

@@ -15,7 +15,7 @@ from companion.base.messages import remedy
 from companion.host.computer.computer import COMPUTER
 from companion.host.interface import Host
 from companion.journal import disk
-from companion.journal.folder_scan import TAG, modified, native
+from companion.journal.folder_scan import TAG, modified, native_name
 from companion.journal.journal import Journal
 from companion.journal.logs.last_move import last_move, last_move_with_state
 from companion.journal.logs.log import Log, is_log
@@ -26,7 +26,7 @@ from companion.journal.pages.page_catalogue import Catalogue
 
 @dataclass(frozen=True)
 class Summary:
-    """A game as it was last played."""
+    """A game's id, and the time and state of its last move, read from the end of its log."""
 
     id: str
     time: datetime
@@ -34,7 +34,7 @@ class Summary:
 
     @cached_property
     def state(self) -> dict[str, Any]:
-        """It is read when first wanted, and is empty if it cannot be."""
+        """The stored state. It is read when first wanted, and is empty if it cannot be."""
         try:
             return self.read_state()
         except OSError:
@@ -60,7 +60,7 @@ class Folder:
                 f"{self.path} cannot be read as a journals folder ({error.strerror}). "
                 "Check its name and permissions."
             ) from error
-        return sorted(name for name in names if self._logs(name) != [])
+        return sorted(name for name in names if self._log_files(name) != [])
 
     def games(self) -> list[Summary]:
         """The games that can be read, latest played first. Only the ends of logs are read."""
@@ -73,7 +73,7 @@ class Folder:
         for game in self.ids():
             if summary := self._summary(game):
                 times[game] = summary.time.timestamp()
-            elif logs := self._logs(game):
+            elif logs := self._log_files(game):
                 times[game] = max(modified(Path(log)) for log in logs)
         return max(times, key=times.__getitem__, default=None)
 
@@ -107,24 +107,24 @@ class Folder:
     ) -> Journal:
         """Begin a game with its root line. No page is written."""
         taken = {game[-TAG:] for game in self.ids()}
-        root = disk.token()
+        root = disk.random_id()
         while root[:TAG] in taken:
-            root = disk.token()
-        path = self.path / "games" / f"{native(slug(name))}-{root[:TAG]}"
+            root = disk.random_id()
+        path = self.path / "games" / f"{native_name(slug(name))}-{root[:TAG]}"
         now, stored = datetime.now().astimezone(), StoredState.whole(state)
         line = MoveLine(root, None, now, answer, events, stored, n=1)
         try:
-            write_whole(path / f"{disk.machine()}.jsonl", encode(line))
+            write_whole(path / f"{disk.machine_id()}.jsonl", encode(line))
         except OSError as error:
             with suppress(OSError):
                 path.rmdir()
-            raise UserError(disk.cause(error, self.path)) from error
+            raise UserError(disk.write_failure_message(error, self.path)) from error
         for folder in (path, path.parent, self.path):
             disk.flush_folder(folder)
         self.host.make_durable()
         return self.open(path.name)
 
-    def _logs(self, game: str) -> list[str] | None:
+    def _log_files(self, game: str) -> list[str] | None:
         """A game's logs, or None if its folder cannot be listed."""
         try:
             with os.scandir(f"{self.path}/games/{game}") as listing:
@@ -134,7 +134,7 @@ class Folder:
 
     def _summary(self, game: str) -> Summary | None:
         try:
-            ends = [(move, log) for log in self._logs(game) or () if (move := last_move(log))]
+            ends = [(move, log) for log in self._log_files(game) or () if (move := last_move(log))]
             heads = [] if ends else self.log(game).heads  # as when a log was saved in UTF-16
         except (OSError, UserError):
             return None

@@ -10,14 +10,14 @@ from companion.base import paths
 from companion.base.change_time import change_time
 
 TAG = 4  # the digits that end a game's id, and begin the id of each of its entries
-_APART = ("example", "exports", "glyphs")
+_FOLDERS_WITHOUT_PAGES = ("example", "exports", "glyphs")
 _GAME = re.compile(r"games/[^/]+-[0-9a-f]{4}")
 
 
 def stamp(status: os.stat_result, path: str = "") -> str:
-    """What changes whenever a file does, even under a tool that keeps its date.
+    """A text that changes whenever a file does, even under a tool that keeps the file's date.
 
-    On Windows, only `path` can tell the second.
+    On Windows that last part needs the `path`.
     """
     changed = (path and change_time(path)) or status.st_ctime_ns
     return f"{status.st_size} {status.st_mtime_ns} {changed}"
@@ -39,7 +39,7 @@ def modified(path: Path) -> float:
         return 0
 
 
-def native(name: str) -> str:
+def native_name(name: str) -> str:
     """A new file's name, in UTF-8 on the disk even if the locale lacks its letters."""
     return os.fsdecode(name.encode())
 
@@ -65,14 +65,18 @@ def walk(root: Path) -> tuple[dict[str, str], dict[str, str]]:
         with suppress(OSError, RuntimeError):
             if (real := (root / prefix).resolve()) in seen:
                 continue
-            seen.update((real,) if prefix else (real, *real.parents, *(real / n for n in _APART)))
+            seen.update(
+                (real,)
+                if prefix
+                else (real, *real.parents, *(real / n for n in _FOLDERS_WITHOUT_PAGES))
+            )
             with os.scandir(root / prefix) as listing:
                 for item in (item for item in listing if not item.name.startswith(".")):
                     name = prefix + item.name
                     try:
                         if name.lower().endswith((".md", ".markdown")) and item.is_file():
                             pages[name] = stamp(item.stat(), item.path)
-                        elif name in _APART or _GAME.fullmatch(name):
+                        elif name in _FOLDERS_WITHOUT_PAGES or _GAME.fullmatch(name):
                             continue
                         elif item.is_symlink():
                             links.append(f"{name}/")

@@ -1,4 +1,9 @@
-"""Save one game's moves and entries: draft, log, page, note, each flushed before the next."""
+"""Save one game's moves and entries, so that a crash at any point loses no writing.
+
+A save has four steps, each flushed to disk before the next: a copy of the text among the drafts, a
+line in the log, the text on the page, and a note in the log that the page has it. `Journal.finish`
+completes a save that got as far as the log.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -25,8 +30,6 @@ from companion.journal.pages.entry_format import Block, heading_of, title_of
 from companion.journal.pages.page_catalogue import Catalogue
 from companion.journal.pages.page_writer import PageWriter
 
-__all__ = ["ENTRY_LIMIT", "Block", "HeadMoved", "Journal"]
-
 
 class HeadMoved(UserError):
     """The game was played on elsewhere. The journal's head is now the new one."""
@@ -49,7 +52,7 @@ class Journal:
         self.unfinished = ""  # why an interrupted save could not be finished
         self.chosen_night = False  # whether the player, and not the clock, dates what is saved
         self._pruned = False
-        self._keyed = ("", "")  # a head, and the key of its drafts
+        self._cached_key = ("", "")  # a head, and the key of its drafts
         self._unlogged: tuple[int, list[tuple[Draft, PendingSave]]] = (0, [])
 
     @property
@@ -65,17 +68,20 @@ class Journal:
     @property
     def key(self) -> str:
         """The key under which the drafts for the head's decision are kept."""
-        if self._keyed[0] != self.head.id:
-            self._keyed = (self.head.id, gather_drafts(self.drafts, self.log, self.head))
-        return self._keyed[1]
+        if self._cached_key[0] != self.head.id:
+            self._cached_key = (self.head.id, gather_drafts(self.drafts, self.log, self.head))
+        return self._cached_key[1]
 
     def night_after(self, clock: date) -> date:
-        """Tonight. A clock that goes back a day or two, as on a journey, turns no night back."""
+        """The night to file under, when the clock says `clock`.
+
+        If the clock has gone back a day or two, as on a journey, it is the latest night so far.
+        """
         latest = self.log.latest_night
         return latest if 0 < (latest - clock).days <= 2 else clock
 
     def lineage(self) -> list[MoveLine]:
-        """The moves in force, root first."""
+        """The moves that lead to the head, without any that were undone, the first first."""
         return self.log.lineage(self.head)
 
     def reading(self) -> PageContents:
@@ -87,11 +93,11 @@ class Journal:
         return list(self.reading().entries)
 
     def strays(self) -> list[str]:
-        """The entries on the pages that the log knows nothing of."""
+        """The ids of the entries on the pages that the log knows nothing of."""
         known = self.log.records.keys() | self.log.noted("ahead")
         return [b for b in self.reading().copies if b not in known and not b.startswith("loose")]
 
-    def ahead(self) -> str:
+    def log_behind_warning(self) -> str:
         """A warning to give before play, if the pages have gone further than the log."""
         if not (strays := self.strays()):
             return ""
@@ -104,11 +110,11 @@ class Journal:
         )
 
     def tonight(self, night: date) -> Path | None:
-        """A night's page, if it has one."""
+        """The page that holds a night's latest entry, if it has one."""
         try:
             name = self._pages.of_night(night)
         except OSError as error:
-            raise UserError(disk.cause(error, self.root)) from error
+            raise UserError(disk.write_failure_message(error, self.root)) from error
         return self.root / name if name else None
 
     def save(
@@ -123,11 +129,11 @@ class Journal:
     ) -> MoveLine:
         """Make a move. After `UserError` the move is not made, and its prose waits as a draft."""
         key = self.key
-        line = self._line(answer, events, state)
-        self._commit(line, key, [(self._record(night), block) for block in blocks], title)
+        line = self._new_move_line(answer, events, state)
+        self._commit(line, key, [(self._new_record(night), block) for block in blocks], title)
         # A prompt was passed, or a name corrected.
-        if not any(block.asked for block in blocks) and (spare := self.spare(key)):
-            self.drafts.carry(spare, self.key)
+        if not any(block.asked for block in blocks) and (spare := self.unsaved_drafts(key)):
+            self.drafts.move_to_key(spare, self.key)
         return self.head
 
     def undo(self, events: list[dict[str, Any]], *, night: date, title: str) -> MoveLine:
@@ -136,18 +142,18 @@ class Journal:
         if len(lineage) < 2:
             raise UserError("There is no move to take back.")
         back, undone = lineage[-2:]
-        line = replace(self._line({"undo": True}, events, back.state), restores=back.id)
+        line = replace(self._new_move_line({"undo": True}, events, back.state), restores=back.id)
         blocks = []
         if ids := [record.id for record in undone.entries if not record.remark]:
             gone = [entry for entry in self.entries() if entry.id in ids]
             names = " and ".join(dict.fromkeys(f"“{e.heading}”" for e in gone if e.heading))
             stays = " What was written there stays." if any(e.prose for e in gone) else ""
             note = Block("", notes=(f"Undone: {names or 'the last move'}.{stays}",))
-            blocks = [(replace(self._record(night), amends=ids[0], remark=True), note)]
+            blocks = [(replace(self._new_record(night), amends=ids[0], remark=True), note)]
         key = self.key
         self._commit(line, FREE, blocks, title)
         if not undone.entries:
-            self.drafts.carry(self.spare(key), self.key)
+            self.drafts.move_to_key(self.unsaved_drafts(key), self.key)
         return self.head
 
     def add(
@@ -165,7 +171,7 @@ class Journal:
         """
         if amends and rewords is None:
             rewords = any(entry.id == amends and entry.prose for entry in self.entries())
-        record = replace(self._record(night), amends=amends or "", replaces=bool(rewords))
+        record = replace(self._new_record(night), amends=amends or "", replaces=bool(rewords))
         self._commit(NoteLine("added", (record.id,)), FREE, [(record, block)], title)
         return record.id
 
@@ -175,16 +181,21 @@ class Journal:
         Given the prompt, it also finds undone prose that was reached by other moves.
         """
         key = self.key
-        own, spare = self.drafts.own(key), self.spare(key)
+        own, spare = self.drafts.own(key), self.unsaved_drafts(key)
         for draft in sorted(spare, key=lambda each: (each.time, each == own), reverse=True):
             if draft == own or draft.text().strip():
                 return self.drafts.offer(draft)
-        lost = {r.id: b for d, save in self.unlogged() if d.key == key for r, b in save.blocks}
+        lost = {
+            r.id: b
+            for d, save in self.saves_lost_from_log()
+            if d.key == key
+            for r, b in save.blocks
+        }
         return undone_prose(self.log, self.head, prompt, lost, self.reading)
 
     def keep_draft(self, text: str, *, free: bool = False) -> None:
         """Keep what is being typed: for the decision at this head, or else for a free entry."""
-        with self._drafting():
+        with self._writing_drafts():
             self.drafts.type(FREE if free else self.key, text)
 
     def line_draft(self) -> str:
@@ -192,25 +203,25 @@ class Journal:
         return self.drafts.line(self.key)
 
     def keep_line(self, text: str) -> None:
-        with self._drafting():
+        with self._writing_drafts():
             self.drafts.type_line(self.key, text)
 
     def draft_file(self, text: str | None = None, *, free: bool = False) -> Path:
         """The draft, or this text in its place, as a file for an editor."""
-        with self._drafting():
+        with self._writing_drafts():
             if text is None:
                 text = "" if free else self.draft()
-            return self.drafts.lend(FREE if free else self.key, text)
+            return self.drafts.file_for_editor(FREE if free else self.key, text)
 
-    def spare(self, key: str | None = None) -> list[Draft]:
-        """The drafts that no save has taken: all, or those with one key."""
+    def unsaved_drafts(self, key: str | None = None) -> list[Draft]:
+        """The drafts whose text has not reached the log: all, or those with one key."""
         found = self.drafts.all("md", "saving")
-        return [each for each in found if key in (None, each.key) and not self.logged(each)]
+        return [each for each in found if key in (None, each.key) and not self.is_logged(each)]
 
-    def unlogged(self) -> list[tuple[Draft, PendingSave]]:
+    def saves_lost_from_log(self) -> list[tuple[Draft, PendingSave]]:
         """This machine's copies of whole saves that the log has since lost, oldest first."""
         if self._unlogged[0] != self.log.generation:
-            lost = [draft for draft in self.drafts.all("saved") if not self.logged(draft)]
+            lost = [draft for draft in self.drafts.all("saved") if not self.is_logged(draft)]
             found = [
                 (d, save) for d in sorted(lost, key=lambda d: d.time) if (save := d.pending_save())
             ]
@@ -218,17 +229,17 @@ class Journal:
             self._unlogged = (self.log.generation, here)
         return self._unlogged[1]
 
-    def logged(self, draft: Draft) -> bool:
+    def is_logged(self, draft: Draft) -> bool:
         """Whether a save got as far as the log."""
         return draft.id in self.log.moves or draft.id in self.log.records
 
     def finish(self) -> None:
         """Finish this machine's saves that a crash interrupted after the log."""
         self.unfinished = ""
-        if any(self.logged(draft) for draft in self.drafts.all("saving")):
+        if any(self.is_logged(draft) for draft in self.drafts.all("saving")):
             try:
                 with self.writing():
-                    self._finish()
+                    self._finish_interrupted()
             except UserError as error:
                 self.unfinished = joined("An entry still waits to go on its page.", error)
 
@@ -238,15 +249,15 @@ class Journal:
         self._pages.write(name, title, blocks)
         return self.root / name
 
-    def readmit(self, title: str, record: Record, block: Block) -> None:
+    def restore_to_log(self, title: str, record: Record, block: Block) -> None:
         """Put a block that the log has lost on its night's page, and in the log, again."""
         record = replace(record, dated="player")
         self._commit(NoteLine("added", (record.id,)), FREE, [(record, block)], title)
 
     def choose(self, others: Sequence[str]) -> None:
-        """Record that the game goes on from this head, and not from the others."""
+        """After a fork, record that the game goes on from this head, and not from the `others`."""
         with self.writing():
-            line = self._line({"branch": self.head.id}, [], self.head.state)
+            line = self._new_move_line({"branch": self.head.id}, [], self.head.state)
             restores = self.log.in_force(self.head).id
             self.log.add(replace(line, n=self.log.count + 1, restores=restores, closes=(*others,)))
         self.refresh()
@@ -260,41 +271,46 @@ class Journal:
                 yield
                 self._host.make_durable()
         except OSError as error:
-            raise UserError(disk.cause(error, self.root)) from error
+            raise UserError(disk.write_failure_message(error, self.root)) from error
 
     @contextmanager
-    def _drafting(self) -> Iterator[None]:
+    def _writing_drafts(self) -> Iterator[None]:
+        """Word any failure to write a draft for the player."""
         try:
             yield
             self._host.make_durable()
         except OSError as error:
-            why = disk.cause(error, self.drafts.folder)
+            why = disk.write_failure_message(error, self.drafts.folder)
             raise UserError(
                 "The draft cannot be written, so copy your text somewhere.", why
             ) from error
 
-    def _line(self, answer: dict[str, Any], events: list[Any], state: dict[str, Any]) -> MoveLine:
+    def _new_move_line(
+        self, answer: dict[str, Any], events: list[Any], state: dict[str, Any]
+    ) -> MoveLine:
         now, elsewhere = datetime.now().astimezone(), not self.log.is_own(self.head.id)
         stored = StoredState.whole(state)
         return MoveLine(
-            disk.token(), self.head.id, now, answer, events, stored, elsewhere=elsewhere
+            disk.random_id(), self.head.id, now, answer, events, stored, elsewhere=elsewhere
         )
 
-    def _record(self, night: date) -> Record:
+    def _new_record(self, night: date) -> Record:
+        """The record of a new block. `_write_log_and_page` fills in its page and the rest."""
         dated: Dating = "clock" if night < self.log.latest_night else ""
         dated = "player" if self.chosen_night else dated
-        return Record(self.log.tag + disk.token(), night, "", dated=dated)
+        return Record(self.log.tag + disk.random_id(), night, "", dated=dated)
 
     def _commit(
         self, line: MoveLine | NoteLine, key: str, blocks: list[tuple[Record, Block]], title: str
     ) -> None:
+        """Do a whole save, from its copy among the drafts onwards. `key` is that of the drafts."""
         for _, block in blocks:
             check_length(block.prose)
         blocks = [(record, replace(b, prose=escaping.clean(b.prose))) for record, b in blocks]
         name = line.id if isinstance(line, MoveLine) else line.of[0]
         draft = None
         if blocks:
-            with self._drafting():
+            with self._writing_drafts():
                 draft = self.drafts.begin(
                     key, name, PendingSave(title, tuple(blocks), str(self.log.folder))
                 )
@@ -302,12 +318,12 @@ class Journal:
             if any(is_over(block.prose, ENTRY_LIMIT) for _, block in blocks):
                 raise UserError("An entry can hold 1 MB at most. Split this one into several.")
             with self.writing():
-                self._write(line, blocks, title)
+                self._write_log_and_page(line, blocks, title)
                 if draft:
-                    self._close(draft)
+                    self._mark_written(draft)
         except UserError as error:
             if not (draft and any(block.prose for _, block in blocks)):
-                if draft and not self.logged(draft):
+                if draft and not self.is_logged(draft):
                     draft.remove()
                 raise
             error.args = (joined(error, remedy("draft-kept")),)
@@ -317,13 +333,14 @@ class Journal:
         if draft and not self._pruned:
             self.prune()
 
-    def _write(
+    def _write_log_and_page(
         self, line: MoveLine | NoteLine, blocks: list[tuple[Record, Block]], title: str
     ) -> None:
+        """Append the line to the log and the blocks to the page. Call it while `writing`."""
         if isinstance(line, MoveLine) and self.log.head().id != line.parent:
             self.head = self.log.head()
             raise HeadMoved(remedy("head-moved"), "Go on from where the game now stands.")
-        self._finish()
+        self._finish_interrupted()
         if not blocks:
             self.log.add(replace(line, n=self.log.count + 1))
             return
@@ -345,15 +362,20 @@ class Journal:
         with self.log.adding(replace(line, n=self.log.count + 1, entries=tuple(described))):
             self._pages.write(page, title, blocks)
 
-    def _close(self, draft: Draft) -> None:
+    def _mark_written(self, draft: Draft) -> None:
+        """End a save whose page is written: note that in the log, and keep its draft as a copy."""
         with suppress(OSError, UserError):  # the page has it; without the note, we only look again
             if draft.id not in self.log.noted("written"):
                 self.log.add(NoteLine("written", (draft.id,)))
-            self.drafts.finish(draft, self.spare(draft.key))
+            self.drafts.finish(draft, self.unsaved_drafts(draft.key))
 
-    def _finish(self) -> None:
+    def _finish_interrupted(self) -> None:
+        """Write to the pages what saves that reached the log have yet to.
+
+        Call it while `writing`.
+        """
         for draft in sorted(self.drafts.all("saving"), key=lambda each: each.time):
-            if not self.logged(draft) or not (save := draft.pending_save()):
+            if not self.is_logged(draft) or not (save := draft.pending_save()):
                 continue
             if draft.id not in self.log.noted("written"):
                 blocks = [(self.log.records.get(r.id, r), block) for r, block in save.blocks]
@@ -367,7 +389,7 @@ class Journal:
                     ]
                     if lacking:
                         self.restore(save.title, lacking)
-            self._close(draft)
+            self._mark_written(draft)
 
     def prune(self) -> None:
         """Drop the copies of old saves, but only of those that are still on a page."""
@@ -376,9 +398,9 @@ class Journal:
         for draft in self.drafts.all("saved"):
             if (forgotten or draft.expired) and (save := draft.pending_save()):
                 left = [(r.id, block) for r, block in save.blocks if r.id not in forgotten]
-                if (draft.expired or not left) and all(self._stands(*each) for each in left):
+                if (draft.expired or not left) and all(self._is_on_a_page(*each) for each in left):
                     draft.remove()
 
-    def _stands(self, name: str, block: Block) -> bool:
+    def _is_on_a_page(self, name: str, block: Block) -> bool:
         reading = self.reading()
         return name in reading.copies and bool(reading.prose(name) or not block.prose)

@@ -24,6 +24,8 @@ _PASSED_ON = 0.9  # the chance of keeping a die once a boast is past the next wi
 
 
 class HandBeliefs:
+    """What one rival believes of the others' dice, and so of any boast."""
+
     def __init__(self, view: BluffView) -> None:
         assert view.me is not None
         count = len(view.seats)
@@ -31,19 +33,20 @@ class HandBeliefs:
         following, *others = (at for at in around if view.seats[at].dice)
         self._view, self._head_to_head = view, not others
         self._their_dice = view.seats[following].dice
-        self._theirs = _read(view, following)
+        self._theirs = _likely_counts(view, following)
         self._rest: dict[int, Counts] = {f: [0.0] * view.dice.count(f) + [1.0] for f in VICTIMS}
         for other in others:
-            counts = _read(view, other)
+            counts = _likely_counts(view, other)
             self._rest = {face: _summed(self._rest[face], counts[face]) for face in VICTIMS}
         self._reply = cache(self._weigh_reply)
 
     def true(self, boast: Boast) -> float:
+        """The chance that a boast is true."""
         return self._true(boast, self._theirs[boast.face])
 
     def survives(self, boast: Boast) -> float:
         """The chance of keeping our die if we make this boast."""
-        least = _least(boast, self._view.in_play)
+        least = _least_raises(boast, self._view.in_play)
         doubted = self._theirs[boast.face]
         if least:
             doubted = list(map(mul, doubted, _doubts(boast, self._their_dice, self._view.in_play)))
@@ -64,20 +67,20 @@ class HandBeliefs:
         counts = list(map(mul, self._theirs[reply.face], likings))
         liking = fsum(counts)
         by_challenge = 1 - self._true(reply, counts) / liking
-        needs = [b.count - view.dice.count(b.face) for b in _least(reply, view.in_play)]
+        needs = [b.count - view.dice.count(b.face) for b in _least_raises(reply, view.in_play)]
         by_raise = 0.2 + 0.55 * _at_least(min(needs), self._their_dice) if needs else 0.0
         return liking, max(by_challenge, by_raise)
 
 
-def _read(view: BluffView, seat: int) -> dict[int, Counts]:
+def _likely_counts(view: BluffView, seat: int) -> dict[int, Counts]:
     """What one wizard is likely to hold of each face."""
     before = [None, *(said.boast for said in view.boasts)]
     turns = [(before[at], s.boast.face) for at, s in enumerate(view.boasts) if s.seat == seat]
-    return _held(tuple(turns[-_MEMORY:]), view.seats[seat].dice, view.in_play)
+    return _counts_given_boasts(tuple(turns[-_MEMORY:]), view.seats[seat].dice, view.in_play)
 
 
 @lru_cache(maxsize=8192)
-def _held(turns: tuple[Turn, ...], dice: int, in_play: int) -> dict[int, Counts]:
+def _counts_given_boasts(turns: tuple[Turn, ...], dice: int, in_play: int) -> dict[int, Counts]:
     hands, weights = _hands(dice)
     for standing, face in turns:
         weights = list(map(mul, weights, _explains(standing, face, dice, in_play)))
@@ -92,7 +95,9 @@ def _held(turns: tuple[Turn, ...], dice: int, in_play: int) -> dict[int, Counts]
 @lru_cache(maxsize=4096)
 def _explains(standing: Boast | None, face: int, dice: int, in_play: int) -> list[float]:
     """For each hand, the chance that its holder raises this boast with this face."""
-    likings = {boast.face: _likings(boast, dice, in_play) for boast in _least(standing, in_play)}
+    likings = {
+        boast.face: _likings(boast, dice, in_play) for boast in _least_raises(standing, in_play)
+    }
     chances = []
     for hand in _hands(dice)[0]:
         share = likings[face][hand[face]] / fsum([likings[f][hand[f]] for f in likings])
@@ -109,6 +114,7 @@ def _seeming(boast: Boast, dice: int, in_play: int) -> list[float]:
 
 @cache
 def _likings(boast: Boast, dice: int, in_play: int) -> list[float]:
+    """How willingly a boast is made by one who holds none of its face, one, and so on."""
     return [p * p * p * p + 1e-9 for p in _seeming(boast, dice, in_play)]
 
 
@@ -120,7 +126,7 @@ def _doubts(boast: Boast, dice: int, in_play: int) -> list[float]:
 
 
 @cache
-def _least(standing: Boast | None, in_play: int) -> list[Boast]:
+def _least_raises(standing: Boast | None, in_play: int) -> list[Boast]:
     """The least raise with each face."""
     return boasts.raises(standing, in_play)[: len(VICTIMS)]
 
@@ -139,6 +145,7 @@ def _hands(dice: int) -> tuple[list[dict[int, int]], list[float]]:
 
 
 def _summed(first: Counts, second: Counts) -> Counts:
+    """The distribution of the sum of two counts."""
     counts = [0.0] * (len(first) + len(second) - 1)
     for a, chance in enumerate(first):
         for b, other in enumerate(second):

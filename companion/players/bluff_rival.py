@@ -40,12 +40,14 @@ def move(view: BluffView, chance: Chance) -> str:
         worth += whim * chance.below(1000) / 1000
         if boast is None:
             return worth + doubt
-        return worth + nerve * (boast.face not in view.dice) + leap * min(steps[boast], 12)
+        if boast.face not in view.dice:
+            worth += nerve
+        return worth + leap * min(steps[boast], 12)
 
     return str(max(score(view), key=appeal)[0] or CHALLENGE)
 
 
-def _near(view: BluffView) -> list[Boast]:
+def _raises_to_consider(view: BluffView) -> list[Boast]:
     """The raises worth a thought: the next few, and any up to what the table probably holds."""
     likely = view.in_play // 6 + 1
     higher = boasts.raises(view.standing, view.in_play)
@@ -79,7 +81,7 @@ def _ordinary(view: BluffView) -> Scores:
 
     if view.standing:
         yield None, 1 - true(view.standing)
-    for boast in _near(view):
+    for boast in _raises_to_consider(view):
         yield boast, true(boast)
 
 
@@ -88,7 +90,7 @@ def _master(view: BluffView) -> Scores:
     table = bluff_inference.HandBeliefs(view)
     if view.standing:
         yield None, 1 - table.true(view.standing)
-    for boast in _near(view):
+    for boast in _raises_to_consider(view):
         yield boast, table.survives(boast)
 
 

@@ -32,13 +32,13 @@ def answer(view: View, decision: Decision, chance: Chance) -> str:
     return default(decision)  # in a Quest, this leads to the exact fit
 
 
-def _seen(view: View) -> Counter[str]:
+def _faces_seen(view: View) -> Counter[str]:
     """How many faces of each suit are open or in the goal set."""
     return Counter(map(suit, (*view.goal, *(spell.face for spell in view.spells))))
 
 
 def _whole_suits(view: View) -> list[str]:
-    return [s for s, count in _seen(view).items() if count >= view.rules.faces_to_win]
+    return [s for s, count in _faces_seen(view).items() if count >= view.rules.faces_to_win]
 
 
 def _spare(view: View) -> list[Spell]:
@@ -61,10 +61,11 @@ def _ranks(view: View) -> list[int]:
 
 def _outs(view: View, needs: int) -> int:
     """How readily a spell that needs this much can be finished."""
-    return _ranks(view).count(needs) + _SURE * any(rank(card) == needs for card in view.discard)
+    in_discard_pile = any(rank(card) == needs for card in view.discard)
+    return _ranks(view).count(needs) + (_SURE if in_discard_pile else 0)
 
 
-def _homeless(view: View) -> float:
+def _unplaceable_share(view: View) -> float:
     """The share of the deck that no spell could take."""
     if _spare(view):
         return 0
@@ -90,7 +91,7 @@ def _action(view: View) -> str:
         return "discover"
     if view.coin < _PURSE and not any(spell.cards for spell in view.spells):
         return "perform"  # while it can take no card
-    if _homeless(view) > _BAD_ODDS:
+    if _unplaceable_share(view) > _BAD_ODDS:
         return "perform"  # it too may bring a finishing card to the pile, and for no Corruption
     return "research"
 
@@ -109,6 +110,6 @@ def _place(view: View, card: Card) -> str:
     if spare:
         return spare[0].face
     if view.spells and room(view)[1] <= TOO_NEAR:
-        seen = _seen(view)  # better to fail the spell that matters least
+        seen = _faces_seen(view)  # better to fail the spell that matters least
         return min(view.spells, key=lambda spell: seen[suit(spell.face)]).face
     return "refuse"

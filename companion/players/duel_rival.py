@@ -29,7 +29,7 @@ def move(view: DuelView, decision: str, chance: Chance) -> str:
         return "roleplay" if roleplay else "none"
     schools = me.schools
     if chance.below(100) < _COUNTERS[me.rival.strength]:
-        schools = _answers(view, view.me)
+        schools = _best_counters(view, view.me)
     liked = (*view.favourites, me.speciality, me.speciality)
     return chance.choice([s for s in schools for _ in range(1 + (_FAVOUR - 1) * liked.count(s))])
 
@@ -45,20 +45,20 @@ def _expected(view: DuelView, seat: int) -> dict[str, float]:
     return {school: 10 + weights[school] for school in other.schools}
 
 
-def _answers(view: DuelView, me: int) -> tuple[str, ...]:
+def _best_counters(view: DuelView, me: int) -> tuple[str, ...]:
     """The schools that do best against what the other is likely to cast."""
     seat, expected = view.seats[me], _expected(view, 1 - me)
 
+    def dice_gained(school: str, theirs: str) -> int:
+        dice = 1 if school == seat.speciality else 0
+        if theirs in view.school(school).beats:
+            dice += 1
+        if school in view.school(theirs).beats:
+            dice -= 1
+        return dice
+
     def edge(school: str) -> float:
-        return sum(
-            weight
-            * (
-                (theirs in view.school(school).beats)
-                - (school in view.school(theirs).beats)
-                + (school == seat.speciality)
-            )
-            for theirs, weight in expected.items()
-        )
+        return sum(weight * dice_gained(school, theirs) for theirs, weight in expected.items())
 
     best = max(map(edge, seat.schools))
     return tuple(school for school in seat.schools if edge(school) == best)

@@ -6,25 +6,25 @@ from typing import Protocol, TypeVar
 from companion.rules.engine.protocol import Decision, Event
 from companion.rules.packs.pack import Pack
 
-State = TypeVar("State")
-View = TypeVar("View", covariant=True)
+StateT = TypeVar("StateT")
+ViewT = TypeVar("ViewT", covariant=True)
 
 
-class Game(Protocol[State, View]):
+class Game(Protocol[StateT, ViewT]):
     """A state is immutable, and its `kind` names the game under which it is registered."""
 
     @property
     def SECRETS_SHOWN(self) -> Mapping[str, str]:
         """The types of event after which a move cannot be taken back, each with the reason."""
 
-    def pending(self, state: State) -> Decision | None:
+    def pending(self, state: StateT) -> Decision | None:
         """The decision that the game waits on, or None once it is over."""
 
-    def apply(self, state: State, answer: str, pack: Pack) -> tuple[State, list[Event]]:
+    def apply(self, state: StateT, answer: str, pack: Pack) -> tuple[StateT, list[Event]]:
         """The state after an answer, and the events that explain it. Raises `Refusal`."""
 
-    def view(self, state: State, alone: str = "") -> View:
+    def view(self, state: StateT, alone: str = "") -> ViewT:
         """What the player sees. At a shared keyboard it holds no secret but those of `alone`."""
 
-    def unknown_step(self, state: State) -> str:
+    def unknown_step(self, state: StateT) -> str:
         """The name of a step that a stored state plans and these rules lack, if there is one."""

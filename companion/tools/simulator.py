@@ -132,9 +132,8 @@ class Simulation:
             elif decision.id == "lore.name":
                 answer = f"Name {len(state.lore)}" if len(state.lore) < LORE_LIMIT else ""
             else:
-                answer = policies.default(decision) or "Words." * (
-                    decision.prose and bool(self.setting)
-                )
+                prose = "Words." if decision.prose and self.setting else ""
+                answer = policies.default(decision) or prose
             if decision.id == "action":
                 actions[answer] += 1
             state, events = grimoire.settle(state, decision, answer, self.pack)
@@ -167,14 +166,14 @@ def simulate(
     progress: Callable[[int], None] = lambda played: None,
 ) -> dict[str, Any]:
     """The figures for `count` games. A seed gives the same ones with any number of workers."""
-    simulation, total = (
-        Simulation(rules, UnreadPack(pack, setting=location), player, seed, location),
-        Tally(),
-    )
+    simulation = Simulation(rules, UnreadPack(pack, setting=location), player, seed, location)
+    total = Tally()
     batches = (range(at, min(at + _BATCH, count)) for at in range(0, count, _BATCH))
     workers = min(workers or min(_cores(), count // _WORTH_A_WORKER), _MOST_WORKERS)
     shared = workers > 1
-    for tally in _share(simulation, batches, workers) if shared else map(simulation.batch, batches):
+    for tally in (
+        _play_in_workers(simulation, batches, workers) if shared else map(simulation.batch, batches)
+    ):
         total.add(tally)
         progress(total.endings.total())
     about: dict[str, Any] = {
@@ -192,7 +191,9 @@ def _cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def _share(simulation: Simulation, batches: Iterator[range], workers: int) -> Iterator[Tally]:
+def _play_in_workers(
+    simulation: Simulation, batches: Iterator[range], workers: int
+) -> Iterator[Tally]:
     """Play the batches in other processes, handing out one at a time.
 
     The standard pools would make Ctrl-C wait for the games under way, or hang if a worker died.

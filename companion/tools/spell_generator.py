@@ -15,6 +15,7 @@ from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.spells.random_spell import deal
 from companion.rules.wizard import roll_values
 
+# Some of these are defined in packages that front ends may not import.
 __all__ = [
     "DrawnWords",
     "GeneratedSpell",
@@ -60,26 +61,28 @@ def deal_spells(
     drawing: WordDrawer, seed: int, count: int, glyphs: Path | None = None
 ) -> list[GeneratedSpell]:
     chance = Chance(f"spell:{seed}")
-    seeds = []
+    spells = []
     for _ in range(count):
         spell = deal(chance, roll_values(chance))
         run = drawing.draw(cards.rank(spell.cards[0]))
         spell = replace(spell, words=run.words, kept=run.words, book=run.title, page=run.page)
-        seeds.append(
-            _saved(GeneratedSpell(spell, run), glyphs) if glyphs else GeneratedSpell(spell, run)
-        )
-    return seeds
+        generated = GeneratedSpell(spell, run)
+        spells.append(_saved(generated, glyphs) if glyphs else generated)
+    return spells
 
 
-def _saved(seed: GeneratedSpell, folder: Path) -> GeneratedSpell:
-    """The name holds the cards and the words, so a file is only ever replaced by its like."""
-    spell = seed.spell
+def _saved(generated: GeneratedSpell, folder: Path) -> GeneratedSpell:
+    """Write a spell's glyph.
+
+    The file's name holds its cards and words, so it replaces only its like.
+    """
+    spell = generated.spell
     name = "-".join((spell.face, *spell.cards, slug(" ".join(spell.words), "glyph")))
     file = folder / f"{name}.svg"
     try:
-        write_whole(file, seed.svg().encode())
+        write_whole(file, generated.svg().encode())
     except OSError as error:
         raise UserError(
             f"A glyph cannot be saved in {folder} ({error.strerror}). Name another folder."
         ) from error
-    return replace(seed, file=file)
+    return replace(generated, file=file)

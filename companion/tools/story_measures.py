@@ -14,7 +14,7 @@ TIME_FOR_A_TRIAL = 6  # turns
 
 
 def median(counts: Counter[int]) -> int:
-    """Of numbers, given how often each came."""
+    """The median of some numbers, given how often each came."""
     left = counts.total()
     return next((n for n in sorted(counts) if (left := left - 2 * counts[n]) <= 0), 0)
 
@@ -29,9 +29,11 @@ class GameWatch:
     offered: set[str] = field(default_factory=set)
 
     def see(self, state: State, decision: Decision | None, events: Iterable[Event]) -> None:
-        """`decision` was answered, and the events led to the state."""
-        self.counts["prompts"] += bool(decision and decision.prose)
-        self.counts["namings"] += bool(decision and decision.id == "lore.name")
+        """Count one move: `decision` was answered, and the events led to the state."""
+        if decision and decision.prose:
+            self.counts["prompts"] += 1
+        if decision and decision.id == "lore.name":
+            self.counts["namings"] += 1
         for event in events:
             self._count(state.turn, event)
         if decision and decision.prose and state.turn > SETTLED:
@@ -42,9 +44,12 @@ class GameWatch:
         if event.type == "dealt":
             source = data["prompt"].partition(":")[0]
             self.counts["dealt"] += 1
-            self.counts["local"] += ":" in data["prompt"] and source not in ("story", "pack")
-            self.counts["remembering"] += data["own"] and turn > SETTLED
-            self.plot_turns += [turn] * data["plot"]
+            if ":" in data["prompt"] and source not in ("story", "pack"):
+                self.counts["local"] += 1
+            if data["own"] and turn > SETTLED:
+                self.counts["remembering"] += 1
+            if data["plot"]:
+                self.plot_turns.append(turn)
         elif event.type == "spell.completed":
             self.finished_on[data["spell"]] = turn
         elif event.type == "trial":
@@ -69,7 +74,7 @@ class StoryTally:
         ]
         self.totals.update(counts)
         self.totals.update(spells=len(in_time), offered=len(watch.offered & {*in_time}))
-        self.totals.update(refilled=bool(counts["slot.filled"]), lore=len(state.lore))
+        self.totals.update(refilled=1 if counts["slot.filled"] else 0, lore=len(state.lore))
         self.prompts[counts["prompts"]] += 1
         self.arcs[counts["arc.closed"]] += 1
         turns = [*watch.plot_turns, state.turn + 1]

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from companion.content.books import shelf
+from companion.content.books.words import split_words
 from tests.support import grimoire
 
 STORY = """\
@@ -45,7 +46,7 @@ def words_of(book):
 
 
 def plain(text):
-    return " ".join(shelf.split_words(text))
+    return " ".join(split_words(text))
 
 
 def runs_of(book, length):

@@ -8,6 +8,7 @@ from companion.base import paths
 from companion.content.books import catalogue, shelf
 from companion.content.books.lexicon import UNKNOWN, lexicon_for, lexicons
 from companion.content.books.pagination import paginate
+from companion.content.books.words import split_words
 from tests.books.making import STORY, added, page_of, pages_of, plain, runs_of
 
 APPARATUS = re.compile(
@@ -85,7 +86,7 @@ def test_slurs_are_never_suggested_but_their_look_alikes_are():
 )
 def test_a_page_is_scored_by_the_lists_of_its_language(language, sentence):
     page = sentence * 5
-    assert lexicon_for(page, len(shelf.split_words(page))) is lexicons()[language]
+    assert lexicon_for(page, len(split_words(page))) is lexicons()[language]
 
 
 def test_a_lot_does_not_fall_on_a_page_with_a_slur():
@@ -108,13 +109,13 @@ def test_a_lot_does_not_fall_on_a_page_with_a_slur():
     ],
 )
 def test_what_counts_as_a_word(typed, words):
-    assert shelf.split_words(typed) == words
+    assert split_words(typed) == words
 
 
 @given(st.text("at ho'’-.\nіé山のラ\u0301", max_size=30))
 def test_words_typed_back_are_the_same_words(text):
-    words = shelf.split_words(text)
-    assert shelf.split_words(" ".join(words)) == words
+    words = split_words(text)
+    assert split_words(" ".join(words)) == words
 
 
 @given(st.lists(st.sampled_from(["owl ", "owl.\n", "\n\n", "moon, " * 40, "山" * 50]), max_size=60))

@@ -5,7 +5,7 @@ import pytest
 from companion.rules import games
 from companion.rules.bluff.state import Reputation
 from companion.rules.grimoire.cast.slots import filled
-from companion.rules.packs.pack import Consequence, Prompt
+from companion.rules.packs.consequence import Consequence, Prompt
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person
 from tests.interludes.tables import PACK, Table

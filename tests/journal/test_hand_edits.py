@@ -7,7 +7,7 @@ import pytest
 
 from companion.journal.checks.check import survey
 from companion.journal.folder import Folder
-from companion.journal.journal import Block
+from companion.journal.pages.entry_format import Block
 
 LAST = date(2026, 12, 3)
 

@@ -11,8 +11,8 @@ import pytest
 
 from companion.journal import folder_scan
 from companion.journal.folder import Folder
-from companion.journal.journal import Block
 from companion.journal.pages import page_catalogue, page_parser
+from companion.journal.pages.entry_format import Block
 from companion.journal.search import search_index
 from tests.journal.table import (
     FIRST,

@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 
 from companion.base.prose import public
 from companion.journal.folder import Folder
-from companion.journal.journal import Block
 from companion.journal.pages import escaping, page_parser
+from companion.journal.pages.entry_format import Block
 from companion.journal.pages.merge import merge
 
 TONIGHT = {"night": date(2026, 12, 25), "title": "Yen"}

@@ -14,7 +14,7 @@ from companion.base.limits import STORED_LIMIT
 from companion.base.toml import read_toml
 from companion.journal.drafts import Drafts
 from companion.journal.folder import Folder
-from companion.journal.journal import Block
+from companion.journal.pages.entry_format import Block
 
 SCRIPTS = [
     *("word", "Zoë’s", "żółć", "луна", "φεγγάρι", "ירח", "قمر", "चाँद", "จันทร์", "月が出た。", "달"),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.app.quoting.muse_mark import marked, own
+from companion.app.quoting.muse_mark import marked, without_muse_lines
 from companion.base import paths
 from companion.muse import spell_ideas
 from companion.muse.models import model_store
@@ -192,4 +192,4 @@ def test_no_request_or_passage_holds_private_text(before, after, name):
 
 @given(st.text())
 def test_whatever_is_marked_can_be_told_from_the_players_own(text):
-    assert own(f"Mine. {marked(text)} Also mine.") == "Mine.  Also mine."
+    assert without_muse_lines(f"Mine. {marked(text)} Also mine.") == "Mine.  Also mine."

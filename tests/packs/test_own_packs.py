@@ -6,7 +6,7 @@ import pytest
 
 from companion.content.packs.pack_files import TABLES, PackFolder
 from companion.rules.engine.cards import NUMBERS
-from companion.rules.packs.pack import Consequence
+from companion.rules.packs.consequence import Consequence
 from tests.support import Player, grimoire
 
 MINE = """[[prompt]]

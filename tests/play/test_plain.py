@@ -181,7 +181,7 @@ def test_a_half_written_late_answer_waits_under_its_prompt(journals, at_the_keyb
     assert "Half a thought" not in pages(journals)
     plain("/waiting", "", "and the rest.", ".")
     assert pages(journals).count("Half a thought\nand more\nand the rest.") == 1
-    assert grimoire("edit", "--json").json == [] and not Library().open().journal.spare()
+    assert grimoire("edit", "--json").json == [] and not Library().open().journal.unsaved_drafts()
 
 
 @pytest.mark.parametrize("change", [["/edit"], ["/clear", "y", "Quite other words."]])
@@ -191,7 +191,7 @@ def test_a_wording_that_was_replaced_does_not_wait(journals, at_the_keyboard, mo
     at_the_keyboard()
     plain("/waiting", "", "The first try, which I disown.", *change, ".")
     assert "Quite other words." in pages(journals) and "disown" not in pages(journals)
-    assert not Library().open().journal.spare()
+    assert not Library().open().journal.unsaved_drafts()
 
 
 def test_a_scripts_late_answer_is_not_joined_to_a_persons_draft(journals, at_the_keyboard):
@@ -199,4 +199,6 @@ def test_a_scripts_late_answer_is_not_joined_to_a_persons_draft(journals, at_the
     EditorDrafts(session).keep(at_entry(session.waiting()[0].id), "Half a sentence from the brow")
     plain("/waiting", "", "The scripted answer.", ".")
     assert "The scripted answer." in pages(journals) and "the brow" not in pages(journals)
-    assert [draft.text() for draft in session.journal.spare()] == ["Half a sentence from the brow"]
+    assert [draft.text() for draft in session.journal.unsaved_drafts()] == [
+        "Half a sentence from the brow"
+    ]

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from companion.app.publishing import sharing
 from companion.host.computer.typst_typesetter import TypstTypesetter
 from companion.press.book.compose import compose
 from companion.press.book.manuscript import ExportOptions
 from companion.press.formats import forum_text
+from companion.press.formats.forum_text import STYLES
 from tests.press.samples import COMPUTER
 from tests.press.test_export import export
 from tests.press.test_faithful import any_prose, book_of
@@ -40,7 +40,7 @@ def test_the_players_brackets_are_not_bbcode():
     assert "A moth said [b]so[/b], [sic]." in grimoire("share", "--style", "plain").out
 
 
-@pytest.mark.parametrize("style", sharing.STYLES)
+@pytest.mark.parametrize("style", STYLES)
 def test_every_word_and_number_reaches_the_forum(tmp_path, style):
     rng = random.Random(2)
     words = ("zu" + "".join(letters) for letters in product("bdgkmnprv", repeat=4))

@@ -26,6 +26,7 @@ from companion.app.story import noticing
 from companion.base import paths
 from companion.content.books import catalogue
 from companion.muse.questions import question_bank
+from companion.press.formats.forum_text import STYLES
 from tests.privacy.reader import NAME, hidden_in
 from tests.support import grimoire
 from tests.web.serving import Server
@@ -145,7 +146,7 @@ def shared_nights(game):
     """One is refused if nothing public was written on it."""
     said = []
     for night in {entry.night for entry in game.session.entries()}:
-        for style in sharing.STYLES[:2]:
+        for style in STYLES[:2]:
             with suppress(UserError):
                 said.append(repr(sharing.night_text(game.session, night, style, ExportOptions())))
     return "".join(said) + grimoire("share", "--game", game.session.id).out

@@ -12,7 +12,8 @@ from companion.content.packs.pack_files import CARD_TABLES, TABLES, PackFolder
 from companion.content.packs.templating import render
 from companion.rules.engine.cards import RED, suit
 from companion.rules.engine.protocol import QUOTE
-from companion.rules.packs.pack import Facts, Prompt
+from companion.rules.packs.consequence import Prompt
+from companion.rules.packs.pack import Facts
 from companion.rules.wizard import Person, Wizard
 
 PACK = {name: PackFolder.open().table(name) for name in TABLES}

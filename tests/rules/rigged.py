@@ -8,7 +8,8 @@ from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.packs.pack import OpenPage, Prompt, QuickStart
+from companion.rules.packs.consequence import Prompt
+from companion.rules.packs.pack import OpenPage, QuickStart
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 

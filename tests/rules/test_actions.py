@@ -2,7 +2,7 @@ import pytest
 
 from companion.rules.engine.cards import FACES
 from companion.rules.engine.protocol import Refusal
-from companion.rules.packs.pack import Prompt
+from companion.rules.packs.consequence import Prompt
 from companion.rules.ruleset import Ruleset
 from tests.rules.rigged import CAST, Rigged
 

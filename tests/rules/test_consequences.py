@@ -1,7 +1,7 @@
 import pytest
 
 from companion.rules.grimoire import game as grimoire
-from companion.rules.packs.pack import Consequence, Prompt
+from companion.rules.packs.consequence import Consequence, Prompt
 from tests.rules.rigged import CAST, Rigged
 
 PAY_OR_BLEED = (Consequence("Pay", coin=-1), Consequence("Bleed", wounds=1))

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.rules.packs.pack import Consequence, Prompt
+from companion.rules.packs.consequence import Consequence, Prompt
 from tests.rules.rigged import CAST, Rigged
 
 FAREWELLS = ["farewell friend"] * 2 + ["farewell foe"] * 2

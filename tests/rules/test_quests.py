@@ -1,6 +1,6 @@
 from companion.rules import games
 from companion.rules.grimoire.prompts.prompting import LAST_STOP
-from companion.rules.packs.pack import Consequence, Prompt
+from companion.rules.packs.consequence import Consequence, Prompt
 from tests.rules.rigged import Rigged
 
 

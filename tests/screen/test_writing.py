@@ -103,7 +103,7 @@ async def test_a_prompt_is_left_only_on_purpose_and_answered_later():
         await hands.press("ctrl+s")
     assert {e.id: e.prose for e in session.entries()}[left.id] == "Late but true"
     assert session.entries()[-1].prose == "Loose"
-    assert not [draft for draft in session.journal.spare() if draft.text().strip()]
+    assert not [draft for draft in session.journal.unsaved_drafts() if draft.text().strip()]
 
 
 @playing
@@ -157,7 +157,7 @@ async def test_a_move_made_in_another_terminal_is_followed_and_the_text_kept():
         await hands.press("ctrl+s")
         assert "played on in another terminal" in await hands.reads()
         assert "What do you do?" in await hands.reads()
-    assert "Written here." in [draft.text() for draft in session.journal.spare()]
+    assert "Written here." in [draft.text() for draft in session.journal.unsaved_drafts()]
 
 
 @playing

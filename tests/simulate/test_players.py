@@ -14,7 +14,7 @@ from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
-from companion.rules.packs.pack import Consequence
+from companion.rules.packs.consequence import Consequence
 from companion.tools.simulator import UnreadPack
 
 SHEET = roll_sheet(UnreadPack().quick_start, 1)

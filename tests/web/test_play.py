@@ -135,7 +135,7 @@ def test_pictures_stand_below_the_words_and_can_be_taken_out(client, game):
     game.refresh()
     entry = game.entries()[-1]
     assert entry.prose == f"A moth, and more.\n\n![]({wing})" and moth != wing
-    assert not game.journal.spare()
+    assert not game.journal.unsaved_drafts()
     rewording = client.get(f"/g/{game.id}/entries/{entry.id}")
     assert (rewording.value("text"), rewording.value("attached")) == ("A moth, and more.", wing)
 

@@ -76,6 +76,7 @@ def sentence_about(
 def cards(
     lore: Iterable[Entity], entries: Sequence[Entry], ancestors: Callable[[], Sequence[Entry]]
 ) -> list[LoreCard]:
+    """Each piece of lore with the first sentence about it, from `ancestors` if it is inherited."""
     found = []
     for each in lore:
         inherited = each.origin == "heir"

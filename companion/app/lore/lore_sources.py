@@ -26,8 +26,10 @@ _PRIVATE = (
 
 
 def with_records(state: State, public: "PublicGame", *names: str) -> State:
-    """With a record for lore that has none yet. One that a link alone makes needs none, unless
-    it is one of these `names`, which are about to be taken up.
+    """The state with `Entity.taken` filled in for lore that lacks it.
+
+    Lore that a wikilink alone makes needs none, unless it has one of these `names`: the player is
+    about to name or edit that.
     """
     wanted = set(map(folded, names))
 
@@ -42,7 +44,7 @@ def with_records(state: State, public: "PublicGame", *names: str) -> State:
 
 
 def recorded(state: State, source: Entry | None) -> State:
-    """With a record for lore that has just been named, from an entry or by hand."""
+    """The state with `Entity.taken` set for lore just named from `source`, or by hand if None."""
     for each in state.lore:
         if each.taken is None and each.origin in ("named", "added"):
             taken = taken_from(source.prose if source else "", each.names)
@@ -61,21 +63,25 @@ def before_naming(state: State, typed: str, public: "PublicGame") -> tuple[State
     """The state and the name to give the rules, for a name that may be new or known."""
     _check_public(typed, public)
     state = _without_forgotten(state, typed, public)
-    name = _as_given(state, typed, public)
+    name = _name_in_state(state, typed, public)
     return with_records(state, public, name), name
 
 
 def before_edit(state: State, change: LoreChange, public: "PublicGame") -> tuple[State, LoreChange]:
-    """The same for an edit. The player calls lore by the name that it is known by."""
+    """The state and the change to give the rules, for an edit of lore.
+
+    The player calls lore by its public name, which is turned back into the one that the state has.
+    """
     if new := {"add": change.name, "rename": change.to}.get(change.edit):
         _check_public(new, public)
         state = _without_forgotten(state, new, public)
-    name = _as_given(state, change.name, public)
-    to = _as_given(state, change.to, public) if change.edit == "join" else change.to
+    name = _name_in_state(state, change.name, public)
+    to = _name_in_state(state, change.to, public) if change.edit == "join" else change.to
     return with_records(state, public, name, to), replace(change, name=name, to=to)
 
 
-def _as_given(state: State, typed: str, public: "PublicGame") -> str:
+def _name_in_state(state: State, typed: str, public: "PublicGame") -> str:
+    """The full name of the lore that is publicly known as `typed`; or else `typed` itself."""
     if lore_rules.find(state, typed):
         return typed
     known = (each for each in state.lore if folded(public.lore.known(each)) == folded(typed))
@@ -83,7 +89,7 @@ def _as_given(state: State, typed: str, public: "PublicGame") -> str:
 
 
 def _without_forgotten(state: State, name: str, public: "PublicGame") -> State:
-    """Lore that has left play gives way to a new piece of the same name."""
+    """The state without lore of this name that has left play, so that the name is free again."""
     old = lore_rules.find(state, name)
     if old is None or public.lore.known(old):
         return state
@@ -91,6 +97,7 @@ def _without_forgotten(state: State, name: str, public: "PublicGame") -> State:
 
 
 def _check_public(name: str, public: "PublicGame") -> None:
+    """Raise `Refusal` for a name that is found only in private text."""
     words = name_words(name)
     if not words or all(map(public.prose.has_word, words)):
         return

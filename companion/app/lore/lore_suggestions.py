@@ -56,7 +56,7 @@ def suggest(
 
 
 def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
-    """What was noticed in a draft, as far as it is still in the public text."""
+    """Those of the names that a model noticed in a draft which are in this public text too."""
     text = f" {folded(' '.join(re.findall(WORD, story)))} "
     return {
         name: kind
@@ -66,18 +66,22 @@ def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
 
 
 def sworn(story: str) -> list[str]:
-    """What the wizard promises in so many words."""
+    """The promises that the wizard plainly makes, as in `I swore to…`."""
     return _promises(story, [rf"(?:I|[Ww]e)(?:['’]ve| have| had)? {_PROMISES[0]}"])
 
 
 def _promises(story: str, leads: Sequence[str] = _PROMISES) -> list[str]:
+    """What follows each of the `leads` in a story, such as `to come back`."""
     found = (re.finditer(rf"\b{lead}.+?)(?={_PROMISE_END})", story) for lead in leads)
     said = (each[1] for matches in found for each in matches)
     return [each for each in said if " " in each and not _NO_VERB.match(each)]
 
 
 def _ranked(story: str, kind: str) -> list[str]:
-    """The likeliest first: what is of the kind, is introduced, comes early and comes again."""
+    """The names and noun phrases that could be of this kind, the likeliest first.
+
+    One counts for more if it is plainly of the kind, is introduced, comes early or comes again.
+    """
     proper = [
         nouns.Phrase(name, *found.span())
         for name in proper_names(story)
@@ -92,10 +96,15 @@ def _ranked(story: str, kind: str) -> list[str]:
             continue
         times = len(re.findall(rf"(?i)\b{re.escape(each.noun)}\b", story))
         score = fit + 0.8 * min(times - 1, 2) - 2 * each.start / len(story)
-        score += 2 * bool(_INTRODUCED.search(before)) + 2.5 * bool(_CALLED.search(before))
-        score += 0.7 * (each.text.count(" ") > 1) - 3 * bool(_SET_ASIDE.search(before))
+        introduced = 2 if _INTRODUCED.search(before) else 0
+        called = 2.5 if _CALLED.search(before) else 0
+        score += introduced + called
+        several_words = 0.7 if each.text.count(" ") > 1 else 0
+        set_aside = 3 if _SET_ASIDE.search(before) else 0
+        score += several_words - set_aside
         alone = each.start == 0 and _STANDS_ALONE.match(story, each.end + len(each.of))
-        score += 4 * bool(alone and kind != "person")  # `A man, ...` is named further on
+        if alone and kind != "person":  # `A man, ...` is named further on
+            score += 4
         scores[each.whole] = max(score, scores.get(each.whole, score))
     return sorted(scores, key=lambda name: -scores[name])
 
@@ -110,13 +119,25 @@ def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool
         if not proper:
             return 0 if its and not nouns.is_plural(name.text) else None
         if its or not (name.text.startswith("the ") or _WHERE.search(before)):
-            return 2 + bool(its)
+            return 3 if its else 2
         return None
     if kind == "place":
         if not (its or proper or _INTRODUCED.search(before) or _CALLED.search(before)):
             return None  # `in a pile` is no place, and an empty line is better than a silly one
-        return 2 * bool(its) + proper + bool(_WHERE.search(before))
-    return None if proper else bool(its) - nouns.is_plural(name.text) - bool(_WHERE.search(before))
+        fit = 2 if its else 0
+        if proper:
+            fit += 1
+        if _WHERE.search(before):
+            fit += 1
+        return fit
+    if proper:
+        return None
+    fit = 1 if its else 0
+    if nouns.is_plural(name.text):
+        fit -= 1
+    if _WHERE.search(before):
+        fit -= 1
+    return fit
 
 
 def proper_names(story: str) -> list[str]:
@@ -132,9 +153,14 @@ def proper_names(story: str) -> list[str]:
                 run.append(text)
             elif run:
                 start, before = at - len(run), words[at - len(run) - 1]
-                article = "the " * bool(start and before and before[0].lower() == "the")
-                if run[1:] or run[0].lower() not in nouns.listed("titles"):
-                    sure = start or run[1:] or text.endswith("ed") or text in ("was", "is", "said")
-                    found[article + " ".join(run)] += 3 if start or run[1:] else bool(sure)
+                article = "the " if start and before and before[0].lower() == "the" else ""
+                if len(run) > 1 or run[0].lower() not in nouns.listed("titles"):
+                    if start or len(run) > 1:
+                        points = 3
+                    elif text.endswith("ed") or text in ("was", "is", "said"):
+                        points = 1  # it opens the sentence, but a verb follows it
+                    else:
+                        points = 0
+                    found[article + " ".join(run)] += points
                 run = []
     return [name for name, weight in found.most_common() if weight]

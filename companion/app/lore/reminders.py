@@ -26,7 +26,10 @@ def with_recalls(
     ancestors: Ancestors,
     noticed: Mapping[str, str],
 ) -> Decision:
-    """`entries` and the `ancestors`' are public. `lore` is the prompt's, as it is known."""
+    """The decision with the player's earlier sentences under its prompt, or a suggested name.
+
+    `entries` and the `ancestors`' are public. `lore` is the prompt's, as it is known.
+    """
     if decision.id == "lore.name":
         return replace(decision, default=_suggestion(state, entries, noticed))
     if decision.id == "spell.name":
@@ -43,7 +46,7 @@ def with_recalls(
 
 
 def _with_description(option: Option, state: State, entries: Sequence[Entry]) -> Option:
-    """An option of a trial has the face of its spell for an id."""
+    """An option of a trial, with the player's description of its spell. Its id is the face."""
     spell = next((each for each in state.completed if each.face == option.id), None)
     text = description(spell.number, entries) if spell else ""
     return with_quotation(option, in_quotes(text)) if text else option
@@ -52,6 +55,7 @@ def _with_description(option: Option, state: State, entries: Sequence[Entry]) ->
 def _recalled(
     state: State, known: Sequence[Entity], entries: Sequence[Entry], ancestors: Ancestors
 ) -> Iterator[str]:
+    """A line for each thing that the prompt recalls, such as `You wrote: “…”`."""
     assert state.asking is not None
     for recall in state.asking.recalls:
         lead, text = "You wrote", ""
@@ -76,6 +80,7 @@ def _recalled(
 
 
 def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, str]) -> str:
+    """A name to offer for new lore, from the entry written this turn; or nothing."""
     step = state.agenda[0]
     entry = last_about(entries, "prompt", step.prompt)
     if entry is None or entry.about.get("turn") != state.turn:

@@ -142,7 +142,11 @@ class Muse:
         return marked(f"{name}. {effect}")
 
     def likeliest_spell(self) -> tuple[tuple[str, ...], str]:
-        """That spell; or the one nearest its total, through its newest card; or the last made."""
+        """The words and lens to suggest ideas for.
+
+        They are those of the spell being completed; or else of the open spell nearest its total,
+        through its newest card; or else of the last one made.
+        """
         view = self.session.public_table()
         worded = sorted((spell for spell in view.spells if spell.words), key=lambda s: s.needs)
         made = view.completed
@@ -234,6 +238,7 @@ class Muse:
             self._calls.discard(call)
 
     def _latest(self, call: Call) -> Writing:
+        """The latest public entry with prose; or, before there is one, the draft."""
         if entries := self._memory.entries(call):
             return Writing(entries[-1].prompt, entries[-1].prose, entries[-1])
         decision = self.session.decision
@@ -252,6 +257,7 @@ class Muse:
         return lore + [((name,), True) for name in cast]
 
     def _about(self, subject: str, call: Call) -> list[Passage]:
+        """Every passage that names a subject, under all its names if it is lore or in the cast."""
         for names, person in self._known():
             whole = folded(subject) in map(folded, names)
             if whole or pattern(names, person).fullmatch(subject.title()):
@@ -259,6 +265,7 @@ class Muse:
         return self._memory.about([subject], call, person=False)
 
     def _warm(self, call: Call) -> None:
+        """Read ahead for each request that `warm` leaves, until there is none."""
         while True:
             with self._warming:
                 wanted, self._next_warm = self._next_warm, None

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class JournalMemory:
-    """It has a reader of its own, so that recall never holds the session's lock."""
+    """Finds a game's earlier passages. It has its own reader, so as not to hold the game's lock."""
 
     def __init__(self, session: GameReader, backends: Backends) -> None:
         self._session, self._backends = session, backends
@@ -57,27 +57,27 @@ class JournalMemory:
         ]
 
     def _current(self) -> RecallIndex:
+        """The index of the public entries, made again if any has changed."""
         if self._reader is None:
             folder = Folder(self._session.folder.path, self._session.host)
             self._reader = GameReader(folder, folder.open(self._session.id), self._session.settings)
         self._reader.refresh()
         entries = self._reader.public_entries()
         if len(entries) != len(self._index[0]) or any(map(is_not, entries, self._index[0])):
-            known, raw = (
-                self._written,
-                {entry.id: entry for entry in self._reader.journal.entries()},
-            )
-            self._written = {
-                entry.id: old
-                if (old := known.get(entry.id)) and old[0] is entry
-                else _read(entry, raw.get(entry.id))
-                for entry in entries
-            }
+            on_pages = {entry.id: entry for entry in self._reader.journal.entries()}
+            written = {}
+            for entry in entries:
+                old = self._written.get(entry.id)
+                if old and old[0] is entry:
+                    written[entry.id] = old
+                else:
+                    written[entry.id] = _with_quotable(entry, on_pages.get(entry.id))
+            self._written = written
             self._index = (entries, RecallIndex([each for _, each in self._written.values()]))
         return self._index[1]
 
 
-def _read(entry: Entry, on_page: Entry | None) -> tuple[Entry, QuotableEntry]:
+def _with_quotable(entry: Entry, on_page: Entry | None) -> tuple[Entry, QuotableEntry]:
     story = parse(entry.prose).story
     whole = on_page is not None and not on_page.earlier and story.split() == on_page.prose.split()
     return entry, QuotableEntry(

@@ -1,6 +1,6 @@
 """Get the muse's questions from whichever back end is in use, each in the way that suits it.
 
-A server's model is context the story and asks freely. The small one on this machine asks badly,
+A server's model is told the story and asks freely. The small one on this machine asks badly,
 so it only notices, and what it notices fills written questions. Those also serve with no model.
 """
 
@@ -31,7 +31,7 @@ from companion.rules.grimoire.state import State
 
 _FOREIGN = "A model on a server can ask about this entry itself, in its language."
 _NEEDS_SERVER = (
-    "Rereading needs a model on a server that may be context the story. Set muse_url, and agree to "
+    "Rereading needs a model on a server that may be told the story. Set muse_url, and agree to "
     "send it. The recap lists the open threads without one."
 )
 
@@ -88,10 +88,8 @@ class Questioner:
         try:
             if isinstance(model, Server):
                 story = self._story(scene, writing, call)
-                earlier, again = (
-                    self._earlier_questions((scene, story)),
-                    asked.times(scene.prompt, scene.draft),
-                )
+                earlier = self._earlier_questions((scene, story))
+                again = asked.times(scene.prompt, scene.draft)
                 try:
                     story_requests.ask(model, scene, story, call, earlier, again, give)
                 finally:
@@ -154,7 +152,7 @@ class Questioner:
         asked: Asked,
         give: OnQuestion,
     ) -> None:
-        """The first never waits for the model."""
+        """Give written questions that suit the scene. The first never waits for the model."""
 
         def staleness(each: Candidate) -> float:
             on_subject = asked.times("subject", each.subject, scene.draft) if each.subject else 0
@@ -174,11 +172,15 @@ class Questioner:
                 pool = question_bank.candidates(self._scene(writing))
 
     def _mostly_read(self, draft: str) -> bool:
-        """Reading takes seconds, which a few more words at the end are not worth."""
+        """Whether the model has read at least half of this draft.
+
+        Reading it again takes seconds.
+        """
         read = (self._noticed_in or "").strip()
         return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
 
     def _earlier_questions(self, context: object) -> list[str]:
+        """The list of questions that a server has asked in this context, to be added to."""
         if self._earlier[0] != context:
             self._earlier = (context, [])
         return self._earlier[1]

@@ -20,7 +20,10 @@ _RECENT = 30  # entries: more than the budget has room for
 
 
 def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene:
-    """A `saved` entry's prompt and prose have been made public already."""
+    """What the muse may know of one piece of writing and its prompt.
+
+    If it is a `saved` entry, those have been made public already.
+    """
     with game.lock:
         draft = typed if saved else game.public.prose.public_part(typed).text
         prompt = hidden_by(typed, prompt if saved else game.public.prompt(prompt))
@@ -45,7 +48,7 @@ def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene
 
 
 def public_view(game: GameReader) -> View | None:
-    """None in an interlude that is played alone."""
+    """The public view of a game of GRIMOIRE, or None in an interlude that is played alone."""
     with game.lock:
         return game.public_table() if isinstance(game.view, View) else None
 
@@ -57,7 +60,10 @@ def story_of(
     entries: Sequence[Entry],
     recalled: Iterable[Passage],
 ) -> StorySoFar:
-    """`entries` are the public ones, oldest first, without the one that is asked about."""
+    """What a server's model is told of the story, less any sentence that the `typed` draft hides.
+
+    `entries` are the public ones, oldest first, without the one that is asked about.
+    """
 
     def lines(texts: Iterable[str]) -> tuple[str, ...]:
         return tuple(hidden_by(typed, text) for text in texts)

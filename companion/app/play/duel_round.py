@@ -80,8 +80,11 @@ def cast_round(session: Session, given: RoundAnswers) -> list[Event]:
 
 
 def _answers(session: Session, sheet: RoundSheet, given: RoundAnswers) -> list[str]:
-    """Each is tried on the rules alone, so that a late refusal cannot leave half a round."""
-    known = _known(sheet, given)
+    """The round's answers in order.
+
+    Each is first tried on the rules alone, so that a late refusal cannot leave half a round.
+    """
+    known = _chosen_known_spell(sheet, given)
     replies = {
         "duel.school": given.school,
         "duel.spell": known.id if known and known.fresh else "new",
@@ -101,7 +104,8 @@ def _answers(session: Session, sheet: RoundSheet, given: RoundAnswers) -> list[s
     return list(answers.values())
 
 
-def _known(sheet: RoundSheet, given: RoundAnswers) -> KnownSpell | None:
+def _chosen_known_spell(sheet: RoundSheet, given: RoundAnswers) -> KnownSpell | None:
+    """The known spell that was chosen, if any. Raises `Refusal` if the answers do not agree."""
     if given.describe.strip() and not given.name.strip():
         raise Refusal("The new spell has no name yet. Give it one.")
     if not given.spell:

@@ -28,7 +28,7 @@ SHEET_FORMATS = ("pdf", "png", "svg")
 
 
 def spell_called(game: GameReader, typed: str) -> Spell:
-    """Among the open spells and the finished."""
+    """The open or finished spell that a player means by what they typed."""
     table = game.table
     spells = sorted((*table.spells, *table.finished), key=lambda spell: spell.number)
     return spell_finder.spell_called(typed, spells)
@@ -43,7 +43,7 @@ def drawing_of(game: GameReader, spell: Spell) -> Drawing | None:
 
 
 def earlier_drawings(game: GameReader, spell: Spell) -> list[str]:
-    """The names of all that a spell has had, undone ones too, the latest first."""
+    """The file names of a spell's other drawings, undone ones too, the latest first."""
     with game.lock:
         events = [event for line in game.journal.log.moves.values() for event in line.events]
     own = (e for e in events if e["type"] == "glyph.drawn" and e["number"] == spell.number)
@@ -116,11 +116,14 @@ class Photograph:
         return self.ink.origin is not None
 
     def likely_place(self, spell: Spell) -> Place:
-        """Only what was added to the guide on our sheet needs our glyph beneath it."""
+        """Where the ink should go by default: over our glyph, unless it traces that already."""
         return "alone" if self.ink.traces(spell) else "over"
 
     def placed(self, spell: Spell, place: Place, before: Drawing | None) -> Drawing:
-        """What was added to our glyph on the pad stays, unless this takes the place of it all."""
+        """This ink as a spell's drawing.
+
+        Strokes added on the pad stay, unless it stands `alone`.
+        """
         from companion.glyph.geometry import RIM, centre_radius
 
         radius: float | None = None if self.on_sheet else RIM

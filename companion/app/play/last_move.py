@@ -26,7 +26,7 @@ def last_move(game: GameReader) -> LastMove:
     with game.lock:
         head, moves = game.journal.head, game.journal.lineage()
         logged = [*head.events]
-        if _follows_on(head.answer.get("decision", ""), moves):
+        if _may_be_automatic(head.answer.get("decision", ""), moves):
             logged[:0] = moves[-2].events
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
         events = tuple(game.as_shown(events))
@@ -34,7 +34,7 @@ def last_move(game: GameReader) -> LastMove:
     return LastMove(events, answered)
 
 
-def _follows_on(decision: str, moves: Sequence[MoveLine]) -> bool:
+def _may_be_automatic(decision: str, moves: Sequence[MoveLine]) -> bool:
     """Whether `shortcuts` may have made the last move at once, so that the one before is unseen."""
     if decision == "slot.choose":
         asked = games.pending(load_state(moves[-2].state))

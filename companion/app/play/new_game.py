@@ -148,8 +148,8 @@ def store(
 
 
 def _pack_and_location(plan: GamePlan) -> tuple[Path | None, Location | None]:
-    """A location is a pack too, so one that is given as the pack is taken as the location."""
-    pack = pack_store.sound(plan.pack) if plan.pack else None
+    """The player's own pack, and the location. A location given as the pack is the location."""
+    pack = pack_store.find_valid(plan.pack) if plan.pack else None
     if pack and is_location(pack):
         if plan.location:
             raise UserError(
@@ -160,5 +160,5 @@ def _pack_and_location(plan: GamePlan) -> tuple[Path | None, Location | None]:
 
 
 def _latest_games(folder: Folder) -> list[StateOutline]:
-    """Those whose prompts and goals a new game avoids."""
+    """The recent games, whose prompts and goals a new game avoids."""
     return [outline(game.state) for game in game_finder.games_of(folder)[:_GAMES_REMEMBERED]]

@@ -25,7 +25,7 @@ from companion.rules.seating import SeatRequest
 
 def offered_wizard(plan: InterludePlan) -> SeatRequest:
     """A name, pronouns and a school, for a person to accept or change."""
-    seed, _, pack = _luck_and_pack(plan)
+    seed, _, pack = _seed_and_pack(plan)
     you = seating.seated([""], plan.rivals, plan.strength, pack.quick_start, seed)[0]
     return replace(you, school=Chance(f"{seed}:school").choice(pack.stock.lines("bluff.schools")))
 
@@ -39,11 +39,11 @@ def begin_bluff(
     rivals: int | None = None,
     short: bool = False,
 ) -> Session:
-    """`rivals` is how many there are in all. By default a lone player has two."""
+    """Begin a brunch. `rivals` is how many there are in all. By default a lone player has two."""
 
-    seed, own, pack = _luck_and_pack(plan)
+    seed, own, pack = _seed_and_pack(plan)
     if rivals is None:
-        rivals = len(plan.rivals) or 2 * (len(plan.wizards) < 2)
+        rivals = len(plan.rivals) or (2 if len(plan.wizards) < 2 else 0)
     if rivals < len(plan.rivals):
         raise UserError(f"You name {len(plan.rivals)} rivals, but ask for {rivals}. Change either.")
     named = [*plan.rivals, *[""] * (rivals - len(plan.rivals))]
@@ -65,11 +65,11 @@ def begin_duel(
     rules: str = "",
     throw: Throw | None = None,
 ) -> Session:
-    """The second seat is the foe's, whether a rival sits there or a person."""
+    """Begin a duel. The second seat is the foe's, whether a rival sits there or a person."""
 
-    seed, own, pack = _luck_and_pack(plan)
+    seed, own, pack = _seed_and_pack(plan)
     wizards = plan.wizards or [""]
-    foes = plan.rivals or [""] * (len(wizards) < 2)
+    foes = plan.rivals or ([""] if len(wizards) < 2 else [])
     if (count := len(wizards) + len(foes)) != 2:
         raise UserError(f"A duel is between two, and this makes {count}. Name fewer.")
     table = seating.seated(wizards, foes, plan.strength, pack.quick_start, seed)
@@ -83,8 +83,8 @@ def begin_duel(
     return store(folder, settings, "duel", state, events, night)
 
 
-def _luck_and_pack(plan: InterludePlan) -> tuple[int, str, LoadedPack]:
+def _seed_and_pack(plan: InterludePlan) -> tuple[int, str, LoadedPack]:
     """The seed, the folder of the player's own pack if there is one, and the pack."""
 
-    own = pack_store.sound(plan.pack) if plan.pack else None
+    own = pack_store.find_valid(plan.pack) if plan.pack else None
     return new_seed() if plan.seed is None else plan.seed, str(own or ""), LoadedPack(own)

@@ -24,7 +24,10 @@ _TABLES = (
 
 
 def for_game(session: Session, *, in_process: bool = False) -> Loads:
-    """With `in_process`, a book is first read in another process, which then frees its memory."""
+    """The things to load for a game, each as a function to call.
+
+    With `in_process`, a book is first read in another process, which then frees its memory.
+    """
     from companion.content.packs.storylet_files import STORY_TABLES
 
     state, pack = session.state, session.pack

@@ -8,7 +8,10 @@ from companion.rules.engine.protocol import Decision, Event
 
 
 def go_on(session: Session, *, card: str = "") -> list[Event]:
-    """Take the only spell or slot. `card` says to `discard` a Quest's, or `add` it if it fits."""
+    """Answer the pending decision if it has only one option.
+
+    For a Quest's card, `card` says to `discard` it, or to `add` it if it fits.
+    """
     with session.lock:
         decision = session.decision
         if decision and is_foregone(decision):
@@ -29,5 +32,6 @@ def undo(session: Session) -> list[Event]:
 
 
 def is_foregone(decision: Decision) -> bool:
+    """Whether a decision is a choice of spell or slot with one option, and that a safe one."""
     only = decision.id in ("quest.spell", "slot.choose") and len(decision.options) == 1
     return only and not decision.options[0].warning

@@ -26,7 +26,10 @@ _STAND_INS = {"person": "someone", "place": "a certain place", "spell": "a spell
 
 @dataclass(frozen=True)
 class GameLines:
-    """Good for one state, and one reading of the pages."""
+    """Rewrites the game's lines to hold only what is public.
+
+    Make a new one when the state or a page changes.
+    """
 
     prose: PublicProse
     lore: LoreNames | None  # None in an interlude that is played alone
@@ -41,9 +44,11 @@ class GameLines:
         kind: str,
         is_copy: Callable[[str], bool] | None,
     ) -> tuple[Parts, set[Reason]]:
-        """The lines, and why they lack whatever they do. `order` is the entry's place in the log.
+        """An entry's heading, prompt and notes as others may read them, and why they lack anything.
 
-        `is_copy` tells a copy of the player's words from a quotation of ours, if it may hold any.
+        `order` is the entry's place in the log, and `kind` is its kind. `is_copy` is given for an
+        entry of an earlier release, whose prompt may hold copies of the player's words: it tells
+        those from quotations of our own.
         """
         reasons: set[Reason] = set()
 
@@ -51,7 +56,7 @@ class GameLines:
             return self._renamed(self._with_lore(public(text), woven.lore, reasons), order, reasons)
 
         paragraphs = [
-            self._paragraph(each, woven, kind, is_copy, line, reasons)
+            self._shown_paragraph(each, woven, kind, is_copy, line, reasons)
             for each in parts.prompt.split("\n\n")
         ]
         prompt = "\n\n".join(filter(None, paragraphs))
@@ -65,24 +70,28 @@ class GameLines:
         return replace(parts, heading=heading, prompt=lost.without(prompt), notes=notes), reasons
 
     def in_play(self, text: str, lore: Iterable[WovenLore]) -> str:
-        """A line for the player at the table, who sees what they typed even if it is hidden."""
+        """A line for the player's own screen: with amended names, and lore by its known names.
+
+        What they typed into the game is shown even if they have hidden it from others.
+        """
         for rename in self.renames:
             if rename.until == FOR_EVER and not rename.withheld:
                 text = rename.applied(text)
         return self.with_known_lore(text, lore)
 
     def with_known_lore(self, text: str, lore: Iterable[WovenLore]) -> str:
+        """The text with each of these pieces of lore called by as much of its name as is public."""
         return self._with_lore(text, lore, set())
 
     def as_amended(self, text: str) -> str:
-        """A line from the beginning of the game."""
+        """A line written when the game began, with every rename since then applied."""
         return self._renamed(public(text), 0, set())
 
     def with_renames(self, text: str) -> str:
-        """A line of the present moment, for others to read."""
+        """A line written just now, for others to read: with a stand-in for each hidden fact."""
         return self._renamed(public(text), FOR_EVER - 1, set())
 
-    def _paragraph(
+    def _shown_paragraph(
         self,
         text: str,
         woven: Woven,
@@ -91,7 +100,11 @@ class GameLines:
         line: Callable[[str], str],
         reasons: set[Reason],
     ) -> str:
-        """The player's own words go in last, so that no name is changed inside them."""
+        """One paragraph of a prompt, with its links filled in, or without a quotation that is gone.
+
+        `line` rewrites the game's own text. It is not applied to the quotations, so that no name is
+        changed inside the player's words. Any reason for leaving words out is added to `reasons`.
+        """
         copies = (
             [each for each in quoted_in(text) if "⟦" not in each and is_copy(each)]
             if is_copy
@@ -108,16 +121,22 @@ class GameLines:
         kept = [*map(re.escape, linked), *(f"“{pattern_of(copy)}”" for copy in copies)]
         if not kept:
             return line(text)
+        # The odd pieces are the quotations, and the even ones are the game's own text.
         pieces = re.split(f"({'|'.join(kept)})", text)
         return "".join(
             linked.get(each, each) if at % 2 else line(each) for at, each in enumerate(pieces)
         )
 
     def _words_of(self, link: QuoteLink) -> str:
+        """The words that a link quotes; or nothing, if they no longer stand in its entry."""
         wording = self.prose.wordings.get(link.entry)
         return words_linked(link, wording.line) if wording else ""
 
     def _with_lore(self, text: str, woven: Iterable[WovenLore], reasons: set[Reason]) -> str:
+        """Replace each woven name by the lore's known name, or else by `someone` or the like.
+
+        Adds `name` to `reasons` if the text loses some of a name.
+        """
         names, lacking = {}, []
         for lore, written in woven:
             assert self.lore is not None
@@ -135,6 +154,7 @@ class GameLines:
         return text if same else with_names(text, names, re.IGNORECASE)
 
     def _renamed(self, text: str, order: int, reasons: set[Reason]) -> str:
+        """Apply the renames that hold for an entry at this place in the log."""
         for rename in (each for each in self.renames if order < each.until):
             changed = rename.applied(text)
             if changed != text and rename.withheld:

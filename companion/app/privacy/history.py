@@ -15,14 +15,17 @@ FOR_EVER = 2**62
 
 @dataclass(frozen=True)
 class Amendment:
+    """The player's correction of a typed fact, such as a name or the goal."""
+
     before: str
     after: str
-    # It is for entries logged before this: those that were written, and the one being asked for.
+    # It applies to entries whose place in the log is before this: those already written, and the
+    # one that was being asked for. Later entries are written with the new text.
     until: int = FOR_EVER
 
 
 class History:
-    """It reads each move once."""
+    """Facts gathered from all of a log's moves. Each call reads only the moves that are new."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
@@ -32,7 +35,7 @@ class History:
         self._runs: dict[tuple[str, ...], str] = {}
 
     def amendments(self) -> list[Amendment]:
-        """Those in force, oldest first."""
+        """The amendments that have not been undone, oldest first."""
         self._catch_up()
         log, head = self._journal.log, self._journal.head
         in_force = log.moves_in_force(head) if self._amendments else {}
@@ -44,7 +47,7 @@ class History:
         return list(self._strangers.values())
 
     def words_of_power(self) -> dict[tuple[str, ...], str]:
-        """Every run that was ever taken, and the title of its book."""
+        """Every run of words of power that was ever taken, with the title of its book."""
         self._catch_up()
         return self._runs
 
@@ -56,13 +59,14 @@ class History:
         if not start:
             self._amendments = {}
         for move in sorted(islice(log.moves.values(), start, None), key=lambda move: move.n):
-            self._take(move)
+            self._read_move(move)
         self._read = (log.generation, len(log.moves))
 
-    def _take(self, move: MoveLine) -> None:
+    def _read_move(self, move: MoveLine) -> None:
         decision = move.answer.get("decision")
-        for made, each in self._amendments.items() if decision and move.entries else ():
-            self._amendments[made] = replace(each, until=min(each.until, move.n + 1))
+        if decision and move.entries:  # the last entry that earlier amendments can apply to
+            for made, each in self._amendments.items():
+                self._amendments[made] = replace(each, until=min(each.until, move.n + 1))
         if decision == "words":
             taken = (event for event in move.events if event.get("type") == "words")
             self._runs.update((tuple(event["words"]), event["book"]) for event in taken)
@@ -84,6 +88,7 @@ def _stranger(move: MoveLine) -> Entity | None:
 
 
 def _detail(move: MoveLine, key: str) -> str:
+    """The text of the amendable detail with this key in the state after a move, or nothing."""
     state = load_state(move.state)
     details = amendable(state) if isinstance(state, State) else []
     return next((each.text for each in details if each.key.lower() == key.lower()), "")

@@ -34,7 +34,10 @@ def game_behind(folder: Folder, book: str) -> str:
 
 
 def book_of(prose: PublicProse, wizard: str, id: str) -> Book:
-    """A form feed stays where text is taken out, and between entries, so no run crosses one."""
+    """A journal's public prose as a book with this id.
+
+    A form feed stays where text is taken out, and between entries, so no run of words crosses one.
+    """
     texts = (each.with_gaps("\f") for each in prose.wordings.values() if each.line)
     markdown = "\f".join(text.removeprefix(front_matter(text)) for text in texts)
     return _book(id, JOURNAL_TITLE + (wizard.strip() or "an earlier wizard"), markdown)
@@ -48,6 +51,9 @@ def _book(id: str, title: str, markdown: str) -> Book:
 
 
 def _game_of_wizard(folder: Folder, name: str, book: str) -> str:
-    """Not an heir of the same name, who has that book."""
+    """The id of the latest game with a wizard of this name, or nothing.
+
+    A game that has `book` as its own book is passed over: that is an heir of the same name.
+    """
     games = (game for game in game_finder.games_of(folder) if book_in(game.state) != book)
     return next((game.id for game in games if outline(game.state).wizard == name), "")

@@ -20,18 +20,22 @@ Taken = Mapping[str, str]  # each word that was in the entry, and how it was spe
 
 
 def taken_from(prose: str, names: Iterable[str]) -> dict[str, str]:
-    """`prose` is with its private text: a name can be taken from that too."""
+    """Each word of the names that is in an entry's prose, and how it is spelt there.
+
+    Give the prose with its private text: a name can be taken from that too.
+    """
     written = ProseWords(prose.replace("%%", " "))
     found = {word: written.form_of(word) for name in names for word in name_words(name)}
     return {word: form for word, form in found.items() if form}
 
 
 def all_taken(names: Iterable[str]) -> dict[str, str]:
+    """A record in which every word was taken from an entry: the safe guess when it is unknown."""
     return {word: word for name in names for word in name_words(name)}
 
 
 class LoreNames:
-    """Good for one state, and one reading of the pages."""
+    """Tells how much of each name is public. Make a new one when the state or a page changes."""
 
     def __init__(
         self,
@@ -48,6 +52,7 @@ class LoreNames:
         self._unrecorded, self._inherited = unrecorded, inherited
 
     def taken(self, lore: Entity) -> Taken:
+        """Which words of its names came from an entry: as recorded, or else as worked out."""
         if lore.taken is not None:
             return lore.taken
         if lore.origin == "heir" and self._inherited:
@@ -57,35 +62,41 @@ class LoreNames:
         return all_taken(lore.names) if lore.origin in ("link", "heir") else self._unrecorded(lore)
 
     def known(self, lore: Entity) -> str:
-        """Its name, or a part of it; or nothing, if it has left play."""
+        """As much of its name as is public. If that is nothing, the lore has left play."""
         name = lore.name
         if lore.origin == "heir" and self._inherited and not lore.aliases:
             name = self._inherited(name)[0]
-        return self._standing(name, lore)
+        return self._public_part(name, lore)
 
     def shown(self, lore: Entity) -> Entity | None:
-        """The lore under the names that it is known by, if it is known."""
+        """The lore with only the public parts of its name and aliases; or None, if it has left
+        play.
+        """
         if not (name := self.known(lore)):
             return None
-        aliases = (self._standing(alias, lore) for alias in lore.aliases)
+        aliases = (self._public_part(alias, lore) for alias in lore.aliases)
         kept = tuple(dict.fromkeys(alias for alias in aliases if alias and alias != name))
         same = (name, kept, None) == (lore.name, lore.aliases, lore.taken)
         return lore if same else replace(lore, name=name, aliases=kept, taken=None)
 
     def recorded(self, woven: WovenLore) -> WovenLore:
-        """With which of its words were taken, for a record that must outlast the lore itself."""
+        """The same with its `taken` words filled in, for a log record that may outlast the lore."""
         return woven._replace(lore=replace(woven.lore, taken=self.taken(woven.lore)))
 
     def present(self, lore: Entity) -> Entity:
-        """Lore as it is now, which may have been renamed or joined since. It may also be gone."""
+        """The lore that has this one's name after any rename or join; or else this one."""
         return self.called(lore.name) or lore
 
     def called(self, name: str) -> Entity | None:
+        """The lore with this name or alias, even if it is hidden or has been forgotten."""
         return self._by_name.get(folded(name))
 
     @cached_property
     def changes(self) -> tuple[tuple[tuple[str, ...], str], ...]:
-        """Each that has had another name than it is known by, and that name."""
+        """All the names and the known name of each piece of lore for which they differ.
+
+        It is part of a cache's key.
+        """
         known = ((each, self.known(each)) for each in self._state.lore if each.origin != "link")
         return tuple((each.names, name) for each, name in known if each.names != (name,))
 
@@ -96,7 +107,10 @@ class LoreNames:
         )
         return {folded(name): x for x in (*forgotten, *self._state.lore) for name in x.names}
 
-    def _standing(self, name: str, lore: Entity) -> str:
+    def _public_part(self, name: str, lore: Entity) -> str:
+        """One of the lore's names, less each word that was taken from an entry and no longer
+        stands.
+        """
         name, prose = self._typed.shown(name), self._prose
         if not (taken := self.taken(lore)):
             return name

@@ -14,7 +14,11 @@ _NAME = re.compile(r"(?<![.!?:”] )(?<= )[^\W\d_]{2,}")  # a word that does not
 
 
 def with_standing_lines(wording: PublicWording, prose: PublicProse, given: str) -> str:
-    """The entry's public text. `given` is what else the muse may repeat: its prompt, the cast."""
+    """An entry's public text, without the muse's lines that repeat words which no longer stand.
+
+    A line is checked for its quotations, the names in a question, and words that the entry hides.
+    `given` is what else the muse was told, and so may repeat: the prompt, and the cast's names.
+    """
     hidden = ProseWords(" ".join(wording.source[each.start : each.end] for each in wording.hidden))
     ours = ProseWords(given)
 

@@ -13,7 +13,7 @@ from companion.app.privacy.words_of_power import LostWords
 from companion.app.privacy.woven import Woven, WovenLore
 from companion.base.prose import parse
 from companion.base.prose.words import words
-from companion.journal.entries.entry import Entry, Origin
+from companion.journal.entries.entry import Entry, EntryOrigin
 from companion.journal.logs.log import Log
 from companion.journal.pages.page_parser import Parts
 from companion.rules.grimoire.state import State
@@ -21,6 +21,8 @@ from companion.rules.grimoire.state import State
 
 @dataclass(frozen=True)
 class ShownEntry:
+    """One entry in each of its forms."""
+
     entry: Entry  # as its page has it
     wording: PublicWording | None  # None if it is undone
     own: Entry  # for its writer: with its private text and earlier wordings
@@ -30,7 +32,7 @@ class ShownEntry:
 
 @dataclass
 class PublicEntries:
-    """Good for one state, and one reading of the pages."""
+    """Makes the public form of every entry. Make a new one when the state or a page changes."""
 
     entries: Sequence[Entry]
     log: Log
@@ -39,30 +41,33 @@ class PublicEntries:
     released: ReleasedPages
     cast: Sequence[WovenLore]  # the lore that has filled a slot, which any line may name
     given: str  # what the muse is told besides prose
-    known: dict[str, ShownEntry]  # from before, if nothing has ceased to be public since
+    cache: dict[str, ShownEntry]  # by id; kept for as long as nothing ceases to be public
 
     @cached_property
     def shown(self) -> list[ShownEntry]:
+        """Every entry, undone ones too. One that has not changed is taken from the cache."""
         wordings, found = self.lines.prose.wordings, []
         for entry in self.entries:
-            wording, old = wordings.get(entry.id), self.known.get(entry.id)
+            wording, old = wordings.get(entry.id), self.cache.get(entry.id)
             if not old or old.entry is not entry or old.wording is not wording or old.reasons:
-                new = self._show(entry, wording)
+                new = self._in_each_form(entry, wording)
                 # What reads entries keeps its own work for as long as they are the same objects.
                 if old and _same(old.public, new.public):
                     new = replace(new, public=old.public)
-                old = self.known[entry.id] = new
+                old = self.cache[entry.id] = new
             found.append(old)
         return found
 
     @cached_property
     def public(self) -> list[Entry]:
+        """The public form of each entry that is not undone."""
         return [each.public for each in self.shown if each.wording]
 
     def superseded(self) -> Iterator[Entry]:
-        """Undone answers; and entries with their earlier wordings, in place of the present one.
+        """For a book's appendix: the public parts of undone answers, and of earlier wordings.
 
-        There are none of an entry that has private text: it may be there in other words.
+        None is given of an entry that has private text, nor of an undone answer to the same prompt:
+        the secret may be there in other words.
         """
         private = [each.entry for each in self.shown if _has_private_text(each)]
         occasions = {key for entry in private for key in _occasions(entry)}
@@ -70,14 +75,20 @@ class PublicEntries:
             entry, part = each.entry, self.lines.prose.public_part
             if _has_private_text(each) or (entry.undone and occasions & _occasions(entry)):
                 continue
-            earlier = tuple(self._prose(part(text), each.public.prompt) for text in entry.earlier)
+            earlier = tuple(
+                self._without_stale_muse_lines(part(text), each.public.prompt)
+                for text in entry.earlier
+            )
             if entry.undone:
-                prose = self._prose(part(entry.publishable.prose), each.public.prompt)
+                prose = self._without_stale_muse_lines(
+                    part(entry.publishable.prose), each.public.prompt
+                )
                 yield replace(each.public, prose=prose, earlier=earlier)
             elif earlier:
                 yield replace(each.public, prose="", earlier=earlier)
 
     def withheld(self) -> Iterator[Withheld]:
+        """For each entry, every reason why it lacks more than the player plainly marked private."""
         for each in (each for each in self.shown if each.wording):
             prose = parse(each.entry.publishable.prose) if each.entry.origin.marked else None
             marks: list[Reason] = []
@@ -88,6 +99,7 @@ class PublicEntries:
                 yield replace(place_of(reason, each.public), detail=detail)
 
     def _where_private(self, repeating: ShownEntry) -> str:
+        """A sentence that names the entry which hides a sentence that this one repeats."""
         said = spaced(words(repeating.entry.publishable.prose))
         for each in self.shown:
             if each.wording and any(spaced(run) in said for run in each.wording.hidden_sentences):
@@ -96,7 +108,11 @@ class PublicEntries:
         return "It is private in the earlier wizard's journal"
 
     def without_quotations(self, id: str) -> tuple[str, str, Woven]:
-        """An entry's heading and prompt, to be repeated on a page, and the lore that they hold."""
+        """The heading and prompt of the entry with this id, for an amendment to repeat on a page.
+
+        Quotations of the player are left out. With them comes the record of the lore that they
+        name.
+        """
         entry = next((each for each in self.entries if each.id == id), None)
         if entry is None:
             return "", "", Woven()
@@ -108,30 +124,36 @@ class PublicEntries:
         lore = (names.recorded(each) for each in record.lore) if names else ()
         return parts.heading, parts.prompt, Woven(tuple(lore))
 
-    def _show(self, entry: Entry, wording: PublicWording | None) -> ShownEntry:
+    def _in_each_form(self, entry: Entry, wording: PublicWording | None) -> ShownEntry:
         parts, reasons = self._lines_of(entry, entry.publishable)
         own = parts
         if entry.origin.publishable:
             own, _ = self._lines_of(entry, Parts(entry.heading, entry.prompt, entry.notes))
-        prose = self._prose(wording, parts.prompt) if wording else ""
+        prose = self._without_stale_muse_lines(wording, parts.prompt) if wording else ""
         if wording and prose != wording.text:
             reasons.add("muse")
         if wording and wording.repeats:
             reasons.add("repeated")
         if entry.origin.reason:
             reasons.add(entry.origin.reason)
-        origin = Origin(unbroken=wording.unbroken if wording else None)
+        origin = EntryOrigin(unbroken=wording.unbroken if wording else None)
         about = {key: value for key, value in entry.about.items() if key != woven.KEY}
-        public = replace(_with(entry, parts), prose=prose, about=about, earlier=(), origin=origin)
-        return ShownEntry(entry, wording, _with(entry, own), public, frozenset(reasons))
+        public = replace(
+            _with_lines(entry, parts), prose=prose, about=about, earlier=(), origin=origin
+        )
+        return ShownEntry(entry, wording, _with_lines(entry, own), public, frozenset(reasons))
 
     def _lines_of(self, entry: Entry, parts: Parts) -> tuple[Parts, set[Reason]]:
+        """`GameLines.shown` for one wording of an entry's heading, prompt and notes."""
         record, is_copy = self._woven_into(entry)
         order, kind = self.log.order.get(entry.id, 0), entry.about.get("kind", "")
         return self.lines.shown(parts, record, order, kind, is_copy)
 
     def _woven_into(self, entry: Entry) -> tuple[Woven, Callable[[str], bool] | None]:
-        """And how to tell a copy of the player's words in its prompt, if that may hold any."""
+        """What an entry's lines took from the player, and the `is_copy` for `GameLines.shown`.
+
+        That is None unless an earlier release may have copied the player's words into the prompt.
+        """
         if record := woven.recorded(entry.about):
             return record, None
         lore: tuple[WovenLore, ...] = ()
@@ -140,7 +162,7 @@ class PublicEntries:
         may_copy = "“" in entry.prompt and self.released.may_hold_copies(entry)
         return Woven(lore), partial(self.released.is_copy, entry) if may_copy else None
 
-    def _prose(self, wording: PublicWording, prompt: str) -> str:
+    def _without_stale_muse_lines(self, wording: PublicWording, prompt: str) -> str:
         if "Muse:" not in wording.text:
             return wording.text
         from companion.app.privacy.muse_lines import with_standing_lines
@@ -149,14 +171,17 @@ class PublicEntries:
 
 
 def place_of(reason: Reason, entry: Entry) -> Withheld:
+    """A `Withheld` that points to this entry."""
     return Withheld(reason, entry.id, entry.path.name, entry.night, entry.heading)
 
 
 def _same(one: Entry, other: Entry) -> bool:
+    """Whether two entries are equal, in their `origin` too, which `==` leaves out."""
     return (one, one.origin) == (other, other.origin)
 
 
-def _with(entry: Entry, lines: Parts) -> Entry:
+def _with_lines(entry: Entry, lines: Parts) -> Entry:
+    """The entry with this heading, prompt and notes. It is the same object if they are its own."""
     notes = tuple(filter(None, lines.notes))
     if (lines.heading, lines.prompt, notes) == (entry.heading, entry.prompt, entry.notes):
         return entry
@@ -168,5 +193,8 @@ def _has_private_text(shown: ShownEntry) -> bool:
 
 
 def _occasions(entry: Entry) -> set[object]:
-    """An undone answer and the one that took its place have a turn or a prompt in common."""
+    """An entry's turn, and its prompt's first words.
+
+    An undone answer and the one that took its place have one of these in common.
+    """
     return {entry.about.get("turn"), " ".join(entry.prompt.split()[:12])} - {None, 0, ""}

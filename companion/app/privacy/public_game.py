@@ -27,7 +27,10 @@ from companion.rules.wizard import Person
 
 
 class PublicGame:
-    """Each part is worked out when it is first asked for."""
+    """What others may read of a game, for one state and one reading of its pages.
+
+    Each part is worked out when it is first asked for.
+    """
 
     def __init__(
         self,
@@ -58,7 +61,7 @@ class PublicGame:
 
     @cached_property
     def cast_from_lore(self) -> list[WovenLore]:
-        """Those of the cast whose names were not typed for it, but taken from an entry."""
+        """Those of the cast, past or present, whose names came from an entry, under each name."""
         state, entities = self._state, self._history.lore_in_the_cast()
         if state:
             held = dict.fromkeys(each.person for each in (*state.cast, *state.departures))
@@ -72,6 +75,7 @@ class PublicGame:
 
     @cached_property
     def entries(self) -> PublicEntries:
+        """The entries in their public form. Earlier work is reused unless something was hidden."""
         changes = self.lore.changes if self._state else ()
         basis = (self.prose.losses, changes, self.lines.renames, self._lost_words.runs)
         if basis not in self._shown:
@@ -88,13 +92,13 @@ class PublicGame:
         )
 
     def in_play(self, view: View) -> View:
-        """The view, with each of the cast whose name was taken from an entry as they are known."""
+        """The view for the player's own screen, with `cast_from_lore` under their known names."""
         if not self.cast_from_lore:
             return view
         return _with_names(view, self._cast_name)
 
     def table(self, view: View) -> View:
-        """The view, less each name or fact that is not public."""
+        """The view for others to read, less each name or fact that is not public."""
         fact, wizard = self.typed.shown, view.wizard
         values = {suit: fact(value) for suit, value in wizard.values.items()}
         view = _with_names(view, fact)
@@ -117,6 +121,7 @@ class PublicGame:
         )
 
     def spell(self, spell: Spell) -> Spell:
+        """A spell less any name, lens or words of power that are not public."""
         typed, spell = self.typed, self._lost_words.spell(spell)
         return replace(
             spell,
@@ -126,7 +131,10 @@ class PublicGame:
         )
 
     def prompt(self, text: str) -> str:
-        """A prompt that was put before the player, who may have hidden what it quotes since."""
+        """A prompt that the player was shown, made fit to send to the muse.
+
+        A paragraph is left out if it quotes words that they have hidden since.
+        """
         lines, waiting = self.lines, games.pending(self._any_state)
         if any(text == each.prompt for each in self.entries.public):
             return text
@@ -163,6 +171,7 @@ class PublicGame:
         return LostWords((run for run, book in runs if book.startswith(JOURNAL_TITLE)), source)
 
     def _renames(self) -> Iterator[Rename]:
+        """Every change of name that the game's lines need, in the order in which to apply them."""
         if not (state := self._state):
             return
         yield from self.typed.renames(state)
@@ -177,7 +186,7 @@ class PublicGame:
                 yield Rename(state.ancestor, name or "an earlier wizard", withheld=True)
 
     def _as_inherited(self, name: str) -> tuple[str, Taken]:
-        """What a name that an heir has from this game is now, and its words that were taken."""
+        """For a name that an heir has from this game: what is public of it, and its taken words."""
         assert self._state is not None
         if lore := self.lore.called(name):
             return self.lore.known(lore), self.lore.taken(lore)
@@ -190,12 +199,14 @@ class PublicGame:
         return self.typed.shown(name), {} if typed and not from_lore else all_taken([name])
 
     def _cast_name(self, name: str) -> str:
+        """The name to show for one of the cast: as it is known, if it came from an entry."""
         for lore, written in self.cast_from_lore:
             if name == written:
                 return self.lore.known(self.lore.present(lore)) or "Someone"
         return name
 
     def _typed_names(self) -> Iterator[str]:
+        """The public names, values and words of power: what the muse is told besides prose."""
         if not (state := self._state):
             return
         people = (each for each in (state.wizard, *state.slots.values(), *state.departed) if each)
@@ -209,6 +220,8 @@ class PublicGame:
 
 
 def _with_names(view: View, name: Callable[[str], str]) -> View:
+    """The view with `name` applied to the name of everyone in the cast and its arcs."""
+
     def person(one: Person) -> Person:
         return replace(one, name=name(one.name))
 

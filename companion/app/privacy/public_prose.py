@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import is_
 from typing import TYPE_CHECKING
 
-from companion.app.quoting.muse_mark import own
+from companion.app.quoting.muse_mark import without_muse_lines
 from companion.app.quoting.quotations import spellings
 from companion.base.name_words import ProseWords
 from companion.base.prose import parse
@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 
 
 class PublicWording:
-    """Some prose, less its private text and the sentences that are private elsewhere."""
+    """Some prose, less its private text and the sentences that are private elsewhere.
+
+    `source` is the prose as written, and `text` is what is left. `repeats` are the spans of
+    `source` in which `finder` found a sentence that is private elsewhere.
+    """
 
     def __init__(self, source: str, finder: "SentenceFinder | None" = None) -> None:
         self.source = source
@@ -37,6 +41,7 @@ class PublicWording:
 
     @cached_property
     def hidden_sentences(self) -> "frozenset[Words]":
+        """The folded words of each sentence that this prose marks private, wholly or in part."""
         if "%%" not in self.source:
             return frozenset()
         from companion.base.prose.repeats import hidden_sentences
@@ -45,11 +50,12 @@ class PublicWording:
 
     @cached_property
     def own_text(self) -> str:
-        """Without the muse's lines, which only repeat the player's."""
-        return own(self.text) if "Muse:" in self.text else self.text
+        """`text` without the muse's lines, which only repeat the player's words."""
+        return without_muse_lines(self.text) if "Muse:" in self.text else self.text
 
     @cached_property
     def line(self) -> str:
+        """`text` as plain text on one line, in which to look for a quotation."""
         return parse(self.text).line
 
     @cached_property
@@ -58,7 +64,10 @@ class PublicWording:
 
     @cached_property
     def folded(self) -> str:
-        """Its words as they were typed and as they read, in which `spaced` finds a run."""
+        """Its words in lower case, both as typed and as plain text.
+
+        Look in it for a `spaced` run.
+        """
         return f"{spaced(words(self.own_text))}|{spaced(words(self.line))}"
 
     @cached_property
@@ -80,29 +89,38 @@ class PublicWording:
 
     def with_gaps(self, gap: str) -> str:
         """`own_text`, with `gap` wherever something is taken out."""
-        return own(without(self.source, self.hidden, gap), gap)
+        return without_muse_lines(without(self.source, self.hidden, gap), gap)
 
 
 def spaced(run: Sequence[str]) -> str:
+    """Words with a space on each side of each, so that `in` matches only whole words."""
     return f" {' '.join(run)} "
 
 
 class PublicProse:
-    """Call `update` before reading. When entries have only been added, it does little."""
+    """The public prose of all of a game's entries, to be asked whether some words stand in it.
+
+    Call `update` before reading. When entries have only been added, it does little.
+    """
 
     def __init__(self) -> None:
         self.wordings: dict[str, PublicWording] = {}  # of the entries that are not undone
-        self.losses = 0  # how often something that stood has ceased to
+        self.losses = (
+            0  # rises whenever public text is hidden or removed, so that caches are dropped
+        )
         self._earlier: PublicProse | None = None
         self._earlier_losses = 0
         self._entries: Sequence[Entry] = ()
         self._own_hidden: set[Words] = set()
         self._hidden: frozenset[Words] = frozenset()  # an ancestor's too
-        self._finder: SentenceFinder | None = None
-        self._found: dict[object, bool] = {}
+        self._sentence_finder: SentenceFinder | None = None
+        self._found: dict[object, bool] = {}  # the answers of `_anywhere`
 
     def update(self, entries: Sequence[Entry], earlier: "PublicProse | None") -> None:
-        """`earlier` is the prose of an ancestor, in which words may stand or be hidden too."""
+        """Take the entries as they now stand.
+
+        `earlier` is the prose of an ancestor, in which words may stand or be hidden too.
+        """
         known = len(self._entries)
         only_added = len(entries) >= known and all(map(is_, entries, self._entries))
         before = {} if only_added else self.wordings
@@ -124,15 +142,18 @@ class PublicProse:
         if lost or earlier_losses != self._earlier_losses:
             self.losses += 1
             self._found, self._earlier_losses = {}, earlier_losses
+        # A new entry can turn a no into a yes, so only the yeses are kept.
         self._found = {question: True for question, found in self._found.items() if found}
 
     def public_part(self, text: str) -> PublicWording:
-        """Of prose that is not one of the entries: a draft, an earlier wording, a note."""
+        """What is public of prose that is not an entry's: a draft, an earlier wording, a note."""
         hides = PublicWording(text).hidden_sentences
-        return PublicWording(text, _finder(self._hidden | hides) if hides else self._finder)
+        return PublicWording(
+            text, _sentence_finder(self._hidden | hides) if hides else self._sentence_finder
+        )
 
     def has_quotation(self, text: str) -> bool:
-        """Whether it stands, letter for letter."""
+        """Whether this text stands in some entry, letter for letter."""
         forms = spellings(text)
         return self._anywhere(("text", text), lambda each: any(f in each.line for f in forms))
 
@@ -150,6 +171,10 @@ class PublicProse:
         return self._anywhere(("together", *some), lambda each: all(map(each.words.has, some)))
 
     def _anywhere(self, question: object, test: Callable[[PublicWording], bool]) -> bool:
+        """Whether any wording, here or an ancestor's, passes a test.
+
+        `question` is its cache key.
+        """
         if (found := self._found.get(question)) is None:
             found = any(map(test, self.wordings.values()))
             found = found or bool(self._earlier and self._earlier._anywhere(question, test))
@@ -157,7 +182,10 @@ class PublicProse:
         return found
 
     def _withhold_repeats(self, new: set[str]) -> bool:
-        """Take hidden sentences out of the wordings, and say whether that changed an old one."""
+        """Take out of the wordings every sentence that is private anywhere.
+
+        Returns whether that changed a wording whose id is not among the `new`.
+        """
         hidden = self._own_hidden | self._earlier._hidden if self._earlier else self._own_hidden
         stale = set(new) if hidden else set()
         if hidden != self._hidden:
@@ -167,8 +195,8 @@ class PublicProse:
                 for id, each in self.wordings.items()
                 if id not in new and (each.repeats or any(run in each.folded for run in added))
             )
-            self._hidden, self._finder = frozenset(hidden), _finder(hidden)
-        again = {id: PublicWording(self.wordings[id].source, self._finder) for id in stale}
+            self._hidden, self._sentence_finder = frozenset(hidden), _sentence_finder(hidden)
+        again = {id: PublicWording(self.wordings[id].source, self._sentence_finder) for id in stale}
         changed = {
             id: each for id, each in again.items() if each.repeats != self.wordings[id].repeats
         }
@@ -178,10 +206,10 @@ class PublicProse:
 
 def hidden_by(draft: str, text: str) -> str:
     """Some public text, less each sentence that a draft hides."""
-    return PublicWording(text, _finder(PublicWording(draft).hidden_sentences)).text
+    return PublicWording(text, _sentence_finder(PublicWording(draft).hidden_sentences)).text
 
 
-def _finder(hidden: "Collection[Words]") -> "SentenceFinder | None":
+def _sentence_finder(hidden: "Collection[Words]") -> "SentenceFinder | None":
     if not hidden:
         return None
     from companion.base.prose.repeats import SentenceFinder

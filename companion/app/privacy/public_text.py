@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 class PublicText:
-    """One game's. It keeps what is slow to work out. Hold the game's lock while calling it."""
+    """Gives one game's `PublicGame`, and keeps what is slow to work out between calls.
+
+    Hold the game's lock while calling it.
+    """
 
     def __init__(
         self,
@@ -28,7 +31,10 @@ class PublicText:
         self._now: PublicGame | None = None
 
     def now(self) -> "PublicGame":
-        """The same object, until a page, the state or an ancestor's journal changes."""
+        """What is public now.
+
+        It is the same object until a page, the state or an ancestor's changes.
+        """
         from companion.app.privacy.public_game import PublicGame
 
         ancestor = self._ancestor()

@@ -25,7 +25,10 @@ _QUOTING = ("first-words", "brunch", "duel")  # kinds; and any prompt of a locat
 
 
 def without_copy(paragraph: str, copy: str, kind: str) -> str:
-    """A paragraph of a prompt, less a quotation. A reminder or an echo goes whole."""
+    """A paragraph of an old prompt, reworded to do without one copy of the player's words.
+
+    `kind` is the entry's. A reminder or an echo is nothing without it, and so is left out whole.
+    """
     if kind == "first-words":
         return FIRST_PAGE
     line, quoted = " ".join(paragraph.split()), f"“{copy}”"
@@ -37,18 +40,24 @@ def without_copy(paragraph: str, copy: str, kind: str) -> str:
 
 
 class ReleasedPages:
+    """Reconstructs, for the entries of releases 1.0 and 1.1, the record that `woven` now keeps."""
+
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._ours: dict[str, set[tuple[str, ...]]] = {}
         self._taken: dict[tuple[str, ...], Taken] = {}
 
     def may_hold_copies(self, entry: Entry) -> bool:
+        """Whether those releases copied the player's words into prompts such as this entry's."""
         about = entry.about
         if entry.id not in self._journal.log.made_by:  # nothing is known of its prompt
             return about.get("kind") != "scene"
         return "prompt" in about or "echo" in about or about.get("kind") in _QUOTING
 
     def is_copy(self, entry: Entry, quotation: str) -> bool:
+        """Whether a quotation in an entry's prompt is the player's: it is not in the game's
+        wording.
+        """
         if entry.id not in self._ours:
             wordings = (text for move in self._moves(entry) for text in own_wordings(move.state))
             ours = (each for text in wordings if "“" in text for each in quoted_in(text))
@@ -59,7 +68,7 @@ class ReleasedPages:
         """The lore that the entry's lines may hold. `state` is the present one."""
         kind, moves, lore = entry.about.get("kind"), self._moves(entry), list[Entity]()
         if kind == "scene":
-            lore = _of_scene(entry, state, names)
+            lore = _lore_of_scene(entry, state, names)
         elif not moves:
             lore = list(state.lore)
         elif kind == "record":
@@ -67,7 +76,7 @@ class ReleasedPages:
         elif "prompt" in entry.about:
             lore = load_lore(moves[-1].state, lore_in_prompt(moves[-1].state))
         if kind == "scene" or not moves:
-            return Woven(tuple(WovenLore(each, name) for each in lore for name in _forms(each)))
+            return Woven(tuple(WovenLore(each, name) for each in lore for name in _spellings(each)))
         # Release 1.1 wrote an ellipsis for a name that was hidden while its prompt waited.
         asked = " ".join(entry.prompt.lower().split())
         missing = [each for each in lore if each.addressed.lower() not in asked]
@@ -75,9 +84,10 @@ class ReleasedPages:
         return Woven((*(WovenLore(each, each.addressed) for each in lore), *holes))
 
     def taken(self, lore: Entity) -> Taken:
-        """Which words of a name were in its entry, by every trace that is left of that entry.
+        """Which words of the lore's names were in the entry after which it was named.
 
-        If it has left none, they may all have been.
+        This goes by every trace that is left of that entry. If it has left none, all count as
+        taken.
         """
         key = (lore.prompt, *lore.names)
         if key not in self._taken:
@@ -105,7 +115,7 @@ class ReleasedPages:
             if any(clue in text.lower() for clue in clues for text in (*texts, entry.prompt)):
                 quotations = quoted_in(entry.prompt) if self.may_hold_copies(entry) else []
                 copies = [each for each in quotations if self.is_copy(entry, each)]
-                yield from (each for each in (*texts, *copies) if _holds(each, lore))
+                yield from (each for each in (*texts, *copies) if _has_whole_name(each, lore))
 
     def _moves(self, entry: Entry) -> list[MoveLine]:
         """The move that made an entry, and the one before it."""
@@ -114,18 +124,21 @@ class ReleasedPages:
         return [each for each in (move, move and log.before(move)) if each]
 
 
-def _holds(text: str, lore: Entity) -> bool:
+def _has_whole_name(text: str, lore: Entity) -> bool:
     """Whether a text has the whole of one of its names."""
     patterns = (r"\W+(?:\w{1,3}\W+){0,2}".join(map(re.escape, name_words(n))) for n in lore.names)
     return any(each and re.search(rf"(?i)(?<!\w){each}(?!\w\w)", text) for each in patterns)
 
 
-def _forms(lore: Entity) -> list[str]:
+def _spellings(lore: Entity) -> list[str]:
     return list(dict.fromkeys((*lore.names, lore.addressed)))
 
 
-def _of_scene(entry: Entry, state: State, names: LoreNames) -> list[Entity]:
-    """Only its heading says whom a scene was with. One that nothing knows was made by a link."""
+def _lore_of_scene(entry: Entry, state: State, names: LoreNames) -> list[Entity]:
+    """The lore that an old scene was with, which only its heading names.
+
+    A name that is neither lore nor in the cast is taken to have come from a wikilink.
+    """
     who = entry.heading.partition(" · ")[2]
     cast = [each.name for each in (*state.slots.values(), *state.departed) if each]
     if known := names.called(who):

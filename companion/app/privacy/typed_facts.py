@@ -26,10 +26,11 @@ class Rename(NamedTuple):
 
     before: str
     after: str
-    until: int = FOR_EVER  # it is for what was logged before this
-    withheld: bool = False  # `after` only stands in for it
+    until: int = FOR_EVER  # it applies to entries whose place in the log is before this
+    withheld: bool = False  # the name is hidden, and `after` is a stand-in such as `a friend`
 
     def applied(self, text: str) -> str:
+        """The text with the new name in place of the old."""
         before, after = self.before.rstrip("."), self.after.rstrip(".")
         names = {before: after, opening(before): after}
         if before in after:  # `Ash Vale` must not become `Ash Vale Vale`
@@ -41,7 +42,7 @@ class Rename(NamedTuple):
 
 
 def pattern_of(name: str) -> str:
-    """It finds a whole name, also where a formatter has broken the line."""
+    """A regular expression for a whole name, also where a formatter has broken the line."""
     spelt = r"\s+".join(re.sub("['’]", "['’]", re.escape(part)) for part in name.split())
     return rf"(?<!\w){spelt}(?!\w)"
 
@@ -62,13 +63,15 @@ def with_names(text: str, names: Mapping[str, str], flags: int = 0) -> str:
 
 
 class TypedFacts:
+    """Tells which typed facts the player has hidden, and what has been amended."""
+
     def __init__(self, entries: Sequence[Entry], amendments: Sequence[Amendment]) -> None:
         self._amendments = amendments
         marked = [entry for entry in entries if entry.origin.marked and not entry.undone]
-        self._in_opening = _runs(
+        self._in_opening = _private_runs(
             each.publishable.prose for each in marked if each.about.get("kind") == "wizard"
         )
-        self._in_headings = _runs(
+        self._in_headings = _private_runs(
             text
             for each in marked
             if each.about.get("kind") in ("naming", "duel")
@@ -76,18 +79,19 @@ class TypedFacts:
         )
 
     def shown(self, text: str) -> str:
-        """The fact; or nothing, if it is hidden."""
+        """A fact less any private text in it; or nothing, if the opening entry hides it."""
         text = public(text)
         line = spaced(words(text)) if self._in_opening else ""
         hidden = line.strip() and any(run in line or line in run for run in self._in_opening)
         return "" if hidden else text
 
     def spell_name(self, name: str) -> str:
+        """As `shown`, for a spell's name, which can also be hidden in its entry's heading."""
         hidden = any(run in spaced(words(name)) for run in self._in_headings)
         return "" if hidden else self.shown(name)
 
     def amended(self, text: str) -> str:
-        """What a fact that was once this has been amended to."""
+        """The present text of a fact that was once `text`, after every amendment."""
         for each in self._amendments:
             text = each.after if text == each.before else text
         return text
@@ -116,8 +120,11 @@ class TypedFacts:
                 yield Rename(before, word, withheld=True)
 
 
-def _runs(texts: Iterator[str]) -> list[str]:
-    """The words of each private sentence in them, unless they are too slight to be a fact's."""
+def _private_runs(texts: Iterator[str]) -> list[str]:
+    """The `spaced` words of each private sentence in some texts.
+
+    One or two small words, such as `of the`, are left out, since they would match any fact.
+    """
     hidden = (text[span.start : span.end] for text in texts for span in parse(text).private)
     said = (words(each) for text in hidden for each in sentences(text.replace("%%", " ")))
     return [spaced(run) for run in said if len(run) > 2 or not SMALL.issuperset(run)]

@@ -97,11 +97,13 @@ class Withheld:
 
 
 def by_reason(found: Sequence[Withheld]) -> dict[Explanation, list[Withheld]]:
+    """The places grouped under the explanation of each, in a fixed order."""
     places = {told: [w for w in found if w.reason == each] for each, told in _EXPLANATIONS.items()}
     return {told: some for told, some in places.items() if some}
 
 
 def summary(found: Sequence[Withheld], game: str) -> Message:
+    """A warning that counts the places, and says how to list them."""
     places = "one place" if len(found) == 1 else f"{len(found)} places"
     told = f"Besides what you marked private, words are withheld in {places}."
     return joined(told, remedy("see-withheld", game=game))

@@ -19,6 +19,8 @@ def draws_on_a_journal(state: State) -> bool:
 
 
 class LostWords:
+    """The runs of words of power that the ancestor's journal has since hidden or lost."""
+
     def __init__(self, runs: Iterable[tuple[str, ...]], source: PublicProse | None) -> None:
         """`runs` are those that came from a journal. With no `source`, that journal is gone."""
         self._source = source
@@ -26,7 +28,7 @@ class LostWords:
         self._words = [set(words(" ".join(run))) for run in self.runs]
 
     def spell(self, spell: Spell) -> Spell:
-        """Without them, or a name that was made of them."""
+        """The spell without its words if they are lost, nor a name that uses one of those."""
         if spell.words not in self.runs:
             return spell
         gone = {w for w in words(" ".join(spell.words)) if not self._stands((w,))}
@@ -34,9 +36,11 @@ class LostWords:
         return replace(spell, words=(), kept=(), name="" if named else spell.name)
 
     def are_in(self, text: str) -> bool:
+        """Whether a text quotes any lost words of power."""
         return bool(self.runs) and any(map(self._is_lost, quoted_in(text)))
 
     def without(self, prompt: str) -> str:
+        """The prompt with `the words of power` in place of each quotation of lost ones."""
         for quoted in filter(self._is_lost, quoted_in(prompt) if self.runs else ()):
             stand_in = "the words of power" if " " in quoted else "a word of power"
             forms = (f"“{quoted}”", f"the word “{quoted}”", f"The word “{quoted}”")
@@ -44,7 +48,9 @@ class LostWords:
         return prompt
 
     def _is_lost(self, quoted: str) -> bool:
-        """All of a run or some of it, in any order."""
+        """Whether a quotation is all or some of a lost run, in any order, and does not stand
+        itself.
+        """
         said = words(quoted)
         among = said and any(each.issuperset(said) for each in self._words)
         return bool(among) and not self._stands(said)

@@ -17,17 +17,24 @@ KEY = "woven"
 
 
 class WovenLore(NamedTuple):
+    """A piece of lore that an entry's heading, prompt or notes name."""
+
     lore: Entity
     written: str  # as the entry's lines have it
 
 
 @dataclass(frozen=True)
 class Woven:
+    """All that one entry's heading, prompt and notes took from the player."""
+
     lore: tuple[WovenLore, ...] = ()
     unquoted: Mapping[str, str] = field(default_factory=dict)
 
     def about(self) -> dict[str, Any]:
-        """For the entry's record. It is there even when empty, to show that it was kept."""
+        """This as JSON for the entry's record.
+
+        Even an empty one is stored, to tell it from none.
+        """
         lore = [
             {"name": each.name, "kind": each.kind, "as": written, "taken": dict(each.taken or {})}
             for each, written in self.lore
@@ -37,7 +44,10 @@ class Woven:
 
 
 def recorded(about: Mapping[str, Any]) -> Woven | None:
-    """None if the entry is from an earlier release, or its record is gone or damaged."""
+    """Read a `Woven` from an entry's `about`.
+
+    It is None if the entry is from an earlier release, or its record is gone or damaged.
+    """
     try:
         found = about[KEY]
         lore = tuple(

@@ -19,6 +19,7 @@ from companion.base.settings import language_tag
 from companion.base.temporary import part_file
 from companion.press.book.manuscript import BINDINGS, PAPERS, STOCKS, ExportOptions
 
+# Some of these are defined in packages that front ends may not import.
 __all__ = [
     "FORMATS",
     "PAPERS",
@@ -27,7 +28,6 @@ __all__ = [
     "ExportResult",
     "export",
     "file_name",
-    "manuscript",
     "night_named",
     "night_titles",
 ]
@@ -112,7 +112,7 @@ def write_export(path: Path, data: bytes) -> None:
 
 
 def _drop_old_pictures(folder: Path, wanted: Container[str]) -> None:
-    """Our copies for an earlier Markdown book: one may have become private.
+    """Delete the pictures that we copied for an earlier Markdown book: one may now be private.
 
     A file is ours if it is named by its content.
     """
@@ -143,7 +143,7 @@ def _with_title(options: ExportOptions, page: title_page.TitlePage) -> ExportOpt
 
 
 def _remember(session: GameReader, page: title_page.TitlePage) -> tuple[str, ...]:
-    """Journals that cannot be written to still make a book, with a warning."""
+    """Keep the title page for next time. A failure is returned as a warning, and stops nothing."""
     try:
         title_page.remember(session, page)
     except UserError as error:
@@ -171,17 +171,17 @@ def with_language(session: GameReader, options: ExportOptions) -> ExportOptions:
 
 
 def file_stem(session: GameReader) -> str:
-    """With the game's tag, since two wizards of one name must not share a file."""
+    """The wizard's name and the game's tag, since two wizards of one name must not share a file."""
     return f"{slug(session.public_table().wizard.name)}-{session.journal.id.rpartition('-')[2]}"
 
 
 def file_name(session: GameReader, format: str, options: ExportOptions) -> str:
     parts = (
         file_stem(session),
-        "spells" * options.spells_only,
-        "mine" * options.only_mine,
-        f"since-{options.since}" * bool(options.since),
-        f"until-{options.until}" * bool(options.until),
+        "spells" if options.spells_only else "",
+        "mine" if options.only_mine else "",
+        f"since-{options.since}" if options.since else "",
+        f"until-{options.until}" if options.until else "",
         options.binding,
     )
     return "-".join(filter(None, parts)) + ("-vault" if format == VAULT else f".{format}")

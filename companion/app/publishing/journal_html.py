@@ -27,6 +27,7 @@ from companion.press.prose.prose_tree import Node, Nodes
 from companion.press.prose.quotation_marks import curled
 from companion.press.prose.typography import with_typography
 
+# Some of these are defined in packages that front ends may not import.
 __all__ = ["Night", "curled", "day", "nights", "picture", "prose_html", "suit_font", "suited"]
 
 PROSE_STYLES = Path(fonts.__file__).parent / "templates" / "prose.css"
@@ -75,7 +76,10 @@ def nights(entries: Sequence[Entry]) -> list[Night]:
 def prose_html(
     text: str, source: Callable[[str], str], context: ProseContext | None = None
 ) -> Markup:
-    """`source` gives the address of a picture. Any private text is shown, in a span of its own."""
+    """An entry's Markdown as HTML, with any private text shown in a span of its own.
+
+    `source` gives the address of a picture.
+    """
     context = context or ProseContext()
     nodes = _without_web_pictures(with_notes(_tree(text), context.notes))
     nodes = with_typography(nodes, context.language, settled=context.settled, page="en")
@@ -96,6 +100,8 @@ def _without_web_pictures(nodes: Nodes) -> Nodes:
 
 @lru_cache(maxsize=256)
 def _tree(text: str) -> Nodes:
+    """The parsed Markdown, with its private text in `private` nodes."""
+
     def marked(private: str) -> str:
         return _OPENS + private.removeprefix("%%").removesuffix("%%") + _CLOSES
 

@@ -29,13 +29,17 @@ from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import introduction
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story.pacing import act_note
+from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View
 from companion.rules.wizard import Person, role
 
 
 def manuscript(session: GameReader, options: ExportOptions | None = None) -> Manuscript:
-    """With every entry. `options` say which nights the lore's sentences are taken from, and
-    whether what was undone or reworded is wanted.
+    """Gather all that a book needs, with every public entry of the game.
+
+    `options` say which nights the lore's sentences are taken from, and whether what was undone or
+    reworded is wanted.
     """
     options = options or ExportOptions()
     story = session.state.story if isinstance(session.state, State) else None
@@ -70,9 +74,14 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         warnings=tuple(session.omissions()),
         notes=embedded_notes(session, [*covered, *superseded]),
         acts=story.setting.acts if story else (),
+        act_notes=_act_notes(story.setting) if story else (),
         lore=tuple(_lore(session, table, covered)),
         own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
     )
+
+
+def _act_notes(setting: Setting) -> tuple[str, ...]:
+    return tuple(act_note(setting, act) for act in range(1, len(setting.acts) + 1))
 
 
 def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[ManuscriptLore]:
@@ -117,7 +126,7 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
     headings = {FREE_HEADING, *(e.get("heading", "") for line in lineage for e in line.events)}
     written = {_letters(heading) for heading in headings}
     moves = {record.id: i for i, line in enumerate(lineage) for record in line.entries}
-    sketches = list(_sketches(session))
+    sketches = list(_last_changed_spells(session))
 
     def state(move: int) -> State:
         loaded = load_state(lineage[move].state, session.journal.id)
@@ -136,7 +145,9 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
             kind,
             entry.heading,
             entry.prompt,
-            _edited(entry, state(max(move - 1, 0)), session) if kind == "wizard" else entry.notes,
+            _rewritten_notes(entry, state(max(move - 1, 0)), session)
+            if kind == "wizard"
+            else entry.notes,
             entry.prose,
             spell=entry.about.get("spell", 0),
             glyph=glyph,
@@ -152,11 +163,11 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
 
 
 def _letters(heading: str) -> str:
-    """A heading as it is known again, even after an editor has turned its suits into `?`."""
+    """Only a heading's letters and digits, to compare it even if an editor has spoilt its suits."""
     return re.sub(r"[\W_]", "", public(heading))
 
 
-def _sketches(session: GameReader) -> Iterator[int]:
+def _last_changed_spells(session: GameReader) -> Iterator[int]:
     """For each move, the number of the spell that was last changed: the one its glyph shows."""
     known: dict[int, object] = {}
     latest = 0
@@ -168,7 +179,7 @@ def _sketches(session: GameReader) -> Iterator[int]:
         yield latest
 
 
-def _edited(opening: Entry, state: State, session: GameReader) -> tuple[str, ...]:
+def _rewritten_notes(opening: Entry, state: State, session: GameReader) -> tuple[str, ...]:
     """The lines of the opening record that the player has rewritten. The book lists the rest."""
     given = map(session.public.lines.as_amended, introduction(state).notes)
     lines = [set(words(line)) for line in given]

@@ -32,8 +32,6 @@ from companion.press.dates import day, night_title
 from companion.press.formats import forum_text
 from companion.press.formats.forum_text import STYLES
 
-__all__ = ["STYLES", "ShareCard", "SharedText", "entry_card", "night_text", "save", "spell_card"]
-
 CARD_LIMIT = 6000  # characters of prose
 
 
@@ -57,18 +55,18 @@ def night_text(
     if style not in STYLES:
         raise UserError(f"Choose a style from {', '.join(STYLES)}.")
     options = replace(options or ExportOptions(mechanics=False), since=night, until=night)
-    script, options = _gathered(session, options)
+    script, options = _manuscript_and_options(session, options)
     book = _composed(session.host, replace(script, acts=()), options, typographic=False)
     if not any(chapter.kind in ("journal", "ending") for chapter in book.chapters):
         raise UserError(f"Nothing public was written on {day(night)}. Choose another night.")
     pictured = any(name.startswith("picture") for name in book.files)
-    pictures = ("Text cannot hold your pictures. Attach them to the post.",) * pictured
+    pictures = ("Text cannot hold your pictures. Attach them to the post.",) if pictured else ()
     return SharedText(night, forum_text.render(book, style), (*book.warnings, *pictures))
 
 
 def spell_card(session: GameReader, typed: str, options: ExportOptions | None = None) -> ShareCard:
-    """`typed` is a finished spell's name or some of it, its face card, or `last`."""
-    script, options = _gathered(session, options or ExportOptions())
+    """A spell as a PNG. `typed` is a finished spell's name or some of it, its face, or `last`."""
+    script, options = _manuscript_and_options(session, options or ExportOptions())
     if not (finished := [spell for spell in script.spells if spell.fate == "complete"]):
         raise UserError("No spell is finished yet. Share an entry or a night until one is.")
     last = words(typed) == ["last"]
@@ -81,8 +79,10 @@ def spell_card(session: GameReader, typed: str, options: ExportOptions | None = 
 
 
 def entry_card(session: GameReader, typed: str, options: ExportOptions | None = None) -> ShareCard:
-    """`typed` is an entry's id, a few of its words, or `last`."""
-    script, options = _gathered(session, replace(options or ExportOptions(), mechanics=False))
+    """An entry as a PNG. `typed` is its id, a few of its words, or `last`."""
+    script, options = _manuscript_and_options(
+        session, replace(options or ExportOptions(), mechanics=False)
+    )
     entry = _entry_named(typed, script.entries)
     number = numbered_nights(script.entries).get(entry.night)
     title = night_title(number) if number and not options.only_mine else day(entry.night)
@@ -100,14 +100,16 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
 def save(
     session: GameReader, card: ShareCard, path: Path | None = None, *, replace: bool = False
 ) -> ExportResult:
-    """`path` is a file, or a folder to put it in."""
+    """Write a card. `path` is a file, or a folder to put it in."""
     with writing_to(path or session.journals):
         path = destination(session, card.name, path, replace)
         write_export(path, card.png)
     return ExportResult(path, "png", card.warnings)
 
 
-def _gathered(session: GameReader, options: ExportOptions) -> tuple[Manuscript, ExportOptions]:
+def _manuscript_and_options(
+    session: GameReader, options: ExportOptions
+) -> tuple[Manuscript, ExportOptions]:
     if options.title is None:
         options = replace(options, title=title_page.remembered(session).title)
     with session.lock:
@@ -144,7 +146,7 @@ def _card(
 
 
 def _entry_named(typed: str, entries: tuple[ManuscriptEntry, ...]) -> ManuscriptEntry:
-    """Of several that have the words, the latest."""
+    """The entry with this id; or the latest that has these words; or the `last`."""
     written, wanted = [entry for entry in entries if entry.prose.strip()], words(typed)
     found = [entry for entry in written if entry.id == typed] or [
         entry for entry in written if wanted and (wanted == ["last"] or _holds(entry.prose, wanted))

@@ -24,12 +24,12 @@ class TitlePage(NamedTuple):
 
 def remembered(session: GameReader) -> TitlePage:
     # A mark may open in the title and close below it.
-    title, _, dedication = public(_written(session)).partition("\n")
+    title, _, dedication = public(_file_text(session)).partition("\n")
     return TitlePage(title.strip(), dedication.rstrip().lstrip("\n"))
 
 
 def chosen(session: GameReader, title: str | None, dedication: str | None) -> TitlePage:
-    """What is given, and in place of None what is remembered."""
+    """The title page to print: what is given, and in place of None what is remembered."""
     page = remembered(session)
     if title is not None:
         page = page._replace(title=one_line(public(title)))
@@ -37,7 +37,7 @@ def chosen(session: GameReader, title: str | None, dedication: str | None) -> Ti
         page = page._replace(dedication="\n".join(public(dedication).rstrip().splitlines()))
     for (what, limit), given, text in zip(_LIMITS.items(), (title, dedication), page, strict=True):
         if len(text) > limit:
-            where = f" in {_path(session)}" * (given is None)
+            where = f" in {_path(session)}" if given is None else ""
             raise UserError(f"A {what} may be {limit} characters long. Shorten it{where}.")
     return page
 
@@ -45,7 +45,7 @@ def chosen(session: GameReader, title: str | None, dedication: str | None) -> Ti
 def remember(session: GameReader, page: TitlePage) -> None:
     if page == remembered(session):
         return
-    path, old = _path(session), _written(session)
+    path, old = _path(session), _file_text(session)
     private = (old[span.start : span.end] for span in parse(old).private)
     text = "\n\n".join((*page, *private)).rstrip() + "\n"
     try:
@@ -57,7 +57,7 @@ def remember(session: GameReader, page: TitlePage) -> None:
         ) from error
 
 
-def _written(session: GameReader) -> str:
+def _file_text(session: GameReader) -> str:
     path = _path(session)
     return "\n".join(read_text(path, _LARGEST).splitlines()) if path.is_file() else ""
 

@@ -20,7 +20,7 @@ from companion.journal.pages import page_parser
 RECORD = ".grimoire-vault.json"
 _OLD_PART = re.compile(r".*[0-9a-f]{12}\.part")  # as release 1.1 left one, if it was killed
 
-Record = dict[str, list[str]]  # for each file, the digests of what we may have left in it
+VaultRecord = dict[str, list[str]]  # for each file, the digests of what we may have left in it
 
 
 def is_vault(path: Path) -> bool:
@@ -28,13 +28,16 @@ def is_vault(path: Path) -> bool:
 
 
 def write_vault(folder: Path, files: Mapping[str, bytes]) -> tuple[str, ...]:
-    """Old notes go, since one may hold what has become private. Gives any warnings."""
-    before = _record(folder)
+    """Write a vault's files, and return any warnings.
+
+    Our old notes are removed, since one may hold what has become private.
+    """
+    before = _read_record(folder)
     moved = _set_aside_unrecorded(folder, before, files)
     new = {name: _digest(data) for name, data in files.items()}
     names = [name for name in {**before, **new} if _is_inside(folder / name, folder)]
     during = {name: [*before.get(name, ()), *filter(None, [new.get(name)])] for name in names}
-    after: Record = {}
+    after: VaultRecord = {}
     changed = []
     with part_file(folder) as part:
         write_whole(folder / RECORD, json.dumps(during, indent=0).encode(), part=part)
@@ -61,13 +64,14 @@ def write_vault(folder: Path, files: Mapping[str, bytes]) -> tuple[str, ...]:
 
 
 def _set_aside_unrecorded(
-    folder: Path, record: Record, files: Mapping[str, bytes]
+    folder: Path, record: VaultRecord, files: Mapping[str, bytes]
 ) -> tuple[str, ...]:
-    """Release 1.1 wrote its record last, so if it was killed, it left notes that none vouches for.
+    """Move out the exported notes that the record does not list, and return any warning.
 
-    They may hold private text, and may have been changed by the player: so they are moved out.
+    Release 1.1 wrote its record last, so it left such notes if it was killed. They may hold private
+    text, and may have been changed by the player.
     """
-    aside, moved = paths.data_dir() / "set-aside" / f"{folder.name}-{disk.token()}", False
+    aside, moved = paths.data_dir() / "set-aside" / f"{folder.name}-{disk.random_id()}", False
     for path in [path for path in folder.rglob("*") if path.is_file()]:
         name = path.relative_to(folder).as_posix()
         expected = name in files or name in record or not record
@@ -88,8 +92,8 @@ def _is_inside(path: Path, folder: Path) -> bool:
     return path.resolve().is_relative_to(folder.resolve())
 
 
-def _record(folder: Path) -> Record:
-    """Release 1.1 kept one digest for each file."""
+def _read_record(folder: Path) -> VaultRecord:
+    """The vault's record; empty if it cannot be read. Release 1.1 kept one digest for each file."""
     with suppress(OSError, ValueError):
         if isinstance(found := json.loads((folder / RECORD).read_bytes()), dict):
             listed = {

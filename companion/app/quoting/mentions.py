@@ -22,7 +22,10 @@ def quotable(entry: Entry) -> Prose:
 
 @lru_cache(maxsize=1024)
 def pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
-    """A whole name in any case; and for a person any proper part of it, as it is spelt."""
+    """What finds these names in prose: each whole, in any case.
+
+    For a `person` it also finds any proper part of one, as it is spelt.
+    """
     forms = []
     for name in names:
         bare = re.sub("['’]", "['’]", re.escape(_ARTICLE.sub("", name)))
@@ -33,8 +36,10 @@ def pattern(names: tuple[str, ...], person: bool) -> re.Pattern[str]:
 
 
 def _proper_parts(name: str) -> list[str]:
-    """Not the `Miss` of Miss Enid or the `Sergeant` of Sergeant Pell, which others may have too."""
-    own = re.findall(r"\w\w+", name)[nouns.is_titled(name) :]
+    """The capitalised words of a name, less a title such as `Miss`, which others may have too."""
+    own = re.findall(r"\w\w+", name)
+    if nouns.is_titled(name):
+        own = own[1:]
     titles = nouns.listed("titles")
     return [part for part in own if not (part.islower() or part.lower() in titles)]
 
@@ -83,7 +88,7 @@ def gist(entry: Entry) -> str:
 
 
 def last_about(entries: Sequence[Entry], key: str, value: object) -> Entry | None:
-    """The latest entry with prose of which the log says this."""
+    """The latest entry with public prose whose `about[key]` is this value."""
     fitting = (e for e in reversed(entries) if e.about.get(key) == value)
     return next((entry for entry in fitting if gist(entry)), None)
 
@@ -95,4 +100,5 @@ def description(spell: int, entries: Sequence[Entry]) -> str:
 
 
 def describing(spell: int, entries: Sequence[Entry]) -> Entry | None:
+    """The public entry in which the player wrote what the spell with this number does."""
     return last_about([e for e in entries if e.about.get("kind") == "spell"], "spell", spell)

@@ -9,7 +9,7 @@ def marked(text: str) -> str:
     return f"*Muse: {' '.join(re.sub('%+', '%', bare).split())}*"
 
 
-def own(prose: str, gap: str = "") -> str:
+def without_muse_lines(prose: str, gap: str = "") -> str:
     """Public prose with `gap` in place of the muse's lines."""
     from companion.base.prose.inline import MUSE
 

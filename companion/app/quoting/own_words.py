@@ -52,7 +52,10 @@ class _Filling(NamedTuple):
 
 
 class OwnWords:
-    """`entries` gives the public entries. It is called only if there is a mark to fill."""
+    """Fills the rules' `quote_mark`s and `QUOTE` from the player's entries.
+
+    `entries` gives the public ones, and is called only if there is a mark to fill.
+    """
 
     def __init__(self, state: AnyState, entries: Callable[[], Sequence[Entry]]) -> None:
         self._state, self._entries = state, entries
@@ -75,9 +78,10 @@ class OwnWords:
         return replace(decision, options=options)
 
     def prompt(self, text: str, echo: Echo | None = None) -> QuotingPrompt:
+        """A prompt with its marks filled, for the screen and for the page. Any `echo` ends it."""
         paragraphs = [self._paragraph(each) for each in text.split("\n\n")]
         if echo:
-            paragraphs.append(_woven(echo.coda, {QUOTE: _Filling(echo.quotation)}, ""))
+            paragraphs.append(_filled_paragraph(echo.coda, {QUOTE: _Filling(echo.quotation)}, ""))
         return QuotingPrompt(
             "\n\n".join(each.shown for each in paragraphs),
             "\n\n".join(filter(None, (each.on_page for each in paragraphs))),
@@ -87,9 +91,13 @@ class OwnWords:
     def _paragraph(self, text: str) -> QuotingPrompt:
         if QUOTE in text:
             first = opening_words(self._entries())
-            return _woven(text if first else FIRST_PAGE, {QUOTE: _Filling(first)}, FIRST_PAGE)
+            return _filled_paragraph(
+                text if first else FIRST_PAGE, {QUOTE: _Filling(first)}, FIRST_PAGE
+            )
         fillings = {mark[0]: self._filling(mark) for mark in _MARK.finditer(text)}
-        return _woven(text, fillings, _MARK.sub(lambda mark: fillings[mark[0]].otherwise, text))
+        return _filled_paragraph(
+            text, fillings, _MARK.sub(lambda mark: fillings[mark[0]].otherwise, text)
+        )
 
     def _filling(self, mark: re.Match[str]) -> _Filling:
         how, key, lead, otherwise = mark.groups()
@@ -99,6 +107,7 @@ class OwnWords:
         return _Filling(quotation, f"{lead}“", "”", otherwise)
 
     def _entry(self, key: str) -> Entry | None:
+        """The entry that a mark's key means."""
         state, entries = self._state, self._entries()
         if not key.startswith("spell."):
             return last_about(entries, "words", key)
@@ -108,7 +117,10 @@ class OwnWords:
 
 
 def with_quotation(option: Option, quotation: str) -> Option:
-    """The note ends with it too, for the front ends that show only that."""
+    """The option with a quotation.
+
+    Its note ends with it too, for front ends that show only that.
+    """
     note = " · ".join(filter(None, (option.note, quotation)))
     return replace(option, note=note, terms=option.all_terms, quotation=quotation)
 
@@ -118,8 +130,13 @@ def _with_words(filling: _Filling) -> str:
     return f"{before}{quotation.text}{after}" if quotation else otherwise
 
 
-def _woven(paragraph: str, fillings: dict[str, _Filling], unquoted: str) -> QuotingPrompt:
-    """`fillings` are by their marks, and `unquoted` is the paragraph with none of them."""
+def _filled_paragraph(
+    paragraph: str, fillings: dict[str, _Filling], unquoted: str
+) -> QuotingPrompt:
+    """One paragraph with its marks filled in.
+
+    `fillings` are by their marks, and `unquoted` is the paragraph's wording with no quotation.
+    """
     if not fillings:
         return QuotingPrompt(paragraph, paragraph, {})
     marks = re.compile("|".join(map(re.escape, fillings)))

@@ -29,6 +29,8 @@ _OPENING_LIMIT = 300
 
 @dataclass(frozen=True)
 class Quotation:
+    """Some of the player's public words, and the entry that they are from."""
+
     entry: Entry
     text: str  # it may be cut short, with an ellipsis; and a marked line has its emphasis
 
@@ -51,6 +53,8 @@ class Quotation:
 
 @dataclass(frozen=True)
 class Echo:
+    """A sentence that the player ==marked==, brought back at the end of a later prompt."""
+
     coda: str  # with `QUOTE` where the sentence goes
     quotation: Quotation
     mark: str  # a digest of the sentence, by which the log knows that it was heard
@@ -114,6 +118,7 @@ def _marks(text: str, seed: int) -> list[tuple[str, str]]:
 
 
 def _coda(state: State, pack: Pack, card: str, earlier: int) -> str:
+    """The pack's wording around an echo, when there have been so many `earlier` echoes."""
     suit = cards.suit(card) if card else cards.SUITS[0]
     codas = [p for p in pack.prompts("echo", role(suit) if card else "omen") if not pack.veiled(p)]
     if not codas:

@@ -1,6 +1,6 @@
 """Find particular entries: the last written, those left for later, a spell's own."""
 
-from companion.app.quoting.muse_mark import own
+from companion.app.quoting.muse_mark import without_muse_lines
 from companion.app.quoting.quotations import quotable_entries
 from companion.app.reading.game_reader import GameReader
 from companion.base.prose import parse
@@ -17,7 +17,7 @@ def last_written(session: GameReader) -> tuple[Entry, str] | None:
             prose = parse(entry.prose)
             blocks = (prose.public[b.start : b.end] for b in prose.blocks if b.kind == "paragraph")
             last = next((text for text in reversed([*blocks]) if parse(text).story), prose.story)
-            return entry, own(last).strip()
+            return entry, without_muse_lines(last).strip()
     return None
 
 

@@ -82,7 +82,7 @@ class GameReader:
         self._night, journal.chosen_night = night, night is not None
         self._shown: ShownDecision | None = None
         self._lore: tuple[PublicGame | None, tuple[Entity, ...]] = (None, ())
-        self._take_up_head()
+        self._load_head()
 
     @property
     def id(self) -> str:
@@ -109,7 +109,7 @@ class GameReader:
 
     @property
     def was_amended(self) -> bool:
-        """Whether a name or the goal ever was. Asking reads no page."""
+        """Whether a name or the goal has been amended. Asking reads no page."""
         return bool(self._public.history.amendments())
 
     @contextmanager
@@ -177,7 +177,7 @@ class GameReader:
     @locked
     def shown(self) -> ShownDecision | None:
         if self._shown is None or (self._shown.read and self._shown.read is not self.public):
-            self._reopen_journal()
+            self._replace_hidden_page()
             decision = games.pending(self.state)
             self._shown = show(decision, self.state, self) if decision else None
         return self._shown
@@ -195,7 +195,7 @@ class GameReader:
     @locked
     def page(self) -> "BookPage | None":
         """The page at which the book is open, unless the book has since been removed."""
-        self._reopen_journal()
+        self._replace_hidden_page()
         if not isinstance(self.state, State) or not (leaf := self.state.leaf):
             return None
         return self.pack.page(leaf)
@@ -233,10 +233,13 @@ class GameReader:
     def omissions(self) -> list[str]:
         """Sentences on what a book or a recap lacks, beyond what is plainly marked private."""
         from companion.app.privacy.withheld import summary
-        from companion.journal.checks.missing_writing import lacking
+        from companion.journal.checks.missing_writing import omission_warnings
 
         withheld = self.withheld()
-        return [*lacking(self.journal), *([summary(withheld, self.id)] if withheld else [])]
+        return [
+            *omission_warnings(self.journal),
+            *([summary(withheld, self.id)] if withheld else []),
+        ]
 
     @locked
     def as_book(self, id: str) -> "Book":
@@ -258,7 +261,7 @@ class GameReader:
             with suppress(UserError):
                 ancestor.refresh()
         if self.journal.head is not self._move_of_state:
-            self._take_up_head()
+            self._load_head()
 
     @cached_property
     def pack(self) -> "LoadedPack":
@@ -281,6 +284,7 @@ class GameReader:
         return story.setting if story else None
 
     def _with_links(self, *unsaved: str) -> State:
+        """The state with lore for each public wikilink, on the pages or in `unsaved` texts."""
         written = [each.text for each in self.public.prose.wordings.values() if "[" in each.text]
         return lore_list.with_links(self._main_game(), (*written, *unsaved))
 
@@ -306,8 +310,8 @@ class GameReader:
             return self._ancestor.as_book(self._main_game().book) if self._ancestor else None
         return None
 
-    def _reopen_journal(self) -> None:
-        """If the page of a journal that lay open has lost its words, another takes its place."""
+    def _replace_hidden_page(self) -> None:
+        """If the open page of an ancestor's journal has lost its words, open another."""
         state = self.state
         if not (isinstance(state, State) and (leaf := state.leaf) and leaf.book == state.book):
             return
@@ -334,9 +338,9 @@ class GameReader:
             remedy("list-main-games"),
         )
 
-    def _take_up_head(self) -> None:
-        self._take_up(load_state(self.journal.head.state, self.id))
+    def _load_head(self) -> None:
+        self._set_state(load_state(self.journal.head.state, self.id))
 
-    def _take_up(self, state: AnyState) -> None:
+    def _set_state(self, state: AnyState) -> None:
         self.state, self._move_of_state = state, self.journal.head
         self._shown = None

@@ -48,10 +48,13 @@ class ShownDecision:
 
 
 def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
+    """A decision with the player's words and the known names in it, and its prompt for the page."""
     read: list[PublicGame] = []
 
     def public() -> "PublicGame":
-        read[:] = read or [game.public]
+        """The pages are read only if this is called, and `read` then tells that they were."""
+        if not read:
+            read.append(game.public)
         return read[0]
 
     def entries() -> list[Entry]:
@@ -59,7 +62,9 @@ def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
 
     own_words, echo = OwnWords(state, entries), None
     if isinstance(state, State) and _may_have_other_names(state, game):
-        lore = _woven(state.lore if decision.id == "slot.who" else _in_prompt(state), public())
+        lore = _under_every_name(
+            state.lore if decision.id == "slot.who" else _in_prompt(state), public()
+        )
         decision = _with_known_names(decision, lore, public())
     if isinstance(state, State) and decision.id == "entry":
         echo = quotations.echo(state, game.pack, entries)
@@ -82,13 +87,14 @@ def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
 
 
 def shown_events(events: Sequence[Event], state: AnyState, game: Sources) -> list[Event]:
+    """The events with the player's words filled in, and lore called by its known names."""
     events = OwnWords(state, lambda: game.public.entries.public).events(events)
     if not (isinstance(state, State) and _has_taken_names(state)):
         return list(events)
     public = game.public
 
     def known(event: Event) -> Event:
-        lore = _woven(state.lore if event.type.startswith(_NAMING_LORE) else (), public)
+        lore = _under_every_name(state.lore if event.type.startswith(_NAMING_LORE) else (), public)
         lore = [each for each in lore if not _is_public_alias(each, public)]
         text, data = public.lines.with_known_lore(event.text, lore), dict(event.data)
         if isinstance(name := data.get("name"), str):
@@ -101,7 +107,10 @@ def shown_events(events: Sequence[Event], state: AnyState, game: Sources) -> lis
 def for_page(
     entry: EntryHead, before: AnyState, after: AnyState, game: Sources, echo: Echo | None
 ) -> EntryHead:
-    """With links where it quotes, and with the record of all that it takes from the player."""
+    """An entry as the page will hold it: with links where it quotes the player.
+
+    Its `about` gains the record of all that it takes from them.
+    """
     lore: list[WovenLore] = []
     if (
         isinstance(before, State)
@@ -110,7 +119,7 @@ def for_page(
     ):
         public = game.public
         lost = (each for each in after.lore if each.lost)
-        lore = _woven(lost if entry.kind == "record" else _in_prompt(before), public)
+        lore = _under_every_name(lost if entry.kind == "record" else _in_prompt(before), public)
         heading, prompt, *notes = (
             public.lines.in_play(text, lore) for text in (entry.heading, entry.prompt, *entry.notes)
         )
@@ -128,6 +137,7 @@ def _may_have_other_names(state: State, game: Sources) -> bool:
 
 
 def _has_taken_names(state: State) -> bool:
+    """Whether the game has any name that may have been taken from an entry."""
     return any(each.is_lore or each.origin != "cast" for each in state.entities.values())
 
 
@@ -140,7 +150,7 @@ def _in_prompt(state: State) -> list[Entity]:
     return [state.entities[id] for id in ids if id in state.entities]
 
 
-def _woven(lore: Iterable[Entity], public: "PublicGame") -> list[WovenLore]:
+def _under_every_name(lore: Iterable[Entity], public: "PublicGame") -> list[WovenLore]:
     """Some lore under every name that the rules may have given it; and any that is in the cast."""
     forms = ((each, replace(each, name=name)) for each in lore for name in each.names)
     written = [WovenLore(each, n) for each, form in forms for n in {form.name, form.addressed}]

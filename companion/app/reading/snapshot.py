@@ -17,6 +17,7 @@ from companion.rules.grimoire.view import View
 if TYPE_CHECKING:
     from companion.content.books.page import BookPage
 
+# Some of these are defined in packages that front ends may not import.
 __all__ = ["Entry", "Excerpt", "Snapshot", "WordChoice", "take_snapshot"]
 
 _QUOTED = 1500  # characters of an earlier stop: more than any front end has room for
@@ -100,10 +101,11 @@ def _word_choice(game: GameReader) -> WordChoice | None:
 
 
 def _previews(view: View, decision: Decision) -> dict[str, Spell]:
+    """For a choice of a glyph's centre or ornament, the spell as each option would leave it."""
     spell, ids = view.spell, [option.id for option in decision.options]
     if spell and decision.id == "glyph.centre":
         return {id: replace(spell, centre=id if id in EMBLEMS else FREE) for id in ids}
     if spell and decision.id == "glyph.ornament":
-        added = {id: (Ornament(view.card, id),) * (id in ORNAMENTS) for id in ids}
+        added = {id: (Ornament(view.card, id),) if id in ORNAMENTS else () for id in ids}
         return {id: replace(spell, ornaments=spell.ornaments + added[id]) for id in ids}
     return {}

@@ -11,7 +11,7 @@ from companion.rules.grimoire.spell import Spell
 
 
 def spell_called(typed: str, spells: Sequence[Spell], which: str = "spell in this game") -> Spell:
-    """By its face, its name or a part of that. A face that came twice is the later."""
+    """The spell with this face, name or part of a name. Of two with one face, it is the later."""
     face, wanted = cards.parse(typed), " ".join(words(typed))
     named = [(spell, " ".join(words(spell.name))) for spell in spells if wanted]
     found = (

@@ -42,7 +42,7 @@ def find_folder(given: Path | None, settings: Settings) -> Folder:
     return Folder(path.absolute())
 
 
-def fell_back(folder: Folder, settings: Settings) -> bool:
+def is_default_folder(folder: Folder, settings: Settings) -> bool:
     """Whether this is the folder that we take when the player names none."""
     return not settings.journals and folder.path == find_folder(None, settings).path
 
@@ -87,7 +87,7 @@ def find_game(folder: Folder, name: str | None) -> str:
 
 def pages_without_a_log(folder: Folder) -> str:
     """What to say if a game's pages are here and its log is not. This reads the folder."""
-    folder.catalogue.look()
+    folder.catalogue.refresh()
     tags = set(folder.catalogue.all_tags()) - {"export", *(game[-TAG:] for game in folder.ids())}
     for game in folder.ids() if tags else ():  # the player may have renamed its folder
         with suppress(UserError):

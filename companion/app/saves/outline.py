@@ -51,7 +51,7 @@ def lore_in_prompt(data: Stored) -> set[str]:
 
 
 def own_wordings(data: Stored) -> Iterator[str]:
-    """Every text of the prompt on the table, an interlude or a spell. None is prose.
+    """Every text of the game's own in a state's prompt, interlude and finished spells.
 
     The state is not upgraded, since that drops lines which its release put on a page.
     """

@@ -1,7 +1,7 @@
 """Store states and events as JSON, and load them again.
 
-Every command reads a state, and importing pydantic to do
-it would double the time that a command takes to start, so the few shapes are checked here.
+Every command reads a state, and importing pydantic to do it would double the time that a command
+takes to start, so the few shapes are checked here.
 """
 
 import math
@@ -25,7 +25,7 @@ _NEVER = object()  # equal to no value
 
 
 def dump_state(state: AnyState) -> dict[str, Any]:
-    """Raises `TypeError` for a value that could not be read back."""
+    """A state as JSON. Raises `TypeError` for a value that could not be read back."""
     return cast(dict[str, Any], _dumped(state)) | {"version": latest_version()}
 
 
@@ -79,7 +79,7 @@ def _fields(shape: type) -> dict[str, Any]:
 
 
 @cache
-def _unstored(shape: type) -> dict[str, object]:
+def _omitted_defaults(shape: type) -> dict[str, object]:
     """For each field of a class, the value at which it is left out.
 
     Only an empty default is, so that a change to any other default changes no stored game.
@@ -104,7 +104,7 @@ def _dumped(value: Any) -> Any:
             raise TypeError("only text can be a key in a state")
         return {key: _dumped(item) for key, item in value.items()}
     shape: type = type(value)
-    held = ((name, getattr(value, name), usual) for name, usual in _unstored(shape).items())
+    held = ((name, getattr(value, name), usual) for name, usual in _omitted_defaults(shape).items())
     return {name: _dumped(item) for name, item, usual in held if item != usual}
 
 

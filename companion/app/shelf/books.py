@@ -9,6 +9,7 @@ from companion.content.books import shelf
 from companion.content.books.catalogue import Book
 from companion.content.books.words import WORD
 
+# Some of these are defined in packages that front ends may not import.
 __all__ = ["Book", "BookReport", "Bookshelf"]
 
 

@@ -43,7 +43,7 @@ class PackShelf:
 
     def find(self, name_or_folder: Path) -> Path:
         """The folder of a pack that is about to be played. A faulty one is refused."""
-        return pack_store.sound(name_or_folder)
+        return pack_store.find_valid(name_or_folder)
 
     def begin(self, folder: Path, *, copy: bool = False, location: bool = False) -> list[str]:
         """Write a starter pack or location, or a copy of ours, and give the names of its files."""
@@ -81,7 +81,7 @@ class PackShelf:
 
 
 def _summary(folder: Path | None) -> PackSummary:
-    """One damaged pack does not hide the others."""
+    """A pack as a list shows it. A fault goes in its `error`, so that it hides no other pack."""
     id = folder.name if folder else ""
     try:
         pack = PackFolder.open(folder)

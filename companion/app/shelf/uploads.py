@@ -28,7 +28,7 @@ _MANIFESTS = ("pack.toml", "location.toml")
 
 def add_book(file: Attachment, title: str = "", progress: Progress | None = None) -> Book:
     with _scratch() as folder:
-        path = folder / _label(file.name)
+        path = folder / _safe_name(file.name)
         path.write_bytes(file.data)
         book = Bookshelf().add(path, title, progress)
         return catalogue.describe(replace(book, source="")) if book.source == str(path) else book
@@ -38,7 +38,7 @@ def add_pack(files: Sequence[Attachment], name: str = "", *, replace: bool = Fal
     """A pack as a zip of its folder, or as its TOML files. A fault in any is refused."""
     with _scratch() as scratch:
         zipped = [file for file in files if file.data.startswith(b"PK")]
-        tables = _unzipped(zipped[0]) if zipped else {_label(f.name): f.data for f in files}
+        tables = _unzipped(zipped[0]) if zipped else {_safe_name(f.name): f.data for f in files}
         tables = {path: data for path, data in tables.items() if path.lower().endswith(".toml")}
         if not tables:
             raise UserError(
@@ -46,13 +46,13 @@ def add_pack(files: Sequence[Attachment], name: str = "", *, replace: bool = Fal
             )
         if not any(data.strip() for data in tables.values()):
             raise UserError(f"{next(iter(tables))} is empty. Save it again, with its prompts.")
-        name = name.strip() or PurePosixPath(_label((zipped or files)[0].name)).stem
+        name = name.strip() or PurePosixPath(_safe_name((zipped or files)[0].name)).stem
         folder = scratch / slug(name, "pack")
         for path, data in tables.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(data)
         if faults := PackShelf().check(folder).faults:
-            more = f" And {len(faults) - 5} more." * (len(faults) > 5)
+            more = f" And {len(faults) - 5} more." if len(faults) > 5 else ""
             raise UserError(" ".join(faults[:5]) + more, "Mend the pack, and add it again.")
         return PackShelf().add(folder, name, replace=replace)
 
@@ -78,7 +78,7 @@ def _unzipped(file: Attachment) -> dict[str, bytes]:
             ]
             if len(members) > _PACK_FILES or sum(m.file_size for _, m in members) > PACK_LIMIT:
                 raise UserError(
-                    f"{_label(file.name)} unpacks to over {PACK_LIMIT // 10**6} MB or "
+                    f"{_safe_name(file.name)} unpacks to over {PACK_LIMIT // 10**6} MB or "
                     f"{_PACK_FILES} files, which is the limit. Zip the pack's folder alone."
                 )
             tops = {path.parent for path, _ in members if path.name.lower() in _MANIFESTS}
@@ -86,20 +86,21 @@ def _unzipped(file: Attachment) -> dict[str, bytes]:
                 if path.name.startswith("."):
                     continue
                 within = path.parent.name in (FOLDER, SHARED) and path.parent not in tops
-                if (name := f"{path.parent.name}/" * within + _label(path.name)) in found:
+                name = (f"{path.parent.name}/" if within else "") + _safe_name(path.name)
+                if name in found:
                     raise UserError(
-                        f"{_label(file.name)} holds {name} twice. Zip one pack's folder alone."
+                        f"{_safe_name(file.name)} holds {name} twice. Zip one pack's folder alone."
                     )
                 with archive.open(member) as table:
                     found[name] = table.read(PACK_LIMIT)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
         raise UserError(
-            f"{_label(file.name)} cannot be unpacked. Zip the folder again, with no password."
+            f"{_safe_name(file.name)} cannot be unpacked. Zip the folder again, with no password."
         ) from error
     return found
 
 
-def _label(name: str) -> str:
+def _safe_name(name: str) -> str:
     """A file's name without its folders, and with nothing that any system would refuse."""
     last = re.split(r"[/\\]", name)[-1]
     return re.sub(r'[\x00-\x1f<>:"|?*]', " ", last)[-60:].strip(". ") or "file"

@@ -50,16 +50,18 @@ def offers(game: GameReader) -> list[NewName]:
             return []
         written = [e for e in game.public_entries() if e.prose.strip() and not e.loose]
         known, found = known_names(game.public_table()), list[NewName]()
-        for at in _latest(game, written):
+        for at in _latest_indexes(game, written):
             names = new_names(written[at].prose, known, game.noticed)
-            fresh = [n for n in names if _dwelt_on(n, written[at]) and _is_first(n, written, at)]
+            fresh = [
+                n for n in names if _is_worth_offering(n, written[at]) and _is_first(n, written, at)
+            ]
             found += [replace(each, entry=written[at].id) for each in fresh]
             known += [each.name for each in fresh]
         return found[:_OFFERS]
 
 
-def _latest(game: GameReader, written: Sequence[Entry]) -> range:
-    """The last entry; or all of the last turn's, since nothing is offered between them."""
+def _latest_indexes(game: GameReader, written: Sequence[Entry]) -> range:
+    """The last entry's index; or all of the last turn's, as nothing is offered between them."""
     moves = reversed(game.journal.lineage())
     turn = takewhile(lambda move: move.answer.get("decision") != "action", moves)
     ids = {record.id for move in turn for record in move.entries}
@@ -68,13 +70,14 @@ def _latest(game: GameReader, written: Sequence[Entry]) -> range:
 
 
 def _is_first(new: NewName, written: Sequence[Entry], at: int) -> bool:
+    """Whether a name is in no earlier entry, nor in the prompt of the entry at this index."""
     bare = folded(new.name)
     earlier = (written[at].prompt, *(entry.prose for entry in reversed(written[:at])))
     return not any(bare in text.casefold() for text in earlier)
 
 
-def _dwelt_on(new: NewName, entry: Entry) -> bool:
-    """A model notices every teapot, and an offer of each would not be quiet."""
+def _is_worth_offering(new: NewName, entry: Entry) -> bool:
+    """Whether it is a proper name, a promise, or said twice. A model notices every teapot."""
     again = entry.prose.casefold().count(folded(new.name).rpartition(" ")[2]) > 1
     return again or new.kind == "promise" or not new.name.islower()
 

@@ -81,14 +81,20 @@ class Recap:
     arcs: tuple[ArcTold, ...] = ()
 
 
-_Told = Sequence[tuple[Entry, str]]  # each entry with the prose of it that may be quoted
+_EntriesWithProse = Sequence[
+    tuple[Entry, str]
+]  # each entry with the prose of it that may be quoted
 
 
 def recap(session: GameReader) -> Recap:
     view = session.public_table()
     entries = session.public_entries()
     told = [(entry, text) for entry in entries if _has_words(text := quotable(entry).story)]
-    threads = [] if view.ending else [*_spells(view, told), *_cast(view, told), *_musings(told)]
+    threads = (
+        []
+        if view.ending
+        else [*_spell_threads(view, told), *_cast_threads(view, told), *_marks_and_questions(told)]
+    )
     waiting = [entry for entry in entries if entry.waiting]
     for entry in waiting[-_OF_A_KIND:]:
         prompt = shortened(" ".join(entry.prompt.split()), LONGEST)
@@ -100,7 +106,7 @@ def recap(session: GameReader) -> Recap:
         name,
         goal,
         _facts(view),
-        _story(view, told, _losses(session)),
+        _key_moments(view, told, _losses(session)),
         (*threads,),
         (*session.omissions(),),
         lore=tuple(card for card in session.lore() if not (card.retired or card.inherited)),
@@ -138,8 +144,11 @@ def _losses(session: GameReader) -> set[str]:
     return {record.id for move in losing for record in move.entries}
 
 
-def _story(view: View, told: _Told, losses: set[str]) -> tuple[Quote, ...]:
-    """The first entry, the latest few, the gravest, and from each stretch the weightiest."""
+def _key_moments(view: View, told: _EntriesWithProse, losses: set[str]) -> tuple[Quote, ...]:
+    """Choose the entries that tell the story, with a quotation from each.
+
+    They are the first, the latest few, the gravest, and the weightiest of each stretch between.
+    """
     named = {each.prompt for each in view.lore if each.prompt}
 
     def weight(pair: tuple[Entry, str]) -> tuple[int, int]:
@@ -175,12 +184,13 @@ def _story(view: View, told: _Told, losses: set[str]) -> tuple[Quote, ...]:
 
 
 def _gravity(sentence: str) -> int:
+    """Points for a sentence that tells of a death or the like: more if it is in the family."""
     if not _GRAVE.search(sentence):
         return 0
     return 8 if _KIN.search(sentence) else 3
 
 
-def _arcs(view: View, told: _Told) -> tuple[ArcTold, ...]:
+def _arcs(view: View, told: _EntriesWithProse) -> tuple[ArcTold, ...]:
     entries = [entry for entry, _ in told]
     lasts = ((arc, last_about(entries, "arc", arc.id)) for arc in view.arcs if arc.name)
     return tuple(
@@ -196,7 +206,7 @@ def _arcs(view: View, told: _Told) -> tuple[ArcTold, ...]:
     )
 
 
-def _spells(view: View, told: _Told) -> list[Thread]:
+def _spell_threads(view: View, told: _EntriesWithProse) -> list[Thread]:
     threads = []
     for spell in view.spells:
         fact = f"The {cards.name(spell.face)} stands at {spell.total} of {spell.target}"
@@ -207,7 +217,7 @@ def _spells(view: View, told: _Told) -> list[Thread]:
     return threads
 
 
-def _cast(view: View, told: _Told) -> list[Thread]:
+def _cast_threads(view: View, told: _EntriesWithProse) -> list[Thread]:
     threads = []
     in_arcs = {arc.suit for arc in view.arcs if not arc.outcome}
     for suit, person in view.slots.items():
@@ -220,7 +230,7 @@ def _cast(view: View, told: _Told) -> list[Thread]:
     return threads
 
 
-def _last_mention(name: str, told: _Told) -> Quote | None:
+def _last_mention(name: str, told: _EntriesWithProse) -> Quote | None:
     """The latest sentence with any proper part of the name, or the latest answer about them."""
     for entry, _ in reversed(told):
         for _, found in mentions([name], [entry], person=True):
@@ -230,7 +240,7 @@ def _last_mention(name: str, told: _Told) -> Quote | None:
     return None
 
 
-def _musings(told: _Told) -> list[Thread]:
+def _marks_and_questions(told: _EntriesWithProse) -> list[Thread]:
     """The latest lines that the player marked, and the latest questions that they asked."""
     marked: list[Thread] = []
     asked: list[Thread] = []

@@ -31,9 +31,9 @@ def partners(game: GameReader) -> dict[str, str]:
 
 
 def scene_with(game: GameReader, typed: str) -> ScenePrompt:
-    """Its question stays the same until a scene has been written."""
+    """The prompt for a scene with whoever is named. It is the same until a scene is written."""
     known = partners(game)
-    who, view = _meant(typed, list(known)), game.table
+    who, view = _name_meant(typed, list(known)), game.table
     written = sum(entry.about.get("kind") == "scene" for entry in game.journal.entries())
     fitting = [
         each.prompt
@@ -65,7 +65,7 @@ def woven(game: GameReader, scene: ScenePrompt) -> dict[str, Any]:
     return Woven(tuple(public.lore.recorded(WovenLore(x, scene.who)) for x in named)).about()
 
 
-def _meant(typed: str, names: Sequence[str]) -> str:
+def _name_meant(typed: str, names: Sequence[str]) -> str:
     wanted = folded(public(typed))
     close = [name for name in names if folded(name) == wanted]
     close = close or [name for name in names if wanted and wanted in folded(name).split()]

@@ -27,7 +27,7 @@ class Attachment:
 
 
 def store_picture(picture: Attachment, folder: Path, host: Host) -> str:
-    """Gives its path inside the folder, which is all that a state holds of it."""
+    """Check a picture and copy it into the folder. Returns its path there, for a state to hold."""
     if len(picture.data) > PICTURE_LIMIT:
         raise UserError(
             f"{picture.name} is over {PICTURE_LIMIT // 10**6} MB. Use a smaller picture."
@@ -68,7 +68,7 @@ def _damaged(picture: Attachment) -> UserError:
 
 
 def store_drawing(drawing: "Drawing | None", folder: Path) -> str:
-    """Its path inside the folder. No drawing, or an empty one, has none."""
+    """Save a drawing, and return its path inside the folder. An empty drawing has none."""
     from companion.glyph.drawing_files import store
 
     return store(drawing, folder) if drawing else ""

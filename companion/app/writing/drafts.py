@@ -7,12 +7,15 @@ from companion.app.saves.states import load_state
 from companion.app.writing.editor_drafts import EditorDrafts, at_head
 from companion.base.files import read_text
 from companion.base.limits import DRAFT_LIMIT, STORED_LIMIT, TooLong, is_over
-from companion.journal.drafts import FREE, below, quoted
+from companion.journal.drafts import FREE, quoted, without_quoted_prompt
 from companion.rules import games
 
 
 class SessionDrafts:
-    """`free` text answers no decision: it is a free entry, a late answer or a rewording."""
+    """A session's drafts.
+
+    `free` text answers no decision: a free entry, late answer or rewording.
+    """
 
     def __init__(self, game: GameReader) -> None:
         self._game = game
@@ -35,10 +38,8 @@ class SessionDrafts:
             meant = games.pending(load_state(line.state) if line else game.state)
             text = games.prose_in(meant, text) if meant else ""
             place = at_head(game.head) if meant == games.pending(game.state) else FREE
-            drafts, filed = (
-                EditorDrafts(game),
-                (entry.prose.strip() for entry in game.journal.entries()),
-            )
+            drafts = EditorDrafts(game)
+            filed = (entry.prose.strip() for entry in game.journal.entries())
             if text.strip() not in filed and not drafts.text(place).startswith(text):
                 drafts.keep(place, text)
 
@@ -76,4 +77,4 @@ def with_prompt_above(prompt: str) -> str:
 
 
 def without_prompt_above(prompt: str, text: str) -> str:
-    return below(prompt, text)
+    return without_quoted_prompt(prompt, text)

@@ -21,7 +21,7 @@ _NAME = re.compile(r"([a-z0-9]{1,20})-([0-9]{1,9})")
 class DrawingDrafts:
     def __init__(self, game: GameReader, place: str) -> None:
         """`place` tells one of a game's drawings from another."""
-        self._lock = game.lock
+        self._lock, self._host = game.lock, game.host
         self._folder = paths.data_dir() / "drawing-drafts" / game.id / slug(place)
 
     def latest(self) -> tuple[str, str]:
@@ -39,7 +39,9 @@ class DrawingDrafts:
         parse(text)
         with self._lock:
             try:
-                write_whole(self._folder / f"{name}.json", text.encode(errors="replace"))
+                data = text.encode(errors="replace")
+                write_whole(self._folder / f"{name}.json", data, private=True)
+                self._host.make_durable()
             except OSError as error:
                 raise UserError(
                     f"The draft cannot be written to {self._folder} ({error.strerror}). "

@@ -17,6 +17,7 @@ from companion.journal.pages import escaping
 from companion.rules.duel.game import round_ahead
 from companion.rules.games import AnyState, interlude_of
 
+# Some of these are defined in packages that front ends may not import.
 __all__ = [
     "FREE",
     "EditorDrafts",
@@ -76,7 +77,7 @@ class EditorDrafts:
         with self._game.lock:
             if place == at_head(self._game.head):
                 return self._game.draft()
-            texts = (draft.text() for draft in self._spare(self._key(place)))
+            texts = (draft.text() for draft in self._unsaved(self._key(place)))
             return next(filter(str.strip, texts), "")
 
     def keep(self, place: str, text: str, replaces: str = "") -> None:
@@ -86,7 +87,7 @@ class EditorDrafts:
             key = self._key(place)
             if self._has_passed(place) and self.is_kept(text, but=replaces):
                 return
-            drafts, spare = self._fresh(), self._spare(key)
+            drafts, spare = self._new_drafts(), self._unsaved(key)
             if base := next((d for d in spare if digest(d.text()) == replaces), None):
                 drafts.offer(base)
             try:
@@ -99,7 +100,9 @@ class EditorDrafts:
                 ) from error
             is_name = place.startswith("round:") and place.endswith(".name")  # the latest will do
             for draft in spare:
-                if draft.stage == "md" and (is_name or _spaced(draft.text()) in _spaced(text)):
+                if draft.stage == "md" and (
+                    is_name or _on_one_line(draft.text()) in _on_one_line(text)
+                ):
                     draft.remove()
             if not text.strip():
                 kept.unlink(missing_ok=True)
@@ -107,39 +110,46 @@ class EditorDrafts:
     def before_saving(self, place: str, text: str, replaces: str) -> None:
         """Call this before text goes on a page, so that it replaces its own draft and no other."""
         with self._game.lock:
-            earlier = (d.text() for d in self._spare(self._key(place)))
+            earlier = (d.text() for d in self._unsaved(self._key(place)))
             if any(digest(old) == replaces and old.strip() not in text for old in earlier):
                 self.keep(place, text, replaces)
-            self._game.journal.drafts = self._fresh()  # what other editors were shown stays theirs
+            self._game.journal.drafts = (
+                self._new_drafts()
+            )  # what other editors were shown stays theirs
 
     def discard(self, place: str, text: str) -> None:
         """Delete a place's drafts that say no more than this text."""
         with self._game.lock:
-            for draft in self._spare(self._key(place)):
-                if _spaced(draft.text()) in _spaced(text):
+            for draft in self._unsaved(self._key(place)):
+                if _on_one_line(draft.text()) in _on_one_line(text):
                     draft.remove()
 
     def is_kept(self, text: str, but: str = "") -> bool:
-        """Whether a page or a draft holds all of this text, `but` for the draft with a digest."""
+        """Whether a page or a draft holds all of this text.
+
+        The draft whose digest is `but` is ignored.
+        """
         with self._game.lock:
-            drafts = [held for d in self._spare() if digest(held := d.text()) != but]
-            return is_among(_spaced(text), [*map(_spaced, drafts), *self._on_pages()])
+            drafts = [held for d in self._unsaved() if digest(held := d.text()) != but]
+            return is_among(_on_one_line(text), [*map(_on_one_line, drafts), *self._on_pages()])
 
     def strays(self) -> list[StrayDraft]:
-        """The latest first."""
+        """The drafts that are on no page and are not offered now, the latest first."""
         with self._game.lock:
-            if not (spare := self._spare()):
+            if not (spare := self._unsaved()):
                 return []
-            said = [_spaced(self._game.draft()), *self._on_pages()]
-            said += [_spaced(self.text(place)) for place in in_round(self._game.state).values()]
+            said = [_on_one_line(self._game.draft()), *self._on_pages()]
+            said += [
+                _on_one_line(self.text(place)) for place in in_round(self._game.state).values()
+            ]
             places = [FREE, *(at_entry(entry.id) for entry in self._game.journal.entries())]
             if self._game.view.kind == "grimoire":
                 places += map(at_scene, scenes.partners(self._game))
             homes = {self._key(place): place for place in places}
             found = []
             for draft in spare:
-                if not is_among(_spaced(text := draft.text()), said):
-                    said.append(_spaced(text))
+                if not is_among(_on_one_line(text := draft.text()), said):
+                    said.append(_on_one_line(text))
                     written = datetime.fromtimestamp(draft.time)
                     found.append(StrayDraft(draft.name, text, written, homes.get(draft.key, "")))
             return found
@@ -147,12 +157,13 @@ class EditorDrafts:
     def drop(self, stray: StrayDraft, *, but: str = "") -> None:
         """Delete a stray draft and its copies, `but` for those at one place."""
         with self._game.lock:
-            for draft in self._spare():
-                same = _spaced(draft.text()) == _spaced(stray.text)
+            for draft in self._unsaved():
+                same = _on_one_line(draft.text()) == _on_one_line(stray.text)
                 if same and not (but and draft.key == self._key(but)):
                     draft.remove()
 
     def _key(self, place: str) -> str:
+        """The key in `Drafts` under which a place's drafts are kept."""
         kind, _, name = place.partition(":")
         if kind in ("entry", "scene", "round"):
             return hashlib.sha256(place.encode()).hexdigest()[:16]
@@ -163,17 +174,20 @@ class EditorDrafts:
         return journal.key if move.state == journal.head.state else journal.log.in_force(move).id
 
     def _has_passed(self, place: str) -> bool:
+        """Whether the place is that of a decision from which the game has moved on."""
         return place.startswith(at_head("")) and place != at_head(self._game.head)
 
-    def _fresh(self) -> Drafts:
+    def _new_drafts(self) -> Drafts:
         return Drafts(self._game.id, self._game.journals)
 
-    def _spare(self, key: str | None = None) -> list[Draft]:
-        return sorted(self._game.journal.spare(key), key=lambda draft: draft.time, reverse=True)
+    def _unsaved(self, key: str | None = None) -> list[Draft]:
+        return sorted(
+            self._game.journal.unsaved_drafts(key), key=lambda draft: draft.time, reverse=True
+        )
 
     def _on_pages(self) -> list[str]:
         return wordings(self._game.journal.entries())
 
 
-def _spaced(text: str) -> str:
+def _on_one_line(text: str) -> str:
     return " ".join(text.split())

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 
 def block_of(entry: EntryHead, prose: str, folder: Folder) -> Block:
-    """Of the entries of one move, the one with a prompt gets the prose."""
+    """An entry as a block for the page.
+
+    Of one move's entries, that with a prompt gets the prose.
+    """
     entry = GrimoireEntry(**vars(entry))
     about = {"kind": entry.kind, "turn": entry.turn, "card": entry.card, "spell": entry.spell}
     block = Block(entry.heading, notes=entry.notes, about={**about, **entry.about})
@@ -29,7 +32,7 @@ def block_of(entry: EntryHead, prose: str, folder: Folder) -> Block:
 
 
 def amendment_of(entry: Entry, public: "PublicGame") -> Block:
-    """A late answer or a rewording repeats its entry's prompt, less all that it quotes."""
+    """The block for a late answer or a rewording: its entry's prompt, less all that it quotes."""
     heading, prompt, woven = public.entries.without_quotations(entry.id)
     return Block(heading, prompt, about=woven.about())
 

@@ -7,17 +7,22 @@ from datetime import date
 from companion.app.saves.outline import outline
 from companion.app.saves.states import load_state
 from companion.base.errors import UserError
+from companion.base.limits import ENTRY_LIMIT
 from companion.base.messages import joined, remedy
 from companion.base.progress import Progress
-from companion.base.prose import parse
+from companion.base.prose import parse, public
 from companion.journal.checks import check
-from companion.journal.checks.check import NOTICES, Finding
+from companion.journal.checks.check import NOTICES
+from companion.journal.checks.finding import Finding
+from companion.journal.checks.missing_writing import saved_blocks
 from companion.journal.drafts import Drafts
 from companion.journal.folder import Folder
-from companion.journal.journal import ENTRY_LIMIT, Block, Journal
+from companion.journal.journal import Journal
 from companion.journal.logs.log import Fork
 from companion.journal.logs.log_lines import NoteLine
+from companion.journal.pages.entry_format import Block
 
+# Some of these are defined in packages that front ends may not import.
 __all__ = [
     "NOTICES",
     "Finding",
@@ -43,7 +48,7 @@ class Repair:
         self._folder, self._game, self._night = folder, game, night
 
     def check(self, progress: Progress | None = None) -> list[Finding]:
-        """It changes nothing."""
+        """Everything that is amiss. This changes nothing."""
         return survey(self._folder, self._game, progress)
 
     def mend(self, finding: Finding) -> str:
@@ -112,11 +117,11 @@ def mend(folder: Folder, finding: Finding, night: date) -> str:
     if finding.kind == "draft":
         return _file_draft(journal, finding, night)
     if finding.kind == "damage":
-        _note(journal, "damage", finding.id)
+        _add_log_note(journal, "damage", finding.id)
         return (
             f"Line {finding.line} of {finding.path} is left as it is, and passed over from now on."
         )
-    _note(journal, "ahead", *journal.strays())
+    _add_log_note(journal, "ahead", *journal.strays())
     return f"The writing on {finding.path} that is not in the log stays part of the journal."
 
 
@@ -124,14 +129,14 @@ def forget(folder: Folder, finding: Finding) -> str:
     """Stop offering a draft or a missing entry."""
     if finding.kind in ("missing", "deleted"):
         journal = _open(folder, finding)
-        _note(journal, "forgotten", finding.id)
+        _add_log_note(journal, "forgotten", finding.id)
         journal.prune()
         return f"Entry {finding.id} counts as deleted from now on."
     if finding.kind == "homeless" and finding.id == finding.game:
         for draft in Drafts(finding.game or "").all("saved"):
             draft.remove()
         return f"The copies of {finding.game} are deleted."
-    _drop(finding)
+    _delete_draft(finding)
     return f"Draft {finding.id} is deleted."
 
 
@@ -144,20 +149,20 @@ def _open(folder: Folder, finding: Finding) -> Journal:
     return journal
 
 
-def _note(journal: Journal, kind: str, *names: str | None) -> None:
+def _add_log_note(journal: Journal, kind: str, *names: str | None) -> None:
     with journal.writing():
         journal.log.add(NoteLine(kind, tuple(filter(None, names))))
 
 
 def _restore(journal: Journal, finding: Finding) -> str:
-    _, save = check.saved_blocks(journal)[finding.id or ""]
+    _, save = saved_blocks(journal)[finding.id or ""]
     ((record, block),) = save.blocks
     if record.id in journal.log.records:
         with journal.writing():
             page: object = journal.restore(save.title, save.blocks)
     else:
         about = {"kind": "free", "turn": outline(journal.head.state).turn, "recovered": True}
-        journal.readmit(save.title, record, replace(block, about=about))
+        journal.restore_to_log(save.title, record, replace(block, about=about))
         page = journal.tonight(record.night)
     return f"{f'“{block.heading}”' if block.heading else 'A note'} is back on {page}."
 
@@ -177,10 +182,12 @@ def _resolve(journal: Journal, finding: Finding) -> str:
 def _file_draft(journal: Journal, finding: Finding, night: date) -> str:
     """Put a draft on tonight's page: under its prompt, if that is known."""
     state = outline(journal.head.state)
-    title = state.wizard or state.kind.title()
+    title = public(state.wizard).strip() or state.kind.title()
     about = {"kind": "free", "turn": state.turn, "recovered": True}
     block, amends = Block("A recovered draft", asked=True, about=about), None
-    save = next((d.pending_save() for d in journal.spare() if d.path == finding.path), None)
+    save = next(
+        (d.pending_save() for d in journal.unsaved_drafts() if d.path == finding.path), None
+    )
     for record, refused in save.blocks if save else ():
         if refused.prose:
             block = replace(block, heading=f"Recovered · {refused.heading}", prompt=refused.prompt)
@@ -192,7 +199,7 @@ def _file_draft(journal: Journal, finding: Finding, night: date) -> str:
         journal.add(
             replace(block, prose=prose), night=night, title=title, amends=amends, rewords=False
         )
-    _drop(finding)
+    _delete_draft(finding)
     return f"A draft is now on {journal.tonight(night)}."
 
 
@@ -201,13 +208,13 @@ def _within_limit(text: str) -> Iterator[str]:
     most = ENTRY_LIMIT // 4 - 8
     while len(text.encode()) > ENTRY_LIMIT:
         cut = text.rfind("\n", 1, most) + 1 or text.rfind(" ", 1, most) + 1 or most
-        private = "%%" * any(span.start < cut < span.end for span in parse(text).private)
+        cuts_private_text = any(span.start < cut < span.end for span in parse(text).private)
         yield text[:cut]
-        text = private + text[cut:]
+        text = f"%%{text[cut:]}" if cuts_private_text else text[cut:]
     yield text
 
 
-def _drop(finding: Finding) -> None:
+def _delete_draft(finding: Finding) -> None:
     """Delete a draft, and those beside it that say no more."""
     for draft in Drafts(finding.game or "").oversize():
         if draft.path == finding.path:

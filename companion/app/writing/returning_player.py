@@ -19,9 +19,12 @@ class Welcome:
 
 def welcome(game: GameReader, drafts: SessionDrafts) -> Welcome:
     decision, last = game.decision, entry_queries.last_written(game)
+    stopped_at = ""
+    if decision and decision.id != "action":
+        stopped_at = decision.title or "a decision"
     return Welcome(
         last and Excerpt(last[0].night, last[0].heading, last[1]),
-        decision.title or "a decision" if decision and decision.id != "action" else "",
+        stopped_at,
         bool(game.draft().strip()),
         len(entry_queries.waiting(game)),
         bool(drafts.unfinished_entry()),

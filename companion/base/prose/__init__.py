@@ -20,8 +20,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?…。！？।؟])\s+|(?<=[.!?…][\"'”�
 _ABBREVIATED = re.compile(r"(?<![\w'’.])(?:[A-HJ-Z]|Mrs?|Ms|Dr|St|Rev|Prof|Capt)\.\Z")
 _SPOKEN = re.compile(r'“([^“”]+)”|"([^"]+)"')
 _MARKUP = r"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)])"
-_SPEECH = 240  # characters
-_REMEMBERED = 8_000  # characters; the parse of a longer text is not kept
+_LONGEST_SPEECH = 240  # characters
+_LONGEST_CACHED = 8_000  # characters; the parse of a longer text is not kept
 
 
 class Prose:
@@ -82,7 +82,9 @@ class Prose:
         if not re.search(_MARKUP, self.public):
             paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", self.public))
             return "\n\n".join(filter(None, paragraphs))
-        return "\n\n".join(self._said("paragraph")) or "\n\n".join(self._said("heading"))
+        return "\n\n".join(self._plain_blocks("paragraph")) or "\n\n".join(
+            self._plain_blocks("heading")
+        )
 
     @cached_property
     def line(self) -> str:
@@ -109,15 +111,17 @@ class Prose:
 
     def written(self, kind: str) -> list[str]:
         """The spans of one kind as they were typed, less the signs of a quotation around them."""
-        return [self._inside(span) for span in self.spans if span.kind == kind]
+        return [self._text_of(span) for span in self.spans if span.kind == kind]
 
-    def _said(self, kind: str) -> Iterator[str]:
+    def _plain_blocks(self, kind: str) -> Iterator[str]:
+        """The player's own words in each block of one kind, as a line of plain text."""
         from companion.base.prose.inline import own_words, plain, unstruck
 
-        said = (plain(unstruck(own_words(self._inside(b)))) for b in self.blocks if b.kind == kind)
+        said = (plain(unstruck(own_words(self._text_of(b)))) for b in self.blocks if b.kind == kind)
         return filter(None, said)
 
-    def _inside(self, span: "Span") -> str:
+    def _text_of(self, span: "Span") -> str:
+        """The text of a span of `public`, without the `>` or indent that opens its later lines."""
         return re.sub(r"\\?\n[ \t>]*", "\n", self.public[span.start : span.end])
 
     @cached_property
@@ -127,11 +131,12 @@ class Prose:
         return privacy(self.text)
 
 
-_remembered = lru_cache(maxsize=4096)(Prose)
+_cached_prose = lru_cache(maxsize=4096)(Prose)
 
 
 def parse(text: str) -> Prose:
-    return _remembered(text) if len(text) <= _REMEMBERED else Prose(text)
+    """A text as `Prose`. That of a short text is cached, so calling this again costs little."""
+    return _cached_prose(text) if len(text) <= _LONGEST_CACHED else Prose(text)
 
 
 def public(prose: str) -> str:
@@ -139,8 +144,12 @@ def public(prose: str) -> str:
     return parse(prose).public if "%%" in prose else prose
 
 
-def spanned(unclosed: Sequence[bool]) -> set[int]:
-    """The entries of a page after one that leaves a mark open, up to the one that closes it."""
+def hidden_by_open_mark(unclosed: Sequence[bool]) -> set[int]:
+    """The indexes of a page's entries that an earlier entry's open `%%` mark hides.
+
+    `unclosed` says of each entry whether it has an odd mark. Such entries pair up, and those after
+    the first of a pair are hidden, up to and including the second.
+    """
     ends = [at for at, is_open in enumerate(unclosed) if is_open]
     pairs = zip(ends[::2], ends[1::2], strict=False)
     return {at for start, end in pairs for at in range(start + 1, end + 1)}
@@ -177,7 +186,7 @@ def quotable_sentences(prose: str) -> list[str]:
             speaking = last.count('"') % 2 or last.count("“") > last.count("”")
             attributed = last.endswith(('"', "”")) and part[0].islower()
             goes_on = speaking or attributed or _is_mid_name(last, part)
-            if goes_on and len(last + part) < _SPEECH:
+            if goes_on and len(last + part) < _LONGEST_SPEECH:
                 found[-1] += f" {part}"
             else:
                 found.append(part)
@@ -185,10 +194,12 @@ def quotable_sentences(prose: str) -> list[str]:
 
 
 def _is_mid_name(before: str, after: str) -> bool:
+    """Whether a full stop between two texts only ends an initial or a title, as in `Dr. Pell`."""
     if not (after[0].isupper() and _ABBREVIATED.search(before)):
         return False
     return re.split(r"\W", after.lower(), maxsplit=1)[0] not in SMALL
 
 
 def shortened(text: str, limit: int) -> str:
+    """A text cut at a space to at most `limit` characters, with an ellipsis if it was longer."""
     return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + "…"

@@ -44,16 +44,17 @@ def blocks(text: str) -> list[Span]:
     found = [Span("front matter", 0, at)] if at else []
     for fence in fences(text):
         if fence.start >= at:
-            found += [*_lines(text, at, fence.start), Span("code", fence.start, fence.end)]
+            found += [*_blocks_between(text, at, fence.start), Span("code", fence.start, fence.end)]
             at = fence.end
-    return [*found, *_lines(text, at, len(text))]
+    return [*found, *_blocks_between(text, at, len(text))]
 
 
-def _lines(text: str, start: int, end: int) -> Iterator[Span]:
+def _blocks_between(text: str, start: int, end: int) -> Iterator[Span]:
+    """The blocks of a stretch of text that holds no front matter and no fenced code."""
     block, listed = None, False
     for line in re.compile(rf"(?m)^{_MARGIN}(.*)").finditer(text, start, end):
         words, (at, stop) = line[1].rstrip(), line.span(1)
-        kind, signs = _kind(words)
+        kind, signs = _kind_of_line(words)
         if kind == "item" and block and not listed and re.match(r"(?!1\D)\d", words):
             kind, signs = "paragraph", 0  # a wrapped line that begins with a year
         if block and kind == block.kind == "paragraph":
@@ -67,7 +68,8 @@ def _lines(text: str, start: int, end: int) -> Iterator[Span]:
         yield block
 
 
-def _kind(line: str) -> tuple[str, int]:
+def _kind_of_line(line: str) -> tuple[str, int]:
+    """The kind of block that a line belongs to, and the length of its `#` or bullet."""
     if not line or re.fullmatch(f"{_RULE}|{_OTHER}", line):
         return "markup", 0
     if line[0] == "|":

@@ -24,6 +24,7 @@ class Fence(NamedTuple):
 
 
 def fences(text: str) -> list[Fence]:
+    """The fenced code blocks, in order. One that is never closed runs to the end of the text."""
     found: list[Fence] = []
     opened = None
     for line in re.finditer(_FENCE, text) if "```" in text or "~~~" in text else ():
@@ -44,12 +45,13 @@ def code_spans(text: str, start: int, end: int) -> Iterator[Span]:
         if found[0][0] == "`":
             runs.append(found.span())
         elif found[0][0] == "\n":
-            yield from _paired(text, runs)
+            yield from _paired_backticks(text, runs)
             runs = []
-    yield from _paired(text, runs)
+    yield from _paired_backticks(text, runs)
 
 
-def _paired(text: str, runs: list[tuple[int, int]]) -> Iterator[Span]:
+def _paired_backticks(text: str, runs: list[tuple[int, int]]) -> Iterator[Span]:
+    """The code spans of one paragraph: each run of backticks up to the next of the same length."""
     partners: dict[int, int] = {}
     latest: dict[int, int] = {}
     for index in reversed(range(len(runs))):

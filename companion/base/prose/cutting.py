@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from companion.base.prose.code import code_spans
-from companion.base.prose.spans import Span, blanked, united, without
+from companion.base.prose.spans import Span, blanked, merged_spans, without
 
 _SIGNS = re.compile(r"\\.|\n[ \t>]*\n|\*+|_+|(?<!=)==(?!=)|(?<!~)~~(?!~)")
 _DEEPEST = 20  # signs that are open at once
@@ -21,8 +21,11 @@ class _Emphasis(NamedTuple):
 
 
 def cut(text: str, spans: Iterable[Span]) -> str:
-    """`*I loved %%her*%%`, less its private part, is `*I loved*`, and not `*I loved `."""
-    spans = united(spans)
+    """The text without the spans, and with its emphasis mended.
+
+    `*I loved %%her*%%`, less its private part, is `*I loved*`, and not `*I loved `.
+    """
+    spans = merged_spans(spans)
     if not re.search(r"[*_]|==|~~", text):
         return without(text, spans)
     gone = {at for span in spans for at in range(span.start, span.end)}
@@ -46,7 +49,10 @@ def cut(text: str, spans: Iterable[Span]) -> str:
 
 
 def _emphases(text: str, spans: list[Span]) -> Iterator[_Emphasis]:
-    """Read as if the `%%` marks were not there. A pair comes after those inside it."""
+    """Each pair of emphasis signs, read as if the `%%` marks in the spans were not there.
+
+    A pair comes after those inside it.
+    """
     marks = {
         at
         for span in spans

@@ -34,7 +34,10 @@ class Wikilink(NamedTuple):
 
 
 def inline_spans(text: str) -> list[Span]:
-    """In order of their starts. Only a mark holds other spans."""
+    """The code, marks, wikilinks, pictures, comments and muse's lines of one paragraph.
+
+    They are in order of their starts. Only a ==mark== can hold other spans.
+    """
     found = list(code_spans(text, 0, len(text)))
     outside_code, opener = blanked(text, found, "."), None
     for match in re.finditer(_SPANS, outside_code):
@@ -65,7 +68,7 @@ def own_words(text: str) -> str:
     parts, at = [], 0
     for span in sorted(_spans_to_replace(text), key=lambda each: each.start):
         if span.start >= at:
-            parts += [text[at : span.start], _shown(span.kind, text[span.start : span.end])]
+            parts += [text[at : span.start], _replacement(span.kind, text[span.start : span.end])]
             at = span.end
     return " ".join(("".join(parts) + text[at:]).split())
 
@@ -84,8 +87,8 @@ def unstruck(text: str) -> str:
     return re.sub(rf" ?{_STRUCK}", "", text).strip() if "~~" in text else text
 
 
-def _shown(kind: str, written: str) -> str:
-    """A link reads as its name, and code that is only words as those words."""
+def _replacement(kind: str, written: str) -> str:
+    """What `own_words` keeps of a span: a link's name, code that is only words, or nothing."""
     if kind == "wikilink":
         return wikilink(written).shown
     typed = written.strip("`")

@@ -44,19 +44,22 @@ def hidden_sentences(text: str) -> frozenset[Words]:
                 found.add(tuple(words(hidden)))
         if "%" in hiding[sentence.start : sentence.end]:
             found.add(tuple(words(unmarked[sentence.start : sentence.end])))
-    return frozenset(each for each in found if _length(each) >= FEWEST)
+    return frozenset(each for each in found if _word_count(each) >= FEWEST)
 
 
 def _is_a_sentence(hidden: str, text: str, end: int) -> bool:
-    """An aside or a line of verse is one, though no full stop parts it from what is around it."""
+    """Whether a private part, which stops at `end` in the text, reads as a sentence by itself.
+
+    An aside or a line of verse does, though no full stop parts it from what is around it.
+    """
     first = next(filter(str.isalnum, hidden), "")
     following = _NEXT.match(text, end)
     after = following[1] if following else ""
     return not first.islower() and (not after or after.isupper())
 
 
-def _length(said: Words) -> float:
-    """Where each character counts as a word, it takes about two to make one."""
+def _word_count(said: Words) -> float:
+    """How many words these are. In Chinese and the like, two characters count as one."""
     return sum(0.5 if is_single(word) else 1 for word in said)
 
 
@@ -70,7 +73,7 @@ class SentenceFinder:
         self._sizes = {len(opening) for opening in self._by_opening}
 
     def may_be_in(self, said: list[str]) -> bool:
-        """A quick first test of all the words of a text."""
+        """A quick first test: whether a text's words hold the opening of any run."""
         openings = self._by_opening.keys()
         return any(
             not openings.isdisjoint(zip(*(said[at:] for at in range(size)), strict=False))
@@ -78,7 +81,10 @@ class SentenceFinder:
         )
 
     def spans_in(self, text: str) -> Iterator[Span]:
-        """The player's public sentences that hold a run; or only the line that is one."""
+        """Where the runs stand in a text's public prose: the whole sentence that holds each.
+
+        If a run fills a line by itself, as in verse, only that line is given.
+        """
         shown = blanked(text, parse(text).private)
         shown = re.sub(MUSE, lambda line: " " * len(line[0]), shown)
         for sentence in sentence_spans(shown):
@@ -89,7 +95,7 @@ class SentenceFinder:
                 yield _line_or_sentence(shown, sentence, places[first].start(), places[last].end())
 
     def _runs_in(self, said: Words) -> Iterator[tuple[int, int]]:
-        """The numbers of the first and last word of each."""
+        """The indexes of the first and last word of each run that these words hold."""
         for at in range(len(said)):
             for size in self._sizes:
                 for run in self._by_opening.get(said[at : at + size], ()):
@@ -98,6 +104,7 @@ class SentenceFinder:
 
 
 def _line_or_sentence(text: str, sentence: Span, start: int, end: int) -> Span:
+    """The line from `start` to `end` if it holds no other word; or else the whole sentence."""
     line_start = max(text.rfind("\n", sentence.start, start) + 1, sentence.start)
     line_end = text.find("\n", end, sentence.end)
     line_end = sentence.end if line_end < 0 else line_end

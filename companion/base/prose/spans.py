@@ -10,8 +10,8 @@ class Span(NamedTuple):
     end: int
 
 
-def united(spans: Iterable[Span]) -> list[Span]:
-    """In order, with those that overlap made one."""
+def merged_spans(spans: Iterable[Span]) -> list[Span]:
+    """The spans in order, with those that overlap made one."""
     found: list[Span] = []
     for span in sorted(spans, key=lambda each: each.start):
         if found and span.start < found[-1].end:
@@ -27,7 +27,10 @@ def without(text: str, spans: Iterable[Span], gap: str = "") -> str:
 
 
 def _with_its_line(text: str, span: Span) -> Span:
-    """A whole line taken from a paragraph or a stanza must not leave a blank one, and part it."""
+    """The span, and the line feed before it if it is a whole line inside a paragraph.
+
+    Cutting the line alone would leave a blank one, and so split the paragraph.
+    """
     before, after = text[max(span.start - 2, 0) : span.start], text[span.end : span.end + 2]
     within = before[1:] == after[:1] == "\n" and before[0] != "\n" and after[1:].isalpha()
     return span._replace(start=span.start - 1) if within else span
@@ -39,8 +42,9 @@ def blanked(text: str, spans: Iterable[Span], sign: str = " ") -> str:
 
 
 def replaced(text: str, spans: Iterable[Span], new: Callable[[str], str]) -> str:
+    """The text with each span replaced by what `new` makes of it."""
     parts, at = [], 0
-    for span in united(spans):
+    for span in merged_spans(spans):
         parts += [text[at : span.start], new(text[span.start : span.end])]
         at = span.end
     return "".join(parts) + text[at:]

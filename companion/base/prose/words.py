@@ -40,7 +40,9 @@ def words(text: str) -> list[str]:
     parts = text.encode(errors="replace").translate(_SIGNS).decode().split()
     if text.isascii():
         return parts
-    return [word for part in parts for word in ((part,) if part.isascii() else _unusual(part))]
+    return [
+        word for part in parts for word in ((part,) if part.isascii() else _non_ascii_words(part))
+    ]
 
 
 def is_single(word: str) -> bool:
@@ -49,5 +51,5 @@ def is_single(word: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _unusual(part: str) -> tuple[str, ...]:
+def _non_ascii_words(part: str) -> tuple[str, ...]:
     return tuple(filter(None, map(fold, WORD.findall(unicodedata.normalize("NFC", part)))))

@@ -48,10 +48,8 @@ def credits(text: str) -> tuple[str, str]:
         r"([^*\n]+?)(?:,? by ([^*\n]*))?\**$",
         next((line for line in _edge_lines(text) if "gutenberg" in line.lower()), "").rstrip(),
     )
-    return (
-        title[1] if title else banner[1] if banner else "",
-        author[1] if author else banner[2] or "" if banner else "",
-    )
+    banner_title, banner_author = (banner[1], banner[2] or "") if banner else ("", "")
+    return title[1] if title else banner_title, author[1] if author else banner_author
 
 
 def _edge_lines(text: str) -> list[str]:
@@ -67,6 +65,7 @@ def unwrap(text: str) -> str:
 
 
 def _body(text: str, marked: bool) -> str:
+    """One book's text without its small print and footer. `marked` if a START line opened it."""
     closing, end = _SMALL_PRINT_END.search(text), _END.search(text)
     if closing and closing.start() < _HEAD and not (end and end.start() < closing.start()):
         # In a short book the small print is near both ends. It is the foot if little follows.
@@ -79,20 +78,24 @@ def _body(text: str, marked: bool) -> str:
     if end:
         text = text[: end.start()]
     if closing and _SMALL_PRINT_END.search(text):
-        text = _above(_SMALL_PRINT_START, text)
+        text = _text_above_footer(_SMALL_PRINT_START, text)
     if not marked and "gutenberg" in text[:1000].lower():
         text = text[_header_end(text) :]
-    return _above(_FOOT, _above(_SMALL_PRINT_START, text), 1500)
+    return _text_above_footer(_FOOT, _text_above_footer(_SMALL_PRINT_START, text), 1500)
 
 
-def _above(foot: re.Pattern[str], text: str, story: int = 50) -> str:
-    """These lines are found in headers too, so one is believed only near the end, after a story."""
+def _text_above_footer(foot: re.Pattern[str], text: str, story: int = 50) -> str:
+    """The text above a footer's line.
+
+    Such lines are found in headers too, so one counts only near the end, and after `story`
+    characters.
+    """
     found = foot.search(text, max(len(text) - _HEAD, story))
     return text[: found.start()] if found else text
 
 
 def _header_end(text: str) -> int:
-    """A header with no marks runs for as long as its paragraphs sound like one."""
+    """Where a header with no START line ends: at the last paragraph that sounds like one."""
     end = story = 0
     for paragraph in _PARAGRAPH.finditer(text, 0, _HEAD):
         if _FIELD.match(paragraph[0]) or _LEGAL.search(paragraph[0]):

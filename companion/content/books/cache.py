@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from companion.base.files import write_whole
 from companion.base.paths import cache_dir
-from companion.base.progress import Progress as Progress
+from companion.base.progress import Progress
 from companion.content.books.catalogue import Book
 from companion.content.books.page import BookPage, Marks
 from companion.content.books.words import WORD
@@ -31,8 +31,11 @@ class PageCache:
     def __len__(self) -> int:
         return int(self.database.execute("SELECT max(number) FROM page").fetchone()[0] or 0)
 
-    def allowing(self, count: int, start: int, limit: int) -> list[int]:
-        """Pages with room for a run, from `start` round the book. Those with a slur come last."""
+    def pages_with_room(self, count: int, start: int, limit: int) -> list[int]:
+        """The numbers of up to `limit` pages that have a run of `count` words.
+
+        They go from `start` round the book, and those with a slur come last.
+        """
         query = "SELECT number FROM page WHERE reach >= ? AND tainted = ? AND number {} ? LIMIT ?"
         numbers: list[int] = []
         for tainted in (False, True):
@@ -79,7 +82,7 @@ def consult(book: Book, ask: Callable[[PageCache], T], progress: Progress | None
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
         return ask(PageCache(book, database))
     with closing(sqlite3.connect(":memory:")) as database:
-        _read(book, database, progress or (lambda doing, done: None))
+        _score_into(book, database, progress or (lambda doing, done: None))
         with suppress(OSError):  # a full or read-only disk only makes the next draw slow
             write_whole(path, database.serialize())
         return ask(PageCache(book, database))
@@ -88,11 +91,11 @@ def consult(book: Book, ask: Callable[[PageCache], T], progress: Progress | None
 @lru_cache(maxsize=2)
 def _scored_in_memory(book: Book) -> bytes:
     with closing(sqlite3.connect(":memory:")) as database:
-        _read(book, database, lambda doing, done: None)
+        _score_into(book, database, lambda doing, done: None)
         return database.serialize()
 
 
-def _read(book: Book, database: sqlite3.Connection, progress: Progress) -> None:
+def _score_into(book: Book, database: sqlite3.Connection, progress: Progress) -> None:
     doing = f"Reading {book.title}"
     progress(doing, 0.0)
     from companion.content.books.pagination import paginate

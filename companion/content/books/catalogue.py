@@ -60,11 +60,15 @@ def bundled() -> tuple[Book, ...]:
 def added() -> list[Book]:
     """The player's books, newest first."""
     books = filter(None, map(_load, _folder().glob("*.json")))
-    return sorted((book for book in books if not _is_copy(book)), key=lambda book: -book.added)
+    return sorted(
+        (book for book in books if not _is_journal_copy(book)), key=lambda book: -book.added
+    )
 
 
 def journal_copies() -> list[Book]:
-    return list(filter(_is_copy, filter(None, map(_load, _folder().glob("the-journal-of*.json")))))
+    return list(
+        filter(_is_journal_copy, filter(None, map(_load, _folder().glob("the-journal-of*.json"))))
+    )
 
 
 def is_journal(book_id: str) -> bool:
@@ -73,8 +77,10 @@ def is_journal(book_id: str) -> bool:
     return book_id.startswith(JOURNAL) or any(book.id == book_id for book in copies)
 
 
-def _is_copy(book: Book) -> bool:
-    """Only the id of a journal's copy was made from its title and text."""
+def _is_journal_copy(book: Book) -> bool:
+    """Whether an earlier release copied this from a journal: only such an id hashes its title and
+    text.
+    """
     if book.source or not book.id.startswith("the-journal-of"):
         return False
     try:
@@ -91,6 +97,7 @@ def get(book_id: str) -> Book | None:
 
 
 def made_from(fingerprint: str) -> Book | None:
+    """The added book whose file had this fingerprint, if there is one."""
     return next(filter(None, map(_load, _folder().glob(f"*-{fingerprint[:10]}.json"))), None)
 
 

@@ -52,7 +52,7 @@ def remove(text: str, title: str, *, wrapped: bool) -> str:
     """The clean text of a book whose wrapper is already off."""
     lines = _lines(lone_note.keep(text))
     layout = BookLayout(lines)
-    kept = list(_story(layout, play_scripts.Stage(lines), title))
+    kept = list(_authors_blocks(layout, play_scripts.Stage(lines), title))
     if sum(map(len, kept)) - kept.count(GAP) < max(len(text) / 50, 20):
         # A list of names, or a book in capitals: what looked like headings was all there is.
         kept = [
@@ -85,7 +85,8 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
-def _story(layout: BookLayout, stage: play_scripts.Stage, title: str) -> Iterator[str]:
+def _authors_blocks(layout: BookLayout, stage: play_scripts.Stage, title: str) -> Iterator[str]:
+    """The text of each block, or `GAP` for one that is not the author's."""
     others = edition_matter.find(layout)
     setting = 0
     begun = False  # past the title page
@@ -97,18 +98,12 @@ def _story(layout: BookLayout, stage: play_scripts.Stage, title: str) -> Iterato
         if at in others or (heading and not (spoken and play)):
             setting = _SETTING if heading else setting
             yield GAP
-        elif (
-            _is_note(text)
-            or text.strip("_* ") == title
-            or (
-                not spoken
-                and (
-                    (staged and play_scripts.is_direction(text))
-                    or (not begun and _is_title_page(text))
-                )
-            )
+        elif _is_note(text) or text.strip("_* ") == title:
+            yield GAP  # a note, or the title again
+        elif not spoken and (
+            (staged and play_scripts.is_direction(text)) or (not begun and _is_title_page(text))
         ):
-            yield GAP
+            yield GAP  # a stage direction, or a line of the title page
         else:
             tagged = play and _is_tagged(block, stage)
             setting = 0 if tagged or not play else max(setting - 1, 0)
@@ -116,7 +111,7 @@ def _story(layout: BookLayout, stage: play_scripts.Stage, title: str) -> Iterato
                 yield GAP
                 continue
             begun = begun or len(text) > 150
-            yield _speech(block, stage, tagged or staged)
+            yield _cleaned_block(block, stage, tagged or staged)
 
 
 def _is_tagged(block: TextBlock, stage: play_scripts.Stage) -> bool:
@@ -137,7 +132,7 @@ def _is_unspoken(layout: BookLayout, at: int, stage: play_scripts.Stage, setting
 
 
 def _is_cue(block: TextBlock, stage: play_scripts.Stage) -> bool:
-    """A speaker's name with no speech, which is then the next block."""
+    """Whether a block is only a speaker's name, so that the next block is the speech."""
     tag = stage.tags.get(block.first)
     if tag is None or len(block.lines) > 1:
         return False
@@ -145,7 +140,8 @@ def _is_cue(block: TextBlock, stage: play_scripts.Stage) -> bool:
     return not any(map(str.isalpha, said))
 
 
-def _speech(block: TextBlock, stage: play_scripts.Stage, play: bool) -> str:
+def _cleaned_block(block: TextBlock, stage: play_scripts.Stage, play: bool) -> str:
+    """A block's text, with a gap for each speaker's name, title or bracketed note in it."""
     lines = [
         GAP + line[tag.end :] if (tag := stage.tags.get(at)) else line
         for at, line in enumerate(block.lines, block.first)
@@ -162,7 +158,7 @@ def _speech(block: TextBlock, stage: play_scripts.Stage, play: bool) -> str:
 
 
 def _without_titles(lines: list[str]) -> list[str]:
-    """A line in capitals among others is a title or a name, unless a sentence runs through it."""
+    """The lines, with a gap for any in capitals among others, unless a sentence runs through it."""
     if len(lines) == 1 or not any(map(str.isupper, lines)) or all(map(str.isupper, lines)):
         return lines
     return [
@@ -176,7 +172,7 @@ def _without_titles(lines: list[str]) -> list[str]:
 
 
 def _is_note(text: str) -> bool:
-    """A line of contents, or an editor's note, which closes a bracket that it never opened."""
+    """Whether it is a line of contents, or a note, which closes a bracket that it never opened."""
     stray = text.count("]") > text.count("[") and len(text) < 20_000
     return stray or (text[-1:].isdigit() and bool(_CONTENTS_LINE.search(text[-40:])))
 

@@ -51,16 +51,17 @@ _QUOTED = re.compile(r"\s*[\"“«„‘].*[.!?,—][\"”»“’]", re.DOTALL)
 
 
 @cache
-def _words(kind: str) -> re.Pattern[str]:
+def _word_pattern(kind: str) -> re.Pattern[str]:
+    """What finds one list of edition_words.toml: `certain`, `likely` or `trade`."""
     table = tomllib.loads(Path(__file__).with_name("edition_words.toml").read_text("utf-8"))
     starts = "|".join(table[kind].strip().splitlines())
     anywhere = {"certain": "|©", "likely": "|" + "|".join(table["unspaced"].split())}
     return re.compile(rf"\b(?:{starts}){anywhere.get(kind, '')}")
 
 
-def _said(kind: str, text: str) -> int:
+def _count_words(kind: str, text: str) -> int:
     """How many of that kind of words a text holds, each counted once."""
-    return len(set(_words(kind).findall(" ".join(text.lower().split()))))
+    return len(set(_word_pattern(kind).findall(" ".join(text.lower().split()))))
 
 
 def is_credit(text: str, *, at_edge: bool) -> bool:
@@ -69,8 +70,8 @@ def is_credit(text: str, *, at_edge: bool) -> bool:
         return False
     if not at_edge and not _may_be_credit(text.lower()):
         return False
-    likely = _said("likely", text)
-    if _said("certain", text) or likely > 2 or (likely and len(text.split()) < 5):
+    likely = _count_words("likely", text)
+    if _count_words("certain", text) or likely > 2 or (likely and len(text.split()) < 5):
         return True
     if not at_edge:
         return False
@@ -79,11 +80,11 @@ def is_credit(text: str, *, at_edge: bool) -> bool:
 
 def speaks_of_books(text: str) -> bool:
     """Whether a text has even one word of the trade."""
-    return any(_said(kind, text) for kind in ("certain", "likely", "trade"))
+    return any(_count_words(kind, text) for kind in ("certain", "likely", "trade"))
 
 
 def _may_be_credit(lower: str) -> bool:
-    """A quick look, for the body of a book."""
+    """A quick first test for `is_credit`, for blocks in the body of a book."""
     return any(sign in lower for sign in _SIGNS)
 
 
@@ -94,7 +95,8 @@ _SIGNS = (
 
 
 def _is_trade_talk(text: str) -> bool:
-    said = _said("trade", text) + 2 * _said("likely", text)
+    """Whether a text has many words of the book trade for its length."""
+    said = _count_words("trade", text) + 2 * _count_words("likely", text)
     return said >= max(3, min(len(text.split()) / 25, 12))
 
 
@@ -135,19 +137,24 @@ def _back_matter(layout: BookLayout) -> int:
         if not (label or layout.set_off[at]):
             continue
         section = "\n".join(layout.texts[at:end])
-        announced = label and (_said("likely", text) or _said("certain", text))
+        announced = label and (_count_words("likely", text) or _count_words("certain", text))
         if (announced and len(section) < _LONGEST / 3) or _are_all_trade_talk(layout, at, end):
             end = at
     return end
 
 
 def _are_all_trade_talk(layout: BookLayout, first: int, end: int) -> bool:
-    """Every long paragraph must join in: the story's last page may lie among these blocks."""
+    """Whether these blocks are all about the edition.
+
+    Each long one must be, since the story's last page may lie among them.
+    """
     texts = layout.texts[first:end]
-    if len(texts) > 100 or any(len(text) > 200 and not _said("trade", text) for text in texts):
+    if len(texts) > 100 or any(
+        len(text) > 200 and not _count_words("trade", text) for text in texts
+    ):
         return False
     opening = next(filter(is_prose, texts), None)
-    return bool(opening and _said("trade", opening)) and _is_trade_talk("\n".join(texts))
+    return bool(opening and _count_words("trade", opening)) and _is_trade_talk("\n".join(texts))
 
 
 def _after_the_end(layout: BookLayout, end: int) -> set[int]:
@@ -160,7 +167,9 @@ def _after_the_end(layout: BookLayout, end: int) -> set[int]:
     text = "\n".join(layout.texts[marks[-1] : own])
     # In a collection the last tale may lack the mark that the others have.
     slight = len(marks) == 1 and len(text) < sum(map(len, layout.texts)) / 50
-    selling = _said("trade", text) + _said("likely", text) >= max(2, min(len(text) / 300, 12))
+    selling = _count_words("trade", text) + _count_words("likely", text) >= max(
+        2, min(len(text) / 300, 12)
+    )
     return set(range(marks[-1], own)) if slight or selling else set()
 
 
@@ -187,7 +196,7 @@ def _section_end(layout: BookLayout, at: int, end: int) -> int:
     if len(story) * 2 <= len(texts) or (at_edge and len(texts) < min(400, end / 2)):
         return after
     # A chapter that happens to be so called, or a note that the story follows with no heading.
-    first = at + 1 + (at_edge and len(layout.blocks[at].lines) == 1)
+    first = at + 2 if at_edge and len(layout.blocks[at].lines) == 1 else at + 1
     return next((n for n in range(first, after) if not _is_note(layout.texts[n])), after)
 
 
@@ -196,7 +205,7 @@ def _is_note(text: str) -> bool:
 
 
 def _list_end(layout: BookLayout, at: int, end: int) -> int:
-    """A list ends where the book's sentences begin, or at a heading that it has listed."""
+    """The first block after a list of contents: where sentences begin, or a listed heading does."""
     listed: set[str] = set()
     for later in range(at + 1, min(at + 600, end)):
         text, first = layout.texts[later], layout.blocks[later].lines[0]

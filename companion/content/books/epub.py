@@ -27,7 +27,7 @@ _APPARATUS = re.compile(
 
 
 def fingerprint(path: Path) -> str:
-    """From the archive's own checksums, so that a book full of pictures is known at once."""
+    """A hash of the archive's own checksums, so that a book full of pictures is known at once."""
     with _archive(path) as archive:
         members = sorted((m.filename, m.CRC, m.file_size) for m in archive.infolist())
     return hashlib.sha256(ascii(members).encode()).hexdigest()
@@ -49,7 +49,7 @@ def read(path: Path) -> BookText:
             raise LookupError("the spine names no document that is there")
         if sum(document.file_size for document in documents) > LIMIT:
             raise too_long(path)
-        if _locked(archive, documents, path):
+        if _has_drm(archive, documents, path):
             raise UserError(
                 f"{path.name} is locked with DRM, so its words cannot be read. "
                 "Use a copy without DRM."
@@ -88,6 +88,8 @@ def _xml(archive: zipfile.ZipFile, name: str, path: Path) -> ElementTree.Element
 
 
 def _spine(package: ElementTree.Element, folder: str) -> list[str]:
+    """The names of the story's documents in order, without the cover, notes and the like."""
+
     def located(href: str) -> str:
         return posixpath.normpath(posixpath.join(folder, unquote(href.partition("#")[0])))
 
@@ -114,8 +116,11 @@ def _spine(package: ElementTree.Element, folder: str) -> list[str]:
     return list(dict.fromkeys(story or everything))
 
 
-def _locked(archive: zipfile.ZipFile, documents: list[zipfile.ZipInfo], path: Path) -> bool:
-    """Free books list their scrambled fonts in encryption.xml too; only the text matters."""
+def _has_drm(archive: zipfile.ZipFile, documents: list[zipfile.ZipInfo], path: Path) -> bool:
+    """Whether the text is encrypted.
+
+    Free books list their scrambled fonts in encryption.xml too.
+    """
     names = set(archive.namelist())
     encrypted = set()
     if "META-INF/encryption.xml" in names:

@@ -87,7 +87,7 @@ def read(path: Path) -> BookText:
 
 
 def own_writing(title: str, markdown: str) -> str:
-    """A journal has no apparatus but its Markdown, so every word of its prose stays."""
+    """A journal's Markdown as a clean text. No edition has added to it, so all its prose stays."""
     from companion.content.books import html_to_text, line_joining
 
     markdown = re.sub(r"(?s)<!--.{0,2000}?-->", "\f", markdown)
@@ -146,7 +146,7 @@ def _is_word(path: Path) -> bool:
 
 
 def _unpacked(path: Path, kind: str) -> BookText:
-    """The readers are slow to import, so only the one that is needed is."""
+    """The text of a file of this kind. Its reader is slow to import, so only that one is."""
     if kind == "epub":
         from companion.content.books import epub
 

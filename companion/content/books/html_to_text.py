@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
-from companion.base.prose import parse, public, spanned
+from companion.base.prose import hidden_by_open_mark, parse, public
 from companion.content.books.book_text import BookText
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -54,7 +54,8 @@ class _Flattener(HTMLParser):
         if self.skipping == "head" and tag == "body":
             self.skipping = ""
         if self.skipping:
-            self.depth += tag == self.skipping
+            if tag == self.skipping:
+                self.depth += 1
             return
         named = " ".join(value or "" for name, value in attrs if name in _KIND_ATTRIBUTES)
         kinds = {kind.rpartition(":")[2].removeprefix("doc-") for kind in named.lower().split()}
@@ -70,7 +71,8 @@ class _Flattener(HTMLParser):
             self.parts.append("\f")
         elif tag in _BLOCKS:
             self.heading = tag in _HEADINGS
-            self.preformatted += tag == "pre"
+            if tag == "pre":
+                self.preformatted += 1
             self.parts.append("\n\n# " if self.heading else "\n\n")
             if tag == "td":
                 self.parts.append("\f")
@@ -79,12 +81,14 @@ class _Flattener(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         if self.skipping:
-            self.depth -= tag == self.skipping
+            if tag == self.skipping:
+                self.depth -= 1
             if not self.depth:
                 self.skipping = ""
         elif tag in _BLOCKS:
             self.heading = False
-            self.preformatted -= tag == "pre" and self.preformatted > 0
+            if tag == "pre" and self.preformatted > 0:
+                self.preformatted -= 1
             self.parts.append("\n\n")
         else:
             self.parts.append(_EMPHASIS.get(tag, ""))
@@ -128,7 +132,7 @@ def from_markdown_file(text: str) -> BookText:
         facts = dict(re.findall(r"(?m)^(title|author) ?[:=] *[\"']?(.*?)[\"']? *$", front[1]))
         text = text[front.end() :]
     entries = _ENTRY.split(text)
-    hidden = spanned([parse(entry).unclosed for entry in entries])
+    hidden = hidden_by_open_mark([parse(entry).unclosed for entry in entries])
     shown = (_GAP if at in hidden else entry for at, entry in enumerate(entries))
     plain = from_markdown("\n\n".join(public(each.replace("%%", f"{_GAP}%%")) for each in shown))
     heading = re.match(r"\s*# (.*)", plain)
@@ -137,7 +141,7 @@ def from_markdown_file(text: str) -> BookText:
 
 
 def _parts(text: str, size: int = 200_000) -> Iterator[str]:
-    """Cut between paragraphs, since the parser needs a hundred times the memory of its text."""
+    """A text in parts, cut between paragraphs: the parser needs a hundred times their memory."""
     start = 0
     while start < len(text):
         cuts = (text.find(cut, start + size, start + 2 * size) for cut in ("\n\n", "\n", " "))

@@ -28,7 +28,7 @@ def assemble(blocks: Iterable[str], *, wrapped: bool) -> str:
     for block in blocks:
         for at, piece in enumerate(block.split("\f")):
             gap = gap or at > 0
-            paragraph = "".join(_set(piece, wrapped)).strip()
+            paragraph = "".join(_joined_lines(piece, wrapped)).strip()
             if not _LETTER.search(paragraph):
                 gap = gap or bool(piece.strip())
                 continue
@@ -38,11 +38,11 @@ def assemble(blocks: Iterable[str], *, wrapped: bool) -> str:
                 parts.append("\n\n\n" if gap else "\n" if runs_on else "\n\n")
             parts.append(paragraph.lstrip(".,;: "))
             gap = False
-    return _mend("".join(parts)) + "\n"
+    return _rejoin_cut_words("".join(parts)) + "\n"
 
 
 def is_verse(lines: list[str]) -> bool:
-    """Verse starts its lines with capitals, or ends them well short of any margin."""
+    """Whether these lines are verse: they begin with capitals, or end well short of any margin."""
     if len(lines) < 2:
         return False
     if _WIDE.search(lines[0]):
@@ -55,7 +55,10 @@ def is_verse(lines: list[str]) -> bool:
     return longest < 36 or capitals >= 0.75 * len(initials)
 
 
-def _set(piece: str, wrapped: bool) -> Iterator[str]:
+def _joined_lines(piece: str, wrapped: bool) -> Iterator[str]:
+    """Each line of a paragraph, and then what joins it to the next: a space, or a line feed in
+    verse.
+    """
     piece = piece.replace("_", "").replace("*", "").replace("==", "")
     if "--" in piece:
         piece = _DASH.sub("—", piece)
@@ -73,7 +76,7 @@ def _set(piece: str, wrapped: bool) -> Iterator[str]:
             yield " "
 
 
-def _mend(text: str) -> str:
+def _rejoin_cut_words(text: str) -> str:
     """Join words cut at a line's end. The book's other spellings say if the hyphen is its own."""
     parts = _CUT.split(text)  # the odd ones are a hyphen and a line's end
     cuts = {}

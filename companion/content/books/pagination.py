@@ -45,6 +45,7 @@ def _skip_blank(text: str, at: int) -> int:
 
 
 def _fit(window: str) -> str:
+    """As much of a text as fits in `ROWS` rows."""
     rows = end = 0
     previous = ""
     for line in window.split("\n"):
@@ -59,6 +60,7 @@ def _fit(window: str) -> str:
 
 
 def _end_well(window: str) -> str:
+    """A text cut at the best place in its last two fifths: a paragraph's end, if there is one."""
     for pattern in _ENDS:
         if ends := [found.end() for found in pattern.finditer(window, len(window) * 3 // 5)]:
             return window[: ends[-1]]

@@ -33,7 +33,7 @@ _NOTE_MARK = re.compile(r"[\d*†‡\[¹²³]")
 _FILE_NAME = re.compile(r"(?i)\.\w{3,4}$|^(?:microsoft word|untitled)")
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     text: str
     left: float
     right: float
@@ -56,10 +56,10 @@ def read(path: Path) -> BookText:
             "be garbled. Have its text recognised (OCR), or use another edition."
         )
     title = "" if _FILE_NAME.search(facts["Title"]) else facts["Title"]
-    return BookText(title, facts["Author"], "".join(_flowed(pages)))
+    return BookText(title, facts["Author"], "".join(_paragraph_text(pages)))
 
 
-def _load(path: Path) -> tuple[dict[str, str], list[list[_Line]]]:
+def _load(path: Path) -> tuple[dict[str, str], list[list[_TextLine]]]:
     pages, size = [], 0
     try:
         with path.open("rb") as file, closing(pdfium.PdfDocument(file)) as document:
@@ -81,7 +81,7 @@ def _load(path: Path) -> tuple[dict[str, str], list[list[_Line]]]:
         raise damaged(path, "PDF") from error
 
 
-def _lines(letters: Any) -> Iterator[_Line]:
+def _lines(letters: Any) -> Iterator[_TextLine]:
     last = letters.count_chars() - 1
 
     def index(at: int) -> int:
@@ -97,7 +97,7 @@ def _lines(letters: Any) -> Iterator[_Line]:
         for mark in reversed(list(_REFERENCE.finditer(text))):
             if letters.get_charbox(index(found.start() + mark.start()))[1] > base + size / 6:
                 text = text[: mark.start()] + text[mark.end() :]
-        yield _Line(text.replace("\ufffe", "-"), min(lefts), max(rights), base, size)
+        yield _TextLine(text.replace("\ufffe", "-"), min(lefts), max(rights), base, size)
 
 
 def _base_and_size(letters: Any, index: int) -> tuple[float, float]:
@@ -107,7 +107,8 @@ def _base_and_size(letters: Any, index: int) -> tuple[float, float]:
     return base.value, abs(raw.FPDFText_GetFontSize(letters, index) * hypot(matrix.c, matrix.d))
 
 
-def _flowed(pages: list[list[_Line]]) -> Iterator[str]:
+def _paragraph_text(pages: list[list[_TextLine]]) -> Iterator[str]:
+    """Each line, after the break that its place calls for: a new line, paragraph or heading."""
     sizes: Counter[int] = Counter()
     for line in (line for page in pages for line in page):
         sizes[round(line.size)] += len(line.text)
@@ -136,17 +137,18 @@ def _flowed(pages: list[list[_Line]]) -> Iterator[str]:
 
 
 def _without_margins(
-    pages: list[list[_Line]], size: float, leading: float
-) -> Iterator[list[_Line]]:
-    """A running head is a line at the top or the foot that other pages have there too.
+    pages: list[list[_TextLine]], size: float, leading: float
+) -> Iterator[list[_TextLine]]:
+    """Each page's lines, without running heads, page numbers or footnotes.
 
-    A footnote is in small type, and begins with its mark.
+    A running head is a line at the top or the foot that other pages have there too. A footnote is
+    in small type, and begins with its mark.
     """
 
-    def shape(line: _Line) -> tuple[str, int]:
+    def shape(line: _TextLine) -> tuple[str, int]:
         return re.sub(r"[\W\d]+", "", line.text), round(line.base / 4)
 
-    def outermost(page: list[_Line]) -> list[_Line]:
+    def outermost(page: list[_TextLine]) -> list[_TextLine]:
         """The top and bottom rows, where space sets them off."""
         found = []
         for sign in (1, -1):

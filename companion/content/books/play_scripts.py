@@ -39,6 +39,8 @@ _NEAR = 80  # lines
 
 
 class Tag(NamedTuple):
+    """A speaker's name at the start of a line, and the offset at which it ends."""
+
     name: str
     end: int
     sure: bool  # by its type alone; otherwise only if the name keeps coming back, in a play

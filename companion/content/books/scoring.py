@@ -75,6 +75,7 @@ class Scored(NamedTuple):
 
 
 def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[Scored]:
+    """Score every word of a book's pages. `progress` is told the fraction done."""
     parameters = PunktParameters()
     parameters.abbrev_types = set(_ABBREVIATIONS)
     punkt = PunktSentenceTokenizer(parameters)
@@ -88,7 +89,7 @@ def score(pages: Sequence[str], progress: Callable[[float], None]) -> Iterator[S
         if done % BATCH == 0 and len(spellings) > VOCABULARY:
             spellings = Counter({word: count for word, count in spellings.items() if count > 1})
         progress(0.3 * done / len(pages))
-    reader = _Reader(spellings)
+    reader = _WordScorer(spellings)
     for first in range(0, len(pages), BATCH):
         words = list(map(str.split, spaced[first : first + BATCH]))
         keys = [list(map(reader.key, each)) for each in words]
@@ -149,21 +150,27 @@ def _pause_of_sentence(between: str) -> int:
     return max(_pause(between), SENTENCE) if "." in between else _pause(between)
 
 
-class _Reader:
+class _WordScorer:
+    """Scores the words of one book, given how often each spelling occurs in it."""
+
     def __init__(self, spellings: Counter[str]) -> None:
         self.spellings = spellings
         self.total = spellings.total()
         self.commonest = math.log(max(self.total / 100, 20))
         self.key = cache(key)
-        self.senses = {each: cache(partial(self._sense, each)) for each in lexicons().values()}
+        self.senses = {each: cache(partial(self._weigh, each)) for each in lexicons().values()}
 
     def forget(self) -> None:
-        """Bound the memory here: a cache with a size of its own is slower at every word."""
+        """Empty the caches if they are large.
+
+        One with a size limit would be slower at every word.
+        """
         if self.key.cache_info().currsize > VOCABULARY / 3:
             for remembered in (self.key, *self.senses.values()):
                 remembered.cache_clear()
 
-    def _sense(self, lexicon: Lexicon, spelling: str) -> Weighed:
+    def _weigh(self, lexicon: Lexicon, spelling: str) -> Weighed:
+        """A word's worth in a run, and its role in a phrase."""
         word = self.key(spelling)
         simple, barred = word.isalpha(), lexicon.barred.fullmatch
         if barred(word) or (not simple and any(map(barred, _PIECES.split(word)))):
@@ -173,14 +180,14 @@ class _Reader:
         seen = self.spellings.get
         lower = seen(spelling.lower(), 0)
         count = max(seen(spelling, 0), lower + seen(spelling.capitalize(), 0))
-        if part := lexicon.part(word) or self._small(word, count, lexicon):
+        if part := lexicon.part(word) or self._unlisted_part(word, count, lexicon):
             return 0, _role(part, word in lexicon.links)
         named = not lower and spelling[0].isupper() and not lexicon.capital_nouns
         worth = self._worth(word if simple else lexicon.bare(word), count, named, lexicon)
         worth = max(worth // 2, 1) if spelling.isupper() else worth
         return worth, _role("", False, word.endswith(lexicon.leaning), worth <= _WEAK)
 
-    def _small(self, word: str, count: int, lexicon: Lexicon) -> str:
+    def _unlisted_part(self, word: str, count: int, lexicon: Lexicon) -> str:
         """The part of a small word that no list holds."""
         if not word.isascii() and UNSPACED_LETTER.match(word):
             return "pronoun" if _HIRAGANA.match(word) else ""
@@ -188,6 +195,7 @@ class _Reader:
         return "helper" if frequent or len(word) == 1 else ""
 
     def _worth(self, word: str, count: int, named: bool, lexicon: Lexicon) -> int:
+        """What a word adds to a run: more if it is rare or vivid, less if it is a name or dull."""
         if word in lexicon.said:
             return -25
         vivid = False
@@ -217,7 +225,10 @@ class _Reader:
         keys: list[str],
         bonds: set[tuple[str, str]],
     ) -> Scored:
-        """This is done for every word of a book, so the loops are left to `map`."""
+        """Work out the `Marks` of a page.
+
+        This runs for every word, so the loops are left to `map`.
+        """
         senses = list(map(self.senses[lexicon_for(page, len(words))], words))
         worths, roles = list(map(itemgetter(0), senses)), list(map(itemgetter(1), senses))
         unfit = [at for at, worth in enumerate(worths) if worth == NEVER] if NEVER in worths else []
@@ -259,12 +270,14 @@ def _seam(left: Role, pause: int, right: Role, collocated: bool) -> bytes:
 
 
 def _opening(role: Role, last: str, pause: int) -> int:
+    """The score for opening a run on a word, given the part of the one before and the pause."""
     if pause > SPACE:
         return _OPENING[pause] + (-5 if role.part in ("conjunction", "pronoun") else 0)
     return _OPEN_ON[role.part] if role.part else _OPEN_AFTER.get(last, -12)
 
 
 def _closing(role: Role, following: str, pause: int) -> int:
+    """The score for closing a run on a word, given the part of the one after and the pause."""
     if role.part:
         return FLAW if role.part != "pronoun" or pause < COMMA else -4
     if role.leaning and pause <= LINE:

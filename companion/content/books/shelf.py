@@ -13,14 +13,12 @@ from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.messages import remedy
+from companion.base.progress import Progress
 from companion.content.books import cache, catalogue
 from companion.content.books.book_text import BookText
 from companion.content.books.cache import PageCache
-from companion.content.books.cache import Progress as Progress
-from companion.content.books.catalogue import Book as Book
-from companion.content.books.page import BookPage as BookPage
-from companion.content.books.page import Run
-from companion.content.books.words import split_words as split_words
+from companion.content.books.catalogue import Book
+from companion.content.books.page import BookPage, Run
 from companion.rules.engine.chance import Chance
 
 _TRIES = 25  # pages looked at for a run without a flaw
@@ -131,16 +129,18 @@ def length(book: Book, progress: Progress | None = None) -> int:
 def open_page(
     book: Book | None, lot: int, count: int, progress: Progress | None = None
 ) -> BookPage:
-    """The page that a lot falls on. It always has a suggestion of `count` words.
+    """The page that the random number `lot` picks. It always has a suggestion of `count` words.
 
     With no book, or one with no such run, the lot picks a bundled book too.
     """
     if book:
         with suppress(OSError):
-            if found := cache.consult(book, lambda pages: _lucky(pages, lot, count), progress):
+            if found := cache.consult(
+                book, lambda pages: _random_page(pages, lot, count), progress
+            ):
                 return found
     stand_in = Chance(f"book:{lot}").choice(catalogue.bundled())
-    if found := cache.consult(stand_in, lambda pages: _lucky(pages, lot, count), progress):
+    if found := cache.consult(stand_in, lambda pages: _random_page(pages, lot, count), progress):
         return found
     raise UserError(f"No page has a run of {count} words. Ask for fewer.")
 
@@ -171,17 +171,19 @@ def page_holding(book: Book, number: int, words: Sequence[str]) -> BookPage | No
     return found
 
 
-def _lucky(pages: PageCache, lot: int, count: int) -> BookPage | None:
-    """The better of two random pages. A short book needs all the variety it has, and gets one."""
+def _random_page(pages: PageCache, lot: int, count: int) -> BookPage | None:
+    """The better of two random pages. A short book needs all its variety, so only one is tried."""
     chance, size = Chance(f"page:{lot}"), len(pages)
-    tried = [_next_good(pages, chance.die(size or 1), count) for _ in range(1 + (size > _SHORT))]
+    draws = 2 if size > _SHORT else 1
+    tried = [_next_page_with_a_run(pages, chance.die(size or 1), count) for _ in range(draws)]
     found = [each for each in tried if each]
     return max(found, key=lambda each: (not each[1].flawed, each[1].score))[0] if found else None
 
 
-def _next_good(pages: PageCache, start: int, count: int) -> tuple[BookPage, Run] | None:
+def _next_page_with_a_run(pages: PageCache, start: int, count: int) -> tuple[BookPage, Run] | None:
+    """The first page from `start` with a flawless run, or else with any; and its best run."""
     fallback = None
-    for number in pages.allowing(count, start, _TRIES):
+    for number in pages.pages_with_room(count, start, _TRIES):
         opened = pages.page(number)
         if runs := opened.ranked(count):
             if not runs[0].flawed:
@@ -191,7 +193,7 @@ def _next_good(pages: PageCache, start: int, count: int) -> tuple[BookPage, Run]
 
 
 def _locate(name: str) -> Book | Path:
-    """A file comes before a book of the same name, and a book before a folder."""
+    """The file or the book that a name means. A file comes first, and a folder last."""
     path = paths.expanded(name)
     if not os.path.exists(path):  # noqa: PTH110 (Path's own raises for a name that is too long)
         return find(name)

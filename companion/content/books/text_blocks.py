@@ -55,7 +55,7 @@ class BookLayout:
         spaces = [block.first - end for block, end in zip(self.blocks, ends, strict=False)]
         usual = max(Counter(spaces).most_common(1) or [(1, 0)])[0]
         self.set_off = [space > max(usual, 1) for space in spaces]
-        below = [text for above, text in pairwise(self.texts) if _is_bare(above)]
+        below = [text for above, text in pairwise(self.texts) if _is_untitled_chapter(above)]
         self._titled = len(below) > 2 and sum(len(text) < 150 for text in below) > 0.8 * len(below)
         self.headings = [self._is_heading(at) for at in range(len(self.blocks))]
 
@@ -84,7 +84,12 @@ class BookLayout:
                 or len(_LONG_WORD.findall(text)) > 1
             )
         following = self.texts[at + 1] if at + 1 < len(self.texts) else ""
-        if at and len(text) < 150 and _is_bare(self.texts[at - 1]) and len(following) > 250:
+        if (
+            at
+            and len(text) < 150
+            and _is_untitled_chapter(self.texts[at - 1])
+            and len(following) > 250
+        ):
             # A book that gives one chapter a title gives them all one.
             return self._titled or last.isalnum() or bool(_ARGUMENT.match(text))
         if len(lines) > 1 or len(text.split()) > 7 or not last.isalnum() or text[0] == "(":
@@ -94,6 +99,7 @@ class BookLayout:
 
 
 def is_division(text: str) -> bool:
+    """Whether a text is a heading such as `Chapter IV`, `Act 2` or `The End`."""
     return bool(DIVISION.match(text) or THE_END.match(text) or _END_OF_PART.match(text))
 
 
@@ -117,7 +123,7 @@ def is_prose(text: str) -> bool:
     return (small >= 5 and small * 2 > len(words)) or "。" in text
 
 
-def _is_bare(text: str) -> bool:
+def _is_untitled_chapter(text: str) -> bool:
     return len(text) < 70 and bool(_BARE_CHAPTER.fullmatch(text))
 
 
@@ -136,7 +142,7 @@ def _blocks(lines: list[str]) -> Iterator[TextBlock]:
 
 
 def _stands_alone(line: str) -> bool:
-    """A heading, even where no blank line sets it off."""
+    """Whether a line is a heading, even where no blank line sets it off."""
     if line.startswith("# "):
         return True
     if line.lstrip()[:1].islower() or _RUNNING_TEXT.match(line):

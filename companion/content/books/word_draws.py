@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from companion.base.errors import UserError
+from companion.base.progress import Progress
 from companion.content.books import shelf
+from companion.content.books.catalogue import Book
 from companion.rules.engine.chance import Chance
 
 _TRIES = 12  # pages opened in search of a run that has not come yet
@@ -21,9 +23,7 @@ class DrawnWords:
 class WordDrawer:
     """The best run on each lucky page, with no run twice while the book has others."""
 
-    def __init__(
-        self, book: shelf.Book | None, seed: int, progress: shelf.Progress | None = None
-    ) -> None:
+    def __init__(self, book: Book | None, seed: int, progress: Progress | None = None) -> None:
         self._book = book
         self._chance = Chance(f"words:{seed}")
         self._progress = progress

@@ -54,7 +54,7 @@ _NAMES = {
 
 
 class LoadedStock:
-    """A `rules.interlude_stock.Stock`. Each file is read when it is first needed."""
+    """A `Stock` from our files and a player's. Each file is read when it is first needed."""
 
     def __init__(self, pack: Path | None = None) -> None:
         folders = dict.fromkeys((paths.bundled("prompts"), pack or paths.bundled("prompts")))
@@ -64,9 +64,11 @@ class LoadedStock:
 
     @cached_property
     def schools(self) -> Mapping[str, School]:
-        schools = {id: self._made(School, "schools", id, row) for id, row in self._rows("schools")}
+        schools = {
+            id: self._validated(School, "schools", id, row) for id, row in self._rows("schools")
+        }
         for school in schools.values():
-            self._known(school.beats, schools, "schools", school.id)
+            self._check_schools_exist(school.beats, schools, "schools", school.id)
             if mutual := [other for other in school.beats if school.id in schools[other].beats]:
                 fault = f"it and {mutual[0]} beat each other. Let only one have the advantage."
                 raise self._fault("schools", school.id, fault)
@@ -78,13 +80,13 @@ class LoadedStock:
     def variants(self) -> Mapping[str, Variant]:
         variants = {}
         for id, row in self._rows("variants"):
-            variant = variants[id] = self._made(Variant, "variants", id, row)
-            self._known((*variant.only, *variant.adds), self.schools, "variants", id)
+            variant = variants[id] = self._validated(Variant, "variants", id, row)
+            self._check_schools_exist((*variant.only, *variant.adds), self.schools, "variants", id)
             dice = (*variant.extra, *variant.speciality, variant.die or 6, variant.first_die or 6)
             if len(dice) > _MOST_DICE or not all(sides in _SIDES for sides in dice):
                 fault = f"give it at most {_MOST_DICE} dice, of {_SIDES[0]} to {_SIDES[-1]} sides."
                 raise self._fault("variants", id, fault)
-            if variant.knows < bool(variant.speciality):
+            if variant.knows < (1 if variant.speciality else 0):
                 raise self._fault("variants", id, "`knows` is too low. Give a number of schools.")
         return variants
 
@@ -179,7 +181,7 @@ class LoadedStock:
                 rows[id] = rows.get(id, {}) | row
         return list(rows.items())
 
-    def _made(self, kind: type[T], file: str, id: str, row: dict[str, Any]) -> T:
+    def _validated(self, kind: type[T], file: str, id: str, row: dict[str, Any]) -> T:
         keys = list(kind.__dataclass_fields__)
         for key in row.keys() - keys:
             raise self._fault(file, id, f"`{key}` is an unknown key. {suggest(key, keys)}")
@@ -188,7 +190,9 @@ class LoadedStock:
         except ValidationError as error:
             raise self._fault(file, id, " ".join(faults(error, keys))) from error
 
-    def _known(self, ids: Sequence[str], schools: Mapping[str, School], file: str, id: str) -> None:
+    def _check_schools_exist(
+        self, ids: Sequence[str], schools: Mapping[str, School], file: str, id: str
+    ) -> None:
         for school in ids:
             if school not in schools:
                 raise self._fault(file, id, f"`{school}` is no school. {suggest(school, schools)}")

@@ -18,8 +18,8 @@ from companion.content.packs.pack_files import (
     PackForm,
     PersonForm,
     Word,
-    faulty,
     file_in,
+    validation_faults,
 )
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.pack import QuickStart
@@ -31,20 +31,20 @@ CLASSIC = "classic"
 SURROUNDINGS = frozenset(("home", "town"))  # which a location has, unless it `lacks` them
 
 
-class _Goal(PackForm):
+class _GoalForm(PackForm):
     id: Annotated[NameText, Word]
     text: LineText
     values: Annotated[list[NameText], Listed] = []
 
     @field_validator("values")
     @classmethod
-    def _four(cls, values: list[str]) -> list[str]:
+    def _four_different_values(cls, values: list[str]) -> list[str]:
         if values and not len(values) == len({value.casefold() for value in values}) == 4:
             raise ValueError("it should be four different values, one for each suit")
         return values
 
 
-class _Location(PackForm):
+class _LocationForm(PackForm):
     name: NameText
     description: str = Field("", max_length=600)
     threat: NameText
@@ -54,7 +54,7 @@ class _Location(PackForm):
     emblem: Annotated[str, Word] = ""
     voices: Annotated[list[Annotated[str, Word]], Listed] = []
     lacks: Annotated[list[Annotated[Literal["home", "town"], Word]], Listed] = []
-    goal: list[_Goal] = Field(min_length=1)
+    goal: list[_GoalForm] = Field(min_length=1)
     friend_arcs: Annotated[list[Annotated[str, Word]], Listed] = []
     foe_arcs: Annotated[list[Annotated[str, Word]], Listed] = []
     wizards: list[PersonForm] = []
@@ -129,13 +129,13 @@ def find(name_or_folder: str) -> Path:
 
 
 def read(folder: Path) -> Location:
-    """Raises `UserError`."""
+    """The location in a folder. Raises `UserError` if its manifest is faulty."""
     file = file_in(folder, MANIFEST)
     try:
-        form = _Location.model_validate(read_toml(file))
+        form = _LocationForm.model_validate(read_toml(file))
     except ValidationError as error:
-        keys = (*_Location.model_fields, *_Goal.model_fields, *PersonForm.model_fields)
-        raise faulty(file, error, *keys) from error
+        keys = (*_LocationForm.model_fields, *_GoalForm.model_fields, *PersonForm.model_fields)
+        raise validation_faults(file, error, *keys) from error
     goals = tuple(Goal(each.id, each.text, tuple(each.values)) for each in form.goal)
     wizards, friends, foes = (
         tuple(Person(**person.model_dump()) for person in people)

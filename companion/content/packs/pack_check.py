@@ -21,7 +21,8 @@ from companion.content.packs.pack_files import (
 from companion.content.packs.storybook import SHARED
 from companion.content.packs.templating import unfit
 from companion.rules.engine import cards
-from companion.rules.packs.pack import Facts, Prompt
+from companion.rules.packs.consequence import Prompt
+from companion.rules.packs.pack import Facts
 from companion.rules.wizard import Person, Wizard
 
 _EVENTFUL = (*CARD_TABLES, "omen", "failure", "progress")  # where a prompt may change the game
@@ -63,7 +64,7 @@ def check(folder: Path) -> list[str]:
     homes: dict[str, str] = {}
     for name in TABLES:
         try:
-            found += _table(pack, name, homes)
+            found += _table_faults(pack, name, homes)
         except UserError as error:
             found += faults_in(error)
     try:
@@ -119,8 +120,8 @@ def _holds_prompts(file: Path) -> bool:
         return True
 
 
-def _table(pack: PackFolder, name: str, homes: dict[str, str]) -> list[str]:
-    """`homes` gathers the table of each id."""
+def _table_faults(pack: PackFolder, name: str, homes: dict[str, str]) -> list[str]:
+    """The faults of one table. `homes` gathers the table of each id, to find repeated ones."""
     ours = _ours(name) if pack.overlay else {}
     sound = {prompt for prompts in ours.values() for prompt in prompts}  # needing no second look
     table, found = (ours, []) if ours and not pack.file(name).exists() else pack.read(name)
@@ -134,7 +135,7 @@ def _table(pack: PackFolder, name: str, homes: dict[str, str]) -> list[str]:
                     f"{other}.toml. Give each its own."
                 )
             if prompt not in sound:
-                causes = (*_out_of_place(name, key, prompt), *_templates(name, prompt))
+                causes = (*_out_of_place(name, key, prompt), *_template_faults(name, prompt))
                 found += (f"{where}: {cause}" for cause in causes)
     return found
 
@@ -145,6 +146,7 @@ def _ours(name: str) -> Table:
 
 
 def _out_of_place(table: str, key: str, prompt: Prompt) -> Iterator[str]:
+    """A fault for each thing in a prompt that its table does not allow."""
     if table not in _EVENTFUL:
         if prompt.consequences:
             yield "this table's prompts have no consequence. Remove `effect` or `choice`."
@@ -158,7 +160,7 @@ def _out_of_place(table: str, key: str, prompt: Prompt) -> Iterator[str]:
         yield "a neutral prompt stands in for veiled ones, so it can have no theme. Reword it."
 
 
-def _templates(table: str, prompt: Prompt) -> Iterator[str]:
+def _template_faults(table: str, prompt: Prompt) -> Iterator[str]:
     labels = (option.label for option in prompt.consequences if option.label)
     for what, text in (("its text", prompt.text), *(("a label", label) for label in labels)):
         for when, facts in _SITUATIONS.items():

@@ -23,7 +23,8 @@ from companion.base.toml import faults, read_toml, suggest
 from companion.content.packs.templating import TEXT_LIMIT
 from companion.rules.engine import cards
 from companion.rules.grimoire.state import Ending
-from companion.rules.packs.pack import Consequence, Prompt, QuickStart
+from companion.rules.packs.consequence import Consequence, Prompt
+from companion.rules.packs.pack import QuickStart
 from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, Person
 
 _ANY = ("",)
@@ -73,6 +74,8 @@ class PackFaults(UserError):
 
 
 class PackForm(BaseModel):
+    """What a player may write in some part of a pack's TOML. An unknown key is a fault."""
+
     model_config = ConfigDict(
         extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True, defer_build=True
     )
@@ -155,7 +158,7 @@ class PersonForm(PackForm):
     fragment: str = Field("", max_length=LINE_LIMIT)
 
 
-class _QuickStart(PackForm):
+class _QuickStartForm(PackForm):
     wizards: list[PersonForm] = Field(min_length=1)
     friends: list[PersonForm] = Field(min_length=2)
     foes: list[PersonForm] = Field(min_length=2)
@@ -188,7 +191,7 @@ class PackFolder:
         try:
             manifest = _Manifest.model_validate(read_toml(file) if file.exists() else {})
         except ValidationError as error:
-            raise faulty(file, error, *_Manifest.model_fields) from error
+            raise validation_faults(file, error, *_Manifest.model_fields) from error
         return cls(path, manifest.name or path.name, manifest.description, manifest.overlay)
 
     def file(self, table: str) -> Path:
@@ -212,7 +215,7 @@ class PackFolder:
             except ValidationError as error:
                 inner = any(len(fault["loc"]) > 1 for fault in error.errors())
                 keys = (ConsequenceForm if inner else PromptForm).model_fields
-                found += faulty(f"{file}, prompt {label}", error, *keys).found
+                found += validation_faults(f"{file}, prompt {label}", error, *keys).found
                 continue
             key = form.card or form.when.lower()
             if key in table:
@@ -232,10 +235,10 @@ class PackFolder:
         lists = read_toml(PackFolder.open().file("quick-start")) if self.overlay else {}
         lists |= self._data("quick-start")
         try:
-            form = _QuickStart.model_validate(lists)
+            form = _QuickStartForm.model_validate(lists)
         except ValidationError as error:
-            raise faulty(
-                file, error, *_QuickStart.model_fields, *PersonForm.model_fields
+            raise validation_faults(
+                file, error, *_QuickStartForm.model_fields, *PersonForm.model_fields
             ) from error
         wizards, friends, foes = (
             tuple(Person(**person.model_dump()) for person in people)
@@ -305,5 +308,9 @@ def file_in(folder: Path, name: str) -> Path:
     return next((other for other in folder.glob("*") if other.name.lower() == file.name), file)
 
 
-def faulty(where: Path | str, error: ValidationError, *keys: str) -> PackFaults:
+def validation_faults(where: Path | str, error: ValidationError, *keys: str) -> PackFaults:
+    """What pydantic found, as faults at one place.
+
+    `keys` are those to suggest for a misspelt one.
+    """
     return PackFaults([f"{where}: {fault}" for fault in faults(error, keys)])

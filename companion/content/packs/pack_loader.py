@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING
 
 from companion.base.messages import remedy
 from companion.content.books import catalogue, shelf
+from companion.content.books.catalogue import Book
+from companion.content.books.page import BookPage
+from companion.content.books.words import split_words
 from companion.rules.engine.cards import FACES
 from companion.rules.grimoire.story_state import Setting
+from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.interlude_stock import Stock
-from companion.rules.packs.pack import Facts, OpenPage, Prompt, QuickStart, Unrenderable
+from companion.rules.packs.pack import Facts, OpenPage, QuickStart, Unrenderable
 
 if TYPE_CHECKING:
     from companion.content.packs.pack_files import PackFolder, Table
@@ -18,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class LoadedPack:
-    """A `rules.pack.Pack`. Each table, and the libraries that read it, load when first needed."""
+    """A `Pack` from files. Each table, and the libraries that read it, load when first needed."""
 
     def __init__(
         self,
@@ -30,7 +34,7 @@ class LoadedPack:
         progress: Callable[[str, float], None] | None = None,
         setting: Setting | None = None,
         hidden: Callable[[str], bool] | None = None,
-        journal: Callable[[], shelf.Book | None] | None = None,
+        journal: Callable[[], Book | None] | None = None,
     ) -> None:
         """If the book is a wizard's journal, `journal` gives it as it now stands."""
         self._path = folder
@@ -100,18 +104,18 @@ class LoadedPack:
         )
 
     def split_words(self, text: str) -> tuple[str, ...]:
-        return shelf.split_words(text)
+        return split_words(text)
 
     def on_page(self, leaf: OpenPage, words: Sequence[str]) -> bool:
         page = self.page(leaf)
         return page is not None and page.find(words) is not None
 
-    def page(self, leaf: OpenPage) -> shelf.BookPage | None:
+    def page(self, leaf: OpenPage) -> BookPage | None:
         """The page at which the book lies open, unless the book is gone."""
         book = self._book(leaf.book)
         return shelf.page_holding(book, leaf.page, leaf.best) if book else None
 
-    def _book(self, id: str) -> shelf.Book | None:
+    def _book(self, id: str) -> Book | None:
         if self._journal and id == self.book:
             return self._journal()
         return catalogue.get(id) if id else None

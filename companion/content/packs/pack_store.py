@@ -37,7 +37,7 @@ def find(name_or_folder: Path) -> Path:
     raise UserError(f"There is no folder or pack called {str(name_or_folder)!r}.", advice)
 
 
-def sound(name_or_folder: Path) -> Path:
+def find_valid(name_or_folder: Path) -> Path:
     """As `find`, for a pack that is about to be played. Raises `PackFaults`."""
     folder = find(name_or_folder)
     if found := check(folder):
@@ -62,7 +62,7 @@ def begin(folder: Path, *, copy: bool = False, location: bool = False) -> list[s
 
 def add(source: Path, name: str = "", *, replace: bool = False) -> Path:
     """Keep a copy of a sound pack under a name. Gives the copy's folder."""
-    pack = PackFolder.open(sound(source))
+    pack = PackFolder.open(find_valid(source))
     folder = paths.packs_dir() / slug(name or pack.path.resolve().name, "pack")
     if folder.exists() and folder.samefile(pack.path):
         return folder

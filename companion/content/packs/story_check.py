@@ -67,7 +67,7 @@ def check_shared(folder: Path) -> list[str]:
 
 
 def _with_gaps(found: list[str], gaps: Iterator[str]) -> list[str]:
-    """What seems to be missing from a file that could not be read may well be in it."""
+    """The faults, and the gaps in any file that could be read. One that could not may have none."""
     unread = tuple(file for fault in found if (file := fault.rpartition(" is not valid TOML")[0]))
     return found + [gap for gap in gaps if not gap.startswith(unread)]
 
@@ -87,11 +87,14 @@ def _read(folder: Path, location: Location | None) -> tuple[Tables, list[str]]:
     ours = paths.bundled("prompts") / SHARED
     shared = [each for table in STORY_TABLES for each in read_table(ours, table, "story:")[0]]
     everything = [*shared, *(each for storylets in tables.values() for each in storylets)]
-    known, homes = _Known(everything), dict[str, str]()
+    known, homes = _Reachable(everything), dict[str, str]()
     for table, storylets in tables.items():
         for each in storylets:
             causes = [
-                *(f"it can never be dealt: {why}" for why in _never(table, each, known, location)),
+                *(
+                    f"it can never be dealt: {why}"
+                    for why in _why_never_dealt(table, each, known, location)
+                ),
                 *_without_fallback(table, each, location),
                 *_bad_templates(table, each),
             ]
@@ -105,8 +108,8 @@ def _read(folder: Path, location: Location | None) -> tuple[Tables, list[str]]:
     return tables, found
 
 
-class _Known:
-    """What some prompt can bring about."""
+class _Reachable:
+    """The prompts, flags and marks that some prompt can bring about."""
 
     def __init__(self, storylets: Sequence[Storylet]) -> None:
         options = [option for each in storylets for option in each.prompt.consequences]
@@ -116,8 +119,8 @@ class _Known:
         self.marks = {"turned", *LORE_KINDS, *PARTS, *(mark.partition(":")[2] for mark in marked)}
 
 
-def _never(
-    table: str, storylet: Storylet, known: _Known, location: Location | None
+def _why_never_dealt(
+    table: str, storylet: Storylet, known: _Reachable, location: Location | None
 ) -> Iterator[str]:
     goals = [goal.id for goal in location.goals] if location else []
     if storylet.goal and storylet.goal not in goals:
@@ -158,6 +161,7 @@ def _texts(storylet: Storylet) -> list[str]:
 
 
 def _without_fallback(table: str, storylet: Storylet, location: Location | None) -> Iterator[str]:
+    """A fault for each role or fact that a prompt uses, and may be dealt without."""
     given = {need.partition(":")[0] for need in storylet.needs}
     given |= {storylet.when, _side(storylet, location)}
     given |= {"duel": {"foe"}, "inheritance": {"ancestor"}, "progress": {"spell"}}.get(table, set())
@@ -198,6 +202,7 @@ def _bad_templates(table: str, storylet: Storylet) -> Iterator[str]:
 def _missing_beats(
     folder: Path, tables: Tables, arcs: Mapping[str, str], location: Location | None
 ) -> Iterator[str]:
+    """A fault for each arc, run of omens or goal whose numbered prompts have a gap."""
     for arc in arcs:
         beats = [each for each in tables["arcs"] if each.arc == arc]
         where = f"{file_in(folder, 'arcs')}, arc {arc}"
@@ -235,6 +240,7 @@ def _gaps(
 
 
 def _always_applies(variants: Sequence[Storylet]) -> bool:
+    """Whether one of these prompts can be dealt whatever the game holds."""
     free = [v for v in variants if not (v.needs or v.follows or v.card or v.suit)]
     conditions = {(v.requires, v.unless) for v in free}
     either = any(len(a + b) == 1 and (b, a) in conditions for a, b in conditions)

@@ -19,7 +19,7 @@ _BORROWED = ("research", "quest", "consort", "perform", "discover", "heal", "fai
 
 
 class LoadedStorybook:
-    """A `rules.storylet.Storybook`. A faulty prompt is left out, so that the game goes on."""
+    """A `Storybook` from files. A faulty prompt is left out, so that the game goes on."""
 
     def __init__(self, location: Location | None, own_pack: Path | None) -> None:
         self.location, self._own_pack = location, own_pack
@@ -31,7 +31,10 @@ class LoadedStorybook:
 
     @cached_property
     def arcs(self) -> Mapping[str, ArcPlan]:
-        """A location says whose each of its arcs is. A shared arc's name begins by saying so."""
+        """The plan of each arc.
+
+        A location lists whose each is, and a shared arc's name begins so.
+        """
         plans: dict[str, ArcPlan] = {}
         for beat in self.storylets("arcs"):
             name = beat.arc.partition(":")[2]

@@ -14,9 +14,9 @@ from companion.content.packs.pack_files import (
     PromptForm,
     Word,
     faults_in,
-    faulty,
     file_in,
     labelled_rows,
+    validation_faults,
 )
 from companion.content.packs.templating import TEXT_LIMIT
 from companion.rules.engine.cards import SUIT_NAMES
@@ -49,7 +49,7 @@ STORY_TABLES: dict[str, tuple[str, ...]] = {
 _NEEDS_WHEN = ("opening", "consort", "arcs", "ending", "looking-back", "farewell", "brunch", "duel")
 
 _TAG = re.compile(r"\{[{%](.*?)[}%]\}", re.DOTALL)
-_Words = Annotated[list[Annotated[str, Word]], Listed]
+_WordList = Annotated[list[Annotated[str, Word]], Listed]
 _Acts = BeforeValidator(lambda typed: typed if isinstance(typed, list) else [typed])
 
 
@@ -65,7 +65,7 @@ class _StoryConsequence(ConsequenceForm):
     takes: Annotated[str, Word] = ""
     restores: Annotated[Literal["", "lost"], Word] = ""
     marks: Annotated[str, Word] = ""
-    sets: _Words = []
+    sets: _WordList = []
     raises: Annotated[Literal["", "discover", "quest", "consort", "heal"], Word] = ""
     closes: str = Field("", max_length=200)
     turns: bool = False
@@ -84,9 +84,9 @@ class _StoryletForm(PromptForm):
     goal: Annotated[str, Word] = ""
     arc: Annotated[str, Word] = ""
     follows: str = ""
-    needs: _Words = []
-    requires: _Words = []
-    unless: _Words = []
+    needs: _WordList = []
+    requires: _WordList = []
+    unless: _WordList = []
     gives: Annotated[str, Word] = ""
     ask: str = Field("", max_length=TEXT_LIMIT)
 
@@ -157,7 +157,7 @@ def read_table(
         try:
             storylet = _StoryletForm.model_validate(row).storylet(prefix, own=own)
         except ValidationError as error:
-            found += faulty(where, error, *_keys(error)).found
+            found += validation_faults(where, error, *_keys(error)).found
             continue
         if storylet.prompt.id in storylets:
             found.append(f"{where}: this id is repeated. Give each its own.")

@@ -94,7 +94,10 @@ class TemplatePerson:
 
 
 def someone(name: str, pronouns: str) -> TemplatePerson:
-    """Pronouns may be a known set (`she/her`, `he/they`), or up to five forms spelt out."""
+    """A person for a template.
+
+    Pronouns are a known set (`she/her`), or up to five forms spelt out.
+    """
     if grammar.is_group(name, pronouns):
         member = grammar.one_of(name)
         return TemplatePerson(name, *_FORMS["they"][:4], "themselves", group=True, member=member)
@@ -112,7 +115,7 @@ def someone(name: str, pronouns: str) -> TemplatePerson:
 
 
 def render(text: str, facts: Facts) -> str:
-    """Raises `BadTemplate`."""
+    """A prompt's template with the game's facts filled in. Raises `BadTemplate`."""
     names = {
         "wizard": someone(facts.wizard.name, facts.wizard.pronouns),
         "friend": _cast(facts.friend, "friend"),
@@ -183,11 +186,11 @@ def _cast(person: Person | None, role: str) -> TemplatePerson:
 @lru_cache(maxsize=2048)
 def _template(text: str, facts: tuple[str, ...], people: tuple[str, ...]) -> Template:
     tree = _SANDBOX.parse(text)
-    _inspect(tree, facts, people)
+    _check_allowed(tree, facts, people)
     return _SANDBOX.from_string(tree)
 
 
-def _inspect(parent: nodes.Node, facts: tuple[str, ...], people: tuple[str, ...]) -> None:
+def _check_allowed(parent: nodes.Node, facts: tuple[str, ...], people: tuple[str, ...]) -> None:
     """Refuse all that a prompt may not do, in branches that are seldom taken too."""
     for node in parent.iter_child_nodes():
         match node:
@@ -218,7 +221,7 @@ def _inspect(parent: nodes.Node, facts: tuple[str, ...], people: tuple[str, ...]
                     "a prompt may print facts and use `if`, but loops, sums and the like could run "
                     f"away, and are stopped (this has a `{type(node).__name__.lower()}`)"
                 )
-        _inspect(node, facts, people)
+        _check_allowed(node, facts, people)
 
 
 def unfit(text: str, facts: Facts, *, quoting: bool, when: str) -> str:

@@ -20,7 +20,7 @@ def shrunk(picture: Image.Image, longest: int) -> Image.Image:
 
 
 def above(grey: Image.Image, level: float) -> Image.Image:
-    return grey.point([255 * (value > level) for value in range(256)])
+    return grey.point([255 if value > level else 0 for value in range(256)])
 
 
 def percentile(grey: Image.Image, share: float, mask: Image.Image | None = None) -> int:

@@ -1,4 +1,4 @@
-"""Finding what is amiss in a journals folder. Nothing here writes to it."""
+"""Find what is wrong in a journals folder. Nothing here writes to it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,9 +11,8 @@ from companion.base.messages import joined, remedy
 from companion.base.progress import Progress
 from companion.journal import drafts
 from companion.journal.checks import page_encodings
-from companion.journal.checks.finding import Finding as Finding
+from companion.journal.checks.finding import Finding
 from companion.journal.checks.missing_writing import missing
-from companion.journal.checks.missing_writing import saved_blocks as saved_blocks
 from companion.journal.drafts import Drafts
 from companion.journal.entries.entry import Entry, PageContents, is_among, wordings
 from companion.journal.folder import Folder
@@ -31,7 +30,7 @@ def survey(
     folder: Folder, only: str | None = None, progress: Progress | None = None
 ) -> list[Finding]:
     """Everything amiss with one game, or with the whole folder."""
-    folder.catalogue.look(thoroughly=True, progress=progress)
+    folder.catalogue.refresh(thoroughly=True, progress=progress)
     found: list[Finding] = []
     tags = {"export"}
     games = [only] if only else folder.ids()
@@ -49,7 +48,7 @@ def survey(
                 head = log.heads[0]
         except UserError as error:
             found += [finding_from("unreadable", error, game, folder.path / "games" / game)]
-            found += _homeless(folder, game)
+            found += _stranded_drafts(folder, game)
             continue
         for each in log.damage():
             kind = "newer" if each.kind == "newer" else "damage"
@@ -58,25 +57,33 @@ def survey(
             ]
         journal = Journal(folder.catalogue, log, head, folder.host)
         reading = journal.reading()
-        found += [*_marks(journal, reading), *missing(journal), *_drafts(journal)]
+        found += [*_page_faults(journal, reading), *missing(journal), *_unsaved_drafts(journal)]
         if only:
             found += page_encodings.in_game(journal)
     for name, why in folder.catalogue.unread.items():
         found.append(finding_from("unreadable", why, None, folder.path / name))
     if only:
         return found
-    return [*found, *page_encodings.in_folder(folder.catalogue), *_gameless(folder, tags)]
+    return [*found, *page_encodings.in_folder(folder.catalogue), *_without_a_game(folder, tags)]
 
 
 def reminders(journal: Journal) -> list[str]:
     """What a player should hear before playing on: that writing is astray, or a log is behind."""
-    found = [*missing(journal), *_drafts(journal)]
+    found = [*missing(journal), *_unsaved_drafts(journal)]
     astray = [each for each in found if each.kind in ("missing", "draft") and each.text]
     offer = joined("Some of your writing is on no page.", remedy("recover"))
-    return [each for each in (journal.ahead(), offer if astray else "", _later(journal)) if each]
+    return [
+        each
+        for each in (
+            journal.log_behind_warning(),
+            offer if astray else "",
+            _later_page_warning(journal),
+        )
+        if each
+    ]
 
 
-def _later(journal: Journal) -> str:
+def _later_page_warning(journal: Journal) -> str:
     """A warning, if a page later than this game's last has come without its own game's log."""
     catalogue, last = journal.catalogue, max(journal.log.nights, default=None)
     others = set(catalogue.all_tags()) - {"export", journal.log.tag}
@@ -95,15 +102,18 @@ def finding_from(kind: str, trouble: object, game: str | None, path: Path) -> Fi
 
 
 def answer_in(text: str, entries: Sequence[Entry]) -> tuple[Entry | None, str]:
-    """If a draft opens by quoting a prompt: whose it is, and the text below it."""
+    """The entry whose prompt a draft quotes at its top, and the text below that quotation.
+
+    If it quotes none, these are None and the whole draft.
+    """
     for entry in reversed(entries):
-        if (answer := drafts.below(entry.prompt, text)) != text:
+        if (answer := drafts.without_quoted_prompt(entry.prompt, text)) != text:
             return entry, answer
     return None, text
 
 
-def _gameless(folder: Folder, tags: set[str]) -> Iterator[Finding]:
-    """Pages and drafts whose game is not here."""
+def _without_a_game(folder: Folder, tags: set[str]) -> Iterator[Finding]:
+    """Findings for pages and drafts whose game is not in the folder. `tags` are those that are."""
     for tag in sorted(set(folder.catalogue.all_tags()) - tags):
         name, *more = sorted(folder.catalogue.pages(tag))
         others = f" (and {len(more)} more)" if more else ""
@@ -114,19 +124,20 @@ def _gameless(folder: Folder, tags: set[str]) -> Iterator[Finding]:
             path=folder.path / name,
         )
     games = folder.ids()
-    for game, root in drafts.homes():
+    for game, root in drafts.games_with_drafts():
         if game not in games and (root == folder.path or not (games or root.exists())):
-            yield from _homeless(folder, game)
+            yield from _stranded_drafts(folder, game)
 
 
-def _homeless(folder: Folder, game: str) -> Iterator[Finding]:
+def _stranded_drafts(folder: Folder, game: str) -> Iterator[Finding]:
+    """Findings for this machine's drafts and saved copies of a game that cannot be opened."""
     texts = {escaping.clean(draft.text()): draft for draft in Drafts(game).all("md", "saving")}
     for text, draft in texts.items():
         what = f"Draft {draft.name} waits for {game}, which cannot be opened here."
         advice = remedy("drafts-folder-moved")
         if text:
             yield Finding("homeless", what, advice, game, draft.path, None, draft.name, text)
-    yield from _oversize(Drafts(game), game)
+    yield from _oversize_drafts(Drafts(game), game)
     blocks = [
         pair
         for draft in sorted(Drafts(game).all("saved"), key=lambda draft: draft.time)
@@ -147,15 +158,18 @@ def _homeless(folder: Folder, game: str) -> Iterator[Finding]:
         yield Finding("homeless", what, advice, game, place, None, game, text)
 
 
-def _oversize(kept: Drafts, game: str) -> Iterator[Finding]:
+def _oversize_drafts(kept: Drafts, game: str) -> Iterator[Finding]:
     for draft in kept.oversize():
         what = f"Draft {draft.name} is too big to open: {draft.path} is {draft.size / 1e6:.0f} MB."
         advice = remedy("oversize-draft", id=draft.name)
         yield Finding("oversize", what, advice, game, draft.path, None, draft.name)
 
 
-def _marks(journal: Journal, reading: PageContents) -> Iterator[Finding]:
-    """Markers that are gone or doubled, and copies of pages."""
+def _page_faults(journal: Journal, reading: PageContents) -> Iterator[Finding]:
+    """Findings for git conflicts, lost or doubled markers, and copies of pages.
+
+    There is also one if the pages hold entries that the log does not know of.
+    """
 
     def at(kind: str, page: str, line: int, what: str, advice: str) -> Finding:
         path = journal.root / page
@@ -191,21 +205,23 @@ def _marks(journal: Journal, reading: PageContents) -> Iterator[Finding]:
         yield at("copy", other, line, what, advice)
     if strays := journal.strays():
         copy = reading.copies[strays[0]][0]
-        finding = finding_from("ahead", journal.ahead(), journal.id, journal.root / copy.page)
+        finding = finding_from(
+            "ahead", journal.log_behind_warning(), journal.id, journal.root / copy.page
+        )
         yield replace(finding, line=copy.piece.line, id=strays[0])
 
 
-def _drafts(journal: Journal) -> Iterator[Finding]:
-    """Text that is on no page."""
+def _unsaved_drafts(journal: Journal) -> Iterator[Finding]:
+    """Findings for interrupted saves, and for drafts whose text is on no page."""
     game, said = journal.id, []
     for draft in journal.drafts.all("saving"):
-        if journal.logged(draft) and draft.id not in journal.log.noted("written"):
+        if journal.is_logged(draft) and draft.id not in journal.log.noted("written"):
             what, text = f"A save of {game} was interrupted.", draft.text()
             advice: str = remedy("finish-save")
             said.append(" ".join(text.split()))
             yield Finding("unfinished", what, advice, game, draft.path, None, draft.id, text)
-    yield from _oversize(journal.drafts, game)
-    spare = sorted(journal.spare(), key=lambda draft: draft.time, reverse=True)
+    yield from _oversize_drafts(journal.drafts, game)
+    spare = sorted(journal.unsaved_drafts(), key=lambda draft: draft.time, reverse=True)
     if not spare:
         return
     key, entries = journal.key, journal.entries()

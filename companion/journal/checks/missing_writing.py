@@ -17,13 +17,14 @@ _IN_THE_CLOUD = "Download it, and have iCloud keep the journals folder on this m
 
 
 def missing(journal: Journal) -> Iterator[Finding]:
+    """A finding for each entry that was saved and can no longer be read from the pages."""
     reading = journal.reading()
-    yield from _absent(journal, reading)
+    yield from _absent_from_pages(journal, reading)
     yield from _rolled_back(journal, reading)
 
 
-def lacking(journal: Journal) -> list[str]:
-    """What to tell someone who reads a book or a recap, of each page that is short or misread."""
+def omission_warnings(journal: Journal) -> list[str]:
+    """Warnings for the reader of a book or a recap: pages that are unread, short or misread."""
     reading = journal.reading()
     unread = {n: why for n, why in journal.catalogue.unread.items() if n in journal.log.pages}
     told: list[str] = [
@@ -41,7 +42,10 @@ def lacking(journal: Journal) -> list[str]:
 
 
 def saved_blocks(journal: Journal) -> dict[str, tuple[Draft, PendingSave]]:
-    """This machine's copies of the blocks that it saved, each as a save of one."""
+    """This machine's copy of each block that it saved, by the block's id.
+
+    With it comes the draft file that holds it, and it is given as a save of that block alone.
+    """
     return {
         record.id: (draft, PendingSave(save.title, ((record, block),)))
         for draft in journal.drafts.all("saved", "saving")
@@ -52,7 +56,7 @@ def saved_blocks(journal: Journal) -> dict[str, tuple[Draft, PendingSave]]:
 
 def _rolled_back(journal: Journal, reading: PageContents) -> Iterator[Finding]:
     """Entries that neither the log nor a page knows any more, as after restoring a backup."""
-    if not (saves := journal.unlogged()):
+    if not (saves := journal.saves_lost_from_log()):
         return
     known = {*journal.log.records, *reading.copies, *journal.log.noted("forgotten")}
     said = wordings(reading.entries)
@@ -72,7 +76,7 @@ def _rolled_back(journal: Journal, reading: PageContents) -> Iterator[Finding]:
                 )
 
 
-def _absent(journal: Journal, reading: PageContents) -> Iterator[Finding]:
+def _absent_from_pages(journal: Journal, reading: PageContents) -> Iterator[Finding]:
     """Entries that the log knows of, and the pages do not."""
     forgotten, game = journal.log.noted("forgotten"), journal.id
     absent = [
@@ -99,7 +103,9 @@ def _absent(journal: Journal, reading: PageContents) -> Iterator[Finding]:
         forget = remedy("forget-entry", id=record.id)
         if draft and draft.stage == "saving" and draft.id not in journal.log.noted("written"):
             continue
-        if (host := _host(reading, record, block.prose if block else "")) is not None:
+        if (
+            host := _page_that_swallowed(reading, record, block.prose if block else "")
+        ) is not None:
             what = f"{host}: {name} has lost its marker, so it is read as part of another entry."
             advice = f"To mend it, put this line above its heading:\n<!-- entry {record.id} -->"
             yield Finding("marker", what, advice, game, journal.root / host)
@@ -113,8 +119,8 @@ def _absent(journal: Journal, reading: PageContents) -> Iterator[Finding]:
             yield Finding("deleted", what, advice, game, path, None, record.id)
 
 
-def _host(reading: PageContents, record: Record, prose: str) -> str | None:
-    """The page on which an entry stands, unmarked, inside other text."""
+def _page_that_swallowed(reading: PageContents, record: Record, prose: str) -> str | None:
+    """The page on which an entry that lost its marker is read as part of another, if any."""
     words = " ".join(prose.split())
     for entry in reading.entries:
         if entry.night == record.night or record.id in reading.copies:

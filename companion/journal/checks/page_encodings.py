@@ -8,15 +8,15 @@ from companion.journal.pages.page_catalogue import Catalogue
 
 
 def in_folder(catalogue: Catalogue) -> Iterator[Finding]:
-    """Every such page or note, whichever game it belongs to."""
+    """A finding for each such page or note in the folder, whichever game it belongs to."""
     for name, encoding in sorted(catalogue.doubtful_encodings().items()):
         yield _finding(catalogue, name, encoding)
 
 
 def in_game(journal: Journal) -> Iterator[Finding]:
-    """Those that hold one game's writing."""
+    """A finding for each such page that holds this game's writing."""
     catalogue, pages = journal.catalogue, journal.reading().pages
-    catalogue.look(thoroughly=True)  # a page that is saved in place does not change its folder
+    catalogue.refresh(thoroughly=True)  # a page that is saved in place does not change its folder
     for name, encoding in sorted(catalogue.doubtful_encodings().items()):
         if name in pages:
             yield _finding(catalogue, name, encoding, journal.id)

@@ -11,15 +11,15 @@ from companion.journal.pages.merge import join, merge
 from companion.journal.pages.page_parser import Parts, Piece
 
 
-class Origin(NamedTuple):
+class EntryOrigin(NamedTuple):
     """How an entry was put together, as far as that bears on what of it is public."""
 
     # What the public part is taken from, if not from the entry as it stands. See `EntryAssembler`.
     publishable: Parts | None = None
     reason: Literal["", "copies", "outdated"] = ""  # why that lacks something, if it does
-    marked: bool = False  # some wording or copy of it has private text
+    marked: bool = False  # whether some wording or copy of it has private text
     above: tuple[str, ...] = ()  # what is private in its heading, prompt and notes
-    # Of a public entry: its prose without the sentences that lack a part, if there are any.
+    # Of a public entry: its prose without the sentences that are partly private. None if none are.
     unbroken: str | None = None
 
 
@@ -40,7 +40,7 @@ class Entry:
     loose: bool = False  # the player's own text, outside any entry
     glyph: str = ""  # the picture's link, as the page has it
     earlier: tuple[str, ...] = ()  # wordings that a later one has replaced
-    origin: Origin = field(default=Origin(), compare=False, repr=False)
+    origin: EntryOrigin = field(default=EntryOrigin(), compare=False, repr=False)
 
     @property
     def publishable(self) -> Parts:
@@ -50,7 +50,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Copy:
-    """One place where a block stands."""
+    """One occurrence of a block on a page. A sync tool's copy of a page makes a second."""
 
     page: str
     piece: Piece
@@ -59,7 +59,7 @@ class Copy:
 
 @dataclass
 class ParsedPage:
-    """One page, read."""
+    """One page cut into pieces, with what each piece says, and the file's stamp at the time."""
 
     stamp: str
     scan: page_parser.SplitPage
@@ -113,6 +113,11 @@ def wordings(entries: Iterable[Entry]) -> list[str]:
     return [" ".join(text.split()) for each in entries for text in (each.prose, *each.earlier)]
 
 
-def is_among(words: str, said: Iterable[str]) -> bool:
-    """A few words may stand in any of the `wordings` by chance, so only its opening counts."""
-    return not words or any(s.startswith(words) or (len(words) > 40 and words in s) for s in said)
+def is_among(words: str, texts: Iterable[str]) -> bool:
+    """Whether some words, on one line, are already in one of these `wordings`.
+
+    A few words may stand anywhere by chance, so a short text counts only if it opens one.
+    """
+    return not words or any(
+        text.startswith(words) or (len(words) > 40 and words in text) for text in texts
+    )

@@ -8,14 +8,17 @@ from companion.journal.logs.log_lines import Dating
 
 
 def in_order(written: Sequence[Entry], dating: Callable[[Entry], Dating]) -> list[Entry]:
-    """Entries are given in the order of writing, and keep it whatever the clock said.
+    """Sort entries, which are given in the order of writing, into the order of reading.
 
-    Only one whose night the player chose, or may have, moves: it goes under that night.
+    They keep their order whatever the clock said. Only one whose night the player chose, or may
+    have, moves: it goes under that night. `dating` says who chose an entry's night.
     """
     nights = [entry.night for entry in written]
     if nights == sorted(nights):
         return list(written)
-    runs: dict[date, tuple[date, int]] = {}  # where each night of the clock's comes
+    # Entries that the clock dated come in runs of one night. A run's sort key is the latest night
+    # so far and a count, so it never goes down. Any other entry takes the key of its night's run.
+    runs: dict[date, tuple[date, int]] = {}
     places: list[tuple[date, int] | None] = []
     place, night = (date.min, 0), None
     for entry in written:

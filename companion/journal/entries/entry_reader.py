@@ -19,15 +19,15 @@ from companion.journal.pages.page_catalogue import Catalogue, unreadable
 from companion.journal.pages.page_parser import Parts, Piece
 
 
-class _Last(NamedTuple):
-    """The last reading, and the log as it was then."""
+class _CachedReading(NamedTuple):
+    """The last reading, and the state of the log at the time."""
 
     reading: PageContents
-    folder: EntryAssembler
+    assembler: EntryAssembler
     head: str
     generation: int
-    records: int
-    extensible: bool  # nothing in it depends on what the log may gain
+    records: int  # how many the log had
+    extensible: bool  # later blocks can be added to it, with no need to read it all again
 
 
 class EntryReader:
@@ -37,14 +37,18 @@ class EntryReader:
         self.catalogue, self.log, self.tag = catalogue, log, log.tag
         self.root = catalogue.root
         self._pages: dict[str, ParsedPage] = {}
-        self._named: set[str] = set()
+        self._pages_in_log: set[str] = set()
         self._text = ("", "")  # the page last read, and its text
-        self._last: _Last | None = None
+        self._last: _CachedReading | None = None
+        # Whether `steady` is in force, and whether the pages have been read since it came to be.
         self._steady, self._fresh = False, False
 
     @contextmanager
     def steady(self, wanted: bool = True) -> Iterator[None]:
-        """Within this the pages are looked at once, and again only when the log has changed."""
+        """Within this, take the pages to be unchanged unless the log changes, and read them once.
+
+        With `wanted` false, it suspends an outer `steady`.
+        """
         was, self._steady = self._steady, wanted
         self._fresh &= was == wanted
         try:
@@ -53,38 +57,41 @@ class EntryReader:
             self._steady, self._fresh = was, self._fresh and was == wanted
 
     def read(self, head: MoveLine) -> PageContents:
-        """The pages as they stand, with entries in the one order."""
+        """The game's pages as they stand, with their entries in reading order."""
         last, now = self._last, (head.id, self.log.generation, len(self.log.records))
         if self._fresh and last and (last.head, last.generation, last.records) == now:
             return last.reading
         # Some disks do not date a folder finely enough to show that we have begun a page in it.
-        named = self.log.pages.keys() - self._named
-        self._named |= named
-        self.catalogue.look()
+        named = self.log.pages.keys() - self._pages_in_log
+        self._pages_in_log |= named
+        self.catalogue.refresh()
         if any(self.catalogue.tags(n) is None and stamp_of(self.root / n) for n in named):
-            self.catalogue.look(thoroughly=True)
-        pages, unread = self._open()
-        if self._lost_some(pages):
+            self.catalogue.refresh(thoroughly=True)
+        pages, unread = self._parse_pages()
+        if self._markers_are_gone(pages):
             self._text = ("", "")
-            self.catalogue.look(thoroughly=True)  # cut from one page, and pasted into another?
-            pages, unread = self._open()
+            self.catalogue.refresh(thoroughly=True)  # cut from one page, and pasted into another?
+            pages, unread = self._parse_pages()
         self._pages, reading = pages, PageContents(pages, unread)
-        self._last = self._extended(reading, head) or self._whole(reading, head)
+        self._last = self._assemble_additions(reading, head) or self._assemble_all(reading, head)
         self._fresh = self._steady
         return self._last.reading
 
-    def _whole(self, reading: PageContents, head: MoveLine) -> _Last:
-        log, order = self.log, self._sort(reading)
-        folder = EntryAssembler(self.root, log, reading)
-        folder.fold(reading, order, log.moves_in_force(head))
+    def _assemble_all(self, reading: PageContents, head: MoveLine) -> _CachedReading:
+        """Build every entry anew from the parsed pages."""
+        log, order = self.log, self._group_into_blocks(reading)
+        assembler = EntryAssembler(self.root, log, reading)
+        assembler.add_blocks(reading, order, log.moves_in_force(head))
         pieces = (piece for page in reading.pages.values() for piece in page.scan.pieces)
         known = all(piece.id in log.records or not (piece.id or piece.head) for piece in pieces)
         marked = all(page.scan.pieces[-1].id for page in reading.pages.values())
         extensible = known and marked and log.is_head(head)
-        return _Last(reading, folder, head.id, log.generation, len(log.records), extensible)
+        return _CachedReading(
+            reading, assembler, head.id, log.generation, len(log.records), extensible
+        )
 
-    def _extended(self, reading: PageContents, head: MoveLine) -> _Last | None:
-        """The last reading with the blocks saved since, if nothing else has changed."""
+    def _assemble_additions(self, reading: PageContents, head: MoveLine) -> _CachedReading | None:
+        """The last reading with the blocks saved since; or None if anything else has changed."""
         last, log = self._last, self.log
         if not last or (last.generation, last.reading.unread) != (log.generation, reading.unread):
             return None
@@ -106,7 +113,7 @@ class EntryReader:
         if saved != list(islice(log.records, last.records, None)) or not log.is_head(head):
             return None
         reading.copies = last.reading.copies | {block: [copy] for block, copy in added}
-        last.folder.fold(reading, [block for block, _ in added], in_force)
+        last.assembler.add_blocks(reading, [block for block, _ in added], in_force)
         return last._replace(reading=reading, head=head.id, records=len(log.records))
 
     def _additions(
@@ -124,18 +131,21 @@ class EntryReader:
             before = page.scan.pieces[: known - 1], page.scan.pieces[known - 1].id
             same = before == (old.scan.pieces[:-1], old.scan.pieces[-1].id)
             return added if same and page.parts[:known] == old.parts else None
-        if _untitled(page.parts[0].prose, {self.log.records[pieces[0].id].title}):
+        if _without_title(page.parts[0].prose, {self.log.records[pieces[0].id].title}):
             return None
         return [(f"loose-{pieces[0].id}", Copy(name, page.scan.pieces[0], Parts())), *added]
 
-    def _lost_some(self, pages: dict[str, ParsedPage]) -> bool:
+    def _markers_are_gone(self, pages: dict[str, ParsedPage]) -> bool:
+        """Whether some entry of the last reading is on none of these pages."""
+
         def ids(some: dict[str, ParsedPage], others: dict[str, ParsedPage]) -> set[str]:
             changed = (page for name, page in some.items() if others.get(name) is not page)
             return {piece.id for page in changed for piece in page.scan.pieces if piece.id}
 
         return bool(ids(self._pages, pages) - ids(pages, self._pages))
 
-    def _open(self) -> tuple[dict[str, ParsedPage], dict[str, str]]:
+    def _parse_pages(self) -> tuple[dict[str, ParsedPage], dict[str, str]]:
+        """The game's pages by name, parsed again only if changed; and why any could not be read."""
         hints = self.log.pages
         # A page that has lost every marker is still known by the name that it was given.
         names = [*self.catalogue.unmarked(hints), *self.catalogue.pages(self.tag)]
@@ -154,17 +164,22 @@ class EntryReader:
         return pages, unread
 
     def _parse(self, name: str, stamp: str, old: ParsedPage | None) -> ParsedPage:
+        """Parse one page. If it was the last one read and has only grown, parse only its end."""
         path = self.root / name
         text, (last, before) = page_parser.text_of(page_parser.read(path)), self._text
-        grown = page_parser.scan_on(old.scan, before, text) if old and last == name else None
+        grown = page_parser.scan_appended(old.scan, before, text) if old and last == name else None
         kept = old.parts[:-1] if old and grown else []
         found = grown or page_parser.scan(text)
         parts = [*kept, *map(page_parser.parts, found.pieces[len(kept) :])]
         self._text = (name, text)
         return ParsedPage(stamp, found, parts, path)
 
-    def _sort(self, reading: PageContents) -> list[str]:
-        """File each piece under its block, and give the blocks' order."""
+    def _group_into_blocks(self, reading: PageContents) -> list[str]:
+        """Fill `reading.copies` with this game's pieces, and return the blocks' ids in order.
+
+        The order is the log's. A block that the log lacks follows the piece above it on its page,
+        and the player's text outside any entry gets an id that begins with `loose-`.
+        """
         records = self.log.records
         ranks: dict[str, tuple[float, int]] = {name: (i, 0) for i, name in enumerate(records)}
         marked = {piece.id for page in reading.pages.values() for piece in page.scan.pieces}
@@ -181,15 +196,16 @@ class EntryReader:
                     block = piece.id
                 elif piece.head is None:
                     ours, block, lost = True, "", list(unmarked)
-                    parts = replace(parts, prose=_untitled(parts.prose, titles))
+                    parts = replace(parts, prose=_without_title(parts.prose, titles))
                 else:
-                    block = self._recognise(piece, name, lost, last) if ours else ""
+                    block = self._id_by_heading(piece, name, lost, last) if ours else ""
                 if ours:
                     named.append((block, piece, parts))
                     last = block
             first = next((block for block, _, _ in named if block), "")
             opener = next((piece.id for piece in page.scan.pieces if piece.id), "")
             known = next((block for block, _, _ in named if block in records), "")
+            # A fractional rank puts the text at the top of the page before the page's first entry.
             if known:
                 place = (ranks[known][0] - 0.5, 0)
             else:
@@ -203,8 +219,12 @@ class EntryReader:
                 reading.copies.setdefault(block, []).append(Copy(name, piece, parts))
         return sorted(reading.copies, key=ranks.__getitem__)
 
-    def _recognise(self, piece: Piece, page: str, lost: list[Record], last: str) -> str:
-        """The id of an entry whose marker is gone: the next in the log with that heading."""
+    def _id_by_heading(self, piece: Piece, page: str, lost: list[Record], last: str) -> str:
+        """The id of an entry whose marker is gone: the next in the log with that heading.
+
+        `lost` has the records with no marker on any page, and the one that is found is removed from
+        it. `last` is the block above on the page. With no match, the piece is loose text.
+        """
         mark = escaping.fingerprint(piece.heading_line)
         order = list(self.log.records)
         after = order.index(last) if last in self.log.records else -1
@@ -218,8 +238,8 @@ class EntryReader:
         return f"loose-{last}-{mark}"
 
 
-def _untitled(text: str, titles: set[str]) -> str:
-    """The text above a page's first entry, less the title that the page was given."""
+def _without_title(text: str, titles: set[str]) -> str:
+    """The text above a page's first entry, less its title. `titles` are fingerprints."""
 
     def given(line: str) -> bool:
         if not titles:  # the page has synced, and its log has not

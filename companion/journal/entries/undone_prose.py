@@ -39,4 +39,6 @@ def undone_prose(
         found = [entry for entry in same[-1:] if entry.undone]
     forgotten = log.noted("forgotten")
     kept = [block.prose for name, block in lost.items() if block.prose and name not in forgotten]
-    return found[-1].prose if found else kept[-1] if kept else ""
+    if found:
+        return found[-1].prose
+    return kept[-1] if kept else ""

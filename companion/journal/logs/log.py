@@ -1,4 +1,9 @@
-"""A game's logs, one for each machine, read as one history."""
+"""A game's logs, one for each machine, read as one history.
+
+Each move names its parent, so the moves make a tree, and a head is a move with no child. An undo is
+a move too: it `restores` an earlier one. The moves in force are those that lead to a head, less any
+that were taken back.
+"""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -12,8 +17,7 @@ from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.journal import disk
 from companion.journal.folder_scan import TAG
-from companion.journal.logs.log_file import Damage as Damage
-from companion.journal.logs.log_file import Lines, LogFile
+from companion.journal.logs.log_file import Damage, LogFile, NumberedLines
 from companion.journal.logs.log_lines import Dating, MoveLine, NoteLine, Record, encode
 from companion.journal.logs.stored_state import StoredState
 
@@ -58,7 +62,7 @@ class Log:
         self.folder = folder
         self._files: dict[Path, LogFile] = {}
         self.generation = 0  # changes whenever more has happened than lines being added
-        self._gather()
+        self._rebuild()
 
     def read(self) -> None:
         """Catch up with the files."""
@@ -74,27 +78,28 @@ class Log:
                     whole = whole or not self._extend(file, new)
             finally:
                 if whole:
-                    self._gather()
+                    self._rebuild()
         except (FileNotFoundError, NotADirectoryError) as error:
-            raise UserError(disk.cause(error, self.folder)) from error
+            raise UserError(disk.write_failure_message(error, self.folder)) from error
         except OSError as error:
             raise UserError(
                 f"{error.filename} cannot be read ({error.strerror}). Check its permissions."
             ) from error
 
-    def _gather(self) -> None:
+    def _rebuild(self) -> None:
+        """Work everything out anew from the lines of all the files."""
         self.generation += 1
         self.moves: dict[str, MoveLine] = {}
         self.records: dict[str, Record] = {}  # in the order of writing
-        self.made_by: dict[str, str] = {}
+        self.made_by: dict[str, str] = {}  # of each record, the id of its move
         self.order: dict[str, int] = {}  # of each record, the `n` of its line
         self.originals: dict[str, str] = {}  # of each amendment, the entry that it goes back to
         self.rewordings: dict[str, str] = {}  # of each entry that was reworded, the latest block
         self.nights: dict[date, list[Record]] = {}
         self.pages: dict[str, str] = {}  # each page written to, and its title's fingerprint
         self.latest_night = date.min  # of those that the player did not choose
-        self.count = 0
-        self._homes: dict[str, tuple[Path, int]] = {}
+        self.count = 0  # the highest `n` of any line
+        self._locations: dict[str, tuple[Path, int]] = {}  # of each move, its file and line
         self._noted: dict[str, set[str]] = {}
         self._lineage: dict[str, MoveLine] = {}
         self.heads: list[MoveLine] = []
@@ -102,16 +107,16 @@ class Log:
         for file in self._files.values():
             for number, line in file.lines.items():
                 lines.append(line)
-                self._file_line(line, file.path, number)
+                self._index_line(line, file.path, number)
         for line in sorted(lines, key=lambda line: line.n):
-            self._file_records(line)
+            self._index_records(line)
         self._damage = [each for file in self._files.values() for each in file.damage]
-        self._link()
+        self._link_moves()
         root = next((line.id for line in self.moves.values() if line.parent is None), None)
         self._tag = (root or next(iter(self.records), None) or self.folder.name[-TAG:])[:TAG]
 
-    def _extend(self, file: LogFile, new: Lines | None) -> bool:
-        """Take new lines that simply carry the game on, and say whether all of them did."""
+    def _extend(self, file: LogFile, new: NumberedLines | None) -> bool:
+        """Index new lines without a rebuild. Returns False if they need one, as after a fork."""
         for number, line in (new or {}).items():
             if (line.entries or isinstance(line, MoveLine)) and line.n <= self.count:
                 return False
@@ -123,20 +128,20 @@ class Log:
                     return False
                 self._parents[line.id] = line.parent
                 self.heads = [line, *(head for head in self.heads if head.id != line.parent)]
-            self._file_line(line, file.path, number)
-            self._file_records(line)
+            self._index_line(line, file.path, number)
+            self._index_records(line)
         return new is not None
 
-    def _file_line(self, line: MoveLine | NoteLine, path: Path, number: int) -> None:
+    def _index_line(self, line: MoveLine | NoteLine, path: Path, number: int) -> None:
         if isinstance(line, NoteLine):
             self._noted.setdefault(line.kind, set()).update(line.of)
         elif line.id not in self.moves:
             self.moves[line.id] = line
-            self._homes[line.id] = (path, number)
+            self._locations[line.id] = (path, number)
             for record in line.entries:
                 self.made_by[record.id] = line.id
 
-    def _file_records(self, line: MoveLine | NoteLine) -> None:
+    def _index_records(self, line: MoveLine | NoteLine) -> None:
         self.count = max(self.count, line.n)
         for record in line.entries:
             if record.id not in self.records:
@@ -159,8 +164,12 @@ class Log:
         behind = (move.time.date() - record.night).days
         return "clock" if behind == 0 or (behind == 1 and move.time.hour < 12) else "player"
 
-    def _link(self) -> None:
-        """Find each move's parent, bridging damage, and from that the heads."""
+    def _link_moves(self) -> None:
+        """Find each move's parent, and from that the heads.
+
+        A move whose parent is on a damaged or lost line follows the nearest move before it. One
+        whose parent is in a log that has not synced is an orphan.
+        """
         closed = {each for line in self.moves.values() for each in line.closes}
         self._awaited = closed | {line.parent for line in self.moves.values()} - self.moves.keys()
         self._parents: dict[str, str | None] = {}
@@ -169,7 +178,7 @@ class Log:
         for index, line in enumerate(ordered):
             parent = line.parent
             if parent is not None and parent not in self.moves:
-                path, number = self._homes[line.id]
+                path, number = self._locations[line.id]
                 spoilt = {d.path for d in self._damage if d.kind in ("damaged", "newer")}
                 if line.elsewhere and not spoilt - {path} and parent not in closed:
                     self._orphans.append(line)
@@ -178,7 +187,7 @@ class Log:
                 if not line.elsewhere and path not in spoilt:
                     self._damage.append(Damage(path, number, "lost", parent))
                 before = [each.id for each in ordered[:index] if each.n < line.n]
-                beside = [each for each in before if self._homes[each][0] == path]
+                beside = [each for each in before if self._locations[each][0] == path]
                 parent = next(reversed(before if line.elsewhere else beside or before), None)
             self._parents[line.id] = parent
         passed = closed | set(self._parents.values())
@@ -195,9 +204,10 @@ class Log:
                 "syncing, wait; otherwise restore it from a backup. The pages are untouched."
             )
         if self._orphans:
+            path, _ = self._locations[self._orphans[0].id]
             raise Unsynced(
                 joined(
-                    f"{self._homes[self._orphans[0].id][0]} follows a move from another machine's "
+                    f"{path} follows a move from another machine's "
                     "log, which has not synced yet. Wait for the sync to finish.",
                     OBSIDIAN,
                     remedy("accept-lost-log", game=game, branch=self.heads[0].id),
@@ -228,7 +238,7 @@ class Log:
         return sorted(found, key=lambda branch: branch.time, reverse=True)
 
     def missing(self) -> list[str]:
-        """The moves that have not synced."""
+        """The ids of the moves that are named as a parent, and have not synced."""
         return [line.parent for line in self._orphans if line.parent]
 
     @property
@@ -253,7 +263,10 @@ class Log:
         return list(self.moves_in_force(head).values())
 
     def moves_in_force(self, head: MoveLine) -> Mapping[str, MoveLine]:
-        """The same by their ids, good until the next call. It walks back only to a known move."""
+        """The moves in force at a head, by their ids, root first.
+
+        The mapping is a cache that the next call changes, which walks back only to a move in it.
+        """
         found: dict[str, MoveLine] = {}
         line: MoveLine | None = self.in_force(head)
         while line and line.id not in found and line.id not in self._lineage:
@@ -265,7 +278,7 @@ class Log:
         return self._lineage
 
     def noted(self, kind: str) -> set[str]:
-        """Everything that notes of one kind name."""
+        """Every id that the notes of one kind name. See `NoteLine.kind`."""
         return self._noted.get(kind, set())
 
     @property
@@ -282,21 +295,21 @@ class Log:
     def is_own(self, move: str) -> bool:
         """Whether this machine made a move."""
         try:
-            return self._homes[move][0].name == f"{disk.machine()}.jsonl"
+            return self._locations[move][0].name == f"{disk.machine_id()}.jsonl"
         except OSError:
             return False
 
     def _as_stored(self, state: dict[str, Any]) -> StoredState:
-        """A state in the form in which it would follow what this machine's log holds."""
+        """A state as it would be stored next in this machine's log: whole, or as a patch."""
         file = self._files.get(self._own_file())
         return StoredState.after(file.last_two_states() if file else {}, state)
 
     def _own_file(self) -> Path:
-        return self.folder / f"{disk.machine()}.jsonl"
+        return self.folder / f"{disk.machine_id()}.jsonl"
 
     @contextmanager
     def adding(self, line: MoveLine | NoteLine) -> Iterator[None]:
-        """Add a line to this machine's log, and take it back if the body cannot be written."""
+        """Add a line to this machine's log, and take it back if the `with` block fails."""
         if self.newer:
             raise UserError(str(self.newer))
         if isinstance(line, MoveLine):
@@ -314,7 +327,7 @@ class Log:
             yield
         try:
             if not (file and self._extend(file, file.appended(data))):
-                self._gather()
+                self._rebuild()
         except OSError:
             file = None
         if not file:

@@ -12,7 +12,7 @@ from companion.journal.folder_scan import stamp
 from companion.journal.logs.log_lines import MoveLine, NewerFormat, NoteLine, decode
 from companion.journal.logs.stored_state import StoredState
 
-Lines = dict[int, MoveLine | NoteLine]  # by their numbers
+NumberedLines = dict[int, MoveLine | NoteLine]  # by their numbers
 
 
 @dataclass(frozen=True)
@@ -45,16 +45,18 @@ class Damage:
 
 
 class LogFile:
+    """One log file's lines, and its damage."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.lines: Lines = {}
+        self.lines: NumberedLines = {}
         self.damage: list[Damage] = []
         self._states: dict[str, StoredState] = {}  # by the ids of their moves
         self.torn = False  # its last line has no end
         self._stamp = ""
         self._size = self._sum = self._count = 0  # of what has been read: bytes, their CRC, lines
 
-    def read(self) -> Lines | None:
+    def read(self) -> NumberedLines | None:
         """The lines that are new; or None if more has changed than whole lines being added."""
         if stamp(os.stat(self.path)) == self._stamp:  # noqa: PTH116
             return {}
@@ -67,34 +69,42 @@ class LogFile:
         if same and len(data) == self._size:
             return {}
         if same and not self.torn:
-            return self._take(data[self._size :])
+            return self._parse_appended(data[self._size :])
         self.lines, self.damage, self._states = {}, [], {}
         self._size = self._sum = self._count = 0
-        self._take(data)
+        self._parse_appended(data)
         return None
 
-    def appended(self, data: bytes) -> Lines | None:
+    def appended(self, data: bytes) -> NumberedLines | None:
         """As `read`, just after this process has read the file and then added these bytes."""
         status = self.path.stat()
         if self.torn or status.st_size != self._size + len(data):
             return self.read()
         self._stamp = stamp(status)
-        return self._take(data)
+        return self._parse_appended(data)
 
     def last_two_states(self) -> dict[str, StoredState]:
         """By the ids of their moves, the older first."""
         return dict(reversed(list(islice(reversed(self._states.items()), 2))))
 
     def _linked(self, line: MoveLine | NoteLine) -> MoveLine | NoteLine:
+        """The line, with its state's patch linked to its base.
+
+        Raises ValueError if that is gone.
+        """
         if isinstance(line, MoveLine):
             if not line.stored.link(self._states):
                 raise ValueError("both of the moves that it is a patch on are gone")
             self._states.setdefault(line.id, line.stored)
         return line
 
-    def _take(self, data: bytes) -> Lines | None:
+    def _parse_appended(self, data: bytes) -> NumberedLines | None:
+        """Parse bytes that follow those already read.
+
+        Returns their lines, or None on new damage.
+        """
         rows, known = data.split(b"\n"), len(self.damage)
-        new: Lines = {}
+        new: NumberedLines = {}
         for number, raw in enumerate(rows, self._count + 1):
             if not raw or raw.isspace():
                 continue

@@ -72,8 +72,11 @@ class MoveLine:
 class NoteLine:
     """A line that is not a move."""
 
-    kind: str  # added, written, forgotten, ahead, or damage
-    of: tuple[str, ...] = ()
+    # `added`: a block was saved with no move. `written`: a save has reached its page.
+    # `forgotten`: the player has deleted an entry. `ahead` and `damage`: the player has accepted
+    # an entry that the log lacks, or a damaged line.
+    kind: str
+    of: tuple[str, ...] = ()  # the ids of what it is about
     n: int = 0
     entries: tuple[Record, ...] = ()
 
@@ -94,11 +97,11 @@ def encode(line: MoveLine | NoteLine) -> bytes:
     stored = line.stored
     opening = compact(data | {"bases": stored.bases} if stored.bases else data)[:-1]
     name = b',"patch":' if stored.bases else b',"state":'
-    rest = compact({"sum": _sum(stored.text)} | extra)[1:]
+    rest = compact({"sum": _checksum(stored.text)} | extra)[1:]
     return opening + name + stored.text + b"," + rest + b"\n"
 
 
-def _sum(text: bytes) -> str:
+def _checksum(text: bytes) -> str:
     return f"{zlib.crc32(text):08x}"
 
 
@@ -119,7 +122,7 @@ def decode(raw: bytes) -> MoveLine | NoteLine:
             time if time.tzinfo else time.astimezone(),
             _checked(data["answer"], dict),
             _checked(data["events"], list),
-            _stored(data, text),
+            _stored_state(data, text),
             n,
             entries,
             _checked(data.get("restores", ""), str),
@@ -132,21 +135,25 @@ def decode(raw: bytes) -> MoveLine | NoteLine:
 
 
 def _parsed(raw: bytes) -> tuple[dict[str, Any], bytes]:
-    """A line's fields. If the sum shows that its state or patch is whole, that is left as text."""
+    """A line's fields, and the unparsed text of its state or patch.
+
+    That is left out of the fields if its checksum is right. Otherwise the text is empty, and the
+    fields have it.
+    """
     found, end = _STATE.search(raw), raw.rfind(_SUM)
     text = raw[found.end() : end] if found and found.end() < end else b""
-    if found and text and raw.startswith(_sum(text).encode(), end + len(_SUM)):
+    if found and text and raw.startswith(_checksum(text).encode(), end + len(_SUM)):
         return json.loads(raw[: found.end()] + b"{}" + raw[end:]), text
     return json.loads(raw), b""
 
 
-def _stored(data: dict[str, Any], text: bytes) -> StoredState:
+def _stored_state(data: dict[str, Any], text: bytes) -> StoredState:
     bases = _ids(data.get("bases", []))
     value = _checked(data["patch" if bases else "state"], dict)
     if not text:  # some tool has spaced the line otherwise, or it is damaged
         text = compact(value)
         # Later states are built on this one, so none may be wrong. In format 1, each stood alone.
-        if data["v"] > 1 and _sum(text) != data["sum"]:
+        if data["v"] > 1 and _checksum(text) != data["sum"]:
             raise ValueError("the sum is wrong")
     return StoredState(text, bases)
 

@@ -11,11 +11,12 @@ JSON Patch says the same at half as much length again, which would take a move p
 
 from typing import Any
 
-Path = list[str | int]
+KeyPath = list[str | int]
 Patch = list[list[Any]]
 
 
-def difference(old: Any, new: Any, path: Path | None = None) -> Patch:
+def difference(old: Any, new: Any, path: KeyPath | None = None) -> Patch:
+    """The patch that turns `old` into `new`. `path` is where they lie in the whole value."""
     path = path or []
     if old == new:
         return []
@@ -32,7 +33,7 @@ def difference(old: Any, new: Any, path: Path | None = None) -> Patch:
     return [[path, new]]
 
 
-def _list_difference(old: list[Any], new: list[Any], path: Path) -> Patch:
+def _list_difference(old: list[Any], new: list[Any], path: KeyPath) -> Patch:
     """One replacement of what lies between their common beginning and their common end."""
     start, old_end, new_end = 0, len(old), len(new)
     while start < min(old_end, new_end) and old[start] == new[start]:
@@ -51,7 +52,8 @@ def patched(value: Any, patch: Patch) -> Any:
     return value
 
 
-def _changed(value: Any, path: Path, change: list[Any]) -> Any:
+def _changed(value: Any, path: KeyPath, change: list[Any]) -> Any:
+    """A copy of a value, with one change of a patch made at a path inside it."""
     if not path:
         if len(change) == 1:
             return change[0]
@@ -77,6 +79,6 @@ def without_overwritten(first: Patch, second: Patch) -> Patch:
     ]
 
 
-def _keys_only(path: Path) -> bool:
-    """An index may mean another item after the first patch than it did before."""
+def _keys_only(path: KeyPath) -> bool:
+    """Whether a path has no list index, which may mean another item after the first patch."""
     return all(isinstance(step, str) for step in path)

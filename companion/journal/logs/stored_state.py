@@ -10,7 +10,7 @@ from typing import Any
 
 from companion.journal.logs.state_patch import Patch, difference, patched, without_overwritten
 
-State = dict[str, Any]
+JsonState = dict[str, Any]
 
 # A state is stored whole again once the patches since the last whole one are this many times its
 # size. That bounds both what reading a state costs, and the share of a log that whole ones take.
@@ -22,22 +22,25 @@ def compact(data: object) -> bytes:
 
 
 class StoredState:
-    """It is parsed only when it is wanted: states are most of a log, and few ever are."""
+    """A state as a log holds it: JSON text, whole or a patch.
+
+    It is parsed only when it is wanted: states are most of a log, and few ever are.
+    """
 
     def __init__(self, text: bytes, bases: Sequence[str] = ()) -> None:
         """With `bases`, the ids of the two moves above it, the text is a patch."""
         self.text, self.bases = text, tuple(bases)
-        self._value: State | None = None
+        self._value: JsonState | None = None
         self._base: StoredState | None = None
         self._skips_a_move = False
         self._room = 0 if bases else len(text) * _PATCHES_PER_WHOLE  # in bytes, for patches on it
 
     @classmethod
-    def whole(cls, state: State) -> "StoredState":
+    def whole(cls, state: JsonState) -> "StoredState":
         return cls(compact(state))
 
     @classmethod
-    def after(cls, above: Mapping[str, "StoredState"], state: State) -> "StoredState":
+    def after(cls, above: Mapping[str, "StoredState"], state: JsonState) -> "StoredState":
         """A state that is to follow the last two of a file, which are given by their moves' ids."""
         if len(above) < 2:
             return cls.whole(state)
@@ -57,15 +60,15 @@ class StoredState:
         return True
 
     @property
-    def value(self) -> State:
-        """It shares parts with other states, and must not be modified."""
+    def value(self) -> JsonState:
+        """The state itself. It shares parts with other states, and must not be modified."""
         unread, stored = [], self
         while stored._value is None and stored._base:
             unread.append(stored)
             stored = stored._base
         if stored._value is None:
             stored._value = json.loads(stored.text)
-        value: State = stored._value
+        value: JsonState = stored._value
         for stored in reversed(unread):
             stored._value = value = patched(value, stored._patch())
         return value

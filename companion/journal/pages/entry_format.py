@@ -49,7 +49,7 @@ def properties_of(game: str, night: date, previous: str) -> str:
     """A new page's front matter. `previous` is the name of a page, or empty."""
     game, note = escaping.storable(game), escaping.storable(Path(previous).stem)
     linkable = note.isprintable() and not re.search(r'[\[\]|#^"\\:<]|%%', note)
-    return _render("properties.md.jinja", game=game, night=night, previous=note * linkable)
+    return _render("properties.md.jinja", game=game, night=night, previous=note if linkable else "")
 
 
 def heading_of(block: Block) -> str:
@@ -73,32 +73,36 @@ def markdown(
         link = QuoteLink.of(token)
         path, night = source(link.entry) or (page, None)
         label = f"(see your words of {night.day} {night:%B})" if night else "(see your words)"
-        return link.markdown(label, _address(path, page))
+        return link.markdown(label, _relative_url(path, page))
 
     names = f" amends {record.amends}" if record.amends else ""
     kind = (block.about or record.about).get("kind")
     prose = escaping.protect(block.prose)
     body = f"{prose}\n{escaping.closers(prose)}" if prose else ""
-    head = TOKEN.sub(quote_link, _head(block, _address(glyph, page) if glyph else "", kind))
+    head = TOKEN.sub(quote_link, _head(block, _relative_url(glyph, page) if glyph else "", kind))
     return f"<!-- entry {record.id}{names} -->\n{head}\n\n{escaping.PROSE}\n{body}"
 
 
-def _address(file: Path, page: Path) -> str:
+def _relative_url(file: Path, page: Path) -> str:
     return quote(os.fsencode(Path(os.path.relpath(file, page.parent)).as_posix()))
 
 
 def _head(block: Block, link: str, kind: str | None = None) -> str:
+    """The Markdown above the prose mark: heading, prompt, notes and the glyph at `link`."""
     later = block.asked and not block.optional and not block.prose
     notes = [escaping.literal(note) for note in block.notes if note.strip()]
     prompt = escaping.clean(block.prompt)
     # The opening record, a scene and the note of an undo are to be read; the rest is mechanics.
     told = kind in (None, "wizard") or (kind in ("brunch", "duel") and not prompt)
+    story_notes = list(notes) if told else []
+    if later:
+        story_notes.append(escaping.LATER)
     return _render(
         "entry.md.jinja",
         heading=escaping.literal(block.heading),
         prompt=[escaping.literal(line) for line in prompt.split("\n")] if prompt else [],
         mechanics=[] if told else notes,
-        notes=notes * told + [escaping.LATER] * later,
+        notes=story_notes,
         glyph=link,
     )
 

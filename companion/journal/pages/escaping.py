@@ -70,6 +70,7 @@ def protect(prose: str) -> str:
 
 
 def _protect_line(line: str, left_open: Counter[str]) -> str:
+    """`protect` for one line. `left_open` counts the unclosed HTML tags of the whole prose."""
     margin = _MARGIN.match(line)
     start = max(margin.end() if margin else 0, len(line) - len(line.lstrip()))
 

@@ -22,7 +22,7 @@ def resolve(page: Path, backups: Path) -> Path:
         raise UserError(f"{page} is not in UTF-8, so it is left alone. Save it as UTF-8 first.")
     text = resolved(page_parser.text_of(old))
     mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
-    backup = backups / f"{disk.token()}-{page.name}"
+    backup = backups / f"{disk.random_id()}-{page.name}"
     backups.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_whole(backup, old, private=True)
     disk.flush_folder(backups)
@@ -34,15 +34,18 @@ def resolve(page: Path, backups: Path) -> Path:
 
 
 def resolved(text: str) -> str:
-    """Git shares like lines between two entries, so only deleting its marks would join them."""
-    first, *others = (_chunks(side) for side in page_parser.conflict_sides(text))
+    """A page's text without its conflict marks, with the sides merged entry by entry.
+
+    Git shares like lines between two entries, so only deleting its marks would join them.
+    """
+    first, *others = (_split_by_entry(side) for side in page_parser.conflict_sides(text))
     for other in others:
-        first = _joined(first, other)
+        first = _merged_sides(first, other)
     texts = ["\n".join(lines) for lines in first.values()]
     return "\n\n".join(each.rstrip("\n") for each in texts if each.strip()) + "\n"
 
 
-def _chunks(lines: list[str]) -> _Chunks:
+def _split_by_entry(lines: list[str]) -> _Chunks:
     key = ("", 0)
     found: _Chunks = {key: []}
     for line in lines:
@@ -54,8 +57,8 @@ def _chunks(lines: list[str]) -> _Chunks:
     return found
 
 
-def _joined(ours: _Chunks, theirs: _Chunks) -> _Chunks:
-    """An entry that only they have goes before the next one that both have."""
+def _merged_sides(ours: _Chunks, theirs: _Chunks) -> _Chunks:
+    """The entries of both sides. One that only theirs has goes before the next that both have."""
     before: dict[tuple[str, int], _Chunks] = {}
     waiting: _Chunks = {}
     for key, lines in theirs.items():
@@ -66,22 +69,21 @@ def _joined(ours: _Chunks, theirs: _Chunks) -> _Chunks:
     found: _Chunks = {}
     for key, lines in ours.items():
         found |= before.get(key, {})
-        found[key] = _merged(lines, theirs.get(key, lines))
+        found[key] = _merged_entry(lines, theirs.get(key, lines))
     return found | waiting
 
 
-def _merged(ours: list[str], theirs: list[str]) -> list[str]:
+def _merged_entry(ours: list[str], theirs: list[str]) -> list[str]:
     if escaping.trim(ours) == escaping.trim(theirs):
         return ours
-    (our_head, our_body), (their_head, their_body) = _halves(ours), _halves(theirs)
+    (our_head, our_body), (their_head, their_body) = _head_and_body(ours), _head_and_body(theirs)
     head, body = merged_for_good(our_head, their_head), merged_for_good(our_body, their_body)
     mark = ("", escaping.PROSE) if our_head or their_head else ()
     return [*filter(None, [head]), *mark, body, escaping.closers(body)]
 
 
-def _halves(lines: list[str]) -> tuple[str, str]:
+def _head_and_body(lines: list[str]) -> tuple[str, str]:
     """What stands above the prose mark, and below."""
     at = next((at for at, line in enumerate(lines) if line.strip() == escaping.PROSE), -1)
-    return escaping.trim(lines[: max(at, 0)]), escaping.trim(
-        escaping.without_closers(lines[at + 1 :])
-    )
+    head, body = lines[: max(at, 0)], lines[at + 1 :]
+    return escaping.trim(head), escaping.trim(escaping.without_closers(body))

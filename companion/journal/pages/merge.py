@@ -7,7 +7,7 @@ from companion.base.prose import parse, public
 from companion.journal.pages import escaping
 
 # Above this, lines are compared whole: looking inside every pair would take too long.
-_CAREFUL = 200_000
+_MOST_TO_COMPARE_CLOSELY = 200_000
 
 
 def merge(first: str, second: str) -> str:
@@ -21,14 +21,19 @@ def merge(first: str, second: str) -> str:
     if not first:
         return second
     ours, theirs = _passages(first), _passages(second)
-    careful = len(first) + len(second) < _CAREFUL and len(ours) * len(theirs) < _CAREFUL
+    careful = (
+        len(first) + len(second) < _MOST_TO_COMPARE_CLOSELY
+        and len(ours) * len(theirs) < _MOST_TO_COMPARE_CLOSELY
+    )
     if careful:
         _hide_in_both(ours, theirs)
     if _is_wrapped_otherwise(first, second) or any(map(_breaks_a_sentence, (first, second))):
         ours, theirs = _paragraphs(ours), _paragraphs(theirs)
         if careful:
             _hide_in_both(ours, theirs)
-    twins = _twins(ours, theirs)
+    # Ours is the base. Their passages that match none of ours wait until one does, and are then
+    # added just before it. `added` has them by the index of our passage that they follow.
+    twins = _identical_passages(ours, theirs)
     taken = set(twins.values())
     free = [index for index in range(len(ours)) if index not in taken]
     added: dict[int, list[str]] = {}
@@ -41,12 +46,12 @@ def merge(first: str, second: str) -> str:
             continue
         index = twins.get(number)
         if index is None and careful:
-            index = _kin(ours, free, bare)
+            index = _shorter_or_longer_form(ours, free, bare)
             if index is not None and ours[index].strip() in bare:
                 ours[index] = passage
             elif index is None and (index := _same_but_for_secrets(ours, bare)) is not None:
-                secrets = [each for each in _private(bare) if each not in ours[index]]
-                ours[index] = " ".join([shut(ours[index]), *secrets])
+                secrets = [each for each in _private_parts(bare) if each not in ours[index]]
+                ours[index] = " ".join([with_marks_closed(ours[index]), *secrets])
         if index is None:
             waiting += ["", passage] if gap or not waiting else [passage]
         else:
@@ -59,31 +64,39 @@ def merge(first: str, second: str) -> str:
     for index, passage in enumerate(ours):
         more = added.get(index, [])
         lines += [passage, *(more if passage.strip() else more[1:])]
-    return escaping.trim([*map(shut, lines[:-1]), lines[-1]])
+    return escaping.trim([*map(with_marks_closed, lines[:-1]), lines[-1]])
 
 
 def join(first: str, second: str) -> str:
     """One text after another."""
-    return f"{shut(first)}\n\n{second}" if first and second else first or second
+    return f"{with_marks_closed(first)}\n\n{second}" if first and second else first or second
 
 
-def shut(prose: str) -> str:
-    """Prose whose private text cannot run on into what follows, and turn that inside out."""
+def with_marks_closed(prose: str) -> str:
+    """Prose with any open `%%` mark closed, or any open fence in which one may stand.
+
+    Otherwise it would pair with a mark in the text that follows, and expose what that hides.
+    """
     if "%%" not in prose:
         return prose
     closers = escaping.closers(prose).split("\n")[:-2]
     if closers and closers[0] != "%%":  # a fence is open
         return "\n".join((prose, *closers))
+    if not parse(prose).unclosed:
+        return prose
     fenced = prose.endswith(("```", "~~~"))
-    return prose + ("\n%%" if fenced else " %%") * parse(prose).unclosed
+    return prose + ("\n%%" if fenced else " %%")
 
 
-def _private(text: str) -> list[str]:
+def _private_parts(text: str) -> list[str]:
     return [text[span.start : span.end] for span in parse(text).private]
 
 
-def _twins(ours: list[str], theirs: list[str]) -> dict[int, int]:
-    """For each of their lines, the same line of ours. Each is used once, so a refrain stays."""
+def _identical_passages(ours: list[str], theirs: list[str]) -> dict[int, int]:
+    """For the index of each of their passages, the index of the same one among ours.
+
+    Each of ours is used once, so a refrain stays.
+    """
     places: dict[str, list[int]] = {}
     for index in reversed(range(len(ours))):
         places.setdefault(" ".join(ours[index].split()), []).append(index)
@@ -97,10 +110,17 @@ def _hide_in_both(ours: list[str], theirs: list[str]) -> None:
 
 
 def _share_secrets(marked: list[str], other: list[str]) -> None:
-    """Where two copies differ only in their `%%` marks, hide in both what either hides."""
-    letters = [_letters(passage) for passage in other]
+    """Hide in both lists what either hides, where passages differ only in their `%%` marks.
+
+    It looks at each passage of `marked` that has marks, and changes both lists in place.
+    """
+    letters = [_without_marks_or_spaces(passage) for passage in other]
     for index, passage in enumerate(marked):
-        if "%%" not in passage or passage in other or not (wanted := _letters(passage)):
+        if (
+            "%%" not in passage
+            or passage in other
+            or not (wanted := _without_marks_or_spaces(passage))
+        ):
             continue
         if public(passage) != "".join(passage.split("%%")[::2]):  # not every `%%` in it is a mark
             continue
@@ -114,7 +134,7 @@ def _share_secrets(marked: list[str], other: list[str]) -> None:
                 break
 
 
-def _letters(text: str) -> str:
+def _without_marks_or_spaces(text: str) -> str:
     return "".join(text.replace("%%", "").split())
 
 
@@ -138,8 +158,8 @@ def _hiding_both(text: str, same: str) -> str:
     return "".join(f"%%{run}%%" if hidden else run for hidden, run in runs)
 
 
-def _kin(ours: list[str], free: list[int], bare: str) -> int | None:
-    """Of the lines with no twin, the one that is this one cut short, carried on or made private."""
+def _shorter_or_longer_form(ours: list[str], free: list[int], bare: str) -> int | None:
+    """The index of our passage that is `bare` cut short or carried on, among the `free` ones."""
     for index in free:
         short, long = sorted((ours[index].strip(), bare), key=len)
         if short and (long.startswith(short) or (len(short) >= 12 and short in long)):
@@ -148,6 +168,7 @@ def _kin(ours: list[str], free: list[int], bare: str) -> int | None:
 
 
 def _same_but_for_secrets(ours: list[str], bare: str) -> int | None:
+    """The index of our passage with the same public words as `bare`, if that has a `%%`."""
     shown = public(bare).split() if "%%" in bare else None
     return next((i for i, each in enumerate(ours) if shown and public(each).split() == shown), None)
 
@@ -159,13 +180,13 @@ def _breaks_a_sentence(text: str) -> bool:
 
 def _is_wrapped_otherwise(first: str, second: str) -> bool:
     """Whether two words that a line's end parts in one text are on one line in the other."""
-    (broken, whole), (also_broken, also_whole) = _neighbours(first), _neighbours(second)
+    (broken, whole), (also_broken, also_whole) = _word_pairs(first), _word_pairs(second)
     return bool((broken - whole) & (also_whole - also_broken)) or bool(
         (also_broken - also_whole) & (whole - broken)
     )
 
 
-def _neighbours(text: str) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
+def _word_pairs(text: str) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
     """The pairs of words that have a line's end between them, and those on one line."""
     lines = [line.replace("%%", " ").split() for line in text.split("\n")]
     broken = {(above[-1], below[0]) for above, below in pairwise(lines) if above and below}
@@ -173,6 +194,7 @@ def _neighbours(text: str) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
 
 
 def _paragraphs(passages: list[str]) -> list[str]:
+    """The passages with each run of lines joined into one. Blank lines stay."""
     found: list[str] = []
     for has_text, run in groupby(passages, lambda passage: bool(passage.strip())):
         lines = list(run)

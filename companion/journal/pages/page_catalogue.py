@@ -41,7 +41,7 @@ class Catalogue:
         return self._by_tag.get(tag, [])
 
     def tags(self, name: str) -> list[str] | None:
-        """Whose entries a page holds, or None if there is no such page."""
+        """The tags of the games that have entries on a page, or None if there is no such page."""
         known = (self._known or {}).get(name)
         return known.tags.split() if known else None
 
@@ -55,16 +55,19 @@ class Catalogue:
         return names.keys() & self._by_tag.get("", ())
 
     def all_tags(self) -> list[str]:
-        """Every game that has an entry in the folder."""
+        """The tag of every game that has an entry in the folder."""
         return list(filter(None, self._by_tag))
 
-    def look(self, *, thoroughly: bool = False, progress: Progress | None = None) -> None:
-        """Catch up with the folder: at first, when told to, or when a file has come or gone."""
+    def refresh(self, *, thoroughly: bool = False, progress: Progress | None = None) -> None:
+        """Catch up with the folder, and read the files that have changed.
+
+        Unless told to do so `thoroughly`, it does nothing while no file has come or gone.
+        """
         unchanged = all(stamp_of(self.root / name) == was for name, was in self._folders.items())
         if self._folders and unchanged and not thoroughly:
             return
         pages, self._folders = walk(self.root)
-        old = self._load() if self._known is None else self._known
+        old = self._load_cache() if self._known is None else self._known
         self._known, self._by_tag, self.unread = {}, {}, {}
         changed = 0
         for name, stamp in pages.items():
@@ -100,7 +103,7 @@ class Catalogue:
             return _PageFacts(stamp, tags)
         return _PageFacts(stamp, tags, encoding)
 
-    def _load(self) -> dict[str, _PageFacts]:
+    def _load_cache(self) -> dict[str, _PageFacts]:
         try:
             data = json.loads(cache_file(self.root, ".json").read_bytes())
             return {

@@ -14,7 +14,7 @@ from companion.base.prose import parse
 from companion.journal.pages import escaping, page_properties, quote_links
 
 PAGE_LIMIT = 50_000_000
-_WRAPPED = 60  # lines, at most, of one note
+_MOST_LINES_OF_A_NOTE = 60
 _S = r"[^\S\n]"  # any space: editors put in no-break ones
 MARKER = re.compile(
     rf"^{_S}*<!--{_S}*entry{_S}+([0-9a-f]{{8,32}})(?:{_S}+amends{_S}+[0-9a-f]+)?{_S}*-->", re.M
@@ -113,7 +113,7 @@ def scan(text: str) -> SplitPage:
     page_properties.blank_given(lines)
     sides = [lines]
     if "<<<<<<< " in text:
-        sides, found.conflict = _sides(lines)
+        sides, found.conflict = _split_conflicts(lines)
     for side in sides:
         seen: set[str] = set()
         for piece in _pieces(side, found.doubled):
@@ -125,8 +125,11 @@ def scan(text: str) -> SplitPage:
     return found
 
 
-def scan_on(old: SplitPage, before: str, text: str) -> SplitPage | None:
-    """`scan` for a page that has grown at its end since it was `before`; or None if not simply."""
+def scan_appended(old: SplitPage, before: str, text: str) -> SplitPage | None:
+    """As `scan`, but reading only from the last entry of `old`, the scan of the text `before`.
+
+    It is None unless the page has only gained new entries at its end.
+    """
     last = old.pieces[-1]
     at = before.rfind(f"\n<!-- entry {last.id}") + 1
     if not (at and last.id and text.startswith(before)) or old.conflict or "<<<<<<< " in text:
@@ -141,10 +144,13 @@ def scan_on(old: SplitPage, before: str, text: str) -> SplitPage | None:
 
 def conflict_sides(text: str) -> list[list[str]]:
     """The lines of a page as each side of its git conflicts has them."""
-    return [[line for _, line in side] for side in _sides(list(enumerate(text.split("\n"), 1)))[0]]
+    return [
+        [line for _, line in side]
+        for side in _split_conflicts(list(enumerate(text.split("\n"), 1)))[0]
+    ]
 
 
-def _sides(lines: list[tuple[int, str]]) -> tuple[list[list[tuple[int, str]]], int]:
+def _split_conflicts(lines: list[tuple[int, str]]) -> tuple[list[list[tuple[int, str]]], int]:
     """The page as each side of a git conflict has it, and the line of the first conflict."""
     sides: list[list[tuple[int, str]]] = [[], [], []]  # ours, theirs, their ancestor
     held: list[tuple[int, str]] = []
@@ -169,6 +175,7 @@ def _sides(lines: list[tuple[int, str]]) -> tuple[list[list[tuple[int, str]]], i
 
 
 def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piece]:
+    """Cut numbered lines at each entry's marker. A marker that is repeated goes in `doubled`."""
     name, amends, start = "", "", lines[0][0] if lines else 1
     head: tuple[str, ...] | None = None
     body: list[str] = []
@@ -188,7 +195,7 @@ def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piec
             line = line[mark.end() :].lstrip()
             if name and head is None:
                 head, body = tuple(body), []
-            elif (cut := _lost_head(body)) is not None:
+            elif (cut := _start_of_unmarked_entry(body)) is not None:
                 yield Piece(name, start, head, tuple(body[:cut]), amends)
                 amends = ""
                 name, start, head, body = "", number - len(body) + cut, tuple(body[cut:]), []
@@ -196,7 +203,7 @@ def _pieces(lines: list[tuple[int, str]], doubled: list[Piece]) -> Iterator[Piec
     yield Piece(name, start, head, tuple(body), amends)
 
 
-def _lost_head(lines: list[str]) -> int | None:
+def _start_of_unmarked_entry(lines: list[str]) -> int | None:
     """Where the entry begins whose prose mark ends these lines, and whose marker is gone."""
     for index in reversed(range(len(lines))):
         line = lines[index].strip()
@@ -240,14 +247,17 @@ def parts(piece: Piece) -> Parts:
 
 
 def _prompt_and_notes(quoted: list[str]) -> tuple[str, tuple[str, ...]]:
-    """A note is in italics, and a formatter may have wrapped it over several lines."""
+    """Tell an entry's quoted lines into its prompt and its notes.
+
+    A note is in italics, and a formatter may have wrapped it over several lines.
+    """
     notes: list[str] = []
     prompt, at = [], 0
     while at < len(quoted):
         end, note = at + 1, None
         if quoted[at].startswith(("*", "_")):
             while not (note := _NOTE.fullmatch(" ".join(quoted[at:end]))):
-                if end == len(quoted) or not quoted[end] or end - at > _WRAPPED:
+                if end == len(quoted) or not quoted[end] or end - at > _MOST_LINES_OF_A_NOTE:
                     break
                 end += 1
         if note:

@@ -1,4 +1,4 @@
-"""Tell the properties that a page was given from what the player has typed among or above them."""
+"""Tell the front matter that the game gives a page from what the player has typed into it."""
 
 import re
 
@@ -12,12 +12,16 @@ _REACH = 8  # lines, on either side of the game's
 
 
 def holds_writing(front_matter: str) -> bool:
+    """Whether the player has typed a heading or a list into the game's own front matter."""
     ours = front_matter.startswith("---\n") and "\n## date: " not in front_matter
     return bool(ours and _GAME.search(front_matter) and _WRITING.search(front_matter))
 
 
 def blank_given(lines: list[tuple[int, str]]) -> None:
-    """Where they are no longer front matter, they are still none of the player's writing."""
+    """Blank, in place, the game's own property lines above a page's first entry.
+
+    Once text is typed above them they are no longer front matter, but are still not the player's.
+    """
     for at, (_, line) in enumerate(lines):
         if line.startswith("<!-- entry"):
             return

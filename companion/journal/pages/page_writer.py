@@ -8,7 +8,7 @@ from pathlib import Path
 
 from companion.base.files import slug, write_whole
 from companion.journal import disk
-from companion.journal.folder_scan import TAG, native
+from companion.journal.folder_scan import TAG, native_name
 from companion.journal.logs.log import Log
 from companion.journal.logs.log_lines import Record
 from companion.journal.pages import entry_format, escaping, page_parser
@@ -24,7 +24,10 @@ class PageWriter:
         self.root = catalogue.root
 
     def of_night(self, night: date, *, writable: bool = False) -> str | None:
-        """The page that holds a night's latest entry, wherever it has been moved."""
+        """The name of the page that holds a night's latest entry, wherever it has been moved.
+
+        With `writable`, it is None if that page is full or is not UTF-8.
+        """
         records = self.log.nights.get(night)
         if not records:
             return None
@@ -32,12 +35,12 @@ class PageWriter:
         if (data := self._bytes(name)).rfind(f"\n<!-- entry {records[-1].id}".encode()) >= 0:
             return name if not writable or _appendable(data) else None
         ids = {record.id: index for index, record in enumerate(records)}
-        if not self._holds(name, ids):
-            self.catalogue.look(thoroughly=True)
+        if not self._positions_held(name, ids):
+            self.catalogue.refresh(thoroughly=True)
             found = [
                 (max(held), -len(each), each)
                 for each in self.catalogue.pages(self.tag)
-                if (held := self._holds(each, ids))
+                if (held := self._positions_held(each, ids))
             ]
             if not found:
                 return name if not writable and self._bytes(name) else None
@@ -49,7 +52,7 @@ class PageWriter:
         if own := self.of_night(night, writable=True):
             return own
         for number in count(1):
-            name = f"{night}-{native(slug(title))}{f'-{number}' if number > 1 else ''}.md"
+            name = f"{night}-{native_name(slug(title))}{f'-{number}' if number > 1 else ''}.md"
             if not (self.root / name).exists():
                 break
             data = self._bytes(name)
@@ -89,6 +92,7 @@ class PageWriter:
         return False
 
     def _opening(self, title: str, night: date) -> str:
+        """The front matter and the title of a new page."""
         before = max((each for each in self.log.nights if each < night), default=None)
         previous = self.of_night(before) if before else None
         properties = entry_format.properties_of(self.log.folder.name, night, previous or "")
@@ -105,26 +109,31 @@ class PageWriter:
                     write_whole(glyph, block.glyph)
             logged = self.log.records.get(record.id, record)  # a saved copy lacks its `about`
             texts.append(
-                entry_format.markdown(block, logged, self.root / name, glyph, self._source)
+                entry_format.markdown(
+                    block, logged, self.root / name, glyph, self._page_and_night_of
+                )
             )
         return "\n".join(texts)
 
-    def _source(self, entry: str) -> tuple[Path, date] | None:
+    def _page_and_night_of(self, entry: str) -> tuple[Path, date] | None:
         if not (record := self.log.records.get(entry)):
             return None
         return self.root / (self.of_night(record.night) or record.page), record.night
 
-    def _holds(self, name: str, ids: dict[str, int]) -> list[int]:
+    def _positions_held(self, name: str, ids: dict[str, int]) -> list[int]:
+        """For each marker on a page that is among `ids`, the position that `ids` gives it."""
         found = page_parser.marker_ids(page_parser.text_of(self._bytes(name)))
         return [ids[each] for each in found if each in ids]
 
     def _bytes(self, name: str) -> bytes:
+        """A page's bytes; or none, if it is missing or lies outside the journals folder."""
         path = self.root / name
         inside = not Path(name).anchor and ".." not in Path(name).parts  # a log may say anything
         return page_parser.read(path) if inside and path.is_file() else b""
 
 
 def _appendable(data: bytes) -> bool:
+    """Whether a page is UTF-8, and has room for another entry."""
     try:
         data.decode()
     except UnicodeDecodeError:

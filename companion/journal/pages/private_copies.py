@@ -15,24 +15,28 @@ def hiding_all(merged: str, copies: Sequence[str]) -> str:
     for copy in dict.fromkeys(copies):
         finder, shown = SentenceFinder(_private_runs(copy)), _public_sentences(copy)
         found = finder.spans_in(merged)
-        merged = _marked(merged, [span for span in found if _words_at(merged, span) not in shown])
+        merged = _with_private_marks(
+            merged, [span for span in found if _words_at(merged, span) not in shown]
+        )
     return merged
 
 
 def merged_for_good(ours: str, theirs: str) -> str:
-    """Two copies as one that can take their place, and publishes no more than they did.
+    """Merge two copies into a text that can replace them, and publishes no more than they did.
 
-    If only one has private text, what only the other says may be that text in other words.
+    If only one has private text, what only the other says may be that text in other words, so it is
+    marked private too.
     """
     merged = merge(ours, theirs)
     if not (marked := [copy for copy in (ours, theirs) if parse(copy).private]):
         return merged
     shown = _public_sentences(hiding_all(reduce(merge, marked), marked))
     others = [span for span in _sentences(merged) if _words_at(merged, span) not in shown]
-    return _marked(merged, [span for span in others if _words_at(merged, span)])
+    return _with_private_marks(merged, [span for span in others if _words_at(merged, span)])
 
 
 def _private_runs(text: str) -> Iterator[Words]:
+    """The folded words of each sentence, or part of one, that a text hides."""
     for span in parse(text).private:
         hidden = text[span.start : span.end].replace("%%", "  ")
         runs = (tuple(words(hidden[each.start : each.end])) for each in sentence_spans(hidden))
@@ -49,6 +53,7 @@ def _sentences(text: str) -> Iterator[Span]:
 
 
 def _public_sentences(text: str) -> set[Words]:
+    """The folded words of each public sentence of a text, both whole and line by line."""
     whole = sentence_spans(blanked(text, parse(text).private))
     return {_words_at(text, span) for span in (*whole, *_sentences(text))}
 
@@ -57,5 +62,5 @@ def _words_at(text: str, span: Span) -> Words:
     return tuple(words(public(text[span.start : span.end])))
 
 
-def _marked(text: str, spans: Sequence[Span]) -> str:
+def _with_private_marks(text: str, spans: Sequence[Span]) -> str:
     return replaced(text, spans, lambda old: f"%%{old.replace('%%', '')}%%")

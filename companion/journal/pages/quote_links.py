@@ -47,7 +47,10 @@ class QuoteLink(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def words_linked(link: QuoteLink, text: str) -> str:
-    """The words that a link means, if they stand in this text: its entry's, on one line."""
+    """The words that a link means, found by their digest; or nothing, if they are gone.
+
+    `text` is the public prose of the link's entry, on one line.
+    """
     for start in re.finditer(r"(?<![A-Za-z])\S|[^\sA-Za-z]", text):
         words = text[start.start() : start.start() + link.length]
         if _digest(link.entry, words) == link.digest:

@@ -1,4 +1,4 @@
-"""Searching a journals folder, through an SQLite index that is only a cache."""
+"""Search a journals folder, through an SQLite index that is only a cache."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from companion.base.errors import UserError
-from companion.base.progress import Progress as Progress
+from companion.base.progress import Progress
 from companion.base.prose import words as search_words
 from companion.journal.folder_scan import TAG, cache_file, walk
 
@@ -44,11 +44,11 @@ _HOLDING = """
 SELECT entry FROM words JOIN passages ON id = words.rowid
 WHERE words MATCH ? AND tag = ? AND entry != ''
 """
-_BY_SIGNS = f"""
+_BY_SUBSTRING = f"""
 SELECT id, file, entry, tag, night, line FROM passages JOIN texts USING (id)
 WHERE prose != '' AND instr(prose, :query) AND {_FILTER} ORDER BY {{order}}
 """
-_ORDERS = {_BY_WORDS: "bm25(words, 0.25, 1.0), night DESC", _BY_SIGNS: "night DESC"}
+_ORDERS = {_BY_WORDS: "bm25(words, 0.25, 1.0), night DESC", _BY_SUBSTRING: "night DESC"}
 _BY_DATE = "night, length(file), file, line"
 _PARTICLES = "(?<=[가-힣]{2})(?:에게서|에서|에게|으로|[은는이가을를의에와과도로만])(?!\\S)"
 
@@ -67,7 +67,7 @@ class Hit:
     spans: tuple[tuple[int, int], ...]  # where the matches lie in the excerpt
 
 
-class _Index(NamedTuple):
+class _OpenIndex(NamedTuple):
     db: sqlite3.Connection
     root: Path
     games: dict[str, str]  # by tag
@@ -93,32 +93,32 @@ def search(
         raise UserError(f"A search can be {QUERY_LIMIT} characters at most. Give fewer words.")
     facts = {"since": str(since or date.min), "until": str(until or date.max)}
     find = partial(_find, query=query, nights=facts, limit=limit, by_date=by_date or not query)
-    return _consult(folder, game, find, progress)
+    return _with_index(folder, game, find, progress)
 
 
 def holding(folder: Path, words: Sequence[str], *, game: str) -> dict[str, set[str]]:
     """For each word, the ids of a game's entries whose prompt or prose holds it in any form."""
 
-    def entries(index: _Index, word: str) -> set[str]:
+    def entries(index: _OpenIndex, word: str) -> set[str]:
         phrase = " ".join(search_words.words(word))
         return {row[0] for row in index.db.execute(_HOLDING, (f'"{phrase}"', index.tag))}
 
-    return _consult(folder, game, lambda index: {word: entries(index, word) for word in words})
+    return _with_index(folder, game, lambda index: {word: entries(index, word) for word in words})
 
 
-def _consult(
-    folder: Path, game: str | None, ask: Callable[[_Index], T], progress: Progress | None = None
+def _with_index(
+    folder: Path, game: str | None, ask: Callable[[_OpenIndex], T], progress: Progress | None = None
 ) -> T:
     """Ask an index that is up to date. One that is spoilt is made again, in memory if need be."""
     root = folder.absolute()
-    games = _games(root)
+    games = _games_by_tag(root)
     tag = next((tag for tag, name in games.items() if name == game), "-") if game else ""
     cache = cache_file(root, ".2.sqlite") if root.is_dir() else None
     for place in (cache, cache, None):
         try:
             with closing(_connect(place)) as db:
                 _update(db, root, games, progress)
-                return ask(_Index(db, root, games, tag))
+                return ask(_OpenIndex(db, root, games, tag))
         except (sqlite3.Error, OSError) as error:
             failure = error
             if place and "locked" not in str(error):
@@ -136,7 +136,7 @@ def _connect(path: Path | None) -> sqlite3.Connection:
     return sqlite3.connect(path or ":memory:", timeout=10)
 
 
-def _games(root: Path) -> dict[str, str]:
+def _games_by_tag(root: Path) -> dict[str, str]:
     """Each game's id, by its tag."""
     games = {}
     with suppress(OSError):
@@ -198,12 +198,13 @@ def _insert(db: sqlite3.Connection, rows: "list[tuple[int, bytes, SearchPassage]
 
 
 def _find(
-    index: _Index, query: str, nights: dict[str, str], limit: int, by_date: bool
+    index: _OpenIndex, query: str, nights: dict[str, str], limit: int, by_date: bool
 ) -> list[Hit]:
+    """The hits of the first of `_queries_to_try` that has any, each entry only once."""
     db, root, games, tag = index
     facts = nights | {"tag": tag}
     hits: dict[object, Hit] = {}
-    for sql, asked in _attempts(query):
+    for sql, asked in _queries_to_try(query):
         ordered = sql.format(order=_BY_DATE if by_date else _ORDERS[sql])
         for row, file, entry, tag, night, line in db.execute(ordered, facts | {"query": asked}):
             if len(hits) >= limit:
@@ -213,7 +214,7 @@ def _find(
             key = entry or (tag or file, prose)  # a conflicted copy says it all again
             if key in hits:
                 continue
-            if sql == _BY_SIGNS:
+            if sql == _BY_SUBSTRING:
                 text, spans = (
                     prose,
                     [m.span() for m in re.finditer(re.escape(query), prose) if query],
@@ -229,16 +230,20 @@ def _find(
     return list(hits.values())
 
 
-def _attempts(query: str) -> list[tuple[str, str]]:
-    """Whole words; then their beginnings; then Korean less its particles. FTS5 gets only words."""
+def _queries_to_try(query: str) -> list[tuple[str, str]]:
+    """Each SQL statement to try, with its query, until one finds something.
+
+    First come whole words, then their beginnings, then Korean less its particles. A query with no
+    word in it is looked for letter by letter.
+    """
     phrases = [" ".join(found) for part in query.split() if (found := search_words.words(part))]
     if not phrases:
-        return [(_BY_SIGNS, query)]
+        return [(_BY_SUBSTRING, query)]
     whole = " AND ".join(f'"{phrase}"' for phrase in phrases)
     together = f' OR "{" ".join(phrases)}"' if len(phrases) > 1 else ""  # ranks a phrase higher
     begun = " AND ".join(f'"{phrase}"{"*" if len(phrase) > 2 else ""}' for phrase in phrases)
     bare = re.sub(_PARTICLES, "", query) if not query.isascii() else query
-    more = _attempts(bare) if bare != query else []
+    more = _queries_to_try(bare) if bare != query else []
     return [(_BY_WORDS, f"({whole}){together}"), (_BY_WORDS, begun), *more]
 
 

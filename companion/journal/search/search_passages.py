@@ -81,7 +81,7 @@ class PassageReader:
         return bool(title and slug(title[1]) in f"{name} {self.games.get(entry[:TAG])}")
 
     def _night(self, entry: str) -> date | None:
-        """For a page that has been renamed, the log still knows the night."""
+        """The night of an entry by its log, for a page whose name has no date."""
         tag = entry[:TAG]
         if tag in self.games and tag not in self._records:
             log = Log(self.root / "games" / self.games[tag])

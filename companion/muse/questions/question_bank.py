@@ -151,7 +151,9 @@ def _prominence(name: str, kind: str, draft: str, prompt: str) -> float:
     own = [word for word in words if word.istitle() and not nouns.kind_of(word)] or words[-1:]
     naming = re.compile(rf"\b(?:{'|'.join(map(re.escape, own))})\b")
     named = [bool(naming.search(sentence)) for sentence in said]
-    about: float = sum(named) + bool(naming.search(prompt))
+    about: float = sum(named)
+    if naming.search(prompt):
+        about += 1
     if kind == "person" and any(named):
         # `He` and `she` are taken for this person until somebody else is named. One who is only
         # `the nurse`, and only once, is seldom who they mean.

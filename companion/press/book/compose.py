@@ -172,6 +172,8 @@ class _Composer:
         shows_label = (
             options.mechanics and not heading_is_title and entry.kind not in _WITHOUT_LABELS
         )
+        # The label is cut from the heading on the page, and not built from the entry's record:
+        # that lacks parts such as a person's name, which may also have been hidden since.
         printed = PrintedEntry(
             title=heading if shows_title else "",
             label_parts=tuple(heading.split(LABEL_SEPARATOR)) if heading and shows_label else (),
@@ -190,8 +192,11 @@ class _Composer:
         return printed
 
     def _notes(self, entry: ManuscriptEntry) -> tuple[str, ...]:
-        """The note that an act has begun is left out, since its chapter's heading says so."""
-        act_notes = [f"{act_number(act)}: {name}." for act, name in enumerate(self.acts, 1)]
+        """The note that an act has begun is left out, since its chapter's heading says so.
+
+        A note on a page is only text. If the player has reworded this one, it is printed.
+        """
+        act_notes = self.manuscript.act_notes if self.acts else ()
         notes = [note for note in entry.notes if note not in act_notes]
         if self.converter.typographic:  # Markdown has no margin, and keeps them whole
             notes = margin_notes.shortened(notes)

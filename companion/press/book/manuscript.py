@@ -82,6 +82,7 @@ class Manuscript:
     warnings: tuple[str, ...] = ()  # about anything that was left out of it
     notes: Mapping[str, str] = field(default_factory=dict)  # embedded Markdown notes, by target
     acts: tuple[str, ...] = ()  # their names
+    act_notes: tuple[str, ...] = ()  # the note with which the game announces each
     lore: tuple[ManuscriptLore, ...] = ()
     own_goal: bool = False  # the player wrote the goal, and the game did not
     duel_spells: tuple[ManuscriptDuelSpell, ...] = ()

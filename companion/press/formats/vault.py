@@ -30,6 +30,7 @@ class _Vault:
         self.book = book
         self._taken_names: set[str] = set()
         self.lore = self._facts("names")
+        # By name and not by id: a `[[link]]` finds a note by its name, so namesakes share one.
         self.cast = {fact.name: fact for fact in self._facts("cast")}
         known = {fact.name for fact in self.lore}
         unmentioned = [name for name in self.cast if name and name not in known]

@@ -116,7 +116,7 @@ def _words(text: str) -> list[str]:
 
 
 def _parse(text: str) -> tuple[int, int]:
-    """A sentence may speak of several victims. It boasts of the first that it counts."""
+    """The count and the face of a boast. Of several victims, it is the first that is counted."""
     words = _words(text)
     named = [at for at, word in enumerate(words) if word in _NAMED]
     if not is_bare(text):

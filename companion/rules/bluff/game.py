@@ -40,7 +40,7 @@ def begin(state: BluffState, pack: Pack) -> tuple[BluffState, list[Event]]:
 
 
 def _spare_school(brunch: Brunch) -> str:
-    """Nobody is given a school that another has chosen."""
+    """A school for a wizard who has none. Nobody is given one that another has chosen."""
     state, school = brunch.state, brunch.say("bluff.schools")
     while school and any(seat.school == school for seat in state.seats):
         school = brunch.say("bluff.schools")
@@ -51,27 +51,27 @@ def pending(state: BluffState) -> Decision | None:
     if state.ending:
         return closing_decision(state, AFTER)
     if state.throwing:
-        return _put_dice(state, state.throwing[0])
-    return _put_youngest(state) if state.turn is None else _put_move(state, state.turn)
+        return _dice_decision(state, state.throwing[0])
+    return _youngest_decision(state) if state.turn is None else _move_decision(state, state.turn)
 
 
 def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[Event]]:
     brunch = Brunch(state, pack)
     if state.closing:
-        brunch.take_closing("brunch", AFTER)
+        brunch.answer_closing("brunch", AFTER)
     elif state.ending:
         raise Refusal("This brunch is over.", remedy("interlude-over", kind="bluff"))
     elif state.throwing:
-        _take_dice(brunch, state.throwing[0], answer)
+        _answer_dice(brunch, state.throwing[0], answer)
     elif state.turn is None:
-        youngest = int(picked(_put_youngest(state), answer).id) - 1
+        youngest = int(picked(_youngest_decision(state), answer).id) - 1
         setting = "" if state.inside else brunch.say("bluff.setting")
         first = f"{state.seats[youngest].subject} is the youngest, and begins."
         arrival = sentences(setting, talk.company(state), first)
         brunch.tell("bluff.seated", arrival, youngest=youngest)
         _roll(brunch, youngest)
     else:
-        _take_move(brunch, state.turn, answer)
+        _answer_move(brunch, state.turn, answer)
     return brunch.state, brunch.events
 
 
@@ -84,7 +84,7 @@ def unknown_step(state: BluffState) -> str:
     return ""
 
 
-def _put_youngest(state: BluffState) -> Decision:
+def _youngest_decision(state: BluffState) -> Decision:
     options = tuple(
         Option(
             str(number),
@@ -98,7 +98,7 @@ def _put_youngest(state: BluffState) -> Decision:
     return Decision("bluff.youngest", "pick", prompt, default, options, title=TITLE)
 
 
-def _put_dice(state: BluffState, at: int) -> Decision:
+def _dice_decision(state: BluffState, at: int) -> Decision:
     seat = state.seats[at]
     dice = f"{in_words(seat.dice)} {'die' if seat.dice == 1 else 'dice'}"
     return Decision(
@@ -106,26 +106,27 @@ def _put_dice(state: BluffState, at: int) -> Decision:
         "text",
         f"{seat.subject}, roll {dice} under your cup. What do you see?",
         title=f"Brunch · Round {len(state.reckonings) + 1}",
-        note=f"Type the pips, such as {paper_dice.example(_cup(seat.dice))}.",
+        note=f"Type the pips, such as {paper_dice.example(_dice_pool(seat.dice))}.",
         alone=seats.alone(state.seats, at),
     )
 
 
-def _take_dice(brunch: Brunch, at: int, answer: str) -> None:
+def _answer_dice(brunch: Brunch, at: int, answer: str) -> None:
     state = brunch.state
     if wording.command(answer) == wording.INTERRUPT:
         _interrupt(brunch)
         return
-    hand = paper_dice.read(answer, _cup(state.seats[at].dice))
+    hand = paper_dice.read(answer, _dice_pool(state.seats[at].dice))
     brunch.set(hands=(*state.hands[:at], hand, *state.hands[at + 1 :]), throwing=state.throwing[1:])
     brunch.tell("bluff.thrown", seat=at)
 
 
-def _cup(dice: int) -> tuple[int, ...]:
+def _dice_pool(dice: int) -> tuple[int, ...]:
+    """The sides of each of so many dice."""
     return (len(boasts.VICTIMS),) * dice
 
 
-def _put_move(state: BluffState, turn: int) -> Decision:
+def _move_decision(state: BluffState, turn: int) -> Decision:
     seat, dice, standing = state.seats[turn], state.hands[turn], state.standing
     note = f"Your dice: {boasts.hand(dice)}."
     if standing is None:
@@ -153,7 +154,7 @@ def _put_move(state: BluffState, turn: int) -> Decision:
     )
 
 
-def _take_move(brunch: Brunch, turn: int, answer: str) -> None:
+def _answer_move(brunch: Brunch, turn: int, answer: str) -> None:
     state = brunch.state
     worded = bool(wording.own_words(answer))
     line = answer if worded else one_line(answer, "A boast", LINE_LIMIT)
@@ -178,17 +179,17 @@ def _interrupt(brunch: Brunch) -> None:
     _end(brunch)
 
 
-def _watched(state: BluffState) -> bool:
-    """Whether a person still has dice. Once none has, the rivals' rounds are told briefly."""
+def _a_person_has_dice(state: BluffState) -> bool:
+    """Whether any does. Once none has, the rivals' rounds are told briefly."""
     return any(state.seats[at].dice for at in seats.people(state.seats))
 
 
 def _boast(brunch: Brunch, turn: int, boast: boasts.Boast, worded: bool) -> None:
     state = brunch.state
-    following = _next(state, turn + 1)
+    following = _next_with_dice(state, turn + 1)
     said = talk.boast(brunch, turn, boast, following, worded)
     brunch.set(boasts=(*state.boasts, said), turn=following)
-    text = talk.boast_text(state, said) if _watched(state) else ""
+    text = talk.boast_text(state, said) if _a_person_has_dice(state) else ""
     brunch.tell("bluff.boast", text, seat=turn, count=boast.count, face=boast.face)
 
 
@@ -202,7 +203,7 @@ def _challenge(brunch: Brunch, turn: int, worded: bool) -> None:
     showing, score = talk.found(reckoning), talk.score(state, reckoning)
     brunch.set(reckonings=(*state.reckonings, reckoning), shown=state.hands)
     showing = "\n".join((*_hands(state), showing))
-    if not _watched(state):
+    if not _a_person_has_dice(state):
         retort, showing = "", ""
         finds = f"finds {in_words(found) if found else 'none'}"
         loss = talk.loss(state, reckoning)
@@ -222,7 +223,7 @@ def _challenge(brunch: Brunch, turn: int, worded: bool) -> None:
         brunch.set(ending="interrupted")
         _end(brunch)
     else:
-        _roll(brunch, _next(brunch.state, reckoning.loser))
+        _roll(brunch, _next_with_dice(brunch.state, reckoning.loser))
 
 
 def _hands(state: BluffState) -> list[str]:
@@ -231,6 +232,7 @@ def _hands(state: BluffState) -> list[str]:
 
 
 def _score(brunch: Brunch, reckoning: Reckoning) -> None:
+    """Give both wizards of a challenge their reputation, and take a die from the loser."""
     table = list(brunch.state.seats)
     kinds = ("adept", "mundane") if reckoning.true else ("charlatan", "arcane")
     for at, kind in zip((reckoning.boaster, reckoning.challenger), kinds, strict=True):
@@ -240,13 +242,14 @@ def _score(brunch: Brunch, reckoning: Reckoning) -> None:
     brunch.set(seats=tuple(table))
 
 
-def _next(state: BluffState, start: int) -> int:
+def _next_with_dice(state: BluffState, start: int) -> int:
     """The first wizard with dice, going round the table from a seat."""
     count = len(state.seats)
     return next(at % count for at in range(start, start + count) if state.seats[at % count].dice)
 
 
 def _roll(brunch: Brunch, opener: int) -> None:
+    """Begin a round: roll the hidden dice, but for those that people throw themselves."""
     state = brunch.state
     number = len(state.reckonings) + 1
     chance = Chance(f"{state.seed}:dice:{number}")
@@ -254,7 +257,7 @@ def _roll(brunch: Brunch, opener: int) -> None:
     throwing = tuple(at for at in seats.people(state.seats) if state.paper and hands[at])
     hands = tuple(() if at in throwing else hand for at, hand in enumerate(hands))
     brunch.set(hands=hands, boasts=(), turn=opener, throwing=throwing)
-    text = f"Round {number}: {state.in_play} dice are rolled." if _watched(state) else ""
+    text = f"Round {number}: {state.in_play} dice are rolled." if _a_person_has_dice(state) else ""
     brunch.tell("bluff.rolled", text, round=number, opener=opener)
 
 

@@ -80,6 +80,8 @@ class Boaster(Seat):
 
 @dataclass(frozen=True)
 class Said:
+    """A boast that one wizard has made."""
+
     seat: int
     boast: Boast
     line: str = ""  # what a rival does and says

@@ -17,6 +17,7 @@ Brunch = InterludeMove[BluffState]
 
 
 def company(state: BluffState) -> str:
+    """The sentence that says who is at the table."""
     others = [seat for at, seat in enumerate(state.seats) if not _is_you(state, at)]
     names = listed([seat.name if state.inside else seat.styled for seat in others])
     if len(others) == len(state.seats):
@@ -26,7 +27,10 @@ def company(state: BluffState) -> str:
 
 
 def boast(brunch: Brunch, turn: int, boast: Boast, heard_by: int, worded: bool) -> Said:
-    """A rival says more than the count only in answer to a person's words, or to a person."""
+    """Record a boast: a person's own words go on the page, and a rival is given a line.
+
+    A rival says more than the count only in answer to a person's words, or to a person.
+    """
     state, seat = brunch.state, brunch.state.seats[turn]
     if seat.rival is None:
         verb = "raise" if state.boasts else "open"
@@ -65,6 +69,7 @@ def _stock_boast(brunch: Brunch, speaker: Boaster, boast: Boast) -> str:
 
 
 def _victims(boast: Boast) -> Person:
+    """The victims of a boast as a `Person`, so that a template can use their pronouns."""
     return Person(str(boast), "it/its" if boast.count == 1 else "they/them")
 
 
@@ -141,10 +146,11 @@ def account(state: BluffState, end: str) -> EntryHead:
     result = [*(_tally(state, at) for at in people), end]
     result += [] if state.inside else [standings(state, people or None)]
     heading = "The end of brunch" if state.entered else TITLE
-    return EntryHead("brunch", heading, notes=(*_lead(state), sentences(*result)))
+    return EntryHead("brunch", heading, notes=(*_opening_lines(state), sentences(*result)))
 
 
 def _tally(state: BluffState, at: int) -> str:
+    """A sentence on how one wizard's challenges went."""
     points = state.seats[at].points
     counts = {
         "proved right": points.adept,
@@ -169,14 +175,15 @@ def _enter(brunch: Brunch, heading: str, deed: str) -> str:
             break
         if said.line or not heard:
             heard.insert(0, boast_text(state, said))
-    key, prompt = f"{state.seed}.{state.moves}", "\n\n".join((*_lead(state), *heard, deed))
+    key, prompt = f"{state.seed}.{state.moves}", "\n\n".join((*_opening_lines(state), *heard, deed))
     heading = heading if state.entered else TITLE
     brunch.enter(EntryHead("brunch", heading, prompt=prompt, optional=True, about={"words": key}))
     brunch.set(entered=True, unwritten=())
     return key
 
 
-def _lead(state: BluffState) -> tuple[str, ...]:
+def _opening_lines(state: BluffState) -> tuple[str, ...]:
+    """What the next entry begins with: who is at the table, or what happened since the last."""
     return state.unwritten if state.entered else (company(state),)
 
 

@@ -17,7 +17,9 @@ _RETORT = re.compile(r"\s*(?:(?:i )?challenge\b|(?:liar|call|doubt|c)\s*[,.!—]
 def command(text: str) -> str:
     """`challenge`, `odds` or `interrupt`, if that is all that the text says."""
     word = " ".join(text.split()).casefold().strip("`.!? ")
-    return CHALLENGE if word in CHALLENGES else word if word in (ODDS, INTERRUPT) else ""
+    if word in CHALLENGES:
+        return CHALLENGE
+    return word if word in (ODDS, INTERRUPT) else ""
 
 
 def joined(move: str, words: str) -> str:
@@ -50,7 +52,8 @@ def move_of(answer: str, standing: Boast | None, in_play: int) -> str:
 def _split(answer: str) -> tuple[str, str] | None:
     """The two halves of `3 orcs: and I had a cold at the time`."""
     move, colon, words = answer.partition(":")
-    bare = boasts.is_bare(move) and len(move.split()) + any(map(str.isdecimal, move)) > 1
+    fewest_words = 1 if any(map(str.isdecimal, move)) else 2  # `3x5`, or `three orcs`
+    bare = boasts.is_bare(move) and len(move.split()) >= fewest_words
     if colon and (bare or command(move) == CHALLENGE):
         return move, words.removeprefix(" ") if words.strip() else ""
     return None

@@ -31,7 +31,11 @@ class KnownSpell:
 
 
 def known_spells(state: DuelState, at: int) -> list[KnownSpell]:
-    """[House] Each earns the new spell's die once a duel. A duelling spell can be cast on."""
+    """The spells that a duellist can cast without inventing one.
+
+    [House] Each earns the new spell's die once a duel. A duelling spell can be cast again, for no
+    die.
+    """
     seat = state.seats[at]
     known = [
         KnownSpell(str(number), name, f"spell.{number}")
@@ -49,7 +53,7 @@ def round_title(state: DuelState, thrown: bool = False) -> str:
     return f"Duel · Round {len(state.exchanges) + (0 if thrown else 1)}"
 
 
-def _round(move: DuelMove, at: int) -> None:
+def _plan_round(move: DuelMove, at: int) -> None:
     table = move.state.seats
     order = sorted(range(len(table)), key=lambda at: table[at].rival is None)
     beats = []
@@ -67,7 +71,7 @@ def _round(move: DuelMove, at: int) -> None:
     move.then(*beats, Beat("throw"))
 
 
-def _put_school(state: DuelState, at: int) -> Decision:
+def _school_decision(state: DuelState, at: int) -> Decision:
     seat = state.seats[at]
     options = []
     for school in map(state.school, seat.schools):
@@ -90,13 +94,13 @@ def _put_school(state: DuelState, at: int) -> Decision:
     )
 
 
-def _take_school(move: DuelMove, at: int, school: str) -> None:
+def _answer_school(move: DuelMove, at: int, school: str) -> None:
     move.state = move.state.with_cast(at, Cast(school))
     text = "" if talk.is_you(move.state, at) else f"{move.state.seats[at].subject} has chosen."
     move.tell("duel.chosen", text, seat=at)
 
 
-def _put_flourish(state: DuelState, at: int) -> Decision:
+def _flourish_decision(state: DuelState, at: int) -> Decision:
     casts = bool(state.casts[at].school)
     options = (
         Option("none", "Neither"),
@@ -108,17 +112,17 @@ def _put_flourish(state: DuelState, at: int) -> Decision:
     return Decision("duel.flourish", "pick", prompt, "roleplay", options, rival=True)
 
 
-def _take_flourish(move: DuelMove, at: int, answer: str) -> None:
+def _answer_flourish(move: DuelMove, at: int, answer: str) -> None:
     new, roleplay = answer in ("spell", "both"), answer in ("roleplay", "both")
-    _change(move, at, new=new, roleplay=roleplay)
+    _change_cast(move, at, new=new, roleplay=roleplay)
 
 
-def _fixed(move: DuelMove, at: int) -> None:
+def _announce_choices_made(move: DuelMove, at: int) -> None:
     if len(seats.people(move.state.seats)) > 1:
         move.tell("duel.fixed", "Both choices are made. Everyone may look.")
 
 
-def _change(move: DuelMove, at: int, **changes: bool | str) -> None:
+def _change_cast(move: DuelMove, at: int, **changes: bool | str) -> None:
     cast = replace(move.state.casts[at], **changes)  # type: ignore[arg-type]
     move.state = move.state.with_cast(at, cast)
 
@@ -128,11 +132,11 @@ def _own_spells(state: DuelState, at: int) -> list[KnownSpell]:
 
 
 def _cast_known(move: DuelMove, at: int, spell: KnownSpell) -> None:
-    _change(move, at, name=spell.name, new=spell.fresh, key=spell.key)
+    _change_cast(move, at, name=spell.name, new=spell.fresh, key=spell.key)
 
 
-def _embellish(move: DuelMove, at: int) -> None:
-    """A duelling spell alone calls for no list: it is cast by giving its name."""
+def _offer_spells(move: DuelMove, at: int) -> None:
+    """Ask which spell is cast; or only for a name, if the wizard has completed none."""
     has_completed_spell = any(not spell.school for spell in _own_spells(move.state, at))
     move.then(Beat("spell" if has_completed_spell else "name", at))
 
@@ -141,7 +145,7 @@ def _bonus(state: DuelState, at: int) -> str:
     return f"+1d{state.seats[at].die}"
 
 
-def _put_spell(state: DuelState, at: int) -> Decision:
+def _spell_decision(state: DuelState, at: int) -> Decision:
     bonus, school = _bonus(state, at), state.school(state.casts[at].school)
     options = (
         *(
@@ -162,14 +166,14 @@ def _put_spell(state: DuelState, at: int) -> Decision:
     return Decision("duel.spell", "pick", prompt, options[0].id, options, title=round_title(state))
 
 
-def _take_spell(move: DuelMove, at: int, answer: str) -> None:
+def _answer_spell(move: DuelMove, at: int, answer: str) -> None:
     if answer == "new":
         move.then(Beat("name", at))
     elif answer != "plain":
         _cast_known(move, at, next(s for s in _own_spells(move.state, at) if s.id == answer))
 
 
-def _put_name(state: DuelState, at: int) -> Decision:
+def _name_decision(state: DuelState, at: int) -> Decision:
     school = state.school(state.casts[at].school)
     prompt = f"{state.seats[at].name}, name a new spell of {school.name}."
     note = f"Named and described, it earns {_bonus(state, at)}. Give no name for {school.spell}."
@@ -180,7 +184,7 @@ def _put_name(state: DuelState, at: int) -> Decision:
     return Decision("duel.name", "text", prompt, "", title=round_title(state), note=note)
 
 
-def _take_name(move: DuelMove, at: int, answer: str) -> None:
+def _answer_name(move: DuelMove, at: int, answer: str) -> None:
     if not answer.strip():
         return
     name = one_line(answer, "A spell's name")
@@ -190,11 +194,11 @@ def _take_name(move: DuelMove, at: int, answer: str) -> None:
         return
     if state.is_used(name):
         raise Refusal(f"“{name}” is not new to this duel. Think of another name, or give none.")
-    _change(move, at, name=name)
+    _change_cast(move, at, name=name)
     move.then(Beat("describe", at))
 
 
-def _put_describe(state: DuelState, at: int) -> Decision:
+def _describe_decision(state: DuelState, at: int) -> Decision:
     cast = state.casts[at]
     prompt = (
         f"{state.seats[at].name} reaches for {state.school(cast.school).name}, "
@@ -203,19 +207,19 @@ def _put_describe(state: DuelState, at: int) -> Decision:
     if question := talk.question(state, at, "describe"):
         school = state.school(cast.school).name
         prompt = f"{opening_name(cast.name)}, a new spell of {school}. {question}"
-    return _writing(state, at, "duel.describe", prompt)
+    return _bonus_writing_decision(state, at, "duel.describe", prompt)
 
 
-def _take_describe(move: DuelMove, at: int, answer: str) -> None:
+def _answer_describe(move: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         state, cast = move.state, move.state.casts[at]
         key = f"{state.seed}.{len(state.exchanges)}.{at}"
-        move.write(cast.name, _put_describe(state, at).prompt, key)
-        _change(move, at, new=True)
+        move.write(cast.name, _describe_decision(state, at).prompt, key)
+        _change_cast(move, at, new=True)
         spell = DuelSpell(cast.name, cast.school, state.school(cast.school).name, key)
         move.state = move.state.with_seat(at, invented=(*state.seats[at].invented, spell))
     else:
-        _change(move, at, name="")
+        _change_cast(move, at, name="")
 
 
 def roleplay_question(state: DuelState, at: int) -> str:
@@ -225,19 +229,19 @@ def roleplay_question(state: DuelState, at: int) -> str:
     return talk.question(state, at, "roleplay") or question.replace("{name}", seat.name)
 
 
-def _put_roleplay(state: DuelState, at: int) -> Decision:
+def _roleplay_decision(state: DuelState, at: int) -> Decision:
     prompt = talk.with_description(state.casts[at], roleplay_question(state, at))
-    return _writing(state, at, "duel.roleplay", prompt)
+    return _bonus_writing_decision(state, at, "duel.roleplay", prompt)
 
 
-def _take_roleplay(move: DuelMove, at: int, answer: str) -> None:
+def _answer_roleplay(move: DuelMove, at: int, answer: str) -> None:
     if answer.strip():
         heading = f"Before the {ORDINALS[len(move.state.exchanges)]} exchange"
-        move.write(heading, _put_roleplay(move.state, at).prompt)
-        _change(move, at, roleplay=True)
+        move.write(heading, _roleplay_decision(move.state, at).prompt)
+        _change_cast(move, at, roleplay=True)
 
 
-def _writing(state: DuelState, at: int, decision: str, prompt: str) -> Decision:
+def _bonus_writing_decision(state: DuelState, at: int, decision: str, prompt: str) -> Decision:
     pool = throws.written(state.seats[at].pool(state.casts[at]))
     note = f"Write for {_bonus(state, at)}. So far you throw {pool}."
     return Decision(
@@ -246,13 +250,13 @@ def _writing(state: DuelState, at: int, decision: str, prompt: str) -> Decision:
 
 
 BEATS: Beats = {
-    "round": _round,
-    "school": DecisionStep(_put_school, _take_school),
-    "flourish": DecisionStep(_put_flourish, _take_flourish),
-    "fixed": _fixed,
-    "embellish": _embellish,
-    "spell": DecisionStep(_put_spell, _take_spell),
-    "name": DecisionStep(_put_name, _take_name),
-    "describe": DecisionStep(_put_describe, _take_describe),
-    "roleplay": DecisionStep(_put_roleplay, _take_roleplay),
+    "round": _plan_round,
+    "school": DecisionStep(_school_decision, _answer_school),
+    "flourish": DecisionStep(_flourish_decision, _answer_flourish),
+    "fixed": _announce_choices_made,
+    "embellish": _offer_spells,
+    "spell": DecisionStep(_spell_decision, _answer_spell),
+    "name": DecisionStep(_name_decision, _answer_name),
+    "describe": DecisionStep(_describe_decision, _answer_describe),
+    "roleplay": DecisionStep(_roleplay_decision, _answer_roleplay),
 }

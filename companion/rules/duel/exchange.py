@@ -16,7 +16,7 @@ from companion.rules.interlude import paper_dice, seats
 def _throw(move: DuelMove, at: int) -> None:
     told = [text for at in (0, 1) for text in _flourishes(move, at)]
     state = move.state
-    meeting = " meets ".join(talk.whose(state, at, _spell(state, at)) for at in (0, 1))
+    meeting = " meets ".join(talk.whose(state, at, _spell_name(state, at)) for at in (0, 1))
     speech = [text for text in told if "“" in text][:1]
     move.set(scene=(*state.scene, sentences(*speech, f"{opening(meeting)}.")))
     if state.paper:
@@ -27,22 +27,26 @@ def _throw(move: DuelMove, at: int) -> None:
     while not (exchange := _exchange(state, _rolled(state, chance), ties)):
         ties += 1
     _show(move, sentences(*told, _meeting(move), _remarks(move, exchange)))
-    _land(move, exchange)
+    _apply_exchange(move, exchange)
 
 
 def _show(move: DuelMove, text: str) -> None:
     state = move.state
-    schools, spells = [cast.school for cast in state.casts], [_spell(state, at) for at in (0, 1)]
+    schools, spells = (
+        [cast.school for cast in state.casts],
+        [_spell_name(state, at) for at in (0, 1)],
+    )
     move.tell("duel.shown", text, schools=schools, spells=spells)
 
 
-def _land(move: DuelMove, exchange: Exchange) -> None:
+def _apply_exchange(move: DuelMove, exchange: Exchange) -> None:
+    """Record a throw that has a winner, injure the loser, and plan the writing about it."""
     state, winner, loser = move.state, exchange.winner, 1 - exchange.winner
     move.set(exchanges=(*state.exchanges, exchange), casts=(Cast(), Cast()), typed=(), ties=0)
     move.state = move.state.with_seat(loser, injuries=state.seats[loser].injuries + 1)
     move.tell(
         "duel.thrown",
-        _reckoning(move.state, exchange),
+        _throw_text(move.state, exchange),
         dice=[list(dice) for dice in exchange.dice],
         advantage=exchange.advantage,
         ties=exchange.ties,
@@ -62,7 +66,7 @@ def _ask_for_dice(move: DuelMove) -> None:
     move.then(*(Beat("dice", at) for at in seats.people(move.state.seats)), Beat("compare"))
 
 
-def _put_dice(state: DuelState, at: int) -> Decision:
+def _dice_decision(state: DuelState, at: int) -> Decision:
     pool = _pools(state)[at]
     why = _earned(state, at, state.casts[at], _advantage(state))
     prompt = f"{state.seats[at].subject}, throw {throws.written(pool)}{why}. What do you see?"
@@ -70,7 +74,7 @@ def _put_dice(state: DuelState, at: int) -> Decision:
     return Decision("duel.dice", "text", prompt, title=round_title(state), note=note)
 
 
-def _take_dice(move: DuelMove, at: int, answer: str) -> None:
+def _answer_dice(move: DuelMove, at: int, answer: str) -> None:
     move.set(typed=(*move.state.typed, paper_dice.read(answer, _pools(move.state)[at])))
 
 
@@ -81,7 +85,7 @@ def _compare(move: DuelMove, at: int) -> None:
     typed = dict(zip(seats.people(state.seats), state.typed, strict=True))
     dice = tuple(typed.get(at, rolled[at]) for at in (0, 1))
     if exchange := _exchange(state, dice, state.ties):
-        _land(move, exchange)
+        _apply_exchange(move, exchange)
         return
     move.set(typed=(), ties=state.ties + 1)
     text = f"A tie, at {throws.worth(dice[0], state.throw)}. Both throw again."
@@ -111,12 +115,13 @@ def _flourishes(move: DuelMove, at: int) -> list[str]:
     return told
 
 
-def _spell(state: DuelState, at: int) -> str:
+def _spell_name(state: DuelState, at: int) -> str:
     arms, cast = state.seats[at].arms, state.casts[at]
     return arms.weapon if arms else cast.name or state.school(cast.school).spell
 
 
 def _advantage(state: DuelState) -> int | None:
+    """The seat whose school beats the other's, if one does."""
     for at, cast in enumerate(state.casts):
         if cast.school and state.casts[1 - at].school in state.school(cast.school).beats:
             return at
@@ -133,18 +138,19 @@ def _rolled(state: DuelState, chance: Chance) -> tuple[tuple[int, ...], ...]:
 
 
 def _exchange(state: DuelState, dice: tuple[tuple[int, ...], ...], ties: int) -> Exchange | None:
-    """[House] A tie is no exchange, and is thrown again."""
+    """The exchange that these dice make. [House] A tie makes none, and is thrown again."""
     first, second = (throws.worth(pips, state.throw) for pips in dice)
     if first == second:
         return None
-    spells, winner = (_spell(state, 0), _spell(state, 1)), int(second > first)
+    spells = (_spell_name(state, 0), _spell_name(state, 1))
+    winner = 0 if first > second else 1
     casts = tuple(replace(state.casts[at], seconded=bool(state.seats[at].second)) for at in (0, 1))
     return Exchange(casts, spells, _advantage(state), _pools(state), dice, ties, winner)
 
 
 def _meeting(move: DuelMove) -> str:
     state = move.state
-    ours, theirs = (talk.whose(state, at, _spell(state, at)) for at in (0, 1))
+    ours, theirs = (talk.whose(state, at, _spell_name(state, at)) for at in (0, 1))
     return opening(move.say("duel.meeting", spell=ours, counter=theirs))
 
 
@@ -169,7 +175,7 @@ def _earned(state: DuelState, at: int, cast: Cast, advantage: int | None) -> str
     return f" ({', '.join(reasons)})" if reasons else ""
 
 
-def _reckoning(state: DuelState, exchange: Exchange) -> str:
+def _throw_text(state: DuelState, exchange: Exchange) -> str:
     parts = []
     for at, seat in enumerate(state.seats):
         why, dice = _earned(state, at, exchange.casts[at], exchange.advantage), exchange.dice[at]
@@ -181,6 +187,7 @@ def _reckoning(state: DuelState, exchange: Exchange) -> str:
 
 
 def _winning_voice(state: DuelState) -> str:
+    """The topic of the last exchange's stock lines: the winner's school, or their weapon's."""
     exchange = state.exchanges[-1]
     arms = state.seats[exchange.winner].arms
     return arms.voice if arms else exchange.casts[exchange.winner].school
@@ -196,39 +203,40 @@ def _stock_injury(move: DuelMove, at: int) -> None:
     move.tell("duel.injury", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
 
-def _put_account(state: DuelState, at: int) -> Decision:
+def _account_decision(state: DuelState, at: int) -> Decision:
     spell = talk.whose(state, at, state.exchanges[-1].spells[at])
-    return _writing(state, at, "duel.account", f"How does {spell} win through?")
+    return _writing_decision(state, at, "duel.account", f"How does {spell} win through?")
 
 
-def _take_account(move: DuelMove, at: int, answer: str) -> None:
+def _answer_account(move: DuelMove, at: int, answer: str) -> None:
     state = move.state
     if answer.strip():
         heading = f"The {ORDINALS[len(state.exchanges) - 1]} exchange"
-        move.write(heading, _put_account(state, at).prompt)
+        move.write(heading, _account_decision(state, at).prompt)
 
 
-def _put_injury(state: DuelState, at: int) -> Decision:
-    return _writing(state, at, "duel.injury", f"What is {nth_injury(state.seats[at])}?")
+def _injury_decision(state: DuelState, at: int) -> Decision:
+    return _writing_decision(state, at, "duel.injury", f"What is {nth_injury(state.seats[at])}?")
 
 
-def _take_injury(move: DuelMove, at: int, answer: str) -> None:
+def _answer_injury(move: DuelMove, at: int, answer: str) -> None:
     seat = move.state.seats[at]
     injury = nth_injury(seat)
     if talk.is_you(move.state, at):
         injury = f"The {ORDINALS[seat.injuries - 1]} injury"
     if answer.strip():
-        move.write(injury, _put_injury(move.state, at).prompt)
+        move.write(injury, _injury_decision(move.state, at).prompt)
 
 
-def _writing(state: DuelState, at: int, decision: str, usual: str) -> Decision:
+def _writing_decision(state: DuelState, at: int, decision: str, usual: str) -> Decision:
     title, cast = round_title(state, thrown=True), state.exchanges[-1].casts[at]
     prompt = talk.question(state, at, "throw") or usual
     prompt = prompt if cast.roleplay else talk.with_description(cast, prompt)
     return Decision(decision, "text", prompt, "", title=title, prose=True, optional=True)
 
 
-def _after(move: DuelMove, at: int) -> None:
+def _end_round(move: DuelMove, at: int) -> None:
+    """End the duel if the loser has had enough injuries; or else plan the next round."""
     state, exchange = move.state, move.state.exchanges[-1]
     at = 1 - exchange.winner
     move.set(scene=())
@@ -263,11 +271,11 @@ def _end(move: DuelMove, at: int) -> None:
 
 BEATS: Beats = {
     "throw": _throw,
-    "dice": DecisionStep(_put_dice, _take_dice),
+    "dice": DecisionStep(_dice_decision, _answer_dice),
     "compare": _compare,
     "stock-account": _stock_account,
     "stock-injury": _stock_injury,
-    "account": DecisionStep(_put_account, _take_account),
-    "injury": DecisionStep(_put_injury, _take_injury),
-    "after": _after,
+    "account": DecisionStep(_account_decision, _answer_account),
+    "injury": DecisionStep(_injury_decision, _answer_injury),
+    "after": _end_round,
 }

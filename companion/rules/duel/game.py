@@ -23,7 +23,7 @@ def begin(state: DuelState, pack: Pack, whims: str = "") -> tuple[DuelState, lis
     its favourite schools."""
     move = DuelMove(state, pack)
     move.tell("duel.began", seats=[seat.name for seat in state.seats])
-    setup.arm(move, whims or str(state.seed))
+    setup.assign_schools(move, whims or str(state.seed))
     opening = (Beat("death", 0), Beat("death", 1), Beat("meet"), Beat("agree"), Beat("round"))
     move.set(agenda=move.state.agenda + opening)
     _RUNNER.play_on(move)
@@ -41,7 +41,7 @@ def apply(state: DuelState, answer: str, pack: Pack) -> tuple[DuelState, list[Ev
     if decision is None:
         raise Refusal("This duel is over.", remedy("interlude-over", kind="duel"))
     if not state.agenda:
-        move.take_closing("duel", AFTER)
+        move.answer_closing("duel", AFTER)
         return move.state, move.events
     if decision.kind == "pick":
         answer = picked(decision, answer).id
@@ -56,7 +56,7 @@ def view(state: DuelState, alone: str = "") -> DuelView:
 
 
 def round_ahead(state: DuelState) -> int | None:
-    """The person who has this round's writing still to do, and need not hide any of it."""
+    """The seat of the person who has this round's writing still to do, and none of it secret."""
     beat = state.agenda[0] if state.agenda else None
     if beat is None or f"roleplay:{beat.seat}" not in state.questions:
         return None

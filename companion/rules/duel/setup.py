@@ -19,10 +19,10 @@ FAVOURITES = 2
 
 def variants(stock: Stock, typed: Iterable[str]) -> tuple[Variant, ...]:
     """The variants that a player has named for one duellist. Raises `Refusal`."""
-    known = {_key(v.name): v for v in stock.variants.values()} | dict(stock.variants)
+    known = {_variant_id(v.name): v for v in stock.variants.values()} | dict(stock.variants)
     chosen: dict[str, Variant] = {}
     for name in typed:
-        if (variant := known.get(_key(name))) is None:
+        if (variant := known.get(_variant_id(name))) is None:
             choices = ", ".join(stock.variants)
             raise Refusal(f"“{name[:40]}” is not a variant. Choose from: {choices}.")
         chosen[variant.id] = variant
@@ -34,7 +34,7 @@ def variants(stock: Stock, typed: Iterable[str]) -> tuple[Variant, ...]:
     return tuple(chosen.values())
 
 
-def arm(move: DuelMove, whims: str) -> None:
+def assign_schools(move: DuelMove, whims: str) -> None:
     """Settle who knows which schools. A rival's favourites follow from `whims`."""
     schools = move.pack.stock.schools
     usual = [school.id for school in schools.values() if school.usual]
@@ -47,7 +47,7 @@ def arm(move: DuelMove, whims: str) -> None:
         liked = Chance(f"{whims}:favourites:{at}").shuffled([*known, *seat.granted])
         move.state = move.state.with_seat(at, schools=(*known, *seat.granted))
         favourites.append(liked[:FAVOURITES] if seat.rival else ())
-        if count := _knows(move.state.seats[at]):
+        if count := _schools_to_choose(move.state.seats[at]):
             if seat.rival:
                 _learn(move, at, [school for school in liked if school in known][:count])
             else:
@@ -59,11 +59,12 @@ def arm(move: DuelMove, whims: str) -> None:
     )
 
 
-def _key(name: str) -> str:
+def _variant_id(name: str) -> str:
     return "-".join(name.casefold().replace("_", " ").split())
 
 
-def _knows(seat: Duellist) -> int:
+def _schools_to_choose(seat: Duellist) -> int:
+    """How many schools a variant lets this duellist know, or 0 if it sets no limit."""
     return min(max((variant.knows for variant in seat.variants), default=0), len(seat.learnable))
 
 
@@ -78,9 +79,12 @@ def _learn(move: DuelMove, at: int, chosen: Sequence[str]) -> None:
     move.state = move.state.with_seat(at, schools=schools, speciality=speciality)
 
 
-def _put_schools(state: DuelState, at: int) -> Decision:
+def _schools_decision(state: DuelState, at: int) -> Decision:
     seat = state.seats[at]
-    count, names = _knows(seat), [state.school(school).name for school in seat.learnable]
+    count, names = (
+        _schools_to_choose(seat),
+        [state.school(school).name for school in seat.learnable],
+    )
     default = Chance(f"{state.seed}:schools:{at}").shuffled(names)[:count]
     prompt = f"Which {in_words(count)} schools does {seat.name} know?"
     if _specialises(seat):
@@ -91,7 +95,7 @@ def _put_schools(state: DuelState, at: int) -> Decision:
     )
 
 
-def _take_schools(move: DuelMove, at: int, answer: str) -> None:
+def _answer_schools(move: DuelMove, at: int, answer: str) -> None:
     state, seat = move.state, move.state.seats[at]
     offered = {state.school(school).name: school for school in seat.learnable}
     known = {name.casefold(): school for name, school in offered.items()}
@@ -102,12 +106,13 @@ def _take_schools(move: DuelMove, at: int, answer: str) -> None:
         if word not in known:
             raise Refusal(f"“{word[:40]}” is not a school here. Choose from: {', '.join(offered)}.")
     chosen = list(dict.fromkeys(known[word] for word in words))
-    if len(chosen) != _knows(seat):
-        raise Refusal(f"Name {_knows(seat)} different schools. That was {len(chosen)}.")
+    if len(chosen) != _schools_to_choose(seat):
+        raise Refusal(f"Name {_schools_to_choose(seat)} different schools. That was {len(chosen)}.")
     _learn(move, at, chosen)
 
 
 def _meet(move: DuelMove, at: int) -> None:
+    """Tell who the duellists are: their variants, their schools and their seconds."""
     state = move.state
     first, parts = state.seats[0], list[str]()
     for seat in state.seats:
@@ -123,7 +128,7 @@ def _meet(move: DuelMove, at: int) -> None:
         move.set(scene=(f"Your second is {first.second}.",))
 
 
-def _put_death(state: DuelState, at: int) -> Decision:
+def _death_decision(state: DuelState, at: int) -> Decision:
     seat = state.seats[at]
     stakes = "if you lose, the game ends" if state.inside else "the loser dies"
     options = (
@@ -135,17 +140,17 @@ def _put_death(state: DuelState, at: int) -> Decision:
     return Decision("duel.death", "pick", prompt, "no", options, title=title(state), rival=rival)
 
 
-def _take_death(move: DuelMove, at: int, answer: str) -> None:
+def _answer_death(move: DuelMove, at: int, answer: str) -> None:
     move.state = move.state.with_seat(at, deadly=answer == "yes")
 
 
-def _agree(move: DuelMove, at: int) -> None:
+def _announce_terms(move: DuelMove, at: int) -> None:
     move.tell("duel.terms", talk.terms(move.state), deadly=move.state.deadly)
 
 
 BEATS: Beats = {
-    "schools": DecisionStep(_put_schools, _take_schools),
+    "schools": DecisionStep(_schools_decision, _answer_schools),
     "meet": _meet,
-    "death": DecisionStep(_put_death, _take_death),
-    "agree": _agree,
+    "death": DecisionStep(_death_decision, _answer_death),
+    "agree": _announce_terms,
 }

@@ -67,7 +67,8 @@ class Duellist(Seat):
 
     def pool(self, cast: Cast, advantage: bool = False) -> tuple[int, ...]:
         """The sides of the dice that a cast throws."""
-        dice = [self.die] * (1 + cast.new + cast.roleplay + advantage + bool(self.second))
+        bonuses = (cast.new, cast.roleplay, advantage, self.second)
+        dice = [self.die, *(self.die for earned in bonuses if earned)]
         for variant in self.variants:
             dice[0] = variant.first_die or dice[0]
             dice += variant.extra

@@ -7,7 +7,7 @@ from companion.rules.engine.protocol import quote_mark
 from companion.rules.interlude import seats
 
 
-def bare(spell: str) -> str:
+def without_article(spell: str) -> str:
     return spell[4:] if spell.lower().startswith("the ") else spell
 
 
@@ -18,7 +18,7 @@ def is_you(state: DuelState, at: int) -> bool:
 def whose(state: DuelState, at: int, spell: str) -> str:
     """`your Stone Fist`, or `Corvin's Stone Fist`."""
     owner = "your" if is_you(state, at) else f"{state.seats[at].name}'s"
-    return f"{owner} {bare(spell)}"
+    return f"{owner} {without_article(spell)}"
 
 
 def ask_before(move: DuelMove, at: int) -> None:
@@ -30,18 +30,18 @@ def ask_before(move: DuelMove, at: int) -> None:
         topic = "ask-ahead" if state.exchanges[-1].winner == at else "ask-behind"
     else:
         topic = "ask-first"
-    _ask(move, at, "roleplay", topic)
-    _ask(move, at, "describe", "ask-spell" if seat.schools else "")
+    _choose_question(move, at, "roleplay", topic)
+    _choose_question(move, at, "describe", "ask-spell" if seat.schools else "")
 
 
 def ask_after(move: DuelMove, at: int) -> None:
-    """And what they are asked about the throw."""
+    """Choose what a person is asked about the throw that has just been made."""
     won = move.state.exchanges[-1].winner == at
-    _ask(move, at, "throw", "ask-won" if won else "ask-hurt")
+    _choose_question(move, at, "throw", "ask-won" if won else "ask-hurt")
 
 
 def question(state: DuelState, at: int, part: str) -> str:
-    """It is empty where the usual question is to be asked."""
+    """The question chosen for one part of a person's round; or nothing, for the usual one."""
     text = state.questions.get(f"{part}:{at}", "")
     return f"{state.seats[at].subject}: {text}" if text and not is_you(state, at) else text
 
@@ -70,6 +70,8 @@ def result(state: DuelState, at: int) -> str:
 
 
 def account(state: DuelState, at: int) -> str:
+    """The short account that ends a duel: which spell beat which, and who won."""
+
     def named(seat: int, spell: str) -> str:
         return spell if is_you(state, 1 - seat) else whose(state, seat, spell)
 
@@ -80,11 +82,11 @@ def account(state: DuelState, at: int) -> str:
     return sentences(*(f"{opening(each)}." for each in rounds), result(state, at))
 
 
-def _ask(move: DuelMove, at: int, part: str, topic: str) -> None:
+def _choose_question(move: DuelMove, at: int, part: str, topic: str) -> None:
     state, other = move.state, move.state.seats[1 - at]
     names = {}
     for last in state.exchanges[-1:]:
-        names["spell"] = f"your {bare(last.spells[at])}"
-        names["counter"] = f"{other.name}'s {bare(last.spells[1 - at])}"
+        names["spell"] = f"your {without_article(last.spells[at])}"
+        names["counter"] = f"{other.name}'s {without_article(last.spells[1 - at])}"
     text = topic and move.say(f"duel.{topic}", speaker=state.seats[at], other=other, **names)
     move.set(questions={**state.questions, f"{part}:{at}": opening(text)})

@@ -26,6 +26,7 @@ def written(pool: Sequence[int]) -> str:
 
 
 def _ways(pool: Sequence[int], throw: Throw) -> Counter[int]:
+    """For each worth that a pool can throw, in how many ways it can."""
     ways = Counter([0])
     for sides in pool:
         before, ways = ways, Counter()

@@ -8,6 +8,8 @@ from companion.rules.engine.protocol import Decision
 
 
 class Planned(Protocol):
+    """A step on an agenda. `do` is its name."""
+
     @property
     def do(self) -> str: ...
 
@@ -18,6 +20,8 @@ class HasAgenda(Protocol):
 
 
 class Moving(Protocol):
+    """A move that is being worked out: its state so far, and a way to change that."""
+
     @property
     def state(self) -> HasAgenda: ...
 
@@ -31,10 +35,14 @@ A = TypeVar("A")
 
 @dataclass(frozen=True)
 class DecisionStep(Generic[S, M, A]):
-    """A step that waits for the player: how it is put, and what its answer does."""
+    """A step that waits for the player.
 
-    put: Callable[[S, A], Decision]
-    take: Callable[[M, A, str], None]
+    `decision` builds the question from a state, and `answer` applies the reply to a move. By
+    convention they are called `_x_decision` and `_answer_x`.
+    """
+
+    decision: Callable[[S, A], Decision]
+    answer: Callable[[M, A, str], None]
 
 
 @dataclass(frozen=True)
@@ -46,13 +54,13 @@ class AgendaRunner(Generic[S, M, A]):
 
     def pending(self, state: S) -> Decision:
         first = state.agenda[0]
-        return self._waiting(first).put(state, self.argument(first))
+        return self._decision_step(first).decision(state, self.argument(first))
 
     def answer(self, move: M, answer: str) -> None:
         """Settle the first step, and play on."""
         first = move.state.agenda[0]
         move.set(agenda=move.state.agenda[1:])
-        self._waiting(first).take(move, self.argument(first), answer)
+        self._decision_step(first).answer(move, self.argument(first), answer)
         self.play_on(move)
 
     def play_on(self, move: M) -> None:
@@ -70,7 +78,7 @@ class AgendaRunner(Generic[S, M, A]):
             return state.agenda[0].do
         return next((step.do for step in state.agenda if step.do not in self.steps), "")
 
-    def _waiting(self, planned: Planned) -> DecisionStep[S, M, A]:
+    def _decision_step(self, planned: Planned) -> DecisionStep[S, M, A]:
         step = self.steps[planned.do]
         assert isinstance(step, DecisionStep)
         return step

@@ -20,13 +20,15 @@ def in_words(number: int) -> str:
 
 
 def listed(parts: Sequence[str], last: str = "and") -> str:
+    """`a, b and c`; or with another word than `and` before the `last`."""
     return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if parts[1:] else "".join(parts)
 
 
 def sentences(*parts: str) -> str:
+    """The parts that are not empty, with spaces between."""
     return " ".join(filter(None, parts))
 
 
 def opening(text: str) -> str:
-    """Text with a capital, to open a sentence."""
+    """The text with its first letter a capital, to open a sentence."""
     return text[:1].upper() + text[1:]

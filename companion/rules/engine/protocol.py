@@ -49,6 +49,7 @@ class Option:
         return self.terms or ((Remark(self.note),) if self.note else ())
 
     def barred(self, reason: str) -> "Option":
+        """This option disabled, with the reason as its note."""
         return Option(self.id, self.label, False, reason)
 
     def with_names(self, change: Callable[[str], str]) -> "Option":

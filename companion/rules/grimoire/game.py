@@ -75,7 +75,7 @@ def apply(state: State, answer: str, pack: Pack) -> tuple[State, list[Event]]:
 
 
 def settle(state: State, decision: Decision, answer: str, pack: Pack) -> tuple[State, list[Event]]:
-    """`apply`, for a caller that already holds `pending(state)`."""
+    """As `apply`, for a caller that already holds `pending(state)`."""
     if decision.kind == "pick":
         answer = picked(decision, answer).id
     move = Move(state, pack)

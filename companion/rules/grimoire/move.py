@@ -34,6 +34,8 @@ def without(pile: tuple[T, ...], item: T) -> tuple[T, ...]:
 
 
 class Move:
+    """One answer being worked out. Steps change its `state` and add to its `events`."""
+
     def __init__(self, state: State, pack: Pack) -> None:
         self.before = state
         self.state = state
@@ -48,6 +50,7 @@ class Move:
         self.set(agenda=steps + self.state.agenda)
 
     def tell(self, event: str, text: str = "", /, **data: Any) -> None:
+        """Add an event, with the sentence that the player is shown, if any."""
         self.events.append(Event(event, text, data))
 
     def note(self, event: str, text: str, /, **data: Any) -> None:
@@ -82,7 +85,10 @@ class Move:
             self.note(counter, text, change=after - before, total=after)
 
     def _after_debt(self, change: int, why: str) -> int:
-        """[House] In a located game what cannot be paid is owed, and earnings repay it first."""
+        """Update the debt for a change of Coin, and return the change that is left for the purse.
+
+        [House] In a located game what cannot be paid is owed, and earnings repay it first.
+        """
         owed = self.story.debt
         debt = max(0, owed - self.state.coin - change) if change < 0 or owed else 0
         if debt != owed:
@@ -131,6 +137,7 @@ class Move:
 
 
 def introduction(state: State) -> EntryHead:
+    """The opening entry, which records the wizard, their values and their cast."""
     wizard = state.wizard
     where = f" · {state.story.setting.name}" if state.story else ""
     notes = [f"{wizard.name} ({wizard.pronouns}){where}. The goal: {wizard.goal}"]

@@ -12,7 +12,8 @@ from companion.rules.grimoire.entity import Entity, Relationship
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story_state import CALM_TURNS, Recall, Story
-from companion.rules.packs.pack import Consequence, OpenPage
+from companion.rules.packs.consequence import Consequence
+from companion.rules.packs.pack import OpenPage
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 
@@ -86,7 +87,7 @@ class State:
     spent: tuple[str, ...] = ()  # as `quest:7H`: the card has no prompt left in that table
     agenda: tuple[Step, ...] = ()
     asking: Asking | None = None
-    leaf: OpenPage | None = None
+    leaf: OpenPage | None = None  # the page of the book, while words of power are being chosen
 
     interlude: BluffState | DuelState | None = None
     interludes: int = 0  # how many have been begun
@@ -97,7 +98,7 @@ class State:
     habits: tuple[str, ...] = ()  # the schools that the wizard has lately cast in duels
 
     notes: tuple[str, ...] = ()  # what has happened since the last entry
-    sketch: Spell | None = None
+    sketch: Spell | None = None  # a spell whose glyph has changed, for the next entry to show
     introduced: bool = False  # whether the wizard's own record is in the journal
     written: bool = False  # whether the player has written anything
 

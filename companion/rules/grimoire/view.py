@@ -15,7 +15,7 @@ from companion.rules.grimoire.state import Ending, State
 from companion.rules.grimoire.story.arcs import outcome_of
 from companion.rules.grimoire.story_state import Arc, Setting
 from companion.rules.interlude_games import INTERLUDES, InterludeView
-from companion.rules.packs.pack import Consequence
+from companion.rules.packs.consequence import Consequence
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 

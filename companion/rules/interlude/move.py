@@ -9,7 +9,8 @@ from companion.rules.engine.cards import SUITS
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Decision, EntryHead, Event
 from companion.rules.interlude.seats import Seat
-from companion.rules.packs.pack import Facts, Pack, Prompt
+from companion.rules.packs.consequence import Prompt
+from companion.rules.packs.pack import Facts, Pack
 from companion.rules.wizard import VALUES, Person, Wizard
 
 
@@ -43,9 +44,11 @@ class InterludeMove(Generic[S]):
         self.state = replace(self.state, **changes)
 
     def tell(self, event: str, text: str = "", /, **data: Any) -> None:
+        """Add an event, with the sentence that the player is shown, if any."""
         self.events.append(Event(event, text, data))
 
     def enter(self, entry: EntryHead) -> None:
+        """Add an entry to the journal."""
         self.events.append(Event("entry", entry=entry))
 
     def say(self, topic: str, **names: str | Person | Seat) -> str:
@@ -59,6 +62,7 @@ class InterludeMove(Generic[S]):
         return ""
 
     def veiled(self, line: str) -> bool:
+        """Whether a line of the stock has a theme that the player has asked not to see."""
         themes = self.pack.stock.themes(line)
         return bool(themes) and self.pack.veiled(Prompt("", line, themes=themes))
 
@@ -81,7 +85,7 @@ class InterludeMove(Generic[S]):
         facts = Facts(wizard, values[SUITS[0]], foe=Person(foe.name, foe.pronouns) if foe else None)
         self.set(closing=pack.render(prompt.text, facts))
 
-    def take_closing(self, kind: str, heading: str) -> None:
+    def answer_closing(self, kind: str, heading: str) -> None:
         self.enter(EntryHead(kind, heading, prompt=self.state.closing, optional=True))
         self.set(closing="")
 

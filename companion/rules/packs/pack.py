@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from companion.base.errors import UserError
-from companion.rules.packs.consequence import Consequence, Prompt
+from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.interlude_stock import Stock
 from companion.rules.packs.storylet import Storybook
 from companion.rules.wizard import Person, Wizard
-
-__all__ = ["Consequence", "Facts", "OpenPage", "Pack", "Prompt", "QuickStart", "Unrenderable"]
 
 
 class Unrenderable(UserError):
@@ -78,7 +76,7 @@ class Pack(Protocol):
         """Whether an earlier game asked this prompt."""
 
     def open_book(self, lot: int, count: int) -> OpenPage:
-        """The page that a lot falls on, with its best run of `count` words."""
+        """The page that the random number `lot` picks, with its best run of `count` words."""
 
     def split_words(self, text: str) -> tuple[str, ...]:
         """The words in what a player typed."""

@@ -43,7 +43,7 @@ def renamed(state: State, entity: Entity, name: str) -> State:
 
 
 def typed_as(state: State, entity: Entity, name: str) -> State:
-    """With a name that was typed for the cast, and so rests on no entry."""
+    """The state with an entity renamed to a name typed for the cast, which rests on no entry."""
     if entity.origin == "cast" and not entity.is_lore:
         return changed(state, entity, name=name)
     taken = {
@@ -56,14 +56,14 @@ def typed_as(state: State, entity: Entity, name: str) -> State:
 
 
 def forgotten(state: State, entity: Entity) -> State:
-    """It leaves the lore. If it has had a slot, it is still one of the cast."""
+    """The state with an entity out of the lore. If it has had a slot, it is still in the cast."""
     if state.was_ever_in_cast(entity):
         return changed(state, entity, is_lore=False)
     return _without(state, entity)
 
 
 def absorbed(state: State, entity: Entity, other: Entity) -> State:
-    """Without an entity, and with the other in its place wherever it was referred to."""
+    """The state without an entity, and with the other wherever it was referred to."""
 
     def present(id: str) -> str:
         return other.id if id == entity.id else id

@@ -23,13 +23,14 @@ def lose_person(move: Move, suit: str) -> None:
 
 
 def _stranger(move: Move, step: Step) -> None:
+    """Offer an empty slot to a stranger; or with none, ask a prompt about them."""
     if empty_slots(move.state):
         move.then(Step("slot.choose"))
     else:
         move.then(Step("prompt", table="stranger", heading=move.heading("A stranger")))
 
 
-def put_slot(state: State, step: Step) -> Decision:
+def slot_decision(state: State, step: Step) -> Decision:
     options = tuple(
         Option(suit, f"A {role(suit)}", note=f"{SUIT_NAMES[suit]}, {state.wizard.values[suit]}")
         for suit in empty_slots(state)
@@ -38,7 +39,7 @@ def put_slot(state: State, step: Step) -> Decision:
     return Decision("slot.choose", "pick", prompt, options[0].id, options, title="A meeting")
 
 
-def take_slot(move: Move, step: Step, suit: str) -> None:
+def answer_slot(move: Move, step: Step, suit: str) -> None:
     state, quick = move.state, move.pack.quick_start
     known = {person.name for person in (*state.slots.values(), *state.departed) if person}
     people = quick.friends if role(suit) == "friend" else quick.foes
@@ -51,34 +52,34 @@ def _person(step: Step) -> Person:
     return step.person
 
 
-def _put_name(state: State, step: Step) -> Decision:
+def _name_decision(state: State, step: Step) -> Decision:
     prompt = f"What is your new {role(step.suit)} called?"
     return Decision("slot.name", "text", prompt, _person(step).name, title="A meeting")
 
 
-def _take_name(move: Move, step: Step, answer: str) -> None:
+def _answer_name(move: Move, step: Step, answer: str) -> None:
     person = _person(step)
     if (name := one_line(answer, "A name")) != person.name:
         person = Person(name)
     move.then(replace(step, do="slot.pronouns", person=person))
 
 
-def _put_pronouns(state: State, step: Step) -> Decision:
+def _pronouns_decision(state: State, step: Step) -> Decision:
     prompt = f"Which pronouns {_person(step).does('does')} {_person(step).name} use?"
     return Decision("slot.pronouns", "text", prompt, _person(step).pronouns, title="A meeting")
 
 
-def _take_pronouns(move: Move, step: Step, answer: str) -> None:
+def _answer_pronouns(move: Move, step: Step, answer: str) -> None:
     person = replace(_person(step), pronouns=one_line(answer, "The pronouns"))
     move.then(replace(step, do="slot.fragment", person=person))
 
 
-def _put_fragment(state: State, step: Step) -> Decision:
+def _fragment_decision(state: State, step: Step) -> Decision:
     prompt = f"In a line, how did it begin between you and {_person(step).name}?"
     return Decision("slot.fragment", "text", prompt, "You met by chance.", title="A meeting")
 
 
-def _take_fragment(move: Move, step: Step, answer: str) -> None:
+def _answer_fragment(move: Move, step: Step, answer: str) -> None:
     person = replace(_person(step), fragment=one_line(answer, "The fragment", LINE_LIMIT))
     move.state = slots.filled(move.state, step.suit, person)
     text = (
@@ -91,8 +92,8 @@ def _take_fragment(move: Move, step: Step, answer: str) -> None:
 
 STEPS: Steps = {
     "stranger": _stranger,
-    "slot.choose": DecisionStep(put_slot, take_slot),
-    "slot.name": DecisionStep(_put_name, _take_name),
-    "slot.pronouns": DecisionStep(_put_pronouns, _take_pronouns),
-    "slot.fragment": DecisionStep(_put_fragment, _take_fragment),
+    "slot.choose": DecisionStep(slot_decision, answer_slot),
+    "slot.name": DecisionStep(_name_decision, _answer_name),
+    "slot.pronouns": DecisionStep(_pronouns_decision, _answer_pronouns),
+    "slot.fragment": DecisionStep(_fragment_decision, _answer_fragment),
 }

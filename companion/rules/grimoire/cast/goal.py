@@ -7,7 +7,7 @@ from companion.rules.packs.pack import Pack
 
 
 def with_goal_id(state: State, pack: Pack) -> State:
-    """A goal is looked up once: when it is new, or is from a save that has no id for it."""
+    """The state with its goal's id. That is looked up only for a new goal, or an old save's."""
     if state.story is None or state.story.goal is not None:
         return state
     ids = (goal.id for goal in pack.storybook.goals if goal.text == state.wizard.goal)

@@ -23,7 +23,7 @@ def with_cast(state: State, slots: Mapping[str, Person | None]) -> State:
 
 
 def filled(state: State, suit: str, person: Person) -> State:
-    """One whom the story knows already, by their id or by their name, is not made twice."""
+    """The state with a person in a slot. One already known, by id or name, is not made twice."""
     entity = state.entities.get(person.id)
     if entity is None and (entity := _namesake(state, person.name)):
         state = entities.typed_as(state, entity, person.name)
@@ -43,6 +43,7 @@ def vacated(state: State, suit: str) -> State:
 
 
 def _namesake(state: State, name: str) -> Entity | None:
+    """The known person of this name who holds no slot, if there is one."""
     free = (
         each
         for each in state.entities.values()

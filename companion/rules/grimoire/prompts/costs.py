@@ -4,10 +4,11 @@ from companion.rules.engine.option_terms import Cost
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import COUNTERS, amount
 from companion.rules.grimoire.state import Asking, State
-from companion.rules.packs.pack import Consequence
+from companion.rules.packs.consequence import Consequence
 
 
 def slot_lost(asking: Asking, consequence: Consequence) -> str:
+    """The suit of the friend or foe whom a consequence takes away."""
     return asking.friend if consequence.lose == "friend" else asking.foe
 
 
@@ -21,6 +22,7 @@ def cost_of(state: State, asking: Asking, consequence: Consequence) -> Cost:
 
 
 def at_limit(state: State, consequence: Consequence) -> bool:
+    """Whether a consequence would bring Wounds or Corruption to the limit, and so end the game."""
     return (
         consequence.wounds > 0 and state.wounds + consequence.wounds >= state.rules.wound_limit
     ) or (
@@ -30,6 +32,7 @@ def at_limit(state: State, consequence: Consequence) -> bool:
 
 
 def in_role(state: State, asking: Asking, role: str) -> Entity | None:
+    """The lore that plays a role, such as `place` or `place:watched`, in this prompt."""
     return state.entities.get(asking.roles.get(role.partition(":")[0], ""))
 
 

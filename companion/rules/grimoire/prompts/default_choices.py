@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from companion.rules.engine.cards import RED, Card, rank
 from companion.rules.grimoire.state import State
-from companion.rules.packs.pack import Consequence
+from companion.rules.packs.consequence import Consequence
 
 TOO_NEAR = 2  # to the limit of Wounds or Corruption
 SPELLS_KEPT = 2
@@ -36,7 +36,10 @@ def action(state: State, legal: Collection[str], ripe: bool) -> str:
 
 
 def _needs_company(state: State) -> bool:
-    """In a located game it is not sought turn after turn, unless the limit is next."""
+    """Whether Corruption is near enough to its limit to Consort.
+
+    In a located game that is not done turn after turn, unless the limit is next.
+    """
     room = state.rules.corruption_limit - state.corruption
     lately = state.story is not None and state.turn - state.story.consort_turn <= 2
     return bool(state.corruption) and room <= (TOO_NEAR - 1 if lately else TOO_NEAR)

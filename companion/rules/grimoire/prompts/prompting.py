@@ -16,7 +16,8 @@ from companion.rules.grimoire.prompts import default_choices
 from companion.rules.grimoire.prompts.costs import cost_of, slot_lost
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
-from companion.rules.packs.pack import Consequence, Facts, Prompt
+from companion.rules.packs.consequence import Consequence, Prompt
+from companion.rules.packs.pack import Facts
 
 BLACK = SUITS[2:]
 LAST_STOP = "This is the last stop: say where you end up, and what there helps with the spell."
@@ -92,7 +93,8 @@ def stops_ahead(state: State) -> list[Step]:
     return [step for step in state.agenda if step.do == "stop"]
 
 
-def _someone(move: Move, suits: tuple[str, ...], met: str) -> str:
+def _slot_meant(move: Move, suits: tuple[str, ...], met: str) -> str:
+    """Of some suits, the one that was met; or else a filled one at random; or nothing."""
     if met in suits:
         return met
     filled = [suit for suit in suits if move.state.slots[suit]]
@@ -101,7 +103,7 @@ def _someone(move: Move, suits: tuple[str, ...], met: str) -> str:
 
 def facts_for(move: Move, step: Step) -> tuple[str, str, Facts]:
     """The suits of the friend and the foe whom a prompt means, and all that it may mention."""
-    friend, foe = _someone(move, RED, step.suit), _someone(move, BLACK, step.suit)
+    friend, foe = _slot_meant(move, RED, step.suit), _slot_meant(move, BLACK, step.suit)
     state = move.state
     suit = cards.suit(step.card) if step.card else step.suit or move.choose(SUITS)
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
@@ -144,7 +146,7 @@ def _asking(state: State) -> Asking:
     return state.asking
 
 
-def put_consequence(state: State, step: Step) -> Decision:
+def consequence_decision(state: State, step: Step) -> Decision:
     asking = _asking(state)
     options = []
     for number, consequence in enumerate(asking.consequences, 1):
@@ -170,7 +172,7 @@ def put_consequence(state: State, step: Step) -> Decision:
     )
 
 
-def take_consequence(move: Move, step: Step, answer: str) -> None:
+def answer_consequence(move: Move, step: Step, answer: str) -> None:
     asking = _asking(move.state)
     move.set(asking=replace(asking, consequences=(asking.consequences[int(answer) - 1],)))
 
@@ -187,7 +189,8 @@ def _as_sentence(label: str) -> str:
     return label if words.endswith((".", "?", "!")) else f"{words}.{quote}"
 
 
-def _text(state: State, asking: Asking) -> str:
+def _prompt_text(state: State, asking: Asking) -> str:
+    """The prompt as it is asked, with what follows from the choice that was made."""
     text = asking.text
     for each in asking.consequences:
         chosen = f"You cast {state.spell(each.casts).name}" if each.casts else each.label
@@ -197,7 +200,7 @@ def _text(state: State, asking: Asking) -> str:
     return f"{text}\n\n{LAST_STOP}" if last else text
 
 
-def put_entry(state: State, step: Step) -> Decision:
+def entry_decision(state: State, step: Step) -> Decision:
     asking = _asking(state)
     note = ""
     for consequence in asking.consequences:
@@ -207,7 +210,7 @@ def put_entry(state: State, step: Step) -> Decision:
     return Decision(
         "entry",
         "text",
-        _text(state, asking),
+        _prompt_text(state, asking),
         "",
         title=asking.heading,
         note=note,
@@ -217,20 +220,21 @@ def put_entry(state: State, step: Step) -> Decision:
     )
 
 
-def take_entry(
+def answer_entry(
     move: Move,
     step: Step,
     answer: str,
     also: Callable[[Move, Asking], Mapping[str, str | int]] = lambda move, asking: {},
 ) -> None:
-    """[House] A consequence applies when its prompt is answered or left for later.
+    """Apply a prompt's consequence, and make its entry.
 
-    `also` does what more follows from the prompt, and gives what the log should keep of it.
+    [House] A consequence applies when its prompt is answered or left for later. `also` does what
+    more follows from the prompt, and gives what the log should keep of it.
     """
     asking = _asking(move.state)
-    text = _text(move.state, asking)
+    text = _prompt_text(move.state, asking)
     for consequence in asking.consequences:
-        _suffer(move, asking, consequence)
+        _apply_consequence(move, asking, consequence)
     about = also(move, asking)
     move.enter(
         GrimoireEntry(
@@ -250,7 +254,7 @@ def take_entry(
         move.then(Step("stranger"))
 
 
-def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
+def _apply_consequence(move: Move, asking: Asking, consequence: Consequence) -> None:
     if consequence.casts:
         name = move.state.spell(consequence.casts).name
         move.note("spell.cast", f"You cast {name}.", spell=move.state.spell(consequence.casts).face)
@@ -273,6 +277,6 @@ def _suffer(move: Move, asking: Asking, consequence: Consequence) -> None:
 
 STEPS: Steps = {
     "prompt": ask,
-    "consequence": DecisionStep(put_consequence, take_consequence),
-    "entry": DecisionStep(put_entry, take_entry),
+    "consequence": DecisionStep(consequence_decision, answer_consequence),
+    "entry": DecisionStep(entry_decision, answer_entry),
 }

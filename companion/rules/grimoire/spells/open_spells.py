@@ -102,7 +102,7 @@ def open_book(move: Move, card: Card) -> None:
     move.set(leaf=move.pack.open_book(move.roll(_LOTS), cards.rank(card)))
 
 
-def _book(move: Move, step: Step) -> None:
+def _open_book_for_words(move: Move, step: Step) -> None:
     open_book(move, step.card)
     move.then(replace(step, do="words"))
 
@@ -111,7 +111,7 @@ def _how_many(count: int) -> str:
     return "one word" if count == 1 else f"{count} words"
 
 
-def _put_words(state: State, step: Step) -> Decision:
+def _words_decision(state: State, step: Step) -> Decision:
     assert state.leaf is not None
     count = cards.rank(step.card)
     run = "one word" if count == 1 else f"a run of {count} words"
@@ -126,7 +126,7 @@ def _put_words(state: State, step: Step) -> Decision:
     )
 
 
-def _take_words(move: Move, step: Step, answer: str) -> None:
+def _answer_words(move: Move, step: Step, answer: str) -> None:
     leaf, count = move.state.leaf, cards.rank(step.card)
     assert leaf is not None
     line = one_line(answer, "The words of power", LINE_LIMIT)
@@ -145,7 +145,7 @@ def _take_words(move: Move, step: Step, answer: str) -> None:
     move.note("words", text, spell=spell.face, words=list(words), book=book, page=page)
 
 
-def _put_ornament(state: State, step: Step) -> Decision:
+def _ornament_decision(state: State, step: Step) -> Decision:
     used = {ornament.kind for ornament in state.spell(step.spell).ornaments}
     unused = [kind for kind in ORNAMENTS if kind not in used] or list(ORNAMENTS)
     options = (
@@ -157,23 +157,25 @@ def _put_ornament(state: State, step: Step) -> Decision:
     return Decision("glyph.ornament", "pick", prompt, default, options, title="The glyph")
 
 
-def _take_ornament(move: Move, step: Step, kind: str) -> None:
+def _answer_ornament(move: Move, step: Step, kind: str) -> None:
     if kind == OWN:
         move.then(replace(step, do="glyph.describe"))
     else:
-        _adorn(move, step, Ornament(step.card, kind))
+        _add_ornament(move, step, Ornament(step.card, kind))
 
 
-def _put_description(state: State, step: Step) -> Decision:
+def _description_decision(state: State, step: Step) -> Decision:
     prompt = "In a line, what will you draw?"
     return Decision("glyph.describe", "text", prompt, OWN_MARK, title="The glyph")
 
 
-def _take_description(move: Move, step: Step, answer: str) -> None:
-    _adorn(move, step, Ornament(step.card, OWN, one_line(answer, "The ornament", LINE_LIMIT)))
+def _answer_description(move: Move, step: Step, answer: str) -> None:
+    _add_ornament(
+        move, step, Ornament(step.card, OWN, one_line(answer, "The ornament", LINE_LIMIT))
+    )
 
 
-def _adorn(move: Move, step: Step, ornament: Ornament) -> None:
+def _add_ornament(move: Move, step: Step, ornament: Ornament) -> None:
     spell = move.state.spell(step.spell)
     move.set(sketch=move.revise(spell, ornaments=(*spell.ornaments, ornament)))
     what = ornament.description or ORNAMENTS[ornament.kind].lower()
@@ -183,8 +185,8 @@ def _adorn(move: Move, step: Step, ornament: Ornament) -> None:
 
 STEPS: Steps = {
     "failure": _failure,
-    "book": _book,
-    "words": DecisionStep(_put_words, _take_words),
-    "glyph.ornament": DecisionStep(_put_ornament, _take_ornament),
-    "glyph.describe": DecisionStep(_put_description, _take_description),
+    "book": _open_book_for_words,
+    "words": DecisionStep(_words_decision, _answer_words),
+    "glyph.ornament": DecisionStep(_ornament_decision, _answer_ornament),
+    "glyph.describe": DecisionStep(_description_decision, _answer_description),
 }

@@ -18,6 +18,7 @@ _TITLE = "A spell is complete"
 
 
 def _completion(move: Move, step: Step) -> None:
+    """If a spell is at its exact total, plan the steps that complete it."""
     spell = move.state.spell(step.spell)
     if spell.fate != "open" or spell.needs:
         return
@@ -36,7 +37,7 @@ def _completion(move: Move, step: Step) -> None:
     )
 
 
-def _put_words(state: State, step: Step) -> Decision:
+def _words_decision(state: State, step: Step) -> Decision:
     spell = state.spell(step.spell)
     prompt = (
         f"Read the words through the lens of {spell.lens}. Keep them, reorder them, or drop some."
@@ -44,7 +45,7 @@ def _put_words(state: State, step: Step) -> Decision:
     return Decision("spell.words", "text", prompt, " ".join(spell.words), title=_TITLE)
 
 
-def _take_words(move: Move, step: Step, answer: str) -> None:
+def _answer_words(move: Move, step: Step, answer: str) -> None:
     spell = move.state.spell(step.spell)
     line = one_line(answer, "The words", LINE_LIMIT)
     if line == " ".join(spell.words):
@@ -67,12 +68,12 @@ def _effect_prompt(spell: Spell) -> str:
     return f"“{' '.join(spell.kept)}”, through the lens of {spell.lens}. What does the spell do?"
 
 
-def _put_effect(state: State, step: Step) -> Decision:
+def _effect_decision(state: State, step: Step) -> Decision:
     prompt = _effect_prompt(state.spell(step.spell))
     return Decision("spell.effect", "text", prompt, "", title=_TITLE, prose=True)
 
 
-def _take_effect(move: Move, step: Step, answer: str) -> None:
+def _answer_effect(move: Move, step: Step, answer: str) -> None:
     spell = move.state.spell(step.spell)
     heading = move.heading(_TITLE, cards.sign(spell.face))
     move.enter(
@@ -83,18 +84,18 @@ def _take_effect(move: Move, step: Step, answer: str) -> None:
     move.set(written=move.state.written or bool(answer.strip()))
 
 
-def _put_name(state: State, step: Step) -> Decision:
+def _name_decision(state: State, step: Step) -> Decision:
     word = max(state.spell(step.spell).kept, key=lambda word: (word.isalpha(), len(word)))
     default = f"{step.prefix} {word[0].upper()}{word[1:]}"[:NAME_LIMIT]
     return Decision("spell.name", "text", "What is the spell called?", default, title=_TITLE)
 
 
-def _take_name(move: Move, step: Step, answer: str) -> None:
+def _answer_name(move: Move, step: Step, answer: str) -> None:
     spell = move.revise(move.state.spell(step.spell), name=one_line(answer, "A spell's name"))
     move.tell("spell.named", spell=spell.face, name=spell.name)
 
 
-def _put_centre(state: State, step: Step) -> Decision:
+def _centre_decision(state: State, step: Step) -> Decision:
     options = (
         Option(FREE, "Leave it free", note="for your own pen"),
         *(Option(emblem, label) for emblem, label in EMBLEMS.items()),
@@ -104,25 +105,26 @@ def _put_centre(state: State, step: Step) -> Decision:
     return Decision("glyph.centre", "pick", prompt, FREE, options, title=_TITLE)
 
 
-def _take_centre(move: Move, step: Step, centre: str) -> None:
+def _answer_centre(move: Move, step: Step, centre: str) -> None:
     if centre == PICTURE:
         move.then(replace(step, do="glyph.picture"))
     else:
         move.revise(move.state.spell(step.spell), centre=centre)
 
 
-def _put_picture(state: State, step: Step) -> Decision:
+def _picture_decision(state: State, step: Step) -> Decision:
     prompt = "Which picture? Give the path of a PNG or JPEG file, or nothing to leave it free."
     return Decision("glyph.picture", "text", prompt, "", title=_TITLE, upload=True)
 
 
-def _take_picture(move: Move, step: Step, answer: str) -> None:
+def _answer_picture(move: Move, step: Step, answer: str) -> None:
     if answer.strip():
         picture = one_line(answer, "The path", LINE_LIMIT)
         move.revise(move.state.spell(step.spell), centre=PICTURE, picture=picture)
 
 
 def _close(move: Move, step: Step) -> None:
+    """Put a completed spell in the goal set, and plan the win or the prompt on progress."""
     spell = replace(move.state.spell(step.spell), fate="complete")
     suit, goal = cards.suit(spell.face), move.state.goal
     to_win, wins = move.state.rules.faces_to_win, move.state.would_win(spell)
@@ -151,11 +153,11 @@ def _win(move: Move, step: Step) -> None:
 
 STEPS: Steps = {
     "completion": _completion,
-    "spell.words": DecisionStep(_put_words, _take_words),
-    "spell.effect": DecisionStep(_put_effect, _take_effect),
-    "spell.name": DecisionStep(_put_name, _take_name),
-    "glyph.centre": DecisionStep(_put_centre, _take_centre),
-    "glyph.picture": DecisionStep(_put_picture, _take_picture),
+    "spell.words": DecisionStep(_words_decision, _answer_words),
+    "spell.effect": DecisionStep(_effect_decision, _answer_effect),
+    "spell.name": DecisionStep(_name_decision, _answer_name),
+    "glyph.centre": DecisionStep(_centre_decision, _answer_centre),
+    "glyph.picture": DecisionStep(_picture_decision, _answer_picture),
     "spell.close": _close,
     "win": _win,
 }

@@ -9,16 +9,16 @@ from companion.rules.grimoire.cast.slots import empty_slots
 from companion.rules.grimoire.entity import lost_condition
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts.costs import in_role
-from companion.rules.grimoire.prompts.prompting import put_entry, take_entry
+from companion.rules.grimoire.prompts.prompting import answer_entry, entry_decision
 from companion.rules.grimoire.state import Asking
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import arcs, values
 from companion.rules.grimoire.story.dealing import may_ask_a_name
-from companion.rules.packs.pack import Consequence
+from companion.rules.packs.consequence import Consequence
 from companion.rules.wizard import Person
 
 
-def _take_entry(move: Move, step: Step, answer: str) -> None:
+def _answer_entry(move: Move, step: Step, answer: str) -> None:
     asking = move.state.asking
     assert asking is not None
     gives = asking.gives or ("person" if asking.stranger else "")
@@ -29,7 +29,7 @@ def _take_entry(move: Move, step: Step, answer: str) -> None:
     if gives and (asking.table in ("opening", "discover") or may_ask_a_name(move.state)):
         move.set_story(namings=move.story.namings + 1)
         move.then(Step("lore.name", prompt=asking.id, gives=gives, question=asking.ask))
-    take_entry(move, step, answer, _story_effects)
+    answer_entry(move, step, answer, _story_effects)
 
 
 def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
@@ -70,4 +70,4 @@ def _change_lore(move: Move, asking: Asking, consequence: Consequence) -> None:
         move.tell("lore.changed", text, name=each.name, mark=mark)
 
 
-STEPS: Steps = {"entry": DecisionStep(put_entry, _take_entry)}
+STEPS: Steps = {"entry": DecisionStep(entry_decision, _answer_entry)}

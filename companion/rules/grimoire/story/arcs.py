@@ -12,7 +12,7 @@ from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import lore
 from companion.rules.grimoire.story.dealing import Occasion, ask
 from companion.rules.grimoire.story_state import Arc, Recall
-from companion.rules.packs.pack import Consequence
+from companion.rules.packs.consequence import Consequence
 from companion.rules.wizard import role
 
 
@@ -49,18 +49,18 @@ def next_beat(move: Move, suit: str, heading: str = "", card: str = "") -> bool:
     recalls = (Recall("arc", arc.id),) if arc.beats else ()
     if not ask(move, Occasion(step, arc.id, recalls=recalls)):
         return False
-    _keep(move, replace(arc, beats=arc.beats + 1, turn=move.state.turn))
+    _store_arc(move, replace(arc, beats=arc.beats + 1, turn=move.state.turn))
     move.tell("arc.beat", suit=suit, beat=arc.beats + 1, last=last)
     return True
 
 
 def close(move: Move, suit: str, consequence: Consequence) -> None:
-    """The slot empties. One who turns takes a slot on the other side, if one is free."""
+    """Close a slot's arc, and empty the slot. One who turns takes a free slot on the other side."""
     person, arc = move.state.slots[suit], arc_of(move.state, suit)
     if person is None:
         return
     if arc:
-        _keep(move, replace(arc, outcome=consequence.closes))
+        _store_arc(move, replace(arc, outcome=consequence.closes))
     move.tell("arc.closed", suit=suit, name=person.name, outcome=consequence.closes)
     lose_person(move, suit)
     across = [s for s in slots.empty_slots(move.state) if role(s) != role(suit)]
@@ -97,7 +97,7 @@ def _arc_for(move: Move, suit: str) -> Arc | None:
     return Arc(plan.id, suit, person.id, length=plan.length)
 
 
-def _keep(move: Move, arc: Arc) -> None:
+def _store_arc(move: Move, arc: Arc) -> None:
     """Store an arc, in the place of the one that its slot has."""
     old, arcs = arc_of(move.state, arc.suit), move.story.arcs
     move.set_story(

@@ -22,7 +22,8 @@ from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import roles as role_rules
 from companion.rules.grimoire.story_state import Recall
-from companion.rules.packs.pack import Consequence, Facts, Unrenderable
+from companion.rules.packs.consequence import Consequence
+from companion.rules.packs.pack import Facts, Unrenderable
 from companion.rules.packs.storylet import LORE_ROLES, OTHER_NEEDS, STANDINGS, Storylet
 from companion.rules.wizard import role
 
@@ -48,7 +49,9 @@ class Occasion:
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class _CastStorylet:
+    """A storylet that applies, with the lore that would fill its roles."""
+
     storylet: Storylet
     roles: dict[str, Entity]
 
@@ -71,9 +74,9 @@ def deal(move: Move, occasion: Occasion) -> bool:
     """Put a prompt on the table, if any applies. The caller plans the steps that answer it."""
     move.state = with_goal_id(move.state, move.pack)
     lore, state = role_rules.available(move), move.state
-    has = _has(state, occasion.step)
+    has = _needs_met(state, occasion.step)
     candidates = [
-        _Candidate(storylet, roles)
+        _CastStorylet(storylet, roles)
         for storylet in move.pack.storybook.storylets(occasion.step.table)
         if _applies(state, storylet, occasion, has)
         and (roles := role_rules.filled(storylet, lore)) is not None
@@ -107,7 +110,7 @@ def may_ask_a_name(state: State) -> bool:
     return (state.story.namings + 1) * PROMPTS_PER_NAMING <= state.story.dealt + advance
 
 
-def _has(state: State, step: Step) -> set[str]:
+def _needs_met(state: State, step: Step) -> set[str]:
     """Which of `OTHER_NEEDS` are met."""
     assert state.story is not None
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
@@ -147,7 +150,7 @@ def _applies(state: State, storylet: Storylet, occasion: Occasion, has: set[str]
     )
 
 
-def _rank(move: Move, candidate: _Candidate, table: str, asked: frozenset[str]) -> _Rank:
+def _rank(move: Move, candidate: _CastStorylet, table: str, asked: frozenset[str]) -> _Rank:
     storylet, state = candidate.storylet, move.state
     prompt = storylet.prompt
     continues = bool(storylet.follows or storylet.requires)
@@ -181,7 +184,7 @@ def _fills_a_slot(state: State, storylet: Storylet) -> bool:
     return storylet.prompt.stranger and not lately and bool(empty_slots(state))
 
 
-def _specificity(state: State, candidate: _Candidate) -> int:
+def _specificity(state: State, candidate: _CastStorylet) -> int:
     """A point for each condition, and more for what the story is in want of just now."""
     story, storylet = state.story, candidate.storylet
     assert story is not None
@@ -219,7 +222,8 @@ def _points_for_need(need: str) -> int:
     return 1 if has_mark or need in ("debt", "heirloom", "old_spell", "treasure") else 0
 
 
-def _remembers(candidate: _Candidate) -> bool:
+def _remembers(candidate: _CastStorylet) -> bool:
+    """Whether a prompt brings back something of the player's: lore, or a spell."""
     return bool(candidate.roles) or "spell" in candidate.storylet.needs
 
 
@@ -227,7 +231,8 @@ def _speaks_of_plot(storylet: Storylet) -> bool:
     return not storylet.uses.isdisjoint(("goal", "threat"))
 
 
-def _put_on_table(move: Move, occasion: Occasion, chosen: _Candidate) -> None:
+def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None:
+    """Fill in the chosen prompt, make it the one being asked, and note that in the story."""
     step, storylet, prompt = occasion.step, chosen.storylet, chosen.storylet.prompt
     friend, foe, facts = facts_for(move, step)
     facts = replace(facts, story=_story_facts(move.state, occasion, chosen.roles))
@@ -287,7 +292,7 @@ def _story_facts(state: State, occasion: Occasion, roles: Mapping[str, Entity]) 
     }
 
 
-def _recalls(state: State, chosen: _Candidate, facts: Facts) -> Sequence[Recall]:
+def _recalls(state: State, chosen: _CastStorylet, facts: Facts) -> Sequence[Recall]:
     found = [Recall("lore", each.id) for each in chosen.roles.values()]
     if "spell" in chosen.storylet.uses:
         named = (spell for spell in state.finished if spell.name and spell.name == facts.spell)

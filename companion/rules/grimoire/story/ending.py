@@ -59,6 +59,7 @@ def _farewell(move: Move, step: Step) -> None:
 
 
 def _record(move: Move, step: Step) -> None:
+    """Make the closing entry: how each arc ended, what was lost, and what is owed."""
     state, story = move.state, move.story
     lines = []
     for arc in (each for each in story.arcs if each.beats):

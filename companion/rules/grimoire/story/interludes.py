@@ -22,7 +22,7 @@ MISHAP_AFTER = range(3, 8)  # challenges
 _ALONE = "none"
 
 
-def _put_brunch(state: State, step: Step) -> Decision:
+def _brunch_decision(state: State, step: Step) -> Decision:
     stake = Option.with_terms(
         "stake",
         f"The short game, for {STAKE} Coin",
@@ -41,8 +41,8 @@ def _put_brunch(state: State, step: Step) -> Decision:
     return Decision("bluff.length", "pick", prompt, "short", options, title=BRUNCH)
 
 
-def _take_brunch(move: Move, step: Step, answer: str) -> None:
-    """The school and the youngest are rolled."""
+def _answer_brunch(move: Move, step: Step, answer: str) -> None:
+    """Begin the brunch that was chosen. The school and the youngest are rolled, and not asked."""
     if answer == "back":
         return
     brunch = interludes.set_table(move, "full" if answer == "full" else "short")
@@ -77,7 +77,7 @@ def _fight(move: Move, step: Step) -> None:
         move.then(replace(step, do="duel.second"))
 
 
-def _put_second(state: State, step: Step) -> Decision:
+def _second_decision(state: State, step: Step) -> Decision:
     terms = Remark("an extra die until you win a round"), Remark("each friend once")
     options = [
         Option(suit, friend.name, False, "has stood for you once already")
@@ -90,8 +90,8 @@ def _put_second(state: State, step: Step) -> Decision:
     return Decision("duel.second", "pick", prompt, _ALONE, tuple(options), title="A duel")
 
 
-def _take_second(move: Move, step: Step, suit: str) -> None:
-    """Standing for you moves that friend's arc on."""
+def _answer_second(move: Move, step: Step, suit: str) -> None:
+    """Begin the duel with this second. Standing for the wizard moves that friend's arc on."""
     state, story, second = move.state, move.story, ""
     if suit != _ALONE:
         second = _friends(state)[suit].sent("envoy").name
@@ -103,8 +103,8 @@ def _take_second(move: Move, step: Step, suit: str) -> None:
 
 
 STEPS: Steps = {
-    "bluff.length": DecisionStep(_put_brunch, _take_brunch),
+    "bluff.length": DecisionStep(_brunch_decision, _answer_brunch),
     "bluff.over": _brunch_over,
     "duel.fight": _fight,
-    "duel.second": DecisionStep(_put_second, _take_second),
+    "duel.second": DecisionStep(_second_decision, _answer_second),
 }

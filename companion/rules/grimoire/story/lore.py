@@ -94,11 +94,9 @@ def edit(state: State, change: LoreChange) -> tuple[State, list[Event]]:
     if change.edit not in LORE_EDITS:
         raise Refusal(f"Lore cannot be changed that way. Choose from: {', '.join(LORE_EDITS)}.")
     if change.edit == "add":
-        name = _unused(state, change.name)
-        state, told = (
-            added(state, name, _kind(change.to or "other"), "added"),
-            f"{opening(name)} is remembered.",
-        )
+        name = _unused_name(state, change.name)
+        state = added(state, name, _kind(change.to or "other"), "added")
+        told = f"{opening(name)} is remembered."
     else:
         lore = _named(state, change.name)
         if lore.origin == "link":  # the player has taken it up, so it outlasts its link
@@ -109,7 +107,7 @@ def edit(state: State, change: LoreChange) -> tuple[State, list[Event]]:
 
 def _edited(state: State, lore: Entity, change: LoreChange) -> tuple[State, str]:
     if change.edit == "rename":
-        name = _unused(state, change.to, lore)
+        name = _unused_name(state, change.to, lore)
         return entities.renamed(state, lore, name), f"{opening(lore.name)} is now {name}."
     if change.edit == "kind":
         kind = _kind(change.to)
@@ -155,7 +153,8 @@ def _named(state: State, name: str) -> Entity:
     raise Refusal(f"No lore is called “{name[:40]}”. Check the name against the list.")
 
 
-def _unused(state: State, typed: str, but: Entity | None = None) -> str:
+def _unused_name(state: State, typed: str, but: Entity | None = None) -> str:
+    """A typed name, checked. Raises `Refusal` if any lore `but` this one has it."""
     name = checked_name(typed)
     if (other := find(state, name)) and (but is None or other.id != but.id):
         raise Refusal(
@@ -170,13 +169,13 @@ def _kind(typed: str) -> LoreKind:
     return kind
 
 
-def _put_name(state: State, step: Step) -> Decision:
+def _name_decision(state: State, step: Step) -> Decision:
     prompt = step.question or QUESTIONS[step.gives.partition(":")[0]]
     note = "Name it, and the story will bring it back. Or skip this."
     return Decision("lore.name", "text", prompt, "", title="Something to remember", note=note)
 
 
-def _take_name(move: Move, step: Step, answer: str) -> None:
+def _answer_name(move: Move, step: Step, answer: str) -> None:
     if not answer.strip():
         return
     name, (kind, _, mark) = checked_name(answer), step.gives.partition(":")
@@ -195,4 +194,4 @@ def _take_name(move: Move, step: Step, answer: str) -> None:
     move.tell("lore.named", text, name=name, kind=kind)
 
 
-STEPS: Steps = {"lore.name": DecisionStep(_put_name, _take_name)}
+STEPS: Steps = {"lore.name": DecisionStep(_name_decision, _answer_name)}

@@ -1,4 +1,8 @@
-"""Pace a located game: the beats that are due, the prompts that they replace, and the acts."""
+"""Pace a located game: the beats that are due, the prompts that they replace, and the acts.
+
+A beat is a prompt that the story owes: the next in a friend's or foe's arc, a trial for a spell, or
+the test of a value. It is queued, and later asked in place of a plain prompt.
+"""
 
 from collections import Counter
 from dataclasses import replace
@@ -36,14 +40,19 @@ def act_title(setting: Setting, act: int) -> str:
     return f"{act_number(act)}: {setting.acts[act - 1]}"
 
 
+def act_note(setting: Setting, act: int) -> str:
+    """The note on the page that says an act has begun."""
+    return f"{act_title(setting, act)}."
+
+
 def _opening(move: Move, step: Step) -> None:
     steps = (Step("prompt", table="opening", when=w, heading=text) for w, text in OPENING.items())
     move.then(*steps)
 
 
 def _prompt(move: Move, step: Step) -> None:
-    """In the place of `prompting.ask`, to which it falls back."""
-    if step.table in REPLACEABLE and _beat(move, waited=0, instead_of=step.table):
+    """Ask a located game's prompt: a beat that is due, a storylet, or else a classic one."""
+    if step.table in REPLACEABLE and _ask_due_beat(move, waited=0, instead_of=step.table):
         return
     if step.table == "consort" and _consort(move, step):
         return
@@ -65,13 +74,14 @@ def _prompt(move: Move, step: Step) -> None:
 
 
 def _consort(move: Move, step: Step) -> bool:
+    """Ease Corruption if it is a friend, and ask the next beat of their arc. False if none."""
     if role(step.suit) == "friend":
         move.count("corruption", -1, "You are with a friend")
     return arcs.next_beat(move, step.suit, step.heading, step.card)
 
 
 def _stop(move: Move, step: Step) -> None:
-    """A Quest sets out at its face and arrives at its last card. No card runs out of prompts."""
+    """Plan a Quest's stop. It sets out at the face, and no card runs out of prompts."""
     story, state = move.story, move.state
     ahead = prompting.stops_ahead(state)
     when = "first" if not story.departure else "middle" if ahead else "last"
@@ -86,9 +96,9 @@ def _stop(move: Move, step: Step) -> None:
 
 
 def _omen(move: Move, step: Step) -> None:
-    """The last omen leaves the discard pile alone, for the sake of the last Quest."""
+    """Plan an omen's prompt. The last leaves the discard pile alone, for the last Quest."""
     state = move.state
-    _move_act(move)
+    _advance_act(move)
     if state.omens < state.rules.last_omen:
         _queue(move, DueBeat("foe", state.turn + 1))
         omen = Step("prompt", table="omen", when=str(state.omens), heading=move.heading("An omen"))
@@ -108,20 +118,20 @@ def _end_turn(move: Move, step: Step) -> None:
     move.set_story(departure="")
     if step.action == "consort":
         move.set_story(consort_turn=state.turn)
-    _note_what_is_due(move)
+    _queue_due_beats(move)
     move.then(replace(step, do="turn.close"))
     at_limit = state.wounds >= state.rules.wound_limit
     if not at_limit and state.corruption < state.rules.corruption_limit:
-        _beat(move, waited=PATIENCE)
+        _ask_due_beat(move, waited=PATIENCE)
 
 
 def _close_turn(move: Move, step: Step) -> None:
     end_turn(move, step)
     if not move.state.ending:
-        _move_act(move)
+        _advance_act(move)
 
 
-def _note_what_is_due(move: Move) -> None:
+def _queue_due_beats(move: Move) -> None:
     state, story = move.state, move.story
     if len(state.goal) > story.spells_noted:
         move.set_story(spells_noted=len(state.goal))
@@ -140,8 +150,11 @@ def _queue(move: Move, *beats: DueBeat) -> None:
     move.set_story(due=(*move.story.due, *beats))
 
 
-def _beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
-    """Ask a beat that is due, trials first. There is one a turn, and Research keeps every other."""
+def _ask_due_beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
+    """Ask a beat that has been due for `waited` turns, trials first, and say whether one was.
+
+    There is at most one a turn. Research, which it may come `instead_of`, keeps every other turn.
+    """
     story, turn = move.story, move.state.turn
     if story.beat_turn == turn:
         return False
@@ -168,7 +181,10 @@ def _ask_beat(move: Move, due: DueBeat) -> bool:
 
 
 def _has_time(move: Move, suit: str) -> bool:
-    """Nobody comes uninvited to begin an arc in the last act, nor but to end one after its omen."""
+    """Whether enough of the game is left for this slot's arc to come uninvited.
+
+    None begins in the last act, and after the last omen only a closing beat comes.
+    """
     arc = arcs.arc_of(move.state, suit)
     if move.story.last_turn:
         return arc is not None and arc.beats + 1 >= arc.length
@@ -187,16 +203,22 @@ def _could_win(state: State) -> bool:
     return any(spell.cards and state.would_win(spell) for spell in state.spells)
 
 
-def _move_act(move: Move) -> None:
+def _advance_act(move: Move) -> None:
+    """Begin the next act, if it is due."""
     state, story = move.state, move.story
     closing = state.omens + 1 >= state.rules.last_omen > 1 or (state.goal and _could_win(state))
     pressure = THIRD_ACT if closing else _pressure(state)
     overdue = state.turn > FIRST_ACT_TURNS * max(state.rules.faces_to_win, 2)
-    due = 3 if pressure >= THIRD_ACT else 2 if pressure >= SECOND_ACT or overdue else 1
+    if pressure >= THIRD_ACT:
+        due = 3
+    elif pressure >= SECOND_ACT or overdue:
+        due = 2
+    else:
+        due = 1
     if due > story.act:
         act = story.act + 1
         move.set_story(act=act)
-        move.note("act", f"{act_title(story.setting, act)}.", act=act)
+        move.note("act", act_note(story.setting, act), act=act)
 
 
 STEPS: Steps = {

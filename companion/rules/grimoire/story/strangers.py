@@ -12,7 +12,7 @@ _NEW = "new"
 _OFFERED = 6
 
 
-def _take_slot(move: Move, step: Step, suit: str) -> None:
+def _answer_slot(move: Move, step: Step, suit: str) -> None:
     state = move.state
     known = [
         each.id
@@ -25,10 +25,10 @@ def _take_slot(move: Move, step: Step, suit: str) -> None:
     if known:
         move.then(Step("slot.who", suit=suit, candidates=tuple(known[:_OFFERED])))
     else:
-        friends_and_foes.take_slot(move, step, suit)
+        friends_and_foes.answer_slot(move, step, suit)
 
 
-def _put_who(state: State, step: Step) -> Decision:
+def _who_decision(state: State, step: Step) -> Decision:
     prompt = f"Who is this new {role(step.suit)}?"
     known = (state.entities[id] for id in step.candidates if id in state.entities)
     options = (
@@ -38,9 +38,9 @@ def _put_who(state: State, step: Step) -> Decision:
     return Decision("slot.who", "pick", prompt, _NEW, options, title="A meeting")
 
 
-def _take_who(move: Move, step: Step, answer: str) -> None:
+def _answer_who(move: Move, step: Step, answer: str) -> None:
     if answer == _NEW:
-        friends_and_foes.take_slot(move, step, step.suit)
+        friends_and_foes.answer_slot(move, step, step.suit)
     else:
         known = move.state.entities[answer]
         person = Person(known.name, known.pronouns or Person.pronouns, id=known.id)
@@ -48,6 +48,6 @@ def _take_who(move: Move, step: Step, answer: str) -> None:
 
 
 STEPS: Steps = {
-    "slot.choose": DecisionStep(friends_and_foes.put_slot, _take_slot),
-    "slot.who": DecisionStep(_put_who, _take_who),
+    "slot.choose": DecisionStep(friends_and_foes.slot_decision, _answer_slot),
+    "slot.who": DecisionStep(_who_decision, _answer_who),
 }

@@ -6,7 +6,7 @@ from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.prompts.prompting import put_consequence, take_consequence
+from companion.rules.grimoire.prompts.prompting import answer_consequence, consequence_decision
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.dealing import Occasion, deal
@@ -18,7 +18,7 @@ CASTING_AGAIN = 1  # Corruption
 
 
 def begin(move: Move) -> bool:
-    """A trial's first consequence is that of casting, and it is offered once for each spell."""
+    """Deal a trial, if one applies. Its first consequence, casting, is offered for each spell."""
     if not deal(move, Occasion(Step("prompt", table="trial", heading=move.heading("A trial")))):
         return False
     asking = move.state.asking
@@ -37,14 +37,16 @@ def begin(move: Move) -> bool:
     return True
 
 
-def _put_spell(state: State, step: Step) -> Decision:
+def _spell_decision(state: State, step: Step) -> Decision:
     assert state.asking is not None and state.story is not None
     asking = state.asking
     labelled = tuple(
         replace(each, label=f"Cast {state.spell(each.casts).name}") if each.casts else each
         for each in asking.consequences
     )
-    choice = put_consequence(replace(state, asking=replace(asking, consequences=labelled)), step)
+    choice = consequence_decision(
+        replace(state, asking=replace(asking, consequences=labelled)), step
+    )
     options = []
     for option, each in zip(choice.options, labelled, strict=True):
         if each.casts:
@@ -57,9 +59,9 @@ def _put_spell(state: State, step: Step) -> Decision:
     return replace(choice, id="trial.spell", options=tuple(options), default=default)
 
 
-def _take_spell(move: Move, step: Step, answer: str) -> None:
-    ids = [option.id for option in _put_spell(move.state, step).options]
-    take_consequence(move, step, str(ids.index(answer) + 1))
+def _answer_spell(move: Move, step: Step, answer: str) -> None:
+    ids = [option.id for option in _spell_decision(move.state, step).options]
+    answer_consequence(move, step, str(ids.index(answer) + 1))
     asking = move.state.asking
     assert asking is not None
     if number := asking.consequences[0].casts:
@@ -67,4 +69,4 @@ def _take_spell(move: Move, step: Step, answer: str) -> None:
         move.set(asking=replace(asking, spell=number, recalls=recalls))
 
 
-STEPS: Steps = {"trial.spell": DecisionStep(_put_spell, _take_spell)}
+STEPS: Steps = {"trial.spell": DecisionStep(_spell_decision, _answer_spell)}

@@ -32,6 +32,7 @@ def to_be_tested(move: Move) -> str:
 
 
 def test(move: Move, suit: str) -> bool:
+    """Ask a prompt that tests the value of a suit, and say whether one applied."""
     heading = move.heading("A value tested", move.state.wizard.values[suit])
     return ask(move, Occasion(Step("prompt", suit=suit, table="value", heading=heading)))
 
@@ -42,14 +43,14 @@ def give_up(move: Move, suit: str) -> None:
     move.then(Step("value.name", suit=suit, default=suggested))
 
 
-def _put_name(state: State, step: Step) -> Decision:
+def _name_decision(state: State, step: Step) -> Decision:
     prompt = f"It was {state.wizard.values[step.suit]}. What word do you live by now?"
     held = state.wizard.values.values()
     default = next(value for value in (step.default, *VALUES) if value not in held)
     return Decision("value.name", "text", prompt, default, title="A value changed")
 
 
-def _take_name(move: Move, step: Step, answer: str) -> None:
+def _answer_name(move: Move, step: Step, answer: str) -> None:
     wizard = move.state.wizard
     was = wizard.values[step.suit]
     value = read_value(answer, [v for suit, v in wizard.values.items() if suit != step.suit])
@@ -58,4 +59,4 @@ def _take_name(move: Move, step: Step, answer: str) -> None:
     move.note("value.changed", text, suit=step.suit, was=was, value=value)
 
 
-STEPS: Steps = {"value.name": DecisionStep(_put_name, _take_name)}
+STEPS: Steps = {"value.name": DecisionStep(_name_decision, _answer_name)}

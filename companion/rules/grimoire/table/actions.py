@@ -20,7 +20,7 @@ def _discover(move: Move, step: Step) -> None:
     move.then(Step("prompt", spell=spell.number, table="discover", heading=heading))
 
 
-def _spend(move: Move, card: Card) -> None:
+def _discard_spent_card(move: Move, card: Card) -> None:
     text = f"No prompt is left for the {cards.sign(card)}, and it is discarded."
     move.note("spent", text, card=card)
     move.discard(card, source="hand")
@@ -31,10 +31,10 @@ def _research(move: Move, step: Step) -> None:
     if move.state.story or unasked(move, "research", card):
         move.then(Step("research.place", card))
     else:
-        _spend(move, card)
+        _discard_spent_card(move, card)
 
 
-def _put_place(state: State, step: Step) -> Decision:
+def _place_decision(state: State, step: Step) -> Decision:
     card = step.card
     last = state.corruption + 1 >= state.rules.corruption_limit
     cost = Cost(("+1 Corruption",), at_limit=last)
@@ -47,7 +47,7 @@ def _put_place(state: State, step: Step) -> Decision:
     return Decision("research.place", "pick", prompt, default, options, title="Research")
 
 
-def _take_place(move: Move, step: Step, answer: str) -> None:
+def _answer_place(move: Move, step: Step, answer: str) -> None:
     card = step.card
     heading = move.heading("Research", cards.sign(card))
     if answer == "refuse":
@@ -67,7 +67,7 @@ def _consort(move: Move, step: Step) -> None:
     suit = cards.suit(card)
     person = move.state.slots[suit]
     if person and not move.state.story and not unasked(move, "consort", card):
-        _spend(move, card)
+        _discard_spent_card(move, card)
         return
     move.discard(card, source="hand")
     if person:
@@ -92,10 +92,10 @@ def _perform(move: Move, step: Step) -> None:
     if len(threatened) > 1:
         move.then(Step("perform.spell", card))
     elif threatened:
-        _take_loser(move, Step("perform.spell", card), threatened[0].face)
+        _answer_loser(move, Step("perform.spell", card), threatened[0].face)
 
 
-def _put_loser(state: State, step: Step) -> Decision:
+def _loser_decision(state: State, step: Step) -> Decision:
     spells = _threatened(state, step.card)
     options = tuple(
         Option(
@@ -111,7 +111,7 @@ def _put_loser(state: State, step: Step) -> Decision:
     return Decision("perform.spell", "pick", prompt, default, options, title="Perform")
 
 
-def _take_loser(move: Move, step: Step, face: str) -> None:
+def _answer_loser(move: Move, step: Step, face: str) -> None:
     spell = move.state.spell_of(face)
     lose_card(move, spell, spell.cards[-1], f"The {cards.sign(step.card)} takes its toll")
 
@@ -130,10 +130,10 @@ def _heal(move: Move, step: Step) -> None:
 STEPS: Steps = {
     "discover": _discover,
     "research": _research,
-    "research.place": DecisionStep(_put_place, _take_place),
+    "research.place": DecisionStep(_place_decision, _answer_place),
     "consort": _consort,
     "perform": _perform,
-    "perform.spell": DecisionStep(_put_loser, _take_loser),
+    "perform.spell": DecisionStep(_loser_decision, _answer_loser),
     "perform.pay": _pay_performer,
     "heal": _heal,
 }

@@ -45,7 +45,7 @@ def _drew(move: Move, card: Card) -> None:
 
 
 def _omen(move: Move) -> None:
-    """[House] The joker is counted with the deck throughout, since that is where it returns."""
+    """Deal with a joker. [House] It stays counted with the deck, since that is where it returns."""
     omens, last = move.state.omens + 1, move.state.rules.last_omen
     move.tell("drew", card=JOKER)
     if move.state.calm:
@@ -82,14 +82,14 @@ def _redraw(move: Move, step: Step) -> None:
         move.then(Step("draw", pile="deck", instruction="Shuffle the joker back into the deck."))
 
 
-def _put_card(state: State, step: Step) -> Decision:
+def _card_decision(state: State, step: Step) -> Decision:
     pile = "deck" if step.pile == "deck" else "face deck"
     prompt = f"{step.instruction} Draw a card from the {pile}. Which is it?".strip()
     note = "Type it as 7h, 7♥, seven of hearts or joker." if pile == "deck" else "Such as Qd or Q♦."
     return Decision("card", "card", prompt, title=f"The {pile}", note=note)
 
 
-def _take_card(move: Move, step: Step, answer: str) -> None:
+def _answer_card(move: Move, step: Step, answer: str) -> None:
     card = cards.parse(answer)
     if card is None:
         raise Refusal("That is not a card. Type it as 7h, 7♥, seven of hearts or joker.")
@@ -100,6 +100,7 @@ def _take_card(move: Move, step: Step, answer: str) -> None:
 
 
 def _whereabouts(state: State, card: Card, pile: str) -> str:
+    """Why a card that a paper player has named cannot be on top of this pile."""
     if (card in FACES) != (pile == "faces"):
         return "it belongs in the face deck" if card in FACES else "the face deck holds only faces"
     for held, place in (
@@ -118,5 +119,5 @@ STEPS: Steps = {
     "draw": _draw,
     "shuffle": _shuffle,
     "redraw": _redraw,
-    "card": DecisionStep(_put_card, _take_card),
+    "card": DecisionStep(_card_decision, _answer_card),
 }

@@ -51,12 +51,15 @@ def _foes(state: State) -> dict[str, Person]:
 
 
 def whims(state: State, suit: str) -> str:
-    """What makes one of the cast the same rival each time that they are met."""
+    """The seed that makes one of the cast the same rival each time that they are met."""
     return f"{state.seed}:{suit}:{state.times_vacated(suit)}"
 
 
 def _rival(state: State, suit: str, at_brunch: bool) -> Rival:
-    """At brunch foes are sharper than friends. In a duel every foe is an ordinary one."""
+    """How a slot's person plays.
+
+    At brunch foes are sharper than friends. In a duel all are ordinary.
+    """
     chance = Chance(whims(state, suit))
     temper, strength = chance.choice(TEMPERS), chance.below(2)
     if role(suit) == "foe":
@@ -64,7 +67,7 @@ def _rival(state: State, suit: str, at_brunch: bool) -> Rival:
     return Rival(STRENGTHS[strength] if at_brunch else "ordinary", temper)
 
 
-def _seed(move: Move) -> int:
+def _next_seed(move: Move) -> int:
     state = move.state
     move.set(interludes=state.interludes + 1)
     return Chance(f"{state.seed}:interlude", state.interludes).below(2**32)
@@ -79,10 +82,11 @@ def _completed(state: State) -> tuple[str, ...]:
 
 def open_interlude(move: Move, begun: tuple[InterludeState, list[Event]], after: Step) -> None:
     move.then(after)
-    _carry(move, *begun)
+    _take_interlude_move(move, *begun)
 
 
-def _carry(move: Move, interlude: InterludeState, events: list[Event]) -> None:
+def _take_interlude_move(move: Move, interlude: InterludeState, events: list[Event]) -> None:
+    """Keep an interlude's new state, pass on its events and entries, and plan its next decision."""
     move.set(interlude=interlude)
     for event in events:
         if event.entry is None:
@@ -96,19 +100,19 @@ def _carry(move: Move, interlude: InterludeState, events: list[Event]) -> None:
         move.then(Step("interlude"))
 
 
-def _put_interlude(state: State, step: Step) -> Decision:
+def _interlude_decision(state: State, step: Step) -> Decision:
     assert state.interlude is not None
     decision = INTERLUDES[state.interlude.kind].pending(state.interlude)
     assert decision is not None
     return decision
 
 
-def _take_interlude(move: Move, step: Step, answer: str) -> None:
+def _answer_interlude(move: Move, step: Step, answer: str) -> None:
     interlude = move.state.interlude
     assert interlude is not None
-    if answer.strip() and _put_interlude(move.state, step).prose:
+    if answer.strip() and _interlude_decision(move.state, step).prose:
         move.set(written=True)
-    _carry(move, *INTERLUDES[interlude.kind].apply(interlude, answer, move.pack))
+    _take_interlude_move(move, *INTERLUDES[interlude.kind].apply(interlude, answer, move.pack))
 
 
 def _limits(move: Move, step: Step) -> None:
@@ -118,7 +122,7 @@ def _limits(move: Move, step: Step) -> None:
 # Brunch
 
 
-def _put_length(state: State, step: Step) -> Decision:
+def _length_decision(state: State, step: Step) -> Decision:
     options = (
         Option("short", "The short game", note=f"{SHORT} dice each"),
         Option("full", "The full game", note=f"{FULL} dice each"),
@@ -128,7 +132,7 @@ def _put_length(state: State, step: Step) -> Decision:
     return Decision("bluff.length", "pick", prompt, "short", options, title=BRUNCH)
 
 
-def _take_length(move: Move, step: Step, length: str) -> None:
+def _answer_length(move: Move, step: Step, length: str) -> None:
     if length == _BACK.id:
         return
     move.then(Step("bluff.stake", length=length))
@@ -138,16 +142,16 @@ def _take_length(move: Move, step: Step, length: str) -> None:
         move.then(Step("bluff.school", default=suggested))
 
 
-def _put_school(state: State, step: Step) -> Decision:
+def _school_decision(state: State, step: Step) -> Decision:
     prompt = f"Every wizard here is of some school. Which is {state.wizard.name}'s?"
     return Decision("bluff.school", "text", prompt, step.default, title=BRUNCH)
 
 
-def _take_school(move: Move, step: Step, answer: str) -> None:
+def _answer_school(move: Move, step: Step, answer: str) -> None:
     move.set(school=one_line(answer, "A school"))
 
 
-def _put_stake(state: State, step: Step) -> Decision:
+def _stake_decision(state: State, step: Step) -> Decision:
     terms = f"+{STAKE} Coin if you are the last with dice; lost if not, or if you interrupt"
     stake = Option("yes", f"Stake {STAKE} Coin", note=terms)
     if state.coin < STAKE:
@@ -156,7 +160,7 @@ def _put_stake(state: State, step: Step) -> Decision:
     return Decision("bluff.stake", "pick", "Do you bet?", "no", options, title=BRUNCH)
 
 
-def _take_stake(move: Move, step: Step, answer: str) -> None:
+def _answer_stake(move: Move, step: Step, answer: str) -> None:
     brunch = set_table(move, step.length)
     open_interlude(move, bluff.begin(brunch, move.pack), Step("bluff.over", staked=answer == "yes"))
 
@@ -176,7 +180,9 @@ def set_table(move: Move, length: str) -> BluffState:
             guest = person.sent("delegate")
             table.append(Boaster(guest.name, guest.pronouns, rival, (), school, dice))
     move.set(brunched=len(state.finished))
-    return BluffState(seed=_seed(move), inside=True, seats=tuple(table), paper=state.paper_dice)
+    return BluffState(
+        seed=_next_seed(move), inside=True, seats=tuple(table), paper=state.paper_dice
+    )
 
 
 def brunch_over(move: Move, step: Step) -> None:
@@ -199,7 +205,7 @@ def brunch_over(move: Move, step: Step) -> None:
 # A duel
 
 
-def _put_foe(state: State, step: Step) -> Decision:
+def _foe_decision(state: State, step: Step) -> Decision:
     options = [
         Option(suit, foe.name, False, "you have called them out before")
         if suit in state.duelled
@@ -216,7 +222,7 @@ def _risk(state: State) -> Cost:
     return Cost(("losing costs 1 Wound",), at_limit=last)
 
 
-def _take_foe(move: Move, step: Step, suit: str) -> None:
+def _answer_foe(move: Move, step: Step, suit: str) -> None:
     if suit != _BACK.id:
         move.set(duelled=(*move.state.duelled, suit))
         move.then(Step("duel.rules", suit=suit))
@@ -227,20 +233,20 @@ def _offered(move: Move, step: Step) -> None:
         move.then(replace(step, do="duel.offer"))
 
 
-def _put_offer(state: State, step: Step) -> Decision:
+def _offer_decision(state: State, step: Step) -> Decision:
     options = (Option.with_terms("accept", "Accept", _risk(state)), Option("decline", "Decline"))
     prompt = f"{_foes(state)[step.suit].opens('offers')} you a duel."
     return Decision("duel.offer", "pick", prompt, "decline", options, title=_DUEL)
 
 
-def _take_offer(move: Move, step: Step, answer: str) -> None:
+def _answer_offer(move: Move, step: Step, answer: str) -> None:
     if answer == "accept":
         move.then(replace(step, do="duel.rules"))
     else:
         move.tell("duel.declined", "You let the challenge lie.", suit=step.suit)
 
 
-def _put_rules(state: State, step: Step) -> Decision:
+def _rules_decision(state: State, step: Step) -> Decision:
     options = (
         Option("usual", "The usual duel", note="seven schools, and no favours"),
         Option("variants", "With variants", note="an apprentice, a specialist, a barbarian…"),
@@ -248,7 +254,7 @@ def _put_rules(state: State, step: Step) -> Decision:
     return Decision("duel.rules", "pick", "How is it fought?", "usual", options, title=_DUEL)
 
 
-def _take_rules(move: Move, step: Step, answer: str) -> None:
+def _answer_rules(move: Move, step: Step, answer: str) -> None:
     if answer == "usual":
         move.then(replace(step, do="duel.fight"))
     else:
@@ -257,7 +263,7 @@ def _take_rules(move: Move, step: Step, answer: str) -> None:
         move.then(replace(step, do="duel.variant", variants=offered))
 
 
-def _put_variant(state: State, step: Step) -> Decision:
+def _variant_decision(state: State, step: Step) -> Decision:
     """It is asked twice: for the wizard, and then for the foe."""
     decision, name = "duel.variant", state.wizard.name
     if step.variant:
@@ -267,7 +273,7 @@ def _put_variant(state: State, step: Step) -> Decision:
     return Decision(decision, "pick", f"Which variant for {name}?", "none", options, title=_DUEL)
 
 
-def _take_variant(move: Move, step: Step, variant: str) -> None:
+def _answer_variant(move: Move, step: Step, variant: str) -> None:
     if step.variant:
         move.then(replace(step, do="duel.fight", foe_variant=variant, variants=()))
     else:
@@ -286,7 +292,7 @@ def begin_duel(move: Move, step: Step, second: str = "") -> None:
         Duellist(champion.name, champion.pronouns, rival, (), theirs),
     )
     fight = DuelState(
-        seed=_seed(move),
+        seed=_next_seed(move),
         inside=True,
         seats=seats,
         throw=state.rules.duel_throw,
@@ -323,7 +329,7 @@ def _duel_over(move: Move, step: Step) -> None:
         move.then(replace(step, do="duel.mercy"))
 
 
-def _put_mercy(state: State, step: Step) -> Decision:
+def _mercy_decision(state: State, step: Step) -> Decision:
     foe = _foes(state)[step.suit]
     options = (
         Option(
@@ -335,7 +341,7 @@ def _put_mercy(state: State, step: Step) -> Decision:
     return Decision("duel.mercy", "pick", prompt, "spare", options, title=_DUEL)
 
 
-def _take_mercy(move: Move, step: Step, answer: str) -> None:
+def _answer_mercy(move: Move, step: Step, answer: str) -> None:
     name = _foes(move.state)[step.suit].name
     if answer == "spare":
         move.note("duel.spared", f"You spare {name}.", suit=step.suit)
@@ -346,18 +352,18 @@ def _take_mercy(move: Move, step: Step, answer: str) -> None:
 
 
 STEPS: Steps = {
-    "interlude": DecisionStep(_put_interlude, _take_interlude),
+    "interlude": DecisionStep(_interlude_decision, _answer_interlude),
     "interlude.limits": _limits,
-    "bluff.length": DecisionStep(_put_length, _take_length),
-    "bluff.school": DecisionStep(_put_school, _take_school),
-    "bluff.stake": DecisionStep(_put_stake, _take_stake),
+    "bluff.length": DecisionStep(_length_decision, _answer_length),
+    "bluff.school": DecisionStep(_school_decision, _answer_school),
+    "bluff.stake": DecisionStep(_stake_decision, _answer_stake),
     "bluff.over": brunch_over,
-    "duel.foe": DecisionStep(_put_foe, _take_foe),
+    "duel.foe": DecisionStep(_foe_decision, _answer_foe),
     "duel.offered": _offered,
-    "duel.offer": DecisionStep(_put_offer, _take_offer),
-    "duel.rules": DecisionStep(_put_rules, _take_rules),
-    "duel.variant": DecisionStep(_put_variant, _take_variant),
+    "duel.offer": DecisionStep(_offer_decision, _answer_offer),
+    "duel.rules": DecisionStep(_rules_decision, _answer_rules),
+    "duel.variant": DecisionStep(_variant_decision, _answer_variant),
     "duel.fight": begin_duel,
     "duel.over": _duel_over,
-    "duel.mercy": DecisionStep(_put_mercy, _take_mercy),
+    "duel.mercy": DecisionStep(_mercy_decision, _answer_mercy),
 }

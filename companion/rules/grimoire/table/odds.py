@@ -24,7 +24,7 @@ def of_drawing(state: State, wanted: Collection[Card], draws: int = 1) -> Fracti
     if state.calm and in_deck + others >= draws:
         return _any_of(in_deck, others, draws)
     piles = (in_deck, others, in_pile, len(state.discard) - in_pile)
-    omens_left = max(state.rules.last_omen - state.omens, state.calm)
+    omens_left = max(state.rules.last_omen - state.omens, 1 if state.calm else 0)
     return _drawing(*piles, draws, omens_left, bool(state.story))
 
 
@@ -61,7 +61,10 @@ def _drawing(
     omens_left: int,
     located: bool,
 ) -> Fraction:
-    """In a `located` game the last omen shuffles nothing in, and the draw goes on."""
+    """The chance of drawing a wanted card, given how many of each sort the deck and pile hold.
+
+    In a `located` game the last omen shuffles nothing in, and the draw goes on.
+    """
     if not draws or not wanted + pile_wanted:
         return Fraction(0)
     if omens_left <= 0:
@@ -80,6 +83,7 @@ def _drawing(
 
 
 def _any_of(wanted: int, others: int, draws: int) -> Fraction:
+    """The chance that some draws, with no jokers, turn up at least one wanted card."""
     draws = min(draws, wanted + others)
     return 1 - Fraction(comb(others, draws), comb(wanted + others, draws))
 
@@ -88,7 +92,7 @@ def _any_of(wanted: int, others: int, draws: int) -> Fraction:
 def _surviving(numbers: int, pile: int, draws: int, omens_left: int) -> Fraction:
     """The chance of drawing the rest of a hand before the last omen ends the game."""
     if omens_left <= 0 or not draws:
-        return Fraction(omens_left > 0)
+        return Fraction(1 if omens_left > 0 else 0)
     ways = JOKERS * _surviving(numbers + pile, 0, draws, omens_left - 1)
     if numbers:
         ways += numbers * _surviving(numbers - 1, pile, draws - 1, omens_left)

@@ -37,7 +37,7 @@ def _winners(state: State) -> list[Spell]:
     return [spell for spell in state.spells if last_chance and state.would_win(spell)]
 
 
-def _put_spell(state: State, step: Step) -> Decision:
+def _spell_decision(state: State, step: Step) -> Decision:
     options = []
     for spell in state.spells:
         notes = [f"{spell.total} of {spell.target}, needs {spell.needs}"]
@@ -58,11 +58,11 @@ def _put_spell(state: State, step: Step) -> Decision:
     return Decision("quest.spell", "pick", prompt, best.face, tuple(options), title=_TITLE)
 
 
-def _take_spell(move: Move, step: Step, face: str) -> None:
+def _answer_spell(move: Move, step: Step, face: str) -> None:
     move.then(Step("quest.source", spell=move.state.spell_of(face).number))
 
 
-def _put_source(state: State, step: Step) -> Decision:
+def _source_decision(state: State, step: Step) -> Decision:
     spell, others = state.spell(step.spell), len(state.discard) - 1
     fitting = spell.finishers(state.discard)
     finishes = Remark(f"{cards.signs(fitting) or 'none'} would finish it")
@@ -79,7 +79,7 @@ def _put_source(state: State, step: Step) -> Decision:
     return Decision("quest.source", "pick", "Where do you look?", default, options, title=_TITLE)
 
 
-def _take_source(move: Move, step: Step, source: str) -> None:
+def _answer_source(move: Move, step: Step, source: str) -> None:
     draws = [DRAW] * (CARDS_DRAWN if source == "draw" else 0)
     move.then(*draws, replace(step, do="quest.card", source=source))
 
@@ -91,7 +91,7 @@ def _with_card(state: State, spell: Spell, card: Card, id: str, label: str) -> O
     return Option(id, label, note="it has no prompt left, and would be discarded", warning=True)
 
 
-def _put_card(state: State, step: Step) -> Decision:
+def _card_decision(state: State, step: Step) -> Decision:
     spell = state.spell(step.spell)
     offered = state.hand if step.source == "draw" else state.discard
     options = tuple(
@@ -104,7 +104,7 @@ def _put_card(state: State, step: Step) -> Decision:
     return Decision("quest.card", "pick", prompt, best, options, title=_TITLE)
 
 
-def _take_card(move: Move, step: Step, card: str) -> None:
+def _answer_card(move: Move, step: Step, card: str) -> None:
     state = move.state
     if step.source == "draw":
         text = f"You draw {cards.signs(state.hand)}, and keep the {cards.sign(card)}."
@@ -120,7 +120,7 @@ def _take_card(move: Move, step: Step, card: str) -> None:
     move.then(Step("quest.add", card, step.spell))
 
 
-def _put_add(state: State, step: Step) -> Decision:
+def _add_decision(state: State, step: Step) -> Decision:
     spell = state.spell(step.spell)
     add = _with_card(state, spell, step.card, "add", f"Add it to the {cards.name(spell.face)}")
     options = (add, Option("discard", "Discard it", note="the Quest goes on without it"))
@@ -129,7 +129,7 @@ def _put_add(state: State, step: Step) -> Decision:
     return Decision("quest.add", "pick", prompt, default, options, title=_TITLE)
 
 
-def _take_add(move: Move, step: Step, answer: str) -> None:
+def _answer_add(move: Move, step: Step, answer: str) -> None:
     first: list[Step] | None = []
     if answer == "add":
         first = add_card(move, move.state.spell(step.spell), step.card)
@@ -160,9 +160,9 @@ def _stop(move: Move, step: Step) -> None:
 
 
 STEPS: Steps = {
-    "quest.spell": DecisionStep(_put_spell, _take_spell),
-    "quest.source": DecisionStep(_put_source, _take_source),
-    "quest.card": DecisionStep(_put_card, _take_card),
-    "quest.add": DecisionStep(_put_add, _take_add),
+    "quest.spell": DecisionStep(_spell_decision, _answer_spell),
+    "quest.source": DecisionStep(_source_decision, _answer_source),
+    "quest.card": DecisionStep(_card_decision, _answer_card),
+    "quest.add": DecisionStep(_add_decision, _answer_add),
     "stop": _stop,
 }

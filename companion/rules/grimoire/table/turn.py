@@ -39,7 +39,7 @@ def _option(state: State, action: str, *terms: Term, barred: str = "") -> Option
     return Option.with_terms(action, action.title(), *price, *terms)
 
 
-def _discover(state: State) -> Option:
+def _discover_option(state: State) -> Option:
     barred = ""
     if not state.faces and not state.under:
         barred = "the face deck is empty"
@@ -48,7 +48,7 @@ def _discover(state: State) -> Option:
     return _option(state, "discover", Remark("open a new spell"), barred=barred)
 
 
-def _research(state: State, jokers: Jokers) -> Option:
+def _research_option(state: State, jokers: Jokers) -> Option:
     if not state.spells:
         refused = Remark("no spell is open, so the card must be refused: +1 Corruption")
         option = _option(state, "research", refused, jokers)
@@ -58,7 +58,7 @@ def _research(state: State, jokers: Jokers) -> Option:
     return _option(state, "research", Remark("draw a card for a spell"), jokers)
 
 
-def _quest(state: State) -> Option:
+def _quest_option(state: State) -> Option:
     note = "pick a card, and travel for it"
     if spell := next((spell for spell in state.spells if ripe(state, spell)), None):
         card = next(c for c in spell.finishers(state.discard) if not state.is_spent("quest", c))
@@ -66,23 +66,23 @@ def _quest(state: State) -> Option:
     return _option(state, "quest", Remark(note), barred="" if state.spells else "no spell is open")
 
 
-def _consort(state: State, jokers: Jokers) -> Option:
+def _consort_option(state: State, jokers: Jokers) -> Option:
     eases = " (−1 Corruption)" if state.story and state.corruption else ""
     return _option(state, "consort", Remark(f"meet a friend{eases} or a foe"), jokers)
 
 
-def _perform(state: State, jokers: Jokers) -> Option:
+def _perform_option(state: State, jokers: Jokers) -> Option:
     owed = ", towards your debt" if state.story and state.story.debt else ""
     risk = Odds("loss", odds.perform_takes(state))
     return _option(state, "perform", Remark(f"+1 Coin{owed}"), risk, jokers)
 
 
-def _heal(state: State) -> Option:
+def _heal_option(state: State) -> Option:
     barred = "" if state.wounds else "you have no Wound"
     return _option(state, "heal", Remark("−1 Wound"), barred=barred)
 
 
-def _meet(state: State) -> Option:
+def _meet_option(state: State) -> Option:
     meet = Option.with_terms("meet", "Meet", Price(0), Remark("give someone an empty slot"))
     return meet if empty_slots(state) else meet.barred("no slot is empty")
 
@@ -96,17 +96,17 @@ def _warning(state: State) -> str:
     return f"The next joker is the last omen, and {then}."
 
 
-def _put_action(state: State, step: Step) -> Decision:
+def _action_decision(state: State, step: Step) -> Decision:
     jokers = Jokers(0 if state.calm else odds.JOKERS, len(state.deck))
     options = (
-        _discover(state),
-        _research(state, jokers),
-        _quest(state),
-        _consort(state, jokers),
-        _perform(state, jokers),
-        _heal(state),
+        _discover_option(state),
+        _research_option(state, jokers),
+        _quest_option(state),
+        _consort_option(state, jokers),
+        _perform_option(state, jokers),
+        _heal_option(state),
         *interludes.options(state),
-        _meet(state),
+        _meet_option(state),
         Option("retire", "Retire", note="ends the game", warning=True),
     )
     legal = {option.id for option in options if option.enabled}
@@ -121,7 +121,7 @@ def _put_action(state: State, step: Step) -> Decision:
     )
 
 
-def _take_action(move: Move, step: Step, action: str) -> None:
+def _answer_action(move: Move, step: Step, action: str) -> None:
     move.tell("action", action=action)
     if action == "retire":
         end_game(move, "retired")
@@ -134,4 +134,4 @@ def _take_action(move: Move, step: Step, action: str) -> None:
         move.then(*ACTION_STEPS[action], Step("turn.end", action=action), ACTION)
 
 
-STEPS: Steps = {"action": DecisionStep(_put_action, _take_action)}
+STEPS: Steps = {"action": DecisionStep(_action_decision, _answer_action)}
