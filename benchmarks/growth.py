@@ -15,6 +15,7 @@ from unittest.mock import patch
 from benchmarks.measure import GRIMOIRE, Cost, cost
 from benchmarks.peer import QUERY, Years, install_jrnl
 from companion import GamePlan, Library, Session
+from companion.base.prose import Prose
 from companion.rules import games
 from companion.rules.grimoire.state import State
 
@@ -91,12 +92,26 @@ def refusals(root: Path) -> None:
         )
 
 
+def hard_prose() -> None:
+    """Marks that are opened and never closed can make a parser quadratic."""
+
+    def seconds(unit: str, length: int) -> float:
+        began = time.process_time()
+        _ = Prose(unit * (length // len(unit))).story
+        return time.process_time() - began
+
+    units = ("> # a\nb\n", "> ```\nb\n", "*a ", "[", "[a](", "~~a ", "`a ``")
+    short, long = (sum(seconds(unit, length) for unit in units) for length in (10_000, 40_000))
+    print(f"Reading four times as many open marks: {long / short:.1f} times as long (target: 4)")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         os.environ.update(GRIMOIRE_HOME=name, GRIMOIRE_JOURNALS=str(root / "journals"))
         os.environ.update(XDG_CONFIG_HOME=name, XDG_DATA_HOME=name)
         refusals(root)
+        hard_prose()
         for location in ("classic", "athanasia"):
             for secrets in (False, True):
                 with patch("os.fsync"):

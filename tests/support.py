@@ -147,3 +147,11 @@ def link(path, target):
         path.symlink_to(target)
     if not path.is_symlink():
         pytest.skip("Windows makes links only in its developer mode, and Wine makes none")
+
+
+def mostly_heavy(values, quick=1):
+    """Parameters for a slow test. `make test` runs the first few, and `make test-all` the rest."""
+    return [
+        pytest.param(value, marks=() if at < quick else pytest.mark.heavy)
+        for at, value in enumerate(values)
+    ]

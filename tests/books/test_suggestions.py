@@ -19,6 +19,7 @@ LOOSE_ENDS = {"the", "a", "an", "of", "and", "to", "with", "thy", "my", "that"}
 
 
 @pytest.mark.parametrize("book", catalogue.bundled(), ids=lambda book: book.id)
+@pytest.mark.heavy
 def test_a_thousand_suggestions_are_in_the_book_and_hold_no_apparatus(book):
     text = (paths.bundled("corpora") / f"{book.id}.txt").read_text(encoding="utf-8")
     assert not APPARATUS.search(text)

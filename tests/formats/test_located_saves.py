@@ -9,7 +9,7 @@ from companion.base import paths
 from companion.glyph import drawing_files
 from tests.formats.freeze import DRAFT, DRAWINGS, SECRET, SETTINGS, what_is_kept
 from tests.formats.saves import differences, goes_on, saves, thaw
-from tests.support import grimoire
+from tests.support import grimoire, mostly_heavy
 
 
 @pytest.mark.parametrize("name", saves("2"))
@@ -24,6 +24,7 @@ def test_a_save_opens_whole_and_goes_on(name, tmp_path, monkeypatch):
         goes_on(was)
 
 
+@pytest.mark.heavy
 def test_a_game_with_lore_and_drawings_plays_to_its_end_and_is_a_book(tmp_path, monkeypatch):
     was = thaw("2", "trial.spell", tmp_path, monkeypatch)
     assert was["drawings"] and len(was["table"]["lore"]) > 2
@@ -52,7 +53,7 @@ def test_a_game_with_old_and_new_logs_from_two_machines_plays_on(tmp_path, monke
     }
 
 
-@pytest.mark.parametrize("name", saves("2"))
+@pytest.mark.parametrize("name", mostly_heavy(saves("2"), quick=4))
 def test_undo_goes_back_into_the_old_log(name, tmp_path, monkeypatch):
     was = thaw("2", name, tmp_path, monkeypatch)
     session = Library().open(was["game"])

@@ -11,7 +11,7 @@ from PIL import Image
 from companion.app.saves.states import dump_state, load_state
 from companion.rules import games
 from tests.formats.saves import differences, goes_on, saves, thaw
-from tests.support import converse, grimoire
+from tests.support import converse, grimoire, mostly_heavy
 
 RELEASE = Path(__file__).parent / "1"
 DECISIONS = """
@@ -56,7 +56,7 @@ def test_a_released_save_opens_at_its_decision_with_its_draft(decision, tmp_path
             goes_on(thaw("1", name, tmp_path, monkeypatch))
 
 
-@pytest.mark.parametrize("number", range(len(TRANSCRIPTS)))
+@pytest.mark.parametrize("number", mostly_heavy(range(len(TRANSCRIPTS)), quick=5))
 def test_a_seeded_game_has_the_same_cards_costs_and_decisions(number, tmp_path):
     was = TRANSCRIPTS[number]
     Image.new("L", (1, 1)).save(tmp_path / "picture.png")

@@ -7,6 +7,8 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.press.reading import png
 from tests.support import grimoire
 
@@ -20,6 +22,7 @@ def run(*arguments):
     return done.returncode, " ".join(done.stderr.split())
 
 
+@pytest.mark.heavy
 def test_every_format_but_pdf_is_made(journals):
     shutil.copytree(EXAMPLE, journals)
     (journals / "moth.png").write_bytes(png(1))

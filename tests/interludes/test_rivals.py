@@ -82,10 +82,12 @@ def test_tempers_show_and_a_master_bluffs():
     ("better", "worse", "least"),
     [("master", None, 0.6), ("master", "ordinary", 0.5), ("ordinary", "novice", 0.5)],
 )
+@pytest.mark.heavy
 def test_each_strength_beats_the_one_below(better, worse, least):
     assert sum(bluff_won(better, worse, game) for game in range(100)) / 100 > least
 
 
+@pytest.mark.heavy
 def test_a_writer_is_no_bully_and_one_who_does_not_write_is_in_danger():
     writer, silent = (
         sum(duel_won("ordinary", w, "", n) for n in range(200)) for w in (True, False)

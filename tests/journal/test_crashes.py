@@ -13,6 +13,7 @@ from unittest.mock import patch
 import pytest
 
 from benchmarks import kills
+from companion import GamePlan, Library
 from tests.journal.table import (
     FIRST,
     SECOND,
@@ -151,6 +152,7 @@ def test_a_torn_entry_that_was_then_edited_is_finished_and_shown_once(tmp_path, 
     assert torn
 
 
+@pytest.mark.heavy
 def test_real_kills_lose_no_acknowledged_entry(tmp_path):
     tally = kills.run(tmp_path, 4, seed=1)
     assert tally["kills"] == 4 and tally["entries"] >= 4
@@ -199,6 +201,14 @@ def test_a_draft_that_is_not_used_is_still_not_lost():
     assert (finding["kind"], finding["text"]) == ("draft", FIRST)
     assert grimoire("recover", "--forget", finding["id"]).code == 0
     assert kinds() == []
+
+
+def test_a_recovered_draft_gives_no_private_name_to_its_page(journals):
+    session = Library().new_game(GamePlan(1)).begin()
+    session.amend("name", "Ash %%Zorvax%%")
+    session.drafts.keep(FIRST, free=True)
+    assert grimoire("recover", "--yes").code == 0
+    assert proses() == [FIRST] and "zorvax" not in the_page().name.lower()
 
 
 def test_a_draft_that_is_carried_on_leaves_nothing_behind():

@@ -12,6 +12,7 @@ from companion.app.saves.states import dump_state
 from companion.journal.folder import Folder
 from companion.journal.logs.state_patch import difference, patched, without_overwritten
 from tests.journal.table import the_log
+from tests.support import mostly_heavy
 
 leaves = st.none() | st.integers(2, 4) | st.sampled_from(["", "a", "b"])
 values = st.recursive(
@@ -45,7 +46,7 @@ def played(moves, lore=0):
     return session, states
 
 
-@pytest.mark.parametrize("lore", [10, 490])
+@pytest.mark.parametrize("lore", mostly_heavy([10, 490]))
 def test_a_move_adds_little_however_much_lore_there_is(lore):
     session, _ = played(4, lore)
     size, moves = the_log().stat().st_size, 0

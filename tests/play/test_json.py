@@ -41,6 +41,7 @@ def test_quitting_at_any_decision_resumes_at_that_decision():
         assert again["decision"] == shown["decision"]
 
 
+@pytest.mark.heavy
 def test_the_same_seed_and_answers_give_the_same_game_in_another_process(tmp_path, monkeypatch):
     here = Player.begin(seed=8).play(until=lambda line: line["table"]["turn"] > 12)
     monkeypatch.setenv("PYTHONHASHSEED", "99")

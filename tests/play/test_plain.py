@@ -26,6 +26,7 @@ def test_a_newcomer_may_roll_again_and_edit_before_accepting_a_wizard():
     assert (table["wizard"]["name"], table["values"]["H"]) == ("Ysolde", "Spite")
 
 
+@pytest.mark.heavy
 def test_enter_alone_plays_a_game_to_its_end_but_for_what_must_be_confirmed():
     Player.begin(seed=3)
     for _ in range(30):

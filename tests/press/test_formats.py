@@ -38,6 +38,7 @@ def texts(books):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.heavy
 def test_code_of_every_language_stays_plain_text(texts, format):
     fields = ("Ysolde", "Goal", "Pell", "Fragment", "Prompt", "Note", "Spell", "Book", "Ornament")
     for text in (*PLAIN, *(f"{field} {HOSTILE}" for field in fields), "<b>Duty</b>"):

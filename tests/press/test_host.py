@@ -110,6 +110,7 @@ def test_one_module_imports_each_library():
     assert importers("PIL", PACKAGE / "press") == set()
 
 
+@pytest.mark.heavy
 def test_every_format_is_made_with_another_hosts_typesetter_and_opener(tmp_path):
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -133,6 +134,7 @@ def test_every_format_is_made_with_another_hosts_typesetter_and_opener(tmp_path)
 @pytest.mark.parametrize(
     ("format", "needed"), [("md", set()), ("vault", set()), ("html", set()), ("epub", {"typst"})]
 )
+@pytest.mark.heavy
 def test_a_library_is_loaded_only_when_a_picture_needs_it(monkeypatch, format, needed):
     """An EPUB's cover and glyphs are PNG pictures, which Typst draws."""
     Player.begin()

@@ -71,6 +71,7 @@ def inked(page):
         pytest.param(700, "6x9", "colour", marks=pytest.mark.heavy),
     ],
 )
+@pytest.mark.heavy
 def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, stock):
     (tmp_path / "tall.png").write_bytes(png(height=400))
     sample = manuscript(tmp_path)
@@ -121,6 +122,7 @@ def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, sto
 
 
 @pytest.mark.parametrize("kind", ["png", "gif", "webp"])
+@pytest.mark.heavy
 def test_a_printer_gets_no_transparency(tmp_path, kind):
     clear = Image.new("RGBA", (40, 40), (0, 0, 0, 0))
     clear.paste((255, 0, 0, 255), (0, 0, 20, 40))

@@ -32,6 +32,7 @@ def test_the_story_runs_unbroken_in_acts_with_the_spells_after_it(story):
     assert effects and all(effect in after for effect in effects)
 
 
+@pytest.mark.heavy
 def test_the_index_gives_the_first_sentence_and_the_pages(story):
     pages = [squeezed(page.extract_text()) for page in PdfReader(export()).pages]
     index = next(page for page in reversed(pages) if "placesandthings" in page)

@@ -54,6 +54,7 @@ def test_an_undone_wording_loses_what_the_next_one_hides():
     assert "Zorvax" not in told() and "I met him." in book()
 
 
+@pytest.mark.heavy
 def test_an_old_copy_of_a_very_long_entry_loses_it_too():
     filler = "\n".join(f"Line {n} of the long night." for n in range(9000))
     a_game(f"{filler}\n{SECRET}\nThe end.")

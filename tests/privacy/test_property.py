@@ -1,7 +1,7 @@
 """Whatever a player does, and in whatever order, every output has only what stands in public.
 And the book has all of that, with every line of ours.
 
-For a long run: PRIVACY_SEEDS=0:500 python -m pytest -n auto tests/privacy/test_property.py
+For a long run: PRIVACY_SEEDS=0:500 pytest -m '' -n auto tests/privacy/test_property.py
 Set PRIVACY_RELEASE to a checkout of release 1.1 too, and it writes a journal for each seed.
 """
 
@@ -18,6 +18,7 @@ from tests.privacy import released
 from tests.privacy.outputs import OUTPUTS, SLOW_OUTPUTS, Game, markdown_book
 from tests.privacy.reader import NAME, line, names_in
 from tests.privacy.writer import Writer
+from tests.support import mostly_heavy
 
 SEEDS = range(*map(int, os.environ.get("PRIVACY_SEEDS", "0:4").split(":")))
 RELEASE = os.environ.get("PRIVACY_RELEASE")
@@ -25,12 +26,12 @@ FROZEN = saves("2", "private.tar.xz")
 ROUNDS, STEPS = 3, 15
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", mostly_heavy(SEEDS))
 def test_only_what_stands_is_given_out(seed, mock):
     play_and_read(Writer(seed), mock, ROUNDS, slowly=seed % 8 == 3)
 
 
-@pytest.mark.parametrize("seed", SEEDS if RELEASE else range(len(FROZEN)))
+@pytest.mark.parametrize("seed", mostly_heavy(SEEDS if RELEASE else range(len(FROZEN))))
 def test_so_too_in_a_journal_that_the_last_release_wrote(seed, mock):
     files = released.files_of(seed, Path(RELEASE)) if RELEASE else FROZEN[str(seed)]
     for path, data in files.items():

@@ -77,6 +77,7 @@ def test_a_friend_who_is_named_only_in_a_choice_is_needed():
     assert borrowed('voices = ["wry"]')["quest-ah-2"].needs == ("friend",)
 
 
+@pytest.mark.heavy
 def test_a_located_game_is_dealt_classic_prompts_in_its_voice_alone():
     where = location(manifest='voices = ["wry"]\nlacks = ["home"]' + MANIFEST)
     shown = Player.begin("--location", where, seed=3).play(answer=naming)

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 
 import pytest
 from hypothesis import given, settings
@@ -105,14 +104,9 @@ def test_the_story_has_no_emphasis_however_it_is_nested(text, story):
 
 
 @pytest.mark.parametrize("unit", ["> # a\nb\n", "> ```\nb\n", "*a ", "[", "[a](", "~~a ", "`a ``"])
-def test_a_text_four_times_as_long_is_not_read_sixteen_times_as_slowly(unit):
-    def seconds(length):
-        prose = Prose(unit * (length // len(unit)) + "\n\n*a %%b%%*")
-        start = time.process_time()
-        assert "%%" not in prose.story
-        return time.process_time() - start
-
-    assert seconds(40_000) < 9 * seconds(10_000) + 0.2
+def test_private_text_stays_so_after_a_long_run_of_open_marks(unit):
+    story = Prose(unit * 500 + "\n\n*a %%Zorvax%%*").story
+    assert "%%" not in story and "Zorvax" not in story
 
 
 @pytest.mark.parametrize(

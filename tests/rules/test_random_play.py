@@ -11,6 +11,7 @@ from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.table.deck import drawable
 from tests.conformance import play_at_random, random_answer
+from tests.support import mostly_heavy
 
 PACK = LoadedPack()
 
@@ -42,7 +43,7 @@ def answer(state, decision, luck):
 
 
 @pytest.mark.parametrize("rules", BUNDLED)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", mostly_heavy(range(8)))
 def test_random_play_keeps_the_protocols_promises(rules, seed):
     sheet = roll_sheet(PACK.quick_start, seed)
     blank = with_cast(

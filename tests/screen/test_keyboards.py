@@ -63,6 +63,7 @@ async def test_typed_joiners_and_special_spaces_are_kept():
 
 
 @playing
+@pytest.mark.heavy
 async def test_a_free_entry_can_be_edited_and_finished_with_no_control_key():
     session = play_until(new_game(3), "action")
     async with on_screen(session) as hands:

@@ -17,6 +17,7 @@ from tests.support import pages
 
 
 @playing
+@pytest.mark.heavy
 async def test_a_whole_game_ends_with_every_entry_on_the_page_and_the_book_one_key_away(journals):
     written = []
     async with on_screen(new_game(3)) as hands:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.screen.driving import LARGE, new_game, on_screen, play_until, playing
 from tests.web.scenes import PNG
 
@@ -18,6 +20,7 @@ async def test_a_location_is_offered_and_the_classic_game_can_be_chosen():
 
 
 @playing
+@pytest.mark.heavy
 async def test_a_whole_located_game_is_played_by_its_keys():
     async with on_screen(new_game(2, location="athanasia", rules="one-evening"), LARGE) as hands:
         asked = set()

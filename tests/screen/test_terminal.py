@@ -93,6 +93,7 @@ def draft():
 @pytest.mark.parametrize(
     "command", [COMMAND, [sys.executable, "-c", _STILL_DRAWING]], ids=["idle", "drawing"]
 )
+@pytest.mark.heavy
 def test_closing_the_terminal_keeps_the_draft_and_ends_the_program(writing, command):
     terminal = writing(command)
     os.close(terminal.end)
@@ -100,6 +101,7 @@ def test_closing_the_terminal_keeps_the_draft_and_ends_the_program(writing, comm
     assert draft() == "The last words"
 
 
+@pytest.mark.heavy
 def test_an_unexpected_error_restores_the_terminal_and_names_the_report(writing):
     terminal = writing([sys.executable, "-c", _BROKEN])
     terminal.types("\x07", until="project.")

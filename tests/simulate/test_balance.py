@@ -22,6 +22,7 @@ def simulate(rules, player, games):
     return grimoire("simulate", "--json", *options).json
 
 
+@pytest.mark.heavy
 def test_care_is_rewarded():
     random, casual, careful = (
         simulate("standard", player, 40)["win_rate"] for player in ("random", "casual", "careful")

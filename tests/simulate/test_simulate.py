@@ -25,6 +25,7 @@ def test_the_figures_agree_with_each_other(player):
     assert figures["endings"]["retired"] == figures["endings"]["duel"] == 0
 
 
+@pytest.mark.heavy
 def test_a_seed_gives_the_same_figures_with_any_number_of_workers():
     options = ("--player", "random", "--rules", "harsh")
     apart = grimoire_apart(

@@ -97,3 +97,11 @@ def test_a_goal_keeps_its_id_when_it_is_touched_and_not_when_it_is_replaced(sess
     other = next(each for each in session.pack.storybook.goals if each.id != id)
     session.amend("goal", other.text)
     assert session.state.story.goal == other.id
+
+
+def test_two_of_the_cast_with_one_name_are_both_in_the_vault(session):
+    for suit, fragment in (("clubs", "We fought."), ("spades", "We fell out.")):
+        session.amend(f"{suit}.name", "Zed")
+        session.amend(f"{suit}.fragment", fragment)
+    (note,) = session.export("vault").path.rglob("Zed.md")
+    assert all(each in note.read_text("utf-8") for each in ("We fought.", "We fell out."))

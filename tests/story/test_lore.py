@@ -9,7 +9,7 @@ import pytest
 from companion.rules.grimoire.entity import Entity
 from tests.story.telling import location, naming, opened
 from tests.story.watching import edit_pages, lore, prompts, until_turn
-from tests.support import Player, grimoire
+from tests.support import Player, grimoire, mostly_heavy
 
 
 def test_only_a_person_who_names_no_seed_is_offered_a_location():
@@ -73,7 +73,7 @@ def test_undo_takes_lore_back_with_its_move():
 
 
 @pytest.mark.parametrize(
-    "name", ["Кошка", "古い鍵", "مفتاح", "<b>*x*</b> {{ 1 }} | # [y](z)", "🔑"]
+    "name", mostly_heavy(["<b>*x*</b> {{ 1 }} | # [y](z)", "Кошка", "古い鍵", "مفتاح", "🔑"])
 )
 def test_a_name_in_any_script_or_full_of_markup_is_text(name, tmp_path):
     player = Player.begin("--location", "athanasia")
@@ -125,6 +125,7 @@ def test_lore_can_be_added_renamed_joined_pinned_and_retired():
 
 
 @pytest.mark.parametrize("harm", ["remove", "manifest", "prompts", "template"])
+@pytest.mark.heavy
 def test_a_location_edited_or_removed_in_mid_game_leaves_it_playable(tmp_path, harm):
     grimoire("packs", "new", "salt", "--location")
     player = opened("--rules", "one-evening", where="./salt")
@@ -140,6 +141,7 @@ def test_a_location_edited_or_removed_in_mid_game_leaves_it_playable(tmp_path, h
     )
 
 
+@pytest.mark.heavy
 def test_an_heir_finds_the_ancestors_lore_and_spells(journals):
     old = opened("--rules", "one-evening").play(answer=naming)[-1]["table"]
     heir = Player.begin("--location", location(), "--inherit", old["wizard"]["name"], seed=2)

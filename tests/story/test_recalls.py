@@ -58,6 +58,7 @@ def test_a_person_is_recalled_by_a_sentence_about_them_and_not_their_house():
     assert sentence_about(peter, entries[1:], latest=True)[1] == texts[1]
 
 
+@pytest.mark.heavy
 def test_an_echo_rests_four_turns():
     player = opened()
     grimoire("write", " ".join(f"==Line {n} of mine.==" for n in range(20)))
@@ -94,6 +95,7 @@ def test_lore_is_quoted_with_a_whole_speech_and_never_by_its_bare_name():
     assert quoted["Osk"] == "It was Osk. He wept."
 
 
+@pytest.mark.heavy
 def test_a_quotation_of_a_speech_has_one_pair_of_marks():
     player = Player.begin("--location", "athanasia")
     said = "No person shall keep bees in the attic of the dye works."

@@ -19,6 +19,7 @@ from companion.rules.grimoire.table import odds
 from tests.conformance import play_at_random
 from tests.rules.test_random_play import answer, cards_are_conserved, with_other_decks
 from tests.story.telling import BUNDLED, begin, location, moves, until
+from tests.support import mostly_heavy
 
 
 @cache
@@ -58,7 +59,7 @@ def play(state, pack, *answers):
 SEEDS = pytest.mark.parametrize("seed", range(12))
 
 
-@pytest.mark.parametrize("where", BUNDLED)
+@pytest.mark.parametrize("where", mostly_heavy(BUNDLED))
 @pytest.mark.parametrize(
     ("seed", "rules"), list(enumerate(["standard", "harsh", "one-evening", "gentle"]))
 )

@@ -199,6 +199,7 @@ def test_a_code_lasts_ten_minutes(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.heavy
 def test_a_second_command_gets_the_running_server_which_ends_cleanly(server, stop):
     assert grimoire_apart("web", "--no-browser", "--json").json == {"url": server.url}
     refused = grimoire_apart("web", "--no-browser", "--url", OUTSIDE)

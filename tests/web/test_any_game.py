@@ -10,6 +10,7 @@ import pytest
 
 from companion import GamePlan, InterludePlan
 from companion.glyph import letter_outlines, typeface
+from tests.support import mostly_heavy
 from tests.web import scenes
 
 MOVES = 120
@@ -35,7 +36,7 @@ def any_answer(session, chance):
     return chance.choice(allowed) if decision.kind == "pick" else decision.default
 
 
-@pytest.mark.parametrize("kind", GAMES)
+@pytest.mark.parametrize("kind", mostly_heavy(GAMES))
 def test_every_decision_of_a_game_played_at_random_is_shown(client, library, kind):
     session, chance = GAMES[kind](library), random.Random(kind)
     for move in range(MOVES):
@@ -72,6 +73,7 @@ def test_many_pictures_can_be_lettered_at_once():
         sys.setswitchinterval(usual)
 
 
+@pytest.mark.heavy
 def test_a_book_that_was_never_read_is_read_while_the_player_writes(server, client, home):
     shutil.rmtree(home / "cache" / "books")
     client.get("/new").send("/new", book="tempest")

@@ -110,6 +110,7 @@ def test_the_cast_is_corrected_and_an_old_page_undoes_nothing(game, client):
     assert (game.table.slots["H"].name, game.table.slots["H"].pronouns) == ("Pell", "ve/ver")
 
 
+@pytest.mark.heavy
 def test_every_format_and_the_zip_download(server, game, client, journals, tmp_path):
     game.answer("For all to read. %%For nobody.%%")
     page, made = client.get(f"/g/{game.id}/book"), {}
@@ -150,6 +151,7 @@ def test_a_book_to_print_and_things_to_share(game, client):
     assert card.body.startswith(b"\x89PNG")
 
 
+@pytest.mark.heavy
 def test_a_book_is_added_used_and_removed(server, client, library):
     page = client.get("/shelf")
     for data, said in ((b"%PDF-1.7", "abbey.txt is a damaged PDF"), (b"", "is empty")):

@@ -136,6 +136,7 @@ def test_the_oracle_answers_with_a_game_and_without(story, client, library):
         assert client.get(f"{base}/oracle?ask=maybe&seed=x").status == 200
 
 
+@pytest.mark.heavy
 def test_every_decision_of_a_short_game_in_each_location_is_played(client, library):
     for seed, place in enumerate(library.locations()):
         session = library.new_game(GamePlan(seed, "one-evening", location=place.id)).begin()

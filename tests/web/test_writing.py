@@ -32,6 +32,7 @@ def strays(game):
     return sorted(stray.text for stray in EditorDrafts(game).strays())
 
 
+@pytest.mark.heavy
 def test_a_draft_survives_a_kill_and_passes_between_browser_and_terminal(game, server, client):
     tab = Tab(client, f"/g/{game.id}")
     for text in ("The her", "The heron stood", "The heron stod", "\n  The heron stood.\n"):
@@ -79,6 +80,7 @@ def test_stray_writing_is_thrown_away_only_when_the_player_is_sure(game, client)
 
 
 @pytest.mark.parametrize("page", ["", "/write"])
+@pytest.mark.heavy
 def test_the_same_form_sent_many_times_is_one_move(game, server, client, journals, page):
     tab = Tab(client, f"/g/{game.id}{page}")
     with ThreadPoolExecutor(4) as pool:

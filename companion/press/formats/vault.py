@@ -31,7 +31,9 @@ class _Vault:
         self._taken_names: set[str] = set()
         self.lore = self._facts("names")
         # By name and not by id: a `[[link]]` finds a note by its name, so namesakes share one.
-        self.cast = {fact.name: fact for fact in self._facts("cast")}
+        self.cast: dict[str, list[Fact]] = {}
+        for fact in self._facts("cast"):
+            self.cast.setdefault(fact.name, []).append(fact)
         known = {fact.name for fact in self.lore}
         unmentioned = [name for name in self.cast if name and name not in known]
         self.lore += [Fact(name, (), lore_kind="person") for name in unmentioned]
@@ -159,10 +161,10 @@ class _Vault:
                 yield f"→ {_link(name, sections[0].title)}"
 
     def _lore(self, fact: Fact) -> Iterator[str]:
-        writer, member = MarkdownWriter(), self.cast.get(fact.name)
+        writer, members = MarkdownWriter(), self.cast.get(fact.name, [])
         yield f"# {escaped(fact.name)}"
-        yield writer.blocks((Node("p", member.text),)) if member else ""
-        yield f"*{fact.remark}*" if fact.remark and not member else ""
+        yield from (writer.blocks((Node("p", member.text),)) for member in members)
+        yield f"*{fact.remark}*" if fact.remark and not members else ""
         yield writer.blocks((Node("quote", (Node("p", fact.text),)),)) if fact.text else ""
         yield _list(dict.fromkeys(_link(self.note_of[id], title) for id, title in fact.places))
 
