@@ -54,7 +54,7 @@ def borrowed_models() -> Iterator[Settings]:
         if not model_store.has_embedder():
             from companion.muse.models import download
 
-            download.get_embedder(Call())
+            download.download_embedder(Call())
         yield Settings(muse_model=str(model) if model.is_file() else "")
 
 

@@ -9,7 +9,7 @@ A game's drafts lie in one folder outside the journals, so they outlive its rena
     conflicts/        pages as they were before their git conflicts were resolved
     home              the journals folder in which the game began to be written
 
-KEY is the id of the move after which the text was written, so it comes back with that move.
+KEY stands for the decision at which the text was written: see `draft_keys.py`.
 """
 
 import json
@@ -237,9 +237,19 @@ class Drafts:
         """Put drafts under another key, so that they follow the game to its next state."""
         for draft in drafts:
             with suppress(OSError):
-                moved = draft.path.replace(self.folder / f"{key}.{draft.id}.{draft.stage}")
+                target = self.folder / f"{key}.{draft.id}.{draft.stage}"
+                if target != draft.path and target.exists():  # the same session typed that too
+                    target = target.with_stem(f"{key}.{disk.random_id()}")
+                moved = draft.path.replace(target)
                 if draft.path in self._seen:
                     self._seen[moved] = self._seen.pop(draft.path)
+
+    def keys(self) -> set[str]:
+        """Every key that has a draft, a save or a one-line answer."""
+        found = {each.key for each in self.all("md", "saving", "saved")}
+        with suppress(OSError, ValueError):
+            found.add((self.folder / "line").read_text(encoding="utf-8").partition("\n")[0])
+        return found
 
     def rekey(self, old: str, new: str) -> None:
         """Put all that is under one key under another: drafts, saves, and a one-line answer."""

@@ -17,7 +17,7 @@ from companion.base.limits import ENTRY_LIMIT, check_length, is_over
 from companion.base.messages import joined, remedy
 from companion.host.interface import Host
 from companion.journal import disk
-from companion.journal.draft_keys import gather_drafts
+from companion.journal.draft_keys import key_after, key_at, migrate_drafts
 from companion.journal.drafts import FREE, Draft, Drafts, PendingSave
 from companion.journal.entries.entry import Entry, PageContents
 from companion.journal.entries.entry_reader import EntryReader
@@ -69,7 +69,8 @@ class Journal:
     def key(self) -> str:
         """The key under which the drafts for the head's decision are kept."""
         if self._cached_key[0] != self.head.id:
-            self._cached_key = (self.head.id, gather_drafts(self.drafts, self.log, self.head))
+            migrate_drafts(self.drafts, self.log, self.head)
+            self._cached_key = (self.head.id, key_at(self.log, self.head))
         return self._cached_key[1]
 
     def night_after(self, clock: date) -> date:
@@ -129,7 +130,7 @@ class Journal:
     ) -> MoveLine:
         """Make a move. After `UserError` the move is not made, and its prose waits as a draft."""
         key = self.key
-        line = self._new_move_line(answer, events, state)
+        line = replace(self._new_move_line(answer, events, state), draft_key=key_after(key, answer))
         self._commit(line, key, [(self._new_record(night), block) for block in blocks], title)
         # A prompt was passed, or a name corrected.
         if not any(block.asked for block in blocks) and (spare := self.unsaved_drafts(key)):

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from companion import Library
+from companion.app.saves.states import load_state
 from companion.base import paths
 from companion.glyph import drawing_files
-from tests.formats.freeze import DRAFT, DRAWINGS, SECRET, SETTINGS, what_is_kept
+from tests.formats.freeze import DRAFT, DRAWINGS, LINE, SECRET, SETTINGS, what_is_kept
 from tests.formats.saves import differences, goes_on, saves, thaw
 from tests.support import grimoire, mostly_heavy
 
@@ -62,3 +63,41 @@ def test_undo_goes_back_into_the_old_log(name, tmp_path, monkeypatch):
     session.undo()
     assert Library().open().state == before
     assert not was["decision"] or session.journal.draft() == DRAFT
+
+
+def test_no_new_move_rests_on_an_old_line(tmp_path, monkeypatch):
+    """The sum of a line of format 1 may be wrong, and the line is still taken."""
+    was = thaw("2", "action", tmp_path, monkeypatch)
+    session = Library().open(was["game"])
+    for _ in range(5):
+        session.answer("Words." if session.decision.prose else session.decision.default)
+    (log,) = Library().path.glob("games/*/*.jsonl")
+    rows = log.read_bytes().splitlines(keepends=True)
+    harmed = (row.replace(b'"deck"', b'"decj"') if b'"v":1' in row else row for row in rows)
+    log.write_bytes(b"".join(harmed))
+    assert Library().open().state == session.state
+
+
+def test_a_released_draft_comes_back_when_its_move_is_undone_and_made_again(tmp_path, monkeypatch):
+    was = thaw("2", "lore.name", tmp_path, monkeypatch)
+    session = Library().open(was["game"])
+    session.undo()
+    session.answer("Other words.")
+    assert (session.journal.draft(), session.journal.line_draft()) == (DRAFT, LINE)
+
+
+def test_one_who_took_a_slot_and_was_then_renamed_is_one_person(tmp_path, monkeypatch):
+    was = thaw("2", "action", tmp_path, monkeypatch)
+    old = Library().open(was["game"]).journal.head.state
+    quorvan = {"name": "Quorvan", "pronouns": "he/him", "fragment": "We met."}
+    renamed = {"name": "Brastow", "aliases": ["Quorvan"], "kind": "person", "number": 99}
+    state = load_state(
+        old
+        | {
+            "departed": [*old["departed"], old["slots"]["S"]],
+            "vacated": [*old["vacated"], "S"],
+            "slots": old["slots"] | {"S": quorvan},
+            "lore": [*old["lore"], old["lore"][0] | renamed],
+        }
+    )
+    assert (state.slots["S"].id, state.slots["S"].name) == ("99", "Brastow")

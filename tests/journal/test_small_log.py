@@ -125,3 +125,33 @@ def test_a_draft_comes_back_when_its_move_is_undone_and_made_again():
     session.answer("I live by the sea.")
     session.answer("")
     assert session.snapshot().draft == "Half of why"
+
+
+def test_drafts_come_back_when_a_log_that_was_rolled_back_is_played_again():
+    session, _ = played(1)
+    older = the_log().read_bytes()
+    for answer in ("I live by the sea.", "", "It matters.", ""):
+        session.answer(answer)
+    session.drafts.keep("Half of what")
+    the_log().write_bytes(older)
+    session, offered = Library().open(), []
+    for _ in range(2):
+        offered.append(session.snapshot().draft)
+        session.answer(offered[-1])
+        session.answer("")
+    assert [*offered, session.snapshot().draft] == [
+        "I live by the sea.",
+        "It matters.",
+        "Half of what",
+    ]
+
+
+def test_no_draft_takes_the_place_of_another_when_it_follows_the_game():
+    first, _ = played(1)
+    first.drafts.keep("The gulls were early.")
+    second = Library().open()
+    second.amend("name", "Ash")
+    first.drafts.keep("Quite another thought about the tide.")
+    second.undo()
+    kept = {draft.text() for draft in second.journal.unsaved_drafts()}
+    assert kept == {"The gulls were early.", "Quite another thought about the tide."}

@@ -139,8 +139,8 @@ def test_it_shows_progress_and_can_be_stopped_and_goes_on_later(hub):
 
     source, fractions = model_store.source_of("a/b"), []
     with pytest.raises(Cancelled):
-        download.get_model(source, Call(stop_once_begun))
-    download.get_model(source, Call(lambda _, done: fractions.append(round(done, 2))))
+        download.download_model(source, Call(stop_once_begun))
+    download.download_model(source, Call(lambda _, done: fractions.append(round(done, 2))))
     assert [each for each in fractions if each] == [0.33, 0.33, 0.67, 1]
     assert [wanted for _, wanted in hub.asked] == [None, f"bytes={PIECE}-"]
     assert downloaded() == DATA

@@ -43,6 +43,9 @@ class PlainPack:
     def veiled(self, prompt):
         return False
 
+    def hidden(self, name):
+        return False
+
     def familiar(self, prompt):
         return False
 

@@ -4,6 +4,7 @@ import pytest
 
 from companion import GamePlan, Library, LoreChange, Refusal
 from companion.app.play.new_game import store
+from companion.app.privacy.lore_names import LoreNames
 from companion.journal.folder import Folder
 from companion.rules.grimoire.cast.slots import vacated
 
@@ -105,3 +106,53 @@ def test_two_of_the_cast_with_one_name_are_both_in_the_vault(session):
         session.amend(f"{suit}.fragment", fragment)
     (note,) = session.export("vault").path.rglob("Zed.md")
     assert all(each in note.read_text("utf-8") for each in ("We fought.", "We fell out."))
+
+
+def hide_the_ferry(session):
+    written = next(entry for entry in session.entries() if "ferry" in entry.prose)
+    session.write("%%I met Hob Tarry at the ferry.%%", written)
+
+
+@pytest.mark.parametrize("edit", ["join", "rename"])
+def test_a_stranger_who_is_edited_while_being_named_stays_so_and_can_be_hidden(session, edit):
+    if edit == "join":
+        session.change_lore(LoreChange("add", "the Netmender", "person"))
+    for answer in ("meet", "H", "Hob Tarry"):
+        session.answer(answer)
+    (told,) = session.change_lore(LoreChange(edit, "Hob Tarry", "the Netmender"))
+    assert told.text.startswith("Hob Tarry is ") and told.text.endswith(" the Netmender.")
+    session.answer("he/him")
+    session.answer("We shared an oar.")
+    hide_the_ferry(session)
+    assert session.table.slots["H"].name == "the Netmender"
+    assert "Tarry" not in session.export("md").path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("fate", ["hidden", "renamed"])
+def test_a_new_person_may_have_a_name_that_was_anothers(session, fate):
+    if fate == "hidden":
+        hide_the_ferry(session)
+    else:
+        session.change_lore(LoreChange("rename", "Hob Tarry", "Old Hob"))
+    (hob,) = (each for each in session.state.lore if each.kind == "person")
+    session.answer("meet")
+    session.answer("H")
+    if session.decision.id == "slot.who":
+        session.answer("new")
+    for answer in ("Hob Tarry", "she/her", "We shared an oar."):
+        session.answer(answer)
+    assert session.table.slots["H"].name == "Hob Tarry"
+    assert session.state.entities[hob.id] == hob
+
+
+def test_a_link_that_was_pinned_in_the_last_release_goes_with_its_sentence(monkeypatch):
+    session = play(Library().new_game(GamePlan(1, location="farness")).begin(), at_the_action)
+    session.write("[[Orrable]] said hello. It rained.")
+    with monkeypatch.context() as release:  # which kept no record of where a name came from
+        release.setattr(LoreNames, "taken", lambda names, lore: None)
+        release.setattr("companion.app.session.lore_sources.recorded", lambda state, _: state)
+        session.change_lore(LoreChange("pin", "Orrable"))
+    assert [each.taken for each in session.state.lore if each.pinned] == [None]
+    page = session.page_file()
+    page.write_text(page.read_text("utf-8").replace("[[Orrable]] said hello. ", ""), "utf-8")
+    assert "Orrable" not in [card.name for card in Library().open().lore()]

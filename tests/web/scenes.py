@@ -164,7 +164,9 @@ def every_page(journals):
     EditorDrafts(stray).keep(FREE, "The ferryman had kept my hat, and I had not the heart to ask.")
     sessions["pictured"] = pictured = stopped_at(library, "entry")
     moth = Attachment("moth.png", (ROOT / "docs/pictures/phone.png").read_bytes())
-    EditorDrafts(pictured).keep(at_head(pictured.head), with_picture(PROSE, moth, journals))
+    EditorDrafts(pictured).keep(
+        at_head(pictured.head), with_picture(PROSE, moth, journals, pictured.host)
+    )
     secret = stopped_at(library, "entry")
     secret.answer("I fed the heron. %%It is my sister.%% Then I slept.")
     secret.write("It is my sister. I am sure of it now. %%Tell nobody")

@@ -70,7 +70,7 @@ class History:
         if decision == "words":
             taken = (event for event in move.events if event.get("type") == "words")
             self._runs.update((tuple(event["words"]), event["book"]) for event in taken)
-        elif decision == "slot.who":
+        elif decision in ("slot.who", "slot.name"):
             if known := _stranger(move):
                 self._strangers[move.id] = known
         elif (key := move.answer.get("amend")) and (before := self._journal.log.before(move)):

@@ -93,8 +93,18 @@ class ReleasedPages:
         if key not in self._taken:
             source = list(self._named_from(lore))
             found = taken_from("\n".join((*source, *self._mentions(lore))), lore.names)
+            found |= all_taken(self._linked_names(lore))
             self._taken[key] = all_taken(lore.names) if lore.prompt and not source else found
         return self._taken[key]
+
+    def _linked_names(self, lore: Entity) -> Iterator[str]:
+        """The name that it had as a wikilink, if it was one until the player edited it."""
+        log = self._journal.log
+        for move in log.moves.values() if lore.origin == "added" else ():
+            if move.answer.get("lore") not in (None, "add") and (before := log.before(move)):
+                was, now = (load_lore(each.state, {lore.id}) for each in (before, move))
+                if now and now[0].origin == "added" and not (was and was[0].origin != "link"):
+                    yield from (name for name in now[0].names[-1:] if name in lore.names)
 
     def _named_from(self, lore: Entity) -> Iterator[str]:
         """Each wording of the entry after which it was named. Drafts keep the first for a while."""

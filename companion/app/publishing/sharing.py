@@ -55,8 +55,8 @@ def night_text(
     if style not in STYLES:
         raise UserError(f"Choose a style from {', '.join(STYLES)}.")
     options = replace(options or ExportOptions(mechanics=False), since=night, until=night)
-    script, options = _manuscript_and_options(session, options)
-    book = _composed(session.host, replace(script, acts=()), options, typographic=False)
+    written, options = _manuscript_and_options(session, options)
+    book = _composed(session.host, replace(written, acts=()), options, typographic=False)
     if not any(chapter.kind in ("journal", "ending") for chapter in book.chapters):
         raise UserError(f"Nothing public was written on {day(night)}. Choose another night.")
     pictured = any(name.startswith("picture") for name in book.files)
@@ -66,29 +66,29 @@ def night_text(
 
 def spell_card(session: GameReader, typed: str, options: ExportOptions | None = None) -> ShareCard:
     """A spell as a PNG. `typed` is a finished spell's name or some of it, its face, or `last`."""
-    script, options = _manuscript_and_options(session, options or ExportOptions())
-    if not (finished := [spell for spell in script.spells if spell.fate == "complete"]):
+    written, options = _manuscript_and_options(session, options or ExportOptions())
+    if not (finished := [spell for spell in written.spells if spell.fate == "complete"]):
         raise UserError("No spell is finished yet. Share an entry or a night until one is.")
     last = words(typed) == ["last"]
     spell = finished[-1] if last else spell_called(typed, finished, "finished spell")
-    entries = tuple(e for e in script.entries if e.kind == "spell" and e.spell == spell.number)
-    script = replace(script, spells=(spell,), entries=entries)
-    book = _composed(session.host, script, replace(options, spells_only=True), typographic=True)
+    entries = tuple(e for e in written.entries if e.kind == "spell" and e.spell == spell.number)
+    written = replace(written, spells=(spell,), entries=entries)
+    book = _composed(session.host, written, replace(options, spells_only=True), typographic=True)
     book = replace(book, spells_only=False)  # a card is signed with the whole book's title
     return _card(session, book, book.chapters[0].sections[0], entries)
 
 
 def entry_card(session: GameReader, typed: str, options: ExportOptions | None = None) -> ShareCard:
     """An entry as a PNG. `typed` is its id, a few of its words, or `last`."""
-    script, options = _manuscript_and_options(
+    written, options = _manuscript_and_options(
         session, replace(options or ExportOptions(), mechanics=False)
     )
-    entry = _entry_named(typed, script.entries)
-    number = numbered_nights(script.entries).get(entry.night)
+    entry = _entry_named(typed, written.entries)
+    number = numbered_nights(written.entries).get(entry.night)
     title = night_title(number) if number and not options.only_mine else day(entry.night)
     asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
     alone = replace(entry, kind="free", prompt=asked, act=0, loose=False)
-    book = _composed(session.host, replace(script, entries=(alone,)), options, typographic=True)
+    book = _composed(session.host, replace(written, entries=(alone,)), options, typographic=True)
     sections = [
         s for chapter in book.chapters if chapter.kind == "journal" for s in chapter.sections
     ]
@@ -117,10 +117,10 @@ def _manuscript_and_options(
 
 
 def _composed(
-    host: Host, script: Manuscript, options: ExportOptions, *, typographic: bool
+    host: Host, written: Manuscript, options: ExportOptions, *, typographic: bool
 ) -> BookModel:
     return compose(
-        script,
+        written,
         options,
         typographic=typographic,
         glyph_backgrounds=False,

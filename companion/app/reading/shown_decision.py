@@ -158,7 +158,8 @@ def _under_every_name(lore: Iterable[Entity], public: "PublicGame") -> list[Wove
 
 
 def _is_public_alias(woven: WovenLore, public: "PublicGame") -> bool:
-    known = public.lore.shown(woven.lore) if woven.written in woven.lore.aliases else None
+    now = public.lore.present(woven.lore)
+    known = public.lore.shown(now) if woven.written in now.aliases else None
     return known is not None and woven.written in known.aliases
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.app.saves.format_1 import Stored, to_format_2
+from companion.app.saves.upgrade_1_to_2 import Stored, to_format_2
 
 # In order: the first takes a state of format 1 to format 2. A state with no `version` is of 1.
 MIGRATIONS: list[Callable[[Stored], Stored]] = [to_format_2]

@@ -6,8 +6,8 @@ What no migration has moved is read where it lies, which spares a list of games 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.app.saves.format_1 import Stored
 from companion.app.saves.migrations import upgrade
+from companion.app.saves.upgrade_1_to_2 import Stored
 
 if TYPE_CHECKING:
     from companion.rules.grimoire.state import Ending

@@ -11,8 +11,8 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
-from companion.app.saves.format_1 import Stored
 from companion.app.saves.migrations import latest_version, upgrade
+from companion.app.saves.upgrade_1_to_2 import Stored
 from companion.base.errors import UserError
 from companion.rules import games
 from companion.rules.engine.protocol import Event

@@ -11,6 +11,7 @@ from datetime import datetime
 from companion.app.reading.game_reader import GameReader
 from companion.app.story import scenes
 from companion.base.errors import UserError
+from companion.journal.draft_keys import key_at
 from companion.journal.drafts import FREE, Draft, Drafts
 from companion.journal.entries.entry import is_among, wordings
 from companion.journal.pages import escaping
@@ -171,7 +172,7 @@ class EditorDrafts:
         move = journal.log.moves.get(name) if kind == "head" else None
         if move is None:
             return FREE
-        return journal.key if move.state == journal.head.state else journal.log.in_force(move).id
+        return journal.key if move.state == journal.head.state else key_at(journal.log, move)
 
     def _has_passed(self, place: str) -> bool:
         """Whether the place is that of a decision from which the game has moved on."""

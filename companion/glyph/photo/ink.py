@@ -11,7 +11,7 @@ from companion.glyph import geometry, sheet, strokes
 from companion.glyph.colours import INK, RED_INK
 from companion.glyph.drawing import Scan
 from companion.glyph.photo import pixels
-from companion.glyph.photo.opening import open_photo
+from companion.glyph.photo.decoding import open_photo
 from companion.glyph.photo.ruling import unruled
 from companion.glyph.photo.squaring import squared
 from companion.rules.grimoire.spell import Spell

@@ -92,7 +92,8 @@ class LogFile:
 
         Raises ValueError if that is gone.
         """
-        if isinstance(line, MoveLine):
+        # No patch is built on a line of format 1, whose sum may be wrong.
+        if isinstance(line, MoveLine) and line.format > 1:
             if not line.stored.link(self._states):
                 raise ValueError("both of the moves that it is a patch on are gone")
             self._states.setdefault(line.id, line.stored)

@@ -61,6 +61,7 @@ class MoveLine:
     restores: str = ""  # an undo or a choice of branch: the move that is in force again
     closes: tuple[str, ...] = ()  # heads given up, and missing moves done without
     elsewhere: bool = False  # the parent is in another machine's log
+    draft_key: str = ""  # of the drafts for the decision that follows it
     format: int = FORMAT
 
     @property
@@ -91,6 +92,7 @@ def encode(line: MoveLine | NoteLine) -> bytes:
         data |= {"id": line.id, "parent": line.parent, "time": line.time.isoformat()}
         data |= {"answer": line.answer, "events": line.events}
         extra |= {"restores": line.restores, "closes": line.closes, "elsewhere": line.elsewhere}
+        extra["key"] = line.draft_key
     extra = {name: value for name, value in extra.items() if value}
     if isinstance(line, NoteLine):
         return compact(data | extra) + b"\n"
@@ -128,6 +130,7 @@ def decode(raw: bytes) -> MoveLine | NoteLine:
             _checked(data.get("restores", ""), str),
             _ids(data.get("closes", [])),
             bool(data.get("elsewhere")),
+            _id(data["key"]) if "key" in data else "",
             data["v"],
         )
     except (KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:

@@ -105,8 +105,8 @@ class Backends:
             from companion.muse.models import download
 
             if self._answers.get(model_store.EMBEDDER):
-                download.get_embedder(call)
-            download.get_model(source, call)
+                download.download_embedder(call)
+            download.download_model(source, call)
         return self.embedded(), ""
 
     def embedded(self) -> LocalModel | None:
@@ -133,7 +133,7 @@ class Backends:
                 return "", joined(_BY_KEYWORDS, _SET_UP)
             from companion.muse.models import download
 
-            download.get_embedder(call)
+            download.download_embedder(call)
         return model_store.EMBEDDER, ""
 
     def can_recall(self) -> bool:

@@ -34,7 +34,7 @@ _NOT_A_WHOLE_MODEL = re.compile(r"mmproj|imatrix|-\d+-of-\d+", re.IGNORECASE)
 _SHA256_LENGTH = 64
 
 
-def get_model(source: model_store.ModelSource, call: Call) -> None:
+def download_model(source: model_store.ModelSource, call: Call) -> None:
     def get() -> None:
         if not source.path.is_file():
             repository, name = _find_gguf(source)
@@ -43,7 +43,7 @@ def get_model(source: model_store.ModelSource, call: Call) -> None:
     _download(source.name, get, call)
 
 
-def get_embedder(call: Call) -> None:
+def download_embedder(call: Call) -> None:
     def get() -> None:
         for name in model_store.EMBEDDER_FILES:
             if not (target := model_store.embedder_dir() / Path(name).name).is_file():

@@ -12,7 +12,7 @@ from companion.rules.engine.cards import FACES, JOKER, NUMBERS
 from companion.rules.engine.picks import picked
 from companion.rules.engine.protocol import Decision, Event, Refusal
 from companion.rules.grimoire import endings
-from companion.rules.grimoire.cast import friends_and_foes
+from companion.rules.grimoire.cast import meetings_and_partings
 from companion.rules.grimoire.cast.goal import with_goal_id
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import prompting
@@ -31,7 +31,7 @@ SECRETS_SHOWN = {
 
 _PARTS = (
     actions,
-    friends_and_foes,
+    meetings_and_partings,
     spell_completion,
     deck,
     endings,

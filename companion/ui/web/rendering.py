@@ -27,7 +27,7 @@ from companion.rules.grimoire.story.oracle import ODDS
 from companion.rules.grimoire.story.pacing import act_number, act_title
 from companion.rules.wizard import role
 from companion.ui import phrases
-from companion.ui.web import attached, card_art, option_notes, remedies
+from companion.ui.web import attached, card_art, option_wording, remedies
 from companion.ui.web.inline_redirect import preferences
 
 STATIC = Path(__file__).with_name("static")
@@ -106,8 +106,8 @@ def environment() -> Environment:
         "percent": percent,
         "unmarked": attached.unmarked,
         "rank": cards.rank,
-        "term_lines": option_notes.term_lines,
-        "outcome_lines": option_notes.outcome_lines,
+        "term_lines": option_wording.term_lines,
+        "outcome_lines": option_wording.outcome_lines,
         "unquoted": unquoted,
         "shortened": shortened,
         "curled": journal_html.curled,

@@ -8,6 +8,7 @@ from typing import Any
 
 from companion.rules.grimoire.entity import Entity, LoreKind, Origin, Relationship
 from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story_state import Recall
 
 
@@ -74,8 +75,15 @@ def absorbed(state: State, entity: Entity, other: Entity) -> State:
     def recall(old: Recall) -> Recall:
         return replace(old, id=present(old.id)) if old.kind == "lore" else old
 
+    def step(old: Step) -> Step:
+        person = old.person and replace(old.person, id=present(old.person.id))
+        candidates = tuple(dict.fromkeys(map(present, old.candidates)))
+        return replace(old, person=person, candidates=candidates)
+
     state = _without(state, entity).changed(
-        cast=relationships(state.cast), departures=relationships(state.departures)
+        agenda=tuple(map(step, state.agenda)),
+        cast=relationships(state.cast),
+        departures=relationships(state.departures),
     )
     if story := state.story:
         arcs = tuple(replace(arc, person=present(arc.person)) for arc in story.arcs)

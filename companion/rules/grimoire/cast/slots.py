@@ -1,11 +1,11 @@
-"""Put people into the four slots, and take them out."""
+"""Record who is in the four slots. The steps that change that are in `meetings_and_partings`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.cast import entities
-from companion.rules.grimoire.entity import Entity, Relationship
+from companion.rules.grimoire.entity import Relationship
 from companion.rules.grimoire.state import State
 from companion.rules.wizard import Person
 
@@ -23,10 +23,8 @@ def with_cast(state: State, slots: Mapping[str, Person | None]) -> State:
 
 
 def filled(state: State, suit: str, person: Person) -> State:
-    """The state with a person in a slot. One already known, by id or name, is not made twice."""
+    """One who has the id of an entity is that entity, and keeps its name."""
     entity = state.entities.get(person.id)
-    if entity is None and (entity := _namesake(state, person.name)):
-        state = entities.typed_as(state, entity, person.name)
     if entity is None:
         state, entity = entities.created(state, person.name, "person", "cast", is_lore=False)
     state = entities.changed(state, entity, kind="person", pronouns=person.pronouns, condition="")
@@ -40,13 +38,3 @@ def vacated(state: State, suit: str) -> State:
         departures=state.departures + ended,
         duelled=tuple(other for other in state.duelled if other != suit),
     )
-
-
-def _namesake(state: State, name: str) -> Entity | None:
-    """The known person of this name who holds no slot, if there is one."""
-    free = (
-        each
-        for each in state.entities.values()
-        if each.kind in ("person", "other") and each.origin != "heir" and not state.is_in_cast(each)
-    )
-    return entities.called(name, free)

@@ -9,7 +9,7 @@ from companion.rules.engine.cards import FACES, RED, SUITS, Card
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import opening
 from companion.rules.engine.protocol import Decision, Option
-from companion.rules.grimoire.cast.friends_and_foes import lose_person
+from companion.rules.grimoire.cast.meetings_and_partings import lose_person
 from companion.rules.grimoire.entry import GrimoireEntry
 from companion.rules.grimoire.move import COUNTERS, Move, Steps, without
 from companion.rules.grimoire.prompts import default_choices

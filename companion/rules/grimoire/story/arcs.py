@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.rules.engine.cards import SUIT_NAMES, SUITS
 from companion.rules.grimoire.cast import entities, slots
-from companion.rules.grimoire.cast.friends_and_foes import lose_person
+from companion.rules.grimoire.cast.meetings_and_partings import lose_person
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step

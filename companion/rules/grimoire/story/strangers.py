@@ -2,7 +2,7 @@
 
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.protocol import Decision, Option
-from companion.rules.grimoire.cast import friends_and_foes
+from companion.rules.grimoire.cast import meetings_and_partings
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
@@ -25,12 +25,13 @@ def _answer_slot(move: Move, step: Step, suit: str) -> None:
     if known:
         move.then(Step("slot.who", suit=suit, candidates=tuple(known[:_OFFERED])))
     else:
-        friends_and_foes.answer_slot(move, step, suit)
+        meetings_and_partings.answer_slot(move, step, suit)
 
 
 def _who_decision(state: State, step: Step) -> Decision:
     prompt = f"Who is this new {role(step.suit)}?"
     known = (state.entities[id] for id in step.candidates if id in state.entities)
+    known = (each for each in known if not state.is_in_cast(each))  # as one may be, after a join
     options = (
         Option(_NEW, "Someone new"),
         *(Option(each.id, each.name, note="someone you already know") for each in known),
@@ -40,7 +41,7 @@ def _who_decision(state: State, step: Step) -> Decision:
 
 def _answer_who(move: Move, step: Step, answer: str) -> None:
     if answer == _NEW:
-        friends_and_foes.answer_slot(move, step, step.suit)
+        meetings_and_partings.answer_slot(move, step, step.suit)
     else:
         known = move.state.entities[answer]
         person = Person(known.name, known.pronouns or Person.pronouns, id=known.id)
@@ -48,6 +49,6 @@ def _answer_who(move: Move, step: Step, answer: str) -> None:
 
 
 STEPS: Steps = {
-    "slot.choose": DecisionStep(friends_and_foes.slot_decision, _answer_slot),
+    "slot.choose": DecisionStep(meetings_and_partings.slot_decision, _answer_slot),
     "slot.who": DecisionStep(_who_decision, _answer_who),
 }

@@ -14,7 +14,7 @@ from companion.rules.engine.cards import SUIT_NAMES, SUITS
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.option_terms import Cost, Price, Remark
 from companion.rules.engine.protocol import Decision, EntryHead, Event, Option
-from companion.rules.grimoire.cast.friends_and_foes import lose_person
+from companion.rules.grimoire.cast.meetings_and_partings import lose_person
 from companion.rules.grimoire.endings import check_limits, end_game
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State

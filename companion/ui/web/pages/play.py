@@ -21,7 +21,7 @@ from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.web import editor, interludes
 from companion.ui.web.explanations import explanation
-from companion.ui.web.option_notes import stakes
+from companion.ui.web.option_wording import stakes
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()

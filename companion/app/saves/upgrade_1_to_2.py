@@ -76,18 +76,26 @@ class _People:
         held = [each for each in (*self.departures, *self.cast) if each["suit"] == suit]
         return str(held[tenure]["person"])
 
-    def free_namesake(self, name: str, *, by_alias: bool = False) -> dict[str, Any] | None:
-        """Someone of that name who holds no slot. One who left could be renamed in the lore."""
+    def free_namesake(self, person: Stored, *, by_alias: bool = True) -> dict[str, Any] | None:
+        """Someone who holds no slot, and has a person's name; or had it before being renamed."""
         present = {each["person"] for each in self.cast}
         for each in self.entities.values():
-            renamed = by_alias and each["origin"] == "cast" and name in each.get("aliases", ())
+            names = (each["name"], *(each.get("aliases", ()) if by_alias else ()))
             is_person = each["kind"] in ("person", "other") and each["origin"] != "heir"
-            if (renamed or (is_person and each["name"] == name)) and each["id"] not in present:
+            # Two of the cast with one name and different pronouns are two people.
+            is_another = not each.get("is_lore", True) and each["pronouns"] != person["pronouns"]
+            if (
+                person["name"] in names
+                and is_person
+                and not is_another
+                and each["id"] not in present
+            ):
                 return each
         return None
 
     def _relationship(self, person: Stored, suit: str, *, gone: bool) -> Stored:
-        entity = self.free_namesake(person["name"], by_alias=gone)
+        first_in_slot = all(each["suit"] != suit for each in self.departures)
+        entity = self.free_namesake(person, by_alias=gone or not first_in_slot)
         if entity is None:
             self.made += 1
             entity = self.entities[str(self.made)] = {
@@ -97,7 +105,7 @@ class _People:
                 "origin": "cast",
                 "is_lore": False,
             }
-        elif not entity.get("aliases") and all(each["suit"] != suit for each in self.departures):
+        elif not entity.get("aliases") and first_in_slot:
             entity |= {"origin": "cast", "taken": {}}  # the first in a slot was typed at the start
         entity["pronouns"] = person["pronouns"]
         return {"person": entity["id"], "suit": suit, "fragment": person["fragment"]}
@@ -125,7 +133,7 @@ def _step(old: Stored, people: _People) -> Stored:
             {"id": each["id"], "name": each["label"], "rule": each["note"]} for each in options[1:]
         ]
     elif do in ("slot.pronouns", "slot.fragment"):
-        known = people.free_namesake(old["person"]["name"])
+        known = people.free_namesake(old["person"])
         new["person"] = old["person"] | {"id": known["id"] if known else ""}
     return new
 

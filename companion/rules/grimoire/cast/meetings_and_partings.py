@@ -7,7 +7,9 @@ from companion.rules.engine.cards import SUIT_NAMES
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import Decision, EntryHead, Option
 from companion.rules.grimoire.cast import slots
+from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.cast.slots import empty_slots
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
@@ -61,7 +63,19 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
     person = _person(step)
     if (name := one_line(answer, "A name")) != person.name:
         person = Person(name)
+    if known := _namesake(move, name):
+        person = Person(known.name, known.pronouns or person.pronouns, id=known.id)
     move.then(replace(step, do="slot.pronouns", person=person))
+
+
+def _namesake(move: Move, name: str) -> Entity | None:
+    """Someone whom the story knows by this name now, and who is free to take a slot."""
+    state = move.state
+    for each in state.entities.values():
+        is_person = each.kind in ("person", "other") and each.origin != "heir"
+        if is_person and folded(each.name) == folded(name) and not state.is_in_cast(each):
+            return None if move.pack.hidden(each.name) else each
+    return None
 
 
 def _pronouns_decision(state: State, step: Step) -> Decision:
@@ -82,6 +96,7 @@ def _fragment_decision(state: State, step: Step) -> Decision:
 def _answer_fragment(move: Move, step: Step, answer: str) -> None:
     person = replace(_person(step), fragment=one_line(answer, "The fragment", LINE_LIMIT))
     move.state = slots.filled(move.state, step.suit, person)
+    person = move.state.slots[step.suit] or person  # who may have been renamed meanwhile
     text = (
         f"{opening_name(person.name)} ({person.pronouns}) {person.does('becomes')} "
         f"your {role(step.suit)} in {SUIT_NAMES[step.suit]}. {person.fragment}"
