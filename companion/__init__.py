@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from companion.journal.entries.entry import Entry
     from companion.journal.logs.log import Fork
     from companion.rules.engine.protocol import Decision, Event, Option, Refusal
-    from companion.rules.grimoire.story.lore import LoreChange
+    from companion.rules.grimoire.story.lore_edits import LoreChange
 
 __version__ = "1.1.0"
 __all__ = [

@@ -38,8 +38,7 @@ from companion.rules.grimoire.cast import wizard_sheet
 from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.rules.grimoire.spells import own_drawing
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story import lore
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 
 if TYPE_CHECKING:  # each is slow to load, and few commands need it
     from companion.app.muse.game_muse import Muse
@@ -244,7 +243,7 @@ class Session(GameReader):
         """Add, rename, join, pin or retire lore. It uses no turn, and can be undone."""
         self._check_head(head)
         state, change = lore_sources.before_edit(self._with_links(), change, self.public)
-        state, events = lore.edit(state, change)
+        state, events = grimoire.edit_lore(state, change, self.pack)
         source = next((e for e in self.journal.entries() if e.id == change.entry), None)
         return self._save({"lore": change.edit}, lore_sources.recorded(state, source), events)
 

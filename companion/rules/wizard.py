@@ -1,7 +1,7 @@
 """The wizard, their values, and the people in their life."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.rules.engine import grammar
 from companion.rules.engine.cards import RED, SUITS
@@ -27,6 +27,11 @@ class Person:
     pronouns: str = "they/them"
     fragment: str = ""  # how the relationship began
     id: str = ""  # of their entity, once they are in a game
+    condition: str = ""  # of that entity: empty for one who is here
+
+    @property
+    def addressed(self) -> str:
+        return grammar.addressed(self.name)
 
     @property
     def is_group(self) -> bool:
@@ -38,13 +43,13 @@ class Person:
 
     def opens(self, verb: str) -> str:
         """The start of a sentence: `Pell is`, or `The Lamplighters are`."""
-        return f"{grammar.opening_name(self.name)} {self.does(verb)}"
+        return f"{grammar.opening_name(self.addressed)} {self.does(verb)}"
 
     def sent(self, title: str) -> "Person":
         """Who takes a seat at an interlude: a group sends one of its number, under this title."""
         if not self.is_group:
-            return self
-        return Person(f"{grammar.group_possessive(self.name)} {title}", "they/them")
+            return replace(self, name=self.addressed)
+        return Person(f"{grammar.group_possessive(self.addressed)} {title}", "they/them")
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from companion.rules import games
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.entities import LORE_LIMIT
 from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import Ending, State
-from companion.rules.grimoire.story.lore import LIMIT as LORE_LIMIT
 from companion.rules.grimoire.story.setup import located
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View

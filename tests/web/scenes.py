@@ -16,7 +16,7 @@ from companion.rules import games
 from companion.rules.engine import cards
 from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.spell import Ornament, Spell
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 
 ROOT = Path(__file__).parents[2]
 WON = ROOT / "tests" / "formats" / "1" / "example"

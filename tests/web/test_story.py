@@ -8,7 +8,7 @@ import pytest
 
 from companion import GamePlan
 from companion.app.writing.editor_drafts import EditorDrafts
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 from tests.support import pages
 from tests.web import scenes
 

@@ -14,7 +14,7 @@ from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story import lore as lore_rules
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 
 if TYPE_CHECKING:
     from companion.app.privacy.public_game import PublicGame

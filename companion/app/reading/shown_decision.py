@@ -118,7 +118,7 @@ def for_page(
         and _may_have_other_names(after, game)
     ):
         public = game.public
-        lost = (each for each in after.lore if each.lost)
+        lost = (each for each in after.lore if each.condition)
         lore = _under_every_name(lost if entry.kind == "record" else _in_prompt(before), public)
         heading, prompt, *notes = (
             public.lines.in_play(text, lore) for text in (entry.heading, entry.prompt, *entry.notes)

@@ -113,6 +113,8 @@ class _People:
 
 def _entity(lore: Stored) -> dict[str, Any]:
     condition = _WHEN_LOST.get(lore["kind"], "lost") if lore["lost"] else ""
+    if lore["kind"] == "promise" and lore.get("mark") in ("kept", "broken"):
+        condition, lore = condition or lore["mark"], _without(lore, "mark")
     return _without(lore, "number", "lost") | {"id": str(lore["number"]), "condition": condition}
 
 

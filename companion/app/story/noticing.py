@@ -12,7 +12,7 @@ from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.view import View
 
 _OFFERS = 2

@@ -54,10 +54,11 @@ _NAMES = {
 
 
 class LoadedStock:
-    """A `Stock` from our files and a player's. Each file is read when it is first needed."""
+    """A `Stock` from our files, a location's and a player's. Each is read when first needed."""
 
-    def __init__(self, pack: Path | None = None) -> None:
-        folders = dict.fromkeys((paths.bundled("prompts"), pack or paths.bundled("prompts")))
+    def __init__(self, *packs: Path | None) -> None:
+        """Each of `packs` is laid over ours and over those before it."""
+        folders = dict.fromkeys((paths.bundled("prompts"), *filter(None, packs)))
         self._folders = [folder / FOLDER for folder in folders]
         self._topics: dict[str, dict[str, list[str]]] = {}
         self._themes: dict[str, tuple[str, ...]] = {}

@@ -21,9 +21,10 @@ from companion.content.packs.pack_files import (
     file_in,
     validation_faults,
 )
+from companion.rules.bluff.venue import Venue
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.pack import QuickStart
-from companion.rules.packs.storylet import Goal
+from companion.rules.packs.storylet import STANDINGS, Goal
 from companion.rules.wizard import Person
 
 MANIFEST = "location"
@@ -44,6 +45,22 @@ class _GoalForm(PackForm):
         return values
 
 
+_Standings = Annotated[list[NameText], Field(min_length=3, max_length=3)]
+
+
+class _BrunchForm(PackForm):
+    venue: NameText = Venue.name
+    tower: NameText = Venue.tower
+    adept: _Standings | None = None
+    charlatan: _Standings | None = None
+    arcane: _Standings | None = None
+    mundane: _Standings | None = None
+
+    def as_venue(self) -> Venue:
+        worded = {kind: tuple(words) for kind in STANDINGS if (words := getattr(self, kind))}
+        return Venue(self.venue, self.tower, worded)
+
+
 class _LocationForm(PackForm):
     name: NameText
     description: str = Field("", max_length=600)
@@ -62,6 +79,7 @@ class _LocationForm(PackForm):
     foes: list[PersonForm] = []
     names: list[NameText] = []
     prefixes: list[NameText] = []
+    brunch: _BrunchForm | None = None
 
 
 @dataclass(frozen=True)
@@ -82,11 +100,12 @@ class Location:
     arcs: dict[str, Literal["friend", "foe"]]
     people: QuickStart  # any of its lists may be empty
     names: tuple[str, ...]  # for the oracle
+    venue: Venue | None
 
     @property
     def setting(self) -> Setting:
         folder = "" if self.bundled else str(self.folder)
-        return Setting(self.id, self.name, self.threat, self.acts, folder)
+        return Setting(self.id, self.name, self.threat, self.acts, folder, self.venue)
 
     def quick_start(self, usual: QuickStart) -> QuickStart:
         """Its own lists, and the usual ones where it has too few."""
@@ -134,7 +153,12 @@ def read(folder: Path) -> Location:
     try:
         form = _LocationForm.model_validate(read_toml(file))
     except ValidationError as error:
-        keys = (*_LocationForm.model_fields, *_GoalForm.model_fields, *PersonForm.model_fields)
+        keys = (
+            *_LocationForm.model_fields,
+            *_GoalForm.model_fields,
+            *PersonForm.model_fields,
+            *_BrunchForm.model_fields,
+        )
         raise validation_faults(file, error, *keys) from error
     goals = tuple(Goal(each.id, each.text, tuple(each.values)) for each in form.goal)
     wizards, friends, foes = (
@@ -160,6 +184,7 @@ def read(folder: Path) -> Location:
         arcs,
         QuickStart(wizards, friends, foes, tuple(g.text for g in goals), tuple(form.prefixes)),
         tuple(form.names),
+        form.brunch.as_venue() if form.brunch else None,
     )
 
 

@@ -72,7 +72,8 @@ class LoadedPack:
     def stock(self) -> Stock:
         from companion.content.packs.interlude_stock import LoadedStock
 
-        return LoadedStock(self.folder.path)
+        location = self.storybook.location if self._setting else None
+        return LoadedStock(location.folder if location else None, self.folder.path)
 
     def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
         name = "quest-faces" if table == "quest" and key in FACES else table

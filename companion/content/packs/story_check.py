@@ -9,17 +9,18 @@ from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.toml import suggest
 from companion.content.books import catalogue
-from companion.content.packs import location_files
+from companion.content.packs import interlude_stock, location_files
 from companion.content.packs.location_files import Location
 from companion.content.packs.pack_files import faults_in, file_in
 from companion.content.packs.storybook import SHARED
 from companion.content.packs.storylet_files import STORY_TABLES, read_table
 from companion.content.packs.templating import STORY_FACTS, unfit
 from companion.glyph.location_emblems import DEVICES
+from companion.rules.grimoire.conditions import UNUSUAL
 from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.story.lore import PARTS
 from companion.rules.packs.pack import Facts
-from companion.rules.packs.storylet import LORE_ROLES, Storylet
+from companion.rules.packs.storylet import LORE_ROLES, SIDES, Storylet
 from companion.rules.wizard import Person, Wizard
 
 Tables = Mapping[str, Sequence[Storylet]]
@@ -27,11 +28,12 @@ Tables = Mapping[str, Sequence[Storylet]]
 _WITH_CARDS = ("research", "quest", "consort", "arcs")
 _NO_CONSEQUENCE = ("scene", "ending", "looking-back", "farewell", "first-words")
 _ONLY_IN = {
-    "who": ("farewell", "looking-back", "scene"),
+    "who": ("farewell", "looking-back", "scene", "consort"),
     "outcome": ("farewell",),
     **dict.fromkeys(("were", "are"), ("looking-back",)),
-    "began": ("arcs", "consort"),
+    "began": ("arcs", "consort", "parting"),
 }
+_ALWAYS_MARKS = ("turned", "one", "lately", *UNUSUAL, *SIDES, *LORE_KINDS, *PARTS)
 _FULL = Facts(
     Wizard("Ash", "they/them", "to topple the regime", {}),
     "Curiosity",
@@ -56,6 +58,7 @@ def check_location(folder: Path) -> list[str]:
     for key, given, ours in (("book", location.book, books), ("emblem", location.emblem, DEVICES)):
         if given and given not in ours:
             found.append(f"{where}: `{key}` is not one of ours. {suggest(given, ours)}")
+    found += interlude_stock.check(folder)
     return _with_gaps(found, _missing_beats(folder, tables, location.arcs, location))
 
 
@@ -116,7 +119,7 @@ class _Reachable:
         self.whens = {each.prompt.id: each.when for each in storylets}
         self.flags = {flag for option in options for flag in option.sets}
         marked = (*(option.marks for option in options), *(each.gives for each in storylets))
-        self.marks = {"turned", *LORE_KINDS, *PARTS, *(mark.partition(":")[2] for mark in marked)}
+        self.marks = {*_ALWAYS_MARKS, *(mark.partition(":")[2] for mark in marked)}
 
 
 def _why_never_dealt(
@@ -141,7 +144,7 @@ def _why_never_dealt(
         if flag not in known.flags or flag in storylet.unless:
             yield f"it requires `{flag}`, which is never so. Let some choice `sets` it."
     for need in storylet.needs:
-        if need.partition(":")[2] not in known.marks | {""}:
+        if not known.marks.issuperset(need.split(":")[1:]):
             yield f"it needs `{need}`, and nothing is marked so. Let some choice `marks` it."
     if storylet.card and table not in _WITH_CARDS:
         yield "this table has no cards. Remove `card`."
@@ -163,7 +166,8 @@ def _texts(storylet: Storylet) -> list[str]:
 def _without_fallback(table: str, storylet: Storylet, location: Location | None) -> Iterator[str]:
     """A fault for each role or fact that a prompt uses, and may be dealt without."""
     given = {need.partition(":")[0] for need in storylet.needs}
-    given |= {storylet.when, _side(storylet, location)}
+    given |= {_side(storylet, location), "" if storylet.prompt.stranger else storylet.side}
+    given |= {storylet.when} & set(SIDES)
     given |= {"duel": {"foe"}, "inheritance": {"ancestor"}, "progress": {"spell"}}.get(table, set())
     given |= {"foe"} if storylet.when == "duel" else set()
     for role in (*LORE_ROLES, "friend", "foe", "spell", "word", "ancestor"):
@@ -175,9 +179,8 @@ def _without_fallback(table: str, storylet: Storylet, location: Location | None)
                 f"ways with {{% if {role} %}}."
             )
     for option in storylet.prompt.consequences:
-        for role in (
-            spec.partition(":")[0] for spec in (option.takes, option.restores, option.marks)
-        ):
+        changed = (option.takes, option.restores, option.marks, option.to, *option.becomes)
+        for role in (spec.partition(":")[0] for spec in (*changed, storylet.owed_to)):
             if role and role not in given | storylet.uses:
                 yield f"it changes `{role}`, which it does not have. Add it to `needs`."
     for fact, tables in _ONLY_IN.items():
@@ -187,7 +190,9 @@ def _without_fallback(table: str, storylet: Storylet, location: Location | None)
 
 def _bad_templates(table: str, storylet: Storylet) -> Iterator[str]:
     needed = {need.partition(":")[0] for need in storylet.needs}
-    least = {f: "" if f in LORE_ROLES and f not in needed else "the mill" for f in STORY_FACTS}
+    least: dict[str, str | Person] = {
+        f: "" if f in LORE_ROLES and f not in needed else "the mill" for f in STORY_FACTS
+    }
     for text in _texts(storylet):
         quoting = table == "first-words" and text == storylet.prompt.text
         situations = {"": _FULL, " when its roles are empty": replace(_FULL, story=least)}

@@ -26,6 +26,10 @@ class LoadedStorybook:
         self._tables: dict[str, list[Storylet]] = {}
 
     @property
+    def introduction(self) -> str:
+        return self.location.description if self.location else ""
+
+    @property
     def goals(self) -> Sequence[Goal]:
         return self.location.goals if self.location else ()
 

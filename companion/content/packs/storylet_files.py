@@ -1,6 +1,7 @@
 """Read the prompts of a location, or of a pack's `story` folder, with their conditions."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
@@ -20,12 +21,13 @@ from companion.content.packs.pack_files import (
 )
 from companion.content.packs.templating import TEXT_LIMIT
 from companion.rules.engine.cards import SUIT_NAMES
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.state import Ending
 from companion.rules.grimoire.story.lore import QUESTIONS
 from companion.rules.grimoire.story.pacing import OPENING
 from companion.rules.packs.consequence import Prompt
-from companion.rules.packs.storylet import LORE_ROLES, OTHER_NEEDS, Storylet
+from companion.rules.packs.storylet import CONDITION_ROLES, LORE_ROLES, OTHER_NEEDS, SIDES, Storylet
 
 _NUMBERS = tuple(map(str, range(1, 10)))
 
@@ -33,20 +35,42 @@ _NUMBERS = tuple(map(str, range(1, 10)))
 STORY_TABLES: dict[str, tuple[str, ...]] = {
     "opening": tuple(OPENING),
     **dict.fromkeys(("research", "perform", "discover", "heal", "failure"), ()),
-    "quest": ("first", "middle", "last"),
-    "consort": ("friend", "foe"),
+    "quest": ("first", "middle", "last", "empty"),
+    "consort": ("friend", "foe", "held"),
+    "parting": ("dead", "away", "held"),
     "arcs": _NUMBERS,
     **dict.fromkeys(("trial", "value", "inheritance", "first-words"), ()),
     "omen": (*_NUMBERS, "last"),
     "progress": _NUMBERS,
     "ending": get_args(Ending),
-    "looking-back": ("kept", "lost", "changed", "unchanged"),
-    "farewell": ("friend", "foe", "gone"),
+    "looking-back": ("kept", "lost", "given", "changed", "unchanged"),
+    "farewell": ("friend", "foe", "gone", "dead", "reconciled", "estranged"),
     "brunch": ("won", "lost", "interrupted"),
-    "duel": ("won", "lost"),
-    "scene": ("friend", "foe", *LORE_KINDS),
+    "duel": ("won", "lost", "killed"),
+    "scene": ("friend", "foe", *LORE_KINDS, *conditions.UNUSUAL),
 }
-_NEEDS_WHEN = ("opening", "consort", "arcs", "ending", "looking-back", "farewell", "brunch", "duel")
+_NEEDS_WHEN = (
+    "opening",
+    "consort",
+    "arcs",
+    "parting",
+    "ending",
+    "looking-back",
+    "farewell",
+    "brunch",
+    "duel",
+)
+
+# The kind of lore in each role that has only one.
+_KINDS = {
+    **{word: conditions.kind_having(word) for word in CONDITION_ROLES},
+    **{kind: kind for kind in QUESTIONS},
+    **dict.fromkeys((*SIDES, "holder"), "person"),
+    "home": "place",
+    "treasure": "thing",
+}
+# A prompt about someone in one of these conditions has this theme, whether or not it says so.
+_THEMES = {"dead": "death", "held": "confinement"}
 
 _TAG = re.compile(r"\{[{%](.*?)[}%]\}", re.DOTALL)
 _WordList = Annotated[list[Annotated[str, Word]], Listed]
@@ -60,10 +84,20 @@ def _role(spec: str, known: tuple[str, ...] = LORE_ROLES) -> str:
     return spec
 
 
+def _change(spec: str) -> str:
+    role, _, condition = _role(spec, LORE_ROLES + SIDES).partition(":")
+    words = conditions.words_for(_KINDS.get(role, "other"))
+    if condition not in words:
+        raise ValueError(f"write it as `{role}:{words[1]}`. It may be: {', '.join(words)}")
+    return spec
+
+
 class _StoryConsequence(ConsequenceForm):
     then: str = Field("", max_length=TEXT_LIMIT)
     takes: Annotated[str, Word] = ""
     restores: Annotated[Literal["", "lost"], Word] = ""
+    becomes: _WordList = []
+    to: Annotated[str, Word] = ""
     marks: Annotated[str, Word] = ""
     sets: _WordList = []
     raises: Annotated[Literal["", "discover", "quest", "consort", "heal"], Word] = ""
@@ -72,6 +106,15 @@ class _StoryConsequence(ConsequenceForm):
     new_value: bool = False
 
     _roles = field_validator("takes", "marks")(lambda spec: _role(spec))
+
+    @model_validator(mode="after")
+    def _mark_that_is_a_condition(self) -> Self:
+        if self.marks in ("promise:kept", "promise:broken"):
+            self.becomes, self.marks = [*self.becomes, self.marks], ""
+        return self
+
+    _holder = field_validator("to")(lambda spec: _role(spec, LORE_ROLES + SIDES))
+    _changes = field_validator("becomes")(lambda specs: [_change(spec) for spec in specs])
 
 
 class _StoryletForm(PromptForm):
@@ -88,7 +131,11 @@ class _StoryletForm(PromptForm):
     requires: _WordList = []
     unless: _WordList = []
     gives: Annotated[str, Word] = ""
+    owed_to: Annotated[str, Word] = ""
     ask: str = Field("", max_length=TEXT_LIMIT)
+    side: Annotated[Literal["", "friend", "foe"], Word] = ""
+
+    _owed = field_validator("owed_to")(lambda spec: _role(spec, LORE_ROLES + SIDES))
 
     @field_validator("needs")
     @classmethod
@@ -113,6 +160,11 @@ class _StoryletForm(PromptForm):
         """Its id, its arc and what it follows get the prefix, so that no two folders clash."""
         self.id = prefix + self.id
         prompt = self.prompt()
+        changes = (spec for each in prompt.consequences for spec in each.becomes)
+        about = [*(need.partition(":")[0] for need in self.needs), self.when]
+        about += [spec.partition(":")[2] for spec in changes]
+        themes = (*prompt.themes, *(_THEMES[word] for word in about if word in _THEMES))
+        prompt = replace(prompt, themes=tuple(dict.fromkeys(themes)))
         return Storylet(
             prompt,
             self.when.lower(),
@@ -126,8 +178,10 @@ class _StoryletForm(PromptForm):
             requires=tuple(self.requires),
             unless=tuple(self.unless),
             gives=self.gives,
+            owed_to=self.owed_to,
+            side=self.side,
             ask=self.ask,
-            uses=facts_used(prompt, self.ask),
+            uses=facts_used(prompt, self.ask) | ({"holder"} & set(self.needs)),
             own=own,
         )
 
@@ -179,8 +233,12 @@ def _misplaced(table: str, storylet: Storylet) -> str:
     if storylet.when not in occasions and (storylet.when or table in _NEEDS_WHEN):
         use = f"Use one of: {' '.join(occasions)}." if occasions else "Remove it."
         return f"`when` is {'not right for this table' if storylet.when else 'missing'}. {use}"
-    if (table == "arcs") != bool(storylet.arc):
-        return "`arc` belongs to each prompt of arcs.toml, and to no other."
+    if (table == "arcs") != bool(storylet.arc) and table != "parting":
+        return "`arc` belongs to each prompt of arcs.toml, and to no other but a parting."
+    if table == "parting" and not (storylet.arc or storylet.side):
+        return 'a parting needs an `arc`, or else `side = "friend"` or `"foe"`.'
+    if storylet.side and not (table == "parting" or storylet.prompt.stranger):
+        return "`side` belongs to a parting, or to a prompt with a `stranger`. Remove it."
     if table == "trial" and len(options) != 2:
         return "a trial needs a `choice` of two: what comes of casting, and then the harm."
     if table != "arcs" and any(each.closes or each.turns for each in options):

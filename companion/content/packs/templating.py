@@ -20,7 +20,8 @@ from companion.rules.packs.storylet import LORE_ROLES
 from companion.rules.wizard import Person
 
 TEXT_LIMIT = 4000
-STORY_FACTS = (*LORE_ROLES, "threat", "location", "began", "who", "outcome", "were", "are")
+_NAMED = (*LORE_ROLES, "who")  # these have pronouns, whatever their kind
+STORY_FACTS = (*_NAMED, "threat", "location", "tower", "began", "outcome", "were", "are")
 
 _ABOUT = ("name", "one", "group")
 _PRONOUNS = ("they", "them", "their", "theirs", "themself")
@@ -128,9 +129,15 @@ def render(text: str, facts: Facts) -> str:
         "quote": QUOTE,
     }
     if facts.story is not None:
-        told = {name: facts.story.get(name, "") for name in STORY_FACTS}
+        told = {name: _story_fact(name, facts.story.get(name, "")) for name in STORY_FACTS}
         return _with_capitals(fill(text, _flagged(names | told)))
     return fill(text, names)
+
+
+def _story_fact(name: str, fact: str | Person) -> str | TemplatePerson:
+    if isinstance(fact, Person):
+        return someone(fact.name, fact.pronouns)
+    return TemplatePerson(fact, *_FORMS["it"], real=bool(fact)) if name in _NAMED else fact
 
 
 def _flagged(names: Mapping[str, object]) -> dict[str, object]:
@@ -138,7 +145,7 @@ def _flagged(names: Mapping[str, object]) -> dict[str, object]:
     flagged = dict(names)
     for key, fact in names.items():
         if isinstance(fact, TemplatePerson):
-            flagged[key] = replace(fact, name=_NAME_SIGN + fact.name)
+            flagged[key] = replace(fact, name=fact.name and _NAME_SIGN + fact.name)
         elif fact and key not in ("word", "goal", "quote", "outcome"):
             flagged[key] = f"{_NAME_SIGN}{fact}"
     return flagged
@@ -161,7 +168,7 @@ def fill(text: str, names: Mapping[str, object]) -> str:
     except (TemplateError, TypeError, ValueError) as error:
         raise BadTemplate(str(error).rstrip(".")) from error
     for person in names.values():
-        if isinstance(person, TemplatePerson):
+        if isinstance(person, TemplatePerson) and person.name:
             filled = _in_good_english(filled, person)
     return filled
 
@@ -179,7 +186,7 @@ def _in_good_english(text: str, person: TemplatePerson) -> str:
 
 def _cast(person: Person | None, role: str) -> TemplatePerson:
     if person:
-        return someone(person.name, person.pronouns)
+        return someone(person.addressed, person.pronouns)
     return TemplatePerson(_STAND_INS[role], *_FORMS["they"], real=False)
 
 

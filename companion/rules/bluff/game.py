@@ -6,7 +6,7 @@ from companion.base.messages import remedy
 from companion.rules.bluff import boasts, talk, wording
 from companion.rules.bluff.boasts import CHALLENGE
 from companion.rules.bluff.state import FEWEST, MOST, BluffState, Reckoning, Reputation
-from companion.rules.bluff.talk import TITLE, Brunch
+from companion.rules.bluff.talk import Brunch
 from companion.rules.bluff.view import BluffView, seen_by
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import in_words, sentences
@@ -95,7 +95,7 @@ def _youngest_decision(state: BluffState) -> Decision:
     )
     default = Chance(f"{state.seed}:youngest").choice(options).id
     prompt = "The youngest boasts first. Who is that?"
-    return Decision("bluff.youngest", "pick", prompt, default, options, title=TITLE)
+    return Decision("bluff.youngest", "pick", prompt, default, options, title=state.venue.title)
 
 
 def _dice_decision(state: BluffState, at: int) -> Decision:

@@ -1,23 +1,16 @@
 """The whole state of a brunch. Its fields are stored."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, field
 from typing import Literal
 
 from companion.rules.bluff.boasts import Boast
-from companion.rules.engine.english import listed
+from companion.rules.bluff.venue import Venue
 from companion.rules.interlude.move import Interlude
 from companion.rules.interlude.seats import Seat
 
 FULL, SHORT = 5, 3
 FEWEST, MOST = 2, 6
 
-# What is said of one point, of two, and of more.
-_REPUTES = {
-    "adept": ("rather Adept", "a known Adept", "an Adept of the first water"),
-    "charlatan": ("something of a Charlatan", "a known Charlatan", "a thundering Charlatan"),
-    "arcane": ("a little Arcane", "decidedly Arcane", "too Arcane to sit next to"),
-    "mundane": ("a little Mundane", "decidedly Mundane", "as Mundane as a turnip"),
-}
 # A school that is given as what one is, such as Necromancer, cannot follow "of".
 _PRACTITIONER = ("er", "or", "ist", "ian", "ess", "mage", "witch", "wizard", "druid", "lock", "ic")
 
@@ -43,11 +36,9 @@ class Reputation:
         """Those of which anything remains."""
         return tuple(kind for kind, count in asdict(self.net).items() if count)
 
-    @property
-    def words(self) -> str:
+    def words_at(self, venue: Venue) -> str:
         """What remains, as `a known Adept and a little Mundane`. It is empty if nothing does."""
-        points = asdict(self.net)
-        return listed([_REPUTES[kind][min(points[kind], 3) - 1] for kind in self.kinds])
+        return venue.standing(asdict(self.net))
 
     @property
     def brief(self) -> str:
@@ -111,6 +102,7 @@ class Reckoning:
 class BluffState(Interlude):
     kind: Literal["bluff"] = "bluff"
     seats: tuple[Boaster, ...]
+    venue: Venue = field(default_factory=Venue)
     turn: int | None = None  # None until the youngest is known, and once brunch is over
     hands: tuple[tuple[int, ...], ...] = ()  # secret
     shown: tuple[tuple[int, ...], ...] = ()  # the hands at the last challenge

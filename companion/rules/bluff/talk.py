@@ -10,7 +10,6 @@ from companion.rules.interlude import seats
 from companion.rules.interlude.move import InterludeMove
 from companion.rules.wizard import Person
 
-TITLE = "Brunch at the Greasy Grimoire"
 _TIMES = ("never", "once", "twice")
 
 Brunch = InterludeMove[BluffState]
@@ -125,7 +124,7 @@ def score(state: BluffState, reckoning: Reckoning) -> str:
 def standings(state: BluffState, among: list[int] | None = None) -> str:
     said = [
         f"{'you are' if _is_you(state, at) else f'{seat.name} is'} "
-        f"{seat.points.words or 'not talked about'}"
+        f"{seat.points.words_at(state.venue) or 'not talked about'}"
         for at, seat in enumerate(state.seats)
         if among is None or at in among
     ]
@@ -145,7 +144,7 @@ def account(state: BluffState, end: str) -> EntryHead:
     people = seats.people(state.seats)
     result = [*(_tally(state, at) for at in people), end]
     result += [] if state.inside else [standings(state, people or None)]
-    heading = "The end of brunch" if state.entered else TITLE
+    heading = "The end of brunch" if state.entered else state.venue.title
     return EntryHead("brunch", heading, notes=(*_opening_lines(state), sentences(*result)))
 
 
@@ -176,7 +175,7 @@ def _enter(brunch: Brunch, heading: str, deed: str) -> str:
         if said.line or not heard:
             heard.insert(0, boast_text(state, said))
     key, prompt = f"{state.seed}.{state.moves}", "\n\n".join((*_opening_lines(state), *heard, deed))
-    heading = heading if state.entered else TITLE
+    heading = heading if state.entered else state.venue.title
     brunch.enter(EntryHead("brunch", heading, prompt=prompt, optional=True, about={"words": key}))
     brunch.set(entered=True, unwritten=())
     return key

@@ -7,6 +7,7 @@ from typing import Literal
 from companion.rules.bluff import boasts
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
+from companion.rules.bluff.venue import Venue
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class BluffView:
     shown: tuple[tuple[int, ...], ...]  # every hand, at the last challenge
     ending: Literal["won", "interrupted"] | None
     winner: int | None
+    venue: Venue
     kind: Literal["bluff"] = "bluff"
 
     @property
@@ -47,4 +49,5 @@ def seen_by(state: BluffState, me: int | None) -> BluffView:
         shown=state.shown,
         ending=state.ending,
         winner=state.winner,
+        venue=state.venue,
     )

@@ -62,5 +62,13 @@ def one_of(group: str) -> str:
 
 def opening_name(name: str) -> str:
     """A name as it opens a sentence. Only a word that is no part of the name gains a capital."""
-    plain = name.startswith(("the ", "a ", "an ", "my ", "our ", "one of ", "someone from "))
+    plain = name.startswith(
+        ("the ", "a ", "an ", "my ", "our ", "your ", "one of ", "someone from ")
+    )
     return name[0].upper() + name[1:] if plain else name
+
+
+def addressed(name: str, whose: str = "your") -> str:
+    """A name as the game says it to the player: `my mother` is `your mother`."""
+    first, space, rest = name.partition(" ")
+    return f"{whose} {rest}" if space and first.lower() in ("my", "our") else name

@@ -4,21 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from companion.base import nouns
+from companion.rules.engine import grammar
+from companion.rules.grimoire import conditions
+from companion.rules.grimoire.conditions import Condition
+from companion.rules.wizard import Person
+
 LoreKind = Literal["person", "place", "thing", "promise", "spell", "other"]
 LORE_KINDS: tuple[LoreKind, ...] = get_args(LoreKind)
 
 # Where its name came from: a prompt's question, the player's own edit, a wikilink, a slot of the
 # cast, or an ancestor's game.
 Origin = Literal["named", "added", "link", "cast", "heir"]
-
-# What has become of it. Empty is the usual condition: a person is here, and a thing is had.
-Condition = Literal["", "away", "lost", "gone", "broken"]
-_WHEN_LOST: Mapping[LoreKind, Condition] = {"person": "away", "place": "gone", "promise": "broken"}
-
-
-def lost_condition(kind: LoreKind) -> Condition:
-    """The condition of something of this kind that the story has taken from the wizard."""
-    return _WHEN_LOST.get(kind, "lost")
 
 
 @dataclass(frozen=True)
@@ -37,6 +34,8 @@ class Entity:
     is_lore: bool = True  # it is listed, and may come back in a prompt; else it is only in the cast
     pronouns: str = ""
     condition: Condition = ""
+    since: int = 0  # the turn on which it came to be in that condition
+    holder: str = ""  # the id of whoever was given this thing, or is owed this promise
     prompt: str = ""  # the id of the prompt that gave it
     part: str = ""  # `home` or `treasure`, from the opening
     mark: str = ""  # a word for what the story has done to it, such as `watched`
@@ -49,14 +48,32 @@ class Entity:
 
     @property
     def lost(self) -> bool:
-        return bool(self.condition)
+        return self.condition not in ("", "kept")
+
+    @property
+    def condition_word(self) -> str:
+        return conditions.word(self.kind, self.condition)
+
+    @property
+    def is_plural(self) -> bool:
+        """Whether its name takes a plural verb, as a group's does, or `the spectacles`."""
+        if self.kind == "person":
+            return grammar.is_group(self.name, self.pronouns)
+        return self.kind != "promise" and nouns.is_plural(self.name)
 
     @property
     def addressed(self) -> str:
         """Its name as the game says it: `my ring` is `your ring`, unless it is inherited."""
-        first, space, rest = self.name.partition(" ")
-        whose = "the last wizard's" if self.origin == "heir" else "your"
-        return f"{whose} {rest}" if space and first.lower() in ("my", "our") else self.name
+        return grammar.addressed(
+            self.name, "the last wizard's" if self.origin == "heir" else "your"
+        )
+
+    @property
+    def as_person(self) -> Person:
+        """What a template is given: the name that the game says, with pronouns for any kind."""
+        if self.kind == "person":
+            return Person(self.addressed, self.pronouns or Person.pronouns, id=self.id)
+        return Person(self.addressed, "they, plural" if self.is_plural else "it/its", id=self.id)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -70,3 +87,4 @@ class Relationship:
     person: str  # the id of an entity
     suit: str
     fragment: str = ""  # how it began
+    absent: bool = False  # it ended because they had died or left

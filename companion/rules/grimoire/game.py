@@ -19,7 +19,9 @@ from companion.rules.grimoire.prompts import prompting
 from companion.rules.grimoire.spells import open_spells, spell_completion
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story import lore_edits, redealing
 from companion.rules.grimoire.story import steps as story
+from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.table import actions, deck, interludes, quest, turn
 from companion.rules.grimoire.view import View, table_of
 from companion.rules.interlude_games import INTERLUDES
@@ -88,8 +90,19 @@ def pass_prompt(state: State, pack: Pack) -> tuple[State, list[Event]]:
     if state.asking is None or state.asking.neutral:
         raise Refusal("There is no prompt to pass just now. Answer the decision as it stands.")
     move = Move(state, pack)
-    prompting.make_neutral(move)
+    if state.story:
+        redealing.pass_prompt(move)
+    else:
+        prompting.make_neutral(move)
     move.tell("passed", "You pass that prompt, and another takes its place.")
+    return move.state, move.events
+
+
+def edit_lore(state: State, change: LoreChange, pack: Pack) -> tuple[State, list[Event]]:
+    """Make the player's own change to the lore, or say what has become of one of the cast."""
+    move = Move(state, pack)
+    lore_edits.edit(move, change)
+    _runner(state).play_on(move)
     return move.state, move.events
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from companion.rules.bluff.state import BluffState, Reputation
+from companion.rules.bluff.venue import Venue
 from companion.rules.duel.state import DuelSpell, DuelState
 from companion.rules.engine.cards import SUITS, Card, suit
 from companion.rules.grimoire.entity import Entity, Relationship
@@ -45,6 +46,10 @@ class Asking:
     suit: str = ""  # of the arc or the value that it is about
     recalls: tuple[Recall, ...] = ()
     arrives: bool = False  # it is written as a Quest's last stop
+    people: Mapping[str, str] = field(default_factory=dict)  # the id of its `friend` and `foe`
+    named: tuple[str, ...] = ()  # the ids of everyone and everything that it speaks of
+    owed_to: str = ""  # the id of whoever is owed the promise that it gives
+    occasion: Step | None = None  # for which it was dealt
 
 
 @dataclass(frozen=True)
@@ -123,12 +128,19 @@ class State:
         return dict.fromkeys(SUITS) | {each.suit: self._person_in(each) for each in self.cast}
 
     @property
+    def present(self) -> Mapping[str, Person]:
+        """Those in the slots who are here."""
+        return {suit: who for suit, who in self.slots.items() if who and not who.condition}
+
+    @property
     def departed(self) -> tuple[Person, ...]:
         return tuple(map(self._person_in, self.departures))
 
     def _person_in(self, relationship: Relationship) -> Person:
         entity = self.entities[relationship.person]
-        return Person(entity.name, entity.pronouns, relationship.fragment, entity.id)
+        return Person(
+            entity.name, entity.pronouns, relationship.fragment, entity.id, entity.condition
+        )
 
     def times_vacated(self, suit: str) -> int:
         return sum(each.suit == suit for each in self.departures)
@@ -144,6 +156,10 @@ class State:
         """Oldest first."""
         listed = (each for each in self.entities.values() if each.is_lore)
         return tuple(sorted(listed, key=lambda each: int(each.id)))
+
+    @property
+    def venue(self) -> Venue:
+        return (self.story and self.story.setting.venue) or Venue()
 
     @property
     def calm(self) -> bool:

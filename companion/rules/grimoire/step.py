@@ -30,6 +30,7 @@ class Step:
     suit: str = ""  # of a slot or a value
     person: Person | None = None  # one who is not in that slot yet, or may be gone from it by then
     arc: str = ""  # an arc's id
+    entity: str = ""  # an entity's id
     default: str = ""  # for an answer that is typed
 
     # A prompt to deal

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from companion.rules.bluff.venue import Venue
+
 CALM_TURNS = 3  # at the start, in which a joker is no omen
 
 
@@ -27,6 +29,8 @@ class Arc:
     length: int = 5
     turn: int = 0  # of the last beat
     outcome: str = ""  # how it closed, to follow the name: `left by the river gate`
+    cut: bool = False  # it closed before its time, because its person had died or left
+    set_aside: bool = False  # a beat was passed, so no later one can build on it
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Setting:
     threat: str
     acts: tuple[str, ...]
     folder: str = ""  # of a player's own
+    venue: Venue | None = None  # of brunch, if it has its own
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ class Story:
     act: int = 1
     arcs: tuple[Arc, ...] = ()
     flags: tuple[str, ...] = ()  # set by what the player chose
+    passed: tuple[str, ...] = ()  # the ids of the prompts from which nothing may follow
     due: tuple[DueBeat, ...] = ()
     debt: int = 0
     last_turn: int = 0  # once the last omen has come
@@ -77,4 +83,5 @@ class Story:
     spells_noted: int = 0
 
     boast: Recall | None = None  # one that is still to be proved
+    brunch: tuple[str, ...] = ()  # what happened at the last one: some of `storylet.AT_BRUNCH`
     seconds: tuple[str, ...] = ()  # the ids of the friends who have stood as one

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from companion.rules.bluff.state import Reputation
+from companion.rules.bluff.venue import Venue
 from companion.rules.duel.state import DuelSpell
 from companion.rules.engine import cards
 from companion.rules.engine.cards import Card
@@ -73,6 +74,13 @@ class View:
     first_values: Mapping[str, str] = field(default_factory=dict)
     debt: int = 0
     last_turn: bool = False
+    venue: Venue = field(default_factory=Venue)
+    named: tuple[str, ...] = ()  # the ids of those whom the prompt on the table speaks of
+
+    @property
+    def standing(self) -> str:
+        """The wizard's reputation in words. It is empty if they have none."""
+        return self.reputation.words_at(self.venue)
 
     @property
     def completed(self) -> list[Spell]:
@@ -151,10 +159,12 @@ def table_of(state: State) -> View:
         seen,
         location=story.setting,
         act=story.act,
-        arcs=tuple(_arc_view(state, arc) for arc in story.arcs if arc.beats),
+        arcs=tuple(_arc_view(state, arc) for arc in story.arcs if arc.beats and not arc.set_aside),
         first_values=story.first_values,
         debt=story.debt,
         last_turn=state.is_last_turn,
+        venue=state.venue,
+        named=state.asking.named if state.asking else (),
     )
 
 

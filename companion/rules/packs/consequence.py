@@ -17,6 +17,10 @@ class Consequence:
     then: str = ""  # what is asked of one who has chosen it
     takes: str = ""  # a role
     restores: str = ""
+    becomes: tuple[
+        str, ...
+    ] = ()  # each a role, or `friend` or `foe`, and its condition: `foe:dead`
+    to: str = ""  # the role of whoever is given a thing
     marks: str = ""  # a role and its new mark: `place:watched`
     sets: tuple[str, ...] = ()  # flags
     raises: str = ""  # an action, which costs 1 Coin more

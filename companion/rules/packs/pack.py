@@ -26,7 +26,7 @@ class Facts:
     word: str = ""
     spell: str = ""
     ancestor: str = ""
-    story: Mapping[str, str] | None = None  # in a located game: the roles, the threat and so on
+    story: Mapping[str, str | Person] | None = None  # in a located game: the roles, and the threat
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,32 @@ from typing import Protocol
 
 from companion.rules.packs.consequence import Prompt
 
-# Roles that a prompt fills from the lore. After a colon may come a mark or a kind: `lost:person`.
+# Roles that a prompt fills from the lore. After colons may come marks or a kind: `lost:person`.
+CONDITION_ROLES = ("dead", "away", "held", "given", "destroyed", "barred", "gone", "kept", "broken")
 LORE_ROLES = (
     *("person", "place", "thing", "promise", "anything", "lost"),
     *("home", "treasure", "heirloom", "old_spell"),
+    *CONDITION_ROLES,
+    "holder",  # whoever was given the prompt's thing, or is owed its promise
 )
+SIDES = ("friend", "foe")
 # A standing at Wizard Tower, from brunch. A prompt may need one, or be kept away by it.
 STANDINGS = ("adept", "charlatan", "arcane", "mundane")
+# What may have happened at the last brunch: the wizard was caught bluffing, or doubted wrongly, or
+# a mishap broke it up.
+AT_BRUNCH = ("caught", "doubted", "mishap")
 # What else a prompt may need.
-OTHER_NEEDS = ("friend", "foe", "spell", "word", "ancestor", "debt", "wound", "boast", *STANDINGS)
+OTHER_NEEDS = (
+    *SIDES,
+    "spell",
+    "word",
+    "ancestor",
+    "debt",
+    "wound",
+    "boast",
+    *STANDINGS,
+    *AT_BRUNCH,
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +49,9 @@ class Storylet:
     needs: tuple[str, ...] = ()
     requires: tuple[str, ...] = ()  # flags
     unless: tuple[str, ...] = ()
-    gives: str = ""  # a kind of lore, and after a colon its mark or its part: `place:home`
+    gives: str = ""  # a kind of lore, and after a colon its mark, part or condition: `place:home`
+    owed_to: str = ""  # the role of whoever is owed the promise that it gives
+    side: str = ""  # what its stranger could become, or what the one who is parted from was
     ask: str = ""  # the question that names it
     uses: frozenset[str] = frozenset()  # the facts that its templates mention
     own: bool = False  # it is the location's
@@ -54,6 +73,10 @@ class ArcPlan:
 
 
 class Storybook(Protocol):
+    @property
+    def introduction(self) -> str:
+        """What the location is, in a sentence or two."""
+
     @property
     def goals(self) -> Sequence[Goal]: ...
 

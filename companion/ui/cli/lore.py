@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from companion.rules.grimoire.story.lore import LORE_EDITS, LoreChange
+from companion.rules.grimoire.story.lore_edits import LORE_EDITS, LoreChange
 from companion.ui.cli import options
 from companion.ui.cli.options import GameName, Journals, Json
 from companion.ui.json.output import print_json

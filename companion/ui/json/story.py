@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.app.session import Session
 from companion.rules.engine.protocol import Event, Refusal
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 
 _EXAMPLES = {
     "lore": '{"lore": {"edit": "add", "name": "Old Pell", "to": "person"}}',

@@ -41,7 +41,10 @@ def _who_plays(seat: Seat, mine: bool) -> str:
 def _bluff_facts(view: BluffView) -> list[list[str]]:
     """For each seat, its number of dice and its reputation."""
     return [
-        [{0: "out", 1: "1 die"}.get(seat.dice, f"{seat.dice} dice"), seat.points.words]
+        [
+            {0: "out", 1: "1 die"}.get(seat.dice, f"{seat.dice} dice"),
+            seat.points.words_at(view.venue),
+        ]
         for seat in view.seats
     ]
 

@@ -3,7 +3,7 @@
 from companion.app.session import Session
 from companion.rules.engine.protocol import Event, Refusal
 from companion.rules.grimoire.entity import LORE_KINDS
-from companion.rules.grimoire.story.lore import LORE_EDITS, LoreChange
+from companion.rules.grimoire.story.lore_edits import LORE_EDITS, LoreChange
 from companion.rules.grimoire.story.oracle import ODDS
 from companion.ui import terminal
 from companion.ui.plain import writing

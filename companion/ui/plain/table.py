@@ -28,7 +28,7 @@ def show_wizard(view: View) -> None:
     for suit, person in view.slots.items():
         who = f"{person.name}, {role(suit)}" if person else f"no {role(suit)}"
         say(f"{wizard.values[suit]} · {who}", first=f"  {cards.SUIT_SIGNS[suit]} ")
-    if reputation := view.reputation.words:
+    if reputation := view.standing:
         say(reputation, first="  Reputation: ")
     for spell in view.finished:
         if spell.fate == "complete":

@@ -11,6 +11,8 @@ from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story_state import Recall
 
+LORE_LIMIT = 500
+
 
 def folded(name: str) -> str:
     """`The Mill` and `mill` are one name."""
@@ -35,6 +37,13 @@ def created(
 def changed(state: State, entity: Entity, **changes: Any) -> State:
     now = replace(state.entities[entity.id], **changes)
     return state.changed(entities={**state.entities, entity.id: now})
+
+
+def remembered(state: State, entity: Entity) -> State:
+    """The state with one of the cast in the lore too, if it has room and lacks that name."""
+    if entity.is_lore or len(state.lore) >= LORE_LIMIT or called(entity.name, state.lore):
+        return state
+    return changed(state, entity, is_lore=True, seen=state.turn)
 
 
 def renamed(state: State, entity: Entity, name: str) -> State:
@@ -78,8 +87,11 @@ def absorbed(state: State, entity: Entity, other: Entity) -> State:
     def step(old: Step) -> Step:
         person = old.person and replace(old.person, id=present(old.person.id))
         candidates = tuple(dict.fromkeys(map(present, old.candidates)))
-        return replace(old, person=person, candidates=candidates)
+        return replace(old, person=person, candidates=candidates, entity=present(old.entity))
 
+    for each in state.entities.values():
+        if each.holder == entity.id:
+            state = changed(state, each, holder=other.id)
     state = _without(state, entity).changed(
         agenda=tuple(map(step, state.agenda)),
         cast=relationships(state.cast),
@@ -92,7 +104,10 @@ def absorbed(state: State, entity: Entity, other: Entity) -> State:
     if asking := state.asking:
         roles = {role: present(id) for role, id in asking.roles.items()}
         recalls = tuple(map(recall, asking.recalls))
-        state = state.changed(asking=replace(asking, roles=roles, recalls=recalls))
+        asking = replace(asking, people={side: present(id) for side, id in asking.people.items()})
+        named = tuple(dict.fromkeys(map(present, asking.named)))
+        asking = replace(asking, roles=roles, recalls=recalls, named=named)
+        state = state.changed(asking=replace(asking, owed_to=present(asking.owed_to)))
     return state
 
 

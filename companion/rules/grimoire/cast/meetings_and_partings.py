@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import SUIT_NAMES
 from companion.rules.engine.grammar import opening_name
-from companion.rules.engine.protocol import Decision, EntryHead, Option
+from companion.rules.engine.protocol import Decision, EntryHead, Option, Refusal
 from companion.rules.grimoire.cast import slots
 from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.cast.slots import empty_slots
@@ -16,11 +16,14 @@ from companion.rules.grimoire.step import Step
 from companion.rules.wizard import LINE_LIMIT, Person, one_line, role
 
 
-def lose_person(move: Move, suit: str) -> None:
+def lose_person(move: Move, suit: str, *, absent: bool = False) -> None:
+    """Empty a slot. Its person is `absent` if that is only because they have died or left."""
     state = move.state
     if person := state.slots[suit]:
-        move.state = slots.vacated(state, suit)
+        move.state = slots.vacated(state, suit, absent=absent)
         text = f"{person.opens('is')} your {role(suit)} no longer: {SUIT_NAMES[suit]} stands empty."
+        if absent:
+            text = f"Without {person.addressed}, {SUIT_NAMES[suit]} stands empty."
         move.note("slot.emptied", text, suit=suit, name=person.name)
 
 
@@ -63,6 +66,8 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
     person = _person(step)
     if (name := one_line(answer, "A name")) != person.name:
         person = Person(name)
+    if any(each and folded(each.name) == folded(name) for each in move.state.slots.values()):
+        raise Refusal(f"{opening_name(name)} is in your cast already. Give this one another name.")
     if known := _namesake(move, name):
         person = Person(known.name, known.pronouns or person.pronouns, id=known.id)
     move.then(replace(step, do="slot.pronouns", person=person))
@@ -79,7 +84,7 @@ def _namesake(move: Move, name: str) -> Entity | None:
 
 
 def _pronouns_decision(state: State, step: Step) -> Decision:
-    prompt = f"Which pronouns {_person(step).does('does')} {_person(step).name} use?"
+    prompt = f"Which pronouns {_person(step).does('does')} {_person(step).addressed} use?"
     return Decision("slot.pronouns", "text", prompt, _person(step).pronouns, title="A meeting")
 
 
@@ -89,16 +94,16 @@ def _answer_pronouns(move: Move, step: Step, answer: str) -> None:
 
 
 def _fragment_decision(state: State, step: Step) -> Decision:
-    prompt = f"In a line, how did it begin between you and {_person(step).name}?"
+    prompt = f"In a line, how did it begin between you and {_person(step).addressed}?"
     return Decision("slot.fragment", "text", prompt, "You met by chance.", title="A meeting")
 
 
 def _answer_fragment(move: Move, step: Step, answer: str) -> None:
-    person = replace(_person(step), fragment=one_line(answer, "The fragment", LINE_LIMIT))
+    person = replace(_person(step), fragment=one_line(answer, "How it began", LINE_LIMIT))
     move.state = slots.filled(move.state, step.suit, person)
     person = move.state.slots[step.suit] or person  # who may have been renamed meanwhile
     text = (
-        f"{opening_name(person.name)} ({person.pronouns}) {person.does('becomes')} "
+        f"{opening_name(person.addressed)} ({person.pronouns}) {person.does('becomes')} "
         f"your {role(step.suit)} in {SUIT_NAMES[step.suit]}. {person.fragment}"
     )
     move.note("slot.filled", text, suit=step.suit, name=person.name)

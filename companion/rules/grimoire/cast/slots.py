@@ -31,8 +31,8 @@ def filled(state: State, suit: str, person: Person) -> State:
     return state.changed(cast=(*state.cast, Relationship(entity.id, suit, person.fragment)))
 
 
-def vacated(state: State, suit: str) -> State:
-    ended = tuple(each for each in state.cast if each.suit == suit)
+def vacated(state: State, suit: str, *, absent: bool = False) -> State:
+    ended = tuple(replace(each, absent=absent) for each in state.cast if each.suit == suit)
     return state.changed(
         cast=tuple(each for each in state.cast if each.suit != suit),
         departures=state.departures + ended,

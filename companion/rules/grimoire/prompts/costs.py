@@ -1,6 +1,9 @@
 """Say what a consequence of the prompt being asked would cost."""
 
 from companion.rules.engine.option_terms import Cost
+from companion.rules.grimoire import conditions
+from companion.rules.grimoire.cast import condition_wording
+from companion.rules.grimoire.conditions import Condition
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import COUNTERS, amount
 from companion.rules.grimoire.state import Asking, State
@@ -15,7 +18,8 @@ def slot_lost(asking: Asking, consequence: Consequence) -> str:
 def cost_of(state: State, asking: Asking, consequence: Consequence) -> Cost:
     parts = [amount(c, getattr(consequence, c)) for c in COUNTERS if getattr(consequence, c)]
     if consequence.lose and (person := state.slots[slot_lost(asking, consequence)]):
-        parts.append(f"you lose your {consequence.lose} {person.name}")
+        is_kin = person.addressed != person.name
+        parts.append(f"you lose {'' if is_kin else f'your {consequence.lose} '}{person.addressed}")
     if consequence.quest:
         parts.append(f"the Quest is one stop {consequence.quest}")
     return Cost((*parts, *_story_costs(state, asking, consequence)), at_limit(state, consequence))
@@ -32,8 +36,20 @@ def at_limit(state: State, consequence: Consequence) -> bool:
 
 
 def in_role(state: State, asking: Asking, role: str) -> Entity | None:
-    """The lore that plays a role, such as `place` or `place:watched`, in this prompt."""
-    return state.entities.get(asking.roles.get(role.partition(":")[0], ""))
+    """Who or what plays a role in this prompt, such as `friend`, `place` or `place:watched`."""
+    return state.entities.get({**asking.roles, **asking.people}.get(role.partition(":")[0], ""))
+
+
+def changes_of(
+    state: State, asking: Asking, consequence: Consequence
+) -> list[tuple[Entity, Condition]]:
+    """Each entity to which a consequence's `becomes` gives a condition that fits it."""
+    found = []
+    for spec in consequence.becomes:
+        each, word = in_role(state, asking, spec), spec.partition(":")[2]
+        if each and word in conditions.words_for(each.kind):
+            found.append((each, conditions.stored(word)))
+    return found
 
 
 def _story_costs(state: State, asking: Asking, consequence: Consequence) -> list[str]:
@@ -44,15 +60,18 @@ def _story_costs(state: State, asking: Asking, consequence: Consequence) -> list
         parts.append(f"you lose {lore.addressed}")
     if lore := in_role(state, asking, consequence.restores):
         parts.append(f"you have {lore.addressed} back")
+    for lore, condition in changes_of(state, asking, consequence):
+        if condition != lore.condition and not (consequence.closes and condition == "away"):
+            parts.append(condition_wording.forecast(lore, condition))
     mark = consequence.marks.partition(":")[2]
     if mark and (lore := in_role(state, asking, consequence.marks)):
         parts.append(f"{lore.addressed} will be {mark}")
     if consequence.raises:
         parts.append(f"{consequence.raises.title()} costs 1 Coin more from now on")
     if consequence.closes and (person := state.slots.get(asking.suit)):
-        parts.append(
-            f"{'a change of sides for' if consequence.turns else 'you part with'} {person.name}"
-        )
+        what = "a change of sides for" if consequence.turns else "you part with"
+        if not any(spec.endswith((":dead", ":held")) for spec in consequence.becomes):
+            parts.append(f"{what} {person.addressed}")
     if consequence.new_value:
         parts.append(f"you give up {state.wizard.values[asking.suit]}")
     return parts

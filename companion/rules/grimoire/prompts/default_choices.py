@@ -9,6 +9,7 @@ from companion.rules.packs.consequence import Consequence
 TOO_NEAR = 2  # to the limit of Wounds or Corruption
 SPELLS_KEPT = 2
 VISIT_EVERY = 8  # turns, in a located game
+_HARMS = {"dead": 3, **dict.fromkeys(("here", "had", "open", "kept"), -1.5)}  # of a condition
 
 
 def action(state: State, legal: Collection[str], ripe: bool) -> str:
@@ -66,10 +67,17 @@ def harm(state: State, consequence: Consequence) -> float:
         + {"": 0, "friend": 3, "foe": -1}[consequence.lose]
         + {"": 0, "longer": 0.5, "shorter": -0.5}[consequence.quest]
         + {"": 0, "treasure": 3}.get(consequence.takes, 1.5)
+        + sum(_HARMS.get(spec.partition(":")[2], 1.5) for spec in _changes_to_own(consequence))
         - (1.5 if consequence.restores else 0)
         + (2 if consequence.raises else 0)
         + (1.5 if consequence.new_value else 0)
     )
+
+
+def _changes_to_own(consequence: Consequence) -> list[str]:
+    """What becomes of all but a foe. At an arc's close only a death counts: they go either way."""
+    own = (spec for spec in consequence.becomes if not spec.startswith("foe:"))
+    return [spec for spec in own if not consequence.closes or spec.endswith(":dead")]
 
 
 def _weight(change: int, now: int, limit: int) -> float:

@@ -21,6 +21,7 @@ from companion.rules.packs.pack import Facts
 
 BLACK = SUITS[2:]
 LAST_STOP = "This is the last stop: say where you end up, and what there helps with the spell."
+LAST_STOP_IN_VAIN = "This is the last stop: say where you end up, and why it is not enough."
 
 OPTIONAL = ("discover", "perform", "heal", "farewell", "first-words")
 
@@ -85,7 +86,29 @@ def make_neutral(move: Move) -> None:
     text = move.pack.render(neutral.text, facts)
     asking = replace(asking, text=text, consequences=bare, neutral=True, stranger=False, duel=False)
     gives = asking.gives if asking.table == "discover" else ""
-    move.set(asking=replace(asking, gives=gives, ask="", recalls=(), arrives=False))
+    move.set(asking=replace(asking, gives=gives, ask="", recalls=(), arrives=False, named=()))
+    if state.story:
+        _leave_the_story_alone(move)
+
+
+def _leave_the_story_alone(move: Move) -> None:
+    """[House] A prompt that is passed settles no fact, and nothing later builds on it."""
+    story, asking = move.story, _asking(move.state)
+    costs = (
+        replace(each, takes="", restores="", becomes=(), marks="", sets=(), closes="", turns=False)
+        for each in asking.consequences
+    )
+    move.set(asking=replace(asking, consequences=tuple(dict.fromkeys(costs))))
+    if len(_asking(move.state).consequences) == 1 and move.state.agenda[0].do == "consequence":
+        move.set(agenda=move.state.agenda[1:])
+    person = move.state.slots.get(asking.suit) if asking.table == "arcs" else None
+    arcs = tuple(
+        replace(arc, set_aside=True)
+        if person and arc.person == person.id and not arc.outcome
+        else arc
+        for arc in story.arcs
+    )
+    move.set_story(passed=(*story.passed, asking.id), arcs=arcs)
 
 
 def stops_ahead(state: State) -> list[Step]:
@@ -94,10 +117,10 @@ def stops_ahead(state: State) -> list[Step]:
 
 
 def _slot_meant(move: Move, suits: tuple[str, ...], met: str) -> str:
-    """Of some suits, the one that was met; or else a filled one at random; or nothing."""
+    """Of some suits, the one that was met; or else any whose person is here; or nothing."""
     if met in suits:
         return met
-    filled = [suit for suit in suits if move.state.slots[suit]]
+    filled = [suit for suit in suits if suit in move.state.present]
     return move.choose(filled) if filled else ""
 
 
@@ -197,7 +220,8 @@ def _prompt_text(state: State, asking: Asking) -> str:
         if each.then:
             text += f"\n\n{_as_sentence(chosen)} {each.then}" if chosen else f" {each.then}"
     last = asking.table == "quest" and _is_last_stop(state, asking) and not asking.arrives
-    return f"{text}\n\n{LAST_STOP}" if last else text
+    in_vain = asking.occasion is not None and asking.occasion.fruitless
+    return f"{text}\n\n{LAST_STOP_IN_VAIN if in_vain else LAST_STOP}" if last else text
 
 
 def entry_decision(state: State, step: Step) -> Decision:

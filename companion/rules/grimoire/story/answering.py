@@ -4,18 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire import conditions
+from companion.rules.grimoire.cast import condition_wording, entities
 from companion.rules.grimoire.cast.slots import empty_slots
-from companion.rules.grimoire.entity import lost_condition
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.prompts.costs import in_role
+from companion.rules.grimoire.prompts.costs import changes_of, in_role
 from companion.rules.grimoire.prompts.prompting import answer_entry, entry_decision
 from companion.rules.grimoire.state import Asking
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import arcs, values
+from companion.rules.grimoire.story import arcs, fates, partings, values
 from companion.rules.grimoire.story.dealing import may_ask_a_name
 from companion.rules.packs.consequence import Consequence
-from companion.rules.wizard import Person
 
 
 def _answer_entry(move: Move, step: Step, answer: str) -> None:
@@ -28,7 +27,15 @@ def _answer_entry(move: Move, step: Step, answer: str) -> None:
         move.set(asking=replace(asking, stranger=False))
     if gives and (asking.table in ("opening", "discover") or may_ask_a_name(move.state)):
         move.set_story(namings=move.story.namings + 1)
-        move.then(Step("lore.name", prompt=asking.id, gives=gives, question=asking.ask))
+        move.then(
+            Step(
+                "lore.name",
+                prompt=asking.id,
+                gives=gives,
+                question=asking.ask,
+                entity=asking.owed_to,
+            )
+        )
     answer_entry(move, step, answer, _story_effects)
 
 
@@ -51,22 +58,31 @@ def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
             arcs.close(move, asking.suit, consequence)
         if consequence.new_value:
             values.give_up(move, asking.suit)
+    if asking.table == "parting":
+        partings.part(move, asking.suit)
     return about
 
 
 def _change_lore(move: Move, asking: Asking, consequence: Consequence) -> None:
     if each := in_role(move.state, asking, consequence.takes):
-        move.state = entities.changed(move.state, each, condition=lost_condition(each.kind))
+        move.state = fates.with_condition(move.state, each, conditions.when_lost(each.kind))
         move.note("lore.lost", f"You lose {each.addressed}.", name=each.name)
     if each := in_role(move.state, asking, consequence.restores):
-        move.state = entities.changed(move.state, each, condition="")
+        move.state = fates.with_condition(move.state, each, "")
         move.note("lore.restored", f"You have {each.addressed} back.", name=each.name)
+    for each, condition in changes_of(move.state, asking, consequence):
+        if condition != each.condition:
+            holder = in_role(move.state, asking, consequence.to) if condition == "given" else None
+            move.state = fates.with_condition(
+                move.state, each, condition, holder.id if holder else ""
+            )
+            now = move.state.entities[each.id]
+            text = condition_wording.statement(now, move.state.entities)
+            move.note("lore.condition", text, name=now.name, condition=now.condition_word)
     if each := in_role(move.state, asking, consequence.marks):
         mark = consequence.marks.partition(":")[2]
         move.state = entities.changed(move.state, each, mark=mark)
-        text = (
-            f"From now on, {each.addressed} {Person(each.name).does('is')} {mark}." if mark else ""
-        )
+        text = f"From now on, {each.addressed} {each.as_person.does('is')} {mark}." if mark else ""
         move.tell("lore.changed", text, name=each.name, mark=mark)
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from companion.rules.engine import cards
+from companion.rules.engine.english import sentences
 from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.cast.goal import with_goal_id
 from companion.rules.grimoire.cast.slots import empty_slots
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
-from companion.rules.grimoire.prompts.costs import at_limit
+from companion.rules.grimoire.prompts.costs import at_limit, in_role
 from companion.rules.grimoire.prompts.prompting import (
     OPTIONAL,
     answering_steps,
@@ -20,15 +21,22 @@ from companion.rules.grimoire.prompts.prompting import (
 )
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import roles as role_rules
+from companion.rules.grimoire.story.roles import Casting
 from companion.rules.grimoire.story_state import Recall
 from companion.rules.packs.consequence import Consequence
 from companion.rules.packs.pack import Facts, Unrenderable
-from companion.rules.packs.storylet import LORE_ROLES, OTHER_NEEDS, STANDINGS, Storylet
-from companion.rules.wizard import role
+from companion.rules.packs.storylet import (
+    AT_BRUNCH,
+    CONDITION_ROLES,
+    OTHER_NEEDS,
+    SIDES,
+    STANDINGS,
+    Storylet,
+)
+from companion.rules.wizard import Person, role
 
 # In these tables a location's own prompt always comes before a shared one.
-ORDERED = ("opening", "omen", "progress", "ending", "arcs")
+ORDERED = ("opening", "omen", "progress", "ending", "arcs", "parting")
 PLOT = ("omen", "progress", "ending")
 LAST_ACT = 3
 PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name something
@@ -44,8 +52,9 @@ class Occasion:
 
     step: Step
     arc: str = ""
-    facts: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, str | Person] = field(default_factory=dict)
     recalls: tuple[Recall, ...] = ()  # besides those of its roles
+    avoiding: str = ""  # the id of a prompt that has just been passed
 
 
 @dataclass(frozen=True)
@@ -73,13 +82,13 @@ class _Rank(NamedTuple):
 def deal(move: Move, occasion: Occasion) -> bool:
     """Put a prompt on the table, if any applies. The caller plans the steps that answer it."""
     move.state = with_goal_id(move.state, move.pack)
-    lore, state = role_rules.available(move), move.state
+    casting, state = Casting(move), move.state
     has = _needs_met(state, occasion.step)
     candidates = [
         _CastStorylet(storylet, roles)
         for storylet in move.pack.storybook.storylets(occasion.step.table)
         if _applies(state, storylet, occasion, has)
-        and (roles := role_rules.filled(storylet, lore)) is not None
+        and (roles := casting.filled(storylet)) is not None
     ]
     asked = frozenset(state.asked)
     ranked = [(_rank(move, each, occasion.step.table, asked), each) for each in candidates]
@@ -101,7 +110,17 @@ def ask(move: Move, occasion: Occasion) -> bool:
         return False
     assert move.state.asking is not None
     move.then(*answering_steps(move.state.asking))
+    pass_if_veiled(move)
     return True
+
+
+def pass_if_veiled(move: Move) -> None:
+    """Make the prompt on the table neutral, if the player has asked not to see its themes."""
+    asking = move.state.asking
+    assert asking is not None
+    dealt = (each.prompt for each in move.pack.storybook.storylets(asking.table))
+    if any(prompt.id == asking.id and move.pack.veiled(prompt) for prompt in dealt):
+        make_neutral(move)
 
 
 def may_ask_a_name(state: State) -> bool:
@@ -114,7 +133,7 @@ def _needs_met(state: State, step: Step) -> set[str]:
     """Which of `OTHER_NEEDS` are met."""
     assert state.story is not None
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
-    met = {role(suit) for suit, person in state.slots.items() if person}
+    met = set(map(role, state.present))
     facts = {
         "spell": state.goal,
         "word": any(spell.words for spell in at_hand),
@@ -122,7 +141,7 @@ def _needs_met(state: State, step: Step) -> set[str]:
         "debt": state.story.debt,
         "wound": state.wounds,
         "boast": state.story.boast,
-        **dict.fromkeys(state.reputation.kinds, True),
+        **dict.fromkeys((*state.reputation.kinds, *state.story.brunch), True),
     }
     return met | {need for need, fact in facts.items() if fact}
 
@@ -130,30 +149,42 @@ def _needs_met(state: State, step: Step) -> set[str]:
 def _applies(state: State, storylet: Storylet, occasion: Occasion, has: set[str]) -> bool:
     story, step = state.story, occasion.step
     assert story is not None
-    if storylet.when not in ("", step.when) or storylet.arc != occasion.arc:
+    if storylet.when not in ("", step.when) or storylet.prompt.id == occasion.avoiding:
+        return False
+    if storylet.arc != occasion.arc and (storylet.arc or step.table != "parting"):
+        return False
+    if storylet.side and not _has_room_for_side(state, storylet, step):
         return False
     if storylet.card not in ("", step.card) or storylet.goal not in ("", story.goal):
         return False
-    if occasion.arc and _is_fatal(state, storylet):
+    if step.table == "arcs" and _is_fatal(state, storylet):
         return False  # an arc can wait
     if storylet.follows:
         earlier = (story.departure,) if step.table == "quest" else state.asked[:-2]
-        if storylet.follows not in earlier:
+        if storylet.follows not in earlier or storylet.follows in story.passed:
             return False
     return (
         storylet.suit in ("", cards.suit(step.card) if step.card else step.suit)
         and (not storylet.acts or story.act in storylet.acts)
         and all(flag in story.flags for flag in storylet.requires)
         and not any(flag in story.flags for flag in storylet.unless)
-        and not any(kind in has for kind in storylet.unless if kind in STANDINGS)
+        and not any(fact in has for fact in storylet.unless if fact in (*STANDINGS, *AT_BRUNCH))
         and all(need in has for need in storylet.needs if need in OTHER_NEEDS)
     )
+
+
+def _has_room_for_side(state: State, storylet: Storylet, step: Step) -> bool:
+    """A stranger who is written as a friend is not dealt when only a foe's slot is empty."""
+    if not storylet.prompt.stranger:
+        return storylet.side == role(step.suit)
+    empty = set(map(role, empty_slots(state)))
+    return not empty or storylet.side in empty
 
 
 def _rank(move: Move, candidate: _CastStorylet, table: str, asked: frozenset[str]) -> _Rank:
     storylet, state = candidate.storylet, move.state
     prompt = storylet.prompt
-    continues = bool(storylet.follows or storylet.requires)
+    continues = bool(storylet.follows or storylet.requires or (table == "parting" and storylet.arc))
     asks_a_name = storylet.gives or prompt.stranger
     return _Rank(
         survivable=not _is_fatal(state, storylet),
@@ -216,8 +247,10 @@ def _points_for_need(need: str) -> int:
     """The more seldom a need is met, the more a prompt that has it should be dealt when it is."""
     if need == "boast":
         return 4
-    if need in STANDINGS:
+    if need in (*STANDINGS, *AT_BRUNCH):
         return 3
+    if need.partition(":")[0] in (*CONDITION_ROLES, "lost"):
+        return 2 + need.count(":")
     has_mark = ":" in need
     return 1 if has_mark or need in ("debt", "heirloom", "old_spell", "treasure") else 0
 
@@ -237,6 +270,8 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
     friend, foe, facts = facts_for(move, step)
     facts = replace(facts, story=_story_facts(move.state, occasion, chosen.roles))
     text = move.pack.render(prompt.text, facts)
+    if (step.table, step.when) == ("opening", "home") and not storylet.own:
+        text = sentences(move.pack.storybook.introduction, text)
     consequences = tuple(_as_things_stand(move, each, step, facts) for each in prompt.consequences)
     recalls = (*_recalls(move.state, chosen, facts), *occasion.recalls)
     if "boast" in storylet.needs and move.story.boast:
@@ -260,8 +295,15 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         ask=move.pack.render(storylet.ask, facts),
         suit=step.suit,
         recalls=recalls,
-        arrives=storylet.when == "last",
+        arrives=storylet.when in ("last", "empty"),
+        people={
+            side: who.id for side, who in zip(SIDES, (facts.friend, facts.foe), strict=True) if who
+        },
+        named=_named(chosen, occasion, facts),
+        occasion=step,
     )
+    if owed := in_role(move.state, asking, storylet.owed_to):
+        asking = replace(asking, owed_to=owed.id)
     for each in chosen.roles.values():
         move.state = entities.changed(move.state, each, seen=move.state.turn)
     story, asked = move.story, move.state.asked
@@ -276,17 +318,29 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         plot_turn=move.state.turn if plot else story.plot_turn,
     )
     move.tell("dealt", prompt=prompt.id, table=step.table, plot=plot, own=own)
-    if move.pack.veiled(prompt):
-        make_neutral(move)
 
 
-def _story_facts(state: State, occasion: Occasion, roles: Mapping[str, Entity]) -> dict[str, str]:
+def _named(chosen: _CastStorylet, occasion: Occasion, facts: Facts) -> tuple[str, ...]:
+    """The ids of everyone and everything that a prompt speaks of."""
+    ids = [each.id for each in chosen.roles.values()]
+    people = {"friend": facts.friend, "foe": facts.foe, **occasion.facts}
+    for fact, person in people.items():
+        is_subject = fact in SIDES and bool(occasion.arc) and fact == role(occasion.step.suit)
+        if isinstance(person, Person) and (fact in chosen.storylet.uses or is_subject):
+            ids.append(person.id)
+    return tuple(dict.fromkeys(ids))
+
+
+def _story_facts(
+    state: State, occasion: Occasion, roles: Mapping[str, Entity]
+) -> dict[str, str | Person]:
     assert state.story is not None
     setting, person = state.story.setting, state.slots.get(occasion.step.suit)
     return {
-        **{name: roles[name].addressed if name in roles else "" for name in LORE_ROLES},
+        **{name: each.as_person for name, each in roles.items()},
         "threat": setting.threat,
         "location": setting.name,
+        "tower": state.venue.tower,
         "began": (person.fragment or "Neither of you remembers.") if person else "",
         **occasion.facts,
     }

@@ -1,14 +1,20 @@
 """End a located game by reading back what happened: the treasure, the values, and each arc."""
 
+from dataclasses import replace
+
 from companion.rules.engine.cards import SUITS
 from companion.rules.engine.english import listed, opening
+from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import EntryHead
+from companion.rules.grimoire.cast import condition_wording
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.arcs import outcome_of
 from companion.rules.grimoire.story.dealing import Occasion, ask
 from companion.rules.grimoire.story_state import Arc, Recall
-from companion.rules.wizard import role
+from companion.rules.wizard import Person, role
 
 FAREWELLS = 3
 
@@ -16,62 +22,89 @@ FAREWELLS = 3
 def _ending(move: Move, step: Step) -> None:
     state, story = move.state, move.story
     brief, steps = state.rules.brief, []
-    treasure = next((each for each in state.lore if each.part == "treasure"), None)
-    if treasure and not (treasure.retired or move.pack.hidden(treasure.name)):
-        when, heading = "lost" if treasure.lost else "kept", "What you could not bear to lose"
-        steps.append(Step("story.look", table="looking-back", when=when, heading=heading))
+    if treasure := _treasure(move):
+        heading = "What you could not bear to lose"
+        steps.append(Step("story.look", table="looking-back", entity=treasure.id, heading=heading))
     changed = story.first_values != state.wizard.values
     if changed or not brief:
         when = "changed" if changed else "unchanged"
         steps.append(
             Step("story.look", table="looking-back", when=when, heading="What you lived by")
         )
-    longest: dict[str, Arc] = {}  # of each person, with the furthest on first
-    for arc in sorted(story.arcs, key=lambda arc: -arc.beats):
-        if arc.beats > 1:
+    longest: dict[str, Arc] = {}  # of each person; first the dead, and then the furthest on
+    for arc in sorted(story.arcs, key=lambda arc: (not _has_died(state, arc), -arc.beats)):
+        if not arc.set_aside and (arc.beats > 1 or _has_died(state, arc)):
             longest.setdefault(arc.person, arc)
     for arc in list(longest.values())[: 1 if brief else FAREWELLS]:
         steps.append(Step("story.farewell", arc=arc.id))
     move.then(*steps, Step("story.record"))
 
 
+def _has_died(state: State, arc: Arc) -> bool:
+    return state.entities[arc.person].condition == "dead"
+
+
+def _treasure(move: Move) -> Entity | None:
+    treasure = next((each for each in move.state.lore if each.part == "treasure"), None)
+    in_play = treasure and not (treasure.retired or move.pack.hidden(treasure.name))
+    return treasure if in_play else None
+
+
 def _look_back(move: Move, step: Step) -> None:
     were, are = move.story.first_values, move.state.wizard.values
     suits = [suit for suit in SUITS if were[suit] != are[suit]] or SUITS
-    facts = {"were": listed([were[s] for s in suits]), "are": listed([are[s] for s in suits])}
+    facts: dict[str, str | Person] = {
+        "were": listed([were[suit] for suit in suits]),
+        "are": listed([are[suit] for suit in suits]),
+    }
     recalls = []
-    for each in move.state.lore if step.when in ("kept", "lost") else ():
-        if each.part == "treasure":
-            facts["who"], recalls = each.addressed, [Recall("lore", each.id)]
+    if step.when not in ("changed", "unchanged"):
+        if (treasure := _treasure(move)) is None:
+            return
+        when = "given" if treasure.condition == "given" else "lost" if treasure.lost else "kept"
+        step = replace(step, when=when)
+        facts["who"], recalls = treasure.as_person, [Recall("lore", treasure.id)]
     ask(move, Occasion(step, facts=facts, recalls=tuple(recalls)))
 
 
 def _farewell(move: Move, step: Step) -> None:
     state = move.state
     arc = next(each for each in move.story.arcs if each.id == step.arc)
-    name = state.entities[arc.person].name
-    # One who changed sides is still here, in another slot.
-    suit = next((each.suit for each in state.cast if each.person == arc.person), "")
-    when = role(suit) if suit else "gone"
-    farewell = Step("prompt", suit=suit, table="farewell", when=when, heading=f"Farewell · {name}")
-    facts = {"who": name, "outcome": outcome_of(state, arc)}
+    person = state.entities[arc.person]
+    # One who changed sides may still be here, in another slot.
+    suit = next((suit for suit, each in state.present.items() if each.id == person.id), "")
+    if suit:
+        when = role(suit)
+    elif person.condition == "dead":
+        when = "dead"
+    elif person.mark == "turned" and not person.condition:
+        when = "reconciled" if role(arc.suit) == "foe" else "estranged"
+    else:
+        when = "gone"
+    heading = f"Farewell · {opening_name(person.addressed)}"
+    farewell = replace(step, suit=suit, table="farewell", when=when, heading=heading)
+    outcome = outcome_of(state, arc) or condition_wording.parting(person)
+    facts: dict[str, str | Person] = {"who": person.as_person, "outcome": outcome}
     ask(move, Occasion(farewell, facts=facts, recalls=(Recall("arc", arc.id),)))
 
 
 def _record(move: Move, step: Step) -> None:
-    """Make the closing entry: how each arc ended, what was lost, and what is owed."""
+    """Make the closing entry: how each arc ended, what became of the rest, and what is owed."""
     state, story = move.state, move.story
-    lines = []
-    for arc in (each for each in story.arcs if each.beats):
-        outcome = outcome_of(state, arc) or f"your {role(arc.suit)} to the end"
-        lines.append(f"{state.entities[arc.person].name}: {outcome}.")
+    lines, told = [], set[str]()
+    for arc in (each for each in story.arcs if each.beats and not each.set_aside):
+        person = state.entities[arc.person]
+        unclosed = "still held captive" if person.condition else f"your {role(arc.suit)} to the end"
+        lines.append(f"{person.addressed}: {outcome_of(state, arc) or unclosed}.")
+        if arc.cut or person.condition != "dead":
+            told.add(person.id)
     for suit in SUITS:
         was, now = story.first_values[suit], state.wizard.values[suit]
         if was != now:
             lines.append(f"{was} gave way to {now}.")
-    lost = (x for x in state.lore if x.lost and x.origin != "cast" and not move.pack.hidden(x.name))
-    if names := [each.addressed for each in lost]:
-        lines.append(f"Lost on the way: {listed(names)}.")
+    for each in state.lore:
+        if each.condition and each.id not in told and not move.pack.hidden(each.name):
+            lines.append(condition_wording.statement(each, {}))
     if story.debt:
         lines.append(f"You left a debt of {story.debt} Coin.")
     for line in lines:

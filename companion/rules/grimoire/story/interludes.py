@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState
-from companion.rules.bluff.talk import TITLE as BRUNCH
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.chance import Chance
+from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
@@ -37,8 +37,8 @@ def _brunch_decision(state: State, step: Step) -> Decision:
         Option("full", "The full game", note=f"{FULL} dice each"),
         Option("back", "Not now"),
     )
-    prompt = "What is said here is heard at Wizard Tower. What do you play?"
-    return Decision("bluff.length", "pick", prompt, "short", options, title=BRUNCH)
+    prompt = f"What is said here is heard at {state.venue.tower}. What do you play?"
+    return Decision("bluff.length", "pick", prompt, "short", options, title=state.venue.title)
 
 
 def _answer_brunch(move: Move, step: Step, answer: str) -> None:
@@ -59,11 +59,14 @@ def _brunch_over(move: Move, step: Step) -> None:
     assert isinstance(brunch, BluffState)
     for said in brunch.boldest:
         move.set_story(boast=Recall("boast", said.key, str(said.boast)))
+    points = brunch.seats[0].points
+    happened = {"caught": points.charlatan, "doubted": points.mundane, "mishap": brunch.broken_up}
+    move.set_story(brunch=tuple(what for what, did in happened.items() if did))
     interludes.brunch_over(move, step)
 
 
 def _friends(state: State) -> dict[str, Person]:
-    return {suit: who for suit, who in state.slots.items() if who and role(suit) == "friend"}
+    return {suit: who for suit, who in state.present.items() if role(suit) == "friend"}
 
 
 def _has_stood(state: State, suit: str) -> bool:
@@ -80,9 +83,9 @@ def _fight(move: Move, step: Step) -> None:
 def _second_decision(state: State, step: Step) -> Decision:
     terms = Remark("an extra die until you win a round"), Remark("each friend once")
     options = [
-        Option(suit, friend.name, False, "has stood for you once already")
+        Option(suit, opening_name(friend.addressed), False, "has stood for you once already")
         if _has_stood(state, suit)
-        else Option.with_terms(suit, friend.name, *terms)
+        else Option.with_terms(suit, opening_name(friend.addressed), *terms)
         for suit, friend in _friends(state).items()
     ]
     options.append(Option(_ALONE, "Nobody", note="go alone"))

@@ -1,22 +1,21 @@
-"""Name, change and lose lore: by a prompt, by a wikilink, or by the player's own edit."""
+"""Name lore: after a prompt, or by a wikilink."""
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any
 
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.english import opening
-from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.engine.protocol import Decision, Refusal
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.cast import entities
-from companion.rules.grimoire.cast.entities import called, changed, folded
-from companion.rules.grimoire.entity import LORE_KINDS, Entity, LoreKind, Origin, lost_condition
+from companion.rules.grimoire.cast.entities import LORE_LIMIT, called, changed, folded
+from companion.rules.grimoire.entity import LORE_KINDS, Entity, LoreKind, Origin
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 from companion.rules.wizard import NAME_LIMIT, one_line
 
-LIMIT = 500  # pieces of lore
 PARTS = ("home", "treasure")
 QUESTIONS = {
     "person": "Who was it? Give them a name.",
@@ -25,25 +24,13 @@ QUESTIONS = {
     "promise": "What was promised, in a few words?",
 }
 
-LoreEdit = Literal["add", "rename", "kind", "join", "pin", "unpin", "retire", "restore"]
-LORE_EDITS: tuple[LoreEdit, ...] = get_args(LoreEdit)
+_UNSURE = "unsure"  # after the kind that a prompt gives: the player is asked for its condition
 
 
-@dataclass(frozen=True)
-class LoreChange:
-    edit: LoreEdit
-    name: str
-    to: str = ""  # the kind to add it as or give it, its new name, or the lore to join it to
-    entry: str = ""  # the id of the entry from which a name that is added was taken, if it was
-
-
-def find(state: State, name: str) -> Entity | None:
-    return called(name, state.lore)
-
-
-def has_room_for(state: State, entity: Entity) -> bool:
-    """Whether one of the cast can join the lore, in which no two have the same name."""
-    return len(state.lore) < LIMIT and find(state, entity.name) is None
+def find(state: State, name: str, *, in_cast: bool = False) -> Entity | None:
+    """The lore with this name; or with `in_cast`, failing that, anyone who has held a slot."""
+    cast = (state.entities[each.person] for each in (*state.cast, *reversed(state.departures)))
+    return called(name, (*state.lore, *(cast if in_cast else ())))
 
 
 def checked_name(typed: str) -> str:
@@ -56,8 +43,8 @@ def checked_name(typed: str) -> str:
 
 
 def added(state: State, name: str, kind: LoreKind, origin: Origin, **more: Any) -> State:
-    if len(state.lore) >= LIMIT:
-        raise Refusal(f"A game can hold {LIMIT} pieces of lore. Join some that are the same.")
+    if len(state.lore) >= LORE_LIMIT:
+        raise Refusal(f"A game can hold {LORE_LIMIT} pieces of lore. Join some that are the same.")
     # One of the cast who comes to be named as lore is still the same person.
     only_cast = (each for each in state.entities.values() if not each.is_lore)
     person = called(name, only_cast) if kind in ("person", "other") else None
@@ -80,7 +67,7 @@ def with_links(state: State, links: Mapping[str, LoreKind]) -> State:
     names += [spell.name for spell in state.finished]
     known = {*map(folded, names), *(folded(name) for each in state.lore for name in each.names)}
     for name, kind in links.items():
-        if folded(name) not in known and len(name) <= NAME_LIMIT and len(state.lore) < LIMIT:
+        if folded(name) not in known and len(name) <= NAME_LIMIT and len(state.lore) < LORE_LIMIT:
             try:
                 state = added(state, checked_name(name), kind, "link")
             except Refusal:
@@ -89,81 +76,7 @@ def with_links(state: State, links: Mapping[str, LoreKind]) -> State:
     return state
 
 
-def edit(state: State, change: LoreChange) -> tuple[State, list[Event]]:
-    """The player's own edit, which uses no turn."""
-    if change.edit not in LORE_EDITS:
-        raise Refusal(f"Lore cannot be changed that way. Choose from: {', '.join(LORE_EDITS)}.")
-    if change.edit == "add":
-        name = _unused_name(state, change.name)
-        state = added(state, name, _kind(change.to or "other"), "added")
-        told = f"{opening(name)} is remembered."
-    else:
-        lore = _named(state, change.name)
-        if lore.origin == "link":  # the player has taken it up, so it outlasts its link
-            state = changed(state, lore, origin="added")
-        state, told = _edited(state, lore, change)
-    return state, [Event("lore.edited", told, {"edit": change.edit})]
-
-
-def _edited(state: State, lore: Entity, change: LoreChange) -> tuple[State, str]:
-    if change.edit == "rename":
-        name = _unused_name(state, change.to, lore)
-        return entities.renamed(state, lore, name), f"{opening(lore.name)} is now {name}."
-    if change.edit == "kind":
-        kind = _kind(change.to)
-        state = changed(state, lore, kind=kind, condition=lost_condition(kind) if lore.lost else "")
-        return state, f"{opening(lore.name)} is filed under “{kind}”."
-    if change.edit == "join":
-        return _joined(state, lore, _named(state, change.to))
-    if change.edit in ("pin", "unpin"):
-        pinned = change.edit == "pin"
-        told = "will come back before other lore" if pinned else "takes its turn again"
-        state = changed(state, lore, pinned=pinned, retired=lore.retired and not pinned)
-        return state, f"{opening(lore.name)} {told}."
-    retired = change.edit == "retire"
-    told = "will not come back" if retired else "may come back again"
-    return changed(state, lore, retired=retired, pinned=False), f"{opening(lore.name)} {told}."
-
-
-def _joined(state: State, lore: Entity, other: Entity) -> tuple[State, str]:
-    if other.id == lore.id:
-        raise Refusal(f"Both of those are {lore.name}. Name two pieces of lore.")
-    if state.is_in_cast(lore) and state.is_in_cast(other):
-        raise Refusal(f"{opening(lore.name)} and {other.name} each hold a slot, so they stay two.")
-    if state.was_ever_in_cast(lore) and not state.is_in_cast(other):
-        state = changed(
-            state, other, kind="person", pronouns=lore.pronouns, condition=lore.condition
-        )
-    state = changed(
-        entities.absorbed(state, lore, other),
-        other,
-        aliases=other.aliases + lore.names,
-        origin="added" if other.origin == "link" else other.origin,
-        part=other.part or lore.part,
-        pinned=other.pinned or lore.pinned,
-        seen=max(other.seen, lore.seen),
-        taken={**(lore.taken or {}), **(other.taken or {})},
-    )
-    return state, f"{opening(lore.name)} is another name for {other.name}."
-
-
-def _named(state: State, name: str) -> Entity:
-    if lore := find(state, name):
-        return lore
-    raise Refusal(f"No lore is called “{name[:40]}”. Check the name against the list.")
-
-
-def _unused_name(state: State, typed: str, but: Entity | None = None) -> str:
-    """A typed name, checked. Raises `Refusal` if any lore `but` this one has it."""
-    name = checked_name(typed)
-    if (other := find(state, name)) and (but is None or other.id != but.id):
-        raise Refusal(
-            f"{opening(other.name)} is in the lore already. Choose another name, or join the two."
-        )
-    return name
-
-
-def _kind(typed: str) -> LoreKind:
+def kind_named(typed: str) -> LoreKind:
     if (kind := typed.strip().lower()) not in LORE_KINDS:
         raise Refusal(f"“{typed[:40]}” is no kind of lore. Choose from: {', '.join(LORE_KINDS)}.")
     return kind
@@ -179,19 +92,31 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
     if not answer.strip():
         return
     name, (kind, _, mark) = checked_name(answer), step.gives.partition(":")
-    given: dict[str, Any] = {"part" if mark in PARTS else "mark": mark} if mark else {}
+    given: dict[str, Any] = {}
+    if mark and mark not in (_UNSURE, *conditions.UNUSUAL):
+        given["part" if mark in PARTS else "mark"] = mark
+    if kind == "promise" and step.entity in move.state.entities:
+        given["holder"] = step.entity
     if known := find(move.state, name):
         if known.origin == "link":
             given |= {"origin": "named", "kind": kind, "prompt": step.prompt}
         move.state = changed(move.state, known, seen=move.state.turn, **given)
         name = known.name
     else:
-        move.state = added(move.state, name, _kind(kind), "named", prompt=step.prompt, **given)
+        move.state = added(move.state, name, kind_named(kind), "named", prompt=step.prompt, **given)
     again = known is not None and known.origin != "link"
     text = f"You have met with {name} before." if again else f"{opening(name)} will be remembered."
     if kind == "promise":
         text = f"Your promise will be remembered: {name}."
     move.tell("lore.named", text, name=name, kind=kind)
+    new = find(move.state, name)
+    assert new is not None
+    if again or move.state.was_ever_in_cast(new):
+        return
+    if mark == _UNSURE:
+        move.then(Step("lore.condition", entity=new.id))
+    elif mark in conditions.words_for(kind):
+        move.state = changed(move.state, new, condition=conditions.stored(mark))
 
 
 STEPS: Steps = {"lore.name": DecisionStep(_name_decision, _answer_name)}

@@ -14,7 +14,7 @@ from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import prompting
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import arcs, trials, values
+from companion.rules.grimoire.story import arcs, partings, trials, values
 from companion.rules.grimoire.story.dealing import LAST_ACT, Occasion, ask
 from companion.rules.grimoire.story_state import DueBeat, Setting
 from companion.rules.wizard import role
@@ -54,7 +54,10 @@ def _prompt(move: Move, step: Step) -> None:
     """Ask a located game's prompt: a beat that is due, a storylet, or else a classic one."""
     if step.table in REPLACEABLE and _ask_due_beat(move, waited=0, instead_of=step.table):
         return
-    if step.table == "consort" and _consort(move, step):
+    if step.table == "consort":
+        if role(step.suit) == "friend" and step.suit not in partings.due(move.state):
+            move.count("corruption", -1, "You are with a friend")
+        meet(move, step)
         return
     if step.table == "progress":
         move.set_story(milestones=move.story.milestones + 1)
@@ -63,21 +66,36 @@ def _prompt(move: Move, step: Step) -> None:
         _queue(move, DueBeat("foe", move.state.turn, step.suit))
     elif step.table == "brunch":
         _queue(move, DueBeat("friend", move.state.turn))
-    occasion = replace(step, when=role(step.suit)) if step.table == "consort" else step
-    if ask(move, Occasion(occasion)):
+    ask_for_table(move, step)
+
+
+def ask_for_table(move: Move, step: Step) -> None:
+    """Ask a storylet of the step's table, or else a classic prompt."""
+    if ask(move, Occasion(step)):
         if step.table == "quest" and step.when == "first" and move.state.asking:
             move.set_story(departure=move.state.asking.id)
-    elif step.table not in ("opening", "looking-back"):
-        classic = step.table not in ("quest", "omen", "progress")
-        prompting.ask(move, step if classic else replace(step, when=""))
+    elif step.table not in ("opening", "looking-back", "value"):
+        has_occasions = step.table not in ("quest", "omen", "progress", "consort")
+        prompting.ask(move, step if has_occasions else replace(step, when=""))
         move.set(spent=())
 
 
-def _consort(move: Move, step: Step) -> bool:
-    """Ease Corruption if it is a friend, and ask the next beat of their arc. False if none."""
-    if role(step.suit) == "friend":
-        move.count("corruption", -1, "You are with a friend")
-    return arcs.next_beat(move, step.suit, step.heading, step.card)
+def meet(move: Move, step: Step) -> None:
+    """Ask about whoever is in a slot: their last beat, a visit, their next beat, or a meeting."""
+    person = move.state.slots[step.suit]
+    if person is None:
+        return
+    if step.suit in partings.due(move.state):
+        partings.ask_last_beat(move, step.suit, step.heading)
+    elif person.condition:
+        who = move.state.entities[person.id].as_person
+        ask(move, Occasion(replace(step, when="held"), facts={"who": who}))
+    elif not arcs.next_beat(move, step.suit, step.heading, step.card):
+        meeting = replace(step, when=role(step.suit))
+        if step.card:
+            ask_for_table(move, meeting)
+        else:  # the classic prompts go by the card
+            ask(move, Occasion(meeting))
 
 
 def _stop(move: Move, step: Step) -> None:
@@ -88,8 +106,12 @@ def _stop(move: Move, step: Step) -> None:
     if when == "first":
         move.set_story(departure="-")
     if step.fruitless and not ahead:
-        needs = f"the spell still needs {state.spell(step.spell).needs}"
-        move.note("quest.fruitless", f"Whatever you find will not be enough: {needs}.")
+        when = "empty" if when == "last" else when
+        needs = state.spell(step.spell).needs
+        move.note(
+            "quest.fruitless",
+            f"The Quest finds nothing that serves: the spell still needs {needs}.",
+        )
     if when != "middle" or not state.rules.brief:
         heading = move.heading("Quest", cards.sign(step.card))
         move.then(replace(step, do="prompt", table="quest", when=when, heading=heading))
@@ -153,11 +175,15 @@ def _queue(move: Move, *beats: DueBeat) -> None:
 def _ask_due_beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
     """Ask a beat that has been due for `waited` turns, trials first, and say whether one was.
 
-    There is at most one a turn. Research, which it may come `instead_of`, keeps every other turn.
+    The last beat of one who has died or left comes before all. There is at most one a turn.
+    Research, which it may come `instead_of`, keeps every other turn.
     """
     story, turn = move.story, move.state.turn
     if story.beat_turn == turn:
         return False
+    if any(partings.ask_last_beat(move, suit) for suit in partings.due(move.state)):
+        move.set_story(beat_turn=turn)
+        return True
     for due in sorted(story.due, key=lambda each: (each.kind != "trial", each.turn)):
         crowded = instead_of == "research" and story.beat_turn == turn - 1
         only_instead = move.state.rules.brief and not instead_of
@@ -175,7 +201,7 @@ def _ask_beat(move: Move, due: DueBeat) -> bool:
         return trials.begin(move)
     if due.kind == "value":
         return values.test(move, due.suit)
-    suits = [due.suit] if due.suit and move.state.slots[due.suit] else []
+    suits = [due.suit] if due.suit in move.state.present else []
     suits = suits or arcs.most_to_say(move.state, due.kind)
     return any(arcs.next_beat(move, suit) for suit in suits if _has_time(move, suit))
 

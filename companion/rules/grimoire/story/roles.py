@@ -1,51 +1,109 @@
-"""Fill a prompt's roles from the lore."""
+"""Fill a prompt's roles from the lore. A role takes only lore in the condition that it names."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
-from companion.rules.packs.storylet import LORE_ROLES, Storylet
+from companion.rules.grimoire.state import State
+from companion.rules.packs.storylet import CONDITION_ROLES, LORE_ROLES, Storylet
+from companion.rules.wizard import role as side_of
 
 REST = 4  # turns between one return of a piece of lore and the next
+LATELY = 12  # turns for which a change is recent
+FAR = "far"  # the mark of a place that is a journey away
 
 
-def available(move: Move) -> list[Entity]:
+class Casting:
     """The lore that may come back now, the likeliest first. At the end none needs rest."""
-    state = move.state
-    ready = (
-        each
-        for each in state.lore
-        if not each.retired
-        and (state.ending or state.turn - each.seen > REST)
-        and not state.is_in_cast(each)
-        and not move.pack.hidden(each.name)
-    )
-    return sorted(ready, key=lambda each: (not each.pinned, each.seen, int(each.id)))
+
+    def __init__(self, move: Move) -> None:
+        self._state, self._hidden = move.state, move.pack.hidden
+        state = move.state
+        ready = (
+            each
+            for each in state.lore
+            if (state.ending or state.turn - each.seen > REST)
+            and (each.condition == "held" or not state.is_in_cast(each))
+            and self._is_in_play(each)
+        )
+        self._ready = sorted(ready, key=lambda each: (not each.pinned, each.seen, int(each.id)))
+
+    def filled(self, storylet: Storylet) -> dict[str, Entity] | None:
+        """Who or what plays each role, or None if one that the prompt needs cannot be filled."""
+        roles: dict[str, Entity] = {}
+        needs = [need for need in storylet.needs if need.partition(":")[0] in LORE_ROLES]
+        for spec in (*needs, *(role for role in LORE_ROLES if role in storylet.uses)):
+            role, *marks = spec.split(":")
+            if role in roles or role == "holder":
+                continue
+            for each in self._ready:
+                if _fits(self._state, each, role, marks) and each not in roles.values():
+                    holder = self._holder(each) if "holder" in storylet.uses else None
+                    if role in _HELD_BY_ANOTHER and "holder" in needs and not holder:
+                        continue
+                    roles |= {role: each} | ({"holder": holder} if holder else {})
+                    break
+            if role not in roles and spec in needs:
+                return None
+        return None if "holder" in needs and "holder" not in roles else roles
+
+    def _holder(self, lore: Entity) -> Entity | None:
+        """Whoever was given a thing or is owed a promise, if they are here."""
+        holder = self._state.entities.get(lore.holder)
+        return holder if holder and not holder.condition and self._is_in_play(holder) else None
+
+    def _is_in_play(self, lore: Entity) -> bool:
+        return not (lore.retired or self._hidden(lore.name))
 
 
-def filled(storylet: Storylet, lore: Iterable[Entity]) -> dict[str, Entity] | None:
-    """Who or what plays each role, or None if one that the prompt needs cannot be filled."""
-    roles: dict[str, Entity] = {}
-    needs = [need for need in storylet.needs if need.partition(":")[0] in LORE_ROLES]
-    for spec in (*needs, *(role for role in LORE_ROLES if role in storylet.uses)):
-        role, _, mark = spec.partition(":")
-        if role in roles:
-            continue
-        fitting = (x for x in lore if _fits(x, role, mark) and x not in roles.values())
-        if found := next(fitting, None):
-            roles[role] = found
-        elif spec in needs:
-            return None
-    return roles
+_HELD_BY_ANOTHER = ("given", "promise", "kept", "broken")
 
 
-def _fits(lore: Entity, role: str, mark: str) -> bool:
-    if mark and mark not in (lore.mark, lore.kind, lore.part):
-        return False
+def _fits(state: State, lore: Entity, role: str, marks: Sequence[str]) -> bool:
     if lore.origin == "heir":
-        return role == ("old_spell" if lore.kind == "spell" else "heirloom")
-    if lore.lost:
-        return role == "lost"
-    if role == "anything" and lore.kind == "promise":  # "to come back" is no noun
+        inherited = "old_spell" if lore.kind == "spell" else "heirloom"
+        return role == inherited and not lore.condition and _has_marks(state, lore, marks)
+    if not (_is_of_role(lore, role, marks) and _has_marks(state, lore, marks)):
         return False
-    return role == lore.part if lore.part else role in (lore.kind, "anything")
+    if lore.kind == "promise" and (owed := state.entities.get(lore.holder)) and owed.condition:
+        # A promise to the dead or the absent has prompts of its own.
+        return owed.condition in marks
+    if lore.kind == "person" and lore.condition and last_side(state, lore) == "foe":
+        return "foe" in marks  # nobody is told that they miss an enemy
+    return role != "place" or (lore.mark == FAR) == (FAR in marks)
+
+
+def _is_of_role(lore: Entity, role: str, marks: Sequence[str]) -> bool:
+    if role == "lost":  # a promise is no noun, so it is lost only where one is asked for
+        is_noun = lore.kind != "promise" or "promise" in marks
+        return is_noun and lore.condition == conditions.when_lost(lore.kind)
+    if lore.condition or role in CONDITION_ROLES:  # `kept` may be written `promise:kept`
+        return lore.condition == role or (role == lore.kind and lore.condition in marks)
+    if lore.part:
+        return role == lore.part
+    return role == lore.kind or (role == "anything" and lore.kind != "promise")
+
+
+def _has_marks(state: State, lore: Entity, marks: Sequence[str]) -> bool:
+    if not marks:
+        return True
+    owed = state.entities.get(lore.holder) if lore.kind == "promise" else None
+    has = {lore.mark, lore.kind, lore.part, lore.condition, last_side(state, lore)}
+    if owed:
+        has.add(owed.condition)
+    if not lore.is_plural:
+        has.add("one")
+    if lore.since > max(lore.turn, state.turn - LATELY):
+        has.add("lately")
+    return has.issuperset(marks)
+
+
+def last_side(state: State, person: Entity) -> str:
+    """`friend` or `foe`, for one who has ever held a slot."""
+    held = (each for each in reversed((*state.departures, *state.cast)) if each.person == person.id)
+    if (last := next(held, None)) is None:
+        return ""
+    side = side_of(last.suit)
+    turned = person.mark == "turned" and not state.is_in_cast(person)
+    return {"friend": "foe", "foe": "friend"}[side] if turned else side

@@ -4,6 +4,7 @@ from companion.rules.grimoire.move import Steps
 from companion.rules.grimoire.story import (
     answering,
     ending,
+    fates,
     interludes,
     lore,
     pacing,
@@ -12,5 +13,5 @@ from companion.rules.grimoire.story import (
     values,
 )
 
-_PARTS = answering, ending, interludes, lore, pacing, strangers, trials, values
+_PARTS = answering, ending, fates, interludes, lore, pacing, strangers, trials, values
 STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}

@@ -1,6 +1,7 @@
 """Fill an empty slot with a stranger, who may turn out to be someone already known."""
 
 from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.cast import meetings_and_partings
 from companion.rules.grimoire.move import Move, Steps
@@ -34,7 +35,10 @@ def _who_decision(state: State, step: Step) -> Decision:
     known = (each for each in known if not state.is_in_cast(each))  # as one may be, after a join
     options = (
         Option(_NEW, "Someone new"),
-        *(Option(each.id, each.name, note="someone you already know") for each in known),
+        *(
+            Option(each.id, opening_name(each.addressed), note="someone you already know")
+            for each in known
+        ),
     )
     return Decision("slot.who", "pick", prompt, _NEW, options, title="A meeting")
 

@@ -9,7 +9,7 @@ from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts.prompting import answer_consequence, consequence_decision
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story.dealing import Occasion, deal
+from companion.rules.grimoire.story.dealing import Occasion, deal, pass_if_veiled
 from companion.rules.grimoire.story_state import Recall
 from companion.rules.packs.consequence import Consequence
 
@@ -34,6 +34,7 @@ def begin(move: Move) -> bool:
     move.set(asking=replace(asking, consequences=(*casts, harm)))
     move.tell("trial", spells=[spell.face for spell in spells])
     move.then(Step("trial.spell"), Step("entry"))
+    pass_if_veiled(move)
     return True
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from companion.rules.bluff import game as bluff
 from companion.rules.bluff.state import FULL, SHORT, BluffState, Boaster
-from companion.rules.bluff.talk import TITLE as BRUNCH
 from companion.rules.duel import game as duel
 from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
@@ -12,13 +11,16 @@ from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import SUIT_NAMES, SUITS
 from companion.rules.engine.chance import Chance
+from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.option_terms import Cost, Price, Remark
 from companion.rules.engine.protocol import Decision, EntryHead, Event, Option
 from companion.rules.grimoire.cast.meetings_and_partings import lose_person
+from companion.rules.grimoire.conditions import Condition
 from companion.rules.grimoire.endings import check_limits, end_game
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import OfferedVariant, Step
+from companion.rules.grimoire.story import arcs, fates
 from companion.rules.interlude.seats import STRENGTHS, TEMPERS, Rival
 from companion.rules.interlude_games import INTERLUDES, InterludeState
 from companion.rules.wizard import Person, one_line, role
@@ -33,10 +35,10 @@ _DUEL = "A duel"
 
 def options(state: State) -> list[Option]:
     """The two interludes, as options of the `action` decision."""
-    brunch = Option.with_terms("bluff", "Bluff", Price(0), Remark("brunch at the Greasy Grimoire"))
+    brunch = Option.with_terms("bluff", "Bluff", Price(0), Remark(f"brunch at {state.venue.name}"))
     if state.brunched == len(state.finished):
         brunch = brunch.barred("not until a spell is completed or fails")
-    elif not state.cast:
+    elif not state.present:
         brunch = brunch.barred("you have no friend or foe to sit with")
     fight = Option.with_terms("duel", "Duel", Price(0), Remark("call out a foe"))
     if not _foes(state):
@@ -47,7 +49,7 @@ def options(state: State) -> list[Option]:
 
 
 def _foes(state: State) -> dict[str, Person]:
-    return {s: person for s in SUITS if (person := state.slots[s]) and role(s) == "foe"}
+    return {s: person for s in SUITS if (person := state.present.get(s)) and role(s) == "foe"}
 
 
 def whims(state: State, suit: str) -> str:
@@ -129,7 +131,7 @@ def _length_decision(state: State, step: Step) -> Decision:
         _BACK,
     )
     prompt = "How long is brunch?"
-    return Decision("bluff.length", "pick", prompt, "short", options, title=BRUNCH)
+    return Decision("bluff.length", "pick", prompt, "short", options, title=state.venue.title)
 
 
 def _answer_length(move: Move, step: Step, length: str) -> None:
@@ -144,7 +146,7 @@ def _answer_length(move: Move, step: Step, length: str) -> None:
 
 def _school_decision(state: State, step: Step) -> Decision:
     prompt = f"Every wizard here is of some school. Which is {state.wizard.name}'s?"
-    return Decision("bluff.school", "text", prompt, step.default, title=BRUNCH)
+    return Decision("bluff.school", "text", prompt, step.default, title=state.venue.title)
 
 
 def _answer_school(move: Move, step: Step, answer: str) -> None:
@@ -157,7 +159,7 @@ def _stake_decision(state: State, step: Step) -> Decision:
     if state.coin < STAKE:
         stake = stake.barred("you have no Coin")
     options = (Option("no", "Play for reputation alone"), stake)
-    return Decision("bluff.stake", "pick", "Do you bet?", "no", options, title=BRUNCH)
+    return Decision("bluff.stake", "pick", "Do you bet?", "no", options, title=state.venue.title)
 
 
 def _answer_stake(move: Move, step: Step, answer: str) -> None:
@@ -174,14 +176,18 @@ def set_table(move: Move, length: str) -> BluffState:
     table = [Boaster(state.wizard.name, state.wizard.pronouns, None, spells, state.school, dice)]
     schools = Chance(f"{state.seed}:schools").shuffled(move.pack.stock.lines("bluff.schools"))
     for at, suit in enumerate(SUITS):
-        if person := state.slots[suit]:
+        if person := state.present.get(suit):
             school = schools[(at + len(SUITS) * state.times_vacated(suit)) % len(schools)]
             rival = _rival(state, suit, at_brunch=True)
             guest = person.sent("delegate")
             table.append(Boaster(guest.name, guest.pronouns, rival, (), school, dice))
     move.set(brunched=len(state.finished))
     return BluffState(
-        seed=_next_seed(move), inside=True, seats=tuple(table), paper=state.paper_dice
+        seed=_next_seed(move),
+        inside=True,
+        seats=tuple(table),
+        venue=state.venue,
+        paper=state.paper_dice,
     )
 
 
@@ -190,7 +196,8 @@ def brunch_over(move: Move, step: Step) -> None:
     assert isinstance(brunch, BluffState)
     reputation = (move.state.reputation + brunch.seats[0].points).net
     move.set(interlude=None, reputation=reputation)
-    text = f"At Wizard Tower you are {reputation.words or 'not talked about'}."
+    venue = move.state.venue
+    text = f"At {venue.tower} you are {reputation.words_at(venue) or 'not talked about'}."
     move.note("reputation", text, **vars(reputation))
     if step.staked and brunch.broken_up and brunch.seats[0].dice:
         move.note("bluff.refunded", "All bets are off.")
@@ -207,9 +214,11 @@ def brunch_over(move: Move, step: Step) -> None:
 
 def _foe_decision(state: State, step: Step) -> Decision:
     options = [
-        Option(suit, foe.name, False, "you have called them out before")
+        Option(suit, opening_name(foe.addressed), False, "you have called them out before")
         if suit in state.duelled
-        else Option.with_terms(suit, foe.name, Remark(SUIT_NAMES[suit]), _risk(state))
+        else Option.with_terms(
+            suit, opening_name(foe.addressed), Remark(SUIT_NAMES[suit]), _risk(state)
+        )
         for suit, foe in _foes(state).items()
     ]
     default = next(option.id for option in options if option.enabled)
@@ -267,7 +276,7 @@ def _variant_decision(state: State, step: Step) -> Decision:
     """It is asked twice: for the wizard, and then for the foe."""
     decision, name = "duel.variant", state.wizard.name
     if step.variant:
-        decision, name = "duel.variant.foe", _foes(state)[step.suit].name
+        decision, name = "duel.variant.foe", _foes(state)[step.suit].addressed
     offered = (Option(each.id, each.name, note=each.rule) for each in step.variants)
     options = (Option("none", "None"), *offered)
     return Decision(decision, "pick", f"Which variant for {name}?", "none", options, title=_DUEL)
@@ -318,13 +327,15 @@ def _duel_over(move: Move, step: Step) -> None:
         end_game(move, "duel", suit=step.suit)
         return
     when, heading = "won" if won else "lost", move.heading(duel.AFTER)
+    kills = won and fight.deadly and not foe.is_group
+    when = "killed" if kills and move.state.story else when
     closing = Step("prompt", suit=step.suit, table="duel", when=when, heading=heading, person=foe)
     move.then(closing, Step("interlude.limits"))
     if not won:
         move.count("wounds", 1, "You lose the duel")
     elif fight.deadly:
         move.count("corruption", 1, f"You have killed {foe.sent(_CHAMPION).name}")
-        lose_person(move, step.suit)
+        _be_rid_of(move, step.suit, "dead" if kills else "away", "fell to you in a duel")
     else:
         move.then(replace(step, do="duel.mercy"))
 
@@ -333,22 +344,36 @@ def _mercy_decision(state: State, step: Step) -> Decision:
     foe = _foes(state)[step.suit]
     options = (
         Option(
-            "spare", f"Spare {foe.name}", note="−1 Corruption" if state.corruption else "no change"
+            "spare",
+            f"Spare {foe.addressed}",
+            note="−1 Corruption" if state.corruption else "no change",
         ),
-        Option("banish", f"Drive {foe.name} off", note=f"{SUIT_NAMES[step.suit]} stands empty"),
+        Option(
+            "banish", f"Drive {foe.addressed} off", note=f"{SUIT_NAMES[step.suit]} stands empty"
+        ),
     )
     prompt = f"{foe.opens('is')} at your mercy."
     return Decision("duel.mercy", "pick", prompt, "spare", options, title=_DUEL)
 
 
 def _answer_mercy(move: Move, step: Step, answer: str) -> None:
-    name = _foes(move.state)[step.suit].name
+    name = _foes(move.state)[step.suit].addressed
     if answer == "spare":
         move.note("duel.spared", f"You spare {name}.", suit=step.suit)
         move.count("corruption", -1)
     else:
         move.note("duel.banished", f"You drive {name} off.", suit=step.suit)
-        lose_person(move, step.suit)
+        _be_rid_of(move, step.suit, "away", "lost a duel to you, and fled")
+
+
+def _be_rid_of(move: Move, suit: str, condition: Condition, outcome: str) -> None:
+    """Empty a foe's slot. A located game remembers what became of them."""
+    if move.state.story:
+        foe = move.state.entities[_foes(move.state)[suit].id]
+        move.state = fates.with_condition(move.state, foe, condition)
+        arcs.cut_short(move, suit, outcome)
+    else:
+        lose_person(move, suit)
 
 
 STEPS: Steps = {

@@ -38,7 +38,7 @@ def _brunch_board(view: BluffView, width: int, roomy: bool, challenge: bool) -> 
                 styled((" ".join("■" * seat.dice), "gold") if seat.dice else ("out", "off")),
                 _part_in_challenge(view, at) if challenge else _latest_boast(view, at),
                 Text(" ").join(hand),
-                styled((_reputation(seat.points, widths[-1]), "soft")),
+                styled((_reputation(seat.points, view, widths[-1]), "soft")),
             ]
         )
     lines: Lines = []
@@ -64,8 +64,9 @@ def _part_in_challenge(view: BluffView, at: int) -> Text:
     return BLANK
 
 
-def _reputation(points: Reputation, width: int) -> str:
-    return points.words if len(points.words) <= width else points.brief
+def _reputation(points: Reputation, view: BluffView, width: int) -> str:
+    words = points.words_at(view.venue)
+    return words if len(words) <= width else points.brief
 
 
 def _duel_board(view: DuelView, width: int, roomy: bool) -> Lines:

@@ -126,7 +126,7 @@ def whole(view: View, width: int) -> Lines:
 
 def _goal(view: View, width: int, rows: int) -> Lines:
     lines = at_most(wrap(styled(view.wizard.goal, style="prompt"), width), rows, width)
-    if reputation := view.reputation.words:
+    if reputation := view.standing:
         lines += wrap(styled(f"Reputation: {reputation}", style="soft"), width)
     if invented := ", ".join(spell.name for spell in view.duel_spells):
         lines += wrap(styled(f"For duels: {invented}", style="soft"), width)

@@ -9,7 +9,7 @@ from companion.app.writing.editor_drafts import at_scene
 from companion.base.prose import in_quotes
 from companion.rules.engine.protocol import Event
 from companion.rules.grimoire.entity import LORE_KINDS
-from companion.rules.grimoire.story.lore import LoreChange, LoreEdit
+from companion.rules.grimoire.story.lore_edits import LoreChange, LoreEdit
 from companion.rules.grimoire.story.oracle import ODDS
 from companion.ui import phrases
 from companion.ui.screen.chooser import KEYS, Choice

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from companion.base.errors import CompanionError
 from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.entity import LORE_KINDS
-from companion.rules.grimoire.story.lore import LORE_EDITS, LoreChange, LoreEdit
+from companion.rules.grimoire.story.lore_edits import LORE_EDITS, LoreChange, LoreEdit
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()

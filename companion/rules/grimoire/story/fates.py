@@ -1,0 +1,67 @@
+"""[House] Change what has become of someone or something, by a prompt or by the player's word."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.protocol import Decision, Option
+from companion.rules.grimoire import conditions
+from companion.rules.grimoire.cast import condition_wording, entities, slots
+from companion.rules.grimoire.conditions import Condition
+from companion.rules.grimoire.entity import Entity, LoreKind
+from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.step import Step
+from companion.rules.wizard import Person
+
+
+def with_condition(state: State, entity: Entity, condition: Condition, holder: str = "") -> State:
+    """One of the cast keeps their slot until the last beat of their arc, and joins the lore."""
+    entity = state.entities[entity.id]
+    changes: dict[str, Any] = {"condition": condition}
+    if condition != entity.condition:
+        changes["since"] = state.turn
+    if entity.kind == "other" and condition:
+        changes["kind"] = cast(LoreKind, conditions.kind_having(condition))
+    if holder or entity.kind != "promise":
+        changes["holder"] = holder
+    state = entities.changed(state, entity, **changes)
+    if condition:
+        return entities.remembered(state, entity)
+    return _back_in_their_slot(state, entity) if entity.condition else state
+
+
+def _back_in_their_slot(state: State, entity: Entity) -> State:
+    """One who lost a slot only by not being here has it again, unless another has taken it."""
+    last = next((each for each in reversed(state.departures) if each.person == entity.id), None)
+    if last is None or not last.absent or state.slots[last.suit] or state.is_in_cast(entity):
+        return state
+    state = slots.filled(state, last.suit, Person("", entity.pronouns, last.fragment, entity.id))
+    if state.story is None:
+        return state
+    arcs = tuple(
+        replace(arc, outcome="", set_aside=True) if arc.person == entity.id and arc.cut else arc
+        for arc in state.story.arcs
+    )
+    return state.changed(story=replace(state.story, arcs=arcs))
+
+
+def _condition_decision(state: State, step: Step) -> Decision:
+    entity = state.entities[step.entity]
+    words = conditions.words_for(entity.kind)
+    options = tuple(Option(word, conditions.LABELS[word]) for word in words)
+    prompt = f"How do things stand with {entity.addressed} now?"
+    note = "The story will keep to what you say."
+    title = "Something to remember"
+    return Decision("lore.condition", "pick", prompt, entity.condition_word, options, title, note)
+
+
+def _answer_condition(move: Move, step: Step, answer: str) -> None:
+    entity = move.state.entities[step.entity]
+    if condition := conditions.stored(answer):
+        move.state = with_condition(move.state, entity, condition)
+        text = condition_wording.statement(move.state.entities[entity.id], move.state.entities)
+        move.tell("lore.condition", text, name=entity.name, condition=answer)
+
+
+STEPS: Steps = {"lore.condition": DecisionStep(_condition_decision, _answer_condition)}
