@@ -36,6 +36,7 @@ from companion.rules.games import AnyState
 from companion.rules.grimoire import game as grimoire
 from companion.rules.grimoire.cast import wizard_sheet
 from companion.rules.grimoire.cast.wizard_sheet import Detail
+from companion.rules.grimoire.prompts.prompting import is_veiled
 from companion.rules.grimoire.spells import own_drawing
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.lore_edits import LoreChange
@@ -235,6 +236,8 @@ class Session(GameReader):
         """Go on under changed settings."""
         self.settings = settings
         self.pack.veils = frozenset(settings.veils)
+        if isinstance(self.state, State) and is_veiled(self.state, self.pack):
+            self.pass_prompt()
 
     # The story
 

@@ -1,12 +1,18 @@
 """The random and casual players of the simulator, and what all its players share."""
 
+from collections.abc import Iterable
+
 from companion.rules.engine.cards import Card, rank
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Decision
+from companion.rules.grimoire.conditions import CONDITIONS
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.view import View
 
 ACTIONS = ("discover", "research", "quest", "consort", "perform", "heal")
+TURNS_PER_LOSS = 10
 
 # The picks that bear on winning. Any other decision is given its default.
 PICKS = frozenset(
@@ -34,6 +40,15 @@ def at_random(view: View, decision: Decision, chance: Chance) -> str:
 def casual(view: View, decision: Decision, chance: Chance) -> str:
     """Every default: see `rules.default_choices`. It pays no heed to suits, and counts no cards."""
     return default(decision)
+
+
+def loss(known: Iterable[Entity], chance: Chance) -> LoreChange | None:
+    """Now and then a writer kills someone, sends them away, or loses or gives away a thing."""
+    whole = [each for each in known if not each.condition and each.kind in CONDITIONS]
+    if not whole or chance.below(TURNS_PER_LOSS):
+        return None
+    lost = chance.choice(whole)
+    return LoreChange("condition", lost.name, chance.choice(CONDITIONS[lost.kind][1:]))
 
 
 def room(view: View) -> tuple[int, int]:

@@ -19,7 +19,7 @@ from companion.content.packs.pack_loader import LoadedPack
 from companion.players import careful_policy, policies
 from companion.rules import games
 from companion.rules.engine.chance import Chance
-from companion.rules.engine.protocol import Decision
+from companion.rules.engine.protocol import Decision, Refusal
 from companion.rules.grimoire import game as grimoire
 from companion.rules.grimoire.cast.entities import LORE_LIMIT
 from companion.rules.grimoire.cast.slots import with_cast
@@ -126,7 +126,14 @@ class Simulation:
             located(state, self.setting) if self.setting else state, self.pack
         )
         watch.see(state, None, events)
+        losses, told = Chance(f"{seed}:losses"), 0
         while (self.setting or state.ending is None) and (decision := games.pending(state)):
+            if self.setting and decision.id == "action" and state.turn > told:
+                told = state.turn
+                if loss := policies.loss(state.entities.values(), losses):
+                    with suppress(Refusal):  # two of the cast may have had one name
+                        state = grimoire.edit_lore(state, loss, self.pack)[0]
+                    continue
             if decision.id in policies.PICKS:
                 answer = player(grimoire.view(state), decision, chance)
             elif decision.id == "lore.name":

@@ -10,6 +10,7 @@ from companion.rules.engine.english import UNITS, listed
 if TYPE_CHECKING:
     from companion.app.lore.lore_list import LoreCard
     from companion.app.story.locations import LocationSummary
+    from companion.app.story.noticing import Offer
     from companion.app.story.recap import ArcTold
     from companion.rules.grimoire.spell import Spell
     from companion.rules.grimoire.state import Ending
@@ -88,10 +89,19 @@ def leanings(each: "LocationSummary") -> str:
 
 
 def lore(card: "LoreCard", *, kind: bool = True) -> str:
-    """`place · your home · watched · lost`"""
+    """`thing · watched · given to Pell · pinned`"""
     part = {"home": "your home", "treasure": "what you could not bear to lose"}.get(card.part, "")
-    flags = [flag for flag in ("inherited", "lost", "pinned", "retired") if getattr(card, flag)]
-    return " · ".join(filter(None, (card.kind if kind else "", part, card.mark, *flags)))
+    fate = card.condition if card.is_changed else ""
+    if card.whom:
+        fate = f"given to {card.whom}" if fate == "given" else f"{fate or 'owed'}, to {card.whom}"
+    flags = [flag for flag in ("inherited", "pinned", "retired") if getattr(card, flag)]
+    return " · ".join(filter(None, (card.kind if kind else "", part, card.mark, fate, *flags)))
+
+
+def offer(each: "Offer") -> str:
+    """`“We buried Osla today.” Has Osla died?`"""
+    is_change = each.change.edit == "condition"
+    return f"“{each.quote.strip('“”')}” {each.question}" if is_change else each.question
 
 
 def arc(each: "ArcTold") -> str:

@@ -7,14 +7,16 @@ from datetime import date
 from functools import lru_cache
 
 from companion.app.lore.lore_kinds import guess_kind
-from companion.app.quoting.mentions import gist, last_about, mentions, pattern
-from companion.base.prose import parse
+from companion.app.lore.telling_sentences import MentionIndex, first_sentence
+from companion.app.quoting.mentions import LONGEST
+from companion.base.prose import parse, shortened
 from companion.journal.entries.entry import Entry
-from companion.rules.grimoire.entity import Entity, LoreKind
+from companion.rules.grimoire import conditions
+from companion.rules.grimoire.entity import LoreKind
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story import lore as lore_rules
+from companion.rules.grimoire.view import View
 
-_OWNERS = re.compile(r"\b(?:[A-Z]\w* ){0,2}\w+['’]s\b")
 _PAGE_NAME = re.compile(r"\d{4}-\d\d-\d\d|\.\w{2,4}$")
 
 
@@ -31,6 +33,13 @@ class LoreCard:
     mark: str
     aliases: tuple[str, ...]
     inherited: bool
+    condition: str  # by name, also if it is the usual one
+    whom: str  # who was given the thing, or is owed the promise
+    pronouns: str
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(conditions.stored(self.condition))
 
 
 def with_links(state: State, proses: Iterable[str]) -> State:
@@ -54,47 +63,32 @@ def _links(text: str) -> list[tuple[str, LoreKind]]:
     ]
 
 
-def sentence_about(
-    lore: Entity, entries: Sequence[Entry], *, latest: bool
-) -> tuple[Entry, str] | None:
-    """The player's first or latest sentence on it; or else the entry after which they named it."""
-    in_order = reversed(entries) if latest else entries
-    person, in_passing = lore.kind == "person", None
-    named = pattern(lore.names, person)
-    for entry, found in mentions(lore.names, in_order, person=person, padded=True):
-        for sentence in reversed(found) if latest else found:
-            # “Ten minutes from Peter's house” says little of Peter.
-            if not (latest and person) or named.search(_OWNERS.sub("", sentence)):
-                return entry, sentence
-            in_passing = in_passing or (entry, sentence)
-    if in_passing:
-        return in_passing
-    origin = last_about(entries, "prompt", lore.prompt) if lore.prompt else None
-    return (origin, gist(origin)) if origin else None
-
-
 def cards(
-    lore: Iterable[Entity], entries: Sequence[Entry], ancestors: Callable[[], Sequence[Entry]]
+    view: View, entries: Sequence[Entry], ancestors: Callable[[], Sequence[Entry]]
 ) -> list[LoreCard]:
     """Each piece of lore with the first sentence about it, from `ancestors` if it is inherited."""
+    names = {each.id: each.name for each in view.entities}
+    own = MentionIndex(entries)
+    inherited = MentionIndex(ancestors() if any(x.origin == "heir" for x in view.lore) else ())
     found = []
-    for each in lore:
-        inherited = each.origin == "heir"
-        told = sentence_about(each, ancestors() if inherited else entries, latest=False)
-        sentence, night = (told[1], told[0].night) if told else ("", None)
+    for each in view.lore:
+        told = first_sentence(each, inherited if each.origin == "heir" else own)
         found.append(
             LoreCard(
-                each.name,
-                each.kind,
-                sentence,
-                night,
-                each.lost,
-                each.pinned,
-                each.retired,
-                each.part,
-                each.mark,
-                each.aliases,
-                inherited,
+                name=each.name,
+                kind=each.kind,
+                sentence=shortened(told[1], LONGEST) if told else "",
+                night=told[0].night if told else None,
+                lost=each.lost,
+                pinned=each.pinned,
+                retired=each.retired,
+                part=each.part,
+                mark=each.mark,
+                aliases=each.aliases,
+                inherited=each.origin == "heir",
+                condition=each.condition_word,
+                whom=names.get(each.holder, ""),
+                pronouns=each.pronouns,
             )
         )
     return found

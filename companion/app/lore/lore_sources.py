@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from companion.app.lore.new_names import pronouns_of
 from companion.app.privacy.lore_names import taken_from
 from companion.base.name_words import ProseWords, name_words
 from companion.base.prose import parse
@@ -44,11 +45,17 @@ def with_records(state: State, public: "PublicGame", *names: str) -> State:
 
 
 def recorded(state: State, source: Entry | None) -> State:
-    """The state with `Entity.taken` set for lore just named from `source`, or by hand if None."""
+    """The state with `Entity.taken` set for lore just named from `source`, or by hand if None.
+
+    A person is also given the pronouns that follow their name there.
+    """
     for each in state.lore:
         if each.taken is None and each.origin in ("named", "added"):
             taken = taken_from(source.prose if source else "", each.names)
             state = entities.changed(state, each, taken=taken)
+            if each.kind == "person" and not each.pronouns:
+                story = [parse(source.prose).story] if source else []
+                state = entities.changed(state, each, pronouns=pronouns_of(each.name, story))
     return state
 
 
@@ -77,12 +84,17 @@ def before_edit(state: State, change: LoreChange, public: "PublicGame") -> tuple
         state = _without_forgotten(state, new, public)
     name = _name_in_state(state, change.name, public)
     to = _name_in_state(state, change.to, public) if change.edit == "join" else change.to
-    return with_records(state, public, name, to), replace(change, name=name, to=to)
+    if whom := change.whom.strip():
+        _check_public(whom, public)
+        state = _without_forgotten(state, whom, public)
+        whom = _name_in_state(state, whom, public)
+    state = with_records(state, public, name, to, whom)
+    return state, replace(change, name=name, to=to, whom=whom)
 
 
 def _name_in_state(state: State, typed: str, public: "PublicGame") -> str:
     """The full name of the lore that is publicly known as `typed`; or else `typed` itself."""
-    if lore_rules.find(state, typed):
+    if lore_rules.find(state, typed, in_cast=True):
         return typed
     known = (each for each in state.lore if folded(public.lore.known(each)) == folded(typed))
     return next((each.name for each in known if typed.strip()), typed)

@@ -105,8 +105,24 @@ def _ranked(story: str, kind: str) -> list[str]:
         alone = each.start == 0 and _STANDS_ALONE.match(story, each.end + len(each.of))
         if alone and kind != "person":  # `A man, ...` is named further on
             score += 4
+        if not (
+            each in proper
+            or called
+            or alone
+            or _is_plainly_meant(each, kind, introduced > 0, times)
+        ):
+            continue  # an empty line is better than a wrong name
         scores[each.whole] = max(score, scores.get(each.whole, score))
     return sorted(scores, key=lambda name: -scores[name])
+
+
+def _is_plainly_meant(name: nouns.Phrase, kind: str, introduced: bool, times: int) -> bool:
+    """Whether a common noun is put forward as the answer, and not only mentioned."""
+    if nouns.kind_of(name.text) == kind:
+        return introduced or times > 1 or kind != "thing" or name.text.startswith(("my ", "our "))
+    return kind == "thing" and (
+        introduced or (times > 1 and " " in name.whole.removeprefix("the "))
+    )
 
 
 def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool) -> float | None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.app.lore import lore_suggestions, spell_names
-from companion.app.lore.lore_list import sentence_about
-from companion.app.quoting.mentions import description, gist, last_about
+from companion.app.lore.telling_sentences import reminder, whole_gist
+from companion.app.lore.told_changes import told_changes
+from companion.app.quoting.mentions import description, gist, last_about, quotable
 from companion.app.quoting.own_words import with_quotation
 from companion.base.prose import in_quotes
 from companion.journal.entries.entry import Entry
@@ -32,6 +33,8 @@ def with_recalls(
     """
     if decision.id == "lore.name":
         return replace(decision, default=_suggestion(state, entries, noticed))
+    if decision.id == "lore.condition":
+        return replace(decision, default=_told_condition(state, entries) or decision.default)
     if decision.id == "spell.name":
         step = state.agenda[0]
         name = spell_names.suggest(step.prefix, state.spell(step.spell).kept)
@@ -64,9 +67,10 @@ def _recalled(
         elif recall.kind == "lore" and (
             lore := next((x for x in known if x.id == recall.id), None)
         ):
-            inherited = lore.origin == "heir"
-            told = sentence_about(lore, ancestors() if inherited else entries, latest=not inherited)
-            lead, text = f"{state.ancestor} wrote" if inherited else lead, told[1] if told else ""
+            if lore.origin == "heir":
+                lead, text = f"{state.ancestor} wrote", reminder(lore, ancestors())
+            else:
+                text = reminder(lore, entries)
         elif recall.kind == "boast":
             entry = last_about(entries, "words", recall.id)
             lead, text = "At brunch, you said", gist(entry) if entry else ""
@@ -74,7 +78,7 @@ def _recalled(
                 yield f"At brunch, you boasted of bewitching {recall.victims}."
         elif recall.kind == "arc":
             entry = last_about(entries, "arc", recall.id)
-            lead, text = "Last time, you wrote", gist(entry) if entry else ""
+            lead, text = "Last time, you wrote", whole_gist(entry) if entry else ""
         if text:
             yield f"{lead}: {in_quotes(text)}"
 
@@ -89,3 +93,11 @@ def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, st
     known += [name for each in state.lore if each.origin != "link" for name in each.names]
     known += [state.story.setting.name, state.story.setting.threat] if state.story else []
     return lore_suggestions.suggest(entry.prose, step.gives.partition(":")[0], known, noticed)
+
+
+def _told_condition(state: State, entries: Sequence[Entry]) -> str:
+    """What the entry after which it was named tells of the lore that is being asked about."""
+    lore = state.entities[state.agenda[0].entity]
+    entry = last_about(entries, "prompt", lore.prompt)
+    told = told_changes(quotable(entry).story, [lore]) if entry else []
+    return told[0].to if told else ""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from companion.app.lore.lore_list import LoreCard
+from companion.app.lore.new_names import new_names
 from companion.app.privacy.public_prose import hidden_by
 from companion.app.quoting.mentions import description, pattern
 from companion.app.reading.game_reader import GameReader
@@ -43,7 +44,7 @@ def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene
             for each in view.lore
             if not each.retired and pattern(each.names, each.kind == "person").search(scene.draft)
         ),
-        noticed=tuple((n.name, n.kind) for n in noticing.new_names(draft, known, game.noticed)),
+        noticed=tuple((n.name, n.kind) for n in new_names(draft, known, game.noticed)),
     )
 
 

@@ -19,6 +19,7 @@ from companion.content.books.catalogue import JOURNAL_TITLE
 from companion.journal.entries.entry import Entry
 from companion.journal.journal import Journal
 from companion.rules import games
+from companion.rules.engine.grammar import addressed
 from companion.rules.games import AnyState
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
@@ -66,7 +67,12 @@ class PublicGame:
         if state:
             held = dict.fromkeys(each.person for each in (*state.cast, *state.departures))
             entities += [state.entities[id] for id in held if state.entities[id].origin != "cast"]
-        return [WovenLore(each, name) for each in entities for name in each.names]
+        names = ((each, name) for each in entities for name in each.names)
+        return [
+            WovenLore(each, n)
+            for each, name in names
+            for n in dict.fromkeys((name, addressed(name)))
+        ]
 
     @cached_property
     def lines(self) -> GameLines:
@@ -229,5 +235,6 @@ def _with_names(view: View, name: Callable[[str], str]) -> View:
         view,
         slots={suit: one and person(one) for suit, one in view.slots.items()},
         departed=tuple(map(person, view.departed)),
+        cast=tuple(replace(each, name=name(each.name), aliases=()) for each in view.cast),
         arcs=tuple(replace(arc, name=name(arc.name)) for arc in view.arcs),
     )

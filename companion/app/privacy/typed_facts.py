@@ -14,6 +14,7 @@ from companion.base.prose.small_words import SMALL
 from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.english import opening
+from companion.rules.engine.grammar import addressed
 from companion.rules.grimoire.state import State
 from companion.rules.wizard import role
 
@@ -33,6 +34,8 @@ class Rename(NamedTuple):
         """The text with the new name in place of the old."""
         before, after = self.before.rstrip("."), self.after.rstrip(".")
         names = {before: after, opening(before): after}
+        if (said := addressed(before)) != before:  # the game says `your mother` for `my mother`
+            names |= dict.fromkeys((said, opening(said)), addressed(after))
         if before in after:  # `Ash Vale` must not become `Ash Vale Vale`
             names[after] = after
         if self.withheld and after == A_SPELL:  # a duel says `your Stone Fist`, with no article

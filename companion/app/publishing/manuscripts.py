@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from companion.app.lore import lore_list
+from companion.app.lore.telling_sentences import MentionIndex, first_sentence
 from companion.app.publishing.embedded_notes import embedded_notes
 from companion.app.quoting import mentions
 from companion.app.quoting.mentions import last_about
@@ -92,15 +92,10 @@ def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[Ma
         if person.name and person.name.casefold() not in known:
             known.add(person.name.casefold())
             named.append(Entity("", person.name, "person", "cast"))
-    lowered = [(entry, entry.prose.lower()) for entry in entries if not entry.loose]
+    index = MentionIndex(entries)
     for each in (each for each in named if not each.retired):
         clues = mentions.clues(each.names, person=each.kind == "person")
-        likely = [
-            entry
-            for entry, prose in lowered
-            if any(clue in prose for clue in clues) or entry.about.get("prompt") == each.prompt
-        ]
-        told = lore_list.sentence_about(each, likely, latest=False)
+        told = first_sentence(each, index)
         pattern = mentions.pattern(each.names, each.kind == "person")
         sentence = plain(told[1]) if told else ""
         origin = told[0].id if told and not pattern.search(told[0].prose) else ""

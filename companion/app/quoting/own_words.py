@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from companion.app.quoting.mentions import describing, gist, last_about
 from companion.app.quoting.quotations import FIRST_PAGE, Echo, Quotation, opening_words
-from companion.base.prose import unquoted
+from companion.base.prose import sentences, unquoted
+from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
 from companion.rules.bluff.boasts import VICTIMS
 from companion.rules.engine.protocol import QUOTE, Decision, Event, Option
@@ -15,25 +16,31 @@ from companion.rules.games import AnyState
 
 _MARK = re.compile(r"⟦(gist|phrase) ([\w.-]+)\|([^|⟧]*)\|([^⟧]*)⟧")
 _VICTIM = "|".join(VICTIMS.values())
-# A phrase ends at a stop, at the boast's own victims, or at a word that joins on another.
-_BREAK = re.compile(
-    rf"[.,;:!?…—–()“”\"]+|\b(?:{_VICTIM})s?\b(?!['’])|"
-    r"\b(?:into|and|but|while|because|until|when|which|who|with|so|then)\b",
-    re.IGNORECASE,
-)
-_PHRASE = 8  # words, at most
+_CLAUSE_END = re.compile(r"\s*[,;:—–()]\s*(?:(?:and|but|so|then) )?")
+_LAST_NOUN = re.compile(r"(?i)\b(?:the|an?|my|our|his|her|their)(?: [\w'’-]+){1,3}$")
+_PHRASE = 10  # words, at most
 
 
 def phrase(text: str) -> str:
-    """The run of words that a listener would seize on: the weightiest, and the later of two."""
-    runs = [run.split() for run in _BREAK.split(text)]
-    telling = [run[-_PHRASE:] for run in runs if len(run) > 1]
+    """What a listener would seize on, never cut short: a sentence, a clause, or a closing noun.
 
-    def weight(at: int) -> float:
-        return sum(len(word) for word in telling[at] if len(word) > 3) * (1.5 if at else 1)
+    It is empty if none of these is short enough.
+    """
+    said = [each.strip('.!?…“”" ') for each in sentences(text)]
+    clauses = [clause for each in said for clause in _CLAUSE_END.split(each)]
+    whole = [each for each in clauses if len(each.split()) > 2 and not _is_dependent(each)]
+    nouns = [found[0] for each in clauses if (found := _LAST_NOUN.search(each))]
+    nouns = [each for each in nouns if SMALL.isdisjoint(set(each.lower().split()[1:]) - {"own"})]
+    for runs in (said, whole, [each for each in nouns if not re.search(_VICTIM, each)]):
+        if short := [run for run in runs if 0 < len(run.split()) <= _PHRASE]:
+            return max(short, key=len)
+    return ""
 
-    best = max(reversed(range(len(telling))), key=weight, default=None)
-    return text.rstrip(".!?") if best is None else " ".join(telling[best])
+
+def _is_dependent(clause: str) -> bool:
+    """Whether it cannot stand alone, as `which was nice` or `like it` cannot."""
+    first = clause.split()[0].lower()
+    return first not in ("i", "we", "he", "she", "they", "it", "my", "the") and clause[0].islower()
 
 
 class QuotingPrompt(NamedTuple):
@@ -103,7 +110,8 @@ class OwnWords:
         how, key, lead, otherwise = mark.groups()
         quotation = None
         if (entry := self._entry(key)) and (said := unquoted(gist(entry))):
-            quotation = Quotation(entry, phrase(said) if how == "phrase" else said)
+            words = phrase(said) if how == "phrase" else said
+            quotation = Quotation(entry, words) if words else None
         return _Filling(quotation, f"{lead}“", "”", otherwise)
 
     def _entry(self, key: str) -> Entry | None:

@@ -79,6 +79,7 @@ class GameReader:
             journal, lambda: self.state, lambda: self._ancestor._public if self._ancestor else None
         )
         self.noticed: dict[str, str] = {}  # by a model in the latest draft: the kind of each name
+        self.declined: set[object] = set()  # the offers to which the player has said no
         self._night, journal.chosen_night = night, night is not None
         self._shown: ShownDecision | None = None
         self._lore: tuple[PublicGame | None, tuple[Entity, ...]] = (None, ())
@@ -145,7 +146,7 @@ class GameReader:
     @locked
     def lore(self) -> list[LoreCard]:
         """What the player has named, each with their first sentence about it."""
-        return lore_list.cards(self.present_lore(), self.public_entries(), self.ancestors_entries)
+        return lore_list.cards(self.table, self.public_entries(), self.ancestors_entries)
 
     @property
     def table(self) -> View:

@@ -1,16 +1,18 @@
 """List, begin, check and add packs of prompts, and find rulesets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.content.packs import pack_check, pack_store
-from companion.content.packs.location_files import MANIFEST, bundled_folder
+from companion.content.packs.location_files import MANIFEST, bundled_folder, is_location
 from companion.content.packs.pack_files import FILES, PackFolder
 from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import BUNDLED, load_ruleset
+from companion.content.packs.storybook import SHARED
 from companion.content.packs.storylet_files import STORY_TABLES
+from companion.content.packs.unsaid_changes import doubts
 from companion.rules.packs.interlude_stock import Variant
 from companion.rules.ruleset import Ruleset
 
@@ -31,6 +33,7 @@ class PackReport:
     path: Path  # a pack's folder, or a ruleset's file
     prompts: int
     faults: list[str]
+    doubts: list[str] = field(default_factory=list)  # what may be a slip, and stops nothing
 
 
 class PackShelf:
@@ -67,7 +70,8 @@ class PackShelf:
         path = pack_store.find(path.parent if path.is_file() else path)
         found = pack_check.check(path)
         prompts = 0 if found else pack_check.count_prompts(PackFolder.open(path))
-        return PackReport(path, prompts, found)
+        story = path if is_location(path) else path / SHARED
+        return PackReport(path, prompts, found, [] if found else list(doubts(story)))
 
     def variants(self) -> list[Variant]:
         """Those of our own duel."""

@@ -1,33 +1,31 @@
-"""Say what an entry names that is not yet lore. No model is called: its finds are only read."""
+"""Offer what the player's latest writing tells: a change of fact, or a name that is not yet lore.
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+Only public text is read, nothing is applied unasked, and no decision waits on an offer.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 
-from companion.app.lore import lore_suggestions
-from companion.app.lore.lore_kinds import guess_kind
-from companion.app.quoting.mentions import pattern
+from companion.app.lore.new_names import NewName, new_names, recurring_names
+from companion.app.lore.told_changes import told_changes
+from companion.app.quoting.mentions import quotable
 from companion.app.reading.game_reader import GameReader
-from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
+from companion.rules.grimoire.cast import condition_wording
 from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.view import View
 
-_OFFERS = 2
+_NAMES_AT_ONCE = 2
 
 
 @dataclass(frozen=True)
-class NewName:
-    name: str
-    kind: str
-    entry: str = field(default="", compare=False)  # the id of the one that names it
-
-    @property
-    def remembered(self) -> LoreChange:
-        """What to give `Session.change_lore` if the player accepts it."""
-        return LoreChange("add", self.name, self.kind, self.entry)
+class Offer:
+    change: LoreChange  # what to give `Session.change_lore` if the player accepts it
+    question: str
+    quote: str  # the player's sentence that led to it
 
 
 def known_names(view: View) -> list[str]:
@@ -38,35 +36,84 @@ def known_names(view: View) -> list[str]:
     return known + ([view.location.name, view.location.threat] if view.location else [])
 
 
-def offers(game: GameReader) -> list[NewName]:
-    """What a located game's latest writing names for the first time, while a turn is chosen.
+def offers(game: GameReader) -> list[Offer]:
+    """In a located game: one change of fact at most, and between turns, new names.
 
-    Since it is the first time, an offer that is ignored is not made for any later entry.
+    They are about this turn's writing, or if there is none yet, about the last entry.
     """
     with game.lock:
         state, decision = game.state, game.decision
-        located = isinstance(state, State) and state.story
-        if not (game.settings.muse and located and decision and decision.id == "action"):
+        if not (isinstance(state, State) and state.story and decision) or state.interlude:
             return []
         written = [e for e in game.public_entries() if e.prose.strip() and not e.loose]
-        known, found = known_names(game.public_table()), list[NewName]()
-        for at in _latest_indexes(game, written):
-            names = new_names(written[at].prose, known, game.noticed)
-            fresh = [
-                n for n in names if _is_worth_offering(n, written[at]) and _is_first(n, written, at)
-            ]
-            found += [replace(each, entry=written[at].id) for each in fresh]
-            known += [each.name for each in fresh]
-        return found[:_OFFERS]
+        view, latest = game.public_table(), _latest_indexes(game, written)
+        changes = _change_offers(game, view, [written[at] for at in latest])
+        names = _name_offers(game, view, written, latest) if decision.id == "action" else []
+        changes, names = ([x for x in some if x not in game.declined] for some in (changes, names))
+        return ([] if decision.id == "lore.condition" else changes[:1]) + names[:_NAMES_AT_ONCE]
+
+
+def decline(game: GameReader, offer: Offer) -> None:
+    """Do not make this offer again, while the game is open."""
+    with game.lock:
+        game.declined.add(offer)
 
 
 def _latest_indexes(game: GameReader, written: Sequence[Entry]) -> range:
-    """The last entry's index; or all of the last turn's, as nothing is offered between them."""
+    """Those of the entries written since a turn was last begun; or else the last entry's."""
     moves = reversed(game.journal.lineage())
     turn = takewhile(lambda move: move.answer.get("decision") != "action", moves)
     ids = {record.id for move in turn for record in move.entries}
-    count = sum(1 for _ in takewhile(lambda entry: entry.id in ids, reversed(written)))
-    return range(max(len(written) - max(count, 1), 0), len(written))
+    first = next((at for at, entry in enumerate(written) if entry.id in ids), len(written) - 1)
+    return range(max(first, 0), len(written))
+
+
+def _change_offers(game: GameReader, view: View, entries: Sequence[Entry]) -> list[Offer]:
+    """The latest first. None is about anyone whose condition the player has given since."""
+    known = [each for each in view.entities if each.name and each.origin != "heir"]
+    found = []
+    for entry in reversed(entries):
+        settled = _settled_since(game, entry)
+        asked = [each.id for each in known if each.addressed.lower() in entry.prompt.lower()]
+        for told in told_changes(quotable(entry).story, known, asked):
+            if told.entity.id not in settled:
+                whom = told.whom.name if told.whom else ""
+                change = LoreChange("condition", told.entity.name, told.to, whom=whom)
+                question = condition_wording.question(told.entity, told.to)
+                found.append(Offer(change, question, told.quote))
+    return found
+
+
+def _settled_since(game: GameReader, entry: Entry) -> set[str]:
+    """The ids of those whose condition was given with this entry, or after it."""
+    settled, turns = set[str](), 0
+    for move in reversed(game.journal.lineage()):
+        settled.update(event["entity"] for event in move.events if "entity" in event)
+        turns += move.answer.get("decision") == "action"
+        if turns > 1 or any(record.id == entry.id for record in move.entries):
+            break  # a free entry belongs to no move, and is at most a turn old
+    return settled
+
+
+def _name_offers(
+    game: GameReader, view: View, written: Sequence[Entry], latest: range
+) -> list[Offer]:
+    """A name is offered when it first recurs; or when it first comes, if the muse is on."""
+    known, found = known_names(view), list[Offer]()
+    for at in reversed(latest):
+        names = recurring_names(written[: at + 1], known)
+        if game.settings.muse:
+            names += [
+                each
+                for each in new_names(written[at].prose, known, game.noticed)
+                if _is_worth_offering(each, written[at]) and _is_first(each, written, at)
+            ]
+        for each in names:
+            if each.name not in known:
+                change = LoreChange("add", each.name, each.kind, written[at].id, "", each.pronouns)
+                found.append(Offer(change, f"Remember {each.name} as a {each.kind}?", each.quote))
+                known.append(each.name)
+    return found
 
 
 def _is_first(new: NewName, written: Sequence[Entry], at: int) -> bool:
@@ -80,24 +127,3 @@ def _is_worth_offering(new: NewName, entry: Entry) -> bool:
     """Whether it is a proper name, a promise, or said twice. A model notices every teapot."""
     again = entry.prose.casefold().count(folded(new.name).rpartition(" ")[2]) > 1
     return again or new.kind == "promise" or not new.name.islower()
-
-
-def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -> list[NewName]:
-    """The proper names in some public prose, what a model noticed there, and its promises."""
-    story = parse(prose).story
-    taken = [pattern((name,), True) for name in known if name.strip()]
-    found: dict[str, NewName] = {}
-    for name, kind in _named(story, by_model):
-        if not any(each.search(name) for each in taken):
-            found.setdefault(folded(name), NewName(name, kind))
-    return list(found.values())
-
-
-def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    standing = lore_suggestions.standing_in(story, by_model)
-    kinds = {folded(name): kind for name, kind in standing.items()}
-    for name in lore_suggestions.proper_names(story):
-        if (kind := kinds.get(folded(name)) or guess_kind(name, story)) != "other":
-            yield name, kind
-    yield from standing.items()
-    yield from ((promise, "promise") for promise in lore_suggestions.sworn(story))

@@ -25,6 +25,9 @@ MOMENTS = 12
 LATEST = 3
 _GRAVEST = 6  # the weight from which a moment is kept wherever it falls
 _OF_A_KIND = 3  # open threads
+_FATES = {"dead": "Dead", "held": "Held captive", "away": "Away", "given": "Given away"}
+_FATES |= {"lost": "Lost", "destroyed": "Destroyed", "barred": "Barred to you", "gone": "Gone"}
+_FATES |= {"kept": "Promises kept", "broken": "Promises broken"}
 # How much an entry of each kind matters to the story. Any other counts for 0.
 _WEIGHTS = {"spell": 3, "ending": 4, "progress": 3, "failure": 2, "omen": 3, "duel": -2}
 _WEIGHTS |= {"opening": 4, "arcs": 2, "trial": 2, "value": 3, "looking-back": 1}
@@ -51,7 +54,7 @@ class Quote:
 class Thread:
     """Something not yet settled: a fact of the game, and the player's last word on it."""
 
-    kind: Literal["spell", "friend", "foe", "waiting", "marked", "question"]
+    kind: Literal["spell", "friend", "foe", "promise", "waiting", "marked", "question"]
     fact: str
     quote: Quote | None = None
 
@@ -93,7 +96,12 @@ def recap(session: GameReader) -> Recap:
     threads = (
         []
         if view.ending
-        else [*_spell_threads(view, told), *_cast_threads(view, told), *_marks_and_questions(told)]
+        else [
+            *_spell_threads(view, told),
+            *_cast_threads(view, told),
+            *_promises(view),
+            *_marks_and_questions(told),
+        ]
     )
     waiting = [entry for entry in entries if entry.waiting]
     for entry in waiting[-_OF_A_KIND:]:
@@ -130,18 +138,30 @@ def _facts(view: View) -> tuple[str, ...]:
     complete = view.completed
     made = [f"{spell.name or 'a spell'} ({cards.sign(spell.face)})" for spell in complete]
     failed = [cards.sign(s.face) for s in view.finished if s.fate == "failed"]
-    gone = [person.name or "someone" for person in view.departed]
-    for label, names in (("Spells made", made), ("Spells failed", failed), ("Gone", gone)):
-        if names:
-            facts.append(f"{label}: {', '.join(names)}.")
+    lists = {"Spells made": made, "Spells failed": failed, **_fates(view)}
+    facts += [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
     return tuple(facts)
 
 
+def _fates(view: View) -> dict[str, list[str]]:
+    """The names of those to whom something has happened, under what it was."""
+    if not view.location:
+        return {"Gone": [person.name or "someone" for person in view.former]}
+    named = [each for each in view.entities if each.name and not each.retired]
+    return {
+        label: [each.addressed for each in named if each.condition == condition]
+        for condition, label in _FATES.items()
+    }
+
+
 def _losses(session: GameReader) -> set[str]:
-    """The ids of the entries in which some lore was lost."""
-    moves = session.journal.lineage()
-    losing = (move for move in moves if any(event["type"] == "lore.lost" for event in move.events))
-    return {record.id for move in losing for record in move.entries}
+    """The ids of the entries in which something was lost, or after which the player said so."""
+    found, last = set[str](), list[str]()
+    for move in session.journal.lineage():
+        last = [record.id for record in move.entries] or last
+        if any(event["type"] == "lore.lost" or "entity" in event for event in move.events):
+            found.update(last)
+    return found
 
 
 def _key_moments(view: View, told: _EntriesWithProse, losses: set[str]) -> tuple[Quote, ...]:
@@ -221,13 +241,18 @@ def _cast_threads(view: View, told: _EntriesWithProse) -> list[Thread]:
     threads = []
     in_arcs = {arc.suit for arc in view.arcs if not arc.outcome}
     for suit, person in view.slots.items():
-        if person and suit not in in_arcs:
+        if person and not person.condition and suit not in in_arcs:
             side: Literal["friend", "foe"] = "friend" if role(suit) == "friend" else "foe"
             name, fragment = person.name.strip(), person.fragment.strip()
             who = f"{name}, a {side}" if name else f"A {side}"
             fact = f"{who}: {fragment}" if fragment else who
             threads.append(Thread(side, fact, _last_mention(name, told) if name else None))
     return threads
+
+
+def _promises(view: View) -> list[Thread]:
+    owed = (x for x in view.lore if x.kind == "promise" and not (x.condition or x.retired))
+    return [Thread("promise", f"You have promised: {each.name}.") for each in owed][-_OF_A_KIND:]
 
 
 def _last_mention(name: str, told: _EntriesWithProse) -> Quote | None:

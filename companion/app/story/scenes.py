@@ -8,11 +8,12 @@ from companion.app.privacy.woven import Woven, WovenLore
 from companion.app.reading.game_reader import GameReader
 from companion.base.prose import public
 from companion.rules.engine.chance import Chance
+from companion.rules.engine.grammar import addressed
 from companion.rules.engine.protocol import Refusal
 from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.state import State
 from companion.rules.packs.pack import Facts, Unrenderable
-from companion.rules.wizard import role
+from companion.rules.wizard import Person, role
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,17 @@ def scene_with(game: GameReader, typed: str) -> ScenePrompt:
     known = partners(game)
     who, view = _name_meant(typed, list(known)), game.table
     written = sum(entry.about.get("kind") == "scene" for entry in game.journal.entries())
+    entity = next((each for each in view.entities if each.name == who), None)
+    occasions = (entity.condition,) if entity and entity.condition else ("", known[who])
     fitting = [
         each.prompt
         for each in game.pack.storybook.storylets("scene")
-        if each.when in ("", known[who]) and not each.needs and not game.pack.veiled(each.prompt)
+        if each.when in occasions and not each.needs and not game.pack.veiled(each.prompt)
     ]
-    place = (
-        {"threat": view.location.threat, "location": view.location.name} if view.location else {}
-    )
-    facts = Facts(view.wizard, view.wizard.values["H"], story=place | {"who": who})
+    story: dict[str, str | Person] = {"who": entity.as_person if entity else Person(who)}
+    if view.location:
+        story |= {"threat": view.location.threat, "location": view.location.name}
+    facts = Facts(view.wizard, view.wizard.values["H"], story=story)
     for prompt in Chance(f"{game.state.seed}:scene:{who}:{written}").shuffled(fitting):
         try:
             return ScenePrompt(
@@ -62,7 +65,8 @@ def woven(game: GameReader, scene: ScenePrompt) -> dict[str, Any]:
     in_cast = any(each and each.name == scene.who for each in game.state.slots.values())
     among = [each.lore for each in public.cast_from_lore] if in_cast else lore
     named = (each for each in among if scene.who in (each.name, public.lore.known(each)))
-    return Woven(tuple(public.lore.recorded(WovenLore(x, scene.who)) for x in named)).about()
+    written = (WovenLore(x, name) for x in named for name in {scene.who, addressed(scene.who)})
+    return Woven(tuple(map(public.lore.recorded, written))).about()
 
 
 def _name_meant(typed: str, names: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from companion.base.errors import UserError
 from companion.content.packs.location_files import Location
 from companion.content.packs.pack_files import PackFolder
 from companion.content.packs.storylet_files import STORY_TABLES, facts_used, read_table
+from companion.rules.bluff.venue import Venue
 from companion.rules.engine.cards import suit
 from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.storylet import ArcPlan, Goal, Storylet
@@ -28,6 +29,10 @@ class LoadedStorybook:
     @property
     def introduction(self) -> str:
         return self.location.description if self.location else ""
+
+    @property
+    def venue(self) -> Venue | None:
+        return self.location.venue if self.location else None
 
     @property
     def goals(self) -> Sequence[Goal]:

@@ -1,5 +1,7 @@
 """A duel in words: the questions of each round, and the short account at its end."""
 
+import re
+
 from companion.rules.duel.move import DuelMove
 from companion.rules.duel.state import Cast, DuelState
 from companion.rules.engine.english import in_words, opening, sentences
@@ -84,9 +86,15 @@ def account(state: DuelState, at: int) -> str:
 
 def _choose_question(move: DuelMove, at: int, part: str, topic: str) -> None:
     state, other = move.state, move.state.seats[1 - at]
-    names = {}
+    line, names = topic and move.next_line(f"duel.{topic}"), {}
     for last in state.exchanges[-1:]:
+        is_named = "{{ other }}" in line.partition("counter")[0]
+        owner = move.fill("{{ other.their }}", other=other) if is_named else f"{other.name}'s"
         names["spell"] = f"your {without_article(last.spells[at])}"
-        names["counter"] = f"{other.name}'s {without_article(last.spells[1 - at])}"
-    text = topic and move.say(f"duel.{topic}", speaker=state.seats[at], other=other, **names)
+        names["counter"] = f"{owner} {without_article(last.spells[1 - at])}"
+    if names and "counter" in line.partition("{{ other }}")[0]:
+        line = re.sub(
+            r"(?<=[a-z] )\{\{ other \}\}(?=[.?,]| (?:a|what)\b)", "{{ other.them }}", line
+        )
+    text = line and move.fill(line, speaker=state.seats[at], other=other, **names)
     move.set(questions={**state.questions, f"{part}:{at}": opening(text)})

@@ -23,7 +23,7 @@ UNUSUAL = tuple(dict.fromkeys(word for words in CONDITIONS.values() for word in 
 _WHEN_LOST: Mapping[str, Condition] = {"person": "away", "place": "gone", "promise": "broken"}
 
 # Each condition as a button has it.
-LABELS = {
+_LABELS = {
     "here": "Here",
     "away": "Gone away",
     "held": "Held captive",
@@ -43,6 +43,12 @@ LABELS = {
 def words_for(kind: str) -> tuple[str, ...]:
     """A kind's conditions. Lore of no known kind may turn out to be of any."""
     return CONDITIONS.get(kind) or ("here", *UNUSUAL)
+
+
+def labels(kind: str) -> dict[str, str]:
+    """What a player may choose from. For lore of no known kind it is only the likeliest."""
+    words = CONDITIONS.get(kind) or ("here", "away", "dead", "given", "lost", "gone")
+    return {each: _LABELS[each] for each in words}
 
 
 def word(kind: str, condition: str) -> str:

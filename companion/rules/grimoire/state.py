@@ -38,6 +38,7 @@ class Asking:
     stranger: bool = False
     duel: bool = False
     neutral: bool = False
+    themes: tuple[str, ...] = ()
 
     # In a located game
     roles: Mapping[str, str] = field(default_factory=dict)  # the id of the entity in each

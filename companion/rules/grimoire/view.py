@@ -75,7 +75,24 @@ class View:
     debt: int = 0
     last_turn: bool = False
     venue: Venue = field(default_factory=Venue)
+    cast: tuple[Entity, ...] = ()  # all who have held a slot, whether or not they are lore
     named: tuple[str, ...] = ()  # the ids of those whom the prompt on the table speaks of
+
+    @property
+    def entities(self) -> list[Entity]:
+        """The lore, and then the rest of the cast."""
+        return [*self.lore, *(each for each in self.cast if not each.is_lore)]
+
+    @property
+    def former(self) -> list[Person]:
+        """Each who has held a slot and holds none now, once."""
+        seated = {person.id for person in self.slots.values() if person}
+        return list({each.id: each for each in self.departed if each.id not in seated}.values())
+
+    @property
+    def callbacks(self) -> list[Entity]:
+        """Those whom the prompt on the table brings back. The player may say it is not so."""
+        return [each for each in self.entities if each.id in self.named and each.name]
 
     @property
     def standing(self) -> str:
@@ -164,6 +181,7 @@ def table_of(state: State) -> View:
         debt=story.debt,
         last_turn=state.is_last_turn,
         venue=state.venue,
+        cast=tuple(filter(state.was_ever_in_cast, state.entities.values())),
         named=state.asking.named if state.asking else (),
     )
 

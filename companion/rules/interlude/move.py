@@ -1,5 +1,6 @@
 """Work through one answer to an interlude, and draw on its stock of lines."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -7,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from companion.rules.engine.cards import SUITS
 from companion.rules.engine.chance import Chance
+from companion.rules.engine.grammar import pronoun_forms
 from companion.rules.engine.protocol import Decision, EntryHead, Event
 from companion.rules.interlude.seats import Seat
 from companion.rules.packs.consequence import Prompt
@@ -39,6 +41,7 @@ class InterludeMove(Generic[S]):
         self.state = state
         self.pack = pack
         self.events: list[Event] = []
+        self._last_named: object = None  # the only one whom the last line spoke of
 
     def set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
@@ -52,13 +55,18 @@ class InterludeMove(Generic[S]):
         self.events.append(Event("entry", entry=entry))
 
     def say(self, topic: str, **names: str | Person | Seat) -> str:
-        """A line from the stock, or nothing if no unveiled one is left. None comes twice."""
+        """A line from the stock with its names filled in, or nothing if none is left."""
+        line = self.next_line(topic)
+        return line and self.fill(line, **names)
+
+    def next_line(self, topic: str) -> str:
+        """An unveiled line on a topic, as a template. None comes twice."""
         lines, said = self.pack.stock.lines(topic), self.state.said.get(topic, 0)
         order = _order(self.state.seed, topic, len(lines))
         for at in range(said, len(lines)):
             if not self.veiled(line := lines[order[at]]):
                 self.set(said={**self.state.said, topic: at + 1})
-                return self.fill(line, **names)
+                return line
         return ""
 
     def veiled(self, line: str) -> bool:
@@ -67,6 +75,10 @@ class InterludeMove(Generic[S]):
         return bool(themes) and self.pack.veiled(Prompt("", line, themes=themes))
 
     def fill(self, line: str, **names: str | Person | Seat) -> str:
+        speaker = names.get("speaker")
+        if speaker is not None and speaker == self._last_named:
+            line = _with_pronoun(line, speaker)
+        self._last_named = speaker if "other" not in line and "speaker" in line else None
         facts = {
             key: Person(name.name, name.pronouns) if isinstance(name, Seat) else name
             for key, name in names.items()
@@ -88,6 +100,17 @@ class InterludeMove(Generic[S]):
     def answer_closing(self, kind: str, heading: str) -> None:
         self.enter(EntryHead(kind, heading, prompt=self.state.closing, optional=True))
         self.set(closing="")
+
+
+def _with_pronoun(line: str, speaker: str | Person | Seat) -> str:
+    """A template that opens with `he` or `her`, for a speaker who has just been named."""
+    if isinstance(speaker, str):
+        return line
+    line = re.sub(r"^\{\{ speaker \}\}'s", "{{ speaker.their|capitalize }}", line)
+    line = line.replace("{{ speaker }}'s", "{{ speaker.their }}")
+    takes_singular = pronoun_forms(speaker.pronouns)[:1] in (["he"], ["she"])
+    opening = "{{ speaker.they|capitalize }} "
+    return re.sub(r"^\{\{ speaker \}\} ", opening, line) if takes_singular else line
 
 
 def closing_decision(state: Interlude, heading: str) -> Decision | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from companion.rules.bluff.venue import Venue
 from companion.rules.packs.consequence import Prompt
 
 # Roles that a prompt fills from the lore. After colons may come marks or a kind: `lost:person`.
@@ -76,6 +77,9 @@ class Storybook(Protocol):
     @property
     def introduction(self) -> str:
         """What the location is, in a sentence or two."""
+
+    @property
+    def venue(self) -> Venue | None: ...
 
     @property
     def goals(self) -> Sequence[Goal]: ...

@@ -14,17 +14,21 @@ from companion.ui.terminal import say
 
 
 def lore(
-    edit: Annotated[
-        str | None, typer.Argument(help="add, rename, kind, join, pin, unpin, retire or restore.")
-    ] = None,
+    edit: Annotated[str | None, typer.Argument(help=f"One of {', '.join(LORE_EDITS)}.")] = None,
     name: Annotated[
         str | None, typer.Argument(help="Which lore, in quotes if it has spaces.")
     ] = None,
     to: Annotated[
-        str, typer.Argument(help="Its new name, the lore to join it to, or its kind.")
+        str,
+        typer.Argument(
+            help="Its new name, kind, condition or pronouns, or the lore to join it to."
+        ),
     ] = "",
     kind: Annotated[
         str, typer.Option(help="For add: person, place, thing, promise, spell or other.")
+    ] = "",
+    whom: Annotated[
+        str, typer.Option(help="For condition: who was given the thing, or is owed the promise.")
     ] = "",
     journals: Journals = None,
     game: GameName = None,
@@ -35,14 +39,14 @@ def lore(
     if edit not in (None, "list"):
         if edit not in LORE_EDITS or name is None:
             raise typer.BadParameter(f"Give one of {', '.join(LORE_EDITS)}, and then a name.")
-        events = session.change_lore(LoreChange(edit, name, to or kind))
+        events = session.change_lore(LoreChange(edit, name, to or kind, whom=whom))
     if as_json:
         print_json([asdict(card) for card in session.lore()])
     elif events:
-        say(events[0].text)
+        say(" ".join(event.text for event in events if event.text))
     else:
         show_lore(session.lore())
-        say('Change one like this: grimoire lore rename "the mill" "Crake Mill"', "dim")
+        say('Say what has become of one like this: grimoire lore condition "the mill" gone', "dim")
 
 
 commands = typer.Typer()

@@ -84,7 +84,8 @@ def check(
     report = options.open_library().packs.check(target)
     path, prompts, found = report.path, report.prompts, report.faults
     if as_json:
-        print_json({"path": str(path), "ok": not found, "prompts": prompts, "faults": found})
+        result = {"path": str(path), "ok": not found, "prompts": prompts, "faults": found}
+        print_json(result | {"doubts": report.doubts})
     elif found:
         terminal.complain(f"{path} has {counted(len(found), 'fault')}.")
         folder_prefix = str(path / "_").removesuffix("_")  # the folder, with its separator
@@ -95,6 +96,8 @@ def check(
     else:
         what = "ruleset" if path.is_file() else f"pack of {counted(prompts, 'prompt')}"
         terminal.say(f"{path} is a sound {what}.")
+        for doubt in report.doubts:
+            terminal.say(f"- {doubt}")
     if found:
         raise typer.Exit(1)
 

@@ -10,6 +10,7 @@ from companion.app.session import Session
 from companion.base.errors import CompanionError
 from companion.base.limits import STORED_LIMIT
 from companion.rules.engine.protocol import Decision, Event, Refusal
+from companion.rules.grimoire.view import View
 from companion.ui import terminal
 from companion.ui.json import story
 from companion.ui.json.table import table
@@ -29,7 +30,8 @@ def play(session: Session) -> None:
     events: list[Event] = []
     error = None
     while True:
-        print(json.dumps(_report(session.snapshot(), events, error)), flush=True)
+        report = _report(session.snapshot(), events, error) | {"offers": story.offers(session)}
+        print(json.dumps(report), flush=True)
         try:
             events, error = _carry_out(session, _read_request()), None
         except EOFError:
@@ -99,6 +101,8 @@ def _decision_fields(now: Snapshot, decision: Decision) -> dict[str, Any]:
         for o in decision.options
     ]
     shown |= {"title": decision.title, "note": decision.note, "passable": decision.passable}
+    if isinstance(now.view, View) and now.view.callbacks:
+        shown["callbacks"] = [each.name for each in now.view.callbacks]
     if decision.alone:
         shown["alone"] = decision.alone
     if decision.prose:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from companion.app.session import Session
+from companion.app.story import noticing
 from companion.rules.engine.protocol import Event, Refusal
 from companion.rules.grimoire.story.lore_edits import LoreChange
 
@@ -13,6 +14,13 @@ _EXAMPLES = {
     "oracle": '{"oracle": "likely"}',
 }
 REQUESTS = tuple(_EXAMPLES)
+_LORE_KEYS = {"edit", "name", "to", "whom", "pronouns", "entry", "quote"}
+
+
+def offers(session: Session) -> list[dict[str, str]]:
+    """What the game has noticed, as lore edits that can be sent back as they are."""
+    edits = (asdict(each.change) | {"quote": each.quote} for each in noticing.offers(session))
+    return [{key: text for key, text in edit.items() if text} for edit in edits]
 
 
 def carry_out(session: Session, request: str, given: Any, head: str | None) -> list[Event]:
@@ -21,8 +29,9 @@ def carry_out(session: Session, request: str, given: Any, head: str | None) -> l
     if request == "oracle" and isinstance(given, str):
         answer = asdict(session.oracle(given))
         return [Event("oracle", answer.pop("text"), answer)]
-    if request == "lore" and all_text and {"edit", "name"} <= set(given) <= {"edit", "name", "to"}:
-        return session.change_lore(LoreChange(**given), head=head)
+    if request == "lore" and all_text and {"edit", "name"} <= set(given) <= _LORE_KEYS:
+        change = LoreChange(**{key: text for key, text in given.items() if key != "quote"})
+        return session.change_lore(change, head=head)
     if request == "scene" and all_text and "with" in given:
         scene = session.scene_with(given["with"])
         if "text" in given:

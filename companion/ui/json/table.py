@@ -9,14 +9,14 @@ from companion.rules.grimoire.view import View
 from companion.rules.wizard import Person
 from companion.ui.json import interludes
 
-_LORE_FIELDS = ("name", "kind", "lost", "pinned", "retired", "part", "mark")
+_LORE_FIELDS = ("name", "kind", "lost", "pinned", "retired", "part", "mark", "pronouns")
 _ARC_FIELDS = ("name", "suit", "beats", "length", "outcome")
 
 
 def table(view: AnyView) -> dict[str, Any]:
     if not isinstance(view, View):
         return interludes.table(view)
-    wizard = view.wizard
+    wizard, names = view.wizard, {each.id: each.name for each in view.entities}
     return {
         "turn": view.turn,
         "coin": view.coin,
@@ -50,7 +50,12 @@ def table(view: AnyView) -> dict[str, Any]:
         "location": view.location and view.location.id,
         "act": view.act or None,
         "lore": [
-            {key: getattr(each, key) for key in _LORE_FIELDS} | {"aliases": list(each.aliases)}
+            {key: getattr(each, key) for key in _LORE_FIELDS}
+            | {
+                "aliases": list(each.aliases),
+                "condition": each.condition_word,
+                "whom": names.get(each.holder, ""),
+            }
             for each in view.lore
         ],
         "arcs": [{key: getattr(arc, key) for key in _ARC_FIELDS} for arc in view.arcs],
@@ -60,7 +65,12 @@ def table(view: AnyView) -> dict[str, Any]:
 
 
 def _person_fields(person: Person) -> dict[str, str]:
-    return {"name": person.name, "pronouns": person.pronouns, "fragment": person.fragment}
+    return {
+        "name": person.name,
+        "pronouns": person.pronouns,
+        "fragment": person.fragment,
+        "condition": person.condition or "here",
+    }
 
 
 def _spell_fields(spell: Spell) -> dict[str, Any]:

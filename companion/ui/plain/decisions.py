@@ -34,6 +34,8 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
     say(decision.prompt, "prompt" if decision.prose or decision.passable else "", first="  ")
     if decision.note:
         say(decision.note, "dim", first="  ")
+    if isinstance(now.view, View) and now.view.callbacks:
+        say("If that is no longer true, type /untrue.", "dim", first="  ")
     if decision.kind == "pick":
         _show_options(decision)
         if now.previews:

@@ -58,6 +58,11 @@ class _PlayLoop:
             "/write": ("write a free entry, which uses no turn", self._write),
             "/waiting": ("answer a prompt that you left for later", self._answer_late),
             "/lore": ("see and edit what the game remembers", lambda: story.edit_lore(session)),
+            "/untrue": (
+                "say that this prompt is no longer true, and get another",
+                lambda: story.no_longer_true(session),
+            ),
+            "/remember": ("say yes to what the game has noticed in your writing", self._remember),
             "/scene": ("write a scene with anyone, which uses no turn", self._scene),
             "/oracle": (
                 "ask for a yes or no, two words, or a name",
@@ -70,13 +75,12 @@ class _PlayLoop:
             ),
             "/recall": ("earlier passages that bear on this", lambda: self._consult_muse("recall")),
             "/reread": ("contradictions and loose threads", lambda: self._consult_muse("reread")),
-            "/remember": ("make lore of a name that the muse noticed", self._remember),
             "/rules": ("the rules", self._rules),
             "/help": ("this list", self._help),
             "/quit": ("stop for tonight; all is saved, your draft too", self._quit),
         }
         if not session.settings.muse:
-            del self.commands["/muse"], self.commands["/recall"], self.commands["/remember"]
+            del self.commands["/muse"], self.commands["/recall"]
         if not (session.settings.muse and session.settings.muse_url):
             del self.commands["/reread"]
 
@@ -122,8 +126,8 @@ class _PlayLoop:
         if not self.shown_head or decision.id == "action" or not (in_main_game or decision.prose):
             table.show_play(now.view)
             say()
-        if names := " and ".join(each.name for each in noticing.offers(self.session)):
-            say(f"New in your writing: {names}. /remember makes lore of that.", "dim")
+        for offer in noticing.offers(self.session):
+            say(f"{phrases.offer(offer)} /remember says yes.", "dim")
         decisions.show(now, decision, muse=self.session.settings.muse)
         self.shown_head = now.head
 
@@ -188,14 +192,16 @@ class _PlayLoop:
             self.session.drafts.keep(appended(draft, accepted).removesuffix("\n"))
 
     def _remember(self) -> list[Event]:
-        """Make lore of the names that the muse noticed, asking about each if there are several."""
+        """Accept what the game has noticed, asking about each thing if there are several."""
         if not (offers := noticing.offers(self.session)):
-            raise Refusal("The muse has noticed nothing new. /lore adds any name that you like.")
+            raise Refusal("The game has noticed nothing new. /lore takes any name or change.")
         events = []
         for each in offers:
-            asked = f"Remember {each.name} ({each.kind})? [Y/n] "
+            asked = f"{each.question} [Y/n] "
             if len(offers) == 1 or terminal.read_line(asked).strip().lower() in ("", "y", "yes"):
-                events += self.session.change_lore(each.remembered)
+                events += self.session.change_lore(each.change)
+            else:
+                noticing.decline(self.session, each)
         return events
 
     def _rules(self) -> None:

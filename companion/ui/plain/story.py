@@ -1,7 +1,10 @@
 """Show and edit the lore, write a scene, and ask the oracle, line by line."""
 
 from companion.app.session import Session
+from companion.rules.engine.english import listed
 from companion.rules.engine.protocol import Event, Refusal
+from companion.rules.grimoire import conditions
+from companion.rules.grimoire.cast.entities import called
 from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.story.lore_edits import LORE_EDITS, LoreChange
 from companion.rules.grimoire.story.oracle import ODDS
@@ -10,7 +13,11 @@ from companion.ui.plain import writing
 from companion.ui.plain.recap import show_lore
 from companion.ui.terminal import say
 
-_SECOND_QUESTIONS = {"rename": "Its new name", "join": "The lore that it is the same as"}
+_SECOND_QUESTIONS = {
+    "rename": "Its new name",
+    "join": "The lore that it is the same as",
+    "pronouns": "Their pronouns",
+}
 
 
 def edit_lore(session: Session) -> list[Event]:
@@ -25,6 +32,8 @@ def edit_lore(session: Session) -> list[Event]:
         raise Refusal(f"There is no {typed[:20]!r} here. Type one of {', '.join(LORE_EDITS)}.")
     names = {str(number): card.name for number, card in enumerate(lore, 1)}
     name = name.strip() or terminal.read_line("Which? › ").strip()
+    if edit == "condition":
+        return _say_condition(session, names.get(name, name))
     to = ""
     if edit in ("add", "kind"):
         to = terminal.read_line(f"Its kind ({', '.join(LORE_KINDS)}) › ").strip()
@@ -32,6 +41,31 @@ def edit_lore(session: Session) -> list[Event]:
         to = terminal.read_line(f"{_SECOND_QUESTIONS[edit]} › ").strip()
     name = name if edit == "add" else names.get(name, name)
     return session.change_lore(LoreChange(edit, name, names.get(to, to) if edit == "join" else to))
+
+
+def no_longer_true(session: Session) -> list[Event]:
+    """Ask what has become of someone in the prompt on the table. Another prompt is then dealt."""
+    named = session.table.callbacks
+    if not named:
+        raise Refusal("This prompt brings nothing back. /lore says what has become of anyone.")
+    chosen = named[0]
+    if len(named) > 1:
+        for number, each in enumerate(named, 1):
+            say(each.name, first=f"  {number:>2}  ")
+        typed = terminal.read_line("Of which is it not true? [1] › ").strip() or "1"
+        if not typed.isdecimal() or not 1 <= int(typed) <= len(named):
+            raise Refusal(f"Type a number from 1 to {len(named)}.")
+        chosen = named[int(typed) - 1]
+    return _say_condition(session, chosen.name)
+
+
+def _say_condition(session: Session, name: str) -> list[Event]:
+    known = called(name, session.table.entities)
+    words = listed(list(conditions.labels(known.kind if known else "other")), "or")
+    if not (to := terminal.read_line(f"Is {name} {words}? Enter goes back › ").strip().lower()):
+        return []
+    whom = terminal.read_line("To whom? Enter leaves it unsaid › ") if to == "given" else ""
+    return session.change_lore(LoreChange("condition", name, to, whom=whom))
 
 
 def show_partners(session: Session) -> dict[str, str]:

@@ -80,15 +80,14 @@ class GameController:
             events = make()
         finally:  # even a refused move may have shown that the game was played on elsewhere
             if self.session.head != head:
-                self.events, self.now = [*events, *self._noticed_names()], self.session.snapshot()
+                self.events, self.now = [*events, *self._offers()], self.session.snapshot()
                 self.show()
                 self.host.panels += over if aside else []
 
-    def _noticed_names(self) -> list[Event]:
-        """An event that tells of names which the muse noticed in the writing, if there are any."""
-        names = " and ".join(each.name for each in noticing.offers(self.session))
-        told = f"New in your writing: {names}. The lore can remember that."
-        return [Event("noticed", told)] if names else []
+    def _offers(self) -> list[Event]:
+        """An event that tells of what the game has noticed in the writing, if anything."""
+        asked = " ".join(map(phrases.offer, noticing.offers(self.session)))
+        return [Event("noticed", f"{asked} Open the lore to say yes.")] if asked else []
 
     def undo(self) -> None:
         """Take back the last answer, asking first if the session warns against it."""

@@ -21,6 +21,7 @@ from companion.rules.bluff.boasts import COUNTS, VICTIMS, raises
 from companion.rules.engine import cards
 from companion.rules.engine.english import opening
 from companion.rules.engine.percent import percent
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.rules.grimoire.endings import ENDINGS, announcement
 from companion.rules.grimoire.story.oracle import ODDS
@@ -122,6 +123,7 @@ def environment() -> Environment:
         "draw": card_art,
         "phrases": phrases,
         "role": role,
+        "condition_labels": conditions.labels,
         "act_title": act_title,
         "act_number": act_number,
         "ODDS": ODDS,

@@ -84,7 +84,13 @@ class Sheet:
             values = {**self.wizard.values, suit: read_value(text, others)}
             return replace(self, wizard=replace(self.wizard, values=values))
         limit = LINE_LIMIT if field in ("goal", "fragment") else NAME_LIMIT
-        change = {field: one_line(text, f"The {field}", limit)}
+        what = "How it began" if field == "fragment" else f"The {field}"
+        change = {field: one_line(text, what, limit)}
+        others = (each.name for s, each in self.slots.items() if each and s != suit)
+        if suit and field == "name" and entities.folded(text) in map(entities.folded, others):
+            raise Refusal(
+                f"Another of your cast is called {change[field]}. Give each their own name."
+            )
         if person := self.slots.get(suit):
             return replace(self, slots={**self.slots, suit: replace(person, **change)})
         return replace(self, wizard=replace(self.wizard, **change))  # type: ignore[arg-type]

@@ -17,7 +17,7 @@ from companion.rules.grimoire.prompts.costs import cost_of, slot_lost
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
 from companion.rules.packs.consequence import Consequence, Prompt
-from companion.rules.packs.pack import Facts
+from companion.rules.packs.pack import Facts, Pack
 
 BLACK = SUITS[2:]
 LAST_STOP = "This is the last stop: say where you end up, and what there helps with the spell."
@@ -63,11 +63,24 @@ def ask(move: Move, step: Step) -> None:
         optional=step.table in OPTIONAL,
         stranger=prompt.stranger,
         duel=prompt.duel,
+        themes=prompt.themes,
     )
     move.set(asking=asking)
-    if move.pack.veiled(prompt):
-        make_neutral(move)
     move.then(*answering_steps(asking))
+    pass_if_veiled(move)
+
+
+def is_veiled(state: State, pack: Pack) -> bool:
+    """Whether the prompt on the table has a theme that the player has asked not to see."""
+    asking = state.asking
+    if asking is None or asking.neutral:
+        return False
+    return pack.veiled(Prompt(asking.id, asking.text, themes=asking.themes))
+
+
+def pass_if_veiled(move: Move) -> None:
+    if is_veiled(move.state, move.pack):
+        make_neutral(move)
 
 
 def answering_steps(asking: Asking) -> tuple[Step, ...]:

@@ -66,10 +66,12 @@ def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
 def _change_lore(move: Move, asking: Asking, consequence: Consequence) -> None:
     if each := in_role(move.state, asking, consequence.takes):
         move.state = fates.with_condition(move.state, each, conditions.when_lost(each.kind))
-        move.note("lore.lost", f"You lose {each.addressed}.", name=each.name)
+        move.note("lore.lost", f"You lose {each.addressed}.", name=each.name, entity=each.id)
     if each := in_role(move.state, asking, consequence.restores):
         move.state = fates.with_condition(move.state, each, "")
-        move.note("lore.restored", f"You have {each.addressed} back.", name=each.name)
+        move.note(
+            "lore.restored", f"You have {each.addressed} back.", name=each.name, entity=each.id
+        )
     for each, condition in changes_of(move.state, asking, consequence):
         if condition != each.condition:
             holder = in_role(move.state, asking, consequence.to) if condition == "given" else None
@@ -78,7 +80,9 @@ def _change_lore(move: Move, asking: Asking, consequence: Consequence) -> None:
             )
             now = move.state.entities[each.id]
             text = condition_wording.statement(now, move.state.entities)
-            move.note("lore.condition", text, name=now.name, condition=now.condition_word)
+            move.note(
+                "lore.condition", text, name=now.name, condition=now.condition_word, entity=now.id
+            )
     if each := in_role(move.state, asking, consequence.marks):
         mark = consequence.marks.partition(":")[2]
         move.state = entities.changed(move.state, each, mark=mark)

@@ -16,7 +16,7 @@ from companion.rules.grimoire.prompts.prompting import (
     OPTIONAL,
     answering_steps,
     facts_for,
-    make_neutral,
+    pass_if_veiled,
     stops_ahead,
 )
 from companion.rules.grimoire.state import Asking, State
@@ -82,6 +82,8 @@ class _Rank(NamedTuple):
 def deal(move: Move, occasion: Occasion) -> bool:
     """Put a prompt on the table, if any applies. The caller plans the steps that answer it."""
     move.state = with_goal_id(move.state, move.pack)
+    if (venue := move.pack.storybook.venue) and venue != move.story.setting.venue:
+        move.set_story(setting=replace(move.story.setting, venue=venue))
     casting, state = Casting(move), move.state
     has = _needs_met(state, occasion.step)
     candidates = [
@@ -112,15 +114,6 @@ def ask(move: Move, occasion: Occasion) -> bool:
     move.then(*answering_steps(move.state.asking))
     pass_if_veiled(move)
     return True
-
-
-def pass_if_veiled(move: Move) -> None:
-    """Make the prompt on the table neutral, if the player has asked not to see its themes."""
-    asking = move.state.asking
-    assert asking is not None
-    dealt = (each.prompt for each in move.pack.storybook.storylets(asking.table))
-    if any(prompt.id == asking.id and move.pack.veiled(prompt) for prompt in dealt):
-        make_neutral(move)
 
 
 def may_ask_a_name(state: State) -> bool:
@@ -290,6 +283,7 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         optional=step.table in (*OPTIONAL, "looking-back"),
         stranger=prompt.stranger,
         duel=prompt.duel,
+        themes=prompt.themes,
         roles={name: each.id for name, each in chosen.roles.items()},
         gives=storylet.gives or ("thing" if step.table == "discover" else ""),
         ask=move.pack.render(storylet.ask, facts),

@@ -48,8 +48,7 @@ def _back_in_their_slot(state: State, entity: Entity) -> State:
 
 def _condition_decision(state: State, step: Step) -> Decision:
     entity = state.entities[step.entity]
-    words = conditions.words_for(entity.kind)
-    options = tuple(Option(word, conditions.LABELS[word]) for word in words)
+    options = tuple(Option(word, label) for word, label in conditions.labels(entity.kind).items())
     prompt = f"How do things stand with {entity.addressed} now?"
     note = "The story will keep to what you say."
     title = "Something to remember"
@@ -58,10 +57,10 @@ def _condition_decision(state: State, step: Step) -> Decision:
 
 def _answer_condition(move: Move, step: Step, answer: str) -> None:
     entity = move.state.entities[step.entity]
-    if condition := conditions.stored(answer):
-        move.state = with_condition(move.state, entity, condition)
-        text = condition_wording.statement(move.state.entities[entity.id], move.state.entities)
-        move.tell("lore.condition", text, name=entity.name, condition=answer)
+    move.state = with_condition(move.state, entity, conditions.stored(answer))
+    now = move.state.entities[entity.id]
+    text = condition_wording.statement(now, move.state.entities) if now.condition else ""
+    move.tell("lore.condition", text, name=now.name, condition=answer, entity=now.id)
 
 
 STEPS: Steps = {"lore.condition": DecisionStep(_condition_decision, _answer_condition)}

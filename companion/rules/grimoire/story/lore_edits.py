@@ -36,7 +36,7 @@ def edit(move: Move, change: LoreChange) -> None:
     """Make the change. If the prompt on the table no longer fits, another is dealt."""
     if change.edit not in LORE_EDITS:
         raise Refusal(f"Lore cannot be changed that way. Choose from: {', '.join(LORE_EDITS)}.")
-    state = move.state
+    state, about = move.state, dict[str, str]()
     if change.edit == "add":
         name, kind = _unused_name(state, change.name), kind_named(change.to or "other")
         pronouns = {"pronouns": _pronouns(change.pronouns)} if change.pronouns.strip() else {}
@@ -47,7 +47,8 @@ def edit(move: Move, change: LoreChange) -> None:
         if lore.origin == "link":  # the player has taken it up, so it outlasts its link
             state = changed(state, lore, origin="added")
         move.state, told = _edited(state, lore, change)
-    move.tell("lore.edited", told, edit=change.edit)
+        about = {"entity": lore.id} if change.edit == "condition" else {}
+    move.tell("lore.edited", told, edit=change.edit, **about)
     if redealing.is_outdated(move.before, move.state):
         redealing.deal_another(move)
 

@@ -6,10 +6,14 @@ from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
-from companion.rules.grimoire.prompts.prompting import answer_consequence, consequence_decision
+from companion.rules.grimoire.prompts.prompting import (
+    answer_consequence,
+    consequence_decision,
+    pass_if_veiled,
+)
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story.dealing import Occasion, deal, pass_if_veiled
+from companion.rules.grimoire.story.dealing import Occasion, deal
 from companion.rules.grimoire.story_state import Recall
 from companion.rules.packs.consequence import Consequence
 

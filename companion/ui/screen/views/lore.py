@@ -8,6 +8,7 @@ from companion.app.story import noticing
 from companion.app.writing.editor_drafts import at_scene
 from companion.base.prose import in_quotes
 from companion.rules.engine.protocol import Event
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.story.lore_edits import LoreChange, LoreEdit
 from companion.rules.grimoire.story.oracle import ODDS
@@ -41,14 +42,31 @@ class LoreView(Listing):
             for card in self._lore
         ]
         noticed = [
-            Choice(
-                f"Remember {each.name}",
-                "new in your last entry",
-                partial(self._change, "add", each.name, each.kind),
-            )
+            Choice(each.question, in_quotes(each.quote), partial(self._make, each.change))
             for each in self._noticed
         ]
-        return [Choice("Add lore", "", self._add, "a"), *noticed, *listed]
+        view = self._game.session.table
+        in_prompt = [
+            Choice(
+                f"No longer true of {each.name}",
+                "another prompt is dealt",
+                partial(self._choose_condition, each.name, each.kind),
+            )
+            for each in view.callbacks
+        ]
+        cast = [
+            Choice(each.name, "of the cast", partial(self._choose_condition, each.name, each.kind))
+            for each in view.cast
+            if not each.is_lore
+        ]
+        return [Choice("Add lore", "", self._add, "a"), *noticed, *in_prompt, *listed, *cast]
+
+    def _choose_condition(self, name: str, kind: str) -> None:
+        choices = [
+            Choice(label, "", partial(self._change, "condition", name, word))
+            for word, label in conditions.labels(kind).items()
+        ]
+        self.host.open(OptionList(self.host, f"What has become of {name}?", choices))
 
     def _add(self) -> None:
         def named(name: str) -> None:
@@ -80,12 +98,25 @@ class LoreView(Listing):
             Choice(
                 retire.title(), "retired lore never comes back", partial(self._change, retire, name)
             ),
+            Choice(
+                "What became of it",
+                card.condition,
+                partial(self._choose_condition, name, card.kind),
+            ),
         ]
+        if card.kind == "person":
+            asked = AskLine(
+                host, "Pronouns", "", card.pronouns, partial(self._change, "pronouns", name)
+            )
+            choices.append(Choice("Pronouns", card.pronouns, partial(host.open, asked)))
         host.open(OptionList(host, name, choices, card.sentence and in_quotes(card.sentence)))
 
     def _change(self, edit: LoreEdit, name: str, to: str = "") -> None:
+        self._make(LoreChange(edit, name, to))
+
+    def _make(self, wanted: LoreChange) -> None:
         def change() -> list[Event]:
-            events = self._game.session.change_lore(LoreChange(edit, name, to))
+            events = self._game.session.change_lore(wanted)
             self.host.say(events[0].text)
             return events
 

@@ -9,7 +9,6 @@ from starlette.responses import Response
 from companion.app.jobs import Job
 from companion.app.play import free_writing
 from companion.app.quoting.muse_mark import appended, marked
-from companion.app.story import noticing
 from companion.app.writing.attachments import PICTURE_LIMIT
 from companion.app.writing.editor_drafts import FREE, at_entry, at_scene, digest
 from companion.base.errors import UserError
@@ -43,17 +42,6 @@ class MuseCall:
 def muse_page(visit: Visit) -> Response:
     settings = visit.session.settings
     return visit.page("muse.html", call=None, on=settings.muse, can_reread=bool(settings.muse_url))
-
-
-@routes.post("/g/{game}/remember")
-def remember(visit: Visit) -> Response:
-    """Make lore of a name that was noticed, and go back to the table."""
-    session = visit.session
-    with session.lock:
-        for each in noticing.offers(session):
-            if each.name == visit.form["name"]:
-                session.change_lore(each.remembered)
-    return visit.go(visit.base)
 
 
 @routes.post("/g/{game}/muse", file_limit=PICTURE_LIMIT)

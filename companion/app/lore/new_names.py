@@ -1,0 +1,109 @@
+"""Find the names in the player's writing that are not yet lore. No model is called."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from companion.app.lore import lore_suggestions
+from companion.app.lore.lore_kinds import guess_kind
+from companion.app.lore.references import pronoun_by_noun
+from companion.app.quoting.mentions import pattern, quotable
+from companion.base.prose import parse, sentences
+from companion.journal.entries.entry import Entry
+from companion.rules.grimoire.cast.entities import folded
+
+_LOOKS_BACK = 40  # entries in which a name's earlier mentions are counted
+_OFFERED_AT = (2, 4, 8)  # entries that have had it; so an offer that is ignored seldom comes again
+_KIN = (
+    "mother father sister brother daughter son wife husband aunt uncle grandmother grandfather "
+    "niece nephew mum mam mama dad da papa granny grandma grandad grandpa nan"
+).replace(" ", "|")
+# `my mother`, or `Mother` by itself; but not `Mother Superior`, or `my mother's house`.
+_OWN_KIN = re.compile(
+    rf"\b[Mm]y (?:{_KIN})\b(?![-'’]| [A-Z][a-z])"
+    rf"|(?<![Tt]he )\b(?:{_KIN.title()})\b(?!-| [A-Z][a-z])"
+)
+_PRONOUN = re.compile(r"(?i)\b(?:(he|him|his)|(she|her))\b")
+
+
+@dataclass(frozen=True)
+class NewName:
+    name: str
+    kind: str
+    pronouns: str = field(default="", compare=False)
+    quote: str = field(default="", compare=False)  # a sentence that has it
+
+
+def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -> list[NewName]:
+    """The proper names in some public prose, what a model noticed there, and its promises."""
+    story = parse(prose).story
+    found: dict[str, NewName] = {}
+    for name, kind in _named(story, by_model):
+        if _is_unknown(name, known):
+            found.setdefault(folded(name), _described(name, kind, [story]))
+    return list(found.values())
+
+
+def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[NewName]:
+    """The people and places of the last of some public entries that earlier ones name too."""
+    last, found = entries[-1], []
+    for name in _candidates(quotable(last).story):
+        if not _is_unknown(name, known) or folded(name) in last.prompt.casefold():
+            continue
+        bare = folded(name)
+        having = (each for each in entries[-_LOOKS_BACK:] if bare in each.prose.casefold())
+        stories = [quotable(each).story for each in having]
+        stories = [each for each in stories if bare in map(folded, _candidates(each))]
+        if len(stories) in _OFFERED_AT:
+            kind = "person" if _OWN_KIN.fullmatch(name) else guess_kind(name, " ".join(stories))
+            if kind != "other":
+                found.append(_described(name, kind, stories))
+    return found
+
+
+@lru_cache(maxsize=512)
+def _candidates(story: str) -> tuple[str, ...]:
+    kin = (re.sub("^My ", "my ", found[0]) for found in _OWN_KIN.finditer(story))
+    names = {folded(name): name for name in (*lore_suggestions.proper_names(story), *kin)}
+    return tuple(names.values())
+
+
+def _is_unknown(name: str, known: Collection[str]) -> bool:
+    bare = folded(name)
+    return not any(
+        pattern((each,), True).search(name) or bare == folded(each)
+        for each in known
+        if each.strip()
+    )
+
+
+def _described(name: str, kind: str, stories: Sequence[str]) -> NewName:
+    finder = pattern((name,), False)
+    quote = next((each for each in sentences(stories[-1]) if finder.search(each)), "")
+    return NewName(name, kind, pronouns_of(name, stories) if kind == "person" else "", quote)
+
+
+def pronouns_of(name: str, stories: Sequence[str]) -> str:
+    """`she/her` or `he/him`, by its noun or by the pronouns that follow it; or else nothing."""
+    votes = Counter[str]()
+    finder = pattern((name,), True)
+    for story in stories:
+        for found in finder.finditer(story):
+            after = " ".join(sentences(story[found.end() : found.end() + 300])[:2])
+            another = re.search(r"(?<=[a-z,] )(?!I\b)[A-Z]", finder.sub("", after))
+            if pronoun := _PRONOUN.search(after, 0, another.start() if another else len(after)):
+                votes["he" if pronoun[1] else "she"] += 1
+    clear = next((each for each, count in votes.items() if count > 2 * (votes.total() - count)), "")
+    return {"he": "he/him", "she": "she/her", "": ""}[pronoun_by_noun(name) or clear]
+
+
+def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    standing = lore_suggestions.standing_in(story, by_model)
+    kinds = {folded(name): kind for name, kind in standing.items()}
+    for name in lore_suggestions.proper_names(story):
+        if (kind := kinds.get(folded(name)) or guess_kind(name, story)) != "other":
+            yield name, kind
+    yield from standing.items()
+    yield from ((promise, "promise") for promise in lore_suggestions.sworn(story))

@@ -1,0 +1,123 @@
+"""Choose the player's sentence that says most about a piece of lore."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice, pairwise
+
+from companion.app.quoting.mentions import clues, gist, last_about, pattern, quotable
+from companion.base.prose import quotable_sentences
+from companion.base.prose.small_words import SMALL
+from companion.journal.entries.entry import Entry
+from companion.rules.grimoire.entity import Entity
+
+_LONGEST = 320  # characters; a longer sentence is not quoted, since it would have to be cut
+_BARE = 30  # characters; a shorter one, such as “It was Pell.”, brings the next with it
+_WEIGHED = 6  # mentions; a weightier sentence that is further off than this is stale
+_IN_PASSING, _OBJECT, _SUBJECT = range(3)
+
+_DETERMINER = r"(?:(?:the|an?|my|our|that|old|poor) )*$"
+_OPENS_A_CLAUSE = re.compile(
+    rf"(?i)(?:^\W*|[,;:—] ?|\b(?:and|but|so|then|is|was|called) ){_DETERMINER}"
+)
+_BY_THE_WAY = re.compile(
+    rf"(?i)\b(?:past|near|beside|like|than|as|from|via|towards?|outside|behind|of) {_DETERMINER}"
+)
+_ANOTHERS = re.compile(r"(?i)(?:\b(?:his|her|their|your|another|an?|no|every)|['’]s) $")
+
+
+class MentionIndex:
+    """Finds the entries that may speak of something, without reading all of them each time."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+
+    def of(self, lore: Entity) -> list[int]:
+        """The indexes of those that name it, in order."""
+        wanted = clues(lore.names, person=lore.kind == "person")
+        if all(clue.isascii() and clue for clue in wanted):
+            maybe = sorted({at for clue in wanted for at in self._by_word.get(clue, ())})
+        else:  # some scripts put no space between words
+            maybe = [at for at, each in enumerate(self.entries) if _has_clue(each, wanted)]
+        return [at for at in maybe if any(_sentences_naming(lore, self.entries[at]))]
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for at, entry in enumerate(self.entries):
+            for word in _words(entry.prose):
+                index[word].append(at)
+        return index
+
+
+@lru_cache(maxsize=4096)
+def _words(prose: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", prose.lower()))
+
+
+def _has_clue(entry: Entry, wanted: Sequence[str]) -> bool:
+    prose = entry.prose.lower()
+    return any(clue in prose for clue in wanted)
+
+
+def first_sentence(lore: Entity, index: MentionIndex) -> tuple[Entry, str] | None:
+    """The one that brings it in; or else the opening of the entry after which it was named."""
+    for entry in (index.entries[at] for at in index.of(lore)[:1]):
+        return entry, next(_sentences_naming(lore, entry))[0]
+    return _origin(lore, index.entries)
+
+
+def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
+    """The latest whole sentence that is really about it; or nothing."""
+    wanted = clues(lore.names, person=lore.kind == "person")
+    having = (entry for entry in reversed(entries) if _has_clue(entry, wanted))
+    said = (each for entry in having for each in reversed([*_sentences_naming(lore, entry)]))
+    telling = (each for each in said if each[1] > _IN_PASSING and len(each[0]) <= _LONGEST)
+    if weighed := list(islice(telling, 1 if lore.condition else _WEIGHED)):
+        return max(weighed, key=lambda each: each[1])[0]
+    origin = _origin(lore, entries)
+    return whole_gist(origin[0]) if origin else ""
+
+
+def whole_gist(entry: Entry) -> str:
+    """An entry's `gist`, unless that had to be cut in the middle of a sentence."""
+    said = gist(entry)
+    return (
+        "" if said.endswith("…") and said not in " ".join(quotable(entry).story.split()) else said
+    )
+
+
+def _origin(lore: Entity, entries: Sequence[Entry]) -> tuple[Entry, str] | None:
+    entry = last_about(entries, "prompt", lore.prompt) if lore.prompt else None
+    return (entry, gist(entry)) if entry else None
+
+
+def _sentences_naming(lore: Entity, entry: Entry) -> Iterator[tuple[str, int]]:
+    """Each sentence of an entry that names it, and how large a part it has there."""
+    prose, named = quotable(entry), pattern(lore.names, lore.kind == "person")
+    shown = tuple(link.shown for link in prose.wikilinks if named.fullmatch(link.target))
+    finder = pattern((*lore.names, *shown), lore.kind == "person") if shown else named
+    if not finder.search(prose.story):
+        return
+    for sentence, after in pairwise([*quotable_sentences(prose.story), ""]):
+        parts = [_part(lore, sentence, found) for found in finder.finditer(sentence)]
+        if (part := max((each for each in parts if each is not None), default=None)) is not None:
+            yield f"{sentence} {after}".rstrip() if len(sentence) < _BARE else sentence, part
+
+
+def _part(lore: Entity, sentence: str, found: re.Match[str]) -> int | None:
+    """None if these words mean something else: `her mother`, or `will` for a man called Will."""
+    before, after = sentence[: found.start()], sentence[found.end() :]
+    if lore.kind == "person":
+        is_common_word = found[0].islower() and " " not in found[0] and lore.name[:1].isupper()
+        is_anothers = lore.addressed != lore.name and _ANOTHERS.search(before)
+        given_name = re.search(r"(?<=[a-z,] )([A-Z]\w+) $", before)
+        is_relative = given_name and " " in lore.name and given_name[1] not in lore.name
+        if is_anothers or (is_common_word and found[0] in SMALL):
+            return None
+        if is_common_word or (is_relative and lore.name.endswith(found[0])):
+            return _IN_PASSING
+    if re.match(r"['’]s \w", after) or _BY_THE_WAY.search(before):
+        return _IN_PASSING
+    return _SUBJECT if _OPENS_A_CLAUSE.search(before) else _OBJECT

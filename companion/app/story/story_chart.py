@@ -1,0 +1,114 @@
+"""The story as a picture: who and what came up on which nights, and what became of each."""
+
+from dataclasses import dataclass
+from datetime import date
+from html import escape
+
+from companion.app.lore.telling_sentences import MentionIndex
+from companion.app.reading.game_reader import GameReader
+from companion.base.prose import shortened
+from companion.rules.grimoire.entity import Entity
+
+_ROWS = 24
+_WIDTH, _MARGIN, _ROW, _TOP = 360, 8, 34, 22
+_NUMBERED_EVERY = 16  # units of width, at least, between two nights' numbers
+_LONGEST_NAME = 34
+# The sign that ends a line, drawn around its own centre.
+_CROSS = "M-3.5-3.5l7 7m0-7l-7 7"
+_BARS = "M-3-5v10M0-5v10M3-5v10"
+_ARROW = "M-4 0h8M1-3.5l3.5 3.5l-3.5 3.5"
+_SIGNS = {
+    "dead": "M0-7v13M-3.5-3h7",
+    "kept": "M-4 0l3 3.5l5.5-8",
+    **dict.fromkeys(("away", "given"), _ARROW),
+    **dict.fromkeys(("held", "barred"), _BARS),
+}
+
+
+@dataclass(frozen=True)
+class ChartRow:
+    name: str
+    kind: str
+    condition: str  # empty for the usual one
+    mentions: tuple[int, ...]  # the entries that name it, counted from 0
+    changed: int | None  # the entry at which its condition changed
+    nights: tuple[int, ...]  # on which it came up, counted from 1
+
+
+@dataclass(frozen=True)
+class StoryChart:
+    entries: int
+    nights: tuple[tuple[date, int], ...]  # each with its first entry
+    rows: tuple[ChartRow, ...]  # in the order in which they came into the story
+
+
+def story_chart(game: GameReader) -> StoryChart:
+    """Made of public names and public entries. It has those who mattered most."""
+    with game.lock:
+        view = game.public_table()
+        entries = [each for each in game.public_entries() if each.prose.strip()]
+    firsts: dict[date, int] = {}
+    for at, entry in enumerate(entries):
+        firsts.setdefault(entry.night, at)
+    numbers, index = {night: n for n, night in enumerate(firsts, 1)}, MentionIndex(entries)
+
+    def row(entity: Entity) -> ChartRow:
+        mentions, changed = tuple(index.of(entity)), None
+        if entity.condition and mentions:
+            turns = (entry.about.get("turn", 0) for entry in entries)
+            since = next((at for at, turn in enumerate(turns) if turn >= entity.since), None)
+            changed = max(mentions[0], len(entries) - 1 if since is None else since)
+        nights = tuple(dict.fromkeys(numbers[entries[at].night] for at in mentions))
+        return ChartRow(entity.name, entity.kind, entity.condition, mentions, changed, nights)
+
+    rows = [row(each) for each in view.entities if each.name and not each.retired]
+    rows = [each for each in rows if each.mentions]
+    rows.sort(key=lambda each: (not each.condition, -len(each.mentions)))
+    shown = sorted(rows[:_ROWS], key=lambda each: each.mentions[0])
+    return StoryChart(len(entries), tuple(firsts.items()), tuple(shown))
+
+
+def chart_svg(chart: StoryChart, ink: str = "currentColor", red: str = "#9b2d1f") -> str:
+    """A line for each row, with a dot at each mention. After a change the dots are hollow."""
+    height = _TOP + _ROW * len(chart.rows) + 4
+    step = (_WIDTH - 2 * _MARGIN) / max(chart.entries, 1)
+    parts, numbered = [], -float(_NUMBERED_EVERY)
+    for number, (_, first) in enumerate(chart.nights, 1):
+        x = _MARGIN + first * step
+        if x - numbered >= _NUMBERED_EVERY:
+            numbered = x
+            parts.append(
+                f'<path d="M{x:.1f} 4V{height}" stroke="{ink}" opacity=".14"/>'
+                f'<text x="{x + 3:.1f}" y="13" font-size="11" opacity=".75">{number}</text>'
+            )
+    for at, row in enumerate(chart.rows):
+        parts.append(_row_svg(row, _TOP + _ROW * at + 25, step, ink, red))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" fill="{ink}" '
+        f'font-family="EB Garamond, serif" aria-hidden="true">{"".join(parts)}</svg>'
+    )
+
+
+def _row_svg(row: ChartRow, y: int, step: float, ink: str, red: str) -> str:
+    def x(entry: int) -> int:
+        return round(_MARGIN + (entry + 0.5) * step)
+
+    start, end = x(row.mentions[0]), _WIDTH - _MARGIN if row.changed is None else x(row.changed)
+    is_late = start > _WIDTH * 0.45
+    fate = f'<tspan class="fate" fill="{red}" font-style="italic"> {row.condition}</tspan>'
+    parts = [
+        f'<text x="{_WIDTH - _MARGIN if is_late else start - 3}" y="{y - 9}" font-size="14" '
+        f'text-anchor="{"end" if is_late else "start"}">'
+        f"{escape(shortened(row.name, _LONGEST_NAME))}{fate if row.condition else ''}</text>",
+        f'<path d="M{start} {y}H{end}" stroke="{ink}" opacity=".55"/>',
+    ]
+    for dot in sorted(set(map(x, row.mentions))):
+        after = f' fill="none" stroke="{ink}"' if dot > end else ""
+        if row.changed is None or abs(dot - end) > 3:
+            parts.append(f'<circle cx="{dot}" cy="{y}" r="2.3"{after}/>')
+    if row.changed is not None:
+        parts.append(
+            f'<path class="sign" transform="translate({end} {y})" fill="none" stroke="{red}" '
+            f'stroke-width="1.6" stroke-linecap="round" d="{_SIGNS.get(row.condition, _CROSS)}"/>'
+        )
+    return "".join(parts)
