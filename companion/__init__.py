@@ -51,7 +51,7 @@ _HOMES = {
     "journal.logs.log": ("Fork",),
     "journal.entries.entry": ("Entry",),
     "rules.engine.protocol": ("Decision", "Event", "Option", "Refusal"),
-    "rules.grimoire.story.lore": ("LoreChange",),
+    "rules.grimoire.story.lore_edits": ("LoreChange",),
     "base.errors": ("CompanionError", "UserError"),
 }
 

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from companion.base.language import draft_language
 from companion.base.paths import bundled
+from companion.base.plurals import is_plural
 from companion.base.prose.small_words import POINTERS, SMALL
 
 WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
@@ -19,7 +20,6 @@ _OPENING = re.compile(
 _OF = re.compile(rf" of((?: {WORD}){{1,3}})")
 _OWNED = ("'s", "’s")
 _LONGEST = 4  # words after the article
-_PLURAL = re.compile(r"[^siu'’]s$|men$|children$|people$")
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,6 @@ def is_time_or_subject(name: str) -> bool:
     word = name.removeprefix("the ")
     subject = len(word) > 8 and re.fullmatch(r"\w+(day|mas|tide|mancy|ology|urgy)s?", word)
     return word[:1].isupper() and (word.lower() in listed("nobody") or bool(subject))
-
-
-def is_plural(name: str) -> bool:
-    noun = name.partition(" of ")[0].rpartition(" ")[2]
-    return noun.islower() and bool(_PLURAL.search(noun))
 
 
 def phrases(text: str) -> Iterator[Phrase]:

@@ -84,8 +84,13 @@ def test_a_move_is_told_from_its_words(typed, move, words):
 @pytest.mark.parametrize(
     ("said", "seized"),
     [
-        (BOAST, "my own mother-in-law"),
-        ("Three trolls now do my laundry, and like it.", "now do my laundry"),
+        (BOAST, BOAST),
+        (f"{BOAST} on the morning of my cousin's wedding", "my cousin's wedding"),
+        (
+            "Three trolls now do all of my laundry, and like it very much.",
+            "Three trolls now do all of my laundry",
+        ),
+        ("I did it as one does when there is nothing better to do on Sundays", ""),
         ("Nonsense!", "Nonsense"),
     ],
 )
@@ -96,7 +101,7 @@ def test_a_rival_seizes_on_a_phrase(said, seized):
 def test_a_scripts_worded_boast_is_kept_on_the_page_and_out_of_the_log(journals):
     player = Player("--seed", 1, "--short", command="bluff")
     told = [event.get("text", "") for event in player.send("1", BOAST)["events"]]
-    assert BOAST in told[1] and "“my own mother-in-law”" in " ".join(told[2:])
+    assert BOAST in told[1] and f"“{BOAST}”" in " ".join(told[2:])
     assert f"\n{BOAST}\n" in text_of(journals, "*.md")
     assert "mother-in-law" not in text_of(journals, "*.jsonl")
 
@@ -131,7 +136,7 @@ def test_no_rival_repeats_what_is_private_or_is_hidden_later(journals):
     events = session.answer("1 goblin: I made it into my valet. %%He is really my brother.%%")
     assert "brother" not in "".join(event.text for event in events)
     session.answer("challenge: Never.")
-    assert "“my valet”" in session.entries()[1].prompt
+    assert "“I made it into my valet”" in session.entries()[1].prompt
     session.write("%%I made it into my valet%%", session.entries()[0])
     assert "valet" not in "".join(e.prompt + e.prose for e in session.public_entries())
 
@@ -189,7 +194,9 @@ def test_a_mishap_ends_some_located_brunches_and_calls_off_the_bet():
         "entry"
     )
     assert len(table.told("bluff.scored")) in (3, 4) and table.state.coin == 1
-    assert table.told("bluff.ended")[0].text.startswith(tuple(PACK.stock.lines("bluff.mishap")))
+    assert table.told("bluff.ended")[0].text.startswith(
+        tuple(start.pack.stock.lines("bluff.mishap"))
+    )
 
 
 def test_standing_opens_some_prompts_and_closes_others(tmp_path):

@@ -12,7 +12,7 @@ def test_a_whole_game_keeps_the_published_shape_and_puts_every_entry_on_a_page(j
     lines = Player.begin(seed=3).play()
     for line in lines:
         table, decision = line["table"], line["decision"]
-        assert {"head", "error", "events", "table", "decision"} == set(line)
+        assert {"head", "error", "events", "table", "decision", "offers"} == set(line)
         assert {*TABLE.split(), "wizard", "values", "slots"} <= set(table)
         held = [card for spell in table["spells"] for card in spell["cards"]]
         assert table["deck"] + len(held + table["hand"] + table["discard"] + table["removed"]) == 42

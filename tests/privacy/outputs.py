@@ -23,6 +23,7 @@ from companion.app.play.plans import GamePlan
 from companion.app.publishing import sharing
 from companion.app.publishing.export import ExportOptions
 from companion.app.story import noticing
+from companion.app.story.story_chart import story_chart
 from companion.base import paths
 from companion.content.books import catalogue
 from companion.muse.questions import question_bank
@@ -203,7 +204,7 @@ def recap(game):
 
 @output
 def lore(game):
-    return game.run("lore") + repr(game.session.lore())
+    return game.run("lore") + repr((game.session.lore(), story_chart(game.session)))
 
 
 @output

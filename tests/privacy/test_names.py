@@ -106,8 +106,8 @@ def test_lore_added_by_hand_is_public_and_an_accepted_offer_is_not():
     while session.decision.id != "action":
         session.answer("Wind." if session.decision.prose else "")
     session.write(said := "I met Zebedee Crake. He had a boat called Puffin.")
-    offer = next(each for each in noticing.offers(session) if each.name == "Zebedee Crake")
-    session.change_lore(offer.remembered)
+    offer = next(each for each in noticing.offers(session) if each.change.name == "Zebedee Crake")
+    session.change_lore(offer.change)
     session.change_lore(LoreChange("add", "Puffin", "thing"))
     change(the_page(), said, "I met nobody.")
     assert lore_names() == ["Puffin"]

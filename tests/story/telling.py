@@ -64,7 +64,7 @@ def opened(*options, seed=1, where="athanasia"):
     player = Player.begin("--location", where, *options, seed=seed)
     player.send(
         *("I live over the dye works. The attic leaks.", "the attic"),
-        *("They took Ilse Varga in March. Ilse never lied.", "Ilse"),
+        *("They took Ilse Varga in March. Ilse never lied.", "Ilse", "here"),
         *("Under the board lies my father's razor.", "my father's razor"),
     )
     return player

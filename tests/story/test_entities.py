@@ -6,6 +6,7 @@ from companion import GamePlan, Library, LoreChange, Refusal
 from companion.app.play.new_game import store
 from companion.app.privacy.lore_names import LoreNames
 from companion.journal.folder import Folder
+from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.cast.slots import vacated
 
 
@@ -101,8 +102,14 @@ def test_a_goal_keeps_its_id_when_it_is_touched_and_not_when_it_is_replaced(sess
 
 
 def test_two_of_the_cast_with_one_name_are_both_in_the_vault(session):
+    session.amend("clubs.name", "Zed")
+    with pytest.raises(Refusal, match="Another of your cast is called Zed"):
+        session.amend("spades.name", "Zed")
+    foe = session.state.entities[session.state.slots["S"].id]
+    session.state = entities.changed(
+        session.state, foe, name="Zed"
+    )  # as an earlier release allowed
     for suit, fragment in (("clubs", "We fought."), ("spades", "We fell out.")):
-        session.amend(f"{suit}.name", "Zed")
         session.amend(f"{suit}.fragment", fragment)
     (note,) = session.export("vault").path.rglob("Zed.md")
     assert all(each in note.read_text("utf-8") for each in ("We fought.", "We fell out."))

@@ -4,7 +4,8 @@ import pytest
 
 from companion import Library
 from companion.app.lore.lore_suggestions import suggest
-from companion.app.story.noticing import NewName, new_names, offers
+from companion.app.lore.new_names import NewName, new_names
+from companion.app.story.noticing import offers
 from tests.story.telling import opened
 from tests.story.watching import lore
 from tests.support import Player, grimoire
@@ -90,6 +91,8 @@ def test_a_name_from_any_entry_of_the_last_turn_is_offered():
             session.answer((texts.pop(0) if texts else "So.") if decision.prose else usual)
 
     take_a_turn("quest")
-    assert not texts and offers(session) == [NewName("Mrs Tuckwell", "person")]
+    assert not texts and [each.question for each in offers(session)] == [
+        "Remember Mrs Tuckwell as a person?"
+    ]
     take_a_turn("perform")
     assert offers(session) == []

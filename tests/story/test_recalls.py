@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from companion.app.lore.lore_list import sentence_about
+from companion.app.lore.telling_sentences import reminder
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire.entity import Entity
 from tests.press.reading import squeezed
@@ -54,8 +54,8 @@ def test_a_person_is_recalled_by_a_sentence_about_them_and_not_their_house():
     )
     entries = [Entry(str(n), date(2026, 1, 1), Path(), prose=text) for n, text in enumerate(texts)]
     peter = Entity("1", "Peter Flett", "person", "link")
-    assert sentence_about(peter, entries, latest=True)[1] == texts[0]
-    assert sentence_about(peter, entries[1:], latest=True)[1] == texts[1]
+    assert reminder(peter, entries) == texts[0]
+    assert reminder(peter, entries[1:]) == ""
 
 
 @pytest.mark.heavy

@@ -16,6 +16,7 @@ from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story_state import DueBeat
 from companion.rules.grimoire.table import odds
+from companion.rules.packs.storylet import SIDES
 from tests.conformance import play_at_random
 from tests.rules.test_random_play import answer, cards_are_conserved, with_other_decks
 from tests.story.telling import BUNDLED, begin, location, moves, until
@@ -77,8 +78,9 @@ def test_random_play_keeps_the_protocols_promises(where, seed, rules):
 
 @SEEDS
 def test_a_game_opens_with_three_prompts_that_begin_the_lore(seed):
-    first = played(seed)[:7]
-    assert [decision.id for decision, _, _ in first] == ["entry", "lore.name"] * 3 + ["action"]
+    first = played(seed)[:8]
+    naming = ["entry", "lore.name"]
+    assert [each.id for each, _, _ in first] == [*naming * 2, "lore.condition", *naming, "action"]
     lore = first[-1][2].lore
     assert [(each.kind, each.part) for each in lore] == [
         ("place", "home"),
@@ -264,8 +266,12 @@ def test_one_evening_is_won_with_two_faces(seed):
 
 def test_passing_a_prompt_asks_no_name():
     state, pack = begin()
-    passed = grimoire.pass_prompt(state, pack)[0]
-    assert games.pending(play(passed, pack, "Words.")[0]).title == "Why it matters"
+    state = until(
+        state, pack, lambda s: s.asking and s.asking.gives and s.asking.table == "research"
+    )
+    state = grimoire.pass_prompt(state, pack)[0]
+    after = until(state, pack, lambda s: not (s.asking and s.asking.neutral))
+    assert games.pending(after).id != "lore.name"
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -275,7 +281,8 @@ def test_nobody_is_said_farewell_twice_or_as_gone_while_still_here(seed):
     farewells = {id: heading for id, heading in asked.items() if ":farewell" in id}
     here = {f"Farewell · {person.name}" for person in states[-1].slots.values() if person}
     assert farewells and len(set(farewells.values())) == len(farewells)
-    assert all(("gone" in id) != (heading in here) for id, heading in farewells.items())
+    when = {each.prompt.id: each.when for each in begin()[1].storybook.storylets("farewell")}
+    assert all((when[id] in SIDES) == (heading in here) for id, heading in farewells.items())
 
 
 @pytest.mark.parametrize(("rules", "turns"), [("standard", 12), ("one-evening", 8)])

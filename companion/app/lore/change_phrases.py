@@ -7,19 +7,19 @@ from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 
 
-class Phrase(NamedTuple):
+class ChangePhrase(NamedTuple):
     condition: str
     pattern: re.Pattern[str]
     example: str
 
 
 @cache
-def phrases(kind: str) -> list[Phrase]:
+def phrases(kind: str) -> list[ChangePhrase]:
     """Those for one kind of lore. Of lore of no known kind, only a death is looked for."""
     tables = _file()["phrases"]
     by_condition = {"dead": tables["person"]["dead"]} if kind == "other" else tables.get(kind, {})
     return [
-        Phrase(condition, re.compile(_with_parts(pattern), re.IGNORECASE), example)
+        ChangePhrase(condition, re.compile(_with_parts(pattern), re.IGNORECASE), example)
         for condition, patterns in by_condition.items()
         for example, pattern in patterns.items()
     ]

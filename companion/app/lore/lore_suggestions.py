@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from companion.app.lore.lore_kinds import guess_kind
 from companion.base import nouns
 from companion.base.nouns import WORD
+from companion.base.plurals import is_plural
 from companion.base.prose import parse, sentences
 from companion.base.prose.small_words import SMALL
 from companion.rules.grimoire.cast.entities import folded
@@ -25,7 +26,7 @@ _PROMISE_END = r"[.,;:?!—(\"”]| (?:and|but|so|as long as|because|which|thoug
 _NO_VERB = re.compile(r"(not |never )?to ([A-Z]|(the|an?|my|our|your|his|her|their|him|me|them)\b)")
 # The words before a name that show it to be the answer, and those that show it not to be.
 _INTRODUCED = re.compile(
-    r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|came (on|to|upon)|"
+    r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|bought|came (on|to|upon)|"
     r"I (have|keep|kept|take|took|chose|live in|sleep in|\w+ take))(,[^,.]*,)? $"
 )
 _CALLED = re.compile(r"(?i)\b(called|named|calls? (it|him|her)|name(['’]s| is| was| as)) $")
@@ -133,7 +134,7 @@ def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool
         return None
     if kind == "person":
         if not proper:
-            return 0 if its and not nouns.is_plural(name.text) else None
+            return 0 if its and not is_plural(name.text) else None
         if its or not (name.text.startswith("the ") or _WHERE.search(before)):
             return 3 if its else 2
         return None
@@ -149,7 +150,7 @@ def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool
     if proper:
         return None
     fit = 1 if its else 0
-    if nouns.is_plural(name.text):
+    if is_plural(name.text):
         fit -= 1
     if _WHERE.search(before):
         fit -= 1

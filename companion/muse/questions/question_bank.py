@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from companion.base import nouns
 from companion.base.language import draft_language
+from companion.base.plurals import is_plural
 from companion.base.prose import sentences
 from companion.base.prose.small_words import SMALL
 from companion.muse.questions import noticing
@@ -104,7 +105,7 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
         prompt = cut(scene.prompt, 130)
         cast = {name: "person" for name in (*scene.friends, *scene.foes) if _named(name, prompt)}
         for name, kind in (cast | noticing.by_words(prompt)).items():
-            if kind != "place" and not nouns.is_plural(name):
+            if kind != "place" and not is_plural(name):
                 yield f"blank_{kind}", cut(name, 30), 0
         return
     yield "any", "", 0
@@ -116,7 +117,7 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
     prompt = re.sub(r"\w+['’]s\b", "", cut(scene.prompt, 130))
     for name, kind in noticing.by_words(prompt).items():
         unnamed = not (of_spell or keywords.count_shared(draft, name.split()[-1:]))
-        if kind == "person" and unnamed and not nouns.is_plural(name):
+        if kind == "person" and unnamed and not is_plural(name):
             yield kind, name, -1.5 - len(sentences(draft)) / 4
     present = []
     for side, names in (("friend", scene.friends), ("foe", scene.foes)):
@@ -137,7 +138,7 @@ def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
         if kind == "promise":
             if name.startswith("to "):
                 yield kind, name, 0
-        elif not nouns.is_plural(name):  # the questions' verbs are singular
+        elif not is_plural(name):  # the questions' verbs are singular
             if name in lore:
                 yield "lore", name, bonus
                 bonus += 1

@@ -42,7 +42,7 @@ _LABELS = {
 
 def words_for(kind: str) -> tuple[str, ...]:
     """A kind's conditions. Lore of no known kind may turn out to be of any."""
-    return CONDITIONS.get(kind) or ("here", *UNUSUAL)
+    return CONDITIONS.get(kind) or ("here", "had", "open", *UNUSUAL)
 
 
 def labels(kind: str) -> dict[str, str]:

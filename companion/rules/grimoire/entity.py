@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from companion.base import nouns
+from companion.base.plurals import is_plural
 from companion.rules.engine import grammar
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.conditions import Condition
@@ -59,7 +59,7 @@ class Entity:
         """Whether its name takes a plural verb, as a group's does, or `the spectacles`."""
         if self.kind == "person":
             return grammar.is_group(self.name, self.pronouns)
-        return self.kind != "promise" and nouns.is_plural(self.name)
+        return self.kind != "promise" and is_plural(self.name)
 
     @property
     def addressed(self) -> str:

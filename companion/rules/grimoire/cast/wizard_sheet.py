@@ -86,7 +86,7 @@ class Sheet:
         limit = LINE_LIMIT if field in ("goal", "fragment") else NAME_LIMIT
         what = "How it began" if field == "fragment" else f"The {field}"
         change = {field: one_line(text, what, limit)}
-        others = (each.name for s, each in self.slots.items() if each and s != suit)
+        others = [each.name for s, each in self.slots.items() if each and s != suit]
         if suit and field == "name" and entities.folded(text) in map(entities.folded, others):
             raise Refusal(
                 f"Another of your cast is called {change[field]}. Give each their own name."

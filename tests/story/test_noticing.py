@@ -1,0 +1,113 @@
+"""The game notices a change or a name in the player's writing, and asks."""
+
+import tomllib
+
+import pytest
+
+from benchmarks.noticing import CASES, offered
+from companion.app.lore.change_phrases import phrases
+from companion.app.lore.told_changes import told_changes
+from companion.rules.grimoire import conditions
+from companion.rules.grimoire.entity import Entity
+from tests.story.telling import opened
+from tests.story.watching import lore
+from tests.support import grimoire
+
+NAMES = {"person": "Osla", "thing": "the spoon", "place": "the mill", "promise": "to come"}
+EXAMPLES = [(kind, each.condition, each.example) for kind in NAMES for each in phrases(kind)]
+
+
+def test_each_phrase_notices_its_own_example():
+    def noticed(kind, condition, example):
+        before = "" if conditions.stored(condition) else conditions.when_lost(kind)
+        entity = Entity("1", NAMES[kind], kind, "added", condition=before)
+        return [each.to for each in told_changes(example, [entity])] == [condition]
+
+    assert [each for each in EXAMPLES if not noticed(*each)] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Osla died laughing.",
+        "Osla's brother died on Tuesday.",
+        "I was afraid that Osla had died.",
+        "Is Osla dead?",
+        "Osla is not dead.",
+        "Osla left her hat.",
+        "Osla came to see Hanno. He died that night.",
+        "Osla was dead. Then I woke.",
+    ],
+)
+def test_what_only_sounds_like_a_change_is_left_alone(text):
+    assert told_changes(text, [Entity("1", "Osla", "person", "added", pronouns="she/her")]) == []
+
+
+def test_the_held_out_cases_meet_their_aims():
+    cases = tomllib.loads((CASES / "held-out.toml").read_text(encoding="utf-8"))["case"]
+    offers = [(offer, case.get("change")) for case in cases if (offer := offered(case))]
+    right = sum(offer == wanted for offer, wanted in offers)
+    assert right >= 0.8 * len(offers) and right >= 0.6 * sum("change" in case for case in cases)
+
+
+def at_a_prompt():
+    player = opened()
+    player.play("entry")
+    return player
+
+
+def test_an_offer_comes_with_the_reply_and_can_be_sent_back_as_it_is():
+    player = at_a_prompt()
+    shown = player.send("It rained. We buried Ilse this morning.")
+    quote = "We buried Ilse this morning."
+    assert shown["offers"] == [{"edit": "condition", "name": "Ilse", "to": "dead", "quote": quote}]
+    assert lore()["Ilse"]["condition"] == "here"
+    after = player.send({"lore": shown["offers"][0]})
+    assert after["offers"] == [] and lore()["Ilse"]["condition"] == "dead"
+
+
+def test_an_offer_ends_when_the_player_says_otherwise_or_writes_on():
+    player = at_a_prompt()
+    assert player.send("Ilse has emigrated.")["offers"]
+    assert not player.send({"lore": {"edit": "condition", "name": "Ilse", "to": "held"}})["offers"]
+    assert player.send({"undo": True})["offers"]
+    lines = player.play(
+        lambda line: line["table"]["turn"] > 3,
+        lambda line: line["decision"].get("default") or "So.",
+    )
+    assert lines[-1]["offers"] == [] and lore()["Ilse"]["condition"] == "here"
+
+
+def test_private_text_is_never_read():
+    assert at_a_prompt().send("It rained. %%We buried Ilse this morning.%%")["offers"] == []
+
+
+def test_a_gift_is_offered_with_whom_it_went_to():
+    offer = at_a_prompt().send("I gave the razor to Ilse.")["offers"][0]
+    assert (offer["name"], offer["to"], offer["whom"]) == ("my father's razor", "given", "Ilse")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "name", "pronouns"),
+    [
+        ("Mother would not eat.", "I sat with Mother all day.", "Mother", "she/her"),
+        ("I met Hanno, and he lied.", "Then Hanno came. He was sorry.", "Hanno", "he/him"),
+    ],
+)
+def test_a_name_that_recurs_is_offered_with_its_pronouns(first, second, name, pronouns):
+    player = opened()
+    grimoire("settings", "muse", "off")
+    player.play("action")
+    grimoire("write", first)
+    assert player.send()["offers"] == []
+    grimoire("write", second)
+    (offer,) = player.send()["offers"]
+    assert (offer["name"], offer["to"], offer["pronouns"]) == (name, "person", pronouns)
+    player.send({"lore": offer})
+    assert lore()[name]["pronouns"] == pronouns
+
+
+def test_plain_play_makes_the_same_offer():
+    at_a_prompt().send("Ilse died in the night.")
+    said = grimoire("play", "--plain", input="/remember\n").out
+    assert "“Ilse died in the night.” Has Ilse died?" in said and "Ilse is dead." in said
