@@ -7,7 +7,8 @@ from companion.rules.engine.cards import JOKER, SUITS, Card, rank, suit
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire.prompts.default_choices import TOO_NEAR
-from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.spell import NATURES, Spell
+from companion.rules.grimoire.story.working.prices import REACH
 from companion.rules.grimoire.view import View
 
 _SURE = 4  # a card in the discard pile is worth this many in the deck
@@ -16,6 +17,14 @@ _BAD_ODDS = 0.3  # of having to refuse a card
 
 
 def answer(view: View, decision: Decision, chance: Chance) -> str:
+    if decision.id == "spell.nature":  # one that it lacks, so that more trials can be answered
+        had = {spell.nature for spell in view.completed}
+        return next(
+            (id for id in (default(decision), *NATURES) if id not in had), default(decision)
+        )
+    if decision.id == "working.card":  # the first option is the cheapest that wins, if any does
+        first = decision.options[0].id
+        return first if first.partition(".")[0] in REACH else default(decision)
     if decision.id == "action":
         wanted = _action(view)
         return wanted if wanted in enabled(decision) else "perform"

@@ -19,6 +19,7 @@ PICKS = frozenset(
     (
         *("action", "research.place", "perform.spell", "consequence", "trial.spell"),
         *("quest.spell", "quest.source", "quest.card", "quest.add"),
+        *("spell.nature", "working.card"),
     )
 )
 

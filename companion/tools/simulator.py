@@ -30,7 +30,7 @@ from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View
 from companion.rules.packs.pack import Facts, OpenPage, Pack
 from companion.rules.ruleset import Ruleset
-from companion.tools.story_measures import GameWatch, StoryTally
+from companion.tools.story_measures import GameWatch, StoryTally, percentile
 
 PLAYERS: Mapping[str, Callable[[View, Decision, Chance], str]] = {
     "random": policies.at_random,
@@ -80,7 +80,7 @@ class Tally:
             "win_rate": wins / played,
             "win_interval": list(wilson(wins, played)),
             "mean_turns": turns / played,
-            "turn_percentiles": {str(p): self._percentile(p) for p in (10, 50, 90)},
+            "turn_percentiles": {str(p): percentile(self.lengths, p) for p in (10, 50, 90)},
             "early_rate": early / played,
             "mean_spells": self.spells["complete"] / played,
             "mean_failed_spells": self.spells["failed"] / played,
@@ -90,14 +90,6 @@ class Tally:
             / max(self.actions.total(), 1),
             "story": self.story.figures() if self.story.prompts else None,
         }
-
-    def _percentile(self, percent: int) -> int:
-        to_pass = self.lengths.total() * percent
-        for turn in sorted(self.lengths):
-            to_pass -= 100 * self.lengths[turn]
-            if to_pass <= 0:
-                break
-        return turn
 
 
 def wilson(wins: int, played: int) -> tuple[float, float]:

@@ -8,15 +8,25 @@ from typing import Any
 
 from companion.rules.engine.protocol import Decision, Event
 from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story_state import LAST_ACT
+from companion.rules.grimoire.table.bookkeeping import (
+    ASKED_TOGETHER,
+    is_bookkeeping,
+    obvious_answer,
+)
 
 SETTLED = 8  # turns, after which prompts should hold what the player has made
 TIME_FOR_A_TRIAL = 6  # turns
 
 
-def median(counts: Counter[int]) -> int:
-    """The median of some numbers, given how often each came."""
-    left = counts.total()
-    return next((n for n in sorted(counts) if (left := left - 2 * counts[n]) <= 0), 0)
+def percentile(counts: Counter[int], percent: int = 50) -> int:
+    """The least number that so many in a hundred do not pass, given how often each came."""
+    left = counts.total() * percent
+    return next((n for n in sorted(counts) if (left := left - 100 * counts[n]) <= 0), 0)
+
+
+def _longest_gap(turns: list[int], last: int) -> int:
+    return max(0, *(b - a - 1 for a, b in pairwise([*turns, last + 1])))
 
 
 @dataclass
@@ -25,18 +35,25 @@ class GameWatch:
 
     counts: Counter[str] = field(default_factory=Counter)
     plot_turns: list[int] = field(default_factory=lambda: [0])
+    part_turns: list[int] = field(default_factory=lambda: [1])  # the opening names them
+    last_act_from: int = 0
+    on_screen: tuple[str, ...] = ()  # the decisions that the last screen asked as well
     finished_on: dict[str, int] = field(default_factory=dict)
     offered: set[str] = field(default_factory=set)
 
     def see(self, state: State, decision: Decision | None, events: Iterable[Event]) -> None:
         """Count one move: `decision` was answered, and the events led to the state."""
-        if decision and decision.prose:
+        is_prompt = decision and decision.prose and decision.id != "spell.limit"
+        if is_prompt:
             self.counts["prompts"] += 1
+        if decision and decision.id not in self.on_screen:
+            self.on_screen = ASKED_TOGETHER.get(decision.id, ())
+            self.counts["bookkeeping"] += is_bookkeeping(decision) and not obvious_answer(decision)
         if decision and decision.id == "lore.name":
             self.counts["namings"] += 1
         for event in events:
             self._count(state.turn, event)
-        if decision and decision.prose and state.turn > SETTLED:
+        if is_prompt and state.turn > SETTLED:
             self.counts["late"] += 1
 
     def _count(self, turn: int, event: Event) -> None:
@@ -50,11 +67,23 @@ class GameWatch:
                 self.counts["remembering"] += 1
             if data["plot"]:
                 self.plot_turns.append(turn)
+            if data["part"]:
+                self.part_turns.append(turn)
+        elif event.type == "act" and data["act"] == LAST_ACT:
+            self.last_act_from = turn
         elif event.type == "spell.completed":
             self.finished_on[data["spell"]] = turn
         elif event.type == "trial":
             self.offered.update(data["spells"])
-        elif event.type in ("arc.closed", "slot.filled", "value.changed", "lore.lost"):
+            self.counts["trials"] += 1
+            self.counts["telling"] += 0 < len(data["fitting"]) < len(data["spells"])
+        elif event.type in (
+            "arc.closed",
+            "slot.filled",
+            "value.changed",
+            "lore.lost",
+            "working.called",
+        ):
             self.counts[event.type] += 1
 
 
@@ -65,6 +94,8 @@ class StoryTally:
     totals: Counter[str] = field(default_factory=Counter)
     prompts: Counter[int] = field(default_factory=Counter)  # games, by how many they had
     silences: Counter[int] = field(default_factory=Counter)
+    part_silences: Counter[int] = field(default_factory=Counter)
+    last_acts: Counter[int] = field(default_factory=Counter)
     arcs: Counter[int] = field(default_factory=Counter)
 
     def add_game(self, watch: GameWatch, state: State) -> None:
@@ -77,8 +108,11 @@ class StoryTally:
         self.totals.update(refilled=1 if counts["slot.filled"] else 0, lore=len(state.lore))
         self.prompts[counts["prompts"]] += 1
         self.arcs[counts["arc.closed"]] += 1
-        turns = [*watch.plot_turns, state.turn + 1]
-        self.silences[max(max(b - a - 1 for a, b in pairwise(turns)), 0)] += 1
+        self.totals.update(turns=state.turn, failed=state.ending == "working")
+        self.silences[_longest_gap(watch.plot_turns, state.turn)] += 1
+        self.part_silences[_longest_gap(watch.part_turns, state.turn)] += 1
+        if watch.last_act_from:
+            self.last_acts[state.turn - watch.last_act_from + 1] += 1
 
     def add(self, other: "StoryTally") -> None:
         for name, counter in vars(self).items():
@@ -88,10 +122,17 @@ class StoryTally:
         totals, games = self.totals, self.prompts.total()
         return {
             "remembering_rate": totals["remembering"] / max(totals["late"], 1),
-            "median_longest_silence": median(self.silences),
+            "median_longest_silence": percentile(self.silences),
+            "median_longest_part_silence": percentile(self.part_silences),
+            "median_last_act": percentile(self.last_acts),
+            "longest_usual_last_act": percentile(self.last_acts, 90),
+            "working_rate": totals["working.called"] / games,
+            "working_failure_rate": totals["failed"] / max(totals["working.called"], 1),
+            "telling_trial_rate": totals["telling"] / max(totals["trials"], 1),
+            "bookkeeping_rate": totals["bookkeeping"] / totals["turns"],
             "trial_rate": totals["offered"] / max(totals["spells"], 1),
-            "median_arcs_closed": median(self.arcs),
-            "median_prompts": median(self.prompts),
+            "median_arcs_closed": percentile(self.arcs),
+            "median_prompts": percentile(self.prompts),
             "naming_rate": totals["namings"] / max(totals["prompts"], 1),
             "local_rate": totals["local"] / max(totals["prompts"], 1),
             "refill_rate": totals["refilled"] / games,

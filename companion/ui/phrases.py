@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     from companion.rules.grimoire.view import View
 
 CLASSIC = ("The classic game", "No location: village comedy, a prompt for each card, and no plot.")
+PARTS = {
+    "home": "your home",
+    "treasure": "what you could not bear to lose",
+    "for": "whom it is for",
+    "need": "what the goal needs",
+    "obstacle": "what stands in the way",
+}
 LEAVING_BRUNCH = "Brunch ends here, and is scored as it stands. Any stake is lost."
 
 
@@ -90,12 +97,17 @@ def leanings(each: "LocationSummary") -> str:
 
 def lore(card: "LoreCard", *, kind: bool = True) -> str:
     """`thing · watched · given to Pell · pinned`"""
-    part = {"home": "your home", "treasure": "what you could not bear to lose"}.get(card.part, "")
+    part = PARTS.get(card.part, "")
     fate = card.condition if card.is_changed else ""
     if card.whom:
         fate = f"given to {card.whom}" if fate == "given" else f"{fate or 'owed'}, to {card.whom}"
     flags = [flag for flag in ("inherited", "pinned", "retired") if getattr(card, flag)]
-    return " · ".join(filter(None, (card.kind if kind else "", part, card.mark, fate, *flags)))
+    return " · ".join(
+        filter(
+            None,
+            (card.kind if kind and card.kind != "other" else "", part, card.mark, fate, *flags),
+        )
+    )
 
 
 def offer(each: "Offer") -> str:

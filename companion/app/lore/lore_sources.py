@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from companion.app.lore.lore_kinds import guess_kind
 from companion.app.lore.new_names import pronouns_of
 from companion.app.privacy.lore_names import taken_from
 from companion.base.name_words import ProseWords, name_words
@@ -53,9 +54,12 @@ def recorded(state: State, source: Entry | None) -> State:
         if each.taken is None and each.origin in ("named", "added"):
             taken = taken_from(source.prose if source else "", each.names)
             state = entities.changed(state, each, taken=taken)
-            if each.kind == "person" and not each.pronouns:
-                story = [parse(source.prose).story] if source else []
-                state = entities.changed(state, each, pronouns=pronouns_of(each.name, story))
+            story, kind = parse(source.prose).story if source else "", each.kind
+            if each.part and kind == "other" and guess_kind(each.name, story) == "person":
+                kind = "person"
+            if kind == "person" and not each.pronouns:
+                pronouns = pronouns_of(each.name, [story])
+                state = entities.changed(state, each, kind=kind, pronouns=pronouns)
     return state
 
 

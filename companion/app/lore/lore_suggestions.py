@@ -26,7 +26,8 @@ _PROMISE_END = r"[.,;:?!—(\"”]| (?:and|but|so|as long as|because|which|thoug
 _NO_VERB = re.compile(r"(not |never )?to ([A-Z]|(the|an?|my|our|your|his|her|their|him|me|them)\b)")
 # The words before a name that show it to be the answer, and those that show it not to be.
 _INTRODUCED = re.compile(
-    r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|bought|came (on|to|upon)|"
+    r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|bought|"
+    r"came (on|to|upon)|"
     r"I (have|keep|kept|take|took|chose|live in|sleep in|\w+ take))(,[^,.]*,)? $"
 )
 _CALLED = re.compile(r"(?i)\b(called|named|calls? (it|him|her)|name(['’]s| is| was| as)) $")

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.app.lore import lore_suggestions, spell_names
+from companion.app.lore.nature_guess import guess_nature
 from companion.app.lore.telling_sentences import reminder, whole_gist
 from companion.app.lore.told_changes import told_changes
-from companion.app.quoting.mentions import description, gist, last_about, quotable
+from companion.app.quoting.mentions import describing, description, gist, last_about, quotable
 from companion.app.quoting.own_words import with_quotation
-from companion.base.prose import in_quotes
+from companion.base.prose import in_quotes, public
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.entity import Entity
@@ -32,7 +33,13 @@ def with_recalls(
     `entries` and the `ancestors`' are public. `lore` is the prompt's, as it is known.
     """
     if decision.id == "lore.name":
-        return replace(decision, default=_suggestion(state, entries, noticed))
+        suggested, step = _suggestion(state, entries, noticed), state.agenda[0]
+        ours_first = step.default and step.part != "for"
+        return replace(decision, default=step.default if ours_first else suggested or step.default)
+    if decision.id == "spell.nature":
+        entry = describing(state.agenda[0].spell, entries)
+        guess = guess_nature(quotable(entry).story) if entry else ""
+        return replace(decision, default=guess or decision.default)
     if decision.id == "lore.condition":
         return replace(decision, default=_told_condition(state, entries) or decision.default)
     if decision.id == "spell.name":
@@ -42,7 +49,7 @@ def with_recalls(
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, lore, entries, ancestors)))[:_AT_MOST]
-    if decision.id == "trial.spell":
+    if decision.id in ("trial.spell", "trial.second"):
         options = tuple(_with_description(each, state, entries) for each in decision.options)
         decision = replace(decision, options=options)
     return replace(decision, prompt="\n\n".join((decision.prompt, *said)))
@@ -51,8 +58,19 @@ def with_recalls(
 def _with_description(option: Option, state: State, entries: Sequence[Entry]) -> Option:
     """An option of a trial, with the player's description of its spell. Its id is the face."""
     spell = next((each for each in state.completed if each.face == option.id), None)
-    text = description(spell.number, entries) if spell else ""
+    text = ""
+    if spell:
+        text = " ".join(
+            filter(None, (description(spell.number, entries), _limit(spell.number, entries)))
+        )
     return with_quotation(option, in_quotes(text)) if text else option
+
+
+def _limit(spell: int, entries: Sequence[Entry]) -> str:
+    entry = last_about(
+        [each for each in entries if each.about.get("kind") == "limit"], "spell", spell
+    )
+    return gist(entry) if entry else ""
 
 
 def _recalled(
@@ -64,6 +82,11 @@ def _recalled(
         lead, text = "You wrote", ""
         if recall.kind == "spell":
             lead, text = state.spell(int(recall.id)).name, description(int(recall.id), entries)
+        elif recall.kind == "limit":
+            lead = f"The limit of {state.spell(int(recall.id)).name}"
+            text = _limit(int(recall.id), entries)
+        elif recall.kind == "goal":
+            lead, text = "Your goal", public(state.wizard.goal).strip()
         elif recall.kind == "lore" and (
             lore := next((x for x in known if x.id == recall.id), None)
         ):
@@ -92,7 +115,10 @@ def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, st
     known = [state.wizard.name, *(person.name for person in state.slots.values() if person)]
     known += [name for each in state.lore if each.origin != "link" for name in each.names]
     known += [state.story.setting.name, state.story.setting.threat] if state.story else []
-    return lore_suggestions.suggest(entry.prose, step.gives.partition(":")[0], known, noticed)
+    kind = step.gives.partition(":")[0]
+    kinds = {"need": ("thing",), "obstacle": ("person", "thing")}.get(step.part, (kind,))
+    found = (lore_suggestions.suggest(entry.prose, each, known, noticed) for each in kinds)
+    return next(filter(None, found), "")
 
 
 def _told_condition(state: State, entries: Sequence[Entry]) -> str:

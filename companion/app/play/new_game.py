@@ -85,6 +85,8 @@ class NewGame:
             quick = replace(quick, goals=fresh or quick.goals)
         sheet = roll_sheet(quick, self._seed + self._rolls * 2**48)
         self._rolls += 1
+        if self._plan.goal:
+            sheet = sheet.edited("goal", self._plan.goal)
         if self._location:
             sheet = with_suggested_values(sheet, self._location.goals)
         return sheet if name is None else sheet.edited("name", name)

@@ -23,6 +23,7 @@ class GamePlan:
     inherit: str = ""
     location: str = ""  # an id or a folder; empty for the classic game
     paper_dice: bool = False
+    goal: str = ""  # the player's own; empty for a rolled one
 
 
 @dataclass(frozen=True)

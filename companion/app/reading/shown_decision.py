@@ -19,7 +19,8 @@ from companion.rules.packs.pack import Pack
 if TYPE_CHECKING:
     from companion.app.privacy.public_game import PublicGame
 
-_NAMING_LORE = ("lore.", "read.back", "chose")  # the types of event that may
+_NAMING_LORE = ("lore.", "read.back", "chose", "working.")  # the types of event that may
+_OFFERING_LORE = ("slot.who", "lore.condition", "working.")  # the decisions that may name any
 
 
 class Sources(Protocol):
@@ -63,7 +64,7 @@ def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
     own_words, echo = OwnWords(state, entries), None
     if isinstance(state, State) and _may_have_other_names(state, game):
         lore = _under_every_name(
-            state.lore if decision.id == "slot.who" else _in_prompt(state), public()
+            state.lore if decision.id.startswith(_OFFERING_LORE) else _in_prompt(state), public()
         )
         decision = _with_known_names(decision, lore, public())
     if isinstance(state, State) and decision.id == "entry":

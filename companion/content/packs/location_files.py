@@ -24,8 +24,8 @@ from companion.content.packs.pack_files import (
 from companion.rules.bluff.venue import Venue
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.pack import QuickStart
-from companion.rules.packs.storylet import STANDINGS, Goal
-from companion.rules.wizard import Person
+from companion.rules.packs.storylet import GOAL_ROLES, STANDINGS, Goal
+from companion.rules.wizard import NAME_LIMIT, Person
 
 MANIFEST = "location"
 CLASSIC = "classic"
@@ -36,6 +36,13 @@ class _GoalForm(PackForm):
     id: Annotated[NameText, Word]
     text: LineText
     values: Annotated[list[NameText], Listed] = []
+    sake: str = Field("", max_length=NAME_LIMIT)
+    need: str = Field("", max_length=NAME_LIMIT)
+    obstacle: str = Field("", max_length=NAME_LIMIT)
+
+    def goal(self) -> Goal:
+        parts = {part: getattr(self, role) for role, part in GOAL_ROLES.items()}
+        return Goal(self.id, self.text, tuple(self.values), parts)
 
     @field_validator("values")
     @classmethod
@@ -160,7 +167,7 @@ def read(folder: Path) -> Location:
             *_BrunchForm.model_fields,
         )
         raise validation_faults(file, error, *keys) from error
-    goals = tuple(Goal(each.id, each.text, tuple(each.values)) for each in form.goal)
+    goals = tuple(each.goal() for each in form.goal)
     wizards, friends, foes = (
         tuple(Person(**person.model_dump()) for person in people)
         for people in (form.wizards, form.friends, form.foes)

@@ -39,7 +39,7 @@ TABLES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("perform", "discover", "heal", "omen", "failure", "progress"), _ANY),
     **dict.fromkeys(("stranger", "neutral", "inheritance", "first-words"), _ANY),
     "echo": ("friend", "foe", "omen"),
-    "ending": get_args(Ending),
+    "ending": tuple(each for each in get_args(Ending) if each != "working"),  # a located game's own
     "farewell": ("friend", "foe"),
     "brunch": ("won", "lost", "interrupted"),
     "duel": ("won", "lost"),

@@ -20,20 +20,20 @@ from companion.rules.grimoire.conditions import UNUSUAL
 from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.story.lore import PARTS
 from companion.rules.packs.pack import Facts
-from companion.rules.packs.storylet import LORE_ROLES, SIDES, Storylet
+from companion.rules.packs.storylet import GOAL_ROLES, LORE_ROLES, SIDES, Storylet
 from companion.rules.wizard import Person, Wizard
 
 Tables = Mapping[str, Sequence[Storylet]]
 
 _WITH_CARDS = ("research", "quest", "consort", "arcs")
-_NO_CONSEQUENCE = ("scene", "ending", "looking-back", "farewell", "first-words")
+_NO_CONSEQUENCE = ("scene", "working", "ending", "looking-back", "farewell", "first-words")
 _ONLY_IN = {
-    "who": ("farewell", "looking-back", "scene", "consort"),
+    "who": ("farewell", "looking-back", "scene", "consort", "working"),
     "outcome": ("farewell",),
     **dict.fromkeys(("were", "are"), ("looking-back",)),
     "began": ("arcs", "consort", "parting"),
 }
-_ALWAYS_MARKS = ("turned", "one", "lately", *UNUSUAL, *SIDES, *LORE_KINDS, *PARTS)
+_ALWAYS_MARKS = ("turned", "any", "one", "lately", *UNUSUAL, *SIDES, *LORE_KINDS, *PARTS)
 _FULL = Facts(
     Wizard("Ash", "they/them", "to topple the regime", {}),
     "Curiosity",
@@ -148,7 +148,8 @@ def _why_never_dealt(
             yield f"it needs `{need}`, and nothing is marked so. Let some choice `marks` it."
     if storylet.card and table not in _WITH_CARDS:
         yield "this table has no cards. Remove `card`."
-    if table == "opening" and (storylet.needs or (storylet.acts and 1 not in storylet.acts)):
+    needs = {need.partition(":")[0] for need in storylet.needs} - GOAL_ROLES.keys()
+    if table == "opening" and (needs or (storylet.acts and 1 not in storylet.acts)):
         yield "the opening comes before anything has happened. Remove `needs` and `act`."
 
 
@@ -169,6 +170,7 @@ def _without_fallback(table: str, storylet: Storylet, location: Location | None)
     given |= {_side(storylet, location), "" if storylet.prompt.stranger else storylet.side}
     given |= {storylet.when} & set(SIDES)
     given |= {"duel": {"foe"}, "inheritance": {"ancestor"}, "progress": {"spell"}}.get(table, set())
+    given |= {"spell"} if (table, storylet.when) == ("working", "spell") else set()
     given |= {"foe"} if storylet.when == "duel" else set()
     for role in (*LORE_ROLES, "friend", "foe", "spell", "word", "ancestor"):
         tested = re.compile(rf"\bif\b[^}}]*\b{role}\b")

@@ -23,9 +23,11 @@ from companion.content.packs.templating import TEXT_LIMIT
 from companion.rules.engine.cards import SUIT_NAMES
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import LORE_KINDS
+from companion.rules.grimoire.spell import NATURES
 from companion.rules.grimoire.state import Ending
+from companion.rules.grimoire.story.goal_parts import OPENING
 from companion.rules.grimoire.story.lore import QUESTIONS
-from companion.rules.grimoire.story.pacing import OPENING
+from companion.rules.grimoire.story_state import PriceKind
 from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.storylet import CONDITION_ROLES, LORE_ROLES, OTHER_NEEDS, SIDES, Storylet
 
@@ -41,7 +43,8 @@ STORY_TABLES: dict[str, tuple[str, ...]] = {
     "arcs": _NUMBERS,
     **dict.fromkeys(("trial", "value", "inheritance", "first-words"), ()),
     "omen": (*_NUMBERS, "last"),
-    "progress": _NUMBERS,
+    "progress": (*_NUMBERS, "aside"),
+    "working": ("call", "1", "2", *get_args(PriceKind)),
     "ending": get_args(Ending),
     "looking-back": ("kept", "lost", "given", "changed", "unchanged"),
     "farewell": ("friend", "foe", "gone", "dead", "reconciled", "estranged"),
@@ -54,6 +57,7 @@ _NEEDS_WHEN = (
     "consort",
     "arcs",
     "parting",
+    "working",
     "ending",
     "looking-back",
     "farewell",
@@ -133,6 +137,9 @@ class _StoryletForm(PromptForm):
     gives: Annotated[str, Word] = ""
     owed_to: Annotated[str, Word] = ""
     ask: str = Field("", max_length=TEXT_LIMIT)
+    natures: _WordList = []
+    presses: bool = False
+    together: bool = False
     side: Annotated[Literal["", "friend", "foe"], Word] = ""
 
     _owed = field_validator("owed_to")(lambda spec: _role(spec, LORE_ROLES + SIDES))
@@ -141,6 +148,13 @@ class _StoryletForm(PromptForm):
     @classmethod
     def _known_needs(cls, needs: list[str]) -> list[str]:
         return [_role(need, LORE_ROLES + OTHER_NEEDS) for need in needs]
+
+    @field_validator("natures")
+    @classmethod
+    def _known_natures(cls, natures: list[str]) -> list[str]:
+        for nature in set(natures) - NATURES.keys():
+            raise ValueError(f"`{nature}` is no nature. {suggest(nature, NATURES).rstrip('.')}")
+        return natures
 
     @field_validator("suit")
     @classmethod
@@ -180,6 +194,9 @@ class _StoryletForm(PromptForm):
             gives=self.gives,
             owed_to=self.owed_to,
             side=self.side,
+            natures=tuple(self.natures),
+            presses=self.presses,
+            together=self.together,
             ask=self.ask,
             uses=facts_used(prompt, self.ask) | ({"holder"} & set(self.needs)),
             own=own,
@@ -239,8 +256,12 @@ def _misplaced(table: str, storylet: Storylet) -> str:
         return 'a parting needs an `arc`, or else `side = "friend"` or `"foe"`.'
     if storylet.side and not (table == "parting" or storylet.prompt.stranger):
         return "`side` belongs to a parting, or to a prompt with a `stranger`. Remove it."
-    if table == "trial" and len(options) != 2:
-        return "a trial needs a `choice` of two: what comes of casting, and then the harm."
+    if table == "trial" and len(options) not in (2, 3):
+        return "a trial needs a `choice` of two or three: casting, perhaps forcing, and the harm."
+    if table != "trial" and (storylet.natures or storylet.presses or storylet.together):
+        return "`natures`, `presses` and `together` belong to a trial. Remove them."
+    if storylet.presses and storylet.together:
+        return "a trial `presses` on one spell, or takes two `together`. Keep one."
     if table != "arcs" and any(each.closes or each.turns for each in options):
         return "only a beat of an arc can close it. Remove `closes` and `turns`."
     if any(each.turns and not each.closes for each in options):

@@ -1,6 +1,7 @@
 """The end of a turn, and the ends of the game."""
 
 from companion.rules.engine.cards import SUITS
+from companion.rules.engine.english import opening
 from companion.rules.engine.protocol import EntryHead
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import Ending
@@ -15,6 +16,7 @@ ENDINGS: dict[Ending, tuple[str, str]] = {
     "corruption": ("Lost to Corruption", "Your Corruption has reached its limit."),
     "omens": ("The last omen", "That was the last omen."),
     "duel": ("The last duel", "You have fallen in a duel to the death."),
+    "working": ("The last working fails", "The last card is turned, and the spell is not made."),
     "retired": ("The pen laid down", "You lay down your pen."),
 }
 
@@ -52,7 +54,7 @@ def check_limits(move: Move) -> bool:
 
 def end_turn(move: Move, step: Step) -> None:
     if move.state.notes:
-        move.enter(EntryHead("record", move.heading(step.action.title())))
+        move.enter(EntryHead("record", move.heading(opening(step.action))))
     if not check_limits(move):
         move.set(turn=move.state.turn + 1)
         move.tell("turn", turn=move.state.turn)

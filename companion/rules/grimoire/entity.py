@@ -37,7 +37,8 @@ class Entity:
     since: int = 0  # the turn on which it came to be in that condition
     holder: str = ""  # the id of whoever was given this thing, or is owed this promise
     prompt: str = ""  # the id of the prompt that gave it
-    part: str = ""  # `home` or `treasure`, from the opening
+    # From the opening: `home`, `treasure`, or the goal's `for`, `need` or `obstacle`.
+    part: str = ""
     mark: str = ""  # a word for what the story has done to it, such as `watched`
     aliases: tuple[str, ...] = ()  # its earlier names, and those joined to it
     pinned: bool = False  # it comes back before any other

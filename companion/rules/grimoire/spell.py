@@ -31,6 +31,18 @@ EMBLEMS = {
 FREE = "free"
 PICTURE = "picture"
 
+# [House] In a located game a finished spell has one of these natures.
+NATURES = {
+    "reveals": "shows, finds or tells",
+    "hides": "conceals or deceives",
+    "moves": "carries, opens or sends",
+    "mends": "heals, feeds or restores",
+    "binds": "holds, compels or persuades",
+    "wards": "shields or keeps off",
+    "harms": "breaks, burns or frightens",
+    "changes": "makes one thing another",
+}
+
 
 @dataclass(frozen=True)
 class Ornament:
@@ -56,6 +68,12 @@ class Spell:
     picture: str = ""  # a path inside the journals folder
     fate: Literal["open", "complete", "failed"] = "open"
     drawing: str = ""  # the player's own, as a path like `picture`
+    # In a located game
+    nature: str = ""  # a key of NATURES
+    limited: bool = False  # the player has written what it cannot do
+    serves_goal: bool = False  # what they wrote that it does is plainly about the goal
+    moved: int = 0  # points by which the last working moved a card's worth
+    given_up: bool = False  # as a price in the last working
 
     @property
     def target(self) -> int:
@@ -63,7 +81,7 @@ class Spell:
 
     @property
     def total(self) -> int:
-        return sum(map(rank, self.cards))
+        return sum(map(rank, self.cards)) + self.moved
 
     @property
     def needs(self) -> int:

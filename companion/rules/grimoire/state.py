@@ -8,17 +8,17 @@ from typing import Any, Literal
 from companion.rules.bluff.state import BluffState, Reputation
 from companion.rules.bluff.venue import Venue
 from companion.rules.duel.state import DuelSpell, DuelState
-from companion.rules.engine.cards import SUITS, Card, suit
+from companion.rules.engine.cards import FACES, SUITS, Card, suit
 from companion.rules.grimoire.entity import Entity, Relationship
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story_state import CALM_TURNS, Recall, Story
+from companion.rules.grimoire.story_state import CALM_TURNS, LAST_ACT, Recall, Story
 from companion.rules.packs.consequence import Consequence
 from companion.rules.packs.pack import OpenPage
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 
-Ending = Literal["win", "wounds", "corruption", "omens", "duel", "retired"]
+Ending = Literal["win", "wounds", "corruption", "omens", "duel", "retired", "working"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,12 @@ class Asking:
     named: tuple[str, ...] = ()  # the ids of everyone and everything that it speaks of
     owed_to: str = ""  # the id of whoever is owed the promise that it gives
     occasion: Step | None = None  # for which it was dealt
+
+    # Of a trial
+    natures: tuple[str, ...] = ()  # for which it calls; with none, any spell serves
+    presses: bool = False  # on a spell's limit
+    together: bool = False  # it takes two spells
+    ways: tuple[Consequence, ...] = ()  # what comes of a spell that serves, and of one forced
 
 
 @dataclass(frozen=True)
@@ -164,8 +170,20 @@ class State:
 
     @property
     def calm(self) -> bool:
-        """[House] A located game has no omen in its first turns, and none after the last."""
-        return bool(self.story and (self.turn <= CALM_TURNS or self.story.last_turn))
+        """[House] A located game has no omen in its first turns, or in its last."""
+        story = self.story
+        return bool(story and (self.turn <= CALM_TURNS or story.last_turn or story.working))
+
+    @property
+    def winning_faces(self) -> list[Card]:
+        """Those of which any one would achieve the goal."""
+        return [face for face in FACES if face not in self.goal and self.would_win(Spell(face))]
+
+    @property
+    def may_call_working(self) -> bool:
+        story = self.story
+        is_time = story and story.act == LAST_ACT and not (story.working or self.ending)
+        return bool(is_time and self.goal and self.winning_faces)
 
     @property
     def is_last_turn(self) -> bool:
@@ -189,6 +207,10 @@ class State:
     def completed(self) -> list[Spell]:
         """The finished spells that did not fail."""
         return [spell for spell in self.finished if spell.fate == "complete"]
+
+    @property
+    def castable(self) -> list[Spell]:
+        return [spell for spell in self.completed if not spell.given_up]
 
     def would_win(self, spell: Spell) -> bool:
         """Whether finishing this open spell would achieve the goal."""

@@ -52,6 +52,7 @@ class Step:
     prompt: str = ""  # the id of the prompt that gives it
     gives: str = ""  # as in a pack: a kind of lore, and perhaps a mark, as `place:home`
     question: str = ""
+    part: str = ""  # of the goal, if it is one
     candidates: tuple[str, ...] = ()  # the ids of those whom a stranger may turn out to be
 
     # An interlude

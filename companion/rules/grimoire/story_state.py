@@ -7,13 +7,14 @@ from typing import Literal
 from companion.rules.bluff.venue import Venue
 
 CALM_TURNS = 3  # at the start, in which a joker is no omen
+LAST_ACT = 3
 
 
 @dataclass(frozen=True)
 class Recall:
     """Something of which the player is reminded, in their own words, under a prompt."""
 
-    kind: Literal["lore", "spell", "arc", "boast"]
+    kind: Literal["lore", "spell", "limit", "arc", "boast", "goal"]
     id: str  # an entity's id, a spell's number, an arc's id, or the key of a boast's entry
     victims: str = ""  # of a boast, as `two orcs`
 
@@ -42,6 +43,27 @@ class DueBeat:
     suit: str = ""  # empty for whichever friend or foe has most to say
 
 
+PriceKind = Literal["spell", "value", "treasure", "friend"]
+
+
+@dataclass(frozen=True)
+class Paid:
+    """Something that was given up in the last working."""
+
+    kind: PriceKind
+    what: str  # a spell's number, a value, or an entity's id
+
+
+@dataclass(frozen=True)
+class Working:
+    """The last working, once it has been called."""
+
+    face: str  # of the spell that would win
+    draws: int  # still to come
+    treasure: str = ""  # its id, if it may be given up
+    paid: tuple[Paid, ...] = ()
+
+
 @dataclass(frozen=True)
 class Setting:
     """What a game keeps of its location, so that it can go on if the files are changed or gone."""
@@ -68,6 +90,9 @@ class Story:
     debt: int = 0
     last_turn: int = 0  # once the last omen has come
     milestones: int = 0
+    goal_asked: bool = False  # whether the player has been asked for its parts
+    working_offered: bool = False
+    working: Working | None = None
     spells_cast: tuple[int, ...] = ()
     tested: tuple[str, ...] = ()  # the suits whose values have been, and `corruption`
     departure: str = ""  # the id of the prompt with which the present Quest set out
@@ -77,6 +102,9 @@ class Story:
     namings: int = 0
     remembering: int = 0  # how many in a row have held something of the player's
     plot_turn: int = 0  # when the goal or the threat was last spoken of
+    part_turn: int = 0  # and any of the goal's parts
+    hurry_turn: int = 0  # of the last omen, or the start of the last act
+    trial_turn: int = 0
     beat_turn: int = 0
     consort_turn: int = 0
     stranger_turn: int = 0

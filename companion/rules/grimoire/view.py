@@ -14,6 +14,7 @@ from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import Ending, State
 from companion.rules.grimoire.story.arcs import outcome_of
+from companion.rules.grimoire.story.working.outlook import Outlook, outlook
 from companion.rules.grimoire.story_state import Arc, Setting
 from companion.rules.interlude_games import INTERLUDES, InterludeView
 from companion.rules.packs.consequence import Consequence
@@ -75,6 +76,7 @@ class View:
     debt: int = 0
     last_turn: bool = False
     venue: Venue = field(default_factory=Venue)
+    working: Outlook | None = None  # while the last working is offered, or under way
     cast: tuple[Entity, ...] = ()  # all who have held a slot, whether or not they are lore
     named: tuple[str, ...] = ()  # the ids of those whom the prompt on the table speaks of
 
@@ -181,6 +183,7 @@ def table_of(state: State) -> View:
         debt=story.debt,
         last_turn=state.is_last_turn,
         venue=state.venue,
+        working=_working(state),
         cast=tuple(filter(state.was_ever_in_cast, state.entities.values())),
         named=state.asking.named if state.asking else (),
     )
@@ -189,3 +192,10 @@ def table_of(state: State) -> View:
 def _arc_view(state: State, arc: Arc) -> ArcView:
     name, outcome = state.entities[arc.person].name, outcome_of(state, arc)
     return ArcView(arc.id, arc.suit, arc.person, name, arc.beats, arc.length, outcome)
+
+
+def _working(state: State) -> Outlook | None:
+    assert state.story is not None
+    offer = next((step for step in state.agenda[:1] if step.do == "working.call"), None)
+    is_on = offer or (state.story.working and not state.ending)
+    return outlook(state, offer.entity if offer else "") if is_on else None

@@ -28,6 +28,7 @@ class Consequence:
     turns: bool = False  # and its person changes sides
     new_value: bool = False
     casts: int = 0  # a spell's number, in a trial
+    casts_too: int = 0  # and a second's
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What the rules need from a location: its prompts with their conditions, its goals and arcs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from companion.rules.bluff.venue import Venue
@@ -9,10 +9,12 @@ from companion.rules.packs.consequence import Prompt
 
 # Roles that a prompt fills from the lore. After colons may come marks or a kind: `lost:person`.
 CONDITION_ROLES = ("dead", "away", "held", "given", "destroyed", "barred", "gone", "kept", "broken")
+GOAL_ROLES = {"sake": "for", "need": "need", "obstacle": "obstacle"}  # and the part that each takes
 LORE_ROLES = (
     *("person", "place", "thing", "promise", "anything", "lost"),
     *("home", "treasure", "heirloom", "old_spell"),
     *CONDITION_ROLES,
+    *GOAL_ROLES,
     "holder",  # whoever was given the prompt's thing, or is owed its promise
 )
 SIDES = ("friend", "foe")
@@ -30,6 +32,7 @@ OTHER_NEEDS = (
     "debt",
     "wound",
     "boast",
+    "working",
     *STANDINGS,
     *AT_BRUNCH,
 )
@@ -54,6 +57,9 @@ class Storylet:
     owed_to: str = ""  # the role of whoever is owed the promise that it gives
     side: str = ""  # what its stranger could become, or what the one who is parted from was
     ask: str = ""  # the question that names it
+    natures: tuple[str, ...] = ()  # for which a trial calls
+    presses: bool = False  # a trial presses on a spell's limit
+    together: bool = False  # a trial takes two spells
     uses: frozenset[str] = frozenset()  # the facts that its templates mention
     own: bool = False  # it is the location's
 
@@ -63,6 +69,7 @@ class Goal:
     id: str
     text: str
     values: tuple[str, ...] = ()  # suggested, one for each suit
+    parts: Mapping[str, str] = field(default_factory=dict)  # a suggested name for each
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ class DeckOption(StrEnum):
 def new(
     quick: Annotated[bool, typer.Option("--quick", help="Ask nothing: roll a wizard.")] = False,
     name: Annotated[str | None, typer.Option(help="The wizard's name.")] = None,
+    goal: Annotated[str, typer.Option(metavar="TEXT", help="A goal of your own.")] = "",
     seed: Seed = None,
     rules: Annotated[
         str,
@@ -58,6 +59,7 @@ def new(
         inherit,
         location,
         dice is options.DiceOption.paper,
+        goal,
     )
     with options.asking("`grimoire new --quick` asks nothing."):
         session = begin_game(options.open_library(journals), plan, name, quick=quick or as_json)

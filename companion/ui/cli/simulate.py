@@ -18,6 +18,7 @@ _ENDINGS = {
     "wounds": "Wounds",
     "corruption": "Corruption",
     "omens": "The last omen",
+    "working": "The working",
 }
 
 
@@ -108,6 +109,19 @@ def _show_story(story: dict[str, Any], grind: float) -> None:
         (
             story["median_longest_silence"],
             "turns at most go by with no word of the goal or the threat (median)",
+        ),
+        (
+            story["median_longest_part_silence"],
+            "turns at most go by with none of the goal's parts (median)",
+        ),
+        (story["median_last_act"], "turns are in the third act (median)"),
+        (story["longest_usual_last_act"], "or fewer are, in nine games of ten"),
+        (f"{story['working_rate']:.0%}", "of games call the last working"),
+        (f"{story['working_failure_rate']:.0%}", "of those workings fail"),
+        (f"{story['telling_trial_rate']:.0%}", "of trials are changed by the choice of spell"),
+        (
+            f"{story['bookkeeping_rate']:.2f}",
+            "screens a turn in the browser are neither a choice nor writing",
         ),
         (f"{story['trial_rate']:.0%}", "of finished spells are offered by a later trial"),
         (story["median_arcs_closed"], "arcs reach their last beat (median)"),

@@ -40,6 +40,7 @@ def table(view: AnyView) -> dict[str, Any]:
         "finished": [
             _spell_fields(spell)
             | {"fate": spell.fate, "name": spell.name, "lens": spell.lens, "kept": list(spell.kept)}
+            | {"nature": spell.nature or None, "given_up": spell.given_up}
             for spell in view.finished
         ],
         "rules": asdict(view.rules),
@@ -61,6 +62,13 @@ def table(view: AnyView) -> dict[str, Any]:
         "arcs": [{key: getattr(arc, key) for key in _ARC_FIELDS} for arc in view.arcs],
         "debt": view.debt,
         "last_turn": view.last_turn,
+        "working": view.working
+        and {
+            "face": view.working.face,
+            "needs": view.working.needs,
+            "draws": view.working.draws,
+            "chance": float(view.working.chance),
+        },
     }
 
 

@@ -100,7 +100,13 @@ def absorbed(state: State, entity: Entity, other: Entity) -> State:
     if story := state.story:
         arcs = tuple(replace(arc, person=present(arc.person)) for arc in story.arcs)
         seconds = tuple(map(present, story.seconds))
-        state = state.changed(story=replace(story, arcs=arcs, seconds=seconds))
+        if working := story.working:
+            paid = (
+                replace(x, what=present(x.what)) if x.kind in ("friend", "treasure") else x
+                for x in working.paid
+            )
+            working = replace(working, treasure=present(working.treasure), paid=tuple(paid))
+        state = state.changed(story=replace(story, arcs=arcs, seconds=seconds, working=working))
     if asking := state.asking:
         roles = {role: present(id) for role, id in asking.roles.items()}
         recalls = tuple(map(recall, asking.recalls))

@@ -15,7 +15,9 @@ _HARMS = {"dead": 3, **dict.fromkeys(("here", "had", "open", "kept"), -1.5)}  # 
 def action(state: State, legal: Collection[str], ripe: bool) -> str:
     """Mend, finish a spell, keep two open, or else Research; and Perform for want of the Coin."""
     rules = state.rules
-    if state.is_last_turn:
+    if "working" in legal:
+        wanted = "working"
+    elif state.is_last_turn:
         wanted = "quest"
     elif state.wounds and rules.wound_limit - state.wounds <= TOO_NEAR:
         wanted = "heal"

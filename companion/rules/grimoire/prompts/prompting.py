@@ -107,11 +107,19 @@ def make_neutral(move: Move) -> None:
 def _leave_the_story_alone(move: Move) -> None:
     """[House] A prompt that is passed settles no fact, and nothing later builds on it."""
     story, asking = move.story, _asking(move.state)
-    costs = (
-        replace(each, takes="", restores="", becomes=(), marks="", sets=(), closes="", turns=False)
-        for each in asking.consequences
+
+    def bare(each: Consequence) -> Consequence:
+        return replace(
+            each, takes="", restores="", becomes=(), marks="", sets=(), closes="", turns=False
+        )
+
+    move.set(
+        asking=replace(
+            asking,
+            consequences=tuple(dict.fromkeys(map(bare, asking.consequences))),
+            ways=tuple(map(bare, asking.ways)),
+        )
     )
-    move.set(asking=replace(asking, consequences=tuple(dict.fromkeys(costs))))
     if len(_asking(move.state).consequences) == 1 and move.state.agenda[0].do == "consequence":
         move.set(agenda=move.state.agenda[1:])
     person = move.state.slots.get(asking.suit) if asking.table == "arcs" else None
@@ -144,7 +152,7 @@ def facts_for(move: Move, step: Step) -> tuple[str, str, Facts]:
     suit = cards.suit(step.card) if step.card else step.suit or move.choose(SUITS)
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
     words = sorted((word for spell in at_hand for word in spell.words), key=len)[-2:]
-    names = [spell.name for spell in state.completed]
+    names = [spell.name for spell in state.castable]
     if step.spell and at_hand[0].name:
         names = [at_hand[0].name]
     return (
@@ -225,11 +233,16 @@ def _as_sentence(label: str) -> str:
     return label if words.endswith((".", "?", "!")) else f"{words}.{quote}"
 
 
+def _spells_cast(state: State, consequence: Consequence) -> str:
+    numbers = filter(None, (consequence.casts, consequence.casts_too))
+    return " and ".join(state.spell(number).name for number in numbers)
+
+
 def _prompt_text(state: State, asking: Asking) -> str:
     """The prompt as it is asked, with what follows from the choice that was made."""
     text = asking.text
     for each in asking.consequences:
-        chosen = f"You cast {state.spell(each.casts).name}" if each.casts else each.label
+        chosen = f"You cast {_spells_cast(state, each)}" if each.casts else each.label
         if each.then:
             text += f"\n\n{_as_sentence(chosen)} {each.then}" if chosen else f" {each.then}"
     last = asking.table == "quest" and _is_last_stop(state, asking) and not asking.arrives
@@ -293,7 +306,7 @@ def answer_entry(
 
 def _apply_consequence(move: Move, asking: Asking, consequence: Consequence) -> None:
     if consequence.casts:
-        name = move.state.spell(consequence.casts).name
+        name = _spells_cast(move.state, consequence)
         move.note("spell.cast", f"You cast {name}.", spell=move.state.spell(consequence.casts).face)
     elif consequence.label:
         say = move.tell if consequence.then else move.note

@@ -12,6 +12,7 @@ from companion.rules.grimoire.spell import EMBLEMS, FREE, PICTURE, Spell, folded
 from companion.rules.grimoire.spells.open_spells import close
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story import goal_parts
 from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, one_line
 
 _TITLE = "A spell is complete"
@@ -28,10 +29,13 @@ def _completion(move: Move, step: Step) -> None:
     move.note("spell.exact", text, spell=spell.face, lens=lens)
     prefix = move.choose(move.pack.quick_start.prefixes)
     arranging = [Step("spell.words", spell=spell.number)] if len(spell.words) > 1 else []
+    is_for_trials = move.state.story and not move.state.would_win(spell)
+    defining = ("spell.nature", "spell.limit") if is_for_trials else ("spell.nature",)
     move.then(
         *arranging,
         Step("spell.effect", spell=spell.number),
         Step("spell.name", spell=spell.number, prefix=prefix),
+        *(Step(do, spell=spell.number) for do in defining if move.state.story),
         Step("glyph.centre", spell=spell.number),
         Step("spell.close", spell=spell.number),
     )
@@ -81,6 +85,8 @@ def _answer_effect(move: Move, step: Step, answer: str) -> None:
             "spell", heading, prompt=_effect_prompt(spell), card=spell.face, spell=spell.number
         )
     )
+    if move.state.story and goal_parts.is_served_by(move.state, answer):
+        move.revise(spell, serves_goal=True)
     move.set(written=move.state.written or bool(answer.strip()))
 
 
@@ -145,6 +151,12 @@ def _close(move: Move, step: Step) -> None:
         move.tell("progress", "You are nearer to your goal.", spell=spell.face)
         heading = move.heading("Nearer the goal")
         move.then(Step("prompt", spell=spell.number, table="progress", heading=heading))
+    elif spell.serves_goal:
+        move.tell("progress.aside", "It is of another suit, and yet it bears on your goal.")
+        heading = move.heading("By another road")
+        move.then(
+            Step("prompt", spell=spell.number, table="progress", when="aside", heading=heading)
+        )
 
 
 def _win(move: Move, step: Step) -> None:

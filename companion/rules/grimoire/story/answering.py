@@ -12,7 +12,7 @@ from companion.rules.grimoire.prompts.costs import changes_of, in_role
 from companion.rules.grimoire.prompts.prompting import answer_entry, entry_decision
 from companion.rules.grimoire.state import Asking
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import arcs, fates, partings, values
+from companion.rules.grimoire.story import arcs, fates, goal_parts, partings, values
 from companion.rules.grimoire.story.dealing import may_ask_a_name
 from companion.rules.packs.consequence import Consequence
 
@@ -27,16 +27,18 @@ def _answer_entry(move: Move, step: Step, answer: str) -> None:
         move.set(asking=replace(asking, stranger=False))
     if gives and (asking.table in ("opening", "discover") or may_ask_a_name(move.state)):
         move.set_story(namings=move.story.namings + 1)
-        move.then(
-            Step(
-                "lore.name",
-                prompt=asking.id,
-                gives=gives,
-                question=asking.ask,
-                entity=asking.owed_to,
-            )
-        )
+        move.then(_naming(move, asking, gives))
     answer_entry(move, step, answer, _story_effects)
+
+
+def _naming(move: Move, asking: Asking, gives: str) -> Step:
+    step = Step(
+        "lore.name", prompt=asking.id, gives=gives, question=asking.ask, entity=asking.owed_to
+    )
+    when = asking.occasion.when if asking.occasion and asking.table == "opening" else ""
+    if part := goal_parts.PART_OF.get(when):
+        return replace(step, part=part, default=goal_parts.suggested(move, part))
+    return step
 
 
 def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
@@ -49,6 +51,8 @@ def _story_effects(move: Move, asking: Asking) -> Mapping[str, str | int]:
         move.set_story(flags=tuple(dict.fromkeys((*story.flags, *consequence.sets))))
         if consequence.casts:
             move.set_story(spells_cast=(*story.spells_cast, consequence.casts))
+        if consequence.casts_too:
+            about["with"] = consequence.casts_too
         if action := consequence.raises:
             cost = move.state.rules.cost(action) + 1
             move.set(rules=replace(move.state.rules, **{f"{action}_cost": cost}))  # type: ignore[arg-type]

@@ -21,13 +21,15 @@ from companion.rules.grimoire.prompts.prompting import (
 )
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story.goal_parts import PART_OF
 from companion.rules.grimoire.story.roles import Casting
-from companion.rules.grimoire.story_state import Recall
+from companion.rules.grimoire.story_state import LAST_ACT, Recall
 from companion.rules.packs.consequence import Consequence
 from companion.rules.packs.pack import Facts, Unrenderable
 from companion.rules.packs.storylet import (
     AT_BRUNCH,
     CONDITION_ROLES,
+    GOAL_ROLES,
     OTHER_NEEDS,
     SIDES,
     STANDINGS,
@@ -36,9 +38,10 @@ from companion.rules.packs.storylet import (
 from companion.rules.wizard import Person, role
 
 # In these tables a location's own prompt always comes before a shared one.
-ORDERED = ("opening", "omen", "progress", "ending", "arcs", "parting")
-PLOT = ("omen", "progress", "ending")
-LAST_ACT = 3
+ORDERED = ("opening", "omen", "progress", "ending", "arcs", "parting", "working")
+PLOT = ("opening", "omen", "progress", "working", "ending")
+# The occasions, besides an ending, on which the player is reminded of the goal in their own words.
+_ABOUT_THE_GOAL = (*(("opening", when) for when in PART_OF), ("working", "call"))
 PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name something
 # Lore is wanted early, so the first act asks for names as if this many more prompts had been dealt.
 FIRST_ACT_ADVANCE = 10
@@ -84,7 +87,7 @@ def deal(move: Move, occasion: Occasion) -> bool:
     move.state = with_goal_id(move.state, move.pack)
     if (venue := move.pack.storybook.venue) and venue != move.story.setting.venue:
         move.set_story(setting=replace(move.story.setting, venue=venue))
-    casting, state = Casting(move), move.state
+    casting, state = Casting(move, is_plot=occasion.step.table in PLOT), move.state
     has = _needs_met(state, occasion.step)
     candidates = [
         _CastStorylet(storylet, roles)
@@ -133,6 +136,7 @@ def _needs_met(state: State, step: Step) -> set[str]:
         "ancestor": state.ancestor,
         "debt": state.story.debt,
         "wound": state.wounds,
+        "working": state.story.working,
         "boast": state.story.boast,
         **dict.fromkeys((*state.reputation.kinds, *state.story.brunch), True),
     }
@@ -146,6 +150,12 @@ def _applies(state: State, storylet: Storylet, occasion: Occasion, has: set[str]
         return False
     if storylet.arc != occasion.arc and (storylet.arc or step.table != "parting"):
         return False
+    if storylet.together and len(state.castable) < 2:
+        return False
+    if storylet.presses and not any(spell.limited for spell in state.castable):
+        return False
+    if step.when == "aside" and not storylet.when:
+        return False  # it is no milestone
     if storylet.side and not _has_room_for_side(state, storylet, step):
         return False
     if storylet.card not in ("", step.card) or storylet.goal not in ("", story.goal):
@@ -228,12 +238,31 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
             points += 1
     if state.turn - story.plot_turn > LONG_SILENCE and _speaks_of_plot(storylet):
         points += 4
+    if _names_a_part(candidate):
+        points += 8 if state.turn - story.part_turn > LONG_SILENCE else 1
+    points += _points_for_trial(state, storylet)
     if kind := storylet.gives.partition(":")[0]:
         known = sum(each.kind == kind and not (each.lost or each.part) for each in state.lore)
         points += max(0, 4 - known)
     if _fills_a_slot(state, storylet):
         points += 5
     return points
+
+
+def _points_for_trial(state: State, storylet: Storylet) -> int:
+    """The best trial is one in which it matters which spell is cast."""
+    if not storylet.natures:
+        return 0
+    fits = {
+        spell.nature in storylet.natures
+        for spell in state.castable
+        if spell.limited or not storylet.presses
+    }
+    return 4 * len(fits) + 2 * (True in fits) + 2 * (storylet.presses or storylet.together)
+
+
+def _names_a_part(candidate: _CastStorylet) -> bool:
+    return any(each.part in GOAL_ROLES.values() for each in candidate.roles.values())
 
 
 def _points_for_need(need: str) -> int:
@@ -254,7 +283,7 @@ def _remembers(candidate: _CastStorylet) -> bool:
 
 
 def _speaks_of_plot(storylet: Storylet) -> bool:
-    return not storylet.uses.isdisjoint(("goal", "threat"))
+    return not storylet.uses.isdisjoint(("goal", "threat", *GOAL_ROLES))
 
 
 def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None:
@@ -267,6 +296,8 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         text = sentences(move.pack.storybook.introduction, text)
     consequences = tuple(_as_things_stand(move, each, step, facts) for each in prompt.consequences)
     recalls = (*_recalls(move.state, chosen, facts), *occasion.recalls)
+    if step.table == "ending" or (step.table, step.when) in _ABOUT_THE_GOAL:
+        recalls = (Recall("goal", ""), *recalls)
     if "boast" in storylet.needs and move.story.boast:
         recalls = (move.story.boast, *recalls)
         move.set_story(boast=None)
@@ -295,6 +326,9 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         },
         named=_named(chosen, occasion, facts),
         occasion=step,
+        natures=storylet.natures,
+        presses=storylet.presses,
+        together=storylet.together,
     )
     if owed := in_role(move.state, asking, storylet.owed_to):
         asking = replace(asking, owed_to=owed.id)
@@ -310,8 +344,11 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         remembering=story.remembering + 1 if _remembers(chosen) else 0,
         stranger_turn=move.state.turn if prompt.stranger else story.stranger_turn,
         plot_turn=move.state.turn if plot else story.plot_turn,
+        part_turn=move.state.turn if _names_a_part(chosen) else story.part_turn,
     )
-    move.tell("dealt", prompt=prompt.id, table=step.table, plot=plot, own=own)
+    move.tell(
+        "dealt", prompt=prompt.id, table=step.table, plot=plot, own=own, part=_names_a_part(chosen)
+    )
 
 
 def _named(chosen: _CastStorylet, occasion: Occasion, facts: Facts) -> tuple[str, ...]:

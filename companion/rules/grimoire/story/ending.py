@@ -13,6 +13,7 @@ from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.arcs import outcome_of
 from companion.rules.grimoire.story.dealing import Occasion, ask
+from companion.rules.grimoire.story.working import prices
 from companion.rules.grimoire.story_state import Arc, Recall
 from companion.rules.wizard import Person, role
 
@@ -22,7 +23,8 @@ FAREWELLS = 3
 def _ending(move: Move, step: Step) -> None:
     state, story = move.state, move.story
     brief, steps = state.rules.brief, []
-    if treasure := _treasure(move):
+    was_paid = story.working and any(each.kind == "treasure" for each in story.working.paid)
+    if (treasure := _treasure(move)) and not was_paid:  # which has had its scene
         heading = "What you could not bear to lose"
         steps.append(Step("story.look", table="looking-back", entity=treasure.id, heading=heading))
     changed = story.first_values != state.wizard.values
@@ -38,6 +40,10 @@ def _ending(move: Move, step: Step) -> None:
     for arc in list(longest.values())[: 1 if brief else FAREWELLS]:
         steps.append(Step("story.farewell", arc=arc.id))
     move.then(*steps, Step("story.record"))
+
+
+def _is_hidden(move: Move, id: str) -> bool:
+    return id in move.state.entities and move.pack.hidden(move.state.entities[id].name)
 
 
 def _has_died(state: State, arc: Arc) -> bool:
@@ -102,6 +108,10 @@ def _record(move: Move, step: Step) -> None:
         was, now = story.first_values[suit], state.wizard.values[suit]
         if was != now:
             lines.append(f"{was} gave way to {now}.")
+    paid = story.working.paid if story.working else ()
+    if names := [prices.name_of(state, each) for each in paid if not _is_hidden(move, each.what)]:
+        lines.append(f"For the last working you gave up {listed(names)}.")
+        told.update(each.what for each in paid)
     for each in state.lore:
         if each.condition and each.id not in told and not move.pack.hidden(each.name):
             lines.append(condition_wording.statement(each, {}))

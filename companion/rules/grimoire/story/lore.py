@@ -21,6 +21,7 @@ QUESTIONS = {
     "person": "Who was it? Give them a name.",
     "place": "What do you call this place?",
     "thing": "Which thing here matters? Give it a name.",
+    "other": "What do you call it, in a few words?",
     "promise": "What was promised, in a few words?",
 }
 
@@ -85,7 +86,9 @@ def kind_named(typed: str) -> LoreKind:
 def _name_decision(state: State, step: Step) -> Decision:
     prompt = step.question or QUESTIONS[step.gives.partition(":")[0]]
     note = "Name it, and the story will bring it back. Or skip this."
-    return Decision("lore.name", "text", prompt, "", title="Something to remember", note=note)
+    return Decision(
+        "lore.name", "text", prompt, step.default, title="Something to remember", note=note
+    )
 
 
 def _answer_name(move: Move, step: Step, answer: str) -> None:
@@ -95,11 +98,15 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
     given: dict[str, Any] = {}
     if mark and mark not in (_UNSURE, *conditions.UNUSUAL):
         given["part" if mark in PARTS else "mark"] = mark
+    if step.part:
+        given["part"] = step.part
     if kind == "promise" and step.entity in move.state.entities:
         given["holder"] = step.entity
     if known := find(move.state, name):
         if known.origin == "link":
             given |= {"origin": "named", "kind": kind, "prompt": step.prompt}
+        if known.part and step.part:  # one piece of lore has one part
+            del given["part"]
         move.state = changed(move.state, known, seen=move.state.turn, **given)
         name = known.name
     else:

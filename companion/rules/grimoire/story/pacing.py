@@ -14,9 +14,9 @@ from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import prompting
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import arcs, partings, trials, values
-from companion.rules.grimoire.story.dealing import LAST_ACT, Occasion, ask
-from companion.rules.grimoire.story_state import DueBeat, Setting
+from companion.rules.grimoire.story import arcs, goal_parts, partings, trials, values
+from companion.rules.grimoire.story.dealing import Occasion, ask
+from companion.rules.grimoire.story_state import LAST_ACT, DueBeat, Setting
 from companion.rules.wizard import role
 
 Side = Literal["friend", "foe"]
@@ -28,7 +28,8 @@ CALLS: dict[Side, int] = {"friend": 5, "foe": 6}
 BRIEF_CALLS: dict[Side, int] = {"foe": 3}
 SECOND_ACT, THIRD_ACT = 0.5, 1.1  # of `_pressure`
 FIRST_ACT_TURNS = 4  # at most, for each face that it takes to win
-OPENING = {"home": "Where you live", "why": "Why it matters", "treasure": "What you could lose"}
+TRIAL_EVERY = 8  # turns, if no new spell has brought one
+HURRY = 4  # turns after which, in the last act, an omen comes to one who is far from winning
 
 
 def act_number(act: int) -> str:
@@ -45,11 +46,6 @@ def act_note(setting: Setting, act: int) -> str:
     return f"{act_title(setting, act)}."
 
 
-def _opening(move: Move, step: Step) -> None:
-    steps = (Step("prompt", table="opening", when=w, heading=text) for w, text in OPENING.items())
-    move.then(*steps)
-
-
 def _prompt(move: Move, step: Step) -> None:
     """Ask a located game's prompt: a beat that is due, a storylet, or else a classic one."""
     if step.table in REPLACEABLE and _ask_due_beat(move, waited=0, instead_of=step.table):
@@ -59,7 +55,7 @@ def _prompt(move: Move, step: Step) -> None:
             move.count("corruption", -1, "You are with a friend")
         meet(move, step)
         return
-    if step.table == "progress":
+    if step.table == "progress" and step.when != "aside":
         move.set_story(milestones=move.story.milestones + 1)
         step = replace(step, when=str(move.story.milestones))
     elif step.table == "duel":
@@ -74,7 +70,7 @@ def ask_for_table(move: Move, step: Step) -> None:
     if ask(move, Occasion(step)):
         if step.table == "quest" and step.when == "first" and move.state.asking:
             move.set_story(departure=move.state.asking.id)
-    elif step.table not in ("opening", "looking-back", "value"):
+    elif step.table not in ("opening", "looking-back", "value") and step.when != "aside":
         has_occasions = step.table not in ("quest", "omen", "progress", "consort")
         prompting.ask(move, step if has_occasions else replace(step, when=""))
         move.set(spent=())
@@ -121,15 +117,17 @@ def _omen(move: Move, step: Step) -> None:
     """Plan an omen's prompt. The last leaves the discard pile alone, for the last Quest."""
     state = move.state
     _advance_act(move)
+    move.set_story(hurry_turn=state.turn)
+    is_joker = step.when != "hurried"
     if state.omens < state.rules.last_omen:
         _queue(move, DueBeat("foe", state.turn + 1))
         omen = Step("prompt", table="omen", when=str(state.omens), heading=move.heading("An omen"))
-        move.then(omen, Step("shuffle"))
+        move.then(omen, *([Step("shuffle")] if is_joker else []))
     else:
         move.set_story(last_turn=state.turn + 1)
         move.note("last.turn", "One last turn is left to you, and a Quest is free.")
         omen = Step("prompt", table="omen", when="last", heading=move.heading("The last omen"))
-        move.then(omen, Step("redraw"))
+        move.then(omen, *([Step("redraw")] if is_joker else []))
 
 
 def _end_turn(move: Move, step: Step) -> None:
@@ -142,15 +140,32 @@ def _end_turn(move: Move, step: Step) -> None:
         move.set_story(consort_turn=state.turn)
     _queue_due_beats(move)
     move.then(replace(step, do="turn.close"))
-    at_limit = state.wounds >= state.rules.wound_limit
-    if not at_limit and state.corruption < state.rules.corruption_limit:
+    if state.wounds >= state.rules.wound_limit or state.corruption >= state.rules.corruption_limit:
+        return
+    if _is_hurried(state):
+        move.set(omens=state.omens + 1)
+        text = f"It will not wait for a joker: omen {state.omens + 1} of {state.rules.last_omen}."
+        move.note("omen", text, total=state.omens + 1)
+        move.then(Step("story.omen", when="hurried"))
+    else:
         _ask_due_beat(move, waited=PATIENCE)
+
+
+def _is_hurried(state: State) -> bool:
+    """[House] Whether an omen comes by itself, so that the last act does not drag."""
+    story = state.story
+    assert story is not None
+    is_far = story.act == LAST_ACT and not (story.last_turn or state.winning_faces)
+    return is_far and story.hurry_turn > 0 and state.turn - story.hurry_turn >= HURRY
 
 
 def _close_turn(move: Move, step: Step) -> None:
     end_turn(move, step)
     if not move.state.ending:
         _advance_act(move)
+        if move.state.may_call_working and not move.story.working_offered:
+            move.then(Step("working.offer"))
+        goal_parts.ask_if_never_asked(move)
 
 
 def _queue_due_beats(move: Move) -> None:
@@ -158,6 +173,9 @@ def _queue_due_beats(move: Move) -> None:
     if len(state.goal) > story.spells_noted:
         move.set_story(spells_noted=len(state.goal))
         _queue(move, DueBeat("trial", state.turn + 1), DueBeat("foe", state.turn + 1))
+    is_quiet = state.turn - story.trial_turn >= TRIAL_EVERY and not state.rules.brief
+    if state.castable and is_quiet and not any(due.kind == "trial" for due in move.story.due):
+        _queue(move, DueBeat("trial", state.turn + 1))
     if suit := values.to_be_tested(move):
         _queue(move, DueBeat("value", state.turn + 1, suit))
     for side, turns in (BRIEF_CALLS if state.rules.brief else CALLS).items():
@@ -243,12 +261,12 @@ def _advance_act(move: Move) -> None:
         due = 1
     if due > story.act:
         act = story.act + 1
-        move.set_story(act=act)
+        move.set_story(act=act, hurry_turn=state.turn)
         move.note("act", act_note(story.setting, act), act=act)
 
 
 STEPS: Steps = {
-    "story.opening": _opening,
+    "story.opening": goal_parts.opening,
     "story.omen": _omen,
     "prompt": _prompt,
     "stop": _stop,

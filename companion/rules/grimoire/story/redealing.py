@@ -61,7 +61,7 @@ def _ask_again(move: Move, asking: Asking, step: Step) -> None:
             arcs.take_back_beat(move, step.suit)
         if asking.table != "parting" or step.suit not in move.state.present:
             pacing.meet(move, replace(step, table="consort"))
-    elif asking.table in ("farewell", "looking-back"):
+    elif step.do != "prompt":  # it gathers its own facts
         move.then(step)
     else:
         pacing.ask_for_table(move, step)

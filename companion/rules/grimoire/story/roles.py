@@ -6,7 +6,7 @@ from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.state import State
-from companion.rules.packs.storylet import CONDITION_ROLES, LORE_ROLES, Storylet
+from companion.rules.packs.storylet import CONDITION_ROLES, GOAL_ROLES, LORE_ROLES, Storylet
 from companion.rules.wizard import role as side_of
 
 REST = 4  # turns between one return of a piece of lore and the next
@@ -17,14 +17,15 @@ FAR = "far"  # the mark of a place that is a journey away
 class Casting:
     """The lore that may come back now, the likeliest first. At the end none needs rest."""
 
-    def __init__(self, move: Move) -> None:
+    def __init__(self, move: Move, *, is_plot: bool = False) -> None:
+        """In a prompt that `is_plot`, the goal's parts need no rest either."""
         self._state, self._hidden = move.state, move.pack.hidden
         state = move.state
         ready = (
             each
             for each in state.lore
-            if (state.ending or state.turn - each.seen > REST)
-            and (each.condition == "held" or not state.is_in_cast(each))
+            if (state.ending or state.turn - each.seen > REST or (is_plot and _is_part(each)))
+            and (each.condition == "held" or _is_part(each) or not state.is_in_cast(each))
             and self._is_in_play(each)
         )
         self._ready = sorted(ready, key=lambda each: (not each.pinned, each.seen, int(each.id)))
@@ -60,10 +61,20 @@ class Casting:
 _HELD_BY_ANOTHER = ("given", "promise", "kept", "broken")
 
 
+def _is_part(lore: Entity) -> bool:
+    return lore.part in GOAL_ROLES.values()
+
+
 def _fits(state: State, lore: Entity, role: str, marks: Sequence[str]) -> bool:
     if lore.origin == "heir":
         inherited = "old_spell" if lore.kind == "spell" else "heirloom"
         return role == inherited and not lore.condition and _has_marks(state, lore, marks)
+    if role in GOAL_ROLES:
+        as_it_is = not lore.condition or lore.condition in marks or "any" in marks
+        wanted = [mark for mark in marks if mark != "any"]
+        return lore.part == GOAL_ROLES[role] and as_it_is and _has_marks(state, lore, wanted)
+    if _is_part(lore) and state.is_in_cast(lore):
+        return False
     if not (_is_of_role(lore, role, marks) and _has_marks(state, lore, marks)):
         return False
     if lore.kind == "promise" and (owed := state.entities.get(lore.holder)) and owed.condition:

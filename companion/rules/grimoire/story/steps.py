@@ -7,11 +7,25 @@ from companion.rules.grimoire.story import (
     fates,
     interludes,
     lore,
+    natures,
     pacing,
     strangers,
     trials,
     values,
 )
+from companion.rules.grimoire.story.working import steps as working
 
-_PARTS = answering, ending, fates, interludes, lore, pacing, strangers, trials, values
+_PARTS = (
+    answering,
+    ending,
+    fates,
+    interludes,
+    lore,
+    natures,
+    pacing,
+    strangers,
+    trials,
+    values,
+    working,
+)
 STEPS: Steps = {do: step for part in _PARTS for do, step in part.STEPS.items()}

@@ -1,8 +1,9 @@
-"""A trial: something happens that a finished spell might answer. Cast one, or take the harm."""
+"""[House] A trial calls for some natures. Cast a spell that fits, force one, or take the harm."""
 
 from dataclasses import replace
 
 from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.english import listed
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
@@ -11,67 +12,137 @@ from companion.rules.grimoire.prompts.prompting import (
     consequence_decision,
     pass_if_veiled,
 )
-from companion.rules.grimoire.state import State
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.dealing import Occasion, deal
 from companion.rules.grimoire.story_state import Recall
 from companion.rules.packs.consequence import Consequence
 
 NO_SPELL = "none"
-CASTING_AGAIN = 1  # Corruption
+CASTING_AGAIN = 1  # Corruption, for the spell that answered the last trial too
+_FORCED = Consequence(
+    wounds=1, then="It was never made for this. How does it go wrong, as it works?"
+)
 
 
 def begin(move: Move) -> bool:
-    """Deal a trial, if one applies. Its first consequence, casting, is offered for each spell."""
+    """Deal a trial, if one applies. A spell from an earlier release is first given its nature."""
+    if unknown := [spell for spell in move.state.castable if not spell.nature]:
+        move.then(*(Step("spell.nature", spell=each.number) for each in unknown), Step("trial"))
+        return True
     if not deal(move, Occasion(Step("prompt", table="trial", heading=move.heading("A trial")))):
         return False
-    asking = move.state.asking
-    assert asking is not None
-    casting, harm = asking.consequences
-    spells = move.state.completed[::-1]
-
-    def cast(number: int) -> Consequence:
-        price = CASTING_AGAIN if number in move.story.spells_cast else 0
-        return replace(casting, casts=number, corruption=casting.corruption + price)
-
-    casts = (cast(spell.number) for spell in spells)
+    asking = _asking(move.state)
+    spells = [each for each in move.state.castable[::-1] if each.limited or not asking.presses]
+    casting, *forced, harm = asking.consequences
+    ways = (casting, *(forced or [_FORCED]))
+    asking = replace(asking, ways=ways)
+    casts = (_casting(move.state, asking, spell) for spell in spells)
     move.set(asking=replace(asking, consequences=(*casts, harm)))
-    move.tell("trial", spells=[spell.face for spell in spells])
+    fitting = [spell.face for spell in spells if _fits(asking, spell)]
+    move.tell("trial", spells=[spell.face for spell in spells], fitting=fitting)
+    move.set_story(trial_turn=move.state.turn)
     move.then(Step("trial.spell"), Step("entry"))
     pass_if_veiled(move)
     return True
 
 
+def _begin(move: Move, step: Step) -> None:
+    begin(move)
+
+
+def _asking(state: State) -> Asking:
+    assert state.asking is not None
+    return state.asking
+
+
+def _fits(asking: Asking, spell: Spell) -> bool:
+    return not asking.natures or spell.nature in asking.natures
+
+
+def _casting(state: State, asking: Asking, *spells: Spell) -> Consequence:
+    """What comes of casting one spell, or two together."""
+    assert state.story is not None
+    way = asking.ways[0 if all(_fits(asking, spell) for spell in spells) else 1]
+    again = CASTING_AGAIN if spells[0].number in state.story.spells_cast[-1:] else 0
+    other = spells[1].number if spells[1:] else 0
+    way = replace(way, label="", then="" if asking.neutral else way.then)
+    return replace(way, casts=spells[0].number, casts_too=other, corruption=way.corruption + again)
+
+
 def _spell_decision(state: State, step: Step) -> Decision:
-    assert state.asking is not None and state.story is not None
-    asking = state.asking
+    """The first spell of a trial; or with `step.spell`, the second of two."""
+    asking = _asking(state)
     labelled = tuple(
-        replace(each, label=f"Cast {state.spell(each.casts).name}") if each.casts else each
+        replace(each, label=f"Cast {_chosen(state, each).name}") if each.casts else each
         for each in asking.consequences
     )
     choice = consequence_decision(
-        replace(state, asking=replace(asking, consequences=labelled)), step
+        state.changed(asking=replace(asking, consequences=labelled)), step
     )
-    options = []
-    for option, each in zip(choice.options, labelled, strict=True):
-        if each.casts:
-            again = [Remark("cast before")] if each.casts in state.story.spells_cast else []
-            face, terms = state.spell(each.casts).face, (*option.terms, *again)
-            options.append(Option.with_terms(face, option.label, *terms, warning=option.warning))
-        else:
-            options.append(replace(option, id=NO_SPELL))
+    options = [
+        _spell_option(state, option, each) if each.casts else replace(option, id=NO_SPELL)
+        for option, each in zip(choice.options, labelled, strict=True)
+    ]
     default = options[int(choice.default or 1) - 1].id
-    return replace(choice, id="trial.spell", options=tuple(options), default=default)
+    choice = replace(choice, options=tuple(options), default=default, note=_call(asking))
+    if not step.spell:
+        return replace(choice, id="trial.spell")
+    prompt = f"What do you cast together with {state.spell(step.spell).name}?"
+    return replace(choice, id="trial.second", prompt=prompt, passable=False)
+
+
+def _chosen(state: State, consequence: Consequence) -> Spell:
+    return state.spell(consequence.casts_too or consequence.casts)
+
+
+def _spell_option(state: State, option: Option, consequence: Consequence) -> Option:
+    assert state.story is not None
+    asking, spell = _asking(state), _chosen(state, consequence)
+    remarks = []
+    if spell.nature:
+        verdict = (
+            ""
+            if not asking.natures
+            else ", and serves"
+            if _fits(asking, spell)
+            else ", so it must be forced"
+        )
+        remarks.append(Remark(f"it {spell.nature}{verdict}"))
+    if consequence.casts in state.story.spells_cast[-1:] and not consequence.casts_too:
+        remarks.append(Remark("cast last time too"))
+    return Option.with_terms(
+        spell.face, option.label, *remarks, *option.terms, warning=option.warning
+    )
+
+
+def _call(asking: Asking) -> str:
+    """What the trial calls for."""
+    if not asking.natures:
+        return "It takes two spells together." if asking.together else ""
+    natures = listed(asking.natures, "or")
+    if asking.together:
+        return f"It takes two spells together, each of which {natures}."
+    return f"It calls for a spell that {natures}."
 
 
 def _answer_spell(move: Move, step: Step, answer: str) -> None:
     ids = [option.id for option in _spell_decision(move.state, step).options]
     answer_consequence(move, step, str(ids.index(answer) + 1))
-    asking = move.state.asking
-    assert asking is not None
-    if number := asking.consequences[0].casts:
-        recalls = (Recall("spell", str(number)), *asking.recalls)
-        move.set(asking=replace(asking, spell=number, recalls=recalls))
+    state, asking = move.state, _asking(move.state)
+    (chosen,) = asking.consequences
+    if not chosen.casts:
+        return
+    spell = _chosen(state, chosen)
+    recall = Recall("limit" if asking.presses else "spell", str(spell.number))
+    asking = replace(asking, spell=chosen.casts, recalls=(recall, *asking.recalls))
+    if asking.together and not step.spell:
+        others = (each for each in state.castable[::-1] if each.number != spell.number)
+        pairs = tuple(_casting(state, asking, spell, other) for other in others)
+        asking = replace(asking, consequences=pairs)
+        move.then(Step("trial.spell", spell=spell.number))
+    move.set(asking=asking)
 
 
-STEPS: Steps = {"trial.spell": DecisionStep(_spell_decision, _answer_spell)}
+STEPS: Steps = {"trial": _begin, "trial.spell": DecisionStep(_spell_decision, _answer_spell)}

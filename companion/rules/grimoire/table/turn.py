@@ -17,6 +17,7 @@ from companion.rules.grimoire.table.deck import DRAW, DRAW_FACE
 from companion.rules.grimoire.table.quest import ripe
 
 ACTION = Step("action")
+_WORKING = Option("working", "The last working", note="stake everything on three cards")
 
 # The six actions that take a turn, and the steps that follow once each is paid for.
 ACTION_STEPS: dict[str, tuple[Step, ...]] = {
@@ -107,6 +108,7 @@ def _action_decision(state: State, step: Step) -> Decision:
         _heal_option(state),
         *interludes.options(state),
         _meet_option(state),
+        *([_WORKING] if state.may_call_working else []),
         Option("retire", "Retire", note="ends the game", warning=True),
     )
     legal = {option.id for option in options if option.enabled}
@@ -125,6 +127,8 @@ def _answer_action(move: Move, step: Step, action: str) -> None:
     move.tell("action", action=action)
     if action == "retire":
         end_game(move, "retired")
+    elif action == "working":
+        move.then(Step("working.offer"), ACTION)
     elif action == "meet":
         move.then(Step("slot.choose"), ACTION)
     elif action in interludes.FIRST_STEPS:

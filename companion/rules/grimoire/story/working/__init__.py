@@ -1,0 +1,1 @@
+"""[House] The last working: a finale in which what luck withholds is bought with the story."""
