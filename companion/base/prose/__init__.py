@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from companion.base.prose.small_words import SMALL
+from companion.base.prose.typed_signs import BULLET, DASHED_RULE
 
 if TYPE_CHECKING:
     from companion.base.prose.inline import Wikilink
@@ -19,7 +20,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…。！？।؟])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
 _ABBREVIATED = re.compile(r"(?<![\w'’.])(?:[A-HJ-Z]|Mrs?|Ms|Dr|St|Rev|Prof|Capt)\.\Z")
 _SPOKEN = re.compile(r'“([^“”]+)”|"([^"]+)"')
-_MARKUP = r"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)])"
+_MARKUP = rf"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)]|{BULLET}|{DASHED_RULE})"
 _LONGEST_SPEECH = 240  # characters
 _LONGEST_CACHED = 8_000  # characters; the parse of a longer text is not kept
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from companion.base.prose.code import fences
 from companion.base.prose.spans import Span
+from companion.base.prose.typed_signs import BULLET, DASHED_RULE, TASK_BOX
 
 _KEY = r"[^\s:#>*-][^\n:]{0,60}:(?: .*)?"
 _FRONT = rf"(?m)\s*+---[ \t]*\n((?:(?:{_KEY}|[ \t#-].*|)\n)*?)---[ \t]*$"
@@ -17,9 +18,9 @@ _FORMATTED = (
     r"(?m)\s*+(?:_{70}|---)\n\n(?:## [\w-]+:(?: .*)?$"
     r"|[\w-]+:(?: .*)?\n(?:.+\n|\n(?=[- ]|\w[\w-]*:))*?\n?(?:_{70}|---+)$)"
 )
-_RULE = r"(?:[-*_=][ \t]*){3,}"
+_RULE = rf"(?:[-*_=][ \t]*){{3,}}|{DASHED_RULE}"
 _MARGIN = r"(?:[ \t]*+>)*+[ \t]*+"
-_BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\] )?"
+_BULLET = rf"(?:[-*+]|\d{{1,9}}[.)])[ \t\xa0]+(?:{TASK_BOX} )?|{BULLET}"
 _OTHER = r"\[[^\]^]+\]: \S+|\[![\w-]+\].*|[\w-]+:: .*|(?:#[^\s#]+ *)+"  # links, callouts, tags
 
 
@@ -74,7 +75,7 @@ def _kind_of_line(line: str) -> tuple[str, int]:
         return "markup", 0
     if line[0] == "|":
         return "table", 0
-    if signs := re.match(r"#{1,6}[ \t]+", line):
+    if signs := re.match(r"#{1,6}[ \t\xa0]+", line):
         return "heading", signs.end()
     if signs := re.match(_BULLET, line):
         return "item", signs.end()

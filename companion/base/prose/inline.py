@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from companion.base.prose.code import code_spans
 from companion.base.prose.spans import Span, blanked
+from companion.base.prose.typed_signs import LINE_BREAK_TAG, TAG_KINDS, TAGGED
 
 # Also as mdformat leaves one: `\[[Pell]\]`, or with every bracket escaped if it wraps the line.
 WIKILINK = r"(!?)(?:\\?\[\[|\\\[\\\[(?=[^\[\]\n]{0,300}\n))([^\[\]]{1,300}?)(?:\]\\?\]|\\\]\\\])"
@@ -70,7 +71,17 @@ def own_words(text: str) -> str:
         if span.start >= at:
             parts += [text[at : span.start], _replacement(span.kind, text[span.start : span.end])]
             at = span.end
-    return " ".join(("".join(parts) + text[at:]).split())
+    return " ".join(_without_tags("".join(parts) + text[at:]).split())
+
+
+def _without_tags(text: str) -> str:
+    """Less the HTML that a book sets as emphasis or a line break. What is struck stays struck."""
+
+    def untagged(found: re.Match[str]) -> str:
+        inside = _without_tags(found["inside"])
+        return f"~~{inside.strip()}~~" if TAG_KINDS[found["tag"].lower()] == "strike" else inside
+
+    return re.sub(TAGGED, untagged, re.sub(LINE_BREAK_TAG, " ", text)) if "<" in text else text
 
 
 def plain(text: str) -> str:

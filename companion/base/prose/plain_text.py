@@ -8,8 +8,8 @@ from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        """An address has a dot or a slash, so `[sic](twice)` stays as it was typed."""
-        return bool(re.search("[./]", url))
+        """An address has a dot, a slash, `#` or `%20`, so `[sic](twice)` stays as typed."""
+        return bool(re.search("[./]|^#.|%20", url))
 
 
 def _emphasis_or_strike(state: StateInline, silent: bool) -> bool:
@@ -23,6 +23,8 @@ def _emphasis_or_strike(state: StateInline, silent: bool) -> bool:
         for delimiter in state.delimiters[known:]:
             delimiter.open |= before.isalnum() and not after.isspace()
             delimiter.close |= after.isalnum() and not before.isspace()
+            # A phone puts a space after each word that it suggests.
+            delimiter.close |= state.src[start - 1 : state.pos] == " **" and after in " .,;:!?"
     return True
 
 

@@ -1,6 +1,6 @@
 """Find a private sentence again, word for word, in other prose.
 
-Case, accents, punctuation and Markdown's signs do not count. Any other difference does.
+Case, accents, punctuation, tags and Markdown's signs do not count. Any other difference does.
 """
 
 import re
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from companion.base.prose import parse
 from companion.base.prose.inline import MUSE
 from companion.base.prose.spans import Span, blanked
+from companion.base.prose.typed_signs import BULLET
 from companion.base.prose.words import WORD, fold, is_single, words
 
 Words = tuple[str, ...]
@@ -16,9 +17,15 @@ Words = tuple[str, ...]
 FEWEST = 3  # words; a shorter sentence may stand in two entries by chance
 _END = re.compile(
     r"(?<![.!?…।؟])[.!?…।؟]++[\"'”’»)*_=~]*+(?=\s)|[。！？]++[」』”=]*+"
-    r"|\n(?=[ \t>]*+(?:\n|[-*+#] |\d+[.)] |```|~~~))"
+    rf"|\n(?=[ \t>]*+(?:\n|[-*+#] |\d+[.)] |```|~~~|{BULLET}))"
 )
 _NEXT = re.compile(r"[ \t*_=~]*(.?)")
+_UNPRINTED = re.compile(r"</?[A-Za-z]{1,6}(?: [^<>\n]{0,300})?/?>|(?<=\])\([^()\n]{1,2000}\)")
+
+
+def as_printed(text: str) -> str:
+    """With spaces for tags and the addresses of links, which stand between words only as typed."""
+    return _UNPRINTED.sub(lambda found: " " * len(found[0]), text)
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
@@ -37,13 +44,14 @@ def hidden_sentences(text: str) -> frozenset[Words]:
         return frozenset()
     unmarked, hiding = text.replace("%%", "  "), blanked(" " * len(text), private, "%")
     found = set()
-    for sentence in sentence_spans(unmarked):
-        for part in re.compile("%+").finditer(hiding, sentence.start, sentence.end):
-            hidden = unmarked[part.start() : part.end()]
-            if _is_a_sentence(hidden, unmarked, part.end()):
-                found.add(tuple(words(hidden)))
-        if "%" in hiding[sentence.start : sentence.end]:
-            found.add(tuple(words(unmarked[sentence.start : sentence.end])))
+    for reading in {unmarked, as_printed(unmarked)}:
+        for sentence in sentence_spans(reading):
+            for part in re.compile("%+").finditer(hiding, sentence.start, sentence.end):
+                hidden = reading[part.start() : part.end()]
+                if _is_a_sentence(hidden, reading, part.end()):
+                    found.add(tuple(words(hidden)))
+            if "%" in hiding[sentence.start : sentence.end]:
+                found.add(tuple(words(reading[sentence.start : sentence.end])))
     return frozenset(each for each in found if _word_count(each) >= FEWEST)
 
 
@@ -87,6 +95,12 @@ class SentenceFinder:
         """
         shown = blanked(text, parse(text).private)
         shown = re.sub(MUSE, lambda line: " " * len(line[0]), shown)
+        typed = list(self._spans_in(shown))
+        yield from typed
+        if (printed := as_printed(shown)) != shown:
+            yield from self._spans_in(blanked(printed, typed))
+
+    def _spans_in(self, shown: str) -> Iterator[Span]:
         for sentence in sentence_spans(shown):
             found = WORD.finditer(shown, sentence.start, sentence.end)
             places = [word for word in found if fold(word[0])]

@@ -16,6 +16,7 @@ from mdit_py_plugins.footnote.index import footnote_def
 
 from companion.base.prose.blocks import front_matter
 from companion.base.prose.inline import WIKILINK, inline_spans
+from companion.base.prose.typed_signs import LINE_BREAK_TAG, TAG_KINDS, TAGGED
 
 InlineRule = Callable[[StateInline, bool], bool]
 
@@ -26,6 +27,17 @@ _HOST = re.compile(r"[a-z0-9][a-z0-9.-]*(:\d+)?")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _CODE = re.compile(r"\w\(|[{}|\\]| = |\w {3,}\w")  # or a drawing, or columns
 _PROPERTY = re.compile(r"---\n[\w-]+:")
+_CLOSING_FENCE = re.compile(r"(?m)^[ \t>]*+([`~])\1{2,}[ \t]*$")
+_LINE_BREAK_TAG = re.compile(rf"{LINE_BREAK_TAG}[ \t]*\n?")
+_TAGGED = re.compile(TAGGED)
+_RAISED = re.compile(r"<(sup|sub)>(\d{1,9}|st|nd|rd|th)</\1>")
+_DIGITS = {
+    "sup": str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"),
+    "sub": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
+}
+_FORMULA = re.compile(r"\$\$[^$]{1,2000}+\$\$|\$(?!\s)[^$\n]{1,300}+(?<!\s)\$(?!\d)")
+_TEX = re.compile(r"\\[a-z]{2}|[_^]\{")
+_INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
 def web_address(address: str) -> str:
@@ -51,7 +63,7 @@ def web_address(address: str) -> str:
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        return bool(web_address(url)) or not _SCHEME.match(url)
+        return bool(web_address(url)) or url.startswith("obsidian://") or not _SCHEME.match(url)
 
     def normalizeLink(self, url: str) -> str:
         return url
@@ -61,25 +73,28 @@ class _Parser(MarkdownIt):
 
 
 @cache
-def parser(without: tuple[str, ...] = ()) -> MarkdownIt:
-    """`without` names rules of markdown-it to turn off."""
+def parser() -> MarkdownIt:
     made = _Parser("commonmark", {"html": False, "store_labels": True, "maxNesting": 40})
     made.enable(["table", "strikethrough"])
     block, inline = made.block.ruler, made.inline.ruler
     block.at("code", _indented_code)
+    block.at("fence", _fence, {"alt": _INTERRUPTS})
+    block.at("reference", _definition)
     block.at("paragraph", _paragraph)
     block.before("hr", "properties", _properties)
     block.before("reference", "footnote", footnote_def, {"alt": ["paragraph", "reference"]})
     inline.at("newline", _keeping_indent(rules_inline.newline))
     inline.at("escape", _keeping_indent(rules_inline.escape))
-    inline.at("emphasis", _beside_wide_text(emphasis.tokenize))
+    inline.at("emphasis", _after_a_space(_beside_wide_text(emphasis.tokenize)))
     inline.at("strikethrough", _beside_wide_text(strikethrough.tokenize))
     inline.before("escape", "wikilink", _wikilink)
+    inline.before("escape", "formula", _formula)
+    inline.before("autolink", "tag", _tag)
     inline.before("link", "note_mark", _note_mark)
     inline.before("link", "inline_note", _inline_note)
     inline.before("emphasis", "mark", _mark)
     made.inline.ruler2.before("emphasis", "mark", _pair_marks)
-    made.disable(list(without)).parse("*a*")  # its first use builds tables, and is not thread-safe
+    made.parse("*a*")  # its first use builds tables, and is not thread-safe
     return made
 
 
@@ -93,6 +108,43 @@ def _indented_code(state: StateBlock, line: int, end: int, silent: bool) -> bool
     text = state.getLines(line, last, 0, False)
     is_code = _CODE.search(text) or not _WORD.search(text)
     return bool(is_code) and rules_block.code(state, line, end, silent)
+
+
+def _fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A fence that nothing closes ends at a blank line. Such a line of tildes parts two scenes."""
+    if not rules_block.fence(state, line, end, True):
+        return False
+    if silent:
+        return True
+    if "closers" not in state.env:
+        state.env["closers"] = {
+            each[1]: each.start() for each in _CLOSING_FENCE.finditer(state.src)
+        }
+    typed = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+    if state.env["closers"].get(typed[0], 0) < state.eMarks[line]:
+        if not typed.strip("~ "):
+            state.push("hr", "hr", 0).map = [line, line + 1]
+            state.line = line + 1
+            return True
+        end = next((at for at in range(line, end) if state.isEmpty(at)), end)
+    return rules_block.fence(state, line, end, silent)
+
+
+def _definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`[label]: address` is also made a paragraph, to be printed unless a link uses it."""
+    known = len(state.env.get("references", ()))
+    if not rules_block.reference(state, line, end, silent):
+        return False
+    if not silent:
+        labels = state.env["references"]
+        opening = state.push("paragraph_open", "p", 1)
+        opening.map = [line, state.line]
+        opening.meta = {"indent": 0, "defines": next(reversed(labels)) * (len(labels) > known)}
+        inline = state.push("inline", "", 0)
+        inline.content = "\\" + state.getLines(line, state.line, state.blkIndent, False).strip()
+        inline.children = []
+        state.push("paragraph_close", "p", -1)
+    return True
 
 
 def _paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -111,8 +163,9 @@ def _properties(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     lines = found.split("\n")
     if len(lines) < 3 or "\n\n" in found or lines[0].strip() != "---":
         return False
-    state.push("properties", "", 0).content = "\n".join(lines[1:-1])
     state.line = line + len(lines)
+    token = state.push("properties", "", 0)
+    token.content, token.map = "\n".join(lines[1:-1]), [line, state.line]
     return True
 
 
@@ -147,6 +200,60 @@ def _beside_wide_text(rule: InlineRule) -> InlineRule:
         return True
 
     return lenient
+
+
+def _after_a_space(rule: InlineRule) -> InlineRule:
+    """A phone puts a space after each word that it suggests, and so writes `**bold **`."""
+
+    def lenient(state: StateInline, silent: bool) -> bool:
+        start, known = state.pos, len(state.delimiters)
+        if not rule(state, silent):
+            return False
+        after = state.src[state.pos : state.pos + 1]
+        if state.src[start - 1 : state.pos] == " **" and (not after.strip() or after in ".,;:!?"):
+            for delimiter in state.delimiters[known:]:
+                delimiter.close = True
+        return True
+
+    return lenient
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """Obsidian's mathematics is set as code, so that Markdown takes none of its signs."""
+    match = _FORMULA.match(state.src, state.pos, state.posMax)
+    if not match or not _TEX.search(match[0]):
+        return False
+    if not silent:
+        state.push("code_inline", "code", 0).content = match[0].replace("\n", " ")
+    state.pos = match.end()
+    return True
+
+
+def _tag(state: StateInline, silent: bool) -> bool:
+    """The HTML that stands for a line break or for emphasis. No tag or attribute is passed on."""
+    start, limit = state.pos, state.posMax
+    if state.src[start] != "<":
+        return False
+    if match := _LINE_BREAK_TAG.match(state.src, start, limit):
+        if not silent:
+            state.push("hardbreak", "br", 0).info = match[0]
+    elif match := _RAISED.match(state.src, start, limit):
+        if not silent:
+            token = state.push("text_special", "", 0)
+            token.content = match[2].translate(_DIGITS[match[1]])
+            state.push("tag", "", 0).info = match[0]
+    elif match := _TAGGED.match(state.src, start, limit):
+        if not silent:
+            kind = TAG_KINDS[match["tag"].lower()] or "tag"
+            state.pos, state.posMax = match.span("inside")
+            signs = state.src[start : state.pos] + state.src[state.posMax : match.end()]
+            state.push(f"{kind}_open", "", 1).info = signs
+            state.md.inline.tokenize(state)
+            state.push(f"{kind}_close", "", -1)
+    else:
+        return False
+    state.pos, state.posMax = match.end(), limit
+    return True
 
 
 def _is_punctuation(char: str) -> bool:

@@ -23,6 +23,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -30,8 +31,10 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from companion.base.printing import fit
+from companion.base.prose.typed_signs import TASK_BOX
 from companion.press.prose.line_breaks import WIDEST, is_wrapped
 from companion.press.prose.markdown_rules import parser, web_address
+from companion.press.prose.pasted_text import as_markdown
 
 
 class Node(NamedTuple):
@@ -48,11 +51,12 @@ _PICTURE = re.compile(r"\.(png|jpe?g|gif|webp|svg|bmp|avif|heic|tiff?)$", re.IGN
 _SIZE = re.compile(r"(^|\|)\d+(x\d+)?$")  # Obsidian's ![[moth.png|200]]
 _ENTITY = re.compile(r"&#?\w+;")
 _CALLOUT = re.compile(r"\[!([\w-]+)(?:\|[\w -]*)?\][+-]? *")
-_TASK = re.compile(r"\[([ xX])\] +")
+_TASK = re.compile(f"{TASK_BOX} +")
+_ATTACHMENT = re.compile(r"\.(pdf|canvas|base|mp[34]|m4a|wav|ogg|flac|webm|mov)$", re.IGNORECASE)
 _BLOCK_ID = re.compile(r"(?<!\S)\^(?=[\d-]*[A-Za-z]|\d{6}$)[A-Za-z0-9-]{4,}$")
 _CODE_LANGUAGE = re.compile(  # what follows ``` and is no word of the player's
     "text|txt|plain|markdown|md|python|py|js|javascript|json|yaml|toml|html|css|xml|sh|bash|"
-    "shell|c|sql|latex|tex|math|mermaid|dataview|query|diff|csv|"
+    "shell|c|sql|latex|tex|math|mermaid|dataview|query|diff|csv|dataviewjs|"
 )
 _DEEPEST = 12
 
@@ -60,18 +64,23 @@ _DEEPEST = 12
 def parse(text: str) -> Nodes:
     """Blocks that hold every word of `text`.
 
-    Markdown drops a table's surplus cells, a definition that no link uses, and whatever is nested
-    too deep. Where it would, the text is read again without that rule, and at last as plain text.
+    Markdown drops whatever is nested too deep. A block that would lose a letter is set as plain
+    text, and the others are not affected.
     """
-    text = fit(text)
-    written = _letter_counts(_ENTITY.sub("", text))
-    for without in ((), ("reference",), ("table",), ("reference", "table")):
-        tokens = parser(without).parse(text)
-        if _depth(tokens) <= _DEEPEST and not written - _letter_counts("".join(_text_kept(tokens))):
-            return _Reader(text).nodes(SyntaxTreeNode(tokens).children)
-    return tuple(
-        Node("p", _with_line_breaks(part)) for part in re.split(r"\n\s*\n", text) if part.strip()
-    )
+    text = as_markdown(text)
+    lines, reader = text.split("\n"), _Reader(text)
+    blocks = list(_top_blocks(_mark_used_definitions(parser().parse(text))))
+    starts = [0, *(block[0].map[0] for block in blocks[1:] if block[0].map), len(lines)]
+    nodes: list[Node | str] = []
+    for block, (start, end) in zip(blocks, pairwise(starts), strict=False):
+        typed = "\n".join(lines[start:end])
+        lost = _letter_counts(_ENTITY.sub("", typed)) - _letter_counts("".join(_text_kept(block)))
+        if lost or _depth(block) > _DEEPEST:
+            parts = filter(str.strip, re.split(r"\n\s*\n", typed))
+            nodes += (Node("p", _with_line_breaks(part)) for part in parts)
+        else:
+            nodes += reader.nodes(SyntaxTreeNode(block).children)
+    return tuple(nodes)
 
 
 def walk(nodes: Nodes) -> Iterator[Node | str]:
@@ -98,6 +107,24 @@ def is_picture(name: str) -> bool:
     return bool(_PICTURE.search(name))
 
 
+def _top_blocks(tokens: list[Token]) -> Iterator[list[Token]]:
+    start = depth = 0
+    for at, token in enumerate(tokens, 1):
+        depth += token.nesting
+        if not depth:
+            yield tokens[start:at]
+            start = at
+
+
+def _mark_used_definitions(tokens: list[Token]) -> list[Token]:
+    inlines = (child for token in tokens for child in token.children or ())
+    used = {child.meta["label"] for child in inlines if "label" in child.meta}
+    for token in tokens:
+        if token.meta.get("defines") in used:
+            token.meta["used"] = True
+    return tokens
+
+
 def _letter_counts(text: str) -> Counter[str]:
     counts = Counter(text.casefold())
     return Counter({char: count for char, count in counts.items() if char.isalnum()})
@@ -107,10 +134,7 @@ def _text_kept(tokens: Sequence[Token]) -> Iterator[str]:
     """All the typed text that the tokens account for."""
     for token in tokens:
         if token.type != "inline":
-            label = token.meta.get("label", "")
-            yield token.content + token.info + label
-            if not token.type.startswith("footnote"):
-                yield label  # a reference link's label is typed again, in its definition
+            yield token.content + token.info + token.meta.get("label", "")
             yield from (str(token.attrs.get(key, "")) for key in ("href", "src", "title"))
         elif token.children:
             yield from _text_kept(token.children)
@@ -125,12 +149,18 @@ def _depth(tokens: Sequence[Token]) -> int:
 
 
 def _with_line_breaks(text: str) -> Nodes:
-    return tuple(part for line in text.strip().split("\n") for part in (BREAK, line))[1:]
+    nodes: list[Node | str] = []
+    for line in text.strip().expandtabs(4).split("\n"):
+        nodes += [BREAK, *_indent_of(len(line) - len(line.lstrip())), line.lstrip()]
+    return tuple(nodes[1:])
 
 
 def _indent(tree: SyntaxTreeNode) -> Nodes:
+    return _indent_of(tree.meta.get("indent", 0))
+
+
+def _indent_of(spaces: int) -> Nodes:
     """The indent of a line, if it has one. A single space is taken for a typing slip."""
-    spaces = tree.meta.get("indent", 0)
     return (Node("indent", arg=str(min(spaces, 40))),) if spaces > 1 else ()
 
 
@@ -155,7 +185,7 @@ class _Reader:
         kind = _KINDS.get(tree.type, tree.type)
         match kind:
             case "text" | "text_special":
-                return (fit(tree.content).replace("\n", " "),)
+                return (re.sub("[\n\t]", " ", fit(tree.content)),)  # a PDF gives a tab no width
             case "softbreak" | "hardbreak":
                 return (" ",) if wrapped and kind == "softbreak" else (BREAK, *_indent(tree))
             case "wiki":
@@ -170,15 +200,17 @@ class _Reader:
                 )
                 return (Node("pre", arg=(first_line + tree.content).rstrip("\n")),)
             case "paragraph":
-                return self._paragraph(tree)
+                return () if tree.meta.get("used") else self._paragraph(tree)
             case "blockquote":
                 return (self._quotation(tree),)
             case "ordered_list":
                 return self._numbered(tree)
         children = self.nodes(tree.children, wrapped)
         match kind:
-            case "inline" | "thead" | "tbody":
+            case "inline" | "thead" | "tbody" | "tag":
                 return children
+            case "em" | "strong" | "strike" | "mark":
+                return _emphasised(kind, children)
             case "link" | "image":
                 return _linked(tree, children)
             case "heading":
@@ -249,6 +281,16 @@ def _after(sign: re.Pattern[str], nodes: Nodes) -> Nodes | None:
     return tuple(filter(None, (found.string[found.end() :], *nodes[1:]))) if found else None
 
 
+def _emphasised(kind: str, children: Nodes) -> Nodes:
+    """Spaces at either end are set outside, where Markdown needs them when it is written again."""
+    inside, spaces = list(children), ["", ""]
+    for edge, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if inside and isinstance(text := inside[edge], str) and strip(text) != text:
+            inside[edge], spaces[edge] = strip(text), " "
+    words = tuple(filter(None, inside))
+    return (spaces[0], Node(kind, words) if words else "", spaces[-1])
+
+
 def _item(tree: SyntaxTreeNode, children: Nodes) -> Node:
     first = children[0] if children else None
     if isinstance(first, Node) and first.kind == "p" and tree.children[0].type == "paragraph":
@@ -261,27 +303,39 @@ def _item(tree: SyntaxTreeNode, children: Nodes) -> Node:
 
 def _wiki(inside: str, embedded: bool) -> Node:
     target, _, label = (part.strip() for part in inside.replace("\\|", "|").partition("|"))
-    if embedded and is_picture(target):
+    if embedded and is_picture(file := _without_style(target)):
         caption = _SIZE.sub("", label)
-        return Node("image", (caption,) if caption else (), target)
+        return Node("image", (caption,) if caption else (), file)
     steps = [step.strip() for step in target.split("#") if step.strip() and step[0] != "^"]
     return Node("embed" if embedded else "wiki", (label or " > ".join(steps) or target,), target)
+
+
+def _without_style(address: str) -> str:
+    """Obsidian's themes style a picture by a word after its name: `moth.png#outline`."""
+    file = address.rpartition("#")[0]
+    return file if is_picture(file) and not is_picture(address) else address
 
 
 def _linked(tree: SyntaxTreeNode, children: Nodes) -> Nodes:
     address = fit(str(tree.attrs.get("href") or tree.attrs.get("src") or ""))
     title = fit(str(tree.attrs.get("title", ""))).replace("\n", " ")
+    note, sign, heading = unquote(address).partition("#")
+    target = fit(note.removesuffix(".md") + sign + heading).replace("\n", " ")
     if tree.type == "image":
+        if note.endswith(".md") and not web_address(address):
+            return (Node("embed", children or (target,), target),)
         caption = plain(children)
         caption = " — ".join(
             filter(None, (_SIZE.sub("", caption) if "|" in caption else caption, title))
         )
-        return (Node("image", (caption,) if caption else (), address),)
+        return (Node("image", (caption,) if caption else (), _without_style(address)),)
     aside = f" ({title})" if title else ""
     if web := web_address(address):
         return (Node("link", children or (address,), web), aside)
-    note, sign, heading = unquote(address).partition("#")
-    if not note.endswith(".md"):
-        # Most likely not a link at all, as in "[sic](twice)".
-        return ("[", *children, f"]({address})", aside)
-    return (Node("wiki", children or (address,), note.removesuffix(".md") + sign + heading), aside)
+    if address.startswith("obsidian://"):
+        return (*(children or (address,)), aside)
+    is_file = note.endswith(".md") or is_picture(note) or _ATTACHMENT.search(note)
+    if is_file or (heading and not note) or "%20" in address:
+        return (Node("wiki", children or (address,), target), aside)
+    # Most likely not a link at all, as in "[sic](twice)".
+    return ("[", *children, f"]({address})", aside)
