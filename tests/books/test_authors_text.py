@@ -1,8 +1,11 @@
 """The author's text stays, at both ends and in the middle, and everyone else's goes."""
 
+from pathlib import Path
+
 import pytest
 
 from companion.content.books import catalogue, shelf
+from companion.content.books.book_text import BookText
 from tests.books.making import STORY, added, paragraphs, plain, runs_of, words_of
 from tests.support import Player, grimoire
 
@@ -191,5 +194,62 @@ def test_a_game_finds_its_page_in_a_book_that_another_version_has_read():
     before = player.last["decision"]
     text = f"{NOTE}\n\n" * 30 + book.text()
     assert grimoire("books", "remove", book.id).code == 0
-    assert catalogue.keep(book.id[-10:], book.title, "", text).id == book.id
+    assert (
+        catalogue.keep(book.id[-10:], BookText(book.title, "", text), Path("a.txt")).id == book.id
+    )
     assert player.send(before["default"])["error"] is None
+
+
+STANZA = [
+    "She turned the cards and laid them on the sill.",
+    "Here is Marisol, the Keeper of the Weir,",
+    "Who counts the drowned and never tells the sum.",
+    "She asked me, in a voice like falling slate,",
+    "To supper at the Tallow Lane Arms",
+    "With Hob and Tansy and Old Mother Wick.",
+    "And after that to walk the frozen quay.",
+]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("form", ["<div>{}</div>", "<p>{}</p>", "{}<br>"])
+def test_verse_keeps_its_lines_of_names(form, first):
+    lines = STANZA[first:]
+    assert words_of(added("".join(map(form.format, lines)), "a.html")) == plain(" ".join(lines))
+
+
+@pytest.mark.parametrize(
+    "verse",
+    [
+        "The bell had but one word to say,\nNO MORE.\nAnd said it to the end of day.",
+        "ALAS, the ferry will not come again.\nThe rope is cut.",
+        "_Never._ That was all she said to him that night.",
+        "And so the river took him] as it takes us all.",
+    ],
+    ids=range(4),
+)
+def test_capitals_italics_or_a_stray_bracket_cost_no_line(verse):
+    assert words_of(added(f"{LONG}{verse}\n\n{LONG}")) == plain(f"{LONG}{verse} {LONG}")
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "The river (as I think) is cold tonight.",
+        "He wrote _memento mori_ on the door.",
+        "The river is cold.\n\nAnd so to bed.",
+        "The river is cold.\n\nI never cared for fish of that sort.",
+        "Hear my song.\n\n_Under the weir the water goes,\nUnder the ice,\nAnd no one knows._",
+    ],
+    ids=range(5),
+)
+def test_a_play_keeps_all_that_is_spoken(speech):
+    scene = "EEL:\nWho goes there?\n\nWIDOW:\nOnly the cat.\n\n" * 12
+    said = "Who goes there? Only the cat. " * 12
+    assert words_of(added(f"{scene}EEL:\n{speech}\n\n{scene}")) == plain(f"{said}{speech} {said}")
+
+
+@pytest.mark.parametrize("mark", ['<a href="#n1">1</a>', '<a href="notes.html#n"><i>(12)</i></a>'])
+def test_a_linked_number_of_a_note_goes_and_linked_words_stay(mark):
+    story = STORY.replace("green", f"green{mark}").replace("widow", '<a href="#w">widow</a>')
+    assert words_of(added(paragraphs(story), "a.html")) == plain(STORY)

@@ -1,11 +1,11 @@
-"""List, begin, check and add packs of prompts, and find rulesets."""
+"""List, begin, check, add and remove packs of prompts, and find rulesets."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from companion.base import paths
 from companion.base.errors import UserError
-from companion.content.packs import pack_check, pack_store
+from companion.content.packs import kept_packs, pack_check, pack_store
 from companion.content.packs.location_files import MANIFEST, bundled_folder
 from companion.content.packs.pack_files import FILES, PackFolder
 from companion.content.packs.pack_loader import LoadedPack
@@ -39,7 +39,7 @@ class PackShelf:
         return [_summary(None), *self.added()]
 
     def added(self) -> list[PackSummary]:
-        return [_summary(folder) for folder in pack_store.kept()]
+        return [_summary(folder) for folder in kept_packs.kept()]
 
     def find(self, name_or_folder: Path) -> Path:
         """The folder of a pack that is about to be played. A faulty one is refused."""
@@ -52,6 +52,10 @@ class PackShelf:
     def add(self, folder: Path, name: str = "", *, replace: bool = False) -> PackSummary:
         """Keep a copy of a pack, to be found by its name from anywhere."""
         return _summary(pack_store.add(folder, name, replace=replace))
+
+    def remove(self, name: str) -> Path:
+        """Take a pack off the shelf. Its files stay in the folder that is given, for its games."""
+        return pack_store.remove(name)
 
     def check(self, target: Path | None = None) -> PackReport:
         """Every fault in a pack or a ruleset's file. With no target, in our own pack."""

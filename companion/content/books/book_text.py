@@ -12,6 +12,8 @@ class BookText(NamedTuple):
     title: str
     author: str
     text: str
+    front: str = ""  # what was set aside before a clean text, and the gap that parts them
+    back: str = ""
 
 
 def too_long(path: Path) -> UserError:

@@ -68,7 +68,8 @@ class PageCache:
 
 
 def path_of(book: Book) -> Path:
-    return cache_dir() / "books" / f"{book.digest()}-{VERSION}.sqlite"
+    moved = "{:+}{:+}".format(*book.moved) if any(book.moved) else ""
+    return cache_dir() / "books" / f"{book.digest()}{moved}-{VERSION}.sqlite"
 
 
 def consult(book: Book, ask: Callable[[PageCache], T], progress: Progress | None = None) -> T:

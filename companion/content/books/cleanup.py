@@ -14,7 +14,7 @@ from companion.content.books.text_blocks import (
     in_capitals,
     is_division,
     is_in_title_case,
-    is_spoken,
+    is_prose,
 )
 
 GAP = "\f"
@@ -43,13 +43,14 @@ _HEADWORD = re.compile(
 )
 _BYLINE = re.compile(r"[\W_]*(?i:by|par|von|to|for|with illustrations by)\s+[^a-zа-я]")
 _NOTE_NUMBER = re.compile(r"\n[ \t]*\[(?:\d{1,4}|[A-Z*])\] (?=\S)")
+_NOTE_OPENING = re.compile(r"[\s_]*[\]\d]")
 _PAGE_IN_A_WORD = re.compile(r"-\n\s{0,20}\d{1,4} *\n\s{0,20}(?=[a-zß-ÿа-я])")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){4,}\s*\d+\s*$")
 _SETTING = 4  # blocks in which a scene may be described before anyone speaks
 
 
-def remove(text: str, title: str, *, wrapped: bool) -> str:
-    """The clean text of a book whose wrapper is already off."""
+def remove(text: str, title: str, *, wrapped: bool) -> tuple[str, str, str]:
+    """The clean text of a book whose wrapper is already off, between its front and back matter."""
     lines = _lines(lone_note.keep(text))
     layout = BookLayout(lines)
     kept = list(_authors_blocks(layout, play_scripts.Stage(lines), title))
@@ -59,8 +60,13 @@ def remove(text: str, title: str, *, wrapped: bool) -> str:
             GAP if edition_matter.is_credit(text, at_edge=True) or text[:1] == "#" else text
             for text in layout.texts
         ]
+    own = [at for at, block in enumerate(kept) if block != GAP] or [0]
+    front, back = (
+        assemble((f"{GAP}{block.removeprefix('# ')}" for block in blocks), wrapped=wrapped).strip()
+        for blocks in (layout.texts[: own[0]], layout.texts[own[-1] + 1 :])
+    )
     del lines, layout
-    return assemble(kept, wrapped=wrapped)
+    return front and f"{front}\n\n\n", assemble(kept, wrapped=wrapped), back and f"\n\n{back}\n"
 
 
 def _lines(text: str) -> list[str]:
@@ -96,12 +102,13 @@ def _authors_blocks(layout: BookLayout, stage: play_scripts.Stage, title: str) -
         spoken = block.first in stage.tags and not is_division(text)
         heading = layout.headings[at] and not _HEADWORD.match(text)
         if at in others or (heading and not (spoken and play)):
-            setting = _SETTING if heading else setting
+            setting = _SETTING if heading and (is_division(text) or text[:1] == "#") else setting
             yield GAP
-        elif _is_note(text) or text.strip("_* ") == title:
-            yield GAP  # a note, or the title again
+        elif _is_note(text) or (not begun and text.strip("_* ") == title):
+            yield GAP  # a note, or the title
         elif not spoken and (
-            (staged and play_scripts.is_direction(text)) or (not begun and _is_title_page(text))
+            (staged and play_scripts.is_direction(text))
+            or (not begun and _is_title_page(layout, at))
         ):
             yield GAP  # a stage direction, or a line of the title page
         else:
@@ -110,7 +117,7 @@ def _authors_blocks(layout: BookLayout, stage: play_scripts.Stage, title: str) -
             if play and not tagged and _is_unspoken(layout, at, stage, setting):
                 yield GAP
                 continue
-            begun = begun or len(text) > 150
+            begun = begun or len(text) > 150 or is_prose(text) or is_verse(block.lines)
             yield _cleaned_block(block, stage, tagged or staged)
 
 
@@ -126,9 +133,7 @@ def _is_unspoken(layout: BookLayout, at: int, stage: play_scripts.Stage, setting
     ahead = layout.blocks[at + 1 : at + 1 + (_SETTING if stage.whole else 1)]
     if setting and (stage.whole or len(text) < 160) and any(_is_tagged(b, stage) for b in ahead):
         return True
-    said = is_spoken(text) or (len(lines) == 2 and is_verse(lines))
-    aside = stage.whole and len(lines) < 3 and len(text) < 160 and not said
-    return aside or play_scripts.is_movement(text)
+    return play_scripts.is_movement(text) and stage.names_a_speaker(text)
 
 
 def _is_cue(block: TextBlock, stage: play_scripts.Stage) -> bool:
@@ -148,7 +153,7 @@ def _cleaned_block(block: TextBlock, stage: play_scripts.Stage, play: bool) -> s
     ]
     if headword := _HEADWORD.match(block.lines[0]):
         lines[0] = GAP + block.lines[0][headword.end() :]
-    text = "\n".join(_without_titles(lines))
+    text = "\n".join(_without_title(lines))
     stanza = text.strip()
     bracketed = stanza[:1] + stanza[-1:] == "[]" and stanza[1].isupper()
     if bracketed and not play and len(lines) > 2 and is_verse(lines):
@@ -157,28 +162,28 @@ def _cleaned_block(block: TextBlock, stage: play_scripts.Stage, play: bool) -> s
     return play_scripts.without_directions(text) if play else text
 
 
-def _without_titles(lines: list[str]) -> list[str]:
-    """The lines, with a gap for any in capitals among others, unless a sentence runs through it."""
-    if len(lines) == 1 or not any(map(str.isupper, lines)) or all(map(str.isupper, lines)):
-        return lines
-    return [
-        GAP
-        if len(line) < 80
-        and in_capitals(line)
-        and not (above[-1:].islower() or below[:1].islower())
-        else line
-        for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False)
-    ]
+def _without_title(lines: list[str]) -> list[str]:
+    """The lines, with a gap for a title in capitals that stands directly above the others."""
+    first, *rest = lines
+    titled = rest and len(first) < 80 and in_capitals(first) and not in_capitals(rest[0])
+    if titled and not rest[0].lstrip()[:1].islower() and first[-1] not in ",;!?":
+        return [GAP, *rest]
+    return lines
 
 
 def _is_note(text: str) -> bool:
-    """Whether it is a line of contents, or a note, which closes a bracket that it never opened."""
-    stray = text.count("]") > text.count("[") and len(text) < 20_000
+    """Whether it is a line of contents, or notes that each quote a word: `3 salt] sand`."""
+    strays = text.count("]") - text.count("[")
+    stray = strays > (0 if _NOTE_OPENING.match(text) else 1) and len(text) < 20_000
     return stray or (text[-1:].isdigit() and bool(_CONTENTS_LINE.search(text[-40:])))
 
 
-def _is_title_page(text: str) -> bool:
+def _is_title_page(layout: BookLayout, at: int) -> bool:
+    text = layout.texts[at]
     if text.strip().lower() in ("of", "by", "or", "and", "to"):
         return True
     byline = len(text) < 80 and _BYLINE.match(text) and is_in_title_case(text, 0.51)
-    return bool(byline) or is_in_title_case(text, 0.7, fewest=3)
+    runs_on = text.rstrip("_* ").endswith((",", ";")) and any(
+        not is_in_title_case(below, 0.7) for below in layout.texts[at + 1 : at + 2]
+    )
+    return bool(byline) or (not runs_on and is_in_title_case(text, 0.85, fewest=3))

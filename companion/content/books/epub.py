@@ -13,10 +13,10 @@ from xml.etree import ElementTree
 
 from companion.base.encoding import decode
 from companion.base.errors import UserError
+from companion.content.books import epub_folder
 from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
 from companion.content.books.html_to_text import from_html
 
-_CONTAINER = "META-INF/container.xml"
 _PACKAGE_LIMIT = 5_000_000
 # Documents that are apparatus from end to end, by their file's name or their type in the guide.
 _APPARATUS = re.compile(
@@ -35,12 +35,13 @@ def fingerprint(path: Path) -> str:
 
 def read(path: Path) -> BookText:
     with _archive(path) as archive:
-        if _CONTAINER not in archive.namelist():
+        if epub_folder.CONTAINER not in archive.namelist():
             office = {"content.xml", "Index/Document.iwa"} & set(archive.namelist())
             what = "a word processor's document" if office else "a zip archive and not an EPUB"
             remedy = "Save it as Word (.docx) or plain text" if office else "Unpack it"
             raise UserError(f"{path.name} is {what}. {remedy}, and use that.")
-        rootfile = _xml(archive, _CONTAINER, path).findall(".//{*}rootfile")[0].attrib["full-path"]
+        container = _xml(archive, epub_folder.CONTAINER, path)
+        rootfile = container.findall(".//{*}rootfile")[0].attrib["full-path"]
         package = _xml(archive, rootfile, path)
         spine = _spine(package, posixpath.dirname(rootfile))
         members = {member.filename.lower(): member for member in archive.infolist()}
@@ -62,8 +63,9 @@ def read(path: Path) -> BookText:
 @contextmanager
 def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            yield archive
+        with zipfile.ZipFile(epub_folder.from_folder(path) if path.is_dir() else path) as archive:
+            inner = epub_folder.from_archive(archive, path)
+            yield zipfile.ZipFile(inner) if inner else archive
     except (
         *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError),
         *(EOFError, LookupError, ValueError, RuntimeError),

@@ -9,16 +9,14 @@ import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 from companion.base.encoding import decode, detect
 from companion.base.errors import UserError
 from companion.base.prose import public
+from companion.content.books import epub_folder
 from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
-from companion.content.books.words import WORD, tidy
-
-FEWEST = 10  # words: the longest run that a card asks for
+from companion.content.books.words import is_too_short, tidy
 
 _PDF_LIMIT = 500_000_000  # bytes, most of which are pictures
 _KINDS = "plain text, Markdown, EPUB, Word (.docx) or PDF"
@@ -61,20 +59,21 @@ def read(path: Path) -> BookText:
 
     with _opening(path):
         kind = _kind(path)
-        title, author, text = _unpacked(path, kind)
+        title, author, text, *_ = _unpacked(path, kind)
     has_private_text = "%%" in text
     if kind == "markdown":
-        title, author, text = html_to_text.from_markdown_file(text)
-    elif kind == "html":
-        text = html_to_text.from_html(text)
-    elif kind != "epub" and text.count("%%") > 1:  # one stray mark should not hide a whole book
-        text = public(text.replace("%%", "\f%%"))
+        title, author, text, *_ = html_to_text.from_markdown_file(text)
+    else:
+        text = html_to_text.from_html(text) if kind == "html" else text
+        if text.count("%%") > 1:  # one stray mark should not hide a whole book
+            text = public(text.replace("%%", "\f%%"))
     text = tidy(re.sub("\xad[ \t]*\n[ \t]*", "", text))
     named, credited = boilerplate.credits(text)
     body = boilerplate.unwrap(text)
-    clean = cleanup.remove(body, title or named, wrapped=kind in ("text", "markdown", "pdf"))
-    if _too_short(clean):
-        if not _too_short(text):
+    wrapped = kind in ("text", "markdown", "pdf")
+    front, clean, back = cleanup.remove(body, title or named, wrapped=wrapped)
+    if is_too_short(clean):
+        if not is_too_short(text):
             condition = ", once its licence, headings and notes are set aside"
         elif has_private_text:
             condition = " outside its %% marks"
@@ -83,7 +82,7 @@ def read(path: Path) -> BookText:
         raise UserError(f"{path.name} has fewer than ten words{condition}. Use a longer book.")
     stem = " ".join(re.split(r"[\s_-]+", path.stem))
     title = label((title or named).strip("_* ")) or label(stem[:1].upper() + stem[1:]) or "Untitled"
-    return BookText(title, label(author or credited), clean)
+    return BookText(title, label(author or credited), clean, front, back)
 
 
 def own_writing(title: str, markdown: str) -> str:
@@ -94,7 +93,7 @@ def own_writing(title: str, markdown: str) -> str:
     parts = (tidy(html_to_text.from_markdown(part, html=False)) for part in markdown.split("\f"))
     text = re.sub(r"(?m)^# .*", "\f", "\f".join(parts))
     clean = line_joining.assemble(text.split("\n\n"), wrapped=True)
-    if _too_short(clean):
+    if is_too_short(clean):
         raise UserError(
             f"{title} has fewer than ten words that are not private, too few for a book. "
             "Write more in it, or choose another."
@@ -113,6 +112,8 @@ def _opening(path: Path) -> Iterator[None]:
 
 
 def _kind(path: Path) -> str:
+    if path.is_dir() and epub_folder.is_book(path):
+        return "epub"
     if not stat.S_ISREG(path.stat().st_mode):
         what = "a folder" if path.is_dir() else "not an ordinary file"
         raise UserError(f"{path} is {what}. Name a file in {_KINDS}.")
@@ -173,11 +174,6 @@ def _text_of(path: Path) -> str:
     text = text.replace("\x00", "")  # padding
     text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colours
     return re.sub("[\v\f\x85\u2028]", "\n", text).replace("\u2029", "\n\n")
-
-
-def _too_short(text: str) -> bool:
-    words = (word for word in WORD.finditer(text) if not word[0].isdigit())
-    return len(list(islice(words, FEWEST))) < FEWEST
 
 
 def label(text: str) -> str:

@@ -36,6 +36,7 @@ _INTERRUPTING_KINDS = {
 _FRONT_MATTER = re.compile(r"(?s)\s*(?:---|\+{3}) *\n(?=[\w-]+ ?[:=])(.*?)\n[-.+]{3} *\n")
 # Obsidian's embedded files, footnotes and rows of tags.
 _NOT_PROSE = re.compile(r"(?m)!\[\[[^\]\n]{0,300}\]\]|^\[\^[^\]\n]{1,40}\]:.*|^(?:#[\w/-]++ *+)++$")
+_NOTE_MARK = re.compile(r"[\s_*]*[\[({]?(?:\d{1,4}|[*†‡§↩]\ufe0e?)[\])}]?[_*]*")
 _GAP = "\ufdd0"  # no character at all; the Markdown parser would strip a form feed
 _ENTRY = re.compile(r"(?m)^(?=<!-- entry )")
 
@@ -49,6 +50,7 @@ class _Flattener(HTMLParser):
         self.depth = 0
         self.preformatted = 0
         self.heading = False
+        self.link: int | None = None  # where in `parts` an open link to a place in the book begins
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if self.skipping == "head" and tag == "body":
@@ -76,6 +78,8 @@ class _Flattener(HTMLParser):
             self.parts.append("\n\n# " if self.heading else "\n\n")
             if tag == "td":
                 self.parts.append("\f")
+        elif tag == "a":
+            self.link = len(self.parts) if "#" in (dict(attrs).get("href") or "") else None
         else:
             self.parts.append(_EMPHASIS.get(tag, ""))
 
@@ -90,8 +94,17 @@ class _Flattener(HTMLParser):
             if tag == "pre" and self.preformatted > 0:
                 self.preformatted -= 1
             self.parts.append("\n\n")
+        elif tag == "a" and self.link is not None:
+            if _NOTE_MARK.fullmatch("".join(self.parts[self.link :])) and self._is_mid_line():
+                del self.parts[self.link :]
+            self.link = None
         else:
             self.parts.append(_EMPHASIS.get(tag, ""))
+
+    def _is_mid_line(self) -> bool:
+        """Whether words stand before the open link. A number that opens a line begins a note."""
+        before = "".join(self.parts[max((self.link or 0) - 5, 0) : self.link])
+        return bool(before.rpartition("\n")[2].strip("_* "))
 
     def handle_data(self, data: str) -> None:
         if self.skipping:

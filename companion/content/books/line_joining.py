@@ -36,7 +36,7 @@ def assemble(blocks: Iterable[str], *, wrapped: bool) -> str:
                 # Some books make a paragraph of every line.
                 runs_on = len(parts[-1]) < 90 and not _CLOSED.search(parts[-1])
                 parts.append("\n\n\n" if gap else "\n" if runs_on else "\n\n")
-            parts.append(paragraph.lstrip(".,;: "))
+            parts.append(paragraph.lstrip(".,;:] "))
             gap = False
     return _rejoin_cut_words("".join(parts)) + "\n"
 

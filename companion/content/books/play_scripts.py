@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from companion.content.books.lexicon import lexicons
+from companion.content.books.line_joining import is_verse
 from companion.content.books.text_blocks import is_division
 from companion.content.books.words import UNSPACED
 
@@ -31,8 +32,11 @@ _ENTRANCE = re.compile(
     r"|(?:Enter|Re-enter|Exit)(?:[._]|\s*$| _?(?:(?:a|an|the|two|three|several) )?[A-Z]))"
 )
 _EXIT = re.compile(r"(?<=[.!?\s])\s_?(?:Exit|Exeunt)\b[^\n]{0,50}$")
-_BRACKETED = re.compile(r"（[^（）]*）|\([^()]*\)?|\A[^()]*\)")
-_ITALIC = re.compile(r"(?<!\w)_[^_\s]+\s[^_]{1,300}_")
+# Brackets in the middle of a sentence are the speaker's own, unless they are in italics.
+_BRACKETED = re.compile(
+    r"（[^（）]*）|\(_[^()]*\)|_\([^()]*\)|\A[^()]*\)|\n *\([^()]*\.\)(?=\n|\Z)"
+    r"|(?:\A|(?<=[\f.!?…]))[\s_]{0,80}+\([^()]*(?:\)|\Z)"
+)
 _SENTENCE = re.compile(r"[a-z]|[A-Z][a-z]* [a-z]+ [a-z]")  # how most lines begin, and no name does
 _TITLES = {"mr", "mrs", "ms", "dr", "st", "mme", "mlle", "etc"}
 _NEAR = 80  # lines
@@ -43,7 +47,7 @@ class Tag(NamedTuple):
 
     name: str
     end: int
-    sure: bool  # by its type alone; otherwise only if the name keeps coming back, in a play
+    sure: bool  # by its type alone; otherwise only if the name keeps coming back
 
 
 class Stage:
@@ -64,8 +68,14 @@ class Stage:
         self.tags = {
             at: tag
             for at, tag in tags.items()
-            if tag.sure or ((short or spoken[tag.name] > 1) and self.is_play(at))
+            if ((tag.sure or short or spoken[tag.name] > 1) and self.is_play(at))
+            or (tag.sure and lines[at][: tag.end].endswith(": "))
         }
+
+        self._names = {word for tag in self.tags.values() for word in tag.name.lower().split()}
+
+    def names_a_speaker(self, text: str) -> bool:
+        return any(name in text.lower() for name in self._names if len(name) > 2 or name > "\u2e80")
 
     def is_play(self, at: int) -> bool:
         first, last = (bisect_left(self.recurring, at + side) for side in (-_NEAR, _NEAR))
@@ -100,6 +110,8 @@ def is_direction(paragraph: str) -> bool:
         return False
     if _ENTRANCE.match(text):
         return True
+    if text.count("\n") > 1 and is_verse(text.split("\n")):  # a song
+        return False
     if text.startswith("(") and text.rstrip(".").endswith(")"):
         return text.count("(") == 1
     inner = text.strip("_")
@@ -115,5 +127,5 @@ def is_movement(paragraph: str) -> bool:
 
 def without_directions(speech: str) -> str:
     """A speech in a play, with gaps for the directions inside it."""
-    lines = _ITALIC.sub("\f", _BRACKETED.sub("\f", speech)).split("\n")
+    lines = _BRACKETED.sub("\f", speech).split("\n")
     return "\n".join("\f" if _ENTRANCE.match(line) else _EXIT.sub("\f", line) for line in lines)

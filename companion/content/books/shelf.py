@@ -4,6 +4,7 @@ NLTK, and the readers of files, are imported only when a book has to be read.
 """
 
 import os
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +17,7 @@ from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.content.books import cache, catalogue
 from companion.content.books.book_text import BookText
+from companion.content.books.bounds import BookBounds
 from companion.content.books.cache import PageCache
 from companion.content.books.catalogue import Book
 from companion.content.books.page import BookPage, Run
@@ -26,30 +28,52 @@ _SHORT = 30  # pages
 
 
 def books() -> list[Book]:
-    return [*catalogue.bundled(), *catalogue.added()]
+    """Every book. An added one that shares its title has a `distinction`."""
+    shelf = [*catalogue.bundled(), *catalogue.added()]
+    namesakes: dict[str, list[Book]] = {}
+    for book in shelf:
+        namesakes.setdefault(book.title.casefold(), []).append(book)
+    return [replace(b, distinction=_distinction(b, namesakes[b.title.casefold()])) for b in shelf]
 
 
-def find(name: str) -> Book:
+def _distinction(book: Book, namesakes: list[Book]) -> str:
+    """The first of its author, its file and the time it was added that no namesake shares."""
+    if book.bundled or len(namesakes) == 1:
+        return ""
+
+    def facts(each: Book) -> tuple[str, ...]:
+        added = time.localtime(each.added)
+        day = f"added {added.tm_mday} {time.strftime('%b %Y', added)}"
+        return each.author, each.file_name, day, f"{day}, {time.strftime('%H:%M', added)}"
+
+    others = {fact for each in namesakes if each is not book for fact in facts(each)}
+    return next((fact for fact in facts(book) if fact and fact not in others), book.id)
+
+
+def find(name: str, *, to_change: bool = False) -> Book:
     """The book on the shelf with this id or title, or with these words in its title or author.
 
-    It may be an old copy of a journal, which is only for removing or for finding that journal.
+    It may be an old copy of a journal, which is only for removing or for finding that journal. Of
+    several with one title, a bundled one comes first and then the newest; but a book `to_change`
+    is the player's own, and is never guessed.
     """
     shelf = [*books(), *catalogue.journal_copies()]
     wanted = _plain(name)
     source = str(paths.expanded(name).absolute())
-    for matches in (
+    tiers = (
         [book for book in shelf if name == book.id],
         [book for book in shelf if wanted and wanted in (_plain(book.id), _plain(book.title))],
         [book for book in shelf if source == book.source],
         [book for book in shelf if book.source and name in _file_names(book)],
-    ):
-        if matches:
-            return matches[0]
-    close = [book for book in shelf if wanted and _is_called(book, wanted.split())]
-    if len({book.title for book in close}) == 1:
-        return close[0]
-    if close:
-        names = ", ".join(book.id for book in close)
+    )
+    exact = next(filter(None, tiers), [])
+    matches = exact or [book for book in shelf if wanted and _is_called(book, wanted.split())]
+    if to_change:
+        matches = [book for book in matches if not book.bundled] or matches
+    if len(matches) == 1 or (not to_change and (exact or len({b.title for b in matches}) == 1)):
+        return matches[0]
+    if matches:
+        names = ", ".join(book.id for book in matches)
         raise UserError(f"“{name}” could be any of these books: {names}. Name one of them.")
     raise UserError(f"There is no book or file called “{name}”.", remedy("list-books"))
 
@@ -73,9 +97,7 @@ def add(path: Path, progress: Progress | None = None, title: str = "") -> Book:
     if progress:
         progress(f"Opening {path.name}", 0.0)
     read = file_reader.read(path)
-    book = catalogue.keep(
-        fingerprint, title or read.title, read.author, read.text, str(path.absolute())
-    )
+    book = catalogue.keep(fingerprint, read._replace(title=title or read.title), path.absolute())
     del read
     length(book, progress)
     return book
@@ -96,10 +118,12 @@ def examine(name_or_file: str, progress: Progress | None = None) -> "BookText":
     with suppress(OSError):
         if catalogue.digest_of(named.path.read_bytes()) == named.digest():
             cache.consult(named, PageCache.verify, progress)
-            return BookText(named.title, named.author, named.text())
-    raise UserError(
-        f"The shelf's copy of {named.title} is damaged.", remedy("add-book-again", book=named.id)
-    )
+            bounds = None if named.bundled else BookBounds(named)
+            front, back = (
+                (bounds.whole[: bounds.begin], bounds.whole[bounds.end :]) if bounds else ("", "")
+            )
+            return BookText(named.title, named.author, named.text(), front, back)
+    raise catalogue.damaged_copy(named)
 
 
 def of_journal(id: str, title: str, markdown: str) -> Book:
@@ -110,15 +134,19 @@ def of_journal(id: str, title: str, markdown: str) -> Book:
 
 
 def remove(name: str) -> Book:
-    book = find(name)
+    book = find(name, to_change=True)
     if book.bundled:
         raise UserError(
             f"{book.title} comes with the program. Only books you added can be removed."
         )
     catalogue.discard(book)
+    forget_pages(book)
+    return book
+
+
+def forget_pages(book: Book) -> None:
     with suppress(OSError):
         cache.path_of(book).unlink()
-    return book
 
 
 def length(book: Book, progress: Progress | None = None) -> int:
@@ -197,7 +225,7 @@ def _locate(name: str) -> Book | Path:
     path = paths.expanded(name)
     if not os.path.exists(path):  # noqa: PTH110 (Path's own raises for a name that is too long)
         return find(name)
-    if path.is_dir():
+    if path.is_dir() and path.suffix.lower() != ".epub":
         with suppress(UserError):
             return find(name)
     return path

@@ -72,17 +72,14 @@ class BookLayout:
             return len(text) < 20 and not re.search("[。！？，、」]", text)
         if in_capitals(text):  # but an inscription or a shout is quoted
             return not (text[0] in '"“«„' and len(text.split()) > 3)
-        if _SPOKEN.search(text):
-            return False
         last = text.rstrip("_*)")[-1:]
-        if is_in_title_case(text, 0.85):  # a title, a signature or a list of them; or "Silence."
+        if _SPOKEN.search(text) or last in ",;" or self._is_amid_verse(at):
+            return False
+        if is_in_title_case(text, 0.85):
             run_on = at and self.blocks[at].first == self.blocks[at - 1].first + 1
-            return (
-                last.isalnum()
-                or self.set_off[at]
-                or bool(run_on)
-                or len(_LONG_WORD.findall(text)) > 1
-            )
+            unstopped = last.isalnum() and len(lines) == 1
+            if unstopped or self.set_off[at] or run_on:
+                return True
         following = self.texts[at + 1] if at + 1 < len(self.texts) else ""
         if (
             at
@@ -96,6 +93,21 @@ class BookLayout:
             return False
         # A short line with no stop, above a paragraph; in a poem the next would be short too.
         return not text[0].islower() and (len(following) > 90 or "\n" in following)
+
+    def _is_amid_verse(self, at: int) -> bool:
+        """Whether a sentence runs into or out of a block, as where each verse is a paragraph."""
+        if self.set_off[at]:
+            return False
+        above, text, below = (
+            self.texts[n].strip("_* ") if 0 <= n < len(self) else "" for n in (at - 1, at, at + 1)
+        )
+
+        def is_a_verse(line: str) -> bool:
+            small = any(word.islower() for word in _LONG_WORD.findall(line, 0, 100))
+            return small and len(line) < 100 and "\n" not in line and not is_division(line)
+
+        runs_in = is_a_verse(above) and (above[-1].isalpha() or above[-1] in ",;")
+        return runs_in or (len(text.split()) > 4 and is_a_verse(below))
 
 
 def is_division(text: str) -> bool:

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
+
+FEWEST = 10  # words in a book: the longest run that a card asks for
 
 HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HIRAGANA = "\u3041-\u3096\u309d\u309e"
@@ -47,6 +50,11 @@ def tidy(text: str) -> str:
 def split_words(text: str) -> tuple[str, ...]:
     """Typed text as words, by the same rule as a book's."""
     return tuple(WORD.findall(tidy(text) + " "))
+
+
+def is_too_short(text: str) -> bool:
+    words = (word for word in WORD.finditer(text) if not word[0].isdigit())
+    return len(list(islice(words, FEWEST))) < FEWEST
 
 
 def key(word: str) -> str:

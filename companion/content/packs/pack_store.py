@@ -10,6 +10,7 @@ from companion.base.files import slug
 from companion.base.messages import remedy
 from companion.base.toml import suggest
 from companion.content.packs import interlude_stock
+from companion.content.packs.kept_packs import REMOVED, kept
 from companion.content.packs.location_files import MANIFEST, is_location
 from companion.content.packs.pack_check import check
 from companion.content.packs.pack_files import FILES, PackFaults, PackFolder
@@ -17,10 +18,6 @@ from companion.content.packs.storybook import SHARED
 from companion.content.packs.storylet_files import STORY_TABLES
 
 _STARTER = Path(__file__).with_name("starter")
-
-
-def kept() -> list[Path]:
-    return sorted(folder for folder in paths.packs_dir().glob("*") if folder.is_dir())
 
 
 def find(name_or_folder: Path) -> Path:
@@ -65,15 +62,37 @@ def add(source: Path, name: str = "", *, replace: bool = False) -> Path:
     pack = PackFolder.open(find_valid(source))
     folder = paths.packs_dir() / slug(name or pack.path.resolve().name, "pack")
     if folder.exists() and folder.samefile(pack.path):
+        (folder / REMOVED).unlink(missing_ok=True)
         return folder
     if folder.exists() and not replace:
+        why = "" if folder in kept() else ", for games begun before it was removed"
         raise UserError(
-            f"A pack called {folder.name} is already kept in {folder}.", remedy("replace-pack")
+            f"A pack called {folder.name} is already kept in {folder}{why}.", remedy("replace-pack")
         )
     files = _files(pack)
     _copy(files, folder)
     for stale in _files(PackFolder(folder, folder.name, "", pack.overlay)).keys() - files.keys():
         (folder / stale).unlink(missing_ok=True)
+    (folder / REMOVED).unlink(missing_ok=True)
+    return folder
+
+
+def remove(name: str) -> Path:
+    """Stop offering a pack, and give its folder.
+
+    Its files stay: games read their prompts from them, and they may be the player's only copy.
+    """
+    packs = {folder.name: folder for folder in kept()}
+    folder = packs.get(name) or packs.get(slug(name, ""))
+    if not folder:
+        advice = suggest(name, list(packs)) if packs else "Only a pack you added can be removed."
+        raise UserError(f"You have added no pack called {name!r}.", advice)
+    try:
+        (folder / REMOVED).touch()
+    except OSError as error:
+        raise UserError(
+            f"{folder} cannot be written ({error.strerror}). Check its permissions."
+        ) from error
     return folder
 
 

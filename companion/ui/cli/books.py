@@ -1,4 +1,4 @@
-"""`grimoire books`: list, add, check and remove the books that give words of power."""
+"""`grimoire books`: list, add, check, trim and remove the books that give words of power."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from companion.app.shelf.books import Book
+from companion.app.shelf.books import Book, BookReport
 from companion.base.errors import UserError
 from companion.base.progress import Progress
 from companion.ui import terminal
@@ -25,7 +25,7 @@ def list_books(as_json: options.Json = False) -> None:
         return
     column = max(len(book.id) for book in books if book.bundled) + 2
     for book in books:
-        line = " · ".join(filter(None, (book.title, book.author)))
+        line = " · ".join(filter(None, (book.label, book.author)))
         if book.bundled:
             terminal.say(line, first=book.id.ljust(column))
         else:
@@ -71,16 +71,45 @@ def check(
         report = shelf.check(name, progress)
         message = f"{report.title}: {counted(report.words, 'word')}, ready to draw from."
         if names:
-            message += f"\n  It begins: {report.begins}…\n  It ends: …{report.ends}"
+            message += _both_ends(report)
         return asdict(report), message
 
     _for_each_book(names or [book.id for book in shelf.all()], check_one, as_json)
+    if names and not as_json:
+        terminal.say("To move either end of a book on the shelf: grimoire books trim --help", "dim")
+
+
+def trim(
+    name: Annotated[str, typer.Argument(help="Its id or title.")],
+    begin: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help="Begin at the first paragraph or verse with these."),
+    ] = None,
+    end: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help="End with the last paragraph or verse with these."),
+    ] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Put both ends back.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Move where a book you added begins and ends. Your own file is not touched."""
+
+    if reset == (begin is not None or end is not None):
+        raise typer.BadParameter("Give --begin, --end or both; or else --reset.")
+    shelf = options.open_library().books
+
+    def trim_one(name: str, progress: Progress) -> tuple[dict[str, object], str]:
+        report = shelf.check(shelf.trim(name, progress, begin=begin, end=end, reset=reset).id)
+        message = f"{report.title} now has {counted(report.words, 'word')}."
+        return asdict(report), message + _both_ends(report)
+
+    _for_each_book([name], trim_one, as_json)
 
 
 def remove(name: Annotated[str, typer.Argument(help="Its id or title.")]) -> None:
     """Take a book you added off the shelf. Your own file is not touched."""
 
-    title = options.open_library().books.remove(name).title
+    title = options.open_library().books.remove(name).label
     terminal.say(f"{title} is off the shelf. A game that used it goes on with the bundled books.")
 
 
@@ -118,6 +147,16 @@ def _for_each_book(
         raise typer.Exit(1)
 
 
+def _both_ends(report: BookReport) -> str:
+    lines = (
+        report.before and f"Left out before: …{report.before}",
+        f"It begins: {report.begins}…",
+        f"It ends: …{report.ends}",
+        report.after and f"Left out after: {report.after}…",
+    )
+    return "".join(f"\n  {line}" for line in lines if line)
+
+
 def _book_data(book: Book) -> dict[str, object]:
     return {"id": book.id, "title": book.title, "author": book.author, "bundled": book.bundled}
 
@@ -125,7 +164,7 @@ def _book_data(book: Book) -> dict[str, object]:
 _group = typer.Typer(help="List, add and check the books that words are drawn from.")
 _group.callback(invoke_without_command=True)(_list_by_default)
 _group.command("list")(list_books)
-for _command in (add, check, remove):
+for _command in (add, check, trim, remove):
     _group.command()(_command)
 commands = typer.Typer()
 commands.add_typer(_group, name="books", rich_help_panel="Without a game")
