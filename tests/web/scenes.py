@@ -10,6 +10,7 @@ from urllib.parse import quote
 from companion import GamePlan, InterludePlan, Library
 from companion.app.play.last_move import last_move
 from companion.app.play.new_game import store
+from companion.app.shelf import uploads
 from companion.app.writing.attachments import Attachment, with_picture
 from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_head
 from companion.rules import games
@@ -186,7 +187,9 @@ def every_page(journals):
         pages[f"located-{page}"] = url(sessions["closed"], f"/{page}")
     written = next(entry for entry in example.entries() if entry.prose and not entry.loose)
     made = next(spell for spell in example.table.finished if spell.fate == "complete")
+    story = Attachment("ferry.txt", f"Printed for Tansy.\n\n{PROSE}".encode())
     return pages | {
+        "book-begins": f"/shelf/books/{uploads.add_book(story).id}/begin",
         "night": url(example, "/journal?night=2026-11-03"),
         "spell": url(example, f"/spells/{made.number}"),
         "pad": url(example, f"/spells/{made.number}/draw"),

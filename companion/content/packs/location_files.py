@@ -11,6 +11,7 @@ from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.settings import theme_name
 from companion.base.toml import read_toml, suggest
+from companion.content.packs.kept_packs import kept
 from companion.content.packs.pack_files import (
     LineText,
     Listed,
@@ -134,10 +135,7 @@ def is_location(folder: Path) -> bool:
 
 def folders() -> list[Path]:
     """Ours, and then those among the packs that the player has added."""
-    shelves = (bundled_folder(), paths.packs_dir())
-    return [
-        folder for shelf in shelves for folder in sorted(shelf.glob("*")) if is_location(folder)
-    ]
+    return list(filter(is_location, [*sorted(bundled_folder().glob("*")), *kept()]))
 
 
 def find(name_or_folder: str) -> Path:

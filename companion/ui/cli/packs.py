@@ -120,6 +120,13 @@ def add(
         terminal.say(f"`grimoire new --pack {kept.id}` plays it.")
 
 
+def remove(name: Annotated[str, typer.Argument(help="Its name in the list of packs.")]) -> None:
+    """Take a pack you added off the shelf. Games that use it keep it."""
+
+    folder = options.open_library().packs.remove(name)
+    terminal.say(f"{folder.name} is off the shelf. Its files stay in {folder}")
+
+
 def _list_by_default(context: typer.Context, as_json: options.Json = False) -> None:
     """With no subcommand, `grimoire packs` lists the packs."""
     if context.invoked_subcommand is None:
@@ -136,7 +143,7 @@ def _as_argument(folder: Path) -> str:
 _group = typer.Typer(help="List, begin, check and add packs of prompts.")
 _group.callback(invoke_without_command=True)(_list_by_default)
 _group.command("list")(list_packs)
-for _command in (new, check, add):
+for _command in (new, check, add, remove):
     _group.command()(_command)
 commands = typer.Typer()
 commands.add_typer(_group, name="packs", rich_help_panel="Without a game")

@@ -217,7 +217,7 @@ class _GameOptions(Listing):
         about = "The path of a text, Markdown, EPUB, Word or PDF file."
         own = AskLine(self.host, "A book of your own", about, "", take)
         choices = [
-            Choice(b.title, b.author, partial(take, b.id)) for b in self.host.library.books.all()
+            Choice(b.label, b.author, partial(take, b.id)) for b in self.host.library.books.all()
         ]
         if not self.host.settings.book:
             usual = "The location's own" if self._new_wizard.suggested_book else "Any of the seven"
