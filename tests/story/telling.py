@@ -65,6 +65,7 @@ def opened(*options, seed=1, where="athanasia"):
     player.send(
         *("I live over the dye works. The attic leaks.", "the attic"),
         *("They took Ilse Varga in March. Ilse never lied.", "Ilse", "here"),
+        *("Time.", "", "Fear.", ""),  # the goal's need and its obstacle, which go unnamed
         *("Under the board lies my father's razor.", "my father's razor"),
     )
     return player
