@@ -150,7 +150,15 @@ def _exchange(state: DuelState, dice: tuple[tuple[int, ...], ...], ties: int) ->
 
 def _meeting(move: DuelMove) -> str:
     state = move.state
-    ours, theirs = (talk.whose(state, at, _spell_name(state, at)) for at in (0, 1))
+
+    def whose(at: int) -> str:
+        """Against `your`, a pronoun is enough."""
+        if talk.is_you(state, 1 - at):
+            their = move.fill("{{ other.their }}", other=state.seats[at])
+            return f"{their} {talk.without_article(_spell_name(state, at))}"
+        return talk.whose(state, at, _spell_name(state, at))
+
+    ours, theirs = whose(0), whose(1)
     return opening(move.say("duel.meeting", spell=ours, counter=theirs))
 
 

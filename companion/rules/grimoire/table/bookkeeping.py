@@ -17,8 +17,9 @@ ASKED_TOGETHER = {
 def obvious_answer(decision: Decision) -> str:
     """The answer that nobody would think about, if there is one."""
     safe = [option for option in decision.options if option.enabled and not option.warning]
-    if decision.id in ("quest.spell", "slot.choose"):
-        return safe[0].id if len(safe) == len(decision.options) == 1 else ""
+    if decision.id in ("quest.spell", "quest.source", "slot.choose"):
+        is_alone = len(safe) == sum(option.enabled for option in decision.options) == 1
+        return safe[0].id if is_alone else ""
     if decision.id != "research.place":
         return ""
     totals = {o.id: term for o in safe for term in o.terms if isinstance(term, Total)}
@@ -31,4 +32,4 @@ def is_bookkeeping(decision: Decision) -> bool:
     """Whether it is neither writing nor a choice between two things or more."""
     if decision.prose or decision.id in ("words", "spell.words"):
         return False
-    return sum(option.enabled and not option.warning for option in decision.options) < 2
+    return sum(option.enabled for option in decision.options) < 2
