@@ -353,8 +353,9 @@ class Session(GameReader):
         state: AnyState = self.state
         source = None
         if self._setting():
-            linking = [self.public.prose.public_part(prose).text] if "[" in prose else []
-            state = lore_sources.with_records(self._with_links(*linking), self.public)
+            self.being_saved = self.public.prose.public_part(prose).text if prose else ""
+            state = lore_sources.with_records(self._with_links(self.being_saved), self.public)
+            state = lore_sources.with_pronouns(state, self.being_saved)
             if decision and decision.id == "lore.name" and text.strip():
                 source = lore_sources.named_from(state, self.journal.entries())
                 state, text = lore_sources.before_naming(state, text, self.public)

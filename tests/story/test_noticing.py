@@ -10,7 +10,7 @@ from companion.app.lore.told_changes import told_changes
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 from tests.story.telling import opened
-from tests.story.watching import lore
+from tests.story.watching import lore, until_turn
 from tests.support import grimoire
 
 NAMES = {"person": "Osla", "thing": "the spoon", "place": "the mill", "promise": "to come"}
@@ -111,3 +111,39 @@ def test_plain_play_makes_the_same_offer():
     at_a_prompt().send("Ilse died in the night.")
     said = grimoire("play", "--plain", input="/remember\n").out
     assert "“Ilse died in the night.” Has Ilse died?" in said and "Ilse is dead." in said
+
+
+def callbacks_after(text, *replies):
+    player = at_a_prompt()
+    player.send(text, *replies)
+    lines = player.play(until_turn(16), lambda line: line["decision"].get("default") or "So.")
+    return {name for line in lines for name in line["decision"].get("callbacks", ())}
+
+
+def test_one_whose_fate_is_only_hinted_at_is_not_brought_back_as_if_nothing_had_happened():
+    assert "Ilse" not in callbacks_after("It took six men to bring the body of Ilse out.")
+    assert lore()["Ilse"]["condition"] == "here"
+
+
+def test_a_hint_is_settled_by_the_players_word():
+    here = {"lore": {"edit": "condition", "name": "Ilse", "to": "here"}}
+    player = at_a_prompt()
+    player.send("Ilse has a grave face.")
+    player.play("action")
+    player.send(here)
+    lines = player.play(until_turn(16), lambda line: line["decision"].get("default") or "So.")
+    assert any("Ilse" in line["decision"].get("callbacks", ()) for line in lines)
+
+
+def test_a_diary_in_the_present_tense_is_read_too():
+    assert (
+        at_a_prompt().send("On Monday the ushers brick up the attic.")["offers"][0]["to"]
+        == "barred"
+    )
+
+
+def test_kin_who_are_given_a_name_are_offered_at_once():
+    player = opened()
+    grimoire("write", "I walked my daughter Liesl to school.")
+    (offer,) = player.send()["offers"]
+    assert (offer["name"], offer["pronouns"]) == ("Liesl", "she/her")

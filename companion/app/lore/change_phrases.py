@@ -30,6 +30,24 @@ def guard(name: Literal["unreal", "figurative", "taken_back"]) -> re.Pattern[str
     return re.compile(_file()["guards"][name], re.IGNORECASE)
 
 
+@cache
+def sign(condition: str) -> re.Pattern[str] | None:
+    """What finds any word that hints at a condition."""
+    words = _file()["signs"].get(condition)
+    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE) if words else None
+
+
+def in_the_past(sentence: str) -> str:
+    """A marked sentence with each telling verb that follows a subject put in the past tense."""
+    return _present().sub(lambda verb: _file()["past"][verb[1]], sentence)
+
+
+@cache
+def _present() -> re.Pattern[str]:
+    subject = _file()["parts"]["after_a_subject"]
+    return re.compile(rf"{subject}({'|'.join(_file()['past'])})(?:e?s)?\b")
+
+
 def _with_parts(pattern: str) -> str:
     return re.sub(r"<([a-z_]+)>", lambda part: _with_parts(_file()["parts"][part[1]]), pattern)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from companion.app.lore.lore_kinds import guess_kind
 from companion.app.lore.new_names import pronouns_of
+from companion.app.lore.telling_sentences import may_name
 from companion.app.privacy.lore_names import taken_from
 from companion.base.name_words import ProseWords, name_words
 from companion.base.prose import parse
@@ -60,6 +61,15 @@ def recorded(state: State, source: Entry | None) -> State:
             if kind == "person" and not each.pronouns:
                 pronouns = pronouns_of(each.name, [story])
                 state = entities.changed(state, each, kind=kind, pronouns=pronouns)
+    return state
+
+
+def with_pronouns(state: State, prose: str) -> State:
+    """The state with pronouns for each person who had none, if some public prose shows them."""
+    for each in state.lore:
+        if each.kind == "person" and not each.pronouns and may_name(each, prose):
+            pronouns = pronouns_of(each.name, [parse(prose).story])
+            state = entities.changed(state, each, pronouns=pronouns)
     return state
 
 

@@ -10,7 +10,9 @@ from companion.app.lore import lore_suggestions
 from companion.app.lore.lore_kinds import guess_kind
 from companion.app.lore.references import pronoun_by_noun
 from companion.app.quoting.mentions import pattern, quotable
+from companion.base import nouns
 from companion.base.prose import parse, sentences
+from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire.cast.entities import folded
 
@@ -25,6 +27,7 @@ _OWN_KIN = re.compile(
     rf"\b[Mm]y (?:{_KIN})\b(?![-'’]| [A-Z][a-z])"
     rf"|(?<![Tt]he )\b(?:{_KIN.title()})\b(?!-| [A-Z][a-z])"
 )
+_NAMED_KIN = re.compile(rf"\b[Mm]y (?:\w+ )?({_KIN}),? ([A-Z]\w+)\b|\b([A-Z]\w+), my ({_KIN})\b")
 _PRONOUN = re.compile(r"(?i)\b(?:(he|him|his)|(she|her))\b")
 
 
@@ -41,19 +44,30 @@ def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -
     story = parse(prose).story
     found: dict[str, NewName] = {}
     for name, kind in _named(story, by_model):
-        if _is_unknown(name, known):
+        if is_unknown(name, known):
             found.setdefault(folded(name), _described(name, kind, [story]))
     return list(found.values())
 
 
 def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[NewName]:
-    """The people and places of the last of some public entries that earlier ones name too."""
-    last, found = entries[-1], []
-    for name in _candidates(quotable(last).story):
-        if not _is_unknown(name, known) or folded(name) in last.prompt.casefold():
+    """The people and places of the last of some public entries that earlier ones name too.
+
+    Kin who are given a name, as in `my daughter Liesl`, need not recur.
+    """
+    last, recent = entries[-1], entries[-_LOOKS_BACK:]
+    story = quotable(last).story
+    found = [
+        _described(name, "person", [story]) for name in _named_kin(story) if is_unknown(name, known)
+    ]
+    for name in _candidates(story):
+        if not is_unknown(name, known) or folded(name) in last.prompt.casefold():
             continue
+        if _OWN_KIN.fullmatch(name) and any(
+            folded(name) in _named_kin(each.prose).values() for each in entries
+        ):
+            continue  # she has a name, and is known by that
         bare = folded(name)
-        having = (each for each in entries[-_LOOKS_BACK:] if bare in each.prose.casefold())
+        having = (each for each in recent if bare in each.prose.casefold())
         stories = [quotable(each).story for each in having]
         stories = [each for each in stories if bare in map(folded, _candidates(each))]
         if len(stories) in _OFFERED_AT:
@@ -63,14 +77,26 @@ def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[Ne
     return found
 
 
+@lru_cache(maxsize=4096)
+def _named_kin(story: str) -> dict[str, str]:
+    """`{"Liesl": "daughter"}`"""
+    pairs = ((found[2] or found[3], found[1] or found[4]) for found in _NAMED_KIN.finditer(story))
+    return {name: kin for name, kin in pairs if name.lower() not in SMALL}
+
+
 @lru_cache(maxsize=512)
 def _candidates(story: str) -> tuple[str, ...]:
     kin = (re.sub("^My ", "my ", found[0]) for found in _OWN_KIN.finditer(story))
     names = {folded(name): name for name in (*lore_suggestions.proper_names(story), *kin)}
-    return tuple(names.values())
+    return tuple(name for name in names.values() if not _is_only_a_noun(name))
 
 
-def _is_unknown(name: str, known: Collection[str]) -> bool:
+def _is_only_a_noun(name: str) -> bool:
+    """`the Quarter` is short for some place that has a longer name."""
+    return name.startswith("the ") and name.count(" ") == 1 and nouns.kind_of(name) == "place"
+
+
+def is_unknown(name: str, known: Collection[str]) -> bool:
     bare = folded(name)
     return not any(
         pattern((each,), True).search(name) or bare == folded(each)
@@ -96,14 +122,18 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
             if pronoun := _PRONOUN.search(after, 0, another.start() if another else len(after)):
                 votes["he" if pronoun[1] else "she"] += 1
     clear = next((each for each, count in votes.items() if count > 2 * (votes.total() - count)), "")
-    return {"he": "he/him", "she": "she/her", "": ""}[pronoun_by_noun(name) or clear]
+    kin = " ".join(_named_kin(story).get(name, "") for story in stories)
+    return {"he": "he/him", "she": "she/her", "": ""}[
+        pronoun_by_noun(name) or pronoun_by_noun(kin) or clear
+    ]
 
 
 def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     standing = lore_suggestions.standing_in(story, by_model)
     kinds = {folded(name): kind for name, kind in standing.items()}
     for name in lore_suggestions.proper_names(story):
-        if (kind := kinds.get(folded(name)) or guess_kind(name, story)) != "other":
+        kind = kinds.get(folded(name)) or guess_kind(name, story)
+        if kind != "other" and not _is_only_a_noun(name):
             yield name, kind
     yield from standing.items()
     yield from ((promise, "promise") for promise in lore_suggestions.sworn(story))

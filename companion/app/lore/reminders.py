@@ -101,9 +101,18 @@ def _recalled(
                 yield f"At brunch, you boasted of bewitching {recall.victims}."
         elif recall.kind == "arc":
             entry = last_about(entries, "arc", recall.id)
-            lead, text = "Last time, you wrote", whole_gist(entry) if entry else ""
+            lead, text = "Last time, you wrote", _about_the_person(state, recall.id, entry)
         if text:
             yield f"{lead}: {in_quotes(text)}"
+
+
+def _about_the_person(state: State, arc_id: str, entry: Entry | None) -> str:
+    """From the entry for an arc's last beat: a sentence about its person, or else its opening."""
+    if entry is None or state.story is None:
+        return ""
+    people = (state.entities[arc.person] for arc in state.story.arcs if arc.id == arc_id)
+    said = (reminder(replace(person, prompt=""), [entry]) for person in people)
+    return next(said, "") or whole_gist(entry)
 
 
 def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, str]) -> str:

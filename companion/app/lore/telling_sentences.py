@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 
+from companion.app.lore.change_phrases import sign
 from companion.app.quoting.mentions import clues, gist, last_about, pattern, quotable
 from companion.base.prose import quotable_sentences
 from companion.base.prose.small_words import SMALL
@@ -22,7 +23,8 @@ _OPENS_A_CLAUSE = re.compile(
     rf"(?i)(?:^\W*|[,;:—] ?|\b(?:and|but|so|then|is|was|called) ){_DETERMINER}"
 )
 _BY_THE_WAY = re.compile(
-    rf"(?i)\b(?:past|near|beside|like|than|as|from|via|towards?|outside|behind|of) {_DETERMINER}"
+    rf"(?i)\b(?:past|near|beside|like|than|as|from|via|towards?|outside|behind|of|after) {_DETERMINER}"
+    r"|, who\b.*\b(?:that|which)\b"
 )
 _ANOTHERS = re.compile(r"(?i)(?:\b(?:his|her|their|your|another|an?|no|every)|['’]s) $")
 
@@ -39,7 +41,7 @@ class MentionIndex:
         if all(clue.isascii() and clue for clue in wanted):
             maybe = sorted({at for clue in wanted for at in self._by_word.get(clue, ())})
         else:  # some scripts put no space between words
-            maybe = [at for at, each in enumerate(self.entries) if _has_clue(each, wanted)]
+            maybe = [at for at, each in enumerate(self.entries) if may_name(lore, each.prose)]
         return [at for at in maybe if any(_sentences_naming(lore, self.entries[at]))]
 
     @cached_property
@@ -56,9 +58,18 @@ def _words(prose: str) -> frozenset[str]:
     return frozenset(re.findall(r"[^\W_]+", prose.lower()))
 
 
-def _has_clue(entry: Entry, wanted: Sequence[str]) -> bool:
-    prose = entry.prose.lower()
-    return any(clue in prose for clue in wanted)
+def may_name(lore: Entity, prose: str) -> bool:
+    """A quick first test."""
+    lower = _lower(prose)
+    return any(clue in lower for clue in _clues(lore.names, lore.kind == "person"))
+
+
+_lower = lru_cache(maxsize=4096)(str.lower)
+
+
+@lru_cache(maxsize=1024)
+def _clues(names: tuple[str, ...], person: bool) -> tuple[str, ...]:
+    return clues(names, person=person)
 
 
 def first_sentence(lore: Entity, index: MentionIndex) -> tuple[Entry, str] | None:
@@ -69,20 +80,34 @@ def first_sentence(lore: Entity, index: MentionIndex) -> tuple[Entry, str] | Non
 
 
 def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
-    """The latest whole sentence that is really about it; or nothing."""
-    wanted = clues(lore.names, person=lore.kind == "person")
-    having = (entry for entry in reversed(entries) if _has_clue(entry, wanted))
+    """The latest whole sentence that is really about it, and if it can be, about its fate."""
+    having = (entry for entry in reversed(entries) if may_name(lore, entry.prose))
     said = (each for entry in having for each in reversed([*_sentences_naming(lore, entry)]))
-    telling = (each for each in said if each[1] > _IN_PASSING and len(each[0]) <= _LONGEST)
-    if weighed := list(islice(telling, 1 if lore.condition else _WEIGHED)):
-        return max(weighed, key=lambda each: each[1])[0]
+    telling = (each for each in said if each[1] > _IN_PASSING and _is_whole(each[0]))
+    fate = sign(lore.condition)
+    if weighed := list(islice(telling, _WEIGHED * 3 if fate else _WEIGHED)):
+        return max(weighed, key=lambda each: (bool(fate and fate.search(each[0])), each[1]))[0]
     origin = _origin(lore, entries)
     return whole_gist(origin[0]) if origin else ""
 
 
+def _is_whole(sentence: str) -> bool:
+    is_closed = sentence.count("“") == sentence.count("”") and not sentence.count('"') % 2
+    return (
+        is_closed
+        and len(sentence) <= _LONGEST
+        and len(re.findall(r"(?<!\w)['‘]|['’](?!\w)", sentence)) != 1
+    )
+
+
+def is_subject(lore: Entity, sentence: str) -> bool:
+    found = pattern(lore.names, lore.kind == "person").finditer(sentence)
+    return any(_part(lore, sentence, each) == _SUBJECT for each in found)
+
+
 def whole_gist(entry: Entry) -> str:
     """An entry's `gist`, unless that had to be cut in the middle of a sentence."""
-    said = gist(entry)
+    said = gist(entry) if _is_whole(gist(entry)) else ""
     return (
         "" if said.endswith("…") and said not in " ".join(quotable(entry).story.split()) else said
     )

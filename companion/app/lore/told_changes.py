@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.app.lore.change_phrases import guard, phrases
+from companion.app.lore.change_phrases import guard, in_the_past, phrases
 from companion.app.lore.references import Sentence, sentences_about
 from companion.base.prose.small_words import SMALL
 from companion.rules.grimoire import conditions
@@ -60,7 +60,7 @@ def _gravity(condition: str) -> int:
 
 def _changes_in(sentence: Sentence, known: Sequence[Entity]) -> Iterator[tuple[int, str, int]]:
     """The index of each entity that changes, its condition, and where the phrase ends."""
-    text = sentence.marked
+    text = in_the_past(sentence.marked)
     if text.rstrip("”\"'").endswith("?"):
         return
     for at, entity in enumerate(known):
@@ -78,7 +78,10 @@ def _changes_in(sentence: Sentence, known: Sequence[Entity]) -> Iterator[tuple[i
 
 def _is_told_as_fact(text: str, found: re.Match[str]) -> bool:
     clause = _NEW_CLAUSE.split(text[: found.start()])[-1]
-    opens_unreal = re.match(
+    is_foreseen = (
+        re.search(r"(?i)\b(?:when|before|after|till) (?:@|I|they)?\s*$", clause) and "will" in text
+    )
+    opens_unreal = is_foreseen or re.match(
         r"\W*(?:if|suppose|I dream|in (?:my|the) dream|an? (?:dream|nightmare)|I wish)",
         text,
         re.IGNORECASE,
@@ -92,7 +95,10 @@ def _is_the_promise(promise: Entity, text: str, known: Sequence[Entity]) -> bool
     """Whether a sentence about a promise can mean this one: the only one, or one with its words."""
     still_open = [each for each in known if each.kind == "promise" and not each.condition]
     words = {word for word in re.findall(r"\w{4,}", promise.name.lower()) if word not in SMALL}
-    return still_open == [promise] or any(word in text.lower() for word in words - {"promise"})
+    is_to_another = re.search(r"(?:promise|word|oath|vow) to (?:him|her|them|§|[A-Z])", text)
+    owed = (f"to §{at}" for at, each in enumerate(known) if each.id == promise.holder)
+    is_only = still_open == [promise] and (not is_to_another or any(each in text for each in owed))
+    return is_only or any(word in text.lower() for word in words - {"promise"})
 
 
 def _recipient(sentence: Sentence, known: Sequence[Entity]) -> Entity | None:

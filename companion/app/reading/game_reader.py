@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property, wraps
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
@@ -79,6 +80,7 @@ class GameReader:
             journal, lambda: self.state, lambda: self._ancestor._public if self._ancestor else None
         )
         self.noticed: dict[str, str] = {}  # by a model in the latest draft: the kind of each name
+        self.being_saved = ""  # the public prose of the answer that the rules are settling
         self.declined: set[object] = set()  # the offers to which the player has said no
         self._night, journal.chosen_night = night, night is not None
         self._shown: ShownDecision | None = None
@@ -277,6 +279,7 @@ class GameReader:
             progress=lambda what, done: self.progress(what, done) if self.progress else None,
             setting=self._setting(),
             hidden=self._has_left_play,
+            in_doubt=self._is_in_doubt,
             journal=self._journal_book if self._draws_on_a_journal else None,
         )
 
@@ -325,6 +328,15 @@ class GameReader:
         lore = names.called(name)
         return lore is not None and not names.known(lore)
 
+    def _is_in_doubt(self, entity: Entity) -> bool:
+        from companion.app.lore.doubts import is_in_doubt
+
+        since = (
+            e for e in reversed(self.public.entries.public) if e.about.get("turn", 0) >= entity.told
+        )
+        stories = (each.prose for each in since)
+        return is_in_doubt(entity, chain([self.being_saved], stories))
+
     def _own_pack(self) -> Path | None:
         return Path(self.state.pack) if self.state.pack else None
 
@@ -344,4 +356,4 @@ class GameReader:
 
     def _set_state(self, state: AnyState) -> None:
         self.state, self._move_of_state = state, self.journal.head
-        self._shown = None
+        self._shown, self.being_saved = None, ""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from companion.app.lore.new_names import NewName, new_names, recurring_names
+from companion.app.lore.new_names import NewName, is_unknown, new_names, recurring_names
 from companion.app.lore.told_changes import told_changes
 from companion.app.quoting.mentions import quotable
 from companion.app.reading.game_reader import GameReader
@@ -109,7 +109,7 @@ def _name_offers(
                 if _is_worth_offering(each, written[at]) and _is_first(each, written, at)
             ]
         for each in names:
-            if each.name not in known:
+            if is_unknown(each.name, known):
                 change = LoreChange("add", each.name, each.kind, written[at].id, "", each.pronouns)
                 found.append(Offer(change, f"Remember {each.name} as a {each.kind}?", each.quote))
                 known.append(each.name)

@@ -11,6 +11,7 @@ from companion.content.books.catalogue import Book
 from companion.content.books.page import BookPage
 from companion.content.books.words import split_words
 from companion.rules.engine.cards import FACES
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.interlude_stock import Stock
@@ -34,6 +35,7 @@ class LoadedPack:
         progress: Callable[[str, float], None] | None = None,
         setting: Setting | None = None,
         hidden: Callable[[str], bool] | None = None,
+        in_doubt: Callable[[Entity], bool] | None = None,
         journal: Callable[[], Book | None] | None = None,
     ) -> None:
         """If the book is a wizard's journal, `journal` gives it as it now stands."""
@@ -43,6 +45,7 @@ class LoadedPack:
         self.progress = progress
         self._familiar = frozenset(familiar)
         self._setting, self._hidden, self._journal = setting, hidden, journal
+        self._in_doubt = in_doubt
         self._tables: dict[str, Table] = {}
 
     @cached_property
@@ -67,6 +70,9 @@ class LoadedPack:
 
     def hidden(self, name: str) -> bool:
         return self._hidden is not None and self._hidden(name)
+
+    def in_doubt(self, entity: Entity) -> bool:
+        return self._in_doubt is not None and self._in_doubt(entity)
 
     @cached_property
     def stock(self) -> Stock:

@@ -35,6 +35,7 @@ class Entity:
     pronouns: str = ""
     condition: Condition = ""
     since: int = 0  # the turn on which it came to be in that condition
+    told: int = 0  # and on which the game was last told of its condition
     holder: str = ""  # the id of whoever was given this thing, or is owed this promise
     prompt: str = ""  # the id of the prompt that gave it
     # From the opening: `home`, `treasure`, or the goal's `for`, `need` or `obstacle`.

@@ -103,6 +103,14 @@ class Move:
         assert self.state.story is not None
         return self.state.story
 
+    def surely_present(self) -> list[str]:
+        """The suits of those who are here, unless the player's writing hints otherwise."""
+        state = self.state
+        if not state.story:
+            return list(state.present)
+        people = ((suit, state.entities[who.id]) for suit, who in state.present.items())
+        return [suit for suit, person in people if not self.pack.in_doubt(person)]
+
     def set_story(self, **changes: Any) -> None:
         """Change the story."""
         self.set(story=replace(self.story, **changes))

@@ -141,7 +141,8 @@ def _slot_meant(move: Move, suits: tuple[str, ...], met: str) -> str:
     """Of some suits, the one that was met; or else any whose person is here; or nothing."""
     if met in suits:
         return met
-    filled = [suit for suit in suits if suit in move.state.present]
+    present = move.surely_present()
+    filled = [suit for suit in suits if suit in present]
     return move.choose(filled) if filled else ""
 
 

@@ -88,7 +88,7 @@ def deal(move: Move, occasion: Occasion) -> bool:
     if (venue := move.pack.storybook.venue) and venue != move.story.setting.venue:
         move.set_story(setting=replace(move.story.setting, venue=venue))
     casting, state = Casting(move, is_plot=occasion.step.table in PLOT), move.state
-    has = _needs_met(state, occasion.step)
+    has = _needs_met(state, occasion.step, move.surely_present())
     candidates = [
         _CastStorylet(storylet, roles)
         for storylet in move.pack.storybook.storylets(occasion.step.table)
@@ -125,11 +125,11 @@ def may_ask_a_name(state: State) -> bool:
     return (state.story.namings + 1) * PROMPTS_PER_NAMING <= state.story.dealt + advance
 
 
-def _needs_met(state: State, step: Step) -> set[str]:
+def _needs_met(state: State, step: Step, present: list[str]) -> set[str]:
     """Which of `OTHER_NEEDS` are met."""
     assert state.story is not None
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
-    met = set(map(role, state.present))
+    met = {role(suit) for suit in state.present if suit in present or suit == step.suit}
     facts = {
         "spell": state.goal,
         "word": any(spell.words for spell in at_hand),

@@ -102,7 +102,7 @@ def _record(move: Move, step: Step) -> None:
         person = state.entities[arc.person]
         unclosed = "still held captive" if person.condition else f"your {role(arc.suit)} to the end"
         lines.append(f"{person.addressed}: {outcome_of(state, arc) or unclosed}.")
-        if arc.cut or person.condition != "dead":
+        if arc.cut or not arc.outcome or person.since <= arc.turn:
             told.add(person.id)
     for suit in SUITS:
         was, now = story.first_values[suit], state.wizard.values[suit]

@@ -18,7 +18,7 @@ from companion.rules.wizard import Person
 def with_condition(state: State, entity: Entity, condition: Condition, holder: str = "") -> State:
     """One of the cast keeps their slot until the last beat of their arc, and joins the lore."""
     entity = state.entities[entity.id]
-    changes: dict[str, Any] = {"condition": condition}
+    changes: dict[str, Any] = {"condition": condition, "told": state.turn}
     if condition != entity.condition:
         changes["since"] = state.turn
     if entity.kind == "other" and condition:

@@ -221,7 +221,8 @@ def _ask_beat(move: Move, due: DueBeat) -> bool:
         return values.test(move, due.suit)
     suits = [due.suit] if due.suit in move.state.present else []
     suits = suits or arcs.most_to_say(move.state, due.kind)
-    return any(arcs.next_beat(move, suit) for suit in suits if _has_time(move, suit))
+    callers = (suit for suit in suits if suit in move.surely_present() and _has_time(move, suit))
+    return any(arcs.next_beat(move, suit) for suit in callers)
 
 
 def _has_time(move: Move, suit: str) -> bool:

@@ -1,6 +1,7 @@
 """Fill a prompt's roles from the lore. A role takes only lore in the condition that it names."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
@@ -20,7 +21,7 @@ class Casting:
     def __init__(self, move: Move, *, is_plot: bool = False) -> None:
         """In a prompt that `is_plot`, the goal's parts need no rest either."""
         self._state, self._hidden = move.state, move.pack.hidden
-        state = move.state
+        state, self._in_doubt = move.state, cache(lambda id: move.pack.in_doubt(state.entities[id]))
         ready = (
             each
             for each in state.lore
@@ -39,7 +40,7 @@ class Casting:
             if role in roles or role == "holder":
                 continue
             for each in self._ready:
-                if _fits(self._state, each, role, marks) and each not in roles.values():
+                if self._can_play(each, role, marks) and each not in roles.values():
                     holder = self._holder(each) if "holder" in storylet.uses else None
                     if role in _HELD_BY_ANOTHER and "holder" in needs and not holder:
                         continue
@@ -49,10 +50,16 @@ class Casting:
                 return None
         return None if "holder" in needs and "holder" not in roles else roles
 
+    def _can_play(self, lore: Entity, role: str, marks: Sequence[str]) -> bool:
+        return _fits(self._state, lore, role, marks) and (
+            "any" in marks or not self._in_doubt(lore.id)
+        )
+
     def _holder(self, lore: Entity) -> Entity | None:
         """Whoever was given a thing or is owed a promise, if they are here."""
         holder = self._state.entities.get(lore.holder)
-        return holder if holder and not holder.condition and self._is_in_play(holder) else None
+        is_here = holder and not (holder.condition or self._in_doubt(holder.id))
+        return holder if holder and is_here and self._is_in_play(holder) else None
 
     def _is_in_play(self, lore: Entity) -> bool:
         return not (lore.retired or self._hidden(lore.name))

@@ -21,7 +21,7 @@ def _answer_slot(move: Move, step: Step, suit: str) -> None:
         if each.kind == "person"
         and each.origin != "heir"
         and not (each.lost or each.retired or state.is_in_cast(each))
-        and not move.pack.hidden(each.name)
+        and not (move.pack.hidden(each.name) or move.pack.in_doubt(each))
     ]
     if known:
         move.then(Step("slot.who", suit=suit, candidates=tuple(known[:_OFFERED])))
@@ -32,7 +32,9 @@ def _answer_slot(move: Move, step: Step, suit: str) -> None:
 def _who_decision(state: State, step: Step) -> Decision:
     prompt = f"Who is this new {role(step.suit)}?"
     known = (state.entities[id] for id in step.candidates if id in state.entities)
-    known = (each for each in known if not state.is_in_cast(each))  # as one may be, after a join
+    known = (
+        each for each in known if not (state.is_in_cast(each) or each.lost)
+    )  # by an edit since
     options = (
         Option(_NEW, "Someone new"),
         *(
