@@ -169,9 +169,8 @@ def proper_names(story: str) -> list[str]:
             small = re.split("['’]", text.lower())[0] in SMALL or (text, at) == ("Dear", 0)
             following = words[at + 1] if word else None
             joins = text == "of" and run and following and following[0][:1].isupper()
-            if (joins and nouns.kind_of(run[-1]) == "place") or (
-                text[:1].isupper() and not small
-            ):  # `the House of Rest`
+            joins = joins and nouns.kind_of(run[-1]) == "place"  # `the House of Rest`
+            if joins or (text[:1].isupper() and not small):
                 run.append(text)
             elif run:
                 start, before = at - len(run), words[at - len(run) - 1]

@@ -23,8 +23,8 @@ _OPENS_A_CLAUSE = re.compile(
     rf"(?i)(?:^\W*|[,;:—] ?|\b(?:and|but|so|then|is|was|called) ){_DETERMINER}"
 )
 _BY_THE_WAY = re.compile(
-    rf"(?i)\b(?:past|near|beside|like|than|as|from|via|towards?|outside|behind|of|after) {_DETERMINER}"
-    r"|, who\b.*\b(?:that|which)\b"
+    rf"(?i)\b(?:past|near|beside|like|than|as|from|via|towards?|outside|behind|of|after) "
+    rf"{_DETERMINER}|, who\b.*\b(?:that|which)\b"
 )
 _ANOTHERS = re.compile(r"(?i)(?:\b(?:his|her|their|your|another|an?|no|every)|['’]s) $")
 
