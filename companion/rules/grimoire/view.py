@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Literal
 
 from companion.rules.bluff.state import Reputation
@@ -10,12 +11,14 @@ from companion.rules.bluff.venue import Venue
 from companion.rules.duel.state import DuelSpell
 from companion.rules.engine import cards
 from companion.rules.engine.cards import Card
+from companion.rules.engine.english import opening
+from companion.rules.engine.grammar import addressed
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import Ending, State
 from companion.rules.grimoire.story.arcs import outcome_of
-from companion.rules.grimoire.story.working.outlook import Outlook, outlook
-from companion.rules.grimoire.story_state import Arc, Setting
+from companion.rules.grimoire.story.working.outlook import outlook
+from companion.rules.grimoire.story_state import Arc, PriceKind, Setting
 from companion.rules.interlude_games import INTERLUDES, InterludeView
 from companion.rules.packs.consequence import Consequence
 from companion.rules.ruleset import Ruleset
@@ -33,6 +36,23 @@ class ArcView:
     beats: int
     length: int
     outcome: str  # empty until it has closed
+
+    @property
+    def closing(self) -> str:
+        """How it closed, as a sentence."""
+        return f"{opening(addressed(self.name))} {self.outcome}."
+
+
+@dataclass(frozen=True)
+class WorkingView:
+    """How the last working stands."""
+
+    face: Card
+    needs: int
+    draws: int  # still to come
+    chance: Fraction  # of winning, if whatever it takes is given
+    can_give: tuple[PriceKind, ...]
+    given: tuple[PriceKind, ...]
 
 
 @dataclass(frozen=True)
@@ -76,7 +96,7 @@ class View:
     debt: int = 0
     last_turn: bool = False
     venue: Venue = field(default_factory=Venue)
-    working: Outlook | None = None  # while the last working is offered, or under way
+    working: WorkingView | None = None  # while the last working is offered, or under way
     cast: tuple[Entity, ...] = ()  # all who have held a slot, whether or not they are lore
     named: tuple[str, ...] = ()  # the ids of those whom the prompt on the table speaks of
 
@@ -194,8 +214,13 @@ def _arc_view(state: State, arc: Arc) -> ArcView:
     return ArcView(arc.id, arc.suit, arc.person, name, arc.beats, arc.length, outcome)
 
 
-def _working(state: State) -> Outlook | None:
+def _working(state: State) -> WorkingView | None:
     assert state.story is not None
+    working = None if state.ending else state.story.working
     offer = next((step for step in state.agenda[:1] if step.do == "working.call"), None)
-    is_on = offer or (state.story.working and not state.ending)
-    return outlook(state, offer.entity if offer else "") if is_on else None
+    now = outlook(state, offer.entity if offer else "") if offer or working else None
+    if now is None:
+        return None
+    can_give = tuple(dict.fromkeys(price.kind for price in now.prices))
+    given = tuple(each.kind for each in working.paid) if working else ()
+    return WorkingView(now.face, now.needs, now.draws, now.chance, can_give, given)

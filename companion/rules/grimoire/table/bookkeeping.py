@@ -10,6 +10,7 @@ from companion.rules.engine.protocol import Decision
 ASKED_TOGETHER = {
     "spell.name": ("spell.nature", "spell.limit", "glyph.centre"),
     "slot.name": ("slot.pronouns", "slot.fragment"),
+    "slot.pronouns": ("slot.fragment",),
     "quest.card": ("quest.add",),
 }
 

@@ -19,7 +19,6 @@ class Outlook:
     spell: Spell | None  # None while the face has still to be bought
     draws: int  # still to come
     prices: tuple[WorkingPrice, ...]
-    paid: tuple[str, ...]  # the names of what has been given
     chance: Fraction  # of winning, if whatever it takes is given
 
     @property
@@ -52,5 +51,4 @@ def _for_face(state: State, face: Card, treasure: str) -> Outlook:
         is_enough = abs(worth - needs) <= reach
         added = odds.chance(pile, needs - worth, draws, reach) if worth < needs else chance
         chance = Fraction(1) if is_enough else max(chance, added)
-    names = tuple(prices.name_of(state, each) for each in paid)
-    return Outlook(face, spell, draws, tuple(offered), names, chance if needs else Fraction(1))
+    return Outlook(face, spell, draws, tuple(offered), chance if needs else Fraction(1))

@@ -25,7 +25,6 @@ from companion.rules.wizard import Person
 TITLE = "The last working"
 _ADD, _LET_GO = "add", "discard"
 _SHUFFLE = "Shuffle the discard pile back into the deck."
-_KINDS = {"spell": "a spell", "value": "a value", "treasure": "your treasure", "friend": "a friend"}
 
 
 def _outlook(state: State, treasure: str = "") -> Outlook:
@@ -70,7 +69,7 @@ def _answer_call(move: Move, step: Step, answer: str) -> None:
 
 
 def _price_option(price: WorkingPrice, outcome: str) -> Option:
-    terms = Remark(_KINDS[price.kind]), Remark(outcome)
+    terms = Remark(prices.KINDS[price.kind]), Remark(outcome)
     return Option.with_terms(price.id, f"Give up {price.name}", *terms)
 
 

@@ -1,0 +1,41 @@
+"""Ask on one screen some decisions that follow each other. Each answer is still a move."""
+
+from collections.abc import Mapping
+
+from companion.app.reading.shown_decision import show
+from companion.app.session import Session
+from companion.rules import games
+from companion.rules.engine.protocol import Decision, Refusal
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.table.bookkeeping import ASKED_TOGETHER
+
+
+def following(session: Session) -> dict[str, Decision]:
+    """In a located game, the decisions that belong on the screen of the pending one."""
+    state, decision, found = session.state, session.decision, dict[str, Decision]()
+    if not (isinstance(state, State) and state.story and decision):
+        return found
+    wanted = ASKED_TOGETHER.get(decision.id, ())
+    while wanted and decision.id != wanted[-1]:
+        try:
+            after = games.apply(state, decision.default or "", session.pack)[0]
+        except Refusal:  # the suggested name is taken, so the rest are asked one by one
+            return {}
+        if (pending := games.pending(after)) is None or pending.id not in wanted:
+            break
+        assert isinstance(after, State)
+        state, decision = after, show(pending, after, session).decision
+        found[decision.id] = decision
+    return found
+
+
+def answer_following(session: Session, first: str, answers: Mapping[str, str]) -> None:
+    """After the decision `first`, give the answers that came with it. An empty one is asked again.
+
+    Only what is optional can be left empty.
+    """
+    while (decision := session.decision) and decision.id in ASKED_TOGETHER.get(first, ()):
+        answer = answers.get(decision.id)
+        if answer is None or not (answer.strip() or decision.optional):
+            return
+        session.answer(answer)
