@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: play web phone test test-all test-windows lint bench pictures
+.PHONY: play web phone large-muse test test-all test-windows lint bench pictures
 
 play: $(VENV)/.muse
 	@$(BIN)/grimoire $(ARGS)
@@ -15,6 +15,10 @@ web: $(VENV)/.muse
 
 phone: $(VENV)/.muse
 	@$(BIN)/grimoire web --phone $(ARGS)
+
+large-muse: $(VENV)/.muse
+	@$(INSTALL) --only-binary :all: -e '.[muse-large]'
+	@echo "Installed. Ask the muse for a spell, and choose the large model."
 
 test: $(VENV)/.dev
 	$(BIN)/python -m compileall -q companion
@@ -50,10 +54,11 @@ $(VENV)/.game: pyproject.toml constraints.txt
 	@$(BIN)/python -m compileall -q companion
 	@touch $@
 
+# The large model's library is only for a player who already has such a model, or has named one.
 $(VENV)/.muse: $(VENV)/.game
-	@for part in ask recall; do \
+	@for part in small $$($(BIN)/python -m companion.muse.models.extras_wanted); do \
 	    $(INSTALL) --only-binary :all: -e ".[muse-$$part]" 2>$(VENV)/muse-$$part.log || \
-	    echo "The model for the muse's '$$part' cannot be installed here ($(VENV)/muse-$$part.log says why). The whole game works without it."; \
+	    echo "The muse's $$part model cannot be installed here ($(VENV)/muse-$$part.log says why). The whole game works without it."; \
 	done
 	@touch $@
 

@@ -1,11 +1,14 @@
 """How good the muse is: `python -m benchmarks.muse_quality`.
 
-Recall and lore are measured afresh. Spell ideas and questions have to be judged, so their figures
-are counted from muse_cases/labelled.toml and rated.toml. With `ask` or `spell` after it, the
-command prints new replies of the default model, to be labelled; that takes several minutes.
+Recall and lore are measured afresh. Questions and spell ideas have to be judged, so their figures
+are counted from muse_cases/rated.toml, and the large model's from labelled.toml. With `ask` or
+`spell` after it, the command prints the default muse's replies to the held-out cases, as JSON, to
+be rated. With `large`, it prints the large model's spell ideas; that takes several minutes.
 """
 
 import json
+import random
+import re
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -13,13 +16,19 @@ from dataclasses import replace
 from benchmarks.muse import FIRST_NIGHT, Case, borrowed_models, cases, game
 from companion.app.lore.lore_suggestions import suggest
 from companion.app.muse.game_muse import Muse
+from companion.app.muse.muse_questions import from_bank
+from companion.app.muse.muse_scene import scene_with
+from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.settings import Settings
 from companion.host.computer.computer import COMPUTER
 from companion.muse.calls import Call
 from companion.muse.models.backends import Backends
 from companion.muse.questions import noticing
-from companion.muse.questions.scene import Scene
+from companion.muse.questions.asked import Asked
+from companion.muse.questions.scene import Known, Scene
+from companion.muse.spells import written_ideas
+from companion.rules.wizard import VALUES
 
 
 def share(label: str, results: list[bool], aim: str = "") -> None:
@@ -28,14 +37,21 @@ def share(label: str, results: list[bool], aim: str = "") -> None:
 
 
 def recall(settings: Settings) -> None:
-    """In a whole game's journal, and among one-line entries, where there is less to go by."""
-    whole, short = cases("journal"), cases("recall")
-    short["night"] = [{"name": name, "entry": text} for name, text in short["entries"].items()]
+    whole, oblique = cases("journal"), cases("held-out-recall")
+    oblique = whole | {
+        "night": [{"name": each["turn"], "entry": each["text"]} for each in oblique["entry"]],
+        "asked": [{"query": each["text"], "entry": each["turn"]} for each in oblique["question"]],
+        "unanswered": [each["text"] for each in oblique["unanswered"]],
+    }
     for label, model in (("recall", ""), ("recall by words alone", "none")):
         chosen = replace(settings, muse_model=model)
         share(label, _recalled(chosen, whole, "fresh"), "80%")
-        share("  oblique queries", _recalled(chosen, whole, "held_out"))
-        share("  oblique, among one-line entries", _recalled(chosen, whole | short, "held_out"))
+        share("  oblique questions", _recalled(chosen, oblique, "asked"), "80%")
+    nights = [[night] for night in oblique["night"]]
+    with closing(Muse(game(replace(settings, muse_model=""), oblique, nights))) as muse:
+        replies = [muse.recall(query) for query in oblique["unanswered"]]
+    share("a question with no answer gets no passage", [not each.passages for each in replies])
+    share("  or a warning", [bool(each.note or not each.passages) for each in replies])
 
 
 def _recalled(settings: Settings, about: Case, which: str) -> list[bool]:
@@ -72,42 +88,78 @@ def lore(settings: Settings) -> None:
 def labelled() -> None:
     about = cases("labelled")
     good = [(reply["case"], reply["label"] == "both") for reply in about["spell"]]
-    share("spell ideas that use both words and lens", [both for _, both in good], "70%")
+    share("large model: ideas that use words and lens", [both for _, both in good], "70%")
     spells = range(1, len(cases("held-out")["spell"]) + 1)
     share("  spells with at least one such idea", [(case, True) in good for case in spells])
 
 
 def rated() -> None:
-    """Questions that were rated blind, beside those of release 1.0."""
-    entries = cases("rated")["case"]
-    share("the first question is worth answering", [e["worth"][0] for e in entries], "60%")
-    share("  one of the three is", [any(e["worth"]) for e in entries], "90%")
-    share("  release 1.0's one question is", [e["released_worth"] for e in entries])
+    """Questions and spell ideas that were rated blind, beside release 1.1's with no model."""
+    about = cases("rated")
+    for whose, key in (("", "now"), ("release 1.1: ", "released")):
+        asked, ideas = ([each[key] for each in about[task]] for task in ("ask", "spell"))
+        first = [each[0]["label"] for each in asked]
+        share(f"{whose}first question worth answering", [x == "worth" for x in first], "70%")
+        share("  one of the three is", [_has("worth", each) for each in asked], "90%")
+        share("  the first is nonsense", [x == "nonsense" for x in first], "2 at most")
+        share("  one of the three is nonsense", [_has("nonsense", each) for each in asked])
+        share("  one spell idea of three is worth keeping", [_has("keep", x) for x in ideas], "70%")
 
 
-def replies(settings: Settings, task: str) -> None:
+def _has(label: str, replies: list[Case]) -> bool:
+    return any(each["label"] == label for each in replies)
+
+
+def questions(settings: Settings, entries: list[Case]) -> list[list[str]]:
+    """Each entry is the first that its game's muse is asked about."""
+    backends, found = Backends(lambda: settings, COMPUTER), []
+    for case in entries:
+        known = [(_known(each), (each["name"],)) for each in case.get("lore", ())]
+        scene, asked = scene_with(case["prompt"], case["text"], known), list[str]()
+        unasked = Asked(paths.cache_dir() / "never-saved")
+        from_bank(backends.for_questions(), scene, Call(), unasked, asked.append)
+        found.append(asked)
+    return found
+
+
+def _known(lore: Case) -> Known:
+    name, holder = (re.sub("(?i)^my ", "your ", lore.get(key, "")) for key in ("name", "holder"))
+    return Known(name, lore["kind"], lore.get("condition", ""), holder)
+
+
+def with_lenses(spells: list[Case]) -> list[tuple[list[str], str]]:
+    lenses = random.Random(1).sample(VALUES, len(spells))
+    return [(case["words"], lens) for case, lens in zip(spells, lenses, strict=True)]
+
+
+def ideas(spells: list[Case]) -> list[list[str]]:
+    made = (written_ideas.suggest(*spell) for spell in with_lenses(spells))
+    return [[f"{idea.name}. {idea.effect}" for idea in three] for three in made]
+
+
+def large_ideas(settings: Settings) -> None:
     if not settings.muse_model:
-        raise SystemExit("The default model is not here. Run `grimoire muse setup` first.")
+        raise SystemExit("The large model is not here. `grimoire muse spell --large` fetches it.")
     with closing(Muse(game(settings, cases("held-out"), []))) as muse:
-        for number, case in enumerate(cases("held-out")[task], 1):
+        for number, case in enumerate(cases("held-out")["spell"], 1):
             try:
-                if task == "ask":
-                    texts = list(muse.ask(case["prompt"], case["entry"]).questions)
-                else:
-                    ideas = muse.spell(case["words"].split(), case["lens"]).ideas
-                    texts = [f"{idea.name}. {idea.effect}" for idea in ideas]
+                found = muse.spell(case["words"].split(), case["lens"]).ideas
+                texts = [f"{idea.name}. {idea.effect}" for idea in found]
             except UserError:
                 texts = [""]
             for text in texts:
-                blank = ", blank = true" if case.get("entry") == "" else ""
                 reply = json.dumps(text, ensure_ascii=False)
-                print(f'  {{ case = {number}{blank}, label = "", reply = {reply} }},', flush=True)
+                print(f'  {{ case = {number}, label = "", reply = {reply} }},', flush=True)
 
 
 def main() -> None:
     with borrowed_models() as settings:
-        if sys.argv[1:] in (["ask"], ["spell"]):
-            replies(settings, sys.argv[1])
+        if sys.argv[1:] == ["ask"]:
+            print(json.dumps(questions(settings, cases("held-out-entries")["entry"]), indent=1))
+        elif sys.argv[1:] == ["spell"]:
+            print(json.dumps(ideas(cases("held-out-spells")["spell"]), indent=1))
+        elif sys.argv[1:] == ["large"]:
+            large_ideas(settings)
         else:
             recall(settings)
             lore(settings)

@@ -12,8 +12,18 @@ def change(name: str, typed: str | None) -> None:
     settings.change(name, usable(name, typed) if typed else None)
 
 
+def check(name: str, typed: str, called: str) -> None:
+    """Raise what `change` would, and save nothing. The error says what the setting is `called`."""
+    if typed := typed.strip():
+        settings.check(name, usable(name, typed), called)
+
+
 def usable(setting: str, typed: str) -> str:
-    """A ruleset or a book as the settings should hold it: checked, and found from any folder."""
+    """A value as the settings should hold it: checked, and if it is a file, found from anywhere."""
+    if setting in ("muse_url", "muse_key"):
+        from companion.muse.models import chat
+
+        (chat.check_address if setting == "muse_url" else chat.check_key)(typed)
     if setting == "book":
         from companion.content.books import shelf
 

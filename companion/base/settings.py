@@ -94,12 +94,14 @@ class Settings:
         default=True, metadata=_setting("Off hides the muse altogether.", _read_yes_or_no)
     )
     muse_url: str = field(
-        default="", metadata=_setting("An OpenAI-compatible server for the muse, ending in /v1.")
+        default="",
+        metadata=_setting("The server's address, for the muse: one that is OpenAI-compatible."),
     )
     muse_model: str = field(
-        default="", metadata=_setting("The muse's model: a name, a repository or a GGUF file.")
+        default="",
+        metadata=_setting("The model's name, for the muse; or a repository, a GGUF file or none."),
     )
-    muse_key: str = field(default="", repr=False, metadata=_setting("That server's key."))
+    muse_key: str = field(default="", repr=False, metadata=_setting("The server's key."))
     language: str = field(
         default="", metadata=_setting("The language that you write in, such as de.", language_tag)
     )
@@ -177,6 +179,11 @@ def change(typed_name: str, typed: str | None) -> None:
         raise UserError(
             f"{path} cannot be written ({error.strerror}). Check its permissions."
         ) from error
+
+
+def check(name: str, typed: str, called: str) -> None:
+    """Raise `UserError` if `change` would refuse this value. The error says what it is `called`."""
+    _checked_value(name, typed, called)
 
 
 def _checked_value(name: str, value: object, where: str) -> Any:

@@ -1,6 +1,6 @@
 """Call the muse for a game, from any front end. It reads the game and never changes it.
 
-`ask`, `spell`, `recall` and `reread` block, and may be called from any thread. They raise:
+`ask`, `spell`, `recall`, `reread` and `fit` block, and may be called from any thread. They raise:
 
 - `NeedsConsent`: show its `consent`, pass the player's answer to `decide`, and call again;
 - `Cancelled`, after `cancel`: nothing need be said;
@@ -18,7 +18,13 @@ from typing import TypeVar
 
 from companion.app.muse import muse_scene
 from companion.app.muse.muse_memory import JournalMemory
-from companion.app.muse.muse_questions import MuseQuestions, Questioner, Rereading, Writing
+from companion.app.muse.muse_questions import (
+    FittedPrompt,
+    MuseQuestions,
+    Questioner,
+    Rereading,
+    Writing,
+)
 from companion.app.quoting.mentions import pattern
 from companion.app.quoting.muse_mark import marked
 from companion.app.reading.game_reader import GameReader
@@ -28,15 +34,16 @@ from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.host.interface import Host
-from companion.muse import spell_ideas
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.models.backends import Backends
 from companion.muse.models.server import Server
-from companion.muse.questions import noticing
+from companion.muse.questions import noticing, situations
 from companion.muse.questions.scene import Scene, StorySoFar
 from companion.muse.questions.story_requests import interview
-from companion.muse.recall.recall_index import Passage, subject_of
-from companion.muse.spell_ideas import Idea
+from companion.muse.recall.recall_index import Passage, is_own_question, subject_of
+from companion.muse.spells import model_ideas, written_ideas
+from companion.muse.spells.idea import Idea
+from companion.muse.text import keywords
 from companion.rules.engine import cards
 from companion.rules.grimoire.cast.entities import folded
 from companion.rules.grimoire.view import View
@@ -44,6 +51,7 @@ from companion.rules.grimoire.view import View
 # Front ends may not import `companion.muse`, so the types that they show are named here too.
 __all__ = [
     "Consent",
+    "FittedPrompt",
     "GamelessMuse",
     "Ideas",
     "Muse",
@@ -58,13 +66,15 @@ __all__ = [
 
 T = TypeVar("T")
 _MOST_KNOWN = 60  # entries quoted for "What do I know about…?"
+_ONLY_NEAR = "No entry has those words. These are the nearest in meaning, and may not bear on it."
 
 
 @dataclass(frozen=True)
 class Ideas:
     ideas: tuple[Idea, ...]
-    model: str
+    model: str  # the language model, if one made them
     note: str
+    large_on_offer: bool = False  # the player could ask again, for the large model's
 
 
 @dataclass(frozen=True)
@@ -125,9 +135,20 @@ class Muse:
             writing = Writing(prompt, draft) if draft.strip() else self._latest(call)
             return self._questioner.reread(writing, call)
 
+    def fit(self, prompt: str, draft: str = "", progress: Progress | None = None) -> FittedPrompt:
+        """The prompt, recast around the player's own story, and otherwise when asked again.
+
+        The draft is not sent. It is read so that what it hides is not sent either.
+        """
+        with self._call(progress) as call:
+            key = ("fit", prompt)
+            found = self._questioner.fit(Writing(prompt, draft), call, self._rounds.get(key, 0))
+            self._rounds[key] = self._rounds.get(key, 0) + 1
+            return found
+
     @property
     def can_reread(self) -> bool:
-        """Whether a server is set, which rereading needs."""
+        """Whether a server is set, which rereading and fitting a prompt need."""
         return bool(self.session.settings.muse_url)
 
     def spell_at_hand(self) -> tuple[tuple[str, ...], str] | None:
@@ -162,11 +183,17 @@ class Muse:
         lens: str,
         progress: Progress | None = None,
         each: Callable[[Idea], None] | None = None,
+        *,
+        large: bool = False,
     ) -> Ideas:
-        """Three ideas, and more when asked again. `each` hears of one as soon as it is made."""
+        """Three ideas, and more when asked again. `each` hears of one as soon as it is made.
+
+        `large` asks for the large model's, and for its download if it is not here.
+        """
         with self._call(progress) as call:
             key = (*words, lens)
-            found = _suggest(self._backends, words, lens, call, self._rounds.get(key, 0), each)
+            again = self._rounds.get(key, 0)
+            found = _suggest(self._backends, words, lens, call, large, again, each)
             self._rounds[key] = self._rounds.get(key, 0) + 1
             return found
 
@@ -174,6 +201,7 @@ class Muse:
         """The three earlier passages that bear most on a prompt or a question.
 
         For "What do I know about Pell?", every sentence that names Pell, in the order written.
+        A question about someone who is in no entry gets no passage.
         """
         with self._call(progress) as call:
             if (subject := subject_of(query)) and (known := self._about(subject, call)):
@@ -182,8 +210,14 @@ class Muse:
                 half = _MOST_KNOWN // 2
                 note = f"These are the first and the last {half} of {len(known)} entries."
                 return Recalled((*known[:half], *known[-half:]), "", note)
+            if unwritten := self._memory.unwritten_names(query, call):
+                return Recalled((), "", f"No entry of yours speaks of {' or '.join(unwritten)}.")
             model, note = self._backends.embedder(call)
-            return Recalled(tuple(self._memory.recall(query, call)), model, note)
+            found, words = self._memory.recall(query, call), keywords.content_words(public(query))
+            worded = any(keywords.count_shared(each.text, words) for each in found)
+            if model and found and is_own_question(query) and not worded:
+                note = _ONLY_NEAR
+            return Recalled(tuple(found), model, note)
 
     def last_named(self, text: str) -> str:
         """The lore, friend or foe that some writing names last, if it names any."""
@@ -276,10 +310,11 @@ class Muse:
             with contextlib.suppress(Exception):
                 call.check()
                 if (model := self._backends.embedded()) and (spell := self.spell_at_hand()):
-                    model.warm(spell_ideas.request(*spell), call)
+                    model.warm(model_ideas.request(*spell), call)
                 elif model:
                     self._questioner.notice(model, Writing(*wanted), call)
                 if self._backends.can_recall():
+                    self._backends.for_questions().likeness("", situations.examples(), call)
                     self._memory.recall(wanted[0], call)
 
 
@@ -303,14 +338,21 @@ class GamelessMuse:
             model.complete(interview(scene, StorySoFar()), call)
         elif model:
             model.complete(noticing.request(scene), call)
-        # Each note ends with its remedy, after a sentence on what is shown without the model.
-        why = joined(note or recall_note)
-        advice = why.part(why.partition(". ")[2])
+        # The small model's note ends with its remedy, after a sentence on what is shown without it.
+        why = joined(recall_note)
+        advice = note or why.part(why.partition(". ")[2])
         return MuseStatus(model.name if model else "", recall_model, advice)
 
-    def spell(self, words: Sequence[str], lens: str, progress: Progress | None = None) -> Ideas:
+    def spell(
+        self,
+        words: Sequence[str],
+        lens: str,
+        progress: Progress | None = None,
+        *,
+        large: bool = False,
+    ) -> Ideas:
         self.check_wanted()
-        return _suggest(self._backends, words, lens, Call(progress, self._backends.host))
+        return _suggest(self._backends, words, lens, Call(progress, self._backends.host), large)
 
     def decide(self, consent: Consent, agreed: bool) -> None:
         self._backends.decide(consent, agreed)
@@ -335,20 +377,22 @@ def _suggest(
     words: Sequence[str],
     lens: str,
     call: Call,
+    large: bool,
     again: int = 0,
     each: Callable[[Idea], None] | None = None,
 ) -> Ideas:
     """Spell ideas, which need no game."""
     if not (public(" ".join(words)).strip() and public(lens).strip()):
         raise UserError("A spell needs words of power and a lens. Give both.")
-    model, note = backends.model(call)
+    model, note = backends.model(call, large=large)
+    ideas = (
+        model_ideas.suggest(model, words, lens, call, again)
+        if model
+        else written_ideas.suggest(words, lens, again)
+    )
     found = []
     try:
-        for idea in (
-            spell_ideas.suggest(model, words, lens, call, again)
-            if model
-            else spell_ideas.written(words, lens, again)
-        ):
+        for idea in ideas:
             found.append(idea)
             if each:
                 each(idea)
@@ -356,4 +400,4 @@ def _suggest(
         if not found:
             raise
         note = error.message
-    return Ideas(tuple(found), model.name if model else "", note)
+    return Ideas(tuple(found), model.name if model else "", note, backends.can_offer_large())

@@ -46,8 +46,14 @@ class JournalMemory:
             index, embeddings = self._current(), None
             if index.written and self._backends.can_recall():
                 cache = paths.cache_dir() / "recall" / f"{slug(game[-40:])}.1.sqlite"
-                embeddings = self._embeddings = self._embeddings or self._backends.embeddings(cache)
+                embeddings = self._embeddings = self._embeddings or self._backends.embeddings(
+                    cache, "Reading the journal"
+                )
             return index.recall(query, holding, embeddings, call, skip)
+
+    def unwritten_names(self, query: str, call: Call) -> list[str]:
+        with call.holding(self._lock):
+            return self._current().unwritten_names(query)
 
     def about(self, names: Sequence[str], call: Call, *, person: bool) -> list[Passage]:
         """Every sentence that names it, in the order written: a passage for each entry."""

@@ -1,15 +1,16 @@
 """Get the muse's questions from whichever back end is in use, each in the way that suits it.
 
-A server's model is told the story and asks freely. The small one on this machine asks badly,
-so it only notices, and what it notices fills written questions. Those also serve with no model.
+A server's model is told the story and asks freely. Otherwise the questions are written ones, which
+the small model chooses. A language model on this machine asks badly, so it only notices names.
 """
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.app.muse import muse_scene
 from companion.app.muse.muse_memory import JournalMemory
+from companion.app.quoting.muse_mark import marked
 from companion.app.reading.game_reader import GameReader
 from companion.base import paths
 from companion.base.errors import UserError
@@ -18,21 +19,28 @@ from companion.base.language import draft_language
 from companion.base.messages import joined
 from companion.journal.entries.entry import Entry
 from companion.muse.calls import Call
+from companion.muse.models import model_store
 from companion.muse.models.backends import Backends
 from companion.muse.models.chat import Model
 from companion.muse.models.server import Server
-from companion.muse.questions import noticing, question_bank, question_form, story_requests
+from companion.muse.questions import (
+    fitted_prompt,
+    noticing,
+    question_bank,
+    question_form,
+    story_requests,
+)
 from companion.muse.questions.asked import Asked
 from companion.muse.questions.question_bank import Candidate
 from companion.muse.questions.scene import Scene, StorySoFar
 from companion.muse.questions.story_requests import StoryFinding
-from companion.muse.recall.recall_index import Passage
+from companion.muse.recall.recall_index import Likeness, Passage
 from companion.rules.grimoire.state import State
 
 _FOREIGN = "A model on a server can ask about this entry itself, in its language."
 _NEEDS_SERVER = (
-    "Rereading needs a model on a server that may be told the story. Set muse_url, and agree to "
-    "send it. The recap lists the open threads without one."
+    "needs a model on a server that may be told the story. Give the server's address in the "
+    "settings, and agree to send it."
 )
 
 OnQuestion = Callable[[str], None]
@@ -50,6 +58,30 @@ class Rereading:
     findings: tuple[StoryFinding, ...]
     model: str
     note: str
+
+
+@dataclass(frozen=True)
+class FittedPrompt:
+    first: str  # as the game dealt it
+    fitted: str
+    names: tuple[str, ...]  # the story's own that `fitted` uses
+    model: str
+    note: str = ""
+
+    @property
+    def marked(self) -> str:
+        """The fitted prompt as it goes into an entry.
+
+        It opens with a question that lists its names. A book checks each name there, and leaves
+        the line out once one of them is private.
+        """
+        *others, last = self.names or ("your own story",)
+        about = f"{', '.join(others)} and {last}" if others else last
+        return marked(f"What if it were about {about}? {self.fitted}")
+
+    def heading(self, draft: str) -> str:
+        """A draft with the fitted prompt above it."""
+        return f"{self.marked}\n\n{draft}"
 
 
 @dataclass(frozen=True)
@@ -75,7 +107,11 @@ class Questioner:
 
     def ask(self, writing: Writing, call: Call, on_question: OnQuestion | None) -> MuseQuestions:
         """A fault after the first question costs only the others."""
-        model, note = self._backends.model(call)
+        server, note = self._backends.remote()
+        chooser, name = None, server.name if server else ""
+        if not server:
+            chooser, why_not = self._backends.chooser(call)
+            name, note = model_store.EMBEDDER if chooser else "", joined(why_not, note)
         scene, found = self._scene(writing), list[str]()
         asked = Asked(paths.cache_dir() / "asked" / f"{slug(self._session.id[-40:])}.txt")
 
@@ -86,16 +122,16 @@ class Questioner:
                 on_question(question)
 
         try:
-            if isinstance(model, Server):
+            if server:
                 story = self._story(scene, writing, call)
                 earlier = self._earlier_questions((scene, story))
                 again = asked.times(scene.prompt, scene.draft)
                 try:
-                    story_requests.ask(model, scene, story, call, earlier, again, give)
+                    story_requests.ask(server, scene, story, call, earlier, again, give)
                 finally:
                     earlier += found
             else:
-                self._from_bank(model, scene, writing, call, asked, give)
+                from_bank(chooser, scene, call, asked, give)
                 if draft_language(scene.draft) != "en":
                     note = joined(note, _FOREIGN)
         except UserError as error:
@@ -104,12 +140,10 @@ class Questioner:
             note = error.message
         asked.add(scene.prompt, scene.draft)
         asked.save()
-        return MuseQuestions(tuple(found), model.name if model else "", note)
+        return MuseQuestions(tuple(found), name, note)
 
     def reread(self, writing: Writing, call: Call) -> Rereading:
-        server = self._backends.model(call)[0] if self._session.settings.muse_url else None
-        if not isinstance(server, Server):
-            raise UserError(_NEEDS_SERVER)
+        server = self._server("Rereading")
         scene, entry = self._scene(writing), writing.entry
         if not scene.draft.strip():
             raise UserError("There is nothing to reread yet. Write an entry first.")
@@ -118,6 +152,15 @@ class Questioner:
         found = story_requests.reread(server, scene, self._story(scene, writing, call), now, call)
         note = "" if found else "The muse found no contradiction, and no loose thread."
         return Rereading(tuple(found), server.name, note)
+
+    def fit(self, writing: Writing, call: Call, again: int) -> FittedPrompt:
+        server, scene = self._server("Fitting a prompt"), self._scene(writing)
+        if not scene.prompt.strip():
+            raise UserError("No prompt is waiting for an answer, so there is none to fit.")
+        scene = replace(scene, draft="")
+        story = self._story(scene, writing, call)
+        found = fitted_prompt.recast(server, scene, story, call, again)
+        return FittedPrompt(scene.prompt, found.text, found.names, server.name)
 
     def notice(self, model: Model, writing: Writing, call: Call) -> None:
         """Have the model on this machine read some writing, unless it just has."""
@@ -143,41 +186,10 @@ class Questioner:
             return "person"
         return kind if kind in ("person", "place") else "thing"
 
-    def _from_bank(
-        self,
-        model: Model | None,
-        scene: Scene,
-        writing: Writing,
-        call: Call,
-        asked: Asked,
-        give: OnQuestion,
-    ) -> None:
-        """Give written questions that suit the scene. The first never waits for the model."""
-
-        def staleness(each: Candidate) -> float:
-            on_subject = asked.times("subject", each.subject, scene.draft) if each.subject else 0
-            return 20 * asked.times(each.text) + 3 * asked.times(each.line) + 1.5 * on_subject
-
-        pool, chosen = question_bank.candidates(scene), list[Candidate]()
-        while len(chosen) < question_form.COUNT and (
-            best := question_bank.best(pool, chosen, staleness)
-        ):
-            chosen.append(best)
-            for what in {(best.text,), (best.line,), ("subject", best.subject, scene.draft)}:
-                asked.add(*what)
-            give(best.text)
-            unread = noticing.can_read(scene.draft) and not self._mostly_read(scene.draft)
-            if model and unread and len(chosen) == 1:
-                self.notice(model, writing, call)
-                pool = question_bank.candidates(self._scene(writing))
-
-    def _mostly_read(self, draft: str) -> bool:
-        """Whether the model has read at least half of this draft.
-
-        Reading it again takes seconds.
-        """
-        read = (self._noticed_in or "").strip()
-        return draft.strip().startswith(read) and 2 * len(read) >= len(draft.strip())
+    def _server(self, doing: str) -> Server:
+        if server := self._backends.remote()[0]:
+            return server
+        raise UserError(f"{doing} {_NEEDS_SERVER}")
 
     def _earlier_questions(self, context: object) -> list[str]:
         """The list of questions that a server has asked in this context, to be added to."""
@@ -196,3 +208,22 @@ class Questioner:
         }
         entries = [entry for entry in self._memory.entries(call) if entry.id != writing.id]
         return muse_scene.story_of(self._session, scene, writing.text, entries, found.values())
+
+
+def from_bank(
+    model: Likeness | None, scene: Scene, call: Call, asked: Asked, give: OnQuestion
+) -> None:
+    """Give written questions that suit the scene, and that have not been asked lately."""
+
+    def staleness(each: Candidate) -> float:
+        on_subject = asked.times("subject", each.subject, scene.draft) if each.subject else 0
+        return 20 * asked.times(each.text) + 3 * asked.times(each.line) + 1.5 * on_subject
+
+    pool, chosen = question_bank.candidates(scene, model, call), list[Candidate]()
+    while len(chosen) < question_form.COUNT and (
+        best := question_bank.best(pool, chosen, staleness)
+    ):
+        chosen.append(best)
+        for what in {(best.text,), (best.line,), ("subject", best.subject, scene.draft)}:
+            asked.add(*what)
+        give(best.text)

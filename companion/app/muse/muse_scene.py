@@ -1,22 +1,25 @@
 """Gather what the muse may know of a game, less all that is private or that the draft hides."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.app.lore.lore_list import LoreCard
 from companion.app.privacy.public_prose import hidden_by
 from companion.app.quoting.mentions import description, pattern
 from companion.app.reading.game_reader import GameReader
-from companion.app.story import noticing
 from companion.base.prose import parse
 from companion.journal.entries.entry import Entry
-from companion.muse.questions.scene import Scene, StorySoFar
+from companion.muse.questions.scene import Known, Scene, StorySoFar
 from companion.muse.recall.recall_index import Passage
+from companion.muse.text import keywords
+from companion.rules.grimoire.entity import Entity
+from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.pacing import act_title
 from companion.rules.grimoire.view import View
 from companion.rules.wizard import role
 
 _RECENT = 30  # entries: more than the budget has room for
+_MOST_LINES = 40  # of a draft, that are looked at to tell a list from prose
 
 
 def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene:
@@ -28,23 +31,53 @@ def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene
         draft = typed if saved else game.public.prose.public_part(typed).text
         prompt = hidden_by(typed, prompt if saved else game.public.prompt(prompt))
         view = public_view(game)
-    scene = Scene(prompt, parse(draft).story)
-    if view is None:
-        return scene
-    cast = [(role(suit), each.name) for suit, each in view.slots.items() if each and each.name]
-    friends, foes = (tuple(name for r, name in cast if r == side) for side in ("friend", "foe"))
-    known = noticing.known_names(view)
-    return replace(
-        scene,
-        friends=friends,
-        foes=foes,
-        lore=tuple(
-            (each.name, each.kind)
-            for each in view.lore
-            if not each.retired and pattern(each.names, each.kind == "person").search(scene.draft)
-        ),
-        noticed=tuple((n.name, n.kind) for n in noticing.new_names(draft, known, game.noticed)),
+        entities = _entities(game, view) if view else []
+    sides = {each.id: role(suit) for suit, each in view.slots.items() if each} if view else {}
+    by_id = {each.id: each for each in entities}
+    known = [(known_of(each, by_id, sides.get(each.id, "")), each.names) for each in entities]
+    return scene_with(prompt, draft, known)
+
+
+def known_of(entity: Entity, by_id: Mapping[str, Entity], side: str) -> Known:
+    """An entity as the muse knows it. `by_id` has all those that are public."""
+    holder = by_id.get(getattr(entity, "holder", ""))
+    holder_name = holder.addressed if holder and holder.condition != "dead" else ""
+    return Known(entity.addressed, entity.kind, entity.condition, holder_name, side)
+
+
+def scene_with(prompt: str, draft: str, known: Iterable[tuple[Known, tuple[str, ...]]]) -> Scene:
+    """The scene of a public draft. With each thing known come the names to look for."""
+    story = parse(draft).story
+    lines = (parse(line.strip()).story for line in draft.splitlines()[-_MOST_LINES:])
+    found = (
+        replace(
+            each,
+            spellings=_spellings(each.kind, names, story),
+            prompted=bool(_spellings(each.kind, names, prompt)),
+        )
+        for each, names in known
     )
+    return Scene(prompt, story, tuple(found), tuple(filter(None, lines)))
+
+
+def _spellings(kind: str, names: tuple[str, ...], text: str) -> tuple[str, ...]:
+    """The words by which a text names something. A promise is known by most of its words."""
+    found = pattern(names, kind == "person").findall(text)
+    if kind == "promise" and not found:
+        words = keywords.content_words(names[0])
+        used = [word for word in words if keywords.count_shared(text, [word])]
+        found = used if len(used) > max(1, len(words) / 2) else []
+    return tuple(dict.fromkeys(found))
+
+
+def _entities(game: GameReader, view: View) -> list[Entity]:
+    """The lore in play and the cast, past and present, each under its public names."""
+    state, found = game.state, {each.id: each for each in view.lore if not each.retired}
+    assert isinstance(state, State)
+    for person in (*view.slots.values(), *view.departed):
+        if person and person.name and (entity := state.entities.get(person.id)):
+            found.setdefault(person.id, replace(entity, name=person.name, aliases=()))
+    return list(found.values())
 
 
 def public_view(game: GameReader) -> View | None:
@@ -79,13 +112,18 @@ def story_of(
     story = StorySoFar(recalled=shown(recalled), recent=shown(recent))
     if (view := public_view(game)) is None:
         return story
-    named = dict(scene.lore)
-    lore = [card for card in reversed(game.lore()) if not card.retired]
-    lore.sort(key=lambda card: (card.name not in named, not card.pinned))
+    known = {each.name: each for each in scene.known}
+    addressed = {each.name: each.addressed for each in view.lore}
+    lore = [
+        (card, known[addressed[card.name]])
+        for card in reversed(game.lore())
+        if addressed.get(card.name) in known
+    ]
+    lore.sort(key=lambda pair: (not (pair[1].spellings or pair[1].prompted), not pair[0].pinned))
     return replace(
         story,
         facts=lines(_facts(view)),
-        lore=lines(map(_lore_line, lore[:60])),
+        lore=lines(_lore_line(*pair) for pair in lore[:60]),
         spells=lines(
             f"{spell.name}: {description(spell.number, entries)}"
             for spell in reversed(view.finished)
@@ -109,7 +147,7 @@ def _facts(view: View) -> Iterator[str]:
             yield f"The arc of {arc.name} {stage}"
 
 
-def _lore_line(card: LoreCard) -> str:
-    lost = "lost" if card.lost else ""
-    about = ", ".join(filter(None, (card.kind, card.part, card.mark, lost)))
+def _lore_line(card: LoreCard, known: Known) -> str:
+    holder = known.holder and f"to {known.holder}"
+    about = ", ".join(filter(None, (card.kind, card.part, card.mark, known.condition, holder)))
     return f"{card.name} ({about}). {card.sentence}"

@@ -3,16 +3,18 @@
 import contextlib
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
+from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.messages import joined, remedy
 from companion.base.settings import Settings
 from companion.host.interface import Host
 from companion.muse.calls import Call, Consent, NeedsConsent
-from companion.muse.models import model_store, server
+from companion.muse.models import libraries, model_store, server
 from companion.muse.models.chat import Model
 from companion.muse.models.local_model import LocalModel
 
@@ -21,7 +23,11 @@ if TYPE_CHECKING:
 
 _FROM_WRITTEN_LISTS = "No model is in use, so this comes from written lists."
 _BY_KEYWORDS = "No model is in use, so these were found by their words alone."
-_INSTALL = "To run one, install grimoire-companion[muse]."
+_INSTALL_SMALL = "To run one, install grimoire-companion[muse-small]."
+_INSTALL_LARGE = (
+    "The large model's library is not installed. Run `make large-muse` in the companion's folder, "
+    "or install grimoire-companion[muse]."
+)
 _SET_UP = remedy("muse-setup")
 
 
@@ -68,6 +74,7 @@ class Backends:
         self._answers: dict[str, bool] = {}  # to this session's questions of consent, by subject
         self._lock = threading.Lock()
         self._remote: tuple[object, server.Server] | None = None
+        self._for_questions: Embeddings | None = None
 
     def check_wanted(self) -> None:
         if not self._settings().muse:
@@ -80,20 +87,28 @@ class Backends:
             subjects = consent.subject.split() if consent.kind == "download" else [consent.subject]
             self._answers.update(dict.fromkeys(subjects, agreed))
 
-    def model(self, call: Call) -> tuple[Model | None, str]:
-        """The language model, downloaded if need be; or none, and a note that says so."""
+    def remote(self) -> tuple[server.Server | None, str]:
+        """The server, if one is set and has not been refused; and a note, if it has been."""
+        if self._set_to_none() or not self._settings().muse_url:
+            return None, ""
+        remote = self._server()
+        return (None, "Nothing was sent.") if self._refused(remote) else (remote, "")
+
+    def model(self, call: Call, *, large: bool = False) -> tuple[Model | None, str]:
+        """The language model, downloaded if need be; or none, with a note if one was wanted.
+
+        Ours is used if it is on this machine, and is fetched only if the player asks for the
+        `large` one.
+        """
         settings = self._settings()
-        if self._set_to_none():
-            return None, _FROM_WRITTEN_LISTS
         if settings.muse_url:
-            remote = self._server()
-            if self._refused(remote):
-                return None, f"{_FROM_WRITTEN_LISTS} Nothing was sent."
-            return remote, ""
+            return self.remote()
         if self._none_of_its_own():
-            return None, _FROM_WRITTEN_LISTS
+            return None, ""
+        if not (settings.muse_model or large or model_store.source_of("").path.is_file()):
+            return None, ""
         if not model_store.can_run():
-            return None, f"{_FROM_WRITTEN_LISTS} {_INSTALL}"
+            return None, _INSTALL_LARGE
         source = model_store.source_of(settings.muse_model)
         if not source.path.is_file():
             if source.name not in self._answers:
@@ -101,13 +116,25 @@ class Backends:
                     model_store.download_consent(source, self._would_ask_for_embedder())
                 )
             if not self._answers[source.name]:
-                return None, joined(_FROM_WRITTEN_LISTS, _SET_UP)
+                if large:  # the player may think again
+                    del self._answers[source.name]
+                return None, "" if large else _SET_UP
+            # In a process of its own, as when it runs, since a library that does not suit the
+            # processor may crash.
+            failure = self.host.in_process(partial(libraries.load_failure, libraries.LARGE))
+            libraries.raise_for(libraries.LARGE, failure)
             from companion.muse.models import download
 
             if self._answers.get(model_store.EMBEDDER):
-                download.download_embedder(call)
+                self._download_embedder(call)
             download.download_model(source, call)
         return self.embedded(), ""
+
+    def can_offer_large(self) -> bool:
+        """Whether the player has chosen no language model, and could have ours."""
+        settings = self._settings()
+        chosen = settings.muse_url or settings.muse_model or self._embedded_source()
+        return self.host.runs_models and not chosen
 
     def embedded(self) -> LocalModel | None:
         """The embedded model, if it is the one in use and is on this machine already."""
@@ -120,21 +147,40 @@ class Backends:
             return self.can_recall() or self._embedded_source() is not None
         return False
 
-    def embedder(self, call: Call) -> tuple[str, str]:
-        """The name of recall's model, downloaded if need be; or none, and a note that says so."""
+    def embedder(self, call: Call, *, recalling: bool = True) -> tuple[str, str]:
+        """The name of the small model, downloaded if need be; or none, and a note that says so."""
+        without = _BY_KEYWORDS if recalling else _FROM_WRITTEN_LISTS
         if self._none_of_its_own():
-            return "", _BY_KEYWORDS
+            return "", without
         if not model_store.can_embed():
-            return "", f"{_BY_KEYWORDS} {_INSTALL}"
+            return "", f"{without} {_INSTALL_SMALL}"
         if self._would_ask_for_embedder():
             raise NeedsConsent(model_store.download_consent(None, embedder=True))
         if not model_store.has_embedder():
             if not self._answers.get(model_store.EMBEDDER):
-                return "", joined(_BY_KEYWORDS, _SET_UP)
-            from companion.muse.models import download
-
-            download.download_embedder(call)
+                return "", joined(without, _SET_UP)
+            self._download_embedder(call)
         return model_store.EMBEDDER, ""
+
+    def chooser(self, call: Call) -> "tuple[Embeddings | None, str]":
+        """The small model, to choose among the written questions; or none, and a note.
+
+        Those serve without it, so a download that fails costs only the note.
+        """
+        try:
+            name, note = self.embedder(call, recalling=False)
+            return (self.for_questions() if name else None), note
+        except NeedsConsent:
+            raise
+        except UserError as error:
+            return None, joined(_FROM_WRITTEN_LISTS, error)
+
+    def for_questions(self) -> "Embeddings":
+        """The small model, which must be here, with its vectors of the written situations."""
+        self._for_questions = self._for_questions or self.embeddings(
+            paths.cache_dir() / "situations.1.sqlite", "Reading its questions, which it does once"
+        )
+        return self._for_questions
 
     def can_recall(self) -> bool:
         """Whether passages can be compared by meaning, with no more ado."""
@@ -142,18 +188,20 @@ class Backends:
             not self._none_of_its_own() and model_store.has_embedder() and model_store.can_embed()
         )
 
-    def embeddings(self, cache: Path) -> "Embeddings":
-        try:
-            from companion.muse.recall.embeddings import Embeddings
-        except ImportError as error:
-            raise UserError(
-                f"Recall's model cannot run here ({error.name or 'a library'} does not load). "
-                "Install grimoire-companion[muse] again, or set muse_model to none."
-            ) from error
-        return Embeddings(model_store.embedder_dir(), cache)
+    def embeddings(self, cache: Path, doing: str) -> "Embeddings":
+        libraries.raise_for(libraries.SMALL, libraries.load_failure(libraries.SMALL))
+        from companion.muse.recall.embeddings import Embeddings
+
+        return Embeddings(model_store.embedder_dir(), cache, doing)
 
     def close(self) -> None:
         SHARED_MODEL.release(self)
+
+    def _download_embedder(self, call: Call) -> None:
+        libraries.raise_for(libraries.SMALL, libraries.load_failure(libraries.SMALL))
+        from companion.muse.models import download
+
+        download.download_embedder(call)
 
     def _embedded_source(self) -> model_store.ModelSource | None:
         settings = self._settings()

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from companion.base.errors import UserError
 from companion.muse.calls import Call
@@ -85,27 +85,40 @@ class Reply:
     cut_short: bool = False  # the server stopped it for its length
 
 
+def check_address(url: str) -> None:
+    """Raise `UserError` unless it is a server's base address."""
+    try:
+        parts = urlsplit(url.strip())
+        host, _ = _host_of(parts), parts.port  # either may raise
+        plain = not (parts.username or parts.password or parts.query or parts.fragment)
+        valid = plain and parts.scheme in ("http", "https") and bool(host)
+    except ValueError:
+        valid = False
+    if not valid or any(not "!" <= c <= "~" for c in parts.path + host):
+        raise UserError(
+            "The server's address should be one like http://localhost:11434/v1. A key does not "
+            "go in it, but in a setting of its own."
+        )
+
+
+def check_key(key: str) -> None:
+    if any(not " " <= c <= "~" for c in key.strip()):
+        raise UserError("The server's key holds a character that no key has. Copy it in again.")
+
+
+def _host_of(parts: SplitResult) -> str:
+    return (parts.hostname or "").encode("idna").decode()
+
+
 class Endpoint:
     """A base URL and its key. No redirect is followed and no proxy is used, so that text and key
     go to the address that the player named and to no other."""
 
     def __init__(self, url: str, key: str = "", label: str = "") -> None:
-        try:
-            parts = urlsplit(url.strip())
-            self.port = parts.port
-            self._host = (parts.hostname or "").encode("idna").decode()
-            plain = not (parts.username or parts.password or parts.query or parts.fragment)
-            valid = plain and parts.scheme in ("http", "https") and bool(self._host)
-        except ValueError:
-            valid = False
-        if not valid or any(not "!" <= c <= "~" for c in parts.path + self._host):
-            raise UserError(
-                "muse_url is not a base address. Set it to one like http://localhost:11434/v1, "
-                "and put any key in muse_key."
-            )
-        self._key = key.strip()
-        if any(not " " <= c <= "~" for c in self._key):
-            raise UserError("muse_key holds a character that no key has. Copy it in again.")
+        check_address(url)
+        check_key(key)
+        parts = urlsplit(url.strip())
+        self.port, self._host, self._key = parts.port, _host_of(parts), key.strip()
         self._path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self._origin = f"{parts.scheme}://{parts.netloc.lower()}"
         self._not_before = 0.0
@@ -179,7 +192,9 @@ class Endpoint:
         return text.replace(json.dumps(self._key)[1:-1], "...").replace(self._key, "...")
 
     def _not_a_model(self) -> UserError:
-        return UserError(f"{self.label} did not answer as a model does. Check muse_url.")
+        return UserError(
+            f"{self.label} did not answer as a model does. Check its address in the settings."
+        )
 
     def _fetch(
         self, path: str, body: dict[str, Any] | None, call: Call, on_event: Callable[[str], None]

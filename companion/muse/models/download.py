@@ -82,8 +82,8 @@ def _explained(error: Exception) -> tuple[str, str]:
         status = error.response.status_code
         if status in (401, 403, 404):
             return f"it was refused, with status {status}", (
-                "If its page asks you to accept terms, do so and set HF_TOKEN. Otherwise set "
-                "muse_model to another repository, to a GGUF file on this machine, or to none."
+                "If its page asks you to accept terms, do so and set HF_TOKEN. Otherwise, in "
+                "the settings, name another repository, a GGUF file on this machine, or none."
             )
         return f"huggingface.co failed, with status {status}", remedy("muse-resume")
     if isinstance(error, OSError) and error.strerror:
@@ -109,19 +109,20 @@ def _find_gguf(source: model_store.ModelSource) -> tuple[str, str]:
         if matching := [name for name in models if source.wanted.lower() in name.lower()]:
             return repository, min(matching, key=_preference)
         if models:
+            likeliest = min(models, key=_preference)
             raise UserError(
-                f"{repository} has no GGUF file with {source.wanted} in its name. Set muse_model "
-                f"to one that it has, such as {repository}:{min(models, key=_preference)}."
+                f"{repository} has no GGUF file with {source.wanted} in its name. In the "
+                f"settings, name one that it has, such as {repository}:{likeliest}."
             )
     if exists:
         raise UserError(
             f"{source.repository} is not published as one GGUF file, which is what the muse runs. "
-            "Set muse_model to a repository that holds one or to such a file, or clear it to use "
-            "the default model."
+            "In the settings, name a repository that holds one or such a file, or clear the "
+            "model's name to use ours."
         )
     raise UserError(
-        f"huggingface.co serves no model under the name {source.repository}. Check muse_model; "
-        "if the repository is private, set HF_TOKEN."
+        f"huggingface.co serves no model under the name {source.repository}. Check the model's "
+        "name in the settings; if the repository is private, set HF_TOKEN."
     )
 
 

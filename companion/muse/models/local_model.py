@@ -17,6 +17,7 @@ from companion.base.prose import printable, shortened
 from companion.host.computer.computer import COMPUTER
 from companion.host.computer.processes import start_script
 from companion.muse.calls import POLL_SECONDS, Call
+from companion.muse.models import libraries
 from companion.muse.models.chat import Endpoint, Request
 from companion.muse.models.server_errors import ServerError
 
@@ -68,6 +69,8 @@ class _Engine:
         loading = (line.partition(_LOAD_ERROR)[2] for line in errors if _LOAD_ERROR in line)
         last = errors[-1] if errors else f"it ended with status {self.process.poll()}"
         why = shortened(next(loading, last), 200).rstrip(".")
+        if libraries.lacks_windows_runtime(why):
+            return UserError(f"The model cannot run here ({why}).", libraries.WINDOWS_RUNTIME)
         if _WRONG_ENGINE.search(why):
             return UserError(
                 f"The model's engine, xllamacpp, cannot run it ({why}). The download is not at "
@@ -75,7 +78,7 @@ class _Engine:
             )
         return UserError(
             f"{path} could not be loaded ({why}). If it is damaged, delete it and download it "
-            "again; if it is too much for this machine, set muse_model to another."
+            "again; if it is too much for this machine, name another in the settings."
         )
 
     def _read_errors(self) -> None:

@@ -11,8 +11,8 @@ from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.muse.calls import Consent
 
-DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+LARGE = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EMBEDDER = "Xenova/all-MiniLM-L6-v2"  # the small model
 EMBEDDER_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 NO_MODEL = ("none", "off")
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:[:/](\w[\w./-]*))?", re.ASCII)
@@ -30,11 +30,12 @@ class ModelSource:
 
 
 def can_run() -> bool:
-    """Whether the `muse` extra's part for language models is installed."""
+    """Whether the `muse-large` extra, which runs a language model, is installed."""
     return all(find_spec(name) for name in ("xllamacpp", "huggingface_hub"))
 
 
 def can_embed() -> bool:
+    """Whether the `muse-small` extra is installed."""
     return all(find_spec(name) for name in ("onnxruntime", "tokenizers", "huggingface_hub"))
 
 
@@ -47,21 +48,25 @@ def has_embedder() -> bool:
 
 
 def source_of(setting: str) -> ModelSource:
-    typed = setting.strip().strip("\"'") or DEFAULT
+    typed = setting.strip().strip("\"'") or LARGE
     try:
         path = paths.expanded(Path(typed))
         if path.is_file():
             with path.open("rb") as file:
                 if file.read(4) != b"GGUF":
-                    raise UserError(f"{path} is not a GGUF model. Set muse_model to one that is.")
+                    raise UserError(
+                        f"{path} is not a GGUF model. Name one that is, in the settings."
+                    )
             return ModelSource(path.name, path.absolute())
     except OSError as error:
-        raise UserError(f"{typed} cannot be read. Check muse_model and the file.") from error
+        raise UserError(
+            f"{typed} cannot be read. Check the file, and the model's name in the settings."
+        ) from error
     match = _REPOSITORY.fullmatch(_PASTED.sub("", typed))
     if not match or match[1].lower().endswith(".gguf"):
         raise UserError(
-            f"There is no model file at {typed}. Set muse_model to a GGUF file or to a repository "
-            f"such as {DEFAULT}; for a server's model, set muse_url too."
+            f"There is no model file at {typed}. In the settings, name a GGUF file or a repository "
+            f"such as {LARGE}; for a server's model, give the server's address too."
         )
     # Players have models under these names, and would download them again if the names changed.
     mark = hashlib.blake2b(match[0].lower().encode(), digest_size=3).hexdigest()
@@ -74,14 +79,16 @@ def download_consent(source: ModelSource | None, embedder: bool) -> Consent:
     if source:
         names.append(source.name)
         size = (
-            "1.1 GB"
-            if source.name == DEFAULT
+            "1.1 GB, and about 2 GB of memory while it runs"
+            if source.name == LARGE
             else "its size is shown as it comes, and may be many GB"
         )
         parts.append(f"the language model {source.name} ({size})")
     if embedder:
         names.append(EMBEDDER)
-        parts.append(f"{EMBEDDER} (24 MB), to recall passages by their meaning")
+        parts.append(
+            f"{EMBEDDER} (24 MB), to choose questions and recall passages by their meaning"
+        )
     text = (
         f"The muse would download {' and '.join(parts)}. This is done once, from huggingface.co "
         f"into {paths.models_dir()}. Nothing that you write leaves this machine."

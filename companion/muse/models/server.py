@@ -140,6 +140,6 @@ class Server:
         if len(names) > 1:
             raise UserError(
                 f"{self._endpoint.label} has several models ({', '.join(names[:5])}). "
-                "Set muse_model to one of them."
+                "Give one as the model's name in the settings."
             )
         return str(names[0]) if names else ""

@@ -13,21 +13,23 @@ from typing import Any
 from companion.base.errors import UserError
 
 # Services give these faults under other statuses: OpenAI an empty account as 429, Anthropic as 400,
-# and Gemini and xAI a bad key as 400.
+# Gemini and xAI a bad key as 400, and Ollama a model that is too big as 500.
 _SIGNS_OF_STATUS = {
     402: re.compile(r"insufficient.(quota|credit|balance|funds)|credit.balance|spend.limit", re.I),
     401: re.compile(
         r"api.key.(is.)?(not.valid|invalid|expired)|(invalid|incorrect|valid).(x-)?api.key", re.I
     ),
+    507: re.compile(r"requires more system memory|out of memory|insufficient memory", re.I),
     413: re.compile(r"context.(length|size|window)|prompt is too long", re.I),
 }
 _EXPLANATIONS = {
-    401: "refused the key. Check muse_key.",
+    401: "refused the key. Check the server's key in the settings.",
     402: "says that your account has no credit left. Add some there.",
-    403: "refused the key. Check muse_key, and that it may use this model.",
-    404: "knows no such model or address (404). Check muse_model and muse_url.",
+    403: "refused the key. Check the server's key in the settings, and that it may use this model.",
+    404: "knows no such model or address (404). Check both in the settings.",
     413: "has too little room for the story. Raise its context length, or choose another model.",
     429: "has had too many requests (429). Wait a little and ask again.",
+    507: "has too little memory for this model. Choose a smaller one in the settings.",
 }
 
 
@@ -46,9 +48,9 @@ def status_error(label: str, status: int, body: str) -> ServerError:
     elif status >= 500:
         why = f"failed ({status}). Ask again later."
     elif 300 <= status < 400:
-        why = f"points to another address ({status}). Set muse_url to the one that it means."
+        why = f"points to another address ({status}). Give that one in the settings."
     else:
-        why = f"refused the request ({status}). Check muse_model."
+        why = f"refused the request ({status}). Check the model's name in the settings."
     return ServerError(f"{label} {why}", status)
 
 
@@ -77,11 +79,11 @@ def connection_error(label: str, error: BaseException) -> UserError:
         why = str(getattr(cause, "verify_message", "") or "it is not trusted").rstrip(".")
         return UserError(
             f"{label} has a certificate that this computer does not accept ({why}), so nothing "
-            "was sent. Check muse_url and the computer's clock; if the server is your own, add "
+            "was sent. Check its address and the computer's clock; if the server is your own, add "
             "its certificate to the system's."
         )
     if isinstance(cause, ssl.SSLError):
-        return UserError(f"{label} made no secure connection. Check the https:// in muse_url.")
+        return UserError(f"{label} made no secure connection. Check the https:// in its address.")
     why = getattr(cause, "strerror", "") or "the connection broke"
     return UserError(f"{label} cannot be reached ({why}). Check that it is running.")
 

@@ -52,12 +52,6 @@ def from_reply(reply: str, kind: str, entry: str) -> Noticed:
     return {name: kind} if good else {}
 
 
-def by_words(entry: str) -> Noticed:
-    """The phrases whose noun is on our lists. It misses much, and is seldom wrong."""
-    named = (each.whole for each in nouns.phrases(entry) if not each.owns)
-    return {name: kind for name in named if (kind := kind_of(name))}
-
-
 def as_written(name: str, entry: str) -> str:
     """A name as the entry spells it, with `the` for its `a`; or nothing, if it is not there."""
     bare = re.sub(f"(?i)^{_DETERMINER}", "", name.strip(" .,"))

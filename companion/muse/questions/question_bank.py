@@ -1,49 +1,26 @@
-"""Choose written questions for an entry, and fill their slots with what it holds."""
+"""Choose written questions for an entry.
+
+A slot takes only a name that the game knows, or a clause of the player's.
+"""
 
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import takewhile
 
-from companion.base import nouns
 from companion.base.language import draft_language
-from companion.base.prose import sentences
-from companion.base.prose.small_words import SMALL
-from companion.muse.questions import noticing
-from companion.muse.questions.scene import Scene
-from companion.muse.text import keywords, model_prompts
+from companion.muse.calls import Call
+from companion.muse.questions import clauses, moments, situations
+from companion.muse.questions.scene import Known, Scene
+from companion.muse.recall.recall_index import Likeness
+from companion.muse.text import model_prompts
 from companion.muse.text.model_prompts import cut
 
-LONGEST_QUOTE = 90  # characters
-_I_WITH_AUXILIARIES = (
-    r"I(?:['’](?:ve|d))?(?: (?:have|had|then|also|only|just|once|even|still|finally))* "
-)
-_CLAUSE_END = re.compile(r"[,;:(—–)]\s*|\s-+\s|\s(?=(?:and|but|so|because) (?:I|he|she|they|we)\b)")
-_JOINER = re.compile(r"(?i)^(?:(?:and|but|so|because|then|though|although|yet|now)\s+)+")
-_SPEECH = re.compile(r'“[^”]*”|"[^"]*"')
 _SPELL_PROMPT = re.compile(r"(?i)through the lens of|what does (the|this|your) spell do")
-_PRONOUN = re.compile(r"(?i)\b(he|she|him|her|his)\b")
-_NAME = re.compile(r"^(?:Mrs?|Miss|Dr)\b|[a-z,] [A-Z][a-z]+ (?:said|says|came|was|is|has|had)\b")
-# How promising each kind of question is, beside a moment's `weight`.
-_WEIGHTS = {
-    "friend": 6,
-    "foe": 6,
-    "new_spell": 7.5,
-    "person": 5.8,
-    "promise": 5,
-    "lore": 4.5,
-    "closing": 4.5,
-    "thing": 5,
-    "place": 4.5,
-    "absent_friend": 3.4,
-    "absent_foe": 3,
-    "any": 3.3,
-    "blank": 3,
-    "blank_person": 5,
-    "blank_thing": 3.5,
-}
+_SLOT = re.compile(r"\{(\w+)\}")
+_MOST_SENTENCES = 14  # the last of an entry, which the model reads one by one
+_LEAST_CHANCE = 0.35  # of a situation that is asked about at all
+_DEATHS = ("death", "funeral", "grief", "killing")
 
 
 @dataclass(frozen=True)
@@ -55,28 +32,38 @@ class Candidate:
     score: float
 
 
-def candidates(scene: Scene) -> list[Candidate]:
-    """Every written question that fits the scene."""
-    draft, bank = cut(scene.draft, 900, keep_end=True), model_prompts.table("questions")
-    found: list[Candidate] = []
+@dataclass(frozen=True)
+class _Topic:
+    """Some lines of the bank, with what fills them and how promising they are here."""
 
-    def offer(lines: Sequence[str], angle: str, subject: str, weight: float) -> None:
-        for line in lines:
-            tie_breaker = zlib.crc32(
-                f"{line}{subject}{draft or scene.prompt}".encode(errors="replace")
-            )
-            text = re.sub("{{ (it|other) }}", lambda _: _addressed(subject), line)
-            text = f"“{subject}”: {line}" if angle in ("moment", "closing") else text
-            found.append(Candidate(text, line, angle, subject, weight + tie_breaker % 100 / 200))
+    lines: Sequence[str]
+    angle: str
+    weight: float
+    quote: str = ""  # which goes before the question
+    name: str = ""
+    holder: str = ""
 
+
+def candidates(
+    scene: Scene, model: Likeness | None = None, call: Call | None = None
+) -> list[Candidate]:
+    """Every written question that fits the scene. A `model` tells what the entry is about."""
+    draft, prompt = cut(scene.draft, 900, keep_end=True), cut(scene.prompt, 130)
     if (language := draft_language(draft)) != "en":
-        offer(bank["languages"].get(language, bank)["any"], "any", "", 0)
-        return found
-    for kind, subject, bonus in _subjects(scene, draft):
-        angle = "person" if kind in ("friend", "foe") else kind.partition("_")[0]
-        offer(bank[kind], angle, subject, _WEIGHTS[kind] + bonus)
-    for quote, lines, weight in _moments(draft):
-        offer(lines, "moment", quote, weight)
+        bank = model_prompts.table("questions")
+        topics = [_Topic(bank["languages"].get(language, bank["any"])["questions"], "any", 0)]
+    elif draft:
+        topics = list(_topics(scene, prompt, draft, model, call or Call()))
+    else:
+        topics = list(_ways_in(scene))
+    found = []
+    for topic in topics:
+        subject = topic.quote or topic.name
+        for place, line in enumerate(topic.lines):  # the surest of a list come first
+            if text := _filled(line, topic):
+                chance = zlib.crc32(f"{line}{subject}{draft or prompt}".encode(errors="replace"))
+                score = topic.weight + chance % 100 / 200 - place / 8
+                found.append(Candidate(text, line, topic.angle, subject, score))
     return found
 
 
@@ -91,140 +78,101 @@ def best(
             _overlap(other.subject, each.subject) for other in chosen
         )
         subject_penalty = 6 if same_subject else 0
-        return each.score - 2.5 * same_angle - subject_penalty - staleness(each)
+        return each.score - 3.5 * same_angle - subject_penalty - staleness(each)
 
     lines = {each.line for each in chosen}
     return max((each for each in pool if each.line not in lines), key=worth, default=None)
 
 
-def _subjects(scene: Scene, draft: str) -> Iterator[tuple[str, str, float]]:
-    """Each list of the bank that applies, what fills it, and how much that stands out."""
-    if not draft:
-        yield "blank", "", 0
-        prompt = cut(scene.prompt, 130)
-        cast = {name: "person" for name in (*scene.friends, *scene.foes) if _named(name, prompt)}
-        for name, kind in (cast | noticing.by_words(prompt)).items():
-            if kind != "place" and not nouns.is_plural(name):
-                yield f"blank_{kind}", cut(name, 30), 0
+def _filled(line: str, topic: _Topic) -> str:
+    """The question as it is asked; or nothing, if it has a slot that cannot be filled."""
+    slots = {"it": topic.name, "person": topic.name, "holder": topic.holder}
+    if not all(slots[slot] for slot in _SLOT.findall(line)):
+        return ""
+    text = _SLOT.sub(lambda slot: slots[slot[1]], line)
+    return f"“{topic.quote}”: {text[0].lower()}{text[1:]}" if topic.quote else text
+
+
+def _listed(key: str, bonus: float = 0, quote: str = "", about: Known | None = None) -> _Topic:
+    """One of the lists in questions.toml."""
+    listed = model_prompts.table("questions")[key]
+    name, holder = (cut(about.name, 40), cut(about.holder, 40)) if about else ("", "")
+    return _Topic(listed["questions"], key, listed["weight"] + bonus, quote, name, holder)
+
+
+def _ways_in(scene: Scene) -> Iterator[_Topic]:
+    """For a blank page."""
+    yield _listed("blank")
+    for each in scene.known:
+        if each.prompted and each.condition:
+            yield from _about(each, 0)
+        elif each.prompted and each.kind in ("person", "thing"):
+            yield _listed(f"blank_{each.kind}", about=each)
+
+
+def _topics(
+    scene: Scene, prompt: str, draft: str, model: Likeness | None, call: Call
+) -> Iterator[_Topic]:
+    lines = [line for each in scene.lines[-40:] if (line := cut(each, 900)) and line in draft]
+    form = clauses.form_of(draft, lines)
+    said = clauses.statements(draft, lines, form)[-_MOST_SENTENCES:]
+    yield _listed("any")
+    if _SPELL_PROMPT.search(prompt):  # what a spell's description tells of is mostly an example
+        yield _listed("new_spell")
         return
-    yield "any", "", 0
-    if of_spell := bool(_SPELL_PROMPT.search(scene.prompt)):
-        yield "new_spell", "", 0
-    elif closing := _closing(draft):
-        yield "closing", closing, 0
-    # A name with an 's is likely to be a spell's.
-    prompt = re.sub(r"\w+['’]s\b", "", cut(scene.prompt, 130))
-    for name, kind in noticing.by_words(prompt).items():
-        unnamed = not (of_spell or keywords.count_shared(draft, name.split()[-1:]))
-        if kind == "person" and unnamed and not nouns.is_plural(name):
-            yield kind, name, -1.5 - len(sentences(draft)) / 4
-    present = []
-    for side, names in (("friend", scene.friends), ("foe", scene.foes)):
-        for name in filter(None, (cut(name, 30) for name in names)):
-            if _named(name, draft) or _named(name, prompt):
-                present.append(name)
-                yield side, name, _prominence(name, "person", draft, prompt)
-            else:
-                yield f"absent_{side}", name, 0
-    lore = {cut(name, 30): kind for name, kind in scene.lore}
-    noticed = lore | {cut(name, 30): kind for name, kind in scene.noticed}
-    for name, kind in (noticed | noticing.by_words(draft)).items():
-        if not name or any(_named(each, name) for each in present):
-            continue
-        bonus = _prominence(name, kind, draft, prompt)
-        if of_spell:  # what a spell's description names is mostly an example, and not the story
-            bonus -= 3
-        if kind == "promise":
-            if name.startswith("to "):
-                yield kind, name, 0
-        elif not nouns.is_plural(name):  # the questions' verbs are singular
-            if name in lore:
-                yield "lore", name, bonus
-                bonus += 1
-            if kind in _WEIGHTS:
-                yield kind, name, bonus
+    reading = situations.read(prompt, draft, said, model, call)
+    if form:
+        yield _listed(form)
+    if quote := clauses.telling(said, reading.charges, form):
+        yield _listed(f"{form or 'prose'}_line", quote=quote)
+
+    fitting = [match for match in reading.matches if match.chance >= _LEAST_CHANCE]
+    present = [each for each in scene.known if each.spellings or each.prompted]
+    dead = [each for each in present if each.condition == "dead"]
+    # The entry may tell of a death that the lore does not know of yet.
+    dying = any(match.situation.name in _DEATHS for match in fitting)
+    living = [each for each in present if each.kind == "person" and not each.condition]
+    person = cut(living[0].name, 40) if len(living) == 1 and not dying else ""
+    settled = any(each.kind == "promise" and each.condition for each in present)
+    for match in fitting:
+        name, questions = match.situation.name, match.situation.questions
+        if (match.situation.of_the_dead or not dead) and not (settled and name == "promise"):
+            yield _Topic(questions, name, 3.3 + 5.3 * match.chance, match.quote, person)
+    # A moment's questions take it that nothing is over, and that all concerned will meet again.
+    changed = [each for each in present if each.condition]
+    for moment in moments.found_in("\n\n".join(lines) if form == "list" else draft):
+        if not any(_names(each, moment.quote) for each in changed):
+            doubt = 2 if dead or settled else 0
+            yield _Topic(moment.questions, "moment", moment.weight - doubt, moment.quote)
+
+    for each in scene.known:
+        if each in present and not (dying and each in living):
+            yield from _about(each, _prominence(each, said))
+        elif each not in present and each.condition == "dead":
+            yield _listed("absent_dead", about=each)
+        elif each not in present and each.side and not each.condition:
+            yield _listed(f"absent_{each.side}", about=each)
 
 
-def _prominence(name: str, kind: str, draft: str, prompt: str) -> float:
-    """From -3 for a passing mention in a long entry, to 1 for what the entry is about."""
-    said, words = sentences(draft), keywords.split(name) or [name]
-    own = [word for word in words if word.istitle() and not nouns.kind_of(word)] or words[-1:]
-    naming = re.compile(rf"\b(?:{'|'.join(map(re.escape, own))})\b")
-    named = [bool(naming.search(sentence)) for sentence in said]
-    about: float = sum(named)
-    if naming.search(prompt):
-        about += 1
-    if kind == "person" and any(named):
-        # `He` and `she` are taken for this person until somebody else is named. One who is only
-        # `the nurse`, and only once, is seldom who they mean.
-        after = takewhile(lambda each: not _NAME.search(each), said[named.index(True) + 1 :])
-        pronouns = sum(bool(_PRONOUN.search(sentence)) for sentence in after)
-        about += (
-            pronouns if about > 1 or (named[0] and not name.islower()) else min(pronouns, 1) / 2
-        )
-    return min(4 * about / min(max(len(said), 1), 4) - 3, 1)
+def _about(known: Known, bonus: float) -> Iterator[_Topic]:
+    """The questions that hold for something in its present condition, if there are any."""
+    key = f"{known.kind}_{known.condition}" if known.condition else known.side or known.kind
+    if key in model_prompts.table("questions"):
+        yield _listed(key, bonus, about=known)
 
 
-def _named(name: str, text: str) -> bool:
-    parts = [word for word in keywords.split(name) if word.lower() not in SMALL]
-    return bool(parts) and bool({parts[0], parts[-1]} & set(re.findall(r"\w+", text)))
+def _prominence(known: Known, said: Sequence[str]) -> float:
+    """From -1 for a passing mention in a long entry, to 1 for what the entry is about."""
+    mentions = sum(_names(known, sentence) for sentence in said) + known.prompted
+    opens = bool(said) and _names(known, said[0])
+    return min(3 * (mentions + opens / 2) / min(max(len(said), 1), 5) - 1, 1)
+
+
+def _names(known: Known, text: str) -> bool:
+    return any(spelling in text for spelling in known.spellings)
 
 
 def _overlap(one: str, other: str) -> bool:
     """The same name, or quotations of one sentence."""
     short, long = sorted((one, other), key=len)
-    return short == long or (len(short.split()) > 3 and short in long)
-
-
-def _addressed(name: str) -> str:
-    return re.sub("(?i)^(my|our) ", "your ", name)
-
-
-def _closing(draft: str) -> str:
-    """The last thing that the wizard did, if it is near the end and can be quoted whole."""
-    for sentence in reversed(sentences(_SPEECH.sub("\0", draft))[-2:]):
-        quote = _JOINER.sub("", sentence).strip(" .!…")
-        did = re.match(r"I (?:have )?(\w+)", quote)
-        if not (did and nouns.is_verb(did[1]) and len(keywords.content_words(quote)) > 2):
-            continue
-        if len(quote) <= LONGEST_QUOTE and not re.search("[?\0]", quote):
-            return quote
-    return ""
-
-
-def _moments(draft: str) -> Iterator[tuple[str, list[str], float]]:
-    """What others say aloud is left out: its `I` is not the wizard."""
-    said = [each for each in sentences(_SPEECH.sub("\0", draft)) if not each.endswith("?")]
-    for place, sentence in enumerate(said, 1):
-        for cue, lines, weight in _cues():
-            if (found := cue.search(sentence)) and (quote := _clause(sentence, *found.span())):
-                yield quote, lines, weight + place / len(said) / 2
-
-
-def _clause(sentence: str, start: int, end: int) -> str:
-    """The sentence, or as much of it around a cue as can be quoted."""
-    breaks = list(_CLAUSE_END.finditer(sentence))
-    first = max((each.end() for each in breaks if each.end() <= start), default=0)
-    stops = [each.start() for each in breaks if each.start() >= end] + [len(sentence)]
-    for begin, stop in ((0, len(sentence)), *((first, stop) for stop in reversed(stops))):
-        quote = _JOINER.sub("", sentence[begin:stop]).strip(" .!…,")
-        whole = len(quote.split()) > 2 and not re.search(r"\0|^(that|who|which) ", quote)
-        if whole and len(quote) <= LONGEST_QUOTE:
-            return quote
-    return ""
-
-
-@cache
-def _cues() -> list[tuple[re.Pattern[str], list[str], float]]:
-    return [
-        (
-            re.compile(rf"(?i)\b(?:{_widened(each['cue'])})\b"),
-            each["questions"],
-            each["weight"],
-        )
-        for each in model_prompts.table("moments")["moment"]
-    ]
-
-
-def _widened(cue: str) -> str:
-    return re.sub(r"\bI ", lambda _: _I_WITH_AUXILIARIES, cue.replace("'", "['’]"))
+    return short == long or (len(short.split()) > 2 and short in long)

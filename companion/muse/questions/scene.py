@@ -17,10 +17,23 @@ class StorySoFar:
 
 
 @dataclass(frozen=True)
+class Known:
+    """A piece of lore or one of the cast, and what has become of it."""
+
+    name: str  # as the game says it: `your ring`
+    kind: str  # person, place, thing or promise; nothing is asked about another kind
+    # Empty for the usual one. Else away, held or dead; given, lost or destroyed; barred or gone;
+    # kept or broken.
+    condition: str = ""
+    holder: str = ""  # the name of whoever was given the thing, or is owed the promise
+    side: str = ""  # friend or foe, of one who holds a slot
+    spellings: tuple[str, ...] = ()  # the words by which the draft names it, if it does
+    prompted: bool = False  # the prompt names it
+
+
+@dataclass(frozen=True)
 class Scene:
     prompt: str = ""
     draft: str = ""
-    friends: tuple[str, ...] = ()
-    foes: tuple[str, ...] = ()
-    lore: tuple[tuple[str, str], ...] = ()  # the name and kind of each piece that the draft names
-    noticed: tuple[tuple[str, str], ...] = ()  # and of what else was noticed in it
+    known: tuple[Known, ...] = ()
+    lines: tuple[str, ...] = ()  # the draft's, as they were broken; they tell a list from prose

@@ -66,7 +66,7 @@ def interview(
 ) -> Request:
     every = model_prompts.table("questions")["angles"]
     angles = [every[(again * COUNT + step) % len(every)] for step in range(COUNT)]
-    facts = _within_budget(scene, story, asked[-6:])
+    facts = within_budget(scene, story, asked[-6:])
     messages = model_prompts.conversation("interview", angles=angles, **facts)
     return Request("interview", messages, {}, tokens=400, temperature=0.8, seed=again)
 
@@ -96,11 +96,11 @@ def rereading(scene: Scene, story: StorySoFar) -> Request:
         return {"type": "array", "items": {"type": "object"} | item}
 
     fields = {"contradictions": listing("now", "earlier"), "threads": listing("quote")}
-    messages = model_prompts.conversation("reread", **_within_budget(scene, story))
+    messages = model_prompts.conversation("reread", **within_budget(scene, story))
     return Request("reread", messages, fields, tokens=900, temperature=0.2, seed=0)
 
 
-def _within_budget(scene: Scene, story: StorySoFar, asked: Sequence[str] = ()) -> dict[str, Any]:
+def within_budget(scene: Scene, story: StorySoFar, asked: Sequence[str] = ()) -> dict[str, Any]:
     """Each part has its share, and the recent entries have all that is left."""
     left: float = BUDGET
 

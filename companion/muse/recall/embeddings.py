@@ -1,10 +1,11 @@
-"""Compare passages by MiniLM's vectors. They are cached by a digest of the text, so an edited
+"""Compare texts by MiniLM's vectors. They are cached by a digest of the text, so an edited
 passage is read again and the cache holds no word of any."""
 
 import contextlib
 import hashlib
 import os
 import sqlite3
+import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -50,9 +51,12 @@ def _load(model: Path) -> tuple[Any, Any]:
 
 
 class Embeddings:
-    """Compares a query with passages. Not for two threads at once."""
+    """Compares a query with some texts, which are mostly the same from one query to the next."""
 
-    def __init__(self, model: Path, cache: Path) -> None:
+    def __init__(self, model: Path, cache: Path, doing: str) -> None:
+        """`doing` is what the player is told while texts are read for the first time."""
+        self._doing = doing
+        self._lock = threading.Lock()
         self._tokenizer, self._session = _load(model)
         self._cache = cache
         self._vectors: dict[str, bytes] = {}
@@ -61,12 +65,13 @@ class Embeddings:
 
     def likeness(self, query: str, texts: Sequence[str], call: Call) -> list[float]:
         """The cosine of the query with each text."""
-        self.learn(texts, call)
         # A prompt's closing question says less of what it is about than the event before it.
         event = " ".join(line for line in sentences(query) if not line.endswith("?"))
-        return list((self._matrix @ self._vector(event or query, query)).tolist())
+        with call.holding(self._lock):
+            self._learn(texts, call)
+            return list((self._matrix @ self._vector(event or query, query)).tolist())
 
-    def learn(self, texts: Sequence[str], call: Call) -> None:
+    def _learn(self, texts: Sequence[str], call: Call) -> None:
         if texts == self._texts:
             return
         new = {_digest(text): text for text in texts if text not in self._vectors}
@@ -77,7 +82,7 @@ class Embeddings:
         rows = []
         try:
             for done, (key, text) in enumerate(new.items()):
-                call.report("Reading the journal", done / len(new))
+                call.report(self._doing, done / len(new))
                 self._vectors[text] = self._vector(text, text).tobytes()
                 rows.append((key, self._vectors[text]))
                 if len(rows) == _BATCH:
@@ -91,7 +96,8 @@ class Embeddings:
     def _vector(self, text: str, source: str) -> Any:
         """Half the text as written, half its content words alone: these carry no tone or person,
         which every entry of a journal has in common."""
-        vector = self._embed(text) + self._embed(" ".join(keywords.content_words(source)) or text)
+        bare = " ".join(keywords.content_words(source)) or text
+        vector = self._embed(text) if bare == text else self._embed(text) + self._embed(bare)
         return vector / np.linalg.norm(vector)
 
     def _embed(self, text: str) -> Any:

@@ -1,5 +1,6 @@
 """Recall: the earlier passages that bear most on a prompt or a question."""
 
+import difflib
 import heapq
 import math
 import re
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
+from companion.base import nouns
 from companion.base.prose import public, sentences
 from companion.muse.calls import Call
 from companion.muse.text import keywords
@@ -25,6 +27,9 @@ _ABOUT = re.compile(
     r"(?i)(?:what (?:do|did|have) (?:I|we) (?:know|write|written|say|said)|tell me|everything|all)"
     r" (?:about|of|on) (.{1,80}?)[\s?.!]*"
 )
+_CAPITALISED = re.compile(r"\b[A-Z]\w\w+")
+_PROPER_NAME = re.compile(r"(?<= )[A-Z][a-z]\w+(?: [A-Z][a-z]\w+)*")
+_SAME_NAME = 0.82  # difflib's ratio: Isolde is Ysolde, but Bell is not Pell
 _MEETING = "see saw seen meet met speak spoke talk talked hear heard mention write wrote time"
 
 # For each word, the ids of the entries that hold it.
@@ -61,6 +66,11 @@ def subject_of(query: str) -> str:
     """`Pell`, of "What do I know about Pell?". Of any other kind of question, nothing."""
     found = _ABOUT.fullmatch(" ".join(public(query).split()))
     return found[1].strip('[]"“”') if found else ""
+
+
+def is_own_question(query: str) -> bool:
+    """Whether it is the player's one sentence, and no prompt, which speaks to `you`, or draft."""
+    return len(sentences(query)) == 1 and not re.search(r"(?i)\byour?\b", query)
 
 
 def passages(prose: str) -> tuple[str, ...]:
@@ -143,6 +153,24 @@ class RecallIndex:
             text = _best_passage(each.passages, keys, nearest)
             found.append(Passage(each.entry, each.night, each.heading, text, scores.get(n, 0)))
         return found
+
+    def unwritten_names(self, query: str) -> list[str]:
+        """What a question is about, if the journal has none of it, even spelt a little otherwise.
+
+        That is the subject of "What do I know about…?", or else the question's proper names.
+        """
+        query = " ".join(public(query).split())[:1000]
+        if subject := subject_of(query):
+            asked, keys = [subject], keywords.content_words(subject)
+        else:
+            names = _PROPER_NAME.findall(query) if is_own_question(query) else []
+            asked = [name for name in names if not nouns.is_time_or_subject(name)]
+            keys = keywords.content_words(" ".join(asked))
+        if not keys or any(_holds(each, key) for key in keys for each in self.written):
+            return []
+        capitalised = {word.lower() for text in self.texts for word in _CAPITALISED.findall(text)}
+        near = (difflib.get_close_matches(key, capitalised, 1, _SAME_NAME) for key in keys)
+        return [] if any(near) else asked
 
     def _holders(self, keys: list[str], index: Index) -> list[set[int]]:
         """The index knows private text too, so a match in an entry that has some is checked."""

@@ -37,11 +37,6 @@ def render(template: str, **facts: Any) -> str:
     return _templates().get_template(f"{template}.jinja").render(facts).strip()
 
 
-def fill(line: str, **facts: Any) -> str:
-    """One of our own lines, with facts put into it. The line is never a player's."""
-    return _templates().from_string(line).render(facts)
-
-
 def conversation(task: str, **facts: Any) -> tuple[tuple[str, str], ...]:
     """The task's instructions, its worked examples, and the real case in the examples' form."""
     about = table("examples")[task]

@@ -1,4 +1,4 @@
-"""`grimoire muse setup|ask|spell|recall|reread`: call the muse outside play."""
+"""`grimoire muse setup|ask|spell|recall|reread|fit`: call the muse outside play."""
 
 import sys
 from collections.abc import Callable
@@ -38,8 +38,9 @@ def setup(yes: Yes = False, as_json: Json = False) -> None:
         ready = plain.consulted(muse, muse.set_up, agrees)
     if as_json:
         return print_json(asdict(ready))
-    say(ready.model or "no model", first="Ask and Spell: ")
-    say(ready.recall_model or "no model", first="Recall: ")
+    say(ready.recall_model or "no model", first="The small model: ")
+    if ready.model:
+        say(ready.model, first="The language model: ")
     plain.show_note(ready.note)
 
 
@@ -77,6 +78,22 @@ def reread(
     plain.show_rereading(found)
 
 
+def fit(
+    yes: Yes = False, journals: Journals = None, game: GameName = None, as_json: Json = False
+) -> None:
+    """Tonight's prompt, recast around your own story. It needs a server's model."""
+
+    with closing(options.open_session(journals, game).muse) as muse:
+        decision = muse.session.decision
+        prompt = decision.prompt if decision and decision.prose else ""
+        work = partial(muse.fit, prompt, muse.session.draft())
+        found = plain.consulted(muse, work, _consent_asker(yes, as_json))
+    if as_json:
+        prompts = {"first": found.first, "fitted": found.fitted, "marked": found.marked}
+        return print_json(prompts | {"model": found.model, "note": found.note})
+    plain.show_fitted(found)
+
+
 def spell(
     words: Annotated[
         list[str] | None, typer.Argument(help="Words of power. By default, your spell's.")
@@ -84,6 +101,9 @@ def spell(
     lens: Annotated[
         str, typer.Option(metavar="VALUE", help="The value to see them through, such as Loyalty.")
     ] = "",
+    large: Annotated[
+        bool, typer.Option("--large", help="Ask the large model, a download of 1.1 GB.")
+    ] = False,
     yes: Yes = False,
     journals: Journals = None,
     game: GameName = None,
@@ -107,12 +127,14 @@ def spell(
                 "No spell has words of power yet. Give some: grimoire muse spell bitter root"
             )
         found = plain.consulted(
-            muse, partial(muse.spell, power, lens), _consent_asker(yes, as_json)
+            muse, partial(muse.spell, power, lens, large=large), _consent_asker(yes, as_json)
         )
     if as_json:
         return print_json({"words": power, "lens": lens} | asdict(found))
     say(f"“{' '.join(power)}”, through the lens of {lens}:")
     plain.show_ideas(found)
+    if found.large_on_offer and not large:
+        plain.show_note("These come from written lists. --large asks a model of 1.1 GB instead.")
 
 
 def recall(
@@ -178,7 +200,7 @@ _muse = typer.Typer(
     help="An AI that asks, remembers and suggests. It never writes your journal.",
     no_args_is_help=True,
 )
-for _command in (setup, ask, spell, recall, reread):
+for _command in (setup, ask, spell, recall, reread, fit):
     _muse.command()(_command)
 commands = typer.Typer()
 commands.add_typer(_muse, name="muse", hidden=_muse_is_off(), rich_help_panel="Your journal")

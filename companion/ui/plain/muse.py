@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from companion.app.muse.game_muse import (
     Consent,
+    FittedPrompt,
     GamelessMuse,
     Ideas,
     Muse,
@@ -113,6 +114,13 @@ def show_rereading(found: Rereading) -> None:
     show_note(found.note)
 
 
+def show_fitted(found: FittedPrompt) -> None:
+    say("As it was dealt:", "dim")
+    say(found.first, "prompt", first="  1  ")
+    say("Fitted to your story. The card, the choices and the costs stay.", "dim")
+    say(found.fitted, "prompt", first="  2  ")
+
+
 def show_ideas(found: Ideas) -> None:
     for number, idea in enumerate(found.ideas, 1):
         say(idea.name, "title", first=f"  {number}  ")
@@ -145,28 +153,48 @@ def _offer_questions(muse: Muse, prompt: str, draft: str, writing: bool) -> str:
         numbered[number] = question
         say(question, "prompt", first=f"  {'Muse:' if number == '1' else '':<6}{number}  ")
 
+    can_fit = bool(writing and prompt and muse.can_reread)
     typed = "a"
     while typed in ("a", "another"):
         numbered.clear()
         ask = partial(muse.ask, prompt, draft) if writing else muse.ask_of_latest
         show_note(streamed(muse, ask, show).note)
         keep = "A number keeps that one in your entry, " if writing else ""
-        typed = terminal.read_line(f"{keep}a asks others, Enter goes back › ").strip().lower()
+        fit = "f fits the prompt to your story, " if can_fit else ""
+        typed = terminal.read_line(f"{keep}a asks others, {fit}Enter goes back › ").strip().lower()
+    if can_fit and typed in ("f", "fit"):
+        return _offer_fitted(muse, prompt, draft)
     if writing and (kept := numbered.get(typed)):
         say("Kept, and marked as the muse's. Write on.", "dim")
         return marked(kept)
     return ""
 
 
+def _offer_fitted(muse: Muse, prompt: str, draft: str) -> str:
+    """Show a prompt beside the muse's recasting, and return that if the player picks it, or ""."""
+    typed = "a"
+    while typed in ("a", "another"):
+        found = consulted(muse, partial(muse.fit, prompt, draft))
+        show_fitted(found)
+        typed = terminal.read_line("2 takes the muse's, a tries again, Enter keeps the first › ")
+        typed = typed.strip().lower()
+    if typed != "2":
+        return ""
+    say("Kept, and marked as the muse's. Write on.", "dim")
+    return found.marked
+
+
 def _offer_spell_ideas(muse: Muse, words: tuple[str, ...], lens: str) -> str:
     """Show ideas for a spell, and return one that the player takes and edits, or ""."""
     typed = "a"
-    while typed in ("a", "another"):
-        found = consulted(muse, partial(muse.spell, words, lens))
+    while typed in ("a", "another", "l"):
+        found = consulted(muse, partial(muse.spell, words, lens, large=typed == "l"))
         show_ideas(found)
         decision = muse.session.decision
         take = "A number takes that idea to edit, " if decision and decision.prose else ""
-        typed = terminal.read_line(f"{take}a asks for more, Enter goes back › ").strip().lower()
+        large = "l tries the large model (1.1 GB), " if found.large_on_offer else ""
+        typed = terminal.read_line(f"{take}a asks for more, {large}Enter goes back › ")
+        typed = typed.strip().lower()
     numbered = {str(number): idea for number, idea in enumerate(found.ideas, 1)}
     if not (take and typed in numbered):
         return ""

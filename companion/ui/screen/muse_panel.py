@@ -36,6 +36,7 @@ class MuseOffer:
     text: str
     title: str = ""
     takeable: bool = True  # a passage of the player's own is only shown
+    take: Callable[[str], str] | None = None  # makes the new draft, if not by adding to its end
 
 
 def _quotation(passage: "Passage") -> MuseOffer:
@@ -55,6 +56,7 @@ class MusePanel:
         self._task, self._window = BackgroundTask(host), ScrollWindow()
         self._offers: list[MuseOffer] = []
         self._note = ""
+        self._large_on_offer = False
         self._last_name = ""  # the last of the lore and the cast that the page names
         self._consent: Consent | None = None
         self._repeat_request: Callable[[], None] = self.ask
@@ -65,7 +67,7 @@ class MusePanel:
     def focused(self) -> bool:
         return self._focused and self._host.top is self.beside
 
-    def ask(self) -> None:
+    def ask(self, *, large: bool = False) -> None:
         """Ask for questions on the draft, or for ideas if it describes a spell."""
         assert self.beside.buffer is not None
         draft = self.beside.buffer.text
@@ -73,13 +75,17 @@ class MusePanel:
         def work(muse: "Muse", each: Callable[[MuseOffer], None]) -> tuple[list[MuseOffer], str]:
             if self._spell and (spell := muse.spell_at_hand()):
                 found = muse.spell(
-                    *spell, self._task.progress, lambda i: each(MuseOffer(i.effect, i.name))
+                    *spell,
+                    self._task.progress,
+                    lambda idea: each(MuseOffer(idea.effect, idea.name)),
+                    large=large,
                 )
+                self._large_on_offer = found.large_on_offer
                 return [MuseOffer(idea.effect, idea.name) for idea in found.ideas], found.note
             asked = muse.ask(self._prompt, draft, self._task.progress, lambda q: each(MuseOffer(q)))
             return [MuseOffer(question) for question in asked.questions], asked.note
 
-        self._consult(self.ask, "The muse is thinking", work)
+        self._consult(partial(self.ask, large=large), "The muse is thinking", work)
 
     def recall(self, query: str = "") -> None:
         """Look for earlier passages that bear on `query`, or else on the prompt or the draft."""
@@ -106,6 +112,18 @@ class MusePanel:
             return offers, found.note
 
         self._consult(self.reread, "The muse is rereading", work)
+
+    def fit(self) -> None:
+        """Offer the prompt recast around the player's story. The first stays on the page."""
+        assert self.beside.buffer is not None
+        draft = self.beside.buffer.text
+
+        def work(muse: "Muse", _: object) -> tuple[list[MuseOffer], str]:
+            found = muse.fit(self._prompt, draft, self._task.progress)
+            offer = MuseOffer(found.fitted, "Fitted to your story", take=found.heading)
+            return [offer], "The card, the choices and the costs stay."
+
+        self._consult(self.fit, "The muse is thinking", work)
 
     def cancel(self) -> None:
         """Stop the request that is running, and ignore whatever it still sends."""
@@ -160,9 +178,12 @@ class MusePanel:
 
     def _add_to_draft(self, offer: MuseOffer) -> None:
         assert self.beside.buffer is not None
-        muse = self._session.muse
-        taken = muse.take_idea(offer.title, offer.text) if offer.title else marked(offer.text)
-        self._host.editor.rewrite(appended(self.beside.buffer.text, taken))
+        muse, draft = self._session.muse, self.beside.buffer.text
+        if offer.take:
+            self._host.editor.rewrite(offer.take(draft))
+        else:
+            taken = muse.take_idea(offer.title, offer.text) if offer.title else marked(offer.text)
+            self._host.editor.rewrite(appended(draft, taken))
         self._host.dismiss_muse()
 
     def keys(self) -> list[Key]:
@@ -184,6 +205,10 @@ class MusePanel:
                 keys.append(Key("k", f"All on {shortened(name, 18)}", known))
             if self._muse and self._muse.can_reread:
                 keys.append(Key("c", "Reread", self.reread))
+                if self._prompt and not self._spell:
+                    keys.append(Key("f", "Fit it to my story", self.fit))
+            if self._large_on_offer:
+                keys.append(Key("l", "Large model", partial(self.ask, large=True)))
         return [*keys, Key("tab", "Write on", None), Key("escape", "Close", None)]
 
     def claims(self, key: str) -> bool:

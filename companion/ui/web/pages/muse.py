@@ -24,19 +24,21 @@ if TYPE_CHECKING:
 routes = Routes()
 
 _QUICK_REPLY = 0.25  # seconds: a reply as quick as this is shown with no wait before it
+_LARGE = "large-spell"  # asks for spell ideas from the large model
 
 
 @dataclass(frozen=True)
 class MuseCall:
     """One request to the muse, kept with its job so that it can be shown and repeated."""
 
-    help: str  # ask, spell, recall, reread or setup
+    help: str  # ask, spell, recall, reread, fit or setup
     muse: "Muse | GamelessMuse"
     work: Callable[[Job], Any]  # it adds each question, idea or passage to the job
     back: str  # the address of the page that called it
     place: str = ""  # of the editor that called it
     text: str = ""  # what that editor held
     game_url: str = ""  # empty when the muse is called with no game
+    prompt: str = ""  # which that editor answers
 
 
 @routes.get("/g/{game}/muse")
@@ -63,14 +65,16 @@ def call(visit: Visit) -> Response:
     editor.keep_sent(visit)
     muse, place, text = session.muse, form["place"], form["text"]
     prompt, back = _prompt_and_page(visit, place)
-    help = form["help"] if form["help"] in ("spell", "recall", "reread") else "ask"
+    large = form["help"] == _LARGE
+    help = form["help"] if form["help"] in ("spell", "recall", "reread", "fit") else "ask"
+    help = "spell" if large else help
 
     def work(job: Job) -> Any:
         if help == "spell":
             words, lens = muse.likeliest_spell()
             if not words:
                 raise UserError("No spell has words of power yet. Add a card to one first.")
-            return muse.spell(words, lens, job.report, job.add)
+            return muse.spell(words, lens, job.report, job.add, large=large)
         if help == "recall":
             found = muse.recall(form["query"] or prompt or text, job.report)
             job.items += found.passages
@@ -79,24 +83,28 @@ def call(visit: Visit) -> Response:
             read = muse.reread(prompt, text, job.report)
             job.items += read.findings
             return read
+        if help == "fit":
+            job.add(fitted := muse.fit(prompt, text, job.report))
+            return fitted
         if place:
             return muse.ask(prompt, text, job.report, job.add)
         return muse.ask_of_latest(job.report, job.add)
 
-    return _start(visit, MuseCall(help, muse, work, back, place, text, visit.base))
+    return _start(visit, MuseCall(help, muse, work, back, place, text, visit.base, prompt))
 
 
 @routes.post("/muse")
 def call_with_no_game(visit: Visit) -> Response:
     """Ask for ideas for a spell from the generator, or else set the muse up."""
     muse, form = visit.library.muse, visit.form
+    large = form["help"] == _LARGE
 
     def ideas(job: Job) -> Any:
-        found = muse.spell(form["words"].split(), form["lens"], job.report)
+        found = muse.spell(form["words"].split(), form["lens"], job.report, large=large)
         job.items += found.ideas
         return found
 
-    if form["help"] == "spell":
+    if form["help"] == "spell" or large:
         return _start(visit, MuseCall("spell", muse, ideas, "/generator"))
     return _start(visit, MuseCall("setup", muse, lambda job: muse.set_up(job.report), "/settings"))
 
@@ -137,17 +145,19 @@ def reply(visit: Visit) -> Response:
 
 @routes.post("/g/{game}/muse/{job}/take", file_limit=PICTURE_LIMIT)
 def take(visit: Visit) -> Response:
-    """Put a question or an idea in the draft, marked as the muse's."""
+    """Put a question, an idea or a fitted prompt in the draft, marked as the muse's."""
     found = jobs.watched(visit, MuseCall)
+    text, pictures = attached.split(visit.form["text"])
     for item in found.job.items[visit.number("take", 0, 99, 0) :][:1]:
         if found.about.help == "spell":
-            words = visit.session.muse.take_idea(item.name, item.effect)
+            text = appended(text, visit.session.muse.take_idea(item.name, item.effect))
         elif found.about.help == "ask":
-            words = marked(item)
+            text = appended(text, marked(item))
+        elif found.about.help == "fit":
+            text = item.heading(text)
         else:
             break
-        text, pictures = attached.split(visit.form["text"])
-        editor.keep_sent(visit, attached.joined(appended(text, words), pictures))
+        editor.keep_sent(visit, attached.joined(text, pictures))
     return visit.go(found.about.back)
 
 

@@ -4,7 +4,7 @@ import re
 
 from starlette.responses import Response
 
-from companion.app.settings import overriding_variable
+from companion.app.settings import check, overriding_variable
 from companion.base.errors import CompanionError, UserError
 from companion.base.settings import THEMES
 from companion.ui.web import rendering
@@ -28,8 +28,9 @@ def show(visit: Visit, errors: dict[str, object] | None = None) -> Response:
         REFUSED if errors else 200,
         errors=errors or {},
         typed=now.shown() | {"muse_key": "", "light": rendering.theme_of(visit.request)} | typed,
-        veils=now.veils,
+        veils=visit.form.all("veils") if errors and "veils" in visit.form.values else now.veils,
         veil_themes=dict.fromkeys((*THEMES, *now.veils)),
+        key_not_kept=bool(errors and visit.form["muse_key"]),
         has_key=bool(now.muse_key),
         offered=FormChoices(visit.library),
         lights=rendering.THEMES,
@@ -47,15 +48,20 @@ def change(visit: Visit) -> Response:
             wanted.pop(name, None)
     if form["forget_key"]:
         wanted["muse_key"] = ""
+    changed = {name: text for name, text in wanted.items() if text != before[name]}
     errors: dict[str, object] = {}
-    for name, text in wanted.items():
+    for name, text in changed.items():
         try:
-            if text != before[name]:
-                _change_one(visit, name, text)
+            _check_one(visit, name, text)
         except CompanionError as error:
-            errors[name] = str(error).replace(f"`{name}`", "That")
+            errors[name] = error.message
+    if errors:
+        visit.tell("Nothing was saved. Mend what is marked below, and save again.")
+        return show(visit, errors)
+    for name, text in changed.items():
+        visit.library.change_setting(name, text)
     visit.site.settings_changed()
-    response = show(visit, errors) if errors else visit.go("/settings", "Your settings are saved.")
+    response = visit.go("/settings", "Your settings are saved.")
     if "light" in form.values and form["light"] in rendering.THEMES:
         response.set_cookie(
             rendering.THEME_COOKIE, form["light"], COOKIE_SECONDS, httponly=True, samesite="lax"
@@ -63,8 +69,8 @@ def change(visit: Visit) -> Response:
     return response
 
 
-def _change_one(visit: Visit, name: str, text: str) -> None:
-    """Change one setting, if this visitor may and the value is one that a browser may give."""
+def _check_one(visit: Visit, name: str, text: str) -> None:
+    """Raise unless this visitor may change a setting, to a value that a browser may give."""
     if name in AT_THE_COMPUTER and not visit.own:
         visit.tell("The muse’s model, address and key can be set only at the computer itself.")
         raise UserError("This can be set only at the computer itself.")
@@ -80,4 +86,4 @@ def _change_one(visit: Visit, name: str, text: str) -> None:
         raise UserError(
             "Give a model’s name here. A file is named in a terminal, with `grimoire settings`."
         )
-    visit.library.change_setting(name, text)
+    check(name, text, "That")

@@ -7,6 +7,7 @@ const UNREACHED = "The muse cannot be reached. Try again when the companion is b
 
 /**
  * The server answers each request when the muse has more to say. The player can type meanwhile.
+ * The panel takes the focus unless they do, and Escape closes it.
  * @param {HTMLElement} form
  * @param {AbortSignal} signal
  */
@@ -15,8 +16,22 @@ export function musePanel(form, signal) {
   const slot = form.querySelector("[data-muse-slot]");
   let calls = 0;
 
-  /** @param {Promise<Response>} asked */
-  const follow = async (asked) => {
+  /** @type {HTMLElement | null} */
+  let opener = null;
+
+  const close = () => {
+    calls += 1;
+    const stop = form.querySelector(".muse[data-more] [value=stop]");
+    if (stop instanceof HTMLElement) post(form, stop).catch(() => {});
+    form.querySelector(".muse")?.remove();
+    (form.querySelector("textarea") ?? opener)?.focus();
+  };
+
+  /**
+   * @param {Promise<Response>} asked
+   * @param {Element | null} caller what had the focus when the muse was called
+   */
+  const follow = async (asked, caller = null) => {
     const call = ++calls;
     try {
       for (let first = true; ; first = false) {
@@ -24,11 +39,14 @@ export function musePanel(form, signal) {
         const page = await pageOf(response);
         if (signal.aborted || call !== calls) return;
         const [old, panel] = [form.querySelector(".muse"), page.getElementById("muse-panel")];
-        if (!panel)
-          return response.ok
-            ? old?.remove()
-            : warn(page.querySelector(".lead")?.textContent ?? UNREACHED);
-        const focused = old?.contains(document.activeElement);
+        if (!panel) {
+          if (!response.ok) return warn(page.querySelector(".lead")?.textContent ?? UNREACHED);
+          old?.remove();
+          return (form.querySelector("textarea") ?? opener)?.focus();
+        }
+        const now = document.activeElement;
+        const waited = first && now === caller && !(now instanceof HTMLTextAreaElement);
+        const focused = waited || old?.contains(now);
         if (old) old.replaceWith(panel);
         else slot?.append(panel);
         if (focused) panel.focus({ preventScroll: true });
@@ -46,15 +64,16 @@ export function musePanel(form, signal) {
     if (!event.submitter || !("muse" in event.submitter.dataset)) return;
     event.preventDefault();
     form.querySelector("[name=once]")?.setAttribute("value", Math.random().toString(36));
-    void follow(post(form, event.submitter));
+    if (!event.submitter.closest(".muse")) opener = event.submitter;
+    void follow(post(form, event.submitter), document.activeElement);
   });
   form.addEventListener("click", (event) => {
-    if (!(event.target instanceof Element && event.target.closest("[data-close]"))) return;
-    calls += 1;
-    const stop = form.querySelector(".muse [value=stop]");
-    if (stop instanceof HTMLElement) post(form, stop).catch(() => {});
-    form.querySelector(".muse")?.remove();
-    form.querySelector("textarea")?.focus();
+    if (event.target instanceof Element && event.target.closest(".muse [data-close]")) close();
+  });
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.isComposing || !form.querySelector(".muse")) return;
+    event.stopPropagation();
+    close();
   });
   const more = form.querySelector(".muse")?.getAttribute("data-more");
   if (more) void follow(fetch(more, { signal }));

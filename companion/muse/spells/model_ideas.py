@@ -1,27 +1,20 @@
-"""Spell: ideas for a name and an effect, from the words of power seen through the lens."""
+"""Have a language model invent spell ideas."""
 
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from companion.base.errors import UserError
 from companion.muse.calls import Call
 from companion.muse.models.chat import Model, Request
+from companion.muse.spells.idea import COUNT, Idea, lens_phrases, public_words, telling_words
 from companion.muse.text import keywords, model_prompts
 from companion.muse.text.model_prompts import cut
 
-COUNT = 3
 SPARE_TRIES = 2
 FIELDS = {
     "name": {"type": "string", "pattern": r"^[A-Z][A-Za-z' -]{2,39}$"},
     "effect": {"type": "string", "pattern": r'^[A-Z][^"?.!\\\n]{20,220}\.$'},
 }
-
-
-@dataclass(frozen=True)
-class Idea:
-    name: str
-    effect: str
 
 
 def suggest(
@@ -33,7 +26,7 @@ def suggest(
         reply = model.complete(request(power, lens, again * (COUNT + SPARE_TRIES) + attempt), call)
         name, effect = model_prompts.read(reply, list(FIELDS)) or ("", "")
         fits = 0 < len(name) <= 80 and 10 < len(effect) <= 400
-        keys = keywords.content_words(_public_words(power))
+        keys = keywords.content_words(public_words(power))
         if (
             fits
             and effect not in names
@@ -55,30 +48,11 @@ def request(power: Sequence[str], lens: str, number: int = 0) -> Request:
     return Request("spell", messages, FIELDS, tokens=96, temperature=0.6, seed=seed)
 
 
-def written(power: Sequence[str], lens: str, again: int = 0) -> list[Idea]:
-    """Starting points from the glosses alone, for when no model is in use."""
-    ideas = []
-    lines = model_prompts.table("questions")["spell"]
-    for number in range(again * COUNT, (again + 1) * COUNT):
-        pair, purpose = _words_and_purpose(power, lens, number)
-        effect = model_prompts.fill(
-            lines[(number + again) % len(lines)], words=pair, purpose=purpose
-        )
-        ideas.append(Idea(" ".join(word.capitalize() for word in pair), effect))
-    return ideas
-
-
-def _public_words(power: Sequence[str]) -> str:
-    return cut(" ".join(power), 120)
-
-
 def _words_and_purpose(power: Sequence[str], lens: str, number: int) -> tuple[list[str], str]:
-    keys = keywords.content_words(_public_words(power)) or _public_words(power).lower().split()
+    keys = telling_words(power)
     concrete = [word for word in keys if word not in keywords.VAGUE and not word.endswith("ly")]
     keys = concrete if len(concrete) > 1 else keys
     start = number * 2 if len(keys) > 4 else number
     pair = [keys[(start + step) % len(keys)] for step in range(min(2, len(keys)))]
-    glosses = model_prompts.table("values")
-    value = lens.strip().lower().replace("humor", "humour")
-    purposes = glosses.get(value) or glosses.get(value + "s") or glosses["other"]
-    return pair, model_prompts.fill(purposes[number % len(purposes)], value=cut(lens, 30))
+    purposes = lens_phrases(lens)["purposes"]
+    return pair, purposes[number % len(purposes)]

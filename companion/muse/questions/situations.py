@@ -1,0 +1,122 @@
+"""Tell which of the situations in prompts/muse/situations/ an entry is about.
+
+There are two kinds of evidence, and either alone misleads: telling words, and nearness in meaning
+to a situation's examples. A logistic model joins them. Its weights are rounded from a fit to
+benchmarks/muse_cases/tuning-entries.toml and journal.toml.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import fmean
+
+from companion.muse.calls import Call
+from companion.muse.questions import clauses
+from companion.muse.recall.recall_index import Likeness
+from companion.muse.text import model_prompts
+
+FILES = ("people", "troubles", "magic", "days")
+_QUOTED_NEARNESS = 0.2  # of a sentence that shows a situation well enough to be quoted
+
+# What each piece of evidence adds to the log-odds. The first three multiply a nearness.
+_NEAR_ENTRY, _NEAR_SENTENCE, _NEAR_PROMPT = 7.5, 4.5, 9.0
+_FIRST_SIGN, _FURTHER_SIGN, _SIGN_IN_PROMPT = 1.5, 0.5, 1.8
+_SCENERY, _AT_OUTSET = -0.9, -4.9
+_NEARNESS_WITH_NO_MODEL = 0.1
+
+
+@dataclass(frozen=True)
+class Situation:
+    name: str
+    signs: re.Pattern[str]
+    unless: re.Pattern[str] | None
+    like: tuple[str, ...]
+    questions: tuple[str, ...]
+    of_the_dead: bool  # its questions hold if someone in the entry is dead
+    scenery: bool  # entries often mention it without being about it
+
+
+@dataclass(frozen=True)
+class Match:
+    situation: Situation
+    chance: float  # that the entry is about it
+    quote: str  # the clause that shows it, if one does
+
+
+@dataclass(frozen=True)
+class EntryReading:
+    matches: list[Match]  # one for each situation that is not ruled out
+    charges: list[float]  # for each sentence, its nearness to the nearest that is not scenery
+
+
+@cache
+def situations() -> tuple[Situation, ...]:
+    return tuple(
+        Situation(
+            name,
+            _signs(each["signs"]),
+            _signs(each["unless"]) if "unless" in each else None,
+            tuple(each["like"]),
+            tuple(each["questions"]),
+            each.get("of_the_dead", False),
+            each.get("scenery", False),
+        )
+        for file in FILES
+        for name, each in model_prompts.table(f"situations/{file}").items()
+    )
+
+
+@cache
+def examples() -> tuple[str, ...]:
+    return tuple(example for each in situations() for example in each.like)
+
+
+def read(
+    prompt: str, draft: str, said: Sequence[str], model: Likeness | None, call: Call
+) -> EntryReading:
+    """How likely each situation is. `said` are the draft's sentences."""
+
+    def nearness(text: str) -> list[float]:
+        """How much nearer a text is to each situation than to the average one."""
+        if model is None:
+            return [_NEARNESS_WITH_NO_MODEL] * len(situations())
+        cosines = iter(model.likeness(text, examples(), call))
+        grouped = ([next(cosines) for _ in each.like] for each in situations())
+        near = [(max(group) + fmean(group)) / 2 for group in grouped]
+        average = fmean(near)
+        return [each - average for each in near]
+
+    to_entry = nearness(draft)
+    to_prompt = nearness(prompt) if prompt else [each / 2 for each in to_entry]
+    to_sentences = [nearness(sentence) for sentence in said]
+    matches = []
+    for n, situation in enumerate(situations()):
+        if situation.unless and situation.unless.search(draft):
+            continue
+        signs = {sign.lower() for sign in situation.signs.findall(draft)}
+        ranked = sorted(zip((near[n] for near in to_sentences), said, strict=True), reverse=True)
+        odds = (
+            _AT_OUTSET
+            + _NEAR_ENTRY * to_entry[n]
+            + _NEAR_SENTENCE * (ranked[0][0] if ranked else 0)
+            + _NEAR_PROMPT * to_prompt[n]
+            + (_FIRST_SIGN + _FURTHER_SIGN * min(len(signs) - 1, 2) if signs else 0)
+            + (_SIGN_IN_PROMPT if situation.signs.search(prompt) else 0)
+            + (_SCENERY if situation.scenery else 0)
+        )
+        quotes = (
+            clauses.around(sentence, *sign.span())
+            for near, sentence in ranked[:1]
+            if near > _QUOTED_NEARNESS and (sign := situation.signs.search(sentence))
+        )
+        matches.append(Match(situation, 1 / (1 + math.exp(-odds)), next(quotes, "")))
+    events = [n for n, each in enumerate(situations()) if not each.scenery]
+    return EntryReading(matches, [max(near[n] for n in events) for near in to_sentences])
+
+
+def _signs(listed: str) -> re.Pattern[str]:
+    """Whole words or phrases between commas, in which `*` stands for any letters."""
+    signs = (re.escape(sign.strip()).replace(r"\*", r"\w*") for sign in listed.split(","))
+    return re.compile(r"(?i)\b(?:{})\b".format("|".join(signs).replace("'", "['’]")))
