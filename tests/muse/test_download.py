@@ -12,6 +12,7 @@ import pytest
 from companion import Library
 from companion.base import paths
 from companion.base.progress import Cancelled
+from companion.host.computer.computer import COMPUTER
 from companion.muse.calls import Call
 from companion.muse.models import model_store
 from companion.muse.models.local_model import LocalModel
@@ -84,6 +85,7 @@ def hub(serve, monkeypatch):
     assert HfApi().endpoint == server.url and hf_hub_url("a/b", "c").startswith(server.url)
     monkeypatch.setattr(model_store, "can_embed", lambda: False)
     monkeypatch.setattr(LocalModel, "complete", lambda *_: "")
+    monkeypatch.setattr(type(COMPUTER), "in_process", lambda _, work: work())
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "a/b")
     return server
 
@@ -109,16 +111,29 @@ def downloaded():
         ("a/b", "a/b-GGUF", "b-it-Q4_K_M.gguf"),
         ("a/b-GGUF", "a/b-GGUF", "b-it-Q4_K_M.gguf"),
         ("a/b:q8_0", "a/b-GGUF", "b-Q8_0.gguf"),
-        ("", f"{model_store.DEFAULT}-GGUF", "smollm2-1.7b-instruct-q4_k_m.gguf"),
     ],
 )
 def test_the_publishers_gguf_is_fetched_once(hub, monkeypatch, setting, repository, file):
-    hub.repositories[model_store.DEFAULT] = ["model.safetensors"]
     hub.repositories.setdefault(repository, [file])
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", setting)
     assert set_up().code == set_up().code == 0
     assert hub.asked == [(f"/{repository}/{file}", None)]
     assert model_store.source_of(setting).path.read_bytes() == DATA
+
+
+def test_the_large_model_comes_only_when_asked_for_at_spell_and_is_kept(hub, monkeypatch):
+    repository, file = f"{model_store.LARGE}-GGUF", "smollm2-1.7b-instruct-q4_k_m.gguf"
+    hub.repositories |= {model_store.LARGE: ["model.safetensors"], repository: [file]}
+    monkeypatch.delenv("GRIMOIRE_MUSE_MODEL")
+    reply = json.dumps({"name": "Brine", "effect": "Salt keeps a guard awake."})
+    monkeypatch.setattr(LocalModel, "complete", lambda *_: reply)
+    spell = ("muse", "spell", "salt", "--lens", "Duty", "--json")
+    assert set_up().code == 0 and grimoire(*spell, "--yes").json["large_on_offer"]
+    assert grimoire(*spell, "--large").json["model"] == "" and hub.asked == []
+    assert grimoire(*spell, "--large", "--yes").json["model"] == model_store.LARGE
+    assert hub.asked == [(f"/{repository}/{file}", None)]
+    kept = grimoire(*spell).json
+    assert (kept["ideas"][0]["name"], kept["large_on_offer"]) == ("Brine", False)
 
 
 @pytest.mark.parametrize("resumes", [True, False])
@@ -157,7 +172,7 @@ def test_it_can_be_stopped_when_it_stalls(hub, player):
 
     hub.breaks_at, hub.after_sending = 1000, stall
     with pytest.raises(Cancelled):
-        muse.ask("", "A lantern.")
+        muse.spell(["lantern"], "Duty")
     assert len(hub.asked) == 1
     stopped.set()
     assert set_up().code == 0 and downloaded() == DATA
@@ -172,8 +187,8 @@ def test_a_damaged_download_is_not_kept(hub):
 @pytest.mark.parametrize(
     ("setting", "cause", "advice"),
     [
-        ("no/such", "serves no model", "Check muse_model"),
-        ("only/weights", "is not published as one GGUF file", "or clear it"),
+        ("no/such", "serves no model", "Check the model's name"),
+        ("only/weights", "is not published as one GGUF file", "or clear the model's name"),
         ("a/b:Q2", "no GGUF file with Q2", "such as a/b-GGUF:b-it-Q4_K_M.gguf"),
         ("not/allowed", "refused, with status 403", "a GGUF file on this machine"),
     ],

@@ -11,14 +11,14 @@ from companion.app.session import Session
 from companion.base import paths, settings
 from companion.base.progress import Cancelled
 from companion.journal.folder import Folder
-from companion.muse import spell_ideas
 from companion.muse.calls import Call
 from companion.muse.models import chat, model_store
 from companion.muse.models.local_model import LocalModel
 from companion.muse.models.server_errors import ServerError
-from companion.muse.questions import noticing, question_form
+from companion.muse.questions import noticing
 from companion.muse.questions.scene import Scene
-from tests.support import grimoire, grimoire_apart
+from companion.muse.spells import model_ideas
+from tests.support import grimoire
 
 pytestmark = pytest.mark.heavy
 AT_THE_DOOR = "He stood at the door in the rain, and would not come in."
@@ -55,14 +55,6 @@ def recalled(query):
     return [passage["text"] for passage in found["passages"]]
 
 
-def test_the_embedded_model_asks_and_is_quiet_otherwise(models):
-    grimoire("write", "I packed the jar of teeth.")
-    result = grimoire_apart("muse", "ask", "--json")
-    assert result.json["model"] == SMALL and result.err == ""
-    assert "the jar of teeth" in result.json["question"] and not result.json["note"]
-    assert list(map(question_form.well_formed, result.json["questions"])) == [True] * 3
-
-
 def test_the_embedded_model_suggests_spells(models):
     found = grimoire("muse", "spell", "lantern", "--lens", "Wealth", "--json").json
     assert found["model"] == SMALL and found["ideas"]
@@ -90,14 +82,12 @@ def test_it_survives_a_cancel_and_a_crash_and_ends_with_its_input(models, journa
     muse = Muse(Session.open(Folder(journals), None, settings.load()))
     muse.warm("Who is there?")
     with pytest.raises(Cancelled):
-        muse.ask("Who is there?", f"A pedlar. {AT_THE_DOOR}", lambda *_: muse.cancel())
-    asked = muse.ask("Who is there?", f"A pedlar. {AT_THE_DOOR}")
-    assert "the pedlar" in asked.questions[0] and len(asked.questions) == 3
+        muse.spell(["lantern"], "Wealth", lambda *_: muse.cancel())
+    assert muse.spell(["lantern"], "Wealth").ideas
     model = muse._backends.embedded()
     model._engine.process.kill()
     model._engine.process.wait()
-    asked = muse.ask("Who is there?", f"A tinker. {AT_THE_DOOR}")
-    assert "the tinker" in asked.questions[0] and len(asked.questions) == 3
+    assert muse.spell(["lantern"], "Wealth").ideas
     model._engine.process.stdin.close()
     assert model._engine.process.wait(60) == 0
 
@@ -107,7 +97,7 @@ def test_the_longest_request_fits_the_context(models, journals):
     scene = Scene(long, long)
     model = LocalModel(model_store.source_of(SMALL).path, SMALL)
     try:
-        assert model.complete(spell_ideas.request([long, long], long), Call()).startswith("{")
+        assert model.complete(model_ideas.request([long, long], long), Call()).startswith("{")
         assert model.complete(noticing.request(scene), Call())
     finally:
         model.close()
@@ -117,9 +107,9 @@ def test_the_examples_are_read_once_and_kept_without_the_players_text(models, jo
     def reads_them(draft):
         muse, doings = Muse(Session.open(Folder(journals), None, settings.load())), []
         with closing(muse):
-            muse.ask(
-                "Who is there?", f"{draft} {AT_THE_DOOR}", lambda doing, _: doings.append(doing)
-            )
+            call = Call(lambda doing, _: doings.append(doing))
+            scene = Scene("Who is there?", f"{draft} {AT_THE_DOOR}")
+            noticing.by_model(muse._backends.embedded(), scene, "person", call)
         return any("examples" in doing for doing in doings)
 
     assert reads_them("A pedlar.") and not reads_them("A tinker.")

@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 
 from companion.app.quoting.muse_mark import marked, without_muse_lines
 from companion.base import paths
-from companion.muse import spell_ideas
-from companion.muse.models import model_store
+from companion.host.computer.computer import COMPUTER
+from companion.muse.models import extras_wanted, libraries, model_store
 from companion.muse.models.local_model import LocalModel
 from companion.muse.questions import noticing, question_bank
-from companion.muse.questions.scene import Scene
+from companion.muse.questions.scene import Known, Scene
 from companion.muse.recall import recall_index
-from companion.muse.text import model_prompts
-from companion.rules.wizard import VALUES
+from companion.muse.spells import model_ideas, written_ideas
 from tests.support import grimoire, grimoire_apart, pages
 
 
@@ -43,9 +42,8 @@ def test_setup_says_what_it_would_download_and_takes_no_for_an_answer(monkeypatc
     for name in ("can_run", "can_embed"):
         monkeypatch.setattr(model_store, name, lambda: True)
     result = grimoire("muse", "setup", input="n\n")
-    assert all(
-        part in result.out for part in (model_store.DEFAULT, model_store.EMBEDDER, "GB", "no model")
-    )
+    assert all(part in result.out for part in (model_store.EMBEDDER, "24 MB", "no model"))
+    assert model_store.LARGE not in result.out
     assert result.out.count("[y/N]") == 1
     assert "--yes" in grimoire("muse", "setup").err
     assert not paths.models_dir().exists()
@@ -87,8 +85,50 @@ def test_models_that_a_release_downloaded_are_used_without_asking(monkeypatch):
     for file in (model, embedder / "tokenizer.json", embedder / "model_quantized.onnx"):
         file.write_bytes(b"GGUF")
     ready = grimoire("muse", "setup", "--json").json
-    assert ready == {"model": model_store.DEFAULT, "recall_model": model_store.EMBEDDER, "note": ""}
+    assert ready == {"model": model_store.LARGE, "recall_model": model_store.EMBEDDER, "note": ""}
     assert loaded == [model]
+
+
+@pytest.mark.parametrize(
+    ("module", "model"), [(libraries.SMALL, ""), (libraries.LARGE, "a/b")], ids=["small", "large"]
+)
+def test_a_library_that_windows_cannot_load_is_named_first(monkeypatch, module, model):
+    def refuse(name):
+        assert name == module
+        raise ImportError("DLL load failed while importing x: The module could not be found.")
+
+    for name in ("can_run", "can_embed"):
+        monkeypatch.setattr(model_store, name, lambda: True)
+    monkeypatch.setattr(libraries, "import_module", refuse)
+    monkeypatch.setattr(type(COMPUTER), "in_process", lambda _, work: work())
+    monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", model)
+    assert "Visual C++ Redistributable" in grimoire("muse", "setup", "--yes").err
+    assert not paths.models_dir().exists()
+
+
+def test_questions_come_even_if_the_small_model_cannot_be_had(player, monkeypatch):
+    monkeypatch.setattr(model_store, "can_embed", lambda: True)
+    monkeypatch.setattr(libraries, "load_failure", lambda _: "DLL load failed")
+    answer = grimoire("muse", "ask", "--yes", "--json").json
+    assert len(answer["questions"]) == 3 and answer["model"] == ""
+    assert "Visual C++" in answer["note"]
+
+
+def test_make_installs_the_large_library_only_for_a_player_who_uses_it(monkeypatch, capsys):
+    def wanted(**variables):
+        with monkeypatch.context() as patch:
+            for name, value in variables.items():
+                patch.setenv(f"GRIMOIRE_MUSE_{name}", value)
+            extras_wanted.main()
+        return capsys.readouterr().out.strip()
+
+    assert wanted() == wanted(MODEL="none") == wanted(MODEL="x", URL="http://localhost/v1") == ""
+    assert wanted(MODEL="a/b") == "large"
+    paths.models_dir().mkdir(parents=True)
+    model_store.source_of("").path.write_bytes(b"GGUF")
+    assert wanted() == "large"
+    monkeypatch.setattr(model_store, "can_run", lambda: False)
+    assert "make large-muse" in grimoire("muse", "spell", "salt", "--lens", "Duty").out
 
 
 def test_turned_off_it_is_hidden(player, monkeypatch):
@@ -168,25 +208,32 @@ class TestWithNone:
         page.write_bytes(page.read_bytes().replace(b"<!-- entry", b"A stork.\n\n<!-- entry", 1))
         assert (recalled("heron"), recalled("stork")) == (["A heron stood there."], ["A stork."])
 
+    @pytest.mark.parametrize(
+        "query",
+        ["What do I know about Pell?", "tell me about pell", "When did Pell ring the bell?"],
+    )
+    def test_recall_says_when_a_name_is_in_no_entry(self, query):
+        grimoire("write", "I know that the Bell rang. %%Pell rang it.%%")
+        found = grimoire("muse", "recall", query, "--json").json
+        assert found["passages"] == [] and found["note"].lower().endswith("speaks of pell.")
+
+    def test_a_new_name_in_a_prompt_or_a_misspelt_one_does_not_stop_recall(self):
+        grimoire("write", "Ysolde rang the bell.")
+        assert recalled("You hear Pell ring a bell.") == recalled("Did Isolde ring the bell?") != []
+
     def test_a_query_is_only_text(self):
         grimoire("write", "A heron stood there.")
         assert recalled('heron" OR (NEAR *') == ["A heron stood there."]
 
 
-def test_every_value_has_three_purposes():
-    glosses = model_prompts.table("values")
-    assert all(len(set(glosses[value.lower()])) == 3 for value in VALUES)
-    assert spell_ideas.request(["salt"], "Spite").messages[-1][1].endswith("to bring about spite")
-
-
 @given(st.text(), st.text(), st.text())
 def test_no_request_or_passage_holds_private_text(before, after, name):
     text = f"{before.replace('%', '')}%%xyzzy%%{after.replace('%', '')}"
-    scene = Scene(text, text, friends=(name,), foes=(text,))
+    scene = Scene(text, text, (Known(name, "person", side="friend"), Known(text, "person", "dead")))
     written = question_bank.candidates(scene)
-    sent = (noticing.request(scene), spell_ideas.request(text.split(), text), written)
+    sent = (noticing.request(scene), model_ideas.request(text.split(), text), written)
     assert "xyzzy" not in repr(
-        (sent, recall_index.passages(text), spell_ideas.written(text.split(), text))
+        (sent, recall_index.passages(text), written_ideas.suggest(text.split(), text))
     )
 
 

@@ -13,15 +13,15 @@ import pytest
 
 from companion.base.errors import UserError
 from companion.base.progress import Cancelled
-from companion.muse import spell_ideas
 from companion.muse.calls import Call
 from companion.muse.models import chat, server_errors
 from companion.muse.models.local_model import LocalModel
 from companion.muse.models.server import Server
+from companion.muse.spells import model_ideas
 from tests.muse.conftest import Handler
 from tests.support import grimoire
 
-REQUEST = spell_ideas.request(["bitter", "root"], "Justice")
+REQUEST = model_ideas.request(["bitter", "root"], "Justice")
 IDEA = {"name": "Root", "effect": "A bitter root binds thieves."}
 
 
@@ -71,7 +71,12 @@ def test_a_model_that_must_think_is_given_no_limit(mock, server):
         (error(400, code="context_length_exceeded"), "context length"),
         (error(200, code=429), "too many requests"),
         (error(200, code=402), "no credit left"),
-        ((200, '{"error": "out of memory"}'), "failed"),
+        ((200, '{"error": "out of memory"}'), "smaller one"),
+        ((200, '{"error": "the runner stopped"}'), "failed"),
+        (
+            (500, '{"error": {"message": "model requires more system memory (9 GiB) than is"}}'),
+            "too little memory for this model. Choose a smaller one",
+        ),
         ((200, '{"choices": [{"error": {"code": 502}}]}'), r"failed \(502\)"),
         (choice("Half", "error"), "failed"),
     ],
@@ -117,7 +122,7 @@ def test_the_forms_of_retry_after():
 def test_ideas_already_received_are_kept(mock):
     mock.replies = [IDEA, (429, "")]
     found = grimoire("muse", "spell", "bitter root", "--lens", "Justice", "--json").json
-    assert found["ideas"] == [IDEA] and "too many requests" in found["note"]
+    assert found["ideas"] == [IDEA | {"nature": ""}] and "too many requests" in found["note"]
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificate")

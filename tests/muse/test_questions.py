@@ -1,19 +1,25 @@
 """The written questions, noticing, and all that is known of a name."""
 
+import re
+import time
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import Library
 from companion.app.lore import lore_suggestions
+from companion.app.muse.muse_scene import known_of, scene_with
 from companion.app.story import noticing as offers
 from companion.muse.models import model_store
 from companion.muse.models.local_model import LocalModel
-from companion.muse.questions import noticing, question_bank, question_form
-from companion.muse.questions.scene import Scene
+from companion.muse.questions import noticing, question_bank, question_form, situations
+from companion.muse.questions.scene import Known, Scene
 from companion.muse.text import model_prompts
+from companion.rules.grimoire.entity import Entity
 from tests.support import Player, grimoire
 
+SLOTS = {"it", "person", "holder"}
 PELL = "Old Pell says she lit it for the engineer, not for me, and I struck him."
 
 
@@ -26,8 +32,21 @@ def asked():
     return grimoire("muse", "ask", "--json").json["questions"]
 
 
+def ranked(draft, *known, prompt=""):
+    """Every question that could be asked, the best first."""
+    scene = scene_with(prompt, draft, [(each, (each.name,)) for each in known])
+    pool = sorted(question_bank.candidates(scene), key=lambda each: -each.score)
+    return [each.text for each in pool]
+
+
+def of_the_list(key, name, holder=""):
+    lines = model_prompts.table("questions")[key]["questions"]
+    return {line.format(it=name, holder=holder) for line in lines}
+
+
 def test_three_angles_and_new_ones_each_time_the_command_is_run(player, home):
     grimoire("write", PELL)
+    grimoire("lore", "add", "Old Pell", "--kind", "person")
     first, *later = (asked() for _ in range(4))
     assert "I struck him”: " in first[0] and any("Old Pell" in each for each in first[1:])
     assert len({question for each in (first, *later) for question in each}) == 12
@@ -39,17 +58,105 @@ def test_three_angles_and_new_ones_each_time_the_command_is_run(player, home):
 
 def test_another_language_gets_no_english_slots(player):
     grimoire("write", "Ich habe die Laterne nicht angezündet, und sie weiß es.")
-    assert set(asked()) < set(model_prompts.table("questions")["languages"]["de"]["any"])
+    assert set(asked()) < set(model_prompts.table("questions")["languages"]["de"]["questions"])
     grimoire("write", "Я не зажигал фонарь, и она это знает.")
-    assert set(asked()) < set(model_prompts.table("questions")["any"])
+    assert set(asked()) < set(model_prompts.table("questions")["any"]["questions"])
 
 
 def test_every_written_question_is_well_formed():
     bank = model_prompts.table("questions")
-    lines = [line for kind in question_bank._WEIGHTS for line in bank[kind]]
-    lines += [line for each in bank["languages"].values() for line in each["any"]]
+    lists = [*(each for each in bank.values() if "weight" in each), *bank["languages"].values()]
+    lines = [line for each in lists for line in each["questions"]]
+    lines += [line for each in situations.situations() for line in each.questions]
     lines += [q for each in model_prompts.table("moments")["moment"] for q in each["questions"]]
     assert [line for line in lines if not question_form.well_formed(line)] == []
+    assert {slot for line in lines for slot in re.findall(r"{(.*?)}", line)} == SLOTS
+    # A book checks a kept question's names, but not its first word; and it must find each.
+    assert not [line for line in lines if line.startswith("{")]
+    assert not [
+        q for each in situations.situations() for q in each.questions if q[1:] != q[1:].lower()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "condition"),
+    [
+        *(("person", each) for each in ("away", "held", "dead")),
+        *(("thing", each) for each in ("given", "lost", "destroyed")),
+        *(("place", each) for each in ("barred", "gone")),
+        *(("promise", each) for each in ("kept", "broken")),
+    ],
+)
+def test_a_name_is_asked_about_only_as_what_it_has_become(kind, condition):
+    name = "to mend the weir" if kind == "promise" else "Osla"
+    draft = f"I promised {name} a good deal, and we quarrelled. Now I think about {name} all day."
+    questions = ranked(draft, Known(name, kind, condition, "Pell", side="friend"))
+    fitting = of_the_list(f"{kind}_{condition}", name, "Pell")
+    assert questions[0] in fitting
+    assert {each for each in questions if name in re.sub("^“.*?”: ", "", each)} <= fitting
+
+
+def test_a_thing_is_asked_about_as_whose_it_is():
+    def about(holder):
+        return " ".join(ranked("I miss the key.", Known("the key", "thing", "given", holder)))
+
+    assert "What did you never tell Pell about the key?" in about("Pell")
+    assert "never tell" not in about("") and "ask for the key back" in about("")
+
+
+def test_the_dead_are_no_friends_to_be_told_and_a_death_is_seen_before_the_lore_knows():
+    elsewhere = [
+        q for q in ranked("Rain.", Known("Osla", "person", "dead", "", "friend")) if "Osla" in q
+    ]
+    assert set(elsewhere) == of_the_list("absent_dead", "Osla")
+    told = ranked(
+        "Osla died at dawn. Her death was quick.", Known("Osla", "person"), prompt="Who died?"
+    )
+    assert not of_the_list("person", "Osla") & set(told)
+
+
+def test_an_entity_is_known_as_the_game_addresses_it():
+    ring = Entity("1", "my ring", "thing", "named", condition="lost")
+    assert known_of(ring, {}, "") == Known("your ring", "thing", "lost")
+
+
+@pytest.mark.parametrize(
+    "draft",
+    ["Whoever took the lantern owes the miller a goat.", "Dear Sir, Tuesday is Impossible."],
+)
+def test_a_slot_takes_no_word_that_is_only_guessed_to_be_a_name(draft):
+    unquoted = " ".join(re.sub("^“.*?”: ", "", each) for each in ranked(draft))
+    assert not re.search("Whoever|lantern|miller|goat|Sir|Tuesday|Impossible", unquoted)
+
+
+@pytest.mark.parametrize(
+    ("form", "draft"),
+    [
+        ("list", "Wanted:\n- eggs\n- chalk\n- a word with my aunt"),
+        ("list", "eggs\r\nchalk\r\nstring\r\na word with my aunt"),
+        ("letter", "Dear Hob, the weir is as you left it."),
+        ("dialogue", '"Well?" "Not yet." "It is never yet, with you."'),
+        ("terse", "Three crows. Then four."),
+    ],
+)
+def test_an_entrys_form_is_asked_about(form, draft):
+    assert of_the_list(form, "") <= set(ranked(draft))
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                *PELL.split(),
+                *[".", ",", '"', "“", "”", "(", "\n", "\n\n", "-", "{it}", "I", "lied", "Dear"],
+            ]
+        )
+    )
+)
+def test_whatever_is_quoted_stands_in_the_entry(words):
+    scene = scene_with("", " ".join(words), [])
+    quoted = {each.subject for each in question_bank.candidates(scene)}
+    assert all(each in " ".join(scene.draft.split()) for each in quoted)
 
 
 @pytest.mark.parametrize("entry", ["I never struck him.", "“I struck him,” said the cook."])
@@ -59,7 +166,7 @@ def test_a_blow_that_was_not_the_wizards_is_not_asked_about(entry):
 
 @given(st.text(), st.text())
 def test_any_text_gets_a_question(prompt, draft):
-    pool = question_bank.candidates(Scene(prompt, draft, friends=(prompt,)))
+    pool = question_bank.candidates(Scene(prompt, draft, (Known(prompt, "person", side="foe"),)))
     assert pool and all(each.text.endswith("?") for each in pool)
 
 
@@ -79,18 +186,20 @@ def test_only_words_that_stand_in_the_entry_are_noticed(reply, kind, name):
     assert noticing.from_reply(reply, kind, PELL) == ({name: kind} if name else {})
 
 
-def test_the_model_notices_after_the_first_question(player, monkeypatch, tmp_path):
+def test_a_language_model_notices_names_and_no_question_waits(player, monkeypatch, tmp_path):
     (tmp_path / "model.gguf").write_bytes(b"GGUF")
     monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", str(tmp_path / "model.gguf"))
     monkeypatch.setattr(model_store, "can_run", lambda: True)
-    order, session = [], Library().open()
-    monkeypatch.setattr(LocalModel, "complete", lambda *_: order.append("model") or "a theorbo")
+    monkeypatch.setattr(model_store, "can_embed", lambda: False)
+    calls, session = [], Library().open()
+    monkeypatch.setattr(LocalModel, "complete", lambda *_: calls.append("model") or "a theorbo")
     draft = "I lied. A theorbo, of all things. Nobody has ever tuned the theorbo."
-    found = session.muse.ask("", draft, None, order.append)
-    first, *others = found.questions
-    assert order == [first, "model", *others] and "the theorbo" in others[0]
-    session.muse.ask("", draft)
-    assert order.count("model") == 1
+    assert len(session.muse.ask("", draft).questions) == 3 and calls == []
+    for _ in range(2):
+        session.muse.warm("", draft)
+        while session.muse.warming:
+            time.sleep(0.01)
+    assert calls == ["model"]
     assert lore_suggestions.suggest(draft, "thing", [], session.noticed) == "the theorbo"
     hidden = draft.replace("A theorbo", "%%A theorbo") + "%%"
     assert lore_suggestions.suggest(hidden, "thing", [], session.noticed) == ""

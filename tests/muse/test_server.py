@@ -154,7 +154,7 @@ def test_with_several_models_the_player_chooses(mock, player, monkeypatch):
 @pytest.mark.parametrize("url", ["localhost:11434", "ftp://x/v1", "http://me:pw@x/v1", "http://["])
 def test_a_bad_address(player, monkeypatch, connections, url):
     monkeypatch.setenv("GRIMOIRE_MUSE_URL", url)
-    assert "muse_url is not a base address" in grimoire("muse", "ask").err
+    assert "The server's address should be one like" in grimoire("muse", "ask").err
     assert connections == []
 
 

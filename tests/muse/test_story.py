@@ -140,7 +140,7 @@ def test_a_rereading_quotes_only_what_the_player_wrote(mock, player):
 
 
 def test_rereading_without_a_server_says_what_it_needs(player):
-    assert "Set muse_url" in grimoire("muse", "reread").err
+    assert "Give the server's address" in grimoire("muse", "reread").err
 
 
 def test_the_browser_offers_a_name_and_shows_a_rereading(mock):

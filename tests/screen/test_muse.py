@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from companion.app.muse.game_muse import Consent, Muse, MuseQuestions, NeedsConsent
+from companion.app.muse.game_muse import Consent, FittedPrompt, Muse, MuseQuestions, NeedsConsent
 from companion.base.progress import Cancelled
 from tests.screen.driving import new_game, on_screen, play_until, playing
 
@@ -122,3 +122,19 @@ async def test_any_of_three_questions_is_taken_and_a_name_is_looked_up():
         third = hands.main_screen.muse._offers[2].text
         await hands.press("3")
         assert f"*Muse: {third}*" in hands.main_screen.editor.text
+
+
+@playing
+async def test_a_fitted_prompt_that_is_picked_heads_the_entry(monkeypatch):
+    fitted = FittedPrompt("Who knocks?", "Why does Pell knock?", ("Pell",), "a model")
+    monkeypatch.setattr(Muse, "fit", lambda *_: fitted)
+    monkeypatch.setattr(Muse, "can_reread", True)
+    async with on_screen(play_until(new_game(3), "entry")) as hands:
+        await hands.type("ink")
+        await hands.press("ctrl+n")
+        await hands.wait()
+        await hands.press("tab", "f")
+        await hands.wait()
+        assert "Why does Pell knock?" in await hands.reads()
+        await hands.press("1")
+        assert hands.main_screen.editor.text == f"{fitted.marked}\n\nink"

@@ -108,10 +108,10 @@ class Questioner:
     def ask(self, writing: Writing, call: Call, on_question: OnQuestion | None) -> MuseQuestions:
         """A fault after the first question costs only the others."""
         server, note = self._backends.remote()
-        chooser, name = None, server.name if server else ""
+        chooser = None
         if not server:
             chooser, why_not = self._backends.chooser(call)
-            name, note = model_store.EMBEDDER if chooser else "", joined(why_not, note)
+            note = joined(why_not, note)
         scene, found = self._scene(writing), list[str]()
         asked = Asked(paths.cache_dir() / "asked" / f"{slug(self._session.id[-40:])}.txt")
 
@@ -140,6 +140,7 @@ class Questioner:
             note = error.message
         asked.add(scene.prompt, scene.draft)
         asked.save()
+        name = server.name if server else model_store.EMBEDDER if chooser else ""
         return MuseQuestions(tuple(found), name, note)
 
     def reread(self, writing: Writing, call: Call) -> Rereading:

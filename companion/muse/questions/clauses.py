@@ -72,8 +72,6 @@ def telling(said: Sequence[str], charges: Sequence[float], form: str) -> str:
 
     `charges` say how much there is in each sentence. An entry tends to keep its point for the end.
     """
-    if form == "terse" and (whole := quotable(" ".join(said))):
-        return whole
     found = []
     for place, (sentence, charge) in enumerate(zip(said, charges, strict=True)):
         if form == "dialogue":
@@ -83,9 +81,10 @@ def telling(said: Sequence[str], charges: Sequence[float], form: str) -> str:
         else:
             own = (sentence[each.start() :] for each in _OWN_CLAUSE.finditer(sentence))
             quotes = [quotable(part) for part in (sentence, *own)]
-        if quote := next(filter(None, quotes), ""):
+        quote = next(filter(None, quotes), "")
+        personal = bool(re.search(r"\b(I|me|my)\b", quote))
+        if quote and (personal or form):  # of plain prose, only what the wizard says of themselves
             lateness = ((place + 1) / len(said)) ** 2
             substance = min(len(keywords.content_words(quote)), 4) / 4
-            personal = bool(re.search(r"\b(I|me|my)\b", quote))
             found.append((charge + 0.2 * lateness + 0.15 * substance + 0.05 * personal, quote))
     return max(found, default=(0, ""))[1]

@@ -19,7 +19,8 @@ from companion.muse.text.model_prompts import cut
 _SPELL_PROMPT = re.compile(r"(?i)through the lens of|what does (the|this|your) spell do")
 _SLOT = re.compile(r"\{(\w+)\}")
 _MOST_SENTENCES = 14  # the last of an entry, which the model reads one by one
-_LEAST_CHANCE = 0.35  # of a situation that is asked about at all
+_LEAST_CHANCE = 0.25  # of the likeliest situation, for it to be asked about
+_LEAST_OTHER_CHANCE = 0.45  # and of any other, or of scenery
 _DEATHS = ("death", "funeral", "grief", "killing")
 
 
@@ -123,10 +124,16 @@ def _topics(
     reading = situations.read(prompt, draft, said, model, call)
     if form:
         yield _listed(form)
-    if quote := clauses.telling(said, reading.charges, form):
+    if form != "terse" and (quote := clauses.telling(said, reading.charges, form)):
         yield _listed(f"{form or 'prose'}_line", quote=quote)
 
-    fitting = [match for match in reading.matches if match.chance >= _LEAST_CHANCE]
+    likeliest = max(match.chance for match in reading.matches)
+    least = max(_LEAST_CHANCE, min(likeliest, _LEAST_OTHER_CHANCE))
+    fitting = [
+        match
+        for match in reading.matches
+        if match.chance >= (_LEAST_OTHER_CHANCE if match.situation.scenery else least)
+    ]
     present = [each for each in scene.known if each.spellings or each.prompted]
     dead = [each for each in present if each.condition == "dead"]
     # The entry may tell of a death that the lore does not know of yet.
@@ -137,7 +144,7 @@ def _topics(
     for match in fitting:
         name, questions = match.situation.name, match.situation.questions
         if (match.situation.of_the_dead or not dead) and not (settled and name == "promise"):
-            yield _Topic(questions, name, 3.3 + 5.3 * match.chance, match.quote, person)
+            yield _Topic(questions, name, 5.8 + 2.8 * match.chance, match.quote, person)
     # A moment's questions take it that nothing is over, and that all concerned will meet again.
     changed = [each for each in present if each.condition]
     for moment in moments.found_in("\n\n".join(lines) if form == "list" else draft):

@@ -1,8 +1,8 @@
 """Tell which of the situations in prompts/muse/situations/ an entry is about.
 
 There are two kinds of evidence, and either alone misleads: telling words, and nearness in meaning
-to a situation's examples. A logistic model joins them. Its weights are rounded from a fit to
-benchmarks/muse_cases/tuning-entries.toml and journal.toml.
+to a situation's examples. A logistic model joins them. Its weights began as a fit to
+benchmarks/muse_cases/tuning-entries.toml and journal.toml, and were then set by hand.
 """
 
 import math
@@ -24,6 +24,7 @@ _QUOTED_NEARNESS = 0.2  # of a sentence that shows a situation well enough to be
 _NEAR_ENTRY, _NEAR_SENTENCE, _NEAR_PROMPT = 7.5, 4.5, 9.0
 _FIRST_SIGN, _FURTHER_SIGN, _SIGN_IN_PROMPT = 1.5, 0.5, 1.8
 _SCENERY, _AT_OUTSET = -0.9, -4.9
+_DOUBLED_LENGTH, _SHORT_ENTRY = -0.5, 50  # a longer entry, in words, has more signs by accident
 _NEARNESS_WITH_NO_MODEL = 0.1
 
 
@@ -91,6 +92,7 @@ def read(
     to_entry = nearness(draft)
     to_prompt = nearness(prompt) if prompt else [each / 2 for each in to_entry]
     to_sentences = [nearness(sentence) for sentence in said]
+    doublings = math.log2(max(len(draft.split()) / _SHORT_ENTRY, 1))
     matches = []
     for n, situation in enumerate(situations()):
         if situation.unless and situation.unless.search(draft):
@@ -99,6 +101,7 @@ def read(
         ranked = sorted(zip((near[n] for near in to_sentences), said, strict=True), reverse=True)
         odds = (
             _AT_OUTSET
+            + _DOUBLED_LENGTH * doublings
             + _NEAR_ENTRY * to_entry[n]
             + _NEAR_SENTENCE * (ranked[0][0] if ranked else 0)
             + _NEAR_PROMPT * to_prompt[n]

@@ -96,7 +96,8 @@ def _idea(
     others.sort(key=lambda word: -_PROMISE[word.part])
     effect = _filled(_led_in(spell["effect"]), lead, phrases)
     if others:
-        effect += f" {_price(others[number % len(others)])}"
+        second = others[number % len(others)]
+        effect += " " + _filled(second.lines["limit"], second, phrases)
     epithets = [word for word in words if word.part == "epithets" and word != lead]
     epithet = epithets[number].text if number < len(epithets) else ""
     return Idea(_name(lead, epithet, spell["title"]), effect, spell["nature"])
@@ -108,14 +109,6 @@ def _led_in(effect: str) -> str:
         return effect
     lead, pronoun = _LEADS[slots[0]]
     return f"{lead} {effect.replace(f'{{{slots[0]}}}', pronoun)}"
-
-
-def _price(word: _Word) -> str:
-    """An image's limit, which says what word it comes from if that does not show."""
-    limit = _filled(word.lines["limit"], word, {})
-    if word.text in limit:
-        return limit
-    return f"‘{word.text.capitalize()}’ sets its price: {limit[0].lower()}{limit[1:]}"
 
 
 def _name(lead: _Word, epithet: str, title: str) -> str:
