@@ -39,9 +39,9 @@ def scene_of(game: GameReader, prompt: str, typed: str, *, saved: bool) -> Scene
 
 
 def known_of(entity: Entity, by_id: Mapping[str, Entity], side: str) -> Known:
-    """An entity as the muse knows it. `by_id` has all those that are public."""
+    """An entity as the muse knows it. Its holder is named only if alive, and public: in `by_id`."""
     holder = by_id.get(getattr(entity, "holder", ""))
-    holder_name = holder.addressed if holder and holder.condition != "dead" else ""
+    holder_name = holder.addressed if holder and holder.condition in ("", "away", "held") else ""
     return Known(entity.addressed, entity.kind, entity.condition, holder_name, side)
 
 

@@ -114,6 +114,8 @@ def _led_in(effect: str) -> str:
 def _name(lead: _Word, epithet: str, title: str) -> str:
     """Such as `The Sleepy Raven`, `The Raven's Errand`, `Virtue's Deputy` or `The Lost Return`."""
     word = lead.text.capitalize()
+    if lead.part == "unknown":  # a name wants the adjective
+        word = re.sub(r"(?:(?<=ous)|(?<=ful)|(?<=ing)|(?<=ed)|(?<=ent)|(?<=ive))ly$", "", word)
     if word == title:
         return f"The {title}"
     if lead.part in ("epithets", "unknown") or word.endswith("s"):
