@@ -30,6 +30,7 @@ def test_ask_draws_on_written_questions_and_says_so(player, monkeypatch, why):
     if why == "set to none":
         monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "none")
     grimoire("write", "I packed the jar of teeth.")
+    grimoire("lore", "add", "the jar of teeth", "--kind", "thing")
     answer = grimoire("muse", "ask", "--json").json
     assert "the jar of teeth" in answer["question"] and answer["model"] == ""
     assert len(set(answer["questions"])) == 3 and answer["questions"][0] == answer["question"]
