@@ -227,6 +227,8 @@ def muse(game):
         said.append(repr(with_consent(session.muse, recall, lambda download: False)))
     if (decision := session.decision) and decision.prose:
         said.append(repr(session.muse.ask(decision.prompt, game.draft())))
+        with suppress(UserError):  # the server's answer is no prompt
+            session.muse.fit(decision.prompt, game.draft())
     with suppress(UserError):
         session.muse.reread()
     for name in (*session.scene_partners(), "my sister"):

@@ -143,7 +143,8 @@ def test_the_muses_key_is_set_only_at_the_computer_and_never_shown(client):
     relayed = client.post("/settings", wanted, **{"X-Forwarded-For": "127.0.0.2"})
     assert "only at the computer" in relayed.text and not settings.load().muse_url
     pages = [relayed, client.post("/settings", wanted | {"night_turns": "never"})]
-    pages.append(client.get("/settings").send("/settings"))
+    assert not settings.load().muse_key and "give it again" in pages[-1].text
+    pages += [client.post("/settings", wanted), client.get("/settings").send("/settings")]
     assert settings.load().muse_key == "sk-hush"
     assert not any("sk-hush" in page.html for page in pages)
     pages[-1].send("/settings", forget_key="yes")

@@ -200,6 +200,8 @@ def test_settings_are_saved_and_the_light_is_the_devices_own(client):
         'night.css" media="screen"' in saved.html and client.get("/new").value("rules") == "gentle"
     )
     assert "time of day" in saved.send("/settings", night_turns="late", veils="").text
+    assert settings.load().veils == ("death", "drink")
+    saved.send("/settings", veils="")
     assert settings.load().veils == ()
 
 

@@ -79,6 +79,13 @@ class Visit:
         """The id of the game that this request has opened, or else of the visitor's last."""
         return self.game.session.id if "game" in vars(self) else self.site.last_game[self.visitor]
 
+    @property
+    def _muse_on(self) -> bool:
+        try:
+            return self.library.settings.muse
+        except CompanionError:  # this may be the page that says so
+            return False
+
     def tell(self, *notices: object) -> None:
         """Say something at the top of the next page."""
         self.site.notices[self.visitor] += filter(None, notices)
@@ -96,6 +103,7 @@ class Visit:
             "images": Images(self.site, rendering.theme_of(self.request)),
             "notices": self.site.notices.pop(self.visitor, []),
             "own": self.own,
+            "muse_on": self._muse_on,
             "typed": self.form.typed,
             "errors": {},
         }
