@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from companion import Library
 from companion.app.lore import lore_suggestions
+from companion.app.lore.new_names import NewName, new_names
 from companion.app.muse.muse_scene import known_of, scene_with
 from companion.app.story import noticing as offers
 from companion.muse.models import model_store
@@ -209,20 +210,21 @@ def test_a_new_name_is_offered_once_and_added_only_if_accepted():
     Player.begin("--location", "athanasia").play(until="action")
     grimoire("write", "On Tuesday I met Zebedee Crake. %%Then I met Maren.%%")
     session = Library().open()
-    assert offers.offers(session) == [offers.NewName("Zebedee Crake", "person")]
-    assert "New in your writing: Zebedee Crake." in grimoire("play", "--plain", input="").out
+    assert [each.change.name for each in offers.offers(session)] == ["Zebedee Crake"]
+    assert "Remember Zebedee Crake as a person?" in grimoire("play", "--plain", input="").out
     assert "Zebedee" not in grimoire("lore").out
     grimoire("play", "--plain", input="/remember\n")
     assert "Zebedee Crake (person" in grimoire("lore").out
     assert offers.offers(Library().open()) == []
     grimoire("write", "I met Ottoline.")
     grimoire("write", "Again I met Ottoline.")
+    grimoire("write", "A third time I met Ottoline.")
     assert offers.offers(Library().open()) == []
 
 
 def test_only_the_wizards_own_promise_is_offered():
     prose = "The clerk agreed to look away. I did not promise to stay. I swore not to look back."
-    assert offers.new_names(prose, [], {}) == [offers.NewName("not to look back", "promise")]
+    assert new_names(prose, [], {}) == [NewName("not to look back", "promise")]
 
 
 def test_what_do_i_know_gives_every_sentence_in_order_under_any_of_its_names(player):
