@@ -1,17 +1,15 @@
-"""Make the files that a player takes away: the book as one file, and all the journals as a zip."""
+"""Make the files that a player takes away: the book as one file, and a card."""
 
 import os
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
 from companion.app.library import Library
 from companion.app.publishing import sharing
 from companion.app.publishing.export import ExportOptions
 from companion.base.errors import UserError
-from companion.base.progress import Progress
 from companion.host.interface import Host
 
 
@@ -20,6 +18,7 @@ class Download:
     path: Path
     warnings: tuple[str, ...] = ()
     advice: str = ""
+    delivered: Callable[[], None] | None = None  # called once all of it has been sent
 
 
 def book(
@@ -42,20 +41,6 @@ def card(
     return Download(sharing.save(session, made, into).path, made.warnings)
 
 
-def whole_journal(journals: Path, into: Path, progress: Progress | None = None) -> Download:
-    """Every page, log, glyph and picture. Unpacked anywhere, it is a journals folder again."""
-    files = list(_files(journals))
-
-    def counted() -> Iterator[Path]:
-        for at, file in enumerate(files):
-            if progress and not at % 100:
-                progress("Gathering the pages", at / len(files))
-            yield file
-
-    path = into / f"grimoire-journals-{date.today()}.zip"
-    return Download(_zipped(counted(), journals, path, "journals/"))
-
-
 def _files(folder: Path) -> Iterator[Path]:
     """Every file under a folder, but for hidden ones and links, which could lead anywhere."""
     for parent, folders, names in os.walk(folder):
@@ -64,11 +49,11 @@ def _files(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
 
 
-def _zipped(files: Iterable[Path], root: Path, path: Path, inside: str = "") -> Path:
+def _zipped(files: Iterable[Path], root: Path, path: Path) -> Path:
     try:
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for file in files:
-                archive.write(file, inside + file.relative_to(root).as_posix())
+                archive.write(file, file.relative_to(root).as_posix())
     except OSError as error:
         raise UserError(
             f"The zip cannot be made ({error.strerror}: {error.filename}). "

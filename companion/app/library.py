@@ -1,4 +1,4 @@
-"""Open a journals folder: its games, new games, search, repair, books, packs and settings.
+"""Open a journals folder: its games, new games, search, repair, backups, books, packs and settings.
 
 Every command loads this, so the parts that few of them need are imported where they are used.
 """
@@ -25,6 +25,8 @@ from companion.journal.folder import Folder
 from companion.journal.night import night_of
 
 if TYPE_CHECKING:
+    from companion.app.backup.reports import BackupReport, RestoreReport
+    from companion.app.backup.status import BackupStatus
     from companion.app.muse.game_muse import GamelessMuse
     from companion.app.play.new_game import NewGame
     from companion.app.session import Session
@@ -92,7 +94,13 @@ class Library:
         from companion.app.session import Session
 
         folder = self._folder()
-        journal = folder.open(game_finder.find_game(folder, game), branch)
+        game = game_finder.find_game(folder, game)
+        if branch is None:
+            journal = folder.open(game)
+        else:
+            from companion.app.writing.branch_choice import go_on_from
+
+            journal, _ = go_on_from(folder, game, branch, self.tonight)
         return Session(folder, journal, self.settings, self._night)
 
     def branches(self, game: str) -> list[BranchSummary]:
@@ -217,6 +225,58 @@ class Library:
     @property
     def tonight(self) -> date:
         return self._night or night_of(datetime.now(), self.settings.night_turns)
+
+    # Backups
+
+    def backup(
+        self,
+        path: Path | str | None = None,
+        passphrase: str = "",
+        *,
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> "BackupReport":
+        """Put everything in one file, or a new one in a folder. A passphrase encrypts it."""
+        from companion.app.backup.making import back_up
+
+        where = None if path is None else Path(path)
+        return back_up(self.host, self.path, where, passphrase, replace=replace, progress=progress)
+
+    def backup_status(self) -> "BackupStatus":
+        """How many words are in no backup yet, and when the last was made."""
+        from companion.app.backup.status import backup_status
+
+        return backup_status(self.path)
+
+    def preview_restore(
+        self,
+        path: Path | str,
+        passphrase: str = "",
+        *,
+        undelete: bool = False,
+        progress: Progress | None = None,
+    ) -> "RestoreReport":
+        """What `restore` would do. It changes nothing."""
+        from companion.app.backup import archive, restoring
+
+        with archive.unlocked(Path(path), passphrase, self.host, progress) as zipped:
+            return restoring.preview(self.path, zipped, undelete=undelete, progress=progress)
+
+    def restore(
+        self,
+        path: Path | str,
+        passphrase: str = "",
+        *,
+        undelete: bool = False,
+        progress: Progress | None = None,
+    ) -> "RestoreReport":
+        """Merge a backup into this folder. With `undelete`, all that either side has is kept."""
+        from companion.app.backup import archive, restoring
+
+        with archive.unlocked(Path(path), passphrase, self.host, progress) as zipped:
+            return restoring.restore(
+                self.host, self.path, zipped, undelete=undelete, progress=progress
+            )
 
     # What belongs to the player, and to no folder
 

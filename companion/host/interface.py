@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from companion.base.progress import Progress
@@ -9,6 +10,14 @@ from companion.host.picture_opener import PictureOpener
 from companion.host.typesetter import Typesetter
 
 T = TypeVar("T")
+
+
+class WrongPassphrase(Exception):
+    """The passphrase is not the one that a file was encrypted with."""
+
+
+class DamagedCiphertext(Exception):
+    """An encrypted file cannot be opened with any passphrase."""
 
 
 class Host(Protocol):
@@ -37,6 +46,14 @@ class Host(Protocol):
 
     def make_durable(self) -> None:
         """Make all that has been written outlast a crash. It follows each save and draft."""
+
+    # Backups. Both stream, from one file to a new one, in the age format.
+
+    def encrypt(self, source: Path, target: Path, passphrase: str, progress: Progress) -> None:
+        """Write a file that only this passphrase opens."""
+
+    def decrypt(self, source: Path, target: Path, passphrase: str, progress: Progress) -> None:
+        """Raises `WrongPassphrase`, or `DamagedCiphertext` if it is cut short or altered."""
 
     # Books, pictures and models
 

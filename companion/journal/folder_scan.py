@@ -87,6 +87,14 @@ def walk(root: Path) -> tuple[dict[str, str], dict[str, str]]:
     return pages, folders
 
 
+def is_page_name(name: str) -> bool:
+    """Whether `walk` would list a file of this name, which is given from the root."""
+    parts = name.split("/")
+    apart = parts[0] in _FOLDERS_WITHOUT_PAGES or _GAME.fullmatch("/".join(parts[:2]))
+    hidden = any(part.startswith(".") for part in parts)
+    return name.lower().endswith((".md", ".markdown")) and not (apart or hidden)
+
+
 def not_downloaded(page: Path) -> bool:
     """Whether iCloud has left a placeholder for a file that it keeps only in the cloud."""
     return os.path.lexists(page.with_name(f".{page.name}.icloud")) if page.name else False

@@ -6,6 +6,7 @@ from datetime import date
 
 from companion.app.saves.outline import outline
 from companion.app.saves.states import load_state
+from companion.app.writing import branch_choice
 from companion.base.errors import UserError
 from companion.base.limits import ENTRY_LIMIT
 from companion.base.messages import joined, remedy
@@ -59,7 +60,11 @@ class Repair:
         return forget(self._folder, finding)
 
     def choose_branch(self, found: Sequence[Finding], branch: str) -> tuple[Finding, str]:
-        return choose(self._folder, found, branch)
+        return choose(self._folder, found, branch, self._night)
+
+    def go_on_from(self, game: str, branch: str) -> str:
+        """Choose a branch of a game that is known to be forked, and say what was done."""
+        return _go_on_from(self._folder, game, branch, self._night)
 
 
 def survey(
@@ -92,15 +97,27 @@ def fork_of(folder: Folder, finding: Finding) -> Fork:
     return Fork(finding.message, finding.game or "", folder.log(finding.game or "").branches())
 
 
-def choose(folder: Folder, found: Sequence[Finding], branch: str) -> tuple[Finding, str]:
+def choose(
+    folder: Folder, found: Sequence[Finding], branch: str, night: date
+) -> tuple[Finding, str]:
     """Go on from one branch of whichever forked game has it."""
     stuck = [each for each in found if each.kind in ("fork", "unsynced")]
     heads = {head.id: each for each in stuck for head in fork_of(folder, each).branches}
     if branch not in heads:
         advice = f"Choose {' or '.join(heads)}." if heads else "No game needs one chosen."
         raise UserError(f"There is no branch {branch}. {advice}")
-    journal = folder.open(heads[branch].game or "", branch)
-    return heads[branch], f"{journal.id} goes on from {branch}. All that was written stays."
+    return heads[branch], _go_on_from(folder, heads[branch].game or "", branch, night)
+
+
+def _go_on_from(folder: Folder, game: str, branch: str, night: date) -> str:
+    journal, listed = branch_choice.go_on_from(folder, game, branch, night)
+    said = f"{journal.id} goes on from {branch}. All that was written stays."
+    if listed:
+        said += (
+            " The names, promises and goals of the other branch are in tonight’s journal, as "
+            f"private text under “{branch_choice.HEADING}”."
+        )
+    return said
 
 
 def mend(folder: Folder, finding: Finding, night: date) -> str:

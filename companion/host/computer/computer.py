@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from companion.base import paths
@@ -53,6 +54,16 @@ class Computer:
 
     def make_durable(self) -> None:
         """Nothing is left to do: each file is flushed to the disk as it is written."""
+
+    def encrypt(self, source: Path, target: Path, passphrase: str, progress: Progress) -> None:
+        from companion.host.computer import age_files
+
+        age_files.encrypt(source, target, passphrase, progress)
+
+    def decrypt(self, source: Path, target: Path, passphrase: str, progress: Progress) -> None:
+        from companion.host.computer import age_files
+
+        age_files.decrypt(source, target, passphrase, progress)
 
     @property
     def typesetter(self) -> "Typesetter | None":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -185,6 +185,8 @@ class EntryReader:
         marked = {piece.id for page in reading.pages.values() for piece in page.scan.pieces}
         unmarked = [record for record in records.values() if record.id not in marked]
         given = self.log.pages
+        unlogged = {id for id in marked if id[:TAG] == self.tag and id not in records}
+        own = records.keys() | (unlogged - self._of_namesakes() if unlogged else set())
         for name, page in reading.pages.items():
             ours, last, lost = True, "", unmarked
             titles = {records[piece.id].title for piece in page.scan.pieces if piece.id in records}
@@ -192,7 +194,7 @@ class EntryReader:
             named: list[tuple[str, Piece, Parts]] = []
             for piece, parts in zip(page.scan.pieces, page.parts, strict=True):
                 if piece.id:
-                    ours = piece.id in records or piece.id[:TAG] == self.tag
+                    ours = piece.id in own
                     block = piece.id
                 elif piece.head is None:
                     ours, block, lost = True, "", list(unmarked)
@@ -212,12 +214,23 @@ class EntryReader:
                 night = night_of_file(self.root / name)
                 place = (sum(record.night <= night for record in records.values()) - 0.75, 0)
             for block, piece, parts in named:
-                if not block and opener and opener[:TAG] != self.tag and opener not in records:
+                if not block and opener and opener not in own:
                     continue  # the page opens with another game's entry
                 block = block or f"loose-{first or escaping.fingerprint(name)}"
                 place = ranks.setdefault(block, (place[0], len(ranks)))
                 reading.copies.setdefault(block, []).append(Copy(name, piece, parts))
         return sorted(reading.copies, key=ranks.__getitem__)
+
+    def _of_namesakes(self) -> set[str]:
+        """The blocks of other games with this tag, which two devices may draw by chance."""
+        found: set[str] = set()
+        for folder in self.log.folder.parent.glob(f"*-{self.tag}"):
+            if folder != self.log.folder:
+                with suppress(UserError):
+                    (other := Log(folder)).read()
+                    if other.moves.keys().isdisjoint(self.log.moves):  # or it is a copy of ours
+                        found.update(other.records)
+        return found
 
     def _id_by_heading(self, piece: Piece, page: str, lost: list[Record], last: str) -> str:
         """The id of an entry whose marker is gone: the next in the log with that heading.

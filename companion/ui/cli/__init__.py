@@ -37,6 +37,7 @@ COMMANDS = {
     "simulate": "simulate",
     "search": "search",
     **dict.fromkeys(("check", "recover"), "repair"),
+    **dict.fromkeys(("backup", "restore"), "backup"),
     "settings": "settings",
     "shortcut": "shortcut",
     "muse": "muse",

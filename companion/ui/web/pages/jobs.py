@@ -1,6 +1,7 @@
 """Watch slow work: how far it has got, and then its file, its sentence or its trouble."""
 
 import mimetypes
+import os
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,18 +74,25 @@ def file(visit: Visit) -> Response:
     made = watched(visit, JobPage).job.result
     if not isinstance(made, Download):
         raise HTTPException(404)
-    name = made.path.name
+    return download(made.path, made.delivered if visit.request.method == "GET" else None)
+
+
+def download(path: Path, delivered: Callable[[], None] | None = None) -> Response:
+    """A file to save. `delivered` is called once its last byte has been sent."""
+    name = os.fsencode(path.name).decode(errors="replace")
     named = f'filename="{name}"' if quote(name) == name else f"filename*=utf-8''{quote(name)}"
     headers = {
         "Content-Disposition": f"attachment; {named}",
-        "Content-Length": str(made.path.stat().st_size),
+        "Content-Length": str(path.stat().st_size),
     }
     kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    return StreamingResponse(_chunks(made.path), 200, headers, kind)
+    return StreamingResponse(_chunks(path, delivered), 200, headers, kind)
 
 
-async def _chunks(path: Path) -> AsyncIterator[bytes]:
+async def _chunks(path: Path, delivered: Callable[[], None] | None) -> AsyncIterator[bytes]:
     """Starlette's `FileResponse` reads in a thread, which a host may not have."""
     with path.open("rb") as file:
         while chunk := file.read(2**16):
             yield chunk
+    if delivered:
+        delivered()

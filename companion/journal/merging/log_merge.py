@@ -1,0 +1,84 @@
+"""Work out which logs a merge writes. A game ends with every line of both sides."""
+
+from collections.abc import Iterator
+
+from companion.journal.merging.changes import FileChange, MergeCounts
+from companion.journal.merging.entry_merge import EntryMerge
+from companion.journal.merging.journal_copy import lines_digest
+from companion.journal.merging.verdicts import Judge
+
+# While several logs of a game arrive, one file has them all, so that no move lacks its parent.
+_INTERIM = "restoring"
+
+
+def log_changes(judge: Judge, entries: EntryMerge, counts: MergeCounts) -> Iterator[FileChange]:
+    ours, theirs = judge.ours, judge.theirs
+    standing = [id for id in ours.logged.keys() | theirs.logged.keys() if entries.stands(id)]
+    with_pages = {
+        side.logged[id][0] for side in (ours, theirs) for id in standing if id in side.logged
+    }
+    by_first_line = {
+        lines[0]: game for game, logs in ours.logs.items() for lines in logs.values() if lines
+    }
+    for game in judge.keys("game"):
+        key, there = f"game:{game}", theirs.logs.get(game, {})
+        if there and game not in ours.logs:  # the player may have renamed its folder
+            same = (by_first_line.get(lines[0]) for lines in there.values() if lines)
+            if renamed := next(filter(None, same), None):
+                yield from (changes := _gained(renamed, ours.logs[renamed], there))
+                counts.played += [renamed] if changes else []
+                lines = lines_digest(*ours.logs[renamed].values(), *there.values())
+                judge.settle(f"game:{renamed}", lines)
+                continue
+        here, verdict = ours.logs.get(game, {}), judge.verdict(key)
+        # A game counts as deleted only once its pages are gone too.
+        if game not in with_pages and (verdict == "left-out" or (verdict == "take" and not there)):
+            yield from (FileChange(name, displaces=True) for name in here)
+            counts.removed_files += len(here)
+            counts.left_out_files += len(there)
+            judge.settle(key, None)
+            continue
+        if changes := _gained(game, here, there):
+            (counts.played if here else counts.games).append(game)
+        yield from changes
+        judge.settle(key, lines_digest(*here.values(), *there.values()) if here or there else None)
+
+
+def _gained(
+    game: str, ours: dict[str, list[int]], theirs: dict[str, list[int]]
+) -> list[FileChange]:
+    """The changes that give our logs, which are lists of their lines' hashes, all their lines."""
+    left_over = [name for name in ours if _is_interim(name)]
+    logs = {name: lines for name, lines in ours.items() if name not in left_over}
+    known = {line for lines in logs.values() for line in lines}
+    changes = []
+    for name in sorted(theirs, key=lambda name: (_is_interim(name), name)):
+        lines = theirs[name]
+        if known.issuperset(lines):
+            continue
+        usual = f"games/{game}/{name.rpartition('/')[2]}"
+        begun = (each for each in (usual, *logs) if _begins(lines, logs.get(each)))
+        # Two folders on one machine, or a damaged line, make logs of one name that differ. The
+        # copy's name sorts after the other's, so that a machine still knows its own moves.
+        stem = f"games/{game}/restored" if _is_interim(name) else usual.removesuffix(".jsonl")
+        spare = f"{stem}_{lines_digest(lines)[:8]}.jsonl"
+        target = next(begun, spare if usual in logs or _is_interim(name) else usual)
+        changes.append(FileChange(target, copies=(name,)))
+        logs[target] = lines
+        known.update(lines)
+    if len(changes) > 1:
+        sources = tuple(change.copies[0] for change in changes)
+        all_lines = lines_digest(*(theirs[name] for name in sources))
+        interim = f"games/{game}/{_INTERIM}-{all_lines[:8]}.jsonl"
+        changes = [FileChange(interim, copies=sources), *changes, FileChange(interim)]
+    removed = {change.name for change in changes if change.removes}
+    spent = [name for name in left_over if known.issuperset(ours[name]) and name not in removed]
+    return changes + [FileChange(name) for name in spent]
+
+
+def _begins(lines: list[int], beginning: list[int] | None) -> bool:
+    return beginning is not None and lines[: len(beginning)] == beginning
+
+
+def _is_interim(name: str) -> bool:
+    return name.rpartition("/")[2].startswith(f"{_INTERIM}-")
