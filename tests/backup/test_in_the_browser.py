@@ -55,14 +55,19 @@ def test_what_is_set_aside_can_be_read_and_what_was_lost_can_be_kept():
     desk, phone = two_devices(HERON, SALT)
     desk.delete(SALT)
     desk.edit("heron", "<i>crane")
+    desk.play("At the desk.")
+    phone.play("On the phone.")
     data = Path(desk.backup()).read_bytes()
     with phone.in_hand(), in_this_process(Library(host=AtOnce())) as client:
         plan = sent(client, "b.zip", data)
         assert "1 entry deleted on the other device" in plan.text
-        plan.send("undelete", undelete="yes").send("do", do="restore")
+        done = plan.send("undelete", undelete="yes").send("do", do="restore")
+        (game,) = (each for each in done.parsed.links if each.startswith("/g/"))
+        assert "played on both sides" in done.text and "Two roads" in client.get(game).text
         (address,) = (each for each in client.get("/set-aside").parsed.links if "aside/" in each)
         assert HERON in client.get(address).text
         assert client.get("/set-aside/machine").status == 404
         too_big = client.post("/restore", files=[("b.zip", b"")], **{"Content-Length": "9" * 12})
         assert too_big.status == 413
-    assert phone.proses() == ["A <i>crane owed me money.", SALT]
+    phone.settle_forks()
+    assert phone.proses()[:2] == ["A <i>crane owed me money.", SALT]

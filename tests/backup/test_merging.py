@@ -193,6 +193,21 @@ def test_a_zip_of_the_last_release_is_restored_and_undoes_nothing():
 
 
 @heavy
+@pytest.mark.parametrize("fate", ["deleted", "renamed"])
+def test_an_old_zip_does_not_bring_back_the_top_of_a_page(fate):
+    desk = Device("desk").begin(HERON)
+    desk.edit("1 March 2026\n", f"1 March 2026\n\n{SECRET}\n")
+    desk.night += timedelta(1)
+    zipped = old_zip(desk.write(SALT))
+    desk.edit(SECRET, "It rained.")
+    page = desk.pages()[0]
+    page.unlink() if fate == "deleted" else page.rename(page.with_name("first.md"))
+    before = desk.text()
+    desk.restore(zipped)
+    assert desk.text() == before
+
+
+@heavy
 def test_pages_that_an_old_zip_lacked_were_not_deleted():
     desk = Device("desk").begin(HERON)
     away = desk.pages()[0].rename(desk.place / "away.md")

@@ -40,6 +40,7 @@ class World:
         self.devices = [Device(f"device{number}") for number in range(2 + seed % 2)]
         self.knows = {device: Knowledge() for device in self.devices}
         self.editors = {}  # of each entry, the devices that changed it, and all its words
+        self.above = set()  # the words at the tops of pages
         first = self.devices[0]
         first.begin(self.prose(first), seed=seed, location="farness" if seed % 4 == 3 else "")
         for device in self.devices[1:]:
@@ -81,17 +82,32 @@ class World:
         folder.mkdir(exist_ok=True)
         page.rename(folder / f"{page.name[:10]}-moved-{next(self.numbers)}.md")
 
+    def write_above(self, device):
+        """Write at the top of a page, in another editor."""
+        page = self.chance.choice(device.pages())
+        top, marker, rest = page.read_text(encoding="utf-8").partition("<!-- entry")
+        page.write_bytes(f"{top}\n{self.sentence(device)}\n\n{marker}{rest}".encode())
+        self.above |= words_in(page.read_text(encoding="utf-8").partition("<!-- entry")[0])
+
     def change(self, device):
         """Hide, delete or add to a public sentence, in the companion or in another editor."""
         if not (public := self.public(device)):
             return
         # The first few, so that devices often change the same entry.
-        word = self.chance.choice(sorted(public, key=lambda word: int(word[2:-1]))[:7])
+        early = sorted(public, key=lambda word: int(word[2:-1]))[:7]
+        word = self.chance.choice([*early, *sorted(self.above & public.keys())])
         (game, id), old, knows = public[word], f"The heron said {word} at dusk.", self.knows[device]
         how = self.chance.choice(["hide", "hide a word", "delete", "replace", "add", "remove"])
         new = {"hide": f"%%{old}%%", "hide a word": old.replace(word, f"%%{word}%%")}.get(how, "")
         if how in ("replace", "add"):
             new = f"{old if how == 'add' else ''} {self.sentence(device)}".strip()
+        if word in self.above:
+            self.above |= words_in(new)
+            for page in device.pages():
+                page.write_bytes(page.read_bytes().replace(old.encode(), new.encode()))
+            knows.withdrawn |= set() if how == "add" else {word}
+            knows.deleted |= {word} if how in ("delete", "replace", "remove") else set()
+            return
         with device.in_hand() as library:
             session = library.open(game)
             entry = next(each for each in session.journal.entries() if each.id == id)
@@ -149,8 +165,8 @@ class World:
 
     def step(self):
         deeds = [self.write, self.play, self.begin, self.sleep, self.move_a_page, self.change]
-        deeds += [self.back_up, self.restore_an_old_one, self.swap]
-        (deed,) = self.chance.choices(deeds, [2, 3, 0.3, 1, 1, 9, 1, 2, 4])
+        deeds += [self.back_up, self.restore_an_old_one, self.swap, self.write_above]
+        (deed,) = self.chance.choices(deeds, [2, 3, 0.3, 1, 1, 9, 1, 2, 4, 1.5])
         deed(self.chance.choice(self.devices))
 
     def gather(self):
@@ -181,6 +197,7 @@ def lived_through(seed, steps):
     assert all(entries_of(device) == entries_of(first) for device in others)
     knows = world.knows[first]
     contested = {w for devices, words in world.editors.values() if len(devices) > 1 for w in words}
+    contested |= world.above
     entries = (entry for _, entries in entries_of(first).values() for entry in entries)
     undone = words_in(" ".join(prose for _, prose, is_undone in entries if is_undone))
     for device in world.devices:

@@ -38,7 +38,7 @@ class RestoreReport:
 
 
 def contents_of(copy: JournalCopy) -> BackupContents:
-    nights = {night for id, (_, night) in copy.logged.items() if id in copy.places}
+    nights = {block.night for id, block in copy.logged.items() if id in copy.places}
     words = sum(copy.words.values()) + sum(page.own_words for page in copy.pages.values())
     return BackupContents(len(copy.logs), len(nights), words)
 

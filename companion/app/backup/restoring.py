@@ -196,7 +196,9 @@ class _Restore:
     def _games_that_write(self, name: str) -> list[str]:
         """The games here that a session might be saving to this file."""
         page, logged = self._ours.pages.get(name), self._ours.logged
-        games = {logged[id][0] for id in page.ids if id in logged} if page else {game_of_log(name)}
+        games = (
+            {logged[id].game for id in page.ids if id in logged} if page else {game_of_log(name)}
+        )
         return sorted(games & self._ours.logs.keys())
 
     def _forks(self) -> tuple[str, ...]:

@@ -40,6 +40,12 @@ class Amendment(NamedTuple):
     replaces: bool
 
 
+class LoggedBlock(NamedTuple):
+    game: str
+    night: date
+    rank: tuple[int, str, int]  # in the order of writing: its line's `n`, its log, and its place
+
+
 @dataclass(frozen=True)
 class PageOutline:
     ids: tuple[str, ...]  # of its blocks
@@ -57,7 +63,7 @@ class JournalCopy:
         self.places: dict[str, list[str]] = {}  # of each block, the pages that have it
         self.words: dict[str, int] = {}  # of each block
         self.logs: dict[str, dict[str, list[int]]] = {}  # by game and name, a hash of each line
-        self.logged: dict[str, tuple[str, date]] = {}  # of each block in a log, its game and night
+        self.logged: dict[str, LoggedBlock] = {}
         self.amendments: dict[str, Amendment] = {}
         self.newer_log = ""  # one that a later version has written to
         self.sections = lru_cache(maxsize=8)(self._sections)
@@ -105,7 +111,7 @@ class JournalCopy:
             if not page_parser.is_export(text := page_parser.text_of(data)):
                 return self._add_page(name, PageSections.of(text))
         with self.source.open(name) as file:
-            self.checksums[name] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            self.checksums[name] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         if game := game_of_log(name):
             return self._add_log(game, name)
         self.digests[f"file:{name}"] = self.checksums[name][:16]
@@ -131,7 +137,9 @@ class JournalCopy:
                     self._add_record(record, game, line.n, name)
 
     def _add_record(self, record: Record, game: str, n: int, log: str) -> None:
-        self.logged.setdefault(record.id, (game, record.night))
+        self.logged.setdefault(
+            record.id, LoggedBlock(game, record.night, (n, log, len(self.logged)))
+        )
         if record.amends and not record.remark:
             found = Amendment(n, log, record.id, record.amends, record.replaces)
             self.amendments.setdefault(record.id, found)

@@ -24,14 +24,16 @@ class Ledger:
     histories: dict[str, History] = field(default_factory=dict)
     # Entries whose log came in a backup that lacked their page. They were never deleted here.
     awaited: set[str] = field(default_factory=set)
+    # Versions of pages that were merged into the same page under another name, as `VERSION KEY`.
+    absorbed: set[str] = field(default_factory=set)
 
     def encode(self) -> bytes:
         histories = {
             key: [each.digest, " ".join(each.present), " ".join(each.past)]
             for key, each in sorted(self.histories.items())
         }
-        data = {"histories": histories, "awaited": sorted(self.awaited)}
-        return json.dumps(data, separators=(",", ":")).encode()
+        lists = {"awaited": sorted(self.awaited), "absorbed": sorted(self.absorbed)}
+        return json.dumps({"histories": histories, **lists}, separators=(",", ":")).encode()
 
     def take_in(self, data: bytes, *, outside_too: bool) -> None:
         """Add a stored ledger, keeping the longer history of each key. Damage counts as none."""
@@ -44,13 +46,14 @@ class Ledger:
                 if wanted and found.present and len(found.versions) > len(known.versions):
                     self.histories[key] = found
             self.awaited.update(map(str, stored["awaited"]))
+            self.absorbed.update(map(str, stored["absorbed"]))
 
     def seen_as(self, digests: Mapping[str, str], *, complete: bool) -> "Ledger":
         """The ledger once these digests are seen. If they are `complete`, all else is deleted."""
         histories = dict(self.histories)
         for key in histories.keys() | digests.keys() if complete else digests:
             histories[key] = histories.get(key, History()).seen_as(digests.get(key))
-        return Ledger(histories, self.awaited - histories.keys())
+        return Ledger(histories, self.awaited - histories.keys(), self.absorbed)
 
     def names_any_under(self, places: Iterable[str]) -> bool:
         """Whether some page or file was last seen at one of these names, or in such a folder."""

@@ -10,27 +10,20 @@ from companion.journal.merging.verdicts import Judge
 # While several logs of a game arrive, one file has them all, so that no move lacks its parent.
 _INTERIM = "restoring"
 
+_Logs = dict[str, list[int]]  # a game's, by name, each as the hashes of its lines
+
 
 def log_changes(judge: Judge, entries: EntryMerge, counts: MergeCounts) -> Iterator[FileChange]:
     ours, theirs = judge.ours, judge.theirs
     standing = [id for id in ours.logged.keys() | theirs.logged.keys() if entries.stands(id)]
     with_pages = {
-        side.logged[id][0] for side in (ours, theirs) for id in standing if id in side.logged
+        side.logged[id].game for side in (ours, theirs) for id in standing if id in side.logged
     }
-    by_first_line = {
-        lines[0]: game for game, logs in ours.logs.items() for lines in logs.values() if lines
-    }
-    for game in judge.keys("game"):
-        key, there = f"game:{game}", theirs.logs.get(game, {})
-        if there and game not in ours.logs:  # the player may have renamed its folder
-            same = (by_first_line.get(lines[0]) for lines in there.values() if lines)
-            if renamed := next(filter(None, same), None):
-                yield from (changes := _gained(renamed, ours.logs[renamed], there))
-                counts.played += [renamed] if changes else []
-                lines = lines_digest(*ours.logs[renamed].values(), *there.values())
-                judge.settle(f"game:{renamed}", lines)
-                continue
-        here, verdict = ours.logs.get(game, {}), judge.verdict(key)
+    their_logs = _by_our_names(ours.logs, theirs.logs)
+    renamed = theirs.logs.keys() - their_logs.keys()
+    for game in sorted({*judge.keys("game"), *their_logs} - renamed):
+        key, here, there = f"game:{game}", ours.logs.get(game, {}), their_logs.get(game, {})
+        verdict = judge.verdict(key)
         # A game counts as deleted only once its pages are gone too.
         if game not in with_pages and (verdict == "left-out" or (verdict == "take" and not there)):
             yield from (FileChange(name, displaces=True) for name in here)
@@ -44,10 +37,19 @@ def log_changes(judge: Judge, entries: EntryMerge, counts: MergeCounts) -> Itera
         judge.settle(key, lines_digest(*here.values(), *there.values()) if here or there else None)
 
 
-def _gained(
-    game: str, ours: dict[str, list[int]], theirs: dict[str, list[int]]
-) -> list[FileChange]:
-    """The changes that give our logs, which are lists of their lines' hashes, all their lines."""
+def _by_our_names(ours: dict[str, _Logs], theirs: dict[str, _Logs]) -> dict[str, _Logs]:
+    """Their games, by the names that they have here. The player may have renamed a folder."""
+    by_first_line = {lines[0]: game for game in ours for lines in ours[game].values() if lines}
+    found: dict[str, _Logs] = {}
+    for game, logs in theirs.items():
+        same = (by_first_line.get(lines[0]) for lines in logs.values() if lines)
+        name = game if game in ours else next(filter(None, same), game)
+        found.setdefault(name, {}).update(logs)
+    return found
+
+
+def _gained(game: str, ours: _Logs, theirs: _Logs) -> list[FileChange]:
+    """The changes that give our logs of a game every line of theirs."""
     left_over = [name for name in ours if _is_interim(name)]
     logs = {name: lines for name, lines in ours.items() if name not in left_over}
     known = {line for lines in logs.values() for line in lines}

@@ -27,7 +27,8 @@ class PageMerge:
         self._removed: set[str] = set()
         self._rivals: set[str] = set()
         self._undated = {self._theirs.places[id][0] for id in entries.undated}
-        self._arrivals: dict[str, list[tuple[str, str]]] = {}  # ids, each with their page for it
+        self._arrivals: dict[str, list[str]] = {}  # of each page, the blocks that it gains
+        self._logged = self._theirs.logged | self._ours.logged
 
     def changes(self) -> list[FileChange]:
         """In an order that is safe to stop anywhere: what hides comes first, and removals last."""
@@ -57,6 +58,12 @@ class PageMerge:
         renamed = "" if here == there else self._renamed(name)
         if verdict in ("left-out", "revive") and renamed:
             return
+        if verdict == "take" and not self._judge.has_known(key):
+            if renamed and not self._judge.they_have_known(f"page:{renamed}"):
+                self._merge_differently_named(name, renamed)
+                return
+            if self._went_unseen(name):
+                verdict = "left-out"
         if verdict == "left-out":
             counts.left_out_entries += bool(theirs.pages[name].own_words)
         elif verdict == "take" and not there:
@@ -79,10 +86,30 @@ class PageMerge:
         elif verdict == "rivals":
             self._keep_privately(name, ours if here else theirs)
         elif verdict == "undated":
-            self._undated.add(name)
-            top = ours.sections(name).top
-            if (own := hiding_all(top.own, [theirs.sections(name).top.own])) != top.own:
-                self._keep_rival(name, top.with_own(own))
+            self._keep_ours(name, name)
+
+    def _went_unseen(self, name: str) -> bool:
+        """Whether a page of theirs was deleted here before any backup saw it, as the log shows."""
+        first = self._theirs.pages[name].ids[:1]
+        judge = self._judge
+        return any(not judge.has_known(id) and judge.verdict(id) == "left-out" for id in first)
+
+    def _merge_differently_named(self, their_name: str, our_name: str) -> None:
+        """Merge the tops of one page whose two names have no history in common. Ours is kept."""
+        ours, theirs = self._top(our_name), self._theirs.sections(their_name).top
+        if not self._judge.absorb(f"page:{their_name}") or ours.digest == theirs.digest:
+            return
+        if self._judge.dated:
+            self._keep_rival(our_name, ours.with_rival(theirs))
+        else:
+            self._keep_ours(their_name, our_name)
+
+    def _keep_ours(self, their_name: str, our_name: str) -> None:
+        """Set their page aside, and take from its top only what it hides."""
+        self._undated.add(their_name)
+        top, theirs = self._top(our_name), self._theirs.sections(their_name).top
+        if (own := hiding_all(top.own, [theirs.own])) != top.own:
+            self._keep_rival(our_name, top.with_own(own))
 
     def _merge_rival_tops(self, name: str) -> None:
         ours, theirs = self._ours.pages[name].ids, self._theirs.pages[name].ids
@@ -128,33 +155,30 @@ class PageMerge:
 
     def _place_blocks(self) -> None:
         """Find a page for each block that stands, and is on no page of ours that does."""
-        ours, theirs, entries = self._ours, self._theirs, self._entries
-        homeless = {
-            id
-            for id in ours.places.keys() | theirs.places.keys()
-            if entries.stands(id) and not any(map(self._stands, ours.places.get(id, ())))
-        }
-        for id in sorted(homeless - theirs.places.keys()):  # written on a page that they gave up
-            page = ours.places[id][0]
-            if page not in self._removed:
-                continue
-            if (renamed := self._renamed(page)) and self._stands(renamed):
-                continue  # it follows its neighbours, below
-            self._removed.discard(page)
-            self._rewritten[page] = ours.sections(page).top.with_own("")
-        homeless = {id for id in homeless if not any(map(self._stands, ours.places.get(id, ())))}
+        ours, theirs = self._ours, self._theirs
+        for name in sorted(self._removed):  # we wrote on a page that they have renamed or deleted
+            ids = (id for id in ours.pages[name].ids if id not in theirs.places)
+            self._place(list(filter(self._is_homeless, ids)), name, ours)
         for name, page in theirs.pages.items():
-            if not (ids := [id for id in dict.fromkeys(page.ids) if id in homeless]):
-                continue
-            target = name if self._stands(name) or name in ours.pages else self._renamed(name)
-            if not (target and self._stands(target)):
-                target, self._rewritten[name] = name, theirs.sections(name).top.with_own("")
-                self._removed.discard(name)
-            self._arrivals.setdefault(target, []).extend((id, name) for id in ids)
-        for name in sorted(self._removed):
-            for id in dict.fromkeys(ours.pages[name].ids):
-                if id in homeless and id not in theirs.places and name == ours.places[id][0]:
-                    self._arrivals.setdefault(self._renamed(name), []).append((id, ""))
+            self._place(list(filter(self._is_homeless, page.ids)), name, theirs)
+
+    def _is_homeless(self, id: str) -> bool:
+        return self._entries.stands(id) and not any(
+            map(self._stands, self._ours.places.get(id, ()))
+        )
+
+    def _place(self, ids: list[str], name: str, side: JournalCopy) -> None:
+        """Put blocks on the page that one side has them on, or on that page under its new name.
+
+        If neither stands, it stays for their sake, with nothing of the player's at its top.
+        """
+        if not ids:
+            return
+        target = name if self._stands(name) else self._renamed(name)
+        if not self._stands(target):
+            target, self._rewritten[name] = name, side.sections(name).top.with_own("")
+            self._removed.discard(name)
+        self._arrivals.setdefault(target, []).extend(dict.fromkeys(ids))
 
     def _would_be_empty(self, name: str) -> bool:
         """Whether a new page would be only a title, since its blocks are on other pages here."""
@@ -197,7 +221,7 @@ class PageMerge:
         if name in self._ours.pages or name not in self._taken:
             return False
         ids = dict.fromkeys(self._theirs.pages[name].ids)
-        arriving = [id for id, _ in self._arrivals.get(name, ())]
+        arriving = self._arrivals.get(name, [])
         return arriving == list(ids) and all(id in self._entries.taken for id in ids)
 
     def _blocks_on(self, name: str) -> list[PageBlock]:
@@ -209,13 +233,17 @@ class PageMerge:
             elif block.id not in placed:
                 blocks.append(entries.block(block.id))
             placed.add(block.id)
-        for id, their_page in self._arrivals.get(name, ()):
-            if id in placed:
-                continue
-            # It goes before the first block that follows it on their page and is here already.
-            order = self._theirs.pages[their_page].ids if their_page else (id,)
-            later = set(order[order.index(id) + 1 :])
-            at = next((at for at, block in enumerate(blocks) if block.id in later), len(blocks))
-            blocks.insert(at, entries.block(id))
-            placed.add(id)
+        for id in self._arrivals.get(name, ()):
+            if id not in placed:
+                blocks.insert(self._place_for(id, blocks), entries.block(id))
+                placed.add(id)
         return blocks
+
+    def _place_for(self, id: str, blocks: list[PageBlock]) -> int:
+        """Where a block goes among a page's: in the order of its game's log, or else last."""
+        at, arriving = len(blocks), self._logged.get(id)
+        while at and arriving and (above := self._logged.get(blocks[at - 1].id)):
+            if above.game != arriving.game or above.rank < arriving.rank:
+                break
+            at -= 1
+        return at

@@ -32,8 +32,10 @@ class Judge:
         undelete: bool,
     ) -> None:
         self.ours, self.theirs, self.undelete = ours, theirs, undelete
-        self._ours, self._theirs, self._dated = our_ledger, their_histories, dated
-        self.ledger = Ledger(dict(our_ledger.histories), set(our_ledger.awaited))
+        self._ours, self._theirs, self.dated = our_ledger, their_histories, dated
+        self.ledger = Ledger(
+            dict(our_ledger.histories), {*our_ledger.awaited}, {*our_ledger.absorbed}
+        )
 
     def keys(self, kind: str) -> list[str]:
         """What they have, or once had: the names of one kind, or with none the ids of blocks."""
@@ -43,6 +45,15 @@ class Judge:
     def has_known(self, key: str) -> bool:
         """Whether we have this, or once had."""
         return key in self._ours.histories
+
+    def they_have_known(self, key: str) -> bool:
+        return key in self._theirs
+
+    def absorb(self, key: str) -> bool:
+        """Record that theirs is merged into another key of ours. Returns whether that is new."""
+        theirs = self._theirs[key]
+        self.ledger.absorbed |= {f"{version} {key}" for version in theirs.versions}
+        return not all(f"{version} {key}" in self._ours.absorbed for version in theirs.present)
 
     def verdict(self, key: str) -> Verdict:
         ours, theirs = self._ours.histories.get(key), self._theirs.get(key)
@@ -55,13 +66,13 @@ class Judge:
         newer = ours.newer(theirs)
         if newer == "same":
             return "keep"
-        if ours.gone and (newer == "ours" or not self._dated or self.undelete):
+        if ours.gone and (newer == "ours" or not self.dated or self.undelete):
             return "take" if newer == "theirs" else deleted
         if newer == "ours" or (theirs.gone and self.undelete):
             return "keep"
         if newer == "theirs":
             return "take"
-        return "rivals" if self._dated else "undated"
+        return "rivals" if self.dated else "undated"
 
     def changed_before_deletion(self, key: str) -> bool:
         """Whether what we deleted had another wording by then than theirs has."""

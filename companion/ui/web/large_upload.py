@@ -52,4 +52,4 @@ async def saved(request: Request, folder: Path, limit: int) -> Path | None:
             each.close()
     name = PureWindowsPath((file.file_name or b"").decode(errors="replace")).name
     safe = ".".join(slug(part, "backup") for part in name.split(".")[-3:])
-    return Path(file.file_object.name).replace(folder / safe)  # type: ignore[attr-defined]
+    return Path(file.file_object.name).replace(folder / safe)

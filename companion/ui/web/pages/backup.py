@@ -20,7 +20,7 @@ from companion.ui import backup_wording
 from companion.ui.web import large_upload
 from companion.ui.web.forms import SubmittedForm
 from companion.ui.web.pages import jobs
-from companion.ui.web.visit import REFUSED, Routes, Visit
+from companion.ui.web.visit import REFUSED, Routes, Visit, game_url
 
 routes = Routes()
 
@@ -136,6 +136,7 @@ def _report_page(
         trouble=jobs.trouble_of(job),
         name=upload.path.name,
         done=done,
+        game_url=game_url,
         undelete=undelete,
         wording=backup_wording,
     )
