@@ -26,6 +26,7 @@ def old_zip(device):
     return path
 
 
+@heavy
 def test_a_night_written_on_both_sides_keeps_both():
     desk, phone = two_devices(HERON)
     for device, text in ((desk, SALT), (phone, SECRET)):
@@ -181,6 +182,7 @@ def test_a_page_in_another_encoding_is_no_rewording(encoding, end):
     assert page.read_bytes().count(b"\r\n") in (0, page.read_bytes().count(b"\n"))
 
 
+@heavy
 def test_a_zip_of_the_last_release_is_restored_and_undoes_nothing():
     desk = Device("desk").begin(BOTH, SALT)
     zipped = old_zip(desk)

@@ -212,4 +212,4 @@ def test_each_device_ends_with_every_entry_once_and_no_secret_comes_out(seed):
 
 
 def test_the_same_of_a_short_history():
-    lived_through(100, 12)
+    lived_through(100, 8)

@@ -28,7 +28,7 @@ from companion.journal.folder import Folder
 from companion.journal.folder_scan import stamp_of
 from companion.journal.merging import ledger
 from companion.journal.merging.changes import FileChange
-from companion.journal.merging.history import History, of_unknown_age
+from companion.journal.merging.history import VersionHistory, of_unknown_age
 from companion.journal.merging.journal_copy import JournalCopy, game_of_log, weight
 from companion.journal.merging.ledger import OUTSIDE, any_under
 from companion.journal.merging.merge_plan import plan_merge
@@ -210,7 +210,7 @@ class _Restore:
         return tuple(found)
 
 
-def _histories(backup: Archive, theirs: JournalCopy) -> dict[str, History]:
+def _histories(backup: Archive, theirs: JournalCopy) -> dict[str, VersionHistory]:
     """The history of all that a backup holds, and of all that it knows to be deleted."""
     if not backup.ledger.histories:
         return {key: of_unknown_age(digest) for key, digest in theirs.digests.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 
 from companion.journal.merging.changes import MergeCounts
-from companion.journal.merging.journal_copy import Amendment, JournalCopy
+from companion.journal.merging.journal_copy import JournalCopy, LoggedAmendment
 from companion.journal.merging.page_sections import PageBlock
 from companion.journal.merging.rival_wordings import only_shared, with_rivals
 from companion.journal.merging.verdicts import Judge
@@ -89,7 +89,7 @@ class EntryMerge:
         if block.digest != self._ours.digests.get(block.id) and "%%" in block.text:
             self.rivals.add(block.id)
 
-    def _merge_rewordings(self, entry: str, amendments: list[Amendment]) -> None:
+    def _merge_rewordings(self, entry: str, amendments: list[LoggedAmendment]) -> None:
         """Treat an entry as one text if it has rewordings, and each side has changed some block.
 
         Otherwise the latest rewording would stand, though the other side hid or deleted a sentence
@@ -121,17 +121,19 @@ class EntryMerge:
                     self._keep_rival(block.with_body(body))
 
 
-def _reworded_entries(amendments: dict[str, Amendment]) -> Iterable[tuple[str, list[Amendment]]]:
+def _reworded_entries(
+    amendments: dict[str, LoggedAmendment],
+) -> Iterable[tuple[str, list[LoggedAmendment]]]:
     """Each entry that has a rewording, with all its amendments in the order of the log."""
     originals: dict[str, str] = {}
-    families: dict[str, list[Amendment]] = {}
+    families: dict[str, list[LoggedAmendment]] = {}
     for each in sorted(amendments.values()):
         originals[each.id] = originals.get(each.amends, each.amends)
         families.setdefault(originals[each.id], []).append(each)
     return (family for family in families.items() if any(each.replaces for each in family[1]))
 
 
-def _present_wording(side: JournalCopy, entry: str, amendments: list[Amendment]) -> str:
+def _present_wording(side: JournalCopy, entry: str, amendments: list[LoggedAmendment]) -> str:
     """An entry's prose on one side: its last rewording there, and what was added after that."""
     blocks = [entry]
     for each in sorted(side.amendments[a.id] for a in amendments if a.id in side.amendments):

@@ -1,6 +1,6 @@
 """Tell an older wording from a newer or a rival one, with no clock.
 
-Each entry, page and file has a `History`. Whenever a backup or a restore sees that its digest has
+Each entry, page and file has a history. Whenever a backup or a restore sees that its digest has
 changed, it gets a new version, whose id is made from that digest and from all the versions before.
 So a wording that was hidden and then shown again is a third version, and not the first once more.
 """
@@ -21,7 +21,7 @@ def digest_of(*parts: object) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class VersionHistory:
     """What one thing holds now, and the versions that led there."""
 
     digest: str = ""
@@ -45,11 +45,11 @@ class History:
         """Whether this is its present state. None stands for being deleted."""
         return self.gone if digest is None else digest == self.digest
 
-    def seen_as(self, digest: str | None) -> "History":
+    def seen_as(self, digest: str | None) -> "VersionHistory":
         """The history once the thing has been seen with this digest, or seen to be gone."""
         return self if self.holds(digest) else self._followed_by(digest, self.versions)
 
-    def newer(self, theirs: "History") -> Newer:
+    def newer(self, theirs: "VersionHistory") -> Newer:
         """Which of two histories has the wording that came after the other's."""
         if self.holds(None if theirs.gone else theirs.digest):
             return "same"
@@ -63,7 +63,7 @@ class History:
             return "rivals"
         return "ours" if ours_follows else "theirs"
 
-    def merged(self, theirs: "History", digest: str | None) -> "History":
+    def merged(self, theirs: "VersionHistory", digest: str | None) -> "VersionHistory":
         """The history after a restore has met theirs, and left the thing with this digest."""
         known = self.versions | theirs.versions
         newest = {"same": (self, theirs), "ours": (self,), "theirs": (theirs,), "rivals": ()}
@@ -72,16 +72,16 @@ class History:
         present -= {*self.past, *theirs.past}
         if not present:
             return (self if self.digest else theirs)._followed_by(digest, known)
-        return History(standing[0].digest, _in_order(present), _in_order(known - present))
+        return VersionHistory(standing[0].digest, _in_order(present), _in_order(known - present))
 
-    def _followed_by(self, digest: str | None, before: Iterable[str]) -> "History":
+    def _followed_by(self, digest: str | None, before: Iterable[str]) -> "VersionHistory":
         past, digest = _in_order(before), digest or _GONE + self.last_digest
-        return History(digest, (digest_of(past, digest)[:10],), past)
+        return VersionHistory(digest, (digest_of(past, digest)[:10],), past)
 
 
-def of_unknown_age(digest: str) -> History:
+def of_unknown_age(digest: str) -> VersionHistory:
     """The history of a wording from a zip that has none. No device's own is taken to follow it."""
-    return History(digest, (digest_of("unknown", digest)[:10],))
+    return VersionHistory(digest, (digest_of("unknown", digest)[:10],))
 
 
 def _in_order(versions: Iterable[str]) -> tuple[str, ...]:

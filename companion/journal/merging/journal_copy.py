@@ -30,7 +30,7 @@ class FileSource(Protocol):
     def open(self, name: str) -> IO[bytes]: ...
 
 
-class Amendment(NamedTuple):
+class LoggedAmendment(NamedTuple):
     """A late answer or a rewording. They sort as the log has them."""
 
     n: int
@@ -64,7 +64,7 @@ class JournalCopy:
         self.words: dict[str, int] = {}  # of each block
         self.logs: dict[str, dict[str, list[int]]] = {}  # by game and name, a hash of each line
         self.logged: dict[str, LoggedBlock] = {}
-        self.amendments: dict[str, Amendment] = {}
+        self.amendments: dict[str, LoggedAmendment] = {}
         self.newer_log = ""  # one that a later version has written to
         self.sections = lru_cache(maxsize=8)(self._sections)
         done, total = 0, sum(map(weight, source.sizes.values()))
@@ -141,7 +141,7 @@ class JournalCopy:
             record.id, LoggedBlock(game, record.night, (n, log, len(self.logged)))
         )
         if record.amends and not record.remark:
-            found = Amendment(n, log, record.id, record.amends, record.replaces)
+            found = LoggedAmendment(n, log, record.id, record.amends, record.replaces)
             self.amendments.setdefault(record.id, found)
 
 

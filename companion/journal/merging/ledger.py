@@ -11,7 +11,7 @@ from pathlib import Path
 
 from companion.base.files import write_whole
 from companion.journal import disk
-from companion.journal.merging.history import History
+from companion.journal.merging.history import VersionHistory
 
 # Inside games/, so that whoever empties the folder to restore it leaves no note of a deletion.
 FOLDER = "games/.history"
@@ -21,7 +21,7 @@ OUTSIDE = ".own/"
 
 @dataclass
 class Ledger:
-    histories: dict[str, History] = field(default_factory=dict)
+    histories: dict[str, VersionHistory] = field(default_factory=dict)
     # Entries whose log came in a backup that lacked their page. They were never deleted here.
     awaited: set[str] = field(default_factory=set)
     # Versions of pages that were merged into the same page under another name, as `VERSION KEY`.
@@ -40,8 +40,8 @@ class Ledger:
         with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
             stored = json.loads(data)
             for key, (digest, present, past) in stored["histories"].items():
-                found = History(str(digest), tuple(present.split()), tuple(past.split()))
-                known = self.histories.get(key, History())
+                found = VersionHistory(str(digest), tuple(present.split()), tuple(past.split()))
+                known = self.histories.get(key, VersionHistory())
                 wanted = outside_too or not key.startswith(f"file:{OUTSIDE}")
                 if wanted and found.present and len(found.versions) > len(known.versions):
                     self.histories[key] = found
@@ -52,7 +52,7 @@ class Ledger:
         """The ledger once these digests are seen. If they are `complete`, all else is deleted."""
         histories = dict(self.histories)
         for key in histories.keys() | digests.keys() if complete else digests:
-            histories[key] = histories.get(key, History()).seen_as(digests.get(key))
+            histories[key] = histories.get(key, VersionHistory()).seen_as(digests.get(key))
         return Ledger(histories, self.awaited - histories.keys(), self.absorbed)
 
     def names_any_under(self, places: Iterable[str]) -> bool:

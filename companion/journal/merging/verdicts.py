@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from companion.journal.merging.history import History
+from companion.journal.merging.history import VersionHistory
 from companion.journal.merging.journal_copy import JournalCopy
 from companion.journal.merging.ledger import Ledger
 
@@ -26,7 +26,7 @@ class Judge:
         ours: JournalCopy,
         theirs: JournalCopy,
         our_ledger: Ledger,
-        their_histories: dict[str, History],
+        their_histories: dict[str, VersionHistory],
         *,
         dated: bool,
         undelete: bool,
@@ -84,7 +84,7 @@ class Judge:
         ours, theirs = self._ours.histories.get(key), self._theirs.get(key)
         if theirs is None:
             if ours or digest:
-                self.ledger.histories[key] = (ours or History()).seen_as(digest)
+                self.ledger.histories[key] = (ours or VersionHistory()).seen_as(digest)
         elif ours:
             self.ledger.histories[key] = ours.merged(theirs, digest)
         elif digest or theirs.gone:
