@@ -212,5 +212,5 @@ def every_page(journals):
         "story-rules": "/rules/story",
         "snag": "/g/nobody",
         **{name: f"/{name}" for name in ("new", "games", "contents", "shelf", "rules")},
-        **{name: f"/{name}" for name in ("settings", "devices", "repair")},
+        **{name: f"/{name}" for name in ("settings", "devices", "repair", "backup", "set-aside")},
     }

@@ -51,7 +51,7 @@ def test_every_page(journals, browse, server, library):
         ("action", "[value=retire]", ".confirm"),
         ("entry", "[data-muse]", ".muse .offer"),
         ("entry", "[data-done]", ".error"),
-        ("repair", "[action='/zip'] button", "[download]"),
+        ("backup", "[action='/zip'] button", "[download]"),
     ):
         page.goto(server.origin + addresses[name])
         press(page, control)

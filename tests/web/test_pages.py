@@ -125,7 +125,7 @@ def test_every_format_and_the_zip_download(server, game, client, journals, tmp_p
     (tmp_path / "outside.txt").write_text("Not of the journals.")
     if os.name != "nt":  # links need a privilege on Windows
         (journals / "link.txt").symlink_to(tmp_path / "outside.txt")
-    archive = download(client, client.get("/repair").send("/zip"))
+    archive = download(client, client.get("/backup").send("/zip"))
     zipfile.ZipFile(io.BytesIO(archive.body)).extractall(tmp_path / "copy")
     copy = tmp_path / "copy" / "journals"
     assert pages(copy) == pages(journals) and not (copy / "link.txt").exists()

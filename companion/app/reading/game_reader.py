@@ -23,6 +23,7 @@ from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
+from companion.content.packs.carried_packs import where_now
 from companion.host.interface import Host
 from companion.journal.entries.entry import Entry
 from companion.journal.folder import Folder
@@ -338,7 +339,7 @@ class GameReader:
         return is_in_doubt(entity, chain([self.being_saved], stories))
 
     def _own_pack(self) -> Path | None:
-        return Path(self.state.pack) if self.state.pack else None
+        return where_now(self.state.pack) if self.state.pack else None
 
     def _main_game(self) -> State:
         if not isinstance(self.state, State):

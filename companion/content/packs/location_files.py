@@ -11,6 +11,7 @@ from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.settings import theme_name
 from companion.base.toml import read_toml, suggest
+from companion.content.packs.carried_packs import where_now
 from companion.content.packs.kept_packs import kept
 from companion.content.packs.pack_files import (
     LineText,
@@ -195,7 +196,7 @@ def read(folder: Path) -> Location:
 
 def of_game(setting: Setting) -> Location | None:
     """A game's location as its files now stand, unless they are gone or cannot be read."""
-    folder = Path(setting.folder) if setting.folder else bundled_folder() / setting.id
+    folder = where_now(setting.folder) if setting.folder else bundled_folder() / setting.id
     try:
         return read(folder) if is_location(folder) else None
     except UserError:

@@ -1,6 +1,7 @@
 """The pages. To add some, write a module with its `routes`, and name it here."""
 
 from companion.ui.web.pages import (
+    backup,
     contents,
     devices,
     export,
@@ -24,7 +25,7 @@ from companion.ui.web.pages import (
 
 _MODULES = (
     *(play, writing, files, table, lore, oracle, journal, muse, export, games),
-    *(contents, generator, shelf, settings, devices, repair, jobs),
+    *(contents, generator, shelf, settings, devices, repair, backup, jobs),
     *(pad, paper),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]

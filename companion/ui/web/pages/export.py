@@ -1,4 +1,4 @@
-"""Make the book in any format, a card, a night as text, or a zip of all the journals."""
+"""Make the book in any format, a card, or a night as text."""
 
 from functools import partial
 
@@ -81,10 +81,3 @@ def card(visit: Visit) -> Response:
         lambda job: visit.library.host.in_process(work),
         jobs.JobPage("Making the card", back),
     )
-
-
-@routes.post("/zip")
-def whole_journal(visit: Visit) -> Response:
-    work = partial(downloads.whole_journal, visit.library.path, visit.site.scratch())
-    page = jobs.JobPage("Packing your journals", "/contents")
-    return jobs.start(visit, lambda job: visit.library.host.in_process(work, job.report), page)
