@@ -6,13 +6,13 @@ from companion.app.play import shortcuts
 from companion.app.session import Session
 from companion.app.story import noticing
 from companion.base.prose import public
+from companion.base.prose.word_count import count_words
 from companion.rules.engine.protocol import Event
 from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.picture_path import send_typed
 from companion.ui.screen.dialogs import Confirm
 from companion.ui.screen.panel import Panel, PanelHost
-from companion.ui.screen.word_count import count_words
 
 _STORY_ENTRIES = 8  # entries kept in sight above the page
 

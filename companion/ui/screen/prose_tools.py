@@ -4,11 +4,11 @@ import time
 
 from companion.app.session import Session
 from companion.app.writing.editor_drafts import EditorDrafts, digest
+from companion.base.prose.word_count import count_words
 from companion.ui import phrases
 from companion.ui.external_editor import edit_draft
 from companion.ui.screen.panel import Key, Panel
 from companion.ui.screen.text_editor import TextBuffer
-from companion.ui.screen.word_count import count_words
 
 _QUICKLY_COUNTED = 20_000  # characters; more are counted only when the draft is kept
 _IDLE_SECONDS = 2.0  # without typing, after which the muse is given the draft in advance
