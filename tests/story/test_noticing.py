@@ -113,26 +113,24 @@ def test_plain_play_makes_the_same_offer():
     assert "“Ilse died in the night.” Has Ilse died?" in said and "Ilse is dead." in said
 
 
-def callbacks_after(text, *replies):
+def callbacks_after(text, *next_turn):
     player = at_a_prompt()
-    player.send(text, *replies)
-    lines = player.play(until_turn(16), lambda line: line["decision"].get("default") or "So.")
+    player.send(text)
+    player.play("action")
+    player.send(*next_turn)
+    lines = player.play(until_turn(20), lambda line: line["decision"].get("default") or "So.")
     return {name for line in lines for name in line["decision"].get("callbacks", ())}
 
 
 def test_one_whose_fate_is_only_hinted_at_is_not_brought_back_as_if_nothing_had_happened():
-    assert "Ilse" not in callbacks_after("It took six men to bring the body of Ilse out.")
-    assert lore()["Ilse"]["condition"] == "here"
+    assert "the attic" in callbacks_after("I went to see the roof of the attic.")
+    assert "the attic" not in callbacks_after("I went to see the ruins of the attic.")
+    assert lore()["the attic"]["condition"] == "open"
 
 
 def test_a_hint_is_settled_by_the_players_word():
-    here = {"lore": {"edit": "condition", "name": "Ilse", "to": "here"}}
-    player = at_a_prompt()
-    player.send("Ilse has a grave face.")
-    player.play("action")
-    player.send(here)
-    lines = player.play(until_turn(16), lambda line: line["decision"].get("default") or "So.")
-    assert any("Ilse" in line["decision"].get("callbacks", ()) for line in lines)
+    still_open = {"lore": {"edit": "condition", "name": "the attic", "to": "open"}}
+    assert "the attic" in callbacks_after("I went to see the ruins of the attic.", still_open)
 
 
 def test_a_diary_in_the_present_tense_is_read_too():

@@ -58,7 +58,10 @@ def test_two_spells_together_serve_only_if_both_fit():
         'natures = ["wards", "mends"]\ntogether = true', "wards", "harms", "mends"
     )
     second = games.pending(after(state, pack, "JH"))
-    assert (second.id, [each.id for each in second.options]) == ("trial.second", ["JD", "JC"])
+    assert (second.id, [each.id for each in second.options]) == (
+        "trial.second",
+        ["JD", "JC", "none"],
+    )
     assert "You cast JH and JD. It serves." in games.pending(after(state, pack, "JH", "JD")).prompt
     assert "It twists." in games.pending(after(state, pack, "JH", "JC")).prompt
 
@@ -98,3 +101,10 @@ def test_the_nature_is_guessed_and_the_limit_comes_back_in_the_players_words(jou
 )
 def test_guesses(description, nature):
     assert guess_nature(description) == nature
+
+
+def test_the_first_of_two_spells_is_priced_with_the_best_second():
+    state, _ = on_trial('natures = ["wards"]\ntogether = true', "wards", "harms", "mends")
+    decision = games.pending(state.changed(corruption=3))
+    assert [each.warning for each in decision.options] == [True, True, True, False]
+    assert decision.default == "none"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from companion.app.lore.change_phrases import sign
-from companion.app.lore.references import sentences_about
+from companion.app.lore.references import Sentence, sentences_about
 from companion.app.lore.telling_sentences import is_subject, may_name
 from companion.base.prose import parse
 from companion.rules.grimoire import conditions
@@ -28,13 +28,18 @@ def is_in_doubt(entity: Entity, stories: Iterable[str]) -> bool:
     signs = [found for word in wanted if (found := sign(word))]
     for story in (each for each in stories if may_name(entity, each)):
         said = sentences_about(parse(story).story, [entity], ())
-        if any(each.search(near) for one in said for near in _around(one.marked) for each in signs):
+        if any(
+            each.search(near) for one in said for near in _around(one, entity) for each in signs
+        ):
             return True
         if not entity.condition and any(is_subject(entity, each.text) for each in said):
             return False
     return False
 
 
-def _around(marked: str) -> Iterator[str]:
-    for found in re.finditer("§0", marked):
-        yield marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]
+def _around(sentence: Sentence, entity: Entity) -> Iterator[str]:
+    """The words near each reference to it; or all of a sentence of which it is the subject."""
+    if is_subject(entity, sentence.text):
+        yield sentence.marked
+    for found in re.finditer("§0", sentence.marked):
+        yield sentence.marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]

@@ -69,7 +69,9 @@ def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
 
 def sworn(story: str) -> list[str]:
     """The promises that the wizard plainly makes, as in `I swore to…`."""
-    return _promises(story, [rf"(?:I|[Ww]e)(?:['’]ve| have| had)? {_PROMISES[0]}"])
+    wizard = "(?:I|[Ww]e)(?:['’]ve| have| had)?"
+    will = r"(?:promised?|swore|swear|vowed)(?: \w+){0,2} I(?: would| will|['’]d|['’]ll) ("
+    return _promises(story, [f"{wizard} {_PROMISES[0]}", f"{wizard} {will}"])
 
 
 def _promises(story: str, leads: Sequence[str] = _PROMISES) -> list[str]:

@@ -20,6 +20,7 @@ _FAMILIES = {
 _PRONOUN = re.compile(rf"(?i)(?<![\w§])({'|'.join(_FAMILIES)})(?!\w)")
 _OWNS = re.compile(r"['’]s? (?!(?:dead|gone|been|back|left|home|lost|died|in|not)\b)\w")
 _DETERMINER = r"(?:\b(?i:the|my|our|that|old|poor|dear|little) )*"
+_LOOKS_AHEAD = re.compile(r"(?i)\b(?:before|after|when|as|until|since) $")
 _MARK = re.compile(r"§(\d+)")
 _HE = ["man", "boy", "father", "brother", "son", "husband", "uncle", "grandfather", "nephew", "lad"]
 _SHE = [
@@ -131,6 +132,8 @@ class _Antecedents:
                     self.note(int(each[1]))
             elif each.re is _SOMEONE_ELSE:
                 self._pass_to_a_stranger(each, sentence)
+            elif _LOOKS_AHEAD.search(sentence[: each.start()]) and re.match(r"[^,]*, §", rest):
+                continue  # as in `Before she left, Inga…`
             elif (at := self._last.get(_FAMILIES[each[1].lower()])) is not None:
                 yield sentence[done : each.start()]
                 yield f"§{at}'s" if _is_possessive(each[1].lower(), rest) else f"§{at}"
@@ -143,7 +146,10 @@ class _Antecedents:
             return
         before = sentence[: found.start()].split()[-1:]
         is_place = before and before[0] in ("the", "in", "at", "to", "for", "from", "on", "of")
-        if not (is_place or nouns.is_time_or_subject(found[0]) or found[0].lower() in SMALL):
+        only_owns = sentence.startswith("'s", found.end())
+        if not (
+            is_place or only_owns or nouns.is_time_or_subject(found[0]) or found[0].lower() in SMALL
+        ):
             self._last.pop("he", None)
             self._last.pop("she", None)
 

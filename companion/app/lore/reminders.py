@@ -7,7 +7,14 @@ from companion.app.lore import lore_suggestions, spell_names
 from companion.app.lore.nature_guess import guess_nature
 from companion.app.lore.telling_sentences import reminder, whole_gist
 from companion.app.lore.told_changes import told_changes
-from companion.app.quoting.mentions import describing, description, gist, last_about, quotable
+from companion.app.quoting.mentions import (
+    describing,
+    description,
+    gist,
+    last_about,
+    pattern,
+    quotable,
+)
 from companion.app.quoting.own_words import with_quotation
 from companion.base.prose import in_quotes, public
 from companion.journal.entries.entry import Entry
@@ -121,7 +128,10 @@ def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, st
     entry = last_about(entries, "prompt", step.prompt)
     if entry is None or entry.about.get("turn") != state.turn:
         return ""
-    known = [state.wizard.name, *(person.name for person in state.slots.values() if person)]
+    cast = [person.name for person in state.slots.values() if person]
+    if step.part and (first := next((x for x in cast if _opens_with(entry, x)), "")):
+        return first
+    known = [state.wizard.name, *cast]
     known += [name for each in state.lore if each.origin != "link" for name in each.names]
     known += [state.story.setting.name, state.story.setting.threat] if state.story else []
     kind = step.gives.partition(":")[0]
@@ -136,3 +146,8 @@ def _told_condition(state: State, entries: Sequence[Entry]) -> str:
     entry = last_about(entries, "prompt", lore.prompt)
     told = told_changes(quotable(entry).story, [lore]) if entry else []
     return told[0].to if told else ""
+
+
+def _opens_with(entry: Entry, name: str) -> bool:
+    """Whether an answer's first few words are this person."""
+    return bool(pattern((name,), True).search(" ".join(quotable(entry).story.split()[:4])))

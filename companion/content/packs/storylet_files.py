@@ -46,7 +46,7 @@ STORY_TABLES: dict[str, tuple[str, ...]] = {
     "progress": (*_NUMBERS, "aside"),
     "working": ("call", "1", "2", *get_args(PriceKind)),
     "ending": get_args(Ending),
-    "looking-back": ("kept", "lost", "given", "changed", "unchanged"),
+    "looking-back": ("sake", "kept", "lost", "given", "changed", "unchanged"),
     "farewell": ("friend", "foe", "gone", "dead", "reconciled", "estranged"),
     "brunch": ("won", "lost", "interrupted"),
     "duel": ("won", "lost", "killed"),

@@ -150,8 +150,8 @@ def _applies(state: State, storylet: Storylet, occasion: Occasion, has: set[str]
         return False
     if storylet.arc != occasion.arc and (storylet.arc or step.table != "parting"):
         return False
-    if storylet.together and len(state.castable) < 2:
-        return False
+    if storylet.together and len(state.castable) < 3:
+        return False  # with two, there would be nothing to choose
     if storylet.presses and not any(spell.limited for spell in state.castable):
         return False
     if step.when == "aside" and not storylet.when:

@@ -11,6 +11,7 @@ from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story import goal_parts
 from companion.rules.grimoire.story.arcs import outcome_of
 from companion.rules.grimoire.story.dealing import Occasion, ask
 from companion.rules.grimoire.story.working import prices
@@ -23,6 +24,12 @@ FAREWELLS = 3
 def _ending(move: Move, step: Step) -> None:
     state, story = move.state, move.story
     brief, steps = state.rules.brief, []
+    if (
+        sake := goal_parts.part(state, "for")
+    ) and sake.seen < state.turn:  # the ending passed them by
+        steps.append(
+            Step("story.look", table="looking-back", when="sake", heading="Whom it was for")
+        )
     was_paid = story.working and any(each.kind == "treasure" for each in story.working.paid)
     if (treasure := _treasure(move)) and not was_paid:  # which has had its scene
         heading = "What you could not bear to lose"
@@ -64,7 +71,7 @@ def _look_back(move: Move, step: Step) -> None:
         "are": listed([are[suit] for suit in suits]),
     }
     recalls = []
-    if step.when not in ("changed", "unchanged"):
+    if step.when not in ("changed", "unchanged", "sake"):
         if (treasure := _treasure(move)) is None:
             return
         when = "given" if treasure.condition == "given" else "lost" if treasure.lost else "kept"
@@ -104,6 +111,9 @@ def _record(move: Move, step: Step) -> None:
         lines.append(f"{person.addressed}: {outcome_of(state, arc) or unclosed}.")
         if arc.cut or not arc.outcome or person.since <= arc.turn:
             told.add(person.id)
+    for suit, who in state.present.items():
+        if who.id not in told:
+            lines.append(f"{who.addressed}: your {role(suit)} to the end.")
     for suit in SUITS:
         was, now = story.first_values[suit], state.wizard.values[suit]
         if was != now:

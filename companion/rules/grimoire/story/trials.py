@@ -1,12 +1,14 @@
 """[House] A trial calls for some natures. Cast a spell that fits, force one, or take the harm."""
 
 from dataclasses import replace
+from functools import partial
 
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.english import listed
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.prompts.default_choices import harm
 from companion.rules.grimoire.prompts.prompting import (
     answer_consequence,
     consequence_decision,
@@ -35,11 +37,11 @@ def begin(move: Move) -> bool:
         return False
     asking = _asking(move.state)
     spells = [each for each in move.state.castable[::-1] if each.limited or not asking.presses]
-    casting, *forced, harm = asking.consequences
+    casting, *forced, no_spell = asking.consequences
     ways = (casting, *(forced or [_FORCED]))
     asking = replace(asking, ways=ways)
-    casts = (_casting(move.state, asking, spell) for spell in spells)
-    move.set(asking=replace(asking, consequences=(*casts, harm)))
+    casts = (_at_best(move.state, asking, spell) for spell in spells)
+    move.set(asking=replace(asking, consequences=(*casts, no_spell)))
     fitting = [spell.face for spell in spells if _fits(asking, spell)]
     move.tell("trial", spells=[spell.face for spell in spells], fitting=fitting)
     move.set_story(trial_turn=move.state.turn)
@@ -69,6 +71,18 @@ def _casting(state: State, asking: Asking, *spells: Spell) -> Consequence:
     other = spells[1].number if spells[1:] else 0
     way = replace(way, label="", then="" if asking.neutral else way.then)
     return replace(way, casts=spells[0].number, casts_too=other, corruption=way.corruption + again)
+
+
+def _pairs(state: State, asking: Asking, spell: Spell) -> list[Consequence]:
+    others = (each for each in state.castable[::-1] if each.number != spell.number)
+    return [_casting(state, asking, spell, other) for other in others]
+
+
+def _at_best(state: State, asking: Asking, spell: Spell) -> Consequence:
+    """What comes of choosing a spell: if it is the first of two, with the best of the others."""
+    if not asking.together:
+        return _casting(state, asking, spell)
+    return replace(min(_pairs(state, asking, spell), key=partial(harm, state)), casts_too=0)
 
 
 def _spell_decision(state: State, step: Step) -> Decision:
@@ -129,18 +143,19 @@ def _call(asking: Asking) -> str:
 
 def _answer_spell(move: Move, step: Step, answer: str) -> None:
     ids = [option.id for option in _spell_decision(move.state, step).options]
+    no_spell = _asking(move.state).consequences[-1]
     answer_consequence(move, step, str(ids.index(answer) + 1))
     state, asking = move.state, _asking(move.state)
     (chosen,) = asking.consequences
     if not chosen.casts:
+        recalls = asking.recalls[1:] if step.spell else asking.recalls
+        move.set(asking=replace(asking, spell=0, recalls=recalls))
         return
     spell = _chosen(state, chosen)
     recall = Recall("limit" if asking.presses else "spell", str(spell.number))
     asking = replace(asking, spell=chosen.casts, recalls=(recall, *asking.recalls))
     if asking.together and not step.spell:
-        others = (each for each in state.castable[::-1] if each.number != spell.number)
-        pairs = tuple(_casting(state, asking, spell, other) for other in others)
-        asking = replace(asking, consequences=pairs)
+        asking = replace(asking, consequences=(*_pairs(state, asking, spell), no_spell))
         move.then(Step("trial.spell", spell=spell.number))
     move.set(asking=asking)
 
