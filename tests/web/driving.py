@@ -38,10 +38,18 @@ def move(page, target):
     assert page.locator(".error").all_inner_texts() == []
 
 
+def go_on(page):
+    """Go past a throw of the dice, if that has the screen to itself."""
+    if page.locator(".go-on").count():
+        press(page, ".go-on button")
+        time.sleep(0.45)
+
+
 def answer(page, decision, choice=None):
     """Give the usual answer to the decision on the page."""
     choice = decision.default if choice is None else choice
     assert page.locator("[data-decision]").get_attribute("data-decision") == decision.id
+    go_on(page)
     if page.locator("[data-round]").count():
         page.locator("#roleplay").fill(PROSE)
     elif decision.prose:

@@ -1,6 +1,5 @@
 """Tell what the last move brought about, from the log, for a front end that has no memory."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,7 +14,6 @@ from companion.rules.engine.protocol import Event
 @dataclass(frozen=True)
 class LastMove:
     events: tuple[Event, ...]
-    answered: Counter[str]  # how often each decision has been answered in this game
 
     def event(self, *types: str) -> Event | None:
         """The last event of any of these types."""
@@ -30,8 +28,7 @@ def last_move(game: GameReader) -> LastMove:
             logged[:0] = moves[-2].events
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
         events = tuple(game.as_shown(events))
-        answered = Counter(line.answer.get("decision", "") for line in moves)
-    return LastMove(events, answered)
+    return LastMove(events)
 
 
 def _may_be_automatic(decision: str, moves: Sequence[MoveLine]) -> bool:

@@ -15,6 +15,7 @@ CHALLENGE = "challenge"
 CHALLENGES = (CHALLENGE, "c", "i challenge", "call", "liar", "doubt")
 
 _READ = 2000  # characters of a worded boast in which its count and victim are looked for
+_NEAR = 3  # words before a victim within which its count must stand, in a worded boast
 _EXAMPLE = "such as `2 goblins`, `two trolls` or `3x5`"
 _WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)?|[^\W\d_]+")
 _NAMED = {name + s: face for face, name in VICTIMS.items() for s in ("", "s")}
@@ -120,7 +121,13 @@ def _parse(text: str) -> tuple[int, int]:
     words = _words(text)
     named = [at for at, word in enumerate(words) if word in _NAMED]
     if not is_bare(text):
-        named = [at for at in named if _count(words[max(0, at - 3) : at])][:1] or named
+        counted = [at for at in named if _count(words[max(0, at - _NEAR) : at]) is not None]
+        if named and not counted:
+            raise Refusal(
+                "Those words do not say how many. Put a whole number just before the victim, or "
+                "give the boast first, as in `2 goblins: any words`."
+            )
+        named = counted[:1]
     if len({_NAMED[words[at]] for at in named}) > 1:
         raise Refusal(f"A boast is about one kind of victim. Choose one, {_EXAMPLE}.")
     at = named[0] if named else len(words) - 1

@@ -27,10 +27,13 @@ def joined(move: str, words: str) -> str:
     return f"{move}: {words}" if words.strip() else move
 
 
-def as_boast(offered: str, words: str) -> str:
-    """The answer for a boast that was only offered: words that name another take its place."""
+def raise_named(words: str, standing: Boast | None, in_play: int) -> Boast | None:
+    """The boast that some words name, if it may be made now.
+
+    A front end may offer it in place of its own suggestion, but makes only the move that it shows.
+    """
     named = boasts.named_in(words)
-    return joined(f"{named.count} {boasts.VICTIMS[named.face]}" if named else offered, words)
+    return named if named in boasts.raises(standing, in_play) else None
 
 
 def own_words(answer: str) -> str:
@@ -44,7 +47,7 @@ def own_words(answer: str) -> str:
 def move_of(answer: str, standing: Boast | None, in_play: int) -> str:
     """A command, or the text in which to look for a boast."""
     move = split[0] if (split := _split(answer)) else answer
-    if _RETORT.match(move) and boasts.named_in(move) not in boasts.raises(standing, in_play):
+    if _RETORT.match(move) and not raise_named(move, standing, in_play):
         return CHALLENGE
     return command(move) or move
 

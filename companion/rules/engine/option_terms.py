@@ -44,6 +44,10 @@ class Cost:
     def brief(self) -> str:
         return f"{self.listed}: this reaches the limit" if self.at_limit else self.listed
 
+    @property
+    def in_full(self) -> str:
+        return f"{self.brief}, and ends the game" if self.at_limit else self.brief
+
 
 @dataclass(frozen=True)
 class Odds:

@@ -26,6 +26,10 @@ _CERTIFICATE_NOTE = (
     "certificate. It is encrypted all the same. In Safari, choose Show Details and then “visit "
     "this website”; in Chrome, Advanced and then Proceed. Its SHA-256 fingerprint is {}."
 )
+_FIREWALL_NOTE = (
+    "If the phone cannot connect, see that it is on the same Wi-Fi, and that this computer's "
+    "firewall lets Python in on private networks (port {})."
+)
 
 
 def web(
@@ -88,6 +92,10 @@ def _announce(running: "RunningServer", code: str) -> None:
         say(f"On the phone, you can also open {address} and type {code}.")
         if running.addresses.phone_will_ask:
             say(_CERTIFICATE_NOTE.format(running.addresses.fingerprint))
+        if running.addresses.network and not running.addresses.outside:
+            say(_FIREWALL_NOTE.format(running.addresses.port))
+            if others := running.addresses.for_devices[1:]:
+                say(f"Or try {' or '.join(f'{origin}/pair' for origin in others)}.")
         say("The code pairs one device, within ten minutes. Run this again for another.")
         if running.addresses.unencrypted:
             say(_UNENCRYPTED_WARNING, "warning")

@@ -9,7 +9,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from datetime import date
+from datetime import date, datetime
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ COMPUTER = "computer"  # the visitor who came in by the token, on loopback
 CODE_SECONDS = 600
 FREE_GUESSES = 3
 LONGEST_PAUSE = 60
+NAME_LIMIT = 60  # characters in a device's name
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is mistaken for another
 
 
@@ -34,8 +36,17 @@ class TooSoon(UserError):
 class Device:
     id: str
     name: str
-    paired: str  # a date
+    paired: str  # a date and a time, in ISO form
     proof: str  # a hash of its cookie
+    used: str = ""  # the date on which it last came in
+
+    @property
+    def paired_at(self) -> datetime:
+        return datetime.fromisoformat(self.paired)
+
+    @property
+    def used_on(self) -> date:
+        return date.fromisoformat(self.used) if self.used else self.paired_at.date()
 
 
 def home_of(journals: Path) -> Path:
@@ -52,7 +63,7 @@ class Access:
 
     def __init__(self, home: Path) -> None:
         self.token = secrets.token_urlsafe(24)
-        self._file = home / "access.json"
+        self.home, self._file = home, home / "access.json"
         self._guess_lock = threading.Lock()
         self._wrong_guesses, self._next_guess = 0, 0.0
         with self._editing_file() as stored:
@@ -68,7 +79,12 @@ class Access:
         if cookie and secrets.compare_digest(proof, _hashed(stored.get("cookie", ""))):
             return COMPUTER
         known = (d for d in stored.get("paired", ()) if secrets.compare_digest(d["proof"], proof))
-        return next((device["id"] for device in known), "")
+        if (device := next(known, None)) is None:
+            return ""
+        if device.get("used") != (today := date.today().isoformat()):
+            with suppress(UserError):  # a full disk shuts nobody out
+                self._change(device["id"], used=today)
+        return str(device["id"])
 
     def is_token(self, token: str) -> bool:
         return secrets.compare_digest(_hashed(token), _hashed(self.token))
@@ -110,10 +126,14 @@ class Access:
         return self.admit(name)
 
     def admit(self, name: str) -> str:
-        """Add a device to the list, and give its cookie."""
-        cookie = secrets.token_urlsafe(32)
-        device = Device(secrets.token_hex(4), name, date.today().isoformat(), _hashed(cookie))
+        """Add a device to the list, under a name that no other has, and give its cookie."""
+        cookie, now = secrets.token_urlsafe(32), datetime.now().isoformat(timespec="minutes")
+        name = " ".join(name.split())[:NAME_LIMIT]
         with self._editing_file() as stored:
+            taken = {device["name"] for device in stored.get("paired", ())}
+            names = chain([name], (f"{name} {number}" for number in count(2)))
+            name = next(each for each in names if each not in taken)
+            device = Device(secrets.token_hex(4), name, now, _hashed(cookie))
             stored.setdefault("paired", []).append(asdict(device))
         return cookie
 
@@ -123,6 +143,12 @@ class Access:
     def forget(self, id: str) -> None:
         with self._editing_file() as stored:
             stored["paired"] = [device for device in stored.get("paired", ()) if device["id"] != id]
+
+    def _change(self, id: str, **fields: str) -> None:
+        with self._editing_file() as stored:
+            for device in stored.get("paired", ()):
+                if device["id"] == id:
+                    device.update(fields)
 
     def _read(self) -> dict[str, Any]:
         with suppress(OSError, ValueError):

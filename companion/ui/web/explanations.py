@@ -1,7 +1,9 @@
-"""Say in a line what a thing is, when a first game first meets it."""
+"""Say in a line what a thing is, when a player first meets it."""
 
 from companion.app.play.last_move import LastMove
 from companion.rules.engine.protocol import Decision
+from companion.ui.web.seen_hints import SeenHints
+from companion.ui.web.visit import Visit
 
 # By decision: what is said the first time, the second time, and so on.
 _OF_DECISIONS = {
@@ -9,12 +11,10 @@ _OF_DECISIONS = {
         "A spell is a face card. Feed it number cards until they add up to exactly its total. "
         "Research is a good way to begin.",
         "Each turn is one action, and most give you something to write about. "
-        "Finish enough spells of one suit, and you reach your goal.",
+        "Finish enough spells of one suit, and you win.",
         "Everything is saved as you go. Close the page whenever you like.",
-        "A joker is an omen: trouble comes a step nearer, and the last omen ends "
-        "the game. Under each action are the odds of drawing one.",
     ),
-    "research.place": ("Going over a spell’s total breaks it. Refusing a card corrupts you.",),
+    "research.place": ("Going over a spell’s total breaks it. Refusing a card adds Corruption.",),
     "words": ("A spell’s first card gives its words. Later, you decide what they do.",),
     "entry": (
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
@@ -32,23 +32,37 @@ _OF_DECISIONS = {
     "spell.name": ("This is only a suggestion. Touch it to write your own.",),
     "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
     "trial.spell": ("A trial tests your finished spells. Casting one a second time has a price.",),
-    "bluff.move": (
-        "A boast claims that so many of all the dice on the table show that victim. "
-        "Raise it, or challenge it. Whoever is wrong loses a die.",
+    "bluff.length": (
+        "Brunch is a game of dice and bluffing with your friends and foes. It uses no turn, and "
+        "is explained as you go.",
     ),
-    "duel.school": ("Beating the other’s school earns an extra die. Three injuries lose.",),
+    "bluff.school": ("Your school is only for the telling. Keep this one, or write your own.",),
+    "bluff.move": (
+        "Each face of a die is a victim. Everyone sees only their own dice, and may bluff.",
+        "A raise is more of any victim, or as many of a mightier one.",
+        "The last wizard who has any dice wins.",
+    ),
+    "duel.foe": ("A duel is a few rounds of dice, in which writing earns more. It uses no turn.",),
+    "duel.school": (
+        "The lower throw takes an injury, and three injuries lose. Your foe’s school is a secret.",
+    ),
 }
 _OF_EVENTS = {
     "omen": "Jokers are omens. The last omen ends the game, whether you are ready or not.",
     "wounds": "Wounds end the game at their limit. Heal takes one away.",
     "corruption": "Corruption ends the game at its limit, and is hard to be rid of.",
+    "reputation": "What wizards now say of you is your reputation. Each brunch adds to it.",
 }
 
 
-def explanation(decision: Decision, last: LastMove) -> str:
-    """The hint for a first omen, Wound or Corruption; or else the decision's next, if any."""
-    for event in last.events:
-        if event.type in _OF_EVENTS and event.data.get("total") == 1:
-            return _OF_EVENTS[event.type]
-    lines, times_answered = _OF_DECISIONS.get(decision.id, ()), last.answered[decision.id]
-    return lines[times_answered] if times_answered < len(lines) else ""
+def explanation(visit: Visit, decision: Decision, last: LastMove) -> str:
+    """What this player has yet to be told of the last move; or else of the decision, if any."""
+    hints = {
+        event.type: _OF_EVENTS[event.type] for event in last.events if event.type in _OF_EVENTS
+    }
+    hints |= {
+        f"{decision.id}.{number}": line
+        for number, line in enumerate(_OF_DECISIONS.get(decision.id, ()))
+    }
+    seen = SeenHints(visit.site.access.home, visit.visitor)
+    return hints.get(seen.next(list(hints), f"{visit.session.id} {visit.session.head}"), "")

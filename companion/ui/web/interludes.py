@@ -10,8 +10,7 @@ from companion.ui.web.visit import Visit
 def boast(visit: Visit, words: str) -> None:
     """Answer a move at brunch, with the player's own `words` for it if there are any.
 
-    A boast named in the words takes the place of the suggested one, but not of one that the player
-    chose.
+    The move is the button's and the dial's, whatever the words speak of.
     """
     form = visit.form
     move = form["answer"] or ", ".join(form.all("part")) or form["line"]
@@ -20,8 +19,7 @@ def boast(visit: Visit, words: str) -> None:
         visit.session.answer(move)
         return
     EditorDrafts(visit.session).before_saving(form["place"], words, form["replaces"])
-    join = wording.as_boast if move == form["offered"] else wording.joined
-    visit.session.answer(join(move, words))
+    visit.session.answer(wording.joined(move, words))
 
 
 def cast(visit: Visit, sheet: RoundSheet) -> None:

@@ -1,5 +1,6 @@
 """Word the terms of an option in full, as there is room to in a browser."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from companion.rules.engine.option_terms import (
@@ -8,6 +9,7 @@ from companion.rules.engine.option_terms import (
     Odds,
     PlainSpell,
     Price,
+    Remark,
     Removed,
     Term,
     Total,
@@ -22,6 +24,22 @@ _ODDS = {
     "loss": "{} risk that a spell loses a card",
 }
 _IMPOSSIBLE = {"omen": "no omen can come", "loss": "your spells are safe"}
+# For the actions whose own remarks would mean little to someone who has not read the rules.
+_ACTIONS = {
+    "discover": "open a new spell: its suit is left to chance",
+    "bluff": "a game of dice and bluffing",
+    "meet": "a new friend or foe",
+}
+
+
+def as_action(option: Option) -> Option:
+    """An action, worded for someone who has not read the rules."""
+    if option.id == "meet" and not option.enabled:
+        return option.barred("a new friend or foe, once one has left")
+    if option.enabled and option.id in _ACTIONS:
+        others = (term for term in option.terms if not isinstance(term, Remark))
+        option = replace(option, terms=(*others, Remark(_ACTIONS[option.id])))
+    return replace(option, label="Brunch") if option.id == "bluff" else option
 
 
 def term_lines(option: Option) -> list[str]:
@@ -51,8 +69,8 @@ def _worded(term: Term) -> str:
     match term:
         case Price(coin):
             return f"costs {coin} Coin" if coin else ""
-        case Cost(at_limit=True):
-            return f"{term.listed}: this reaches the limit, and ends the game"
+        case Cost():
+            return term.in_full
         case Odds(of, chance) if not chance and of in _IMPOSSIBLE:
             return _IMPOSSIBLE[of]
         case Odds(of, chance):

@@ -1,15 +1,12 @@
 """Run one server for a journals folder until it is told to stop, or find the one that runs."""
 
 import gc
-import json
 import signal
 import socket
 import sys
-import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,14 +15,16 @@ from filelock import FileLock, Timeout
 from companion.app.library import Library
 from companion.base.errors import UserError
 from companion.base.files import write_whole
-from companion.ui.web import addresses as network
+from companion.ui.web import network
 from companion.ui.web.access import Access, home_of
-from companion.ui.web.addresses import LOOPBACK, USUAL_PORT, Addresses
+from companion.ui.web.addresses import LOOPBACK, USUAL_PORT, Addresses, origin_of
+from companion.ui.web.server_record import RESTART, ServerRecord
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
     from companion.ui.web.certificate import Certificate
+    from companion.ui.web.site import Site
 
 
 @dataclass(frozen=True)
@@ -55,29 +54,30 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[RunningServ
 
     If another process already serves this folder, `ready` is told of that one, and this returns.
     """
-    outside = network.origin_of(options.url) if options.url else ""
-    certificate = _given_certificate(options)
+    outside = origin_of(options.url) if options.url else ""
+    given = _given_certificate(options)
     home = home_of(library.path)
-    access, record, lock = Access(home), home / "server.json", FileLock(home / "server.lock")
+    access, record, lock = Access(home), ServerRecord(home), FileLock(home / "server.lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:
         ready(_already_running(record, access, options, outside))
         return
-    try:
-        record.unlink(missing_ok=True)
-        near = network.on_network() if options.phone else ()
-        if near and not certificate:
-            from companion.ui.web.certificate import load_or_create
 
-            certificate = load_or_create(home, near)
+    def certificate_for(near: tuple[str, ...]) -> "Certificate":
+        from companion.ui.web.certificate import load_or_create
+
+        return given or load_or_create(home, near)
+
+    try:
+        record.remove()
+        near = network.local_addresses() if options.phone else ()
+        fingerprint = certificate_for(near).fingerprint if near else ""
         sockets = network.listen([LOOPBACK, *near], options.port, _usual_port(home))
-        fingerprint = certificate.fingerprint if certificate else ""
         addresses = Addresses(sockets[0].getsockname()[1], near, fingerprint, outside)
         if options.port is None:
             write_whole(home / "port", str(addresses.port).encode())
-        told = {"token": access.token, "addresses": asdict(addresses)}
-        write_whole(record, json.dumps(told).encode(), private=True)
+        record.write(access.token, addresses)
         stopping = _stop_on_signals()
         # A request waits its turn at the socket, so the browser starts while the pages are loaded.
         ready(RunningServer(addresses, access.token, access, already=False))
@@ -87,63 +87,49 @@ def serve(library: Library, options: ServerOptions, ready: Callable[[RunningServ
 
         site = Site(library, access, addresses, options.game)
         try:
-            _run(application(site), sockets, certificate, stopping)
+            _run(application(site), site, sockets, certificate_for, record, stopping)
         finally:
             site.close()
     finally:
-        record.unlink(missing_ok=True)
+        record.remove()
         lock.release()
 
 
 def _run(
     app: "ASGIApp",
+    site: "Site",
     sockets: list[socket.socket],
-    certificate: "Certificate | None",
+    certificate_for: Callable[[tuple[str, ...]], "Certificate"],
+    record: ServerRecord,
     stopping: Callable[[], bool],
 ) -> None:
     """Serve until `stopping`: plain HTTP on the first socket, and HTTPS on any others.
 
-    uvicorn runs in a thread, so that the signals are ours and two servers can share them.
+    Loopback stays plain, since the certificate does not name it.
     """
-    import asyncio
-
-    import uvicorn
-
-    def server(cert: Path | None = None, key: Path | None = None) -> uvicorn.Server:
-        config = uvicorn.Config(
-            app,
-            http="h11",
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            log_level="critical",
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            timeout_keep_alive=120,
-            timeout_graceful_shutdown=2,
-            ssl_certfile=cert,
-            ssl_keyfile=key,
-        )
-        return uvicorn.Server(config)
-
-    servers = [(server(), sockets[:1])]
-    if certificate:  # loopback stays plain: the certificate does not name it
-        servers.append((server(certificate.file, certificate.key), sockets[1:]))
-
-    async def all_of_them() -> None:
-        await asyncio.gather(*(each.serve(listening) for each, listening in servers))
+    from companion.ui.web.listener import Listener
 
     sys.setswitchinterval(0.001)  # a glyph that is being drawn keeps no move waiting
-    thread = threading.Thread(target=asyncio.run, args=(all_of_them(),), daemon=True)
-    thread.start()
+    near = site.addresses.network
+    local = Listener(app, sockets[:1])
+    phones = Listener(app, sockets[1:], certificate_for(near)) if near else None
     try:
-        while thread.is_alive() and not stopping():
-            thread.join(0.1)
+        while local.lasts(0.1) and not stopping():
+            if not (phones and record.move_is_wanted):
+                continue
+            with suppress(UserError):  # whoever asked sees that it has not moved, and says so
+                near = network.local_addresses()
+                certificate = certificate_for(near)
+                phones.stop()
+                site.addresses = replace(site.addresses, network=())
+                phones = Listener(app, network.listen([*near], site.addresses.port), certificate)
+                site.addresses = replace(
+                    site.addresses, network=near, fingerprint=certificate.fingerprint
+                )
+            record.write(site.access.token, site.addresses)
     finally:
-        for each, _ in servers:
-            each.should_exit = True
-        thread.join()
+        for listener in filter(None, (phones, local)):
+            listener.stop()
 
 
 def _stop_on_signals() -> Callable[[], bool]:
@@ -180,23 +166,10 @@ def _usual_port(home: Path) -> int:
 
 
 def _already_running(
-    record: Path, access: Access, options: ServerOptions, outside: str
+    record: ServerRecord, access: Access, options: ServerOptions, outside: str
 ) -> RunningServer:
-    """The server that another process runs, from its `record`. Raises if it lacks an option."""
-    for _ in range(50):  # it may be starting too
-        with suppress(OSError, ValueError):
-            told = json.loads(record.read_bytes())
-            break
-        time.sleep(0.1)
-    else:
-        raise UserError("`grimoire web` is starting or stopping elsewhere. Try again in a moment.")
-    try:
-        addresses = Addresses(**told["addresses"])
-    except TypeError as error:
-        raise UserError(
-            "Another version of `grimoire web` is running. Stop it with Ctrl-C where it runs, and "
-            "give this command again."
-        ) from error
+    """The server that another process runs. Raises if it lacks an option."""
+    token, addresses = record.read()
     lacks = {
         "--phone": options.phone and not addresses.network,
         "--cert": options.cert and addresses.fingerprint,
@@ -205,9 +178,11 @@ def _already_running(
     if missing := [option for option, lacking in lacks.items() if lacking]:
         raise UserError(
             f"`grimoire web` is already running at {addresses.local}, without {missing[0]}. "
-            "Stop it with Ctrl-C where it runs, and give this command again."
+            + RESTART
         )
-    return RunningServer(addresses, told["token"], access, already=True)
+    if options.phone:
+        addresses = record.on_present_network()
+    return RunningServer(addresses, token, access, already=True)
 
 
 def _given_certificate(options: ServerOptions) -> "Certificate | None":

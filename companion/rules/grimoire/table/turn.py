@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.engine.option_terms import Jokers, Odds, Price, Remark, Term
+from companion.rules.engine.option_terms import Cost, Jokers, Odds, Price, Remark, Term
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.cast.slots import empty_slots
 from companion.rules.grimoire.endings import end_game
@@ -50,7 +50,8 @@ def _discover_option(state: State) -> Option:
 
 def _research_option(state: State, jokers: Jokers) -> Option:
     if not state.spells:
-        refused = Remark("no spell is open, so the card must be refused: +1 Corruption")
+        last = state.corruption + 1 >= state.rules.corruption_limit
+        refused = Cost(("no spell is open, so the card must be refused: +1 Corruption",), last)
         option = _option(state, "research", refused, jokers)
         return replace(option, warning=option.enabled)
     if finishes := odds.research_finishes(state):

@@ -1,9 +1,9 @@
 """Show a move at brunch, with your dice and the boasts you may make, and a challenge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from companion.rules.bluff import wording
-from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, named_in, raises
+from companion.rules.bluff.boasts import CHALLENGE, VICTIMS, Boast, raises
 from companion.rules.bluff.view import BluffView
 from companion.rules.engine.percent import percent
 from companion.rules.engine.protocol import Decision, Event
@@ -118,11 +118,17 @@ class BoastPanel(DecisionPanel):
         return True
 
     def _boast_in_own_words(self) -> None:
-        changed = self._boast != self._suggested
-        self.host.open(OwnWordsPanel(self.game, self.decision, str(self._boast), firm=changed))
+        view, chosen, changed = self._view, self._boast, self._boast != self._suggested
+
+        def move_for(words: str) -> str:
+            """The suggested boast gives way to one that the words name, but a chosen one stays."""
+            named = None if changed else wording.raise_named(words, view.standing, view.in_play)
+            return str(named or chosen)
+
+        self.host.open(OwnWordsPanel(self.game, self.decision, move_for))
 
     def _retort(self) -> None:
-        self.host.open(OwnWordsPanel(self.game, self.decision, CHALLENGE, firm=True))
+        self.host.open(OwnWordsPanel(self.game, self.decision, lambda words: CHALLENGE))
 
     def _choose_victim(self, face: int) -> None:
         """Change to the lowest legal boast of the victim that this die face stands for."""
@@ -139,17 +145,19 @@ class BoastPanel(DecisionPanel):
 
 
 class OwnWordsPanel(DecisionPanel):
-    """Type a boast or a retort. Unless `move` is `firm`, a boast named in the text replaces it."""
+    """Type a boast or a retort. The move that is made is the one shown above the words."""
 
-    def __init__(self, game: GameController, decision: Decision, move: str, *, firm: bool) -> None:
+    def __init__(
+        self, game: GameController, decision: Decision, move_for: Callable[[str], str]
+    ) -> None:
         super().__init__(game, decision)
-        self._move, self._firm = move, firm
+        self._move_for, move = move_for, move_for("")
         self._saved_text = game.session.draft()
         hint = "What do you say?" if move == CHALLENGE else f"What did you do to {move}?"
         self.buffer: TextBuffer = TextBuffer(self._saved_text, hint, one_line=True)
 
     def question(self, width: int) -> Lines:
-        move = self._move if self._firm else named_in(self.buffer.text) or self._move
+        move = self._move_for(self.buffer.text)
         deed = "You challenge." if move == CHALLENGE else f"You boast of {move}."
         return wrap(styled((deed, "strong"), (" Your words go in the journal.", "soft")), width)
 
@@ -166,8 +174,7 @@ class OwnWordsPanel(DecisionPanel):
         return [Key("enter ctrl+s", "Say it", self._say), Key("escape", "Back", self.host.back)]
 
     def _say(self) -> None:
-        join = wording.joined if self._firm else wording.as_boast
-        self.game.answer(join(self._move, self.buffer.text))
+        self.game.answer(wording.joined(self._move_for(self.buffer.text), self.buffer.text))
 
 
 class ChallengeResult(TextView):

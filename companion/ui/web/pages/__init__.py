@@ -1,12 +1,14 @@
 """The pages. To add some, write a module with its `routes`, and name it here."""
 
 from companion.ui.web.pages import (
+    brunch,
     contents,
     devices,
     export,
     files,
     games,
     generator,
+    glossary,
     jobs,
     journal,
     lore,
@@ -25,6 +27,6 @@ from companion.ui.web.pages import (
 _MODULES = (
     *(play, writing, files, table, lore, oracle, journal, muse, export, games),
     *(contents, generator, shelf, settings, devices, repair, jobs),
-    *(pad, paper),
+    *(pad, paper, brunch, glossary),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]

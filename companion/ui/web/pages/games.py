@@ -1,12 +1,13 @@
 """Find the game to go on with, list the others, and begin a game, a brunch or a duel."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from companion.app.play.plans import GamePlan, InterludePlan
-from companion.app.play.wizard_maker import filled
+from companion.app.play.wizard_maker import filled, lines_of, own_lines
 from companion.app.saves.game_finder import NoGame
 from companion.app.session import Session
 from companion.base.errors import CompanionError, UserError
@@ -14,11 +15,23 @@ from companion.rules.interlude.seats import STRENGTHS
 from companion.rules.ruleset import Throw
 from companion.rules.seating import SeatRequest
 from companion.ui.web.choices import FormChoices
+from companion.ui.web.site import SharedCache
 from companion.ui.web.visit import REFUSED, Routes, Visit, game_url
 
 routes = Routes()
 
 _SUITS = ("hearts", "diamonds", "clubs", "spades")
+
+
+@dataclass
+class _Offer:
+    """The wizard that was last rolled for a visitor."""
+
+    location: str = ""
+    lines: dict[str, str] = field(default_factory=dict)
+
+
+_offers: SharedCache[_Offer] = SharedCache(20)
 
 
 @routes.get("/")
@@ -41,20 +54,24 @@ def games(visit: Visit) -> Response:
 
 @routes.get("/new")
 def new_wizard(visit: Visit) -> Response:
-    location, errors = visit.library.offered_location(), dict[str, object]()
-    try:
-        rolled = _rolled_lines(visit, GamePlan(location=location))
-    except CompanionError as error:  # a location of the player's own may have a fault
-        location, rolled, errors = "", _rolled_lines(visit, GamePlan()), {"plan": error}
-    chosen = {"book": visit.query("book"), "location": location}
-    return _wizard_page(visit, rolled, rolled | chosen, errors)
+    """Offer a ready-rolled wizard: the same one until a game is begun, so a reload changes none."""
+    offer, errors = _offer_to(visit), dict[str, object]()
+    if not offer.lines or offer.location not in ("", *FormChoices(visit.library).locations):
+        try:
+            offer.location = visit.library.offered_location()
+            offer.lines = _rolled_lines(visit, GamePlan(location=offer.location))
+        except CompanionError as error:  # a location of the player's own may have a fault
+            offer.location, offer.lines = "", _rolled_lines(visit, GamePlan())
+            errors["plan"] = error
+    chosen = {"book": visit.query("book"), "location": offer.location}
+    return _wizard_page(visit, offer.lines, offer.lines | chosen, errors)
 
 
 @routes.post("/new")
 def begin(visit: Visit) -> Response:
     """Begin a game with the form's wizard; or roll again, as a change of location also does.
 
-    The form also holds each line as it was rolled, so rolling again spares those that were edited.
+    The form also holds each line as it was rolled, which tells those that were edited.
     """
     form = visit.form
     rolled = {
@@ -65,16 +82,31 @@ def begin(visit: Visit) -> Response:
     try:
         plan = _plan(visit)
         if form["do"] == "roll" or "go" in form.values:
-            again = _rolled_lines(visit, GamePlan(pack=plan.pack, location=plan.location))
-            new = {key: text for key, text in again.items() if form[key] in ("", rolled.get(key))}
-            return _wizard_page(visit, again, form.typed | new | {"location": plan.location}, {})
+            return _roll_again(visit, plan, rolled)
         game = visit.library.new_game(plan, usual_book=False)
         sheet, errors = filled(game.roll(), form.typed)
         if errors:
             return _wizard_page(visit, rolled, form.typed, dict(errors))
-        return _go_to_new_game(visit, game.begin(sheet))
+        session = game.begin(sheet)
+        _offer_to(visit).lines = {}
+        return _go_to_new_game(visit, session)
     except CompanionError as error:
         return _wizard_page(visit, rolled, form.typed, {"plan": error})
+
+
+def _roll_again(visit: Visit, plan: GamePlan, rolled: dict[str, str]) -> Response:
+    """Show the form with a new roll in each line that the player has not made their own."""
+    form, offer = visit.form, _offer_to(visit)
+    own = own_lines([key for key, text in rolled.items() if form[key] not in ("", text)])
+    kept = {key: form[key] for key in own if form[key]}
+    values = {text.casefold() for key, text in kept.items() if key.endswith(".value")}
+    while True:
+        again = _rolled_lines(visit, GamePlan(pack=plan.pack, location=plan.location))
+        new = {key: text for key, text in again.items() if key not in kept}
+        if values.isdisjoint(new[key].casefold() for key in new if key.endswith(".value")):
+            break
+    offer.location, offer.lines = plan.location, again | rolled | new
+    return _wizard_page(visit, offer.lines, form.typed | new | {"location": plan.location}, {})
 
 
 @routes.get("/new/{kind}")
@@ -129,8 +161,11 @@ def _go_to_new_game(visit: Visit, session: Session) -> Response:
 
 def _rolled_lines(visit: Visit, plan: GamePlan) -> dict[str, str]:
     """Roll a wizard, and return the text of each line of the sheet by its key."""
-    sheet = visit.library.new_game(plan, usual_book=False).roll()
-    return {line.key: line.text for line in sheet.details()}
+    return lines_of(visit.library.new_game(plan, usual_book=False).roll())
+
+
+def _offer_to(visit: Visit) -> _Offer:
+    return _offers.add(f"{visit.visitor} {visit.library.path}", _Offer())
 
 
 def _wizard_page(

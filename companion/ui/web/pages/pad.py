@@ -1,6 +1,5 @@
 """The drawing pad: for a spell's glyph, and for a sketch in an entry."""
 
-import json
 import math
 from dataclasses import replace
 from urllib.parse import quote
@@ -10,11 +9,11 @@ from starlette.responses import JSONResponse, Response
 
 from companion.app.play import glyph_drawings
 from companion.app.writing.attachments import PICTURE_LIMIT, with_sketch
-from companion.app.writing.drawing_drafts import DrawingDrafts
+from companion.app.writing.drawing_drafts import DrawingDraft, PadDrawing, glyph_place, sketch_place
 from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_entry, digest
 from companion.base.errors import CompanionError
 from companion.glyph import drawing_files, geometry
-from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, as_data, parse
+from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, parse
 from companion.rules.engine.protocol import Refusal
 from companion.rules.grimoire.spell import OWN, Ornament, Spell
 from companion.ui.web import editor
@@ -24,6 +23,7 @@ from companion.ui.web.visit import REFUSED, Routes, Visit
 routes = Routes()
 
 _MARGIN = 90  # round the guide, in a glyph's units
+_ROUND_CENTRE = 1.3  # how much is in sight when the centre is drawn, in its own radii
 _SKETCH_HALF = 520  # half the side of a sketch's square
 
 
@@ -63,12 +63,15 @@ def glyph_pad(visit: Visit, **errors: object) -> Response:
     if spell.drawing and not kept:
         visit.tell(drawing_files.lost(spell.drawing))
     half = max(geometry.figure(guide).radius + _MARGIN, kept.reach if kept else 0)
-    scan = spell.drawing if kept and kept.scan else ""
+    in_sight = half  # from the middle to the paper's edge, as it opens
+    if called in ("glyph.centre", "glyph.picture"):
+        in_sight = geometry.centre_radius(spell.face) * _ROUND_CENTRE
     return _pad_page(
         visit,
         errors,
-        {**as_data(kept or Drawing()), "scan": scan},
+        glyph_place(spell.number),
         math.ceil(half),
+        zoom=half / in_sight,
         spell=spell,
         guide=guide,
         head=head,
@@ -80,18 +83,23 @@ def glyph_pad(visit: Visit, **errors: object) -> Response:
 
 @routes.post("/g/{game}/spells/{number:int}/draw")
 def keep_glyph(visit: Visit) -> Response:
+    draft = DrawingDraft(visit.session, glyph_place(spell_of(visit).number))
     try:
-        drawing, data = parse(visit.form["drawing"])
-        if data.get("scan"):
-            if not (scanned := drawing_files.load(str(data["scan"]), visit.library.path)):
-                raise Refusal("The photograph under these strokes is missing. Wait for it to sync.")
-            drawing = replace(drawing, scan=scanned.scan)
-        if not drawing and not spell_of(visit).drawing:
-            raise Refusal("Nothing is drawn yet. Draw a line or two, or go back.")
-        onward = keep_drawing(visit, drawing or None)
+        with visit.session.lock:
+            sent = draft.up_to_date(_sent_drawing(visit))
+            drawing = Drawing(sent.strokes, sent.alone)
+            if sent.scan:
+                if not (scanned := drawing_files.load(sent.scan, visit.library.path)):
+                    raise Refusal(
+                        "The photograph under these strokes is missing. Wait for it to sync."
+                    )
+                drawing = replace(drawing, scan=scanned.scan)
+            if not drawing and not spell_of(visit).drawing:
+                raise Refusal("Nothing is drawn yet. Draw a line or two, or go back.")
+            onward = keep_drawing(visit, drawing or None)
     except CompanionError as error:
         return glyph_pad(visit, drawing=error)
-    _drawing_drafts(visit).drop(visit.form["drafts"].split())
+    draft.end(sent)
     return onward
 
 
@@ -105,10 +113,9 @@ def begin_sketch(visit: Visit) -> Response:
 @routes.get("/g/{game}/sketch")
 def sketch_pad(visit: Visit, **errors: object) -> Response:
     place = visit.form["for"] or visit.query("place", FREE)
-    blank = {**as_data(Drawing()), "scan": ""}
-    back = place_url(visit.base, place)
+    drawn_at, back = sketch_place(visit.session, place), place_url(visit.base, place)
     return _pad_page(
-        visit, errors, blank, _SKETCH_HALF, spell=None, place=place, folds=0, back=back
+        visit, errors, drawn_at, _SKETCH_HALF, spell=None, place=place, folds=0, back=back
     )
 
 
@@ -126,38 +133,51 @@ def keep_sketch(visit: Visit) -> Response:
             drafts.keep(place, sketched, digest(text))
     except CompanionError as error:
         return sketch_pad(visit, drawing=error)
-    _drawing_drafts(visit).drop(visit.form["drafts"].split())
+    DrawingDraft(visit.session, sketch_place(visit.session, place)).end(_sent_drawing(visit))
     return visit.go(place_url(visit.base, place))
 
 
 @routes.post("/g/{game}/spells/{number:int}/draw/draft", "/g/{game}/sketch/draft")
 def keep_draft(visit: Visit) -> Response:
-    """Save the pad's strokes for its script. The reply comes only once they are on the disk."""
+    """Save the pad's strokes for its script. The reply comes only once they are on the disk.
+
+    If the glyph or its draft was changed elsewhere meanwhile, the reply has the two `together`.
+    """
     try:
-        name, *grew_from = visit.form["drafts"].split() or [""]
-        _drawing_drafts(visit).keep(name, visit.form["drawing"], grew_from)
+        together = DrawingDraft(visit.session, visit.form["drawn_at"]).save(_sent_drawing(visit))
     except CompanionError as error:
         return JSONResponse({"error": str(error)}, REFUSED)
-    return JSONResponse({})
+    return JSONResponse({"together": _for_script(together)})
 
 
-def _drawing_drafts(visit: Visit) -> DrawingDrafts:
-    return DrawingDrafts(visit.session, f"spell {n}" if (n := visit.part("number")) else "sketch")
+def _sent_drawing(visit: Visit) -> PadDrawing:
+    return PadDrawing.read(visit.form["drawing"], visit.form["drafts"])
+
+
+def _for_script(draft: PadDrawing | None) -> dict[str, object] | None:
+    return {"names": draft.names, "drawing": draft.as_data()} if draft else None
 
 
 def _pad_page(
-    visit: Visit, errors: dict[str, object], kept: dict[str, object], half: int, **context: object
+    visit: Visit,
+    errors: dict[str, object],
+    drawn_at: str,
+    half: int,
+    zoom: float = 1,
+    **context: object,
 ) -> Response:
-    """Show the pad, `half` a side from its middle, with the `kept` drawing and any draft."""
-    name, text = _drawing_drafts(visit).latest()
-    draft = json.loads(text) if text else None
-    scans = {str(each["scan"]) for each in (kept, draft) if each and each.get("scan")}
+    """Show the pad, `half` a side from its middle, with what is kept at a place and any draft."""
+    drafted = DrawingDraft(visit.session, drawn_at)
+    kept, draft = drafted.kept, drafted.load()
     given = {
-        "kept": kept,
-        "draft": draft and {"names": [name], "drawing": draft},
+        "place": drawn_at,
+        "kept": kept.as_data(),
+        "draft": _for_script(draft),
         "half": half,
+        "zoom": zoom,
         "folds": context["folds"],
         "limits": {"strokes": STROKE_LIMIT, "points": POINT_LIMIT},
     }
+    scans = {each.scan for each in (kept, draft) if each and each.scan}
     status = REFUSED if errors else 200
     return visit.page("pad.html", status, errors=errors, given=given, scans=scans, **context)

@@ -19,6 +19,7 @@ export function arranging(list) {
     say(line.value);
   };
   restore(list, tiles(), line.value);
+  requestAnimationFrame(() => list.scrollIntoView({ block: "nearest" })); // clear of the bar
 
   for (const tile of tiles()) {
     let dragged = false;
@@ -43,6 +44,7 @@ export function arranging(list) {
       tile.setPointerCapture(down.pointerId);
       const held = new AbortController();
       const grip = tile.getBoundingClientRect();
+      list.style.minHeight = `${list.offsetHeight}px`; // a row fewer would scroll the page
       /** @param {PointerEvent} event */
       const follow = (event) => {
         dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > SLACK;

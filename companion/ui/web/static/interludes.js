@@ -1,26 +1,19 @@
 // Keep a boast high enough to be made, count a round's dice, and light a school on the wheel.
 
-import { all, formOf, one } from "./dom.js";
+import { all, formOf, one, pause, say } from "./dom.js";
+
+const READ_AFTER = 150; // milliseconds without a key, after which a boast's words are read
+
+/** @typedef {{ count: number, face: number }} Boast */
+
+/** @type {(Boast & { turn?: string }) | null} Where the player turned the dial: it outlasts the odds. */
+let chosen = null;
 
 /**
- * The count and the victim of the first boast in some words: the last number before a victim.
- * @param {string} text
- * @param {Record<string, number>} counts the rules' own words for numbers
- * @param {string[]} victims
+ * @param {HTMLElement} picker
+ * @param {AbortSignal} signal
  */
-function boastIn(text, counts, victims) {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  for (const [at, word] of words.entries()) {
-    const name = victims.find((each) => word === each || word === `${each}s`);
-    const before = words.slice(Math.max(0, at - 3), at);
-    const many = before.map((each) => Number(counts[each] ?? each)).filter((each) => each >= 0);
-    if (name && many.length) return [String(many.at(-1)), name];
-  }
-  return [];
-}
-
-/** @param {HTMLElement} picker */
-export function boasting(picker) {
+export function boasting(picker, signal) {
   const count = one(picker, "select", HTMLSelectElement);
   const victims = all(picker, "[type=radio]", HTMLInputElement);
   const button = one(formOf(picker), "[data-done]", HTMLElement);
@@ -49,30 +42,60 @@ export function boasting(picker) {
     });
   }
 
-  // The dial follows words that name a boast, until the player turns it.
-  const words = one(formOf(picker), "#own-words", HTMLTextAreaElement);
-  const offered = one(formOf(picker), "[name=offered]", HTMLInputElement);
-  const turned = () => (offered.value = "");
-  picker.addEventListener("change", turned);
-  for (const step of all(picker, "[data-step]", HTMLElement))
-    step.addEventListener("click", turned);
-  const follow = () => {
-    const names = victims.map((each) => each.value);
-    const [wanted = "", name] = boastIn(
-      words.value,
-      JSON.parse(picker.dataset.counts ?? ""),
-      names,
-    );
-    const radio = victims.find((each) => each.value === name);
-    if (!offered.value || !radio || ![...count.options].some((o) => o.value === wanted)) return;
-    count.value = wanted;
-    radio.checked = true;
+  /** @param {Boast} boast */
+  const turnTo = (boast) => {
+    const radio = victims[boast.face - 1];
+    if (radio) radio.checked = true;
+    count.value = String(boast.count);
     mend(true);
-    offered.value = `${count.value}, ${victim().value}`;
   };
-  words.addEventListener("input", follow);
+  const turn = picker.dataset.turn;
+  for (const type of ["click", "change"]) {
+    picker.addEventListener(type, () => {
+      chosen = { turn, count: Number(count.value), face: Number(victim().dataset.face) };
+    });
+  }
   mend(false);
-  follow();
+  if (chosen && chosen.turn === turn) return turnTo(chosen);
+  followWords(picker, signal, (boast) => {
+    const before = button.textContent;
+    turnTo(boast);
+    if (button.textContent === before) return;
+    say(button.textContent);
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches)
+      button.animate({ scale: [1, 1.06, 1] }, 300);
+  });
+}
+
+/**
+ * The dial follows words that name a raise, until the player turns it. The rules read the words.
+ * Once a finger is down anywhere, a reply that comes late changes nothing.
+ * @param {HTMLElement} picker
+ * @param {AbortSignal} signal
+ * @param {(boast: Boast) => void} turnTo
+ */
+function followWords(picker, signal, turnTo) {
+  const words = one(formOf(picker), "#own-words", HTMLTextAreaElement);
+  let reading = new AbortController();
+  const stopReading = () => reading.abort();
+  const read = async () => {
+    stopReading();
+    reading = new AbortController();
+    const wanted = reading.signal;
+    await pause(READ_AFTER);
+    const body = new URLSearchParams({ words: words.value });
+    const boast = await fetch(picker.dataset.boast ?? "", { method: "POST", body, signal: wanted })
+      .then((response) => response.json())
+      .catch(() => ({}));
+    if (boast.count && !wanted.aborted) turnTo(boast);
+  };
+  words.addEventListener("input", read);
+  words.addEventListener("blur", stopReading);
+  document.addEventListener("pointerdown", stopReading, { signal });
+  signal.addEventListener("abort", stopReading);
+  for (const type of ["click", "change"])
+    picker.addEventListener(type, () => words.removeEventListener("input", read));
+  if (words.value) void read();
 }
 
 /**
@@ -95,6 +118,10 @@ export function casting(round) {
     one(round, ".invention", HTMLElement).hidden = Boolean(known?.value) && !named && !described;
     one(round, "[data-earns=spell]", HTMLElement).classList.toggle("earned", spell);
     one(round, "[data-earns=roleplay]", HTMLElement).classList.toggle("earned", roleplay);
+    const about = chosen("school")?.closest("label")?.querySelectorAll("em, small") ?? [];
+    round
+      .querySelector("[data-about-school]")
+      ?.replaceChildren([...about].map((part) => part.textContent).join(": "));
     const dice = Number((chosen("school") ?? button).dataset.dice) + +spell + +roleplay;
     button.textContent = `Throw ${dice} ${dice === 1 ? "die" : "dice"}`;
   };

@@ -1,9 +1,18 @@
 // The drawing pad: its tools, and the drawing with all that can be undone.
 
-import { all, one, say, warn } from "./dom.js";
-import { keepingDrafts } from "./pad_drafts.js";
+import { all, one, say, store, warn } from "./dom.js";
+import { keepingDraft } from "./pad_drafts.js";
 import { followPointers, placeOf } from "./pad_pointers.js";
-import { apart, between, Pen, repeated, rubbed, turned } from "./pad_strokes.js";
+import {
+  apart,
+  between,
+  copiesAtEnd,
+  FOLDS,
+  Pen,
+  repeated,
+  rubbed,
+  turned,
+} from "./pad_strokes.js";
 import { NEAREST, PadView } from "./pad_view.js";
 
 /**
@@ -11,9 +20,11 @@ import { NEAREST, PadView } from "./pad_view.js";
  * @import { Gesture } from "./pad_pointers.js"
  * @import { Drawing } from "./pad_strokes.js"
  * @typedef {object} Given
+ * @property {string} place
  * @property {Drawing} kept
  * @property {Draft | null} draft
  * @property {number} half From the paper's middle to its edge, in a glyph's units.
+ * @property {number} zoom At which it opens.
  * @property {number} folds The glyph's vertices. A sketch has none, and any symmetry.
  * @property {{ strokes: number, points: number }} limits
  */
@@ -21,6 +32,7 @@ import { NEAREST, PadView } from "./pad_view.js";
 const NIBS = { Fine: 30, Medium: 62, Broad: 150 };
 const ERASER = 11; // pixels, from its middle
 const PEN_ERASER = 32; // the bit of `buttons` that is a pen's other end
+const TOOLS = "pad-tools"; // the key under which the browser keeps those last in hand
 const FULL = "The drawing can hold no more. Keep it, or rub something out first.";
 
 /**
@@ -31,13 +43,19 @@ export function drawingPad(form, signal) {
   if (!(form instanceof HTMLFormElement)) return;
   /** @type {Given} */
   const given = JSON.parse(form.dataset.pad ?? "");
-  const view = new PadView(form, given.half * 10, signal);
-  const drafts = keepingDrafts(form, given.draft, signal);
+  const view = new PadView(form, given.half * 10, given.zoom, signal);
+  /** @param {Drawing} together */
+  const joined = (together) => {
+    history.past.push(drawing);
+    drawing = together;
+    show();
+  };
+  const drafts = keepingDraft(form, given, joined, signal);
   const [alone] = all(form, "[data-alone]", HTMLInputElement);
   let drawing = drafts.halfMade ?? given.kept;
   /** @type {Record<"past" | "undone", Drawing[]>} */
   const history = { past: [], undone: [] };
-  let [tool, folds, nib] = ["black", 1, /** @type {keyof NIBS} */ ("Medium")];
+  let { tool, folds, nib } = toolsInHand(given, drafts.halfMade);
 
   const show = () => {
     view.strokes = drawing.strokes;
@@ -54,13 +72,14 @@ export function drawingPad(form, signal) {
       redo: !history.undone.length,
       nearer: view.zoom >= NEAREST,
       further: view.zoom <= 1,
+      clear: !isDrawn(drawing),
+      revert: drawing === given.kept,
     };
     for (const button of all(form, "[data-act]", HTMLButtonElement)) {
       const [act, label] = [button.dataset.act ?? "", button.querySelector("span")];
       button.disabled = idle[act] ?? false;
       if (button.hasAttribute("aria-pressed"))
         button.setAttribute("aria-pressed", String(act === "symmetry" ? folds > 1 : act === tool));
-      if (act === "revert") button.hidden = drawing === given.kept || !isDrawn(given.kept);
       if (act === "nib" && label) label.textContent = nib;
       if (act === "symmetry" && label)
         label.textContent = folds > 1 ? `${folds} times` : "Symmetry";
@@ -154,20 +173,23 @@ export function drawingPad(form, signal) {
   };
   followPointers(view.canvas, begin, (factor, from, to) => view.look(factor, from, to));
 
+  const asking = one(form, "dialog", HTMLDialogElement);
+  asking.addEventListener("click", () => asking.close());
   /** @type {Record<string, () => void>} */
   const acts = {
     nib() {
       nib = nib === "Fine" ? "Medium" : nib === "Medium" ? "Broad" : "Fine";
     },
     symmetry() {
-      const ways = given.folds ? [1, given.folds] : [1, 3, 4, 5];
+      const ways = given.folds ? [1, given.folds] : [1, ...FOLDS];
       folds = ways[ways.indexOf(folds) + 1] ?? 1;
       say(folds > 1 ? `Each stroke is drawn ${folds} times.` : "Symmetry is off.");
     },
     undo() {
       // What was drawn before this page was opened is taken back stroke by stroke.
-      const shorter = { ...drawing, strokes: drawing.strokes.slice(0, -1) };
-      const before = history.past.pop() ?? (drawing.strokes.length ? shorter : null);
+      const { strokes } = drawing;
+      const shorter = { ...drawing, strokes: strokes.slice(0, -copiesAtEnd(strokes)) };
+      const before = history.past.pop() ?? (strokes.length ? shorter : null);
       if (!before) return;
       history.undone.push(drawing);
       become(before);
@@ -180,7 +202,8 @@ export function drawingPad(form, signal) {
     },
     nearer: () => view.look(1.6),
     further: () => view.look(1 / 1.6),
-    clear: () => isDrawn(drawing) && change({ ...drawing, strokes: [], scan: "" }),
+    clear: () => asking.showModal(),
+    "clear-all": () => change({ ...drawing, strokes: [], scan: "" }),
     revert: () => change(given.kept),
   };
   for (const button of all(form, "[data-act]", HTMLElement)) {
@@ -188,6 +211,7 @@ export function drawingPad(form, signal) {
     button.addEventListener("click", () => {
       if (act in acts) acts[act]?.();
       else tool = act;
+      store.set(TOOLS, { place: given.place, tool, folds, nib });
       showTools();
     });
   }
@@ -207,13 +231,28 @@ export function drawingPad(form, signal) {
   );
   /** @param {KeyboardEvent} event */
   const undoByKey = (event) => {
-    const key = event.key.toLowerCase();
+    // Under a layout with no Latin letters, the key's place on the keyboard tells.
+    const letter = /^[a-z]$/i.test(event.key) ? event.key : event.code.replace("Key", "");
+    const key = letter.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.preventDefault();
     acts[key === "y" || event.shiftKey ? "redo" : "undo"]?.();
   };
   document.addEventListener("keydown", undoByKey, { signal });
   show();
+}
+
+/**
+ * The tools as they were left at this place; or else those that suit it.
+ * @param {Given} given
+ * @param {Drawing | undefined} halfMade
+ * @returns {{ tool: string, folds: number, nib: keyof NIBS }}
+ */
+function toolsInHand(given, halfMade) {
+  const left = store.get(TOOLS);
+  if (left?.place === given.place) return { ...left, tool: left.tool === "red" ? "red" : "black" };
+  const nib = given.zoom > 1 ? "Fine" : "Medium";
+  return { tool: "black", folds: copiesAtEnd(halfMade?.strokes ?? []), nib };
 }
 
 /** @param {Drawing} drawing */

@@ -8,7 +8,9 @@ import { apart, between } from "./pad_strokes.js";
  * @typedef {{ id: number, touch: boolean, began: number, from: Point, at: Point, gone: number }} Contact
  */
 
-const PALM = 70; // pixels across: no fingertip is so broad
+// Pixels across. Every browser on an iPhone is Apple's, where a flat finger measures up to 130.
+const PALM = navigator.vendor.startsWith("Apple") ? 180 : 70;
+const SETTLING = 70; // pixels that a hand may slide as it comes to rest
 const PEN_IN_HAND = 10_000; // milliseconds after a pen was near, in which no touch draws
 const TOGETHER = 300; // milliseconds within which two fingers land to zoom
 const STILL = 12; // pixels
@@ -62,7 +64,7 @@ export function followPointers(paper, begin, pinch) {
     if (event.pointerType === "pen") penSeen = event.timeStamp;
     const contact = contacts.find((each) => each.id === event.pointerId);
     if (!contact) return;
-    if (isPalm(event) && contact.gone < PALM) return stop("cancel"); // it spread as it settled
+    if (isPalm(event) && contact.gone < SETTLING) return stop("cancel"); // it spread as it settled
     const [was, other] = [contact.at, contacts.find((each) => each !== contact)?.at];
     contact.at = placeOf(event);
     contact.gone = Math.max(contact.gone, apart(contact.from, contact.at));
@@ -79,7 +81,7 @@ export function followPointers(paper, begin, pinch) {
       const contact = contacts.find((each) => each.id === event.pointerId);
       if (!contact?.touch) return contact && stop("end");
       const rested = contact.gone < STILL && event.timeStamp - contact.began > 3 * TOGETHER;
-      stop(rested || (type === "pointercancel" && contact.gone < PALM) ? "cancel" : "end");
+      stop(rested || (type === "pointercancel" && contact.gone < SETTLING) ? "cancel" : "end");
     });
   }
   // Safari would otherwise select text, or zoom the page, on a quick second stroke.

@@ -2,11 +2,12 @@
 
 /**
  * @typedef {{ red: boolean, points: number[] }} Stroke Each point is its x, its y and the width.
- * @typedef {{ strokes: Stroke[], alone: boolean, scan: string }} Drawing
+ * @typedef {{ strokes: Stroke[], alone: boolean, scan: string, base: string }} Drawing
  * @typedef {{ x: number, y: number }} Point
  * @typedef {Point & { time: number, pressure: number | null }} Sample
  */
 
+export const FOLDS = [3, 4, 5]; // the vertices that a glyph may have
 const EXTENT = 10_500; // however it is turned, a point stays within the server's limit
 const STEP = { least: 2, most: 20 }; // pixels between the points of a stroke
 const FAST = 1.8; // pixels a millisecond, at which a line is thinnest
@@ -126,6 +127,26 @@ export function repeated(stroke, folds) {
       return [x, y, point.width];
     }),
   }));
+}
+
+/**
+ * How many of the last strokes are one stroke, `repeated`.
+ * @param {Stroke[]} strokes
+ */
+export function copiesAtEnd(strokes) {
+  /** @param {number} folds */
+  const areCopies = (folds) => {
+    const [first, ...others] = strokes.slice(-folds);
+    if (!first || strokes.length < folds) return false;
+    const [, ...copies] = repeated(first, folds);
+    return copies.every(({ points }, at) => {
+      const drawn = others[at]?.points ?? [];
+      // Browsers may round a sine differently.
+      const near = points.every((number, index) => Math.abs(number - (drawn[index] ?? 0)) <= 1);
+      return near && drawn.length === points.length;
+    });
+  };
+  return [...FOLDS].reverse().find(areCopies) ?? 1;
 }
 
 /**

@@ -11,14 +11,15 @@ export class PadView {
   /**
    * @param {HTMLElement} form
    * @param {number} half From the paper's middle to its edge.
+   * @param {number} zoom
    * @param {AbortSignal} signal
    */
-  constructor(form, half, signal) {
+  constructor(form, half, zoom, signal) {
     this.canvas = one(form, "canvas", HTMLCanvasElement);
     this.beneath = one(form, ".beneath", HTMLElement);
     this.finished = document.createElement("canvas"); // so that a long drawing is painted once
     this.half = half;
-    this.zoom = 1;
+    this.zoom = zoom;
     this.middle = { x: 0, y: 0 };
     /** @type {Stroke[]} */
     this.strokes = [];

@@ -31,7 +31,6 @@ export function pickingWords(page) {
     start = Math.max(0, Math.min(at, words.length - count));
     fill(line, run(start));
     say(line.value);
-    words[start]?.scrollIntoView({ block: "nearest" });
   };
 
   for (const [at, word] of words.entries()) word.addEventListener("click", () => choose(at));
@@ -40,7 +39,10 @@ export function pickingWords(page) {
     button.addEventListener("click", () => choose(Number(button.dataset.start)));
   }
   for (const button of all(form, "[data-slide]", HTMLElement)) {
-    button.addEventListener("click", () => choose(start + Number(button.dataset.slide)));
+    button.addEventListener("click", () => {
+      choose(start + Number(button.dataset.slide));
+      words[start]?.scrollIntoView({ block: "nearest" }); // the bar stays under the finger
+    });
   }
   line.addEventListener("input", mark);
   mark();

@@ -1,0 +1,150 @@
+"""The game's own words and what they mean, so that any of them can be touched for its meaning."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markupsafe import Markup
+
+
+@dataclass(frozen=True)
+class Word:
+    title: str
+    meaning: str
+    pattern: str = ""  # finds it in the game's sentences; with none, a page must point it out
+
+
+_REPUTATION = "It is only a reputation, and is worth no dice."
+WORDS = {
+    "spell": Word(
+        "Spell",
+        "A face card, and the number cards that you add to it. They must come to exactly 11 for a "
+        "Jack, 12 for a Queen, or 13 for a King. Going over breaks the spell.",
+    ),
+    "face": Word("Face card", "A Jack, Queen or King. Each begins a spell.", r"face cards?"),
+    "goal-set": Word(
+        "Goal set",
+        "The face cards of your finished spells. Enough of one suit win the game.",
+        r"goal set",
+    ),
+    "words": Word(
+        "Words of power",
+        "Words from a book, which a spell's first number card gives it. They are there to set you "
+        "thinking of what the spell does.",
+        r"[Ww]ords of power",
+    ),
+    "glyph": Word(
+        "Glyph",
+        "A spell's picture. It grows with each card, and you can draw on it. It changes no odds.",
+        r"glyph",
+    ),
+    "lens": Word(
+        "Lens",
+        "The value through which you read a finished spell's words. The suit of its last card "
+        "chooses which of your four.",
+        r"lens",
+    ),
+    "value": Word(
+        "Value",
+        "Something that your wizard lives by. Each suit has one, and it colours that suit's spells "
+        "and prompts.",
+    ),
+    "quest": Word(
+        "Quest",
+        "A journey to find a card for a spell. You choose the card, and then write of one stop for "
+        "each card that the spell has.",
+        r"Quest",
+    ),
+    "coin": Word("Coin", "What Discover, Quest and Heal cost. Perform earns it.", r"Coin"),
+    "debt": Word("Debt", "Coin that you owe. It takes what you earn until it is paid.", r"[Dd]ebt"),
+    "wounds": Word(
+        "Wounds",
+        "Harm to your body. If they fill every mark, the game ends. Heal takes one away.",
+        r"Wounds?",
+    ),
+    "corruption": Word(
+        "Corruption",
+        "Harm to your soul, as from refusing a card. If it fills every mark, the game ends.",
+        r"Corruption",
+    ),
+    "omen": Word(
+        "Omen",
+        "A joker, drawn from the deck. Each is a sign that the end is nearer, and the last one "
+        "brings it.",
+        r"[Oo]mens?",
+    ),
+    "slot": Word(
+        "Slot",
+        "The place of one friend or foe. Each suit has one: friends in Hearts and Diamonds, foes "
+        "in Clubs and Spades. Once someone has left theirs, Meet fills it.",
+        r"slots?|stands empty",
+    ),
+    "lore": Word("Lore", "The people, places, things and promises that you have named.", r"lore"),
+    "brunch": Word(
+        "Brunch",
+        "Everyone rolls dice under a cup, and sees only their own. Each face is a victim, from "
+        "goblin to dragon. A boast claims that at least so many of all the dice show one victim. "
+        "The next wizard makes a higher boast, or challenges. Then all dice are shown, and whoever "
+        "was wrong loses one. The last wizard with dice wins.",
+    ),
+    "adept": Word("Adept", f"Your boast was challenged, and was true. {_REPUTATION}", r"Adept"),
+    "charlatan": Word(
+        "Charlatan", f"Your boast was challenged, and was false. {_REPUTATION}", r"Charlatan"
+    ),
+    "arcane": Word("Arcane", f"You challenged a boast, and were right. {_REPUTATION}", r"Arcane"),
+    "mundane": Word(
+        "Mundane", f"You challenged a boast, and were wrong. {_REPUTATION}", r"Mundane"
+    ),
+    "reputation": Word(
+        "Reputation",
+        "What other wizards say of you after brunch: Adept or Charlatan for your boasts, Arcane or "
+        "Mundane for your challenges. Wizard Tower is where they gossip. In a location it opens "
+        "some prompts, and closes others.",
+        r"Wizard Tower|reputation",
+    ),
+    "duel": Word(
+        "Duel",
+        "Each round, both wizards choose a school of magic in secret, and throw one die. You earn "
+        "one more for a new spell, one for writing what you do, and one if your school beats "
+        "theirs. The lower throw takes an injury, and three injuries lose.",
+    ),
+    "second": Word(
+        "Second",
+        "A friend who stands by you in a duel, and adds a die to each throw until you win one.",
+        r"(?<=as your )second",
+    ),
+    "dice": Word(
+        "1d6",
+        "A way to write dice: how many, and of how many sides. 2d6 is two ordinary dice, and +1d6 "
+        "is one more.",
+        r"\d+d\d+",
+    ),
+}
+
+_IDS = [id for id, word in WORDS.items() if word.pattern]
+# A tag comes first, so that nothing inside one is taken for a word.
+_FOUND = re.compile("<[^>]*>|" + "|".join(rf"\b({WORDS[id].pattern})\b" for id in _IDS))
+_LINK = Markup('<a class="term" href="/glossary#{}" data-meaning="{}">{}</a>')
+
+
+def meaning(id: str) -> str:
+    return WORDS[id].meaning.replace("'", "’")
+
+
+def term(id: str, text: str = "") -> Markup:
+    """Some text, by default the word itself, as a link to a word's meaning."""
+    return _LINK.format(id, meaning(id), text or WORDS[id].title)
+
+
+@lru_cache(maxsize=1000)
+def glossed(html: Markup) -> Markup:
+    """A line of the game's, with the first mention of each of its words as a `term`."""
+    linked = set()
+
+    def link(found: re.Match[str]) -> str:
+        if not found.lastindex or (id := _IDS[found.lastindex - 1]) in linked:
+            return found[0]
+        linked.add(id)
+        return term(id, found[0])
+
+    return Markup(_FOUND.sub(link, str(Markup.escape(html))))
