@@ -9,7 +9,6 @@ from PIL import Image
 
 from companion import Library, UserError
 from companion.app.play import glyph_drawings
-from companion.app.writing.drawing_drafts import DrawingDrafts
 from companion.glyph import drawing_files, drawing_svg, svg, text_art
 from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, Stroke, parse
 from companion.rules.grimoire.move import Move
@@ -139,12 +138,3 @@ def test_only_numbers_are_taken_for_strokes(points):
 def test_too_many_strokes_are_refused(strokes, points):
     with pytest.raises(UserError, match="Rub some out"):
         parse(json.dumps({"strokes": [{"red": False, "points": [1, 2, 3] * points}] * strokes}))
-
-
-def test_one_pad_never_writes_over_the_draft_of_another(game):
-    drafts, texts = DrawingDrafts(game, "sketch"), [f'{{"strokes":[],"n":{n}}}' for n in range(3)]
-    drafts.keep("one-1", texts[0], [])
-    drafts.keep("one-2", texts[1], [])
-    drafts.keep("two-1", texts[2], ["one-1"])
-    drafts.drop(["two-1", "one-1"])
-    assert drafts.latest() == ("one-2", texts[1])

@@ -73,6 +73,7 @@ def test_boasts_are_read_as_people_say_them(typed, count, face):
         ("3x7", "“7” is not a victim"),
         ("2.5 dragons", "whole number"),
         ("dragons", "whole number"),
+        ("For nine long years I have been the terror of dragons", "do not say how many"),
         ("3 orcs and 2 trolls", "one kind of victim"),
         ("", "cannot be empty"),
         ("x" * 100_000, "Trim it"),

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -19,7 +19,7 @@ from companion.base import settings
 from companion.ui.web import access, certificate
 from companion.ui.web.pages import ROUTES
 from tests.support import grimoire, grimoire_apart
-from tests.web import scenes
+from tests.web import scenes, two_hosts
 from tests.web.serving import Client, Server
 
 OUTSIDE = "https://diary.example"
@@ -166,8 +166,34 @@ def test_a_code_pairs_one_device_once_and_it_can_be_forgotten(game):
 
         listed = phone.get("/devices")
         assert "Safari on iPhone (this one)" in listed.text
-        listed.send("forget", forget=re.search(r'"forget" value="(\w+)', listed.html)[1])
+        asking = listed.send("forget", forget=re.search(r'"forget" value="(\w+)', listed.html)[1])
+        assert "Forget Safari on iPhone, which you are using now?" in asking.text
+        assert phone.get("/").status == 200
+        asking.send("sure", sure="yes")
         assert phone.get("/").status == 403
+
+
+def test_paired_phones_can_be_told_apart(client, library):
+    door = access.Access(access.home_of(library.path))
+    cookies = client.cookies
+    for name in ("", "", " Pell’s <old> phone "):
+        client.cookies, client.headers = {}, {"User-Agent": "iPhone Safari"}
+        client.get(f"/pair?code={door.new_code()}").send("code", name=name, follow=False)
+    client.cookies = cookies
+    names = ["Safari on iPhone", "Safari on iPhone 2", "Pell’s <old> phone"]
+    listed = client.get("/devices").text
+    assert all(
+        re.search(rf"{name} Last used on .*? Paired on .*?, at \d", listed) for name in names
+    )
+
+
+def test_a_phone_is_listed_by_the_day_on_which_it_last_came_in(tmp_path):
+    proof = hashlib.sha256(b"cookie").hexdigest()
+    device = {"id": "0a", "name": "A phone", "paired": "2020-12-01", "proof": proof}
+    (tmp_path / "access.json").write_text(json.dumps({"paired": [device]}))
+    door = access.Access(tmp_path)
+    assert door.devices()[0].used_on == date(2020, 12, 1)
+    assert door.visitor("cookie") == "0a" and door.devices()[0].used_on == date.today()
 
 
 def test_behind_a_tunnel_no_request_is_the_computers_own():
@@ -248,6 +274,13 @@ def test_a_phone_pairs_over_a_network_of_its_own(game, tmp_path):
         }
     assert seen["browser"] == {"asked": True, "secure cookie": True, "fingerprint told": True}
     assert "Written on the phone." in [entry.prose for entry in Library().open().entries()]
+    assert seen["moved"] == {
+        "told": f"https://{two_hosts.ELSEWHERE}",
+        "same server": True,
+        "reached": True,
+        "firewall": True,
+        "page follows": True,
+    }
     assert seen["QR code"] and seen["same certificate"] and seen["still paired"]
 
 

@@ -1,15 +1,19 @@
 """Whole games in Chromium, and the parts of play that only a browser has."""
 
 import zipfile
+from dataclasses import replace
 
 import pytest
 
 from companion import GamePlan, InterludePlan
+from companion.app.play.new_game import store
 from tests.support import pages
 from tests.web import scenes
-from tests.web.driving import answer, head, move, play_out, press
+from tests.web.driving import answer, go_on, head, move, play_out, press
 
 pytestmark = pytest.mark.heavy
+
+TWO_FRAMES = "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
 
 
 def with_interludes():
@@ -206,15 +210,128 @@ def test_a_name_stays_in_sight_above_a_keyboard(browse, library):
     page = browse("phone")
     page.locator("#line").tap()
     page.set_viewport_size({"width": 390, "height": 440})
-    page.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
+    page.evaluate(TWO_FRAMES)
     prompt, line, bar = (page.locator(p).bounding_box() for p in ("#question", "#line", ".bar"))
     assert prompt["y"] > 0 and line["y"] + line["height"] <= bar["y"]
 
 
-def test_the_dial_follows_a_worded_boast_as_the_rules_will_read_it(browse, server, library):
+def test_the_dial_follows_a_worded_boast_until_the_player_turns_it(browse, server, library):
     session = scenes.play(library.new_bluff(InterludePlan(["Ash"], seed=1)), "bluff.move")
     page = browse("phone")
     page.goto(f"{server.origin}/g/{session.id}")
+    go_on(page)
     for words, boast in (("I sold a pair of orcs", "2 orcs"), ("I hexed 3 big trolls", "3 trolls")):
         page.locator("#own-words").fill(words)
-        assert page.locator("[data-done]").text_content().endswith(boast)
+        page.get_by_role("button", name=f"Boast: {boast}").wait_for()
+    with page.expect_response("**/boast"):
+        page.locator("#own-words").fill("For nine long years I have been the terror of dragons")
+    page.get_by_role("button", name="Fewer").tap()
+    page.locator("#own-words").fill("I hexed four giants")
+    page.wait_for_timeout(400)
+    move(page, page.get_by_role("button", name="Boast: 2 trolls"))
+    session.refresh()
+    assert "You open with two trolls." in session.entries()[0].prompt
+
+
+def test_a_late_reading_does_not_turn_the_dial_under_a_finger(browse, server, library):
+    session = scenes.play(library.new_bluff(InterludePlan(["Ash"], seed=1)), "bluff.move")
+    page, held = browse(), []
+    page.goto(f"{server.origin}/g/{session.id}")
+    go_on(page)
+    page.route("**/boast", lambda route: held.append(route))
+    label = page.locator("[data-done]").inner_text()
+    with page.expect_request("**/boast"):
+        page.locator("#own-words").fill("I hexed 3 big trolls")
+    page.locator("[data-done]").hover()
+    page.mouse.down()
+    page.wait_for_timeout(100)
+    held[0].fulfill(json={"count": 3, "face": 4})
+    page.wait_for_timeout(300)
+    assert page.locator("[data-done]").inner_text() == label
+
+
+def in_sight(page, selector):
+    """Whether all of something is between the menu and the bar."""
+    boxes = [each.bounding_box() for each in page.locator(selector).all()]
+    menu, bar = (page.locator(part).bounding_box() for part in ("#head", ".bar:visible"))
+    return boxes and all(menu["height"] <= b["y"] <= bar["y"] - b["height"] + 1 for b in boxes)
+
+
+def test_a_challenge_and_a_throw_are_seen_before_what_follows_them(browse, server, library):
+    brunch = scenes.located(library, scenes.at("action"))
+    for choice in ("bluff", "short"):
+        brunch.answer(choice)
+    duel = scenes.play(library.new_duel(InterludePlan(seed=4)), "duel.school")
+    page = browse("phone", reduced_motion="reduce")
+    page.set_viewport_size({"width": 390, "height": 664})
+    for session, control, result in (
+        (brunch, "[value=challenge]", ".reckoning"),
+        (duel, "[data-done]", "section.duel"),
+    ):
+        page.goto(f"{server.origin}/g/{session.id}")
+        go_on(page)
+        move(page, control)
+        assert in_sight(page, result)
+        go_on(page)
+        assert in_sight(page, ".asking")
+
+
+def test_a_word_is_touched_for_its_meaning(browse, library):
+    library.new_game(GamePlan(seed=3)).begin()
+    page = browse("phone")
+    address = page.url
+    page.get_by_role("link", name="Omens").tap()
+    box = page.locator(".meaning").bounding_box()
+    assert "A joker" in page.locator(".meaning").inner_text() and page.url == address
+    assert 0 <= box["x"] <= 390 - box["width"] and "A joker" in page.text_content("#said")
+    page.keyboard.press("Escape")
+    assert not page.locator(".meaning").count()
+
+
+def test_ten_words_are_all_in_sight_and_other_rows_stay_under_a_drag(browse, library):
+    first = scenes.stopped_at(library, "spell.words")
+    line = "an unaccountable lantern of everlasting winter burns green beneath abbeys"
+    words = tuple(line.split())
+    spells = tuple(replace(spell, words=words, kept=words) for spell in first.state.spells)
+    store(first.folder, first.settings, "Ysolde", replace(first.state, spells=spells), [])
+    page = browse(reduced_motion="reduce", size="phone")
+    page.set_viewport_size({"width": 390, "height": 664})
+    page.reload()
+    page.evaluate(TWO_FRAMES)
+    assert in_sight(page, "#how, .tile")
+    tiles = page.locator(".tile")
+    stays, target = tiles.first.bounding_box(), tiles.last.bounding_box()
+    tiles.nth(1).hover()
+    page.mouse.down()
+    page.mouse.move(target["x"] + 20, target["y"] + 20, steps=8)
+    assert tiles.first.bounding_box() == stays
+    page.mouse.up()
+    assert tiles.all_inner_texts().index("unaccountable") > 5
+
+
+def test_choosing_words_scrolls_nothing_and_the_focus_is_in_sight(browse, library):
+    session = scenes.stopped_at(library, "research.place")
+    page = browse()
+    page.set_viewport_size({"width": 1280, "height": 600})
+    answer(page, session.decision)
+    assert page.locator("[data-words]").count() and in_sight(page, ":focus")
+    page.set_viewport_size({"width": 390, "height": 560})
+    page.locator(".suggestions").evaluate("each => each.scrollIntoView({ block: 'start' })")
+    top = page.evaluate("scrollY")
+    for suggestion in page.locator(".suggestion").all():
+        suggestion.click()
+        assert (page.evaluate("scrollY"), suggestion.get_attribute("aria-pressed")) == (top, "true")
+
+
+@pytest.mark.parametrize(
+    "lacks", ["AbortSignal.timeout", "HTMLFormElement.prototype.requestSubmit"]
+)
+def test_a_browser_that_is_too_old_plays_by_plain_forms(browse, game, lacks):
+    page = browse("phone")
+    page.add_init_script(f"delete {lacks}")
+    page.reload()
+    assert not page.locator("html.scripts").count()
+    page.locator("textarea").fill("Written on an old phone.")
+    move(page, "[data-done]")
+    game.refresh()
+    assert game.entries()[-1].prose == "Written on an old phone."

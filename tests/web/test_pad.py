@@ -7,8 +7,10 @@ import math
 import pytest
 
 from companion.glyph import drawing_files
+from companion.glyph.drawing import Drawing, Scan, Stroke
 from tests.drawing.reading import stroked_paths
 from tests.web import scenes
+from tests.web.driving import move
 
 pytestmark = pytest.mark.heavy
 
@@ -123,7 +125,7 @@ def test_a_half_made_drawing_survives_a_lost_connection_a_reload_and_another_bro
     page.unroute("**/draft")
     with_mouse(opened(page), arc(0, 0.5, 3))
     page.get_by_text("Draft saved").wait_for()
-    assert page.evaluate("localStorage.length") == 0
+    assert page.evaluate("Object.keys(localStorage)") == []
     assert len(kept(pad_of(game, browse()), game).strokes) == 2
     assert json.loads(pad_of(game, page).get_attribute(".pad", "data-pad"))["draft"] is None
 
@@ -151,3 +153,86 @@ def test_the_tools_labels_stand_apart(library, browse):
     for width in (320, 390, 768, 1440):
         opened(page).set_viewport_size({"width": width, "height": 900})
         assert page.locator(".pad .tools .tool").evaluate_all(spilling) == [], width
+
+
+def test_a_flat_finger_on_an_iphone_draws_and_a_palm_does_not(game, browse):
+    page = browse("phone")
+    page.add_init_script("Object.defineProperty(navigator, 'vendor', { value: 'Apple Computer' })")
+    pad_of(game, page)
+    for radius in (50, 65, 110):
+        with_touch(page, arc(0, 0.5), radius=radius)
+    assert len(kept(page, game).strokes) == 2
+
+
+@pytest.mark.parametrize("reloads", [True, False], ids=["come back to", "left open"])
+def test_an_unkept_stroke_takes_no_photograph_off_the_glyph(game, browse, reloads):
+    page, photograph = pad_of(game, browse()), Scan(scenes.PNG, (-900, -900, 900, 900), 1200)
+    with_mouse(page, arc(0, 0.3, 3))
+    page.get_by_text("Draft saved").wait_for()
+    game.set_drawing(1, Drawing(scan=photograph))
+    if reloads:
+        pad_of(game, page).locator("[data-scan]").wait_for()
+    with_mouse(page, arc(0, 0.5, 3))
+    drawing = kept(page, game)
+    assert (len(drawing.strokes), drawing.scan) == (2, photograph)
+
+
+def test_two_tabs_come_to_one_drawing(game, browse):
+    first, second = (pad_of(game, browse()) for _ in range(2))
+    with_mouse(first, arc(0, 0.3, 3))
+    first.get_by_text("Draft saved").wait_for()
+    with_mouse(second, arc(0, 0.5, 3))
+    second.get_by_text("Both changes are kept").wait_for()
+    with_mouse(second, arc(0, 0.7, 3))
+    second.get_by_text("Both changes are kept").wait_for(state="hidden")
+    assert len(kept(second, game).strokes) == 3
+
+
+def test_a_sketch_that_is_abandoned_stays_with_its_own_entry(game, browse):
+    def sketching(address):
+        page.goto(address)
+        page.locator("[data-sketch]").click()
+        return opened(page).locator("[data-act=undo]").is_enabled()
+
+    page = browse()
+    prompt = page.url
+    assert not sketching(prompt)
+    with_mouse(page, arc(0, 0.3, 3))
+    assert not sketching(f"{prompt}/write") and sketching(prompt)
+
+
+def test_the_centre_opens_large_and_nothing_moves_under_the_hand(library, browse):
+    game = scenes.stopped_at(library, "glyph.centre")
+    spell = game.table.spell
+    game.set_drawing(spell.number, Drawing((Stroke(True, (0, -5000, 60)),)))
+    page = pad_of(game, browse("phone"), spell.number)
+    places = "all => all.map((each) => each.getBoundingClientRect().toJSON())"
+    before = page.locator("canvas, .pad .tool").evaluate_all(places)
+    use(page, "symmetry", "nib")
+    with_touch(page, [-0.7, -0.3, 0.3, 0.7])
+    page.get_by_text("Draft saved").wait_for()
+    assert page.locator("canvas, .pad .tool").evaluate_all(places) == before
+    assert max(map(abs, kept(page, game, spell.number).strokes[1].numbers[::3])) < 980
+
+
+def test_symmetry_outlasts_a_reload_clear_asks_and_undo_gives_the_drawing_back(library, browse):
+    game = scenes.stopped_at(library, "glyph.ornament")
+    spell, page = game.table.spell, browse()
+    use(pad_of(game, page, spell.number), "symmetry")
+    for radius in (0.1, 0.2, 0.3):
+        with_mouse(page, arc(-0.5j, radius, 3))
+    page.reload()
+    assert opened(page).locator("[data-act=symmetry]").get_attribute("aria-pressed") == "true"
+    use(page, "undo", "clear")
+    page.get_by_role("button", name="No, leave it").click()
+    page.locator("body").dispatch_event("keydown", {"key": "я", "code": "KeyZ", "ctrlKey": True})
+    use(page, "clear", "clear-all")
+    assert page.locator("[data-act=clear]").is_disabled()
+    use(page, "undo")
+    drawing = kept(page, game, spell.number)
+    assert len(drawing.strokes) == spell.target - 8
+
+    move(page, "[value=undo]")
+    page.get_by_text("Draw it yourself").click()
+    page.get_by_text("Your draft is back").wait_for()
+    assert kept(page, game, spell.number) == drawing

@@ -67,7 +67,7 @@ def test_a_quest_takes_two_screens_and_makes_the_same_moves(client, library):
         twin.answer(answer)
     session.refresh()
     assert session.state == twin.state and asked(after) == twin.decision.id
-    assert "and keep the" in after.text and "joins the Jack of Spades" in after.text
+    assert "and choose the" in after.text and "joins the Jack of Spades" in after.text
 
 
 def test_a_quest_asks_before_a_card_breaks_a_spell_or_if_asked_to(client, library):
@@ -203,6 +203,7 @@ def test_when_no_card_fits_one_tap_goes_on_and_the_last_stop_says_so(client, lib
     spell, page = session.table.spell, client.get("/")
     assert "the spell is safe" in page.text
     page = page.send(none=session.decision.default)
+    assert "and none of them fits. The Quest goes on without a new card." in page.text
     session.refresh()
     assert session.table.stops and session.table.spell.cards == spell.cards
     while session.table.stops_ahead:

@@ -23,6 +23,7 @@ from tests.web.conftest import QUIET, SIZES
 from tests.web.serving import Client, Server
 
 COMPUTER, PHONE = "192.168.77.1", "192.168.77.2"
+ELSEWHERE = "192.168.77.9"  # the computer's address, once it has changed
 
 
 def run(*command):
@@ -34,7 +35,9 @@ def as_phone(address, cert):
     parts = urlsplit(address)
     origin = f"{parts.scheme}://{parts.netloc}"
     phone, trusting = Client(parts.port, Origin=origin), ssl.create_default_context(cafile=cert)
-    phone.connect = partial(http.client.HTTPSConnection, COMPUTER, parts.port, context=trusting)
+    phone.connect = partial(
+        http.client.HTTPSConnection, parts.hostname, parts.port, context=trusting
+    )
     try:
         unpaired = phone.get("/").status
     except ConnectionRefusedError:
@@ -54,7 +57,7 @@ def in_the_clear(parts, cookies):
     """All the text that comes back."""
     cookie = "; ".join(f"{name}={value}" for name, value in cookies.items())
     request = f"GET /games HTTP/1.0\r\nHost: {parts.netloc}\r\nCookie: {cookie}\r\n\r\n"
-    with socket.create_connection((COMPUTER, parts.port)) as connection:
+    with socket.create_connection((parts.hostname, parts.port)) as connection:
         connection.sendall(request.encode())
         with suppress(ConnectionResetError):
             return "".join(
@@ -93,6 +96,29 @@ def as_browser(address, profile):
     return {"asked": asked, "secure cookie": secure}
 
 
+def scanned(server, folder):
+    """What a camera reads from the QR code on the computer's screen."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[*QUIET, "--no-proxy-server"]
+        )
+        page = browser.new_page(color_scheme="dark")
+        page.goto(server.url)
+        page.goto(f"{server.origin}/devices")
+        page.get_by_role("button", name="Pair a phone").click()
+        page.locator(".qr").wait_for()
+        page.screenshot(path=f"{folder}/screen.png")
+        browser.close()
+    return run("zbarimg", "--quiet", "--raw", "--nodbus", f"{folder}/screen.png").strip()
+
+
+def change_address(old, new):
+    run("ip", "address", "del", f"{old}/24", "dev", "wlan0")
+    run("ip", "address", "add", f"{new}/24", "dev", "wlan0")
+
+
 def as_computer(folder):
     assert not [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))]
     cert, key, seen = f"{folder}/cert.pem", f"{folder}/key.pem", {}
@@ -117,7 +143,7 @@ def as_computer(folder):
             seen["by default"] = visit("as_phone", f"https://{COMPUTER}:{server.port}/", cert)
         ours = access.home_of(Library().path) / "certificate.pem"
         with Server("--phone") as server:
-            seen["browser"] = visit("as_browser", server.told["pair"], f"{folder}/profile")
+            seen["browser"] = visit("as_browser", scanned(server, folder), f"{folder}/profile")
             pairing = server.client().post("/devices")
             seen["QR code"] = "<svg" in pairing.html and "will warn" in pairing.text
             served = ssl.PEM_cert_to_DER_cert(ssl.get_server_certificate((COMPUTER, server.port)))
@@ -129,6 +155,21 @@ def as_computer(folder):
             seen["same certificate"] = ours.read_bytes() == made
             home = server.told["pair"].partition("/pair")[0]
             seen["still paired"] = visit("as_browser", home, f"{folder}/profile")["secure cookie"]
+
+            change_address(COMPUTER, ELSEWHERE)
+            said = " ".join(grimoire_apart("web", "--phone", "--no-browser").out.split())
+            told = grimoire_apart("web", "--phone", "--no-browser", "--json").json
+            seen["moved"] = {
+                "told": re.search(r"https://[\d.]+", said)[0],
+                "same server": told["url"] == server.url,
+                "reached": visit("as_phone", told["pair"], ours)["wizard"],
+                "firewall": "firewall" in said,
+            }
+            change_address(ELSEWHERE, COMPUTER)
+            pairing = server.client().post("/devices").text
+            seen["moved"]["page follows"] = (
+                f"https://{COMPUTER}:" in pairing and "firewall" in pairing
+            )
         with Server("--phone", "--cert", cert, "--key", key) as server:
             seen["given"] = visit("as_phone", server.told["pair"], cert)
     return seen

@@ -26,6 +26,7 @@ HEADERS = {
     "X-Frame-Options": "DENY",
 }
 COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
+_LONGEST_PATH = 2000  # characters; a number of many more would crash the router
 _FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
@@ -60,6 +61,8 @@ class Guard:
             )
         if request.method not in ("GET", "HEAD") and _sender_origin(request) not in origins:
             return PlainTextResponse("That came from another site, so nothing was changed.", 403)
+        if len(path) > _LONGEST_PATH:
+            return PlainTextResponse("That address is too long to be any page's. Go back.", 414)
         direct = self._is_direct(request)
         visitor = site.access.visitor(request.cookies.get(site.access.cookie_name, ""))
         request.state.visitor, request.state.own = visitor, direct and visitor == COMPUTER

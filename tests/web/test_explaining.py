@@ -1,0 +1,125 @@
+"""What a player who has not read the rules is told, and when."""
+
+import re
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from companion import GamePlan, InterludePlan
+from companion.app.play.new_game import store
+from companion.rules.packs.consequence import Consequence
+from companion.ui.web import glossary, rendering
+from tests.web import scenes
+
+
+def hint(page):
+    found = re.search(r'<p class="hint">(.*?)</p>', page.html)
+    return Markup(found[1]).striptags() if found else ""
+
+
+def meanings(page):
+    """The words on a page that can be touched, by their names in the glossary."""
+    return {link.removeprefix("/glossary#") for link in page.parsed.links if "/glossary#" in link}
+
+
+def changed(session, **changes):
+    state = replace(session.state, **changes)
+    return store(session.folder, session.settings, "Ysolde", state, [])
+
+
+def test_a_hint_is_given_once_to_a_player_in_whichever_game_it_first_matters(client, library):
+    first, second = (library.new_game(GamePlan(seed=3)).begin() for _ in range(2))
+    page = client.get(f"/g/{first.id}")
+    assert "A spell is a face card" in hint(page)
+    assert hint(client.get(f"/g/{first.id}")) == hint(page.send(answer="fly")) == hint(page)
+    page = client.get(f"/g/{second.id}")
+    assert "Each turn is one action" in hint(page)
+    assert "a game of dice and bluffing" in hint(page.send(answer="bluff"))
+    second.refresh()
+    scenes.play(second, "bluff.move")
+    assert "Each face of a die" in hint(client.get(f"/g/{second.id}"))
+    assert hint(client.get(f"/g/{first.id}").send(answer="bluff")) == ""
+
+
+def test_the_first_turn_says_what_its_words_mean(client, library):
+    library.new_game(GamePlan(seed=3)).begin()
+    page = client.get("/")
+    for said in ("An omen is a joker", "its suit is left to chance", "Brunch a game of dice"):
+        assert said in page.text
+    assert not re.search("slot|Bluff|The goal|(friend|foe) ·", page.text)
+    assert "To win finish three spells of one suit" in page.text and "Your values:" in page.text
+    assert {"coin", "wounds", "corruption", "omen"} <= meanings(page)
+    listed = client.get("/glossary")
+    assert meanings(page) <= {given.get("id") for _, given in listed.parsed.tags}
+
+
+def test_brunch_says_what_a_boast_claims_and_what_a_challenge_showed(client, library):
+    session = scenes.stopped_at(library, "bluff.move", action="bluff")
+    while not session.table.interlude.standing:
+        session.answer(session.decision.default)
+    brunch, page = session.table.interlude, client.get("/")
+    assert f"at least {brunch.standing.count} of all {brunch.in_play} dice" in page.text
+    page = page.send(answer="challenge")
+    assert f"claimed {brunch.standing}. The dice show" in page.text
+    assert meanings(page) & {"adept", "charlatan"} and meanings(page) & {"arcane", "mundane"}
+    assert "reputation" in meanings(page.send(answer="interrupt", sure="yes"))
+
+
+def test_every_challenge_of_a_move_is_shown(client, library):
+    for seed in range(20):
+        session = library.new_bluff(InterludePlan(["Ash"], seed=seed), rivals=5)
+        scenes.play(session, "bluff.move")
+        while session.decision.id == "bluff.move":
+            before = len(session.view.reckonings)
+            session.answer(session.decision.default)
+            if (made := session.view.reckonings[before:])[1:]:
+                shown = re.findall(r"claimed (.*?)\. The", client.get(f"/g/{session.id}").text)
+                assert shown == [str(each.boast) for each in made]
+                return
+    raise AssertionError("No move led to two challenges")
+
+
+def test_a_duel_counts_in_dice(client, library):
+    session = scenes.play(library.new_duel(InterludePlan(seed=4), throw="sum"), "duel.school")
+    page = client.get(f"/g/{session.id}")
+    assert "+1 die for a new one" in page.text and "The higher total wins" in page.text
+    assert "1d6" not in page.text and "duel" in meanings(page)
+
+
+def test_a_word_is_linked_once_and_a_players_text_stays_text():
+    line = glossary.glossed(rendering.typeset('An omen, <b title="Coin">, 2d6♦ and an omen.'))
+    assert re.findall(r'href="/glossary#(\w+)', line) == ["omen", "coin", "dice"]
+    assert "<b" not in line and line.striptags() == 'An omen, <b title="Coin">, 2d6♦ and an omen.'
+
+
+def test_a_cost_that_cannot_be_avoided_says_that_it_ends_the_game(client, game):
+    asking = replace(game.state.asking, consequences=(Consequence(corruption=1),))
+    limit = game.state.rules.corruption_limit
+    for corruption, warned in ((limit - 2, False), (limit - 1, True)):
+        session = changed(game, asking=asking, corruption=corruption)
+        text = client.get(f"/g/{session.id}").text
+        assert "Whatever you write: +1 Corruption" in text
+        assert ("+1 Corruption: this reaches the limit, and ends the game" in text) == warned
+        assert ("ends the game" in session.decision.note) == warned  # and so in a terminal
+
+
+def test_research_with_no_spell_says_when_it_ends_the_game(client, library):
+    first = library.new_game(GamePlan(seed=3)).begin()
+    session = changed(first, spells=(), corruption=first.state.rules.corruption_limit - 1)
+    asking = client.get(f"/g/{session.id}").send(answer="research")
+    assert "Are you sure" in asking.text and "and ends the game" in asking.text
+
+
+def test_undo_says_what_it_took_back(client, library):
+    session = scenes.stopped_at(library, "words")
+    page = client.get("/").send(do="turn").send(do="undo")
+    assert "turned back to the page before" in page.text
+    page = page.send(line=session.decision.default).send(do="pass").send(do="undo")
+    assert "The pass is taken back" in page.text and "answer is taken" not in page.text
+    assert "The last answer is taken back" in page.send(do="undo").text
+
+
+def test_no_style_uses_the_shorthand_that_safari_drops():
+    sheets = rendering.styles().decode() + (rendering.STATIC / "night.css").read_text("utf-8")
+    values = {value.strip() for value in re.findall(r"text-decoration:([^;}]*)", sheets)}
+    assert values and values <= {"none", "underline", "line-through"}
