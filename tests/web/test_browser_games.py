@@ -269,7 +269,9 @@ def test_a_challenge_and_a_throw_are_seen_before_what_follows_them(browse, serve
         (duel, "[data-done]", "section.duel"),
     ):
         page.goto(f"{server.origin}/g/{session.id}")
+        assert page.get_by_text("Wizards boast of the victims").is_visible() == (session is brunch)
         go_on(page)
+        assert session is duel or in_sight(page, ".own, .boast")
         move(page, control)
         assert in_sight(page, result)
         go_on(page)

@@ -37,8 +37,14 @@ def test_a_hint_is_given_once_to_a_player_in_whichever_game_it_first_matters(cli
     assert "a game of dice and bluffing" in hint(page.send(answer="bluff"))
     second.refresh()
     scenes.play(second, "bluff.move")
-    assert "Each face of a die" in hint(client.get(f"/g/{second.id}"))
+    assert "You see only your own dice" in hint(client.get(f"/g/{second.id}"))
     assert hint(client.get(f"/g/{first.id}").send(answer="bluff")) == ""
+
+
+def test_the_hint_on_private_text_shows_its_signs(client, game):
+    client.get("/")
+    game.pass_prompt()
+    assert "What is private, %%like this%%, is never printed" in hint(client.get("/"))
 
 
 def test_the_first_turn_says_what_its_words_mean(client, library):
@@ -82,8 +88,10 @@ def test_every_challenge_of_a_move_is_shown(client, library):
 def test_a_duel_counts_in_dice(client, library):
     session = scenes.play(library.new_duel(InterludePlan(seed=4), throw="sum"), "duel.school")
     page = client.get(f"/g/{session.id}")
-    assert "+1 die for a new one" in page.text and "The higher total wins" in page.text
+    assert "+1 die for writing" in page.text and "The higher total wins" in page.text
     assert "1d6" not in page.text and "duel" in meanings(page)
+    thrown = page.send(school="fire")
+    assert re.search(r"wins? the round: .*? takes? an injury", thrown.text)
 
 
 def test_a_word_is_linked_once_and_a_players_text_stays_text():
@@ -100,7 +108,7 @@ def test_a_cost_that_cannot_be_avoided_says_that_it_ends_the_game(client, game):
         text = client.get(f"/g/{session.id}").text
         assert "Whatever you write: +1 Corruption" in text
         assert ("+1 Corruption: this reaches the limit, and ends the game" in text) == warned
-        assert ("ends the game" in session.decision.note) == warned  # and so in a terminal
+        assert ("ends the game" in session.decision.full_note) == warned  # as a terminal has it
 
 
 def test_research_with_no_spell_says_when_it_ends_the_game(client, library):

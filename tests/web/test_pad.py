@@ -209,7 +209,7 @@ def test_the_centre_opens_large_and_nothing_moves_under_the_hand(library, browse
     places = "all => all.map((each) => each.getBoundingClientRect().toJSON())"
     before = page.locator("canvas, .pad .tool").evaluate_all(places)
     use(page, "symmetry", "nib")
-    with_touch(page, [-0.7, -0.3, 0.3, 0.7])
+    with_touch(page, [-0.6, -0.3, 0.3, 0.6])
     page.get_by_text("Draft saved").wait_for()
     assert page.locator("canvas, .pad .tool").evaluate_all(places) == before
     assert max(map(abs, kept(page, game, spell.number).strokes[1].numbers[::3])) < 980

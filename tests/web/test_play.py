@@ -225,9 +225,9 @@ def test_the_turn_says_which_suit_would_win(client, library):
     session = scenes.located(library, lambda s: scenes.at("action")(s) and s.table.winning_suits)
     suits = [cards.suit(face) for face in session.table.goal]
     suit = next(each for each in suits if suits.count(each) == 2)
-    assert (
-        f"One more spell in {cards.SUIT_NAMES[suit]} wins." in client.get(f"/g/{session.id}").text
-    )
+    text = client.get(f"/g/{session.id}").text
+    assert f"One more spell in {cards.SUIT_NAMES[suit]} wins." in text
+    assert re.search(rf"To win, finish three .*? So far: .*?2 in {cards.SUIT_NAMES[suit]}", text)
 
 
 def test_a_choice_that_ends_the_game_says_so_and_again_when_it_asks(client, library):

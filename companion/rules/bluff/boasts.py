@@ -88,15 +88,19 @@ def odds(boast: Boast, dice: Sequence[int], in_play: int) -> Fraction:
     return at_least(boast.count - dice.count(boast.face), in_play - len(dice))
 
 
+def likeliest(standing: Boast | None, dice: Sequence[int], in_play: int) -> Boast | None:
+    """The raise that is likeliest to be true, for a wizard who holds these dice."""
+    higher = reversed(raises(standing, in_play)[: len(VICTIMS)])
+    return max(higher, key=lambda b: (odds(b, dice, in_play), dice.count(b.face)), default=None)
+
+
 def sensible(standing: Boast | None, dice: Sequence[int], in_play: int) -> str:
     """The likeliest raise, or a challenge if that is the better risk.
 
     It takes the last boaster to hold one die of what they boast of.
     """
-    higher = raises(standing, in_play)[: len(VICTIMS)]
-    if not higher:
+    if (best := likeliest(standing, dice, in_play)) is None:
         return CHALLENGE
-    best = max(reversed(higher), key=lambda b: (odds(b, dice, in_play), dice.count(b.face)))
     false = 1 - odds(standing, (*dice, standing.face), in_play) if standing else 0
     return CHALLENGE if false > odds(best, dice, in_play) else str(best)
 

@@ -31,6 +31,10 @@ class BluffView:
         """The chance that the standing boast is true, from `dice` alone."""
         return boasts.odds(self.standing, self.dice, self.in_play) if self.standing else None
 
+    @property
+    def likeliest_raise(self) -> Boast | None:
+        return boasts.likeliest(self.standing, self.dice, self.in_play)
+
 
 def seen_by(state: BluffState, me: int | None) -> BluffView:
     return BluffView(

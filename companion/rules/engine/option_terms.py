@@ -10,6 +10,8 @@ from typing import Literal
 
 from companion.rules.engine.percent import percent
 
+ENDS_THE_GAME = "this reaches the limit, and ends the game"
+
 
 @dataclass(frozen=True)
 class Remark:
@@ -46,7 +48,7 @@ class Cost:
 
     @property
     def in_full(self) -> str:
-        return f"{self.brief}, and ends the game" if self.at_limit else self.brief
+        return f"{self.listed}: {ENDS_THE_GAME}" if self.at_limit else self.listed
 
 
 @dataclass(frozen=True)

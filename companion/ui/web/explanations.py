@@ -1,10 +1,17 @@
 """Say in a line what a thing is, when a player first meets it."""
 
+from markupsafe import Markup, escape
+
 from companion.app.play.last_move import LastMove
 from companion.rules.engine.protocol import Decision
+from companion.ui.web.glossary import glossed
 from companion.ui.web.seen_hints import SeenHints
 from companion.ui.web.visit import Visit
 
+_A_DUEL = (
+    "A duel is a few rounds of dice, and uses no turn. If you win, you can spare your foe and lose "
+    "1 Corruption, or be rid of them."
+)
 # By decision: what is said the first time, the second time, and so on.
 _OF_DECISIONS = {
     "action": (
@@ -34,17 +41,20 @@ _OF_DECISIONS = {
     "trial.spell": ("A trial tests your finished spells. Casting one a second time has a price.",),
     "bluff.length": (
         "Brunch is a game of dice and bluffing with your friends and foes. It uses no turn, and "
-        "is explained as you go.",
+        "earns you a reputation.",
     ),
     "bluff.school": ("Your school is only for the telling. Keep this one, or write your own.",),
     "bluff.move": (
-        "Each face of a die is a victim. Everyone sees only their own dice, and may bluff.",
+        "You see only your own dice, and may bluff. Whoever is wrong in a challenge loses a die.",
         "A raise is more of any victim, or as many of a mightier one.",
-        "The last wizard who has any dice wins.",
     ),
-    "duel.foe": ("A duel is a few rounds of dice, in which writing earns more. It uses no turn.",),
+    "duel.foe": (_A_DUEL,),
+    "duel.offer": (_A_DUEL,),
+    "duel.second": ("Each friend will do this once in a game.",),
+    "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (
-        "The lower throw takes an injury, and three injuries lose. Your foe’s school is a secret.",
+        "The lower throw takes an injury, and three injuries lose. "
+        "A school is suggested: take any. Your foe’s is a secret.",
     ),
 }
 _OF_EVENTS = {
@@ -55,7 +65,7 @@ _OF_EVENTS = {
 }
 
 
-def explanation(visit: Visit, decision: Decision, last: LastMove) -> str:
+def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     """What this player has yet to be told of the last move; or else of the decision, if any."""
     hints = {
         event.type: _OF_EVENTS[event.type] for event in last.events if event.type in _OF_EVENTS
@@ -65,4 +75,5 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> str:
         for number, line in enumerate(_OF_DECISIONS.get(decision.id, ()))
     }
     seen = SeenHints(visit.site.access.home, visit.visitor)
-    return hints.get(seen.next(list(hints), f"{visit.session.id} {visit.session.head}"), "")
+    id = seen.next(list(hints), f"{visit.session.id} {visit.session.head}")
+    return glossed(escape(hints.get(id, "")))

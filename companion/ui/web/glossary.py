@@ -14,7 +14,7 @@ class Word:
     pattern: str = ""  # finds it in the game's sentences; with none, a page must point it out
 
 
-_REPUTATION = "It is only a reputation, and is worth no dice."
+_REPUTATION = "It counts towards a reputation, and changes no dice."
 WORDS = {
     "spell": Word(
         "Spell",
@@ -82,24 +82,24 @@ WORDS = {
     "lore": Word("Lore", "The people, places, things and promises that you have named.", r"lore"),
     "brunch": Word(
         "Brunch",
-        "Everyone rolls dice under a cup, and sees only their own. Each face is a victim, from "
-        "goblin to dragon. A boast claims that at least so many of all the dice show one victim. "
+        "Wizards boast of the victims that they have bewitched. Each face of a die is one kind, "
+        "from goblin to dragon. You see only your own dice.\n"
+        "“Two trolls” claims that at least two of all the dice on the table show a troll.\n"
         "The next wizard makes a higher boast, or challenges. Then all dice are shown, and whoever "
-        "was wrong loses one. The last wizard with dice wins.",
+        "was wrong loses one.\n"
+        "The last wizard with dice wins, unless a mishap ends brunch first.",
     ),
-    "adept": Word("Adept", f"Your boast was challenged, and was true. {_REPUTATION}", r"Adept"),
+    "adept": Word("Adept", f"A wizard whose boast proved true. {_REPUTATION}", r"Adept"),
     "charlatan": Word(
-        "Charlatan", f"Your boast was challenged, and was false. {_REPUTATION}", r"Charlatan"
+        "Charlatan", f"A wizard whose boast proved false. {_REPUTATION}", r"Charlatan"
     ),
-    "arcane": Word("Arcane", f"You challenged a boast, and were right. {_REPUTATION}", r"Arcane"),
-    "mundane": Word(
-        "Mundane", f"You challenged a boast, and were wrong. {_REPUTATION}", r"Mundane"
-    ),
+    "arcane": Word("Arcane", f"A wizard who was right to challenge. {_REPUTATION}", r"Arcane"),
+    "mundane": Word("Mundane", f"A wizard who was wrong to challenge. {_REPUTATION}", r"Mundane"),
     "reputation": Word(
         "Reputation",
-        "What other wizards say of you after brunch: Adept or Charlatan for your boasts, Arcane or "
-        "Mundane for your challenges. Wizard Tower is where they gossip. In a location it opens "
-        "some prompts, and closes others.",
+        "What is said of you at Wizard Tower, or wherever wizards gossip after brunch: Adept or "
+        "Charlatan for your boasts, and Arcane or Mundane for your challenges, so you may be one "
+        "of each. It can change what the story asks of you.",
         r"Wizard Tower|reputation",
     ),
     "duel": Word(

@@ -39,6 +39,8 @@ def as_action(option: Option) -> Option:
     if option.enabled and option.id in _ACTIONS:
         others = (term for term in option.terms if not isinstance(term, Remark))
         option = replace(option, terms=(*others, Remark(_ACTIONS[option.id])))
+    if option.enabled and option.id == "quest":
+        return replace(option, terms=(*option.terms, Remark("its stops may cost more")))
     return replace(option, label="Brunch") if option.id == "bluff" else option
 
 
@@ -76,7 +78,7 @@ def _worded(term: Term) -> str:
         case Odds(of, chance):
             return _ODDS[of].format(percent(chance))
         case Jokers(count, deck):
-            return _worded(Odds("omen", Fraction(count, deck)))
+            return _worded(Odds("omen", Fraction(count, deck))) if count else ""
         case Total():
             return f"makes {term.brief}"
         case Removed(1):

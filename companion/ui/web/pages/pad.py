@@ -23,7 +23,7 @@ from companion.ui.web.visit import REFUSED, Routes, Visit
 routes = Routes()
 
 _MARGIN = 90  # round the guide, in a glyph's units
-_ROUND_CENTRE = 1.3  # how much is in sight when the centre is drawn, in its own radii
+_ROUND_CENTRE = 1.6  # how much is in sight when the centre is drawn, in its own radii
 _SKETCH_HALF = 520  # half the side of a sketch's square
 
 

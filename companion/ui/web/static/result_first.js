@@ -7,14 +7,15 @@ const ROOM_TO_ANSWER = 220; // pixels under a question
 /**
  * Hide all that follows a result, if the two do not fit in the window together.
  * @param {HTMLElement} first The first thing that follows it. Its `data-after-result` is the label
- *   of the button that goes on.
+ *   of the button that goes on, and with `data-always` it waits even where there is room.
  */
 export function resultFirst(first) {
   const page = one(document, "#page", HTMLElement);
   const asking = page.querySelector(".asking")?.getBoundingClientRect();
   const begun = all(page, "textarea", HTMLTextAreaElement).some((field) => field.value);
   if (!asking || begun || page.querySelector(".error")) return;
-  if (asking.bottom + scrollY + ROOM_TO_ANSWER <= innerHeight) return;
+  const fit = asking.bottom + scrollY + ROOM_TO_ANSWER <= innerHeight;
+  if (fit && !("always" in first.dataset)) return;
   const parts = all(page, ":scope > *", HTMLElement);
   const later = parts.slice(parts.findIndex((part) => part.contains(first)));
   const bar = Object.assign(document.createElement("div"), { className: "bar go-on" });
