@@ -18,7 +18,8 @@ def test_a_wizard_is_offered_and_a_boast_is_worded(client, library):
     page = page.send("name", name="Yenifrael", school="Necromancer").send(answer="1")
     refused = page.send(part=["90", "orc"], text="I sold them a bridge")
     assert "too high" in refused.text and "them a bridge" in refused.html
-    assert "“my own mother-in-law”" in refused.send(part=["2", "orc"], text=BOAST).text
+    heard = refused.send(part=["2", "orc"], text=BOAST).text
+    assert heard.count("my own mother-in-law”") >= 2  # as it was said, and as a rival takes it up
     [entry] = library.open(library.latest_id()).entries()
     assert entry.prose.strip() == BOAST and "You open with two orcs." in entry.prompt
     assert "Yenifrael (Necromancer)" in entry.prompt
