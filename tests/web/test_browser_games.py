@@ -10,6 +10,7 @@ from companion.app.play.new_game import store
 from tests.support import pages
 from tests.web import scenes
 from tests.web.driving import answer, go_on, head, move, play_out, press
+from tests.web.test_looks import faults_of
 
 pytestmark = pytest.mark.heavy
 
@@ -337,3 +338,14 @@ def test_a_browser_that_is_too_old_plays_by_plain_forms(browse, game, lacks):
     move(page, "[data-done]")
     game.refresh()
     assert game.entries()[-1].prose == "Written on an old phone."
+
+
+def test_axe_finds_nothing_in_what_a_tap_brings_up(browse, server, library):
+    session = scenes.stopped_at(library, "bluff.move", action="bluff")
+    page = browse("phone", reduced_motion="reduce")
+    go_on(page)
+    page.get_by_role("link", name="How to play").tap()
+    assert page.locator(".meaning").is_visible() and faults_of(page) == []
+    page.goto(f"{server.origin}/g/{session.id}/sketch")
+    page.locator("dialog").evaluate("asking => asking.showModal()")
+    assert faults_of(page) == []
