@@ -131,6 +131,7 @@ def meaning(id: str) -> str:
     return WORDS[id].meaning.replace("'", "’")
 
 
+@lru_cache(maxsize=200)
 def term(id: str, text: str = "") -> Markup:
     """Some text, by default the word itself, as a link to a word's meaning."""
     return _LINK.format(id, meaning(id), text or WORDS[id].title)
