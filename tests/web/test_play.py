@@ -67,7 +67,7 @@ def test_a_quest_takes_two_screens_and_makes_the_same_moves(client, library):
         twin.answer(answer)
     session.refresh()
     assert session.state == twin.state and asked(after) == twin.decision.id
-    assert "and keep the" in after.text and "joins the Jack of Spades" in after.text
+    assert "and choose the" in after.text and "joins the Jack of Spades" in after.text
 
 
 def test_a_quest_asks_before_a_card_breaks_a_spell_or_if_asked_to(client, library):
@@ -203,6 +203,7 @@ def test_when_no_card_fits_one_tap_goes_on_and_the_last_stop_says_so(client, lib
     spell, page = session.table.spell, client.get("/")
     assert "the spell is safe" in page.text
     page = page.send(none=session.decision.default)
+    assert "and none of them fits. The Quest goes on without a new card." in page.text
     session.refresh()
     assert session.table.stops and session.table.spell.cards == spell.cards
     while session.table.stops_ahead:
@@ -224,9 +225,9 @@ def test_the_turn_says_which_suit_would_win(client, library):
     session = scenes.located(library, lambda s: scenes.at("action")(s) and s.table.winning_suits)
     suits = [cards.suit(face) for face in session.table.goal]
     suit = next(each for each in suits if suits.count(each) == 2)
-    assert (
-        f"One more spell in {cards.SUIT_NAMES[suit]} wins." in client.get(f"/g/{session.id}").text
-    )
+    text = client.get(f"/g/{session.id}").text
+    assert f"One more spell in {cards.SUIT_NAMES[suit]} wins." in text
+    assert re.search(rf"To win, finish three .*? So far: .*?2 in {cards.SUIT_NAMES[suit]}", text)
 
 
 def test_a_choice_that_ends_the_game_says_so_and_again_when_it_asks(client, library):

@@ -15,6 +15,7 @@ CHALLENGE = "challenge"
 CHALLENGES = (CHALLENGE, "c", "i challenge", "call", "liar", "doubt")
 
 _READ = 2000  # characters of a worded boast in which its count and victim are looked for
+_NEAR = 3  # words before a victim within which its count must stand, in a worded boast
 _EXAMPLE = "such as `2 goblins`, `two trolls` or `3x5`"
 _WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)?|[^\W\d_]+")
 _NAMED = {name + s: face for face, name in VICTIMS.items() for s in ("", "s")}
@@ -87,15 +88,19 @@ def odds(boast: Boast, dice: Sequence[int], in_play: int) -> Fraction:
     return at_least(boast.count - dice.count(boast.face), in_play - len(dice))
 
 
+def likeliest(standing: Boast | None, dice: Sequence[int], in_play: int) -> Boast | None:
+    """The raise that is likeliest to be true, for a wizard who holds these dice."""
+    higher = reversed(raises(standing, in_play)[: len(VICTIMS)])
+    return max(higher, key=lambda b: (odds(b, dice, in_play), dice.count(b.face)), default=None)
+
+
 def sensible(standing: Boast | None, dice: Sequence[int], in_play: int) -> str:
     """The likeliest raise, or a challenge if that is the better risk.
 
     It takes the last boaster to hold one die of what they boast of.
     """
-    higher = raises(standing, in_play)[: len(VICTIMS)]
-    if not higher:
+    if (best := likeliest(standing, dice, in_play)) is None:
         return CHALLENGE
-    best = max(reversed(higher), key=lambda b: (odds(b, dice, in_play), dice.count(b.face)))
     false = 1 - odds(standing, (*dice, standing.face), in_play) if standing else 0
     return CHALLENGE if false > odds(best, dice, in_play) else str(best)
 
@@ -120,7 +125,13 @@ def _parse(text: str) -> tuple[int, int]:
     words = _words(text)
     named = [at for at, word in enumerate(words) if word in _NAMED]
     if not is_bare(text):
-        named = [at for at in named if _count(words[max(0, at - 3) : at])][:1] or named
+        counted = [at for at in named if _count(words[max(0, at - _NEAR) : at]) is not None]
+        if named and not counted:
+            raise Refusal(
+                "Those words do not say how many. Put a whole number just before the victim, or "
+                "give the boast first, as in `2 goblins: any words`."
+            )
+        named = counted[:1]
     if len({_NAMED[words[at]] for at in named}) > 1:
         raise Refusal(f"A boast is about one kind of victim. Choose one, {_EXAMPLE}.")
     at = named[0] if named else len(words) - 1

@@ -2,12 +2,14 @@
 
 from companion.ui.web.pages import (
     backup,
+    brunch,
     contents,
     devices,
     export,
     files,
     games,
     generator,
+    glossary,
     jobs,
     journal,
     lore,
@@ -26,6 +28,6 @@ from companion.ui.web.pages import (
 _MODULES = (
     *(play, writing, files, table, lore, oracle, journal, muse, export, games),
     *(contents, generator, shelf, settings, devices, repair, backup, jobs),
-    *(pad, paper),
+    *(pad, paper, brunch, glossary),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]
