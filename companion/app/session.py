@@ -22,6 +22,7 @@ from companion.app.writing.attachments import Attachment, store_drawing, store_p
 from companion.app.writing.drafts import SessionDrafts
 from companion.app.writing.entry_blocks import amendment_of, block_of
 from companion.app.writing.returning_player import Welcome, welcome
+from companion.app.writing.undone_moves import taken_back
 from companion.base import paths
 from companion.base.limits import check_length
 from companion.base.settings import Settings
@@ -218,9 +219,7 @@ class Session(GameReader):
     def undo(self, *, head: str | None = None) -> list[Event]:
         self._check_head(head)
         self.undo_warning()
-        corrected = {"amend", "lore", "drawing"} & self.journal.lineage()[-1].answer.keys()
-        last = "correction" if corrected else "answer"
-        event = Event("undone", f"The last {last} is taken back.")
+        event = Event("undone", taken_back(self.journal.lineage()[-1].answer))
         with self._following_other_writers():
             self.journal.undo([dump_event(event)], night=self.night, title=self.title)
         self._load_head()

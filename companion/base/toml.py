@@ -25,10 +25,14 @@ _SLIPS = (
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, SIZE_LIMIT)
     try:
-        return tomllib.loads(text)
+        found = tomllib.loads(text)
+        repr(found)  # Python reads a number of any length in hexadecimal, but will not print it
+        return found
     except tomllib.TOMLDecodeError as error:
         remedy = next((said for slip, said in _SLIPS if re.search(slip, text)), "Mend that line.")
         raise UserError(f"{path} is not valid TOML: {error}. {remedy}") from error
+    except ValueError as error:
+        raise UserError(f"{path} has a number of thousands of digits. Shorten it.") from error
     except RecursionError as error:
         raise UserError(f"{path} has brackets nested too deeply. Flatten them.") from error
 

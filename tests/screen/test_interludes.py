@@ -43,4 +43,4 @@ async def test_a_boast_of_a_hundred_does_not_stop_the_screen():
     async with on_screen(session) as hands:
         await hands.press("w")
         await hands.type("I hexed 100 goblins")
-        assert "You boast of 100 goblins" in await hands.reads()
+        assert f"You boast of {session.decision.default}." in await hands.reads()

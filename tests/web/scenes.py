@@ -213,4 +213,5 @@ def every_page(journals):
         "snag": "/g/nobody",
         **{name: f"/{name}" for name in ("new", "games", "contents", "shelf", "rules")},
         **{name: f"/{name}" for name in ("settings", "devices", "repair", "backup", "set-aside")},
+        "glossary": "/glossary",
     }

@@ -143,5 +143,5 @@ def test_below_the_front_ends_only_the_host_starts_a_thread_or_a_process():
         "muse/models/engine.py",  # which is itself the child process
         "tools/simulator.py",  # these three are commands of a computer
         "ui/cli/web.py",
-        "ui/web/server.py",
+        "ui/web/listener.py",
     }

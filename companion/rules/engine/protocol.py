@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from companion.base.errors import CompanionError
-from companion.rules.engine.option_terms import Cost, Remark, Term, Total
+from companion.rules.engine.option_terms import ENDS_THE_GAME, Cost, Remark, Term, Total
 
 # Stands in a prompt where the player's own words are quoted, so that no state or log holds them.
 QUOTE = "⟦quote⟧"
@@ -84,6 +84,12 @@ class Decision:
     alone: str = ""  # at a shared keyboard, the only one who may see this decision and its answer
     upload: bool = False  # the answer is a file: the rules get the name under which it is kept
     spoken: bool = False  # the answer may be put in the player's own words, which are then prose
+    at_limit: bool = False  # the cost in its note is paid whatever the answer, and ends the game
+
+    @property
+    def full_note(self) -> str:
+        """The note as a person is shown it."""
+        return f"{self.note}: {ENDS_THE_GAME}" if self.at_limit else self.note
 
 
 @dataclass(frozen=True)

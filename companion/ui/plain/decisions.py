@@ -33,7 +33,7 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
     _show_quest_stops(now)
     say(decision.prompt, "prompt" if decision.prose or decision.passable else "", first="  ")
     if decision.note:
-        say(decision.note, "dim", first="  ")
+        say(decision.full_note, "dim", first="  ")
     if isinstance(now.view, View) and now.view.callbacks:
         say("If that is no longer true, type /untrue.", "dim", first="  ")
     if decision.kind == "pick":

@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse, Response
 from companion.app.publishing import journal_html
 from companion.base import paths
 from companion.base.prose import public, shortened, unquoted
-from companion.rules.bluff.boasts import COUNTS, VICTIMS, raises
+from companion.rules.bluff.boasts import VICTIMS, raises
 from companion.rules.engine import cards
 from companion.rules.engine.english import opening
 from companion.rules.engine.percent import percent
@@ -28,7 +28,8 @@ from companion.rules.grimoire.story.oracle import ODDS
 from companion.rules.grimoire.story.pacing import act_number, act_title
 from companion.rules.wizard import role
 from companion.ui import phrases
-from companion.ui.web import attached, card_art, option_wording, remedies
+from companion.ui.web import attached, card_art, glossary, option_wording, remedies
+from companion.ui.web.brunch_rounds import brunch_rounds
 from companion.ui.web.inline_redirect import preferences
 
 STATIC = Path(__file__).with_name("static")
@@ -101,12 +102,15 @@ def environment() -> Environment:
     )
     made.filters |= {
         "typeset": typeset,
+        "brunch_rounds": brunch_rounds,
+        "glossed": lambda text: glossary.glossed(typeset(text)),
         "linked": remedies.linked,
         "sentence": opening,
         "day": journal_html.day,
         "percent": percent,
         "unmarked": attached.unmarked,
         "rank": cards.rank,
+        "as_action": option_wording.as_action,
         "term_lines": option_wording.term_lines,
         "outcome_lines": option_wording.outcome_lines,
         "unquoted": unquoted,
@@ -122,6 +126,8 @@ def environment() -> Environment:
         "cards": cards,
         "draw": card_art,
         "phrases": phrases,
+        "term": glossary.term,
+        "meaning": glossary.meaning,
         "role": role,
         "condition_labels": conditions.labels,
         "act_title": act_title,
@@ -130,7 +136,6 @@ def environment() -> Environment:
         "ENDINGS": ENDINGS,
         "announcement": announcement,
         "VICTIMS": VICTIMS,
-        "COUNTS": COUNTS,
         "raises": raises,
         "PRONOUNS_HINT": Detail("hearts.pronouns", "", "").hint,
     }

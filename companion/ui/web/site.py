@@ -54,7 +54,6 @@ class SharedCache(Generic[V]):
 @dataclass
 class OpenGame:
     session: Session
-    first: bool  # the folder has no other game, so things are explained as they come
     notices: list[str] | None = None  # what opening it found, until that has been shown
 
 
@@ -107,8 +106,7 @@ class Site:
         self.read_ahead(preload.for_game(session, in_process=True))
         if session.view.kind != "grimoire":
             self.interludes.add(session.id)
-        first = len(self.library.game_ids()) < 2
-        return self._games.add(session.id, OpenGame(session, first))
+        return self._games.add(session.id, OpenGame(session))
 
     def read_ahead(self, loads: Iterable[Callable[[], object]]) -> None:
         """Load what a move would wait for, while the player reads."""

@@ -13,7 +13,7 @@ from companion.rules.grimoire.cast.meetings_and_partings import lose_person
 from companion.rules.grimoire.entry import GrimoireEntry
 from companion.rules.grimoire.move import COUNTERS, Move, Steps, without
 from companion.rules.grimoire.prompts import default_choices
-from companion.rules.grimoire.prompts.costs import cost_of, slot_lost
+from companion.rules.grimoire.prompts.costs import at_limit, cost_of, slot_lost
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
 from companion.rules.packs.consequence import Consequence, Prompt
@@ -268,6 +268,7 @@ def entry_decision(state: State, step: Step) -> Decision:
         prose=True,
         optional=asking.optional,
         passable=not asking.neutral,
+        at_limit=any(at_limit(state, each) for each in asking.consequences),
     )
 
 

@@ -106,14 +106,18 @@ def _card_decision(state: State, step: Step) -> Decision:
 
 def _answer_card(move: Move, step: Step, card: str) -> None:
     state = move.state
+    offered = state.hand if step.source == "draw" else state.discard
+    none_fits = min(map(cards.rank, offered)) > state.spell(step.spell).needs
     if step.source == "draw":
-        text = f"You draw {cards.signs(state.hand)}, and keep the {cards.sign(card)}."
+        then = "none of them fits" if none_fits else f"choose the {cards.sign(card)}"
+        text = f"You draw {cards.signs(state.hand)}, and {then}."
         move.note("kept", text, card=card)
         move.discard(*without(state.hand, card), source="hand")
     else:
         burned = without(state.discard, card)
         move.set(hand=(card,), discard=(), removed=state.removed + burned)
-        move.note("took", f"You take the {cards.sign(card)} from the discard pile.", card=card)
+        text = f"You take the {cards.sign(card)} from the discard pile."
+        move.note("took", "No card in the discard pile fits." if none_fits else text, card=card)
         if burned:
             text = f"The rest of the pile leaves the game: {cards.signs(burned)}."
             move.note("removed", text, cards=list(burned))
@@ -134,7 +138,7 @@ def _answer_add(move: Move, step: Step, answer: str) -> None:
     if answer == "add":
         first = add_card(move, move.state.spell(step.spell), step.card)
     else:
-        move.note("refused", f"You discard the {cards.sign(step.card)}.", card=step.card)
+        move.note("refused", "The Quest goes on without a new card.", card=step.card)
         move.discard(step.card, source="hand")
     if first is None:
         move.then(Step("failure", spell=step.spell))

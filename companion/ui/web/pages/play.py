@@ -75,7 +75,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "waiting": [entry for entry in entries if entry.waiting],
             "strays": EditorDrafts(session).strays(),
             "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
-            "hint": explanation(decision, last) if decision and game.first else "",
+            "hint": explanation(visit, decision, last) if decision else "",
             "begun": session.begun,
             "muse": session.settings.muse,
             "noticed": noticing.offers(session),

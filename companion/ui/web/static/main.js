@@ -10,6 +10,8 @@ import { marking } from "./marks.js";
 import { musePanel, watchingJob } from "./muse.js";
 import { takeOverForms } from "./navigation.js";
 import { consulting } from "./oracle.js";
+import { resultFirst } from "./result_first.js";
+import { explainTerms } from "./terms.js";
 import { pickingWords } from "./words.js";
 
 /**
@@ -34,6 +36,7 @@ const BEHAVIOURS = [
   ["[data-copy]", copying],
   ["[data-pad]", drawingPad],
   ["[data-job]", watchingJob],
+  ["[data-after-result]", resultFirst],
 ];
 
 /**
@@ -60,6 +63,10 @@ function enhance() {
   void sendLeftovers(leaving.signal);
 }
 
-document.documentElement.classList.add("scripts");
-takeOverForms(enhance);
-enhance();
+// A browser that lacks these, as Safari before 16 does, is left with the plain forms.
+if ("timeout" in AbortSignal && "requestSubmit" in HTMLFormElement.prototype) {
+  document.documentElement.classList.add("scripts");
+  takeOverForms(enhance);
+  explainTerms();
+  enhance();
+}
