@@ -83,7 +83,12 @@ def located_scenes(library):
     def told(type):
         return lambda session: last_move(session).event(type)
 
-    stops = {id: at(id) for id in ("lore.name", "trial.spell")}
+    stops = {
+        id: at(id)
+        for id in ("lore.name", "lore.condition", "trial.spell", "spell.name", "slot.name")
+    }
+    stops |= {id: at(id) for id in ("working.call", "working.face", "working.card")}
+    stops["offer"] = lambda session: at("entry")(session) and session.table.callbacks
     stops |= {"opening": at("entry"), "recall": recalls, "cast-spell": at("trial.spell")}
     stops |= {"act": told("act"), "omen": told("omen"), "read-back": told("read.back")}
     stops["echo"] = lambda session: session.snapshot().echo
@@ -92,6 +97,7 @@ def located_scenes(library):
     stops["closed"] = lambda session: session.decision is None
     sessions = {name: located(library, until) for name, until in stops.items()}
     sessions["cast-spell"].answer(sessions["cast-spell"].decision.options[0].id)
+    sessions["offer"].write("The Salt Loft burned down last night, with all my boots in it.")
     sessions["closed"].change_lore(LoreChange("add", LONG_NAME, "person"))
     return sessions
 

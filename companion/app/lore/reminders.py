@@ -16,6 +16,7 @@ from companion.app.quoting.mentions import (
     quotable,
 )
 from companion.app.quoting.own_words import with_quotation
+from companion.app.story.spell_story import limit_of
 from companion.base.prose import in_quotes, public
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.protocol import Decision, Option
@@ -74,9 +75,7 @@ def _with_description(option: Option, state: State, entries: Sequence[Entry]) ->
 
 
 def _limit(spell: int, entries: Sequence[Entry]) -> str:
-    entry = last_about(
-        [each for each in entries if each.about.get("kind") == "limit"], "spell", spell
-    )
+    entry = limit_of(spell, entries)
     return gist(entry) if entry else ""
 
 

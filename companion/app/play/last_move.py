@@ -1,9 +1,8 @@
 """Tell what the last move brought about, from the log, for a front end that has no memory."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.app.play.shortcuts import is_foregone
+from companion.app.play.shortcuts import obvious
 from companion.app.reading.game_reader import GameReader
 from companion.app.saves.states import load_state
 from companion.journal.logs.log_lines import MoveLine
@@ -24,16 +23,20 @@ def last_move(game: GameReader) -> LastMove:
     with game.lock:
         head, moves = game.journal.head, game.journal.lineage()
         logged = [*head.events]
-        if _may_be_automatic(head.answer.get("decision", ""), moves):
-            logged[:0] = moves[-2].events
+        at = len(moves) - 1
+        while at and moves[-1] is head and _may_be_automatic(moves[at], moves[at - 1]):
+            at -= 1
+            logged[:0] = moves[at].events
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
         events = tuple(game.as_shown(events))
     return LastMove(events)
 
 
-def _may_be_automatic(decision: str, moves: Sequence[MoveLine]) -> bool:
-    """Whether `shortcuts` may have made the last move at once, so that the one before is unseen."""
-    if decision == "slot.choose":
-        asked = games.pending(load_state(moves[-2].state))
-        return asked is not None and is_foregone(asked)
+def _may_be_automatic(move: MoveLine, before: MoveLine) -> bool:
+    """Whether `shortcuts` may have made a move at once, so that the one before it is unseen."""
+    decision = move.answer.get("decision", "")
+    if decision in ("slot.choose", "research.place", "quest.source"):
+        state = load_state(before.state)
+        asked = games.pending(state)
+        return asked is not None and obvious(state, asked) == move.answer.get("answer")
     return decision in ("quest.spell", "quest.add")

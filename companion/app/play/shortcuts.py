@@ -7,7 +7,10 @@ from companion.app.session import Session
 from companion.app.writing.drawing_drafts import DrawingDraft, glyph_place
 from companion.journal.logs.log_lines import MoveLine
 from companion.rules.engine.protocol import Decision, Event
+from companion.rules.games import AnyState
 from companion.rules.grimoire.spells.own_drawing import ROOM_FOR_IT
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.table.bookkeeping import obvious_answer
 
 
 def go_on(session: Session, *, card: str = "") -> list[Event]:
@@ -56,7 +59,19 @@ def _leaves_room(move: MoveLine) -> bool:
     return decision in ROOM_FOR_IT and move.answer.get("answer") == ROOM_FOR_IT[decision]
 
 
+def take_the_obvious(session: Session) -> None:
+    """In a located game, give each answer that nobody would think about. Undo can change it."""
+    with session.lock:
+        while (decision := session.decision) and (answer := obvious(session.state, decision)):
+            session.answer(answer)
+
+
+def obvious(state: AnyState, decision: Decision) -> str:
+    """The answer that is given without asking, if any. A classic game asks more."""
+    is_located = isinstance(state, State) and state.story
+    return obvious_answer(decision) if is_located or is_foregone(decision) else ""
+
+
 def is_foregone(decision: Decision) -> bool:
     """Whether a decision is a choice of spell or slot with one option, and that a safe one."""
-    only = decision.id in ("quest.spell", "slot.choose") and len(decision.options) == 1
-    return only and not decision.options[0].warning
+    return decision.id in ("quest.spell", "slot.choose") and bool(obvious_answer(decision))

@@ -38,7 +38,8 @@ _OF_DECISIONS = {
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
     "spell.name": ("This is only a suggestion. Touch it to write your own.",),
     "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
-    "trial.spell": ("A trial tests your finished spells. Casting one a second time has a price.",),
+    "trial.spell": ("A spell of the right nature serves. Any other can be forced, at a price.",),
+    "working.card": ("To win, the spell must come to exactly what it needs.",),
     "bluff.length": (
         "Brunch is a game of dice and bluffing with your friends and foes. It uses no turn, and "
         "earns you a reputation.",

@@ -26,6 +26,7 @@ from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.rules.grimoire.endings import ENDINGS, announcement
 from companion.rules.grimoire.story.oracle import ODDS
 from companion.rules.grimoire.story.pacing import act_number, act_title
+from companion.rules.grimoire.story.working import prices
 from companion.rules.wizard import role
 from companion.ui import phrases
 from companion.ui.web import attached, card_art, glossary, option_wording, remedies
@@ -129,6 +130,7 @@ def environment() -> Environment:
         "term": glossary.term,
         "meaning": glossary.meaning,
         "role": role,
+        "PRICES": [(kind, name, prices.REACH[kind]) for kind, name in prices.KINDS.items()],
         "condition_labels": conditions.labels,
         "act_title": act_title,
         "act_number": act_number,

@@ -11,7 +11,6 @@ ASKED_TOGETHER = {
     "spell.name": ("spell.nature", "spell.limit", "glyph.centre"),
     "slot.name": ("slot.pronouns", "slot.fragment"),
     "slot.pronouns": ("slot.fragment",),
-    "quest.card": ("quest.add",),
 }
 
 

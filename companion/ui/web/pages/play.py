@@ -1,10 +1,11 @@
 """The page on which a game is played: the pending decision, and the moves that answer it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app.play import shortcuts
+from companion.app.play import asked_together, shortcuts
 from companion.app.play.duel_round import round_sheet
 from companion.app.play.last_move import LastMove, last_move
 from companion.app.reading.snapshot import Snapshot
@@ -61,7 +62,7 @@ def show(visit: Visit, **errors: object) -> Response:
         entries = [entry for entry in session.public_entries() if not entry.loose]
         written = next((entry for entry in reversed(entries) if entry.prose.strip()), None)
         writing = decision is not None and (decision.prose or decision.spoken)
-        sheet = round_sheet(session)
+        sheet, later = round_sheet(session), asked_together.following(session)
         context = {
             "now": now,
             "decision": decision,
@@ -79,7 +80,8 @@ def show(visit: Visit, **errors: object) -> Response:
             "begun": session.begun,
             "muse": session.settings.muse,
             "noticed": noticing.offers(session),
-            "form": "round" if sheet else _template(now),
+            "form": "round" if sheet else _template(now, later),
+            "later": later,
             "sheet": sheet,
             "editors": sheet and {k: editor.editor_at(visit, at) for k, at in sheet.places.items()},
         }
@@ -127,6 +129,7 @@ def _carry_out(visit: Visit, text: str) -> Response | None:
     elif do == "nothing":
         session.answer("")
         shortcuts.go_on(session)
+        shortcuts.take_the_obvious(session)
     elif not do:
         return _answer(visit, decision, text)
     return None
@@ -161,6 +164,9 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         session.answer(answer)
     # The form may also settle what becomes of the card that a Quest takes.
     shortcuts.go_on(session, card="discard" if form["none"] else "" if form["ask"] else "add")
+    if decision:
+        asked_together.answer_following(session, decision.id, form.typed)
+    shortcuts.take_the_obvious(session)
     return None
 
 
@@ -176,13 +182,15 @@ def _refuse_stale_move(visit: Visit) -> Response:
     return visit.go(visit.base, _MOVED_ON, typed)
 
 
-def _template(now: Snapshot) -> str:
+def _template(now: Snapshot, later: Collection[str]) -> str:
     """The name of the template, in `decisions/`, that shows the pending decision."""
     decision = now.decision
     if decision is None:
         return "ending"
     if now.pass_to:
         return "hand_over"
+    if later:
+        return "finish" if decision.id == "spell.name" else "meeting"
     if decision.upload:
         return "upload"
     if decision.prose:

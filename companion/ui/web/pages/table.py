@@ -5,6 +5,7 @@ from starlette.responses import Response
 
 from companion.app.play import glyph_drawings
 from companion.app.reading import entry_queries
+from companion.app.story import spell_story
 from companion.base.errors import CompanionError
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -36,6 +37,8 @@ def spell(visit: Visit, errors: dict[str, object] | None = None) -> Response:
         whole_name=next((s.name for s in session.table.finished if s.number == number), ""),
         effect=shown,
         earlier=earlier,
+        limit=spell_story.limit_of(number, session.public_entries()),
+        castings=spell_story.castings(number, session.public_entries()),
         errors=errors or {},
     )
 

@@ -12,7 +12,12 @@ from companion.rules.wizard import role
 
 # By how many points each kind moves a card's worth. The dearer, the further.
 REACH: dict[PriceKind, int] = {"spell": 1, "value": 1, "treasure": 2, "friend": 3}
-KINDS = {"spell": "a spell", "value": "a value", "treasure": "your treasure", "friend": "a friend"}
+KINDS: dict[PriceKind, str] = {
+    "spell": "a spell",
+    "value": "a value",
+    "treasure": "your treasure",
+    "friend": "a friend",
+}
 
 
 @dataclass(frozen=True)

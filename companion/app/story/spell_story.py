@@ -1,0 +1,16 @@
+"""Find the entries that tell of a spell after it was made: its limit, and where it was cast."""
+
+from collections.abc import Sequence
+
+from companion.app.quoting.mentions import last_about
+from companion.journal.entries.entry import Entry
+
+
+def limit_of(spell: int, entries: Sequence[Entry]) -> Entry | None:
+    return last_about([e for e in entries if e.about.get("kind") == "limit"], "spell", spell)
+
+
+def castings(spell: int, entries: Sequence[Entry]) -> list[Entry]:
+    """The trials in which the spell with this number was cast, alone or with another."""
+    trials = (entry for entry in entries if entry.about.get("kind") == "trial")
+    return [each for each in trials if spell in (each.about.get("spell"), each.about.get("with"))]
