@@ -218,12 +218,14 @@ class Session(GameReader):
     def undo(self, *, head: str | None = None) -> list[Event]:
         self._check_head(head)
         self.undo_warning()
-        corrected = {"amend", "lore", "drawing"} & self.journal.lineage()[-1].answer.keys()
+        undone = self.journal.lineage()[-1]
+        corrected = {"amend", "lore", "drawing"} & undone.answer.keys()
         last = "correction" if corrected else "answer"
         event = Event("undone", f"The last {last} is taken back.")
         with self._following_other_writers():
             self.journal.undo([dump_event(event)], night=self.night, title=self.title)
         self._load_head()
+        self.drafts.follow_undo(undone)
         return [event]
 
     @locked
@@ -347,7 +349,7 @@ class Session(GameReader):
         decision = self.decision
         prose = games.prose_in(decision, text) if decision else ""
         if prose.strip() and decision and (decision.prose or len(prose.split()) >= _A_SENTENCE):
-            self.journal.keep_draft(prose)
+            self.drafts.keep_answer(prose)
         state: AnyState = self.state
         source = None
         if self._setting():
@@ -364,7 +366,10 @@ class Session(GameReader):
             state = lore_sources.recorded(state, source)
         assert decision is not None
         logged = {"decision": decision.id} | ({} if decision.prose or prose else {"answer": text})
-        return self._save(logged, state, events + replies, prose)
+        head = self.head
+        shown = self._save(logged, state, events + replies, prose)
+        self.drafts.follow_left_prompt(head)
+        return shown
 
     @contextmanager
     def _following_other_writers(self) -> Iterator[None]:

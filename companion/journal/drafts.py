@@ -2,11 +2,12 @@
 
 A game's drafts lie in one folder outside the journals, so they outlive its renaming:
 
-    KEY.TOKEN.md      text being typed; each session has its own
+    KEY.TOKEN.md      text being typed; each session, and each editor in a browser, has its own
     KEY.ID.saving     a save that has begun
     KEY.ID.saved      a save that reached its page
     older/            the same, once there are many, so that a move need not list them all
     conflicts/        pages as they were before their git conflicts were resolved
+    ledger            how far each editor has got: see `draft_ledger.py`
     home              the journals folder in which the game began to be written
 
 KEY stands for the decision at which the text was written: see `draft_keys.py`.
@@ -165,6 +166,18 @@ class Drafts:
         self._offered = draft
         self._seen[draft.path] = text = draft.text()
         return text
+
+    def forget_shown(self) -> None:
+        """From now on, nothing that was typed or offered so far counts as this session's."""
+        self._token, self._seen, self._offered = disk.random_id(), {}, None
+
+    def put(self, key: str, editor: str, text: str) -> Draft:
+        """Write a text as an editor's draft, in place of what that held. With no editor, as new."""
+        name = editor or disk.random_id()
+        draft = Draft(self.folder / f"{key}.{name}.md", key, name, "md")
+        if draft.text() != text or not draft.path.exists():
+            self._write(draft.path, text.encode())
+        return draft
 
     def type(self, key: str, text: str) -> Path:
         """Keep the text being typed in this session's draft, and return its file.

@@ -22,21 +22,24 @@ _KEPT = "Anything saved in {} is kept."
 
 
 def edit_draft(
-    session: Session, text: str, *, free: bool, suspend: Suspend = nullcontext
+    session: Session, text: str, *, place: str, was: str = "", suspend: Suspend = nullcontext
 ) -> tuple[str, UserError | None]:
     """Let the player edit a draft in their own editor, and return the text and any error.
 
-    What they saved is returned even if the editor failed. `free` is for writing that answers no
-    pending decision. `suspend` gives the terminal up to the editor.
+    What they saved is returned even if the editor failed, and replaces the draft that `was` last
+    kept. `place` is the draft's, as `EditorDrafts` names it; empty for the pending decision.
+    `suspend` gives the terminal up to the editor.
     """
-    path, failure = session.drafts.as_file(text, free=free), None
+    path, failure = session.drafts.as_file(text, free=bool(place)), None
     try:
         with suspend():
             edit_file(path, session.settings.editor)
     except UserError as error:
         failure = error
-    saved = session.drafts.from_file(path)
-    return text if saved is None else saved, failure
+    if (saved := session.drafts.from_file(path)) is None:
+        return text, failure
+    session.drafts.take_from_file(path, saved, place, was)
+    return saved, failure
 
 
 def edit_file(path: Path, command: str = "") -> None:

@@ -165,7 +165,7 @@ def every_page(journals):
     sessions["pictured"] = pictured = stopped_at(library, "entry")
     moth = Attachment("moth.png", (ROOT / "docs/pictures/phone.png").read_bytes())
     EditorDrafts(pictured).keep(
-        at_head(pictured.head), with_picture(PROSE, moth, journals, pictured.host)
+        at_head(pictured.head), with_picture(PROSE, moth, journals, pictured.host) + "So it was."
     )
     secret = stopped_at(library, "entry")
     secret.answer("I fed the heron. %%It is my sister.%% Then I slept.")

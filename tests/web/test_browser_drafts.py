@@ -1,5 +1,8 @@
 """No word lost, in Chromium: closed tabs, a stopped server, stale tabs and double taps."""
 
+import signal
+from contextlib import contextmanager
+
 import pytest
 
 from companion import GamePlan
@@ -130,14 +133,21 @@ def test_a_double_tap_is_one_move_even_where_the_next_page_has_a_button(library,
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_back_and_send_again_is_one_entry(game, browse, journals, scripts):
+def test_a_form_that_is_sent_again_after_a_restart_is_one_entry(
+    game, browse, server, journals, scripts
+):
     page = browse(java_script_enabled=scripts)
     page.goto(f"{page.url}/write")
-    for _ in range(2):
-        page.locator("#text").fill("Only the once.")
-        page.locator("[data-done]").click()
-        page.locator("[data-sought]").wait_for()
-        page.go_back()
+    page.locator("#text").fill("Only the once.")
+    fields = {name: page.input_value(f"[name={name}]") for name in ("place", "replaces", "text")}
+    url = page.url
+    page.locator("[data-done]").click()
+    page.locator("[data-sought]").wait_for()
+    server.stop()
+    server.start()
+    assert page.request.post(url, form=fields, headers={"Origin": server.origin}).ok
+    page.go_back()
+    assert page.locator("#text").input_value() == ""
     assert pages(journals).count("Only the once.") == 1
 
 
@@ -169,3 +179,106 @@ def test_an_svg_in_the_journals_cannot_run(game, browse, journals):
     assert script in page.inner_text("main") and not page.evaluate("window.ran")
     page.goto(page.locator(".picture img").evaluate("image => image.src"))
     assert page.locator("svg").count() and not page.evaluate("window.ran")
+
+
+def on_disk(game):
+    game.refresh()
+    return [draft.text() for draft in game.journal.unsaved_drafts()]
+
+
+@contextmanager
+def stalled(server):
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
+def test_a_deleted_paragraph_comes_back_only_by_the_editors_undo(game, browse, journals):
+    page = browse("phone")
+    editor, whole = page.locator("#text"), f"{HALF}\n\nI was glad of the flood."
+    editor.fill(whole)
+    saved(page)
+    editor.evaluate("(field, at) => field.setSelectionRange(at, 999)", len(HALF))
+    editor.press("Backspace")
+    saved(page)
+    assert on_disk(game) == [HALF]
+    page.reload()
+    page.get_by_role("button", name="Undo typing").tap()
+    assert editor.input_value() == whole
+    editor.press("Control+Shift+Z")
+    move(page, "[data-done]")
+    assert "flood" not in page.content() + pages(journals) and on_disk(game) == []
+    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+def test_a_stalled_server_is_left_with_one_draft(game, browse, server):
+    page = browse()
+    with stalled(server):
+        page.locator("#text").fill(HALF)
+        page.locator("#offline", has_text="Write on").wait_for()
+        with page.expect_request("**/draft"):
+            page.locator("#text").fill("Quite another beginning.")
+        page.locator("#text").fill("And a third.")
+    saved(page)
+    assert on_disk(game) == ["And a third."] and page.locator("#offline").is_hidden()
+
+
+def test_what_a_closed_tab_left_does_not_cover_a_newer_draft(game, browse):
+    desk = browse()
+    desk.locator("#text").fill(HALF)
+    left = desk.evaluate("({ ...localStorage })")
+    saved(desk)
+    desk.evaluate("left => Object.assign(localStorage, left)", left)  # its reply never came
+    phone = browse("phone")
+    phone.locator("#text").fill("Rewritten on the phone.")
+    saved(phone)
+    desk.reload()
+    saved(desk)
+    assert left and desk.locator("#text").input_value() == "Rewritten on the phone."
+    desk.locator("#text").fill("And again at the desk.")
+    saved(desk)
+    assert on_disk(game) == ["And again at the desk."]
+
+
+@pytest.mark.parametrize("control", ["[value=pass]", "[data-muse]"])
+def test_the_banner_goes_when_the_server_is_back(game, browse, server, control):
+    page = browse()
+    server.stop(kill=True)
+    press(page, control)
+    page.locator("#offline", has_text="cannot be reached").wait_for()
+    server.start()
+    page.locator("#offline").wait_for(state="hidden")
+
+
+@pytest.mark.parametrize("more", ["", " More."])
+def test_a_move_that_is_made_late_is_never_called_undone(game, browse, server, journals, more):
+    page = browse()
+    page.locator("#text").fill(HALF)
+    saved(page)
+    page.clock.install()
+    with stalled(server):
+        press(page, "[data-done]")
+        page.clock.run_for(30_000)
+        assert "will be done" in page.inner_text("#offline")
+        page.locator("#text").press_sequentially(more)
+    if more:
+        saved(page)
+        assert page.locator("#text").input_value() == HALF + more == on_disk(game)[0]
+        assert "kept" in page.inner_text("#offline")
+    else:
+        page.locator(".earlier", has_text=HALF).wait_for()
+        assert page.locator("#offline").is_hidden() and pages(journals).count(HALF) == 1
+
+
+def test_a_browser_that_is_too_old_gets_plain_forms(game, browse, journals):
+    page = browse()
+    page.add_init_script(
+        "delete AbortSignal.timeout; delete HTMLFormElement.prototype.requestSubmit"
+    )
+    page.reload()
+    assert "Safari 16" in page.inner_text("main")
+    page.locator("#text").fill(HALF)
+    move(page, "[data-done]")
+    assert HALF in pages(journals)

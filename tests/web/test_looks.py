@@ -16,6 +16,21 @@ _RUN = """async (rules) => {
     return violations.filter((each) => ["serious", "critical"].includes(each.impact))
         .map((each) => `${each.id}: ${each.nodes[0].html.slice(0, 120)}`);
 }"""
+_LARGE_TEXT = """() => {
+    const words = [...document.querySelectorAll("#head nav a")].map((link) => {
+        const range = document.createRange();
+        range.selectNodeContents(link);
+        return range.getBoundingClientRect();
+    });
+    const touch = (a, b) => a.top === b.top && b.left - a.right < 8;
+    const wide = [...document.querySelectorAll("#page *")]
+        .findLast((each) => each.getBoundingClientRect().right > 391);
+    return [
+        parseFloat(getComputedStyle(document.documentElement).fontSize) < 32 && "text is not large",
+        words.slice(1).some((word, at) => touch(words[at], word)) && "the menu runs together",
+        document.documentElement.scrollWidth > 390 && `too wide: ${wide?.outerHTML.slice(0, 90)}`,
+    ].filter(Boolean);
+}"""
 _CONTRAST = ["color-contrast", "link-in-text-block"]
 # All the rules are run once for each layout, and those that depend on colour for each theme.
 _VIEWS = ((1440, "light", None), (1440, "dark", _CONTRAST), (390, "dark", None))
@@ -37,6 +52,17 @@ def faults_of(page):
         page.set_viewport_size({"width": width, "height": 900})
         if page.evaluate("document.documentElement.scrollWidth") > width:
             found.append(f"wider than {width}")
+    return found + faults_with_large_text(page)
+
+
+def faults_with_large_text(page):
+    """On a phone whose text is set to twice the usual size."""
+    browser = page.context.new_cdp_session(page)
+    browser.send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    page.set_viewport_size({"width": 390, "height": 900})
+    found = page.evaluate(_LARGE_TEXT)
+    browser.send("Page.setFontSizes", {"fontSizes": {"standard": 16}})
+    browser.detach()
     return found
 
 

@@ -1,35 +1,61 @@
 """No word lost, as the server alone promises it: drafts, stale moves, retries and rewording."""
 
-import re
+import hashlib
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from urllib.parse import quote
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from companion.app.writing.editor_drafts import EditorDrafts
+from companion import GamePlan, InterludePlan, Library
+from companion.app.writing.editor_drafts import EditorDrafts, digest
+from companion.rules.grimoire.story.lore import LoreChange
+from companion.ui.web import attached
 from tests.support import Player, grimoire, pages
 from tests.web import scenes
+from tests.web.in_process import QuietComputer, in_this_process
+
+REGRETTED = "I never liked my sister, and I was glad of the flood that took her goats. " * 4
 
 
 class Tab:
-    """A page whose script sends drafts."""
+    """A page whose script counts its changes, and sends drafts."""
 
     def __init__(self, client, path):
         self.page, self.url = client.get(path), "/".join([*path.split("/")[:3], "draft"])
-        self.replaces = self.page.value("replaces")
+        own, _, self.began = self.page.value("replaces").partition(" ")
+        self.name, self.count, self.text = own.partition(":")[0], 0, self.page.value("text")
+
+    def change(self, text):
+        """Gives the draft that the script would send."""
+        self.count, self.text = self.count + (text != self.text), text
+        replaces = f"{self.name}:{self.count} {self.began}"
+        return {"place": self.page.value("place"), "text": text, "replaces": replaces}
+
+    def save(self, draft):
+        reply = self.page.client.post(self.url, draft)
+        assert reply.status == 200, reply.html
+        return json.loads(reply.html)
 
     def type(self, text):
-        fields = {"place": self.page.value("place"), "text": text, "replaces": self.replaces}
-        reply = self.page.client.post(self.url, fields)
-        self.replaces = re.search(r'"replaces":"(\w+)"', reply.html)[1]
+        return self.save(self.change(text))
 
     def done(self, text, **more):
-        return self.page.send("place", text=text, replaces=self.replaces, **more)
+        return self.page.send("place", text=text, replaces=self.change(text)["replaces"], **more)
 
 
 def strays(game):
     game.refresh()
     return sorted(stray.text for stray in EditorDrafts(game).strays())
+
+
+def on_disk(game):
+    game.refresh()
+    return sorted(draft.text() for draft in game.journal.unsaved_drafts())
 
 
 @pytest.mark.heavy
@@ -52,7 +78,8 @@ def test_no_editor_writes_over_anothers_draft(game, client):
     client.get(f"/g/{game.id}")
     desk.type("The")
     desk.done("The heron")
-    assert strays(game) == ["The heron stood in the way.", "The heron stood in the weir all night."]
+    assert strays(game) == ["The heron stood in the weir all night."]
+    assert client.get(f"/g/{game.id}/write").value("text") == "The heron stood in the way."
 
 
 def test_a_move_made_in_the_terminal_refuses_the_tabs_and_offers_its_text(game, client, journals):
@@ -74,22 +101,23 @@ def test_a_move_made_in_the_terminal_refuses_the_tabs_and_offers_its_text(game, 
 def test_stray_writing_is_thrown_away_only_when_the_player_is_sure(game, client):
     Tab(client, f"/g/{game.id}/write").type("Not for keeping.")
     asking = client.get(f"/g/{game.id}/unsaved").send("draft", do="drop")
-    assert strays(game) == ["Not for keeping."]
+    assert on_disk(game) == ["Not for keeping."]
     asking.send("sure", sure="yes")
-    assert strays(game) == []
+    assert on_disk(game) == []
 
 
 @pytest.mark.parametrize("page", ["", "/write"])
 @pytest.mark.heavy
 def test_the_same_form_sent_many_times_is_one_move(game, server, client, journals, page):
     tab = Tab(client, f"/g/{game.id}{page}")
+    late, _ = tab.change("Once"), tab.change("Once.")
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(tab.done, ["Once."] * 4))
     server.stop()
     server.start()
-    tab.type("Once")
+    tab.save(late)
     replies.append(tab.done("Once."))
-    assert pages(journals).count("Once.") == 1 and strays(game) == []
+    assert pages(journals).count("Once.") == 1 and on_disk(game) == []
     assert not any("moved on" in reply.text for reply in replies)
 
 
@@ -130,17 +158,35 @@ def test_passing_undoing_and_leaving_for_later_keep_what_was_typed(game, client)
     undone = passed.send(text="Half a thought, and", do="undo")
     assert undone.value("text") == "Half a thought, and"
     assert "1 prompt left for later" in undone.send(do="nothing").text
-    assert strays(game) == ["Half a thought, and"]
+    assert strays(game) == [] and "Half a thought, and" in client.get(f"/g/{game.id}/unsaved").text
     late = client.get(f"/g/{game.id}/entries/{game.waiting()[0].id}")
+    assert late.value("text") == "Half a thought, and"
     assert "A whole thought." in late.send("place", text="A whole thought.").text
     game.refresh()
-    assert game.waiting() == []
+    assert game.waiting() == [] and on_disk(game) == []
 
 
 def test_an_entry_over_the_limit_is_refused_and_given_back(game, client):
     text = "So long. " * 120_000
     page = client.get("/").send(text=text)
     assert page.status == 422 and "1 MB at most" in page.text and page.value("text") == text
+    page.send(text="Short after all.")
+    assert on_disk(game) == []
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("where", ["", "/write"])
+def test_the_limits_are_the_same_in_any_script_and_any_kind_of_form(game, client, where):
+    tab = Tab(client, f"/g/{game.id}{where}")
+    for text in ("Ночь тиха. " * 85_000, "я\n" * 1_300_000):  # 1.6 MB, and 3.9
+        tab.type(text.replace("\n", "\r\n"))
+        assert on_disk(game) == [text]
+    text = "Ночь тиха. " * 222_000  # 4.2 MB
+    for files in ((), [("", b"")]):
+        page = tab.done(text, files=files)
+        assert page.status == 422 and "over 4 MB" in page.text and page.value("text") == text
+    page.send("place", text="Ночь.")
+    assert on_disk(game) == []
 
 
 def test_a_draft_that_cannot_be_written_is_not_called_saved(game, client, home):
@@ -164,3 +210,187 @@ def test_line_ends_and_every_script_arrive_as_typed(game, client):
     client.get("/").send(text=text.replace("\n", "\r\n"))
     game.refresh()
     assert game.entries()[-1].prose == text and grimoire("check").code == 0
+
+
+@pytest.mark.parametrize("where", ["", "/write", "/entries"])
+def test_what_is_deleted_is_deleted_and_no_late_save_brings_it_back(game, client, where):
+    if where == "/entries":
+        game.answer("The first wording.")
+        where += f"/{game.entries()[-1].id}"
+    tab = Tab(client, f"/g/{game.id}{where}")
+    tab.type(f"Rain.\n\n{REGRETTED}")
+    stalled = [tab.change(f"Rain.\n\n{REGRETTED}{more}") for more in ("And", "And the hens.")]
+    tab.type("Sun.")
+    tab.save(stalled[1])
+    assert on_disk(game) == ["Sun."]
+    page = tab.done("Sun!")
+    tab.save(stalled[0])
+    assert on_disk(game) == [] and "goats" not in page.text
+
+
+def test_a_page_that_is_reloaded_goes_on_from_what_the_browser_kept(game, client):
+    first = Tab(client, f"/g/{game.id}")
+    first.type(REGRETTED)
+    stalled = first.change(f"{REGRETTED} And the hens.")
+    second = Tab(client, f"/g/{game.id}")
+    second.began = stalled["replaces"]
+    second.type("Sun.")
+    assert second.save(stalled | {"left": "yes"})["newer"]["text"] == "Sun."
+    assert on_disk(game) == ["Sun."]
+    first.type("But this tab was open still.")
+    assert on_disk(game) == ["But this tab was open still.", "Sun."]
+
+
+def test_a_one_line_answer_that_comes_late_changes_nothing(game, client):
+    for count, line in ((2, "Rite"), (1, "Wri")):
+        fields = {"place": f"head:{game.head}", "line": line, "replaces": f"{'a' * 12}:{count}"}
+        client.post(f"/g/{game.id}/draft", fields)
+    assert game.journal.line_draft() == "Rite"
+
+
+def test_a_conflict_is_said_once_and_undo_gives_back_the_finished_answer(game, client):
+    phone, desk = (Tab(client, f"/g/{game.id}") for _ in range(2))
+    desk.type(REGRETTED)
+    desk.type("As it was finished.")
+    phone.type("From the phone.")
+    assert "From the phone." in desk.done("As it was finished.").text
+    page = client.get(f"/g/{game.id}")
+    assert "From the phone." not in page.text
+    assert page.send(do="undo").value("text") == "As it was finished."
+    assert "From the phone." in client.get(f"/g/{game.id}/unsaved").text
+
+
+def test_an_undone_answer_that_is_deleted_stays_deleted(game, client):
+    client.get("/").send(text=REGRETTED).send(do="undo")
+    tab = Tab(client, f"/g/{game.id}")
+    assert tab.text == REGRETTED
+    tab.type("")
+    assert client.get("/").value("text") == ""
+
+
+def test_a_draft_comes_back_from_later_when_that_is_undone(game, client):
+    page = client.get("/").send(text="Half a thought", do="nothing")
+    assert "Half a thought" not in page.text
+    assert page.send(do="undo").value("text") == "Half a thought"
+
+
+def test_drafts_stay_where_they_are_when_someone_is_renamed(library, client):
+    game = scenes.stopped_at(library, "entry", scenes.LOCATED)
+    game.change_lore(LoreChange("add", "Old Pell", "person"))
+    url, friend = f"/g/{game.id}", game.table.slots["H"].name
+    answer, *others = (
+        Tab(client, url + page)
+        for page in ("", f"/scene?with={quote(friend)}", "/scene?with=Old%20Pell")
+    )
+    for number, tab in enumerate((answer, *others)):
+        tab.type(f"First try {number}")
+    game.amend("hearts.name", "Bracken")
+    game.change_lore(LoreChange("rename", "Old Pell", to="Young Pell"))
+    for number, tab in enumerate((answer, *others)):
+        assert not tab.type(f"Text {number}")["passed"]
+    for number, page in enumerate(("", "/scene?with=Bracken", "/scene?with=Young%20Pell")):
+        assert client.get(url + page).value("text") == f"Text {number}"
+    assert len(on_disk(game)) == 3
+
+
+def test_the_drafts_of_release_1_1_open_in_their_places(game, client):
+    game.answer("The first wording.")
+    entry, friend = game.entries()[-1].id, game.table.slots["H"].name
+    places = {
+        f"/entries/{entry}": f"entry:{entry}",
+        f"/scene?with={quote(friend)}": f"scene:{friend}",
+    }
+    keys = {page: hashlib.sha256(at.encode()).hexdigest()[:16] for page, at in places.items()}
+    for page, key in (keys | {"/write": "free"}).items():
+        (game.journal.drafts.folder / f"{key}.0badf00d.md").write_text(f"Für {key}", "utf-8")
+        tab = Tab(client, f"/g/{game.id}{page}")
+        assert tab.text == f"Für {key}"
+        tab.done("Quite other words.")
+    assert on_disk(game) == []
+
+
+def test_the_same_words_on_another_page_are_another_entry(game, client, journals):
+    for _ in range(2):
+        Tab(client, f"/g/{game.id}/write").done("Rain again. No boat.")
+    assert pages(journals).count("Rain again. No boat.") == 2
+    stale = Tab(client, f"/g/{game.id}")
+    game.answer("From the terminal.")
+    assert "moved on" in stale.done("Rain again. No boat.").text
+
+
+def test_a_terminals_editor_deletes_what_the_player_deletes(game):
+    game.drafts.keep(REGRETTED)
+    later = Library().open()
+    later.drafts.keep("Sun.", was=later.draft())
+    assert on_disk(game) == ["Sun."]
+
+
+_PIECES = ("![](pictures/a.png)", "![A <b>](drawings/b.json)", "\n", "\n\n", " ", "%%", "Ink")
+
+
+@given(st.lists(st.sampled_from(_PIECES)).map("".join))
+def test_parting_a_text_at_its_pictures_changes_no_word_and_no_paragraph(text):
+    above, pictures = attached.at_pictures(text)
+    fields = {
+        name: [getattr(p, name) for p in pictures] for name in ("caption", "address", "below")
+    }
+    again = attached.from_form(above, fields | {"attached": fields["address"]})
+    assert again.replace("\n", "") == text.replace("\n", "")
+    assert digest(again) == digest(text) or "\n\n\n" in text
+
+
+def test_each_tab_stays_in_its_own_game_and_a_restart_forgets_none(library, client):
+    first, second = (library.new_game(GamePlan(seed=seed)).begin() for seed in (1, 2))
+    more = next(link for link in client.get(f"/g/{first.id}").parsed.links if "/contents" in link)
+    client.get(f"/g/{second.id}")
+    contents = client.get(more)
+    settings = next(link for link in contents.parsed.links if link.startswith("/settings"))
+    search = client.get("/search?q=ink", Referer=f"http://127.0.0.1/g/{first.id}/journal")
+    for page in (contents, client.get(settings), search):
+        assert f"/g/{first.id}/write" in page.parsed.links and second.id not in page.html
+    duel = library.new_duel(InterludePlan(seed=4))
+    with in_this_process(Library(host=QuietComputer())) as restarted:
+        assert f"/g/{first.id}/write" in restarted.get(more).parsed.links
+        assert f"/g/{second.id}/write" in restarted.get("/contents").parsed.links
+        links = restarted.get(f"/contents?game={duel.id}").parsed.links
+        assert f"/g/{duel.id}" in links and f"/g/{duel.id}/write" not in links
+
+
+def test_search_shows_an_entry_as_the_journal_does(journals, client):
+    first = Library(journals, night=date(2026, 11, 3)).new_game(GamePlan(seed=1)).begin()
+    first.write("The heron ate my hat.")
+    later = Library(journals, night=date(2026, 12, 5))
+    session = later.open()
+    now = "==The heron== ate [[Old Pell|Pell]]'s *boot*. %%It was mine.%%"
+    session.write(now, session.entries()[-1])
+    (present,), (old,) = later.search("heron"), later.search("hat")
+    assert present.excerpt == "The heron ate Pell's boot. %%It was mine.%%" and not present.earlier
+    assert old.earlier and old.night == present.night == date(2026, 11, 3)
+    assert later.search("boot", since=date(2026, 12, 1)) == []
+    assert "an earlier wording" in client.get("/search?q=hat").text
+    assert "An earlier wording" in grimoire("search", "hat").out
+    page = client.get("/search?q=mine")
+    assert '<span class="private">It was <mark>mine</mark>.</span>' in page.html
+    assert "earlier wording" not in page.text
+
+
+def test_the_calendar_leads_to_each_night_written(journals, client):
+    nights = [date(2026, 9, 30), date(2026, 11, 1), date(2026, 11, 30), date(2027, 1, 2)]
+    game = Library(journals, night=nights[0]).new_game(GamePlan(seed=1)).begin()
+    for night in nights:
+        Library(journals, night=night).open().write("Ink.")
+    page = client.get(f"/g/{game.id}/journal?night=2026-11-30")
+    rows = page.html.split("<tbody>")[1].split("</tbody>")[0].split("<tr>")[1:]
+    first, last = rows[0].split("<td>")[1:], rows[-1].split("<td>")[1:]
+    assert "night=2026-11-01" in first[6] and "night=2026-11-30" in last[0]  # Sunday; Monday
+    assert "aria-current" in last[0] and "".join(rows).count("<a ") == 2
+    turns = {given.get("aria-label"): given.get("href", "") for _, given in page.parsed.tags}
+    assert "night=2026-09-30" in turns["September 2026"]
+    assert "night=2027-01-02" in turns["January 2027"]
+
+
+def test_no_style_sheet_gives_text_decoration_more_than_a_line(client, game):
+    """Safari before 26.2 drops the whole declaration."""
+    styles = next(link for link in client.get("/").parsed.links if link.endswith("styles.css"))
+    values = [each.partition(";")[0] for each in client.get(styles).html.split("text-decoration:")]
+    assert {each.strip() for each in values[1:]} <= {"none", "underline", "line-through"}

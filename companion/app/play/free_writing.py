@@ -46,20 +46,21 @@ def write_under(session: Session, text: str, under: Entry | ScenePrompt | None) 
 def write_freely(
     session: Session, text: str, replaces: str = "", scene: ScenePrompt | None = None
 ) -> Entry:
-    """A free entry, or a scene. Sent twice in a row, it is written once."""
-    drafts = EditorDrafts(session)
-    kind, place = "scene" if scene else "free", place_of(scene)
-
-    def latest() -> list[Entry]:
-        return [entry for entry in session.entries() if entry.about.get("kind") == kind][-1:]
-
+    """A free entry, or a scene. The same text from the same editor is written only once."""
+    drafts, place = EditorDrafts(session), place_of(scene)
+    kind = "scene" if scene else "free"
     with session.lock:
-        if text.strip() and [digest(entry.prose) for entry in latest()] == [digest(text)]:
+        drafts.before_saving(place, text, replaces)
+        earlier = drafts.finished(text, replaces)
+        if entry := next((e for e in session.entries() if earlier and e.id == earlier.entry), None):
             drafts.discard(place, text)
-        else:
-            drafts.before_saving(place, text, replaces)
-            write_under(session, text, scene)
-        return latest()[0]
+            return entry
+        known = {each.id for each in session.entries()}
+        write_under(session, text, scene)
+        written = [each for each in session.entries() if each.about.get("kind") == kind]
+        entry = next((each for each in written if each.id not in known), written[-1])
+        drafts.note_finished(text, replaces, entry.id)
+        return entry
 
 
 def reword(session: Session, id: str, text: str, *, was: str, replaces: str = "") -> Reworded:

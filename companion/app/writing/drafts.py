@@ -1,13 +1,16 @@
 """Keep what a player is typing, and offer it back: for a decision, or for free writing."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from companion.app.reading.game_reader import GameReader
 from companion.app.saves.states import load_state
-from companion.app.writing.editor_drafts import EditorDrafts, at_head
+from companion.app.writing.editor_drafts import EditorDrafts, at_entry, at_head, digest
+from companion.base.errors import UserError
 from companion.base.files import read_text
 from companion.base.limits import DRAFT_LIMIT, STORED_LIMIT, TooLong, is_over
 from companion.journal.drafts import FREE, quoted, without_quoted_prompt
+from companion.journal.logs.log_lines import MoveLine
 from companion.rules import games
 
 
@@ -20,10 +23,44 @@ class SessionDrafts:
     def __init__(self, game: GameReader) -> None:
         self._game = game
 
-    def keep(self, text: str, *, free: bool = False) -> None:
-        """Put the text on the disk, in place of its earlier form."""
+    def keep(self, text: str, *, free: bool = False, was: str = "") -> None:
+        """Put the text on the disk, in place of its earlier form.
+
+        An editor gives the text that `was` last kept, which goes however little of it is left.
+        """
         with self._game.lock:
-            self._game.journal.keep_draft(text, free=free)
+            journal = self._game.journal
+            journal.keep_draft(text, free=free)
+            own = journal.drafts.own(FREE if free else journal.key)
+            self._drop_earlier(own.key, was, but=own.path)
+
+    def keep_answer(self, prose: str) -> None:
+        """See that an answer is on the disk before its move is tried, since that may be refused."""
+        journal = self._game.journal
+        if all(draft.text() != prose for draft in journal.unsaved_drafts(journal.key)):
+            journal.keep_draft(prose)
+
+    def follow_left_prompt(self, head: str) -> None:
+        """After the prompt at `head` was left for later, put its draft under the waiting entry."""
+        for record in self._game.journal.head.entries:
+            if record.wanted and not record.words:
+                EditorDrafts(self._game).move(at_head(head), at_entry(record.id))
+
+    def follow_undo(self, undone: MoveLine) -> None:
+        """After an undo, make what was written for that move the pending decision's draft.
+
+        That is the answer as it was finished, though another editor has left a draft there too. Of
+        a prompt that was left for later, it is the draft that has waited under it.
+        """
+        journal, drafts = self._game.journal, EditorDrafts(self._game)
+        here = at_head(self._game.head)
+        for record in undone.entries:
+            if record.wanted and not record.words:
+                drafts.move(at_entry(record.id), here)
+            elif record.words and journal.unsaved_drafts(journal.key):
+                prose = next((e.prose for e in journal.entries() if e.id == record.id), "")
+                with suppress(UserError):  # it stays on its page in any case
+                    drafts.keep(here, prose)
 
     def keep_line(self, text: str) -> None:
         """The same for a one-line answer, such as a name."""
@@ -66,9 +103,25 @@ class SessionDrafts:
             )
         return text.strip("\n")
 
+    def take_from_file(self, path: Path, text: str, place: str, was: str) -> None:
+        """Make the text that an editor saved in a file the place's draft, instead of what `was`."""
+        with self._game.lock:
+            if place in ("", FREE):
+                self._drop_earlier(place or self._game.journal.key, was, but=path)
+            else:
+                EditorDrafts(self._game).keep(place, text, digest(was))
+                with suppress(OSError):
+                    path.unlink()
+
     def unfinished_entry(self) -> str:
         """The latest free text that is in no entry."""
         return EditorDrafts(self._game).text(FREE)
+
+    def _drop_earlier(self, key: str, text: str, *, but: Path) -> None:
+        """Delete the draft that holds this text, now that a later one is in the file `but`."""
+        for draft in self._game.journal.unsaved_drafts(key) if text.strip() else ():
+            if draft.path != but and digest(draft.text()) == digest(text):
+                draft.remove()
 
 
 def with_prompt_above(prompt: str) -> str:

@@ -1,28 +1,30 @@
-"""Keep drafts for editors that come and go, such as tabs: any number, and across restarts.
+"""Keep one draft for each place, for editors that come and go, such as tabs.
 
-An editor says where its text belongs (its place), and which draft it grew from (a digest).
-Nothing else of it is remembered, so no editor can write over what another has typed.
+An editor sends its text with its place and its `Revision`, which is called `replaces` here. The
+text takes the place of all that it grew from, however little of that is left in it. A second text
+is kept only if another editor wrote it, and this one never saw it.
 """
 
-import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
 from companion.app.reading.game_reader import GameReader
 from companion.app.story import scenes
+from companion.app.writing import places
+from companion.app.writing.places import at_entry, at_head, at_scene, in_round
+from companion.app.writing.revisions import Revision, digest
 from companion.base.errors import UserError
-from companion.journal.draft_keys import key_at
-from companion.journal.drafts import FREE, Draft, Drafts
+from companion.base.limits import check_length
+from companion.journal.draft_ledger import DraftLedger, EditorRecord
+from companion.journal.drafts import FREE, Draft
 from companion.journal.entries.entry import is_among, wordings
 from companion.journal.pages import escaping
-from companion.rules.duel.game import round_ahead
-from companion.rules.games import AnyState, interlude_of
 
 # Some of these are defined in packages that front ends may not import.
 __all__ = [
     "FREE",
     "EditorDrafts",
-    "StrayDraft",
+    "WaitingDraft",
     "at_entry",
     "at_head",
     "at_scene",
@@ -31,42 +33,16 @@ __all__ = [
 ]
 
 
-def at_head(head: str) -> str:
-    """The place of an answer to the decision at this head."""
-    return f"head:{head}"
-
-
-def at_entry(entry: str) -> str:
-    """The place of a late answer to this entry, or of its new wording."""
-    return f"entry:{entry}"
-
-
-def at_scene(who: str) -> str:
-    """The place of a scene with someone from the cast or the lore."""
-    return f"scene:{who}"
-
-
-def in_round(state: AnyState) -> dict[str, str]:
-    """The places of a spell's name, its description and the role-play, while a round is ahead."""
-    duel = interlude_of(state)
-    if duel is None or duel.kind != "duel" or (at := round_ahead(duel)) is None:
-        return {}
-    where = f"round:{duel.seed}.{len(duel.exchanges)}.{at}"
-    return {part: f"{where}.{part}" for part in ("name", "describe", "roleplay")}
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(escaping.clean(text).encode()).hexdigest()[:16]
-
-
 @dataclass(frozen=True)
-class StrayDraft:
+class WaitingDraft:
     """Writing that is on no page, and that the pending decision does not offer."""
 
     id: str
     text: str
     written: datetime
-    place: str  # where it can still be finished; empty if its decision has passed
+    # The place whose editor opens with it. A stray has none: its decision has passed, or another
+    # editor has since written something else there.
+    place: str
 
 
 class EditorDrafts:
@@ -74,120 +50,204 @@ class EditorDrafts:
         self._game = game
 
     def text(self, place: str) -> str:
-        """The latest draft for a place."""
+        """A place's draft."""
         with self._game.lock:
-            if place == at_head(self._game.head):
-                return self._game.draft()
-            texts = (draft.text() for draft in self._unsaved(self._key(place)))
+            texts = [draft.text() for draft in self._at(place)]
+            if not texts and place == at_head(self._game.head):
+                return self._game.draft()  # an answer that was undone
             return next(filter(str.strip, texts), "")
 
     def keep(self, place: str, text: str, replaces: str = "") -> None:
-        """Put text on the disk. The draft that it `replaces` goes, if this was made from it."""
-        text = escaping.storable(text)
+        """Put text on the disk, unless its editor has already sent a newer one."""
+        check_length(text)
+        text, revision = escaping.storable(text), Revision.parse(replaces)
         with self._game.lock:
-            key = self._key(place)
-            if self._has_passed(place) and self.is_kept(text, but=replaces):
+            ledger = self._ledger()
+            if revision.editor and revision.count < ledger.of(revision.editor).count:
                 return
-            drafts, spare = self._new_drafts(), self._unsaved(key)
-            if base := next((d for d in spare if digest(d.text()) == replaces), None):
-                drafts.offer(base)
-            try:
-                kept = drafts.type(key, text)
-                self._game.host.make_durable()
-            except OSError as error:
-                raise UserError(
-                    f"The draft cannot be written to {drafts.folder} ({error.strerror}). "
-                    "Free some space, or check its permissions."
-                ) from error
-            is_name = place.startswith("round:") and place.endswith(".name")  # the latest will do
-            for draft in spare:
-                if draft.stage == "md" and (
-                    is_name or _on_one_line(draft.text()) in _on_one_line(text)
-                ):
+            replaced = self._replaced_by(text, place, revision, ledger)
+            kept = self._write(place, text, revision.editor, replaced)
+            for draft in replaced:
+                if draft != kept:
                     draft.remove()
-            if not text.strip():
-                kept.unlink(missing_ok=True)
+            if revision.editor:
+                for editor, count in (*revision.earlier.items(), (revision.editor, revision.count)):
+                    ledger.of(editor).count = max(count, ledger.of(editor).count)
+                ledger.write()
+            self._game.host.make_durable()
+
+    def autosave(self, place: str, text: str, replaces: str) -> bool:
+        """As `keep`, for a text that was sent while it was typed. Returns whether it was new.
+
+        A form with the same count is newer, since it may have finished the entry or added to it.
+        """
+        with self._game.lock:
+            if is_new := self._is_new(Revision.parse(replaces)):
+                self.keep(place, text, replaces)
+            return is_new
+
+    def autosave_line(self, place: str, text: str, replaces: str) -> None:
+        """The same for a one-line answer, which is kept only while its decision is pending."""
+        revision = Revision.parse(replaces)
+        with self._game.lock:
+            if self._is_new(revision) and not self.has_passed(place):
+                self._game.journal.keep_line(text)
+                ledger = self._ledger()
+                ledger.of(revision.editor).count = revision.count
+                ledger.write()
 
     def before_saving(self, place: str, text: str, replaces: str) -> None:
-        """Call this before text goes on a page, so that it replaces its own draft and no other."""
+        """Call this before text goes on a page, so that it ends its own draft and no other."""
         with self._game.lock:
-            earlier = (d.text() for d in self._unsaved(self._key(place)))
-            if any(digest(old) == replaces and old.strip() not in text for old in earlier):
-                self.keep(place, text, replaces)
-            self._game.journal.drafts = (
-                self._new_drafts()
-            )  # what other editors were shown stays theirs
+            self.keep(place, text, replaces)
+            self._game.journal.drafts.forget_shown()  # what other editors were shown stays theirs
+
+    def note_finished(self, text: str, replaces: str, entry: str = "") -> None:
+        """Record that an editor's text is on a page, to know its form if that comes again."""
+        if editor := Revision.parse(replaces).editor:
+            with self._game.lock:
+                ledger = self._ledger()
+                record = ledger.of(editor)
+                record.finished, record.entry = digest(text), entry
+                ledger.write()
+
+    def finished(self, text: str, replaces: str) -> EditorRecord | None:
+        """The record of the editor, if it or one that it went on from has finished this text."""
+        revision = Revision.parse(replaces)
+        with self._game.lock:
+            records = map(self._ledger().of, (revision.editor, *revision.earlier))
+            return next((each for each in records if each.finished == digest(text)), None)
 
     def discard(self, place: str, text: str) -> None:
         """Delete a place's drafts that say no more than this text."""
         with self._game.lock:
-            for draft in self._unsaved(self._key(place)):
+            for draft in self._at(place):
                 if _on_one_line(draft.text()) in _on_one_line(text):
                     draft.remove()
 
-    def is_kept(self, text: str, but: str = "") -> bool:
-        """Whether a page or a draft holds all of this text.
-
-        The draft whose digest is `but` is ignored.
-        """
+    def move(self, place: str, to: str) -> None:
+        """Make one place's draft that of another."""
         with self._game.lock:
-            drafts = [held for d in self._unsaved() if digest(held := d.text()) != but]
-            return is_among(_on_one_line(text), [*map(_on_one_line, drafts), *self._on_pages()])
+            key = places.keys_of(self._game, to)[0]
+            self._game.journal.drafts.move_to_key(self._at(place), key)
 
-    def strays(self) -> list[StrayDraft]:
+    def has_passed(self, place: str) -> bool:
+        """Whether the place is that of a decision from which the game has moved on."""
+        with self._game.lock:
+            return places.has_passed(self._game, place)
+
+    def waiting(self) -> list[WaitingDraft]:
         """The drafts that are on no page and are not offered now, the latest first."""
         with self._game.lock:
+            offered = (at_head(self._game.head), *in_round(self._game.state).values())
             if not (spare := self._unsaved()):
                 return []
-            said = [_on_one_line(self._game.draft()), *self._on_pages()]
-            said += [
-                _on_one_line(self.text(place)) for place in in_round(self._game.state).values()
-            ]
-            places = [FREE, *(at_entry(entry.id) for entry in self._game.journal.entries())]
-            if self._game.view.kind == "grimoire":
-                places += map(at_scene, scenes.partners(self._game))
-            homes = {self._key(place): place for place in places}
-            found = []
+            said = [_on_one_line(self.text(place)) for place in offered if self._is_open(place)]
+            said += wordings(self._game.journal.entries())
+            homes, found = self._homes(), list[WaitingDraft]()
             for draft in spare:
-                if not is_among(_on_one_line(text := draft.text()), said):
-                    said.append(_on_one_line(text))
+                if not (words := _on_one_line(text := draft.text())):
+                    continue
+                place = homes.get(draft.key, "")
+                if any(each.place == place for each in found):
+                    place = ""
+                if place or not is_among(words, said):
+                    said.append(words)
                     written = datetime.fromtimestamp(draft.time)
-                    found.append(StrayDraft(draft.name, text, written, homes.get(draft.key, "")))
+                    found.append(WaitingDraft(draft.name, text, written, place))
             return found
 
-    def drop(self, stray: StrayDraft, *, but: str = "") -> None:
-        """Delete a stray draft and its copies, `but` for those at one place."""
+    def strays(self) -> list[WaitingDraft]:
+        """The waiting drafts that no editor opens with."""
+        return [each for each in self.waiting() if not each.place]
+
+    def new_strays(self) -> list[WaitingDraft]:
+        """The strays of which the player has yet to be told. Each is given only once."""
         with self._game.lock:
+            if not (strays := self.strays()):
+                return []
+            ledger = self._ledger()
+            if new := [each for each in strays if digest(each.text) not in ledger.told]:
+                ledger.told += [digest(each.text) for each in new]
+                ledger.write()
+            return new
+
+    def drop(self, waiting: WaitingDraft, *, but: str = "") -> None:
+        """Delete a waiting draft and its copies, `but` for those at one place."""
+        with self._game.lock:
+            spared = self._at(but) if but else []
             for draft in self._unsaved():
-                same = _on_one_line(draft.text()) == _on_one_line(stray.text)
-                if same and not (but and draft.key == self._key(but)):
+                if _on_one_line(draft.text()) == _on_one_line(waiting.text) and draft not in spared:
                     draft.remove()
 
-    def _key(self, place: str) -> str:
-        """The key in `Drafts` under which a place's drafts are kept."""
-        kind, _, name = place.partition(":")
-        if kind in ("entry", "scene", "round"):
-            return hashlib.sha256(place.encode()).hexdigest()[:16]
-        journal = self._game.journal
-        move = journal.log.moves.get(name) if kind == "head" else None
-        if move is None:
-            return FREE
-        return journal.key if move.state == journal.head.state else key_at(journal.log, move)
+    def _is_new(self, revision: Revision) -> bool:
+        return not revision.editor or revision.count > self._ledger().of(revision.editor).count
 
-    def _has_passed(self, place: str) -> bool:
-        """Whether the place is that of a decision from which the game has moved on."""
-        return place.startswith(at_head("")) and place != at_head(self._game.head)
+    def _is_open(self, place: str) -> bool:
+        """Whether an editor is shown for the pending decision's place, or for one of its round."""
+        decision = self._game.decision
+        takes_words = bool(decision and (decision.prose or decision.spoken))
+        return takes_words or place != at_head(self._game.head)
 
-    def _new_drafts(self) -> Drafts:
-        return Drafts(self._game.id, self._game.journals)
+    def _replaced_by(
+        self, text: str, place: str, revision: Revision, ledger: DraftLedger
+    ) -> list[Draft]:
+        """The drafts that a text grew from, and those of its place that it holds whole."""
+        keys, words = places.keys_of(self._game, place), _on_one_line(text)
+        editors = {name for name, n in revision.earlier.items() if ledger.of(name).count <= n}
+        editors.add(revision.editor)
+        is_name = place.startswith("round:") and place.endswith(".name")  # the latest will do
 
-    def _unsaved(self, key: str | None = None) -> list[Draft]:
-        return sorted(
-            self._game.journal.unsaved_drafts(key), key=lambda draft: draft.time, reverse=True
-        )
+        def is_replaced(draft: Draft) -> bool:
+            if draft.id in editors:
+                return True
+            if draft.key in keys:
+                old = draft.text()
+                return is_name or digest(old) in revision.digests or _on_one_line(old) in words
+            # Writing that is no move is saved under `FREE`, and stays there if it is refused.
+            refused = (draft.key, draft.stage) == (FREE, "saving")
+            return refused and digest(draft.text()) == digest(text)
 
-    def _on_pages(self) -> list[str]:
-        return wordings(self._game.journal.entries())
+        return list(filter(is_replaced, self._unsaved()))
+
+    def _write(self, place: str, text: str, editor: str, replaced: list[Draft]) -> Draft | None:
+        """Write an editor's draft, if there is anything to keep, and return it."""
+        game, drafts = self._game, self._game.journal.drafts
+        # An empty draft is kept only to stand in front of an undone answer that has been deleted.
+        if not text.strip() and not (editor and place == at_head(game.head) and game.draft()):
+            return None
+        key = places.keys_of(game, place)[0]
+        if place.startswith(at_scene("")) and key not in self._homes():  # they have a new name
+            key = next((draft.key for draft in replaced if draft.id == editor), key)
+        try:
+            return drafts.put(key, editor, text)
+        except OSError as error:
+            raise UserError(
+                f"The draft cannot be written to {drafts.folder} ({error.strerror}). "
+                "Free some space, or check its permissions."
+            ) from error
+
+    def _homes(self) -> dict[str, str]:
+        """By each of their keys, the places that can be written in at any time."""
+        game = self._game
+        named = (FREE, *(at_entry(entry.id) for entry in game.journal.entries()))
+        homes = {places.keys_of(game, place)[0]: place for place in named}
+        partners = scenes.partners(game) if game.view.kind == "grimoire" else {}
+        for who, keys in places.scene_keys(game).items():
+            if who in partners:
+                homes |= dict.fromkeys(keys, at_scene(who))
+        return homes
+
+    def _ledger(self) -> DraftLedger:
+        return DraftLedger(self._game.journal.drafts.folder)
+
+    def _at(self, place: str) -> list[Draft]:
+        keys = places.keys_of(self._game, place)
+        return [draft for draft in self._unsaved() if draft.key in keys]
+
+    def _unsaved(self) -> list[Draft]:
+        """The latest first."""
+        return sorted(self._game.journal.unsaved_drafts(), key=lambda d: d.time, reverse=True)
 
 
 def _on_one_line(text: str) -> str:

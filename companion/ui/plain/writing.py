@@ -37,7 +37,7 @@ def in_editor(session: Session, text: str) -> str:
 
     If the editor fails this raises `UserError`, and what was saved there stays as a draft.
     """
-    edited, failure = edit_draft(session, text, free=True)
+    edited, failure = edit_draft(session, text, place=FREE)
     if failure:
         raise failure
     return edited
@@ -103,11 +103,13 @@ class ProseInput:
         try:
             if self._has_own_draft:
                 EditorDrafts(self._session).keep(self._place, self.text, digest(self._saved_text))
-                self._saved_text = self.text
             else:
-                self._session.drafts.keep(self.text, free=self._is_free_writing)
+                free = self._is_free_writing
+                self._session.drafts.keep(self.text, free=free, was=self._saved_text)
         except UserError as error:
             terminal.complain(error)
+        else:
+            self._saved_text = self.text
 
     def read(
         self, commands: Collection[str] = (), watch: Callable[[str], None] | None = None
@@ -168,7 +170,10 @@ class ProseInput:
 
     def _edit(self) -> None:
         """Go on in the player's own editor, and then here again."""
-        edited, failure = edit_draft(self._session, self.text, free=self._is_free_writing)
+        edited, failure = edit_draft(
+            self._session, self.text, place=self._place, was=self._saved_text
+        )
+        self._saved_text = edited
         if failure:
             terminal.complain(failure)
         self.lines = edited.split("\n")
@@ -176,21 +181,13 @@ class ProseInput:
             self.show("So far:")
         else:
             self.lines = []
-        if self._has_own_draft:  # the editor's own file holds the text meanwhile
-            self._replace_draft()
 
     def _clear(self) -> None:
         if self.lines and terminal.confirm(
             "That throws away what you have written for this prompt."
         ):
             self.lines = []
-            self._replace_draft()
-
-    def _replace_draft(self) -> None:
-        """Keep the text in place of what was kept, however little of that is left in it."""
-        if self._has_own_draft:
-            EditorDrafts(self._session).discard(self._place, self._saved_text)
-        self._save_draft()
+            self._save_draft()
 
 
 def write_freely(session: Session, under: Entry | ScenePrompt | None = None) -> None:

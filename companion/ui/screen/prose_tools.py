@@ -39,7 +39,7 @@ class ProseTools:
                     self._place, self.buffer.text, digest(self._saved_text)
                 )
             else:
-                self._session.drafts.keep(self.buffer.text)
+                self._session.drafts.keep(self.buffer.text, was=self._saved_text)
             self._saved_text, self._idle_since = self.buffer.text, time.monotonic()
         elif self._idle_since is not None and time.monotonic() - self._idle_since > _IDLE_SECONDS:
             self._idle_since = None
@@ -67,8 +67,10 @@ class ProseTools:
 
     def _edit_outside(self) -> None:
         host, before = self._panel.host, self.buffer.text
-        free = bool(self._place)
-        text, failure = edit_draft(self._session, before, free=free, suspend=host.app.suspend)
+        text, failure = edit_draft(
+            self._session, before, place=self._place, was=self._saved_text, suspend=host.app.suspend
+        )
+        self._saved_text = text
         if text != before.strip("\n"):
             host.editor.switch_to(self.buffer)
             host.editor.rewrite(text)

@@ -1,9 +1,11 @@
 """What every page with an editor shares: its draft, and a picture that is sent with the text."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.app.writing.attachments import PICTURE_LIMIT, Attachment, check_whole, with_picture
 from companion.app.writing.editor_drafts import EditorDrafts, digest
+from companion.app.writing.revisions import for_new_editor
 from companion.base.errors import UserError
 from companion.ui.web import attached
 from companion.ui.web.visit import Visit
@@ -16,27 +18,23 @@ class EditorText:
     place: str  # where the text belongs, as `EditorDrafts` names it
     text: str
     saved: bool  # it is a draft on the disk
+    replaces: str  # the editor's `Revision`, which it sends with its text
 
     @property
-    def replaces(self) -> str:
-        """The digest of the draft that this editor's next save may replace."""
-        return digest(self.text) if self.saved else ""
-
-    @property
-    def parts(self) -> tuple[str, list[str], list[str]]:
-        """The words, the pictures among them, and the pictures after them."""
-        words, after = attached.split(self.text)
-        return words, attached.among(words), after
+    def parts(self) -> tuple[str, list[attached.PlacedPicture], list[str]]:
+        """The words above the first picture, the rest, and any pictures within a paragraph."""
+        above, pictures = attached.at_pictures(self.text)
+        words = "\n".join([above, *(each.below for each in pictures)])
+        return above, pictures, attached.among(words)
 
 
 def editor_at(visit: Visit, place: str, start: str = "") -> EditorText:
     """The text that was just sent; or else the place's draft; or else the text to `start` from."""
     draft = EditorDrafts(visit.session).text(place)
-    sent = {where: text for where, text, _ in sent_editors(visit)}
-    sent[visit.form["place"]] = visit.form["text"]
-    if place in sent and digest(sent[place]) != digest(draft):
-        return EditorText(place, sent[place], saved=False)
-    return EditorText(place, draft or start, saved=bool(draft))
+    for where, text, replaces in [*sent_editors(visit)[:-1], _last_editor(visit)]:
+        if where == place and digest(text) != digest(draft):
+            return EditorText(place, text, saved=False, replaces=replaces)
+    return EditorText(place, draft or start, saved=bool(draft), replaces=for_new_editor(draft))
 
 
 def keep_sent(visit: Visit, text: str | None = None) -> None:
@@ -44,17 +42,27 @@ def keep_sent(visit: Visit, text: str | None = None) -> None:
 
     `text`, if given, is saved for the last editor in place of what it sent.
     """
-    form = visit.form
-    for place, sent, replaces in sent_editors(visit)[:-1]:
-        EditorDrafts(visit.session).keep(place, sent, replaces)
-    if form["place"]:
-        text = form["text"] if text is None else text
-        EditorDrafts(visit.session).keep(form["place"], text, form["replaces"])
+    drafts = EditorDrafts(visit.session)
+    for each in sent_editors(visit)[:-1]:
+        drafts.keep(*each)
+    place, sent, replaces = _last_editor(visit)
+    if place:
+        drafts.keep(place, sent if text is None else text, replaces)
+
+
+def keep_refused(visit: Visit, text: str | None = None) -> None:
+    """As `keep_sent`, before an editor is shown again. If no draft can be kept, it has the text."""
+    with suppress(UserError):
+        keep_sent(visit, text)
 
 
 def sent_editors(visit: Visit) -> list[tuple[str, str, str]]:
-    """The place of each editor of a form, its text, and the digest of what that replaces."""
+    """The place of each editor of a form, its text, and its `Revision`."""
     return list(zip(*map(visit.form.all, ("place", "text", "replaces")), strict=False))
+
+
+def _last_editor(visit: Visit) -> tuple[str, str, str]:
+    return visit.form["place"], visit.form["text"], visit.form["replaces"]
 
 
 def sent_picture(visit: Visit) -> Attachment | None:

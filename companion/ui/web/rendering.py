@@ -166,5 +166,6 @@ def render(request: Request, template: str, context: Mapping[str, Any]) -> str:
 
 def bare_page(request: Request, template: str, status: int, **context: Any) -> Response:
     """A page that knows nothing of any game, and so can be shown to anyone."""
-    empty = {"base": "", "has_wizard": False, "notices": [], "typed": {}, "errors": {}}
+    empty: dict[str, Any] = {"base": "", "in_game": "", "has_wizard": False}
+    empty |= {"notices": [], "typed": {}, "errors": {}}
     return HTMLResponse(render(request, template, empty | context), status)

@@ -16,7 +16,7 @@ from companion.app.jobs import Job
 from companion.app.library import Library
 from companion.app.play import preload
 from companion.app.session import Session
-from companion.base.errors import UserError
+from companion.base.errors import CompanionError, UserError
 from companion.base.messages import remedy
 from companion.base.settings import settings_file
 from companion.base.temporary import temporary_folder
@@ -81,7 +81,7 @@ class Site:
         self.library, self.access, self.addresses = library, access, addresses
         self.last_game: defaultdict[str, str] = defaultdict(lambda: game)  # by visitor
         self.notices: defaultdict[str, list[Any]] = defaultdict(list)  # for their next page
-        self.interludes: set[str] = set()  # the games opened that have no wizard
+        self._with_wizard: dict[str, bool] = {}  # by game
         self.sent: SharedCache[SentForm] = SharedCache(500)
         self.jobs: SharedCache[WatchedJob] = SharedCache(50)
         self.idle = IdleWaiter()
@@ -105,10 +105,16 @@ class Site:
     def opened(self, session: Session) -> OpenGame:
         """Add a session to the open games, and start loading what its moves will need."""
         self.read_ahead(preload.for_game(session, in_process=True))
-        if session.view.kind != "grimoire":
-            self.interludes.add(session.id)
+        self._with_wizard[session.id] = session.view.kind == "grimoire"
         first = len(self.library.game_ids()) < 2
         return self._games.add(session.id, OpenGame(session, first))
+
+    def has_wizard(self, id: str) -> bool:
+        """Whether a game is one of GRIMOIRE, and not an interlude played alone."""
+        if id not in self._with_wizard:
+            with suppress(CompanionError):
+                self._with_wizard |= {g.id: g.kind == "grimoire" for g in self.library.games()}
+        return self._with_wizard.get(id, False)
 
     def read_ahead(self, loads: Iterable[Callable[[], object]]) -> None:
         """Load what a move would wait for, while the player reads."""

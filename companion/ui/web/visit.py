@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
-from urllib.parse import quote
+from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -29,6 +30,17 @@ P = TypeVar("P", bound=PageHandler)
 
 def game_url(game: str) -> str:
     return f"/g/{quote(game, safe='')}"
+
+
+def _game_in(address: str) -> str:
+    """The game that one of our addresses names, in its path or its query."""
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return ""
+    if parts.path.startswith("/g/"):
+        return unquote(parts.path.split("/")[2])
+    return parse_qs(parts.query).get("game", [""])[0]
 
 
 class Visit:
@@ -66,18 +78,37 @@ class Visit:
 
     @property
     def base(self) -> str:
-        """The address of this game, or of the last that this visitor had open."""
-        return game_url(self.session.id) if self.part("game") else self._last_base
+        """The address of this game; on a page that has none, of the game that led to it."""
+        return game_url(self.session.id) if self.part("game") else self._base_unopened
 
     @property
-    def _last_base(self) -> str:
-        """The address of the last game, found without opening it, since that may be what failed."""
+    def images(self) -> Images:
+        return Images(self.site, rendering.theme_of(self.request))
+
+    @property
+    def _base_unopened(self) -> str:
+        """The same address, found without opening the game, since that may be what failed."""
         return game_url(self._game_id) if self._game_id else ""
 
     @property
     def _game_id(self) -> str:
-        """The id of the game that this request has opened, or else of the visitor's last."""
-        return self.game.session.id if "game" in vars(self) else self.site.last_game[self.visitor]
+        return self.game.session.id if "game" in vars(self) else self._game_come_from
+
+    @cached_property
+    def _game_come_from(self) -> str:
+        """The game of this tab: the one that the link names, or else that of the page before.
+
+        Failing those it is the visitor's last game, or else the latest.
+        """
+        named = (
+            self.query("game"),
+            _game_in(self.request.headers.get("referer", "")),
+            self.site.last_game[self.visitor],
+        )
+        with suppress(CompanionError):
+            ids = self.library.game_ids()
+            return next((each for each in named if each in ids), "") or self.library.find("")
+        return ""
 
     def tell(self, *notices: object) -> None:
         """Say something at the top of the next page."""
@@ -91,9 +122,10 @@ class Visit:
     def page(self, template: str, status: int = 200, **context: Any) -> Response:
         """Render a template, with the context that every page has."""
         shared = {
-            "base": self._last_base,
-            "has_wizard": self._game_id and self._game_id not in self.site.interludes,
-            "images": Images(self.site, rendering.theme_of(self.request)),
+            "base": self._base_unopened,
+            "in_game": f"?{urlencode({'game': self._game_id})}" if self._game_id else "",
+            "has_wizard": self._game_id and self.site.has_wizard(self._game_id),
+            "images": self.images,
             "notices": self.site.notices.pop(self.visitor, []),
             "own": self.own,
             "typed": self.form.typed,

@@ -49,17 +49,16 @@ class ProseAnswer(DecisionPanel):
 
     def _done(self) -> None:
         if self._tools.text or self.decision.optional:
+            self.keep()
             self.game.answer(self._tools.text)
         else:
             self.host.say("Nothing is written yet. Ctrl+L leaves this prompt for later.")
 
     def _leave_for_later(self) -> None:
-        if not self._tools.text:
+        if self._tools.text and self.decision.optional:
+            text = "What you have written would go into the journal as it stands."
+            yes = "Yes, keep it and go on"
+            self.host.open(Confirm(self.host, "You have begun", text, yes, self._done))
+        else:
+            self.keep()  # the draft waits with its prompt
             self.game.answer("")
-            return
-        text = (
-            "What you have written would go into the journal as it stands, to add to at any time."
-        )
-        self.host.open(
-            Confirm(self.host, "You have begun", text, "Yes, keep it and go on", self._done)
-        )

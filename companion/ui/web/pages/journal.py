@@ -7,6 +7,7 @@ from companion.app.play import free_writing
 from companion.app.privacy.withheld import by_reason
 from companion.app.publishing import journal_html
 from companion.app.writing.search import Hit
+from companion.ui.web.night_calendar import WEEKDAYS, month_of
 from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit, game_url
 
@@ -34,6 +35,8 @@ def journal(visit: Visit) -> Response:
         "journal.html",
         nights=nights,
         at=at,
+        month=month_of(nights[at].date, nights) if nights else None,
+        weekdays=WEEKDAYS,
         context=journal_html.ProseContext.of(session, nights[at].entries if nights else ()),
         view=view,
         title=view.wizard.name if view else session.title,
@@ -78,8 +81,11 @@ def recap(visit: Visit) -> Response:
 
 
 def _highlighted_excerpt(hit: Hit) -> Markup:
+    """An excerpt with its matches marked, and its private text shaded."""
     html, at = Markup(), 0
     for start, end in hit.spans:
         html += Markup("{}<mark>{}</mark>").format(hit.excerpt[at:start], hit.excerpt[start:end])
         at = end
-    return html + hit.excerpt[at:]
+    parts = (html + hit.excerpt[at:]).split("%%")
+    private = Markup('<span class="private">{}</span>')
+    return Markup().join(private.format(part) if n % 2 else part for n, part in enumerate(parts))

@@ -73,7 +73,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "written": written,
             "returning": bool(entries) and entries[-1].night != session.night,
             "waiting": [entry for entry in entries if entry.waiting],
-            "strays": EditorDrafts(session).strays(),
+            "strays": EditorDrafts(session).new_strays(),
             "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
             "hint": explanation(decision, last) if decision and game.first else "",
             "begun": session.begun,
@@ -97,14 +97,14 @@ def move(visit: Visit) -> Response:
         try:
             text = editor.sent_text(visit) if visit.form["place"] else ""
         except UserError as error:
-            editor.keep_sent(visit)
+            editor.keep_refused(visit)
             return show(visit, picture=error)
         try:
             return _carry_out(visit, text) or visit.go(visit.base)
         except CompanionError as error:
             if visit.form["head"] != visit.session.head:
                 return _refuse_stale_move(visit)
-            editor.keep_sent(visit, text)
+            editor.keep_refused(visit, text)
             return show(visit, answer=error)
 
 
@@ -159,6 +159,7 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
             note = opening(stakes(chosen))
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
+    EditorDrafts(session).note_finished(prose, form["replaces"])
     # The form may also settle what becomes of the card that a Quest takes.
     shortcuts.go_on(session, card="discard" if form["none"] else "" if form["ask"] else "add")
     return None
@@ -167,11 +168,12 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
 def _refuse_stale_move(visit: Visit) -> Response:
     """Refuse a move for an earlier decision. Its prose waits among the unsaved writing."""
     form = visit.form
-    prose = form["text"].strip()
-    saved = prose and any(prose == entry.prose.strip() for entry in visit.session.entries())
-    editor.keep_sent(visit, "" if saved else None)
-    if saved:
+    if form["text"].strip() and EditorDrafts(visit.session).finished(
+        form["text"], form["replaces"]
+    ):
+        editor.keep_sent(visit, "")  # this very form made the move
         return visit.go(visit.base)
+    editor.keep_sent(visit)
     typed = f"You had typed: {form['line']}" if form["line"] else ""
     return visit.go(visit.base, _MOVED_ON, typed)
 
@@ -211,4 +213,4 @@ def _glyph_change(view: View, last: LastMove) -> GlyphChange | None:
 def _is_about_drafts(notice: str, session: Session) -> bool:
     """Whether a notice only tells of unsaved drafts, which the page offers by itself."""
     codes = [remedy.code for remedy in getattr(notice, "remedies", ())]
-    return codes == ["recover"] and bool(EditorDrafts(session).strays())
+    return codes == ["recover"] and bool(EditorDrafts(session).waiting())

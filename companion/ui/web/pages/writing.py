@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
 from companion.app.play import free_writing
-from companion.app.writing.attachments import PICTURE_LIMIT
+from companion.app.writing.attachments import PICTURE_LIMIT, store_picture
 from companion.app.writing.editor_drafts import (
     FREE,
     EditorDrafts,
@@ -17,7 +18,7 @@ from companion.app.writing.editor_drafts import (
 )
 from companion.base.errors import CompanionError, UserError
 from companion.rules.engine.protocol import Refusal
-from companion.ui.web import editor
+from companion.ui.web import attached, editor
 from companion.ui.web.urls import entry_url, place_url
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -36,17 +37,50 @@ def keep_draft(visit: Visit) -> Response:
     try:
         session = visit.session
         with session.lock:
-            pending, current = session.decision, form["place"] == at_head(session.head)
-            if "line" not in form.values:
-                editor.keep_sent(visit)
-            elif current:
-                session.drafts.keep_line(form["line"])
+            reply, pending = _autosave(visit), session.decision
+            is_answer = form["place"] == at_head(session.head)
     except CompanionError as error:
         return JSONResponse({"error": str(error)}, REFUSED)
-    if current and pending and pending.prose:
+    if is_answer and pending and pending.prose:
         session.warm_muse(pending.prompt, form["text"])
-    passed = form["place"].startswith(at_head("")) and not current
-    return JSONResponse({"replaces": digest(form["text"]), "passed": passed})
+    return JSONResponse(reply)
+
+
+def _autosave(visit: Visit) -> dict[str, object]:
+    """Keep the form's text, and give the `Reply` of `drafts.js`."""
+    form, drafts = visit.form, EditorDrafts(visit.session)
+    place, replaces = form["place"], form["replaces"]
+    reply: dict[str, object] = {"passed": drafts.has_passed(place)}
+    if "line" in form.values:
+        drafts.autosave_line(place, form["line"], replaces)
+    elif drafts.autosave(place, form["text"], replaces):
+        if form["left"] and reply["passed"]:
+            reply["stray"] = bool(drafts.new_strays())
+    elif form["left"]:
+        written = (each.prose for each in visit.session.entries() if at_entry(each.id) == place)
+        draft = drafts.text(place)
+        reply["newer"] = {"text": draft or next(written, ""), "replaces": digest(draft)}
+    return reply
+
+
+@routes.post("/g/{game}/picture", file_limit=PICTURE_LIMIT)
+def keep_picture(visit: Visit) -> Response:
+    """Store a picture for the editor's script, which puts it in the text."""
+    try:
+        if (picture := editor.sent_picture(visit)) is None:
+            raise UserError("No picture came. Choose it again.")
+        address = store_picture(picture, visit.library.path, visit.library.host)
+    except CompanionError as error:
+        return JSONResponse({"error": str(error)}, REFUSED)
+    return JSONResponse({"address": address})
+
+
+@routes.get("/g/{game}/picture")
+def show_picture(visit: Visit) -> Response:
+    """Lead to the picture or the sketch that a draft names."""
+    if not attached.is_address(address := visit.query("at")):
+        raise HTTPException(404)
+    return visit.go(visit.images.picture(address))
 
 
 @routes.get("/g/{game}/write")
@@ -73,7 +107,7 @@ def scene(visit: Visit, **errors: object) -> Response:
         asked = session.scene_with(who)
     except Refusal:
         gone = f"“{who[:100]}” is not in the story now, or has another name."
-        kept = "/unsaved" if EditorDrafts(session).strays() else "/scene"
+        kept = "/unsaved" if EditorDrafts(session).waiting() else "/scene"
         return visit.go(visit.base + kept, gone)
     text = editor.editor_at(visit, at_scene(asked.who))
     return _editor_page(visit, errors, text, entry=None, was=asked.prompt, scene=asked)
@@ -118,39 +152,45 @@ def reword(visit: Visit) -> Response:
 
 @routes.get("/g/{game}/unsaved")
 def unsaved(visit: Visit) -> Response:
-    """List the drafts that are on no page, and that the pending decision does not offer."""
+    """List the prompts that were left for later, and the drafts that are on no page."""
     session = visit.session
     with session.lock:
-        decision, strays = session.decision, EditorDrafts(session).strays()
+        decision, drafts = session.decision, EditorDrafts(session).waiting()
         waiting = session.waiting()
-    writing = bool(decision and decision.prose)
+    by_place = {each.place: each for each in drafts}
+    begun = {entry.id: by_place.get(at_entry(entry.id)) for entry in waiting}
     return visit.page(
-        "unsaved.html", strays=strays, writing=writing, waiting=waiting, place_url=place_url
+        "unsaved.html",
+        drafts=[each for each in drafts if each not in begun.values()],
+        waiting=waiting,
+        begun=begun,
+        writing=bool(decision and decision.prose),
+        place_url=place_url,
     )
 
 
 @routes.post("/g/{game}/unsaved")
 def settle(visit: Visit) -> Response:
-    """Throw a stray draft away, add it to the pending answer, or file it as a free entry."""
+    """Throw a waiting draft away, add it to the pending answer, or file it as a free entry."""
     session, form, drafts = visit.session, visit.form, EditorDrafts(visit.session)
     with session.lock:
-        stray = next((each for each in drafts.strays() if each.id == form["draft"]), None)
-        if stray is None:
+        draft = next((each for each in drafts.waiting() if each.id == form["draft"]), None)
+        if draft is None:
             return visit.go(visit.base)
         if form["do"] == "drop":
             if not form["sure"]:
                 question = "Throw this writing away? It cannot be brought back."
                 back = f"{visit.base}/unsaved"
-                return visit.ask_first(question, "Throw it away", back, quoted=stray.text)
-            drafts.drop(stray)
+                return visit.ask_first(question, "Throw it away", back, quoted=draft.text)
+            drafts.drop(draft)
             return visit.go(visit.base, "It is thrown away.")
         if form["do"] == "use" and session.decision and session.decision.prose:
             place = at_head(session.head)
-            drafts.keep(place, f"{drafts.text(place)}\n\n{stray.text}".lstrip("\n"))
-            drafts.drop(stray, but=place)
+            drafts.keep(place, f"{drafts.text(place)}\n\n{draft.text}".lstrip("\n"))
+            drafts.drop(draft, but=place)
             return visit.go(visit.base)
-        entry = free_writing.write_freely(session, stray.text)
-        drafts.drop(stray)
+        entry = free_writing.write_freely(session, draft.text)
+        drafts.drop(draft)
         return visit.go(entry_url(visit.base, entry.id))
 
 
@@ -160,6 +200,7 @@ def _editor_page(
     status, view = REFUSED if errors else 200, visit.session.view
     context["view"], muse = view if view.kind == "grimoire" else None, visit.session.settings.muse
     context = {"scene": None, "here": place_url(visit.base, text.place)} | context
+    context["strays"] = EditorDrafts(visit.session).new_strays()
     return visit.page("write.html", status, errors=errors, editor=text, muse=muse, **context)
 
 
@@ -170,7 +211,7 @@ def _save_editor(
     try:
         text = editor.sent_text(visit)
     except UserError as error:
-        editor.keep_sent(visit)
+        editor.keep_refused(visit)
         return show(visit, picture=error)
     if visit.form["do"] == "picture":
         editor.keep_sent(visit, text)
@@ -178,5 +219,5 @@ def _save_editor(
     try:
         return save(text)
     except CompanionError as error:
-        editor.keep_sent(visit, text)
+        editor.keep_refused(visit, text)
         return show(visit, answer=error)

@@ -1,6 +1,7 @@
 // Send a form's unsaved work to the server soon after it changes, and again until it arrives.
 
-import { warn } from "./dom.js";
+import { reached, unreachable } from "./connection.js";
+import { unwarn, warn } from "./dom.js";
 
 export const SAVE_AFTER = 600;
 const RETRY_AFTER = 1500;
@@ -25,7 +26,7 @@ const RETRY_AFTER = 1500;
  */
 export function autosave(form, signal, { unsaved, send, says }) {
   const status = form.querySelector("[data-status]");
-  let [timer, kept, saving, taken] = [0, true, false, false];
+  let [timer, kept, saving, taken, warning] = [0, true, false, false, ""];
 
   /** @param {string} text */
   const tell = (text) => {
@@ -45,14 +46,19 @@ export function autosave(form, signal, { unsaved, send, says }) {
   const flush = async () => {
     if (saving || taken || signal.aborted || !unsaved()) return;
     saving = true;
-    /** @type {Sent} */
-    const sent = await send().catch(() => ({ error: kept ? says.offline : says.unkept }));
+    const sent = await send().catch(() => null);
     saving = false;
     if (signal.aborted || taken) return;
-    if (!sent.error) sent.arrived?.();
-    warn(sent.error || sent.notice || "");
-    tell(sent.error ? "Not saved" : unsaved() ? "Saving…" : says.saved);
-    later(sent.error ? RETRY_AFTER : SAVE_AFTER);
+    const failed = !sent || Boolean(sent.error);
+    if (!failed) sent.arrived?.();
+    if (sent) reached();
+    else unreachable(kept ? says.offline : says.unkept);
+    const next = sent?.error || sent?.notice || "";
+    if (next) warn(next);
+    else unwarn(warning);
+    warning = next;
+    tell(failed ? "Not saved" : unsaved() ? "Saving…" : says.saved);
+    later(failed ? RETRY_AFTER : SAVE_AFTER);
   };
 
   form.addEventListener("taken", () => {

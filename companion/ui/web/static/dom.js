@@ -65,41 +65,58 @@ export function warn(text) {
   banner.hidden = !text;
 }
 
+/**
+ * Take the banner down, if this is what it says.
+ * @param {string} text
+ */
+export function unwarn(text) {
+  if (one(document, "#offline", HTMLElement).textContent === text) warn("");
+}
+
 /** @param {number} milliseconds */
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** The browser's own storage, which may be full or switched off. */
-export const store = {
-  /** @param {string} key */
-  get(key) {
-    try {
-      return JSON.parse(localStorage.getItem(key) ?? "null");
-    } catch {
-      return null;
-    }
-  },
-  /**
-   * Whether the value was kept. `null` removes the key.
-   * @param {string} key
-   * @param {unknown} value
-   */
-  set(key, value) {
-    try {
-      if (value === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, JSON.stringify(value));
-      return true;
-    } catch {
-      return false;
-    }
-  },
-  /** @param {string} prefix */
-  keys(prefix) {
-    try {
-      return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-    } catch {
-      return [];
-    }
-  },
-};
+/**
+ * One of the browser's storages, which may be full or switched off.
+ * @param {() => Storage} storage
+ */
+function storeIn(storage) {
+  return {
+    /** @param {string} key */
+    get(key) {
+      try {
+        return JSON.parse(storage().getItem(key) ?? "null");
+      } catch {
+        return null;
+      }
+    },
+    /**
+     * Whether the value was kept. `null` removes the key.
+     * @param {string} key
+     * @param {unknown} value
+     */
+    set(key, value) {
+      try {
+        if (value === null) storage().removeItem(key);
+        else storage().setItem(key, JSON.stringify(value));
+        return true;
+      } catch {
+        return false;
+      }
+    },
+    /** @param {string} prefix */
+    keys(prefix) {
+      try {
+        return Object.keys(storage()).filter((key) => key.startsWith(prefix));
+      } catch {
+        return [];
+      }
+    },
+  };
+}
+
+export const store = storeIn(() => localStorage);
+/** What lasts through a reload, but goes with the tab. */
+export const tabStore = storeIn(() => sessionStorage);

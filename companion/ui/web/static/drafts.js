@@ -2,6 +2,7 @@
 
 import { autosave, SAVE_AFTER } from "./autosave.js";
 import { all, formOf, one, pause, store } from "./dom.js";
+import { setText, textOf } from "./manuscript.js";
 import { SHUT_OUT } from "./navigation.js";
 
 /**
@@ -10,8 +11,14 @@ import { SHUT_OUT } from "./navigation.js";
  * @property {string} place
  * @property {string} name The field: `text` for prose, and `line` for a short answer.
  * @property {string} text
- * @property {string} replaces The digest of the draft on the disk from which this grew.
+ * @property {string} replaces Its revision, as in revisions.py: `EDITOR:COUNT`, and what it grew from.
  * @property {number} time
+ *
+ * @typedef {object} Reply
+ * @property {string} [error]
+ * @property {boolean} [passed] The game has moved on from its place.
+ * @property {boolean} [stray] So the text is kept apart, and the player has yet to hear of it.
+ * @property {{ text: string, replaces: string }} [newer] The place's draft, if this came too late.
  */
 
 const PREFIX = "draft:";
@@ -21,33 +28,63 @@ const SAYS = {
   unkept:
     "The companion cannot be reached, and this browser keeps nothing. Leave this page open, or copy your words.",
 };
-const PASSED =
-  "The game has moved on elsewhere. Your words are kept: finish, and you will be offered them.";
+const PASSED = "The game has moved on elsewhere. Your words are kept, under Left for later.";
+const TOO_LONG = "That is over 4 MB, too long to be saved. Copy some of it elsewhere.";
 
 /** The keys under which this page's own editors keep their texts. */
 const ownKeys = new Set();
 
 /**
  * @param {Unsaved} draft
- * @returns {Promise<{ replaces?: string, passed?: boolean, error?: string }>}
+ * @param {boolean} left Whether it was left behind by a page that has gone.
+ * @returns {Promise<Reply>}
  */
-async function save(draft) {
+async function save(draft, left) {
   const body = new URLSearchParams({
     place: draft.place,
     [draft.name]: draft.text,
     replaces: draft.replaces,
+    left: left ? "yes" : "",
   });
-  const keepalive = body.toString().length < 30_000; // browsers refuse more for a closing page
+  const bytes = body.toString().length;
   const response = await fetch(draft.url, {
     method: "POST",
     body,
-    keepalive,
-    signal: AbortSignal.timeout(5000),
+    keepalive: bytes < 30_000, // browsers refuse more for a closing page
+    signal: AbortSignal.timeout(5000 + Math.round(bytes / 100)),
   });
   if (response.status === 403) return { error: SHUT_OUT };
-  if (response.status === 413)
-    return { error: "That is too long to be saved. Copy some of it elsewhere." };
-  return response.json();
+  return response.status === 413 ? { error: TOO_LONG } : response.json();
+}
+
+/**
+ * An editor's name, its count of changes and what it grew from, which its form sends too.
+ * @param {Element | null} input A short answer has none.
+ */
+function revisionIn(input) {
+  const [own = "", ...rest] = (input?.getAttribute("value") ?? "").split(" ");
+  const bytes = [...crypto.getRandomValues(new Uint8Array(6))];
+  const editor = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  // The name is this page's own, since a tab that is duplicated has the same form.
+  let [count, from] = [0, [own, ...rest].join(" ").trim()];
+  const written = () => `${editor}:${count} ${from}`;
+  const show = () => input?.setAttribute("value", written());
+  show();
+  return {
+    written,
+    count: () => count,
+    /** Whether the server gave back a text that it could not keep. */
+    refused: /:[1-9]/.test(own),
+    changed() {
+      count += 1;
+      show();
+    },
+    /** @param {string} earlier */
+    goOnFrom(earlier) {
+      from = earlier;
+      show();
+    },
+  };
 }
 
 /**
@@ -62,61 +99,65 @@ export function drafting(field, signal) {
   signal.addEventListener("abort", () => ownKeys.delete(key));
   const part = field.closest("[data-part]") ?? form;
   const place = one(part, "[name=place], [name=line_place]", HTMLInputElement).value;
-  const replaces = part.querySelector("[name=replaces]");
   const url = field.dataset.draft ?? "";
-  const pictures = all(part, "[name=attached]", HTMLInputElement);
-  const whole = () => field.value + linesOf(pictures.filter((each) => each.checked));
-  let onDisk = field.defaultValue + linesOf(pictures);
+  const revision = revisionIn(part.querySelector("[name=replaces]"));
+  const manuscript = field.closest("[data-manuscript]");
+  const editor = manuscript instanceof HTMLElement ? manuscript : field;
+  const text = () => (editor === field ? field.value : textOf(editor));
+  /** @param {string} other */
+  const show = (other) => {
+    if (editor === field) field.value = other;
+    else setText(editor, other);
+  };
+  let onDisk = 0; // the count that the server has
+  /** @type {Unsaved | null} What an earlier page left, while this one shows it unchanged. */
+  let left = null;
 
   /** @returns {Unsaved} */
   const now = () => {
-    const from = replaces?.getAttribute("value") ?? "";
-    return { url, place, name: field.name, text: whole(), replaces: from, time: Date.now() };
+    const replaces = revision.written();
+    return left ?? { url, place, name: field.name, text: text(), replaces, time: Date.now() };
   };
+  const unsaved = () => left !== null || revision.count() !== onDisk;
   const saved = form.querySelector("[data-status]")?.getAttribute("data-status") ?? "";
   const saver = autosave(form, signal, {
     says: { ...SAYS, saved },
-    unsaved: () => whole() !== onDisk,
+    unsaved,
     async send() {
-      const draft = now();
-      const reply = await save(draft);
+      const [draft, count] = [now(), revision.count()];
+      const reply = await save(draft, draft === left);
       const arrived = () => {
-        onDisk = draft.text;
-        replaces?.setAttribute("value", reply.replaces ?? "");
-        store.set(key, whole() === onDisk ? null : now());
+        if (draft === left && reply.newer) {
+          show(reply.newer.text);
+          revision.goOnFrom(reply.newer.replaces);
+          if (reply.newer.text !== draft.text) editor.dispatchEvent(new Event("restored"));
+        }
+        [onDisk, left] = [count, null];
+        store.set(key, unsaved() ? now() : null);
       };
       return { error: reply.error, notice: reply.passed ? PASSED : "", arrived };
     },
   });
   const typed = () => {
-    const same = whole() === onDisk && !saver.isSaving();
-    saver.changed(store.set(key, same ? null : now()));
-    if (same) saver.tell(now().replaces ? saved : "");
+    left = null;
+    revision.changed();
+    saver.changed(store.set(key, now()));
   };
-
-  for (const each of [field, ...pictures]) each.addEventListener("input", typed);
+  editor.addEventListener("input", typed);
   form.addEventListener("taken", () => store.set(key, null));
 
-  const [left] = leftovers().filter(({ draft }) => draft.url === url && draft.place === place);
-  if (left && field.value === field.defaultValue) {
-    if (left.draft.text !== whole()) replaces?.setAttribute("value", left.draft.replaces);
-    let words = left.draft.text;
-    for (const picture of [...pictures].reverse()) {
-      picture.checked = words.endsWith(linesOf([picture]));
-      if (picture.checked) words = words.slice(0, -linesOf([picture]).length);
-    }
-    field.value = words;
-    store.set(left.key, null);
+  const fields = editor === field ? [field] : all(editor, "textarea", HTMLTextAreaElement);
+  const typedEarly = fields.some((each) => each.value !== each.defaultValue); // before this loaded
+  const [latest] = leftovers().filter(({ draft }) => draft.url === url && draft.place === place);
+  if (typedEarly || revision.refused) typed();
+  else if (latest) {
+    left = latest.draft;
+    if (left.text !== text()) show(left.text);
+    revision.goOnFrom(left.replaces);
+    const kept = store.set(key, left);
+    if (kept) store.set(latest.key, null);
+    saver.changed(kept);
   }
-  if (whole() !== onDisk) typed(); // or it was typed before this script had loaded
-}
-
-/**
- * What follows an entry's words for the pictures below its editor, as in attached.py.
- * @param {HTMLInputElement[]} pictures
- */
-function linesOf(pictures) {
-  return pictures.map((each) => `\n\n![](${each.value})`).join("");
 }
 
 /** Text that other pages left in the browser, the latest first. */
@@ -134,10 +175,10 @@ export async function sendLeftovers(signal) {
   for (const { key, draft } of leftovers()) {
     await pause(Math.max(0, draft.time + 2 * SAVE_AFTER - Date.now())); // its page may be open still
     if (signal.aborted || store.get(key)?.time !== draft.time) continue;
-    const reply = await save(draft).catch(() => null);
-    if (!reply?.replaces || store.get(key)?.time !== draft.time) continue;
+    const reply = await save(draft, true).catch(() => null);
+    if (!reply || reply.error || store.get(key)?.time !== draft.time) continue;
     store.set(key, null);
-    if (reply.passed && draft.name === "text") offer(draft.url.replace(/draft$/, "unsaved"));
+    if (reply.stray) offer(draft.url.replace(/draft$/, "unsaved"));
   }
 }
 

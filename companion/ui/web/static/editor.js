@@ -1,44 +1,47 @@
-// The editor's comforts: it grows, counts, takes pictures, and stays in sight above a keyboard.
+// The editor's comforts: it grows, counts, undoes, takes pictures, and keeps its caret in sight.
 
+import { reveal } from "./caret.js";
 import { formOf, one, say } from "./dom.js";
+import { undoing } from "./history.js";
+import { aboveKeyboard } from "./keyboard.js";
+import { isComposing } from "./keys.js";
+import { caretField, fieldsOf, joinFields, textOf } from "./manuscript.js";
+import { takingPictures } from "./pictures.js";
 
-const SHORT_SCREEN = 560; // pixels: less than this is left only above a keyboard, or sideways
+const QUICKLY_MEASURED = 20_000; // characters; in more, only the browser follows each keystroke
 const PICTURE = /!\[[^\]\n]*\]\([^)\n]*\)/g;
 const WORD = /[\u3040-\u30ff\u3400-\u9fff]|[\p{L}\p{N}][^\s\u3040-\u30ff\u3400-\u9fff]*/gu;
 
 /**
- * @param {HTMLElement} editor
+ * @param {HTMLElement} manuscript
  * @param {AbortSignal} signal
  */
-export function editing(editor, signal) {
-  if (!(editor instanceof HTMLTextAreaElement)) return;
-  const form = formOf(editor);
+export function editing(manuscript, signal) {
+  const form = formOf(manuscript);
   const counter = one(form, "[data-count]", HTMLElement);
-  const count = () => {
-    const words = editor.value.replace(PICTURE, "").match(WORD)?.length ?? 0;
+  const update = () => {
+    const words = textOf(manuscript).replace(PICTURE, "").match(WORD)?.length ?? 0;
     counter.textContent = words ? `${words} word${words === 1 ? "" : "s"}` : "";
-    grow(editor);
+    fieldsOf(manuscript).forEach(grow);
   };
-  editor.addEventListener("input", () => {
-    count();
-    keepEndInSight(editor, form);
+  manuscript.addEventListener("shown", update);
+  manuscript.addEventListener("input", (event) => {
+    update();
+    const field = caretField(manuscript);
+    if (field.value.length < QUICKLY_MEASURED || !event.isTrusted) reveal(field);
   });
-  count();
+  update();
 
-  editor.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;
+  manuscript.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    if (event.repeat || isComposing(event)) return;
     event.preventDefault();
     form.requestSubmit(one(form, "[data-done]", HTMLButtonElement));
   });
-
-  const file = one(form, "[type=file]", HTMLInputElement);
-  one(form, "[data-choose-picture]", HTMLElement).addEventListener("click", () => file.click());
-  form.addEventListener("change", (event) => {
-    if (event.target === file && file.files?.length) {
-      form.requestSubmit(one(form, "[value=picture]", HTMLButtonElement));
-    }
-  });
-  aboveKeyboard(editor, form, signal);
+  joinFields(manuscript);
+  undoing(manuscript);
+  takingPictures(manuscript, signal);
+  aboveKeyboard(manuscript, signal);
 }
 
 /**
@@ -47,77 +50,15 @@ export function editing(editor, signal) {
  */
 function grow(field) {
   if (CSS.supports("field-sizing", "content")) return;
-  const top = scrollY;
-  field.style.height = "0";
-  field.style.height = document.documentElement.matches(".typing")
-    ? ""
-    : `${field.scrollHeight + 1}px`;
-  scrollTo(0, top);
-}
-
-/**
- * The bar lies over the foot of the page, where the browser thinks that the caret can be seen.
- * @param {HTMLTextAreaElement} editor
- * @param {HTMLFormElement} form
- */
-function keepEndInSight(editor, form) {
-  if (
-    editor.value.slice(editor.selectionEnd).includes("\n") ||
-    editor.value.length - editor.selectionEnd > 80
-  )
+  if (field.matches(".typing .editor:only-child")) {
+    field.style.height = ""; // it fills the form, and scrolls
     return;
-  const hidden =
-    editor.getBoundingClientRect().bottom -
-    one(form, ".bar", HTMLElement).getBoundingClientRect().top;
-  if (hidden > 0) scrollBy(0, hidden);
-}
-
-/**
- * Some phones shrink the page for their keyboard, and some only cover it. The viewport tells both.
- * @param {HTMLTextAreaElement} editor
- * @param {HTMLFormElement} form
- * @param {AbortSignal} signal
- */
-function aboveKeyboard(editor, form, signal) {
-  const [root, view] = [document.documentElement, window.visualViewport];
-  if (!view) return;
-  const leave = () => {
-    root.classList.remove("typing");
-    root.style.removeProperty("--view-top");
-  };
-  const fit = () => {
-    const was = root.matches(".typing");
-    const short =
-      view.height < SHORT_SCREEN && view.scale < 1.1 && matchMedia("(pointer: coarse)").matches;
-    if (short && (was || document.activeElement === editor)) {
-      root.classList.add("typing");
-      root.style.setProperty("--view-top", `${view.offsetTop}px`);
-      root.style.setProperty("--view-height", `${view.height}px`);
-    } else leave();
-    if (was === root.matches(".typing")) return;
-    grow(editor);
-    const through = editor.selectionEnd / (editor.value.length || 1);
-    editor.scrollTop = through * editor.scrollHeight - editor.clientHeight / 2;
-  };
-  view.addEventListener("resize", fit, { signal });
-  view.addEventListener("scroll", fit, { signal });
-  editor.addEventListener("focus", fit);
-  one(form, "[data-lower]", HTMLElement).addEventListener("click", () => {
-    editor.blur();
-    leave();
-    grow(editor);
-  });
-  signal.addEventListener("abort", leave);
-}
-
-/**
- * When a keyboard comes up, a small field and its label stay clear of the bar.
- * @param {HTMLElement} field
- * @param {AbortSignal} signal
- */
-export function inSight(field, signal) {
-  const show = () => field.matches(":focus-within") && field.scrollIntoView({ block: "nearest" });
-  window.visualViewport?.addEventListener("resize", show, { signal });
+  }
+  const [page, around] = [scrollY, field.parentElement?.scrollTop ?? 0];
+  field.style.height = "0";
+  field.style.height = `${field.scrollHeight + 1}px`;
+  field.parentElement?.scrollTo(0, around);
+  scrollTo(0, page);
 }
 
 /**
@@ -127,7 +68,7 @@ export function inSight(field, signal) {
 export function oneLine(field) {
   if (!(field instanceof HTMLTextAreaElement)) return;
   field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.key !== "Enter" || isComposing(event)) return;
     event.preventDefault();
     const form = formOf(field);
     if (field.dataset.oneLine && !event.repeat)

@@ -4,11 +4,12 @@ import { arranging } from "./arrange.js";
 import { copying } from "./copying.js";
 import { one } from "./dom.js";
 import { drafting, remembering, sendLeftovers } from "./drafts.js";
-import { editing, inSight, limiting, oneLine } from "./editor.js";
+import { editing, limiting, oneLine } from "./editor.js";
 import { boasting, casting, choosingSchool } from "./interludes.js";
+import { inSight, watchKeyboard } from "./keyboard.js";
 import { marking } from "./marks.js";
 import { musePanel, watchingJob } from "./muse.js";
-import { takeOverForms } from "./navigation.js";
+import { arrive, takeOverForms } from "./navigation.js";
 import { consulting } from "./oracle.js";
 import { pickingWords } from "./words.js";
 
@@ -19,11 +20,11 @@ import { pickingWords } from "./words.js";
 const BEHAVIOURS = [
   ["[data-remember]", remembering],
   ["[data-draft]", drafting],
-  [".editor", editing],
+  ["[data-manuscript]", editing],
   ["[data-mark]", marking],
   [".field", inSight],
   ["[data-one-line]", oneLine],
-  ["[data-limit]", limiting],
+  ["[data-limit]:not(.picture-field *)", limiting],
   ["[data-words]", pickingWords],
   ["[data-arrange]", arranging],
   ["[data-boast]", boasting],
@@ -60,6 +61,19 @@ function enhance() {
   void sendLeftovers(leaving.signal);
 }
 
-document.documentElement.classList.add("scripts");
-takeOverForms(enhance);
-enhance();
+/** An older browser gets the plain forms, which lose nothing. The manual names the oldest. */
+function isRecentEnough() {
+  return (
+    "requestSubmit" in HTMLFormElement.prototype &&
+    "timeout" in AbortSignal &&
+    CSS.supports("selector(:has(a))")
+  );
+}
+
+if (isRecentEnough()) {
+  document.documentElement.classList.add("scripts");
+  watchKeyboard();
+  takeOverForms(enhance);
+  enhance();
+  void arrive();
+}

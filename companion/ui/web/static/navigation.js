@@ -1,9 +1,15 @@
 // Send forms without leaving the page, so that a lost connection leaves the writing where it is.
 
-import { all, one, say, warn } from "./dom.js";
+import { reached, unreachable } from "./connection.js";
+import { all, one, say, unwarn, warn } from "./dom.js";
 
-const UNREACHED =
-  "The companion cannot be reached, so that was not done. Try again when it is back.";
+// A form that got no reply may have arrived all the same. To send it again does no harm.
+const UNREACHED = "The companion cannot be reached. Try that again when it is back.";
+const UNANSWERED = "The companion is slow to answer. That will be done when it does.";
+const OVERTAKEN =
+  "That is done now, but without what you have typed since, which is kept as a draft.";
+const TOO_LARGE = 413; // the page that says so has none of what was typed
+const PATIENCE = 8000; // milliseconds for which a form is held still
 export const SHUT_OUT = "This browser is no longer let in. Open the companion’s address again.";
 // A second tap on the same spot, this soon, was meant for the page that has just gone.
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
@@ -14,6 +20,7 @@ const [ROOM_TO_WRITE, ROOM_TO_CHOOSE, BREATH] = [110, 60, 8]; // pixels
 let enhance = () => {};
 let shown = address(location);
 let sending = false;
+let formsSent = 0;
 let tap = { time: -Infinity, x: 0, y: 0 };
 let lastSent = tap;
 
@@ -65,14 +72,11 @@ export function post(form, button, headers = {}) {
   const fields = [...data].flatMap(([name, value]) =>
     value instanceof File ? [] : [[name, value]],
   );
-  const hasFile = [...data.values()].some((value) => value instanceof File && value.name);
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
-  const patience = hasFile ? undefined : AbortSignal.timeout(20_000);
   return fetch(url, {
     method: "POST",
     headers,
-    body: hasFile ? data : new URLSearchParams(fields),
-    signal: patience,
+    body: hasFile(form) ? data : new URLSearchParams(fields),
   });
 }
 
@@ -97,26 +101,52 @@ async function send(form, button) {
   const asked = post(form, button, { Prefer });
   hold(true);
   for (const motion of document.getAnimations()) motion.cancel();
+  formsSent += 1;
+  const number = formsSent;
+  const isLatest = () => number === formsSent;
+  const release = () => {
+    form.classList.remove("slow");
+    hold(false);
+  };
+  const watching = new AbortController();
+  let typedSince = false;
   const slow = setTimeout(() => form.classList.add("slow"), SLOW);
+  // The request is not given up, since the server may yet carry it out. The player may write on.
+  const impatient = setTimeout(() => {
+    if (hasFile(form)) return; // it may only be large
+    release();
+    warn(UNANSWERED);
+    form.addEventListener("input", () => (typedSince = true), { signal: watching.signal });
+  }, PATIENCE);
   try {
     const response = await asked;
     const ledTo = response.redirected ? response.url : response.headers.get("Content-Location");
     const page = await pageOf(response);
+    if (!isLatest()) return;
+    if (response.status >= 500 && !page.getElementById("page")) return unreachable(UNREACHED);
+    reached();
     if (page.querySelector("[data-locked]") && !ledTo) return warn(SHUT_OUT);
-    if (!page.getElementById("page"))
-      return warn(response.status < 500 ? page.body.textContent : UNREACHED);
+    if (!page.getElementById("page")) return warn(page.body.textContent);
+    if (response.status === TOO_LARGE) return warn(page.querySelector(".lead")?.textContent ?? "");
+    if (typedSince) return ledTo ? warn(OVERTAKEN) : unwarn(UNANSWERED);
     warn("");
     if (ledTo) form.dispatchEvent(new Event("taken"));
     const stays = button instanceof HTMLButtonElement && "stay" in button.dataset;
     const stay = stays ? `[data-stay][value="${CSS.escape(button.value)}"]` : "";
     show(page, ledTo ?? location.href, { stay });
   } catch {
-    warn(UNREACHED);
+    if (isLatest()) unreachable(UNREACHED);
   } finally {
     clearTimeout(slow);
-    form.classList.remove("slow");
-    hold(false);
+    clearTimeout(impatient);
+    watching.abort();
+    if (isLatest()) release();
   }
+}
+
+/** @param {HTMLFormElement} form */
+function hasFile(form) {
+  return all(form, "[type=file]", HTMLInputElement).some((input) => input.files?.length);
 }
 
 /**
@@ -164,6 +194,15 @@ function swap(part, page) {
   old.replaceChildren(...next.childNodes);
 }
 
+/** On a page that was loaded whole, bring the editor into sight as a move would. */
+export async function arrive() {
+  const page = one(document, "#page", HTMLElement);
+  if (!page.querySelector(".editor")) return;
+  await document.fonts.ready;
+  const isUntouched = !scrollY && !page.querySelector(":focus");
+  if (isUntouched && !page.querySelector(".notice")) makeRoom(page);
+}
+
 /**
  * Bring the eye, the focus and a screen reader to what is new.
  * @param {string} stay
@@ -176,7 +215,7 @@ function settle(stay) {
   const [focus] = [
     ...all(page, "[aria-invalid]", HTMLElement),
     ...(atKeyboard
-      ? all(page, ".editor, .decision > .answer:first-of-type textarea", HTMLElement)
+      ? all(page, ".editor:last-of-type, .decision > .answer:first-of-type textarea", HTMLElement)
       : []),
     ...all(page, stay || "[data-focus]", HTMLElement),
   ];
