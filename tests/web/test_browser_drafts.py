@@ -167,6 +167,7 @@ def test_a_picture_is_refused_beside_its_field_or_added(game, browse, scripts):
         assert page.locator("#text").input_value() == HALF
     upload("moth.png", PNG)
     page.locator(".thumbnails img").wait_for()
+    saved(page)
     assert game.draft().startswith(f"{HALF}\n\n![](pictures/moth-")
 
 

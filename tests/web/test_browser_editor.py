@@ -60,7 +60,7 @@ def test_a_draft_keeps_its_pictures_while_the_server_is_away(browse, game):
     for count, name in enumerate(("moth.png", "wing.png")):
         file = {"name": name, "mimeType": "image/png", "buffer": scenes.PNG}
         page.set_input_files("[type=file]", file)
-        page.locator("[name=attached]").nth(count).wait_for()
+        page.locator(".thumbnails").nth(count).wait_for()
     wing = page.locator("[name=attached]").last.get_attribute("value")
     page.route("**/draft", lambda route: route.abort())
     page.get_by_role("button", name="Take it out").first.tap()

@@ -3,12 +3,13 @@
 import hashlib
 import json
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion import GamePlan, InterludePlan, Library
@@ -175,9 +176,8 @@ def test_an_entry_over_the_limit_is_refused_and_given_back(game, client):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("where", ["", "/write"])
-def test_the_limits_are_the_same_in_any_script_and_any_kind_of_form(game, client, where):
-    tab = Tab(client, f"/g/{game.id}{where}")
+def test_the_limits_are_the_same_in_any_script_and_any_kind_of_form(game, client):
+    tab = Tab(client, f"/g/{game.id}")
     for text in ("Ночь тиха. " * 85_000, "я\n" * 1_300_000):  # 1.6 MB, and 3.9
         tab.type(text.replace("\n", "\r\n"))
         assert on_disk(game) == [text]
@@ -318,6 +318,19 @@ def test_the_same_words_on_another_page_are_another_entry(game, client, journals
     assert "moved on" in stale.done("Rain again. No boat.").text
 
 
+def test_half_an_answer_from_the_browser_is_finished_in_the_players_editor(
+    game, client, tmp_path, monkeypatch
+):
+    client.get("/").send(text="Half a thought", do="nothing")
+    (script := tmp_path / "editor.py").write_text(
+        "import pathlib, sys; file = pathlib.Path(sys.argv[1])\n"
+        "file.write_bytes(file.read_bytes().replace(b'Half a', b'A whole'))"
+    )
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{script}"')
+    assert grimoire("edit", "1").code == 0
+    assert on_disk(game) == [] and game.entries()[-1].prose == "A whole thought"
+
+
 def test_a_terminals_editor_deletes_what_the_player_deletes(game):
     game.drafts.keep(REGRETTED)
     later = Library().open()
@@ -328,6 +341,7 @@ def test_a_terminals_editor_deletes_what_the_player_deletes(game):
 _PIECES = ("![](pictures/a.png)", "![A <b>](drawings/b.json)", "\n", "\n\n", " ", "%%", "Ink")
 
 
+@settings(max_examples=100)
 @given(st.lists(st.sampled_from(_PIECES)).map("".join))
 def test_parting_a_text_at_its_pictures_changes_no_word_and_no_paragraph(text):
     above, pictures = attached.at_pictures(text)

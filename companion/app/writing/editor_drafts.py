@@ -172,6 +172,13 @@ class EditorDrafts:
                 ledger.write()
             return new
 
+    def tell_again(self, text: str) -> None:
+        """Count a stray as new, since its own editor has tried to finish it, and has not heard."""
+        with self._game.lock:
+            ledger = self._ledger()
+            ledger.told = [each for each in ledger.told if each != digest(text)]
+            ledger.write()
+
     def drop(self, waiting: WaitingDraft, *, but: str = "") -> None:
         """Delete a waiting draft and its copies, `but` for those at one place."""
         with self._game.lock:
@@ -194,7 +201,8 @@ class EditorDrafts:
     ) -> list[Draft]:
         """The drafts that a text grew from, and those of its place that it holds whole."""
         keys, words = places.keys_of(self._game, place), _on_one_line(text)
-        editors = {name for name, n in revision.earlier.items() if ledger.of(name).count <= n}
+        # An earlier editor may have written on since. If the ledger cannot tell, its draft stays.
+        editors = {name for name, n in revision.earlier.items() if 0 < ledger.of(name).count <= n}
         editors.add(revision.editor)
         is_name = place.startswith("round:") and place.endswith(".name")  # the latest will do
 

@@ -44,8 +44,15 @@ def in_editor(session: Session, text: str) -> str:
 
 
 def under_prompt(session: Session, entry: Entry) -> str:
-    """Let the player answer an entry's prompt in their editor, with the prompt shown above."""
-    return without_prompt_above(entry.prompt, in_editor(session, with_prompt_above(entry.prompt)))
+    """Let the player answer an entry's prompt in their editor, with the prompt above any draft."""
+    drafts, place = EditorDrafts(session), place_of(entry)
+    begun = drafts.text(place)
+    text = without_prompt_above(
+        entry.prompt, in_editor(session, with_prompt_above(entry.prompt) + begun)
+    )
+    if begun:
+        drafts.keep(place, text, digest(begun))
+    return text
 
 
 class ProseInput:

@@ -174,6 +174,7 @@ def _refuse_stale_move(visit: Visit) -> Response:
         editor.keep_sent(visit, "")  # this very form made the move
         return visit.go(visit.base)
     editor.keep_sent(visit)
+    EditorDrafts(visit.session).tell_again(form["text"])
     typed = f"You had typed: {form['line']}" if form["line"] else ""
     return visit.go(visit.base, _MOVED_ON, typed)
 

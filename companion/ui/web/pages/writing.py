@@ -53,13 +53,12 @@ def _autosave(visit: Visit) -> dict[str, object]:
     reply: dict[str, object] = {"passed": drafts.has_passed(place)}
     if "line" in form.values:
         drafts.autosave_line(place, form["line"], replaces)
-    elif drafts.autosave(place, form["text"], replaces):
-        if form["left"] and reply["passed"]:
-            reply["stray"] = bool(drafts.new_strays())
-    elif form["left"]:
+    elif not drafts.autosave(place, form["text"], replaces) and form["left"]:
         written = (each.prose for each in visit.session.entries() if at_entry(each.id) == place)
         draft = drafts.text(place)
         reply["newer"] = {"text": draft or next(written, ""), "replaces": digest(draft)}
+    if form["left"] and reply["passed"]:
+        reply["stray"] = bool(drafts.new_strays())
     return reply
 
 

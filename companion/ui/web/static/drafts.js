@@ -71,6 +71,7 @@ function revisionIn(input) {
   const show = () => input?.setAttribute("value", written());
   show();
   return {
+    editor,
     written,
     count: () => count,
     /** Whether the server gave back a text that it could not keep. */
@@ -132,6 +133,7 @@ export function drafting(field, signal) {
           revision.goOnFrom(reply.newer.replaces);
           if (reply.newer.text !== draft.text) editor.dispatchEvent(new Event("restored"));
         }
+        if (draft.replaces.startsWith(revision.editor)) revision.goOnFrom(""); // all that is replaced
         [onDisk, left] = [count, null];
         store.set(key, unsaved() ? now() : null);
       };

@@ -70,8 +70,8 @@ export function placeCaret(manuscript, offset) {
   field.setSelectionRange(at, at);
   lastFocused.set(manuscript, field);
   // On a phone, the focus would bring up a keyboard that the player has put away.
-  if (matchMedia("(pointer: fine)").matches || document.documentElement.matches(".typing"))
-    field.focus({ preventScroll: true });
+  const isTyping = manuscript.matches(".typing *") || manuscript.querySelector("textarea:focus");
+  if (isTyping || matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
 }
 
 /**

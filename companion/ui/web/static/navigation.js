@@ -64,20 +64,17 @@ function ignoreSecondTap(event) {
  * Post a form as the browser would.
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
- * @param {Record<string, string>} headers
+ * @param {RequestInit} how
  */
-export function post(form, button, headers = {}) {
+export function post(form, button, how = { signal: AbortSignal.timeout(20_000) }) {
   const data = new FormData(form);
   if (button instanceof HTMLButtonElement && button.name) data.append(button.name, button.value);
   const fields = [...data].flatMap(([name, value]) =>
     value instanceof File ? [] : [[name, value]],
   );
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
-  return fetch(url, {
-    method: "POST",
-    headers,
-    body: hasFile(form) ? data : new URLSearchParams(fields),
-  });
+  const body = hasFile(form) ? data : new URLSearchParams(fields);
+  return fetch(url, { ...how, method: "POST", body });
 }
 
 /** @param {Response} response */
@@ -98,7 +95,7 @@ async function send(form, button) {
     for (const field of fields) field.readOnly = busy;
   };
   const Prefer = `return=representation${WIDE.matches ? "" : ", no-verso"}`;
-  const asked = post(form, button, { Prefer });
+  const asked = post(form, button, { headers: { Prefer } });
   hold(true);
   for (const motion of document.getAnimations()) motion.cancel();
   formsSent += 1;
@@ -199,8 +196,9 @@ export async function arrive() {
   const page = one(document, "#page", HTMLElement);
   if (!page.querySelector(".editor")) return;
   await document.fonts.ready;
-  const isUntouched = !scrollY && !page.querySelector(":focus");
-  if (isUntouched && !page.querySelector(".notice")) makeRoom(page);
+  if (page.querySelector(":focus, .notice") || shortfall(page) <= 0) return;
+  scrollTo(0, 0); // a reload keeps its place only if the editor can be seen from there
+  makeRoom(page);
 }
 
 /**
@@ -245,11 +243,8 @@ function settle(stay) {
 function makeRoom(page) {
   /** @param {string} selector */
   const box = (selector) => page.querySelector(selector)?.getBoundingClientRect();
-  const [asking, editor, bar] = [box(".asking"), box(".editor"), box(".bar")];
-  if (!asking) return;
-  const foot = Math.min(bar?.top ?? innerHeight, innerHeight);
-  const hidden = (editor ? editor.top + ROOM_TO_WRITE : asking.bottom + ROOM_TO_CHOOSE) - foot;
-  if (hidden <= 0) return;
+  const [asking, hidden, foot] = [box(".asking"), shortfall(page), footOf(page)];
+  if (!asking || hidden <= 0) return;
   const head = one(document, "#head", HTMLElement);
   const edge = (getComputedStyle(head).position === "sticky" ? head.offsetHeight : 0) + BREATH;
   const made = box(".ceremony:not(.finishing)"); // never passed by, however long the prompt
@@ -259,6 +254,22 @@ function makeRoom(page) {
   const top = Math.min(last.top, ...tops.filter((each) => each - edge >= hidden)) - edge;
   page.style.minHeight = `${top + innerHeight - page.offsetTop}px`;
   scrollTo(0, top);
+}
+
+/**
+ * How far the page must scroll to leave room for an answer below the prompt.
+ * @param {HTMLElement} page
+ */
+function shortfall(page) {
+  const editor = page.querySelector(".editor")?.getBoundingClientRect();
+  const asking = page.querySelector(".asking")?.getBoundingClientRect();
+  const needed = editor ? editor.top + ROOM_TO_WRITE : (asking?.bottom ?? 0) + ROOM_TO_CHOOSE;
+  return needed - footOf(page);
+}
+
+/** @param {HTMLElement} page */
+function footOf(page) {
+  return Math.min(page.querySelector(".bar")?.getBoundingClientRect().top ?? Infinity, innerHeight);
 }
 
 function cardPlaces() {
