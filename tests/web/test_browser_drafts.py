@@ -208,7 +208,7 @@ def test_a_deleted_paragraph_comes_back_only_by_the_editors_undo(game, browse, j
     page.reload()
     page.get_by_role("button", name="Undo typing").tap()
     assert editor.input_value() == whole
-    editor.press("Control+Shift+Z")
+    page.get_by_role("button", name="Redo").tap()
     move(page, "[data-done]")
     assert "flood" not in page.content() + pages(journals) and on_disk(game) == []
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0

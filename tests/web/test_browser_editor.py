@@ -208,6 +208,16 @@ def test_undo_is_the_same_key_under_any_layout(browse, game):
         assert editor.input_value() == ("Kept." if undoes else ""), key
 
 
+def test_undo_gives_back_all_that_was_typed_over_in_one_burst(browse, game):
+    page = browse()
+    page.locator("#text").press_sequentially("Ink.")
+    for key in ("Control+a", "x", "Control+z"):
+        page.keyboard.press(key)
+    assert page.locator("#text").input_value() == "Ink."
+    page.keyboard.press("Control+Shift+Z")
+    assert page.locator("#text").input_value() == "x"
+
+
 def test_the_enter_that_confirms_a_composed_word_sends_nothing(browse, library):
     scenes.stopped_at(library, "spell.name")
     page = browse()

@@ -63,6 +63,7 @@ def faults_with_large_text(page):
     found = page.evaluate(_LARGE_TEXT)
     browser.send("Page.setFontSizes", {"fontSizes": {"standard": 16}})
     browser.detach()
+    page.set_viewport_size({"width": 1440, "height": 900})
     return found
 
 

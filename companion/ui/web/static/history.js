@@ -2,7 +2,7 @@
 
 import { all, formOf, one, tabStore } from "./dom.js";
 import { shortcutLetter } from "./keys.js";
-import { rewrite, textOf } from "./manuscript.js";
+import { caretField, rewrite, textOf } from "./manuscript.js";
 
 const MOST_STEPS = 200;
 const PAUSE = 1000; // milliseconds; typing after so long is another step
@@ -20,6 +20,7 @@ export function undoing(manuscript) {
   const form = formOf(manuscript);
   const key = `undo:${manuscript.dataset.pictures}:${one(form, "[name=place]", HTMLInputElement).value}`;
   const buttons = all(form, "[data-undo-typing]", HTMLButtonElement);
+  const redo = one(form, "[data-redo-typing]", HTMLButtonElement);
   /** @type {Steps | null} */
   const stored = tabStore.get(key);
   /** @type {Steps} */
@@ -29,6 +30,7 @@ export function undoing(manuscript) {
 
   const enable = () => {
     for (const button of buttons) button.setAttribute("aria-disabled", String(!steps.done.length));
+    redo.hidden = !steps.undone.length;
   };
   const keep = () => {
     if (!tabStore.set(key, steps)) tabStore.set(key, null);
@@ -70,14 +72,24 @@ export function undoing(manuscript) {
     event.preventDefault();
     travel(letter === "z" && !event.shiftKey);
   });
+  // To type over a selection begins a step, so that Undo gives back all that was selected.
+  const partAtSelection = () => {
+    const field = caretField(manuscript);
+    if (field.selectionStart !== field.selectionEnd) run.kind = "";
+  };
+  manuscript.addEventListener("compositionstart", (event) => {
+    if (event.timeStamp - run.time >= PAUSE) run.kind = "";
+    partAtSelection();
+  });
   manuscript.addEventListener("beforeinput", (event) => {
+    if (!event.isComposing) partAtSelection();
     if (!event.inputType.startsWith("history")) return; // from a menu, or a phone's gesture
     event.preventDefault();
     travel(event.inputType === "historyUndo");
   });
-  for (const button of buttons) {
+  for (const button of [...buttons, redo]) {
     button.addEventListener("mousedown", (event) => event.preventDefault()); // the keyboard stays
-    button.addEventListener("click", () => travel(true));
+    button.addEventListener("click", () => travel(button !== redo));
   }
   form.addEventListener("taken", () => tabStore.set(key, null));
   enable();

@@ -197,7 +197,7 @@ function newFigure(manuscript, caption, address) {
     element("input", { type: "hidden", name: "caption", value: caption }),
     element("input", { type: "hidden", name: "address", value: address }),
     element("input", { type: "hidden", name: "attached", value: address }),
-    element("img", { src, alt: caption || "A picture in this entry" }),
+    element("img", { src, alt: caption || "A picture in this entry", draggable: "false" }),
     button,
   );
   return figure;
