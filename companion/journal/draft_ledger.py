@@ -6,7 +6,7 @@ and is not flushed: if it is lost, the worst is that a text is kept twice.
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 _MOST_REMEMBERED = 200  # editors; and as many drafts of which the player has been told
@@ -38,7 +38,7 @@ class DraftLedger:
 
     def write(self) -> None:
         latest = list(self._editors.items())[-_MOST_REMEMBERED:]
-        editors = {name: asdict(each) for name, each in latest}
+        editors = {name: vars(each) for name, each in latest}
         with suppress(OSError):
             self._path.touch(mode=0o600)
             self._path.write_text(

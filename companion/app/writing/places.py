@@ -73,7 +73,7 @@ def _key_of_head(journal: Journal, head: str) -> str:
     log = journal.log
     if (move := log.moves.get(head)) is None:
         return FREE
-    if move.state == journal.head.state:
+    if head == journal.head.id or move.state == journal.head.state:
         return journal.key
     since = log.in_force(journal.head)
     while _BESIDE_THE_DECISION & since.answer.keys() and (earlier := log.before(since)):
