@@ -219,10 +219,12 @@ class Session(GameReader):
     def undo(self, *, head: str | None = None) -> list[Event]:
         self._check_head(head)
         self.undo_warning()
-        event = Event("undone", taken_back(self.journal.lineage()[-1].answer))
+        undone = self.journal.lineage()[-1]
+        event = Event("undone", taken_back(undone.answer))
         with self._following_other_writers():
             self.journal.undo([dump_event(event)], night=self.night, title=self.title)
         self._load_head()
+        self.drafts.follow_undo(undone)
         return [event]
 
     @locked
@@ -348,7 +350,7 @@ class Session(GameReader):
         decision = self.decision
         prose = games.prose_in(decision, text) if decision else ""
         if prose.strip() and decision and (decision.prose or len(prose.split()) >= _A_SENTENCE):
-            self.journal.keep_draft(prose)
+            self.drafts.keep_answer(prose)
         state: AnyState = self.state
         source = None
         if self._setting():
@@ -366,7 +368,10 @@ class Session(GameReader):
             state = lore_sources.recorded(state, source)
         assert decision is not None
         logged = {"decision": decision.id} | ({} if decision.prose or prose else {"answer": text})
-        return self._save(logged, state, events + replies, prose)
+        head = self.head
+        shown = self._save(logged, state, events + replies, prose)
+        self.drafts.follow_left_prompt(head)
+        return shown
 
     @contextmanager
     def _following_other_writers(self) -> Iterator[None]:
