@@ -104,12 +104,13 @@ def test_a_scene_keeps_its_own_draft_and_is_written_once(story, client, journals
     assert client.get(f"/g/{story.id}/write").value("text") == ""
     assert address in client.get(f"/g/{story.id}/unsaved").parsed.links
     asked = story.scene_with(ODD)
+    page = client.get(address)
     for _ in range(2):
-        client.get(address).send("place", text="We shared a pear.", was=asked.prompt)
+        page.send("place", text="We shared a pear.", was=asked.prompt)
     story.refresh()
     entry = story.entries()[-1]
     assert (entry.about["kind"], entry.prompt) == ("scene", asked.prompt)
-    assert pages(journals).count("We shared a pear.") == 1 and not EditorDrafts(story).strays()
+    assert pages(journals).count("We shared a pear.") == 1 and not EditorDrafts(story).waiting()
 
 
 def test_a_scene_with_someone_who_has_left_keeps_its_text(story, client):

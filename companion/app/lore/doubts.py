@@ -25,6 +25,7 @@ def is_in_doubt(entity: Entity, stories: Iterable[str]) -> bool:
         return False
     others = [word for word in conditions.words_for(entity.kind) if word != entity.condition_word]
     wanted = others if entity.condition else [word for word in others if conditions.stored(word)]
+    wanted += ["won"] if entity.part == "need" else []
     signs = [found for word in wanted if (found := sign(word))]
     for story in (each for each in stories if may_name(entity, each)):
         said = sentences_about(parse(story).story, [entity], ())

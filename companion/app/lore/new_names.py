@@ -92,8 +92,9 @@ def _candidates(story: str) -> tuple[str, ...]:
 
 
 def _is_only_a_noun(name: str) -> bool:
-    """`the Quarter` is short for some place that has a longer name."""
-    return name.startswith("the ") and name.count(" ") == 1 and nouns.kind_of(name) == "place"
+    """`the Quarter` is short for some place that has a longer name, and capitals are a label."""
+    is_short = name.startswith("the ") and name.count(" ") == 1 and nouns.kind_of(name) == "place"
+    return is_short or name.isupper()
 
 
 def is_unknown(name: str, known: Collection[str]) -> bool:

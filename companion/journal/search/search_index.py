@@ -17,6 +17,7 @@ from companion.base.errors import UserError
 from companion.base.progress import Progress
 from companion.base.prose import words as search_words
 from companion.journal.folder_scan import TAG, cache_file, walk
+from companion.journal.search.search_wordings import Wordings, without_signs
 
 if TYPE_CHECKING:
     from companion.journal.search.search_passages import SearchPassage
@@ -31,6 +32,7 @@ CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, stamp TEXT) WITHOUT ROW
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file BLOB, entry TEXT, tag TEXT, night TEXT, line INTEGER);
 CREATE INDEX IF NOT EXISTS by_file ON passages (file);
+CREATE INDEX IF NOT EXISTS by_entry ON passages (entry);
 CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, heading TEXT, prompt TEXT, prose TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (prompt, prose, tokenize = 'porter ascii');
 """
@@ -65,6 +67,7 @@ class Hit:
     heading: str
     excerpt: str
     spans: tuple[tuple[int, int], ...]  # where the matches lie in the excerpt
+    earlier: bool = False  # it is of a wording that a later one has replaced
 
 
 class _OpenIndex(NamedTuple):
@@ -113,7 +116,7 @@ def _with_index(
     root = folder.absolute()
     games = _games_by_tag(root)
     tag = next((tag for tag, name in games.items() if name == game), "-") if game else ""
-    cache = cache_file(root, ".2.sqlite") if root.is_dir() else None
+    cache = cache_file(root, ".3.sqlite") if root.is_dir() else None
     for place in (cache, cache, None):
         try:
             with closing(_connect(place)) as db:
@@ -131,7 +134,8 @@ def _connect(path: Path | None) -> sqlite3.Connection:
     if path:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
-            path.with_name(path.name.replace(".2.", ".1.")).unlink(missing_ok=True)
+            for old in (".1.", ".2."):
+                path.with_name(path.name.replace(".3.", old)).unlink(missing_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # it holds private text
     return sqlite3.connect(path or ":memory:", timeout=10)
 
@@ -204,6 +208,7 @@ def _find(
     db, root, games, tag = index
     facts = nights | {"tag": tag}
     hits: dict[object, Hit] = {}
+    wordings = Wordings(db, root, games)
     for sql, asked in _queries_to_try(query):
         ordered = sql.format(order=_BY_DATE if by_date else _ORDERS[sql])
         for row, file, entry, tag, night, line in db.execute(ordered, facts | {"query": asked}):
@@ -212,7 +217,8 @@ def _find(
             texts = db.execute("SELECT heading, prompt, prose FROM texts WHERE id = ?", (row,))
             heading, prompt, prose = texts.fetchone()
             key = entry or (tag or file, prose)  # a conflicted copy says it all again
-            if key in hits:
+            earlier = wordings.is_earlier(tag, entry, prose)
+            if key in hits and (earlier or not hits[key].earlier):
                 continue
             if sql == _BY_SUBSTRING:
                 text, spans = (
@@ -220,11 +226,11 @@ def _find(
                     [m.span() for m in re.finditer(re.escape(query), prose) if query],
                 )
             else:
-                text, spans = _matches(db, row, asked, prompt, prose)
+                text, spans = _matches(db, row, asked, prompt, without_signs(prose))
             line += 0 if entry or not spans else text.count("\n", 0, spans[0][0])
             path, when = root / os.fsdecode(file), date.fromisoformat(night)
-            excerpt = _excerpt(text, spans)
-            hits[key] = Hit(path, line, when, games.get(tag), entry or None, heading, *excerpt)
+            shown = (heading, *_excerpt(text, spans), earlier)
+            hits[key] = Hit(path, line, when, games.get(tag), entry or None, *shown)
         if hits:
             break
     return list(hits.values())
@@ -283,6 +289,7 @@ def _excerpt(text: str, spans: list[tuple[int, int]]) -> tuple[str, tuple[tuple[
     if end < len(text) and (space := text.rfind(" ", end - 30, end)) > first:
         end = space
     excerpt, found, at = "…" if start else "", [], start
+    excerpt += "%%" if text.count("%%", 0, start) % 2 else ""  # it begins in private text
     for a, b in spans:
         if start <= a and b <= end:
             excerpt += re.sub(r"\s+", " ", text[at:a])

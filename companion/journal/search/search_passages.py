@@ -64,7 +64,8 @@ class PassageReader:
                     escaping.unprotect(escaping.trim(rows)),
                 )
             if parts.heading or prompt.strip() or prose:
-                night = named or self._night(last) or night_of_file(path)
+                night = self._night(piece.amends) or named or self._night(last)
+                night = night or night_of_file(path)
                 yield SearchPassage(
                     piece.amends or piece.id,
                     last[:TAG],
@@ -81,7 +82,7 @@ class PassageReader:
         return bool(title and slug(title[1]) in f"{name} {self.games.get(entry[:TAG])}")
 
     def _night(self, entry: str) -> date | None:
-        """The night of an entry by its log, for a page whose name has no date."""
+        """The night of an entry by its log: for its amendments, or a page with no date."""
         tag = entry[:TAG]
         if tag in self.games and tag not in self._records:
             log = Log(self.root / "games" / self.games[tag])

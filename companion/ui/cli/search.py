@@ -78,6 +78,8 @@ def search(
 
 def _show_hit(hit: Hit, root: Path) -> None:
     say(" · ".join(filter(None, (str(hit.night), hit.heading or hit.path.stem))), "title")
+    if hit.earlier:
+        say("An earlier wording", "dim", first="  ")
     excerpt = hit.excerpt
     if sys.stdout.isatty():  # put the matches between signs, which need no colour
         left, right = "«»" if terminal.has_unicode() else "**"

@@ -10,10 +10,11 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from companion.app.writing.attachments import Attachment
+from companion.base.limits import DRAFT_LIMIT
 from companion.ui.web import attached
 
-# An entry may be 1 MB. A longer one must still arrive, to be refused and kept as a draft.
-TEXT_LIMIT = 4_000_000
+# A draft must arrive whole, though a form may send a byte as three, and a line end as six.
+TEXT_LIMIT = 6 * DRAFT_LIMIT + 100_000
 _FILE_PART = b'"; filename="'
 
 # A file is read whole in any case. Spooling it to disk first takes a thread, which a host may lack.
@@ -60,7 +61,7 @@ async def read(request: Request, file_limit: int) -> SubmittedForm:
             return SubmittedForm(_values(data), [] if too_big else files, too_big)
     if not (multipart and file_limit):
         raise HTTPException(
-            413, f"That is over {TEXT_LIMIT // 10**6} MB of text. Go back, and send less at once."
+            413, f"That is over {DRAFT_LIMIT // 10**6} MB of text. Go back, and send less at once."
         )
     return SubmittedForm(await _typed_before_file(request), too_big=True)
 
@@ -94,11 +95,12 @@ async def _typed_before_file(request: Request) -> dict[str, list[str]]:
 
 
 def _values(data: FormData) -> dict[str, list[str]]:
-    """A form's text fields. Pictures listed as `attached` are put back after the last text."""
+    """A form's text fields. An editor's pictures, and the words below each, join its text."""
     values: dict[str, list[str]] = {}
     for name, value in data.multi_items():
         if isinstance(value, str):
             values.setdefault(name, []).append(value.replace("\r\n", "\n"))
-    if (pictures := values.pop("attached", None)) and "text" in values:
-        values["text"][-1] = attached.joined(values["text"][-1], pictures)
+    if "below" in values and "text" in values:
+        fields = {name: values.pop(name, []) for name in attached.FIELDS}
+        values["text"][-1] = attached.from_form(values["text"][-1], fields)
     return values

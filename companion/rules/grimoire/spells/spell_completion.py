@@ -30,12 +30,12 @@ def _completion(move: Move, step: Step) -> None:
     prefix = move.choose(move.pack.quick_start.prefixes)
     arranging = [Step("spell.words", spell=spell.number)] if len(spell.words) > 1 else []
     is_for_trials = move.state.story and not move.state.would_win(spell)
-    defining = ("spell.nature", "spell.limit") if is_for_trials else ("spell.nature",)
+    defining = ("spell.nature", "spell.limit") if is_for_trials else ()
     move.then(
         *arranging,
         Step("spell.effect", spell=spell.number),
         Step("spell.name", spell=spell.number, prefix=prefix),
-        *(Step(do, spell=spell.number) for do in defining if move.state.story),
+        *(Step(do, spell=spell.number) for do in defining),
         Step("glyph.centre", spell=spell.number),
         Step("spell.close", spell=spell.number),
     )

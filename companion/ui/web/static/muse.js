@@ -1,5 +1,6 @@
 // Show slow work as it goes: the muse's reply beside the editor, and a job on its own page.
 
+import { unreachable } from "./connection.js";
 import { pause, say, warn } from "./dom.js";
 import { pageOf, post, show } from "./navigation.js";
 
@@ -56,7 +57,7 @@ export function musePanel(form, signal) {
         asked = fetch(panel.dataset.more, { signal });
       }
     } catch {
-      if (!signal.aborted) warn(UNREACHED);
+      if (!signal.aborted) unreachable(UNREACHED);
     }
   };
 

@@ -1,6 +1,7 @@
 // Ask the oracle without leaving the page, or what is being written on it.
 
-import { one, say, warn } from "./dom.js";
+import { unreachable } from "./connection.js";
+import { one, say } from "./dom.js";
 import { pageOf } from "./navigation.js";
 
 const UNREACHED = "The oracle cannot be reached. Try again when the companion is back.";
@@ -28,7 +29,7 @@ export function consulting(oracle, signal) {
       verdict.scrollIntoView({ block: "nearest" });
       say(verdict.textContent);
     } catch {
-      if (!signal.aborted) warn(UNREACHED);
+      if (!signal.aborted) unreachable(UNREACHED);
     }
   });
 }
