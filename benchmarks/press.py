@@ -3,10 +3,15 @@
 The prose is paragraphs drawn at random from a bundled book, with the usual
 prompts, notes and glyphs. Each figure is the least of its rounds, each round a new process, since
 Typst remembers its work. The export is the whole command, start-up and all.
+
+Then a book of about 60 pages is edited in Chromium. The clock runs from a tap, or from the last
+key, until the new picture of the page has loaded.
 """
 
 import os
 import random
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -31,6 +36,7 @@ from companion.press.formats import pdf
 from companion.rules.engine.chance import Chance
 
 WORDS = 88_000  # about 300 pages
+PREVIEW_WORDS = 13_000  # about 60
 ROUNDS = 2
 
 
@@ -88,6 +94,44 @@ def export(journals: Path) -> Cost:
     return min(cost(command) for _ in range(ROUNDS))
 
 
+_CLOCK = """() => { window.shown = new Promise((resolve) => {
+    let changed;
+    addEventListener("input", (event) => { changed = event.timeStamp }, { once: true });
+    const loaded = () => resolve(performance.now() - changed);
+    document.querySelector("#preview img").addEventListener("load", () => changed && loaded());
+})}"""
+
+
+def preview(journals: Path) -> tuple[str, list[float]]:
+    """What the preview says of its pages, and the seconds that each of a dozen changes took."""
+    from playwright.sync_api import sync_playwright
+
+    from benchmarks.web import served
+
+    game, times = Session.open(Folder(journals), None, Settings()).id, []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with served(browser, journals) as site:
+            page = site.page
+            page.goto(f"{site.origin}/g/{game}/book")
+            page.evaluate("document.querySelectorAll('details').forEach((d) => { d.open = true })")
+            page.wait_for_selector("#preview[aria-busy=false]")
+            pages = page.locator("[data-where]").inner_text().rpartition(" ")[2]
+            for at, design in enumerate(("novel", "notebook", "grimoire")):
+                for field, text in (
+                    (page.locator("[name=foreword]"), f"For Rue, {at}."),
+                    (page.locator("[name^='nights.']").nth(3 * at), "The Quince"),
+                    (page.locator("[name^='entries_left_out.']").nth(9 * at + 5), ""),
+                    (page.locator(f"[value={design}]"), ""),
+                ):
+                    field.focus()  # which turns the preview to its page
+                    time.sleep(1)
+                    page.evaluate(_CLOCK)
+                    field.fill(text) if text else field.check()
+                    times.append(page.evaluate("window.shown") / 1000)
+    return pages, times
+
+
 def main() -> None:
     from pypdf import PdfReader
 
@@ -98,10 +142,16 @@ def main() -> None:
         play(short, WORDS // 10)
         (whole, peak), own, tenth = export(long), typst(long), export(short).seconds
         pages = len(PdfReader(long / "book.pdf").pages)
+        play(edited := Path(name, "edited"), PREVIEW_WORDS)
+        previewed, times = preview(edited)
     print(f"A PDF of {pages} pages: {whole:.2f} s, and Typst's own compile {own:.2f} s")
     print(f"  against Typst's own: {whole / own:.2f} times (target: at most 2)")
     print(f"  peak memory: {peak:.0f} MB (target: under 600)")
     print(f"  against a tenth of the text: {whole / tenth:.1f} times (target: at most 12)")
+    print(
+        f"A change in the preview of {previewed} pages: {statistics.median(times):.2f} s at the "
+        f"median, and {max(times):.2f} s at worst (target: 2)"
+    )
 
 
 if __name__ == "__main__":

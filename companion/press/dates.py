@@ -37,12 +37,3 @@ def day_month_year(night: date, *, after_day: str = " ") -> str:
 def day_and_month(night: date) -> str:
     """`25 December`"""
     return f"{night.day} {night:%B}"
-
-
-def month_range(first: date, last: date) -> str:
-    """`November – December 2026`"""
-    if first.year != last.year:
-        return f"{first:%B %Y} – {last:%B %Y}"
-    if first.month != last.month:
-        return f"{first:%B} – {last:%B %Y}"
-    return f"{last:%B %Y}"

@@ -95,7 +95,7 @@ def test_the_book_follows_the_pages_as_edited(page, written):
         assert kept in text
     assert "Never shown" not in text
     assert "A note above everything." in text.partition("## Appendix")[2]
-    assert text.count("The goal") == 1
+    assert text.lower().count("the goal") == 1
 
 
 def test_a_page_saved_by_an_old_editor_gives_the_same_story(page, written):
@@ -126,13 +126,15 @@ def test_options_leave_things_out(written):
     whole = book()
     prompt = next(row for row in whole.split("\n") if row.startswith("> ") and row.endswith("?"))
     for options, expected in {
-        ("--no-prompts",): (False, True, True),
+        (): (True, False, True),
+        ("--mechanics",): (True, True, True),
+        ("--no-prompts", "--mechanics"): (False, True, True),
         ("--no-mechanics",): (True, False, True),
         ("--spells-only",): (False, False, False),
     }.items():
         text = book(*options)
         assert (prompt in text, "Turn 1" in text, written[0] in text) == expected
-        assert "through the lens of" in text
+        assert "through the lens of" in text.lower()
 
 
 def test_markdown_comes_with_its_glyphs_and_is_not_searched(written, journals):

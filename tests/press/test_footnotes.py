@@ -64,10 +64,12 @@ def test_in_markdown_a_mark_leads_to_its_own_note(tmp_path, format):
     ]
 
 
-def test_a_short_entry_turns_the_page_with_its_note(tmp_path):
+@pytest.mark.parametrize("mechanics", [False, True])
+def test_a_short_entry_turns_the_page_with_its_note(tmp_path, mechanics):
     sample = book_of(tmp_path, *(f"{'Rain fell. ' * (n % 9)}m{n}x^[n{n}x]" for n in range(60)))
     entries = tuple(replace(entry, heading="Turn 1") for entry in sample.entries)
-    for page in pages_of(replace(sample, entries=entries)):
+    pages = pages_of(replace(sample, entries=entries), mechanics=mechanics)
+    for page in pages:
         marks, notes = (re.findall(rf"{each}(\d+)x", page.get_text_range()) for each in "mn")
         assert marks == notes
-    assert "n59x" in "".join(page.get_text_range() for page in pages_of(sample))
+    assert "n59x" in "".join(page.get_text_range() for page in pages)

@@ -13,6 +13,7 @@ import pytest
 from pypdf import PdfReader
 
 from companion.press.book.manuscript import ExportOptions, ManuscriptEntry
+from companion.press.book.scenes import ABOUT_BRUNCH
 from companion.press.formats.printing import print_book
 from tests.press.reading import FORMATS, Page, markup_of, squeezed, text_of
 from tests.press.samples import COMPUTER, HOSTILE, NIGHT, PLAIN, manuscript
@@ -28,7 +29,7 @@ def written(sample, format, path, **options):
 def books(tmp_path_factory):
     folder = tmp_path_factory.mktemp("books")
     for format in FORMATS:
-        written(manuscript(folder), format, folder / f"book.{format}")
+        written(manuscript(folder), format, folder / f"book.{format}", mechanics=True)
     return {format: folder / f"book.{format}" for format in FORMATS}
 
 
@@ -56,7 +57,7 @@ def test_every_part_is_there_and_nothing_private(texts, format):
         "A loose thought.",
         "Nicholas Robinson",
     )
-    places = [text.index(squeezed(part)) for part in ("Adept 2", *story, *back)]
+    places = [text.index(squeezed(part)) for part in (*story, *back[:-1], "Adept 2", back[-1])]
     assert places == sorted(places)
     assert squeezed("Broken at 17 of 11") in text
     assert "hush" not in text
@@ -105,14 +106,21 @@ def test_the_epub_is_well_formed(books):
                 assert ElementTree.fromstring(archive.read(name)).tag.startswith("{http")
 
 
-def test_the_pdf_has_bookmarks_and_its_spells_lie_open(books):
+def test_the_pdf_has_bookmarks_and_a_page_for_each_spell(books):
     pdf = PdfReader(books["pdf"])
     assert {round(page.mediabox.width) for page in pdf.pages} == {420}
     marks = [mark for item in pdf.outline for mark in (item if isinstance(item, list) else [item])]
     pages = {mark.title.split()[0]: pdf.get_destination_page_number(mark) + 1 for mark in marks}
-    assert pages["Spell"] % 2 == 1, "a spell's text is on the right, facing its glyph"
+    assert pages["Unfinished"] == pages["Spell"] + 1
     assert [mark.title for mark in pdf.outline if not isinstance(mark, list)] == [
-        *("The Wizard", "The Journal", "The Ending", "The Spells", "Unfinished Spells"),
+        *(
+            "To the Reader",
+            "The Wizard",
+            "The Journal",
+            "The Ending",
+            "The Spells",
+            "Unfinished Spells",
+        ),
         *("Failed Spells", "Appendix", "Colophon"),
     ]
 
@@ -136,7 +144,7 @@ def test_a_character_that_no_font_has_is_reported_and_named(tmp_path):
 def test_the_scene_of_an_interlude_is_story_and_not_mechanics(tmp_path, texts):
     written(manuscript(tmp_path), "md", tmp_path / "a.md", prompts=False, mechanics=False)
     for text in (text_of(tmp_path / "a.md"), *texts.values()):
-        assert squeezed("At brunch It is market day. Pell boasts.") in text
+        assert squeezed(f"At brunch {ABOUT_BRUNCH} It is market day. Pell boasts.") in text
         assert squeezed("Ice meets fire.") in text
 
 

@@ -151,7 +151,7 @@ def test_a_right_to_left_book_is_bound_on_the_right(tmp_path, prose, turned):
             < page.get_width() / 2
         )
 
-    made = print_book(sample, "pdf", ExportOptions(binding="print"), "", **COMPUTER)
+    made = print_book(sample, "pdf", ExportOptions(binding="print", mechanics=True), "", **COMPUTER)
     pages = enumerate(pypdfium2.PdfDocument(made.data), 1)
     noted = [(n % 2, page) for n, page in pages if "Qq" in page.get_textpage().get_text_range()]
     sides = {(odd, on_the_left(page, "Qq"), min(inked(page)) >= 0.25) for odd, page in noted}

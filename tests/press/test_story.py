@@ -24,7 +24,10 @@ def read(*options):
 def test_the_story_runs_unbroken_in_acts_with_the_spells_after_it(story):
     book = read()
     chapters = re.findall(r"(?m)^## (.*)", book)
-    assert chapters[:6] == ["The Wizard", "Act I", "Act II", "Act III", "The Ending", "The Spells"]
+    assert chapters[:8] == [
+        *("To the Reader", "The Wizard", "Act I", "Act II", "Act III", "The Ending"),
+        *("What Became of Them", "The Spells"),
+    ]
     told, _, after = book.partition("## The Spells")
     places = [told.index(f"\n{prose}\n") for _, _, prose in story[3:]]
     assert places == sorted(places)
@@ -45,9 +48,9 @@ def test_the_index_gives_the_first_sentence_and_the_pages(story):
 
 
 def test_margin_notes_are_short_and_the_players_own_stay_whole(story):
-    notes = re.findall(
-        r'<span class="label">.*?</span> (.*)', export("-f", "html").read_text("utf-8")
-    )
+    html = export("-f", "html", "--mechanics").read_text("utf-8")
+    notes = re.findall(r'<span class="label">.*?</span> (.*)', html)
+    assert notes
     assert not re.search(
         "Words of power|joins the [JQK]|opens a spell|is complete,", "".join(notes)
     )
@@ -105,6 +108,13 @@ def test_some_nights_keep_their_numbers_and_show_nothing_of_the_others(story):
 def test_a_wrong_option_gets_a_sentence(story, options, said):
     result = grimoire("export", *options)
     assert (result.code, said in " ".join(result.err.split())) == (1, True)
+
+
+def test_only_the_spells_of_a_night_that_has_none_is_refused():
+    grimoire("new", "--quick")
+    grimoire("write", input="Moths.")
+    result = grimoire("export", "--since", "1", "--spells-only")
+    assert (result.code, "No spell was finished" in result.err) == (1, True)
 
 
 def test_the_browsers_journal_numbers_the_nights_as_the_book_does(journals):

@@ -5,6 +5,7 @@ To add one, write a function of a `Game` that returns all the text that it gives
 text has no place here: search, check, recover, drafts, and the journal's own pages.
 """
 
+import io
 import json
 import re
 import zipfile
@@ -20,8 +21,10 @@ from companion import Library, Session, UserError
 from companion.app.muse import muse_scene
 from companion.app.muse.game_muse import with_consent
 from companion.app.play.plans import GamePlan
-from companion.app.publishing import sharing
+from companion.app.publishing import book_file, sharing
+from companion.app.publishing.book_outline import outline
 from companion.app.publishing.export import ExportOptions
+from companion.app.publishing.preview import preview
 from companion.app.story import noticing
 from companion.base import paths
 from companion.content.books import catalogue
@@ -79,7 +82,24 @@ class Game:
 
 @output
 def markdown_book(game):
-    return game.export("md").read_text(encoding="utf-8")
+    return game.export("md", "--mechanics").read_text(encoding="utf-8")
+
+
+@output
+def edited_book(game):
+    """As a story, with private text typed into each of the player's own parts of it."""
+    names = ("title", "author", "dedication", "foreword", "afterword", "acts.1")
+    nights = [f"nights.{entry.night}" for entry in game.session.entries()]
+    book_file.change(game.session, dict.fromkeys((*names, *nights), game.draft()))
+    try:
+        return game.export("md").read_text(encoding="utf-8") + repr(outline(game.session))
+    finally:
+        book_file.path_of(game.session).unlink()
+
+
+@slow_output
+def preview_of_the_book(game):
+    return _text_of_pdf(io.BytesIO(preview(game.session, ExportOptions()).pdf))
 
 
 @output
@@ -93,7 +113,7 @@ def files_left_behind(game):
 
 @slow_output
 def html_book(game):
-    return game.export("html").read_text(encoding="utf-8")
+    return game.export("html", "--mechanics").read_text(encoding="utf-8")
 
 
 @slow_output
@@ -115,7 +135,7 @@ def _text_of_pdf(path):
 
 @slow_output
 def pdf_book(game):
-    return _text_of_pdf(game.export("pdf"))
+    return _text_of_pdf(game.export("pdf", "--mechanics"))
 
 
 @slow_output

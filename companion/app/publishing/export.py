@@ -1,12 +1,12 @@
 """Export a game as a book: gather its manuscript, and write the file safely."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from companion.app.publishing import title_page
+from companion.app.publishing import book_file
 from companion.app.publishing.manuscripts import manuscript
 from companion.app.publishing.night_numbers import night_named, night_titles
 from companion.app.publishing.vault_folder import is_vault, write_vault
@@ -17,7 +17,7 @@ from companion.base.files import slug, write_whole
 from companion.base.messages import remedy
 from companion.base.settings import language_tag
 from companion.base.temporary import part_file
-from companion.press.book.manuscript import BINDINGS, PAPERS, STOCKS, ExportOptions
+from companion.press.book.manuscript import BINDINGS, PAPERS, STOCKS, ExportOptions, Manuscript
 
 # Some of these are defined in packages that front ends may not import.
 __all__ = [
@@ -65,10 +65,8 @@ def export(
     """Make the book, from the pages as they stand. `path` is a file, or a folder to put it in."""
     from companion.press.formats.printing import print_book
 
-    options = with_language(session, options or ExportOptions())
-    _check(format, options)
-    page = title_page.chosen(session, options.title, options.dedication)
-    options = _with_title(options, page)
+    asked = options or ExportOptions()
+    written, options = gathered(session, format, asked)
     with writing_to(path or session.journals):
         name = file_name(session, format, options)
         if format == VAULT:
@@ -78,10 +76,6 @@ def export(
         cover = path.with_name(f"{path.stem}-cover.pdf") if options.binding == "print" else None
         cover = cover and destination(session, cover.name, cover, replace)
         folder = path.with_name(f"{slug(path.stem, 'grimoire')}-files")
-        with session.lock:  # and not while the pages are set, which takes seconds
-            written = manuscript(session, options)
-        if not options.whole and not any(options.covers(e.night) for e in written.entries):
-            raise UserError("Nothing was written on those nights. Choose others.")
         edition = print_book(
             written,
             format,
@@ -90,7 +84,7 @@ def export(
             typesetter=session.host.typesetter,
             picture_opener=session.host.pictures,
         )
-        warnings = edition.warnings + _remember(session, page)
+        warnings = edition.warnings + _remember(session, asked)
         if format == VAULT:
             return ExportResult(path, format, warnings + write_vault(path, edition.files))
         if format == "md":
@@ -100,6 +94,43 @@ def export(
             write_export(file, data)
         write_export(path, edition.data)
     return ExportResult(path, format, warnings, cover, edition.advice)
+
+
+def gathered(
+    session: GameReader,
+    format: str,
+    options: ExportOptions,
+    unsaved: Mapping[str, str] | None = None,
+) -> tuple[Manuscript, ExportOptions]:
+    """What a book is made from, and the options with the player's kept choices filled in.
+
+    `unsaved` are fields of `book_file` that an editor has changed.
+    Raises `UserError` if there can be no such book.
+    """
+    options = with_language(session, options)
+    _check(format, options)
+    with session.lock:  # and not while the pages are set, which takes seconds
+        choices = book_file.public_choices(session, {**(unsaved or {}), **_to_remember(options)})
+        book_file.check(choices)
+        options = replace(options, title=None, dedication=None).following(choices)
+        written = manuscript(session, options, choices)
+    covered = [each for each in written.entries if options.covers(each.night)]
+    if not options.whole and all(each.left_out for each in covered):
+        raise UserError("Nothing was written on those nights, or all is left out. Choose others.")
+    if options.spells_only and not _has_spells(written, options):
+        when = "is finished yet" if options.whole else "was finished on those nights"
+        raise UserError(f"No spell {when}. Make a book of more than the spells.")
+    return written, options
+
+
+def _has_spells(written: Manuscript, options: ExportOptions) -> bool:
+    """A book of the whole game also shows unfinished spells, unless it is `only_mine`."""
+    if options.whole and not options.only_mine:
+        return bool(written.spells)
+    kinds = ("naming",) if options.only_mine else ("naming", "failure")
+    covered = [each for each in written.entries if options.covers(each.night)]
+    duelling = set() if options.only_mine else {spell.entry for spell in written.duel_spells}
+    return any(e.kind in kinds or (e.id in duelling and not e.left_out) for e in covered)
 
 
 def usual_paper(binding: str) -> str:
@@ -138,14 +169,16 @@ def _check(format: str, options: ExportOptions) -> None:
         raise UserError("The first night comes after the last. Swap them.")
 
 
-def _with_title(options: ExportOptions, page: title_page.TitlePage) -> ExportOptions:
-    return replace(options, title=page.title, dedication=page.dedication)
+def _to_remember(options: ExportOptions) -> dict[str, str]:
+    """The options that become the player's choices, as fields of `book_file`."""
+    given = {"title": options.title, "dedication": options.dedication, "design": options.design}
+    return {name: text for name, text in given.items() if text is not None}
 
 
-def _remember(session: GameReader, page: title_page.TitlePage) -> tuple[str, ...]:
-    """Keep the title page for next time. A failure is returned as a warning, and stops nothing."""
+def _remember(session: GameReader, options: ExportOptions) -> tuple[str, ...]:
+    """Keep them for next time. A failure is returned as a warning, and stops nothing."""
     try:
-        title_page.remember(session, page)
+        book_file.change(session, _to_remember(options))
     except UserError as error:
         return (str(error),)
     return ()

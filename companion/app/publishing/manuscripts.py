@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.app.lore import lore_list
+from companion.app.publishing import book_file
+from companion.app.publishing.cast_history import CastHistory
 from companion.app.publishing.embedded_notes import embedded_notes
+from companion.app.publishing.left_out import without_quotations_of
 from companion.app.quoting import mentions
 from companion.app.quoting.mentions import last_about
 from companion.app.reading.entry_queries import FREE_HEADING
@@ -15,6 +18,7 @@ from companion.base.prose import public
 from companion.base.prose.inline import plain
 from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
+from companion.press.book.choices import BookChoices
 from companion.press.book.manuscript import (
     CastMember,
     ExportOptions,
@@ -32,26 +36,38 @@ from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.pacing import act_note
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View
-from companion.rules.wizard import Person, role
 
 
-def manuscript(session: GameReader, options: ExportOptions | None = None) -> Manuscript:
+def manuscript(
+    session: GameReader, options: ExportOptions | None = None, choices: BookChoices | None = None
+) -> Manuscript:
     """Gather all that a book needs, with every public entry of the game.
 
     `options` say which nights the lore's sentences are taken from, and whether what was undone or
-    reworded is wanted.
+    reworded is wanted. `choices` must be public; by default they are those in the game's file.
     """
     options = options or ExportOptions()
-    story = session.state.story if isinstance(session.state, State) else None
-    covered = [entry for entry in session.public_entries() if options.covers(entry.night)]
     table = session.public_table()
+    assert isinstance(session.state, State)
+    story, cast = session.state.story, CastHistory(session.state, table)
+    choices = choices or book_file.public_choices(session)
+    left_out = choices.entries_left_out
+    standing = without_quotations_of(left_out, session.public_entries())
+    covered = [each for each in standing if options.covers(each.night) and each.id not in left_out]
     superseded = list(session.public.entries.superseded()) if options.appendix else []
-    entries = tuple(_entries(session, session.public_entries()))
+    if superseded:
+        superseded = without_quotations_of(left_out, [*standing, *superseded])[len(standing) :]
+    superseded = [entry for entry in superseded if entry.id not in left_out]
+    entries = tuple(
+        replace(entry, left_out=True) if entry.id in left_out else entry
+        for entry in _entries(session, standing, cast)
+    )
+    essays = f"{choices.dedication}\n\n{choices.foreword}\n\n{choices.afterword}"
+    around = Entry("", session.night, book_file.path_of(session), prose=essays)
     # A spell whose heading was changed on the page goes by its new name.
     names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
     spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
-    cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
-    cast += [_member(person, "Gone from the story") for person in table.departed]
+    values = table.first_values or table.wizard.values
     record = (
         f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
         f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
@@ -60,23 +76,25 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         id=session.journal.id,
         folder=session.folder.path,
         wizard=table.wizard.name,
-        pronouns=table.wizard.pronouns,
+        location=story.setting.name if story else "",
         goal=table.wizard.goal,
-        values={suit: value or "Untold" for suit, value in table.wizard.values.items()},
-        cast=tuple(cast),
+        values={suit: value or "Untold" for suit, value in values.items()},
+        cast=_first_cast(session, cast),
+        fates=tuple(cast.fates()),
         reputation=table.reputation.words,
         duel_spells=tuple(_duel_spells(session, table)),
         ending=ENDINGS[table.ending][0] if table.ending else "",
         record=record,
         spells=tuple(spells),
         entries=entries,
-        superseded=tuple(_entries(session, superseded)),
+        superseded=tuple(_entries(session, superseded, cast)),
         warnings=tuple(session.omissions()),
-        notes=embedded_notes(session, [*covered, *superseded]),
+        notes=embedded_notes(session, [*covered, *superseded, around]),
         acts=story.setting.acts if story else (),
         act_notes=_act_notes(story.setting) if story else (),
         lore=tuple(_lore(session, table, covered)),
         own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
+        choices=choices,
     )
 
 
@@ -113,13 +131,15 @@ def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpe
             yield ManuscriptDuelSpell(spell.name, spell.school_name, entry.id)
 
 
-def _member(person: Person, part: str, suit: str = "") -> CastMember:
-    return CastMember(
-        person.name or "Someone", f"{part} ({person.pronouns})", person.fragment, suit
-    )
+def _first_cast(session: GameReader, cast: CastHistory) -> tuple[CastMember, ...]:
+    first = load_state(session.journal.lineage()[0].state, session.journal.id)
+    assert isinstance(first, State)
+    return tuple(filter(None, (cast.member(first, suit) for suit in SUITS)))
 
 
-def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEntry]:
+def _entries(
+    session: GameReader, entries: list[Entry], cast: CastHistory
+) -> Iterator[ManuscriptEntry]:
     if not entries:
         return
     lineage = session.journal.lineage()
@@ -140,6 +160,8 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
         shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
         if entry.glyph and shown:
             glyph = session.public.spell(state(move).spell(shown))
+        events = lineage[move].events if kind == "meeting" else ()
+        suit = next((each["suit"] for each in events if each.get("type") == "slot.filled"), "")
         yield ManuscriptEntry(
             entry.night,
             kind,
@@ -158,7 +180,9 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
             loose=entry.loose,
             earlier=entry.earlier,
             act=entry.about.get("act", 0),
+            turn=entry.about.get("turn", 0),
             id=entry.id,
+            newcomer=cast.member(state(move), suit) if suit else None,
         )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from companion.app.publishing import title_page
+from companion.app.publishing import book_file
 from companion.app.publishing.export import (
     ExportResult,
     destination,
@@ -18,6 +18,7 @@ from companion.app.reading.game_reader import GameReader
 from companion.app.reading.spell_finder import spell_called
 from companion.base.errors import UserError
 from companion.base.files import slug
+from companion.base.printing import one_line
 from companion.base.prose.words import words
 from companion.host.interface import Host
 from companion.press.book.book_model import BookModel, Section
@@ -86,8 +87,9 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     entry = _entry_named(typed, written.entries)
     number = numbered_nights(written.entries).get(entry.night)
     title = night_title(number) if number and not options.only_mine else day(entry.night)
+    title = one_line(written.choices.nights.get(str(entry.night), "")) or title
     asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
-    alone = replace(entry, kind="free", prompt=asked, act=0, loose=False)
+    alone = replace(entry, kind="free", prompt=asked, act=0, loose=False, left_out=False)
     book = _composed(session.host, replace(written, entries=(alone,)), options, typographic=True)
     sections = [
         s for chapter in book.chapters if chapter.kind == "journal" for s in chapter.sections
@@ -110,10 +112,19 @@ def save(
 def _manuscript_and_options(
     session: GameReader, options: ExportOptions
 ) -> tuple[Manuscript, ExportOptions]:
-    if options.title is None:
-        options = replace(options, title=title_page.remembered(session).title)
+    """Of the player's choices, only the titles, the design and what is left out bear on these."""
     with session.lock:
-        return replace(manuscript(session, options), lore=()), with_language(session, options)
+        choices = replace(
+            book_file.public_choices(session),
+            cover="none",
+            dedication="",
+            foreword="",
+            afterword="",
+            prompts=True,
+            mechanics=False,
+        )
+        written = replace(manuscript(session, options, choices), lore=())
+    return written, with_language(session, options)
 
 
 def _composed(

@@ -28,6 +28,8 @@ class PrintedEntry:
     spell_id: str = ""  # the section of the finished spell that it announces
     unanswered: bool = False
     large_initial: bool = False  # its first letter is enlarged, since it begins a section
+    in_scene: bool = False  # of a duel or a brunch, where the game's lines run into the player's
+    id: str = ""  # of the journal's entry
 
     @property
     def label(self) -> str:
@@ -82,7 +84,9 @@ class SpellArt:
 class Section:
     """A night, a spell, or a list of facts."""
 
-    kind: str  # night, spell, duelling, preface, values, cast, last, names, undone, earlier, loose
+    # night, last, spell or duelling; note, goal, values, cast, preface or essay; fates or names;
+    # undone, earlier or loose
+    kind: str
     id: str  # what a link to it names
     title: str = ""
     subtitle: str = ""
@@ -93,14 +97,22 @@ class Section:
     night_number: int = 0
     contents_date: str = ""  # what the table of contents prints after a night's title
 
+    @property
+    def has_content(self) -> bool:
+        return bool(self.entries or self.facts)
+
 
 @dataclass(frozen=True)
 class Chapter:
-    kind: str  # wizard, journal, ending, spells, duelling, unfinished, failed, lore or appendix
+    # In order: foreword, note, wizard, journal, ending, afterword, fates, spells, duelling,
+    # unfinished, failed, lore, appendix
+    kind: str
     title: str
     subtitle: str
     sections: tuple[Section, ...]
     act: int = 0  # a located game has one journal chapter for each act
+    listed: bool = True  # in the contents, which must give nothing away
+    lists_sections: bool = False  # likewise
 
     @property
     def id(self) -> str:
@@ -110,23 +122,23 @@ class Chapter:
     @property
     def full_title(self) -> str:
         """For a table of contents: `Act II: The Knock`."""
-        return f"{self.title}: {self.subtitle}" if self.act else self.title
+        return f"{self.title}: {self.subtitle}" if self.act and self.subtitle else self.title
 
 
 @dataclass(frozen=True)
 class BookModel:
     id: str
     wizard: str
-    goal: str
-    reputation: str
-    dates: str
     language: str
-    seal: str  # the picture on the title page: a key of `files`
+    cover: str  # the picture on the title page: a key of `files`, or empty
     chapters: tuple[Chapter, ...]
     colophon: Nodes  # the credits on the last page; may be empty
     files: dict[str, bytes]  # the pictures, by name
     warnings: tuple[str, ...]
     own_title: str = ""  # the player's, which goes above `title`
+    author: str = ""
+    design: str = "grimoire"
+    mechanics: bool = False  # entries may have notes, and so the pages need a wide margin
     dedication: Nodes = ()
     only_mine: bool = False
     spells_only: bool = False
@@ -143,6 +155,15 @@ class BookModel:
     @property
     def name(self) -> str:
         return self.own_title or self.title
+
+    @property
+    def cover_is_glyph(self) -> bool:
+        """Whether the cover has the seal or a spell's glyph, and not a picture of the player's."""
+        return self.cover.startswith(("seal", "glyph"))
+
+    @property
+    def cover_description(self) -> str:
+        return "The wizard’s seal" if self.cover.startswith("seal") else "The cover’s picture"
 
     @property
     def right_to_left(self) -> bool:

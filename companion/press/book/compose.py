@@ -9,10 +9,9 @@ from itertools import accumulate, groupby
 
 from companion.base.language import journal_language
 from companion.base.prose.inline import MUSE
-from companion.glyph import seal
 from companion.host.picture_opener import PictureOpener
 from companion.host.typesetter import Typesetter
-from companion.press.book import colophon, footnotes, margin_notes
+from companion.press.book import colophon, footnotes, front_matter, margin_notes, scenes
 from companion.press.book.book_model import (
     LABEL_SEPARATOR,
     BookModel,
@@ -31,15 +30,14 @@ from companion.press.book.manuscript import (
     story_and_ending,
 )
 from companion.press.book.spell_pages import SpellPages, section_id
-from companion.press.dates import day, day_and_month, day_month_year, month_range, night_title
-from companion.press.prose.prose_tree import Node, Nodes
+from companion.press.dates import day, day_and_month, day_month_year, night_title
+from companion.press.prose.prose_tree import Nodes
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story.pacing import act_number
 
 # Kinds of entry.
 _WITH_STORY_TITLES = ("looking-back", "farewell", "first-words")  # other headings are mechanics
-_INTERLUDES = ("brunch", "duel")
 _WITHOUT_LABELS = ("naming", "ending", "wizard")  # the book has a heading of its own for these
 
 _IndexPlace = tuple[str, str]  # a section's id, and what the index calls that section
@@ -60,6 +58,7 @@ def compose(
     `glyph_backgrounds` puts a pale disc behind each glyph, for a page that may be dark.
     `typesetter` and `picture_opener` are used only on the player's pictures.
     """
+    options = options.following(manuscript.choices)
     if options.only_mine:
         options = replace(options, prompts=False, mechanics=False)
     converter = ContentConverter(
@@ -80,9 +79,13 @@ class _Composer:
         self, manuscript: Manuscript, options: ExportOptions, converter: ContentConverter
     ) -> None:
         self.manuscript, self.options, self.converter = manuscript, options, converter
-        self.spell_pages = SpellPages(converter, only_mine=options.only_mine)
+        self.spell_pages = SpellPages(
+            converter, only_mine=options.only_mine, mechanics=bool(options.mechanics)
+        )
         self.index = LoreIndex(manuscript.lore)
-        self.acts = () if options.only_mine else manuscript.acts
+        self.choices = manuscript.choices
+        # A book of only the player's words has acts if they have given those titles of their own.
+        self.acts = () if options.only_mine and not self.choices.acts else manuscript.acts
 
         covered = self._covered(manuscript.entries)
         self.entries = [entry for entry in covered if not entry.loose]
@@ -91,60 +94,88 @@ class _Composer:
         self.footnote_labels = footnotes.labels_by_night([*covered, *manuscript.superseded])
 
         # A book of only some nights has the spells that were finished or failed on those nights.
-        ended = {entry.spell for entry in self.entries if entry.kind in ("naming", "failure")}
+        ends = (entry for entry in manuscript.entries if entry.kind in ("naming", "failure"))
+        ended = {entry.spell for entry in ends if options.covers(entry.night)}
         self.spells = {s.number: s for s in manuscript.spells if options.whole or s.number in ended}
 
     def _covered(self, entries: Iterable[ManuscriptEntry]) -> list[ManuscriptEntry]:
-        """Those of the nights that this book is to have."""
-        return [entry for entry in entries if self.options.covers(entry.night)]
+        """Those of the nights that this book is to have, less what is left out."""
+        return [entry for entry in scenes.kept_entries(entries) if self.options.covers(entry.night)]
 
     def book(self) -> BookModel:
         manuscript, options, line = self.manuscript, self.options, self.converter.line
-        chapters = self._chapters()
         wizard = line(manuscript.wizard) or "a Nameless Wizard"
+        chapters = self._chapters(wizard)
         nights = sorted({entry.night for entry in self.entries})
         dedication = self.converter.prose(options.dedication or "", None)
         return BookModel(
             id=manuscript.id,
             wizard=wizard,
-            goal=line(manuscript.goal) if manuscript.own_goal or not options.only_mine else "",
-            reputation="" if options.only_mine else line(manuscript.reputation),
-            dates=month_range(nights[0], nights[-1]) if nights else "",
             language=self.converter.language,
-            seal=self._seal(wizard),
+            cover=front_matter.cover_picture(
+                manuscript, self.converter, wizard, only_mine=options.only_mine
+            ),
             chapters=tuple(chapter for chapter in chapters if chapter.sections),
             colophon=() if options.only_mine else self._colophon(wizard, nights),
             files=self.converter.files,
             warnings=(*manuscript.warnings, *self.converter.warnings),
             own_title=line(options.title or ""),
+            author=line(self.choices.author),
+            design=options.design or self.choices.design,
+            mechanics=bool(options.mechanics),
             dedication=dedication,
             only_mine=options.only_mine,
             spells_only=options.spells_only,
         )
 
-    def _chapters(self) -> list[Chapter]:
-        if self.options.spells_only:
+    def _chapters(self, wizard: str) -> list[Chapter]:
+        options, choices = self.options, self.choices
+        if options.spells_only:
             return self._spell_chapters()
-        # The story is composed first, since that is how the index learns where each name is.
-        story = [self._wizard_chapter(), *self._journal_chapters(), self._ending_chapter()]
-        index = self.index.chapter(
-            self.converter, whole_book=self.options.whole, only_mine=self.options.only_mine
-        )
-        return [*story, *self._spell_chapters(), index, self._appendix()]
+        has_note = choices.note_to_reader and not options.only_mine
+        return [
+            self._essay("foreword", "Foreword", choices.foreword),
+            *([front_matter.note_to_reader(wizard, options, self.entries)] if has_note else []),
+            self._wizard_chapter(),
+            *self._journal_chapters(),
+            self._ending_chapter(),
+            self._essay("afterword", "Afterword", choices.afterword),
+            self._fates_chapter(),
+            *self._spell_chapters(),
+            # After the story, since composing that is how the index learns where each name is.
+            self.index.chapter(
+                self.converter, whole_book=options.whole, only_mine=options.only_mine
+            ),
+            self._appendix(),
+        ]
 
-    def _seal(self, wizard: str) -> str:
-        values = {
-            suit: "" if self.options.only_mine else self.converter.line(value)
-            for suit, value in self.manuscript.values.items()
-        }
-        svg = seal.draw(wizard, values, paper=self.converter.glyph_backgrounds)
-        return self.converter.add_file("seal", svg.encode(), "svg")
+    def _essay(self, kind: str, title: str, markdown: str) -> Chapter:
+        """A foreword or an afterword."""
+        labels = footnotes.labels_defined(markdown)
+        prose = footnotes.with_marks(self.converter.prose(markdown, None), labels)
+        if not prose:
+            return Chapter(kind, title, "", ())
+        entry = PrintedEntry(prose=prose, large_initial=_begins_with_a_capital(prose))
+        return Chapter(kind, title, "", (Section("essay", f"{kind}-text", entries=(entry,)),))
+
+    def _fates_chapter(self) -> Chapter:
+        """It is of the game as it now stands, which a book that stops earlier does not show."""
+        manuscript, line = self.manuscript, self.converter.line
+        title = "What Became of Them" if manuscript.ending else "How Things Stand"
+        if self.options.only_mine or self.options.until:
+            return Chapter("fates", title, "", ())
+        facts = tuple(Fact(line(fate.name), (line(fate.words),)) for fate in manuscript.fates)
+        return Chapter(
+            "fates", title, "", _not_empty((Section("fates", "fates-list", facts=facts),))
+        )
 
     def _colophon(self, wizard: str, nights: Sequence[date]) -> Nodes:
         options, line = self.options, self.converter.line
         books = sorted({line(spell.book) for spell in self.spells.values() if spell.book})
         # The record is of the game as it now stands, which a book that stops earlier does not show.
         record = line(self.manuscript.record) if options.mechanics and not options.until else ""
+        if record and self.manuscript.reputation:
+            record += f" By reputation: {line(self.manuscript.reputation)}."
         finished = bool(self.manuscript.ending) and (options.whole or bool(self.ending))
         return colophon.write(wizard, nights, books, record, finished=finished)
 
@@ -159,14 +190,20 @@ class _Composer:
         # What the game tells of an interlude is story, and is printed even with no prompts or
         # mechanics. It is all but the last paragraph of the prompt or, with no prompt, the notes.
         scene: Sequence[str] = ()
-        always_titled = entry.retitled
-        if entry.kind in _INTERLUDES and entry.prompt:
+        in_scene = entry.kind in scenes.INTERLUDES
+        always_titled = entry.retitled or in_scene
+        if in_scene and entry.prompt:
             *scene, question = entry.prompt.split("\n\n")
             entry = replace(entry, prompt=question)
-        elif entry.kind in _INTERLUDES:
-            scene, entry, always_titled = entry.notes, replace(entry, notes=()), True
+        elif in_scene:
+            scene, entry = entry.notes, replace(entry, notes=())
+        elif (met := entry.newcomer) and not options.mechanics:  # or else its note says so
+            scene = (f"{met.role} comes into the story: {met.name}. {met.fragment}",)
+        if entry.kind == "brunch" and entry.opens_scene:
+            scene = (scenes.ABOUT_BRUNCH, *scene)
 
-        shows_prompt = options.prompts and bool(prose or entry.waiting)
+        wants_prompt = options.prompts and entry.id not in self.choices.prompts_left_out
+        shows_prompt = bool(wants_prompt and (prose or entry.waiting))
         heading_is_title = always_titled or entry.kind in _WITH_STORY_TITLES
         shows_title = always_titled or (heading_is_title and (prose or shows_prompt))
         shows_label = (
@@ -182,6 +219,8 @@ class _Composer:
             notes=self._notes(entry) if options.mechanics else (),
             prose=prose,
             unanswered=shows_prompt and not prose,
+            in_scene=in_scene,
+            id=entry.id,
         )
         spell = self.spells.get(entry.spell)
         if entry.kind == "naming" and spell and spell.fate == "complete" and not entry.undone:
@@ -228,7 +267,7 @@ class _Composer:
         return tuple(kept)
 
     def _wizard_chapter(self) -> Chapter:
-        manuscript, line = self.manuscript, self.converter.line
+        manuscript = self.manuscript
         opening = [entry for entry in self.entries if entry.kind == "wizard"]
         if self.options.only_mine:
             # The game's own lines in the opening entry begin with the wizard's name or a suit.
@@ -238,25 +277,7 @@ class _Composer:
                 for e in opening
             ]
         entries = self._printed_entries(list(map(_all_prose, opening)), ("preface", "The Wizard"))
-        preface = Section("preface", "preface", entries=entries)
-        if self.options.only_mine:
-            return Chapter("wizard", "The Wizard", "", _not_empty((preface,)))
-        values = [Fact(line(manuscript.values[s]), (), cards.SUIT_SIGNS[s]) for s in cards.SUITS]
-        cast = [
-            Fact(
-                line(member.name),
-                (Node("em", (f"{line(member.role)}.",)), f" {line(member.fragment)}".rstrip()),
-                cards.SUIT_SIGNS.get(member.suit, ""),
-            )
-            for member in manuscript.cast
-        ]
-        sections = (
-            Section("values", "values", "The Values", facts=tuple(values)),
-            Section("cast", "cast", "The Cast", facts=tuple(cast)),
-            preface,
-        )
-        subtitle = ", ".join(filter(None, (line(manuscript.wizard), line(manuscript.pronouns))))
-        return Chapter("wizard", "The Wizard", subtitle, _not_empty(sections))
+        return front_matter.wizard_chapter(manuscript, self.options, self.converter, entries)
 
     def _journal_chapters(self) -> list[Chapter]:
         """A chapter for each act. A night in which an act begins has a section in both."""
@@ -279,10 +300,14 @@ class _Composer:
         chapters = []
         for act, sections in sections_by_act.items():
             if act:
-                title, subtitle = act_number(act), self.converter.line(self.acts[act - 1])
+                usual = "" if self.options.only_mine else self.acts[act - 1]
+                title = act_number(act)
+                subtitle = self.converter.line(self.choices.acts.get(str(act)) or usual)
             else:
                 title, subtitle = "The Journal", ""
-            chapters.append(Chapter("journal", title, subtitle, tuple(sections), act))
+            chapters.append(
+                Chapter("journal", title, subtitle, tuple(sections), act, lists_sections=True)
+            )
         return chapters
 
     def _night_section(
@@ -294,6 +319,8 @@ class _Composer:
             title, subtitle, contents_date = day_month_year(night), "", ""
         else:
             title, subtitle, contents_date = night_title(number), day(night), day_and_month(night)
+        if own := self.converter.line(self.choices.nights.get(str(night), "")):
+            title, subtitle = own, subtitle or title
         is_continued = part > 1 and not self.options.only_mine
         return Section(
             "night",
@@ -311,19 +338,24 @@ class _Composer:
             return tuple(self._spell_section(spell) for spell in spells if spell.fate == fate)
 
         spells = list(self.spells.values())
-        finished = Chapter("spells", "The Spells", "", sections(spells, "complete"))
+        alone = self.options.spells_only
+        finished = Chapter(
+            "spells", "The Spells", "", sections(spells, "complete"), lists_sections=alone
+        )
         if self.options.only_mine:
             return [finished]
         # A spell with no cards yet is only listed, unless there is no other spell to show.
         begun = [s for s in spells if s.cards or s.scars or s.fate != "open"] or spells
         not_begun = tuple(spell.face for spell in spells if spell not in begun)
-        subtitle = f"Not begun: {cards.signs(not_begun)}" if not_begun else ""
-        return [
-            finished,
+        subtitle = (
+            f"Not begun: {cards.signs(not_begun)}" if not_begun and self.options.mechanics else ""
+        )
+        others = [
             self._duelling_chapter(),
             Chapter("unfinished", "Unfinished Spells", subtitle, sections(begun, "open")),
             Chapter("failed", "Failed Spells", "", sections(spells, "failed")),
         ]
+        return [finished, *(replace(chapter, listed=alone) for chapter in others)]
 
     def _duelling_chapter(self) -> Chapter:
         line, sections = self.converter.line, []
@@ -380,7 +412,7 @@ def _only_prose(entry: ManuscriptEntry) -> ManuscriptEntry:
 
 
 def _not_empty(sections: Sequence[Section]) -> tuple[Section, ...]:
-    return tuple(section for section in sections if section.entries or section.facts)
+    return tuple(section for section in sections if section.has_content)
 
 
 def _begins_with_a_capital(prose: Nodes) -> bool:

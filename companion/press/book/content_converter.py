@@ -114,6 +114,14 @@ class ContentConverter:
             self._warn("picture", address, page, f"it {why}")
             return None
 
+    def picture_file(self, address: str, page: Path | None) -> str:
+        """Take in a drawing or a picture. Gives its name in the book; or nothing, and a warning."""
+        if sketch := drawing_files.load(address, self._store.folder):
+            drawn = drawing_svg.alone(sketch, paper=self.glyph_backgrounds)
+            return self.add_file("picture", drawn.encode(), "svg")
+        data = self.picture(address, page)
+        return self.add_file("picture", data, kind_of(data)) if data else ""
+
     def drawing(self, name: str) -> Drawing | None:
         """A spell's own drawing, if it has one; or None and a warning."""
         found = drawing_files.load(name, self._store.folder)
@@ -148,11 +156,8 @@ class ContentConverter:
 
     def _image(self, node: Node, page: Path | None) -> Node:
         """The picture in the book; or, if it cannot be printed, its name in brackets."""
-        if sketch := drawing_files.load(node.arg, self._store.folder):
-            drawn = drawing_svg.alone(sketch, paper=self.glyph_backgrounds)
-            return node._replace(arg=self.add_file("picture", drawn.encode(), "svg"))
-        if data := self.picture(node.arg, page):
-            return node._replace(arg=self.add_file("picture", data, kind_of(data)))
+        if file := self.picture_file(node.arg, page):
+            return node._replace(arg=file)
         name = prose_tree.plain(node.children) or node.arg.replace("\\", "/").rpartition("/")[2]
         web = web_address(node.arg)
         return Node("link" if web else "em", (f"[Picture: {name}]",), web)

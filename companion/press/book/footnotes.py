@@ -22,8 +22,12 @@ FootnoteKey = tuple[int, str]  # an entry's index among those of its night, and 
 def labels_by_night(entries: Iterable[ManuscriptEntry]) -> defaultdict[date, set[str]]:
     labels: defaultdict[date, set[str]] = defaultdict(set)
     for entry in (entry for entry in entries if "[^" in entry.prose):
-        labels[entry.night].update(_DEFINITION.findall(public(entry.prose)))
+        labels[entry.night].update(labels_defined(entry.prose))
     return labels
+
+
+def labels_defined(markdown: str) -> set[str]:
+    return set(_DEFINITION.findall(public(markdown)))
 
 
 def with_marks(nodes: Nodes, labels: Set[str]) -> Nodes:

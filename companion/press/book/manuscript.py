@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
+from companion.press.book.choices import BookChoices
 from companion.rules.grimoire.spell import Spell
 
 PAPERS = ("a5", "a4", "letter", "6x9")
@@ -31,7 +32,11 @@ class ManuscriptEntry:
     loose: bool = False  # text that was found on a page, outside any entry
     earlier: tuple[str, ...] = ()  # wordings that `prose` has replaced
     act: int = 0  # in a located game
+    turn: int = 0
     id: str = ""
+    left_out: bool = False  # by the player. It still counts towards the numbers of the nights
+    opens_scene: bool = False  # it is the first of a duel or a brunch; see `scenes`
+    newcomer: "CastMember | None" = None  # who joins the cast in it
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,15 @@ class CastMember:
     name: str
     role: str
     fragment: str = ""
-    suit: str = ""  # empty for one who has left the story
+    suit: str = ""
+
+
+@dataclass(frozen=True)
+class Fate:
+    """What became of someone or something."""
+
+    name: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -70,9 +83,10 @@ class Manuscript:
     folder: Path  # the journals folder: no file outside it is read
     wizard: str
     goal: str
-    values: Mapping[str, str]  # by suit
-    pronouns: str = ""
-    cast: tuple[CastMember, ...] = ()
+    values: Mapping[str, str]  # by suit, as they began
+    location: str = ""  # its name
+    cast: tuple[CastMember, ...] = ()  # as it began
+    fates: tuple[Fate, ...] = ()
     reputation: str = ""
     ending: str = ""  # its title; empty while the game goes on
     record: str = ""  # a sentence on the rules, the turns and the counters
@@ -86,23 +100,32 @@ class Manuscript:
     lore: tuple[ManuscriptLore, ...] = ()
     own_goal: bool = False  # the player wrote the goal, and the game did not
     duel_spells: tuple[ManuscriptDuelSpell, ...] = ()
+    choices: BookChoices = field(default_factory=BookChoices)  # less their private text
 
 
 @dataclass(frozen=True)
 class ExportOptions:
+    """Where None may be given, it stands for what the player has chosen for this game's book."""
+
     spells_only: bool = False
-    prompts: bool = True
-    mechanics: bool = True
+    prompts: bool | None = None
+    mechanics: bool | None = None
     paper: str = "a5"
     language: str = ""  # such as `de` or `pt-BR`; found from the prose if empty
     only_mine: bool = False
-    title: str | None = None  # None is the one that was last given; empty is none
+    title: str | None = None  # it is remembered; empty is none
     dedication: str | None = None  # likewise; Markdown
     since: date | None = None
     until: date | None = None
     binding: str = ""  # of a PDF: `print` on demand, or a `booklet` to fold and sew
     stock: str = "white"  # the paper that it is printed on, which makes the spine thicker
     appendix: bool = False  # also print earlier wordings, and answers that were undone
+    design: str | None = None  # it is remembered
+
+    def following(self, choices: BookChoices) -> "ExportOptions":
+        """The same, with the player's choice in the place of each None."""
+        names = ("prompts", "mechanics", "title", "dedication", "design")
+        return replace(self, **{n: getattr(choices, n) for n in names if getattr(self, n) is None})
 
     @property
     def whole(self) -> bool:

@@ -18,26 +18,34 @@ def section_id(spell: Spell) -> str:
 
 
 class SpellPages:
-    def __init__(self, converter: ContentConverter, *, only_mine: bool) -> None:
+    def __init__(
+        self, converter: ContentConverter, *, only_mine: bool, mechanics: bool = False
+    ) -> None:
         """`only_mine` leaves out every word that the player did not write."""
         self._converter, self._only_mine = converter, only_mine
+        self._mechanics = mechanics
         self._line: Callable[[str], str] = converter.line
 
     def name(self, spell: Spell) -> str:
-        return self._line(spell.name) or f"The {cards.name(spell.face)}"
+        unnamed = f"The {cards.name(spell.face)}" if self._mechanics else "A spell with no name"
+        return self._line(spell.name) or unnamed
 
     def section(self, spell: Spell, entries: tuple[PrintedEntry, ...]) -> Section:
         id, name, glyph = section_id(spell), self.name(spell), self.glyph(spell)
         if self._only_mine:
             return Section("spell", id, name, "", entries, (), SpellArt(glyph, (), ""))
-        if spell.fate == "complete":
-            subtitle = f"{cards.name(spell.face)}, through the lens of {self._line(spell.lens)}"
-        else:
-            verb = "Broken at" if spell.fate == "failed" else "Standing at"
-            subtitle = f"{verb} {spell.total} of {spell.target}"
-        printed_cards = tuple(map(_printed_card, (spell.face, *spell.cards)))
+        subtitle = self._subtitle(spell)
+        shown = (spell.face, *spell.cards) if self._mechanics else ()
+        printed_cards = tuple(map(_printed_card, shown))
         spell_art = SpellArt(glyph, printed_cards, self._line(" ".join(spell.kept)))
         return Section("spell", id, name, subtitle, entries, self._facts(spell), spell_art)
+
+    def _subtitle(self, spell: Spell) -> str:
+        if spell.fate == "complete":
+            through = f"{cards.name(spell.face)}, through" if self._mechanics else "Through"
+            return f"{through} the lens of {self._line(spell.lens)}"
+        verb = "Broken at" if spell.fate == "failed" else "Standing at"
+        return f"{verb} {spell.total} of {spell.target}" if self._mechanics else ""
 
     def glyph(self, spell: Spell, *, small: bool = False) -> str:
         """The name of its file in the book. A `small` one, for a margin, has no lettering."""
@@ -65,7 +73,7 @@ class SpellPages:
             facts += [Fact("Words", self._words(spell)), Fact("From", source)]
         if parts := _glyph_description(spell):
             facts.append(Fact("Glyph", (self._line("; ".join(parts)),)))
-        if spell.scars:
+        if spell.scars and self._mechanics:
             facts.append(Fact("Scars", (cards.signs(spell.scars),)))
         return tuple(facts)
 

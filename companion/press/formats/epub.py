@@ -66,7 +66,7 @@ def _glyph_widths(book: BookModel) -> dict[str, int]:
     """In pixels. A glyph in the margin needs fewer than one that is shown large."""
     sections = [section for chapter in book.chapters for section in chapter.sections]
     entries = [entry for section in sections for entry in section.entries]
-    large = [book.seal, *(entry.glyph for entry in entries if entry.spell_id)]
+    large = [book.cover, *(entry.glyph for entry in entries if entry.spell_id)]
     large += [section.spell_art.glyph for section in sections if section.spell_art]
     return {entry.glyph: 280 for entry in entries} | dict.fromkeys(large, 1000)
 

@@ -91,11 +91,8 @@ class MarkdownWriter:
     def title_page(self, book: BookModel) -> Iterator[str]:
         yield _heading(1, escaped(book.name))
         yield book.own_title and f"*{escaped(book.title)}*"
-        yield self.picture(book.seal, "The wizard's seal")
-        if book.goal:
-            yield _line(book.goal) if book.only_mine else f"**The goal:** {_line(book.goal)}"
-        yield book.reputation and f"**By reputation:** {escaped(book.reputation)}"
-        yield book.dates
+        yield _line(book.author)
+        yield book.cover and self.picture(book.cover, book.cover_description)
         yield self.blocks(book.dedication)
 
     def section(self, section: Section) -> Iterator[str]:
@@ -119,7 +116,8 @@ class MarkdownWriter:
             fact.remark and f"*{fact.remark}*",
             fact.text and "·",
             self.inline(fact.text),
-            fact.places and f"({', '.join(dict.fromkeys(title for _, title in fact.places))})",
+            fact.places
+            and f"({', '.join(dict.fromkeys(escaped(title) for _, title in fact.places))})",
         )
         return " ".join(part for part in parts if isinstance(part, str) and part)
 

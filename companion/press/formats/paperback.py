@@ -43,15 +43,25 @@ def gutter(pages: int) -> float:
     return next((width for most, width in GUTTERS.items() if pages <= most), max(GUTTERS.values()))
 
 
+_THIN_BOOK = {"gutter": gutter(0), "filler_pages": 0}
+
+
+def prepare(
+    book: BookModel, paper: str, typesetter: Typesetter, picture_opener: PictureOpener
+) -> pdf.PreparedBook:
+    printable = footnotes.moved_to_page_foot(_without_margin_glyphs(book))
+    prepared = pdf.prepare(without_transparency(printable, picture_opener), paper, typesetter)
+    return prepared.with_input("paperback", _THIN_BOOK)
+
+
 def render(
     book: BookModel, paper: str, stock: str, typesetter: Typesetter, picture_opener: PictureOpener
 ) -> Paperback:
     """`stock` is the kind of paper: a key of PAGE_THICKNESS."""
-    printable = footnotes.moved_to_page_foot(_without_margin_glyphs(book))
-    prepared = pdf.prepare(without_transparency(printable, picture_opener), paper, typesetter)
+    prepared = prepare(book, paper, typesetter, picture_opener)
     # The gutter depends on the number of pages, and a wider gutter makes more pages. So the book
     # is compiled again until the two agree. Filler pages make it even, and long enough to bind.
-    layout = {"gutter": gutter(0), "filler_pages": 0}
+    layout = _THIN_BOOK
     while True:
         prepared = prepared.with_input("paperback", layout)
         interior = prepared.pdf(tagged=False)

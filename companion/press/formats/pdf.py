@@ -60,9 +60,8 @@ def render(book: BookModel, paper: str, typesetter: Typesetter) -> tuple[bytes, 
 
 def cover(book: BookModel, typesetter: Typesetter) -> bytes:
     """The title page as a PNG."""
-    title_page_only = replace(
-        book, chapters=(), colophon=(), dedication=(), files={book.seal: book.files[book.seal]}
-    )
+    files = {name: data for name, data in book.files.items() if name == book.cover}
+    title_page_only = replace(book, chapters=(), colophon=(), dedication=(), files=files)
     return prepare(title_page_only, "a5", typesetter).png_pages("epub_cover.typ", ppi=200)[0]
 
 

@@ -18,7 +18,6 @@ def render(
         raise UserError(f"A card {NEEDS_TYPST}. Share the night as text.")
     entries = tuple(replace(entry, notes=(), scene=()) for entry in section.entries)
     chapter = Chapter("card", "", "", (replace(section, entries=entries, facts=()),))
-    files = {name: data for name, data in book.files.items() if name != book.seal}
-    card = replace(book, chapters=(chapter,), colophon=(), files=files)
+    card = replace(book, chapters=(chapter,), colophon=())
     prepared = pdf.prepare(card, "a5", typesetter)
     return prepared.png_pages("card.typ", ppi=_PPI)[0], prepared.warnings

@@ -142,7 +142,7 @@ class _Vault:
 
     def _chapter(self, chapter: Chapter) -> Iterator[str]:
         writer = MarkdownWriter(PICTURES)
-        yield f"# {chapter.title}"
+        yield f"# {escaped(chapter.title)}"
         yield chapter.subtitle and f"*{escaped(chapter.subtitle)}*"
         for section in chapter.sections:
             yield from writer.section(replace(section, entries=()))

@@ -1,16 +1,21 @@
 // The pages of the book. See book_model.py for the data, and style.typ for the prose.
 
 #import "style.typ": *
+#import "title_page.typ": title-page
 
 #let is-odd-page() = calc.odd(here().page())
 #let is-right-hand-page() = is-odd-page() != book.right_to_left
 // Marks the current page as one that has no running head.
 #let no-running-head() = [#metadata(none)<no-head>]
 
+// Marks where something begins, so that a preview can turn to it. See page_pictures.py.
+#let place-of(id) = [#metadata(id)<place>]
+
 // The running head is the line at the top of a page that names its night or spell. It is placed
 // from the footer, because only there can Typst be asked for the last heading on this page.
 #let page-number-and-head = context {
-  place(top + center, dy: 20 * unit, text(
+  let side = if not design.ranged-left { center } else if is-right-hand-page() { right } else { left }
+  place(top + side, dy: 20 * unit, text(
     size: 9.5 * unit,
     fill: faint-ink,
     counter(page).display(),
@@ -24,7 +29,7 @@
   if no-head.location().page() != here().page() and not heading-tops-page {
     let words = truncated(if is-odd-page() { head.value.words } else { book.name })
     let up = page.height - paper.bottom - paper.top + 27 * unit
-    place(top + center, dy: -up, small-caps(size: 9, fill: faint-ink, tracking: 0.14em, words))
+    place(top + side, dy: -up, small-caps(size: 9, fill: faint-ink, tracking: 0.14em, words))
   }
 }
 // Sets the running head from here on. `shown` says that these words are also printed here, so
@@ -32,7 +37,7 @@
 #let running-head(words, shown: true) = [#metadata((words: words, shown: shown))<head>]
 
 #set document(date: none)
-#set document(title: book.name, author: book.wizard) if not for-paperback
+#set document(title: book.name, author: if book.author == "" { book.wizard } else { book.author }) if not for-paperback
 #set heading(bookmarked: false) if for-paperback
 #set page(
   width: paper.width,
@@ -74,40 +79,37 @@
   show heading: it => block(width: 100%, sticky: true, style(it.body))
   [#heading(level: level, breakable-text(title))#label(id)]
   running-head(title)
+  place-of(id)
 }
 
-#let chapter-heading(id, title, subtitle, space-above: 46) = centred({
+#let chapter-title(title) = if design.ranged-left {
+  text(size: 25 * unit, style: "italic", fill: accent, title)
+} else { text(size: if title.len() > 18 { 15.5 } else { 19 } * unit, tracking: 0.14em, upper(title)) }
+
+#let chapter-heading(chapter, space-above: 46) = block(width: 100%, sticky: true, breakable: false, below: line-height * 1.6, displayed({
   no-running-head()
   v(space-above * unit)
-  linked-heading(1, id, title, body => text(
-    size: if title.len() > 20 { 15.5 } else { 19 } * unit,
-    tracking: 0.14em,
-    upper(body),
-  ))
-  block(above: 12 * unit, sticky: true, divider(84 * unit))
-  if subtitle != "" {
-    block(above: 11 * unit, sticky: true, text(
-      size: 12.5 * unit,
-      style: "italic",
-      breakable-text(subtitle),
-    ))
+  linked-heading(1, chapter.id, chapter.title, _ => chapter-title(chapter.title))
+  block(above: if design.ranged-left { 0pt } else { 12 * unit }, divider(84 * unit))
+  if chapter.subtitle != "" {
+    block(above: 11 * unit, text(size: 12.5 * unit, style: "italic", breakable-text(chapter.subtitle)))
   }
-  v(line-height * 1.6, weak: true)
-})
+}))
 
-#let section-heading(section) = if section.title != "" {
+#let section-title(body) = if design.ranged-left { text(size: 15 * unit, style: "italic", fill: accent, body) } else {
+  small-caps(size: 13, fill: accent, tracking: 0.13em, body)
+}
+
+#let section-heading(section, above: 2.3, below: 1.15) = if section.title != "" {
   block(
     width: 100%,
-    above: line-height * 2.3,
-    below: line-height * 1.15,
+    above: line-height * above,
+    below: line-height * below,
     sticky: true,
     breakable: false,
-    centred({
-      linked-heading(2, section.id, section.title, small-caps.with(
-        size: 13,
-        fill: red-ink,
-        tracking: 0.13em,
-      ))
+    displayed({
+      linked-heading(2, section.id, section.title, section-title)
+      if section.night != none { place-of(section.night) }
       if section.subtitle != "" {
         block(above: 4 * unit, text(
           size: 9.5 * unit,
@@ -140,7 +142,7 @@
   if entry.label != "" {
     let (turn-number, ..what) = entry.label_parts.map(breakable-text)
     let line = small-caps.with(size: 8.2, tracking: 0.05em)
-    par(line(fill: red-ink, turn-number) + if what != () { linebreak() + line(what.join(" ")) })
+    par(line(fill: accent, turn-number) + if what != () { linebreak() + line(what.join(" ")) })
   }
   if entry.notes != () { par(joined-notes(entry.notes)) }
   if with-glyph {
@@ -161,7 +163,7 @@
     centred(small-text(size: 8, {
       if entry.label != "" {
         (
-          small-caps(size: 8.6, tracking: 0.05em, fill: red-ink, breakable-text(entry.label))
+          small-caps(size: 8.6, tracking: 0.05em, fill: accent, breakable-text(entry.label))
             + h(0.8em)
         )
       }
@@ -193,31 +195,51 @@
   },
 )
 
+#let unanswered(entry) = if entry.unanswered {
+  h(0.6em) + box(text(style: "normal", small-caps(size: 8, fill: accent, "Unanswered")))
+}
+
+// In a duel or a brunch, the game's lines run into the player's, as parts of one story.
+#let scene-text(entry) = {
+  let ours(words) = text(lang: "en", style: "italic", size: 10.3 * unit, fill: faint-ink, breakable-text(words))
+  // The question runs on from what leads up to it.
+  let lines = if entry.prompt == "" { entry.scene } else {
+    let (..before, last) = if entry.scene == () { ("",) } else { entry.scene }
+    (..before, (last + " " + entry.prompt).trim())
+  }
+  set par(first-line-indent: (amount: 1.2em, all: true)) if design.paragraph-gap == 0em and entry.title == ""
+  let lead = lines.map(ours).join(parbreak()) + unanswered(entry)
+  players-prose(entry.prose, lead: place-of(entry.id) + if lines != () { lead + if entry.prose == () { parbreak() } else { h(0.45em, weak: true) } })
+}
+
+#let prompt-block(body, sticky: false) = block(
+  width: 100%,
+  below: 7.5 * unit,
+  sticky: sticky,
+  inset: (x: if design.ranged-left { 0.9em } else { 1.2em }),
+  outset: (y: 1.5 * unit),
+  stroke: if design.ranged-left { (left: calc.max(0.7pt, thinnest-line) + accent) },
+  {
+    set text(size: 9.5 * unit, style: "italic", fill: faint-ink, hyphenate: false)
+    set par(justify: false, leading: design.leading - 0.05em, linebreaks: "optimized")
+    set text(costs: (runt: 400%))
+    body
+  },
+)
+
 #let entry-text(entry) = {
   if entry.title != "" and entry.spell_id == "" {
     block(below: 7 * unit, sticky: true, par(justify: false, small-caps(size: 11, breakable-text(
       entry.title,
     ))))
   }
-  if entry.scene != () {
-    let short = entry.prompt != "" and entry.scene.join().len() < 240
-    block(width: 100%, below: 7.5 * unit, sticky: short, inset: (x: 1.2em), {
-      set text(size: 9.8 * unit)
-      for paragraph in entry.scene { breakable-text(paragraph) + parbreak() }
-    })
+  if entry.in_scene { scene-text(entry) } else {
+    for paragraph in entry.scene { prompt-block(breakable-text(paragraph)) }
+    if entry.prompt != "" {
+      prompt-block(sticky: entry.prose != (), breakable-text(entry.prompt) + unanswered(entry))
+    }
+    players-prose(entry.prose, large-initial: entry.large_initial, lead: place-of(entry.id))
   }
-  if entry.prompt != "" {
-    block(width: 100%, below: 7.5 * unit, sticky: entry.prose != (), inset: (x: 1.2em), {
-      set text(size: 9.3 * unit, style: "italic", fill: faint-ink, hyphenate: false)
-      set par(justify: false, leading: 0.36em, linebreaks: "optimized")
-      set text(costs: (runt: 400%))
-      breakable-text(entry.prompt)
-      if entry.unanswered {
-        h(0.6em) + box(text(style: "normal", small-caps(size: 8, fill: red-ink, "Unanswered")))
-      }
-    })
-  }
-  players-prose(entry.prose, large-initial: entry.large_initial)
 }
 
 // The second column has no width: it only keeps the next entry's notes clear of these.
@@ -241,27 +263,29 @@
 #let printed-entry(entry) = {
   let titled = entry.title != "" and entry.spell_id == ""
   let has-notes = entry.spell_id == "" and (entry.label != "" or entry.notes != ())
-  let spaced = block.with(
-    width: 100%,
-    above: line-height * if titled { 1.7 } else { 1.2 },
-    below: line-height * 1.2,
-  )
+  let usual = if entry.in_scene { 11 * unit * (design.leading + design.paragraph-gap).em } else { line-height * 1.2 }
+  let spaced = block.with(width: 100%, above: if titled { line-height * 1.7 } else { usual }, below: usual)
   let body = entry-text(entry)
-  if not (has-notes and entry.has_text) {
+  let in-margin = has-notes and entry.has_text
+  if not in-margin {
     if entry.spell_id != "" { spell-announcement(entry) } else if has-notes { centred-note(entry) }
+  }
+  if not (in-margin or entry.has_page_footnotes) {
     if entry.has_text { spaced(body) }
     return
   }
-  // Notes that are taller than their entry would leave a hole. They lose their glyph, or go above.
   context {
     // Measuring is slow, and a long entry has room for any notes.
     let long = json.encode(entry.prose, pretty: false).len() > 2500
-    let width = page.width - paper.inside - paper.outside
+    let margins = if book.mechanics { paper } else { plain-margins }
+    let width = page.width - margins.inside - margins.outside
     let room = if long { 220 * unit } else {
       calc.min(measure(body, width: width).height + 1.6 * line-height, 220 * unit)
     }
     // A short entry with a footnote may not break, so that the two move to the next page together.
     let spaced = spaced.with(breakable: room > 150 * unit or not entry.has_page_footnotes)
+    if not in-margin { return spaced(body) }
+    // Notes that are taller than their entry would leave a hole. They lose their glyph, or go above.
     let notes = (margin-note(entry, entry.glyph != ""), margin-note(entry, false))
     let note = notes.find(each => measure(each).height <= room)
     if note == none { centred-note(entry) + spaced(body) } else {
@@ -279,52 +303,72 @@
       top + left,
     ),
     ..list
-      .map(fact => (small-caps(size: 9.5, fill: red-ink, fact.name), prose(fact.text)))
+      .map(fact => (small-caps(size: 9.5, fill: accent, fact.name), prose(fact.text)))
       .flatten(),
   )
 }
 
 #let journal(chapter) = {
-  set page(margin: (..plain-margins, inside: paper.inside, outside: paper.outside))
-  chapter-heading(chapter.id, chapter.title, chapter.subtitle)
-  for section in chapter.sections {
+  // The notes of the game need a wide margin.
+  set page(margin: (..plain-margins, inside: paper.inside, outside: paper.outside)) if book.mechanics
+  chapter-heading(chapter)
+  for (i, section) in chapter.sections.enumerate() {
+    if design.night-per-page and i > 0 and section.kind == "night" {
+      pagebreak(weak: true)
+      no-running-head()
+      v(40 * unit)
+    }
     section-heading(section)
     for entry in section.entries { printed-entry(entry) }
   }
 }
 
-// The wizard
+// Before and after the story
+
+#let essay(chapter) = {
+  chapter-heading(chapter)
+  printed-entry(chapter.sections.first().entries.first())
+}
+
+#let note-to-reader(chapter) = {
+  chapter-heading(chapter)
+  set text(size: 10.3 * unit)
+  prose(chapter.sections.first().entries.first().prose)
+}
+
+// People's names, each above a line about them.
+#let people(facts) = for fact in facts {
+  block(width: 100%, above: 0pt, below: line-height * 0.85, breakable: false, displayed({
+    block(
+      below: 4 * unit,
+      fact.suit + h(0.4em, weak: true) + small-caps(size: 12, breakable-text(fact.name)),
+    )
+    balanced(text(size: 10.3 * unit, prose(fact.text)))
+  }))
+}
 
 #let wizard(chapter) = {
-  chapter-heading(chapter.id, chapter.title, chapter.subtitle, space-above: 14)
+  chapter-heading(chapter, space-above: 0)
   for section in chapter.sections {
-    section-heading(section)
-    if section.kind == "values" {
-      centred(grid(
-        columns: (1fr,) * 4, column-gutter: 4 * unit, row-gutter: 6 * unit,
-        ..section.facts.map(fact => text(size: 17 * unit, fact.suit)),
+    section-heading(section, above: 1.6, below: 0.7)
+    if section.kind == "goal" {
+      displayed(balanced(text(size: 12.5 * unit, style: "italic", prose(section.entries.first().prose))))
+    } else if section.kind == "values" {
+      displayed(grid(
+        columns: (1fr,) * 4, column-gutter: 4 * unit, row-gutter: 4 * unit,
+        ..section.facts.map(fact => text(size: 14 * unit, fact.suit)),
         ..section.facts.map(fact => text(hyphenate: true, breakable-text(fact.name))),
       ))
     } else {
-      let crowded = section.facts.len() > 5
-      for fact in section.facts {
-        block(
-          width: 100%,
-          above: 0pt,
-          below: line-height * if crowded { 0.62 } else { 1 },
-          breakable: false,
-          centred({
-            block(
-              below: 4 * unit,
-              fact.suit + h(0.4em, weak: true) + small-caps(size: 12, breakable-text(fact.name)),
-            )
-            balanced(text(size: if crowded { 9.3 } else { 10.3 } * unit, prose(fact.text)))
-          }),
-        )
-      }
+      people(section.facts)
+      for entry in section.entries { printed-entry(entry) }
     }
-    for entry in section.entries { printed-entry(entry) }
   }
+}
+
+#let fates(chapter) = {
+  chapter-heading(chapter, space-above: 14)
+  for section in chapter.sections { people(section.facts) }
 }
 
 // The spells
@@ -345,90 +389,68 @@
   h(if i == 0 { 9 * unit } else { 3.5 * unit } * size, weak: true)
 }
 
-// Two facing pages: the glyph and cards on the left, and the text on the right.
-#let spell-spread(section) = {
-  break-to("even")
-  no-running-head()
-  centred({
-    v(1fr)
-    let overhang = calc.min(7mm * paper.scale, plain-margins.inside - gutter)
-    pad(x: -overhang, glyph-image(section.spell_art.glyph, 100%, "The glyph of " + section.title))
-    v(26 * unit)
-    card-row(section.spell_art.cards)
-    v(1fr)
-  })
-  pagebreak()
-  no-running-head()
-  centred({
-    v(36 * unit)
-    linked-heading(2, section.id, section.title, body => balanced(text(
-      size: 21 * unit,
-      fill: red-ink,
-      body,
-    )))
-    block(above: 10 * unit, small-caps(fill: faint-ink, breakable-text(section.subtitle)))
-    block(above: 17 * unit, divider(84 * unit))
-    block(above: 17 * unit, below: 22 * unit, balanced(text(
-      size: 15 * unit,
-      style: "italic",
-      breakable-text(section.spell_art.incantation),
-    )))
-  })
-  for entry in section.entries { printed-entry(entry) }
-  v(line-height * 1.5)
-  v(1fr)
-  if section.facts != () {
-    block(width: 100%, breakable: false, stroke: (top: thin-stroke), inset: (top: 9 * unit), facts(
-      section.facts,
-    ))
+// A page for each spell. Its glyph takes the room that its words leave, within limits.
+#let spell-page(section, heading: none) = context {
+  let art = section.spell_art
+  let words(title) = {
+    displayed({
+      title
+      if section.subtitle != "" {
+        block(above: 8 * unit, small-caps(fill: faint-ink, breakable-text(section.subtitle)))
+      }
+      if art.cards != () { block(above: 9 * unit, card-row(art.cards, size: 0.66)) }
+      block(above: 12 * unit, below: 14 * unit, balanced(text(size: 13.5 * unit, style: "italic", breakable-text(art.incantation))))
+    })
+    for entry in section.entries { printed-entry(entry) }
+    if section.facts != () {
+      block(width: 100%, above: line-height * 1.2, breakable: false, stroke: (top: thin-stroke), inset: (top: 9 * unit), facts(section.facts))
+    }
   }
+  let name(body) = balanced(text(size: 20 * unit, fill: accent, body))
+  let width = page.width - plain-margins.inside - plain-margins.outside
+  let taken = measure(heading + words(name(breakable-text(section.title))), width: width).height
+  let room = page.height - paper.top - paper.bottom - taken - 3 * line-height
+  no-running-head()
+  heading
+  block(width: 100%, below: line-height, sticky: true, centred(glyph-image(art.glyph, calc.max(130 * unit, calc.min(room, width)), "The glyph of " + section.title)))
+  words(linked-heading(2, section.id, section.title, name))
 }
 
-#let spells(chapter) = {
-  let count = calc.min(chapter.sections.len(), 12)
-  let across = if count == 1 { 1 } else if count < 5 { 2 } else { 3 }
-  chapter-heading(chapter.id, chapter.title, chapter.subtitle, space-above: if count > 9 {
-    0
-  } else { 46 })
-  v(1fr)
-  for row in chapter.sections.chunks(across) {
-    block(width: 100%, below: 8 * unit, centred(
-      row
-        .map(section => {
-          let width = if count > 9 { 29% } else { calc.min(60%, 92% / across) }
-          link(label(section.id), box(width: width, glyph-image(
-            section.spell_art.glyph,
-            100%,
-            section.title,
-          )))
-        })
-        .join(h(3%)),
-    ))
-  }
-  v(1.6fr)
-  for section in chapter.sections { spell-spread(section) }
+#let spells(chapter) = for (i, section) in chapter.sections.enumerate() {
+  pagebreak(weak: true)
+  spell-page(section, heading: if i == 0 { chapter-heading(chapter, space-above: 0) })
 }
 
-#let incomplete-spells(chapter) = {
-  chapter-heading(chapter.id, chapter.title, chapter.subtitle, space-above: 14)
+// Duelling spells, and those that are unfinished or failed. These short chapters share their pages.
+#let lesser-spells(chapter) = {
+  v(line-height * 2.5, weak: true)
+  block(width: 100%, sticky: true, below: line-height, displayed({
+    linked-heading(1, chapter.id, chapter.title, section-title)
+    if chapter.subtitle != "" { block(above: 4 * unit, emph(chapter.subtitle)) }
+  }))
   for section in chapter.sections {
-    block(above: line-height * 1.5, breakable: false, grid(
-      columns: (40%, 1fr),
+    let words = {
+      set par(justify: false, first-line-indent: 0pt)
+      linked-heading(2, section.id, section.title, body => text(size: 13 * unit, body))
+      running-head("The Spells", shown: false)
+      if section.subtitle != "" {
+        block(above: 4 * unit, text(size: 9.5 * unit, style: "italic", fill: faint-ink, section.subtitle))
+      }
+    }
+    if section.spell_art == none {
+      block(above: line-height, below: 5 * unit, sticky: true, words)
+      for entry in section.entries { block(above: 5 * unit, width: 100%, entry-text(entry)) }
+      continue
+    }
+    block(above: line-height, breakable: false, grid(
+      columns: (if for-paperback { 40% } else { 32% }, 1fr),
       column-gutter: 14 * unit,
       align: horizon,
       glyph-image(section.spell_art.glyph, 100%, "The glyph of " + section.title),
       {
-        set par(justify: false, first-line-indent: 0pt)
-        linked-heading(2, section.id, section.title, body => text(size: 13.5 * unit, body))
-        running-head(chapter.title, shown: false)
-        block(above: 5 * unit, text(
-          size: 9.5 * unit,
-          style: "italic",
-          fill: faint-ink,
-          section.subtitle,
-        ))
-        block(above: 8 * unit, below: 9 * unit, card-row(section.spell_art.cards, size: 0.66))
-        facts(section.facts)
+        words
+        if section.spell_art.cards != () { block(above: 8 * unit, card-row(section.spell_art.cards, size: 0.66)) }
+        block(above: 9 * unit, facts(section.facts))
       },
     ))
     for entry in section.entries { printed-entry(entry) }
@@ -454,7 +476,7 @@
 }
 
 #let lore(chapter) = {
-  chapter-heading(chapter.id, chapter.title, chapter.subtitle, space-above: 14)
+  chapter-heading(chapter, space-above: 14)
   set par(justify: false, first-line-indent: 0pt)
   context {
     let places = (:)
@@ -465,7 +487,7 @@
       block(width: 100%, below: line-height * 0.85, breakable: false, {
         let (kind, _, language) = fact.text.at(0, default: ("", (), ""))
         set text(dir: rtl) if kind == "language" and language.split("-").first() in rtl-languages
-        small-caps(size: 11.5, fill: red-ink, tracking: 0.06em, breakable-text(fact.name))
+        small-caps(size: 11.5, fill: accent, tracking: 0.06em, breakable-text(fact.name))
         text(size: 9 * unit, fill: faint-ink, {
           if fact.remark != "" { h(0.7em) + emph(fact.remark) }
           h(0.9em) + "\u{200e}" + page-list(places.at(fact.mention, default: ()))
@@ -483,11 +505,8 @@
 
 // The book
 
-#let contents() = {
-  // A list that is a little too long for its page is spaced more tightly.
-  let rows = book.chapters.map(chapter => chapter.sections.len() + 1.5).sum(default: 0)
-  let tight = 30 < rows and rows < 42
-  let row(id, body, above) = block(above: above * if tight { 0.62 } else { 1 }, link(
+#let contents-list(spacing) = {
+  let row(id, body, above, sticky: false) = block(above: above * spacing, sticky: sticky, link(
     label(id),
     grid(
       columns: (1fr, 22 * unit),
@@ -495,63 +514,71 @@
       body, context str(counter(page).at(label(id)).first()),
     ),
   ))
-  set par(justify: false, first-line-indent: 0pt)
-  no-running-head()
-  running-head("Contents")
-  centred({
-    if not tight { v(14 * unit) }
-    text(size: 19 * unit, tracking: 0.14em, "CONTENTS")
-    block(above: 12 * unit, below: line-height * 1.6, divider(84 * unit))
+  set par(justify: false, first-line-indent: 0pt, spacing: 0pt)
+  displayed({
+    chapter-title("Contents")
+    block(above: if design.ranged-left { 0pt } else { 12 * unit }, below: line-height * 1.6, divider(84 * unit))
   })
-  pad(x: 16 * unit, {
-    for chapter in book.chapters {
-      row(chapter.id, small-caps(size: 11.5, fill: red-ink, chapter.full_title), 10 * unit)
-      if chapter.kind in ("journal", "spells") {
-        set text(size: 10 * unit)
-        for section in chapter.sections {
-          let date = if section.contents_date != "" { section.contents_date }
-          let words = (
-            breakable-text(section.title)
-              + h(0.7em)
-              + text(size: 9 * unit, style: "italic", fill: faint-ink, [#date])
-          )
-          row(section.id, pad(left: 1.2em, words), 4.2 * unit)
-        }
+  pad(x: if design.ranged-left { 0pt } else { 16 * unit }, {
+    for chapter in book.chapters.filter(chapter => chapter.listed) {
+      let title = small-caps(size: 11.5, fill: accent, breakable-text(chapter.full_title))
+      row(chapter.id, title, 10 * unit, sticky: chapter.lists_sections)
+      set text(size: 10 * unit)
+      for section in if chapter.lists_sections { chapter.sections } else { () } {
+        let date = text(size: 9 * unit, style: "italic", fill: faint-ink, section.contents_date)
+        row(section.id, pad(left: 1.2em, breakable-text(section.title) + h(0.7em) + date), 4.6 * unit)
       }
     }
     if book.colophon != () {
-      row("colophon", small-caps(size: 11.5, fill: red-ink, "Colophon"), 10 * unit)
+      row("colophon", small-caps(size: 11.5, fill: accent, "Colophon"), 10 * unit)
     }
   })
+}
+
+// The rows are spaced so that the last page of the list is never nearly empty.
+#let contents() = context {
+  let width = page.width - plain-margins.inside - plain-margins.outside
+  let height = page.height - paper.top - paper.bottom
+  let spacing = (1, 0.8, 0.6, 1.3, 1.6).find(spacing => {
+    let pages = measure(contents-list(spacing), width: width).height / height
+    pages < 1 or (0.3 < calc.fract(pages) and calc.fract(pages) < 0.92)
+  })
+  no-running-head()
+  running-head("Contents")
+  place-of("contents")
+  contents-list(if spacing == none { 1 } else { spacing })
 }
 
 #title-page()
 #if book.dedication != () {
   break-to("odd")
-  page(footer: none, centred(v(1fr) + pad(x: 2em, emph(players-prose(book.dedication))) + v(2.4fr)))
+  page(footer: none, centred(place-of("dedication") + v(1fr) + pad(x: 2em, emph(players-prose(book.dedication))) + v(2.4fr)))
 }
 #break-to("odd")
 #contents()
+#let layouts = (
+  foreword: essay,
+  note: note-to-reader,
+  wizard: wizard,
+  afterword: essay,
+  fates: fates,
+  spells: spells,
+  duelling: lesser-spells,
+  unfinished: lesser-spells,
+  failed: lesser-spells,
+  lore: lore,
+)
+#let layout-of(chapter) = layouts.at(chapter.kind, default: journal)
 #for (i, chapter) in book.chapters.enumerate() {
-  // The story begins on a right-hand page, and then runs on with no blank one.
-  let begins-story = (
-    chapter.kind != "wizard" and (i == 0 or book.chapters.at(i - 1).kind == "wizard")
-  )
-  if begins-story or chapter.kind == "spells" { break-to("odd") } else { pagebreak(weak: true) }
-  let layouts = (
-    wizard: wizard,
-    spells: spells,
-    unfinished: incomplete-spells,
-    failed: incomplete-spells,
-    lore: lore,
-  )
-  layouts.at(chapter.kind, default: journal)(chapter)
+  let runs-on = i > 0 and (chapter, book.chapters.at(i - 1)).all(each => layout-of(each) == lesser-spells)
+  if not runs-on { pagebreak(weak: true) }
+  layout-of(chapter)(chapter)
 }
 #let colophon() = page(footer: none, centred({
   v(1fr)
   linked-heading(1, "colophon", "Colophon", small-caps.with(
     size: 13,
-    fill: red-ink,
+    fill: accent,
     tracking: 0.13em,
   ))
   v(line-height * 0.6)
@@ -566,7 +593,13 @@
   end-ornament(size: 16)
   v(1.3fr)
 }))
-#if book.colophon != () { break-to("even") + colophon() }
+#if book.colophon != () { colophon() }
+#if "attach-places" in sys.inputs {
+  context {
+    let pages = query(<place>).rev().map(each => (each.value, each.location().page()))
+    pdf.attach("places.json", bytes(json.encode(pages.to-dict())))
+  }
+}
 // A paperback has a least number of pages, and few may be blank. So these fillers are ruled.
 #for _ in range(filler_pages) {
   page(

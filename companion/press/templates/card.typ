@@ -1,13 +1,13 @@
 // One spell or one entry, as a picture to share.
 #import "style.typ": *
 #let section = book.chapters.first().sections.first()
-#set page(width: 130mm, height: auto, margin: 5mm, fill: rgb("#f8f2e4"))
+#set page(width: 130mm, height: auto, margin: 5mm, fill: design.paper)
 #show: base-style
 
 #framed(height: auto, pad(x: 10mm, top: 9mm, bottom: 7mm, {
   centred(if section.spell_art != none {
     glyph-image(section.spell_art.glyph, 78%, none)
-    block(above: 14pt, balanced(text(size: 21pt, fill: red-ink, breakable-text(section.title))))
+    block(above: 14pt, balanced(text(size: 21pt, fill: accent, breakable-text(section.title))))
     if section.subtitle != "" {
       block(above: 9pt, balanced(small-caps(fill: faint-ink, breakable-text(section.subtitle))))
     }
@@ -17,7 +17,7 @@
       ))))
     }
   } else {
-    small-caps(size: 13, fill: red-ink, tracking: 0.13em, breakable-text(section.title))
+    small-caps(size: 13, fill: accent, tracking: 0.13em, breakable-text(section.title))
   })
   for entry in section.entries {
     if entry.title != "" {

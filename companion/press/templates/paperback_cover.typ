@@ -1,31 +1,23 @@
 // A paperback's cover: back, spine and front on one sheet, with a strip all round (the bleed)
 // that is cut off after printing.
 #import "style.typ": *
+#import "title_page.typ": title-page-content
 #let cover = json(bytes(sys.inputs.cover))
 #let (spine, bleed) = (cover.spine * 1in, cover.bleed * 1in)
-#let (dark-red, cream) = (rgb("#5a1a16"), rgb("#f8f2e4"))
+#let cream = design.paper
 #set document(date: none)
 #set page(
   width: 2 * (paper.width + bleed) + spine,
   height: paper.height + 2 * bleed,
   margin: bleed,
-  fill: dark-red,
+  fill: design.cloth,
 )
 #show: base-style
 
 // One colour runs over the spine, so that a fold which is a little out does not show.
 #let panels = (
   // The foot of the back is left clear for the printer's bar code.
-  pad(x: 22mm, top: 30%, centred({
-    text(size: 24 * unit, fill: cream, "❦")
-    block(above: 14 * unit, balanced(text(
-      size: 14 * unit,
-      style: "italic",
-      fill: cream,
-      breakable-text(book.goal),
-    )))
-    block(above: 16 * unit, small-caps(fill: cream, tracking: 0.16em, book.dates))
-  })),
+  pad(x: 22mm, top: 40%, centred(text(size: 24 * unit, fill: cream, "❦"))),
   if cover.spine_text {
     let size = calc.min(15pt, (spine - 0.125in) * 0.8)
     if size >= 7pt {
@@ -33,10 +25,7 @@
       place(center + horizon, rotate(90deg, box(width: paper.height - 1in, align(center, words))))
     }
   },
-  pad(14mm * paper.scale, rect(width: 100%, height: 100%, fill: cream, inset: 3mm, framed(pad(
-    7mm,
-    title-page-content(),
-  )))),
+  pad(14mm * paper.scale, rect(width: 100%, height: 100%, fill: cream, inset: 3mm, title-page-content(7mm))),
 )
 #grid(
   columns: (paper.width, spine, paper.width), rows: paper.height,

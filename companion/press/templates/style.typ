@@ -1,7 +1,10 @@
-// What the templates share: sizes, colours, the player's prose and the title page.
+// What the templates share: sizes, colours and the player's prose.
 // pdf.py gives the inputs. Every string of the book is data: none is evaluated.
 
+#import "designs.typ": designs
+
 #let book = json(bytes(sys.inputs.book))
+#let design = designs.at(book.design)
 #let paper = (
   a5: (width: 148mm, height: 210mm, scale: 1, inside: 19mm, outside: 35mm, top: 22mm, bottom: 25mm),
   a4: (
@@ -48,11 +51,9 @@
 // One point, scaled up for the larger papers. Nearly every size is a multiple of it.
 #let unit = paper.scale * 1pt
 #let line-height = 14.4 * unit
-#let (ink, red-ink, faint-ink) = (
-  if for-paperback { black } else { rgb("#211b17") },
-  rgb("#9b2318"),
-  rgb("#51473f"),
-)
+#let ink = if for-paperback { black } else { design.ink }
+#let (accent, faint-ink) = (if design.accent == none { ink } else { design.accent }, design.faint-ink)
+#let red-ink = rgb("#9b2318") // of hearts and diamonds
 #let thin-stroke = thinnest-line + faint-ink
 #let thick-stroke = calc.max(0.6pt, thinnest-line) + ink
 // For pages with no notes in their margin.
@@ -70,20 +71,23 @@
   hyphenate: false,
   smallcaps(all: true, body),
 )
-#let end-ornament(size: 13) = text(size: size * unit, fill: red-ink, "❦")
-#let diamond = box(baseline: -0.1 * unit, rotate(45deg, square(size: 3 * unit, fill: red-ink)))
-// A thin line with a diamond in its middle.
-#let divider(width) = box(grid(
+#let end-ornament(size: 13) = text(size: size * unit, fill: accent, "❦")
+#let diamond = box(baseline: -0.1 * unit, rotate(45deg, square(size: 3 * unit, fill: accent)))
+// The line under a heading.
+#let divider(width) = if design.divider == "short" { box(line(length: width / 3, stroke: thin-stroke)) } else if design.divider == "long" { box(width: 100%, line(length: 100%, stroke: calc.max(0.7pt, thinnest-line) + accent)) } else { box(grid(
   columns: (width / 2, auto, width / 2),
   column-gutter: 6 * unit,
   align: horizon,
   line(length: 100%, stroke: thin-stroke), diamond, line(length: 100%, stroke: thin-stroke),
-))
+)) }
 #let centred(body) = {
   set par(justify: false, first-line-indent: 0pt)
   set text(hyphenate: false)
   align(center, body)
 }
+
+// A heading, or the like: centred, unless the design ranges everything left.
+#let displayed(body) = centred(if design.ranged-left { align(left, body) } else { body })
 
 #let truncated(words) = {
   let letters = words.clusters()
@@ -181,7 +185,12 @@
     costs: (hyphenation: 160%),
   )
   set smartquote(enabled: false)
-  set par(justify: true, leading: 0.41em, spacing: 0.41em, first-line-indent: 1.2em)
+  set par(
+    justify: not design.ranged-left,
+    leading: design.leading,
+    spacing: design.leading + design.paragraph-gap,
+    first-line-indent: if design.paragraph-gap == 0em { 1.2em } else { 0pt },
+  )
   show regex("[♥♦]"): set text(fill: red-ink)
   if other-fonts == () { body } else {
     show joined-letters: set text(tracking: 0pt)
@@ -191,7 +200,7 @@
 
 #let in-language(code, body) = {
   let (language, ..region) = code.split("-")
-  let gap = if language in tall-languages { 0.52em } else { 0.41em }
+  let gap = if language in tall-languages { 0.52em } else { design.leading }
   set text(
     lang: language,
     region: region.at(0, default: none),
@@ -199,7 +208,7 @@
     top-edge: if language in tall-languages { 0.9em } else { 0.7em },
     number-type: if language in tall-languages { "lining" } else { "old-style" },
   )
-  set par(leading: gap, spacing: gap)
+  set par(leading: gap, spacing: gap + design.paragraph-gap)
   body
 }
 
@@ -208,6 +217,11 @@
   words.replace(regex("[\\S--\\p{Han}]{36,}"), run => run.text.clusters().join("\u{200b}"))
 }
 
+// A picture that flattening.py laid on white is a PNG whatever its name, so Typst gets its bytes.
+#let picture-source(file) = if for-paperback and not file.ends-with(".svg") {
+  read(file, encoding: none)
+} else { file }
+
 #let picture(file, caption) = block(
   width: 100%,
   above: line-height,
@@ -215,10 +229,7 @@
   breakable: false,
   centred({
     layout(room => {
-      // A picture that flattening.py laid on white is a PNG whatever its name, so Typst gets its bytes.
-      let file = if for-paperback and not file.ends-with(".svg") {
-        read(file, encoding: none)
-      } else { file }
+      let file = picture-source(file)
       let natural = measure(image(file))
       let factor = calc.min(1, room.width / natural.width, 330 * unit / natural.height)
       image(file, width: natural.width * factor, alt: caption)
@@ -237,7 +248,7 @@
   stroke: thin-stroke,
   if done {
     place(curve(
-      stroke: 0.9pt + red-ink,
+      stroke: 0.9pt + accent,
       curve.move((0.1em, 0.3em)),
       curve.line((0.27em, 0.52em)),
       curve.line((0.7em, -0.1em)),
@@ -249,14 +260,14 @@
   size: calc.max(7pt, 7 * unit),
   baseline: -3.6 * unit,
   number-type: "lining",
-  fill: red-ink,
+  fill: accent,
   label,
 )
 
 #let footnote-body(label, body) = text(size: 9 * unit, grid(
   columns: (auto, 1fr),
   column-gutter: 0.4em,
-  text(number-type: "lining", fill: red-ink, breakable-text(label)), [#body],
+  text(number-type: "lining", fill: accent, breakable-text(label)), [#body],
 ))
 
 // Lays out the nodes that prose_tree.py lists, each of which is (kind, children, arg).
@@ -276,6 +287,7 @@
         4em
       } else { 1.6em })
       set text(size: 9 * unit, fill: faint-ink) if arg == "properties"
+      set par(spacing: design.leading) if design.paragraph-gap != 0em
       for line in lines-of(children) { prose(line) + parbreak() }
     })
   } else if kind == "language" { in-language(arg, prose(children)) } else if kind == "br" {
@@ -298,7 +310,7 @@
     ))
   } else if kind == "callout" {
     spaced-block(stroke: thin-stroke, inset: (x: 0.9em, y: 0.7em), text(size: 10.3 * unit, {
-      block(width: 100%, sticky: true, below: 0.6em, text(fill: red-ink, smallcaps(prose(
+      block(width: 100%, sticky: true, below: 0.6em, text(fill: accent, smallcaps(prose(
         children.slice(0, 1),
       ))))
       prose(children.slice(1))
@@ -309,9 +321,9 @@
   } else if kind == "em" { emph(span(children)) } else if kind == "strong" {
     strong(span(children))
   } else if kind == "strike" {
-    strike(stroke: thick-stroke.thickness + red-ink, span(children))
+    strike(stroke: thick-stroke.thickness + accent, span(children))
   } else if kind == "mark" {
-    highlight(fill: rgb("#f1dfa6"), top-edge: 0.75em, bottom-edge: -0.27em, span(children))
+    highlight(fill: design.marked, top-edge: 0.75em, bottom-edge: -0.27em, span(children))
   } else if kind == "wiki" { smallcaps(text(tracking: 0.02em, span(children))) } else if (
     kind == "link"
   ) { link(arg, underline(stroke: thin-stroke, offset: 0.17em, span(children))) } else if (
@@ -327,7 +339,7 @@
     let shown = picture(arg, children.at(0, default: none))
     if inside-span { box(width: 100%, inset: (y: line-height / 2), shown) } else { shown }
   } else if kind == "rule" {
-    spaced-block(centred(text(fill: red-ink, tracking: 0.9em, "***")))
+    spaced-block(centred(text(fill: accent, tracking: 0.9em, "***")))
   } else if kind == "pre" {
     spaced-block(inset: (left: 1.2em), par(justify: false, raw(breakable-text(arg))))
   } else if kind == "h" {
@@ -346,7 +358,7 @@
   } else if kind in ("ul", "ol") {
     let items = children.map(item => [#prose(item.at(1))])
     let tasks = children.any(item => item.at(2) != "")
-    let bullet = text(fill: red-ink, "•")
+    let bullet = text(fill: accent, "•")
     let numbering = if arg.ends-with(")") { "1)" } else { "1." }
     spaced-block(above: line-height * 0.5, below: line-height * 0.5, if tasks {
       let marker((i, item)) = {
@@ -390,20 +402,21 @@
   }
 }
 
-// Prose whose first letter is large and red.
+// Prose whose first letter is large.
 #let with-large-initial(nodes) = {
   let (_, children, _) = nodes.first()
   let letter = children.first().first()
-  text(size: 1.9em, fill: red-ink, top-edge: 0.66em, bottom-edge: -0.1em, letter)
+  text(size: 1.9em, fill: accent, top-edge: 0.66em, bottom-edge: -0.1em, letter)
   prose((children.first().slice(letter.len()), ..children.slice(1)))
   parbreak()
   prose(nodes.slice(1))
 }
 
-#let players-prose(nodes, large-initial: false) = {
+// `lead` runs into its first paragraph.
+#let players-prose(nodes, large-initial: false, lead: none) = {
   // A right-to-left block names its own language.
   let language = if book.right_to_left { "en" } else { book.language }
-  in-language(language, if large-initial { with-large-initial(nodes) } else { prose(nodes) })
+  in-language(language, lead + if large-initial { with-large-initial(nodes) } else { prose(nodes) })
 }
 
 #let framed(body, height: 100%) = rect(
@@ -411,58 +424,5 @@
   height: height,
   stroke: 1.1pt + ink,
   inset: 3 * unit,
-  rect(width: 100%, height: height, stroke: thinnest-line + red-ink, inset: 0pt, body),
+  rect(width: 100%, height: height, stroke: thinnest-line + accent, inset: 0pt, body),
 )
-
-#let title-page-content() = block(width: 100%, height: 100%, centred({
-  let large = if book.own_title == "" { book.wizard } else { book.own_title }
-  let letters = large.clusters().len()
-  let size = if letters < 13 { 31 } else if letters < 36 { 23 } else { 14 }
-  v(1fr)
-  if book.own_title == "" {
-    small-caps(size: 15, tracking: 0.2em, book.title_prefix)
-    v(10 * unit)
-  }
-  balanced(text(size: size * unit, fill: red-ink, tracking: 0.08em, number-type: "lining", upper(
-    breakable-text(large),
-  )))
-  if book.own_title != "" {
-    block(above: 12 * unit, small-caps(size: 12, tracking: 0.14em, breakable-text(book.title)))
-  }
-  v(1.2fr)
-  glyph-image(
-    book.seal,
-    if book.goal.len() > 200 or book.own_title.len() > 50 { 55% } else { 76% },
-    "The wizard’s seal",
-  )
-  v(1.2fr)
-  if book.goal != "" {
-    if not book.only_mine { small-caps(fill: faint-ink, tracking: 0.16em, "The goal") }
-    v(3 * unit)
-    let size = if book.goal.len() > 200 { 10 } else { 13.5 }
-    balanced(width: 0.9, text(size: size * unit, style: "italic", breakable-text(book.goal)))
-  }
-  if book.reputation != "" {
-    v(11 * unit)
-    small-caps(fill: faint-ink, tracking: 0.16em, "By reputation")
-    v(3 * unit)
-    block(width: 86%, text(style: "italic", number-type: "lining", book.reputation))
-  }
-  v(1.1fr)
-  divider(64 * unit)
-  v(7 * unit)
-  block(small-caps(tracking: 0.16em, book.dates))
-  v(0.2fr)
-}))
-
-#let title-page(fill: none) = {
-  let edge = calc.max(11mm * paper.scale, gutter + 1mm)
-  page(
-    margin: edge + 10mm * paper.scale,
-    header: none,
-    footer: none,
-    fill: fill,
-    background: pad(edge, framed(none)),
-    title-page-content(),
-  )
-}

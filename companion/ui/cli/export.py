@@ -37,6 +37,12 @@ class Paper(StrEnum):
     SIX_BY_NINE = "6x9"
 
 
+class Design(StrEnum):
+    GRIMOIRE = "grimoire"
+    NOVEL = "novel"
+    NOTEBOOK = "notebook"
+
+
 class PaperStock(StrEnum):
     WHITE = "white"
     CREAM = "cream"
@@ -90,8 +96,15 @@ def export(
     spells_only: Annotated[
         bool, typer.Option("--spells-only", help="A book of the spells alone.")
     ] = False,
-    prompts: Prompts = True,
-    mechanics: Annotated[bool, typer.Option(help="Print turns, cards and costs.")] = True,
+    prompts: Annotated[
+        bool | None, typer.Option(help="Print the prompts. They are, unless you chose otherwise.")
+    ] = None,
+    mechanics: Annotated[
+        bool | None, typer.Option(help="Print turns, cards and costs, in the margin.")
+    ] = None,
+    design: Annotated[
+        Design | None, typer.Option(case_sensitive=False, help="The book's look. It is remembered.")
+    ] = None,
     language: Annotated[
         str, typer.Option(metavar="CODE", help="Such as de. By default, found from your prose.")
     ] = "",
@@ -148,6 +161,7 @@ def export(
         binding=binding,
         stock=stock.value,
         appendix=appendix,
+        design=design and design.value,
     )
     if path and output and output.endswith(("/", "\\")) and chosen != BookFormat.VAULT:
         path /= file_name(session, chosen, wanted)

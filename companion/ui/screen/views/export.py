@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from companion.app.publishing import title_page
+from companion.app.publishing import book_file
 from companion.app.publishing.export import (
     PAPERS,
     ExportExists,
@@ -41,9 +41,11 @@ class ExportView(Listing):
     def __init__(self, host: PanelHost, session: Session) -> None:
         super().__init__(host)
         self._session, self._task = session, BackgroundTask(host)
-        self._options = ExportOptions(paper="")
+        self._choices = book_file.public_choices(session)
+        self._options = ExportOptions(
+            paper="", prompts=self._choices.prompts, mechanics=self._choices.mechanics
+        )
         self._made: ExportResult | None = None
-        self._title_page = title_page.remembered(session)
 
     def choices(self) -> Sequence[Choice]:
         now = self._options
@@ -79,7 +81,10 @@ class ExportView(Listing):
                 partial(self._edit_title_page, what, text),
                 what[0],
             )
-            for what, text in self._title_page._asdict().items()
+            for what, text in (
+                ("title", self._choices.title),
+                ("dedication", self._choices.dedication),
+            )
         ]
         return [*formats, *settings, *fields]
 
@@ -88,10 +93,9 @@ class ExportView(Listing):
 
         def take(typed: str) -> None:
             if typed != one_line(text):  # else a dedication of several lines would lose them
-                given = (typed, None) if what == "title" else (None, typed)
-                page = title_page.chosen(self._session, *given)
-                title_page.remember(self._session, page)
-                self._title_page = page
+                book_file.check(book_file.public_choices(self._session, {what: typed}))
+                book_file.change(self._session, {what: typed})
+                self._choices = book_file.public_choices(self._session)
 
         about = "It is remembered for this game's books. Leave it empty for none."
         self.host.open(AskLine(self.host, f"The {what}", about, one_line(text), take))

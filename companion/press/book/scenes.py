@@ -1,0 +1,31 @@
+"""Join the entries of a duel or a brunch into one scene, under one title."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from companion.press.book.manuscript import ManuscriptEntry
+
+INTERLUDES = ("brunch", "duel")  # kinds of entry
+
+# A brunch cannot be followed without its one rule.
+ABOUT_BRUNCH = (
+    "When wizards eat together, they boast in turn of the creatures that they have bewitched. "
+    "A boast that is doubted is put to the dice."
+)
+
+
+def kept_entries(entries: Iterable[ManuscriptEntry]) -> Iterator[ManuscriptEntry]:
+    """Those that are not left out. Of a scene, only the first keeps a heading of the game's.
+
+    That heading is the scene's title, also if the entry that had it is left out.
+    """
+    for (kind, _, _), grouped in groupby(entries, lambda each: (each.kind, each.night, each.turn)):
+        run = list(grouped)
+        title = "" if run[0].left_out and run[0].retitled else run[0].heading
+        for at, entry in enumerate(each for each in run if not each.left_out):
+            if kind not in INTERLUDES:
+                yield entry
+                continue
+            heading = entry.heading if entry.retitled else "" if at else title
+            yield replace(entry, heading=heading, opens_scene=not at)
