@@ -37,8 +37,10 @@ def test_the_front_has_everyone_as_they_began_and_the_back_as_they_ended(example
     ]
     assert ("Duty" in front, "Company" in front, "last keeper" in front) == (True, False, False)
     assert "A foe comes into the story: the last keeper." in book
+    assert "You lived by Duty. Now you live by Company." in book
+    assert book.index("You call this the Waiting Room.") < book.index("there is the Waiting Room")
     assert "down the hammer" in book.partition("## What Became of Them")[2]
-    assert not re.search("turnip|Corruption|Turn \\d", book)
+    assert not re.search("turnip|Corruption|Turn \\d|[Yy]ou wrote:", book)
     assert "## What Became" not in read("--until", "3")
 
 
@@ -55,9 +57,10 @@ def test_the_contents_and_the_seal_give_nothing_away(example):
 def test_a_duel_has_one_title_even_without_its_first_entry(example):
     def headings():
         night = read("--mechanics").partition("### The Sixth Night")[2]
-        return re.findall("#### (.*)", night.partition("Present, miss")[0])
+        return re.findall("#### (.*)", night.partition("#### Turn 17")[0])
 
     assert headings() == ["A duel with Saul Hourie"]
+    assert ("Tell the moment at" in read(), "What mark will you" in read()) == (False, True)
     session = Library().open()
     first = next(entry for entry in session.entries() if entry.heading.startswith("A duel"))
     book_file.change(session, {f"entries_left_out.{first.id}": "yes"})

@@ -113,6 +113,15 @@ def test_editing_beside_the_preview_and_with_the_companion_gone(browse, server, 
     page.locator(settled).wait_for()
     assert choices(game).picture.startswith("drawings/")
 
+    page.get_by_label("An EPUB").check()
+    page.get_by_text("What goes in").tap()
+    page.get_by_label("Only my own words").check()
+    page.get_by_label("Only the spells").check()
+    page.get_by_role("button", name="Bind it").tap()
+    page.locator(".error").wait_for()
+    page.get_by_text("Saved", exact=True).wait_for()
+    assert page.get_by_label("An EPUB").is_checked()
+
     server.stop()
     page.get_by_text("Before and after").tap()
     page.get_by_label("An afterword").fill(FOREWORD)

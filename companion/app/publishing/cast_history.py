@@ -1,10 +1,14 @@
 """The cast as it began, who joined it later, and what became of everyone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from companion.app.lore.lore_list import sentence_about
+from companion.base.prose.inline import plain
+from companion.journal.entries.entry import Entry
 from companion.press.book.manuscript import CastMember, Fate
 from companion.rules.engine.cards import SUITS
 from companion.rules.engine.english import opening
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.view import View
 from companion.rules.wizard import Person, role
@@ -28,11 +32,11 @@ class CastHistory:
         person = self._holders[suit][earlier]
         return CastMember(person.name or "Someone", f"A {role(suit)}", person.fragment, suit)
 
-    def fates(self) -> Iterator[Fate]:
-        table = self._table
-        present = {person.id: suit for suit, person in table.slots.items() if person}
-        outcomes = {arc.person: arc.outcome for arc in table.arcs if arc.outcome}
-        for person in {p.id: p for held in self._holders.values() for p in held}.values():
-            suit = present.get(person.id)
-            usual = f"still a {role(suit)}" if suit else "went out of the story"
-            yield Fate(person.name or "Someone", f"{opening(outcomes.get(person.id, usual))}.")
+    def fates(self, lore: Iterable[Entity], entries: Sequence[Entry]) -> Iterator[Fate]:
+        """Of each person in the `lore` of whom the game or these entries have something to tell."""
+        outcomes = {arc.person: arc.outcome for arc in self._table.arcs if arc.outcome}
+        for each in (each for each in lore if each.kind == "person"):
+            last = sentence_about(each, entries, latest=True)
+            outcome = f"{opening(outcomes[each.id])}." if each.id in outcomes else ""
+            if last or outcome:
+                yield Fate(each.name, outcome, plain(last[1]) if last else "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.app.lore import lore_list
-from companion.app.publishing import book_file
+from companion.app.publishing import book_file, story_lines
 from companion.app.publishing.cast_history import CastHistory
 from companion.app.publishing.embedded_notes import embedded_notes
 from companion.app.publishing.left_out import without_quotations_of
@@ -27,6 +27,7 @@ from companion.press.book.manuscript import (
     ManuscriptEntry,
     ManuscriptLore,
 )
+from companion.press.book.scenes import INTERLUDES
 from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.endings import ENDINGS
 from companion.rules.grimoire.entity import Entity
@@ -58,9 +59,16 @@ def manuscript(
     if superseded:
         superseded = without_quotations_of(left_out, [*standing, *superseded])[len(standing) :]
     superseded = [entry for entry in superseded if entry.id not in left_out]
+    named = _named(session, table)
+    news, names = story_lines.news(session, cast), story_lines.names(named, covered)
     entries = tuple(
-        replace(entry, left_out=True) if entry.id in left_out else entry
-        for entry in _entries(session, standing, cast)
+        replace(
+            entry,
+            left_out=entry.id in left_out,
+            news=news.get(entry.id, ()),
+            names=names.get(entry.id, ""),
+        )
+        for entry in _entries(session, standing)
     )
     essays = f"{choices.dedication}\n\n{choices.foreword}\n\n{choices.afterword}"
     around = Entry("", session.night, book_file.path_of(session), prose=essays)
@@ -80,19 +88,19 @@ def manuscript(
         goal=table.wizard.goal,
         values={suit: value or "Untold" for suit, value in values.items()},
         cast=_first_cast(session, cast),
-        fates=tuple(cast.fates()),
+        fates=tuple(cast.fates(named, [each for each in covered if not each.loose])),
         reputation=table.reputation.words,
         duel_spells=tuple(_duel_spells(session, table)),
         ending=ENDINGS[table.ending][0] if table.ending else "",
         record=record,
         spells=tuple(spells),
         entries=entries,
-        superseded=tuple(_entries(session, superseded, cast)),
+        superseded=tuple(_entries(session, superseded)),
         warnings=tuple(session.omissions()),
         notes=embedded_notes(session, [*covered, *superseded, around]),
         acts=story.setting.acts if story else (),
         act_notes=_act_notes(story.setting) if story else (),
-        lore=tuple(_lore(session, table, covered)),
+        lore=tuple(_lore(named, covered)),
         own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
         choices=choices,
     )
@@ -102,16 +110,20 @@ def _act_notes(setting: Setting) -> tuple[str, ...]:
     return tuple(act_note(setting, act) for act in range(1, len(setting.acts) + 1))
 
 
-def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[ManuscriptLore]:
-    """All that the player has named, and then those of the cast whom they have written of."""
+def _named(session: GameReader, table: View) -> list[Entity]:
+    """All that the player has named, and then the rest of the cast."""
     named = list(session.present_lore())
     known = {name.casefold() for each in named for name in each.names}
     for person in filter(None, (*table.slots.values(), *table.departed)):
         if person.name and person.name.casefold() not in known:
             known.add(person.name.casefold())
-            named.append(Entity("", person.name, "person", "cast"))
+            named.append(Entity(person.id, person.name, "person", "cast"))
+    return [each for each in named if not each.retired]
+
+
+def _lore(named: list[Entity], entries: list[Entry]) -> Iterator[ManuscriptLore]:
     lowered = [(entry, entry.prose.lower()) for entry in entries if not entry.loose]
-    for each in (each for each in named if not each.retired):
+    for each in named:
         clues = mentions.clues(each.names, person=each.kind == "person")
         likely = [
             entry
@@ -137,9 +149,7 @@ def _first_cast(session: GameReader, cast: CastHistory) -> tuple[CastMember, ...
     return tuple(filter(None, (cast.member(first, suit) for suit in SUITS)))
 
 
-def _entries(
-    session: GameReader, entries: list[Entry], cast: CastHistory
-) -> Iterator[ManuscriptEntry]:
+def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEntry]:
     if not entries:
         return
     lineage = session.journal.lineage()
@@ -153,6 +163,7 @@ def _entries(
         assert isinstance(loaded, State)
         return loaded
 
+    spell_names = [spell.name for spell in session.public_table().completed]
     titles = {entry.id: entry.heading for entry in session.journal.entries()}
     for entry in entries:
         kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
@@ -160,13 +171,14 @@ def _entries(
         shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
         if entry.glyph and shown:
             glyph = session.public.spell(state(move).spell(shown))
-        events = lineage[move].events if kind == "meeting" else ()
-        suit = next((each["suit"] for each in events if each.get("type") == "slot.filled"), "")
+        # The prompt that follows an interlude has its kind, but is one of the turn's own.
+        if kind in INTERLUDES and ("prompt" in entry.about or entry.heading.startswith("Turn ")):
+            kind = "aftermath"
         yield ManuscriptEntry(
             entry.night,
             kind,
             entry.heading,
-            entry.prompt,
+            story_lines.without_reminders(entry.prompt, spell_names),
             _rewritten_notes(entry, state(max(move - 1, 0)), session)
             if kind == "wizard"
             else entry.notes,
@@ -182,7 +194,6 @@ def _entries(
             act=entry.about.get("act", 0),
             turn=entry.about.get("turn", 0),
             id=entry.id,
-            newcomer=cast.member(state(move), suit) if suit else None,
         )
 
 

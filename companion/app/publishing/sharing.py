@@ -89,7 +89,7 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     title = night_title(number) if number and not options.only_mine else day(entry.night)
     title = one_line(written.choices.nights.get(str(entry.night), "")) or title
     asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
-    alone = replace(entry, kind="free", prompt=asked, act=0, loose=False, left_out=False)
+    alone = replace(entry, kind="free", prompt=asked, act=0, loose=False, left_out=False, news=())
     book = _composed(session.host, replace(written, entries=(alone,)), options, typographic=True)
     sections = [
         s for chapter in book.chapters if chapter.kind == "journal" for s in chapter.sections

@@ -24,6 +24,7 @@ class PrintedEntry:
     prompt: str = ""
     notes: tuple[str, ...] = ()  # the game's record of cards and costs, for the margin
     prose: Nodes = ()
+    postscript: str = ""  # a line of the game's, after the prose
     glyph: str = ""  # a key of BookModel.files, as are all pictures
     spell_id: str = ""  # the section of the finished spell that it announces
     unanswered: bool = False

@@ -29,9 +29,9 @@ from companion.press.book.manuscript import (
     numbered_nights,
     story_and_ending,
 )
-from companion.press.book.spell_pages import SpellPages, section_id
+from companion.press.book.spell_pages import SpellPages, has_players_own_work, section_id
 from companion.press.dates import day, day_and_month, day_month_year, night_title
-from companion.press.prose.prose_tree import Nodes
+from companion.press.prose.prose_tree import Node, Nodes
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story.pacing import act_number
@@ -164,9 +164,14 @@ class _Composer:
         title = "What Became of Them" if manuscript.ending else "How Things Stand"
         if self.options.only_mine or self.options.until:
             return Chapter("fates", title, "", ())
-        facts = tuple(Fact(line(fate.name), (line(fate.words),)) for fate in manuscript.fates)
+        facts = []
+        for fate in manuscript.fates:
+            outcome = (Node("p", (Node("em", (line(fate.outcome),)),)),) if fate.outcome else ()
+            facts.append(
+                Fact(line(fate.name), (*outcome, *self.converter.sentence(fate.last_words)))
+            )
         return Chapter(
-            "fates", title, "", _not_empty((Section("fates", "fates-list", facts=facts),))
+            "fates", title, "", _not_empty((Section("fates", "fates-list", facts=tuple(facts)),))
         )
 
     def _colophon(self, wizard: str, nights: Sequence[date]) -> Nodes:
@@ -194,11 +199,14 @@ class _Composer:
         always_titled = entry.retitled or in_scene
         if in_scene and entry.prompt:
             *scene, question = entry.prompt.split("\n\n")
+            if entry.kind == "duel" and prose and not options.mechanics:
+                follows_a_blow = bool(scene) and not entry.opens_scene
+                question = scenes.without_the_asking(question, follows_a_blow=follows_a_blow)
             entry = replace(entry, prompt=question)
         elif in_scene:
             scene, entry = entry.notes, replace(entry, notes=())
-        elif (met := entry.newcomer) and not options.mechanics:  # or else its note says so
-            scene = (f"{met.role} comes into the story: {met.name}. {met.fragment}",)
+        if not options.mechanics:
+            scene = (*entry.news, *scene)
         if entry.kind == "brunch" and entry.opens_scene:
             scene = (scenes.ABOUT_BRUNCH, *scene)
 
@@ -218,6 +226,9 @@ class _Composer:
             prompt=converter.prompt(entry.prompt) if shows_prompt else "",
             notes=self._notes(entry) if options.mechanics else (),
             prose=prose,
+            postscript=converter.line(f"You call this {entry.names}.")
+            if entry.names and prose and options.prompts
+            else "",
             unanswered=shows_prompt and not prose,
             in_scene=in_scene,
             id=entry.id,
@@ -318,7 +329,9 @@ class _Composer:
         if self.options.only_mine:
             title, subtitle, contents_date = day_month_year(night), "", ""
         else:
-            title, subtitle, contents_date = night_title(number), day(night), day_and_month(night)
+            # A list of dates would be taken for the span of the story.
+            contents_date = day_and_month(night) if self.options.mechanics else ""
+            title, subtitle = night_title(number), day(night)
         if own := self.converter.line(self.choices.nights.get(str(night), "")):
             title, subtitle = own, subtitle or title
         is_continued = part > 1 and not self.options.only_mine
@@ -344,6 +357,8 @@ class _Composer:
         )
         if self.options.only_mine:
             return [finished]
+        if not (alone or self.options.mechanics):
+            spells = list(filter(has_players_own_work, spells))
         # A spell with no cards yet is only listed, unless there is no other spell to show.
         begun = [s for s in spells if s.cards or s.scars or s.fate != "open"] or spells
         not_begun = tuple(spell.face for spell in spells if spell not in begun)
@@ -377,7 +392,8 @@ class _Composer:
     def _ending_chapter(self) -> Chapter:
         entries = self._printed_entries(self.ending, ("last", "The Ending"))
         section = Section("last", "last", entries=entries)
-        subtitle = "" if self.options.only_mine else self.converter.line(self.manuscript.ending)
+        # The ending's name says how it turns out.
+        subtitle = self.converter.line(self.manuscript.ending) if self.options.mechanics else ""
         return Chapter("ending", "The Ending", subtitle, _not_empty((section,)))
 
     def _appendix(self) -> Chapter:

@@ -41,7 +41,8 @@ def note_to_reader(
     """All that a stranger to the game needs to know."""
     paragraphs = [
         f"This is the journal of {wizard}. It was written with a game that asks questions of a "
-        "wizard. Each “night” is one sitting at the desk, and days may pass in it."
+        "wizard. Each “night” is one sitting at the desk, and its date is that of "
+        "the writing. Weeks may pass in it."
     ]
     if options.prompts:
         paragraphs.append(
@@ -53,9 +54,10 @@ def note_to_reader(
     if any("==" in entry.prose and parse(entry.prose).marks for entry in entries):
         paragraphs[-1] += " The wizard marked some sentences, for the game to bring back later."
     paragraphs.append(
-        "A wizard makes a spell slowly, from words found in an old book, and draws it as a sign "
-        "called a glyph. Each spell is seen through the lens of one of the four values that the "
-        "wizard lives by."
+        "The wizard is always at work on some spell, and learns what it does only when it is "
+        "finished. Its words are taken by chance from an old book, and need not make sense. It is "
+        "drawn as a sign called a glyph, and is seen through the “lens” of one of the four values "
+        "that the wizard lives by."
     )
     if options.mechanics:
         paragraphs.append(

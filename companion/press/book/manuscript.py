@@ -36,7 +36,8 @@ class ManuscriptEntry:
     id: str = ""
     left_out: bool = False  # by the player. It still counts towards the numbers of the nights
     opens_scene: bool = False  # it is the first of a duel or a brunch; see `scenes`
-    newcomer: "CastMember | None" = None  # who joins the cast in it
+    news: tuple[str, ...] = ()  # what its notes tell that the story cannot be followed without
+    names: str = ""  # what its subject is called in later prompts, if its prose does not say
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ class Fate:
     """What became of someone or something."""
 
     name: str
-    words: str
+    outcome: str  # in the game's words; may be empty
+    last_words: str  # the player's last sentence about them; may be empty
 
 
 @dataclass(frozen=True)

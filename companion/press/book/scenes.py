@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from companion.base.prose import sentences
 from companion.press.book.manuscript import ManuscriptEntry
 
 INTERLUDES = ("brunch", "duel")  # kinds of entry
 
 # A brunch cannot be followed without its one rule.
 ABOUT_BRUNCH = (
-    "When wizards eat together, they boast in turn of the creatures that they have bewitched. "
-    "A boast that is doubted is put to the dice."
+    "At this table they play a game: each in turn boasts of having bewitched more creatures than "
+    "the last, and a boast that is doubted is put to the dice."
 )
 
 
@@ -20,7 +21,7 @@ def kept_entries(entries: Iterable[ManuscriptEntry]) -> Iterator[ManuscriptEntry
 
     That heading is the scene's title, also if the entry that had it is left out.
     """
-    for (kind, _, _), grouped in groupby(entries, lambda each: (each.kind, each.night, each.turn)):
+    for (kind, _), grouped in groupby(entries, lambda each: (each.kind, each.turn)):
         run = list(grouped)
         title = "" if run[0].left_out and run[0].retitled else run[0].heading
         for at, entry in enumerate(each for each in run if not each.left_out):
@@ -29,3 +30,14 @@ def kept_entries(entries: Iterable[ManuscriptEntry]) -> Iterator[ManuscriptEntry
                 continue
             heading = entry.heading if entry.retitled else "" if at else title
             yield replace(entry, heading=heading, opens_scene=not at)
+
+
+def without_the_asking(prompt: str, *, follows_a_blow: bool) -> str:
+    """A duel's prompt as narration: it ends by asking for something, and that sentence goes.
+
+    A plain question about a blow stays, since its answer is often only a phrase.
+    """
+    *told, asked = sentences(prompt) or [""]
+    if asked.endswith("”") or (follows_a_blow and asked.endswith("?")):
+        return prompt
+    return prompt[: prompt.rfind(asked)].strip() if told else ""

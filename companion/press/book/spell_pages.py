@@ -17,6 +17,11 @@ def section_id(spell: Spell) -> str:
     return f"spell-{spell.number}"
 
 
+def has_players_own_work(spell: Spell) -> bool:
+    """Whether they have drawn on its glyph, or described an ornament."""
+    return bool(spell.drawing or any(ornament.description for ornament in spell.ornaments))
+
+
 class SpellPages:
     def __init__(
         self, converter: ContentConverter, *, only_mine: bool, mechanics: bool = False
@@ -70,7 +75,9 @@ class SpellPages:
         if spell.words:
             book = Node("em", (self._line(spell.book),))
             source = (book, f", page {spell.page}") if spell.book else ("A book from the shelf",)
-            facts += [Fact("Words", self._words(spell)), Fact("From", source)]
+            if self._mechanics or not spell.kept:  # or else the incantation is enough
+                facts.append(Fact("Words", self._words(spell)))
+            facts.append(Fact("From", source))
         if parts := _glyph_description(spell):
             facts.append(Fact("Glyph", (self._line("; ".join(parts)),)))
         if spell.scars and self._mechanics:

@@ -135,6 +135,7 @@ class MarkdownWriter:
         if any(quoted) and not entry.glyph and isinstance(first, Node) and first.kind == "quote":
             yield _GAP
         yield self._entry_prose(entry.prose)
+        yield entry.postscript and f"*{escaped(entry.postscript)}*"
 
     def with_unique_footnotes(self, entries: Sequence[PrintedEntry]) -> Iterator[PrintedEntry]:
         """Yield each entry, which the caller must write before it takes the next.

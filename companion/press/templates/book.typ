@@ -185,7 +185,7 @@
     centred(link(label(entry.spell_id), {
       block(glyph-image(entry.glyph, if for-paperback { 124 } else { 84 } * unit, entry.title))
       block(above: 8 * unit, small-caps(size: 11.5, breakable-text(entry.title)))
-      if not book.only_mine {
+      if book.mechanics {
         block(above: 3 * unit, context text(size: 8.6 * unit, style: "italic", fill: faint-ink, {
           "is set down on page " + str(counter(page).at(label(entry.spell_id)).first())
         }))
@@ -239,6 +239,7 @@
       prompt-block(sticky: entry.prose != (), breakable-text(entry.prompt) + unanswered(entry))
     }
     players-prose(entry.prose, large-initial: entry.large_initial, lead: place-of(entry.id))
+    if entry.postscript != "" { v(7.5 * unit, weak: true) + prompt-block(breakable-text(entry.postscript)) }
   }
 }
 
@@ -264,7 +265,8 @@
   let titled = entry.title != "" and entry.spell_id == ""
   let has-notes = entry.spell_id == "" and (entry.label != "" or entry.notes != ())
   let usual = if entry.in_scene { 11 * unit * (design.leading + design.paragraph-gap).em } else { line-height * 1.2 }
-  let spaced = block.with(width: 100%, above: if titled { line-height * 1.7 } else { usual }, below: usual)
+  let ends-a-round = entry.in_scene and entry.scene != () and not titled
+  let spaced = block.with(width: 100%, above: if titled { line-height * 1.7 } else { usual }, below: if ends-a-round { line-height * 0.9 } else { usual })
   let body = entry-text(entry)
   let in-margin = has-notes and entry.has_text
   if not in-margin {

@@ -2,7 +2,7 @@
 #let designs = (
   grimoire: (
     ink: rgb("#211b17"),
-    faint-ink: rgb("#51473f"),
+    faint-ink: rgb("#463c35"),
     accent: rgb("#9b2318"),
     paper: rgb("#f8f2e4"),
     cloth: rgb("#5a1a16"),
@@ -16,7 +16,7 @@
   ),
   novel: (
     ink: luma(8%),
-    faint-ink: luma(26%),
+    faint-ink: luma(22%),
     accent: none, // the ink
     paper: rgb("#fdfcf8"),
     cloth: rgb("#1c1c1e"),
@@ -30,7 +30,7 @@
   ),
   notebook: (
     ink: rgb("#171c22"),
-    faint-ink: rgb("#3c4f5e"),
+    faint-ink: rgb("#324452"),
     accent: rgb("#1f4e70"),
     paper: rgb("#f6f7f4"),
     cloth: rgb("#1f4e70"),

@@ -2,9 +2,10 @@
 
 import { autosave } from "./autosave.js";
 import { previewing } from "./book_preview.js";
-import { one, store } from "./dom.js";
+import { all, one, store } from "./dom.js";
 import { SHUT_OUT } from "./navigation.js";
 
+const THIS_TAB = Math.random().toString(36).slice(2);
 const SAYS = {
   saved: "Saved",
   offline:
@@ -22,7 +23,7 @@ export function editingBook(form, signal) {
   const url = form.getAttribute("action") ?? "";
   const seen = one(form, "[name=seen]", HTMLInputElement);
   const prefix = `book:${url}:`;
-  const key = prefix + Math.random().toString(36).slice(2);
+  const key = prefix + THIS_TAB;
 
   const whole = () =>
     new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
@@ -33,8 +34,8 @@ export function editingBook(form, signal) {
   };
   const body = () => `${choices()}&${new URLSearchParams({ seen: seen.value })}`;
 
-  // A form that was refused may hold changes that are not on the disk.
-  let onDisk = form.querySelector(".error") ? "" : choices();
+  // A form that was refused, or typed in before this script came, has changes to save.
+  let onDisk = form.querySelector(".error") || isTouched(form) ? "" : choices();
   const saver = autosave(form, signal, {
     says: SAYS,
     unsaved: () => choices() !== onDisk,
@@ -48,19 +49,35 @@ export function editingBook(form, signal) {
       return { error: reply.error, arrived };
     },
   });
-  form.addEventListener("input", () => {
+  const changed = () => {
     const same = choices() === onDisk && !saver.isSaving();
     saver.changed(store.set(key, same ? null : body()));
     if (same) saver.tell(SAYS.saved);
-  });
+  };
+  form.addEventListener("input", changed);
+  if (choices() !== onDisk) changed();
   form.addEventListener("taken", () => store.set(key, null));
   form.addEventListener("keydown", (event) => {
     const inField = event.target instanceof HTMLInputElement;
     if (event.key === "Enter" && inField && !event.isComposing) event.preventDefault();
   });
 
-  void sendLeftovers(url, store.keys(prefix), signal);
+  void sendLeftovers(
+    url,
+    store.keys(prefix).filter((each) => each !== key),
+    signal,
+  );
   previewing(form, body, signal);
+}
+
+/** @param {HTMLFormElement} form */
+function isTouched(form) {
+  const inputs = all(form, "input", HTMLInputElement);
+  const typedIn = [...inputs, ...all(form, "textarea", HTMLTextAreaElement)];
+  return (
+    inputs.some((each) => each.checked !== each.defaultChecked) ||
+    typedIn.some((each) => each.value !== each.defaultValue)
+  );
 }
 
 /**
