@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from companion.journal.entries.entry import Entry
     from companion.journal.logs.log import Fork
     from companion.rules.engine.protocol import Decision, Event, Option, Refusal
-    from companion.rules.grimoire.story.lore import LoreChange
+    from companion.rules.grimoire.story.lore_edits import LoreChange
 
 __version__ = "1.1.0"
 __all__ = [
@@ -51,7 +51,7 @@ _HOMES = {
     "journal.logs.log": ("Fork",),
     "journal.entries.entry": ("Entry",),
     "rules.engine.protocol": ("Decision", "Event", "Option", "Refusal"),
-    "rules.grimoire.story.lore": ("LoreChange",),
+    "rules.grimoire.story.lore_edits": ("LoreChange",),
     "base.errors": ("CompanionError", "UserError"),
 }
 

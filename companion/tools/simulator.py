@@ -19,18 +19,18 @@ from companion.content.packs.pack_loader import LoadedPack
 from companion.players import careful_policy, policies
 from companion.rules import games
 from companion.rules.engine.chance import Chance
-from companion.rules.engine.protocol import Decision
+from companion.rules.engine.protocol import Decision, Refusal
 from companion.rules.grimoire import game as grimoire
+from companion.rules.grimoire.cast.entities import LORE_LIMIT
 from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import Ending, State
-from companion.rules.grimoire.story.lore import LIMIT as LORE_LIMIT
 from companion.rules.grimoire.story.setup import located
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View
 from companion.rules.packs.pack import Facts, OpenPage, Pack
 from companion.rules.ruleset import Ruleset
-from companion.tools.story_measures import GameWatch, StoryTally
+from companion.tools.story_measures import GameWatch, StoryTally, percentile
 
 PLAYERS: Mapping[str, Callable[[View, Decision, Chance], str]] = {
     "random": policies.at_random,
@@ -80,7 +80,7 @@ class Tally:
             "win_rate": wins / played,
             "win_interval": list(wilson(wins, played)),
             "mean_turns": turns / played,
-            "turn_percentiles": {str(p): self._percentile(p) for p in (10, 50, 90)},
+            "turn_percentiles": {str(p): percentile(self.lengths, p) for p in (10, 50, 90)},
             "early_rate": early / played,
             "mean_spells": self.spells["complete"] / played,
             "mean_failed_spells": self.spells["failed"] / played,
@@ -90,14 +90,6 @@ class Tally:
             / max(self.actions.total(), 1),
             "story": self.story.figures() if self.story.prompts else None,
         }
-
-    def _percentile(self, percent: int) -> int:
-        to_pass = self.lengths.total() * percent
-        for turn in sorted(self.lengths):
-            to_pass -= 100 * self.lengths[turn]
-            if to_pass <= 0:
-                break
-        return turn
 
 
 def wilson(wins: int, played: int) -> tuple[float, float]:
@@ -126,7 +118,14 @@ class Simulation:
             located(state, self.setting) if self.setting else state, self.pack
         )
         watch.see(state, None, events)
+        losses, told = Chance(f"{seed}:losses"), 0
         while (self.setting or state.ending is None) and (decision := games.pending(state)):
+            if self.setting and decision.id == "action" and state.turn > told:
+                told = state.turn
+                if loss := policies.loss(state.entities.values(), losses):
+                    with suppress(Refusal):  # two of the cast may have had one name
+                        state = grimoire.edit_lore(state, loss, self.pack)[0]
+                    continue
             if decision.id in policies.PICKS:
                 answer = player(grimoire.view(state), decision, chance)
             elif decision.id == "lore.name":

@@ -26,6 +26,7 @@ from companion.app.publishing.book_outline import outline
 from companion.app.publishing.export import ExportOptions
 from companion.app.publishing.preview import preview
 from companion.app.story import noticing
+from companion.app.story.story_chart import story_chart
 from companion.base import paths
 from companion.content.books import catalogue
 from companion.muse.questions import question_bank
@@ -223,7 +224,7 @@ def recap(game):
 
 @output
 def lore(game):
-    return game.run("lore") + repr(game.session.lore())
+    return game.run("lore") + repr((game.session.lore(), story_chart(game.session)))
 
 
 @output

@@ -10,13 +10,14 @@ from urllib.parse import quote
 from companion import GamePlan, InterludePlan, Library
 from companion.app.play.last_move import last_move
 from companion.app.play.new_game import store
+from companion.app.shelf import uploads
 from companion.app.writing.attachments import Attachment, with_picture
 from companion.app.writing.editor_drafts import FREE, EditorDrafts, at_head
 from companion.rules import games
 from companion.rules.engine import cards
 from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.spell import Ornament, Spell
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 
 ROOT = Path(__file__).parents[2]
 WON = ROOT / "tests" / "formats" / "1" / "example"
@@ -186,7 +187,9 @@ def every_page(journals):
         pages[f"located-{page}"] = url(sessions["closed"], f"/{page}")
     written = next(entry for entry in example.entries() if entry.prose and not entry.loose)
     made = next(spell for spell in example.table.finished if spell.fate == "complete")
+    story = Attachment("ferry.txt", f"Printed for Tansy.\n\n{PROSE}".encode())
     return pages | {
+        "book-begins": f"/shelf/books/{uploads.add_book(story).id}/begin",
         "night": url(example, "/journal?night=2026-11-03"),
         "spell": url(example, f"/spells/{made.number}"),
         "pad": url(example, f"/spells/{made.number}/draw"),

@@ -28,7 +28,7 @@ class PublicWording:
         self.source = source
         self.text = parse(source).public if "%%" in source else source
         self.repeats: tuple[Span, ...] = ()
-        if finder and finder.may_be_in(words(self.text)):
+        if finder and ("<" in source or "](" in source or finder.may_be_in(words(self.text))):
             from companion.base.prose.cutting import cut
 
             self.repeats = tuple(finder.spans_in(source))

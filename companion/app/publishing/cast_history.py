@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from companion.app.lore.lore_list import sentence_about
+from companion.app.lore.telling_sentences import reminder
 from companion.base.prose.inline import plain
 from companion.journal.entries.entry import Entry
 from companion.press.book.manuscript import CastMember, Fate
@@ -36,7 +36,7 @@ class CastHistory:
         """Of each person in the `lore` of whom the game or these entries have something to tell."""
         outcomes = {arc.person: arc.outcome for arc in self._table.arcs if arc.outcome}
         for each in (each for each in lore if each.kind == "person"):
-            last = sentence_about(each, entries, latest=True)
+            last = reminder(each, entries)
             outcome = f"{opening(outcomes[each.id])}." if each.id in outcomes else ""
             if last or outcome:
-                yield Fate(each.name, outcome, plain(last[1]) if last else "")
+                yield Fate(each.name, outcome, plain(last))

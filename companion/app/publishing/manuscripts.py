@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from companion.app.lore import lore_list
+from companion.app.lore.telling_sentences import MentionIndex, first_sentence
 from companion.app.publishing import book_file, story_lines
 from companion.app.publishing.cast_history import CastHistory
 from companion.app.publishing.embedded_notes import embedded_notes
@@ -89,7 +89,7 @@ def manuscript(
         values={suit: value or "Untold" for suit, value in values.items()},
         cast=_first_cast(session, cast),
         fates=tuple(cast.fates(named, [each for each in covered if not each.loose])),
-        reputation=table.reputation.words,
+        reputation=table.standing,
         duel_spells=tuple(_duel_spells(session, table)),
         ending=ENDINGS[table.ending][0] if table.ending else "",
         record=record,
@@ -122,15 +122,10 @@ def _named(session: GameReader, table: View) -> list[Entity]:
 
 
 def _lore(named: list[Entity], entries: list[Entry]) -> Iterator[ManuscriptLore]:
-    lowered = [(entry, entry.prose.lower()) for entry in entries if not entry.loose]
+    index = MentionIndex(entries)
     for each in named:
         clues = mentions.clues(each.names, person=each.kind == "person")
-        likely = [
-            entry
-            for entry, prose in lowered
-            if any(clue in prose for clue in clues) or entry.about.get("prompt") == each.prompt
-        ]
-        told = lore_list.sentence_about(each, likely, latest=False)
+        told = first_sentence(each, index)
         pattern = mentions.pattern(each.names, each.kind == "person")
         sentence = plain(told[1]) if told else ""
         origin = told[0].id if told and not pattern.search(told[0].prose) else ""

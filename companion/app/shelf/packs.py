@@ -1,16 +1,18 @@
-"""List, begin, check and add packs of prompts, and find rulesets."""
+"""List, begin, check, add and remove packs of prompts, and find rulesets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion.base import paths
 from companion.base.errors import UserError
-from companion.content.packs import pack_check, pack_store
-from companion.content.packs.location_files import MANIFEST, bundled_folder
+from companion.content.packs import kept_packs, pack_check, pack_store
+from companion.content.packs.location_files import MANIFEST, bundled_folder, is_location
 from companion.content.packs.pack_files import FILES, PackFolder
 from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import BUNDLED, load_ruleset
+from companion.content.packs.storybook import SHARED
 from companion.content.packs.storylet_files import STORY_TABLES
+from companion.content.packs.unsaid_changes import doubts
 from companion.rules.packs.interlude_stock import Variant
 from companion.rules.ruleset import Ruleset
 
@@ -31,6 +33,7 @@ class PackReport:
     path: Path  # a pack's folder, or a ruleset's file
     prompts: int
     faults: list[str]
+    doubts: list[str] = field(default_factory=list)  # what may be a slip, and stops nothing
 
 
 class PackShelf:
@@ -39,7 +42,7 @@ class PackShelf:
         return [_summary(None), *self.added()]
 
     def added(self) -> list[PackSummary]:
-        return [_summary(folder) for folder in pack_store.kept()]
+        return [_summary(folder) for folder in kept_packs.kept()]
 
     def find(self, name_or_folder: Path) -> Path:
         """The folder of a pack that is about to be played. A faulty one is refused."""
@@ -52,6 +55,10 @@ class PackShelf:
     def add(self, folder: Path, name: str = "", *, replace: bool = False) -> PackSummary:
         """Keep a copy of a pack, to be found by its name from anywhere."""
         return _summary(pack_store.add(folder, name, replace=replace))
+
+    def remove(self, name: str) -> Path:
+        """Take a pack off the shelf. Its files stay in the folder that is given, for its games."""
+        return pack_store.remove(name)
 
     def check(self, target: Path | None = None) -> PackReport:
         """Every fault in a pack or a ruleset's file. With no target, in our own pack."""
@@ -67,7 +74,8 @@ class PackShelf:
         path = pack_store.find(path.parent if path.is_file() else path)
         found = pack_check.check(path)
         prompts = 0 if found else pack_check.count_prompts(PackFolder.open(path))
-        return PackReport(path, prompts, found)
+        story = path if is_location(path) else path / SHARED
+        return PackReport(path, prompts, found, [] if found else list(doubts(story)))
 
     def variants(self) -> list[Variant]:
         """Those of our own duel."""

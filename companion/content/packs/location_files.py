@@ -11,6 +11,7 @@ from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.settings import theme_name
 from companion.base.toml import read_toml, suggest
+from companion.content.packs.kept_packs import kept
 from companion.content.packs.pack_files import (
     LineText,
     Listed,
@@ -21,10 +22,11 @@ from companion.content.packs.pack_files import (
     file_in,
     validation_faults,
 )
+from companion.rules.bluff.venue import Venue
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.pack import QuickStart
-from companion.rules.packs.storylet import Goal
-from companion.rules.wizard import Person
+from companion.rules.packs.storylet import GOAL_ROLES, STANDINGS, Goal
+from companion.rules.wizard import NAME_LIMIT, Person
 
 MANIFEST = "location"
 CLASSIC = "classic"
@@ -35,6 +37,13 @@ class _GoalForm(PackForm):
     id: Annotated[NameText, Word]
     text: LineText
     values: Annotated[list[NameText], Listed] = []
+    sake: str = Field("", max_length=NAME_LIMIT)
+    need: str = Field("", max_length=NAME_LIMIT)
+    obstacle: str = Field("", max_length=NAME_LIMIT)
+
+    def goal(self) -> Goal:
+        parts = {part: getattr(self, role) for role, part in GOAL_ROLES.items()}
+        return Goal(self.id, self.text, tuple(self.values), parts)
 
     @field_validator("values")
     @classmethod
@@ -42,6 +51,22 @@ class _GoalForm(PackForm):
         if values and not len(values) == len({value.casefold() for value in values}) == 4:
             raise ValueError("it should be four different values, one for each suit")
         return values
+
+
+_Standings = Annotated[list[NameText], Field(min_length=3, max_length=3)]
+
+
+class _BrunchForm(PackForm):
+    venue: NameText = Venue.name
+    tower: NameText = Venue.tower
+    adept: _Standings | None = None
+    charlatan: _Standings | None = None
+    arcane: _Standings | None = None
+    mundane: _Standings | None = None
+
+    def as_venue(self) -> Venue:
+        worded = {kind: tuple(words) for kind in STANDINGS if (words := getattr(self, kind))}
+        return Venue(self.venue, self.tower, worded)
 
 
 class _LocationForm(PackForm):
@@ -62,6 +87,7 @@ class _LocationForm(PackForm):
     foes: list[PersonForm] = []
     names: list[NameText] = []
     prefixes: list[NameText] = []
+    brunch: _BrunchForm | None = None
 
 
 @dataclass(frozen=True)
@@ -82,11 +108,12 @@ class Location:
     arcs: dict[str, Literal["friend", "foe"]]
     people: QuickStart  # any of its lists may be empty
     names: tuple[str, ...]  # for the oracle
+    venue: Venue | None
 
     @property
     def setting(self) -> Setting:
         folder = "" if self.bundled else str(self.folder)
-        return Setting(self.id, self.name, self.threat, self.acts, folder)
+        return Setting(self.id, self.name, self.threat, self.acts, folder, self.venue)
 
     def quick_start(self, usual: QuickStart) -> QuickStart:
         """Its own lists, and the usual ones where it has too few."""
@@ -108,10 +135,7 @@ def is_location(folder: Path) -> bool:
 
 def folders() -> list[Path]:
     """Ours, and then those among the packs that the player has added."""
-    shelves = (bundled_folder(), paths.packs_dir())
-    return [
-        folder for shelf in shelves for folder in sorted(shelf.glob("*")) if is_location(folder)
-    ]
+    return list(filter(is_location, [*sorted(bundled_folder().glob("*")), *kept()]))
 
 
 def find(name_or_folder: str) -> Path:
@@ -134,9 +158,14 @@ def read(folder: Path) -> Location:
     try:
         form = _LocationForm.model_validate(read_toml(file))
     except ValidationError as error:
-        keys = (*_LocationForm.model_fields, *_GoalForm.model_fields, *PersonForm.model_fields)
+        keys = (
+            *_LocationForm.model_fields,
+            *_GoalForm.model_fields,
+            *PersonForm.model_fields,
+            *_BrunchForm.model_fields,
+        )
         raise validation_faults(file, error, *keys) from error
-    goals = tuple(Goal(each.id, each.text, tuple(each.values)) for each in form.goal)
+    goals = tuple(each.goal() for each in form.goal)
     wizards, friends, foes = (
         tuple(Person(**person.model_dump()) for person in people)
         for people in (form.wizards, form.friends, form.foes)
@@ -160,6 +189,7 @@ def read(folder: Path) -> Location:
         arcs,
         QuickStart(wizards, friends, foes, tuple(g.text for g in goals), tuple(form.prefixes)),
         tuple(form.names),
+        form.brunch.as_venue() if form.brunch else None,
     )
 
 

@@ -207,6 +207,7 @@ class MarkdownWriter:
             case "table":
                 rows = [[c for c in row.children if isinstance(c, Node)] for row in children]
                 cells = [[self.inline(c.children).replace("|", "\\|") for c in row] for row in rows]
+                cells = [[cell.replace("  \n", "<br>") for cell in row] for row in cells]
                 cells.insert(1, [_ALIGNMENTS[cell.arg] for cell in rows[0]])
                 return "\n".join(f"| {' | '.join(row)} |" for row in cells)
         return _escape_line_starts(self.inline(node.children))

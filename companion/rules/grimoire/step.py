@@ -30,6 +30,7 @@ class Step:
     suit: str = ""  # of a slot or a value
     person: Person | None = None  # one who is not in that slot yet, or may be gone from it by then
     arc: str = ""  # an arc's id
+    entity: str = ""  # an entity's id
     default: str = ""  # for an answer that is typed
 
     # A prompt to deal
@@ -51,6 +52,7 @@ class Step:
     prompt: str = ""  # the id of the prompt that gives it
     gives: str = ""  # as in a pack: a kind of lore, and perhaps a mark, as `place:home`
     question: str = ""
+    part: str = ""  # of the goal, if it is one
     candidates: tuple[str, ...] = ()  # the ids of those whom a stranger may turn out to be
 
     # An interlude

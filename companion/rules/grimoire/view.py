@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from companion.rules.bluff.state import Reputation
+from companion.rules.bluff.venue import Venue
 from companion.rules.duel.state import DuelSpell
 from companion.rules.engine import cards
 from companion.rules.engine.cards import Card
@@ -13,6 +14,7 @@ from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import Ending, State
 from companion.rules.grimoire.story.arcs import outcome_of
+from companion.rules.grimoire.story.working.outlook import Outlook, outlook
 from companion.rules.grimoire.story_state import Arc, Setting
 from companion.rules.interlude_games import INTERLUDES, InterludeView
 from companion.rules.packs.consequence import Consequence
@@ -73,6 +75,31 @@ class View:
     first_values: Mapping[str, str] = field(default_factory=dict)
     debt: int = 0
     last_turn: bool = False
+    venue: Venue = field(default_factory=Venue)
+    working: Outlook | None = None  # while the last working is offered, or under way
+    cast: tuple[Entity, ...] = ()  # all who have held a slot, whether or not they are lore
+    named: tuple[str, ...] = ()  # the ids of those whom the prompt on the table speaks of
+
+    @property
+    def entities(self) -> list[Entity]:
+        """The lore, and then the rest of the cast."""
+        return [*self.lore, *(each for each in self.cast if not each.is_lore)]
+
+    @property
+    def former(self) -> list[Person]:
+        """Each who has held a slot and holds none now, once."""
+        seated = {person.id for person in self.slots.values() if person}
+        return list({each.id: each for each in self.departed if each.id not in seated}.values())
+
+    @property
+    def callbacks(self) -> list[Entity]:
+        """Those whom the prompt on the table brings back. The player may say it is not so."""
+        return [each for each in self.entities if each.id in self.named and each.name]
+
+    @property
+    def standing(self) -> str:
+        """The wizard's reputation in words. It is empty if they have none."""
+        return self.reputation.words_at(self.venue)
 
     @property
     def completed(self) -> list[Spell]:
@@ -151,13 +178,24 @@ def table_of(state: State) -> View:
         seen,
         location=story.setting,
         act=story.act,
-        arcs=tuple(_arc_view(state, arc) for arc in story.arcs if arc.beats),
+        arcs=tuple(_arc_view(state, arc) for arc in story.arcs if arc.beats and not arc.set_aside),
         first_values=story.first_values,
         debt=story.debt,
         last_turn=state.is_last_turn,
+        venue=state.venue,
+        working=_working(state),
+        cast=tuple(filter(state.was_ever_in_cast, state.entities.values())),
+        named=state.asking.named if state.asking else (),
     )
 
 
 def _arc_view(state: State, arc: Arc) -> ArcView:
     name, outcome = state.entities[arc.person].name, outcome_of(state, arc)
     return ArcView(arc.id, arc.suit, arc.person, name, arc.beats, arc.length, outcome)
+
+
+def _working(state: State) -> Outlook | None:
+    assert state.story is not None
+    offer = next((step for step in state.agenda[:1] if step.do == "working.call"), None)
+    is_on = offer or (state.story.working and not state.ending)
+    return outlook(state, offer.entity if offer else "") if is_on else None

@@ -84,7 +84,8 @@ def check(
     report = options.open_library().packs.check(target)
     path, prompts, found = report.path, report.prompts, report.faults
     if as_json:
-        print_json({"path": str(path), "ok": not found, "prompts": prompts, "faults": found})
+        result = {"path": str(path), "ok": not found, "prompts": prompts, "faults": found}
+        print_json(result | {"doubts": report.doubts})
     elif found:
         terminal.complain(f"{path} has {counted(len(found), 'fault')}.")
         folder_prefix = str(path / "_").removesuffix("_")  # the folder, with its separator
@@ -95,6 +96,8 @@ def check(
     else:
         what = "ruleset" if path.is_file() else f"pack of {counted(prompts, 'prompt')}"
         terminal.say(f"{path} is a sound {what}.")
+        for doubt in report.doubts:
+            terminal.say(f"- {doubt}")
     if found:
         raise typer.Exit(1)
 
@@ -117,6 +120,13 @@ def add(
         terminal.say(f"`grimoire new --pack {kept.id}` plays it.")
 
 
+def remove(name: Annotated[str, typer.Argument(help="Its name in the list of packs.")]) -> None:
+    """Take a pack you added off the shelf. Games that use it keep it."""
+
+    folder = options.open_library().packs.remove(name)
+    terminal.say(f"{folder.name} is off the shelf. Its files stay in {folder}")
+
+
 def _list_by_default(context: typer.Context, as_json: options.Json = False) -> None:
     """With no subcommand, `grimoire packs` lists the packs."""
     if context.invoked_subcommand is None:
@@ -133,7 +143,7 @@ def _as_argument(folder: Path) -> str:
 _group = typer.Typer(help="List, begin, check and add packs of prompts.")
 _group.callback(invoke_without_command=True)(_list_by_default)
 _group.command("list")(list_packs)
-for _command in (new, check, add):
+for _command in (new, check, add, remove):
     _group.command()(_command)
 commands = typer.Typer()
 commands.add_typer(_group, name="packs", rich_help_panel="Without a game")

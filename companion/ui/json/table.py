@@ -9,14 +9,14 @@ from companion.rules.grimoire.view import View
 from companion.rules.wizard import Person
 from companion.ui.json import interludes
 
-_LORE_FIELDS = ("name", "kind", "lost", "pinned", "retired", "part", "mark")
+_LORE_FIELDS = ("name", "kind", "lost", "pinned", "retired", "part", "mark", "pronouns")
 _ARC_FIELDS = ("name", "suit", "beats", "length", "outcome")
 
 
 def table(view: AnyView) -> dict[str, Any]:
     if not isinstance(view, View):
         return interludes.table(view)
-    wizard = view.wizard
+    wizard, names = view.wizard, {each.id: each.name for each in view.entities}
     return {
         "turn": view.turn,
         "coin": view.coin,
@@ -40,6 +40,7 @@ def table(view: AnyView) -> dict[str, Any]:
         "finished": [
             _spell_fields(spell)
             | {"fate": spell.fate, "name": spell.name, "lens": spell.lens, "kept": list(spell.kept)}
+            | {"nature": spell.nature or None, "given_up": spell.given_up}
             for spell in view.finished
         ],
         "rules": asdict(view.rules),
@@ -50,17 +51,34 @@ def table(view: AnyView) -> dict[str, Any]:
         "location": view.location and view.location.id,
         "act": view.act or None,
         "lore": [
-            {key: getattr(each, key) for key in _LORE_FIELDS} | {"aliases": list(each.aliases)}
+            {key: getattr(each, key) for key in _LORE_FIELDS}
+            | {
+                "aliases": list(each.aliases),
+                "condition": each.condition_word,
+                "whom": names.get(each.holder, ""),
+            }
             for each in view.lore
         ],
         "arcs": [{key: getattr(arc, key) for key in _ARC_FIELDS} for arc in view.arcs],
         "debt": view.debt,
         "last_turn": view.last_turn,
+        "working": view.working
+        and {
+            "face": view.working.face,
+            "needs": view.working.needs,
+            "draws": view.working.draws,
+            "chance": float(view.working.chance),
+        },
     }
 
 
 def _person_fields(person: Person) -> dict[str, str]:
-    return {"name": person.name, "pronouns": person.pronouns, "fragment": person.fragment}
+    return {
+        "name": person.name,
+        "pronouns": person.pronouns,
+        "fragment": person.fragment,
+        "condition": person.condition or "here",
+    }
 
 
 def _spell_fields(spell: Spell) -> dict[str, Any]:

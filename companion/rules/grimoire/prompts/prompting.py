@@ -17,10 +17,11 @@ from companion.rules.grimoire.prompts.costs import cost_of, slot_lost
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
 from companion.rules.packs.consequence import Consequence, Prompt
-from companion.rules.packs.pack import Facts
+from companion.rules.packs.pack import Facts, Pack
 
 BLACK = SUITS[2:]
 LAST_STOP = "This is the last stop: say where you end up, and what there helps with the spell."
+LAST_STOP_IN_VAIN = "This is the last stop: say where you end up, and why it is not enough."
 
 OPTIONAL = ("discover", "perform", "heal", "farewell", "first-words")
 
@@ -62,11 +63,24 @@ def ask(move: Move, step: Step) -> None:
         optional=step.table in OPTIONAL,
         stranger=prompt.stranger,
         duel=prompt.duel,
+        themes=prompt.themes,
     )
     move.set(asking=asking)
-    if move.pack.veiled(prompt):
-        make_neutral(move)
     move.then(*answering_steps(asking))
+    pass_if_veiled(move)
+
+
+def is_veiled(state: State, pack: Pack) -> bool:
+    """Whether the prompt on the table has a theme that the player has asked not to see."""
+    asking = state.asking
+    if asking is None or asking.neutral:
+        return False
+    return pack.veiled(Prompt(asking.id, asking.text, themes=asking.themes))
+
+
+def pass_if_veiled(move: Move) -> None:
+    if is_veiled(move.state, move.pack):
+        make_neutral(move)
 
 
 def answering_steps(asking: Asking) -> tuple[Step, ...]:
@@ -85,7 +99,37 @@ def make_neutral(move: Move) -> None:
     text = move.pack.render(neutral.text, facts)
     asking = replace(asking, text=text, consequences=bare, neutral=True, stranger=False, duel=False)
     gives = asking.gives if asking.table == "discover" else ""
-    move.set(asking=replace(asking, gives=gives, ask="", recalls=(), arrives=False))
+    move.set(asking=replace(asking, gives=gives, ask="", recalls=(), arrives=False, named=()))
+    if state.story:
+        _leave_the_story_alone(move)
+
+
+def _leave_the_story_alone(move: Move) -> None:
+    """[House] A prompt that is passed settles no fact, and nothing later builds on it."""
+    story, asking = move.story, _asking(move.state)
+
+    def bare(each: Consequence) -> Consequence:
+        return replace(
+            each, takes="", restores="", becomes=(), marks="", sets=(), closes="", turns=False
+        )
+
+    move.set(
+        asking=replace(
+            asking,
+            consequences=tuple(dict.fromkeys(map(bare, asking.consequences))),
+            ways=tuple(map(bare, asking.ways)),
+        )
+    )
+    if len(_asking(move.state).consequences) == 1 and move.state.agenda[0].do == "consequence":
+        move.set(agenda=move.state.agenda[1:])
+    person = move.state.slots.get(asking.suit) if asking.table == "arcs" else None
+    arcs = tuple(
+        replace(arc, set_aside=True)
+        if person and arc.person == person.id and not arc.outcome
+        else arc
+        for arc in story.arcs
+    )
+    move.set_story(passed=(*story.passed, asking.id), arcs=arcs)
 
 
 def stops_ahead(state: State) -> list[Step]:
@@ -94,10 +138,10 @@ def stops_ahead(state: State) -> list[Step]:
 
 
 def _slot_meant(move: Move, suits: tuple[str, ...], met: str) -> str:
-    """Of some suits, the one that was met; or else a filled one at random; or nothing."""
+    """Of some suits, the one that was met; or else any whose person is here; or nothing."""
     if met in suits:
         return met
-    filled = [suit for suit in suits if move.state.slots[suit]]
+    filled = [suit for suit in suits if suit in move.state.present]
     return move.choose(filled) if filled else ""
 
 
@@ -108,7 +152,7 @@ def facts_for(move: Move, step: Step) -> tuple[str, str, Facts]:
     suit = cards.suit(step.card) if step.card else step.suit or move.choose(SUITS)
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
     words = sorted((word for spell in at_hand for word in spell.words), key=len)[-2:]
-    names = [spell.name for spell in state.completed]
+    names = [spell.name for spell in state.castable]
     if step.spell and at_hand[0].name:
         names = [at_hand[0].name]
     return (
@@ -189,15 +233,21 @@ def _as_sentence(label: str) -> str:
     return label if words.endswith((".", "?", "!")) else f"{words}.{quote}"
 
 
+def _spells_cast(state: State, consequence: Consequence) -> str:
+    numbers = filter(None, (consequence.casts, consequence.casts_too))
+    return " and ".join(state.spell(number).name for number in numbers)
+
+
 def _prompt_text(state: State, asking: Asking) -> str:
     """The prompt as it is asked, with what follows from the choice that was made."""
     text = asking.text
     for each in asking.consequences:
-        chosen = f"You cast {state.spell(each.casts).name}" if each.casts else each.label
+        chosen = f"You cast {_spells_cast(state, each)}" if each.casts else each.label
         if each.then:
             text += f"\n\n{_as_sentence(chosen)} {each.then}" if chosen else f" {each.then}"
     last = asking.table == "quest" and _is_last_stop(state, asking) and not asking.arrives
-    return f"{text}\n\n{LAST_STOP}" if last else text
+    in_vain = asking.occasion is not None and asking.occasion.fruitless
+    return f"{text}\n\n{LAST_STOP_IN_VAIN if in_vain else LAST_STOP}" if last else text
 
 
 def entry_decision(state: State, step: Step) -> Decision:
@@ -256,7 +306,7 @@ def answer_entry(
 
 def _apply_consequence(move: Move, asking: Asking, consequence: Consequence) -> None:
     if consequence.casts:
-        name = move.state.spell(consequence.casts).name
+        name = _spells_cast(move.state, consequence)
         move.note("spell.cast", f"You cast {name}.", spell=move.state.spell(consequence.casts).face)
     elif consequence.label:
         say = move.tell if consequence.then else move.note

@@ -5,32 +5,43 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from companion.rules.engine import cards
+from companion.rules.engine.english import sentences
 from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.cast.goal import with_goal_id
 from companion.rules.grimoire.cast.slots import empty_slots
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
-from companion.rules.grimoire.prompts.costs import at_limit
+from companion.rules.grimoire.prompts.costs import at_limit, in_role
 from companion.rules.grimoire.prompts.prompting import (
     OPTIONAL,
     answering_steps,
     facts_for,
-    make_neutral,
+    pass_if_veiled,
     stops_ahead,
 )
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import roles as role_rules
-from companion.rules.grimoire.story_state import Recall
+from companion.rules.grimoire.story.goal_parts import PART_OF
+from companion.rules.grimoire.story.roles import Casting
+from companion.rules.grimoire.story_state import LAST_ACT, Recall
 from companion.rules.packs.consequence import Consequence
 from companion.rules.packs.pack import Facts, Unrenderable
-from companion.rules.packs.storylet import LORE_ROLES, OTHER_NEEDS, STANDINGS, Storylet
-from companion.rules.wizard import role
+from companion.rules.packs.storylet import (
+    AT_BRUNCH,
+    CONDITION_ROLES,
+    GOAL_ROLES,
+    OTHER_NEEDS,
+    SIDES,
+    STANDINGS,
+    Storylet,
+)
+from companion.rules.wizard import Person, role
 
 # In these tables a location's own prompt always comes before a shared one.
-ORDERED = ("opening", "omen", "progress", "ending", "arcs")
-PLOT = ("omen", "progress", "ending")
-LAST_ACT = 3
+ORDERED = ("opening", "omen", "progress", "ending", "arcs", "parting", "working")
+PLOT = ("opening", "omen", "progress", "working", "ending")
+# The occasions, besides an ending, on which the player is reminded of the goal in their own words.
+_ABOUT_THE_GOAL = (*(("opening", when) for when in PART_OF), ("working", "call"))
 PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name something
 # Lore is wanted early, so the first act asks for names as if this many more prompts had been dealt.
 FIRST_ACT_ADVANCE = 10
@@ -44,8 +55,9 @@ class Occasion:
 
     step: Step
     arc: str = ""
-    facts: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, str | Person] = field(default_factory=dict)
     recalls: tuple[Recall, ...] = ()  # besides those of its roles
+    avoiding: str = ""  # the id of a prompt that has just been passed
 
 
 @dataclass(frozen=True)
@@ -73,13 +85,15 @@ class _Rank(NamedTuple):
 def deal(move: Move, occasion: Occasion) -> bool:
     """Put a prompt on the table, if any applies. The caller plans the steps that answer it."""
     move.state = with_goal_id(move.state, move.pack)
-    lore, state = role_rules.available(move), move.state
+    if (venue := move.pack.storybook.venue) and venue != move.story.setting.venue:
+        move.set_story(setting=replace(move.story.setting, venue=venue))
+    casting, state = Casting(move, is_plot=occasion.step.table in PLOT), move.state
     has = _needs_met(state, occasion.step)
     candidates = [
         _CastStorylet(storylet, roles)
         for storylet in move.pack.storybook.storylets(occasion.step.table)
         if _applies(state, storylet, occasion, has)
-        and (roles := role_rules.filled(storylet, lore)) is not None
+        and (roles := casting.filled(storylet)) is not None
     ]
     asked = frozenset(state.asked)
     ranked = [(_rank(move, each, occasion.step.table, asked), each) for each in candidates]
@@ -101,6 +115,7 @@ def ask(move: Move, occasion: Occasion) -> bool:
         return False
     assert move.state.asking is not None
     move.then(*answering_steps(move.state.asking))
+    pass_if_veiled(move)
     return True
 
 
@@ -114,15 +129,16 @@ def _needs_met(state: State, step: Step) -> set[str]:
     """Which of `OTHER_NEEDS` are met."""
     assert state.story is not None
     at_hand = (state.spell(step.spell),) if step.spell else state.spells
-    met = {role(suit) for suit, person in state.slots.items() if person}
+    met = set(map(role, state.present))
     facts = {
         "spell": state.goal,
         "word": any(spell.words for spell in at_hand),
         "ancestor": state.ancestor,
         "debt": state.story.debt,
         "wound": state.wounds,
+        "working": state.story.working,
         "boast": state.story.boast,
-        **dict.fromkeys(state.reputation.kinds, True),
+        **dict.fromkeys((*state.reputation.kinds, *state.story.brunch), True),
     }
     return met | {need for need, fact in facts.items() if fact}
 
@@ -130,30 +146,48 @@ def _needs_met(state: State, step: Step) -> set[str]:
 def _applies(state: State, storylet: Storylet, occasion: Occasion, has: set[str]) -> bool:
     story, step = state.story, occasion.step
     assert story is not None
-    if storylet.when not in ("", step.when) or storylet.arc != occasion.arc:
+    if storylet.when not in ("", step.when) or storylet.prompt.id == occasion.avoiding:
+        return False
+    if storylet.arc != occasion.arc and (storylet.arc or step.table != "parting"):
+        return False
+    if storylet.together and len(state.castable) < 2:
+        return False
+    if storylet.presses and not any(spell.limited for spell in state.castable):
+        return False
+    if step.when == "aside" and not storylet.when:
+        return False  # it is no milestone
+    if storylet.side and not _has_room_for_side(state, storylet, step):
         return False
     if storylet.card not in ("", step.card) or storylet.goal not in ("", story.goal):
         return False
-    if occasion.arc and _is_fatal(state, storylet):
+    if step.table == "arcs" and _is_fatal(state, storylet):
         return False  # an arc can wait
     if storylet.follows:
         earlier = (story.departure,) if step.table == "quest" else state.asked[:-2]
-        if storylet.follows not in earlier:
+        if storylet.follows not in earlier or storylet.follows in story.passed:
             return False
     return (
         storylet.suit in ("", cards.suit(step.card) if step.card else step.suit)
         and (not storylet.acts or story.act in storylet.acts)
         and all(flag in story.flags for flag in storylet.requires)
         and not any(flag in story.flags for flag in storylet.unless)
-        and not any(kind in has for kind in storylet.unless if kind in STANDINGS)
+        and not any(fact in has for fact in storylet.unless if fact in (*STANDINGS, *AT_BRUNCH))
         and all(need in has for need in storylet.needs if need in OTHER_NEEDS)
     )
+
+
+def _has_room_for_side(state: State, storylet: Storylet, step: Step) -> bool:
+    """A stranger who is written as a friend is not dealt when only a foe's slot is empty."""
+    if not storylet.prompt.stranger:
+        return storylet.side == role(step.suit)
+    empty = set(map(role, empty_slots(state)))
+    return not empty or storylet.side in empty
 
 
 def _rank(move: Move, candidate: _CastStorylet, table: str, asked: frozenset[str]) -> _Rank:
     storylet, state = candidate.storylet, move.state
     prompt = storylet.prompt
-    continues = bool(storylet.follows or storylet.requires)
+    continues = bool(storylet.follows or storylet.requires or (table == "parting" and storylet.arc))
     asks_a_name = storylet.gives or prompt.stranger
     return _Rank(
         survivable=not _is_fatal(state, storylet),
@@ -204,6 +238,9 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
             points += 1
     if state.turn - story.plot_turn > LONG_SILENCE and _speaks_of_plot(storylet):
         points += 4
+    if _names_a_part(candidate):
+        points += 8 if state.turn - story.part_turn > LONG_SILENCE else 1
+    points += _points_for_trial(state, storylet)
     if kind := storylet.gives.partition(":")[0]:
         known = sum(each.kind == kind and not (each.lost or each.part) for each in state.lore)
         points += max(0, 4 - known)
@@ -212,12 +249,30 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
     return points
 
 
+def _points_for_trial(state: State, storylet: Storylet) -> int:
+    """The best trial is one in which it matters which spell is cast."""
+    if not storylet.natures:
+        return 0
+    fits = {
+        spell.nature in storylet.natures
+        for spell in state.castable
+        if spell.limited or not storylet.presses
+    }
+    return 4 * len(fits) + 2 * (True in fits) + 2 * (storylet.presses or storylet.together)
+
+
+def _names_a_part(candidate: _CastStorylet) -> bool:
+    return any(each.part in GOAL_ROLES.values() for each in candidate.roles.values())
+
+
 def _points_for_need(need: str) -> int:
     """The more seldom a need is met, the more a prompt that has it should be dealt when it is."""
     if need == "boast":
         return 4
-    if need in STANDINGS:
+    if need in (*STANDINGS, *AT_BRUNCH):
         return 3
+    if need.partition(":")[0] in (*CONDITION_ROLES, "lost"):
+        return 2 + need.count(":")
     has_mark = ":" in need
     return 1 if has_mark or need in ("debt", "heirloom", "old_spell", "treasure") else 0
 
@@ -228,7 +283,7 @@ def _remembers(candidate: _CastStorylet) -> bool:
 
 
 def _speaks_of_plot(storylet: Storylet) -> bool:
-    return not storylet.uses.isdisjoint(("goal", "threat"))
+    return not storylet.uses.isdisjoint(("goal", "threat", *GOAL_ROLES))
 
 
 def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None:
@@ -237,8 +292,12 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
     friend, foe, facts = facts_for(move, step)
     facts = replace(facts, story=_story_facts(move.state, occasion, chosen.roles))
     text = move.pack.render(prompt.text, facts)
+    if (step.table, step.when) == ("opening", "home") and not storylet.own:
+        text = sentences(move.pack.storybook.introduction, text)
     consequences = tuple(_as_things_stand(move, each, step, facts) for each in prompt.consequences)
     recalls = (*_recalls(move.state, chosen, facts), *occasion.recalls)
+    if step.table == "ending" or (step.table, step.when) in _ABOUT_THE_GOAL:
+        recalls = (Recall("goal", ""), *recalls)
     if "boast" in storylet.needs and move.story.boast:
         recalls = (move.story.boast, *recalls)
         move.set_story(boast=None)
@@ -255,13 +314,24 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         optional=step.table in (*OPTIONAL, "looking-back"),
         stranger=prompt.stranger,
         duel=prompt.duel,
+        themes=prompt.themes,
         roles={name: each.id for name, each in chosen.roles.items()},
         gives=storylet.gives or ("thing" if step.table == "discover" else ""),
         ask=move.pack.render(storylet.ask, facts),
         suit=step.suit,
         recalls=recalls,
-        arrives=storylet.when == "last",
+        arrives=storylet.when in ("last", "empty"),
+        people={
+            side: who.id for side, who in zip(SIDES, (facts.friend, facts.foe), strict=True) if who
+        },
+        named=_named(chosen, occasion, facts),
+        occasion=step,
+        natures=storylet.natures,
+        presses=storylet.presses,
+        together=storylet.together,
     )
+    if owed := in_role(move.state, asking, storylet.owed_to):
+        asking = replace(asking, owed_to=owed.id)
     for each in chosen.roles.values():
         move.state = entities.changed(move.state, each, seen=move.state.turn)
     story, asked = move.story, move.state.asked
@@ -274,19 +344,34 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         remembering=story.remembering + 1 if _remembers(chosen) else 0,
         stranger_turn=move.state.turn if prompt.stranger else story.stranger_turn,
         plot_turn=move.state.turn if plot else story.plot_turn,
+        part_turn=move.state.turn if _names_a_part(chosen) else story.part_turn,
     )
-    move.tell("dealt", prompt=prompt.id, table=step.table, plot=plot, own=own)
-    if move.pack.veiled(prompt):
-        make_neutral(move)
+    move.tell(
+        "dealt", prompt=prompt.id, table=step.table, plot=plot, own=own, part=_names_a_part(chosen)
+    )
 
 
-def _story_facts(state: State, occasion: Occasion, roles: Mapping[str, Entity]) -> dict[str, str]:
+def _named(chosen: _CastStorylet, occasion: Occasion, facts: Facts) -> tuple[str, ...]:
+    """The ids of everyone and everything that a prompt speaks of."""
+    ids = [each.id for each in chosen.roles.values()]
+    people = {"friend": facts.friend, "foe": facts.foe, **occasion.facts}
+    for fact, person in people.items():
+        is_subject = fact in SIDES and bool(occasion.arc) and fact == role(occasion.step.suit)
+        if isinstance(person, Person) and (fact in chosen.storylet.uses or is_subject):
+            ids.append(person.id)
+    return tuple(dict.fromkeys(ids))
+
+
+def _story_facts(
+    state: State, occasion: Occasion, roles: Mapping[str, Entity]
+) -> dict[str, str | Person]:
     assert state.story is not None
     setting, person = state.story.setting, state.slots.get(occasion.step.suit)
     return {
-        **{name: roles[name].addressed if name in roles else "" for name in LORE_ROLES},
+        **{name: each.as_person for name, each in roles.items()},
         "threat": setting.threat,
         "location": setting.name,
+        "tower": state.venue.tower,
         "began": (person.fragment or "Neither of you remembers.") if person else "",
         **occasion.facts,
     }
