@@ -43,7 +43,7 @@ def test_the_index_gives_the_first_sentence_and_the_pages(story):
         next(n for n, page in enumerate(pages, 1) if squeezed(words) in page)
         for words in ("They took Ilse", "Moth 12 came for Ilse")
     )
-    assert re.search(rf"ilseperson(,lost)?{first}[,–]{later}theytookilsevargainmarch\.", index)
+    assert re.search(rf"ilseperson{first}[,–]{later}theytookilsevargainmarch\.", index)
     assert "oldpell" in index and "theatticleaks" in index
 
 

@@ -18,6 +18,7 @@ from tests.press.samples import NIGHT, manuscript
 from tests.press.test_export import export
 from tests.press.test_formats import written
 from tests.press.test_story import read
+from tests.support import grimoire
 
 EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
 
@@ -42,6 +43,24 @@ def test_the_front_has_everyone_as_they_began_and_the_back_as_they_ended(example
     assert "down the hammer" in book.partition("## What Became of Them")[2]
     assert not re.search("turnip|Corruption|Turn \\d|[Yy]ou wrote:", book)
     assert "## What Became" not in read("--until", "3")
+
+
+def test_the_back_tells_each_fate_and_draws_the_story_less_what_is_left_out(story):
+    def back():
+        path = export("-f", "md", "--force")
+        charts = "".join(each.read_text("utf-8") for each in path.parent.rglob("chart-*"))
+        return path.read_text("utf-8").partition("## What Became")[2].partition("## The Spells")[
+            0
+        ], charts
+
+    assert grimoire("lore", "condition", "Old Pell", "dead").code == 0
+    told, chart = back()
+    assert "**Old Pell** · *Dead.*" in told and "Old Pell: night 1; dead." in told
+    assert "Old Pell" in chart and "opacity" not in chart
+    session = Library().open()
+    ids = [entry.id for entry in session.entries() if "Old Pell" in entry.prose]
+    book_file.change(session, {f"entries_left_out.{id}": "yes" for id in ids})
+    assert "Pell" not in "".join(back())
 
 
 def test_the_contents_and_the_seal_give_nothing_away(example):

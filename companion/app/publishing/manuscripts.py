@@ -1,13 +1,14 @@
 """Gather a game's manuscript for the press: its public entries, spells, cast and lore."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from companion.app.lore.telling_sentences import MentionIndex, first_sentence
 from companion.app.publishing import book_file, story_lines
 from companion.app.publishing.cast_history import CastHistory
 from companion.app.publishing.embedded_notes import embedded_notes
+from companion.app.publishing.fates import fates, story_picture
 from companion.app.publishing.left_out import without_quotations_of
 from companion.app.quoting import mentions
 from companion.app.quoting.mentions import last_about
@@ -26,6 +27,7 @@ from companion.press.book.manuscript import (
     ManuscriptDuelSpell,
     ManuscriptEntry,
     ManuscriptLore,
+    numbered_nights,
 )
 from companion.press.book.scenes import INTERLUDES
 from companion.rules.engine.cards import SUITS
@@ -59,7 +61,7 @@ def manuscript(
     if superseded:
         superseded = without_quotations_of(left_out, [*standing, *superseded])[len(standing) :]
     superseded = [entry for entry in superseded if entry.id not in left_out]
-    named = _named(session, table)
+    named, index = _named(session, table), MentionIndex(covered)
     news, names = story_lines.news(session, cast), story_lines.names(named, covered)
     entries = tuple(
         replace(
@@ -88,7 +90,10 @@ def manuscript(
         goal=table.wizard.goal,
         values={suit: value or "Untold" for suit, value in values.items()},
         cast=_first_cast(session, cast),
-        fates=tuple(cast.fates(named, [each for each in covered if not each.loose])),
+        fates=tuple(fates(table, named, index, _only_in(left_out, standing, named, index))),
+        story_picture=story_picture(session, left_out, numbered_nights(entries))
+        if options.whole
+        else None,
         reputation=table.standing,
         duel_spells=tuple(_duel_spells(session, table)),
         ending=ENDINGS[table.ending][0] if table.ending else "",
@@ -100,7 +105,7 @@ def manuscript(
         notes=embedded_notes(session, [*covered, *superseded, around]),
         acts=story.setting.acts if story else (),
         act_notes=_act_notes(story.setting) if story else (),
-        lore=tuple(_lore(named, covered)),
+        lore=tuple(_lore(named, index)),
         own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
         choices=choices,
     )
@@ -114,22 +119,29 @@ def _named(session: GameReader, table: View) -> list[Entity]:
     """All that the player has named, and then the rest of the cast."""
     named = list(session.present_lore())
     known = {name.casefold() for each in named for name in each.names}
-    for person in filter(None, (*table.slots.values(), *table.departed)):
-        if person.name and person.name.casefold() not in known:
+    for person in table.cast:
+        if person.name and not person.is_lore and person.name.casefold() not in known:
             known.add(person.name.casefold())
-            named.append(Entity(person.id, person.name, "person", "cast"))
+            named.append(person)
     return [each for each in named if not each.retired]
 
 
-def _lore(named: list[Entity], entries: list[Entry]) -> Iterator[ManuscriptLore]:
-    index = MentionIndex(entries)
+def _only_in(
+    left_out: Set[str], entries: list[Entry], named: list[Entity], printed: MentionIndex
+) -> set[str]:
+    """The ids of whatever the player wrote of only in the entries that are left out."""
+    gone = MentionIndex([entry for entry in entries if entry.id in left_out])
+    return {e.id for e in named if first_sentence(e, gone) and not first_sentence(e, printed)}
+
+
+def _lore(named: list[Entity], index: MentionIndex) -> Iterator[ManuscriptLore]:
     for each in named:
         clues = mentions.clues(each.names, person=each.kind == "person")
         told = first_sentence(each, index)
         pattern = mentions.pattern(each.names, each.kind == "person")
         sentence = plain(told[1]) if told else ""
         origin = told[0].id if told and not pattern.search(told[0].prose) else ""
-        yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, each.lost, origin)
+        yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, origin)
 
 
 def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpell]:

@@ -55,14 +55,8 @@ class Fact:
     text: Nodes
     suit: str = ""  # a suit's sign
     lore_kind: str = ""  # person, place, thing, promise or spell; empty if it is not printed
-    lost: bool = False  # of lore: the wizard has lost it
     mention: str = ""  # of lore: the `arg` of its mentions in the prose
     places: tuple[tuple[str, str], ...] = ()  # the id and the title of each section that has one
-
-    @property
-    def remark(self) -> str:
-        """What the index prints after a name: `person, lost`."""
-        return ", ".join(filter(None, (self.lore_kind, "lost" if self.lost else "")))
 
 
 @dataclass(frozen=True)
@@ -85,8 +79,8 @@ class SpellArt:
 class Section:
     """A night, a spell, or a list of facts."""
 
-    # night, last, spell or duelling; note, goal, values, cast, preface or essay; fates or names;
-    # undone, earlier or loose
+    # night, last, spell or duelling; note, goal, values, cast, preface or essay; fates, chart
+    # or names; undone, earlier or loose
     kind: str
     id: str  # what a link to it names
     title: str = ""
@@ -94,13 +88,14 @@ class Section:
     entries: tuple[PrintedEntry, ...] = ()
     facts: tuple[Fact, ...] = ()
     spell_art: SpellArt | None = None
+    pictures: tuple[tuple[str, str], ...] = ()  # the file and the description of each
     night: date | None = None
     night_number: int = 0
     contents_date: str = ""  # what the table of contents prints after a night's title
 
     @property
     def has_content(self) -> bool:
-        return bool(self.entries or self.facts)
+        return bool(self.entries or self.facts or self.pictures)
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,11 @@ from companion.press.book.book_model import (
     LABEL_SEPARATOR,
     BookModel,
     Chapter,
-    Fact,
     PrintedEntry,
     Section,
 )
 from companion.press.book.content_converter import ContentConverter
+from companion.press.book.fates_chapter import fates_chapter
 from companion.press.book.lore_index import LoreIndex
 from companion.press.book.manuscript import (
     ExportOptions,
@@ -31,7 +31,7 @@ from companion.press.book.manuscript import (
 )
 from companion.press.book.spell_pages import SpellPages, has_players_own_work, section_id
 from companion.press.dates import day, day_and_month, day_month_year, night_title
-from companion.press.prose.prose_tree import Node, Nodes
+from companion.press.prose.prose_tree import Nodes
 from companion.rules.engine import cards
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story.pacing import act_number
@@ -140,7 +140,7 @@ class _Composer:
             *self._journal_chapters(),
             self._ending_chapter(),
             self._essay("afterword", "Afterword", choices.afterword),
-            self._fates_chapter(),
+            fates_chapter(self.manuscript, options, self.converter),
             *self._spell_chapters(),
             # After the story, since composing that is how the index learns where each name is.
             self.index.chapter(
@@ -157,22 +157,6 @@ class _Composer:
             return Chapter(kind, title, "", ())
         entry = PrintedEntry(prose=prose, large_initial=_begins_with_a_capital(prose))
         return Chapter(kind, title, "", (Section("essay", f"{kind}-text", entries=(entry,)),))
-
-    def _fates_chapter(self) -> Chapter:
-        """It is of the game as it now stands, which a book that stops earlier does not show."""
-        manuscript, line = self.manuscript, self.converter.line
-        title = "What Became of Them" if manuscript.ending else "How Things Stand"
-        if self.options.only_mine or self.options.until:
-            return Chapter("fates", title, "", ())
-        facts = []
-        for fate in manuscript.fates:
-            outcome = (Node("p", (Node("em", (line(fate.outcome),)),)),) if fate.outcome else ()
-            facts.append(
-                Fact(line(fate.name), (*outcome, *self.converter.sentence(fate.last_words)))
-            )
-        return Chapter(
-            "fates", title, "", _not_empty((Section("fates", "fates-list", facts=tuple(facts)),))
-        )
 
     def _colophon(self, wizard: str, nights: Sequence[date]) -> Nodes:
         options, line = self.options, self.converter.line

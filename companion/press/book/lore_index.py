@@ -45,7 +45,6 @@ class LoreIndex:
                     converter.line(lore.name),
                     converter.sentence(lore.sentence),
                     lore_kind=lore.kind if lore.kind in _KINDS and not only_mine else "",
-                    lost=lore.lost and whole_book and not only_mine,
                     mention=str(number),
                     places=places,
                 )

@@ -49,7 +49,6 @@ class ManuscriptLore:
     sentence: str  # the first that the player wrote about it
     pattern: re.Pattern[str]  # finds its names in prose
     clues: tuple[str, ...]  # in lower case; prose that has none of them need not be searched
-    lost: bool = False
     entry: str = ""  # the id of the entry that it was named for, if no prose uses the name
 
 
@@ -80,6 +79,14 @@ class Fate:
 
 
 @dataclass(frozen=True)
+class StoryPicture:
+    """Who came up on which nights, and what became of each."""
+
+    svg: str
+    description: str  # for a reader who cannot see it
+
+
+@dataclass(frozen=True)
 class Manuscript:
     id: str
     folder: Path  # the journals folder: no file outside it is read
@@ -89,6 +96,7 @@ class Manuscript:
     location: str = ""  # its name
     cast: tuple[CastMember, ...] = ()  # as it began
     fates: tuple[Fate, ...] = ()
+    story_picture: StoryPicture | None = None
     reputation: str = ""
     ending: str = ""  # its title; empty while the game goes on
     record: str = ""  # a sentence on the rules, the turns and the counters

@@ -98,6 +98,7 @@ class MarkdownWriter:
     def section(self, section: Section) -> Iterator[str]:
         yield _heading(3, escaped(section.title))
         yield section.subtitle and f"*{escaped(section.subtitle)}*"
+        yield from (self.picture(*each) for each in section.pictures)
         if spell_art := section.spell_art:
             yield self.picture(spell_art.glyph, "The glyph")
             yield " ".join(card.rank + card.suit for card in spell_art.cards)
@@ -113,7 +114,7 @@ class MarkdownWriter:
             "-",
             fact.suit,
             f"**{escaped(fact.name)}**",
-            fact.remark and f"*{fact.remark}*",
+            fact.lore_kind and f"*{fact.lore_kind}*",
             fact.text and "·",
             self.inline(fact.text),
             fact.places

@@ -164,7 +164,7 @@ class _Vault:
         writer, members = MarkdownWriter(), self.cast.get(fact.name, [])
         yield f"# {escaped(fact.name)}"
         yield from (writer.blocks((Node("p", member.text),)) for member in members)
-        yield f"*{fact.remark}*" if fact.remark and not members else ""
+        yield f"*{fact.lore_kind}*" if fact.lore_kind and not members else ""
         yield writer.blocks((Node("quote", (Node("p", fact.text),)),)) if fact.text else ""
         yield _list(dict.fromkeys(_link(self.note_of[id], title) for id, title in fact.places))
 

@@ -90,7 +90,7 @@
   no-running-head()
   v(space-above * unit)
   linked-heading(1, chapter.id, chapter.title, _ => chapter-title(chapter.title))
-  block(above: if design.ranged-left { 0pt } else { 12 * unit }, divider(84 * unit))
+  block(above: if design.ranged-left { 3 * unit } else { 12 * unit }, divider(84 * unit))
   if chapter.subtitle != "" {
     block(above: 11 * unit, text(size: 12.5 * unit, style: "italic", breakable-text(chapter.subtitle)))
   }
@@ -345,6 +345,7 @@
       below: 4 * unit,
       fact.suit + h(0.4em, weak: true) + small-caps(size: 12, breakable-text(fact.name)),
     )
+    set par(spacing: design.leading)
     balanced(text(size: 10.3 * unit, prose(fact.text)))
   }))
 }
@@ -370,7 +371,13 @@
 
 #let fates(chapter) = {
   chapter-heading(chapter, space-above: 14)
-  for section in chapter.sections { people(section.facts) }
+  for section in chapter.sections {
+    section-heading(section)
+    people(section.facts)
+    for (file, description) in section.pictures {
+      block(breakable: false, glyph-image(file, 100%, description))
+    }
+  }
 }
 
 // The spells
@@ -491,7 +498,7 @@
         set text(dir: rtl) if kind == "language" and language.split("-").first() in rtl-languages
         small-caps(size: 11.5, fill: accent, tracking: 0.06em, breakable-text(fact.name))
         text(size: 9 * unit, fill: faint-ink, {
-          if fact.remark != "" { h(0.7em) + emph(fact.remark) }
+          if fact.lore_kind != "" { h(0.7em) + emph(fact.lore_kind) }
           h(0.9em) + "\u{200e}" + page-list(places.at(fact.mention, default: ()))
         })
         if fact.text != () {
@@ -519,7 +526,7 @@
   set par(justify: false, first-line-indent: 0pt, spacing: 0pt)
   displayed({
     chapter-title("Contents")
-    block(above: if design.ranged-left { 0pt } else { 12 * unit }, below: line-height * 1.6, divider(84 * unit))
+    block(above: if design.ranged-left { 3 * unit } else { 12 * unit }, below: line-height * 1.6, divider(84 * unit))
   })
   pad(x: if design.ranged-left { 0pt } else { 16 * unit }, {
     for chapter in book.chapters.filter(chapter => chapter.listed) {

@@ -13,6 +13,7 @@
   if book.own_title == "" {
     block(below: 14 * unit, small-caps(size: 15, tracking: 0.2em, book.title_prefix))
   }
+  set par(leading: 0.25em)
   balanced(text(number-type: "lining", styled(breakable-text(large-title))))
   if book.own_title != "" {
     block(above: 16 * unit, small-caps(size: 12, tracking: 0.14em, breakable-text(book.title)))
