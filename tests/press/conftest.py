@@ -22,7 +22,7 @@ def _play(journals):
     game, chance, written = Library(journals).open(), Chance(1), []
     names = ["the attic", "Ilse", "the razor"]
     while decision := game.decision:
-        night = FIRST_NIGHT + timedelta(days=game.table.turn // 4)
+        night = FIRST_NIGHT + timedelta(days=game.table.turn // 3)
         if night != game.night:
             game = Session(game.folder, game.journal, game.settings, night)
         if decision.prose:

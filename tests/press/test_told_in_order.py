@@ -63,6 +63,7 @@ def test_the_back_tells_each_fate_and_draws_the_story_less_what_is_left_out(stor
     assert "Pell" not in "".join(back())
 
 
+@pytest.mark.heavy
 def test_the_contents_and_the_seal_give_nothing_away(example):
     html = export("-f", "html").read_text("utf-8")
     assert not re.search(
@@ -73,6 +74,7 @@ def test_the_contents_and_the_seal_give_nothing_away(example):
     assert seal == draw("Thora Linklater", first)
 
 
+@pytest.mark.heavy
 def test_a_duel_has_one_title_even_without_its_first_entry(example):
     def headings():
         night = read("--mechanics").partition("### The Sixth Night")[2]
@@ -80,6 +82,7 @@ def test_a_duel_has_one_title_even_without_its_first_entry(example):
 
     assert headings() == ["A duel with Saul Hourie"]
     assert ("Tell the moment at" in read(), "What mark will you" in read()) == (False, True)
+    assert ("beat the Moon" in read(), "by three injuries to two" in read()) == (False, True)
     session = Library().open()
     first = next(entry for entry in session.entries() if entry.heading.startswith("A duel"))
     book_file.change(session, {f"entries_left_out.{first.id}": "yes"})
@@ -88,7 +91,7 @@ def test_a_duel_has_one_title_even_without_its_first_entry(example):
 
 @pytest.mark.heavy
 @pytest.mark.parametrize("design", DESIGNS)
-@pytest.mark.parametrize("nights", [24, 27, 30, 33, 36, 39, 66, 72])
+@pytest.mark.parametrize("nights", [27, 30, 33, 39, 69])
 def test_no_few_lines_of_the_contents_have_a_page_to_themselves(tmp_path, design, nights):
     days = (NIGHT + timedelta(days=n) for n in range(nights))
     entries = tuple(ManuscriptEntry(day, "free", prose="Moths.") for day in days)

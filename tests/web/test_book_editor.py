@@ -60,6 +60,7 @@ def test_what_cannot_be_saved_stays_on_the_form(client, game, book):
     assert choices(game).foreword == FOREWORD
 
 
+@pytest.mark.heavy
 def test_the_page_leads_back_to_a_binding_and_that_to_the_same_form(client, book):
     job = client.finished(client.get(book).send("seen", format="md"))
     assert job.path.partition("?")[0] in client.get(book).parsed.links
@@ -82,6 +83,7 @@ def test_the_preview_shows_what_is_not_yet_saved(client, game, book):
     assert "120 characters" in preview(title="x" * 121)["error"]
 
 
+@pytest.mark.heavy
 def test_a_picture_goes_on_the_cover(client, game, book):
     asking = client.get(book).send("seen", do="picture", title="Herons", cover="none")
     assert "not a PNG" in asking.send("file", [("moth.png", b"moth")]).text

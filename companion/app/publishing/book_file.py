@@ -63,7 +63,7 @@ class BookFile:
     @property
     def fields(self) -> dict[str, str]:
         """Every field but those of a table or a list that are not there."""
-        found = {}
+        found: dict[str, str] = {}
         for name, value in vars(self.choices).items():
             if isinstance(value, frozenset):
                 found |= {f"{name}.{id}": YES for id in value}

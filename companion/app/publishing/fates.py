@@ -28,12 +28,14 @@ def fates(
     outcomes = {arc.person: arc.outcome for arc in table.arcs if arc.outcome}
     shown = {each.id: each for each in named if each.id not in hidden}
     cast, found = {each.id for each in table.cast}, []
+    quoted: set[str] = set()
     for each in (each for each in named if each.id not in hidden):
         entries = [index.entries[at] for at in index.of(each)]
         outcome = " ".join(_told(each, outcomes.get(each.id, ""), shown))
         is_person = each.kind == "person"
-        if outcome or (is_person and len(entries) > (0 if each.id in cast else 1)):
-            last = _last_sentence(each, entries) if is_person else ""
+        if outcome or (is_person and len(entries) > (0 if each.id in cast else 2)):
+            last = _last_sentence(each, entries, quoted) if is_person else ""
+            quoted.add(last)
             found.append(((not is_person, -len(entries)), Fate(each.name, outcome, last)))
     ranked = (fate for _, fate in sorted(found, key=lambda pair: pair[0]))
     return [fate for fate in ranked if fate.outcome or fate.last_words]
@@ -48,9 +50,10 @@ def _told(entity: Entity, outcome: str, others: Mapping[str, Entity]) -> Iterato
         yield f"{opening(_CONDITIONS.get(entity.condition, entity.condition))}."
 
 
-def _last_sentence(entity: Entity, entries: Sequence[Entry]) -> str:
-    said = (reminder(entity, [entry]) for entry in reversed(entries))
-    return plain(next(filter(None, said), ""))
+def _last_sentence(entity: Entity, entries: Sequence[Entry], quoted: Set[str]) -> str:
+    """The last that says something of them, and is not `quoted` of someone else already."""
+    said = (plain(reminder(entity, [entry])) for entry in reversed(entries))
+    return next((each for each in said if each and each not in quoted), "")
 
 
 def story_picture(

@@ -62,13 +62,13 @@ def manuscript(
         superseded = without_quotations_of(left_out, [*standing, *superseded])[len(standing) :]
     superseded = [entry for entry in superseded if entry.id not in left_out]
     named, index = _named(session, table), MentionIndex(covered)
-    news, names = story_lines.news(session, cast), story_lines.names(named, covered)
+    news, given_names = story_lines.news(session, cast), story_lines.names(named, covered)
     entries = tuple(
         replace(
             entry,
             left_out=entry.id in left_out,
             news=news.get(entry.id, ()),
-            names=names.get(entry.id, ""),
+            names=given_names.get(entry.id, ""),
         )
         for entry in _entries(session, standing)
     )

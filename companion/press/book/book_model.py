@@ -22,6 +22,7 @@ class PrintedEntry:
     label_parts: tuple[str, ...] = ()  # a heading of the mechanics: `Turn 3`, `Quest`, `10♦`
     scene: tuple[str, ...] = ()  # the paragraphs in which the game tells of a brunch or a duel
     prompt: str = ""
+    prompt_mentions: tuple[str, ...] = ()  # the `mention` of each fact that the prompt names
     notes: tuple[str, ...] = ()  # the game's record of cards and costs, for the margin
     prose: Nodes = ()
     postscript: str = ""  # a line of the game's, after the prose

@@ -162,9 +162,9 @@ class _Composer:
         options, line = self.options, self.converter.line
         books = sorted({line(spell.book) for spell in self.spells.values() if spell.book})
         # The record is of the game as it now stands, which a book that stops earlier does not show.
-        record = line(self.manuscript.record) if options.mechanics and not options.until else ""
-        if record and self.manuscript.reputation:
-            record += f" By reputation: {line(self.manuscript.reputation)}."
+        standing = self.manuscript.reputation and f"By reputation: {self.manuscript.reputation}."
+        shows_record = options.mechanics and not options.until
+        record = line(f"{self.manuscript.record} {standing}") if shows_record else ""
         finished = bool(self.manuscript.ending) and (options.whole or bool(self.ending))
         return colophon.write(wizard, nights, books, record, finished=finished)
 
@@ -189,6 +189,8 @@ class _Composer:
             entry = replace(entry, prompt=question)
         elif in_scene:
             scene, entry = entry.notes, replace(entry, notes=())
+            if entry.kind == "duel" and not (entry.opens_scene or options.mechanics):
+                scene = scenes.without_the_tally(scene)
         if not options.mechanics:
             scene = (*entry.news, *scene)
         if entry.kind == "brunch" and entry.opens_scene:
@@ -256,7 +258,8 @@ class _Composer:
                 large_initial = False
             if index_place:
                 prose = self.index.with_mentions(printed.prose, entry, index_place)
-                printed = replace(printed, prose=prose)
+                asked = self.index.named_in(printed.prompt, index_place)
+                printed = replace(printed, prose=prose, prompt_mentions=asked)
             if printed.has_text or printed.notes or printed.spell_id:
                 kept.append(printed)
         return tuple(kept)

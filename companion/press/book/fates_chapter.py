@@ -24,7 +24,8 @@ def fates_chapter(
         sections.append(
             Section("chart", "chart", "The Story at a Glance", _CAPTION, pictures=(picture,))
         )
-    return Chapter("fates", title, "", tuple(each for each in sections if each.has_content))
+    subtitle = "with a last word on each" if any(f.last_words for f in manuscript.fates) else ""
+    return Chapter("fates", title, subtitle, tuple(each for each in sections if each.has_content))
 
 
 def _fact(fate: Fate, converter: ContentConverter) -> Fact:

@@ -35,6 +35,16 @@ class LoreIndex:
                     self._places[number].setdefault(*place)
         return prose
 
+    def named_in(self, prompt: str, place: tuple[str, str]) -> tuple[str, ...]:
+        """The mentions that a prompt makes. They count only for what the player has written of."""
+        lower, found = prompt.lower(), []
+        for number, lore in enumerate(self._lore):
+            may_name = lore.sentence and any(clue in lower for clue in lore.clues)
+            if may_name and lore.pattern.search(prompt):
+                self._places[number].setdefault(*place)
+                found.append(str(number))
+        return tuple(found)
+
     def chapter(self, converter: ContentConverter, *, whole_book: bool, only_mine: bool) -> Chapter:
         """A book of only some nights lists only the lore that those nights mention."""
         facts = []

@@ -1,6 +1,6 @@
 """Join the entries of a duel or a brunch into one scene, under one title."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -41,3 +41,8 @@ def without_the_asking(prompt: str, *, follows_a_blow: bool) -> str:
     if asked.endswith("”") or (follows_a_blow and asked.endswith("?")):
         return prompt
     return prompt[: prompt.rfind(asked)].strip() if told else ""
+
+
+def without_the_tally(account: Sequence[str]) -> Sequence[str]:
+    """A duel's closing account goes through the rounds again. Only its last sentence is news."""
+    return [*account[:-1], *(sentences(account[-1])[-1:] if account else ())]

@@ -12,7 +12,7 @@
 #let place-of(id) = [#metadata(id)<place>]
 
 // The running head is the line at the top of a page that names its night or spell. It is placed
-// from the footer, because only there can Typst be asked for the last heading on this page.
+// from the footer, because only there can Typst be asked for the headings on this page.
 #let page-number-and-head = context {
   let side = if not design.ranged-left { center } else if is-right-hand-page() { right } else { left }
   place(top + side, dy: 20 * unit, text(
@@ -20,12 +20,12 @@
     fill: faint-ink,
     counter(page).display(),
   ))
-  let last(kind) = query(selector(kind).before(here())).last()
-  let (no-head, head) = (last(<no-head>), last(<head>))
-  let at = head.location().position()
-  let heading-tops-page = (
-    head.value.shown and at.page == here().page() and at.y < paper.top + 2 * line-height
-  )
+  let no-head = query(selector(<no-head>).before(here())).last()
+  let heads = query(selector(<head>).before(here())).rev()
+  let tops-page(head) = head.location().position().y < paper.top + 2 * line-height
+  // The one that holds at the top of this page.
+  let head = heads.find(head => head.location().page() < here().page() or tops-page(head))
+  let heading-tops-page = head == none or head.value.shown and head.location().page() == here().page()
   if no-head.location().page() != here().page() and not heading-tops-page {
     let words = truncated(if is-odd-page() { head.value.words } else { book.name })
     let up = page.height - paper.bottom - paper.top + 27 * unit
@@ -195,6 +195,8 @@
   },
 )
 
+#let prompt-mentions(entry) = prose(entry.prompt_mentions.map(each => ("mention", (), each)))
+
 #let unanswered(entry) = if entry.unanswered {
   h(0.6em) + box(text(style: "normal", small-caps(size: 8, fill: accent, "Unanswered")))
 }
@@ -209,12 +211,12 @@
   }
   set par(first-line-indent: (amount: 1.2em, all: true)) if design.paragraph-gap == 0em and entry.title == ""
   let lead = lines.map(ours).join(parbreak()) + unanswered(entry)
-  players-prose(entry.prose, lead: place-of(entry.id) + if lines != () { lead + if entry.prose == () { parbreak() } else { h(0.45em, weak: true) } })
+  players-prose(entry.prose, lead: place-of(entry.id) + prompt-mentions(entry) + if lines != () { lead + if entry.prose == () { parbreak() } else { h(0.45em, weak: true) } })
 }
 
 #let prompt-block(body, sticky: false) = block(
   width: 100%,
-  below: 7.5 * unit,
+  below: 9 * unit,
   sticky: sticky,
   inset: (x: if design.ranged-left { 0.9em } else { 1.2em }),
   outset: (y: 1.5 * unit),
@@ -236,7 +238,7 @@
   if entry.in_scene { scene-text(entry) } else {
     for paragraph in entry.scene { prompt-block(breakable-text(paragraph)) }
     if entry.prompt != "" {
-      prompt-block(sticky: entry.prose != (), breakable-text(entry.prompt) + unanswered(entry))
+      prompt-block(sticky: entry.prose != (), prompt-mentions(entry) + breakable-text(entry.prompt) + unanswered(entry))
     }
     players-prose(entry.prose, large-initial: entry.large_initial, lead: place-of(entry.id))
     if entry.postscript != "" { v(7.5 * unit, weak: true) + prompt-block(breakable-text(entry.postscript)) }
