@@ -35,8 +35,8 @@ from companion.press.book.manuscript import ExportOptions
 from companion.press.formats import pdf
 from companion.rules.engine.chance import Chance
 
-WORDS = 88_000  # about 300 pages
-PREVIEW_WORDS = 13_000  # about 60
+WORDS = 101_000  # about 320 pages
+PREVIEW_WORDS = 11_000  # about 60
 ROUNDS = 2
 
 

@@ -14,9 +14,10 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from companion.app.story.story_chart import ChartRow, StoryChart, chart_svg
 from companion.glyph import drawing_files
 from companion.glyph.drawing import Drawing, Stroke
-from companion.press.book.manuscript import ExportOptions, ManuscriptEntry
+from companion.press.book.manuscript import ExportOptions, Fate, ManuscriptEntry, StoryPicture
 from companion.press.formats import booklet
 from companion.press.formats.printing import print_book
 from tests.press.reading import png, squeezed
@@ -64,23 +65,29 @@ def inked(page):
 
 
 @pytest.mark.parametrize(
-    ("pictures", "paper", "stock"),
+    ("pictures", "paper", "stock", "design"),
     [
-        (0, "a5", "white"),
-        (140, "6x9", "cream"),
-        pytest.param(700, "6x9", "colour", marks=pytest.mark.heavy),
+        (0, "a5", "white", "grimoire"),
+        (0, "a5", "white", "notebook"),
+        (140, "6x9", "cream", "novel"),
+        pytest.param(700, "6x9", "colour", "grimoire", marks=pytest.mark.heavy),
     ],
 )
 @pytest.mark.heavy
-def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, stock):
+def test_the_print_files_meet_the_published_rules(tmp_path, pictures, paper, stock, design):
     (tmp_path / "tall.png").write_bytes(png(height=400))
     sample = manuscript(tmp_path)
     hair = drawing_files.store(Drawing((Stroke(False, (0, 0, 10, 900, 900, 10)),)), tmp_path)
     sample = replace(sample, spells=(replace(sample.spells[0], drawing=hair), *sample.spells[1:]))
+    chart = StoryChart(3, ((1, 0),), (ChartRow("Pell", "person", "dead", (0, 1, 2), 1, (1,)),))
+    drawn = StoryPicture(chart_svg(chart, "#000", on_paper=True), "Pell")
+    sample = replace(sample, story_picture=drawn, fates=(Fate("Pell", "Dead.", "He went."),))
     more = [
         ManuscriptEntry(NIGHT, "free", prose=p) for p in (OBSIDIAN, *["![](tall.png)"] * pictures)
     ]
-    options = ExportOptions(paper=paper, binding="print", stock=stock)
+    options = ExportOptions(
+        paper=paper, binding="print", stock=stock, design=design, mechanics=True
+    )
     made = print_book(
         replace(sample, entries=(*sample.entries, *more)), "pdf", options, "", **COMPUTER
     )

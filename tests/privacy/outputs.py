@@ -299,7 +299,7 @@ def web_pages(game):
             waiting += [
                 link
                 for link in ours
-                if not re.search("/journal(?!.*public=)|/entries/|/unsaved", link)
+                if not re.search("/journal(?!.*public=)|/entries/|/unsaved|/book/page", link)
             ]
         assert f"{home}/recap" in pages
         for help in ("ask", "recall", "spell", "reread"):

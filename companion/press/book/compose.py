@@ -344,7 +344,8 @@ class _Composer:
         )
         if self.options.only_mine:
             return [finished]
-        if not (alone or self.options.mechanics):
+        # Once the story is over, a spell that came to nothing is only a part of the game's record.
+        if self.manuscript.ending and not (alone or self.options.mechanics):
             spells = list(filter(has_players_own_work, spells))
         # A spell with no cards yet is only listed, unless there is no other spell to show.
         begun = [s for s in spells if s.cards or s.scars or s.fate != "open"] or spells
