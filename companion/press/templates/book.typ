@@ -14,7 +14,9 @@
 // The running head is the line at the top of a page that names its night or spell. It is placed
 // from the footer, because only there can Typst be asked for the headings on this page.
 #let page-number-and-head = context {
-  let side = if not design.ranged-left { center } else if is-right-hand-page() { right } else { left }
+  let side = if not design.ranged-left { center } else if is-right-hand-page() { right } else {
+    left
+  }
   place(top + side, dy: 20 * unit, text(
     size: 9.5 * unit,
     fill: faint-ink,
@@ -25,7 +27,9 @@
   let tops-page(head) = head.location().position().y < paper.top + 2 * line-height
   // The one that holds at the top of this page.
   let head = heads.find(head => head.location().page() < here().page() or tops-page(head))
-  let heading-tops-page = head == none or head.value.shown and head.location().page() == here().page()
+  let heading-tops-page = (
+    head == none or head.value.shown and head.location().page() == here().page()
+  )
   if no-head.location().page() != here().page() and not heading-tops-page {
     let words = truncated(if is-odd-page() { head.value.words } else { book.name })
     let up = page.height - paper.bottom - paper.top + 27 * unit
@@ -37,7 +41,9 @@
 #let running-head(words, shown: true) = [#metadata((words: words, shown: shown))<head>]
 
 #set document(date: none)
-#set document(title: book.name, author: if book.author == "" { book.wizard } else { book.author }) if not for-paperback
+#set document(title: book.name, author: if book.author == "" { book.wizard } else {
+  book.author
+}) if not for-paperback
 #set heading(bookmarked: false) if for-paperback
 #set page(
   width: paper.width,
@@ -84,19 +90,31 @@
 
 #let chapter-title(title) = if design.ranged-left {
   text(size: 25 * unit, style: "italic", fill: accent, title)
-} else { text(size: if title.len() > 18 { 15.5 } else { 19 } * unit, tracking: 0.14em, upper(title)) }
+} else {
+  text(size: if title.len() > 18 { 15.5 } else { 19 } * unit, tracking: 0.14em, upper(title))
+}
 
-#let chapter-heading(chapter, space-above: 46) = block(width: 100%, sticky: true, breakable: false, below: line-height * 1.6, displayed({
-  no-running-head()
-  v(space-above * unit)
-  linked-heading(1, chapter.id, chapter.title, _ => chapter-title(chapter.title))
-  block(above: if design.ranged-left { 3 * unit } else { 12 * unit }, divider(84 * unit))
-  if chapter.subtitle != "" {
-    block(above: 11 * unit, text(size: 12.5 * unit, style: "italic", breakable-text(chapter.subtitle)))
-  }
-}))
+#let chapter-heading(chapter, space-above: 46) = block(
+  width: 100%,
+  sticky: true,
+  breakable: false,
+  below: line-height * 1.6,
+  displayed({
+    no-running-head()
+    v(space-above * unit)
+    linked-heading(1, chapter.id, chapter.title, _ => chapter-title(chapter.title))
+    block(above: if design.ranged-left { 3 * unit } else { 12 * unit }, divider(84 * unit))
+    if chapter.subtitle != "" {
+      block(above: 11 * unit, text(size: 12.5 * unit, style: "italic", breakable-text(
+        chapter.subtitle,
+      )))
+    }
+  }),
+)
 
-#let section-title(body) = if design.ranged-left { text(size: 15 * unit, style: "italic", fill: accent, body) } else {
+#let section-title(body) = if design.ranged-left {
+  text(size: 15 * unit, style: "italic", fill: accent, body)
+} else {
   small-caps(size: 13, fill: accent, tracking: 0.13em, body)
 }
 
@@ -203,15 +221,30 @@
 
 // In a duel or a brunch, the game's lines run into the player's, as parts of one story.
 #let scene-text(entry) = {
-  let ours(words) = text(lang: "en", style: "italic", size: 10.3 * unit, fill: faint-ink, breakable-text(words))
+  let ours(words) = text(
+    lang: "en",
+    style: "italic",
+    size: 10.3 * unit,
+    fill: faint-ink,
+    breakable-text(words),
+  )
   // The question runs on from what leads up to it.
   let lines = if entry.prompt == "" { entry.scene } else {
     let (..before, last) = if entry.scene == () { ("",) } else { entry.scene }
     (..before, (last + " " + entry.prompt).trim())
   }
-  set par(first-line-indent: (amount: 1.2em, all: true)) if design.paragraph-gap == 0em and entry.title == ""
+  set par(first-line-indent: (amount: 1.2em, all: true)) if (
+    design.paragraph-gap == 0em and entry.title == ""
+  )
   let lead = lines.map(ours).join(parbreak()) + unanswered(entry)
-  players-prose(entry.prose, lead: place-of(entry.id) + prompt-mentions(entry) + if lines != () { lead + if entry.prose == () { parbreak() } else { h(0.45em, weak: true) } })
+  players-prose(
+    entry.prose,
+    lead: place-of(entry.id)
+      + prompt-mentions(entry)
+      + if lines != () {
+        lead + if entry.prose == () { parbreak() } else { h(0.45em, weak: true) }
+      },
+  )
 }
 
 #let prompt-block(body, sticky: false) = block(
@@ -238,10 +271,15 @@
   if entry.in_scene { scene-text(entry) } else {
     for paragraph in entry.scene { prompt-block(breakable-text(paragraph)) }
     if entry.prompt != "" {
-      prompt-block(sticky: entry.prose != (), prompt-mentions(entry) + breakable-text(entry.prompt) + unanswered(entry))
+      prompt-block(
+        sticky: entry.prose != (),
+        prompt-mentions(entry) + breakable-text(entry.prompt) + unanswered(entry),
+      )
     }
     players-prose(entry.prose, large-initial: entry.large_initial, lead: place-of(entry.id))
-    if entry.postscript != "" { v(7.5 * unit, weak: true) + prompt-block(breakable-text(entry.postscript)) }
+    if entry.postscript != "" {
+      v(7.5 * unit, weak: true) + prompt-block(breakable-text(entry.postscript))
+    }
   }
 }
 
@@ -266,9 +304,15 @@
 #let printed-entry(entry) = {
   let titled = entry.title != "" and entry.spell_id == ""
   let has-notes = entry.spell_id == "" and (entry.label != "" or entry.notes != ())
-  let usual = if entry.in_scene { 11 * unit * (design.leading + design.paragraph-gap).em } else { line-height * 1.2 }
+  let usual = if entry.in_scene { 11 * unit * (design.leading + design.paragraph-gap).em } else {
+    line-height * 1.2
+  }
   let ends-a-round = entry.in_scene and entry.scene != () and not titled
-  let spaced = block.with(width: 100%, above: if titled { line-height * 1.7 } else { usual }, below: if ends-a-round { line-height * 0.9 } else { usual })
+  let spaced = block.with(
+    width: 100%,
+    above: if titled { line-height * 1.7 } else { usual },
+    below: if ends-a-round { line-height * 0.9 } else { usual },
+  )
   let body = entry-text(entry)
   let in-margin = has-notes and entry.has_text
   if not in-margin {
@@ -289,7 +333,7 @@
     // A short entry with a footnote may not break, so that the two move to the next page together.
     let spaced = spaced.with(breakable: room > 150 * unit or not entry.has_page_footnotes)
     if not in-margin { return spaced(body) }
-    // Notes that are taller than their entry would leave a hole. They lose their glyph, or go above.
+    // Notes taller than their entry would leave a hole. They lose their glyph, or go above.
     let notes = (margin-note(entry, entry.glyph != ""), margin-note(entry, false))
     let note = notes.find(each => measure(each).height <= room)
     if note == none { centred-note(entry) + spaced(body) } else {
@@ -314,7 +358,11 @@
 
 #let journal(chapter) = {
   // The notes of the game need a wide margin.
-  set page(margin: (..plain-margins, inside: paper.inside, outside: paper.outside)) if book.mechanics
+  set page(margin: (
+    ..plain-margins,
+    inside: paper.inside,
+    outside: paper.outside,
+  )) if book.mechanics
   chapter-heading(chapter)
   for (i, section) in chapter.sections.enumerate() {
     if design.night-per-page and i > 0 and section.kind == "night" {
@@ -357,7 +405,9 @@
   for section in chapter.sections {
     section-heading(section, above: 1.6, below: 0.7)
     if section.kind == "goal" {
-      displayed(balanced(text(size: 12.5 * unit, style: "italic", prose(section.entries.first().prose))))
+      displayed(balanced(text(size: 12.5 * unit, style: "italic", prose(
+        section.entries.first().prose,
+      ))))
     } else if section.kind == "values" {
       displayed(grid(
         columns: (1fr,) * 4, column-gutter: 4 * unit, row-gutter: 4 * unit,
@@ -410,11 +460,22 @@
         block(above: 8 * unit, small-caps(fill: faint-ink, breakable-text(section.subtitle)))
       }
       if art.cards != () { block(above: 9 * unit, card-row(art.cards, size: 0.66)) }
-      block(above: 12 * unit, below: 14 * unit, balanced(text(size: 13.5 * unit, style: "italic", breakable-text(art.incantation))))
+      block(above: 12 * unit, below: 14 * unit, balanced(text(
+        size: 13.5 * unit,
+        style: "italic",
+        breakable-text(art.incantation),
+      )))
     })
     for entry in section.entries { printed-entry(entry) }
     if section.facts != () {
-      block(width: 100%, above: line-height * 1.2, breakable: false, stroke: (top: thin-stroke), inset: (top: 9 * unit), facts(section.facts))
+      block(
+        width: 100%,
+        above: line-height * 1.2,
+        breakable: false,
+        stroke: (top: thin-stroke),
+        inset: (top: 9 * unit),
+        facts(section.facts),
+      )
     }
   }
   let name(body) = balanced(text(size: 20 * unit, fill: accent, body))
@@ -423,7 +484,11 @@
   let room = page.height - paper.top - paper.bottom - taken - 3 * line-height
   no-running-head()
   heading
-  block(width: 100%, below: line-height, sticky: true, centred(glyph-image(art.glyph, calc.max(130 * unit, calc.min(room, width)), "The glyph of " + section.title)))
+  block(width: 100%, below: line-height, sticky: true, centred(glyph-image(
+    art.glyph,
+    calc.max(130 * unit, calc.min(room, width)),
+    "The glyph of " + section.title,
+  )))
   words(linked-heading(2, section.id, section.title, name))
 }
 
@@ -445,7 +510,12 @@
       linked-heading(2, section.id, section.title, body => text(size: 13 * unit, body))
       running-head("The Spells", shown: false)
       if section.subtitle != "" {
-        block(above: 4 * unit, text(size: 9.5 * unit, style: "italic", fill: faint-ink, section.subtitle))
+        block(above: 4 * unit, text(
+          size: 9.5 * unit,
+          style: "italic",
+          fill: faint-ink,
+          section.subtitle,
+        ))
       }
     }
     if section.spell_art == none {
@@ -460,7 +530,9 @@
       glyph-image(section.spell_art.glyph, 100%, "The glyph of " + section.title),
       {
         words
-        if section.spell_art.cards != () { block(above: 8 * unit, card-row(section.spell_art.cards, size: 0.66)) }
+        if section.spell_art.cards != () {
+          block(above: 8 * unit, card-row(section.spell_art.cards, size: 0.66))
+        }
         block(above: 9 * unit, facts(section.facts))
       },
     ))
@@ -528,22 +600,33 @@
   set par(justify: false, first-line-indent: 0pt, spacing: 0pt)
   displayed({
     chapter-title("Contents")
-    block(above: if design.ranged-left { 3 * unit } else { 12 * unit }, below: line-height * 1.6, divider(84 * unit))
+    block(
+      above: if design.ranged-left { 3 * unit } else { 12 * unit },
+      below: line-height * 1.6,
+      divider(84 * unit),
+    )
   })
-  pad(x: if design.ranged-left { 0pt } else { 16 * unit }, {
-    for chapter in book.chapters.filter(chapter => chapter.listed) {
-      let title = small-caps(size: 11.5, fill: accent, breakable-text(chapter.full_title))
-      row(chapter.id, title, 10 * unit, sticky: chapter.lists_sections)
-      set text(size: 10 * unit)
-      for section in if chapter.lists_sections { chapter.sections } else { () } {
-        let date = text(size: 9 * unit, style: "italic", fill: faint-ink, section.contents_date)
-        row(section.id, pad(left: 1.2em, breakable-text(section.title) + h(0.7em) + date), 4.6 * unit)
+  pad(
+    x: if design.ranged-left { 0pt } else { 16 * unit },
+    {
+      for chapter in book.chapters.filter(chapter => chapter.listed) {
+        let title = small-caps(size: 11.5, fill: accent, breakable-text(chapter.full_title))
+        row(chapter.id, title, 10 * unit, sticky: chapter.lists_sections)
+        set text(size: 10 * unit)
+        for section in if chapter.lists_sections { chapter.sections } else { () } {
+          let date = text(size: 9 * unit, style: "italic", fill: faint-ink, section.contents_date)
+          row(
+            section.id,
+            pad(left: 1.2em, breakable-text(section.title) + h(0.7em) + date),
+            4.6 * unit,
+          )
+        }
       }
-    }
-    if book.colophon != () {
-      row("colophon", small-caps(size: 11.5, fill: accent, "Colophon"), 10 * unit)
-    }
-  })
+      if book.colophon != () {
+        row("colophon", small-caps(size: 11.5, fill: accent, "Colophon"), 10 * unit)
+      }
+    },
+  )
 }
 
 // The rows are spaced so that the last page of the list is never nearly empty.
@@ -563,7 +646,9 @@
 #title-page()
 #if book.dedication != () {
   break-to("odd")
-  page(footer: none, centred(place-of("dedication") + v(1fr) + pad(x: 2em, emph(players-prose(book.dedication))) + v(2.4fr)))
+  page(footer: none, centred(
+    place-of("dedication") + v(1fr) + pad(x: 2em, emph(players-prose(book.dedication))) + v(2.4fr),
+  ))
 }
 #break-to("odd")
 #contents()
@@ -581,7 +666,9 @@
 )
 #let layout-of(chapter) = layouts.at(chapter.kind, default: journal)
 #for (i, chapter) in book.chapters.enumerate() {
-  let runs-on = i > 0 and (chapter, book.chapters.at(i - 1)).all(each => layout-of(each) == lesser-spells)
+  let runs-on = (
+    i > 0 and (chapter, book.chapters.at(i - 1)).all(each => layout-of(each) == lesser-spells)
+  )
   if not runs-on { pagebreak(weak: true) }
   layout-of(chapter)(chapter)
 }

@@ -25,7 +25,13 @@
       place(center + horizon, rotate(90deg, box(width: paper.height - 1in, align(center, words))))
     }
   },
-  pad(14mm * paper.scale, rect(width: 100%, height: 100%, fill: cream, inset: 3mm, title-page-content(7mm))),
+  pad(14mm * paper.scale, rect(
+    width: 100%,
+    height: 100%,
+    fill: cream,
+    inset: 3mm,
+    title-page-content(7mm),
+  )),
 )
 #grid(
   columns: (paper.width, spine, paper.width), rows: paper.height,

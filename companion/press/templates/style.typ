@@ -52,7 +52,10 @@
 #let unit = paper.scale * 1pt
 #let line-height = 14.4 * unit
 #let ink = if for-paperback { black } else { design.ink }
-#let (accent, faint-ink) = (if design.accent == none { ink } else { design.accent }, design.faint-ink)
+#let (accent, faint-ink) = (
+  if design.accent == none { ink } else { design.accent },
+  design.faint-ink,
+)
 #let red-ink = rgb("#9b2318") // of hearts and diamonds
 #let thin-stroke = thinnest-line + faint-ink
 #let thick-stroke = calc.max(0.6pt, thinnest-line) + ink
@@ -74,12 +77,18 @@
 #let end-ornament(size: 13) = text(size: size * unit, fill: accent, "❦")
 #let diamond = box(baseline: -0.1 * unit, rotate(45deg, square(size: 3 * unit, fill: accent)))
 // The line under a heading.
-#let divider(width) = if design.divider == "short" { box(line(length: width / 3, stroke: thin-stroke)) } else if design.divider == "long" { box(width: 100%, line(length: 100%, stroke: calc.max(0.7pt, thinnest-line) + accent)) } else { box(grid(
-  columns: (width / 2, auto, width / 2),
-  column-gutter: 6 * unit,
-  align: horizon,
-  line(length: 100%, stroke: thin-stroke), diamond, line(length: 100%, stroke: thin-stroke),
-)) }
+#let divider(width) = if design.divider == "short" {
+  box(line(length: width / 3, stroke: thin-stroke))
+} else if design.divider == "long" {
+  box(width: 100%, line(length: 100%, stroke: calc.max(0.7pt, thinnest-line) + accent))
+} else {
+  box(grid(
+    columns: (width / 2, auto, width / 2),
+    column-gutter: 6 * unit,
+    align: horizon,
+    line(length: 100%, stroke: thin-stroke), diamond, line(length: 100%, stroke: thin-stroke),
+  ))
+}
 #let centred(body) = {
   set par(justify: false, first-line-indent: 0pt)
   set text(hyphenate: false)

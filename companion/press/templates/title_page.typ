@@ -22,7 +22,11 @@
 
 // The seal or a glyph is `width` across. A picture of the player's may be as wide as the page.
 #let cover-picture(width) = if book.cover == "" { v(90 * unit) } else if book.cover_is_glyph {
-  glyph-image(book.cover, if large-title.len() > 50 { width * 0.75 } else { width }, book.cover_description)
+  glyph-image(
+    book.cover,
+    if large-title.len() > 50 { width * 0.75 } else { width },
+    book.cover_description,
+  )
 } else {
   layout(room => {
     let file = picture-source(book.cover)
@@ -42,7 +46,12 @@
 #let title-pages = (
   framed: inset => framed(pad(inset, whole-page({
     v(1fr)
-    titles(words => text(size: title-size(31, 23, 14), fill: accent, tracking: 0.08em, upper(words)))
+    titles(words => text(
+      size: title-size(31, 23, 14),
+      fill: accent,
+      tracking: 0.08em,
+      upper(words),
+    ))
     v(1fr)
     cover-picture(84%)
     v(1fr)
@@ -59,7 +68,10 @@
     v(0.4fr)
   })),
   label: inset => pad(inset, whole-page({
-    let rule(thickness) = block(above: 0pt, below: 0pt, line(length: 100%, stroke: thickness + accent))
+    let rule(thickness) = block(above: 0pt, below: 0pt, line(
+      length: 100%,
+      stroke: thickness + accent,
+    ))
     rule(7 * unit)
     v(30 * unit)
     titles(words => text(size: title-size(42, 34, 20), style: "italic", fill: accent, words))
