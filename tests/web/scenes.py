@@ -201,6 +201,7 @@ def every_page(journals):
         "pad": url(example, f"/spells/{made.number}/draw"),
         "paper": url(example, f"/spells/{made.number}/paper"),
         "sketch": url(example, "/sketch"),
+        "cover-picture": url(example, "/book/picture"),
         "reword": url(example, f"/entries/{written.id}"),
         "private": url(secret, "/journal"),
         "withheld": url(secret, "/withheld"),

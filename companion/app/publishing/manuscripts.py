@@ -1,11 +1,15 @@
 """Gather a game's manuscript for the press: its public entries, spells, cast and lore."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from companion.app.lore.telling_sentences import MentionIndex, first_sentence
+from companion.app.publishing import book_file, story_lines
+from companion.app.publishing.cast_history import CastHistory
 from companion.app.publishing.embedded_notes import embedded_notes
+from companion.app.publishing.fates import fates, story_picture
+from companion.app.publishing.left_out import without_quotations_of
 from companion.app.quoting import mentions
 from companion.app.quoting.mentions import last_about
 from companion.app.reading.entry_queries import FREE_HEADING
@@ -15,6 +19,7 @@ from companion.base.prose import public
 from companion.base.prose.inline import plain
 from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
+from companion.press.book.choices import BookChoices
 from companion.press.book.manuscript import (
     CastMember,
     ExportOptions,
@@ -22,7 +27,9 @@ from companion.press.book.manuscript import (
     ManuscriptDuelSpell,
     ManuscriptEntry,
     ManuscriptLore,
+    numbered_nights,
 )
+from companion.press.book.scenes import INTERLUDES
 from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.endings import ENDINGS
 from companion.rules.grimoire.entity import Entity
@@ -32,26 +39,45 @@ from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.pacing import act_note
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View
-from companion.rules.wizard import Person, role
 
 
-def manuscript(session: GameReader, options: ExportOptions | None = None) -> Manuscript:
+def manuscript(
+    session: GameReader, options: ExportOptions | None = None, choices: BookChoices | None = None
+) -> Manuscript:
     """Gather all that a book needs, with every public entry of the game.
 
     `options` say which nights the lore's sentences are taken from, and whether what was undone or
-    reworded is wanted.
+    reworded is wanted. `choices` must be public; by default they are those in the game's file.
     """
     options = options or ExportOptions()
-    story = session.state.story if isinstance(session.state, State) else None
-    covered = [entry for entry in session.public_entries() if options.covers(entry.night)]
     table = session.public_table()
+    assert isinstance(session.state, State)
+    story, cast = session.state.story, CastHistory(session.state, table)
+    choices = choices or book_file.public_choices(session)
+    left_out = choices.entries_left_out
+    standing = without_quotations_of(left_out, session.public_entries())
+    covered = [each for each in standing if options.covers(each.night) and each.id not in left_out]
     superseded = list(session.public.entries.superseded()) if options.appendix else []
-    entries = tuple(_entries(session, session.public_entries()))
+    if superseded:
+        superseded = without_quotations_of(left_out, [*standing, *superseded])[len(standing) :]
+    superseded = [entry for entry in superseded if entry.id not in left_out]
+    named, index = _named(session, table), MentionIndex(covered)
+    news, given_names = story_lines.news(session, cast), story_lines.names(named, covered)
+    entries = tuple(
+        replace(
+            entry,
+            left_out=entry.id in left_out,
+            news=news.get(entry.id, ()),
+            names=given_names.get(entry.id, ""),
+        )
+        for entry in _entries(session, standing)
+    )
+    essays = f"{choices.dedication}\n\n{choices.foreword}\n\n{choices.afterword}"
+    around = Entry("", session.night, book_file.path_of(session), prose=essays)
     # A spell whose heading was changed on the page goes by its new name.
     names = {e.spell: e.heading for e in entries if e.kind == "naming" and e.retitled}
     spells = [replace(s, name=names.get(s.number, s.name)) for s in table.finished + table.spells]
-    cast = [_member(p, f"A {role(s)}", s) for s in SUITS if (p := table.slots[s])]
-    cast += [_member(person, "Gone from the story") for person in table.departed]
+    values = table.first_values or table.wizard.values
     record = (
         f"The rules were “{table.rules.name}”. At turn {table.turn} the count stood at Coin "
         f"{table.coin}, Wounds {table.wounds}, Corruption {table.corruption}, Omens {table.omens}."
@@ -60,10 +86,14 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         id=session.journal.id,
         folder=session.folder.path,
         wizard=table.wizard.name,
-        pronouns=table.wizard.pronouns,
+        location=story.setting.name if story else "",
         goal=table.wizard.goal,
-        values={suit: value or "Untold" for suit, value in table.wizard.values.items()},
-        cast=tuple(cast),
+        values={suit: value or "Untold" for suit, value in values.items()},
+        cast=_first_cast(session, cast),
+        fates=tuple(fates(table, named, index, _only_in(left_out, standing, named, index))),
+        story_picture=story_picture(session, left_out, numbered_nights(entries))
+        if options.whole
+        else None,
         reputation=table.standing,
         duel_spells=tuple(_duel_spells(session, table)),
         ending=ENDINGS[table.ending][0] if table.ending else "",
@@ -72,11 +102,12 @@ def manuscript(session: GameReader, options: ExportOptions | None = None) -> Man
         entries=entries,
         superseded=tuple(_entries(session, superseded)),
         warnings=tuple(session.omissions()),
-        notes=embedded_notes(session, [*covered, *superseded]),
+        notes=embedded_notes(session, [*covered, *superseded, around]),
         acts=story.setting.acts if story else (),
         act_notes=_act_notes(story.setting) if story else (),
-        lore=tuple(_lore(session, table, covered)),
+        lore=tuple(_lore(named, index)),
         own_goal=options.only_mine and table.wizard.goal not in session.pack.quick_start.goals,
+        choices=choices,
     )
 
 
@@ -84,22 +115,33 @@ def _act_notes(setting: Setting) -> tuple[str, ...]:
     return tuple(act_note(setting, act) for act in range(1, len(setting.acts) + 1))
 
 
-def _lore(session: GameReader, table: View, entries: list[Entry]) -> Iterator[ManuscriptLore]:
-    """All that the player has named, and then those of the cast whom they have written of."""
+def _named(session: GameReader, table: View) -> list[Entity]:
+    """All that the player has named, and then the rest of the cast."""
     named = list(session.present_lore())
     known = {name.casefold() for each in named for name in each.names}
-    for person in filter(None, (*table.slots.values(), *table.departed)):
-        if person.name and person.name.casefold() not in known:
+    for person in table.cast:
+        if person.name and not person.is_lore and person.name.casefold() not in known:
             known.add(person.name.casefold())
-            named.append(Entity("", person.name, "person", "cast"))
-    index = MentionIndex(entries)
-    for each in (each for each in named if not each.retired):
+            named.append(person)
+    return [each for each in named if not each.retired]
+
+
+def _only_in(
+    left_out: Set[str], entries: list[Entry], named: list[Entity], printed: MentionIndex
+) -> set[str]:
+    """The ids of whatever the player wrote of only in the entries that are left out."""
+    gone = MentionIndex([entry for entry in entries if entry.id in left_out])
+    return {e.id for e in named if first_sentence(e, gone) and not first_sentence(e, printed)}
+
+
+def _lore(named: list[Entity], index: MentionIndex) -> Iterator[ManuscriptLore]:
+    for each in named:
         clues = mentions.clues(each.names, person=each.kind == "person")
         told = first_sentence(each, index)
         pattern = mentions.pattern(each.names, each.kind == "person")
         sentence = plain(told[1]) if told else ""
         origin = told[0].id if told and not pattern.search(told[0].prose) else ""
-        yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, each.lost, origin)
+        yield ManuscriptLore(each.name, each.kind, sentence, pattern, clues, origin)
 
 
 def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpell]:
@@ -108,10 +150,10 @@ def _duel_spells(session: GameReader, table: View) -> Iterator[ManuscriptDuelSpe
             yield ManuscriptDuelSpell(spell.name, spell.school_name, entry.id)
 
 
-def _member(person: Person, part: str, suit: str = "") -> CastMember:
-    return CastMember(
-        person.name or "Someone", f"{part} ({person.pronouns})", person.fragment, suit
-    )
+def _first_cast(session: GameReader, cast: CastHistory) -> tuple[CastMember, ...]:
+    first = load_state(session.journal.lineage()[0].state, session.journal.id)
+    assert isinstance(first, State)
+    return tuple(filter(None, (cast.member(first, suit) for suit in SUITS)))
 
 
 def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEntry]:
@@ -128,6 +170,7 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
         assert isinstance(loaded, State)
         return loaded
 
+    spell_names = [spell.name for spell in session.public_table().completed]
     titles = {entry.id: entry.heading for entry in session.journal.entries()}
     for entry in entries:
         kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
@@ -135,11 +178,14 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
         shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
         if entry.glyph and shown:
             glyph = session.public.spell(state(move).spell(shown))
+        # The prompt that follows an interlude has its kind, but is one of the turn's own.
+        if kind in INTERLUDES and ("prompt" in entry.about or entry.heading.startswith("Turn ")):
+            kind = "aftermath"
         yield ManuscriptEntry(
             entry.night,
             kind,
             entry.heading,
-            entry.prompt,
+            story_lines.without_reminders(entry.prompt, spell_names),
             _rewritten_notes(entry, state(max(move - 1, 0)), session)
             if kind == "wizard"
             else entry.notes,
@@ -153,6 +199,7 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
             loose=entry.loose,
             earlier=entry.earlier,
             act=entry.about.get("act", 0),
+            turn=entry.about.get("turn", 0),
             id=entry.id,
         )
 

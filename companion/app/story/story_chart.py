@@ -1,5 +1,6 @@
 """The story as a picture: who and what came up on which nights, and what became of each."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from datetime import date
 from html import escape
@@ -38,19 +39,27 @@ class ChartRow:
 @dataclass(frozen=True)
 class StoryChart:
     entries: int
-    nights: tuple[tuple[date, int], ...]  # each with its first entry
+    nights: tuple[tuple[int, int], ...]  # the number of each, with its first entry
     rows: tuple[ChartRow, ...]  # in the order in which they came into the story
 
 
-def story_chart(game: GameReader) -> StoryChart:
-    """Made of public names and public entries. It has those who mattered most."""
+def story_chart(
+    game: GameReader,
+    left_out: Container[str] = (),
+    numbers: Mapping[date, int] | None = None,
+    most: int = _ROWS,
+) -> StoryChart:
+    """Made of public names and public entries. It has those who mattered most.
+
+    A book gives the ids of the entries that are `left_out`, and its own `numbers` of the nights.
+    """
     with game.lock:
         view = game.public_table()
-        entries = [each for each in game.public_entries() if each.prose.strip()]
+        entries = [e for e in game.public_entries() if e.prose.strip() and e.id not in left_out]
     firsts: dict[date, int] = {}
     for at, entry in enumerate(entries):
         firsts.setdefault(entry.night, at)
-    numbers, index = {night: n for n, night in enumerate(firsts, 1)}, MentionIndex(entries)
+    numbers, index = numbers or {n: at for at, n in enumerate(firsts, 1)}, MentionIndex(entries)
 
     def row(entity: Entity) -> ChartRow:
         mentions, changed = tuple(index.of(entity)), None
@@ -58,52 +67,64 @@ def story_chart(game: GameReader) -> StoryChart:
             turns = (entry.about.get("turn", 0) for entry in entries)
             since = next((at for at, turn in enumerate(turns) if turn >= entity.since), None)
             changed = max(mentions[0], len(entries) - 1 if since is None else since)
-        nights = tuple(dict.fromkeys(numbers[entries[at].night] for at in mentions))
+            changed = changed if entity.since else mentions[-1]  # an old save does not say when
+        dates = dict.fromkeys(entries[at].night for at in mentions)
+        nights = tuple(numbers[night] for night in dates if night in numbers)
         return ChartRow(entity.name, entity.kind, entity.condition, mentions, changed, nights)
 
     rows = [row(each) for each in view.entities if each.name and not each.retired]
     rows = [each for each in rows if each.mentions]
     rows.sort(key=lambda each: (not each.condition, -len(each.mentions)))
-    shown = sorted(rows[:_ROWS], key=lambda each: each.mentions[0])
-    return StoryChart(len(entries), tuple(firsts.items()), tuple(shown))
+    shown = sorted(rows[:most], key=lambda each: each.mentions[0])
+    starts = tuple((numbers[night], at) for night, at in firsts.items() if night in numbers)
+    return StoryChart(len(entries), starts, tuple(shown))
 
 
-def chart_svg(chart: StoryChart, ink: str = "currentColor", red: str = "#9b2d1f") -> str:
-    """A line for each row, with a dot at each mention. After a change the dots are hollow."""
+def chart_svg(
+    chart: StoryChart, ink: str = "currentColor", red: str = "#9b2d1f", *, on_paper: bool = False
+) -> str:
+    """A line for each row, with a dot at each mention. After a change the dots are hollow.
+
+    `on_paper` it has a white ground and nothing transparent, which a printer would refuse.
+    """
     height = _TOP + _ROW * len(chart.rows) + 4
     step = (_WIDTH - 2 * _MARGIN) / max(chart.entries, 1)
     parts, numbered = [], -float(_NUMBERED_EVERY)
-    for number, (_, first) in enumerate(chart.nights, 1):
+    parts += [f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>'] if on_paper else []
+    rule = 'stroke="#ddd" stroke-width="1"' if on_paper else f'stroke="{ink}" opacity=".14"'
+    faint = 'fill="#555"' if on_paper else 'opacity=".75"'
+    line = 'stroke="#888" stroke-width="1"' if on_paper else f'stroke="{ink}" opacity=".55"'
+    for number, first in chart.nights:
         x = _MARGIN + first * step
         if x - numbered >= _NUMBERED_EVERY:
             numbered = x
             parts.append(
-                f'<path d="M{x:.1f} 4V{height}" stroke="{ink}" opacity=".14"/>'
-                f'<text x="{x + 3:.1f}" y="13" font-size="11" opacity=".75">{number}</text>'
+                f'<path d="M{x:.1f} 4V{height}" {rule}/>'
+                f'<text x="{x + 3:.1f}" y="13" font-size="11" {faint}>{number}</text>'
             )
     for at, row in enumerate(chart.rows):
-        parts.append(_row_svg(row, _TOP + _ROW * at + 25, step, ink, red))
+        parts.append(_row_svg(row, _TOP + _ROW * at + 25, step, ink, red, line))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" fill="{ink}" '
         f'font-family="EB Garamond, serif" aria-hidden="true">{"".join(parts)}</svg>'
     )
 
 
-def _row_svg(row: ChartRow, y: int, step: float, ink: str, red: str) -> str:
+def _row_svg(row: ChartRow, y: int, step: float, ink: str, red: str, line: str) -> str:
     def x(entry: int) -> int:
         return round(_MARGIN + (entry + 0.5) * step)
 
     start, end = x(row.mentions[0]), _WIDTH - _MARGIN if row.changed is None else x(row.changed)
     is_late = start > _WIDTH * 0.45
-    fate = f'<tspan class="fate" fill="{red}" font-style="italic"> {row.condition}</tspan>'
+    fate = f'<tspan class="fate" fill="{red}" font-style="italic">&#160;{row.condition}</tspan>'
     parts = [
         f'<text x="{_WIDTH - _MARGIN if is_late else start - 3}" y="{y - 9}" font-size="14" '
         f'text-anchor="{"end" if is_late else "start"}">'
         f"{escape(shortened(row.name, _LONGEST_NAME))}{fate if row.condition else ''}</text>",
-        f'<path d="M{start} {y}H{end}" stroke="{ink}" opacity=".55"/>',
+        f'<path d="M{start} {y}H{end}" {line}/>',
     ]
     for dot in sorted(set(map(x, row.mentions))):
-        after = f' fill="none" stroke="{ink}"' if dot > end else ""
+        after = f' fill="none" stroke="{ink}" stroke-width="1"' if dot > end else ""
         if row.changed is None or abs(dot - end) > 3:
             parts.append(f'<circle cx="{dot}" cy="{y}" r="2.3"{after}/>')
     if row.changed is not None:

@@ -23,10 +23,10 @@ from companion.content.packs.pack_files import (
     file_in,
     validation_faults,
 )
-from companion.rules.bluff.venue import Venue
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.pack import QuickStart
 from companion.rules.packs.storylet import GOAL_ROLES, STANDINGS, Goal
+from companion.rules.packs.venue import Venue
 from companion.rules.wizard import NAME_LIMIT, Person
 
 MANIFEST = "location"

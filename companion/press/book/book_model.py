@@ -22,12 +22,16 @@ class PrintedEntry:
     label_parts: tuple[str, ...] = ()  # a heading of the mechanics: `Turn 3`, `Quest`, `10♦`
     scene: tuple[str, ...] = ()  # the paragraphs in which the game tells of a brunch or a duel
     prompt: str = ""
+    prompt_mentions: tuple[str, ...] = ()  # the `mention` of each fact that the prompt names
     notes: tuple[str, ...] = ()  # the game's record of cards and costs, for the margin
     prose: Nodes = ()
+    postscript: str = ""  # a line of the game's, after the prose
     glyph: str = ""  # a key of BookModel.files, as are all pictures
     spell_id: str = ""  # the section of the finished spell that it announces
     unanswered: bool = False
     large_initial: bool = False  # its first letter is enlarged, since it begins a section
+    in_scene: bool = False  # of a duel or a brunch, where the game's lines run into the player's
+    id: str = ""  # of the journal's entry
 
     @property
     def label(self) -> str:
@@ -52,14 +56,8 @@ class Fact:
     text: Nodes
     suit: str = ""  # a suit's sign
     lore_kind: str = ""  # person, place, thing, promise or spell; empty if it is not printed
-    lost: bool = False  # of lore: the wizard has lost it
     mention: str = ""  # of lore: the `arg` of its mentions in the prose
     places: tuple[tuple[str, str], ...] = ()  # the id and the title of each section that has one
-
-    @property
-    def remark(self) -> str:
-        """What the index prints after a name: `person, lost`."""
-        return ", ".join(filter(None, (self.lore_kind, "lost" if self.lost else "")))
 
 
 @dataclass(frozen=True)
@@ -82,25 +80,36 @@ class SpellArt:
 class Section:
     """A night, a spell, or a list of facts."""
 
-    kind: str  # night, spell, duelling, preface, values, cast, last, names, undone, earlier, loose
+    # night, last, spell or duelling; note, goal, values, cast, preface or essay; fates, chart
+    # or names; undone, earlier or loose
+    kind: str
     id: str  # what a link to it names
     title: str = ""
     subtitle: str = ""
     entries: tuple[PrintedEntry, ...] = ()
     facts: tuple[Fact, ...] = ()
     spell_art: SpellArt | None = None
+    pictures: tuple[tuple[str, str], ...] = ()  # the file and the description of each
     night: date | None = None
     night_number: int = 0
     contents_date: str = ""  # what the table of contents prints after a night's title
 
+    @property
+    def has_content(self) -> bool:
+        return bool(self.entries or self.facts or self.pictures)
+
 
 @dataclass(frozen=True)
 class Chapter:
-    kind: str  # wizard, journal, ending, spells, duelling, unfinished, failed, lore or appendix
+    # In order: foreword, note, wizard, journal, ending, afterword, fates, spells, duelling,
+    # unfinished, failed, lore, appendix
+    kind: str
     title: str
     subtitle: str
     sections: tuple[Section, ...]
     act: int = 0  # a located game has one journal chapter for each act
+    listed: bool = True  # in the contents, which must give nothing away
+    lists_sections: bool = False  # likewise
 
     @property
     def id(self) -> str:
@@ -110,23 +119,23 @@ class Chapter:
     @property
     def full_title(self) -> str:
         """For a table of contents: `Act II: The Knock`."""
-        return f"{self.title}: {self.subtitle}" if self.act else self.title
+        return f"{self.title}: {self.subtitle}" if self.act and self.subtitle else self.title
 
 
 @dataclass(frozen=True)
 class BookModel:
     id: str
     wizard: str
-    goal: str
-    reputation: str
-    dates: str
     language: str
-    seal: str  # the picture on the title page: a key of `files`
+    cover: str  # the picture on the title page: a key of `files`, or empty
     chapters: tuple[Chapter, ...]
     colophon: Nodes  # the credits on the last page; may be empty
     files: dict[str, bytes]  # the pictures, by name
     warnings: tuple[str, ...]
     own_title: str = ""  # the player's, which goes above `title`
+    author: str = ""
+    design: str = "grimoire"
+    mechanics: bool = False  # entries may have notes, and so the pages need a wide margin
     dedication: Nodes = ()
     only_mine: bool = False
     spells_only: bool = False
@@ -143,6 +152,15 @@ class BookModel:
     @property
     def name(self) -> str:
         return self.own_title or self.title
+
+    @property
+    def cover_is_glyph(self) -> bool:
+        """Whether the cover has the seal or a spell's glyph, and not a picture of the player's."""
+        return self.cover.startswith(("seal", "glyph"))
+
+    @property
+    def cover_description(self) -> str:
+        return "The wizard’s seal" if self.cover.startswith("seal") else "The cover’s picture"
 
     @property
     def right_to_left(self) -> bool:

@@ -4,9 +4,9 @@ from dataclasses import asdict, astuple, dataclass, field
 from typing import Literal
 
 from companion.rules.bluff.boasts import Boast
-from companion.rules.bluff.venue import Venue
 from companion.rules.interlude.move import Interlude
 from companion.rules.interlude.seats import Seat
+from companion.rules.packs.venue import Venue
 
 FULL, SHORT = 5, 3
 FEWEST, MOST = 2, 6

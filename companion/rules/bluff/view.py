@@ -7,7 +7,7 @@ from typing import Literal
 from companion.rules.bluff import boasts
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
-from companion.rules.bluff.venue import Venue
+from companion.rules.packs.venue import Venue
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from companion.rules.bluff.venue import Venue
 from companion.rules.packs.consequence import Prompt
+from companion.rules.packs.venue import Venue
 
 # Roles that a prompt fills from the lore. After colons may come marks or a kind: `lost:person`.
 CONDITION_ROLES = ("dead", "away", "held", "given", "destroyed", "barred", "gone", "kept", "broken")

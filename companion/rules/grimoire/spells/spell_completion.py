@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.protocol import Decision, Option, Refusal
+from companion.rules.grimoire.cast.goal import is_served_by
 from companion.rules.grimoire.endings import end_game
 from companion.rules.grimoire.entry import GrimoireEntry
 from companion.rules.grimoire.move import Move, Steps
@@ -12,7 +13,6 @@ from companion.rules.grimoire.spell import EMBLEMS, FREE, PICTURE, Spell, folded
 from companion.rules.grimoire.spells.open_spells import close
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import goal_parts
 from companion.rules.wizard import LINE_LIMIT, NAME_LIMIT, one_line
 
 _TITLE = "A spell is complete"
@@ -85,7 +85,7 @@ def _answer_effect(move: Move, step: Step, answer: str) -> None:
             "spell", heading, prompt=_effect_prompt(spell), card=spell.face, spell=spell.number
         )
     )
-    if move.state.story and goal_parts.is_served_by(move.state, answer):
+    if move.state.story and is_served_by(move.state, answer):
         move.revise(spell, serves_goal=True)
     move.set(written=move.state.written or bool(answer.strip()))
 

@@ -6,12 +6,11 @@ from companion.rules.engine.cards import SUITS
 from companion.rules.engine.english import listed, opening
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import EntryHead
-from companion.rules.grimoire.cast import condition_wording
+from companion.rules.grimoire.cast import condition_wording, goal
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import goal_parts
 from companion.rules.grimoire.story.arcs import outcome_of
 from companion.rules.grimoire.story.dealing import Occasion, ask
 from companion.rules.grimoire.story.working import prices
@@ -24,9 +23,7 @@ FAREWELLS = 3
 def _ending(move: Move, step: Step) -> None:
     state, story = move.state, move.story
     brief, steps = state.rules.brief, []
-    if (
-        sake := goal_parts.part(state, "for")
-    ) and sake.seen < state.turn:  # the ending passed them by
+    if (sake := goal.part(state, "for")) and sake.seen < state.turn:  # the ending passed them by
         steps.append(
             Step("story.look", table="looking-back", when="sake", heading="Whom it was for")
         )

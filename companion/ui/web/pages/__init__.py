@@ -2,6 +2,8 @@
 
 from companion.ui.web.pages import (
     backup,
+    book,
+    book_cover,
     brunch,
     contents,
     devices,
@@ -28,6 +30,6 @@ from companion.ui.web.pages import (
 _MODULES = (
     *(play, writing, files, table, lore, oracle, journal, muse, export, games),
     *(contents, generator, shelf, settings, devices, repair, backup, jobs),
-    *(pad, paper, brunch, glossary),
+    *(pad, paper, brunch, glossary, book, book_cover),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]

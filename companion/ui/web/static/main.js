@@ -36,6 +36,7 @@ const BEHAVIOURS = [
   ["[data-oracle]", consulting],
   ["[data-copy]", copying],
   ["[data-pad]", drawingPad],
+  ["[data-book]", bookEditor],
   ["[data-job]", watchingJob],
   ["[data-after-result]", resultFirst],
 ];
@@ -48,6 +49,15 @@ const BEHAVIOURS = [
 async function drawingPad(form, signal) {
   const pad = await import("./pad.js");
   if (!signal.aborted) pad.drawingPad(form, signal);
+}
+
+/**
+ * @param {HTMLElement} form
+ * @param {AbortSignal} signal
+ */
+async function bookEditor(form, signal) {
+  const book = await import("./book_editor.js");
+  if (!signal.aborted) book.editingBook(form, signal);
 }
 
 let leaving = new AbortController();

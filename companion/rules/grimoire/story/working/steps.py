@@ -9,12 +9,12 @@ from companion.rules.engine.english import in_words
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.percent import percent
 from companion.rules.engine.protocol import Decision, Option
+from companion.rules.grimoire.cast import goal
 from companion.rules.grimoire.endings import end_game, end_turn
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.spells.open_spells import add_card, open_spell
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import goal_parts
 from companion.rules.grimoire.story.dealing import Occasion, ask
 from companion.rules.grimoire.story.working import odds, prices
 from companion.rules.grimoire.story.working.outlook import DRAWS, Outlook, outlook
@@ -34,7 +34,7 @@ def _outlook(state: State, treasure: str = "") -> Outlook:
 
 
 def _offer(move: Move, step: Step) -> None:
-    treasure = goal_parts.part(move.state, "treasure")
+    treasure = goal.part(move.state, "treasure")
     in_play = treasure and not move.pack.hidden(treasure.name)
     move.set_story(working_offered=True)
     move.then(Step("working.call", entity=treasure.id if treasure and in_play else ""))
