@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from companion.app.lore import lore_suggestions, spell_names
 from companion.app.lore.nature_guess import guess_nature
+from companion.app.lore.spell_story import limit_of
 from companion.app.lore.telling_sentences import reminder, whole_gist
 from companion.app.lore.told_changes import told_changes
 from companion.app.quoting.mentions import (
@@ -16,7 +17,6 @@ from companion.app.quoting.mentions import (
     quotable,
 )
 from companion.app.quoting.own_words import with_quotation
-from companion.app.story.spell_story import limit_of
 from companion.base.prose import in_quotes, public
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.protocol import Decision, Option

@@ -1,4 +1,4 @@
-"""Keep the one half-made drawing of each place: a spell's glyph, or a sketch for an entry.
+"""Keep the one half-made drawing of each place: a glyph, an entry's sketch, or the cover.
 
 Each opening of the pad has a name, and counts its changes. A draft's `version` is the count of
 every pad that it grew from. So a save that comes late is known to be old, and two pads that drew
@@ -25,8 +25,8 @@ from companion.journal.logs.log_lines import MoveLine
 from companion.rules.grimoire.state import State
 
 _COUNT = re.compile(r"([a-z0-9]{1,20})-([0-9]{1,9})")
-_GLYPH, _SKETCH = "spell-", "sketch"
-_PLACE = re.compile(rf"{_GLYPH}[0-9]{{1,9}}|{_SKETCH}-[0-9a-f]{{16}}")
+_GLYPH, _SKETCH, COVER = "spell-", "sketch", "cover"
+_PLACE = re.compile(rf"{_GLYPH}[0-9]{{1,9}}|{_SKETCH}-[0-9a-f]{{16}}|{COVER}")
 
 
 @dataclass(frozen=True)
@@ -103,20 +103,23 @@ def _prompt_after(game: GameReader, moves: list[MoveLine]) -> str:
 class DrawingDraft:
     """The draft at one place."""
 
-    def __init__(self, game: GameReader, place: str) -> None:
+    def __init__(self, game: GameReader, place: str, kept: str = "") -> None:
+        """`kept` names the drawing that the place has, if that is not in the game's state."""
         if not _PLACE.fullmatch(place):
             raise UserError("That drawing belongs nowhere. Open the drawing pad again.")
-        self._game, self._place = game, place
+        self._game, self.place, self._kept = game, place, kept
         self._file = paths.data_dir() / "drawing-drafts" / game.id / f"{place}.json"
 
     @property
     def kept(self) -> PadDrawing:
         """What the place has without its draft: the glyph's drawing, or a blank for a sketch."""
-        name = ""
+        name = self._kept
         with self._game.lock:
             if isinstance(state := self._game.state, State):
                 spells = (*state.spells, *state.finished)
-                name = next((s.drawing for s in spells if glyph_place(s.number) == self._place), "")
+                name = next(
+                    (s.drawing for s in spells if glyph_place(s.number) == self.place), name
+                )
         return PadDrawing.stored(name, self._game.journals)
 
     def load(self) -> PadDrawing | None:
@@ -193,7 +196,7 @@ class DrawingDraft:
 
         Those do not say which entry they were for, so the next sketch to be opened has them.
         """
-        folder = self._file.with_name(_SKETCH if self._place.startswith(_SKETCH) else self._place)
+        folder = self._file.with_name(_SKETCH if self.place.startswith(_SKETCH) else self.place)
         for path in sorted(folder.glob("*.json")):
             with suppress(OSError, UserError, UnicodeError):
                 old = self.up_to_date(PadDrawing.read(path.read_text(encoding="utf-8"), path.stem))

@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
 from companion.base.errors import UserError
 from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.interlude_stock import Stock
 from companion.rules.packs.storylet import Storybook
 from companion.rules.wizard import Person, Wizard
-
-if TYPE_CHECKING:
-    from companion.rules.grimoire.entity import Entity
 
 
 class Unrenderable(UserError):
@@ -66,8 +63,8 @@ class Pack(Protocol):
     def hidden(self, name: str) -> bool:
         """Whether the player has made a name private since they gave it."""
 
-    def in_doubt(self, entity: "Entity") -> bool:
-        """Whether their writing hints that its condition has changed, and they have not said so."""
+    def in_doubt(self, entity: Any) -> bool:
+        """Whether the player's writing hints at a change to an `Entity` that the game lacks."""
 
     def prompts(self, table: str, key: str = "") -> Sequence[Prompt]:
         """The prompts of a table, for one card or occasion."""

@@ -1,20 +1,16 @@
 """Give the book's cover a picture of the player's own, drawn here or uploaded."""
 
-import json
-
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from companion.app.publishing import book_file
 from companion.app.writing.attachments import PICTURE_LIMIT, store_drawing, store_picture
-from companion.app.writing.drawing_drafts import DrawingDrafts
+from companion.app.writing.drawing_drafts import COVER, DrawingDraft
 from companion.base.errors import CompanionError, UserError
-from companion.glyph import drawing_files
-from companion.glyph.drawing import POINT_LIMIT, STROKE_LIMIT, Drawing, as_data, parse
+from companion.glyph.drawing import parse
+from companion.ui.web.pages import pad
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
-
-_HALF = 520  # half the side of the pad's square
 
 
 @routes.get("/g/{game}/book/picture")
@@ -39,26 +35,16 @@ def keep_picture(visit: Visit) -> Response:
 
 
 @routes.get("/g/{game}/book/draw")
-def pad(visit: Visit, **errors: object) -> Response:
+def cover_pad(visit: Visit, **errors: object) -> Response:
     """The drawing pad, with the cover's drawing on it if it has one."""
-    session = visit.session
-    kept = drawing_files.load(book_file.read(session).choices.picture, session.journals)
-    name, draft = _drafts(visit).latest()
-    given = {
-        "kept": {**as_data(kept or Drawing()), "scan": ""},
-        "draft": {"names": [name], "drawing": json.loads(draft)} if draft else None,
-        "half": _HALF,
-        "folds": 0,
-        "limits": {"strokes": STROKE_LIMIT, "points": POINT_LIMIT},
-    }
-    return visit.page(
-        "pad.html",
-        REFUSED if errors else 200,
-        errors=errors,
-        given=given,
-        scans=(),
+    return pad.pad_page(
+        visit,
+        errors,
+        _draft(visit),
+        pad.SKETCH_HALF,
         spell=None,
         place="",
+        folds=0,
         purpose="It goes on the cover of your book.",
         back=f"{visit.base}/book",
     )
@@ -71,23 +57,22 @@ def keep_drawing(visit: Visit) -> Response:
             raise UserError("Nothing is drawn yet. Draw a line or two, or go back.")
         onward = _onto_cover(visit, store_drawing(drawing, visit.session.journals))
     except CompanionError as error:
-        return pad(visit, drawing=error)
-    _drafts(visit).drop(visit.form["drafts"].split())
+        return cover_pad(visit, drawing=error)
+    _draft(visit).end(pad.sent_drawing(visit))
     return onward
 
 
 @routes.post("/g/{game}/book/draw/draft")
 def keep_draft(visit: Visit) -> Response:
-    try:
-        name, *grew_from = visit.form["drafts"].split() or [""]
-        _drafts(visit).keep(name, visit.form["drawing"], grew_from)
-    except CompanionError as error:
-        return JSONResponse({"error": str(error)}, REFUSED)
-    return JSONResponse({})
+    return pad.keep_draft(visit, _picture(visit))
 
 
-def _drafts(visit: Visit) -> DrawingDrafts:
-    return DrawingDrafts(visit.session, "cover")
+def _picture(visit: Visit) -> str:
+    return book_file.read(visit.session).choices.picture
+
+
+def _draft(visit: Visit) -> DrawingDraft:
+    return DrawingDraft(visit.session, COVER, _picture(visit))
 
 
 def _onto_cover(visit: Visit, picture: str) -> Response:

@@ -24,7 +24,7 @@ routes = Routes()
 
 _MARGIN = 90  # round the guide, in a glyph's units
 _ROUND_CENTRE = 1.6  # how much is in sight when the centre is drawn, in its own radii
-_SKETCH_HALF = 520  # half the side of a sketch's square
+SKETCH_HALF = 520  # half the side of a sketch's square
 
 
 def spell_of(visit: Visit) -> Spell:
@@ -66,10 +66,10 @@ def glyph_pad(visit: Visit, **errors: object) -> Response:
     in_sight = half  # from the middle to the paper's edge, as it opens
     if called in ("glyph.centre", "glyph.picture"):
         in_sight = geometry.centre_radius(spell.face) * _ROUND_CENTRE
-    return _pad_page(
+    return pad_page(
         visit,
         errors,
-        glyph_place(spell.number),
+        DrawingDraft(session, glyph_place(spell.number)),
         math.ceil(half),
         zoom=half / in_sight,
         spell=spell,
@@ -86,7 +86,7 @@ def keep_glyph(visit: Visit) -> Response:
     draft = DrawingDraft(visit.session, glyph_place(spell_of(visit).number))
     try:
         with visit.session.lock:
-            sent = draft.up_to_date(_sent_drawing(visit))
+            sent = draft.up_to_date(sent_drawing(visit))
             drawing = Drawing(sent.strokes, sent.alone)
             if sent.scan:
                 if not (scanned := drawing_files.load(sent.scan, visit.library.path)):
@@ -113,10 +113,9 @@ def begin_sketch(visit: Visit) -> Response:
 @routes.get("/g/{game}/sketch")
 def sketch_pad(visit: Visit, **errors: object) -> Response:
     place = visit.form["for"] or visit.query("place", FREE)
-    drawn_at, back = sketch_place(visit.session, place), place_url(visit.base, place)
-    return _pad_page(
-        visit, errors, drawn_at, _SKETCH_HALF, spell=None, place=place, folds=0, back=back
-    )
+    draft = DrawingDraft(visit.session, sketch_place(visit.session, place))
+    back = place_url(visit.base, place)
+    return pad_page(visit, errors, draft, SKETCH_HALF, spell=None, place=place, folds=0, back=back)
 
 
 @routes.post("/g/{game}/sketch")
@@ -133,24 +132,26 @@ def keep_sketch(visit: Visit) -> Response:
             drafts.keep(place, sketched, digest(text))
     except CompanionError as error:
         return sketch_pad(visit, drawing=error)
-    DrawingDraft(visit.session, sketch_place(visit.session, place)).end(_sent_drawing(visit))
+    DrawingDraft(visit.session, sketch_place(visit.session, place)).end(sent_drawing(visit))
     return visit.go(place_url(visit.base, place))
 
 
 @routes.post("/g/{game}/spells/{number:int}/draw/draft", "/g/{game}/sketch/draft")
-def keep_draft(visit: Visit) -> Response:
+def keep_draft(visit: Visit, kept: str = "") -> Response:
     """Save the pad's strokes for its script. The reply comes only once they are on the disk.
 
     If the glyph or its draft was changed elsewhere meanwhile, the reply has the two `together`.
     """
     try:
-        together = DrawingDraft(visit.session, visit.form["drawn_at"]).save(_sent_drawing(visit))
+        together = DrawingDraft(visit.session, visit.form["drawn_at"], kept).save(
+            sent_drawing(visit)
+        )
     except CompanionError as error:
         return JSONResponse({"error": str(error)}, REFUSED)
     return JSONResponse({"together": _for_script(together)})
 
 
-def _sent_drawing(visit: Visit) -> PadDrawing:
+def sent_drawing(visit: Visit) -> PadDrawing:
     return PadDrawing.read(visit.form["drawing"], visit.form["drafts"])
 
 
@@ -158,19 +159,18 @@ def _for_script(draft: PadDrawing | None) -> dict[str, object] | None:
     return {"names": draft.names, "drawing": draft.as_data()} if draft else None
 
 
-def _pad_page(
+def pad_page(
     visit: Visit,
     errors: dict[str, object],
-    drawn_at: str,
+    drafted: DrawingDraft,
     half: int,
     zoom: float = 1,
     **context: object,
 ) -> Response:
     """Show the pad, `half` a side from its middle, with what is kept at a place and any draft."""
-    drafted = DrawingDraft(visit.session, drawn_at)
     kept, draft = drafted.kept, drafted.load()
     given = {
-        "place": drawn_at,
+        "place": drafted.place,
         "kept": kept.as_data(),
         "draft": _for_script(draft),
         "half": half,

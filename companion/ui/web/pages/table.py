@@ -3,9 +3,9 @@
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from companion.app.lore import spell_story
 from companion.app.play import glyph_drawings
 from companion.app.reading import entry_queries
-from companion.app.story import spell_story
 from companion.base.errors import CompanionError
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
