@@ -218,6 +218,8 @@ def test_a_new_name_is_offered_once_and_added_only_if_accepted():
     assert offers.offers(Library().open()) == []
     grimoire("write", "I met Ottoline.")
     grimoire("write", "Again I met Ottoline.")
+    Player().send("perform")
+    Player().play("action", lambda line: line["decision"].get("default") or "So.")
     grimoire("write", "A third time I met Ottoline.")
     assert offers.offers(Library().open()) == []
 

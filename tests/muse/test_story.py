@@ -151,7 +151,7 @@ def test_the_browser_offers_a_name_and_shows_a_rereading(mock):
         client, home = web.client(), f"/g/{Library().open().id}"
         page = client.get(home)
         assert "Remember Zebedee Crake" in page.text
-        page = page.send("name", to=f"{home}/remember", name="Zebedee Crake")
+        page = page.send(f"{home}/offer", reply="yes")
         assert page.text.count("Zebedee Crake is remembered") == 1
         assert "Remember Zeb" not in page.text
         read = client.finished(client.get(f"{home}/muse").send(f"{home}/muse", help="reread"))

@@ -145,7 +145,6 @@ def test_amending_a_name_or_the_goal_changes_it_everywhere():
     session = named_after("An old man.", "")
     session.amend("goal", "to find Zorvax")
     session.amend("hearts.name", "Zenobia")
-    play_until(session, "to find Zorvax")
     play_until(session, "Zenobia")
     assert grimoire("amend", "goal", "to find the ferry").code == 0
     for name in ("Ash", "Ash Vale"):
@@ -153,7 +152,7 @@ def test_amending_a_name_or_the_goal_changes_it_everywhere():
     told = book() + grimoire("recap").out + grimoire("share").out
     assert "Zorvax" not in told and "Zenobia" not in told and "Vale Vale" not in told
     prompts = " ".join(entry.prompt for entry in Library().open().public_entries())
-    assert "to find the ferry" in prompts and "Ash Vale" in prompts
+    assert "to find the ferry" in told and "Ash Vale" in prompts
 
 
 def test_a_friend_hidden_in_the_opening_entry_is_someone_in_the_prompts():

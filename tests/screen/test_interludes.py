@@ -13,7 +13,7 @@ async def test_a_boast_is_worded():
         await hands.paste("I turned two orcs into my own mother-in-law")
         assert "You boast of two orcs." in await hands.reads()
         await hands.press("enter")
-        assert "“my own mother-in-law”" in await hands.reads()
+        assert "“I turned two orcs into my own mother-in-law”" in await hands.reads()
     assert session.entries()[0].prose.startswith("I turned two orcs")
 
 

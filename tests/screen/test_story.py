@@ -33,7 +33,9 @@ async def test_a_whole_located_game_is_played_by_its_keys():
 
 @playing
 async def test_lore_is_edited_a_scene_written_and_the_oracle_asked():
-    session = play_until(new_game(1, location="athanasia"), "action", prose="I love [[Ilse]].")
+    session = new_game(1, location="athanasia")
+    while session.decision.id != "action":
+        session.answer("I love [[Ilse]]." if session.decision.prose else "")
     async with on_screen(session) as hands:
         await hands.press("escape", "k")
         assert "“I love Ilse.”" in await hands.reads()

@@ -13,7 +13,8 @@ from companion.rules.grimoire.cast.slots import vacated
 def play(session, until):
     while not until(session):
         decision = session.decision
-        session.answer("Words." if decision.prose else decision.default or "")
+        usual = "" if decision.id == "lore.name" else decision.default or ""
+        session.answer("Words." if decision.prose else usual)
     return session
 
 

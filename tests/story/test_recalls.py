@@ -37,6 +37,8 @@ def test_lore_comes_back_with_the_sentence_as_the_page_now_has_it(journals):
 
 def test_a_trial_shows_the_players_own_description_of_each_spell():
     def describing(shown):
+        if shown["decision"]["id"] == "spell.limit":
+            return ""
         effect = shown["decision"]["id"] == "spell.effect"
         return "It turns any lock to butter." if effect else naming(shown)
 

@@ -14,6 +14,8 @@ from companion.rules.engine.cards import JOKER, NUMBERS
 from companion.rules.grimoire import game as grimoire
 from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.story.dealing import PLOT
+from companion.rules.grimoire.story.goal_parts import PART_OF
 from companion.rules.grimoire.story_state import DueBeat
 from companion.rules.grimoire.table import odds
 from companion.rules.packs.storylet import SIDES
@@ -77,14 +79,21 @@ def test_random_play_keeps_the_protocols_promises(where, seed, rules):
 
 
 @SEEDS
-def test_a_game_opens_with_three_prompts_that_begin_the_lore(seed):
-    first = played(seed)[:8]
+def test_a_game_opens_with_five_prompts_that_begin_the_lore(seed):
+    first = played(seed)[:12]
     naming = ["entry", "lore.name"]
-    assert [each.id for each, _, _ in first] == [*naming * 2, "lore.condition", *naming, "action"]
+    assert [each.id for each, _, _ in first] == [
+        *naming * 2,
+        "lore.condition",
+        *naming * 3,
+        "action",
+    ]
     lore = first[-1][2].lore
     assert [(each.kind, each.part) for each in lore] == [
         ("place", "home"),
-        ("person", ""),
+        ("person", "for"),
+        ("other", "need"),
+        ("other", "obstacle"),
         ("thing", "treasure"),
     ]
 
@@ -95,7 +104,11 @@ def test_lore_rests_and_few_prompts_ask_for_it(seed):
     for _, told, state in played(seed):
         if any(event.type == "dealt" for event in told) and not state.ending:
             for id in state.asking.roles.values():
-                returns.setdefault(id, [state.entities[id].turn]).append(state.turn)
+                if (
+                    state.asking.table not in PLOT
+                    or state.entities[id].part not in PART_OF.values()
+                ):
+                    returns.setdefault(id, [state.entities[id].turn]).append(state.turn)
     assert returns and all(b - a > 4 for turns in returns.values() for a, b in pairwise(turns))
     asked = [decision for decision, _, _ in played(seed)]
     assert sum(d.id == "lore.name" for d in asked) * 4 <= sum(d.prose for d in asked)
@@ -159,9 +172,9 @@ def test_the_last_omen_leaves_one_turn_with_a_free_quest_that_can_win():
     state = replace(state, spells=(Spell("KH", 1, ("10C",), ("word",)),))
     state = with_story(state, spells_noted=2)
     state = until(play(on_top(state, JOKER), pack, "consort")[0], pack, lambda s: s.turn == 21)
-    decision = games.pending(state)
-    assert state.ending is None and decision.default == "quest" and "last turn" in decision.note
-    assert until(state, pack, lambda s: s.ending).ending == "win"
+    state = play(state, pack, "wait")[0]
+    assert state.ending is None and "last turn" in games.pending(state).note
+    assert until(play(state, pack, "quest")[0], pack, lambda s: s.ending).ending == "win"
     lost = until(play(state, pack, "perform")[0], pack, lambda s: s.ending)
     assert (lost.ending, lost.turn, lost.omens) == ("omens", 21, 4)
 
@@ -176,10 +189,12 @@ def test_a_game_whose_number_cards_run_out_comes_to_an_end(action, left):
 
 def test_casting_pays_and_casting_again_has_a_price():
     done = tuple(
-        Spell(face, n, ("AH",), name=face, fate="complete")
+        Spell(face, n, ("AH",), name=face, fate="complete", nature="wards")
         for n, face in enumerate(("JH", "QD"), 2)
     )
-    state, pack = at_action(turn=9, finished=done, coin=0)
+    trial = """id = "t"\ntext = "Fire."\nact = 1\nnatures = ["wards"]
+        choice = [{ coin = 3 }, { label = "Run", wounds = 1 }]"""
+    state, pack = at_action(location(trial=trial), turn=9, finished=done, coin=0)
     state = with_story(state, spells_noted=2, spells_cast=(2,), due=(DueBeat("trial", 9),))
     state = play(on_top(state, "2S"), pack, "perform")[0]
     decision = games.pending(state)
@@ -245,7 +260,11 @@ def test_last_beats_empty_or_turn_slots_and_the_ending_reads_them_back():
             assert f"{event.data['name']}: {event.data['outcome']}." in lines
             outcomes.append(any(p and p.name == event.data["name"] for p in state.slots.values()))
         titles = [decision.title for decision, _, state in played(seed) if state.ending]
-        assert {"What you could not bear to lose", "What you lived by"} <= set(titles)
+        was_paid = any(
+            event.data["kind"] == "treasure" for event, _ in events(seed, "working.paid")
+        )
+        assert "What you lived by" in titles
+        assert ("What you could not bear to lose" in titles) != was_paid
     assert set(outcomes) == {True, False}
 
 
@@ -265,10 +284,9 @@ def test_one_evening_is_won_with_two_faces(seed):
 
 
 def test_passing_a_prompt_asks_no_name():
-    state, pack = begin()
-    state = until(
-        state, pack, lambda s: s.asking and s.asking.gives and s.asking.table == "research"
-    )
+    state, pack = begin(location(research='id = "r"\ncard = "2S"\ntext = "Who?"\ngives = "person"'))
+    state = until(state, pack, lambda s: s.agenda[0].do == "action")
+    state = until(on_top(state, "2S"), pack, lambda s: s.asking and s.asking.id == "ground:r")
     state = grimoire.pass_prompt(state, pack)[0]
     after = until(state, pack, lambda s: not (s.asking and s.asking.neutral))
     assert games.pending(after).id != "lore.name"

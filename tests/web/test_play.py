@@ -209,12 +209,16 @@ def test_when_no_card_fits_one_tap_goes_on_and_the_last_stop_says_so(client, lib
     while session.table.stops_ahead:
         assert "will not be enough" not in client.get("/").text
         session.answer(scenes.PROSE if session.decision.prose else session.decision.default)
-    assert f"will not be enough: the spell still needs {spell.needs}." in client.get("/").text
+    assert (
+        f"finds nothing that serves: the spell still needs {spell.needs}." in client.get("/").text
+    )
 
 
 def test_a_calm_quest_and_a_foe_at_your_mercy_are_put_plainly(client, library):
     session = scenes.located(library, scenes.at("action"))
-    source = client.get("/").send(answer="quest")
+    for answer in ("quest", session.table.spells[0].face):
+        session.answer(answer)
+    source = client.get("/")
     assert "no omen can come" in source.text and "0% risk" not in source.text
     state = replace(session.state, agenda=(Step("duel.mercy", suit="S"),))
     name = state.slots["S"].name

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from companion import GamePlan, InterludePlan, Library
 from companion.app.writing.editor_drafts import EditorDrafts, digest
-from companion.rules.grimoire.story.lore import LoreChange
+from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.ui.web import attached
 from tests.support import Player, grimoire, pages
 from tests.web import scenes

@@ -62,7 +62,7 @@ def filled(sheet: Sheet, typed: Mapping[str, str]) -> tuple[Sheet, dict[str, str
     """A sheet with many of its lines changed at once, and why any of them was refused."""
     wanted = {line.key: typed.get(line.key, line.text) for line in sheet.details()}
     for key in wanted:
-        if key.endswith(".value"):  # so that two suits may swap theirs
+        if key.endswith((".value", ".name")):  # so that two suits may swap theirs
             sheet = sheet.edited(key, key)
     refused = {}
     for key, text in wanted.items():

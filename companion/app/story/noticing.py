@@ -86,13 +86,12 @@ def _change_offers(game: GameReader, view: View, entries: Sequence[Entry]) -> li
 
 def _settled_since(game: GameReader, entry: Entry) -> set[str]:
     """The ids of those whose condition was given with this entry, or after it."""
-    settled, turns = set[str](), 0
-    for move in reversed(game.journal.lineage()):
+    settled: set[str] = set()
+    for move in reversed(game.journal.lineage()) if entry.about.get("prompt") else ():
         settled.update(event["entity"] for event in move.events if "entity" in event)
-        turns += move.answer.get("decision") == "action"
-        if turns > 1 or any(record.id == entry.id for record in move.entries):
-            break  # a free entry belongs to no move, and is at most a turn old
-    return settled
+        if any(record.id == entry.id for record in move.entries):
+            return settled
+    return set()  # a free entry belongs to no move, so which came first is not known
 
 
 def _name_offers(

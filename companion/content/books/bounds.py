@@ -18,7 +18,7 @@ Edge = Literal["begin", "end"]
 _LINE = re.compile(r".+")
 
 
-class Passage(NamedTuple):
+class BookPassage(NamedTuple):
     """A paragraph, or a line of verse."""
 
     start: int
@@ -62,15 +62,15 @@ class BookBounds:
             )
         return place
 
-    def around(self, place: int, count: int) -> tuple[list[Passage], list[Passage]]:
+    def around(self, place: int, count: int) -> tuple[list[BookPassage], list[BookPassage]]:
         """Up to `count` passages before the one at a place, and as many from that one on."""
         start = first = self._line_at(place).start()
         for _ in range(count):
             first = self._line_at(first - 1).start()
 
-        def passages(start: int, end: int) -> list[Passage]:
+        def passages(start: int, end: int) -> list[BookPassage]:
             lines = islice(_LINE.finditer(self.whole, start, end), count)
-            return [Passage(m.start(), m[0], self.begin <= m.start() < self.end) for m in lines]
+            return [BookPassage(m.start(), m[0], self.begin <= m.start() < self.end) for m in lines]
 
         return passages(first, start), passages(start, len(self.whole))
 

@@ -24,7 +24,7 @@ def _revise(move: Move, spell: Spell) -> None:
 def _nature_decision(state: State, step: Step) -> Decision:
     spell = state.spell(step.spell)
     options = tuple(Option(id, f"It {id}", note=what) for id, what in NATURES.items())
-    default = Chance(f"{state.seed}:nature:{spell.number}").choice(tuple(NATURES))
+    default = Chance(f"nature:{spell.face}:{spell.cards}").choice(tuple(NATURES))
     prompt = f"What is the nature of {spell.name}?"
     note = "Each trial calls for some natures. Any other spell must be forced, at a price."
     return Decision("spell.nature", "pick", prompt, default, options, "A spell’s nature", note)

@@ -1,7 +1,6 @@
 """Fill an empty slot with a stranger, who may turn out to be someone already known."""
 
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.cast import meetings_and_partings
 from companion.rules.grimoire.move import Move, Steps
@@ -37,10 +36,7 @@ def _who_decision(state: State, step: Step) -> Decision:
     )  # by an edit since
     options = (
         Option(_NEW, "Someone new"),
-        *(
-            Option(each.id, opening_name(each.addressed), note="someone you already know")
-            for each in known
-        ),
+        *(Option(each.id, each.name, note="someone you already know") for each in known),
     )
     return Decision("slot.who", "pick", prompt, _NEW, options, title="A meeting")
 

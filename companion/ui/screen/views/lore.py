@@ -59,7 +59,7 @@ class LoreView(Listing):
             for each in view.cast
             if not each.is_lore
         ]
-        return [Choice("Add lore", "", self._add, "a"), *noticed, *in_prompt, *listed, *cast]
+        return [Choice("Add lore", "", self._add, "a"), *noticed, *in_prompt, *cast, *listed]
 
     def _choose_condition(self, name: str, kind: str) -> None:
         choices = [

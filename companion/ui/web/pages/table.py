@@ -7,6 +7,7 @@ from companion.app.lore import spell_story
 from companion.app.play import glyph_drawings
 from companion.app.reading import entry_queries
 from companion.base.errors import CompanionError
+from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
@@ -37,6 +38,7 @@ def spell(visit: Visit, errors: dict[str, object] | None = None) -> Response:
         whole_name=next((s.name for s in session.table.finished if s.number == number), ""),
         effect=shown,
         earlier=earlier,
+        entry_url=entry_url,
         limit=spell_story.limit_of(number, session.public_entries()),
         castings=spell_story.castings(number, session.public_entries()),
         errors=errors or {},
