@@ -286,7 +286,8 @@ def test_one_evening_is_won_with_two_faces(seed):
 def test_passing_a_prompt_asks_no_name():
     state, pack = begin(location(research='id = "r"\ncard = "2S"\ntext = "Who?"\ngives = "person"'))
     state = until(state, pack, lambda s: s.agenda[0].do == "action")
-    state = until(on_top(state, "2S"), pack, lambda s: s.asking and s.asking.id == "ground:r")
+    state = with_story(on_top(state, "2S"), namings=0)
+    state = until(state, pack, lambda s: s.asking and s.asking.id == "ground:r")
     state = grimoire.pass_prompt(state, pack)[0]
     after = until(state, pack, lambda s: not (s.asking and s.asking.neutral))
     assert games.pending(after).id != "lore.name"

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from companion.app.writing.editor_drafts import EditorDrafts, at_head
+from companion.rules.engine.percent import percent
 from tests.support import pages
 from tests.web import scenes
 
@@ -101,8 +102,6 @@ def test_a_turn_that_finishes_a_spell_takes_at_most_eight_taps(client, library):
 def test_the_last_working_shows_the_stakes_the_prices_and_the_odds(client, library):
     session = scenes.located(library, scenes.at("working.call"))
     page = client.get(f"/g/{session.id}")
-    odds = f"{float(session.table.working.chance):.0%}"
-    assert (
-        "Old Pell" in page.html.partition("<dt>For</dt>")[2][:40]
+    odds = percent(session.table.working.chance)
+    assert "Old Pell" in page.html.partition("<dt>For</dt>")[2][:40]
     assert f"{odds} to win" in page.text and "a value ±1" in page.text
-    )

@@ -42,15 +42,16 @@ def _offer(move: Move, step: Step) -> None:
 
 def _call_decision(state: State, step: Step) -> Decision:
     now = _outlook(state, step.entity)
-    lacks = f"needs {now.needs} more" if now.spell else "must first be bought"
+    bought = "" if now.spell else f" You must first buy the {cards.name(now.face)}."
     prompt = (
-        f"You are one spell short, and the {cards.name(now.face)} {lacks}. You may stake "
-        f"everything on {in_words(DRAWS)} cards. One that comes close can be made exact, if you "
-        "give up something that you love. Win or fail, the story ends."
+        f"You are one spell short. Will you stake everything on {in_words(DRAWS)} cards? One that "
+        f"comes close can be made exact, if you give up something that you love.{bought}"
     )
     chance = Remark(f"{percent(now.chance)} to win, if you give what it takes")
     options = (
-        Option.with_terms("call", "Call the last working", chance),
+        Option.with_terms(
+            "call", "Call the last working", chance, Remark("win or fail, it is the end")
+        ),
         Option("wait", "Not yet", note="play on, and call it between any two turns"),
     )
     return Decision("working.call", "pick", prompt, "call", options, title=TITLE)
