@@ -8,6 +8,7 @@ from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import trials
+from tests.press.test_export import export
 from tests.story.telling import begin, location, naming, opened, until
 from tests.support import pages
 
@@ -87,6 +88,9 @@ def test_the_nature_is_guessed_and_the_limit_comes_back_in_the_players_words(jou
     trial = player.play("trial.spell", writing)[-1]
     assert trial["table"]["finished"][0]["nature"] == "mends" and "Only on kin." in pages(journals)
     assert "It mends torn nets. Only on kin." in trial["decision"]["options"][0]["note"]
+    player.send(trial["decision"]["options"][0]["id"], "It held.")
+    book = export("-f", "md").read_text(encoding="utf-8")
+    assert "It mends" in book and "On the first night" in book
     assert "on kin" not in next(journals.glob("games/*/*.jsonl")).read_text("utf-8")
 
 

@@ -12,5 +12,9 @@ def limit_of(spell: int, entries: Sequence[Entry]) -> Entry | None:
 
 def castings(spell: int, entries: Sequence[Entry]) -> list[Entry]:
     """The trials in which the spell with this number was cast, alone or with another."""
-    trials = (entry for entry in entries if entry.about.get("kind") == "trial")
-    return [each for each in trials if spell in (each.about.get("spell"), each.about.get("with"))]
+    return [entry for entry in entries if spell in spells_cast(entry)]
+
+
+def spells_cast(entry: Entry) -> tuple[int, ...]:
+    numbers = (entry.about.get(key, 0) for key in ("spell", "with"))
+    return tuple(filter(None, numbers)) if entry.about.get("kind") == "trial" else ()

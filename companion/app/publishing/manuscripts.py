@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
+from companion.app.lore.spell_story import spells_cast
 from companion.app.lore.telling_sentences import MentionIndex, first_sentence
 from companion.app.publishing import book_file, story_lines
 from companion.app.publishing.cast_history import CastHistory
@@ -191,6 +192,7 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
             else entry.notes,
             entry.prose,
             spell=entry.about.get("spell", 0),
+            cast=spells_cast(entry),
             glyph=glyph,
             page=entry.path,
             retitled=not entry.undone and _letters(titles.get(entry.id, "")) not in written,

@@ -371,11 +371,14 @@ class _Composer:
         return Chapter("duelling", "Duelling Spells", "", tuple(sections))
 
     def _spell_section(self, spell: Spell) -> Section:
-        kinds = ("spell", "naming", "failure") if self.options.spells_only else ("spell",)
+        kinds = ("spell", "limit", *(("naming", "failure") if self.options.spells_only else ()))
         entries = [
             _only_prose(e) for e in self.entries if e.spell == spell.number and e.kind in kinds
         ]
-        return self.spell_pages.section(spell, self._printed_entries(entries))
+        numbers = numbered_nights(self.manuscript.entries)
+        nights = (e.night for e in self.entries if spell.number in e.cast and e.night in numbers)
+        cast_on = sorted({numbers[night] for night in nights})
+        return self.spell_pages.section(spell, self._printed_entries(entries), cast_on)
 
     def _ending_chapter(self) -> Chapter:
         entries = self._printed_entries(self.ending, ("last", "The Ending"))

@@ -37,6 +37,7 @@ class ManuscriptEntry:
     left_out: bool = False  # by the player. It still counts towards the numbers of the nights
     opens_scene: bool = False  # it is the first of a duel or a brunch; see `scenes`
     news: tuple[str, ...] = ()  # what its notes tell that the story cannot be followed without
+    cast: tuple[int, ...] = ()  # the numbers of the spells that were cast in it, if it is a trial
     names: str = ""  # what its subject is called in later prompts, if its prose does not say
 
 

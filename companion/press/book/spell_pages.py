@@ -1,6 +1,6 @@
 """What the book shows of a spell: its glyph, its cards, its words and their source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.glyph import svg
@@ -8,8 +8,10 @@ from companion.glyph.joins import JOINS
 from companion.glyph.sigils import FINIALS, SIGILS
 from companion.press.book.book_model import Fact, PrintedCard, PrintedEntry, Section, SpellArt
 from companion.press.book.content_converter import ContentConverter
+from companion.press.dates import ordinal
 from companion.press.prose.prose_tree import Node, Nodes
 from companion.rules.engine import cards
+from companion.rules.engine.english import listed
 from companion.rules.grimoire.spell import EMBLEMS, ORNAMENTS, PICTURE, Spell, folded_word
 
 
@@ -35,7 +37,10 @@ class SpellPages:
         unnamed = f"The {cards.name(spell.face)}" if self._mechanics else "A spell with no name"
         return self._line(spell.name) or unnamed
 
-    def section(self, spell: Spell, entries: tuple[PrintedEntry, ...]) -> Section:
+    def section(
+        self, spell: Spell, entries: tuple[PrintedEntry, ...], cast_on: Sequence[int]
+    ) -> Section:
+        """`cast_on` are the numbers of the nights on which it answered a trial."""
         id, name, glyph = section_id(spell), self.name(spell), self.glyph(spell)
         if self._only_mine:
             return Section("spell", id, name, "", entries, (), SpellArt(glyph, (), ""))
@@ -43,7 +48,7 @@ class SpellPages:
         shown = (spell.face, *spell.cards) if self._mechanics else ()
         printed_cards = tuple(map(_printed_card, shown))
         spell_art = SpellArt(glyph, printed_cards, self._line(" ".join(spell.kept)))
-        return Section("spell", id, name, subtitle, entries, self._facts(spell), spell_art)
+        return Section("spell", id, name, subtitle, entries, self._facts(spell, cast_on), spell_art)
 
     def _subtitle(self, spell: Spell) -> str:
         if spell.fate == "complete":
@@ -70,8 +75,12 @@ class SpellPages:
         )
         return self._converter.add_file("glyph", drawn.encode(), "svg")
 
-    def _facts(self, spell: Spell) -> tuple[Fact, ...]:
-        facts = []
+    def _facts(self, spell: Spell, cast_on: Sequence[int]) -> tuple[Fact, ...]:
+        facts = [Fact("Nature", (f"It {spell.nature}",))] if spell.nature else []
+        if nights := [ordinal(number).lower() for number in cast_on]:
+            facts.append(
+                Fact("Cast", (f"On the {listed(nights)} night{'s' if nights[1:] else ''}",))
+            )
         if spell.words:
             book = Node("em", (self._line(spell.book),))
             source = (book, f", page {spell.page}") if spell.book else ("A book from the shelf",)
