@@ -1,5 +1,6 @@
 """The backup page, on a host that does all its work where it is called."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -62,7 +63,7 @@ def test_what_is_set_aside_can_be_read_and_what_was_lost_can_be_kept():
         plan = sent(client, "b.zip", data)
         assert "1 entry deleted on the other device" in plan.text
         done = plan.send("undelete", undelete="yes").send("do", do="restore")
-        (game,) = (each for each in done.parsed.links if each.startswith("/g/"))
+        (game,) = {each for each in done.parsed.links if re.fullmatch("/g/[^/]+", each)}
         assert "played on both sides" in done.text and "Two roads" in client.get(game).text
         (address,) = (each for each in client.get("/set-aside").parsed.links if "aside/" in each)
         assert HERON in client.get(address).text

@@ -11,10 +11,11 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
-from companion import GamePlan, Library, Refusal, UserError
+from companion import GamePlan, Library, LoreChange, Refusal, UserError
 from tests.privacy import reader
 from tests.privacy.reader import NAME
 
@@ -310,6 +311,8 @@ class Writer:
             if decision.prose or decision.id == stop:
                 return True
             answer = decision.default or ""
+            if decision.id == "action" and self._happens(0.3):
+                self._say_what_became_of_one()
             if decision.id == "action" and self._happens(0.6):
                 quiet = [o.id for o in decision.options if o.enabled and o.id == "consort"]
                 answer = next(iter(quiet), answer)
@@ -326,6 +329,14 @@ class Writer:
             elif decision.id == "spell.name":
                 self.lore.append(answer)
         return False
+
+    def _say_what_became_of_one(self):
+        """A released main knows no conditions, and so has no such entities."""
+        if self.session.table.location and (known := getattr(self.session.table, "entities", ())):
+            one = self.chance.choice(known)
+            with suppress(Refusal):  # it does not fit, or the name is hidden
+                to = self.chance.choice(("dead", "away", "given", "gone"))
+                self.session.change_lore(LoreChange("condition", one.name, to))
 
     def _named(self, name):
         asked = [e for e in self.session.entries() if e.about.get("prompt") and not e.undone]
