@@ -349,3 +349,27 @@ def test_axe_finds_nothing_in_what_a_tap_brings_up(browse, server, library):
     page.goto(f"{server.origin}/g/{session.id}/sketch")
     page.locator("dialog").evaluate("asking => asking.showModal()")
     assert faults_of(page) == []
+
+
+def test_consorts_result_stays_in_sight_however_long_the_prompt(browse, library):
+    scenes.located(library, scenes.at("action"))
+    page = browse("phone", reduced_motion="reduce")
+    page.set_viewport_size({"width": 390, "height": 520})
+    move(page, "[value=consort]")
+    page.evaluate(TWO_FRAMES)
+    menu, result = (page.locator(part).bounding_box() for part in ("#head", ".happened"))
+    assert page.evaluate("scrollY") > 0
+    assert result["y"] >= max(0, menu["y"] + menu["height"])
+
+
+def test_the_last_dice_of_a_brunch_are_in_sight(browse, library):
+    session = scenes.stopped_at(library, "bluff.move", action="bluff")
+    while session.decision.id == "bluff.move":
+        session.answer("challenge" if session.table.interlude.standing else "1 goblin")
+    page = browse("phone", reduced_motion="reduce")
+    page.locator(".go-on").wait_for()
+    page.evaluate(TWO_FRAMES)
+    menu, dice, bar = (
+        page.locator(p).first.bounding_box() for p in ("#head", ".reckoning", ".go-on")
+    )
+    assert menu["y"] + menu["height"] <= dice["y"] < bar["y"] - dice["height"]

@@ -1,10 +1,11 @@
 """Brunch and the duel through their forms."""
 
 import json
+import re
 
 import pytest
 
-from companion import InterludePlan
+from companion import GamePlan, InterludePlan
 from companion.app.play.last_move import last_move
 from companion.rules.bluff.boasts import VICTIMS, Boast
 from tests.web import scenes
@@ -68,3 +69,50 @@ def test_leaving_the_table_asks_first(client, library):
     asked.send(sure="yes")
     session.refresh()
     assert session.decision.id != "bluff.move"
+
+
+def at_brunch(library, seed):
+    session = library.new_game(GamePlan(seed, "gentle")).begin()
+    return scenes.play(session, "bluff.move", action="bluff")
+
+
+@pytest.mark.parametrize(("seed", "challenging"), [(3, True), (4, False)])
+def test_the_last_challenge_in_a_game_shows_its_dice(client, library, seed, challenging):
+    session = at_brunch(library, seed)
+    while session.decision.id == "bluff.move":
+        before = session.table.interlude
+        move = "challenge" if challenging and before.standing else session.decision.default
+        session.answer(move)
+    events = last_move(session).events
+    at = next(at for at, event in enumerate(events) if event.type == "bluff.shown")
+    boasts = [Boast(e.data["count"], e.data["face"]) for e in events[:at] if "face" in e.data]
+    shown, page = events[at].data, client.get(f"/g/{session.id}")
+    first = re.search(r'<section class="reckoning".*?</section>', page.html, re.DOTALL)[0]
+    assert first.count('class="counts"') == shown["found"]
+    assert first.count('class="idle"') == before.in_play - shown["found"]
+    assert f"claimed {[before.standing, *boasts][-1]}." in first
+    assert not re.search(r" has (one|two|three) (goblin|human|orc|troll|giant|dragon)", page.text)
+    unwatched = any(event.type == "bluff.shown" and not event.text for event in events)
+    assert ("The others play on without you" in page.text) == unwatched
+    assert "By evening" in page.text
+
+
+def test_the_odds_leave_the_talk_on_the_table(client, library):
+    def talk(page):
+        return re.findall(r'<p dir="auto".*', page.html.partition("data-decision")[0])
+
+    session = at_brunch(library, 3)
+    while not session.table.interlude.standing:
+        session.answer(session.decision.default)
+    page = client.get(f"/g/{session.id}")
+    asked = page.send(answer="odds")
+    assert "The chance that it is true" in asked.text and "The claim is that at least" in asked.text
+    assert talk(asked) and talk(asked) == talk(page)[-len(talk(asked)) :]
+
+
+def test_a_boasters_name_opens_its_sentence_with_a_capital(client, library):
+    session = library.new_bluff(InterludePlan(["the Miller", "the Reeve"], seed=1), rivals=0)
+    scenes.play(session, "bluff.move").answer("1 orc")
+    page = client.get(f"/g/{session.id}")
+    page = page.send(do="take") if 'value="take"' in page.html else page
+    assert re.search(r"The (Miller|Reeve) boasts of one orc", page.html.partition('"question"')[2])

@@ -226,6 +226,9 @@ def test_symmetry_outlasts_a_reload_clear_asks_and_undo_gives_the_drawing_back(l
     use(page, "undo", "clear")
     page.get_by_role("button", name="No, leave it").click()
     page.locator("body").dispatch_event("keydown", {"key": "я", "code": "KeyZ", "ctrlKey": True})
+    # Neither is an undo: AltGr types the Polish ż, and Dvorak has a semicolon on this key.
+    for key in ({"key": "ż", "altKey": True}, {"key": ";"}):
+        page.locator("body").dispatch_event("keydown", {"code": "KeyZ", "ctrlKey": True} | key)
     use(page, "clear", "clear-all")
     assert page.locator("[data-act=clear]").is_disabled()
     use(page, "undo")

@@ -6,7 +6,7 @@ from datetime import date
 
 from companion.app.saves.outline import outline
 from companion.app.saves.states import load_state
-from companion.app.writing import branch_choice
+from companion.app.writing import branch_choice, places
 from companion.base.errors import UserError
 from companion.base.limits import ENTRY_LIMIT
 from companion.base.messages import joined, remedy
@@ -202,14 +202,16 @@ def _file_draft(journal: Journal, finding: Finding, night: date) -> str:
     title = public(state.wizard).strip() or state.kind.title()
     about = {"kind": "free", "turn": state.turn, "recovered": True}
     block, amends = Block("A recovered draft", asked=True, about=about), None
-    save = next(
-        (d.pending_save() for d in journal.unsaved_drafts() if d.path == finding.path), None
-    )
+    draft = next((each for each in journal.unsaved_drafts() if each.path == finding.path), None)
+    save = draft.pending_save() if draft else None
     for record, refused in save.blocks if save else ():
         if refused.prose:
             block = replace(block, heading=f"Recovered · {refused.heading}", prompt=refused.prompt)
             amends = record.amends or None
-    entry, text = check.answer_in(finding.text, journal.entries())
+    entries = journal.entries()
+    begun = [each for each in entries if draft and places.entry_key(each.id) == draft.key]
+    entry, text = check.answer_in(finding.text, begun or entries)
+    entry = begun[0] if begun else entry
     if entry:
         block, amends = replace(block, heading=entry.heading, prompt=entry.prompt), entry.id
     for prose in _within_limit(text):

@@ -4,6 +4,7 @@ from markupsafe import Markup, escape
 
 from companion.app.play.last_move import LastMove
 from companion.rules.engine.protocol import Decision
+from companion.rules.grimoire.view import View
 from companion.ui.web.glossary import glossed
 from companion.ui.web.seen_hints import SeenHints
 from companion.ui.web.visit import Visit
@@ -42,7 +43,7 @@ _OF_DECISIONS = {
     "working.card": ("To win, the spell must come to exactly what it needs.",),
     "bluff.length": (
         "Brunch is a game of dice and bluffing with your friends and foes. It uses no turn, and "
-        "earns you a reputation.",
+        "earns you a reputation. The next must wait until a spell is completed or fails.",
     ),
     "bluff.school": ("Your school is only for the telling. Keep this one, or write your own.",),
     "bluff.move": (
@@ -63,7 +64,13 @@ _OF_EVENTS = {
     "wounds": "Wounds end the game at their limit. Heal takes one away.",
     "corruption": "Corruption ends the game at its limit, and is hard to be rid of.",
     "reputation": "What wizards now say of you is your reputation. Each brunch adds to it.",
+    "slot.emptied": "Each suit has a slot for one friend or foe. Meet fills one that is empty.",
 }
+_CONSORT = (
+    "The card’s suit says whom you meet: a friend for Hearts or Diamonds, a foe for Clubs or "
+    "Spades."
+)
+_UNTRUE = "If this prompt contradicts your story, choose “That is no longer true”."
 
 
 def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
@@ -71,10 +78,15 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     hints = {
         event.type: _OF_EVENTS[event.type] for event in last.events if event.type in _OF_EVENTS
     }
+    session = visit.session
+    if session.journal.head.answer.get("answer") == "consort" and last.event("drew"):
+        hints["consort"] = _CONSORT
     hints |= {
         f"{decision.id}.{number}": line
         for number, line in enumerate(_OF_DECISIONS.get(decision.id, ()))
     }
+    if decision.prose and isinstance(view := session.view, View) and view.callbacks:
+        hints["untrue"] = _UNTRUE
     seen = SeenHints(visit.site.access.home, visit.visitor)
-    id = seen.next(list(hints), f"{visit.session.id} {visit.session.head}")
+    id = seen.next(list(hints), f"{session.id} {session.head}")
     return glossed(escape(hints.get(id, "")))

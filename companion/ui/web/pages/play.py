@@ -20,7 +20,7 @@ from companion.rules.engine.protocol import Decision, Refusal
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.view import View
 from companion.ui import phrases
-from companion.ui.web import editor, interludes
+from companion.ui.web import brunch_rounds, editor, interludes
 from companion.ui.web.explanations import explanation
 from companion.ui.web.option_wording import stakes
 from companion.ui.web.visit import REFUSED, Routes, Visit
@@ -70,6 +70,8 @@ def show(visit: Visit, **errors: object) -> Response:
             "interlude": table.interlude if table else view,
             "title": session.title,
             "last": last,
+            "last_rounds": brunch_rounds.last_rounds(session, last) if table else None,
+            "talk_before_odds": brunch_rounds.talk_before_odds(session, last),
             "growth": _glyph_change(table, last) if table else None,
             "written": written,
             "returning": bool(entries) and entries[-1].night != session.night,

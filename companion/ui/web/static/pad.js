@@ -1,6 +1,7 @@
 // The drawing pad: its tools, and the drawing with all that can be undone.
 
 import { all, one, say, store, warn } from "./dom.js";
+import { shortcutLetter } from "./keys.js";
 import { keepingDraft } from "./pad_drafts.js";
 import { followPointers, placeOf } from "./pad_pointers.js";
 import {
@@ -231,10 +232,8 @@ export function drawingPad(form, signal) {
   );
   /** @param {KeyboardEvent} event */
   const undoByKey = (event) => {
-    // Under a layout with no Latin letters, the key's place on the keyboard tells.
-    const letter = /^[a-z]$/i.test(event.key) ? event.key : event.code.replace("Key", "");
-    const key = letter.toLowerCase();
-    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+    const key = shortcutLetter(event);
+    if (!["z", "y"].includes(key)) return;
     event.preventDefault();
     acts[key === "y" || event.shiftKey ? "redo" : "undo"]?.();
   };
