@@ -39,11 +39,15 @@ def test_the_story_runs_unbroken_in_acts_with_the_spells_after_it(story):
 def test_the_index_gives_the_first_sentence_and_the_pages(story):
     pages = [squeezed(page.extract_text()) for page in PdfReader(export()).pages]
     index = next(page for page in reversed(pages) if "placesandthings" in page)
+    listed = re.search(r"ilseperson([\d,–]+)theytookilsevargainmarch\.", index)[1]
+    runs = [[int(page) for page in run.split("–")] for run in listed.split(",")]
+    numbers = {n for run in runs for n in range(run[0], run[-1] + 1)}
     first, later = (
         next(n for n, page in enumerate(pages, 1) if squeezed(words) in page)
         for words in ("They took Ilse", "Moth 12 came for Ilse")
     )
-    assert re.search(rf"ilseperson{first}[,–]{later}theytookilsevargainmarch\.", index)
+    assert min(numbers) == first and later in numbers
+    assert all("ilse" in pages[n - 1] for n in numbers)  # the game's prompts name her too
     assert "oldpell" in index and "theatticleaks" in index
 
 

@@ -48,6 +48,11 @@ def keys_of(game: GameReader, place: str) -> list[str]:
     return [_key_named(place) if kind in ("entry", "round") else FREE]
 
 
+def entry_key(entry: str) -> str:
+    """The key of a late answer to this entry, or of its new wording."""
+    return _key_named(at_entry(entry))
+
+
 def scene_keys(game: GameReader) -> dict[str, list[str]]:
     """The keys of a scene with each of the cast and the lore, by their present name.
 

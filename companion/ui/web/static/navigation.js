@@ -244,12 +244,13 @@ function makeRoom(page) {
   /** @param {string} selector */
   const box = (selector) => page.querySelector(selector)?.getBoundingClientRect();
   const [asking, hidden, foot] = [box(".asking"), shortfall(page), footOf(page)];
-  if (!asking || hidden <= 0) return;
+  if (!asking || hidden <= 0 || box(".go-on")) return;
   const head = one(document, "#head", HTMLElement);
   const edge = (getComputedStyle(head).position === "sticky" ? head.offsetHeight : 0) + BREATH;
   const made = box(".ceremony:not(.finishing)"); // never passed by, however long the prompt
-  const last =
-    made || (asking.bottom < foot && box(".ceremony, .new-act, .duel:has(.rolled)")) || asking;
+  const fitting = asking.bottom < foot && box(".ceremony, .new-act, .duel:has(.rolled)");
+  const result = box(".reckoning:has(~ .happened), .happened"); // nor is this
+  const last = made || fitting || result || asking;
   const tops = [...page.children].map((each) => each.getBoundingClientRect().top);
   const top = Math.min(last.top, ...tops.filter((each) => each - edge >= hidden)) - edge;
   page.style.minHeight = `${top + innerHeight - page.offsetTop}px`;
