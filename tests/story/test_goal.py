@@ -3,6 +3,9 @@
 import pytest
 
 from companion.base import paths
+from companion.rules.grimoire.cast import entities
+from companion.rules.grimoire.move import Move
+from companion.rules.grimoire.story.roles import Casting
 from tests.story.telling import BUNDLED, begin, moves, naming
 from tests.story.watching import lore, prompts, until_turn
 from tests.support import Player, grimoire
@@ -62,3 +65,15 @@ def test_a_spell_of_another_suit_that_serves_the_goal_is_noticed():
 
     last = with_own_goal().play(is_aside, serving)[-1]
     assert is_aside(last) and last["table"]["finished"][-1]["name"] in last["decision"]["prompt"]
+
+
+def test_an_obstacle_who_has_become_a_friend_stands_in_the_way_no_longer():
+    state, pack = begin("erstwhile")
+    (omen,) = (s for s in pack.storybook.storylets("omen") if s.prompt.id.endswith("-cause"))
+
+    def is_dealt(suit):
+        person = state.entities[state.slots[suit].id]
+        made = entities.changed(state, person, is_lore=True, part="obstacle")
+        return Casting(Move(made, pack), is_plot=True).filled(omen) is not None
+
+    assert is_dealt("C") and not is_dealt("H")

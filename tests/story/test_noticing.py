@@ -119,7 +119,8 @@ def callbacks_after(text, *next_turn):
     player.play("action")
     player.send(*next_turn)
     lines = player.play(until_turn(20), lambda line: line["decision"].get("default") or "So.")
-    return {name for line in lines for name in line["decision"].get("callbacks", ())}
+    decisions = (line["decision"] for line in lines if line["decision"])  # a lucky game is over
+    return {name for decision in decisions for name in decision.get("callbacks", ())}
 
 
 def test_one_whose_fate_is_only_hinted_at_is_not_brought_back_as_if_nothing_had_happened():
@@ -145,3 +146,9 @@ def test_kin_who_are_given_a_name_are_offered_at_once():
     grimoire("write", "I walked my daughter Liesl to school.")
     (offer,) = player.send()["offers"]
     assert (offer["name"], offer["pronouns"]) == ("Liesl", "she/her")
+
+
+def test_a_promise_to_someone_else_is_not_the_one_that_is_known():
+    known = [Entity("1", "to do it for Liese", "promise", "added")]
+    assert told_changes("I have broken my promise.", known)
+    assert not told_changes("I have broken my promise to my mother.", known)

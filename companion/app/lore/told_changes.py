@@ -95,7 +95,9 @@ def _is_the_promise(promise: Entity, text: str, known: Sequence[Entity]) -> bool
     """Whether a sentence about a promise can mean this one: the only one, or one with its words."""
     still_open = [each for each in known if each.kind == "promise" and not each.condition]
     words = {word for word in re.findall(r"\w{4,}", promise.name.lower()) if word not in SMALL}
-    is_to_another = re.search(r"(?:promise|word|oath|vow) to (?:him|her|them|§|[A-Z])", text)
+    is_to_another = re.search(
+        r"(?:promise|word|oath|vow) to (?:him|her|them|my |our |§|[A-Z])", text
+    )
     owed = (f"to §{at}" for at, each in enumerate(known) if each.id == promise.holder)
     is_only = still_open == [promise] and (not is_to_another or any(each in text for each in owed))
     return is_only or any(word in text.lower() for word in words - {"promise"})

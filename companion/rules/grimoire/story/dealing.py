@@ -269,7 +269,7 @@ def _points_for_need(need: str) -> int:
     """The more seldom a need is met, the more a prompt that has it should be dealt when it is."""
     if need == "boast":
         return 4
-    if need in (*STANDINGS, *AT_BRUNCH):
+    if need in (*STANDINGS, *AT_BRUNCH, "promise"):
         return 3
     if need.partition(":")[0] in (*CONDITION_ROLES, "lost"):
         return 2 + need.count(":")

@@ -76,6 +76,8 @@ def _fits(state: State, lore: Entity, role: str, marks: Sequence[str]) -> bool:
     if lore.origin == "heir":
         inherited = "old_spell" if lore.kind == "spell" else "heirloom"
         return role == inherited and not lore.condition and _has_marks(state, lore, marks)
+    if role == "obstacle" and last_side(state, lore) == "friend" and "friend" not in marks:
+        return False  # whoever has been won over stands in the way no longer
     if role in GOAL_ROLES:
         as_it_is = not lore.condition or lore.condition in marks or "any" in marks
         wanted = [mark for mark in marks if mark != "any"]

@@ -74,7 +74,7 @@ def _consort(move: Move, step: Step) -> None:
         heading = move.heading("Consort", cards.sign(card), person.name)
         move.then(Step("prompt", card, suit=suit, table="consort", heading=heading))
     else:
-        text = f"You draw the {cards.sign(card)}, but {cards.SUIT_NAMES[suit]} stands empty."
+        text = f"The {cards.sign(card)} finds nobody: {cards.SUIT_NAMES[suit]} stands empty."
         move.note("nobody", text, suit=suit)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
+from companion.rules.engine.english import listed
 from companion.rules.engine.option_terms import Cost, Jokers, Odds, Price, Remark, Term
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.cast.slots import empty_slots
@@ -70,7 +71,10 @@ def _quest_option(state: State) -> Option:
 
 def _consort_option(state: State, jokers: Jokers) -> Option:
     eases = " (−1 Corruption)" if state.story and state.corruption else ""
-    return _option(state, "consort", Remark(f"meet a friend{eases} or a foe"), jokers)
+    note = f"meet a friend{eases} or a foe"
+    if empty := [cards.SUIT_NAMES[suit] for suit in empty_slots(state)]:
+        note += f"; a card of {listed(empty, 'or')} finds nobody"
+    return _option(state, "consort", Remark(note), jokers)
 
 
 def _perform_option(state: State, jokers: Jokers) -> Option:
