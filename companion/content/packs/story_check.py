@@ -20,7 +20,7 @@ from companion.rules.grimoire.conditions import UNUSUAL
 from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.story.lore import PARTS
 from companion.rules.packs.pack import Facts
-from companion.rules.packs.storylet import GOAL_ROLES, LORE_ROLES, SIDES, Storylet
+from companion.rules.packs.storylet import GOAL_ROLES, LORE_ROLES, SIDES, WORLD_FACTS, Storylet
 from companion.rules.wizard import Person, Wizard
 
 Tables = Mapping[str, Sequence[Storylet]]
@@ -148,7 +148,7 @@ def _why_never_dealt(
             yield f"it needs `{need}`, and nothing is marked so. Let some choice `marks` it."
     if storylet.card and table not in _WITH_CARDS:
         yield "this table has no cards. Remove `card`."
-    needs = {need.partition(":")[0] for need in storylet.needs} - GOAL_ROLES.keys()
+    needs = {need.partition(":")[0] for need in storylet.needs} - {*GOAL_ROLES, *WORLD_FACTS}
     if table == "opening" and (needs or (storylet.acts and 1 not in storylet.acts)):
         yield "the opening comes before anything has happened. Remove `needs` and `act`."
 

@@ -29,7 +29,15 @@ from companion.rules.grimoire.story.goal_parts import OPENING
 from companion.rules.grimoire.story.lore import QUESTIONS
 from companion.rules.grimoire.story_state import PriceKind
 from companion.rules.packs.consequence import Prompt
-from companion.rules.packs.storylet import CONDITION_ROLES, LORE_ROLES, OTHER_NEEDS, SIDES, Storylet
+from companion.rules.packs.storylet import (
+    CONDITION_ROLES,
+    LORE_ROLES,
+    OTHER_NEEDS,
+    SIDES,
+    WORLD_FACTS,
+    WORLD_ROLES,
+    Storylet,
+)
 
 _NUMBERS = tuple(map(str, range(1, 10)))
 
@@ -70,6 +78,7 @@ _KINDS = {
     **{word: conditions.kind_having(word) for word in CONDITION_ROLES},
     **{kind: kind for kind in QUESTIONS},
     **dict.fromkeys((*SIDES, "holder"), "person"),
+    **WORLD_ROLES,
     "home": "place",
     "treasure": "thing",
 }
@@ -179,6 +188,8 @@ class _StoryletForm(PromptForm):
         about += [spec.partition(":")[2] for spec in changes]
         themes = (*prompt.themes, *(_THEMES[word] for word in about if word in _THEMES))
         prompt = replace(prompt, themes=tuple(dict.fromkeys(themes)))
+        uses = facts_used(prompt, self.ask)
+        of_the_world = (fact for fact in WORLD_FACTS if fact in uses)
         return Storylet(
             prompt,
             self.when.lower(),
@@ -188,7 +199,7 @@ class _StoryletForm(PromptForm):
             self.goal,
             arc=self.arc and prefix + self.arc,
             follows=self.follows and prefix + self.follows,
-            needs=tuple(self.needs),
+            needs=tuple(dict.fromkeys((*self.needs, *of_the_world))),
             requires=tuple(self.requires),
             unless=tuple(self.unless),
             gives=self.gives,
@@ -198,7 +209,7 @@ class _StoryletForm(PromptForm):
             presses=self.presses,
             together=self.together,
             ask=self.ask,
-            uses=facts_used(prompt, self.ask) | ({"holder"} & set(self.needs)),
+            uses=uses | ({"holder"} & set(self.needs)),
             own=own,
         )
 

@@ -16,12 +16,12 @@ from companion.base.toml import suggest
 from companion.rules.engine import grammar
 from companion.rules.engine.protocol import QUOTE
 from companion.rules.packs.pack import Facts
-from companion.rules.packs.storylet import LORE_ROLES
+from companion.rules.packs.storylet import LORE_ROLES, WORLD_WORDS
 from companion.rules.wizard import Person
 
 TEXT_LIMIT = 4000
-_NAMED = (*LORE_ROLES, "who")  # these have pronouns, whatever their kind
-STORY_FACTS = (*_NAMED, "threat", "location", "tower", "began", "outcome", "were", "are")
+_NAMED = (*LORE_ROLES, "who", "threat")  # these have pronouns, whatever their kind
+STORY_FACTS = (*_NAMED, *WORLD_WORDS, "location", "tower", "began", "outcome", "were", "are")
 
 _ABOUT = ("name", "one", "group")
 _PRONOUNS = ("they", "them", "their", "theirs", "themself")

@@ -1,7 +1,7 @@
 """What a located game remembers. The fields are stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from companion.rules.bluff.venue import Venue
@@ -74,6 +74,9 @@ class Setting:
     acts: tuple[str, ...]
     folder: str = ""  # of a player's own
     venue: Venue | None = None  # of brunch, if it has its own
+    voice: str = ""  # of the shared prompts that it is dealt
+    facts: Mapping[str, str] = field(default_factory=dict)  # those of `WORLD_FACTS` that it has
+    pronouns: Mapping[str, str] = field(default_factory=dict)  # of `threat` and `power`
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,7 @@ class Story:
     spells_cast: tuple[int, ...] = ()
     tested: tuple[str, ...] = ()  # the suits whose values have been, and `corruption`
     departure: str = ""  # the id of the prompt with which the present Quest set out
+    met: tuple[str, ...] = ()  # those of `WORLD_ROLES` that have joined the lore
 
     # The rhythm of the prompts
     dealt: int = 0

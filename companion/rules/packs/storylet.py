@@ -10,11 +10,17 @@ from companion.rules.packs.consequence import Prompt
 # Roles that a prompt fills from the lore. After colons may come marks or a kind: `lost:person`.
 CONDITION_ROLES = ("dead", "away", "held", "given", "destroyed", "barred", "gone", "kept", "broken")
 GOAL_ROLES = {"sake": "for", "need": "need", "obstacle": "obstacle"}  # and the part that each takes
+# What a location may say of itself. A prompt that uses any of these needs it.
+WORLD_ROLES = {"commons": "place", "retreat": "place", "forbidden": "place", "power": "person"}
+WORLD_WORDS = ("wants", "sign", "custom")
+WORLD_FACTS = (*WORLD_WORDS, *WORLD_ROLES)
+VOICES = ("wry", "grave", "bleak", "mythic")
 LORE_ROLES = (
     *("person", "place", "thing", "promise", "anything", "lost"),
     *("home", "treasure", "heirloom", "old_spell"),
     *CONDITION_ROLES,
     *GOAL_ROLES,
+    *WORLD_ROLES,
     "holder",  # whoever was given the prompt's thing, or is owed its promise
 )
 SIDES = ("friend", "foe")
@@ -35,6 +41,7 @@ OTHER_NEEDS = (
     "working",
     *STANDINGS,
     *AT_BRUNCH,
+    *WORLD_WORDS,
 )
 
 

@@ -124,7 +124,7 @@ def _arc_for(move: Move, suit: str) -> Arc | None:
     if not left:
         return None
     familiar = {beat.arc for beat in beats if beat.when == "1" and move.pack.familiar(beat.prompt)}
-    ranks = {plan.id: (plan.own, plan.id not in familiar) for plan in left}
+    ranks = {plan.id: (plan.id not in familiar, plan.own) for plan in left}
     plan = move.choose([each for each in left if ranks[each.id] == max(ranks.values())])
     person = state.slots[suit]
     assert person is not None

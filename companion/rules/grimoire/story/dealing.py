@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from companion.rules.engine import cards
 from companion.rules.engine.english import sentences
+from companion.rules.engine.grammar import addressed
 from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.cast.goal import with_goal_id
 from companion.rules.grimoire.cast.slots import empty_slots
@@ -21,6 +22,7 @@ from companion.rules.grimoire.prompts.prompting import (
 )
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story import world
 from companion.rules.grimoire.story.goal_parts import PART_OF
 from companion.rules.grimoire.story.roles import Casting
 from companion.rules.grimoire.story_state import LAST_ACT, Recall
@@ -33,12 +35,17 @@ from companion.rules.packs.storylet import (
     OTHER_NEEDS,
     SIDES,
     STANDINGS,
+    WORLD_ROLES,
+    WORLD_WORDS,
     Storylet,
 )
 from companion.rules.wizard import Person, role
 
-# In these tables a location's own prompt always comes before a shared one.
+# In these tables a location's own prompt comes before a shared one that is as new to the player.
 ORDERED = ("opening", "omen", "progress", "ending", "arcs", "parting", "working")
+# And in these it comes first even if it has been seen, since each builds on what went before.
+CONTINUOUS = ("progress", "ending", "arcs", "parting")
+OWN_POINTS = 4  # so that in other tables the shared prompts come as the location's own run out
 PLOT = ("opening", "omen", "progress", "working", "ending")
 # The occasions, besides an ending, on which the player is reminded of the goal in their own words.
 _ABOUT_THE_GOAL = (*(("opening", when) for when in PART_OF), ("working", "call"))
@@ -74,6 +81,7 @@ class _Rank(NamedTuple):
     survivable: bool  # it does not end the game whatever the player chooses
     unasked: bool  # in this game
     unveiled: bool
+    unseen_first: bool  # it is unfamiliar, in a table where that outweighs whose it is
     location_first: bool  # it is the location's own, in a table where those come first
     goal_first: bool  # and written for this goal
     naming_allowed: bool  # it asks for no name, or one may be asked for now
@@ -138,6 +146,7 @@ def _needs_met(state: State, step: Step, present: list[str]) -> set[str]:
         "wound": state.wounds,
         "working": state.story.working,
         "boast": state.story.boast,
+        **{word: state.story.setting.facts.get(word) for word in WORLD_WORDS},
         **dict.fromkeys((*state.reputation.kinds, *state.story.brunch), True),
     }
     return met | {need for need, fact in facts.items() if fact}
@@ -189,10 +198,12 @@ def _rank(move: Move, candidate: _CastStorylet, table: str, asked: frozenset[str
     prompt = storylet.prompt
     continues = bool(storylet.follows or storylet.requires or (table == "parting" and storylet.arc))
     asks_a_name = storylet.gives or prompt.stranger
+    unfamiliar = not move.pack.familiar(prompt)
     return _Rank(
         survivable=not _is_fatal(state, storylet),
         unasked=prompt.id not in asked,
         unveiled=not move.pack.veiled(prompt),
+        unseen_first=table in ORDERED and table not in CONTINUOUS and unfamiliar,
         location_first=table in ORDERED and storylet.own,
         goal_first=table in ORDERED and bool(storylet.goal),
         naming_allowed=not asks_a_name
@@ -201,7 +212,7 @@ def _rank(move: Move, candidate: _CastStorylet, table: str, asked: frozenset[str
         or may_ask_a_name(state)
         or _fills_a_slot(state, storylet),
         continues=continues,
-        unfamiliar=not move.pack.familiar(prompt),
+        unfamiliar=unfamiliar,
         specificity=_specificity(state, candidate),
     )
 
@@ -226,10 +237,12 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
         storylet.acts,
         storylet.goal,
         storylet.suit,
-        storylet.own,
+        storylet.prompt.voices,
         storylet.when.isdigit(),
     )
     points = sum(map(bool, conditions)) + sum(map(_points_for_need, storylet.needs))
+    if storylet.own:
+        points += OWN_POINTS
     if storylet.card:
         points += 3
     if _remembers(candidate):
@@ -283,12 +296,14 @@ def _remembers(candidate: _CastStorylet) -> bool:
 
 
 def _speaks_of_plot(storylet: Storylet) -> bool:
-    return not storylet.uses.isdisjoint(("goal", "threat", *GOAL_ROLES))
+    return not storylet.uses.isdisjoint(("goal", "threat", "sign", *GOAL_ROLES))
 
 
 def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None:
     """Fill in the chosen prompt, make it the one being asked, and note that in the story."""
     step, storylet, prompt = occasion.step, chosen.storylet, chosen.storylet.prompt
+    for name in filter(chosen.roles.__contains__, WORLD_ROLES):
+        move.state, chosen.roles[name] = world.met(move.state, name)
     friend, foe, facts = facts_for(move, step)
     facts = replace(facts, story=_story_facts(move.state, occasion, chosen.roles))
     text = move.pack.render(prompt.text, facts)
@@ -337,7 +352,8 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
     story, asked = move.story, move.state.asked
     move.set(asking=asking, asked=asked if prompt.id in asked else (*asked, prompt.id))
     plot = step.table in PLOT or _speaks_of_plot(storylet)
-    own = bool(occasion.recalls) or any(each.origin != "cast" for each in chosen.roles.values())
+    named = (each for name, each in chosen.roles.items() if name not in WORLD_ROLES)
+    own = bool(occasion.recalls) or any(each.origin != "cast" for each in named)
     own = own or step.table == "trial" or ("spell" in storylet.uses and bool(facts.spell))
     move.set_story(
         dealt=story.dealt + 1,
@@ -369,7 +385,8 @@ def _story_facts(
     setting, person = state.story.setting, state.slots.get(occasion.step.suit)
     return {
         **{name: each.as_person for name, each in roles.items()},
-        "threat": setting.threat,
+        **{word: addressed(setting.facts.get(word, "")) for word in WORLD_WORDS},
+        "threat": Person(addressed(setting.threat), setting.pronouns.get("threat", "it")),
         "location": setting.name,
         "tower": state.venue.tower,
         "began": (person.fragment or "Neither of you remembers.") if person else "",
