@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from companion.glyph import lettering, strokes, svg
+from companion.glyph import lettering, strokes, svg, text_art
 from companion.glyph.geometry import INNER_RADIUS, RIM, band_circles
 from companion.glyph.ornaments import ornament
 from companion.glyph.sigils import EMBLEMS
@@ -142,19 +142,27 @@ DEVICES = (*_SCENES, *EMBLEMS)
 _ORNAMENTS = {"bell": "beads", "hive": "leaves", "beacon": "moons", "road": "stars"}
 
 
+def as_text(device: str, name: str, columns: int, rows: int) -> list[str]:
+    """The picture in its ring, in braille dots, which are too coarse for the band's words."""
+    rings = [circle(0, _EDGE + 10), circle(0, _EDGE + 50)]
+    return text_art.of_marks([*_centre(device, name)[0], *rings], _EDGE + 50, columns, rows)
+
+
+def _centre(device: str, name: str) -> tuple[list[Mark], list[lettering.FallbackLetter]]:
+    """The picture, and any letters of it that our typeface lacks."""
+    if device in _SCENES:
+        return strokes.within(_SCENES[device](), lambda point: abs(point) < _EDGE), []
+    if device in EMBLEMS:
+        return [replace(mark, width=mark.width * 2) for mark in place(EMBLEMS[device], by=5.5)], []
+    initial = lettering.initial(name, 480)
+    return coloured(initial.marks, True), initial.fallback_letters
+
+
 def draw(device: str, name: str, acts: Sequence[str], *, paper: bool = True) -> str:
     """`device` is one of `DEVICES`; any other gives the name's initial."""
     words, fallback_letters = svg.band(name, " · ".join(acts), dot(0, 18), red=True)
-    if device in _SCENES:
-        centre = strokes.within(_SCENES[device](), lambda point: abs(point) < _EDGE)
-    elif device in EMBLEMS:
-        centre = [replace(mark, width=mark.width * 2) for mark in place(EMBLEMS[device], by=5.5)]
-    else:
-        initial = lettering.initial(name, 480)
-        centre, fallback_letters = (
-            coloured(initial.marks, True),
-            fallback_letters + initial.fallback_letters,
-        )
+    centre, more_letters = _centre(device, name)
+    fallback_letters += more_letters
     marks = [*centre, circle(0, _EDGE, HAIR), *band_circles(), *words, circle(0, RIM + 62)]
     marks += ornament(_ORNAMENTS.get(device, "ring"), RIM, 56, 4)
     return svg.document(

@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from companion import Library
+from companion.app.story import worlds
+from companion.app.story.world_maker import WorldMaker
 from companion.content.packs import location_files
 from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import load_ruleset
@@ -15,6 +17,7 @@ from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import roll_sheet
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.setup import located
+from companion.rules.packs.storylet import VOICES
 from tests.story.telling import BUNDLED, moves
 
 SEEDS = range(3)
@@ -61,6 +64,28 @@ def test_the_fourth_location_played_repeats_at_most_a_quarter(last):
     for where in earlier:
         seen |= dict(dealt(where, last, familiar=seen))
     assert len(earlier) == 3 and repeated(dealt(fourth, last, familiar=seen), seen) <= 1 / 4
+
+
+def last_of(games, where, seed):
+    """The share of its prompts that the last of so many games in one location repeats."""
+    seen, share = {}, 0
+    for game in range(games):
+        prompts = dealt(where, seed * 100 + game, (seed + game) % 3, seen)
+        share, seen = repeated(prompts, seen), seen | dict(prompts)
+    return share
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("where", BUNDLED)
+def test_a_fourth_game_in_one_location_repeats_at_most_a_quarter(where):
+    assert mean(last_of(4, where, seed) for seed in SEEDS) <= 1 / 4
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("voice", VOICES)
+def test_a_second_game_in_a_world_of_your_own_repeats_at_most_a_tenth(voice):
+    world = worlds.keep(WorldMaker(1, {"voice": voice})).id
+    assert mean(last_of(2, world, seed) for seed in SEEDS) <= 1 / 10
 
 
 def test_each_location_has_an_emblem_of_its_own(journals):

@@ -15,15 +15,16 @@ from companion.app.saves import game_finder
 from companion.app.saves.outline import StateOutline, outline
 from companion.app.saves.states import dump_event, dump_state
 from companion.app.session import Session
-from companion.app.story.inheritance import heirlooms
-from companion.app.story.locations import LocationSummary, chosen, summary
+from companion.app.story.inheritance import heirlooms, left_changed
+from companion.app.story.locations import LocationSummary, chosen, is_unmade, summary, world_of
+from companion.app.story.world_maker import WorldMaker
 from companion.base.errors import UserError
 from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.base.prose import public
 from companion.base.settings import Settings
 from companion.content.books import catalogue, shelf
-from companion.content.packs import pack_store
+from companion.content.packs import pack_store, world_files
 from companion.content.packs.location_files import Location, is_location
 from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import load_ruleset
@@ -33,6 +34,7 @@ from companion.rules.games import AnyState
 from companion.rules.grimoire import game as grimoire
 from companion.rules.grimoire.cast.slots import with_cast
 from companion.rules.grimoire.cast.wizard_sheet import Sheet, roll_sheet
+from companion.rules.grimoire.conditions import Condition
 from companion.rules.grimoire.entity import LoreKind
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.setup import located, with_suggested_values
@@ -59,16 +61,22 @@ class NewGame:
         self._seed = new_seed() if plan.seed is None else plan.seed
         self._rolls, self._night = 0, night
         self._rules = load_ruleset(plan.rules or settings.rules)
-        self._own_pack, self._location = _pack_and_location(plan)
+        if plan.inherit and not (plan.location or plan.pack):
+            plan = replace(plan, location=world_of(folder, plan.inherit))
+        self._own_pack, self._location = _pack_and_location(plan, self._seed)
+        self._left_changed: dict[str, Condition] = {}
         self._ancestor_game = ""
         self._heirlooms: list[tuple[str, LoreKind]] = []
         self._ancestor, self._book = self._choose_book(progress)
         earlier = [] if plan.seed is not None else _latest_games(folder)
         self._familiar = sorted({prompt for game in earlier for prompt in game.asked})
         self._earlier_goals = {game.goal for game in earlier}
-        self._pack = LoadedPack(
+        self._pack = self._load_pack()
+
+    def _load_pack(self) -> LoadedPack:
+        return LoadedPack(
             self._own_pack,
-            veils=settings.veils,
+            veils=self._settings.veils,
             familiar=self._familiar,
             setting=self._location.setting if self._location else None,
         )
@@ -109,8 +117,17 @@ class NewGame:
             ancestor=self._ancestor,
         )
         state = with_cast(state, sheet.slots)
+        if is_unmade(self._plan.location):
+            self._location = world_files.keep(WorldMaker(self._seed).text)
+            self._pack = self._load_pack()
         if self._location:
-            state = located(state, self._location.setting, self._ancestor_game, self._heirlooms)
+            state = located(
+                state,
+                self._location.setting,
+                self._ancestor_game,
+                self._heirlooms,
+                self._left_changed,
+            )
         state, events = grimoire.begin(state, self._pack)
         answer: dict[str, Any] = {"familiar": self._familiar}
         answer |= {"inherits": self._ancestor_game} if self._ancestor_game else {}
@@ -128,6 +145,7 @@ class NewGame:
         game = game_finder.find_game(self._folder, plan.inherit)
         earlier = GameReader(self._folder, self._folder.open(game), self._settings)
         self._ancestor_game, self._heirlooms = game, heirlooms(earlier)
+        self._left_changed = left_changed(earlier, self._location.id if self._location else "")
         book = earlier.as_book(catalogue.JOURNAL + game)  # which refuses one that is too short
         return earlier.public_table().wizard.name, book.id
 
@@ -149,7 +167,7 @@ def store(
     return Session(folder, journal, settings, night)
 
 
-def _pack_and_location(plan: GamePlan) -> tuple[Path | None, Location | None]:
+def _pack_and_location(plan: GamePlan, seed: int) -> tuple[Path | None, Location | None]:
     """The player's own pack, and the location. A location given as the pack is the location."""
     pack = pack_store.find_valid(plan.pack) if plan.pack else None
     if pack and is_location(pack):
@@ -158,7 +176,7 @@ def _pack_and_location(plan: GamePlan) -> tuple[Path | None, Location | None]:
                 f"{pack} is a location, and a game has only one. Choose one of the two."
             )
         return None, chosen(str(pack))
-    return pack, chosen(plan.location)
+    return pack, chosen(plan.location, seed)
 
 
 def _latest_games(folder: Folder) -> list[StateOutline]:

@@ -21,7 +21,7 @@ class GamePlan:
     pack: Path | None = None
     paper: bool = False
     inherit: str = ""
-    location: str = ""  # an id or a folder; empty for the classic game
+    location: str = ""  # an id, a folder or `own`; empty for an ancestor's world, or else none
     paper_dice: bool = False
     goal: str = ""  # the player's own; empty for a rolled one
 

@@ -1,9 +1,25 @@
 """What an heir may come upon of an earlier wizard's game."""
 
 from companion.app.reading.game_reader import GameReader
+from companion.rules.grimoire.conditions import Condition
 from companion.rules.grimoire.entity import LoreKind
+from companion.rules.grimoire.state import State
+from companion.rules.grimoire.story import world
+from companion.rules.packs.storylet import WORLD_ROLES
 
 _HEIRLOOMS = 8
+
+
+def left_changed(earlier: GameReader, location: str) -> dict[str, Condition]:
+    """What had become of a location's places and its power, if the ancestor lived there."""
+    state = earlier.state
+    if not (isinstance(state, State) and state.story and state.story.setting.id == location):
+        return {}
+    public = {each.id for each in earlier.present_lore()}
+    playing = {role: world.playing(state, role) for role in WORLD_ROLES}
+    return {
+        role: x.condition for role, x in playing.items() if x and x.condition and x.id in public
+    }
 
 
 def heirlooms(earlier: GameReader) -> list[tuple[str, LoreKind]]:
@@ -11,6 +27,7 @@ def heirlooms(earlier: GameReader) -> list[tuple[str, LoreKind]]:
     view = earlier.public_table()
     lore = [each for each in earlier.present_lore() if not each.retired and each.origin != "heir"]
     lore = [each for each in lore if each.condition not in ("dead", "destroyed", "gone")]
+    lore = [each for each in lore if each.part not in WORLD_ROLES]
     lore.sort(key=lambda each: (not each.pinned, not each.part, each.turn - each.seen))
     found = [(each.name, each.kind) for each in lore if each.kind not in ("promise", "spell")]
     found += [

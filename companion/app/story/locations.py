@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from companion.app.saves import game_finder
 from companion.app.saves.outline import outline
+from companion.app.story.world_maker import WorldMaker
 from companion.base.errors import UserError
-from companion.content.packs import location_files, story_check
-from companion.content.packs.location_files import CLASSIC, Location
+from companion.content.packs import location_files, story_check, world_files
+from companion.content.packs.location_files import CLASSIC, OWN, Location
 from companion.content.packs.pack_files import PackFaults
 from companion.glyph import location_emblems
 from companion.journal.folder import Folder
@@ -24,6 +25,7 @@ class LocationSummary:
     book: str  # the id of the book that it suggests
     acts: tuple[str, ...]
     device: str
+    own: bool = False  # it is a world of the player's own
 
     def emblem(self, *, paper: bool = True) -> str:
         """As SVG."""
@@ -37,27 +39,42 @@ def summary(location: Location) -> LocationSummary:
         location.name,
         goals,
         location.description,
-        location.threat,
+        location.setting.threat,
         location.themes,
         location.book,
         location.acts,
         location.emblem,
+        location.is_world,
     )
 
 
 def listing() -> list[LocationSummary]:
+    return [summary(each) for each in readable()]
+
+
+def readable() -> list[Location]:
     """Ours, and those that the player has added. One that cannot be read is left out."""
-    found: dict[str, LocationSummary] = {}
+    found: dict[str, Location] = {}
     for folder in location_files.folders():
         try:
-            found.setdefault(folder.name, summary(location_files.read(folder)))
+            found.setdefault(folder.name, location_files.read(folder))
         except UserError:
             continue
     return list(found.values())
 
 
-def chosen(name_or_folder: str) -> Location | None:
-    """The location that is about to be played, or None for the classic game."""
+def is_unmade(name: str) -> bool:
+    """Whether a plan's location is a world that is yet to be made."""
+    return name.strip().lower() == OWN and OWN not in (x.name for x in location_files.folders())
+
+
+def chosen(name_or_folder: str, seed: int = 0) -> Location | None:
+    """The location that is about to be played, or None for the classic game.
+
+    `own` is a world rolled from the seed, which is not kept yet.
+    """
+    if is_unmade(name_or_folder):
+        return world_files.unkept(WorldMaker(seed).text)
     if name_or_folder.strip().lower() in ("", CLASSIC):
         return None
     folder = location_files.find(name_or_folder)
@@ -65,6 +82,13 @@ def chosen(name_or_folder: str) -> Location | None:
     if not ours and (found := story_check.check_location(folder)):
         raise PackFaults(found)
     return location_files.read(folder)
+
+
+def world_of(folder: Folder, game: str) -> str:
+    """The id of the player's own world in which a game was set, if it is still kept."""
+    game = game_finder.find_game(folder, game)
+    played = {outline(x.state).location for x in game_finder.games_of(folder) if x.id == game}
+    return next((each.id for each in readable() if each.is_world and each.id in played), "")
 
 
 def to_offer(folder: Folder, veils: tuple[str, ...]) -> str:

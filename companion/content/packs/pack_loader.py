@@ -68,6 +68,10 @@ class LoadedPack:
         location = location_files.of_game(self._setting) if self._setting else None
         return LoadedStorybook(location, self._path)
 
+    def reread_location(self) -> None:
+        """Take up a change to the location's files."""
+        vars(self).pop("storybook", None)
+
     def hidden(self, name: str) -> bool:
         return self._hidden is not None and self._hidden(name)
 

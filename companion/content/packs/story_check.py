@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.toml import suggest
 from companion.content.books import catalogue
 from companion.content.packs import interlude_stock, location_files
 from companion.content.packs.location_files import Location
 from companion.content.packs.pack_files import faults_in, file_in
-from companion.content.packs.storybook import SHARED
+from companion.content.packs.storybook import shared
 from companion.content.packs.storylet_files import STORY_TABLES, read_table
 from companion.content.packs.templating import STORY_FACTS, unfit
 from companion.glyph.location_emblems import DEVICES
@@ -20,7 +19,14 @@ from companion.rules.grimoire.conditions import UNUSUAL
 from companion.rules.grimoire.entity import LORE_KINDS
 from companion.rules.grimoire.story.lore import PARTS
 from companion.rules.packs.pack import Facts
-from companion.rules.packs.storylet import GOAL_ROLES, LORE_ROLES, SIDES, WORLD_FACTS, Storylet
+from companion.rules.packs.storylet import (
+    GOAL_ROLES,
+    LORE_ROLES,
+    SIDES,
+    VOICES,
+    WORLD_FACTS,
+    Storylet,
+)
 from companion.rules.wizard import Person, Wizard
 
 Tables = Mapping[str, Sequence[Storylet]]
@@ -53,13 +59,20 @@ def check_location(folder: Path) -> list[str]:
     except UserError as error:
         return faults_in(error)
     tables, found = _read(folder, location)
-    books = [book.id for book in catalogue.bundled()]
-    where = file_in(folder, location_files.MANIFEST)
-    for key, given, ours in (("book", location.book, books), ("emblem", location.emblem, DEVICES)):
-        if given and given not in ours:
-            found.append(f"{where}: `{key}` is not one of ours. {suggest(given, ours)}")
+    found += manifest_faults(location, file_in(folder, location_files.MANIFEST))
     found += interlude_stock.check(folder)
     return _with_gaps(found, _missing_beats(folder, tables, location.arcs, location))
+
+
+def manifest_faults(location: Location, where: Path | str) -> list[str]:
+    """A location names only our own books and emblems, so it can never have a file read."""
+    books = [book.id for book in catalogue.bundled()]
+    named = (("book", location.book, books), ("emblem", location.emblem, DEVICES))
+    return [
+        f"{where}: `{key}` is not one of ours. {suggest(given, ours)}"
+        for key, given, ours in named
+        if given and given not in ours
+    ]
 
 
 def check_shared(folder: Path) -> list[str]:
@@ -87,9 +100,10 @@ def _read(folder: Path, location: Location | None) -> tuple[Tables, list[str]]:
         if file.stem.lower() not in (*STORY_TABLES, location_files.MANIFEST):
             advice = suggest(file.name, [f"{table}.toml" for table in STORY_TABLES])
             found.append(f"{file}: no table has this name, so it is not read. {advice}")
-    ours = paths.bundled("prompts") / SHARED
-    shared = [each for table in STORY_TABLES for each in read_table(ours, table, "story:")[0]]
-    everything = [*shared, *(each for storylets in tables.values() for each in storylets)]
+    if not any(tables.values()):
+        return tables, found
+    ours = [each for table in STORY_TABLES for each in shared(table)]
+    everything = [*ours, *(each for storylets in tables.values() for each in storylets)]
     known, homes = _Reachable(everything), dict[str, str]()
     for table, storylets in tables.items():
         for each in storylets:
@@ -146,6 +160,9 @@ def _why_never_dealt(
     for need in storylet.needs:
         if not known.marks.issuperset(need.split(":")[1:]):
             yield f"it needs `{need}`, and nothing is marked so. Let some choice `marks` it."
+    for voice in storylet.prompt.voices if location is None else ():
+        if voice not in VOICES:
+            yield f"no location has the voice `{voice}`. {suggest(voice, VOICES)}"
     if storylet.card and table not in _WITH_CARDS:
         yield "this table has no cards. Remove `card`."
     needs = {need.partition(":")[0] for need in storylet.needs} - {*GOAL_ROLES, *WORLD_FACTS}

@@ -1,12 +1,13 @@
 """Gather what a located game may be dealt: its location's prompts, shared and borrowed ones."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from companion.base import paths
 from companion.base.errors import UserError
-from companion.content.packs.location_files import Location
+from companion.content.packs.location_files import Location, OwnPrompt
 from companion.content.packs.pack_files import PackFolder
 from companion.content.packs.storylet_files import STORY_TABLES, facts_used, read_table
 from companion.rules.bluff.venue import Venue
@@ -17,6 +18,21 @@ from companion.rules.wizard import role
 
 SHARED = "story"  # the folder, in any pack, of the prompts that suit every location
 _BORROWED = ("research", "quest", "consort", "perform", "discover", "heal", "failure")
+
+
+@cache
+def shared(table: str) -> Sequence[Storylet]:
+    """Our own prompts of one table that suit every location."""
+    return read_table(paths.bundled("prompts") / SHARED, table, f"{SHARED}:")[0]
+
+
+def shared_prompts() -> Iterator[Prompt]:
+    return (each.prompt for table in STORY_TABLES for each in shared(table))
+
+
+def _as_storylet(location: Location, own: OwnPrompt) -> Storylet:
+    prompt = Prompt(f"{location.id}:{own.id}", own.text.replace("{", "{{ '{' }}"))
+    return Storylet(prompt, "middle" if own.table == "quest" else "", own=True, typed=True)
 
 
 class LoadedStorybook:
@@ -53,21 +69,45 @@ class LoadedStorybook:
             if side in ("friend", "foe"):
                 length = max(int(beat.when), plans[beat.arc].length if beat.arc in plans else 0)
                 plans[beat.arc] = ArcPlan(beat.arc, side, length, beat.own)
-        return plans
+        begun = {beat.arc for beat in self.storylets("arcs") if beat.when == "1"}
+        return {id: replace(plan, may_begin=id in begun) for id, plan in plans.items()}
 
     def storylets(self, table: str) -> Sequence[Storylet]:
         if table not in self._tables:
-            self._tables[table] = list(self._gather(table)) if table in STORY_TABLES else []
+            gathered = list(self._gather(table)) if table in STORY_TABLES else []
+            self._tables[table] = self._unstruck(gathered)
         return self._tables[table]
 
     def _gather(self, table: str) -> Iterator[Storylet]:
         if location := self.location:
             yield from read_table(location.folder, table, f"{location.id}:", own=True)[0]
+            yield from (_as_storylet(location, x) for x in location.prompts if x.table == table)
         if self._own_pack:
             yield from read_table(self._own_pack / SHARED, table, "pack:")[0]
-        yield from read_table(paths.bundled("prompts") / SHARED, table, f"{SHARED}:")[0]
+        yield from filter(self._suits_shared, shared(table))
         if table in _BORROWED:
             yield from self._borrowed(table)
+
+    def _suits_shared(self, storylet: Storylet) -> bool:
+        """One that names no voice suits them all."""
+        location, prompt = self.location, storylet.prompt
+        if location is None:
+            return not prompt.voices
+        in_voice = not prompt.voices or location.voice in prompt.voices
+        return in_voice and location.grants.issuperset(prompt.assumes)
+
+    def _unstruck(self, storylets: Sequence[Storylet]) -> list[Storylet]:
+        """An arc with a beat struck out keeps its other beats, but is not begun again."""
+        if not (location := self.location) or not location.struck:
+            return list(storylets)
+        struck = {*location.struck, *(f"{location.id}:{id}" for id in location.struck)}
+        arcs = {each.arc for each in storylets if each.prompt.id in struck and each.when.isdigit()}
+        return [
+            each
+            for each in storylets
+            if each.prompt.id not in struck
+            and not (each.arc and each.arc in arcs and each.when == "1")
+        ]
 
     def _borrowed(self, table: str) -> Iterator[Storylet]:
         """Classic prompts that suit the location, and a player's new ones."""

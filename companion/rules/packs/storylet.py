@@ -69,6 +69,7 @@ class Storylet:
     together: bool = False  # a trial takes two spells
     uses: frozenset[str] = frozenset()  # the facts that its templates mention
     own: bool = False  # it is the location's
+    typed: bool = False  # the player added it to their world
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class ArcPlan:
     role: str  # friend or foe
     length: int
     own: bool = False
+    may_begin: bool = True  # the player has struck out none of its beats
 
 
 class Storybook(Protocol):

@@ -23,7 +23,9 @@ def locations(as_json: options.Json = False) -> None:
             say(goal, "prompt", first="  - ")
         say()
     say(
-        "`grimoire new --location ID` begins a game in one. `classic` is the game with none.", "dim"
+        "`grimoire new --location ID` begins a game in one. `own` makes a world of your own, "
+        "and `classic` is the game with none.",
+        "dim",
     )
 
 

@@ -8,9 +8,11 @@ from companion.app.library import Library
 from companion.app.play.plans import GamePlan
 from companion.app.play.wizard_maker import WizardMaker
 from companion.app.session import Session
+from companion.app.story.locations import is_unmade
 from companion.rules.engine.protocol import Refusal
 from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.ui import phrases, terminal
+from companion.ui.plain.world import make_world
 from companion.ui.terminal import say
 
 if TYPE_CHECKING:
@@ -23,9 +25,12 @@ def begin_game(library: Library, plan: GamePlan, name: str | None, *, quick: boo
     A location is offered too, unless the plan names one, a pack or a seed.
     """
     if not (quick or plan.location or plan.pack or plan.seed is not None):
-        plan = replace(plan, location=library.offered_location())
+        plan = replace(plan, location=library.offered_location(plan.inherit))
     wizard = None
     while True:
+        if is_unmade(plan.location) and not quick:
+            library.new_game(plan, usual_book=False)  # a faulty plan is refused before any question
+            plan = replace(plan, location=make_world(plan.seed).id)
         with terminal.progress() as progress:
             new_game = library.new_game(plan, progress)
         wizard = new_game.wizard(name, wizard)
@@ -36,7 +41,7 @@ def begin_game(library: Library, plan: GamePlan, name: str | None, *, quick: boo
 
 def _ask_location(library: Library) -> str:
     places = {each.id: (each.name, phrases.location(each)) for each in library.locations()}
-    places["classic"] = phrases.CLASSIC
+    places |= {"classic": phrases.CLASSIC, "own": phrases.OWN}
     for number, (name, about) in enumerate(places.values(), 1):
         say(f"{name}. {about}", first=f"  {number:>2}  ")
     numbered = {str(number): id for number, id in enumerate(places, 1)}

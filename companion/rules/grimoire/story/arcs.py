@@ -120,6 +120,7 @@ def _arc_for(move: Move, suit: str) -> Arc | None:
     used = {each.id for each in move.story.arcs}
     beats = move.pack.storybook.storylets("arcs")
     barred = used | {beat.arc for beat in beats if move.pack.veiled(beat.prompt)}
+    barred |= {plan.id for plan in plans.values() if not plan.may_begin}
     left = [plan for plan in plans.values() if plan.role == role(suit) and plan.id not in barred]
     if not left:
         return None

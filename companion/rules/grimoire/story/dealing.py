@@ -242,7 +242,7 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
     )
     points = sum(map(bool, conditions)) + sum(map(_points_for_need, storylet.needs))
     if storylet.own:
-        points += OWN_POINTS
+        points += OWN_POINTS * (2 if storylet.typed else 1)
     if storylet.card:
         points += 3
     if _remembers(candidate):

@@ -1,14 +1,15 @@
 """Set a new game in a location: its wizard's suggested values, its rules, and an heir's lore."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.cast.wizard_sheet import Sheet
+from companion.rules.grimoire.conditions import Condition
 from companion.rules.grimoire.entity import LoreKind
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story import lore
+from companion.rules.grimoire.story import lore, world
 from companion.rules.grimoire.story.roles import REST
 from companion.rules.grimoire.story_state import Setting, Story
 from companion.rules.packs.storylet import Goal
@@ -27,10 +28,18 @@ def located(
     setting: Setting,
     ancestor_game: str = "",
     inherited: Sequence[tuple[str, LoreKind]] = (),
+    changed: Mapping[str, Condition] | None = None,
 ) -> State:
-    """A state that is about to begin, set in a location."""
+    """A state that is about to begin, set in a location.
+
+    `changed` is what an ancestor left of its places and its power, by their roles.
+    """
     rules = replace(state.rules, open_spells=state.rules.story_open_spells)
     state = replace(state, rules=rules, story=Story(setting, state.wizard.values, ancestor_game))
+    for role, condition in (changed or {}).items():
+        if world.playing(state, role):
+            state, entity = world.met(state, role)
+            state = entities.changed(state, entity, condition=condition)
     for name, kind in inherited:
         if not lore.find(state, name):
             state = lore.added(state, name, kind, "heir")

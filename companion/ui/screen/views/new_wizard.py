@@ -33,6 +33,7 @@ from companion.ui.screen.paint.text import (
 )
 from companion.ui.screen.panel import Key, Painted, Panel, PanelHost, ScrollWindow
 from companion.ui.screen.views.corrections import DetailList
+from companion.ui.screen.views.new_world import make_world
 
 if TYPE_CHECKING:
     from companion.app.play.new_game import NewGame
@@ -53,7 +54,7 @@ class NewWizard(Panel):
 
     def __init__(self, host: PanelHost, inherit: str = "") -> None:
         super().__init__(host)
-        self.plan = GamePlan(location=host.library.offered_location())
+        self.plan = GamePlan(location=host.library.offered_location(inherit))
         # The book is left for later: a player's own may be long to read, or gone.
         self._new_game = host.library.new_game(self.plan, usual_book=False)
         self.maker = self._new_game.wizard()
@@ -138,10 +139,14 @@ class NewWizard(Panel):
     def _choose_location(self) -> None:
         places = {p.id: (p.name, phrases.location(p)) for p in self.host.library.locations()}
         choices = [
-            Choice(name, about, partial(self.choose, replace(self.plan, location=id)))
-            for id, (name, about) in (places | {"": phrases.CLASSIC}).items()
+            Choice(name, about, partial(self._set_in, id))
+            for id, (name, about) in (places | {"classic": phrases.CLASSIC}).items()
         ]
+        choices.insert(-1, Choice(*phrases.OWN, partial(make_world, self.host, self._set_in)))
         self.host.open(OptionList(self.host, "Where is it set?", choices))
+
+    def _set_in(self, location: str) -> None:
+        self.choose(replace(self.plan, location=location))
 
     def _begin(self) -> None:
         if not self.task.busy:
