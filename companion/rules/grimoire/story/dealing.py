@@ -243,6 +243,8 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
     points = sum(map(bool, conditions)) + sum(map(_points_for_need, storylet.needs))
     if storylet.own:
         points += OWN_POINTS * (2 if storylet.typed else 1)
+    elif any(_points_for_need(need) > 1 for need in storylet.needs):
+        points += OWN_POINTS - 1  # its moment may not come again, so it does not wait
     if storylet.card:
         points += 3
     if _remembers(candidate):
