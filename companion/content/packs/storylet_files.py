@@ -149,6 +149,7 @@ class _StoryletForm(PromptForm):
     natures: _WordList = []
     presses: bool = False
     together: bool = False
+    optional: bool = False
     side: Annotated[Literal["", "friend", "foe"], Word] = ""
 
     _owed = field_validator("owed_to")(lambda spec: _role(spec, LORE_ROLES + SIDES))
@@ -208,6 +209,7 @@ class _StoryletForm(PromptForm):
             natures=tuple(self.natures),
             presses=self.presses,
             together=self.together,
+            optional=self.optional,
             ask=self.ask,
             uses=uses | ({"holder"} & set(self.needs)),
             own=own,
@@ -275,6 +277,10 @@ def _misplaced(table: str, storylet: Storylet) -> str:
         return "a trial `presses` on one spell, or takes two `together`. Keep one."
     if table != "arcs" and any(each.closes or each.turns for each in options):
         return "only a beat of an arc can close it. Remove `closes` and `turns`."
+    if storylet.optional and (
+        table != "arcs" or storylet.when == "1" or any(each.closes for each in options)
+    ):
+        return "only a beat in the middle of an arc can be `optional`. Remove it."
     if any(each.turns and not each.closes for each in options):
         return "`turns` goes with `closes`. Say how the arc closes."
     if table != "value" and any(each.new_value for each in options):

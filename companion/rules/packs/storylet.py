@@ -67,6 +67,7 @@ class Storylet:
     natures: tuple[str, ...] = ()  # for which a trial calls
     presses: bool = False  # a trial presses on a spell's limit
     together: bool = False  # a trial takes two spells
+    optional: bool = False  # a beat that its arc can do without, when time is short
     uses: frozenset[str] = frozenset()  # the facts that its templates mention
     own: bool = False  # it is the location's
     typed: bool = False  # the player added it to their world

@@ -14,6 +14,8 @@ from companion.rules.grimoire.story_state import Arc, Recall
 from companion.rules.packs.consequence import Consequence
 from companion.rules.wizard import role
 
+WELL_ON = 2  # finished spells
+
 
 def arc_of(state: State, suit: str) -> Arc | None:
     """The arc of whoever is in a slot now."""
@@ -43,6 +45,8 @@ def next_beat(move: Move, suit: str, heading: str = "", card: str = "") -> bool:
     person = move.state.present.get(suit)
     if person is None or (arc := _arc_for(move, suit)) is None:
         return False
+    if _skips_a_beat(move, arc):
+        arc = replace(arc, beats=arc.beats + 1)
     last = arc.beats + 1 >= arc.length
     if (arc.beats and move.state.turn <= arc.turn + 1) or (last and move.story.act == 1):
         return False
@@ -56,6 +60,13 @@ def next_beat(move: Move, suit: str, heading: str = "", card: str = "") -> bool:
         return False
     move.tell("arc.beat", suit=suit, beat=arc.beats + 1, last=last)
     return True
+
+
+def _skips_a_beat(move: Move, arc: Arc) -> bool:
+    """Once the story is well on, an optional beat is left out, so that its arc can still close."""
+    beats = move.pack.storybook.storylets("arcs")
+    due = [beat for beat in beats if beat.arc == arc.id and beat.when == str(arc.beats + 1)]
+    return len(move.state.goal) >= WELL_ON and bool(due) and all(beat.optional for beat in due)
 
 
 def take_back_beat(move: Move, suit: str) -> None:
