@@ -48,9 +48,7 @@ def test_one_who_takes_a_slot_is_renamed_there_and_in_the_lore_at_once(session):
     (hob,) = (each for each in session.table.lore if each.kind == "person")
     assert (hob.name, hob.pronouns, hob.id) == ("Hobb", "he/him", session.table.slots["H"].id)
     book = session.export("md").path.read_text(encoding="utf-8")
-    assert (
-        "I met [[Hob Tarry]] at the ferry." in book and "Hobb (he/him) becomes your friend" in book
-    )
+    assert "I met [[Hob Tarry]] at the ferry." in book and "into the story: Hobb." in book
 
 
 def test_a_name_that_is_typed_for_a_slot_finds_the_one_who_has_it(session):

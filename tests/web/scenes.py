@@ -83,7 +83,12 @@ def located_scenes(library):
     def told(type):
         return lambda session: last_move(session).event(type)
 
-    stops = {id: at(id) for id in ("lore.name", "trial.spell")}
+    stops = {
+        id: at(id)
+        for id in ("lore.name", "lore.condition", "trial.spell", "spell.name", "slot.name")
+    }
+    stops |= {id: at(id) for id in ("working.call", "working.face", "working.card")}
+    stops["offer"] = lambda session: at("entry")(session) and session.table.callbacks
     stops |= {"opening": at("entry"), "recall": recalls, "cast-spell": at("trial.spell")}
     stops |= {"act": told("act"), "omen": told("omen"), "read-back": told("read.back")}
     stops["echo"] = lambda session: session.snapshot().echo
@@ -92,6 +97,7 @@ def located_scenes(library):
     stops["closed"] = lambda session: session.decision is None
     sessions = {name: located(library, until) for name, until in stops.items()}
     sessions["cast-spell"].answer(sessions["cast-spell"].decision.options[0].id)
+    sessions["offer"].write("The Salt Loft burned down last night, with all my boots in it.")
     sessions["closed"].change_lore(LoreChange("add", LONG_NAME, "person"))
     return sessions
 
@@ -166,7 +172,7 @@ def every_page(journals):
     sessions["pictured"] = pictured = stopped_at(library, "entry")
     moth = Attachment("moth.png", (ROOT / "docs/pictures/phone.png").read_bytes())
     EditorDrafts(pictured).keep(
-        at_head(pictured.head), with_picture(PROSE, moth, journals, pictured.host)
+        at_head(pictured.head), with_picture(PROSE, moth, journals, pictured.host) + "So it was."
     )
     secret = stopped_at(library, "entry")
     secret.answer("I fed the heron. %%It is my sister.%% Then I slept.")
@@ -195,6 +201,7 @@ def every_page(journals):
         "pad": url(example, f"/spells/{made.number}/draw"),
         "paper": url(example, f"/spells/{made.number}/paper"),
         "sketch": url(example, "/sketch"),
+        "cover-picture": url(example, "/book/picture"),
         "reword": url(example, f"/entries/{written.id}"),
         "private": url(secret, "/journal"),
         "withheld": url(secret, "/withheld"),
@@ -212,5 +219,6 @@ def every_page(journals):
         "story-rules": "/rules/story",
         "snag": "/g/nobody",
         **{name: f"/{name}" for name in ("new", "games", "contents", "shelf", "rules")},
-        **{name: f"/{name}" for name in ("settings", "devices", "repair")},
+        **{name: f"/{name}" for name in ("settings", "devices", "repair", "backup", "set-aside")},
+        "glossary": "/glossary",
     }

@@ -1,10 +1,8 @@
 """Tell what the last move brought about, from the log, for a front end that has no memory."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.app.play.shortcuts import is_foregone
+from companion.app.play.shortcuts import obvious
 from companion.app.reading.game_reader import GameReader
 from companion.app.saves.states import load_state
 from companion.journal.logs.log_lines import MoveLine
@@ -15,7 +13,6 @@ from companion.rules.engine.protocol import Event
 @dataclass(frozen=True)
 class LastMove:
     events: tuple[Event, ...]
-    answered: Counter[str]  # how often each decision has been answered in this game
 
     def event(self, *types: str) -> Event | None:
         """The last event of any of these types."""
@@ -26,17 +23,20 @@ def last_move(game: GameReader) -> LastMove:
     with game.lock:
         head, moves = game.journal.head, game.journal.lineage()
         logged = [*head.events]
-        if _may_be_automatic(head.answer.get("decision", ""), moves):
-            logged[:0] = moves[-2].events
+        at = len(moves) - 1
+        while at and moves[-1] is head and _may_be_automatic(moves[at], moves[at - 1]):
+            at -= 1
+            logged[:0] = moves[at].events
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
         events = tuple(game.as_shown(events))
-        answered = Counter(line.answer.get("decision", "") for line in moves)
-    return LastMove(events, answered)
+    return LastMove(events)
 
 
-def _may_be_automatic(decision: str, moves: Sequence[MoveLine]) -> bool:
-    """Whether `shortcuts` may have made the last move at once, so that the one before is unseen."""
-    if decision == "slot.choose":
-        asked = games.pending(load_state(moves[-2].state))
-        return asked is not None and is_foregone(asked)
+def _may_be_automatic(move: MoveLine, before: MoveLine) -> bool:
+    """Whether `shortcuts` may have made a move at once, so that the one before it is unseen."""
+    decision = move.answer.get("decision", "")
+    if decision in ("slot.choose", "research.place", "quest.source"):
+        state = load_state(before.state)
+        asked = games.pending(state)
+        return asked is not None and obvious(state, asked) == move.answer.get("answer")
     return decision in ("quest.spell", "quest.add")

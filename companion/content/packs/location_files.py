@@ -16,6 +16,7 @@ from companion.base.plurals import is_plural
 from companion.base.settings import theme_name
 from companion.base.toml import read_toml, suggest
 from companion.content.packs import world_stock
+from companion.content.packs.carried_packs import where_now
 from companion.content.packs.kept_packs import kept
 from companion.content.packs.pack_files import (
     LineText,
@@ -28,12 +29,12 @@ from companion.content.packs.pack_files import (
     validation_faults,
 )
 from companion.content.packs.templating import TEXT_LIMIT
-from companion.rules.bluff.venue import Venue
 from companion.rules.engine.grammar import is_group
 from companion.rules.engine.protocol import Refusal
 from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.pack import QuickStart
 from companion.rules.packs.storylet import GOAL_ROLES, STANDINGS, VOICES, WORLD_FACTS, Goal
+from companion.rules.packs.venue import Venue
 from companion.rules.wizard import NAME_LIMIT, Person, one_line
 
 MANIFEST = "location"
@@ -289,7 +290,7 @@ def of_game(setting: Setting) -> Location | None:
 
     A world is then made again from what the game keeps of it.
     """
-    folder = Path(setting.folder) if setting.folder else bundled_folder() / setting.id
+    folder = where_now(setting.folder) if setting.folder else bundled_folder() / setting.id
     with suppress(UserError):
         if is_location(folder):
             return read(folder)

@@ -10,10 +10,10 @@ from companion.base.errors import UserError
 from companion.content.packs.location_files import Location, OwnPrompt
 from companion.content.packs.pack_files import PackFolder
 from companion.content.packs.storylet_files import STORY_TABLES, facts_used, read_table
-from companion.rules.bluff.venue import Venue
 from companion.rules.engine.cards import suit
 from companion.rules.packs.consequence import Prompt
 from companion.rules.packs.storylet import ArcPlan, Goal, Storylet
+from companion.rules.packs.venue import Venue
 from companion.rules.wizard import role
 
 SHARED = "story"  # the folder, in any pack, of the prompts that suit every location

@@ -91,16 +91,14 @@ class MarkdownWriter:
     def title_page(self, book: BookModel) -> Iterator[str]:
         yield _heading(1, escaped(book.name))
         yield book.own_title and f"*{escaped(book.title)}*"
-        yield self.picture(book.seal, "The wizard's seal")
-        if book.goal:
-            yield _line(book.goal) if book.only_mine else f"**The goal:** {_line(book.goal)}"
-        yield book.reputation and f"**By reputation:** {escaped(book.reputation)}"
-        yield book.dates
+        yield _line(book.author)
+        yield book.cover and self.picture(book.cover, book.cover_description)
         yield self.blocks(book.dedication)
 
     def section(self, section: Section) -> Iterator[str]:
         yield _heading(3, escaped(section.title))
         yield section.subtitle and f"*{escaped(section.subtitle)}*"
+        yield from (self.picture(*each) for each in section.pictures)
         if spell_art := section.spell_art:
             yield self.picture(spell_art.glyph, "The glyph")
             yield " ".join(card.rank + card.suit for card in spell_art.cards)
@@ -116,10 +114,11 @@ class MarkdownWriter:
             "-",
             fact.suit,
             f"**{escaped(fact.name)}**",
-            fact.remark and f"*{fact.remark}*",
+            fact.lore_kind and f"*{fact.lore_kind}*",
             fact.text and "·",
             self.inline(fact.text),
-            fact.places and f"({', '.join(dict.fromkeys(title for _, title in fact.places))})",
+            fact.places
+            and f"({', '.join(dict.fromkeys(escaped(title) for _, title in fact.places))})",
         )
         return " ".join(part for part in parts if isinstance(part, str) and part)
 
@@ -137,6 +136,7 @@ class MarkdownWriter:
         if any(quoted) and not entry.glyph and isinstance(first, Node) and first.kind == "quote":
             yield _GAP
         yield self._entry_prose(entry.prose)
+        yield entry.postscript and f"*{escaped(entry.postscript)}*"
 
     def with_unique_footnotes(self, entries: Sequence[PrintedEntry]) -> Iterator[PrintedEntry]:
         """Yield each entry, which the caller must write before it takes the next.

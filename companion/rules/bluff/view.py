@@ -7,7 +7,7 @@ from typing import Literal
 from companion.rules.bluff import boasts
 from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
-from companion.rules.bluff.venue import Venue
+from companion.rules.packs.venue import Venue
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class BluffView:
     def odds(self) -> Fraction | None:
         """The chance that the standing boast is true, from `dice` alone."""
         return boasts.odds(self.standing, self.dice, self.in_play) if self.standing else None
+
+    @property
+    def likeliest_raise(self) -> Boast | None:
+        return boasts.likeliest(self.standing, self.dice, self.in_play)
 
 
 def seen_by(state: BluffState, me: int | None) -> BluffView:

@@ -10,6 +10,8 @@ from typing import Literal
 
 from companion.rules.engine.percent import percent
 
+ENDS_THE_GAME = "this reaches the limit, and ends the game"
+
 
 @dataclass(frozen=True)
 class Remark:
@@ -43,6 +45,10 @@ class Cost:
     @property
     def brief(self) -> str:
         return f"{self.listed}: this reaches the limit" if self.at_limit else self.listed
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.listed}: {ENDS_THE_GAME}" if self.at_limit else self.listed
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 from companion.rules.bluff.state import BluffState, Reputation
-from companion.rules.bluff.venue import Venue
 from companion.rules.duel.state import DuelSpell, DuelState
 from companion.rules.engine.cards import FACES, SUITS, Card, suit
 from companion.rules.grimoire.entity import Entity, Relationship
@@ -15,6 +14,7 @@ from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story_state import CALM_TURNS, LAST_ACT, Recall, Story
 from companion.rules.packs.consequence import Consequence
 from companion.rules.packs.pack import OpenPage
+from companion.rules.packs.venue import Venue
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 

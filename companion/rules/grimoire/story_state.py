@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from companion.rules.bluff.venue import Venue
+from companion.rules.packs.venue import Venue
 
 CALM_TURNS = 3  # at the start, in which a joker is no omen
 LAST_ACT = 3

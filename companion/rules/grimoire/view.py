@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Literal
 
 from companion.rules.bluff.state import Reputation
-from companion.rules.bluff.venue import Venue
 from companion.rules.duel.state import DuelSpell
 from companion.rules.engine import cards
 from companion.rules.engine.cards import Card
@@ -21,6 +20,7 @@ from companion.rules.grimoire.story.working.outlook import outlook
 from companion.rules.grimoire.story_state import Arc, PriceKind, Setting
 from companion.rules.interlude_games import INTERLUDES, InterludeView
 from companion.rules.packs.consequence import Consequence
+from companion.rules.packs.venue import Venue
 from companion.rules.ruleset import Ruleset
 from companion.rules.wizard import Person, Wizard
 

@@ -4,11 +4,11 @@ import time
 
 from companion.app.session import Session
 from companion.app.writing.editor_drafts import EditorDrafts, digest
+from companion.base.prose.word_count import count_words
 from companion.ui import phrases
 from companion.ui.external_editor import edit_draft
 from companion.ui.screen.panel import Key, Panel
 from companion.ui.screen.text_editor import TextBuffer
-from companion.ui.screen.word_count import count_words
 
 _QUICKLY_COUNTED = 20_000  # characters; more are counted only when the draft is kept
 _IDLE_SECONDS = 2.0  # without typing, after which the muse is given the draft in advance
@@ -39,7 +39,7 @@ class ProseTools:
                     self._place, self.buffer.text, digest(self._saved_text)
                 )
             else:
-                self._session.drafts.keep(self.buffer.text)
+                self._session.drafts.keep(self.buffer.text, was=self._saved_text)
             self._saved_text, self._idle_since = self.buffer.text, time.monotonic()
         elif self._idle_since is not None and time.monotonic() - self._idle_since > _IDLE_SECONDS:
             self._idle_since = None
@@ -67,8 +67,10 @@ class ProseTools:
 
     def _edit_outside(self) -> None:
         host, before = self._panel.host, self.buffer.text
-        free = bool(self._place)
-        text, failure = edit_draft(self._session, before, free=free, suspend=host.app.suspend)
+        text, failure = edit_draft(
+            self._session, before, place=self._place, was=self._saved_text, suspend=host.app.suspend
+        )
+        self._saved_text = text
         if text != before.strip("\n"):
             host.editor.switch_to(self.buffer)
             host.editor.rewrite(text)

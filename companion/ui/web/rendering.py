@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse, Response
 from companion.app.publishing import journal_html
 from companion.base import paths
 from companion.base.prose import public, shortened, unquoted
-from companion.rules.bluff.boasts import COUNTS, VICTIMS, raises
+from companion.rules.bluff.boasts import VICTIMS, raises
 from companion.rules.engine import cards
 from companion.rules.engine.english import opening
 from companion.rules.engine.percent import percent
@@ -26,9 +26,11 @@ from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.rules.grimoire.endings import ENDINGS, announcement
 from companion.rules.grimoire.story.oracle import ODDS
 from companion.rules.grimoire.story.pacing import act_number, act_title
+from companion.rules.grimoire.story.working import prices
 from companion.rules.wizard import role
 from companion.ui import phrases
-from companion.ui.web import attached, card_art, option_wording, remedies
+from companion.ui.web import attached, card_art, glossary, option_wording, remedies
+from companion.ui.web.brunch_rounds import brunch_rounds
 from companion.ui.web.inline_redirect import preferences
 
 STATIC = Path(__file__).with_name("static")
@@ -36,7 +38,7 @@ THEMES = {"": "As the device is", "day": "Daylight", "night": "Candlelight"}
 THEME_COOKIE = "grimoire-theme"
 _SHEETS = (
     *("book", "controls", "prose", "table", "play"),
-    *("editor", "pad", "story", "interludes", "pages"),
+    *("editor", "pad", "story", "interludes", "pages", "book_editor"),
 )
 _RECALLED = re.compile(r"([^“\n]+?): “(.+)”", re.DOTALL)
 
@@ -101,12 +103,15 @@ def environment() -> Environment:
     )
     made.filters |= {
         "typeset": typeset,
+        "brunch_rounds": brunch_rounds,
+        "glossed": lambda text: glossary.glossed(typeset(text)),
         "linked": remedies.linked,
         "sentence": opening,
         "day": journal_html.day,
         "percent": percent,
         "unmarked": attached.unmarked,
         "rank": cards.rank,
+        "as_action": option_wording.as_action,
         "term_lines": option_wording.term_lines,
         "outcome_lines": option_wording.outcome_lines,
         "unquoted": unquoted,
@@ -122,7 +127,10 @@ def environment() -> Environment:
         "cards": cards,
         "draw": card_art,
         "phrases": phrases,
+        "term": glossary.term,
+        "meaning": glossary.meaning,
         "role": role,
+        "PRICES": [(kind, name, prices.REACH[kind]) for kind, name in prices.KINDS.items()],
         "condition_labels": conditions.labels,
         "act_title": act_title,
         "act_number": act_number,
@@ -130,7 +138,6 @@ def environment() -> Environment:
         "ENDINGS": ENDINGS,
         "announcement": announcement,
         "VICTIMS": VICTIMS,
-        "COUNTS": COUNTS,
         "raises": raises,
         "PRONOUNS_HINT": Detail("hearts.pronouns", "", "").hint,
     }
@@ -168,5 +175,6 @@ def render(request: Request, template: str, context: Mapping[str, Any]) -> str:
 
 def bare_page(request: Request, template: str, status: int, **context: Any) -> Response:
     """A page that knows nothing of any game, and so can be shown to anyone."""
-    empty = {"base": "", "has_wizard": False, "notices": [], "typed": {}, "errors": {}}
+    empty: dict[str, Any] = {"base": "", "in_game": "", "has_wizard": False}
+    empty |= {"notices": [], "typed": {}, "errors": {}}
     return HTMLResponse(render(request, template, empty | context), status)

@@ -1,13 +1,7 @@
 """[House] The goal's three parts: whom it is for, what it needs, and what stands in the way."""
 
-from collections.abc import Iterator
-
-from companion.base.prose import public
-from companion.base.prose.small_words import SMALL
-from companion.base.prose.words import words
-from companion.rules.grimoire.entity import Entity
+from companion.rules.grimoire.cast.goal import part
 from companion.rules.grimoire.move import Move
-from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 
 # Each opening question's occasion, with its heading.
@@ -19,11 +13,6 @@ OPENING = {
     "treasure": "What you could lose",
 }
 PART_OF = {"why": "for", "need": "need", "obstacle": "obstacle"}  # by occasion
-_TELLING = 5  # letters; a shorter word of the goal, such as `find`, could be in any spell
-
-
-def part(state: State, name: str) -> Entity | None:
-    return next((each for each in state.lore if each.part == name), None)
 
 
 def opening(move: Move, step: Step) -> None:
@@ -48,17 +37,3 @@ def suggested(move: Move, name: str) -> str:
     """The name with which one of a location's own goals comes, for this part."""
     goals = (goal for goal in move.pack.storybook.goals if goal.id == move.story.goal)
     return next((goal.parts.get(name, "") for goal in goals), "")
-
-
-def is_served_by(state: State, description: str) -> bool:
-    """Whether what a spell does is plainly about the goal: it names a part, or uses its words."""
-    said = set(_telling_words(public(description), 3))
-    parts = filter(None, (part(state, name) for name in PART_OF.values()))
-    if any((named := set(_telling_words(each.name, 3))) and named <= said for each in parts):
-        return True
-    return len(said.intersection(_telling_words(state.wizard.goal, _TELLING))) > 1
-
-
-def _telling_words(text: str, shortest: int) -> Iterator[str]:
-    folded = (word.casefold() for word in words(text))
-    return (word for word in folded if len(word) >= shortest and word not in SMALL)

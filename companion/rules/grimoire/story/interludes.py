@@ -9,9 +9,11 @@ from companion.rules.engine.chance import Chance
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story import arcs, fates
 from companion.rules.grimoire.story_state import DueBeat, Recall
 from companion.rules.grimoire.table import interludes
 from companion.rules.grimoire.table.interludes import STAKE
@@ -105,7 +107,16 @@ def _answer_second(move: Move, step: Step, suit: str) -> None:
     interludes.begin_duel(move, step, second)
 
 
+def _be_rid_of(move: Move, step: Step) -> None:
+    """Empty a beaten foe's slot, and remember what became of them."""
+    foe = move.state.entities[move.state.present[step.suit].id]
+    move.state = fates.with_condition(move.state, foe, conditions.stored(step.when))
+    outcome = "fell to you in a duel" if step.when == "dead" else "lost a duel to you, and fled"
+    arcs.cut_short(move, step.suit, outcome)
+
+
 STEPS: Steps = {
+    "duel.rid": _be_rid_of,
     "bluff.length": DecisionStep(_brunch_decision, _answer_brunch),
     "bluff.over": _brunch_over,
     "duel.fight": _fight,

@@ -15,12 +15,10 @@ from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.option_terms import Cost, Price, Remark
 from companion.rules.engine.protocol import Decision, EntryHead, Event, Option
 from companion.rules.grimoire.cast.meetings_and_partings import lose_person
-from companion.rules.grimoire.conditions import Condition
 from companion.rules.grimoire.endings import check_limits, end_game
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import OfferedVariant, Step
-from companion.rules.grimoire.story import arcs, fates
 from companion.rules.interlude.seats import STRENGTHS, TEMPERS, Rival
 from companion.rules.interlude_games import INTERLUDES, InterludeState
 from companion.rules.wizard import Person, one_line, role
@@ -335,7 +333,7 @@ def _duel_over(move: Move, step: Step) -> None:
         move.count("wounds", 1, "You lose the duel")
     elif fight.deadly:
         move.count("corruption", 1, f"You have killed {foe.sent(_CHAMPION).name}")
-        _be_rid_of(move, step.suit, "dead" if kills else "away", "fell to you in a duel")
+        move.then(Step("duel.rid", suit=step.suit, when="dead" if kills else "away"))
     else:
         move.then(replace(step, do="duel.mercy"))
 
@@ -363,17 +361,11 @@ def _answer_mercy(move: Move, step: Step, answer: str) -> None:
         move.count("corruption", -1)
     else:
         move.note("duel.banished", f"You drive {name} off.", suit=step.suit)
-        _be_rid_of(move, step.suit, "away", "lost a duel to you, and fled")
+        move.then(Step("duel.rid", suit=step.suit, when="away"))
 
 
-def _be_rid_of(move: Move, suit: str, condition: Condition, outcome: str) -> None:
-    """Empty a foe's slot. A located game remembers what became of them."""
-    if move.state.story:
-        foe = move.state.entities[_foes(move.state)[suit].id]
-        move.state = fates.with_condition(move.state, foe, condition)
-        arcs.cut_short(move, suit, outcome)
-    else:
-        lose_person(move, suit)
+def _be_rid_of(move: Move, step: Step) -> None:
+    lose_person(move, step.suit)
 
 
 STEPS: Steps = {
@@ -390,5 +382,6 @@ STEPS: Steps = {
     "duel.variant": DecisionStep(_variant_decision, _answer_variant),
     "duel.fight": begin_duel,
     "duel.over": _duel_over,
+    "duel.rid": _be_rid_of,
     "duel.mercy": DecisionStep(_mercy_decision, _answer_mercy),
 }

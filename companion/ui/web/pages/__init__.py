@@ -1,12 +1,17 @@
 """The pages. To add some, write a module with its `routes`, and name it here."""
 
 from companion.ui.web.pages import (
+    backup,
+    book,
+    book_cover,
+    brunch,
     contents,
     devices,
     export,
     files,
     games,
     generator,
+    glossary,
     jobs,
     journal,
     lore,
@@ -24,7 +29,7 @@ from companion.ui.web.pages import (
 
 _MODULES = (
     *(play, writing, files, table, lore, oracle, journal, muse, export, games),
-    *(contents, generator, shelf, settings, devices, repair, jobs),
-    *(pad, paper),
+    *(contents, generator, shelf, settings, devices, repair, backup, jobs),
+    *(pad, paper, brunch, glossary, book, book_cover),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]

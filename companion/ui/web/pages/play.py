@@ -1,10 +1,11 @@
 """The page on which a game is played: the pending decision, and the moves that answer it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app.play import shortcuts
+from companion.app.play import asked_together, shortcuts
 from companion.app.play.duel_round import round_sheet
 from companion.app.play.last_move import LastMove, last_move
 from companion.app.reading.snapshot import Snapshot
@@ -61,7 +62,7 @@ def show(visit: Visit, **errors: object) -> Response:
         entries = [entry for entry in session.public_entries() if not entry.loose]
         written = next((entry for entry in reversed(entries) if entry.prose.strip()), None)
         writing = decision is not None and (decision.prose or decision.spoken)
-        sheet = round_sheet(session)
+        sheet, later = round_sheet(session), asked_together.following(session)
         context = {
             "now": now,
             "decision": decision,
@@ -73,13 +74,14 @@ def show(visit: Visit, **errors: object) -> Response:
             "written": written,
             "returning": bool(entries) and entries[-1].night != session.night,
             "waiting": [entry for entry in entries if entry.waiting],
-            "strays": EditorDrafts(session).strays(),
+            "strays": EditorDrafts(session).new_strays(),
             "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
-            "hint": explanation(decision, last) if decision and game.first else "",
+            "hint": explanation(visit, decision, last) if decision else "",
             "begun": session.begun,
             "muse": session.settings.muse,
             "noticed": noticing.offers(session),
-            "form": "round" if sheet else _template(now),
+            "form": "round" if sheet else _template(now, later),
+            "later": later,
             "sheet": sheet,
             "editors": sheet and {k: editor.editor_at(visit, at) for k, at in sheet.places.items()},
         }
@@ -97,14 +99,14 @@ def move(visit: Visit) -> Response:
         try:
             text = editor.sent_text(visit) if visit.form["place"] else ""
         except UserError as error:
-            editor.keep_sent(visit)
+            editor.keep_refused(visit)
             return show(visit, picture=error)
         try:
             return _carry_out(visit, text) or visit.go(visit.base)
         except CompanionError as error:
             if visit.form["head"] != visit.session.head:
                 return _refuse_stale_move(visit)
-            editor.keep_sent(visit, text)
+            editor.keep_refused(visit, text)
             return show(visit, answer=error)
 
 
@@ -127,6 +129,7 @@ def _carry_out(visit: Visit, text: str) -> Response | None:
     elif do == "nothing":
         session.answer("")
         shortcuts.go_on(session)
+        shortcuts.take_the_obvious(session)
     elif not do:
         return _answer(visit, decision, text)
     return None
@@ -159,30 +162,38 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
             note = opening(stakes(chosen))
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
+    EditorDrafts(session).note_finished(prose, form["replaces"])
     # The form may also settle what becomes of the card that a Quest takes.
     shortcuts.go_on(session, card="discard" if form["none"] else "" if form["ask"] else "add")
+    if decision:
+        asked_together.answer_following(session, decision.id, form.typed)
+    shortcuts.take_the_obvious(session)
     return None
 
 
 def _refuse_stale_move(visit: Visit) -> Response:
     """Refuse a move for an earlier decision. Its prose waits among the unsaved writing."""
     form = visit.form
-    prose = form["text"].strip()
-    saved = prose and any(prose == entry.prose.strip() for entry in visit.session.entries())
-    editor.keep_sent(visit, "" if saved else None)
-    if saved:
+    if form["text"].strip() and EditorDrafts(visit.session).finished(
+        form["text"], form["replaces"]
+    ):
+        editor.keep_sent(visit, "")  # this very form made the move
         return visit.go(visit.base)
+    editor.keep_sent(visit)
+    EditorDrafts(visit.session).tell_again(form["text"])
     typed = f"You had typed: {form['line']}" if form["line"] else ""
     return visit.go(visit.base, _MOVED_ON, typed)
 
 
-def _template(now: Snapshot) -> str:
+def _template(now: Snapshot, later: Collection[str]) -> str:
     """The name of the template, in `decisions/`, that shows the pending decision."""
     decision = now.decision
     if decision is None:
         return "ending"
     if now.pass_to:
         return "hand_over"
+    if later:
+        return "finish" if decision.id == "spell.name" else "meeting"
     if decision.upload:
         return "upload"
     if decision.prose:
@@ -211,4 +222,4 @@ def _glyph_change(view: View, last: LastMove) -> GlyphChange | None:
 def _is_about_drafts(notice: str, session: Session) -> bool:
     """Whether a notice only tells of unsaved drafts, which the page offers by itself."""
     codes = [remedy.code for remedy in getattr(notice, "remedies", ())]
-    return codes == ["recover"] and bool(EditorDrafts(session).strays())
+    return codes == ["recover"] and bool(EditorDrafts(session).waiting())

@@ -1,4 +1,4 @@
-"""Count the words of a draft."""
+"""Count words as a writer would."""
 
 import re
 
