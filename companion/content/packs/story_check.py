@@ -8,7 +8,7 @@ from pathlib import Path
 from companion.base.errors import UserError
 from companion.base.toml import suggest
 from companion.content.books import catalogue
-from companion.content.packs import interlude_stock, location_files
+from companion.content.packs import interlude_stock, location_files, world_stock
 from companion.content.packs.location_files import Location
 from companion.content.packs.pack_files import faults_in, file_in
 from companion.content.packs.storybook import shared
@@ -139,9 +139,9 @@ class _Reachable:
 def _why_never_dealt(
     table: str, storylet: Storylet, known: _Reachable, location: Location | None
 ) -> Iterator[str]:
-    goals = [goal.id for goal in location.goals] if location else []
+    goals = [goal.id for goal in location.goals] if location else world_stock.goal_ids()
     if storylet.goal and storylet.goal not in goals:
-        advice = suggest(storylet.goal, goals) if goals else "Remove `goal`."
+        advice = suggest(storylet.goal, goals) if location else "Remove `goal`."
         yield f"there is no goal `{storylet.goal}`. {advice}"
     if storylet.arc and not _side(storylet, location):
         advice = (

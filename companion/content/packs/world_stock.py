@@ -27,6 +27,11 @@ def of_voice(voice: str) -> Mapping[str, Any]:
     return found
 
 
+def goal_ids() -> list[str]:
+    """Those of the goals that every world offers, for which a shared prompt may be written."""
+    return [goal["id"] for goal in _stock()["goal"]]
+
+
 def name_and_pronouns(typed: str) -> tuple[str, str]:
     """`the Captain (she/her)` as its two parts. Other brackets are a part of the name."""
     found = _PRONOUNS.fullmatch(typed)

@@ -104,6 +104,7 @@ class Story:
     # The rhythm of the prompts
     dealt: int = 0
     namings: int = 0
+    heard: Mapping[str, int] = field(default_factory=dict)  # `dealt`, at each world fact's last use
     remembering: int = 0  # how many in a row have held something of the player's
     plot_turn: int = 0  # when the goal or the threat was last spoken of
     part_turn: int = 0  # and any of the goal's parts

@@ -35,6 +35,7 @@ from companion.rules.packs.storylet import (
     OTHER_NEEDS,
     SIDES,
     STANDINGS,
+    WORLD_FACTS,
     WORLD_ROLES,
     WORLD_WORDS,
     Storylet,
@@ -53,6 +54,7 @@ PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name 
 # Lore is wanted early, so the first act asks for names as if this many more prompts had been dealt.
 FIRST_ACT_ADVANCE = 10
 LONG_SILENCE = 3  # turns with no word of the goal or the threat
+FRESH = 12  # prompts after which one of the world's facts is welcome again
 IN_A_ROW = 2  # prompts that hold the player's own things, after which a plain one is a rest
 
 
@@ -180,6 +182,7 @@ def _applies(state: State, storylet: Storylet, occasion: Occasion, has: set[str]
         and (not storylet.acts or story.act in storylet.acts)
         and all(flag in story.flags for flag in storylet.requires)
         and not any(flag in story.flags for flag in storylet.unless)
+        and f"goal:{story.goal}" not in storylet.unless
         and not any(fact in has for fact in storylet.unless if fact in (*STANDINGS, *AT_BRUNCH))
         and all(need in has for need in storylet.needs if need in OTHER_NEEDS)
     )
@@ -255,6 +258,9 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
         points += 4
     if _names_a_part(candidate):
         points += 8 if state.turn - story.part_turn > LONG_SILENCE else 1
+    if facts := storylet.uses.intersection(WORLD_FACTS):
+        heard = [story.heard[fact] for fact in facts if fact in story.heard]
+        points += -3 if heard and story.dealt - max(heard) < FRESH else 2
     points += _points_for_trial(state, storylet)
     if kind := storylet.gives.partition(":")[0]:
         known = sum(each.kind == kind and not (each.lost or each.part) for each in state.lore)
@@ -294,7 +300,7 @@ def _points_for_need(need: str) -> int:
 
 def _remembers(candidate: _CastStorylet) -> bool:
     """Whether a prompt brings back something of the player's: lore, or a spell."""
-    return bool(candidate.roles) or "spell" in candidate.storylet.needs
+    return bool(candidate.roles.keys() - WORLD_ROLES.keys()) or "spell" in candidate.storylet.needs
 
 
 def _speaks_of_plot(storylet: Storylet) -> bool:
@@ -359,6 +365,10 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
     own = own or step.table == "trial" or ("spell" in storylet.uses and bool(facts.spell))
     move.set_story(
         dealt=story.dealt + 1,
+        heard={
+            **story.heard,
+            **{fact: story.dealt for fact in WORLD_FACTS if fact in storylet.uses},
+        },
         remembering=story.remembering + 1 if _remembers(chosen) else 0,
         stranger_turn=move.state.turn if prompt.stranger else story.stranger_turn,
         plot_turn=move.state.turn if plot else story.plot_turn,
