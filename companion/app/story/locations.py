@@ -1,13 +1,13 @@
 """List the locations, and find the one that a new game is set in."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.app.saves import game_finder
 from companion.app.saves.outline import outline
 from companion.app.story.world_maker import WorldMaker
 from companion.base.errors import UserError
-from companion.content.packs import location_files, story_check, world_files
+from companion.content.packs import location_files, story_check, world_files, world_stock
 from companion.content.packs.location_files import CLASSIC, OWN, Location
 from companion.content.packs.pack_files import PackFaults
 from companion.glyph import location_emblems
@@ -30,6 +30,19 @@ class LocationSummary:
     def emblem(self, *, paper: bool = True) -> str:
         """As SVG."""
         return location_emblems.draw(self.device, self.name, self.acts, paper=paper)
+
+
+# What stands for a world that is yet to be made.
+UNMADE = LocationSummary(
+    OWN, "Your world", (), "", "", (), "", ("A threat", "Three places", "A custom"), "key"
+)
+
+
+def summary_of(maker: WorldMaker, device: str) -> LocationSummary:
+    """A world that is being made, as it would be with this emblem."""
+    answers = maker.answers
+    acts = tuple(world_stock.of_voice(answers["voice"])["acts"])
+    return replace(UNMADE, name=answers["name"], acts=acts, device=device)
 
 
 def summary(location: Location) -> LocationSummary:

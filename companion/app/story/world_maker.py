@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.base.toml import suggest
 from companion.content.packs import world_files, world_stock
@@ -119,21 +119,15 @@ class WorldMaker:
         self.typed.pop(key, None)
         self.rolls[key] += 1
 
-    def emblem(self, device: str = "", *, paper: bool = True) -> str:
-        """As SVG."""
-        acts = world_stock.of_voice(self._answer_to("voice"))["acts"]
-        device = device or self._answer_to("emblem")
-        return location_emblems.draw(device, self._answer_to("name"), acts, paper=paper)
-
     def emblem_as_text(self, columns: int, rows: int) -> list[str]:
         name = self._answer_to("name")
         return location_emblems.as_text(self._answer_to("emblem"), name, columns, rows)
 
     def _answer_to(self, key: str) -> str:
-        return self.typed.get(key) or self._rolled(key)
+        return self.typed.get(key) or self.rolled(key)
 
-    def _rolled(self, key: str) -> str:
-        """Rolling again goes through every answer before any comes back."""
+    def rolled(self, key: str) -> str:
+        """The answer on offer. Rolling again goes through every answer before any comes back."""
         rolls, table = self.rolls[key], key
         if options := _options(key):
             pool = list(options)
@@ -144,6 +138,11 @@ class WorldMaker:
         else:
             pool = world_stock.of_voice(self._answer_to("voice"))[key]
         return Chance(f"{self.seed} {table}").shuffled(pool)[rolls % len(pool)]
+
+
+def questions_of(answers: Mapping[str, str]) -> list[WorldQuestion]:
+    """The questions that made a world, with its answers as they stand."""
+    return [replace(each, answer=answers[each.key]) for each in WorldMaker(0).questions()]
 
 
 def checked(key: str, text: str) -> str:

@@ -15,7 +15,9 @@ from companion.base.encoding import decode
 from companion.base.errors import UserError
 from companion.base.files import read_text, slug
 from companion.base.toml import SIZE_LIMIT, suggest
-from companion.content.packs import pack_store, templating, world_files
+from companion.content.packs import location_files, pack_store, templating, world_files
+from companion.content.packs.carried_packs import where_now
+from companion.content.packs.kept_packs import kept
 from companion.content.packs.location_files import OWN_TABLES, Location, OwnPrompt
 from companion.content.packs.storybook import shared_prompts
 from companion.rules.engine.protocol import QUOTE, Event, Refusal
@@ -126,7 +128,9 @@ def add_prompt(name: str, text: str, table: str = "research") -> None:
     if table not in OCCASIONS:
         raise Refusal(f"A prompt cannot be dealt in “{table[:40]}”. {suggest(table, OCCASIONS)}")
     world = _location(name)
-    if OwnPrompt(text, table) not in world.prompts:
+    if (prompt := OwnPrompt(text, table)) in world.prompts:
+        restore(name, prompt.id)
+    else:
         with world_files.editing(world) as manifest:
             manifest.setdefault("prompt", tomlkit.aot()).append({"table": table, "text": text})
 
@@ -143,15 +147,6 @@ def restore(name: str, prompt: str) -> None:
     world = _location(name)
     with world_files.editing(world) as manifest:
         manifest["struck"] = [each for each in world.struck if each != prompt]
-
-
-def remove_prompt(name: str, prompt: str) -> None:
-    """Take one of the player's own prompts out of the world's file."""
-    world = _location(name)
-    with world_files.editing(world) as manifest:
-        for at, each in reversed(list(enumerate(world.prompts))):
-            if each.id == prompt:
-                del manifest["prompt"][at]
 
 
 def struck_texts(world: World) -> dict[str, str]:
@@ -175,9 +170,9 @@ def of_game(session: "Session") -> World | None:
     story = session.state.story if isinstance(session.state, State) else None
     if story is None or not story.setting.folder:
         return None
-    folder = Path(story.setting.folder)
-    kept = (each for each in locations.readable() if each.is_world and each.folder == folder)
-    return next(map(_world, kept), None)
+    folder = where_now(story.setting.folder)
+    is_kept = folder in kept() and location_files.holds_a_world(folder)
+    return _world(location_files.read(folder)) if is_kept else None
 
 
 def strikable(session: "Session") -> str:
@@ -193,7 +188,6 @@ def strike_from_game(session: "Session", *, head: str | None = None) -> list[Eve
         raise Refusal("There is no prompt of a world of your own to strike out just now.")
     events = session.pass_prompt(head=head)
     strike(world.id, prompt.removeprefix(f"{world.id}:"))
-    session.pack.reread_location()
     return events
 
 

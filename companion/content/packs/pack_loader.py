@@ -1,6 +1,7 @@
 """Load for the rules a pack's prompts, the player's veils, and the wizard's book."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from companion.content.books import catalogue, shelf
 from companion.content.books.catalogue import Book
 from companion.content.books.page import BookPage
 from companion.content.books.words import split_words
+from companion.content.packs.carried_packs import where_now
 from companion.rules.engine.cards import FACES
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.story_state import Setting
@@ -46,6 +48,7 @@ class LoadedPack:
         self._familiar = frozenset(familiar)
         self._setting, self._hidden, self._journal = setting, hidden, journal
         self._in_doubt = in_doubt
+        self._storybook: tuple[object, LoadedStorybook] | None = None
         self._tables: dict[str, Table] = {}
 
     @cached_property
@@ -60,17 +63,31 @@ class LoadedPack:
         location = self.storybook.location if self._setting else None
         return location.quick_start(usual) if location else usual
 
-    @cached_property
+    @property
     def storybook(self) -> "LoadedStorybook":
+        """It is read again when a world changes, as when a prompt is added to it in play."""
+        version = self._world_version()
+        if self._storybook is None or self._storybook[0] != version:
+            self._storybook = version, self._read_storybook()
+        return self._storybook[1]
+
+    def _world_version(self) -> tuple[int, int] | None:
+        if self._setting and self._setting.folder:
+            with suppress(OSError):
+                status = (self._location_folder / "location.toml").stat()
+                return status.st_mtime_ns, status.st_size
+        return None
+
+    @cached_property
+    def _location_folder(self) -> Path:
+        return where_now(self._setting.folder if self._setting else "")
+
+    def _read_storybook(self) -> "LoadedStorybook":
         from companion.content.packs import location_files
         from companion.content.packs.storybook import LoadedStorybook
 
         location = location_files.of_game(self._setting) if self._setting else None
         return LoadedStorybook(location, self._path)
-
-    def reread_location(self) -> None:
-        """Take up a change to the location's files."""
-        vars(self).pop("storybook", None)
 
     def hidden(self, name: str) -> bool:
         return self._hidden is not None and self._hidden(name)

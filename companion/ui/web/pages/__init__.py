@@ -24,12 +24,13 @@ from companion.ui.web.pages import (
     settings,
     shelf,
     table,
+    worlds,
     writing,
 )
 
 _MODULES = (
     *(play, writing, files, table, lore, oracle, journal, muse, export, games),
     *(contents, generator, shelf, settings, devices, repair, backup, jobs),
-    *(pad, paper, brunch, glossary, book, book_cover),
+    *(pad, paper, brunch, glossary, book, book_cover, worlds),
 )
 ROUTES = [route for module in _MODULES for route in module.routes.all]

@@ -1,6 +1,6 @@
 """Find the game to go on with, list the others, and begin a game, a brunch or a duel."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -10,6 +10,7 @@ from companion.app.play.plans import GamePlan, InterludePlan
 from companion.app.play.wizard_maker import filled, lines_of, own_lines
 from companion.app.saves.game_finder import NoGame
 from companion.app.session import Session
+from companion.app.story.locations import UNMADE, is_unmade
 from companion.base.errors import CompanionError, UserError
 from companion.rules.interlude.seats import STRENGTHS
 from companion.rules.ruleset import Throw
@@ -56,15 +57,25 @@ def games(visit: Visit) -> Response:
 def new_wizard(visit: Visit) -> Response:
     """Offer a ready-rolled wizard: the same one until a game is begun, so a reload changes none."""
     offer, errors = _offer_to(visit), dict[str, object]()
-    if not offer.lines or offer.location not in ("", *FormChoices(visit.library).locations):
+    known = FormChoices(visit.library).locations
+    wanted = _location_asked_for(visit)
+    wanted = wanted if wanted in known else ""
+    if not offer.lines or offer.location not in ("", *known) or wanted not in ("", offer.location):
         try:
-            offer.location = visit.library.offered_location()
+            offer.location = wanted or visit.library.offered_location()
             offer.lines = _rolled_lines(visit, GamePlan(location=offer.location))
         except CompanionError as error:  # a location of the player's own may have a fault
             offer.location, offer.lines = "", _rolled_lines(visit, GamePlan())
             errors["plan"] = error
     chosen = {"book": visit.query("book"), "location": offer.location}
     return _wizard_page(visit, offer.lines, offer.lines | chosen, errors)
+
+
+def _location_asked_for(visit: Visit) -> str:
+    """The one that the link names, or else the world of the ancestor whom it names."""
+    ancestor = visit.query("book").removeprefix("heir:")
+    is_heir = ancestor in visit.library.game_ids()
+    return visit.query("location") or (visit.library.world_of(ancestor) if is_heir else "")
 
 
 @routes.post("/new")
@@ -74,6 +85,8 @@ def begin(visit: Visit) -> Response:
     The form also holds each line as it was rolled, which tells those that were edited.
     """
     form = visit.form
+    if is_unmade(form["go"]):
+        return visit.go("/worlds/new")
     rolled = {
         name.removeprefix("rolled."): form[name]
         for name in form.values
@@ -83,6 +96,8 @@ def begin(visit: Visit) -> Response:
         plan = _plan(visit)
         if form["do"] == "roll" or "go" in form.values:
             return _roll_again(visit, plan, rolled)
+        if plan.inherit and not (plan.location or plan.pack):
+            plan = replace(plan, location="classic")  # as was chosen, and not the ancestor's world
         game = visit.library.new_game(plan, usual_book=False)
         sheet, errors = filled(game.roll(), form.typed)
         if errors:
@@ -185,6 +200,7 @@ def _wizard_page(
         place=offered.locations.get(typed.get("location", "")),
         games=games,
         suits=_SUITS,
+        unmade=UNMADE,
     )
 
 
