@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from companion import Library
+from companion.app.play import own_world
 from companion.app.story import worlds
 from companion.app.story.world_maker import KEYS, WorldMaker
 from companion.base import paths
@@ -55,7 +56,7 @@ def test_a_world_is_made_by_answering_and_the_game_begins_in_it():
     assert "“The Drift wants…”" in result.out and "Patience · Act I" in result.out
     rolled = WorldMaker(1, {"voice": "bleak"}, {"retreat": 1}).answers["retreat"]
     assert kept() == [{"id": "patience", **SHIP, "retreat": rolled, "prompts": [], "struck": []}]
-    assert Player().send()["decision"]["prompt"].startswith("A ship, two centuries out.")
+    assert Player().send()["table"]["location"] == "patience"
 
 
 def test_empty_answers_make_the_world_that_quick_rolls_and_it_is_kept_once():
@@ -197,13 +198,13 @@ def test_a_struck_prompt_is_passed_and_never_dealt_until_it_is_restored(journals
     world = made()
     Player.begin("--location", world)
     session = Library(journals).open()
-    struck = worlds.strikable(session)
-    worlds.strike_from_game(session)
+    struck = own_world.strikable(session)
+    own_world.strike_from_game(session)
 
     def is_dealt():
         return struck in [each.prompt.id for each in storybook(world).storylets("opening")]
 
-    assert worlds.strikable(session) != struck and not is_dealt()
+    assert own_world.strikable(session) != struck and not is_dealt()
     assert list(worlds.struck_texts(worlds.find(world))) == [struck]
     worlds.restore(world, struck)
     assert is_dealt()

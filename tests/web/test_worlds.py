@@ -3,6 +3,7 @@
 import pytest
 
 from companion import GamePlan
+from companion.app.play import own_world
 from companion.app.story import worlds
 from companion.app.story.world_maker import KEYS, WorldMaker
 from tests.web.driving import press
@@ -67,7 +68,7 @@ def test_on_a_phone_a_prompt_is_struck_out_and_the_world_is_sent(browse, library
     page.goto(page.url.partition("/new")[0] + "/new?location=patience")
     press(page, "text=Begin >> nth=-1")
     page.locator("textarea[name=text]").fill("I sleep by the beans.")
-    struck = worlds.strikable(library.open())
+    struck = own_world.strikable(library.open())
     press(page, "text=This world’s prompts")
     press(page, "text=Strike it out for good")
     page.get_by_role("main").get_by_text("struck out of this world").wait_for()

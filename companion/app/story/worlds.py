@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import tomlkit
 
@@ -20,13 +19,10 @@ from companion.content.packs.carried_packs import where_now
 from companion.content.packs.kept_packs import kept
 from companion.content.packs.location_files import OWN_TABLES, Location, OwnPrompt
 from companion.content.packs.storybook import shared_prompts
-from companion.rules.engine.protocol import QUOTE, Event, Refusal
-from companion.rules.grimoire.state import State
+from companion.rules.engine.protocol import QUOTE, Refusal
+from companion.rules.grimoire.story_state import Setting
 from companion.rules.packs.pack import Facts
 from companion.rules.wizard import Person, Wizard, one_line
-
-if TYPE_CHECKING:
-    from companion.app.session import Session
 
 PROMPT_LIMIT = 1000
 # When a prompt of the player's own may be dealt.
@@ -165,30 +161,11 @@ def struck_texts(world: World) -> dict[str, str]:
     return {id: texts[id] for id in world.struck if id in texts}
 
 
-def of_game(session: "Session") -> World | None:
+def of_setting(setting: Setting) -> World | None:
     """The world in which a game is set, if it is one of the player's and is still kept."""
-    story = session.state.story if isinstance(session.state, State) else None
-    if story is None or not story.setting.folder:
-        return None
-    folder = where_now(story.setting.folder)
-    is_kept = folder in kept() and location_files.holds_a_world(folder)
+    folder = where_now(setting.folder)
+    is_kept = setting.folder and folder in kept() and location_files.holds_a_world(folder)
     return _world(location_files.read(folder)) if is_kept else None
-
-
-def strikable(session: "Session") -> str:
-    """The id of the prompt on the table, if it is one that can be struck out of a world."""
-    asking = session.state.asking if isinstance(session.state, State) else None
-    return asking.id if asking and not asking.neutral and ":" in asking.id else ""
-
-
-def strike_from_game(session: "Session", *, head: str | None = None) -> list[Event]:
-    """Pass the prompt on the table, and strike it out of the game's world."""
-    world, prompt = of_game(session), strikable(session)
-    if not (world and prompt):
-        raise Refusal("There is no prompt of a world of your own to strike out just now.")
-    events = session.pass_prompt(head=head)
-    strike(world.id, prompt.removeprefix(f"{world.id}:"))
-    return events
 
 
 def _location(name: str) -> Location:

@@ -32,7 +32,7 @@ def shared_prompts() -> Iterator[Prompt]:
 
 def _as_storylet(location: Location, own: OwnPrompt) -> Storylet:
     prompt = Prompt(f"{location.id}:{own.id}", own.text.replace("{", "{{ '{' }}"))
-    return Storylet(prompt, "middle" if own.table == "quest" else "", own=True, typed=True)
+    return Storylet(prompt, "middle" if own.table == "quest" else "", own=True, added=True)
 
 
 class LoadedStorybook:
@@ -44,7 +44,10 @@ class LoadedStorybook:
 
     @property
     def introduction(self) -> str:
-        return self.location.description if self.location else ""
+        location = self.location
+        return (
+            location.description if location and not (location.bundled or location.is_world) else ""
+        )
 
     @property
     def venue(self) -> Venue | None:
@@ -83,7 +86,8 @@ class LoadedStorybook:
             yield from read_table(location.folder, table, f"{location.id}:", own=True)[0]
             yield from (_as_storylet(location, x) for x in location.prompts if x.table == table)
         if self._own_pack:
-            yield from read_table(self._own_pack / SHARED, table, "pack:")[0]
+            theirs = read_table(self._own_pack / SHARED, table, "pack:")[0]
+            yield from (replace(each, added=True) for each in theirs)
         yield from filter(self._suits_shared, shared(table))
         if table in _BORROWED:
             yield from self._borrowed(table)
@@ -125,7 +129,9 @@ class LoadedStorybook:
                 if prompt.id not in known or self._suits(prompt):
                     uses = facts_used(prompt)
                     needs = tuple(side for side in ("friend", "foe") if side in uses)
-                    yield Storylet(prompt, when, card, needs=needs, uses=uses)
+                    yield Storylet(
+                        prompt, when, card, needs=needs, uses=uses, added=prompt.id not in known
+                    )
 
     def _suits(self, prompt: Prompt) -> bool:
         location = self.location

@@ -70,7 +70,7 @@ class Storylet:
     optional: bool = False  # a beat that its arc can do without, when time is short
     uses: frozenset[str] = frozenset()  # the facts that its templates mention
     own: bool = False  # it is the location's
-    typed: bool = False  # the player added it to their world
+    added: bool = False  # by the player, to their world or in their pack
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class ArcPlan:
 class Storybook(Protocol):
     @property
     def introduction(self) -> str:
-        """What the location is, in a sentence or two."""
+        """What the location is, if the opening would not otherwise show it."""
 
     @property
     def venue(self) -> Venue | None: ...

@@ -43,7 +43,7 @@ from companion.rules.packs.storylet import (
 from companion.rules.wizard import Person, role
 
 # In these tables a location's own prompt comes before a shared one that is as new to the player.
-ORDERED = ("opening", "omen", "progress", "ending", "arcs", "parting", "working")
+ORDERED = ("opening", "omen", "progress", "ending", "arcs", "parting", "working", "trial")
 # And in these it comes first even if it has been seen, since each builds on what went before.
 CONTINUOUS = ("progress", "ending", "arcs", "parting")
 OWN_POINTS = 4  # so that in other tables the shared prompts come as the location's own run out
@@ -244,8 +244,8 @@ def _specificity(state: State, candidate: _CastStorylet) -> int:
         storylet.when.isdigit(),
     )
     points = sum(map(bool, conditions)) + sum(map(_points_for_need, storylet.needs))
-    if storylet.own:
-        points += OWN_POINTS * (2 if storylet.typed else 1)
+    if storylet.own or storylet.added:
+        points += OWN_POINTS * (storylet.own + storylet.added)
     elif any(_points_for_need(need) > 1 for need in storylet.needs):
         points += OWN_POINTS - 1  # its moment may not come again, so it does not wait
     if storylet.card:

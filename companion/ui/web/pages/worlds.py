@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
+from companion.app.play import own_world
 from companion.app.story import worlds
 from companion.app.story.locations import summary_of
 from companion.app.story.world_maker import KEYS, WorldMaker, checked, questions_of
@@ -162,10 +163,10 @@ def in_play(visit: Visit, **errors: object) -> Response:
     """The prompt on the table, to strike out, and a line on which to add one."""
     session = visit.session
     with session.lock:
-        if (world := worlds.of_game(session)) is None:
+        if (world := own_world.of_game(session)) is None:
             return visit.go(visit.base, "This game is not set in one of your own worlds.")
         decision, head = session.decision, session.head
-        asked = decision.prompt if decision and worlds.strikable(session) else ""
+        asked = decision.prompt if decision and own_world.strikable(session) else ""
     return visit.page(
         "world_prompts.html",
         REFUSED if errors else 200,
@@ -181,11 +182,11 @@ def in_play(visit: Visit, **errors: object) -> Response:
 @routes.post("/g/{game}/world")
 def change_in_play(visit: Visit) -> Response:
     session, form = visit.session, visit.form
-    if (world := worlds.of_game(session)) is None:
+    if (world := own_world.of_game(session)) is None:
         return in_play(visit)
     if form["do"] == "strike":
         with session.lock:
-            worlds.strike_from_game(session, head=form["head"])
+            own_world.strike_from_game(session, head=form["head"])
         return visit.go(visit.base, "That prompt is struck out of this world for good.")
     try:
         worlds.add_prompt(world.id, form["prompt"], form["table"])
