@@ -1,10 +1,13 @@
 """Making a world on the full screen."""
 
+import pytest
+
 from companion.app.story import worlds
 from tests.screen.driving import on_screen, playing
 
 
 @playing
+@pytest.mark.heavy
 async def test_a_world_is_made_a_question_at_a_time_and_then_played():
     async with on_screen() as hands:
         await hands.press("l", "end", "up", "enter", "3")

@@ -1,5 +1,6 @@
 """Worlds of the player's own: made, played, changed, shared and inherited."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -10,12 +11,13 @@ from companion.app.play import own_world
 from companion.app.story import worlds
 from companion.app.story.world_maker import KEYS, WorldMaker
 from companion.base import paths
+from companion.base.errors import UserError
 from companion.content.packs import location_files
 from companion.content.packs.pack_loader import LoadedPack
 from companion.rules.engine.protocol import Refusal
 from companion.rules.packs.storylet import VOICES
 from tests.story.telling import MANIFEST, begin, location, moves, naming, until
-from tests.support import Player, grimoire
+from tests.support import Player, grimoire, grimoire_apart
 
 SHIP = {
     "voice": "bleak",
@@ -65,6 +67,7 @@ def test_empty_answers_make_the_world_that_quick_rolls_and_it_is_kept_once():
     assert [each["id"] for each in kept()] == [table["location"]]
 
 
+@pytest.mark.heavy
 def test_a_world_that_is_given_up_or_only_simulated_is_not_kept():
     assert grimoire("new", "--location", "own", input="wry\nHalf\n").code != 0
     assert grimoire("new", "--location", "own", "--quick", "--rules", "none").code != 0
@@ -184,6 +187,20 @@ def test_a_friends_file_holds_a_world_and_nothing_else(more, said):
     Path("sent.toml").write_text(WorldMaker(1).text + more, encoding="utf-8")
     result = grimoire("worlds", "add", "sent.toml")
     assert result.code != 0 and said in result.err and kept() == []
+
+
+def test_a_file_that_was_edited_by_hand_is_read_or_says_what_it_lacks():
+    text = WorldMaker(1, SHIP).text
+    assert worlds.add(text.replace("bleak", "Bleak").encode(), "x").answers == SHIP
+    with pytest.raises(UserError, match="has no `custom`"):
+        worlds.add(text.replace("custom =", "# custom =").encode(), "x")
+
+
+@pytest.mark.heavy
+def test_a_world_is_kept_where_file_names_are_only_ascii():
+    Path("sent.toml").write_text(WorldMaker(1, {"name": "Élan"}).text, encoding="utf-8")
+    bare = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert grimoire_apart("worlds", "add", "sent.toml", "--json", env=bare).json["name"] == "Élan"
 
 
 def test_a_prompt_of_the_players_own_is_dealt_as_it_was_typed():

@@ -42,6 +42,7 @@ def test_a_world_is_changed_and_a_refused_line_is_given_back(client, world):
     assert worlds.find("patience").answers == world.answers | changed
 
 
+@pytest.mark.heavy
 def test_a_prompt_added_in_play_is_dealt_in_that_game(client, library, world):
     session = library.new_game(GamePlan(seed=1, location="patience")).begin()
     session.answer("I sleep by the beans.")

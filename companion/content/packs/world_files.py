@@ -1,6 +1,7 @@
 """Keep, change and share the player's own worlds. Each is a location that is one file."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
@@ -18,6 +19,7 @@ from companion.content.packs.kept_packs import REMOVED
 from companion.content.packs.location_files import CLASSIC, MANIFEST, OWN, Location
 from companion.content.packs.pack_files import PackFaults, file_in
 from companion.content.packs.storylet_files import STORY_TABLES
+from companion.rules.packs.storylet import WORLD_FACTS
 
 _HEADING = "# A world for GRIMOIRE. Add it in the browser, or with `grimoire worlds add FILE`.\n"
 
@@ -31,7 +33,10 @@ def unkept(text: str, source: str = "This world") -> Location:
     data = parse_toml(text, source)
     if "voice" not in data:
         raise UserError(f"{source} is not a world. Choose a file that was saved from one.")
-    name = slug(str(data.get("name", "")), "world")
+    if lacking := [key for key in ("name", "threat", *WORLD_FACTS) if not data.get(key)]:
+        raise UserError(f"{source} has no `{lacking[0]}`. Add it, or ask for the whole file again.")
+    encoding = sys.getfilesystemencoding()  # which may not hold every letter of the name
+    name = slug(str(data["name"]).encode(encoding, "ignore").decode(encoding), "world")
     world = location_files.parse(data, _folder_for(name, text), source)
     if not world.is_world:
         raise UserError(f"{source} is only a part of a world. Ask for the whole file again.")

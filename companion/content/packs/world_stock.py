@@ -38,10 +38,14 @@ def name_and_pronouns(typed: str) -> tuple[str, str]:
     return (found[1], found[2].lower()) if found else (typed, "")
 
 
+def _voice(manifest: Mapping[str, Any]) -> str:
+    return str(manifest.get("voice", "")).strip().lower()
+
+
 def is_world(manifest: Mapping[str, Any]) -> bool:
     """Whether a location says enough of itself to be played on the shared prompts alone."""
     texts = (manifest.get(key) for key in ("name", "threat", *WORLD_FACTS))
-    return manifest.get("voice") in VOICES and all(isinstance(x, str) and x for x in texts)
+    return _voice(manifest) in VOICES and all(isinstance(x, str) and x for x in texts)
 
 
 def completed(manifest: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,4 +58,4 @@ def completed(manifest: Mapping[str, Any]) -> dict[str, Any]:
         goal | {"text": goal["text"].format_map(names)[:LINE_LIMIT]} for goal in _stock()["goal"]
     ]
     usual = {key: each for key, each in _stock().items() if key != "voice"}
-    return {**usual, "acts": of_voice(manifest["voice"])["acts"], "goal": goals, **manifest}
+    return {**usual, "acts": of_voice(_voice(manifest))["acts"], "goal": goals, **manifest}
