@@ -10,11 +10,17 @@ from companion.rules.packs.venue import Venue
 # Roles that a prompt fills from the lore. After colons may come marks or a kind: `lost:person`.
 CONDITION_ROLES = ("dead", "away", "held", "given", "destroyed", "barred", "gone", "kept", "broken")
 GOAL_ROLES = {"sake": "for", "need": "need", "obstacle": "obstacle"}  # and the part that each takes
+# What a location may say of itself. A prompt that uses any of these needs it.
+WORLD_ROLES = {"commons": "place", "retreat": "place", "forbidden": "place", "power": "person"}
+WORLD_WORDS = ("wants", "sign", "custom")
+WORLD_FACTS = (*WORLD_WORDS, *WORLD_ROLES)
+VOICES = ("wry", "grave", "bleak", "mythic")
 LORE_ROLES = (
     *("person", "place", "thing", "promise", "anything", "lost"),
     *("home", "treasure", "heirloom", "old_spell"),
     *CONDITION_ROLES,
     *GOAL_ROLES,
+    *WORLD_ROLES,
     "holder",  # whoever was given the prompt's thing, or is owed its promise
 )
 SIDES = ("friend", "foe")
@@ -35,6 +41,7 @@ OTHER_NEEDS = (
     "working",
     *STANDINGS,
     *AT_BRUNCH,
+    *WORLD_WORDS,
 )
 
 
@@ -60,8 +67,10 @@ class Storylet:
     natures: tuple[str, ...] = ()  # for which a trial calls
     presses: bool = False  # a trial presses on a spell's limit
     together: bool = False  # a trial takes two spells
+    optional: bool = False  # a beat that its arc can do without, when time is short
     uses: frozenset[str] = frozenset()  # the facts that its templates mention
     own: bool = False  # it is the location's
+    added: bool = False  # by the player, to their world or in their pack
 
 
 @dataclass(frozen=True)
@@ -78,12 +87,13 @@ class ArcPlan:
     role: str  # friend or foe
     length: int
     own: bool = False
+    may_begin: bool = True  # the player has struck out none of its beats
 
 
 class Storybook(Protocol):
     @property
     def introduction(self) -> str:
-        """What the location is, in a sentence or two."""
+        """What the location is, if the opening would not otherwise show it."""
 
     @property
     def venue(self) -> Venue | None: ...
