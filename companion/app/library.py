@@ -124,11 +124,18 @@ class Library:
 
         return locations.listing()
 
-    def offered_location(self) -> str:
-        """The id of the location to offer a person who begins a game, ready-rolled."""
+    def offered_location(self, inherit: str = "") -> str:
+        """The id of a location to offer for a new game: an ancestor's world, or one rolled."""
         from companion.app.story import locations
 
-        return locations.to_offer(self._folder(), self.settings.veils)
+        world = inherit and self.world_of(inherit)
+        return world or locations.to_offer(self._folder(), self.settings.veils)
+
+    def world_of(self, game: str) -> str:
+        """The id of the player's own world in which a game is set, or the empty text."""
+        from companion.app.story import locations
+
+        return locations.world_of(self._folder(), game)
 
     def stored_location(self, location: str) -> "Setting | None":
         """A location as the simulator takes it, or None for the classic game."""

@@ -23,7 +23,10 @@ _SLIPS = (
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, SIZE_LIMIT)
+    return parse_toml(read_text(path, SIZE_LIMIT), path)
+
+
+def parse_toml(text: str, path: Path | str) -> dict[str, Any]:
     try:
         found = tomllib.loads(text)
         repr(found)  # Python reads a number of any length in hexadecimal, but will not print it

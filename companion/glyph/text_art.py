@@ -29,6 +29,15 @@ def draw(
     return list(_drawn(spell, max(columns, 0), max(rows, 0), ascii, drawing))
 
 
+def of_marks(marks: list[Mark], radius: float, columns: int, rows: int) -> list[str]:
+    """Any marks within `radius` of the origin, in braille dots."""
+    dots: Dots = {}
+    scale = (min(columns * 2, rows * 4) - 1.1) / (2 * radius)
+    for mark in place(marks, complex(columns, rows * 2) + 0.01, scale):
+        _plot(mark, dots)
+    return list(_rows(_braille(dots), columns, rows))
+
+
 @lru_cache(maxsize=128)
 def _drawn(
     spell: Spell, columns: int, rows: int, ascii: bool, drawing: Drawing | None

@@ -17,12 +17,17 @@ if TYPE_CHECKING:
     from companion.rules.grimoire.view import View
 
 CLASSIC = ("The classic game", "No location: village comedy, a prompt for each card, and no plot.")
+OWN = ("A world of your own", "Make one in five minutes, by answering a dozen questions.")
 PARTS = {
     "home": "your home",
     "treasure": "what you could not bear to lose",
     "for": "whom it is for",
     "need": "what the goal needs",
     "obstacle": "what stands in the way",
+    "commons": "where all gather",
+    "retreat": "where to be alone",
+    "forbidden": "where none may go",
+    "power": "who holds power",
 }
 LEAVING_BRUNCH = "Brunch ends here, and is scored as it stands. Any stake is lost."
 

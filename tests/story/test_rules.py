@@ -18,7 +18,7 @@ from companion.rules.grimoire.story.dealing import PLOT
 from companion.rules.grimoire.story.goal_parts import PART_OF
 from companion.rules.grimoire.story_state import DueBeat
 from companion.rules.grimoire.table import odds
-from companion.rules.packs.storylet import SIDES
+from companion.rules.packs.storylet import SIDES, WORLD_ROLES
 from tests.conformance import play_at_random
 from tests.rules.test_random_play import answer, cards_are_conserved, with_other_decks
 from tests.story.telling import BUNDLED, begin, location, moves, until
@@ -103,7 +103,7 @@ def test_lore_rests_and_few_prompts_ask_for_it(seed):
     returns = {}
     for _, told, state in played(seed):
         if any(event.type == "dealt" for event in told) and not state.ending:
-            for id in state.asking.roles.values():
+            for id in (id for role, id in state.asking.roles.items() if role not in WORLD_ROLES):
                 if (
                     state.asking.table not in PLOT
                     or state.entities[id].part not in PART_OF.values()

@@ -181,6 +181,8 @@ def every_page(journals):
     sessions["ending"] = example
     sessions |= located_scenes(library)
 
+    own = library.new_game(GamePlan(seed=1, location="own")).begin()
+
     def url(session, page=""):
         return f"/g/{quote(session.id)}{page}"
 
@@ -221,4 +223,8 @@ def every_page(journals):
         **{name: f"/{name}" for name in ("new", "games", "contents", "shelf", "rules")},
         **{name: f"/{name}" for name in ("settings", "devices", "repair", "backup", "set-aside")},
         "glossary": "/glossary",
+        "worlds": "/worlds",
+        "new-world": "/worlds/new",
+        "world": f"/world/{own.table.location.id}",
+        "world-prompts": url(own, "/world"),
     }

@@ -6,7 +6,12 @@ from pathlib import Path
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.content.packs import kept_packs, pack_check, pack_store
-from companion.content.packs.location_files import MANIFEST, bundled_folder, is_location
+from companion.content.packs.location_files import (
+    MANIFEST,
+    bundled_folder,
+    holds_a_world,
+    is_location,
+)
 from companion.content.packs.pack_files import FILES, PackFolder
 from companion.content.packs.pack_loader import LoadedPack
 from companion.content.packs.rulesets import BUNDLED, load_ruleset
@@ -42,7 +47,7 @@ class PackShelf:
         return [_summary(None), *self.added()]
 
     def added(self) -> list[PackSummary]:
-        return [_summary(folder) for folder in kept_packs.kept()]
+        return [_summary(folder) for folder in kept_packs.kept() if not holds_a_world(folder)]
 
     def find(self, name_or_folder: Path) -> Path:
         """The folder of a pack that is about to be played. A faulty one is refused."""

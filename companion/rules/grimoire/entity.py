@@ -65,7 +65,13 @@ class Entity:
 
     @property
     def addressed(self) -> str:
-        """Its name as the game says it: `my ring` is `your ring`, unless it is inherited."""
+        """Its name as the game says it: `my ring` is `your ring`, unless it is inherited.
+
+        `a ring`, once it is in the story, is `the ring`.
+        """
+        first, _, rest = self.name.partition(" ")
+        if first in ("a", "an") and rest and self.kind == "thing" and self.part != "need":
+            return f"the {rest}"
         return grammar.addressed(
             self.name, "the last wizard's" if self.origin == "heir" else "your"
         )

@@ -43,6 +43,7 @@ COMMANDS = {
     "muse": "muse",
     "books": "books",
     "packs": "packs",
+    "worlds": "worlds",
 }
 
 

@@ -46,7 +46,7 @@ NightDate = Annotated[
     ),
 ]
 LocationName = Annotated[
-    str, typer.Option(metavar="ID", help="A location, a folder that holds one, or classic.")
+    str, typer.Option(metavar="ID", help="A location, a folder that holds one, own, or classic.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="JSON, for scripts.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for screen readers and pipes.")]

@@ -38,7 +38,7 @@ THEMES = {"": "As the device is", "day": "Daylight", "night": "Candlelight"}
 THEME_COOKIE = "grimoire-theme"
 _SHEETS = (
     *("book", "controls", "prose", "table", "play"),
-    *("editor", "pad", "story", "interludes", "pages", "book_editor"),
+    *("editor", "pad", "story", "interludes", "pages", "book_editor", "worlds"),
 )
 _RECALLED = re.compile(r"([^“\n]+?): “(.+)”", re.DOTALL)
 

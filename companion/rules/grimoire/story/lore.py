@@ -14,6 +14,7 @@ from companion.rules.grimoire.entity import LORE_KINDS, Entity, LoreKind, Origin
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
+from companion.rules.packs.storylet import WORLD_ROLES
 from companion.rules.wizard import NAME_LIMIT, one_line
 
 PARTS = ("home", "treasure")
@@ -105,7 +106,7 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
     if known := find(move.state, name):
         if known.origin == "link":
             given |= {"origin": "named", "kind": kind, "prompt": step.prompt}
-        if known.part and step.part:  # one piece of lore has one part
+        if known.part and known.part not in WORLD_ROLES and step.part:  # it has only one part
             del given["part"]
         move.state = changed(move.state, known, seen=move.state.turn, **given)
         name = known.name

@@ -7,7 +7,14 @@ from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.state import State
-from companion.rules.packs.storylet import CONDITION_ROLES, GOAL_ROLES, LORE_ROLES, Storylet
+from companion.rules.grimoire.story import world
+from companion.rules.packs.storylet import (
+    CONDITION_ROLES,
+    GOAL_ROLES,
+    LORE_ROLES,
+    WORLD_ROLES,
+    Storylet,
+)
 from companion.rules.wizard import role as side_of
 
 REST = 4  # turns between one return of a piece of lore and the next
@@ -30,6 +37,18 @@ class Casting:
             and self._is_in_play(each)
         )
         self._ready = sorted(ready, key=lambda each: (not each.pinned, each.seen, int(each.id)))
+        self._of_the_world = cache(lambda role: self._world_role(role, rested=not is_plot))
+
+    def _world_role(self, role: str, *, rested: bool) -> list[Entity]:
+        """The location's place or power, if it is as it was and may come back now."""
+        state = self._state
+        if (each := world.playing(state, role)) is None:
+            return []
+        if each.id == world.UNMET:
+            return [each]
+        is_resting = rested and not state.ending and state.turn - each.seen <= REST
+        is_out = each.condition or state.is_in_cast(each) or self._in_doubt(each.id)
+        return [each] if self._is_in_play(each) and not (is_resting or is_out) else []
 
     def filled(self, storylet: Storylet) -> dict[str, Entity] | None:
         """Who or what plays each role, or None if one that the prompt needs cannot be filled."""
@@ -39,7 +58,7 @@ class Casting:
             role, *marks = spec.split(":")
             if role in roles or role == "holder":
                 continue
-            for each in self._ready:
+            for each in self._of_the_world(role) if role in WORLD_ROLES else self._ready:
                 if self._can_play(each, role, marks) and each not in roles.values():
                     holder = self._holder(each) if "holder" in storylet.uses else None
                     if role in _HELD_BY_ANOTHER and "holder" in needs and not holder:
@@ -51,6 +70,8 @@ class Casting:
         return None if "holder" in needs and "holder" not in roles else roles
 
     def _can_play(self, lore: Entity, role: str, marks: Sequence[str]) -> bool:
+        if role in WORLD_ROLES:
+            return _has_marks(self._state, lore, marks)
         return _fits(self._state, lore, role, marks) and (
             "any" in marks or not self._in_doubt(lore.id)
         )

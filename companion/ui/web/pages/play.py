@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app.play import asked_together, shortcuts
+from companion.app.play import asked_together, own_world, shortcuts
 from companion.app.play.duel_round import round_sheet
 from companion.app.play.last_move import LastMove, last_move
 from companion.app.reading.snapshot import Snapshot
@@ -79,6 +79,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "strays": EditorDrafts(session).new_strays(),
             "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
             "hint": explanation(visit, decision, last) if decision else "",
+            "in_own_world": own_world.of_game(session) is not None,
             "begun": session.begun,
             "muse": session.settings.muse,
             "noticed": noticing.offers(session),
@@ -124,6 +125,8 @@ def _carry_out(visit: Visit, text: str) -> Response | None:
         shortcuts.undo(session)
     elif do == "pass":
         session.pass_prompt()
+    elif do == "world":
+        return visit.go(f"{visit.base}/world")
     elif do == "turn":
         session.turn_page()
     elif do == "take":
