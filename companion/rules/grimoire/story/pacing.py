@@ -29,7 +29,7 @@ BRIEF_CALLS: dict[Side, int] = {"foe": 3}
 SECOND_ACT, THIRD_ACT = 0.5, 1.1  # of `_pressure`
 FIRST_ACT_TURNS = 4  # at most, for each face that it takes to win
 TRIAL_EVERY = 8  # turns, if no new spell has brought one
-HURRY = 4  # turns after which, in the last act, an omen comes to one who is far from winning
+HURRY = 6  # turns after which, in the last act, an omen comes to one who is far from winning
 
 
 def act_number(act: int) -> str:
