@@ -46,11 +46,15 @@ def test_the_table(rules):
 @pytest.mark.heavy
 @pytest.mark.parametrize("where", BUNDLED)
 def test_a_location_meets_its_aims(where):
-    games = 1000 if where == "athanasia" else 300
-    casual = grimoire("simulate", "--json", "--location", where, "--games", games, "--seed", 1).json
+    options = ("simulate", "--json", "--location", where, "--games", 300, "--seed", 1)
+    casual, careful = grimoire(*options).json, grimoire(*options, "--player", "careful").json
     story = casual["story"]
     assert 0.5 <= casual["win_rate"] <= 0.7 and casual["grind_rate"] <= 0.22
     assert story["remembering_rate"] >= 0.35 and story["median_longest_silence"] <= 6
     assert story["trial_rate"] >= 0.8 and story["median_arcs_closed"] >= 2
     assert story["median_prompts"] <= 90 and story["local_rate"] >= 0.5
     assert story["naming_rate"] <= 0.25
+    assert story["median_longest_part_silence"] <= 6 and story["telling_trial_rate"] >= 0.5
+    assert story["median_last_act"] <= 8 and story["longest_usual_last_act"] <= 12
+    assert story["bookkeeping_rate"] <= 0.6 and story["working_failure_rate"] >= 0.2
+    assert 0.75 <= careful["win_rate"] <= 0.9 and careful["mean_spells"] >= 5

@@ -6,10 +6,15 @@ import pytest
 
 from benchmarks.noticing import CASES, offered
 from companion.app.lore.change_phrases import phrases
+from companion.app.lore.lore_suggestions import proper_names
+from companion.app.lore.new_names import pronouns_of
 from companion.app.lore.told_changes import told_changes
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
-from tests.story.telling import opened
+from companion.rules.grimoire.move import Move
+from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story.dealing import Occasion, deal
+from tests.story.telling import begin, location, opened
 from tests.story.watching import lore, until_turn
 from tests.support import grimoire
 
@@ -152,3 +157,21 @@ def test_a_promise_to_someone_else_is_not_the_one_that_is_known():
     known = [Entity("1", "to do it for Liese", "promise", "added")]
     assert told_changes("I have broken my promise.", known)
     assert not told_changes("I have broken my promise to my mother.", known)
+
+
+def test_a_name_ends_at_its_possessive_and_kin_give_their_pronouns():
+    assert proper_names("We went in Mr Lumb's Austin.") == ["Mr Lumb"]
+    assert pronouns_of("Inga", ["Our mother Inga finished it after he sailed."]) == "she/her"
+    assert pronouns_of("Eric", ["It is for her son Eric, where she can read it."]) == "he/him"
+
+
+def test_one_of_a_locations_own_people_who_has_died_is_in_no_more_prompts():
+    state, pack = begin(location(omen='id = "r"\ntext = "Mrs Oddie calls."'))
+
+    def is_dealt(condition):
+        oddie = Entity("90", "Mrs Oddie", "person", "added", condition=condition)
+        move = Move(state.changed(entities={**state.entities, "90": oddie}), pack)
+        deal(move, Occasion(Step("prompt", table="omen", when="1")))
+        return "Mrs Oddie calls." in move.state.asking.text
+
+    assert is_dealt("") and not is_dealt("dead")

@@ -1,5 +1,7 @@
 """Spells have natures and limits, and trials call for them."""
 
+from dataclasses import replace
+
 import pytest
 
 from companion.app.lore.nature_guess import guess_nature
@@ -112,3 +114,15 @@ def test_the_first_of_two_spells_is_priced_with_the_best_second():
     decision = games.pending(state.changed(corruption=3))
     assert [each.warning for each in decision.options] == [True, True, True, False]
     assert decision.default == "none"
+
+
+def test_casting_the_same_spell_again_never_ends_the_game():
+    state, pack = on_trial('natures = ["wards"]', "wards")
+
+    def price(corruption):
+        again = replace(state.story, spells_cast=(90,))
+        move = Move(state.changed(story=again, corruption=corruption), pack)
+        assert trials.begin(move)
+        return move.state.asking.consequences[0].corruption
+
+    assert (price(0), price(state.rules.corruption_limit - 1)) == (1, 0)

@@ -172,7 +172,8 @@ def proper_names(story: str) -> list[str]:
             following = words[at + 1] if word else None
             joins = text == "of" and run and following and following[0][:1].isupper()
             joins = joins and nouns.kind_of(run[-1]) == "place"  # `the House of Rest`
-            if joins or (text[:1].isupper() and not small):
+            is_owned = run and (owner := words[at - 1]) and owner[0] != run[-1]  # `Lumb's Austin`
+            if joins or (text[:1].isupper() and not (small or is_owned)):
                 run.append(text)
             elif run:
                 start, before = at - len(run), words[at - len(run) - 1]

@@ -124,6 +124,7 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
                 votes["he" if pronoun[1] else "she"] += 1
     clear = next((each for each, count in votes.items() if count > 2 * (votes.total() - count)), "")
     kin = " ".join(_named_kin(story).get(name, "") for story in stories)
+    kin = kin.strip() or " ".join(re.findall(rf"\b({_KIN}) {re.escape(name)}\b", " ".join(stories)))
     return {"he": "he/him", "she": "she/her", "": ""}[
         pronoun_by_noun(name) or pronoun_by_noun(kin) or clear
     ]

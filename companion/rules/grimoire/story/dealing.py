@@ -99,10 +99,12 @@ def deal(move: Move, occasion: Occasion) -> bool:
         move.set_story(setting=replace(move.story.setting, venue=venue))
     casting, state = Casting(move, is_plot=occasion.step.table in PLOT), move.state
     has = _needs_met(state, occasion.step, move.surely_present())
+    out_of_reach = _out_of_reach(state)
     candidates = [
         _CastStorylet(storylet, roles)
         for storylet in move.pack.storybook.storylets(occasion.step.table)
         if _applies(state, storylet, occasion, has)
+        and not any(name in storylet.prompt.text for name in out_of_reach)
         and (roles := casting.filled(storylet)) is not None
     ]
     asked = frozenset(state.asked)
@@ -133,6 +135,12 @@ def may_ask_a_name(state: State) -> bool:
     assert state.story is not None
     advance = FIRST_ACT_ADVANCE if state.story.act == 1 else 0
     return (state.story.namings + 1) * PROMPTS_PER_NAMING <= state.story.dealt + advance
+
+
+def _out_of_reach(state: State) -> list[str]:
+    """The proper names that are dead, gone or the like. A location's own people can be lore too."""
+    changed = (each.name for each in state.entities.values() if each.condition)
+    return [name for name in changed if " " in name and name.rpartition(" ")[2].istitle()]
 
 
 def _needs_met(state: State, step: Step, present: list[str]) -> set[str]:
@@ -224,6 +232,8 @@ def _is_fatal(state: State, storylet: Storylet) -> bool:
     """Whether it would end the game whatever the player chose, before the last act."""
     assert state.story is not None
     options = storylet.prompt.consequences if state.story.act < LAST_ACT else ()
+    if storylet.natures and not any(each.nature in storylet.natures for each in state.castable):
+        options = options[1:]  # a trial's first is for a spell that fits
     return bool(options) and all(at_limit(state, option) for option in options)
 
 

@@ -8,6 +8,7 @@ from companion.rules.engine.english import listed
 from companion.rules.engine.option_terms import Remark
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps
+from companion.rules.grimoire.prompts.costs import at_limit
 from companion.rules.grimoire.prompts.default_choices import harm
 from companion.rules.grimoire.prompts.prompting import (
     answer_consequence,
@@ -22,7 +23,9 @@ from companion.rules.grimoire.story_state import Recall
 from companion.rules.packs.consequence import Consequence
 
 NO_SPELL = "none"
-CASTING_AGAIN = 1  # Corruption, for the spell that answered the last trial too
+CASTING_AGAIN = (
+    1  # Corruption, for the spell that answered the last trial too; it is never fatal
+)
 _FORCED = Consequence(
     wounds=1, then="It was never made for this. How does it go wrong, as it works?"
 )
@@ -68,6 +71,8 @@ def _casting(state: State, asking: Asking, *spells: Spell) -> Consequence:
     assert state.story is not None
     way = asking.ways[0 if all(_fits(asking, spell) for spell in spells) else 1]
     again = CASTING_AGAIN if spells[0].number in state.story.spells_cast[-1:] else 0
+    if at_limit(state, replace(way, corruption=way.corruption + again)):
+        again = 0
     other = spells[1].number if spells[1:] else 0
     way = replace(way, label="", then="" if asking.neutral else way.then)
     return replace(way, casts=spells[0].number, casts_too=other, corruption=way.corruption + again)
@@ -124,7 +129,8 @@ def _spell_option(state: State, option: Option, consequence: Consequence) -> Opt
             else ", so it must be forced"
         )
         remarks.append(Remark(f"it {spell.nature}{verdict}"))
-    if consequence.casts in state.story.spells_cast[-1:] and not consequence.casts_too:
+    is_again = consequence.casts in state.story.spells_cast[-1:] and not consequence.casts_too
+    if is_again and consequence.corruption:
         remarks.append(Remark("cast last time too"))
     return Option.with_terms(
         spell.face, option.label, *remarks, *option.terms, warning=option.warning

@@ -249,7 +249,8 @@ function makeRoom(page) {
   const edge = (getComputedStyle(head).position === "sticky" ? head.offsetHeight : 0) + BREATH;
   const made = box(".ceremony:not(.finishing)"); // never passed by, however long the prompt
   const fitting = asking.bottom < foot && box(".ceremony, .new-act, .duel:has(.rolled)");
-  const result = box(".reckoning:has(~ .happened), .happened"); // nor is this
+  const isBack = box(".earlier .kicker"); // the result was read on an earlier night
+  const result = !isBack && box(".reckoning:has(~ .happened), .happened"); // nor is this passed by
   const last = made || fitting || result || asking;
   const tops = [...page.children].map((each) => each.getBoundingClientRect().top);
   const top = Math.min(last.top, ...tops.filter((each) => each - edge >= hidden)) - edge;
