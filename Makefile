@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: play web phone large-muse test test-all test-windows lint bench pictures
+.PHONY: play web phone site pocket large-muse test test-all test-windows lint bench pictures
 
 play: $(VENV)/.muse
 	@$(BIN)/grimoire $(ARGS)
@@ -16,6 +16,13 @@ web: $(VENV)/.muse
 phone: $(VENV)/.muse
 	@$(BIN)/grimoire web --phone $(ARGS)
 
+site: $(VENV)/.game pocket/node_modules
+	@$(BIN)/python -m pocket.build dist/site
+	@echo "The site is in dist/site. docs/pocket.md says how to publish it."
+
+pocket: site
+	@$(BIN)/python -m pocket.serve dist/site
+
 large-muse: $(VENV)/.muse
 	@$(INSTALL) --only-binary :all: -e '.[muse-large]'
 	@echo "Installed. Ask the muse for a spell, and choose the large model."
@@ -24,7 +31,7 @@ test: $(VENV)/.dev
 	$(BIN)/python -m compileall -q companion
 	$(BIN)/python -m pytest -q -n auto
 
-test-all: test $(VENV)/.checks node_modules
+test-all: test $(VENV)/.checks node_modules site
 	$(BIN)/python -m pytest -q -m heavy
 
 test-windows: $(VENV)/.checks
@@ -37,7 +44,7 @@ lint: $(VENV)/.checks node_modules
 	$(BIN)/lint-imports
 	npm run --silent lint
 
-bench: $(VENV)/.checks
+bench: $(VENV)/.checks site
 	$(BIN)/python -m compileall -q companion
 	$(BIN)/python -m benchmarks
 
@@ -72,4 +79,8 @@ $(VENV)/.checks: $(VENV)/.dev
 
 node_modules: package.json
 	@npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
+
+pocket/node_modules: pocket/package.json
+	@cd pocket && npm install --silent --no-package-lock --no-audit --no-fund
 	@touch $@

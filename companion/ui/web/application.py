@@ -1,9 +1,12 @@
 """Put the pages together as one ASGI application, behind the guard."""
 
+from collections.abc import Sequence
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from companion.ui import crash_report
@@ -17,13 +20,18 @@ _NO_PAGE = "There is no such page. It may have been left behind when the compani
 
 
 def application(site: Site) -> ASGIApp:
+    return Guard(unguarded(site, ROUTES), site)
+
+
+def unguarded(site: Site, routes: Sequence[Route]) -> ASGIApp:
+    """The pages alone. Whoever calls them says who the visitor is, as `Guard` does."""
     app = Starlette(
-        routes=ROUTES, exception_handlers={HTTPException: _http_error_page, Exception: _crash_page}
+        routes=routes, exception_handlers={HTTPException: _http_error_page, Exception: _crash_page}
     )
     app.router.redirect_slashes = False
     app.state.site = site
     site.read_ahead(rendering.templates_of_play())
-    return Guard(InlineRedirect(app), site)
+    return InlineRedirect(app)
 
 
 # Starlette would run a handler that is not `async` in a thread, which a host may not have.

@@ -17,6 +17,14 @@ const SLOW = 300; // milliseconds; to show waiting any sooner would only add to 
 const WIDE = matchMedia("(min-width: 64em)"); // where book.css shows the facing page
 const [ROOM_TO_WRITE, ROOM_TO_CHOOSE, BREATH] = [110, 60, 8]; // pixels
 
+/** How the page's address is read, changed and loaded. The game inside a browser has its own way. */
+export const addressBar = {
+  read: () => new URL(location.href),
+  /** @type {(url: URL, replace: boolean) => void} */
+  write: (url, replace) => history[replace ? "replaceState" : "pushState"](null, "", url),
+  load: () => location.reload(),
+};
+
 let enhance = () => {};
 let shown = address(location);
 let sending = false;
@@ -37,7 +45,7 @@ export function takeOverForms(afterChange) {
     if (!sending) void send(form, event.submitter);
   });
   WIDE.addEventListener("change", () => fetchVerso().catch(() => {}));
-  addEventListener("popstate", () => address(location) !== shown && location.reload());
+  addEventListener("popstate", () => address(addressBar.read()) !== shown && addressBar.load());
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
 
@@ -130,7 +138,7 @@ async function send(form, button) {
     if (ledTo) form.dispatchEvent(new Event("taken"));
     const stays = button instanceof HTMLButtonElement && "stay" in button.dataset;
     const stay = stays ? `[data-stay][value="${CSS.escape(button.value)}"]` : "";
-    show(page, ledTo ?? location.href, { stay });
+    show(page, ledTo ?? addressBar.read().href, { stay });
   } catch {
     if (isLatest()) unreachable(UNREACHED);
   } finally {
@@ -153,9 +161,11 @@ function hasFile(form) {
  * @param {{ stay?: string, replace?: boolean }} how `stay` selects a control that keeps the focus.
  */
 export function show(page, url, { stay = "", replace = false } = {}) {
-  if (address(new URL(url, location.href)) !== shown)
-    history[replace ? "replaceState" : "pushState"](null, "", url);
-  shown = address(location);
+  const next = new URL(url, addressBar.read());
+  if (address(next) !== shown) addressBar.write(next, replace);
+  shown = address(next);
+  // A page that was parsed, and not loaded, has these as live elements.
+  for (const part of page.querySelectorAll("noscript")) part.remove();
   const cards = cardPlaces();
   const folds = all(document, "#page details", HTMLDetailsElement).map((fold) => fold.open);
   document.title = page.title;
@@ -168,6 +178,7 @@ export function show(page, url, { stay = "", replace = false } = {}) {
     if (stay) fold.open = folds[at] ?? false;
   }
   enhance();
+  document.dispatchEvent(new Event("shown"));
   settle(stay);
   flyCards(cards);
   fetchVerso().catch(() => {});

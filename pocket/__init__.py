@@ -1,0 +1,1 @@
+"""Build the site on which the whole game runs inside a browser. See docs/pocket.md."""

@@ -1,0 +1,143 @@
+"""Faults that the game inside a browser must come through with every word."""
+
+import gzip
+import zipfile
+
+import pytest
+
+from pocket import build
+from tests.pocket.hosting import SITE, ready, until
+from tests.pocket.playing import (
+    begin,
+    journal,
+    pictures_load,
+    saved,
+    tap,
+    visit,
+    write,
+    write_freely,
+)
+from tests.web.driving import head, move, press
+
+pytestmark = pytest.mark.heavy
+
+_REGISTRATION = "(await navigator.serviceWorker.getRegistration())"
+
+
+def test_a_download_cut_short_goes_on_and_an_old_browser_is_told(phone, host):
+    host.cut = "game.archive"
+    page = phone.tab()
+    page.locator("[data-stopped=download]").wait_for()
+    assert "You are a wizard" in page.inner_text("main")
+    host.cut, host.asked[:] = "", []
+    page.get_by_role("button", name="Try again").tap()
+    page.locator("#begin button").wait_for()
+    assert not [path for _, path in host.asked if "pyodide.asm.wasm" in path]
+
+    phone.context.add_init_script("delete Navigator.prototype.locks")
+    phone.tab().get_by_text("It needs Safari").wait_for()
+
+
+def test_a_second_tab_a_stopped_service_worker_and_a_kill(phone):
+    first = begin(phone)
+    phone.go_offline(first)
+    first.locator("#text").fill("Begun in one tab.")
+    second = phone.tab()
+    second.locator("#text").wait_for()
+    first.locator("[data-stopped=elsewhere]").wait_for()
+    until(ready(second), "document.querySelector('#text').value === 'Begun in one tab.'")
+
+    tools = phone.context.new_cdp_session(second)
+    tools.send("ServiceWorker.enable")
+    tools.send("ServiceWorker.stopAllWorkers")
+    move(second, "[data-done]")
+    assert pictures_load(visit(second, "/new"))
+
+    first.get_by_role("button", name="Play here").tap()
+    second.locator("[data-stopped=elsewhere]").wait_for()
+    processes = phone.processes()
+    write_freely(ready(first), "Acknowledged, and then killed.")
+    phone.kill(processes)
+    written = journal(phone.open())
+    assert written.count("Begun in one tab.") == written.count("and then killed.") == 1
+
+
+def test_the_last_page_takes_typing_and_a_move_before_the_game_has_started(phone):
+    page = begin(phone)
+    page.locator("#text").fill("Before the night.")
+    page.get_by_text("Saved", exact=True).wait_for()
+    phone.close()
+    page = phone.tab()
+    assert page.locator("#text").input_value() == "Before the night."
+    page.locator("#text").fill("Before the night. And after.")
+    assert not page.locator("html[data-ready]").count()
+    move(page, "[data-done]")
+    assert journal(page).count("Before the night.") == 1 and "And after." in page.inner_text("main")
+    assert "Before" not in visit(
+        page, page.url.partition("#")[2].replace("journal", "unsaved")
+    ).inner_text("main")
+
+
+def test_full_storage_refuses_a_move_and_keeps_its_words(phone, host, tmp_path):
+    page = begin(phone)
+    phone.go_offline(page)
+    phone.close()  # Chromium remembers how much room it had
+    page = phone.tab("icon-180.png")
+    tools, origin = phone.context.new_cdp_session(page), f"http://127.0.0.1:{host.port}"
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
+    phone.open().get_by_text("storage is").first.wait_for()  # said before anything is written
+    page = phone.context.pages[-1]
+    before = head(page)
+    page.locator("#text").fill("No room for this.")
+    press(page, "[data-done]")
+    page.locator("#offline", has_text="storage is full").wait_for()
+    assert head(page) == before and page.locator("#text").input_value() == "No room for this."
+    copy = saved(page, page.get_by_role("button", name="Save a copy"), tmp_path)
+    assert zipfile.is_zipfile(copy)
+
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin})
+    move(page, "[data-done]")
+    phone.close()
+    page = phone.open()
+    assert journal(page).count("No room for this.") == 1
+
+
+def later_build(folder):
+    """This build with a change to its Python and to its scripts."""
+    files = {}
+    for path in filter(lambda each: each.is_file(), SITE.rglob("*")):
+        name, data = path.relative_to(SITE).as_posix(), path.read_bytes()
+        files[name.removesuffix(".packed")] = gzip.decompress(data) if ".packed" in name else data
+    del files["index.html"], files["service_worker.js"]
+    archive = files["python/game.archive"]
+    files["python/game.archive"] = archive.replace(
+        b"Keep your journal safe", b"Keep your journal SAFE"
+    )
+    files["static/shell.js"] += b"// later\n"
+    build.publish(files, folder)
+    return folder
+
+
+def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(phone, host, tmp_path):
+    page = begin(phone)
+    release = page.locator("html").get_attribute("data-release")
+    write(page, "Under the old build.")
+    visit(page, page.url.partition("#")[2] + "/write").locator("#text").fill("In mid-sentence")
+
+    host.folder, host.cut = later_build(tmp_path / "later"), "game.archive"
+    page.evaluate(f"async () => {{ await {_REGISTRATION}.update() }}")
+    until(page, f"async () => !{_REGISTRATION}.installing")
+    assert page.evaluate(f"async () => {_REGISTRATION}.waiting") is None
+    host.cut = ""
+    page.evaluate(f"async () => {{ await {_REGISTRATION}.update() }}")
+    until(page, f"async () => Boolean({_REGISTRATION}.waiting)")
+    host.stop()
+    assert page.locator("html").get_attribute("data-release") == release
+    assert page.locator("#text").input_value() == "In mid-sentence"
+    tap(page, "Save")
+
+    visit(page, "/keeping").get_by_role("button", name="Change to it now").tap()
+    page.locator(f"html[data-ready]:not([data-release='{release}'])").wait_for()
+    assert "Keep your journal SAFE" in page.title()
+    written = journal(visit(page, "/"))
+    assert written.count("Under the old build.") == written.count("In mid-sentence") == 1
