@@ -11,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-import typst
 from markupsafe import Markup
 
 from companion.app.play import preload
+from companion.host.computer.typst_typesetter import TypstTypesetter
+from companion.host.typesetter import TypstDocument
 from companion.ui.web import guard, rendering
 from companion.ui.web.pages import files as served
 from pocket import credits, libraries
@@ -177,14 +179,17 @@ def _shell(release: str) -> bytes:
 
 def _for_the_home_screen() -> Files:
     """The manifest, and icons with the margin that a phone may cut off."""
-    source = (
-        f'#set page(width: 100pt, height: 100pt, margin: 12pt, fill: rgb("{_PAPER}"))\n'
-        '#image("icon.svg", width: 100%)'
-    ).encode()
+    page = (
+        "#let side = int(sys.inputs.size) * 1pt\n"
+        f'#set page(width: side, height: side, margin: side / 8, fill: rgb("{_PAPER}"))'
+    )
+    source = f'{page}\n#image("icon.svg", width: 100%)'.encode()
+    files = {"main.typ": source, "icon.svg": (rendering.STATIC / "icon.svg").read_bytes()}
+    document, typesetter = TypstDocument(files, "main.typ"), TypstTypesetter()
     icons = {
-        f"icon-{size}.png": typst.compile(
-            source, root=rendering.STATIC, format="png", ppi=size * 0.72
-        )
+        f"icon-{size}.png": typesetter.png_pages(
+            replace(document, inputs={"size": str(size)}), ppi=72
+        )[0]
         for size in _ICON_SIZES
     }
     manifest = {

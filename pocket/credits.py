@@ -42,7 +42,9 @@ def _from_pypi(libraries: Path) -> Iterator[str]:
     for each in sorted(distributions(path=[str(libraries)]), key=lambda each: each.name.lower()):
         files = [file for file in each.files or () if ".dist-info" in file.parts[0]]
         licences = [libraries / file for file in files if _LICENCE_FILE.search(str(file))]
-        named = each.metadata.get("License-Expression") or each.metadata.get("License") or ""
+        named = str(
+            each.metadata.json.get("license_expression") or each.metadata.json.get("license", "")
+        )
         yield _section(f"{each.name} {each.version} {named.partition(chr(10))[0]}", licences)
 
 

@@ -4,7 +4,6 @@ import sys
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from typing import ClassVar
 
 # A browser keeps a journal under its site's address, so this must not change.
 PORT = 7436
@@ -12,7 +11,7 @@ PORT = 7436
 
 class Handler(SimpleHTTPRequestHandler):
     # Not left to the system, whose table may call a script plain text.
-    extensions_map: ClassVar = {".js": "text/javascript", ".css": "text/css"}
+    extensions_map = {".js": "text/javascript", ".css": "text/css"}  # noqa: RUF012
 
     def log_message(self, *_: object) -> None:
         pass

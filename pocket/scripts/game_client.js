@@ -64,8 +64,9 @@ export function startGame(stopped) {
 /** The service worker asks for a picture that the page shows, or for the result of a task. */
 async function relay(/** @type {MessageEvent} */ { data, ports: [port] }) {
   if (port && data.task) return answerTask(data.task, port);
-  if (port && data.address)
-    port.postMessage(await ask(new Request(data.address)).catch(() => null));
+  if (!port || !data.address) return;
+  const found = await askAndFollow(new URL(data.address)).catch(() => null);
+  port.postMessage(found?.answer);
 }
 
 /**
@@ -95,20 +96,27 @@ function ask(request) {
   });
 }
 
+/**
+ * @param {URL} asked
+ * @param {RequestInit} how
+ */
+async function askAndFollow(asked, { method = "GET", headers = {}, body = null } = {}) {
+  let [url, answer] = [asked, await ask(new Request(asked, { method, headers, body }))];
+  while (answer.headers.location) {
+    url = new URL(answer.headers.location, url);
+    answer = await ask(new Request(url, { headers }));
+  }
+  return { answer, url, redirected: url !== asked };
+}
+
 /** @type {typeof fetch} */
 async function fetchFromGame(input, how = {}) {
-  let url = new URL(input instanceof Request ? input.url : input, current());
-  if (url.href.startsWith(SITE)) return fromNetwork(url, how);
+  const asked = new URL(input instanceof Request ? input.url : input, current());
+  if (asked.href.startsWith(SITE)) return fromNetwork(asked, how);
   waiting += 1;
   const slow = setTimeout(() => document.body.classList.add("working"), SLOW);
   try {
-    const { method = "GET", headers = {}, body = null } = how;
-    let answer = await ask(new Request(url, { method, headers, body }));
-    const redirected = Boolean(answer.headers.location);
-    while (answer.headers.location) {
-      url = new URL(answer.headers.location, url);
-      answer = await ask(new Request(url, { headers }));
-    }
+    const { answer, url, redirected } = await askAndFollow(asked, how);
     // A busy worker always answers in the end, so a request does not time out.
     if (how.signal?.aborted && how.signal.reason.name !== "TimeoutError") throw how.signal.reason;
     const response = new Response(answer.body.length ? answer.body : null, answer);

@@ -23,6 +23,14 @@ def move(browser, control):
     browser.find(f"[name=head]:not([value='{before}'])")
 
 
+def reload(browser):
+    """WebDriver's own is a forced one, which goes past the service worker."""
+    browser.driver.execute_script(
+        "delete document.documentElement.dataset.ready; location.reload()"
+    )
+    browser.find("html[data-ready]")
+
+
 @pytest.mark.parametrize("engine", ["webkit", "firefox"])
 def test_a_short_game_a_reload_a_picture_and_a_book(engine, host, tmp_path):
     from tests.web import other_browsers
@@ -42,8 +50,7 @@ def test_a_short_game_a_reload_a_picture_and_a_book(engine, host, tmp_path):
         browser.find("#text").send_keys(WORDS)
         base = browser.driver.current_url.partition("#")[2]
 
-        browser.driver.refresh()
-        browser.find("html[data-ready]")
+        reload(browser)
         browser.until(lambda: browser.find("#text").get_property("value") == WORDS)
         run("document.querySelector('[type=file]').className = ''")
         browser.find("[type=file]").send_keys(str(picture))
@@ -56,8 +63,7 @@ def test_a_short_game_a_reload_a_picture_and_a_book(engine, host, tmp_path):
                 editor.send_keys("And so it went.")
             move(browser, (browser.all("[data-done]") or browser.all("[name=answer]:enabled"))[0])
 
-        browser.driver.refresh()
-        browser.find("html[data-ready]")
+        reload(browser)
         run("location.hash = arguments[0]", f"{base}/journal")
         browser.until(
             lambda: "/journal" in browser.find("#head [aria-current]").get_attribute("href")

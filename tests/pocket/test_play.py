@@ -83,7 +83,8 @@ def test_a_game_goes_from_a_computer_to_a_phone_and_back(phone, journals, tmp_pa
     copy = result(tap(visit(page, "/backup"), "Make a backup"), tmp_path)
     assert grimoire("restore", copy, "--yes", "--journals", whole).code == 0
     ended = Library(whole).open()
-    assert told(ended) == told(twin) and len(told(twin)) > 10
+    drawn = ("", "")  # the entry that holds the drawing
+    assert told(ended) == [*told(twin), drawn] and len(told(twin)) > 10
     assert ended.table.ending == twin.table.ending and ended.table.finished[0].drawing
     assert Library(whole).repair().check() == []
     assert len(PdfReader(ended.export("pdf", tmp_path / "own.pdf").path).pages) == len(book.pages)
@@ -120,6 +121,7 @@ def test_a_picture_the_muse_every_format_and_a_locked_backup(phone, tmp_path, mo
     page.get_by_text("damaged").first.wait_for()
     page.locator("[type=file]").set_input_files(photograph())
     page.locator("[data-manuscript] img").wait_for()
+    assert pictures_load(page)
     press(page, "[data-muse]")
     assert "?" in page.locator(".muse").inner_text()
     move(page, "[data-done]")
