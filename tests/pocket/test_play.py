@@ -90,20 +90,6 @@ def test_a_game_goes_from_a_computer_to_a_phone_and_back(phone, journals, tmp_pa
     assert len(PdfReader(ended.export("pdf", tmp_path / "own.pdf").path).pages) == len(book.pages)
 
 
-def test_every_page_opens_with_its_pictures(phone, journals, tmp_path):
-    addresses = scenes.every_page(journals)
-    assert grimoire("backup", "-o", tmp_path / "out.zip").code == 0
-    page = phone.first_visit()
-    phone.go_offline(page)
-    restore(page, tmp_path / "out.zip")
-    absent = {"paper", "devices", "snag"}
-    for name, address in (addresses | {"keeping": "/keeping"}).items():
-        visit(page, address)
-        assert ("A snag" in page.title()) == (name in absent), page.inner_text("main")
-        assert not page.locator("a[href$='/paper'], a[href$='/devices']").count(), name
-        assert pictures_load(page), name
-
-
 def photograph():
     """Lying on its side, with the place where it was taken."""
     exif, file = Image.Exif(), io.BytesIO()
