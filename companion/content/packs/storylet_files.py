@@ -29,7 +29,15 @@ from companion.rules.grimoire.story.goal_parts import OPENING
 from companion.rules.grimoire.story.lore import QUESTIONS
 from companion.rules.grimoire.story_state import PriceKind
 from companion.rules.packs.consequence import Prompt
-from companion.rules.packs.storylet import CONDITION_ROLES, LORE_ROLES, OTHER_NEEDS, SIDES, Storylet
+from companion.rules.packs.storylet import (
+    CONDITION_ROLES,
+    LORE_ROLES,
+    OTHER_NEEDS,
+    SIDES,
+    WORLD_FACTS,
+    WORLD_ROLES,
+    Storylet,
+)
 
 _NUMBERS = tuple(map(str, range(1, 10)))
 
@@ -70,6 +78,7 @@ _KINDS = {
     **{word: conditions.kind_having(word) for word in CONDITION_ROLES},
     **{kind: kind for kind in QUESTIONS},
     **dict.fromkeys((*SIDES, "holder"), "person"),
+    **WORLD_ROLES,
     "home": "place",
     "treasure": "thing",
 }
@@ -140,6 +149,7 @@ class _StoryletForm(PromptForm):
     natures: _WordList = []
     presses: bool = False
     together: bool = False
+    optional: bool = False
     side: Annotated[Literal["", "friend", "foe"], Word] = ""
 
     _owed = field_validator("owed_to")(lambda spec: _role(spec, LORE_ROLES + SIDES))
@@ -179,6 +189,8 @@ class _StoryletForm(PromptForm):
         about += [spec.partition(":")[2] for spec in changes]
         themes = (*prompt.themes, *(_THEMES[word] for word in about if word in _THEMES))
         prompt = replace(prompt, themes=tuple(dict.fromkeys(themes)))
+        uses = facts_used(prompt, self.ask)
+        of_the_world = (fact for fact in WORLD_FACTS if fact in uses)
         return Storylet(
             prompt,
             self.when.lower(),
@@ -188,7 +200,7 @@ class _StoryletForm(PromptForm):
             self.goal,
             arc=self.arc and prefix + self.arc,
             follows=self.follows and prefix + self.follows,
-            needs=tuple(self.needs),
+            needs=tuple(dict.fromkeys((*self.needs, *of_the_world))),
             requires=tuple(self.requires),
             unless=tuple(self.unless),
             gives=self.gives,
@@ -197,8 +209,9 @@ class _StoryletForm(PromptForm):
             natures=tuple(self.natures),
             presses=self.presses,
             together=self.together,
+            optional=self.optional,
             ask=self.ask,
-            uses=facts_used(prompt, self.ask) | ({"holder"} & set(self.needs)),
+            uses=uses | ({"holder"} & set(self.needs)),
             own=own,
         )
 
@@ -264,6 +277,10 @@ def _misplaced(table: str, storylet: Storylet) -> str:
         return "a trial `presses` on one spell, or takes two `together`. Keep one."
     if table != "arcs" and any(each.closes or each.turns for each in options):
         return "only a beat of an arc can close it. Remove `closes` and `turns`."
+    if storylet.optional and (
+        table != "arcs" or storylet.when == "1" or any(each.closes for each in options)
+    ):
+        return "only a beat in the middle of an arc can be `optional`. Remove it."
     if any(each.turns and not each.closes for each in options):
         return "`turns` goes with `closes`. Say how the arc closes."
     if table != "value" and any(each.new_value for each in options):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app.play import asked_together, shortcuts
+from companion.app.play import asked_together, own_world, shortcuts
 from companion.app.play.duel_round import round_sheet
 from companion.app.play.last_move import LastMove, last_move
 from companion.app.reading.snapshot import Snapshot
@@ -20,7 +20,7 @@ from companion.rules.engine.protocol import Decision, Refusal
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.view import View
 from companion.ui import phrases
-from companion.ui.web import editor, interludes
+from companion.ui.web import brunch_rounds, editor, interludes
 from companion.ui.web.explanations import explanation
 from companion.ui.web.option_wording import stakes
 from companion.ui.web.visit import REFUSED, Routes, Visit
@@ -70,6 +70,8 @@ def show(visit: Visit, **errors: object) -> Response:
             "interlude": table.interlude if table else view,
             "title": session.title,
             "last": last,
+            "last_rounds": brunch_rounds.last_rounds(session, last) if table else None,
+            "talk_before_odds": brunch_rounds.talk_before_odds(session, last),
             "growth": _glyph_change(table, last) if table else None,
             "written": written,
             "returning": bool(entries) and entries[-1].night != session.night,
@@ -77,6 +79,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "strays": EditorDrafts(session).new_strays(),
             "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
             "hint": explanation(visit, decision, last) if decision else "",
+            "in_own_world": own_world.of_game(session) is not None,
             "begun": session.begun,
             "muse": session.settings.muse,
             "noticed": noticing.offers(session),
@@ -122,6 +125,8 @@ def _carry_out(visit: Visit, text: str) -> Response | None:
         shortcuts.undo(session)
     elif do == "pass":
         session.pass_prompt()
+    elif do == "world":
+        return visit.go(f"{visit.base}/world")
     elif do == "turn":
         session.turn_page()
     elif do == "take":
