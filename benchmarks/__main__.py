@@ -5,7 +5,7 @@ import sys
 
 NAMES = (
     *("peer", "growth", "books", "simulate", "rivals", "press", "drawing", "screen", "web"),
-    *("log", "kills", "backup", "muse", "noticing"),
+    *("log", "kills", "backup", "muse", "noticing", "pocket"),
 )
 
 if __name__ == "__main__":

@@ -34,14 +34,14 @@ def store_picture(picture: Attachment, folder: Path, host: Host) -> str:
         )
     if is_heic(picture.data):
         raise UserError(f"{picture.name} {HEIC_REMEDY}")
-    if not (kind := kind_of(picture.data)):
+    if not kind_of(picture.data):
         raise UserError(f"{picture.name} is not a PNG, JPEG, GIF or WebP picture. Save it as one.")
     try:
         data = host.pictures.saved_again(picture.data)
     except DamagedPicture as error:
         raise _damaged(picture) from error
     digest = hashlib.blake2b(data, digest_size=4).hexdigest()
-    kept = f"pictures/{slug(PurePath(picture.name).stem, 'picture')}-{digest}.{kind}"
+    kept = f"pictures/{slug(PurePath(picture.name).stem, 'picture')}-{digest}.{kind_of(data)}"
     try:
         write_whole(folder / kept, data)
     except OSError as error:

@@ -1,7 +1,6 @@
 """A book's pages as pictures, and the page on which each of its parts begins."""
 
 import hashlib
-import io
 import json
 import threading
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 import pypdfium2
 
 from companion.host.picture_opener import PictureOpener
+from companion.host.png import png_of
 from companion.host.typesetter import Typesetter, TypstDocument
 from companion.press.book import footnotes
 from companion.press.book.book_model import BookModel
@@ -35,10 +35,8 @@ class SetPages:
         """A PNG of one page. The first is 1."""
         with _PDFIUM, closing(pypdfium2.PdfDocument(self.pdf)) as document:
             page = document[number - 1]
-            with closing(page.render(scale=_WIDTH / page.get_width())) as bitmap:
-                png = io.BytesIO()
-                bitmap.to_pil().save(png, "PNG", compress_level=2)
-        return png.getvalue()
+            with closing(page.render(_WIDTH / page.get_width(), rev_byteorder=True)) as bitmap:
+                return png_of(bitmap)
 
 
 def prepare(

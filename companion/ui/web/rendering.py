@@ -123,6 +123,7 @@ def environment() -> Environment:
     made.globals |= {
         "static": static_root(),
         "modules": modules(),
+        "pocket": False,  # whether the game is running inside the browser
         "nonce": lambda: secrets.token_hex(8),
         "cards": cards,
         "draw": card_art,

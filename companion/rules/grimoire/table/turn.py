@@ -72,7 +72,7 @@ def _quest_option(state: State) -> Option:
 def _consort_option(state: State, jokers: Jokers) -> Option:
     eases = " (−1 Corruption)" if state.story and state.corruption else ""
     note = f"meet a friend{eases} or a foe"
-    if empty := [cards.SUIT_NAMES[suit] for suit in empty_slots(state)]:
+    if state.story and (empty := [cards.SUIT_NAMES[suit] for suit in empty_slots(state)]):
         note += f"; a card of {listed(empty, 'or')} finds nobody"
     return _option(state, "consort", Remark(note), jokers)
 

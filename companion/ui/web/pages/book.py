@@ -15,7 +15,7 @@ from starlette.responses import JSONResponse, Response
 
 from companion.app import downloads
 from companion.app.jobs import Job
-from companion.app.publishing import book_file, preview
+from companion.app.publishing import book_file
 from companion.app.publishing.book_outline import outline
 from companion.app.publishing.export import (
     ExportOptions,
@@ -76,6 +76,8 @@ def keep_choices(visit: Visit) -> Response:
 @routes.post("/g/{game}/book/preview")
 def set_pages(visit: Visit) -> Response:
     """Set the pages as the form has them, whether or not it has been saved yet."""
+    from companion.app.publishing import preview  # which loads PDFium
+
     try:
         _, options = _format_and_options(visit, _binding_fields(visit.form.__getitem__))
         pages = preview.preview(visit.session, options, _changes(visit))
@@ -88,6 +90,8 @@ def set_pages(visit: Visit) -> Response:
 @routes.get("/g/{game}/book/page")
 def page_picture(visit: Visit) -> Response:
     """A page of the preview that has this `version`; or with none, of the book as it is kept."""
+    from companion.app.publishing import preview
+
     if version := visit.query("version"):
         pages = preview.latest(visit.session)
         if not pages or pages.version != version:

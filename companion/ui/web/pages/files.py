@@ -15,9 +15,9 @@ routes = Routes()
 
 # Not left to the system, whose table may call a script plain text.
 _MEDIA = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "ttf": "font/ttf"}
-_FILES = {file.name: file for file in (*rendering.STATIC.iterdir(), *typeface.FOLDER.glob("*.ttf"))}
-_FILES |= {file.name: file for file in SCRIPT_FONTS.glob("*.ttf")}
-_GENERATED: dict[str, Callable[[], bytes]] = {
+FILES = {file.name: file for file in (*rendering.STATIC.iterdir(), *typeface.FOLDER.glob("*.ttf"))}
+FILES |= {file.name: file for file in SCRIPT_FONTS.glob("*.ttf")}
+GENERATED: dict[str, Callable[[], bytes]] = {
     "styles.css": rendering.styles,
     "suits.ttf": suit_font,
     **{
@@ -33,9 +33,9 @@ _SANDBOX_POLICY = (
 @routes.get("/static/{version}/{name}")
 def static(visit: Visit) -> Response:
     name = visit.part("name")
-    if name not in _GENERATED and name not in _FILES:
+    if name not in GENERATED and name not in FILES:
         raise HTTPException(404)
-    data = _FILES[name].read_bytes() if name in _FILES else _GENERATED[name]()
+    data = FILES[name].read_bytes() if name in FILES else GENERATED[name]()
     headers = {"Cache-Control": "max-age=31536000, immutable"}
     if name.endswith(".svg"):
         headers["Content-Security-Policy"] = _SANDBOX_POLICY
