@@ -253,3 +253,18 @@ def test_brunch_is_in_the_locations_own_words(journals):
     lines = player.play("action")
     told = pages(journals) + repr(lines)
     assert "Brunch at " in told and "Greasy" not in told and "Wizard Tower" not in told
+
+
+@pytest.mark.parametrize("answers", range(3))
+def test_one_who_comes_back_during_a_meeting_takes_their_slot_again(answers):
+    state, pack = begin("athanasia")
+    state = until(state, pack, lambda each: games.pending(each).id == "action")
+    name = state.slots["H"].name
+    state = rules.edit_lore(state, LoreChange("condition", name, "away"), pack)[0]
+    state = until(state, pack, lambda each: not each.slots["H"] and each.agenda[0].do == "action")
+    state = games.apply(state, "meet", pack)[0]
+    for _ in range(answers):
+        state = games.apply(state, games.pending(state).default, pack)[0]
+    assert games.pending(state).id.startswith("slot.")
+    state = rules.edit_lore(state, LoreChange("condition", name, "here"), pack)[0]
+    assert state.slots["H"].name == name and games.pending(state).id == "action"

@@ -125,6 +125,6 @@ def test_any_answers_bring_it_to_an_end_and_no_card_is_lost(seed):
 
 def test_one_who_is_far_from_winning_meets_omens_without_a_joker():
     state, pack = one_short()
-    story = replace(state.story, hurry_turn=16)
+    story = replace(state.story, hurry_turn=14)
     state = state.changed(finished=(), wounds=1, coin=5, story=story)
     assert play(state, pack, "heal")[0].omens == 1

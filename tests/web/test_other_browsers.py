@@ -40,6 +40,7 @@ def move(browser, session, control):
 
 def choose_words(browser, session):
     words = session.snapshot().words
+    time.sleep(0.4)  # as in `move`
     browser.press(browser.all("[data-word]")[5])
     browser.press("[data-slide='-1']")
     assert len(browser.all(".taken")) == words.count

@@ -142,7 +142,7 @@ def test_every_decision_of_a_short_game_in_each_location_is_played(client, libra
     for seed, place in enumerate(library.locations()):
         session = library.new_game(GamePlan(seed, "one-evening", location=place.id)).begin()
         page = client.get(f"/g/{session.id}")
-        assert "two of one suit" in page.text
+        assert "two spells of one suit" in page.text
         while decision := session.decision:
             field = "text" if decision.prose else "answer"
             answer = scenes.PROSE if decision.prose else decision.default

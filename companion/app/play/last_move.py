@@ -13,6 +13,7 @@ from companion.rules.engine.protocol import Event
 @dataclass(frozen=True)
 class LastMove:
     events: tuple[Event, ...]
+    action: str = ""  # the one that the move chose, if it began a turn
 
     def event(self, *types: str) -> Event | None:
         """The last event of any of these types."""
@@ -29,7 +30,8 @@ def last_move(game: GameReader) -> LastMove:
             logged[:0] = moves[at].events
         events = tuple(Event(e["type"], e.get("text", ""), e) for e in logged)
         events = tuple(game.as_shown(events))
-    return LastMove(events)
+        is_action = head.answer.get("decision") == "action"
+    return LastMove(events, head.answer["answer"] if is_action else "")
 
 
 def _may_be_automatic(move: MoveLine, before: MoveLine) -> bool:

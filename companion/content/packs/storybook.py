@@ -45,9 +45,7 @@ class LoadedStorybook:
     @property
     def introduction(self) -> str:
         location = self.location
-        return (
-            location.description if location and not (location.bundled or location.is_world) else ""
-        )
+        return location.description if location and not location.is_world else ""
 
     @property
     def venue(self) -> Venue | None:

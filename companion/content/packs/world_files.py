@@ -21,7 +21,7 @@ from companion.content.packs.pack_files import PackFaults, file_in
 from companion.content.packs.storylet_files import STORY_TABLES
 from companion.rules.packs.storylet import WORLD_FACTS
 
-_HEADING = "# A world for GRIMOIRE. Add it in the browser, or with `grimoire worlds add FILE`.\n"
+_HEADING = "# A world for GRIMOIRE. To play in it, add this file to your worlds.\n"
 
 
 def as_text(answers: Mapping[str, str]) -> str:

@@ -14,6 +14,7 @@ from companion.rules.engine.protocol import Decision, Event, Refusal
 from companion.rules.grimoire import endings
 from companion.rules.grimoire.cast import meetings_and_partings
 from companion.rules.grimoire.cast.goal import with_goal_id
+from companion.rules.grimoire.cast.meetings_and_partings import call_off_meeting
 from companion.rules.grimoire.move import Move, Steps
 from companion.rules.grimoire.prompts import prompting
 from companion.rules.grimoire.spells import open_spells, spell_completion
@@ -102,6 +103,7 @@ def edit_lore(state: State, change: LoreChange, pack: Pack) -> tuple[State, list
     """Make the player's own change to the lore, or say what has become of one of the cast."""
     move = Move(state, pack)
     lore_edits.edit(move, change)
+    call_off_meeting(move)
     _runner(state).play_on(move)
     return move.state, move.events
 

@@ -79,7 +79,7 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
         event.type: _OF_EVENTS[event.type] for event in last.events if event.type in _OF_EVENTS
     }
     session = visit.session
-    if session.journal.head.answer.get("answer") == "consort" and last.event("drew"):
+    if last.action == "consort" and last.event("drew"):
         hints["consort"] = _CONSORT
     hints |= {
         f"{decision.id}.{number}": line

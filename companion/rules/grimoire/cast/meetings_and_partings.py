@@ -35,6 +35,18 @@ def _stranger(move: Move, step: Step) -> None:
         move.then(Step("prompt", table="stranger", heading=move.heading("A stranger")))
 
 
+def call_off_meeting(move: Move) -> None:
+    """One who is brought back takes their slot again, though a stranger was being given it."""
+    empty = empty_slots(move.state)
+    taken = set(empty_slots(move.before)) - set(empty)
+
+    def has_no_room(step: Step) -> bool:
+        return step.do.startswith("slot.") and (step.suit in taken or not empty)
+
+    if taken:
+        move.set(agenda=tuple(step for step in move.state.agenda if not has_no_room(step)))
+
+
 def slot_decision(state: State, step: Step) -> Decision:
     options = tuple(
         Option(suit, f"A {role(suit)}", note=f"{SUIT_NAMES[suit]}, {state.wizard.values[suit]}")

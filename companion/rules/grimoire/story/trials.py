@@ -23,9 +23,7 @@ from companion.rules.grimoire.story_state import Recall
 from companion.rules.packs.consequence import Consequence
 
 NO_SPELL = "none"
-CASTING_AGAIN = (
-    1  # Corruption, for the spell that answered the last trial too; it is never fatal
-)
+CASTING_AGAIN = 1  # Corruption, for the spell that answered the last trial too; it is never fatal
 _FORCED = Consequence(
     wounds=1, then="It was never made for this. How does it go wrong, as it works?"
 )
