@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from companion.app.lore import doubts
 from companion.app.lore.told_changes import told_changes
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
@@ -15,9 +16,8 @@ from companion.rules.grimoire.entity import Entity
 CASES = Path(__file__).parent / "noticing_cases"
 
 
-def offered(case: dict[str, Any]) -> dict[str, str] | None:
-    """The one change that the game would offer after this case's entry."""
-    known = [
+def known_in(case: dict[str, Any]) -> list[Entity]:
+    return [
         Entity(
             str(at),
             each["name"],
@@ -28,8 +28,18 @@ def offered(case: dict[str, Any]) -> dict[str, str] | None:
         )
         for at, each in enumerate(case["known"])
     ]
-    changes = told_changes(case["text"], known)
+
+
+def offered(case: dict[str, Any]) -> dict[str, str] | None:
+    """The one change that the game would offer after this case's entry."""
+    changes = told_changes(case["text"], known_in(case))
     return {"name": changes[0].entity.name, "to": changes[0].to} if changes else None
+
+
+def in_doubt(case: dict[str, Any]) -> list[str]:
+    """The names that would rest after this case's entry."""
+    answers = [doubts.Answer("", case["text"])]
+    return [each.name for each in known_in(case) if doubts.hint(each, answers)]
 
 
 def main() -> None:
@@ -42,9 +52,13 @@ def main() -> None:
         changes = sum("change" in case for case in cases)
         print(f"Offers that are right: {right} of {offers} (target: 4 in 5)")
         print(f"Changes that are caught: {right} of {changes} (target: 3 in 5)")
+        missed = [case for case, offer in results if "change" in case and offer != case["change"]]
+        resting = sum(case["change"]["name"] in in_doubt(case) for case in missed)
+        print(f"Of the others, those whose name is put to rest: {resting} of {len(missed)}")
         for case, offer in results if "--misses" in sys.argv else ():
             if offer != case.get("change"):
                 print(f"  {case['text']}\n    wanted {case.get('change')}, offered {offer}")
+                print(f"    resting: {in_doubt(case)}")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,60 @@ def test_only_those_who_are_here_come_to_brunch_or_fight():
     assert [each["id"] for each in foes] == ["S", "back"] and shown["error"] is None
     seats = player.send("back", "bluff", "short")["table"]["interlude"]["seats"]
     assert [each["name"] for each in seats[1:]] == [slots["D"]["name"], slots["S"]["name"]]
-    assert "when it is over" in player.send(condition(slots["D"]["name"], "dead"))["error"]
+
+
+def offered(shown):
+    return [each["id"] for each in shown["decision"]["options"] if each["enabled"]]
+
+
+def test_a_brunch_with_one_who_is_not_here_is_called_off_at_no_cost(journals):
+    player = opened()
+    before = player.play("action")[-1]["table"]
+    player.send("bluff", "stake")
+    shown = player.send(condition(before["slots"]["D"]["name"], "held"))
+    assert shown["decision"]["id"] == "action" and shown["table"]["interlude"] is None
+    assert shown["table"]["coin"] == before["coin"] and "bluff" in offered(shown)
+    assert player.send({"undo": True})["table"]["interlude"]["kind"] == "bluff"
+
+
+@pytest.mark.parametrize("answers", range(7))
+def test_a_duel_with_one_who_is_not_here_is_called_off_at_any_point(answers):
+    player = opened()
+    slots = player.play("action")[-1]["table"]["slots"]
+    shown = player.send("duel", "C")
+    for _ in range(answers):
+        shown = player.send(shown["decision"]["default"])
+    shown = player.send(condition(slots["C"]["name"], "dead"))
+    assert shown["decision"]["id"] == "action" and shown["table"]["interlude"] is None
+    assert shown["table"]["wounds"] == 0
+
+
+def test_a_duel_goes_on_if_the_one_who_is_gone_has_no_part_in_it():
+    player = opened()
+    slots = player.play("action")[-1]["table"]["slots"]
+    player.send("duel", "C", "usual", "H")
+    assert player.send(condition(slots["S"]["name"], "dead"))["table"]["interlude"]
+    assert player.send(condition(slots["H"]["name"], "dead"))["table"]["interlude"] is None
+
+
+def test_no_foe_is_asked_for_when_the_last_has_gone():
+    player = opened()
+    slots = player.play("action")[-1]["table"]["slots"]
+    assert offered(player.send("duel", condition(slots["C"]["name"], "away"))) == ["S", "back"]
+    assert player.send(condition(slots["S"]["name"], "dead"))["decision"]["id"] == "action"
+
+
+@pytest.mark.parametrize("where", BUNDLED)
+def test_a_group_is_given_no_arc_that_needs_an_individual(where):
+    state, pack = begin(where)
+    for person in filter(None, state.slots.values()):
+        change = LoreChange("pronouns", person.name, "they/them, a group")
+        state = rules.edit_lore(state, change, pack)[0]
+    cast = {person.id for person in state.slots.values()}
+    *_, (_, _, ended) = moves(state, pack)
+    begun = {arc.id for arc in ended.story.arcs if arc.person in cast}
+    bodily = {beat.arc for beat in pack.storybook.storylets("arcs") if "individual" in beat.needs}
+    assert begun and bodily and not begun & bodily
 
 
 def test_a_prompt_that_is_no_longer_true_gives_way_to_another_at_no_cost(journals):

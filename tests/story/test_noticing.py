@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from benchmarks.noticing import CASES, offered
-from companion.app.lore.change_phrases import phrases
+from companion.app.lore.change_phrases import cues, phrases
 from companion.app.lore.lore_suggestions import proper_names
 from companion.app.lore.new_names import pronouns_of
 from companion.app.lore.told_changes import told_changes
@@ -19,7 +19,9 @@ from tests.story.watching import lore, until_turn
 from tests.support import grimoire
 
 NAMES = {"person": "Osla", "thing": "the spoon", "place": "the mill", "promise": "to come"}
-EXAMPLES = [(kind, each.condition, each.example) for kind in NAMES for each in phrases(kind)]
+EXAMPLES = [
+    (kind, each.condition, each.example) for kind in NAMES for each in (*phrases(kind), *cues(kind))
+]
 
 
 def test_each_phrase_notices_its_own_example():
@@ -137,6 +139,38 @@ def test_one_whose_fate_is_only_hinted_at_is_not_brought_back_as_if_nothing_had_
 def test_a_hint_is_settled_by_the_players_word():
     still_open = {"lore": {"edit": "condition", "name": "the attic", "to": "open"}}
     assert "the attic" in callbacks_after("I went to see the ruins of the attic.", still_open)
+
+
+def test_a_friend_whose_fate_is_hinted_at_is_asked_about_before_a_meeting():
+    player = opened()
+    slots = player.play("action")[-1]["table"]["slots"].values()
+    hints = [f"{each['name']} went up to the gallows field." for each in slots]
+    grimoire("write", " ".join(hints))
+    decision = player.send("consort")["decision"]
+    assert decision["id"] == "lore.condition" and any(x in decision["prompt"] for x in hints)
+    shown = player.send("dead")
+    assert "parting" in next(e["prompt"] for e in shown["events"] if e["type"] == "dealt")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "text", "to"),
+    [
+        ("my mother", "person", "Mam went in her sleep on Friday.", "dead"),
+        ("Hesper", "person", "Hesper died a little before five.", "dead"),
+        ("the Great Library", "place", "The Provost has banned me from the Library.", "barred"),
+        ("Dad's tuning fork", "thing", "Somebody has walked off with the fork.", "lost"),
+    ],
+)
+def test_a_name_is_known_by_its_short_forms(name, kind, text, to):
+    assert [each.to for each in told_changes(text, [Entity("1", name, kind, "added")])] == [to]
+
+
+def test_a_short_form_that_two_things_share_means_neither():
+    known = [
+        Entity("1", "the red lamp", "thing", "added"),
+        Entity("2", "the tin lamp", "thing", "added"),
+    ]
+    assert told_changes("I smashed the lamp.", known) == []
 
 
 def test_a_diary_in_the_present_tense_is_read_too():

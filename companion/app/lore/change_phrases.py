@@ -18,6 +18,16 @@ def phrases(kind: str) -> list[ChangePhrase]:
     """Those for one kind of lore. Of lore of no known kind, only a death is looked for."""
     tables = _file()["phrases"]
     by_condition = {"dead": tables["person"]["dead"]} if kind == "other" else tables.get(kind, {})
+    return _compiled(by_condition)
+
+
+@cache
+def cues(kind: str) -> list[ChangePhrase]:
+    """As `phrases`, for words that need no name beside them."""
+    return _compiled(_file()["cues"].get(kind, {}))
+
+
+def _compiled(by_condition: dict[str, dict[str, str]]) -> list[ChangePhrase]:
     return [
         ChangePhrase(condition, re.compile(_with_parts(pattern), re.IGNORECASE), example)
         for condition, patterns in by_condition.items()
@@ -26,7 +36,7 @@ def phrases(kind: str) -> list[ChangePhrase]:
 
 
 @cache
-def guard(name: Literal["unreal", "figurative", "taken_back"]) -> re.Pattern[str]:
+def guard(name: Literal["unreal", "figurative", "taken_back", "frame", "still_about", "not_today"]) -> re.Pattern[str]:
     return re.compile(_file()["guards"][name], re.IGNORECASE)
 
 

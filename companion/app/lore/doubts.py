@@ -1,46 +1,101 @@
 """Tell when the player's writing hints at a change that the game has not been told of.
 
-The game does not ask about a hint, and changes nothing. It only lets that name rest.
+The game offers nothing on a hint, and changes nothing. It lets that name rest, and asks how
+things stand only if the cards call for one of the cast.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
-from companion.app.lore.references import Sentence, sentences_about
-from companion.app.lore.telling_sentences import is_subject, may_name
-from companion.base.prose import parse
+from companion.app.lore.references import Sentence, may_refer_to, sentences_about
+from companion.app.lore.telling_sentences import is_subject
+from companion.app.lore.told_changes import promise_words
+from companion.base.prose import parse, sentences
+from companion.journal.entries.entry import Entry
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
 _NEAR = 45  # characters between a name and a word that hints at its fate
+_ANOTHER_NAME = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z][a-z]")
 
 
-def is_in_doubt(entity: Entity, stories: Iterable[str]) -> bool:
-    """`stories` are the public entries since its condition was last given, the newest first.
+class Answer(NamedTuple):
+    prompt: str
+    prose: str  # what is public of it
+
+
+def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Answer]:
+    """Those of some public entries that are no older than its condition, the newest first."""
+    for entry in reversed(entries):
+        is_its_naming = entity.kind == "promise" and entry.about.get("turn", 0) <= entity.turn
+        if entry.about.get("turn", 0) >= entity.told and not is_its_naming:
+            yield Answer(entry.prompt, entry.prose)
+
+
+def hint(entity: Entity, answers: Iterable[Answer]) -> str:
+    """The sentence that puts its condition in doubt, if any. The `answers` are the newest first.
 
     A later sentence in which it simply goes about its business settles the doubt.
     """
-    if entity.condition in ("dead", "destroyed") or entity.kind in ("promise", "spell"):
-        return False
+    if entity.condition in ("dead", "destroyed", "kept", "broken") or entity.kind == "spell":
+        return ""
+    # Only what `_reading` looks at, so that its results are found again on a later turn.
+    entity = replace(entity, seen=0, told=0, mark="", taken=None)
+    readings = (_reading(entity, answer) for answer in answers)
+    return next((each for each in readings if each is not None), "")
+
+
+@lru_cache(maxsize=16384)
+def _reading(entity: Entity, answer: Answer) -> str | None:
+    """A sentence that hints; the empty text if the answer settles any doubt; or else None."""
+    if entity.kind == "promise":
+        return _reading_of_a_promise(entity, parse(answer.prose).story)
+    is_asked = entity.addressed.lower() in answer.prompt.lower()
+    if not (is_asked or may_refer_to(entity, answer.prose)):
+        return None
+    said = sentences_about(parse(answer.prose).story, [entity], [entity.id] if is_asked else [])
+    signs = _signs(entity)
+    for sentence, near in _passages(said, entity):
+        if any(each.search(near) for each in signs):
+            return sentence.text
+    is_as_usual = not entity.condition and any(is_subject(entity, each.text) for each in said)
+    return "" if is_as_usual else None
+
+
+def _signs(entity: Entity) -> list[re.Pattern[str]]:
     others = [word for word in conditions.words_for(entity.kind) if word != entity.condition_word]
     wanted = others if entity.condition else [word for word in others if conditions.stored(word)]
     wanted += ["won"] if entity.part == "need" else []
-    signs = [found for word in wanted if (found := sign(word))]
-    for story in (each for each in stories if may_name(entity, each)):
-        said = sentences_about(parse(story).story, [entity], ())
-        if any(
-            each.search(near) for one in said for near in _around(one, entity) for each in signs
-        ):
-            return True
-        if not entity.condition and any(is_subject(entity, each.text) for each in said):
-            return False
-    return False
+    return [found for word in wanted if (found := sign(word))]
 
 
-def _around(sentence: Sentence, entity: Entity) -> Iterator[str]:
-    """The words near each reference to it; or all of a sentence of which it is the subject."""
-    if is_subject(entity, sentence.text):
-        yield sentence.marked
-    for found in re.finditer("§0", sentence.marked):
-        yield sentence.marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]
+def _passages(said: Sequence[Sentence], entity: Entity) -> Iterator[tuple[Sentence, str]]:
+    """The words in which a hint could stand, each with its sentence.
+
+    They are those near a reference to it, all of a sentence of which it is the subject, and the
+    sentence after the last reference, unless that names somebody else.
+    """
+    referring = [at for at, each in enumerate(said) if "§0" in each.marked]
+    for sentence in (said[at] for at in referring):
+        if sentence.marked.startswith("§0") or is_subject(entity, sentence.text):
+            yield sentence, sentence.marked
+        for found in re.finditer("§0", sentence.marked):
+            yield sentence, sentence.marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]
+    for after in said[referring[-1] + 1 :][:1] if referring else ():
+        if not _ANOTHER_NAME.search(after.marked):
+            yield after, after.marked
+
+
+def _reading_of_a_promise(promise: Entity, story: str) -> str | None:
+    """A promise is kept or broken by deeds, so any entry with most of its words may tell it."""
+    if promise.name.lower() in story.lower():
+        return ""  # it is made there, or made again
+    words = promise_words(promise)
+    found = sorted(word for word in words if re.search(rf"(?i)\b{word}", story))
+    if not words or len(found) < len(words) * 2 / 3:
+        return None
+    return next((each for each in sentences(story) if found[0] in each.lower()), story)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from companion.app.quoting.mentions import clues, pattern
 from companion.base import nouns
@@ -21,6 +22,8 @@ _PRONOUN = re.compile(rf"(?i)(?<![\w§])({'|'.join(_FAMILIES)})(?!\w)")
 _OWNS = re.compile(r"['’]s? (?!(?:dead|gone|been|back|left|home|lost|died|in|not)\b)\w")
 _DETERMINER = r"(?:\b(?i:the|my|our|that|old|poor|dear|little) )*"
 _LOOKS_AHEAD = re.compile(r"(?i)\b(?:before|after|when|as|until|since) $")
+_ONE_CLAUSE = r"(?:(?!(?:I|we|they|the|an?)\b)[a-z]+ )+"
+_MINE = r"(?<=\b[Mm]y )|(?<=\b[Mm]y o(?:wn|ld) )"
 _MARK = re.compile(r"§(\d+)")
 _HE = ["man", "boy", "father", "brother", "son", "husband", "uncle", "grandfather", "nephew", "lad"]
 _SHE = [
@@ -35,6 +38,15 @@ _SHE = [
     "niece",
     "widow",
 ]
+# The names by which a diary calls one and the same relative.
+_KIN_NAMES = (
+    ("mother", "mum", "mam", "mama", "mamma", "ma", "mummy", "mom"),
+    ("father", "dad", "da", "papa", "pa", "daddy"),
+    ("son", "boy", "lad"),
+    ("daughter", "girl", "lass"),
+    ("grandmother", "gran", "granny", "grandma", "nan", "nana"),
+    ("grandfather", "grandad", "granddad", "grandpa"),
+)
 _SOMEONE_ELSE = re.compile(
     rf"(?i:\b(?:(?P<he>{'|'.join(_HE)})|(?P<she>{'|'.join(_SHE)}))\b)"
     r"|(?<=[a-z,] )(?P<any>[A-Z]\w+)"
@@ -52,11 +64,10 @@ def sentences_about(story: str, known: Sequence[Entity], asked: Sequence[str]) -
 
     `asked` are the ids of those whom its prompt named: a pronoun may mean one of them.
     """
-    lower = story.lower()
     named = [
-        (at, _finder(each))
+        (at, _finder(each, _own_short_names(each, known)))
         for at, each in sorted(enumerate(known), key=lambda pair: -len(pair[1].name))
-        if any(clue in lower for clue in (*_clues(each), *_heads(each)))
+        if may_refer_to(each, story)
     ]
     meant = _Antecedents(known)
     for at, each in enumerate(known):
@@ -75,19 +86,73 @@ def _clues(entity: Entity) -> tuple[str, ...]:
     return clues(entity.names, person=entity.kind == "person")
 
 
-def _heads(entity: Entity) -> list[str]:
-    """`spoon` for `the brass spoon`, and `mother` for `my mother`."""
-    if entity.kind == "promise":
-        return []
-    heads = (name.partition(" of ")[0].rpartition(" ")[2] for name in entity.names if " " in name)
-    return [head for head in heads if head.islower() and len(head) > 2]
+def may_refer_to(entity: Entity, prose: str) -> bool:
+    """A quick first test."""
+    lower = prose.lower()
+    return any(clue in lower for clue in (*_clues(entity), *_short_names(entity)))
 
 
-def _finder(entity: Entity) -> re.Pattern[str]:
+def _short_names(entity: Entity) -> tuple[str, ...]:
+    return _short_forms(entity.names, entity.kind)
+
+
+@lru_cache(maxsize=1024)
+def _short_forms(names: tuple[str, ...], kind: str) -> tuple[str, ...]:
+    """`spoon` for `the brass spoon`, `queen` for `Queen Berenike`, and `mam` for `my mother`."""
+    if kind == "promise":
+        return ()
+    heads = [name.partition(" of ")[0].rpartition(" ")[2] for name in names if " " in name]
+    if kind != "person":
+        return tuple(head.lower() for head in heads if len(head) > 2)
+    firsts = [name.removeprefix("my ").partition(" ")[0].lower() for name in names]
+    titles = [first for first in firsts if first in nouns.listed("titles")]
+    own = {name.lower().removeprefix("my ") for name in names}
+    own |= {first for first in firsts if first.startswith("grand")}
+    kin = [other for same in _KIN_NAMES if own.intersection(same) for other in same]
+    return (
+        *(head for head in heads if head.islower() and len(head) > 2),
+        *titles,
+        *kin,
+        *_nicknames(names),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _nicknames(names: tuple[str, ...]) -> tuple[str, ...]:
+    """`bar`, `bart` and `barth` for `Bartholomew Crake`."""
+    firsts = (name.partition(" ")[0] for name in names)
+    long = [each.lower() for each in firsts if each.istitle() and each.isalpha() and len(each) > 6]
+    return tuple(each[:size] for each in long for size in (3, 4, 5) if each[:size] not in SMALL)
+
+
+def _own_short_names(entity: Entity, known: Sequence[Entity]) -> list[str]:
+    """Those that nothing else which is known has too."""
+    others = {name for each in known if each.id != entity.id for name in _short_names(each)}
+    return [name for name in _short_names(entity) if name not in others]
+
+
+def _finder(entity: Entity, short_names: Sequence[str]) -> re.Pattern[str]:
     """What finds a name with its article. Kin must be the wizard's own: not `her mother`."""
     whole = pattern(entity.names, entity.kind == "person").pattern
     forms = [rf"(?:{whole})(?: (?:{whole}))*"]
-    forms += [rf"(?<=\b[Tt]he ){head}\b|(?<=\b[Mm]y ){head}\b" for head in _heads(entity)]
+    for name in short_names:
+        is_kin_name = any(name in same for same in _KIN_NAMES)
+        is_nickname = entity.kind == "person" and name in _nicknames(entity.names)
+        if not is_nickname:
+            leads = _MINE if is_kin_name else rf"(?<=\b[Tt]he )|{_MINE}"
+            forms.append(rf"(?:{leads})(?i:{re.escape(name)})\b(?! [A-Z][a-z])")
+        if is_kin_name or is_nickname:
+            forms.append(rf"\b{name.title()}\b(?! [A-Z][a-z])")
+        elif entity.kind == "thing":
+            forms.append(rf"^{re.escape(name.title())}\b")  # as in `Alembic exploded.`
+    first, _, last = entity.name.partition(" ")
+    if (
+        entity.kind == "place"
+        and first.istitle()
+        and last.istitle()
+        and nouns.kind_of(last.lower())
+    ):
+        forms.append(rf"(?<=[a-z] ){re.escape(first)}\b(?! [A-Z])")  # Thornfield, for its House
     is_own = entity.addressed != entity.name or entity.name.lower() in (*_HE, *_SHE)
     is_kin = is_own and entity.kind == "person"
     anothers = r"(?<!\b[Hh]is )(?<!\b[Hh]er )(?<!heir )(?<!'s )(?<!\ba )(?<!our )" if is_kin else ""
@@ -117,9 +182,12 @@ class _Antecedents:
         self._known = known
         self._last: dict[str, int] = {}
 
-    def note(self, at: int) -> None:
+    def note(self, at: int, *, only_owns: bool = False) -> None:
+        """One who `only_owns`, as in `Ilse's porridge`, is meant if nobody else could be."""
         family = family_of(self._known[at])
-        self._last |= dict.fromkeys([family] if family else ["he", "she"], at)
+        for each in [family] if family else ["he", "she"]:
+            if not (only_owns and (each == "it" or each in self._last)):
+                self._last[each] = at
 
     def resolved(self, sentence: str) -> Iterator[str]:
         """The pieces of a marked sentence, with a mark for each pronoun that is clear."""
@@ -128,13 +196,16 @@ class _Antecedents:
         for each in sorted((*found, *_SOMEONE_ELSE.finditer(sentence)), key=re.Match.start):
             rest = sentence[each.end() :]
             if each.re is _MARK:
-                if not _OWNS.match(rest):
-                    self.note(int(each[1]))
+                self.note(int(each[1]), only_owns=bool(_OWNS.match(rest)))
             elif each.re is _SOMEONE_ELSE:
                 self._pass_to_a_stranger(each, sentence)
             elif _LOOKS_AHEAD.search(sentence[: each.start()]) and re.match(r"[^,]*, §", rest):
                 continue  # as in `Before she left, Inga…`
             elif (at := self._last.get(_FAMILIES[each[1].lower()])) is not None:
+                if each[1] == "him" and re.fullmatch(
+                    rf"§{at} {_ONE_CLAUSE}", sentence[: each.start()]
+                ):
+                    continue  # as in `The Duke had him gaoled`, which is of somebody else
                 yield sentence[done : each.start()]
                 yield f"§{at}'s" if _is_possessive(each[1].lower(), rest) else f"§{at}"
                 done = each.end()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from companion.app.lore import lore_suggestions, spell_names
+from companion.app.lore import doubts, lore_suggestions, spell_names
 from companion.app.lore.nature_guess import guess_nature
 from companion.app.lore.spell_story import limit_of
 from companion.app.lore.telling_sentences import reminder, whole_gist
@@ -49,7 +49,7 @@ def with_recalls(
         guess = guess_nature(quotable(entry).story) if entry else ""
         return replace(decision, default=guess or decision.default)
     if decision.id == "lore.condition":
-        return replace(decision, default=_told_condition(state, entries) or decision.default)
+        return _with_what_was_told(decision, state.entities[state.agenda[0].entity], entries)
     if decision.id == "spell.name":
         step = state.agenda[0]
         name = spell_names.suggest(step.prefix, state.spell(step.spell).kept)
@@ -139,12 +139,15 @@ def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, st
     return next(filter(None, found), "")
 
 
-def _told_condition(state: State, entries: Sequence[Entry]) -> str:
-    """What the entry after which it was named tells of the lore that is being asked about."""
-    lore = state.entities[state.agenda[0].entity]
-    entry = last_about(entries, "prompt", lore.prompt)
-    told = told_changes(quotable(entry).story, [lore]) if entry else []
-    return told[0].to if told else ""
+def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entry]) -> Decision:
+    """The question of how things stand, with the sentence that raised it, and what that tells."""
+    hinted = doubts.hint(lore, doubts.answers_since_told(lore, entries))
+    if not any(hinted in " ".join(quotable(each).story.split()) for each in reversed(entries)):
+        hinted = ""  # part of that sentence is private
+    naming = last_about(entries, "prompt", lore.prompt)
+    told = told_changes(f"{quotable(naming).story if naming else ''}\n\n{hinted}", [lore])
+    prompt = f"{decision.prompt}\n\nYou wrote: {in_quotes(hinted)}" if hinted else decision.prompt
+    return replace(decision, prompt=prompt, default=told[0].to if told else decision.default)
 
 
 def _opens_with(entry: Entry, name: str) -> bool:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.app.lore.change_phrases import guard, in_the_past, phrases
+from companion.app.lore.change_phrases import cues, guard, in_the_past, phrases
 from companion.app.lore.references import Sentence, sentences_about
 from companion.base.prose.small_words import SMALL
 from companion.rules.grimoire import conditions
@@ -15,6 +15,10 @@ from companion.rules.grimoire.entity import Entity
 
 _NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then) |\bbut ")
 _RECIPIENT = re.compile(r"(?:\bto|gave|given|sold|handed|let) §(\d+)(?!')")
+_AFTER_A_PREPOSITION = re.compile(
+    r"\w+ (?:behind|beside|near|next to|opposite|outside|below|above) $"
+)
+_BEFORE = 2  # sentences before a cue in which its subject may stand
 _GRAVEST_FIRST = ("dead", "destroyed", "gone", "held", "given", "broken", "kept")
 
 
@@ -34,17 +38,65 @@ def told_changes(
     found: dict[str, ToldChange] = {}
     for number, sentence in enumerate(said):
         later = " ".join(each.marked for each in said[number + 1 :])
-        for at, to, end in _changes_in(sentence, known):
+        if guard("frame").search(" ".join(each.marked for each in said[: number + 1])):
+            break
+        for at, to, end in _changes_in(sentence, known, story):
             entity = known[at]
             is_return = not conditions.stored(to)
-            if not is_return and guard("taken_back").search(f"{sentence.marked[end:]} {later}"):
+            rest = re.sub(rf"§{at}\b", "@", f"{sentence.marked[end:]} {later}")
+            is_about = to == "dead" and guard("still_about").search(rest)
+            if not is_return and (is_about or guard("taken_back").search(rest)):
                 continue
             earlier = found.get(entity.id)
-            if earlier is None or is_return or _gravity(to) < _gravity(earlier.to):
+            if (
+                earlier is None
+                or (is_return and earlier.quote != sentence.text)
+                or _gravity(to) < _gravity(earlier.to)
+            ):
                 whom = _recipient(sentence, known) if to == "given" else None
                 found[entity.id] = ToldChange(entity, to, sentence.text, whom)
-    changes = (each for each in found.values() if _is_news(each))
+    changes = [each for each in found.values() if _is_news(each)]
+    changes = changes or [each for each in _cued(said, known, story) if _is_news(each)][:1]
     return sorted(changes, key=lambda each: _gravity(each.to))
+
+
+def _cued(said: Sequence[Sentence], known: Sequence[Entity], story: str) -> Iterator[ToldChange]:
+    """What is told a little way from the name, as in `Tam did not wake. I dug the grave.`
+
+    A cue is taken to be about the only one of its kind that the sentences around it speak of.
+    """
+    whole = " ".join(each.marked for each in said)
+    if any(guard(name).search(whole) for name in ("frame", "taken_back", "not_today")):
+        return
+    for number, sentence in enumerate(said):
+        text, around = in_the_past(sentence.marked), said[max(0, number - _BEFORE) : number + 2]
+        for kind in ("person", "thing", "place", "promise"):
+            for cue in cues(kind):
+                found = cue.pattern.search(text)
+                if not (found and _is_told_as_fact(text, found)) or text.endswith("?"):
+                    continue
+                meant = _spoken_of([sentence], known, kind, story)
+                meant = meant or _spoken_of(around, known, kind, story)
+                if len(meant) == 1:
+                    yield ToldChange(meant[0], cue.condition, sentence.text)
+
+
+def _spoken_of(
+    said: Sequence[Sentence], known: Sequence[Entity], kind: str, story: str
+) -> list[Entity]:
+    text = " ".join(each.marked for each in said)
+    return [
+        each
+        for at, each in enumerate(known)
+        if each.kind == kind
+        and (
+            re.search(rf"§{at}\b", text) or (kind == "promise" and _has_promise_words(each, story))
+        )
+    ]
+
+
+def _has_promise_words(promise: Entity, story: str) -> bool:
+    return any(re.search(rf"(?i)\b{word}", story) for word in promise_words(promise))
 
 
 def _is_news(change: ToldChange) -> bool:
@@ -58,14 +110,17 @@ def _gravity(condition: str) -> int:
     return (*_GRAVEST_FIRST, condition).index(condition)
 
 
-def _changes_in(sentence: Sentence, known: Sequence[Entity]) -> Iterator[tuple[int, str, int]]:
+def _changes_in(
+    sentence: Sentence, known: Sequence[Entity], story: str
+) -> Iterator[tuple[int, str, int]]:
     """The index of each entity that changes, its condition, and where the phrase ends."""
     text = in_the_past(sentence.marked)
     if text.rstrip("”\"'").endswith("?"):
-        return
+        text = text.rpartition(", and ")[0]  # only what comes before the question is told
     for at, entity in enumerate(known):
         is_named = re.search(rf"§{at}\b", text) is not None
-        if not (is_named or (entity.kind == "promise" and _is_the_promise(entity, text, known))):
+        is_meant = entity.kind == "promise" and _is_the_promise(entity, text, story, known)
+        if not (is_named or is_meant):
             continue
         alone = re.sub(rf"§{at}\b", "@", text.replace("@", " "))
         for phrase in phrases(entity.kind):
@@ -78,29 +133,36 @@ def _changes_in(sentence: Sentence, known: Sequence[Entity]) -> Iterator[tuple[i
 
 def _is_told_as_fact(text: str, found: re.Match[str]) -> bool:
     clause = _NEW_CLAUSE.split(text[: found.start()])[-1]
-    is_foreseen = (
-        re.search(r"(?i)\b(?:when|before|after|till) (?:@|I|they)?\s*$", clause) and "will" in text
-    )
+    is_foreseen = re.search(
+        r"(?i)\b(?:when|before|after|till) (?:@|I|they)?\s*$", clause
+    ) and re.search(r"\b(?:will|wants?|shall)\b", text)
     opens_unreal = is_foreseen or re.match(
-        r"\W*(?:if|suppose|I dream|in (?:my|the) dream|an? (?:dream|nightmare)|I wish)",
+        r"\W*(?:if|suppose|I dream|in (?:my|the) dream|(?:an? )?(?:dream|nightmare)|I wish)",
         text,
         re.IGNORECASE,
     )
     skipped = re.search(r"\b(?:not|never|nearly|almost|would|will)\b.* (?:and|then) ", found[0])
+    if found[0].startswith("@") and _AFTER_A_PREPOSITION.search(clause):
+        return False  # as in `The barn behind the mill burned down`
     unreal = opens_unreal or skipped or guard("unreal").search(clause.replace("@", "§") + "§")
     return not (unreal or guard("figurative").match(text, found.end()))
 
 
-def _is_the_promise(promise: Entity, text: str, known: Sequence[Entity]) -> bool:
+def promise_words(promise: Entity) -> set[str]:
+    """The words by which a diary would speak of it, such as `bring` and `noll`."""
+    words = set(re.findall(r"\w{3,}", promise.name.lower()))
+    return {word for word in words - {"promise", "never"} if word not in SMALL}
+
+
+def _is_the_promise(promise: Entity, text: str, story: str, known: Sequence[Entity]) -> bool:
     """Whether a sentence about a promise can mean this one: the only one, or one with its words."""
     still_open = [each for each in known if each.kind == "promise" and not each.condition]
-    words = {word for word in re.findall(r"\w{4,}", promise.name.lower()) if word not in SMALL}
     is_to_another = re.search(
         r"(?:promise|word|oath|vow) to (?:him|her|them|my |our |§|[A-Z])", text
     )
     owed = (f"to §{at}" for at, each in enumerate(known) if each.id == promise.holder)
     is_only = still_open == [promise] and (not is_to_another or any(each in text for each in owed))
-    return is_only or any(word in text.lower() for word in words - {"promise"})
+    return is_only or _has_promise_words(promise, story)
 
 
 def _recipient(sentence: Sentence, known: Sequence[Entity]) -> Entity | None:

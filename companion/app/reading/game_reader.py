@@ -330,13 +330,12 @@ class GameReader:
         return lore is not None and not names.known(lore)
 
     def _is_in_doubt(self, entity: Entity) -> bool:
-        from companion.app.lore.doubts import is_in_doubt
+        from companion.app.lore import doubts
 
-        since = (
-            e for e in reversed(self.public.entries.public) if e.about.get("turn", 0) >= entity.told
-        )
-        stories = (each.prose for each in since)
-        return is_in_doubt(entity, chain([self.being_saved], stories))
+        asking = self._main_game().asking
+        unsaved = doubts.Answer(asking.text if asking else "", self.being_saved)
+        saved = doubts.answers_since_told(entity, self.public.entries.public)
+        return bool(doubts.hint(entity, chain([unsaved], saved)))
 
     def _own_pack(self) -> Path | None:
         return where_now(self.state.pack) if self.state.pack else None

@@ -265,7 +265,10 @@ def _gaps(
 
 def _always_applies(variants: Sequence[Storylet]) -> bool:
     """Whether one of these prompts can be dealt whatever the game holds."""
-    free = [v for v in variants if not (v.needs or v.follows or v.card or v.suit)]
+    # An arc that needs an individual is begun for nobody else.
+    free = [
+        v for v in variants if not (set(v.needs) - {"individual"} or v.follows or v.card or v.suit)
+    ]
     conditions = {(v.requires, v.unless) for v in free}
     either = any(len(a + b) == 1 and (b, a) in conditions for a, b in conditions)
     return ((), ()) in conditions or either

@@ -39,6 +39,7 @@ OTHER_NEEDS = (
     "wound",
     "boast",
     "working",
+    "individual",
     *STANDINGS,
     *AT_BRUNCH,
     *WORLD_WORDS,

@@ -123,7 +123,8 @@ def _end(move: Move, suit: str, outcome: str, *, cut: bool) -> None:
 def _arc_for(move: Move, suit: str) -> Arc | None:
     """A slot's arc, begun now if need be: if it can be, one that no game has used.
 
-    None is begun that has a veiled theme in any of its beats.
+    None is begun that has a veiled theme in any of its beats, nor for a group if one of them
+    needs an individual.
     """
     state, plans = move.state, move.pack.storybook.arcs
     if (arc := arc_of(state, suit)) and arc.id in plans:
@@ -132,14 +133,16 @@ def _arc_for(move: Move, suit: str) -> Arc | None:
     beats = move.pack.storybook.storylets("arcs")
     barred = used | {beat.arc for beat in beats if move.pack.veiled(beat.prompt)}
     barred |= {plan.id for plan in plans.values() if not plan.may_begin}
+    person = state.slots[suit]
+    assert person is not None
+    if person.is_group:
+        barred |= {beat.arc for beat in beats if "individual" in beat.needs}
     left = [plan for plan in plans.values() if plan.role == role(suit) and plan.id not in barred]
     if not left:
         return None
     familiar = {beat.arc for beat in beats if beat.when == "1" and move.pack.familiar(beat.prompt)}
     ranks = {plan.id: (plan.id not in familiar, plan.own) for plan in left}
     plan = move.choose([each for each in left if ranks[each.id] == max(ranks.values())])
-    person = state.slots[suit]
-    assert person is not None
     return Arc(plan.id, suit, person.id, length=plan.length)
 
 

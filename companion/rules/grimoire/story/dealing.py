@@ -156,6 +156,7 @@ def _needs_met(state: State, step: Step, present: list[str]) -> set[str]:
         "wound": state.wounds,
         "working": state.story.working,
         "boast": state.story.boast,
+        "individual": (person := state.slots.get(step.suit)) and not person.is_group,
         **{word: state.story.setting.facts.get(word) for word in WORLD_WORDS},
         **dict.fromkeys((*state.reputation.kinds, *state.story.brunch), True),
     }

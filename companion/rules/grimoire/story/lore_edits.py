@@ -11,7 +11,7 @@ from companion.rules.grimoire.cast.entities import changed
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.state import State
-from companion.rules.grimoire.story import fates, redealing
+from companion.rules.grimoire.story import calling_off, fates, redealing
 from companion.rules.grimoire.story.lore import added, checked_name, find, kind_named
 from companion.rules.wizard import one_line
 
@@ -51,6 +51,7 @@ def edit(move: Move, change: LoreChange) -> None:
     move.tell("lore.edited", told, edit=change.edit, **about)
     if redealing.is_outdated(move.before, move.state):
         redealing.deal_another(move)
+    calling_off.call_off_interlude(move)
 
 
 def _edited(state: State, lore: Entity, change: LoreChange) -> tuple[State, str]:
@@ -109,14 +110,11 @@ def _with_condition(state: State, lore: Entity, change: LoreChange) -> tuple[Sta
 
 
 def _check_free_to_go(state: State, person: Entity) -> None:
-    name = opening(person.addressed)
     if not state.story:
         raise Refusal(
             f"In the classic game only the cards take a friend or a foe away, so {person.name} "
             "keeps their slot. You can put another in it by amending the name."
         )
-    if any(step.do.startswith(("interlude", "bluff.", "duel.")) for step in state.agenda[:1]):
-        raise Refusal(f"{name} may have a part in this interlude. Say so when it is over.")
 
 
 def _person_named(state: State, typed: str) -> tuple[State, str]:

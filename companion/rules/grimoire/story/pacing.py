@@ -51,9 +51,11 @@ def _prompt(move: Move, step: Step) -> None:
     if step.table in REPLACEABLE and _ask_due_beat(move, waited=0, instead_of=step.table):
         return
     if step.table == "consort":
-        if role(step.suit) == "friend" and step.suit not in partings.due(move.state):
-            move.count("corruption", -1, "You are with a friend")
-        meet(move, step)
+        person = move.state.present.get(step.suit)
+        if person and step.suit not in move.surely_present():
+            move.then(Step("lore.condition", entity=person.id), replace(step, do="consort.meet"))
+        else:
+            _consort(move, step)
         return
     if step.table == "progress" and step.when != "aside":
         move.set_story(milestones=move.story.milestones + 1)
@@ -63,6 +65,12 @@ def _prompt(move: Move, step: Step) -> None:
     elif step.table == "brunch":
         _queue(move, DueBeat("friend", move.state.turn))
     ask_for_table(move, step)
+
+
+def _consort(move: Move, step: Step) -> None:
+    if role(step.suit) == "friend" and step.suit not in partings.due(move.state):
+        move.count("corruption", -1, "You are with a friend")
+    meet(move, replace(step, do="prompt"))
 
 
 def ask_for_table(move: Move, step: Step) -> None:
@@ -270,6 +278,7 @@ STEPS: Steps = {
     "story.opening": goal_parts.opening,
     "story.omen": _omen,
     "prompt": _prompt,
+    "consort.meet": _consort,
     "stop": _stop,
     "turn.end": _end_turn,
     "turn.close": _close_turn,

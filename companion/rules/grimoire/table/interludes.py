@@ -173,8 +173,10 @@ def set_table(move: Move, length: str) -> BluffState:
     )
     table = [Boaster(state.wizard.name, state.wizard.pronouns, None, spells, state.school, dice)]
     schools = Chance(f"{state.seed}:schools").shuffled(move.pack.stock.lines("bluff.schools"))
+    guests = move.surely_present() or list(state.present)
     for at, suit in enumerate(SUITS):
-        if person := state.present.get(suit):
+        if suit in guests:
+            person = state.present[suit]
             school = schools[(at + len(SUITS) * state.times_vacated(suit)) % len(schools)]
             rival = _rival(state, suit, at_brunch=True)
             guest = person.sent("delegate")
@@ -236,7 +238,7 @@ def _answer_foe(move: Move, step: Step, suit: str) -> None:
 
 
 def _offered(move: Move, step: Step) -> None:
-    if step.suit in _foes(move.state):
+    if step.suit in _foes(move.state) and step.suit in move.surely_present():
         move.then(replace(step, do="duel.offer"))
 
 
