@@ -16,7 +16,7 @@ web: $(VENV)/.muse
 phone: $(VENV)/.muse
 	@$(BIN)/grimoire web --phone $(ARGS)
 
-site: $(VENV)/.game pocket/node_modules
+site: $(VENV)/.muse pocket/node_modules
 	@$(BIN)/python -m pocket.build dist/site
 	@echo "The site is in dist/site. docs/pocket.md says how to publish it."
 

@@ -21,7 +21,7 @@ from companion.host.computer.typst_typesetter import TypstTypesetter
 from companion.host.typesetter import TypstDocument
 from companion.ui.web import guard, rendering
 from companion.ui.web.pages import files as served
-from pocket import credits, libraries
+from pocket import credits, libraries, wanted
 
 HERE, ROOT = Path(__file__).parent, Path(__file__).parents[1]
 NPM = HERE / "node_modules"
@@ -55,6 +55,7 @@ def build(site: Path) -> None:
         libraries.install(staged / "python")
         credited = credits.text(ROOT, staged / "python", NPM).encode()
         files = {**_python(staged), **_from_npm(), **_static(), "credits.txt": credited}
+        files |= wanted.files(NPM)
     publish({**files, **_for_the_home_screen()}, site)
 
 
@@ -73,7 +74,7 @@ def publish(files: Files, site: Path) -> None:
             "size": len(sent),
             "type": _TYPES.get(Path(path).suffix, "application/octet-stream"),
             "packed": packed,
-            "later": path.startswith(_LATER),
+            "later": path.startswith((*_LATER, wanted.FOLDER)),
         }
     filled = worker.replace("const FILES = {};", f"const FILES = {json.dumps(listed)};")
     if (site / "service_worker.js").exists():

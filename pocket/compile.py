@@ -18,7 +18,7 @@ OF_A_COMPUTER = tuple(
             "ui.web.listener",
             "muse.models.download",
             "muse.models.engine",
-            "muse.recall.embeddings",
+            "muse.models.onnx_embedder",
         ),
     )
 )

@@ -3,17 +3,23 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from importlib.metadata import distributions
+from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|ofl", re.IGNORECASE)
-_BUILD_ONLY = ("esbuild", "@esbuild/", "@types/", "ws")
+_NOT_SHIPPED = (
+    *("esbuild", "@esbuild/", "@types/", "undici-types", "ws"),
+    *("flatbuffers", "guid-typescript", "long", "platform", "protobufjs", "@protobufjs/"),
+)
 _WITHIN_OTHERS = """\
 Pyodide (MPL-2.0, https://mozilla.org/MPL/2.0/) is shipped unchanged, but that its standard
 library is compiled. Its source is at https://github.com/pyodide/pyodide. It holds CPython
 (PSF-2.0, https://docs.python.org/3/license.html), Emscripten (MIT) and SQLite (public domain).
 
 typst.ts holds Typst. Both are under Apache-2.0, whose text is given below, under pypdfium2.
+
+The muse's small model is all-MiniLM-L6-v2 by Sentence Transformers, unchanged from Xenova's ONNX
+form of it (https://huggingface.co/Xenova/all-MiniLM-L6-v2). It is under Apache-2.0 too.
 
 Only a part of NLTK, of fontTools and of pydantic is shipped. NLTK's __init__ files are emptied."""
 
@@ -25,6 +31,7 @@ def text(root: Path, libraries: Path, node_modules: Path) -> str:
         _WITHIN_OTHERS,
         _section("The typefaces", fonts),
         *_from_npm(node_modules),
+        _section("ONNX Runtime, and what it holds", _onnx_runtime_notices()),
         *_from_pypi(libraries),
     ]
     return f"\n\n{'=' * 72}\n\n".join(sections)
@@ -33,9 +40,16 @@ def text(root: Path, libraries: Path, node_modules: Path) -> str:
 def _from_npm(modules: Path) -> Iterator[str]:
     for file in sorted((*modules.glob("*/package.json"), *modules.glob("@*/*/package.json"))):
         about = json.loads(file.read_bytes())
-        if not about["name"].startswith(_BUILD_ONLY):
+        if not about["name"].startswith(_NOT_SHIPPED):
             licences = [path for path in file.parent.iterdir() if _LICENCE_FILE.match(path.name)]
             yield _section(f"{about['name']} {about['version']} ({about['license']})", licences)
+
+
+def _onnx_runtime_notices() -> list[Path]:
+    """Its packages on npm have none of these texts, and its wheel has them."""
+    wheel = distribution("onnxruntime")
+    names = ("LICENSE", "ThirdPartyNotices.txt")
+    return [Path(str(wheel.locate_file(f"onnxruntime/{name}"))) for name in names]
 
 
 def _from_pypi(libraries: Path) -> Iterator[str]:

@@ -24,6 +24,7 @@ class Job:
         self.finished = self.stopped = False
         self.version = 0
         self._news = threading.Condition()
+        self._host = host
         host.start(lambda: self._run(work))
 
     def report(self, doing: str, fraction: float) -> None:
@@ -32,6 +33,7 @@ class Job:
             raise Cancelled
         if (doing, round(fraction, 2)) != (self.doing, self.fraction):
             self.doing, self.fraction = doing, round(fraction, 2)
+            self._host.show_progress(doing, fraction)
             self._notify()
 
     def add(self, item: Any) -> None:

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from companion.base.progress import Progress
+from companion.host.embedder import HostedEmbedder
 from companion.host.picture_opener import PictureOpener
+from companion.host.requester import Requester
 from companion.host.typesetter import Typesetter
 
 T = TypeVar("T")
@@ -39,6 +41,9 @@ class Host(Protocol):
         given one too, by that name.
         """
 
+    def show_progress(self, doing: str, done: float) -> None:
+        """Tell the player how far begun work has got, if nobody can look in on it meanwhile."""
+
     # Saves
 
     def locked(self, game: str) -> AbstractContextManager[None]:
@@ -66,4 +71,12 @@ class Host(Protocol):
 
     @property
     def runs_models(self) -> bool:
-        """Whether the muse may run a model of its own here. A server can be asked anywhere."""
+        """Whether the muse may download models, and run them with Python's libraries."""
+
+    @property
+    def embedder(self) -> HostedEmbedder | None:
+        """The small model, where the muse cannot run it but the host can."""
+
+    @property
+    def requester(self) -> Requester | None:
+        """The way to a muse's server, where Python has no sockets."""

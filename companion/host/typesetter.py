@@ -47,6 +47,11 @@ class TypstDocument:
 
 
 class Typesetter(Protocol):
+    @property
+    def has_system_fonts(self) -> bool:
+        """Whether a font that the player installs is used. If not, a few are fetched instead."""
+        ...
+
     def pdf(self, document: TypstDocument, *, tagged: bool = True) -> bytes:
         """`tagged` adds the structure that screen readers use. Raises `TypesettingError`."""
         ...

@@ -42,7 +42,7 @@ class Call:
     """One piece of work, which another thread may cancel."""
 
     def __init__(self, progress: Progress | None = None, host: Host = COMPUTER) -> None:
-        self._progress, self._host = progress, host
+        self._progress, self.host = progress, host
         self._stopped = threading.Event()
 
     def cancel(self) -> None:
@@ -79,7 +79,7 @@ class Call:
 
         self.check()
         deadline = time.monotonic() + timeout
-        self._host.start(run)
+        self.host.start(run)
         try:
             while not wait([future], POLL_SECONDS).done:
                 self.check()

@@ -4,7 +4,7 @@ import { store } from "./dom.js";
 import { RELEASE } from "./releases.js";
 import { current } from "./router.js";
 import { NAME } from "./storage.js";
-import { answerTask, startTask } from "./task_client.js";
+import { answerTask, startTask, tasksOver } from "./task_client.js";
 
 /**
  * @typedef {object} Answer
@@ -83,6 +83,7 @@ function ask(request) {
   return new Promise((resolve, reject) => {
     unanswered.set(id, (answer) => {
       unanswered.delete(id);
+      tasksOver();
       if (!answer) return reject(new TypeError("The game gave no answer"));
       const cookie = answer.headers["set-cookie"]; // the only one is the theme
       if (cookie) store.set("pocket:cookie", cookie.split(";")[0]);

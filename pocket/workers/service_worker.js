@@ -14,6 +14,12 @@ const CACHE = `grimoire:${new URL(SITE).pathname}`;
 const TASK_PATIENCE = 10_000; // milliseconds; a browser ends a longer event
 // For the workers, which take no policy from the page. Pyodide and Typst both need `eval`.
 const WORKER_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'; connect-src 'self'";
+// The one worker that asks a muse's server, at whatever address the player has named.
+const REQUESTS = {
+  path: "static/requests.js",
+  policy: "default-src 'none'; connect-src https: http:",
+};
+const WANTED = "wanted/"; // each folder in it is fetched only when the game asks for it
 const PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
 
 /** A file is stored under its digest, so two releases share what has not changed. */
@@ -55,14 +61,19 @@ async function file(path, arrived = () => {}) {
   /** @type {Record<string, string>} */
   const headers = { "Content-Type": about.type, "X-Content-Type-Options": "nosniff" };
   if (about.type === "text/javascript") headers["Content-Security-Policy"] = WORKER_POLICY;
+  if (path === REQUESTS.path) headers["Content-Security-Policy"] = REQUESTS.policy;
   await cache.put(keyOf(path), new Response(body, { headers }));
   return new Response(body, { headers });
 }
 
-/** A first visit waits only for what play needs. An update is fetched whole. */
+/** A first visit waits only for what play needs. An update is fetched whole, with what was wanted. */
 async function install() {
+  const kept = (await (await caches.open(CACHE)).keys()).map(({ url }) => url);
+  /** @param {string} path */
+  const isInUse = (path) =>
+    !path.startsWith(WANTED) || kept.some((url) => url.startsWith(new URL(".", SITE + path).href));
   const wanted = Object.entries(FILES).filter(
-    ([, { later }]) => !later || worker.registration.active,
+    ([path, { later }]) => !later || (worker.registration.active && isInUse(path)),
   );
   const total = wanted.reduce((sum, [, { size }]) => sum + size, 0);
   const pages = await worker.clients.matchAll({ includeUncontrolled: true });
@@ -88,7 +99,7 @@ async function activate() {
 
 async function fetchTheRest() {
   for (const [path, { later }] of Object.entries(FILES))
-    if (later) await file(path).catch(() => {});
+    if (later && !path.startsWith(WANTED)) await file(path).catch(() => {});
 }
 
 /**
@@ -137,6 +148,7 @@ worker.addEventListener("message", (event) => {
 });
 worker.addEventListener("fetch", (event) => {
   const url = new URL(event.request.url);
+  if (url.origin !== location.origin) return; // a muse's server
   const address = url.origin + url.pathname;
   const path = address.startsWith(SITE) ? address.slice(SITE.length) || "index.html" : "";
   const shared = `static/${url.pathname.match(/^\/static\/\w+\/(.*)/)?.[1]}`; // as a page names it

@@ -1,6 +1,9 @@
-// The tasks that `companion/host/browser` asks for: Typst, pictures, age, and parts of the site.
+// The tasks that `companion/host/browser` asks for: Typst, pictures, age, the muse's small model,
+// and parts of the site.
 
-const SITE = new URL("..", import.meta.url).href;
+import { cosines, embed } from "./embedding.js";
+import { fetched, joined, SITE } from "./site_files.js";
+
 const MOST_PIXELS = 16_000_000; // Safari makes no larger canvas
 const WORK_FACTOR = 17; // as on a computer
 
@@ -9,21 +12,23 @@ class Failed extends Error {}
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
-/** @param {string} path */
-async function fetched(path) {
-  const response = await fetch(SITE + path);
-  if (!response.ok) throw new Error(`${path} is missing`);
-  return new Uint8Array(await response.arrayBuffer());
+/** The service worker keeps a file once it has been asked for. */
+async function keep(/** @type {string} */ path) {
+  await fetched(path).catch(() => {
+    throw new Failed();
+  });
+  return new Uint8Array();
 }
 
 /** @type {any} */
 let typst;
 
 /**
- * @param {{ names: string[], main: string, inputs: Record<string, string> }} document
+ * @param {{ names: string[], main: string, inputs: Record<string, string>, fonts: string[][] }} document
+ *   Each of `fonts` is the pieces of one of the site's.
  * @param {Bytes[]} files
  */
-async function typeset({ names, main, inputs }, ...files) {
+async function typeset({ names, main, inputs, fonts }, ...files) {
   if (!typst) {
     const library = await import(`${SITE}typst/compiler.mjs`);
     await library.default({ module_or_path: await fetched("typst/compiler.wasm") });
@@ -31,6 +36,7 @@ async function typeset({ names, main, inputs }, ...files) {
   }
   const builder = new typst.TypstCompilerBuilder();
   builder.set_dummy_access_model();
+  for (const pieces of fonts) await builder.add_raw_font(await joined(pieces));
   await builder.add_raw_font(await fetched("typst/DejaVuSansMono.ttf"));
   for (const [at, name] of names.entries()) {
     if (name.endsWith(".ttf")) await builder.add_raw_font(files[at]);
@@ -127,7 +133,7 @@ async function decrypt(passphrase, file) {
 }
 
 /** @type {Record<string, (options: any, ...data: any[]) => Promise<Bytes>>} */
-const TASKS = { fetched, typeset, redraw, onWhite, encrypt, decrypt };
+const TASKS = { fetched, keep, embed, cosines, typeset, redraw, onWhite, encrypt, decrypt };
 
 addEventListener("message", async ({ data: { name, options, data } }) => {
   try {

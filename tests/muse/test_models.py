@@ -146,10 +146,10 @@ def test_recall_by_meaning_follows_edits_and_keeps_secrets(models, journals, hom
 
 
 def test_a_passage_is_embedded_only_once(models, monkeypatch):
-    from companion.muse.recall.embeddings import Embeddings
+    from companion.muse.models.onnx_embedder import OnnxEmbedder
 
     grimoire("write", "Flames took my notebook.")
     recalled("fire")
-    embed, seen = Embeddings._embed, []
-    monkeypatch.setattr(Embeddings, "_embed", lambda m, text: seen.append(text) or embed(m, text))
+    embed, seen = OnnxEmbedder._embed, []
+    monkeypatch.setattr(OnnxEmbedder, "_embed", lambda m, text: seen.append(text) or embed(m, text))
     assert recalled("a blaze") == ["Flames took my notebook."] and seen == ["a blaze", "blaze"]

@@ -12,7 +12,8 @@ from pocket.serve import Handler
 from tests.web.conftest import QUIET, SIZES
 
 SITE = Path(__file__).parents[2] / "dist" / "site"
-FETCHED = "(await (await caches.open((await caches.keys())[0])).keys()).length"  # files
+FETCHED = """(await (await caches.open((await caches.keys())[0])).keys())
+    .filter((each) => !each.url.includes("/wanted/")).length"""  # files
 _UNDER = "/some/path"
 
 
@@ -61,6 +62,7 @@ class Phone:
     def __init__(self, playwright, profile, host):
         self.playwright, self.profile, self.host = playwright, profile, host
         self.context, self.faults = None, []
+        self.allowed = [f"http://127.0.0.1:{host.port}/", "blob:"]
 
     def launch(self):
         self.context = context = self.playwright.chromium.launch_persistent_context(
@@ -70,7 +72,7 @@ class Phone:
             reduced_motion="reduce",
             **SIZES["phone"],
         )
-        ours = (f"http://127.0.0.1:{self.host.port}/", "blob:")
+        ours = tuple(self.allowed)
         context.set_default_timeout(60_000)
         context.on("weberror", lambda error: self.faults.append(error.error))
         context.on("console", lambda m: "Security Policy" in m.text and self.faults.append(m.text))
@@ -95,8 +97,7 @@ class Phone:
 
     def go_offline(self, page):
         """Stop the host, once the parts that come later have come."""
-        files = sum(path.is_file() for path in self.host.folder.rglob("*")) - 1
-        until(page, f"async () => {FETCHED} >= {files}")
+        until(page, f"async () => {FETCHED} >= {unasked_files(self.host.folder)}")
         self.host.stop()
 
     def processes(self):
@@ -112,6 +113,12 @@ class Phone:
         if self.context:
             self.context.close()
         self.context = None
+
+
+def unasked_files(site):
+    """How many the service worker keeps by itself."""
+    files = [path.relative_to(site) for path in site.rglob("*") if path.is_file()]
+    return sum(path.parts[0] not in ("wanted", "service_worker.js") for path in files)
 
 
 def ready(page):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.pocket.hosting import FETCHED, SITE
+from tests.pocket.hosting import FETCHED, SITE, unasked_files
 from tests.pocket.test_play import photograph
 
 pytestmark = [
@@ -42,7 +42,7 @@ def test_a_short_game_a_reload_a_picture_and_a_book(engine, host, tmp_path):
         browser.driver.get(host.url)
         browser.press("#begin:not([hidden]) button")
         browser.find("html[data-ready]")
-        files = sum(path.is_file() for path in SITE.rglob("*")) - 1
+        files = unasked_files(SITE)
         browser.until(lambda: run(f"return (async () => {FETCHED})()") >= files)
         host.stop()
         time.sleep(0.45)

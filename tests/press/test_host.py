@@ -64,6 +64,8 @@ class Host:
         asked.add("available_fonts")
         return []
 
+    has_system_fonts = True
+
     def missing_characters(self, characters, fonts):
         asked.add("missing_characters")
         return characters

@@ -38,7 +38,7 @@ class Pictures:
 class Threadless:
     """Its files are in memory, as it were: only what `make_durable` has seen would outlast it."""
 
-    typesetter, runs_models = None, False
+    typesetter, embedder, requester, runs_models = None, None, None, False
 
     def __init__(self, journals):
         self.journals, self.durable, self.pictures = journals, {}, Pictures()
@@ -54,6 +54,9 @@ class Threadless:
 
     def in_process(self, work, progress=None):
         return work(progress=progress) if progress else work()
+
+    def show_progress(self, doing, done):
+        pass
 
     def locked(self, game):
         return nullcontext()

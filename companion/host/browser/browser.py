@@ -7,7 +7,11 @@ from typing import Any, TypeVar
 
 from companion.base.progress import Progress
 from companion.host.browser.canvas_picture_opener import CanvasPictureOpener
+from companion.host.browser.fetch_requester import FetchRequester
+from companion.host.browser.rare_fonts import RareFonts
 from companion.host.browser.tasks import TaskFailed, Tasks
+from companion.host.browser.wanted_files import WantedFiles
+from companion.host.browser.wasm_embedder import WasmEmbedder
 from companion.host.browser.wasm_typesetter import WasmTypesetter
 from companion.host.interface import DamagedCiphertext, WrongPassphrase
 
@@ -19,7 +23,10 @@ class Browser:
 
     def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks
-        self.typesetter = WasmTypesetter(tasks)
+        wanted = WantedFiles(tasks)
+        self.typesetter = WasmTypesetter(tasks, RareFonts(tasks, wanted))
+        self.embedder = WasmEmbedder(tasks, wanted)
+        self.requester = FetchRequester(tasks)
         self.pictures = CanvasPictureOpener(tasks)
 
     def start(self, work: Callable[[], None]) -> None:
@@ -33,6 +40,9 @@ class Browser:
 
     def in_process(self, work: Callable[..., Any], progress: Progress | None = None) -> Any:
         return work(progress=progress) if progress else work()
+
+    def show_progress(self, doing: str, done: float) -> None:
+        self._tasks.show_progress(doing, done)
 
     def locked(self, game: str) -> AbstractContextManager[None]:
         """One worker owns all the journals, and it answers one request at a time."""

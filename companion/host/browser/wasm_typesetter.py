@@ -1,21 +1,32 @@
 """A browser's `Typesetter`: Typst's WebAssembly build. It makes only PDF, which PDFium draws."""
 
+from functools import cache
 from pathlib import Path
 
+from companion.host.browser.rare_fonts import RareFonts
 from companion.host.browser.tasks import TaskFailed, Tasks
 from companion.host.png import png_of
 from companion.host.typesetter import AvailableFont, FontSources, TypesettingError, TypstDocument
 
+_SUITS = "♠♥♦♣"  # a book brings its own font for these
+
 
 class WasmTypesetter:
-    def __init__(self, tasks: Tasks) -> None:
-        self._tasks = tasks
+    has_system_fonts = False
+
+    def __init__(self, tasks: Tasks, rare_fonts: RareFonts) -> None:
+        self._tasks, self._rare_fonts = tasks, rare_fonts
 
     def pdf(self, document: TypstDocument, *, tagged: bool = True) -> bytes:
         """This build has no switch for tags."""
         fonts = {f"font-{path.name}": path.read_bytes() for path in _font_files(document.fonts)}
         files = {**fonts, **document.files}
-        options = {"names": list(files), "main": document.main, "inputs": dict(document.inputs)}
+        options = {
+            "names": list(files),
+            "main": document.main,
+            "inputs": dict(document.inputs),
+            "fonts": [self._rare_fonts.parts(name) for name in self._rare_fonts_for(document)],
+        }
         try:
             return self._tasks.run("typeset", options, *files.values())
         except TaskFailed as error:
@@ -38,7 +49,7 @@ class WasmTypesetter:
         from fontTools.ttLib import TTFont
 
         found = []
-        for path in _font_files(fonts):
+        for path in (*_font_files(fonts), *(self._rare_fonts.emoji_file() if fonts.system else ())):
             with TTFont(path, lazy=True) as font:
                 style = "italic" if font["post"].italicAngle else "normal"
                 family, weight = font["name"].getBestFamilyName(), font["OS/2"].usWeightClass
@@ -46,14 +57,27 @@ class WasmTypesetter:
         return found
 
     def missing_characters(self, characters: set[str], fonts: FontSources) -> set[str]:
-        from fontTools.ttLib import TTFont
+        rare = characters.difference(*map(_characters_in, _font_files(fonts)))
+        return self._rare_fonts.covering(rare)[1] if fonts.system else rare
 
-        for path in _font_files(fonts):
-            with TTFont(path, lazy=True) as font:
-                characters = characters - set(map(chr, font.getBestCmap()))
-        return characters
+    def _rare_fonts_for(self, document: TypstDocument) -> list[str]:
+        if not (document.fonts.system and document.fonts.folders):  # a picture is only being tried
+            return []
+        svgs = (data for name, data in document.files.items() if name.endswith(".svg"))
+        text = "".join((*document.inputs.values(), *(svg.decode(errors="ignore") for svg in svgs)))
+        rare = {char for char in set(text) if char.isprintable() and char not in _SUITS}
+        return self._rare_fonts.covering(
+            rare.difference(*map(_characters_in, _font_files(document.fonts)))
+        )[0]
 
 
 def _font_files(fonts: FontSources) -> list[Path]:
-    """A page cannot read the device's own fonts."""
     return [path for folder in fonts.folders for path in sorted(folder.glob("*.ttf"))]
+
+
+@cache
+def _characters_in(path: Path) -> frozenset[str]:
+    from fontTools.ttLib import TTFont
+
+    with TTFont(path, lazy=True) as font:
+        return frozenset(map(chr, font.getBestCmap()))

@@ -23,6 +23,7 @@ LOCK_SECONDS = 10
 
 class Computer:
     runs_models = True
+    embedder = requester = None
 
     def start(self, work: Callable[[], None]) -> None:
         threading.Thread(target=work, daemon=True).start()
@@ -39,6 +40,9 @@ class Computer:
         from companion.host.computer.processes import in_process
 
         return in_process(work, progress)
+
+    def show_progress(self, doing: str, done: float) -> None:
+        """A front end looks in on the work, from another thread."""
 
     @contextmanager
     def locked(self, game: str) -> Iterator[None]:

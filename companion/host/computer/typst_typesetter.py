@@ -19,6 +19,8 @@ _CHARACTERS_TEMPLATE = Path(__file__).parent / "characters.typ"
 
 
 class TypstTypesetter:
+    has_system_fonts = True
+
     def pdf(self, document: TypstDocument, *, tagged: bool = True) -> bytes:
         (pdf,) = _compile(document, "pdf", tagged=tagged)
         return pdf

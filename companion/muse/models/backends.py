@@ -10,8 +10,10 @@ from weakref import WeakSet
 
 from companion.base import paths
 from companion.base.errors import UserError
+from companion.base.files import write_whole
 from companion.base.messages import joined, remedy
 from companion.base.settings import Settings
+from companion.host.embedder import Embedder
 from companion.host.interface import Host
 from companion.muse.calls import Call, Consent, NeedsConsent
 from companion.muse.models import libraries, model_store, server
@@ -66,6 +68,12 @@ class _SharedModel:
 
 
 SHARED_MODEL = _SharedModel()
+
+
+def situations_in(model: Embedder, cache: Path) -> "Embeddings":
+    from companion.muse.recall.embeddings import Embeddings
+
+    return Embeddings(model, cache, "Reading its questions, which it does once")
 
 
 class Backends:
@@ -150,13 +158,18 @@ class Backends:
     def embedder(self, call: Call, *, recalling: bool = True) -> tuple[str, str]:
         """The name of the small model, downloaded if need be; or none, and a note that says so."""
         without = _BY_KEYWORDS if recalling else _FROM_WRITTEN_LISTS
-        if self._none_of_its_own():
+        hosted = self.host.embedder
+        if self._set_to_none() or not (hosted or self.host.runs_models):
             return "", without
-        if not model_store.can_embed():
+        if not (hosted or model_store.can_embed()):
             return "", f"{without} {_INSTALL_SMALL}"
-        if self._would_ask_for_embedder():
-            raise NeedsConsent(model_store.download_consent(None, embedder=True))
-        if not model_store.has_embedder():
+        if not self.can_recall():
+            if model_store.EMBEDDER not in self._answers:
+                raise NeedsConsent(
+                    model_store.hosted_consent(hosted.download_size())
+                    if hosted
+                    else model_store.download_consent(None, embedder=True)
+                )
             if not self._answers.get(model_store.EMBEDDER):
                 return "", joined(without, _SET_UP)
             self._download_embedder(call)
@@ -177,31 +190,44 @@ class Backends:
 
     def for_questions(self) -> "Embeddings":
         """The small model, which must be here, with its vectors of the written situations."""
-        self._for_questions = self._for_questions or self.embeddings(
-            paths.cache_dir() / "situations.1.sqlite", "Reading its questions, which it does once"
-        )
+        if self._for_questions is None:
+            cache = paths.cache_dir() / "situations.1.sqlite"
+            if hosted := self.host.embedder:  # it would take a phone half a minute to read them
+                write_whole(cache, hosted.situations_cache())
+            self._for_questions = situations_in(self._small_model(), cache)
         return self._for_questions
 
     def can_recall(self) -> bool:
         """Whether passages can be compared by meaning, with no more ado."""
+        if hosted := self.host.embedder:
+            return not self._set_to_none() and hosted.is_kept()
         return (
             not self._none_of_its_own() and model_store.has_embedder() and model_store.can_embed()
         )
 
     def embeddings(self, cache: Path, doing: str) -> "Embeddings":
-        libraries.raise_for(libraries.SMALL, libraries.load_failure(libraries.SMALL))
         from companion.muse.recall.embeddings import Embeddings
 
-        return Embeddings(model_store.embedder_dir(), cache, doing)
+        return Embeddings(self._small_model(), cache, doing)
 
     def close(self) -> None:
         SHARED_MODEL.release(self)
 
+    def _small_model(self) -> Embedder:
+        if hosted := self.host.embedder:
+            return hosted
+        libraries.raise_for(libraries.SMALL, libraries.load_failure(libraries.SMALL))
+        from companion.muse.models.onnx_embedder import OnnxEmbedder
+
+        return OnnxEmbedder(model_store.embedder_dir())
+
     def _download_embedder(self, call: Call) -> None:
+        if hosted := self.host.embedder:
+            return hosted.download(call.report)
         libraries.raise_for(libraries.SMALL, libraries.load_failure(libraries.SMALL))
         from companion.muse.models import download
 
-        download.download_embedder(call)
+        return download.download_embedder(call)
 
     def _embedded_source(self) -> model_store.ModelSource | None:
         settings = self._settings()

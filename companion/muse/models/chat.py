@@ -17,6 +17,7 @@ from typing import Any, Protocol
 from urllib.parse import SplitResult, urlsplit
 
 from companion.base.errors import UserError
+from companion.host.requester import NoReply, Requester
 from companion.muse.calls import Call
 from companion.muse.models import server_errors
 from companion.muse.models.server_errors import ServerError
@@ -229,11 +230,14 @@ class Endpoint:
         self, path: str, body: dict[str, Any] | None, call: Call, on_event: Callable[[str], None]
     ) -> tuple[int, bytes, str]:
         """The status, the body and any `Retry-After`. A stream goes to `on_event` instead."""
-        import httpx2
-
-        headers = {"Content-Type": "application/json", "User-Agent": "grimoire-companion"}
+        headers = {"Content-Type": "application/json"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
+        if requester := call.host.requester:
+            return self._through_host(requester, path, headers, body)
+        import httpx2
+
+        headers["User-Agent"] = "grimoire-companion"
         sockets: list[socket.socket] = []
 
         def trace(step: str, about: dict[str, Any]) -> None:
@@ -269,13 +273,31 @@ class Endpoint:
         try:
             return call.in_thread(exchange, TIMEOUT)
         except (TimeoutError, httpx2.TimeoutException):
-            raise UserError(
-                f"{self.label} took more than {TIMEOUT:g} seconds. "
-                "Try again, or choose a smaller model."
-            ) from None
+            raise self._too_slow() from None
         except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise server_errors.connection_error(self.label, error) from None
         finally:
             for each in sockets:  # hanging up tells the server to stop working
                 with contextlib.suppress(OSError):
                     each.shutdown(socket.SHUT_RDWR)
+
+    def _through_host(
+        self, requester: Requester, path: str, headers: dict[str, str], body: dict[str, Any] | None
+    ) -> tuple[int, bytes, str]:
+        """The host waits for the whole reply, so no stream is asked for."""
+        whole = {name: value for name, value in (body or {}).items() if name != "stream"}
+        content = None if body is None else json.dumps(whole).encode()
+        try:
+            return requester.send(self._origin + path, headers, content, TIMEOUT, LONGEST_REPLY)
+        except TimeoutError:
+            raise self._too_slow() from None
+        except NoReply as error:
+            raise server_errors.browser_error(
+                self.label, error.origin, secure=self.secure, local=self.local
+            ) from None
+
+    def _too_slow(self) -> UserError:
+        return UserError(
+            f"{self.label} took more than {TIMEOUT:g} seconds. "
+            "Try again, or choose a smaller model."
+        )

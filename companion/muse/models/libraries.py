@@ -5,7 +5,7 @@ from importlib import import_module
 from companion.base.errors import UserError
 from companion.base.prose import shortened
 
-SMALL, LARGE = "companion.muse.recall.embeddings", "xllamacpp"  # the modules that load each
+SMALL, LARGE = "companion.muse.models.onnx_embedder", "xllamacpp"  # the modules that load each
 EXTRAS = {SMALL: "grimoire-companion[muse-small]", LARGE: "grimoire-companion[muse]"}
 WINDOWS_RUNTIME = (
     "It needs the Microsoft Visual C++ Redistributable, which is free from Microsoft. Install "

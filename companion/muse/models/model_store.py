@@ -74,6 +74,16 @@ def source_of(setting: str) -> ModelSource:
     return ModelSource(match[0], kept, match[1], match[2] or "")
 
 
+def hosted_consent(size: int) -> Consent:
+    """For the small model, where the host fetches it from the site that the game came from."""
+    text = (
+        f"The muse would download a small model ({size / 1e6:.0f} MB), to choose questions and "
+        "recall passages by their meaning. It comes from this site, once, and then works offline. "
+        "Nothing that you write leaves this device."
+    )
+    return Consent("download", EMBEDDER, text, "Download now?")
+
+
 def download_consent(source: ModelSource | None, embedder: bool) -> Consent:
     names, parts = [], []
     if source:

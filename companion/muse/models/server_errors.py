@@ -88,6 +88,21 @@ def connection_error(label: str, error: BaseException) -> UserError:
     return UserError(f"{label} cannot be reached ({why}). Check that it is running.")
 
 
+def browser_error(label: str, origin: str, *, secure: bool, local: bool) -> UserError:
+    """No reply reached a page of this origin. Its browser does not say why."""
+    is_mixed = origin.startswith("https:") and not secure
+    if is_mixed and not local:
+        return UserError(
+            f"{label} cannot be reached, because a browser does not let a secure page call an "
+            "address that begins with http://. Give the server an https:// address."
+        )
+    return UserError(
+        f"{label} cannot be reached, or it refuses calls from a browser. Check that you are online "
+        f"and that it is running. It must also allow pages from {origin}, in its CORS setting "
+        "(for Ollama, OLLAMA_ORIGINS)." + " Safari needs an https:// address." * is_mixed
+    )
+
+
 def seconds_to_wait(retry_after: str) -> float | None:
     """A `Retry-After` header is a number of seconds or a date."""
     try:

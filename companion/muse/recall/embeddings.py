@@ -3,65 +3,35 @@ passage is read again and the cache holds no word of any."""
 
 import contextlib
 import hashlib
-import os
+import math
 import sqlite3
 import threading
+from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from operator import add
 from pathlib import Path
 from typing import Any
 
-from companion.base.messages import remedy
-
-# The library would otherwise report on its use to its makers.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-
-import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
-
-from companion.base.errors import UserError
 from companion.base.prose import sentences
+from companion.host.embedder import WIDTH, Embedder
 from companion.muse.calls import Call
 from companion.muse.text import keywords
 
-WIDTH = 384
-TOKENS = 256  # what the model was made for; its tokenizer's file says 128
 _ALL = "SELECT key, vector FROM vectors"
+_AT_ONCE = 4  # texts between reports of progress
 _BATCH = 100  # vectors between writes, which is the most that a cancelled call loses
-
-
-@lru_cache(maxsize=1)
-def _load(model: Path) -> tuple[Any, Any]:
-    """The tokenizer and the model, which every game shares."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    onnxruntime.disable_telemetry_events()
-    try:
-        tokenizer = Tokenizer.from_str((model / "tokenizer.json").read_text("utf-8"))
-        session = onnxruntime.InferenceSession(
-            model / "model_quantized.onnx", options, providers=["CPUExecutionProvider"]
-        )
-    except Exception as error:  # both libraries raise the bare class
-        raise UserError(f"The model in {model} is damaged.", remedy("muse-delete-model")) from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(TOKENS)
-    return tokenizer, session
 
 
 class Embeddings:
     """Compares a query with some texts, which are mostly the same from one query to the next."""
 
-    def __init__(self, model: Path, cache: Path, doing: str) -> None:
+    def __init__(self, model: Embedder, cache: Path, doing: str) -> None:
         """`doing` is what the player is told while texts are read for the first time."""
-        self._doing = doing
+        self._model, self._cache, self._doing = model, cache, doing
         self._lock = threading.Lock()
-        self._tokenizer, self._session = _load(model)
-        self._cache = cache
         self._vectors: dict[str, bytes] = {}
         self._texts: Sequence[str] = ()
-        self._matrix: Any = np.zeros((0, WIDTH), np.float32)
+        self._matrix = b""  # the vectors of those texts, end to end
 
     def likeness(self, query: str, texts: Sequence[str], call: Call) -> list[float]:
         """The cosine of the query with each text."""
@@ -69,7 +39,8 @@ class Embeddings:
         event = " ".join(line for line in sentences(query) if not line.endswith("?"))
         with call.holding(self._lock):
             self._learn(texts, call)
-            return list((self._matrix @ self._vector(event or query, query)).tolist())
+            (vector,) = self._read([(event or query, query)])
+            return self._model.cosines(self._matrix, vector)
 
     def _learn(self, texts: Sequence[str], call: Call) -> None:
         if texts == self._texts:
@@ -79,37 +50,29 @@ class Embeddings:
         for key, vector in self._in_cache(lambda db: db.execute(_ALL)) if look_up else ():
             if key in new and isinstance(vector, bytes) and len(vector) == WIDTH * 4:
                 self._vectors[new.pop(key)] = vector
-        rows = []
+        unread, rows = list(new.values()), []
         try:
-            for done, (key, text) in enumerate(new.items()):
-                call.report(self._doing, done / len(new))
-                self._vectors[text] = self._vector(text, text).tobytes()
-                rows.append((key, self._vectors[text]))
-                if len(rows) == _BATCH:
+            for done in range(0, len(unread), _AT_ONCE):
+                call.report(self._doing, done / len(unread))
+                some = unread[done : done + _AT_ONCE]
+                for text, vector in zip(some, self._read([(t, t) for t in some]), strict=True):
+                    self._vectors[text] = vector
+                    rows.append((_digest(text), vector))
+                if len(rows) >= _BATCH:
                     self._store(rows)
                     rows = []
         finally:
             self._store(rows)
-        joined = b"".join(self._vectors[text] for text in texts)
-        self._texts, self._matrix = texts, np.frombuffer(joined, np.float32).reshape(-1, WIDTH)
+        self._texts, self._matrix = texts, b"".join(self._vectors[text] for text in texts)
 
-    def _vector(self, text: str, source: str) -> Any:
-        """Half the text as written, half its content words alone: these carry no tone or person,
-        which every entry of a journal has in common."""
-        bare = " ".join(keywords.content_words(source)) or text
-        vector = self._embed(text) if bare == text else self._embed(text) + self._embed(bare)
-        return vector / np.linalg.norm(vector)
-
-    def _embed(self, text: str) -> Any:
-        """One text at a time: in a batch, a quantized model's vectors depend on their company."""
-        ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], "i8")
-        feed = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
-        }
-        vector = self._session.run(None, feed)[0][0].mean(axis=0)
-        return (vector / np.linalg.norm(vector)).astype(np.float32)
+    def _read(self, texts: Sequence[tuple[str, str]]) -> list[bytes]:
+        """A vector for each text and its source. Half is the text as written, and half the source's
+        content words alone: these carry no tone or person, which a journal's entries all share."""
+        halves = [(text, " ".join(keywords.content_words(of)) or text) for text, of in texts]
+        distinct = list(dict.fromkeys(half for pair in halves for half in pair))
+        encodable = [text.encode(errors="replace").decode() for text in distinct]
+        vectors = dict(zip(distinct, self._model.vectors(encodable), strict=True))
+        return [_midway(vectors[text], vectors[bare]) for text, bare in halves]
 
     def _store(self, rows: list[tuple[bytes, bytes]]) -> None:
         if rows:
@@ -129,6 +92,12 @@ class Embeddings:
             with contextlib.suppress(OSError):
                 self._cache.unlink()
             return []
+
+
+def _midway(one: bytes, other: bytes) -> bytes:
+    total = list(map(add, array("f", one), array("f", other)))
+    length = math.hypot(*total)
+    return array("f", [each / length for each in total]).tobytes()
 
 
 def _digest(text: str) -> bytes:

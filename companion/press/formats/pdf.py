@@ -17,6 +17,7 @@ from companion.press.book.book_model import BookModel
 
 _TEMPLATES = Path(__file__).parents[1] / "templates"
 _MOST_CHARACTERS_LISTED = 12  # in the warning about those that no font has
+_WITHOUT_PDF = "An e-book or a web page shows every script."
 
 
 @dataclass(frozen=True)
@@ -104,8 +105,8 @@ def prepare(book: BookModel, paper: str, typesetter: Typesetter) -> PreparedBook
         fonts=sources,
     )
     warnings = (
-        *_missing_character_warnings([*chosen.unjoined, *missing]),
-        *_unshaped_script_warnings(chosen.unshaped, book_json),
+        *_missing_character_warnings([*chosen.unjoined, *missing], typesetter),
+        *_unshaped_script_warnings(chosen.unshaped, book_json, typesetter),
     )
     return PreparedBook(typesetter, document, warnings)
 
@@ -127,7 +128,9 @@ def _in_brackets(characters: str) -> str:
     return f"[{_code_points(characters)}]"
 
 
-def _unshaped_script_warnings(script_names: tuple[str, ...], printed: str) -> Iterator[str]:
+def _unshaped_script_warnings(
+    script_names: tuple[str, ...], printed: str, typesetter: Typesetter
+) -> Iterator[str]:
     """A script whose letters have all been replaced by their codes needs no second warning."""
     if not script_names:
         return
@@ -135,19 +138,30 @@ def _unshaped_script_warnings(script_names: tuple[str, ...], printed: str) -> It
 
     still_printed = {script_name(script(char)) for char in set(printed)}
     for name in script_names:
-        if name in still_printed:
+        if name in still_printed and not typesetter.has_system_fonts:
+            yield (
+                f"The game has no font here that joins the letters of {name}, so the PDF prints "
+                f"them wrongly. {_WITHOUT_PDF}"
+            )
+        elif name in still_printed:
             yield (
                 f"No font on this computer can join the letters of {name}, so the PDF prints them "
                 f"wrongly. Install Noto Serif {name} or Noto Sans {name}, and export again."
             )
 
 
-def _missing_character_warnings(missing: list[str]) -> tuple[str, ...]:
+def _missing_character_warnings(missing: list[str], typesetter: Typesetter) -> tuple[str, ...]:
     if not missing:
         return ()
     listed, unlisted = missing[:_MOST_CHARACTERS_LISTED], missing[_MOST_CHARACTERS_LISTED:]
     names = ", ".join(f"{char} ({_code_points(char)})" for char in listed)
     more = f" and {len(unlisted)} more" if unlisted else ""
+    if not typesetter.has_system_fonts:
+        return (
+            f"The game has no font here for {names}{more}, so the PDF prints the code in brackets. "
+            "Fonts for Chinese, Japanese, Korean and emoji are fetched when first needed, so if "
+            f"you are offline, go online and try again. {_WITHOUT_PDF}",
+        )
     return (
         f"No font on this computer has {names}{more}, so the PDF prints the code in brackets. "
         "Install a font that has them, such as one of the Noto fonts, and export again.",

@@ -51,7 +51,7 @@ class Pocket:
             "raw_path": path.encode(),
             "query_string": query.encode(),
             "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
-            "state": {"visitor": COMPUTER, "own": False},
+            "state": {"visitor": COMPUTER, "own": True},
         }
         sent: list[Message] = []
 

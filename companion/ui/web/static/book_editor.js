@@ -3,7 +3,7 @@
 import { autosave } from "./autosave.js";
 import { previewing } from "./book_preview.js";
 import { all, one, store } from "./dom.js";
-import { SHUT_OUT } from "./navigation.js";
+import { addressBar, SHUT_OUT } from "./navigation.js";
 
 const THIS_TAB = Math.random().toString(36).slice(2);
 const SAYS = {
@@ -110,5 +110,5 @@ async function sendLeftovers(url, keys, signal) {
     const reply = left ? await save(url, left).catch(() => null) : null;
     if (reply?.seen && store.get(key) === left) arrived = store.set(key, null);
   }
-  if (arrived && !signal.aborted) location.reload();
+  if (arrived && !signal.aborted) addressBar.load();
 }

@@ -1,0 +1,46 @@
+"""The parts of the site that come only when they are wanted, and are then kept for use offline.
+
+`pocket/wanted.py` makes them, and their index.
+"""
+
+import json
+from functools import cached_property
+from typing import Any
+
+from companion.base.progress import Progress
+from companion.host.browser.tasks import TaskFailed, Tasks
+
+
+class NotFetched(Exception):
+    """The site cannot be reached, or the storage is full."""
+
+
+class WantedFiles:
+    def __init__(self, tasks: Tasks) -> None:
+        self._tasks = tasks
+
+    @cached_property
+    def _index(self) -> dict[str, dict[str, int]]:
+        """For each part, the bytes that are sent for each of its files."""
+        index: Any = json.loads(self._tasks.run("fetched", "wanted.json"))
+        return dict(index)
+
+    def paths(self, part: str) -> list[str]:
+        return list(self._index[part])
+
+    def size(self, part: str) -> int:
+        return sum(self._index[part].values())
+
+    def lacking(self, part: str) -> list[str]:
+        return list(json.loads(self._tasks.run("lacking", self.paths(part))))
+
+    def keep(self, part: str, doing: str, progress: Progress) -> None:
+        """Fetch those of its files that are not yet kept. Raises `NotFetched`."""
+        sizes, lacking, total = self._index[part], self.lacking(part), self.size(part)
+        for at, path in enumerate(lacking):
+            left = sum(sizes[each] for each in lacking[at:])
+            progress(f"{doing} ({max(total / 1e6, 1):.0f} MB)", 1 - left / total)
+            try:
+                self._tasks.run("keep", path)
+            except TaskFailed as error:
+                raise NotFetched from error
