@@ -115,7 +115,7 @@ async function fetchFromGame(input, how = {}) {
   const asked = new URL(input instanceof Request ? input.url : input, current());
   if (asked.href.startsWith(SITE)) return fromNetwork(asked, how);
   waiting += 1;
-  const slow = setTimeout(() => document.body.classList.add("working"), SLOW);
+  const slow = setTimeout(() => document.body.classList.add("answering"), SLOW);
   try {
     const { answer, url, redirected } = await askAndFollow(asked, how);
     // A busy worker always answers in the end, so a request does not time out.
@@ -128,6 +128,6 @@ async function fetchFromGame(input, how = {}) {
   } finally {
     clearTimeout(slow);
     waiting -= 1;
-    if (!waiting) document.body.classList.remove("working");
+    if (!waiting) document.body.classList.remove("answering");
   }
 }
