@@ -13,13 +13,13 @@ import stat
 import sys
 import time
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from companion.app.backup.device_files import is_carried, portable
+from companion.base import zips
 from companion.base.errors import UserError
 from companion.base.progress import Progress
 from companion.base.temporary import temporary_folder
@@ -41,7 +41,6 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ](?=/|$)')
 _AGE = b"age-encryption.org/"
 _AGE_WITH_PASSPHRASE = b"age-encryption.org/v1\n-> scrypt "
 _AGE_AS_TEXT = b"-----BEGIN AGE ENCRYPTED FILE-----"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
 def name_in_zip(name: str) -> str:
@@ -88,7 +87,7 @@ class Archive:
     def _add(self, name: str, member: zipfile.ZipInfo) -> None:
         if name.rpartition("/")[0] == ledger.FOLDER and name.endswith(".json"):
             if member.file_size <= _LEDGER_LIMIT:
-                self.ledger.take_in(self._zip.read(member), outside_too=True)
+                self.ledger.take_in(zips.unpack(self._zip, member), outside_too=True)
         elif name and not name.endswith("/") and is_carried(name):
             self._members[_NOT_ON_WINDOWS.sub("_", name) if sys.platform == "win32" else name] = (
                 member
@@ -96,7 +95,7 @@ class Archive:
 
     def _check(self, listed: list[zipfile.ZipInfo]) -> None:
         """Refuse, from the zip's table of contents alone, what no backup holds."""
-        if len(listed) > FILE_LIMIT or sum(each.file_size for each in listed) > SIZE_LIMIT:
+        if len(listed) > FILE_LIMIT or zips.unpacked_size(listed) > SIZE_LIMIT:
             raise UserError(
                 f"{self.label} unpacks to over {SIZE_LIMIT // 10**9} GB or {FILE_LIMIT:,} files, "
                 "which is the limit for a backup. If it is yours, unzip it by hand."
@@ -153,7 +152,7 @@ def opened(path: Path) -> Iterator[Archive]:
     try:
         with zipfile.ZipFile(path) as zipped:
             yield Archive(zipped, label)
-    except _DAMAGE as error:
+    except zips.DAMAGE as error:
         raise damaged(label) from error
 
 

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from companion.app.shelf.books import Book, Bookshelf
 from companion.app.shelf.packs import PackShelf, PackSummary
 from companion.app.writing.attachments import Attachment
+from companion.base import zips
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.progress import Progress
@@ -76,7 +76,7 @@ def _unzipped(file: Attachment) -> dict[str, bytes]:
                 for member in archive.infolist()
                 if member.filename.lower().endswith(".toml")
             ]
-            if len(members) > _PACK_FILES or sum(m.file_size for _, m in members) > PACK_LIMIT:
+            if len(members) > _PACK_FILES or zips.unpacked_size(m for _, m in members) > PACK_LIMIT:
                 raise UserError(
                     f"{_safe_name(file.name)} unpacks to over {PACK_LIMIT // 10**6} MB or "
                     f"{_PACK_FILES} files, which is the limit. Zip the pack's folder alone."
@@ -91,9 +91,8 @@ def _unzipped(file: Attachment) -> dict[str, bytes]:
                     raise UserError(
                         f"{_safe_name(file.name)} holds {name} twice. Zip one pack's folder alone."
                     )
-                with archive.open(member) as table:
-                    found[name] = table.read(PACK_LIMIT)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
+                found[name] = zips.unpack(archive, member)
+    except zips.UNREADABLE as error:
         raise UserError(
             f"{_safe_name(file.name)} cannot be unpacked. Zip the folder again, with no password."
         ) from error

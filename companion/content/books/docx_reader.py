@@ -7,13 +7,13 @@ accepted.
 import io
 import re
 import zipfile
-import zlib
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.parsers.expat import ExpatError
 
 import mammoth
 
+from companion.base import zips
 from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
 from companion.content.books.html_to_text import from_html
 
@@ -48,9 +48,9 @@ def read(path: Path) -> BookText:
             document, style_map=_STYLE_MAP, include_embedded_style_map=False
         ).value
     except (
-        *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError, ExpatError, EOFError),
+        *(*zips.UNREADABLE, ElementTree.ParseError, ExpatError),
         # mammoth has no error of its own. With no body to be found, it raises OSError.
-        *(LookupError, ValueError, TypeError, RuntimeError, AttributeError, OSError),
+        *(LookupError, TypeError, AttributeError, OSError),
     ) as error:
         raise damaged(path, "Word document") from error
     title = _TITLE.search(html)
@@ -61,18 +61,14 @@ def _text_parts(archive: zipfile.ZipFile, path: Path) -> io.BytesIO:
     """The document again, with no pictures, and with only the prose of its body."""
     members = archive.infolist()
     markup = [member for member in members if member.filename.endswith((".xml", ".rels"))]
-    if _unpacked_size(markup) > LIMIT or _unpacked_size(members) > _UNPACKED_LIMIT:
+    if zips.unpacked_size(markup) > LIMIT or zips.unpacked_size(members) > _UNPACKED_LIMIT:
         raise too_long(path)
     document = io.BytesIO()
     with zipfile.ZipFile(document, "w") as copy:
         for name in {member.filename for member in markup}:
-            data = archive.read(name)
+            data = zips.unpack(archive, archive.getinfo(name))
             copy.writestr(name, _only_prose(data) if _BODY.fullmatch(name) else data)
     return document
-
-
-def _unpacked_size(members: list[zipfile.ZipInfo]) -> int:
-    return sum(member.file_size for member in members)
 
 
 def _only_prose(body: bytes) -> bytes:
@@ -96,5 +92,5 @@ def _is_hidden(run: ElementTree.Element) -> bool:
 def _title_and_author(archive: zipfile.ZipFile) -> tuple[str, str]:
     if _PROPERTIES not in archive.namelist():
         return "", ""
-    properties = ElementTree.fromstring(archive.read(_PROPERTIES))
+    properties = ElementTree.fromstring(zips.unpack(archive, archive.getinfo(_PROPERTIES)))
     return properties.findtext("{*}title", ""), properties.findtext("{*}creator", "")

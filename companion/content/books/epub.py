@@ -4,13 +4,13 @@ import hashlib
 import posixpath
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+from companion.base import zips
 from companion.base.encoding import decode
 from companion.base.errors import UserError
 from companion.content.books import epub_folder
@@ -48,14 +48,14 @@ def read(path: Path) -> BookText:
         documents = [members[name.lower()] for name in spine if name.lower() in members]
         if not documents:
             raise LookupError("the spine names no document that is there")
-        if sum(document.file_size for document in documents) > LIMIT:
+        if zips.unpacked_size(documents) > LIMIT:
             raise too_long(path)
         if _has_drm(archive, documents, path):
             raise UserError(
                 f"{path.name} is locked with DRM, so its words cannot be read. "
                 "Use a copy without DRM."
             )
-        texts = [from_html(decode(_unpack(archive, each))) for each in documents]
+        texts = [from_html(decode(zips.unpack(archive, each))) for each in documents]
     title, author = (package.findtext(f".//{{*}}{tag}") or "" for tag in ("title", "creator"))
     return BookText(title, author, "\n\n\f\n\n".join(texts))
 
@@ -66,16 +66,8 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
         with zipfile.ZipFile(epub_folder.from_folder(path) if path.is_dir() else path) as archive:
             inner = epub_folder.from_archive(archive, path)
             yield zipfile.ZipFile(inner) if inner else archive
-    except (
-        *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError),
-        *(EOFError, LookupError, ValueError, RuntimeError),
-    ) as error:
+    except (*zips.UNREADABLE, ElementTree.ParseError, LookupError) as error:
         raise damaged(path, "EPUB") from error
-
-
-def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)  # never much more than was declared
 
 
 def _xml(archive: zipfile.ZipFile, name: str, path: Path) -> ElementTree.Element:
@@ -86,7 +78,7 @@ def _xml(archive: zipfile.ZipFile, name: str, path: Path) -> ElementTree.Element
         raise too_long(path)
     if member.file_size > _PACKAGE_LIMIT:
         raise ValueError(f"{name} is too long")
-    return ElementTree.fromstring(decode(_unpack(archive, member)).strip())
+    return ElementTree.fromstring(decode(zips.unpack(archive, member)).strip())
 
 
 def _spine(package: ElementTree.Element, folder: str) -> list[str]:
@@ -131,4 +123,6 @@ def _has_drm(archive: zipfile.ZipFile, documents: list[zipfile.ZipInfo], path: P
     if any(member.filename in encrypted or member.flag_bits & 1 for member in documents):
         return True
     licensed = names & {"rights.xml", "META-INF/rights.xml", "META-INF/sinf.xml"}
-    return bool(licensed) and any("</" not in decode(_unpack(archive, d)) for d in documents[:3])
+    return bool(licensed) and any(
+        "</" not in decode(zips.unpack(archive, d)) for d in documents[:3]
+    )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from companion.base import zips
 from companion.content.books.book_text import LIMIT, too_long
 
 CONTAINER = "META-INF/container.xml"
@@ -34,12 +35,9 @@ def from_archive(archive: zipfile.ZipFile, path: Path) -> io.BytesIO | None:
     if CONTAINER in names or len(tops) != 1:
         return None
 
-    def unpacked(member: zipfile.ZipInfo) -> bytes:
-        with archive.open(member) as file:
-            return file.read(member.file_size + 1)
-
+    unpack = partial(zips.unpack, archive)
     members = {
-        member.filename.removeprefix(tops[0]): (member.file_size, partial(unpacked, member))
+        member.filename.removeprefix(tops[0]): (member.file_size, partial(unpack, member))
         for member in archive.infolist()
         if member.filename.startswith(tops[0]) and not member.is_dir()
     }
