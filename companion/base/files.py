@@ -45,7 +45,7 @@ def write_whole(
 ) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new one.
 
-    For a player's words in a folder that others may see, give a `temporary.part_file`.
+    For a player's words in a folder that others may see, see `temporary.write_players_file`.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     part = part or path.with_name(f"{path.name[:40]}{os.urandom(6).hex()}.part")
@@ -58,14 +58,17 @@ def write_whole(
             file.write(data)
             file.flush()
             flush(file.fileno())
-        _replace(part, path)
+        put_in_place(part, path)
     except BaseException:
         part.unlink(missing_ok=True)
         raise
 
 
-def _replace(part: Path, path: Path) -> None:
-    """Windows refuses for as long as a virus scanner or a sync tool has either file open."""
+def put_in_place(part: Path, path: Path) -> None:
+    """Rename a finished file over another.
+
+    Windows refuses for as long as a virus scanner or a sync tool has either open, so it is retried.
+    """
     for pause in (0.02, 0.1, 0.4) if sys.platform == "win32" else ():
         with suppress(PermissionError):
             part.replace(path)

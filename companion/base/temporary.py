@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.base import paths
+from companion.base.files import write_whole
 
 _PART = "part.txt"  # beside a folder: the path of a file that is being written elsewhere
 
@@ -41,6 +42,12 @@ def part_file(beside: Path) -> Iterator[Path]:
         part = beside.absolute() / f".grimoire-{folder.name}.part"
         (folder / _PART).write_bytes(os.fsencode(part))
         yield part
+
+
+def write_players_file(path: Path, data: bytes) -> None:
+    """As `write_whole`, but what a crash leaves half written is swept away later."""
+    with part_file(path.parent) as part:
+        write_whole(path, data, part=part)
 
 
 def sweep() -> None:

@@ -20,7 +20,7 @@ from companion.app.backup.device_files import DeviceFiles
 from companion.app.backup.reports import BackupContents, BackupReport, contents_of, wording_digests
 from companion.base import paths
 from companion.base.errors import UserError
-from companion.base.files import flush
+from companion.base.files import flush, put_in_place
 from companion.base.messages import remedy
 from companion.base.progress import Progress
 from companion.base.temporary import part_file, temporary_folder
@@ -74,7 +74,7 @@ def back_up(
             # First, or a killed backup would leave a file whose wordings this device never saw.
             with suppress(OSError):  # a folder that is read-only is still backed up
                 ledger.save(root, written.ledger)
-            part.replace(target)
+            put_in_place(part, target)
             disk.flush_folder(target.parent)
     except OSError as error:
         raise UserError(

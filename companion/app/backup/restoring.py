@@ -19,7 +19,7 @@ from companion.app.backup.device_files import DeviceFiles
 from companion.app.backup.making import LOCK
 from companion.app.backup.reports import RestoreReport, contents_of, wording_digests
 from companion.base.errors import UserError
-from companion.base.files import flush, write_whole
+from companion.base.files import flush, put_in_place, write_whole
 from companion.base.progress import Progress
 from companion.base.temporary import part_file
 from companion.host.interface import Host
@@ -172,7 +172,7 @@ class _Restore:
             if change.copies and not path.exists():
                 with suppress(OSError, OverflowError, ValueError):
                     os.utime(part, (self._backup.modified(change.copies[0]),) * 2)
-            part.replace(path)
+            put_in_place(part, path)
 
     def _opened(self, change: FileChange) -> IO[bytes]:
         """What a file is to hold."""

@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 
 from companion.app.reading.game_reader import GameReader
 from companion.base.errors import UserError
-from companion.base.files import read_text, write_whole
+from companion.base.files import read_text
 from companion.base.printing import one_line
 from companion.base.prose import parse, public
-from companion.base.temporary import part_file
+from companion.base.temporary import write_players_file
 from companion.press.book.choices import DESIGNS, BookChoices
 
 # `DESIGNS` is defined in a package that front ends may not import.
@@ -243,8 +243,7 @@ def _write(session: GameReader, file: BookFile) -> None:
     if len(data := tomlkit.dumps(document).encode(errors="replace")) > _LARGEST:
         raise UserError(f"{path} is full. Delete some of its replaced wordings, in a text editor.")
     try:
-        with part_file(path.parent) as part:
-            write_whole(path, data, part=part)
+        write_players_file(path, data)
         path.with_name("title.txt").unlink(missing_ok=True)
         session.host.make_durable()
     except OSError as error:

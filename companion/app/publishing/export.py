@@ -13,10 +13,10 @@ from companion.app.publishing.vault_folder import is_vault, write_vault
 from companion.app.reading.game_reader import GameReader
 from companion.base import paths
 from companion.base.errors import UserError
-from companion.base.files import slug, write_whole
+from companion.base.files import slug
 from companion.base.messages import remedy
 from companion.base.settings import language_tag
-from companion.base.temporary import part_file
+from companion.base.temporary import write_players_file
 from companion.press.book.manuscript import BINDINGS, PAPERS, STOCKS, ExportOptions, Manuscript
 
 # Some of these are defined in packages that front ends may not import.
@@ -91,8 +91,8 @@ def export(
             _drop_old_pictures(folder, edition.files)
         files = {folder / name: data for name, data in edition.files.items()}
         for file, data in (files | ({cover: edition.cover} if cover else {})).items():
-            write_export(file, data)
-        write_export(path, edition.data)
+            write_players_file(file, data)
+        write_players_file(path, edition.data)
     return ExportResult(path, format, warnings, cover, edition.advice)
 
 
@@ -135,11 +135,6 @@ def _has_spells(written: Manuscript, options: ExportOptions) -> bool:
 
 def usual_paper(binding: str) -> str:
     return "6x9" if binding == "print" else "a5"
-
-
-def write_export(path: Path, data: bytes) -> None:
-    with part_file(path.parent) as part:
-        write_whole(path, data, part=part)
 
 
 def _drop_old_pictures(folder: Path, wanted: Container[str]) -> None:

@@ -10,7 +10,6 @@ from companion.app.publishing.export import (
     destination,
     file_stem,
     with_language,
-    write_export,
     writing_to,
 )
 from companion.app.publishing.manuscripts import manuscript
@@ -20,6 +19,7 @@ from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.printing import one_line
 from companion.base.prose.words import words
+from companion.base.temporary import write_players_file
 from companion.host.interface import Host
 from companion.press.book.book_model import BookModel, Section
 from companion.press.book.compose import compose
@@ -105,7 +105,7 @@ def save(
     """Write a card. `path` is a file, or a folder to put it in."""
     with writing_to(path or session.journals):
         path = destination(session, card.name, path, replace)
-        write_export(path, card.png)
+        write_players_file(path, card.png)
     return ExportResult(path, "png", card.warnings)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from companion.base import encoding
 from companion.base.errors import UserError
 from companion.base.files import write_whole
-from companion.base.temporary import part_file
+from companion.base.temporary import write_players_file
 from companion.journal import disk
 from companion.journal.pages import escaping, page_parser
 from companion.journal.pages.page_writer import in_line_ends_of
@@ -28,8 +28,7 @@ def resolve(page: Path, backups: Path) -> Path:
     disk.flush_folder(backups)
     if page_parser.read(page) != old:
         raise UserError(f"{page} was changed just now, so it is left alone. Try again.")
-    with part_file(page.resolve().parent) as part:
-        write_whole(page.resolve(), mark + in_line_ends_of(old, text), part=part)
+    write_players_file(page.resolve(), mark + in_line_ends_of(old, text))
     return backup
 
 
