@@ -17,9 +17,9 @@ from companion.app.quoting.mentions import (
     quotable,
 )
 from companion.app.quoting.own_words import with_quotation
-from companion.base.prose import in_quotes, public
+from companion.base.prose import in_quotes, public, unquoted
 from companion.journal.entries.entry import Entry
-from companion.rules.engine.protocol import Decision, Option
+from companion.rules.engine.protocol import Decision, Option, Reminder
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
 
@@ -60,7 +60,7 @@ def with_recalls(
     if decision.id in ("trial.spell", "trial.second"):
         options = tuple(_with_description(each, state, entries) for each in decision.options)
         decision = replace(decision, options=options)
-    return replace(decision, prompt="\n\n".join((decision.prompt, *said)))
+    return decision.with_reminders(*said)
 
 
 def _with_description(option: Option, state: State, entries: Sequence[Entry]) -> Option:
@@ -81,7 +81,7 @@ def _limit(spell: int, entries: Sequence[Entry]) -> str:
 
 def _recalled(
     state: State, known: Sequence[Entity], entries: Sequence[Entry], ancestors: Ancestors
-) -> Iterator[str]:
+) -> Iterator[Reminder]:
     """A line for each thing that the prompt recalls, such as `You wrote: “…”`."""
     assert state.asking is not None
     for recall in state.asking.recalls:
@@ -104,12 +104,12 @@ def _recalled(
             entry = last_about(entries, "words", recall.id)
             lead, text = "At brunch, you said", gist(entry) if entry else ""
             if not text:
-                yield f"At brunch, you boasted of bewitching {recall.victims}."
+                yield Reminder(f"At brunch, you boasted of bewitching {recall.victims}.")
         elif recall.kind == "arc":
             entry = last_about(entries, "arc", recall.id)
             lead, text = "Last time, you wrote", _about_the_person(state, recall.id, entry)
         if text:
-            yield f"{lead}: {in_quotes(text)}"
+            yield Reminder(f"{lead}: {in_quotes(text)}", lead, unquoted(text))
 
 
 def _about_the_person(state: State, arc_id: str, entry: Entry | None) -> str:

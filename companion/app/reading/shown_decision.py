@@ -10,7 +10,7 @@ from companion.app.quoting import quotations
 from companion.app.quoting.own_words import OwnWords
 from companion.app.quoting.quotations import Echo
 from companion.journal.entries.entry import Entry
-from companion.rules.engine.protocol import Decision, EntryHead, Event
+from companion.rules.engine.protocol import Decision, EntryHead, Event, Reminder
 from companion.rules.games import AnyState
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
@@ -82,7 +82,10 @@ def show(decision: Decision, state: AnyState, game: Sources) -> ShownDecision:
     on_page = prompt.on_page
     if echo:
         coda = own_words.prompt("", echo)
-        decision = replace(decision, prompt=decision.prompt + coda.shown)
+        # A classic game's coda is a scene around the words, and a location's only a lead.
+        words = echo.quotation.text if isinstance(state, State) and state.story else ""
+        line = coda.shown.removeprefix("\n\n")
+        decision = decision.with_reminders(Reminder(line, "An echo", words, is_echo=True))
         on_page += f"\n\n{coda.on_page}"
     return ShownDecision(decision, on_page, echo, read[0] if read else None)
 

@@ -67,6 +67,16 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Reminder:
+    """Something from earlier in the story, brought back under a prompt."""
+
+    line: str  # all of it, as one paragraph
+    lead: str = ""  # such as `You wrote`
+    words: str = ""  # the player's own, if the line is only the lead and a quotation of them
+    is_echo: bool = False  # the player ==marked== these words
+
+
+@dataclass(frozen=True)
 class Decision:
     """What the game needs to know next."""
 
@@ -85,6 +95,17 @@ class Decision:
     upload: bool = False  # the answer is a file: the rules get the name under which it is kept
     spoken: bool = False  # the answer may be put in the player's own words, which are then prose
     at_limit: bool = False  # the cost in its note is paid whatever the answer, and ends the game
+    pile: str = ""  # from which a card is drawn: `deck` or `faces`
+    reminders: tuple[Reminder, ...] = ()  # the session adds them; the prompt ends with their lines
+
+    def with_reminders(self, *reminders: Reminder) -> "Decision":
+        prompt = "\n\n".join((self.prompt, *(each.line for each in reminders)))
+        return replace(self, prompt=prompt, reminders=self.reminders + reminders)
+
+    @property
+    def bare_prompt(self) -> str:
+        """The prompt without its reminders."""
+        return self.prompt.removesuffix("".join(f"\n\n{each.line}" for each in self.reminders))
 
     @property
     def full_note(self) -> str:

@@ -40,7 +40,6 @@ _SHEETS = (
     *("book", "controls", "prose", "table", "play"),
     *("editor", "pad", "story", "interludes", "pages", "book_editor", "worlds"),
 )
-_RECALLED = re.compile(r"([^“\n]+?): “(.+)”", re.DOTALL)
 
 
 def styles() -> bytes:
@@ -79,12 +78,6 @@ def _typeset(text: str) -> Markup:
     return journal_html.suited(journal_html.curled(public(text)))
 
 
-def recalled(paragraph: str) -> tuple[str, ...]:
-    """The lead and the player's sentence, of a paragraph such as `You wrote: “…”`."""
-    found = _RECALLED.fullmatch(paragraph)
-    return found.groups() if found else ()
-
-
 @cache
 def environment() -> Environment:
     """The Jinja environment, with the filters and globals that the templates use."""
@@ -117,7 +110,6 @@ def environment() -> Environment:
         "unquoted": unquoted,
         "shortened": shortened,
         "curled": journal_html.curled,
-        "recalled": recalled,
         "zip": lambda *lists: list(zip(*lists, strict=False)),
     }
     made.globals |= {

@@ -86,7 +86,7 @@ def _card_decision(state: State, step: Step) -> Decision:
     pile = "deck" if step.pile == "deck" else "face deck"
     prompt = f"{step.instruction} Draw a card from the {pile}. Which is it?".strip()
     note = "Type it as 7h, 7♥, seven of hearts or joker." if pile == "deck" else "Such as Qd or Q♦."
-    return Decision("card", "card", prompt, title=f"The {pile}", note=note)
+    return Decision("card", "card", prompt, title=f"The {pile}", note=note, pile=step.pile)
 
 
 def _answer_card(move: Move, step: Step, answer: str) -> None:
