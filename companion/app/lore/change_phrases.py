@@ -36,7 +36,9 @@ def _compiled(by_condition: dict[str, dict[str, str]]) -> list[ChangePhrase]:
 
 
 @cache
-def guard(name: Literal["unreal", "figurative", "taken_back", "frame", "still_about", "not_today"]) -> re.Pattern[str]:
+def guard(
+    name: Literal["unreal", "figurative", "taken_back", "frame", "still_about", "not_today"],
+) -> re.Pattern[str]:
     return re.compile(_file()["guards"][name], re.IGNORECASE)
 
 

@@ -33,7 +33,7 @@ class StoredState:
         self._value: JsonState | None = None
         self._base: StoredState | None = None
         self._skips_a_move = False
-        self._room = 0 if bases else len(text) * _PATCHES_PER_WHOLE  # in bytes, for patches on it
+        self._patch_bytes = 0  # since the last whole state, its own included
 
     @classmethod
     def whole(cls, state: JsonState) -> "StoredState":
@@ -48,7 +48,9 @@ class StoredState:
         changes = difference(last.value, state)
         repeated = without_overwritten(difference(older.value, last.value), changes)
         text = compact({"changes": changes, "before": repeated})
-        return cls(text, (last_id, older_id)) if len(text) <= last._room else cls.whole(state)
+        whole = cls.whole(state)
+        is_due = last._patch_bytes + len(text) > len(whole.text) * _PATCHES_PER_WHOLE
+        return whole if is_due else cls(text, (last_id, older_id))
 
     def link(self, above: Mapping[str, "StoredState"]) -> bool:
         """Find the base of a patch among the moves above it. Says whether the state can be had."""
@@ -56,7 +58,7 @@ class StoredState:
         if base_id is None:
             return not self.bases
         self._base, self._skips_a_move = above[base_id], base_id != self.bases[0]
-        self._room = self._base._room - len(self.text)
+        self._patch_bytes = self._base._patch_bytes + len(self.text)
         return True
 
     @property

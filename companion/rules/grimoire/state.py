@@ -50,7 +50,7 @@ class Asking:
     people: Mapping[str, str] = field(default_factory=dict)  # the id of its `friend` and `foe`
     named: tuple[str, ...] = ()  # the ids of everyone and everything that it speaks of
     owed_to: str = ""  # the id of whoever is owed the promise that it gives
-    occasion: Step | None = None  # for which it was dealt
+    occasion: Step | None = None  # for which it was dealt, less the heading
 
     # Of a trial
     natures: tuple[str, ...] = ()  # for which it calls; with none, any spell serves

@@ -359,7 +359,7 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
             side: who.id for side, who in zip(SIDES, (facts.friend, facts.foe), strict=True) if who
         },
         named=_named(chosen, occasion, facts),
-        occasion=step,
+        occasion=replace(step, heading=""),
         natures=storylet.natures,
         presses=storylet.presses,
         together=storylet.together,

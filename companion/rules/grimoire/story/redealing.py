@@ -18,7 +18,9 @@ def pass_prompt(move: Move) -> None:
     assert asking is not None
     if asking.table == "opening" and asking.occasion:
         _withdraw(move)
-        if ask(move, Occasion(asking.occasion, avoiding=asking.id)):
+        if ask(
+            move, Occasion(replace(asking.occasion, heading=asking.heading), avoiding=asking.id)
+        ):
             return
         move.state = move.before
     make_neutral(move)
@@ -49,7 +51,7 @@ def deal_another(move: Move) -> None:
     else:
         _withdraw(move)
         move.set(asked=tuple(id for id in move.state.asked if id != asking.id))
-        _ask_again(move, asking, step)
+        _ask_again(move, asking, replace(step, heading=asking.heading))
     move.tell("redealt", "That prompt is withdrawn.", prompt=asking.id)
 
 
