@@ -44,7 +44,7 @@ def told_changes(
             entity = known[at]
             is_return = not conditions.stored(to)
             rest = re.sub(rf"§{at}\b", "@", f"{sentence.marked[end:]} {later}")
-            is_about = to == "dead" and guard("still_about").search(rest)
+            is_about = to in ("dead", "away") and guard("still_about").search(rest)
             if not is_return and (is_about or guard("taken_back").search(rest)):
                 continue
             earlier = found.get(entity.id)
