@@ -87,6 +87,25 @@ def test_a_name_that_opens_a_sentence_gets_its_capital_and_keeps_the_rest():
 
 
 @pytest.mark.parametrize(
+    "sentence",
+    [
+        *("In the seed vault", "In the Refectory", "In the Hall of Doors", "In Room 12"),
+        *("In the cupboard under the stairs", "On Deck Nine", "On the roof", "On the back stairs"),
+        *("At the Evening Fire", "At the tail of the line", "At the garden gate", "At 静かな海"),
+        "At ?",
+    ],
+)
+def test_a_place_has_the_preposition_that_suits_its_name(sentence):
+    known = replace(facts(), story={"place": sentence.partition(" ")[2]})
+    assert render("{{ place.at|capitalize }} {{ place }}", known) == sentence
+
+
+def test_no_shared_prompt_puts_a_fixed_preposition_before_a_place():
+    fixed = re.compile(r"\b(?i:at|in|on) \{\{ (?:commons|retreat|forbidden|place|home) \}\}")
+    assert [each.prompt.id for each in storylets("shared") if fixed.search(each.prompt.text)] == []
+
+
+@pytest.mark.parametrize(
     ("name", "pronouns", "sentence"),
     [
         ("Pell", "they/them", "Pell is here, tries and watches. They go."),

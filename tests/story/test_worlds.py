@@ -158,6 +158,20 @@ def test_the_power_joins_the_lore_when_met_and_is_not_dealt_once_dead():
     assert "Captain" not in shown["decision"]["prompt"]
 
 
+def test_a_quest_that_sets_out_for_one_of_its_places_arrives_there():
+    quest = """
+    id = "out"\nwhen = "first"\nact = [1, 2, 3]\ntext = "You make for {{ forbidden }}."
+    ---
+    id = "in"\nwhen = "last"\nfollows = "out"\ntext = "You are {{ forbidden.at }} {{ forbidden }}."
+    """
+    manifest = 'forbidden = "Deck Nine"\n' + MANIFEST
+    state, pack = begin(location(manifest=manifest, quest=quest))
+    state = until(state, pack, lambda s: s.asking and s.asking.text == "You make for Deck Nine.")
+    assert until(state, pack, lambda s: s.asking and s.asking.arrives).asking.text == (
+        "You are on Deck Nine."
+    )
+
+
 def test_a_world_is_sent_as_one_file_with_its_prompts():
     world = made()
     worlds.add_prompt(world, "Who waters the beans?")

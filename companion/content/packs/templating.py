@@ -23,7 +23,7 @@ TEXT_LIMIT = 4000
 _NAMED = (*LORE_ROLES, "who", "threat")  # these have pronouns, whatever their kind
 STORY_FACTS = (*_NAMED, *WORLD_WORDS, "location", "tower", "began", "outcome", "were", "are")
 
-_ABOUT = ("name", "one", "group")
+_ABOUT = ("name", "one", "group", "at")
 _PRONOUNS = ("they", "them", "their", "theirs", "themself")
 _TESTS = ("defined", "undefined", "none", "string", "in")
 _FILTERS = ("capitalize", "lower", "upper", "title", "trim", "default", "first", "last", "length")
@@ -78,6 +78,11 @@ class TemplatePerson:
     def one(self) -> str:
         """The name, or one member of a group. It takes a singular verb."""
         return self.member or self.name
+
+    @property
+    def at(self) -> str:
+        """`at`, `in` or `on`, whichever goes before this place."""
+        return grammar.preposition(self.name)
 
     def __bool__(self) -> bool:
         return self.real

@@ -17,6 +17,22 @@ _BODY = re.compile(
 _PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 _THIRD_PERSON = r"(?<=\w[^aeiou])ies$|(?:(?<=ss)|(?<=[cs]h)|(?<=x)|(?<=zz))es$|s$"
 
+# The last words of places that one is `in`, and `on`. One is `at` any other.
+_ENCLOSED = re.compile(
+    r"\w*(?:room|house|yard|hall|wood|land)s?|(?:alcove|alley|archive|attic|barn|basement|bay|cabin"
+    r"|canteen|car|carriage|cave|cell|cellar|chamber|chapel|city|cloister|closet|core|corner"
+    r"|corridor|country|courtyard|crypt|cupboard|desert|district|dome|dormitory|field|flat|forest"
+    r"|galley|gallery|garage|garden|grove|half|hangar|hold|hollow|hut|infirmary|kitchen|lab|laundry"
+    r"|library|loft|lounge|marsh|mess|nursery|office|orchard|pantry|park|parlour|part|pit|quarter"
+    r"|refectory|ruin|scullery|sector|shed|square|stable|store|study|swamp|tent|tower|town|tunnel"
+    r"|valley|vault|village|wagon|ward|waste|wing|workshop|zone)s?"
+)
+_SURFACE = re.compile(
+    r"(?:balcony|beach|bench|bridge|cliff|deck|dune|floor|hill|hull|island|isle|landing|ledge|level"
+    r"|moor|mountain|pier|plain|platform|porch|ridge|road|roof|rooftop|seat|shore|side|stair"
+    r"|staircase|step|street|terrace|wall|flats)s?"
+)
+
 
 def pronoun_forms(pronouns: str) -> list[str]:
     """The pronouns among what a player has typed, in order."""
@@ -58,6 +74,18 @@ def one_of(group: str) -> str:
     if _AND.search(head) and not head.lower().startswith("the "):
         return _AND.split(head)[0].partition(",")[0]
     return f"one of {group}" if _PLURAL.fullmatch(head) else f"someone from {group}"
+
+
+def preposition(place: str) -> str:
+    """`in` the seed vault, `on` Deck Nine, or `at` the well."""
+    words = re.findall(r"[^\W_]+", re.split(r" (?:under|behind|by|over) ", _head(place).lower())[0])
+    is_numbered = len(words) == 2 and words[0] not in ("the", "a", "my", "our", "your")
+    for word in words[-1:] + words[:is_numbered]:
+        if _SURFACE.fullmatch(word):
+            return "on"
+        if _ENCLOSED.fullmatch(word):
+            return "in"
+    return "at"
 
 
 def opening_name(name: str) -> str:

@@ -37,7 +37,9 @@ class Casting:
             and self._is_in_play(each)
         )
         self._ready = sorted(ready, key=lambda each: (not each.pinned, each.seen, int(each.id)))
-        self._of_the_world = cache(lambda role: self._world_role(role, rested=not is_plot))
+        self._of_the_world = cache(
+            lambda role, follows: self._world_role(role, rested=not (is_plot or follows))
+        )
 
     def _world_role(self, role: str, *, rested: bool) -> list[Entity]:
         """The location's place or power, if it is as it was and may come back now."""
@@ -58,7 +60,8 @@ class Casting:
             role, *marks = spec.split(":")
             if role in roles or role == "holder":
                 continue
-            for each in self._of_the_world(role) if role in WORLD_ROLES else self._ready:
+            follows = bool(storylet.follows)  # so it may go on in the place where the last began
+            for each in self._of_the_world(role, follows) if role in WORLD_ROLES else self._ready:
                 if self._can_play(each, role, marks) and each not in roles.values():
                     holder = self._holder(each) if "holder" in storylet.uses else None
                     if role in _HELD_BY_ANOTHER and "holder" in needs and not holder:
