@@ -172,6 +172,22 @@ def test_a_quest_that_sets_out_for_one_of_its_places_arrives_there():
     )
 
 
+@pytest.mark.heavy
+def test_a_foe_who_was_never_won_over_is_dealt_only_where_a_foe_is_asked_for():
+    tables = {
+        "arcs": 'id = "a"\narc = "feud"\nwhen = "1"\ntext = "{{ foe }} gives up."\n'
+        'effect = { closes = "gave up", becomes = "foe:here" }',
+        "research": "---".join(
+            f'id = "{id}"\nneeds = ["{need}"]\ntext = "{id}: {{{{ person }}}}"'
+            for id, need in (*((f"Fond{n}", "person") for n in range(20)), ("Cold", "person:foe"))
+        ),
+    }
+    state, pack = begin(location(manifest=MANIFEST.replace("[]", '["feud"]'), **tables))
+    foes = {state.slots[suit].name for suit in "CS"}
+    texts = [each.prompt.partition(": ") for each, _, _ in moves(state, pack) if each.id == "entry"]
+    assert {id for id, _, name in texts if name in foes} == {"Cold"}
+
+
 def test_a_world_is_sent_as_one_file_with_its_prompts():
     world = made()
     worlds.add_prompt(world, "Who waters the beans?")

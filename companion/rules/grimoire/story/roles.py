@@ -113,8 +113,9 @@ def _fits(state: State, lore: Entity, role: str, marks: Sequence[str]) -> bool:
     if lore.kind == "promise" and (owed := state.entities.get(lore.holder)) and owed.condition:
         # A promise to the dead or the absent has prompts of its own.
         return owed.condition in marks
-    if lore.kind == "person" and lore.condition and last_side(state, lore) == "foe":
-        return "foe" in marks  # nobody is told that they miss an enemy
+    is_personal = lore.kind == "person" and (lore.condition or role == "person")
+    if is_personal and last_side(state, lore) == "foe":
+        return "foe" in marks  # nobody is told that they miss an enemy, or are fond of one
     return role != "place" or (lore.mark == FAR) == (FAR in marks)
 
 
