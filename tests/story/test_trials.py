@@ -121,7 +121,7 @@ def test_casting_the_same_spell_again_never_ends_the_game():
 
     def price(corruption):
         again = replace(state.story, spells_cast=(90,))
-        move = Move(state.changed(story=again, corruption=corruption), pack)
+        move = Move(state.changed(story=again, corruption=corruption, asked=()), pack)
         assert trials.begin(move)
         return move.state.asking.consequences[0].corruption
 
