@@ -28,7 +28,6 @@ class Phrase:
     start: int
     end: int
     of: str = ""  # what follows it and belongs to it, as ` of teeth` does to `the jar`
-    owns: bool = False  # it was written with an `'s`, and is only said to own something
 
     @property
     def noun(self) -> str:
@@ -85,8 +84,8 @@ def phrases(text: str) -> Iterator[Phrase]:
             kept = opener.lower() if opener.lower() in ("my", "our") else "the"
             name = " ".join((opener if opener.endswith(_OWNED) else kept, *words))
             end = found.end() + len(" ".join(words)) + 1
-            bare, owns = re.sub("['’]s$", "", name), name.endswith(_OWNED)
-            yield Phrase(bare, found.start(), end, _of_complement(text, end), owns)
+            bare = re.sub("['’]s$", "", name)
+            yield Phrase(bare, found.start(), end, _of_complement(text, end))
 
 
 def _of_complement(text: str, at: int) -> str:

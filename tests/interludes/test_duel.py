@@ -4,11 +4,11 @@ from fractions import Fraction
 import pytest
 
 from companion.rules import games
-from companion.rules.duel import throws
 from companion.rules.duel.state import Cast
 from companion.rules.engine.protocol import Refusal
 from companion.rules.interlude.seats import Rival
 from tests.conformance import play_at_random, random_answer
+from tests.interludes import exact_odds
 from tests.interludes.tables import PACK, Table, new_duel
 
 POOLS = [(2, 1), (3, 1), (4, 1), (3, 2), (4, 2), (4, 3)]
@@ -32,7 +32,7 @@ def first_exchange(table, *answers):
 
 @pytest.mark.parametrize("throw", ODDS)
 def test_the_odds_are_exact(throw):
-    found = [throws.wins([6] * more, [6] * fewer, throw) for more, fewer in POOLS]
+    found = [exact_odds.wins([6] * more, [6] * fewer, throw) for more, fewer in POOLS]
     assert found == list(map(Fraction, ODDS[throw].split()))
 
 
@@ -48,7 +48,7 @@ def test_the_games_own_throws_agree_with_the_odds(throw, more, fewer):
     ]
     assert thrown[0].pools == ((6,) * more, (6,) * fewer)
     won = sum(exchange.winner == 0 for exchange in thrown) / len(thrown)
-    assert won == pytest.approx(float(throws.wins([6] * more, [6] * fewer, throw)), abs=0.05)
+    assert won == pytest.approx(float(exact_odds.wins([6] * more, [6] * fewer, throw)), abs=0.05)
     assert any(exchange.ties for exchange in thrown)
 
 

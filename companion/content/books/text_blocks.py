@@ -124,10 +124,6 @@ def is_in_title_case(text: str, share: float, fewest: int = 1) -> bool:
     return len(words) >= fewest and sum(word[0].isupper() for word in words) >= share * len(words)
 
 
-def is_spoken(text: str) -> bool:
-    return bool(_SPOKEN.search(text))
-
-
 def is_prose(text: str) -> bool:
     """Whether a block is sentences, and not names, titles or numbers."""
     words = _LONG_WORD.findall(text, 0, 600)
