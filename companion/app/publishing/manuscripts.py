@@ -179,8 +179,7 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
         shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
         if entry.glyph and shown:
             glyph = session.public.spell(state(move).spell(shown))
-        # The prompt that follows an interlude has its kind, but is one of the turn's own.
-        if kind in INTERLUDES and ("prompt" in entry.about or entry.heading.startswith("Turn ")):
+        if kind in INTERLUDES and _follows_an_interlude(entry, session):
             kind = "aftermath"
         yield ManuscriptEntry(
             entry.night,
@@ -204,6 +203,18 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
             turn=entry.about.get("turn", 0),
             id=entry.id,
         )
+
+
+def _follows_an_interlude(entry: Entry, session: GameReader) -> bool:
+    """Whether it answers the prompt that the turn asks afterwards, which has the same kind."""
+    if "prompt" in entry.about:
+        return True
+    log = session.journal.log
+    move = log.moves.get(log.made_by.get(entry.id, ""))
+    before = log.before(move) if move else None
+    state = load_state(before.state, session.id) if before else None
+    asking = state.asking if isinstance(state, State) else None
+    return asking is not None and asking.table == entry.about.get("kind")
 
 
 def _letters(heading: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.base.errors import UserError
-from companion.base.toml import suggest
+from companion.base.toml import read_toml, suggest
 from companion.content.books import catalogue
 from companion.content.packs import interlude_stock, location_files, world_stock
 from companion.content.packs.location_files import Location
@@ -61,7 +61,7 @@ def check_location(folder: Path) -> list[str]:
     tables, found = _read(folder, location)
     found += manifest_faults(location, file_in(folder, location_files.MANIFEST))
     found += interlude_stock.check(folder)
-    return _with_gaps(found, _missing_beats(folder, tables, location.arcs, location))
+    return [*found, *_missing_beats(folder, tables, location.arcs, location)]
 
 
 def manifest_faults(location: Location, where: Path | str) -> list[str]:
@@ -79,13 +79,7 @@ def check_shared(folder: Path) -> list[str]:
     """The same for prompts that suit every location."""
     tables, found = _read(folder, None)
     arcs = {beat.arc: beat.arc.partition("-")[0] for beat in tables["arcs"]}
-    return _with_gaps(found, _missing_beats(folder, tables, arcs, None))
-
-
-def _with_gaps(found: list[str], gaps: Iterator[str]) -> list[str]:
-    """The faults, and the gaps in any file that could be read. One that could not may have none."""
-    unread = tuple(file for fault in found if (file := fault.rpartition(" is not valid TOML")[0]))
-    return found + [gap for gap in gaps if not gap.startswith(unread)]
+    return [*found, *_missing_beats(folder, tables, arcs, None)]
 
 
 def count_prompts(folder: Path) -> int:
@@ -227,7 +221,7 @@ def _missing_beats(
     folder: Path, tables: Tables, arcs: Mapping[str, str], location: Location | None
 ) -> Iterator[str]:
     """A fault for each arc, run of omens or goal whose numbered prompts have a gap."""
-    for arc in arcs:
+    for arc in () if _is_unreadable(folder, tables, "arcs") else arcs:
         beats = [each for each in tables["arcs"] if each.arc == arc]
         where = f"{file_in(folder, 'arcs')}, arc {arc}"
         yield from _gaps(where, "beat", beats, least=2)
@@ -245,9 +239,19 @@ def _missing_beats(
         yield from _gaps(where, "omen", omens, strict=False)
         if not any(each.when == "last" for each in omens):
             yield f'{where}: the last omen is missing. Write one with `when = "last"`.'
-    for goal in location.goals:
+    for goal in () if _is_unreadable(folder, tables, "progress") else location.goals:
         own = [each for each in tables["progress"] if each.goal == goal.id]
         yield from _gaps(f"{file_in(folder, 'progress')}, goal {goal.id}", "milestone", own)
+
+
+def _is_unreadable(folder: Path, tables: Tables, table: str) -> bool:
+    """Such a file has that fault already, and may have no gap."""
+    if not tables[table] and (file := file_in(folder, table)).exists():
+        try:
+            read_toml(file)
+        except UserError:
+            return True
+    return False
 
 
 def _gaps(

@@ -10,8 +10,7 @@ from datetime import date
 
 from companion.base.language import is_right_to_left
 from companion.press.prose.prose_tree import Node, Nodes, walk
-
-LABEL_SEPARATOR = " · "
+from companion.rules.engine.protocol import HEADING_SEPARATOR
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class PrintedEntry:
 
     @property
     def label(self) -> str:
-        return LABEL_SEPARATOR.join(self.label_parts)
+        return HEADING_SEPARATOR.join(self.label_parts)
 
     @property
     def has_page_footnotes(self) -> bool:

@@ -13,7 +13,6 @@ from companion.host.picture_opener import PictureOpener
 from companion.host.typesetter import Typesetter
 from companion.press.book import colophon, footnotes, front_matter, margin_notes, scenes
 from companion.press.book.book_model import (
-    LABEL_SEPARATOR,
     BookModel,
     Chapter,
     PrintedEntry,
@@ -33,6 +32,7 @@ from companion.press.book.spell_pages import SpellPages, has_players_own_work, s
 from companion.press.dates import day, day_and_month, day_month_year, night_title
 from companion.press.prose.prose_tree import Nodes
 from companion.rules.engine import cards
+from companion.rules.engine.protocol import HEADING_SEPARATOR
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.story.pacing import act_number
 
@@ -207,7 +207,7 @@ class _Composer:
         # that lacks parts such as a person's name, which may also have been hidden since.
         printed = PrintedEntry(
             title=heading if shows_title else "",
-            label_parts=tuple(heading.split(LABEL_SEPARATOR)) if heading and shows_label else (),
+            label_parts=tuple(heading.split(HEADING_SEPARATOR)) if heading and shows_label else (),
             scene=() if options.only_mine else tuple(filter(None, map(converter.prompt, scene))),
             prompt=converter.prompt(entry.prompt) if shows_prompt else "",
             notes=self._notes(entry) if options.mechanics else (),

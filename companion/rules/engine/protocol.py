@@ -9,6 +9,8 @@ from companion.rules.engine.option_terms import ENDS_THE_GAME, Cost, Remark, Ter
 
 # Stands in a prompt where the player's own words are quoted, so that no state or log holds them.
 QUOTE = "⟦quote⟧"
+# Between the parts of an entry's heading. The book sets the first part on a line of its own.
+HEADING_SEPARATOR = " · "
 
 
 def quote_mark(

@@ -8,7 +8,7 @@ from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import Card
 from companion.rules.engine.chance import Chance
-from companion.rules.engine.protocol import EntryHead, Event
+from companion.rules.engine.protocol import HEADING_SEPARATOR, EntryHead, Event
 from companion.rules.grimoire.entry import GrimoireEntry
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
@@ -129,7 +129,7 @@ class Move:
         return new
 
     def heading(self, *parts: str) -> str:
-        return " · ".join((f"Turn {self.state.turn}", *filter(None, parts)))
+        return HEADING_SEPARATOR.join((f"Turn {self.state.turn}", *filter(None, parts)))
 
     def enter(self, entry: EntryHead) -> None:
         """Add an entry to the journal, with all that has happened since the last."""
