@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from companion.base.language import draft_language
 from companion.base.paths import bundled
-from companion.base.plurals import is_plural
+from companion.base.plurals import head_noun, is_plural
 from companion.base.prose.small_words import POINTERS, SMALL
 
 WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
@@ -46,7 +46,7 @@ def listed(name: str) -> frozenset[str]:
 
 def kind_of(name: str) -> str:
     """`person`, `place` or `thing`, if the name's noun is on that list."""
-    noun = name.partition(" of ")[0].rpartition(" ")[2].lower()
+    noun = head_noun(name).lower()
     for kind in ("person", "place", "thing"):
         if {noun, noun.removesuffix("s")} & listed(kind):
             return kind

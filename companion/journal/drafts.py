@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.base import paths
+from companion.base.errors import UserError
 from companion.base.files import write_whole
 from companion.base.limits import STORED_LIMIT, check_length
 from companion.journal import disk
@@ -308,6 +309,14 @@ class Drafts:
         with suppress(OSError):  # drafts are ordered by time, and a file system's clock is coarse
             os.utime(path, ns=(time.time_ns(),) * 2)
         disk.flush_folder(self.folder)
+
+
+def unwritable(folder: Path, error: OSError) -> UserError:
+    """What to tell a player whose draft, of words or of a drawing, could not be kept."""
+    return UserError(
+        f"The draft cannot be written to {folder} ({error.strerror}). "
+        "Free some space, or check its permissions."
+    )
 
 
 def quoted(prompt: str) -> str:

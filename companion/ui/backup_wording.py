@@ -57,7 +57,7 @@ def involves_deletions(report: RestoreReport) -> bool:
 
 
 def _entries(count: int, kind: str = "") -> str:
-    return f"{count:,} {kind}{'entry' if count == 1 else 'entries'}"
+    return counted(count, f"{kind}entry", f"{kind}entries")
 
 
 def _entries_and_files(entries: int, files: int) -> str:

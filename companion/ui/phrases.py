@@ -4,6 +4,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from companion.app.saves.game_finder import BranchSummary, GameSummary
+from companion.base.dates import day_month_year
 from companion.rules.engine import cards
 from companion.rules.engine.english import UNITS, listed
 
@@ -32,14 +33,14 @@ PARTS = {
 LEAVING_BRUNCH = "Brunch ends here, and is scored as it stands. Any stake is lost."
 
 
-def counted(count: int, thing: str) -> str:
-    """`1 spell`, `2 spells`"""
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+def counted(count: int, thing: str, plural: str = "") -> str:
+    """`1 spell`, `2 spells`. Give the `plural` if it does not only add an `s`."""
+    return f"{count:,} {thing if count == 1 else plural or thing + 's'}"
 
 
 def day(night: date) -> str:
     """`5 December 2026`"""
-    return f"{night.day} {night:%B %Y}"
+    return day_month_year(night)
 
 
 def standing(spell: "Spell") -> str:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.press.dates import ordinal
+from companion.base.dates import ordinal
 from companion.press.formats import markdown
 from companion.press.prose.markdown_rules import web_address
 from companion.press.prose.prose_tree import Node, parse, plain, walk

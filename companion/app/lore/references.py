@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from companion.app.quoting.mentions import clues, pattern
 from companion.base import nouns
+from companion.base.plurals import head_noun
 from companion.base.prose import sentences
 from companion.base.prose.small_words import SMALL
 from companion.rules.engine import grammar
@@ -101,7 +102,7 @@ def _short_forms(names: tuple[str, ...], kind: str) -> tuple[str, ...]:
     """`spoon` for `the brass spoon`, `queen` for `Queen Berenike`, and `mam` for `my mother`."""
     if kind == "promise":
         return ()
-    heads = [name.partition(" of ")[0].rpartition(" ")[2] for name in names if " " in name]
+    heads = [head_noun(name) for name in names if " " in name]
     if kind != "person":
         return tuple(head.lower() for head in heads if len(head) > 2)
     firsts = [name.removeprefix("my ").partition(" ")[0].lower() for name in names]

@@ -12,13 +12,13 @@ from markupsafe import Markup
 from companion.app.publishing.embedded_notes import embedded_notes
 from companion.app.publishing.night_numbers import journal_titles
 from companion.app.reading.game_reader import GameReader
+from companion.base.dates import day
 from companion.base.image_types import MEDIA, kind_of
 from companion.base.language import journal_language
 from companion.base.prose import parse
 from companion.base.prose.spans import replaced
 from companion.journal.entries.entry import Entry
 from companion.press import fonts, pictures, script_fonts
-from companion.press.dates import day
 from companion.press.formats.html_book import suited, xhtml
 from companion.press.prose import prose_tree
 from companion.press.prose.embeds import with_notes

@@ -6,11 +6,11 @@ from contextlib import suppress
 from datetime import date
 
 from companion.app.reading.game_reader import GameReader
+from companion.base.dates import night_title
 from companion.base.errors import UserError
 from companion.base.prose import public
 from companion.journal.entries.entry import Entry
 from companion.press.book.manuscript import ManuscriptEntry, numbered_nights, story_and_ending
-from companion.press.dates import night_title
 
 
 def night_titles(session: GameReader) -> dict[date, str]:

@@ -15,6 +15,7 @@ from companion.app.publishing.export import (
 from companion.app.publishing.manuscripts import manuscript
 from companion.app.reading.game_reader import GameReader
 from companion.app.reading.spell_finder import spell_called
+from companion.base.dates import day, night_title
 from companion.base.errors import UserError
 from companion.base.files import slug
 from companion.base.printing import one_line
@@ -29,7 +30,7 @@ from companion.press.book.manuscript import (
     ManuscriptEntry,
     numbered_nights,
 )
-from companion.press.dates import day, night_title
+from companion.press.book.scenes import INTERLUDES
 from companion.press.formats import forum_text
 from companion.press.formats.forum_text import STYLES
 
@@ -88,7 +89,7 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     number = numbered_nights(written.entries).get(entry.night)
     title = night_title(number) if number and not options.only_mine else day(entry.night)
     title = one_line(written.choices.nights.get(str(entry.night), "")) or title
-    asked = entry.prompt.split("\n\n")[-1] if entry.kind in ("brunch", "duel") else entry.prompt
+    asked = entry.prompt.split("\n\n")[-1] if entry.kind in INTERLUDES else entry.prompt
     alone = replace(entry, kind="free", prompt=asked, act=0, loose=False, left_out=False, news=())
     book = _composed(session.host, replace(written, entries=(alone,)), options, typographic=True)
     sections = [

@@ -84,9 +84,8 @@ class Recap:
     arcs: tuple[ArcTold, ...] = ()
 
 
-_EntriesWithProse = Sequence[
-    tuple[Entry, str]
-]  # each entry with the prose of it that may be quoted
+# Each entry with the prose of it that may be quoted.
+_EntriesWithProse = Sequence[tuple[Entry, str]]
 
 
 def recap(session: GameReader) -> Recap:

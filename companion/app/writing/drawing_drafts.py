@@ -21,6 +21,7 @@ from companion.base.files import write_whole
 from companion.glyph import drawing_files
 from companion.glyph.drawing import Drawing, Stroke, as_data, parse
 from companion.journal.draft_keys import key_at
+from companion.journal.drafts import unwritable
 from companion.journal.logs.log_lines import MoveLine
 from companion.rules.grimoire.state import State
 
@@ -186,10 +187,7 @@ class DrawingDraft:
             write_whole(self._file, text.encode(), private=True)
             self._game.host.make_durable()
         except OSError as error:
-            raise UserError(
-                f"The draft cannot be written to {self._file.parent} ({error.strerror}). "
-                "Free some space, or check its permissions."
-            ) from error
+            raise unwritable(self._file.parent, error) from error
 
     def _take_in_released_drafts(self) -> None:
         """Release 1.1 kept a file for each pad, and one folder for all of a game's sketches.

@@ -13,10 +13,9 @@ from companion.app.story import scenes
 from companion.app.writing import places
 from companion.app.writing.places import at_entry, at_head, at_scene, in_round
 from companion.app.writing.revisions import Revision, digest
-from companion.base.errors import UserError
 from companion.base.limits import check_length
 from companion.journal.draft_ledger import DraftLedger, EditorRecord
-from companion.journal.drafts import FREE, Draft
+from companion.journal.drafts import FREE, Draft, unwritable
 from companion.journal.entries.entry import is_among, wordings
 from companion.journal.pages import escaping
 
@@ -230,10 +229,7 @@ class EditorDrafts:
         try:
             return drafts.put(key, editor, text)
         except OSError as error:
-            raise UserError(
-                f"The draft cannot be written to {drafts.folder} ({error.strerror}). "
-                "Free some space, or check its permissions."
-            ) from error
+            raise unwritable(drafts.folder, error) from error
 
     def _homes(self) -> dict[str, str]:
         """By each of their keys, the places that can be written in at any time."""

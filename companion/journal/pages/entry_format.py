@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from companion.base import paths
+from companion.base.dates import day_and_month
 from companion.base.errors import UserError
 from companion.journal.logs.log_lines import Record
 from companion.journal.pages import escaping
@@ -72,7 +73,7 @@ def markdown(
     def quote_link(token: re.Match[str]) -> str:
         link = QuoteLink.of(token)
         path, night = source(link.entry) or (page, None)
-        label = f"(see your words of {night.day} {night:%B})" if night else "(see your words)"
+        label = f"(see your words of {day_and_month(night)})" if night else "(see your words)"
         return link.markdown(label, _relative_url(path, page))
 
     names = f" amends {record.amends}" if record.amends else ""

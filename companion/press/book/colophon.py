@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from companion.press.dates import day, day_month_year
+from companion.base.dates import day, day_month_year
 from companion.press.prose.prose_tree import Node, Nodes
 
 _LICENCE = "https://creativecommons.org/licenses/by/4.0/"

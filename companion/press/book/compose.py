@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import accumulate, groupby
 
+from companion.base.dates import day, day_and_month, day_month_year, night_title
 from companion.base.language import journal_language
 from companion.base.prose.inline import MUSE
 from companion.host.picture_opener import PictureOpener
@@ -29,7 +30,6 @@ from companion.press.book.manuscript import (
     story_and_ending,
 )
 from companion.press.book.spell_pages import SpellPages, has_players_own_work, section_id
-from companion.press.dates import day, day_and_month, day_month_year, night_title
 from companion.press.prose.prose_tree import Nodes
 from companion.rules.engine import cards
 from companion.rules.engine.protocol import HEADING_SEPARATOR

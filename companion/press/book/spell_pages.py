@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from companion.base.dates import ordinal
 from companion.glyph import svg
 from companion.glyph.joins import JOINS
 from companion.glyph.sigils import FINIALS, SIGILS
 from companion.press.book.book_model import Fact, PrintedCard, PrintedEntry, Section, SpellArt
 from companion.press.book.content_converter import ContentConverter
-from companion.press.dates import ordinal
 from companion.press.prose.prose_tree import Node, Nodes
 from companion.rules.engine import cards
 from companion.rules.engine.english import listed

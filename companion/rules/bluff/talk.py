@@ -17,7 +17,7 @@ Brunch = InterludeMove[BluffState]
 
 def company(state: BluffState) -> str:
     """The sentence that says who is at the table."""
-    others = [seat for at, seat in enumerate(state.seats) if not _is_you(state, at)]
+    others = [seat for at, seat in enumerate(state.seats) if not seats.is_you(state.seats, at)]
     names = listed([seat.name if state.inside else seat.styled for seat in others])
     if len(others) == len(state.seats):
         return f"At the table are {names}."
@@ -123,7 +123,7 @@ def score(state: BluffState, reckoning: Reckoning) -> str:
 
 def standings(state: BluffState, among: list[int] | None = None) -> str:
     said = [
-        f"{'you are' if _is_you(state, at) else f'{seat.name} is'} "
+        f"{'you are' if seats.is_you(state.seats, at) else f'{seat.name} is'} "
         f"{seat.points.words_at(state.venue) or 'not talked about'}"
         for at, seat in enumerate(state.seats)
         if among is None or at in among
@@ -162,7 +162,7 @@ def _tally(state: BluffState, at: int) -> str:
         for what, count in counts.items()
         if count
     ]
-    who = "You were" if _is_you(state, at) else f"{state.seats[at].subject} was"
+    who = "You were" if seats.is_you(state.seats, at) else f"{state.seats[at].subject} was"
     return f"{who} {listed(said)}." if said else ""
 
 
@@ -190,14 +190,14 @@ def _phrase(said: Said) -> str:
     return quote_mark("phrase", said.key, otherwise=f"“{said.boast}”")
 
 
-def _is_you(state: BluffState, at: int) -> bool:
-    return seats.people(state.seats) == [at]
-
-
 def _you(state: BluffState) -> str:
     return state.seats[seats.people(state.seats)[0]].styled
 
 
 def _does(state: BluffState, at: int, verb: str) -> str:
     """`You lose`, or `Corvin loses`."""
-    return f"You {verb}" if _is_you(state, at) else f"{opening_name(state.seats[at].name)} {verb}s"
+    return (
+        f"You {verb}"
+        if seats.is_you(state.seats, at)
+        else f"{opening_name(state.seats[at].name)} {verb}s"
+    )

@@ -96,7 +96,9 @@ def _school_decision(state: DuelState, at: int) -> Decision:
 
 def _answer_school(move: DuelMove, at: int, school: str) -> None:
     move.state = move.state.with_cast(at, Cast(school))
-    text = "" if talk.is_you(move.state, at) else f"{move.state.seats[at].subject} has chosen."
+    text = (
+        "" if seats.is_you(move.state.seats, at) else f"{move.state.seats[at].subject} has chosen."
+    )
     move.tell("duel.chosen", text, seat=at)
 
 

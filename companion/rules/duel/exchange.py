@@ -153,7 +153,7 @@ def _meeting(move: DuelMove) -> str:
 
     def whose(at: int) -> str:
         """Against `your`, a pronoun is enough."""
-        if talk.is_you(state, 1 - at):
+        if seats.is_you(state.seats, 1 - at):
             their = move.fill("{{ other.their }}", other=state.seats[at])
             return f"{their} {talk.without_article(_spell_name(state, at))}"
         return talk.whose(state, at, _spell_name(state, at))
@@ -230,7 +230,7 @@ def _injury_decision(state: DuelState, at: int) -> Decision:
 def _answer_injury(move: DuelMove, at: int, answer: str) -> None:
     seat = move.state.seats[at]
     injury = nth_injury(seat)
-    if talk.is_you(move.state, at):
+    if seats.is_you(move.state.seats, at):
         injury = f"The {ORDINALS[seat.injuries - 1]} injury"
     if answer.strip():
         move.write(injury, _injury_decision(move.state, at).prompt)

@@ -13,13 +13,9 @@ def without_article(spell: str) -> str:
     return spell[4:] if spell.lower().startswith("the ") else spell
 
 
-def is_you(state: DuelState, at: int) -> bool:
-    return seats.people(state.seats) == [at]
-
-
 def whose(state: DuelState, at: int, spell: str) -> str:
     """`your Stone Fist`, or `Corvin's Stone Fist`."""
-    owner = "your" if is_you(state, at) else f"{state.seats[at].name}'s"
+    owner = "your" if seats.is_you(state.seats, at) else f"{state.seats[at].name}'s"
     return f"{owner} {without_article(spell)}"
 
 
@@ -45,7 +41,9 @@ def ask_after(move: DuelMove, at: int) -> None:
 def question(state: DuelState, at: int, part: str) -> str:
     """The question chosen for one part of a person's round; or nothing, for the usual one."""
     text = state.questions.get(f"{part}:{at}", "")
-    return f"{state.seats[at].subject}: {text}" if text and not is_you(state, at) else text
+    return (
+        f"{state.seats[at].subject}: {text}" if text and not seats.is_you(state.seats, at) else text
+    )
 
 
 def with_description(cast: Cast, prompt: str) -> str:
@@ -65,9 +63,9 @@ def terms(state: DuelState) -> str:
 
 def result(state: DuelState, at: int) -> str:
     winner, loser = state.seats[at], state.seats[1 - at]
-    who = "You win" if is_you(state, at) else f"{winner.subject} wins"
+    who = "You win" if seats.is_you(state.seats, at) else f"{winner.subject} wins"
     taken = in_words(winner.injuries) if winner.injuries else "none"
-    dead = "You are dead." if is_you(state, 1 - at) else f"{loser.subject} is dead."
+    dead = "You are dead." if seats.is_you(state.seats, 1 - at) else f"{loser.subject} is dead."
     return sentences(f"{who}, by three injuries to {taken}.", dead if state.deadly else "")
 
 
@@ -75,7 +73,7 @@ def account(state: DuelState, at: int) -> str:
     """The short account that ends a duel: which spell beat which, and who won."""
 
     def named(seat: int, spell: str) -> str:
-        return spell if is_you(state, 1 - seat) else whose(state, seat, spell)
+        return spell if seats.is_you(state.seats, 1 - seat) else whose(state, seat, spell)
 
     rounds = (
         " beat ".join(named(seat, each.spells[seat]) for seat in (each.winner, 1 - each.winner))

@@ -36,6 +36,11 @@ def people(seats: Sequence[Seat]) -> list[int]:
     return [at for at, seat in enumerate(seats) if seat.rival is None]
 
 
+def is_you(seats: Sequence[Seat], at: int) -> bool:
+    """Whether the game says `you` of this seat: it is that of the only person at the keyboard."""
+    return people(seats) == [at]
+
+
 def alone(seats: Sequence[Seat], at: int) -> str:
     """Who must have the keyboard to themselves for a secret of this seat, if it is shared."""
     return seats[at].name if seats[at].rival is None and len(people(seats)) > 1 else ""

@@ -12,6 +12,7 @@ from companion.base.errors import UserError
 from companion.base.progress import Progress
 from companion.ui import terminal
 from companion.ui.cli import options
+from companion.ui.cli.groups import listing_group
 from companion.ui.json.output import print_json
 from companion.ui.phrases import counted
 
@@ -113,14 +114,6 @@ def remove(name: Annotated[str, typer.Argument(help="Its id or title.")]) -> Non
     terminal.say(f"{title} is off the shelf. A game that used it goes on with the bundled books.")
 
 
-def _list_by_default(context: typer.Context, as_json: options.Json = False) -> None:
-    """With no subcommand, `grimoire books` lists the books."""
-    if context.invoked_subcommand is None:
-        list_books(as_json)
-    elif as_json:
-        raise typer.BadParameter("Put --json after the command's name.")
-
-
 def _for_each_book(
     names: list[str],
     work: Callable[[str, Progress], tuple[dict[str, object], str]],
@@ -161,10 +154,12 @@ def _book_data(book: Book) -> dict[str, object]:
     return {"id": book.id, "title": book.title, "author": book.author, "bundled": book.bundled}
 
 
-_group = typer.Typer(help="List, add and check the books that words are drawn from.")
-_group.callback(invoke_without_command=True)(_list_by_default)
-_group.command("list")(list_books)
-for _command in (add, check, trim, remove):
-    _group.command()(_command)
-commands = typer.Typer()
-commands.add_typer(_group, name="books", rich_help_panel="Without a game")
+commands = listing_group(
+    "books",
+    "List, add and check the books that words are drawn from.",
+    list_books,
+    add,
+    check,
+    trim,
+    remove,
+)

@@ -9,6 +9,7 @@ import typer
 from companion.base import paths
 from companion.ui import terminal
 from companion.ui.cli import options
+from companion.ui.cli.groups import listing_group
 from companion.ui.json.output import print_json
 from companion.ui.phrases import counted
 from companion.ui.remedies import worded
@@ -127,23 +128,11 @@ def remove(name: Annotated[str, typer.Argument(help="Its name in the list of pac
     terminal.say(f"{folder.name} is off the shelf. Its files stay in {folder}")
 
 
-def _list_by_default(context: typer.Context, as_json: options.Json = False) -> None:
-    """With no subcommand, `grimoire packs` lists the packs."""
-    if context.invoked_subcommand is None:
-        list_packs(as_json)
-    elif as_json:
-        raise typer.BadParameter("Put --json after the command's name.")
-
-
 def _as_argument(folder: Path) -> str:
     """A folder as it would be typed in a command: in quotes if it has a space."""
     return f'"{folder}"' if " " in str(folder) else str(folder)
 
 
-_group = typer.Typer(help="List, begin, check and add packs of prompts.")
-_group.callback(invoke_without_command=True)(_list_by_default)
-_group.command("list")(list_packs)
-for _command in (new, check, add, remove):
-    _group.command()(_command)
-commands = typer.Typer()
-commands.add_typer(_group, name="packs", rich_help_panel="Without a game")
+commands = listing_group(
+    "packs", "List, begin, check and add packs of prompts.", list_packs, new, check, add, remove
+)

@@ -11,6 +11,7 @@ from companion.app.story.world_maker import WorldMaker
 from companion.app.story.worlds import World
 from companion.ui import terminal
 from companion.ui.cli import options
+from companion.ui.cli.groups import listing_group
 from companion.ui.json.output import print_json
 from companion.ui.plain.world import make_world
 from companion.ui.terminal import say
@@ -98,18 +99,13 @@ def _report(world: World, as_json: bool) -> None:
     say(f"`grimoire new --location {world.id}` begins a game there.")
 
 
-def _list_by_default(context: typer.Context, as_json: options.Json = False) -> None:
-    """With no subcommand, `grimoire worlds` lists the worlds."""
-    if context.invoked_subcommand is None:
-        list_worlds(as_json)
-    elif as_json:
-        raise typer.BadParameter("Put --json after the command's name.")
-
-
-_group = typer.Typer(help="Make, change and share worlds of your own.")
-_group.callback(invoke_without_command=True)(_list_by_default)
-_group.command("list")(list_worlds)
-for _command in (new, edit, save, add, remove):
-    _group.command()(_command)
-commands = typer.Typer()
-commands.add_typer(_group, name="worlds", rich_help_panel="Without a game")
+commands = listing_group(
+    "worlds",
+    "Make, change and share worlds of your own.",
+    list_worlds,
+    new,
+    edit,
+    save,
+    add,
+    remove,
+)
