@@ -266,7 +266,8 @@ def _end(brunch: Brunch) -> None:
     brunch.set(turn=None, hands=(), boasts=(), throwing=())
     state = brunch.state
     end = talk.ending(brunch)
-    text = f"{end}\n{talk.standings(state)}"
+    # A game tells its wizard's reputation itself, and keeps none for the others.
+    text = end if state.inside else f"{end}\n{talk.standings(state)}"
     brunch.tell("bluff.ended", text, ending=state.ending, winner=state.winner)
     brunch.enter(talk.account(state, end))
     if people := seats.people(state.seats):

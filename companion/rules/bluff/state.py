@@ -37,7 +37,7 @@ class Reputation:
         return tuple(kind for kind, count in asdict(self.net).items() if count)
 
     def words_at(self, venue: Venue) -> str:
-        """What remains, as `a known Adept and a little Mundane`. It is empty if nothing does."""
+        """What remains, as `a known Adept, and a little Mundane`. It is empty if nothing does."""
         return venue.standing(asdict(self.net))
 
     @property

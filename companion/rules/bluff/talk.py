@@ -1,16 +1,25 @@
 """Brunch in words: rivals answer the player, and the page keeps the player's own."""
 
+from dataclasses import asdict
+
 from companion.rules.bluff.boasts import Boast
-from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Said
+from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Reputation, Said
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import in_words, listed, opening, sentences
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import EntryHead, quote_mark
 from companion.rules.interlude import seats
 from companion.rules.interlude.move import InterludeMove
+from companion.rules.packs.venue import Venue
 from companion.rules.wizard import Person
 
 _TIMES = ("never", "once", "twice")
+_DEEDS = {
+    "adept": "boasting truly",
+    "charlatan": "being caught in a bluff",
+    "arcane": "seeing through a bluff",
+    "mundane": "doubting what was true",
+}
 
 Brunch = InterludeMove[BluffState]
 
@@ -109,11 +118,19 @@ def found(reckoning: Reckoning) -> str:
 
 def loss(state: BluffState, reckoning: Reckoning) -> str:
     at = reckoning.loser
-    return f"{_does(state, at, 'lose')} {'a last die' if reckoning.out else 'a die'}."
+    if not reckoning.out:
+        return f"{_does(state, at, 'lose')} a die."
+    if _is_you(state, at):
+        return "You lose your last die, and are out."
+    return f"{state.seats[at].subject} loses a die, and with none left is out."
 
 
 def score(state: BluffState, reckoning: Reckoning) -> str:
-    boaster, challenger = ("Adept", "Mundane") if reckoning.true else ("a Charlatan", "Arcane")
+    boaster, challenger = (
+        ("Adept for a true boast", "Mundane for doubting it")
+        if reckoning.true
+        else ("a Charlatan for a false boast", "Arcane for seeing through it")
+    )
     return sentences(
         f"{_does(state, reckoning.boaster, 'look')} {boaster}.",
         f"{_does(state, reckoning.challenger, 'look')} {challenger}.",
@@ -129,6 +146,18 @@ def standings(state: BluffState, among: list[int] | None = None) -> str:
         if among is None or at in among
     ]
     return f"By evening, {'; '.join(said)}."
+
+
+def reputation(points: Reputation, venue: Venue, earned: Reputation) -> str:
+    """All that is said of a game's wizard, and why, after a brunch that `earned` some of it."""
+    said = [
+        f"For {_DEEDS[kind]}, you are {words}."
+        for kind, words in venue.wordings(asdict(points.net)).items()
+    ]
+    if said:
+        return sentences(f"You have a reputation at {venue.tower}.", *said)
+    why = "nothing was proved of you" if earned == Reputation() else "your hits and misses cancel"
+    return f"You have no reputation at {venue.tower}: {why}."
 
 
 def ending(brunch: Brunch) -> str:

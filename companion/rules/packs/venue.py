@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from companion.rules.engine.english import listed
-
 # What is said of one point, of two, and of more.
 _STANDINGS = {
     "adept": ("rather Adept", "a known Adept", "an Adept of the first water"),
@@ -26,7 +24,11 @@ class Venue:
     def title(self) -> str:
         return f"Brunch at {self.name}"
 
-    def standing(self, points: Mapping[str, int]) -> str:
-        """Net points as `a known Adept and a little Mundane`. It is empty if there are none."""
+    def wordings(self, points: Mapping[str, int]) -> dict[str, str]:
+        """What is said here of each kind of net points that a wizard has."""
         wordings = _STANDINGS | dict(self.standings)
-        return listed([wordings[kind][min(n, 3) - 1] for kind, n in points.items() if n])
+        return {kind: wordings[kind][min(n, 3) - 1] for kind, n in points.items() if n}
+
+    def standing(self, points: Mapping[str, int]) -> str:
+        """Net points as `a known Adept, and a little Mundane`. It is empty if there are none."""
+        return ", and ".join(self.wordings(points).values())

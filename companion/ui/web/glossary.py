@@ -105,7 +105,7 @@ WORDS = {
     "duel": Word(
         "Duel",
         "Each round, both wizards choose a school of magic in secret, and throw one die. You earn "
-        "one more for a new spell, one for writing what you do, and one if your school beats "
+        "one more for a new spell, one for role-play, which is to write what you do, and one if your school beats "
         "theirs. The lower throw takes an injury, and three injuries lose.",
     ),
     "second": Word(

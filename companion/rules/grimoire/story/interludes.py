@@ -83,7 +83,7 @@ def _fight(move: Move, step: Step) -> None:
 
 
 def _second_decision(state: State, step: Step) -> Decision:
-    terms = Remark("an extra die until you win a round"), Remark("each friend once")
+    terms = Remark("+1 die until you win a round"), Remark("will not do it in another duel")
     options = [
         Option(suit, opening_name(friend.addressed), False, "has stood for you once already")
         if _has_stood(state, suit)
@@ -91,7 +91,7 @@ def _second_decision(state: State, step: Step) -> Decision:
         for suit, friend in _friends(state).items()
     ]
     options.append(Option(_ALONE, "Nobody", note="go alone"))
-    prompt = "Who stands as your second?"
+    prompt = "Which friend stands by you, as your second?"
     return Decision("duel.second", "pick", prompt, _ALONE, tuple(options), title="A duel")
 
 

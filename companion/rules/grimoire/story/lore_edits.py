@@ -42,6 +42,8 @@ def edit(move: Move, change: LoreChange) -> None:
         pronouns = {"pronouns": _pronouns(change.pronouns)} if change.pronouns.strip() else {}
         move.state = added(state, name, kind, "added", **pronouns)
         told = f"{opening(name)} is remembered."
+        if kind == "promise":  # its name is what was promised, and cannot be a subject
+            told = f"The promise is remembered: {name}."
     else:
         lore = _named(state, change.name, in_cast=change.edit in _FOR_THE_CAST_TOO)
         if lore.origin == "link":  # the player has taken it up, so it outlasts its link

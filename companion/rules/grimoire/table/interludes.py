@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from companion.rules.bluff import game as bluff
+from companion.rules.bluff import talk
 from companion.rules.bluff.state import FULL, SHORT, BluffState, Boaster
 from companion.rules.duel import game as duel
 from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.engine.cards import SUIT_NAMES, SUITS
+from companion.rules.engine.cards import SUITS
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.option_terms import Cost, Price, Remark
@@ -194,10 +195,10 @@ def set_table(move: Move, length: str) -> BluffState:
 def brunch_over(move: Move, step: Step) -> None:
     brunch = move.state.interlude
     assert isinstance(brunch, BluffState)
-    reputation = (move.state.reputation + brunch.seats[0].points).net
+    earned = brunch.seats[0].points
+    reputation = (move.state.reputation + earned).net
     move.set(interlude=None, reputation=reputation)
-    venue = move.state.venue
-    text = f"At {venue.tower} you are {reputation.words_at(venue) or 'not talked about'}."
+    text = talk.reputation(reputation, move.state.venue, earned)
     move.note("reputation", text, **vars(reputation))
     if step.staked and brunch.broken_up and brunch.seats[0].dice:
         move.note("bluff.refunded", "All bets are off.")
@@ -216,9 +217,7 @@ def _foe_decision(state: State, step: Step) -> Decision:
     options = [
         Option(suit, opening_name(foe.addressed), False, "you have called them out before")
         if suit in state.duelled
-        else Option.with_terms(
-            suit, opening_name(foe.addressed), Remark(SUIT_NAMES[suit]), _risk(state)
-        )
+        else Option.with_terms(suit, opening_name(foe.addressed), _risk(state))
         for suit, foe in _foes(state).items()
     ]
     default = next(option.id for option in options if option.enabled)
@@ -346,10 +345,10 @@ def _mercy_decision(state: State, step: Step) -> Decision:
         Option(
             "spare",
             f"Spare {foe.addressed}",
-            note="−1 Corruption" if state.corruption else "no change",
+            note="−1 Corruption" if state.corruption else "nothing changes",
         ),
         Option(
-            "banish", f"Drive {foe.addressed} off", note=f"{SUIT_NAMES[step.suit]} stands empty"
+            "banish", f"Drive {foe.addressed} off", note="you have one foe fewer"
         ),
     )
     prompt = f"{foe.opens('is')} at your mercy."
