@@ -28,6 +28,8 @@ def test_only_a_person_who_names_no_seed_is_offered_a_location():
 def test_what_is_said_of_an_edit_begins_with_a_capital():
     opened()
     assert "The marrow is remembered." in grimoire("lore", "add", "the marrow").out
+    said = grimoire("lore", "add", "to be home by spring", "--kind", "promise").out
+    assert "The promise is remembered: to be home by spring." in said
     assert "The marrow will come back" in grimoire("lore", "pin", "the marrow").out
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from companion import GamePlan, InterludePlan
+from companion.app.play.last_move import last_move
 from companion.app.play.new_game import store
 from companion.rules.packs.consequence import Consequence
 from companion.ui.web import glossary, rendering
@@ -44,13 +45,13 @@ def test_a_hint_is_given_once_to_a_player_in_whichever_game_it_first_matters(cli
 def test_the_hint_on_private_text_shows_its_signs(client, game):
     client.get("/")
     game.pass_prompt()
-    assert "What is private, %%like this%%, is never printed" in hint(client.get("/"))
+    assert "What is Private, %%like this%%, is never printed" in hint(client.get("/"))
 
 
 def test_the_first_turn_says_what_its_words_mean(client, library):
     library.new_game(GamePlan(seed=3)).begin()
     page = client.get("/")
-    for said in ("An omen is a joker", "its suit is left to chance", "Brunch a game of dice"):
+    for said in ("Touch any dotted word", "its suit is left to chance", "Brunch a game of dice"):
         assert said in page.text
     assert not re.search("slot|Bluff|The goal|(friend|foe) ·", page.text)
     assert "To win finish three spells of one suit" in page.text and "Your values:" in page.text
@@ -88,10 +89,65 @@ def test_every_challenge_of_a_move_is_shown(client, library):
 def test_a_duel_counts_in_dice(client, library):
     session = scenes.play(library.new_duel(InterludePlan(seed=4), throw="sum"), "duel.school")
     page = client.get(f"/g/{session.id}")
-    assert "+1 die for writing" in page.text and "The higher total wins" in page.text
+    assert "Role-play +1 die for any answer" in page.text and "The higher total wins" in page.text
     assert "1d6" not in page.text and "duel" in meanings(page)
     thrown = page.send(school="fire")
     assert re.search(r"wins? the round: .*? takes? an injury", thrown.text)
+
+
+def test_an_omen_is_explained_above_any_risk_of_one_until_one_has_come(client, library):
+    session = library.new_game(GamePlan(seed=3)).begin()
+    for omens, explained in ((0, True), (1, False)):
+        later = changed(session, turn=9, omens=omens)
+        page = client.get(f"/g/{later.id}")
+        for text in (page.text, page.send(answer="quest").text):
+            before, risk, _ = text.partition("risk of an omen")
+            assert risk and ("is a joker in the deck" in before) == explained
+
+
+def test_the_words_that_are_chosen_already_are_said_to_be(client, library):
+    scenes.stopped_at(library, "words")
+    assert re.search("chosen already. To change (it|them), touch", client.get("/").text)
+
+
+def test_an_optional_prompt_says_that_it_is_not_kept_for_later(client, library):
+    session = scenes.play(library.new_duel(InterludePlan(seed=4)), "duel.account")
+    page = client.get(f"/g/{session.id}")
+    assert "not kept for later" in hint(page) and "Go on without writing" in page.text
+
+
+def test_each_tool_of_the_editor_is_explained_in_its_turn(client, library):
+    said = ""
+    for _ in range(6):
+        said += hint(client.get(f"/g/{scenes.stopped_at(library, 'entry').id}"))
+    for tool in ("Mark", "Private", "Name", "Leave for later", "Oracle", "Muse"):
+        assert tool in said
+
+
+def test_a_foe_is_known_by_how_it_began_and_not_by_a_suit(client, library):
+    session = library.new_game(GamePlan(seed=3)).begin()
+    asked = client.get("/").send(answer="duel").html.partition("data-decision")[2]
+    asked = asked.partition("</form>")[0]
+    assert rendering.typeset(session.table.slots["C"].fragment) in asked and "Clubs" not in asked
+
+
+def test_a_card_that_perform_takes_is_explained(client, library):
+    for seed in range(3, 20):
+        session = library.new_game(GamePlan(seed=seed)).begin()
+        session.answer("research")
+        scenes.play(session, "action").answer("perform")
+        if last_move(session).event("card.lost"):
+            page = client.get(f"/g/{session.id}")
+            assert "of the same suit loses" in hint(page) and "perform" in meanings(page)
+            return
+    raise AssertionError("No spell lost a card")
+
+
+def test_an_ending_says_when_the_goal_was_missed(client, library):
+    first = library.new_game(GamePlan(seed=3)).begin()
+    for ending, missed in (("omens", True), ("win", False)):
+        page = client.get(f"/g/{changed(first, ending=ending, agenda=()).id}")
+        assert ("The goal was not reached: that takes three spells" in page.text) == missed
 
 
 def test_a_word_is_linked_once_and_a_players_text_stays_text():

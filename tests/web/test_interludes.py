@@ -94,7 +94,7 @@ def test_the_last_challenge_in_a_game_shows_its_dice(client, library, seed, chal
     assert not re.search(r" has (one|two|three) (goblin|human|orc|troll|giant|dragon)", page.text)
     unwatched = any(event.type == "bluff.shown" and not event.text for event in events)
     assert ("The others play on without you" in page.text) == unwatched
-    assert "By evening" in page.text
+    assert page.text.count("reputation at Wizard Tower") == 1 and "By evening" not in page.text
 
 
 def test_the_odds_leave_the_talk_on_the_table(client, library):

@@ -172,4 +172,4 @@ def test_a_win_in_one_evening_is_of_two_faces(client, library):
     plans = (GamePlan(seed, "one-evening") for seed in range(20))
     games = (scenes.play(library.new_game(plan).begin(), None) for plan in plans)
     won = next(game for game in games if game.table.ending == "win")
-    assert "Two faces of one suit: the goal" in client.get(f"/g/{won.id}").text
+    assert "Two spells of one suit: the goal" in client.get(f"/g/{won.id}").text

@@ -11,7 +11,7 @@ from companion.rules.wizard import role
 
 # Each ending's heading, and the sentence that announces it.
 ENDINGS: dict[Ending, tuple[str, str]] = {
-    "win": ("The goal achieved", "Three faces of one suit: the goal is achieved."),
+    "win": ("The goal achieved", "Three spells of one suit: the goal is achieved."),
     "wounds": ("One wound too many", "Your Wounds have reached their limit."),
     "corruption": ("Lost to Corruption", "Your Corruption has reached its limit."),
     "omens": ("The last omen", "That was the last omen."),
@@ -22,8 +22,8 @@ ENDINGS: dict[Ending, tuple[str, str]] = {
 
 
 def announcement(ending: Ending, rules: Ruleset) -> str:
-    faces = {1: "One face", 2: "Two faces of one suit"}.get(rules.faces_to_win)
-    return f"{faces}: the goal is achieved." if faces and ending == "win" else ENDINGS[ending][1]
+    fewer = {1: "One spell", 2: "Two spells of one suit"}.get(rules.faces_to_win)
+    return f"{fewer}: the goal is achieved." if fewer and ending == "win" else ENDINGS[ending][1]
 
 
 def end_game(move: Move, ending: Ending, *, spell: int = 0, suit: str = "") -> None:

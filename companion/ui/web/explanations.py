@@ -23,23 +23,34 @@ _OF_DECISIONS = {
         "Everything is saved as you go. Close the page whenever you like.",
     ),
     "research.place": ("Going over a spell’s total breaks it. Refusing a card adds Corruption.",),
-    "words": ("A spell’s first card gives its words. Later, you decide what they do.",),
+    "words": (
+        "A spell’s first card gives it a word for each point. Later, you decide what they do.",
+    ),
     "entry": (
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
-        "Mark a sentence, ==like this==, and it will come back to you. "
-        "What is private, %%like this%%, is never printed.",
-        "A name in [[double brackets]] is kept with your lore.",
+        "Touch Mark to put a sentence ==like this==, and it will come back to you. "
+        "What is Private, %%like this%%, is never printed.",
+        "Touch Name to put a name in [[double brackets]], and it is kept with your lore.",
     ),
     "consequence": ("Choose what it costs you first. Then you write how it went.",),
     "quest.source": (
         "A Quest finds a card for a spell. Then you write the journey, stop by stop.",
     ),
-    "glyph.ornament": ("From its third card on, a spell’s glyph takes an ornament each time.",),
+    "glyph.ornament": (
+        "The glyph is the spell’s picture. Choose what you like: it changes no odds.",
+    ),
     "spell.words": ("The last card’s suit gives the lens: one of your four values.",),
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
     "spell.name": ("This is only a suggestion. Touch it to write your own.",),
     "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
-    "trial.spell": ("A spell of the right nature serves. Any other can be forced, at a price.",),
+    "trial.spell": (
+        "A trial is trouble for a finished spell to answer. One of the right nature serves. "
+        "Any other can be forced, at a price.",
+    ),
+    "value.name": (
+        "What you did has changed one of your four values. Keep this word, or write your own.",
+    ),
+    "working.face": ("The spell that would win needs this face card, and you do not hold it.",),
     "working.card": ("To win, the spell must come to exactly what it needs.",),
     "bluff.length": (
         "Brunch is a game of dice and bluffing with your friends and foes. It uses no turn, and "
@@ -47,25 +58,30 @@ _OF_DECISIONS = {
     ),
     "bluff.school": ("Your school is only for the telling. Keep this one, or write your own.",),
     "bluff.move": (
-        "You see only your own dice, and may bluff. Whoever is wrong in a challenge loses a die.",
+        "You see only your own dice, and may bluff. Each cup says how many dice it hides.",
         "A raise is more of any victim, or as many of a mightier one.",
     ),
     "duel.foe": (_A_DUEL,),
     "duel.offer": (_A_DUEL,),
-    "duel.second": ("Each friend will do this once in a game.",),
     "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (
-        "The lower throw takes an injury, and three injuries lose. "
-        "A school is suggested: take any. Your foe’s is a secret.",
+        "Three injuries lose. Each school beats some others, but your foe’s is a secret, "
+        "so take any.",
     ),
 }
 _OF_EVENTS = {
     "omen": "Jokers are omens. The last omen ends the game, whether you are ready or not.",
     "wounds": "Wounds end the game at their limit. Heal takes one away.",
     "corruption": "Corruption ends the game at its limit, and is hard to be rid of.",
-    "reputation": "What wizards now say of you is your reputation. Each brunch adds to it.",
     "slot.emptied": "Each suit has a slot for one friend or foe. Meet fills one that is empty.",
 }
+_TOLL = "Perform draws a card. A spell whose newest card is of the same suit loses that card."
+_OPTIONAL = "This one is optional. If you go on without writing, it is not kept for later."
+_STUCK = (
+    "Stuck? Leave for later keeps a prompt waiting while you play on. "
+    "The Oracle answers a question with yes or no."
+)
+_MUSE = "The Muse asks you a question, to get you going. It never writes for you."
 _CONSORT = (
     "The card’s suit says whom you meet: a friend for Hearts or Diamonds, a foe for Clubs or "
     "Spades."
@@ -81,12 +97,18 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     session = visit.session
     if last.action == "consort" and last.event("drew"):
         hints["consort"] = _CONSORT
+    if last.action == "perform" and last.event("card.lost"):
+        hints["toll"] = _TOLL
+    if decision.prose and decision.optional:
+        hints["optional"] = _OPTIONAL
     hints |= {
         f"{decision.id}.{number}": line
         for number, line in enumerate(_OF_DECISIONS.get(decision.id, ()))
     }
     if decision.prose and isinstance(view := session.view, View) and view.callbacks:
         hints["untrue"] = _UNTRUE
+    if decision.id == "entry" and not decision.optional:
+        hints |= {"stuck": _STUCK} | ({"muse": _MUSE} if session.settings.muse else {})
     seen = SeenHints(visit.site.access.home, visit.visitor)
     id = seen.next(list(hints), f"{session.id} {session.head}")
     return glossed(escape(hints.get(id, "")))

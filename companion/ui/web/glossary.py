@@ -55,6 +55,18 @@ WORDS = {
         "each card that the spell has.",
         r"Quest",
     ),
+    "perform": Word(
+        "Perform",
+        "Magic for pay. It earns 1 Coin, and draws a card. If a spell's newest card is of that "
+        "card's suit, the spell loses it.",
+        r"takes its toll",
+    ),
+    "trial": Word(
+        "Trial",
+        "Trouble that comes once you have a finished spell, and calls for some natures. A spell "
+        "of one of those answers it. Any other can be forced, at a price.",
+        r"trials?",
+    ),
     "coin": Word("Coin", "What Discover, Quest and Heal cost. Perform earns it.", r"Coin"),
     "debt": Word("Debt", "Coin that you owe. It takes what you earn until it is paid.", r"[Dd]ebt"),
     "wounds": Word(
@@ -105,8 +117,9 @@ WORDS = {
     "duel": Word(
         "Duel",
         "Each round, both wizards choose a school of magic in secret, and throw one die. You earn "
-        "one more for a new spell, one for role-play, which is to write what you do, and one if your school beats "
-        "theirs. The lower throw takes an injury, and three injuries lose.",
+        "one more for a new spell, one for role-play, which is to write what you do, and one if "
+        "your school beats theirs. The lower throw takes an injury, and three injuries lose. "
+        "Injuries end with the duel, and are not Wounds.",
     ),
     "second": Word(
         "Second",

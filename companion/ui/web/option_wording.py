@@ -1,5 +1,6 @@
 """Word the terms of an option in full, as there is room to in a browser."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -23,7 +24,11 @@ _ODDS = {
     "omen": "{} risk of an omen",
     "loss": "{} risk that a spell loses a card",
 }
-_IMPOSSIBLE = {"omen": "no omen can come", "loss": "your spells are safe"}
+_IMPOSSIBLE = {
+    "omen": "no omen can come",
+    "loss": "your spells are safe",
+    "fit": "none can finish it yet",
+}
 # For the actions whose own remarks would mean little to someone who has not read the rules.
 _ACTIONS = {
     "discover": "open a new spell: its suit is left to chance",
@@ -40,8 +45,18 @@ def as_action(option: Option) -> Option:
         others = (term for term in option.terms if not isinstance(term, Remark))
         option = replace(option, terms=(*others, Remark(_ACTIONS[option.id])))
     if option.enabled and option.id == "quest":
-        return replace(option, terms=(*option.terms, Remark("its stops may cost more")))
+        return replace(option, terms=(*option.terms, Remark("the road may cost more")))
     return replace(option, label="Brunch") if option.id == "bluff" else option
+
+
+def risks_omen(options: Iterable[Option]) -> bool:
+    """Whether any of these is shown with a risk of an omen."""
+    return any(
+        (isinstance(term, Jokers) and term.count > 0)
+        or (isinstance(term, Odds) and term.of == "omen" and term.chance > 0)
+        for option in options
+        for term in option.terms
+    )
 
 
 def term_lines(option: Option) -> list[str]:

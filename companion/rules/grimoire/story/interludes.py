@@ -39,7 +39,7 @@ def _brunch_decision(state: State, step: Step) -> Decision:
         Option("full", "The full game", note=f"{FULL} dice each"),
         Option("back", "Not now"),
     )
-    prompt = f"What is said here is heard at {state.venue.tower}. What do you play?"
+    prompt = f"What is said here makes your name at {state.venue.tower}. Which game?"
     return Decision("bluff.length", "pick", prompt, "short", options, title=state.venue.title)
 
 

@@ -256,8 +256,8 @@ def _answer_offer(move: Move, step: Step, answer: str) -> None:
 
 def _rules_decision(state: State, step: Step) -> Decision:
     options = (
-        Option("usual", "The usual duel", note="seven schools, and no favours"),
-        Option("variants", "With variants", note="an apprentice, a specialist, a barbarian…"),
+        Option("usual", "The usual duel", note="you both fight on equal terms"),
+        Option("variants", "With variants", note="either can be an apprentice, a barbarian…"),
     )
     return Decision("duel.rules", "pick", "How is it fought?", "usual", options, title=_DUEL)
 
@@ -347,9 +347,7 @@ def _mercy_decision(state: State, step: Step) -> Decision:
             f"Spare {foe.addressed}",
             note="−1 Corruption" if state.corruption else "nothing changes",
         ),
-        Option(
-            "banish", f"Drive {foe.addressed} off", note="you have one foe fewer"
-        ),
+        Option("banish", f"Drive {foe.addressed} off", note="you have one foe fewer"),
     )
     prompt = f"{foe.opens('is')} at your mercy."
     return Decision("duel.mercy", "pick", prompt, "spare", options, title=_DUEL)

@@ -118,10 +118,8 @@ export function casting(round) {
     one(round, ".invention", HTMLElement).hidden = Boolean(known?.value) && !named && !described;
     one(round, "[data-earns=spell]", HTMLElement).classList.toggle("earned", spell);
     one(round, "[data-earns=roleplay]", HTMLElement).classList.toggle("earned", roleplay);
-    const about = chosen("school")?.closest("label")?.querySelectorAll("em, small") ?? [];
-    round
-      .querySelector("[data-about-school]")
-      ?.replaceChildren([...about].map((part) => part.textContent).join(": "));
+    const about = chosen("school")?.dataset.about ?? "";
+    round.querySelector("[data-about-school]")?.replaceChildren(about);
     const dice = Number((chosen("school") ?? button).dataset.dice) + +spell + +roleplay;
     button.textContent = `Throw ${dice} ${dice === 1 ? "die" : "dice"}`;
   };
