@@ -56,7 +56,7 @@ def test_a_round_is_one_form_whose_words_outlast_a_refusal(client, library):
     page = client.get(f"/g/{session.id}")
     assert "Every hearth pays." in page.html and "on no page yet" not in page.text
     page = page.send(school="fire", text=["Ember Tax", "Every hearth pays.", "I bow."])
-    assert "Extra dice: a new spell, writing" in page.text and "on no page yet" not in page.text
+    assert "Extra dice: a new spell, role-play" in page.text and "on no page yet" not in page.text
     session.refresh()
     assert [entry.prose.strip() for entry in session.entries()] == ["Every hearth pays.", "I bow."]
 
