@@ -4,7 +4,7 @@ Only what they took from the player is touched: a quotation, a name, or words of
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from companion.app.privacy.history import FOR_EVER
@@ -35,6 +35,7 @@ class GameLines:
     lore: LoreNames | None  # None in an interlude that is played alone
     renames: Sequence[Rename]
     lost_words: LostWords
+    left_out: Set[str] = frozenset()  # the ids of entries that are public, but not to be quoted
 
     def shown(
         self,
@@ -129,7 +130,7 @@ class GameLines:
 
     def _words_of(self, link: QuoteLink) -> str:
         """The words that a link quotes; or nothing, if they no longer stand in its entry."""
-        wording = self.prose.wordings.get(link.entry)
+        wording = None if link.entry in self.left_out else self.prose.wordings.get(link.entry)
         return words_linked(link, wording.line) if wording else ""
 
     def _with_lore(self, text: str, woven: Iterable[WovenLore], reasons: set[Reason]) -> str:

@@ -1,6 +1,6 @@
 """A game's entries as others may read them, and a list of what they lack."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -123,6 +123,19 @@ class PublicEntries:
         names = self.lines.lore
         lore = (names.recorded(each) for each in record.lore) if names else ()
         return parts.heading, parts.prompt, Woven(tuple(lore))
+
+    def prompts_without(self, left_out: Set[str]) -> dict[str, str]:
+        """Public prompts by their entries' ids, less what they quote of the entries `left_out`.
+
+        An entry of an earlier release has no record of what it quotes, and is not among them.
+        """
+        lines, found = replace(self.lines, left_out=left_out), {}
+        for entry in self.entries:
+            if record := woven.recorded(entry.about):
+                order, kind = self.log.order.get(entry.id, 0), entry.about.get("kind", "")
+                parts = Parts(prompt=entry.publishable.prompt)
+                found[entry.id] = lines.shown(parts, record, order, kind, None)[0].prompt
+        return found
 
     def _in_each_form(self, entry: Entry, wording: PublicWording | None) -> ShownEntry:
         parts, reasons = self._lines_of(entry, entry.publishable)

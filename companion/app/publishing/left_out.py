@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
+from companion.app.privacy.public_entries import PublicEntries
 from companion.app.privacy.released_pages import without_copy
 from companion.app.quoting.quotations import spellings
 from companion.base.prose import parse
@@ -10,8 +11,15 @@ from companion.base.prose.quotations import quoted_in
 from companion.journal.entries.entry import Entry
 
 
-def without_quotations_of(left_out: Set[str], entries: Sequence[Entry]) -> list[Entry]:
-    """The entries, whose prompts no longer quote words that stand only in those `left_out`."""
+def without_quotations_of(
+    left_out: Set[str], entries: Sequence[Entry], public: PublicEntries
+) -> list[Entry]:
+    """Some of the `public` entries, whose prompts no longer quote those `left_out`.
+
+    A prompt's links say what it quotes. Releases 1.0 and 1.1 wrote copies, which go if their words
+    stand only in entries that are left out.
+    """
+    linked = public.prompts_without(left_out) if left_out else {}
     gone: list[str] = []  # the prose so far of those that are left out
 
     def is_gone(quotation: str) -> bool:
@@ -29,7 +37,9 @@ def without_quotations_of(left_out: Set[str], entries: Sequence[Entry]) -> list[
 
     shown = []
     for entry in entries:
-        if gone and "“" in entry.prompt:
+        if entry.id in linked:
+            entry = replace(entry, prompt=linked[entry.id])
+        elif gone and "“" in entry.prompt:
             kind = entry.about.get("kind", "")
             paragraphs = (paragraph(each, kind) for each in entry.prompt.split("\n\n"))
             entry = replace(entry, prompt="\n\n".join(filter(None, paragraphs)))

@@ -56,11 +56,12 @@ def manuscript(
     story, cast = session.state.story, CastHistory(session.state, table)
     choices = choices or book_file.public_choices(session)
     left_out = choices.entries_left_out
-    standing = without_quotations_of(left_out, session.public_entries())
+    standing = without_quotations_of(left_out, session.public_entries(), session.public.entries)
     covered = [each for each in standing if options.covers(each.night) and each.id not in left_out]
     superseded = list(session.public.entries.superseded()) if options.appendix else []
     if superseded:
-        superseded = without_quotations_of(left_out, [*standing, *superseded])[len(standing) :]
+        both = without_quotations_of(left_out, [*standing, *superseded], session.public.entries)
+        superseded = both[len(standing) :]
     superseded = [entry for entry in superseded if entry.id not in left_out]
     named, index = _named(session, table), MentionIndex(covered)
     news, given_names = story_lines.news(session, cast), story_lines.names(named, covered)

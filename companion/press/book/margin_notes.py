@@ -13,7 +13,7 @@ _FACES = {cards.name(rank + suit): cards.sign(rank + suit) for rank in "JQK" for
 _FACE = f"(?:{'|'.join(_FACES)})"
 _CARD = r"\w\w?[♥♦♣♠]"
 # A note, and what takes its place. An empty replacement leaves the note out.
-_SHORTER = {
+SHORTER = {
     rf"The ({_FACE}) opens a spell of \d+ points\.": r"A new spell: \1.",
     rf"The ({_CARD}) joins the ({_FACE}), (\d+) of (\d+)\.": "\\1 to \\2: \\3\xa0of\xa0\\4.",
     rf"The {_FACE} is complete, through the lens of (.*)": r"Through \1",
@@ -32,7 +32,7 @@ def shortened(notes: Iterable[str]) -> list[str]:
 
 
 def _short(note: str) -> str:
-    for pattern, shorter in _SHORTER.items():
+    for pattern, shorter in SHORTER.items():
         if found := re.fullmatch(pattern, note):
             return re.sub(_FACE, lambda face: _FACES[face[0]], found.expand(shorter))
     return note
