@@ -120,7 +120,7 @@ def loss(state: BluffState, reckoning: Reckoning) -> str:
     at = reckoning.loser
     if not reckoning.out:
         return f"{_does(state, at, 'lose')} a die."
-    if _is_you(state, at):
+    if seats.is_you(state.seats, at):
         return "You lose your last die, and are out."
     return f"{state.seats[at].subject} loses a die, and with none left is out."
 
