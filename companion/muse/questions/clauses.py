@@ -13,27 +13,70 @@ _OWN_CLAUSE = re.compile(r"(?:(?<=, and )|(?<=, but )|(?<=; ))(?=(?:I|he|she|the
 _JOINER = re.compile(
     r"(?i)^(?:(?:and|but|so|because|then|though|although|yet|p\.?p?\.?s\.?:?)\s+)+"
 )
-_GREETING = re.compile(
-    r"(?:(?:My )?[Dd]ear(?:est)?\b|To (?:the|my|whom|whoever|[A-Z])|Sirs?\b|Madam\b|Gentlemen\b)"
-)
-_ADDRESS = re.compile(r"(?:[A-Z][\w'’.]* ?){1,3}[,—]")
+_GREETING = re.compile(r"(?:(?:My )?[Dd]ear(?:est)?|Sirs?|Madam|Gentlemen|Hi|Hello)\b")
+# These open a letter only if someone is then spoken to: `To Ludgate, on foot` is a journey.
+_ADDRESS = re.compile(r"To (?:(?:the|my|whom|whoever)\b|[A-Z])|(?:[A-Z][\w'’.]* ?){1,3}(?:[,—]|- )")
+_SPOKEN_TO = re.compile(r"(?i)\b(?:your?|please|kindly)\b")
 _SIGNING_OFF = re.compile(
-    r"(?i)(?:yours|your (\w+ )?\w+(,| [A-Z]\w+$)|with (love|respect)|love,|regards|ever,)"
+    r"(?i)(?:yours|your (\w+ )?\w+(,| [A-Z]\w+$)|with (love|respect)|love,|love \w+$|regards|ever,"
+    r"|I remain|respectfully|sincerely|faithfully|gratefully)"
+)
+_SPOKEN_LINE = re.compile(r"[—–―] ?(?=\w)|([A-Z][A-Za-z]*(?: [A-Z][A-Za-z]*)?): ")
+_RUNS_ON = re.compile(r"(?i),$|^(?:and|but|of|that|like|as|until|than)\b")
+_DONE = r"(?:\w+[^e\W]ed|told|went|gave|put|kept|left|sent|bought|wrote|threw|hid|shut|paid)\b"
+_NO_DEED = r"used|want|need|seem|wonder|suppos|notic|reali[sz]|remember|learn|wish|hop|lik|lov"
+# A diary may leave its `I` out.
+_DEED = re.compile(
+    rf"(?i)(?:(?:I|we) (?:have )?|(?!\w+ (?:is|are|was|were|has)\b))(?!{_NO_DEED}){_DONE}"
+)
+_PRESENT = re.compile(r"(?i)\b(?:am|is|are|has|have|keeps?|now|these days)\b|\bI['’]m\b")
+_NOT_PRESENT = re.compile(
+    r"(?i)\b(?:was|were|had|did|said|told|asked|went|came|took|gave|if|never)\b"
 )
 _TERSE = 25  # words
 
 
 def form_of(draft: str, lines: Sequence[str]) -> str:
-    """`letter`, `dialogue`, `list` or `terse`; or nothing, for ordinary prose."""
-    if _GREETING.match(draft) or (_ADDRESS.match(draft) and re.search(r"\b[Yy]our?\b", draft)):
+    """`letter`, `dialogue`, `verse`, `list` or `terse`; or nothing, for ordinary prose."""
+    if _GREETING.match(draft) or (_ADDRESS.match(draft) and _SPOKEN_TO.search(draft)):
+        return "letter"
+    if len(lines) > 2 and len(lines[-1]) < 40 and any(map(_signs_off, lines[-2:])):
         return "letter"
     speeches = SPEECH.findall(draft)
-    if len(speeches) > 2 and 3 * len("".join(speeches)) > len(draft):
+    if (len(speeches) > 2 and 3 * len("".join(speeches)) > len(draft)) or _is_script(lines):
         return "dialogue"
+    short_lines = len(lines) > 3 and len(draft) < 60 * len(lines)
+    if short_lines and 4 * sum(bool(_RUNS_ON.search(line)) for line in lines) > len(lines):
+        return "verse"
     items = sum(not line[:1].islower() or len(line) < 50 for line in lines)
     if len(lines) > 3 and items >= len(lines) - 1 and len(draft) < 90 * len(lines):
         return "list"
     return "terse" if len(draft.split()) <= _TERSE else ""
+
+
+def _signs_off(line: str) -> bool:
+    return len(line.split()) <= 4 and bool(_SIGNING_OFF.match(line))
+
+
+def _is_signature(sentence: str) -> bool:
+    return bool(_SIGNING_OFF.match(sentence)) or sentence[-1].isalpha()
+
+
+def _is_script(lines: Sequence[str]) -> bool:
+    """Whether most lines open with a dash, or with the names of a few speakers who take turns."""
+    speakers = [found[1] for line in lines if (found := _SPOKEN_LINE.match(line))]
+    if len(speakers) < 3 or 2 * len(speakers) <= len(lines):
+        return False
+    if not any(speakers):  # a list may have dashes too, but it asks and says nothing
+        return any(re.search(r"\?|\b(?:said|asked)\b", line) for line in lines)
+    return 1 < len(set(speakers)) <= (len(speakers) + 1) // 2
+
+
+def kind_of(quote: str) -> str:
+    """`deed`, for what the wizard did; `standing`, for how things stand; or else `prose`."""
+    if _DEED.match(quote):
+        return "deed"
+    return "standing" if _PRESENT.search(quote) and not _NOT_PRESENT.search(quote) else "prose"
 
 
 def statements(draft: str, lines: Sequence[str], form: str) -> list[str]:
@@ -75,16 +118,19 @@ def telling(said: Sequence[str], charges: Sequence[float], form: str) -> str:
     found = []
     for place, (sentence, charge) in enumerate(zip(said, charges, strict=True)):
         if form == "dialogue":
-            quotes = [quotable(speech[1:-1]) for speech in SPEECH.findall(sentence)]
-        elif form == "letter" and (not place or _SIGNING_OFF.match(sentence)):
+            quotes = [quotable(speech[1:-1]) for speech in reversed(SPEECH.findall(sentence))]
+        elif form == "letter" and (not place or _is_signature(sentence)):
             quotes = []
         else:
             own = (sentence[each.start() :] for each in _OWN_CLAUSE.finditer(sentence))
             quotes = [quotable(part) for part in (sentence, *own)]
         quote = next(filter(None, quotes), "")
         personal = bool(re.search(r"\b(I|me|my)\b", quote))
-        if quote and (personal or form):  # of plain prose, only what the wizard says of themselves
+        # Of plain prose, only what the wizard says of themselves, or ends on.
+        if quote and (personal or form or place == len(said) - 1):
             lateness = ((place + 1) / len(said)) ** 2
             substance = min(len(keywords.content_words(quote)), 4) / 4
-            found.append((charge + 0.2 * lateness + 0.15 * substance + 0.05 * personal, quote))
+            found.append((charge + 0.4 * lateness + 0.15 * substance + 0.05 * personal, quote))
+    if not found and form == "terse":  # its sentences may be too short to quote one by one
+        return quotable(" ".join(said[-3:]))
     return max(found, default=(0, ""))[1]

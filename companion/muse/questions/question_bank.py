@@ -13,14 +13,14 @@ from companion.muse.calls import Call
 from companion.muse.questions import clauses, moments, situations
 from companion.muse.questions.scene import Known, Scene
 from companion.muse.recall.recall_index import Likeness
-from companion.muse.text import model_prompts
+from companion.muse.text import keywords, model_prompts
 from companion.muse.text.model_prompts import cut
 
 _SPELL_PROMPT = re.compile(r"(?i)through the lens of|what does (the|this|your) spell do")
 _SLOT = re.compile(r"\{(\w+)\}")
 _MOST_SENTENCES = 14  # the last of an entry, which the model reads one by one
-_LEAST_CHANCE = 0.25  # of the likeliest situation, for it to be asked about
-_LEAST_OTHER_CHANCE = 0.45  # and of any other, or of scenery
+_LEAST_CHANCE = 0.28  # of the likeliest situation, for it to be asked about
+_LEAST_OTHER_CHANCE = 0.45  # and of any other
 _DEATHS = ("death", "funeral", "grief", "killing")
 
 
@@ -59,11 +59,11 @@ def candidates(
         topics = list(_ways_in(scene))
     found = []
     for topic in topics:
-        subject = topic.quote or topic.name
         for place, line in enumerate(topic.lines):  # the surest of a list come first
             if text := _filled(line, topic):
+                subject = topic.quote or (topic.name if _SLOT.search(line) else "")
                 chance = zlib.crc32(f"{line}{subject}{draft or prompt}".encode(errors="replace"))
-                score = topic.weight + chance % 100 / 200 - place / 8
+                score = topic.weight + chance % 100 / 400 - place / 6
                 found.append(Candidate(text, line, topic.angle, subject, score))
     return found
 
@@ -79,7 +79,8 @@ def best(
             _overlap(other.subject, each.subject) for other in chosen
         )
         subject_penalty = 6 if same_subject else 0
-        return each.score - 3.5 * same_angle - subject_penalty - staleness(each)
+        echoes = sum(_echo(other.line, each.line) for other in chosen)
+        return each.score - 2.2 * same_angle - 1.5 * echoes - subject_penalty - staleness(each)
 
     lines = {each.line for each in chosen}
     return max((each for each in pool if each.line not in lines), key=worth, default=None)
@@ -124,27 +125,23 @@ def _topics(
     reading = situations.read(prompt, draft, said, model, call)
     if form:
         yield _listed(form)
-    if form != "terse" and (quote := clauses.telling(said, reading.charges, form)):
-        yield _listed(f"{form or 'prose'}_line", quote=quote)
+    if form != "verse" and (quote := clauses.telling(said, reading.charges, form)):
+        kind = clauses.kind_of(quote) if form in ("", "terse") else form
+        # The longer the prose, the less likely that this is the line on which it turns.
+        doubt = 0 if form else min(len(said) / 20, 0.5)
+        yield _listed(f"{kind}_line", -doubt, quote)
 
-    likeliest = max(match.chance for match in reading.matches)
-    least = max(_LEAST_CHANCE, min(likeliest, _LEAST_OTHER_CHANCE))
-    fitting = [
-        match
-        for match in reading.matches
-        if match.chance >= (_LEAST_OTHER_CHANCE if match.situation.scenery else least)
-    ]
+    fitting = list(_weighed(reading.matches))
     present = [each for each in scene.known if each.spellings or each.prompted]
     dead = [each for each in present if each.condition == "dead"]
     # The entry may tell of a death that the lore does not know of yet.
-    dying = any(match.situation.name in _DEATHS for match in fitting)
+    dying = any(each.name in _DEATHS for each, _ in fitting)
     living = [each for each in present if each.kind == "person" and not each.condition]
     person = cut(living[0].name, 40) if len(living) == 1 and not dying else ""
     settled = any(each.kind == "promise" and each.condition for each in present)
-    for match in fitting:
-        name, questions = match.situation.name, match.situation.questions
-        if (match.situation.of_the_dead or not dead) and not (settled and name == "promise"):
-            yield _Topic(questions, name, 5.8 + 2.8 * match.chance, match.quote, person)
+    for situation, weight in fitting:
+        if (situation.of_the_dead or not dead) and not (settled and situation.name == "promise"):
+            yield _Topic(situation.questions, situation.name, weight, name=person)
     # A moment's questions take it that nothing is over, and that all concerned will meet again.
     changed = [each for each in present if each.condition]
     for moment in moments.found_in("\n\n".join(lines) if form == "list" else draft):
@@ -159,6 +156,19 @@ def _topics(
             yield _listed("absent_dead", about=each)
         elif each not in present and each.side and not each.condition:
             yield _listed(f"absent_{each.side}", about=each)
+
+
+def _weighed(matches: Sequence[situations.Match]) -> Iterator[tuple[situations.Situation, float]]:
+    """The situations worth asking about, each with its weight.
+
+    The surer the likeliest is, the more the others' evidence is only an echo of it.
+    """
+    first, *others = sorted(matches, key=lambda match: -match.chance)
+    if first.chance >= _LEAST_CHANCE:
+        yield first.situation, 5.4 + 3.2 * first.chance
+    for match in others:
+        if match.chance >= _LEAST_OTHER_CHANCE:
+            yield match.situation, 5.4 + 3.2 * match.chance - 1.5 * first.chance
 
 
 def _about(known: Known, bonus: float) -> Iterator[_Topic]:
@@ -177,6 +187,13 @@ def _prominence(known: Known, said: Sequence[str]) -> float:
 
 def _names(known: Known, text: str) -> bool:
     return any(spelling in text for spelling in known.spellings)
+
+
+def _echo(one: str, other: str) -> bool:
+    """Whether two lines of the bank ask much the same, as "What will you try next…?" twice."""
+    same_opening = one.lower().split()[:4] == other.lower().split()[:4]
+    shared = set(keywords.content_words(one)) & set(keywords.content_words(other))
+    return same_opening or len(shared) > 1
 
 
 def _overlap(one: str, other: str) -> bool:

@@ -13,19 +13,18 @@ from functools import cache
 from statistics import fmean
 
 from companion.muse.calls import Call
-from companion.muse.questions import clauses
 from companion.muse.recall.recall_index import Likeness
 from companion.muse.text import model_prompts
 
 FILES = ("people", "troubles", "magic", "days")
-_QUOTED_NEARNESS = 0.2  # of a sentence that shows a situation well enough to be quoted
 
 # What each piece of evidence adds to the log-odds. The first three multiply a nearness.
-_NEAR_ENTRY, _NEAR_SENTENCE, _NEAR_PROMPT = 7.5, 4.5, 9.0
-_FIRST_SIGN, _FURTHER_SIGN, _SIGN_IN_PROMPT = 1.5, 0.5, 1.8
-_SCENERY, _AT_OUTSET = -0.9, -4.9
+_NEAR_ENTRY, _NEAR_SENTENCE, _NEAR_PROMPT = 6.0, 4.6, 12.0
+_FIRST_SIGN, _FURTHER_SIGN, _SIGN_IN_PROMPT = 1.55, 0.8, 1.8
+_SCENERY, _AT_OUTSET = -0.5, -5.35
 _DOUBLED_LENGTH, _SHORT_ENTRY = -0.5, 50  # a longer entry, in words, has more signs by accident
-_NEARNESS_WITH_NO_MODEL = 0.1
+_LONG_PROMPT, _LONG_PROMPT_SHARE = 22, 0.7  # of more words, it touches much that it is not about
+_NEARNESS_WITH_NO_MODEL = 0.12
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,6 @@ class Situation:
 class Match:
     situation: Situation
     chance: float  # that the entry is about it
-    quote: str  # the clause that shows it, if one does
 
 
 @dataclass(frozen=True)
@@ -90,7 +88,10 @@ def read(
         return [each - average for each in near]
 
     to_entry = nearness(draft)
-    to_prompt = nearness(prompt) if prompt else [each / 2 for each in to_entry]
+    to_prompt = nearness(prompt) if prompt else [each * 0.75 for each in to_entry]
+    if len(prompt.split()) > _LONG_PROMPT:
+        pairs = zip(to_prompt, to_entry, strict=True)
+        to_prompt = [_LONG_PROMPT_SHARE * own + (1 - _LONG_PROMPT_SHARE) * of for own, of in pairs]
     to_sentences = [nearness(sentence) for sentence in said]
     doublings = math.log2(max(len(draft.split()) / _SHORT_ENTRY, 1))
     matches = []
@@ -98,23 +99,17 @@ def read(
         if situation.unless and situation.unless.search(draft):
             continue
         signs = {sign.lower() for sign in situation.signs.findall(draft)}
-        ranked = sorted(zip((near[n] for near in to_sentences), said, strict=True), reverse=True)
         odds = (
             _AT_OUTSET
             + _DOUBLED_LENGTH * doublings
             + _NEAR_ENTRY * to_entry[n]
-            + _NEAR_SENTENCE * (ranked[0][0] if ranked else 0)
+            + _NEAR_SENTENCE * max((near[n] for near in to_sentences), default=0)
             + _NEAR_PROMPT * to_prompt[n]
             + (_FIRST_SIGN + _FURTHER_SIGN * min(len(signs) - 1, 2) if signs else 0)
             + (_SIGN_IN_PROMPT if situation.signs.search(prompt) else 0)
             + (_SCENERY if situation.scenery else 0)
         )
-        quotes = (
-            clauses.around(sentence, *sign.span())
-            for near, sentence in ranked[:1]
-            if near > _QUOTED_NEARNESS and (sign := situation.signs.search(sentence))
-        )
-        matches.append(Match(situation, 1 / (1 + math.exp(-odds)), next(quotes, "")))
+        matches.append(Match(situation, 1 / (1 + math.exp(-odds))))
     events = [n for n, each in enumerate(situations()) if not each.scenery]
     return EntryReading(matches, [max(near[n] for n in events) for near in to_sentences])
 

@@ -18,9 +18,12 @@ from companion.muse.text import keywords
 COUNT = 3
 PASSAGE_LENGTH = 360  # characters
 MOST_KEYWORDS = 16
-KEYWORD_WEIGHT = 0.25  # of holding all the query's words, beside a cosine
-PASSAGE_WEIGHT, ENTRY_WEIGHT, PROMPT_WEIGHT = 0.35, 0.5, 0.15  # the shares of an entry's cosine
+# Of holding all the query's words, beside a cosine. The share held is squared: an entry that has
+# one word of several mostly has it by accident.
+KEYWORD_WEIGHT = 0.25
+PASSAGE_WEIGHT, ENTRY_WEIGHT, PROMPT_WEIGHT = 0.2, 0.7, 0.1  # the shares of an entry's cosine
 LEAST_SCORE = 0.2  # by meaning; an entry that scores less is not shown
+LEAST_ANSWER = 0.3  # if no entry scores this for a question of the player's, none answers it
 _COMPARED_LENGTH = 1500  # characters of an entry: more than the model takes in
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
 _ABOUT = re.compile(
@@ -139,9 +142,11 @@ class RecallIndex:
                 n: PASSAGE_WEIGHT * cosine
                 + ENTRY_WEIGHT * wholes[n]
                 + PROMPT_WEIGHT * prompts[n]
-                + KEYWORD_WEIGHT * scores.get(n, 0)
+                + KEYWORD_WEIGHT * scores.get(n, 0) ** 2
                 for n, (cosine, _) in best.items()
             }
+            if is_own_question(query) and max(scores.values()) < LEAST_ANSWER:
+                scores = {}
         scores = {n: score for n, score in scores.items() if score >= LEAST_SCORE or not embeddings}
         order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
         if when and holders and (every := set.intersection(*holders)):
