@@ -259,3 +259,49 @@ def test_a_kept_question_does_not_give_away_a_sentence_that_is_hidden_later(play
     page.write_text(text.replace(f"{told}.", f"%%{told}.%%"), encoding="utf-8")
     book = Library().open().export("md").path.read_text(encoding="utf-8")
     assert "ferryman" not in book and "Not much." in book
+
+
+@pytest.mark.parametrize(
+    ("form", "draft"),
+    [
+        ("dialogue", "ME: How long?\nIT: Since the flood.\nME: And before?\nIT: Wetter."),
+        ("dialogue", "— Was it you? Wen asked.\n— No.\n— The cat, then.\n— The cat."),
+        ("list", "Monday: six\nTuesday: eleven\nWednesday: nineteen\nThursday: did not count"),
+        ("list", "— eggs\n— chalk\n— string\n— a word with my aunt"),
+        ("verse", "first the smell,\nthen one dark coin,\nand the square\nfull of hats"),
+        ("letter", "Hi all!\nArrived safe, and the room is dry.\nLove, Pip"),
+        ("letter", "To the Council. Kindly send nobody else."),
+        ("terse", "To Ludgate, with the money in my boot."),
+    ],
+)
+def test_one_form_is_not_taken_for_another(form, draft):
+    questions, forms = set(ranked(draft)), ("dialogue", "list", "verse", "letter", "terse")
+    assert [each for each in forms if of_the_list(each, "") & questions] == [form]
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("deed", "I put the crown back"),
+        ("deed", "Bought longer gloves"),
+        ("standing", "I am living in the coop"),
+        ("prose", "Fred was very sorry"),
+        ("prose", "I wanted a better hat"),
+        ("prose", "One goat. Pregnant. Prophetic"),
+    ],
+)
+def test_a_quoted_line_gets_a_question_that_suits_its_kind(kind, line):
+    lines = of_the_list(f"{kind}_line", "")
+    assert {f"“{line}”: {q[0].lower()}{q[1:]}" for q in lines} <= set(ranked(f"{line}."))
+
+
+def test_a_moment_is_found_in_a_sentence_that_leaves_its_i_out():
+    assert ranked("North, then. Not telling Juno.")[0].startswith("“Not telling Juno”: ")
+    assert not any("how near" in each for each in ranked("He sold the farm. Didn't ask me."))
+
+
+def test_a_sure_situation_is_asked_about_before_any_question_that_suits_every_entry(player):
+    grimoire("write", "The bailiff came about the rent. My debts fall due, and I cannot borrow.")
+    (debt,) = (each for each in situations.situations() if each.name == "debt")
+    questions = set(asked())
+    assert questions & set(debt.questions) and not questions & of_the_list("any", "")

@@ -110,3 +110,11 @@ def test_the_panel_takes_the_focus_and_escape_gives_it_back(small_model, game, b
     page.keyboard.press("Escape")
     page.locator(".muse").wait_for(state="detached")
     assert page.locator("#text:focus").input_value() == "The heron had my hat."
+
+
+def test_recall_gives_nothing_for_a_question_that_no_entry_answers(small_model, player):
+    for text in ("I went down to the market and bought eggs.", "I spent the night in the lock-up."):
+        grimoire("write", text)
+    found = grimoire("muse", "recall", "When was I in jail?", "--json").json["passages"]
+    assert found[0]["text"] == "I spent the night in the lock-up."
+    assert grimoire("muse", "recall", "Who painted my portrait?", "--json").json["passages"] == []

@@ -45,7 +45,7 @@ class JournalMemory:
         with call.holding(self._lock):
             index, embeddings = self._current(), None
             if index.written and self._backends.can_recall():
-                cache = paths.cache_dir() / "recall" / f"{slug(game[-40:])}.1.sqlite"
+                cache = paths.cache_dir() / "recall" / f"{slug(game[-40:])}.2.sqlite"
                 embeddings = self._embeddings = self._embeddings or self._backends.embeddings(
                     cache, "Reading the journal"
                 )

@@ -191,7 +191,7 @@ class Backends:
     def for_questions(self) -> "Embeddings":
         """The small model, which must be here, with its vectors of the written situations."""
         if self._for_questions is None:
-            cache = paths.cache_dir() / "situations.1.sqlite"
+            cache = paths.cache_dir() / "situations.2.sqlite"
             if hosted := self.host.embedder:  # it would take a phone half a minute to read them
                 write_whole(cache, hosted.situations_cache())
             self._for_questions = situations_in(self._small_model(), cache)

@@ -37,9 +37,11 @@ class Embeddings:
         """The cosine of the query with each text."""
         # A prompt's closing question says less of what it is about than the event before it.
         event = " ".join(line for line in sentences(query) if not line.endswith("?"))
+        # Its content words alone carry no tone or person, which a journal's entries all share.
+        bare = " ".join(keywords.content_words(query))
         with call.holding(self._lock):
             self._learn(texts, call)
-            (vector,) = self._read([(event or query, query)])
+            vector = _midway(*self._read([event or query, bare or query]))
             return self._model.cosines(self._matrix, vector)
 
     def _learn(self, texts: Sequence[str], call: Call) -> None:
@@ -55,7 +57,7 @@ class Embeddings:
             for done in range(0, len(unread), _AT_ONCE):
                 call.report(self._doing, done / len(unread))
                 some = unread[done : done + _AT_ONCE]
-                for text, vector in zip(some, self._read([(t, t) for t in some]), strict=True):
+                for text, vector in zip(some, self._read(some), strict=True):
                     self._vectors[text] = vector
                     rows.append((_digest(text), vector))
                 if len(rows) >= _BATCH:
@@ -65,14 +67,8 @@ class Embeddings:
             self._store(rows)
         self._texts, self._matrix = texts, b"".join(self._vectors[text] for text in texts)
 
-    def _read(self, texts: Sequence[tuple[str, str]]) -> list[bytes]:
-        """A vector for each text and its source. Half is the text as written, and half the source's
-        content words alone: these carry no tone or person, which a journal's entries all share."""
-        halves = [(text, " ".join(keywords.content_words(of)) or text) for text, of in texts]
-        distinct = list(dict.fromkeys(half for pair in halves for half in pair))
-        encodable = [text.encode(errors="replace").decode() for text in distinct]
-        vectors = dict(zip(distinct, self._model.vectors(encodable), strict=True))
-        return [_midway(vectors[text], vectors[bare]) for text, bare in halves]
+    def _read(self, texts: Sequence[str]) -> list[bytes]:
+        return list(self._model.vectors([text.encode(errors="replace").decode() for text in texts]))
 
     def _store(self, rows: list[tuple[bytes, bytes]]) -> None:
         if rows:
