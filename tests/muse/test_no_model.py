@@ -222,6 +222,15 @@ class TestWithNone:
         grimoire("write", "Ysolde rang the bell.")
         assert recalled("You hear Pell ring a bell.") == recalled("Did Isolde ring the bell?") != []
 
+    def test_recall_finds_an_entry_under_a_name_that_has_since_changed(self):
+        grimoire("write", "The ferryman would not take my coin.", "--night", "2026-03-01")
+        grimoire("lore", "add", "the ferryman", "--kind", "person")
+        grimoire("lore", "rename", "the ferryman", "Old Pell")
+        assert recalled("Why was Pell so stiff?") == ["The ferryman would not take my coin."]
+        grimoire("write", "Pell has sold the boat.", "--night", "2026-03-02")
+        assert recalled("When did I first meet Pell?")[0].startswith("The ferryman")
+        assert recalled("When did I last see the ferryman?")[0] == "Pell has sold the boat."
+
     def test_a_query_is_only_text(self):
         grimoire("write", "A heron stood there.")
         assert recalled('heron" OR (NEAR *') == ["A heron stood there."]

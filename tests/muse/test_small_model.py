@@ -118,3 +118,8 @@ def test_recall_gives_nothing_for_a_question_that_no_entry_answers(small_model, 
     found = grimoire("muse", "recall", "When was I in jail?", "--json").json["passages"]
     assert found[0]["text"] == "I spent the night in the lock-up."
     assert grimoire("muse", "recall", "Who painted my portrait?", "--json").json["passages"] == []
+    grimoire(
+        "write", "I weeded the beans and mended the gate. " * 40 + "\n\nAn artist drew my face."
+    )
+    (late,) = grimoire("muse", "recall", "Who painted my portrait?", "--json").json["passages"]
+    assert "An artist drew my face." in late["text"]

@@ -66,6 +66,7 @@ __all__ = [
 
 T = TypeVar("T")
 _MOST_KNOWN = 60  # entries quoted for "What do I know about…?"
+_MOST_OTHER_NAMES = 2  # each costs a recall
 _ONLY_NEAR = "No entry has those words. These are the nearest in meaning, and may not bear on it."
 
 
@@ -210,10 +211,13 @@ class Muse:
                 half = _MOST_KNOWN // 2
                 note = f"These are the first and the last {half} of {len(known)} entries."
                 return Recalled((*known[:half], *known[-half:]), "", note)
-            if unwritten := self._memory.unwritten_names(query, call):
+            wordings = self._under_each_name(query)
+            unwritten = self._memory.unwritten_names(query, call)
+            if unwritten and not (len(wordings) > 1 and self._about(unwritten[0], call)):
                 return Recalled((), "", f"No entry of yours speaks of {' or '.join(unwritten)}.")
             model, note = self._backends.embedder(call)
-            found, words = self._memory.recall(query, call), keywords.content_words(public(query))
+            found = self._memory.recall(wordings, call)
+            words = keywords.content_words(" ".join(map(public, wordings)))
             worded = any(keywords.count_shared(each.text, words) for each in found)
             if model and found and is_own_question(query) and not worded:
                 note = _ONLY_NEAR
@@ -290,6 +294,18 @@ class Muse:
         lore = [(each.names, each.kind == "person") for each in view.lore]
         return lore + [((name,), True) for name in cast]
 
+    def _under_each_name(self, query: str) -> list[str]:
+        """A query, and the same with the other names of the first renamed lore that it names."""
+        for names, person in self._known():
+            naming = pattern(names, person)
+            if len(names) > 1 and (found := naming.search(said := public(query))):
+                # Old Pell is mostly written as Pell.
+                short = (n.split()[-1] if naming.fullmatch(n.split()[-1]) else n for n in names)
+                others = [name for name in short if name.lower() not in found[0].lower()]
+                before, after = said[: found.start()], said[found.end() :]
+                return [query, *(before + name + after for name in others[:_MOST_OTHER_NAMES])]
+        return [query]
+
     def _about(self, subject: str, call: Call) -> list[Passage]:
         """Every passage that names a subject, under all its names if it is lore or in the cast."""
         for names, person in self._known():
@@ -315,7 +331,7 @@ class Muse:
                     self._questioner.notice(model, Writing(*wanted), call)
                 if self._backends.can_recall():
                     self._backends.for_questions().likeness("", situations.examples(), call)
-                    self._memory.recall(wanted[0], call)
+                    self._memory.recall([wanted[0]], call)
 
 
 class GamelessMuse:

@@ -39,7 +39,8 @@ class JournalMemory:
             written = self._current().written
             return [self._written[each.entry][0] for each in written]
 
-    def recall(self, query: str, call: Call, skip: str = "") -> list[Passage]:
+    def recall(self, wordings: Sequence[str], call: Call, skip: str = "") -> list[Passage]:
+        """`wordings` are one query, with each name by which its subject has gone."""
         game = self._session.journal.id
         holding = partial(search_index.holding, self._session.folder.path, game=game)
         with call.holding(self._lock):
@@ -49,7 +50,7 @@ class JournalMemory:
                 embeddings = self._embeddings = self._embeddings or self._backends.embeddings(
                     cache, "Reading the journal"
                 )
-            return index.recall(query, holding, embeddings, call, skip)
+            return index.recall(wordings, holding, embeddings, call, skip)
 
     def unwritten_names(self, query: str, call: Call) -> list[str]:
         with call.holding(self._lock):

@@ -205,7 +205,7 @@ class Questioner:
     def _story(self, scene: Scene, writing: Writing, call: Call) -> StorySoFar:
         queries = filter(str.strip, (scene.draft[-600:], scene.prompt))
         found = {
-            p.text: p for query in queries for p in self._memory.recall(query, call, writing.id)
+            p.text: p for query in queries for p in self._memory.recall([query], call, writing.id)
         }
         entries = [entry for entry in self._memory.entries(call) if entry.id != writing.id]
         return muse_scene.story_of(self._session, scene, writing.text, entries, found.values())

@@ -22,9 +22,12 @@ MOST_KEYWORDS = 16
 # one word of several mostly has it by accident.
 KEYWORD_WEIGHT = 0.25
 PASSAGE_WEIGHT, ENTRY_WEIGHT, PROMPT_WEIGHT = 0.2, 0.7, 0.1  # the shares of an entry's cosine
-LEAST_SCORE = 0.2  # by meaning; an entry that scores less is not shown
-LEAST_ANSWER = 0.3  # if no entry scores this for a question of the player's, none answers it
+LEAST_SCORE = 0.17  # by meaning; an entry that scores less is not shown
+# No entry answers a question of the player's unless one scores this, or leads the rest by this.
+LEAST_ANSWER, LEAST_LEAD = 0.3, 0.07
 _COMPARED_LENGTH = 1500  # characters of an entry: more than the model takes in
+_READ_LENGTH = 1000  # about what it does take in: a longer entry is as near as its best passage
+_FEWEST_ASKING_WORDS = 4  # fewer are only a topic, and are less near to everything
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
 _ABOUT = re.compile(
     r"(?i)(?:what (?:do|did|have) (?:I|we) (?:know|write|written|say|said)|tell me|everything|all)"
@@ -109,55 +112,75 @@ class RecallIndex:
         ]
         prompts = [each.prompt or whole for each, whole in zip(self.written, wholes, strict=True)]
         self._compared = [*self.texts, *wholes, *prompts]
+        self._long = {n for n, whole in enumerate(wholes) if len(whole) > _READ_LENGTH}
         self._loose = [n for n, each in enumerate(self.written) if each.loose]
         self._places = {each.entry: n for n, each in enumerate(self.written)}
 
     def recall(
         self,
-        query: str,
+        wordings: Sequence[str],
         index: Index,
         embeddings: Likeness | None,
         call: Call,
         skip: str = "",
     ) -> list[Passage]:
-        """The best passage of each of the best entries, other than the entry `skip`."""
-        query = " ".join(public(query).split())[:1000]
-        when = _WHEN.search(query)
-        keys = keywords.content_words(query)
-        if when:  # in "When did I last see Pell?", only Pell is looked for
-            keys = [key for key in keys if key not in _MEETING.split()]
-        keys = keys[:MOST_KEYWORDS]
-        if not (self.written and keywords.split(query)):
+        """The best passage of each of the best entries, other than the entry `skip`.
+
+        `wordings` are one query, with each name by which its subject has gone.
+        """
+        queries = [" ".join(public(each).split())[:1000] for each in wordings]
+        if not (self.written and keywords.split(queries[0])):
             return []
-        holders = self._holders(keys, index)
-        scores = self._by_keywords(holders)
-        best: dict[int, tuple[float, str]] = {}
-        if embeddings:
-            cosines = embeddings.likeness(query, self._compared, call)
-            for owner, cosine, text in zip(self._owners, cosines, self.texts, strict=False):
-                if owner not in best or cosine > best[owner][0]:
-                    best[owner] = (cosine, text)
-            wholes, prompts = cosines[len(self.texts) :], cosines[-len(self.written) :]
-            scores = {
-                n: PASSAGE_WEIGHT * cosine
-                + ENTRY_WEIGHT * wholes[n]
-                + PROMPT_WEIGHT * prompts[n]
-                + KEYWORD_WEIGHT * scores.get(n, 0) ** 2
-                for n, (cosine, _) in best.items()
-            }
-            if is_own_question(query) and max(scores.values()) < LEAST_ANSWER:
-                scores = {}
-        scores = {n: score for n, score in scores.items() if score >= LEAST_SCORE or not embeddings}
+        when = _WHEN.search(queries[0])
+        scores, nearest = dict[int, float](), dict[int, str]()
+        all_keys, hold_all = list[str](), set[int]()
+        for query in queries:
+            keys = keywords.content_words(query)
+            if when:  # in "When did I last see Pell?", only Pell is looked for
+                keys = [key for key in keys if key not in _MEETING.split()]
+            holders = self._holders(keys[:MOST_KEYWORDS], index)
+            all_keys += keys[:MOST_KEYWORDS]
+            hold_all |= set.intersection(*holders) if holders else set()
+            found = self._by_keywords(holders)
+            if embeddings:
+                found, texts = self._by_meaning(query, found, embeddings, call)
+                nearest = texts | nearest
+            scores |= {n: score for n, score in found.items() if score > scores.get(n, 0)}
         order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
-        if when and holders and (every := set.intersection(*holders)):
-            order = sorted(every, reverse="last" in when[0].lower())
-        found = []
+        if when and hold_all:
+            order = sorted(hold_all, reverse="last" in when[0].lower())
+        recalled = []
         for n in [n for n in order if self.written[n].entry != skip][:COUNT]:
             each = self.written[n]
-            nearest = best.get(n, (0, ""))[1]
-            text = _best_passage(each.passages, keys, nearest)
-            found.append(Passage(each.entry, each.night, each.heading, text, scores.get(n, 0)))
-        return found
+            text = _best_passage(each.passages, all_keys, nearest.get(n, ""))
+            recalled.append(Passage(each.entry, each.night, each.heading, text, scores.get(n, 0)))
+        return recalled
+
+    def _by_meaning(
+        self, query: str, shares: Mapping[int, float], embeddings: Likeness, call: Call
+    ) -> tuple[dict[int, float], dict[int, str]]:
+        """The scores of the entries that are near enough, and each entry's nearest passage.
+
+        `shares` are of the query's words that the entries hold.
+        """
+        cosines = embeddings.likeness(query, self._compared, call)
+        best: dict[int, tuple[float, str]] = {}
+        for owner, cosine, text in zip(self._owners, cosines, self.texts, strict=False):
+            if owner not in best or cosine > best[owner][0]:
+                best[owner] = (cosine, text)
+        wholes, prompts = cosines[len(self.texts) :], cosines[-len(self.written) :]
+        scores = {
+            n: PASSAGE_WEIGHT * cosine
+            + ENTRY_WEIGHT * (max(wholes[n], cosine) if n in self._long else wholes[n])
+            + PROMPT_WEIGHT * prompts[n]
+            + KEYWORD_WEIGHT * shares.get(n, 0) ** 2
+            for n, (cosine, _) in best.items()
+        }
+        asking = is_own_question(query) and len(query.split()) >= _FEWEST_ASKING_WORDS
+        first, second = heapq.nlargest(2, (0, *scores.values()))
+        answered = not asking or first >= LEAST_ANSWER or first - second >= LEAST_LEAD
+        near = {n: score for n, score in scores.items() if answered and score >= LEAST_SCORE}
+        return near, {n: text for n, (_, text) in best.items()}
 
     def unwritten_names(self, query: str) -> list[str]:
         """What a question is about, if the journal has none of it, even spelt a little otherwise.
