@@ -43,3 +43,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     text = data.decode(encoding or encoding_of(data), errors="replace").removeprefix("\ufeff")
     # CR CR LF is CR LF translated twice.
     return re.sub("\r(?:\r?\n)?", "\n", text) if "\r" in text else text
+
+
+def with_line_feeds(text: str) -> str:
+    """With a line feed for each line end of Windows or of an old Mac."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -33,3 +33,14 @@ class UserError(CompanionError):
     """A fault outside the game's rules that the player can mend: a file, a setting, the disk."""
 
     general_code = "unusable"
+
+
+def cannot_read(path: object, error: OSError) -> UserError:
+    """For a file that the player named."""
+    return UserError(f"{path} cannot be read ({error.strerror}). Check its name and permissions.")
+
+
+def cannot_write(path: object, error: OSError, *, named: bool = False) -> UserError:
+    """`named` says that the player gave the path, and so may have mistyped it."""
+    what = "name and permissions" if named else "permissions"
+    return UserError(f"{path} cannot be written ({error.strerror}). Check its {what}.")

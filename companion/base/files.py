@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from companion.base.encoding import decode
-from companion.base.errors import UserError
+from companion.base.errors import UserError, cannot_read
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
@@ -24,9 +24,7 @@ def read_text(path: Path, limit: int) -> str:
                 return decode(data)
         raise UserError(f"{path} is over the limit of {limit / 1e6:g} MB. Use a smaller file.")
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be read ({error.strerror}). Check its name and permissions."
-        ) from error
+        raise cannot_read(path, error) from error
 
 
 def flush(handle: int) -> None:

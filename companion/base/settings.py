@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.base import paths
-from companion.base.errors import UserError
+from companion.base.errors import UserError, cannot_write
 from companion.base.files import read_text, write_whole
 
 THEMES = (
@@ -176,9 +176,7 @@ def change(typed_name: str, typed: str | None) -> None:
     try:
         write_whole(path, tomlkit.dumps(document).encode(), private=True)
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be written ({error.strerror}). Check its permissions."
-        ) from error
+        raise cannot_write(path, error) from error
 
 
 def check(name: str, typed: str, called: str) -> None:

@@ -20,7 +20,7 @@ from typing import IO
 
 from companion.app.backup.device_files import is_carried, portable
 from companion.base import zips
-from companion.base.errors import UserError
+from companion.base.errors import UserError, cannot_read
 from companion.base.progress import Progress
 from companion.base.temporary import temporary_folder
 from companion.host.interface import DamagedCiphertext, Host, WrongPassphrase
@@ -216,6 +216,4 @@ def _opening_of(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(64)
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be read ({error.strerror}). Check its name and permissions."
-        ) from error
+        raise cannot_read(path, error) from error

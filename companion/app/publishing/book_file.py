@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from companion.app.reading.game_reader import GameReader
+from companion.base.encoding import with_line_feeds
 from companion.base.errors import UserError
 from companion.base.files import read_text
 from companion.base.printing import one_line
@@ -187,7 +188,7 @@ def _parsed(text: str, path: Path) -> BookFile:
         return UserError(f"{path} cannot be read: {why}. Correct it in a text editor.")
 
     try:
-        data = tomllib.loads(re.sub("\r\n?", "\n", text))
+        data = tomllib.loads(with_line_feeds(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise damaged(one_line(str(error))) from error
     replaced = data.pop("replaced", [])
@@ -234,7 +235,7 @@ def _write(session: GameReader, file: BookFile) -> None:
 
     path = path_of(session)
     text = read_text(path, _LARGEST) if path.is_file() else f"# {_HEADER}\n"
-    on_disk, document = _parsed(text, path), tomlkit.parse(re.sub("\r\n?", "\n", text))
+    on_disk, document = _parsed(text, path), tomlkit.parse(with_line_feeds(text))
     for name, value in vars(file.choices).items():
         if value != getattr(on_disk.choices, name):
             document[name] = item(value)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from companion.app.reading.game_reader import GameReader
+from companion.base.encoding import with_line_feeds
 from companion.base.errors import UserError
 from companion.base.files import read_text
 from companion.base.prose.blocks import front_matter
@@ -28,7 +29,7 @@ def embedded_notes(session: GameReader, entries: Iterable[Entry]) -> dict[str, s
             name, _, part = node.arg.partition("#")
             try:
                 path = store.find(f"{name.removesuffix('.md')}.md", entry.path.resolve().parent)
-                text = read_text(path, LIMIT).replace("\r\n", "\n").replace("\r", "\n")
+                text = with_line_feeds(read_text(path, LIMIT))
             except (UnusablePicture, UserError, OSError, ValueError, RuntimeError):
                 continue
             # A page's private text can only be told from its whole game, and a book's may be stale.

@@ -10,8 +10,8 @@ from companion.app.story import locations, world_maker
 from companion.app.story.locations import LocationSummary
 from companion.app.story.world_maker import INITIAL, WorldMaker
 from companion.base import paths
-from companion.base.encoding import decode
-from companion.base.errors import UserError
+from companion.base.encoding import decode, with_line_feeds
+from companion.base.errors import UserError, cannot_write
 from companion.base.files import read_text, slug
 from companion.base.toml import SIZE_LIMIT, suggest
 from companion.content.packs import location_files, pack_store, templating, world_files
@@ -79,7 +79,7 @@ def add_file(file: Path) -> World:
 
 
 def _added(text: str, source: str) -> World:
-    return _world(world_files.keep(text.replace("\r\n", "\n").replace("\r", "\n"), source))
+    return _world(world_files.keep(with_line_feeds(text), source))
 
 
 def as_file(name: str) -> bytes:
@@ -97,9 +97,7 @@ def save(name: str, file: Path | None = None) -> Path:
     except FileExistsError as error:
         raise UserError(f"{path} is already there, and is left alone. Name a new file.") from error
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be written ({error.strerror}). Check its name and permissions."
-        ) from error
+        raise cannot_write(path, error, named=True) from error
     return path
 
 

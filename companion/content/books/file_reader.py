@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from companion.base.encoding import decode, detect
-from companion.base.errors import UserError
+from companion.base.errors import UserError, cannot_read
 from companion.base.prose import public
 from companion.content.books import epub_folder
 from companion.content.books.book_text import LIMIT, BookText, damaged, too_long
@@ -106,9 +106,7 @@ def _opening(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be read ({error.strerror}). Check its name and permissions."
-        ) from error
+        raise cannot_read(path, error) from error
 
 
 def _kind(path: Path) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from companion.base import paths
-from companion.base.errors import UserError
+from companion.base.errors import UserError, cannot_write
 from companion.base.files import slug
 from companion.base.messages import remedy
 from companion.base.toml import suggest
@@ -90,9 +90,7 @@ def remove(name: str) -> Path:
     try:
         (folder / REMOVED).touch()
     except OSError as error:
-        raise UserError(
-            f"{folder} cannot be written ({error.strerror}). Check its permissions."
-        ) from error
+        raise cannot_write(folder, error) from error
     return folder
 
 
@@ -111,6 +109,4 @@ def _copy(files: Mapping[str, Path], folder: Path) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, folder / name)
     except OSError as error:
-        raise UserError(
-            f"{folder} cannot be written ({error.strerror}). Check its name and permissions."
-        ) from error
+        raise cannot_write(folder, error, named=True) from error

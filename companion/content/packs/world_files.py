@@ -1,6 +1,5 @@
 """Keep, change and share the player's own worlds. Each is a location that is one file."""
 
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +10,8 @@ import tomlkit
 from tomlkit import TOMLDocument
 
 from companion.base import paths
-from companion.base.errors import UserError
+from companion.base.encoding import with_line_feeds
+from companion.base.errors import UserError, cannot_write
 from companion.base.files import read_text, slug, write_whole
 from companion.base.toml import SIZE_LIMIT, parse_toml
 from companion.content.packs import location_files, story_check
@@ -76,7 +76,7 @@ def editing(world: Location) -> Iterator[TOMLDocument]:
 
 
 def _read(folder: Path) -> str:
-    return re.sub(r"\r\n?", "\n", read_text(file_in(folder, MANIFEST), SIZE_LIMIT))
+    return with_line_feeds(read_text(file_in(folder, MANIFEST), SIZE_LIMIT))
 
 
 def _write(folder: Path, text: str) -> None:
@@ -85,9 +85,7 @@ def _write(folder: Path, text: str) -> None:
     try:
         write_whole(file_in(folder, MANIFEST), data)
     except OSError as error:
-        raise UserError(
-            f"{folder} cannot be written ({error.strerror}). Check its permissions."
-        ) from error
+        raise cannot_write(folder, error) from error
 
 
 def _folder_for(name: str, text: str) -> Path:

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cache
 from typing import TYPE_CHECKING
 
+from companion.base.encoding import with_line_feeds
 from companion.base.prose import parse
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def storable(text: str) -> str:
             text = text.encode(errors="surrogateescape").decode()
         except UnicodeError:
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(text)
 
 
 def clean(text: str) -> str:

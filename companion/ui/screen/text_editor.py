@@ -8,6 +8,7 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Location, Selection
 
+from companion.base.encoding import with_line_feeds
 from companion.base.prose import printable
 from companion.ui.screen import graphemes
 from companion.ui.screen.textual_internals import EditHistory
@@ -60,7 +61,7 @@ class TextEditor(TextArea):
     def write(self, text: str) -> None:
         """Put text at the cursor, as if it were typed."""
         assert self.buffer is not None
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = with_line_feeds(text)
         if self.buffer.one_line:
             text = text.strip("\n").replace("\n", " ")
         self.replace(text, *self.selection, maintain_selection_offset=False)
