@@ -260,7 +260,9 @@ class Journal:
         with self.writing():
             line = self._new_move_line({"branch": self.head.id}, [], self.head.state)
             restores = self.log.in_force(self.head).id
-            self.log.add(replace(line, n=self.log.count + 1, restores=restores, closes=(*others,)))
+            self.log.add(
+                replace(line, n=self.log.count + 1, restores=restores, closes=tuple(others))
+            )
         self.refresh()
 
     @contextmanager

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from companion.app.privacy.history import FOR_EVER, Amendment
 from companion.app.privacy.public_prose import spaced
-from companion.base.prose import parse, public, sentences
+from companion.base.prose import public
 from companion.base.prose.small_words import SMALL
 from companion.base.prose.words import words
 from companion.journal.entries.entry import Entry
@@ -71,10 +71,10 @@ class TypedFacts:
     def __init__(self, entries: Sequence[Entry], amendments: Sequence[Amendment]) -> None:
         self._amendments = amendments
         marked = [entry for entry in entries if entry.origin.marked and not entry.undone]
-        self._in_opening = _private_runs(
+        self._in_opening = _hidden_phrases(
             each.publishable.prose for each in marked if each.about.get("kind") == "wizard"
         )
-        self._in_headings = _private_runs(
+        self._in_headings = _hidden_phrases(
             text
             for each in marked
             if each.about.get("kind") in ("naming", "duel")
@@ -123,11 +123,14 @@ class TypedFacts:
                 yield Rename(before, word, withheld=True)
 
 
-def _private_runs(texts: Iterator[str]) -> list[str]:
+def _hidden_phrases(texts: Iterator[str]) -> list[str]:
     """The `spaced` words of each private sentence in some texts.
 
     One or two small words, such as `of the`, are left out, since they would match any fact.
     """
-    hidden = (text[span.start : span.end] for text in texts for span in parse(text).private)
-    said = (words(each) for text in hidden for each in sentences(text.replace("%%", " ")))
+    if not (marked := list(texts)):
+        return []
+    from companion.base.prose.repeats import private_runs  # slow to load, and seldom needed
+
+    said = (run for text in marked for run in private_runs(text))
     return [spaced(run) for run in said if len(run) > 2 or not SMALL.issuperset(run)]

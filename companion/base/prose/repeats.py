@@ -29,13 +29,25 @@ def as_printed(text: str) -> str:
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
-    """Where each sentence lies, without the space around it."""
+    """Where each sentence of some Markdown lies, without the space around it.
+
+    Hiding and merging go by these. They also end at a list's item, and at a `。` with no space
+    after it, where `sentences` must not: its parts are joined again by spaces, to be quoted.
+    """
     at = 0
     for end in (*(found.end() for found in _END.finditer(text)), len(text)):
         part = text[at:end]
         if part.strip():
             yield Span("sentence", end - len(part.lstrip()), at + len(part.rstrip()))
         at = end
+
+
+def private_runs(text: str) -> Iterator[Words]:
+    """The folded words of each sentence, or part of one, that a text hides, however short."""
+    for span in parse(text).private:
+        hidden = text[span.start : span.end].replace("%%", "  ")
+        runs = (tuple(words(hidden[each.start : each.end])) for each in sentence_spans(hidden))
+        yield from filter(None, runs)
 
 
 def hidden_sentences(text: str) -> frozenset[Words]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from companion.base.prose import parse, public
-from companion.base.prose.repeats import SentenceFinder, Words, sentence_spans
+from companion.base.prose.repeats import SentenceFinder, Words, private_runs, sentence_spans
 from companion.base.prose.spans import Span, blanked, replaced
 from companion.base.prose.words import words
 from companion.journal.pages.merge import merge
@@ -13,7 +13,7 @@ from companion.journal.pages.merge import merge
 def hiding_all(merged: str, copies: Sequence[str]) -> str:
     """Merged copies, with `%%` marks around each sentence that shows what one of them hides."""
     for copy in dict.fromkeys(copies):
-        finder, shown = SentenceFinder(_private_runs(copy)), _public_sentences(copy)
+        finder, shown = SentenceFinder(private_runs(copy)), _public_sentences(copy)
         found = finder.spans_in(merged)
         merged = _with_private_marks(
             merged, [span for span in found if _words_at(merged, span) not in shown]
@@ -33,14 +33,6 @@ def merged_for_good(ours: str, theirs: str) -> str:
     shown = _public_sentences(hiding_all(reduce(merge, marked), marked))
     others = [span for span in _sentences(merged) if _words_at(merged, span) not in shown]
     return _with_private_marks(merged, [span for span in others if _words_at(merged, span)])
-
-
-def _private_runs(text: str) -> Iterator[Words]:
-    """The folded words of each sentence, or part of one, that a text hides."""
-    for span in parse(text).private:
-        hidden = text[span.start : span.end].replace("%%", "  ")
-        runs = (tuple(words(hidden[each.start : each.end])) for each in sentence_spans(hidden))
-        yield from filter(None, runs)
 
 
 def _sentences(text: str) -> Iterator[Span]:

@@ -139,7 +139,8 @@ def _definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         labels = state.env["references"]
         opening = state.push("paragraph_open", "p", 1)
         opening.map = [line, state.line]
-        opening.meta = {"indent": 0, "defines": next(reversed(labels)) * (len(labels) > known)}
+        new_label = next(reversed(labels)) if len(labels) > known else ""
+        opening.meta = {"indent": 0, "defines": new_label}
         inline = state.push("inline", "", 0)
         inline.content = "\\" + state.getLines(line, state.line, state.blkIndent, False).strip()
         inline.children = []
