@@ -57,7 +57,7 @@ def terms(state: DuelState) -> str:
     if state.deadly:
         return "It is to the death."
     if any(seat.deadly for seat in state.seats):
-        return "Only one of you would have it to the death. Three injuries settle it."
+        return "Only one of you wants it to the death, so it is not. Three injuries settle it."
     return "Three injuries settle it."
 
 

@@ -65,8 +65,8 @@ _OF_DECISIONS = {
     "duel.offer": (_A_DUEL,),
     "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (
-        "Three injuries lose. Each school beats some others, but your foe’s is a secret, "
-        "so take any.",
+        "The lower throw takes an injury. Each school beats some others, but your foe’s is a "
+        "secret, so take any.",
     ),
 }
 _OF_EVENTS = {
