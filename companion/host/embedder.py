@@ -4,6 +4,7 @@ A vector is `WIDTH` floats of 32 bits, as bytes, since a browser has no numpy.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Protocol
 
 from companion.base.progress import Progress
@@ -38,6 +39,6 @@ class HostedEmbedder(Embedder, Protocol):
 
     def download(self, progress: Progress) -> None: ...
 
-    def situations_cache(self) -> bytes:
+    def situations_cache(self) -> Path:
         """A cache, as `Embeddings` writes one, with the vectors of the written situations."""
         ...

@@ -2,7 +2,8 @@
 
 import { all, one, say, warn } from "./dom.js";
 import { storage } from "./game_client.js";
-import { download, fileOf } from "./router.js";
+import { fileOf } from "./router.js";
+import { offerToSend, send } from "./sending.js";
 
 const LITTLE_ROOM = 5e6; // bytes
 const SAYS = {
@@ -63,6 +64,7 @@ export function watchKeeping() {
     else if (cramped) page.prepend(notice(SAYS.nearlyFull));
     else if (betweenTurns) page.append(offer(safe ? "" : "with warning"));
     page.querySelector("[data-copy-offer]")?.append(offer("always"));
+    offerToSend(page);
     void showWhatApplies();
   });
 }
@@ -87,9 +89,9 @@ function keepingLink() {
 function offer(how) {
   const box = Object.assign(document.createElement("div"), {
     className: "copy-offer",
-    hidden: true,
+    hidden: how !== "always",
   });
-  const line = document.createElement("p");
+  const line = Object.assign(document.createElement("p"), { textContent: "\u00a0" });
   const button = Object.assign(document.createElement("button"), { className: "button" });
   button.textContent = "Save a copy";
   box.append(line, ...(how === "with warning" ? [keepingLink()] : []), button);
@@ -97,7 +99,7 @@ function offer(how) {
     const { words } = await (await fetch("/copy")).json();
     const some = words === 1 ? "1 word is" : `${words.toLocaleString("en")} words are`;
     line.textContent = words ? `${some} in no backup yet.` : "Every word is in a backup.";
-    if (words || how === "always") box.hidden = false;
+    if (words) box.hidden = false;
   };
   button.addEventListener("click", async () => {
     button.disabled = true;
@@ -109,18 +111,11 @@ function offer(how) {
   return box;
 }
 
-/** To the share sheet where that takes a zip, and otherwise as a download. */
+/** It counts as a backup unless the player cancels. */
 async function saveCopy() {
   const made = await fetch("/copy", { method: "POST", body: new URLSearchParams() });
   const backup = made.headers.get("Backup");
   if (!backup) throw new Error("No backup was made");
-  const file = await fileOf(made);
-  try {
-    if (navigator.canShare?.({ files: [file] })) await navigator.share({ files: [file] });
-    else download(file);
-  } catch (error) {
-    if (error instanceof DOMException && error.name === "AbortError") return;
-    download(file);
-  }
+  if (!(await send(await fileOf(made)))) return;
   await fetch(`/copy/${backup}`, { method: "POST", body: new URLSearchParams() });
 }

@@ -55,7 +55,8 @@ function reveal(hash) {
 /** @param {Response} response */
 export async function fileOf(response) {
   const disposition = response.headers.get("Content-Disposition") ?? "";
-  const [, plain, encoded = ""] = disposition.match(/filename="(.*)"|filename\*=utf-8''(.*)/) ?? [];
+  const [, plain, encoded = ""] =
+    disposition.match(/filename="(.*)"|filename\*=utf-8''(.*)/i) ?? [];
   const type = response.headers.get("Content-Type") ?? "";
   return new File([await response.blob()], plain ?? decodeURIComponent(encoded), { type });
 }

@@ -8,8 +8,9 @@ import { hideWork, showWork } from "./work_notice.js";
  */
 
 const SITE = new URL("..", import.meta.url).href;
-// Milliseconds for which an idle worker is kept. The muse is often asked again, and is slow to load.
-const LINGER = { usual: 5000, withModel: 60_000 };
+// Milliseconds for which an idle worker is kept. The model and Typst are slow to load, and the muse
+// and the book's preview are often wanted again.
+const LINGER = { usual: 5000, loaded: 45_000 };
 /** @type {Record<string, string>} What the player is told of those that may be slow, and may stop. */
 const DOING = {
   typeset: "Setting the pages",
@@ -71,13 +72,13 @@ function inWorker(task) {
   };
   running.hasModel ||= model;
   running.hasTypst ||= typst;
-  const { worker, hasModel } = running;
+  const { worker, hasModel, hasTypst } = running;
   return new Promise((resolve) => {
     settle = (result) => {
       settle = () => {};
       resolve(result);
       if (result.outcome !== "done") endWorker();
-      else ending = setTimeout(endWorker, hasModel ? LINGER.withModel : LINGER.usual);
+      else ending = setTimeout(endWorker, hasModel || hasTypst ? LINGER.loaded : LINGER.usual);
     };
     worker.onmessage = ({ data }) => settle(data);
     worker.onerror = () => settle({ outcome: "unavailable" });

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from companion.base import paths
 from companion.host.browser.tasks import Tasks
 from companion.host.browser.wanted_files import NotFetched, WantedFiles
 
@@ -44,11 +43,7 @@ class RareFonts:
 
     def emoji_file(self) -> list[Path]:
         """The only one of these that has to shape its characters; or none, if it cannot be had."""
-        path = paths.cache_dir() / "temporary" / f"{EMOJI}.ttf"
-        if not path.exists() and self._keep(EMOJI):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(b"".join(self._tasks.run("fetched", p) for p in self.parts(EMOJI)))
-        return [path] if path.exists() else []
+        return [self._files.as_file(f"{EMOJI}.ttf", self.parts(EMOJI))] if self._keep(EMOJI) else []
 
     def _keep(self, name: str) -> bool:
         with suppress(NotFetched):

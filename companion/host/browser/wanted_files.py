@@ -5,8 +5,10 @@
 
 import json
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from companion.base import paths
 from companion.base.progress import Progress
 from companion.host.browser.tasks import TaskFailed, Tasks
 
@@ -33,6 +35,14 @@ class WantedFiles:
 
     def lacking(self, part: str) -> list[str]:
         return list(json.loads(self._tasks.run("lacking", self.paths(part))))
+
+    def as_file(self, name: str, pieces: list[str]) -> Path:
+        """Some kept files, end to end, where Python can open them. It is not stored again."""
+        path = paths.cache_dir() / "temporary" / name
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(b"".join(self._tasks.run("fetched", each) for each in pieces))
+        return path
 
     def keep(self, part: str, doing: str, progress: Progress) -> None:
         """Fetch those of its files that are not yet kept. Raises `NotFetched`."""

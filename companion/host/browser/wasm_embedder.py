@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from pathlib import Path
 
 from companion.base.errors import UserError
 from companion.base.progress import Progress
@@ -32,8 +33,8 @@ class WasmEmbedder:
                 "device has room. Then ask again: it goes on from where it stopped."
             ) from error
 
-    def situations_cache(self) -> bytes:
-        return self._tasks.run("fetched", "wanted/muse/situations.sqlite")
+    def situations_cache(self) -> Path:
+        return self._files.as_file("situations.sqlite", ["wanted/muse/situations.sqlite"])
 
     def vectors(self, texts: Sequence[str]) -> list[bytes]:
         options = {"texts": list(texts), "tokens": TOKENS, "paths": self._files.paths(_PART)}

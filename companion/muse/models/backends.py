@@ -10,7 +10,6 @@ from weakref import WeakSet
 
 from companion.base import paths
 from companion.base.errors import UserError
-from companion.base.files import write_whole
 from companion.base.messages import joined, remedy
 from companion.base.settings import Settings
 from companion.host.embedder import Embedder
@@ -193,7 +192,7 @@ class Backends:
         if self._for_questions is None:
             cache = paths.cache_dir() / "situations.2.sqlite"
             if hosted := self.host.embedder:  # it would take a phone half a minute to read them
-                write_whole(cache, hosted.situations_cache())
+                cache = hosted.situations_cache()
             self._for_questions = situations_in(self._small_model(), cache)
         return self._for_questions
 

@@ -34,6 +34,7 @@ class JobPage:
 
 def start(visit: Visit, work: Callable[[Job], Any], page: JobPage) -> Response:
     """Start work as a job, and go to the page that watches it."""
+    visit.library.host.show_progress(page.doing, 0)
     return visit.go(f"/jobs/{visit.site.watch(Job(visit.library.host, work), page)}")
 
 
