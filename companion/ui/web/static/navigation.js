@@ -261,7 +261,9 @@ function makeRoom(page) {
   const made = box(".ceremony:not(.finishing)"); // never passed by, however long the prompt
   const fitting = asking.bottom < foot && box(".ceremony, .new-act, .duel:has(.rolled)");
   const isBack = box(".earlier .kicker"); // the result was read on an earlier night
-  const result = !isBack && box(".reckoning:has(~ .happened), .happened"); // nor is this passed by
+  // Nor is a result passed by, unless it is only a card that was seen on the page before.
+  const result =
+    !isBack && box(".reckoning:has(~ .happened), .happened:has(.gloss, .turns, .grown)");
   const last = made || fitting || result || asking;
   const tops = [...page.children].map((each) => each.getBoundingClientRect().top);
   const top = Math.min(last.top, ...tops.filter((each) => each - edge >= hidden)) - edge;
