@@ -18,6 +18,7 @@ class Remark:
     """Anything that has no figure in it for a front end to word."""
 
     brief: str
+    for_a_newcomer: str | None = None  # if the brief wording needs the rules; it may be nothing
 
 
 @dataclass(frozen=True)

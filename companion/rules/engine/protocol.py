@@ -62,7 +62,7 @@ class Option:
                 return replace(term, effects=tuple(map(change, term.effects)))
             if isinstance(term, Total):
                 return replace(term, lens=change(term.lens))
-            return Remark(change(term.brief)) if isinstance(term, Remark) else term
+            return replace(term, brief=change(term.brief)) if isinstance(term, Remark) else term
 
         terms = tuple(map(changed, self.terms))
         return replace(self, label=change(self.label), note=change(self.note), terms=terms)

@@ -101,12 +101,12 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
         hints["toll"] = _TOLL
     if decision.prose and decision.optional:
         hints["optional"] = _OPTIONAL
+    if decision.prose and isinstance(view := session.view, View) and view.callbacks:
+        hints["untrue"] = _UNTRUE
     hints |= {
         f"{decision.id}.{number}": line
         for number, line in enumerate(_OF_DECISIONS.get(decision.id, ()))
     }
-    if decision.prose and isinstance(view := session.view, View) and view.callbacks:
-        hints["untrue"] = _UNTRUE
     if decision.id == "entry" and not decision.optional:
         hints |= {"stuck": _STUCK} | ({"muse": _MUSE} if session.settings.muse else {})
     seen = SeenHints(visit.site.access.home, visit.visitor)

@@ -100,6 +100,8 @@ def _worded(term: Term) -> str:
             return "the other card is gone for good"
         case Removed(count):
             return f"the other {count} cards are gone for good"
+        case Remark(_, str(for_a_newcomer)):
+            return for_a_newcomer
         case PlainSpell():
             return ""
     return term.brief

@@ -39,7 +39,7 @@ def _brunch_decision(state: State, step: Step) -> Decision:
         Option("full", "The full game", note=f"{FULL} dice each"),
         Option("back", "Not now"),
     )
-    prompt = f"What is said here makes your name at {state.venue.tower}. Which game?"
+    prompt = f"What is said here is heard at {state.venue.tower}. What do you play?"
     return Decision("bluff.length", "pick", prompt, "short", options, title=state.venue.title)
 
 
@@ -83,7 +83,10 @@ def _fight(move: Move, step: Step) -> None:
 
 
 def _second_decision(state: State, step: Step) -> Decision:
-    terms = Remark("+1 die until you win a round"), Remark("will not do it in another duel")
+    terms = (
+        Remark("an extra die until you win a round"),
+        Remark("each friend once", "will not do it in another duel"),
+    )
     options = [
         Option(suit, opening_name(friend.addressed), False, "has stood for you once already")
         if _has_stood(state, suit)
@@ -91,7 +94,7 @@ def _second_decision(state: State, step: Step) -> Decision:
         for suit, friend in _friends(state).items()
     ]
     options.append(Option(_ALONE, "Nobody", note="go alone"))
-    prompt = "Which friend stands by you, as your second?"
+    prompt = "Who stands as your second?"
     return Decision("duel.second", "pick", prompt, _ALONE, tuple(options), title="A duel")
 
 

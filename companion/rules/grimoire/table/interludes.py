@@ -10,7 +10,7 @@ from companion.rules.duel import setup
 from companion.rules.duel.state import Duellist, DuelState
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
-from companion.rules.engine.cards import SUITS
+from companion.rules.engine.cards import SUIT_NAMES, SUITS
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.option_terms import Cost, Price, Remark
@@ -217,7 +217,9 @@ def _foe_decision(state: State, step: Step) -> Decision:
     options = [
         Option(suit, opening_name(foe.addressed), False, "you have called them out before")
         if suit in state.duelled
-        else Option.with_terms(suit, opening_name(foe.addressed), _risk(state))
+        else Option.with_terms(
+            suit, opening_name(foe.addressed), Remark(SUIT_NAMES[suit], ""), _risk(state)
+        )
         for suit, foe in _foes(state).items()
     ]
     default = next(option.id for option in options if option.enabled)
@@ -256,8 +258,19 @@ def _answer_offer(move: Move, step: Step, answer: str) -> None:
 
 def _rules_decision(state: State, step: Step) -> Decision:
     options = (
-        Option("usual", "The usual duel", note="you both fight on equal terms"),
-        Option("variants", "With variants", note="either can be an apprentice, a barbarian…"),
+        Option.with_terms(
+            "usual",
+            "The usual duel",
+            Remark("seven schools, and no favours", "you both fight on equal terms"),
+        ),
+        Option.with_terms(
+            "variants",
+            "With variants",
+            Remark(
+                "an apprentice, a specialist, a barbarian…",
+                "either can be an apprentice, a barbarian…",
+            ),
+        ),
     )
     return Decision("duel.rules", "pick", "How is it fought?", "usual", options, title=_DUEL)
 
@@ -345,9 +358,13 @@ def _mercy_decision(state: State, step: Step) -> Decision:
         Option(
             "spare",
             f"Spare {foe.addressed}",
-            note="−1 Corruption" if state.corruption else "nothing changes",
+            note="−1 Corruption" if state.corruption else "no change",
         ),
-        Option("banish", f"Drive {foe.addressed} off", note="you have one foe fewer"),
+        Option.with_terms(
+            "banish",
+            f"Drive {foe.addressed} off",
+            Remark(f"{SUIT_NAMES[step.suit]} stands empty", "you have one foe fewer"),
+        ),
     )
     prompt = f"{foe.opens('is')} at your mercy."
     return Decision("duel.mercy", "pick", prompt, "spare", options, title=_DUEL)
