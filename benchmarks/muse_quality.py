@@ -1,7 +1,7 @@
 """How good the muse is: `python -m benchmarks.muse_quality`.
 
 Recall and lore are measured afresh. Questions and spell ideas have to be judged, so their figures
-are counted from muse_cases/rated.toml, and the large model's from labelled.toml. With `ask` or
+are counted from muse_cases/rated-*.toml, and the large model's from labelled.toml. With `ask` or
 `spell` after it, the command prints the default muse's replies to the held-out cases, as JSON, to
 be rated. With `large`, it prints the large model's spell ideas; that takes several minutes.
 """
@@ -94,16 +94,15 @@ def labelled() -> None:
 
 
 def rated() -> None:
-    """Questions and spell ideas that were rated blind, beside release 1.1's with no model."""
-    about = cases("rated")
-    for whose, key in (("", "now"), ("release 1.1: ", "released")):
-        asked, ideas = ([each[key] for each in about[task]] for task in ("ask", "spell"))
+    """Questions and spell ideas that were rated blind."""
+    if asked := [each["now"] for each in cases("rated-questions")["ask"]]:
         first = [each[0]["label"] for each in asked]
-        share(f"{whose}first question worth answering", [x == "worth" for x in first], "70%")
+        share("first question worth answering", [x == "worth" for x in first], "70%")
         share("  one of the three is", [_has("worth", each) for each in asked], "90%")
         share("  the first is nonsense", [x == "nonsense" for x in first], "2 at most")
         share("  one of the three is nonsense", [_has("nonsense", each) for each in asked])
-        share("  one spell idea of three is worth keeping", [_has("keep", x) for x in ideas], "70%")
+    kept = [_has("keep", each["now"]) for each in cases("rated-spells")["spell"]]
+    share("one spell idea of three is worth keeping", kept, "70%")
 
 
 def _has(label: str, replies: list[Case]) -> bool:

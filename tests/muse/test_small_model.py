@@ -56,6 +56,8 @@ def test_recall_says_when_it_has_only_a_likeness(small_model, player):
     near = grimoire("muse", "recall", "When was there a blaze?", "--json").json
     assert len(near["passages"]) == 1 and "nearest in meaning" in near["note"]
     assert grimoire("muse", "recall", "my notebook", "--json").json["note"] == ""
+    stray = grimoire("muse", "recall", "Who took the bishop to the harbour?", "--json").json
+    assert not stray["passages"] or "may not bear on it" in stray["note"]
 
 
 def test_a_damaged_model_costs_no_question(small_model, player):

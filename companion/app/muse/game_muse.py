@@ -40,7 +40,7 @@ from companion.muse.models.server import Server
 from companion.muse.questions import noticing, situations
 from companion.muse.questions.scene import Scene, StorySoFar
 from companion.muse.questions.story_requests import interview
-from companion.muse.recall.recall_index import Passage, is_own_question, subject_of
+from companion.muse.recall.recall_index import SURE_ANSWER, Passage, is_own_question, subject_of
 from companion.muse.spells import model_ideas, written_ideas
 from companion.muse.spells.idea import Idea
 from companion.muse.text import keywords
@@ -67,6 +67,7 @@ __all__ = [
 T = TypeVar("T")
 _MOST_KNOWN = 60  # entries quoted for "What do I know about…?"
 _MOST_OTHER_NAMES = 2  # each costs a recall
+_ONLY_FAINT = "No entry comes very near that. These are the nearest, and may not bear on it."
 _ONLY_NEAR = "No entry has those words. These are the nearest in meaning, and may not bear on it."
 
 
@@ -219,8 +220,9 @@ class Muse:
             found = self._memory.recall(wordings, call)
             words = keywords.content_words(" ".join(map(public, wordings)))
             worded = any(keywords.count_shared(each.text, words) for each in found)
-            if model and found and is_own_question(query) and not worded:
-                note = _ONLY_NEAR
+            if model and found and is_own_question(query):
+                faint = max(each.score for each in found) < SURE_ANSWER
+                note = _ONLY_NEAR if not worded else _ONLY_FAINT if faint else note
             return Recalled(tuple(found), model, note)
 
     def last_named(self, text: str) -> str:

@@ -2,7 +2,7 @@
 
 There are two kinds of evidence, and either alone misleads: telling words, and nearness in meaning
 to a situation's examples. A logistic model joins them. Its weights began as a fit to
-benchmarks/muse_cases/tuning-entries.toml and journal.toml, and were then set by hand.
+the entries that benchmarks/muse_cases/ has for tuning, and were then set by hand.
 """
 
 import math
@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate, pairwise
 from statistics import fmean
 
 from companion.muse.calls import Call
@@ -76,14 +77,15 @@ def read(
     prompt: str, draft: str, said: Sequence[str], model: Likeness | None, call: Call
 ) -> EntryReading:
     """How likely each situation is. `said` are the draft's sentences."""
+    spans = list(pairwise(accumulate((len(each.like) for each in situations()), initial=0)))
 
     def nearness(text: str) -> list[float]:
         """How much nearer a text is to each situation than to the average one."""
         if model is None:
             return [_NEARNESS_WITH_NO_MODEL] * len(situations())
-        cosines = iter(model.likeness(text, examples(), call))
-        grouped = ([next(cosines) for _ in each.like] for each in situations())
-        near = [(max(group) + fmean(group)) / 2 for group in grouped]
+        cosines = model.likeness(text, examples(), call)
+        grouped = (cosines[start:stop] for start, stop in spans)
+        near = [(max(group) + sum(group) / len(group)) / 2 for group in grouped]
         average = fmean(near)
         return [each - average for each in near]
 

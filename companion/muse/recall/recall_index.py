@@ -18,16 +18,13 @@ from companion.muse.text import keywords
 COUNT = 3
 PASSAGE_LENGTH = 360  # characters
 MOST_KEYWORDS = 16
-# Of holding all the query's words, beside a cosine. The share held is squared: an entry that has
-# one word of several mostly has it by accident.
-KEYWORD_WEIGHT = 0.25
+KEYWORD_WEIGHT = 0.25  # of holding all the query's words, beside a cosine
 PASSAGE_WEIGHT, ENTRY_WEIGHT, PROMPT_WEIGHT = 0.2, 0.7, 0.1  # the shares of an entry's cosine
 LEAST_SCORE = 0.17  # by meaning; an entry that scores less is not shown
-# No entry answers a question of the player's unless one scores this, or leads the rest by this.
-LEAST_ANSWER, LEAST_LEAD = 0.3, 0.07
+# A best score under this may be an accident. Some right answers score less, so it only adds a note.
+SURE_ANSWER = 0.36
 _COMPARED_LENGTH = 1500  # characters of an entry: more than the model takes in
 _READ_LENGTH = 1000  # about what it does take in: a longer entry is as near as its best passage
-_FEWEST_ASKING_WORDS = 4  # fewer are only a topic, and are less near to everything
 _WHEN = re.compile(r"\b(?:I|we) (last|first)\b|\b(last|first) time\b|\b(last|first)\W*$", re.I)
 _ABOUT = re.compile(
     r"(?i)(?:what (?:do|did|have) (?:I|we) (?:know|write|written|say|said)|tell me|everything|all)"
@@ -173,13 +170,10 @@ class RecallIndex:
             n: PASSAGE_WEIGHT * cosine
             + ENTRY_WEIGHT * (max(wholes[n], cosine) if n in self._long else wholes[n])
             + PROMPT_WEIGHT * prompts[n]
-            + KEYWORD_WEIGHT * shares.get(n, 0) ** 2
+            + KEYWORD_WEIGHT * shares.get(n, 0)
             for n, (cosine, _) in best.items()
         }
-        asking = is_own_question(query) and len(query.split()) >= _FEWEST_ASKING_WORDS
-        first, second = heapq.nlargest(2, (0, *scores.values()))
-        answered = not asking or first >= LEAST_ANSWER or first - second >= LEAST_LEAD
-        near = {n: score for n, score in scores.items() if answered and score >= LEAST_SCORE}
+        near = {n: score for n, score in scores.items() if score >= LEAST_SCORE}
         return near, {n: text for n, (_, text) in best.items()}
 
     def unwritten_names(self, query: str) -> list[str]:
