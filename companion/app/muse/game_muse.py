@@ -298,6 +298,8 @@ class Muse:
 
     def _under_each_name(self, query: str) -> list[str]:
         """A query, and the same with the other names of the first renamed lore that it names."""
+        if not muse_scene.names_renamed_lore(self.session, query):
+            return [query]
         for names, person in self._known():
             naming = pattern(names, person)
             if len(names) > 1 and (found := naming.search(said := public(query))):

@@ -86,6 +86,15 @@ def public_view(game: GameReader) -> View | None:
         return game.public_table() if isinstance(game.view, View) else None
 
 
+def names_renamed_lore(game: GameReader, text: str) -> bool:
+    """Whether a text may. It is quick, since it reads no page to learn which names are public."""
+    with game.lock:
+        lore = view.lore if isinstance(view := game.view, View) else ()
+    return any(
+        each.aliases and pattern(each.names, each.kind == "person").search(text) for each in lore
+    )
+
+
 def story_of(
     game: GameReader,
     scene: Scene,
