@@ -128,6 +128,14 @@ def test_a_group_is_given_no_arc_that_needs_an_individual(where):
     assert begun and bodily and not begun & bodily
 
 
+def test_a_prompt_about_the_absent_is_withdrawn_if_the_player_says_again_that_they_are_away():
+    player = opened()
+    player.send(condition("Ilse", "away"))
+    shown = player.play(lambda line: "Ilse" in line["decision"].get("callbacks", ()), naming)[-1]
+    after = player.send(condition("Ilse", "away"))
+    assert after["decision"]["prompt"] != shown["decision"]["prompt"]
+
+
 def test_a_prompt_that_is_no_longer_true_gives_way_to_another_at_no_cost(journals):
     player = opened()
     shown = player.play(lambda line: "Ilse" in line["decision"].get("callbacks", ()), naming)[-1]

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.noticing import CASES, offered
 from companion.app.lore.change_phrases import cues, phrases
 from companion.app.lore.lore_suggestions import proper_names
-from companion.app.lore.new_names import pronouns_of
+from companion.app.lore.new_names import new_names, pronouns_of
 from companion.app.lore.told_changes import told_changes
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
@@ -195,6 +195,8 @@ def test_a_promise_to_someone_else_is_not_the_one_that_is_known():
 
 def test_a_name_ends_at_its_possessive_and_kin_give_their_pronouns():
     assert proper_names("We went in Mr Lumb's Austin.") == ["Mr Lumb"]
+    assert proper_names("Meanwhile Edwin Finch was out.") == ["Edwin Finch"]
+    assert new_names("We rowed to Saint Osyth's Chapel.", (), {}) == []
     assert pronouns_of("Inga", ["Our mother Inga finished it after he sailed."]) == "she/her"
     assert pronouns_of("Eric", ["It is for her son Eric, where she can read it."]) == "he/him"
 

@@ -13,6 +13,32 @@ from companion.base.prose.small_words import SMALL
 from companion.rules.grimoire.cast.entities import folded
 
 _LONGEST = 60  # characters
+# Words that open a sentence before a name, and are no part of it.
+_OPENERS = frozenset(
+    [
+        "Dear",
+        "Poor",
+        "Meanwhile",
+        "Afterwards",
+        "Later",
+        "Tonight",
+        "Today",
+        "Yesterday",
+        "Tomorrow",
+        "Luckily",
+        "Apparently",
+        "Naturally",
+        "Eventually",
+        "Finally",
+        "Suddenly",
+        "Instead",
+        "Perhaps",
+        "Maybe",
+        "Anyway",
+        "Sometimes",
+        "Presently",
+    ]
+)
 # What may stand before a promise, the surest first.
 _PROMISES = (
     r"(?:promis\w+|sw[eo]a?re?|vow\w*|agreed?|my word)\b[^.?!]{0,20}? ((?:not |never )?to ",
@@ -168,7 +194,7 @@ def proper_names(story: str) -> list[str]:
         words = [*re.finditer(rf"{WORD}|[^\w\s“‘\"']", sentence), None]
         for at, word in enumerate(words):
             text = re.sub("['’]s$", "", word[0]) if word else ""
-            small = re.split("['’]", text.lower())[0] in SMALL or (text, at) == ("Dear", 0)
+            small = re.split("['’]", text.lower())[0] in SMALL or (at == 0 and text in _OPENERS)
             following = words[at + 1] if word else None
             joins = text == "of" and run and following and following[0][:1].isupper()
             joins = joins and nouns.kind_of(run[-1]) == "place"  # `the House of Rest`

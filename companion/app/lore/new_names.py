@@ -88,7 +88,13 @@ def _named_kin(story: str) -> dict[str, str]:
 def _candidates(story: str) -> tuple[str, ...]:
     kin = (re.sub("^My ", "my ", found[0]) for found in _OWN_KIN.finditer(story))
     names = {folded(name): name for name in (*lore_suggestions.proper_names(story), *kin)}
-    return tuple(name for name in names.values() if not _is_only_a_noun(name))
+    return tuple(name for name in names.values() if _stands_alone(name, story))
+
+
+def _stands_alone(name: str, story: str) -> bool:
+    """Whether it is a name by itself, unlike `the Sexton` in `the Sexton's Bell`."""
+    bare = re.escape(name.removeprefix("the ").removeprefix("my "))
+    return not _is_only_a_noun(name) and bool(re.search(rf"{bare}(?!['’]s [A-Z])", story))
 
 
 def _is_only_a_noun(name: str) -> bool:
@@ -135,7 +141,7 @@ def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]
     kinds = {folded(name): kind for name, kind in standing.items()}
     for name in lore_suggestions.proper_names(story):
         kind = kinds.get(folded(name)) or guess_kind(name, story)
-        if kind != "other" and not _is_only_a_noun(name):
+        if kind != "other" and _stands_alone(name, story):
             yield name, kind
     yield from standing.items()
     yield from ((promise, "promise") for promise in lore_suggestions.sworn(story))

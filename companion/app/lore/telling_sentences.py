@@ -15,7 +15,7 @@ from companion.rules.grimoire.entity import Entity
 
 _LONGEST = 320  # characters; a longer sentence is not quoted, since it would have to be cut
 _BARE = 30  # characters; a shorter one, such as “It was Pell.”, brings the next with it
-_WEIGHED = 6  # mentions; a weightier sentence that is further off than this is stale
+_WEIGHED = 3  # mentions; a weightier sentence that is further off than this is stale
 _IN_PASSING, _OBJECT, _SUBJECT = range(3)
 
 _DETERMINER = r"(?:(?:the|an?|my|our|that|old|poor) )*$"
@@ -85,7 +85,7 @@ def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
     said = (each for entry in having for each in reversed([*_sentences_naming(lore, entry)]))
     telling = (each for each in said if each[1] > _IN_PASSING and _is_whole(each[0]))
     fate = sign(lore.condition)
-    if weighed := list(islice(telling, _WEIGHED * 3 if fate else _WEIGHED)):
+    if weighed := list(islice(telling, _WEIGHED * 6 if fate else _WEIGHED)):
         return max(weighed, key=lambda each: (bool(fate and fate.search(each[0])), each[1]))[0]
     origin = _origin(lore, entries)
     return whole_gist(origin[0]) if origin else ""

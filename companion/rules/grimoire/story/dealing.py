@@ -50,6 +50,7 @@ OWN_POINTS = 4  # so that in other tables the shared prompts come as the locatio
 PLOT = ("opening", "omen", "progress", "working", "ending")
 # The occasions, besides an ending, on which the player is reminded of the goal in their own words.
 _ABOUT_THE_GOAL = (*(("opening", when) for when in PART_OF), ("working", "call"))
+_TITLES = {"she": ("Mrs", "Miss"), "he": ("Mr",)}
 PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name something
 # Lore is wanted early, so the first act asks for names as if this many more prompts had been dealt.
 FIRST_ACT_ADVANCE = 10
@@ -139,8 +140,13 @@ def may_ask_a_name(state: State) -> bool:
 
 def _out_of_reach(state: State) -> list[str]:
     """The proper names that are dead, gone or the like. A location's own people can be lore too."""
-    changed = (each.name for each in state.entities.values() if each.condition)
-    return [name for name in changed if " " in name and name.rpartition(" ")[2].istitle()]
+    found = []
+    for each in state.entities.values():
+        first, _, last = each.name.rpartition(" ")
+        if each.condition and first and last.istitle():
+            titles = _TITLES.get(each.pronouns.partition("/")[0], ())
+            found += [each.name, *(f"{title} {last}" for title in titles)]
+    return found
 
 
 def _needs_met(state: State, step: Step, present: list[str]) -> set[str]:

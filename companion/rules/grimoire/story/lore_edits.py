@@ -51,7 +51,7 @@ def edit(move: Move, change: LoreChange) -> None:
         move.state, told = _edited(state, lore, change)
         about = {"entity": lore.id} if change.edit == "condition" else {}
     move.tell("lore.edited", told, edit=change.edit, **about)
-    if redealing.is_outdated(move.before, move.state):
+    if redealing.is_outdated(move.before, move.state, about.get("entity", "")):
         redealing.deal_another(move)
     calling_off.call_off_interlude(move)
 

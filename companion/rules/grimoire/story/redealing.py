@@ -26,8 +26,12 @@ def pass_prompt(move: Move) -> None:
     make_neutral(move)
 
 
-def is_outdated(before: State, after: State) -> bool:
-    """Whether the prompt on the table names someone or something that no longer fits it."""
+def is_outdated(before: State, after: State, told_of: str = "") -> bool:
+    """Whether the prompt on the table names someone or something that no longer fits it.
+
+    `told_of` is the id of one whose condition the player has just given. To say again that they
+    are dead or away is to say that the prompt has got them wrong.
+    """
     if not (after.story and (asking := after.asking)):
         return False
 
@@ -35,6 +39,8 @@ def is_outdated(before: State, after: State) -> bool:
         each = state.entities.get(id)
         return each and (each.kind, each.condition, each.holder, each.pronouns, each.retired)
 
+    if told_of in asking.named and after.entities[told_of].condition:
+        return True
     named = (id for id in asking.named if id in before.entities)
     return any(facts(before, id) != facts(after, id) for id in named)
 
