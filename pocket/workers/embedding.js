@@ -9,16 +9,18 @@ let loaded;
 
 /** @param {string[]} paths All the muse's files, among which are the model's pieces. */
 async function load(paths) {
-  const [runtime, { Tokenizer }, wasmBinary, vocabulary, model] = await Promise.all([
+  const [runtime, { Tokenizer }, vocabulary, model] = await Promise.all([
     import(`${SITE}${FOLDER}runtime.mjs`),
     import(`${SITE}${FOLDER}tokenizers.mjs`),
-    fetched(`${FOLDER}runtime.wasm`),
     fetched(`${FOLDER}tokenizer.json`),
     joined(paths.filter((path) => path.startsWith(`${FOLDER}model.`))),
   ]);
-  Object.assign(runtime.env.wasm, { numThreads: 1, wasmBinary }); // threads need special headers
+  Object.assign(runtime.env.wasm, {
+    numThreads: 1, // more would need special headers
+    wasmPaths: { wasm: `${SITE}${FOLDER}runtime.wasm` },
+  });
   const session = await runtime.InferenceSession.create(model, { logSeverityLevel: 4 });
-  runtime.env.wasm.wasmBinary = undefined;
+  /** @type {any} */ (model.buffer).transfer?.(0); // frees it now, where a browser can
   const tokenizer = new Tokenizer(JSON.parse(new TextDecoder().decode(vocabulary)), {});
   return { runtime, session, tokenizer };
 }
@@ -52,13 +54,19 @@ export async function embed({ texts, tokens, paths }) {
   return new Uint8Array(Float32Array.from(vectors).buffer);
 }
 
+/** @type {{ key: number, vectors: Float32Array } | undefined} */
+let held;
+
 /**
- * @param {null} _options
- * @param {Uint8Array} vectors End to end.
+ * Gives nothing if `vectors` is left out, and those of this key are not the ones that are held.
+ * @param {number} key
  * @param {Uint8Array} vector
+ * @param {Uint8Array} [vectors] End to end.
  */
-export async function cosines(_options, vectors, vector) {
-  const [all, one] = [new Float32Array(vectors.buffer), new Float32Array(vector.buffer)];
+export async function cosines(key, vector, vectors) {
+  if (vectors) held = { key, vectors: new Float32Array(vectors.buffer) };
+  if (held?.key !== key) return new Uint8Array();
+  const [all, one] = [held.vectors, new Float32Array(vector.buffer)];
   const found = new Float32Array(all.length / one.length).map((_, row) => {
     let sum = 0;
     for (let at = 0; at < one.length; at += 1)

@@ -32,7 +32,7 @@ def reload(browser):
 
 
 @pytest.mark.parametrize("engine", ["webkit", "firefox"])
-def test_a_short_game_a_reload_a_picture_and_a_book(engine, host, tmp_path):
+def test_a_short_game_the_muse_a_reload_a_picture_and_a_book(engine, host, tmp_path):
     from tests.web import other_browsers
 
     (downloads := tmp_path / "downloads").mkdir()
@@ -44,11 +44,15 @@ def test_a_short_game_a_reload_a_picture_and_a_book(engine, host, tmp_path):
         browser.find("html[data-ready]")
         files = unasked_files(SITE)
         browser.until(lambda: run(f"return (async () => {FETCHED})()") >= files)
-        host.stop()
         time.sleep(0.45)
         browser.press(".bar .primary")
         browser.find("#text").send_keys(WORDS)
         base = browser.driver.current_url.partition("#")[2]
+        browser.press("[data-muse]")
+        browser.press(".muse [value=yes]")
+        browser.find(".muse .offer")
+        assert not browser.all(".muse .note")  # which would say that no model is in use
+        host.stop()
 
         reload(browser)
         browser.until(lambda: browser.find("#text").get_property("value") == WORDS)

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from companion.base.errors import UserError
@@ -17,6 +18,7 @@ _SIZE = WIDTH * 4  # bytes of a vector
 class WasmEmbedder:
     def __init__(self, tasks: Tasks, files: WantedFiles) -> None:
         self._tasks, self._files = tasks, files
+        self._sent, self._key = b"", 0
 
     def is_kept(self) -> bool:
         return not self._files.lacking(_PART)
@@ -42,4 +44,8 @@ class WasmEmbedder:
         return [joined[at : at + _SIZE] for at in range(0, len(joined), _SIZE)]
 
     def cosines(self, vectors: bytes, vector: bytes) -> list[float]:
-        return array("f", self._tasks.run("cosines", None, vectors, vector)).tolist()
+        """The vectors are megabytes, and are sent only if the worker does not hold them already."""
+        if vectors != self._sent:
+            self._sent, self._key = vectors, self._key + 1
+        run = partial(self._tasks.run, "cosines", self._key, vector)
+        return array("f", run() or run(vectors)).tolist()
