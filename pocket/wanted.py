@@ -56,11 +56,10 @@ def files(npm: Path) -> Files:
     }
 
 
-def model_folder(folder: Path) -> Path:
+def _model_in(folder: Path) -> Path:
     """Put the pinned model there, as the muse keeps it on a computer."""
     from huggingface_hub import hf_hub_download
 
-    folder.mkdir(parents=True, exist_ok=True)
     for name, digest in _DIGESTS.items():
         file = Path(hf_hub_download(model_store.EMBEDDER, name, revision=REVISION))
         if hashlib.sha256(file.read_bytes()).hexdigest() != digest:
@@ -76,7 +75,7 @@ def _muse(npm: Path) -> Files:
 
     runtime = npm / "onnxruntime-web" / "dist"
     with tempfile.TemporaryDirectory() as temporary:
-        model, cache = model_folder(Path(temporary)), Path(temporary, "situations.sqlite")
+        model, cache = _model_in(Path(temporary)), Path(temporary, "situations.sqlite")
         situations_in(OnnxEmbedder(model), cache).likeness("", situations.examples(), Call())
         return {
             "runtime.mjs": (runtime / "ort.wasm.bundle.min.mjs").read_bytes(),

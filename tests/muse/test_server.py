@@ -3,14 +3,18 @@
 import json
 import socket
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from companion.app.muse.game_muse import Muse
 from companion.app.session import Session
 from companion.base import settings
+from companion.base.errors import UserError
 from companion.base.progress import Cancelled
+from companion.host.requester import NoReply
 from companion.journal.folder import Folder
+from companion.muse.calls import Call
 from companion.muse.models import chat
 from companion.muse.models.backends import Backends
 from tests.support import grimoire, pages
@@ -220,3 +224,20 @@ def test_consent_is_remembered_for_that_address_alone(written, monkeypatch, conn
     monkeypatch.setenv("GRIMOIRE_MUSE_URL", "https://other.invalid/v1")
     assert grimoire("muse", "ask").code == 1
     assert connections == [FAR, FAR]
+
+
+@pytest.mark.parametrize(
+    ("url", "page", "said"),
+    [
+        ("http://192.0.2.1/v1", "https://game.invalid", "Give the server an https:// address"),
+        ("http://localhost:11434/v1", "https://game.invalid", "game.invalid, in its CORS.*Safari"),
+        ("https://muse.invalid/v1", "https://game.invalid", r"game.invalid, in its CORS.*S\)\.$"),
+    ],
+)
+def test_a_browser_that_gets_no_reply_is_told_the_likely_cause(url, page, said):
+    def send(*_):
+        raise NoReply(page)
+
+    host = SimpleNamespace(requester=SimpleNamespace(send=send))
+    with pytest.raises(UserError, match=said):
+        chat.Endpoint(url).send("models", None, Call(host=host))

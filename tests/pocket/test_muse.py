@@ -5,8 +5,8 @@ import json
 import pytest
 
 from companion import GamePlan, Library
+from companion.app.muse.game_muse import with_consent
 from companion.muse.models import model_store
-from pocket import wanted
 from tests.muse.conftest import Handler, serve  # noqa: F401
 from tests.muse.test_small_model import PARTING
 from tests.pocket.playing import begin, game_address, restore, tap, visit
@@ -57,7 +57,7 @@ def test_it_asks_downloads_and_offline_answers_as_a_computer_does(phone, host, j
 
     page = visit(phone.open(), f"/g/{twin.id}/write")
     page.locator("#text").fill(PARTING)
-    wanted.model_folder(model_store.embedder_dir())
+    with_consent(twin.muse, lambda: twin.muse.recall(PARTING), lambda _: True)  # it downloads
     expected = twin.muse.ask("", PARTING)
     assert expected.model == model_store.EMBEDDER
     assert offers(reply(page), "em") == [each.replace("’", "'") for each in expected.questions]

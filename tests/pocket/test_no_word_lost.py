@@ -21,6 +21,12 @@ from tests.web.driving import head, move, press
 
 pytestmark = pytest.mark.heavy
 
+_WANTED = "wanted/NotoEmoji/font.0"
+_FETCH = """(path) => new Promise((onload) => {
+    const request = Object.assign(new XMLHttpRequest(), { onload });
+    request.open("GET", path);
+    request.send();
+}).then(() => {})"""
 _REGISTRATION = "(await navigator.serviceWorker.getRegistration())"
 
 
@@ -114,6 +120,7 @@ def later_build(folder):
         b"Keep your journal safe", b"Keep your journal SAFE"
     )
     files["static/shell.js"] += b"// later\n"
+    files[_WANTED] += b"\0"
     build.publish(files, folder)
     return folder
 
@@ -124,6 +131,7 @@ def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(phone, ho
     write(page, "Under the old build.")
     visit(page, page.url.partition("#")[2] + "/write").locator("#text").fill("In mid-sentence")
 
+    page.evaluate(_FETCH, _WANTED)
     host.folder, host.cut = later_build(tmp_path / "later"), "game.archive"
     page.evaluate(f"async () => {{ await {_REGISTRATION}.update() }}")
     until(page, f"async () => !{_REGISTRATION}.installing")
@@ -132,6 +140,10 @@ def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(phone, ho
     page.evaluate(f"async () => {{ await {_REGISTRATION}.update() }}")
     until(page, f"async () => Boolean({_REGISTRATION}.waiting)")
     host.stop()
+    # Of the parts that come when wanted, an update brings only those that the player has.
+    assert [path.endswith(f"{_WANTED}.packed") for _, path in host.asked if "/wanted/" in path] == [
+        True
+    ] * 2
     assert page.locator("html").get_attribute("data-release") == release
     assert page.locator("#text").input_value() == "In mid-sentence"
     tap(page, "Save")

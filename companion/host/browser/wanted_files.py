@@ -49,7 +49,7 @@ class WantedFiles:
         sizes, lacking, total = self._index[part], self.lacking(part), self.size(part)
         for at, path in enumerate(lacking):
             left = sum(sizes[each] for each in lacking[at:])
-            progress(f"{doing} ({max(total / 1e6, 1):.0f} MB)", 1 - left / total)
+            progress(f"{doing} ({max(total / 1e6, 1):.0f}\u00a0MB)", 1 - left / total)
             try:
                 self._tasks.run("keep", path)
             except TaskFailed as error:
