@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from benchmarks.noticing import CASES, offered
+from companion.app.lore import doubts
 from companion.app.lore.change_phrases import cues, phrases
 from companion.app.lore.lore_suggestions import proper_names
 from companion.app.lore.new_names import new_names, pronouns_of
@@ -163,6 +164,16 @@ def test_a_friend_whose_fate_is_hinted_at_is_asked_about_before_a_meeting():
 )
 def test_a_name_is_known_by_its_short_forms(name, kind, text, to):
     assert [each.to for each in told_changes(text, [Entity("1", name, kind, "added")])] == [to]
+
+
+def test_another_persons_fate_puts_nobody_else_in_doubt():
+    temmu = Entity("1", "Temmu", "person", "cast", pronouns="they/them")
+    story = "Temmu was right. Zael drowned there with the chisel in their hand."
+    assert doubts.hint(temmu, [doubts.Answer("", story)]) == ""
+    zael = Entity("2", "Zael", "person", "cast", pronouns="they/them")
+    assert [(each.entity, each.to) for each in told_changes(story, [temmu, zael])] == [
+        (zael, "dead")
+    ]
 
 
 def test_a_short_form_that_two_things_share_means_neither():

@@ -11,16 +11,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
-from companion.app.lore.references import Sentence, may_refer_to, sentences_about
+from companion.app.lore.references import NAME_AS_SUBJECT, Sentence, may_refer_to, sentences_about
 from companion.app.lore.telling_sentences import is_subject
 from companion.app.lore.told_changes import promise_words
 from companion.base.prose import parse, sentences
+from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
 _NEAR = 45  # characters between a name and a word that hints at its fate
-_ANOTHER_NAME = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z][a-z]")
+_ANOTHER_NAME = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+|{NAME_AS_SUBJECT}")
 
 
 class Answer(NamedTuple):
@@ -86,7 +87,7 @@ def _passages(said: Sequence[Sentence], entity: Entity) -> Iterator[tuple[Senten
         for found in re.finditer("§0", sentence.marked):
             yield sentence, sentence.marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]
     for after in said[referring[-1] + 1 :][:1] if referring else ():
-        if not _ANOTHER_NAME.search(after.marked):
+        if all(name.lower() in SMALL for name in _ANOTHER_NAME.findall(after.marked)):
             yield after, after.marked
 
 

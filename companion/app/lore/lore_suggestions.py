@@ -95,8 +95,8 @@ def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
 
 def sworn(story: str) -> list[str]:
     """The promises that the wizard plainly makes, as in `I swore to…`."""
-    wizard = "(?:I|[Ww]e)(?:['’]ve| have| had)?"
-    will = r"(?:promised?|swore|swear|vowed)(?: \w+){0,2} I(?: would| will|['’]d|['’]ll) ("
+    wizard = "(?:I|[Ww]e)(?:['’]ve| have| had)?(?: also)?"
+    will = r"(?:promised?|sworn|swore|swear|vowed)(?: \w+){0,3} I(?: would| will|['’]d|['’]ll) ("
     return _promises(story, [f"{wizard} {_PROMISES[0]}", f"{wizard} {will}"])
 
 

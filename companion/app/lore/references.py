@@ -48,9 +48,11 @@ _KIN_NAMES = (
     ("grandmother", "gran", "granny", "grandma", "nan", "nana"),
     ("grandfather", "grandad", "granddad", "grandpa"),
 )
+# A capital word that opens a sentence, and does something.
+NAME_AS_SUBJECT = r"^[A-Z]\w+(?= (?:is|was|has|had|says|said|went|came|took|[a-z]+ed)\b)"
 _SOMEONE_ELSE = re.compile(
     rf"(?i:\b(?:(?P<he>{'|'.join(_HE)})|(?P<she>{'|'.join(_SHE)}))\b)"
-    r"|(?<=[a-z,] )(?P<any>[A-Z]\w+)"
+    rf"|(?<=[a-z,] )(?P<any>[A-Z]\w+)|(?P<subject>{NAME_AS_SUBJECT})"
 )
 
 
@@ -213,6 +215,10 @@ class _Antecedents:
         yield sentence[done:]
 
     def _pass_to_a_stranger(self, found: re.Match[str], sentence: str) -> None:
+        if found.lastgroup == "subject":
+            if found[0].lower() not in (*SMALL, *_FAMILIES):
+                self._last = {family: at for family, at in self._last.items() if family == "it"}
+            return
         if found.lastgroup != "any":
             self._last.pop(found.lastgroup or "", None)
             return

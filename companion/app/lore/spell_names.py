@@ -9,6 +9,8 @@ from companion.base.prose.small_words import SMALL
 from companion.rules.wizard import NAME_LIMIT
 
 _LONGEST = 3  # words after the article
+# An old book's `vicious race` would make a slur of a name.
+_PEOPLES = frozenset(("race", "races", "tribe", "tribes", "breed"))
 _DESCRIBING = re.compile(r"\w{2,}(ous|ful|less|ing|ed|en|al|ic|id|ish|[^l]y)")
 
 
@@ -18,7 +20,8 @@ def suggest(prefix: str, words: Sequence[str]) -> str:
     subject = (_best_phrase(text) or _best_noun(words)) if draft_language(text) == "en" else ""
     titled = [w if w in ("the", "of") else w[0].upper() + w[1:] for w in subject.split()]
     name = " ".join((prefix, *titled))
-    return name if subject and len(name) <= NAME_LIMIT else ""
+    is_of_a_people = not _PEOPLES.isdisjoint(subject.lower().split())
+    return name if subject and not is_of_a_people and len(name) <= NAME_LIMIT else ""
 
 
 def _best_phrase(text: str) -> str:

@@ -80,13 +80,20 @@ def first_sentence(lore: Entity, index: MentionIndex) -> tuple[Entry, str] | Non
 
 
 def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
-    """The latest whole sentence that is really about it, and if it can be, about its fate."""
+    """One of the last few whole sentences that are really about it; if it can be, about its fate.
+
+    Equally good ones take turns, so that the same is not quoted every time.
+    """
     having = (entry for entry in reversed(entries) if may_name(lore, entry.prose))
     said = (each for entry in having for each in reversed([*_sentences_naming(lore, entry)]))
     telling = (each for each in said if each[1] > _IN_PASSING and _is_whole(each[0]))
     fate = sign(lore.condition)
     if weighed := list(islice(telling, _WEIGHED * 6 if fate else _WEIGHED)):
-        return max(weighed, key=lambda each: (bool(fate and fate.search(each[0])), each[1]))[0]
+        ranks = {text: (bool(fate and fate.search(text)), part) for text, part in weighed}
+        best = [text for text, rank in ranks.items() if rank == max(ranks.values())]
+        return best[
+            0 if lore.condition and fate and fate.search(best[0]) else lore.seen % len(best)
+        ]
     origin = _origin(lore, entries)
     return whole_gist(origin[0]) if origin else ""
 

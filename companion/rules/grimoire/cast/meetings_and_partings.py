@@ -22,7 +22,7 @@ def lose_person(move: Move, suit: str, *, absent: bool = False) -> None:
     if person := state.slots[suit]:
         move.state = slots.vacated(state, suit, absent=absent)
         text = f"{person.opens('is')} your {role(suit)} no longer: {SUIT_NAMES[suit]} stands empty."
-        if absent:
+        if absent or (state.story and role(suit) == "friend"):  # it may have been a fond farewell
             text = f"Without {person.addressed}, {SUIT_NAMES[suit]} stands empty."
         move.note("slot.emptied", text, suit=suit, name=person.name)
 
