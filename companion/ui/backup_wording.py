@@ -13,10 +13,6 @@ def contents(held: BackupContents) -> str:
     return f"{games}, {nights} and {counted(held.words, 'word')}"
 
 
-def size(count: int) -> str:
-    return f"{count / 1e6:,.1f} MB" if count >= 1e6 else f"{max(count // 1000, 1)} KB"
-
-
 def changes(report: RestoreReport) -> list[str]:
     """A line for each kind of change. They read the same before a restore and after it."""
     counts = report.counts

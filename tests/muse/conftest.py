@@ -78,4 +78,4 @@ def player():
 @pytest.fixture(autouse=True)
 def no_model_left_running():
     yield
-    SHARED_MODEL.unload()
+    SHARED_MODEL._unload()

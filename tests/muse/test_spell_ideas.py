@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.muse.spells import model_ideas, written_ideas
-from companion.muse.spells.idea import NATURES, lens_phrases
+from companion.muse.spells.idea import lens_phrases
 from companion.muse.text import model_prompts
+from companion.rules.grimoire.spell import NATURES
 from companion.rules.wizard import VALUES
 from tests.support import grimoire
 

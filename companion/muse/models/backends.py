@@ -55,10 +55,6 @@ class _SharedModel:
                 if not self._users:
                     self._unload()
 
-    def unload(self) -> None:
-        with self._lock:
-            self._unload()
-
     def _unload(self) -> None:
         if self._loaded:
             self._loaded[1].close()

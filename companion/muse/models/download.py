@@ -24,6 +24,7 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined,
 from companion.base import paths
 from companion.base.errors import UserError
 from companion.base.messages import remedy
+from companion.base.sizes import file_size
 from companion.muse.calls import Call
 from companion.muse.models import model_store
 
@@ -150,13 +151,13 @@ def _fetch(repository: str, name: str, target: Path, call: Call) -> None:
     with part.open("ab") as file:
 
         def report(_bytes_received: int = 0) -> None:
-            call.report(f"Downloading {repository} ({_amount(size)})", file.tell() / size)
+            call.report(f"Downloading {repository} ({file_size(size)})", file.tell() / size)
 
         def progress_bar(**_options: object) -> Any:
             return nullcontext(SimpleNamespace(update=report))
 
         if shutil.disk_usage(target.parent).free < size - file.tell():
-            raise UserError(f"{name} needs {_amount(size)} in {target.parent}. Make room there.")
+            raise UserError(f"{name} needs {file_size(size)} in {target.parent}. Make room there.")
         if file.tell() < size:
             report()
             http_get(
@@ -180,7 +181,3 @@ def _is_intact(path: Path, size: int, version: str) -> bool:
         return path.stat().st_size == size
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest() == version
-
-
-def _amount(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"

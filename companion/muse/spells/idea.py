@@ -8,14 +8,13 @@ from companion.muse.text import keywords, model_prompts
 from companion.muse.text.model_prompts import cut
 
 COUNT = 3  # ideas in one answer
-NATURES = ("reveals", "hides", "moves", "mends", "binds", "wards", "harms", "changes")
 
 
 @dataclass(frozen=True)
 class Idea:
     name: str
     effect: str
-    nature: str = ""  # one of `NATURES`; empty in a language model's idea
+    nature: str = ""  # a spell's nature, such as `mends`; empty in a language model's idea
 
 
 def public_words(power: Sequence[str]) -> str:

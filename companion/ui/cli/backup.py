@@ -15,6 +15,7 @@ from companion.app.backup.reports import RestoreReport
 from companion.app.library import Library
 from companion.base import paths
 from companion.base.errors import UserError
+from companion.base.sizes import file_size
 from companion.ui import backup_wording as wording
 from companion.ui import terminal
 from companion.ui.cli import options
@@ -52,7 +53,7 @@ def backup(
     for warning in made.warnings:
         terminal.complain(warning)
     say(f"The backup is ready: {made.path}", "title")
-    say(f"It holds {wording.contents(made.contents)}, in {wording.size(made.size)}.")
+    say(f"It holds {wording.contents(made.contents)}, in {file_size(made.size)}.")
     say(wording.NO_WAY_BACK if encrypt else "Private text is in it too; --encrypt locks it.", "dim")
 
 

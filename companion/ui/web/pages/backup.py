@@ -16,6 +16,7 @@ from companion.app.downloads import Download
 from companion.app.jobs import Job
 from companion.base.files import read_text
 from companion.base.limits import STORED_LIMIT
+from companion.base.sizes import file_size
 from companion.ui import backup_wording
 from companion.ui.web import large_upload
 from companion.ui.web.forms import SubmittedForm
@@ -64,7 +65,7 @@ def make(visit: Visit) -> Response:
 
     def made(job: Job) -> Download:
         report: BackupReport = library.host.in_process(work, job.report)
-        held, size = backup_wording.contents(report.contents), backup_wording.size(report.size)
+        held, size = backup_wording.contents(report.contents), file_size(report.size)
         advice = f"It has been read back, and holds {held}, in {size}."
 
         def delivered() -> None:
