@@ -29,9 +29,19 @@ _NO_DEED = r"used|want|need|seem|wonder|suppos|notic|reali[sz]|remember|learn|wi
 _DEED = re.compile(
     rf"(?i)(?:(?:I|we) (?:have )?|(?!\w+ (?:is|are|was|were|has)\b))(?!{_NO_DEED}){_DONE}"
 )
-_PRESENT = re.compile(r"(?i)\b(?:am|is|are|has|have|keeps?|now|these days)\b|\bI['’]m\b")
-_NOT_PRESENT = re.compile(
-    r"(?i)\b(?:was|were|had|did|said|told|asked|went|came|took|gave|if|never)\b"
+_GOING_ON = re.compile(
+    r"(?i)\b(?:(?:am|is|are|I['’]m|been|keeps?) (?:not |still |now )?(?!\w*thing)\w{2,}ing"
+    r"|(?:am|is|are) (?:still|now)|(?:has|have)(?: not|n['’]t)|these days)\b"
+)
+_PAST = re.compile(
+    r"(?i)\b(?:was|were|had|did|said|told|asked|went|came|took|gave|stood|sat|lay|knew|saw"
+    r"|thought|remember|used to|would have|ago)(?:n['’]t)?\b|\w['’]d\b"
+)
+_AHEAD = re.compile(r"(?i)\b(?:will|shall|going to|mean to|tomorrow|won['’]t)\b|\w['’]ll\b")
+_LIKENESS = re.compile(r"(?i)^like\b|(?<!\bI )(?<!would )\blike (?:an?|the)\b|\bas (?:if|though)\b")
+_TO_A_STRANGER = re.compile(
+    r"(?i)\b(?:who(?:m|m?ever)|whatever|next|successor|finder|reader|stranger|future|unborn"
+    r"|(?:your|my)?self|sirs?|madam|gentlemen)\b"
 )
 _TERSE = 25  # words
 
@@ -72,11 +82,27 @@ def _is_script(lines: Sequence[str]) -> bool:
     return 1 < len(set(speakers)) <= (len(speakers) + 1) // 2
 
 
-def kind_of(quote: str) -> str:
-    """`deed`, for what the wizard did; `standing`, for how things stand; or else `prose`."""
+def greeting(letter: str) -> str:
+    return re.split(r"[,.:!—]", letter, maxsplit=1)[0]
+
+
+def is_to_a_stranger(prompt: str, letter: str) -> bool:
+    """Whether a letter's reader may be someone whom the wizard has never met."""
+    opening = greeting(letter)
+    return opening.startswith("To ") or bool(_TO_A_STRANGER.search(f"{prompt} {opening}"))
+
+
+def kind_of(quote: str, *, lyrical: bool) -> str:
+    """What a line tells of: an `image`, a `deed` of the wizard's, what lies `ahead`, the `past`,
+    or something `standing`, which goes on. Any other is `prose`."""
+    if _LIKENESS.search(quote):
+        return "image"
     if _DEED.match(quote):
         return "deed"
-    return "standing" if _PRESENT.search(quote) and not _NOT_PRESENT.search(quote) else "prose"
+    if lyrical:
+        return "image"
+    kinds = (("past", _PAST), ("ahead", _AHEAD), ("standing", _GOING_ON))
+    return next((kind for kind, words in kinds if words.search(quote)), "prose")
 
 
 def statements(draft: str, lines: Sequence[str], form: str) -> list[str]:
@@ -124,7 +150,7 @@ def telling(said: Sequence[str], charges: Sequence[float], form: str) -> str:
         else:
             own = (sentence[each.start() :] for each in _OWN_CLAUSE.finditer(sentence))
             quotes = [quotable(part) for part in (sentence, *own)]
-        quote = next(filter(None, quotes), "")
+        quote = next((each for each in quotes if each and not each.endswith("?")), "")
         personal = bool(re.search(r"\b(I|me|my)\b", quote))
         # Of plain prose, only what the wizard says of themselves, or ends on.
         if quote and (personal or form or place == len(said) - 1):

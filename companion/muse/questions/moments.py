@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from companion.base.prose import quotable_sentences
-from companion.muse.questions import clauses
+from companion.muse.questions import assertions, clauses
 from companion.muse.text import model_prompts
 
 _I_WITH_AUXILIARIES = (
@@ -27,7 +27,7 @@ def found_in(draft: str) -> Iterator[Moment]:
     said = [each for each in narration if not each.endswith("?")]
     for place, sentence in enumerate(said, 1):
         for cue, questions, weight in _cues():
-            if (found := cue.search(sentence)) and (
+            if (found := next(assertions.stated(cue, sentence), None)) and (
                 quote := clauses.around(sentence, *found.span())
             ):
                 yield Moment(quote, questions, weight + place / len(said) / 2)

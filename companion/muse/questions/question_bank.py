@@ -6,11 +6,11 @@ A slot takes only a name that the game knows, or a clause of the player's.
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.base.language import draft_language
 from companion.muse.calls import Call
-from companion.muse.questions import clauses, moments, situations
+from companion.muse.questions import clauses, moments, promises, situations, tones
 from companion.muse.questions.scene import Known, Scene
 from companion.muse.recall.recall_index import Likeness
 from companion.muse.text import keywords, model_prompts
@@ -21,6 +21,7 @@ _SLOT = re.compile(r"\{(\w+)\}")
 _MOST_SENTENCES = 14  # the last of an entry, which the model reads one by one
 _LEAST_CHANCE = 0.28  # of the likeliest situation, for it to be asked about
 _LEAST_OTHER_CHANCE = 0.45  # and of any other
+_LEAST_PRESUMING_CHANCE = 0.5  # and of one that presumes much, such as a death
 _DEATHS = ("death", "funeral", "grief", "killing")
 
 
@@ -117,45 +118,88 @@ def _topics(
 ) -> Iterator[_Topic]:
     lines = [line for each in scene.lines[-40:] if (line := cut(each, 900)) and line in draft]
     form = clauses.form_of(draft, lines)
+    readers = (each for each in scene.known if _names(each, clauses.greeting(draft)))
+    if form == "letter" and any(each.condition == "dead" for each in readers):
+        form = ""  # a letter's questions take it that it will be read
     said = clauses.statements(draft, lines, form)[-_MOST_SENTENCES:]
-    yield _listed("any")
     if _SPELL_PROMPT.search(prompt):  # what a spell's description tells of is mostly an example
-        yield _listed("new_spell")
+        yield from (_listed("any"), _listed("new_spell"))
         return
     reading = situations.read(prompt, draft, said, model, call)
-    if form:
-        yield _listed(form)
-    if form != "verse" and (quote := clauses.telling(said, reading.charges, form)):
-        kind = clauses.kind_of(quote) if form in ("", "terse") else form
-        # The longer the prose, the less likely that this is the line on which it turns.
-        doubt = 0 if form else min(len(said) / 20, 0.5)
-        yield _listed(f"{kind}_line", -doubt, quote)
-
-    fitting = list(_weighed(reading.matches))
-    present = [each for each in scene.known if each.spellings or each.prompted]
+    known = promises.with_ended_ones_named(scene.known, prompt, draft)
+    present = [each for each in known if each.spellings or each.prompted]
     dead = [each for each in present if each.condition == "dead"]
     # The entry may tell of a death that the lore does not know of yet.
-    dying = any(each.name in _DEATHS for each, _ in fitting)
+    dying = any(
+        each.situation.name in _DEATHS and each.chance >= _LEAST_CHANCE for each in reading.matches
+    )
+    mourning = dying or any(each.condition in ("dead", "gone") for each in present)
+    tone = tones.tone_of(prompt, draft, form)
+    if mourning and tone != "lyrical":  # its happiness is over, and its jokes may be none
+        tone = ""
+    yield from _fallbacks(form, tone, clauses.is_to_a_stranger(prompt, draft))
+    if form != "verse" and (quote := clauses.telling(said, reading.charges, form)):
+        # The longer the prose, the less likely that this is the line on which it turns.
+        doubt = 0 if form else min(len(said) / 20, 0.5)
+        yield _listed(f"{_line_kind(quote, form, tone, mourning)}_line", -doubt, quote)
+
     living = [each for each in present if each.kind == "person" and not each.condition]
     person = cut(living[0].name, 40) if len(living) == 1 and not dying else ""
     settled = any(each.kind == "promise" and each.condition for each in present)
-    for situation, weight in fitting:
-        if (situation.of_the_dead or not dead) and not (settled and situation.name == "promise"):
+    outcome = promises.outcome(prompt, draft)
+    if outcome and not settled:
+        yield _listed(f"word_{outcome}")
+    for situation, weight in _weighed(reading.matches):
+        ended = situation.name == "promise" and (settled or outcome)
+        if (situation.of_the_dead or not dead) and not ended:
             yield _Topic(situation.questions, situation.name, weight, name=person)
     # A moment's questions take it that nothing is over, and that all concerned will meet again.
     changed = [each for each in present if each.condition]
     for moment in moments.found_in("\n\n".join(lines) if form == "list" else draft):
-        if not any(_names(each, moment.quote) for each in changed):
+        ended = (settled or outcome) and promises.is_mentioned(moment.quote)
+        if not ended and not any(_names(each, moment.quote) for each in changed):
             doubt = 2 if dead or settled else 0
             yield _Topic(moment.questions, "moment", moment.weight - doubt, moment.quote)
 
-    for each in scene.known:
-        if each in present and not (dying and each in living):
-            yield from _about(each, _prominence(each, said))
-        elif each not in present and each.condition == "dead":
+    for each in known:
+        if each in present:
+            # The entry may be ahead of the lore.
+            ended = outcome and each.kind == "promise" and not each.condition
+            if not (ended or (dying and each in living)):
+                yield from _about(each, _prominence(each, said))
+        elif each.condition == "dead":
             yield _listed("absent_dead", about=each)
-        elif each not in present and each.side and not each.condition:
+        elif each.side and not each.condition:
             yield _listed(f"absent_{each.side}", about=each)
+
+
+def _fallbacks(form: str, tone: str, to_a_stranger: bool) -> Iterator[_Topic]:
+    """The questions that need to know only an entry's form and tone.
+
+    Those for `any` and `terse` entries take it that something has happened, and is a trouble.
+    """
+    if tone:
+        yield _listed(tone)
+    elif form in ("list", "dialogue"):
+        yield _listed(f"any_{form}")
+    else:
+        yield _listed("any")
+    if form == "letter" and not to_a_stranger:
+        yield replace(_listed("personal_letter"), angle=form)
+    if form and not (form == "terse" and tone):
+        yield _listed(form)
+
+
+def _line_kind(quote: str, form: str, tone: str, mourning: bool) -> str:
+    """Which list of questions follows a quoted line. Only some lines have anything to come."""
+    if form in ("letter", "list"):
+        return form
+    kind = clauses.kind_of(quote, lyrical=tone == "lyrical")
+    if mourning and kind not in ("deed", "ahead"):
+        return "mourning"
+    if form == "dialogue":
+        return form if kind == "ahead" else "remark"
+    return "image" if tone == "contented" and kind != "past" else kind
 
 
 def _weighed(matches: Sequence[situations.Match]) -> Iterator[tuple[situations.Situation, float]]:
@@ -163,7 +207,12 @@ def _weighed(matches: Sequence[situations.Match]) -> Iterator[tuple[situations.S
 
     The surer the likeliest is, the more the others' evidence is only an echo of it.
     """
-    first, *others = sorted(matches, key=lambda match: -match.chance)
+    credible = (
+        match
+        for match in matches
+        if match.chance >= _LEAST_PRESUMING_CHANCE or not match.situation.presumes_much
+    )
+    first, *others = sorted(credible, key=lambda match: -match.chance)
     if first.chance >= _LEAST_CHANCE:
         yield first.situation, 5.4 + 3.2 * first.chance
     for match in others:

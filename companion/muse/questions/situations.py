@@ -14,6 +14,7 @@ from itertools import accumulate, pairwise
 from statistics import fmean
 
 from companion.muse.calls import Call
+from companion.muse.questions import assertions
 from companion.muse.recall.recall_index import Likeness
 from companion.muse.text import model_prompts
 
@@ -37,6 +38,7 @@ class Situation:
     questions: tuple[str, ...]
     of_the_dead: bool  # its questions hold if someone in the entry is dead
     scenery: bool  # entries often mention it without being about it
+    presumes_much: bool  # its questions are nonsense unless it has happened
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,13 @@ def situations() -> tuple[Situation, ...]:
     return tuple(
         Situation(
             name,
-            _signs(each["signs"]),
-            _signs(each["unless"]) if "unless" in each else None,
+            signs_pattern(each["signs"]),
+            signs_pattern(each["unless"]) if "unless" in each else None,
             tuple(each["like"]),
             tuple(each["questions"]),
             each.get("of_the_dead", False),
             each.get("scenery", False),
+            each.get("presumes_much", False),
         )
         for file in FILES
         for name, each in model_prompts.table(f"situations/{file}").items()
@@ -98,9 +101,14 @@ def read(
     doublings = math.log2(max(len(draft.split()) / _SHORT_ENTRY, 1))
     matches = []
     for n, situation in enumerate(situations()):
-        if situation.unless and situation.unless.search(draft):
+        told = f"{prompt}\n{draft}" if situation.presumes_much else draft
+        if situation.unless and situation.unless.search(told):
             continue
-        signs = {sign.lower() for sign in situation.signs.findall(draft)}
+        signs = {sign[0].lower() for sign in assertions.stated(situation.signs, draft)}
+        prompted = assertions.states(situation.signs, prompt)
+        # To the model, `Nobody died` is as near to a death as `Somebody died`.
+        if situation.presumes_much and not (signs or prompted) and situation.signs.search(draft):
+            continue
         odds = (
             _AT_OUTSET
             + _DOUBLED_LENGTH * doublings
@@ -108,7 +116,7 @@ def read(
             + _NEAR_SENTENCE * max((near[n] for near in to_sentences), default=0)
             + _NEAR_PROMPT * to_prompt[n]
             + (_FIRST_SIGN + _FURTHER_SIGN * min(len(signs) - 1, 2) if signs else 0)
-            + (_SIGN_IN_PROMPT if situation.signs.search(prompt) else 0)
+            + (_SIGN_IN_PROMPT if prompted else 0)
             + (_SCENERY if situation.scenery else 0)
         )
         matches.append(Match(situation, 1 / (1 + math.exp(-odds))))
@@ -116,7 +124,7 @@ def read(
     return EntryReading(matches, [max(near[n] for n in events) for near in to_sentences])
 
 
-def _signs(listed: str) -> re.Pattern[str]:
+def signs_pattern(listed: str) -> re.Pattern[str]:
     """Whole words or phrases between commas, in which `*` stands for any letters."""
     signs = (re.escape(sign.strip()).replace(r"\*", r"\w*") for sign in listed.split(","))
     return re.compile(r"(?i)\b(?:{})\b".format("|".join(signs).replace("'", "['’]")))
