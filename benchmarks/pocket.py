@@ -1,21 +1,22 @@
-"""The game inside Chromium: `python -m benchmarks.pocket [TAPS [KILLS [PART...]]]`, on Linux.
+"""The game inside Chromium, on Linux, after `make site`: `python -m benchmarks.pocket [PART...]`.
 
-It needs `make site`. The parts are start, taps, years and kills.
+Each time is also taken with the whole browser slowed four times.
 """
 
+import argparse
 import os
 import random
 import re
 import shutil
 import signal
 import statistics
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import Page, Playwright, sync_playwright
 
@@ -26,37 +27,86 @@ from companion.journal.folder import Folder
 from tests.pocket import playing
 from tests.pocket.hosting import Phone, StaticHost, ready
 
-TAPS = int(sys.argv[1]) if sys.argv[1:] else 40
-KILLS = int(sys.argv[2]) if sys.argv[2:] else 100
-PARTS = sys.argv[3:] or ("start", "taps", "years", "kills")
-ROUNDS = 3
 PLAN = GamePlan(3, location="athanasia")
+SPEEDS = {"": False, ", slowed four times": True}
+RUNNING, STOPPED = 0.002, 0.006  # seconds, by turns, of a slowed browser
+READING = 6  # seconds for which the player stays, in which the game stores its caches
+SETTLE = 1.5  # seconds for a browser to finish its own start
 
-# Makes a move as soon as the page lets it, and notes the times.
-_EAGER = """addEventListener("DOMContentLoaded", () => {
-    window.times = [];
-    document.addEventListener("shown", () => {
-        times.push(performance.now());
-        if (times.length > 1) return;
-        for (const editor of document.querySelectorAll("#text")) editor.value = "So it was.";
-        document.querySelector("[data-done], [name=answer]:enabled").click();
-    });
+# Makes a move as soon as the page lets it, and notes when each page has been painted.
+_EAGER = """window.times = [];
+document.addEventListener("shown", () => requestAnimationFrame(() => setTimeout(() => {
+    const head = document.querySelector("[name=head]").value;
+    if (head === window.lastHead) return;
+    window.lastHead = head;
+    if (times.push(performance.now() / 1000) > 1) return;
+    for (const editor of document.querySelectorAll("#text")) editor.value = "So it was.";
+    document.querySelector("[data-done], [name=answer]:enabled").click();
+})))"""
+_SPIN = """() => {
+    let rounds = 0;
+    for (const end = performance.now() + 500; performance.now() < end; ) rounds += 1;
+    return rounds;
+}"""
+# The site's own Pyodide, with its standard library as bytecode, and nothing else to do.
+_BOOT = """(site) => new Promise((resolve) => {
+    const script = `const { loadPyodide } = await import("${site}python/pyodide.mjs");
+        await loadPyodide();
+        postMessage(performance.now() / 1000);`;
+    const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    new Worker(address, { type: "module" }).onmessage = ({ data }) => resolve(data);
 })"""
-_BOOTED = "performance.getEntriesByName('python')[0].startTime / 1000"
+
+
+class Bench(NamedTuple):
+    playwright: Playwright
+    root: Path
+    taps: int
+    rounds: int
+    kills: int
+
+    def new_game(self, *, after_ten_years: bool = False) -> Path:
+        journals = Path(tempfile.mkdtemp(dir=self.root))
+        if after_ten_years:
+            write_ten_years(Folder(journals))
+        Library(journals).new_game(PLAN).begin()
+        return journals
+
+    @contextmanager
+    def phone(self) -> Iterator[Phone]:
+        phone = Phone(self.playwright, Path(tempfile.mkdtemp(dir=self.root)), StaticHost())
+        try:
+            yield phone
+        finally:
+            phone.close()
+            phone.host.stop()
+
+    @contextmanager
+    def phone_with(self, journals: Path) -> Iterator[Phone]:
+        """It is offline, and was closed at the latest game's page."""
+        with self.phone() as phone:
+            page = phone.first_visit()
+            page.set_default_timeout(600_000)
+            phone.go_offline(page)
+            playing.restore(page, Library(journals).backup(self.root, replace=True).path)
+            playing.visit(page, f"/g/{Library(journals).latest_id()}")
+            time.sleep(READING)
+            phone.close()
+            yield phone
 
 
 @contextmanager
-def slowed(phone: Phone) -> Iterator[None]:
-    """Stop the pages' processes for three quarters of the time. Chromium slows no worker."""
-    ids = [each["id"] for each in phone.processes() if each["type"] == "renderer"]
+def slowed(processes: list[dict[str, int | str]]) -> Iterator[None]:
+    """Stop a whole browser for three quarters of the time. Its own throttle reaches no worker."""
+    (group,) = (int(each["id"]) for each in processes if each["type"] == "browser")
+    assert os.getpgid(group) == group, "the browser leads no group of its own"
     over = threading.Event()
 
     def hold_back() -> None:
         while not over.is_set():
-            for sent, seconds in ((signal.SIGSTOP, 0.015), (signal.SIGCONT, 0.005)):
-                for id in ids:
-                    with suppress(ProcessLookupError):
-                        os.kill(id, sent)
+            for sent, seconds in ((signal.SIGSTOP, STOPPED), (signal.SIGCONT, RUNNING)):
+                with suppress(ProcessLookupError):
+                    os.killpg(group, sent)
                 time.sleep(seconds)
 
     (thread := threading.Thread(target=hold_back)).start()
@@ -74,113 +124,154 @@ def megabytes(phone: Phone) -> float:
     return max(int(re.findall(r"Pss:\s+(\d+)", each)[0]) for each in told) * 1024 / 1e6
 
 
-def play(page: Page) -> float:
+def play(page: Page, taps: int) -> float:
     """The median time of a tap, in milliseconds."""
     times = []
-    while len(times) < TAPS and page.locator("[data-decision]").count():
+    for _ in range(taps):
         if page.locator("#text").count():
             page.locator("#text").fill(PROSE)
-        done = "[data-done]:visible"
-        times.append(tap(page, done if page.locator(done).count() else "[name=answer]:enabled"))
+        controls = (".go-on button", "[name=sure]", "[data-done]", "[name=answer]:enabled")
+        control = next(f"{c}:visible" for c in controls if page.locator(f"{c}:visible").count())
+        if control.startswith(".go-on"):  # it only uncovers the page
+            time.sleep(0.45)
+            page.locator(control).first.tap()
+        else:
+            times.append(tap(page, control))
     return statistics.median(times)
 
 
 @contextmanager
-def with_journals(playwright: Playwright, journals: Path) -> Iterator[tuple[Phone, Page]]:
-    with tempfile.TemporaryDirectory() as profile:
-        phone = Phone(playwright, Path(profile), StaticHost())
-        page = phone.first_visit()
-        page.set_default_timeout(600_000)
-        phone.go_offline(page)
-        playing.restore(page, Library(journals).backup(Path(profile)).path)
-        playing.visit(page, f"/g/{Library(journals).latest_id()}")
-        phone.close()
-        yield phone, phone.open()
-        phone.close()
-
-
-def reopening(phone: Phone, slow: bool) -> None:
-    rounds = []
-    for _ in range(ROUNDS):
-        phone.close()
-        page = phone.tab("icon-180.png")  # so that the page's process is there to be slowed
-        page.add_init_script(_EAGER)
-        with slowed(phone) if slow else nullcontext():
-            page.goto(phone.host.url)
-            ready(page)
-            while len(times := page.evaluate("times")) < 2:
-                time.sleep(0.1)
-        rounds.append((times[0] / 1000, times[1] / 1000, page.workers[0].evaluate(_BOOTED)))
-    shown, answered, boot = map(statistics.median, zip(*rounds, strict=True))
-    print(
-        f"Reopening{', slowed four times' * slow}: the last page in {shown:.2f} s (target: 1); "
-        f"a move answered in {answered:.1f} s, {answered / boot:.1f} times "
-        f"Pyodide's boot of {boot:.1f} s (target: 2)",
-        flush=True,
-    )
-
-
-def first_visit(playwright: Playwright, profile: Path) -> None:
-    phone = Phone(playwright, profile, StaticHost())
-    phone.tab().locator("#begin button").wait_for()
-    print(f"Sent before the first prompt: {phone.host.sent / 1e6:.1f} MB (target: 15)")
+def new_browser(phone: Phone, slow: bool) -> Iterator[Page]:
+    phone.launch()
+    page = phone.context.pages[0]
+    time.sleep(SETTLE)
+    with slowed(phone.processes()) if slow else nullcontext():
+        yield page
     phone.close()
-    phone.host.stop()
 
 
-def kills(phone: Phone, page: Page) -> None:
-    """Write one entry whole, send another, and kill every process of the browser meanwhile."""
-    chance, acknowledged, sent = random.Random(1), [], []
-    for number in range(KILLS):
-        processes = phone.processes()
-        playing.write_freely(page, f"Whole {number}.")
-        acknowledged.append(f"Whole {number}.")
-        playing.visit(page, f"{playing.game_address(page)}/write")
-        page.locator("#text").fill(f"Cut {number}.")
-        sent.append(f"Cut {number}.")
-        page.evaluate("document.querySelector('[data-done]').click()")
-        time.sleep(chance.uniform(0, 0.15))
-        phone.kill(processes)
+def reopen(phone: Phone, slow: bool) -> list[float]:
+    """Seconds until the last page is painted, and until the page after a move is."""
+    with new_browser(phone, slow) as page:
+        page.add_init_script(_EAGER)
+        page.goto(phone.host.url)
+        ready(page)
+        while len(times := page.evaluate("times")) < 2:
+            time.sleep(0.2)
+        return list(times)
+
+
+def boot(phone: Phone, slow: bool) -> float:
+    """Seconds from the start of a worker until Pyodide is ready in it."""
+    with new_browser(phone, slow) as page:
+        page.goto(f"{phone.host.url}credits.txt")
+        return float(page.evaluate(_BOOT, phone.host.url))
+
+
+def reopenings(phone: Phone, rounds: int, title: str) -> None:
+    for speed, slow in SPEEDS.items():
+        times = [(*reopen(phone, slow), boot(phone, slow)) for _ in range(rounds)]
+        shown, answered, booted = map(statistics.median, zip(*times, strict=True))
+        print(f"{title}{speed}: the last page in {shown:.2f} s (target: 1)")
+        print(
+            f"  a move answered in {answered:.2f} s, {answered / booted:.1f} times "
+            f"Pyodide's boot of {booted:.2f} s (target: 2)"
+        )
+
+
+def download(bench: Bench) -> None:
+    with bench.phone() as phone:
+        phone.host.holds_back_the_rest = True
+        playing.begin(phone)
+        print(f"Sent before the first prompt: {phone.host.sent / 1e6:.1f} MB (target: 15)")
+
+
+def start(bench: Bench) -> None:
+    with bench.phone_with(bench.new_game()) as phone:
+        reopenings(phone, bench.rounds, "Reopening")
+        (worker,) = phone.open().workers
+        time.sleep(2 * SETTLE)
+        usual = worker.evaluate(_SPIN)
+        with slowed(phone.processes()):
+            print(f"Slowed, the game's worker is {usual / worker.evaluate(_SPIN):.1f} times slower")
+
+
+def taps_of(bench: Bench, journals: Path, title: str) -> None:
+    """The same taps of the same game, first served and then inside the browser."""
+    twin = shutil.copytree(journals, f"{journals}-served")
+    browser = bench.playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with served(browser, Path(twin)) as site:
+        theirs = play(site.page, bench.taps)
+    browser.close()
+    with bench.phone_with(journals) as phone:
         page = phone.open()
-    written = playing.journal(page)
-    wrong = sum(written.count(each) != 1 for each in acknowledged)
-    doubled = sum(written.count(each) > 1 for each in sent)
-    arrived = sum(each in written for each in sent)
-    print(f"In {KILLS} kills, lost or doubled: {wrong + doubled} (target: 0)")
-    print(f"  Of the entries in flight, {arrived} had been stored")
+        ours = play(page, bench.taps)
+        print(
+            f"{title}: {ours:.0f} ms, {ours / theirs:.1f} times "
+            f"the {theirs:.0f} ms of `grimoire web` (target: 2)"
+        )
+        print(f"  memory in play: {megabytes(phone):.0f} MB (target: 300)")
+        with slowed(phone.processes()):
+            print(f"  slowed four times: {play(page, bench.taps):.0f} ms")
+
+
+def taps(bench: Bench) -> None:
+    taps_of(bench, bench.new_game(), "A tap")
+
+
+def years(bench: Bench) -> None:
+    journals = bench.new_game(after_ten_years=True)
+    taps_of(bench, journals, f"A tap with {NIGHTS} pages")
+    with bench.phone_with(journals) as phone:
+        reopenings(phone, bench.rounds, f"Reopening with {NIGHTS} pages")
+
+
+def send(page: Page, text: str) -> float:
+    """Write an entry and press Save. Gives the time of the press."""
+    playing.visit(page, f"{playing.game_address(page)}/write").locator("#text").fill(text)
+    page.evaluate("document.querySelector('[data-done]').click()")
+    return time.perf_counter()
+
+
+def kills(bench: Bench) -> None:
+    """Kill every process of the browser: by turns just after a save, and within a second one."""
+    chance, acknowledged, cut = random.Random(1), [], []
+    with bench.phone_with(bench.new_game()) as phone:
+        for number in range(bench.kills):
+            page = phone.open()
+            processes = phone.processes()
+            acknowledged.append(f"Whole {number}.")
+            began = send(page, acknowledged[-1])
+            page.wait_for_url(lambda url: not url.endswith("/write"))
+            if number % 2:
+                taken = time.perf_counter() - began
+                cut.append(f"Cut {number}.")
+                send(page, cut[-1])
+                time.sleep(chance.uniform(0, taken))
+            phone.kill(processes)
+        written = playing.journal(phone.open())
+    lost = sum(text not in written for text in acknowledged)
+    doubled = sum(written.count(text) > 1 for text in (*acknowledged, *cut))
+    print(f"In {bench.kills} kills: {lost} saved entries lost, and {doubled} doubled (target: 0)")
+    print(f"  of {len(cut)} in flight, {sum(text in written for text in cut)} had been stored")
+
+
+PARTS = {part.__name__: part for part in (download, start, taps, years, kills)}
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    for name, usual in (("taps", 40), ("rounds", 5), ("kills", 100)):
+        parser.add_argument(f"--{name}", type=int, default=usual)
+    asked = parser.parse_args()
+    if unknown := set(asked.parts) - set(PARTS):
+        parser.error(f"{', '.join(unknown)} is no part. Choose from {', '.join(PARTS)}.")
     with tempfile.TemporaryDirectory() as root, sync_playwright() as playwright:
         os.environ["GRIMOIRE_HOME"] = str(Path(root, "home"))
-        new, old, twin = Path(root, "new"), Path(root, "old"), Path(root, "twin")
-        for journals in (new, twin):
-            Library(journals).new_game(PLAN).begin()
-        if "start" in PARTS:
-            first_visit(playwright, Path(root, "profile"))
-            with with_journals(playwright, new) as (phone, _):
-                for slow in (False, True):
-                    reopening(phone, slow)
-        if "taps" in PARTS:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            with served(browser, twin) as site:
-                print(f"A tap with `grimoire web`: {(theirs := play(site.page)):.0f} ms")
-            browser.close()
-            with with_journals(playwright, new) as (phone, page):
-                print(
-                    f"A tap: {(ours := play(page)):.0f} ms, {ours / theirs:.1f} times (target: 2)"
-                )
-                print(f"Memory in play: {megabytes(phone):.0f} MB (target: 300)")
-                with slowed(phone):
-                    print(f"A tap, slowed four times: {play(page):.0f} ms", flush=True)
-        if "years" in PARTS:
-            write_ten_years(Folder(old))
-            Library(old).new_game(PLAN).begin()
-            with with_journals(playwright, old) as (phone, page):
-                print(f"A tap with {NIGHTS} pages: {play(page):.0f} ms; {megabytes(phone):.0f} MB")
-        if "kills" in PARTS:
-            with with_journals(playwright, new) as (phone, page):
-                kills(phone, page)
+        bench = Bench(playwright, Path(root), asked.taps, asked.rounds, asked.kills)
+        for name in asked.parts or PARTS:
+            PARTS[name](bench)
 
 
 if __name__ == "__main__":

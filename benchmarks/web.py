@@ -27,7 +27,7 @@ from benchmarks.screen import NIGHTS, PROSE, write_ten_years
 from companion import GamePlan, Library, Session
 from companion.journal.folder import Folder
 
-TAPS = int(sys.argv[1]) if sys.argv[1:] else 150
+TAPS = int(sys.argv[1]) if __name__ == "__main__" and sys.argv[1:] else 150
 BETWEEN = 0.45  # seconds; sooner, a tap on the same spot is taken for a double tap
 EXPORT_EVERY = 8  # taps
 

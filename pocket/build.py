@@ -10,7 +10,9 @@ import struct
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,13 +27,16 @@ from pocket import credits, libraries, wanted
 
 HERE, ROOT = Path(__file__).parent, Path(__file__).parents[1]
 NPM = HERE / "node_modules"
+LIBRARIES = ROOT / "dist" / "libraries"
 Files = dict[str, bytes]  # by their path in the site
 
-# Archives that are unpacked when one of these packages is first imported.
+# Archives that are unpacked when one of these modules is first imported.
 LATER_LIBRARIES = {
     "books": ("nltk", "regex", "defusedxml", "mammoth", "cobble", "chardet"),
     "pdfium": ("pypdfium2", "pypdfium2_raw", "pypdfium2_cfg"),
+    "fonts": tuple(f"companion.press.formats.{n}" for n in ("printing", "pdf", "glyph_sheet")),
 }
+_SCRIPTS = ("shell.js", "game.js", "tasks.js")  # each is sent as one file with all that it imports
 _LATER = (
     *(f"python/{name}.archive" for name in LATER_LIBRARIES),
     *("typst/", "age.js", "static/Noto", "static/EBGaramond-Bold", "credits.txt"),
@@ -49,14 +54,19 @@ _PAPER = "#f8f2e4"
 
 
 def build(site: Path) -> None:
+    shutil.rmtree(LIBRARIES, ignore_errors=True)
+    libraries.install(LIBRARIES)
+    files = {**from_source(), **_from_npm(), **wanted.files(NPM), **_for_the_home_screen()}
+    publish({**files, "credits.txt": credits.text(ROOT, LIBRARIES, NPM).encode()}, site)
+
+
+def from_source() -> Files:
+    """The files that a change to the game changes. `LIBRARIES` must be there."""
     with tempfile.TemporaryDirectory() as temporary:
         staged = Path(temporary)
         os.environ["GRIMOIRE_HOME"] = str(staged / "grimoire")
-        libraries.install(staged / "python")
-        credited = credits.text(ROOT, staged / "python", NPM).encode()
-        files = {**_python(staged), **_from_npm(), **_static(), "credits.txt": credited}
-        files |= wanted.files(NPM)
-    publish({**files, **_for_the_home_screen()}, site)
+        shutil.copytree(LIBRARIES, staged / "python")
+        return {**_python(staged), **_static()}
 
 
 def publish(files: Files, site: Path) -> None:
@@ -67,14 +77,14 @@ def publish(files: Files, site: Path) -> None:
     for path, data in {**files, "index.html": _shell(release)}.items():
         # A host may compress nothing, so what only our own scripts fetch is sent compressed.
         packed = not path.endswith(_SEEN_BY_THE_BROWSER)
-        sent = gzip.compress(data, mtime=0) if packed else data
+        sent = _packed(data, site / f"{path}.packed") if packed else data
         written[f"{path}.packed" if packed else path] = sent
         listed[path] = {
             "digest": base64.b64encode(hashlib.sha256(sent).digest()).decode(),
             "size": len(sent),
             "type": _TYPES.get(Path(path).suffix, "application/octet-stream"),
             "packed": packed,
-            "later": path.startswith((*_LATER, wanted.FOLDER)),
+            "later": comes_later(path),
         }
     filled = worker.replace("const FILES = {};", f"const FILES = {json.dumps(listed)};")
     if (site / "service_worker.js").exists():
@@ -82,6 +92,19 @@ def publish(files: Files, site: Path) -> None:
     for path, data in {**written, "service_worker.js": filled.encode()}.items():
         (site / path).parent.mkdir(parents=True, exist_ok=True)
         (site / path).write_bytes(data)
+
+
+def _packed(data: bytes, earlier: Path) -> bytes:
+    """Compressing is slow, so what an earlier build made of the same data is used again."""
+    with suppress(OSError, EOFError, zlib.error):
+        if gzip.decompress(sent := earlier.read_bytes()) == data:
+            return sent
+    return gzip.compress(data, mtime=0)
+
+
+def comes_later(path: str) -> bool:
+    """Whether a first visit can begin to play without this file."""
+    return path.startswith((*_LATER, wanted.FOLDER))
 
 
 def _python(staged: Path) -> Files:
@@ -105,19 +128,28 @@ def _python(staged: Path) -> Files:
 
     for name in ("Regular", "Italic"):  # the worker takes these from the pages' own
         (code / "companion" / "glyph" / "typefaces" / f"EBGaramond-{name}.ttf").unlink()
+    # The worker links this before Python starts, and Python needs only to find its name.
+    (compiled,) = (code / "pydantic_core").glob("*.so")
+    linked = {"python/pydantic_core.wasm": compiled.read_bytes()}
+    compiled.unlink()
+    compiled.with_name("_pydantic_core.so").touch()
+    imports = set(json.loads((staged / "imports.json").read_bytes()))
     archives: dict[str, Files] = {}
     for path in _files_under(code):
-        archive = later.get(
-            path.relative_to(code).parts[0].partition(".")[0], "python/game.archive"
-        )
         place = f"/pocket/{path.relative_to(staged).as_posix()}"
+        package = path.relative_to(code).parts[0].partition(".")[0]
+        archive = later.get(package, "python/game.archive")
+        if path.suffix == ".ttf":  # only a book needs the rest of them
+            archive = "python/fonts.archive"
+        elif place in imports:
+            archive = "python/imports.archive"
         archives.setdefault(archive, {})[place] = path.read_bytes()
     for name in ("books", "templates"):
         for path in _files_under(staged / "grimoire" / "cache" / name):
             place = f"/{path.relative_to(staged).as_posix()}"
             archives["python/game.archive"][place] = path.read_bytes()
     standard = {"python/python_stdlib.zip": (staged / "python_stdlib.zip").read_bytes()}
-    return standard | {name: _archive(held) for name, held in archives.items()}
+    return standard | linked | {name: _archive(held) for name, held in archives.items()}
 
 
 def _files_under(folder: Path) -> Iterable[Path]:
@@ -156,10 +188,27 @@ def _from_npm() -> Files:
 def _static() -> Files:
     own = [*(HERE / "scripts").iterdir(), *(HERE / "workers").glob("*.js")]
     files = {name: path.read_bytes() for name, path in served.FILES.items()}
+    files = {name: data for name, data in files.items() if not name.endswith(".css")}
+    files["night.css"] = served.FILES["night.css"].read_bytes()  # the rest are in styles.css
     files |= {name: make() for name, make in served.GENERATED.items()}
     assert not {path.name for path in own} & set(files), "two scripts have one name"
     files |= {path.name: path.read_bytes() for path in own if path.name != "service_worker.js"}
-    return {f"static/{name}": data for name, data in files.items()}
+    return {f"static/{name}": data for name, data in _bundled(files).items()}
+
+
+def _bundled(files: Files) -> Files:
+    """The files, with `_SCRIPTS` in place of the modules that they import."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+        options = ["--bundle", "--format=esm", "--minify-whitespace", "--log-level=warning"]
+        options += ["--outdir=bundled", "--metafile=bundled/about.json"]
+        esbuild = shutil.which("esbuild", path=NPM / ".bin") or "esbuild"
+        subprocess.run([esbuild, *_SCRIPTS, *options], cwd=folder, check=True)
+        within = json.loads((folder / "bundled" / "about.json").read_bytes())["inputs"]
+        bundles = {name: (folder / "bundled" / name).read_bytes() for name in _SCRIPTS}
+    return {name: data for name, data in files.items() if name not in within} | bundles
 
 
 def _shell(release: str) -> bytes:

@@ -1,5 +1,6 @@
 """Under Pyodide: turn the staged source, the templates and the standard library into bytecode."""
 
+import json
 import marshal
 import sys
 import warnings
@@ -9,7 +10,11 @@ from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 STAGED = Path("/pocket")
-UNUSED = ("_pyrepl/", "pydoc", "doctest", "pdb.", "xmlrpc/", "wsgiref/", "unittest/")
+UNUSED = (
+    *("_pyrepl/", "pydoc", "doctest", "pdb.", "bdb.", "xmlrpc/", "wsgiref/", "unittest/"),
+    *("mailbox.", "imaplib.", "poplib.", "smtplib.", "ftplib.", "wave.", "optparse."),
+    *("pickletools.", "modulefinder.", "trace.", "_pydatetime.", "_pydecimal.", "_pyio."),
+)
 OF_A_COMPUTER = tuple(
     f"companion.{name}"
     for name in (
@@ -59,6 +64,14 @@ def templates() -> None:
         rendering.environment().get_template(name)
 
 
+def list_imports() -> None:
+    """Name the modules that a snapshot holds, whose files a start from it can do without."""
+    import_module("pocket_start").load()
+    files = [str(getattr(module, "__file__", "")) for module in list(sys.modules.values())]
+    ours = [file for file in files if file.startswith(str(STAGED)) and file.endswith(".pyc")]
+    (STAGED / "imports.json").write_text(json.dumps(ours), "utf-8")
+
+
 def check_imports() -> None:
     """Fail the build, and not a player, if the game needs a library that is not shipped."""
     for path in sorted((STAGED / "python" / "companion").rglob("*.pyc")):
@@ -71,5 +84,6 @@ warnings.simplefilter("ignore", SyntaxWarning)
 sys.path.insert(0, str(STAGED / "python"))
 standard_library()
 libraries_and_game()
+list_imports()
 templates()
 check_imports()

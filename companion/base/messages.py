@@ -62,6 +62,7 @@ REMEDIES = {
     "muse-resume": "Ask again: it goes on from where it stopped.",
     "muse-setup-again": "Set the muse up again.",
     "muse-delete-model": "Delete that folder and set the muse up again.",
+    "send-report": "The report is in {path}; please send it to the project.",
     "one-worker": "Try with one worker.",
 }
 

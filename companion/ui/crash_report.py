@@ -7,6 +7,7 @@ from datetime import datetime
 from companion import __version__
 from companion.base import paths
 from companion.base.files import write_whole
+from companion.base.messages import joined, remedy
 
 
 def report(error: BaseException) -> str:
@@ -16,10 +17,11 @@ def report(error: BaseException) -> str:
     text = "\n\n".join((about, "".join(traceback.format_exception(error))))
     try:
         write_whole(path, text.encode(errors="replace"), private=True)
-        where = f"The report is in {path}; please send it to the project."
+        where: str = remedy("send-report", path=path)
     except OSError:
         where = f"No report could be written: {error}"
-    return (
-        f"Something unexpected went wrong ({type(error).__name__}). "
-        f"Your journal and your draft are as last saved. {where}"
+    return joined(
+        f"Something unexpected went wrong ({type(error).__name__}).",
+        "Your journal and your draft are as last saved.",
+        where,
     )

@@ -72,6 +72,7 @@ COMMANDS = {
     "muse-resume": "Ask again, or run `grimoire muse setup`: it goes on from where it stopped.",
     "muse-setup-again": "Run `grimoire muse setup` again.",
     "muse-delete-model": "Delete that folder and run `grimoire muse setup`.",
+    "send-report": "The report is in {path}; please send it to the project.",
     "one-worker": "Try `--workers 1`.",
 }
 

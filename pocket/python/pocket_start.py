@@ -2,6 +2,7 @@
 
 import gc
 import json
+import random
 import sys
 from importlib import invalidate_caches
 from pathlib import Path
@@ -24,12 +25,19 @@ class LaterLibraries:
             invalidate_caches()
 
 
-def start(call_task: Any, unpack: Any) -> Any:
+def load() -> None:
+    """Load all that is the same for every player. A snapshot of the memory is then kept."""
     gc.disable()  # imports make much that lasts, and next to no garbage
-    from companion.ui.web.pocket.serving import Pocket
+    from companion.ui.web.pocket import serving
 
-    sys.meta_path.insert(0, LaterLibraries(call_task, unpack))
-    pocket = Pocket(call_task)
+    serving.load_shared()
     gc.freeze()
     gc.enable()
-    return pocket
+
+
+def start(call_task: Any, unpack: Any) -> Any:
+    from companion.ui.web.pocket.serving import Pocket
+
+    random.seed()  # or every start from one snapshot would have the same numbers
+    sys.meta_path.insert(0, LaterLibraries(call_task, unpack))
+    return Pocket(call_task)

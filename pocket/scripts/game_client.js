@@ -20,6 +20,8 @@ const fromNetwork = globalThis.fetch.bind(globalThis);
 
 /** @type {Worker} */
 let worker;
+/** @type {Promise<unknown>} */
+let failed;
 /** @type {Promise<unknown>} Requests reach the worker in the order in which they were made. */
 let posted = Promise.resolve();
 let waiting = 0;
@@ -28,6 +30,12 @@ const unanswered = new Map();
 let count = 0;
 
 export const storage = { full: false };
+
+/** Let Python start, which is slow. The service worker must be there. */
+export function startWorker() {
+  worker ??= new Worker("static/game.js", { type: "module", name: RELEASE });
+  failed ??= new Promise((resolve) => worker.addEventListener("error", resolve));
+}
 
 /**
  * One tab owns the journals. The newest takes them, and the storage then refuses the others.
@@ -40,13 +48,15 @@ export function startGame(stopped) {
     worker.terminate();
     stopped(why);
   };
-  worker = new Worker("static/game.js", { type: "module" });
-  worker.addEventListener("error", () => stop("crashed"));
-  const hold = () => {
-    worker.postMessage({ release: RELEASE });
-    return new Promise(() => {});
-  };
-  navigator.locks.request(NAME, { steal: true }, hold).catch(() => stop("elsewhere"));
+  startWorker();
+  void failed.then(() => stop("crashed"));
+  posted = new Promise((resolve) => {
+    const hold = () => {
+      resolve(worker.postMessage({ hasLock: true })); // before any request
+      return new Promise(() => {});
+    };
+    navigator.locks.request(NAME, { steal: true }, hold).catch(() => stop("elsewhere"));
+  });
   // Nothing that a page asks for can reach the host, even if the service worker is gone.
   globalThis.fetch = fetchFromGame;
   navigator.serviceWorker.addEventListener("message", relay);

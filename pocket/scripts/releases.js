@@ -5,6 +5,12 @@ import { all, one } from "./dom.js";
 export const RELEASE = document.documentElement.dataset.release ?? "";
 const CHECK_EVERY = 3_600_000; // milliseconds
 
+/** Whether this page's requests already reach the site's own service worker. */
+export function isInstalled() {
+  const ours = new URL("service_worker.js", location.href).href;
+  return navigator.serviceWorker.controller?.scriptURL === ours;
+}
+
 /**
  * Resolves once all that play needs is stored, and this page's requests reach the service worker.
  * @param {(done: number, total: number) => void} progress In bytes.

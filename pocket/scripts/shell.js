@@ -1,9 +1,9 @@
 // The page that stays loaded: it fetches the game, starts it, and shows the last page meanwhile.
 
 import { all, one, store } from "./dom.js";
-import { startGame } from "./game_client.js";
+import { startGame, startWorker } from "./game_client.js";
 import { askToPersist, showWhatApplies, watchKeeping } from "./keeping.js";
-import { install, offerUpdates, RELEASE, takeUpdate } from "./releases.js";
+import { install, isInstalled, offerUpdates, RELEASE, takeUpdate } from "./releases.js";
 import { current, display, open, takeOverAddresses } from "./router.js";
 import { readLastPage } from "./storage.js";
 
@@ -66,6 +66,7 @@ async function reopen(/** @type {import("./storage.js").LastPage} */ last) {
 }
 
 async function main() {
+  if (isInstalled()) startWorker();
   const [loading, begin] = [
     one(document, "#loading", HTMLElement),
     one(document, "#begin", HTMLElement),

@@ -1,6 +1,8 @@
 // The game's worker. It answers one request at a time, and stores what that wrote before answering.
 
-import { HOME, unpack, watched } from "./file_system.js";
+import { unpack, watched } from "./file_system.js";
+import { startPython } from "./python.js";
+import { discardSnapshot } from "./snapshot.js";
 import { OwnedFiles, TakenOver } from "./storage.js";
 
 /**
@@ -17,7 +19,8 @@ const PLAY_PAGE = /^\/g\/[^/?]+$/;
 const QUIET = { readAhead: 150, storeCache: 3000 }; // milliseconds without a request
 
 const storage = new OwnedFiles();
-let release = "";
+const release = self.name;
+const starting = startPython(release); // it touches no journal, so it need not wait for the lock
 /** @type {import("./storage.js").LastPage | null} */
 let lastPage = null;
 let lastPageStored = true;
@@ -32,18 +35,16 @@ let timers = [];
 
 /** @param {() => unknown} work */
 function inTurn(work) {
-  queue = queue.then(work).catch((error) => {
+  queue = queue.then(work).catch(async (error) => {
     console.error(error);
+    if (!(error instanceof TakenOver)) await discardSnapshot(); // in case the fault is in it
     postMessage({ stopped: error instanceof TakenOver ? "elsewhere" : "crashed" });
     return new Promise(() => {});
   });
 }
 
 addEventListener("message", ({ data }) => {
-  if (data.release) {
-    release = data.release;
-    return inTurn(start);
-  }
+  if (data.hasLock) return inTurn(start);
   timers.forEach(clearTimeout);
   inTurn(async () => {
     const answer = await respond(data);
@@ -61,24 +62,9 @@ function readAhead() {
 }
 
 async function start() {
-  /** @param {string} path */
-  const fetched = async (path) => (await fetch(SITE + path)).arrayBuffer();
-  const archive = fetched("python/game.archive");
   const files = storage.take().catch(() => null);
-  const { loadPyodide } = await import(`${SITE}python/pyodide.mjs`);
-  const pyodide = await loadPyodide({
-    env: {
-      GRIMOIRE_HOME: HOME,
-      GRIMOIRE_JOURNALS: `${HOME}/journals`,
-      PYTHONDONTWRITEBYTECODE: "1",
-    },
-  });
+  const pyodide = await starting;
   performance.mark("python");
-  unpack(pyodide.FS, await archive);
-  for (const name of ["EBGaramond-Regular.ttf", "EBGaramond-Italic.ttf"]) {
-    const font = new Uint8Array(await fetched(`static/${name}`));
-    pyodide.FS.writeFile(`/pocket/python/companion/glyph/typefaces/${name}`, font);
-  }
   const stored = await files;
   if (!stored) {
     postMessage({ stopped: "storage" });
@@ -87,7 +73,6 @@ async function start() {
   changes = watched(pyodide.FS, stored);
   /** @param {ArrayBuffer | any} data */
   const unpackFromPython = (data) => unpack(pyodide.FS, data.toJs().buffer);
-  pyodide.pyimport("sys").path.append("/pocket/python");
   pocket = pyodide.pyimport("pocket_start").start(callTask, unpackFromPython);
   performance.mark("game");
   postMessage({ started: true });
@@ -175,7 +160,9 @@ async function noteLastPage(asked, answer) {
 async function store(cache) {
   const { files, stored } = changes(cache);
   if (!files.size && (cache || (lastPageStored && !storage.isFull))) return true;
-  await storage.save(files, cache ? undefined : lastPage);
+  const save = () => storage.save(files, cache ? undefined : lastPage);
+  await save();
+  if (storage.isFull && (await discardSnapshot())) await save();
   if (storage.isFull) return false;
   stored();
   if (!cache) lastPageStored = true;

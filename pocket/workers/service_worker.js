@@ -12,8 +12,11 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const SITE = worker.registration.scope;
 const CACHE = `grimoire:${new URL(SITE).pathname}`;
 const TASK_PATIENCE = 10_000; // milliseconds; a browser ends a longer event
-// For the workers, which take no policy from the page. Pyodide and Typst both need `eval`.
-const WORKER_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'; connect-src 'self'";
+// For the workers, which take no policy from the page. They run WebAssembly, but no text as script.
+const WORKER_POLICY =
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'";
+// Typst's compiler makes its default callbacks with `new Function`, and cannot be built without.
+const TASKS = { path: "static/tasks.js", policy: WORKER_POLICY.replace("wasm-", "") };
 // The one worker that asks a muse's server, at whatever address the player has named.
 const REQUESTS = {
   path: "static/requests.js",
@@ -61,7 +64,8 @@ async function file(path, arrived = () => {}) {
   /** @type {Record<string, string>} */
   const headers = { "Content-Type": about.type, "X-Content-Type-Options": "nosniff" };
   if (about.type === "text/javascript") headers["Content-Security-Policy"] = WORKER_POLICY;
-  if (path === REQUESTS.path) headers["Content-Security-Policy"] = REQUESTS.policy;
+  for (const own of [REQUESTS, TASKS])
+    if (path === own.path) headers["Content-Security-Policy"] = own.policy;
   await cache.put(keyOf(path), new Response(body, { headers }));
   return new Response(body, { headers });
 }

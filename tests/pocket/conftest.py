@@ -1,12 +1,33 @@
+import shutil
+
 import pytest
 
-from tests.pocket.hosting import SITE, Phone, StaticHost
+from tests.pocket.hosting import HAS_SNAPSHOT, SITE, Phone, StaticHost, until
+
+
+@pytest.fixture(scope="session")
+def downloaded(tmp_path_factory):
+    """A phone that has fetched the game and not yet begun, so that few tests wait for that."""
+    from playwright.sync_api import sync_playwright
+
+    assert (SITE / "index.html").exists(), "Run `make site` first."
+    with sync_playwright() as playwright:
+        phone = Phone(playwright, tmp_path_factory.mktemp("profile"), StaticHost())
+        page = phone.tab()
+        page.locator("#begin button").wait_for()
+        until(page, HAS_SNAPSHOT)
+        page.evaluate("navigator.serviceWorker.controller.postMessage('fetch the rest')")
+        phone.go_offline(page)
+        phone.close()
+    assert phone.faults == []
+    return phone
 
 
 @pytest.fixture
-def host():
+def host(request):
     assert (SITE / "index.html").exists(), "Run `make site` first."
-    host = StaticHost()
+    known = "phone" in request.fixturenames  # a browser keeps what it has under the port
+    host = StaticHost(port=request.getfixturevalue("downloaded").host.port if known else 0)
     yield host
     host.stop()
     # The host is asked for the site's own files, and is told nothing.
@@ -14,7 +35,8 @@ def host():
 
 
 @pytest.fixture
-def phone(host, tmp_path):
+def new_phone(host, tmp_path):
+    """One that has never been to the site."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -22,3 +44,11 @@ def phone(host, tmp_path):
         yield phone
         phone.close()
     assert phone.faults == []
+
+
+@pytest.fixture
+def phone(downloaded, new_phone):
+    shutil.copytree(downloaded.profile, new_phone.profile, symlinks=True)
+    yield new_phone
+    new_phone.close()
+    shutil.rmtree(new_phone.profile, ignore_errors=True)  # it is large

@@ -8,20 +8,27 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pocket import build
 from pocket.serve import Handler
 from tests.web.conftest import QUIET, SIZES
 
 SITE = Path(__file__).parents[2] / "dist" / "site"
 FETCHED = """(await (await caches.open((await caches.keys())[0])).keys())
     .filter((each) => !each.url.includes("/wanted/")).length"""  # files
+HAS_SNAPSHOT = """async () => {
+    const name = (await caches.keys()).find((each) => each.endsWith("snapshot"));
+    return Boolean(name && (await (await caches.open(name)).keys()).length);
+}"""
 _UNDER = "/some/path"
 
 
 class StaticHost:
     """It serves `folder` under a path, and cuts short the file that `cut` names."""
 
-    def __init__(self, folder=SITE):
-        self.folder, self.cut, self.port, self.server = folder, "", 0, None
+    holds_back_the_rest = False  # whether it lacks the files that a first visit does not wait for
+
+    def __init__(self, folder=SITE, port=0):
+        self.folder, self.cut, self.port, self.server = folder, "", port, None
         self.asked, self.sent = [], 0
         self.start()
         self.url = f"http://127.0.0.1:{self.port}{_UNDER}/"
@@ -36,7 +43,9 @@ class StaticHost:
                 return parsed
 
             def translate_path(self, path):
-                return str(host.folder / urlsplit(path).path.removeprefix(_UNDER).lstrip("/"))
+                name = urlsplit(path).path.removeprefix(_UNDER).lstrip("/")
+                held = host.holds_back_the_rest and build.comes_later(name)
+                return str(host.folder / ("missing" if held else name))
 
             def copyfile(self, source, target):
                 data = source.read()
@@ -47,7 +56,7 @@ class StaticHost:
         self.server = ThreadingHTTPServer(("127.0.0.1", self.port), Watched)
         self.server.handle_error = lambda *_: None  # a browser may hang up
         self.port = self.server.server_port
-        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+        threading.Thread(target=self.server.serve_forever, args=[0.05], daemon=True).start()
 
     def stop(self):
         if self.server:
@@ -121,6 +130,15 @@ def unasked_files(site):
     return sum(path.parts[0] not in ("wanted", "service_worker.js") for path in files)
 
 
+def from_snapshot(page):
+    """Whether the game started without the files of the modules that a snapshot holds."""
+    (worker,) = (each for each in page.workers if each.url.endswith("game.js"))
+    fetched = worker.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    archives = {name.rpartition("/")[2] for name in fetched}
+    assert "game.archive" in archives
+    return "imports.archive" not in archives
+
+
 def ready(page):
     page.locator("html[data-ready]").wait_for(state="attached")
     return page
@@ -128,8 +146,8 @@ def ready(page):
 
 def until(page, condition):
     """Playwright's own `wait_for_function` needs `eval`, which the content policy forbids."""
-    for _ in range(600):
+    for _ in range(2400):
         if page.evaluate(condition):
             return
-        page.wait_for_timeout(100)
+        page.wait_for_timeout(25)
     raise TimeoutError(condition)

@@ -1,12 +1,11 @@
 """Faults that the game inside a browser must come through with every word."""
 
-import gzip
 import zipfile
 
 import pytest
 
-from pocket import build
-from tests.pocket.hosting import SITE, ready, until
+from tests.pocket import later_build
+from tests.pocket.hosting import HAS_SNAPSHOT, from_snapshot, ready, until
 from tests.pocket.playing import (
     begin,
     journal,
@@ -21,17 +20,21 @@ from tests.web.driving import head, move, press
 
 pytestmark = pytest.mark.heavy
 
-_WANTED = "wanted/NotoEmoji/font.0"
 _FETCH = """(path) => new Promise((onload) => {
     const request = Object.assign(new XMLHttpRequest(), { onload });
     request.open("GET", path);
     request.send();
 }).then(() => {})"""
 _REGISTRATION = "(await navigator.serviceWorker.getRegistration())"
+_HOLD_BACK_THE_LOCK = """if (navigator.locks) {
+    const request = navigator.locks.request.bind(navigator.locks);
+    const allowed = new Promise((resolve) => { window.letStart = resolve });
+    navigator.locks.request = (...asked) => allowed.then(() => request(...asked));
+}"""
 
 
-def test_a_download_cut_short_goes_on_and_an_old_browser_is_told(phone, host):
-    host.cut = "game.archive"
+def test_a_download_cut_short_goes_on_and_an_old_browser_is_told(new_phone, host):
+    phone, host.cut = new_phone, "game.archive"
     page = phone.tab()
     page.locator("[data-stopped=download]").wait_for()
     assert "You are a wizard" in page.inner_text("main")
@@ -39,6 +42,9 @@ def test_a_download_cut_short_goes_on_and_an_old_browser_is_told(phone, host):
     page.get_by_role("button", name="Try again").tap()
     page.locator("#begin button").wait_for()
     assert not [path for _, path in host.asked if "pyodide.asm.wasm" in path]
+    page.locator("#begin button").tap()
+    phone.go_offline(ready(page))  # the rest comes unasked
+    tap(page, "Begin").locator("#text").wait_for()
 
     phone.context.add_init_script("delete Navigator.prototype.locks")
     phone.tab().get_by_text("It needs Safari").wait_for()
@@ -73,11 +79,16 @@ def test_the_last_page_takes_typing_and_a_move_before_the_game_has_started(phone
     page.locator("#text").fill("Before the night.")
     page.get_by_text("Saved", exact=True).wait_for()
     phone.close()
+    phone.launch()
+    phone.context.add_init_script(_HOLD_BACK_THE_LOCK)
     page = phone.tab()
     assert page.locator("#text").input_value() == "Before the night."
     page.locator("#text").fill("Before the night. And after.")
+    before = head(page)
+    press(page, "[data-done]")
     assert not page.locator("html[data-ready]").count()
-    move(page, "[data-done]")
+    page.evaluate("letStart()")
+    page.locator(f"[name=head]:not([value='{before}'])").wait_for(state="attached")
     assert journal(page).count("Before the night.") == 1 and "And after." in page.inner_text("main")
     assert "Before" not in visit(
         page, page.url.partition("#")[2].replace("journal", "unsaved")
@@ -108,31 +119,19 @@ def test_full_storage_refuses_a_move_and_keeps_its_words(phone, host, tmp_path):
     assert journal(page).count("No room for this.") == 1
 
 
-def later_build(folder):
-    """This build with a change to its Python and to its scripts."""
-    files = {}
-    for path in filter(lambda each: each.is_file(), SITE.rglob("*")):
-        name, data = path.relative_to(SITE).as_posix(), path.read_bytes()
-        files[name.removesuffix(".packed")] = gzip.decompress(data) if ".packed" in name else data
-    del files["index.html"], files["service_worker.js"]
-    archive = files["python/game.archive"]
-    files["python/game.archive"] = archive.replace(
-        b"Keep your journal safe", b"Keep your journal SAFE"
-    )
-    files["static/shell.js"] += b"// later\n"
-    files[_WANTED] += b"\0"
-    build.publish(files, folder)
-    return folder
+@pytest.fixture
+def later_site(tmp_path):
+    return later_build.make(tmp_path / "later")
 
 
-def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(phone, host, tmp_path):
+def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(later_site, phone, host):
     page = begin(phone)
     release = page.locator("html").get_attribute("data-release")
     write(page, "Under the old build.")
     visit(page, page.url.partition("#")[2] + "/write").locator("#text").fill("In mid-sentence")
 
-    page.evaluate(_FETCH, _WANTED)
-    host.folder, host.cut = later_build(tmp_path / "later"), "game.archive"
+    page.evaluate(_FETCH, later_build.WANTED)
+    host.folder, host.cut = later_site, "imports.archive"
     page.evaluate(f"async () => {{ await {_REGISTRATION}.update() }}")
     until(page, f"async () => !{_REGISTRATION}.installing")
     assert page.evaluate(f"async () => {_REGISTRATION}.waiting") is None
@@ -141,7 +140,7 @@ def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(phone, ho
     until(page, f"async () => Boolean({_REGISTRATION}.waiting)")
     host.stop()
     # Of the parts that come when wanted, an update brings only those that the player has.
-    assert [path.endswith(f"{_WANTED}.packed") for _, path in host.asked if "/wanted/" in path] == [
+    assert [path.endswith(f"{later_build.WANTED}.packed") for _, path in host.asked if "/wanted/" in path] == [
         True
     ] * 2
     assert page.locator("html").get_attribute("data-release") == release
@@ -150,6 +149,13 @@ def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(phone, ho
 
     visit(page, "/keeping").get_by_role("button", name="Change to it now").tap()
     page.locator(f"html[data-ready]:not([data-release='{release}'])").wait_for()
-    assert "Keep your journal SAFE" in page.title()
+    assert "Guard your journal" in page.title() and "Later Python" in page.inner_text("main")
+    assert page.evaluate("window.isLater")
     written = journal(visit(page, "/"))
     assert written.count("Under the old build.") == written.count("In mid-sentence") == 1
+
+    until(page, HAS_SNAPSHOT)
+    phone.close()
+    page = write_freely(phone.open(), "Under the new build.")
+    assert from_snapshot(page) and "Under the new build." in journal(page)
+    assert "Later Python" in visit(page, "/keeping").inner_text("main")

@@ -48,6 +48,20 @@ def for_game(session: Session, *, in_process: bool = False) -> Loads:
     yield lambda: pack.stock.variants
 
 
+def for_any_game() -> Loads:
+    """The things to load that do not depend on the game, or on anything of the player's."""
+    from companion.content.packs import location_files, storybook
+    from companion.content.packs.pack_files import PackFolder
+    from companion.journal.pages import entry_format
+
+    for module in ("players.rivals", "app.lore.reminders"):
+        yield partial(import_module, f"companion.{module}")
+    yield entry_format.load_templates
+    yield lambda: list(storybook.shared_prompts())
+    yield lambda: PackFolder.open().table("omen")  # the first of each kind builds its validator
+    yield lambda: location_files.read(min(location_files.bundled_folder().iterdir()))
+
+
 def for_books(chosen: str = "") -> Loads:
     return (partial(shelf.length, book) for book in _books(chosen))
 

@@ -121,6 +121,12 @@ def _templates() -> "Environment":
     )
 
 
+def load_templates() -> None:
+    """Compile them ahead of the first save, which would wait for that."""
+    for name in _templates().list_templates():
+        _templates().get_template(name)
+
+
 def _render(name: str, **facts: Any) -> str:
     from jinja2 import TemplateError
 

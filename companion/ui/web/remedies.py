@@ -1,5 +1,7 @@
 """Word the remedies of errors and notices as links to the pages that do them."""
 
+from collections.abc import Mapping
+
 from markupsafe import Markup
 
 from companion.app.publishing.journal_html import suited
@@ -56,17 +58,21 @@ LINKS = {
     "muse-setup-again": f"{_SETTINGS('Set the muse up again')}.",
     "muse-delete-model": f"Delete that folder and {_SETTINGS('set the muse up again')}.",
 }
+# Inside a browser, where a player can reach no file by its path.
+POCKET_LINKS = LINKS | {
+    "send-report": '<a href="/keeping/report">Download the report</a>, and send it to the project.',
+}
 
 
-def linked(message: object) -> Markup:
+def linked(message: object, links: Mapping[str, str] = LINKS) -> Markup:
     """Any text, message or error as HTML. A remedy that has no link here stays as it is."""
     if isinstance(message, Markup):
         return message
     whole = joined(message)
     html = str(suited(whole))
     for each in whole.remedies:
-        if each.code in LINKS:
+        if each.code in links:
             before, found, after = html.rpartition(suited(each.worded(REMEDIES)))
             if found:
-                html = before + str(Markup(LINKS[each.code]).format(**each.facts)) + after
+                html = before + str(Markup(links[each.code]).format(**each.facts)) + after
     return Markup(html)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -13,7 +13,7 @@ from companion.app.library import Library
 from companion.app.play import preload
 from companion.host.browser.browser import Browser
 from companion.host.browser.tasks import Tasks
-from companion.ui.web import rendering
+from companion.ui.web import remedies, rendering
 from companion.ui.web.access import COMPUTER, Access, home_of
 from companion.ui.web.addresses import Addresses
 from companion.ui.web.application import unguarded
@@ -25,6 +25,15 @@ from companion.ui.web.site import Site
 _FOR_A_COMPUTER = (*devices.routes.all, *(r for r in paper.routes.all if "/paper" in r.path))
 
 
+def load_shared() -> None:
+    """Load what a move would wait for in any game. It reads nothing of the player's."""
+    environment = rendering.environment()
+    environment.globals["pocket"] = True
+    environment.filters["linked"] = partial(remedies.linked, links=remedies.POCKET_LINKS)
+    for load in (*rendering.templates_of_play(), *preload.for_any_game()):
+        load()
+
+
 class Pocket:
     """The application, for the one visitor that it can have."""
 
@@ -34,7 +43,6 @@ class Pocket:
         routes = [route for route in ROUTES if route not in _FOR_A_COMPUTER]
         self._app = unguarded(self._site, [*routes, *keeping.routes.all])
         self._loads = self._ahead()
-        rendering.environment().globals["pocket"] = True
 
     async def answer(self, head: str, body: Any) -> tuple[str, bytes]:
         """`head` is JSON of the method, address and headers. Gives JSON of status and headers."""
@@ -77,10 +85,7 @@ class Pocket:
         return False
 
     def _ahead(self) -> Iterator[bool]:
-        import_module("companion.app.session")
-        loads = list(rendering.templates_of_play())
         if game := self._site.last_game[COMPUTER]:
-            loads = [*preload.for_game(self._site.game(game).session, in_process=True), *loads]
-        for load in loads:
-            load()
-            yield True
+            for load in preload.for_game(self._site.game(game).session, in_process=True):
+                load()
+                yield True
