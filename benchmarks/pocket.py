@@ -13,6 +13,7 @@ import statistics
 import tempfile
 import threading
 import time
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -24,12 +25,13 @@ from benchmarks.screen import NIGHTS, PROSE, write_ten_years
 from benchmarks.web import served, tap
 from companion import GamePlan, Library
 from companion.journal.folder import Folder
+from pocket import build
 from tests.pocket import playing
 from tests.pocket.hosting import Phone, StaticHost, ready
 
 PLAN = GamePlan(3, location="athanasia")
 SPEEDS = {"": False, ", slowed four times": True}
-RUNNING, STOPPED = 0.002, 0.006  # seconds, by turns, of a slowed browser
+RUNNING = 0.004  # seconds for which a slowed browser runs at a time
 READING = 6  # seconds for which the player stays, in which the game stores its caches
 SETTLE = 1.5  # seconds for a browser to finish its own start
 
@@ -48,13 +50,14 @@ _SPIN = """() => {
     for (const end = performance.now() + 500; performance.now() < end; ) rounds += 1;
     return rounds;
 }"""
-# The site's own Pyodide, with its standard library as bytecode, and nothing else to do.
-_BOOT = """(site) => new Promise((resolve) => {
+# Pyodide with nothing else to do. With no `library`, it has the site's, which is bytecode.
+_BOOT = """([site, library]) => new Promise((resolve) => {
+    const address = (data) => URL.createObjectURL(new Blob([data], { type: "text/javascript" }));
+    const options = library ? { stdLibURL: address(Uint8Array.fromBase64(library)) } : {};
     const script = `const { loadPyodide } = await import("${site}python/pyodide.mjs");
-        await loadPyodide();
+        await loadPyodide(${JSON.stringify(options)});
         postMessage(performance.now() / 1000);`;
-    const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
-    new Worker(address, { type: "module" }).onmessage = ({ data }) => resolve(data);
+    new Worker(address(script), { type: "module" }).onmessage = ({ data }) => resolve(data);
 })"""
 
 
@@ -103,11 +106,13 @@ def slowed(processes: list[dict[str, int | str]]) -> Iterator[None]:
     over = threading.Event()
 
     def hold_back() -> None:
-        while not over.is_set():
-            for sent, seconds in ((signal.SIGSTOP, STOPPED), (signal.SIGCONT, RUNNING)):
-                with suppress(ProcessLookupError):
-                    os.killpg(group, sent)
-                time.sleep(seconds)
+        with suppress(ProcessLookupError):
+            went_on = time.perf_counter()
+            while not over.wait(RUNNING):
+                os.killpg(group, signal.SIGSTOP)
+                time.sleep(3 * min(time.perf_counter() - went_on, 0.1))  # as long as it really ran
+                went_on = time.perf_counter()
+                os.killpg(group, signal.SIGCONT)
 
     (thread := threading.Thread(target=hold_back)).start()
     try:
@@ -161,22 +166,25 @@ def reopen(phone: Phone, slow: bool) -> list[float]:
         return list(times)
 
 
-def boot(phone: Phone, slow: bool) -> float:
+def boot(phone: Phone, slow: bool, library: bytes = b"") -> float:
     """Seconds from the start of a worker until Pyodide is ready in it."""
     with new_browser(phone, slow) as page:
         page.goto(f"{phone.host.url}credits.txt")
-        return float(page.evaluate(_BOOT, phone.host.url))
+        return float(page.evaluate(_BOOT, [phone.host.url, b64encode(library).decode()]))
 
 
 def reopenings(phone: Phone, rounds: int, title: str) -> None:
+    published = (build.NPM / "pyodide" / "python_stdlib.zip").read_bytes()
     for speed, slow in SPEEDS.items():
-        times = [(*reopen(phone, slow), boot(phone, slow)) for _ in range(rounds)]
-        shown, answered, booted = map(statistics.median, zip(*times, strict=True))
+        times = [
+            (*reopen(phone, slow), boot(phone, slow, published), boot(phone, slow))
+            for _ in range(rounds)
+        ]
+        shown, answered, *boots = map(statistics.median, zip(*times, strict=True))
         print(f"{title}{speed}: the last page in {shown:.2f} s (target: 1)")
-        print(
-            f"  a move answered in {answered:.2f} s, {answered / booted:.1f} times "
-            f"Pyodide's boot of {booted:.2f} s (target: 2)"
-        )
+        print(f"  a move answered in {answered:.2f} s (target: 2 times Pyodide's boot)")
+        for how, booted in zip(("as published", "as bytecode"), boots, strict=True):
+            print(f"  {answered / booted:.1f} times the {booted:.2f} s of Pyodide {how}")
 
 
 def download(bench: Bench) -> None:
@@ -190,7 +198,8 @@ def start(bench: Bench) -> None:
     with bench.phone_with(bench.new_game()) as phone:
         reopenings(phone, bench.rounds, "Reopening")
         (worker,) = phone.open().workers
-        time.sleep(2 * SETTLE)
+        time.sleep(READING)
+        worker.evaluate(_SPIN)  # so that it is compiled
         usual = worker.evaluate(_SPIN)
         with slowed(phone.processes()):
             print(f"Slowed, the game's worker is {usual / worker.evaluate(_SPIN):.1f} times slower")
