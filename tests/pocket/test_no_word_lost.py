@@ -140,9 +140,11 @@ def test_an_update_comes_whole_or_not_at_all_and_never_within_an_entry(later_sit
     until(page, f"async () => Boolean({_REGISTRATION}.waiting)")
     host.stop()
     # Of the parts that come when wanted, an update brings only those that the player has.
-    assert [path.endswith(f"{later_build.WANTED}.packed") for _, path in host.asked if "/wanted/" in path] == [
-        True
-    ] * 2
+    assert [
+        path.endswith(f"{later_build.WANTED}.packed")
+        for _, path in host.asked
+        if "/wanted/" in path
+    ] == [True] * 2
     assert page.locator("html").get_attribute("data-release") == release
     assert page.locator("#text").input_value() == "In mid-sentence"
     tap(page, "Save")
