@@ -176,6 +176,16 @@ def test_another_persons_fate_puts_nobody_else_in_doubt():
     ]
 
 
+def test_a_pronoun_for_whoever_is_speaking_is_not_taken_for_the_name():
+    story = "The other says that they arrested Edda Quill, and would he like the mustard."
+    assert pronouns_of("Edda Quill", [story]) == ""
+
+
+def test_a_promise_of_what_another_will_see_is_offered():
+    (found,) = new_names("I promised him that he would hear the bell again.", (), {})
+    assert (found.name, found.kind) == ("that he would hear the bell again", "promise")
+
+
 def test_a_short_form_that_two_things_share_means_neither():
     known = [
         Entity("1", "the red lamp", "thing", "added"),

@@ -45,14 +45,18 @@ def hint(entity: Entity, answers: Iterable[Answer]) -> str:
     if entity.condition in ("dead", "destroyed", "kept", "broken") or entity.kind == "spell":
         return ""
     # Only what `_reading` looks at, so that its results are found again on a later turn.
+    was_vouched_for = entity.told > entity.turn and not entity.condition
     entity = replace(entity, seen=0, told=0, mark="", taken=None)
-    readings = (_reading(entity, answer) for answer in answers)
+    readings = (_reading(entity, answer, was_vouched_for) for answer in answers)
     return next((each for each in readings if each is not None), "")
 
 
 @lru_cache(maxsize=16384)
-def _reading(entity: Entity, answer: Answer) -> str | None:
-    """A sentence that hints; the empty text if the answer settles any doubt; or else None."""
+def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | None:
+    """A sentence that hints; the empty text if the answer settles any doubt; or else None.
+
+    Once the player has said that all is as usual, only a sentence that names it can hint otherwise.
+    """
     if entity.kind == "promise":
         return _reading_of_a_promise(entity, parse(answer.prose).story)
     is_asked = entity.addressed.lower() in answer.prompt.lower()
@@ -61,7 +65,8 @@ def _reading(entity: Entity, answer: Answer) -> str | None:
     said = sentences_about(parse(answer.prose).story, [entity], [entity.id] if is_asked else [])
     signs = _signs(entity)
     for sentence, near in _passages(said, entity):
-        if any(each.search(near) for each in signs):
+        is_heeded = not was_vouched_for or may_refer_to(entity, sentence.text)
+        if is_heeded and any(each.search(near) for each in signs):
             return sentence.text
     is_as_usual = not entity.condition and any(is_subject(entity, each.text) for each in said)
     return "" if is_as_usual else None

@@ -97,7 +97,9 @@ def sworn(story: str) -> list[str]:
     """The promises that the wizard plainly makes, as in `I swore to…`."""
     wizard = "(?:I|[Ww]e)(?:['’]ve| have| had)?(?: also)?"
     will = r"(?:promised?|sworn|swore|swear|vowed)(?: \w+){0,3} I(?: would| will|['’]d|['’]ll) ("
-    return _promises(story, [f"{wizard} {_PROMISES[0]}", f"{wizard} {will}"])
+    another_will = r"(?!I\b)(?:\w+ ){1,3}(?:would|will|shall) "
+    that = rf"(?:promised?|sworn|swore|swear)(?: \w+){{1,3}}? (that {another_will}"
+    return _promises(story, [f"{wizard} {lead}" for lead in (_PROMISES[0], will, that)])
 
 
 def _promises(story: str, leads: Sequence[str] = _PROMISES) -> list[str]:

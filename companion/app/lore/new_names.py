@@ -126,7 +126,8 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
         for found in finder.finditer(story):
             after = " ".join(sentences(story[found.end() : found.end() + 300])[:2])
             another = re.search(r"(?<=[a-z,] )(?!I\b)[A-Z]", finder.sub("", after))
-            if pronoun := _PRONOUN.search(after, 0, another.start() if another else len(after)):
+            pronoun = _PRONOUN.search(after, 0, another.start() if another else len(after))
+            if pronoun and not _means_the_speaker(story[: found.start()], after, pronoun):
                 votes["he" if pronoun[1] else "she"] += 1
     clear = next((each for each, count in votes.items() if count > 2 * (votes.total() - count)), "")
     kin = " ".join(_named_kin(story).get(name, "") for story in stories)
@@ -134,6 +135,14 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
     return {"he": "he/him", "she": "she/her", "": ""}[
         pronoun_by_noun(name) or pronoun_by_noun(kin) or clear
     ]
+
+
+def _means_the_speaker(before: str, after: str, pronoun: re.Match[str]) -> bool:
+    """As in `He says that they took Edda, and would he like tea`, where the name is an object."""
+    lead = re.split(r"[.!?]\s", before)[-1]
+    is_same_sentence = not re.search(r"[.!?]", after[: pronoun.start()])
+    is_subject = pronoun[0].lower() in ("he", "she")
+    return is_subject and is_same_sentence and len(lead.split()) > 3 and not lead.startswith("I ")
 
 
 def _named(story: str, by_model: Mapping[str, str]) -> Iterator[tuple[str, str]]:

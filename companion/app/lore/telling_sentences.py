@@ -11,6 +11,7 @@ from companion.app.quoting.mentions import clues, gist, last_about, pattern, quo
 from companion.base.prose import quotable_sentences
 from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
 _LONGEST = 320  # characters; a longer sentence is not quoted, since it would have to be cut
@@ -89,13 +90,23 @@ def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
     telling = (each for each in said if each[1] > _IN_PASSING and _is_whole(each[0]))
     fate = sign(lore.condition)
     if weighed := list(islice(telling, _WEIGHED * 6 if fate else _WEIGHED)):
-        ranks = {text: (bool(fate and fate.search(text)), part) for text, part in weighed}
+        ranks = {
+            text: (bool(fate and fate.search(text)), not _is_overtaken(lore, text), part)
+            for text, part in weighed
+        }
         best = [text for text, rank in ranks.items() if rank == max(ranks.values())]
         return best[
             0 if lore.condition and fate and fate.search(best[0]) else lore.seen % len(best)
         ]
     origin = _origin(lore, entries)
     return whole_gist(origin[0]) if origin else ""
+
+
+def _is_overtaken(lore: Entity, sentence: str) -> bool:
+    """Whether it may tell of a condition that has ended, such as prison for one who is free."""
+    was_changed = lore.since > lore.turn and not lore.condition
+    ended = (word for word in conditions.words_for(lore.kind) if conditions.stored(word))
+    return was_changed and any((found := sign(word)) and found.search(sentence) for word in ended)
 
 
 def _is_whole(sentence: str) -> bool:

@@ -129,12 +129,14 @@ def _arc_for(move: Move, suit: str) -> Arc | None:
     state, plans = move.state, move.pack.storybook.arcs
     if (arc := arc_of(state, suit)) and arc.id in plans:
         return replace(arc, length=plans[arc.id].length)
+    person = state.slots[suit]
+    assert person is not None
+    if any(each.person == person.id and each.outcome for each in move.story.arcs):
+        return None  # one who has changed sides has had their story, and a second would forget it
     used = {each.id for each in move.story.arcs}
     beats = move.pack.storybook.storylets("arcs")
     barred = used | {beat.arc for beat in beats if move.pack.veiled(beat.prompt)}
     barred |= {plan.id for plan in plans.values() if not plan.may_begin}
-    person = state.slots[suit]
-    assert person is not None
     if person.is_group:
         barred |= {beat.arc for beat in beats if "individual" in beat.needs}
     left = [plan for plan in plans.values() if plan.role == role(suit) and plan.id not in barred]
