@@ -162,7 +162,7 @@ def test_a_cost_that_cannot_be_avoided_says_that_it_ends_the_game(client, game):
     for corruption, warned in ((limit - 2, False), (limit - 1, True)):
         session = changed(game, asking=asking, corruption=corruption)
         text = client.get(f"/g/{session.id}").text
-        assert "Whatever you write: +1 Corruption" in text
+        assert "whatever you write: +1 Corruption" in text
         assert ("+1 Corruption: this reaches the limit, and ends the game" in text) == warned
         assert ("ends the game" in session.decision.full_note) == warned  # as a terminal has it
 

@@ -34,7 +34,8 @@ _OF_DECISIONS = {
     ),
     "consequence": ("Choose what it costs you first. Then you write how it went.",),
     "quest.source": (
-        "A Quest finds a card for a spell. Then you write the journey, stop by stop.",
+        "A Quest finds a card for a spell: a fresh one, or one from the discard pile, where cards "
+        "go that were turned and not used. Then you write the journey, stop by stop.",
     ),
     "glyph.ornament": (
         "The glyph is the spell’s picture. Choose what you like: it changes no odds.",

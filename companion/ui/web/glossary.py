@@ -51,8 +51,8 @@ WORDS = {
     ),
     "quest": Word(
         "Quest",
-        "A journey to find a card for a spell. You choose the card, and then write of one stop for "
-        "each card that the spell has.",
+        "A journey to find a card for a spell. You choose the card, and then write of each stop on "
+        "the way. In a full-length game, a spell with more cards makes a longer journey.",
         r"Quest",
     ),
     "perform": Word(
@@ -99,7 +99,8 @@ WORDS = {
         "“Two trolls” claims that at least two of all the dice on the table show a troll.\n"
         "The next wizard makes a higher boast, or challenges. Then all dice are shown, and whoever "
         "was wrong loses one.\n"
-        "The last wizard with dice wins, unless a mishap ends brunch first.",
+        "The last wizard with dice wins. Now and then, by chance, stray magic or a dragon breaks "
+        "up the party first.",
     ),
     "adept": Word("Adept", f"A wizard whose boast proved true. {_REPUTATION}", r"Adept"),
     "charlatan": Word(
@@ -109,9 +110,9 @@ WORDS = {
     "mundane": Word("Mundane", f"A wizard who was wrong to challenge. {_REPUTATION}", r"Mundane"),
     "reputation": Word(
         "Reputation",
-        "What is said of you at Wizard Tower, or wherever wizards gossip after brunch: Adept or "
-        "Charlatan for your boasts, and Arcane or Mundane for your challenges, so you may be one "
-        "of each. It can change what the story asks of you.",
+        "What people say of you after brunch: Adept or Charlatan for your boasts, and Arcane or "
+        "Mundane for your challenges. Each of a pair cancels the other, and what is left over "
+        "counts. It can change what the story asks of you.",
         r"Wizard Tower|reputation",
     ),
     "duel": Word(

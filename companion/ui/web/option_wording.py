@@ -97,9 +97,9 @@ def _worded(term: Term) -> str:
         case Total():
             return f"makes {term.brief}"
         case Removed(1):
-            return "the other card is gone for good"
+            return "the pile’s other card is then gone for good"
         case Removed(count):
-            return f"the other {count} cards are gone for good"
+            return f"the pile’s other {count} cards are then gone for good"
         case Remark(_, str(for_a_newcomer)):
             return for_a_newcomer
         case PlainSpell():
