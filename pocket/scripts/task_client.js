@@ -128,3 +128,8 @@ export async function answerTask(id, port) {
   if (latest?.id === id) port.postMessage(await latest.result);
   else port.postMessage(null);
 }
+
+// Typst takes much memory, which play should have back at once.
+document.addEventListener("shown", () => {
+  if (running?.hasTypst && !latest && !document.getElementById("preview")) endWorker();
+});
