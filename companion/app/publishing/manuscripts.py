@@ -10,6 +10,7 @@ from companion.app.publishing import book_file, story_lines
 from companion.app.publishing.cast_history import CastHistory
 from companion.app.publishing.embedded_notes import embedded_notes
 from companion.app.publishing.fates import fates, story_picture
+from companion.app.publishing.interlude_scenes import kind_of
 from companion.app.publishing.left_out import without_quotations_of
 from companion.app.quoting import mentions
 from companion.app.quoting.mentions import last_about
@@ -30,7 +31,6 @@ from companion.press.book.manuscript import (
     ManuscriptLore,
     numbered_nights,
 )
-from companion.press.book.scenes import INTERLUDES
 from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.endings import ENDINGS
 from companion.rules.grimoire.entity import Entity
@@ -175,13 +175,11 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
     spell_names = [spell.name for spell in session.public_table().completed]
     titles = {entry.id: entry.heading for entry in session.journal.entries()}
     for entry in entries:
-        kind, move = entry.about.get("kind", ""), moves.get(entry.id, 0)
+        kind, move = kind_of(entry, session), moves.get(entry.id, 0)
         glyph: Spell | None = None
         shown = entry.about.get("spell", 0) if kind == "glyph" and move else sketches[move]
         if entry.glyph and shown:
             glyph = session.public.spell(state(move).spell(shown))
-        if kind in INTERLUDES and _follows_an_interlude(entry, session):
-            kind = "aftermath"
         yield ManuscriptEntry(
             entry.night,
             kind,
@@ -204,18 +202,6 @@ def _entries(session: GameReader, entries: list[Entry]) -> Iterator[ManuscriptEn
             turn=entry.about.get("turn", 0),
             id=entry.id,
         )
-
-
-def _follows_an_interlude(entry: Entry, session: GameReader) -> bool:
-    """Whether it answers the prompt that the turn asks afterwards, which has the same kind."""
-    if "prompt" in entry.about:
-        return True
-    log = session.journal.log
-    move = log.moves.get(log.made_by.get(entry.id, ""))
-    before = log.before(move) if move else None
-    state = load_state(before.state, session.id) if before else None
-    asking = state.asking if isinstance(state, State) else None
-    return asking is not None and asking.table == entry.about.get("kind")
 
 
 def _letters(heading: str) -> str:

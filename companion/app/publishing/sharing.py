@@ -30,7 +30,7 @@ from companion.press.book.manuscript import (
     ManuscriptEntry,
     numbered_nights,
 )
-from companion.press.book.scenes import INTERLUDES
+from companion.press.book.scenes import parted
 from companion.press.formats import forum_text
 from companion.press.formats.forum_text import STYLES
 
@@ -89,7 +89,7 @@ def entry_card(session: GameReader, typed: str, options: ExportOptions | None = 
     number = numbered_nights(written.entries).get(entry.night)
     title = night_title(number) if number and not options.only_mine else day(entry.night)
     title = one_line(written.choices.nights.get(str(entry.night), "")) or title
-    asked = entry.prompt.split("\n\n")[-1] if entry.kind in INTERLUDES else entry.prompt
+    _, asked = parted(entry.kind, entry.prompt, entry.notes)
     alone = replace(entry, kind="free", prompt=asked, act=0, loose=False, left_out=False, news=())
     book = _composed(session.host, replace(written, entries=(alone,)), options, typographic=True)
     sections = [

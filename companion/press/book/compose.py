@@ -177,18 +177,17 @@ class _Composer:
         heading = converter.line(entry.heading) if entry.retitled or not options.only_mine else ""
 
         # What the game tells of an interlude is story, and is printed even with no prompts or
-        # mechanics. It is all but the last paragraph of the prompt or, with no prompt, the notes.
-        scene: Sequence[str] = ()
+        # mechanics.
+        scene, question = scenes.parted(entry.kind, entry.prompt, entry.notes)
         in_scene = entry.kind in scenes.INTERLUDES
         always_titled = entry.retitled or in_scene
         if in_scene and entry.prompt:
-            *scene, question = entry.prompt.split("\n\n")
             if entry.kind == "duel" and prose and not options.mechanics:
                 follows_a_blow = bool(scene) and not entry.opens_scene
                 question = scenes.without_the_asking(question, follows_a_blow=follows_a_blow)
             entry = replace(entry, prompt=question)
         elif in_scene:
-            scene, entry = entry.notes, replace(entry, notes=())
+            entry = replace(entry, notes=())
             if entry.kind == "duel" and not (entry.opens_scene or options.mechanics):
                 scene = scenes.without_the_tally(scene)
         if not options.mechanics:

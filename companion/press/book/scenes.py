@@ -32,6 +32,17 @@ def kept_entries(entries: Iterable[ManuscriptEntry]) -> Iterator[ManuscriptEntry
             yield replace(entry, heading=heading, opens_scene=not at)
 
 
+def parted(kind: str, prompt: str, notes: Sequence[str]) -> tuple[Sequence[str], str]:
+    """What the game tells of an interlude in an entry, and what it then asks.
+
+    It tells in all but the last paragraph of the prompt or, with no prompt, in the notes.
+    """
+    if kind not in INTERLUDES:
+        return (), prompt
+    *told, question = prompt.split("\n\n")
+    return (told if prompt else notes), question
+
+
 def without_the_asking(prompt: str, *, follows_a_blow: bool) -> str:
     """A duel's prompt as narration: it ends by asking for something, and that sentence goes.
 

@@ -190,7 +190,8 @@ def _boast(brunch: Brunch, turn: int, boast: boasts.Boast, worded: bool) -> None
     said = talk.boast(brunch, turn, boast, following, worded)
     brunch.set(boasts=(*state.boasts, said), turn=following)
     text = talk.boast_text(state, said) if _a_person_has_dice(state) else ""
-    brunch.tell("bluff.boast", text, seat=turn, count=boast.count, face=boast.face)
+    spoken = bool(said.line)  # a rival has a line of their own, and not only the count
+    brunch.tell("bluff.boast", text, seat=turn, count=boast.count, face=boast.face, spoken=spoken)
 
 
 def _challenge(brunch: Brunch, turn: int, worded: bool) -> None:

@@ -5,7 +5,7 @@ from starlette.responses import Response
 
 from companion.app.play import free_writing
 from companion.app.privacy.withheld import by_reason
-from companion.app.publishing import journal_html
+from companion.app.publishing import interlude_scenes, journal_html
 from companion.app.writing.search import Hit
 from companion.ui.web.night_calendar import WEEKDAYS, month_of
 from companion.ui.web.urls import entry_url
@@ -31,13 +31,17 @@ def journal(visit: Visit) -> Response:
         or any(entry.id == visit.query("entry") for entry in night.entries)
     )
     at = next(named, len(nights) - 1)
+    shown = nights[at].entries if nights else ()
+    with session.lock:
+        parts = [interlude_scenes.scene_and_question(entry, session) for entry in shown]
     return visit.page(
         "journal.html",
+        entries=[(entry, *part) for entry, part in zip(shown, parts, strict=True)],
         nights=nights,
         at=at,
         month=month_of(nights[at].date, nights) if nights else None,
         weekdays=WEEKDAYS,
-        context=journal_html.ProseContext.of(session, nights[at].entries if nights else ()),
+        context=journal_html.ProseContext.of(session, shown),
         view=view,
         title=view.wizard.name if view else session.title,
         public=public,

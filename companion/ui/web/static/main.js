@@ -5,6 +5,7 @@ import { copying } from "./copying.js";
 import { one } from "./dom.js";
 import { drafting, remembering, sendLeftovers } from "./drafts.js";
 import { editing, limiting, oneLine } from "./editor.js";
+import { editorBelow } from "./editor_below.js";
 import { boasting, casting, choosingSchool } from "./interludes.js";
 import { inSight, watchKeyboard } from "./keyboard.js";
 import { marking } from "./marks.js";
@@ -23,6 +24,7 @@ const BEHAVIOURS = [
   ["[data-remember]", remembering],
   ["[data-draft]", drafting],
   ["[data-manuscript]", editing],
+  ["[data-manuscript]", editorBelow],
   ["[data-mark]", marking],
   [".field", inSight],
   ["[data-one-line]", oneLine],
