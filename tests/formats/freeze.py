@@ -1,9 +1,12 @@
 """Freeze what this version stores: `python -m tests.formats.freeze FOLDER`.
 
-Run it once for each release, into a new numbered folder. It plays in every location at random, with
-lore, drawings and private text, and writes:
+Run it once for each release, into a new numbered folder. It plays at random in every location, in a
+world of its own and in the classic game, with lore, deaths, drawings and private text, and writes:
 
     saves.tar.xz   for each decision met, and for an ending: a journals folder and a home
+    backup.zip     an ended game with its world, a book of its own, and the choices for its book
+    backup.zip.age the same, under `PASSPHRASE`
+    backup.json    what they hold
     api.json       `companion.__all__`, with the parameters of its classes' public methods
 """
 
@@ -19,9 +22,11 @@ import tempfile
 from pathlib import Path
 
 import companion
-from companion import GamePlan, Library
+from companion import Library
 from companion.glyph.drawing import Drawing, Scan, Stroke
 from companion.journal.folder import Folder
+from companion.rules.engine import cards
+from companion.rules.grimoire import conditions
 from tests.support import converse, grimoire
 
 DRAFT = "Half a sentence, left in the ink"
@@ -32,7 +37,10 @@ PICTURE = bytes.fromhex(
 )
 SECRET = "Zorvax"
 SETTINGS = {"veils": "drink", "language": "en"}
-GAMES = 8
+PASSPHRASE = "a heron in the ink"
+TITLE = "The Grey Bell"
+OWN_BOOK = "The ferry left at dusk, and the lamps went with it. Nobody on the bank said a word.\n"
+ROUNDS = 3  # of one game of each kind
 LONGEST = 400  # replies
 STROKES = (
     Stroke(False, (-900, 0, 40, 0, -900, 60, 900, 0, 40)),
@@ -54,8 +62,11 @@ class Explorer:
         if not shown["decision"] or self.is_news(shown) or undrawn or self.replies == LONGEST:
             return None
         self.replies += 1
-        reply = self._reply(shown)
-        return reply if isinstance(reply, dict) else {"answer": reply}
+        return self.to_the_end(shown)
+
+    def to_the_end(self, shown):
+        reply = self._reply(shown) if shown["decision"] else None
+        return {"answer": reply} if isinstance(reply, str) else reply
 
     def is_news(self, shown):
         """The commonest decisions are saved only once the game has some history."""
@@ -68,6 +79,10 @@ class Explorer:
             pinned = {"lore": {"edit": "pin", "name": "Old Pell"}}
             scene = {"scene": {"with": "Old Pell", "text": "We sat, and said nothing."}}
             return luck.choice([{"undo": True}, {"pass": True}, pinned, scene])
+        if luck.random() < 0.02 and (lore := shown["table"].get("lore")):
+            named = luck.choice(lore)
+            fate = luck.choice(conditions.words_for(named["kind"]))
+            return {"lore": {"edit": "condition", "name": named["name"], "to": fate}}
         if "draft" in decision:
             more = (
                 "[[Old Pell]] said no.",
@@ -80,6 +95,10 @@ class Explorer:
             return f"the {luck.choice(['grey', 'salt', 'last'])} {luck.choice(['bell', 'mill'])}"
         if decision["id"] == "glyph.picture":
             return "picture.png"
+        if decision["id"] in ("bluff.dice", "duel.dice"):
+            return " ".join(str(luck.randint(1, 4)) for _ in range(luck.randint(1, 5)))
+        if decision["kind"] == "card":
+            return luck.choice((*cards.NUMBERS, *cards.FACES))
         able = [o["id"] for o in decision["options"] if o["enabled"] and o["id"] != "retire"]
         fresh = [each for each in able if (decision["id"], each) not in self.given]
         wander = able and luck.random() < 0.2
@@ -117,11 +136,13 @@ def freeze_games(work, archive):
     given, met = set(), set()
     for name, value in SETTINGS.items():
         assert grimoire("settings", name, value).code == 0
-    places = [place["id"] for place in grimoire("locations", "--json").json]
-    for seed in range(GAMES):
-        for made in ("journals", "home/data"):
-            shutil.rmtree(work / made, ignore_errors=True)
-        Library().new_game(GamePlan(seed=seed, location=places[seed % len(places)])).begin()
+    places = ["own", *(place["id"] for place in grimoire("locations", "--json").json)]
+    kinds = [("--location", place) for place in places] + [
+        (),
+        ("--cards", "paper", "--dice", "paper"),
+    ]
+    for seed, options in enumerate(kinds * ROUNDS):
+        _begin(work, seed, *options)
         explorer = Explorer(seed, given, met)
         while explorer.replies < LONGEST:
             shown = converse(["play", "--json"], explorer)[-1]
@@ -133,6 +154,24 @@ def freeze_games(work, archive):
             else:
                 break
     print(*sorted(met))
+
+
+def _begin(work, seed, *options):
+    for made in ("journals", "home/data"):
+        shutil.rmtree(work / made, ignore_errors=True)
+    assert grimoire("new", "--quick", "--seed", seed, *options).code == 0
+
+
+def freeze_backup(work, out):
+    _begin(work, 1, "--location", "own", "--rules", "one-evening")
+    converse(["play", "--json"], Explorer(1, set(), set()).to_the_end)
+    (work / "ferry.txt").write_text(OWN_BOOK, encoding="utf-8")
+    assert grimoire("books", "add", "ferry.txt").code == 0
+    assert grimoire("export", "-o", work / "book.md", "--title", TITLE).code == 0
+    Library().backup(out / "backup.zip")
+    Library().backup(out / "backup.zip.age", PASSPHRASE)
+    held = what_is_kept() | {"table": grimoire("status", "--json").json}
+    (out / "backup.json").write_text(json.dumps(held) + "\n", encoding="utf-8")
 
 
 def _add_save(archive, name, work, shown):
@@ -186,6 +225,7 @@ def main():
         os.environ["GRIMOIRE_JOURNALS"] = str(work / "journals")
         with tarfile.open(out / "saves.tar.xz", "w:xz", preset=9) as archive:
             freeze_games(work, archive)
+        freeze_backup(work, out)
 
 
 if __name__ == "__main__":

@@ -44,8 +44,10 @@ def goes_on(was):
     waiting = was["decision"] | ({"draft": DRAFT} if "draft" in was["decision"] else {})
     expected = {"head": was["head"], "table": was["table"], "decision": waiting}
     assert list(differences(now, expected, alike=in_the_players_voice)) == []
-    answer = DRAFT if "draft" in waiting else waiting.get("default", "QH")
-    assert player.send(answer)["error"] is None
+    answers = [DRAFT if "draft" in waiting else waiting.get("default", "QH")]
+    if waiting["id"] in ("bluff.dice", "duel.dice"):  # only the right number of them is taken
+        answers = [" ".join("1" * count) for count in range(1, 7)]
+    assert any(player.send(answer)["error"] is None for answer in answers)
     assert player.last["head"] != was["head"]
     return player
 
