@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from companion.rules.engine.protocol import Decision, Event, Option, Refusal
     from companion.rules.grimoire.story.lore_edits import LoreChange
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 __all__ = [
     "Attachment",
     "CompanionError",
