@@ -135,6 +135,13 @@ def meeting(library):
     )
 
 
+def located_meeting(library):
+    """A located game that asks for a new friend's name, and the rest on the same screen."""
+    first = located(library, at("action"))
+    session = store(first.folder, first.settings, "Ysolde", vacated(first.state, "H"), [])
+    return play(session, "slot.name", action="meet", slot_who="new")
+
+
 def every_page(journals):
     """By a name, each page that can be reached by its address."""
     shutil.copytree(WON, journals, dirs_exist_ok=True)

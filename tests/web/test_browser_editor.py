@@ -219,7 +219,7 @@ def test_undo_gives_back_all_that_was_typed_over_in_one_burst(browse, game):
 
 
 def test_the_enter_that_confirms_a_composed_word_sends_nothing(browse, library):
-    scenes.stopped_at(library, "spell.name")
+    scenes.located(library, scenes.at("lore.name"))
     page = browse()
     page.locator("#line").fill("")
     page.evaluate("addEventListener('submit', () => { window.sent = true })")
@@ -231,6 +231,20 @@ def test_the_enter_that_confirms_a_composed_word_sends_nothing(browse, library):
     assert not page.evaluate("window.sent") and page.locator("#line").input_value() == "月"
     page.keyboard.press("Enter")
     assert page.evaluate("window.sent")
+
+
+@pytest.mark.parametrize("asked", ["spell.name", "slot.name"])
+def test_enter_in_a_name_does_not_settle_the_rest_of_its_form(browse, library, asked):
+    if asked == "spell.name":
+        scenes.located(library, scenes.at(asked))
+    else:
+        scenes.located_meeting(library)
+    page = browse()
+    page.evaluate("addEventListener('submit', () => { window.sent = true })")
+    page.locator("#line").fill("Mulberry")
+    page.keyboard.press("Enter")
+    assert not page.evaluate("window.sent") and page.locator("#line").input_value() == "Mulberry"
+    assert page.locator("[name='spell.nature']:focus, [name^='slot.']:focus").count() == 1
 
 
 # As on iOS: the window keeps its size, and the visual viewport shrinks and may slide down over it.

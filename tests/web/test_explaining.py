@@ -8,6 +8,7 @@ from markupsafe import Markup
 from companion import GamePlan, InterludePlan
 from companion.app.play.last_move import last_move
 from companion.app.play.new_game import store
+from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.packs.consequence import Consequence
 from companion.ui.web import glossary, rendering
 from tests.web import scenes
@@ -187,3 +188,48 @@ def test_no_style_uses_the_shorthand_that_safari_drops():
     sheets = rendering.styles().decode() + (rendering.STATIC / "night.css").read_text("utf-8")
     values = {value.strip() for value in re.findall(r"text-decoration:([^;}]*)", sheets)}
     assert values and values <= {"none", "underline", "line-through"}
+
+
+def test_research_says_which_cards_would_not_fit(client, library):
+    first = library.new_game(GamePlan(seed=3)).begin()
+    [spell] = first.state.spells
+    for held, said in (((), []), (("AH",), []), (("6H",), [str(spell.target - 6)])):
+        session = changed(first, spells=(replace(spell, cards=held),))
+        text = client.get(f"/g/{session.id}").text
+        assert re.findall(r"a card over (\d+) will not fit", text) == said
+
+
+def test_breaking_a_spell_is_not_offered_as_free(client, library):
+    session = scenes.stopped_at(library, "quest.card")
+    asking = client.get("/").send(answer=session.decision.options[-1].id)
+    sure = asking.send(answer="add")
+    assert "Are you sure" in sure.text
+    assert all("a failed spell can cost you more" in page.text for page in (asking, sure))
+    failed = sure.send(sure="yes")
+    assert "face-deck" in meanings(failed) and "a prompt of its own" in hint(failed)
+    assert "discard" in meanings(client.get(f"/g/{session.id}/spells"))
+
+
+def test_a_first_quest_is_explained_with_no_discard_pile_to_choose(client, library):
+    scenes.located(library, scenes.at("action"))
+    assert "you write the journey" in hint(client.get("/").send(answer="quest"))
+
+
+def test_the_end_of_the_turns_without_omens_is_told(client, library):
+    scenes.located(library, lambda s: s.decision.id == "action" and s.state.turn == CALM_TURNS + 1)
+    assert "From now on, one can" in hint(client.get("/"))
+
+
+def test_a_story_that_takes_an_actions_prompt_is_explained(client, library):
+    def taken(session):
+        last = last_move(session)
+        return last.event("arc.beat") and last.action != "consort" and not last.event("wounds")
+
+    scenes.located(library, taken)
+    assert "take the place of your action’s prompt" in hint(client.get("/"))
+
+
+def test_the_list_of_spells_gives_each_ones_nature(client, library):
+    session = scenes.located(library, lambda s: any(each.nature for each in s.state.completed))
+    nature = session.state.completed[0].nature
+    assert f"; it {nature}" in client.get(f"/g/{session.id}/spells").text

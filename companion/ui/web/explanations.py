@@ -4,6 +4,7 @@ from markupsafe import Markup, escape
 
 from companion.app.play.last_move import LastMove
 from companion.rules.engine.protocol import Decision
+from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.grimoire.view import View
 from companion.ui.web.glossary import glossed
 from companion.ui.web.seen_hints import SeenHints
@@ -11,7 +12,7 @@ from companion.ui.web.visit import Visit
 
 _A_DUEL = (
     "A duel is a few rounds of dice, and uses no turn. If you win, you can spare your foe and lose "
-    "1 Corruption, or be rid of them."
+    "1 Corruption, if you have any; or be rid of them."
 )
 # By decision: what is said the first time, the second time, and so on.
 _OF_DECISIONS = {
@@ -28,14 +29,19 @@ _OF_DECISIONS = {
     ),
     "entry": (
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
-        "Touch Mark to put a sentence ==like this==, and it will come back to you. "
+        "The Mark button, below, puts signs round a sentence, ==like this==, and it will come back "
+        "to you. "
         "What is Private, %%like this%%, is never printed.",
         "Touch Name to put a name in [[double brackets]], and it is kept with your lore.",
     ),
     "consequence": ("Choose what it costs you first. Then you write how it went.",),
     "quest.source": (
-        "A Quest finds a card for a spell: a fresh one, or one from the discard pile, where cards "
-        "go that were turned and not used. Then you write the journey, stop by stop.",
+        "A Quest finds a card for a spell: a fresh one, or one from the discard pile. Unused cards "
+        "go there, and so do those of a spell that is over.",
+    ),
+    "quest.card": (
+        "The card that you take joins the spell, and the last one gives it its lens. Then you "
+        "write the journey, stop by stop.",
     ),
     "glyph.ornament": (
         "The glyph is the spell’s picture. Choose what you like: it changes no odds.",
@@ -45,8 +51,8 @@ _OF_DECISIONS = {
     "spell.name": ("This is only a suggestion. Touch it to write your own.",),
     "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
     "trial.spell": (
-        "A trial is trouble for a finished spell to answer. One of the right nature serves. "
-        "Any other can be forced, at a price.",
+        "A trial is trouble that breaks in on a turn. A finished spell of the right nature answers "
+        "it. Any other can be forced, at a price.",
     ),
     "value.name": (
         "What you did has changed one of your four values. Keep this word, or write your own.",
@@ -66,14 +72,15 @@ _OF_DECISIONS = {
     "duel.offer": (_A_DUEL,),
     "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (
-        "The lower throw takes an injury. Each school beats some others, but your foe’s is a "
-        "secret, so take any.",
+        "The lower throw takes an injury, which lasts only for the duel. Each school beats some "
+        "others, but your foe’s is a secret, so take any.",
     ),
 }
 _OF_EVENTS = {
     "omen": "Jokers are omens. The last omen ends the game, whether you are ready or not.",
     "wounds": "Wounds end the game at their limit. Heal takes one away.",
     "corruption": "Corruption ends the game at its limit, and is hard to be rid of.",
+    "spell.failed": "A failed spell has a prompt of its own, which comes before the turn ends.",
     "slot.emptied": "Each suit has a slot for one friend or foe. Meet fills one that is empty.",
 }
 _TOLL = "Perform draws a card. A spell whose newest card is of the same suit loses that card."
@@ -87,6 +94,11 @@ _CONSORT = (
     "The card’s suit says whom you meet: a friend for Hearts or Diamonds, a foe for Clubs or "
     "Spades."
 )
+_ARC = (
+    "Each friend and foe has a story, which can take the place of your action’s prompt. "
+    "The action still counts."
+)
+_CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
 _UNTRUE = "If this prompt contradicts your story, choose “That is no longer true”."
 
 
@@ -98,6 +110,10 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     session = visit.session
     if last.action == "consort" and last.event("drew"):
         hints["consort"] = _CONSORT
+    if last.action != "consort" and last.event("arc.beat"):
+        hints["arc"] = _ARC
+    if decision.id == "action" and _calm_has_just_ended(session.view):
+        hints["calm"] = _CALM_ENDS
     if last.action == "perform" and last.event("card.lost"):
         hints["toll"] = _TOLL
     if decision.prose and decision.optional:
@@ -113,3 +129,7 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     seen = SeenHints(visit.site.access.home, visit.visitor)
     id = seen.next(list(hints), f"{session.id} {session.head}")
     return glossed(escape(hints.get(id, "")))
+
+
+def _calm_has_just_ended(view: object) -> bool:
+    return isinstance(view, View) and bool(view.location) and view.turn == CALM_TURNS + 1

@@ -22,6 +22,17 @@ WORDS = {
         "Jack, 12 for a Queen, or 13 for a King. Going over breaks the spell.",
     ),
     "face": Word("Face card", "A Jack, Queen or King. Each begins a spell.", r"face cards?"),
+    "face-deck": Word(
+        "Face deck",
+        "The face cards that have yet to begin a spell. Discover turns the top one.",
+        r"face deck",
+    ),
+    "discard": Word(
+        "Discard pile",
+        "Where a number card goes that was turned and not used, or whose spell is complete or has "
+        "failed. A Quest can take one back.",
+        r"discard pile",
+    ),
     "goal-set": Word(
         "Goal set",
         "The face cards of your finished spells. Enough of one suit win the game.",
@@ -82,7 +93,7 @@ WORDS = {
     "omen": Word(
         "Omen",
         "A joker, drawn from the deck. Each is a sign that the end is nearer, and the last one "
-        "brings it.",
+        "brings it. A joker goes back into the deck, so there can be more omens than jokers.",
         r"[Oo]mens?",
     ),
     "slot": Word(
@@ -99,8 +110,8 @@ WORDS = {
         "“Two trolls” claims that at least two of all the dice on the table show a troll.\n"
         "The next wizard makes a higher boast, or challenges. Then all dice are shown, and whoever "
         "was wrong loses one.\n"
-        "The last wizard with dice wins. Now and then, by chance, stray magic or a dragon breaks "
-        "up the party first.",
+        "The last wizard with dice wins. Now and then, by chance, an interruption breaks up the "
+        "party first.",
     ),
     "adept": Word("Adept", f"A wizard whose boast proved true. {_REPUTATION}", r"Adept"),
     "charlatan": Word(

@@ -17,6 +17,7 @@ from companion.rules.engine.option_terms import (
 )
 from companion.rules.engine.percent import percent
 from companion.rules.engine.protocol import Option
+from companion.rules.grimoire.view import View
 
 _ODDS = {
     "finish": "draw a card: {} chance that it finishes a spell",
@@ -26,7 +27,7 @@ _ODDS = {
 }
 _IMPOSSIBLE = {
     "omen": "no omen can come",
-    "loss": "your spells are safe",
+    "loss": "no spell can lose a card",
     "fit": "none can finish it yet",
 }
 # For the actions whose own remarks would mean little to someone who has not read the rules.
@@ -35,9 +36,11 @@ _ACTIONS = {
     "bluff": "a game of dice and bluffing",
     "meet": "a new friend or foe",
 }
+_HIGHEST_CARD = 10
+_AFTER_FAILING = "a failed spell can cost you more, such as Corruption"
 
 
-def as_action(option: Option) -> Option:
+def as_action(option: Option, view: View) -> Option:
     """An action, worded for someone who has not read the rules."""
     if option.id == "meet" and not option.enabled:
         return option.barred("a new friend or foe, once one has left")
@@ -45,7 +48,12 @@ def as_action(option: Option) -> Option:
         others = (term for term in option.terms if not isinstance(term, Remark))
         option = replace(option, terms=(*others, Remark(_ACTIONS[option.id])))
     if option.enabled and option.id == "quest":
-        return replace(option, terms=(*option.terms, Remark("the road may cost more")))
+        return replace(option, terms=(*option.terms, Remark("the road has its risks")))
+    if option.enabled and option.id == "research" and view.spells:
+        room = max(spell.needs for spell in view.spells)
+        if room < _HIGHEST_CARD:
+            too_big = Remark(f"a card over {room} will not fit")
+            return replace(option, terms=(*option.terms[:1], too_big, *option.terms[1:]))
     return replace(option, label="Brunch") if option.id == "bluff" else option
 
 
@@ -61,7 +69,7 @@ def risks_omen(options: Iterable[Option]) -> bool:
 
 def term_lines(option: Option) -> list[str]:
     """A line for each of an option's terms that needs saying."""
-    return list(filter(None, map(_worded, option.all_terms)))
+    return [*filter(None, map(_worded, option.all_terms)), *_after_failing(option)]
 
 
 def outcome_lines(option: Option) -> list[str]:
@@ -77,8 +85,14 @@ def outcome_lines(option: Option) -> list[str]:
 
 def stakes(option: Option) -> str:
     """What to ask a player who has chosen an option with a warning."""
-    terms = option.all_terms
-    return " · ".join(_worded(term) if isinstance(term, Cost) else term.brief for term in terms)
+    lines = (_worded(t) if isinstance(t, Cost | Total) else t.brief for t in option.all_terms)
+    return " · ".join((*lines, *_after_failing(option)))
+
+
+def _after_failing(option: Option) -> list[str]:
+    """The prompt for a failed spell is dealt later, and may have a cost of its own."""
+    fails = any(isinstance(t, Total) and t.total > t.target for t in option.all_terms)
+    return [_AFTER_FAILING] if fails else []
 
 
 def _worded(term: Term) -> str:

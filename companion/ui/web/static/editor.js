@@ -62,6 +62,16 @@ function grow(field) {
 }
 
 /**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement} field
+ */
+function nextField(form, field) {
+  const fields = [...form.querySelectorAll("textarea, select, [type=text], [type=radio]:checked")];
+  const next = fields[fields.indexOf(field) + 1];
+  return next instanceof HTMLElement ? next : null;
+}
+
+/**
  * A field that wraps, but holds one line.
  * @param {HTMLElement} field
  */
@@ -71,7 +81,9 @@ export function oneLine(field) {
     if (event.key !== "Enter" || isComposing(event)) return;
     event.preventDefault();
     const form = formOf(field);
-    if (field.dataset.oneLine && !event.repeat)
+    // Moving to the next choice puts a phone's keyboard away, and shows the rest of the form.
+    if (field.dataset.oneLine === "leaves") nextField(form, field)?.focus();
+    else if (field.dataset.oneLine && !event.repeat)
       form.requestSubmit(one(form, "[data-done]", HTMLButtonElement));
   });
   field.addEventListener("input", () => grow(field));
