@@ -230,6 +230,16 @@ def test_the_questions_of_a_duel_vary_and_name_the_foes_last_move():
     assert len(set(questions)) == len(questions) >= 9
 
 
+@pytest.mark.parametrize(("name", "lines"), [("Mulberry Truce", "common"), ("", "wood")])
+def test_a_schools_injuries_are_not_told_of_the_players_own_spell(name, lines):
+    answers = {"duel.school": "wood", "duel.name": name, "duel.describe": name}
+    said = set()
+    for seed in range(6):
+        table = Table(new_duel(foe=Rival(), seed=seed)).finish("entry", answers)
+        said |= {topic for topic in table.state.said if topic.startswith("duel.injury.")}
+    assert said == {f"duel.injury.{lines}"}
+
+
 def test_a_located_duel_uses_the_sum_a_second_and_the_foes_arc():
     table = located().answer("duel", "C", "usual")
     assert table.decision.id == "duel.second"

@@ -207,8 +207,11 @@ def _stock_account(move: DuelMove, at: int) -> None:
 
 
 def _stock_injury(move: DuelMove, at: int) -> None:
-    table, topic = move.state.seats, f"duel.injury.{_winning_voice(move.state)}"
-    move.tell("duel.injury", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
+    """Only the player knows what a spell of their own does, so no school's lines tell of it."""
+    table, cast = move.state.seats, move.state.exchanges[-1].casts[1 - at]
+    voice = "common" if cast.name and not table[1 - at].rival else _winning_voice(move.state)
+    line = move.say(f"duel.injury.{voice}", speaker=table[at], other=table[1 - at])
+    move.tell("duel.injury", line, seat=at)
 
 
 def _account_decision(state: DuelState, at: int) -> Decision:
