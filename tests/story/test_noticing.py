@@ -232,3 +232,16 @@ def test_one_of_a_locations_own_people_who_has_died_is_in_no_more_prompts():
         return "Mrs Oddie calls." in move.state.asking.text
 
     assert is_dealt("") and not is_dealt("dead")
+
+
+@pytest.mark.parametrize(
+    ("prose", "kinds"),
+    [
+        ("He came with his dog Corporal. Corporal waited.", []),
+        ("I have a goat called Biddy. Biddy laughed at me.", []),
+        ("I walked with Tansy, my mare. Tansy limped.", []),
+        ("I gave my dog Osla's dinner, and then I told Osla.", ["person"]),
+    ],
+)
+def test_an_animal_is_not_offered_as_a_person(prose, kinds):
+    assert [each.kind for each in new_names(prose, [], {})] == kinds

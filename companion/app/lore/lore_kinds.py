@@ -8,6 +8,7 @@ from companion.rules.grimoire.entity import LoreKind
 _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
 _ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
+_ANIMAL = "dog|cat|horse|pony|mare|mule|donkey|goat|cow|pig|hen|goose|puppy|kitten|hound|terrier"
 
 
 def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
@@ -20,6 +21,10 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     def says(pattern: str) -> bool:
         return bool(re.search(pattern, story))
 
+    # A prompt has a person pay bills and leave notes, which an animal cannot.
+    pet = rf"\b(?:(?i:my|his|her|our) (?:{_ANIMAL})|(?:{_ANIMAL}) (?:called|named)) {it}\b"
+    if name[:1].isupper() and says(rf"{pet}(?!['’]s)|{it}, (?:my|his|her|our) (?:{_ANIMAL})[,.]"):
+        return "other"
     if nouns.is_titled(name) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"
     if nouns.is_time_or_subject(name) and not says(rf"\bmet {it}\b"):
