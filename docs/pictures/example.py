@@ -22,8 +22,8 @@ from companion.ui.screen.app import ScreenApp
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parents[1] / "journals" / "example"
-PROMPT = "Turn 21 · Quest · 10♦"
-SPELL = "joined by the Rod"
+PROMPT = "Turn 28 · Quest · 3♥"
+SPELL = "The Gate, with lozenges"
 CHROMIUM = (
     *("chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),

@@ -9,11 +9,11 @@ EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
 def test_the_example_is_a_whole_game_and_says_that_it_is_model_written(journals, tmp_path):
     shutil.copytree(EXAMPLE, journals)
     assert grimoire("check", "--json").json["ok"]
-    assert grimoire("status", "--json").json["ending"] == "omens"
+    assert grimoire("status", "--json").json["ending"] == "win"
     grimoire("export", "-o", tmp_path / "book.md")
     book = (tmp_path / "book.md").read_text(encoding="utf-8")
-    assert "a language model played" in book and "pleased with myself" not in book
-    assert "pleased with myself" in pages(journals)
+    assert "a language model played" in book and "I do not miss Ida" not in book
+    assert "I do not miss Ida" in pages(journals)
 
 
 def test_a_players_own_game_never_mixes_with_the_example(journals):
@@ -22,6 +22,6 @@ def test_a_players_own_game_never_mixes_with_the_example(journals):
     Player.begin()
     grimoire("write", "A goat looked in.")
     assert len(grimoire("search", "goat", "--json").json) == 1
-    assert "soup" not in grimoire("muse", "recall", "the goat in my soup").out
-    assert "A goat looked in." in grimoire("muse", "recall", "the goat in my soup").out
+    assert "Ida" not in grimoire("muse", "recall", "Ida and the goat").out
+    assert "A goat looked in." in grimoire("muse", "recall", "Ida and the goat").out
     assert grimoire("check", "--json").json["findings"] == []

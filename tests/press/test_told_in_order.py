@@ -1,7 +1,7 @@
 """By default the book is a story: its front gives nothing away, and a duel is one scene."""
 
 import re
-import shutil
+import tarfile
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -20,15 +20,19 @@ from tests.press.test_formats import written
 from tests.press.test_story import read
 from tests.support import grimoire
 
-EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
+# A whole model-written game, with a reputation won at brunch and a duel of five rounds.
+GAME = Path(__file__).with_name("farness_game.tar.xz")
 
 
 @pytest.fixture
-def example(journals):
-    shutil.copytree(EXAMPLE, journals)
+def farness(journals):
+    with tarfile.open(GAME) as files:
+        for member in filter(tarfile.TarInfo.isfile, files):
+            (path := journals / member.name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(files.extractfile(member).read())
 
 
-def test_the_front_has_everyone_as_they_began_and_the_back_as_they_ended(example):
+def test_the_front_has_everyone_as_they_began_and_the_back_as_they_ended(farness):
     book = read()
     cover, front = book.partition("## ")[0], book.partition("## Act I\n")[0]
     assert [each for each in ("goal", "turnip", "2026") if each in cover] == []
@@ -64,7 +68,7 @@ def test_the_back_tells_each_fate_and_draws_the_story_less_what_is_left_out(stor
 
 
 @pytest.mark.heavy
-def test_the_contents_and_the_seal_give_nothing_away(example):
+def test_the_contents_and_the_seal_give_nothing_away(farness):
     html = export("-f", "html").read_text("utf-8")
     assert not re.search(
         "Pens Down|Duel|Failed|Unfinished", html.partition("<main>")[0].partition("<body>")[2]
@@ -75,7 +79,7 @@ def test_the_contents_and_the_seal_give_nothing_away(example):
 
 
 @pytest.mark.heavy
-def test_a_duel_has_one_title_even_without_its_first_entry(example):
+def test_a_duel_has_one_title_even_without_its_first_entry(farness):
     def headings():
         night = read("--mechanics").partition("### The Sixth Night")[2]
         return re.findall("#### (.*)", night.partition("#### Turn 17")[0])
