@@ -295,3 +295,21 @@ def test_other_files_follow_the_newer_side_and_rivals_are_set_aside():
     report = json.loads(desk.run("restore", phone.backup(), "--yes", "--json").out)
     assert report["counts"]["undecided"] == [ours.relative_to(desk.journals).as_posix()]
     assert ours.read_text() == "third" and "rival" in desk.set_aside()
+
+
+@pytest.mark.parametrize("on_both", [False, True])
+def test_the_ledger_of_drafts_is_never_set_aside(on_both):
+    def draft_ledger(device, text):
+        with device.in_hand() as library:
+            session = library.open()
+            session.journal.keep_draft(SALT)
+        (device.data / "drafts" / session.id / "ledger").write_text(text)
+
+    desk, phone = two_devices(HERON)
+    draft_ledger(desk, "first")
+    phone.take_from(desk)
+    draft_ledger(phone, "second")
+    if on_both:
+        draft_ledger(desk, "third")
+    assert "set aside" not in desk.take_from(phone)
+    assert not list((desk.data / "set-aside").rglob("ledger"))

@@ -11,6 +11,8 @@ _OWN = re.escape(OUTSIDE)
 _ON_THE_SHELF = re.compile(rf"{_OWN}(?:books|packs/[^/]+)(?=/)")
 # A book's card says when it was added, and `line` is the last one-line answer that was typed.
 _DIFFERS_ANYWAY = re.compile(rf"{_OWN}(?:books/.*\.json|drafts/[^/]+/line)")
+# It holds none of the player's words, so no copy of it is worth setting aside.
+_DRAFT_LEDGER = re.compile(rf"{_OWN}drafts/[^/]+/ledger")
 _DRAFT = re.compile(rf"{_OWN}(?:drawing-)?drafts/")
 
 
@@ -20,11 +22,11 @@ def file_changes(judge: Judge, counts: MergeCounts) -> Iterator[FileChange]:
         key, verdict = f"file:{name}", judge.verdict(f"file:{name}")
         digest = ours.get(key)
         # A draft goes whenever its entry is saved, so its going is no news, and no accident.
-        is_news = not _DRAFT.match(name)
+        is_news, has_words = not _DRAFT.match(name), not _DRAFT_LEDGER.fullmatch(name)
         if verdict == "take" and key not in theirs:
             if _left_only_their_shelf(judge, name):
                 continue
-            yield FileChange(name, displaces=True)
+            yield FileChange(name, displaces=has_words)
             counts.removed_files += is_news
             digest = None
         elif verdict in ("left-out", "revive") and not is_news:
@@ -32,10 +34,15 @@ def file_changes(judge: Judge, counts: MergeCounts) -> Iterator[FileChange]:
         elif verdict == "left-out":
             counts.left_out_files += 1
         elif verdict in ("take", "revive") or (verdict == "rivals" and key not in ours):
-            yield FileChange(name, copies=(name,), displaces=key in ours)
+            yield FileChange(name, copies=(name,), displaces=has_words and key in ours)
             counts.files += 1
             digest = theirs[key]
-        elif verdict != "keep" and key in theirs and not _DIFFERS_ANYWAY.fullmatch(name):
+        elif (
+            verdict != "keep"
+            and key in theirs
+            and has_words
+            and not _DIFFERS_ANYWAY.fullmatch(name)
+        ):
             yield FileChange(name, copies=(name,), aside=True)
             counts.undecided.append(name.removeprefix(OUTSIDE))
         judge.settle(key, digest)
