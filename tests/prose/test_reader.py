@@ -164,3 +164,9 @@ def test_an_initial_or_a_title_ends_no_sentence(parts):
 )
 def test_only_a_whole_speech_loses_its_marks(text, inner):
     assert unquoted(text) == (inner or text)
+
+
+@pytest.mark.parametrize("text", ["“Go home.", '"Go home.', "Go home.”", 'Go home."'])
+def test_a_sentence_from_a_longer_speech_loses_its_one_mark(text):
+    assert unquoted(text) == "Go home."
+    assert unquoted('It measured 6"') == 'It measured 6"'

@@ -5,7 +5,9 @@ import pytest
 from companion import Library
 from companion.app.lore.lore_suggestions import suggest
 from companion.app.lore.new_names import NewName, new_names
+from companion.app.story import worlds
 from companion.app.story.noticing import offers
+from companion.app.story.world_maker import WorldMaker
 from tests.story.telling import opened
 from tests.story.watching import lore
 from tests.support import Player, grimoire
@@ -96,3 +98,11 @@ def test_a_name_from_any_entry_of_the_last_turn_is_offered():
     ]
     take_a_turn("perform")
     assert offers(session) == []
+
+
+def test_a_part_of_the_name_of_a_worlds_custom_is_not_suggested_for_a_person():
+    made = worlds.keep(WorldMaker(1, {"custom": "the Changing of Shoulders"}))
+    player = Player.begin("--location", made.id)
+    prose = "My grandmother. At the Changing of Shoulders, while it hung there, I saw her weep."
+    decision = player.send("It is cold.", "", prose)["decision"]
+    assert (decision["id"], decision["default"]) == ("lore.name", "my grandmother")

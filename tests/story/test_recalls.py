@@ -114,3 +114,11 @@ def test_lore_that_the_prose_never_names_has_the_page_of_the_entry_that_made_it(
     pages = [squeezed(page.extract_text()) for page in PdfReader(export()).pages]
     first = next(n for n, page in enumerate(pages, 1) if "nowhereelse" in page)
     assert any(f"gullhouseplace{first}itleaks" in page for page in pages)
+
+
+def test_a_place_is_not_recalled_by_another_of_its_kind():
+    texts = ("I slept under the hearse.", "They gave me the spare hearse, which follows behind.")
+    entries = [Entry(str(n), date(2026, 1, 1), Path(), prose=text) for n, text in enumerate(texts)]
+    hearse = Entity("1", "the Hearse", "place", "link")
+    assert reminder(hearse, entries) == texts[0]
+    assert reminder(hearse, entries[1:]) == ""

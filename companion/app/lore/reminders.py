@@ -132,7 +132,9 @@ def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, st
         return first
     known = [state.wizard.name, *cast]
     known += [name for each in state.lore if each.origin != "link" for name in each.names]
-    known += [state.story.setting.name, state.story.setting.threat] if state.story else []
+    if state.story:
+        setting = state.story.setting
+        known += [setting.name, setting.threat, setting.facts.get("custom", "")]
     kind = step.gives.partition(":")[0]
     kinds = {"need": ("thing",), "obstacle": ("person", "thing")}.get(step.part, (kind,))
     found = (lore_suggestions.suggest(entry.prose, each, known, noticed) for each in kinds)

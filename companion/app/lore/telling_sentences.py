@@ -27,6 +27,7 @@ _BY_THE_WAY = re.compile(
     rf"(?i)\b(?:past|near|beside|like|than|as|from|via|towards?|outside|behind|of|after) "
     rf"{_DETERMINER}|, who\b.*\b(?:that|which)\b"
 )
+_QUALIFIED = re.compile(r"(?i)\b(?:the|an?) (?!old |poor )\w+ $")
 _ANOTHERS = re.compile(r"(?i)(?:\b(?:his|her|their|your|another|an?|no|every)|['’]s) $")
 
 
@@ -161,6 +162,9 @@ def _part(lore: Entity, sentence: str, found: re.Match[str]) -> int | None:
             return None
         if is_common_word or (is_relative and lore.name.endswith(found[0])):
             return _IN_PASSING
+    is_plain_noun = found[0].isalpha() and found[0].islower() and not lore.name.islower()
+    if is_plain_noun and _QUALIFIED.search(before):  # `the spare hearse` is not the Hearse
+        return _IN_PASSING
     if re.match(r"['’]s \w", after) or _BY_THE_WAY.search(before):
         return _IN_PASSING
     return _SUBJECT if _OPENS_A_CLAUSE.search(before) else _OBJECT

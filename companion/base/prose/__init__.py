@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…。！？।؟])\s+|(?<=[.!?…][\"'”’»)*_])\s+|\n\s*\n")
 _ABBREVIATED = re.compile(r"(?<![\w'’.])(?:[A-HJ-Z]|Mrs?|Ms|Dr|St|Rev|Prof|Capt)\.\Z")
-_SPOKEN = re.compile(r'“([^“”]+)”|"([^"]+)"')
+_SPOKEN = re.compile(r'“([^“”]+)”?|"([^"]+)"?|([^“”"]+[.!?…])[”"]')
 _MARKUP = rf"(?m)[`*_~=\[<\\#|]|::|^[ \t]*(?:[-+>]|\d+[.)]|{BULLET}|{DASHED_RULE})"
 _LONGEST_SPEECH = 240  # characters
 _LONGEST_CACHED = 8_000  # characters; the parse of a longer text is not kept
@@ -167,9 +167,9 @@ def sentences(prose: str) -> list[str]:
 
 
 def unquoted(text: str) -> str:
-    """For a place between quotation marks: a text that is one speech loses its own."""
+    """For a place between quotation marks: one speech, or a part of one, loses its own."""
     spoken = _SPOKEN.fullmatch(text)
-    return spoken[1] or spoken[2] if spoken else text
+    return spoken[1] or spoken[2] or spoken[3] if spoken else text
 
 
 def in_quotes(text: str) -> str:
