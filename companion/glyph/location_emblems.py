@@ -154,7 +154,7 @@ def _centre(device: str, name: str) -> tuple[list[Mark], list[lettering.Fallback
         return strokes.within(_SCENES[device](), lambda point: abs(point) < _EDGE), []
     if device in EMBLEMS:
         return [replace(mark, width=mark.width * 2) for mark in place(EMBLEMS[device], by=5.5)], []
-    initial = lettering.initial(name.removeprefix("The "), 480)
+    initial = lettering.initial(name.removeprefix("The ").removeprefix("the "), 480)
     return coloured(initial.marks, True), initial.fallback_letters
 
 

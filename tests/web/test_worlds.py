@@ -6,6 +6,7 @@ from companion import GamePlan
 from companion.app.play import own_world
 from companion.app.story import worlds
 from companion.app.story.world_maker import KEYS, WorldMaker
+from companion.glyph.location_emblems import _centre
 from tests.web.driving import press
 from tests.web.scenes import PROSE, play
 
@@ -90,3 +91,15 @@ def test_on_a_phone_a_prompt_is_struck_out_and_the_world_is_sent(browse, library
     press(page, "text=Put back")
     page.get_by_role("main").get_by_text("may be dealt again").wait_for()
     assert worlds.listing() == [world]
+
+
+def test_a_name_that_begins_with_the_has_a_capital_where_it_opens_a_line(client, library):
+    made = worlds.keep(WorldMaker(1, {"name": "the Cortege"}))
+    assert "The Cortege" in client.get("/new").text and "The Cortege" in client.get("/worlds").text
+    session = library.new_game(GamePlan(seed=1, location=made.id)).begin()
+    session.answer("I sleep by the beans.")
+    assert "The Cortege · Act I" in client.get(f"/g/{session.id}").text
+
+
+def test_the_initial_on_a_seal_is_not_that_of_the():
+    assert _centre("initial", "the Cortege") == _centre("initial", "Cortege")

@@ -16,6 +16,7 @@ from companion.app.reading.game_reader import GameReader
 from companion.base.prose import quotable_sentences, sentences, shortened
 from companion.journal.entries.entry import Entry
 from companion.rules.engine import cards
+from companion.rules.engine.grammar import opening_name
 from companion.rules.grimoire.endings import ENDINGS
 from companion.rules.grimoire.story.pacing import act_title
 from companion.rules.grimoire.view import View
@@ -131,7 +132,9 @@ def _facts(view: View) -> tuple[str, ...]:
         f"omens {view.omens}."
     ]
     if view.location:
-        facts.insert(0, f"{view.location.name}, {act_title(view.location, view.act)}.")
+        facts.insert(
+            0, f"{opening_name(view.location.name)}, {act_title(view.location, view.act)}."
+        )
         values = ((view.first_values[suit], now) for suit, now in view.wizard.values.items())
         facts += [f"{was} gave way to {value}." for was, value in values if was and value != was]
     complete = view.completed

@@ -1,6 +1,7 @@
 """The table as lines of text."""
 
 from companion.rules.engine import cards
+from companion.rules.engine.grammar import opening_name
 from companion.rules.games import AnyView
 from companion.rules.grimoire.story.pacing import act_title
 from companion.rules.grimoire.view import View
@@ -23,7 +24,7 @@ def show_wizard(view: View) -> None:
     about = f"{wizard.name} ({wizard.pronouns}) · {phrases.outcome(view)}"
     say(f"{about} · {view.rules.name} rules", "title")
     if view.location:
-        say(f"{view.location.name} · {act_title(view.location, view.act)}")
+        say(f"{opening_name(view.location.name)} · {act_title(view.location, view.act)}")
     say(wizard.goal, first="Goal: ")
     for suit, person in view.slots.items():
         who = f"{person.name}, {role(suit)}" if person else f"no {role(suit)}"

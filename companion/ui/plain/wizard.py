@@ -9,6 +9,7 @@ from companion.app.play.plans import GamePlan
 from companion.app.play.wizard_maker import WizardMaker
 from companion.app.session import Session
 from companion.app.story.locations import is_unmade
+from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import Refusal
 from companion.rules.grimoire.cast.wizard_sheet import Detail
 from companion.ui import phrases, terminal
@@ -54,7 +55,7 @@ def _review_wizard(new_game: "NewGame", wizard: WizardMaker) -> bool:
     """Let the player edit or reroll until they accept. False if they want another location."""
     say("A new wizard", "title")
     if place := new_game.location:
-        say(f"{place.name}. {phrases.location(place)}", "prompt")
+        say(f"{opening_name(place.name)}. {phrases.location(place)}", "prompt")
     while True:
         details = wizard.sheet.details()
         show_details(details)

@@ -34,7 +34,7 @@ _OF_DECISIONS = {
         "What is Private, %%like this%%, is never printed.",
         "Touch Name to put a name in [[double brackets]], and it is kept with your lore.",
     ),
-    "consequence": ("Choose what it costs you first. Then you write how it went.",),
+    "consequence": ("First choose what you do, and see what it costs. Then write how it went.",),
     "quest.source": (
         "A Quest finds a card for a spell: a fresh one, or one from the discard pile. Unused cards "
         "go there, and so do those of a spell that is over.",

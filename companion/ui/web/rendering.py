@@ -20,6 +20,7 @@ from companion.base.prose import public, shortened, unquoted
 from companion.rules.bluff.boasts import VICTIMS, raises
 from companion.rules.engine import cards
 from companion.rules.engine.english import opening
+from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.percent import percent
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.cast.wizard_sheet import Detail
@@ -100,6 +101,7 @@ def environment() -> Environment:
         "glossed": lambda text: glossary.glossed(typeset(text)),
         "linked": remedies.linked,
         "sentence": opening,
+        "opening_name": opening_name,
         "day": journal_html.day,
         "percent": percent,
         "unmarked": attached.unmarked,

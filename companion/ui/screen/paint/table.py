@@ -4,6 +4,7 @@ from rich.text import Text
 
 from companion.rules.engine import cards
 from companion.rules.engine.cards import FACES, SUIT_SIGNS, SUITS, Card
+from companion.rules.engine.grammar import opening_name
 from companion.rules.grimoire.story.pacing import act_title
 from companion.rules.grimoire.view import View
 from companion.rules.wizard import role
@@ -131,7 +132,7 @@ def _goal(view: View, width: int, rows: int) -> Lines:
     if invented := ", ".join(spell.name for spell in view.duel_spells):
         lines += wrap(styled(f"For duels: {invented}", style="soft"), width)
     if view.location:
-        where = f"{view.location.name} · {act_title(view.location, view.act)}"
+        where = f"{opening_name(view.location.name)} · {act_title(view.location, view.act)}"
         lines = wrap(styled(where, style="gold"), width) + lines
     return [rule("Goal", width), *lines]
 

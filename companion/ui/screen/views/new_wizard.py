@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from companion.app.play.plans import GamePlan
 from companion.app.play.preload import for_books
 from companion.rules.engine import cards
+from companion.rules.engine.grammar import opening_name
 from companion.rules.grimoire.cast.wizard_sheet import Detail, Sheet
 from companion.rules.wizard import role
 from companion.ui import phrases
@@ -92,7 +93,9 @@ class NewWizard(Panel):
         who = wrap(styled((wizard.name, "title"), (f" ({wizard.pronouns})", "soft")), width)
         who += wrap(styled(("whose goal is ", "soft"), (wizard.goal, "prompt")), width)
         if place := self._new_game.location:
-            where = styled((f"{place.name}. ", "gold"), (phrases.location(place), "soft"))
+            where = styled(
+                (f"{opening_name(place.name)}. ", "gold"), (phrases.location(place), "soft")
+            )
             who += [*blank_if(roomy), *wrap(where, width)]
         each = (width - 2) // 2
         suits = [self._suit_block(suit, each, 5 if roomy else 3) for suit in cards.SUITS]
