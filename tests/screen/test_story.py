@@ -69,3 +69,14 @@ async def test_a_person_is_told_of_a_damaged_picture():
     async with on_screen(session) as hands:
         await hands.type("cut.png\n")
         assert "cut.png is damaged" in await hands.reads() and hands.asked == "glyph.picture"
+
+
+@playing
+async def test_a_new_person_is_asked_about_as_they_are_remembered():
+    session = play_until(new_game(1, location="athanasia"), "action")
+    session.write("I wrote to my sister Lettice.")
+    async with on_screen(session) as hands:
+        await hands.press("escape", "k", "down", "enter")
+        assert "How do things stand with Lettice?" in await hands.reads()
+        await hands.press("2")
+    assert [card.condition for card in session.lore() if card.name == "Lettice"] == ["away"]

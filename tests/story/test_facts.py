@@ -6,7 +6,10 @@ import pytest
 
 from companion.rules import games
 from companion.rules.grimoire import game as rules
+from companion.rules.grimoire.cast import entities, meetings_and_partings
 from companion.rules.grimoire.conditions import CONDITIONS
+from companion.rules.grimoire.move import Move
+from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story.lore_edits import LoreChange
 from tests.story.telling import BUNDLED, MANIFEST, begin, location, moves, naming, opened, until
 from tests.story.watching import lore, prompts, until_turn
@@ -329,3 +332,15 @@ def test_one_who_comes_back_during_a_meeting_takes_their_slot_again(answers):
     assert games.pending(state).id.startswith("slot.")
     state = rules.edit_lore(state, LoreChange("condition", name, "here"), pack)[0]
     assert state.slots["H"].name == name and games.pending(state).id == "action"
+
+
+def test_a_stranger_is_not_given_a_first_name_that_the_story_has():
+    state, pack = begin()
+    cast = {each.name for each in state.slots.values() if each}
+    free = next(each for each in pack.quick_start.friends if each.name not in cast)
+    for each in pack.quick_start.friends:
+        if each != free:
+            state = entities.created(state, f"{each.name} the Elder", "person", "added")[0]
+    move = Move(state, pack)
+    meetings_and_partings.answer_slot(move, Step("slot.choose"), "H")
+    assert move.state.agenda[0].person.name == free.name

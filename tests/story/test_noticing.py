@@ -1,6 +1,7 @@
 """The game notices a change or a name in the player's writing, and asks."""
 
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 
@@ -245,3 +246,51 @@ def test_one_of_a_locations_own_people_who_has_died_is_in_no_more_prompts():
 )
 def test_an_animal_is_not_offered_as_a_person(prose, kinds):
     assert [each.kind for each in new_names(prose, [], {})] == kinds
+
+
+def with_a_new_person(text):
+    player = opened()
+    player.play("action")
+    grimoire("write", text)
+    return player
+
+
+@pytest.mark.parametrize(
+    ("text", "condition"),
+    [
+        ("I thought of my sister Lettice, who died forty years ago.", "dead"),
+        ("It was knitted for my son Lettice, who is aboard.", "away"),
+        ("I had tea with my sister Lettice.", None),
+    ],
+)
+def test_a_new_person_is_offered_as_they_stand_and_one_undo_takes_it_back(text, condition):
+    player = with_a_new_person(text)
+    (offer,) = player.send()["offers"]
+    assert offer.get("condition") == condition
+    assert player.send({"lore": offer})["offers"] == []
+    assert lore()["Lettice"]["condition"] == (condition or "here")
+    player.send({"undo": True})
+    assert "Lettice" not in lore()
+
+
+def test_a_condition_that_does_not_fit_adds_nothing():
+    change = {"edit": "add", "name": "Pell", "to": "person", "condition": "barred"}
+    assert "cannot be “barred”" in opened().send({"lore": change})["error"]
+    assert "Pell" not in lore()
+
+
+def test_plain_play_asks_how_a_new_person_stands():
+    with_a_new_person("I had a letter from my sister Lettice.")
+    said = grimoire("play", "--plain", input="/remember\ngaol\nheld\n").out
+    assert "Type here, away, held" in said and lore()["Lettice"]["condition"] == "held"
+
+
+def test_one_who_is_made_by_a_link_is_read_for_their_condition():
+    offers = at_a_prompt().send("Poor [[Aunt Lettice]] died eleven years ago.")["offers"]
+    assert [(each["name"], each["to"]) for each in offers] == [("Aunt Lettice", "dead")]
+
+
+def test_one_who_is_named_after_a_prompt_is_meant_by_its_pronouns():
+    tom = Entity("1", "Tom", "person", "named", prompt="p")
+    entry = SimpleNamespace(about={"prompt": "p"}, prompt="Who?", prose="He lives in Swindon.")
+    assert doubts.hint(tom, doubts.answers_since_told(tom, [entry]))

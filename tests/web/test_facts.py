@@ -105,3 +105,13 @@ def test_the_last_working_shows_the_stakes_the_prices_and_the_odds(client, libra
     odds = percent(session.table.working.chance)
     assert "Old Pell" in page.html.partition("<dt>For</dt>")[2][:40]
     assert f"{odds} to win" in page.text and "a value ±1" in page.text
+
+
+def test_a_new_person_is_remembered_with_how_they_stand_in_one_tap(client, library):
+    session = scenes.located(library, scenes.at("action"))
+    base = f"/g/{session.id}"
+    session.write("I wrote to my sister Lettice.")
+    page = client.get(base)
+    assert "Remember Lettice as a person?" in page.text and "Here Away Held Dead No" in page.text
+    page.send(f"{base}/offer", reply="away")
+    assert condition_of(session, "Lettice") == "away"

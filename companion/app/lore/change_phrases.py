@@ -27,6 +27,12 @@ def cues(kind: str) -> list[ChangePhrase]:
     return _compiled(_file()["cues"].get(kind, {}))
 
 
+@cache
+def introductions() -> list[ChangePhrase]:
+    """As `phrases`, for how a person already stands when they are first named."""
+    return _compiled(_file()["introductions"])
+
+
 def _compiled(by_condition: dict[str, dict[str, str]]) -> list[ChangePhrase]:
     return [
         ChangePhrase(condition, re.compile(_with_parts(pattern), re.IGNORECASE), example)
@@ -46,7 +52,7 @@ def guard(
 def sign(condition: str) -> re.Pattern[str] | None:
     """What finds any word that hints at a condition."""
     words = _file()["signs"].get(condition)
-    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE) if words else None
+    return re.compile(rf"(?<!\w)(?:{_with_parts(words)})(?!\w)", re.IGNORECASE) if words else None
 
 
 def in_the_past(sentence: str) -> str:

@@ -27,6 +27,7 @@ _ANOTHER_NAME = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+|{NAME_AS_SUBJECT}")
 class Answer(NamedTuple):
     prompt: str
     prose: str  # what is public of it
+    is_its_origin: bool = False  # it was named after this, so a pronoun here may mean it
 
 
 def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Answer]:
@@ -34,7 +35,13 @@ def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Ans
     for entry in reversed(entries):
         is_its_naming = entity.kind == "promise" and entry.about.get("turn", 0) <= entity.turn
         if entry.about.get("turn", 0) >= entity.told and not is_its_naming:
-            yield Answer(entry.prompt, entry.prose)
+            yield Answer(entry.prompt, entry.prose, is_named_after(entity, entry))
+
+
+def is_named_after(entity: Entity, entry: Entry) -> bool:
+    """Whether a person was given a name after this entry, which speaks of them without it."""
+    is_origin = entity.kind == "person" and entity.prompt == entry.about.get("prompt")
+    return bool(entity.prompt) and is_origin and not may_refer_to(entity, entry.prose)
 
 
 def hint(entity: Entity, answers: Iterable[Answer]) -> str:
@@ -55,19 +62,23 @@ def hint(entity: Entity, answers: Iterable[Answer]) -> str:
 def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | None:
     """A sentence that hints; the empty text if the answer settles any doubt; or else None.
 
-    Once the player has said that all is as usual, only a sentence that names it can hint otherwise.
+    Once the player has said that all is as usual, only a sentence that refers to it can hint.
     """
     if entity.kind == "promise":
         return _reading_of_a_promise(entity, parse(answer.prose).story)
-    is_asked = entity.addressed.lower() in answer.prompt.lower()
+    is_asked = answer.is_its_origin or entity.addressed.lower() in answer.prompt.lower()
     if not (is_asked or may_refer_to(entity, answer.prose)):
         return None
     said = sentences_about(parse(answer.prose).story, [entity], [entity.id] if is_asked else [])
     signs = _signs(entity)
     for sentence, near in _passages(said, entity):
-        is_heeded = not was_vouched_for or may_refer_to(entity, sentence.text)
+        is_heeded = not was_vouched_for or "§0" in sentence.marked
         if is_heeded and any(each.search(near) for each in signs):
             return sentence.text
+    if is_asked and entity.kind == "person" and not entity.condition and (fate := sign("fate")):
+        for sentence in said:
+            if fate.search(sentence.marked) and not _names_another(sentence):
+                return sentence.text
     is_as_usual = not entity.condition and any(is_subject(entity, each.text) for each in said)
     return "" if is_as_usual else None
 
@@ -82,18 +93,23 @@ def _signs(entity: Entity) -> list[re.Pattern[str]]:
 def _passages(said: Sequence[Sentence], entity: Entity) -> Iterator[tuple[Sentence, str]]:
     """The words in which a hint could stand, each with its sentence.
 
-    They are those near a reference to it, all of a sentence of which it is the subject, and the
-    sentence after the last reference, unless that names somebody else.
+    They are those near a reference to it, all of a sentence of which it is the subject or the
+    only person, and the sentence after the last reference, unless that names somebody else.
     """
     referring = [at for at, each in enumerate(said) if "§0" in each.marked]
     for sentence in (said[at] for at in referring):
-        if sentence.marked.startswith("§0") or is_subject(entity, sentence.text):
+        is_alone = entity.kind == "person" and not _names_another(sentence)
+        if is_alone or sentence.marked.startswith("§0") or is_subject(entity, sentence.text):
             yield sentence, sentence.marked
         for found in re.finditer("§0", sentence.marked):
             yield sentence, sentence.marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]
     for after in said[referring[-1] + 1 :][:1] if referring else ():
-        if all(name.lower() in SMALL for name in _ANOTHER_NAME.findall(after.marked)):
+        if not _names_another(after):
             yield after, after.marked
+
+
+def _names_another(sentence: Sentence) -> bool:
+    return any(name.lower() not in SMALL for name in _ANOTHER_NAME.findall(sentence.marked))
 
 
 def _reading_of_a_promise(promise: Entity, story: str) -> str | None:

@@ -9,6 +9,30 @@ _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
 _ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
 _ANIMAL = "dog|cat|horse|pony|mare|mule|donkey|goat|cow|pig|hen|goose|puppy|kitten|hound|terrier"
+_VESSEL = (
+    "ship|boat|schooner|brig|sloop|ketch|smack|trawler|drifter|steamer|barge|ferry|yacht|frigate|"
+    "liner|tug|whaler|vessel|airship|shuttle|freighter|train|locomotive|bus|tram|car|van|lorry"
+)
+_TRAVELS = (
+    r"sail(?:s|ed|ing)?|shipped|embark\w*|put to sea|took passage|crewed|"
+    r"(?:rowed|steamed|flew|drove|rode|driven?|drives|rides?) (?:off|out|away|home|up|down)"
+)
+_AFLOAT = r"sailed|sails|set sail|docked|foundered|capsized|ran aground|(?:dropped|weighed) anchor"
+
+
+def is_vessel(name: str, story: str) -> bool:
+    """Whether it is a ship or a vehicle, which a prompt for a place would have people walk to."""
+    bare = re.escape(name.removeprefix("the "))
+    if not bare[:1].isupper() or nouns.kind_of(name) == "place":
+        return False
+    signs = (
+        rf"\b(?:{_TRAVELS})(?: \w+)? (?:in|on) the {bare}\b",
+        rf"\b(?i:aboard|on board|(?:crew|deck|hull|mast|helm|skipper|wreck) of) the {bare}\b",
+        rf"\b(?:boarded|moored|launched|rowed|drove|parked) the {bare}\b",
+        rf"\b(?:{_VESSEL})(?:, the| called(?: the)?| named(?: the)?) {bare}\b",
+        rf"\b[Tt]he {bare}(?: (?:has |had )?(?:{_AFLOAT})|['’]s (?:crew|deck|hull|mast|engine))\b",
+    )
+    return any(re.search(sign, story) for sign in signs)
 
 
 def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
@@ -24,6 +48,8 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     # A prompt has a person pay bills and leave notes, which an animal cannot.
     pet = rf"\b(?:(?i:my|his|her|our) (?:{_ANIMAL})|(?:{_ANIMAL}) (?:called|named)) {it}\b"
     if name[:1].isupper() and says(rf"{pet}(?!['’]s)|{it}, (?:my|his|her|our) (?:{_ANIMAL})[,.]"):
+        return "other"
+    if is_vessel(name, story):
         return "other"
     if nouns.is_titled(name) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"

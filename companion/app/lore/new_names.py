@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from companion.app.lore import lore_suggestions
-from companion.app.lore.lore_kinds import guess_kind
+from companion.app.lore.lore_kinds import guess_kind, is_vessel
 from companion.app.lore.references import pronoun_by_noun
 from companion.app.quoting.mentions import pattern, quotable
 from companion.base import nouns
@@ -44,7 +44,7 @@ def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -
     story = parse(prose).story
     found: dict[str, NewName] = {}
     for name, kind in _named(story, by_model):
-        if is_unknown(name, known):
+        if is_unknown(name, known) and not is_vessel(name, story):
             found.setdefault(folded(name), _described(name, kind, [story]))
     return list(found.values())
 

@@ -25,6 +25,7 @@ _DETERMINER = r"(?:\b(?i:the|my|our|that|old|poor|dear|little) )*"
 _LOOKS_AHEAD = re.compile(r"(?i)\b(?:before|after|when|as|until|since) $")
 _ONE_CLAUSE = r"(?:(?!(?:I|we|they|the|an?)\b)[a-z]+ )+"
 _MINE = r"(?<=\b[Mm]y )|(?<=\b[Mm]y o(?:wn|ld) )"
+_NO_NOUNS = ("old", "young", "little", "big", "great")  # titles that never stand for their bearer
 _MARK = re.compile(r"§(\d+)")
 _HE = ["man", "boy", "father", "brother", "son", "husband", "uncle", "grandfather", "nephew", "lad"]
 _SHE = [
@@ -108,7 +109,12 @@ def _short_forms(names: tuple[str, ...], kind: str) -> tuple[str, ...]:
     if kind != "person":
         return tuple(head.lower() for head in heads if len(head) > 2)
     firsts = [name.removeprefix("my ").partition(" ")[0].lower() for name in names]
-    titles = [first for first in firsts if first in nouns.listed("titles")]
+    ranks = {name.partition(" ")[0].lower() for name in names if nouns.is_titled(name)}
+    titles = [
+        first
+        for first in firsts
+        if (first in nouns.listed("titles") or first in ranks) and first not in _NO_NOUNS
+    ]
     own = {name.lower().removeprefix("my ") for name in names}
     own |= {first for first in firsts if first.startswith("grand")}
     kin = [other for same in _KIN_NAMES if own.intersection(same) for other in same]
@@ -142,7 +148,7 @@ def _finder(entity: Entity, short_names: Sequence[str]) -> re.Pattern[str]:
         is_kin_name = any(name in same for same in _KIN_NAMES)
         is_nickname = entity.kind == "person" and name in _nicknames(entity.names)
         if not is_nickname:
-            leads = _MINE if is_kin_name else rf"(?<=\b[Tt]he )|{_MINE}"
+            leads = _MINE if is_kin_name else rf"(?<=\b[Tt]he )|(?<=\b[Tt]he late )|{_MINE}"
             forms.append(rf"(?:{leads})(?i:{re.escape(name)})\b(?! [A-Z][a-z])")
         if is_kin_name or is_nickname:
             forms.append(rf"\b{name.title()}\b(?! [A-Z][a-z])")
@@ -228,8 +234,9 @@ class _Antecedents:
         if not (
             is_place or only_owns or nouns.is_time_or_subject(found[0]) or found[0].lower() in SMALL
         ):
-            self._last.pop("he", None)
-            self._last.pop("she", None)
+            titled = pronoun_by_noun(" ".join([*before, found[0]]))  # Mrs Oddie is not `him`
+            for family in [titled] if titled else ["he", "she"]:
+                self._last.pop(family, None)
 
 
 def _is_possessive(pronoun: str, rest: str) -> bool:

@@ -7,16 +7,20 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.app.lore.change_phrases import cues, guard, in_the_past, phrases
+from companion.app.lore.change_phrases import cues, guard, in_the_past, introductions, phrases
 from companion.app.lore.references import Sentence, sentences_about
 from companion.base.prose.small_words import SMALL
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
-_NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then) |\bbut ")
+_NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then|because) |\bbut ")
 _RECIPIENT = re.compile(r"(?:\bto|gave|given|sold|handed|let) §(\d+)(?!')")
 _AFTER_A_PREPOSITION = re.compile(
     r"\w+ (?:behind|beside|near|next to|opposite|outside|below|above) $"
+)
+# What makes an object of the name after it, as in `ordered by Maren` or `I direct him left`.
+_BEFORE_AN_OBJECT = re.compile(
+    r"\b(?:by|with|to|at|from|(?:direct|point|steer|turn|wave|guide)(?:s|e?d)?|sends?|sent) $"
 )
 _BEFORE = 2  # sentences before a cue in which its subject may stand
 _GRAVEST_FIRST = ("dead", "destroyed", "gone", "held", "given", "broken", "kept")
@@ -58,6 +62,21 @@ def told_changes(
     changes = [each for each in found.values() if _is_news(each)]
     changes = changes or [each for each in _cued(said, known, story) if _is_news(each)][:1]
     return sorted(changes, key=lambda each: _gravity(each.to))
+
+
+def condition_as_introduced(person: Entity, story: str, others: Sequence[Entity]) -> str:
+    """How some prose says that a person stands who is not yet lore, however long that has been."""
+    known = [person, *others]
+    for change in told_changes(story, known):
+        if change.entity == person:
+            return change.to
+    for sentence in sentences_about(story, known, ()):
+        text = re.sub(r"§0\b", "@", sentence.marked.replace("@", " "))
+        for phrase in introductions():
+            found = phrase.pattern.search(text)
+            if found and (", who" in found[0] or _is_told_as_fact(text, found)):
+                return phrase.condition
+    return ""
 
 
 def _cued(said: Sequence[Sentence], known: Sequence[Entity], story: str) -> Iterator[ToldChange]:
@@ -144,6 +163,8 @@ def _is_told_as_fact(text: str, found: re.Match[str]) -> bool:
     skipped = re.search(r"\b(?:not|never|nearly|almost|would|will)\b.* (?:and|then) ", found[0])
     if found[0].startswith("@") and _AFTER_A_PREPOSITION.search(clause):
         return False  # as in `The barn behind the mill burned down`
+    if found[0].startswith("@ ") and _BEFORE_AN_OBJECT.search(clause):
+        return False
     unreal = opens_unreal or skipped or guard("unreal").search(clause.replace("@", "§") + "§")
     return not (unreal or guard("figurative").match(text, found.end()))
 

@@ -4,16 +4,21 @@ Only public text is read, nothing is applied unasked, and no decision waits on a
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from companion.app.lore.doubts import is_named_after
 from companion.app.lore.new_names import NewName, is_unknown, new_names, recurring_names
-from companion.app.lore.told_changes import told_changes
+from companion.app.lore.telling_sentences import is_subject, may_name
+from companion.app.lore.told_changes import condition_as_introduced, told_changes
 from companion.app.quoting.mentions import quotable
 from companion.app.reading.game_reader import GameReader
+from companion.base.prose import sentences
 from companion.journal.entries.entry import Entry
+from companion.rules.grimoire import conditions
 from companion.rules.grimoire.cast import condition_wording
 from companion.rules.grimoire.cast.entities import folded
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.view import View
@@ -26,6 +31,16 @@ class Offer:
     change: LoreChange  # what to give `Session.change_lore` if the player accepts it
     question: str
     quote: str  # the player's sentence that led to it
+
+    @property
+    def standings(self) -> tuple[str, ...]:
+        """The conditions that take the place of a plain yes. Only a new person has any."""
+        is_new_person = self.change.edit == "add" and self.change.to == "person"
+        return conditions.words_for("person") if is_new_person else ()
+
+    def standing(self, condition: str) -> LoreChange:
+        """The change that accepts it with one of its `standings`."""
+        return replace(self.change, condition=condition)
 
 
 def known_names(view: View) -> list[str]:
@@ -74,7 +89,11 @@ def _change_offers(game: GameReader, view: View, entries: Sequence[Entry]) -> li
     found = []
     for entry in reversed(entries):
         settled = _settled_since(game, entry)
-        asked = [each.id for each in known if each.addressed.lower() in entry.prompt.lower()]
+        asked = [
+            each.id
+            for each in known
+            if each.addressed.lower() in entry.prompt.lower() or is_named_after(each, entry)
+        ]
         for told in told_changes(quotable(entry).story, known, asked):
             if told.entity.id not in settled:
                 whom = told.whom.name if told.whom else ""
@@ -110,9 +129,25 @@ def _name_offers(
         for each in names:
             if is_unknown(each.name, known):
                 change = LoreChange("add", each.name, each.kind, written[at].id, "", each.pronouns)
+                if each.kind == "person":
+                    change = replace(change, condition=_as_written(each, view, written))
                 found.append(Offer(change, f"Remember {each.name} as a {each.kind}?", each.quote))
                 known.append(each.name)
     return found
+
+
+def _as_written(new: NewName, view: View, written: Sequence[Entry]) -> str:
+    """A new person's condition, if the entries that name them tell it."""
+    person = Entity("", new.name, "person", "added", pronouns=new.pronouns)
+    others = [each for each in view.entities if each.name and each.origin != "heir"]
+    naming = [entry for entry in written if may_name(person, entry.prose)]
+    for entry in reversed(naming):
+        story = quotable(entry).story
+        if condition := condition_as_introduced(person, story, others):
+            return conditions.stored(condition)
+        if any(is_subject(person, sentence) for sentence in sentences(story)):
+            break  # they go about their business, whatever was said before
+    return ""
 
 
 def _is_first(new: NewName, written: Sequence[Entry], at: int) -> bool:

@@ -14,7 +14,7 @@ _EXAMPLES = {
     "oracle": '{"oracle": "likely"}',
 }
 REQUESTS = tuple(_EXAMPLES)
-_LORE_KEYS = {"edit", "name", "to", "whom", "pronouns", "entry", "quote"}
+_LORE_KEYS = {"edit", "name", "to", "whom", "pronouns", "condition", "entry", "quote"}
 
 
 def offers(session: Session) -> list[dict[str, str]]:

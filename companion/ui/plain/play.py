@@ -197,9 +197,8 @@ class _PlayLoop:
             raise Refusal("The game has noticed nothing new. /lore takes any name or change.")
         events = []
         for each in offers:
-            asked = f"{each.question} [Y/n] "
-            if len(offers) == 1 or terminal.read_line(asked).strip().lower() in ("", "y", "yes"):
-                events += self.session.change_lore(each.change)
+            if change := story.accepted(each, is_alone=len(offers) == 1):
+                events += self.session.change_lore(change)
             else:
                 noticing.decline(self.session, each)
         return events

@@ -1,6 +1,7 @@
 """Show and edit the lore, write a scene, and ask the oracle, line by line."""
 
 from companion.app.session import Session
+from companion.app.story.noticing import Offer
 from companion.rules.engine.english import listed
 from companion.rules.engine.protocol import Event, Refusal
 from companion.rules.grimoire import conditions
@@ -66,6 +67,24 @@ def _say_condition(session: Session, name: str) -> list[Event]:
         return []
     whom = terminal.read_line("To whom? Enter leaves it unsaid › ") if to == "given" else ""
     return session.change_lore(LoreChange("condition", name, to, whom=whom))
+
+
+def accepted(offer: Offer, *, is_alone: bool) -> LoreChange | None:
+    """Ask about an offer. One that `is_alone`, and takes only a yes, has had its answer."""
+    if is_alone and not offer.standings:
+        return offer.change
+    words = listed([*offer.standings, "no"], "or")
+    asked = f"{words.capitalize()} [{offer.change.condition or 'yes'}] › "
+    while True:
+        typed = terminal.read_line(f"{offer.question} {asked if offer.standings else '[Y/n] '}")
+        typed = typed.strip().lower()
+        if typed in ("", "y", "yes"):
+            return offer.change
+        if typed in offer.standings:
+            return offer.standing(typed)
+        if typed in ("n", "no") or not offer.standings:
+            return None
+        say(f"Type {words}.", "dim")
 
 
 def show_partners(session: Session) -> dict[str, str]:

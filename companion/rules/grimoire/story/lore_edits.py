@@ -1,6 +1,6 @@
 """The player's own changes to the lore and to what has become of the cast. They use no turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from companion.rules.engine.english import opening
@@ -30,6 +30,7 @@ class LoreChange:
     entry: str = ""  # the id of the entry from which a name that is added was taken, if it was
     whom: str = ""  # with a condition: who was given the thing, or is owed the promise
     pronouns: str = ""  # of a person who is added
+    condition: str = ""  # of what is added, if the player says how it stands
 
 
 def edit(move: Move, change: LoreChange) -> None:
@@ -44,6 +45,13 @@ def edit(move: Move, change: LoreChange) -> None:
         told = f"{opening(name)} is remembered."
         if kind == "promise":  # its name is what was promised, and cannot be a subject
             told = f"The promise is remembered: {name}."
+        if change.condition.strip():
+            new = _named(move.state, name)
+            move.state, stands = _with_condition(
+                move.state, new, replace(change, to=change.condition)
+            )
+            told += f" {stands}" if move.state.entities[new.id].condition else ""
+            about = {"entity": new.id}
     else:
         lore = _named(state, change.name, in_cast=change.edit in _FOR_THE_CAST_TOO)
         if lore.origin == "link":  # the player has taken it up, so it outlasts its link

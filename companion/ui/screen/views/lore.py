@@ -42,7 +42,7 @@ class LoreView(Listing):
             for card in self._lore
         ]
         noticed = [
-            Choice(each.question, in_quotes(each.quote), partial(self._make, each.change))
+            Choice(each.question, in_quotes(each.quote), partial(self._accept, each))
             for each in self._noticed
         ]
         view = self._game.session.table
@@ -60,6 +60,22 @@ class LoreView(Listing):
             if not each.is_lore
         ]
         return [Choice("Add lore", "", self._add, "a"), *noticed, *in_prompt, *cast, *listed]
+
+    def _accept(self, offer: noticing.Offer) -> None:
+        if not offer.standings:
+            self._make(offer.change)
+            return
+        labels = conditions.labels("person")
+        choices = [
+            Choice(
+                labels[word],
+                "as you seem to say" if word == offer.change.condition else "",
+                partial(self._make, offer.standing(word)),
+            )
+            for word in offer.standings
+        ]
+        title = f"How do things stand with {offer.change.name}?"
+        self.host.open(OptionList(self.host, title, choices, in_quotes(offer.quote)))
 
     def _choose_condition(self, name: str, kind: str) -> None:
         choices = [

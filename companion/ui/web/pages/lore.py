@@ -84,7 +84,7 @@ def say_condition(visit: Visit) -> Response:
 
 @routes.post("/g/{game}/offer")
 def answer_offer(visit: Visit) -> Response:
-    """Say yes or no to something that the game has noticed, and go back to the table."""
+    """Answer something that the game has noticed, and go back to the table."""
     session, form = visit.session, visit.form
     with session.lock:
         for offer in noticing.offers(session):
@@ -92,6 +92,8 @@ def answer_offer(visit: Visit) -> Response:
                 continue
             if form["reply"] == "yes":
                 session.change_lore(offer.change)
+            elif form["reply"] in offer.standings:
+                session.change_lore(offer.standing(form["reply"]))
             else:
                 noticing.decline(session, offer)
     return visit.go(visit.base)
