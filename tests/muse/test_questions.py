@@ -213,7 +213,7 @@ def test_a_new_name_is_offered_once_and_added_only_if_accepted():
     assert [each.change.name for each in offers.offers(session)] == ["Zebedee Crake"]
     assert "Remember Zebedee Crake as a person?" in grimoire("play", "--plain", input="").out
     assert "Zebedee" not in grimoire("lore").out
-    grimoire("play", "--plain", input="/remember\n")
+    grimoire("play", "--plain", input="/remember\nhere\n")
     assert "Zebedee Crake (person" in grimoire("lore").out
     assert offers.offers(Library().open()) == []
     grimoire("write", "I met Ottoline.")

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from companion.base import nouns
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import SUIT_NAMES
 from companion.rules.engine.grammar import opening_name
@@ -64,15 +63,14 @@ def answer_slot(move: Move, step: Step, suit: str) -> None:
     unmet = [each for each in people if each.name not in known] or people
     others = (each.name for each in state.entities.values() if each.kind == "person")
     in_use = {word for name in (state.wizard.name, *others) for word in _own_words(name)}
-    fresh = [each for each in unmet if in_use.isdisjoint(_own_words(each.name)[:1])]
+    fresh = [each for each in unmet if in_use.isdisjoint(_own_words(each.name))]
     person = move.choose(fresh or unmet)
     move.then(Step("slot.name", suit=suit, person=person))
 
 
 def _own_words(name: str) -> list[str]:
-    """Those of a name that tell one person from another: not `Old` or `Mrs`."""
-    words = name.split()[1:] if nouns.is_titled(name) else name.split()
-    return [word.casefold() for word in words if word[:1].isupper()]
+    """Those by which a diary might call someone, and so mistake them for another."""
+    return [word.casefold() for word in name.split() if word[:1].isupper()]
 
 
 def _person(step: Step) -> Person:
