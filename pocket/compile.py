@@ -13,7 +13,7 @@ STAGED = Path("/pocket")
 UNUSED = (
     *("_pyrepl/", "pydoc", "doctest", "pdb.", "bdb.", "xmlrpc/", "wsgiref/", "unittest/"),
     *("mailbox.", "imaplib.", "poplib.", "smtplib.", "ftplib.", "wave.", "optparse."),
-    *("pickletools.", "modulefinder.", "trace.", "_pydatetime.", "_pydecimal.", "_pyio."),
+    *("modulefinder.", "trace.", "_pydatetime.", "_pydecimal.", "_pyio."),
 )
 OF_A_COMPUTER = tuple(
     f"companion.{name}"
@@ -78,6 +78,9 @@ def check_imports() -> None:
         name = ".".join(path.relative_to(STAGED / "python").with_suffix("").parts)
         if not name.startswith(OF_A_COMPUTER):
             import_module(name.removesuffix(".__init__"))
+    files = (str(getattr(module, "__file__", "")) for module in list(sys.modules.values()))
+    if missing := [file for file in files if file.partition(".zip/")[2].startswith(UNUSED)]:
+        raise ImportError(f"The game imports {', '.join(missing)}. Take it out of UNUSED.")
 
 
 warnings.simplefilter("ignore", SyntaxWarning)
