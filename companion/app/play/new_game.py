@@ -15,7 +15,7 @@ from companion.app.saves import game_finder
 from companion.app.saves.outline import StateOutline, outline
 from companion.app.saves.states import dump_event, dump_state
 from companion.app.session import Session
-from companion.app.story.inheritance import heirlooms, left_changed
+from companion.app.story.inheritance import heirlooms, left_changed, lived_in
 from companion.app.story.locations import LocationSummary, chosen, is_unmade, summary, world_of
 from companion.app.story.world_maker import WorldMaker
 from companion.base.errors import UserError
@@ -65,6 +65,7 @@ class NewGame:
             plan = replace(plan, location=world_of(folder, plan.inherit))
         self._own_pack, self._location = _pack_and_location(plan, self._seed)
         self._left_changed: dict[str, Condition] = {}
+        self._threat_returns = False
         self._ancestor_game = ""
         self._heirlooms: list[tuple[str, LoreKind]] = []
         self._ancestor, self._book = self._choose_book(progress)
@@ -127,6 +128,7 @@ class NewGame:
                 self._ancestor_game,
                 self._heirlooms,
                 self._left_changed,
+                threat_returns=self._threat_returns,
             )
         state, events = grimoire.begin(state, self._pack)
         answer: dict[str, Any] = {"familiar": self._familiar}
@@ -145,7 +147,9 @@ class NewGame:
         game = game_finder.find_game(self._folder, plan.inherit)
         earlier = GameReader(self._folder, self._folder.open(game), self._settings)
         self._ancestor_game, self._heirlooms = game, heirlooms(earlier)
-        self._left_changed = left_changed(earlier, self._location.id if self._location else "")
+        where = self._location.id if self._location else ""
+        self._left_changed = left_changed(earlier, where)
+        self._threat_returns = lived_in(earlier, where)
         book = earlier.as_book(catalogue.JOURNAL + game)  # which refuses one that is too short
         return earlier.public_table().wizard.name, book.id
 

@@ -10,10 +10,15 @@ from companion.rules.packs.storylet import WORLD_ROLES
 _HEIRLOOMS = 8
 
 
+def lived_in(earlier: GameReader, location: str) -> bool:
+    state = earlier.state
+    return bool(isinstance(state, State) and state.story and state.story.setting.id == location)
+
+
 def left_changed(earlier: GameReader, location: str) -> dict[str, Condition]:
     """What had become of a location's places and its power, if the ancestor lived there."""
     state = earlier.state
-    if not (isinstance(state, State) and state.story and state.story.setting.id == location):
+    if not (isinstance(state, State) and lived_in(earlier, location)):
         return {}
     public = {each.id for each in earlier.present_lore()}
     playing = {role: world.playing(state, role) for role in WORLD_ROLES}
@@ -23,7 +28,7 @@ def left_changed(earlier: GameReader, location: str) -> dict[str, Condition]:
 
 
 def heirlooms(earlier: GameReader) -> list[tuple[str, LoreKind]]:
-    """The ancestor's spells, and the lore that mattered most."""
+    """The spells that the ancestor kept, and the lore that mattered most."""
     view = earlier.public_table()
     lore = [each for each in earlier.present_lore() if not each.retired and each.origin != "heir"]
     lore = [each for each in lore if each.condition not in ("dead", "destroyed", "gone")]
@@ -35,5 +40,5 @@ def heirlooms(earlier: GameReader) -> list[tuple[str, LoreKind]]:
         for person in view.slots.values()
         if person and person.name and not person.condition
     ]
-    made = [spell.name for spell in view.completed if spell.name]
+    made = [spell.name for spell in view.completed if spell.name and not spell.given_up]
     return [*found[:_HEIRLOOMS], *((name, "spell") for name in made)]

@@ -8,6 +8,7 @@ from companion.rules.packs.venue import Venue
 
 CALM_TURNS = 3  # at the start, in which a joker is no omen
 LAST_ACT = 3
+THREAT_RETURNS = "heir:threat-returns"  # a flag: the ancestor lived in this location too
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Story:
     goal: str | None = None  # its id: empty for a goal of the player's own, None until looked up
     act: int = 1
     arcs: tuple[Arc, ...] = ()
-    flags: tuple[str, ...] = ()  # set by what the player chose
+    flags: tuple[str, ...] = ()  # set by what the player chose, and `THREAT_RETURNS`
     passed: tuple[str, ...] = ()  # the ids of the prompts from which nothing may follow
     due: tuple[DueBeat, ...] = ()
     debt: int = 0

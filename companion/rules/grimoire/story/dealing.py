@@ -25,7 +25,7 @@ from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import world
 from companion.rules.grimoire.story.goal_parts import PART_OF
 from companion.rules.grimoire.story.roles import Casting
-from companion.rules.grimoire.story_state import LAST_ACT, Recall
+from companion.rules.grimoire.story_state import LAST_ACT, THREAT_RETURNS, Recall
 from companion.rules.packs.consequence import Consequence
 from companion.rules.packs.pack import Facts, Unrenderable
 from companion.rules.packs.storylet import (
@@ -50,6 +50,7 @@ OWN_POINTS = 4  # so that in other tables the shared prompts come as the locatio
 PLOT = ("opening", "omen", "progress", "working", "ending")
 # The occasions, besides an ending, on which the player is reminded of the goal in their own words.
 _ABOUT_THE_GOAL = (*(("opening", when) for when in PART_OF), ("working", "call"))
+_AGAIN = "The last wizard had {} to face. Now, in your day, it is all beginning again."
 _TITLES = {"she": ("Mrs", "Miss"), "he": ("Mr",)}
 PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name something
 # Lore is wanted early, so the first act asks for names as if this many more prompts had been dealt.
@@ -332,8 +333,11 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
     friend, foe, facts = facts_for(move, step)
     facts = replace(facts, story=_story_facts(move.state, occasion, chosen.roles))
     text = move.pack.render(prompt.text, facts)
-    if (step.table, step.when) == ("opening", "home") and not storylet.own:
-        text = sentences(move.pack.storybook.introduction, text)
+    if (step.table, step.when) == ("opening", "home"):
+        if THREAT_RETURNS in move.story.flags:
+            text = sentences(_AGAIN.format(addressed(move.story.setting.threat)), text)
+        if not storylet.own:
+            text = sentences(move.pack.storybook.introduction, text)
     consequences = tuple(_as_things_stand(move, each, step, facts) for each in prompt.consequences)
     recalls = (*_recalls(move.state, chosen, facts), *occasion.recalls)
     if step.table == "ending" or (step.table, step.when) in _ABOUT_THE_GOAL:

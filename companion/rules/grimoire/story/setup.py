@@ -11,7 +11,7 @@ from companion.rules.grimoire.entity import LoreKind
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.story import lore, world
 from companion.rules.grimoire.story.roles import REST
-from companion.rules.grimoire.story_state import Setting, Story
+from companion.rules.grimoire.story_state import THREAT_RETURNS, Setting, Story
 from companion.rules.packs.storylet import Goal
 
 
@@ -29,13 +29,18 @@ def located(
     ancestor_game: str = "",
     inherited: Sequence[tuple[str, LoreKind]] = (),
     changed: Mapping[str, Condition] | None = None,
+    *,
+    threat_returns: bool = False,
 ) -> State:
     """A state that is about to begin, set in a location.
 
     `changed` is what an ancestor left of its places and its power, by their roles.
+    `threat_returns` if the ancestor lived here, and so faced the same threat.
     """
     rules = replace(state.rules, open_spells=state.rules.story_open_spells)
-    state = replace(state, rules=rules, story=Story(setting, state.wizard.values, ancestor_game))
+    flags = (THREAT_RETURNS,) if threat_returns else ()
+    story = Story(setting, state.wizard.values, ancestor_game, flags=flags)
+    state = replace(state, rules=rules, story=story)
     for role, condition in (changed or {}).items():
         if world.playing(state, role):
             state, entity = world.met(state, role)
