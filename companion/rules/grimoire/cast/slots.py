@@ -7,11 +7,16 @@ from companion.rules.engine.cards import SUITS
 from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.entity import Relationship
 from companion.rules.grimoire.state import State
-from companion.rules.wizard import Person
+from companion.rules.wizard import Person, role
 
 
 def empty_slots(state: State) -> list[str]:
     return [suit for suit in SUITS if state.slots[suit] is None]
+
+
+def empty_across(state: State, suit: str) -> list[str]:
+    """The empty slots of the other side: a friend's for a foe, and a foe's for a friend."""
+    return [each for each in empty_slots(state) if role(each) != role(suit)]
 
 
 def with_cast(state: State, slots: Mapping[str, Person | None]) -> State:

@@ -2,12 +2,14 @@
 
 from companion.rules.engine.option_terms import Cost
 from companion.rules.grimoire import conditions
-from companion.rules.grimoire.cast import condition_wording
+from companion.rules.grimoire.cast import condition_wording, slots
 from companion.rules.grimoire.conditions import Condition
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import COUNTERS, amount
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.packs.consequence import Consequence
+from companion.rules.wizard import Person
+from companion.rules.wizard import role as side_of
 
 
 def slot_lost(asking: Asking, consequence: Consequence) -> str:
@@ -79,10 +81,19 @@ def _story_costs(state: State, asking: Asking, consequence: Consequence) -> list
         parts.append(f"{lore.addressed} will be {mark}")
     if consequence.raises:
         parts.append(f"{consequence.raises.title()} costs 1 Coin more from now on")
-    if consequence.closes and (person := state.slots.get(asking.suit)):
-        what = "a change of sides for" if consequence.turns else "you part with"
-        if not any(spec.endswith((":dead", ":held")) for spec in consequence.becomes):
-            parts.append(f"{what} {person.addressed}")
+    is_taken = any(spec.endswith((":dead", ":held")) for spec in consequence.becomes)
+    if consequence.closes and not is_taken and (person := state.slots.get(asking.suit)):
+        parts.append(_closing(state, asking.suit, person, turns=consequence.turns))
     if consequence.new_value:
         parts.append(f"you give up {state.wizard.values[asking.suit]}")
     return parts
+
+
+def _closing(state: State, suit: str, person: Person, *, turns: bool) -> str:
+    """One who turns joins the other side only if it has an empty slot."""
+    if not turns:
+        return f"you part with {person.addressed}"
+    if slots.empty_across(state, suit):
+        return f"a change of sides for {person.addressed}"
+    other = "foe" if side_of(suit) == "friend" else "friend"
+    return f"{person.addressed} will leave the cast (you have no room for another {other})"

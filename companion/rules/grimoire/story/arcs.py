@@ -84,7 +84,7 @@ def close(move: Move, suit: str, consequence: Consequence) -> None:
     if person is None:
         return
     _end(move, suit, consequence.closes, cut=False)
-    across = [s for s in slots.empty_slots(move.state) if role(s) != role(suit)]
+    across = slots.empty_across(move.state, suit)
     entity = move.state.entities[person.id]
     if consequence.turns and across:
         turned = replace(person, fragment=f"Once your {role(suit)}: {consequence.closes}.")
