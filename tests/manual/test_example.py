@@ -25,3 +25,12 @@ def test_a_players_own_game_never_mixes_with_the_example(journals):
     assert "Ida" not in grimoire("muse", "recall", "Ida and the goat").out
     assert "A goat looked in." in grimoire("muse", "recall", "Ida and the goat").out
     assert grimoire("check", "--json").json["findings"] == []
+
+
+def test_the_examples_book_calls_nobody_a_thing_and_agrees_with_its_prose(journals, tmp_path):
+    shutil.copytree(EXAMPLE, journals)
+    grimoire("export", "-o", tmp_path / "book.md")
+    book = (tmp_path / "book.md").read_text(encoding="utf-8")
+    assert "You mean Nan Orme." in book and "You call this Nan Orme" not in book
+    assert "You call this the First Screw." in book
+    assert "Given to Nan Orme." in book and "Destroyed" not in book

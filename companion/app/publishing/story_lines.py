@@ -41,7 +41,7 @@ def news(session: GameReader, cast: CastHistory) -> dict[str, tuple[str, ...]]:
 
 
 def names(lore: Iterable[Entity], entries: Sequence[Entry]) -> dict[str, str]:
-    """By an entry's id, the name given after it: if the entry lacks it, and a later one uses it."""
+    """By an entry's id, a line with the name given after it: if only a later entry has that."""
     found = {}
     for each in (each for each in lore if each.prompt and each.kind != "promise"):
         named = mentions.pattern(each.names, each.kind == "person")
@@ -50,7 +50,8 @@ def names(lore: Iterable[Entity], entries: Sequence[Entry]) -> dict[str, str]:
             continue
         later = (e for e in entries[at + 1 :] if named.search(f"{e.prompt}\n{e.prose}"))
         if next(later, None):
-            found[entries[at].id] = each.addressed
+            lead = "You mean" if each.kind == "person" else "You call this"
+            found[entries[at].id] = f"{lead} {each.addressed}."
     return found
 
 

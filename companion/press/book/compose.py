@@ -211,7 +211,7 @@ class _Composer:
             prompt=converter.prompt(entry.prompt) if shows_prompt else "",
             notes=self._notes(entry) if options.mechanics else (),
             prose=prose,
-            postscript=converter.line(f"You call this {entry.names}.")
+            postscript=converter.line(entry.names)
             if entry.names and prose and options.prompts
             else "",
             unanswered=shows_prompt and not prose,

@@ -38,7 +38,7 @@ class ManuscriptEntry:
     opens_scene: bool = False  # it is the first of a duel or a brunch; see `scenes`
     news: tuple[str, ...] = ()  # what its notes tell that the story cannot be followed without
     cast: tuple[int, ...] = ()  # the numbers of the spells that were cast in it, if it is a trial
-    names: str = ""  # what its subject is called in later prompts, if its prose does not say
+    names: str = ""  # a line that tells what its subject is called, if its prose does not
 
 
 @dataclass(frozen=True)
