@@ -8,11 +8,13 @@ A game's drafts lie in one folder outside the journals, so they outlive its rena
     older/            the same, once there are many, so that a move need not list them all
     conflicts/        pages as they were before their git conflicts were resolved
     ledger            how far each editor has got: see `draft_ledger.py`
+    declined          digests of the names that the player does not want remembered
     home              the journals folder in which the game began to be written
 
 KEY stands for the decision at which the text was written: see `draft_keys.py`.
 """
 
+import hashlib
 import json
 import os
 import time
@@ -223,6 +225,24 @@ class Drafts:
             meant, _, text = (self.folder / "line").read_text(encoding="utf-8").partition("\n")
             return text if meant == key else ""
         return ""
+
+    def decline_name(self, name: str) -> None:
+        """Note that a name is not to be offered again. The name itself is not kept."""
+        with suppress(OSError):
+            digests = {*self._declined(), self._digest(name)}
+            self._write(self.folder / "declined", "\n".join(sorted(digests)).encode())
+
+    def is_declined(self, name: str) -> bool:
+        return self._digest(name) in self._declined()
+
+    def _declined(self) -> list[str]:
+        with suppress(OSError, ValueError):
+            return (self.folder / "declined").read_text(encoding="ascii").split()
+        return []
+
+    def _digest(self, name: str) -> str:
+        salted = f"{self.folder.name}\n{name}".encode(errors="backslashreplace")
+        return hashlib.sha256(salted).hexdigest()[:8]
 
     def begin(self, key: str, name: str, save: PendingSave) -> Draft:
         """The first step of a save: write all that it will put on a page to a `.saving` file."""

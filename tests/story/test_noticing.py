@@ -11,6 +11,7 @@ from companion.app.lore.change_phrases import cues, phrases
 from companion.app.lore.lore_suggestions import proper_names
 from companion.app.lore.new_names import new_names, pronouns_of
 from companion.app.lore.told_changes import told_changes
+from companion.base import paths
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
@@ -294,3 +295,29 @@ def test_one_who_is_named_after_a_prompt_is_meant_by_its_pronouns():
     tom = Entity("1", "Tom", "person", "named", prompt="p")
     entry = SimpleNamespace(about={"prompt": "p"}, prompt="Who?", prose="He lives in Swindon.")
     assert doubts.hint(tom, doubts.answers_since_told(tom, [entry]))
+
+
+def test_a_no_lasts_for_that_name_and_no_copy_of_the_name_is_kept():
+    player = with_a_new_person("I had tea with my sister Lettice.")
+    grimoire("play", "--plain", input="/remember\nno\n")
+    assert "Lettice" not in lore() and player.send()["offers"] == []
+    grimoire("write", "I rowed out with my sister Lettice and my brother Wilf.")
+    assert [each["name"] for each in player.send()["offers"]] == ["Wilf"]
+    (kept,) = paths.data_dir().glob("drafts/*/declined")
+    assert "lettice" not in kept.read_text(encoding="utf-8").lower()
+
+
+@pytest.mark.parametrize(
+    ("prose", "people"),
+    [
+        ("It said LITTLE SNORING 2, and two miles later there was Little Snoring.", []),
+        ("I said that Snoring has one n in the middle.", []),
+        ("I am Wizard to this Procession, who made the dead knock.", []),
+        ("Monday. Subject rose at six. Tuesday. Subject has no interest in the coffin.", []),
+        ("Then Little Tom said that it was late.", ["Little Tom"]),
+        ("It was from Great Aunt Maud.", ["Great Aunt Maud"]),
+        ("At noon I met Fleming.", ["Fleming"]),
+    ],
+)
+def test_a_village_or_a_common_noun_is_not_offered_as_a_person(prose, people):
+    assert [each.name for each in new_names(prose, [], {}) if each.kind == "person"] == people

@@ -18,6 +18,13 @@ _TRAVELS = (
     r"(?:rowed|steamed|flew|drove|rode|driven?|drives|rides?) (?:off|out|away|home|up|down)"
 )
 _AFLOAT = r"sailed|sails|set sail|docked|foundered|capsized|ran aground|(?:dropped|weighed) anchor"
+# Each begins the names of villages as often as those of people.
+_SIZE = re.compile(r"(?:Little|Great|Big) ")
+# What a report calls somebody, in place of a name.
+_IN_A_REPORT = re.compile(
+    "Subject|Patient|Witness|Suspect|Deceased|Accused|Defendant|Applicant|Prisoner|Bearer|Writer"
+)
+_LIKE_A_NOUN = re.compile(r"\w{3,}(?:ing|[st]ion|ness)")
 
 
 def is_vessel(name: str, story: str) -> bool:
@@ -49,9 +56,9 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     pet = rf"\b(?:(?i:my|his|her|our) (?:{_ANIMAL})|(?:{_ANIMAL}) (?:called|named)) {it}\b"
     if name[:1].isupper() and says(rf"{pet}(?!['’]s)|{it}, (?:my|his|her|our) (?:{_ANIMAL})[,.]"):
         return "other"
-    if is_vessel(name, story):
+    if is_vessel(name, story) or _IN_A_REPORT.fullmatch(name):
         return "other"
-    if nouns.is_titled(name) or says(rf"{it} (?:{_SPEAKS})\b"):
+    if nouns.is_titled(_SIZE.sub("", name)) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"
     if nouns.is_time_or_subject(name) and not says(rf"\bmet {it}\b"):
         return "other"
@@ -64,12 +71,16 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
         return "thing" if owned or listed else "other"
     if listed == "thing" and " " in name:  # `the Blue Teapot`, unless it is an inn
         return "place" if says(rf"\bat {it}\b") else "thing"
-    bare = not name.startswith("the ")
+    bare = not (
+        name.startswith("the ") or says(rf"\b(?i:this|the|an?|each|every) {it}\b(?! [A-Z])")
+    )
     if bare and says(rf"\b(?:{_ADDRESSED}) {it}\b|(?<!of ){it}, who\b"):
         return "person"
     if says(rf"\b(?:in|into|inside|reached) (?:the )?{it}\b(?!['’]s)"):
         return "place"
     if not bare or listed == "place":  # a lone `Room` or `Hall` may be anything
+        return "other"
+    if _LIKE_A_NOUN.fullmatch(name):  # it takes more than a verb to make `Snoring` a person
         return "other"
     if says(rf"(?<!of ){it}(?:['’]s| (?:{_ACTS}))\b|\b(?:with|called|named) {it}\b"):
         return "person"

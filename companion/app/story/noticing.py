@@ -65,13 +65,16 @@ def offers(game: GameReader) -> list[Offer]:
         changes = _change_offers(game, view, [written[at] for at in latest])
         names = _name_offers(game, view, written, latest) if decision.id == "action" else []
         changes, names = ([x for x in some if x not in game.declined] for some in (changes, names))
+        names = [x for x in names if not game.journal.drafts.is_declined(folded(x.change.name))]
         return ([] if decision.id == "lore.condition" else changes[:1]) + names[:_NAMES_AT_ONCE]
 
 
 def decline(game: GameReader, offer: Offer) -> None:
-    """Do not make this offer again, while the game is open."""
+    """Do not offer this name again; or this change of fact, while the game is open."""
     with game.lock:
         game.declined.add(offer)
+        if offer.change.edit == "add":
+            game.journal.drafts.decline_name(folded(offer.change.name))
 
 
 def _latest_indexes(game: GameReader, written: Sequence[Entry]) -> range:
