@@ -6,7 +6,6 @@ Each time is also taken with the whole browser slowed four times.
 import argparse
 import os
 import random
-import re
 import shutil
 import signal
 import statistics
@@ -21,6 +20,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import Page, Playwright, sync_playwright
 
+from benchmarks.pocket_memory import after_each_move
 from benchmarks.screen import NIGHTS, PROSE, write_ten_years
 from benchmarks.web import served, tap
 from companion import GamePlan, Library
@@ -33,6 +33,7 @@ PLAN = GamePlan(3, location="athanasia")
 SPEEDS = {"": False, ", slowed four times": True}
 RUNNING = 0.004  # seconds for which a slowed browser runs at a time
 READING = 6  # seconds for which the player stays, in which the game stores its caches
+MOVES = 90  # enough for the browser to fill its heap with old pages, and then collect them
 SETTLE = 1.5  # seconds for a browser to finish its own start
 
 # Makes a move as soon as the page lets it, and notes when each page has been painted.
@@ -120,13 +121,6 @@ def slowed(processes: list[dict[str, int | str]]) -> Iterator[None]:
     finally:
         over.set()
         thread.join()
-
-
-def megabytes(phone: Phone) -> float:
-    """The proportional share of the largest page process, which holds the workers too."""
-    ids = [each["id"] for each in phone.processes() if each["type"] == "renderer"]
-    told = (Path(f"/proc/{id}/smaps_rollup").read_text() for id in ids)
-    return max(int(re.findall(r"Pss:\s+(\d+)", each)[0]) for each in told) * 1024 / 1e6
 
 
 def play(page: Page, taps: int) -> float:
@@ -217,19 +211,26 @@ def taps_of(bench: Bench, phone: Phone, journals: Path, title: str) -> None:
         f"{title}: {ours:.0f} ms, {ours / theirs:.1f} times "
         f"the {theirs:.0f} ms of `grimoire web` (target: 2)"
     )
-    print(f"  memory in play: {megabytes(phone):.0f} MB (target: 300)")
     with slowed(phone.processes()):
         print(f"  slowed four times: {play(page, bench.taps // 2):.0f} ms")
     phone.close()
 
 
+def memory_of(phone: Phone) -> None:
+    used = after_each_move(phone, MOVES)
+    median, most = statistics.median(used), max(used)
+    print(f"Memory over {MOVES} moves: median {median:.0f} MB, at most {most:.0f} (target: 300)")
+
+
 def taps(bench: Bench) -> None:
     with bench.phone_with(journals := bench.new_game()) as phone:
+        memory_of(phone)
         taps_of(bench, phone, journals, "A tap")
 
 
 def years(bench: Bench) -> None:
     with bench.phone_with(journals := bench.new_game(after_ten_years=True)) as phone:
+        memory_of(phone)
         taps_of(bench, phone, journals, f"A tap with {NIGHTS} pages")
         reopenings(phone, bench.rounds, f"Reopening with {NIGHTS} pages")
 
