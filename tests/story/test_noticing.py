@@ -321,3 +321,8 @@ def test_a_no_lasts_for_that_name_and_no_copy_of_the_name_is_kept():
 )
 def test_a_village_or_a_common_noun_is_not_offered_as_a_person(prose, people):
     assert [each.name for each in new_names(prose, [], {}) if each.kind == "person"] == people
+
+
+def test_a_change_is_noticed_across_since():
+    osla = Entity("1", "Osla", "person", "added")
+    assert [each.to for each in told_changes("Osla has since fled the city.", [osla])] == ["away"]

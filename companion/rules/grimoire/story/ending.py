@@ -98,19 +98,26 @@ def _farewell(move: Move, step: Step) -> None:
     ask(move, Occasion(farewell, facts=facts, recalls=(Recall("arc", arc.id),)))
 
 
+def _unfinished(suit: str) -> str:
+    """Of one whose arc never closed. A player often makes peace in prose, which no rule sees."""
+    if role(suit) == "foe":
+        return "you were foes, and the rest is as you wrote it"
+    return "your friend to the end"
+
+
 def _record(move: Move, step: Step) -> None:
     """Make the closing entry: how each arc ended, what became of the rest, and what is owed."""
     state, story = move.state, move.story
     lines, told = [], set[str]()
     for arc in (each for each in story.arcs if each.beats and not each.set_aside):
         person = state.entities[arc.person]
-        unclosed = "still held captive" if person.condition else f"your {role(arc.suit)} to the end"
+        unclosed = "still held captive" if person.condition else _unfinished(arc.suit)
         lines.append(f"{person.addressed}: {outcome_of(state, arc) or unclosed}.")
         if arc.cut or not arc.outcome or person.since <= arc.turn:
             told.add(person.id)
     for suit, who in state.present.items():
         if who.id not in told:
-            lines.append(f"{who.addressed}: your {role(suit)} to the end.")
+            lines.append(f"{who.addressed}: {_unfinished(suit)}.")
     for suit in SUITS:
         was, now = story.first_values[suit], state.wizard.values[suit]
         if was != now:
