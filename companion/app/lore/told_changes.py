@@ -14,6 +14,7 @@ from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
 _NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then|because) |\bbut ")
+_REFERENCE = re.compile(r"§(\d+)\b")
 _RECIPIENT = re.compile(r"(?:\bto|gave|given|sold|handed|let) §(\d+)(?!')")
 _AFTER_A_PREPOSITION = re.compile(
     r"\w+ (?:behind|beside|near|next to|opposite|outside|below|above) $"
@@ -90,28 +91,28 @@ def _cued(said: Sequence[Sentence], known: Sequence[Entity], story: str) -> Iter
     for number, sentence in enumerate(said):
         text, around = in_the_past(sentence.marked), said[max(0, number - _BEFORE) : number + 2]
         for kind in ("person", "thing", "place", "promise"):
-            for cue in cues(kind):
+            meant = _spoken_of([sentence], known, kind, story)
+            meant = meant or _spoken_of(around, known, kind, story)
+            for cue in cues(kind) if len(meant) == 1 and not text.endswith("?") else ():
                 found = cue.pattern.search(text)
-                if not (found and _is_told_as_fact(text, found)) or text.endswith("?"):
-                    continue
-                meant = _spoken_of([sentence], known, kind, story)
-                meant = meant or _spoken_of(around, known, kind, story)
-                if len(meant) == 1:
+                if found and _is_told_as_fact(text, found):
                     yield ToldChange(meant[0], cue.condition, sentence.text)
 
 
 def _spoken_of(
     said: Sequence[Sentence], known: Sequence[Entity], kind: str, story: str
 ) -> list[Entity]:
-    text = " ".join(each.marked for each in said)
+    named = _named_in(" ".join(each.marked for each in said))
     return [
         each
         for at, each in enumerate(known)
         if each.kind == kind
-        and (
-            re.search(rf"§{at}\b", text) or (kind == "promise" and _has_promise_words(each, story))
-        )
+        and (at in named or (kind == "promise" and _has_promise_words(each, story)))
     ]
+
+
+def _named_in(marked: str) -> set[int]:
+    return {int(at) for at in _REFERENCE.findall(marked)}
 
 
 def _has_promise_words(promise: Entity, story: str) -> bool:
@@ -136,10 +137,10 @@ def _changes_in(
     text = in_the_past(sentence.marked)
     if text.rstrip("”\"'").endswith("?"):
         text = text.rpartition(", and ")[0]  # only what comes before the question is told
+    named = _named_in(text)
     for at, entity in enumerate(known):
-        is_named = re.search(rf"§{at}\b", text) is not None
         is_meant = entity.kind == "promise" and _is_the_promise(entity, text, story, known)
-        if not (is_named or is_meant):
+        if not (at in named or is_meant):
             continue
         alone = re.sub(rf"§{at}\b", "@", text.replace("@", " "))
         for phrase in phrases(entity.kind):

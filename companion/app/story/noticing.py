@@ -5,6 +5,7 @@ Only public text is read, nothing is applied unasked, and no decision waits on a
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 
 from companion.app.lore.doubts import is_named_after
@@ -24,6 +25,7 @@ from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.view import View
 
 _NAMES_AT_ONCE = 2
+_told_changes = lru_cache(maxsize=64)(told_changes)  # each move of a turn asks about its entries
 
 
 @dataclass(frozen=True)
@@ -88,17 +90,19 @@ def _latest_indexes(game: GameReader, written: Sequence[Entry]) -> range:
 
 def _change_offers(game: GameReader, view: View, entries: Sequence[Entry]) -> list[Offer]:
     """The latest first. None is about anyone whose condition the player has given since."""
-    known = [each for each in view.entities if each.name and each.origin != "heir"]
+    # When each was last dealt has no bearing, and would have an entry read again at every prompt.
+    known = tuple(
+        replace(each, seen=0) for each in view.entities if each.name and each.origin != "heir"
+    )
     found = []
     for entry in reversed(entries):
-        settled = _settled_since(game, entry)
-        asked = [
+        asked = tuple(
             each.id
             for each in known
             if each.addressed.lower() in entry.prompt.lower() or is_named_after(each, entry)
-        ]
-        for told in told_changes(quotable(entry).story, known, asked):
-            if told.entity.id not in settled:
+        )
+        for told in _told_changes(quotable(entry).story, known, asked):
+            if told.entity.id not in _settled_since(game, entry):
                 whom = told.whom.name if told.whom else ""
                 change = LoreChange("condition", told.entity.name, told.to, whom=whom)
                 question = condition_wording.question(told.entity, told.to)
