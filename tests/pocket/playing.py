@@ -35,6 +35,7 @@ def begin(phone):
     """A first visit, as far as the first prompt."""
     page = tap(phone.first_visit(), "Begin")
     page.locator("#text").wait_for()
+    time.sleep(0.45)  # or a tap where Begin was might be taken for a double tap
     return page
 
 
