@@ -91,9 +91,7 @@ def _latest_indexes(game: GameReader, written: Sequence[Entry]) -> range:
 def _change_offers(game: GameReader, view: View, entries: Sequence[Entry]) -> list[Offer]:
     """The latest first. None is about anyone whose condition the player has given since."""
     # When each was last dealt has no bearing, and would have an entry read again at every prompt.
-    known = tuple(
-        replace(each, seen=0) for each in view.entities if each.name and each.origin != "heir"
-    )
+    known = tuple(replace(each, seen=0) for each in _in_this_story(view))
     found = []
     for entry in reversed(entries):
         asked = tuple(
@@ -108,6 +106,11 @@ def _change_offers(game: GameReader, view: View, entries: Sequence[Entry]) -> li
                 question = condition_wording.question(told.entity, told.to)
                 found.append(Offer(change, question, told.quote))
     return found
+
+
+def _in_this_story(view: View) -> list[Entity]:
+    """Those that have a name, and are not an ancestor's."""
+    return [each for each in view.entities if each.name and each.origin != "heir"]
 
 
 def _settled_since(game: GameReader, entry: Entry) -> set[str]:
@@ -146,7 +149,7 @@ def _name_offers(
 def _as_written(new: NewName, view: View, written: Sequence[Entry]) -> str:
     """A new person's condition, if the entries that name them tell it."""
     person = Entity("", new.name, "person", "added", pronouns=new.pronouns)
-    others = [each for each in view.entities if each.name and each.origin != "heir"]
+    others = _in_this_story(view)
     naming = [entry for entry in written if may_name(person, entry.prose)]
     for entry in reversed(naming):
         story = quotable(entry).story
