@@ -1,5 +1,7 @@
 import os
+import random
 import shutil
+from datetime import date
 from functools import cache
 
 import pytest
@@ -45,3 +47,12 @@ def home(tmp_path, monkeypatch, read_books):
 @pytest.fixture
 def journals(tmp_path):
     return tmp_path / "journals"
+
+
+@pytest.fixture
+def same_pages(monkeypatch, request):
+    """One date and the same ids at every run: both sway the guess at a short page's encoding."""
+    ids = random.Random(request.node.nodeid)
+    monkeypatch.setattr("companion.journal.disk.random_id", lambda: ids.randbytes(4).hex())
+    for module in ("library", "reading.game_reader"):
+        monkeypatch.setattr(f"companion.app.{module}.night_of", lambda *_: date(2026, 12, 25))

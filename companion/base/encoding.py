@@ -2,21 +2,24 @@
 
 import re
 
-# Rare encodings that chardet prefers to Windows' own for `wasn’t`, `naïve` or a Russian name.
-_MISLEADING = ("mac-latin2", "iso8859-4", "mac-cyrillic")
+# What editors save in. Given every encoding that it knows, chardet takes an English page with one
+# `naïve`, `½` or `Siobhán` for a rare one: Baltic ISO, Latin-9, the DOS of the first PC.
+_CANDIDATES = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"),
+    *("utf-32", "utf-32-be", "utf-32-le"),
+    *(f"cp{page}" for page in (852, 866, 874, 932, 949, *range(1250, 1259))),
+    *(f"iso8859-{part}" for part in (1, 2, 5, 6, 7, 8, 9)),
+    *("big5hkscs", "gb18030", "euc_jis_2004", "shift_jis_2004", "iso2022_jp_2", "euc_kr"),
+    *("koi8-r", "koi8-u", "mac-roman"),
+)
 
 
 def detect(data: bytes) -> str:
     """The codec that chardet finds likeliest. It names none for what looks like no text."""
     import chardet
 
-    era = chardet.EncodingEra
     found = chardet.detect(
-        data,
-        max_bytes=max(len(data), 1),
-        encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC | era.DOS,
-        exclude_encodings=_MISLEADING,
-        compat_names=False,
+        data, max_bytes=max(len(data), 1), include_encodings=_CANDIDATES, compat_names=False
     )
     return found["encoding"] or "utf-8"
 

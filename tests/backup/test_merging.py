@@ -167,6 +167,7 @@ def test_a_renamed_page_is_renamed_and_takes_what_was_hidden_on_it():
 @pytest.mark.parametrize(
     "encoding,end", [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\r\n")]
 )
+@pytest.mark.usefixtures("same_pages")
 def test_a_page_in_another_encoding_is_no_rewording(encoding, end):
     text = "The naïve café owner wasn’t there, so we had crème brûlée."
     desk, phone = two_devices(text)

@@ -14,6 +14,9 @@ from tests.books.making import added, plain, words_of
 from tests.journal.table import findings
 from tests.support import Player, grimoire
 
+pytestmark = pytest.mark.usefixtures("same_pages")
+
+EXAMPLE = Path(__file__).parents[2] / "journals" / "example"
 ENGLISH = "It wasn’t there.\n"
 FRENCH = "Où est passé l'été ? La sorcière a brûlé son grimoire à Noël.\n"
 GERMAN = "»Groß« ist die Kröte, und süß ihr Gift.\n"
@@ -53,6 +56,15 @@ def test_a_book_in_unicode_is_read_with_or_without_its_mark(text, encoding):
 )
 def test_older_encodings_are_told_apart(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("word", ["naïve", "Zoë", "Brontë", "Siobhán", "señor", "déjà", "½", "£5"])
+def test_an_english_page_with_one_accent_is_read_as_windows_saved_it(word):
+    pages = [page.read_text(encoding="utf-8") for page in EXAMPLE.glob("*.md")]
+    assert pages
+    for page in pages:
+        data = f"{page[:1500]} And {word} too.".encode("cp1252", "replace")
+        assert decode(data) == data.decode("cp1252")
 
 
 @pytest.mark.parametrize("text", [ENGLISH, FRENCH, RUSSIAN, CHINESE], ids=range(4))

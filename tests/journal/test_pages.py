@@ -80,6 +80,7 @@ def resaved(encoding="utf-8", newline="\n", front=""):
     ],
     ids=["renamed", "moved", "front matter", "CRLF", "BOM", "UTF-16", "Windows-1252"],
 )
+@pytest.mark.usefixtures("same_pages")
 def test_a_page_moved_or_resaved_has_the_same_entries_and_play_goes_on(journals, edit, same_page):
     player = a_game("Zoë’s 5€ café.", SECOND)
     before = [(entry.id, entry.night, entry.prose) for entry in entries()]

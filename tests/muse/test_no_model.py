@@ -153,7 +153,7 @@ def test_other_commands_import_none_of_it(player):
 
 class TestWithNone:
     @pytest.fixture(autouse=True)
-    def none(self, monkeypatch, player):
+    def none(self, monkeypatch, same_pages, player):
         monkeypatch.setenv("GRIMOIRE_MUSE_MODEL", "none")
 
     def test_only_an_accepted_question_reaches_the_page_and_it_is_marked(self, player, journals):

@@ -98,6 +98,7 @@ def test_the_book_follows_the_pages_as_edited(page, written):
     assert text.lower().count("the goal") == 1
 
 
+@pytest.mark.usefixtures("same_pages")
 def test_a_page_saved_by_an_old_editor_gives_the_same_story(page, written):
     page.write_bytes(page.read_text("utf-8").replace("\n", "\r\n").encode("cp1252", "replace"))
     text = export("-f", "md", "--no-mechanics").read_text(encoding="utf-8")
