@@ -142,3 +142,16 @@ def test_each_introduction_reads_its_own_example():
 )
 def test_a_ship_or_a_vehicle_is_not_offered(story):
     assert new_names(story, (), {}) == new_names(story, (), {"the Petrel": "place"}) == []
+
+
+def test_a_fate_that_two_share_puts_each_in_doubt():
+    story = (
+        "On Friday Merran went out with Tom all the same, and this time the Calm closed on the "
+        "oars; I count them both dead."
+    )
+    assert is_doubted(TOM, story)
+
+
+def test_a_funeral_is_not_theirs_who_then_makes_toast():
+    story = "It is the first thing that I have tasted since the funeral. Tom makes toast."
+    assert not is_doubted(TOM, story, "Colonel Tom Ashby calls.")

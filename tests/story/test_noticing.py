@@ -14,10 +14,7 @@ from companion.app.lore.told_changes import told_changes
 from companion.base import paths
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
-from companion.rules.grimoire.move import Move
-from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story.dealing import Occasion, deal
-from tests.story.telling import begin, location, opened
+from tests.story.telling import opened
 from tests.story.watching import lore, until_turn
 from tests.support import grimoire
 
@@ -224,18 +221,6 @@ def test_a_name_ends_at_its_possessive_and_kin_give_their_pronouns():
     assert pronouns_of("Eric", ["It is for her son Eric, where she can read it."]) == "he/him"
 
 
-def test_one_of_a_locations_own_people_who_has_died_is_in_no_more_prompts():
-    state, pack = begin(location(omen='id = "r"\ntext = "Mrs Oddie calls."'))
-
-    def is_dealt(condition):
-        oddie = Entity("90", "Mrs Oddie", "person", "added", condition=condition)
-        move = Move(state.changed(entities={**state.entities, "90": oddie}), pack)
-        deal(move, Occasion(Step("prompt", table="omen", when="1")))
-        return "Mrs Oddie calls." in move.state.asking.text
-
-    assert is_dealt("") and not is_dealt("dead")
-
-
 @pytest.mark.parametrize(
     ("prose", "kinds"),
     [
@@ -326,3 +311,31 @@ def test_a_village_or_a_common_noun_is_not_offered_as_a_person(prose, people):
 def test_a_change_is_noticed_across_since():
     osla = Entity("1", "Osla", "person", "added")
     assert [each.to for each in told_changes("Osla has since fled the city.", [osla])] == ["away"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "was", "text", "to"),
+    [
+        ("person", "", "Osla had died in her chair, in the quiet she asked for.", "dead"),
+        ("person", "", "Osla has been transferred to Swindon.", "away"),
+        ("thing", "given", "She opens her basket and gives the spoon back to me.", "had"),
+    ],
+)
+def test_a_change_is_not_mistaken_for_its_opposite(kind, was, text, to):
+    entity = Entity("1", NAMES[kind], kind, "added", condition=was)
+    assert [each.to for each in told_changes(text, [entity])] == [to]
+
+
+def test_kin_who_have_a_name_are_known_by_their_kinship_too():
+    def offers(*texts):
+        player = at_a_prompt()
+        for text in texts:
+            grimoire("write", text)
+        return [(x["name"], x["to"]) for x in player.send("My sister died at dawn.")["offers"]]
+
+    assert offers("My sister Ilse keeps bees.") == [("Ilse", "dead")]
+    assert offers("My sister Ilse keeps bees.", "So does my sister Wren.") == []
+
+
+def test_a_feast_is_no_person_and_an_oath_is_not_named_for_its_hearer():
+    assert new_names("I swear to you, by the light. He may walk it until Lady Day.", [], {}) == []

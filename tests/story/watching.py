@@ -18,3 +18,7 @@ def prompts(lines):
 
 def until_turn(turn):
     return lambda line: line["table"]["turn"] >= turn
+
+
+def dealt(lines):
+    return [e["prompt"] for line in lines for e in line["events"] if e["type"] == "dealt"]

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
@@ -22,6 +23,7 @@ from companion.rules.grimoire.entity import Entity
 
 _NEAR = 45  # characters between a name and a word that hints at its fate
 _ANOTHER_NAME = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+|{NAME_AS_SUBJECT}")
+_TOGETHER = re.compile(r"§0.*\b(?:both|neither|(?:two|pair|none|all|one) of them|all three)\b")
 
 
 class Answer(NamedTuple):
@@ -76,7 +78,7 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
         if is_heeded and any(each.search(near) for each in signs):
             return sentence.text
     if is_asked and entity.kind == "person" and not entity.condition and (fate := sign("fate")):
-        for sentence in said:
+        for sentence in takewhile(lambda each: not is_subject(entity, each.text), reversed(said)):
             if fate.search(sentence.marked) and not _names_another(sentence):
                 return sentence.text
     is_as_usual = not entity.condition and any(is_subject(entity, each.text) for each in said)
@@ -93,13 +95,14 @@ def _signs(entity: Entity) -> list[re.Pattern[str]]:
 def _passages(said: Sequence[Sentence], entity: Entity) -> Iterator[tuple[Sentence, str]]:
     """The words in which a hint could stand, each with its sentence.
 
-    They are those near a reference to it, all of a sentence of which it is the subject or the
-    only person, and the sentence after the last reference, unless that names somebody else.
+    They are those near a reference to it, all of a sentence of which it is the subject, the only
+    person or one of `both`, and the sentence after the last reference, unless that names another.
     """
     referring = [at for at, each in enumerate(said) if "§0" in each.marked]
     for sentence in (said[at] for at in referring):
         is_alone = entity.kind == "person" and not _names_another(sentence)
-        if is_alone or sentence.marked.startswith("§0") or is_subject(entity, sentence.text):
+        is_meant = is_alone or _TOGETHER.search(sentence.marked)
+        if is_meant or sentence.marked.startswith("§0") or is_subject(entity, sentence.text):
             yield sentence, sentence.marked
         for found in re.finditer("§0", sentence.marked):
             yield sentence, sentence.marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]

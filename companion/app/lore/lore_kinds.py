@@ -24,6 +24,7 @@ _SIZE = re.compile(r"(?:Little|Great|Big) ")
 _IN_A_REPORT = re.compile(
     "Subject|Patient|Witness|Suspect|Deceased|Accused|Defendant|Applicant|Prisoner|Bearer|Writer"
 )
+_FEAST = re.compile(r"Lady Day|.+(?:'s|’s|s'|s’|mas|summer) (?:Day|Eve|Night)")
 _LIKE_A_NOUN = re.compile(r"\w{3,}(?:ing|[st]ion|ness)")
 
 
@@ -56,7 +57,7 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     pet = rf"\b(?:(?i:my|his|her|our) (?:{_ANIMAL})|(?:{_ANIMAL}) (?:called|named)) {it}\b"
     if name[:1].isupper() and says(rf"{pet}(?!['’]s)|{it}, (?:my|his|her|our) (?:{_ANIMAL})[,.]"):
         return "other"
-    if is_vessel(name, story) or _IN_A_REPORT.fullmatch(name):
+    if is_vessel(name, story) or _FEAST.fullmatch(name) or _IN_A_REPORT.fullmatch(name):
         return "other"
     if nouns.is_titled(_SIZE.sub("", name)) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"

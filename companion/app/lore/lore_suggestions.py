@@ -49,7 +49,9 @@ _PROMISES = (
     r"I(?: will| shall| must|['’]ll) (",
 )
 _PROMISE_END = r"[.,;:?!—(\"”]| (?:and|but|so|as long as|because|which|though|if|when|until) |$"
-_NO_VERB = re.compile(r"(not |never )?to ([A-Z]|(the|an?|my|our|your|his|her|their|him|me|them)\b)")
+_NO_VERB = re.compile(
+    r"(not |never )?to ([A-Z]|(the|an?|my|our|your?|his|her|their|him|me|them|us)\b)"
+)
 # The words before a name that show it to be the answer, and those that show it not to be.
 _INTRODUCED = re.compile(
     r"(?i)\b((it|that|this|he|she|there)(['’]s| is| was)( for)?|is|was|found|bought|"

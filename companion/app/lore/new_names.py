@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from companion.app.lore import lore_suggestions
@@ -15,6 +15,7 @@ from companion.base.prose import parse, sentences
 from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire.cast.entities import folded
+from companion.rules.grimoire.entity import Entity
 
 _LOOKS_BACK = 40  # entries in which a name's earlier mentions are counted
 _OFFERED_AT = (2, 4, 8)  # entries that have had it; so an offer that is ignored seldom comes again
@@ -75,6 +76,16 @@ def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[Ne
             if kind != "other":
                 found.append(_described(name, kind, stories))
     return found
+
+
+def with_kinship(person: Entity, entries: Sequence[Entry]) -> Entity:
+    """Edwin is `my brother` too, if the entries say `my brother Edwin`, and of no other."""
+    if person.kind != "person":
+        return person
+    named = {pair for entry in entries for pair in _named_kin(entry.prose).items()}
+    own = {kin for name, kin in named if not is_unknown(name, person.names)}
+    own -= {kin for name, kin in named if is_unknown(name, person.names)}
+    return replace(person, aliases=(*person.aliases, *(f"my {kin}" for kin in sorted(own))))
 
 
 @lru_cache(maxsize=4096)

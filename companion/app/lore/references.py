@@ -26,7 +26,7 @@ _LOOKS_AHEAD = re.compile(r"(?i)\b(?:before|after|when|as|until|since) $")
 _ONE_CLAUSE = r"(?:(?!(?:I|we|they|the|an?)\b)[a-z]+ )+"
 _MINE = r"(?<=\b[Mm]y )|(?<=\b[Mm]y o(?:wn|ld) )"
 _NO_NOUNS = ("old", "young", "little", "big", "great")  # titles that never stand for their bearer
-_MARK = re.compile(r"§(\d+)")
+MARK = re.compile(r"§(\d+)")
 _HE = ["man", "boy", "father", "brother", "son", "husband", "uncle", "grandfather", "nephew", "lad"]
 _SHE = [
     "woman",
@@ -201,10 +201,10 @@ class _Antecedents:
     def resolved(self, sentence: str) -> Iterator[str]:
         """The pieces of a marked sentence, with a mark for each pronoun that is clear."""
         done = 0
-        found = (*_MARK.finditer(sentence), *_PRONOUN.finditer(sentence))
+        found = (*MARK.finditer(sentence), *_PRONOUN.finditer(sentence))
         for each in sorted((*found, *_SOMEONE_ELSE.finditer(sentence)), key=re.Match.start):
             rest = sentence[each.end() :]
-            if each.re is _MARK:
+            if each.re is MARK:
                 self.note(int(each[1]), only_owns=bool(_OWNS.match(rest)))
             elif each.re is _SOMEONE_ELSE:
                 self._pass_to_a_stranger(each, sentence)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from companion.app.lore import doubts, lore_suggestions, spell_names
 from companion.app.lore.nature_guess import guess_nature
+from companion.app.lore.new_names import with_kinship
 from companion.app.lore.spell_story import limit_of
 from companion.app.lore.telling_sentences import reminder, whole_gist
 from companion.app.lore.told_changes import told_changes
@@ -143,6 +144,7 @@ def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, st
 
 def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entry]) -> Decision:
     """The question of how things stand, with the sentence that raised it, and what that tells."""
+    lore = with_kinship(lore, entries)
     hinted = doubts.hint(lore, doubts.answers_since_told(lore, entries))
     if not any(hinted in " ".join(quotable(each).story.split()) for each in reversed(entries)):
         hinted = ""  # part of that sentence is private

@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.app.lore.change_phrases import cues, guard, in_the_past, introductions, phrases
-from companion.app.lore.references import Sentence, sentences_about
+from companion.app.lore.references import MARK, Sentence, sentences_about
 from companion.base.prose.small_words import SMALL
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
 _NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then|because) |\bbut ")
-_REFERENCE = re.compile(r"§(\d+)\b")
 _RECIPIENT = re.compile(r"(?:\bto|gave|given|sold|handed|let) §(\d+)(?!')")
 _AFTER_A_PREPOSITION = re.compile(
     r"\w+ (?:behind|beside|near|next to|opposite|outside|below|above) $"
@@ -112,7 +111,7 @@ def _spoken_of(
 
 
 def _named_in(marked: str) -> set[int]:
-    return {int(at) for at in _REFERENCE.findall(marked)}
+    return {int(at) for at in MARK.findall(marked)}
 
 
 def _has_promise_words(promise: Entity, story: str) -> bool:

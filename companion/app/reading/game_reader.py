@@ -331,10 +331,12 @@ class GameReader:
 
     def _is_in_doubt(self, entity: Entity) -> bool:
         from companion.app.lore import doubts
+        from companion.app.lore.new_names import with_kinship
 
-        asking = self._main_game().asking
+        asking, entries = self._main_game().asking, self.public.entries.public
+        entity = with_kinship(entity, entries)
         unsaved = doubts.Answer(asking.text if asking else "", self.being_saved)
-        saved = doubts.answers_since_told(entity, self.public.entries.public)
+        saved = doubts.answers_since_told(entity, entries)
         return bool(doubts.hint(entity, chain([unsaved], saved)))
 
     def _own_pack(self) -> Path | None:

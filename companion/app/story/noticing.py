@@ -9,7 +9,13 @@ from functools import lru_cache
 from itertools import takewhile
 
 from companion.app.lore.doubts import is_named_after
-from companion.app.lore.new_names import NewName, is_unknown, new_names, recurring_names
+from companion.app.lore.new_names import (
+    NewName,
+    is_unknown,
+    new_names,
+    recurring_names,
+    with_kinship,
+)
 from companion.app.lore.telling_sentences import is_subject, may_name
 from companion.app.lore.told_changes import condition_as_introduced, told_changes
 from companion.app.quoting.mentions import quotable
@@ -64,7 +70,7 @@ def offers(game: GameReader) -> list[Offer]:
             return []
         written = [e for e in game.public_entries() if e.prose.strip() and not e.loose]
         view, latest = game.public_table(), _latest_indexes(game, written)
-        changes = _change_offers(game, view, [written[at] for at in latest])
+        changes = _change_offers(game, view, written, latest)
         names = _name_offers(game, view, written, latest) if decision.id == "action" else []
         changes, names = ([x for x in some if x not in game.declined] for some in (changes, names))
         names = [x for x in names if not game.journal.drafts.is_declined(folded(x.change.name))]
@@ -88,12 +94,14 @@ def _latest_indexes(game: GameReader, written: Sequence[Entry]) -> range:
     return range(max(first, 0), len(written))
 
 
-def _change_offers(game: GameReader, view: View, entries: Sequence[Entry]) -> list[Offer]:
+def _change_offers(
+    game: GameReader, view: View, written: Sequence[Entry], latest: range
+) -> list[Offer]:
     """The latest first. None is about anyone whose condition the player has given since."""
     # When each was last dealt has no bearing, and would have an entry read again at every prompt.
-    known = tuple(replace(each, seen=0) for each in _in_this_story(view))
+    known = tuple(replace(with_kinship(each, written), seen=0) for each in _in_this_story(view))
     found = []
-    for entry in reversed(entries):
+    for entry in (written[at] for at in reversed(latest)):
         asked = tuple(
             each.id
             for each in known

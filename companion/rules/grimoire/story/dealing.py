@@ -1,6 +1,7 @@
 """Choose the prompt for an occasion: of those that apply, the most specific."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from companion.rules.grimoire.prompts.prompting import (
 )
 from companion.rules.grimoire.state import Asking, State
 from companion.rules.grimoire.step import Step
-from companion.rules.grimoire.story import world
+from companion.rules.grimoire.story import assumptions, world
 from companion.rules.grimoire.story.goal_parts import PART_OF
 from companion.rules.grimoire.story.roles import Casting
 from companion.rules.grimoire.story_state import LAST_ACT, THREAT_RETURNS, Recall
@@ -51,7 +52,6 @@ PLOT = ("opening", "omen", "progress", "working", "ending")
 # The occasions, besides an ending, on which the player is reminded of the goal in their own words.
 _ABOUT_THE_GOAL = (*(("opening", when) for when in PART_OF), ("working", "call"))
 _AGAIN = "The last wizard had {} to face. Now, in your day, it is all beginning again."
-_TITLES = {"she": ("Mrs", "Miss"), "he": ("Mr",)}
 PROMPTS_PER_NAMING = 4  # at most one prompt in so many asks the player to name something
 # Lore is wanted early, so the first act asks for names as if this many more prompts had been dealt.
 FIRST_ACT_ADVANCE = 10
@@ -101,12 +101,10 @@ def deal(move: Move, occasion: Occasion) -> bool:
         move.set_story(setting=replace(move.story.setting, venue=venue))
     casting, state = Casting(move, is_plot=occasion.step.table in PLOT), move.state
     has = _needs_met(state, occasion.step, move.surely_present())
-    out_of_reach = _out_of_reach(state)
     candidates = [
         _CastStorylet(storylet, roles)
         for storylet in move.pack.storybook.storylets(occasion.step.table)
         if _applies(state, storylet, occasion, has)
-        and not any(name in storylet.prompt.text for name in out_of_reach)
         and (roles := casting.filled(storylet)) is not None
     ]
     asked = frozenset(state.asked)
@@ -114,12 +112,11 @@ def deal(move: Move, occasion: Occasion) -> bool:
     while ranked:
         best = max(rank for rank, _ in ranked)
         chosen = move.choose([each for rank, each in ranked if rank == best])
-        try:
-            _put_on_table(move, occasion, chosen)
-        except Unrenderable:  # a location is edited while it is played
-            ranked = [pair for pair in ranked if pair[1] is not chosen]
-        else:
-            return True
+        if assumptions.still_hold(move, chosen.storylet.prompt.text):
+            with suppress(Unrenderable):  # a location is edited while it is played
+                _put_on_table(move, occasion, chosen)
+                return True
+        ranked = [pair for pair in ranked if pair[1] is not chosen]
     return False
 
 
@@ -137,17 +134,6 @@ def may_ask_a_name(state: State) -> bool:
     assert state.story is not None
     advance = FIRST_ACT_ADVANCE if state.story.act == 1 else 0
     return (state.story.namings + 1) * PROMPTS_PER_NAMING <= state.story.dealt + advance
-
-
-def _out_of_reach(state: State) -> list[str]:
-    """The proper names that are dead, gone or the like. A location's own people can be lore too."""
-    found = []
-    for each in state.entities.values():
-        first, _, last = each.name.rpartition(" ")
-        if each.condition and first and last.istitle():
-            titles = _TITLES.get(each.pronouns.partition("/")[0], ())
-            found += [each.name, *(f"{title} {last}" for title in titles)]
-    return found
 
 
 def _needs_met(state: State, step: Step, present: list[str]) -> set[str]:
@@ -368,7 +354,7 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
         people={
             side: who.id for side, who in zip(SIDES, (facts.friend, facts.foe), strict=True) if who
         },
-        named=_named(chosen, occasion, facts),
+        named=_named(move.state, chosen, occasion, facts),
         occasion=replace(step, heading=""),
         natures=storylet.natures,
         presses=storylet.presses,
@@ -400,7 +386,9 @@ def _put_on_table(move: Move, occasion: Occasion, chosen: _CastStorylet) -> None
     )
 
 
-def _named(chosen: _CastStorylet, occasion: Occasion, facts: Facts) -> tuple[str, ...]:
+def _named(
+    state: State, chosen: _CastStorylet, occasion: Occasion, facts: Facts
+) -> tuple[str, ...]:
     """The ids of everyone and everything that a prompt speaks of."""
     ids = [each.id for each in chosen.roles.values()]
     people = {"friend": facts.friend, "foe": facts.foe, **occasion.facts}
@@ -408,6 +396,7 @@ def _named(chosen: _CastStorylet, occasion: Occasion, facts: Facts) -> tuple[str
         is_subject = fact in SIDES and bool(occasion.arc) and fact == role(occasion.step.suit)
         if isinstance(person, Person) and (fact in chosen.storylet.uses or is_subject):
             ids.append(person.id)
+    ids += [each.id for each in assumptions.named_in(state, chosen.storylet.prompt.text)]
     return tuple(dict.fromkeys(ids))
 
 

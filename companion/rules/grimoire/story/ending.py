@@ -21,6 +21,15 @@ FAREWELLS = 3
 
 
 def _ending(move: Move, step: Step) -> None:
+    """First ask after any who will be read back, if the writing hints that they have changed."""
+    ids = [treasure.id] if (treasure := _treasure(move)) else []
+    ids += [each.id for each in move.state.present.values()]
+    ids += [arc.person for arc in move.story.arcs if arc.beats and not arc.set_aside]
+    checks = (Step("lore.check", entity=id) for id in dict.fromkeys(ids))
+    move.then(*checks, Step("story.read_back"))
+
+
+def _read_back(move: Move, step: Step) -> None:
     state, story = move.state, move.story
     brief, steps = state.rules.brief, []
     if (sake := goal.part(state, "for")) and sake.seen < state.turn:  # the ending passed them by
@@ -139,6 +148,7 @@ def _record(move: Move, step: Step) -> None:
 
 STEPS: Steps = {
     "story.ending": _ending,
+    "story.read_back": _read_back,
     "story.look": _look_back,
     "story.farewell": _farewell,
     "story.record": _record,

@@ -63,4 +63,13 @@ def _answer_condition(move: Move, step: Step, answer: str) -> None:
     move.tell("lore.condition", text, name=now.name, condition=answer, entity=now.id)
 
 
-STEPS: Steps = {"lore.condition": DecisionStep(_condition_decision, _answer_condition)}
+def _ask_if_in_doubt(move: Move, step: Step) -> None:
+    entity = move.state.entities.get(step.entity)
+    if entity and not move.pack.hidden(entity.name) and move.pack.in_doubt(entity):
+        move.then(Step("lore.condition", entity=entity.id))
+
+
+STEPS: Steps = {
+    "lore.condition": DecisionStep(_condition_decision, _answer_condition),
+    "lore.check": _ask_if_in_doubt,
+}

@@ -27,7 +27,7 @@ class Casting:
 
     def __init__(self, move: Move, *, is_plot: bool = False) -> None:
         """In a prompt that `is_plot`, the goal's parts need no rest either."""
-        self._state, self._hidden = move.state, move.pack.hidden
+        self._state, self._pack = move.state, move.pack
         state, self._in_doubt = move.state, cache(lambda id: move.pack.in_doubt(state.entities[id]))
         ready = (
             each
@@ -47,7 +47,7 @@ class Casting:
         if (each := world.playing(state, role)) is None:
             return []
         if each.id == world.UNMET:
-            return [each]
+            return [] if self._pack.in_doubt(each) else [each]
         is_resting = rested and not state.ending and state.turn - each.seen <= REST
         is_out = each.condition or state.is_in_cast(each) or self._in_doubt(each.id)
         return [each] if self._is_in_play(each) and not (is_resting or is_out) else []
@@ -86,7 +86,7 @@ class Casting:
         return holder if holder and is_here and self._is_in_play(holder) else None
 
     def _is_in_play(self, lore: Entity) -> bool:
-        return not (lore.retired or self._hidden(lore.name))
+        return not (lore.retired or self._pack.hidden(lore.name))
 
 
 _HELD_BY_ANOTHER = ("given", "promise", "kept", "broken")
