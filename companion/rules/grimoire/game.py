@@ -23,7 +23,15 @@ from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import lore_edits, redealing
 from companion.rules.grimoire.story import steps as story
 from companion.rules.grimoire.story.lore_edits import LoreChange
-from companion.rules.grimoire.table import actions, deck, interludes, quest, turn
+from companion.rules.grimoire.table import (
+    actions,
+    brunching,
+    deck,
+    duelling,
+    interludes,
+    quest,
+    turn,
+)
 from companion.rules.grimoire.view import View, table_of
 from companion.rules.interlude_games import INTERLUDES
 from companion.rules.packs.pack import Pack
@@ -39,6 +47,8 @@ _PARTS = (
     deck,
     endings,
     interludes,
+    brunching,
+    duelling,
     prompting,
     quest,
     open_spells,

@@ -13,7 +13,7 @@ from companion.rules.grimoire.prompts.prompting import answer_entry, entry_decis
 from companion.rules.grimoire.state import Asking
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import arcs, fates, goal_parts, partings, values
-from companion.rules.grimoire.story.dealing import may_ask_a_name
+from companion.rules.grimoire.story.ranking import may_ask_a_name
 from companion.rules.packs.consequence import Consequence
 
 

@@ -15,8 +15,8 @@ from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import arcs, fates
 from companion.rules.grimoire.story_state import DueBeat, Recall
-from companion.rules.grimoire.table import interludes
-from companion.rules.grimoire.table.interludes import STAKE
+from companion.rules.grimoire.table import brunching, duelling, interludes
+from companion.rules.grimoire.table.brunching import STAKE
 from companion.rules.wizard import Person, role
 
 MISHAP = 3  # one brunch in so many is broken up, if it lasts
@@ -47,7 +47,7 @@ def _answer_brunch(move: Move, step: Step, answer: str) -> None:
     """Begin the brunch that was chosen. The school and the youngest are rolled, and not asked."""
     if answer == "back":
         return
-    brunch = interludes.set_table(move, "full" if answer == "full" else "short")
+    brunch = brunching.set_table(move, "full" if answer == "full" else "short")
     chance = Chance(f"{brunch.seed}:mishap")
     breaks_at = 0 if chance.below(MISHAP) else chance.choice(MISHAP_AFTER)
     brunch, began = bluff.begin(replace(brunch, breaks_at=breaks_at), move.pack)
@@ -64,7 +64,7 @@ def _brunch_over(move: Move, step: Step) -> None:
     points = brunch.seats[0].points
     happened = {"caught": points.charlatan, "doubted": points.mundane, "mishap": brunch.broken_up}
     move.set_story(brunch=tuple(what for what, did in happened.items() if did))
-    interludes.brunch_over(move, step)
+    brunching.brunch_over(move, step)
 
 
 def _friends(state: State) -> dict[str, Person]:
@@ -77,7 +77,7 @@ def _has_stood(state: State, suit: str) -> bool:
 
 def _fight(move: Move, step: Step) -> None:
     if all(_has_stood(move.state, suit) for suit in _friends(move.state)):
-        interludes.begin_duel(move, step)
+        duelling.begin_duel(move, step)
     else:
         move.then(replace(step, do="duel.second"))
 
@@ -107,7 +107,7 @@ def _answer_second(move: Move, step: Step, suit: str) -> None:
             seconds=(*story.seconds, _friends(state)[suit].id),
             due=(*story.due, DueBeat("friend", state.turn + 1, suit)),
         )
-    interludes.begin_duel(move, step, second)
+    duelling.begin_duel(move, step, second)
 
 
 def _be_rid_of(move: Move, step: Step) -> None:
