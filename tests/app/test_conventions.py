@@ -57,3 +57,10 @@ def test_every_remedy_is_used_and_given_the_facts_that_its_wordings_need():
             assert needed - {None} <= {keyword.arg for keyword in call.keywords}, code
             used.add(code)
     assert used == set(REMEDIES)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as in Debian 12, matches `(?:…)*+` wrongly. Write `(?>(?:…)*)`."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
+    texts = ((name, node.value) for name, node in nodes(ast.Constant))
+    assert [name for name, text in texts if isinstance(text, str) and possessive.search(text)] == []

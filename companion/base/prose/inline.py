@@ -16,10 +16,10 @@ WIKILINK = r"(!?)(?:\\?\[\[|\\\[\\\[(?=[^\[\]\n]{0,300}\n))([^\[\]]{1,300}?)(?:\
 _ONE_PARAGRAPH = r"(?!\n[ \t>]*\n)"
 # prettier writes italics with `_`, and may wrap them.
 MUSE = (
-    rf"\*Muse:\s(?:{_ONE_PARAGRAPH}(?:\\.|[^*])){{0,4000}}+\*"
-    rf"|(?<![^\W_])_Muse:\s(?:{_ONE_PARAGRAPH}(?:\\.|[^_]|_(?=[^\W_]))){{0,4000}}+_"
+    rf"\*Muse:\s(?>(?:{_ONE_PARAGRAPH}(?:\\.|[^*])){{0,4000}})\*"
+    rf"|(?<![^\W_])_Muse:\s(?>(?:{_ONE_PARAGRAPH}(?:\\.|[^_]|_(?=[^\W_]))){{0,4000}})_"
 )
-_ADDRESS = r"\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)"
+_ADDRESS = r"\((?>(?:[^()\n]|\([^()\n]{0,200}\)){0,2000})\)"
 _SPANS = (
     rf"(?P<muse>{MUSE})|(?P<wikilink>{WIKILINK})|(?P<escape>\\[^\w\s])"
     rf"|(?P<picture>!\[[^\[\]]{{0,1000}}+\](?:{_ADDRESS}|\[[^\[\]]{{0,100}}\])|<img\s[^<>]*+>)"

@@ -22,6 +22,6 @@ TAG_KINDS = {
 }
 _ATTRIBUTE = r""" (?:style|class|color|face|size|lang|dir)=(?:"[^"<>\n]*+"|“[^”<>\n]*+”|[#\w]++)"""
 TAGGED = (
-    rf"(?is:<(?P<tag>{'|'.join(TAG_KINDS)})(?:{_ATTRIBUTE})*+>"
-    r"(?P<inside>(?:(?!</?(?P=tag)\b).){0,4000}+)</(?P=tag)>)"
+    rf"(?is:<(?P<tag>{'|'.join(TAG_KINDS)})(?>(?:{_ATTRIBUTE})*)>"
+    r"(?P<inside>(?>(?:(?!</?(?P=tag)\b).){0,4000}))</(?P=tag)>)"
 )

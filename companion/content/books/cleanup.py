@@ -29,7 +29,7 @@ _VERSE_NUMBER = re.compile(r"[ \t]*(?:\d{1,5}(?:  |\t)|FTLN \d+|\d{1,3}:\d{1,3}(
 _SUPPLIED = re.compile(r"[\[<](?<=[^\W\d_].)[=)'`^:~]?([^\W\d_A-Z]{1,4})[\]>](?=[^\W\d_])")
 _LONG_NOTE = re.compile(
     r"\[[_*]*(?:Transcriber|Footnote|Illustration|Sidenote|Editor|Note|Anmerkung|Fußnote|Прим)"
-    r"(?:[^\[\]]|\[[^\[\]]{0,500}\]){0,6000}+\]",
+    r"(?>(?:[^\[\]]|\[[^\[\]]{0,500}\]){0,6000})\]",
     re.IGNORECASE,
 )
 # An exit is often opened with a bracket that is never closed.

@@ -35,7 +35,9 @@ _INTERRUPTING_KINDS = {
 }
 _FRONT_MATTER = re.compile(r"(?s)\s*(?:---|\+{3}) *\n(?=[\w-]+ ?[:=])(.*?)\n[-.+]{3} *\n")
 # Obsidian's embedded files, footnotes and rows of tags.
-_NOT_PROSE = re.compile(r"(?m)!\[\[[^\]\n]{0,300}\]\]|^\[\^[^\]\n]{1,40}\]:.*|^(?:#[\w/-]++ *+)++$")
+_NOT_PROSE = re.compile(
+    r"(?m)!\[\[[^\]\n]{0,300}\]\]|^\[\^[^\]\n]{1,40}\]:.*|^(?>(?:#[\w/-]++ *+)+)$"
+)
 _NOTE_MARK = re.compile(r"[\s_*]*[\[({]?(?:\d{1,4}|[*†‡§↩]\ufe0e?)[\])}]?[_*]*")
 _GAP = "\ufdd0"  # no character at all; the Markdown parser would strip a form feed
 _ENTRY = re.compile(r"(?m)^(?=<!-- entry )")

@@ -19,7 +19,7 @@ _MARKS = (
     "\u0900-\u0963\u0981-\u0df3\u0e31-\u0e3a\u0e47-\u0e4e"
 )
 _LETTERS = rf"[^\W_{UNSPACED}]++"
-_PART = rf"{_LETTERS}(?:[{_MARKS}]++(?:{_LETTERS})?+)*+"
+_PART = rf"{_LETTERS}(?>(?:[{_MARKS}]++(?>(?:{_LETTERS})?))*)"
 # An apostrophe at a word's edge is taken for a quotation mark, but for these elisions.
 _CLIPPED_HEAD = (
     r"['’](?i:t(?:is|was|were|will|would|wixt|ween)"
@@ -29,7 +29,7 @@ _CLIPPED_TAIL = r"(?:[Tt]h|wi|[oit])['’](?= )"
 
 WORD = re.compile(
     r"(?![ ,.\n])(?:[A-Za-z]++(?=[ ,.\n])|"  # only a short cut, which halves the time
-    rf"{_CLIPPED_HEAD}|{_CLIPPED_TAIL}|{_PART}(?:['’‐‑-]{_PART})*+"
+    rf"{_CLIPPED_HEAD}|{_CLIPPED_TAIL}|{_PART}(?>(?:['’‐‑-]{_PART})*)"
     rf"|[{HAN}]|[{HIRAGANA}]{{1,4}}|[{KATAKANA}]{{1,12}})"
 )
 

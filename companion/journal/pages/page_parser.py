@@ -26,7 +26,9 @@ _EXPORT = re.compile(r"(?<!\S)grimoire-export:\s*[\"']?true")
 _HEADING = re.compile(r"#{1,6}\s")
 _GLYPH = re.compile(r"!\[[^\]]*\]\(([^()]*\.svg)\)|!\[\[([^\]]*\.svg)\]\]")
 _SMALL = re.compile(r"(?:(?<!\\)|(?<=\\\\))</?small>")
-_NOTE = re.compile(r"\*(?![*\s])((?:\\.|[^*\\])++)\*|_(?![_\s])((?:\\.|[^_\\]|_(?=[^\W_]))++)_")
+_NOTE = re.compile(
+    r"\*(?![*\s])((?>(?:\\.|[^*\\])+))\*|_(?![_\s])((?>(?:\\.|[^_\\]|_(?=[^\W_]))+))_"
+)
 
 
 @dataclass(frozen=True)

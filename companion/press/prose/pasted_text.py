@@ -17,7 +17,7 @@ _CHARACTERS = str.maketrans(
     "\uf04a\uf04c\uf0df\uf0e0\uf0e7\uf0e8\uf0f3\uf0b7", "☺☹←→←→↔•", "\ufffc"
 )
 _WORDS_HARD_HYPHEN = re.compile(r"(?<=\w)\x1e(?=\w)")  # a control character, which `fit` would drop
-_QUOTED = r"(?: {0,3}> ?)*+"
+_QUOTED = r"(?>(?: {0,3}> ?)*)"
 _RULE = re.compile(rf"(?m)^({_QUOTED}) {{0,3}}{DASHED_RULE}[ \t]*$")
 _HARD_SPACE = re.compile(rf"(?m)^({_QUOTED}[ \t]*+(?:#{{1,6}}|[-*+]|\d{{1,9}}[.)]))\xa0(?=\S)")
 _BLANK = re.compile(r"(?m)^[ \t\xa0\u200b]+$")
