@@ -108,7 +108,7 @@ def test_a_scripts_worded_boast_is_kept_on_the_page_and_out_of_the_log(journals)
 
 def test_a_bare_bid_prints_bare_and_the_page_is_short(journals):
     session = seated()
-    assert session.answer("1 goblin")[0].text == "Ash: one goblin."
+    assert session.answer("1 goblin")[0].text == "You: one goblin."
     play(session, "entry")
     [entry] = session.entries()
     assert len(" ".join(entry.notes).split()) < 70 and "“" not in "".join(entry.notes)

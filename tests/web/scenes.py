@@ -96,6 +96,7 @@ def located_scenes(library):
     stops["stop"] = lambda session: at("entry")(session) and session.table.stops
     stops["closed"] = lambda session: session.decision is None
     sessions = {name: located(library, until) for name, until in stops.items()}
+    sessions["duel-terms"] = play(located(library, at("action")), "duel.rules", action="duel")
     sessions["cast-spell"].answer(sessions["cast-spell"].decision.options[0].id)
     sessions["offer"].write("The Salt Loft burned down last night, with all my boots in it.")
     sessions["closed"].change_lore(LoreChange("add", LONG_NAME, "person"))

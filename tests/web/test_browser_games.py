@@ -344,7 +344,7 @@ def test_axe_finds_nothing_in_what_a_tap_brings_up(browse, server, library):
     session = scenes.stopped_at(library, "bluff.move", action="bluff")
     page = browse("phone", reduced_motion="reduce")
     go_on(page)
-    page.get_by_role("link", name="How to play").tap()
+    page.get_by_role("link", name="Rules", exact=True).tap()
     assert page.locator(".meaning").is_visible() and faults_of(page) == []
     page.goto(f"{server.origin}/g/{session.id}/sketch")
     page.locator("dialog").evaluate("asking => asking.showModal()")
@@ -373,3 +373,13 @@ def test_the_last_dice_of_a_brunch_are_in_sight(browse, library):
         page.locator(p).first.bounding_box() for p in ("#head", ".reckoning", ".go-on")
     )
     assert menu["y"] + menu["height"] <= dice["y"] < bar["y"] - dice["height"]
+
+
+def test_the_faces_of_a_boast_keep_within_the_margins(browse, library):
+    scenes.stopped_at(library, "bluff.move", action="bluff")
+    page = browse("phone", reduced_motion="reduce")
+    for width in (320, 370, 390):
+        page.set_viewport_size({"width": width, "height": 844})
+        go_on(page)
+        faces, table = (page.locator(each).bounding_box() for each in (".victims", ".brunch"))
+        assert faces["x"] + faces["width"] <= table["x"] + table["width"] + 0.5

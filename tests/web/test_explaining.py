@@ -3,11 +3,13 @@
 import re
 from dataclasses import replace
 
+import pytest
 from markupsafe import Markup
 
 from companion import GamePlan, InterludePlan
 from companion.app.play.last_move import last_move
 from companion.app.play.new_game import store
+from companion.rules.bluff.boasts import VICTIMS
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.packs.consequence import Consequence
 from companion.ui.web import glossary, rendering
@@ -68,7 +70,8 @@ def test_brunch_says_what_a_boast_claims_and_what_a_challenge_showed(client, lib
     brunch, page = session.table.interlude, client.get("/")
     assert f"at least {brunch.standing.count} of all {brunch.in_play} dice" in page.text
     page = page.send(answer="challenge")
-    assert f"claimed {brunch.standing}. The dice show" in page.text
+    victim = VICTIMS[brunch.standing.face]
+    assert re.search(rf"claimed {brunch.standing}. The dice show \w+ {victim}", page.text)
     assert meanings(page) & {"adept", "charlatan"} and meanings(page) & {"arcane", "mundane"}
     assert "reputation" in meanings(page.send(answer="interrupt", sure="yes"))
 
@@ -96,14 +99,13 @@ def test_a_duel_counts_in_dice(client, library):
     assert re.search(r"wins? the round: .*? takes? an injury", thrown.text)
 
 
-def test_an_omen_is_explained_above_any_risk_of_one_until_one_has_come(client, library):
-    session = library.new_game(GamePlan(seed=3)).begin()
-    for omens, explained in ((0, True), (1, False)):
-        later = changed(session, turn=9, omens=omens)
-        page = client.get(f"/g/{later.id}")
-        for text in (page.text, page.send(answer="quest").text):
-            before, risk, _ = text.partition("risk of an omen")
-            assert risk and ("is a joker in the deck" in before) == explained
+def test_an_omen_is_explained_once_above_the_first_risk_of_one(client, library):
+    session = changed(library.new_game(GamePlan(seed=3)).begin(), turn=9)
+    first, reloaded = (client.get(f"/g/{session.id}") for _ in range(2))
+    for page, explained in ((first, True), (reloaded, True), (first.send(answer="quest"), False)):
+        before, risk, _ = page.text.partition("risk of an omen")
+        assert risk and ("is a joker in the deck" in before) == explained
+        assert "omen" in meanings(page)
 
 
 def test_the_words_that_are_chosen_already_are_said_to_be(client, library):
@@ -233,3 +235,32 @@ def test_the_list_of_spells_gives_each_ones_nature(client, library):
     session = scenes.located(library, lambda s: any(each.nature for each in s.state.completed))
     nature = session.state.completed[0].nature
     assert f"; it {nature}" in client.get(f"/g/{session.id}/spells").text
+
+
+@pytest.mark.parametrize("location", ["", "athanasia"])
+@pytest.mark.parametrize("corruption", [0, 1])
+def test_relief_is_offered_only_to_one_who_needs_it(client, library, location, corruption):
+    first = scenes.stopped_at(library, "entry", GamePlan(location=location))
+    relief = Consequence(corruption=-1)
+    choices = (replace(relief, label="Hand it over"), replace(relief, coin=1))
+    for step, consequences in (("entry", (relief,)), ("consequence", choices)):
+        asking = replace(first.state.asking, consequences=consequences)
+        agenda = (replace(first.state.agenda[0], do=step), *first.state.agenda[1:])
+        session = changed(first, asking=asking, agenda=agenda, corruption=corruption)
+        text = client.get(f"/g/{session.id}").text
+        assert ("−1 Corruption" in text) == bool(corruption)
+        assert corruption or "whatever you write" not in text
+
+
+@pytest.mark.parametrize("location", ["", "athanasia"])
+def test_consort_with_nobody_left_asks_first(client, library, location):
+    first = scenes.stopped_at(library, "action", GamePlan(location=location))
+    session = first
+    for suit in "HDCS":
+        session = store(
+            first.folder, first.settings, "Ash", scenes.vacated(session.state, suit), []
+        )
+        page = client.get(f"/g/{session.id}")
+        assert ("finds nobody" in page.text) == (suit != "S")
+    asking = page.send(answer="consort")
+    assert "Are you sure" in asking.text and "the turn is lost" in asking.text

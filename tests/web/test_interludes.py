@@ -116,3 +116,31 @@ def test_a_boasters_name_opens_its_sentence_with_a_capital(client, library):
     page = client.get(f"/g/{session.id}")
     page = page.send(do="take") if 'value="take"' in page.html else page
     assert re.search(r"The (Miller|Reeve) boasts of one orc", page.html.partition('"question"')[2])
+
+
+def at_the_terms(client, library):
+    session = scenes.located(library, scenes.at("action"))
+    return session, client.get(f"/g/{session.id}").send(answer="duel").send(answer="C")
+
+
+def test_a_located_duels_terms_are_one_screen(client, library):
+    session, page = at_the_terms(client, library)
+    assert "What do you cast?" in page.send(answer="usual", **{"duel.second": "H"}).text
+    session.refresh()
+    you = session.state.interlude.seats[0]
+    assert you.second and you.deadly is False
+
+
+def test_a_duel_to_the_death_is_asked_about_before_any_term_is_settled(client, library):
+    session, page = at_the_terms(client, library)
+    asking = page.send(answer="usual", **{"duel.death": "yes"})
+    session.refresh()
+    assert "the game ends" in asking.text and session.decision.id == "duel.rules"
+    asking.send(sure="yes")
+    session.refresh()
+    assert session.state.interlude.seats[0].deadly
+
+
+def test_variants_can_be_had_from_the_screen_of_terms(client, library):
+    _, page = at_the_terms(client, library)
+    assert "Which variant" in page.send(answer="variants").text

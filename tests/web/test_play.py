@@ -231,7 +231,8 @@ def test_the_turn_says_which_suit_would_win(client, library):
     suit = next(each for each in suits if suits.count(each) == 2)
     text = client.get(f"/g/{session.id}").text
     assert f"One more spell in {cards.SUIT_NAMES[suit]} wins." in text
-    assert re.search(rf"To win, finish three .*? So far: .*?2 in {cards.SUIT_NAMES[suit]}", text)
+    assert re.search(rf"So far: .*?2 in {cards.SUIT_NAMES[suit]}", text)
+    assert "To win, finish" not in text
 
 
 def test_a_choice_that_ends_the_game_says_so_and_again_when_it_asks(client, library):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from companion.app.reading.shown_decision import show
 from companion.app.session import Session
 from companion.rules import games
-from companion.rules.engine.protocol import Decision, Refusal
+from companion.rules.engine.protocol import Decision, Option, Refusal
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.table.bookkeeping import ASKED_TOGETHER
 
@@ -27,6 +27,17 @@ def following(session: Session) -> dict[str, Decision]:
         state, decision = after, show(pending, after, session).decision
         found[decision.id] = decision
     return found
+
+
+def warned_of(session: Session, answer: str, answers: Mapping[str, str]) -> Option | None:
+    """The first option with a warning, among an answer and those that came with it."""
+    if (decision := session.decision) is None:
+        return None
+    given = [(decision, answer)]
+    if decision.options and answer == decision.default:  # no other is known to lead to the rest
+        given += [(each, answers.get(id, "")) for id, each in following(session).items()]
+    chosen = (option for each, id in given for option in each.options if option.id == id)
+    return next((option for option in chosen if option.enabled and option.warning), None)
 
 
 def answer_following(session: Session, first: str, answers: Mapping[str, str]) -> None:

@@ -188,5 +188,6 @@ def _with_known_names(decision: Decision, lore: list[WovenLore], public: "Public
         title=shown(decision.title),
         prompt=shown(decision.prompt),
         note=shown(decision.note),
+        felt_note=decision.felt_note and shown(decision.felt_note),
         options=tuple(options),
     )

@@ -66,7 +66,7 @@ def apply(state: BluffState, answer: str, pack: Pack) -> tuple[BluffState, list[
     elif state.turn is None:
         youngest = int(picked(_youngest_decision(state), answer).id) - 1
         setting = "" if state.inside else brunch.say("bluff.setting")
-        first = f"{state.seats[youngest].subject} is the youngest, and begins."
+        first = seats.does(state.seats, youngest, "goes first, as the youngest.")
         arrival = sentences(setting, talk.company(state), first)
         brunch.tell("bluff.seated", arrival, youngest=youngest)
         _roll(brunch, youngest)

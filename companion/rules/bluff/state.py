@@ -94,6 +94,11 @@ class Reckoning:
         return self.found >= self.boast.count
 
     @property
+    def shown(self) -> Boast:
+        """The highest boast of that victim that would have been true."""
+        return Boast(self.found, self.boast.face)
+
+    @property
     def loser(self) -> int:
         return self.challenger if self.true else self.boaster
 

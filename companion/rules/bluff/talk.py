@@ -6,7 +6,6 @@ from companion.rules.bluff.boasts import Boast
 from companion.rules.bluff.state import BluffState, Boaster, Reckoning, Reputation, Said
 from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import in_words, listed, opening, sentences
-from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import EntryHead, quote_mark
 from companion.rules.interlude import seats
 from companion.rules.interlude.move import InterludeMove
@@ -82,7 +81,8 @@ def _victims(boast: Boast) -> Person:
 
 
 def boast_text(state: BluffState, said: Said) -> str:
-    bare = f"{state.seats[said.seat].subject}: {said.boast}."
+    who = "You" if seats.is_you(state.seats, said.seat) else state.seats[said.seat].subject
+    bare = f"{who}: {said.boast}."
     return said.line or bare + (quote_mark("gist", said.key, " ") if said.key else "")
 
 
@@ -113,7 +113,7 @@ def challenge(brunch: Brunch, reckoning: Reckoning, worded: bool) -> tuple[str, 
 
 
 def found(reckoning: Reckoning) -> str:
-    return f"The dice show {Boast(reckoning.found, reckoning.boast.face)}."
+    return f"The dice show {reckoning.shown}."
 
 
 def loss(state: BluffState, reckoning: Reckoning) -> str:
@@ -225,8 +225,4 @@ def _you(state: BluffState) -> str:
 
 def _does(state: BluffState, at: int, verb: str) -> str:
     """`You lose`, or `Corvin loses`."""
-    return (
-        f"You {verb}"
-        if seats.is_you(state.seats, at)
-        else f"{opening_name(state.seats[at].name)} {verb}s"
-    )
+    return seats.does(state.seats, at, f"{verb}s")

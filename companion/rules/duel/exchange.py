@@ -102,15 +102,15 @@ def _flourishes(move: DuelMove, at: int) -> list[str]:
     names, told = {"speaker": seat, "other": state.seats[1 - at]}, []
     if cast.roleplay:
         voice = seat.arms.voice if seat.arms else seat.rival.temper
-        told.append(move.say(f"duel.roleplay.{voice}", **names))
+        told.append(move.narrate(f"duel.roleplay.{voice}", **names))
     if cast.new:
         unused = [i for i in move.pack.stock.inventions(cast.school) if not state.is_used(i.name)]
         cast = replace(cast, new=bool(unused))  # a veil hides the words, and changes no odds
         if unveiled := [each for each in unused if not move.veiled(each.text)]:
             invention = Chance(f"{state.seed}:invention:{len(state.exchanges)}").choice(unveiled)
             cast = replace(cast, name=invention.name)
-            unveiling = move.say("duel.unveil", spell=invention.name, **names)
-            told += [unveiling, move.fill(invention.text, **names)]
+            unveiling = move.narrate("duel.unveil", spell=invention.name, **names)
+            told += [unveiling, move.narrated(invention.text, **names)]
         move.state = move.state.with_cast(at, cast)
     return told
 
@@ -185,13 +185,15 @@ def _earned(state: DuelState, at: int, cast: Cast, advantage: int | None) -> str
 
 def _throw_text(state: DuelState, exchange: Exchange) -> str:
     parts = []
-    for at, seat in enumerate(state.seats):
+    for at in (0, 1):
         why, dice = _earned(state, at, exchange.casts[at], exchange.advantage), exchange.dice[at]
         total = f" = {sum(dice)}" if state.throw == "sum" and len(dice) > 1 else ""
         pool = throws.written(exchange.pools[at])
-        parts.append(f"{seat.subject} throws {pool}{why}: {' '.join(map(str, dice))}{total}.")
-    loser = state.seats[1 - exchange.winner]
-    return f"{' '.join(parts)} {loser.subject} takes injury {loser.injuries} of {INJURIES}."
+        thrown = f"throws {pool}{why}: {' '.join(map(str, dice))}{total}."
+        parts.append(seats.does(state.seats, at, thrown))
+    loser = 1 - exchange.winner
+    injury = f"takes injury {state.seats[loser].injuries} of {INJURIES}."
+    return sentences(*parts, seats.does(state.seats, loser, injury))
 
 
 def _winning_voice(state: DuelState) -> str:
@@ -203,14 +205,14 @@ def _winning_voice(state: DuelState) -> str:
 
 def _stock_account(move: DuelMove, at: int) -> None:
     table, topic = move.state.seats, f"duel.account.{_winning_voice(move.state)}"
-    move.tell("duel.account", move.say(topic, speaker=table[at], other=table[1 - at]), seat=at)
+    move.tell("duel.account", move.narrate(topic, speaker=table[at], other=table[1 - at]), seat=at)
 
 
 def _stock_injury(move: DuelMove, at: int) -> None:
     """Only the player knows what a spell of their own does, so no school's lines tell of it."""
     table, cast = move.state.seats, move.state.exchanges[-1].casts[1 - at]
     voice = "common" if cast.name and not table[1 - at].rival else _winning_voice(move.state)
-    line = move.say(f"duel.injury.{voice}", speaker=table[at], other=table[1 - at])
+    line = move.narrate(f"duel.injury.{voice}", speaker=table[at], other=table[1 - at])
     move.tell("duel.injury", line, seat=at)
 
 
@@ -260,8 +262,8 @@ def _end_round(move: DuelMove, at: int) -> None:
         move.state = move.state.with_seat(
             at, schools=tuple(s for s in loser.schools if s != lost.id)
         )
-        text = move.say("duel.stripped", speaker=winner, other=loser, school=lost.name)
-        text = text or f"{loser.subject} loses {lost.name}."
+        text = move.narrate("duel.stripped", speaker=winner, other=loser, school=lost.name)
+        text = text or seats.does(state.seats, at, f"loses {lost.name}.")
         move.tell("duel.stripped", text, seat=at, school=lost.id)
     move.then(Beat("round"))
 

@@ -6,7 +6,8 @@ from companion.rules.duel.state import Beat, Duellist, DuelState
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.protocol import EntryHead
 from companion.rules.interlude.move import InterludeMove
-from companion.rules.interlude.seats import people
+from companion.rules.interlude.seats import is_you, people
+from companion.rules.interlude.second_person import to_you
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
@@ -25,6 +26,18 @@ def nth_injury(seat: Duellist) -> str:
 class DuelMove(InterludeMove[DuelState]):
     def then(self, *beats: Beat) -> None:
         self.set(agenda=beats + self.state.agenda)
+
+    def narrate(self, topic: str, **names: str | Duellist) -> str:
+        """As `say`, but the only person at the keyboard is `you`."""
+        line = self.next_line(topic)
+        return line and self.narrated(line, **names)
+
+    def narrated(self, line: str, **names: str | Duellist) -> str:
+        table = self.state.seats
+        for role, named in names.items():
+            if any(named == seat and is_you(table, at) for at, seat in enumerate(table)):
+                line = to_you(line, role)
+        return self.fill(line, **names)
 
     def write(self, heading: str, question: str = "", key: str = "") -> None:
         """Enter the scene so far. With a question, it leads up to what the player has written.

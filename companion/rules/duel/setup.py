@@ -11,6 +11,7 @@ from companion.rules.engine.chance import Chance
 from companion.rules.engine.english import in_words, listed, sentences
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.protocol import Decision, Option, Refusal
+from companion.rules.interlude import seats
 from companion.rules.packs.interlude_stock import Stock, Variant
 from companion.rules.wizard import LINE_LIMIT, one_line
 
@@ -115,12 +116,13 @@ def _meet(move: DuelMove, at: int) -> None:
     """Tell who the duellists are: their variants, their schools and their seconds."""
     state = move.state
     first, parts = state.seats[0], list[str]()
-    for seat in state.seats:
-        parts += [f"{seat.subject} {variant.tale}" for variant in seat.variants if variant.tale]
+    for place, seat in enumerate(state.seats):
+        deeds = [variant.tale for variant in seat.variants if variant.tale]
         if any(variant.knows for variant in seat.variants):
             schools = listed([state.school(school).name for school in seat.schools])
             best = f", and {state.school(seat.speciality).name} best" if seat.speciality else ""
-            parts.append(f"{seat.subject} knows {schools}{best}.")
+            deeds.append(f"knows {schools}{best}.")
+        parts += [seats.does(state.seats, place, deed) for deed in deeds]
         if seat.second:
             parts.append(f"{opening_name(seat.second)} stands as second.")
     move.tell("duel.met", sentences(*parts))

@@ -38,10 +38,16 @@ class Cost:
 
     effects: tuple[str, ...]  # as `+1 Wound`, or `you lose your ring`
     at_limit: bool = False  # it brings Wounds or Corruption to the limit, which ends the game
+    in_vain: tuple[str, ...] = ()  # those of the effects that would take from a counter at 0
 
     @property
     def listed(self) -> str:
         return ", ".join(self.effects) or "no cost"
+
+    @property
+    def felt(self) -> str:
+        """Only the effects that would change something. It may be empty."""
+        return ", ".join(each for each in self.effects if each not in self.in_vain)
 
     @property
     def brief(self) -> str:
@@ -49,7 +55,7 @@ class Cost:
 
     @property
     def in_full(self) -> str:
-        return f"{self.listed}: {ENDS_THE_GAME}" if self.at_limit else self.listed
+        return f"{self.felt}: {ENDS_THE_GAME}" if self.at_limit else self.felt or "no cost"
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,17 @@ class Total:
 
 
 @dataclass(frozen=True)
+class Room:
+    """The highest card that any open spell could take, where a higher one can be drawn."""
+
+    most: int
+
+    @property
+    def brief(self) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
 class Removed:
     """How many cards of the discard pile would leave the game."""
 
@@ -123,4 +140,4 @@ class PlainSpell:
     brief: str
 
 
-Term = Remark | Price | Cost | Odds | Jokers | Total | Removed | PlainSpell
+Term = Remark | Price | Cost | Odds | Jokers | Total | Room | Removed | PlainSpell

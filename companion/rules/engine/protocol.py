@@ -43,7 +43,7 @@ class Option:
     def with_terms(
         cls, id: str, label: str, *terms: Term, warning: bool = False, quotation: str = ""
     ) -> "Option":
-        note = " · ".join(term.brief for term in terms)
+        note = " · ".join(term.brief for term in terms if term.brief)
         return cls(id, label, True, note, warning, terms, quotation)
 
     @property
@@ -99,6 +99,7 @@ class Decision:
     at_limit: bool = False  # the cost in its note is paid whatever the answer, and ends the game
     pile: str = ""  # from which a card is drawn: `deck` or `faces`
     reminders: tuple[Reminder, ...] = ()  # the session adds them; the prompt ends with their lines
+    felt_note: str | None = None  # the note without any cost in it that would change nothing
 
     def with_reminders(self, *reminders: Reminder) -> "Decision":
         prompt = "\n\n".join((self.prompt, *(each.line for each in reminders)))
@@ -112,7 +113,8 @@ class Decision:
     @property
     def full_note(self) -> str:
         """The note as a person is shown it."""
-        return f"{self.note}: {ENDS_THE_GAME}" if self.at_limit else self.note
+        note = self.note if self.felt_note is None else self.felt_note
+        return f"{note}: {ENDS_THE_GAME}" if self.at_limit else note
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from companion.rules.engine.grammar import opening_name
+from companion.rules.engine.grammar import opening_name, plural_verb
 
 Strength = Literal["novice", "ordinary", "master"]
 Temper = Literal["timid", "brazen", "suspicious"]
@@ -39,6 +39,14 @@ def people(seats: Sequence[Seat]) -> list[int]:
 def is_you(seats: Sequence[Seat], at: int) -> bool:
     """Whether the game says `you` of this seat: it is that of the only person at the keyboard."""
     return people(seats) == [at]
+
+
+def does(seats: Sequence[Seat], at: int, deed: str) -> str:
+    """`You take a blow`, or `Corvin takes a blow`, for a `deed` that opens with its verb."""
+    if not is_you(seats, at):
+        return f"{seats[at].subject} {deed}"
+    verb, space, rest = deed.partition(" ")
+    return f"You {plural_verb(verb)}{space}{rest}"
 
 
 def alone(seats: Sequence[Seat], at: int) -> str:

@@ -32,10 +32,10 @@ def show(now: Snapshot, decision: Decision, *, muse: bool) -> None:
     """Print the decision, with all that is needed to answer it."""
     _show_quest_stops(now)
     say(decision.prompt, "prompt" if decision.prose or decision.passable else "", first="  ")
-    if decision.note:
+    if decision.full_note:
         say(decision.full_note, "dim", first="  ")
     if isinstance(now.view, View) and now.view.callbacks:
-        say("If that is no longer true, type /untrue.", "dim", first="  ")
+        say("If this prompt contradicts your story, type /untrue.", "dim", first="  ")
     if decision.kind == "pick":
         _show_options(decision)
         if now.previews:

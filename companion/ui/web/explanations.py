@@ -7,12 +7,13 @@ from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.grimoire.view import View
 from companion.ui.web.glossary import glossed
+from companion.ui.web.option_wording import risks_omen
 from companion.ui.web.seen_hints import SeenHints
 from companion.ui.web.visit import Visit
 
 _A_DUEL = (
-    "A duel is a few rounds of dice, and uses no turn. If you win, you can spare your foe and lose "
-    "1 Corruption, if you have any; or be rid of them."
+    "A duel is a few rounds of dice, and uses no turn. Win, and you can spare your foe or be rid "
+    "of them."
 )
 # By decision: what is said the first time, the second time, and so on.
 _OF_DECISIONS = {
@@ -40,8 +41,7 @@ _OF_DECISIONS = {
         "go there, and so do those of a spell that is over.",
     ),
     "quest.card": (
-        "The card that you take joins the spell, and the last one gives it its lens. Then you "
-        "write the journey, stop by stop.",
+        "The card that you take joins the spell. Then you write the journey, stop by stop.",
     ),
     "glyph.ornament": (
         "The glyph is the spell’s picture. Choose what you like: it changes no odds.",
@@ -72,8 +72,7 @@ _OF_DECISIONS = {
     "duel.offer": (_A_DUEL,),
     "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (
-        "The lower throw takes an injury, which lasts only for the duel. Each school beats some "
-        "others, but your foe’s is a secret, so take any.",
+        "Your foe’s school is a secret, so take any. Injuries last only for the duel.",
     ),
 }
 _OF_EVENTS = {
@@ -99,7 +98,7 @@ _ARC = (
     "The action still counts."
 )
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
-_UNTRUE = "If this prompt contradicts your story, choose “That is no longer true”."
+_UNTRUE = "If this prompt contradicts your story, choose “Correct this prompt”."
 
 
 def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
@@ -129,6 +128,13 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     seen = SeenHints(visit.site.access.home, visit.visitor)
     id = seen.next(list(hints), f"{session.id} {session.head}")
     return glossed(escape(hints.get(id, "")))
+
+
+def is_first_risk_of_omen(visit: Visit, decision: Decision) -> bool:
+    """Whether this player meets one here for the first time. That is told beside any other hint."""
+    seen, session = SeenHints(visit.site.access.home, visit.visitor), visit.session
+    ids = ["omen.risk"] if risks_omen(decision.options) else []
+    return bool(seen.next(ids, f"{session.id} {session.head}"))
 
 
 def _calm_has_just_ended(view: object) -> bool:

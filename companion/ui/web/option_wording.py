@@ -12,12 +12,12 @@ from companion.rules.engine.option_terms import (
     Price,
     Remark,
     Removed,
+    Room,
     Term,
     Total,
 )
 from companion.rules.engine.percent import percent
 from companion.rules.engine.protocol import Option
-from companion.rules.grimoire.view import View
 
 _ODDS = {
     "finish": "draw a card: {} chance that it finishes a spell",
@@ -27,7 +27,7 @@ _ODDS = {
 }
 _IMPOSSIBLE = {
     "omen": "no omen can come",
-    "loss": "no spell can lose a card",
+    "loss": "",
     "fit": "none can finish it yet",
 }
 # For the actions whose own remarks would mean little to someone who has not read the rules.
@@ -36,24 +36,18 @@ _ACTIONS = {
     "bluff": "a game of dice and bluffing",
     "meet": "a new friend or foe",
 }
-_HIGHEST_CARD = 10
 _AFTER_FAILING = "a failed spell can cost you more, such as Corruption"
 
 
-def as_action(option: Option, view: View) -> Option:
+def as_action(option: Option) -> Option:
     """An action, worded for someone who has not read the rules."""
     if option.id == "meet" and not option.enabled:
-        return option.barred("a new friend or foe, once one has left")
+        return option.barred("someone new, once a friend or foe has left")
     if option.enabled and option.id in _ACTIONS:
         others = (term for term in option.terms if not isinstance(term, Remark))
         option = replace(option, terms=(*others, Remark(_ACTIONS[option.id])))
     if option.enabled and option.id == "quest":
         return replace(option, terms=(*option.terms, Remark("the road has its risks")))
-    if option.enabled and option.id == "research" and view.spells:
-        room = max(spell.needs for spell in view.spells)
-        if room < _HIGHEST_CARD:
-            too_big = Remark(f"a card over {room} will not fit")
-            return replace(option, terms=(*option.terms[:1], too_big, *option.terms[1:]))
     return replace(option, label="Brunch") if option.id == "bluff" else option
 
 
@@ -77,7 +71,7 @@ def outcome_lines(option: Option) -> list[str]:
     lines: list[str] = []
     for term in option.all_terms:
         if isinstance(term, Total):
-            lines += filter(None, (f"{term.total} of {term.target}", term.outcome))
+            lines += filter(None, (f"{term.total} of {term.target}", _outcome(term)))
         else:
             lines.append(term.brief)
     return lines
@@ -85,8 +79,15 @@ def outcome_lines(option: Option) -> list[str]:
 
 def stakes(option: Option) -> str:
     """What to ask a player who has chosen an option with a warning."""
-    lines = (_worded(t) if isinstance(t, Cost | Total) else t.brief for t in option.all_terms)
-    return " · ".join((*lines, *_after_failing(option)))
+    lines = (
+        _worded(t) if isinstance(t, Cost | Total | Jokers) else t.brief for t in option.all_terms
+    )
+    return "; ".join(filter(None, (*lines, *_after_failing(option))))
+
+
+def _outcome(total: Total) -> str:
+    is_exact = total.total == total.target
+    return f"complete, with {total.lens} as its theme" if is_exact else total.outcome
 
 
 def _after_failing(option: Option) -> list[str]:
@@ -109,7 +110,9 @@ def _worded(term: Term) -> str:
         case Jokers(count, deck):
             return _worded(Odds("omen", Fraction(count, deck))) if count else ""
         case Total():
-            return f"makes {term.brief}"
+            return ": ".join(filter(None, (f"makes {term.total} of {term.target}", _outcome(term))))
+        case Room(most):
+            return f"a card over {most} will not fit"
         case Removed(1):
             return "the pile’s other card is then gone for good"
         case Removed(count):

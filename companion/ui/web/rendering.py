@@ -107,7 +107,6 @@ def environment() -> Environment:
         "unmarked": attached.unmarked,
         "rank": cards.rank,
         "as_action": option_wording.as_action,
-        "risks_omen": option_wording.risks_omen,
         "term_lines": option_wording.term_lines,
         "outcome_lines": option_wording.outcome_lines,
         "unquoted": unquoted,

@@ -18,23 +18,26 @@ def slot_lost(asking: Asking, consequence: Consequence) -> str:
 
 
 def cost_of(state: State, asking: Asking, consequence: Consequence) -> Cost:
-    parts = [
-        _change(state, c, getattr(consequence, c)) for c in COUNTERS if getattr(consequence, c)
-    ]
+    changes = [(c, change) for c in COUNTERS if (change := getattr(consequence, c))]
+    parts = [_change(state, *each) for each in changes]
+    in_vain = tuple(_change(state, *each) for each in changes if _is_in_vain(state, *each))
     if consequence.lose and (person := state.slots[slot_lost(asking, consequence)]):
         is_kin = person.addressed != person.name
         parts.append(f"you lose {'' if is_kin else f'your {consequence.lose} '}{person.addressed}")
     if consequence.quest:
         parts.append(f"the Quest is one stop {consequence.quest}")
-    return Cost((*parts, *_story_costs(state, asking, consequence)), at_limit(state, consequence))
+    parts += _story_costs(state, asking, consequence)
+    return Cost(tuple(parts), at_limit(state, consequence), in_vain)
+
+
+def _is_in_vain(state: State, counter: str, change: int) -> bool:
+    """Wounds and Corruption stop at 0, so relief may be worth nothing."""
+    return change < 0 and counter != "coin" and not getattr(state, counter)
 
 
 def _change(state: State, counter: str, change: int) -> str:
-    """Wounds and Corruption stop at 0, so relief may be worth nothing.
-
-    A classic game's costs keep the wording that scripts have from earlier releases.
-    """
-    in_vain = state.story and change < 0 and counter != "coin" and not getattr(state, counter)
+    """A classic game's costs keep the wording that scripts have from earlier releases."""
+    in_vain = state.story and _is_in_vain(state, counter, change)
     return amount(counter, change) + (" (you have none)" if in_vain else "")
 
 

@@ -196,7 +196,7 @@ def consequence_decision(state: State, step: Step) -> Decision:
     options = []
     for number, consequence in enumerate(asking.consequences, 1):
         cost = cost_of(state, asking, consequence)
-        label = consequence.label or opening(cost.listed)
+        label = consequence.label or opening(cost.felt or "no cost")
         terms = [cost] if consequence.label or cost.at_limit else []
         option = Option.with_terms(str(number), label, *terms, warning=cost.at_limit)
         if state.coin + consequence.coin < 0 and not state.story:
@@ -253,11 +253,12 @@ def _prompt_text(state: State, asking: Asking) -> str:
 
 def entry_decision(state: State, step: Step) -> Decision:
     asking = _asking(state)
-    note = ""
+    note, felt_note = "", None
     for consequence in asking.consequences:
         label = "" if consequence.then else consequence.label  # which the prompt now holds
-        effects = ", ".join(cost_of(state, asking, consequence).effects)
-        note = ": ".join(filter(None, (label, effects)))
+        cost = cost_of(state, asking, consequence)
+        note = ": ".join(filter(None, (label, ", ".join(cost.effects))))
+        felt_note = ": ".join(filter(None, (label, cost.felt))) if cost.in_vain else None
     return Decision(
         "entry",
         "text",
@@ -265,6 +266,7 @@ def entry_decision(state: State, step: Step) -> Decision:
         "",
         title=asking.heading,
         note=note,
+        felt_note=felt_note,
         prose=True,
         optional=asking.optional,
         passable=not asking.neutral,

@@ -179,6 +179,7 @@ def _add_ornament(move: Move, step: Step, ornament: Ornament) -> None:
     spell = move.state.spell(step.spell)
     move.set(sketch=move.revise(spell, ornaments=(*spell.ornaments, ornament)))
     what = ornament.description or ORNAMENTS[ornament.kind].lower()
+    what = "a mark of your own" if what == OWN_MARK else what
     text = f"The glyph gains {what.rstrip('.')}."
     move.note("ornament", text, spell=spell.face, ornament=ornament.kind)
 

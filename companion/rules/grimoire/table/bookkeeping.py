@@ -11,6 +11,7 @@ ASKED_TOGETHER = {
     "spell.name": ("spell.nature", "spell.limit", "glyph.centre"),
     "slot.name": ("slot.pronouns", "slot.fragment"),
     "slot.pronouns": ("slot.fragment",),
+    "duel.rules": ("duel.second", "duel.death"),
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.rules.engine import cards
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.english import listed
-from companion.rules.engine.option_terms import Cost, Jokers, Odds, Price, Remark, Term
+from companion.rules.engine.option_terms import Cost, Jokers, Odds, Price, Remark, Room, Term
 from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.cast.slots import empty_slots
 from companion.rules.grimoire.endings import end_game
@@ -18,6 +18,7 @@ from companion.rules.grimoire.table.deck import DRAW, DRAW_FACE
 from companion.rules.grimoire.table.quest import ripe
 
 ACTION = Step("action")
+_HIGHEST_CARD = max(map(cards.rank, cards.NUMBERS))
 _WORKING = Option("working", "The last working", note="stake everything on three cards")
 
 # The six actions that take a turn, and the steps that follow once each is paid for.
@@ -56,9 +57,10 @@ def _research_option(state: State, jokers: Jokers) -> Option:
         refused = Cost(("no spell is open, so the card must be refused: +1 Corruption",), last)
         option = _option(state, "research", refused, jokers)
         return replace(option, warning=option.enabled)
-    if finishes := odds.research_finishes(state):
-        return _option(state, "research", Odds("finish", finishes), jokers)
-    return _option(state, "research", Remark("draw a card for a spell"), jokers)
+    finishes, most = odds.research_finishes(state), max(spell.needs for spell in state.spells)
+    draw = Odds("finish", finishes) if finishes else Remark("draw a card for a spell")
+    room = [Room(most)] if most < _HIGHEST_CARD else []
+    return _option(state, "research", draw, *room, jokers)
 
 
 def _quest_option(state: State) -> Option:
@@ -70,11 +72,15 @@ def _quest_option(state: State) -> Option:
 
 
 def _consort_option(state: State, jokers: Jokers) -> Option:
+    if not state.present:
+        option = _option(state, "consort", Remark("nobody is left, so the turn is lost"), jokers)
+        return replace(option, warning=option.enabled)
     eases = " (−1 Corruption)" if state.story and state.corruption else ""
-    note = f"meet a friend{eases} or a foe"
-    if state.story and (empty := [cards.SUIT_NAMES[suit] for suit in empty_slots(state)]):
-        note += f"; a card of {listed(empty, 'or')} finds nobody"
-    return _option(state, "consort", Remark(note), jokers)
+    empty = [cards.SUIT_NAMES[suit] for suit in empty_slots(state)]
+    in_vain = f"; a card of {listed(empty, 'or')} finds nobody" if empty else ""
+    whom = f"a friend{eases} or a foe"
+    note = Remark(f"meet {whom}{in_vain if state.story else ''}", f"visit {whom}{in_vain}")
+    return _option(state, "consort", note, jokers)
 
 
 def _perform_option(state: State, jokers: Jokers) -> Option:

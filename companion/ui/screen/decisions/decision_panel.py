@@ -97,7 +97,7 @@ class DecisionPanel(Panel):
         """The decision's prompt and its note."""
         decision = self.decision
         style = "prompt" if decision.prose or decision.passable else "strong"
-        note = wrap(suited(decision.full_note, "gold"), width) if decision.note else []
+        note = wrap(suited(decision.full_note, "gold"), width) if decision.full_note else []
         return wrap(suited(decision.prompt, style), width) + note
 
     def story(self, width: int, rows: int) -> Lines:

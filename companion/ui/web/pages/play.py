@@ -21,7 +21,7 @@ from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.view import View
 from companion.ui import phrases
 from companion.ui.web import brunch_rounds, editor, interludes
-from companion.ui.web.explanations import explanation
+from companion.ui.web.explanations import explanation, is_first_risk_of_omen
 from companion.ui.web.option_wording import stakes
 from companion.ui.web.visit import REFUSED, Routes, Visit
 
@@ -38,6 +38,8 @@ _TEMPLATES = {
     "duel.school": "school",
     "duel.schools": "schools",
 }
+# For those that share their screen with the decisions that follow.
+_SHARED_TEMPLATES = {"spell.name": "finish", "duel.rules": "duel_terms"}
 _MOVED_ON = "The game had moved on since that page was shown, so that move was not made."
 
 
@@ -79,6 +81,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "strays": EditorDrafts(session).new_strays(),
             "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
             "hint": explanation(visit, decision, last) if decision else "",
+            "tell_of_omens": decision and is_first_risk_of_omen(visit, decision),
             "in_own_world": own_world.of_game(session) is not None,
             "begun": session.begun,
             "muse": session.settings.muse,
@@ -162,8 +165,8 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         session.answer(prose)
     else:
         answer = form["answer"] or form["none"] or ", ".join(form.all("part")) or form["line"]
-        chosen = next((o for o in decision.options if o.id == answer), None) if decision else None
-        if chosen and chosen.enabled and chosen.warning and not form["sure"]:
+        chosen = asked_together.warned_of(session, answer, form.typed)
+        if chosen and not form["sure"]:
             note = opening(stakes(chosen))
             return visit.ask_first(f"{chosen.label}? {note}.", "Yes, do it", visit.base)
         session.answer(answer)
@@ -198,7 +201,7 @@ def _template(now: Snapshot, later: Collection[str]) -> str:
     if now.pass_to:
         return "hand_over"
     if later:
-        return "finish" if decision.id == "spell.name" else "meeting"
+        return _SHARED_TEMPLATES.get(decision.id, "meeting")
     if decision.upload:
         return "upload"
     if decision.prose:
