@@ -56,9 +56,12 @@ def with_description(cast: Cast, prompt: str) -> str:
 def terms(state: DuelState) -> str:
     if state.deadly:
         return "It is to the death."
-    if any(seat.deadly for seat in state.seats):
-        return "Only one of you wants it to the death, so it is not. Three injuries settle it."
-    return "Three injuries settle it."
+    alone = (
+        seats.does(state.seats, at, "wants it to the death, but that takes two.")
+        for at, seat in enumerate(state.seats)
+        if seat.deadly
+    )
+    return sentences(*alone, "Three injuries settle it.")
 
 
 def result(state: DuelState, at: int) -> str:
