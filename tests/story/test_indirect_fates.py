@@ -155,3 +155,8 @@ def test_a_fate_that_two_share_puts_each_in_doubt():
 def test_a_funeral_is_not_theirs_who_then_makes_toast():
     story = "It is the first thing that I have tasted since the funeral. Tom makes toast."
     assert not is_doubted(TOM, story, "Colonel Tom Ashby calls.")
+
+
+def test_her_before_an_adverb_is_the_person_and_no_owner():
+    ada = Entity("1", "Ada", "person", "added", pronouns="she/her")
+    assert is_doubted(ada, "Ada took the hint, and nobody expects to see her again.")

@@ -44,6 +44,7 @@ def test_each_phrase_notices_its_own_example():
         "Osla left her hat.",
         "Osla came to see Hanno. He died that night.",
         "Osla was dead. Then I woke.",
+        "Osla says the number four hundred in her sleep.",
     ],
 )
 def test_what_only_sounds_like_a_change_is_left_alone(text):
@@ -317,6 +318,7 @@ def test_a_change_is_noticed_across_since():
     ("kind", "was", "text", "to"),
     [
         ("person", "", "Osla had died in her chair, in the quiet she asked for.", "dead"),
+        ("person", "", "Osla has shut up her house.", "away"),
         ("person", "", "Osla has been transferred to Swindon.", "away"),
         ("thing", "given", "She opens her basket and gives the spoon back to me.", "had"),
     ],

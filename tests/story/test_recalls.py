@@ -122,3 +122,17 @@ def test_a_place_is_not_recalled_by_another_of_its_kind():
     hearse = Entity("1", "the Hearse", "place", "link")
     assert reminder(hearse, entries) == texts[0]
     assert reminder(hearse, entries[1:]) == ""
+
+
+def test_a_parting_quotes_the_sentence_that_told_of_it():
+    player = opened()
+    slots = player.play("action")[-1]["table"]["slots"].values()
+    name = next(each["name"] for each in slots if each)
+    player.send("research")
+    player.play("entry")
+    told = "She died before the kettle boiled."
+    player.send({"lore": {"edit": "pronouns", "name": name, "to": "she/her"}})
+    player.send(f"{name} is a great one for burying bulbs. {name} sat down. {told}")
+    player.send({"lore": {"edit": "condition", "name": name, "to": "dead"}})
+    asked = [each for each in prompts(player.play(until=until_turn(4))) if name in each]
+    assert f"“{told}”" in asked[0]

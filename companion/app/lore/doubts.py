@@ -14,7 +14,7 @@ from typing import NamedTuple
 from companion.app.lore.change_phrases import sign
 from companion.app.lore.references import NAME_AS_SUBJECT, Sentence, may_refer_to, sentences_about
 from companion.app.lore.telling_sentences import is_subject
-from companion.app.lore.told_changes import promise_words
+from companion.app.lore.told_changes import promise_words, told_changes
 from companion.base.prose import parse, sentences
 from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
@@ -71,7 +71,8 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
     is_asked = answer.is_its_origin or entity.addressed.lower() in answer.prompt.lower()
     if not (is_asked or may_refer_to(entity, answer.prose)):
         return None
-    said = sentences_about(parse(answer.prose).story, [entity], [entity.id] if is_asked else [])
+    story, asked = parse(answer.prose).story, [entity.id] if is_asked else []
+    said = sentences_about(story, [entity], asked)
     signs = _signs(entity)
     for sentence, near in _passages(said, entity):
         is_heeded = not was_vouched_for or "§0" in sentence.marked
@@ -81,6 +82,8 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
         for sentence in takewhile(lambda each: not is_subject(entity, each.text), reversed(said)):
             if fate.search(sentence.marked) and not _names_another(sentence):
                 return sentence.text
+    if not was_vouched_for and (told := told_changes(story, [entity], asked)):
+        return told[0].quote  # its offer may have been passed over, or had the wrong change
     is_as_usual = not entity.condition and any(is_subject(entity, each.text) for each in said)
     return "" if is_as_usual else None
 

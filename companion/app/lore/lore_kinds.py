@@ -59,6 +59,8 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
         return "other"
     if is_vessel(name, story) or _FEAST.fullmatch(name) or _IN_A_REPORT.fullmatch(name):
         return "other"
+    if says(rf"\b(?:parish|village|town|city|island) of {it}\b(?!['’]s)"):
+        return "place"
     if nouns.is_titled(_SIZE.sub("", name)) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"
     if nouns.is_time_or_subject(name) and not says(rf"\bmet {it}\b"):

@@ -26,6 +26,11 @@ _LOOKS_AHEAD = re.compile(r"(?i)\b(?:before|after|when|as|until|since) $")
 _ONE_CLAUSE = r"(?:(?!(?:I|we|they|the|an?)\b)[a-z]+ )+"
 _MINE = r"(?<=\b[Mm]y )|(?<=\b[Mm]y o(?:wn|ld) )"
 _NO_NOUNS = ("old", "young", "little", "big", "great")  # titles that never stand for their bearer
+# After `her`, these show that she is the object, and owns nothing.
+_AFTER_AN_OBJECT = re.compile(
+    "today|tonight|yesterday|tomorrow|again|away|home|back|free|last|dead|alive|go|come|leave|"
+    "abroad|aboard|ashore|overseas|north|south|east|west|anywhere|safely|goodbye|once|since"
+)
 MARK = re.compile(r"§(\d+)")
 _HE = ["man", "boy", "father", "brother", "son", "husband", "uncle", "grandfather", "nephew", "lad"]
 _SHE = [
@@ -243,16 +248,6 @@ def _is_possessive(pronoun: str, rest: str) -> bool:
     if pronoun != "her":
         return pronoun in ("his", "their")
     following = re.match(r" ([a-z]+)", rest)
-    adverbs = (
-        "today",
-        "tonight",
-        "yesterday",
-        "away",
-        "home",
-        "back",
-        "free",
-        "last",
-        "dead",
-        "go",
+    return bool(
+        following and not (following[1] in SMALL or _AFTER_AN_OBJECT.fullmatch(following[1]))
     )
-    return following is not None and following[1] not in SMALL and following[1] not in adverbs

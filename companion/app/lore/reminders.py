@@ -7,7 +7,7 @@ from companion.app.lore import doubts, lore_suggestions, spell_names
 from companion.app.lore.nature_guess import guess_nature
 from companion.app.lore.new_names import with_kinship
 from companion.app.lore.spell_story import limit_of
-from companion.app.lore.telling_sentences import reminder, whole_gist
+from companion.app.lore.telling_sentences import is_whole, reminder, whole_gist
 from companion.app.lore.told_changes import told_changes
 from companion.app.quoting.mentions import (
     describing,
@@ -25,6 +25,7 @@ from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.state import State
 
 _AT_MOST = 2  # quotations under one prompt
+_NEWS = 3  # turns for which the telling of a change is what is quoted
 
 Ancestors = Callable[[], Sequence[Entry]]
 
@@ -100,7 +101,7 @@ def _recalled(
             if lore.origin == "heir":
                 lead, text = f"{state.ancestor} wrote", reminder(lore, ancestors())
             else:
-                text = reminder(lore, entries)
+                text = _its_fate(lore, entries) or reminder(lore, entries)
         elif recall.kind == "boast":
             entry = last_about(entries, "words", recall.id)
             lead, text = "At brunch, you said", gist(entry) if entry else ""
@@ -111,6 +112,20 @@ def _recalled(
             lead, text = "Last time, you wrote", _about_the_person(state, recall.id, entry)
         if text:
             yield Reminder(f"{lead}: {in_quotes(text)}", lead, unquoted(text))
+
+
+def _its_fate(lore: Entity, entries: Sequence[Entry]) -> str:
+    """The sentence that told of a recent change, though it may have only a pronoun for the name."""
+    if not lore.condition or lore.seen - lore.since > _NEWS:
+        return ""
+    before = replace(lore, condition="")
+    for entry in reversed(entries):
+        if 0 <= lore.since - entry.about.get("turn", 0) <= 1:
+            asked = [lore.id] if lore.addressed.lower() in entry.prompt.lower() else []
+            for told in told_changes(quotable(entry).story, [before], asked):
+                if told.to == lore.condition and is_whole(told.quote):
+                    return told.quote
+    return ""
 
 
 def _about_the_person(state: State, arc_id: str, entry: Entry | None) -> str:

@@ -88,7 +88,7 @@ def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
     """
     having = (entry for entry in reversed(entries) if may_name(lore, entry.prose))
     said = (each for entry in having for each in reversed([*_sentences_naming(lore, entry)]))
-    telling = (each for each in said if each[1] > _IN_PASSING and _is_whole(each[0]))
+    telling = (each for each in said if each[1] > _IN_PASSING and is_whole(each[0]))
     fate = sign(lore.condition)
     if weighed := list(islice(telling, _WEIGHED * 6 if fate else _WEIGHED)):
         ranks = {
@@ -99,7 +99,8 @@ def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
         return best[
             0 if lore.condition and fate and fate.search(best[0]) else lore.seen % len(best)
         ]
-    origin = _origin(lore, entries)
+    # The goal's need and obstacle come with our names, and the answer before may be on anything.
+    origin = None if lore.part in ("need", "obstacle") else _origin(lore, entries)
     return whole_gist(origin[0]) if origin else ""
 
 
@@ -110,7 +111,7 @@ def _is_overtaken(lore: Entity, sentence: str) -> bool:
     return was_changed and any((found := sign(word)) and found.search(sentence) for word in ended)
 
 
-def _is_whole(sentence: str) -> bool:
+def is_whole(sentence: str) -> bool:
     is_closed = sentence.count("“") == sentence.count("”") and not sentence.count('"') % 2
     return (
         is_closed
@@ -126,7 +127,7 @@ def is_subject(lore: Entity, sentence: str) -> bool:
 
 def whole_gist(entry: Entry) -> str:
     """An entry's `gist`, unless that had to be cut in the middle of a sentence."""
-    said = gist(entry) if _is_whole(gist(entry)) else ""
+    said = gist(entry) if is_whole(gist(entry)) else ""
     return (
         "" if said.endswith("…") and said not in " ".join(quotable(entry).story.split()) else said
     )

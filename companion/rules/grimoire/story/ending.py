@@ -25,7 +25,8 @@ def _ending(move: Move, step: Step) -> None:
     ids = [treasure.id] if (treasure := _treasure(move)) else []
     ids += [each.id for each in move.state.present.values()]
     ids += [arc.person for arc in move.story.arcs if arc.beats and not arc.set_aside]
-    checks = (Step("lore.check", entity=id) for id in dict.fromkeys(ids))
+    paid = {each.what for each in move.story.working.paid} if move.story.working else set()
+    checks = (Step("lore.check", entity=id) for id in dict.fromkeys(ids) if id not in paid)
     move.then(*checks, Step("story.read_back"))
 
 
@@ -104,7 +105,8 @@ def _farewell(move: Move, step: Step) -> None:
     farewell = replace(step, suit=suit, table="farewell", when=when, heading=heading)
     outcome = outcome_of(state, arc) or condition_wording.parting(person)
     facts: dict[str, str | Person] = {"who": person.as_person, "outcome": outcome}
-    ask(move, Occasion(farewell, facts=facts, recalls=(Recall("arc", arc.id),)))
+    recall = Recall("lore", person.id) if person.condition else Recall("arc", arc.id)
+    ask(move, Occasion(farewell, facts=facts, recalls=(recall,)))
 
 
 def _unfinished(suit: str) -> str:
