@@ -39,12 +39,7 @@ def at_random(view: View, decision: Decision, chance: Chance) -> str:
 
 
 def casual(view: View, decision: Decision, chance: Chance) -> str:
-    """Every default: see `rules.default_choices`. It pays no heed to suits, and counts no cards.
-
-    But it would sooner fail the last working than give up a friend.
-    """
-    if decision.id == "working.card" and default(decision).startswith("friend."):
-        return next(id for id in enabled(decision) if not id.startswith("friend."))
+    """Every default: see `rules.default_choices`. It pays no heed to suits, and counts no cards."""
     return default(decision)
 
 

@@ -67,14 +67,6 @@ def test_a_dearer_price_moves_a_card_further(card, kinds):
     assert not decision.default.startswith("friend")
 
 
-def test_at_the_last_card_the_default_wins_if_anything_does():
-    answers = ("working", "call", "discard", "discard")
-    state, pack = one_short(KING)
-    state, _ = play(state, pack, *answers, deck=("9D", "10D", "8D"))
-    default = games.pending(state).default
-    assert default.startswith("friend") and play(state, pack, default)[0].ending == "win"
-
-
 def test_each_price_changes_a_fact_and_is_read_back():
     start, pack = one_short(KING)
     friend, value = start.slots["H"], start.wizard.values["S"]

@@ -112,7 +112,7 @@ def _drawn(move: Move, step: Step) -> None:
 
 
 def _card_decision(state: State, step: Step) -> Decision:
-    """The default gives up the least that will do, and a friend only if nothing else can win."""
+    """The default gives up the least that will do, but never a friend."""
     now, worth = _outlook(state), cards.rank(step.card)
     gap, reach = abs(now.needs - worth), prices.reach(list(now.prices))
     sign = cards.sign(step.card)
@@ -126,7 +126,7 @@ def _card_decision(state: State, step: Step) -> Decision:
             chances[id] = odds.chance(state.deck, left, now.draws, reach) if left else Fraction(1)
             options.append(_plain_option(id, label, left, now.draws, percent(chances[id])))
     best = max(chances, key=lambda id: chances[id])
-    default = next((each.id for each in paying if each.kind != "friend" or not chances[best]), best)
+    default = next((each.id for each in paying if each.kind != "friend"), best)
     prompt = f"The {cards.name(now.face)} needs {now.needs}, and the card is worth {worth}."
     left_to_come = (
         f"Cards still to come: {in_words(now.draws)}." if now.draws else "It is the last."
