@@ -98,7 +98,7 @@ _ARC = (
     "The action still counts."
 )
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
-_UNTRUE = "If this prompt contradicts your story, choose “Correct this prompt”."
+_UNTRUE = "If this prompt contradicts your story, choose “That is no longer true”."
 
 
 def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:

@@ -110,9 +110,9 @@ def _farewell(move: Move, step: Step) -> None:
 
 
 def _unfinished(suit: str) -> str:
-    """Of one whose arc never closed. A player often makes peace in prose, which no rule sees."""
+    """Of one whose arc never closed. A foe may have been won over in prose, unseen by any rule."""
     if role(suit) == "foe":
-        return "you were foes, and the rest is as you wrote it"
+        return "your foe, for a time at least"
     return "your friend to the end"
 
 

@@ -85,7 +85,7 @@ def _fight(move: Move, step: Step) -> None:
 def _second_decision(state: State, step: Step) -> Decision:
     terms = (
         Remark("an extra die until you win a round"),
-        Remark("each friend once", "will not do it in another duel"),
+        Remark("each friend once", "a friend will be your second only once"),
     )
     options = [
         Option(suit, opening_name(friend.addressed), False, "has stood for you once already")

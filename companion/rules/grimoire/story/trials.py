@@ -119,14 +119,12 @@ def _spell_option(state: State, option: Option, consequence: Consequence) -> Opt
     asking, spell = _asking(state), _chosen(state, consequence)
     remarks = []
     if spell.nature:
-        verdict = (
-            ""
-            if not asking.natures
-            else ", and serves"
-            if _fits(asking, spell)
-            else ", so it must be forced"
-        )
-        remarks.append(Remark(f"it {spell.nature}{verdict}"))
+        does = brief = full = f"it {spell.nature}"
+        if asking.natures and _fits(asking, spell):
+            brief, full = f"{does}, and serves", f"{does}, which is what is needed"
+        elif asking.natures:
+            brief, full = f"{does}, so it must be forced", f"{does}, which is not what is needed"
+        remarks.append(Remark(brief, full))
     is_again = consequence.casts in state.story.spells_cast[-1:] and not consequence.casts_too
     if is_again and consequence.corruption:
         remarks.append(Remark("cast last time too"))
