@@ -1,9 +1,7 @@
 """What a player does in the game inside a browser."""
 
-import time
-
 from tests.pocket.hosting import until
-from tests.web.driving import move, press
+from tests.web.driving import move, outwait_double_tap, press
 
 _SWAPPED = "() => { window.shown = false; document.addEventListener('shown', () => { window.shown = true }, { once: true }) }"  # noqa: E501
 
@@ -17,7 +15,7 @@ def leading_on(page, action):
 
 
 def tap(page, name, role="button"):
-    time.sleep(0.45)  # or it might be taken for a double tap
+    outwait_double_tap()
     return leading_on(page, page.get_by_role(role, name=name).first.tap)
 
 
@@ -35,7 +33,7 @@ def begin(phone):
     """A first visit, as far as the first prompt."""
     page = tap(phone.first_visit(), "Begin")
     page.locator("#text").wait_for()
-    time.sleep(0.45)  # or a tap where Begin was might be taken for a double tap
+    outwait_double_tap()
     return page
 
 
@@ -46,7 +44,7 @@ def write(page, text):
 
 def write_freely(page, text):
     visit(page, f"{game_address(page)}/write").locator("#text").fill(text)
-    time.sleep(0.45)
+    outwait_double_tap()
     return leading_on(page, lambda: press(page, "[data-done]"))
 
 
@@ -56,7 +54,7 @@ def journal(page):
 
 def saved(page, control, folder):
     """Press something that gives a download, and give the file."""
-    time.sleep(0.45)
+    outwait_double_tap()
     with page.expect_download() as download:
         control.tap()
     download.value.save_as(path := folder / download.value.suggested_filename)

@@ -1,12 +1,12 @@
 """A short game inside Safari's engine and inside Firefox, with the host stopped."""
 
 import sys
-import time
 
 import pytest
 
 from tests.pocket.hosting import FETCHED, SITE, unasked_files
 from tests.pocket.test_play import photograph
+from tests.web.driving import outwait_double_tap
 
 pytestmark = [
     pytest.mark.heavy,
@@ -18,7 +18,7 @@ WORDS = "The heron had my hat."
 
 def move(browser, control):
     before = browser.find("[name=head]").get_attribute("value")
-    time.sleep(0.45)  # or it may be taken for a double tap
+    outwait_double_tap()
     browser.press(control)
     browser.find(f"[name=head]:not([value='{before}'])")
 
@@ -44,7 +44,7 @@ def test_a_short_game_the_muse_a_reload_a_picture_and_a_book(engine, host, tmp_p
         browser.find("html[data-ready]")
         files = unasked_files(SITE)
         browser.until(lambda: run(f"return (async () => {FETCHED})()") >= files)
-        time.sleep(0.45)
+        outwait_double_tap()
         browser.press(".bar .primary")
         browser.find("#text").send_keys(WORDS)
         base = browser.driver.current_url.partition("#")[2]

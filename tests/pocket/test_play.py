@@ -1,7 +1,6 @@
 """The whole game inside Chromium, at a phone's size, with its host stopped."""
 
 import io
-import time
 import zipfile
 
 import pytest
@@ -25,7 +24,7 @@ from tests.pocket.playing import (
 )
 from tests.support import grimoire
 from tests.web import scenes
-from tests.web.driving import answer, go_on, move, press
+from tests.web.driving import answer, go_on, move, outwait_double_tap, press
 from tests.web.test_pad import arc, opened, with_touch
 
 pytestmark = pytest.mark.heavy
@@ -151,7 +150,7 @@ def test_books_and_a_pack_of_ones_own_the_theme_brunch_and_a_duel(phone, tmp_pat
     phone.go_offline(page)
     write(page, "Ninety steps.")
     for path in own_books(tmp_path):
-        time.sleep(0.45)  # the list grows, and puts the fold where the button has just been tapped
+        outwait_double_tap()  # the list grows, and puts the fold where the button has just been tapped
         visit(page, "/shelf").get_by_text("Add a book").tap()
         page.locator("#file-book").set_input_files(path)
         assert "is on the shelf" in tap(page, "Add the book").inner_text("main"), path.name

@@ -6,8 +6,13 @@ from itertools import cycle
 from tests.web.scenes import PROSE
 
 # A second tap on the same spot, within 0.4 s, would be taken for a double tap.
+_DOUBLE_TAP = 0.45
 _SPOTS = cycle((8, 44, 80))
 _last = {"x": 0, "time": 0}
+
+
+def outwait_double_tap():
+    time.sleep(_DOUBLE_TAP)
 
 
 def press(page, target):
@@ -15,7 +20,7 @@ def press(page, target):
     box = control.bounding_box()
     spot = {"x": min(next(_SPOTS), box["width"] - 6), "y": box["height"] / 2}
     if abs(box["x"] + spot["x"] - _last["x"]) < 30:
-        time.sleep(max(0, _last["time"] + 0.45 - time.monotonic()))
+        time.sleep(max(0, _last["time"] + _DOUBLE_TAP - time.monotonic()))
     touch = page.viewport_size["width"] < 500
     (control.tap if touch else control.click)(position=spot)
     _last.update(x=box["x"] + spot["x"], time=time.monotonic())
@@ -42,7 +47,7 @@ def go_on(page):
     """Go past a throw of the dice, if that has the screen to itself."""
     if page.locator(".go-on").count():
         press(page, ".go-on button")
-        time.sleep(0.45)
+        outwait_double_tap()
 
 
 def answer(page, decision, choice=None):

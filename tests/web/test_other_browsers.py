@@ -1,7 +1,6 @@
 """A game in Safari's engine and in Firefox: writing, drafts, the word picker, the pad, the book."""
 
 import sys
-import time
 import zipfile
 
 import pytest
@@ -9,6 +8,7 @@ import pytest
 from companion import GamePlan
 from companion.glyph import drawing_files
 from tests.web import scenes
+from tests.web.driving import outwait_double_tap
 
 pytestmark = [
     pytest.mark.heavy,
@@ -31,7 +31,7 @@ def browser(request, server, tmp_path):
 def move(browser, session, control):
     """Press a control, and wait for the next decision."""
     before = session.head
-    time.sleep(0.4)  # or it may be taken for a double tap
+    outwait_double_tap()
     browser.press(control)
     browser.find(f"[name=head]:not([value='{before}']), .error")
     assert [error.text for error in browser.all(".error")] == []
@@ -40,7 +40,7 @@ def move(browser, session, control):
 
 def choose_words(browser, session):
     words = session.snapshot().words
-    time.sleep(0.4)  # as in `move`
+    outwait_double_tap()
     browser.press(browser.all("[data-word]")[5])
     browser.press("[data-slide='-1']")
     assert len(browser.all(".taken")) == words.count
