@@ -150,7 +150,7 @@ def test_books_and_a_pack_of_ones_own_the_theme_brunch_and_a_duel(phone, tmp_pat
     phone.go_offline(page)
     write(page, "Ninety steps.")
     for path in own_books(tmp_path):
-        outwait_double_tap()  # the list grows, and puts the fold where the button has just been tapped
+        outwait_double_tap()  # the list grows, and puts the fold where the button was
         visit(page, "/shelf").get_by_text("Add a book").tap()
         page.locator("#file-book").set_input_files(path)
         assert "is on the shelf" in tap(page, "Add the book").inner_text("main"), path.name
