@@ -51,6 +51,13 @@ def test_what_only_sounds_like_a_change_is_left_alone(text):
     assert told_changes(text, [Entity("1", "Osla", "person", "added", pronouns="she/her")]) == []
 
 
+def test_a_thing_that_is_given_to_hold_is_not_given_away():
+    assert (
+        told_changes("I give Wend the hat to hold.", [Entity("1", "the hat", "thing", "added")])
+        == []
+    )
+
+
 def test_the_held_out_cases_meet_their_aims():
     cases = tomllib.loads((CASES / "held-out.toml").read_text(encoding="utf-8"))["case"]
     offers = [(offer, case.get("change")) for case in cases if (offer := offered(case))]

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
+from companion.app.library import Library
 from companion.app.lore.telling_sentences import reminder
+from companion.app.story.story_chart import story_chart
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire.entity import Entity
 from tests.press.reading import squeezed
@@ -136,3 +138,10 @@ def test_a_parting_quotes_the_sentence_that_told_of_it():
     player.send({"lore": {"edit": "condition", "name": name, "to": "dead"}})
     asked = [each for each in prompts(player.play(until=until_turn(4))) if name in each]
     assert f"“{told}”" in asked[0]
+
+
+def test_the_chart_has_lore_that_was_named_after_an_entry_and_never_in_one():
+    player = Player.begin("--location", "athanasia")
+    player.send("I live over the dye works.", "the Dry Ark")
+    (row,) = story_chart(Library().open()).rows
+    assert (row.name, row.mentions) == ("the Dry Ark", (0,))

@@ -1,6 +1,7 @@
 """Play in a real browser, by the controls that a player would use."""
 
 import time
+from collections import deque
 from itertools import cycle
 
 from tests.web.scenes import PROSE
@@ -8,7 +9,7 @@ from tests.web.scenes import PROSE
 # A second tap on the same spot, within 0.4 s, would be taken for a double tap.
 _DOUBLE_TAP = 0.45
 _SPOTS = cycle((8, 44, 80))
-_last = {"x": 0, "time": 0}
+_recent = deque(maxlen=8)  # the x and the time of each press
 
 
 def outwait_double_tap():
@@ -19,11 +20,13 @@ def press(page, target):
     control = page.locator(target).first if isinstance(target, str) else target
     box = control.bounding_box()
     spot = {"x": min(next(_SPOTS), box["width"] - 6), "y": box["height"] / 2}
-    if abs(box["x"] + spot["x"] - _last["x"]) < 30:
-        time.sleep(max(0, _last["time"] + _DOUBLE_TAP - time.monotonic()))
+    x = box["x"] + spot["x"]
+    # The page compares a tap with the last that sent a form, which need not be the last of all.
+    last_near = max((when for where, when in _recent if abs(x - where) < 30), default=0)
+    time.sleep(max(0, last_near + _DOUBLE_TAP - time.monotonic()))
     touch = page.viewport_size["width"] < 500
     (control.tap if touch else control.click)(position=spot)
-    _last.update(x=box["x"] + spot["x"], time=time.monotonic())
+    _recent.append((x, time.monotonic()))
 
 
 def head(page):

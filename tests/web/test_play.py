@@ -70,12 +70,15 @@ def test_a_quest_takes_two_screens_and_makes_the_same_moves(client, library):
     assert "and choose the" in after.text and "joins the Jack of Spades" in after.text
 
 
-def test_a_quest_asks_before_a_card_breaks_a_spell_or_if_asked_to(client, library):
+def test_a_quest_asks_before_a_card_breaks_a_spell_and_can_take_none(client, library):
     session = scenes.stopped_at(library, "quest.card")
     fits, *_, breaks = (option.id for option in session.decision.options)
     asking = client.get("/").send(answer=breaks)
     assert asked(asking) == "quest.add" and "the spell fails" in asking.text
-    assert asked(asking.send(do="undo").send(answer=fits, ask="yes")) == "quest.add"
+    hand, needs = asking.send(do="undo"), session.table.spells[0].needs
+    assert "Take no card" in hand.text and asked(hand.send(none=fits)) != "quest.add"
+    session.refresh()
+    assert session.table.spells[0].needs == needs
 
 
 def test_a_quest_asks_which_of_two_spells(client, library):

@@ -31,7 +31,7 @@ class ChartRow:
     name: str
     kind: str
     condition: str  # empty for the usual one
-    mentions: tuple[int, ...]  # the entries that name it, counted from 0
+    mentions: tuple[int, ...]  # the entries that name it or led to its name, counted from 0
     changed: int | None  # the entry at which its condition changed
     nights: tuple[int, ...]  # on which it came up, counted from 1
 
@@ -60,9 +60,11 @@ def story_chart(
     for at, entry in enumerate(entries):
         firsts.setdefault(entry.night, at)
     numbers, index = numbers or {n: at for at, n in enumerate(firsts, 1)}, MentionIndex(entries)
+    origins = {e.about["prompt"]: at for at, e in enumerate(entries) if e.about.get("prompt")}
 
     def row(entity: Entity) -> ChartRow:
-        mentions, changed = tuple(index.of(entity)), None
+        origin = [origins[entity.prompt]] if entity.prompt in origins else []
+        mentions, changed = tuple(sorted({*origin, *index.of(entity)})), None
         if entity.condition and mentions:
             turns = (entry.about.get("turn", 0) for entry in entries)
             since = next((at for at, turn in enumerate(turns) if turn >= entity.since), None)

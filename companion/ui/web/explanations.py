@@ -46,7 +46,9 @@ _OF_DECISIONS = {
     "glyph.ornament": (
         "The glyph is the spell’s picture. Choose what you like: it changes no odds.",
     ),
-    "spell.words": ("The last card’s suit gives the lens: one of your four values.",),
+    "spell.words": (
+        "The last card’s suit gives the spell its theme, or lens: one of your four values.",
+    ),
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
     "spell.name": ("This is only a suggestion. Touch it to write your own.",),
     "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
@@ -65,8 +67,9 @@ _OF_DECISIONS = {
     ),
     "bluff.school": ("Your school is only for the telling. Keep this one, or write your own.",),
     "bluff.move": (
-        "You see only your own dice, and may bluff. Each cup says how many dice it hides.",
-        "A raise is more of any victim, or as many of a mightier one.",
+        "You see only your own dice, and may bluff. A raise is more of any victim, or as many of a "
+        "mightier one.",
+        "Each cup says how many dice it hides.",
     ),
     "duel.foe": (_A_DUEL,),
     "duel.offer": (_A_DUEL,),
@@ -98,7 +101,7 @@ _ARC = (
     "The action still counts."
 )
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
-_UNTRUE = "If this prompt contradicts your story, choose “That is no longer true”."
+_UNTRUE = "A prompt that contradicts your story can be put right, and another is dealt at no cost."
 
 
 def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:

@@ -172,7 +172,7 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         session.answer(answer)
     EditorDrafts(session).note_finished(prose, form["replaces"])
     # The form may also settle what becomes of the card that a Quest takes.
-    shortcuts.go_on(session, card="discard" if form["none"] else "" if form["ask"] else "add")
+    shortcuts.go_on(session, card="discard" if form["none"] else "add")
     if decision:
         asked_together.answer_following(session, decision.id, form.typed)
     shortcuts.take_the_obvious(session)
