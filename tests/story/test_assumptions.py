@@ -82,3 +82,13 @@ def test_the_ending_asks_after_a_friend_who_is_in_doubt_and_after_no_other(journ
         line["decision"] and line["decision"]["id"] == "lore.condition" for line in lines
     )
     assert f"{name} is dead." in "".join(each.read_text("utf-8") for each in journals.glob("*.md"))
+
+
+def test_the_ending_asks_whether_the_one_it_was_for_has_come_home(journals):
+    player = opened()
+    player.play("action")
+    player.send(lore("condition", "Ilse", "away"), "retire")
+    assert "Ilse" in player.play("lore.condition")[-1]["decision"]["prompt"]
+    player.send("here")
+    player.play()
+    assert "went away" not in "".join(each.read_text("utf-8") for each in journals.glob("*.md"))

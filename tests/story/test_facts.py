@@ -10,6 +10,7 @@ from companion.rules.grimoire.cast import entities, meetings_and_partings
 from companion.rules.grimoire.conditions import CONDITIONS
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story import arcs, fates
 from companion.rules.grimoire.story.lore_edits import LoreChange
 from tests.story.telling import BUNDLED, MANIFEST, begin, location, moves, naming, opened, until
 from tests.story.watching import dealt, lore, prompts, until_turn
@@ -340,3 +341,13 @@ def test_a_stranger_is_not_given_a_first_name_that_the_story_has():
     move = Move(state, pack)
     meetings_and_partings.answer_slot(move, Step("slot.choose"), "H")
     assert move.state.agenda[0].person.name == free.name
+
+
+def test_one_who_is_let_out_does_not_take_up_their_arc_as_if_nothing_had_happened():
+    state, pack = begin()
+    state = until(state, pack, lambda each: each.story.arcs and games.pending(each).id == "action")
+    arc = state.story.arcs[0]
+    held = fates.as_told(state, state.entities[arc.person], "held")
+    at_once, later = held, held.changed(turn=held.turn + 2)
+    freed = (fates.as_told(each, each.entities[arc.person], "") for each in (at_once, later))
+    assert [arcs.arc_of(each, arc.suit) for each in freed] == [arc, None]

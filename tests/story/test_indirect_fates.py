@@ -160,3 +160,16 @@ def test_a_funeral_is_not_theirs_who_then_makes_toast():
 def test_her_before_an_adverb_is_the_person_and_no_owner():
     ada = Entity("1", "Ada", "person", "added", pronouns="she/her")
     assert is_doubted(ada, "Ada took the hint, and nobody expects to see her again.")
+
+
+@pytest.mark.parametrize(
+    ("later", "is_settled"),
+    [
+        ("Tom came to tea.", True),
+        ("Tom, somewhere beyond it, with cut feet.", False),
+        ("Tom would have liked this.", False),
+    ],
+)
+def test_only_going_about_their_business_settles_a_doubt(later, is_settled):
+    answers = [doubts.Answer("", each) for each in (later, "Tom went over the wall.")]
+    assert bool(doubts.hint(TOM, answers)) != is_settled

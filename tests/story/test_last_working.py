@@ -128,3 +128,16 @@ def test_one_who_is_far_from_winning_meets_omens_without_a_joker():
     story = replace(state.story, hurry_turn=14)
     state = state.changed(finished=(), wounds=1, coin=5, story=story)
     assert play(state, pack, "heal")[0].omens == 1
+
+
+def test_a_treasure_that_the_writing_puts_in_doubt_is_asked_after_before_it_is_a_price(monkeypatch):
+    state, pack = one_short(KING)
+    monkeypatch.setattr(pack, "in_doubt", lambda entity: entity.part == "treasure")
+    state = games.apply(state, "working", pack)[0]
+    assert games.pending(state).id == "lore.condition"
+    state, _ = play(games.apply(state, "given", pack)[0], pack, "call", deck=("3D",))
+    assert {each.id.partition(".")[0] for each in games.pending(state).options} == {
+        "friend",
+        "add",
+        "discard",
+    }

@@ -44,6 +44,7 @@ def test_each_phrase_notices_its_own_example():
         "Osla left her hat.",
         "Osla came to see Hanno. He died that night.",
         "Osla was dead. Then I woke.",
+        "I told Osla to go left at the well, and left again, and left at the stack.",
         "Osla says the number four hundred in her sleep.",
     ],
 )
@@ -325,12 +326,16 @@ def test_a_change_is_noticed_across_since():
     ("kind", "was", "text", "to"),
     [
         ("person", "", "Osla had died in her chair, in the quiet she asked for.", "dead"),
+        ("person", "", "Osla left for good. Her boots pace, and I wake them each dusk.", "away"),
+        ("person", "", "The lightning killed Osla where she stood.", "dead"),
+        ("thing", "", "I pressed the spoon into Mrs Dravec's hand.", "given"),
+        ("place", "", "The river carried the mill away, knocker and all.", "gone"),
         ("person", "", "Osla has shut up her house.", "away"),
         ("person", "", "Osla has been transferred to Swindon.", "away"),
         ("thing", "given", "She opens her basket and gives the spoon back to me.", "had"),
     ],
 )
-def test_a_change_is_not_mistaken_for_its_opposite(kind, was, text, to):
+def test_a_change_is_neither_missed_nor_mistaken_for_another(kind, was, text, to):
     entity = Entity("1", NAMES[kind], kind, "added", condition=was)
     assert [each.to for each in told_changes(text, [entity])] == [to]
 
@@ -348,3 +353,9 @@ def test_kin_who_have_a_name_are_known_by_their_kinship_too():
 
 def test_a_feast_is_no_person_and_an_oath_is_not_named_for_its_hearer():
     assert new_names("I swear to you, by the light. He may walk it until Lady Day.", [], {}) == []
+
+
+def test_what_is_said_of_a_thing_is_not_taken_for_a_person_nearby():
+    known = [Entity("1", "Ilka", "person", "added"), Entity("2", "the line", "thing", "added")]
+    story = "I snagged the line; I shall never see it again. Ilka would wake at six."
+    assert "Ilka" not in [each.entity.name for each in told_changes(story, known)]

@@ -23,6 +23,10 @@ from companion.rules.grimoire.entity import Entity
 
 _NEAR = 45  # characters between a name and a word that hints at its fate
 _ANOTHER_NAME = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+|{NAME_AS_SUBJECT}")
+_ACTS = re.compile(
+    r"§0 (?:and I |\w+ly )?(?!(?:had|would|used|once|always|never|loved|liked|must|might|will|"
+    r"wrote|writes|sent|sends|left|taught|gave|who|that|which|and|or|in|on|at|with|was|were)\b)\w"
+)
 _TOGETHER = re.compile(r"§0.*\b(?:both|neither|(?:two|pair|none|all|one) of them|all three)\b")
 
 
@@ -34,9 +38,11 @@ class Answer(NamedTuple):
 
 def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Answer]:
     """Those of some public entries that are no older than its condition, the newest first."""
+    # The turn that told of a change is about that change, and hints at no further one.
+    first = entity.told + bool(entity.condition)
     for entry in reversed(entries):
         is_its_naming = entity.kind == "promise" and entry.about.get("turn", 0) <= entity.turn
-        if entry.about.get("turn", 0) >= entity.told and not is_its_naming:
+        if entry.about.get("turn", 0) >= first and not is_its_naming:
             yield Answer(entry.prompt, entry.prose, is_named_after(entity, entry))
 
 
@@ -84,8 +90,13 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
                 return sentence.text
     if not was_vouched_for and (told := told_changes(story, [entity], asked)):
         return told[0].quote  # its offer may have been passed over, or had the wrong change
-    is_as_usual = not entity.condition and any(is_subject(entity, each.text) for each in said)
+    is_as_usual = not entity.condition and any(_is_about(entity, each) for each in said)
     return "" if is_as_usual else None
+
+
+def _is_about(entity: Entity, sentence: Sentence) -> bool:
+    """Whether it goes about its business there. The dead and the absent are subjects too."""
+    return is_subject(entity, sentence.text) and bool(_ACTS.search(sentence.marked))
 
 
 def _signs(entity: Entity) -> list[re.Pattern[str]]:

@@ -200,6 +200,8 @@ def proper_names(story: str) -> list[str]:
             text = re.sub("['’]s$", "", word[0]) if word else ""
             small = re.split("['’]", text.lower())[0] in SMALL or (at == 0 and text in _OPENERS)
             following = words[at + 1] if word else None
+            if at == 0 and following and following[0] in ("Mr", "Mrs", "Miss"):
+                small = small or text.endswith("ly")  # as in `Unhappily Mr Lumb`
             joins = text == "of" and run and following and following[0][:1].isupper()
             joins = joins and nouns.kind_of(run[-1]) == "place"  # `the House of Rest`
             is_owned = run and (owner := words[at - 1]) and owner[0] != run[-1]  # `Lumb's Austin`

@@ -20,7 +20,8 @@ _AFTER_A_PREPOSITION = re.compile(
 )
 # What makes an object of the name after it, as in `ordered by Maren` or `I direct him left`.
 _BEFORE_AN_OBJECT = re.compile(
-    r"\b(?:by|with|to|at|from|(?:direct|point|steer|turn|wave|guide)(?:s|e?d)?|sends?|sent) $"
+    r"\b(?:by|with|to|at|from|(?:direct|point|steer|turn|wave|guide)(?:s|e?d)?|sends?|sent|"
+    r"told|tells?) $"
 )
 _BEFORE = 2  # sentences before a cue in which its subject may stand
 _GRAVEST_FIRST = ("dead", "destroyed", "gone", "held", "given", "broken", "kept")
@@ -94,7 +95,9 @@ def _cued(said: Sequence[Sentence], known: Sequence[Entity], story: str) -> Iter
             meant = meant or _spoken_of(around, known, kind, story)
             for cue in cues(kind) if len(meant) == 1 and not text.endswith("?") else ():
                 found = cue.pattern.search(text)
-                if found and _is_told_as_fact(text, found):
+                named = [known[at] for at in _named_in(found[0])] if found else []
+                is_of_another = named and meant[0] not in named
+                if found and not is_of_another and _is_told_as_fact(text, found):
                     yield ToldChange(meant[0], cue.condition, sentence.text)
 
 

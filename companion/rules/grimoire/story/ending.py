@@ -26,7 +26,13 @@ def _ending(move: Move, step: Step) -> None:
     ids += [each.id for each in move.state.present.values()]
     ids += [arc.person for arc in move.story.arcs if arc.beats and not arc.set_aside]
     paid = {each.what for each in move.story.working.paid} if move.story.working else set()
-    checks = (Step("lore.check", entity=id) for id in dict.fromkeys(ids) if id not in paid)
+    checks = [Step("lore.check", entity=id) for id in dict.fromkeys(ids) if id not in paid]
+    # A story is often about bringing someone home, and its last page may tell that in any words.
+    sake = goal.part(move.state, "for")
+    if sake and sake.condition in ("away", "held") and sake.id not in paid:
+        is_known = not (sake.retired or _is_hidden(move, sake.id))
+        checks = [each for each in checks if each.entity != sake.id]
+        checks += [Step("lore.condition", entity=sake.id)] if is_known else []
     move.then(*checks, Step("story.read_back"))
 
 
@@ -139,7 +145,10 @@ def _record(move: Move, step: Step) -> None:
         told.update(each.what for each in paid)
     for each in state.lore:
         if each.condition and each.id not in told and not move.pack.hidden(each.name):
-            lines.append(condition_wording.statement(each, {}))
+            if each.condition == "away":  # which is still true if the ending brought them back
+                lines.append(f"{each.addressed}: {condition_wording.parting(each)}.")
+            else:
+                lines.append(condition_wording.statement(each, {}))
     if story.debt:
         lines.append(f"You left a debt of {story.debt} Coin.")
     for line in lines:

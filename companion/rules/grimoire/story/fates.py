@@ -31,6 +31,22 @@ def with_condition(state: State, entity: Entity, condition: Condition, holder: s
     return _back_in_their_slot(state, entity) if entity.condition else state
 
 
+def as_told(state: State, entity: Entity, condition: Condition, holder: str = "") -> State:
+    """As `with_condition`, by the player's word. One who is let out begins a new arc.
+
+    The old one would have them back at their desk, as if nothing had happened.
+    """
+    is_let_out = entity.condition == "held" and not condition and entity.since < state.turn
+    state = with_condition(state, entity, condition, holder)
+    if not (is_let_out and state.story):
+        return state
+    arcs = tuple(
+        replace(arc, set_aside=True) if arc.person == entity.id and not arc.outcome else arc
+        for arc in state.story.arcs
+    )
+    return state.changed(story=replace(state.story, arcs=arcs))
+
+
 def _back_in_their_slot(state: State, entity: Entity) -> State:
     """One who lost a slot only by not being here has it again, unless another has taken it."""
     last = next((each for each in reversed(state.departures) if each.person == entity.id), None)
@@ -57,7 +73,7 @@ def _condition_decision(state: State, step: Step) -> Decision:
 
 def _answer_condition(move: Move, step: Step, answer: str) -> None:
     entity = move.state.entities[step.entity]
-    move.state = with_condition(move.state, entity, conditions.stored(answer))
+    move.state = as_told(move.state, entity, conditions.stored(answer))
     now = move.state.entities[entity.id]
     text = condition_wording.statement(now, move.state.entities) if now.condition else ""
     move.tell("lore.condition", text, name=now.name, condition=answer, entity=now.id)

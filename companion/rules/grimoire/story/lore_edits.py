@@ -115,7 +115,7 @@ def _with_condition(state: State, lore: Entity, change: LoreChange) -> tuple[Sta
         if condition != "given" and lore.kind != "promise":
             raise Refusal("Only a gift or a promise is to someone. Leave out the second name.")
         state, holder = _person_named(state, change.whom)
-    state = fates.with_condition(state, lore, condition, holder)
+    state = fates.as_told(state, lore, condition, holder)
     return state, condition_wording.statement(state.entities[lore.id], state.entities)
 
 

@@ -20,7 +20,7 @@ from companion.rules.grimoire.story.working import odds, prices
 from companion.rules.grimoire.story.working.outlook import DRAWS, Outlook, outlook
 from companion.rules.grimoire.story.working.prices import WorkingPrice
 from companion.rules.grimoire.story_state import Recall, Working
-from companion.rules.wizard import Person
+from companion.rules.wizard import Person, role
 
 TITLE = "The last working"
 _ADD, _LET_GO = "add", "discard"
@@ -34,10 +34,13 @@ def _outlook(state: State, treasure: str = "") -> Outlook:
 
 
 def _offer(move: Move, step: Step) -> None:
+    """First ask after what could be a price, if the writing hints that it is gone already."""
     treasure = goal.part(move.state, "treasure")
-    in_play = treasure and not move.pack.hidden(treasure.name)
+    kept = treasure.id if treasure and not move.pack.hidden(treasure.name) else ""
+    friends = (each.id for suit, each in move.state.present.items() if role(suit) == "friend")
     move.set_story(working_offered=True)
-    move.then(Step("working.call", entity=treasure.id if treasure and in_play else ""))
+    checks = (Step("lore.check", entity=id) for id in (kept, *friends) if id)
+    move.then(*checks, Step("working.call", entity=kept))
 
 
 def _call_decision(state: State, step: Step) -> Decision:
