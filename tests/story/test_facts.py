@@ -351,3 +351,16 @@ def test_one_who_is_let_out_does_not_take_up_their_arc_as_if_nothing_had_happene
     at_once, later = held, held.changed(turn=held.turn + 2)
     freed = (fates.as_told(each, each.entities[arc.person], "") for each in (at_once, later))
     assert [arcs.arc_of(each, arc.suit) for each in freed] == [arc, None]
+
+
+def test_the_record_knows_of_a_death_after_a_parting(journals):
+    player = opened()
+    line = player.play(lambda line: any(e["type"] == "arc.beat" for e in line["events"]))[-1]
+    name = line["decision"]["callbacks"][0]
+    player.play("action")
+    player.send(condition(name, "away"))
+    player.play(lambda line: any(e["type"] == "arc.closed" for e in line["events"]))
+    player.play("action")
+    player.send(condition(name, "dead"), "retire")
+    player.play()
+    assert f"{name}: died." in pages(journals)

@@ -82,6 +82,7 @@ Tom and I walked to the mill and back.
 Tom is in a temper.
 Tom showed me how to splice a rope. It took all evening.
 The old mill has burned down.
+If I am not back by dusk, Tom is to sell up and not look back.
 """.strip().splitlines()
 
 

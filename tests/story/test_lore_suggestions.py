@@ -10,7 +10,7 @@ from companion.app.story.noticing import offers
 from companion.app.story.world_maker import WorldMaker
 from tests.story.telling import opened
 from tests.story.watching import lore
-from tests.support import Player, grimoire
+from tests.support import Player, grimoire, usual_answer
 
 
 def test_a_name_is_suggested_from_the_entry_and_comes_with_its_sentence():
@@ -106,3 +106,27 @@ def test_a_part_of_the_name_of_a_worlds_custom_is_not_suggested_for_a_person():
     prose = "My grandmother. At the Changing of Shoulders, while it hung there, I saw her weep."
     decision = player.send("It is cold.", "", prose)["decision"]
     assert (decision["id"], decision["default"]) == ("lore.name", "my grandmother")
+
+
+def test_a_stranger_is_offered_the_name_and_pronouns_that_the_entry_gave():
+    player = opened()
+    slots = player.play("action")[-1]["table"]["slots"].values()
+    player.send({"lore": {"edit": "condition", "name": next(iter(slots))["name"], "to": "dead"}})
+
+    def answer(shown):
+        if shown["decision"]["id"] == "entry":
+            return "Her name is Rika Soll, and she will not sit down."
+        return "" if shown["decision"]["id"] == "lore.name" else usual_answer(shown)
+
+    assert player.play("slot.name", answer)[-1]["decision"]["default"] == "Rika Soll"
+    assert player.send("Rika Soll")["decision"]["default"] == "she/her"
+
+
+def test_a_promise_that_is_kept_before_it_is_offered_is_offered_as_kept():
+    player = opened()
+    player.play("action")
+    player.send("research")
+    player.play("entry")
+    player.send("I promised Ilse to bring him home. He came, so that is my promise to Ilse kept.")
+    (offer,) = (x for x in player.play("action")[-1]["offers"] if x["to"] == "promise")
+    assert offer["condition"] == "kept"

@@ -52,7 +52,9 @@ def test_what_only_sounds_like_a_change_is_left_alone(text):
     assert told_changes(text, [Entity("1", "Osla", "person", "added", pronouns="she/her")]) == []
 
 
-def test_a_thing_that_is_given_to_hold_is_not_given_away():
+def test_a_thing_that_is_held_or_cleaned_is_neither_given_nor_destroyed():
+    tin = Entity("1", "the tin", "thing", "added")
+    assert told_changes("Clean the tin with lemon and ash.", [tin]) == []
     assert (
         told_changes("I give Wend the hat to hold.", [Entity("1", "the hat", "thing", "added")])
         == []

@@ -82,6 +82,7 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
     signs = _signs(entity)
     for sentence, near in _passages(said, entity):
         is_heeded = not was_vouched_for or "§0" in sentence.marked
+        is_heeded = is_heeded and not sentence.marked.startswith("If ")
         if is_heeded and any(each.search(near) for each in signs):
             return sentence.text
     if is_asked and entity.kind == "person" and not entity.condition and (fate := sign("fate")):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from companion.app.lore import doubts, lore_suggestions, spell_names
 from companion.app.lore.nature_guess import guess_nature
-from companion.app.lore.new_names import with_kinship
+from companion.app.lore.new_names import pronouns_of, with_kinship
 from companion.app.lore.spell_story import limit_of
 from companion.app.lore.telling_sentences import is_whole, reminder, whole_gist
 from companion.app.lore.told_changes import told_changes
@@ -46,6 +46,8 @@ def with_recalls(
         suggested, step = _suggestion(state, entries, noticed), state.agenda[0]
         ours_first = step.default and step.part != "for"
         return replace(decision, default=step.default if ours_first else suggested or step.default)
+    if decision.id in ("slot.name", "slot.pronouns"):
+        return replace(decision, default=_of_a_stranger(state, entries) or decision.default)
     if decision.id == "spell.nature":
         entry = describing(state.agenda[0].spell, entries)
         guess = guess_nature(quotable(entry).story) if entry else ""
@@ -157,6 +159,19 @@ def _suggestion(state: State, entries: Sequence[Entry], noticed: Mapping[str, st
     return next(filter(None, found), "")
 
 
+def _of_a_stranger(state: State, entries: Sequence[Entry]) -> str:
+    """The name, or else the pronouns, that this turn's last entry gives one who takes a slot."""
+    step, entry = state.agenda[0], next((e for e in reversed(entries) if e.prose.strip()), None)
+    if entry is None or step.person is None or entry.about.get("turn") != state.turn:
+        return ""
+    story = quotable(entry).story
+    if step.do == "slot.pronouns":
+        return "" if step.person.id else pronouns_of(step.person.name, [story])
+    known = [state.wizard.name, *(name for each in state.entities.values() for name in each.names)]
+    name = lore_suggestions.suggest(story, "person", known)
+    return name if name[:1].isupper() and name not in entry.prompt else ""
+
+
 def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entry]) -> Decision:
     """The question of how things stand, with the sentence that raised it, and what that tells."""
     lore = with_kinship(lore, entries)
@@ -165,7 +180,8 @@ def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entr
         hinted = ""  # part of that sentence is private
     naming = last_about(entries, "prompt", lore.prompt)
     told = told_changes(f"{quotable(naming).story if naming else ''}\n\n{hinted}", [lore])
-    prompt = f"{decision.prompt}\n\nYou wrote: {in_quotes(hinted)}" if hinted else decision.prompt
+    why = f"\n\nThe game cannot tell whether anything changed when you wrote: {in_quotes(hinted)}"
+    prompt = decision.prompt + why if hinted else decision.prompt
     return replace(decision, prompt=prompt, default=told[0].to if told else decision.default)
 
 

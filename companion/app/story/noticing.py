@@ -149,6 +149,8 @@ def _name_offers(
                 change = LoreChange("add", each.name, each.kind, written[at].id, "", each.pronouns)
                 if each.kind == "person":
                     change = replace(change, condition=_as_written(each, view, written))
+                elif each.kind == "promise":
+                    change = replace(change, condition=_how_it_stands(each, written[at:]))
                 found.append(Offer(change, f"Remember {each.name} as a {each.kind}?", each.quote))
                 known.append(each.name)
     return found
@@ -166,6 +168,13 @@ def _as_written(new: NewName, view: View, written: Sequence[Entry]) -> str:
         if any(is_subject(person, sentence) for sentence in sentences(story)):
             break  # they go about their business, whatever was said before
     return ""
+
+
+def _how_it_stands(new: NewName, since: Sequence[Entry]) -> str:
+    """`kept` or `broken`, if that is told of a promise before it could be offered."""
+    promise = Entity("", new.name, "promise", "added")
+    told = (change for entry in since for change in told_changes(quotable(entry).story, [promise]))
+    return next((change.to for change in told), "")
 
 
 def _is_first(new: NewName, written: Sequence[Entry], at: int) -> bool:

@@ -78,7 +78,11 @@ WORDS = {
         "of one of those answers it. Any other can be forced, at a price.",
         r"trials?",
     ),
-    "coin": Word("Coin", "What Discover, Quest and Heal cost. Perform earns it.", r"Coin"),
+    "coin": Word(
+        "Coin",
+        "What Discover, Quest and Heal cost. Perform earns it, and so does a trial that goes well.",
+        r"Coin",
+    ),
     "debt": Word("Debt", "Coin that you owe. It takes what you earn until it is paid.", r"[Dd]ebt"),
     "wounds": Word(
         "Wounds",

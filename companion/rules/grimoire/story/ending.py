@@ -129,7 +129,10 @@ def _record(move: Move, step: Step) -> None:
     for arc in (each for each in story.arcs if each.beats and not each.set_aside):
         person = state.entities[arc.person]
         unclosed = "still held captive" if person.condition else _unfinished(arc.suit)
-        lines.append(f"{person.addressed}: {outcome_of(state, arc) or unclosed}.")
+        outcome = outcome_of(state, arc) or unclosed
+        if arc.cut and person.condition == "dead":  # perhaps since the parting
+            outcome = condition_wording.parting(person)
+        lines.append(f"{person.addressed}: {outcome}.")
         if arc.cut or not arc.outcome or person.since <= arc.turn:
             told.add(person.id)
     for suit, who in state.present.items():

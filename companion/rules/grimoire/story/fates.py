@@ -81,7 +81,9 @@ def _answer_condition(move: Move, step: Step, answer: str) -> None:
 
 def _ask_if_in_doubt(move: Move, step: Step) -> None:
     entity = move.state.entities.get(step.entity)
-    if entity and not move.pack.hidden(entity.name) and move.pack.in_doubt(entity):
+    if entity is None or (entity.told > entity.turn and entity.told >= move.state.turn - 1):
+        return  # the player has only just said
+    if not move.pack.hidden(entity.name) and move.pack.in_doubt(entity):
         move.then(Step("lore.condition", entity=entity.id))
 
 

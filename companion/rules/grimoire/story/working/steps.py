@@ -45,10 +45,13 @@ def _offer(move: Move, step: Step) -> None:
 
 def _call_decision(state: State, step: Step) -> Decision:
     now = _outlook(state, step.entity)
-    bought = "" if now.spell else f" You must first buy the {cards.name(now.face)}."
+    bought = (
+        "" if now.spell else f" You must first give up something for the {cards.name(now.face)}."
+    )
     prompt = (
         f"You are one spell short. Will you stake everything on {in_words(DRAWS)} cards? One that "
-        f"comes close can be made exact, if you give up something that you love.{bought}"
+        f"is out by three or less may be made exact, if you give up something that you love."
+        f"{bought}"
     )
     chance = Remark(f"{percent(now.chance)} to win, if you give what it takes")
     options = (
