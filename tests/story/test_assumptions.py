@@ -92,3 +92,13 @@ def test_the_ending_asks_whether_the_one_it_was_for_has_come_home(journals):
     player.send("here")
     player.play()
     assert "went away" not in "".join(each.read_text("utf-8") for each in journals.glob("*.md"))
+
+
+def test_the_default_is_not_taken_from_a_first_entry_that_the_player_has_since_overruled():
+    player = Player.begin("--location", "athanasia")
+    player.send("Here.", "the attic", "Ilse has been arrested.", "Ilse", "held")
+    player.play("action")
+    player.send("research")
+    player.play("action")
+    player.send(lore("condition", "Ilse", "away"), "retire")
+    assert player.play("lore.condition")[-1]["decision"]["default"] == "away"

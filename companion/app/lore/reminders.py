@@ -178,7 +178,8 @@ def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entr
     hinted = doubts.hint(lore, doubts.answers_since_told(lore, entries))
     if not any(hinted in " ".join(quotable(each).story.split()) for each in reversed(entries)):
         hinted = ""  # part of that sentence is private
-    naming = last_about(entries, "prompt", lore.prompt)
+    is_new = lore.told <= lore.turn and not lore.condition
+    naming = last_about(entries, "prompt", lore.prompt) if is_new else None
     told = told_changes(f"{quotable(naming).story if naming else ''}\n\n{hinted}", [lore])
     why = f"\n\nThe game cannot tell whether anything changed when you wrote: {in_quotes(hinted)}"
     prompt = decision.prompt + why if hinted else decision.prompt
