@@ -101,7 +101,7 @@ _ARC = (
     "The action still counts."
 )
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
-_UNTRUE = "A prompt that contradicts your story can be put right, and another is dealt at no cost."
+_UNTRUE = "If this prompt contradicts your story, say so below. Another is dealt at no cost."
 
 
 def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
