@@ -3,12 +3,12 @@
 import pytest
 
 from tests.story.telling import location, opened
-from tests.story.watching import dealt
+from tests.story.watching import condition, dealt
 from tests.support import Player, grimoire
 
 
-def lore(edit, name, to, **more):
-    return {"lore": {"edit": edit, "name": name, "to": to, **more}}
+def adding(name, kind, **more):
+    return {"lore": {"edit": "add", "name": name, "to": kind, **more}}
 
 
 def researching(text, *replies, written=""):
@@ -30,7 +30,7 @@ def is_asked(text, *replies, written=""):
 
 
 @pytest.mark.parametrize(
-    ("text", "name", "kind", "condition"),
+    ("text", "name", "kind", "fate"),
     [
         ("Mrs Oddie calls.", "Mrs Oddie", "person", "dead"),
         ("Mr Lumb calls.", "Lumb", "person", "away"),
@@ -38,11 +38,11 @@ def is_asked(text, *replies, written=""):
         ("The Institute is lit up.", "the Institute", "place", "gone"),
     ],
 )
-def test_a_name_in_a_prompts_text_is_the_lore_of_that_name(text, name, kind, condition):
-    player = researching(text, lore("add", name, kind))
+def test_a_name_in_a_prompts_text_is_the_lore_of_that_name(text, name, kind, fate):
+    player = researching(text, adding(name, kind))
     assert text in player.last["decision"]["prompt"]
     assert name in player.last["decision"]["callbacks"]
-    assert text not in player.send(lore("condition", name, condition))["decision"]["prompt"]
+    assert text not in player.send(condition(name, fate))["decision"]["prompt"]
 
 
 def test_one_who_is_not_lore_rests_too_if_the_writing_tells_of_their_going():
@@ -51,12 +51,12 @@ def test_one_who_is_not_lore_rests_too_if_the_writing_tells_of_their_going():
 
 
 def test_a_name_that_is_also_a_word_keeps_no_prompt_away():
-    assert is_asked("Will you go?", lore("add", "Will", "person", condition="dead"))
+    assert is_asked("Will you go?", adding("Will", "person", condition="dead"))
 
 
 def test_a_wizard_whose_home_is_gone_has_no_porch():
     assert is_asked("A parcel is in your porch.")
-    assert not is_asked("A parcel is in your porch.", lore("condition", "the attic", "gone"))
+    assert not is_asked("A parcel is in your porch.", condition("the attic", "gone"))
 
 
 def test_the_ending_asks_after_a_treasure_that_the_writing_has_put_in_doubt():
@@ -87,7 +87,7 @@ def test_the_ending_asks_after_a_friend_who_is_in_doubt_and_after_no_other(journ
 def test_the_ending_asks_whether_the_one_it_was_for_has_come_home(journals):
     player = opened()
     player.play("action")
-    player.send(lore("condition", "Ilse", "away"), "retire")
+    player.send(condition("Ilse", "away"), "retire")
     assert "Ilse" in player.play("lore.condition")[-1]["decision"]["prompt"]
     player.send("here")
     player.play()
@@ -100,5 +100,5 @@ def test_the_default_is_not_taken_from_a_first_entry_that_the_player_has_since_o
     player.play("action")
     player.send("research")
     player.play("action")
-    player.send(lore("condition", "Ilse", "away"), "retire")
+    player.send(condition("Ilse", "away"), "retire")
     assert player.play("lore.condition")[-1]["decision"]["default"] == "away"

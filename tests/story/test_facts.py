@@ -13,12 +13,8 @@ from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import arcs, fates
 from companion.rules.grimoire.story.lore_edits import LoreChange
 from tests.story.telling import BUNDLED, MANIFEST, begin, location, moves, naming, opened, until
-from tests.story.watching import dealt, lore, prompts, until_turn
+from tests.story.watching import condition, dealt, lore, prompts, until_turn
 from tests.support import Player, grimoire, mostly_heavy, pages
-
-
-def condition(name, to, **more):
-    return {"lore": {"edit": "condition", "name": name, "to": to, **more}}
 
 
 def test_a_condition_is_given_by_a_command_and_taken_back_by_undo():

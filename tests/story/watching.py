@@ -22,3 +22,7 @@ def until_turn(turn):
 
 def dealt(lines):
     return [e["prompt"] for line in lines for e in line["events"] if e["type"] == "dealt"]
+
+
+def condition(name, to, **more):
+    return {"lore": {"edit": "condition", "name": name, "to": to, **more}}

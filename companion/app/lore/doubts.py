@@ -12,7 +12,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
-from companion.app.lore.references import NAME_AS_SUBJECT, Sentence, may_refer_to, sentences_about
+from companion.app.lore.references import (
+    NAME_AS_SUBJECT,
+    Sentence,
+    is_in_prompt,
+    may_refer_to,
+    sentences_about,
+)
 from companion.app.lore.telling_sentences import is_subject
 from companion.app.lore.told_changes import promise_words, told_changes
 from companion.base.prose import parse, sentences
@@ -74,7 +80,7 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
     """
     if entity.kind == "promise":
         return _reading_of_a_promise(entity, parse(answer.prose).story)
-    is_asked = answer.is_its_origin or entity.addressed.lower() in answer.prompt.lower()
+    is_asked = answer.is_its_origin or is_in_prompt(entity, answer.prompt)
     if not (is_asked or may_refer_to(entity, answer.prose)):
         return None
     story, asked = parse(answer.prose).story, [entity.id] if is_asked else []

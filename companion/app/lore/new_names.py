@@ -78,11 +78,15 @@ def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[Ne
     return found
 
 
-def with_kinship(person: Entity, entries: Sequence[Entry]) -> Entity:
+def with_kinship(known: Sequence[Entity], entries: Sequence[Entry]) -> list[Entity]:
     """Edwin is `my brother` too, if the entries say `my brother Edwin`, and of no other."""
-    if person.kind != "person":
-        return person
+    if not any(each.kind == "person" for each in known):
+        return list(known)
     named = {pair for entry in entries for pair in _named_kin(entry.prose).items()}
+    return [_as_kin(each, named) if each.kind == "person" else each for each in known]
+
+
+def _as_kin(person: Entity, named: Collection[tuple[str, str]]) -> Entity:
     own = {kin for name, kin in named if not is_unknown(name, person.names)}
     own -= {kin for name, kin in named if is_unknown(name, person.names)}
     return replace(person, aliases=(*person.aliases, *(f"my {kin}" for kin in sorted(own))))

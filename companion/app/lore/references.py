@@ -101,6 +101,11 @@ def may_refer_to(entity: Entity, prose: str) -> bool:
     return any(clue in lower for clue in (*_clues(entity), *_short_names(entity)))
 
 
+def is_in_prompt(entity: Entity, prompt: str) -> bool:
+    """If so, a pronoun in the answer may mean it."""
+    return entity.addressed.lower() in prompt.lower()
+
+
 def _short_names(entity: Entity) -> tuple[str, ...]:
     return _short_forms(entity.names, entity.kind)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from companion.app.lore import doubts, lore_suggestions, spell_names
 from companion.app.lore.nature_guess import guess_nature
 from companion.app.lore.new_names import pronouns_of, with_kinship
+from companion.app.lore.references import is_in_prompt
 from companion.app.lore.spell_story import limit_of
 from companion.app.lore.telling_sentences import is_whole, reminder, whole_gist
 from companion.app.lore.told_changes import told_changes
@@ -123,7 +124,7 @@ def _its_fate(lore: Entity, entries: Sequence[Entry]) -> str:
     before = replace(lore, condition="")
     for entry in reversed(entries):
         if 0 <= lore.since - entry.about.get("turn", 0) <= 1:
-            asked = [lore.id] if lore.addressed.lower() in entry.prompt.lower() else []
+            asked = [lore.id] if is_in_prompt(lore, entry.prompt) else []
             for told in told_changes(quotable(entry).story, [before], asked):
                 if told.to == lore.condition and is_whole(told.quote):
                     return told.quote
@@ -174,7 +175,7 @@ def _of_a_stranger(state: State, entries: Sequence[Entry]) -> str:
 
 def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entry]) -> Decision:
     """The question of how things stand, with the sentence that raised it, and what that tells."""
-    lore = with_kinship(lore, entries)
+    (lore,) = with_kinship([lore], entries)
     hinted = doubts.hint(lore, doubts.answers_since_told(lore, entries))
     if not any(hinted in " ".join(quotable(each).story.split()) for each in reversed(entries)):
         hinted = ""  # part of that sentence is private

@@ -334,7 +334,7 @@ class GameReader:
         from companion.app.lore.new_names import with_kinship
 
         asking, entries = self._main_game().asking, self.public.entries.public
-        entity = with_kinship(entity, entries)
+        (entity,) = with_kinship([entity], entries)
         unsaved = doubts.Answer(asking.text if asking else "", self.being_saved)
         saved = doubts.answers_since_told(entity, entries)
         return bool(doubts.hint(entity, chain([unsaved], saved)))

@@ -16,6 +16,7 @@ from companion.app.lore.new_names import (
     recurring_names,
     with_kinship,
 )
+from companion.app.lore.references import is_in_prompt
 from companion.app.lore.telling_sentences import is_subject, may_name
 from companion.app.lore.told_changes import condition_as_introduced, told_changes
 from companion.app.quoting.mentions import quotable
@@ -99,13 +100,13 @@ def _change_offers(
 ) -> list[Offer]:
     """The latest first. None is about anyone whose condition the player has given since."""
     # When each was last dealt has no bearing, and would have an entry read again at every prompt.
-    known = tuple(replace(with_kinship(each, written), seen=0) for each in _in_this_story(view))
+    known = tuple(replace(each, seen=0) for each in with_kinship(_in_this_story(view), written))
     found = []
     for entry in (written[at] for at in reversed(latest)):
         asked = tuple(
             each.id
             for each in known
-            if each.addressed.lower() in entry.prompt.lower() or is_named_after(each, entry)
+            if is_in_prompt(each, entry.prompt) or is_named_after(each, entry)
         )
         for told in _told_changes(quotable(entry).story, known, asked):
             if told.entity.id not in _settled_since(game, entry):
