@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 
@@ -53,6 +54,14 @@ def sign(condition: str) -> re.Pattern[str] | None:
     """What finds any word that hints at a condition."""
     words = _file()["signs"].get(condition)
     return re.compile(rf"(?<!\w)(?:{_with_parts(words)})(?!\w)", re.IGNORECASE) if words else None
+
+
+def compilers() -> Iterator[Callable[[], object]]:
+    """Functions that between them compile the patterns, which takes longer than a move should."""
+    for kind in _file()["phrases"]:
+        yield from (partial(phrases, kind), partial(cues, kind))
+    yield from (partial(sign, condition) for condition in _file()["signs"])
+    yield from (partial(guard, name) for name in _file()["guards"])
 
 
 def in_the_past(sentence: str) -> str:

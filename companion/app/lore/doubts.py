@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
+from companion.app.lore.new_names import with_kinship
 from companion.app.lore.references import (
     NAME_AS_SUBJECT,
     Sentence,
@@ -20,7 +21,7 @@ from companion.app.lore.references import (
     sentences_about,
 )
 from companion.app.lore.telling_sentences import is_subject
-from companion.app.lore.told_changes import promise_words, told_changes
+from companion.app.lore.told_changes import changes_told_by, promise_words
 from companion.base.prose import parse, sentences
 from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
@@ -40,6 +41,22 @@ class Answer(NamedTuple):
     prompt: str
     prose: str  # what is public of it
     is_its_origin: bool = False  # it was named after this, so a pronoun here may mean it
+
+
+class Doubts:
+    """Whose condition some writing puts in doubt. A move may ask about one person many times."""
+
+    def __init__(self, entries: Sequence[Entry], unsaved: Answer) -> None:
+        self.entries, self.unsaved = entries, unsaved
+        self._found: dict[Entity, bool] = {}
+
+    def __contains__(self, entity: Entity) -> bool:
+        entity = replace(entity, seen=0, taken=None)
+        if entity not in self._found:
+            (known,) = with_kinship([entity], self.entries)
+            answers = chain([self.unsaved], answers_since_told(known, self.entries))
+            self._found[entity] = bool(hint(known, answers))
+        return self._found[entity]
 
 
 def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Answer]:
@@ -95,7 +112,7 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
         for sentence in takewhile(lambda each: not is_subject(entity, each.text), reversed(said)):
             if fate.search(sentence.marked) and not _names_another(sentence):
                 return sentence.text
-    if not was_vouched_for and (told := told_changes(story, [entity], asked)):
+    if not was_vouched_for and (told := changes_told_by(said, [entity], story)):
         return told[0].quote  # its offer may have been passed over, or had the wrong change
     is_as_usual = not entity.condition and any(_is_about(entity, each) for each in said)
     return "" if is_as_usual else None

@@ -210,6 +210,9 @@ class _Antecedents:
 
     def resolved(self, sentence: str) -> Iterator[str]:
         """The pieces of a marked sentence, with a mark for each pronoun that is clear."""
+        if not (self._last or "§" in sentence):  # nobody is known whom a pronoun could mean
+            yield sentence
+            return
         done = 0
         found = (*MARK.finditer(sentence), *_PRONOUN.finditer(sentence))
         for each in sorted((*found, *_SOMEONE_ELSE.finditer(sentence)), key=re.Match.start):

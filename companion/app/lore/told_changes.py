@@ -24,6 +24,7 @@ _BEFORE_AN_OBJECT = re.compile(
     r"told|tells?) $"
 )
 _BEFORE = 2  # sentences before a cue in which its subject may stand
+_CUED_KINDS = ("person", "thing", "place", "promise")
 _GRAVEST_FIRST = ("dead", "destroyed", "gone", "held", "given", "broken", "kept")
 
 
@@ -39,14 +40,21 @@ def told_changes(
     story: str, known: Sequence[Entity], asked: Sequence[str] = ()
 ) -> list[ToldChange]:
     """At most one change for each entity, the gravest first. `asked`: the ids in the prompt."""
-    said = sentences_about(story, known, asked)
+    return changes_told_by(sentences_about(story, known, asked), known, story)
+
+
+def changes_told_by(
+    said: Sequence[Sentence], known: Sequence[Entity], story: str
+) -> list[ToldChange]:
+    """As `told_changes`, for a story whose references have been marked."""
+    if not any(_may_tell(sentence, known) for sentence in said):
+        return []
     found: dict[str, ToldChange] = {}
     for number, sentence in enumerate(said):
-        later = " ".join(each.marked for each in said[number + 1 :])
-        if guard("frame").search(" ".join(each.marked for each in said[: number + 1])):
-            break
         for at, to, end in _changes_in(sentence, known, story):
-            entity = known[at]
+            if guard("frame").search(" ".join(each.marked for each in said[: number + 1])):
+                break
+            entity, later = known[at], " ".join(each.marked for each in said[number + 1 :])
             is_return = not conditions.stored(to)
             rest = re.sub(rf"§{at}\b", "@", f"{sentence.marked[end:]} {later}")
             is_about = to in ("dead", "away") and guard("still_about").search(rest)
@@ -63,6 +71,11 @@ def told_changes(
     changes = [each for each in found.values() if _is_news(each)]
     changes = changes or [each for each in _cued(said, known, story) if _is_news(each)][:1]
     return sorted(changes, key=lambda each: _gravity(each.to))
+
+
+def _may_tell(sentence: Sentence, known: Sequence[Entity]) -> bool:
+    """Only a promise can be told of with no reference to it."""
+    return "§" in sentence.marked or any(each.kind == "promise" for each in known)
 
 
 def condition_as_introduced(person: Entity, story: str, others: Sequence[Entity]) -> str:
@@ -88,9 +101,10 @@ def _cued(said: Sequence[Sentence], known: Sequence[Entity], story: str) -> Iter
     whole = " ".join(each.marked for each in said)
     if any(guard(name).search(whole) for name in ("frame", "taken_back", "not_today")):
         return
+    kinds = [kind for kind in _CUED_KINDS if any(each.kind == kind for each in known)]
     for number, sentence in enumerate(said):
         text, around = in_the_past(sentence.marked), said[max(0, number - _BEFORE) : number + 2]
-        for kind in ("person", "thing", "place", "promise"):
+        for kind in kinds:
             meant = _spoken_of([sentence], known, kind, story)
             meant = meant or _spoken_of(around, known, kind, story)
             for cue in cues(kind) if len(meant) == 1 and not text.endswith("?") else ():
@@ -136,6 +150,8 @@ def _changes_in(
     sentence: Sentence, known: Sequence[Entity], story: str
 ) -> Iterator[tuple[int, str, int]]:
     """The index of each entity that changes, its condition, and where the phrase ends."""
+    if not _may_tell(sentence, known):
+        return
     text = in_the_past(sentence.marked)
     if text.rstrip("”\"'").endswith("?"):
         text = text.rpartition(", and ")[0]  # only what comes before the question is told

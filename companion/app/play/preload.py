@@ -28,6 +28,7 @@ def for_game(session: Session, *, in_process: bool = False) -> Loads:
 
     With `in_process`, a book is first read in another process, which then frees its memory.
     """
+    from companion.app.lore import change_phrases
     from companion.content.packs.storylet_files import STORY_TABLES
 
     state, pack = session.state, session.pack
@@ -38,6 +39,7 @@ def for_game(session: Session, *, in_process: bool = False) -> Loads:
         yield from (partial(pack.prompts, table, key) for table, key in _TABLES)
         if state.story:
             yield from (partial(pack.storybook.storylets, table) for table in STORY_TABLES)
+            yield from change_phrases.compilers()
         yield partial(pack.render, "{{ value }}", Facts(state.wizard, "Beauty"))
         yield partial(sketch, Spell("QH", cards=("2H",), name="Q"), session.folder)
         yield lambda: pack.quick_start

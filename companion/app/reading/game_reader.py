@@ -6,7 +6,6 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property, wraps
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
@@ -39,6 +38,7 @@ from companion.rules.grimoire.story_state import Setting
 from companion.rules.grimoire.view import View
 
 if TYPE_CHECKING:
+    from companion.app.lore.doubts import Doubts
     from companion.app.privacy.public_game import PublicGame
     from companion.app.privacy.withheld import Withheld
     from companion.content.books.catalogue import Book
@@ -86,6 +86,7 @@ class GameReader:
         self._night, journal.chosen_night = night, night is not None
         self._shown: ShownDecision | None = None
         self._lore: tuple[PublicGame | None, tuple[Entity, ...]] = (None, ())
+        self._doubts: Doubts | None = None
         self._load_head()
 
     @property
@@ -330,14 +331,13 @@ class GameReader:
         return lore is not None and not names.known(lore)
 
     def _is_in_doubt(self, entity: Entity) -> bool:
-        from companion.app.lore import doubts
-        from companion.app.lore.new_names import with_kinship
+        from companion.app.lore.doubts import Answer, Doubts
 
         asking, entries = self._main_game().asking, self.public.entries.public
-        (entity,) = with_kinship([entity], entries)
-        unsaved = doubts.Answer(asking.text if asking else "", self.being_saved)
-        saved = doubts.answers_since_told(entity, entries)
-        return bool(doubts.hint(entity, chain([unsaved], saved)))
+        unsaved, last = Answer(asking.text if asking else "", self.being_saved), self._doubts
+        if last is None or last.entries is not entries or last.unsaved != unsaved:
+            last = self._doubts = Doubts(entries, unsaved)
+        return entity in last
 
     def _own_pack(self) -> Path | None:
         return where_now(self.state.pack) if self.state.pack else None
