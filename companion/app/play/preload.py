@@ -50,6 +50,11 @@ def for_game(session: Session, *, in_process: bool = False) -> Loads:
     yield lambda: pack.stock.variants
 
 
+def for_the_next_game(host: Host) -> Loads:
+    """The bundled books that this game does not use, read in another process."""
+    yield partial(_read_in_process, host, "")
+
+
 def for_any_game() -> Loads:
     """The things to load that do not depend on the game, or on anything of the player's."""
     from companion.content.packs import location_files, storybook

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, Generic, TypeVar
@@ -103,7 +104,8 @@ class Site:
 
     def opened(self, session: Session) -> OpenGame:
         """Add a session to the open games, and start loading what its moves will need."""
-        self.read_ahead(preload.for_game(session, in_process=True))
+        loads = preload.for_game(session, in_process=True)
+        self.read_ahead(chain(loads, preload.for_the_next_game(session.host)))
         self._with_wizard[session.id] = session.view.kind == "grimoire"
         return self._games.add(session.id, OpenGame(session))
 
