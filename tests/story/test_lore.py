@@ -163,3 +163,17 @@ def test_what_an_ancestor_called_mine_is_not_the_heirs_own():
     own = Entity("1", "my father's ring", "thing", "link")
     assert own.addressed == "your father's ring"
     assert replace(own, origin="heir").addressed == "the last wizard's father's ring"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "said"),
+    [
+        ("A chain of office", "thing", "the chain of office"),
+        ("The tuning fork", "thing", "the tuning fork"),
+        ("An old soldier", "person", "an old soldier"),
+        ("The Hague", "place", "The Hague"),
+        ("The long way round", "spell", "The long way round"),
+    ],
+)
+def test_an_article_that_began_the_players_sentence_has_no_capital_in_ours(name, kind, said):
+    assert Entity("1", name, kind, "link").addressed == said

@@ -130,3 +130,9 @@ def test_a_promise_that_is_kept_before_it_is_offered_is_offered_as_kept():
     player.send("I promised Ilse to bring him home. He came, so that is my promise to Ilse kept.")
     (offer,) = (x for x in player.play("action")[-1]["offers"] if x["to"] == "promise")
     assert offer["condition"] == "kept"
+
+
+def test_a_person_in_brackets_is_not_suggested_for_a_thing():
+    prose = "It glows at [[Miss Tibb]]'s, so I keep [[the trophy]] under a cloth."
+    assert suggest(prose, "thing", []) == "the trophy"
+    assert suggest(prose, "person", []) == "Miss Tibb"

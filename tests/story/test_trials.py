@@ -114,6 +114,8 @@ def test_the_first_of_two_spells_is_priced_with_the_best_second():
     decision = games.pending(state.changed(corruption=3))
     assert [each.warning for each in decision.options] == [True, True, True, False]
     assert decision.default == "none"
+    is_said = ["no second spell serves" in each.note for each in decision.options]
+    assert is_said == [False, False, True, False]
 
 
 def test_casting_the_same_spell_again_never_ends_the_game():

@@ -79,7 +79,9 @@ def suggest(
     standing = standing_in(parsed.story, by_model or {})
     noticed = [name for name, its in standing.items() if its == kind]
     guessed = _promises(parsed.story) if kind == "promise" else _ranked(parsed.story, kind)
-    for found in (*(link.target for link in parsed.wikilinks), *noticed, *guessed):
+    linked = [link.target for link in parsed.wikilinks]
+    linked = [name for name in linked if kind != "thing" or not nouns.is_titled(name)]
+    for found in (*linked, *noticed, *guessed):
         if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
             return found
     return ""

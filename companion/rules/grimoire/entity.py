@@ -67,11 +67,16 @@ class Entity:
     def addressed(self) -> str:
         """Its name as the game says it: `my ring` is `your ring`, unless it is inherited.
 
-        `a ring`, once it is in the story, is `the ring`.
+        `a ring`, once it is in the story, is `the ring`. So is `The ring`, whose capital only
+        began a sentence.
         """
         first, _, rest = self.name.partition(" ")
+        opened_a_sentence = first in ("A", "An", "The") and rest.islower() and self.kind != "spell"
+        first = first.lower() if opened_a_sentence else first
         if first in ("a", "an") and rest and self.kind == "thing" and self.part != "need":
             return f"the {rest}"
+        if opened_a_sentence:
+            return f"{first} {rest}"
         return grammar.addressed(
             self.name, "the last wizard's" if self.origin == "heir" else "your"
         )

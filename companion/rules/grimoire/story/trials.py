@@ -125,6 +125,9 @@ def _spell_option(state: State, option: Option, consequence: Consequence) -> Opt
         elif asking.natures:
             brief, full = f"{does}, so it must be forced", f"{does}, which is not what is needed"
         remarks.append(Remark(brief, full))
+    others = (each for each in state.castable if each.number != spell.number)
+    if asking.together and _fits(asking, spell) and not any(_fits(asking, x) for x in others):
+        remarks.append(Remark("no second spell serves", "but you have no second spell that is"))
     is_again = consequence.casts in state.story.spells_cast[-1:] and not consequence.casts_too
     if is_again and consequence.corruption:
         remarks.append(Remark("cast last time too"))
