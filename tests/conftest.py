@@ -44,6 +44,12 @@ def home(tmp_path, monkeypatch, read_books):
     return home
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """The order of the flushes has a test of its own, and a real command's process does flush."""
+    monkeypatch.setattr(os, "fsync", lambda handle: None)
+
+
 @pytest.fixture
 def journals(tmp_path):
     return tmp_path / "journals"

@@ -59,6 +59,7 @@ def test_a_fault_is_named_with_its_file_and_prompt(pack, cause):
     assert cause in fault
 
 
+@pytest.mark.heavy
 def test_our_own_pack_is_sound():
     report = grimoire("packs", "check", "--json").json
     assert (report["ok"], report["faults"]) == (True, [])

@@ -31,7 +31,8 @@ def test_only_what_stands_is_given_out(seed, mock):
     play_and_read(Writer(seed), mock, ROUNDS, slowly=seed % 8 == 3)
 
 
-@pytest.mark.parametrize("seed", mostly_heavy(SEEDS if RELEASE else range(len(FROZEN))))
+@pytest.mark.heavy
+@pytest.mark.parametrize("seed", SEEDS if RELEASE else range(len(FROZEN)))
 def test_so_too_in_a_journal_that_the_last_release_wrote(seed, mock):
     files = released.files_of(seed, Path(RELEASE)) if RELEASE else FROZEN[str(seed)]
     for path, data in files.items():

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.story.telling import BUNDLED, MANIFEST, location, naming
-from tests.support import Player, grimoire
+from tests.support import Player, grimoire, mostly_heavy
 
 ARC = MANIFEST.replace("foe_arcs = []", 'foe_arcs = ["feud"]')
 
@@ -72,7 +72,7 @@ def test_a_role_that_is_worded_both_ways_needs_nothing():
     assert grimoire("packs", "check", location(research=f'id = "one"\n{text}')).code == 0
 
 
-@pytest.mark.parametrize("where", BUNDLED)
+@pytest.mark.parametrize("where", mostly_heavy(BUNDLED))
 def test_our_locations_are_sound(where):
     assert grimoire("packs", "check", where, "--json").json["faults"] == []
 

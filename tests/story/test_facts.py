@@ -298,7 +298,7 @@ def test_check_doubts_a_prompt_that_kills_and_does_not_say_so():
     assert wrong.code and "here, away, held, dead" in wrong.err
 
 
-@pytest.mark.parametrize("where", BUNDLED)
+@pytest.mark.parametrize("where", mostly_heavy(BUNDLED))
 def test_our_locations_leave_nothing_in_doubt(where):
     assert grimoire("packs", "check", where, "--json").json["doubts"] == []
 

@@ -8,7 +8,7 @@ from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.story.roles import Casting
 from tests.story.telling import BUNDLED, begin, moves, naming
 from tests.story.watching import lore, prompts, until_turn
-from tests.support import Player, grimoire
+from tests.support import Player, grimoire, mostly_heavy
 
 GOAL = "to teach the moon to waltz"
 PARTS = {"for": "Aunt Bea", "need": "a very long ladder", "obstacle": "the Astronomer Royal"}
@@ -27,7 +27,7 @@ def test_the_opening_is_five_prompts_and_names_the_three_parts():
     assert {card["part"]: name for name, card in lore().items()}.items() >= PARTS.items()
 
 
-@pytest.mark.parametrize("where", BUNDLED)
+@pytest.mark.parametrize("where", mostly_heavy(BUNDLED))
 def test_each_part_comes_back_and_the_goal_is_never_pasted(where):
     asked = prompts(with_own_goal(where).play(until_turn(16), naming))
     ours = " ".join(each.partition("\n\n")[0] for each in asked)

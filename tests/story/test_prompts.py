@@ -14,6 +14,7 @@ from companion.rules.packs.pack import Facts
 from companion.rules.wizard import Person, Wizard
 from tests.prompts.test_prompts import BLEMISH
 from tests.story.telling import BUNDLED
+from tests.support import mostly_heavy
 
 FOLDERS = {name: location_files.bundled_folder() / name for name in BUNDLED}
 FOLDERS["shared"] = paths.bundled("prompts") / "story"
@@ -47,7 +48,8 @@ def test_every_prompt_is_at_most_sixty_words(where):
 
 @each_folder
 @pytest.mark.parametrize(
-    "who", [("Pell", "she/her"), ("Pell", "they/them"), ("the Lamplighters", "they/them")]
+    "who",
+    mostly_heavy([("the Lamplighters", "they/them"), ("Pell", "she/her"), ("Pell", "they/them")]),
 )
 def test_every_prompt_renders_cleanly(where, who):
     texts = [text for each in storylets(where) for text in readings(each, facts(*who))]

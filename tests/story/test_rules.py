@@ -59,7 +59,7 @@ def play(state, pack, *answers):
     return state, told
 
 
-SEEDS = pytest.mark.parametrize("seed", range(12))
+SEEDS = pytest.mark.parametrize("seed", mostly_heavy(range(12), quick=4))
 
 
 @pytest.mark.parametrize("where", mostly_heavy(BUNDLED))

@@ -71,7 +71,7 @@ def changes_of(
 def _story_costs(state: State, asking: Asking, consequence: Consequence) -> list[str]:
     parts = []
     if state.story and (short := -consequence.coin - state.coin) > 0:
-        parts.append(f"you will owe {short + state.story.debt} Coin")
+        parts.append(f"you will owe {short + state.story.debt}")
     if lore := in_role(state, asking, consequence.takes):
         parts.append(f"you lose {lore.addressed}")
     if lore := in_role(state, asking, consequence.restores):
