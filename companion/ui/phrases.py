@@ -50,6 +50,13 @@ def standing(spell: "Spell") -> str:
     )
 
 
+def left_behind(view: "View") -> str:
+    """`Ansa leaves a grimoire of 3 spells and 2 for duelling, after 9 turns.`"""
+    spells, turns = counted(len(view.goal), "spell"), counted(view.turn, "turn")
+    duelling = f" and {len(view.duel_spells)} for duelling" if view.duel_spells else ""
+    return f"{view.wizard.name} leaves a grimoire of {spells}{duelling}, after {turns}."
+
+
 def goal_set(view: "View") -> str:
     """`J♦ K♦ (2 of 3) · Q♠ (1 of 3)`"""
     suits = [tuple(face for face in view.goal if cards.suit(face) == s) for s in cards.SUITS]

@@ -105,6 +105,7 @@ def test_the_last_working_shows_the_stakes_the_prices_and_the_odds(client, libra
     odds = percent(session.table.working.chance)
     assert "Old Pell" in page.html.partition("<dt>For</dt>")[2][:40]
     assert f"{odds} to win" in page.text and "a value ±1" in page.text
+    assert "Your treasure is the thing that you named" in page.html
 
 
 def test_a_new_person_is_remembered_with_how_they_stand_in_one_tap(client, library):

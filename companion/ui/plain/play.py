@@ -152,10 +152,8 @@ class _PlayLoop:
         if not isinstance(view, View):
             table.show_play(view)
             return
-        spells = phrases.counted(len(view.goal), "spell")
-        turns = phrases.counted(view.turn, "turn")
         say(f"── The end: {phrases.outcome(view)}", "title")
-        say(f"{view.wizard.name} leaves a grimoire of {spells}, after {turns}.")
+        say(phrases.left_behind(view))
         say(f"`grimoire export --game {self.session.id}` makes it a book.")
         say("`grimoire new` begins another life.")
 

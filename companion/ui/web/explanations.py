@@ -7,7 +7,7 @@ from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.grimoire.view import View
 from companion.ui.web.glossary import glossed
-from companion.ui.web.option_wording import risks_omen
+from companion.ui.web.option_wording import risks_a_card, risks_omen
 from companion.ui.web.seen_hints import SeenHints
 from companion.ui.web.visit import Visit
 
@@ -44,7 +44,8 @@ _OF_DECISIONS = {
         "The card that you take joins the spell. Then you write the journey, stop by stop.",
     ),
     "glyph.ornament": (
-        "The glyph is the spell’s picture. Choose what you like: it changes no odds.",
+        "The glyph is the spell’s picture, and from the third card on each adds an ornament. "
+        "Choose what you like: it changes no odds.",
     ),
     "spell.words": (
         "The last card’s suit gives the spell its theme, or lens: one of your four values.",
@@ -58,6 +59,10 @@ _OF_DECISIONS = {
     ),
     "value.name": (
         "What you did has changed one of your four values. Keep this word, or write your own.",
+    ),
+    "working.call": (
+        "The last working is a way to end the story now. Touch “Give one up” to see what each "
+        "price means.",
     ),
     "working.face": ("The spell that would win needs this face card, and you do not hold it.",),
     "working.card": ("To win, the spell must come to exactly what it needs.",),
@@ -85,7 +90,10 @@ _OF_EVENTS = {
     "spell.failed": "A failed spell has a prompt of its own, which comes before the turn ends.",
     "slot.emptied": "Each suit has a slot for one friend or foe. Meet fills one that is empty.",
 }
-_TOLL = "Perform draws a card. A spell whose newest card is of the same suit loses that card."
+_TOLL = (
+    "Magic for pay takes its toll. Perform draws a card, and a spell whose newest card is of the "
+    "same suit loses that card."
+)
 _OPTIONAL = "This one is optional. If you go on without writing, it is not kept for later."
 _STUCK = (
     "Stuck? Leave for later keeps a prompt waiting while you play on. "
@@ -126,6 +134,8 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
         f"{decision.id}.{number}": line
         for number, line in enumerate(_OF_DECISIONS.get(decision.id, ()))
     }
+    if decision.id == "action" and risks_a_card(decision.options):
+        hints["toll.risk"] = _TOLL
     if decision.id == "entry" and not decision.optional:
         hints |= {"stuck": _STUCK} | ({"muse": _MUSE} if session.settings.muse else {})
     seen = SeenHints(visit.site.access.home, visit.visitor)

@@ -78,6 +78,14 @@ WORDS = {
         "of one of those answers it. Any other can be forced, at a price.",
         r"trials?",
     ),
+    "price": Word(
+        "Price",
+        "In the last working, up to three cards must finish one spell exactly. A card that is a "
+        "little out is made exact if you give something up, and you then write of losing it.\n"
+        "A spell is one of another suit, so your goal set is as near to winning as before. A value "
+        "is replaced by a new one. Your treasure is the thing that you named at the start, and "
+        "could not bear to lose. A friend leaves the story.",
+    ),
     "coin": Word(
         "Coin",
         "What Discover, Quest and Heal cost. Perform earns it, and so does a trial that goes well.",
@@ -97,7 +105,8 @@ WORDS = {
     "omen": Word(
         "Omen",
         "A joker, drawn from the deck. Each is a sign that the end is nearer, and the last one "
-        "brings it. A joker goes back into the deck, so there can be more omens than jokers.",
+        "brings it. A joker goes back into the deck, so there can be more omens than jokers. "
+        "In a location, none can come in the first few turns, or in the last.",
         r"[Oo]mens?",
     ),
     "slot": Word(

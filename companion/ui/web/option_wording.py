@@ -61,6 +61,12 @@ def risks_omen(options: Iterable[Option]) -> bool:
     )
 
 
+def risks_a_card(options: Iterable[Option]) -> bool:
+    """Whether any of these is shown with a risk that a spell loses a card."""
+    terms = (term for option in options for term in option.terms)
+    return any(isinstance(term, Odds) and term.of == "loss" and term.chance > 0 for term in terms)
+
+
 def term_lines(option: Option) -> list[str]:
     """A line for each of an option's terms that needs saying."""
     return [*filter(None, map(_worded, option.all_terms)), *_after_failing(option)]

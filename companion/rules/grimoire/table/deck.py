@@ -49,7 +49,7 @@ def _omen(move: Move) -> None:
     omens, last = move.state.omens + 1, move.state.rules.last_omen
     move.tell("drew", card=JOKER)
     if move.state.calm:
-        move.tell("omen.passed", "A joker came up first. Jokers bring omens, but not just now.")
+        move.tell("omen.passed", "A joker is put back, since no omen can come on this turn.")
         move.then(Step("redraw"))
         return
     move.set(omens=omens)

@@ -69,9 +69,7 @@ class EndingView(Panel):
         room = height - len(choices) - 1
         if view and view.ending:
             heading, sentence = ENDINGS[view.ending][0], announcement(view.ending, view.rules)
-            spells = phrases.counted(len(view.goal), "spell")
-            turns = phrases.counted(view.turn, "turn")
-            left = f"{sentence} {view.wizard.name} leaves a grimoire of {spells}, after {turns}."
+            left = f"{sentence} {phrases.left_behind(view)}"
             lines = [
                 styled((heading, "title")),
                 flourish(width),
