@@ -319,6 +319,14 @@ def test_a_short_answer_and_its_button_stand_above_a_covering_keyboard(browse, l
     assert is_between(page, "#line", top, page.locator(".bar").bounding_box()["y"])
 
 
+def test_the_button_does_not_promise_to_remember_an_empty_name(browse, library):
+    scenes.located(library, scenes.at("lore.name"))
+    page = browse("phone")
+    for typed, said in (("", "go on without a name"), ("the loft", "remember it")):
+        page.locator("#line").fill(typed)
+        assert page.locator("[data-done]").inner_text().lower() == said
+
+
 def test_a_player_who_comes_back_sees_the_editor(browse, journals):
     library = Library(journals, night=date(2026, 11, 3))
     scenes.located(library, lambda s: scenes.at("entry")(s) and s.table.turn > 1)

@@ -10,6 +10,7 @@ from companion import GamePlan, InterludePlan
 from companion.app.play.last_move import last_move
 from companion.app.play.new_game import store
 from companion.rules.bluff.boasts import VICTIMS
+from companion.rules.duel.state import DuelSpell
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.packs.consequence import Consequence
 from companion.ui.web import glossary, rendering
@@ -144,6 +145,21 @@ def test_a_card_that_perform_takes_is_explained(client, library):
             assert "of the same suit loses" in hint(page) and "perform" in meanings(page)
             return
     raise AssertionError("No spell lost a card")
+
+
+def test_performs_toll_is_explained_before_it_is_risked(client, library):
+    session = library.new_game(GamePlan(seed=3)).begin()
+    session.answer("research")
+    scenes.play(session, "action")
+    hints = [hint(client.get(f"/g/{changed(session).id}")) for _ in range(5)]
+    assert sum("Magic for pay takes its toll" in each for each in hints) == 1
+
+
+def test_an_ending_counts_the_spells_of_duels_too(client, library):
+    first = library.new_game(GamePlan(seed=3)).begin()
+    learned = (DuelSpell("Hush", "fire", "Fire", "key"),)
+    page = client.get(f"/g/{changed(first, ending='omens', agenda=(), duel_spells=learned).id}")
+    assert "leaves a grimoire of 0 spells and 1 for duelling, after 1 turn." in page.text
 
 
 def test_an_ending_says_when_the_goal_was_missed(client, library):
