@@ -147,6 +147,14 @@ def test_one_whose_fate_is_only_hinted_at_is_not_brought_back_as_if_nothing_had_
     assert lore()["the attic"]["condition"] == "open"
 
 
+@pytest.mark.parametrize(
+    ("said", "hints"), [("You moved the urn, Cuthbert.", False), ("Cuthbert has moved.", True)]
+)
+def test_to_move_a_thing_is_no_hint_of_leaving(said, hints):
+    cuthbert = Entity("1", "Cuthbert Nayar", "person", "cast")
+    assert bool(doubts.hint(cuthbert, [doubts.Answer("", said)])) == hints
+
+
 def test_a_hint_is_settled_by_the_players_word():
     still_open = {"lore": {"edit": "condition", "name": "the attic", "to": "open"}}
     assert "the attic" in callbacks_after("I went to see the ruins of the attic.", still_open)

@@ -38,7 +38,7 @@ def test_that_is_no_longer_true_deals_another_and_keeps_what_was_typed(client, l
     session = scenes.located(library, names_pell)
     base, asked = f"/g/{session.id}", session.decision.prompt
     page = client.get(base)
-    assert "that is no longer true, say so" in page.text
+    assert re.search(r"If this is no longer true of \w.+, say so", page.text)
     fields = {**dict(page.form("head")["values"]), "text": "Half a thought", "to": "dead"}
     page = client.post(f"{base}/condition?name=Old+Pell", fields)
     assert condition_of(session, "Old Pell") == "dead" and session.decision.prompt != asked

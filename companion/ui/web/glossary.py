@@ -46,7 +46,8 @@ WORDS = {
     ),
     "glyph": Word(
         "Glyph",
-        "A spell's picture. It grows with each card, and you can draw on it. It changes no odds.",
+        "A spell's picture. Each card adds the sign of its number, such as scales for a four or a "
+        "crown for a ten. You can draw on it too. It changes no odds.",
         r"glyph",
     ),
     "lens": Word(
@@ -82,9 +83,9 @@ WORDS = {
         "Price",
         "In the last working, up to three cards must finish one spell exactly. A card that is a "
         "little out is made exact if you give something up, and you then write of losing it.\n"
-        "A spell is one of another suit, so your goal set is as near to winning as before. A value "
-        "is replaced by a new one. Your treasure is the thing that you named at the start, and "
-        "could not bear to lose. A friend leaves the story.",
+        "You can give up a spell, but never one that you need to win. A value is replaced by a new "
+        "one. Your treasure is the thing that you named at the start, and could not bear to lose. "
+        "A friend leaves the story.",
     ),
     "coin": Word(
         "Coin",
