@@ -18,8 +18,9 @@ from companion.ui.picture_path import send_typed
 from companion.ui.remedies import worded
 
 LINE_LIMIT = STORED_LIMIT
-# The rest of an overlong line is skipped in chunks of the limit. After so many it is endless.
-_MOST_CHUNKS_SKIPPED = 4
+# The rest of an overlong line is skipped in chunks. After so many bytes it is taken to be endless.
+_MOST_SKIPPED = 4 * LINE_LIMIT
+_CHUNK = 100_000
 
 _REQUESTS = ("answer", "undo", "pass", "turn_page", *story.REQUESTS)
 _FLAGS = ("undo", "pass", "turn_page")
@@ -46,7 +47,7 @@ def _read_request() -> dict[str, Any]:
     if not line:
         raise EOFError
     if len(line) == LINE_LIMIT and not line.endswith(b"\n"):
-        rest = (sys.stdin.buffer.readline(LINE_LIMIT) for _ in range(_MOST_CHUNKS_SKIPPED))
+        rest = (sys.stdin.buffer.readline(_CHUNK) for _ in range(_MOST_SKIPPED // _CHUNK))
         if all(part and not part.endswith(b"\n") for part in rest):
             raise terminal.EndlessInput(LINE_LIMIT)
         raise Refusal(f"That line is over {LINE_LIMIT // 10**6} MB, and was not read. Shorten it.")
