@@ -1,5 +1,6 @@
 """The game notices a change or a name in the player's writing, and asks."""
 
+import random
 import tomllib
 from types import SimpleNamespace
 
@@ -9,7 +10,7 @@ from benchmarks.noticing import CASES, offered
 from companion.app.lore import doubts
 from companion.app.lore.change_phrases import cues, phrases
 from companion.app.lore.lore_suggestions import proper_names
-from companion.app.lore.new_names import new_names, pronouns_of
+from companion.app.lore.new_names import new_names, pronouns_of, with_kinship
 from companion.app.lore.told_changes import told_changes
 from companion.base import paths
 from companion.rules.grimoire import conditions
@@ -299,6 +300,31 @@ def test_one_who_is_named_after_a_prompt_is_meant_by_its_pronouns():
     tom = Entity("1", "Tom", "person", "named", prompt="p")
     entry = SimpleNamespace(about={"prompt": "p"}, prompt="Who?", prose="He lives in Swindon.")
     assert doubts.hint(tom, doubts.answers_since_told(tom, [entry]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_doubts_follow_entries_that_are_added_edited_and_undone(seed):
+    tom, chance = Entity("1", "Tom", "person", "named"), random.Random(seed)
+    stories = (
+        "Tom went over the wall.",
+        "Tom pours the tea.",
+        "My brother Tom hums.",
+        "We buried my brother.",
+        "It rained.",
+    )
+    entries, kept, verdicts = [], doubts.Doubts(), set()
+    for _ in range(60):
+        entry = SimpleNamespace(about={"turn": 1}, prompt="", prose=chance.choice(stories))
+        at = chance.randrange(len(entries) + 1)
+        edited = [*entries[:at], entry, *entries[at + 1 :]]
+        entries = chance.choice([[*entries, entry], [*entries, entry], edited, entries[:-1]])
+        unsaved = doubts.Answer("", chance.choice(("", "", *stories)))
+        kept.update(entries, unsaved)
+        (known,) = with_kinship([tom], entries)
+        expected = bool(doubts.hint(known, [unsaved, *doubts.answers_since_told(known, entries)]))
+        assert (tom in kept) == expected
+        verdicts.add(expected)
+    assert verdicts == {True, False}
 
 
 def test_a_no_lasts_for_that_name_and_no_copy_of_the_name_is_kept():

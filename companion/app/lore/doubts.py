@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, takewhile
+from itertools import takewhile
+from operator import is_
 from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
-from companion.app.lore.new_names import with_kinship
+from companion.app.lore.new_names import as_kin, named_kin
 from companion.app.lore.references import (
     NAME_AS_SUBJECT,
     Sentence,
@@ -44,19 +45,42 @@ class Answer(NamedTuple):
 
 
 class Doubts:
-    """Whose condition some writing puts in doubt. A move may ask about one person many times."""
+    """Whose condition the writing puts in doubt. Entries that were read before are not read again.
 
-    def __init__(self, entries: Sequence[Entry], unsaved: Answer) -> None:
-        self.entries, self.unsaved = entries, unsaved
+    Call `update` before asking.
+    """
+
+    def __init__(self) -> None:
+        self._entries: Sequence[Entry] = ()
+        self._unsaved = Answer("", "")
+        self._kin: set[tuple[str, str]] = set()
+        self._verdicts: dict[Entity, tuple[int, str | None]] = {}  # by so many of the entries
         self._found: dict[Entity, bool] = {}
+
+    def update(self, entries: Sequence[Entry], unsaved: Answer) -> None:
+        """Take the public entries as they now stand, and the answer that is being saved."""
+        if entries is self._entries and unsaved == self._unsaved:
+            return
+        known = len(self._entries)
+        if len(entries) < known or not all(map(is_, entries, self._entries)):
+            self._kin, self._verdicts, known = set(), {}, 0
+        self._kin |= named_kin(entries[known:])
+        self._entries, self._unsaved, self._found = entries, unsaved, {}
 
     def __contains__(self, entity: Entity) -> bool:
         entity = replace(entity, seen=0, taken=None)
         if entity not in self._found:
-            (known,) = with_kinship([entity], self.entries)
-            answers = chain([self.unsaved], answers_since_told(known, self.entries))
-            self._found[entity] = bool(hint(known, answers))
+            known = as_kin(entity, self._kin)
+            latest = _verdict(known, [self._unsaved])
+            self._found[entity] = bool(self._of_the_entries(known) if latest is None else latest)
         return self._found[entity]
+
+    def _of_the_entries(self, entity: Entity) -> str | None:
+        read, earlier = self._verdicts.get(entity, (0, None))
+        later = _verdict(entity, answers_since_told(entity, self._entries[read:]))
+        verdict = earlier if later is None else later
+        self._verdicts[entity] = (len(self._entries), verdict)
+        return verdict
 
 
 def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Answer]:
@@ -80,13 +104,18 @@ def hint(entity: Entity, answers: Iterable[Answer]) -> str:
 
     A later sentence in which it simply goes about its business settles the doubt.
     """
+    return _verdict(entity, answers) or ""
+
+
+def _verdict(entity: Entity, answers: Iterable[Answer]) -> str | None:
+    """The `_reading` of the first answer that has one."""
     if entity.condition in ("dead", "destroyed", "kept", "broken") or entity.kind == "spell":
         return ""
     # Only what `_reading` looks at, so that its results are found again on a later turn.
     was_vouched_for = entity.told > entity.turn and not entity.condition
     entity = replace(entity, seen=0, told=0, mark="", taken=None)
     readings = (_reading(entity, answer, was_vouched_for) for answer in answers)
-    return next((each for each in readings if each is not None), "")
+    return next((each for each in readings if each is not None), None)
 
 
 @lru_cache(maxsize=16384)

@@ -58,13 +58,13 @@ def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[Ne
     last, recent = entries[-1], entries[-_LOOKS_BACK:]
     story = quotable(last).story
     found = [
-        _described(name, "person", [story]) for name in _named_kin(story) if is_unknown(name, known)
+        _described(name, "person", [story]) for name in _kin_in(story) if is_unknown(name, known)
     ]
     for name in _candidates(story):
         if not is_unknown(name, known) or folded(name) in last.prompt.casefold():
             continue
         if _OWN_KIN.fullmatch(name) and any(
-            folded(name) in _named_kin(each.prose).values() for each in entries
+            folded(name) in _kin_in(each.prose).values() for each in entries
         ):
             continue  # she has a name, and is known by that
         bare = folded(name)
@@ -82,19 +82,26 @@ def with_kinship(known: Sequence[Entity], entries: Sequence[Entry]) -> list[Enti
     """Edwin is `my brother` too, if the entries say `my brother Edwin`, and of no other."""
     if not any(each.kind == "person" for each in known):
         return list(known)
-    named = {pair for entry in entries for pair in _named_kin(entry.prose).items()}
-    return [_as_kin(each, named) if each.kind == "person" else each for each in known]
+    named = named_kin(entries)
+    return [as_kin(each, named) for each in known]
 
 
-def _as_kin(person: Entity, named: Collection[tuple[str, str]]) -> Entity:
+def named_kin(entries: Sequence[Entry]) -> set[tuple[str, str]]:
+    """`{("Liesl", "daughter")}`"""
+    return {pair for entry in entries for pair in _kin_in(entry.prose).items()}
+
+
+def as_kin(person: Entity, named: Collection[tuple[str, str]]) -> Entity:
+    """A person with the aliases that they alone have among the `named_kin`."""
+    if person.kind != "person" or not named:
+        return person
     own = {kin for name, kin in named if not is_unknown(name, person.names)}
     own -= {kin for name, kin in named if is_unknown(name, person.names)}
     return replace(person, aliases=(*person.aliases, *(f"my {kin}" for kin in sorted(own))))
 
 
 @lru_cache(maxsize=4096)
-def _named_kin(story: str) -> dict[str, str]:
-    """`{"Liesl": "daughter"}`"""
+def _kin_in(story: str) -> dict[str, str]:
     pairs = ((found[2] or found[3], found[1] or found[4]) for found in _NAMED_KIN.finditer(story))
     return {name: kin for name, kin in pairs if name.lower() not in SMALL}
 
@@ -145,7 +152,7 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
             if pronoun and not _means_the_speaker(story[: found.start()], after, pronoun):
                 votes["he" if pronoun[1] else "she"] += 1
     clear = next((each for each, count in votes.items() if count > 2 * (votes.total() - count)), "")
-    kin = " ".join(_named_kin(story).get(name, "") for story in stories)
+    kin = " ".join(_kin_in(story).get(name, "") for story in stories)
     kin = kin.strip() or " ".join(re.findall(rf"\b({_KIN}) {re.escape(name)}\b", " ".join(stories)))
     return {"he": "he/him", "she": "she/her", "": ""}[
         pronoun_by_noun(name) or pronoun_by_noun(kin) or clear

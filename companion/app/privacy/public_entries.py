@@ -1,8 +1,9 @@
 """A game's entries as others may read them, and a list of what they lack."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from operator import is_
 
 from companion.app.privacy import woven
 from companion.app.privacy.game_lines import GameLines
@@ -31,6 +32,22 @@ class ShownEntry:
 
 
 @dataclass
+class EntryCache:
+    """The work on a game's entries. It holds for as long as nothing ceases to be public."""
+
+    by_id: dict[str, ShownEntry] = field(default_factory=dict)
+    # The last list that was made, what it was made from, and where in it something is withheld.
+    shown: Sequence[ShownEntry] = ()
+    entries: Sequence[Entry] = ()
+    wordings: Sequence[PublicWording] = ()
+    withholding: Sequence[int] = ()
+
+    def is_start_of(self, entries: Sequence[Entry], wordings: Sequence[PublicWording]) -> bool:
+        pairs = ((self.entries, entries), (self.wordings, wordings))
+        return all(len(old) <= len(new) and all(map(is_, old, new)) for old, new in pairs)
+
+
+@dataclass
 class PublicEntries:
     """Makes the public form of every entry. Make a new one when the state or a page changes."""
 
@@ -41,22 +58,33 @@ class PublicEntries:
     released: ReleasedPages
     cast: Sequence[WovenLore]  # the lore that has filled a slot, which any line may name
     given: str  # what the muse is told besides prose
-    cache: dict[str, ShownEntry]  # by id; kept for as long as nothing ceases to be public
+    cache: EntryCache
 
     @cached_property
     def shown(self) -> list[ShownEntry]:
         """Every entry, undone ones too. One that has not changed is taken from the cache."""
-        wordings, found = self.lines.prose.wordings, []
-        for entry in self.entries:
-            wording, old = wordings.get(entry.id), self.cache.get(entry.id)
-            if not old or old.entry is not entry or old.wording is not wording or old.reasons:
-                new = self._in_each_form(entry, wording)
-                # What reads entries keeps its own work for as long as they are the same objects.
-                if old and _same(old.public, new.public):
-                    new = replace(new, public=old.public)
-                old = self.cache[entry.id] = new
-            found.append(old)
+        cache, wordings = self.cache, list(self.lines.prose.wordings.values())
+        found, again = [], []
+        if cache.is_start_of(self.entries, wordings):
+            found, again = list(cache.shown), list(cache.withholding)
+        for at in again:  # what an entry withholds may since have become public
+            found[at] = self._cached(self.entries[at])
+        added = range(len(found), len(self.entries))
+        found += (self._cached(self.entries[at]) for at in added)
+        cache.shown, cache.entries, cache.wordings = found, self.entries, wordings
+        cache.withholding = [at for at in (*again, *added) if found[at].reasons]
         return found
+
+    def _cached(self, entry: Entry) -> ShownEntry:
+        wording, old = self.lines.prose.wordings.get(entry.id), self.cache.by_id.get(entry.id)
+        if old and old.entry is entry and old.wording is wording and not old.reasons:
+            return old
+        new = self._in_each_form(entry, wording)
+        # What reads entries keeps its own work for as long as they are the same objects.
+        if old and _same(old.public, new.public):
+            new = replace(new, public=old.public)
+        self.cache.by_id[entry.id] = new
+        return new
 
     @cached_property
     def public(self) -> list[Entry]:

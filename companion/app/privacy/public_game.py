@@ -7,7 +7,7 @@ from functools import cached_property
 from companion.app.privacy.game_lines import GameLines
 from companion.app.privacy.history import History
 from companion.app.privacy.lore_names import LoreNames, Taken, all_taken
-from companion.app.privacy.public_entries import PublicEntries, ShownEntry, place_of
+from companion.app.privacy.public_entries import EntryCache, PublicEntries, place_of
 from companion.app.privacy.public_prose import PublicProse
 from companion.app.privacy.released_pages import ReleasedPages
 from companion.app.privacy.typed_facts import A_SPELL, Rename, TypedFacts
@@ -48,11 +48,11 @@ class PublicGame:
         self._journal, self._entries, self._history = journal, entries, history
         self._any_state, self._state = state, state if isinstance(state, State) else None
         self._released: ReleasedPages = before._released if before else ReleasedPages(journal)
-        self._shown: dict[object, dict[str, ShownEntry]] = before._shown if before else {}
+        self._shown: dict[object, EntryCache] = before._shown if before else {}
 
     @cached_property
     def typed(self) -> TypedFacts:
-        return TypedFacts(self._entries, self._history.amendments())
+        return TypedFacts(self.prose.marked, self._history.amendments())
 
     @cached_property
     def lore(self) -> LoreNames:
@@ -94,7 +94,7 @@ class PublicGame:
             self._released,
             self.cast_from_lore,
             "\n".join(self._typed_names()),
-            self._shown.setdefault(basis, {}),
+            self._shown.setdefault(basis, EntryCache()),
         )
 
     def in_play(self, view: View) -> View:

@@ -105,9 +105,9 @@ class PublicProse:
 
     def __init__(self) -> None:
         self.wordings: dict[str, PublicWording] = {}  # of the entries that are not undone
-        self.losses = (
-            0  # rises whenever public text is hidden or removed, so that caches are dropped
-        )
+        self.marked: list[Entry] = []  # those of them that have private text
+        self.losses = 0  # rises whenever public text is hidden or removed, to drop caches
+        self._with_brackets: list[str] = []  # by id
         self._earlier: PublicProse | None = None
         self._earlier_losses = 0
         self._entries: Sequence[Entry] = ()
@@ -126,6 +126,7 @@ class PublicProse:
         before = {} if only_added else self.wordings
         if not only_added:
             self.wordings, self._own_hidden, known = {}, set(), 0
+            self.marked, self._with_brackets = [], []
         new = set()
         for entry in (each for each in entries[known:] if not each.undone):
             source = (entry.origin.publishable or entry).prose
@@ -135,6 +136,10 @@ class PublicProse:
             self.wordings[entry.id] = wording
             if "%%" in source:
                 self._own_hidden |= wording.hidden_sentences
+            if entry.origin.marked:
+                self.marked.append(entry)
+            if "[" in source:
+                self._with_brackets.append(entry.id)
         self._entries, self._earlier = entries, earlier
         lost = self._withhold_repeats(new)
         lost |= any(old.text for id, old in before.items() if self.wordings.get(id) is not old)
@@ -144,6 +149,10 @@ class PublicProse:
             self._found, self._earlier_losses = {}, earlier_losses
         # A new entry can turn a no into a yes, so only the yeses are kept.
         self._found = {question: True for question, found in self._found.items() if found}
+
+    def texts_with_brackets(self) -> list[str]:
+        """The public text of each entry that may have a link."""
+        return [self.wordings[id].text for id in self._with_brackets]
 
     def public_part(self, text: str) -> PublicWording:
         """What is public of prose that is not an entry's: a draft, an earlier wording, a note."""

@@ -68,9 +68,9 @@ def with_names(text: str, names: Mapping[str, str], flags: int = 0) -> str:
 class TypedFacts:
     """Tells which typed facts the player has hidden, and what has been amended."""
 
-    def __init__(self, entries: Sequence[Entry], amendments: Sequence[Amendment]) -> None:
+    def __init__(self, marked: Sequence[Entry], amendments: Sequence[Amendment]) -> None:
+        """`marked` are the entries that stand, and have private text."""
         self._amendments = amendments
-        marked = [entry for entry in entries if entry.origin.marked and not entry.undone]
         self._in_opening = _hidden_phrases(
             each.publishable.prose for each in marked if each.about.get("kind") == "wizard"
         )

@@ -93,15 +93,15 @@ def echo(state: State, pack: Pack, entries: Callable[[], Sequence[Entry]]) -> Ec
     if asking is None or asking.table not in ("consort", "omen", "arcs") or asking.neutral:
         return None
     written = entries()
-    echoed = [e.about["turn"] for e in written if "echo" in e.about]
-    if state.story and (asking.roles or state.turn - max(echoed, default=-REST) <= REST):
+    echoes = [entry.about for entry in written if "echo" in entry.about]
+    latest = max((about["turn"] for about in echoes), default=-REST)
+    if state.story and (asking.roles or state.turn - latest <= REST):
         return None
-    heard = {entry.about.get("echo") for entry in written}
+    heard = {about["echo"] for about in echoes}
     for entry in (entry for entry in written if "==" in entry.prose):
         for sentence, digest in _marks(quotable(entry).text, state.seed):
             if digest not in heard:
-                earlier = len(heard - {None})
-                coda = _LOCATED if state.story else _coda(state, pack, asking.card, earlier)
+                coda = _LOCATED if state.story else _coda(state, pack, asking.card, len(heard))
                 return Echo(coda, Quotation(entry, unquoted(sentence)), digest) if coda else None
     return None
 

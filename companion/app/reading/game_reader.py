@@ -291,7 +291,7 @@ class GameReader:
 
     def _with_links(self, *unsaved: str) -> State:
         """The state with lore for each public wikilink, on the pages or in `unsaved` texts."""
-        written = [each.text for each in self.public.prose.wordings.values() if "[" in each.text]
+        written = self.public.prose.texts_with_brackets()
         return lore_list.with_links(self._main_game(), (*written, *unsaved))
 
     @cached_property
@@ -333,11 +333,10 @@ class GameReader:
     def _is_in_doubt(self, entity: Entity) -> bool:
         from companion.app.lore.doubts import Answer, Doubts
 
-        asking, entries = self._main_game().asking, self.public.entries.public
-        unsaved, last = Answer(asking.text if asking else "", self.being_saved), self._doubts
-        if last is None or last.entries is not entries or last.unsaved != unsaved:
-            last = self._doubts = Doubts(entries, unsaved)
-        return entity in last
+        asking, self._doubts = self._main_game().asking, self._doubts or Doubts()
+        unsaved = Answer(asking.text if asking else "", self.being_saved)
+        self._doubts.update(self.public.entries.public, unsaved)
+        return entity in self._doubts
 
     def _own_pack(self) -> Path | None:
         return where_now(self.state.pack) if self.state.pack else None

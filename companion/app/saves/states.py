@@ -104,8 +104,11 @@ def _dumped(value: Any) -> Any:
             raise TypeError("only text can be a key in a state")
         return {key: _dumped(item) for key, item in value.items()}
     shape: type = type(value)
-    held = ((name, getattr(value, name), usual) for name, usual in _omitted_defaults(shape).items())
-    return {name: _dumped(item) for name, item, usual in held if item != usual}
+    return {
+        name: item if isinstance(item, _PLAIN) else _dumped(item)
+        for name, usual in _omitted_defaults(shape).items()
+        if (item := getattr(value, name)) != usual
+    }
 
 
 def _loaded(shape: Any, value: Any) -> Any:

@@ -210,7 +210,10 @@ def _ask_due_beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
     if any(partings.ask_last_beat(move, suit) for suit in partings.due(move.state)):
         move.set_story(beat_turn=turn)
         return True
+    earliest: dict[tuple[str, str], DueBeat] = {}  # if it cannot be asked, nor can its like
     for due in sorted(story.due, key=lambda each: (each.kind != "trial", each.turn)):
+        earliest.setdefault((due.kind, due.suit), due)
+    for due in earliest.values():
         crowded = instead_of == "research" and story.beat_turn == turn - 1
         only_instead = move.state.rules.brief and not instead_of
         if turn < due.turn + waited or ((crowded or only_instead) and due.kind != "trial"):
