@@ -81,6 +81,26 @@ def test_a_new_friend_takes_one_screen(client, library):
     assert (hob.pronouns, hob.fragment) == ("he/him", "We shared an oar.")
 
 
+@pytest.mark.parametrize(
+    ("first", "answers"),
+    [
+        ("spell.name", {"spell.nature": "wards", "spell.limit": "On kin.", "glyph.centre": "key"}),
+        ("spell.name", {"spell.nature": "wards", "spell.limit": "", "glyph.centre": ""}),
+        ("slot.name", {"slot.pronouns": "he/him", "slot.fragment": "We shared an oar."}),
+    ],
+)
+def test_undo_leads_back_to_a_shared_screen_as_it_was_filled_in(client, library, first, answers):
+    session = scenes.located(library, scenes.at(first))
+    page = client.get(f"/g/{session.id}").send(line="Hob", **answers).send(do="undo")
+    session.refresh()
+    assert session.decision.id == first
+    fields = dict(page.form("head")["values"])
+    given = {name: text for name, text in answers.items() if text} | {"line": "Hob"}
+    assert {name: fields[name].strip() for name in given} == given
+    page.send()
+    assert not EditorDrafts(session).waiting()
+
+
 def test_a_turn_that_finishes_a_spell_takes_at_most_eight_taps(client, library):
     def finishes_next(session):
         needs = [spell.needs for spell in session.table.spells if len(spell.cards) > 1]

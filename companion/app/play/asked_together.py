@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from companion.app.play import shortcuts
 from companion.app.reading.shown_decision import show
 from companion.app.session import Session
 from companion.rules import games
@@ -27,6 +28,44 @@ def following(session: Session) -> dict[str, Decision]:
         state, decision = after, show(pending, after, session).decision
         found[decision.id] = decision
     return found
+
+
+def undo(session: Session) -> None:
+    """Take back a move; or, if it came from a shared screen, all the moves of that screen."""
+    earlier = _moves_of_last_screen(session) - 1
+    shortcuts.undo(session)
+    for _ in range(earlier):
+        if not session.undo_warning():
+            session.undo()
+
+
+def _moves_of_last_screen(session: Session) -> int:
+    if not (isinstance(session.state, State) and session.state.story):
+        return 1
+    longest = 1 + max(map(len, ASKED_TOGETHER.values()))
+    ids = [move.answer.get("decision", "") for move in session.journal.lineage()[-longest:]]
+    for at, first in enumerate(ids):
+        if set(ids[at + 1 :]) <= set(ASKED_TOGETHER.get(first, ())):
+            return len(ids) - at
+    return 1
+
+
+def undone_answers(session: Session) -> dict[str, str]:
+    """Just after an undo, what had been answered from here on, by the decision's id."""
+    log, move = session.journal.log, session.journal.head
+    if not move.answer.get("undo"):
+        return {}
+    in_force = set(log.moves_in_force(move))
+    while move.answer.get("undo") and move.parent in log.moves:
+        move = log.moves[move.parent]
+    undone = [each for each in log.lineage(move) if each.id not in in_force]
+    prose = {entry.id: entry.prose.strip() for entry in session.journal.entries()}
+    return {
+        each.answer["decision"]: each.answer.get("answer")
+        or "".join(prose.get(record.id, "") for record in each.entries)
+        for each in reversed(undone)
+        if "decision" in each.answer
+    }
 
 
 def warned_of(session: Session, answer: str, answers: Mapping[str, str]) -> Option | None:

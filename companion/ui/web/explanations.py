@@ -48,7 +48,8 @@ _OF_DECISIONS = {
         "Choose what you like: it changes no odds.",
     ),
     "spell.words": (
-        "The last card’s suit gives the spell its theme, or lens: one of your four values.",
+        "The last card’s suit picks one of your four values. That is the spell’s lens: "
+        "read its words with that value in mind.",
     ),
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
     "spell.name": ("This is only a suggestion. Touch it to write your own.",),

@@ -93,7 +93,7 @@ def stakes(option: Option) -> str:
 
 def _outcome(total: Total) -> str:
     is_exact = total.total == total.target
-    return f"complete, with {total.lens} as its theme" if is_exact else total.outcome
+    return f"complete, and shaped by your value of {total.lens}" if is_exact else total.outcome
 
 
 def _after_failing(option: Option) -> list[str]:

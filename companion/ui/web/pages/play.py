@@ -91,6 +91,8 @@ def show(visit: Visit, **errors: object) -> Response:
             "sheet": sheet,
             "editors": sheet and {k: editor.editor_at(visit, at) for k, at in sheet.places.items()},
         }
+        if later and not errors:
+            context["typed"] = _as_last_filled_in(session, now)
     if decision and decision.prose:
         session.warm_muse(decision.prompt, now.draft)
     return visit.page("play.html", REFUSED if errors else 200, errors=errors, **context)
@@ -125,7 +127,7 @@ def _carry_out(visit: Visit, text: str) -> Response | None:
     if do == "undo":
         if (warning := session.undo_warning()) and not form["sure"]:
             return visit.ask_first(warning, "Take it back", visit.base)
-        shortcuts.undo(session)
+        asked_together.undo(session)
     elif do == "pass":
         session.pass_prompt()
     elif do == "world":
@@ -177,6 +179,13 @@ def _answer(visit: Visit, decision: Decision | None, prose: str) -> Response | N
         asked_together.answer_following(session, decision.id, form.typed)
     shortcuts.take_the_obvious(session)
     return None
+
+
+def _as_last_filled_in(session: Session, now: Snapshot) -> dict[str, str]:
+    """The fields of a shared screen that an undo has led back to."""
+    answers = asked_together.undone_answers(session)
+    line = answers.get(now.decision.id) if now.decision and not now.line_draft else None
+    return answers | ({"line": line} if line else {})
 
 
 def _refuse_stale_move(visit: Visit) -> Response:
