@@ -65,7 +65,7 @@ def show(visit: Visit, **errors: object) -> Response:
         written = next((entry for entry in reversed(entries) if entry.prose.strip()), None)
         writing = decision is not None and (decision.prose or decision.spoken)
         sheet, later = round_sheet(session), asked_together.following(session)
-        context = {
+        context: dict[str, object] = {
             "now": now,
             "decision": decision,
             "view": table,
