@@ -16,7 +16,14 @@ pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals")
 @contextmanager
 def terminal():
     ours, theirs = pty.openpty()
-    game = subprocess.Popen([*COMMAND, "--plain"], stdin=theirs, stdout=theirs, stderr=theirs)
+    game = subprocess.Popen(
+        [*COMMAND, "--plain"],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        # Tests that a shell runs in the background would hand down an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
     def type_until(typed, shown):
         os.write(ours, typed.encode())
@@ -40,10 +47,11 @@ def test_ctrl_c_keeps_the_line_being_typed():
     player.play(until="entry")
     with terminal() as (game, type_until):
         type_until("A long paragraph, unfinished", "unfinished")
-        while game.poll() is None:  # a signal that falls between two reads waits for the next
+        for _ in range(12):  # a signal that falls between two reads waits for the next
             game.send_signal(signal.SIGINT)
             with suppress(subprocess.TimeoutExpired):
                 game.wait(5)
+        assert game.poll() is not None
     assert player.send()["decision"]["draft"] == "A long paragraph, unfinished"
 
 
