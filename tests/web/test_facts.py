@@ -38,12 +38,20 @@ def test_that_is_no_longer_true_deals_another_and_keeps_what_was_typed(client, l
     session = scenes.located(library, names_pell)
     base, asked = f"/g/{session.id}", session.decision.prompt
     page = client.get(base)
-    assert re.search(r"If this is no longer true of \w.+, say so", page.text)
+    assert re.search(r"Is this prompt wrong about \w.+\?", page.text)
     fields = {**dict(page.form("head")["values"]), "text": "Half a thought", "to": "dead"}
     page = client.post(f"{base}/condition?name=Old+Pell", fields)
     assert condition_of(session, "Old Pell") == "dead" and session.decision.prompt != asked
     assert "That prompt is withdrawn." in page.text
     assert EditorDrafts(session).text(at_head(session.head)) == "Half a thought"
+
+
+def test_a_linked_name_is_no_person_if_an_earlier_entry_gave_it_to_an_animal(library):
+    session = scenes.located(library, scenes.at("action"))
+    session.write("I share it with a goose named Alderman.")
+    session.write("Even [[Alderman]] will not hiss, and [[Ezra]] will not vote.")
+    kinds = {each.name: each.kind for each in session.lore()}
+    assert (kinds["Alderman"], kinds["Ezra"]) == ("other", "person")
 
 
 def test_one_tap_in_the_cast_and_the_picture_of_the_story(client, library):
@@ -133,6 +141,7 @@ def test_a_new_person_is_remembered_with_how_they_stand_in_one_tap(client, libra
     base = f"/g/{session.id}"
     session.write("I wrote to my sister Lettice.")
     page = client.get(base)
-    assert "Remember Lettice as a person?" in page.text and "Here Away Held Dead No" in page.text
+    assert "Remember Lettice as a person?" in page.text
+    assert "Yes here Yes gone away Yes held captive Yes dead No" in page.text
     page.send(f"{base}/offer", reply="away")
     assert condition_of(session, "Lettice") == "away"

@@ -9,6 +9,7 @@ _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
 _ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
 _ANIMAL = "dog|cat|horse|pony|mare|mule|donkey|goat|cow|pig|hen|goose|puppy|kitten|hound|terrier"
+_AN_ANIMAL = re.compile(rf" (?:{_ANIMAL})\b")
 _VESSEL = (
     "ship|boat|schooner|brig|sloop|ketch|smack|trawler|drifter|steamer|barge|ferry|yacht|frigate|"
     "liner|tug|whaler|vessel|airship|shuttle|freighter|train|locomotive|bus|tram|car|van|lorry"
@@ -43,6 +44,19 @@ def is_vessel(name: str, story: str) -> bool:
     return any(re.search(sign, story) for sign in signs)
 
 
+def names_an_animal(story: str) -> bool:
+    """A quick test for the prose in which `is_animal` may find one."""
+    return bool(_AN_ANIMAL.search(story))
+
+
+def is_animal(name: str, story: str) -> bool:
+    """A prompt has a person pay bills and leave notes, which an animal cannot."""
+    it = re.escape(name)
+    before = rf"\b(?:(?i:my|his|her|our) (?:{_ANIMAL})|(?:{_ANIMAL}) (?:called|named)) (?:\[\[)?"
+    after = rf"(?:\]\])?, (?:my|his|her|our) (?:{_ANIMAL})[,.]"
+    return name[:1].isupper() and bool(re.search(rf"{before}{it}\b(?!['’]s)|{it}{after}", story))
+
+
 def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     """`other` unless there is a clear sign: a prompt for a person reads badly with a mill in it.
 
@@ -53,9 +67,7 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     def says(pattern: str) -> bool:
         return bool(re.search(pattern, story))
 
-    # A prompt has a person pay bills and leave notes, which an animal cannot.
-    pet = rf"\b(?:(?i:my|his|her|our) (?:{_ANIMAL})|(?:{_ANIMAL}) (?:called|named)) {it}\b"
-    if name[:1].isupper() and says(rf"{pet}(?!['’]s)|{it}, (?:my|his|her|our) (?:{_ANIMAL})[,.]"):
+    if is_animal(shown or name, story):
         return "other"
     if is_vessel(name, story) or _FEAST.fullmatch(name) or _IN_A_REPORT.fullmatch(name):
         return "other"

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
-from companion.app.lore.lore_kinds import guess_kind
+from companion.app.lore.lore_kinds import guess_kind, is_animal, names_an_animal
 from companion.app.lore.telling_sentences import MentionIndex, first_sentence
+from companion.app.privacy.public_prose import PublicProse
 from companion.app.quoting.mentions import LONGEST
 from companion.base.prose import parse, shortened
 from companion.journal.entries.entry import Entry
@@ -42,14 +43,21 @@ class LoreCard:
         return bool(conditions.stored(self.condition))
 
 
-def with_links(state: State, proses: Iterable[str]) -> State:
-    """The state with lore for each `[[wikilink]]` in some public prose."""
+def with_links(state: State, written: PublicProse, unsaved: Iterable[str] = ()) -> State:
+    """The state with lore for each `[[wikilink]]` in what is written, or in more public texts."""
     links: dict[str, LoreKind] = {}
-    for text in proses:
-        for name, kind in _links(text) if "[" in text else ():
+    for text in (*written.texts_where(_may_link), *filter(_may_link, unsaved)):
+        for name, kind in _links(text):
             if links.get(name, "other") == "other":
                 links[name] = kind
+    people = [name for name, kind in links.items() if kind == "person"]
+    for text in written.texts_where(names_an_animal) if people else ():
+        links |= {name: "other" for name in people if name in text and is_animal(name, text)}
     return lore_rules.with_links(state, links)
+
+
+def _may_link(text: str) -> bool:
+    return "[" in text
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from itertools import islice
 from operator import is_
 from typing import TYPE_CHECKING
 
@@ -107,7 +108,8 @@ class PublicProse:
         self.wordings: dict[str, PublicWording] = {}  # of the entries that are not undone
         self.marked: list[Entry] = []  # those of them that have private text
         self.losses = 0  # rises whenever public text is hidden or removed, to drop caches
-        self._with_brackets: list[str] = []  # by id
+        # For each test of `texts_where`: how many wordings it has seen, and the ids that passed.
+        self._passing: dict[Callable[[str], bool], tuple[int, list[str]]] = {}
         self._earlier: PublicProse | None = None
         self._earlier_losses = 0
         self._entries: Sequence[Entry] = ()
@@ -126,7 +128,7 @@ class PublicProse:
         before = {} if only_added else self.wordings
         if not only_added:
             self.wordings, self._own_hidden, known = {}, set(), 0
-            self.marked, self._with_brackets = [], []
+            self.marked, self._passing = [], {}
         new = set()
         for entry in (each for each in entries[known:] if not each.undone):
             source = (entry.origin.publishable or entry).prose
@@ -138,8 +140,6 @@ class PublicProse:
                 self._own_hidden |= wording.hidden_sentences
             if entry.origin.marked:
                 self.marked.append(entry)
-            if "[" in source:
-                self._with_brackets.append(entry.id)
         self._entries, self._earlier = entries, earlier
         lost = self._withhold_repeats(new)
         lost |= any(old.text for id, old in before.items() if self.wordings.get(id) is not old)
@@ -150,9 +150,15 @@ class PublicProse:
         # A new entry can turn a no into a yes, so only the yeses are kept.
         self._found = {question: True for question, found in self._found.items() if found}
 
-    def texts_with_brackets(self) -> list[str]:
-        """The public text of each entry that may have a link."""
-        return [self.wordings[id].text for id in self._with_brackets]
+    def texts_where(self, test: Callable[[str], bool]) -> list[str]:
+        """The public text of each entry whose prose, as written, passes a test.
+
+        A test that was given before is tried only on the entries that have been added since.
+        """
+        seen, ids = self._passing.get(test, (0, []))
+        ids += (id for id in islice(self.wordings, seen, None) if test(self.wordings[id].source))
+        self._passing[test] = (len(self.wordings), ids)
+        return [self.wordings[id].text for id in ids]
 
     def public_part(self, text: str) -> PublicWording:
         """What is public of prose that is not an entry's: a draft, an earlier wording, a note."""

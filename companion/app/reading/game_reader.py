@@ -291,8 +291,7 @@ class GameReader:
 
     def _with_links(self, *unsaved: str) -> State:
         """The state with lore for each public wikilink, on the pages or in `unsaved` texts."""
-        written = self.public.prose.texts_with_brackets()
-        return lore_list.with_links(self._main_game(), (*written, *unsaved))
+        return lore_list.with_links(self._main_game(), self.public.prose, unsaved)
 
     @cached_property
     def _draws_on_a_journal(self) -> bool:

@@ -10,7 +10,7 @@ from companion.rules.interlude import seats
 
 
 def without_article(spell: str) -> str:
-    return spell[4:] if spell.lower().startswith("the ") else spell
+    return re.sub(r"(?i)^(?:the|an?) (?=\S)", "", spell)
 
 
 def whose(state: DuelState, at: int, spell: str) -> str:

@@ -38,6 +38,14 @@ _LABELS = {
     "kept": "Kept",
     "broken": "Broken",
 }
+_LABELS_OF_ANY_KIND = {
+    "here": "As before",
+    "away": "Someone, gone away",
+    "dead": "Someone, dead",
+    "given": "A thing, given away",
+    "lost": "A thing, lost",
+    "gone": "A place, gone",
+}
 
 
 def words_for(kind: str) -> tuple[str, ...]:
@@ -47,8 +55,9 @@ def words_for(kind: str) -> tuple[str, ...]:
 
 def labels(kind: str) -> dict[str, str]:
     """What a player may choose from. For lore of no known kind it is only the likeliest."""
-    words = CONDITIONS.get(kind) or ("here", "away", "dead", "given", "lost", "gone")
-    return {each: _LABELS[each] for each in words}
+    if kind not in CONDITIONS:
+        return dict(_LABELS_OF_ANY_KIND)
+    return {each: _LABELS[each] for each in CONDITIONS[kind]}
 
 
 def word(kind: str, condition: str) -> str:

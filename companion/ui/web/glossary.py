@@ -64,7 +64,8 @@ WORDS = {
     "quest": Word(
         "Quest",
         "A journey to find a card for a spell. You choose the card, and then write of each stop on "
-        "the way. In a full-length game, a spell with more cards makes a longer journey.",
+        "the way. Some stops cost Coin, or bring a Wound or Corruption. In a full-length game, a "
+        "spell with more cards makes a longer journey.",
         r"Quest",
     ),
     "perform": Word(

@@ -47,7 +47,9 @@ def as_action(option: Option) -> Option:
         others = (term for term in option.terms if not isinstance(term, Remark))
         option = replace(option, terms=(*others, Remark(_ACTIONS[option.id])))
     if option.enabled and option.id == "quest":
-        return replace(option, terms=(*option.terms, Remark("the road has its risks")))
+        return replace(
+            option, terms=(*option.terms, Remark("some stops bring a Wound or another cost"))
+        )
     return replace(option, label="Brunch") if option.id == "bluff" else option
 
 

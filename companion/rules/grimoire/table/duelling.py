@@ -182,7 +182,10 @@ def _mercy_decision(state: State, step: Step) -> Decision:
         Option.with_terms(
             "banish",
             f"Drive {foe.addressed} off",
-            Remark(f"{SUIT_NAMES[step.suit]} stands empty", "you have one foe fewer"),
+            Remark(
+                f"{SUIT_NAMES[step.suit]} stands empty",
+                "this foe leaves your story, and you can Meet a new one",
+            ),
         ),
     )
     prompt = f"{foe.opens('is')} at your mercy."

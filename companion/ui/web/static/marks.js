@@ -30,6 +30,7 @@ export function marking(button) {
     field.setRangeText(put, ...over);
     field.setSelectionRange(over[0] + caret, over[0] + caret);
     field.dispatchEvent(new Event("input", { bubbles: true }));
+    one(formOf(button), "[data-about-signs]", HTMLElement).textContent = button.title;
   });
 }
 
