@@ -48,6 +48,8 @@ def test_the_buttons_put_signs_around_the_selection(browse, game):
         page.get_by_role("button", name=button, exact=True).tap()
         page.keyboard.insert_text("+")
         assert editor.input_value() == after
+        signs = {"Name": "[[ and ]]", "Mark": "== and ==", "Private": "%% and %%"}[button]
+        assert signs in page.locator("[data-about-signs]:visible").inner_text()
     done = page.locator("[data-done]").bounding_box()
     assert done["x"] + done["width"] <= 320
     page.locator("[data-status]", has_text="Saved").wait_for()

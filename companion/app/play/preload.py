@@ -10,6 +10,7 @@ from companion.app.writing.entry_blocks import sketch
 from companion.content.books import cache, shelf
 from companion.content.books.catalogue import Book
 from companion.host.interface import Host
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
 from companion.rules.packs.pack import Facts
@@ -48,6 +49,19 @@ def for_game(session: Session, *, in_process: bool = False) -> Loads:
         else:
             yield from for_books(state.book)
     yield lambda: pack.stock.variants
+
+
+def for_the_next_move(session: Session) -> Loads:
+    """Read what has been written for hints, since the next prompt may bring anyone back."""
+    state, head = session.state, session.head
+
+    def read_about(entity: Entity) -> None:
+        with session.lock, session.steady():
+            if session.head == head:
+                session.pack.in_doubt(entity)
+
+    if isinstance(state, State) and state.story:
+        yield from (partial(read_about, each) for each in state.entities.values())
 
 
 def for_the_next_game(host: Host) -> Loads:

@@ -86,6 +86,7 @@ class GameReader:
         self._night, journal.chosen_night = night, night is not None
         self._shown: ShownDecision | None = None
         self._lore: tuple[PublicGame | None, tuple[Entity, ...]] = (None, ())
+        self._table: tuple[PublicGame, View] | None = None
         self._doubts: Doubts | None = None
         self._load_head()
 
@@ -131,9 +132,12 @@ class GameReader:
     @locked
     def view_for(self, alone: str) -> AnyView:
         """With the secrets of whoever is `alone` at the keyboard, and the lore as it stands."""
+        if not alone and self._table and self._table[0] is self.public:
+            return self._table[1]
         view = games.view(self.state, alone)
         if isinstance(view, View) and (view.location or view.lore):
-            return replace(self.public.in_play(view), lore=self.present_lore())
+            view = replace(self.public.in_play(view), lore=self.present_lore())
+            self._table = None if alone else (self.public, view)
         return view
 
     @locked
@@ -356,4 +360,4 @@ class GameReader:
 
     def _set_state(self, state: AnyState) -> None:
         self.state, self._move_of_state = state, self.journal.head
-        self._shown, self.being_saved = None, ""
+        self._shown, self._table, self.being_saved = None, None, ""

@@ -135,7 +135,7 @@ def render(text: str, facts: Facts) -> str:
     }
     if facts.story is not None:
         told = {name: _story_fact(name, facts.story.get(name, "")) for name in STORY_FACTS}
-        return _with_capitals(fill(text, _flagged(names | told)))
+        return _with_capitals(fill(text, _flagged(names | told, text)))
     return fill(text, names)
 
 
@@ -145,10 +145,10 @@ def _story_fact(name: str, fact: str | Person) -> str | TemplatePerson:
     return TemplatePerson(fact, *_FORMS["it"], real=bool(fact)) if name in _NAMED else fact
 
 
-def _flagged(names: Mapping[str, object]) -> dict[str, object]:
-    """Names such as `the mill`, each behind a sign by which `_with_capitals` knows it."""
+def _flagged(names: Mapping[str, object], text: str) -> dict[str, object]:
+    """The names, with each that the text uses behind a sign by which `_with_capitals` knows it."""
     flagged = dict(names)
-    for key, fact in names.items():
+    for key, fact in ((key, fact) for key, fact in names.items() if key in text):
         if isinstance(fact, TemplatePerson):
             flagged[key] = replace(fact, name=fact.name and _NAME_SIGN + fact.name)
         elif fact and key not in ("word", "goal", "quote", "outcome"):

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -295,15 +296,16 @@ class Log:
     def is_own(self, move: str) -> bool:
         """Whether this machine made a move."""
         try:
-            return self._locations[move][0].name == f"{disk.machine_id()}.jsonl"
+            return self._locations[move][0].name == self._own_file.name
         except OSError:
             return False
 
     def _as_stored(self, state: dict[str, Any]) -> StoredState:
         """A state as it would be stored next in this machine's log: whole, or as a patch."""
-        file = self._files.get(self._own_file())
+        file = self._files.get(self._own_file)
         return StoredState.after(file.last_two_states() if file else {}, state)
 
+    @cached_property
     def _own_file(self) -> Path:
         return self.folder / f"{disk.machine_id()}.jsonl"
 
@@ -314,7 +316,7 @@ class Log:
             raise UserError(str(self.newer))
         if isinstance(line, MoveLine):
             line = replace(line, stored=self._as_stored(line.state))
-        path, data = self._own_file(), encode(line)
+        path, data = self._own_file, encode(line)
         file = self._files.get(path)
         if file and file.torn:
             torn = tuple(each.mark for each in file.damage if each.kind == "torn")

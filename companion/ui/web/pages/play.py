@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from starlette.responses import Response
 
-from companion.app.play import asked_together, own_world, shortcuts
+from companion.app.play import asked_together, own_world, preload, shortcuts
 from companion.app.play.duel_round import round_sheet
 from companion.app.play.last_move import LastMove, last_move
 from companion.app.reading.snapshot import Snapshot
@@ -54,7 +54,7 @@ class GlyphChange:
 @routes.get("/g/{game}")
 def show(visit: Visit, **errors: object) -> Response:
     game, session = visit.game, visit.session
-    with session.lock:
+    with session.lock, session.steady():
         if game.notices is None:
             game.notices = [*session.notices(), *session.reminders()]
             visit.tell(*(n for n in game.notices if not _is_about_drafts(n, session)))
@@ -82,7 +82,7 @@ def show(visit: Visit, **errors: object) -> Response:
             "editor": editor.editor_at(visit, at_head(now.head)) if writing else None,
             "hint": explanation(visit, decision, last) if decision else "",
             "tell_of_omens": decision and is_first_risk_of_omen(visit, decision),
-            "in_own_world": own_world.of_game(session) is not None,
+            "in_own_world": decision and decision.passable and own_world.of_game(session),
             "begun": session.begun,
             "muse": session.settings.muse,
             "noticed": noticing.offers(session),
@@ -95,13 +95,14 @@ def show(visit: Visit, **errors: object) -> Response:
             context["typed"] = _as_last_filled_in(session, now)
     if decision and decision.prose:
         session.warm_muse(decision.prompt, now.draft)
+    visit.site.read_ahead(preload.for_the_next_move(session))
     return visit.page("play.html", REFUSED if errors else 200, errors=errors, **context)
 
 
 @routes.post("/g/{game}", file_limit=PICTURE_LIMIT)
 def move(visit: Visit) -> Response:
     """Make the form's move, if its `head` is still the game's. Refused prose stays as a draft."""
-    with visit.session.lock:
+    with visit.session.lock, visit.session.steady():
         if visit.form["head"] != visit.session.head:
             return _refuse_stale_move(visit)
         try:

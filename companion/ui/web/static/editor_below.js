@@ -13,6 +13,7 @@ const FIRST_LINE = 40; // pixels
 export function editorBelow(manuscript, signal) {
   const button = one(formOf(manuscript), "[data-to-editor]", HTMLElement);
   const look = () => {
+    if (signal.aborted) return;
     const top = manuscript.getBoundingClientRect().top;
     const below = top + FIRST_LINE > clearSpace(manuscript).bottom;
     button.hidden = !below || manuscript.matches(":focus-within, .typing *");
@@ -21,7 +22,7 @@ export function editorBelow(manuscript, signal) {
   sizes.observe(manuscript);
   signal.addEventListener("abort", () => sizes.disconnect());
   for (const event of ["scroll", "resize", "focusin", "focusout"])
-    addEventListener(event, look, { signal });
+    addEventListener(event, () => requestAnimationFrame(look), { signal }); // not during a swap
   button.addEventListener("click", () => {
     const field = caretField(manuscript);
     field.focus();
