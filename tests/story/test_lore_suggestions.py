@@ -136,3 +136,9 @@ def test_a_person_in_brackets_is_not_suggested_for_a_thing():
     prose = "It glows at [[Miss Tibb]]'s, so I keep [[the trophy]] under a cloth."
     assert suggest(prose, "thing", []) == "the trophy"
     assert suggest(prose, "person", []) == "Miss Tibb"
+
+
+def test_a_linked_child_is_not_suggested_as_a_thing():
+    prose = "It is a tin whistle with a dent. The child is [[Peedie Ann]]."
+    assert suggest(prose, "thing", []) == "the tin whistle"
+    assert suggest(prose, "person", []) == "Peedie Ann"

@@ -133,6 +133,8 @@ def test_the_last_working_shows_the_stakes_the_prices_and_the_odds(client, libra
     odds = percent(session.table.working.chance)
     assert "Old Pell" in page.html.partition("<dt>For</dt>")[2][:40]
     assert f"{odds} to win" in page.text and "a value ±1" in page.text
+    assert ("a spell ±1" in page.text) == ("spell" in session.table.working.can_give)
+    assert 'class="spent"' not in page.html
     assert "Your treasure is the thing that you named" in page.html
 
 

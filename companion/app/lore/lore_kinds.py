@@ -7,6 +7,7 @@ from companion.rules.grimoire.entity import LoreKind
 
 _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
 _ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
+_SOMEONE = "child|baby|boy|girl|man|woman|stranger|visitor|passenger|neighbour"
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
 _ANIMAL = "dog|cat|horse|pony|mare|mule|donkey|goat|cow|pig|hen|goose|puppy|kitten|hound|terrier"
 _AN_ANIMAL = re.compile(rf" (?:{_ANIMAL})\b")
@@ -74,6 +75,8 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     if says(rf"\b(?:parish|village|town|city|island) of {it}\b(?!['’]s)"):
         return "place"
     if nouns.is_titled(_SIZE.sub("", name)) or says(rf"{it} (?:{_SPEAKS})\b"):
+        return "person"
+    if name[:1].isupper() and says(rf"\b[Tt]he (?:{_SOMEONE}) (?:is|was) {it}\b(?!['’]s)"):
         return "person"
     if nouns.is_time_or_subject(name) and not says(rf"\bmet {it}\b"):
         return "other"

@@ -80,7 +80,7 @@ def suggest(
     noticed = [name for name, its in standing.items() if its == kind]
     guessed = _promises(parsed.story) if kind == "promise" else _ranked(parsed.story, kind)
     linked = [link.target for link in parsed.wikilinks]
-    linked = [name for name in linked if kind != "thing" or not nouns.is_titled(name)]
+    linked = [x for x in linked if kind != "thing" or guess_kind(x, parsed.story) != "person"]
     for found in (*linked, *noticed, *guessed):
         if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
             return found

@@ -66,10 +66,14 @@ _OF_DECISIONS = {
         "price means.",
     ),
     "working.face": ("The spell that would win needs this face card, and you do not hold it.",),
-    "working.card": ("To win, the spell must come to exactly what it needs.",),
+    "working.card": (
+        "To win, the spell must come to exactly what it needs. Each card takes a turn, and all "
+        "three can be turned even after the last omen.",
+    ),
     "bluff.length": (
-        "Brunch is a game of dice and bluffing with your friends and foes. It uses no turn, and "
-        "earns you a reputation. The next must wait until a spell is completed or fails.",
+        "Brunch is a game of dice and bluffing, in which your friends and foes play wizards of "
+        "rival schools. It uses no turn, and earns you a reputation. The next must wait until a "
+        "spell is completed or fails.",
     ),
     "bluff.school": ("Your school is only for the telling. Keep this one, or write your own.",),
     "bluff.move": (
@@ -79,6 +83,11 @@ _OF_DECISIONS = {
     ),
     "duel.foe": (_A_DUEL,),
     "duel.offer": (_A_DUEL,),
+    "duel.variant": (
+        "Variants are best left until you have fought a duel. In each round you choose a school of "
+        "magic and throw ordinary dice, with an advantage die for the better school. 2d6 is two "
+        "such dice; a d4 has four sides, and a d10 ten.",
+    ),
     "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (
         "Your foe’s school is a secret, so take any. Injuries last only for the duel.",
@@ -119,6 +128,8 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
         event.type: _OF_EVENTS[event.type] for event in last.events if event.type in _OF_EVENTS
     }
     session = visit.session
+    if last.event("working.paid"):  # the story is ending, so no slot will be filled
+        hints.pop("slot.emptied", None)
     if last.action == "consort" and last.event("drew"):
         hints["consort"] = _CONSORT
     if last.action != "consort" and last.event("arc.beat"):

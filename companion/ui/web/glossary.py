@@ -68,6 +68,16 @@ WORDS = {
         "spell with more cards makes a longer journey.",
         r"Quest",
     ),
+    "stop": Word(
+        "Stop",
+        "One stage of a Quest. It stands for one of the spell's cards, which only decides what "
+        "you are asked there. In a one-evening game, only its face card and its newest have one.",
+    ),
+    "act": Word(
+        "Act",
+        "The story has three acts. Omens and work on your spells move it to the next, sometimes "
+        "quickly, and its prompts grow more pressing. In the third, an omen may come by itself.",
+    ),
     "perform": Word(
         "Perform",
         "Magic for pay. It earns 1 Coin, and draws a card. If a spell's newest card is of that "
@@ -155,9 +165,9 @@ WORDS = {
     ),
     "dice": Word(
         "1d6",
-        "A way to write dice: how many, and of how many sides. 2d6 is two ordinary dice, and +1d6 "
-        "is one more.",
-        r"\d+d\d+",
+        "A way to write dice: how many, and of how many sides. 2d6 is two ordinary dice, +1d6 is "
+        "one more, and a d4 has only four sides.",
+        r"\d*d\d+",
     ),
 }
 

@@ -46,7 +46,10 @@ def _offer(move: Move, step: Step) -> None:
 def _call_decision(state: State, step: Step) -> Decision:
     now = _outlook(state, step.entity)
     bought = (
-        "" if now.spell else f" You must first give up something for the {cards.name(now.face)}."
+        ""
+        if now.spell
+        else f" The spell that would win begins with the {cards.name(now.face)}, which you do not "
+        "hold. To get it, you must first give something up."
     )
     prompt = (
         f"You are one spell short. Will you stake everything on {in_words(DRAWS)} cards? One that "
