@@ -142,3 +142,12 @@ def test_a_linked_child_is_not_suggested_as_a_thing():
     prose = "It is a tin whistle with a dent. The child is [[Peedie Ann]]."
     assert suggest(prose, "thing", []) == "the tin whistle"
     assert suggest(prose, "person", []) == "Peedie Ann"
+
+
+def test_a_linked_landlord_is_no_home_and_a_thing_may_have_a_proper_name():
+    assert (
+        suggest("I live over the shop of [[Old Pell]], who sells oars.", "place", []) != "Old Pell"
+    )
+    assert (
+        suggest("I need the Green Ledger, which a clerk keeps.", "thing", []) == "the Green Ledger"
+    )

@@ -80,7 +80,8 @@ def suggest(
     noticed = [name for name, its in standing.items() if its == kind]
     guessed = _promises(parsed.story) if kind == "promise" else _ranked(parsed.story, kind)
     linked = [link.target for link in parsed.wikilinks]
-    linked = [x for x in linked if kind != "thing" or guess_kind(x, parsed.story) != "person"]
+    if kind in ("thing", "place"):
+        linked = [name for name in linked if guess_kind(name, parsed.story) != "person"]
     for found in (*linked, *noticed, *guessed):
         if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
             return found
@@ -183,7 +184,7 @@ def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool
             fit += 1
         return fit
     if proper:
-        return None
+        return 2 if its else None
     fit = 1 if its else 0
     if is_plural(name.text):
         fit -= 1

@@ -26,7 +26,8 @@ _OF_DECISIONS = {
     ),
     "research.place": ("Going over a spell’s total breaks it. Refusing a card adds Corruption.",),
     "words": (
-        "A spell’s first card gives it a word for each point. Later, you decide what they do.",
+        "A spell’s first card gives it a word for each point, and begins its glyph. Later, you "
+        "decide what the words do.",
     ),
     "entry": (
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
@@ -44,8 +45,8 @@ _OF_DECISIONS = {
         "The card that you take joins the spell. Then you write the journey, stop by stop.",
     ),
     "glyph.ornament": (
-        "The glyph is the spell’s picture, and from the third card on each adds an ornament. "
-        "Choose what you like: it changes no odds.",
+        "The glyph is the spell’s picture. Each card draws the sign of its number there, and from "
+        "the third on each adds an ornament too. Choose what you like: it changes no odds.",
     ),
     "spell.words": (
         "The last card’s suit picks one of your four values. That is the spell’s lens: "
@@ -84,9 +85,9 @@ _OF_DECISIONS = {
     "duel.foe": (_A_DUEL,),
     "duel.offer": (_A_DUEL,),
     "duel.variant": (
-        "Variants are best left until you have fought a duel. In each round you choose a school of "
-        "magic and throw ordinary dice, with an advantage die for the better school. 2d6 is two "
-        "such dice; a d4 has four sides, and a d10 ten.",
+        "Variants are best left until you have fought a duel. In each round you cast one of seven "
+        "spells, each of its own school, and throw ordinary dice, with an advantage die for the "
+        "better school. 2d6 is two such dice; a d4 has four sides, and a d10 ten.",
     ),
     "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (

@@ -127,6 +127,11 @@ WORDS = {
         "in Clubs and Spades. Once someone has left theirs, Meet fills it.",
         r"slots?|stands empty",
     ),
+    "arc": Word(
+        "Their story",
+        "Each friend and foe has a story of a few scenes. The next comes when Consort brings you "
+        "to them, or when they call on you. The last scene settles how things end between you.",
+    ),
     "lore": Word("Lore", "The people, places, things and promises that you have named.", r"lore"),
     "brunch": Word(
         "Brunch",
