@@ -90,7 +90,7 @@ def test_the_stops_of_a_quest_are_its_only_row_of_cards(client, library):
     session = scenes.located(library, lambda s: scenes.at("entry")(s) and s.table.stops)
     recto = client.get("/").html.partition("<aside")[0]
     assert re.findall(r'class="chip .*?data-card="(\w+)"', recto) == list(session.table.stops)
-    assert "Stop 1 of" in client.get("/").text
+    assert ">Stop</a> 1 of" in recto
 
 
 def test_a_quotation_says_why_it_is_there(client, library):
