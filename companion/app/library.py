@@ -27,7 +27,7 @@ from companion.journal.night import night_of
 if TYPE_CHECKING:
     from companion.app.backup.reports import BackupReport, RestoreReport
     from companion.app.backup.status import BackupStatus
-    from companion.app.muse.game_muse import GamelessMuse
+    from companion.app.muse.gameless_muse import GamelessMuse
     from companion.app.play.new_game import NewGame
     from companion.app.session import Session
     from companion.app.shelf.books import Book, Bookshelf
@@ -342,7 +342,7 @@ class Library:
 
     @cached_property
     def muse(self) -> "GamelessMuse":
-        from companion.app.muse.game_muse import GamelessMuse
+        from companion.app.muse.gameless_muse import GamelessMuse
 
         return GamelessMuse(lambda: self.settings, self.host)
 

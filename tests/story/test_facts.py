@@ -312,6 +312,16 @@ def test_brunch_is_in_the_locations_own_words(journals):
     assert "Brunch at " in told and "Greasy" not in told and "Wizard Tower" not in told
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_brunch_of_a_few_rounds_is_broken_up_after_four(seed):
+    player = Player.begin("--location", "farness", "--rules", "one-evening", seed=seed)
+    player.play("action")
+    lines = [player.send("bluff", "few"), *player.play("action")]
+    events = [event for line in lines for event in line["events"]]
+    assert sum(event["type"] == "bluff.scored" for event in events) == 4
+    assert [e["ending"] for e in events if e["type"] == "bluff.ended"] == ["interrupted"]
+
+
 @pytest.mark.parametrize("answers", range(3))
 def test_one_who_comes_back_during_a_meeting_takes_their_slot_again(answers):
     state, pack = begin("athanasia")

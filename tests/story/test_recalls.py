@@ -145,3 +145,11 @@ def test_the_chart_has_lore_that_was_named_after_an_entry_and_never_in_one():
     player.send("I live over the dye works.", "the Dry Ark")
     (row,) = story_chart(Library().open()).rows
     assert (row.name, row.mentions) == ("the Dry Ark", (0,))
+
+
+def test_the_chart_puts_a_change_at_the_last_mention_in_its_turn():
+    player = Player.begin("--location", "athanasia")
+    player.send("[[Pell]] lets me the room.", "", "Pell mends the roof.", "", "Pell fell from it.")
+    player.send({"lore": {"edit": "condition", "name": "Pell", "to": "dead"}})
+    (row,) = (row for row in story_chart(Library().open()).rows if row.name == "Pell")
+    assert row.changed == row.mentions[-1] == 2

@@ -280,3 +280,12 @@ def test_consort_with_nobody_left_asks_first(client, library, location):
         assert ("finds nobody" in page.text) == (suit != "S")
     asking = page.send(answer="consort")
     assert "Are you sure" in asking.text and "the turn is lost" in asking.text
+
+
+def test_discover_warns_before_it_opens_the_last_spell_allowed(library, client):
+    session = library.new_game(GamePlan(seed=1, location="farness")).begin()
+    scenes.play(session, "action").answer("discover")
+    scenes.play(session, "action")
+    for spells, warned in (((), False), (session.state.spells[:1], True)):
+        game = changed(session, coin=9, spells=spells)
+        assert ("Only 2 can be open at once" in client.get(f"/g/{game.id}").text) is warned

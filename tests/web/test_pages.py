@@ -306,3 +306,10 @@ def test_the_journal_sets_prose_as_the_book_does(client, game, journals):
     assert all(each in page.text for each in ("„Ich habe", "1750. B", "Wacholder."))
     assert ("p", {"lang": "he", "dir": "rtl"}) in page.parsed.tags
     assert "Hush" not in page.text
+
+
+def test_no_style_sheet_gives_text_decoration_more_than_a_line(client, game):
+    """Safari before 26.2 drops the whole declaration."""
+    styles = next(link for link in client.get("/").parsed.links if link.endswith("styles.css"))
+    values = [each.partition(";")[0] for each in client.get(styles).html.split("text-decoration:")]
+    assert {each.strip() for each in values[1:]} <= {"none", "underline", "line-through"}

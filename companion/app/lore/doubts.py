@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
-from operator import is_
 from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
@@ -25,6 +24,7 @@ from companion.app.lore.telling_sentences import is_subject
 from companion.app.lore.told_changes import changes_told_by, promise_words
 from companion.base.prose import parse, sentences
 from companion.base.prose.small_words import SMALL
+from companion.base.sequences import starts_with
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
@@ -62,7 +62,7 @@ class Doubts:
         if entries is self._entries and unsaved == self._unsaved:
             return
         known = len(self._entries)
-        if len(entries) < known or not all(map(is_, entries, self._entries)):
+        if not starts_with(entries, self._entries):
             self._kin, self._verdicts, known = set(), {}, 0
         self._kin |= named_kin(entries[known:])
         self._entries, self._unsaved, self._found = entries, unsaved, {}

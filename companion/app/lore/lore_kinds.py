@@ -1,6 +1,7 @@
 """Guess whether a name in the player's prose is a person, a place or a thing."""
 
 import re
+from functools import lru_cache
 
 from companion.base import nouns
 from companion.rules.grimoire.entity import LoreKind
@@ -50,6 +51,7 @@ def names_an_animal(story: str) -> bool:
     return bool(_AN_ANIMAL.search(story))
 
 
+@lru_cache(maxsize=4096)
 def is_animal(name: str, story: str) -> bool:
     """A prompt has a person pay bills and leave notes, which an animal cannot."""
     it = re.escape(name)

@@ -51,7 +51,7 @@ def for_game(session: Session, *, in_process: bool = False) -> Loads:
     yield lambda: pack.stock.variants
 
 
-def for_the_next_move(session: Session) -> Loads:
+def for_the_next_move(session: Session) -> list[Callable[[], object]]:
     """Read what has been written for hints, since the next prompt may bring anyone back."""
     state, head = session.state, session.head
 
@@ -60,8 +60,9 @@ def for_the_next_move(session: Session) -> Loads:
             if session.head == head:
                 session.pack.in_doubt(entity)
 
-    if isinstance(state, State) and state.story:
-        yield from (partial(read_about, each) for each in state.entities.values())
+    if not (isinstance(state, State) and state.story):
+        return []
+    return [partial(read_about, each) for each in state.entities.values()]
 
 
 def for_the_next_game(host: Host) -> Loads:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from operator import is_
 
 from companion.app.privacy import woven
 from companion.app.privacy.game_lines import GameLines
@@ -14,6 +13,7 @@ from companion.app.privacy.words_of_power import LostWords
 from companion.app.privacy.woven import Woven, WovenLore
 from companion.base.prose import parse
 from companion.base.prose.words import words
+from companion.base.sequences import starts_with
 from companion.journal.entries.entry import Entry, EntryOrigin
 from companion.journal.logs.log import Log
 from companion.journal.pages.page_parser import Parts
@@ -43,8 +43,7 @@ class EntryCache:
     withholding: Sequence[int] = ()
 
     def is_start_of(self, entries: Sequence[Entry], wordings: Sequence[PublicWording]) -> bool:
-        pairs = ((self.entries, entries), (self.wordings, wordings))
-        return all(len(old) <= len(new) and all(map(is_, old, new)) for old, new in pairs)
+        return starts_with(entries, self.entries) and starts_with(wordings, self.wordings)
 
 
 @dataclass

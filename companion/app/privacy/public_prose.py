@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from itertools import islice
-from operator import is_
 from typing import TYPE_CHECKING
 
 from companion.app.quoting.muse_mark import without_muse_lines
@@ -12,6 +11,7 @@ from companion.base.name_words import ProseWords
 from companion.base.prose import parse
 from companion.base.prose.spans import Span, blanked, without
 from companion.base.prose.words import words
+from companion.base.sequences import starts_with
 from companion.journal.entries.entry import Entry
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class PublicProse:
         `earlier` is the prose of an ancestor, in which words may stand or be hidden too.
         """
         known = len(self._entries)
-        only_added = len(entries) >= known and all(map(is_, entries, self._entries))
+        only_added = starts_with(entries, self._entries)
         before = {} if only_added else self.wordings
         if not only_added:
             self.wordings, self._own_hidden, known = {}, set(), 0

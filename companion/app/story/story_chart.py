@@ -61,14 +61,15 @@ def story_chart(
         firsts.setdefault(entry.night, at)
     numbers, index = numbers or {n: at for at, n in enumerate(firsts, 1)}, MentionIndex(entries)
     origins = {e.about["prompt"]: at for at, e in enumerate(entries) if e.about.get("prompt")}
+    turns = [entry.about.get("turn", 0) for entry in entries]
 
     def row(entity: Entity) -> ChartRow:
         origin = [origins[entity.prompt]] if entity.prompt in origins else []
         mentions, changed = tuple(sorted({*origin, *index.of(entity)})), None
         if entity.condition and mentions:
-            turns = (entry.about.get("turn", 0) for entry in entries)
             since = next((at for at, turn in enumerate(turns) if turn >= entity.since), None)
-            changed = max(mentions[0], len(entries) - 1 if since is None else since)
+            that_turn = (at for at in mentions if turns[at] == entity.since)
+            changed = max(mentions[0], len(entries) - 1 if since is None else since, *that_turn)
             changed = changed if entity.since else mentions[-1]  # an old save does not say when
         dates = dict.fromkeys(entries[at].night for at in mentions)
         nights = tuple(numbers[night] for night in dates if night in numbers)

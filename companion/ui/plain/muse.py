@@ -8,14 +8,13 @@ from typing import TypeVar
 from companion.app.muse.game_muse import (
     Consent,
     FittedPrompt,
-    GamelessMuse,
-    Ideas,
     Muse,
     MuseQuestions,
     Recalled,
     Rereading,
     with_consent,
 )
+from companion.app.muse.gameless_muse import GamelessMuse, Ideas
 from companion.app.quoting.muse_mark import marked
 from companion.app.session import Session
 from companion.base.errors import UserError

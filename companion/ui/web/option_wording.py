@@ -32,7 +32,6 @@ _IMPOSSIBLE = {
 }
 # For the actions whose own remarks would mean little to someone who has not read the rules.
 _ACTIONS = {
-    "discover": "open a new spell: its suit is left to chance",
     "bluff": "a game of dice and bluffing",
     "meet": "a new friend or foe",
 }

@@ -21,6 +21,7 @@ from companion.rules.wizard import Person, role
 
 MISHAP = 3  # one brunch in so many is broken up, if it lasts
 MISHAP_AFTER = range(3, 8)  # challenges
+FEW_ROUNDS = 4  # challenges, in the brunch that is sure to be broken up
 _ALONE = "none"
 
 
@@ -33,14 +34,16 @@ def _brunch_decision(state: State, step: Step) -> Decision:
     )
     if state.coin < STAKE:
         stake = stake.barred("you have no Coin")
+    few = Option("few", "A few rounds", note=f"something breaks it up after {FEW_ROUNDS}")
     options = (
+        *([few] if state.rules.brief else []),
         Option("short", "The short game", note=f"{SHORT} dice each"),
         stake,
         Option("full", "The full game", note=f"{FULL} dice each"),
         Option("back", "Not now"),
     )
     prompt = f"What is said here is heard at {state.venue.tower}. What do you play?"
-    return Decision("bluff.length", "pick", prompt, "short", options, title=state.venue.title)
+    return Decision("bluff.length", "pick", prompt, options[0].id, options, title=state.venue.title)
 
 
 def _answer_brunch(move: Move, step: Step, answer: str) -> None:
@@ -50,6 +53,7 @@ def _answer_brunch(move: Move, step: Step, answer: str) -> None:
     brunch = brunching.set_table(move, "full" if answer == "full" else "short")
     chance = Chance(f"{brunch.seed}:mishap")
     breaks_at = 0 if chance.below(MISHAP) else chance.choice(MISHAP_AFTER)
+    breaks_at = FEW_ROUNDS if answer == "few" else breaks_at
     brunch, began = bluff.begin(replace(brunch, breaks_at=breaks_at), move.pack)
     brunch, seated = bluff.apply(brunch, str(chance.die(len(brunch.seats))), move.pack)
     over = Step("bluff.over", staked=answer == "stake")

@@ -48,7 +48,10 @@ def _discover_option(state: State) -> Option:
         barred = "the face deck is empty"
     elif len(state.spells) >= state.rules.open_spells:
         barred = f"these rules allow {state.rules.open_spells} open spells"
-    return _option(state, "discover", Remark("open a new spell"), barred=barred)
+    in_full = "open a new spell: its suit is left to chance"
+    if len(state.spells) + 1 == state.rules.open_spells:
+        in_full += f". Only {state.rules.open_spells} can be open at once"
+    return _option(state, "discover", Remark("open a new spell", in_full), barred=barred)
 
 
 def _research_option(state: State, jokers: Jokers) -> Option:

@@ -18,7 +18,8 @@ from companion.ui.web.urls import place_url
 from companion.ui.web.visit import Routes, Visit
 
 if TYPE_CHECKING:
-    from companion.app.muse.game_muse import GamelessMuse, Muse
+    from companion.app.muse.game_muse import Muse
+    from companion.app.muse.gameless_muse import GamelessMuse
 
 routes = Routes()
 

@@ -95,7 +95,8 @@ def show(visit: Visit, **errors: object) -> Response:
             context["typed"] = _as_last_filled_in(session, now)
     if decision and decision.prose:
         session.warm_muse(decision.prompt, now.draft)
-    visit.site.read_ahead(preload.for_the_next_move(session))
+    if loads := preload.for_the_next_move(session):
+        visit.site.read_ahead(loads)
     return visit.page("play.html", REFUSED if errors else 200, errors=errors, **context)
 
 
