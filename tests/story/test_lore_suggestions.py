@@ -132,6 +132,16 @@ def test_a_promise_that_is_kept_before_it_is_offered_is_offered_as_kept():
     assert offer["condition"] == "kept"
 
 
+def test_a_new_promise_is_not_broken_with_one_that_was_made_to_another():
+    player = opened()
+    player.play("action")
+    player.send("research")
+    player.play("entry")
+    player.send("I swore to her that spring would be easier, and then I broke my promise to Bo.")
+    (offer,) = (x for x in player.play("action")[-1]["offers"] if x["to"] == "promise")
+    assert "condition" not in offer
+
+
 def test_a_person_in_brackets_is_not_suggested_for_a_thing():
     prose = "It glows at [[Miss Tibb]]'s, so I keep [[the trophy]] under a cloth."
     assert suggest(prose, "thing", []) == "the trophy"

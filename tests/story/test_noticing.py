@@ -9,7 +9,7 @@ import pytest
 from benchmarks.noticing import CASES, offered
 from companion.app.lore import doubts
 from companion.app.lore.change_phrases import cues, phrases
-from companion.app.lore.lore_suggestions import proper_names
+from companion.app.lore.lore_suggestions import proper_names, sworn
 from companion.app.lore.new_names import new_names, pronouns_of, with_kinship
 from companion.app.lore.told_changes import told_changes
 from companion.base import paths
@@ -17,7 +17,7 @@ from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 from tests.story.telling import opened
 from tests.story.watching import lore, until_turn
-from tests.support import grimoire
+from tests.support import Player, grimoire
 
 NAMES = {"person": "Osla", "thing": "the spoon", "place": "the mill", "promise": "to come"}
 EXAMPLES = [
@@ -395,3 +395,54 @@ def test_what_is_said_of_a_thing_is_not_taken_for_a_person_nearby():
     known = [Entity("1", "Ilka", "person", "added"), Entity("2", "the line", "thing", "added")]
     story = "I snagged the line; I shall never see it again. Ilka would wake at six."
     assert "Ilka" not in [each.entity.name for each in told_changes(story, known)]
+
+
+@pytest.mark.parametrize(
+    ("prose", "kind"),
+    [
+        ("Her name is [[Osla Mouat]], and she stood in my doorway.", "person"),
+        ("The passenger was Magnus's widow, [[Kirsty Rendall]], going out.", "person"),
+        ("They have called her [[Little Davina]].", "person"),
+        ("Farmer [[Ned Garlick]] begins with four pages.", "person"),
+        ("I showed the farmer [[Gallows Down]].", "other"),
+    ],
+)
+def test_a_link_that_is_introduced_as_someone_is_a_person(prose, kind):
+    (lore,) = Player.begin("--location", "farness").send(prose)["table"]["lore"]
+    assert lore["kind"] == kind
+
+
+@pytest.mark.parametrize(
+    ("prose", "promises"),
+    [
+        ("I promised her on the slip that I would send the account.", ["send the account"]),
+        (
+            "I have since promised Pell that she shall be buried dry.",
+            ["that she shall be buried dry"],
+        ),
+        ("I promised nothing and said that I would think it over.", []),
+    ],
+)
+def test_a_promise_is_found_across_a_few_words(prose, promises):
+    assert sworn(prose) == promises
+
+
+def test_a_promise_that_is_settled_does_not_pass_its_fate_to_the_one_that_is_left():
+    told = Entity("1", "never to tell the village", "promise", "added", condition="broken")
+    other = Entity("2", "to show her the sea", "promise", "added")
+    assert told_changes("I broke my promise never to tell the village.", [told, other]) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "plural"),
+    [
+        ("miner's lamp", "the miner's lamp", False),
+        ("Hush Boots", "the Hush Boots", True),
+        ("Father's hat", "Father's hat", False),
+        ("grandmother's ring", "grandmother's ring", False),
+        ("Sting", "Sting", False),
+    ],
+)
+def test_a_thing_that_was_linked_without_its_article_is_given_one(name, said, plural):
+    thing = Entity("1", name, "thing", "link")
+    assert (thing.addressed, thing.is_plural) == (said, plural)

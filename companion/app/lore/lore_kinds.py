@@ -8,7 +8,6 @@ from companion.rules.grimoire.entity import LoreKind
 
 _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
 _ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
-_SOMEONE = "child|baby|boy|girl|man|woman|stranger|visitor|passenger|neighbour"
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
 _ANIMAL = "dog|cat|horse|pony|mare|mule|donkey|goat|cow|pig|hen|goose|puppy|kitten|hound|terrier"
 _AN_ANIMAL = re.compile(rf" (?:{_ANIMAL})\b")
@@ -60,6 +59,17 @@ def is_animal(name: str, story: str) -> bool:
     return name[:1].isupper() and bool(re.search(rf"{before}{it}\b(?!['’]s)|{it}{after}", story))
 
 
+def _is_introduced_as_someone(it: str, story: str) -> bool:
+    """As in `Her name is Osla`, `the man is Pell`, `his widow, Kirsty` or `Farmer Ned Garlick`."""
+    name = rf"{it}\b(?!['’]s| [A-Z])"
+    if re.search(rf"\b(?:(?i:his|her) name (?:is|was)|(?:called|named) (?:him|her)) {name}", story):
+        return True
+    leads = (rf"(?i:\bthe) (\w+) (?:is|was) {name}", rf"(\w+), {name},", rf"\b([A-Z]\w+) {name}")
+    return any(
+        noun.lower() in nouns.listed("person") for lead in leads for noun in re.findall(lead, story)
+    )
+
+
 def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
     """`other` unless there is a clear sign: a prompt for a person reads badly with a mill in it.
 
@@ -78,7 +88,7 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
         return "place"
     if nouns.is_titled(_SIZE.sub("", name)) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"
-    if name[:1].isupper() and says(rf"\b[Tt]he (?:{_SOMEONE}) (?:is|was) {it}\b(?!['’]s)"):
+    if name[:1].isupper() and _is_introduced_as_someone(it, story):
         return "person"
     if nouns.is_time_or_subject(name) and not says(rf"\bmet {it}\b"):
         return "other"

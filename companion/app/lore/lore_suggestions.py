@@ -100,8 +100,9 @@ def standing_in(story: str, noticed: Mapping[str, str]) -> dict[str, str]:
 
 def sworn(story: str) -> list[str]:
     """The promises that the wizard plainly makes, as in `I swore to…`."""
-    wizard = "(?:I|[Ww]e)(?:['’]ve| have| had)?(?: also)?"
-    will = r"(?:promised?|sworn|swore|swear|vowed)(?: \w+){0,3} I(?: would| will|['’]d|['’]ll) ("
+    wizard = "(?:I|[Ww]e)(?:['’]ve| have| had)?(?: also| since| then| already| now)?"
+    between = r"(?: (?!(?:and|but|nothing)\b)\w+){0,7}?"
+    will = rf"(?:promised?|sworn|swore|swear|vowed){between} I(?: would| will|['’]d|['’]ll) ("
     another_will = r"(?!I\b)(?:\w+ ){1,3}(?:would|will|shall) "
     that = rf"(?:promised?|sworn|swore|swear)(?: \w+){{1,3}}? (that {another_will}"
     return _promises(story, [f"{wizard} {lead}" for lead in (_PROMISES[0], will, that)])

@@ -183,7 +183,7 @@ def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entr
     naming = last_about(entries, "prompt", lore.prompt) if is_new else None
     told = told_changes(f"{quotable(naming).story if naming else ''}\n\n{hinted}", [lore])
     why = f"\n\nThe game asks because you wrote: {in_quotes(hinted)}"
-    prompt = decision.prompt + why if hinted else decision.prompt
+    prompt = decision.prompt + why if hinted and is_whole(hinted) else decision.prompt
     return replace(decision, prompt=prompt, default=told[0].to if told else decision.default)
 
 

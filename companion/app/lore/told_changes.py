@@ -122,8 +122,7 @@ def _spoken_of(
     return [
         each
         for at, each in enumerate(known)
-        if each.kind == kind
-        and (at in named or (kind == "promise" and _has_promise_words(each, story)))
+        if each.kind == kind and (at in named or (kind == "promise" and _words_shared(each, story)))
     ]
 
 
@@ -131,8 +130,8 @@ def _named_in(marked: str) -> set[int]:
     return {int(at) for at in MARK.findall(marked)}
 
 
-def _has_promise_words(promise: Entity, story: str) -> bool:
-    return any(re.search(rf"(?i)\b{word}", story) for word in promise_words(promise))
+def _words_shared(promise: Entity, story: str) -> int:
+    return sum(bool(re.search(rf"(?i)\b{word}", story)) for word in promise_words(promise))
 
 
 def _is_news(change: ToldChange) -> bool:
@@ -157,7 +156,7 @@ def _changes_in(
         text = text.rpartition(", and ")[0]  # only what comes before the question is told
     named = _named_in(text)
     for at, entity in enumerate(known):
-        is_meant = entity.kind == "promise" and _is_the_promise(entity, text, story, known)
+        is_meant = entity.kind == "promise" and _is_the_promise(entity, sentence, story, known)
         if not (at in named or is_meant):
             continue
         alone = re.sub(rf"§{at}\b", "@", text.replace("@", " "))
@@ -194,15 +193,21 @@ def promise_words(promise: Entity) -> set[str]:
     return {word for word in words - {"promise", "never"} if word not in SMALL}
 
 
-def _is_the_promise(promise: Entity, text: str, story: str, known: Sequence[Entity]) -> bool:
+def _is_the_promise(
+    promise: Entity, sentence: Sentence, story: str, known: Sequence[Entity]
+) -> bool:
     """Whether a sentence about a promise can mean this one: the only one, or one with its words."""
-    still_open = [each for each in known if each.kind == "promise" and not each.condition]
+    promises = [each for each in known if each.kind == "promise"]
+    text, own = sentence.marked, _words_shared(promise, sentence.text)
+    if any(_words_shared(each, sentence.text) > own for each in promises):
+        return False
+    still_open = [each for each in promises if not each.condition]
     is_to_another = re.search(
         r"(?:promise|word|oath|vow) to (?:him|her|them|my |our |§|[A-Z])", text
     )
     owed = (f"to §{at}" for at, each in enumerate(known) if each.id == promise.holder)
     is_only = still_open == [promise] and (not is_to_another or any(each in text for each in owed))
-    return is_only or _has_promise_words(promise, story)
+    return is_only or _words_shared(promise, story) > 0
 
 
 def _recipient(sentence: Sentence, known: Sequence[Entity]) -> Entity | None:

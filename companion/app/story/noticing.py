@@ -3,6 +3,7 @@
 Only public text is read, nothing is applied unasked, and no decision waits on an offer.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -32,6 +33,7 @@ from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.view import View
 
 _NAMES_AT_ONCE = 2
+_OWED_TO = re.compile(r"\b(?:promise|word|oath|vow) to ([A-Z]\w+)")
 _told_changes = lru_cache(maxsize=64)(told_changes)  # each move of a turn asks about its entries
 
 
@@ -174,8 +176,10 @@ def _as_written(new: NewName, view: View, written: Sequence[Entry]) -> str:
 def _how_it_stands(new: NewName, since: Sequence[Entry]) -> str:
     """`kept` or `broken`, if that is told of a promise before it could be offered."""
     promise = Entity("", new.name, "promise", "added")
+    making = quotable(since[0]).story.partition(new.name)[0]
     told = (change for entry in since for change in told_changes(quotable(entry).story, [promise]))
-    return next((change.to for change in told), "")
+    own = (each for each in told if all(who in making for who in _OWED_TO.findall(each.quote)))
+    return next((change.to for change in own), "")
 
 
 def _is_first(new: NewName, written: Sequence[Entry], at: int) -> bool:
