@@ -370,3 +370,17 @@ def test_the_record_knows_of_a_death_after_a_parting(journals):
     player.send(condition(name, "dead"), "retire")
     player.play()
     assert f"{name}: died." in pages(journals)
+
+
+def test_the_closing_record_tells_that_one_who_left_came_back():
+    player = opened()
+    player.play(lambda shown: shown["table"]["arcs"] and shown["decision"]["id"] == "action")
+    arc = player.last["table"]["arcs"][0]
+    player.send({"lore": {"edit": "condition", "name": arc["name"], "to": "away"}})
+    player.play(lambda x: not x["table"]["slots"][arc["suit"]] and x["decision"]["id"] == "action")
+    player.send("meet")
+    player.play("action")
+    player.send({"lore": {"edit": "condition", "name": arc["name"], "to": "here"}}, "retire")
+    events = [event for line in (player.last, *player.play()) for event in line["events"]]
+    record = [event["text"] for event in events if event["type"] == "read.back"]
+    assert f"{arc['name']}: went away, and came back." in record

@@ -15,9 +15,10 @@ from companion.app.lore.told_changes import told_changes
 from companion.base import paths
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
+from companion.rules.grimoire.story.partings import CAPTIVITY
 from tests.story.telling import opened
 from tests.story.watching import lore, until_turn
-from tests.support import Player, grimoire
+from tests.support import Player, grimoire, usual_answer
 
 NAMES = {"person": "Osla", "thing": "the spoon", "place": "the mill", "promise": "to come"}
 EXAMPLES = [
@@ -446,3 +447,30 @@ def test_a_promise_that_is_settled_does_not_pass_its_fate_to_the_one_that_is_lef
 def test_a_thing_that_was_linked_without_its_article_is_given_one(name, said, plural):
     thing = Entity("1", name, "thing", "link")
     assert (thing.addressed, thing.is_plural) == (said, plural)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Pell died, and Osla and I buried her by the wall.", "Osla counts the years she has left."],
+)
+def test_a_mourner_is_not_buried_and_what_is_left_is_no_leaving(text):
+    assert told_changes(text, [Entity("1", "Osla", "person", "added", pronouns="she/her")]) == []
+
+
+def test_the_last_beat_of_one_who_may_be_back_waits_until_the_player_has_said():
+    player = opened()
+    name = player.play("action")[-1]["table"]["slots"]["H"]["name"]
+    player.send({"lore": {"edit": "condition", "name": name, "to": "held"}})
+
+    def answer(shown):
+        if shown["decision"]["id"] == "entry" and shown["table"]["turn"] > CAPTIVITY:
+            return f"I unlocked the cell, and set {name} free."
+        return usual_answer(shown)
+
+    lines = player.play(
+        lambda shown: shown["table"]["turn"] > CAPTIVITY + 4,
+        lambda shown: "here" if shown["decision"]["id"] == "lore.condition" else answer(shown),
+    )
+    dealt = [e["prompt"] for line in lines for e in line["events"] if e["type"] == "dealt"]
+    assert not [id for id in dealt if "parting" in id and "held" in id]
+    assert lines[-1]["table"]["slots"]["H"]["condition"] == "here"

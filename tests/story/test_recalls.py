@@ -13,6 +13,7 @@ from companion.app.lore.telling_sentences import reminder
 from companion.app.story.story_chart import story_chart
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire.entity import Entity
+from companion.rules.grimoire.story.lore_edits import LoreChange
 from tests.press.reading import squeezed
 from tests.press.test_export import export
 from tests.story.telling import naming, opened
@@ -153,3 +154,15 @@ def test_the_chart_puts_a_change_at_the_last_mention_in_its_turn():
     player.send({"lore": {"edit": "condition", "name": "Pell", "to": "dead"}})
     (row,) = (row for row in story_chart(Library().open()).rows if row.name == "Pell")
     assert row.changed == row.mentions[-1] == 2
+
+
+def test_one_who_has_been_freed_is_not_recalled_as_they_were_before():
+    player = Player.begin("--location", "athanasia")
+    player.send("[[Tomas]] is in the Annex, and so I must go back each night.", "")
+    player.send({"lore": {"edit": "condition", "name": "Tomas", "to": "held"}})
+    player.play(lambda shown: shown["table"]["turn"] == 5 and shown["decision"]["id"] == "action")
+    session = Library().open()
+    session.write("I walk beside Tomas at last, along the top of the wall.")
+    session.change_lore(LoreChange("condition", "Tomas", "here"))
+    (tomas,) = (each for each in session.table.lore if each.name == "Tomas")
+    assert "Annex" not in reminder(tomas, session.public_entries())

@@ -198,8 +198,8 @@ def test_undo_says_what_it_took_back(client, library):
     page = client.get("/").send(do="turn").send(do="undo")
     assert "turned back to the page before" in page.text
     page = page.send(line=session.decision.default).send(do="pass").send(do="undo")
-    assert "The pass is taken back" in page.text and "answer is taken" not in page.text
-    assert "The last answer is taken back" in page.send(do="undo").text
+    assert "The pass is taken back" in page.text and "move is taken" not in page.text
+    assert "The last move is taken back" in page.send(do="undo").text
 
 
 def test_no_style_uses_the_shorthand_that_safari_drops():

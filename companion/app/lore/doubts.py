@@ -35,6 +35,7 @@ _ACTS = re.compile(
     r"§0 (?:and I |\w+ly )?(?!(?:had|would|used|once|always|never|loved|liked|must|might|will|"
     r"wrote|writes|sent|sends|left|taught|gave|who|that|which|and|or|in|on|at|with|was|were)\b)\w"
 )
+_NO_HINT = re.compile(r"^If |§0 and I buried ")
 _TOGETHER = re.compile(r"§0.*\b(?:both|neither|(?:two|pair|none|all|one) of them|all three)\b")
 
 
@@ -134,7 +135,7 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
     signs = _signs(entity)
     for sentence, near in _passages(said, entity):
         is_heeded = not was_vouched_for or "§0" in sentence.marked
-        is_heeded = is_heeded and not sentence.marked.startswith("If ")
+        is_heeded = is_heeded and not _NO_HINT.search(sentence.marked)
         if is_heeded and any(each.search(near) for each in signs):
             return sentence.text
     if is_asked and entity.kind == "person" and not entity.condition and (fate := sign("fate")):

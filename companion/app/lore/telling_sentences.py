@@ -86,6 +86,8 @@ def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
 
     Equally good ones take turns, so that the same is not quoted every time.
     """
+    if _is_restored(lore):  # what was written before then may say that it is held, or lost
+        entries = [entry for entry in entries if entry.about.get("turn", 0) >= lore.since - 1]
     having = (entry for entry in reversed(entries) if may_name(lore, entry.prose))
     said = (each for entry in having for each in reversed([*_sentences_naming(lore, entry)]))
     telling = (each for each in said if each[1] > _IN_PASSING and is_whole(each[0]))
@@ -104,11 +106,16 @@ def reminder(lore: Entity, entries: Sequence[Entry]) -> str:
     return whole_gist(origin[0]) if origin else ""
 
 
+def _is_restored(lore: Entity) -> bool:
+    return lore.since > lore.turn and not lore.condition
+
+
 def _is_overtaken(lore: Entity, sentence: str) -> bool:
     """Whether it may tell of a condition that has ended, such as prison for one who is free."""
-    was_changed = lore.since > lore.turn and not lore.condition
     ended = (word for word in conditions.words_for(lore.kind) if conditions.stored(word))
-    return was_changed and any((found := sign(word)) and found.search(sentence) for word in ended)
+    return _is_restored(lore) and any(
+        (found := sign(word)) and found.search(sentence) for word in ended
+    )
 
 
 def is_whole(sentence: str) -> bool:

@@ -23,6 +23,8 @@ _BEFORE_AN_OBJECT = re.compile(
     r"\b(?:by|with|to|at|from|(?:direct|point|steer|turn|wave|guide)(?:s|e?d)?|sends?|sent|"
     r"told|tells?) $"
 )
+# `the years they had left`
+_OF_WHAT_REMAINS = re.compile(r"\b(?:years|days|hours|time|money|strength|all|what|little) $")
 _BEFORE = 2  # sentences before a cue in which its subject may stand
 _CUED_KINDS = ("person", "thing", "place", "promise")
 _GRAVEST_FIRST = ("dead", "destroyed", "gone", "held", "given", "broken", "kept")
@@ -183,6 +185,10 @@ def _is_told_as_fact(text: str, found: re.Match[str]) -> bool:
         return False  # as in `The barn behind the mill burned down`
     if found[0].startswith("@ ") and _BEFORE_AN_OBJECT.search(clause):
         return False
+    if re.match(r"@ ha\w+ left", found[0]) and _OF_WHAT_REMAINS.search(clause):
+        return False
+    if "@" in found[0] and re.match(r"(?:.*\s)?@ and I\b[^@]*@", text[: found.end()]):
+        return False  # in `Kasimir and I buried him`, that is somebody else
     unreal = opens_unreal or skipped or guard("unreal").search(clause.replace("@", "§") + "§")
     return not (unreal or guard("figurative").match(text, found.end()))
 

@@ -15,4 +15,7 @@ _SAID = {
 
 def taken_back(answer: Mapping[str, Any]) -> str:
     """The sentence for a move, from its `answer` in the log."""
-    return next((_SAID[key] for key in answer if key in _SAID), "The last answer is taken back.")
+    return next(
+        (_SAID[key] for key in answer if key in _SAID),
+        "The last move is taken back. Your writing stays.",
+    )

@@ -300,10 +300,10 @@ class Log:
         except OSError:
             return False
 
-    def _as_stored(self, state: dict[str, Any]) -> StoredState:
-        """A state as it would be stored next in this machine's log: whole, or as a patch."""
+    def _as_stored(self, whole: StoredState) -> StoredState:
+        """A whole state as it would be stored next in this machine's log: whole, or as a patch."""
         file = self._files.get(self._own_file)
-        return StoredState.after(file.last_two_states() if file else {}, state)
+        return StoredState.after(file.last_two_states() if file else {}, whole)
 
     @cached_property
     def _own_file(self) -> Path:
@@ -315,7 +315,7 @@ class Log:
         if self.newer:
             raise UserError(str(self.newer))
         if isinstance(line, MoveLine):
-            line = replace(line, stored=self._as_stored(line.state))
+            line = replace(line, stored=self._as_stored(line.stored))
         path, data = self._own_file, encode(line)
         file = self._files.get(path)
         if file and file.torn:

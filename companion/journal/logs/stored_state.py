@@ -37,18 +37,19 @@ class StoredState:
 
     @classmethod
     def whole(cls, state: JsonState) -> "StoredState":
-        return cls(compact(state))
+        stored = cls(compact(state))
+        stored._value = state
+        return stored
 
     @classmethod
-    def after(cls, above: Mapping[str, "StoredState"], state: JsonState) -> "StoredState":
-        """A state that is to follow the last two of a file, which are given by their moves' ids."""
+    def after(cls, above: Mapping[str, "StoredState"], whole: "StoredState") -> "StoredState":
+        """How to store a state after the last two of a file, given by their moves' ids."""
         if len(above) < 2:
-            return cls.whole(state)
+            return whole
         (older_id, older), (last_id, last) = above.items()
-        changes = difference(last.value, state)
+        changes = difference(last.value, whole.value)
         repeated = without_overwritten(difference(older.value, last.value), changes)
         text = compact({"changes": changes, "before": repeated})
-        whole = cls.whole(state)
         is_due = last._patch_bytes + len(text) > len(whole.text) * _PATCHES_PER_WHOLE
         return whole if is_due else cls(text, (last_id, older_id))
 

@@ -171,7 +171,11 @@ def ending(brunch: Brunch) -> str:
 def account(state: BluffState, end: str) -> EntryHead:
     """The short entry that closes the scene."""
     people = seats.people(state.seats)
-    result = [*(_tally(state, at) for at in people), end]
+    rounds = len(state.reckonings)
+    result = (
+        [f"There were {in_words(rounds)} rounds in all."] if state.unwritten and rounds > 1 else []
+    )
+    result += [*(_tally(state, at) for at in people), end]
     result += [] if state.inside else [standings(state, people or None)]
     heading = "The end of brunch" if state.entered else state.venue.title
     return EntryHead("brunch", heading, notes=(*_opening_lines(state), sentences(*result)))

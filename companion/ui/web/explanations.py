@@ -45,8 +45,8 @@ _OF_DECISIONS = {
         "The card that you take joins the spell. Then you write the journey, stop by stop.",
     ),
     "glyph.ornament": (
-        "The glyph is the spell’s picture. Each card draws the sign of its number there, and from "
-        "the third on each adds an ornament too. Choose what you like: it changes no odds.",
+        "The glyph is the spell’s picture. Its first number card drew the signs at the corners, "
+        "and its second joined them. Each later one adds an ornament, which changes no odds.",
     ),
     "spell.words": (
         "The last card’s suit picks one of your four values. That is the spell’s lens: "
@@ -59,6 +59,7 @@ _OF_DECISIONS = {
         "A trial is trouble that breaks in on a turn. A finished spell of the right nature answers "
         "it. Any other can be forced, at a price.",
     ),
+    "trial.second": ("What is shown is the cost of both spells together. You pay it once.",),
     "value.name": (
         "What you did has changed one of your four values. Keep this word, or write your own.",
     ),
@@ -68,8 +69,8 @@ _OF_DECISIONS = {
     ),
     "working.face": ("The spell that would win needs this face card, and you do not hold it.",),
     "working.card": (
-        "To win, the spell must come to exactly what it needs. Each card takes a turn, and all "
-        "three can be turned even after the last omen.",
+        "The cards that you add count together. To win, they must come to exactly what the spell "
+        "needs.",
     ),
     "bluff.length": (
         "Brunch is a game of dice and bluffing, in which your friends and foes play wizards of "

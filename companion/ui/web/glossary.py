@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
+from companion.rules.grimoire.story.trials import CASTING_AGAIN
+
 
 @dataclass(frozen=True)
 class Word:
@@ -46,8 +48,10 @@ WORDS = {
     ),
     "glyph": Word(
         "Glyph",
-        "A spell's picture. Each card adds the sign of its number, such as scales for a four or a "
-        "crown for a ten. You can draw on it too. It changes no odds.",
+        "A spell's picture. A Jack's has three corners, a Queen's four and a King's five. "
+        "Its first number card puts a sign at each corner, such as scales for a four. The second "
+        "chooses the line that joins them, and each later one adds an ornament. It changes no "
+        "odds.",
         r"glyph",
     ),
     "lens": Word(
@@ -87,12 +91,14 @@ WORDS = {
     "trial": Word(
         "Trial",
         "Trouble that comes once you have a finished spell, and calls for some natures. A spell "
-        "of one of those answers it. Any other can be forced, at a price.",
+        "of one of those answers it. Any other can be forced, at a price. To lead with the same "
+        f"spell in two trials running adds {CASTING_AGAIN} Corruption.",
         r"trials?",
     ),
     "price": Word(
         "Price",
-        "In the last working, up to three cards must finish one spell exactly. A card that is a "
+        "In the last working you turn up to three cards, one at a time. You add each to the spell "
+        "or pass it over, and win if the spell comes to its exact total. A card that is a "
         "little out is made exact if you give something up, and you then write of losing it.\n"
         "You can give up a spell, but never one that you need to win. A value is replaced by a new "
         "one. Your treasure is the thing that you named at the start, and could not bear to lose. "
@@ -118,7 +124,8 @@ WORDS = {
         "Omen",
         "A joker, drawn from the deck. Each is a sign that the end is nearer, and the last one "
         "brings it. A joker goes back into the deck, so there can be more omens than jokers. "
-        "In a location, none can come in the first few turns, or in the last.",
+        "Except in the classic game, none can come in the first few turns, and after the last "
+        "omen you have one more turn.",
         r"[Oo]mens?",
     ),
     "slot": Word(
@@ -153,7 +160,8 @@ WORDS = {
         "Reputation",
         "What people say of you after brunch: Adept or Charlatan for your boasts, and Arcane or "
         "Mundane for your challenges. Each of a pair cancels the other, and what is left over "
-        "counts. It can change what the story asks of you.",
+        "counts. None of them costs or earns anything, but some prompts come only to a wizard who "
+        "has that name.",
         r"Wizard Tower|reputation",
     ),
     "duel": Word(

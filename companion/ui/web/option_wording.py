@@ -23,7 +23,7 @@ _ODDS = {
     "finish": "draw a card: {} chance that it finishes a spell",
     "fit": "{} chance that one finishes the spell",
     "omen": "{} risk of an omen",
-    "loss": "{} risk that a spell loses a card",
+    "loss": "{} risk that a spell loses a card, as the price of selling magic",
 }
 _IMPOSSIBLE = {
     "omen": "no omen can come",
@@ -47,7 +47,8 @@ def as_action(option: Option) -> Option:
         option = replace(option, terms=(*others, Remark(_ACTIONS[option.id])))
     if option.enabled and option.id == "quest":
         return replace(
-            option, terms=(*option.terms, Remark("some stops bring a Wound or another cost"))
+            option,
+            terms=(*option.terms, Remark("the way may bring an omen, a Wound or another cost")),
         )
     return replace(option, label="Brunch") if option.id == "bluff" else option
 

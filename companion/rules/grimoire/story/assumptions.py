@@ -12,7 +12,8 @@ _TITLED = re.compile(rf"\b({'|'.join(_TITLES)}) [A-Z]\w+")
 # A wizard who has lost their home will soon have a door and a bed again, but none of these.
 _A_HOUSE = re.compile(
     r"\b[Yy]our (?:own |front |back )?"
-    r"(?:house|porch|kitchen|roof|chimney|stairs|cellar|attic|hearth|garden|gate|doorstep)\b"
+    r"(?:house|porch|kitchen|roof|chimney|stairs?|landing|rooms|cellar|attic|hearth|stove|garden"
+    r"|gate|doorstep)\b"
 )
 
 

@@ -132,6 +132,8 @@ def _record(move: Move, step: Step) -> None:
         outcome = outcome_of(state, arc) or unclosed
         if arc.cut and person.condition == "dead":  # perhaps since the parting
             outcome = condition_wording.parting(person)
+        elif arc.cut and not person.condition and person.since > person.turn:
+            outcome += ", and came back"
         lines.append(f"{person.addressed}: {outcome}.")
         if arc.cut or not arc.outcome or person.since <= arc.turn:
             told.add(person.id)

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
+from companion.base import nouns
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.english import opening
 from companion.rules.engine.protocol import Decision, Refusal
@@ -113,7 +114,8 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
     else:
         move.state = added(move.state, name, kind_named(kind), "named", prompt=step.prompt, **given)
     again = known is not None and known.origin != "link"
-    text = f"You have met with {name} before." if again else f"{opening(name)} will be remembered."
+    said = f"the {name}" if kind == "thing" and nouns.lacks_article(name) else name
+    text = f"You have met with {said} before." if again else f"{opening(said)} will be remembered."
     if kind == "promise":
         text = f"Your promise will be remembered: {name}."
     move.tell("lore.named", text, name=name, kind=kind)

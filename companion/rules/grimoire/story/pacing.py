@@ -174,6 +174,7 @@ def _close_turn(move: Move, step: Step) -> None:
         if move.state.may_call_working and not move.story.working_offered:
             move.then(Step("working.offer"))
         goal_parts.ask_if_never_asked(move)
+        partings.ask_of_those_in_doubt(move)
 
 
 def _queue_due_beats(move: Move) -> None:
@@ -207,7 +208,7 @@ def _ask_due_beat(move: Move, *, waited: int, instead_of: str = "") -> bool:
     story, turn = move.story, move.state.turn
     if story.beat_turn == turn:
         return False
-    if any(partings.ask_last_beat(move, suit) for suit in partings.due(move.state)):
+    if any(partings.ask_last_beat(move, suit) for suit in partings.surely_due(move)):
         move.set_story(beat_turn=turn)
         return True
     earliest: dict[tuple[str, str], DueBeat] = {}  # if it cannot be asked, nor can its like

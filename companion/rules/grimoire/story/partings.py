@@ -1,6 +1,7 @@
 """[House] Give one of the cast who has died or left a last beat, and then empty their slot."""
 
 from companion.rules.grimoire.cast import condition_wording
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
@@ -20,6 +21,21 @@ def due(state: State) -> list[str]:
         if person.condition
         and (person.condition != "held" or state.turn - person.since > CAPTIVITY)
     ]
+
+
+def surely_due(move: Move) -> list[str]:
+    """The same, less any who may have been freed or come back, by a hint in the writing."""
+    return [suit for suit in due(move.state) if not move.pack.in_doubt(_in_slot(move.state, suit))]
+
+
+def ask_of_those_in_doubt(move: Move) -> None:
+    """Ask how things stand with each whose last beat waits on that."""
+    doubted = (suit for suit in due(move.state) if suit not in surely_due(move))
+    move.then(*(Step("lore.check", entity=_in_slot(move.state, suit).id) for suit in doubted))
+
+
+def _in_slot(state: State, suit: str) -> Entity:
+    return next(state.entities[each.person] for each in state.cast if each.suit == suit)
 
 
 def ask_last_beat(move: Move, suit: str, heading: str = "") -> bool:

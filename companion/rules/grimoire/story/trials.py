@@ -127,10 +127,14 @@ def _spell_option(state: State, option: Option, consequence: Consequence) -> Opt
         remarks.append(Remark(brief, full))
     others = (each for each in state.castable if each.number != spell.number)
     if asking.together and _fits(asking, spell) and not any(_fits(asking, x) for x in others):
-        remarks.append(Remark("no second spell serves", "but you have no second spell that is"))
+        remarks.append(
+            Remark("no second spell serves", "but your second spell will have to be forced")
+        )
     is_again = consequence.casts in state.story.spells_cast[-1:] and not consequence.casts_too
     if is_again and consequence.corruption:
-        remarks.append(Remark("cast last time too"))
+        remarks.append(
+            Remark("cast last time too", "it led in your last trial too, which corrupts")
+        )
     return Option.with_terms(
         spell.face, option.label, *remarks, *option.terms, warning=option.warning
     )

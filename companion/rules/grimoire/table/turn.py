@@ -82,7 +82,8 @@ def _consort_option(state: State, jokers: Jokers) -> Option:
     empty = [cards.SUIT_NAMES[suit] for suit in empty_slots(state)]
     in_vain = f"; a card of {listed(empty, 'or')} finds nobody" if empty else ""
     whom = f"a friend{eases} or a foe"
-    note = Remark(f"meet {whom}{in_vain if state.story else ''}", f"visit {whom}{in_vain}")
+    onward = ", for the next scene of their story" if state.story else ", and write the scene"
+    note = Remark(f"meet {whom}{in_vain if state.story else ''}", f"visit {whom}{onward}{in_vain}")
     return _option(state, "consort", note, jokers)
 
 

@@ -17,7 +17,7 @@ from companion.ui.web.visit import REFUSED, Routes, Visit
 
 routes = Routes()
 
-_HEADINGS = ("People", "Places", "Things", "Promises", "Spells", "And besides")
+_HEADINGS = ("People", "Places", "Things", "Promises", "Spells", "Other names")
 _KINDS = dict(zip(LORE_KINDS, _HEADINGS, strict=True))
 
 

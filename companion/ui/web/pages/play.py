@@ -93,9 +93,10 @@ def show(visit: Visit, **errors: object) -> Response:
         }
         if later and not errors:
             context["typed"] = _as_last_filled_in(session, now)
+        loads = preload.for_the_next_move(session)
     if decision and decision.prose:
         session.warm_muse(decision.prompt, now.draft)
-    if loads := preload.for_the_next_move(session):
+    if loads:
         visit.site.read_ahead(loads)
     return visit.page("play.html", REFUSED if errors else 200, errors=errors, **context)
 
