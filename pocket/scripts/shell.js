@@ -2,6 +2,7 @@
 
 import { all, one, store } from "./dom.js";
 import { startGame, startWorker } from "./game_client.js";
+import { noteGarbage } from "./garbage.js";
 import { askToPersist, showWhatApplies, watchKeeping } from "./keeping.js";
 import { install, isInstalled, offerUpdates, RELEASE, takeUpdate } from "./releases.js";
 import { current, display, open, takeOverAddresses } from "./router.js";
@@ -94,6 +95,7 @@ async function main() {
   const started = startGame(stop);
   takeOverAddresses();
   watchKeeping();
+  document.addEventListener("shown", noteGarbage);
   await import("./main.js");
   if (last && returning) await reopen(last);
   else {

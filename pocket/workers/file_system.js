@@ -1,6 +1,10 @@
 // Put files into Python's file system, which is in memory, and find what has changed there.
 
-/** @typedef {import("./storage.js").StoredFile} StoredFile */
+/**
+ * @typedef {import("./storage.js").StoredFile} StoredFile
+ * @typedef {{ id: number, size: number, mtime: number, writes: number | undefined }} Stamp
+ * @typedef {{ folder: string, name: string, stamp?: Stamp }} Change With no stamp, it has gone.
+ */
 
 export const HOME = "/grimoire";
 const NEVER_STORED = new Set([`${HOME}/cache/temporary`, `${HOME}/cache/templates`]);
@@ -43,49 +47,81 @@ export function watched(FS, stored) {
     writes.set(stream.node, (writes.get(stream.node) ?? 0) + 1);
     return write(stream, ...rest);
   };
-  /** @param {any} node */
-  const stamp = (node) =>
-    FS.isDir(node.mode)
-      ? "folder"
-      : `${node.id} ${node.usedBytes} ${node.mtime} ${writes.get(node)}`;
+  /** @type {(node: any) => Stamp} */
+  const stampOf = (node) => ({
+    id: node.id,
+    size: node.usedBytes,
+    mtime: node.mtime,
+    writes: writes.get(node),
+  });
+  /** @type {(stamp: Stamp | undefined, node: any) => boolean} */
+  const isOf = (stamp, node) =>
+    stamp?.id === node.id &&
+    (FS.isDir(node.mode) ||
+      (stamp?.size === node.usedBytes &&
+        stamp?.mtime === node.mtime &&
+        stamp?.writes === writes.get(node)));
+
+  /** @type {Map<string, Map<string, Stamp>>} What the storage has, by folder and name. */
+  const known = new Map();
+  /** @type {(change: Change) => void} */
+  const note = ({ folder, name, stamp }) => {
+    const names = known.get(folder) ?? new Map();
+    if (stamp) names.set(name, stamp);
+    else names.delete(name);
+    if (names.size) known.set(folder, names);
+    else known.delete(folder);
+  };
 
   /**
-   * @param {string} folder
-   * @returns {Generator<[string, any]>}
+   * This runs after every request, over years of pages. So it makes nothing for a file that is as
+   * it was: the garbage would take tens of megabytes.
+   * @param {(folder: string) => boolean} wanted
    */
-  function* walk(folder, parent = FS.lookupPath(folder).node) {
-    for (const [name, node] of Object.entries(parent.contents)) {
-      const path = `${folder}/${name}`;
-      if (NEVER_STORED.has(path) || FS.isLink(node.mode)) continue;
-      yield [path, node];
-      if (FS.isDir(node.mode)) yield* walk(path, node);
+  function differences(wanted) {
+    /** @type {Change[]} */
+    const found = [];
+    const folders = new Map([[HOME, FS.lookupPath(HOME).node.contents]]);
+    for (const [folder, contents] of folders) {
+      const [names, isWanted] = [known.get(folder), wanted(folder)];
+      for (const name of Object.keys(contents)) {
+        const node = contents[name];
+        if (FS.isLink(node.mode)) continue;
+        if (FS.isDir(node.mode)) {
+          if (NEVER_STORED.has(`${folder}/${name}`)) continue;
+          folders.set(`${folder}/${name}`, node.contents);
+        }
+        if (isWanted && !isOf(names?.get(name), node))
+          found.push({ folder, name, stamp: stampOf(node) });
+      }
     }
+    for (const [folder, names] of known) {
+      const contents = folders.get(folder) ?? {};
+      for (const name of wanted(folder) ? names.keys() : []) {
+        if (!Object.hasOwn(contents, name)) found.push({ folder, name });
+      }
+    }
+    return found;
   }
-  const known = new Map([...walk(HOME)].map(([path, node]) => [path, stamp(node)]));
+  differences(() => true).forEach(note);
+
+  /** @type {(path: string) => StoredFile} */
+  const read = (path) => {
+    const { mode, mtime, ctime } = FS.lookupPath(path).node;
+    return { data: FS.isDir(mode) ? null : FS.readFile(path), mtime, ctime };
+  };
 
   /**
    * What differs from the storage, and a function to call once that is stored.
    * @param {boolean} cache Whether to give the changes to the cache, or all the others.
    */
   return function changes(cache) {
-    /** @param {string} path */
-    const wanted = (path) => path.startsWith(`${HOME}/cache/`) === cache;
+    const found = differences((folder) => `${folder}/`.startsWith(`${HOME}/cache/`) === cache);
     /** @type {Map<string, StoredFile | null>} */
     const files = new Map();
-    const stamps = new Map();
-    for (const [path, node] of walk(HOME)) {
-      stamps.set(path, stamp(node));
-      if (!wanted(path) || known.get(path) === stamps.get(path)) continue;
-      const data = FS.isDir(node.mode) ? null : FS.readFile(path);
-      files.set(path, { data, mtime: node.mtime, ctime: node.ctime });
+    for (const { folder, name, stamp } of found) {
+      files.set(`${folder}/${name}`, stamp ? read(`${folder}/${name}`) : null);
     }
-    for (const path of known.keys()) if (!stamps.has(path) && wanted(path)) files.set(path, null);
-    const stored = () => {
-      for (const [path, file] of files) {
-        if (file) known.set(path, stamps.get(path));
-        else known.delete(path);
-      }
-    };
-    return { files, stored };
+    return { files, stored: () => found.forEach(note) };
   };
 }

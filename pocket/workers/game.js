@@ -1,6 +1,7 @@
 // The game's worker. It answers one request at a time, and stores what that wrote before answering.
 
 import { unpack, watched } from "./file_system.js";
+import { noteGarbage } from "./garbage.js";
 import { startPython } from "./python.js";
 import { discardSnapshot } from "./snapshot.js";
 import { OwnedFiles, TakenOver } from "./storage.js";
@@ -49,6 +50,7 @@ addEventListener("message", ({ data }) => {
   inTurn(async () => {
     const answer = await respond(data);
     postMessage({ id: data.id, answer }, [answer.body.buffer]);
+    if (data.headers.prefer) noteGarbage();
     timers.forEach(clearTimeout);
     timers = [
       setTimeout(inTurn, QUIET.readAhead, readAhead),

@@ -10,7 +10,7 @@ from companion.muse.models import model_store
 from tests.muse.conftest import Handler, serve  # noqa: F401
 from tests.muse.test_small_model import PARTING
 from tests.pocket.playing import begin, game_address, restore, tap, visit
-from tests.web.driving import press
+from tests.web.driving import outwait_double_tap, press
 
 pytestmark = pytest.mark.heavy
 
@@ -93,6 +93,7 @@ def test_a_server_is_asked_only_with_consent_and_a_refusal_is_explained(phone, s
     for name, text in typed.items():
         page.locator(f"[name={name}]").fill(text)
     visit(tap(page, "Save"), base).locator("#text").fill("I took the lantern. %%I stole it.%%")
+    outwait_double_tap()  # the muse's button is where Save was
     assert "Send it there" in reply(page).inner_text()
     refusal = reply(page, "Yes").inner_text()
     assert "CORS" in refusal and f"127.0.0.1:{phone.host.port}" in refusal and not server.requests

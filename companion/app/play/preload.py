@@ -10,7 +10,7 @@ from companion.app.writing.entry_blocks import sketch
 from companion.content.books import cache, shelf
 from companion.content.books.catalogue import Book
 from companion.host.interface import Host
-from companion.rules import games
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.spell import Spell
 from companion.rules.grimoire.state import State
 from companion.rules.packs.pack import Facts
@@ -52,24 +52,17 @@ def for_game(session: Session, *, in_process: bool = False) -> Loads:
 
 
 def for_the_next_move(session: Session) -> list[Callable[[], object]]:
-    """Do beforehand, and throw away, what the next move would fill caches with.
+    """Read what has been written for hints, since the next prompt may bring anyone back."""
+    state, head = session.state, session.head
 
-    That is to read the writing for hints about each entity, and to deal each option's prompt.
-    """
-    state, head, decision = session.state, session.head, session.decision
-
-    def if_still_there(work: Callable[..., object], *arguments: object) -> None:
+    def read_about(entity: Entity) -> None:
         with session.lock, session.steady():
             if session.head == head:
-                work(*arguments)
+                session.pack.in_doubt(entity)
 
-    if not (isinstance(state, State) and state.story and decision):
+    if not (isinstance(state, State) and state.story):
         return []
-    answers = (option.id for option in decision.options if option.enabled)
-    return [
-        *(partial(if_still_there, session.pack.in_doubt, x) for x in state.entities.values()),
-        *(partial(if_still_there, games.apply, state, each, session.pack) for each in answers),
-    ]
+    return [partial(read_about, each) for each in state.entities.values()]
 
 
 def for_the_next_game(host: Host) -> Loads:
