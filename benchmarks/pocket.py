@@ -39,6 +39,7 @@ SETTLE = 1.5  # seconds for a browser to finish its own start
 # Makes a move as soon as the page lets it, and notes when each page has been painted.
 _EAGER = """window.times = [];
 document.addEventListener("shown", () => requestAnimationFrame(() => setTimeout(() => {
+    document.querySelector("[name=sure]")?.click();
     const head = document.querySelector("[name=head]").value;
     if (head === window.lastHead) return;
     window.lastHead = head;
@@ -155,7 +156,9 @@ def reopen(phone: Phone, slow: bool) -> list[float]:
         page.add_init_script(_EAGER)
         page.goto(phone.host.url)
         ready(page)
+        limit = time.monotonic() + 60
         while len(times := page.evaluate("times")) < 2:
+            assert time.monotonic() < limit, f"No move was made at: {page.inner_text('main')}"
             time.sleep(0.2)
         return list(times)
 

@@ -8,10 +8,12 @@ from companion.rules import games
 from companion.rules.grimoire import game as rules
 from companion.rules.grimoire.cast import entities, meetings_and_partings
 from companion.rules.grimoire.conditions import CONDITIONS
+from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.story import arcs, fates
 from companion.rules.grimoire.story.lore_edits import LoreChange
+from companion.rules.grimoire.story.roles import Casting
 from tests.story.telling import BUNDLED, MANIFEST, begin, location, moves, naming, opened, until
 from tests.story.watching import condition, dealt, lore, prompts, until_turn
 from tests.support import Player, grimoire, mostly_heavy, pages
@@ -384,3 +386,12 @@ def test_the_closing_record_tells_that_one_who_left_came_back():
     events = [event for line in (player.last, *player.play()) for event in line["events"]]
     record = [event["text"] for event in events if event["type"] == "read.back"]
     assert f"{arc['name']}: went away, and came back." in record
+
+
+@pytest.mark.parametrize(("died", "is_dealt"), [(1, False), (6, True)])
+def test_one_who_was_dead_from_the_start_is_not_said_to_have_died_since(died, is_dealt):
+    state, pack = begin("farness")
+    (storylet,) = (x for x in pack.storybook.storylets("quest") if "dead-news" in x.prompt.id)
+    tam = Entity("99", "Tam", "person", "added", turn=1, condition="dead", since=died)
+    state = state.changed(turn=30, entities={**state.entities, tam.id: tam})
+    assert (Casting(Move(state, pack)).filled(storylet) is not None) is is_dealt

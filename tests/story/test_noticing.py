@@ -405,6 +405,7 @@ def test_what_is_said_of_a_thing_is_not_taken_for_a_person_nearby():
         ("The passenger was Magnus's widow, [[Kirsty Rendall]], going out.", "person"),
         ("They have called her [[Little Davina]].", "person"),
         ("Farmer [[Ned Garlick]] begins with four pages.", "person"),
+        ("The woman who calls is [[Odile Marsh]], a laundress.", "person"),
         ("I showed the farmer [[Gallows Down]].", "other"),
     ],
 )
@@ -474,3 +475,14 @@ def test_the_last_beat_of_one_who_may_be_back_waits_until_the_player_has_said():
     dealt = [e["prompt"] for line in lines for e in line["events"] if e["type"] == "dealt"]
     assert not [id for id in dealt if "parting" in id and "held" in id]
     assert lines[-1]["table"]["slots"]["H"]["condition"] == "here"
+
+
+def test_a_group_is_not_meant_by_him():
+    ushers = Entity("1", "the ushers", "person", "added")
+    assert told_changes("I saw the ushers go by. They hang him at noon.", [ushers]) == []
+
+
+def test_a_fate_that_is_told_before_the_name_puts_it_in_doubt():
+    anton = Entity("1", "Anton Brill", "person", "link")
+    answer = doubts.Answer("", "They hang him at noon. His name was Anton Brill.")
+    assert doubts.hint(anton, [answer]) == "They hang him at noon."

@@ -36,6 +36,7 @@ _ACTS = re.compile(
     r"wrote|writes|sent|sends|left|taught|gave|who|that|which|and|or|in|on|at|with|was|were)\b)\w"
 )
 _NO_HINT = re.compile(r"^If |§0 and I buried ")
+_NAMED_LATE = re.compile(r"\S+ name (?:is|was) §0")  # what came before was about them
 _TOGETHER = re.compile(r"§0.*\b(?:both|neither|(?:two|pair|none|all|one) of them|all three)\b")
 
 
@@ -174,6 +175,8 @@ def _passages(said: Sequence[Sentence], entity: Entity) -> Iterator[tuple[Senten
             yield sentence, sentence.marked
         for found in re.finditer("§0", sentence.marked):
             yield sentence, sentence.marked[max(0, found.start() - _NEAR) : found.end() + _NEAR]
+    if referring and referring[0] and _NAMED_LATE.match(said[referring[0]].marked):
+        yield said[referring[0] - 1], said[referring[0] - 1].marked
     for after in said[referring[-1] + 1 :][:1] if referring else ():
         if not _names_another(after):
             yield after, after.marked

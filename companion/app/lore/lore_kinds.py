@@ -7,7 +7,9 @@ from companion.base import nouns
 from companion.rules.grimoire.entity import LoreKind
 
 _SPEAKS = "said|says|asked|asks|told|laughed|wept|nodded"
-_ADDRESSED = r"met|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
+_ADDRESSED = (
+    r"met|I knew|asked|told|said|(?:ran|run|bumped) into|(?:confide|believe|trust|faith)\w* in"
+)
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
 _ANIMAL = "dog|cat|horse|pony|mare|mule|donkey|goat|cow|pig|hen|goose|puppy|kitten|hound|terrier"
 _AN_ANIMAL = re.compile(rf" (?:{_ANIMAL})\b")
@@ -64,7 +66,12 @@ def _is_introduced_as_someone(it: str, story: str) -> bool:
     name = rf"{it}\b(?!['’]s| [A-Z])"
     if re.search(rf"\b(?:(?i:his|her) name (?:is|was)|(?:called|named) (?:him|her)) {name}", story):
         return True
-    leads = (rf"(?i:\bthe) (\w+) (?:is|was) {name}", rf"(\w+), {name},", rf"\b([A-Z]\w+) {name}")
+    leads = (
+        rf"(?i:\bthe) (\w+)(?: who(?: \w+){{1,4}})? (?:is|was) {name}",
+        rf"{name}, an? (\w+)[,.]",
+        rf"(\w+), {name},",
+        rf"\b([A-Z]\w+) {name}",
+    )
     return any(
         noun.lower() in nouns.listed("person") for lead in leads for noun in re.findall(lead, story)
     )

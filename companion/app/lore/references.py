@@ -182,6 +182,8 @@ def family_of(entity: Entity) -> str:
     """`he`, `she`, `they` or `it`; or nothing, for a person whose pronouns are not known."""
     if entity.kind != "person":
         return "they" if entity.is_plural else "it"
+    if entity.is_plural:
+        return "they"
     forms = grammar.pronoun_forms(entity.pronouns)
     return _FAMILIES.get(forms[0], "they") if forms else pronoun_by_noun(entity.name)
 

@@ -39,7 +39,17 @@ _ONLY_IN = {
     **dict.fromkeys(("were", "are"), ("looking-back",)),
     "began": ("arcs", "consort", "parting"),
 }
-_ALWAYS_MARKS = ("turned", "any", "one", "lately", *UNUSUAL, *SIDES, *LORE_KINDS, *PARTS)
+_ALWAYS_MARKS = (
+    "turned",
+    "any",
+    "one",
+    "lately",
+    "meanwhile",
+    *UNUSUAL,
+    *SIDES,
+    *LORE_KINDS,
+    *PARTS,
+)
 _FULL = Facts(
     Wizard("Ash", "they/them", "to topple the regime", {}),
     "Curiosity",

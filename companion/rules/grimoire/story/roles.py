@@ -139,6 +139,8 @@ def _has_marks(state: State, lore: Entity, marks: Sequence[str]) -> bool:
         has.add(owed.condition)
     if not lore.is_plural:
         has.add("one")
+    if lore.since > lore.turn:
+        has.add("meanwhile")
     if lore.since > max(lore.turn, state.turn - LATELY):
         has.add("lately")
     return has.issuperset(marks)
