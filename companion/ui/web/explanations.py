@@ -64,8 +64,8 @@ _OF_DECISIONS = {
         "What you did has changed one of your four values. Keep this word, or write your own.",
     ),
     "working.call": (
-        "The last working is a way to end the story now. Touch “Give one up” to see what each "
-        "price means.",
+        "The last working is a way to end the story now. You turn the cards one at a time, and add "
+        "each to the spell or let it go. Touch “Give one up” to see what each price means.",
     ),
     "working.face": ("The spell that would win needs this face card, and you do not hold it.",),
     "working.card": (

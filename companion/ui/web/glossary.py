@@ -98,7 +98,7 @@ WORDS = {
     "price": Word(
         "Price",
         "In the last working you turn up to three cards, one at a time. You add each to the spell "
-        "or pass it over, and win if the spell comes to its exact total. A card that is a "
+        "or let it go, and win if the spell comes to its exact total. A card that is a "
         "little out is made exact if you give something up, and you then write of losing it.\n"
         "You can give up a spell, but never one that you need to win. A value is replaced by a new "
         "one. Your treasure is the thing that you named at the start, and could not bear to lose. "

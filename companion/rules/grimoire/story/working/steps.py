@@ -52,10 +52,8 @@ def _call_decision(state: State, step: Step) -> Decision:
         "hold. To get it, you must first give something up."
     )
     prompt = (
-        f"You are one spell short. Will you stake everything on {in_words(DRAWS)} cards? You "
-        "turn them one at a time, and add each to the spell or pass it over. If a card "
-        "misses what the spell needs by three or less, you can still win with it, by giving up "
-        "something that you love."
+        f"You are one spell short. Will you stake everything on {in_words(DRAWS)} cards? One that "
+        f"is out by three or less may be made exact, if you give up something that you love."
         f"{bought}"
     )
     chance = Remark(f"{percent(now.chance)} to win, if you give what it takes")
@@ -132,10 +130,7 @@ def _card_decision(state: State, step: Step) -> Decision:
         _price_option(each, f"the {sign} counts as {now.needs}, and you win") for each in paying
     ]
     chances = {}
-    for id, label, left in (
-        (_ADD, "Add it", now.needs - worth),
-        (_LET_GO, "Pass it over", now.needs),
-    ):
+    for id, label, left in ((_ADD, "Add it", now.needs - worth), (_LET_GO, "Let it go", now.needs)):
         if left >= 0:
             chances[id] = odds.chance(state.deck, left, now.draws, reach) if left else Fraction(1)
             options.append(_plain_option(id, label, left, now.draws, percent(chances[id])))
@@ -153,7 +148,13 @@ def _plain_option(id: str, label: str, left: int, draws: int, chance: str) -> Op
         return Option(id, label, note="it is exact, and you win")
     if not draws:
         return Option(id, label, note="the working fails")
-    return Option.with_terms(id, label, Remark(f"needs {left}"), Remark(f"then {chance} to win"))
+    what = (
+        "the card joins the spell, which then"
+        if id == _ADD
+        else "the card is not used, and the spell"
+    )
+    needs = Remark(f"needs {left}", f"{what} needs {left}")
+    return Option.with_terms(id, label, needs, Remark(f"then {chance} to win"))
 
 
 def _answer_card(move: Move, step: Step, answer: str) -> None:
