@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import takewhile
 
 from companion.base.language import draft_language
@@ -13,11 +13,6 @@ from companion.base.plurals import head_noun, is_plural
 from companion.base.prose.small_words import POINTERS, SMALL
 
 WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
-_KIN = """
-mother father sister brother daughter son wife husband aunt uncle grandmother grandfather niece
-nephew mum mam mama dad da papa granny grandma grandad grandpa nan
-"""
-KIN = frozenset(_KIN.split())
 _OPENING = re.compile(
     r"(?i)(?<!\w['’])\b(the|an?|my|our|your|her|his|their|(?-i:[A-Z])\w+['’]s)"
     rf"(?=((?: {WORD}){{1,5}}))"
@@ -58,15 +53,6 @@ def kind_of(name: str) -> str:
     if re.search(r"[^u]m[ae]n$|keeper$|smith$|wife$|master$|mistress$", noun):
         return "person"
     return "place" if re.search(r"(house|room|yard|shop|[^v]ery)$", noun) else ""
-
-
-@lru_cache(maxsize=1024)
-def lacks_article(thing: str) -> bool:
-    """Whether a thing's name needs `the`, as `miner's lamp` does. `Pell's lamp` does not."""
-    owners = re.findall(r"(\w+)['’]", thing)
-    is_owned = any(owner.istitle() or owner in KIN for owner in owners)
-    first = thing.partition(" ")[0].lower()
-    return first != thing.lower() and not (is_owned or first in SMALL) and kind_of(thing) == "thing"
 
 
 def is_titled(name: str) -> bool:

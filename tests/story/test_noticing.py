@@ -436,21 +436,6 @@ def test_a_promise_that_is_settled_does_not_pass_its_fate_to_the_one_that_is_lef
 
 
 @pytest.mark.parametrize(
-    ("name", "said", "plural"),
-    [
-        ("miner's lamp", "the miner's lamp", False),
-        ("Hush Boots", "the Hush Boots", True),
-        ("Father's hat", "Father's hat", False),
-        ("grandmother's ring", "grandmother's ring", False),
-        ("Sting", "Sting", False),
-    ],
-)
-def test_a_thing_that_was_linked_without_its_article_is_given_one(name, said, plural):
-    thing = Entity("1", name, "thing", "link")
-    assert (thing.addressed, thing.is_plural) == (said, plural)
-
-
-@pytest.mark.parametrize(
     "text",
     ["Pell died, and Osla and I buried her by the wall.", "Osla counts the years she has left."],
 )

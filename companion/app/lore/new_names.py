@@ -19,7 +19,10 @@ from companion.rules.grimoire.entity import Entity
 
 _LOOKS_BACK = 40  # entries in which a name's earlier mentions are counted
 _OFFERED_AT = (2, 4, 8)  # entries that have had it; so an offer that is ignored seldom comes again
-_KIN = "|".join(sorted(nouns.KIN))
+_KIN = (
+    "mother father sister brother daughter son wife husband aunt uncle grandmother grandfather "
+    "niece nephew mum mam mama dad da papa granny grandma grandad grandpa nan"
+).replace(" ", "|")
 # `my mother`, or `Mother` by itself; but not `Mother Superior`, or `my mother's house`.
 _OWN_KIN = re.compile(
     rf"\b[Mm]y (?:{_KIN})\b(?![-'’]| [A-Z][a-z])"

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from companion.base import nouns
 from companion.base.plurals import is_plural
 from companion.rules.engine import grammar
 from companion.rules.grimoire import conditions
@@ -62,9 +61,7 @@ class Entity:
         """Whether its name takes a plural verb, as a group's does, or `the spectacles`."""
         if self.kind == "person":
             return grammar.is_group(self.name, self.pronouns)
-        return self.kind != "promise" and is_plural(
-            self.name.lower() if self._lacks_article else self.name
-        )
+        return self.kind != "promise" and is_plural(self.name)
 
     @property
     def addressed(self) -> str:
@@ -80,17 +77,9 @@ class Entity:
             return f"the {rest}"
         if opened_a_sentence:
             return f"{first} {rest}"
-        if self._lacks_article:
-            return f"the {self.name}"
         return grammar.addressed(
             self.name, "the last wizard's" if self.origin == "heir" else "your"
         )
-
-    @property
-    def _lacks_article(self) -> bool:
-        """The goal's parts are left as they were worded, since they need not be objects."""
-        is_object = self.kind == "thing" and self.part not in ("need", "obstacle")
-        return is_object and nouns.lacks_article(self.name)
 
     @property
     def as_person(self) -> Person:

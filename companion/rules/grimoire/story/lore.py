@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from companion.base import nouns
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.english import opening
 from companion.rules.engine.protocol import Decision, Refusal
@@ -114,8 +113,7 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
     else:
         move.state = added(move.state, name, kind_named(kind), "named", prompt=step.prompt, **given)
     again = known is not None and known.origin != "link"
-    said = f"the {name}" if kind == "thing" and nouns.lacks_article(name) else name
-    text = f"You have met with {said} before." if again else f"{opening(said)} will be remembered."
+    text = f"You have met with {name} before." if again else f"{opening(name)} will be remembered."
     if kind == "promise":
         text = f"Your promise will be remembered: {name}."
     move.tell("lore.named", text, name=name, kind=kind)
