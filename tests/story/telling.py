@@ -76,3 +76,9 @@ def naming(shown):
     if shown["decision"]["id"] == "lore.name":
         return f"Thing{len(shown['table']['lore'])}"
     return usual_answer(shown)
+
+
+def at_a_prompt():
+    player = opened()
+    player.play("entry")
+    return player

@@ -122,23 +122,27 @@ def test_a_stranger_is_offered_the_name_and_pronouns_that_the_entry_gave():
     assert player.send("Rika Soll")["decision"]["default"] == "she/her"
 
 
-def test_a_promise_that_is_kept_before_it_is_offered_is_offered_as_kept():
+def promise_offered_after(text):
     player = opened()
     player.play("action")
     player.send("research")
     player.play("entry")
-    player.send("I promised Ilse to bring him home. He came, so that is my promise to Ilse kept.")
+    player.send(text)
     (offer,) = (x for x in player.play("action")[-1]["offers"] if x["to"] == "promise")
+    return offer
+
+
+def test_a_promise_that_is_kept_before_it_is_offered_is_offered_as_kept():
+    offer = promise_offered_after(
+        "I promised Ilse to bring him home. He came, so that is my promise to Ilse kept."
+    )
     assert offer["condition"] == "kept"
 
 
 def test_a_new_promise_is_not_broken_with_one_that_was_made_to_another():
-    player = opened()
-    player.play("action")
-    player.send("research")
-    player.play("entry")
-    player.send("I swore to her that spring would be easier, and then I broke my promise to Bo.")
-    (offer,) = (x for x in player.play("action")[-1]["offers"] if x["to"] == "promise")
+    offer = promise_offered_after(
+        "I swore to her that spring would be easier, and then I broke my promise to Bo."
+    )
     assert "condition" not in offer
 
 

@@ -308,15 +308,18 @@ def test_the_journal_sets_prose_as_the_book_does(client, game, journals):
     assert "Hush" not in page.text
 
 
+def style_sheet(client):
+    styles = next(link for link in client.get("/").parsed.links if link.endswith("styles.css"))
+    return client.get(styles).html
+
+
 def test_no_style_sheet_gives_text_decoration_more_than_a_line(client, game):
     """Safari before 26.2 drops the whole declaration."""
-    styles = next(link for link in client.get("/").parsed.links if link.endswith("styles.css"))
-    values = [each.partition(";")[0] for each in client.get(styles).html.split("text-decoration:")]
+    values = [each.partition(";")[0] for each in style_sheet(client).split("text-decoration:")]
     assert {each.strip() for each in values[1:]} <= {"none", "underline", "line-through"}
 
 
 def test_nothing_moves_from_under_a_pointer_that_rests_on_it(client, game):
     """At its edge it would flicker for ever, between hovered and not."""
-    styles = next(link for link in client.get("/").parsed.links if link.endswith("styles.css"))
-    hovered = re.findall(r":hover \{(.*?)\}", client.get(styles).html)
+    hovered = re.findall(r":hover \{(.*?)\}", style_sheet(client))
     assert hovered and not [each for each in hovered if re.search("translate|transform", each)]

@@ -180,10 +180,10 @@ def _finder(entity: Entity, short_names: Sequence[str]) -> re.Pattern[str]:
 
 def family_of(entity: Entity) -> str:
     """`he`, `she`, `they` or `it`; or nothing, for a person whose pronouns are not known."""
-    if entity.kind != "person":
-        return "they" if entity.is_plural else "it"
     if entity.is_plural:
         return "they"
+    if entity.kind != "person":
+        return "it"
     forms = grammar.pronoun_forms(entity.pronouns)
     return _FAMILIES.get(forms[0], "they") if forms else pronoun_by_noun(entity.name)
 

@@ -30,8 +30,8 @@ def surely_due(move: Move) -> list[str]:
 
 def ask_of_those_in_doubt(move: Move) -> None:
     """Ask how things stand with each whose last beat waits on that."""
-    doubted = (suit for suit in due(move.state) if suit not in surely_due(move))
-    move.then(*(Step("lore.check", entity=_in_slot(move.state, suit).id) for suit in doubted))
+    people = (_in_slot(move.state, suit) for suit in due(move.state))
+    move.then(*(Step("lore.check", entity=each.id) for each in filter(move.pack.in_doubt, people)))
 
 
 def _in_slot(state: State, suit: str) -> Entity:
