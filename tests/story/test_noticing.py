@@ -212,3 +212,12 @@ def test_a_mourner_is_not_buried_and_what_is_left_is_no_leaving(text):
 def test_a_group_is_not_meant_by_him():
     ushers = Entity("1", "the ushers", "person", "added")
     assert told_changes("I saw the ushers go by. They hang him at noon.", [ushers]) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Osla and I rowed out, and she drowned.", "Osla and I went to the weir, and they shot her."],
+)
+def test_one_who_was_with_the_wizard_can_die_later_in_the_sentence(text):
+    osla = Entity("1", "Osla", "person", "added", pronouns="she/her")
+    assert [each.to for each in told_changes(text, [osla])] == ["dead"]

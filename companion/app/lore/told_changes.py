@@ -187,7 +187,7 @@ def _is_told_as_fact(text: str, found: re.Match[str]) -> bool:
         return False
     if re.match(r"@ ha\w+ left", found[0]) and _OF_WHAT_REMAINS.search(clause):
         return False
-    if "@" in found[0] and re.match(r"(?:.*\s)?@ and I\b[^@]*@", text[: found.end()]):
+    if "@" in found[0] and re.search(r"@ and I \w+ @$", text[: found.end()]):
         return False  # in `Kasimir and I buried him`, that is somebody else
     unreal = opens_unreal or skipped or guard("unreal").search(clause.replace("@", "§") + "§")
     return not (unreal or guard("figurative").match(text, found.end()))
