@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from companion.app.lore import doubts
-from companion.app.lore.new_names import with_kinship
+from companion.app.lore.epithets import with_epithets
 from companion.app.lore.told_changes import told_changes
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.story.partings import CAPTIVITY
@@ -83,7 +83,7 @@ def test_doubts_follow_entries_that_are_added_edited_and_undone(seed):
         entries = chance.choice([[*entries, entry], [*entries, entry], edited, entries[:-1]])
         unsaved = doubts.Answer("", chance.choice(("", "", *stories)))
         kept.update(entries, unsaved)
-        (known,) = with_kinship([tom], entries)
+        (known,) = with_epithets([tom], entries)
         expected = bool(doubts.hint(known, [unsaved, *doubts.answers_since_told(known, entries)]))
         assert (tom in kept) == expected
         verdicts.add(expected)

@@ -279,6 +279,23 @@ def test_whatever_is_said_at_any_moment_no_prompt_contradicts_it(seed):
                 assert not entity.condition or role in (entity.condition, "lost"), asking.text
 
 
+def test_the_closing_record_tells_no_fact_that_the_writing_has_put_in_doubt(journals):
+    player = opened()
+    player.play("action")
+    grimoire("lore", "add", "Wren", "--kind", "person")
+    player.send(condition("Wren", "held"), condition("the attic", "barred"))
+    player.send("research")
+    player.play("action")
+    player.send("research")
+    player.play("entry")
+    player.send("Wren went into Tuesday's batch, with no funeral. The attic is a heap of ash.")
+    player.play("action")
+    player.send("retire")
+    asked = [(each["decision"] or {}).get("prompt", "") for each in player.play()]
+    assert any(each.startswith("How do things stand with Wren") for each in asked)
+    assert "barred" not in pages(journals).partition("How it closed")[2]
+
+
 def test_the_ending_and_a_scene_know_the_facts(journals):
     player = opened()
     player.play("action")

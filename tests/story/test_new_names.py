@@ -138,6 +138,7 @@ def test_a_feast_is_no_person_and_an_oath_is_not_named_for_its_hearer():
         ("They have called her [[Little Davina]].", "person"),
         ("Farmer [[Ned Garlick]] begins with four pages.", "person"),
         ("The woman who calls is [[Odile Marsh]], a laundress.", "person"),
+        ("Madam, your son [[Ferrant]] is late.", "person"),
         ("I showed the farmer [[Gallows Down]].", "other"),
     ],
 )

@@ -138,6 +138,27 @@ def test_a_diary_in_the_present_tense_is_read_too():
     )
 
 
+@pytest.mark.parametrize(
+    "kind, text, to",
+    [
+        ("person", "The ushers seize Osla at the gate.", "held"),
+        ("person", "Osla perishes in the snow.", "dead"),
+        ("person", "Osla goes over the wall and is shot on the wire.", "dead"),
+        ("person", "Osla sighs. At the frost she flies south, and does not come back.", "away"),
+        ("person", "The house is empty without Osla, who had died there in May.", "dead"),
+        ("person", "He tells me, as nobody else would, that Osla died at four.", "dead"),
+        ("thing", "I trade the spoon for a loaf.", "given"),
+        ("thing", "I give them my mother's spoon.", "given"),
+        ("thing", "The clerk confiscates the spoon.", "lost"),
+        ("place", "The river sweeps the mill away.", "gone"),
+        ("place", "The mill fell silent.", None),
+    ],
+)
+def test_any_verb_of_a_phrase_is_read_in_any_tense_and_clause(kind, text, to):
+    changes = told_changes(text, [Entity("1", NAMES[kind], kind, "added")])
+    assert [each.to for each in changes] == ([to] if to else [])
+
+
 def test_a_promise_to_someone_else_is_not_the_one_that_is_known():
     known = [Entity("1", "to do it for Liese", "promise", "added")]
     assert told_changes("I have broken my promise.", known)
@@ -187,6 +208,21 @@ def test_kin_who_have_a_name_are_known_by_their_kinship_too():
 
     assert offers("My sister Ilse keeps bees.") == [("Ilse", "dead")]
     assert offers("My sister Ilse keeps bees.", "So does my sister Wren.") == []
+
+
+@pytest.mark.parametrize(
+    "earlier, expected",
+    [
+        ("She is a midwife, [[Ilse]], with mud to her knees.", [("Ilse", "dead")]),
+        ("I met Ilse, the midwife, and Wren, a midwife.", []),
+        ("I met Ilse, the baker.", []),
+    ],
+)
+def test_someone_is_known_by_a_trade_that_nobody_else_has(earlier, expected):
+    player = at_a_prompt()
+    grimoire("write", earlier)
+    offers = player.send("So the midwife is dead.")["offers"]
+    assert [(each["name"], each["to"]) for each in offers if each["edit"] != "add"] == expected
 
 
 def test_what_is_said_of_a_thing_is_not_taken_for_a_person_nearby():

@@ -166,3 +166,17 @@ def test_one_who_has_been_freed_is_not_recalled_as_they_were_before():
     session.change_lore(LoreChange("condition", "Tomas", "here"))
     (tomas,) = (each for each in session.table.lore if each.name == "Tomas")
     assert "Annex" not in reminder(tomas, session.public_entries())
+
+
+def test_only_a_quests_first_stop_says_to_leave_its_end_for_later(journals):
+    def is_open_quest(option):
+        return option["id"] == "quest" and option["enabled"]
+
+    player = opened()
+    player.play("action")
+    player.play(lambda shown: any(map(is_open_quest, shown["decision"]["options"])))
+    lines = [player.send("quest"), *player.play("action")]
+    stops = [each["decision"]["prompt"] for each in lines if each["decision"]["id"] == "entry"]
+    assert len(stops) > 1
+    assert ["first stop" in each for each in stops] == [True] + [False] * (len(stops) - 1)
+    assert not any("first stop" in each.read_text("utf-8") for each in journals.glob("*.md"))

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 
@@ -65,14 +65,30 @@ def compilers() -> Iterator[Callable[[], object]]:
 
 
 def in_the_past(sentence: str) -> str:
-    """A marked sentence with each telling verb that follows a subject put in the past tense."""
-    return _present().sub(lambda verb: _file()["past"][verb[1]], sentence)
+    """A marked sentence with each verb that could tell of a change put in the past tense."""
+    verbs = _file()["parts"]["where_a_verb_is"] + r"[a-z]+\b(?!')"
+    return re.sub(verbs, lambda verb: _past_of(verb[0]), sentence)
+
+
+@lru_cache(maxsize=4096)
+def _past_of(word: str) -> str:
+    """`seized` for `seize` or `seizes`. A word that gives no verb of the phrases is unchanged."""
+    if word in _file()["past"].values():  # or `fell` would become `felled`
+        return word
+    for stem in (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)):
+        if stem in _file()["past"]:
+            return str(_file()["past"][stem])
+        endings = (f"{stem}ed", f"{stem}d", f"{stem}{stem[-1:]}ed", re.sub("y$", "ied", stem))
+        if len(stem) > 2 and (pasts := _regular_pasts().intersection(endings)):
+            return min(pasts)
+    return word
 
 
 @cache
-def _present() -> re.Pattern[str]:
-    subject = _file()["parts"]["after_a_subject"]
-    return re.compile(rf"{subject}({'|'.join(_file()['past'])})(?:e?s)?\b")
+def _regular_pasts() -> frozenset[str]:
+    tables = (table for part in ("phrases", "cues") for table in _file()[part].values())
+    patterns = (each for table in tables for some in table.values() for each in some.values())
+    return frozenset(re.findall(r"[a-z]{2,}ed\b", " ".join(patterns).replace(r"\b", " ")))
 
 
 def _with_parts(pattern: str) -> str:

@@ -12,7 +12,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from companion.app.lore.change_phrases import sign
-from companion.app.lore.new_names import as_kin, named_kin
+from companion.app.lore.epithets import Epithet, as_called, epithets_in
 from companion.app.lore.references import (
     NAME_AS_SUBJECT,
     Sentence,
@@ -55,7 +55,7 @@ class Doubts:
     def __init__(self) -> None:
         self._entries: Sequence[Entry] = ()
         self._unsaved = Answer("", "")
-        self._kin: set[tuple[str, str]] = set()
+        self._epithets: set[Epithet] = set()
         self._verdicts: dict[Entity, tuple[int, str | None]] = {}  # by so many of the entries
         self._found: dict[Entity, bool] = {}
 
@@ -65,14 +65,14 @@ class Doubts:
             return
         known = len(self._entries)
         if not starts_with(entries, self._entries):
-            self._kin, self._verdicts, known = set(), {}, 0
-        self._kin |= named_kin(entries[known:])
+            self._epithets, self._verdicts, known = set(), {}, 0
+        self._epithets |= epithets_in(entries[known:])
         self._entries, self._unsaved, self._found = entries, unsaved, {}
 
     def __contains__(self, entity: Entity) -> bool:
         entity = replace(entity, seen=0, taken=None)
         if entity not in self._found:
-            known = as_kin(entity, self._kin)
+            known = as_called(entity, self._epithets)
             latest = _verdict(known, [self._unsaved])
             self._found[entity] = bool(self._of_the_entries(known) if latest is None else latest)
         return self._found[entity]

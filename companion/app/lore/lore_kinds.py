@@ -13,6 +13,7 @@ _ADDRESSED = (
 _ACTS = r"\w+ed|came|gave|took|has|had|will|would"
 _ANIMAL = "dog|cat|horse|pony|mare|mule|donkey|goat|cow|pig|hen|goose|puppy|kitten|hound|terrier"
 _AN_ANIMAL = re.compile(rf" (?:{_ANIMAL})\b")
+_SETTLEMENT = "parish|village|town|city|island|palace|castle|kingdom|valley"
 _VESSEL = (
     "ship|boat|schooner|brig|sloop|ketch|smack|trawler|drifter|steamer|barge|ferry|yacht|frigate|"
     "liner|tug|whaler|vessel|airship|shuttle|freighter|train|locomotive|bus|tram|car|van|lorry"
@@ -71,6 +72,7 @@ def _is_introduced_as_someone(it: str, story: str) -> bool:
         rf"{name}, an? (\w+)[,.]",
         rf"(\w+), {name},",
         rf"\b([A-Z]\w+) {name}",
+        rf"\b(?i:my|your|his|her|our|their) (?:\w+ )?(\w+) {name}",
     )
     return any(
         noun.lower() in nouns.listed("person") for lead in leads for noun in re.findall(lead, story)
@@ -91,7 +93,7 @@ def guess_kind(name: str, story: str, shown: str = "") -> LoreKind:
         return "other"
     if is_vessel(name, story) or _FEAST.fullmatch(name) or _IN_A_REPORT.fullmatch(name):
         return "other"
-    if says(rf"\b(?:parish|village|town|city|island) of {it}\b(?!['’]s)"):
+    if says(rf"\b(?:{_SETTLEMENT}) of {it}\b(?!['’]s)"):
         return "place"
     if nouns.is_titled(_SIZE.sub("", name)) or says(rf"{it} (?:{_SPEAKS})\b"):
         return "person"

@@ -3,32 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from companion.app.lore import lore_suggestions
+from companion.app.lore.epithets import KIN, kin_in
 from companion.app.lore.lore_kinds import guess_kind, is_vessel
 from companion.app.lore.references import pronoun_by_noun
 from companion.app.quoting.mentions import pattern, quotable
 from companion.base import nouns
 from companion.base.prose import parse, sentences
-from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
 from companion.rules.grimoire.cast.entities import folded
-from companion.rules.grimoire.entity import Entity
 
 _LOOKS_BACK = 40  # entries in which a name's earlier mentions are counted
 _OFFERED_AT = (2, 4, 8)  # entries that have had it; so an offer that is ignored seldom comes again
-_KIN = (
-    "mother father sister brother daughter son wife husband aunt uncle grandmother grandfather "
-    "niece nephew mum mam mama dad da papa granny grandma grandad grandpa nan"
-).replace(" ", "|")
 # `my mother`, or `Mother` by itself; but not `Mother Superior`, or `my mother's house`.
 _OWN_KIN = re.compile(
-    rf"\b[Mm]y (?:{_KIN})\b(?![-'’]| [A-Z][a-z])"
-    rf"|(?<![Tt]he )\b(?:{_KIN.title()})\b(?!-| [A-Z][a-z])"
+    rf"\b[Mm]y (?:{KIN})\b(?![-'’]| [A-Z][a-z])"
+    rf"|(?<![Tt]he )\b(?:{KIN.title()})\b(?!-| [A-Z][a-z])"
 )
-_NAMED_KIN = re.compile(rf"\b[Mm]y (?:\w+ )?({_KIN}),? ([A-Z]\w+)\b|\b([A-Z]\w+), my ({_KIN})\b")
 _PRONOUN = re.compile(r"(?i)\b(?:(he|him|his)|(she|her))\b")
 
 
@@ -58,13 +52,13 @@ def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[Ne
     last, recent = entries[-1], entries[-_LOOKS_BACK:]
     story = quotable(last).story
     found = [
-        _described(name, "person", [story]) for name in _kin_in(story) if is_unknown(name, known)
+        _described(name, "person", [story]) for name in kin_in(story) if is_unknown(name, known)
     ]
     for name in _candidates(story):
         if not is_unknown(name, known) or folded(name) in last.prompt.casefold():
             continue
         if _OWN_KIN.fullmatch(name) and any(
-            folded(name) in _kin_in(each.prose).values() for each in entries
+            folded(name) in kin_in(each.prose).values() for each in entries
         ):
             continue  # she has a name, and is known by that
         bare = folded(name)
@@ -76,34 +70,6 @@ def recurring_names(entries: Sequence[Entry], known: Collection[str]) -> list[Ne
             if kind != "other":
                 found.append(_described(name, kind, stories))
     return found
-
-
-def with_kinship(known: Sequence[Entity], entries: Sequence[Entry]) -> list[Entity]:
-    """Edwin is `my brother` too, if the entries say `my brother Edwin`, and of no other."""
-    if not any(each.kind == "person" for each in known):
-        return list(known)
-    named = named_kin(entries)
-    return [as_kin(each, named) for each in known]
-
-
-def named_kin(entries: Sequence[Entry]) -> set[tuple[str, str]]:
-    """`{("Liesl", "daughter")}`"""
-    return {pair for entry in entries for pair in _kin_in(entry.prose).items()}
-
-
-def as_kin(person: Entity, named: Collection[tuple[str, str]]) -> Entity:
-    """A person with the aliases that they alone have among the `named_kin`."""
-    if person.kind != "person" or not named:
-        return person
-    own = {kin for name, kin in named if not is_unknown(name, person.names)}
-    own -= {kin for name, kin in named if is_unknown(name, person.names)}
-    return replace(person, aliases=(*person.aliases, *(f"my {kin}" for kin in sorted(own))))
-
-
-@lru_cache(maxsize=4096)
-def _kin_in(story: str) -> dict[str, str]:
-    pairs = ((found[2] or found[3], found[1] or found[4]) for found in _NAMED_KIN.finditer(story))
-    return {name: kin for name, kin in pairs if name.lower() not in SMALL}
 
 
 @lru_cache(maxsize=512)
@@ -152,8 +118,8 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
             if pronoun and not _means_the_speaker(story[: found.start()], after, pronoun):
                 votes["he" if pronoun[1] else "she"] += 1
     clear = next((each for each, count in votes.items() if count > 2 * (votes.total() - count)), "")
-    kin = " ".join(_kin_in(story).get(name, "") for story in stories)
-    kin = kin.strip() or " ".join(re.findall(rf"\b({_KIN}) {re.escape(name)}\b", " ".join(stories)))
+    kin = " ".join(kin_in(story).get(name, "") for story in stories)
+    kin = kin.strip() or " ".join(re.findall(rf"\b({KIN}) {re.escape(name)}\b", " ".join(stories)))
     return {"he": "he/him", "she": "she/her", "": ""}[
         pronoun_by_noun(name) or pronoun_by_noun(kin) or clear
     ]

@@ -21,7 +21,7 @@ _FAMILIES = {
 }
 _PRONOUN = re.compile(rf"(?i)(?<![\w§])({'|'.join(_FAMILIES)})(?!\w)")
 _OWNS = re.compile(r"['’]s? (?!(?:dead|gone|been|back|left|home|lost|died|in|not)\b)\w")
-_DETERMINER = r"(?:\b(?i:the|my|our|that|old|poor|dear|little) )*"
+_DETERMINER = r"(?:\b(?i:the|my|our|(?<!, )that|old|poor|dear|little) )*"
 _LOOKS_AHEAD = re.compile(r"(?i)\b(?:before|after|when|as|until|since) $")
 _ONE_CLAUSE = r"(?:(?!(?:I|we|they|the|an?)\b)[a-z]+ )+"
 _MINE = r"(?<=\b[Mm]y )|(?<=\b[Mm]y o(?:wn|ld) )"
@@ -175,7 +175,8 @@ def _finder(entity: Entity, short_names: Sequence[str]) -> re.Pattern[str]:
     is_own = entity.addressed != entity.name or entity.name.lower() in (*_HE, *_SHE)
     is_kin = is_own and entity.kind == "person"
     anothers = r"(?<!\b[Hh]is )(?<!\b[Hh]er )(?<!heir )(?<!'s )(?<!\ba )(?<!our )" if is_kin else ""
-    return re.compile(rf"{_DETERMINER}{anothers}(?:{'|'.join(forms)})")
+    owner = r"(?:\b[a-z]+'s )?" if entity.kind == "thing" else ""  # as in `my mother's spoon`
+    return re.compile(rf"{_DETERMINER}{owner}{anothers}(?:{'|'.join(forms)})")
 
 
 def family_of(entity: Entity) -> str:
@@ -226,10 +227,8 @@ class _Antecedents:
             elif _LOOKS_AHEAD.search(sentence[: each.start()]) and re.match(r"[^,]*, §", rest):
                 continue  # as in `Before she left, Inga…`
             elif (at := self._last.get(_FAMILIES[each[1].lower()])) is not None:
-                if each[1] == "him" and re.fullmatch(
-                    rf"§{at} {_ONE_CLAUSE}", sentence[: each.start()]
-                ):
-                    continue  # as in `The Duke had him gaoled`, which is of somebody else
+                if _is_object_of(at, each[1], sentence[: each.start()], rest):
+                    continue
                 yield sentence[done : each.start()]
                 yield f"§{at}'s" if _is_possessive(each[1].lower(), rest) else f"§{at}"
                 done = each.end()
@@ -252,6 +251,17 @@ class _Antecedents:
             titled = pronoun_by_noun(" ".join([*before, found[0]]))  # Mrs Oddie is not `him`
             for family in [titled] if titled else ["he", "she"]:
                 self._last.pop(family, None)
+
+
+def _is_object_of(at: int, pronoun: str, before: str, rest: str) -> bool:
+    """Whether `§at` acts on it, so that it is somebody else.
+
+    So it is in `The Duke had him gaoled`, and in `Kasimir and I buried him`.
+    """
+    if pronoun not in ("him", "her", "them") or _is_possessive(pronoun, rest):
+        return False
+    alone = pronoun == "him" and re.fullmatch(rf"§{at} {_ONE_CLAUSE}", before)
+    return bool(alone or re.search(rf"§{at} and I \w+ $", before))
 
 
 def _is_possessive(pronoun: str, rest: str) -> bool:

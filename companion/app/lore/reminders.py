@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.app.lore import doubts, lore_suggestions, spell_names
+from companion.app.lore.epithets import with_epithets
 from companion.app.lore.nature_guess import guess_nature
-from companion.app.lore.new_names import pronouns_of, with_kinship
+from companion.app.lore.new_names import pronouns_of
 from companion.app.lore.references import is_in_prompt
 from companion.app.lore.spell_story import limit_of
 from companion.app.lore.telling_sentences import is_whole, reminder, whole_gist
@@ -23,10 +24,13 @@ from companion.base.prose import in_quotes, public, unquoted
 from companion.journal.entries.entry import Entry
 from companion.rules.engine.protocol import Decision, Option, Reminder
 from companion.rules.grimoire.entity import Entity
+from companion.rules.grimoire.prompts.prompting import stops_ahead
 from companion.rules.grimoire.state import State
 
 _AT_MOST = 2  # quotations under one prompt
 _NEWS = 3  # turns for which the telling of a change is what is quoted
+# A player who writes the whole errand at once is contradicted by its later stops.
+_ONLY_SETTING_OUT = Reminder("This is the Quest's first stop. Leave its end for the last one.")
 
 Ancestors = Callable[[], Sequence[Entry]]
 
@@ -62,10 +66,19 @@ def with_recalls(
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, lore, entries, ancestors)))[:_AT_MOST]
+    if decision.id == "entry" and _is_setting_out(state):
+        said.append(_ONLY_SETTING_OUT)
     if decision.id in ("trial.spell", "trial.second"):
         options = tuple(_with_description(each, state, entries) for each in decision.options)
         decision = replace(decision, options=options)
     return decision.with_reminders(*said)
+
+
+def _is_setting_out(state: State) -> bool:
+    """Whether this is the first of a Quest's stops, and not its only one."""
+    occasion = state.asking.occasion if state.asking else None
+    is_first = occasion is not None and (occasion.table, occasion.when) == ("quest", "first")
+    return is_first and bool(stops_ahead(state))
 
 
 def _with_description(option: Option, state: State, entries: Sequence[Entry]) -> Option:
@@ -175,7 +188,7 @@ def _of_a_stranger(state: State, entries: Sequence[Entry]) -> str:
 
 def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entry]) -> Decision:
     """The question of how things stand, with the sentence that raised it, and what that tells."""
-    (lore,) = with_kinship([lore], entries)
+    (lore,) = with_epithets([lore], entries)
     hinted = doubts.hint(lore, doubts.answers_since_told(lore, entries))
     if not any(hinted in " ".join(quotable(each).story.split()) for each in reversed(entries)):
         hinted = ""  # part of that sentence is private

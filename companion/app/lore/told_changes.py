@@ -6,6 +6,7 @@ A wrong question costs more than a missed one, so whatever is in doubt is left a
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from companion.app.lore.change_phrases import cues, guard, in_the_past, introductions, phrases
 from companion.app.lore.references import MARK, Sentence, sentences_about
@@ -13,7 +14,7 @@ from companion.base.prose.small_words import SMALL
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
-_NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then|because) |\bbut ")
+_NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then|because|that) |\bbut ")
 _RECIPIENT = re.compile(r"(?:\bto|gave|given|sold|handed|let) §(\d+)(?!')")
 _AFTER_A_PREPOSITION = re.compile(
     r"\w+ (?:behind|beside|near|next to|opposite|outside|below|above) $"
@@ -105,16 +106,23 @@ def _cued(said: Sequence[Sentence], known: Sequence[Entity], story: str) -> Iter
         return
     kinds = [kind for kind in _CUED_KINDS if any(each.kind == kind for each in known)]
     for number, sentence in enumerate(said):
-        text, around = in_the_past(sentence.marked), said[max(0, number - _BEFORE) : number + 2]
+        if sentence.marked.endswith("?"):
+            continue
+        around = said[max(0, number - _BEFORE) : number + 2]
         for kind in kinds:
             meant = _spoken_of([sentence], known, kind, story)
             meant = meant or _spoken_of(around, known, kind, story)
-            for cue in cues(kind) if len(meant) == 1 and not text.endswith("?") else ():
+            tenses = _in_both_tenses(sentence.marked) if len(meant) == 1 else []
+            for cue, text in product(cues(kind), tenses):
                 found = cue.pattern.search(text)
                 named = [known[at] for at in _named_in(found[0])] if found else []
                 is_of_another = named and meant[0] not in named
                 if found and not is_of_another and _is_told_as_fact(text, found):
                     yield ToldChange(meant[0], cue.condition, sentence.text)
+
+
+def _in_both_tenses(marked: str) -> list[str]:
+    return list(dict.fromkeys((in_the_past(marked), marked)))
 
 
 def _spoken_of(
@@ -153,19 +161,18 @@ def _changes_in(
     """The index of each entity that changes, its condition, and where the phrase ends."""
     if not _may_tell(sentence, known):
         return
-    text = in_the_past(sentence.marked)
+    text = sentence.marked
     if text.rstrip("”\"'").endswith("?"):
         text = text.rpartition(", and ")[0]  # only what comes before the question is told
-    named = _named_in(text)
+    named, tenses = _named_in(text), _in_both_tenses(text)
     for at, entity in enumerate(known):
         is_meant = entity.kind == "promise" and _is_the_promise(entity, sentence, story, known)
         if not (at in named or is_meant):
             continue
-        alone = re.sub(rf"§{at}\b", "@", text.replace("@", " "))
+        readings = [re.sub(rf"§{at}\b", "@", each.replace("@", " ")) for each in tenses]
         for phrase in phrases(entity.kind):
-            told = (
-                each for each in phrase.pattern.finditer(alone) if _is_told_as_fact(alone, each)
-            )
+            matches = (each for reading in readings for each in phrase.pattern.finditer(reading))
+            told = (each for each in matches if _is_told_as_fact(each.string, each))
             if found := next(told, None):
                 yield at, phrase.condition, found.end()
 
@@ -187,8 +194,6 @@ def _is_told_as_fact(text: str, found: re.Match[str]) -> bool:
         return False
     if re.match(r"@ ha\w+ left", found[0]) and _OF_WHAT_REMAINS.search(clause):
         return False
-    if "@" in found[0] and re.search(r"@ and I \w+ @$", text[: found.end()]):
-        return False  # in `Kasimir and I buried him`, that is somebody else
     unreal = opens_unreal or skipped or guard("unreal").search(clause.replace("@", "§") + "§")
     return not (unreal or guard("figurative").match(text, found.end()))
 

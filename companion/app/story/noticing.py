@@ -10,12 +10,12 @@ from functools import lru_cache
 from itertools import takewhile
 
 from companion.app.lore.doubts import is_named_after
+from companion.app.lore.epithets import with_epithets
 from companion.app.lore.new_names import (
     NewName,
     is_unknown,
     new_names,
     recurring_names,
-    with_kinship,
 )
 from companion.app.lore.references import is_in_prompt
 from companion.app.lore.telling_sentences import is_subject, may_name
@@ -102,7 +102,7 @@ def _change_offers(
 ) -> list[Offer]:
     """The latest first. None is about anyone whose condition the player has given since."""
     # When each was last dealt has no bearing, and would have an entry read again at every prompt.
-    known = tuple(replace(each, seen=0) for each in with_kinship(_in_this_story(view), written))
+    known = tuple(replace(each, seen=0) for each in with_epithets(_in_this_story(view), written))
     found = []
     for entry in (written[at] for at in reversed(latest)):
         asked = tuple(

@@ -25,6 +25,7 @@ def _ending(move: Move, step: Step) -> None:
     ids = [treasure.id] if (treasure := _treasure(move)) else []
     ids += [each.id for each in move.state.present.values()]
     ids += [arc.person for arc in move.story.arcs if arc.beats and not arc.set_aside]
+    ids += [each.id for each in move.state.lore if each.condition in ("away", "held")]
     paid = {each.what for each in move.story.working.paid} if move.story.working else set()
     checks = [Step("lore.check", entity=id) for id in dict.fromkeys(ids) if id not in paid]
     # A story is often about bringing someone home, and its last page may tell that in any words.
@@ -64,6 +65,12 @@ def _read_back(move: Move, step: Step) -> None:
 
 def _is_hidden(move: Move, id: str) -> bool:
     return id in move.state.entities and move.pack.hidden(move.state.entities[id].name)
+
+
+def _is_sure(move: Move, lore: Entity) -> bool:
+    """Whether its condition may be told. A person who was in doubt has just been asked after."""
+    is_doubted = lore.kind != "person" and move.pack.in_doubt(lore)
+    return not (is_doubted or move.pack.hidden(lore.name))
 
 
 def _has_died(state: State, arc: Arc) -> bool:
@@ -149,7 +156,7 @@ def _record(move: Move, step: Step) -> None:
         lines.append(f"For the last working you gave up {listed(names)}.")
         told.update(each.what for each in paid)
     for each in state.lore:
-        if each.condition and each.id not in told and not move.pack.hidden(each.name):
+        if each.condition and each.id not in told and _is_sure(move, each):
             if each.condition == "away":  # which is still true if the ending brought them back
                 lines.append(f"{each.addressed}: {condition_wording.parting(each)}.")
             else:

@@ -1,6 +1,6 @@
 """Fill a prompt's roles from the lore. A role takes only lore in the condition that it names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from companion.rules.grimoire import conditions
@@ -62,7 +62,7 @@ class Casting:
                 continue
             follows = bool(storylet.follows)  # so it may go on in the place where the last began
             for each in self._of_the_world(role, follows) if role in WORLD_ROLES else self._ready:
-                if self._can_play(each, role, marks) and each not in roles.values():
+                if self._can_play(each, role, marks) and self._is_free(each, storylet, roles):
                     holder = self._holder(each) if "holder" in storylet.uses else None
                     if role in _HELD_BY_ANOTHER and "holder" in needs and not holder:
                         continue
@@ -78,6 +78,11 @@ class Casting:
         return _fits(self._state, lore, role, marks) and (
             "any" in marks or not self._in_doubt(lore.id)
         )
+
+    def _is_free(self, lore: Entity, storylet: Storylet, roles: Mapping[str, Entity]) -> bool:
+        """Nobody plays two parts, such as the foe and the one whom the goal is for."""
+        is_cast = self._state.is_in_cast(lore) and last_side(self._state, lore) in storylet.uses
+        return not is_cast and lore not in roles.values()
 
     def _holder(self, lore: Entity) -> Entity | None:
         """Whoever was given a thing or is owed a promise, if they are here."""
