@@ -143,3 +143,26 @@ def test_a_letter_to_a_stranger_presumes_no_meeting():
 def test_a_letter_to_the_dead_presumes_no_answer():
     letter, hob = "Dear Hob, the weir is as you left it.", Known("Hob", "person", "dead")
     assert asks(["your reader"], pool(letter)) and not asks(["your reader"], pool(letter, hob))
+
+
+def test_the_sign_off_of_a_letter_to_the_dead_is_not_quoted():
+    letter = "Dear Hob,\n\nThe weir holds. I have mended the sluice.\n\nYour worst student,\nEdda"
+    quoted = {each.subject for each in pool(letter, Known("Hob", "person", "dead"))}
+    assert "I have mended the sluice" in quoted and not any("Edda" in each for each in quoted)
+
+
+@pytest.mark.parametrize(
+    ("fact", "no_fact"),
+    [
+        ("Owed the baker a crown.", "Owed to me: one ladder."),
+        ("I had given up the farm.", "The tree I had given up for dead is in flower."),
+    ],
+)
+def test_a_moment_is_not_found_in_words_that_mean_something_else(fact, no_fact):
+    assert "moment" in angles(fact) and "moment" not in angles(no_fact)
+
+
+def test_a_debtor_who_is_owed_one_thing_is_no_creditor():
+    draft = "To the chandler, nine shillings. Owed to me: one ladder. Hob owes me for it."
+    assert "owed" in angles(draft, prompt="You are owed a debt.")
+    assert "owed" not in angles(draft, prompt="Take stock of what you owe.")

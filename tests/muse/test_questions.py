@@ -266,6 +266,12 @@ def test_a_kept_question_does_not_give_away_a_sentence_that_is_hidden_later(play
     [
         ("dialogue", "ME: How long?\nIT: Since the flood.\nME: And before?\nIT: Wetter."),
         ("dialogue", "— Was it you? Wen asked.\n— No.\n— The cat, then.\n— The cat."),
+        ("dialogue", "texts from Dev:\nyou up\nit got out\nme: what did\nDev: guess\nme: omw"),
+        ("dialogue", "[03:10] ana: where\n[03:11] bo: roof\n[03:11] ana: why\n[03:12] bo: owl"),
+        ("dialogue", "ME: How long?\nTHE WELL: Since the flood."),
+        ("dialogue", '"I am a wizard."\n"Love, I have known for years."'),
+        ("terse", 'The sign said "shut" and the other sign said "keep out", so I went in.'),
+        ("list", "Hob: the boat\nPell: the oars\nMe: the blame\nThe cat: nothing"),
         ("list", "Monday: six\nTuesday: eleven\nWednesday: nineteen\nThursday: did not count"),
         ("list", "— eggs\n— chalk\n— string\n— a word with my aunt"),
         ("verse", "first the smell,\nthen one dark coin,\nand the square\nfull of hats"),

@@ -21,7 +21,9 @@ _SIGNING_OFF = re.compile(
     r"(?i)(?:yours|your (\w+ )?\w+(,| [A-Z]\w+$)|with (love|respect)|love,|love \w+$|regards|ever,"
     r"|I remain|respectfully|sincerely|faithfully|gratefully)"
 )
-_SPOKEN_LINE = re.compile(r"[—–―] ?(?=\w)|([A-Z][A-Za-z]*(?: [A-Z][A-Za-z]*)?): ")
+_SPOKEN_LINE = re.compile(
+    r"[—–―] ?(?=\w)|(?:\[?\d\d?:\d\d\]? )?([A-Za-z]+(?: [A-Z][a-z]*| [A-Z]+)?): "
+)
 _RUNS_ON = re.compile(r"(?i),$|^(?:and|but|of|that|like|as|until|than)\b")
 _DONE = r"(?:\w+[^e\W]ed|told|went|gave|put|kept|left|sent|bought|wrote|threw|hid|shut|paid)\b"
 _NO_DEED = r"used|want|need|seem|wonder|suppos|notic|reali[sz]|remember|learn|wish|hop|lik|lov"
@@ -52,8 +54,7 @@ def form_of(draft: str, lines: Sequence[str]) -> str:
         return "letter"
     if len(lines) > 2 and len(lines[-1]) < 40 and any(map(_signs_off, lines[-2:])):
         return "letter"
-    speeches = SPEECH.findall(draft)
-    if (len(speeches) > 2 and 3 * len("".join(speeches)) > len(draft)) or _is_script(lines):
+    if _is_mostly_speech(draft) or _is_script(lines):
         return "dialogue"
     short_lines = len(lines) > 3 and len(draft) < 60 * len(lines)
     if short_lines and 4 * sum(bool(_RUNS_ON.search(line)) for line in lines) > len(lines):
@@ -72,9 +73,21 @@ def _is_signature(sentence: str) -> bool:
     return bool(_SIGNING_OFF.match(sentence)) or sentence[-1].isalpha()
 
 
+def _is_mostly_speech(draft: str) -> bool:
+    """Two speeches make a dialogue only if there is little else."""
+    speeches = SPEECH.findall(draft)
+    share = len("".join(speeches)) / max(len(draft), 1)
+    return len(speeches) > 1 and share > (1 / 3 if len(speeches) > 2 else 2 / 3)
+
+
 def _is_script(lines: Sequence[str]) -> bool:
-    """Whether most lines open with a dash, or with the names of a few speakers who take turns."""
-    speakers = [found[1] for line in lines if (found := _SPOKEN_LINE.match(line))]
+    """Whether most lines open with a dash, or with the names of a few speakers who take turns.
+
+    In a chat many lines may have no name, but the wizard is `me`.
+    """
+    speakers = [(found[1] or "").lower() for line in lines if (found := _SPOKEN_LINE.match(line))]
+    if "me" in speakers and (speakers.count("me") > 1 or len(speakers) == len(lines) == 2):
+        return True
     if len(speakers) < 3 or 2 * len(speakers) <= len(lines):
         return False
     if not any(speakers):  # a list may have dashes too, but it asks and says nothing

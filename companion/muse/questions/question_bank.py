@@ -117,10 +117,11 @@ def _topics(
     scene: Scene, prompt: str, draft: str, model: Likeness | None, call: Call
 ) -> Iterator[_Topic]:
     lines = [line for each in scene.lines[-40:] if (line := cut(each, 900)) and line in draft]
-    form = clauses.form_of(draft, lines)
+    form = laid_out_as = clauses.form_of(draft, lines)
     readers = (each for each in scene.known if _names(each, clauses.greeting(draft)))
     if form == "letter" and any(each.condition == "dead" for each in readers):
         form = ""  # a letter's questions take it that it will be read
+        laid_out_as = "letter" if len(lines) > 1 else ""  # its sign-off is still no telling line
     said = clauses.statements(draft, lines, form)[-_MOST_SENTENCES:]
     if _SPELL_PROMPT.search(prompt):  # what a spell's description tells of is mostly an example
         yield from (_listed("any"), _listed("new_spell"))
@@ -138,7 +139,7 @@ def _topics(
     if mourning and tone != "lyrical":  # its happiness is over, and its jokes may be none
         tone = ""
     yield from _fallbacks(form, tone, clauses.is_to_a_stranger(prompt, draft))
-    if form != "verse" and (quote := clauses.telling(said, reading.charges, form)):
+    if form != "verse" and (quote := clauses.telling(said, reading.charges, laid_out_as)):
         # The longer the prose, the less likely that this is the line on which it turns.
         doubt = 0 if form else min(len(said) / 20, 0.5)
         yield _listed(f"{_line_kind(quote, form, tone, mourning)}_line", -doubt, quote)
