@@ -160,3 +160,10 @@ def test_a_link_that_is_introduced_as_someone_is_a_person(prose, kind):
 )
 def test_a_promise_is_found_across_a_few_words(prose, promises):
     assert sworn(prose) == promises
+
+
+def test_a_title_after_a_word_for_kin_is_no_name():
+    player = opened()
+    player.play("entry")
+    player.send("Put down my mother, Mrs Oddie. She never learned to swim.")
+    assert "Mrs" not in [each["name"] for each in player.play("action")[-1]["offers"]]

@@ -180,3 +180,21 @@ def test_only_a_quests_first_stop_says_to_leave_its_end_for_later(journals):
     assert len(stops) > 1
     assert ["first stop" in each for each in stops] == [True] + [False] * (len(stops) - 1)
     assert not any("first stop" in each.read_text("utf-8") for each in journals.glob("*.md"))
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_hers"),
+    [
+        ("Barnaby Okafor died on the bridge, and nobody came.", False),
+        ("They say that the Lesser Okafor died on the bridge.", False),
+        ("On Sunday Okafor died on the bridge, and nobody came.", True),
+        ("Poor Mrs Okafor died on the bridge, and nobody came.", True),
+    ],
+)
+def test_a_surname_after_another_given_name_is_a_relatives(prose, is_hers):
+    player = opened()
+    player.play("entry")
+    grimoire("lore", "add", "Adaeze Okafor", "--kind", "person")
+    offers = [each["name"] for each in player.send(prose)["offers"] if each["to"] == "dead"]
+    assert offers == (["Adaeze Okafor"] if is_hers else [])
+    assert ("on the bridge" in grimoire("lore").out) == is_hers

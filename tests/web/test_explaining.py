@@ -244,7 +244,7 @@ def test_a_story_that_takes_an_actions_prompt_is_explained(client, library):
         return last.event("arc.beat") and last.action != "consort" and not last.event("wounds")
 
     scenes.located(library, taken)
-    assert "take the place of your action’s prompt" in hint(client.get("/"))
+    assert "follow your action’s prompt, or take its place" in hint(client.get("/"))
 
 
 def test_the_list_of_spells_gives_each_ones_nature(client, library):
@@ -289,3 +289,12 @@ def test_discover_warns_before_it_opens_the_last_spell_allowed(library, client):
     for spells, warned in (((), False), (session.state.spells[:1], True)):
         game = changed(session, coin=9, spells=spells)
         assert ("Only 2 can be open at once" in client.get(f"/g/{game.id}").text) is warned
+
+
+def test_a_spell_that_begins_another_suit_is_explained(client, library):
+    def began(session):
+        suits = [spell.face[-1] for spell in session.view.completed]
+        return last_move(session).event("spell.completed") and len(set(suits)) == len(suits) == 2
+
+    scenes.located(library, began)
+    assert "first of its suit" in hint(client.get("/"))

@@ -54,7 +54,8 @@ def as_called(person: Entity, epithets: Collection[Epithet]) -> Entity:
 def kin_in(story: str) -> dict[str, str]:
     """`{"Liesl": "daughter"}`"""
     pairs = ((found[2] or found[3], found[1] or found[4]) for found in _NAMED_KIN.finditer(story))
-    return {name: kin for name, kin in pairs if name.lower() not in SMALL}
+    no_names = SMALL | nouns.listed("titles")  # as in `Put down my mother, Mrs Oddie`
+    return {name: kin for name, kin in pairs if name.lower() not in no_names}
 
 
 @lru_cache(maxsize=4096)

@@ -9,36 +9,10 @@ from companion.base import nouns
 from companion.base.nouns import WORD
 from companion.base.plurals import is_plural
 from companion.base.prose import parse, sentences
-from companion.base.prose.small_words import SMALL
+from companion.base.prose.small_words import OPENERS, SMALL
 from companion.rules.grimoire.cast.entities import folded
 
 _LONGEST = 60  # characters
-# Words that open a sentence before a name, and are no part of it.
-_OPENERS = frozenset(
-    [
-        "Dear",
-        "Poor",
-        "Meanwhile",
-        "Afterwards",
-        "Later",
-        "Tonight",
-        "Today",
-        "Yesterday",
-        "Tomorrow",
-        "Luckily",
-        "Apparently",
-        "Naturally",
-        "Eventually",
-        "Finally",
-        "Suddenly",
-        "Instead",
-        "Perhaps",
-        "Maybe",
-        "Anyway",
-        "Sometimes",
-        "Presently",
-    ]
-)
 # What may stand before a promise, the surest first.
 _PROMISES = (
     r"(?:promis\w+|sw[eo]a?re?|vow\w*|agreed?|my word)\b[^.?!]{0,20}? ((?:not |never )?to ",
@@ -202,7 +176,9 @@ def proper_names(story: str) -> list[str]:
         words = [*re.finditer(rf"{WORD}|[^\w\s“‘\"']", sentence), None]
         for at, word in enumerate(words):
             text = re.sub("['’]s$", "", word[0]) if word else ""
-            small = re.split("['’]", text.lower())[0] in SMALL or (at == 0 and text in _OPENERS)
+            small = re.split("['’]", text.lower())[0] in SMALL or (
+                at == 0 and text.lower() in OPENERS
+            )
             following = words[at + 1] if word else None
             if at == 0 and following and following[0] in ("Mr", "Mrs", "Miss"):
                 small = small or text.endswith("ly")  # as in `Unhappily Mr Lumb`

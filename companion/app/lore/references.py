@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from companion.app.quoting.mentions import clues, pattern
+from companion.app.quoting.mentions import clues, is_a_relative, pattern
 from companion.base import nouns
 from companion.base.plurals import head_noun
 from companion.base.prose import sentences
@@ -86,9 +86,13 @@ def sentences_about(story: str, known: Sequence[Entity], asked: Sequence[str]) -
     for text in sentences(story):
         marked = text.replace("§", " ").replace("’", "'")
         for at, finder in named:
-            marked = finder.sub(f"§{at}", marked)
+            marked = finder.sub(partial(_mark, at, known[at]), marked)
         found.append(Sentence(text, "".join(meant.resolved(marked))))
     return found
+
+
+def _mark(at: int, entity: Entity, found: re.Match[str]) -> str:
+    return found[0] if entity.kind == "person" and is_a_relative(entity.name, found) else f"§{at}"
 
 
 def _clues(entity: Entity) -> tuple[str, ...]:

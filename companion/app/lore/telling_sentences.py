@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 
 from companion.app.lore.change_phrases import sign
-from companion.app.quoting.mentions import clues, gist, last_about, pattern, quotable
+from companion.app.quoting.mentions import clues, gist, is_a_relative, last_about, pattern, quotable
 from companion.base.prose import quotable_sentences
 from companion.base.prose.small_words import SMALL
 from companion.journal.entries.entry import Entry
@@ -164,11 +164,9 @@ def _part(lore: Entity, sentence: str, found: re.Match[str]) -> int | None:
     if lore.kind == "person":
         is_common_word = found[0].islower() and " " not in found[0] and lore.name[:1].isupper()
         is_anothers = lore.addressed != lore.name and _ANOTHERS.search(before)
-        given_name = re.search(r"(?<=[a-z,] )([A-Z]\w+) $", before)
-        is_relative = given_name and " " in lore.name and given_name[1] not in lore.name
-        if is_anothers or (is_common_word and found[0] in SMALL):
+        if is_anothers or is_a_relative(lore.name, found) or (is_common_word and found[0] in SMALL):
             return None
-        if is_common_word or (is_relative and lore.name.endswith(found[0])):
+        if is_common_word:
             return _IN_PASSING
     is_plain_noun = found[0].isalpha() and found[0].islower() and not lore.name.islower()
     if is_plain_noun and _QUALIFIED.search(before):  # `the spare hearse` is not the Hearse

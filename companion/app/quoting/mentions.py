@@ -7,11 +7,13 @@ from itertools import pairwise
 
 from companion.base import nouns
 from companion.base.prose import Prose, parse, quotable_sentences, shortened
+from companion.base.prose.small_words import OPENERS, SMALL
 from companion.journal.entries.entry import Entry
 
 LONGEST = 240  # characters of a quotation
 _BARE = 30  # characters; a shorter sentence, such as "It was Pell.", brings the next with it
 _ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|to) (?=\S)")
+_GIVEN_NAME = re.compile(r"\b([A-Z][a-z]+) $")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
@@ -42,6 +44,17 @@ def _proper_parts(name: str) -> list[str]:
         own = own[1:]
     titles = nouns.listed("titles")
     return [part for part in own if not (part.islower() or part.lower() in titles)]
+
+
+def is_a_relative(name: str, found: re.Match[str]) -> bool:
+    """Whether a surname that `pattern` found is another's, as in `Kirsty Rendall` for Magnus."""
+    given = _GIVEN_NAME.search(found.string, 0, found.start())
+    if not (given and name.endswith(f" {found[0]}")):
+        return False
+    word = given[1].lower()
+    is_no_name = word in SMALL or word in OPENERS or nouns.is_titled(f"{word} {found[0]}")
+    is_no_name = is_no_name or nouns.is_verb(word) or nouns.is_time_or_subject(given[1])
+    return not (is_no_name or given[1] in name)
 
 
 def clues(names: Iterable[str], *, person: bool) -> tuple[str, ...]:

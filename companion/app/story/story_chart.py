@@ -13,6 +13,7 @@ from companion.rules.grimoire.entity import Entity
 _ROWS = 24
 _WIDTH, _MARGIN, _ROW, _TOP = 360, 8, 34, 22
 _NUMBERED_EVERY = 16  # units of width, at least, between two nights' numbers
+_WORD_WIDTH = 26  # of `night`, which stands before the first number
 _LONGEST_NAME = 34
 # The sign that ends a line, drawn around its own centre.
 _CROSS = "M-3.5-3.5l7 7m0-7l-7 7"
@@ -100,10 +101,11 @@ def chart_svg(
     for number, first in chart.nights:
         x = _MARGIN + first * step
         if x - numbered >= _NUMBERED_EVERY:
-            numbered = x
+            label = f"night {number}" if numbered < 0 else str(number)
+            numbered = x + _WORD_WIDTH if numbered < 0 else x
             parts.append(
                 f'<path d="M{x:.1f} 4V{height}" {rule}/>'
-                f'<text x="{x + 3:.1f}" y="13" font-size="11" {faint}>{number}</text>'
+                f'<text x="{x + 3:.1f}" y="13" font-size="11" {faint}>{label}</text>'
             )
     for at, row in enumerate(chart.rows):
         parts.append(_row_svg(row, _TOP + _ROW * at + 25, step, ink, red, line))

@@ -18,3 +18,9 @@ well were what when where whether which while who whom whose why will with withi
 yes yesterday yet you yours yourself
 """
 SMALL = POINTERS | frozenset(_SMALL.split())
+# Words that open a sentence before a name, and are no part of it.
+_OPENERS = """
+afterwards anyway apparently dear eventually finally instead later luckily maybe meanwhile naturally
+perhaps poor presently sometimes suddenly today tomorrow tonight yesterday
+"""
+OPENERS = frozenset(_OPENERS.split())

@@ -3,6 +3,7 @@
 from markupsafe import Markup, escape
 
 from companion.app.play.last_move import LastMove
+from companion.rules.engine import cards
 from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.grimoire.view import View
@@ -117,9 +118,10 @@ _CONSORT = (
     "Spades."
 )
 _ARC = (
-    "Each friend and foe has a story, which can take the place of your action’s prompt. "
-    "The action still counts."
+    "Each friend and foe has a story of their own. A scene of it may follow your action’s prompt, "
+    "or take its place. The action still counts."
 )
+_NEW_SUIT = "This spell is the first of its suit. Only more of one suit bring your goal nearer."
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
 _UNTRUE = "If this prompt contradicts your story, say so below. Another is dealt at no cost."
 
@@ -132,6 +134,8 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     session = visit.session
     if last.event("working.paid"):  # the story is ending, so no slot will be filled
         hints.pop("slot.emptied", None)
+    if last.event("spell.completed") and _began_another_suit(session.view):
+        hints["another.suit"] = _NEW_SUIT
     if last.action == "consort" and last.event("drew"):
         hints["consort"] = _CONSORT
     if last.action != "consort" and last.event("arc.beat"):
@@ -166,3 +170,8 @@ def is_first_risk_of_omen(visit: Visit, decision: Decision) -> bool:
 
 def _calm_has_just_ended(view: object) -> bool:
     return isinstance(view, View) and bool(view.location) and view.turn == CALM_TURNS + 1
+
+
+def _began_another_suit(view: object) -> bool:
+    suits = [cards.suit(spell.face) for spell in view.completed] if isinstance(view, View) else []
+    return len(suits) > 1 and suits.count(suits[-1]) == 1

@@ -37,7 +37,8 @@ WORDS = {
     ),
     "goal-set": Word(
         "Goal set",
-        "The face cards of your finished spells. Enough of one suit win the game.",
+        "The face cards of your finished spells. Enough of one suit win the game. Your first "
+        "spell brings you nearer to your goal, and so does each that adds to a suit you have.",
         r"goal set",
     ),
     "words": Word(
@@ -75,12 +76,13 @@ WORDS = {
     "stop": Word(
         "Stop",
         "One stage of a Quest. It stands for one of the spell's cards, which only decides what "
-        "you are asked there. In a one-evening game, only its face card and its newest have one.",
+        "you are asked there.",
     ),
     "act": Word(
         "Act",
-        "The story has three acts. Omens and work on your spells move it to the next, sometimes "
-        "quickly, and its prompts grow more pressing. In the third, an omen may come by itself.",
+        "The story has three acts, and its prompts grow more pressing in each. Omens and work on "
+        "your spells move it to the next, sometimes quickly. The first also ends by itself after "
+        "some turns. In the third, an omen may come by itself.",
     ),
     "perform": Word(
         "Perform",

@@ -1,12 +1,14 @@
 """[House] A duel inside a game: whom it is with, how it is fought, and what comes of it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.rules.duel import game as duel
 from companion.rules.duel import setup
-from companion.rules.duel.state import Duellist, DuelState
+from companion.rules.duel.state import Duellist, DuelSpell, DuelState
 from companion.rules.engine.agenda import DecisionStep
 from companion.rules.engine.cards import SUIT_NAMES
+from companion.rules.engine.english import listed
 from companion.rules.engine.grammar import opening_name
 from companion.rules.engine.option_terms import Cost, Remark
 from companion.rules.engine.protocol import Decision, Option
@@ -144,15 +146,27 @@ def begin_duel(move: Move, step: Step, second: str = "") -> None:
     open_interlude(move, begun, Step("duel.over", suit=suit, person=foe))
 
 
+def _learn(move: Move, spells: Sequence[DuelSpell]) -> None:
+    """Each spell has its event, and the last of these tells of them all."""
+    if not spells:
+        return
+    move.set(duel_spells=(*move.state.duel_spells, *spells))
+    *others, last = spells
+    for spell in others:
+        move.tell("duel.learned", name=spell.name, school=spell.school)
+    text = f"Into your grimoire goes {last.name}, a duelling spell of {last.school_name}."
+    if others:
+        named = listed([f"{spell.name} ({spell.school_name})" for spell in spells])
+        text = f"Into your grimoire go these duelling spells: {named}."
+    move.note("duel.learned", text, name=last.name, school=last.school)
+
+
 def _duel_over(move: Move, step: Step) -> None:
     fight = move.state.interlude
     assert isinstance(fight, DuelState)
     cast = (exchange.casts[0].school for exchange in fight.exchanges)
     move.set(interlude=None, habits=(*move.state.habits, *filter(None, cast))[-HABITS_KEPT:])
-    for spell in fight.seats[0].invented[len(move.state.duel_spells) :]:
-        move.set(duel_spells=(*move.state.duel_spells, spell))
-        text = f"Into your grimoire goes {spell.name}, a duelling spell of {spell.school_name}."
-        move.note("duel.learned", text, name=spell.name, school=spell.school)
+    _learn(move, fight.seats[0].invented[len(move.state.duel_spells) :])
     won, foe = fight.winner == 0, foes(move.state)[step.suit]
     if fight.deadly and not won:
         end_game(move, "duel", suit=step.suit)
