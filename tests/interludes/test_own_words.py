@@ -255,6 +255,18 @@ def test_a_located_duel_uses_the_sum_a_second_and_the_foes_arc():
     assert not table.option("H").enabled
 
 
+def test_the_spells_invented_in_one_duel_are_told_of_in_one_line(journals):
+    session = stored(located())
+    session.answer("duel")
+    for name in ("Ember Tax", "Soot Levy"):
+        play(session, "duel.school")
+        cast_round(session, RoundAnswers("fire", "", name, "Every hearth pays.", "Hi."))
+    play(session, "action")
+    text = "".join(page.read_text("utf-8") for page in journals.glob("*.md"))
+    assert text.count("Into your grimoire") == 1
+    assert "Ember Tax (Fire) and Soot Levy (Fire)" in text
+
+
 def test_an_invented_spell_goes_into_the_grimoire_and_is_cast_again(journals):
     session = stored(located())
     session.answer("duel")

@@ -1,12 +1,14 @@
 """What has become of people and things, and that the prompts keep to it."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from companion.rules import games
 from companion.rules.grimoire import game as rules
 from companion.rules.grimoire.cast import entities, meetings_and_partings
+from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.conditions import CONDITIONS
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
@@ -279,7 +281,7 @@ def test_whatever_is_said_at_any_moment_no_prompt_contradicts_it(seed):
                 assert not entity.condition or role in (entity.condition, "lost"), asking.text
 
 
-def test_the_closing_record_tells_no_fact_that_the_writing_has_put_in_doubt(journals):
+def test_the_closing_record_asks_after_a_person_in_doubt_and_tells_the_rest_as_history(journals):
     player = opened()
     player.play("action")
     grimoire("lore", "add", "Wren", "--kind", "person")
@@ -293,7 +295,7 @@ def test_the_closing_record_tells_no_fact_that_the_writing_has_put_in_doubt(jour
     player.send("retire")
     asked = [(each["decision"] or {}).get("prompt", "") for each in player.play()]
     assert any(each.startswith("How do things stand with Wren") for each in asked)
-    assert "barred" not in pages(journals).partition("How it closed")[2]
+    assert "You were barred from the attic." in pages(journals).partition("How it closed")[2]
 
 
 def test_the_ending_and_a_scene_know_the_facts(journals):
@@ -412,3 +414,28 @@ def test_one_who_was_dead_from_the_start_is_not_said_to_have_died_since(died, is
     tam = Entity("99", "Tam", "person", "added", turn=1, condition="dead", since=died)
     state = state.changed(turn=30, entities={**state.entities, tam.id: tam})
     assert (Casting(Move(state, pack)).filled(storylet) is not None) is is_dealt
+
+
+def test_one_who_left_and_came_back_with_no_slot_has_no_farewell_as_one_who_is_gone():
+    state, pack = begin()
+    state = until(state, pack, lambda each: each.story.arcs and games.pending(each).id == "action")
+    arc = state.story.arcs[0]
+    closed = replace(arc, beats=2, outcome="went away", cut=True)
+    state = state.changed(story=replace(state.story, arcs=(closed,)), turn=state.turn + 2)
+    state = fates.with_condition(vacated(state, arc.suit), state.entities[arc.person], "away")
+
+    def farewells(state):
+        dealt = moves(games.apply(state, "retire", pack)[0], pack)
+        return [each.title for each, _, _ in dealt if each.title.startswith("Farewell")]
+
+    assert farewells(state)
+    assert not farewells(fates.with_condition(state, state.entities[arc.person], ""))
+
+
+@pytest.mark.parametrize(("suit", "is_dealt"), [("H", True), ("S", False)])
+def test_nobody_is_both_the_foe_of_a_prompt_and_whom_the_goal_is_for(suit, is_dealt):
+    state, pack = begin()
+    (storylet,) = (x for x in pack.storybook.storylets("consort") if "consort-sake" in x.prompt.id)
+    person = state.entities[state.slots[suit].id]
+    state = entities.changed(entities.remembered(state, person), person, part="for")
+    assert (Casting(Move(state, pack), is_plot=True).filled(storylet) is not None) == is_dealt

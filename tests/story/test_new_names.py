@@ -167,3 +167,29 @@ def test_a_title_after_a_word_for_kin_is_no_name():
     player.play("entry")
     player.send("Put down my mother, Mrs Oddie. She never learned to swim.")
     assert "Mrs" not in [each["name"] for each in player.play("action")[-1]["offers"]]
+
+
+def test_a_promise_that_names_someone_is_offered_and_is_kept_to_the_one_it_was_made_to():
+    player = opened()
+    grimoire("lore", "add", "Wren", "--kind", "person")
+    player.play("entry")
+    player.send("I promised Ilse that I would bring Wren home. I swore to Wren that I would sing.")
+    player.play("action")
+    grimoire("write", "I promised Wren that I would mend the roof.")
+    for _ in range(3):
+        promises = [each for each in player.send()["offers"] if each["to"] == "promise"]
+        player.send(*({"lore": each} for each in promises))
+    owed = {each["name"]: each["whom"] for each in player.send()["table"]["lore"]}
+    assert owed["mend the roof"] == "Wren"
+    grimoire("write", "I promised Ilse that I would bring Wren to her.")
+    player.send(*({"lore": each} for each in player.send()["offers"]))
+    grimoire("write", "So I have kept my promise to Ilse.")
+    kept = [each["name"] for each in player.send()["offers"] if each["to"] == "kept"]
+    assert len(kept) == 1 and kept[0].startswith("bring Wren")
+
+
+@pytest.mark.parametrize(
+    "story", ["Slightly smoked.", "Please feed the cat.", "It says: Dear Mother, do come."]
+)
+def test_a_word_that_only_opens_a_sentence_is_no_name(story):
+    assert proper_names(story) == []

@@ -168,7 +168,7 @@ def test_one_who_has_been_freed_is_not_recalled_as_they_were_before():
     assert "Annex" not in reminder(tomas, session.public_entries())
 
 
-def test_only_a_quests_first_stop_says_to_leave_its_end_for_later(journals):
+def test_each_stop_but_the_last_says_to_leave_the_quests_end_for_later(journals):
     def is_open_quest(option):
         return option["id"] == "quest" and option["enabled"]
 
@@ -178,8 +178,8 @@ def test_only_a_quests_first_stop_says_to_leave_its_end_for_later(journals):
     lines = [player.send("quest"), *player.play("action")]
     stops = [each["decision"]["prompt"] for each in lines if each["decision"]["id"] == "entry"]
     assert len(stops) > 1
-    assert ["first stop" in each for each in stops] == [True] + [False] * (len(stops) - 1)
-    assert not any("first stop" in each.read_text("utf-8") for each in journals.glob("*.md"))
+    assert ["More stops" in each for each in stops] == [True] * (len(stops) - 1) + [False]
+    assert not any("More stops" in each.read_text("utf-8") for each in journals.glob("*.md"))
 
 
 @pytest.mark.parametrize(

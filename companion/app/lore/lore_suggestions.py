@@ -176,9 +176,9 @@ def proper_names(story: str) -> list[str]:
         words = [*re.finditer(rf"{WORD}|[^\w\s“‘\"']", sentence), None]
         for at, word in enumerate(words):
             text = re.sub("['’]s$", "", word[0]) if word else ""
-            small = re.split("['’]", text.lower())[0] in SMALL or (
-                at == 0 and text.lower() in OPENERS
-            )
+            opens = at == 0 or sentence[: word.start() if word else 0].endswith(": ")
+            is_opener = opens and text.lower() in OPENERS
+            small = is_opener or re.split("['’]", text.lower())[0] in SMALL
             following = words[at + 1] if word else None
             if at == 0 and following and following[0] in ("Mr", "Mrs", "Miss"):
                 small = small or text.endswith("ly")  # as in `Unhappily Mr Lumb`
@@ -193,6 +193,8 @@ def proper_names(story: str) -> list[str]:
                 if len(run) > 1 or run[0].lower() not in nouns.listed("titles"):
                     if start or len(run) > 1:
                         points = 3
+                    elif len(run[0]) > 6 and run[0].endswith("ly"):
+                        points = 0  # as in `Slightly smoked.`
                     elif text.endswith("ed") or text in ("was", "is", "said"):
                         points = 1  # it opens the sentence, but a verb follows it
                     else:

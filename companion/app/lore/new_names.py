@@ -39,7 +39,8 @@ def new_names(prose: str, known: Collection[str], by_model: Mapping[str, str]) -
     story = parse(prose).story
     found: dict[str, NewName] = {}
     for name, kind in _named(story, by_model):
-        if is_unknown(name, known) and not is_vessel(name, story):
+        may_be_new = kind == "promise" or is_unknown(name, known)  # a promise may name somebody
+        if may_be_new and not is_vessel(name, story):
             found.setdefault(folded(name), _described(name, kind, [story]))
     return list(found.values())
 
@@ -94,7 +95,7 @@ def _is_only_a_noun(name: str) -> bool:
 def is_unknown(name: str, known: Collection[str]) -> bool:
     bare = folded(name)
     return not any(
-        pattern((each,), True).search(name) or bare == folded(each)
+        bare == folded(each) or pattern((each,), True).search(name)
         for each in known
         if each.strip()
     )

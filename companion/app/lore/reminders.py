@@ -30,7 +30,7 @@ from companion.rules.grimoire.state import State
 _AT_MOST = 2  # quotations under one prompt
 _NEWS = 3  # turns for which the telling of a change is what is quoted
 # A player who writes the whole errand at once is contradicted by its later stops.
-_ONLY_SETTING_OUT = Reminder("This is the Quest's first stop. Leave its end for the last one.")
+_MORE_STOPS = Reminder("More stops follow, so leave the Quest's end for the last.")
 
 Ancestors = Callable[[], Sequence[Entry]]
 
@@ -66,19 +66,13 @@ def with_recalls(
     if not state.asking or state.interlude:
         return decision
     said = list(dict.fromkeys(_recalled(state, lore, entries, ancestors)))[:_AT_MOST]
-    if decision.id == "entry" and _is_setting_out(state):
-        said.append(_ONLY_SETTING_OUT)
+    is_a_stop = decision.id == "entry" and state.asking.table == "quest"
+    if is_a_stop and state.story and stops_ahead(state):
+        said.append(_MORE_STOPS)
     if decision.id in ("trial.spell", "trial.second"):
         options = tuple(_with_description(each, state, entries) for each in decision.options)
         decision = replace(decision, options=options)
     return decision.with_reminders(*said)
-
-
-def _is_setting_out(state: State) -> bool:
-    """Whether this is the first of a Quest's stops, and not its only one."""
-    occasion = state.asking.occasion if state.asking else None
-    is_first = occasion is not None and (occasion.table, occasion.when) == ("quest", "first")
-    return is_first and bool(stops_ahead(state))
 
 
 def _with_description(option: Option, state: State, entries: Sequence[Entry]) -> Option:

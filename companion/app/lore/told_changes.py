@@ -15,7 +15,7 @@ from companion.rules.grimoire import conditions
 from companion.rules.grimoire.entity import Entity
 
 _NEW_CLAUSE = re.compile(r"[;:—–]|, (?:and|but|so|then|because|that) |\bbut ")
-_RECIPIENT = re.compile(r"(?:\bto|gave|given|sold|handed|let) §(\d+)(?!')")
+_RECIPIENT = re.compile(r"(?:(?<!take )(?<!carry )\bto|gave|given|sold|handed|let) §(\d+)(?!')")
 _AFTER_A_PREPOSITION = re.compile(
     r"\w+ (?:behind|beside|near|next to|opposite|outside|below|above) $"
 )
@@ -26,6 +26,10 @@ _BEFORE_AN_OBJECT = re.compile(
 )
 # `the years they had left`
 _OF_WHAT_REMAINS = re.compile(r"\b(?:years|days|hours|time|money|strength|all|what|little) $")
+_OWED_TO = re.compile(
+    r"(?:(?:promise|word|oath|vow) to|as I (?:had )?promised) "
+    r"(?:§(\d+)|him|her|them|my |our |the |[A-Z])"
+)
 _BEFORE = 2  # sentences before a cue in which its subject may stand
 _CUED_KINDS = ("person", "thing", "place", "promise")
 _GRAVEST_FIRST = ("dead", "destroyed", "gone", "held", "given", "broken", "kept")
@@ -207,18 +211,21 @@ def promise_words(promise: Entity) -> set[str]:
 def _is_the_promise(
     promise: Entity, sentence: Sentence, story: str, known: Sequence[Entity]
 ) -> bool:
-    """Whether a sentence about a promise can mean this one: the only one, or one with its words."""
+    """Whether a sentence about a promise can mean this one.
+
+    It goes by its words, and then by whom it was made to. Failing both, it must be the only one.
+    """
     promises = [each for each in known if each.kind == "promise"]
-    text, own = sentence.marked, _words_shared(promise, sentence.text)
+    own = _words_shared(promise, sentence.text)
     if any(_words_shared(each, sentence.text) > own for each in promises):
         return False
-    still_open = [each for each in promises if not each.condition]
-    is_to_another = re.search(
-        r"(?:promise|word|oath|vow) to (?:him|her|them|my |our |§|[A-Z])", text
-    )
-    owed = (f"to §{at}" for at, each in enumerate(known) if each.id == promise.holder)
-    is_only = still_open == [promise] and (not is_to_another or any(each in text for each in owed))
-    return is_only or _words_shared(promise, story) > 0
+    if own > 1:
+        return True
+    if owed_to := _OWED_TO.search(sentence.marked):
+        is_owed = owed_to[1] and known[int(owed_to[1])].id == promise.holder
+        return bool(is_owed or (not promise.holder and _words_shared(promise, story)))
+    is_only = [each for each in promises if not each.condition] == [promise]
+    return is_only or (not promise.condition and _words_shared(promise, story) > 0)
 
 
 def _recipient(sentence: Sentence, known: Sequence[Entity]) -> Entity | None:

@@ -17,7 +17,7 @@ from companion.app.lore.new_names import (
     new_names,
     recurring_names,
 )
-from companion.app.lore.references import is_in_prompt
+from companion.app.lore.references import is_in_prompt, sentences_about
 from companion.app.lore.telling_sentences import is_subject, may_name
 from companion.app.lore.told_changes import condition_as_introduced, told_changes
 from companion.app.quoting.mentions import quotable
@@ -34,6 +34,7 @@ from companion.rules.grimoire.view import View
 
 _NAMES_AT_ONCE = 2
 _OWED_TO = re.compile(r"\b(?:promise|word|oath|vow) to ([A-Z]\w+)")
+_MADE_TO = re.compile(r"\b(?:promised?|sw[eo]a?re?|sworn|vowed) (?:to )?§(\d+)\b(?!')")
 _told_changes = lru_cache(maxsize=64)(told_changes)  # each move of a turn asks about its entries
 
 
@@ -139,6 +140,7 @@ def _name_offers(
 ) -> list[Offer]:
     """A name is offered when it first recurs; or when it first comes, if the muse is on."""
     known, found = known_names(view), list[Offer]()
+    promises = [name for each in view.lore if each.kind == "promise" for name in each.names]
     for at in reversed(latest):
         names = recurring_names(written[: at + 1], known)
         if game.settings.muse:
@@ -148,14 +150,15 @@ def _name_offers(
                 if _is_worth_offering(each, written[at]) and _is_first(each, written, at)
             ]
         for each in names:
-            if is_unknown(each.name, known):
+            if is_unknown(each.name, promises if each.kind == "promise" else known):
                 change = LoreChange("add", each.name, each.kind, written[at].id, "", each.pronouns)
                 if each.kind == "person":
                     change = replace(change, condition=_as_written(each, view, written))
                 elif each.kind == "promise":
-                    change = replace(change, condition=_how_it_stands(each, written[at:]))
+                    stands = _how_it_stands(each, written[at:])
+                    change = replace(change, condition=stands, whom=_promised_to(each, view))
                 found.append(Offer(change, f"Remember {each.name} as a {each.kind}?", each.quote))
-                known.append(each.name)
+                (promises if each.kind == "promise" else known).append(each.name)
     return found
 
 
@@ -170,6 +173,15 @@ def _as_written(new: NewName, view: View, written: Sequence[Entry]) -> str:
             return conditions.stored(condition)
         if any(is_subject(person, sentence) for sentence in sentences(story)):
             break  # they go about their business, whatever was said before
+    return ""
+
+
+def _promised_to(new: NewName, view: View) -> str:
+    """The known person whom the sentence names, as in `I promised Osla that…`."""
+    people = [each for each in _in_this_story(view) if each.kind == "person"]
+    for sentence in sentences_about(new.quote, people, ()):
+        if found := _MADE_TO.search(sentence.marked):
+            return people[int(found[1])].name
     return ""
 
 

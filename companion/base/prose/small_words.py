@@ -21,6 +21,6 @@ SMALL = POINTERS | frozenset(_SMALL.split())
 # Words that open a sentence before a name, and are no part of it.
 _OPENERS = """
 afterwards anyway apparently dear eventually finally instead later luckily maybe meanwhile naturally
-perhaps poor presently sometimes suddenly today tomorrow tonight yesterday
+perhaps please poor presently sometimes suddenly today tomorrow tonight yesterday
 """
 OPENERS = frozenset(_OPENERS.split())

@@ -49,6 +49,23 @@ def statement(entity: Entity, entities: Mapping[str, Entity]) -> str:
     return f"{opening(entity.addressed)} {_agreeing(entity, verb)} {rest}."
 
 
+def history(entity: Entity, holder: Entity | None) -> str:
+    """What befell it, in words that stay true if the writing has since undone that."""
+    name = entity.addressed
+    match entity.condition:
+        case "given":
+            return f"You gave {name} to {holder.addressed}." if holder else f"You gave {name} away."
+        case "lost":
+            return f"You lost {name}."
+        case "barred":
+            return f"You were barred from {name}."
+        case "away":
+            return f"{opening(name)} went away."
+        case "held":
+            return f"{opening(name)} {'were' if entity.is_plural else 'was'} held captive."
+    return statement(entity, {})
+
+
 def question(entity: Entity, word: str) -> str:
     """Whether an entity is now in another condition, as `Has Osla died?`"""
     if entity.kind == "promise":

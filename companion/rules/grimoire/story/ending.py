@@ -67,12 +67,6 @@ def _is_hidden(move: Move, id: str) -> bool:
     return id in move.state.entities and move.pack.hidden(move.state.entities[id].name)
 
 
-def _is_sure(move: Move, lore: Entity) -> bool:
-    """Whether its condition may be told. A person who was in doubt has just been asked after."""
-    is_doubted = lore.kind != "person" and move.pack.in_doubt(lore)
-    return not (is_doubted or move.pack.hidden(lore.name))
-
-
 def _has_died(state: State, arc: Arc) -> bool:
     return state.entities[arc.person].condition == "dead"
 
@@ -110,6 +104,8 @@ def _farewell(move: Move, step: Step) -> None:
         when = role(suit)
     elif person.condition == "dead":
         when = "dead"
+    elif _came_back(state, arc):
+        return  # there is no parting to write of, and they have no slot from which to speak
     elif person.mark == "turned" and not person.condition:
         when = "reconciled" if role(arc.suit) == "foe" else "estranged"
     else:
@@ -120,6 +116,13 @@ def _farewell(move: Move, step: Step) -> None:
     facts: dict[str, str | Person] = {"who": person.as_person, "outcome": outcome}
     recall = Recall("lore", person.id) if person.condition else Recall("arc", arc.id)
     ask(move, Occasion(farewell, facts=facts, recalls=(recall,)))
+
+
+def _came_back(state: State, arc: Arc) -> bool:
+    """Whether its person is here again, though they had gone by the time that it closed."""
+    person = state.entities[arc.person]
+    has_returned = not person.condition and person.since > person.turn
+    return has_returned and (arc.cut or (bool(arc.outcome) and person.since > arc.turn))
 
 
 def _unfinished(suit: str) -> str:
@@ -139,7 +142,7 @@ def _record(move: Move, step: Step) -> None:
         outcome = outcome_of(state, arc) or unclosed
         if arc.cut and person.condition == "dead":  # perhaps since the parting
             outcome = condition_wording.parting(person)
-        elif arc.cut and not person.condition and person.since > person.turn:
+        elif _came_back(state, arc):
             outcome += ", and came back"
         lines.append(f"{person.addressed}: {outcome}.")
         if arc.cut or not arc.outcome or person.since <= arc.turn:
@@ -156,11 +159,9 @@ def _record(move: Move, step: Step) -> None:
         lines.append(f"For the last working you gave up {listed(names)}.")
         told.update(each.what for each in paid)
     for each in state.lore:
-        if each.condition and each.id not in told and _is_sure(move, each):
-            if each.condition == "away":  # which is still true if the ending brought them back
-                lines.append(f"{each.addressed}: {condition_wording.parting(each)}.")
-            else:
-                lines.append(condition_wording.statement(each, {}))
+        if each.condition and each.id not in told and not move.pack.hidden(each.name):
+            holder = None if _is_hidden(move, each.holder) else state.entities.get(each.holder)
+            lines.append(condition_wording.history(each, holder))
     if story.debt:
         lines.append(f"You left a debt of {story.debt} Coin.")
     for line in lines:

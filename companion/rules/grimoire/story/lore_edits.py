@@ -45,8 +45,11 @@ def edit(move: Move, change: LoreChange) -> None:
         told = f"{opening(name)} is remembered."
         if kind == "promise":  # its name is what was promised, and cannot be a subject
             told = f"The promise is remembered: {name}."
+        new = _named(move.state, name)
+        if kind == "promise" and change.whom.strip():
+            move.state, holder = _person_named(move.state, change.whom)
+            move.state = changed(move.state, new, holder=holder)
         if change.condition.strip():
-            new = _named(move.state, name)
             move.state, stands = _with_condition(
                 move.state, new, replace(change, to=change.condition)
             )
