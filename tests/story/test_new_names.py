@@ -186,6 +186,7 @@ def test_a_promise_that_names_someone_is_offered_and_is_kept_to_the_one_it_was_m
     grimoire("write", "So I have kept my promise to Ilse.")
     kept = [each["name"] for each in player.send()["offers"] if each["to"] == "kept"]
     assert len(kept) == 1 and kept[0].startswith("bring Wren")
+    assert "Your promise to Ilse is kept" in grimoire("lore", "condition", kept[0], "kept").out
 
 
 @pytest.mark.parametrize(
@@ -193,3 +194,16 @@ def test_a_promise_that_names_someone_is_offered_and_is_kept_to_the_one_it_was_m
 )
 def test_a_word_that_only_opens_a_sentence_is_no_name(story):
     assert proper_names(story) == []
+
+
+@pytest.mark.parametrize(
+    ("prose", "pronouns"),
+    [
+        ("She is in the churchyard, and she never learned to swim.", "she/her"),
+        ("She sent him to the churchyard, and she stayed behind.", ""),
+    ],
+)
+def test_one_who_is_named_after_an_entry_has_the_only_pronouns_in_it(prose, pronouns):
+    player = Player.begin("--location", "athanasia")
+    table = player.send("A loft.", "the loft", prose, "Adaeze Okafor")["table"]
+    assert [x["pronouns"] for x in table["lore"] if x["kind"] == "person"] == [pronouns]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from companion.app.lore.spell_names import suggest
 from companion.rules.wizard import NAME_LIMIT
-from tests.story.telling import naming, opened
+from tests.story.telling import begin, moves, naming, opened
 from tests.support import grimoire
 
 
@@ -46,3 +46,14 @@ def test_it_is_offered_and_taken():
     player.send(name)
     player.play(until="action", answer=naming)
     assert name in grimoire("status").out
+
+
+def test_no_two_suggested_names_begin_alike_while_there_are_others():
+    for seed in range(1, 5):
+        state, pack = begin(seed=seed)
+        *_, (_, _, last) = moves(state, pack)
+        named = last.completed[: len(pack.quick_start.prefixes)]
+        firsts = [spell.name.split()[0] for spell in named]
+            : len(pack.quick_start.prefixes)
+        ]
+        assert len(set(firsts)) == len(firsts)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from companion.app.lore.lore_kinds import guess_kind
-from companion.app.lore.new_names import pronouns_of
+from companion.app.lore.new_names import pronouns_as_introduced, pronouns_of
 from companion.app.lore.telling_sentences import may_name
 from companion.app.privacy.lore_names import taken_from
 from companion.base.name_words import ProseWords, name_words
@@ -60,6 +60,8 @@ def recorded(state: State, source: Entry | None) -> State:
                 kind = "person"
             if kind == "person" and not each.pronouns:
                 pronouns = pronouns_of(each.name, [story])
+                if each.origin == "named":  # in answer to a prompt that asked for someone
+                    pronouns = pronouns_as_introduced(each.name, story)
                 state = entities.changed(state, each, kind=kind, pronouns=pronouns)
     return state
 

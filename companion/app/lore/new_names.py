@@ -126,6 +126,13 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
     ]
 
 
+def pronouns_as_introduced(name: str, story: str) -> str:
+    """As `pronouns_of`, for an entry that is about this person, and may not name them."""
+    used = ["he/him" if found[1] else "she/her" for found in _PRONOUN.finditer(story)]
+    is_clear = len(used) > 1 and len(set(used)) == 1
+    return pronouns_of(name, [story]) or (used[0] if is_clear else "")
+
+
 def _means_the_speaker(before: str, after: str, pronoun: re.Match[str]) -> bool:
     """As in `He says that they took Edda, and would he like tea`, where the name is an object."""
     lead = re.split(r"[.!?]\s", before)[-1]

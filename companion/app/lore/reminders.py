@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.app.lore import doubts, lore_suggestions, spell_names
 from companion.app.lore.epithets import with_epithets
 from companion.app.lore.nature_guess import guess_nature
-from companion.app.lore.new_names import pronouns_of
+from companion.app.lore.new_names import pronouns_as_introduced
 from companion.app.lore.references import is_in_prompt
 from companion.app.lore.spell_story import limit_of
 from companion.app.lore.telling_sentences import is_whole, reminder, whole_gist
@@ -174,7 +174,9 @@ def _of_a_stranger(state: State, entries: Sequence[Entry]) -> str:
         return ""
     story = quotable(entry).story
     if step.do == "slot.pronouns":
-        return "" if step.person.id else pronouns_of(step.person.name, [story])
+        known_one = state.entities.get(step.person.id)
+        is_settled = known_one and known_one.pronouns
+        return "" if is_settled else pronouns_as_introduced(step.person.name, story)
     known = [state.wizard.name, *(name for each in state.entities.values() for name in each.names)]
     name = lore_suggestions.suggest(story, "person", known)
     return name if name[:1].isupper() and name not in entry.prompt else ""
@@ -189,7 +191,7 @@ def _with_what_was_told(decision: Decision, lore: Entity, entries: Sequence[Entr
     is_new = lore.told <= lore.turn and not lore.condition
     naming = last_about(entries, "prompt", lore.prompt) if is_new else None
     told = told_changes(f"{quotable(naming).story if naming else ''}\n\n{hinted}", [lore])
-    why = f"\n\nThe game asks because you wrote: {in_quotes(hinted)}"
+    why = f"\n\nIt may be nothing, but you wrote: {in_quotes(hinted)}"
     prompt = decision.prompt + why if hinted and is_whole(hinted) else decision.prompt
     return replace(decision, prompt=prompt, default=told[0].to if told else decision.default)
 

@@ -42,7 +42,8 @@ def statement(entity: Entity, entities: Mapping[str, Entity]) -> str:
     word = entity.condition_word
     if entity.kind == "promise":
         state = "stands" if word == "open" else f"is {word}"
-        return f"Your promise {state}: {entity.name}."
+        owed = entities.get(entity.holder)
+        return f"Your promise {f'to {owed.addressed} ' if owed else ''}{state}: {entity.name}."
     verb, rest = _STATEMENTS[word]
     if word == "given" and (holder := entities.get(entity.holder)):
         rest = f"given to {holder.addressed}"
@@ -63,7 +64,7 @@ def history(entity: Entity, holder: Entity | None) -> str:
             return f"{opening(name)} went away."
         case "held":
             return f"{opening(name)} {'were' if entity.is_plural else 'was'} held captive."
-    return statement(entity, {})
+    return statement(entity, {holder.id: holder} if holder else {})
 
 
 def question(entity: Entity, word: str) -> str:
