@@ -54,6 +54,4 @@ def test_no_two_suggested_names_begin_alike_while_there_are_others():
         *_, (_, _, last) = moves(state, pack)
         named = last.completed[: len(pack.quick_start.prefixes)]
         firsts = [spell.name.split()[0] for spell in named]
-            : len(pack.quick_start.prefixes)
-        ]
         assert len(set(firsts)) == len(firsts)
