@@ -77,3 +77,13 @@ def test_an_obstacle_who_has_become_a_friend_stands_in_the_way_no_longer():
         return Casting(Move(made, pack), is_plot=True).filled(omen) is not None
 
     assert is_dealt("C") and not is_dealt("H")
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_ours"), [("A long ladder.", True), ("[[the Ladder]].", False)]
+)
+def test_a_name_in_brackets_is_suggested_for_the_need_before_ours(prose, is_ours):
+    player = Player.begin("--location", "erstwhile")
+    decision = player.send("A cart.", "", "Nobody.", "", prose)["decision"]
+    assert decision["id"] == "lore.name" and decision["default"]
+    assert ("ladder" not in decision["default"].lower()) == is_ours

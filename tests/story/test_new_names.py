@@ -162,6 +162,10 @@ def test_a_promise_is_found_across_a_few_words(prose, promises):
     assert sworn(prose) == promises
 
 
+def test_the_capitals_of_an_inscription_are_no_name():
+    assert new_names("The stone says MIND the SHOE, and I kept the SHOE.", [], {}) == []
+
+
 def test_a_title_after_a_word_for_kin_is_no_name():
     player = opened()
     player.play("entry")

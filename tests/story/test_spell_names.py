@@ -1,5 +1,7 @@
 """The name that a located game offers for a finished spell."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -48,10 +50,9 @@ def test_it_is_offered_and_taken():
     assert name in grimoire("status").out
 
 
-def test_no_two_suggested_names_begin_alike_while_there_are_others():
+def test_suggested_names_that_follow_each_other_begin_differently():
+    pairs = []
     for seed in range(1, 5):
-        state, pack = begin(seed=seed)
-        *_, (_, _, last) = moves(state, pack)
-        named = last.completed[: len(pack.quick_start.prefixes)]
-        firsts = [spell.name.split()[0] for spell in named]
-        assert len(set(firsts)) == len(firsts)
+        *_, (_, _, last) = moves(*begin(seed=seed))
+        pairs += pairwise(spell.name.split()[0] for spell in last.completed)
+    assert len(pairs) > 5 and all(one != other for one, other in pairs)

@@ -298,3 +298,11 @@ def test_a_spell_that_begins_another_suit_is_explained(client, library):
 
     scenes.located(library, began)
     assert "first of its suit" in hint(client.get("/"))
+
+
+def test_a_card_that_is_placed_unasked_is_explained(client, library):
+    def is_obvious(session):
+        return session.decision.id == "action" and session.decision.default == "research"
+
+    scenes.located(library, is_obvious)
+    assert "is placed for you" in hint(client.get("/").send(answer="research"))

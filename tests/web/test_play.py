@@ -81,6 +81,11 @@ def test_a_quest_asks_before_a_card_breaks_a_spell_and_can_take_none(client, lib
     assert session.table.spells[0].needs == needs
 
 
+def test_undo_after_a_quests_card_goes_back_to_the_choice_of_card(client, library):
+    fits = scenes.stopped_at(library, "quest.card").decision.options[0].id
+    assert asked(client.get("/").send(answer=fits).send(do="undo")) == "quest.card"
+
+
 def test_a_quest_asks_which_of_two_spells(client, library):
     session = scenes.crowded(library)
     assert len(offered(client.get(f"/g/{session.id}").send(answer="quest"))) == 12

@@ -89,7 +89,7 @@ def _stands_alone(name: str, story: str) -> bool:
 def _is_only_a_noun(name: str) -> bool:
     """`the Quarter` is short for some place that has a longer name, and capitals are a label."""
     is_short = name.startswith("the ") and name.count(" ") == 1 and nouns.kind_of(name) == "place"
-    return is_short or name.isupper()
+    return is_short or name.removeprefix("the ").isupper()
 
 
 def is_unknown(name: str, known: Collection[str]) -> bool:

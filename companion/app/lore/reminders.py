@@ -49,7 +49,8 @@ def with_recalls(
     """
     if decision.id == "lore.name":
         suggested, step = _suggestion(state, entries, noticed), state.agenda[0]
-        ours_first = step.default and step.part != "for"
+        linked = [link.target for entry in entries[-1:] for link in quotable(entry).wikilinks]
+        ours_first = step.default and step.part != "for" and suggested not in linked
         return replace(decision, default=step.default if ours_first else suggested or step.default)
     if decision.id in ("slot.name", "slot.pronouns"):
         return replace(decision, default=_of_a_stranger(state, entries) or decision.default)

@@ -97,10 +97,11 @@ def download_consent(source: ModelSource | None, embedder: bool) -> Consent:
     if embedder:
         names.append(EMBEDDER)
         parts.append(
-            f"{EMBEDDER} (24 MB), to choose questions and recall passages by their meaning"
+            "a small model (24 MB), to choose questions and recall passages by their meaning"
         )
     text = (
-        f"The muse would download {' and '.join(parts)}. This is done once, from huggingface.co "
-        f"into {paths.models_dir()}. Nothing that you write leaves this machine."
+        f"The muse would download {' and '.join(parts)}. This is done once, and nothing that you "
+        f"write leaves this machine. (From huggingface.co: {', '.join(names)}. "
+        f"Kept in: {paths.models_dir()}.)"
     )
     return Consent("download", " ".join(names), text, "Download now?")

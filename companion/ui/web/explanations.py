@@ -56,6 +56,7 @@ _OF_DECISIONS = {
     "spell.effect": ("Let the words and the lens suggest it. It can be small, or strange.",),
     "spell.name": ("This is only a suggestion. Touch it to write your own.",),
     "lore.name": ("What you name is your lore. You can change it later, under Lore.",),
+    "lore.condition": ("Of a person, “Here” means only that they are alive, free and in reach.",),
     "trial.spell": (
         "A trial is trouble that breaks in on a turn. A finished spell of the right nature answers "
         "it. Any other can be forced, at a price.",
@@ -122,24 +123,30 @@ _ARC = (
     "or take its place. The action still counts."
 )
 _NEW_SUIT = "This spell is the first of its suit. Only more of one suit bring your goal nearer."
+_PLACED = (
+    "A card that finishes a spell, or fits only one, is placed for you. Undo lets you put it "
+    "elsewhere, or refuse it."
+)
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
 _UNTRUE = "If this prompt contradicts your story, say so below. Another is dealt at no cost."
 
 
 def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     """What this player has yet to be told of the last move; or else of the decision, if any."""
-    hints = {
+    session, hints = visit.session, dict[str, str]()
+    if last.action != "consort" and last.event("arc.beat"):  # first, as it tells why this is asked
+        hints["arc"] = _ARC
+    hints |= {
         event.type: _OF_EVENTS[event.type] for event in last.events if event.type in _OF_EVENTS
     }
-    session = visit.session
     if last.event("working.paid"):  # the story is ending, so no slot will be filled
         hints.pop("slot.emptied", None)
     if last.event("spell.completed") and _began_another_suit(session.view):
         hints["another.suit"] = _NEW_SUIT
     if last.action == "consort" and last.event("drew"):
         hints["consort"] = _CONSORT
-    if last.action != "consort" and last.event("arc.beat"):
-        hints["arc"] = _ARC
+    if last.event("drew") and last.event("placed"):
+        hints["placed"] = _PLACED
     if decision.id == "action" and _calm_has_just_ended(session.view):
         hints["calm"] = _CALM_ENDS
     if last.action == "perform" and last.event("card.lost"):

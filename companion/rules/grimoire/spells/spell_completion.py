@@ -28,9 +28,9 @@ def _completion(move: Move, step: Step) -> None:
     text = f"The {cards.name(spell.face)} is complete, through the lens of {lens}."
     move.note("spell.exact", text, spell=spell.face, lens=lens)
     prefixes = move.pack.quick_start.prefixes
-    names = [each.name for each in move.state.finished] if move.state.story else []
-    unused = [each for each in prefixes if not any(name.startswith(each) for name in names)]
-    prefix = move.choose(unused or prefixes)
+    if move.state.story:  # a third of them at a time, so that none is suggested twice running
+        prefixes = prefixes[len(move.state.completed) % 3 :: 3] or prefixes
+    prefix = move.choose(prefixes)
     arranging = [Step("spell.words", spell=spell.number)] if len(spell.words) > 1 else []
     is_for_trials = move.state.story and not move.state.would_win(spell)
     defining = ("spell.nature", "spell.limit") if is_for_trials else ()
