@@ -113,3 +113,11 @@ def test_a_fate_that_is_told_before_the_name_puts_it_in_doubt():
     anton = Entity("1", "Anton Brill", "person", "link")
     answer = doubts.Answer("", "They hang him at noon. His name was Anton Brill.")
     assert doubts.hint(anton, [answer]) == "They hang him at noon."
+
+
+@pytest.mark.parametrize(("prompt", "is_doubted"), [("It snows.", True), ("Visit Mirela.", False)])
+@pytest.mark.parametrize("condition", ["held", "away"])
+def test_one_who_is_not_here_and_is_seen_at_work_may_be_back(condition, prompt, is_doubted):
+    mirela = Entity("1", "Mirela", "person", "added", condition=condition)
+    answer = doubts.Answer(prompt, "Mirela splints my fingers with a spoon.")
+    assert bool(doubts.hint(mirela, [answer])) == is_doubted

@@ -8,6 +8,7 @@ from companion.app.privacy.lore_names import LoreNames
 from companion.journal.folder import Folder
 from companion.rules.grimoire.cast import entities
 from companion.rules.grimoire.cast.slots import vacated
+from companion.rules.grimoire.entity import Entity
 
 
 def play(session, until):
@@ -162,3 +163,18 @@ def test_a_link_that_was_pinned_in_the_last_release_goes_with_its_sentence(monke
     page = session.page_file()
     page.write_text(page.read_text("utf-8").replace("[[Orrable]] said hello. ", ""), "utf-8")
     assert "Orrable" not in [card.name for card in Library().open().lore()]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "said"),
+    [
+        ("tin whistle", "thing", "the tin whistle"),
+        ("Drowned Lamp", "thing", "the Drowned Lamp"),
+        ("Excalibur", "thing", "Excalibur"),
+        ("Father's hat", "thing", "Father's hat"),
+        ("three feathers", "thing", "three feathers"),
+        ("Gull Island", "place", "Gull Island"),
+    ],
+)
+def test_a_thing_that_was_named_with_no_article_is_given_one(name, kind, said):
+    assert Entity("1", name, kind, "link").addressed == said

@@ -439,3 +439,16 @@ def test_nobody_is_both_the_foe_of_a_prompt_and_whom_the_goal_is_for(suit, is_de
     person = state.entities[state.slots[suit].id]
     state = entities.changed(entities.remembered(state, person), person, part="for")
     assert (Casting(Move(state, pack), is_plot=True).filled(storylet) is not None) == is_dealt
+
+
+def test_the_ending_asks_after_all_who_are_held_and_nobody_went_who_was_never_here(journals):
+    player = opened()
+    player.play("action")
+    for name, stands in (("Wren", "held"), ("Tibbie", "away")):
+        player.send({"lore": {"edit": "add", "name": name, "to": "person", "condition": stands}})
+    asked = [
+        (x["decision"] or {}).get("prompt", "") for x in (player.send("retire"), *player.play())
+    ]
+    assert "How do things stand with Wren now?" in asked
+    record = pages(journals).partition("How it closed")[2]
+    assert "Wren was held captive." in record and "Tibbie" not in record

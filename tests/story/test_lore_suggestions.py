@@ -165,3 +165,8 @@ def test_a_linked_landlord_is_no_home_and_a_thing_may_have_a_proper_name():
     assert (
         suggest("I need the Green Ledger, which a clerk keeps.", "thing", []) == "the Green Ledger"
     )
+
+
+def test_what_the_player_calls_a_thing_is_suggested_for_it():
+    prose = "It is the undertaker's top hat. I shall call it the Long Goodbye."
+    assert suggest(prose, "thing", []) == "the Long Goodbye"

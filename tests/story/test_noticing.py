@@ -147,6 +147,8 @@ def test_a_diary_in_the_present_tense_is_read_too():
         ("person", "Osla sighs. At the frost she flies south, and does not come back.", "away"),
         ("person", "The house is empty without Osla, who had died there in May.", "dead"),
         ("person", "He tells me, as nobody else would, that Osla died at four.", "dead"),
+        ("person", "Osla died on the path, and we found her in the morning.", "dead"),
+        ("promise", "I came before the count, as I had sworn.", "kept"),
         ("thing", "I trade the spoon for a loaf.", "given"),
         ("thing", "I give them my mother's spoon.", "given"),
         ("thing", "The clerk confiscates the spoon.", "lost"),
@@ -257,3 +259,8 @@ def test_a_group_is_not_meant_by_him():
 def test_one_who_was_with_the_wizard_can_die_later_in_the_sentence(text):
     osla = Entity("1", "Osla", "person", "added", pronouns="she/her")
     assert [each.to for each in told_changes(text, [osla])] == ["dead"]
+
+
+def test_what_is_destroyed_is_not_then_lost():
+    spoon = Entity("1", "the spoon", "thing", "added", condition="destroyed")
+    assert told_changes("The spoon is gone.", [spoon]) == []

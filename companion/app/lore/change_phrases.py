@@ -7,6 +7,10 @@ from functools import cache, lru_cache, partial
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 
+Guard = Literal[
+    "unreal", "figurative", "taken_back", "found_again", "frame", "still_about", "not_today"
+]
+
 
 class ChangePhrase(NamedTuple):
     condition: str
@@ -43,9 +47,7 @@ def _compiled(by_condition: dict[str, dict[str, str]]) -> list[ChangePhrase]:
 
 
 @cache
-def guard(
-    name: Literal["unreal", "figurative", "taken_back", "frame", "still_about", "not_today"],
-) -> re.Pattern[str]:
+def guard(name: Guard) -> re.Pattern[str]:
     return re.compile(_file()["guards"][name], re.IGNORECASE)
 
 

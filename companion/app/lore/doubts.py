@@ -145,8 +145,11 @@ def _reading(entity: Entity, answer: Answer, was_vouched_for: bool) -> str | Non
                 return sentence.text
     if not was_vouched_for and (told := changes_told_by(said, [entity], story)):
         return told[0].quote  # its offer may have been passed over, or had the wrong change
-    is_as_usual = not entity.condition and any(_is_about(entity, each) for each in said)
-    return "" if is_as_usual else None
+    acting = next((each.text for each in said if _is_about(entity, each)), None)
+    if not entity.condition:
+        return "" if acting else None
+    # One who is away or held, and is seen at something unprompted, may be back.
+    return acting if entity.kind == "person" and not is_asked else None
 
 
 def _is_about(entity: Entity, sentence: Sentence) -> bool:

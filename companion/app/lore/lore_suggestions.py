@@ -32,7 +32,7 @@ _INTRODUCED = re.compile(
     r"came (on|to|upon)|"
     r"I (have|keep|kept|take|took|chose|live in|sleep in|\w+ take))(,[^,.]*,)? $"
 )
-_CALLED = re.compile(r"(?i)\b(called|named|calls? (it|him|her)|name(['’]s| is| was| as)) $")
+_CALLED = re.compile(r"(?i)\b(called|named|calls? (it|him|her)|I call|name(['’]s| is| was| as)) $")
 _SET_ASIDE = re.compile(
     r"(?i)\b(not|never|no|\w+n['’]t|expected|guess|supposes?|thinks?|thought)\b"
 )
@@ -159,7 +159,7 @@ def _fit(name: nouns.Phrase, kind: str, story: str, before: str, *, proper: bool
             fit += 1
         return fit
     if proper:
-        return 2 if its else None
+        return 2 if its or _CALLED.search(before) else None
     fit = 1 if its else 0
     if is_plural(name.text):
         fit -= 1

@@ -64,8 +64,7 @@ def changes_told_by(
             entity, later = known[at], " ".join(each.marked for each in said[number + 1 :])
             is_return = not conditions.stored(to)
             rest = re.sub(rf"§{at}\b", "@", f"{sentence.marked[end:]} {later}")
-            is_about = to in ("dead", "away") and guard("still_about").search(rest)
-            if not is_return and (is_about or guard("taken_back").search(rest)):
+            if not is_return and _is_taken_back(to, rest):
                 continue
             earlier = found.get(entity.id)
             if (
@@ -78,6 +77,13 @@ def changes_told_by(
     changes = [each for each in found.values() if _is_news(each)]
     changes = changes or [each for each in _cued(said, known, story) if _is_news(each)][:1]
     return sorted(changes, key=lambda each: _gravity(each.to))
+
+
+def _is_taken_back(to: str, rest: str) -> bool:
+    """Whether the `rest` of an entry shows that a change which it told of did not last."""
+    is_about = to in ("dead", "away") and guard("still_about").search(rest)
+    is_found = to != "dead" and guard("found_again").search(rest)
+    return bool(is_about or is_found or guard("taken_back").search(rest))
 
 
 def _may_tell(sentence: Sentence, known: Sequence[Entity]) -> bool:
@@ -106,7 +112,9 @@ def _cued(said: Sequence[Sentence], known: Sequence[Entity], story: str) -> Iter
     A cue is taken to be about the only one of its kind that the sentences around it speak of.
     """
     whole = " ".join(each.marked for each in said)
-    if any(guard(name).search(whole) for name in ("frame", "taken_back", "not_today")):
+    if any(
+        guard(name).search(whole) for name in ("frame", "taken_back", "found_again", "not_today")
+    ):
         return
     kinds = [kind for kind in _CUED_KINDS if any(each.kind == kind for each in known)]
     for number, sentence in enumerate(said):
@@ -152,6 +160,8 @@ def _is_news(change: ToldChange) -> bool:
     """The dead are often said to have gone or to be back, so only plain life brings them back."""
     if change.entity.condition == "dead":
         return change.to == "here" and "alive" in change.quote
+    if change.entity.condition == "destroyed":  # it is gone, and so it is lost
+        return change.to == "had"
     return change.to != change.entity.condition_word
 
 

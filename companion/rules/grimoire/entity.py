@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from companion.base.plurals import is_plural
+from companion.base.prose.small_words import SMALL
 from companion.rules.engine import grammar
 from companion.rules.grimoire import conditions
 from companion.rules.grimoire.conditions import Condition
@@ -68,7 +69,7 @@ class Entity:
         """Its name as the game says it: `my ring` is `your ring`, unless it is inherited.
 
         `a ring`, once it is in the story, is `the ring`. So is `The ring`, whose capital only
-        began a sentence.
+        began a sentence. And `tin whistle`, as a link has it, is `the tin whistle`.
         """
         first, _, rest = self.name.partition(" ")
         opened_a_sentence = first in ("A", "An", "The") and rest.islower() and self.kind != "spell"
@@ -77,6 +78,8 @@ class Entity:
             return f"the {rest}"
         if opened_a_sentence:
             return f"{first} {rest}"
+        if self.kind == "thing" and self.part in ("", "treasure") and _lacks_article(self.name):
+            return f"the {self.name}"
         return grammar.addressed(
             self.name, "the last wizard's" if self.origin == "heir" else "your"
         )
@@ -101,3 +104,13 @@ class Relationship:
     suit: str
     fragment: str = ""  # how it began
     absent: bool = False  # it ended because they had died or left
+
+
+def _lacks_article(thing: str) -> bool:
+    """Whether it is a few plain words, such as `tin whistle`, and has no owner or number."""
+    words = thing.lower().split()
+    return (
+        len(words) > 1
+        and all(word.isascii() and word.isalpha() for word in words)
+        and SMALL.isdisjoint(words)
+    )

@@ -21,20 +21,32 @@ FAREWELLS = 3
 
 
 def _ending(move: Move, step: Step) -> None:
-    """First ask after any who will be read back, if the writing hints that they have changed."""
+    """First ask how things stand with those who will be read back, where that is not sure."""
+    # A story is often about bringing someone home or setting them free, and its last page may
+    # tell that in any words.
+    unsure = [
+        each.id
+        for each in move.state.lore
+        if (each.condition == "held" or (each.condition == "away" and each.part == "for"))
+        and not (each.retired or _is_hidden(move, each.id) or each.id in _paid(move))
+    ]
+    checks = [check for check in _checks(move) if check.entity not in unsure]
+    asked = [Step("lore.condition", entity=id) for id in unsure]
+    move.then(*checks, *asked, Step("story.read_back"))
+
+
+def _checks(move: Move) -> list[Step]:
+    """Steps that ask after each who will be read back, if the writing hints at a change."""
     ids = [treasure.id] if (treasure := _treasure(move)) else []
     ids += [each.id for each in move.state.present.values()]
     ids += [arc.person for arc in move.story.arcs if arc.beats and not arc.set_aside]
-    ids += [each.id for each in move.state.lore if each.condition in ("away", "held")]
-    paid = {each.what for each in move.story.working.paid} if move.story.working else set()
-    checks = [Step("lore.check", entity=id) for id in dict.fromkeys(ids) if id not in paid]
-    # A story is often about bringing someone home, and its last page may tell that in any words.
-    sake = goal.part(move.state, "for")
-    if sake and sake.condition in ("away", "held") and sake.id not in paid:
-        is_known = not (sake.retired or _is_hidden(move, sake.id))
-        checks = [each for each in checks if each.entity != sake.id]
-        checks += [Step("lore.condition", entity=sake.id)] if is_known else []
-    move.then(*checks, Step("story.read_back"))
+    ids += [each.id for each in move.state.lore if each.condition == "away"]
+    return [Step("lore.check", entity=id) for id in dict.fromkeys(ids) if id not in _paid(move)]
+
+
+def _paid(move: Move) -> set[str]:
+    """What was given up for the last working."""
+    return {each.what for each in move.story.working.paid} if move.story.working else set()
 
 
 def _read_back(move: Move, step: Step) -> None:
@@ -159,7 +171,9 @@ def _record(move: Move, step: Step) -> None:
         lines.append(f"For the last working you gave up {listed(names)}.")
         told.update(each.what for each in paid)
     for each in state.lore:
-        if each.condition and each.id not in told and not move.pack.hidden(each.name):
+        was_never_here = each.condition == "away" and each.since <= each.turn
+        is_news = each.condition and each.id not in told and not was_never_here
+        if is_news and not move.pack.hidden(each.name):
             holder = None if _is_hidden(move, each.holder) else state.entities.get(each.holder)
             lines.append(condition_wording.history(each, holder))
     if story.debt:

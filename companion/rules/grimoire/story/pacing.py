@@ -152,7 +152,7 @@ def _end_turn(move: Move, step: Step) -> None:
         return
     if _is_hurried(state):
         move.set(omens=state.omens + 1)
-        text = f"It will not wait for a joker: omen {state.omens + 1} of {state.rules.last_omen}."
+        text = f"An omen comes with no joker: omen {state.omens + 1} of {state.rules.last_omen}."
         move.note("omen", text, total=state.omens + 1)
         move.then(Step("story.omen", when="hurried"))
     else:
