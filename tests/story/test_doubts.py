@@ -121,3 +121,17 @@ def test_one_who_is_not_here_and_is_seen_at_work_may_be_back(condition, prompt, 
     mirela = Entity("1", "Mirela", "person", "added", condition=condition)
     answer = doubts.Answer(prompt, "Mirela splints my fingers with a spoon.")
     assert bool(doubts.hint(mirela, [answer])) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("about", "is_doubted"),
+    [
+        ({"kind": "brunch"}, True),
+        ({"kind": "brunch", "words": "1.3"}, False),
+        ({"kind": "spell"}, False),
+    ],
+)
+def test_a_boast_or_a_spells_description_puts_nobody_in_doubt(about, is_doubted):
+    aud = Entity("1", "Aud", "person", "added")
+    entry = SimpleNamespace(about=about, prompt="", prose="I have Aud in a cage.")
+    assert bool(doubts.hint(aud, doubts.answers_since_told(aud, [entry]))) == is_doubted

@@ -275,6 +275,12 @@ def test_the_rules_name_no_command(client):
     for path in ("/rules", "/rules/story", "/rules/interludes"):
         page = client.get(path)
         assert "House" in page.text and "<table>" in page.html and "grimoire bluff" not in page.text
+        assert not re.search(r"terminal|<code>(grimoire|/|--)", page.html)
+        assert page.text.count("(") == page.text.count(")")
+        ends = re.findall(
+            r"(\S+)\s*</(?:p|li)>", page.html.partition("<main")[2].partition("</main")[0]
+        )
+        assert ends and not [end for end in ends if re.fullmatch(r"or|and|use|.*,", end)]
 
 
 def test_each_link_is_a_remedy_and_needs_only_facts_that_it_is_given():

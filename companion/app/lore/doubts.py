@@ -91,8 +91,13 @@ def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Ans
     first = entity.told + bool(entity.condition)
     for entry in reversed(entries):
         is_its_naming = entity.kind == "promise" and entry.about.get("turn", 0) <= entity.turn
-        if entry.about.get("turn", 0) >= first and not is_its_naming:
+        if entry.about.get("turn", 0) >= first and tells_of_events(entry) and not is_its_naming:
             yield Answer(entry.prompt, entry.prose, is_named_after(entity, entry))
+
+
+def tells_of_events(entry: Entry) -> bool:
+    """A boast at brunch does not, and nor does the description of what a spell would do."""
+    return "words" not in entry.about and entry.about.get("kind") not in ("spell", "limit")
 
 
 def is_named_after(entity: Entity, entry: Entry) -> bool:

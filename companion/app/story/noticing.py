@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from companion.app.lore.doubts import is_named_after
+from companion.app.lore.doubts import is_named_after, tells_of_events
 from companion.app.lore.epithets import with_epithets
 from companion.app.lore.new_names import (
     NewName,
@@ -105,7 +105,7 @@ def _change_offers(
     # When each was last dealt has no bearing, and would have an entry read again at every prompt.
     known = tuple(replace(each, seen=0) for each in with_epithets(_in_this_story(view), written))
     found = []
-    for entry in (written[at] for at in reversed(latest)):
+    for entry in filter(tells_of_events, (written[at] for at in reversed(latest))):
         asked = tuple(
             each.id
             for each in known

@@ -16,8 +16,12 @@ routes = Routes()
 _TERMINAL_SECTIONS = re.compile(
     r"\n## By itself.*?(?=\n## )|\n\| Type \| To \|.*?\n(?=\n)", re.DOTALL
 )
-_COMMAND_MENTIONS = re.compile(
-    r",? with `grimoire \w+` or `grimoire \w+`,?|`grimoire [^`]*`[^.]*\."
+_COMMAND = r"`(?:grimoire |/|--)[^`]*`"
+# A paragraph for the terminal; or an aside, or else a whole sentence, that names a command.
+_COMMAND_MENTIONS = (
+    re.compile(r"(?m)^In a terminal.*"),
+    re.compile(rf" \([^()]*{_COMMAND}[^()]*\)"),
+    re.compile(rf"(?m)(?:^|(?<=\.) )[^.\n]*{_COMMAND}[^.\n]*\."),
 )
 
 
@@ -32,9 +36,11 @@ def rules(visit: Visit) -> Response:
     if (topic := visit.part("topic") or "grimoire") not in rulebook.PAGES:
         raise HTTPException(404)
     markdown = _TERMINAL_SECTIONS.sub("", rulebook.text(topic))
-    title, _, text = _COMMAND_MENTIONS.sub("", markdown).partition("\n")
+    title, _, text = markdown.partition("\n")
     # Join the lines of each paragraph, but not those of a table, a heading or a list.
     unwrapped = re.sub(r"(?<=[^\n|])\n *(?=[^\n|#-])", " ", text)
+    for mention in _COMMAND_MENTIONS:
+        unwrapped = mention.sub("", unwrapped)
     html = str(journal_html.prose_html(unwrapped, str)).replace("<h4", "<h2").replace("h4>", "h2>")
     html = html.replace("<strong>[House]</strong>", '<span class="house">House</span>')
     return visit.page("rules.html", title=title.lstrip("# "), topic=topic, text=Markup(html))
