@@ -123,15 +123,22 @@ def test_one_who_is_not_here_and_is_seen_at_work_may_be_back(condition, prompt, 
     assert bool(doubts.hint(mirela, [answer])) == is_doubted
 
 
-@pytest.mark.parametrize(
-    ("about", "is_doubted"),
-    [
-        ({"kind": "brunch"}, True),
-        ({"kind": "brunch", "words": "1.3"}, False),
-        ({"kind": "spell"}, False),
-    ],
-)
-def test_a_boast_or_a_spells_description_puts_nobody_in_doubt(about, is_doubted):
+@pytest.mark.parametrize(("about", "is_doubted"), [({}, True), ({"words": "1.3"}, False)])
+def test_a_boast_puts_nobody_in_doubt(about, is_doubted):
     aud = Entity("1", "Aud", "person", "added")
     entry = SimpleNamespace(about=about, prompt="", prose="I have Aud in a cage.")
     assert bool(doubts.hint(aud, doubts.answers_since_told(aud, [entry]))) == is_doubted
+
+
+def test_no_visit_is_paid_to_the_cell_of_one_who_may_have_been_let_out():
+    player = opened()
+    cast = [each["name"] for each in player.play("action")[-1]["table"]["slots"].values()]
+    player.send(*({"lore": {"edit": "condition", "name": name, "to": "held"}} for name in cast))
+    player.play(
+        until_turn(3),
+        lambda line: "research" if line["decision"]["id"] == "action" else usual_answer(line),
+    )
+    player.play("entry")
+    player.send(" ".join(f"{name}, let out that morning, stood in the porch." for name in cast))
+    player.play("action")
+    assert player.send("consort")["decision"]["id"] == "lore.condition"

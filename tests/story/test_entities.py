@@ -178,3 +178,7 @@ def test_a_link_that_was_pinned_in_the_last_release_goes_with_its_sentence(monke
 )
 def test_a_thing_that_was_named_with_no_article_is_given_one(name, kind, said):
     assert Entity("1", name, kind, "link").addressed == said
+
+
+def test_a_plural_thing_is_plural_with_capitals_too():
+    assert Entity("1", "the Homing Clogs", "thing", "link").is_plural

@@ -264,3 +264,9 @@ def test_one_who_was_with_the_wizard_can_die_later_in_the_sentence(text):
 def test_what_is_destroyed_is_not_then_lost():
     spoon = Entity("1", "the spoon", "thing", "added", condition="destroyed")
     assert told_changes("The spoon is gone.", [spoon]) == []
+
+
+@pytest.mark.parametrize("text", ["Osla is out of prison.", "Osla, let out that morning, sang."])
+def test_a_release_is_noticed(text):
+    osla = Entity("1", "Osla", "person", "added", condition="held")
+    assert [each.to for each in told_changes(text, [osla])] == ["here"]

@@ -96,8 +96,8 @@ def answers_since_told(entity: Entity, entries: Sequence[Entry]) -> Iterator[Ans
 
 
 def tells_of_events(entry: Entry) -> bool:
-    """A boast at brunch does not, and nor does the description of what a spell would do."""
-    return "words" not in entry.about and entry.about.get("kind") not in ("spell", "limit")
+    """A boast at brunch does not, and nor does a spell that is invented in a duel."""
+    return "words" not in entry.about
 
 
 def is_named_after(entity: Entity, entry: Entry) -> bool:

@@ -62,6 +62,8 @@ class Entity:
         """Whether its name takes a plural verb, as a group's does, or `the spectacles`."""
         if self.kind == "person":
             return grammar.is_group(self.name, self.pronouns)
+        if self.kind == "thing" and " " in self.name:  # `the Homing Clogs`
+            return is_plural(self.name.lower())
         return self.kind != "promise" and is_plural(self.name)
 
     @property

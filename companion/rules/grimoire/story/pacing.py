@@ -51,8 +51,8 @@ def _prompt(move: Move, step: Step) -> None:
     if step.table in REPLACEABLE and _ask_due_beat(move, waited=0, instead_of=step.table):
         return
     if step.table == "consort":
-        person = move.state.present.get(step.suit)
-        if person and step.suit not in move.surely_present():
+        person = move.state.slots.get(step.suit)
+        if person and move.pack.in_doubt(move.state.entities[person.id]):
             move.then(Step("lore.condition", entity=person.id), replace(step, do="consort.meet"))
         else:
             _consort(move, step)
