@@ -204,6 +204,7 @@ def test_a_word_that_only_opens_a_sentence_is_no_name(story):
     ("prose", "pronouns"),
     [
         ("She is in the churchyard, and she never learned to swim.", "she/her"),
+        ("She has a boy, and she cannot make the child grow.", ""),
         ("She sent him to the churchyard, and she stayed behind.", ""),
     ],
 )

@@ -153,6 +153,7 @@ def test_a_diary_in_the_present_tense_is_read_too():
         ("thing", "I give them my mother's spoon.", "given"),
         ("thing", "The clerk confiscates the spoon.", "lost"),
         ("place", "The river sweeps the mill away.", "gone"),
+        ("place", "He tells me that the Grass has taken the mill, wheel and all.", "gone"),
         ("place", "The mill fell silent.", None),
     ],
 )

@@ -129,7 +129,8 @@ def pronouns_of(name: str, stories: Sequence[str]) -> str:
 def pronouns_as_introduced(name: str, story: str) -> str:
     """As `pronouns_of`, for an entry that is about this person, and may not name them."""
     used = ["he/him" if found[1] else "she/her" for found in _PRONOUN.finditer(story)]
-    is_clear = len(used) > 1 and len(set(used)) == 1
+    by_nouns = {pronoun_by_noun(word) for word in re.findall(r"\w+", story)} - {""}
+    is_clear = len(used) > 1 and len(by_nouns | {each.partition("/")[0] for each in used}) == 1
     return pronouns_of(name, [story]) or (used[0] if is_clear else "")
 
 
