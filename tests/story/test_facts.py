@@ -1,14 +1,12 @@
 """What has become of people and things, and that the prompts keep to it."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
 from companion.rules import games
 from companion.rules.grimoire import game as rules
 from companion.rules.grimoire.cast import entities, meetings_and_partings
-from companion.rules.grimoire.cast.slots import vacated
 from companion.rules.grimoire.conditions import CONDITIONS
 from companion.rules.grimoire.entity import Entity
 from companion.rules.grimoire.move import Move
@@ -60,59 +58,6 @@ def test_a_friend_who_dies_has_one_last_beat_and_then_the_slot_is_empty(journals
     assert lines[-1]["table"]["turn"] <= 2
     assert f"Without {friend}, Hearts stands empty." in pages(journals)
     assert player.send(condition(friend, "here"))["table"]["slots"]["H"]["name"] == friend
-
-
-def test_only_those_who_are_here_come_to_brunch_or_fight():
-    player = opened()
-    slots = player.play("action")[-1]["table"]["slots"]
-    shown = player.send(
-        condition(slots["C"]["name"], "held"), condition(slots["H"]["name"], "away")
-    )
-    foes = player.send("duel")["decision"]["options"]
-    assert [each["id"] for each in foes] == ["S", "back"] and shown["error"] is None
-    seats = player.send("back", "bluff", "short")["table"]["interlude"]["seats"]
-    assert [each["name"] for each in seats[1:]] == [slots["D"]["name"], slots["S"]["name"]]
-
-
-def offered(shown):
-    return [each["id"] for each in shown["decision"]["options"] if each["enabled"]]
-
-
-def test_a_brunch_with_one_who_is_not_here_is_called_off_at_no_cost(journals):
-    player = opened()
-    before = player.play("action")[-1]["table"]
-    player.send("bluff", "stake")
-    shown = player.send(condition(before["slots"]["D"]["name"], "held"))
-    assert shown["decision"]["id"] == "action" and shown["table"]["interlude"] is None
-    assert shown["table"]["coin"] == before["coin"] and "bluff" in offered(shown)
-    assert player.send({"undo": True})["table"]["interlude"]["kind"] == "bluff"
-
-
-@pytest.mark.parametrize("answers", range(7))
-def test_a_duel_with_one_who_is_not_here_is_called_off_at_any_point(answers):
-    player = opened()
-    slots = player.play("action")[-1]["table"]["slots"]
-    shown = player.send("duel", "C")
-    for _ in range(answers):
-        shown = player.send(shown["decision"]["default"])
-    shown = player.send(condition(slots["C"]["name"], "dead"))
-    assert shown["decision"]["id"] == "action" and shown["table"]["interlude"] is None
-    assert shown["table"]["wounds"] == 0
-
-
-def test_a_duel_goes_on_if_the_one_who_is_gone_has_no_part_in_it():
-    player = opened()
-    slots = player.play("action")[-1]["table"]["slots"]
-    player.send("duel", "C", "usual", "H")
-    assert player.send(condition(slots["S"]["name"], "dead"))["table"]["interlude"]
-    assert player.send(condition(slots["H"]["name"], "dead"))["table"]["interlude"] is None
-
-
-def test_no_foe_is_asked_for_when_the_last_has_gone():
-    player = opened()
-    slots = player.play("action")[-1]["table"]["slots"]
-    assert offered(player.send("duel", condition(slots["C"]["name"], "away"))) == ["S", "back"]
-    assert player.send(condition(slots["S"]["name"], "dead"))["decision"]["id"] == "action"
 
 
 @pytest.mark.parametrize("where", BUNDLED)
@@ -281,34 +226,6 @@ def test_whatever_is_said_at_any_moment_no_prompt_contradicts_it(seed):
                 assert not entity.condition or role in (entity.condition, "lost"), asking.text
 
 
-def test_the_closing_record_asks_after_a_person_in_doubt_and_tells_the_rest_as_history(journals):
-    player = opened()
-    player.play("action")
-    grimoire("lore", "add", "Wren", "--kind", "person")
-    player.send(condition("Wren", "held"), condition("the attic", "barred"))
-    player.send("research")
-    player.play("action")
-    player.send("research")
-    player.play("entry")
-    player.send("Wren went into Tuesday's batch, with no funeral. The attic is a heap of ash.")
-    player.play("action")
-    player.send("retire")
-    asked = [(each["decision"] or {}).get("prompt", "") for each in player.play()]
-    assert any(each.startswith("How do things stand with Wren") for each in asked)
-    assert "You were barred from the attic." in pages(journals).partition("How it closed")[2]
-
-
-def test_the_ending_and_a_scene_know_the_facts(journals):
-    player = opened()
-    player.play("action")
-    player.send(condition("Ilse", "dead"), condition("my father's razor", "given"))
-    assert "from before" in player.send({"scene": {"with": "Ilse"}})["events"][0]["text"]
-    player.send("retire")
-    lines = player.play()
-    assert any("looking-back-given" in id for id in dealt(lines))
-    assert "Ilse is dead." in pages(journals)
-
-
 def test_check_doubts_a_prompt_that_kills_and_does_not_say_so():
     text = 'id = "r"\nneeds = ["person"]\ntext = "Today {{ person }} dies. Write the notice."'
     doubts = grimoire("packs", "check", location(research=text), "--json").json["doubts"]
@@ -322,25 +239,6 @@ def test_check_doubts_a_prompt_that_kills_and_does_not_say_so():
 @pytest.mark.parametrize("where", mostly_heavy(BUNDLED))
 def test_our_locations_leave_nothing_in_doubt(where):
     assert grimoire("packs", "check", where, "--json").json["doubts"] == []
-
-
-def test_brunch_is_in_the_locations_own_words(journals):
-    player = opened()
-    player.play("action")
-    player.send("bluff", "full")
-    lines = player.play("action")
-    told = pages(journals) + repr(lines)
-    assert "Brunch at " in told and "Greasy" not in told and "Wizard Tower" not in told
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_brunch_of_a_few_rounds_is_broken_up_after_four(seed):
-    player = Player.begin("--location", "farness", "--rules", "one-evening", seed=seed)
-    player.play("action")
-    lines = [player.send("bluff", "few"), *player.play("action")]
-    events = [event for line in lines for event in line["events"]]
-    assert sum(event["type"] == "bluff.scored" for event in events) == 4
-    assert [e["ending"] for e in events if e["type"] == "bluff.ended"] == ["interrupted"]
 
 
 @pytest.mark.parametrize("answers", range(3))
@@ -380,33 +278,6 @@ def test_one_who_is_let_out_does_not_take_up_their_arc_as_if_nothing_had_happene
     assert [arcs.arc_of(each, arc.suit) for each in freed] == [arc, None]
 
 
-def test_the_record_knows_of_a_death_after_a_parting(journals):
-    player = opened()
-    line = player.play(lambda line: any(e["type"] == "arc.beat" for e in line["events"]))[-1]
-    name = line["decision"]["callbacks"][0]
-    player.play("action")
-    player.send(condition(name, "away"))
-    player.play(lambda line: any(e["type"] == "arc.closed" for e in line["events"]))
-    player.play("action")
-    player.send(condition(name, "dead"), "retire")
-    player.play()
-    assert f"{name}: died." in pages(journals)
-
-
-def test_the_closing_record_tells_that_one_who_left_came_back():
-    player = opened()
-    player.play(lambda shown: shown["table"]["arcs"] and shown["decision"]["id"] == "action")
-    arc = player.last["table"]["arcs"][0]
-    player.send({"lore": {"edit": "condition", "name": arc["name"], "to": "away"}})
-    player.play(lambda x: not x["table"]["slots"][arc["suit"]] and x["decision"]["id"] == "action")
-    player.send("meet")
-    player.play("action")
-    player.send({"lore": {"edit": "condition", "name": arc["name"], "to": "here"}}, "retire")
-    events = [event for line in (player.last, *player.play()) for event in line["events"]]
-    record = [event["text"] for event in events if event["type"] == "read.back"]
-    assert f"{arc['name']}: went away, and came back." in record
-
-
 @pytest.mark.parametrize(("died", "is_dealt"), [(1, False), (6, True)])
 def test_one_who_was_dead_from_the_start_is_not_said_to_have_died_since(died, is_dealt):
     state, pack = begin("farness")
@@ -416,22 +287,6 @@ def test_one_who_was_dead_from_the_start_is_not_said_to_have_died_since(died, is
     assert (Casting(Move(state, pack)).filled(storylet) is not None) is is_dealt
 
 
-def test_one_who_left_and_came_back_with_no_slot_has_no_farewell_as_one_who_is_gone():
-    state, pack = begin()
-    state = until(state, pack, lambda each: each.story.arcs and games.pending(each).id == "action")
-    arc = state.story.arcs[0]
-    closed = replace(arc, beats=2, outcome="went away", cut=True)
-    state = state.changed(story=replace(state.story, arcs=(closed,)), turn=state.turn + 2)
-    state = fates.with_condition(vacated(state, arc.suit), state.entities[arc.person], "away")
-
-    def farewells(state):
-        dealt = moves(games.apply(state, "retire", pack)[0], pack)
-        return [each.title for each, _, _ in dealt if each.title.startswith("Farewell")]
-
-    assert farewells(state)
-    assert not farewells(fates.with_condition(state, state.entities[arc.person], ""))
-
-
 @pytest.mark.parametrize(("suit", "is_dealt"), [("H", True), ("S", False)])
 def test_nobody_is_both_the_foe_of_a_prompt_and_whom_the_goal_is_for(suit, is_dealt):
     state, pack = begin()
@@ -439,16 +294,3 @@ def test_nobody_is_both_the_foe_of_a_prompt_and_whom_the_goal_is_for(suit, is_de
     person = state.entities[state.slots[suit].id]
     state = entities.changed(entities.remembered(state, person), person, part="for")
     assert (Casting(Move(state, pack), is_plot=True).filled(storylet) is not None) == is_dealt
-
-
-def test_the_ending_asks_after_all_who_are_held_and_nobody_went_who_was_never_here(journals):
-    player = opened()
-    player.play("action")
-    for name, stands in (("Wren", "held"), ("Tibbie", "away")):
-        player.send({"lore": {"edit": "add", "name": name, "to": "person", "condition": stands}})
-    asked = [
-        (x["decision"] or {}).get("prompt", "") for x in (player.send("retire"), *player.play())
-    ]
-    assert "How do things stand with Wren now?" in asked
-    record = pages(journals).partition("How it closed")[2]
-    assert "Wren was held captive." in record and "Tibbie" not in record

@@ -59,9 +59,10 @@ def recorded(state: State, source: Entry | None) -> State:
             if each.part and kind == "other" and guess_kind(each.name, story) == "person":
                 kind = "person"
             if kind == "person" and not each.pronouns:
-                pronouns = pronouns_of(each.name, [story])
                 if each.origin == "named":  # in answer to a prompt that asked for someone
                     pronouns = pronouns_as_introduced(each.name, story)
+                else:
+                    pronouns = pronouns_of(each.name, [story])
                 state = entities.changed(state, each, kind=kind, pronouns=pronouns)
     return state
 

@@ -68,7 +68,7 @@ def with_recalls(
         return decision
     said = list(dict.fromkeys(_recalled(state, lore, entries, ancestors)))[:_AT_MOST]
     is_a_stop = decision.id == "entry" and state.asking.table == "quest"
-    if is_a_stop and state.story and stops_ahead(state):
+    if is_a_stop and stops_ahead(state):
         said.append(_MORE_STOPS)
     if decision.id in ("trial.spell", "trial.second"):
         options = tuple(_with_description(each, state, entries) for each in decision.options)

@@ -37,13 +37,9 @@ def undo(session: Session) -> None:
     for _ in range(earlier):
         if not session.undo_warning():
             session.undo()
-    if _came_with_the_card(session.decision) and not session.undo_warning():
+    # The screen on which a Quest's card is chosen settles that too.
+    if shortcuts.is_of_a_card_that_fits(session.decision) and not session.undo_warning():
         session.undo()
-
-
-def _came_with_the_card(decision: Decision | None) -> bool:
-    """Whether it asks what becomes of a Quest's card that fits, as the choice of card settles."""
-    return decision is not None and decision.id == "quest.add" and not decision.options[0].warning
 
 
 def _moves_of_last_screen(session: Session) -> int:

@@ -23,9 +23,14 @@ def go_on(session: Session, *, card: str = "") -> list[Event]:
         if decision and is_foregone(decision):
             return session.answer(decision.options[0].id)
         if decision and decision.id == "quest.add":
-            fits = not decision.options[0].warning
-            return session.answer(card) if card == "discard" or (card and fits) else []
+            is_settled = card == "discard" or (card and is_of_a_card_that_fits(decision))
+            return session.answer(card) if is_settled else []
         return []
+
+
+def is_of_a_card_that_fits(decision: Decision | None) -> bool:
+    """Whether it asks what becomes of a Quest's card, and adding that would not break the spell."""
+    return decision is not None and decision.id == "quest.add" and not decision.options[0].warning
 
 
 def undo(session: Session) -> list[Event]:

@@ -48,8 +48,8 @@ def _proper_parts(name: str) -> list[str]:
 
 def is_a_relative(name: str, found: re.Match[str]) -> bool:
     """Whether a surname that `pattern` found is another's, as in `Kirsty Rendall` for Magnus."""
-    given = _GIVEN_NAME.search(found.string, 0, found.start())
-    if not (given and name.endswith(f" {found[0]}")):
+    is_surname = name.endswith(f" {found[0]}")
+    if not (is_surname and (given := _GIVEN_NAME.search(found.string, 0, found.start()))):
         return False
     word = given[1].lower()
     is_no_name = word in SMALL or word in OPENERS or nouns.is_titled(f"{word} {found[0]}")

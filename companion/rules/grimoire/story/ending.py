@@ -22,31 +22,30 @@ FAREWELLS = 3
 
 def _ending(move: Move, step: Step) -> None:
     """First ask how things stand with those who will be read back, where that is not sure."""
+    paid = {each.what for each in move.story.working.paid} if move.story.working else set()
     # A story is often about bringing someone home or setting them free, and its last page may
     # tell that in any words.
     unsure = [
         each.id
         for each in move.state.lore
         if (each.condition == "held" or (each.condition == "away" and each.part == "for"))
-        and not (each.retired or _is_hidden(move, each.id) or each.id in _paid(move))
+        and not (each.retired or _is_hidden(move, each.id) or each.id in paid)
     ]
-    checks = [check for check in _checks(move) if check.entity not in unsure]
-    asked = [Step("lore.condition", entity=id) for id in unsure]
-    move.then(*checks, *asked, Step("story.read_back"))
+    others = (id for id in _to_be_read_back(move) if id not in paid and id not in unsure)
+    move.then(
+        *(Step("lore.check", entity=id) for id in others),
+        *(Step("lore.condition", entity=id) for id in unsure),
+        Step("story.read_back"),
+    )
 
 
-def _checks(move: Move) -> list[Step]:
-    """Steps that ask after each who will be read back, if the writing hints at a change."""
+def _to_be_read_back(move: Move) -> list[str]:
+    """The ids of the treasure, the cast, the people of the arcs, and those who are away."""
     ids = [treasure.id] if (treasure := _treasure(move)) else []
     ids += [each.id for each in move.state.present.values()]
     ids += [arc.person for arc in move.story.arcs if arc.beats and not arc.set_aside]
     ids += [each.id for each in move.state.lore if each.condition == "away"]
-    return [Step("lore.check", entity=id) for id in dict.fromkeys(ids) if id not in _paid(move)]
-
-
-def _paid(move: Move) -> set[str]:
-    """What was given up for the last working."""
-    return {each.what for each in move.story.working.paid} if move.story.working else set()
+    return list(dict.fromkeys(ids))
 
 
 def _read_back(move: Move, step: Step) -> None:
