@@ -11,6 +11,8 @@ from companion.app.play.last_move import last_move
 from companion.app.play.new_game import store
 from companion.rules.bluff.boasts import VICTIMS
 from companion.rules.duel.state import DuelSpell
+from companion.rules.grimoire.spell import Spell
+from companion.rules.grimoire.story.lore_edits import LoreChange
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.packs.consequence import Consequence
 from companion.ui.web import glossary, rendering
@@ -306,3 +308,41 @@ def test_a_card_that_is_placed_unasked_is_explained(client, library):
 
     scenes.located(library, is_obvious)
     assert "is placed for you" in hint(client.get("/").send(answer="research"))
+
+
+def test_a_hint_stays_while_the_lore_is_changed(client, library):
+    session = library.new_game(GamePlan(seed=3)).begin()
+    before = hint(client.get(f"/g/{session.id}"))
+    session.change_lore(LoreChange("add", "Vera", "person"))
+    assert hint(client.get(f"/g/{session.id}")) == before != ""
+
+
+def test_the_discard_pile_shows_the_cards_that_fit(game):
+    view = replace(game.view, discard=("3H", "9S", "10C", "8D", "4S"))
+    assert view.best_discards(Spell("JH", cards=("7H",)), 3) == ["4S", "3H", "8D"]
+
+
+def test_a_classic_games_first_bracketed_name_is_listed(client, game):
+    game.write("I paid [[Goody Pask]] for the eggs.")
+    page = client.get(f"/g/{game.id}/lore")
+    assert "Goody Pask" in page.text and "Nothing has a name yet" not in page.text
+    assert "for the eggs" in client.get(f"/g/{game.id}/lore?name=Goody+Pask").text
+
+
+def test_words_that_are_undone_and_given_again_are_shown_once(client, game):
+    scenes.play(game, "entry").answer("The goose had opinions.")
+    for again, count in (("The goose had opinions.", 1), ("The goose had opinions. So had I.", 2)):
+        game.undo()
+        game.answer(again)
+        page = client.get(f"/g/{game.id}/journal")
+        assert (page.text.count("The goose had opinions.") == 1) is (count == 1)
+
+
+def test_a_game_begins_though_the_working_folder_is_gone(library, monkeypatch):
+    def gone():
+        raise FileNotFoundError
+
+    with monkeypatch.context() as patched:
+        patched.setattr("os.getcwd", gone)
+        session = library.new_game(GamePlan(seed=1, location="farness")).begin()
+    assert session.view.location.name

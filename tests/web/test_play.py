@@ -67,7 +67,7 @@ def test_a_quest_takes_two_screens_and_makes_the_same_moves(client, library):
         twin.answer(answer)
     session.refresh()
     assert session.state == twin.state and asked(after) == twin.decision.id
-    assert "and choose the" in after.text and "joins the Jack of Spades" in after.text
+    assert "You draw" in after.text and "joins the Jack of Spades" in after.text
 
 
 def test_a_quest_asks_before_a_card_breaks_a_spell_and_can_take_none(client, library):

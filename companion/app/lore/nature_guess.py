@@ -22,10 +22,12 @@ _FINDERS = {
     nature: re.compile(rf"(?i)\b(?:{'|'.join(words.split())})(?:s|es|d|ed|ing|en)?\b")
     for nature, words in _SIGNS.items()
 }
+_MAKES = re.compile(r"(?i)\bmakes?\b")  # any spell may be said to, so it counts only by itself
 
 
 def guess_nature(description: str) -> str:
     """The one with most words for it, and of equals the first to come; or nothing."""
     found = {nature: [*finder.finditer(description)] for nature, finder in _FINDERS.items()}
     scores = {nature: (len(said), -said[0].start()) for nature, said in found.items() if said}
-    return max(scores, key=lambda nature: scores[nature], default="")
+    unless = "changes" if _MAKES.search(description) else ""
+    return max(scores, key=lambda nature: scores[nature], default=unless)

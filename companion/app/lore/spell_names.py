@@ -12,6 +12,7 @@ _LONGEST = 3  # words after the article
 # An old book's `vicious race` would make a slur of a name.
 _PEOPLES = frozenset(("race", "races", "tribe", "tribes", "breed"))
 _DESCRIBING = re.compile(r"\w{2,}(ous|ful|less|ing|ed|en|al|ic|id|ish|[^l]y)")
+_NO_NOUN = re.compile(r"['’](d|t|ll|ve|re)$|[\d_]|\w\w([^aiflop]|al|ul)ly$")
 
 
 def suggest(prefix: str, words: Sequence[str]) -> str:
@@ -64,5 +65,5 @@ def _is_adjective(word: str) -> bool:
 def _ends_in_a_noun(name: str) -> bool:
     last = name.rpartition(" ")[2].lower()
     listed = any(last in each for each in (SMALL, *map(nouns.listed, ("adjectives", "vague"))))
-    unfit = listed or nouns.is_verb(last) or re.search(r"['’](d|t|ll|ve|re)$|[\d_]", last)
+    unfit = listed or nouns.is_verb(last) or _NO_NOUN.search(last)
     return bool(nouns.kind_of(last)) or not unfit

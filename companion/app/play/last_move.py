@@ -34,6 +34,14 @@ def last_move(game: GameReader) -> LastMove:
     return LastMove(events, head.answer["answer"] if is_action else "")
 
 
+def last_move_of_play(game: GameReader) -> str:
+    """The id of the last move that was no edit of the lore."""
+    move = game.journal.head
+    while "lore" in move.answer and move.parent in game.journal.log.moves:
+        move = game.journal.log.moves[move.parent]
+    return move.id
+
+
 def _may_be_automatic(move: MoveLine, before: MoveLine) -> bool:
     """Whether `shortcuts` may have made a move at once, so that the one before it is unseen."""
     decision = move.answer.get("decision", "")

@@ -154,7 +154,8 @@ class GameReader:
     @locked
     def lore(self) -> list[LoreCard]:
         """What the player has named, each with their first sentence about it."""
-        return lore_list.cards(self.table, self.public_entries(), self.ancestors_entries)
+        table = replace(self.table, lore=self.present_lore())  # a classic table may have none
+        return lore_list.cards(table, self.public_entries(), self.ancestors_entries)
 
     @property
     def table(self) -> View:

@@ -59,9 +59,10 @@ def find(name: str, *, to_change: bool = False) -> Book:
     """
     shelf = [*books(), *catalogue.journal_copies()]
     wanted = _plain(name)
+    if by_id := [book for book in shelf if name == book.id]:
+        return by_id[0]
     source = str(paths.expanded(name).absolute())
     tiers = (
-        [book for book in shelf if name == book.id],
         [book for book in shelf if wanted and wanted in (_plain(book.id), _plain(book.title))],
         [book for book in shelf if source == book.source],
         [book for book in shelf if book.source and name in _file_names(book)],

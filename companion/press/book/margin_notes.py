@@ -17,7 +17,7 @@ SHORTER = {
     rf"The ({_FACE}) opens a spell of \d+ points\.": r"A new spell: \1.",
     rf"The ({_CARD}) joins the ({_FACE}), (\d+) of (\d+)\.": "\\1 to \\2: \\3\xa0of\xa0\\4.",
     rf"The {_FACE} is complete, through the lens of (.*)": r"Through \1",
-    rf"You take the ({_CARD}) from the discard pile\.": r"\1 from the pile.",
+    rf"You (?:find|take) the ({_CARD}) (?:in|from) the discard pile\.": r"\1 from the pile.",
     r"(?:Discover|Quest|Heal|You perform|You are with a friend): ([+−]\d.*)": r"\1",
     r"A joker: omen (\d+ of \d+\.)": r"Omen \1",
     r"(.* is your (?:friend|foe) no longer): \w+ stands empty\.": r"\1.",

@@ -132,6 +132,11 @@ class View:
         won = Counter(map(cards.suit, self.goal))
         return [cards.SUIT_NAMES[s] for s, n in won.items() if n + 1 == self.rules.faces_to_win]
 
+    def best_discards(self, spell: Spell, count: int) -> list[Card]:
+        """Those that bring a spell nearest to its total, and then those that would break it."""
+        gaps = {card: spell.needs - cards.rank(card) for card in self.discard}
+        return sorted(gaps, key=lambda card: (gaps[card] < 0, abs(gaps[card])))[:count]
+
     def finishers(self, spell: Spell) -> tuple[Card, ...]:
         """The cards in the discard pile that would finish a spell."""
         return spell.finishers(self.discard)

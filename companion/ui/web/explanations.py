@@ -1,12 +1,16 @@
 """Say in a line what a thing is, when a player first meets it."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup, escape
 
-from companion.app.play.last_move import LastMove
+from companion.app.play.last_move import LastMove, last_move_of_play
+from companion.app.session import Session
 from companion.rules.engine import cards
 from companion.rules.engine.protocol import Decision
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.grimoire.view import View
+from companion.rules.packs.consequence import Consequence
 from companion.ui.web.glossary import glossed
 from companion.ui.web.option_wording import risks_a_card, risks_omen
 from companion.ui.web.seen_hints import SeenHints
@@ -32,9 +36,8 @@ _OF_DECISIONS = {
     ),
     "entry": (
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
-        "The Mark button, below, puts signs round a sentence, ==like this==, and it will come back "
-        "to you. "
-        "What is Private, %%like this%%, is never printed.",
+        "The Mark button, below, puts signs round a sentence, ==like this==, so that a later prompt "
+        "can quote it. What is Private, %%like this%%, is never printed.",
         "Touch Name to put a name in [[double brackets]], and it is kept with your lore.",
     ),
     "consequence": ("First choose what you do, and see what it costs. Then write how it went.",),
@@ -128,6 +131,11 @@ _PLACED = (
     "elsewhere, or refuse it."
 )
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
+_NO_SLOT = (
+    "Whoever you met in your last entry might have become a friend or foe, but you have all four. "
+    "So they stay a stranger."
+)
+_PASSED = "Another prompt changes the question, but the first one’s cost still stands."
 _UNTRUE = "If this prompt contradicts your story, say so below. Another is dealt at no cost."
 
 
@@ -151,9 +159,13 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
         hints["calm"] = _CALM_ENDS
     if last.action == "perform" and last.event("card.lost"):
         hints["toll"] = _TOLL
+    if isinstance(view := session.view, View) and view.table == "stranger":
+        hints["stranger"] = _NO_SLOT
+    if decision.id == "consequence" and isinstance(view, View) and _are_bare(view.consequences):
+        hints["passed"] = _PASSED
     if decision.prose and decision.optional:
         hints["optional"] = _OPTIONAL
-    if decision.prose and isinstance(view := session.view, View) and view.callbacks:
+    if decision.prose and isinstance(view, View) and view.callbacks:
         hints["untrue"] = _UNTRUE
     hints |= {
         f"{decision.id}.{number}": line
@@ -164,7 +176,7 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     if decision.id == "entry" and not decision.optional:
         hints |= {"stuck": _STUCK} | ({"muse": _MUSE} if session.settings.muse else {})
     seen = SeenHints(visit.site.access.home, visit.visitor)
-    id = seen.next(list(hints), f"{session.id} {session.head}")
+    id = seen.next(list(hints), _moment(session))
     return glossed(escape(hints.get(id, "")))
 
 
@@ -172,7 +184,16 @@ def is_first_risk_of_omen(visit: Visit, decision: Decision) -> bool:
     """Whether this player meets one here for the first time. That is told beside any other hint."""
     seen, session = SeenHints(visit.site.access.home, visit.visitor), visit.session
     ids = ["omen.risk"] if risks_omen(decision.options) else []
-    return bool(seen.next(ids, f"{session.id} {session.head}"))
+    return bool(seen.next(ids, _moment(session)))
+
+
+def _moment(session: Session) -> str:
+    """Names the decision on the table, so that its hint stays while an offer is answered."""
+    return f"{session.id} {last_move_of_play(session)}"
+
+
+def _are_bare(consequences: Sequence[Consequence]) -> bool:
+    return not any(each.label for each in consequences)
 
 
 def _calm_has_just_ended(view: object) -> bool:

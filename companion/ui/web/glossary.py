@@ -97,11 +97,17 @@ WORDS = {
         f"spell in two trials running adds {CASTING_AGAIN} Corruption.",
         r"trials?",
     ),
+    "working": Word(
+        "Last working",
+        "A way to make the winning spell at once. It is offered in the third act, when you are one "
+        "spell short. You turn up to three cards, one at a time. You add each to the spell or let "
+        "it go, and win if the spell comes to its exact total. It can fail.",
+        r"last working",
+    ),
     "price": Word(
         "Price",
-        "In the last working you turn up to three cards, one at a time. You add each to the spell "
-        "or let it go, and win if the spell comes to its exact total. A card that is a "
-        "little out is made exact if you give something up, and you then write of losing it.\n"
+        "In the last working, a card that is a little out is made exact if you give something up. "
+        "You then write of losing it.\n"
         "You can give up a spell, but never one that you need to win. A value is replaced by a new "
         "one. Your treasure is the thing that you named at the start, and could not bear to lose. "
         "A friend leaves the story.",
@@ -160,10 +166,10 @@ WORDS = {
     "mundane": Word("Mundane", f"A wizard who was wrong to challenge. {_REPUTATION}", r"Mundane"),
     "reputation": Word(
         "Reputation",
-        "What people say of you after brunch: Adept or Charlatan for your boasts, and Arcane or "
-        "Mundane for your challenges. Each of a pair cancels the other, and what is left over "
-        "counts. None of them costs or earns anything, but some prompts come only to a wizard who "
-        "has that name.",
+        "What is said of you after brunch, at Wizard Tower or wherever wizards are talked about: "
+        "Adept or Charlatan for your boasts, and Arcane or Mundane for your challenges. Each of a "
+        "pair cancels the other, and what is left over counts. None of them costs or earns "
+        "anything, but some prompts come only to a wizard who has that name.",
         r"Wizard Tower|reputation",
     ),
     "duel": Word(

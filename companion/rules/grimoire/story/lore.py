@@ -105,6 +105,7 @@ def _answer_name(move: Move, step: Step, answer: str) -> None:
         given["holder"] = step.entity
     if known := find(move.state, name):
         if known.origin == "link":
+            kind = known.kind if kind == "other" else kind
             given |= {"origin": "named", "kind": kind, "prompt": step.prompt}
         if known.part and known.part not in WORLD_ROLES and step.part:  # it has only one part
             del given["part"]

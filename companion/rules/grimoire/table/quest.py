@@ -108,15 +108,15 @@ def _answer_card(move: Move, step: Step, card: str) -> None:
     state = move.state
     offered = state.hand if step.source == "draw" else state.discard
     none_fits = min(map(cards.rank, offered)) > state.spell(step.spell).needs
+    # Neither note says that the card is chosen, since one tap may go on to decline it.
     if step.source == "draw":
-        then = "none of them fits" if none_fits else f"choose the {cards.sign(card)}"
-        text = f"You draw {cards.signs(state.hand)}, and {then}."
-        move.note("kept", text, card=card)
+        in_vain = ", and none of them fits" if none_fits else ""
+        move.note("kept", f"You draw {cards.signs(state.hand)}{in_vain}.", card=card)
         move.discard(*without(state.hand, card), source="hand")
     else:
         burned = without(state.discard, card)
         move.set(hand=(card,), discard=(), removed=state.removed + burned)
-        text = f"You take the {cards.sign(card)} from the discard pile."
+        text = f"You find the {cards.sign(card)} in the discard pile."
         move.note("took", "No card in the discard pile fits." if none_fits else text, card=card)
         if burned:
             text = f"The rest of the pile leaves the game: {cards.signs(burned)}."

@@ -1,5 +1,7 @@
 """Read the journal as a book, a night at a time; search it; and read the story so far."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 from starlette.responses import Response
 
@@ -7,6 +9,7 @@ from companion.app.play import free_writing
 from companion.app.privacy.withheld import by_reason
 from companion.app.publishing import interlude_scenes, journal_html
 from companion.app.writing.search import Hit
+from companion.journal.entries.entry import Entry
 from companion.ui.web.night_calendar import WEEKDAYS, month_of
 from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit, game_url
@@ -31,7 +34,7 @@ def journal(visit: Visit) -> Response:
         or any(entry.id == visit.query("entry") for entry in night.entries)
     )
     at = next(named, len(nights) - 1)
-    shown = nights[at].entries if nights else ()
+    shown = _without_doubles(nights[at].entries, visit.query("entry")) if nights else []
     with session.lock:
         parts = [interlude_scenes.scene_and_question(entry, session) for entry in shown]
     return visit.page(
@@ -82,6 +85,16 @@ def recap(visit: Visit) -> Response:
     return visit.page(
         "recap.html", recap=session.recap(), view=session.public_table(), entry_url=entry_url
     )
+
+
+def _without_doubles(entries: Sequence[Entry], sought: str) -> list[Entry]:
+    """Less each undone entry whose very words were given again, unless a link leads to it."""
+    standing = {entry.prose.strip() for entry in entries if not entry.undone}
+    return [
+        entry
+        for entry in entries
+        if not (entry.undone and entry.prose.strip() in standing) or entry.id == sought
+    ]
 
 
 def _highlighted_excerpt(hit: Hit) -> Markup:
