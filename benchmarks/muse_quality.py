@@ -37,21 +37,29 @@ def share(label: str, results: list[bool], aim: str = "") -> None:
 
 
 def recall(settings: Settings) -> None:
-    whole, oblique = cases("journal"), cases("held-out-recall")
-    oblique = whole | {
-        "night": [{"name": each["turn"], "entry": each["text"]} for each in oblique["entry"]],
-        "asked": [{"query": each["text"], "entry": each["turn"]} for each in oblique["question"]],
-        "unanswered": [each["text"] for each in oblique["unanswered"]],
-    }
-    for label, model in (("recall", ""), ("recall by words alone", "none")):
+    whole, oblique = cases("journal"), _oblique("held-out-recall")
+    tuning = [_oblique(f"tuning-recall-{number}") for number in range(1, 5)]
+    for label, model in (("recall", ""), ("recall with no model", "none")):
         chosen = replace(settings, muse_model=model)
         share(label, _recalled(chosen, whole, "fresh"), "80%")
         share("  oblique questions", _recalled(chosen, oblique, "asked"), "80%")
+        tuned = [found for each in tuning for found in _recalled(chosen, each, "asked")]
+        share("  those on which it was tuned", tuned)
     nights = [[night] for night in oblique["night"]]
     with closing(Muse(game(replace(settings, muse_model=""), oblique, nights))) as muse:
         replies = [muse.recall(query) for query in oblique["unanswered"]]
     share("a question with no answer gets no passage", [not each.passages for each in replies])
     share("  or a warning", [bool(each.note or not each.passages) for each in replies])
+
+
+def _oblique(name: str) -> Case:
+    """A journal with oblique questions, in the form of journal.toml."""
+    found = cases(name)
+    return cases("journal") | {
+        "night": [{"name": each["turn"], "entry": each["text"]} for each in found["entry"]],
+        "asked": [{"query": each["text"], "entry": each["turn"]} for each in found["question"]],
+        "unanswered": [each["text"] for each in found.get("unanswered", ())],
+    }
 
 
 def _recalled(settings: Settings, about: Case, which: str) -> list[bool]:

@@ -180,6 +180,21 @@ class TestWithNone:
         assert recalled("When did I first meet Zebedee?")[0] == "Met Zebedee."
         assert "3 March 2026" in grimoire("muse", "recall", "Zebedee left").out
 
+    def test_recall_finds_what_an_entry_shows_and_does_not_name(self):
+        shown = {
+            "When was I in jail?": "The turnkey brought water to my cell, and rattled the bars.",
+            "the time I was seasick": "Three days over the rail, and the deck heaving.",
+            "When did I gamble?": "The dice were cold, and I wagered my boots.",
+        }
+        hidden = "%%The bride wore a veil to the altar, and the groom had the ring.%% Rain."
+        for text in (*shown.values(), hidden, "Weeded the beans.", "Darned a sock."):
+            grimoire("write", text)
+        for question, text in shown.items():
+            found = grimoire("muse", "recall", question, "--json").json
+            assert [each["text"] for each in found["passages"]] == [text]
+            assert found["note"].startswith("No entry has those words")
+        assert recalled("When was the wedding?") == recalled("Who painted my portrait?") == []
+
     def test_private_text_is_neither_quoted_nor_found(self):
         grimoire("write", "A quiet day. %%I buried the spoon.%% Soup. %%and the ladle")
         assert recalled("spoon") == recalled("ladle") == recalled("%%soup%%") == []

@@ -6,8 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from companion.rules import games
 from companion.rules.grimoire.entity import Entity
-from tests.story.telling import location, naming, opened
+from companion.rules.grimoire.step import Step
+from companion.rules.grimoire.story.lore import find, with_links
+from tests.story.telling import begin, location, naming, opened
 from tests.story.watching import edit_pages, lore, prompts, until_turn
 from tests.support import Player, grimoire, mostly_heavy
 
@@ -177,3 +180,10 @@ def test_what_an_ancestor_called_mine_is_not_the_heirs_own():
 )
 def test_an_article_that_began_the_players_sentence_has_no_capital_in_ours(name, kind, said):
     assert Entity("1", name, kind, "link").addressed == said
+
+
+def test_a_linked_thing_stays_one_when_a_prompt_that_takes_anything_names_it():
+    state, pack = begin(seed=1)
+    state = with_links(state, {"the blue jug": "thing"})
+    state = state.changed(agenda=(Step("lore.name", gives="other"), *state.agenda))
+    assert find(games.apply(state, "the blue jug", pack)[0], "the blue jug").kind == "thing"

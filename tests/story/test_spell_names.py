@@ -56,3 +56,8 @@ def test_suggested_names_that_follow_each_other_begin_differently():
         *_, (_, _, last) = moves(*begin(seed=seed))
         pairs += pairwise(spell.name.split()[0] for spell in last.completed)
     assert len(pairs) > 5 and all(one != other for one, other in pairs)
+
+
+def test_no_spell_is_named_for_an_adverb():
+    assert suggest("Remedy for", ["so", "preposterously"]) == ""
+    assert suggest("Remedy for", ["such", "folly"]) == "Remedy for Folly"

@@ -102,6 +102,8 @@ def test_the_nature_is_guessed_and_the_limit_comes_back_in_the_players_words(jou
         ("It shows what a room has forgotten.", "reveals"),
         ("Whoever wears it goes unnoticed.", "hides"),
         ("It turns milk into small change.", "changes"),
+        ("It makes any excuse sound silly.", "changes"),
+        ("It makes a door invisible.", "hides"),
         ("Hm.", ""),
     ],
 )

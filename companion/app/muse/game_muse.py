@@ -196,9 +196,11 @@ class Muse:
             found = self._memory.recall(wordings, call)
             words = keywords.content_words(" ".join(map(public, wordings)))
             worded = any(keywords.count_shared(each.text, words) for each in found)
-            if model and found and is_own_question(query):
-                faint = max(each.score for each in found) < SURE_ANSWER
-                note = _ONLY_NEAR if not worded else _ONLY_FAINT if faint else note
+            if found and is_own_question(query):
+                if not worded:
+                    note = _ONLY_NEAR
+                elif model and max(each.score for each in found) < SURE_ANSWER:
+                    note = _ONLY_FAINT
             return Recalled(tuple(found), model, note)
 
     def last_named(self, text: str) -> str:

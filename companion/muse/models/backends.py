@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from companion.muse.recall.embeddings import Embeddings
 
 _FROM_WRITTEN_LISTS = "No model is in use, so this comes from written lists."
-_BY_KEYWORDS = "No model is in use, so these were found by their words alone."
+_BY_KEYWORDS = "No model is in use, so these were found by their words, and by words like them."
 _INSTALL_SMALL = "To run one, install grimoire-companion[muse-small]."
 _INSTALL_LARGE = (
     "The large model's library is not installed. Run `make large-muse` in the companion's folder, "

@@ -8,11 +8,13 @@ import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Protocol
 
 from companion.base import nouns
 from companion.base.prose import public, sentences
 from companion.muse.calls import Call
+from companion.muse.recall import thesaurus
 from companion.muse.text import keywords
 
 COUNT = 3
@@ -20,6 +22,8 @@ PASSAGE_LENGTH = 360  # characters
 MOST_KEYWORDS = 16
 KEYWORD_WEIGHT = 0.25  # of holding all the query's words, beside a cosine
 PASSAGE_WEIGHT, ENTRY_WEIGHT, PROMPT_WEIGHT = 0.2, 0.7, 0.1  # the shares of an entry's cosine
+THESAURUS_WEIGHT = 0.18  # of its evidence, beside a cosine
+LEAST_EVIDENCE = 0.8  # for an entry that nothing but the thesaurus finds
 LEAST_SCORE = 0.17  # by meaning; an entry that scores less is not shown
 # A best score under this may be an accident. Some right answers score less, so it only adds a note.
 SURE_ANSWER = 0.36
@@ -54,6 +58,10 @@ class QuotableEntry:
     passages: tuple[str, ...]
     whole: bool = True  # nothing was left out of it, so the index may be taken at its word
     loose: bool = False  # text outside any entry, for which the index has no id
+
+    @cached_property
+    def roots(self) -> tuple[str, ...]:
+        return thesaurus.roots(" ".join((self.prompt, *self.passages)))
 
 
 @dataclass(frozen=True)
@@ -129,7 +137,7 @@ class RecallIndex:
         if not (self.written and keywords.split(queries[0])):
             return []
         when = _WHEN.search(queries[0])
-        scores, nearest = dict[int, float](), dict[int, str]()
+        scores, ranks, nearest = dict[int, float](), dict[int, float](), dict[int, str]()
         all_keys, hold_all = list[str](), set[int]()
         for query in queries:
             keys = keywords.content_words(query)
@@ -138,12 +146,16 @@ class RecallIndex:
             holders = self._holders(keys[:MOST_KEYWORDS], index)
             all_keys += keys[:MOST_KEYWORDS]
             hold_all |= set.intersection(*holders) if holders else set()
-            found = self._by_keywords(holders)
+            found = shares = self._by_keywords(holders)
             if embeddings:
-                found, texts = self._by_meaning(query, found, embeddings, call)
+                found, texts = self._by_meaning(query, shares, embeddings, call)
                 nearest = texts | nearest
+            ranked = found
+            if is_own_question(query):
+                ranked = self._by_thesaurus(query, shares, found if embeddings else None)
             scores |= {n: score for n, score in found.items() if score > scores.get(n, 0)}
-        order = heapq.nlargest(COUNT + 1, scores, key=lambda n: (scores[n], n))
+            ranks |= {n: rank for n, rank in ranked.items() if rank >= ranks.get(n, rank)}
+        order = heapq.nlargest(COUNT + 1, ranks, key=lambda n: (ranks[n], n))
         if when and hold_all:
             order = sorted(hold_all, reverse="last" in when[0].lower())
         recalled = []
@@ -175,6 +187,26 @@ class RecallIndex:
         }
         near = {n: score for n, score in scores.items() if score >= LEAST_SCORE}
         return near, {n: text for n, (_, text) in best.items()}
+
+    def _by_thesaurus(
+        self, question: str, shares: Mapping[int, float], near: Mapping[int, float] | None
+    ) -> dict[int, float]:
+        """Rank the entries that the model finds `near`; or with no model, those with evidence.
+
+        The thesaurus counts the question's own words, so `shares` add only for nearly all of them.
+        """
+        evidence = thesaurus.evidence(question, [each.roots for each in self.written])
+        if near is None:
+            evident = (n for n, amount in evidence.items() if amount >= LEAST_EVIDENCE)
+            meanings = dict.fromkeys((*shares, *evident), 0.0)
+        else:
+            meanings = {n: score - KEYWORD_WEIGHT * shares.get(n, 0) for n, score in near.items()}
+        return {
+            n: meaning
+            + THESAURUS_WEIGHT * evidence.get(n, 0)
+            + KEYWORD_WEIGHT * shares.get(n, 0) ** 3
+            for n, meaning in meanings.items()
+        }
 
     def unwritten_names(self, query: str) -> list[str]:
         """What a question is about, if the journal has none of it, even spelt a little otherwise.

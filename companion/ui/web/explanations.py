@@ -36,8 +36,8 @@ _OF_DECISIONS = {
     ),
     "entry": (
         "Answer as your wizard. One sentence is enough, and there is no wrong one.",
-        "The Mark button, below, puts signs round a sentence, ==like this==, so that a later prompt "
-        "can quote it. What is Private, %%like this%%, is never printed.",
+        "The Mark button, below, puts signs round a sentence, ==like this==, so that a later "
+        "prompt can quote it. What is Private, %%like this%%, is never printed.",
         "Touch Name to put a name in [[double brackets]], and it is kept with your lore.",
     ),
     "consequence": ("First choose what you do, and see what it costs. Then write how it went.",),
