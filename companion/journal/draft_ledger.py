@@ -39,8 +39,9 @@ class DraftLedger:
     def write(self) -> None:
         latest = list(self._editors.items())[-_MOST_REMEMBERED:]
         editors = {name: vars(each) for name, each in latest}
+        data = json.dumps({"editors": editors, "told": self.told[-_MOST_REMEMBERED:]}).encode()
         with suppress(OSError):
             self._path.touch(mode=0o600)
-            self._path.write_text(
-                json.dumps({"editors": editors, "told": self.told[-_MOST_REMEMBERED:]}), "utf-8"
-            )
+            with self._path.open("r+b") as file:  # ext4 would flush a file that was emptied first
+                file.write(data)
+                file.truncate()

@@ -60,6 +60,10 @@ class Journal:
         """What the player should be told on opening the game."""
         return [*map(joined, self.log.damage()[:3]), *filter(None, [self.unfinished])]
 
+    @property
+    def is_steady(self) -> bool:
+        return self._reader.is_steady
+
     def refresh(self) -> None:
         """Read the log again."""
         self.log.read()

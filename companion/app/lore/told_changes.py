@@ -6,6 +6,7 @@ A wrong question costs more than a missed one, so whatever is in doubt is left a
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from companion.app.lore.change_phrases import cues, guard, in_the_past, introductions, phrases
@@ -183,12 +184,21 @@ def _changes_in(
         is_meant = entity.kind == "promise" and _is_the_promise(entity, sentence, story, known)
         if not (at in named or is_meant):
             continue
-        readings = [re.sub(rf"§{at}\b", "@", each.replace("@", " ")) for each in tenses]
-        for phrase in phrases(entity.kind):
-            matches = (each for reading in readings for each in phrase.pattern.finditer(reading))
-            told = (each for each in matches if _is_told_as_fact(each.string, each))
-            if found := next(told, None):
-                yield at, phrase.condition, found.end()
+        readings = tuple(re.sub(rf"§{at}\b", "@", each.replace("@", " ")) for each in tenses)
+        for condition, end in _conditions_told(entity.kind, readings):
+            yield at, condition, end
+
+
+@lru_cache(maxsize=1024)  # the offers and the doubts both read each sentence
+def _conditions_told(kind: str, readings: tuple[str, ...]) -> list[tuple[str, int]]:
+    """Each condition that a sentence gives to its `@`, and where the phrase ends."""
+    conditions_told = []
+    for phrase in phrases(kind):
+        matches = (each for reading in readings for each in phrase.pattern.finditer(reading))
+        told = (each for each in matches if _is_told_as_fact(each.string, each))
+        if found := next(told, None):
+            conditions_told.append((phrase.condition, found.end()))
+    return conditions_told
 
 
 def _is_told_as_fact(text: str, found: re.Match[str]) -> bool:

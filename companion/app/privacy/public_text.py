@@ -35,13 +35,13 @@ class PublicText:
 
         It is the same object until a page, the state or an ancestor's changes.
         """
-        from companion.app.privacy.public_game import PublicGame
-
         ancestor = self._ancestor()
         earlier = ancestor.now() if ancestor else None
         reading, state = self._journal.reading(), self._state()
         if self._now and not any(map(is_not, (reading, earlier, state), self._seen)):
             return self._now
+        from companion.app.privacy.public_game import PublicGame
+
         if any(map(is_not, (reading, earlier), self._seen)):
             self._prose.update(reading.entries, earlier.prose if earlier else None)
         self._now = PublicGame(

@@ -55,8 +55,11 @@ def locked(method: Callable[Concatenate[G, P], T]) -> Callable[Concatenate[G, P]
 
     @wraps(method)
     def holding(game: G, /, *arguments: P.args, **named: P.kwargs) -> T:
-        with game.lock, game.steady():
-            return method(game, *arguments, **named)
+        with game.lock:
+            if game.is_steady:
+                return method(game, *arguments, **named)
+            with game.steady():
+                return method(game, *arguments, **named)
 
     return holding
 
@@ -117,6 +120,12 @@ class GameReader:
     def was_amended(self) -> bool:
         """Whether a name or the goal has been amended. Asking reads no page."""
         return bool(self._public.history.amendments())
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether `steady` is in force already. A move would otherwise enter it thirty times."""
+        ancestor = vars(self).get("_ancestor")
+        return self.journal.is_steady and (ancestor is None or ancestor.is_steady)
 
     @contextmanager
     def steady(self) -> Iterator[None]:

@@ -41,7 +41,7 @@ class EntryReader:
         self._text = ("", "")  # the page last read, and its text
         self._last: _CachedReading | None = None
         # Whether `steady` is in force, and whether the pages have been read since it came to be.
-        self._steady, self._fresh = False, False
+        self.is_steady, self._fresh = False, False
 
     @contextmanager
     def steady(self, wanted: bool = True) -> Iterator[None]:
@@ -49,12 +49,12 @@ class EntryReader:
 
         With `wanted` false, it suspends an outer `steady`.
         """
-        was, self._steady = self._steady, wanted
+        was, self.is_steady = self.is_steady, wanted
         self._fresh &= was == wanted
         try:
             yield
         finally:
-            self._steady, self._fresh = was, self._fresh and was == wanted
+            self.is_steady, self._fresh = was, self._fresh and was == wanted
 
     def read(self, head: MoveLine) -> PageContents:
         """The game's pages as they stand, with their entries in reading order."""
@@ -74,7 +74,7 @@ class EntryReader:
             pages, unread = self._parse_pages()
         self._pages, reading = pages, PageContents(pages, unread)
         self._last = self._assemble_additions(reading, head) or self._assemble_all(reading, head)
-        self._fresh = self._steady
+        self._fresh = self.is_steady
         return self._last.reading
 
     def _assemble_all(self, reading: PageContents, head: MoveLine) -> _CachedReading:

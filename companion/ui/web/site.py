@@ -88,6 +88,7 @@ class Site:
         self._images: SharedCache[ImageMaker] = SharedCache(2000)
         self._games: SharedCache[OpenGame] = SharedCache(6)
         self._opening = threading.Lock()
+        self._settings_file = settings_file()
         self._settings_stamp: bytes | None = None  # they may have changed since the start
         self._closing = ExitStack()
         self._scratch: Path | None = None
@@ -129,7 +130,7 @@ class Site:
 
     def reload_changed_settings(self) -> None:
         """Reload the settings if their file has changed, as when a veil is set in a terminal."""
-        if (stamp := _settings_stamp()) != self._settings_stamp:
+        if (stamp := _contents(self._settings_file)) != self._settings_stamp:
             self._settings_stamp = stamp
             self.library.reload_settings()
             self.settings_changed()
@@ -166,7 +167,7 @@ class Site:
         self._closing.close()
 
 
-def _settings_stamp() -> bytes:
+def _contents(file: Path) -> bytes:
     with suppress(OSError):
-        return settings_file().read_bytes()
+        return file.read_bytes()
     return b""

@@ -8,8 +8,8 @@ from starlette.responses import Response
 from companion.app.play import free_writing
 from companion.app.privacy.withheld import by_reason
 from companion.app.publishing import interlude_scenes, journal_html
+from companion.app.reading.snapshot import Entry
 from companion.app.writing.search import Hit
-from companion.journal.entries.entry import Entry
 from companion.ui.web.night_calendar import WEEKDAYS, month_of
 from companion.ui.web.urls import entry_url
 from companion.ui.web.visit import Routes, Visit, game_url
