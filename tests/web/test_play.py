@@ -251,3 +251,19 @@ def test_a_choice_that_ends_the_game_says_so_and_again_when_it_asks(client, libr
     assert "and ends the game" in page.text
     asking = page.send(answer="refuse").text
     assert "Refuse it? +1 Corruption: this reaches the limit, and ends the game." in asking
+
+
+def test_half_an_answer_stays_with_its_prompt_when_the_action_is_undone(client, library):
+    def perform_and_consort_both_prompt(session):
+        return session.decision.id == "action" and all(
+            games.pending(games.apply(session.state, action, session.pack)[0]).id == "entry"
+            for action in ("perform", "consort")
+        )
+
+    scenes.located(library, perform_and_consort_both_prompt)
+    half = "Two spoons, one bandage, and"
+    undone = client.get("/").send(answer="perform").send(text=half, do="undo").send(sure="yes")
+    assert "This comes back if its prompt does" in undone.text
+    other = undone.send(answer="consort")
+    assert half not in other.html
+    assert half in other.send(do="undo").send(sure="yes").send(answer="perform").html
