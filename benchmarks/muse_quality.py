@@ -37,12 +37,14 @@ def share(label: str, results: list[bool], aim: str = "") -> None:
 
 
 def recall(settings: Settings) -> None:
-    whole, oblique = cases("journal"), _oblique("held-out-recall")
+    whole, oblique = cases("journal"), _oblique("held-out-recall-1")
+    mixed = _oblique("held-out-recall-2")
     tuning = [_oblique(f"tuning-recall-{number}") for number in range(1, 5)]
     for label, model in (("recall", ""), ("recall with no model", "none")):
         chosen = replace(settings, muse_model=model)
         share(label, _recalled(chosen, whole, "fresh"), "80%")
         share("  oblique questions", _recalled(chosen, oblique, "asked"), "80%")
+        share("  on 60 entries of mixed forms", _recalled(chosen, mixed, "asked"), "80%")
         tuned = [found for each in tuning for found in _recalled(chosen, each, "asked")]
         share("  those on which it was tuned", tuned)
     nights = [[night] for night in oblique["night"]]

@@ -14,7 +14,7 @@ from companion.app.reading.game_reader import GameReader, locked
 from companion.app.reading.shown_decision import for_page
 from companion.app.reading.snapshot import Excerpt, Snapshot, take_snapshot
 from companion.app.saves import game_finder
-from companion.app.saves.states import dump_event, dump_state, load_state
+from companion.app.saves.states import dump_event, dump_state
 from companion.app.story import scenes
 from companion.app.story.scenes import ScenePrompt
 from companion.app.writing import corrections
@@ -29,7 +29,6 @@ from companion.base.settings import Settings
 from companion.journal.entries.entry import Entry
 from companion.journal.folder import Folder
 from companion.journal.journal import HeadMoved, Journal
-from companion.journal.logs.log_lines import MoveLine
 from companion.journal.pages.entry_format import Block
 from companion.players.rival_moves import play_rivals
 from companion.rules import games
@@ -222,14 +221,10 @@ class Session(GameReader):
         self.undo_warning()
         undone = self.journal.lineage()[-1]
         event = Event("undone", taken_back(undone.answer))
-        with self._following_other_writers():
-            self.journal.undo(
-                [dump_event(event)],
-                night=self.night,
-                title=self.title,
-                with_drafts=not self._dealt_the_prompt(undone),
-            )
+        with self._following_other_writers(), self.drafts.left_with_prompt(undone):
+            self.journal.undo([dump_event(event)], night=self.night, title=self.title)
         self._load_head()
+        self.drafts.follow_prompt()
         self.drafts.follow_undo(undone)
         return [event]
 
@@ -340,15 +335,6 @@ class Session(GameReader):
             rewords=bool(amends and amends.prose),
         )
 
-    def _dealt_the_prompt(self, move: MoveLine) -> bool:
-        """Whether an answer led to the prompt on the table, so that another may lead elsewhere."""
-        before = self.journal.log.before(move)
-        is_asking = isinstance(self.state, State) and self.state.asking and not self.state.interlude
-        if not (is_asking and before and "decision" in move.answer):
-            return False
-        earlier = load_state(before.state)
-        return isinstance(earlier, State) and not earlier.asking
-
     def _check_head(self, head: str | None, text: str = "") -> None:
         """Raise `StaleHead` if a move was meant for another head. Its `text` is kept as a draft."""
         if head is None or head == self.head:
@@ -415,6 +401,7 @@ class Session(GameReader):
                 answer, logged, dump_state(state), blocks, night=self.night, title=self.title
             )
         self._set_state(state)
+        self.drafts.follow_prompt()
         game_finder.remember(self.folder)
         return self.as_shown(events)
 

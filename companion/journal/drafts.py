@@ -11,7 +11,8 @@ A game's drafts lie in one folder outside the journals, so they outlive its rena
     declined          digests of the names that the player does not want remembered
     home              the journals folder in which the game began to be written
 
-KEY stands for the decision at which the text was written: see `draft_keys.py`.
+KEY stands for the decision at which the text was written: see `draft_keys.py`. Or it stands for a
+prompt whose dealing was undone, and for which the text waits.
 """
 
 import hashlib

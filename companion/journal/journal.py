@@ -141,13 +141,8 @@ class Journal:
             self.drafts.move_to_key(spare, self.key)
         return self.head
 
-    def undo(
-        self, events: list[dict[str, Any]], *, night: date, title: str, with_drafts: bool = True
-    ) -> MoveLine:
-        """Take back the last move in force. Its entries stay, and a note on the page says so.
-
-        If it made none, the pending decision's drafts go back too, unless `with_drafts` is false.
-        """
+    def undo(self, events: list[dict[str, Any]], *, night: date, title: str) -> MoveLine:
+        """Take back the last move in force. Its entries stay, and a note on the page says so."""
         lineage = self.lineage()
         if len(lineage) < 2:
             raise UserError("There is no move to take back.")
@@ -162,7 +157,7 @@ class Journal:
             blocks = [(replace(self._new_record(night), amends=ids[0], remark=True), note)]
         key = self.key
         self._commit(line, FREE, blocks, title)
-        if with_drafts and not undone.entries:
+        if not undone.entries:
             self.drafts.move_to_key(self.unsaved_drafts(key), self.key)
         return self.head
 

@@ -28,13 +28,18 @@ class Consent:
     text: str  # what would happen, in a few sentences
     question: str  # to be answered with yes or no
     sample: str = ""  # for `send`: the very text that would go
+    source: str = ""  # for `download`: where it comes from, and where it will be kept
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} ({self.source})" if self.source else self.text
 
 
 class NeedsConsent(UserError):
     """The call stopped before it reached anything outside this machine."""
 
     def __init__(self, consent: Consent) -> None:
-        super().__init__(consent.text, remedy("muse-consent"))
+        super().__init__(consent.in_full, remedy("muse-consent"))
         self.consent = consent
 
 

@@ -57,7 +57,7 @@ def test_every_setting_and_theme_is_in_the_manual():
 
 
 def test_the_table_of_values_is_the_programs():
-    rows = re.findall(r"^\| \*\*\dx\*\* \| (.*) \|$", read("docs/rules.md"), re.MULTILINE)
+    rows = re.findall(r"^\| \*\*\d\*\* \| (.*) \|$", read("docs/rules.md"), re.MULTILINE)
     assert tuple(" | ".join(rows).split(" | ")) == VALUES
 
 

@@ -56,6 +56,22 @@ def test_the_buttons_put_signs_around_the_selection(browse, game):
     assert game.draft() == after
 
 
+def test_signs_that_were_opened_and_left_empty_are_not_saved(browse, game):
+    page = browse("phone")
+    page.locator("#text").fill("I typed ==== myself. ")
+    for button in ("Name", "Private"):
+        page.get_by_role("button", name=button, exact=True).tap()
+        page.keyboard.press("Control+End")
+        page.keyboard.insert_text("So. ")
+    assert page.locator("#text").input_value() == "I typed ==== myself. [[]]So. %%%%So. "
+    with page.expect_response(lambda response: "draft" not in response.url):
+        page.locator("[data-done]").tap()
+    game.refresh()
+    assert [e.prose.strip() for e in game.entries() if e.prose][
+        -1
+    ] == "I typed ==== myself. So. So."
+
+
 def test_a_draft_keeps_its_pictures_while_the_server_is_away(browse, game):
     page = browse("phone")
     page.locator("#text").fill("A moth.")

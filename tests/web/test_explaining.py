@@ -346,3 +346,13 @@ def test_a_game_begins_though_the_working_folder_is_gone(library, monkeypatch):
         patched.setattr("os.getcwd", gone)
         session = library.new_game(GamePlan(seed=1, location="farness")).begin()
     assert session.view.location.name
+
+
+def test_the_rules_keep_their_numbered_steps(client):
+    steps = re.search(r"<ol\b(.*?)</ol>", client.get("/rules/story").html, re.DOTALL)
+    assert steps[1].count("<li") == 3
+
+
+def test_a_tested_value_says_why_it_is_tested(client, library):
+    scenes.located(library, lambda session: session.view.table == "value")
+    assert "The story tests a value" in hint(client.get("/"))

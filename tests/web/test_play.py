@@ -267,3 +267,15 @@ def test_half_an_answer_stays_with_its_prompt_when_the_action_is_undone(client, 
     other = undone.send(answer="consort")
     assert half not in other.html
     assert half in other.send(do="undo").send(sure="yes").send(answer="perform").html
+
+
+def test_half_an_answer_comes_back_with_its_prompt_by_another_road(library):
+    session = scenes.located(library, lambda each: each.decision.id == "action")
+    session.answer("perform")
+    session.drafts.keep("They say a tinker threw fruit")
+    prompt = session.decision.prompt
+    session.undo()
+    session.amend("name", "Ysolde the Second")
+    assert session.draft() == ""
+    session.answer("perform")
+    assert (session.decision.prompt, session.draft()) == (prompt, "They say a tinker threw fruit")

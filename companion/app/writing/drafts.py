@@ -1,6 +1,7 @@
 """Keep what a player is typing, and offer it back: for a decision, or for free writing."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.app.reading.game_reader import GameReader
@@ -9,9 +10,12 @@ from companion.app.writing.editor_drafts import EditorDrafts, at_entry, at_head,
 from companion.base.errors import UserError
 from companion.base.files import read_text
 from companion.base.limits import DRAFT_LIMIT, STORED_LIMIT, TooLong, is_over
+from companion.journal.draft_keys import key_after
 from companion.journal.drafts import FREE, quoted, without_quoted_prompt
 from companion.journal.logs.log_lines import MoveLine
 from companion.rules import games
+from companion.rules.games import AnyState
+from companion.rules.grimoire.state import State
 
 
 class SessionDrafts:
@@ -61,6 +65,33 @@ class SessionDrafts:
                 prose = next((e.prose for e in journal.entries() if e.id == record.id), "")
                 with suppress(UserError):  # it stays on its page in any case
                     drafts.keep(here, prose)
+
+    @contextmanager
+    def left_with_prompt(self, undone: MoveLine) -> Iterator[None]:
+        """Around the undo of an answer that dealt a prompt: its draft waits for that prompt.
+
+        Otherwise the draft would go back with the game, and on to whatever is dealt instead.
+        """
+        journal, key = self._game.journal, _key_of_prompt(self._game.state)
+        before = journal.log.before(undone)
+        if (
+            key
+            and before
+            and "decision" in undone.answer
+            and key != _key_of_prompt(load_state(before.state))
+        ):
+            journal.drafts.move_to_key(journal.unsaved_drafts(journal.key), key)
+        try:
+            yield
+        except BaseException:
+            self.follow_prompt()
+            raise
+
+    def follow_prompt(self) -> None:
+        """If a draft has waited for the prompt on the table, make it the pending decision's."""
+        journal = self._game.journal
+        if key := _key_of_prompt(self._game.state):
+            journal.drafts.move_to_key(journal.unsaved_drafts(key), journal.key)
 
     def keep_line(self, text: str) -> None:
         """The same for a one-line answer, such as a name."""
@@ -122,6 +153,12 @@ class SessionDrafts:
         for draft in self._game.journal.unsaved_drafts(key) if text.strip() else ():
             if draft.path != but and digest(draft.text()) == digest(text):
                 draft.remove()
+
+
+def _key_of_prompt(state: AnyState) -> str:
+    """The key under which a draft waits for the prompt on the table, if there is one."""
+    asking = state.asking if isinstance(state, State) and not state.interlude else None
+    return key_after("", {"prompt": asking.id}) if asking else ""
 
 
 def with_prompt_above(prompt: str) -> str:

@@ -101,7 +101,7 @@ def download_consent(source: ModelSource | None, embedder: bool) -> Consent:
         )
     text = (
         f"The muse would download {' and '.join(parts)}. This is done once, and nothing that you "
-        f"write leaves this machine. (From huggingface.co: {', '.join(names)}. "
-        f"Kept in: {paths.models_dir()}.)"
+        "write leaves this machine."
     )
-    return Consent("download", " ".join(names), text, "Download now?")
+    whence = f"From huggingface.co: {', '.join(names)}. Kept in: {paths.models_dir()}."
+    return Consent("download", " ".join(names), text, "Download now?", source=whence)

@@ -30,7 +30,7 @@ def setup(yes: Yes = False, as_json: Json = False) -> None:
         if yes:
             return _consent_without_asking(consent, yes)
         if as_json:
-            raise UserError(f"{consent.text} To agree, add --yes.")
+            raise UserError(f"{consent.in_full} To agree, add --yes.")
         with options.asking("To agree without being asked, add --yes."):
             return plain.agrees(consent)
 
@@ -183,9 +183,9 @@ def _consent_asker(yes: bool, as_json: bool) -> Callable[[Consent], bool]:
 def _consent_without_asking(consent: Consent, yes: bool) -> bool:
     """Agree only if --yes was given. Without it, a request to send text is an error."""
     if yes:
-        say(consent.text, "dim", to=sys.stderr)
+        say(consent.in_full, "dim", to=sys.stderr)
     elif consent.kind == "send":
-        raise UserError(f"{consent.text} To agree, run `grimoire muse setup`, or add --yes.")
+        raise UserError(f"{consent.in_full} To agree, run `grimoire muse setup`, or add --yes.")
     return yes
 
 

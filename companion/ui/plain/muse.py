@@ -57,7 +57,7 @@ def consult(session: Session, what: str, prompt: str, draft: str, *, free: bool 
 
 def agrees(consent: Consent) -> bool:
     """Ask the player to agree to a download, or to sending text to a server."""
-    say(consent.text)
+    say(consent.in_full)
     if consent.sample:
         say("After our own instructions and examples, this is what would go now:", "dim")
         say(consent.sample, "prompt", first="    ")

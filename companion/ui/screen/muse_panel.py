@@ -238,7 +238,7 @@ class MusePanel:
             blocks.append(block + wrap(styled(offer.text, style="muse"), width, indent))
         if consent := self._consent:
             blocks += [
-                wrap(styled(consent.text), width),
+                wrap(styled(consent.in_full), width),
                 wrap(styled(consent.question, style="title"), width),
             ]
             if consent.sample:

@@ -8,6 +8,7 @@ from companion.app.play.last_move import LastMove, last_move_of_play
 from companion.app.session import Session
 from companion.rules.engine import cards
 from companion.rules.engine.protocol import Decision
+from companion.rules.grimoire.story.values import AS_LENS, AT_CORRUPTION
 from companion.rules.grimoire.story_state import CALM_TURNS
 from companion.rules.grimoire.view import View
 from companion.rules.packs.consequence import Consequence
@@ -97,7 +98,8 @@ _OF_DECISIONS = {
     ),
     "duel.death": ("There is little to gain by a death but the story.",),
     "duel.school": (
-        "Your foe’s school is a secret, so take any. Injuries last only for the duel.",
+        "A duel has its own schools, which are not those of brunch. Your foe picks one in secret "
+        "each round, so take any. Injuries last only for the duel.",
     ),
 }
 _OF_EVENTS = {
@@ -131,10 +133,16 @@ _PLACED = (
     "elsewhere, or refuse it."
 )
 _CALM_ENDS = f"No omen could come in the first {CALM_TURNS} turns. From now on, one can."
-_NO_SLOT = (
-    "Whoever you met in your last entry might have become a friend or foe, but you have all four. "
-    "So they stay a stranger."
-)
+_OF_TABLES = {
+    "stranger": (
+        "Whoever you met in your last entry might have become a friend or foe, but you have all "
+        "four. So they stay a stranger."
+    ),
+    "value": (
+        f"The story tests a value once you have made {AS_LENS} spells through it, and one at "
+        f"random when you first have {AT_CORRUPTION} Corruption. If you give it up, you name another."
+    ),
+}
 _PASSED = "Another prompt changes the question, but the first one’s cost still stands."
 _UNTRUE = "If this prompt contradicts your story, say so below. Another is dealt at no cost."
 
@@ -142,6 +150,8 @@ _UNTRUE = "If this prompt contradicts your story, say so below. Another is dealt
 def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     """What this player has yet to be told of the last move; or else of the decision, if any."""
     session, hints = visit.session, dict[str, str]()
+    if isinstance(view := session.view, View) and view.table in _OF_TABLES:
+        hints[view.table] = _OF_TABLES[view.table]
     if last.action != "consort" and last.event("arc.beat"):  # first, as it tells why this is asked
         hints["arc"] = _ARC
     hints |= {
@@ -149,18 +159,16 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
     }
     if last.event("working.paid"):  # the story is ending, so no slot will be filled
         hints.pop("slot.emptied", None)
-    if last.event("spell.completed") and _began_another_suit(session.view):
+    if last.event("spell.completed") and _began_another_suit(view):
         hints["another.suit"] = _NEW_SUIT
     if last.action == "consort" and last.event("drew"):
         hints["consort"] = _CONSORT
     if last.event("drew") and last.event("placed"):
         hints["placed"] = _PLACED
-    if decision.id == "action" and _calm_has_just_ended(session.view):
+    if decision.id == "action" and _calm_has_just_ended(view):
         hints["calm"] = _CALM_ENDS
     if last.action == "perform" and last.event("card.lost"):
         hints["toll"] = _TOLL
-    if isinstance(view := session.view, View) and view.table == "stranger":
-        hints["stranger"] = _NO_SLOT
     if decision.id == "consequence" and isinstance(view, View) and _are_bare(view.consequences):
         hints["passed"] = _PASSED
     if decision.prose and decision.optional:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from companion.rules.grimoire.story.trials import CASTING_AGAIN
+from companion.rules.grimoire.story.working.prices import REACH
 
 
 @dataclass(frozen=True)
@@ -87,13 +88,13 @@ WORDS = {
     "perform": Word(
         "Perform",
         "Magic for pay. It earns 1 Coin, and draws a card. If a spell's newest card is of that "
-        "card's suit, the spell loses it.",
+        "card's suit, the spell loses it. If that was its only card, its words of power go too.",
         r"takes its toll",
     ),
     "trial": Word(
         "Trial",
         "Trouble that comes once you have a finished spell, and calls for some natures. A spell "
-        "of one of those answers it. Any other can be forced, at a price. To lead with the same "
+        "of one of those answers it. Any other can be forced, at a price. To answer with the same "
         f"spell in two trials running adds {CASTING_AGAIN} Corruption.",
         r"trials?",
     ),
@@ -108,9 +109,10 @@ WORDS = {
         "Price",
         "In the last working, a card that is a little out is made exact if you give something up. "
         "You then write of losing it.\n"
-        "You can give up a spell, but never one that you need to win. A value is replaced by a new "
-        "one. Your treasure is the thing that you named at the start, and could not bear to lose. "
-        "A friend leaves the story.",
+        f"A finished spell of another suit, if you have one, makes up {REACH['spell']}. A value "
+        f"makes up {REACH['value']}, and is replaced by a new one. Your treasure is the thing "
+        "that you named at the start, and could not bear to lose. It makes up "
+        f"{REACH['treasure']}. A friend makes up {REACH['friend']}, and leaves the story.",
     ),
     "coin": Word(
         "Coin",
@@ -125,7 +127,8 @@ WORDS = {
     ),
     "corruption": Word(
         "Corruption",
-        "Harm to your soul, as from refusing a card. If it fills every mark, the game ends.",
+        "Harm to your soul, as from refusing a card. If it fills every mark, the game ends. Except "
+        "in the classic game, a Consort that brings you to a friend takes one away.",
         r"Corruption",
     ),
     "omen": Word(
@@ -166,11 +169,17 @@ WORDS = {
     "mundane": Word("Mundane", f"A wizard who was wrong to challenge. {_REPUTATION}", r"Mundane"),
     "reputation": Word(
         "Reputation",
-        "What is said of you after brunch, at Wizard Tower or wherever wizards are talked about: "
-        "Adept or Charlatan for your boasts, and Arcane or Mundane for your challenges. Each of a "
-        "pair cancels the other, and what is left over counts. None of them costs or earns "
-        "anything, but some prompts come only to a wizard who has that name.",
-        r"Wizard Tower|reputation",
+        "What people say of you after brunch: Adept or Charlatan for your boasts, and Arcane or "
+        "Mundane for your challenges. Each of a pair cancels the other, and what is left over "
+        "counts. None of them costs or earns anything, but some prompts come only to a wizard who "
+        "has that name.",
+        r"reputation",
+    ),
+    "tower": Word(
+        "Wizard Tower",
+        "Where wizards gossip, in the classic game. News of each brunch gets there, and makes your "
+        "reputation.",
+        r"Wizard Tower",
     ),
     "duel": Word(
         "Duel",

@@ -34,7 +34,7 @@ def _brunch_decision(state: State, step: Step) -> Decision:
     )
     if state.coin < STAKE:
         stake = stake.barred("you have no Coin")
-    few = Option("few", "A few rounds", note=f"something breaks it up after {FEW_ROUNDS}")
+    few = Option("few", "A few rounds", note=f"something breaks it up after {FEW_ROUNDS} rounds")
     options = (
         *([few] if state.rules.brief else []),
         Option("short", "The short game", note=f"{SHORT} dice each"),

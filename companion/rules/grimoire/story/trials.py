@@ -133,7 +133,7 @@ def _spell_option(state: State, option: Option, consequence: Consequence) -> Opt
     is_again = consequence.casts in state.story.spells_cast[-1:] and not consequence.casts_too
     if is_again and consequence.corruption:
         remarks.append(
-            Remark("cast last time too", "it led in your last trial too, which corrupts")
+            Remark("cast last time too", "you cast it in your last trial too, which corrupts")
         )
     return Option.with_terms(
         spell.face, option.label, *remarks, *option.terms, warning=option.warning

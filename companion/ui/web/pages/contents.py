@@ -38,7 +38,7 @@ def rules(visit: Visit) -> Response:
     markdown = _TERMINAL_SECTIONS.sub("", rulebook.text(topic))
     title, _, text = markdown.partition("\n")
     # Join the lines of each paragraph, but not those of a table, a heading or a list.
-    unwrapped = re.sub(r"(?<=[^\n|])\n *(?=[^\n|#-])", " ", text)
+    unwrapped = re.sub(r"(?<=[^\n|])\n *(?=[^\n|# -])(?!\d\. )", " ", text)
     for mention in _COMMAND_MENTIONS:
         unwrapped = mention.sub("", unwrapped)
     html = str(journal_html.prose_html(unwrapped, str)).replace("<h4", "<h2").replace("h4>", "h2>")

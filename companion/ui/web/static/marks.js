@@ -1,6 +1,6 @@
 // Put the signs for a name, a marked line or private text around what is selected, or take them off.
 
-import { formOf, one } from "./dom.js";
+import { fill, formOf, one } from "./dom.js";
 import { caretField } from "./manuscript.js";
 
 const [NAME, MARK, PRIVATE] = ["[[", "==", "%%"];
@@ -20,18 +20,38 @@ const SENTENCE = /\S[^.!?…。！？\n]*[.!?…。！？]*["'”’)]*/gu;
 export function marking(button) {
   const manuscript = one(formOf(button), "[data-manuscript]", HTMLElement);
   const [opens = "", closes = ""] = button.dataset.mark?.split(" ") ?? [];
+  /** @type {HTMLTextAreaElement | null} The field in which the button has opened an empty pair. */
+  let opened = null;
+  formOf(button).addEventListener("submit", () => {
+    if (opened) fill(opened, withoutEmptyPairs(opened.value, opens));
+  });
   button.addEventListener("mousedown", (event) => event.preventDefault()); // the keyboard stays
   button.addEventListener("click", () => {
     const field = caretField(manuscript);
     if (field.readOnly) return;
     const selected = /** @type {Range} */ ([field.selectionStart, field.selectionEnd]);
     const { over, put, caret } = edit(field.value, selected, opens, closes);
+    if (put === opens + closes) opened = field;
     field.focus();
     field.setRangeText(put, ...over);
     field.setSelectionRange(over[0] + caret, over[0] + caret);
     field.dispatchEvent(new Event("input", { bubbles: true }));
     one(formOf(button), "[data-about-signs]", HTMLElement).textContent = button.title;
   });
+}
+
+/**
+ * @param {string} text
+ * @param {string} opens
+ */
+function withoutEmptyPairs(text, opens) {
+  const empty = pairsIn(text).filter(
+    (pair) => pair.opens === opens && pair.inner[0] === pair.inner[1],
+  );
+  return empty.reduceRight(
+    (left, { outer: [from, to] }) => left.slice(0, from) + left.slice(to),
+    text,
+  );
 }
 
 /**
