@@ -140,7 +140,8 @@ _OF_TABLES = {
     ),
     "value": (
         f"The story tests a value once you have made {AS_LENS} spells through it, and one at "
-        f"random when you first have {AT_CORRUPTION} Corruption. If you give it up, you name another."
+        f"random when you first have {AT_CORRUPTION} Corruption. If you give it up, you name "
+        "another."
     ),
 }
 _PASSED = "Another prompt changes the question, but the first one’s cost still stands."
