@@ -39,6 +39,21 @@ def test_to_move_a_thing_is_no_hint_of_leaving(said, hints):
     assert bool(doubts.hint(cuthbert, [doubts.Answer("", said)])) == hints
 
 
+@pytest.mark.parametrize(
+    ("said", "hints"),
+    [
+        ("I was holding Nan's hand, under the table.", False),
+        ("I believe they may be holding Nan somewhere.", True),
+        ("I let Nan finish a sentence.", False),
+        ("Nan is in for a long sentence.", True),
+    ],
+)
+def test_an_everyday_use_of_a_word_is_no_hint_of_prison(said, hints):
+    assert (
+        bool(doubts.hint(Entity("1", "Nan", "person", "cast"), [doubts.Answer("", said)])) == hints
+    )
+
+
 def test_a_hint_is_settled_by_the_players_word():
     still_open = {"lore": {"edit": "condition", "name": "the attic", "to": "open"}}
     assert "the attic" in callbacks_after("I went to see the ruins of the attic.", still_open)

@@ -170,3 +170,7 @@ def test_a_linked_landlord_is_no_home_and_a_thing_may_have_a_proper_name():
 def test_what_the_player_calls_a_thing_is_suggested_for_it():
     prose = "It is the undertaker's top hat. I shall call it the Long Goodbye."
     assert suggest(prose, "thing", []) == "the Long Goodbye"
+
+
+def test_a_linked_name_is_not_suggested_as_what_was_promised():
+    assert suggest("I promised [[Magnus Flett]] to mind his boat.", "promise", []) != "Magnus Flett"

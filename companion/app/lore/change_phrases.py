@@ -55,7 +55,8 @@ def guard(name: Guard) -> re.Pattern[str]:
 def sign(condition: str) -> re.Pattern[str] | None:
     """What finds any word that hints at a condition."""
     words = _file()["signs"].get(condition)
-    return re.compile(rf"(?<!\w)(?:{_with_parts(words)})(?!\w)", re.IGNORECASE) if words else None
+    whole = r"(?!\w)(?!(?<=§0)'s\b)"  # `holding Nan's hand` is not holding Nan
+    return re.compile(rf"(?<!\w)(?:{_with_parts(words)}){whole}", re.IGNORECASE) if words else None
 
 
 def compilers() -> Iterator[Callable[[], object]]:

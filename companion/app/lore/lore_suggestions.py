@@ -56,6 +56,8 @@ def suggest(
     linked = [link.target for link in parsed.wikilinks]
     if kind in ("thing", "place"):
         linked = [name for name in linked if guess_kind(name, parsed.story) != "person"]
+    if kind == "promise":  # a link names whom or what it concerns, and not what was promised
+        linked = [name for name in linked if name.startswith(("to ", "that ", "never "))]
     for found in (*linked, *noticed, *guessed):
         if len(found) <= _LONGEST and folded(found) not in taken and found not in parts:
             return found

@@ -144,6 +144,10 @@ _OF_TABLES = {
         "another."
     ),
 }
+_DOUBT = (
+    "Before the story brings someone back, it looks for words of yours that might tell of a death, "
+    "a leaving or a loss. It goes by single words, and is often wrong, so it asks."
+)
 _PASSED = "Another prompt changes the question, but the first one’s cost still stands."
 _UNTRUE = "If this prompt contradicts your story, say so below. Another is dealt at no cost."
 
@@ -172,6 +176,8 @@ def explanation(visit: Visit, decision: Decision, last: LastMove) -> Markup:
         hints["toll"] = _TOLL
     if decision.id == "consequence" and isinstance(view, View) and _are_bare(view.consequences):
         hints["passed"] = _PASSED
+    if decision.id == "lore.condition" and not last.event("lore.named"):
+        hints["doubt"] = _DOUBT
     if decision.prose and decision.optional:
         hints["optional"] = _OPTIONAL
     if decision.prose and isinstance(view, View) and view.callbacks:

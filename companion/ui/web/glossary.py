@@ -122,7 +122,8 @@ WORDS = {
     "debt": Word("Debt", "Coin that you owe. It takes what you earn until it is paid.", r"[Dd]ebt"),
     "wounds": Word(
         "Wounds",
-        "Harm to your body. If they fill every mark, the game ends. Heal takes one away.",
+        "Harm to your body, or to your heart. If they fill every mark, the game ends. Heal takes "
+        "one away.",
         r"Wounds?",
     ),
     "corruption": Word(
@@ -185,8 +186,8 @@ WORDS = {
         "Duel",
         "Each round, both wizards choose a school of magic in secret, and throw one die. You earn "
         "one more for a new spell, one for role-play, which is to write what you do, and one if "
-        "your school beats theirs. The lower throw takes an injury, and three injuries lose. "
-        "Injuries end with the duel, and are not Wounds.",
+        "your school beats theirs. A foe earns the first two by chance. The lower throw takes an "
+        "injury, and three injuries lose. Injuries end with the duel, and are not Wounds.",
     ),
     "second": Word(
         "Second",

@@ -42,10 +42,10 @@ def edit(move: Move, change: LoreChange) -> None:
         name, kind = _unused_name(state, change.name), kind_named(change.to or "other")
         pronouns = {"pronouns": _pronouns(change.pronouns)} if change.pronouns.strip() else {}
         move.state = added(state, name, kind, "added", **pronouns)
-        told = f"{opening(name)} is remembered."
+        new = _named(move.state, name)
+        told = f"{opening(new.addressed if kind == 'person' else name)} is remembered."
         if kind == "promise":  # its name is what was promised, and cannot be a subject
             told = f"The promise is remembered: {name}."
-        new = _named(move.state, name)
         if kind == "promise" and change.whom.strip():
             move.state, holder = _person_named(move.state, change.whom)
             move.state = changed(move.state, new, holder=holder)
