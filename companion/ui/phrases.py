@@ -109,7 +109,7 @@ def leanings(each: "LocationSummary") -> str:
 
 
 def lore(card: "LoreCard", *, kind: bool = True) -> str:
-    """`thing · watched · given to Pell · pinned`"""
+    """`thing · given to Pell · pinned`"""
     part = PARTS.get(card.part, "")
     fate = card.condition if card.is_changed else ""
     if card.whom:
@@ -118,7 +118,7 @@ def lore(card: "LoreCard", *, kind: bool = True) -> str:
     return " · ".join(
         filter(
             None,
-            (card.kind if kind and card.kind != "other" else "", part, card.mark, fate, *flags),
+            (card.kind if kind and card.kind != "other" else "", part, fate, *flags),
         )
     )
 

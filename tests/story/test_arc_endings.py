@@ -24,7 +24,7 @@ def test_a_change_of_sides_is_promised_only_if_there_is_room(suit, across, side,
     arcs.close(move := Move(state, pack), suit, turning)
     stays = any(each and each.id == person.id for each in move.state.slots.values())
     assert stays == has_room == ("a change of sides" in price)
-    assert (f"will leave the cast (you have no room for another {side})" in price) != has_room
+    assert (f"would become your {side}, but you have two, and so you part" in price) != has_room
 
 
 def test_the_apology_stands_after_a_peace_made_in_prose():

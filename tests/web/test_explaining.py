@@ -356,3 +356,11 @@ def test_the_rules_keep_their_numbered_steps(client):
 def test_a_tested_value_says_why_it_is_tested(client, library):
     scenes.located(library, lambda session: session.view.table == "value")
     assert "The story tests a value" in hint(client.get("/"))
+
+
+def test_the_lore_comes_before_its_chart_and_shows_no_mark_of_a_prompts(client, library):
+    session = scenes.located(library, lambda each: any(lore.mark for lore in each.view.lore))
+    marked = next(lore for lore in session.view.lore if lore.mark)
+    html = client.get(f"/g/{session.id}/lore").html
+    assert html.index('class="lore"') < html.index('class="chart"')
+    assert not any(marked.mark in tags for tags in re.findall("<small>(.*?)</small>", html))

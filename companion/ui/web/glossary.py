@@ -94,7 +94,8 @@ WORDS = {
     "trial": Word(
         "Trial",
         "Trouble that comes once you have a finished spell, and calls for some natures. A spell "
-        "of one of those answers it. Any other can be forced, at a price. To answer with the same "
+        "of one of those answers it. Any other can be forced, at a price, though even then "
+        "you may be paid. To answer with the same "
         f"spell in two trials running adds {CASTING_AGAIN} Corruption.",
         r"trials?",
     ),
@@ -135,7 +136,8 @@ WORDS = {
     "omen": Word(
         "Omen",
         "A joker, drawn from the deck. Each is a sign that the end is nearer, and the last one "
-        "brings it. A joker goes back into the deck, so there can be more omens than jokers. "
+        "brings it. A joker is shuffled back into the deck, with the discard pile, so there can be "
+        "more omens than jokers. "
         "Except in the classic game, none can come in the first few turns, and after the last "
         "omen you have one more turn.",
         r"[Oo]mens?",

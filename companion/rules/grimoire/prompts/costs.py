@@ -99,4 +99,4 @@ def _closing(state: State, suit: str, person: Person, *, turns: bool) -> str:
     if slots.empty_across(state, suit):
         return f"a change of sides for {person.addressed}"
     other = "foe" if side_of(suit) == "friend" else "friend"
-    return f"{person.addressed} will leave the cast (you have no room for another {other})"
+    return f"{person.addressed} would become your {other}, but you have two, and so you part"
