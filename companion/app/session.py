@@ -224,7 +224,6 @@ class Session(GameReader):
         with self._following_other_writers(), self.drafts.left_with_prompt(undone):
             self.journal.undo([dump_event(event)], night=self.night, title=self.title)
         self._load_head()
-        self.drafts.follow_prompt()
         self.drafts.follow_undo(undone)
         return [event]
 

@@ -56,6 +56,7 @@ class SessionDrafts:
         That is the answer as it was finished, though another editor has left a draft there too. Of
         a prompt that was left for later, it is the draft that has waited under it.
         """
+        self.follow_prompt()
         journal, drafts = self._game.journal, EditorDrafts(self._game)
         here = at_head(self._game.head)
         for record in undone.entries:

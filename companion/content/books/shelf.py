@@ -58,9 +58,9 @@ def find(name: str, *, to_change: bool = False) -> Book:
     is the player's own, and is never guessed.
     """
     shelf = [*books(), *catalogue.journal_copies()]
-    wanted = _plain(name)
     if by_id := [book for book in shelf if name == book.id]:
         return by_id[0]
+    wanted = _plain(name)
     source = str(paths.expanded(name).absolute())
     tiers = (
         [book for book in shelf if wanted and wanted in (_plain(book.id), _plain(book.title))],

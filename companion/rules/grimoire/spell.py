@@ -87,6 +87,11 @@ class Spell:
     def needs(self) -> int:
         return self.target - self.total
 
+    def shortfall(self, card: Card) -> int:
+        """How poorly a card fits: 0 if it completes the spell, and most if it would fail it."""
+        left = self.needs - rank(card)
+        return left if left >= 0 else 100
+
     def finishers(self, pile: tuple[Card, ...]) -> tuple[Card, ...]:
         """The cards of a pile that would bring it to its exact total."""
         needs = self.needs

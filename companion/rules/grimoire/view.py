@@ -134,8 +134,8 @@ class View:
 
     def best_discards(self, spell: Spell, count: int) -> list[Card]:
         """Those that bring a spell nearest to its total, and then those that would break it."""
-        gaps = {card: spell.needs - cards.rank(card) for card in self.discard}
-        return sorted(gaps, key=lambda card: (gaps[card] < 0, abs(gaps[card])))[:count]
+        ranked = sorted(self.discard, key=lambda card: (spell.shortfall(card), cards.rank(card)))
+        return ranked[:count]
 
     def finishers(self, spell: Spell) -> tuple[Card, ...]:
         """The cards in the discard pile that would finish a spell."""

@@ -32,12 +32,6 @@ def fit(state: State, spell: Spell, card: Card, id: str, label: str) -> Option:
     )
 
 
-def shortfall(spell: Spell, card: Card) -> int:
-    """How poorly a card fits: 0 if it completes the spell, and most if it would fail it."""
-    left = spell.needs - cards.rank(card)
-    return left if left >= 0 else 100
-
-
 def add_card(move: Move, spell: Spell, card: Card) -> list[Step] | None:
     """Add a card from the hand. Gives the steps it calls for, or None if the spell fails."""
     move.set(hand=tuple(held for held in move.state.hand if held != card))

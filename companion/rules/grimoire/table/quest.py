@@ -10,7 +10,7 @@ from companion.rules.engine.protocol import Decision, Option
 from companion.rules.grimoire.move import Move, Steps, without
 from companion.rules.grimoire.prompts.prompting import unasked
 from companion.rules.grimoire.spell import Spell
-from companion.rules.grimoire.spells.open_spells import add_card, fail, fit, lose_card, shortfall
+from companion.rules.grimoire.spells.open_spells import add_card, fail, fit, lose_card
 from companion.rules.grimoire.state import State
 from companion.rules.grimoire.step import Step
 from companion.rules.grimoire.table import odds
@@ -99,7 +99,7 @@ def _card_decision(state: State, step: Step) -> Decision:
         replace(_with_card(state, spell, card, card, cards.name(card)), warning=False)
         for card in sorted(offered, key=cards.rank)
     )
-    best = min(offered, key=lambda card: (state.is_spent("quest", card), shortfall(spell, card)))
+    best = min(offered, key=lambda card: (state.is_spent("quest", card), spell.shortfall(card)))
     prompt = f"The {cards.name(spell.face)} needs {spell.needs}. Which card do you take?"
     return Decision("quest.card", "pick", prompt, best, options, title=_TITLE)
 
